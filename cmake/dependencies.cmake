@@ -1,0 +1,33 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+
+# For libraries that come without a CMake package. With no LIBRARIES, only the header is used.
+function(hugoniot_find name)
+  cmake_parse_arguments(arg "" "HEADER" "LIBRARIES" ${ARGN})
+  find_path(${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${name} REQUIRED)
+  add_library(found::${name} INTERFACE IMPORTED)
+  target_include_directories(found::${name} INTERFACE ${${name}_INCLUDE_DIR})
+  foreach(library IN LISTS arg_LIBRARIES)
+    find_library(${library}_LIBRARY ${library} REQUIRED)
+    target_link_libraries(found::${name} INTERFACE ${${library}_LIBRARY})
+  endforeach()
+endfunction()
+
+hugoniot_find(p4est HEADER p4est.h LIBRARIES p4est sc)
+hugoniot_find(stb HEADER stb_image_write.h LIBRARIES stb)
+hugoniot_find(xxhash HEADER xxhash.h LIBRARIES xxhash)
+hugoniot_find(toml HEADER toml++/toml.h)
+
+# Only the headers: the driver and NVRTC are opened at run time.
+if(HUGONIOT_CUDA)
+  set(cuda_roots ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda)
+  find_path(NVRTC_INCLUDE_DIR nvrtc.h HINTS ${cuda_roots} PATH_SUFFIXES include)
+  find_library(NVRTC_LIBRARY nvrtc HINTS ${cuda_roots} PATH_SUFFIXES lib64 lib)
+endif()

@@ -1,0 +1,14 @@
+# Writes OUTPUT, which defines embedded_files() with the text of FILES, each relative to ROOT.
+set(entries "")
+foreach(file IN LISTS FILES)
+  file(READ "${ROOT}/${file}" text)
+  string(APPEND entries "    {\"${file}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"base/embedded.hpp\"
+
+std::span<const hugoniot::EmbeddedFile> hugoniot::embedded_files() {
+  static constexpr EmbeddedFile files[] = {
+${entries}  };
+  return files;
+}
+")

@@ -1,0 +1,122 @@
+// The time-step controller. It lives on the device, so that many steps can be queued without a
+// round trip; once it halts, the kernels that remain in the queue do nothing.
+#pragma once
+
+#include "kernels/launch.hpp"
+
+namespace hugoniot {
+
+/// Above the rate of any admissible cell, in either precision. The flag that asks for a repair
+/// thus travels in the reduction that the time step needs anyway.
+inline constexpr double inadmissible_rate = 0x1p127;
+inline constexpr Bits nowhere = ~Bits{0};
+
+/// What kernels report about the state that they wrote. A cell's *rate* is the sum over the axes
+/// of its wave speed over the spacing, so a step's Courant number is its length times the rate.
+struct Findings {
+  /// The largest rate; `inadmissible_rate` if any cell is inadmissible.
+  double rate = 0;
+  /// The first inadmissible cell, as patch * cells of a patch + cell. Only a survey sets this.
+  Bits bad_cell = nowhere;
+  /// The first inadmissible prescribed ghost cell, as slab * cells of a slab + cell.
+  Bits bad_ghost = nowhere;
+  /// Nonzero if a survey has marked a cell that was not marked before.
+  Bits newly_marked = 0;
+};
+
+struct Clock {
+  enum class Status : unsigned char {
+    running,
+    /// At the stop time or the stop step.
+    arrived,
+    /// The last step is not accepted; its input is still the current state.
+    rejected,
+    /// The next step is too short to advance the time.
+    stalled
+  };
+
+  /// A step is rejected as unstable if the speeds that it produces would give it a Courant number
+  /// above this. Only a source or a boundary that starts a flow from rest gets there.
+  static constexpr double courant_limit = 4;
+
+  double cfl = 0;
+  /// Zero for an adaptive step.
+  double fixed_step = 0;
+  /// The adaptive step while no wave moves, so that sources and boundaries are still followed.
+  double idle_step = 0;
+
+  double time = 0;
+  Index steps = 0;
+  /// Of the current state.
+  double rate = 0;
+
+  /// The stretch under way, from one output to the next.
+  double start_time = 0;
+  Index start_steps = 0;
+  double stop_time = 0;
+  Index stop_steps = 0;
+
+  /// The step under way.
+  double step = 0;
+  double next_time = 0;
+  Findings findings;
+  Status status = Status::running;
+
+  bool running() const { return status == Status::running; }
+
+  double time_at(double fraction_of_step) const {
+    return fraction_of_step == 1 ? next_time : time + fraction_of_step * step;
+  }
+
+  void begin_step(double length) {
+    step = length;
+    next_time = time + length;
+    findings = {};
+    status = next_time > time ? Status::running : Status::stalled;
+  }
+
+  double longest_step() const {
+    if (fixed_step > 0) return fixed_step;
+    return rate > 0 ? cfl / rate : idle_step;
+  }
+
+  void begin_stretch(double until) {
+    start_time = time;
+    start_steps = steps;
+    stop_time = until;
+    plan_step();
+  }
+
+  /// Begins the longest step that is stable and does not pass the stop.
+  void plan_step() {
+    if (time >= stop_time || steps >= stop_steps) {
+      status = Status::arrived;
+      return;
+    }
+    const double remaining = stop_time - time;
+    const double rounding = 1e-15 * stop_time;
+    // A step that misses the stop only by rounding keeps its length, and leaves no sliver.
+    begin_step(longest_step() > remaining + rounding ? remaining : longest_step());
+    if (step >= remaining - rounding) {
+      next_time = stop_time;
+      status = Status::running;
+    } else if (fixed_step > 0) {
+      next_time = start_time + static_cast<double>(steps + 1 - start_steps) * fixed_step;
+    }
+  }
+
+  /// Accepts the step under way and plans the next, or rejects it.
+  void finish_step() {
+    const bool unstable = fixed_step == 0 && step * findings.rate > courant_limit;
+    if (findings.rate >= inadmissible_rate || findings.bad_ghost != nowhere || unstable) {
+      status = Status::rejected;
+      return;
+    }
+    time = next_time;
+    ++steps;
+    rate = findings.rate;
+    plan_step();
+  }
+};
+
+}  // namespace hugoniot

@@ -1,0 +1,309 @@
+// The traversal for GPUs: a work-group takes a tile of a patch and marches it along z.
+//
+// A thread owns one column of cells and keeps its neighbours along z in registers. The samples of
+// the current plane pass through local memory, with a halo that the first threads load as well.
+// Loads run a plane ahead of their use.
+#pragma once
+
+#include "kernels/fv/stage.hpp"
+
+namespace hugoniot::fv {
+
+/// How a patch's plane is cut into square tiles, and what a tile keeps in local memory.
+template <class Stage>
+struct Tiling {
+  static constexpr int dim = Stage::dim;
+  static constexpr int reach = Stage::reach;
+  /// The axes within a plane.
+  static constexpr int axes = dim > 1 ? 2 : 1;
+  /// Whether a face's flux is computed once and shared, or by both cells to save a barrier.
+#ifdef T_SHARE
+  static constexpr bool share_fluxes = reach > 1 || T_SHARE;
+#else
+  static constexpr bool share_fluxes = reach > 1 || !Stage::Riemann::cheap;
+#endif
+  /// Without a second barrier, a plane must not overwrite the one before.
+  static constexpr int buffers = dim > 2 && !share_fluxes ? 2 : 1;
+
+  int width;
+
+  constexpr int height() const { return dim > 1 ? width : 1; }
+  constexpr int cells() const { return width * height(); }
+  constexpr int pitch() const { return width + 2 * reach; }
+  constexpr int samples() const { return dim > 1 ? pitch() * pitch() : pitch(); }
+  constexpr int halo_cells() const { return 2 * axes * reach * height(); }
+  constexpr int faces() const { return (width + 1) * height(); }
+  constexpr int local_bytes() const {
+    return buffers * samples() * sizeof(typename Stage::Sample) +
+           (share_fluxes ? axes * faces() * sizeof(typename Stage::State) : 0);
+  }
+
+  /// The widest tile that fits, evened out over the patch.
+  static constexpr Tiling best() {
+    constexpr int edge = Stage::Layout::edge;
+    constexpr int local_budget = 64 * 1024;
+#ifndef T_W
+#define T_W 16
+#endif
+    Tiling widest{dim > 1 ? T_W : 128};
+    while (widest.width > 4 && widest.local_bytes() > local_budget) widest.width /= 2;
+    return {divide_up(edge, divide_up(edge, widest.width))};
+  }
+};
+
+template <class Stage>
+class GroupSweep {
+  using Layout = typename Stage::Layout;
+  using Real = typename Stage::Real;
+  using State = typename Stage::State;
+  using Sample = typename Stage::Sample;
+  using Tile = Tiling<Stage>;
+
+  static constexpr int dim = Stage::dim;
+  static constexpr int reach = Stage::reach;
+  static constexpr int axes = Tile::axes;
+  static constexpr int width = Tile::best().width;
+  static constexpr int height = Tile{width}.height();
+  static constexpr int cells = Tile{width}.cells();
+  static constexpr int pitch = Tile{width}.pitch();
+  static constexpr int sample_count = Tile{width}.samples();
+  static constexpr int halo_cells = Tile{width}.halo_cells();
+  static constexpr int face_count = Tile{width}.faces();
+  static constexpr int tiles_across = divide_up(Layout::edge, width);
+  static constexpr int tiles = dim > 1 ? tiles_across * tiles_across : tiles_across;
+  static constexpr int threads = round_up(max(cells, halo_cells), dialect::subgroup_size);
+#ifndef T_RES1
+#define T_RES1 512
+#endif
+#ifndef T_RES2
+#define T_RES2 512
+#endif
+#ifndef T_PF
+#define T_PF 0
+#endif
+  /// Leaves 128 registers a thread to small systems, and all 255 to large ones.
+  static constexpr int resident_threads = sizeof(State) > 48 ? 256 : reach == 1 ? T_RES1 : T_RES2;
+
+  using Samples = Strided<Sample, Real, sample_count>;
+  using Fluxes = Strided<State, Real, face_count>;
+
+ public:
+  using Arguments = StageArguments;
+  static constexpr Shape shape{.threads = threads,
+                               .groups_per_item = tiles,
+                               .local_bytes = Tile{width}.local_bytes(),
+                               .resident_groups = max(resident_threads / threads, 1)};
+
+  static void run(const Arguments& arguments, const Group& group) {
+    if (!arguments.context.clock->running()) return;
+    GroupSweep(arguments, group).sweep();
+  }
+
+ private:
+  /// A position in the tile; one of the two may lie in the halo.
+  struct Spot {
+    int x;
+    int y;
+  };
+
+  /// Where the width does not divide the patch, the last tile overlaps the one before.
+  static int corner(int tile) { return min(tile * width, Layout::edge - width); }
+
+  static int sample_index(Spot at) { return at.x + reach + (dim > 1 ? pitch * (at.y + reach) : 0); }
+
+  /// Of the face below the spot along the axis.
+  static int face_index(Spot at, int axis) { return at.x + (axis == 0 ? width + 1 : width) * at.y; }
+
+  /// Neighbouring threads take cells that are neighbours in memory.
+  static Spot halo_spot(int number) {
+    constexpr int per_side = reach * height;
+    const int side = number / per_side;
+    const int within = number % per_side;
+    const int start = side % 2 == 0 ? -reach : width;
+    if (side < 2) return {start + within % reach, within / reach};
+    return {within % width, start + within / width};
+  }
+
+  GroupSweep(const Arguments& arguments, const Group& group)
+      : stage_(arguments),
+        arguments_(arguments),
+        patch_(arguments.context.patches[group.index / tiles]),
+        local_(static_cast<Real*>(group.local)),
+        thread_(group.thread),
+        corner_{corner(static_cast<int>(group.index % tiles) % tiles_across),
+                corner(static_cast<int>(group.index % tiles) / tiles_across)},
+        // Threads beyond the tile's cells repeat the last one, and store nothing.
+        own_{min(thread_, cells - 1) % width, min(thread_, cells - 1) / width},
+        halo_(halo_spot(min(thread_, halo_cells - 1))),
+        own_column_(patch_.start + Layout::offset(in_patch(own_, 0))),
+        halo_column_(Layout::locate(patch_, in_patch(halo_, 0))) {}
+
+  bool has_cell() const { return cells == threads || thread_ < cells; }
+  bool has_halo() const { return halo_cells == threads || thread_ < halo_cells; }
+
+  Coordinates in_patch(Spot at, int z) const { return {corner_.x + at.x, corner_.y + at.y, z}; }
+
+  State load(Index position) const { return Layout::view(arguments_.input).load(position); }
+
+  State load_halo(int z) const { return load(halo_column_ + z * Layout::plane_cells); }
+
+  /// From the thread's own column, which continues in the patches below and above.
+  Index own_position(int z) const {
+    Index position = own_column_ + z * Layout::plane_cells;
+    if (z < 0) position += patch_.beyond[side_of(2, false)] - patch_.start;
+    if (z >= Layout::edge) position += patch_.beyond[side_of(2, true)] - patch_.start;
+    return position;
+  }
+  State load_own(int z) const { return load(own_position(z)); }
+
+  /// What a thread knows of its column while it stands at one plane.
+  struct Column {
+    Sample centre;
+    /// With slopes: the next sample, and the state at this cell's upper face.
+    Sample above;
+    Sample upper_edge;
+    /// Loaded, and next to become a sample.
+    State ahead;
+    State flux_below;
+  };
+
+  Column start_column(int z) const {
+    Column column{};
+    if constexpr (dim < 3) {
+      column.centre = stage_.sample(load(own_column_));
+    } else {
+      column.centre = stage_.sample(load_own(z - 1));
+      if constexpr (reach > 1) {
+        column.above = stage_.sample(load_own(z));
+        const Sample below = stage_.sample(load_own(z - 2));
+        column.upper_edge = Stage::Reconstruction::edges(below, column.centre, column.above).upper;
+      }
+      column.ahead = load_own(z + reach - 1);
+      climb(column, z - 1);
+    }
+    return column;
+  }
+
+  /// Moves the column from plane z to the next; returns the flux difference along z of plane z.
+  State climb(Column& column, int z) const {
+    const Sample newest = stage_.sample(column.ahead);
+    if (z + 1 < arguments_.end_plane) column.ahead = load_own(z + reach + 1);
+    if (T_PF && z + 1 + T_PF < arguments_.end_plane) Layout::view(arguments_.input).prefetch(own_position(z + reach + 1 + T_PF));
+    State flux{};
+    if constexpr (reach == 1) {
+      flux = stage_.flux(column.centre, newest, 2);
+      column.centre = newest;
+    } else {
+      const auto edges = Stage::Reconstruction::edges(column.centre, column.above, newest);
+      flux = stage_.flux(stage_.cell(column.upper_edge), stage_.cell(edges.lower), 2);
+      column.upper_edge = edges.upper;
+      column.centre = column.above;
+      column.above = newest;
+    }
+    const State difference = flux - column.flux_below;
+    column.flux_below = flux;
+    return difference;
+  }
+
+  void sweep() const {
+    const int first = dim > 2 ? arguments_.first_plane : 0;
+    const int end = dim > 2 ? arguments_.end_plane : 1;
+    State halo_ahead{};
+    if (has_halo()) halo_ahead = load_halo(first);
+    Column column = start_column(first);
+    Real rate = 0;
+    for (int z = first; z < end; ++z) {
+      const Samples samples{local_ + (z & (Tile::buffers - 1)) * Samples::members * sample_count};
+      const Sample centre = column.centre;
+      if (has_cell()) samples.store(sample_index(own_), centre);
+      if (has_halo()) {
+        samples.store(sample_index(halo_), stage_.sample(halo_ahead));
+        if (z + 1 < end) halo_ahead = load_halo(z + 1);
+      }
+      typename Stage::Differences differences{};
+#ifndef T_LATE
+      if constexpr (dim > 2) differences[2] = climb(column, z);
+#endif
+      dialect::barrier();
+      if constexpr (Tile::share_fluxes) share_fluxes(samples, centre);
+#ifdef T_LATE
+      if constexpr (dim > 2) differences[2] = climb(column, z);
+#endif
+      if constexpr (Tile::share_fluxes) dialect::barrier();
+      for (int axis = 0; axis < axes; ++axis) differences[axis] = difference(samples, centre, axis);
+      rate = max(rate, update(centre, differences, z));
+    }
+    if constexpr (Stage::is_last) report(rate);
+  }
+
+  static int stride(int axis) { return axis == 0 ? 1 : pitch; }
+
+  /// The flux at the lower (0) or upper (1) face of the thread's own cell.
+  State own_flux(Samples samples, const Sample& centre, int axis, int face) const {
+    const int at = sample_index(own_);
+    return stage_.face_flux(
+        [&](int i) { return i + face == 0 ? centre : samples.load(at + (i + face) * stride(axis)); },
+        axis);
+  }
+
+  Fluxes fluxes(int axis) const {
+    return {local_ + Samples::members * sample_count + axis * Fluxes::members * face_count};
+  }
+
+  /// Each thread computes its lower faces. The tile's upper faces along each axis go to one of the
+  /// last subgroups, since the first ones have the halo to load.
+  void share_fluxes(Samples samples, const Sample& centre) const {
+#pragma unroll
+    for (int axis = 0; axis < axes; ++axis) {
+      if (has_cell()) fluxes(axis).store(face_index(own_, axis), own_flux(samples, centre, axis, 0));
+      const int line = thread_ - max(threads - (axis + 1) * dialect::subgroup_size, 0);
+      if (line < 0 || line >= height) continue;
+      const Spot beyond = axis == 0 ? Spot{width, line} : Spot{line, width};
+      const auto at = [&](int i) { return samples.load(sample_index(beyond) + i * stride(axis)); };
+      fluxes(axis).store(face_index(beyond, axis), stage_.face_flux(at, axis));
+    }
+  }
+
+  State difference(Samples samples, const Sample& centre, int axis) const {
+    if constexpr (Tile::share_fluxes) {
+      const int lower = face_index(own_, axis);
+      return fluxes(axis).load(lower + (axis == 0 ? 1 : width)) - fluxes(axis).load(lower);
+    } else {
+      return own_flux(samples, centre, axis, 1) - own_flux(samples, centre, axis, 0);
+    }
+  }
+
+  /// Returns the new state's rate, if this stage finds it.
+  Real update(const Sample& centre, const typename Stage::Differences& differences, int z) const {
+    const Index position = own_column_ + z * Layout::plane_cells;
+    const State base = stage_.base(centre, Layout::view(arguments_.base), position);
+#ifdef T_PFB
+    if (reach > 1 && z + 1 < arguments_.end_plane) Layout::view(arguments_.base).prefetch(position + Layout::plane_cells);
+#endif
+    const auto x = Layout::centre(arguments_.context.grid, patch_, in_patch(own_, z));
+    const State q = stage_.update(base, centre, differences, x);
+    // Where tiles overlap, both write the same bits.
+    if (has_cell()) Layout::view(arguments_.output).store(position, q);
+    return Stage::is_last ? stage_.rate(q) : 0;
+  }
+
+  void report(Real rate) const {
+    const Real largest = dialect::subgroup_max(rate);
+    if (thread_ % dialect::subgroup_size == 0) {
+      dialect::atomic_max(&arguments_.context.clock->findings.rate, static_cast<double>(largest));
+    }
+  }
+
+  Stage stage_;
+  const Arguments& arguments_;
+  const Patch& patch_;
+  Real* local_;
+  int thread_;
+  Spot corner_;
+  Spot own_;
+  Spot halo_;
+  Index own_column_;
+  Index halo_column_;
+};
+
+}  // namespace hugoniot::fv

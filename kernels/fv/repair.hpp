@@ -1,0 +1,77 @@
+// Redoes the last stage around marked cells, with first-order Rusanov fluxes on their faces.
+//
+// Both cells at a face take the same flux, and the faces that keep theirs get the same bits as in
+// the sweep, so the repair conserves what the scheme conserves.
+#pragma once
+
+#include "kernels/each_item.hpp"
+#include "kernels/fv/stage.hpp"
+
+namespace hugoniot::fv {
+
+template <class Stage>
+struct Repair : EachItem<Repair<Stage>, RepairArguments> {
+  using Layout = typename Stage::Layout;
+  using State = typename Stage::State;
+  using Safe = fv::Stage<Layout, Constant<typename Stage::Physics>, Rusanov, Role::last>;
+
+  static void apply(const RepairArguments& arguments, Index item) {
+    const Repair repair{{},
+                        arguments,
+                        arguments.stage.context.patches[item / Layout::cells],
+                        Layout::coordinates(static_cast<int>(item % Layout::cells))};
+    if (repair.touched()) repair.redo();
+  }
+
+  const RepairArguments& arguments;
+  const Patch& patch;
+  Coordinates at;
+
+  Index position(int axis, int distance) const {
+    Coordinates there = at;
+    there[axis] += distance;
+    return Layout::locate(patch, there);
+  }
+
+  bool marked(int axis, int distance) const {
+    return arguments.marks[Layout::cell_number(position(axis, distance))] != 0;
+  }
+
+  bool touched() const {
+    bool any = marked(0, 0);
+    for (int axis = 0; axis < Layout::dim; ++axis) any |= marked(axis, -1) || marked(axis, 1);
+    return any;
+  }
+
+  template <class AnyStage>
+  auto sample(const AnyStage& stage, const void* pool, int axis, int distance) const {
+    return stage.sample(Layout::view(pool).load(position(axis, distance)));
+  }
+
+  /// At the cell's lower (0) or upper (1) face.
+  State flux(int axis, int face) const {
+    const auto flux_of = [&](const auto& stage, const void* pool) {
+      return stage.face_flux([&](int i) { return sample(stage, pool, axis, face + i); }, axis);
+    };
+    const StageArguments& of_stage = arguments.stage;
+    if (marked(axis, face - 1) || marked(axis, face)) return flux_of(Safe(of_stage), of_stage.base);
+    return flux_of(Stage(of_stage), of_stage.input);
+  }
+
+  void redo() const {
+    typename Stage::Differences differences{};
+    for (int axis = 0; axis < Layout::dim; ++axis) differences[axis] = flux(axis, 1) - flux(axis, 0);
+    const StageArguments& of_stage = arguments.stage;
+    const State base = Layout::view(of_stage.base).load(position(0, 0));
+    const auto update = [&](const auto& stage, const void* pool) {
+      const auto x = Layout::centre(of_stage.context.grid, patch, at);
+      return stage.update(base, sample(stage, pool, 0, 0), differences, x);
+    };
+    // A marked cell's source comes from the retained state too, which is known to be admissible.
+    const State q = marked(0, 0) ? update(Safe(of_stage), of_stage.base)
+                                 : update(Stage(of_stage), of_stage.input);
+    Layout::view(of_stage.output).store(position(0, 0), q);
+  }
+};
+
+}  // namespace hugoniot::fv

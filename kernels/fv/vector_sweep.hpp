@@ -1,0 +1,285 @@
+// The traversal for CPUs: one thread takes a patch row by row, in vector loops along x.
+//
+// A ring of planes holds the samples, so each is computed once, and each face's flux is computed
+// once and kept until the cell on its other side has used it. All of that stays in the core's own
+// caches.
+#pragma once
+
+#include "kernels/fv/stage.hpp"
+
+namespace hugoniot::fv {
+
+template <class Stage>
+class VectorSweep {
+  using Layout = typename Stage::Layout;
+  using Real = typename Stage::Real;
+  using State = typename Stage::State;
+  using Cell = typename Stage::Cell;
+  using Sample = typename Stage::Sample;
+
+  static constexpr int dim = Stage::dim;
+  static constexpr int reach = Stage::reach;
+  static constexpr int edge = Layout::edge;
+  static constexpr int rows = Layout::rows;
+  static constexpr int halo_rows = dim > 1 ? reach : 0;
+  static constexpr int ring_size = dim > 2 ? reach + 1 : 1;
+  static constexpr int lanes = dialect::vector_bytes / sizeof(Real);
+
+  /// Loops over scratch rows run on to the end of a vector; nothing uses the extra results.
+  static constexpr int padded(int count) { return round_up(count, lanes); }
+
+  /// Room for `Count` values from index 0, which is aligned. With a margin, indices may be
+  /// negative: they reach into the unused end of the previous member.
+  template <class T, int Count, int Margin = 0>
+  struct alignas(dialect::vector_bytes) Row {
+    using View = Strided<T, Real, padded(Count)>;
+    Real values[padded(Margin) + View::members * padded(Count) + padded(Margin)];
+    View view() { return {values + padded(Margin)}; }
+  };
+
+  using SampleRow = Row<Sample, edge + 2 * reach, reach>;
+  using Samples = typename SampleRow::View;
+
+  /// What a march along y or z carries from one row to the next.
+  struct Front {
+    Row<State, edge> flux[2];
+    Row<Sample, reach == 1 ? 1 : edge> upper_edge;
+  };
+
+  struct Scratch {
+    SampleRow planes[ring_size][rows + 2 * halo_rows];
+    Front z_fronts[dim > 2 ? rows : 1];
+    Front y_front;
+    Row<State, edge + 1> x_flux;
+    Row<Sample, edge + 2, 1> left_edge, right_edge;
+    Row<Cell, edge + 2> left, right;
+    Real rates[edge];
+  };
+
+ public:
+  using Arguments = StageArguments;
+  static constexpr Shape shape{.local_bytes = sizeof(Scratch)};
+
+  static void run(const Arguments& arguments, const Group& group) {
+    if (!arguments.context.clock->running()) return;
+    VectorSweep(arguments, arguments.context.patches[group.index],
+                *static_cast<Scratch*>(group.local))
+        .sweep();
+  }
+
+ private:
+  VectorSweep(const Arguments& arguments, const Patch& patch, Scratch& scratch)
+      : stage_(arguments),
+        arguments_(arguments),
+        patch_(patch),
+        input_(Layout::view(arguments.input)),
+        scratch_(scratch) {}
+
+  template <int Count>
+  static void for_lanes(const auto& body) {
+    HUGONIOT_INDEPENDENT
+    for (int i = 0; i < Count; ++i) body(i);
+  }
+
+  void sweep() {
+    for (Real& rate : scratch_.rates) rate = 0;
+    if constexpr (dim > 2) start_z(arguments_.first_plane);
+    for (int z = arguments_.first_plane; z < arguments_.end_plane; ++z) sweep_plane(z);
+    if constexpr (Stage::is_last) {
+      Real largest = 0;
+      for (const Real rate : scratch_.rates) largest = max(largest, rate);
+      dialect::atomic_max<double>(&arguments_.context.clock->findings.rate, largest);
+    }
+  }
+
+  void sweep_plane(int z) {
+    if constexpr (dim < 3) load_plane(0);
+    load_halo(z);
+    if constexpr (dim > 1) start_y(z);
+    for (int y = 0; y < rows; ++y) {
+      prefetch(y, z);
+      if constexpr (dim > 2) load_row(y, z + reach);
+      cross_x(samples(y, z));
+      if constexpr (dim > 1) cross<1>(y, z);
+      if constexpr (dim > 2) cross<2>(y, z);
+      update_row(y, z);
+    }
+  }
+
+  void prefetch(int y, int z) {
+#if T_PF
+    if constexpr (dim > 2) {
+      constexpr int line = dialect::cache_line_bytes / sizeof(Real);
+      if (T_PF & 1) for (int x = 0; x < edge; x += line) input_.prefetch(Layout::locate(patch_, {x, y, z + reach + 1}));
+      if (z + 1 < edge) {
+      if (T_PF & 2) {input_.prefetch(Layout::locate(patch_, {-1, y, z + 1}));
+      input_.prefetch(Layout::locate(patch_, {edge, y, z + 1}));}
+      if (T_PF & 4) for (int x = 0; x < edge; x += line) Layout::view(arguments_.output).prefetch(patch_.start + Layout::offset({x, y, z + 1}));
+      if ((T_PF & 8) && y < 2*reach) for (int x = 0; x < edge; x += line) input_.prefetch(Layout::locate(patch_, {x, y < reach ? y-reach : edge+y-reach, z + 1}));
+      if ((T_PF & 16) && reach == 2) for (int x = 0; x < edge; x += line) Layout::view(arguments_.base).prefetch(patch_.start + Layout::offset({x, y, z + 1}));
+      }
+    }
+#endif
+  }
+
+  Samples samples(int y, int z) {
+    return scratch_.planes[static_cast<unsigned>(z + ring_size) % ring_size][y + halo_rows].view();
+  }
+
+  /// The row `distance` beyond (y, z) along the axis.
+  template <int Axis>
+  Samples samples(int y, int z, int distance) {
+    return Axis == 1 ? samples(y + distance, z) : samples(y, z + distance);
+  }
+
+  HUGONIOT_OUTLINE void load_row(int y, int z) {
+    const auto from = input_ + Layout::locate(patch_, {0, y, z});
+    const Samples to = samples(y, z);
+    const Stage stage = stage_;
+    for_lanes<edge>([&](int x) { to.store(x, stage.sample(from.load(x))); });
+  }
+
+  void load_plane(int z) {
+    for (int y = 0; y < rows; ++y) load_row(y, z);
+  }
+
+  HUGONIOT_OUTLINE void load_column(int x, int z) {
+    const auto from = input_ + Layout::locate(patch_, {x, 0, z});
+    const Samples to = samples(0, z) + x;
+    const Stage stage = stage_;
+    constexpr Index pitch = sizeof(SampleRow) / sizeof(Real);
+    for_lanes<rows>([&](Index y) { to.store(y * pitch, stage.sample(from.load(y * edge))); });
+  }
+
+  void load_halo(int z) {
+    for (int layer = 0; layer < reach; ++layer) {
+      for (const int outside : Vector<int, 2>{-1 - layer, edge + layer}.values) {
+        load_column(outside, z);
+        if constexpr (dim > 1) load_row(outside, z);
+      }
+    }
+  }
+
+  template <int Axis, int Count>
+  HUGONIOT_OUTLINE void solve_faces(auto left, auto right, auto flux) {
+    const Stage stage = stage_;
+    for_lanes<padded(Count)>(
+        [&](int i) { flux.store(i, stage.flux(left.load(i), right.load(i), Axis)); });
+  }
+
+  template <int Count>
+  HUGONIOT_OUTLINE void derive_edges(auto edges, auto cells) {
+    const Stage stage = stage_;
+    for_lanes<padded(Count)>([&](int i) { cells.store(i, stage.cell(edges.load(i))); });
+  }
+
+  template <int Count>
+  HUGONIOT_OUTLINE static void reconstruct(Samples below, Samples centre, Samples above, auto lower, auto upper) {
+    for_lanes<padded(Count)>([&](int i) {
+      const auto edges = Stage::Reconstruction::edges(below.load(i), centre.load(i), above.load(i));
+      lower.store(i, edges.lower);
+      upper.store(i, edges.upper);
+    });
+  }
+
+  /// The fluxes at all faces along a row.
+  void cross_x(Samples row) {
+    const auto flux = scratch_.x_flux.view();
+    if constexpr (reach == 1) {
+      solve_faces<0, edge + 1>(row + -1, row, flux);
+    } else {
+      const auto lower = scratch_.right_edge.view();
+      const auto upper = scratch_.left_edge.view();
+      reconstruct<edge + 2>(row + -2, row + -1, row, lower, upper);
+      derive_edges<edge + 1>(upper, scratch_.left.view());
+      derive_edges<edge + 1>(lower + 1, scratch_.right.view());
+      solve_faces<0, edge + 1>(scratch_.left.view(), scratch_.right.view(), flux);
+    }
+  }
+
+  template <int Axis>
+  Front& front(int y) {
+    return Axis == 1 ? scratch_.y_front : scratch_.z_fronts[y];
+  }
+
+  /// Where the fluxes lie that are `distance` rows beyond the lower faces of row (y, z).
+  template <int Axis>
+  auto fluxes(int y, int z, int distance) {
+    return front<Axis>(y).flux[((Axis == 1 ? y : z) + distance) & 1].view();
+  }
+
+  /// Reconstructs the row after (y, z) along the axis.
+  template <int Axis>
+  void reconstruct_next(int y, int z) {
+    reconstruct<edge>(samples(y, z), samples<Axis>(y, z, 1), samples<Axis>(y, z, 2),
+                      scratch_.right_edge.view(), front<Axis>(y).upper_edge.view());
+  }
+
+  /// The fluxes at the upper faces of row (y, z) along the axis.
+  template <int Axis>
+  void cross(int y, int z) {
+    const auto flux = fluxes<Axis>(y, z, 1);
+    if constexpr (reach == 1) {
+      solve_faces<Axis, edge>(samples(y, z), samples<Axis>(y, z, 1), flux);
+    } else {
+      derive_edges<edge>(front<Axis>(y).upper_edge.view(), scratch_.left.view());
+      reconstruct_next<Axis>(y, z);
+      derive_edges<edge>(scratch_.right_edge.view(), scratch_.right.view());
+      solve_faces<Axis, edge>(scratch_.left.view(), scratch_.right.view(), flux);
+    }
+  }
+
+  void start_y(int z) {
+    if constexpr (reach > 1) reconstruct_next<1>(-2, z);
+    cross<1>(-1, z);
+  }
+
+  void start_z(int first) {
+    for (int z = first - reach; z < first; ++z) load_plane(z);
+    for (int y = 0; y < rows; ++y) {
+      load_row(y, first);
+      if constexpr (reach > 1) {
+        reconstruct_next<2>(y, first - 2);
+        load_row(y, first + 1);
+      }
+      cross<2>(y, first - 1);
+    }
+  }
+
+  typename Stage::Differences differences(int x, int y, int z) {
+    typename Stage::Differences result{};
+    const auto x_flux = scratch_.x_flux.view();
+    result[0] = x_flux.load(x + 1) - x_flux.load(x);
+    if constexpr (dim > 1) result[1] = fluxes<1>(y, z, 1).load(x) - fluxes<1>(y, z, 0).load(x);
+    if constexpr (dim > 2) result[2] = fluxes<2>(y, z, 1).load(x) - fluxes<2>(y, z, 0).load(x);
+    return result;
+  }
+
+  HUGONIOT_OUTLINE void update_row(int y, int z) {
+    const Index start = patch_.start + Layout::offset({0, y, z});
+    const auto base = Layout::view(arguments_.base) + start;
+    const auto output = Layout::view(arguments_.output) + start;
+    const Samples row = samples(y, z);
+    const Stage stage = stage_;
+    const Grid grid = arguments_.context.grid;
+    for_lanes<edge>([&](int x) {
+      const Sample centre = row.load(x);
+      const State q = stage.update(Stage::base(centre, base, x), centre, differences(x, y, z), Layout::centre(grid, patch_, {x, y, z}));
+      output.store(x, q);
+#ifndef T_SPLIT
+      if constexpr (Stage::is_last) scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q));
+#endif
+    });
+#ifdef T_SPLIT
+    if constexpr (Stage::is_last) for_lanes<edge>([&](int x) { scratch_.rates[x] = max(scratch_.rates[x], stage.rate(output.load(x))); });
+#endif
+  }
+
+  Stage stage_;
+  const Arguments& arguments_;
+  const Patch& patch_;
+  typename Layout::ConstView input_;
+  Scratch& scratch_;
+};
+
+}  // namespace hugoniot::fv

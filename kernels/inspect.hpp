@@ -1,0 +1,106 @@
+// The kernels that read the state for output.
+#pragma once
+
+#include "kernels/each_item.hpp"
+#include "kernels/layout.hpp"
+#include "kernels/problem.hpp"
+
+namespace hugoniot {
+
+/// The unknowns, followed by the primitives if there are any.
+template <class Physics>
+Vector<double, Physics::variables> variables_of(const Physics& physics, const typename Physics::State& q) {
+  const auto w = physics.to_primitives(physics.derive(q));
+  Vector<double, Physics::variables> values{};
+  for (int k = 0; k < Physics::variables; ++k) {
+    values[k] = k < Physics::unknowns ? q[k] : w[k - Physics::unknowns];
+  }
+  return values;
+}
+
+template <class Layout>
+void sample_cell(const SampleArguments& arguments, Index item, double* values) {
+  const typename Layout::Physics physics(arguments.context.parameters);
+  const auto found = variables_of(physics, Layout::view(arguments.state).load(arguments.cells[item]));
+  for (int k = 0; k < found.size; ++k) values[k * arguments.count + item] = found[k];
+}
+
+template <class Layout>
+struct Sample : EachItem<Sample<Layout>, SampleArguments> {
+  static void apply(const SampleArguments& arguments, Index item) {
+    sample_cell<Layout>(arguments, item, arguments.values);
+  }
+};
+
+/// Samples the result of the step under way. If that is rejected, the next try takes the same row.
+template <class Layout>
+struct Record : EachItem<Record<Layout>, RecordArguments> {
+  static void apply(const RecordArguments& arguments, Index item) {
+    const SampleArguments& sample = arguments.sample;
+    const Clock& clock = *sample.context.clock;
+    if (!clock.running()) return;
+    const Index row_length = 1 + Layout::Physics::variables * sample.count;
+    double* row = sample.values + clock.steps % arguments.rows * row_length;
+    if (item == 0) row[0] = clock.next_time;
+    sample_cell<Layout>(sample, item, row + 1);
+  }
+};
+
+/// The finaliser of SplitMix64, a bijection in which every bit affects every other.
+inline Bits mix_bits(Bits bits) {
+  bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ bits >> 27U) * 0x94d049bb133111ebU;
+  return bits ^ bits >> 31U;
+}
+
+/// Summarises a patch, always in the same order. An item is a patch.
+template <class Layout, class Problem>
+struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items::patches> {
+  using Physics = typename Layout::Physics;
+
+  static void apply(const TallyArguments& arguments, Index item) {
+    const Context& context = arguments.context;
+    const Patch& patch = context.patches[item];
+    const Physics physics(context.parameters);
+    Tally tallies[Physics::variables] = {};
+    for (int cell = 0; cell < Layout::cells; ++cell) {
+      const auto values = variables_of(physics, Layout::view(arguments.state).load(patch.start + cell));
+      const Coordinates at = Layout::coordinates(cell);
+      for (int k = 0; k < values.size; ++k) add_value(tallies[k], values[k], cell == 0);
+      const Bits key = cell_key(context.grid, patch, at);
+      for (int k = 0; k < Physics::unknowns; ++k) tallies[k].checksum += hash(key + k, values[k]);
+      if (!arguments.with_errors) continue;
+      const auto x = Layout::centre(context.grid, patch, at);
+      const auto exact = Problem::exact(Place::at(x, arguments.time, context.constants));
+      for (int k = 0; k < values.size; ++k) add_error(tallies[k], fabs(values[k] - exact[k]));
+    }
+    for (int k = 0; k < Physics::variables; ++k) arguments.tallies[item * Physics::variables + k] = tallies[k];
+  }
+
+  static void add_value(Tally& tally, double value, bool first) {
+    tally.total.add(value);
+    tally.min = first ? value : min(value, tally.min);
+    tally.max = first ? value : max(value, tally.max);
+  }
+
+  static void add_error(Tally& tally, double error) {
+    tally.error_sum += error;
+    tally.error_squares += error * error;
+    tally.error_max = functions::max(error, tally.error_max);
+  }
+
+  /// Depends on the cell's level and place in the domain, and not on the patches.
+  static Bits cell_key(const Grid& grid, const Patch& patch, const Coordinates& at) {
+    Bits index = 0;
+    for (int axis = Layout::dim - 1; axis >= 0; --axis) {
+      index = index * (static_cast<Bits>(grid.cells[axis]) << patch.level) + patch.first_cell[axis] + at[axis];
+    }
+    return mix_bits(index + mix_bits(patch.level + 1));
+  }
+
+  static Bits hash(Bits key, double value) {
+    return mix_bits(mix_bits(key) ^ __builtin_bit_cast(Bits, value));
+  }
+};
+
+}  // namespace hugoniot

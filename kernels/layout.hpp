@@ -1,0 +1,86 @@
+// How cells lie in memory.
+#pragma once
+
+#include <hugoniot/equation.hpp>
+
+#include "kernels/arguments.hpp"
+
+namespace hugoniot {
+
+/// Values of a struct of reals, stored member by member, `Stride` apart. Every load and store of
+/// the state and of scratch memory goes through this.
+template <class T, class Real, int Stride>
+struct Strided {
+  static constexpr int members = sizeof(T) / sizeof(Real);
+  using Plain = decltype(+Real{});
+  Real* data;
+
+  // Not memcpy or bit_cast: GCC would move the members as integers, and not vectorise.
+  T load(Index at) const {
+    T value;
+    for (int k = 0; k < members; ++k) reinterpret_cast<Plain*>(&value)[k] = data[at + k * Stride];
+    return value;
+  }
+
+  void store(Index at, const T& value) const {
+    for (int k = 0; k < members; ++k) data[at + k * Stride] = reinterpret_cast<const Plain*>(&value)[k];
+  }
+
+  void prefetch(Index at) const {
+    for (int k = 0; k < members; ++k) dialect::prefetch(&data[at + k * Stride]);
+  }
+
+  Strided operator+(Index shift) const { return {data + shift}; }
+};
+
+/// Patches with `Edge` cells along each axis.
+template <class PhysicsType, int Edge>
+struct Layout {
+  using Physics = PhysicsType;
+  using Real = typename Physics::Real;
+  using State = typename Physics::State;
+
+  static constexpr int dim = Physics::dim;
+  static constexpr int edge = Edge;
+  static constexpr int rows = dim > 1 ? Edge : 1;
+  static constexpr int plane_cells = Edge * rows;
+  static constexpr int cells = dim > 2 ? plane_cells * Edge : plane_cells;
+
+  using View = Strided<State, Real, cells>;
+  using ConstView = Strided<State, const Real, cells>;
+
+  static View view(void* pool) { return {static_cast<Real*>(pool)}; }
+  static ConstView view(const void* pool) { return {static_cast<const Real*>(pool)}; }
+
+  static Coordinates coordinates(int cell) {
+    return {cell % Edge, cell / Edge % rows, cell / plane_cells};
+  }
+
+  static int offset(const Coordinates& at) { return at[0] + Edge * at[1] + plane_cells * at[2]; }
+
+  /// The position in the pool of a cell of the patch, or of one beyond a side.
+  static Index locate(const Patch& patch, const Coordinates& at) {
+    Index start = patch.start;
+    for (int axis = 0; axis < dim; ++axis) {
+      if (at[axis] < 0) start = patch.beyond[side_of(axis, false)];
+      if (at[axis] >= Edge) start = patch.beyond[side_of(axis, true)];
+    }
+    return start + offset(at);
+  }
+
+  /// The position of the same cell in a pool that has one value a cell.
+  static Index cell_number(Index position) {
+    constexpr Index block = Index{cells} * Physics::unknowns;
+    return position / block * cells + position % block;
+  }
+
+  static Point<dim> centre(const Grid& grid, const Patch& patch, const Coordinates& at) {
+    Point<dim> x{};
+    for (int axis = 0; axis < dim; ++axis) {
+      x[axis] = grid.cell_centre(axis, patch.first_cell[axis] + at[axis]);
+    }
+    return x;
+  }
+};
+
+}  // namespace hugoniot

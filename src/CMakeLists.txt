@@ -1,0 +1,35 @@
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ../equations/*.hpp ../examples/*.hpp ../examples/*.toml ../include/hugoniot/equation.hpp ../kernels/*)
+list(FILTER embedded EXCLUDE REGEX "/output/|/\\.")
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${embedded}" -DOUTPUT=embedded.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  COMMENT "Embedding the kernels, equations and examples"
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS
+  base/*.cpp case/*.cpp device/*.cpp device/host/*.cpp mesh/*.cpp schemes/*.cpp io/*.cpp run/*.cpp)
+add_library(hugoniot SHARED ${sources} embedded.cpp)
+set_target_properties(hugoniot PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(hugoniot PUBLIC cxx_std_20)
+target_include_directories(hugoniot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(hugoniot PRIVATE
+  hugoniot_internal found::p4est found::stb found::toml found::xxhash HDF5::HDF5 MPI::MPI_CXX
+  OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
+
+if(HUGONIOT_CUDA AND NVRTC_INCLUDE_DIR)
+  target_sources(hugoniot PRIVATE device/cuda/cuda_compiler.cpp device/cuda/cuda_device.cpp)
+  target_include_directories(hugoniot SYSTEM PRIVATE ${NVRTC_INCLUDE_DIR})
+  set_source_files_properties(device/cuda/cuda_compiler.cpp PROPERTIES
+    COMPILE_DEFINITIONS HUGONIOT_NVRTC_OF_BUILD="${NVRTC_LIBRARY}")
+else()
+  message(STATUS "Building without the CUDA back end")
+  target_sources(hugoniot PRIVATE device/cuda/absent.cpp)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(hugoniot_cli ${cli_sources})
+set_target_properties(hugoniot_cli PROPERTIES OUTPUT_NAME hugoniot)
+target_link_libraries(hugoniot_cli PRIVATE hugoniot hugoniot_internal CLI11::CLI11)

@@ -1,0 +1,49 @@
+#include "base/exact_sum.hpp"
+
+#include <cmath>
+
+namespace hugoniot {
+
+void ExactSum::add(double term) {
+  if (!std::isfinite(term)) {
+    non_finite_ += term;
+    return;
+  }
+  int exponent = 0;
+  const double fraction = std::frexp(std::abs(term), &exponent);
+  const int position = exponent - 53 - lowest_exponent;
+  // Scaled so that its digits line up with ours; each operation below is exact.
+  double rest = std::ldexp(fraction, 53 + position % digit_bits);
+  for (int digit = position / digit_bits; rest > 0; ++digit) {
+    const double higher = std::floor(std::ldexp(rest, -digit_bits));
+    const auto part = static_cast<std::int64_t>(rest - std::ldexp(higher, digit_bits));
+    digits_[digit] += term < 0 ? -part : part;
+    rest = higher;
+  }
+  if (++terms_since_carry_ == 1 << 30) carry();
+}
+
+/// Leaves every digit within half the base of zero, so that the leading one outweighs the rest.
+void ExactSum::carry() {
+  constexpr std::int64_t base = std::int64_t{1} << digit_bits;
+  for (std::size_t i = 0; i + 1 < digits_.size(); ++i) {
+    const std::int64_t carried = (digits_[i] + base / 2) >> digit_bits;
+    digits_[i] -= carried * base;
+    digits_[i + 1] += carried;
+  }
+  terms_since_carry_ = 0;
+}
+
+double ExactSum::value() const {
+  ExactSum normal = *this;
+  normal.carry();
+  double sum = 0;
+  int exponent = lowest_exponent;
+  for (const std::int64_t digit : normal.digits_) {
+    sum += std::ldexp(static_cast<double>(digit), exponent);
+    exponent += digit_bits;
+  }
+  return sum + non_finite_;
+}
+
+}  // namespace hugoniot

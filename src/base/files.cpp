@@ -1,0 +1,76 @@
+#include "base/files.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace hugoniot {
+namespace fs = std::filesystem;
+namespace {
+
+void put(const fs::path& path, std::string_view bytes, std::ios::openmode mode) {
+  std::ofstream file(path, std::ios::binary | mode);
+  file << bytes;
+  file.close();
+  if (!file) fail("cannot write {}: {}", path.string(), system_message());
+}
+
+}  // namespace
+
+std::optional<std::string> try_read_file(const fs::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) return std::nullopt;
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
+std::string read_input_file(const fs::path& path, std::size_t max_bytes) {
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes(max_bytes + 1, '\0');
+  file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  if (!file.is_open() || file.bad()) fail<InputError>("cannot read {}: {}", path.string(), system_message());
+  bytes.resize(file.gcount());
+  if (bytes.size() > max_bytes) {
+    fail<InputError>("{} is larger than the limit of {}", path.string(),
+                     format_bytes(static_cast<double>(max_bytes)));
+  }
+  return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) { put(path, bytes, std::ios::trunc); }
+
+void append_to_file(const fs::path& path, std::string_view bytes) { put(path, bytes, std::ios::app); }
+
+void replace_file(const fs::path& path, std::string_view bytes) {
+  // Random rather than by process, since nodes that share a folder do not share process numbers.
+  const fs::path beside = fmt::format("{}.{:08x}.tmp", path.string(), std::random_device{}());
+  try {
+    write_file(beside, bytes);
+    fs::rename(beside, path);
+  } catch (const std::exception&) {
+    std::error_code ignored;
+    fs::remove(beside, ignored);
+    throw;
+  }
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = fs::absolute(fs::temp_directory_path() / "hugoniot-XXXXXX");
+  if (mkdtemp(name.data()) == nullptr) fail("cannot create {}: {}", name, system_message());
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string system_message() { return std::generic_category().message(errno); }
+
+}  // namespace hugoniot

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace hugoniot {
+
+/// Nothing if the file cannot be opened.
+std::optional<std::string> try_read_file(const std::filesystem::path& path);
+
+/// Reads a file that the user names. Throws InputError if it is unreadable or over the limit.
+std::string read_input_file(const std::filesystem::path& path, std::size_t max_bytes);
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+void append_to_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Writes beside the file and renames, so that no reader sees a part of it.
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// A new folder, removed with all that is in it.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// The text for the last failed system call.
+std::string system_message();
+
+}  // namespace hugoniot

@@ -1,0 +1,17 @@
+#include "base/log.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+namespace hugoniot {
+
+void warn(std::string_view message) {
+  static spdlog::logger logger = [] {
+    spdlog::logger made("hugoniot", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+    made.set_pattern("%l: %v");
+    return made;
+  }();
+  logger.warn(message);
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+namespace hugoniot {
+
+/// C++ that is compiled at run time.
+struct SourceFile {
+  /// What other files include it as.
+  std::string name;
+  std::string text;
+  /// What the compiler's messages should call it, if it is a user's file.
+  std::string origin;
+};
+
+}  // namespace hugoniot

@@ -1,0 +1,105 @@
+#include "base/system.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+
+namespace hugoniot {
+namespace fs = std::filesystem;
+namespace {
+
+std::string drain(int descriptor) {
+  std::string text;
+  std::array<char, 4096> block{};
+  for (ssize_t count = 0; (count = read(descriptor, block.data(), block.size())) != 0;) {
+    if (count < 0 && errno != EINTR) break;
+    text.append(block.data(), std::max<ssize_t>(count, 0));
+  }
+  return text;
+}
+
+/// What follows a label in one of the kernel's status files.
+std::string after_label(const fs::path& file, std::string_view label) {
+  std::istringstream lines(try_read_file(file).value_or(""));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(label)) return line.substr(label.size());
+  }
+  return "";
+}
+
+double number_in(const fs::path& file, std::string_view label, double otherwise) {
+  double value = 0;
+  return std::istringstream(after_label(file, label)) >> value ? value : otherwise;
+}
+
+/// Containers and batch schedulers limit memory here. The page cache counts as free.
+double control_group_headroom() {
+  const fs::path root = "/sys/fs/cgroup";
+  double headroom = HUGE_VAL;
+  for (fs::path group = after_label("/proc/self/cgroup", "0::/");; group = group.parent_path()) {
+    const double limit = number_in(root / group / "memory.max", "", HUGE_VAL);
+    headroom = std::min(headroom, limit - number_in(root / group / "memory.stat", "anon ", 0));
+    if (group.empty()) return headroom;
+  }
+}
+
+double address_space_headroom() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return HUGE_VAL;
+  return static_cast<double>(limit.rlim_cur) - 1024 * number_in("/proc/self/status", "VmSize:", 0);
+}
+
+}  // namespace
+
+std::optional<std::string> environment(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+std::optional<Finished> run_program(const std::vector<std::string>& command) {
+  std::vector<char*> words;
+  words.reserve(command.size() + 1);
+  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot create a pipe: {}", system_message());
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  std::string output = drain(ends[0]);
+  close(ends[0]);
+  if (error != 0) return std::nullopt;
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return Finished{WIFEXITED(status) && WEXITSTATUS(status) == 0, std::move(output)};
+}
+
+double available_host_memory() {
+  const double free = 1024 * number_in("/proc/meminfo", "MemAvailable:", HUGE_VAL);
+  return std::max(0.0, std::min({free, control_group_headroom(), address_space_headroom()}));
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,25 @@
+// What the operating system offers: the environment, other programs and memory.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hugoniot {
+
+/// Nothing if the variable is unset or empty.
+std::optional<std::string> environment(const char* name);
+
+struct Finished {
+  bool succeeded = false;
+  /// Standard output and standard error together.
+  std::string output;
+};
+
+/// Runs a program from the search path, with no shell between. Nothing if it cannot be started.
+std::optional<Finished> run_program(const std::vector<std::string>& command);
+
+/// The bytes that this process can still get without swapping or meeting a limit.
+double available_host_memory();
+
+}  // namespace hugoniot

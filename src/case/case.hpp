@@ -1,0 +1,152 @@
+// A case after validation: nothing in it can be wrong, and every default is filled in.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/source_file.hpp"
+#include "case/expression.hpp"
+#include "case/variables.hpp"
+
+namespace hugoniot {
+
+/// Where a value was given, as a message begins: "case.toml:12: domain.cells".
+using Origin = std::string;
+
+using Position = std::array<double, 3>;
+using CellCoordinates = std::array<int, 3>;
+
+inline constexpr std::array<const char*, 6> side_names{"x_lower", "x_upper", "y_lower",
+                                                       "y_upper", "z_lower", "z_upper"};
+
+struct Constant {
+  std::string name;
+  double value = 0;
+};
+
+struct EquationSpec {
+  /// The first of them defines `Equation`.
+  std::vector<SourceFile> files;
+  Variables variables;
+  /// Empty if it has no solver of its own.
+  std::string riemann_name;
+  bool has_wave_speeds = false;
+  bool has_reflect = false;
+  std::vector<double> parameters;
+};
+
+/// Axes beyond the dimension have one cell.
+struct Domain {
+  int dim = 1;
+  Position lower{};
+  Position upper{1, 1, 1};
+  CellCoordinates cells{1, 1, 1};
+  /// Cells along a patch's edge.
+  int patch = 0;
+  std::array<bool, 3> periodic{};
+  Origin cells_origin;
+
+  double spacing(int axis) const { return (upper[axis] - lower[axis]) / cells[axis]; }
+  double cell_volume() const { return spacing(0) * spacing(1) * spacing(2); }
+  /// A double, because a count that is yet to be refused may not fit an integer.
+  double cell_count() const { return 1.0 * cells[0] * cells[1] * cells[2]; }
+  int patches_along(int axis) const { return axis < dim ? cells[axis] / patch : 1; }
+  int patch_cells() const { return patch * (dim > 1 ? patch : 1) * (dim > 2 ? patch : 1); }
+};
+
+struct Scheme {
+  enum class Riemann : unsigned char { rusanov, hll, own };
+  enum class Limiter : unsigned char { mc, minmod, van_leer };
+
+  int order = 0;
+  Riemann riemann = Riemann::rusanov;
+  Limiter limiter = Limiter::mc;
+  double cfl = 0;
+};
+
+/// One expression for each unknown, or for each primitive.
+struct StateSpec {
+  std::vector<Expression> values;
+  bool are_primitives = false;
+};
+
+struct Addition {
+  int unknown = 0;
+  double total = 0;
+  Expression shape;
+  Origin shape_origin;
+};
+
+struct BoundaryRule {
+  enum class Kind : unsigned char { periodic, outflow, wall, prescribed };
+
+  /// Null if the rule always applies.
+  Expression where;
+  Kind kind = Kind::outflow;
+  StateSpec state;
+};
+
+struct Time {
+  std::optional<double> end;
+  std::optional<std::int64_t> steps;
+  std::optional<double> step;
+};
+
+struct Compute {
+  std::string device;
+  Origin device_origin;
+  bool single_precision = false;
+  int threads = 0;
+  std::optional<double> device_memory;
+
+  int real_bytes() const { return single_precision ? 4 : 8; }
+};
+
+struct Line {
+  std::string name;
+  Position from{};
+  Position to{};
+  int points = 0;
+};
+
+struct Probe {
+  std::string name;
+  Position at{};
+};
+
+struct Output {
+  std::optional<double> every;
+  bool fields = true;
+  std::vector<NamedVariable> images;
+  std::vector<Line> lines;
+  std::vector<Probe> probes;
+};
+
+struct ExactSolution {
+  NamedVariable variable;
+  Expression value;
+};
+
+struct Case {
+  std::string name;
+  /// Expressions refer to them by position.
+  std::vector<Constant> constants;
+  EquationSpec equation;
+  Domain domain;
+  Scheme scheme;
+  StateSpec initial;
+  std::vector<Addition> additions;
+  /// For each side; the first rule that applies holds, and the last always applies.
+  std::array<std::vector<BoundaryRule>, 6> boundaries;
+  Time time;
+  Compute compute;
+  Output output;
+  std::vector<ExactSolution> exact;
+  /// TOML that gives this same case from any folder.
+  std::string resolved_text;
+};
+
+}  // namespace hugoniot

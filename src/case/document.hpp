@@ -1,0 +1,79 @@
+// A case file as TOML, with the command line's settings applied. This hides the TOML library.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace hugoniot {
+
+/// A value in a document, which knows where it was given.
+class Entry {
+ public:
+  using Scalar = std::variant<bool, std::int64_t, double, std::string>;
+
+  /// Such as "output.line[0].name".
+  const std::string& path() const { return path_; }
+  /// Such as "case.toml:12: domain.cells".
+  std::string origin() const;
+  /// Throws an InputError that begins with the origin.
+  [[noreturn]] void reject(const std::string& problem) const;
+  [[noreturn]] void reject_type(std::string_view expected) const;
+  /// Whether a setting brought this key, and the file lacks it.
+  bool added_by_setting() const;
+
+  std::optional<bool> as_bool() const;
+  std::optional<double> as_number() const;
+  std::optional<std::string> as_text() const;
+  std::string text() const;
+  bool is_table() const;
+
+  /// The elements of a list; any other value stands for a list of one.
+  std::vector<Entry> elements(std::size_t limit) const;
+
+  // The rest is for tables.
+  Names keys() const;
+  std::optional<Entry> find(const std::string& key) const;
+  Entry require(const std::string& key) const;
+
+  // Defaults are written into the document, which thus comes to describe the whole run.
+  Entry get_or(const std::string& key, const Scalar& fallback) const;
+  Entry get_or_list(const std::string& key, const std::vector<Scalar>& fallback) const;
+  Entry get_or_table(const std::string& key) const;
+  void assign(const std::string& key, const Scalar& value) const;
+
+ private:
+  friend class Document;
+  struct Source;
+
+  Entry(const Source& source, void* node, std::string path, int line);
+  Entry child(void* node, std::string path) const;
+
+  const Source* source_;
+  void* node_;
+  std::string path_;
+  /// Of the nearest enclosing value that the file has; 0 for none.
+  int line_;
+};
+
+class Document {
+ public:
+  /// Each setting is `section.key=value`.
+  Document(const std::filesystem::path& file, const std::vector<std::string>& settings);
+
+  Entry root() const;
+
+  /// TOML for the given sections, in that order.
+  std::string text(const Names& sections) const;
+
+ private:
+  std::shared_ptr<Entry::Source> source_;
+};
+
+}  // namespace hugoniot

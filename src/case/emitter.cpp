@@ -1,0 +1,49 @@
+#include "case/emitter.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace hugoniot {
+
+Emitter::Emitter()
+    : Emitter("double", [](int index) { return fmt::format("place.constants[{}]", index); }) {}
+
+Emitter::Emitter(std::string type, ConstantCode constant_code)
+    : type_(std::move(type)), constant_code_(std::move(constant_code)) {}
+
+std::string Emitter::value(const Expression& expression) {
+  if (const auto known = by_node_.find(expression); known != by_node_.end()) return known->second;
+  const std::string code = code_of(*expression);
+  const auto [entry, is_new] = by_code_.emplace(code, fmt::format("v{}", by_code_.size()));
+  if (is_new) statements_ += fmt::format("    const {} {} = {};\n", type_, entry->second, code);
+  return by_node_[expression] = entry->second;
+}
+
+std::string Emitter::list(const std::vector<Expression>& expressions) {
+  Names values;
+  for (const Expression& expression : expressions) values.push_back(value(expression));
+  return fmt::format("{{{}}}", join(values));
+}
+
+std::string Emitter::code_of(const Node& node) {
+  switch (node.kind) {
+    case Node::Kind::number:
+      return fmt::format("{:#}", node.value);
+    case Node::Kind::constant:
+      return constant_code_(node.index);
+    case Node::Kind::coordinate:
+      return fmt::format("place.x[{}]", node.index);
+    case Node::Kind::time:
+      return "place.t";
+    case Node::Kind::unknown:
+      return fmt::format("q[{}]", node.index);
+    case Node::Kind::operation:
+      break;
+  }
+  std::array<std::string, 3> operands;
+  for (std::size_t i = 0; i < node.operands.size(); ++i) operands[i] = value(node.operands[i]);
+  return fmt::format(fmt::runtime(node.operation->code), operands[0], operands[1], operands[2]);
+}
+
+}  // namespace hugoniot

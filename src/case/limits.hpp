@@ -1,0 +1,30 @@
+// The limits on input, which docs/cases.md lists.
+#pragma once
+
+#include <cstddef>
+
+namespace hugoniot::limits {
+
+inline constexpr std::size_t case_bytes = 1 << 20;
+/// Of an equation's header, with all that it includes in quotes.
+inline constexpr std::size_t header_bytes = 4 << 20;
+inline constexpr std::size_t header_files = 256;
+
+/// Of brackets in an expression, of definitions in one another, and of the parts of a dotted key.
+inline constexpr int nesting = 64;
+inline constexpr int expression_chain = 2000;
+/// Of all the expressions of a case together, so that they compile in seconds.
+inline constexpr std::size_t expression_characters = 100'000;
+inline constexpr std::size_t named_values = 1000;
+
+inline constexpr int cells_per_axis = 1 << 30;
+inline constexpr int smallest_patch = 4;
+constexpr int largest_patch(int dim) { return dim == 1 ? 1024 : 64; }
+
+/// Of lines, of probes, of additions, and of the rules for one side.
+inline constexpr std::size_t list_entries = 1000;
+inline constexpr int line_points = 1'000'000;
+inline constexpr int output_times = 100'000;
+inline constexpr int threads = 1024;
+
+}  // namespace hugoniot::limits

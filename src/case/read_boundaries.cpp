@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "case/limits.hpp"
+#include "case/schema.hpp"
+#include "case/sections.hpp"
+#include "kernels/arguments.hpp"
+
+namespace hugoniot {
+namespace {
+
+using Kind = BoundaryRule::Kind;
+using Rules = std::vector<BoundaryRule>;
+
+Kind read_kind(const Entry& entry, const EquationSpec& equation) {
+  const auto kind = static_cast<Kind>(choose(entry, {"periodic", "outflow", "wall", "prescribed"}));
+  const bool has_vector =
+      std::ranges::count(equation.variables.unknowns, Variable::Kind::vector, &Component::kind) > 0;
+  if (kind == Kind::wall && !has_vector && !equation.has_reflect) {
+    entry.reject(
+        "a wall reverses the normal component of a vector, and this equation has none, so it would "
+        "let everything through; use 'outflow', name a vector's components v_x, v_y, ..., or give "
+        "the header a reflect()");
+  }
+  return kind;
+}
+
+BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equation) {
+  BoundaryRule rule;
+  if (!entry.is_table()) {
+    rule.kind = read_kind(entry, equation);
+    if (rule.kind == Kind::prescribed) entry.reject("a prescribed boundary is a table of the state's values");
+    return rule;
+  }
+  if (const auto where = entry.find("where")) rule.where = scope.expression(*where);
+  const auto kind = entry.find("kind");
+  rule.kind = kind ? read_kind(*kind, equation) : Kind::prescribed;
+  if (rule.kind == Kind::prescribed) {
+    rule.state = read_state(entry, scope, equation.variables, {"where", "kind"});
+  } else {
+    allow_keys(entry, {"where", "kind"});
+  }
+  return rule;
+}
+
+/// Where none of the entry's rules applies, those of `all` do.
+Rules read_rules(const Entry& entry, Scope& scope, const EquationSpec& equation, const Rules& all) {
+  Rules rules;
+  for (const Entry& element : entry.elements(limits::list_entries)) {
+    if (!rules.empty() && !rules.back().where) {
+      element.reject("can never apply, since the rule before it has no 'where'");
+    }
+    rules.push_back(read_rule(element, scope, equation));
+    if (rules.back().kind == Kind::periodic && (rules.size() > 1 || rules.back().where)) {
+      element.reject("a side is periodic as a whole or not at all");
+    }
+  }
+  if (!rules.empty() && !rules.back().where) return rules;
+  if (all.empty() || all[0].kind == Kind::periodic) {
+    entry.reject("needs a last rule without 'where', for the rest of the side");
+  }
+  rules.insert(rules.end(), all.begin(), all.end());
+  return rules;
+}
+
+bool is_periodic(const Entry& table, const Case& result, int axis) {
+  const int lower = side_of(axis, false);
+  const int upper = side_of(axis, true);
+  const bool periodic = result.boundaries[lower][0].kind == Kind::periodic;
+  if (periodic != (result.boundaries[upper][0].kind == Kind::periodic)) {
+    table.require(side_names[table.find(side_names[lower]) ? lower : upper])
+        .reject(fmt::format("{} is periodic, so {} must be too", side_names[periodic ? lower : upper],
+                            side_names[periodic ? upper : lower]));
+  }
+  return periodic;
+}
+
+}  // namespace
+
+void read_boundaries(const Entry& table, Scope& scope, Case& result) {
+  const auto all_entry = table.find("all");
+  const Rules all = all_entry ? read_rules(*all_entry, scope, result.equation, {}) : Rules{};
+  for (int side = 0; side < 6; ++side) {
+    const auto entry = table.find(side_names[side]);
+    if (side >= 2 * scope.dim()) {
+      if (entry) entry->reject(fmt::format("a {}D domain has no such side", scope.dim()));
+    } else if (entry) {
+      result.boundaries[side] = read_rules(*entry, scope, result.equation, all);
+    } else if (all_entry) {
+      result.boundaries[side] = all;
+    } else {
+      table.reject(fmt::format("needs '{}', or 'all'", side_names[side]));
+    }
+  }
+  for (int axis = 0; axis < scope.dim(); ++axis) result.domain.periodic[axis] = is_periodic(table, result, axis);
+}
+
+}  // namespace hugoniot

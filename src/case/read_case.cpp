@@ -1,0 +1,105 @@
+#include "case/read_case.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <sstream>
+
+#include "case/limits.hpp"
+#include "case/schema.hpp"
+#include "case/sections.hpp"
+
+namespace hugoniot {
+namespace {
+
+Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
+  Names solvers{"rusanov", "hll"};
+  std::string best = equation.has_wave_speeds ? "hll" : "rusanov";
+  if (!equation.riemann_name.empty()) best = solvers.emplace_back(equation.riemann_name);
+  return static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
+}
+
+Scheme read_scheme(const Entry& table, Scope& scope, const EquationSpec& equation) {
+  Scheme scheme;
+  choose(table.get_or("method", "fv"), {"fv"});
+  scheme.order = static_cast<int>(scope.integer(table.get_or("order", 2), 1, 2));
+  scheme.riemann = read_riemann(table, equation);
+  scheme.limiter = static_cast<Scheme::Limiter>(choose(table.get_or("limiter", "mc"), {"mc", "minmod", "van_leer"}));
+  const Entry cfl = table.get_or("cfl", 0.9);
+  scheme.cfl = scope.positive_number(cfl);
+  if (scheme.cfl > 1) {
+    cfl.reject(fmt::format("is a fraction of the stability limit, so at most 1, not {}", scheme.cfl));
+  }
+  return scheme;
+}
+
+Time read_time(const Entry& table, Scope& scope) {
+  Time time;
+  if (const auto steps = table.find("steps")) time.steps = scope.integer(*steps, 0, std::int64_t{1} << 53);
+  if (const auto step = table.find("step")) time.step = scope.positive_number(*step);
+  if (time.steps && !table.find("end")) return time;
+  const Entry end = table.require("end");
+  time.end = scope.number(end);
+  if (*time.end < 0) end.reject(fmt::format("a run starts at 0, and cannot end at {}", *time.end));
+  return time;
+}
+
+double read_bytes(const Entry& entry, Scope& scope) {
+  if (entry.as_number()) return scope.positive_number(entry);
+  const Names units{"b", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "tib"};
+  std::istringstream words(lower_case(entry.text()));
+  double count = 0;
+  std::string unit;
+  const bool whole = words >> count >> unit && (words >> std::ws).eof();
+  const int index = find_name(units, unit);
+  if (!whole || count <= 0 || index < 0) entry.reject_type("a size such as \"8 GiB\" or \"500 MB\"");
+  return count * (index <= 4 ? std::pow(1000.0, index) : std::pow(1024.0, index - 4));
+}
+
+Compute read_compute(const Entry& table, Scope& scope) {
+  Compute compute;
+  const Entry device = table.get_or("device", "auto");
+  const Names devices{"auto", "host", "cuda"};
+  compute.device = devices[choose(device, devices)];
+  compute.device_origin = device.origin();
+  compute.single_precision = choose(table.get_or("precision", "f64"), {"f64", "f32"}) == 1;
+  compute.threads = static_cast<int>(scope.integer(table.get_or("threads", 0), 0, limits::threads));
+  choose(table.get_or("kernel", "fused"), {"fused"});
+  choose(table.get_or("residency", "auto"), {"auto", "resident"});
+  if (const auto budget = table.find("device_memory")) compute.device_memory = read_bytes(*budget, scope);
+  return compute;
+}
+
+}  // namespace
+
+Case read_case(const std::filesystem::path& file, const std::vector<std::string>& settings,
+               const Describer& describe) {
+  const Document document(file, settings);
+  const Entry root = document.root();
+  check_fixed_keys(root);
+  const Entry equation = root.require("equation");
+  const Names inline_unknowns = read_inline_unknowns(equation);
+  Scope scope(root, read_dimension(root.require("domain")), inline_unknowns);
+
+  Case result;
+  result.name = file.stem().string();
+  result.constants = scope.constants();
+  result.domain = read_domain(root.require("domain"), scope);
+  result.time = read_time(root.require("time"), scope);
+  result.compute = read_compute(root.get_or_table("compute"), scope);
+  result.equation = inline_unknowns.empty()
+                        ? read_header_equation(equation, scope, file.parent_path(), describe)
+                        : read_inline_equation(equation, scope);
+  const Variables& variables = result.equation.variables;
+  result.scheme = read_scheme(root.get_or_table("scheme"), scope, result.equation);
+  result.initial = read_state(root.require("initial"), scope, variables, {"add"});
+  result.additions = read_additions(root.require("initial"), scope, variables);
+  read_boundaries(root.require("boundary"), scope, result);
+  result.output = read_output(root.get_or_table("output"), scope, result);
+  result.exact = read_exact(root.get_or_table("exact"), scope, variables);
+  scope.check_settings_are_used();
+  result.resolved_text = "# The case as it was run, with every default filled in.\n" + document.text(section_names());
+  return result;
+}
+
+}  // namespace hugoniot

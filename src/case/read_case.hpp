@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "case/case.hpp"
+
+namespace hugoniot {
+
+struct ParameterDeclaration {
+  std::string name;
+  bool is_list = false;
+  std::vector<double> defaults;
+  std::optional<double> above;
+};
+
+/// What an equation's header says about itself.
+struct Declarations {
+  Variables variables;
+  std::vector<ParameterDeclaration> parameters;
+  std::string riemann_name;
+  bool has_wave_speeds = false;
+  bool has_reflect = false;
+};
+
+/// Finds that out, which takes a compiler.
+using Describer = std::function<Declarations(const std::vector<SourceFile>& files, int dim)>;
+
+/// Reads and validates a case; throws InputError. Each setting is `section.key=value`.
+Case read_case(const std::filesystem::path& file, const std::vector<std::string>& settings,
+               const Describer& describe);
+
+}  // namespace hugoniot

@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "case/limits.hpp"
+#include "case/sections.hpp"
+
+namespace hugoniot {
+namespace {
+
+using Counts = std::vector<int>;
+
+/// The sizes that divide every count.
+Counts patch_sizes(const Counts& cells) {
+  int divisor = 0;
+  for (const int count : cells) divisor = std::gcd(divisor, count);
+  Counts sizes;
+  for (int size = limits::smallest_patch; size <= limits::largest_patch(static_cast<int>(cells.size())); ++size) {
+    if (divisor % size == 0) sizes.push_back(size);
+  }
+  return sizes;
+}
+
+/// Near the size that is fastest; whole vectors and tiles count for more than nearness.
+int best_patch(const Counts& sizes, int dim) {
+  const double ideal = dim == 1 ? 256 : dim == 2 ? 32 : 16;
+  return *std::ranges::min_element(sizes, {}, [ideal](int size) {
+    const double misfit = size % 8 == 0 ? 0 : size % 4 == 0 ? 1 : 1.5;
+    return std::abs(std::log2(size / ideal)) + misfit;
+  });
+}
+
+Counts rounded_to(Counts cells, int size) {
+  for (int& count : cells) count = std::max((count + size / 2) / size, 1) * size;
+  return cells;
+}
+
+/// The nearest counts that some patch size divides, and the nearest that a fast one does.
+std::string nearest_counts(const Counts& cells) {
+  Counts sizes(limits::largest_patch(static_cast<int>(cells.size())) - limits::smallest_patch + 1);
+  std::iota(sizes.begin(), sizes.end(), limits::smallest_patch);
+  const Counts nearest = rounded_to(cells, *std::ranges::min_element(sizes, {}, [&](int size) {
+    const Counts rounded = rounded_to(cells, size);
+    return std::transform_reduce(cells.begin(), cells.end(), rounded.begin(), 0, std::plus(),
+                                 [](int a, int b) { return std::abs(a - b); });
+  }));
+  const Counts fast = rounded_to(cells, 8);
+  const std::string text = fmt::format("[{}]", fmt::join(nearest, ", "));
+  return fast == nearest ? text : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
+}
+
+int read_patch(const Entry& table, Scope& scope, const Counts& cells) {
+  const int largest = limits::largest_patch(scope.dim());
+  const Counts sizes = patch_sizes(cells);
+  if (sizes.empty()) {
+    table.require("cells").reject(
+        fmt::format("no patch size from {} to {} divides [{}]; the nearest that works is {}",
+                    limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
+  }
+  const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim()));
+  const auto patch = static_cast<int>(scope.integer(entry, limits::smallest_patch, largest));
+  if (std::ranges::find(sizes, patch) == sizes.end()) {
+    entry.reject(fmt::format("{} does not divide the cells [{}]; use a patch of {}, or cells [{}]", patch,
+                             fmt::join(cells, ", "), fmt::join(sizes, " or "),
+                             fmt::join(rounded_to(cells, patch), ", ")));
+  }
+  return patch;
+}
+
+void check_extent(const Entry& upper, const Domain& domain, int axis) {
+  const double low = domain.lower[axis];
+  const double high = domain.upper[axis];
+  if (high <= low) {
+    upper.reject(fmt::format("must be above lower, but {} goes from {} to {}", axis_names[axis], low, high));
+  }
+  const double spacing = domain.spacing(axis);
+  if (!std::isnormal(spacing) || spacing < 1e-13 * std::max(std::abs(low), std::abs(high))) {
+    upper.reject(fmt::format("double precision cannot resolve {} cells from {} to {}", domain.cells[axis], low, high));
+  }
+}
+
+}  // namespace
+
+int read_dimension(const Entry& domain) {
+  const Entry entry = domain.require("lower");
+  const std::size_t dim = entry.elements(limits::list_entries).size();
+  if (dim < 1 || dim > 3) entry.reject(fmt::format("needs 1, 2 or 3 numbers, not {}", dim));
+  return static_cast<int>(dim);
+}
+
+Domain read_domain(const Entry& table, Scope& scope) {
+  Domain domain;
+  domain.dim = scope.dim();
+  domain.lower = scope.position(table.require("lower"));
+  const Position upper = scope.position(table.require("upper"));
+  domain.cells_origin = table.require("cells").origin();
+  Counts cells;
+  for (const Entry& count : scope.per_axis(table.require("cells"))) {
+    cells.push_back(static_cast<int>(scope.integer(count, 1, limits::cells_per_axis)));
+  }
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    domain.upper[axis] = upper[axis];
+    domain.cells[axis] = cells[axis];
+    check_extent(table.require("upper"), domain, axis);
+  }
+  domain.patch = read_patch(table, scope, cells);
+  return domain;
+}
+
+}  // namespace hugoniot

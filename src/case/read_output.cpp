@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "case/limits.hpp"
+#include "case/schema.hpp"
+#include "case/sections.hpp"
+
+namespace hugoniot {
+namespace {
+
+std::vector<Entry> list_of(const Entry& table, const std::string& key) {
+  const auto entry = table.find(key);
+  return entry ? entry->elements(limits::list_entries) : std::vector<Entry>{};
+}
+
+/// The name becomes part of a file's.
+std::string read_name(const Entry& table, Names& taken) {
+  const Entry entry = table.require("name");
+  std::string name = entry.text();
+  const auto forbidden = [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; };
+  if (name.empty() || name.size() > 100 || std::ranges::any_of(name, forbidden)) {
+    entry.reject("becomes part of a file name, so it has 1 to 100 characters and no slash or control character");
+  }
+  if (find_name(taken, name) >= 0) entry.reject(fmt::format("{} is used twice", quote(name)));
+  taken.push_back(name);
+  return name;
+}
+
+Position read_point(const Entry& entry, Scope& scope, const Domain& domain) {
+  const Position point = scope.position(entry);
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    const double rounding = 1e-9 * domain.spacing(axis);
+    if (point[axis] < domain.lower[axis] - rounding || point[axis] > domain.upper[axis] + rounding) {
+      entry.reject(fmt::format("{0} = {1} is outside the domain, where {0} goes from {2} to {3}", axis_names[axis],
+                               point[axis], domain.lower[axis], domain.upper[axis]));
+    }
+  }
+  return point;
+}
+
+/// One point for each cell along the axis on which the line passes most.
+std::int64_t cells_passed(const Line& line, const Domain& domain) {
+  double most = 1;
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    most = std::max(most, std::abs(line.to[axis] - line.from[axis]) / domain.spacing(axis));
+  }
+  return std::min<std::int64_t>(std::llround(most), limits::line_points);
+}
+
+std::vector<Line> read_lines(const Entry& output, Scope& scope, const Domain& domain) {
+  std::vector<Line> lines;
+  Names taken;
+  for (const Entry& table : list_of(output, "line")) {
+    allow_keys(table, {"name", "from", "to", "points"});
+    Line line{read_name(table, taken), read_point(table.require("from"), scope, domain),
+              read_point(table.require("to"), scope, domain)};
+    line.points = static_cast<int>(scope.integer(table.get_or("points", cells_passed(line, domain)), 1, limits::line_points));
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+std::vector<Probe> read_probes(const Entry& output, Scope& scope, const Domain& domain) {
+  std::vector<Probe> probes;
+  Names taken;
+  for (const Entry& table : list_of(output, "probe")) {
+    allow_keys(table, {"name", "at"});
+    probes.push_back({read_name(table, taken), read_point(table.require("at"), scope, domain)});
+  }
+  return probes;
+}
+
+std::vector<NamedVariable> read_images(const Entry& list, const Variables& variables) {
+  std::vector<NamedVariable> images;
+  for (const Entry& entry : list.elements(limits::list_entries)) {
+    const NamedVariable variable = variables.shown()[choose(entry, variables.shown_names())];
+    if (std::ranges::count(images, variable.slot, &NamedVariable::slot) == 0) images.push_back(variable);
+  }
+  return images;
+}
+
+double read_interval(const Entry& entry, Scope& scope, const Time& time) {
+  const double every = scope.positive_number(entry);
+  if (time.end && !time.steps && *time.end / every > limits::output_times) {
+    entry.reject(fmt::format("gives {:.3g} output times, over the limit of {}", *time.end / every, limits::output_times));
+  }
+  return every;
+}
+
+}  // namespace
+
+Output read_output(const Entry& table, Scope& scope, const Case& so_far) {
+  Output output;
+  if (const auto every = table.find("every")) output.every = read_interval(*every, scope, so_far.time);
+  const Entry fields = table.get_or("fields", true);
+  const auto wanted = fields.as_bool();
+  if (!wanted) fields.reject_type("true or false");
+  output.fields = *wanted;
+  output.images = read_images(table.get_or_list("images", {}), so_far.equation.variables);
+  output.lines = read_lines(table, scope, so_far.domain);
+  output.probes = read_probes(table, scope, so_far.domain);
+  return output;
+}
+
+}  // namespace hugoniot

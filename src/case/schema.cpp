@@ -1,0 +1,74 @@
+#include "case/schema.hpp"
+
+#include <fmt/core.h>
+
+namespace hugoniot {
+namespace {
+
+struct Section {
+  std::string name;
+  /// None where they depend on the equation or are the user's own.
+  Names keys;
+};
+
+const std::vector<Section>& sections() {
+  static const std::vector<Section> all{
+      {"constants", {}},
+      {"definitions", {}},
+      {"equation", {}},
+      {"domain", {"lower", "upper", "cells", "patch"}},
+      {"scheme", {"method", "order", "riemann", "limiter", "cfl"}},
+      {"initial", {}},
+      {"boundary", {"all", "x_lower", "x_upper", "y_lower", "y_upper", "z_lower", "z_upper"}},
+      {"time", {"end", "steps", "step"}},
+      {"compute", {"device", "precision", "threads", "kernel", "residency", "device_memory"}},
+      {"output", {"every", "fields", "images", "line", "probe"}},
+      {"exact", {}}};
+  return all;
+}
+
+std::string advice(const Entry& table, const std::string& key, const Names& keys) {
+  for (const Section& section : sections()) {
+    if (find_name(section.keys, key) < 0) continue;
+    const std::string here = table.path().empty() ? "" : fmt::format("; here {}", suggest(key, keys));
+    return fmt::format("'{}' belongs in [{}]{}", key, section.name, here);
+  }
+  return suggest(key, keys);
+}
+
+}  // namespace
+
+Names section_names() {
+  Names names;
+  for (const Section& section : sections()) names.push_back(section.name);
+  return names;
+}
+
+void check_fixed_keys(const Entry& root) {
+  allow_keys(root, section_names());
+  for (const Section& section : sections()) {
+    const auto table = root.find(section.name);
+    if (table && !table->is_table()) table->reject_type(fmt::format("a section [{}]", section.name));
+    if (table && !section.keys.empty()) allow_keys(*table, section.keys);
+  }
+}
+
+void allow_keys(const Entry& table, const Names& keys) {
+  for (const std::string& key : table.keys()) {
+    if (find_name(keys, key) >= 0) continue;
+    const Entry entry = table.require(key);
+    const bool is_section = table.path().empty() && entry.is_table();
+    entry.reject(fmt::format("unknown {}; {}", is_section ? "section" : "key", advice(table, key, keys)));
+  }
+}
+
+int choose(const Entry& entry, const Names& options) {
+  const std::string text = entry.text();
+  if (const int exact = find_name(options, text); exact >= 0) return exact;
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    if (lower_case(options[i]) == lower_case(text)) return static_cast<int>(i);
+  }
+  entry.reject(fmt::format("{} is not available; {}", quote(text), suggest(text, options)));
+}
+
+}  // namespace hugoniot

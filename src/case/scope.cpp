@@ -1,0 +1,150 @@
+#include "case/scope.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "base/error.hpp"
+#include "case/limits.hpp"
+
+namespace hugoniot {
+namespace {
+
+bool is_reserved_name(const std::string& name) { return find_name({"x", "y", "z", "t", "pi"}, name) >= 0; }
+
+}  // namespace
+
+Scope::Scope(const Entry& root, int dim, const Names& unknowns) : dim_(dim) {
+  built_in_["pi"] = make_number(std::numbers::pi);
+  built_in_["t"] = make_symbol(Node::Kind::time, 0);
+  for (int axis = 0; axis < dim; ++axis) built_in_[axis_names[axis]] = make_symbol(Node::Kind::coordinate, axis);
+  for (int k = 0; k < std::ssize(unknowns); ++k) built_in_[unknowns[k]] = make_symbol(Node::Kind::unknown, k);
+  declare(root, "constants");
+  declare(root, "definitions");
+  for (auto& [name, named] : named_) read(name, named);
+}
+
+void Scope::declare(const Entry& root, const std::string& section) {
+  const auto table = root.find(section);
+  if (!table) return;
+  const Names names = table->keys();
+  if (names.size() > limits::named_values) {
+    table->reject(fmt::format("has {} names, over the limit of {}", names.size(), limits::named_values));
+  }
+  for (const std::string& name : names) {
+    const Entry entry = table->require(name);
+    if (!is_identifier(name)) entry.reject("a name is made of letters, digits and _, with no digit first");
+    if (is_reserved_name(name) || built_in_.contains(name) || named_.contains(name)) {
+      entry.reject(fmt::format("the name '{}' already has a meaning in expressions", name));
+    }
+    named_.emplace(name, Named{entry, section == "constants", nullptr});
+  }
+}
+
+Expression Scope::resolve(const std::string& name) {
+  if (const auto found = built_in_.find(name); found != built_in_.end()) return found->second;
+  if (const auto found = named_.find(name); found != named_.end()) {
+    used_.insert(name);
+    return read(name, found->second);
+  }
+  if (is_reserved_name(name)) fail<ExpressionError>("a {}D domain has no coordinate {}", dim_, name);
+  if (find_operation(name) != nullptr) fail<ExpressionError>("the function {0} needs brackets: {0}(...)", name);
+  Names known;
+  for (const auto& entry : named_) known.push_back(entry.first);
+  for (const auto& entry : built_in_) known.push_back(entry.first);
+  fail<ExpressionError>("unknown name {}; {}", quote(name), suggest(name, known));
+}
+
+Expression Scope::read(const std::string& name, Named& named) {
+  if (named.meaning) return named.meaning;
+  if (named.being_read) fail<ExpressionError>("'{}' is defined in terms of itself", name);
+  if (++depth_ > limits::nesting) {
+    named.entry.reject(fmt::format("names refer to one another deeper than the limit of {}", limits::nesting));
+  }
+  named.being_read = true;
+  if (named.is_constant) {
+    const double value = number(named.entry);
+    named.meaning = make_symbol(Node::Kind::constant, static_cast<int>(constants_.size()), value);
+    constants_.push_back({name, value});
+  } else {
+    named.meaning = parse(named.entry);
+  }
+  --depth_;
+  return named.meaning;
+}
+
+Expression Scope::parse(const Entry& entry) {
+  if (const auto value = entry.as_number()) {
+    if (!std::isfinite(*value)) entry.reject(fmt::format("expected a finite number, not {}", *value));
+    return make_number(*value);
+  }
+  const auto text = entry.as_text();
+  if (!text) entry.reject_type("a number or an expression in quotes");
+  characters_ += text->size();
+  if (characters_ > limits::expression_characters) {
+    entry.reject(fmt::format("the case's expressions are longer than the limit of {} characters in all",
+                             limits::expression_characters));
+  }
+  try {
+    return parse_expression(*text, [this](const std::string& name) { return resolve(name); });
+  } catch (const ExpressionError& error) {
+    entry.reject(error.what());
+  }
+}
+
+Expression Scope::expression(const Entry& entry, Uses allowed) {
+  Expression result = parse(entry);
+  if (result->uses.place && !allowed.place) entry.reject("this cannot depend on x, y, z or t");
+  if (result->uses.unknowns && !allowed.unknowns) entry.reject("this cannot depend on the unknowns");
+  return result;
+}
+
+double Scope::number(const Entry& entry) {
+  const double value = expression(entry, {})->value;
+  if (!std::isfinite(value)) entry.reject(fmt::format("this is {}, not a finite number", value));
+  return value;
+}
+
+double Scope::positive_number(const Entry& entry) {
+  const double value = number(entry);
+  if (value <= 0) entry.reject(fmt::format("must be positive, not {}", value));
+  return value;
+}
+
+std::int64_t Scope::integer(const Entry& entry, std::int64_t lowest, std::int64_t highest) {
+  const double value = number(entry);
+  const double whole = std::round(value);
+  // An expression such as "0.3 * 100" may miss its whole number by rounding.
+  if (std::abs(value - whole) > 1e-14 * std::abs(whole) || whole < static_cast<double>(lowest) ||
+      whole > static_cast<double>(highest)) {
+    entry.reject(fmt::format("must be a whole number from {} to {}, not {}", lowest, highest, value));
+  }
+  return static_cast<std::int64_t>(whole);
+}
+
+std::vector<Entry> Scope::per_axis(const Entry& entry) const {
+  std::vector<Entry> elements = entry.elements(limits::list_entries);
+  if (std::ssize(elements) != dim_) {
+    entry.reject(fmt::format("a {0}D domain needs a list of {0}, not of {1}", dim_, elements.size()));
+  }
+  return elements;
+}
+
+Position Scope::position(const Entry& entry) {
+  Position result{};
+  const std::vector<Entry> elements = per_axis(entry);
+  for (int axis = 0; axis < dim_; ++axis) result[axis] = number(elements[axis]);
+  return result;
+}
+
+void Scope::check_settings_are_used() const {
+  Names in_file;
+  for (const auto& [name, named] : named_) {
+    if (!named.entry.added_by_setting()) in_file.push_back(name);
+  }
+  for (const auto& [name, named] : named_) {
+    if (!named.entry.added_by_setting() || used_.contains(name)) continue;
+    named.entry.reject("the case neither has nor uses this name; " + suggest(name, in_file));
+  }
+}
+
+}  // namespace hugoniot

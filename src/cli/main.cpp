@@ -1,0 +1,88 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <iostream>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+
+namespace hugoniot {
+namespace {
+
+enum ExitStatus : unsigned char { finished = 0, other_failure = 1, bad_input = 2, numerical_failure = 3 };
+
+using commands::Arguments;
+
+CLI::App& add_command(CLI::App& app, Arguments& arguments, const char* name, const char* help, void (*command)(const Arguments&)) {
+  return *app.add_subcommand(name, help)->callback([&arguments, command] { command(arguments); });
+}
+
+CLI::App& with_case(CLI::App& command, Arguments& arguments) {
+  command.add_option("CASE", arguments.case_file, "A case file, in TOML")->required();
+  // Taken one by one, because a list option would split a value such as [64, 64].
+  command.add_option_function<std::string>(
+             "--set", [&](const std::string& setting) { arguments.settings.push_back(setting); },
+             "Replaces a value of the case; may be repeated")
+      ->type_name("section.key=VALUE")
+      ->trigger_on_parse();
+  return command;
+}
+
+void declare_commands(CLI::App& app, Arguments& arguments) {
+  CLI::App& run = with_case(add_command(app, arguments, "run", "Runs a case", commands::run), arguments);
+  run.add_option("-o,--output", arguments.output, "The folder to write into; default: output/<case name>")->type_name("DIR");
+  run.add_flag("--overwrite", arguments.overwrite, "Removes the files of an earlier run in that folder");
+  with_case(add_command(app, arguments, "check", "Validates a case, and prints its cells, memory and first step", commands::check), arguments);
+  with_case(add_command(app, arguments, "compile", "Fills the kernel cache, for machines without a compiler", commands::compile), arguments)
+      .add_option("--target", arguments.target, "host, or a GPU architecture such as sm_90; default: the case's device");
+  add_command(app, arguments, "examples", "Lists the bundled cases, or prints one", commands::examples)
+      .add_option("NAME", arguments.example, "The case to print");
+  add_command(app, arguments, "devices", "Lists the devices, and why one is unavailable", commands::devices);
+}
+
+void check_command_name(CLI::App& app, const std::string& word) {
+  Names names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (word.starts_with('-') || find_name(names, word) >= 0) return;
+  fail<InputError>("unknown command {}; {}", quote(word), suggest(word, names));
+}
+
+ExitStatus dispatch(int count, char** words) {
+  CLI::App app("Hugoniot solves hyperbolic PDEs on CPUs and GPUs.", "hugoniot");
+  app.set_version_flag("--version", "hugoniot " HUGONIOT_VERSION);
+  app.require_subcommand(1);
+  Arguments arguments;
+  declare_commands(app, arguments);
+  if (count > 1) check_command_name(app, words[1]);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    fail<InputError>("{}; see 'hugoniot --help'", error.what());
+  }
+  return finished;
+}
+
+ExitStatus report(const std::exception& error, ExitStatus status) {
+  std::cerr << "error: " << error.what() << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace hugoniot
+
+int main(int count, char** words) {
+  using namespace hugoniot;
+  // A limit on the size of files then gives an error and a summary, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return dispatch(count, words);
+  } catch (const InputError& error) {
+    return report(error, bad_input);
+  } catch (const NumericalError& error) {
+    return report(error, numerical_failure);
+  } catch (const std::exception& error) {
+    return report(error, other_failure);
+  }
+}

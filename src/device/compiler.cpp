@@ -1,0 +1,52 @@
+#include "device/compiler.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "base/embedded.hpp"
+#include "base/error.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// Each error with the source lines that the compiler quotes for it, and without the chain of
+/// templates that led there.
+std::string errors_in(const std::string& log) {
+  constexpr std::size_t most_lines = 15;
+  Names kept;
+  bool within_error = false;
+  std::istringstream lines(log);
+  for (std::string line; std::getline(lines, line) && kept.size() < most_lines;) {
+    const bool begins_error = line.find("error") != std::string::npos || line.find("undefined reference") != std::string::npos;
+    within_error = begins_error || (within_error && line.starts_with("  "));
+    if (within_error) kept.push_back(fmt::format("{:.400}", line));
+  }
+  return kept.empty() ? log : join(kept, "\n");
+}
+
+}  // namespace
+
+std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect) {
+  std::vector<SourceFile> files{
+      {main_source, fmt::format("#include \"kernels/dialect/{}.hpp\"\n{}", dialect, program.text), ""}};
+  files.insert(files.end(), program.headers.begin(), program.headers.end());
+  for (const EmbeddedFile& file : embedded_files()) {
+    constexpr std::string_view public_folder = "include/";
+    if (file.path.starts_with(public_folder)) {
+      files.push_back({std::string(file.path.substr(public_folder.size())), std::string(file.text), ""});
+    } else if (file.path.starts_with("kernels/")) {
+      files.push_back({std::string(file.path), std::string(file.text), ""});
+    }
+  }
+  return files;
+}
+
+void reject_program(const Program& program, std::string log) {
+  log = errors_in(log);
+  for (const SourceFile& header : program.headers) {
+    if (!header.origin.empty()) replace_all(log, header.name, header.origin);
+  }
+  fail<InputError>("the equation does not compile:\n{}", log);
+}
+
+}  // namespace hugoniot

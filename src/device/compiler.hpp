@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/source_file.hpp"
+#include "base/text.hpp"
+
+namespace hugoniot {
+
+/// A few lines that instantiate kernels. They may include the embedded headers and their own.
+struct Program {
+  std::string text;
+  std::vector<SourceFile> headers;
+};
+
+/// Which of the tuned traversals suits a kind of device.
+enum class Traversal : unsigned char { vector_loops, work_groups };
+
+/// Turns programs into binaries for one target, which need not be present.
+class Compiler {
+ public:
+  virtual ~Compiler() = default;
+
+  virtual Traversal traversal() const = 0;
+
+  /// Identifies the hardware, as far as a binary depends on it.
+  virtual std::string target() const = 0;
+
+  virtual Names flags() const = 0;
+
+  /// The compiler's version; nothing if this machine has none.
+  virtual std::optional<std::string> version() const = 0;
+
+  /// Throws InputError if the program has a mistake or there is no compiler. May be called from
+  /// several threads.
+  virtual std::string compile(const Program& program) const = 0;
+};
+
+/// The name of a program's main file in `all_sources`.
+inline constexpr const char* main_source = "program.cpp";
+
+/// Every file that compiling the program can read: the main file, which begins with the dialect
+/// header, then its own headers, then the embedded ones.
+std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect);
+
+/// Throws InputError with the errors in a compiler's output, naming the user's files.
+[[noreturn]] void reject_program(const Program& program, std::string log);
+
+}  // namespace hugoniot

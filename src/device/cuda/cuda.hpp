@@ -1,0 +1,14 @@
+// The back end for NVIDIA GPUs. The driver and NVRTC are opened at run time.
+#pragma once
+
+#include "device/device.hpp"
+
+namespace hugoniot::cuda {
+
+/// For an architecture such as "sm_90".
+std::unique_ptr<Compiler> make_compiler(const std::string& architecture);
+
+/// The first GPU that CUDA_VISIBLE_DEVICES leaves. Throws DeviceUnavailable.
+std::unique_ptr<Device> open_device();
+
+}  // namespace hugoniot::cuda

@@ -1,0 +1,129 @@
+#include <dlfcn.h>
+#include <omp.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/system.hpp"
+#include "device/host/host.hpp"
+
+namespace hugoniot::host {
+namespace {
+
+/// Pages are zero, and are placed near the thread that first touches them.
+Memory map_pages(std::size_t bytes) {
+  bytes = std::max<std::size_t>(bytes, 1);
+  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) fail("cannot allocate {}: {}", format_bytes(static_cast<double>(bytes)), system_message());
+  // A sweep reads dozens of small pages at a time, more than the TLB holds.
+  madvise(pages, bytes, MADV_HUGEPAGE);
+  return {pages, [bytes](void* memory) { munmap(memory, bytes); }};
+}
+
+/// Loaded from memory, so that what runs is what the cache has verified.
+class SharedLibrary : public Module {
+ public:
+  explicit SharedLibrary(const std::string& binary)
+      : descriptor_(memfd_create("hugoniot kernels", MFD_CLOEXEC)), path_(fmt::format("/proc/self/fd/{}", descriptor_)) {
+    write_file(path_, binary);
+    handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (handle_ != nullptr) return;
+    close(descriptor_);
+    fail("cannot load the compiled kernels: {}", dlerror());
+  }
+  SharedLibrary(const SharedLibrary&) = delete;
+  SharedLibrary& operator=(const SharedLibrary&) = delete;
+
+  ~SharedLibrary() override {
+    dlclose(handle_);
+    // The loader knows libraries by path. One that will not unload must keep its descriptor, or
+    // the next to get that number would be mistaken for it.
+    if (dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr) close(descriptor_);
+  }
+
+ private:
+  void* symbol(const std::string& name) const {
+    void* address = dlsym(handle_, name.c_str());
+    if (address == nullptr) fail("the compiled kernels lack '{}'", name);
+    return address;
+  }
+
+  KernelHandle find(const std::string& name) const override {
+    return {symbol(name), *static_cast<const Shape*>(symbol(name + "_shape"))};
+  }
+
+  int descriptor_;
+  std::string path_;
+  void* handle_ = nullptr;
+};
+
+class PassedEvent : public Event {
+ public:
+  void wait() const override {}
+};
+
+/// Does each piece of work before it returns.
+class ThreadQueue : public Queue {
+ public:
+  explicit ThreadQueue(int threads) : scratch_(threads) {}
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    if (bytes > 0) std::memcpy(to, from, bytes);
+  }
+  void clear(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
+  std::unique_ptr<Event> record() override { return std::make_unique<PassedEvent>(); }
+  void wait_for(const Event& /*event*/) override {}
+  void finish() override {}
+
+ private:
+  void start(const KernelHandle& kernel, Index items, const void* arguments) override {
+    if (kernel.shape.local_bytes > scratch_bytes_) {
+      for (Memory& scratch : scratch_) scratch = map_pages(kernel.shape.local_bytes);
+      scratch_bytes_ = kernel.shape.local_bytes;
+    }
+    const auto run = reinterpret_cast<void (*)(const void*, const Group&)>(kernel.function);
+    const Index groups = kernel.groups(items);
+    // A static schedule keeps each patch with the thread, and so the memory, that first touched it.
+#pragma omp parallel for schedule(static) num_threads(scratch_.size()) if (groups > 1)
+    for (Index group = 0; group < groups; ++group) {
+      run(arguments, {group, 0, items, scratch_[omp_get_thread_num()].get()});
+    }
+  }
+
+  /// One for each thread.
+  std::vector<Memory> scratch_;
+  int scratch_bytes_ = 0;
+};
+
+class HostDevice : public Device {
+ public:
+  explicit HostDevice(int threads) : threads_(threads > 0 ? threads : omp_get_max_threads()) {}
+
+  std::string back_end() const override { return "host"; }
+  std::string description() const override {
+    const std::string model = cpu_property("model name");
+    return fmt::format("{}, {} thread{}", model.empty() ? "CPU" : model, threads_, threads_ == 1 ? "" : "s");
+  }
+  double available_memory() const override { return available_host_memory(); }
+  bool shares_host_memory() const override { return true; }
+  Memory allocate(std::size_t bytes) override { return map_pages(bytes); }
+  Memory allocate_pinned(std::size_t bytes) override { return map_pages(bytes); }
+  std::unique_ptr<Queue> make_queue() override { return std::make_unique<ThreadQueue>(threads_); }
+  const Compiler& compiler() const override { return *compiler_; }
+  std::unique_ptr<Module> load(const std::string& binary) override { return std::make_unique<SharedLibrary>(binary); }
+
+ private:
+  int threads_;
+  std::unique_ptr<Compiler> compiler_ = make_compiler(Tuning::this_cpu);
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_device(int threads) { return std::make_unique<HostDevice>(threads); }
+
+}  // namespace hugoniot::host

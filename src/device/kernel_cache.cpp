@@ -1,0 +1,88 @@
+#include "device/kernel_cache.hpp"
+
+#include <xxhash.h>
+
+#include <mutex>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/log.hpp"
+#include "base/system.hpp"
+
+namespace hugoniot {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view format_name = "hugoniot kernel 1";
+
+std::string digest(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+std::string key_of(const Compiler& compiler, const Program& program) {
+  Names digests{digest(format_name), digest(compiler.target())};
+  for (const std::string& flag : compiler.flags()) digests.push_back(digest(flag));
+  for (const SourceFile& file : all_sources(program, "")) digests.push_back(digest(file.name) + digest(file.text));
+  return digest(join(digests));
+}
+
+/// An entry is this line, and then the binary.
+std::string first_line(std::string_view key, std::string_view binary) {
+  return fmt::format("{} {} {}\n", format_name, key, digest(binary));
+}
+
+std::optional<std::string> read_entry(const fs::path& file, std::string_view key) {
+  const std::string entry = try_read_file(file).value_or("");
+  std::string binary = entry.substr(entry.find('\n') + 1);
+  if (!entry.starts_with(first_line(key, binary))) return std::nullopt;
+  return binary;
+}
+
+std::optional<std::string> read_any_entry(const fs::path& folder, std::string_view key) {
+  std::error_code absent;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, absent)) {
+    if (auto binary = read_entry(file.path(), key)) return binary;
+  }
+  return std::nullopt;
+}
+
+fs::path default_root() {
+  if (const auto chosen = environment("HUGONIOT_CACHE")) return *chosen;
+  if (const auto caches = environment("XDG_CACHE_HOME")) return fs::path(*caches) / "hugoniot";
+  return fs::path(environment("HOME").value_or(".")) / ".cache" / "hugoniot";
+}
+
+}  // namespace
+
+KernelCache::KernelCache() : KernelCache(default_root()) {}
+
+KernelCache::KernelCache(fs::path root) : root_(std::move(root)) {}
+
+KernelCache::Binary KernelCache::get(const Compiler& compiler, const Program& program) const {
+  const std::string key = key_of(compiler, program);
+  const std::optional<std::string> version = compiler.version();
+  const fs::path folder = root_ / key;
+  const fs::path file = folder / digest(version.value_or(""));
+  if (auto stored = version ? read_entry(file, key) : read_any_entry(folder, key)) return {std::move(*stored), ""};
+
+  Binary binary{compiler.compile(program), ""};
+  try {
+    fs::create_directories(folder);
+    replace_file(file, first_line(key, binary.bytes) + binary.bytes);
+  } catch (const std::exception& error) {
+    binary.not_stored = fmt::format("the kernel cache {} cannot be written ({})", root_.string(), error.what());
+  }
+  return binary;
+}
+
+std::string compile_cached(const Compiler& compiler, const Program& program) {
+  KernelCache::Binary binary = KernelCache().get(compiler, program);
+  if (!binary.not_stored.empty()) {
+    static std::once_flag warned;
+    std::call_once(warned, warn, binary.not_stored + "; every run will compile again");
+  }
+  return std::move(binary.bytes);
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "schemes/snapshot.hpp"
+
+namespace hugoniot {
+
+/// Wall time by phase.
+struct Seconds {
+  double compile = 0;
+  double setup = 0;
+  double stepping = 0;
+  double output = 0;
+  double total = 0;
+};
+
+/// How often steps took the rare path.
+struct Repairs {
+  /// Steps that were accepted with first-order fluxes in some cells.
+  Index first_order = 0;
+  /// Times that a step was taken again, shorter.
+  Index shortened = 0;
+};
+
+struct Summary {
+  /// Empty if the run has finished.
+  std::string failure;
+  double time = 0;
+  Index steps = 0;
+  std::string device;
+  std::string hardware;
+  Index memory_bytes = 0;
+  double cell_updates_per_second = 0;
+  Repairs repairs;
+  /// Absent if the machine failed before they could be taken.
+  std::optional<Statistics> initial;
+  std::optional<Statistics> final;
+  Seconds seconds;
+};
+
+std::string format_checksum(Bits checksum);
+
+void write_summary(const std::filesystem::path& path, const Case& spec, const Summary& summary);
+
+}  // namespace hugoniot

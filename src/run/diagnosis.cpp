@@ -1,0 +1,71 @@
+#include "run/diagnosis.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/mpi.hpp"
+#include "schemes/snapshot.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// Null if nothing is wrong with the value.
+const char* fault_of(double value, Variable::Kind kind) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return "infinite";
+  if (kind == Variable::Kind::positive && value <= 0) return "not positive";
+  if (kind == Variable::Kind::non_negative && value < 0) return "negative";
+  return nullptr;
+}
+
+/// Each fault once, under the name that output uses; empty if there is none.
+std::string faults_in(const Variables& variables, const Samples& cell) {
+  Names faults;
+  for (int slot = 0; slot < variables.slots(); ++slot) {
+    const Component& component = variables.at(slot);
+    const char* fault = fault_of(cell.values[slot], component.kind);
+    if (fault == nullptr) continue;
+    const std::string text = fmt::format("{} is {}", component.name, fault);
+    if (find_name(faults, text) < 0) faults.push_back(text);
+  }
+  return join(faults);
+}
+
+std::string values_in(const Variables& variables, const Samples& cell) {
+  Names values;
+  for (const auto& [name, slot] : variables.shown()) values.push_back(fmt::format("{} = {:.6g}", name, cell.values[slot]));
+  return join(values);
+}
+
+std::string place_of(const Mesh::Cell& cell, int dim) {
+  Names coordinates;
+  for (int axis = 0; axis < dim; ++axis) coordinates.push_back(fmt::format("{} = {:.8g}", axis_names[axis], cell.centre[axis]));
+  return fmt::format("{} (level {}, rank {})", join(coordinates), cell.level, mpi::rank());
+}
+
+}  // namespace
+
+void report_inadmissible(const Workspace& workspace, const Findings& findings, const std::vector<const void*>& pools,
+                         std::string_view when, std::string_view advice) {
+  const Mesh& mesh = workspace.mesh();
+  const Variables& variables = workspace.spec().equation.variables;
+  const bool is_ghost = findings.bad_ghost != nowhere;
+  const auto number = static_cast<Index>(is_ghost ? findings.bad_ghost : findings.bad_cell);
+  const Mesh::Cell cell = is_ghost ? mesh.ghost(number) : mesh.cell(number);
+
+  // A prescribed value may be wrong at the time of any stage; a cell is judged after the last.
+  Samples values;
+  for (const void* pool : is_ghost ? pools : std::vector{pools.back()}) {
+    values = Snapshot(workspace, pool, 0).sample(cell.position);
+    if (!faults_in(variables, values).empty()) break;
+  }
+  std::string faults = faults_in(variables, values);
+  if (faults.empty()) faults = "its wave speed is NaN, negative or too large, or the equation's admissible() rejects it";
+  const std::string subject =
+      is_ghost ? fmt::format("the state prescribed on {}", side_names[mesh.slabs()[number / mesh.slab_shape().cells()].side])
+               : "the state";
+  fail<NumericalError>("{} is inadmissible {}, at {}: {}. It has {}{}", subject, when, place_of(cell, mesh.domain().dim),
+                       faults, values_in(variables, values), is_ghost ? "" : advice);
+}
+
+}  // namespace hugoniot

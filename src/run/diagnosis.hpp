@@ -1,0 +1,14 @@
+// Puts into words why a state is inadmissible.
+#pragma once
+
+#include "schemes/workspace.hpp"
+
+namespace hugoniot {
+
+/// Throws NumericalError with the time, position and variables of the cell or ghost cell that the
+/// findings name. `pools` are the states in question, in the order of their times.
+[[noreturn]] void report_inadmissible(const Workspace& workspace, const Findings& findings,
+                                      const std::vector<const void*>& pools, std::string_view when,
+                                      std::string_view advice);
+
+}  // namespace hugoniot

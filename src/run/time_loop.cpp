@@ -1,0 +1,142 @@
+#include "run/time_loop.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/stopwatch.hpp"
+#include "run/diagnosis.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// Each round also marks the cells that the one before has spoilt.
+constexpr int repair_rounds = 8;
+constexpr int most_shortenings = 12;
+
+/// Long enough to hide the round trip, and short enough to show progress.
+constexpr double batch_seconds = 0.05;
+
+Clock initial_clock(const Case& spec) {
+  constexpr int idle_steps = 1000;
+  Clock clock;
+  clock.cfl = spec.scheme.cfl;
+  clock.fixed_step = spec.time.step.value_or(0);
+  clock.idle_step = spec.time.end.value_or(0) / idle_steps;
+  clock.stop_steps = spec.time.steps.value_or(std::numeric_limits<Index>::max());
+  return clock;
+}
+
+bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmissible_rate; }
+
+bool exceeds_limit(const Clock& clock) { return clock.fixed_step * clock.rate > 1 + 1e-6; }
+
+std::string excess_of(const Clock& clock) {
+  return fmt::format("time.step = {} is above the stability limit, which is {:.4g} at t = {:.8g}", clock.fixed_step, 1 / clock.rate, clock.time);
+}
+
+}  // namespace
+
+TimeLoop::TimeLoop(const Workspace& workspace, FiniteVolume& scheme)
+    : workspace_(workspace), scheme_(scheme), finish_step_(workspace.problem().kernel<Clock*>("finish_step")) {
+  workspace.write_clock(initial_clock(workspace.spec()));
+  scheme.begin();
+  clock_ = workspace.read_clock();
+  clock_.rate = clock_.findings.rate;
+}
+
+void TimeLoop::check_initial_state() const {
+  if (is_inadmissible(clock_.findings) || clock_.findings.bad_ghost != nowhere) {
+    report_inadmissible(workspace_, clock_.findings, {scheme_.state(0)}, "at t = 0, before the first step", "");
+  }
+  if (exceeds_limit(clock_)) warn(excess_of(clock_));
+}
+
+double TimeLoop::next_step() const { return clock_.longest_step(); }
+
+void TimeLoop::advance_to(double stop_time, ProbeRecorder& probes, const std::function<void()>& after_batch) {
+  clock_.begin_stretch(stop_time);
+  workspace_.write_clock(clock_);
+  while (clock_.running()) {
+    run_batch(probes);
+    after_batch();
+  }
+  if (clock_.status != Clock::Status::stalled) return;
+  if (clock_.rate == 0) fail<NumericalError>("no wave moves at t = {:.8g}, so nothing sets the step; give time.end or time.step", clock_.time);
+  fail<NumericalError>("the step has collapsed to {:.3g} at t = {:.8g}, after step {}: the wave speeds grow without bound",
+                       clock_.step, clock_.time, clock_.steps);
+}
+
+void TimeLoop::run_batch(ProbeRecorder& probes) {
+  const ScopeTimer timer(seconds_);
+  const Stopwatch watch;
+  const double to_stop = std::ceil((clock_.stop_time - clock_.time) / clock_.step);
+  const Index most = std::min({batch_, probes.capacity(), clock_.stop_steps - clock_.steps});
+  const auto count = static_cast<Index>(std::clamp(to_stop, 1.0, static_cast<double>(most)));
+  run_steps(count, probes);
+  if (rejected()) {
+    // Trouble tends to last, and the rest of a batch is wasted on it.
+    batch_ = 1;
+    recover(probes);
+  } else if (count == batch_ && watch.seconds() < batch_seconds) {
+    batch_ *= 2;
+  }
+}
+
+void TimeLoop::run_steps(Index count, ProbeRecorder& probes) {
+  for (Index steps = clock_.steps; steps < clock_.steps + count; ++steps) {
+    scheme_.step(steps);
+    queue_verdict(steps, probes);
+  }
+  clock_ = workspace_.read_clock();
+}
+
+void TimeLoop::queue_verdict(Index steps, ProbeRecorder& probes) {
+  probes.record(scheme_.state(steps + 1));
+  workspace_.queue().launch(finish_step_, 1, workspace_.context().clock);
+}
+
+void TimeLoop::recover(ProbeRecorder& probes) {
+  for (int shortenings = 0; rejected(); ++shortenings) {
+    if (clock_.findings.bad_ghost != nowhere) give_up(shortenings);
+    if (is_inadmissible(clock_.findings) && repair(probes)) return;
+    const bool inadmissible = is_inadmissible(clock_.findings);
+    if (clock_.fixed_step > 0 || (inadmissible && shortenings >= most_shortenings)) give_up(shortenings);
+    // An admissible result was rejected for its speeds, which tell how long the step may be.
+    const double shorter = inadmissible ? clock_.step / 2 : clock_.cfl / clock_.findings.rate;
+    if (inadmissible && clock_.time + shorter == clock_.time) give_up(shortenings);
+    ++repairs_.shortened;
+    clock_.begin_step(shorter);
+    workspace_.write_clock(clock_);
+    run_steps(1, probes);
+  }
+}
+
+/// Returns whether the step now stands.
+bool TimeLoop::repair(ProbeRecorder& probes) {
+  const Index steps = clock_.steps;
+  scheme_.mark_afresh(steps);
+  for (int round = 0; round < repair_rounds; ++round) {
+    clock_.findings = {};
+    clock_.status = Clock::Status::running;
+    workspace_.write_clock(clock_);
+    scheme_.repair(steps);
+    queue_verdict(steps, probes);
+    clock_ = workspace_.read_clock();
+    if (!rejected() || clock_.findings.newly_marked == 0) break;
+  }
+  if (!rejected()) ++repairs_.first_order;
+  return !rejected();
+}
+
+void TimeLoop::give_up(int shortenings) const {
+  const std::string when = fmt::format("in step {}, from t = {:.8g} to {:.8g}", clock_.steps + 1, clock_.time, clock_.next_time);
+  std::string advice = ". First-order fluxes did not help";
+  if (shortenings > 0) advice += fmt::format(", nor did halving the step {} times", shortenings);
+  if (exceeds_limit(clock_)) advice = ". " + excess_of(clock_);
+  report_inadmissible(workspace_, clock_.findings, scheme_.written_by_step(clock_.steps), when, advice);
+}
+
+}  // namespace hugoniot

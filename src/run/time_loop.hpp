@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+
+#include "io/summary.hpp"
+#include "io/tables.hpp"
+#include "schemes/finite_volume.hpp"
+
+namespace hugoniot {
+
+/// Advances the state. It queues steps in batches and looks at the device's clock only between
+/// them; a step that the clock rejects takes the rare path through repair and shorter steps.
+class TimeLoop {
+ public:
+  /// Starts the scheme at its initial state.
+  TimeLoop(const Workspace& workspace, FiniteVolume& scheme);
+
+  /// Throws NumericalError if the initial state is inadmissible, and warns of an unstable step.
+  void check_initial_state() const;
+
+  /// The length of the next step, unless a stop shortens it.
+  double next_step() const;
+
+  /// Stops at that time, or at the case's last step. Throws NumericalError.
+  void advance_to(double stop_time, ProbeRecorder& probes, const std::function<void()>& after_batch);
+
+  double time() const { return clock_.time; }
+  Index steps() const { return clock_.steps; }
+  bool out_of_steps() const { return clock_.steps >= clock_.stop_steps; }
+  Snapshot snapshot() const { return {workspace_, scheme_.state(clock_.steps), clock_.time}; }
+  const Repairs& repairs() const { return repairs_; }
+  double seconds() const { return seconds_; }
+
+ private:
+  void run_batch(ProbeRecorder& probes);
+  void run_steps(Index count, ProbeRecorder& probes);
+  void queue_verdict(Index steps, ProbeRecorder& probes);
+  void recover(ProbeRecorder& probes);
+  bool repair(ProbeRecorder& probes);
+  [[noreturn]] void give_up(int shortenings) const;
+  bool rejected() const { return clock_.status == Clock::Status::rejected; }
+
+  const Workspace& workspace_;
+  FiniteVolume& scheme_;
+  Kernel<Clock*> finish_step_;
+  /// As last read from the device.
+  Clock clock_;
+  Index batch_ = 1;
+  Repairs repairs_;
+  double seconds_ = 0;
+};
+
+}  // namespace hugoniot

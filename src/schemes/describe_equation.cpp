@@ -1,0 +1,58 @@
+#include "schemes/describe_equation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "device/host/host.hpp"
+#include "device/kernel_cache.hpp"
+#include "kernels/description.hpp"
+
+namespace hugoniot {
+namespace {
+
+constexpr const char* program_template = R"(#include "{}"
+#include "kernels/describe.hpp"
+using Model = hugoniot::Physics<Equation, {}, double>;  // The header must define Equation<Dim, Real>.
+template struct hugoniot::Describe<Model>;
+HUGONIOT_KERNEL(describe, hugoniot::Describe<Model>)
+)";
+
+class Collector final : public DescriptionSink {
+ public:
+  Collector(Declarations& result, int dim) : result_(result), dim_(dim) {}
+
+  void unknown(const Variable& variable) override { append_components(result_.variables.unknowns, variable, dim_); }
+
+  void primitive(const Variable& variable) override { append_components(result_.variables.primitives, variable, dim_); }
+
+  void parameter(const char* name, const double* defaults, int components, const Above* bound) override {
+    result_.parameters.push_back({name, components > 0, {defaults, defaults + std::max(components, 1)},
+                                  bound != nullptr ? std::optional(bound->bound) : std::nullopt});
+  }
+
+  void features(const EquationFeatures& features) override {
+    result_.has_wave_speeds = features.wave_speeds;
+    result_.has_reflect = features.reflect;
+    if (features.riemann_name != nullptr) result_.riemann_name = features.riemann_name;
+  }
+
+ private:
+  Declarations& result_;
+  int dim_;
+};
+
+}  // namespace
+
+Declarations describe_equation(const std::vector<SourceFile>& files, int dim) {
+  const Program program{fmt::format(program_template, files[0].name, dim), files};
+  const std::string binary = compile_cached(*host::make_compiler(host::Tuning::none), program);
+  const std::unique_ptr<Device> device = host::open_device(1);
+  const std::unique_ptr<Module> loaded = device->load(binary);
+  Declarations result;
+  Collector collector(result, dim);
+  device->make_queue()->launch(loaded->kernel<DescriptionSink*>("describe"), 1, &collector);
+  return result;
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,51 @@
+#include "schemes/initial_state.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/exact_sum.hpp"
+
+namespace hugoniot {
+namespace {
+
+double integrate_shape(const Workspace& workspace, int addition) {
+  const auto kernel = workspace.problem().kernel<ShapeSumArguments>("sum_shape");
+  ExactSum sum;
+  workspace.for_patch_batches<CompensatedSum>(
+      1,
+      [&](const Context& context, Index patches, CompensatedSum* sums) {
+        workspace.queue().launch(kernel, patches, {context, addition, sums});
+      },
+      [&](const std::vector<CompensatedSum>& sums) {
+        for (const CompensatedSum& part : sums) {
+          sum.add(part.value);
+          sum.add(part.error);
+        }
+      });
+  return sum.value() * workspace.spec().domain.cell_volume();
+}
+
+double amplitude(const Workspace& workspace, int index) {
+  const Addition& addition = workspace.spec().additions[index];
+  const double integral = integrate_shape(workspace, index);
+  if (!std::isfinite(integral)) fail<InputError>("{}: is not finite in every cell", addition.shape_origin);
+  if (integral == 0 || !std::isfinite(addition.total / integral)) {
+    fail<InputError>("{}: hits no cell: it sums to zero over the cell centres; widen it, or use more cells",
+                     addition.shape_origin);
+  }
+  return addition.total / integral;
+}
+
+}  // namespace
+
+void fill_initial_state(const Workspace& workspace, void* pool) {
+  std::vector<double> amplitudes(workspace.spec().additions.size());
+  for (int i = 0; i < std::ssize(amplitudes); ++i) amplitudes[i] = amplitude(workspace, i);
+  Queue& queue = workspace.queue();
+  const DeviceArray<double> on_device(workspace.device(), queue, amplitudes);
+  queue.launch(workspace.problem().kernel<InitialArguments>("initialise"), workspace.mesh().cell_count(),
+               {workspace.context(), pool, on_device.data()});
+  queue.finish();
+}
+
+}  // namespace hugoniot
