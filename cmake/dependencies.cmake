@@ -6,6 +6,7 @@ find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
 find_package(spdlog REQUIRED)
 
 # For libraries that come without a CMake package. With no LIBRARIES, only the header is used.
@@ -21,7 +22,7 @@ function(hugoniot_find name)
 endfunction()
 
 hugoniot_find(p4est HEADER p4est.h LIBRARIES p4est sc)
-hugoniot_find(stb HEADER stb_image_write.h LIBRARIES stb)
+hugoniot_find(stb HEADER stb_easy_font.h)
 hugoniot_find(xxhash HEADER xxhash.h LIBRARIES xxhash)
 hugoniot_find(toml HEADER toml++/toml.h)
 

@@ -18,7 +18,8 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
     constexpr SlabShape slab_shape{Layout::dim, Layout::edge, GhostWidth};
     const BoundarySlab slab = arguments.slabs[item / slab_shape.cells()];
     const Patch& patch = context.patches[slab.patch];
-    const Coordinates ghost = slab_shape.cell(slab.side, static_cast<int>(item % slab_shape.cells()));
+    const Coordinates ghost =
+        slab_shape.cell(slab.side, static_cast<int>(item % slab_shape.cells()));
     const Place place = Place::at(Layout::centre(context.grid, patch, ghost),
                                   context.clock->time_at(arguments.time), context.constants);
     const auto condition = Problem::boundary(slab.side, place);
@@ -30,7 +31,8 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
 
   /// Waves that come in bound the step like those inside.
   static State prescribe(const Context& context, const Given<State::size>& given, Index item) {
-    const State q = rounded<typename Layout::Real>(unknowns_in_double<Physics>(given, context.parameters));
+    const State q =
+        rounded<typename Layout::Real>(unknowns_in_double<Physics>(given, context.parameters));
     const double rate = Physics(context.parameters).rate(q, Physics::inverse_spacing(context.grid));
     Findings& findings = context.clock->findings;
     if (rate < inadmissible_rate) {

@@ -21,7 +21,8 @@ struct Survey : EachItem<Survey<Layout>, SurveyArguments> {
     const Context& context = arguments.context;
     const Index position = context.patches[item / Layout::cells].start + item % Layout::cells;
     const double rate = Physics(context.parameters)
-            .rate(Layout::view(arguments.state).load(position), Physics::inverse_spacing(context.grid));
+                            .rate(Layout::view(arguments.state).load(position),
+                                  Physics::inverse_spacing(context.grid));
     Findings& findings = context.clock->findings;
     dialect::atomic_max(&findings.rate, rate);
     if (rate < inadmissible_rate) return;

@@ -17,7 +17,8 @@ class DescriptionSink {
   virtual void unknown(const Variable& variable) = 0;
   virtual void primitive(const Variable& variable) = 0;
   /// A parameter with one value has a `components` of 0.
-  virtual void parameter(const char* name, const double* defaults, int components, const Above* bound) = 0;
+  virtual void parameter(const char* name, const double* defaults, int components,
+                         const Above* bound) = 0;
   virtual void features(const EquationFeatures& features) = 0;
 
  protected:

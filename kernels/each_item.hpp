@@ -11,7 +11,8 @@ enum class Items : unsigned char { cells, patches };
 template <class Derived, class ArgumentsType, Items Kind = Items::cells>
 struct EachItem {
   using Arguments = ArgumentsType;
-  static constexpr Shape shape = Kind == Items::patches ? dialect::patch_items : dialect::cell_items;
+  static constexpr Shape shape =
+      Kind == Items::patches ? dialect::patch_items : dialect::cell_items;
 
   static void run(const Arguments& arguments, const Group& group) {
     constexpr int per_group = shape.items_per_group;

@@ -9,7 +9,8 @@ namespace hugoniot {
 
 template <class Layout>
 Place initial_place(const Context& context, const Patch& patch, int cell) {
-  return Place::at(Layout::centre(context.grid, patch, Layout::coordinates(cell)), 0, context.constants);
+  return Place::at(Layout::centre(context.grid, patch, Layout::coordinates(cell)), 0,
+                   context.constants);
 }
 
 /// An item is a cell.
@@ -20,9 +21,11 @@ struct Initialise : EachItem<Initialise<Layout, Problem>, InitialArguments> {
     const Patch& patch = context.patches[item / Layout::cells];
     const int cell = static_cast<int>(item % Layout::cells);
     const Place place = initial_place<Layout>(context, patch, cell);
-    auto q = unknowns_in_double<typename Layout::Physics>(Problem::initial(place), context.parameters);
+    auto q =
+        unknowns_in_double<typename Layout::Physics>(Problem::initial(place), context.parameters);
     for (int addition = 0; addition < Problem::additions; ++addition) {
-      q[Problem::added_unknown(addition)] += arguments.amplitudes[addition] * Problem::shape(addition, place);
+      q[Problem::added_unknown(addition)] +=
+          arguments.amplitudes[addition] * Problem::shape(addition, place);
     }
     Layout::view(arguments.state).store(patch.start + cell, rounded<typename Layout::Real>(q));
   }
@@ -35,7 +38,8 @@ struct SumShape : EachItem<SumShape<Layout, Problem>, ShapeSumArguments, Items::
     const Patch& patch = arguments.context.patches[item];
     CompensatedSum sum{};
     for (int cell = 0; cell < Layout::cells; ++cell) {
-      sum.add(Problem::shape(arguments.addition, initial_place<Layout>(arguments.context, patch, cell)));
+      sum.add(Problem::shape(arguments.addition,
+                             initial_place<Layout>(arguments.context, patch, cell)));
     }
     arguments.sums[item] = sum;
   }

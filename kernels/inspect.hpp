@@ -9,7 +9,8 @@ namespace hugoniot {
 
 /// The unknowns, followed by the primitives if there are any.
 template <class Physics>
-Vector<double, Physics::variables> variables_of(const Physics& physics, const typename Physics::State& q) {
+Vector<double, Physics::variables> variables_of(const Physics& physics,
+                                                const typename Physics::State& q) {
   const auto w = physics.to_primitives(physics.derive(q));
   Vector<double, Physics::variables> values{};
   for (int k = 0; k < Physics::variables; ++k) {
@@ -21,7 +22,8 @@ Vector<double, Physics::variables> variables_of(const Physics& physics, const ty
 template <class Layout>
 void sample_cell(const SampleArguments& arguments, Index item, double* values) {
   const typename Layout::Physics physics(arguments.context.parameters);
-  const auto found = variables_of(physics, Layout::view(arguments.state).load(arguments.cells[item]));
+  const auto found =
+      variables_of(physics, Layout::view(arguments.state).load(arguments.cells[item]));
   for (int k = 0; k < found.size; ++k) values[k * arguments.count + item] = found[k];
 }
 
@@ -64,7 +66,8 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
     const Physics physics(context.parameters);
     Tally tallies[Physics::variables] = {};
     for (int cell = 0; cell < Layout::cells; ++cell) {
-      const auto values = variables_of(physics, Layout::view(arguments.state).load(patch.start + cell));
+      const auto values =
+          variables_of(physics, Layout::view(arguments.state).load(patch.start + cell));
       const Coordinates at = Layout::coordinates(cell);
       for (int k = 0; k < values.size; ++k) add_value(tallies[k], values[k], cell == 0);
       const Bits key = cell_key(context.grid, patch, at);
@@ -74,7 +77,8 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
       const auto exact = Problem::exact(Place::at(x, arguments.time, context.constants));
       for (int k = 0; k < values.size; ++k) add_error(tallies[k], fabs(values[k] - exact[k]));
     }
-    for (int k = 0; k < Physics::variables; ++k) arguments.tallies[item * Physics::variables + k] = tallies[k];
+    for (int k = 0; k < Physics::variables; ++k)
+      arguments.tallies[item * Physics::variables + k] = tallies[k];
   }
 
   static void add_value(Tally& tally, double value, bool first) {
@@ -93,7 +97,8 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
   static Bits cell_key(const Grid& grid, const Patch& patch, const Coordinates& at) {
     Bits index = 0;
     for (int axis = Layout::dim - 1; axis >= 0; --axis) {
-      index = index * (static_cast<Bits>(grid.cells[axis]) << patch.level) + patch.first_cell[axis] + at[axis];
+      index = index * (static_cast<Bits>(grid.cells[axis]) << patch.level) +
+              patch.first_cell[axis] + at[axis];
     }
     return mix_bits(index + mix_bits(patch.level + 1));
   }

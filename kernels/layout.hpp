@@ -23,11 +23,8 @@ struct Strided {
   }
 
   void store(Index at, const T& value) const {
-    for (int k = 0; k < members; ++k) data[at + k * Stride] = reinterpret_cast<const Plain*>(&value)[k];
-  }
-
-  void prefetch(Index at) const {
-    for (int k = 0; k < members; ++k) dialect::prefetch(&data[at + k * Stride]);
+    for (int k = 0; k < members; ++k)
+      data[at + k * Stride] = reinterpret_cast<const Plain*>(&value)[k];
   }
 
   Strided operator+(Index shift) const { return {data + shift}; }
@@ -44,7 +41,7 @@ struct Layout {
   static constexpr int edge = Edge;
   static constexpr int rows = dim > 1 ? Edge : 1;
   static constexpr int plane_cells = Edge * rows;
-  static constexpr int cells = dim > 2 ? plane_cells * Edge : plane_cells;
+  static constexpr int cells = dim > 2 ? plane_cells* Edge : plane_cells;
 
   using View = Strided<State, Real, cells>;
   using ConstView = Strided<State, const Real, cells>;

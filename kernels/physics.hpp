@@ -33,13 +33,13 @@ struct Components {
 
 // Parts are found by name alone. One with the wrong arguments is then an error, and is not taken
 // to be absent.
-#define HUGONIOT_HAS_MEMBER(concept_name, member)                                  \
-  struct concept_name##Probe {                                                     \
-    int member;                                                                    \
-  };                                                                               \
-  template <class E>                                                               \
-  struct concept_name##Lookup : E, concept_name##Probe {};                         \
-  template <class E>                                                               \
+#define HUGONIOT_HAS_MEMBER(concept_name, member)          \
+  struct concept_name##Probe {                             \
+    int member;                                            \
+  };                                                       \
+  template <class E>                                       \
+  struct concept_name##Lookup : E, concept_name##Probe {}; \
+  template <class E>                                       \
   concept concept_name = !requires { &concept_name##Lookup<E>::member; }
 
 HUGONIOT_HAS_MEMBER(HasParameters, parameters);
@@ -166,7 +166,8 @@ struct Physics {
 
   static Vector<Real, Dim> inverse_spacing(const Grid& grid) {
     Vector<Real, Dim> result{};
-    for (int axis = 0; axis < Dim; ++axis) result[axis] = static_cast<Real>(grid.inverse_spacing[axis]);
+    for (int axis = 0; axis < Dim; ++axis)
+      result[axis] = static_cast<Real>(grid.inverse_spacing[axis]);
     return result;
   }
 

@@ -10,6 +10,7 @@
 
 #include <hugoniot/equation.hpp>
 
+#include "kernels/arguments.hpp"
 #include "kernels/functions.hpp"
 
 namespace hugoniot {

@@ -17,7 +17,7 @@ target_compile_features(hugoniot PUBLIC cxx_std_20)
 target_include_directories(hugoniot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hugoniot PRIVATE
   hugoniot_internal found::p4est found::stb found::toml found::xxhash HDF5::HDF5 MPI::MPI_CXX
-  OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
+  OpenMP::OpenMP_CXX PNG::PNG nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
 
 if(HUGONIOT_CUDA AND NVRTC_INCLUDE_DIR)
   target_sources(hugoniot PRIVATE device/cuda/cuda_compiler.cpp device/cuda/cuda_device.cpp)

@@ -66,11 +66,7 @@ struct WaveSpeeds {
 };
 
 // Unlike fmin and fmax, each of these is one vector instruction.
-constexpr auto min(auto a, auto b) {
-  return a < b ? a : b;
-}
-constexpr auto max(auto a, auto b) {
-  return a > b ? a : b;
-}
+constexpr auto min(auto a, auto b) { return a < b ? a : b; }
+constexpr auto max(auto a, auto b) { return a > b ? a : b; }
 
 }  // namespace hugoniot

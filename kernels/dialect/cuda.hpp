@@ -3,16 +3,18 @@
 
 #include "kernels/launch.hpp"
 
+#define HUGONIOT_UNROLL _Pragma("unroll")
+
 /// Exports a class with `Arguments`, `shape` and `run` under a name.
-#define HUGONIOT_KERNEL(name, ...)                                                                \
-  extern "C" {                                                                                    \
-  __device__ ::hugoniot::Shape name##_shape = __VA_ARGS__::shape;                                 \
-  __global__ void __launch_bounds__(__VA_ARGS__::shape.threads,                                   \
-                                    __VA_ARGS__::shape.resident_groups)                           \
-      name(const __grid_constant__ __VA_ARGS__::Arguments arguments, ::hugoniot::Index items) {   \
-    extern __shared__ double local[];                                                             \
-    __VA_ARGS__::run(arguments, {blockIdx.x, static_cast<int>(threadIdx.x), items, local});       \
-  }                                                                                               \
+#define HUGONIOT_KERNEL(name, ...)                                                              \
+  extern "C" {                                                                                  \
+  __device__ ::hugoniot::Shape name##_shape = __VA_ARGS__::shape;                               \
+  __global__ void __launch_bounds__(__VA_ARGS__::shape.threads,                                 \
+                                    __VA_ARGS__::shape.resident_groups)                         \
+      name(const __grid_constant__ __VA_ARGS__::Arguments arguments, ::hugoniot::Index items) { \
+    extern __shared__ double local[];                                                           \
+    __VA_ARGS__::run(arguments, {blockIdx.x, static_cast<int>(threadIdx.x), items, local});     \
+  }                                                                                             \
   }
 
 namespace hugoniot::dialect {
@@ -24,8 +26,6 @@ inline constexpr Shape cell_items{.threads = 128, .items_per_group = 128};
 inline constexpr Shape patch_items{.threads = 32, .items_per_group = 32};
 
 inline void barrier() { __syncthreads(); }
-
-inline void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
 /// The largest value among the threads of a subgroup, all of which must call this.
 template <class T>

@@ -5,7 +5,8 @@
 
 #define HUGONIOT_EXPORT extern "C" __attribute__((visibility("default")))
 
-// Flattening inlines the equation into the loops, without which they would not vectorise.
+// Flattening inlines the equation into the loops, without which they would not vectorise. A loop
+// that is outlined is compiled once, however often it is used.
 #define HUGONIOT_FLATTEN __attribute__((flatten))
 #define HUGONIOT_OUTLINE __attribute__((flatten, noinline))
 
@@ -17,11 +18,11 @@
 #endif
 
 /// Exports a class with `Arguments`, `shape` and `run` under a name.
-#define HUGONIOT_KERNEL(name, ...)                                                          \
-  HUGONIOT_EXPORT const ::hugoniot::Shape name##_shape = __VA_ARGS__::shape;                \
-  HUGONIOT_EXPORT HUGONIOT_FLATTEN void name(const void* arguments,                         \
-                                             const ::hugoniot::Group& group) {              \
-    __VA_ARGS__::run(*static_cast<const __VA_ARGS__::Arguments*>(arguments), group);        \
+#define HUGONIOT_KERNEL(name, ...)                                                   \
+  HUGONIOT_EXPORT const ::hugoniot::Shape name##_shape = __VA_ARGS__::shape;         \
+  HUGONIOT_EXPORT HUGONIOT_FLATTEN void name(const void* arguments,                  \
+                                             const ::hugoniot::Group& group) {       \
+    __VA_ARGS__::run(*static_cast<const __VA_ARGS__::Arguments*>(arguments), group); \
   }
 
 namespace hugoniot::dialect {
@@ -34,13 +35,9 @@ inline constexpr int vector_bytes = 32;
 inline constexpr int vector_bytes = 16;
 #endif
 
-inline constexpr int cache_line_bytes = 64;
-
 /// For kernels whose items are cells, and for those whose items are whole patches.
 inline constexpr Shape cell_items{.threads = 1, .items_per_group = 1024};
 inline constexpr Shape patch_items{.threads = 1, .items_per_group = 1};
-
-inline void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
 
 template <class T>
 void replace_if(T* target, T value, auto&& is_better) {

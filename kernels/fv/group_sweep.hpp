@@ -17,11 +17,7 @@ struct Tiling {
   /// The axes within a plane.
   static constexpr int axes = dim > 1 ? 2 : 1;
   /// Whether a face's flux is computed once and shared, or by both cells to save a barrier.
-#ifdef T_SHARE
-  static constexpr bool share_fluxes = reach > 1 || T_SHARE;
-#else
   static constexpr bool share_fluxes = reach > 1 || !Stage::Riemann::cheap;
-#endif
   /// Without a second barrier, a plane must not overwrite the one before.
   static constexpr int buffers = dim > 2 && !share_fluxes ? 2 : 1;
 
@@ -42,10 +38,7 @@ struct Tiling {
   static constexpr Tiling best() {
     constexpr int edge = Stage::Layout::edge;
     constexpr int local_budget = 64 * 1024;
-#ifndef T_W
-#define T_W 16
-#endif
-    Tiling widest{dim > 1 ? T_W : 128};
+    Tiling widest{dim > 1 ? 16 : 128};
     while (widest.width > 4 && widest.local_bytes() > local_budget) widest.width /= 2;
     return {divide_up(edge, divide_up(edge, widest.width))};
   }
@@ -57,6 +50,7 @@ class GroupSweep {
   using Real = typename Stage::Real;
   using State = typename Stage::State;
   using Sample = typename Stage::Sample;
+  using Differences = typename Stage::Differences;
   using Tile = Tiling<Stage>;
 
   static constexpr int dim = Stage::dim;
@@ -70,19 +64,14 @@ class GroupSweep {
   static constexpr int halo_cells = Tile{width}.halo_cells();
   static constexpr int face_count = Tile{width}.faces();
   static constexpr int tiles_across = divide_up(Layout::edge, width);
-  static constexpr int tiles = dim > 1 ? tiles_across * tiles_across : tiles_across;
+  static constexpr int tiles = dim > 1 ? tiles_across* tiles_across : tiles_across;
   static constexpr int threads = round_up(max(cells, halo_cells), dialect::subgroup_size);
-#ifndef T_RES1
-#define T_RES1 512
-#endif
-#ifndef T_RES2
-#define T_RES2 512
-#endif
-#ifndef T_PF
-#define T_PF 0
-#endif
-  /// Leaves 128 registers a thread to small systems, and all 255 to large ones.
-  static constexpr int resident_threads = sizeof(State) > 48 ? 256 : reach == 1 ? T_RES1 : T_RES2;
+
+  /// As many as leave each the registers that a state of this size needs: 64, 80, 128 or 255.
+  static constexpr int resident_threads = sizeof(State) > 48   ? 256
+                                          : sizeof(State) > 20 ? 512
+                                          : Tile::share_fluxes ? 768
+                                                               : 1024;
 
   using Samples = Strided<Sample, Real, sample_count>;
   using Fluxes = Strided<State, Real, face_count>;
@@ -148,13 +137,12 @@ class GroupSweep {
   State load_halo(int z) const { return load(halo_column_ + z * Layout::plane_cells); }
 
   /// From the thread's own column, which continues in the patches below and above.
-  Index own_position(int z) const {
+  State load_own(int z) const {
     Index position = own_column_ + z * Layout::plane_cells;
     if (z < 0) position += patch_.beyond[side_of(2, false)] - patch_.start;
     if (z >= Layout::edge) position += patch_.beyond[side_of(2, true)] - patch_.start;
-    return position;
+    return load(position);
   }
-  State load_own(int z) const { return load(own_position(z)); }
 
   /// What a thread knows of its column while it stands at one plane.
   struct Column {
@@ -188,7 +176,6 @@ class GroupSweep {
   State climb(Column& column, int z) const {
     const Sample newest = stage_.sample(column.ahead);
     if (z + 1 < arguments_.end_plane) column.ahead = load_own(z + reach + 1);
-    if (T_PF && z + 1 + T_PF < arguments_.end_plane) Layout::view(arguments_.input).prefetch(own_position(z + reach + 1 + T_PF));
     State flux{};
     if constexpr (reach == 1) {
       flux = stage_.flux(column.centre, newest, 2);
@@ -214,26 +201,47 @@ class GroupSweep {
     Real rate = 0;
     for (int z = first; z < end; ++z) {
       const Samples samples{local_ + (z & (Tile::buffers - 1)) * Samples::members * sample_count};
-      const Sample centre = column.centre;
-      if (has_cell()) samples.store(sample_index(own_), centre);
+      if (has_cell()) samples.store(sample_index(own_), column.centre);
       if (has_halo()) {
         samples.store(sample_index(halo_), stage_.sample(halo_ahead));
         if (z + 1 < end) halo_ahead = load_halo(z + 1);
       }
-      typename Stage::Differences differences{};
-#ifndef T_LATE
-      if constexpr (dim > 2) differences[2] = climb(column, z);
-#endif
-      dialect::barrier();
-      if constexpr (Tile::share_fluxes) share_fluxes(samples, centre);
-#ifdef T_LATE
-      if constexpr (dim > 2) differences[2] = climb(column, z);
-#endif
-      if constexpr (Tile::share_fluxes) dialect::barrier();
-      for (int axis = 0; axis < axes; ++axis) differences[axis] = difference(samples, centre, axis);
-      rate = max(rate, update(centre, differences, z));
+      if constexpr (Tile::share_fluxes) {
+        rate = max(rate, advance_sharing(column, samples, z));
+      } else {
+        rate = max(rate, advance_alone(column, samples, z));
+      }
     }
     if constexpr (Stage::is_last) report(rate);
+  }
+
+  // Both ways of updating a plane climb before a barrier, which fills the wait for the subgroups
+  // that have extra work.
+
+  Real advance_alone(Column& column, Samples samples, int z) const {
+    const Sample centre = column.centre;
+    Differences differences{};
+    if constexpr (dim > 2) differences[2] = climb(column, z);
+    dialect::barrier();
+    for (int axis = 0; axis < axes; ++axis) {
+      differences[axis] = own_flux(samples, centre, axis, 1) - own_flux(samples, centre, axis, 0);
+    }
+    return update(centre, differences, z);
+  }
+
+  Real advance_sharing(Column& column, Samples samples, int z) const {
+    dialect::barrier();
+    share_fluxes(samples, column.centre);
+    Differences differences{};
+    if constexpr (dim > 2) differences[2] = climb(column, z);
+    dialect::barrier();
+    for (int axis = 0; axis < axes; ++axis) {
+      const int lower = face_index(own_, axis);
+      const int upper = lower + (axis == 0 ? 1 : width);
+      differences[axis] = fluxes(axis).load(upper) - fluxes(axis).load(lower);
+    }
+    // Reading the sample again is cheaper than the registers that would keep it.
+    return has_cell() ? update(samples.load(sample_index(own_)), differences, z) : 0;
   }
 
   static int stride(int axis) { return axis == 0 ? 1 : pitch; }
@@ -242,7 +250,9 @@ class GroupSweep {
   State own_flux(Samples samples, const Sample& centre, int axis, int face) const {
     const int at = sample_index(own_);
     return stage_.face_flux(
-        [&](int i) { return i + face == 0 ? centre : samples.load(at + (i + face) * stride(axis)); },
+        [&](int i) {
+          return i + face == 0 ? centre : samples.load(at + (i + face) * stride(axis));
+        },
         axis);
   }
 
@@ -253,9 +263,10 @@ class GroupSweep {
   /// Each thread computes its lower faces. The tile's upper faces along each axis go to one of the
   /// last subgroups, since the first ones have the halo to load.
   void share_fluxes(Samples samples, const Sample& centre) const {
-#pragma unroll
+    HUGONIOT_UNROLL
     for (int axis = 0; axis < axes; ++axis) {
-      if (has_cell()) fluxes(axis).store(face_index(own_, axis), own_flux(samples, centre, axis, 0));
+      if (has_cell())
+        fluxes(axis).store(face_index(own_, axis), own_flux(samples, centre, axis, 0));
       const int line = thread_ - max(threads - (axis + 1) * dialect::subgroup_size, 0);
       if (line < 0 || line >= height) continue;
       const Spot beyond = axis == 0 ? Spot{width, line} : Spot{line, width};
@@ -264,22 +275,10 @@ class GroupSweep {
     }
   }
 
-  State difference(Samples samples, const Sample& centre, int axis) const {
-    if constexpr (Tile::share_fluxes) {
-      const int lower = face_index(own_, axis);
-      return fluxes(axis).load(lower + (axis == 0 ? 1 : width)) - fluxes(axis).load(lower);
-    } else {
-      return own_flux(samples, centre, axis, 1) - own_flux(samples, centre, axis, 0);
-    }
-  }
-
   /// Returns the new state's rate, if this stage finds it.
-  Real update(const Sample& centre, const typename Stage::Differences& differences, int z) const {
+  Real update(const Sample& centre, const Differences& differences, int z) const {
     const Index position = own_column_ + z * Layout::plane_cells;
     const State base = stage_.base(centre, Layout::view(arguments_.base), position);
-#ifdef T_PFB
-    if (reach > 1 && z + 1 < arguments_.end_plane) Layout::view(arguments_.base).prefetch(position + Layout::plane_cells);
-#endif
     const auto x = Layout::centre(arguments_.context.grid, patch_, in_patch(own_, z));
     const State q = stage_.update(base, centre, differences, x);
     // Where tiles overlap, both write the same bits.

@@ -10,32 +10,25 @@ namespace hugoniot::fv {
 
 // A limiter turns the differences to the two neighbours into the change from centre to face.
 
-/// The value nearest to `wanted` that lies between zero and both differences.
+// The selections are written so that a GPU needs one comparison for each, and no fmin or fmax.
 template <class Real>
-Real bounded_by(Real below, Real above, Real wanted) {
-  const Real highest = max(min(below, above), Real(0));
-  const Real lowest = min(max(below, above), Real(0));
-  return max(min(wanted, highest), lowest);
+Real nearer_to_zero(Real a, Real b) {
+  return fabs(a) < fabs(b) ? a : b;
 }
 
 struct MonotonisedCentral {
   template <class Real>
   static Real half_slope(Real below, Real above) {
-#ifdef T_MC
-    const Real c = Real(0.25) * (below + above);
-    const Real s = fabs(below) < fabs(above) ? below : above;
-    const Real t = fabs(s) < fabs(c) ? s : c;
-    return below * above > 0 ? t : Real(0);
-#else
-    return bounded_by(below, above, Real(0.25) * (below + above));
-#endif
+    const Real central = Real(0.25) * (below + above);
+    const Real limited = nearer_to_zero(nearer_to_zero(below, above), central);
+    return below * above > 0 ? limited : Real(0);
   }
 };
 
 struct Minmod {
   template <class Real>
   static Real half_slope(Real below, Real above) {
-    return Real(0.5) * bounded_by(below, above, below);
+    return below * above > 0 ? Real(0.5) * nearer_to_zero(below, above) : Real(0);
   }
 };
 

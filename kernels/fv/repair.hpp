@@ -60,7 +60,8 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
 
   void redo() const {
     typename Stage::Differences differences{};
-    for (int axis = 0; axis < Layout::dim; ++axis) differences[axis] = flux(axis, 1) - flux(axis, 0);
+    for (int axis = 0; axis < Layout::dim; ++axis)
+      differences[axis] = flux(axis, 1) - flux(axis, 0);
     const StageArguments& of_stage = arguments.stage;
     const State base = Layout::view(of_stage.base).load(position(0, 0));
     const auto update = [&](const auto& stage, const void* pool) {

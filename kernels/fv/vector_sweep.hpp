@@ -97,29 +97,12 @@ class VectorSweep {
     load_halo(z);
     if constexpr (dim > 1) start_y(z);
     for (int y = 0; y < rows; ++y) {
-      prefetch(y, z);
       if constexpr (dim > 2) load_row(y, z + reach);
       cross_x(samples(y, z));
       if constexpr (dim > 1) cross<1>(y, z);
       if constexpr (dim > 2) cross<2>(y, z);
       update_row(y, z);
     }
-  }
-
-  void prefetch(int y, int z) {
-#if T_PF
-    if constexpr (dim > 2) {
-      constexpr int line = dialect::cache_line_bytes / sizeof(Real);
-      if (T_PF & 1) for (int x = 0; x < edge; x += line) input_.prefetch(Layout::locate(patch_, {x, y, z + reach + 1}));
-      if (z + 1 < edge) {
-      if (T_PF & 2) {input_.prefetch(Layout::locate(patch_, {-1, y, z + 1}));
-      input_.prefetch(Layout::locate(patch_, {edge, y, z + 1}));}
-      if (T_PF & 4) for (int x = 0; x < edge; x += line) Layout::view(arguments_.output).prefetch(patch_.start + Layout::offset({x, y, z + 1}));
-      if ((T_PF & 8) && y < 2*reach) for (int x = 0; x < edge; x += line) input_.prefetch(Layout::locate(patch_, {x, y < reach ? y-reach : edge+y-reach, z + 1}));
-      if ((T_PF & 16) && reach == 2) for (int x = 0; x < edge; x += line) Layout::view(arguments_.base).prefetch(patch_.start + Layout::offset({x, y, z + 1}));
-      }
-    }
-#endif
   }
 
   Samples samples(int y, int z) {
@@ -174,7 +157,8 @@ class VectorSweep {
   }
 
   template <int Count>
-  HUGONIOT_OUTLINE static void reconstruct(Samples below, Samples centre, Samples above, auto lower, auto upper) {
+  HUGONIOT_OUTLINE static void reconstruct(Samples below, Samples centre, Samples above, auto lower,
+                                           auto upper) {
     for_lanes<padded(Count)>([&](int i) {
       const auto edges = Stage::Reconstruction::edges(below.load(i), centre.load(i), above.load(i));
       lower.store(i, edges.lower);
@@ -264,15 +248,11 @@ class VectorSweep {
     const Grid grid = arguments_.context.grid;
     for_lanes<edge>([&](int x) {
       const Sample centre = row.load(x);
-      const State q = stage.update(Stage::base(centre, base, x), centre, differences(x, y, z), Layout::centre(grid, patch_, {x, y, z}));
+      const State q = stage.update(Stage::base(centre, base, x), centre, differences(x, y, z),
+                                   Layout::centre(grid, patch_, {x, y, z}));
       output.store(x, q);
-#ifndef T_SPLIT
       if constexpr (Stage::is_last) scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q));
-#endif
     });
-#ifdef T_SPLIT
-    if constexpr (Stage::is_last) for_lanes<edge>([&](int x) { scratch_.rates[x] = max(scratch_.rates[x], stage.rate(output.load(x))); });
-#endif
   }
 
   Stage stage_;

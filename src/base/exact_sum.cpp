@@ -23,11 +23,11 @@ void ExactSum::add(double term) {
   if (++terms_since_carry_ == 1 << 30) carry();
 }
 
-/// Leaves every digit within half the base of zero, so that the leading one outweighs the rest.
+/// Leaves the sign in the last digit, and every other from zero to below the base.
 void ExactSum::carry() {
   constexpr std::int64_t base = std::int64_t{1} << digit_bits;
   for (std::size_t i = 0; i + 1 < digits_.size(); ++i) {
-    const std::int64_t carried = (digits_[i] + base / 2) >> digit_bits;
+    const std::int64_t carried = digits_[i] >> digit_bits;
     digits_[i] -= carried * base;
     digits_[i + 1] += carried;
   }
@@ -37,13 +37,17 @@ void ExactSum::carry() {
 double ExactSum::value() const {
   ExactSum normal = *this;
   normal.carry();
+  // In sign and magnitude, no digits cancel.
+  const int sign = normal.digits_.back() < 0 ? -1 : 1;
+  for (std::int64_t& digit : normal.digits_) digit *= sign;
+  normal.carry();
   double sum = 0;
   int exponent = lowest_exponent;
   for (const std::int64_t digit : normal.digits_) {
     sum += std::ldexp(static_cast<double>(digit), exponent);
     exponent += digit_bits;
   }
-  return sum + non_finite_;
+  return sign * sum + non_finite_;
 }
 
 }  // namespace hugoniot

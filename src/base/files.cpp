@@ -34,7 +34,8 @@ std::string read_input_file(const fs::path& path, std::size_t max_bytes) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes(max_bytes + 1, '\0');
   file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  if (!file.is_open() || file.bad()) fail<InputError>("cannot read {}: {}", path.string(), system_message());
+  if (!file.is_open() || file.bad())
+    fail<InputError>("cannot read {}: {}", path.string(), system_message());
   bytes.resize(file.gcount());
   if (bytes.size() > max_bytes) {
     fail<InputError>("{} is larger than the limit of {}", path.string(),
@@ -45,7 +46,9 @@ std::string read_input_file(const fs::path& path, std::size_t max_bytes) {
 
 void write_file(const fs::path& path, std::string_view bytes) { put(path, bytes, std::ios::trunc); }
 
-void append_to_file(const fs::path& path, std::string_view bytes) { put(path, bytes, std::ios::app); }
+void append_to_file(const fs::path& path, std::string_view bytes) {
+  put(path, bytes, std::ios::app);
+}
 
 void replace_file(const fs::path& path, std::string_view bytes) {
   // Random rather than by process, since nodes that share a folder do not share process numbers.

@@ -74,7 +74,8 @@ std::string nearest_name(std::string_view word, const Names& candidates) {
 }
 
 bool is_slip_for(std::string_view word, const Names& candidates) {
-  return edit_distance(lower_case(word.substr(0, longest_quoted)), nearest_name(word, candidates)) <= 2;
+  return edit_distance(lower_case(word.substr(0, longest_quoted)),
+                       nearest_name(word, candidates)) <= 2;
 }
 
 std::string suggest(std::string_view word, const Names& candidates) {

@@ -45,7 +45,8 @@ void limit_dotted_keys(std::string_view text, const std::string& file) {
     if (text[i] == '\n') ++line;
     if (std::string_view("\n#=,+*/()").find(text[i]) != std::string_view::npos) dots = 0;
     if (text[i] == '.' && i > 0 && text[i - 1] != '.' && ++dots >= limits::nesting) {
-      fail<InputError>("{}:{}: a key is nested deeper than the limit of {}", file, line, limits::nesting);
+      fail<InputError>("{}:{}: a key is nested deeper than the limit of {}", file, line,
+                       limits::nesting);
     }
   }
 }
@@ -64,8 +65,8 @@ toml::table parse_file(const std::string& file) {
     return toml::parse(text, file);
   } catch (const toml::parse_error& error) {
     const auto line = error.source().begin.line;
-    fail<InputError>("{}:{}: {} is not valid TOML. {}", file, line, quote(line_of(text, line).c_str()),
-                     error.description());
+    fail<InputError>("{}:{}: {} is not valid TOML. {}", file, line,
+                     quote(line_of(text, line).c_str()), error.description());
   }
 }
 
@@ -111,7 +112,8 @@ void Entry::Source::apply(const std::string& setting) {
   if (!root.at_path(path)) added_paths.push_back(path.str());
 
   toml::node* parent = &root;
-  for (std::size_t i = 0; parent != nullptr && i + 1 < path.size(); ++i) parent = descend(*parent, path[i]);
+  for (std::size_t i = 0; parent != nullptr && i + 1 < path.size(); ++i)
+    parent = descend(*parent, path[i]);
   const toml::path_component& last = path[path.size() - 1];
   if (parent == nullptr || descend(*parent, last) == nullptr) {
     fail<InputError>("--set {}: {} has no such place in {}", name, path.parent().str(), file);
@@ -133,12 +135,15 @@ Entry Entry::child(void* node, std::string path) const {
 }
 
 std::string Entry::origin() const {
-  if (lies_within(path_, source_->set_paths)) return fmt::format("{}: --set {}", source_->file, path_);
+  if (lies_within(path_, source_->set_paths))
+    return fmt::format("{}: --set {}", source_->file, path_);
   const std::string place = line_ > 0 ? fmt::format("{}:{}", source_->file, line_) : source_->file;
   return path_.empty() ? place : fmt::format("{}: {:.200}", place, path_);
 }
 
-void Entry::reject(const std::string& problem) const { fail<InputError>("{}: {}", origin(), problem); }
+void Entry::reject(const std::string& problem) const {
+  fail<InputError>("{}: {}", origin(), problem);
+}
 
 void Entry::reject_type(std::string_view expected) const {
   reject(fmt::format("expected {}, not {}", expected, type_name(node_of(node_))));
@@ -153,7 +158,9 @@ std::optional<double> Entry::as_number() const {
   return node_of(node_).value_exact<double>();
 }
 
-std::optional<std::string> Entry::as_text() const { return node_of(node_).value_exact<std::string>(); }
+std::optional<std::string> Entry::as_text() const {
+  return node_of(node_).value_exact<std::string>();
+}
 
 std::string Entry::text() const {
   const auto found = as_text();
@@ -166,9 +173,11 @@ bool Entry::is_table() const { return node_of(node_).is_table(); }
 std::vector<Entry> Entry::elements(std::size_t limit) const {
   toml::array* list = node_of(node_).as_array();
   if (list == nullptr) return {*this};
-  if (list->size() > limit) reject(fmt::format("has {} entries, over the limit of {}", list->size(), limit));
+  if (list->size() > limit)
+    reject(fmt::format("has {} entries, over the limit of {}", list->size(), limit));
   std::vector<Entry> result;
-  for (toml::node& element : *list) result.push_back(child(&element, fmt::format("{}[{}]", path_, result.size())));
+  for (toml::node& element : *list)
+    result.push_back(child(&element, fmt::format("{}[{}]", path_, result.size())));
   return result;
 }
 
@@ -187,7 +196,8 @@ std::optional<Entry> Entry::find(const std::string& key) const {
 Entry Entry::require(const std::string& key) const {
   const auto found = find(key);
   if (found) return *found;
-  reject(path_.empty() ? fmt::format("the section [{}] is missing", key) : fmt::format("the key '{}' is missing", key));
+  reject(path_.empty() ? fmt::format("the section [{}] is missing", key)
+                       : fmt::format("the key '{}' is missing", key));
 }
 
 Entry Entry::get_or(const std::string& key, const Scalar& fallback) const {
@@ -197,7 +207,8 @@ Entry Entry::get_or(const std::string& key, const Scalar& fallback) const {
 
 Entry Entry::get_or_list(const std::string& key, const std::vector<Scalar>& fallback) const {
   toml::array list;
-  for (const Scalar& element : fallback) std::visit([&](const auto& value) { list.push_back(value); }, element);
+  for (const Scalar& element : fallback)
+    std::visit([&](const auto& value) { list.push_back(value); }, element);
   table_of(*this, node_).insert(key, std::move(list));
   return require(key);
 }
@@ -208,7 +219,8 @@ Entry Entry::get_or_table(const std::string& key) const {
 }
 
 void Entry::assign(const std::string& key, const Scalar& value) const {
-  std::visit([&](const auto& plain) { table_of(*this, node_).insert_or_assign(key, plain); }, value);
+  std::visit([&](const auto& plain) { table_of(*this, node_).insert_or_assign(key, plain); },
+             value);
 }
 
 Document::Document(const std::filesystem::path& file, const std::vector<std::string>& settings)

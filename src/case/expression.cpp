@@ -13,8 +13,10 @@ namespace {
 
 double truth(bool condition) { return condition ? 1 : 0; }
 
-#define OPERATION(name, arity, code, value) \
-  Operation { name, arity, code, [](const double* a) -> double { return value; } }
+#define OPERATION(name, arity, code, value)                            \
+  Operation {                                                          \
+    name, arity, code, [](const double* a) -> double { return value; } \
+  }
 #define ARITHMETIC(sign) OPERATION(#sign, 2, "{0} " #sign " {1}", a[0] sign a[1])
 #define COMPARISON(sign) OPERATION(#sign, 2, "{0} " #sign " {1} ? 1 : 0", truth(a[0] sign a[1]))
 #define UNARY(name, function) OPERATION(#name, 1, #function "({0})", function(a[0]))
@@ -86,7 +88,8 @@ Expression make_symbol(Node::Kind kind, int index, double value) {
 Expression make_operation(std::string_view name, std::vector<Expression> operands) {
   const Node& last = *operands.back();
   if (name == "unary -" && last.kind == Node::Kind::number) return make_number(-last.value);
-  if (name == "pow" && is_small_whole_number(last) && (operands[0]->uses.place || operands[0]->uses.unknowns)) {
+  if (name == "pow" && is_small_whole_number(last) &&
+      (operands[0]->uses.place || operands[0]->uses.unknowns)) {
     return whole_power(operands[0], static_cast<int>(last.value));
   }
   Node node;
@@ -100,7 +103,8 @@ Expression make_operation(std::string_view name, std::vector<Expression> operand
     values.push_back(operand->value);
   }
   if (node.depth > limits::expression_chain) {
-    fail<ExpressionError>("more than the limit of {} operations follow one another", limits::expression_chain);
+    fail<ExpressionError>("more than the limit of {} operations follow one another",
+                          limits::expression_chain);
   }
   node.value = node.operation->evaluate(values.data());
   node.operands = std::move(operands);

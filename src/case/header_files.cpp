@@ -34,8 +34,8 @@ class Collector {
     std::string text = read_input_file(path, limits::header_bytes);
     bytes_ += text.size();
     if (bytes_ > limits::header_bytes || files_.size() > limits::header_files) {
-      fail<InputError>("{} and what it includes are over the limit of {} files and {}", files_[0].origin,
-                       limits::header_files, format_bytes(limits::header_bytes));
+      fail<InputError>("{} and what it includes are over the limit of {} files and {}",
+                       files_[0].origin, limits::header_files, format_bytes(limits::header_bytes));
     }
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     text = rename_includes(text, fs::path(origin).parent_path());

@@ -42,7 +42,8 @@ class Parser {
   bool took(std::string_view token) { return !take({token}).empty(); }
 
   [[noreturn]] void reject(std::string_view expected, std::string_view advice = "") {
-    if (rest().empty()) fail<ExpressionError>("expected {} at the end of {}", expected, quote(text_));
+    if (rest().empty())
+      fail<ExpressionError>("expected {} at the end of {}", expected, quote(text_));
     fail<ExpressionError>("expected {} at character {} of {}, before {}{}", expected, at_ + 1,
                           quote(text_), quote(rest()), advice);
   }
@@ -62,7 +63,8 @@ class Parser {
 
   Expression nested(Level level) {
     if (++depth_ > limits::nesting) {
-      fail<ExpressionError>("the expression is nested deeper than the limit of {}", limits::nesting);
+      fail<ExpressionError>("the expression is nested deeper than the limit of {}",
+                            limits::nesting);
     }
     Expression result = (this->*level)();
     --depth_;
@@ -132,7 +134,8 @@ class Parser {
 
   Expression number() {
     double value = 0;
-    const auto [end, error] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), value);
+    const auto [end, error] =
+        std::from_chars(text_.data() + at_, text_.data() + text_.size(), value);
     if (error != std::errc()) reject("a number within the range of double precision");
     at_ = end - text_.data();
     return make_number(value);
@@ -141,7 +144,8 @@ class Parser {
   Expression call(const std::string& name) {
     const Operation* function = find_operation(name);
     if (function == nullptr) {
-      fail<ExpressionError>("unknown function {}; {}", quote(name), suggest(name, function_names()));
+      fail<ExpressionError>("unknown function {}; {}", quote(name),
+                            suggest(name, function_names()));
     }
     std::vector<Expression> arguments{nested(&Parser::conditional)};
     while (took(",")) {

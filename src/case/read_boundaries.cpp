@@ -30,7 +30,8 @@ BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equ
   BoundaryRule rule;
   if (!entry.is_table()) {
     rule.kind = read_kind(entry, equation);
-    if (rule.kind == Kind::prescribed) entry.reject("a prescribed boundary is a table of the state's values");
+    if (rule.kind == Kind::prescribed)
+      entry.reject("a prescribed boundary is a table of the state's values");
     return rule;
   }
   if (const auto where = entry.find("where")) rule.where = scope.expression(*where);
@@ -70,7 +71,8 @@ bool is_periodic(const Entry& table, const Case& result, int axis) {
   const bool periodic = result.boundaries[lower][0].kind == Kind::periodic;
   if (periodic != (result.boundaries[upper][0].kind == Kind::periodic)) {
     table.require(side_names[table.find(side_names[lower]) ? lower : upper])
-        .reject(fmt::format("{} is periodic, so {} must be too", side_names[periodic ? lower : upper],
+        .reject(fmt::format("{} is periodic, so {} must be too",
+                            side_names[periodic ? lower : upper],
                             side_names[periodic ? upper : lower]));
   }
   return periodic;
@@ -93,7 +95,8 @@ void read_boundaries(const Entry& table, Scope& scope, Case& result) {
       table.reject(fmt::format("needs '{}', or 'all'", side_names[side]));
     }
   }
-  for (int axis = 0; axis < scope.dim(); ++axis) result.domain.periodic[axis] = is_periodic(table, result, axis);
+  for (int axis = 0; axis < scope.dim(); ++axis)
+    result.domain.periodic[axis] = is_periodic(table, result, axis);
 }
 
 }  // namespace hugoniot

@@ -24,18 +24,21 @@ Scheme read_scheme(const Entry& table, Scope& scope, const EquationSpec& equatio
   choose(table.get_or("method", "fv"), {"fv"});
   scheme.order = static_cast<int>(scope.integer(table.get_or("order", 2), 1, 2));
   scheme.riemann = read_riemann(table, equation);
-  scheme.limiter = static_cast<Scheme::Limiter>(choose(table.get_or("limiter", "mc"), {"mc", "minmod", "van_leer"}));
+  scheme.limiter = static_cast<Scheme::Limiter>(
+      choose(table.get_or("limiter", "mc"), {"mc", "minmod", "van_leer"}));
   const Entry cfl = table.get_or("cfl", 0.9);
   scheme.cfl = scope.positive_number(cfl);
   if (scheme.cfl > 1) {
-    cfl.reject(fmt::format("is a fraction of the stability limit, so at most 1, not {}", scheme.cfl));
+    cfl.reject(
+        fmt::format("is a fraction of the stability limit, so at most 1, not {}", scheme.cfl));
   }
   return scheme;
 }
 
 Time read_time(const Entry& table, Scope& scope) {
   Time time;
-  if (const auto steps = table.find("steps")) time.steps = scope.integer(*steps, 0, std::int64_t{1} << 53);
+  if (const auto steps = table.find("steps"))
+    time.steps = scope.integer(*steps, 0, std::int64_t{1} << 53);
   if (const auto step = table.find("step")) time.step = scope.positive_number(*step);
   if (time.steps && !table.find("end")) return time;
   const Entry end = table.require("end");
@@ -52,7 +55,8 @@ double read_bytes(const Entry& entry, Scope& scope) {
   std::string unit;
   const bool whole = words >> count >> unit && (words >> std::ws).eof();
   const int index = find_name(units, unit);
-  if (!whole || count <= 0 || index < 0) entry.reject_type("a size such as \"8 GiB\" or \"500 MB\"");
+  if (!whole || count <= 0 || index < 0)
+    entry.reject_type("a size such as \"8 GiB\" or \"500 MB\"");
   return count * (index <= 4 ? std::pow(1000.0, index) : std::pow(1024.0, index - 4));
 }
 
@@ -66,7 +70,8 @@ Compute read_compute(const Entry& table, Scope& scope) {
   compute.threads = static_cast<int>(scope.integer(table.get_or("threads", 0), 0, limits::threads));
   choose(table.get_or("kernel", "fused"), {"fused"});
   choose(table.get_or("residency", "auto"), {"auto", "resident"});
-  if (const auto budget = table.find("device_memory")) compute.device_memory = read_bytes(*budget, scope);
+  if (const auto budget = table.find("device_memory"))
+    compute.device_memory = read_bytes(*budget, scope);
   return compute;
 }
 
@@ -98,7 +103,8 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   result.output = read_output(root.get_or_table("output"), scope, result);
   result.exact = read_exact(root.get_or_table("exact"), scope, variables);
   scope.check_settings_are_used();
-  result.resolved_text = "# The case as it was run, with every default filled in.\n" + document.text(section_names());
+  result.resolved_text =
+      "# The case as it was run, with every default filled in.\n" + document.text(section_names());
   return result;
 }
 

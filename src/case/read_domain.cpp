@@ -17,7 +17,8 @@ Counts patch_sizes(const Counts& cells) {
   int divisor = 0;
   for (const int count : cells) divisor = std::gcd(divisor, count);
   Counts sizes;
-  for (int size = limits::smallest_patch; size <= limits::largest_patch(static_cast<int>(cells.size())); ++size) {
+  for (int size = limits::smallest_patch;
+       size <= limits::largest_patch(static_cast<int>(cells.size())); ++size) {
     if (divisor % size == 0) sizes.push_back(size);
   }
   return sizes;
@@ -41,29 +42,31 @@ Counts rounded_to(Counts cells, int size) {
 std::string nearest_counts(const Counts& cells) {
   Counts sizes(limits::largest_patch(static_cast<int>(cells.size())) - limits::smallest_patch + 1);
   std::iota(sizes.begin(), sizes.end(), limits::smallest_patch);
-  const Counts nearest = rounded_to(cells, *std::ranges::min_element(sizes, {}, [&](int size) {
-    const Counts rounded = rounded_to(cells, size);
-    return std::transform_reduce(cells.begin(), cells.end(), rounded.begin(), 0, std::plus(),
-                                 [](int a, int b) { return std::abs(a - b); });
-  }));
+  const Counts nearest = rounded_to(
+      cells, *std::ranges::min_element(sizes, {}, [&](int size) {
+        const Counts rounded = rounded_to(cells, size);
+        return std::transform_reduce(cells.begin(), cells.end(), rounded.begin(), 0, std::plus(),
+                                     [](int a, int b) { return std::abs(a - b); });
+      }));
   const Counts fast = rounded_to(cells, 8);
   const std::string text = fmt::format("[{}]", fmt::join(nearest, ", "));
-  return fast == nearest ? text : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
+  return fast == nearest ? text
+                         : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
 }
 
 int read_patch(const Entry& table, Scope& scope, const Counts& cells) {
   const int largest = limits::largest_patch(scope.dim());
   const Counts sizes = patch_sizes(cells);
   if (sizes.empty()) {
-    table.require("cells").reject(
-        fmt::format("no patch size from {} to {} divides [{}]; the nearest that works is {}",
-                    limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
+    table.require("cells").reject(fmt::format(
+        "no patch size from {} to {} divides [{}]; the nearest that works is {}",
+        limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
   }
   const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim()));
   const auto patch = static_cast<int>(scope.integer(entry, limits::smallest_patch, largest));
   if (std::ranges::find(sizes, patch) == sizes.end()) {
-    entry.reject(fmt::format("{} does not divide the cells [{}]; use a patch of {}, or cells [{}]", patch,
-                             fmt::join(cells, ", "), fmt::join(sizes, " or "),
+    entry.reject(fmt::format("{} does not divide the cells [{}]; use a patch of {}, or cells [{}]",
+                             patch, fmt::join(cells, ", "), fmt::join(sizes, " or "),
                              fmt::join(rounded_to(cells, patch), ", ")));
   }
   return patch;
@@ -73,11 +76,13 @@ void check_extent(const Entry& upper, const Domain& domain, int axis) {
   const double low = domain.lower[axis];
   const double high = domain.upper[axis];
   if (high <= low) {
-    upper.reject(fmt::format("must be above lower, but {} goes from {} to {}", axis_names[axis], low, high));
+    upper.reject(
+        fmt::format("must be above lower, but {} goes from {} to {}", axis_names[axis], low, high));
   }
   const double spacing = domain.spacing(axis);
   if (!std::isnormal(spacing) || spacing < 1e-13 * std::max(std::abs(low), std::abs(high))) {
-    upper.reject(fmt::format("double precision cannot resolve {} cells from {} to {}", domain.cells[axis], low, high));
+    upper.reject(fmt::format("double precision cannot resolve {} cells from {} to {}",
+                             domain.cells[axis], low, high));
   }
 }
 

@@ -36,20 +36,26 @@ auto at_entry(const Entry& entry, const Function& function) {
 void check_names(const Entry& entry, const Names& names, const Names& taken) {
   for (const std::string& name : names) {
     if (!is_identifier(name)) {
-      entry.reject(fmt::format("the header declares {}, but a name is made of letters, digits and _", quote(name)));
+      entry.reject(fmt::format(
+          "the header declares {}, but a name is made of letters, digits and _", quote(name)));
     }
-    if (std::ranges::count(names, name) > 1) entry.reject(fmt::format("the header declares '{}' twice", name));
-    if (find_name(taken, name) >= 0) entry.reject(fmt::format("the header declares '{}', which is reserved", name));
+    if (std::ranges::count(names, name) > 1)
+      entry.reject(fmt::format("the header declares '{}' twice", name));
+    if (find_name(taken, name) >= 0)
+      entry.reject(fmt::format("the header declares '{}', which is reserved", name));
   }
 }
 
-void read_parameter(const Entry& table, Scope& scope, const ParameterDeclaration& parameter, std::vector<double>& values) {
+void read_parameter(const Entry& table, Scope& scope, const ParameterDeclaration& parameter,
+                    std::vector<double>& values) {
   const std::vector<double>& defaults = parameter.defaults;
-  const Entry entry = parameter.is_list ? table.get_or_list(parameter.name, {defaults.begin(), defaults.end()})
-                                        : table.get_or(parameter.name, defaults[0]);
+  const Entry entry = parameter.is_list
+                          ? table.get_or_list(parameter.name, {defaults.begin(), defaults.end()})
+                          : table.get_or(parameter.name, defaults[0]);
   const std::vector<Entry> elements = entry.elements(max_parameter_values);
   if (elements.size() != defaults.size()) {
-    entry.reject(fmt::format("needs {} number{} here, not {}", defaults.size(), defaults.size() == 1 ? "" : "s", elements.size()));
+    entry.reject(fmt::format("needs {} number{} here, not {}", defaults.size(),
+                             defaults.size() == 1 ? "" : "s", elements.size()));
   }
   for (const Entry& element : elements) {
     values.push_back(scope.number(element));
@@ -67,9 +73,11 @@ std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entr
   keys.insert(keys.end(), {"name", "file"});
   allow_keys(table, keys);
   std::vector<double> values;
-  for (const ParameterDeclaration& parameter : parameters) read_parameter(table, scope, parameter, values);
+  for (const ParameterDeclaration& parameter : parameters)
+    read_parameter(table, scope, parameter, values);
   if (values.size() > max_parameter_values) {
-    header.reject(fmt::format("the parameters hold {} numbers, over the limit of {}", values.size(), max_parameter_values));
+    header.reject(fmt::format("the parameters hold {} numbers, over the limit of {}", values.size(),
+                              max_parameter_values));
   }
   return values;
 }
@@ -79,14 +87,16 @@ void check_one_source(const Entry& table) {
   if (table.find("name") || table.find("file")) return;
   const Names sources{"name", "file", "unknowns"};
   for (const std::string& key : table.keys()) {
-    if (is_slip_for(key, sources)) table.require(key).reject("unknown key; " + suggest(key, sources));
+    if (is_slip_for(key, sources))
+      table.require(key).reject("unknown key; " + suggest(key, sources));
   }
   table.reject("needs 'name' (a built-in equation), 'file' (a header) or 'unknowns' (inline)");
 }
 
 }  // namespace
 
-EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::path& folder, const Describer& describe) {
+EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::path& folder,
+                                  const Describer& describe) {
   check_one_source(table);
   EquationSpec equation;
   const char* key = table.find("name") ? "name" : "file";
@@ -98,10 +108,12 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
   }
 
   const Entry header = table.require(key);
-  const Declarations declared = at_entry(header, [&] { return describe(equation.files, scope.dim()); });
+  const Declarations declared =
+      at_entry(header, [&] { return describe(equation.files, scope.dim()); });
   check_names(header, names_of(declared.variables.unknowns), reserved_variable_names());
   check_names(header, names_of(declared.variables.primitives), reserved_variable_names());
-  if (!declared.riemann_name.empty()) check_names(header, {lower_case(declared.riemann_name)}, {"rusanov", "hll"});
+  if (!declared.riemann_name.empty())
+    check_names(header, {lower_case(declared.riemann_name)}, {"rusanov", "hll"});
   equation.variables = declared.variables;
   equation.riemann_name = declared.riemann_name;
   equation.has_wave_speeds = declared.has_wave_speeds;

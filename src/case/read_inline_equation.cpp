@@ -48,19 +48,23 @@ class InlineEquation {
     functions += speed();
     functions += source();
     if (used_constants_.size() > max_parameter_values) {
-      table_.reject(fmt::format("uses {} constants, over the limit of {}", used_constants_.size(), max_parameter_values));
+      table_.reject(fmt::format("uses {} constants, over the limit of {}", used_constants_.size(),
+                                max_parameter_values));
     }
-    for (const int index : used_constants_) equation.parameters.push_back(scope_.constants()[index].value);
-    const std::string header =
-        fmt::format(header_template, fmt::arg("unknowns", names_.size()), fmt::arg("variables", variables),
-                    fmt::arg("constants", std::max<std::size_t>(used_constants_.size(), 1)),
-                    fmt::arg("functions", functions));
+    for (const int index : used_constants_)
+      equation.parameters.push_back(scope_.constants()[index].value);
+    const std::string header = fmt::format(
+        header_template, fmt::arg("unknowns", names_.size()), fmt::arg("variables", variables),
+        fmt::arg("constants", std::max<std::size_t>(used_constants_.size(), 1)),
+        fmt::arg("functions", functions));
     equation.files = {{"inline_equation.hpp", header, ""}};
     return equation;
   }
 
  private:
-  static std::string key(std::string_view part, int axis) { return fmt::format("{}_{}", part, axis_names[axis]); }
+  static std::string key(std::string_view part, int axis) {
+    return fmt::format("{}_{}", part, axis_names[axis]);
+  }
 
   void check_keys() const {
     Names keys{"unknowns", "source"};
@@ -81,9 +85,11 @@ class InlineEquation {
     Names declarations;
     for (int k = 0; k < std::ssize(names_);) {
       const bool is_vector = starts_vector(names_, k, scope_.dim());
-      declarations.push_back(fmt::format("hugoniot::{}(\"q{}\")", is_vector ? "vector" : "scalar", k));
+      declarations.push_back(
+          fmt::format("hugoniot::{}(\"q{}\")", is_vector ? "vector" : "scalar", k));
       for (const int end = k + (is_vector ? scope_.dim() : 1); k < end; ++k) {
-        components.push_back({names_[k], is_vector ? Variable::Kind::vector : Variable::Kind::scalar});
+        components.push_back(
+            {names_[k], is_vector ? Variable::Kind::vector : Variable::Kind::scalar});
       }
     }
     return join(declarations);
@@ -93,7 +99,8 @@ class InlineEquation {
   Emitter emitter(const std::string& type) {
     return {type, [this](int index) {
               if (std::ranges::count(used_constants_, index) == 0) used_constants_.push_back(index);
-              return fmt::format("constants[{}]", std::ranges::find(used_constants_, index) - used_constants_.begin());
+              return fmt::format("constants[{}]", std::ranges::find(used_constants_, index) -
+                                                      used_constants_.begin());
             }};
   }
 
@@ -103,7 +110,8 @@ class InlineEquation {
       expressions.push_back(scope_.expression(element, allowed));
     }
     if (expressions.size() != names_.size()) {
-      entry.reject(fmt::format("needs one expression for each unknown: {}, not {}", names_.size(), expressions.size()));
+      entry.reject(fmt::format("needs one expression for each unknown: {}, not {}", names_.size(),
+                               expressions.size()));
     }
     return expressions;
   }
@@ -129,7 +137,8 @@ class InlineEquation {
 
   std::string speed() {
     const std::string body = by_axis([&](Emitter& code, int axis) {
-      const Expression speed = scope_.expression(table_.require(key("speed", axis)), {.unknowns = true});
+      const Expression speed =
+          scope_.expression(table_.require(key("speed", axis)), {.unknowns = true});
       return code.value(make_operation("abs", {speed}));
     });
     return fmt::format("  Real max_speed(const State& q, int axis) const {{\n{}  }}\n", body);
@@ -140,7 +149,8 @@ class InlineEquation {
     if (!entry) return "";
     const std::vector<Expression> terms = per_unknown(*entry, {.place = true, .unknowns = true});
     // Coordinates and time keep their precision.
-    const bool placed = std::ranges::any_of(terms, [](const Expression& term) { return term->uses.place; });
+    const bool placed =
+        std::ranges::any_of(terms, [](const Expression& term) { return term->uses.place; });
     Emitter code = emitter(placed ? "double" : "Real");
     const std::string value = code.list(terms);
     return fmt::format(
@@ -167,8 +177,10 @@ Names read_inline_unknowns(const Entry& equation) {
   Names names;
   for (const Entry& entry : list->elements(max_unknowns)) {
     const std::string name = entry.text();
-    if (!is_identifier(name)) entry.reject("a name is made of letters, digits and _, with no digit first");
-    if (find_name(reserved_variable_names(), name) >= 0) entry.reject(fmt::format("'{}' is reserved", name));
+    if (!is_identifier(name))
+      entry.reject("a name is made of letters, digits and _, with no digit first");
+    if (find_name(reserved_variable_names(), name) >= 0)
+      entry.reject(fmt::format("'{}' is reserved", name));
     if (find_name(names, name) >= 0) entry.reject(fmt::format("'{}' is named twice", name));
     names.push_back(name);
   }
@@ -176,6 +188,8 @@ Names read_inline_unknowns(const Entry& equation) {
   return names;
 }
 
-EquationSpec read_inline_equation(const Entry& table, Scope& scope) { return InlineEquation(table, scope).read(); }
+EquationSpec read_inline_equation(const Entry& table, Scope& scope) {
+  return InlineEquation(table, scope).read();
+}
 
 }  // namespace hugoniot

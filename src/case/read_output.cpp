@@ -21,7 +21,9 @@ std::string read_name(const Entry& table, Names& taken) {
   std::string name = entry.text();
   const auto forbidden = [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; };
   if (name.empty() || name.size() > 100 || std::ranges::any_of(name, forbidden)) {
-    entry.reject("becomes part of a file name, so it has 1 to 100 characters and no slash or control character");
+    entry.reject(
+        "becomes part of a file name, so it has 1 to 100 characters and no slash or control "
+        "character");
   }
   if (find_name(taken, name) >= 0) entry.reject(fmt::format("{} is used twice", quote(name)));
   taken.push_back(name);
@@ -32,9 +34,11 @@ Position read_point(const Entry& entry, Scope& scope, const Domain& domain) {
   const Position point = scope.position(entry);
   for (int axis = 0; axis < domain.dim; ++axis) {
     const double rounding = 1e-9 * domain.spacing(axis);
-    if (point[axis] < domain.lower[axis] - rounding || point[axis] > domain.upper[axis] + rounding) {
-      entry.reject(fmt::format("{0} = {1} is outside the domain, where {0} goes from {2} to {3}", axis_names[axis],
-                               point[axis], domain.lower[axis], domain.upper[axis]));
+    if (point[axis] < domain.lower[axis] - rounding ||
+        point[axis] > domain.upper[axis] + rounding) {
+      entry.reject(fmt::format("{0} = {1} is outside the domain, where {0} goes from {2} to {3}",
+                               axis_names[axis], point[axis], domain.lower[axis],
+                               domain.upper[axis]));
     }
   }
   return point;
@@ -56,7 +60,8 @@ std::vector<Line> read_lines(const Entry& output, Scope& scope, const Domain& do
     allow_keys(table, {"name", "from", "to", "points"});
     Line line{read_name(table, taken), read_point(table.require("from"), scope, domain),
               read_point(table.require("to"), scope, domain)};
-    line.points = static_cast<int>(scope.integer(table.get_or("points", cells_passed(line, domain)), 1, limits::line_points));
+    line.points = static_cast<int>(
+        scope.integer(table.get_or("points", cells_passed(line, domain)), 1, limits::line_points));
     lines.push_back(line);
   }
   return lines;
@@ -76,7 +81,8 @@ std::vector<NamedVariable> read_images(const Entry& list, const Variables& varia
   std::vector<NamedVariable> images;
   for (const Entry& entry : list.elements(limits::list_entries)) {
     const NamedVariable variable = variables.shown()[choose(entry, variables.shown_names())];
-    if (std::ranges::count(images, variable.slot, &NamedVariable::slot) == 0) images.push_back(variable);
+    if (std::ranges::count(images, variable.slot, &NamedVariable::slot) == 0)
+      images.push_back(variable);
   }
   return images;
 }
@@ -84,7 +90,8 @@ std::vector<NamedVariable> read_images(const Entry& list, const Variables& varia
 double read_interval(const Entry& entry, Scope& scope, const Time& time) {
   const double every = scope.positive_number(entry);
   if (time.end && !time.steps && *time.end / every > limits::output_times) {
-    entry.reject(fmt::format("gives {:.3g} output times, over the limit of {}", *time.end / every, limits::output_times));
+    entry.reject(fmt::format("gives {:.3g} output times, over the limit of {}", *time.end / every,
+                             limits::output_times));
   }
   return every;
 }
@@ -93,7 +100,8 @@ double read_interval(const Entry& entry, Scope& scope, const Time& time) {
 
 Output read_output(const Entry& table, Scope& scope, const Case& so_far) {
   Output output;
-  if (const auto every = table.find("every")) output.every = read_interval(*every, scope, so_far.time);
+  if (const auto every = table.find("every"))
+    output.every = read_interval(*every, scope, so_far.time);
   const Entry fields = table.get_or("fields", true);
   const auto wanted = fields.as_bool();
   if (!wanted) fields.reject_type("true or false");

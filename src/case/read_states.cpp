@@ -11,7 +11,8 @@ namespace hugoniot {
 namespace {
 
 /// The keys that name one of the components and none of the others.
-Names keys_only_among(const Entry& table, const std::vector<Component>& components, const std::vector<Component>& others) {
+Names keys_only_among(const Entry& table, const std::vector<Component>& components,
+                      const std::vector<Component>& others) {
   Names keys = table.keys();
   std::erase_if(keys, [&](const std::string& key) {
     return find_name(names_of(components), key) < 0 || find_name(names_of(others), key) >= 0;
@@ -23,29 +24,35 @@ bool uses_primitives(const Entry& table, const Variables& variables) {
   const Names unknowns = keys_only_among(table, variables.unknowns, variables.primitives);
   const Names primitives = keys_only_among(table, variables.primitives, variables.unknowns);
   if (!unknowns.empty() && !primitives.empty()) {
-    table.require(unknowns[0]).reject(
-        fmt::format("cannot be mixed with '{}'; give the unknowns ({}) or the primitives ({})", primitives[0],
-                    join(names_of(variables.unknowns)), join(names_of(variables.primitives))));
+    table.require(unknowns[0])
+        .reject(
+            fmt::format("cannot be mixed with '{}'; give the unknowns ({}) or the primitives ({})",
+                        primitives[0], join(names_of(variables.unknowns)),
+                        join(names_of(variables.primitives))));
   }
   return unknowns.empty() && !variables.primitives.empty();
 }
 
 }  // namespace
 
-StateSpec read_state(const Entry& table, Scope& scope, const Variables& variables, const Names& other_keys) {
+StateSpec read_state(const Entry& table, Scope& scope, const Variables& variables,
+                     const Names& other_keys) {
   Names keys = variables.shown_names();
   keys.insert(keys.end(), other_keys.begin(), other_keys.end());
   allow_keys(table, keys);
   StateSpec state;
   state.are_primitives = uses_primitives(table, variables);
-  for (const Component& component : state.are_primitives ? variables.primitives : variables.unknowns) {
+  for (const Component& component :
+       state.are_primitives ? variables.primitives : variables.unknowns) {
     const bool optional = component.kind == Variable::Kind::vector;
-    state.values.push_back(scope.expression(optional ? table.get_or(component.name, 0) : table.require(component.name)));
+    state.values.push_back(scope.expression(optional ? table.get_or(component.name, 0)
+                                                     : table.require(component.name)));
   }
   return state;
 }
 
-std::vector<Addition> read_additions(const Entry& initial, Scope& scope, const Variables& variables) {
+std::vector<Addition> read_additions(const Entry& initial, Scope& scope,
+                                     const Variables& variables) {
   std::vector<Addition> additions;
   const auto list = initial.find("add");
   if (!list) return additions;
@@ -53,16 +60,19 @@ std::vector<Addition> read_additions(const Entry& initial, Scope& scope, const V
     allow_keys(table, {"variable", "total", "shape"});
     const Entry shape = table.get_or("shape", 1);
     additions.push_back({choose(table.require("variable"), names_of(variables.unknowns)),
-                         scope.number(table.require("total")), scope.expression(shape), shape.origin()});
+                         scope.number(table.require("total")), scope.expression(shape),
+                         shape.origin()});
   }
   return additions;
 }
 
-std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope, const Variables& variables) {
+std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope,
+                                      const Variables& variables) {
   allow_keys(table, variables.shown_names());
   std::vector<ExactSolution> solutions;
   for (const NamedVariable& variable : variables.shown()) {
-    if (const auto entry = table.find(variable.name)) solutions.push_back({variable, scope.expression(*entry)});
+    if (const auto entry = table.find(variable.name))
+      solutions.push_back({variable, scope.expression(*entry)});
   }
   return solutions;
 }

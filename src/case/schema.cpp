@@ -30,7 +30,8 @@ const std::vector<Section>& sections() {
 std::string advice(const Entry& table, const std::string& key, const Names& keys) {
   for (const Section& section : sections()) {
     if (find_name(section.keys, key) < 0) continue;
-    const std::string here = table.path().empty() ? "" : fmt::format("; here {}", suggest(key, keys));
+    const std::string here =
+        table.path().empty() ? "" : fmt::format("; here {}", suggest(key, keys));
     return fmt::format("'{}' belongs in [{}]{}", key, section.name, here);
   }
   return suggest(key, keys);
@@ -48,7 +49,8 @@ void check_fixed_keys(const Entry& root) {
   allow_keys(root, section_names());
   for (const Section& section : sections()) {
     const auto table = root.find(section.name);
-    if (table && !table->is_table()) table->reject_type(fmt::format("a section [{}]", section.name));
+    if (table && !table->is_table())
+      table->reject_type(fmt::format("a section [{}]", section.name));
     if (table && !section.keys.empty()) allow_keys(*table, section.keys);
   }
 }
@@ -58,7 +60,8 @@ void allow_keys(const Entry& table, const Names& keys) {
     if (find_name(keys, key) >= 0) continue;
     const Entry entry = table.require(key);
     const bool is_section = table.path().empty() && entry.is_table();
-    entry.reject(fmt::format("unknown {}; {}", is_section ? "section" : "key", advice(table, key, keys)));
+    entry.reject(
+        fmt::format("unknown {}; {}", is_section ? "section" : "key", advice(table, key, keys)));
   }
 }
 

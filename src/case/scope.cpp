@@ -9,15 +9,19 @@
 namespace hugoniot {
 namespace {
 
-bool is_reserved_name(const std::string& name) { return find_name({"x", "y", "z", "t", "pi"}, name) >= 0; }
+bool is_reserved_name(const std::string& name) {
+  return find_name({"x", "y", "z", "t", "pi"}, name) >= 0;
+}
 
 }  // namespace
 
 Scope::Scope(const Entry& root, int dim, const Names& unknowns) : dim_(dim) {
   built_in_["pi"] = make_number(std::numbers::pi);
   built_in_["t"] = make_symbol(Node::Kind::time, 0);
-  for (int axis = 0; axis < dim; ++axis) built_in_[axis_names[axis]] = make_symbol(Node::Kind::coordinate, axis);
-  for (int k = 0; k < std::ssize(unknowns); ++k) built_in_[unknowns[k]] = make_symbol(Node::Kind::unknown, k);
+  for (int axis = 0; axis < dim; ++axis)
+    built_in_[axis_names[axis]] = make_symbol(Node::Kind::coordinate, axis);
+  for (int k = 0; k < std::ssize(unknowns); ++k)
+    built_in_[unknowns[k]] = make_symbol(Node::Kind::unknown, k);
   declare(root, "constants");
   declare(root, "definitions");
   for (auto& [name, named] : named_) read(name, named);
@@ -28,11 +32,13 @@ void Scope::declare(const Entry& root, const std::string& section) {
   if (!table) return;
   const Names names = table->keys();
   if (names.size() > limits::named_values) {
-    table->reject(fmt::format("has {} names, over the limit of {}", names.size(), limits::named_values));
+    table->reject(
+        fmt::format("has {} names, over the limit of {}", names.size(), limits::named_values));
   }
   for (const std::string& name : names) {
     const Entry entry = table->require(name);
-    if (!is_identifier(name)) entry.reject("a name is made of letters, digits and _, with no digit first");
+    if (!is_identifier(name))
+      entry.reject("a name is made of letters, digits and _, with no digit first");
     if (is_reserved_name(name) || built_in_.contains(name) || named_.contains(name)) {
       entry.reject(fmt::format("the name '{}' already has a meaning in expressions", name));
     }
@@ -46,8 +52,10 @@ Expression Scope::resolve(const std::string& name) {
     used_.insert(name);
     return read(name, found->second);
   }
-  if (is_reserved_name(name)) fail<ExpressionError>("a {}D domain has no coordinate {}", dim_, name);
-  if (find_operation(name) != nullptr) fail<ExpressionError>("the function {0} needs brackets: {0}(...)", name);
+  if (is_reserved_name(name))
+    fail<ExpressionError>("a {}D domain has no coordinate {}", dim_, name);
+  if (find_operation(name) != nullptr)
+    fail<ExpressionError>("the function {0} needs brackets: {0}(...)", name);
   Names known;
   for (const auto& entry : named_) known.push_back(entry.first);
   for (const auto& entry : built_in_) known.push_back(entry.first);
@@ -58,7 +66,8 @@ Expression Scope::read(const std::string& name, Named& named) {
   if (named.meaning) return named.meaning;
   if (named.being_read) fail<ExpressionError>("'{}' is defined in terms of itself", name);
   if (++depth_ > limits::nesting) {
-    named.entry.reject(fmt::format("names refer to one another deeper than the limit of {}", limits::nesting));
+    named.entry.reject(
+        fmt::format("names refer to one another deeper than the limit of {}", limits::nesting));
   }
   named.being_read = true;
   if (named.is_constant) {
@@ -74,15 +83,17 @@ Expression Scope::read(const std::string& name, Named& named) {
 
 Expression Scope::parse(const Entry& entry) {
   if (const auto value = entry.as_number()) {
-    if (!std::isfinite(*value)) entry.reject(fmt::format("expected a finite number, not {}", *value));
+    if (!std::isfinite(*value))
+      entry.reject(fmt::format("expected a finite number, not {}", *value));
     return make_number(*value);
   }
   const auto text = entry.as_text();
   if (!text) entry.reject_type("a number or an expression in quotes");
   characters_ += text->size();
   if (characters_ > limits::expression_characters) {
-    entry.reject(fmt::format("the case's expressions are longer than the limit of {} characters in all",
-                             limits::expression_characters));
+    entry.reject(
+        fmt::format("the case's expressions are longer than the limit of {} characters in all",
+                    limits::expression_characters));
   }
   try {
     return parse_expression(*text, [this](const std::string& name) { return resolve(name); });
@@ -94,7 +105,8 @@ Expression Scope::parse(const Entry& entry) {
 Expression Scope::expression(const Entry& entry, Uses allowed) {
   Expression result = parse(entry);
   if (result->uses.place && !allowed.place) entry.reject("this cannot depend on x, y, z or t");
-  if (result->uses.unknowns && !allowed.unknowns) entry.reject("this cannot depend on the unknowns");
+  if (result->uses.unknowns && !allowed.unknowns)
+    entry.reject("this cannot depend on the unknowns");
   return result;
 }
 
@@ -116,7 +128,8 @@ std::int64_t Scope::integer(const Entry& entry, std::int64_t lowest, std::int64_
   // An expression such as "0.3 * 100" may miss its whole number by rounding.
   if (std::abs(value - whole) > 1e-14 * std::abs(whole) || whole < static_cast<double>(lowest) ||
       whole > static_cast<double>(highest)) {
-    entry.reject(fmt::format("must be a whole number from {} to {}, not {}", lowest, highest, value));
+    entry.reject(
+        fmt::format("must be a whole number from {} to {}, not {}", lowest, highest, value));
   }
   return static_cast<std::int64_t>(whole);
 }
@@ -124,7 +137,8 @@ std::int64_t Scope::integer(const Entry& entry, std::int64_t lowest, std::int64_
 std::vector<Entry> Scope::per_axis(const Entry& entry) const {
   std::vector<Entry> elements = entry.elements(limits::list_entries);
   if (std::ssize(elements) != dim_) {
-    entry.reject(fmt::format("a {0}D domain needs a list of {0}, not of {1}", dim_, elements.size()));
+    entry.reject(
+        fmt::format("a {0}D domain needs a list of {0}, not of {1}", dim_, elements.size()));
   }
   return elements;
 }

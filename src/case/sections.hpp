@@ -10,7 +10,9 @@ int read_dimension(const Entry& domain);
 Domain read_domain(const Entry& table, Scope& scope);
 
 /// Names that expressions or the tables of a state need for themselves.
-inline Names reserved_variable_names() { return {"x", "y", "z", "t", "pi", "add", "kind", "where"}; }
+inline Names reserved_variable_names() {
+  return {"x", "y", "z", "t", "pi", "add", "kind", "where"};
+}
 
 /// None unless the equation is written inline.
 Names read_inline_unknowns(const Entry& equation);
@@ -19,8 +21,10 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope,
                                   const std::filesystem::path& folder, const Describer& describe);
 
 /// The unknowns or the primitives, from a table that may also have the other keys.
-StateSpec read_state(const Entry& table, Scope& scope, const Variables& variables, const Names& other_keys);
-std::vector<Addition> read_additions(const Entry& initial, Scope& scope, const Variables& variables);
+StateSpec read_state(const Entry& table, Scope& scope, const Variables& variables,
+                     const Names& other_keys);
+std::vector<Addition> read_additions(const Entry& initial, Scope& scope,
+                                     const Variables& variables);
 std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope, const Variables& variables);
 
 /// Sets the case's boundaries and which axes are periodic.

@@ -14,7 +14,8 @@ namespace {
 
 Result run_with_progress(const Simulation& simulation, const Arguments& arguments) {
   ProgressLine line;
-  return simulation.run({arguments.output, arguments.overwrite, [&](const Progress& progress) { line.show(progress); }});
+  return simulation.run({arguments.output, arguments.overwrite,
+                         [&](const Progress& progress) { line.show(progress); }});
 }
 
 struct Example {
@@ -33,7 +34,8 @@ std::vector<Example> bundled_examples() {
   constexpr std::string_view folder = "examples/";
   std::vector<Example> all;
   for (const EmbeddedFile& file : embedded_files()) {
-    if (file.path.starts_with(folder)) all.push_back({without_extension(file.path.substr(folder.size())), file.text});
+    if (file.path.starts_with(folder))
+      all.push_back({without_extension(file.path.substr(folder.size())), file.text});
   }
   return all;
 }
@@ -47,26 +49,32 @@ std::string_view title_of(const Example& example) {
 }  // namespace
 
 void run(const Arguments& arguments) {
-  const Result result = run_with_progress(Simulation(arguments.case_file, arguments.settings), arguments);
-  fmt::print("finished at t = {:.8g} after {} steps, at {} cell updates/s; the output is in {}\n", result.time,
-             result.steps, format_count(result.cell_updates_per_second), result.output.string());
+  const Result result =
+      run_with_progress(Simulation(arguments.case_file, arguments.settings), arguments);
+  fmt::print("finished at t = {:.8g} after {} steps, at {} cell updates/s; the output is in {}\n",
+             result.time, result.steps, format_count(result.cell_updates_per_second),
+             result.output.string());
 }
 
 void check(const Arguments& arguments) {
   const Plan plan = Simulation(arguments.case_file, arguments.settings).check();
-  fmt::print("{} is valid\n  device: {}\n  cells: {} in {} patch{}\n  memory: {}\n  first time step: {:.8g}\n",
-             arguments.case_file, plan.device, plan.cells, plan.patches, plan.patches == 1 ? "" : "es",
-             format_bytes(static_cast<double>(plan.memory_bytes)), plan.first_step);
+  fmt::print(
+      "{} is valid\n  device: {}\n  cells: {} in {} patch{}\n  memory: {}\n  first time step: "
+      "{:.8g}\n",
+      arguments.case_file, plan.device, plan.cells, plan.patches, plan.patches == 1 ? "" : "es",
+      format_bytes(static_cast<double>(plan.memory_bytes)), plan.first_step);
 }
 
 void compile(const Arguments& arguments) {
-  const std::string target = Simulation(arguments.case_file, arguments.settings).compile(arguments.target);
+  const std::string target =
+      Simulation(arguments.case_file, arguments.settings).compile(arguments.target);
   fmt::print("the kernels for {} are in {}\n", target, KernelCache().root().string());
 }
 
 void examples(const Arguments& arguments) {
   if (arguments.example.empty()) {
-    for (const Example& example : bundled_examples()) fmt::print("{:<26}{}\n", example.name, title_of(example));
+    for (const Example& example : bundled_examples())
+      fmt::print("{:<26}{}\n", example.name, title_of(example));
     return;
   }
   const std::string wanted = "/" + without_extension(lower_case(arguments.example));
@@ -78,7 +86,8 @@ void examples(const Arguments& arguments) {
     }
     names.push_back(example.name.substr(example.name.find('/') + 1));
   }
-  fail<InputError>("there is no example {}; {}", quote(arguments.example), suggest(arguments.example, names));
+  fail<InputError>("there is no example {}; {}", quote(arguments.example),
+                   suggest(arguments.example, names));
 }
 
 void devices(const Arguments& /*arguments*/) { fmt::print("{}", describe_devices()); }

@@ -9,35 +9,55 @@
 namespace hugoniot {
 namespace {
 
-enum ExitStatus : unsigned char { finished = 0, other_failure = 1, bad_input = 2, numerical_failure = 3 };
+enum ExitStatus : unsigned char {
+  finished = 0,
+  other_failure = 1,
+  bad_input = 2,
+  numerical_failure = 3
+};
 
 using commands::Arguments;
 
-CLI::App& add_command(CLI::App& app, Arguments& arguments, const char* name, const char* help, void (*command)(const Arguments&)) {
+CLI::App& add_command(CLI::App& app, Arguments& arguments, const char* name, const char* help,
+                      void (*command)(const Arguments&)) {
   return *app.add_subcommand(name, help)->callback([&arguments, command] { command(arguments); });
 }
 
 CLI::App& with_case(CLI::App& command, Arguments& arguments) {
   command.add_option("CASE", arguments.case_file, "A case file, in TOML")->required();
   // Taken one by one, because a list option would split a value such as [64, 64].
-  command.add_option_function<std::string>(
-             "--set", [&](const std::string& setting) { arguments.settings.push_back(setting); },
-             "Replaces a value of the case; may be repeated")
+  command
+      .add_option_function<std::string>(
+          "--set", [&](const std::string& setting) { arguments.settings.push_back(setting); },
+          "Replaces a value of the case; may be repeated")
       ->type_name("section.key=VALUE")
       ->trigger_on_parse();
   return command;
 }
 
 void declare_commands(CLI::App& app, Arguments& arguments) {
-  CLI::App& run = with_case(add_command(app, arguments, "run", "Runs a case", commands::run), arguments);
-  run.add_option("-o,--output", arguments.output, "The folder to write into; default: output/<case name>")->type_name("DIR");
-  run.add_flag("--overwrite", arguments.overwrite, "Removes the files of an earlier run in that folder");
-  with_case(add_command(app, arguments, "check", "Validates a case, and prints its cells, memory and first step", commands::check), arguments);
-  with_case(add_command(app, arguments, "compile", "Fills the kernel cache, for machines without a compiler", commands::compile), arguments)
-      .add_option("--target", arguments.target, "host, or a GPU architecture such as sm_90; default: the case's device");
-  add_command(app, arguments, "examples", "Lists the bundled cases, or prints one", commands::examples)
+  CLI::App& run =
+      with_case(add_command(app, arguments, "run", "Runs a case", commands::run), arguments);
+  run.add_option("-o,--output", arguments.output,
+                 "The folder to write into; default: output/<case name>")
+      ->type_name("DIR");
+  run.add_flag("--overwrite", arguments.overwrite,
+               "Removes the files of an earlier run in that folder");
+  with_case(
+      add_command(app, arguments, "check",
+                  "Validates a case, and prints its cells, memory and first step", commands::check),
+      arguments);
+  with_case(
+      add_command(app, arguments, "compile",
+                  "Fills the kernel cache, for machines without a compiler", commands::compile),
+      arguments)
+      .add_option("--target", arguments.target,
+                  "host, or a GPU architecture such as sm_90; default: the case's device");
+  add_command(app, arguments, "examples", "Lists the bundled cases, or prints one",
+              commands::examples)
       .add_option("NAME", arguments.example, "The case to print");
-  add_command(app, arguments, "devices", "Lists the devices, and why one is unavailable", commands::devices);
+  add_command(app, arguments, "devices", "Lists the devices, and why one is unavailable",
+              commands::devices);
 }
 
 void check_command_name(CLI::App& app, const std::string& word) {

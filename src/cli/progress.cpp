@@ -25,8 +25,11 @@ std::string format_count(double count) {
 std::string format_duration(double seconds) {
   seconds = std::round(seconds);
   if (seconds < 60) return fmt::format("{} s", seconds);
-  if (seconds < 3600) return fmt::format("{} min {} s", std::floor(seconds / 60), std::fmod(seconds, 60));
-  if (seconds < 172800) return fmt::format("{} h {} min", std::floor(seconds / 3600), std::floor(std::fmod(seconds, 3600) / 60));
+  if (seconds < 3600)
+    return fmt::format("{} min {} s", std::floor(seconds / 60), std::fmod(seconds, 60));
+  if (seconds < 172800)
+    return fmt::format("{} h {} min", std::floor(seconds / 3600),
+                       std::floor(std::fmod(seconds, 3600) / 60));
   return fmt::format("{:.3g} days", seconds / 86400);
 }
 
@@ -43,7 +46,8 @@ void ProgressLine::show(const Progress& progress) {
   if (elapsed < next_due_ && done < 1) return;
   // A long run's log grows by a line a minute.
   next_due_ = elapsed + (on_terminal_ ? 0.1 : std::clamp(elapsed / 4, 1.0, 60.0));
-  std::string line = fmt::format("{:3.0f}%  t = {:<10.5g} step {}", std::floor(100 * done), progress.time, progress.steps);
+  std::string line = fmt::format("{:3.0f}%  t = {:<10.5g} step {}", std::floor(100 * done),
+                                 progress.time, progress.steps);
   if (progress.steps > 0) {
     line += fmt::format("  {} updates/s  {} left", format_count(progress.cell_updates_per_second),
                         format_duration(elapsed * (1 - done) / done));

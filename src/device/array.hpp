@@ -10,9 +10,11 @@ namespace hugoniot {
 template <class T>
 class DeviceArray {
  public:
-  DeviceArray(Device& device, std::size_t size) : memory_(device.allocate(size * sizeof(T))), size_(size) {}
+  DeviceArray(Device& device, std::size_t size)
+      : memory_(device.allocate(size * sizeof(T))), size_(size) {}
 
-  DeviceArray(Device& device, Queue& queue, const std::vector<T>& values) : DeviceArray(device, values.size()) {
+  DeviceArray(Device& device, Queue& queue, const std::vector<T>& values)
+      : DeviceArray(device, values.size()) {
     queue.copy(data(), values.data(), size_ * sizeof(T));
   }
 

@@ -9,17 +9,23 @@
 namespace hugoniot {
 namespace {
 
-/// Each error with the source lines that the compiler quotes for it, and without the chain of
-/// templates that led there.
-std::string errors_in(const std::string& log) {
+bool mentions(const std::string& line, std::string_view text) {
+  return line.find(text) != std::string::npos;
+}
+
+/// The errors, and the notes on the user's files, each with the source that the compiler quotes for
+/// it. The chains of templates that led there are left out.
+std::string errors_in(const std::string& log, const std::vector<SourceFile>& headers) {
   constexpr std::size_t most_lines = 15;
   Names kept;
-  bool within_error = false;
+  bool wanted = false;
   std::istringstream lines(log);
   for (std::string line; std::getline(lines, line) && kept.size() < most_lines;) {
-    const bool begins_error = line.find("error") != std::string::npos || line.find("undefined reference") != std::string::npos;
-    within_error = begins_error || (within_error && line.starts_with("  "));
-    if (within_error) kept.push_back(fmt::format("{:.400}", line));
+    const bool about_user = std::ranges::any_of(
+        headers, [&](const SourceFile& header) { return line.starts_with(header.name); });
+    wanted = mentions(line, "error") || mentions(line, "undefined reference") ||
+             (about_user && mentions(line, "note:")) || (wanted && line.starts_with("  "));
+    if (wanted) kept.push_back(fmt::format("{:.400}", line));
   }
   return kept.empty() ? log : join(kept, "\n");
 }
@@ -28,12 +34,14 @@ std::string errors_in(const std::string& log) {
 
 std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect) {
   std::vector<SourceFile> files{
-      {main_source, fmt::format("#include \"kernels/dialect/{}.hpp\"\n{}", dialect, program.text), ""}};
+      {main_source, fmt::format("#include \"kernels/dialect/{}.hpp\"\n{}", dialect, program.text),
+       ""}};
   files.insert(files.end(), program.headers.begin(), program.headers.end());
   for (const EmbeddedFile& file : embedded_files()) {
     constexpr std::string_view public_folder = "include/";
     if (file.path.starts_with(public_folder)) {
-      files.push_back({std::string(file.path.substr(public_folder.size())), std::string(file.text), ""});
+      files.push_back(
+          {std::string(file.path.substr(public_folder.size())), std::string(file.text), ""});
     } else if (file.path.starts_with("kernels/")) {
       files.push_back({std::string(file.path), std::string(file.text), ""});
     }
@@ -42,7 +50,7 @@ std::vector<SourceFile> all_sources(const Program& program, std::string_view dia
 }
 
 void reject_program(const Program& program, std::string log) {
-  log = errors_in(log);
+  log = errors_in(log, program.headers);
   for (const SourceFile& header : program.headers) {
     if (!header.origin.empty()) replace_all(log, header.name, header.origin);
   }

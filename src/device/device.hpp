@@ -62,9 +62,14 @@ class Queue {
   virtual void clear(void* memory, std::size_t bytes) = 0;
 
   template <class Arguments>
-  void launch(const Kernel<Arguments>& kernel, Index items, const std::type_identity_t<Arguments>& arguments) {
+  void launch(const Kernel<Arguments>& kernel, Index items,
+              const std::type_identity_t<Arguments>& arguments) {
     if (items > 0) start(kernel, items, &arguments);
   }
+
+  /// A function that queues what `launches` does, which must be the same launches at every call.
+  /// A device may record them once, and then start them all for the cost of one.
+  virtual std::function<void()> prepare(std::function<void()> launches) { return launches; }
 
   virtual std::unique_ptr<Event> record() = 0;
 

@@ -12,7 +12,8 @@ std::unique_ptr<Device> open_best(int threads) {
   try {
     std::unique_ptr<Device> gpu = cuda::open_device();
     if (gpu->compiler().version()) return gpu;
-    warn(fmt::format("running on the host, since NVRTC is not installed to compile for the {}", gpu->description()));
+    warn(fmt::format("running on the host, since NVRTC is not installed to compile for the {}",
+                     gpu->description()));
   } catch (const DeviceUnavailable&) {  // NOLINT(bugprone-empty-catch): most machines have no GPU
   }
   return host::open_device(threads);
@@ -21,9 +22,11 @@ std::unique_ptr<Device> open_best(int threads) {
 std::string describe(const std::string& back_end) {
   try {
     const std::unique_ptr<Device> device = open_device(back_end, 0);
-    const std::string version = device->compiler().version().value_or("none; only cached kernels run");
-    return fmt::format("{}: {}\n  memory available: {}\n  compiler: {}\n", back_end, device->description(),
-                       format_bytes(device->available_memory()), version.substr(0, version.find('\n')));
+    const std::string version =
+        device->compiler().version().value_or("none; only cached kernels run");
+    return fmt::format("{}: {}\n  memory available: {}\n  compiler: {}\n", back_end,
+                       device->description(), format_bytes(device->available_memory()),
+                       version.substr(0, version.find('\n')));
   } catch (const DeviceUnavailable& reason) {
     return fmt::format("{}: unavailable: {}\n", back_end, reason.what());
   }
@@ -39,7 +42,8 @@ std::unique_ptr<Device> open_device(const std::string& back_end, int threads) {
 std::unique_ptr<Compiler> make_compiler(const std::string& target) {
   if (target == "host") return host::make_compiler(host::Tuning::this_cpu);
   if (!target.starts_with("sm_") || !is_identifier(target)) {
-    fail<InputError>("unknown target {}; give 'host', or a GPU architecture such as 'sm_90'", quote(target));
+    fail<InputError>("unknown target {}; give 'host', or a GPU architecture such as 'sm_90'",
+                     quote(target));
   }
   try {
     return cuda::make_compiler(target);

@@ -17,7 +17,7 @@ class FieldFile {
  private:
   std::filesystem::path path_;
   const Case& spec_;
-  std::int64_t times_ = 0;
+  bool started_ = false;
 };
 
 }  // namespace hugoniot

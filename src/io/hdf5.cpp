@@ -1,5 +1,8 @@
 #include "io/hdf5.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <array>
 #include <cerrno>
 
@@ -19,8 +22,6 @@ Result checked(Result result) {
 
 /// Without locks, a viewer may hold the file open, and it may lie on any parallel file system.
 Handle file_access() {
-  // After a failed write, the library's handler at exit crashes on the file that it cannot close.
-  H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
   checked(H5Pset_file_locking(access.id(), false, true));
@@ -28,12 +29,24 @@ Handle file_access() {
   return access;
 }
 
+/// The library knows where its data end, and cuts the rest off when it closes the file.
+void reserve_space(const std::filesystem::path& path, std::size_t bytes) {
+  const int descriptor = checked(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+  const off_t end = lseek(descriptor, 0, SEEK_END);
+  const int error = posix_fallocate(descriptor, end, static_cast<off_t>(bytes));
+  close(descriptor);
+  if (error == 0) return;
+  std::filesystem::resize_file(path, end);
+  fail("{}", std::generic_category().message(error));
+}
+
 Handle list_space(hsize_t count) { return Handle(H5Screate_simple(1, &count, nullptr)); }
 
 /// The second is 1 for a dataset of one dimension.
 Extent extent_of(const Handle& dataset) {
   Extent extent{0, 1};
-  checked(H5Sget_simple_extent_dims(Handle(H5Dget_space(dataset.id())).id(), extent.data(), nullptr));
+  checked(
+      H5Sget_simple_extent_dims(Handle(H5Dget_space(dataset.id())).id(), extent.data(), nullptr));
   return extent;
 }
 
@@ -47,9 +60,13 @@ Handle::~Handle() {
 
 std::int64_t Table::rows() const { return static_cast<std::int64_t>(extent_of(dataset_)[0]); }
 
-void Table::append(std::span<const double> values) const { append(values.data(), values.size(), H5T_NATIVE_DOUBLE); }
+void Table::append(std::span<const double> values) const {
+  append(values.data(), values.size(), H5T_NATIVE_DOUBLE);
+}
 
-void Table::append(std::span<const std::int64_t> values) const { append(values.data(), values.size(), H5T_NATIVE_INT64); }
+void Table::append(std::span<const std::int64_t> values) const {
+  append(values.data(), values.size(), H5T_NATIVE_INT64);
+}
 
 void Table::append(const void* values, std::size_t count, hid_t type) const {
   Extent extent = extent_of(dataset_);
@@ -58,8 +75,10 @@ void Table::append(const void* values, std::size_t count, hid_t type) const {
   extent[0] += added[0];
   checked(H5Dset_extent(dataset_.id(), extent.data()));
   const Handle space(H5Dget_space(dataset_.id()));
-  checked(H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, start.data(), nullptr, added.data(), nullptr));
-  const Handle memory(H5Screate_simple(H5Sget_simple_extent_ndims(space.id()), added.data(), nullptr));
+  checked(H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, start.data(), nullptr, added.data(),
+                              nullptr));
+  const Handle memory(
+      H5Screate_simple(H5Sget_simple_extent_ndims(space.id()), added.data(), nullptr));
   checked(H5Dwrite(dataset_.id(), type, memory.id(), space.id(), H5P_DEFAULT, values));
 }
 
@@ -68,7 +87,8 @@ File File::create(const std::filesystem::path& path) {
   return File(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()));
 }
 
-File File::open(const std::filesystem::path& path) {
+File File::open(const std::filesystem::path& path, std::size_t growth) {
+  reserve_space(path, growth);
   const Handle access = file_access();
   return File(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()));
 }
@@ -77,13 +97,16 @@ void File::add_group(const std::string& path) const {
   const Handle group(H5Gcreate2(file_.id(), path.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
 }
 
-void File::add_table(const std::string& path, hid_t type, hsize_t columns, hsize_t rows_per_chunk) const {
+void File::add_table(const std::string& path, hid_t type, hsize_t columns,
+                     hsize_t rows_per_chunk) const {
   const int rank = columns == 0 ? 1 : 2;
-  const Handle space(H5Screate_simple(rank, Extent{0, columns}.data(), Extent{H5S_UNLIMITED, columns}.data()));
+  const Handle space(
+      H5Screate_simple(rank, Extent{0, columns}.data(), Extent{H5S_UNLIMITED, columns}.data()));
   const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
   checked(H5Pset_chunk(creation.id(), rank, Extent{rows_per_chunk, columns}.data()));
   checked(H5Pset_fill_time(creation.id(), H5D_FILL_TIME_NEVER));
-  const Handle dataset(H5Dcreate2(file_.id(), path.c_str(), type, space.id(), H5P_DEFAULT, creation.id(), H5P_DEFAULT));
+  const Handle dataset(H5Dcreate2(file_.id(), path.c_str(), type, space.id(), H5P_DEFAULT,
+                                  creation.id(), H5P_DEFAULT));
 }
 
 Table File::table(const std::string& path) const {
@@ -93,11 +116,13 @@ Table File::table(const std::string& path) const {
   return Table(Handle(H5Dopen2(file_.id(), path.c_str(), access.id())));
 }
 
-void File::set_attribute(const std::string& path, const char* name, std::span<const double> values) const {
+void File::set_attribute(const std::string& path, const char* name,
+                         std::span<const double> values) const {
   set_attribute(path, name, H5T_NATIVE_DOUBLE, list_space(values.size()), values.data());
 }
 
-void File::set_attribute(const std::string& path, const char* name, std::span<const std::int64_t> values) const {
+void File::set_attribute(const std::string& path, const char* name,
+                         std::span<const std::int64_t> values) const {
   set_attribute(path, name, H5T_NATIVE_INT64, list_space(values.size()), values.data());
 }
 
@@ -108,11 +133,13 @@ void File::set_attribute(const std::string& path, const char* name, const std::s
   set_attribute(path, name, type.id(), Handle(H5Screate(H5S_SCALAR)), text.data());
 }
 
-void File::set_attribute(const std::string& path, const char* name, hid_t type, const Handle& space, const void* value) const {
+void File::set_attribute(const std::string& path, const char* name, hid_t type, const Handle& space,
+                         const void* value) const {
   const Handle owner(H5Oopen(file_.id(), path.c_str(), H5P_DEFAULT));
-  const Handle attribute(checked(H5Aexists(owner.id(), name)) > 0
-                             ? H5Aopen(owner.id(), name, H5P_DEFAULT)
-                             : H5Acreate2(owner.id(), name, type, space.id(), H5P_DEFAULT, H5P_DEFAULT));
+  const Handle attribute(
+      checked(H5Aexists(owner.id(), name)) > 0
+          ? H5Aopen(owner.id(), name, H5P_DEFAULT)
+          : H5Acreate2(owner.id(), name, type, space.id(), H5P_DEFAULT, H5P_DEFAULT));
   checked(H5Awrite(attribute.id(), type, value));
 }
 

@@ -45,15 +45,20 @@ class Table {
 class File {
  public:
   static File create(const std::filesystem::path& path);
-  static File open(const std::filesystem::path& path);
+  /// First takes the space on disk for it to grow by that much, since a write that fails for lack
+  /// of space would leave the file unreadable.
+  static File open(const std::filesystem::path& path, std::size_t growth);
 
   void add_group(const std::string& path) const;
   /// With 0 columns, it has one dimension.
-  void add_table(const std::string& path, hid_t type, hsize_t columns, hsize_t rows_per_chunk) const;
+  void add_table(const std::string& path, hid_t type, hsize_t columns,
+                 hsize_t rows_per_chunk) const;
   Table table(const std::string& path) const;
 
-  void set_attribute(const std::string& path, const char* name, std::span<const double> values) const;
-  void set_attribute(const std::string& path, const char* name, std::span<const std::int64_t> values) const;
+  void set_attribute(const std::string& path, const char* name,
+                     std::span<const double> values) const;
+  void set_attribute(const std::string& path, const char* name,
+                     std::span<const std::int64_t> values) const;
   void set_attribute(const std::string& path, const char* name, const std::string& text) const;
 
   /// Reports what a destructor cannot, such as a full disk.
@@ -61,7 +66,8 @@ class File {
 
  private:
   explicit File(hid_t id) : file_(id) {}
-  void set_attribute(const std::string& path, const char* name, hid_t type, const Handle& space, const void* value) const;
+  void set_attribute(const std::string& path, const char* name, hid_t type, const Handle& space,
+                     const void* value) const;
 
   Handle file_;
 };

@@ -18,14 +18,20 @@ constexpr int label_gap = 9;
 
 /// From dark to bright, so that it also reads in grey and to the colour-blind.
 Colour colour_of(double fraction) {
-  constexpr std::array<Colour, 7> stops{
-      {{8, 10, 40}, {48, 32, 122}, {122, 44, 140}, {192, 62, 108}, {238, 114, 60}, {250, 184, 62}, {255, 248, 190}}};
+  constexpr std::array<Colour, 7> stops{{{8, 10, 40},
+                                         {48, 32, 122},
+                                         {122, 44, 140},
+                                         {192, 62, 108},
+                                         {238, 114, 60},
+                                         {250, 184, 62},
+                                         {255, 248, 190}}};
   if (std::isnan(fraction)) return {0, 255, 0};
   const double scaled = std::clamp(fraction, 0.0, 1.0) * (stops.size() - 1);
   const std::size_t stop = std::min(static_cast<std::size_t>(scaled), stops.size() - 2);
   Colour colour{};
   for (std::size_t i = 0; i < colour.size(); ++i) {
-    colour[i] = std::lround(std::lerp(stops[stop][i], stops[stop + 1][i], scaled - static_cast<double>(stop)));
+    colour[i] = std::lround(
+        std::lerp(stops[stop][i], stops[stop + 1][i], scaled - static_cast<double>(stop)));
   }
   return colour;
 }
@@ -52,13 +58,17 @@ struct Tick {
 std::vector<Tick> ticks(Interval range, int pixels, int spacing) {
   const double least = range.width() * std::min(1.0, 1.0 * spacing / pixels);
   const double power = std::pow(10.0, std::floor(std::log10(least)));
-  const double step = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  const double step = power * (least <= power       ? 1
+                               : least <= 2 * power ? 2
+                               : least <= 5 * power ? 5
+                                                    : 10);
   const double size = std::max(std::abs(range.low), std::abs(range.high));
   const int digits = std::max(static_cast<int>(std::log10(size / step)) + 2, 4);
   std::vector<Tick> result;
   for (double n = std::ceil(range.low / step - 1e-9); n * step <= range.high + 1e-9 * step; ++n) {
     const double pixel = (n * step - range.low) / range.width() * (pixels - 1);
-    result.push_back({static_cast<int>(std::lround(pixel)), fmt::format("{:.{}g}", n * step + 0.0, digits)});
+    result.push_back(
+        {static_cast<int>(std::lround(pixel)), fmt::format("{:.{}g}", n * step + 0.0, digits)});
   }
   return result;
 }
@@ -75,7 +85,8 @@ void draw_vertical_axis(Canvas& canvas, const Box& box, Interval range, bool on_
 /// A canvas with the title and the axes around the box.
 Canvas framed(const Box& box, int right_margin, const std::string& title, Interval x, Interval y) {
   // Even sizes, which video encoders insist on.
-  const int width = std::max(box.right() + right_margin, box.left + Canvas::text_width(title) + label_gap);
+  const int width =
+      std::max(box.right() + right_margin, box.left + Canvas::text_width(title) + label_gap);
   Canvas canvas(width + width % 2, box.bottom() + bottom_margin + box.height % 2);
   canvas.text(box.left, top_margin / 2, title, Align::left);
   canvas.outline(box);
@@ -98,7 +109,8 @@ void draw_colour_bar(Canvas& canvas, const Box& bar, Interval range) {
 
 }  // namespace
 
-Canvas colour_plot(const std::string& title, Interval x, Interval y, int columns, const std::vector<double>& values) {
+Canvas colour_plot(const std::string& title, Interval x, Interval y, int columns,
+                   const std::vector<double>& values) {
   const auto pixels = [longest = std::max(x.width(), y.width())](Interval side) {
     constexpr int fewest = 160;
     return std::max(static_cast<int>(std::lround(plot_pixels * side.width() / longest)), fewest);
@@ -112,7 +124,8 @@ Canvas colour_plot(const std::string& title, Interval x, Interval y, int columns
     const int row = (2 * j + 1) * rows / (2 * box.height);
     for (int i = 0; i < box.width; ++i) {
       const double value = values[row * columns + (2 * i + 1) * columns / (2 * box.width)];
-      canvas.fill({box.left + i, box.bottom() - 1 - j, 1, 1}, colour_of((value - range.low) / range.width()));
+      canvas.fill({box.left + i, box.bottom() - 1 - j, 1, 1},
+                  colour_of((value - range.low) / range.width()));
     }
   }
   draw_colour_bar(canvas, {box.right() + 24, box.top, 22, box.height}, range);

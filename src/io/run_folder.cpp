@@ -11,7 +11,9 @@ namespace hugoniot {
 namespace fs = std::filesystem;
 
 std::string file_names::line(const Line& line) { return fmt::format("line_{}.csv", line.name); }
-std::string file_names::probe(const Probe& probe) { return fmt::format("probe_{}.csv", probe.name); }
+std::string file_names::probe(const Probe& probe) {
+  return fmt::format("probe_{}.csv", probe.name);
+}
 std::string file_names::image(const std::string& variable, int frame) {
   return fmt::format("{}_{:04}.png", variable, frame);
 }
@@ -25,7 +27,8 @@ Names read_list(const fs::path& file) {
   std::istringstream lines(try_read_file(file).value_or(""));
   std::string line;
   if (!std::getline(lines, line) || line != list_heading) {
-    fail<InputError>("{} is damaged or from a later version; choose another folder with -o", file.string());
+    fail<InputError>("{} is damaged or from a later version; choose another folder with -o",
+                     file.string());
   }
   Names names;
   while (std::getline(lines, line)) {
@@ -37,7 +40,8 @@ Names read_list(const fs::path& file) {
 bool is_frame_of(const std::string& name, const std::string& variable) {
   const std::size_t digits = variable.size() + 1;
   const std::size_t after = name.find_first_not_of("0123456789", digits);
-  return name.starts_with(variable + "_") && after != std::string::npos && after >= digits + 4 && name.substr(after) == ".png";
+  return name.starts_with(variable + "_") && after != std::string::npos && after >= digits + 4 &&
+         name.substr(after) == ".png";
 }
 
 bool is_needed(const std::string& name, const Output& output) {
@@ -45,8 +49,10 @@ bool is_needed(const std::string& name, const Output& output) {
   return name == file_names::resolved_case || name == file_names::summary ||
          (output.fields && name == file_names::fields) ||
          any_of(output.lines, [&](const Line& line) { return name == file_names::line(line); }) ||
-         any_of(output.probes, [&](const Probe& probe) { return name == file_names::probe(probe); }) ||
-         any_of(output.images, [&](const NamedVariable& image) { return is_frame_of(name, image.name); });
+         any_of(output.probes,
+                [&](const Probe& probe) { return name == file_names::probe(probe); }) ||
+         any_of(output.images,
+                [&](const NamedVariable& image) { return is_frame_of(name, image.name); });
 }
 
 }  // namespace
@@ -55,10 +61,13 @@ RunFolder::RunFolder(fs::path path, const Output& output, bool overwrite) : path
   std::error_code error;
   if (!fs::exists(path_, error)) return;
   const fs::directory_iterator files(path_, error);
-  if (error) fail<InputError>("cannot write the output into {}: {}", path_.string(), error.message());
+  if (error)
+    fail<InputError>("cannot write the output into {}: {}", path_.string(), error.message());
   if (fs::exists(path_ / list_name)) {
     if (!overwrite) {
-      fail<InputError>("{} holds another run; replace it with --overwrite, or choose another folder with -o", path_.string());
+      fail<InputError>(
+          "{} holds another run; replace it with --overwrite, or choose another folder with -o",
+          path_.string());
     }
     earlier_files_ = read_list(path_ / list_name);
   }
@@ -66,7 +75,9 @@ RunFolder::RunFolder(fs::path path, const Output& output, bool overwrite) : path
   for (const fs::directory_entry& file : files) {
     const std::string name = file.path().filename();
     if (is_needed(name, output) && !earlier.contains(name)) {
-      fail<InputError>("{} is in the way, and no run wrote it there; move it, or choose another folder with -o", file.path().string());
+      fail<InputError>(
+          "{} is in the way, and no run wrote it there; move it, or choose another folder with -o",
+          file.path().string());
     }
   }
 }
@@ -74,7 +85,8 @@ RunFolder::RunFolder(fs::path path, const Output& output, bool overwrite) : path
 void RunFolder::open() const {
   std::error_code error;
   fs::create_directories(path_, error);
-  if (error) fail<InputError>("cannot create the output folder {}: {}", path_.string(), error.message());
+  if (error)
+    fail<InputError>("cannot create the output folder {}: {}", path_.string(), error.message());
   for (const std::string& name : earlier_files_) fs::remove(path_ / name);
   write_file(path_ / list_name, fmt::format("{}\n", list_heading));
 }

@@ -11,18 +11,22 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-void add_statistics(Json& json, const Case& spec, const Statistics& initial, const Statistics& final) {
+void add_statistics(Json& json, const Case& spec, const Statistics& initial,
+                    const Statistics& final) {
   const Variables& variables = spec.equation.variables;
   json["checksum"] = format_checksum(final.checksum);
   for (int k = 0; k < variables.unknown_count(); ++k) {
-    json["totals"][variables.unknowns[k].name] = {{"initial", initial.variables[k].total}, {"final", final.variables[k].total}};
+    json["totals"][variables.unknowns[k].name] = {{"initial", initial.variables[k].total},
+                                                  {"final", final.variables[k].total}};
   }
   for (const auto& [name, slot] : variables.shown()) {
-    json["extrema"][name] = {{"min", final.variables[slot].min}, {"max", final.variables[slot].max}};
+    json["extrema"][name] = {{"min", final.variables[slot].min},
+                             {"max", final.variables[slot].max}};
   }
   for (const ExactSolution& exact : spec.exact) {
     const VariableStatistics& found = final.variables[exact.variable.slot];
-    json["errors"][exact.variable.name] = {{"l1", found.l1}, {"l2", found.l2}, {"linf", found.linf}};
+    json["errors"][exact.variable.name] = {
+        {"l1", found.l1}, {"l2", found.l2}, {"linf", found.linf}};
   }
 }
 
@@ -31,24 +35,30 @@ void add_statistics(Json& json, const Case& spec, const Statistics& initial, con
 std::string format_checksum(Bits checksum) { return fmt::format("{:016x}", checksum); }
 
 void write_summary(const std::filesystem::path& path, const Case& spec, const Summary& summary) {
-  Json json{{"format_version", 1},
-            {"hugoniot_version", HUGONIOT_VERSION},
-            {"status", summary.failure.empty() ? "finished" : "failed"},
-            {"message", summary.failure},
-            {"constants", Json::object()},
-            {"time", summary.time},
-            {"steps", summary.steps},
-            {"cells", static_cast<Index>(spec.domain.cell_count())},
-            {"device", summary.device},
-            {"hardware", summary.hardware},
-            {"memory_bytes", summary.memory_bytes},
-            {"cell_updates_per_second", summary.cell_updates_per_second},
-            {"repairs", {{"first_order", summary.repairs.first_order}, {"shortened", summary.repairs.shortened}}}};
+  Json json{
+      {"format_version", 1},
+      {"hugoniot_version", HUGONIOT_VERSION},
+      {"status", summary.failure.empty() ? "finished" : "failed"},
+      {"message", summary.failure},
+      {"constants", Json::object()},
+      {"time", summary.time},
+      {"steps", summary.steps},
+      {"cells", static_cast<Index>(spec.domain.cell_count())},
+      {"device", summary.device},
+      {"hardware", summary.hardware},
+      {"memory_bytes", summary.memory_bytes},
+      {"cell_updates_per_second", summary.cell_updates_per_second},
+      {"repairs",
+       {{"first_order", summary.repairs.first_order}, {"shortened", summary.repairs.shortened}}}};
   for (const Constant& constant : spec.constants) json["constants"][constant.name] = constant.value;
-  if (summary.initial && summary.final) add_statistics(json, spec, *summary.initial, *summary.final);
+  if (summary.initial && summary.final)
+    add_statistics(json, spec, *summary.initial, *summary.final);
   const Seconds& seconds = summary.seconds;
-  json["seconds"] = {{"compile", seconds.compile}, {"setup", seconds.setup}, {"stepping", seconds.stepping},
-                     {"output", seconds.output}, {"total", seconds.total}};
+  json["seconds"] = {{"compile", seconds.compile},
+                     {"setup", seconds.setup},
+                     {"stepping", seconds.stepping},
+                     {"output", seconds.output},
+                     {"total", seconds.total}};
   // A message may quote a path that is not UTF-8.
   replace_file(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }

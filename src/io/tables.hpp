@@ -6,7 +6,8 @@
 
 namespace hugoniot {
 
-void write_line(const RunFolder& folder, const Case& spec, const Line& line, const Snapshot& snapshot);
+void write_line(const RunFolder& folder, const Case& spec, const Line& line,
+                const Snapshot& snapshot);
 
 /// Samples the probes after every step. The rows wait on the device until they are collected.
 class ProbeRecorder {

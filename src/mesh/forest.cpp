@@ -28,13 +28,15 @@ struct Quadtrees {
   using Quadrant = p4est_quadrant_t;
 
   static Owned<Connectivity> brick(const Counts& trees, const Periodic& periodic) {
-    return {p4est_connectivity_new_brick(trees[0], trees[1], periodic[0], periodic[1]), p4est_connectivity_destroy};
+    return {p4est_connectivity_new_brick(trees[0], trees[1], periodic[0], periodic[1]),
+            p4est_connectivity_destroy};
   }
   static Owned<Forest> grow(Connectivity* brick, int level) {
     return {p4est_new_ext(mpi::world(), brick, 0, level, 1, 0, nullptr, nullptr), p4est_destroy};
   }
   static Owned<p4est_mesh_t> connect(Forest* forest) {
-    const Owned<p4est_ghost_t> ghost(p4est_ghost_new(forest, P4EST_CONNECT_FACE), p4est_ghost_destroy);
+    const Owned<p4est_ghost_t> ghost(p4est_ghost_new(forest, P4EST_CONNECT_FACE),
+                                     p4est_ghost_destroy);
     return {p4est_mesh_new(forest, ghost.get(), P4EST_CONNECT_FACE), p4est_mesh_destroy};
   }
   static Counts corner(const Quadrant& quadrant) { return {quadrant.x, quadrant.y, 0}; }
@@ -49,14 +51,16 @@ struct Octrees {
   using Quadrant = p8est_quadrant_t;
 
   static Owned<Connectivity> brick(const Counts& trees, const Periodic& periodic) {
-    return {p8est_connectivity_new_brick(trees[0], trees[1], trees[2], periodic[0], periodic[1], periodic[2]),
+    return {p8est_connectivity_new_brick(trees[0], trees[1], trees[2], periodic[0], periodic[1],
+                                         periodic[2]),
             p8est_connectivity_destroy};
   }
   static Owned<Forest> grow(Connectivity* brick, int level) {
     return {p8est_new_ext(mpi::world(), brick, 0, level, 1, 0, nullptr, nullptr), p8est_destroy};
   }
   static Owned<p8est_mesh_t> connect(Forest* forest) {
-    const Owned<p8est_ghost_t> ghost(p8est_ghost_new(forest, P8EST_CONNECT_FACE), p8est_ghost_destroy);
+    const Owned<p8est_ghost_t> ghost(p8est_ghost_new(forest, P8EST_CONNECT_FACE),
+                                     p8est_ghost_destroy);
     return {p8est_mesh_new(forest, ghost.get(), P8EST_CONNECT_FACE), p8est_mesh_destroy};
   }
   static Counts corner(const Quadrant& quadrant) { return {quadrant.x, quadrant.y, quadrant.z}; }
@@ -72,7 +76,9 @@ class ForestOf : public Forest {
  public:
   ForestOf(const Counts& patches, const Periodic& periodic)
       : base_level_(deepest_tiling(patches)),
-        brick_(Api::brick({patches[0] >> base_level_, patches[1] >> base_level_, patches[2] >> base_level_}, periodic)),
+        brick_(Api::brick(
+            {patches[0] >> base_level_, patches[1] >> base_level_, patches[2] >> base_level_},
+            periodic)),
         forest_(Api::grow(brick_.get(), base_level_)) {}
 
   std::vector<Leaf> leaves() const override {
@@ -93,7 +99,8 @@ class ForestOf : public Forest {
 
   static int deepest_tiling(const Counts& patches) {
     int level = Api::finest_level - 1;
-    for (int axis = 0; axis < Api::dim; ++axis) level = std::min(level, std::countr_zero<unsigned>(patches[axis]));
+    for (int axis = 0; axis < Api::dim; ++axis)
+      level = std::min(level, std::countr_zero<unsigned>(patches[axis]));
     return level;
   }
 
@@ -102,8 +109,9 @@ class ForestOf : public Forest {
     const std::size_t vertex = brick_->tree_to_vertex[tree << Api::dim];
     Leaf leaf{.level = quadrant.level - base_level_};
     for (int axis = 0; axis < Api::dim; ++axis) {
-      leaf.position[axis] = (static_cast<int>(brick_->vertices[3 * vertex + axis]) << quadrant.level) +
-                            (Api::corner(quadrant)[axis] >> (Api::finest_level - quadrant.level));
+      leaf.position[axis] =
+          (static_cast<int>(brick_->vertices[3 * vertex + axis]) << quadrant.level) +
+          (Api::corner(quadrant)[axis] >> (Api::finest_level - quadrant.level));
     }
     return leaf;
   }
@@ -115,7 +123,8 @@ class ForestOf : public Forest {
       for (int side = 0; side < sides; ++side) {
         // At a boundary a leaf meets its own side; any neighbour in a brick shows the opposite one.
         const std::size_t entry = i * sides + side;
-        if (mesh->quad_to_face[entry] != side) leaves[i].neighbours[side] = mesh->quad_to_quad[entry];
+        if (mesh->quad_to_face[entry] != side)
+          leaves[i].neighbours[side] = mesh->quad_to_quad[entry];
       }
     }
   }

@@ -39,8 +39,9 @@ Mesh::Mesh(const Domain& domain, int unknowns, int ghost_width)
       unknowns_(unknowns),
       ghost_width_(ghost_width),
       grid_(grid_of(domain)),
-      forest_(Forest::uniform(domain.dim, {domain.patches_along(0), domain.patches_along(1), domain.patches_along(2)},
-                              domain.periodic)) {
+      forest_(Forest::uniform(
+          domain.dim, {domain.patches_along(0), domain.patches_along(1), domain.patches_along(2)},
+          domain.periodic)) {
   const std::vector<Leaf> leaves = forest_->leaves();
   build_table(leaves);
   for (int axis = 0; axis < domain.dim; ++axis) place_slabs(leaves, axis);
@@ -54,7 +55,8 @@ Index Mesh::stride(int axis) const { return axis == 0 ? 1 : domain_.patch * stri
 void Mesh::build_table(const std::vector<Leaf>& leaves) {
   patches_.reserve(leaves.size());
   for (const Leaf& leaf : leaves) {
-    Patch patch{.start = block_start(blocks_++), .beyond = {}, .first_cell = {}, .level = leaf.level};
+    Patch patch{
+        .start = block_start(blocks_++), .beyond = {}, .first_cell = {}, .level = leaf.level};
     for (int axis = 0; axis < domain_.dim; ++axis) {
       patch.first_cell[axis] = leaf.position[axis] * domain_.patch;
       // Coordinate -1 is the lower neighbour's last, and the one past our last is the upper's 0.
@@ -68,7 +70,8 @@ void Mesh::build_table(const std::vector<Leaf>& leaves) {
   }
 }
 
-/// Points the sides that have no neighbour at slabs, which are stacked along the axis in new blocks.
+/// Points the sides that have no neighbour at slabs, which are stacked along the axis in new
+/// blocks.
 void Mesh::place_slabs(const std::vector<Leaf>& leaves, int axis) {
   int layer = domain_.patch;
   for (int patch = 0; patch < std::ssize(leaves); ++patch) {
@@ -80,7 +83,8 @@ void Mesh::place_slabs(const std::vector<Leaf>& leaves, int axis) {
         layer = 0;
       }
       const int first_ghost = upper ? domain_.patch : -ghost_width_;
-      patches_[patch].beyond[side] = block_start(blocks_ - 1) + (layer - first_ghost) * stride(axis);
+      patches_[patch].beyond[side] =
+          block_start(blocks_ - 1) + (layer - first_ghost) * stride(axis);
       slabs_.push_back({patch, side});
       layer += ghost_width_;
     }
@@ -116,7 +120,8 @@ Index Mesh::position_of(const CellCoordinates& cell) const {
     within[axis] = cell[axis] % domain_.patch;
     first[axis] = cell[axis] - within[axis];
   }
-  const int patch = *std::ranges::lower_bound(by_place_, first, {}, [this](int i) { return first_cell_of(patches_[i]); });
+  const int patch = *std::ranges::lower_bound(by_place_, first, {},
+                                              [this](int i) { return first_cell_of(patches_[i]); });
   return patches_[patch].start + offset(within);
 }
 

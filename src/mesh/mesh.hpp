@@ -63,7 +63,9 @@ class Mesh {
   void place_slabs(const std::vector<Leaf>& leaves, int axis);
   Index stride(int axis) const;
   Index block_start(Index block) const { return block * unknowns_ * domain_.patch_cells(); }
-  Index offset(const Coordinates& at) const { return at[0] + stride(1) * at[1] + stride(2) * at[2]; }
+  Index offset(const Coordinates& at) const {
+    return at[0] + stride(1) * at[1] + stride(2) * at[2];
+  }
   Cell cell_of(const Patch& patch, Index start, const Coordinates& at) const;
 
   Domain domain_;

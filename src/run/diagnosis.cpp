@@ -33,20 +33,23 @@ std::string faults_in(const Variables& variables, const Samples& cell) {
 
 std::string values_in(const Variables& variables, const Samples& cell) {
   Names values;
-  for (const auto& [name, slot] : variables.shown()) values.push_back(fmt::format("{} = {:.6g}", name, cell.values[slot]));
+  for (const auto& [name, slot] : variables.shown())
+    values.push_back(fmt::format("{} = {:.6g}", name, cell.values[slot]));
   return join(values);
 }
 
 std::string place_of(const Mesh::Cell& cell, int dim) {
   Names coordinates;
-  for (int axis = 0; axis < dim; ++axis) coordinates.push_back(fmt::format("{} = {:.8g}", axis_names[axis], cell.centre[axis]));
+  for (int axis = 0; axis < dim; ++axis)
+    coordinates.push_back(fmt::format("{} = {:.8g}", axis_names[axis], cell.centre[axis]));
   return fmt::format("{} (level {}, rank {})", join(coordinates), cell.level, mpi::rank());
 }
 
 }  // namespace
 
-void report_inadmissible(const Workspace& workspace, const Findings& findings, const std::vector<const void*>& pools,
-                         std::string_view when, std::string_view advice) {
+void report_inadmissible(const Workspace& workspace, const Findings& findings,
+                         const std::vector<const void*>& pools, std::string_view when,
+                         std::string_view advice) {
   const Mesh& mesh = workspace.mesh();
   const Variables& variables = workspace.spec().equation.variables;
   const bool is_ghost = findings.bad_ghost != nowhere;
@@ -60,12 +63,16 @@ void report_inadmissible(const Workspace& workspace, const Findings& findings, c
     if (!faults_in(variables, values).empty()) break;
   }
   std::string faults = faults_in(variables, values);
-  if (faults.empty()) faults = "its wave speed is NaN, negative or too large, or the equation's admissible() rejects it";
+  if (faults.empty())
+    faults =
+        "its wave speed is NaN, negative or too large, or the equation's admissible() rejects it";
   const std::string subject =
-      is_ghost ? fmt::format("the state prescribed on {}", side_names[mesh.slabs()[number / mesh.slab_shape().cells()].side])
+      is_ghost ? fmt::format("the state prescribed on {}",
+                             side_names[mesh.slabs()[number / mesh.slab_shape().cells()].side])
                : "the state";
-  fail<NumericalError>("{} is inadmissible {}, at {}: {}. It has {}{}", subject, when, place_of(cell, mesh.domain().dim),
-                       faults, values_in(variables, values), is_ghost ? "" : advice);
+  fail<NumericalError>("{} is inadmissible {}, at {}: {}. It has {}{}", subject, when,
+                       place_of(cell, mesh.domain().dim), faults, values_in(variables, values),
+                       is_ghost ? "" : advice);
 }
 
 }  // namespace hugoniot

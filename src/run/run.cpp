@@ -28,7 +28,9 @@ class Run {
   Run(const Case& spec, const RunOptions& options)
       : spec_(spec),
         options_(options),
-        folder_(options.output.empty() ? "output" / std::filesystem::path(spec.name) : options.output, spec.output, options.overwrite),
+        folder_(
+            options.output.empty() ? "output" / std::filesystem::path(spec.name) : options.output,
+            spec.output, options.overwrite),
         solver_(spec, summary_.seconds.compile),
         loop_(solver_.loop) {}
 
@@ -44,7 +46,8 @@ class Run {
     const Statistics statistics = loop_.snapshot().statistics(!spec_.exact.empty());
     summary_.final = statistics;
     summarise(summary_file);
-    return {folder_.path(), loop_.time(), loop_.steps(), speed(), format_checksum(statistics.checksum)};
+    return {folder_.path(), loop_.time(), loop_.steps(), speed(),
+            format_checksum(statistics.checksum)};
   }
 
  private:
@@ -54,11 +57,13 @@ class Run {
     summary_.seconds.setup = watch_.seconds() - summary_.seconds.compile;
     loop_.check_initial_state();
     if (spec_.output.fields) fields_.emplace(folder_.claim(file_names::fields), spec_);
-    probes_.emplace(solver_.workspace, folder_, loop_.snapshot());
+    if (!spec_.output.probes.empty())
+      loop_.observe(probes_.emplace(solver_.workspace, folder_, loop_.snapshot()));
     write_frame(0);
     report_progress();
-    for (int frame = 1; loop_.time() < spec_.time.end.value_or(never) && !loop_.out_of_steps(); ++frame) {
-      loop_.advance_to(frame_time(spec_, frame), *probes_, [this] {
+    for (int frame = 1; loop_.time() < spec_.time.end.value_or(never) && !loop_.out_of_steps();
+         ++frame) {
+      loop_.advance_to(frame_time(spec_, frame), [this] {
         collect_probes();
         report_progress();
       });
@@ -88,7 +93,9 @@ class Run {
     if (!options_.on_progress) return;
     const auto share = [](double done, double all) { return all > 0 ? done / all : 1; };
     const double of_time = spec_.time.end ? share(loop_.time(), *spec_.time.end) : 0;
-    const double of_steps = spec_.time.steps ? share(static_cast<double>(loop_.steps()), static_cast<double>(*spec_.time.steps)) : 0;
+    const double of_steps = spec_.time.steps ? share(static_cast<double>(loop_.steps()),
+                                                     static_cast<double>(*spec_.time.steps))
+                                             : 0;
     options_.on_progress({loop_.time(), loop_.steps(), std::max(of_time, of_steps), speed()});
   }
 
@@ -133,6 +140,8 @@ class Run {
 
 }  // namespace
 
-Result run_case(const Case& spec, const RunOptions& options) { return Run(spec, options).execute(); }
+Result run_case(const Case& spec, const RunOptions& options) {
+  return Run(spec, options).execute();
+}
 
 }  // namespace hugoniot

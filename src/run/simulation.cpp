@@ -20,7 +20,8 @@ void fill_cache(const Case& spec, const Compiler& compiler) {
 
 }  // namespace
 
-Simulation::Simulation(const std::filesystem::path& case_file, const std::vector<std::string>& settings)
+Simulation::Simulation(const std::filesystem::path& case_file,
+                       const std::vector<std::string>& settings)
     : case_(std::make_shared<const Case>(read_case(case_file, settings, describe_equation))) {}
 
 Plan Simulation::check() const {
@@ -29,7 +30,8 @@ Plan Simulation::check() const {
   solver.loop.check_initial_state();
   const Mesh& mesh = solver.workspace.mesh();
   return {solver.device->back_end() + " (" + solver.device->description() + ")", mesh.cell_count(),
-          std::ssize(mesh.patches()), static_cast<std::int64_t>(device_bytes(*case_)), solver.loop.next_step()};
+          std::ssize(mesh.patches()), static_cast<std::int64_t>(device_bytes(*case_)),
+          solver.loop.next_step()};
 }
 
 std::string Simulation::compile(const std::string& target) const {

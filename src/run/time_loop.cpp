@@ -34,88 +34,111 @@ bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmis
 bool exceeds_limit(const Clock& clock) { return clock.fixed_step * clock.rate > 1 + 1e-6; }
 
 std::string excess_of(const Clock& clock) {
-  return fmt::format("time.step = {} is above the stability limit, which is {:.4g} at t = {:.8g}", clock.fixed_step, 1 / clock.rate, clock.time);
+  return fmt::format("time.step = {} is above the stability limit, which is {:.4g} at t = {:.8g}",
+                     clock.fixed_step, 1 / clock.rate, clock.time);
 }
 
 }  // namespace
 
 TimeLoop::TimeLoop(const Workspace& workspace, FiniteVolume& scheme)
-    : workspace_(workspace), scheme_(scheme), finish_step_(workspace.problem().kernel<Clock*>("finish_step")) {
+    : workspace_(workspace),
+      scheme_(scheme),
+      finish_step_(workspace.problem().kernel<Clock*>("finish_step")) {
   workspace.write_clock(initial_clock(workspace.spec()));
   scheme.begin();
   clock_ = workspace.read_clock();
   clock_.rate = clock_.findings.rate;
+  prepare_steps();
+}
+
+void TimeLoop::observe(ProbeRecorder& probes) {
+  probes_ = &probes;
+  prepare_steps();
 }
 
 void TimeLoop::check_initial_state() const {
   if (is_inadmissible(clock_.findings) || clock_.findings.bad_ghost != nowhere) {
-    report_inadmissible(workspace_, clock_.findings, {scheme_.state(0)}, "at t = 0, before the first step", "");
+    report_inadmissible(workspace_, clock_.findings, {scheme_.state(0)},
+                        "at t = 0, before the first step", "");
   }
   if (exceeds_limit(clock_)) warn(excess_of(clock_));
 }
 
 double TimeLoop::next_step() const { return clock_.longest_step(); }
 
-void TimeLoop::advance_to(double stop_time, ProbeRecorder& probes, const std::function<void()>& after_batch) {
+void TimeLoop::prepare_steps() {
+  for (const int parity : {0, 1}) {
+    queue_step_[parity] = workspace_.queue().prepare([this, parity] {
+      scheme_.step(parity);
+      queue_verdict(parity);
+    });
+  }
+}
+
+void TimeLoop::advance_to(double stop_time, const std::function<void()>& after_batch) {
   clock_.begin_stretch(stop_time);
   workspace_.write_clock(clock_);
   while (clock_.running()) {
-    run_batch(probes);
+    run_batch();
     after_batch();
   }
   if (clock_.status != Clock::Status::stalled) return;
-  if (clock_.rate == 0) fail<NumericalError>("no wave moves at t = {:.8g}, so nothing sets the step; give time.end or time.step", clock_.time);
-  fail<NumericalError>("the step has collapsed to {:.3g} at t = {:.8g}, after step {}: the wave speeds grow without bound",
-                       clock_.step, clock_.time, clock_.steps);
+  if (clock_.rate == 0)
+    fail<NumericalError>(
+        "no wave moves at t = {:.8g}, so nothing sets the step; give time.end or time.step",
+        clock_.time);
+  fail<NumericalError>(
+      "the step has collapsed to {:.3g} at t = {:.8g}, after step {}: the wave speeds grow without "
+      "bound",
+      clock_.step, clock_.time, clock_.steps);
 }
 
-void TimeLoop::run_batch(ProbeRecorder& probes) {
+void TimeLoop::run_batch() {
   const ScopeTimer timer(seconds_);
   const Stopwatch watch;
   const double to_stop = std::ceil((clock_.stop_time - clock_.time) / clock_.step);
-  const Index most = std::min({batch_, probes.capacity(), clock_.stop_steps - clock_.steps});
+  const Index most = std::min({batch_, probes_ != nullptr ? probes_->capacity() : batch_,
+                               clock_.stop_steps - clock_.steps});
   const auto count = static_cast<Index>(std::clamp(to_stop, 1.0, static_cast<double>(most)));
-  run_steps(count, probes);
+  run_steps(count);
   if (rejected()) {
     // Trouble tends to last, and the rest of a batch is wasted on it.
     batch_ = 1;
-    recover(probes);
+    recover();
   } else if (count == batch_ && watch.seconds() < batch_seconds) {
     batch_ *= 2;
   }
 }
 
-void TimeLoop::run_steps(Index count, ProbeRecorder& probes) {
-  for (Index steps = clock_.steps; steps < clock_.steps + count; ++steps) {
-    scheme_.step(steps);
-    queue_verdict(steps, probes);
-  }
+void TimeLoop::run_steps(Index count) {
+  for (Index i = 0; i < count; ++i) queue_step_[(clock_.steps + i) % 2]();
   clock_ = workspace_.read_clock();
 }
 
-void TimeLoop::queue_verdict(Index steps, ProbeRecorder& probes) {
-  probes.record(scheme_.state(steps + 1));
+void TimeLoop::queue_verdict(Index steps) {
+  if (probes_ != nullptr) probes_->record(scheme_.state(steps + 1));
   workspace_.queue().launch(finish_step_, 1, workspace_.context().clock);
 }
 
-void TimeLoop::recover(ProbeRecorder& probes) {
+void TimeLoop::recover() {
   for (int shortenings = 0; rejected(); ++shortenings) {
     if (clock_.findings.bad_ghost != nowhere) give_up(shortenings);
-    if (is_inadmissible(clock_.findings) && repair(probes)) return;
+    if (is_inadmissible(clock_.findings) && repair()) return;
     const bool inadmissible = is_inadmissible(clock_.findings);
-    if (clock_.fixed_step > 0 || (inadmissible && shortenings >= most_shortenings)) give_up(shortenings);
+    if (clock_.fixed_step > 0 || (inadmissible && shortenings >= most_shortenings))
+      give_up(shortenings);
     // An admissible result was rejected for its speeds, which tell how long the step may be.
     const double shorter = inadmissible ? clock_.step / 2 : clock_.cfl / clock_.findings.rate;
     if (inadmissible && clock_.time + shorter == clock_.time) give_up(shortenings);
     ++repairs_.shortened;
     clock_.begin_step(shorter);
     workspace_.write_clock(clock_);
-    run_steps(1, probes);
+    run_steps(1);
   }
 }
 
 /// Returns whether the step now stands.
-bool TimeLoop::repair(ProbeRecorder& probes) {
+bool TimeLoop::repair() {
   const Index steps = clock_.steps;
   scheme_.mark_afresh(steps);
   for (int round = 0; round < repair_rounds; ++round) {
@@ -123,7 +146,7 @@ bool TimeLoop::repair(ProbeRecorder& probes) {
     clock_.status = Clock::Status::running;
     workspace_.write_clock(clock_);
     scheme_.repair(steps);
-    queue_verdict(steps, probes);
+    queue_verdict(steps);
     clock_ = workspace_.read_clock();
     if (!rejected() || clock_.findings.newly_marked == 0) break;
   }
@@ -132,11 +155,13 @@ bool TimeLoop::repair(ProbeRecorder& probes) {
 }
 
 void TimeLoop::give_up(int shortenings) const {
-  const std::string when = fmt::format("in step {}, from t = {:.8g} to {:.8g}", clock_.steps + 1, clock_.time, clock_.next_time);
+  const std::string when = fmt::format("in step {}, from t = {:.8g} to {:.8g}", clock_.steps + 1,
+                                       clock_.time, clock_.next_time);
   std::string advice = ". First-order fluxes did not help";
   if (shortenings > 0) advice += fmt::format(", nor did halving the step {} times", shortenings);
   if (exceeds_limit(clock_)) advice = ". " + excess_of(clock_);
-  report_inadmissible(workspace_, clock_.findings, scheme_.written_by_step(clock_.steps), when, advice);
+  report_inadmissible(workspace_, clock_.findings, scheme_.written_by_step(clock_.steps), when,
+                      advice);
 }
 
 }  // namespace hugoniot

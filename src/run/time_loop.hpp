@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "io/summary.hpp"
@@ -21,8 +22,11 @@ class TimeLoop {
   /// The length of the next step, unless a stop shortens it.
   double next_step() const;
 
+  /// Has the probes sampled after every step.
+  void observe(ProbeRecorder& probes);
+
   /// Stops at that time, or at the case's last step. Throws NumericalError.
-  void advance_to(double stop_time, ProbeRecorder& probes, const std::function<void()>& after_batch);
+  void advance_to(double stop_time, const std::function<void()>& after_batch);
 
   double time() const { return clock_.time; }
   Index steps() const { return clock_.steps; }
@@ -32,17 +36,21 @@ class TimeLoop {
   double seconds() const { return seconds_; }
 
  private:
-  void run_batch(ProbeRecorder& probes);
-  void run_steps(Index count, ProbeRecorder& probes);
-  void queue_verdict(Index steps, ProbeRecorder& probes);
-  void recover(ProbeRecorder& probes);
-  bool repair(ProbeRecorder& probes);
+  void prepare_steps();
+  void run_batch();
+  void run_steps(Index count);
+  void queue_verdict(Index steps);
+  void recover();
+  bool repair();
   [[noreturn]] void give_up(int shortenings) const;
   bool rejected() const { return clock_.status == Clock::Status::rejected; }
 
   const Workspace& workspace_;
   FiniteVolume& scheme_;
   Kernel<Clock*> finish_step_;
+  ProbeRecorder* probes_ = nullptr;
+  /// Queue a step from an even and from an odd number of steps, which swap their pools.
+  std::array<std::function<void()>, 2> queue_step_;
   /// As last read from the device.
   Clock clock_;
   Index batch_ = 1;

@@ -22,12 +22,19 @@ class Collector final : public DescriptionSink {
  public:
   Collector(Declarations& result, int dim) : result_(result), dim_(dim) {}
 
-  void unknown(const Variable& variable) override { append_components(result_.variables.unknowns, variable, dim_); }
+  void unknown(const Variable& variable) override {
+    append_components(result_.variables.unknowns, variable, dim_);
+  }
 
-  void primitive(const Variable& variable) override { append_components(result_.variables.primitives, variable, dim_); }
+  void primitive(const Variable& variable) override {
+    append_components(result_.variables.primitives, variable, dim_);
+  }
 
-  void parameter(const char* name, const double* defaults, int components, const Above* bound) override {
-    result_.parameters.push_back({name, components > 0, {defaults, defaults + std::max(components, 1)},
+  void parameter(const char* name, const double* defaults, int components,
+                 const Above* bound) override {
+    result_.parameters.push_back({name,
+                                  components > 0,
+                                  {defaults, defaults + std::max(components, 1)},
                                   bound != nullptr ? std::optional(bound->bound) : std::nullopt});
   }
 

@@ -54,9 +54,11 @@ void FiniteVolume::repair(Index steps) {
   survey(state(steps + 1), marks);
 }
 
-StageArguments FiniteVolume::stage(Index steps, const void* input, void* output, double input_time, double length) const {
+StageArguments FiniteVolume::stage(Index steps, const void* input, void* output, double input_time,
+                                   double length) const {
   const Domain& domain = workspace_.spec().domain;
-  return {workspace_.context(), state(steps), input, output, input_time, length, 0, domain.dim > 2 ? domain.patch : 1};
+  return {workspace_.context(), state(steps), input, output,
+          input_time,           length,       0,     domain.dim > 2 ? domain.patch : 1};
 }
 
 StageArguments FiniteVolume::last_stage(Index steps) const {
@@ -70,7 +72,8 @@ void FiniteVolume::fill_slabs(void* pool, double time) {
 }
 
 void FiniteVolume::survey(const void* pool, unsigned char* marks) {
-  workspace_.queue().launch(survey_, workspace_.mesh().cell_count(), {workspace_.context(), pool, marks});
+  workspace_.queue().launch(survey_, workspace_.mesh().cell_count(),
+                            {workspace_.context(), pool, marks});
 }
 
 }  // namespace hugoniot

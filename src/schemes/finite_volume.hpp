@@ -35,7 +35,8 @@ class FiniteVolume {
   void repair(Index steps);
 
  private:
-  StageArguments stage(Index steps, const void* input, void* output, double input_time, double length) const;
+  StageArguments stage(Index steps, const void* input, void* output, double input_time,
+                       double length) const;
   StageArguments last_stage(Index steps) const;
   void fill_slabs(void* pool, double time);
   void survey(const void* pool, unsigned char* marks);

@@ -28,10 +28,12 @@ double integrate_shape(const Workspace& workspace, int addition) {
 double amplitude(const Workspace& workspace, int index) {
   const Addition& addition = workspace.spec().additions[index];
   const double integral = integrate_shape(workspace, index);
-  if (!std::isfinite(integral)) fail<InputError>("{}: is not finite in every cell", addition.shape_origin);
+  if (!std::isfinite(integral))
+    fail<InputError>("{}: is not finite in every cell", addition.shape_origin);
   if (integral == 0 || !std::isfinite(addition.total / integral)) {
-    fail<InputError>("{}: hits no cell: it sums to zero over the cell centres; widen it, or use more cells",
-                     addition.shape_origin);
+    fail<InputError>(
+        "{}: hits no cell: it sums to zero over the cell centres; widen it, or use more cells",
+        addition.shape_origin);
   }
   return addition.total / integral;
 }
@@ -43,8 +45,8 @@ void fill_initial_state(const Workspace& workspace, void* pool) {
   for (int i = 0; i < std::ssize(amplitudes); ++i) amplitudes[i] = amplitude(workspace, i);
   Queue& queue = workspace.queue();
   const DeviceArray<double> on_device(workspace.device(), queue, amplitudes);
-  queue.launch(workspace.problem().kernel<InitialArguments>("initialise"), workspace.mesh().cell_count(),
-               {workspace.context(), pool, on_device.data()});
+  queue.launch(workspace.problem().kernel<InitialArguments>("initialise"),
+               workspace.mesh().cell_count(), {workspace.context(), pool, on_device.data()});
   queue.finish();
 }
 

@@ -18,7 +18,8 @@ std::string returning(const Emitter& code, const std::string& value) {
 /// A function's body that runs one of the blocks, by the value of a variable.
 std::string switch_over(std::string_view variable, const Names& blocks) {
   std::string body = "{\n";
-  for (std::size_t i = 0; i < blocks.size(); ++i) body += fmt::format("  if ({} == {}) {}", variable, i, blocks[i]);
+  for (std::size_t i = 0; i < blocks.size(); ++i)
+    body += fmt::format("  if ({} == {}) {}", variable, i, blocks[i]);
   return body + "    return {};\n  }\n";
 }
 
@@ -46,12 +47,15 @@ std::string additions(const Case& spec) {
 
 std::string rule_block(const BoundaryRule& rule) {
   Emitter code;
-  std::string value = rule.kind == BoundaryRule::Kind::wall ? "{BoundaryKind::wall}" : "{BoundaryKind::outflow}";
-  if (rule.kind == BoundaryRule::Kind::prescribed) value = fmt::format("{{BoundaryKind::prescribed, {}}}", given(code, rule.state));
+  std::string value =
+      rule.kind == BoundaryRule::Kind::wall ? "{BoundaryKind::wall}" : "{BoundaryKind::outflow}";
+  if (rule.kind == BoundaryRule::Kind::prescribed)
+    value = fmt::format("{{BoundaryKind::prescribed, {}}}", given(code, rule.state));
   if (!rule.where) return returning(code, value);
   Emitter test;
   const std::string applies = test.value(rule.where);
-  return fmt::format("{{\n{}    if ({} != 0) {}  }}\n", test.statements(), applies, returning(code, value));
+  return fmt::format("{{\n{}    if ({} != 0) {}  }}\n", test.statements(), applies,
+                     returning(code, value));
 }
 
 std::string boundary(const Case& spec) {
@@ -64,7 +68,8 @@ std::string boundary(const Case& spec) {
     }
     sides.push_back(block + "  }\n");
   }
-  return "  static Condition<Model::unknowns> boundary(int side, const Place& place) " + switch_over("side", sides);
+  return "  static Condition<Model::unknowns> boundary(int side, const Place& place) " +
+         switch_over("side", sides);
 }
 
 std::string exact(const Case& spec) {
@@ -72,13 +77,15 @@ std::string exact(const Case& spec) {
   for (const ExactSolution& solution : spec.exact) values[solution.variable.slot] = solution.value;
   Emitter code;
   const std::string value = code.list(values);
-  return "  static Vector<double, Model::variables> exact(const Place& place) " + returning(code, value);
+  return "  static Vector<double, Model::variables> exact(const Place& place) " +
+         returning(code, value);
 }
 
 }  // namespace
 
 std::string problem_source(const Case& spec) {
-  return "struct Problem {\n" + initial(spec) + additions(spec) + boundary(spec) + exact(spec) + "};\n";
+  return "struct Problem {\n" + initial(spec) + additions(spec) + boundary(spec) + exact(spec) +
+         "};\n";
 }
 
 }  // namespace hugoniot

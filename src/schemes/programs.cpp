@@ -21,9 +21,10 @@ using Patches = Layout<Model, {patch}>;
 
 Program make_program(const Case& spec, const Names& headers, const std::string& body) {
   std::string includes;
-  for (const std::string& header : headers) includes += fmt::format("#include \"kernels/{}.hpp\"\n", header);
-  return {fmt::format(preamble, fmt::arg("equation", spec.equation.files[0].name), fmt::arg("includes", includes),
-                      fmt::arg("dim", spec.domain.dim),
+  for (const std::string& header : headers)
+    includes += fmt::format("#include \"kernels/{}.hpp\"\n", header);
+  return {fmt::format(preamble, fmt::arg("equation", spec.equation.files[0].name),
+                      fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
                       fmt::arg("real", spec.compute.single_precision ? "float" : "double"),
                       fmt::arg("patch", spec.domain.patch), fmt::arg("body", body)),
           spec.equation.files};
@@ -33,7 +34,8 @@ std::string stage_type(const Scheme& scheme, int order, std::string_view role) {
   constexpr std::array solvers{"Rusanov", "Hll", "OwnSolver"};
   constexpr std::array limiters{"MonotonisedCentral", "Minmod", "VanLeer"};
   const std::string reconstruction =
-      order == 1 ? "Constant<Model>" : fmt::format("Linear<Model, fv::{}>", limiters[static_cast<int>(scheme.limiter)]);
+      order == 1 ? "Constant<Model>"
+                 : fmt::format("Linear<Model, fv::{}>", limiters[static_cast<int>(scheme.limiter)]);
   return fmt::format("fv::Stage<Patches, fv::{}, fv::{}, fv::Role::{}>", reconstruction,
                      solvers[static_cast<int>(scheme.riemann)], role);
 }
@@ -52,8 +54,10 @@ Program scheme_program(const Case& spec, Traversal traversal) {
     return fmt::format("fv::{}<{}>", groups ? "GroupSweep" : "VectorSweep", stage);
   };
   const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
-  std::string body = kernel("last_stage", sweep(last)) + kernel("repair", "fv::Repair<" + last + ">");
-  if (spec.scheme.order == 2) body += kernel("predictor", sweep(stage_type(spec.scheme, 1, "predictor")));
+  std::string body =
+      kernel("last_stage", sweep(last)) + kernel("repair", "fv::Repair<" + last + ">");
+  if (spec.scheme.order == 2)
+    body += kernel("predictor", sweep(stage_type(spec.scheme, 1, "predictor")));
   return make_program(spec, {groups ? "fv/group_sweep" : "fv/vector_sweep", "fv/repair"}, body);
 }
 
@@ -61,7 +65,8 @@ Program problem_program(const Case& spec) {
   const std::string body =
       problem_source(spec) + kernel("initialise", "Initialise<Patches, Problem>") +
       kernel("sum_shape", "SumShape<Patches, Problem>") +
-      kernel("fill_boundary", fmt::format("FillBoundary<Patches, Problem, {}>", ghost_width(spec.scheme))) +
+      kernel("fill_boundary",
+             fmt::format("FillBoundary<Patches, Problem, {}>", ghost_width(spec.scheme))) +
       kernel("finish_step", "FinishStep") + kernel("survey", "Survey<Patches>") +
       kernel("sample", "Sample<Patches>") + kernel("record", "Record<Patches>") +
       kernel("tally", "TallyPatch<Patches, Problem>");

@@ -24,7 +24,7 @@ class Accumulator {
 
   VariableStatistics result(const Domain& domain) const {
     const double cells = domain.cell_count();
-    return {total_.value() * domain.cell_volume(), min_, max_, error_sum_.value() / cells,
+    return {total_.value() * domain.cell_volume(),     min_,      max_, error_sum_.value() / cells,
             std::sqrt(error_squares_.value() / cells), error_max_};
   }
 
@@ -41,14 +41,17 @@ class Accumulator {
 
 Samples Snapshot::sample(Index position) const {
   Samples result;
-  sample(1, [position](Index) { return position; }, [&](Index, const Samples& samples) { result = samples; });
+  sample(
+      1, [position](Index) { return position; },
+      [&](Index, const Samples& samples) { result = samples; });
   return result;
 }
 
 void Snapshot::sample(Index count, const std::function<Index(Index)>& position,
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Index slots = workspace_.spec().equation.variables.slots();
-  const Index piece = std::min<Index>(count, Workspace::staging_bytes / sizeof(double) / (slots + 1));
+  const Index piece =
+      std::min<Index>(count, Workspace::staging_bytes / sizeof(double) / (slots + 1));
   const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
   const DeviceArray<Index> cells(workspace_.device(), piece);
   const DeviceArray<double> values(workspace_.device(), piece * slots);
@@ -78,7 +81,8 @@ Statistics Snapshot::statistics(bool with_errors) const {
           result.checksum += tallies[i].checksum;
         }
       });
-  for (const Accumulator& accumulator : accumulators) result.variables.push_back(accumulator.result(workspace_.spec().domain));
+  for (const Accumulator& accumulator : accumulators)
+    result.variables.push_back(accumulator.result(workspace_.spec().domain));
   return result;
 }
 

@@ -13,7 +13,9 @@ struct Samples {
   /// Slot by slot.
   std::vector<double> values;
 
-  std::span<const double> of(int slot) const { return std::span(values).subspan(slot * count, count); }
+  std::span<const double> of(int slot) const {
+    return std::span(values).subspan(slot * count, count);
+  }
 };
 
 struct VariableStatistics {
@@ -34,7 +36,8 @@ struct Statistics {
 /// A state on the device, as output reads it: in pieces of bounded size.
 class Snapshot {
  public:
-  Snapshot(const Workspace& workspace, const void* pool, double time) : workspace_(workspace), pool_(pool), time_(time) {}
+  Snapshot(const Workspace& workspace, const void* pool, double time)
+      : workspace_(workspace), pool_(pool), time_(time) {}
 
   const Mesh& mesh() const { return workspace_.mesh(); }
   double time() const { return time_; }

@@ -30,7 +30,8 @@ Workspace::Workspace(const Case& spec, Device& device, const std::string& proble
 }
 
 Memory Workspace::allocate_pool() const {
-  return device_.allocate(mesh_.pool_cells() * spec_.equation.variables.unknown_count() * spec_.compute.real_bytes());
+  return device_.allocate(mesh_.pool_cells() * spec_.equation.variables.unknown_count() *
+                          spec_.compute.real_bytes());
 }
 
 Clock Workspace::read_clock() const {
@@ -39,6 +40,8 @@ Clock Workspace::read_clock() const {
   return *static_cast<const Clock*>(pinned_clock_.get());
 }
 
-void Workspace::write_clock(const Clock& clock) const { queue_->copy(clock_.data(), &clock, sizeof clock); }
+void Workspace::write_clock(const Clock& clock) const {
+  queue_->copy(clock_.data(), &clock, sizeof clock);
+}
 
 }  // namespace hugoniot

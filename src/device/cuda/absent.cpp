@@ -8,7 +8,9 @@ constexpr const char* reason = "Hugoniot was built without the CUDA toolkit's he
 
 }  // namespace
 
-std::unique_ptr<Compiler> make_compiler(const std::string& /*architecture*/) { throw DeviceUnavailable(reason); }
+std::unique_ptr<Compiler> make_compiler(const std::string& /*architecture*/) {
+  throw DeviceUnavailable(reason);
+}
 
 std::unique_ptr<Device> open_device() { throw DeviceUnavailable(reason); }
 

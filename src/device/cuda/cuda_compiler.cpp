@@ -1,8 +1,5 @@
 #include <nvrtc.h>
 
-#include <filesystem>
-
-#include "base/system.hpp"
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/library.hpp"
 
@@ -10,7 +7,9 @@ namespace hugoniot::cuda {
 namespace {
 
 struct Nvrtc : Library {
-  Nvrtc() : Library("NVRTC", {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so", HUGONIOT_NVRTC_OF_BUILD}) {}
+  Nvrtc()
+      : Library("NVRTC",
+                {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so", HUGONIOT_NVRTC_OF_BUILD}) {}
 
   HUGONIOT_IMPORT(nvrtcVersion);
   HUGONIOT_IMPORT(nvrtcCreateProgram);
@@ -42,9 +41,11 @@ class Compilation {
       // These stand in for the standard library, under its names.
       constexpr std::string_view stand_ins = "kernels/dialect/cuda_library/";
       texts.push_back(file.text.c_str());
-      names.push_back(file.name.c_str() + (file.name.starts_with(stand_ins) ? stand_ins.size() : 0));
+      names.push_back(file.name.c_str() +
+                      (file.name.starts_with(stand_ins) ? stand_ins.size() : 0));
     }
-    check(nvrtc().nvrtcCreateProgram(&handle_, texts[0], names[0], static_cast<int>(files.size() - 1), &texts[1], &names[1]));
+    check(nvrtc().nvrtcCreateProgram(&handle_, texts[0], names[0],
+                                     static_cast<int>(files.size() - 1), &texts[1], &names[1]));
   }
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
@@ -56,7 +57,9 @@ class Compilation {
     return nvrtc().nvrtcCompileProgram(handle_, static_cast<int>(options.size()), options.data());
   }
 
-  std::string log() const { return fetch(nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog).c_str(); }
+  std::string log() const {
+    return fetch(nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog).c_str();
+  }
   std::string binary() const { return fetch(nvrtc().nvrtcGetCUBINSize, nvrtc().nvrtcGetCUBIN); }
 
  private:
@@ -80,9 +83,7 @@ class RuntimeCompiler : public Compiler {
 
   Names flags() const override {
     // Without contraction, a face's flux has the same bits in every kernel that computes it.
-    Names all{"-std=c++20", "-default-device", "--fmad=false", "-arch=" + architecture_};
-    if (auto e = environment("TUNE")) { std::string t = *e; for (size_t a = 0; a < t.size();) { size_t b = std::min(t.find(',', a), t.size()); all.push_back("-D" + t.substr(a, b - a)); a = b + 1; } } // TEMP
-    return all;
+    return {"-std=c++20", "-default-device", "--fmad=false", "-arch=" + architecture_};
   }
 
   std::optional<std::string> version() const override {
@@ -99,8 +100,10 @@ class RuntimeCompiler : public Compiler {
   std::string compile(const Program& program) const override {
     if (!version()) {
       fail<InputError>(
-          "no CUDA compiler: NVRTC (libnvrtc.so) is not found, and the kernels are not in the cache. Install "
-          "the CUDA toolkit, or fill the cache elsewhere with 'hugoniot compile --target {}'", architecture_);
+          "no CUDA compiler: NVRTC (libnvrtc.so) is not found, and the kernels are not in the "
+          "cache. Install "
+          "the CUDA toolkit, or fill the cache elsewhere with 'hugoniot compile --target {}'",
+          architecture_);
     }
     Compilation compilation(program);
     const nvrtcResult result = compilation.run(flags());

@@ -33,6 +33,12 @@ struct Driver : Library {
   HUGONIOT_IMPORT(cuStreamDestroy);
   HUGONIOT_IMPORT(cuStreamSynchronize);
   HUGONIOT_IMPORT(cuStreamWaitEvent);
+  HUGONIOT_IMPORT(cuStreamBeginCapture);
+  HUGONIOT_IMPORT(cuStreamEndCapture);
+  HUGONIOT_IMPORT(cuGraphInstantiateWithFlags);
+  HUGONIOT_IMPORT(cuGraphLaunch);
+  HUGONIOT_IMPORT(cuGraphDestroy);
+  HUGONIOT_IMPORT(cuGraphExecDestroy);
   HUGONIOT_IMPORT(cuEventCreate);
   HUGONIOT_IMPORT(cuEventDestroy);
   HUGONIOT_IMPORT(cuEventRecord);
@@ -95,10 +101,13 @@ class CudaModule : public Module {
     CUfunction function = nullptr;
     check(driver().cuModuleGetFunction(&function, module_.get(), name.c_str()), action);
     CUdeviceptr exported = 0;
-    check(driver().cuModuleGetGlobal(&exported, nullptr, module_.get(), (name + "_shape").c_str()), action);
+    check(driver().cuModuleGetGlobal(&exported, nullptr, module_.get(), (name + "_shape").c_str()),
+          action);
     Shape shape;
     check(driver().cuMemcpy(address_of(&shape), exported, sizeof shape), action);
-    check(driver().cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shape.local_bytes), action);
+    check(driver().cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                      shape.local_bytes),
+          action);
     return {function, shape};
   }
 
@@ -114,24 +123,46 @@ class CudaQueue : public Queue {
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
-    if (bytes > 0) check(driver().cuMemcpyAsync(address_of(to), address_of(from), bytes, stream_.get()), "copy");
+    if (bytes > 0)
+      check(driver().cuMemcpyAsync(address_of(to), address_of(from), bytes, stream_.get()), "copy");
   }
   void clear(void* memory, std::size_t bytes) override {
     check(driver().cuMemsetD8Async(address_of(memory), 0, bytes, stream_.get()), "clear memory");
   }
+
+  std::function<void()> prepare(std::function<void()> launches) override {
+    constexpr const char* action = "record a graph";
+    check(driver().cuStreamBeginCapture(stream_.get(), CU_STREAM_CAPTURE_MODE_THREAD_LOCAL),
+          action);
+    launches();
+    CUgraph recorded = nullptr;
+    check(driver().cuStreamEndCapture(stream_.get(), &recorded), action);
+    const Owned<CUgraph> graph(recorded, driver().cuGraphDestroy);
+    CUgraphExec executable = nullptr;
+    check(driver().cuGraphInstantiateWithFlags(&executable, graph.get(), 0), action);
+    return
+        [this, owned = std::shared_ptr<CUgraphExec_st>(executable, driver().cuGraphExecDestroy)] {
+          check(driver().cuGraphLaunch(owned.get(), stream_.get()), "launch a graph");
+        };
+  }
+
   std::unique_ptr<Event> record() override { return std::make_unique<CudaEvent>(stream_.get()); }
   void wait_for(const Event& event) override {
-    check(driver().cuStreamWaitEvent(stream_.get(), dynamic_cast<const CudaEvent&>(event).handle(), 0), "wait for an event");
+    check(driver().cuStreamWaitEvent(stream_.get(), dynamic_cast<const CudaEvent&>(event).handle(),
+                                     0),
+          "wait for an event");
   }
   void finish() override { check(driver().cuStreamSynchronize(stream_.get()), "finish its work"); }
 
  private:
   void start(const KernelHandle& kernel, Index items, const void* arguments) override {
     const Index groups = kernel.groups(items);
-    if (groups > std::numeric_limits<int>::max()) fail("CUDA cannot launch {} groups at once", groups);
+    if (groups > std::numeric_limits<int>::max())
+      fail("CUDA cannot launch {} groups at once", groups);
     std::array<void*, 2> parameters{const_cast<void*>(arguments), &items};
-    check(driver().cuLaunchKernel(static_cast<CUfunction>(kernel.function), groups, 1, 1, kernel.shape.threads, 1, 1,
-                                  kernel.shape.local_bytes, stream_.get(), parameters.data(), nullptr),
+    check(driver().cuLaunchKernel(static_cast<CUfunction>(kernel.function), groups, 1, 1,
+                                  kernel.shape.threads, 1, 1, kernel.shape.local_bytes,
+                                  stream_.get(), parameters.data(), nullptr),
           "launch a kernel");
   }
 
@@ -143,7 +174,8 @@ class CudaDevice : public Device {
   CudaDevice() {
     check<DeviceUnavailable>(driver().cuInit(0), "start");
     check<DeviceUnavailable>(driver().cuDeviceGet(&device_, 0), "find a GPU");
-    compiler_ = make_compiler(fmt::format("sm_{}{}", attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+    compiler_ = make_compiler(fmt::format("sm_{}{}",
+                                          attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
                                           attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)));
     CUcontext context = nullptr;
     check<DeviceUnavailable>(driver().cuDevicePrimaryCtxRetain(&context, device_), "open the GPU");
@@ -172,20 +204,25 @@ class CudaDevice : public Device {
 
   Memory allocate(std::size_t bytes) override {
     CUdeviceptr address = 0;
-    check(driver().cuMemAlloc(&address, std::max<std::size_t>(bytes, 1)), "allocate " + format_bytes(static_cast<double>(bytes)));
+    check(driver().cuMemAlloc(&address, std::max<std::size_t>(bytes, 1)),
+          "allocate " + format_bytes(static_cast<double>(bytes)));
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's addresses are integers
-    return {reinterpret_cast<void*>(address), [](void* memory) { driver().cuMemFree(address_of(memory)); }};
+    return {reinterpret_cast<void*>(address),
+            [](void* memory) { driver().cuMemFree(address_of(memory)); }};
   }
 
   Memory allocate_pinned(std::size_t bytes) override {
     void* memory = nullptr;
-    check(driver().cuMemAllocHost(&memory, std::max<std::size_t>(bytes, 1)), "allocate pinned memory");
+    check(driver().cuMemAllocHost(&memory, std::max<std::size_t>(bytes, 1)),
+          "allocate pinned memory");
     return {memory, driver().cuMemFreeHost};
   }
 
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<CudaQueue>(); }
   const Compiler& compiler() const override { return *compiler_; }
-  std::unique_ptr<Module> load(const std::string& binary) override { return std::make_unique<CudaModule>(binary); }
+  std::unique_ptr<Module> load(const std::string& binary) override {
+    return std::make_unique<CudaModule>(binary);
+  }
 
  private:
   int attribute(CUdevice_attribute which) const {

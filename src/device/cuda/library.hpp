@@ -21,7 +21,8 @@ class Library {
 
   void* symbol(const char* name) const {
     void* address = dlsym(handle_, name);
-    if (address == nullptr) fail<DeviceUnavailable>("the CUDA installation is too old: it lacks {}", name);
+    if (address == nullptr)
+      fail<DeviceUnavailable>("the CUDA installation is too old: it lacks {}", name);
     return address;
   }
 

@@ -12,7 +12,8 @@ namespace {
 
 class SystemCompiler : public Compiler {
  public:
-  explicit SystemCompiler(Tuning tuning) : tuning_(tuning), command_(environment("HUGONIOT_CXX").value_or("c++")) {
+  explicit SystemCompiler(Tuning tuning)
+      : tuning_(tuning), command_(environment("HUGONIOT_CXX").value_or("c++")) {
     const auto answer = run_program({command_, "--version"});
     if (answer && answer->succeeded) version_ = answer->output;
   }
@@ -23,14 +24,17 @@ class SystemCompiler : public Compiler {
     utsname system{};
     uname(&system);
     if (tuning_ == Tuning::none) return system.machine;
-    return join({system.machine, cpu_property("model name"), cpu_property("flags"), cpu_property("Features")});
+    return join({system.machine, cpu_property("model name"), cpu_property("flags"),
+                 cpu_property("Features")});
   }
 
   Names flags() const override {
     // Contraction is off so that vector and scalar code give the same bits. The two flags after it
     // change no result: they let sqrt and selections vectorise.
-    Names all{"-std=c++20", "-shared", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno",
-              "-fno-trapping-math", "-Wno-narrowing", "-Werror=return-type", "-Wl,-z,defs"};
+    Names all{"-std=c++20",          "-shared",           "-fPIC",
+              "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno",
+              "-fno-trapping-math",  "-Wno-narrowing",    "-Werror=return-type",
+              "-Wl,-z,defs"};
     if (tuning_ == Tuning::none) return all;
     all.insert(all.end(), {"-O3", "-march=native"});
 #ifdef __x86_64__
@@ -50,12 +54,15 @@ class SystemCompiler : public Compiler {
     const std::filesystem::path library = folder.path() / "program.so";
     Names command = flags();
     command.insert(command.begin(), command_);
-    command.insert(command.end(), {"-I", folder.path(), folder.path() / main_source, "-o", library});
+    command.insert(command.end(),
+                   {"-I", folder.path(), folder.path() / main_source, "-o", library});
     auto finished = version_ ? run_program(command) : std::nullopt;
     if (!finished) {
       fail<InputError>(
-          "no C++ compiler: {} cannot be run, and the kernels are not in the cache. Install g++, name a "
-          "compiler in HUGONIOT_CXX, or fill the cache elsewhere with 'hugoniot compile'", quote(command_));
+          "no C++ compiler: {} cannot be run, and the kernels are not in the cache. Install g++, "
+          "name a "
+          "compiler in HUGONIOT_CXX, or fill the cache elsewhere with 'hugoniot compile'",
+          quote(command_));
     }
     auto binary = try_read_file(library);
     if (finished->succeeded && binary) return std::move(*binary);
@@ -71,7 +78,9 @@ class SystemCompiler : public Compiler {
 
 }  // namespace
 
-std::unique_ptr<Compiler> make_compiler(Tuning tuning) { return std::make_unique<SystemCompiler>(tuning); }
+std::unique_ptr<Compiler> make_compiler(Tuning tuning) {
+  return std::make_unique<SystemCompiler>(tuning);
+}
 
 std::string cpu_property(std::string_view label) {
   std::ifstream lines("/proc/cpuinfo");

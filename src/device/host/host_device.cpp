@@ -19,7 +19,8 @@ namespace {
 Memory map_pages(std::size_t bytes) {
   bytes = std::max<std::size_t>(bytes, 1);
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) fail("cannot allocate {}: {}", format_bytes(static_cast<double>(bytes)), system_message());
+  if (pages == MAP_FAILED)
+    fail("cannot allocate {}: {}", format_bytes(static_cast<double>(bytes)), system_message());
   // A sweep reads dozens of small pages at a time, more than the TLB holds.
   madvise(pages, bytes, MADV_HUGEPAGE);
   return {pages, [bytes](void* memory) { munmap(memory, bytes); }};
@@ -29,7 +30,8 @@ Memory map_pages(std::size_t bytes) {
 class SharedLibrary : public Module {
  public:
   explicit SharedLibrary(const std::string& binary)
-      : descriptor_(memfd_create("hugoniot kernels", MFD_CLOEXEC)), path_(fmt::format("/proc/self/fd/{}", descriptor_)) {
+      : descriptor_(memfd_create("hugoniot kernels", MFD_CLOEXEC)),
+        path_(fmt::format("/proc/self/fd/{}", descriptor_)) {
     write_file(path_, binary);
     handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (handle_ != nullptr) return;
@@ -107,7 +109,8 @@ class HostDevice : public Device {
   std::string back_end() const override { return "host"; }
   std::string description() const override {
     const std::string model = cpu_property("model name");
-    return fmt::format("{}, {} thread{}", model.empty() ? "CPU" : model, threads_, threads_ == 1 ? "" : "s");
+    return fmt::format("{}, {} thread{}", model.empty() ? "CPU" : model, threads_,
+                       threads_ == 1 ? "" : "s");
   }
   double available_memory() const override { return available_host_memory(); }
   bool shares_host_memory() const override { return true; }
@@ -115,7 +118,9 @@ class HostDevice : public Device {
   Memory allocate_pinned(std::size_t bytes) override { return map_pages(bytes); }
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<ThreadQueue>(threads_); }
   const Compiler& compiler() const override { return *compiler_; }
-  std::unique_ptr<Module> load(const std::string& binary) override { return std::make_unique<SharedLibrary>(binary); }
+  std::unique_ptr<Module> load(const std::string& binary) override {
+    return std::make_unique<SharedLibrary>(binary);
+  }
 
  private:
   int threads_;

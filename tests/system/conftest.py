@@ -1,0 +1,37 @@
+import functools
+import os
+
+import pytest
+
+from harness import ROOT, Solver, hugoniot
+
+os.environ.setdefault("HUGONIOT_CACHE", str(ROOT / "build" / "test-cache"))
+
+
+@functools.cache
+def why_unavailable(device):
+    lines = hugoniot("devices").stdout.splitlines()
+    return next((line for line in lines if line.startswith(f"{device}: unavailable")), None)
+
+
+def solver_on(device, folder):
+    if reason := why_unavailable(device):
+        pytest.skip(reason)
+    return Solver(folder, device)
+
+
+@pytest.fixture(params=["host", "cuda"])
+def solve(request, tmp_path):
+    """Runs the test on each device."""
+    return solver_on(request.param, tmp_path)
+
+
+@pytest.fixture
+def host(tmp_path):
+    return solver_on("host", tmp_path)
+
+
+@pytest.fixture(params=["cuda"])
+def gpu(request, tmp_path):
+    (tmp_path / "gpu").mkdir()
+    return solver_on(request.param, tmp_path / "gpu")

@@ -1,0 +1,115 @@
+"""A plain, slow finite-volume solver for Euler on whole arrays, from the textbook formulas.
+
+It shares no code with the engine. Arrays are indexed [unknown, x, y, z].
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+GAMMA = 1.4
+
+
+def to_primitives(q):
+    velocity = q[1:-1] / q[0]
+    pressure = (GAMMA - 1) * (q[-1] - q[0] * (velocity**2).sum(axis=0) / 2)
+    return np.array([q[0], *velocity, pressure])
+
+
+def to_unknowns(w):
+    energy = w[-1] / (GAMMA - 1) + w[0] * (w[1:-1] ** 2).sum(axis=0) / 2
+    return np.array([w[0], *(w[0] * w[1:-1]), energy])
+
+
+def sound_speed(w):
+    return np.sqrt(GAMMA * w[-1] / w[0])
+
+
+class Side:
+    """The state on one side of the faces along an axis."""
+
+    def __init__(self, w, axis):
+        self.w, self.axis = w, axis
+        self.q, self.u, self.c = to_unknowns(w), w[1 + axis], sound_speed(w)
+        self.flux = self.u * self.q
+        self.flux[1 + axis] += w[-1]
+        self.flux[-1] += self.u * w[-1]
+
+    def star_flux(self, outer, contact):
+        density, pressure = self.w[0], self.w[-1]
+        star = self.q / density
+        star[1 + self.axis] = contact
+        star[-1] += (contact - self.u) * (contact + pressure / (density * (outer - self.u)))
+        return self.flux + outer * (density * (outer - self.u) / (outer - contact) * star - self.q)
+
+
+def face_flux(solver, left, right):
+    if solver == "rusanov":
+        speed = np.maximum(abs(left.u) + left.c, abs(right.u) + right.c)
+        return (left.flux + right.flux - speed * (right.q - left.q)) / 2
+    low = np.minimum(left.u - left.c, right.u - right.c)
+    high = np.maximum(left.u + left.c, right.u + right.c)
+    if solver == "hll":
+        inner = (high * left.flux - low * right.flux + low * high * (right.q - left.q)) / (
+            high - low
+        )
+    else:
+        a, b = left.w[0] * (low - left.u), right.w[0] * (high - right.u)
+        contact = (right.w[-1] - left.w[-1] + a * left.u - b * right.u) / (a - b)
+        inner = np.where(contact >= 0, left.star_flux(low, contact), right.star_flux(high, contact))
+    return np.where(low >= 0, left.flux, np.where(high <= 0, right.flux, inner))
+
+
+def slope(limiter, a, b):
+    size = {
+        "minmod": np.minimum(abs(a), abs(b)),
+        "mc": np.minimum(2 * np.minimum(abs(a), abs(b)), abs(a + b) / 2),
+        "van_leer": 2 * abs(a * b) / (abs(a + b) + 1e-300),
+    }[limiter]
+    return np.where(a * b > 0, np.sign(a) * size, 0)
+
+
+@dataclass
+class Reference:
+    spacing: list
+    boundaries: list
+    acceleration: list
+    order: int
+    riemann: str
+    limiter: str
+
+    def padded(self, w, axis):
+        """With two ghost cells at both ends of the axis, which becomes the last."""
+        kind = self.boundaries[axis]
+        mode = {"periodic": "wrap", "outflow": "edge", "wall": "symmetric"}[kind]
+        w = np.pad(np.moveaxis(w, 1 + axis, -1), [(0, 0)] * (w.ndim - 1) + [(2, 2)], mode)
+        if kind == "wall":
+            w[1 + axis][..., [0, 1, -2, -1]] *= -1
+        return w
+
+    def change(self, q, with_slopes):
+        total = np.zeros_like(q)
+        for axis, h in enumerate(self.spacing):
+            w = self.padded(to_primitives(q), axis)
+            jumps = np.diff(w)
+            half = with_slopes * slope(self.limiter, jumps[..., :-1], jumps[..., 1:]) / 2
+            left = Side((w[..., 1:-1] + half)[..., :-1], axis)
+            right = Side((w[..., 1:-1] - half)[..., 1:], axis)
+            total -= np.moveaxis(np.diff(face_flux(self.riemann, left, right)), -1, 1 + axis) / h
+            total[1 + axis] += q[0] * self.acceleration[axis]
+            total[-1] += q[1 + axis] * self.acceleration[axis]
+        return total
+
+    def advance(self, q, steps):
+        """Returns the state and the time."""
+        time = 0
+        for _ in range(steps):
+            w = to_primitives(q)
+            rates = sum((abs(w[1 + a]) + sound_speed(w)) / h for a, h in enumerate(self.spacing))
+            step = 0.9 / rates.max()
+            if self.order == 1:
+                q = q + step * self.change(q, False)
+            else:
+                q = q + step * self.change(q + step / 2 * self.change(q, False), True)
+            time += step
+        return q, time

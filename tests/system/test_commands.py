@@ -1,0 +1,116 @@
+"""The commands other than run, the bundled examples, and the kernel cache."""
+
+import re
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from cases import blast, scalar, sod
+from harness import ROOT, Solver, changed, hugoniot, toml_text
+
+EXAMPLES = sorted((ROOT / "examples").glob("*/*.toml"))
+
+
+def entries(cache):
+    return sorted(path for path in cache.rglob("*") if path.is_file())
+
+
+def saved(folder, case):
+    (folder / "saved.toml").write_text(toml_text(case))
+    return folder / "saved.toml"
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_an_example_is_bundled_and_runs(solve, path):
+    assert f"{path.parent.name}/{path.stem} " in hugoniot("examples").stdout
+    assert hugoniot("examples", path.stem).stdout == path.read_text()
+    cells = tomllib.loads(path.read_text())["domain"]["cells"]
+    smaller = [24] * 3 if len(cells) == 3 else [count // 4 for count in cells]
+    run = solve(path, f"domain.cells={smaller}")
+    assert run.summary["time"] == tomllib.loads(path.read_text())["time"]["end"]
+    assert list(run.folder.glob("*_0001.png"))
+
+
+def test_the_double_mach_shock_keeps_its_exact_course(solve):
+    run = solve(ROOT / "examples" / "euler" / "double_mach.toml", "domain.cells=[192, 48]")
+    density = run.field("density")
+    assert (density[:, -1] > 4.7).sum() / 48 == pytest.approx(1 / 6 + 5 / 3**0.5, abs=0.04)
+    # The gas leaves through the bottom before the wedge, and is stopped on it.
+    assert run.field("velocity_y")[2, 0] == pytest.approx(-4.125, abs=0.01)
+    assert abs(run.field("velocity_y")[60, 0]) < 0.2
+
+
+def test_check_reports_the_plan_and_writes_nothing(tmp_path):
+    process = hugoniot("check", saved(tmp_path, sod()), cwd=tmp_path)
+    assert "cells: 256 in 4 patches" in process.stdout
+    assert re.search(r"memory: 2\.\d+ MiB", process.stdout)
+    step = float(re.search(r"first time step: (\S+)", process.stdout)[1])
+    assert step == pytest.approx(0.9 / 256 / 1.4**0.5, rel=1e-7)
+    assert not (tmp_path / "output").exists()
+
+
+@pytest.mark.parametrize(("order", "copies"), [(1, 2), (2, 3)])
+def test_memory_stays_within_its_copies_of_the_state(host, order, copies):
+    case = changed(blast(96, 96, 96, patch=16), scheme={"order": order}, output={"fields": False})
+    summary = host(case, "time.steps=0").summary
+    assert copies < summary["memory_bytes"] / (96**3 * 5 * 8) < 1.15 * copies + 0.15
+
+
+def test_compile_serves_a_machine_without_a_compiler(solve, tmp_path):
+    env = {"HUGONIOT_CACHE": str(tmp_path / "cache")}
+    case = saved(tmp_path, changed(sod(), compute={"device": solve.device}))
+    assert hugoniot("compile", case, env=env).returncode == 0
+    compiled = entries(tmp_path / "cache")
+    # Constants, parameters and the size of the mesh are not compiled in.
+    settings = ["constants.density_left=2", "equation.gamma=1.5", "domain.cells=[128]"]
+    run = solve(case, *settings, env=env | {"PATH": str(tmp_path)})
+    assert run.summary["extrema"]["density"]["max"] == pytest.approx(2)
+    assert entries(tmp_path / "cache") == compiled
+
+
+@pytest.mark.parametrize(
+    ("example", "settings"),
+    [
+        ("euler/explosion_3d", []),
+        ("euler/double_mach", ["compute.precision=f32", "scheme.riemann=hll"]),
+        ("custom/damped_burgers", ["scheme.order=1"]),
+        ("custom/isothermal", []),
+    ],
+)
+def test_the_cuda_kernels_compile_without_a_gpu(example, settings):
+    options = [word for setting in settings for word in ("--set", setting)]
+    path = ROOT / "examples" / f"{example}.toml"
+    process = hugoniot("compile", path, "--target", "sm_90", *options)
+    if "NVRTC (libnvrtc.so) is not found" in process.stderr or "built without" in process.stderr:
+        pytest.skip(process.stderr.strip())
+    assert process.returncode == 0, process.stderr
+    assert "sm_90" in process.stdout
+
+
+def test_eight_runs_share_an_empty_cache_and_mend_a_damaged_one(tmp_path):
+    env = {"HUGONIOT_CACHE": str(tmp_path / "cache")}
+    case = saved(tmp_path, changed(scalar(), scheme={"order": 1}, compute={"threads": 1}))
+
+    def checksum(name):
+        (tmp_path / str(name)).mkdir()
+        return Solver(tmp_path / str(name), "host")(case, env=env).summary["checksum"]
+
+    with ThreadPoolExecutor(8) as pool:
+        (expected,) = set(pool.map(checksum, range(8)))
+    whole = {path: path.stat().st_size for path in entries(tmp_path / "cache")}
+    assert len(whole) == 2
+    for path, size in whole.items():
+        path.write_bytes(path.read_bytes()[: size // 2])
+    assert checksum("after truncation") == expected
+    assert {path: path.stat().st_size for path in entries(tmp_path / "cache")} == whole
+
+
+def test_a_cache_that_cannot_be_written_costs_one_warning(host, tmp_path):
+    # A folder below a file cannot be made, even by root.
+    case = saved(tmp_path, changed(scalar(), scheme={"order": 1}))
+    env = {"HUGONIOT_CACHE": str(case / "cache")}
+    run = host(case, env=env)
+    assert run.stderr.count("warning: the kernel cache") == 1
+    assert run.summary["checksum"] == host(case).summary["checksum"]
+    assert hugoniot("compile", case, env=env).returncode == 1

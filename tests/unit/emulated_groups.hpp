@@ -1,0 +1,62 @@
+// The work-group part of a dialect, on ordinary threads, so that the GPU's traversal is tested
+// where there is no GPU.
+#pragma once
+
+#include <algorithm>
+#include <barrier>
+#include <cmath>
+#include <thread>
+#include <vector>
+
+#include "kernels/dialect/host.hpp"
+
+#define HUGONIOT_UNROLL
+
+namespace hugoniot::dialect {
+
+inline constexpr int subgroup_size = 32;
+
+struct Team {
+  explicit Team(int threads) : meeting(threads), exchange(threads) {}
+
+  std::barrier<> meeting;
+  std::vector<double> exchange;
+};
+
+inline thread_local Team* team = nullptr;
+inline thread_local int member = 0;
+
+inline void barrier() { team->meeting.arrive_and_wait(); }
+
+template <class T>
+T subgroup_max(T value) {
+  team->exchange[member] = value;
+  barrier();
+  const auto first = team->exchange.begin() + member / subgroup_size * subgroup_size;
+  return static_cast<T>(*std::max_element(first, first + subgroup_size));
+}
+
+/// Runs a kernel of either traversal. Local memory starts as NaN in both precisions.
+template <class Kernel>
+void emulate(const typename Kernel::Arguments& arguments, Index items) {
+  constexpr Shape shape = Kernel::shape;
+  struct alignas(64) Local {
+    unsigned char bytes[shape.local_bytes];
+  };
+  for (Index group = 0; group < items * shape.groups_per_item; ++group) {
+    std::vector<Local> local(1);
+    std::ranges::fill(local[0].bytes, 0xff);
+    Team all(shape.threads);
+    std::vector<std::jthread> threads;
+    threads.reserve(shape.threads);
+    for (int thread = 0; thread < shape.threads; ++thread) {
+      threads.emplace_back([&, thread] {
+        team = &all;
+        member = thread;
+        Kernel::run(arguments, {group, thread, items, local.data()});
+      });
+    }
+  }
+}
+
+}  // namespace hugoniot::dialect

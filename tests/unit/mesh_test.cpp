@@ -1,0 +1,100 @@
+#include "mesh/mesh.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+#include <set>
+
+namespace hugoniot {
+namespace {
+
+constexpr int unknowns = 3;
+
+Domain random_domain(std::mt19937& random) {
+  Domain domain;
+  domain.dim = 1 + static_cast<int>(random() % 3);
+  domain.patch = 4 + static_cast<int>(random() % 4);
+  const int tree_width = 1 << random() % 2;
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    domain.cells[axis] = domain.patch * tree_width * static_cast<int>(1 + random() % 3);
+    domain.upper[axis] = domain.cells[axis];
+    domain.periodic[axis] = random() % 2 == 0;
+  }
+  return domain;
+}
+
+/// Follows the table beyond one side, and returns the positions that lie in slabs.
+std::vector<Index> check_side(const Mesh& mesh, const Patch& patch, int side) {
+  const Domain& domain = mesh.domain();
+  const int axis = side / 2;
+  std::vector<Index> in_slabs;
+  for (int number = 0; number < mesh.slab_shape().cells(); ++number) {
+    const Coordinates at = mesh.slab_shape().cell(side, number);
+    const Index position =
+        patch.beyond[side] + at[0] + Index{domain.patch} * (at[1] + domain.patch * at[2]);
+    CellCoordinates cell{};
+    for (int d = 0; d < 3; ++d) cell[d] = patch.first_cell[d] + at[d];
+    if (domain.periodic[axis]) cell[axis] = (cell[axis] + domain.cells[axis]) % domain.cells[axis];
+    if (cell[axis] < 0 || cell[axis] >= domain.cells[axis]) {
+      in_slabs.push_back(position);
+    } else {
+      EXPECT_EQ(position, mesh.position_of(cell));
+    }
+  }
+  return in_slabs;
+}
+
+void check_slabs_are_apart(const Mesh& mesh, const std::vector<Index>& ghosts) {
+  const Index patch_cells = mesh.domain().patch_cells();
+  EXPECT_EQ(std::set(ghosts.begin(), ghosts.end()).size(), ghosts.size());
+  EXPECT_EQ(ghosts.size(), mesh.slabs().size() * mesh.slab_shape().cells());
+  for (const Index position : ghosts) {
+    EXPECT_GE(position, mesh.cell_count() * unknowns);
+    EXPECT_LT(position, mesh.pool_cells() * unknowns);
+    EXPECT_LT(position % (patch_cells * unknowns), patch_cells);
+  }
+}
+
+TEST(Mesh, TheTableLeadsToTheNeighbourOrToASlabOfItsOwn) {
+  std::mt19937 random(2);
+  for (int round = 0; round < 60; ++round) {
+    const Domain domain = random_domain(random);
+    const int ghost_width = 1 + round % 2;
+    const Mesh mesh(domain, unknowns, ghost_width);
+    std::vector<Index> ghosts;
+    for (const Patch& patch : mesh.patches()) {
+      for (int side = 0; side < 2 * domain.dim; ++side) {
+        for (const Index position : check_side(mesh, patch, side)) ghosts.push_back(position);
+      }
+    }
+    check_slabs_are_apart(mesh, ghosts);
+    EXPECT_EQ(mesh_size(domain, ghost_width).blocks * domain.patch_cells(), mesh.pool_cells());
+  }
+}
+
+TEST(Mesh, EveryCellIsFoundAtItsCentre) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 20; ++round) {
+    const Mesh mesh(random_domain(random), unknowns, 1);
+    ASSERT_EQ(mesh.cell_count(), mesh.domain().cell_count());
+    for (Index number = 0; number < mesh.cell_count(); ++number) {
+      ASSERT_EQ(mesh.position_at(mesh.cell(number).centre), mesh.position(number));
+    }
+  }
+}
+
+TEST(Mesh, PositionsPass32Bits) {
+  Domain domain;
+  domain.dim = 3;
+  domain.cells = {2048, 2048, 1024};
+  domain.patch = 64;
+  const Mesh mesh(domain, unknowns, 2);
+  EXPECT_EQ(mesh.cell_count(), Index{1} << 32);
+  const Index last = mesh.cell_count() - 1;
+  EXPECT_EQ(mesh.position(last), unknowns * (last + 1) - (unknowns - 1) * Index{64 * 64 * 64} - 1);
+  EXPECT_EQ(mesh.position_of({2047, 2047, 1023}), mesh.position(last));
+}
+
+}  // namespace
+}  // namespace hugoniot

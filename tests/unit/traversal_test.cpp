@@ -1,0 +1,126 @@
+// Both tuned traversals against a plain loop over the cells, bit for bit.
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "emulated_groups.hpp"
+#include "equations/euler.hpp"
+#include "kernels/fv/group_sweep.hpp"
+#include "kernels/fv/vector_sweep.hpp"
+#include "mesh/mesh.hpp"
+
+namespace hugoniot::fv {
+namespace {
+
+template <int Dim, class Real, int Edge, class Riemann>
+using FirstOrder = Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
+                         Constant<Physics<Equation, Dim, Real>>, Riemann, Role::last>;
+
+template <int Dim, class Real, int Edge, class Riemann>
+using SecondOrder =
+    Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
+          Linear<Physics<Equation, Dim, Real>, MonotonisedCentral>, Riemann, Role::last>;
+
+template <class Stage>
+class Traversals : public testing::Test {
+ protected:
+  using Layout = typename Stage::Layout;
+  using Pool = std::vector<typename Stage::Real>;
+  static constexpr int unknowns = Stage::State::size;
+
+  /// Two patches; along x they are each other's neighbours, and the other sides have slabs.
+  static Domain domain() {
+    Domain result;
+    result.dim = Stage::dim;
+    result.patch = Layout::edge;
+    result.periodic[0] = true;
+    for (int axis = 0; axis < Stage::dim; ++axis) {
+      result.cells[axis] = (axis == 0 ? 2 : 1) * Layout::edge;
+      result.upper[axis] = 1 + axis;
+    }
+    return result;
+  }
+
+  Pool random_pool() {
+    Pool pool(mesh.pool_cells() * unknowns);
+    for (std::size_t i = 0; i < pool.size(); ++i) {
+      const auto k = static_cast<int>(i / Layout::cells % unknowns);
+      pool[i] = (k == 0              ? 1
+                 : k == unknowns - 1 ? 3
+                                     : 0) +
+                std::uniform_real_distribution<>(-0.4, 0.4)(random);
+    }
+    return pool;
+  }
+
+  static void plain_sweep(const StageArguments& arguments, Index patches) {
+    const Stage stage(arguments);
+    for (Index number = 0; number < patches * Layout::cells; ++number) {
+      const Patch& patch = arguments.context.patches[number / Layout::cells];
+      const Coordinates at = Layout::coordinates(static_cast<int>(number % Layout::cells));
+      if (at[2] < arguments.first_plane || at[2] >= arguments.end_plane) continue;
+      const auto sample = [&](int axis, int distance) {
+        Coordinates there = at;
+        there[axis] += distance;
+        return stage.sample(Layout::view(arguments.input).load(Layout::locate(patch, there)));
+      };
+      typename Stage::Differences differences{};
+      for (int axis = 0; axis < Stage::dim; ++axis) {
+        differences[axis] = stage.face_flux([&](int i) { return sample(axis, i + 1); }, axis) -
+                            stage.face_flux([&](int i) { return sample(axis, i); }, axis);
+      }
+      const Index position = Layout::locate(patch, at);
+      const auto q =
+          stage.update(Layout::view(arguments.base).load(position), sample(0, 0), differences, {});
+      Layout::view(arguments.output).store(position, q);
+      dialect::atomic_max<double>(&arguments.context.clock->findings.rate, stage.rate(q));
+    }
+  }
+
+  /// The output, in which untouched values stay -1, and the rate.
+  std::pair<Pool, double> result_of(auto sweep, int first_patch, int first_plane, int end_plane) {
+    Pool output(base.size(), -1);
+    Clock clock;
+    clock.step = 0.02 / Layout::edge;
+    const Context context{
+        &mesh.patches()[first_patch], &clock, nullptr, mesh.grid(), {{1.4, 0.1, -0.2, 0.3}}};
+    const Pool& input = Stage::reach == 1 ? base : half;
+    sweep(StageArguments{context, base.data(), input.data(), output.data(), 0, 1, first_plane,
+                         end_plane},
+          2 - first_patch);
+    return {output, clock.findings.rate};
+  }
+
+  void expect_agreement(int first_patch, int first_plane, int end_plane) {
+    const auto plain = result_of(plain_sweep, first_patch, first_plane, end_plane);
+    EXPECT_GT(plain.second, 0);
+    EXPECT_LT(plain.second, inadmissible_rate);
+    EXPECT_TRUE(plain == result_of(dialect::emulate<VectorSweep<Stage>>, first_patch, first_plane,
+                                   end_plane));
+    EXPECT_TRUE(plain == result_of(dialect::emulate<GroupSweep<Stage>>, first_patch, first_plane,
+                                   end_plane));
+  }
+
+  std::mt19937 random{4};
+  Mesh mesh{domain(), unknowns, Stage::reach};
+  Pool base = random_pool();
+  Pool half = random_pool();
+};
+
+// The edges give whole tiles, tiles that overlap, and more halo than cells.
+using Stages =
+    testing::Types<FirstOrder<1, double, 131, Rusanov>, SecondOrder<1, float, 4, Hll>,
+                   FirstOrder<2, float, 32, Rusanov>, SecondOrder<2, double, 19, OwnSolver>,
+                   FirstOrder<3, double, 17, Rusanov>, FirstOrder<3, double, 4, OwnSolver>,
+                   SecondOrder<3, double, 16, OwnSolver>, SecondOrder<3, float, 5, Rusanov>>;
+TYPED_TEST_SUITE(Traversals, Stages, );
+
+TYPED_TEST(Traversals, AgreeWithAPlainLoop) {
+  const int planes = TypeParam::dim > 2 ? TypeParam::Layout::edge : 1;
+  this->expect_agreement(0, 0, planes);
+  // A selection of the patches, and of their planes.
+  this->expect_agreement(1, planes / 2, std::max(planes - 1, 1));
+}
+
+}  // namespace
+}  // namespace hugoniot::fv
