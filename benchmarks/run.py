@@ -54,7 +54,8 @@ class Bench:
 
     def start_seconds(self, cache: Path) -> float:
         """From the start of the process to the line of progress before the first step."""
-        env = os.environ | {"HUGONIOT_CACHE": str(cache)}
+        # NVRTC has a cache of its own, which would flatter a first run.
+        env = os.environ | {"HUGONIOT_CACHE": str(cache), "CUDA_CACHE_DISABLE": "1"}
         start = time.perf_counter()
         command = self.command(EXPLOSION, {"time.steps": 1})
         with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:

@@ -15,16 +15,17 @@ struct Strided {
   using Plain = decltype(+Real{});
   Real* data;
 
+  Real* address(Index at, int member) const { return data + at + member * Stride; }
+
   // Not memcpy or bit_cast: GCC would move the members as integers, and not vectorise.
   T load(Index at) const {
     T value;
-    for (int k = 0; k < members; ++k) reinterpret_cast<Plain*>(&value)[k] = data[at + k * Stride];
+    for (int k = 0; k < members; ++k) reinterpret_cast<Plain*>(&value)[k] = *address(at, k);
     return value;
   }
 
   void store(Index at, const T& value) const {
-    for (int k = 0; k < members; ++k)
-      data[at + k * Stride] = reinterpret_cast<const Plain*>(&value)[k];
+    for (int k = 0; k < members; ++k) *address(at, k) = reinterpret_cast<const Plain*>(&value)[k];
   }
 
   Strided operator+(Index shift) const { return {data + shift}; }

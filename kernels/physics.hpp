@@ -33,6 +33,7 @@ struct Components {
 
 // Parts are found by name alone. One with the wrong arguments is then an error, and is not taken
 // to be absent.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define HUGONIOT_HAS_MEMBER(concept_name, member)          \
   struct concept_name##Probe {                             \
     int member;                                            \
@@ -41,6 +42,7 @@ struct Components {
   struct concept_name##Lookup : E, concept_name##Probe {}; \
   template <class E>                                       \
   concept concept_name = !requires { &concept_name##Lookup<E>::member; }
+// NOLINTEND(bugprone-macro-parentheses)
 
 HUGONIOT_HAS_MEMBER(HasParameters, parameters);
 HUGONIOT_HAS_MEMBER(HasDerive, derive);
@@ -161,7 +163,7 @@ struct Physics {
     }
     constexpr Real worst = inadmissible_rate;
     // The comparisons are such that a NaN fails them.
-    return admissible(cell) & (sum >= 0) ? min(sum, worst) : worst;
+    return (admissible(cell) & (sum >= 0)) ? min(sum, worst) : worst;
   }
 
   static Vector<Real, Dim> inverse_spacing(const Grid& grid) {

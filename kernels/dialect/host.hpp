@@ -35,9 +35,17 @@ inline constexpr int vector_bytes = 32;
 inline constexpr int vector_bytes = 16;
 #endif
 
+inline constexpr int cache_line_bytes = 64;
+
 /// For kernels whose items are cells, and for those whose items are whole patches.
 inline constexpr Shape cell_items{.threads = 1, .items_per_group = 1024};
 inline constexpr Shape patch_items{.threads = 1, .items_per_group = 1};
+
+/// Into the second-level cache.
+inline void prefetch(const void* address) {
+  __builtin_prefetch(address, 0, 2);
+  asm volatile("");  // Else GCC finds that the callers do nothing, and drops them.
+}
 
 template <class T>
 void replace_if(T* target, T value, auto&& is_better) {

@@ -97,7 +97,10 @@ class VectorSweep {
     load_halo(z);
     if constexpr (dim > 1) start_y(z);
     for (int y = 0; y < rows; ++y) {
-      if constexpr (dim > 2) load_row(y, z + reach);
+      if constexpr (dim > 2) {
+        if (z + 1 < arguments_.end_plane) prefetch_halo(y, z + 1);
+        load_row(y, z + reach);
+      }
       cross_x(samples(y, z));
       if constexpr (dim > 1) cross<1>(y, z);
       if constexpr (dim > 2) cross<2>(y, z);
@@ -141,6 +144,20 @@ class VectorSweep {
         if constexpr (dim > 1) load_row(outside, z);
       }
     }
+  }
+
+  void prefetch(Index position) const {
+    for (int k = 0; k < State::size; ++k) dialect::prefetch(input_.address(position, k));
+  }
+
+  /// A row's share of a plane's halo, which is too scattered for the hardware's prefetcher.
+  void prefetch_halo(int y, int z) const {
+    prefetch(Layout::locate(patch_, {-1, y, z}));
+    prefetch(Layout::locate(patch_, {edge, y, z}));
+    if (y >= 2 * reach) return;
+    const Index row = Layout::locate(patch_, {0, y < reach ? y - reach : edge + y - reach, z});
+    constexpr int per_line = dialect::cache_line_bytes / sizeof(Real);
+    for (int x = 0; x < edge; x += per_line) prefetch(row + x);
   }
 
   template <int Axis, int Count>

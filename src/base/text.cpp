@@ -81,7 +81,7 @@ bool is_slip_for(std::string_view word, const Names& candidates) {
 std::string suggest(std::string_view word, const Names& candidates) {
   constexpr std::size_t most_listed = 16;
   if (candidates.empty()) return "there is none to choose from";
-  const std::string guess = fmt::format("did you mean '{}'?", nearest_name(word, candidates));
+  std::string guess = fmt::format("did you mean '{}'?", nearest_name(word, candidates));
   if (candidates.size() == 1 || candidates.size() > most_listed) return guess;
   return fmt::format("{} (valid: {})", guess, join(candidates));
 }

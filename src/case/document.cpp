@@ -55,7 +55,7 @@ std::string line_of(const std::string& text, std::size_t number) {
   std::istringstream lines(text);
   std::string line;
   for (std::size_t i = 0; i < number; ++i) std::getline(lines, line);
-  return line.substr(0, line.find('\r'));
+  return line.substr(0, line.find_first_of({'\r', '\0'}));
 }
 
 toml::table parse_file(const std::string& file) {
@@ -65,8 +65,8 @@ toml::table parse_file(const std::string& file) {
     return toml::parse(text, file);
   } catch (const toml::parse_error& error) {
     const auto line = error.source().begin.line;
-    fail<InputError>("{}:{}: {} is not valid TOML. {}", file, line,
-                     quote(line_of(text, line).c_str()), error.description());
+    fail<InputError>("{}:{}: {} is not valid TOML. {}", file, line, quote(line_of(text, line)),
+                     error.description());
   }
 }
 

@@ -82,7 +82,7 @@ class Parser {
   Expression conditional() {
     Expression condition = left_to_right({"||"}, &Parser::conjunction);
     if (!took("?")) return condition;
-    Expression chosen = nested(&Parser::conditional);
+    const Expression chosen = nested(&Parser::conditional);
     expect(":");
     return make_operation("?", {condition, chosen, nested(&Parser::conditional)});
   }

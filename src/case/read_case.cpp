@@ -55,8 +55,7 @@ double read_bytes(const Entry& entry, Scope& scope) {
   std::string unit;
   const bool whole = words >> count >> unit && (words >> std::ws).eof();
   const int index = find_name(units, unit);
-  if (!whole || count <= 0 || index < 0)
-    entry.reject_type("a size such as \"8 GiB\" or \"500 MB\"");
+  if (!whole || count <= 0 || index < 0) entry.reject_type(R"(a size such as "8 GiB" or "500 MB")");
   return count * (index <= 4 ? std::pow(1000.0, index) : std::pow(1024.0, index - 4));
 }
 

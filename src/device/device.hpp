@@ -64,7 +64,7 @@ class Queue {
   template <class Arguments>
   void launch(const Kernel<Arguments>& kernel, Index items,
               const std::type_identity_t<Arguments>& arguments) {
-    if (items > 0) start(kernel, items, &arguments);
+    if (items > 0) start(kernel, items, static_cast<const void*>(&arguments));
   }
 
   /// A function that queues what `launches` does, which must be the same launches at every call.

@@ -65,8 +65,8 @@ ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder
       kernel_(workspace.problem().kernel<RecordArguments>("record")),
       cells_(workspace.device(), workspace.queue(), probe_positions(workspace)),
       row_length_(1 + cells_.size() * workspace.spec().equation.variables.slots()),
-      rows_(std::clamp<Index>(
-          static_cast<Index>(Workspace::staging_bytes / sizeof(double)) / row_length_, 1, 1024)),
+      rows_(std::clamp<Index>(Workspace::staging_bytes / Index{sizeof(double)} / row_length_, 1,
+                              1024)),
       ring_(workspace.device(), rows_ * row_length_) {
   for (const Probe& probe : workspace.spec().output.probes) {
     files_.push_back(folder.claim(file_names::probe(probe)));

@@ -51,7 +51,7 @@ void Snapshot::sample(Index count, const std::function<Index(Index)>& position,
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Index slots = workspace_.spec().equation.variables.slots();
   const Index piece =
-      std::min<Index>(count, Workspace::staging_bytes / sizeof(double) / (slots + 1));
+      std::min<Index>(count, Workspace::staging_bytes / Index{sizeof(double)} / (slots + 1));
   const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
   const DeviceArray<Index> cells(workspace_.device(), piece);
   const DeviceArray<double> values(workspace_.device(), piece * slots);

@@ -30,8 +30,12 @@ Workspace::Workspace(const Case& spec, Device& device, const std::string& proble
 }
 
 Memory Workspace::allocate_pool() const {
-  return device_.allocate(mesh_.pool_cells() * spec_.equation.variables.unknown_count() *
-                          spec_.compute.real_bytes());
+  const Index bytes =
+      mesh_.pool_cells() * spec_.equation.variables.unknown_count() * spec_.compute.real_bytes();
+  Memory pool = device_.allocate(bytes);
+  // Touching it now places its pages near the threads that will use them.
+  queue_->clear(pool.get(), bytes);
+  return pool;
 }
 
 Clock Workspace::read_clock() const {

@@ -33,8 +33,8 @@ class Workspace {
   template <class T>
   void for_patch_batches(Index results_per_patch, const auto& launch, const auto& collect) const {
     const Index patches = std::ssize(mesh_.patches());
-    const Index batch =
-        std::min(patches, std::max<Index>(staging_bytes / (results_per_patch * sizeof(T)), 1));
+    const Index batch = std::min(
+        patches, std::max<Index>(staging_bytes / (results_per_patch * Index{sizeof(T)}), 1));
     const DeviceArray<T> results(device_, batch * results_per_patch);
     for (Index first = 0; first < patches; first += batch) {
       const Index count = std::min(batch, patches - first);
@@ -46,7 +46,7 @@ class Workspace {
   }
 
   /// About the most that any reading of the state takes on the device at a time.
-  static constexpr std::size_t staging_bytes = 2 << 20;
+  static constexpr int staging_bytes = 2 << 20;
 
  private:
   const Case& spec_;

@@ -58,7 +58,8 @@ class Compilation {
   }
 
   std::string log() const {
-    return fetch(nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog).c_str();
+    const std::string text = fetch(nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog);
+    return text.substr(0, text.find('\0'));
   }
   std::string binary() const { return fetch(nvrtc().nvrtcGetCUBINSize, nvrtc().nvrtcGetCUBIN); }
 

@@ -33,6 +33,8 @@ class Library {
 }  // namespace hugoniot::cuda
 
 // In two steps, because NVIDIA's headers rename functions with macros: cuMemAlloc is cuMemAlloc_v2.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define HUGONIOT_IMPORT_AS_NAMED(function) \
   decltype(&::function) function = reinterpret_cast<decltype(&::function)>(symbol(#function))
+// NOLINTEND(bugprone-macro-parentheses)
 #define HUGONIOT_IMPORT(function) HUGONIOT_IMPORT_AS_NAMED(function)

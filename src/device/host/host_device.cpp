@@ -11,6 +11,7 @@
 #include "base/files.hpp"
 #include "base/system.hpp"
 #include "device/host/host.hpp"
+#include "device/host/parallel_for.hpp"
 
 namespace hugoniot::host {
 namespace {
@@ -77,7 +78,14 @@ class ThreadQueue : public Queue {
   void copy(void* to, const void* from, std::size_t bytes) override {
     if (bytes > 0) std::memcpy(to, from, bytes);
   }
-  void clear(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
+  void clear(void* memory, std::size_t bytes) override {
+    constexpr std::size_t huge_page = 2 << 20;
+    parallel_for(threads(), static_cast<Index>(divide_up(bytes, huge_page)),
+                 [&](std::size_t page, int /*thread*/) {
+                   std::memset(static_cast<char*>(memory) + page * huge_page, 0,
+                               std::min(huge_page, bytes - page * huge_page));
+                 });
+  }
   std::unique_ptr<Event> record() override { return std::make_unique<PassedEvent>(); }
   void wait_for(const Event& /*event*/) override {}
   void finish() override {}
@@ -89,13 +97,12 @@ class ThreadQueue : public Queue {
       scratch_bytes_ = kernel.shape.local_bytes;
     }
     const auto run = reinterpret_cast<void (*)(const void*, const Group&)>(kernel.function);
-    const Index groups = kernel.groups(items);
-    // A static schedule keeps each patch with the thread, and so the memory, that first touched it.
-#pragma omp parallel for schedule(static) num_threads(scratch_.size()) if (groups > 1)
-    for (Index group = 0; group < groups; ++group) {
-      run(arguments, {group, 0, items, scratch_[omp_get_thread_num()].get()});
-    }
+    parallel_for(threads(), kernel.groups(items), [&](Index group, int thread) {
+      run(arguments, {group, 0, items, scratch_[thread].get()});
+    });
   }
+
+  int threads() const { return static_cast<int>(scratch_.size()); }
 
   /// One for each thread.
   std::vector<Memory> scratch_;
