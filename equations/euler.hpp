@@ -35,7 +35,7 @@ struct Equation {
 
   Cell derive(const State& q) const {
     const Real inverse_density = 1 / q[0];
-    const Real internal = fma(Real(-0.5) * inverse_density, vector_squared(q), q[energy]);
+    const Real internal = fma(Real(-0.5), dot(q, inverse_density * q), q[energy]);
     const Real pressure = (gamma - 1) * internal;
     return {q, inverse_density, pressure, sqrt(gamma * pressure * inverse_density)};
   }
@@ -50,7 +50,7 @@ struct Equation {
   State from_primitives(const State& w) const {
     State q{w[0]};
     for (int axis = 0; axis < Dim; ++axis) q[1 + axis] = w[0] * w[1 + axis];
-    q[energy] = fma(Real(0.5) * w[0], vector_squared(w), w[energy] * (1 / (gamma - 1)));
+    q[energy] = fma(Real(0.5) * w[0], dot(w, w), w[energy] * (1 / (gamma - 1)));
     return q;
   }
 
@@ -112,11 +112,12 @@ struct Equation {
     return f;
   }
 
-  /// The squared length of the momentum, or of the velocity among primitives.
-  static Real vector_squared(const State& q) {
-    Real sum = q[1] * q[1];
-    if constexpr (Dim > 1) sum += q[2] * q[2];
-    if constexpr (Dim > 2) sum = fma(q[3], q[3], sum);
+  /// Of the vectors in two states. Squaring a momentum instead would leave the range of a float in
+  /// astronomical units.
+  static Real dot(const State& a, const State& b) {
+    Real sum = a[1] * b[1];
+    if constexpr (Dim > 1) sum += a[2] * b[2];
+    if constexpr (Dim > 2) sum = fma(a[3], b[3], sum);
     return sum;
   }
 };

@@ -136,11 +136,16 @@ struct CompensatedSum {
   }
 };
 
+struct ShapeSum {
+  CompensatedSum values;
+  double sizes;
+};
+
 struct ShapeSumArguments {
   Context context;
   int addition;
   /// One for each patch.
-  CompensatedSum* sums;
+  ShapeSum* sums;
 };
 
 /// What one patch adds to the summary of one variable.

@@ -24,23 +24,43 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
                                   context.clock->time_at(arguments.time), context.constants);
     const auto condition = Problem::boundary(slab.side, place);
     const State q = condition.kind == BoundaryKind::prescribed
-                        ? prescribe(context, condition.prescribed, item)
+                        ? prescribe(arguments, condition.prescribed, item)
                         : continue_interior(arguments, slab, ghost, condition.kind);
     Layout::view(arguments.state).store(Layout::locate(patch, ghost), q);
+    if (Problem::boundary_varies && arguments.time == 1) watch_inflow(context, slab.side, place);
+  }
+
+  static double rate_of(const Context& context, const State& q) {
+    return Physics(context.parameters).rate(q, Physics::inverse_spacing(context.grid));
   }
 
   /// Waves that come in bound the step like those inside.
-  static State prescribe(const Context& context, const Given<State::size>& given, Index item) {
-    const State q =
-        rounded<typename Layout::Real>(unknowns_in_double<Physics>(given, context.parameters));
-    const double rate = Physics(context.parameters).rate(q, Physics::inverse_spacing(context.grid));
+  static State prescribe(const BoundaryArguments& arguments, const Given<State::size>& given,
+                         Index item) {
+    const Context& context = arguments.context;
+    const State q = state_from<Physics>(given, context.parameters);
+    const double rate = rate_of(context, q);
     Findings& findings = context.clock->findings;
-    if (rate < inadmissible_rate) {
-      dialect::atomic_max(&findings.rate, rate);
-    } else {
+    if (rate >= inadmissible_rate) {
       dialect::atomic_min(&findings.bad_ghost, item);
+    } else {
+      dialect::atomic_max(arguments.time == 1 ? &findings.rate : &findings.inflow_rate, rate);
     }
     return q;
+  }
+
+  /// Looks between the stages, so that the long step of a calm flow does not pass over a pulse.
+  static void watch_inflow(const Context& context, int side, Place place) {
+    Clock& clock = *context.clock;
+    if (clock.fixed_step > 0 || clock.idle_step == 0) return;
+    for (int look = 1; look * clock.idle_step < clock.step; ++look) {
+      place.t = clock.time + look * clock.idle_step;
+      const auto condition = Problem::boundary(side, place);
+      if (condition.kind != BoundaryKind::prescribed) continue;
+      const double rate =
+          rate_of(context, state_from<Physics>(condition.prescribed, context.parameters));
+      if (rate < inadmissible_rate) dialect::atomic_max(&clock.findings.inflow_rate, rate);
+    }
   }
 
   static State continue_interior(const BoundaryArguments& arguments, BoundarySlab slab,

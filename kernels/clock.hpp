@@ -16,10 +16,14 @@ inline constexpr Bits nowhere = ~Bits{0};
 struct Findings {
   /// The largest rate; `inadmissible_rate` if any cell is inadmissible.
   double rate = 0;
+  /// The largest rate of the prescribed ghost cells between the step's start and its end.
+  double inflow_rate = 0;
   /// The first inadmissible cell, as patch * cells of a patch + cell. Only a survey sets this.
   Bits bad_cell = nowhere;
   /// The first inadmissible prescribed ghost cell, as slab * cells of a slab + cell.
   Bits bad_ghost = nowhere;
+  /// The first cell in which a repair finds no finite source, numbered like `bad_cell`.
+  Bits bad_source = nowhere;
   /// Nonzero if a survey has marked a cell that was not marked before.
   Bits newly_marked = 0;
 };
@@ -35,20 +39,24 @@ struct Clock {
     stalled
   };
 
-  /// A step is rejected as unstable if the speeds that it produces would give it a Courant number
-  /// above this. Only a source or a boundary that starts a flow from rest gets there.
-  static constexpr double courant_limit = 4;
+  /// An adaptive step is rejected if the speeds of its result, or those that a boundary brings
+  /// while it lasts, give it a Courant number above these. That takes a flow that is started
+  /// abruptly.
+  static constexpr double result_limit = 4;
+  static constexpr double inflow_limit = 1.1;
 
   double cfl = 0;
   /// Zero for an adaptive step.
   double fixed_step = 0;
-  /// The adaptive step while no wave moves, so that sources and boundaries are still followed.
+  /// The adaptive step while no wave moves, and how closely a longer step watches the boundaries.
   double idle_step = 0;
 
   double time = 0;
   Index steps = 0;
   /// Of the current state.
   double rate = 0;
+  /// Of the steps that stand.
+  double largest_courant = 0;
 
   /// The stretch under way, from one output to the next.
   double start_time = 0;
@@ -107,11 +115,14 @@ struct Clock {
 
   /// Accepts the step under way and plans the next, or rejects it.
   void finish_step() {
-    const bool unstable = fixed_step == 0 && step * findings.rate > courant_limit;
+    const bool outrun =
+        step * findings.rate > result_limit || step * findings.inflow_rate > inflow_limit;
+    const bool unstable = fixed_step == 0 && outrun;
     if (findings.rate >= inadmissible_rate || findings.bad_ghost != nowhere || unstable) {
       status = Status::rejected;
       return;
     }
+    if (step * rate > largest_courant) largest_courant = step * rate;
     time = next_time;
     ++steps;
     rate = findings.rate;

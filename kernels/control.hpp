@@ -7,7 +7,7 @@
 namespace hugoniot {
 
 /// Has one item.
-struct FinishStep : EachItem<FinishStep, Clock*, Items::patches> {
+struct FinishStep : EachItem<FinishStep, Clock*> {
   static void apply(Clock* clock, Index /*item*/) {
     if (clock->running()) clock->finish_step();
   }

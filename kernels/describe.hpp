@@ -55,8 +55,9 @@ struct Describe {
     State sum = physics.equation.flux(cell, 0) + physics.to_primitives(cell);
     sum[0] += physics.rate(q, {}) + physics.wave_speeds(cell, 0).fastest;
     if constexpr (HasRiemann<Equation>) sum = sum + physics.equation.riemann(cell, cell, 0);
-    if constexpr (HasSource<Equation>)
+    if constexpr (HasSource<Equation>) {
       sum = sum + physics.equation.source(cell, Point<Physics::dim>{}, 0.0);
+    }
     return sum;
   }
 };

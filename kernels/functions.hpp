@@ -18,11 +18,11 @@ Real mod(Real x, Real divisor) {
 
 // These pass a NaN on from either argument.
 template <class Real>
-Real min(Real a, Real b) {
+Real min_or_nan(Real a, Real b) {
   return a < b ? a : b <= a ? b : a + b;
 }
 template <class Real>
-Real max(Real a, Real b) {
+Real max_or_nan(Real a, Real b) {
   return a > b ? a : b >= a ? b : a + b;
 }
 

@@ -36,10 +36,12 @@ template <class Layout, class Problem>
 struct SumShape : EachItem<SumShape<Layout, Problem>, ShapeSumArguments, Items::patches> {
   static void apply(const ShapeSumArguments& arguments, Index item) {
     const Patch& patch = arguments.context.patches[item];
-    CompensatedSum sum{};
+    ShapeSum sum{};
     for (int cell = 0; cell < Layout::cells; ++cell) {
-      sum.add(Problem::shape(arguments.addition,
-                             initial_place<Layout>(arguments.context, patch, cell)));
+      const double value =
+          Problem::shape(arguments.addition, initial_place<Layout>(arguments.context, patch, cell));
+      sum.values.add(value);
+      sum.sizes += fabs(value);
     }
     arguments.sums[item] = sum;
   }

@@ -28,7 +28,7 @@ void sample_cell(const SampleArguments& arguments, Index item, double* values) {
 }
 
 template <class Layout>
-struct Sample : EachItem<Sample<Layout>, SampleArguments> {
+struct SampleCells : EachItem<SampleCells<Layout>, SampleArguments> {
   static void apply(const SampleArguments& arguments, Index item) {
     sample_cell<Layout>(arguments, item, arguments.values);
   }
@@ -77,8 +77,9 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
       const auto exact = Problem::exact(Place::at(x, arguments.time, context.constants));
       for (int k = 0; k < values.size; ++k) add_error(tallies[k], fabs(values[k] - exact[k]));
     }
-    for (int k = 0; k < Physics::variables; ++k)
+    for (int k = 0; k < Physics::variables; ++k) {
       arguments.tallies[item * Physics::variables + k] = tallies[k];
+    }
   }
 
   static void add_value(Tally& tally, double value, bool first) {
@@ -90,7 +91,7 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
   static void add_error(Tally& tally, double error) {
     tally.error_sum += error;
     tally.error_squares += error * error;
-    tally.error_max = functions::max(error, tally.error_max);
+    tally.error_max = functions::max_or_nan(error, tally.error_max);
   }
 
   /// Depends on the cell's level and place in the domain, and not on the patches.

@@ -166,10 +166,17 @@ struct Physics {
     return (admissible(cell) & (sum >= 0)) ? min(sum, worst) : worst;
   }
 
+  static bool is_finite(const State& q) {
+    Real sum = q[0];
+    for (int k = 1; k < unknowns; ++k) sum += q[k];
+    return sum - sum == 0;  // NOLINT(misc-redundant-expression): false for NaN and infinity
+  }
+
   static Vector<Real, Dim> inverse_spacing(const Grid& grid) {
     Vector<Real, Dim> result{};
-    for (int axis = 0; axis < Dim; ++axis)
+    for (int axis = 0; axis < Dim; ++axis) {
       result[axis] = static_cast<Real>(grid.inverse_spacing[axis]);
+    }
     return result;
   }
 
@@ -179,9 +186,7 @@ struct Physics {
   // `&` instead of `&&` keeps vector loops free of branches.
   bool admissible(const Cell& cell) const {
     const State& q = state_of(cell);
-    Real sum = q[0];
-    for (int k = 1; k < unknowns; ++k) sum += q[k];
-    bool good = sum - sum == 0;  // NOLINT(misc-redundant-expression): false for NaN and infinity
+    bool good = is_finite(q);
     constexpr Components of_unknowns(Equation::unknowns, Dim);
     good &= has_signs(q, of_unknowns.positive, of_unknowns.non_negative);
     if constexpr (HasPrimitives<Equation>) {

@@ -1,10 +1,11 @@
 // What the code that is generated from a case's expressions takes and gives.
 //
-// That code is a class with these static functions:
+// That code is a class with these static members:
 //     Given<N> initial(const Place&);
 //     int added_unknown(int addition);  // for each of the `additions`
 //     double shape(int addition, const Place&);
 //     Condition<N> boundary(int side, const Place&);
+//     constexpr bool boundary_varies;  // with time
 //     Vector<double, Variables> exact(const Place&);
 #pragma once
 
@@ -54,6 +55,11 @@ Vector<Real, Size> rounded(const Vector<double, Size>& values) {
   Vector<Real, Size> result{};
   for (int k = 0; k < Size; ++k) result[k] = static_cast<Real>(values[k]);
   return result;
+}
+
+template <class Physics>
+auto state_from(const Given<Physics::unknowns>& given, const Parameters& parameters) {
+  return rounded<typename Physics::Real>(unknowns_in_double<Physics>(given, parameters));
 }
 
 }  // namespace hugoniot

@@ -65,7 +65,7 @@ struct WaveSpeeds {
   Real fastest;
 };
 
-// Unlike fmin and fmax, each of these is one vector instruction.
+// Unlike fmin and fmax, each of these is one vector instruction. With a NaN, they return `b`.
 constexpr auto min(auto a, auto b) { return a < b ? a : b; }
 constexpr auto max(auto a, auto b) { return a > b ? a : b; }
 

@@ -265,8 +265,9 @@ class GroupSweep {
   void share_fluxes(Samples samples, const Sample& centre) const {
     HUGONIOT_UNROLL
     for (int axis = 0; axis < axes; ++axis) {
-      if (has_cell())
+      if (has_cell()) {
         fluxes(axis).store(face_index(own_, axis), own_flux(samples, centre, axis, 0));
+      }
       const int line = thread_ - max(threads - (axis + 1) * dialect::subgroup_size, 0);
       if (line < 0 || line >= height) continue;
       const Spot beyond = axis == 0 ? Spot{width, line} : Spot{line, width};

@@ -16,27 +16,35 @@ Real nearer_to_zero(Real a, Real b) {
   return fabs(a) < fabs(b) ? a : b;
 }
 
+/// Not by their product, which may underflow. A zero counts as negative, and limits to zero anyway.
+template <class Real>
+bool same_sign(Real a, Real b) {
+  return (a > 0) == (b > 0);
+}
+
 struct MonotonisedCentral {
   template <class Real>
   static Real half_slope(Real below, Real above) {
     const Real central = Real(0.25) * (below + above);
     const Real limited = nearer_to_zero(nearer_to_zero(below, above), central);
-    return below * above > 0 ? limited : Real(0);
+    return same_sign(below, above) ? limited : Real(0);
   }
 };
 
 struct Minmod {
   template <class Real>
   static Real half_slope(Real below, Real above) {
-    return below * above > 0 ? Real(0.5) * nearer_to_zero(below, above) : Real(0);
+    return same_sign(below, above) ? Real(0.5) * nearer_to_zero(below, above) : Real(0);
   }
 };
 
 struct VanLeer {
   template <class Real>
   static Real half_slope(Real below, Real above) {
-    const Real product = below * above;
-    return product > 0 ? product / (below + above) : Real(0);
+    const Real smaller = nearer_to_zero(below, above);
+    const Real larger = smaller == below ? above : below;
+    const Real limited = smaller * (larger / (below + above));
+    return (same_sign(below, above) & (smaller != 0)) ? limited : Real(0);
   }
 };
 
@@ -47,7 +55,7 @@ struct Edges {
 };
 
 template <class Physics>
-struct Constant {
+struct PiecewiseConstant {
   static constexpr int reach = 1;
   using Sample = typename Physics::Cell;
 
@@ -59,7 +67,7 @@ struct Constant {
 
 /// Limited slopes of the primitives.
 template <class Physics, class Limiter>
-struct Linear {
+struct PiecewiseLinear {
   static constexpr int reach = 2;
   using Sample = typename Physics::State;
 

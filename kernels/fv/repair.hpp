@@ -13,14 +13,15 @@ template <class Stage>
 struct Repair : EachItem<Repair<Stage>, RepairArguments> {
   using Layout = typename Stage::Layout;
   using State = typename Stage::State;
-  using Safe = fv::Stage<Layout, Constant<typename Stage::Physics>, Rusanov, Role::last>;
+  using Differences = typename Stage::Differences;
+  using Safe = fv::Stage<Layout, PiecewiseConstant<typename Stage::Physics>, Rusanov, Role::last>;
 
   static void apply(const RepairArguments& arguments, Index item) {
     const Repair repair{{},
                         arguments,
                         arguments.stage.context.patches[item / Layout::cells],
                         Layout::coordinates(static_cast<int>(item % Layout::cells))};
-    if (repair.touched()) repair.redo();
+    if (repair.touched()) repair.redo(item);
   }
 
   const RepairArguments& arguments;
@@ -58,20 +59,36 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
     return flux_of(Stage(of_stage), of_stage.input);
   }
 
-  void redo() const {
-    typename Stage::Differences differences{};
-    for (int axis = 0; axis < Layout::dim; ++axis)
+  void redo(Index item) const {
+    Differences differences{};
+    for (int axis = 0; axis < Layout::dim; ++axis) {
       differences[axis] = flux(axis, 1) - flux(axis, 0);
+    }
     const StageArguments& of_stage = arguments.stage;
-    const State base = Layout::view(of_stage.base).load(position(0, 0));
-    const auto update = [&](const auto& stage, const void* pool) {
-      const auto x = Layout::centre(of_stage.context.grid, patch, at);
-      return stage.update(base, sample(stage, pool, 0, 0), differences, x);
-    };
-    // A marked cell's source comes from the retained state too, which is known to be admissible.
-    const State q = marked(0, 0) ? update(Safe(of_stage), of_stage.base)
-                                 : update(Stage(of_stage), of_stage.input);
+    const State q = marked(0, 0) ? update_marked(differences, item)
+                                 : update(Stage(of_stage), of_stage.input, differences);
     Layout::view(of_stage.output).store(position(0, 0), q);
+  }
+
+  template <class AnyStage>
+  State update(const AnyStage& stage, const void* pool, const Differences& differences) const {
+    const State base = Layout::view(arguments.stage.base).load(position(0, 0));
+    const auto x = Layout::centre(arguments.stage.context.grid, patch, at);
+    return stage.update(base, sample(stage, pool, 0, 0), differences, x);
+  }
+
+  /// The source comes from the retained state too. That is admissible, so a source that is not
+  /// finite there, at the time of either stage, is a fault that no repair may hide.
+  State update_marked(const Differences& differences, Index item) const {
+    StageArguments at_start = arguments.stage;
+    at_start.input_time = 0;
+    for (int stage = 0; stage < 2; ++stage) {
+      const State driven = update(Safe(stage == 0 ? at_start : arguments.stage), at_start.base, {});
+      if (Stage::Physics::is_finite(driven)) continue;
+      dialect::atomic_min(&at_start.context.clock->findings.bad_source, item);
+      return driven;
+    }
+    return update(Safe(at_start), at_start.base, differences);
   }
 };
 

@@ -34,8 +34,9 @@ std::string read_input_file(const fs::path& path, std::size_t max_bytes) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes(max_bytes + 1, '\0');
   file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  if (!file.is_open() || file.bad())
+  if (!file.is_open() || file.bad()) {
     fail<InputError>("cannot read {}: {}", path.string(), system_message());
+  }
   bytes.resize(file.gcount());
   if (bytes.size() > max_bytes) {
     fail<InputError>("{} is larger than the limit of {}", path.string(),

@@ -31,6 +31,16 @@ std::string drain(int descriptor) {
   return text;
 }
 
+std::vector<char*> environment_without(const std::vector<std::string>& names) {
+  std::vector<char*> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (std::ranges::count(names, text.substr(0, text.find('='))) == 0) entries.push_back(*entry);
+  }
+  entries.push_back(nullptr);
+  return entries;
+}
+
 /// What follows a label in one of the kernel's status files.
 std::string after_label(const fs::path& file, std::string_view label) {
   std::istringstream lines(try_read_file(file).value_or(""));
@@ -70,7 +80,8 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
-std::optional<Finished> run_program(const std::vector<std::string>& command) {
+std::optional<Finished> run_program(const std::vector<std::string>& command,
+                                    const std::vector<std::string>& hidden) {
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
@@ -84,7 +95,8 @@ std::optional<Finished> run_program(const std::vector<std::string>& command) {
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
   pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(),
+                                 environment_without(hidden).data());
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   std::string output = drain(ends[0]);

@@ -17,7 +17,9 @@ struct Finished {
 };
 
 /// Runs a program from the search path, with no shell between. Nothing if it cannot be started.
-std::optional<Finished> run_program(const std::vector<std::string>& command);
+/// It does not see the `hidden` environment variables.
+std::optional<Finished> run_program(const std::vector<std::string>& command,
+                                    const std::vector<std::string>& hidden = {});
 
 /// The bytes that this process can still get without swapping or meeting a limit.
 double available_host_memory();

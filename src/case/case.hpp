@@ -93,6 +93,7 @@ struct Time {
   std::optional<double> end;
   std::optional<std::int64_t> steps;
   std::optional<double> step;
+  Origin origin;
 };
 
 struct Compute {

@@ -37,16 +37,25 @@ bool lies_within(std::string_view path, const Names& prefixes) {
   });
 }
 
+/// The position of the last character of the comment or string that begins at `start`.
+std::size_t end_of_text(std::string_view text, std::size_t start) {
+  const char closing = text[start] == '#' ? '\n' : text[start];
+  std::size_t at = start + 1;
+  while (at < text.size() && text[at] != closing) at += closing == '"' && text[at] == '\\' ? 2 : 1;
+  return closing == '\n' ? at - 1 : at;
+}
+
 /// toml++ bounds the nesting of values, but overflows the stack on a key of very many parts.
 void limit_dotted_keys(std::string_view text, const std::string& file) {
-  int line = 1;
   int dots = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\n') ++line;
-    if (std::string_view("\n#=,+*/()").find(text[i]) != std::string_view::npos) dots = 0;
-    if (text[i] == '.' && i > 0 && text[i - 1] != '.' && ++dots >= limits::nesting) {
-      fail<InputError>("{}:{}: a key is nested deeper than the limit of {}", file, line,
-                       limits::nesting);
+    if (text[i] == '#' || text[i] == '"' || text[i] == '\'') {
+      i = end_of_text(text, i);
+    } else if (text[i] == '\n' || text[i] == '=' || text[i] == ',') {
+      dots = 0;
+    } else if (text[i] == '.' && ++dots >= limits::nesting) {
+      fail<InputError>("{}:{}: a key is nested deeper than the limit of {}", file,
+                       1 + std::ranges::count(text.substr(0, i), '\n'), limits::nesting);
     }
   }
 }
@@ -73,9 +82,10 @@ toml::table parse_file(const std::string& file) {
 /// A table with the one key "value".
 toml::table parse_value(const std::string& text) {
   try {
+    limit_dotted_keys(text, "--set");
     toml::table parsed = toml::parse("value = " + text);
     if (parsed.size() == 1) return parsed;
-  } catch (const toml::parse_error&) {  // NOLINT(bugprone-empty-catch): then it is a string
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): then it is a string
   }
   return toml::table{{"value", text}};
 }
@@ -100,10 +110,10 @@ std::string type_name(const toml::node& node) {
 }  // namespace
 
 void Entry::Source::apply(const std::string& setting) {
-  limit_dotted_keys(setting, "--set");
   const std::size_t equals = setting.find('=');
   std::string name = setting.substr(0, equals);
   std::erase(name, ' ');
+  limit_dotted_keys(name, "--set");
   const toml::path path(name);
   if (equals == std::string::npos || path.size() < 2) {
     fail<InputError>("--set {}: expected section.key=VALUE", quote(setting));
@@ -112,8 +122,9 @@ void Entry::Source::apply(const std::string& setting) {
   if (!root.at_path(path)) added_paths.push_back(path.str());
 
   toml::node* parent = &root;
-  for (std::size_t i = 0; parent != nullptr && i + 1 < path.size(); ++i)
+  for (std::size_t i = 0; parent != nullptr && i + 1 < path.size(); ++i) {
     parent = descend(*parent, path[i]);
+  }
   const toml::path_component& last = path[path.size() - 1];
   if (parent == nullptr || descend(*parent, last) == nullptr) {
     fail<InputError>("--set {}: {} has no such place in {}", name, path.parent().str(), file);
@@ -135,8 +146,9 @@ Entry Entry::child(void* node, std::string path) const {
 }
 
 std::string Entry::origin() const {
-  if (lies_within(path_, source_->set_paths))
+  if (lies_within(path_, source_->set_paths)) {
     return fmt::format("{}: --set {}", source_->file, path_);
+  }
   const std::string place = line_ > 0 ? fmt::format("{}:{}", source_->file, line_) : source_->file;
   return path_.empty() ? place : fmt::format("{}: {:.200}", place, path_);
 }
@@ -173,11 +185,13 @@ bool Entry::is_table() const { return node_of(node_).is_table(); }
 std::vector<Entry> Entry::elements(std::size_t limit) const {
   toml::array* list = node_of(node_).as_array();
   if (list == nullptr) return {*this};
-  if (list->size() > limit)
+  if (list->size() > limit) {
     reject(fmt::format("has {} entries, over the limit of {}", list->size(), limit));
+  }
   std::vector<Entry> result;
-  for (toml::node& element : *list)
+  for (toml::node& element : *list) {
     result.push_back(child(&element, fmt::format("{}[{}]", path_, result.size())));
+  }
   return result;
 }
 
@@ -207,8 +221,9 @@ Entry Entry::get_or(const std::string& key, const Scalar& fallback) const {
 
 Entry Entry::get_or_list(const std::string& key, const std::vector<Scalar>& fallback) const {
   toml::array list;
-  for (const Scalar& element : fallback)
+  for (const Scalar& element : fallback) {
     std::visit([&](const auto& value) { list.push_back(value); }, element);
+  }
   table_of(*this, node_).insert(key, std::move(list));
   return require(key);
 }

@@ -40,7 +40,7 @@ const std::array operations{
     UNARY(sinh, sinh), UNARY(cosh, cosh), UNARY(tanh, tanh),
     UNARY(asinh, asinh), UNARY(acosh, acosh), UNARY(atanh, atanh),
     UNARY(erf, erf), UNARY(erfc, erfc),
-    BINARY(min, hugoniot::functions::min), BINARY(max, hugoniot::functions::max),
+    BINARY(min, hugoniot::functions::min_or_nan), BINARY(max, hugoniot::functions::max_or_nan),
     BINARY(mod, hugoniot::functions::mod)};
 // clang-format on
 
@@ -81,6 +81,7 @@ Expression make_symbol(Node::Kind kind, int index, double value) {
   node.index = index;
   node.value = value;
   node.uses.place = kind == Node::Kind::coordinate || kind == Node::Kind::time;
+  node.uses.time = kind == Node::Kind::time;
   node.uses.unknowns = kind == Node::Kind::unknown;
   return std::make_shared<const Node>(std::move(node));
 }
@@ -98,6 +99,7 @@ Expression make_operation(std::string_view name, std::vector<Expression> operand
   std::vector<double> values;
   for (const Expression& operand : operands) {
     node.uses.place |= operand->uses.place;
+    node.uses.time |= operand->uses.time;
     node.uses.unknowns |= operand->uses.unknowns;
     node.depth = std::max(node.depth, operand->depth + 1);
     values.push_back(operand->value);

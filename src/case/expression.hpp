@@ -29,6 +29,8 @@ Names function_names();
 struct Uses {
   bool place = false;
   bool unknowns = false;
+  /// Implies `place`, which stands for x, y, z and t.
+  bool time = false;
 };
 
 struct Node;

@@ -42,8 +42,9 @@ class Parser {
   bool took(std::string_view token) { return !take({token}).empty(); }
 
   [[noreturn]] void reject(std::string_view expected, std::string_view advice = "") {
-    if (rest().empty())
+    if (rest().empty()) {
       fail<ExpressionError>("expected {} at the end of {}", expected, quote(text_));
+    }
     fail<ExpressionError>("expected {} at character {} of {}, before {}{}", expected, at_ + 1,
                           quote(text_), quote(rest()), advice);
   }

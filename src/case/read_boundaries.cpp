@@ -30,8 +30,9 @@ BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equ
   BoundaryRule rule;
   if (!entry.is_table()) {
     rule.kind = read_kind(entry, equation);
-    if (rule.kind == Kind::prescribed)
+    if (rule.kind == Kind::prescribed) {
       entry.reject("a prescribed boundary is a table of the state's values");
+    }
     return rule;
   }
   if (const auto where = entry.find("where")) rule.where = scope.expression(*where);
@@ -57,7 +58,8 @@ Rules read_rules(const Entry& entry, Scope& scope, const EquationSpec& equation,
       element.reject("a side is periodic as a whole or not at all");
     }
   }
-  if (!rules.empty() && !rules.back().where) return rules;
+  if (rules.empty()) entry.reject("needs at least one rule");
+  if (!rules.back().where) return rules;
   if (all.empty() || all[0].kind == Kind::periodic) {
     entry.reject("needs a last rule without 'where', for the rest of the side");
   }
@@ -95,8 +97,9 @@ void read_boundaries(const Entry& table, Scope& scope, Case& result) {
       table.reject(fmt::format("needs '{}', or 'all'", side_names[side]));
     }
   }
-  for (int axis = 0; axis < scope.dim(); ++axis)
+  for (int axis = 0; axis < scope.dim(); ++axis) {
     result.domain.periodic[axis] = is_periodic(table, result, axis);
+  }
 }
 
 }  // namespace hugoniot

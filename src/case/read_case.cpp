@@ -36,14 +36,19 @@ Scheme read_scheme(const Entry& table, Scope& scope, const EquationSpec& equatio
 }
 
 Time read_time(const Entry& table, Scope& scope) {
+  constexpr std::int64_t most_steps = std::int64_t{1} << 50;
   Time time;
-  if (const auto steps = table.find("steps"))
-    time.steps = scope.integer(*steps, 0, std::int64_t{1} << 53);
+  time.origin = table.origin();
+  if (const auto steps = table.find("steps")) time.steps = scope.integer(*steps, 0, most_steps);
   if (const auto step = table.find("step")) time.step = scope.positive_number(*step);
   if (time.steps && !table.find("end")) return time;
   const Entry end = table.require("end");
   time.end = scope.number(end);
   if (*time.end < 0) end.reject(fmt::format("a run starts at 0, and cannot end at {}", *time.end));
+  if (time.step && !time.steps && *time.end / *time.step > most_steps) {
+    table.require("step").reject(
+        fmt::format("would take {:.3g} steps to the end", *time.end / *time.step));
+  }
   return time;
 }
 
@@ -69,8 +74,9 @@ Compute read_compute(const Entry& table, Scope& scope) {
   compute.threads = static_cast<int>(scope.integer(table.get_or("threads", 0), 0, limits::threads));
   choose(table.get_or("kernel", "fused"), {"fused"});
   choose(table.get_or("residency", "auto"), {"auto", "resident"});
-  if (const auto budget = table.find("device_memory"))
+  if (const auto budget = table.find("device_memory")) {
     compute.device_memory = read_bytes(*budget, scope);
+  }
   return compute;
 }
 

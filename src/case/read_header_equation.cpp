@@ -39,10 +39,12 @@ void check_names(const Entry& entry, const Names& names, const Names& taken) {
       entry.reject(fmt::format(
           "the header declares {}, but a name is made of letters, digits and _", quote(name)));
     }
-    if (std::ranges::count(names, name) > 1)
+    if (std::ranges::count(names, name) > 1) {
       entry.reject(fmt::format("the header declares '{}' twice", name));
-    if (find_name(taken, name) >= 0)
+    }
+    if (find_name(taken, name) >= 0) {
       entry.reject(fmt::format("the header declares '{}', which is reserved", name));
+    }
   }
 }
 
@@ -73,8 +75,9 @@ std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entr
   keys.insert(keys.end(), {"name", "file"});
   allow_keys(table, keys);
   std::vector<double> values;
-  for (const ParameterDeclaration& parameter : parameters)
+  for (const ParameterDeclaration& parameter : parameters) {
     read_parameter(table, scope, parameter, values);
+  }
   if (values.size() > max_parameter_values) {
     header.reject(fmt::format("the parameters hold {} numbers, over the limit of {}", values.size(),
                               max_parameter_values));
@@ -87,8 +90,9 @@ void check_one_source(const Entry& table) {
   if (table.find("name") || table.find("file")) return;
   const Names sources{"name", "file", "unknowns"};
   for (const std::string& key : table.keys()) {
-    if (is_slip_for(key, sources))
+    if (is_slip_for(key, sources)) {
       table.require(key).reject("unknown key; " + suggest(key, sources));
+    }
   }
   table.reject("needs 'name' (a built-in equation), 'file' (a header) or 'unknowns' (inline)");
 }
@@ -112,8 +116,9 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
       at_entry(header, [&] { return describe(equation.files, scope.dim()); });
   check_names(header, names_of(declared.variables.unknowns), reserved_variable_names());
   check_names(header, names_of(declared.variables.primitives), reserved_variable_names());
-  if (!declared.riemann_name.empty())
+  if (!declared.riemann_name.empty()) {
     check_names(header, {lower_case(declared.riemann_name)}, {"rusanov", "hll"});
+  }
   equation.variables = declared.variables;
   equation.riemann_name = declared.riemann_name;
   equation.has_wave_speeds = declared.has_wave_speeds;

@@ -51,8 +51,9 @@ class InlineEquation {
       table_.reject(fmt::format("uses {} constants, over the limit of {}", used_constants_.size(),
                                 max_parameter_values));
     }
-    for (const int index : used_constants_)
+    for (const int index : used_constants_) {
       equation.parameters.push_back(scope_.constants()[index].value);
+    }
     const std::string header = fmt::format(
         header_template, fmt::arg("unknowns", names_.size()), fmt::arg("variables", variables),
         fmt::arg("constants", std::max<std::size_t>(used_constants_.size(), 1)),
@@ -177,10 +178,12 @@ Names read_inline_unknowns(const Entry& equation) {
   Names names;
   for (const Entry& entry : list->elements(max_unknowns)) {
     const std::string name = entry.text();
-    if (!is_identifier(name))
+    if (!is_identifier(name)) {
       entry.reject("a name is made of letters, digits and _, with no digit first");
-    if (find_name(reserved_variable_names(), name) >= 0)
+    }
+    if (find_name(reserved_variable_names(), name) >= 0) {
       entry.reject(fmt::format("'{}' is reserved", name));
+    }
     if (find_name(names, name) >= 0) entry.reject(fmt::format("'{}' is named twice", name));
     names.push_back(name);
   }

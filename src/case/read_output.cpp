@@ -81,8 +81,9 @@ std::vector<NamedVariable> read_images(const Entry& list, const Variables& varia
   std::vector<NamedVariable> images;
   for (const Entry& entry : list.elements(limits::list_entries)) {
     const NamedVariable variable = variables.shown()[choose(entry, variables.shown_names())];
-    if (std::ranges::count(images, variable.slot, &NamedVariable::slot) == 0)
+    if (std::ranges::count(images, variable.slot, &NamedVariable::slot) == 0) {
       images.push_back(variable);
+    }
   }
   return images;
 }
@@ -100,8 +101,9 @@ double read_interval(const Entry& entry, Scope& scope, const Time& time) {
 
 Output read_output(const Entry& table, Scope& scope, const Case& so_far) {
   Output output;
-  if (const auto every = table.find("every"))
+  if (const auto every = table.find("every")) {
     output.every = read_interval(*every, scope, so_far.time);
+  }
   const Entry fields = table.get_or("fields", true);
   const auto wanted = fields.as_bool();
   if (!wanted) fields.reject_type("true or false");

@@ -71,8 +71,9 @@ std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope,
   allow_keys(table, variables.shown_names());
   std::vector<ExactSolution> solutions;
   for (const NamedVariable& variable : variables.shown()) {
-    if (const auto entry = table.find(variable.name))
+    if (const auto entry = table.find(variable.name)) {
       solutions.push_back({variable, scope.expression(*entry)});
+    }
   }
   return solutions;
 }

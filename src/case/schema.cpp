@@ -49,8 +49,9 @@ void check_fixed_keys(const Entry& root) {
   allow_keys(root, section_names());
   for (const Section& section : sections()) {
     const auto table = root.find(section.name);
-    if (table && !table->is_table())
+    if (table && !table->is_table()) {
       table->reject_type(fmt::format("a section [{}]", section.name));
+    }
     if (table && !section.keys.empty()) allow_keys(*table, section.keys);
   }
 }

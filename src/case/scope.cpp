@@ -18,10 +18,12 @@ bool is_reserved_name(const std::string& name) {
 Scope::Scope(const Entry& root, int dim, const Names& unknowns) : dim_(dim) {
   built_in_["pi"] = make_number(std::numbers::pi);
   built_in_["t"] = make_symbol(Node::Kind::time, 0);
-  for (int axis = 0; axis < dim; ++axis)
+  for (int axis = 0; axis < dim; ++axis) {
     built_in_[axis_names[axis]] = make_symbol(Node::Kind::coordinate, axis);
-  for (int k = 0; k < std::ssize(unknowns); ++k)
+  }
+  for (int k = 0; k < std::ssize(unknowns); ++k) {
     built_in_[unknowns[k]] = make_symbol(Node::Kind::unknown, k);
+  }
   declare(root, "constants");
   declare(root, "definitions");
   for (auto& [name, named] : named_) read(name, named);
@@ -37,8 +39,9 @@ void Scope::declare(const Entry& root, const std::string& section) {
   }
   for (const std::string& name : names) {
     const Entry entry = table->require(name);
-    if (!is_identifier(name))
+    if (!is_identifier(name)) {
       entry.reject("a name is made of letters, digits and _, with no digit first");
+    }
     if (is_reserved_name(name) || built_in_.contains(name) || named_.contains(name)) {
       entry.reject(fmt::format("the name '{}' already has a meaning in expressions", name));
     }
@@ -52,10 +55,12 @@ Expression Scope::resolve(const std::string& name) {
     used_.insert(name);
     return read(name, found->second);
   }
-  if (is_reserved_name(name))
+  if (is_reserved_name(name)) {
     fail<ExpressionError>("a {}D domain has no coordinate {}", dim_, name);
-  if (find_operation(name) != nullptr)
+  }
+  if (find_operation(name) != nullptr) {
     fail<ExpressionError>("the function {0} needs brackets: {0}(...)", name);
+  }
   Names known;
   for (const auto& entry : named_) known.push_back(entry.first);
   for (const auto& entry : built_in_) known.push_back(entry.first);
@@ -83,8 +88,9 @@ Expression Scope::read(const std::string& name, Named& named) {
 
 Expression Scope::parse(const Entry& entry) {
   if (const auto value = entry.as_number()) {
-    if (!std::isfinite(*value))
+    if (!std::isfinite(*value)) {
       entry.reject(fmt::format("expected a finite number, not {}", *value));
+    }
     return make_number(*value);
   }
   const auto text = entry.as_text();
@@ -105,8 +111,9 @@ Expression Scope::parse(const Entry& entry) {
 Expression Scope::expression(const Entry& entry, Uses allowed) {
   Expression result = parse(entry);
   if (result->uses.place && !allowed.place) entry.reject("this cannot depend on x, y, z or t");
-  if (result->uses.unknowns && !allowed.unknowns)
+  if (result->uses.unknowns && !allowed.unknowns) {
     entry.reject("this cannot depend on the unknowns");
+  }
   return result;
 }
 

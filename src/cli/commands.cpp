@@ -34,8 +34,9 @@ std::vector<Example> bundled_examples() {
   constexpr std::string_view folder = "examples/";
   std::vector<Example> all;
   for (const EmbeddedFile& file : embedded_files()) {
-    if (file.path.starts_with(folder))
+    if (file.path.starts_with(folder)) {
       all.push_back({without_extension(file.path.substr(folder.size())), file.text});
+    }
   }
   return all;
 }
@@ -73,8 +74,9 @@ void compile(const Arguments& arguments) {
 
 void examples(const Arguments& arguments) {
   if (arguments.example.empty()) {
-    for (const Example& example : bundled_examples())
+    for (const Example& example : bundled_examples()) {
       fmt::print("{:<26}{}\n", example.name, title_of(example));
+    }
     return;
   }
   const std::string wanted = "/" + without_extension(lower_case(arguments.example));

@@ -25,11 +25,13 @@ std::string format_count(double count) {
 std::string format_duration(double seconds) {
   seconds = std::round(seconds);
   if (seconds < 60) return fmt::format("{} s", seconds);
-  if (seconds < 3600)
+  if (seconds < 3600) {
     return fmt::format("{} min {} s", std::floor(seconds / 60), std::fmod(seconds, 60));
-  if (seconds < 172800)
+  }
+  if (seconds < 172800) {
     return fmt::format("{} h {} min", std::floor(seconds / 3600),
                        std::floor(std::fmod(seconds, 3600) / 60));
+  }
   return fmt::format("{:.3g} days", seconds / 86400);
 }
 

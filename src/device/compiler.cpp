@@ -51,6 +51,12 @@ std::vector<SourceFile> all_sources(const Program& program, std::string_view dia
 
 void reject_program(const Program& program, std::string log) {
   log = errors_in(log, program.headers);
+  // A compiler that is killed or runs out of disk says "fatal error", and at none of these files.
+  const auto blamed = [&](const SourceFile& header) {
+    return !header.origin.empty() && (mentions(log, header.name) || mentions(log, ": error") ||
+                                      mentions(log, "undefined reference"));
+  };
+  if (!std::ranges::any_of(program.headers, blamed)) fail("the kernel compiler failed:\n{}", log);
   for (const SourceFile& header : program.headers) {
     if (!header.origin.empty()) replace_all(log, header.name, header.origin);
   }

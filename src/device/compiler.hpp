@@ -33,7 +33,7 @@ class Compiler {
   /// The compiler's version; nothing if this machine has none.
   virtual std::optional<std::string> version() const = 0;
 
-  /// Throws InputError if the program has a mistake or there is no compiler. May be called from
+  /// Throws InputError if a user's file has a mistake or there is no compiler. May be called from
   /// several threads.
   virtual std::string compile(const Program& program) const = 0;
 };
@@ -45,7 +45,8 @@ inline constexpr const char* main_source = "program.cpp";
 /// header, then its own headers, then the embedded ones.
 std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect);
 
-/// Throws InputError with the errors in a compiler's output, naming the user's files.
+/// Throws the errors in a compiler's output; as InputError, with their paths, if a user's files
+/// are to blame.
 [[noreturn]] void reject_program(const Program& program, std::string log);
 
 }  // namespace hugoniot

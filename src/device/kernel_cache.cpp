@@ -23,8 +23,9 @@ std::string digest(std::string_view bytes) {
 std::string key_of(const Compiler& compiler, const Program& program) {
   Names digests{digest(format_name), digest(compiler.target())};
   for (const std::string& flag : compiler.flags()) digests.push_back(digest(flag));
-  for (const SourceFile& file : all_sources(program, ""))
+  for (const SourceFile& file : all_sources(program, "")) {
     digests.push_back(digest(file.name) + digest(file.text));
+  }
   return digest(join(digests));
 }
 
@@ -65,8 +66,9 @@ KernelCache::Binary KernelCache::get(const Compiler& compiler, const Program& pr
   const std::optional<std::string> version = compiler.version();
   const fs::path folder = root_ / key;
   const fs::path file = folder / digest(version.value_or(""));
-  if (auto stored = version ? read_entry(file, key) : read_any_entry(folder, key))
+  if (auto stored = version ? read_entry(file, key) : read_any_entry(folder, key)) {
     return {std::move(*stored), ""};
+  }
 
   Binary binary{compiler.compile(program), ""};
   try {

@@ -30,8 +30,9 @@ Canvas::Canvas(int width, int height)
 
 void Canvas::fill(const Box& box, Colour colour) {
   for (int y = std::max(box.top, 0); y < std::min(box.bottom(), height_); ++y) {
-    for (int x = std::max(box.left, 0); x < std::min(box.right(), width_); ++x)
+    for (int x = std::max(box.left, 0); x < std::min(box.right(), width_); ++x) {
       pixels_[y * width_ + x] = colour;
+    }
   }
 }
 

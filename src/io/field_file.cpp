@@ -73,14 +73,16 @@ void append_values(const hdf5::File& file, const std::vector<NamedVariable>& var
                    const Snapshot& snapshot) {
   std::vector<hdf5::Table> tables;
   tables.reserve(variables.size());
-  for (const NamedVariable& variable : variables)
+  for (const NamedVariable& variable : variables) {
     tables.push_back(file.table(values_path(variable)));
+  }
   const Mesh& mesh = snapshot.mesh();
   snapshot.sample(
       mesh.cell_count(), [&](Index cell) { return mesh.position(cell); },
       [&](Index /*first*/, const Samples& samples) {
-        for (std::size_t i = 0; i < tables.size(); ++i)
+        for (std::size_t i = 0; i < tables.size(); ++i) {
           tables[i].append(samples.of(variables[i].slot));
+        }
       });
 }
 

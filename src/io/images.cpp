@@ -39,9 +39,10 @@ std::vector<double> read_slice(const Snapshot& snapshot, int slot) {
 Canvas draw(const NamedVariable& variable, const Snapshot& snapshot) {
   const Domain& domain = snapshot.mesh().domain();
   std::string title = fmt::format("{}    t = {:.6g}", variable.name, snapshot.time());
-  if (domain.dim == 3)
+  if (domain.dim == 3) {
     title +=
         fmt::format("    z = {:.6g}", snapshot.mesh().grid().cell_centre(2, domain.cells[2] / 2));
+  }
   const std::vector<double> values = read_slice(snapshot, variable.slot);
   const Interval x{domain.lower[0], domain.upper[0]};
   if (domain.dim == 1) return line_plot(title, x, values);

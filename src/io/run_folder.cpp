@@ -1,6 +1,11 @@
 #include "io/run_folder.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <set>
 #include <sstream>
 
@@ -57,37 +62,58 @@ bool is_needed(const std::string& name, const Output& output) {
 
 }  // namespace
 
-RunFolder::RunFolder(fs::path path, const Output& output, bool overwrite) : path_(std::move(path)) {
+RunFolder::RunFolder(fs::path path, const Output& output, bool overwrite)
+    : path_(std::move(path)), output_(output), overwrite_(overwrite) {
+  std::error_code absent;
+  if (fs::exists(path_, absent)) files_to_replace();
+}
+
+RunFolder::~RunFolder() {
+  if (lock_ >= 0) close(lock_);
+}
+
+bool RunFolder::holds_run() const { return !try_read_file(path_ / list_name).value_or("").empty(); }
+
+Names RunFolder::files_to_replace() const {
   std::error_code error;
-  if (!fs::exists(path_, error)) return;
   const fs::directory_iterator files(path_, error);
-  if (error)
+  if (error) {
     fail<InputError>("cannot write the output into {}: {}", path_.string(), error.message());
-  if (fs::exists(path_ / list_name)) {
-    if (!overwrite) {
-      fail<InputError>(
-          "{} holds another run; replace it with --overwrite, or choose another folder with -o",
-          path_.string());
-    }
-    earlier_files_ = read_list(path_ / list_name);
   }
-  const std::set<std::string> earlier(earlier_files_.begin(), earlier_files_.end());
+  if (holds_run() && !overwrite_) {
+    fail<InputError>(
+        "{} holds another run; replace it with --overwrite, or choose another folder with -o",
+        path_.string());
+  }
+  Names names = holds_run() ? read_list(path_ / list_name) : Names{};
+  const std::set<std::string> earlier(names.begin(), names.end());
   for (const fs::directory_entry& file : files) {
     const std::string name = file.path().filename();
-    if (is_needed(name, output) && !earlier.contains(name)) {
+    if (is_needed(name, output_) && !earlier.contains(name)) {
       fail<InputError>(
           "{} is in the way, and no run wrote it there; move it, or choose another folder with -o",
           file.path().string());
     }
   }
+  return names;
 }
 
-void RunFolder::open() const {
+void RunFolder::open() {
   std::error_code error;
   fs::create_directories(path_, error);
-  if (error)
+  if (error) {
     fail<InputError>("cannot create the output folder {}: {}", path_.string(), error.message());
-  for (const std::string& name : earlier_files_) fs::remove(path_ / name);
+  }
+  lock_ = ::open((path_ / list_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (lock_ < 0) {
+    fail<InputError>("cannot write the output into {}: {}", path_.string(), system_message());
+  }
+  if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    fail<InputError>("{} holds a run that is still going; choose another folder with -o",
+                     path_.string());
+  }
+  // Another run may have come since the first look.
+  for (const std::string& name : files_to_replace()) fs::remove(path_ / name);
   write_file(path_ / list_name, fmt::format("{}\n", list_heading));
 }
 

@@ -26,9 +26,14 @@ class RunFolder {
   /// Changes nothing. Throws InputError if the folder holds a run and `overwrite` is not set, or
   /// holds someone else's file under a name that this run needs.
   RunFolder(std::filesystem::path path, const Output& output, bool overwrite);
+  RunFolder(const RunFolder&) = delete;
+  RunFolder& operator=(const RunFolder&) = delete;
+  ~RunFolder();
 
-  /// Makes the folder, and removes the earlier run.
-  void open() const;
+  bool holds_run() const;
+
+  /// Makes the folder, locks it against other runs, and removes the earlier one.
+  void open();
 
   /// Enters a file in the list, before it is written, and returns its path.
   std::filesystem::path claim(const std::string& name) const;
@@ -36,8 +41,13 @@ class RunFolder {
   const std::filesystem::path& path() const { return path_; }
 
  private:
+  /// Throws as the constructor says.
+  Names files_to_replace() const;
+
   std::filesystem::path path_;
-  Names earlier_files_;
+  const Output& output_;
+  bool overwrite_;
+  int lock_ = -1;
 };
 
 }  // namespace hugoniot

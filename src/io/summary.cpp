@@ -48,11 +48,13 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
       {"hardware", summary.hardware},
       {"memory_bytes", summary.memory_bytes},
       {"cell_updates_per_second", summary.cell_updates_per_second},
+      {"largest_courant", summary.largest_courant},
       {"repairs",
        {{"first_order", summary.repairs.first_order}, {"shortened", summary.repairs.shortened}}}};
   for (const Constant& constant : spec.constants) json["constants"][constant.name] = constant.value;
-  if (summary.initial && summary.final)
+  if (summary.initial && summary.final) {
     add_statistics(json, spec, *summary.initial, *summary.final);
+  }
   const Seconds& seconds = summary.seconds;
   json["seconds"] = {{"compile", seconds.compile},
                      {"setup", seconds.setup},

@@ -34,6 +34,7 @@ struct Summary {
   std::string hardware;
   Index memory_bytes = 0;
   double cell_updates_per_second = 0;
+  double largest_courant = 0;
   Repairs repairs;
   /// Absent if the machine failed before they could be taken.
   std::optional<Statistics> initial;

@@ -33,8 +33,9 @@ Position point_on(const Line& line, Index i) {
 
 std::vector<Index> probe_positions(const Workspace& workspace) {
   std::vector<Index> positions;
-  for (const Probe& probe : workspace.spec().output.probes)
+  for (const Probe& probe : workspace.spec().output.probes) {
     positions.push_back(workspace.mesh().position_at(probe.at));
+  }
   return positions;
 }
 
@@ -91,11 +92,13 @@ void ProbeRecorder::collect(Index steps) {
     Names texts(files_.size());
     for (auto start = values.begin(); start != values.end(); start += row_length_) {
       const Samples samples{cells_.size(), {start + 1, start + row_length_}};
-      for (Index probe = 0; probe < cells_.size(); ++probe)
+      for (Index probe = 0; probe < cells_.size(); ++probe) {
         texts[probe] += row({start, 1}, variables_, samples, probe);
+      }
     }
-    for (std::size_t probe = 0; probe < files_.size(); ++probe)
+    for (std::size_t probe = 0; probe < files_.size(); ++probe) {
       append_to_file(files_[probe], texts[probe]);
+    }
     collected_ += count;
   }
 }

@@ -99,8 +99,9 @@ class ForestOf : public Forest {
 
   static int deepest_tiling(const Counts& patches) {
     int level = Api::finest_level - 1;
-    for (int axis = 0; axis < Api::dim; ++axis)
+    for (int axis = 0; axis < Api::dim; ++axis) {
       level = std::min(level, std::countr_zero<unsigned>(patches[axis]));
+    }
     return level;
   }
 
@@ -123,8 +124,9 @@ class ForestOf : public Forest {
       for (int side = 0; side < sides; ++side) {
         // At a boundary a leaf meets its own side; any neighbour in a brick shows the opposite one.
         const std::size_t entry = i * sides + side;
-        if (mesh->quad_to_face[entry] != side)
+        if (mesh->quad_to_face[entry] != side) {
           leaves[i].neighbours[side] = mesh->quad_to_quad[entry];
+        }
       }
     }
   }

@@ -33,15 +33,17 @@ std::string faults_in(const Variables& variables, const Samples& cell) {
 
 std::string values_in(const Variables& variables, const Samples& cell) {
   Names values;
-  for (const auto& [name, slot] : variables.shown())
+  for (const auto& [name, slot] : variables.shown()) {
     values.push_back(fmt::format("{} = {:.6g}", name, cell.values[slot]));
+  }
   return join(values);
 }
 
 std::string place_of(const Mesh::Cell& cell, int dim) {
   Names coordinates;
-  for (int axis = 0; axis < dim; ++axis)
+  for (int axis = 0; axis < dim; ++axis) {
     coordinates.push_back(fmt::format("{} = {:.8g}", axis_names[axis], cell.centre[axis]));
+  }
   return fmt::format("{} (level {}, rank {})", join(coordinates), cell.level, mpi::rank());
 }
 
@@ -53,7 +55,8 @@ void report_inadmissible(const Workspace& workspace, const Findings& findings,
   const Mesh& mesh = workspace.mesh();
   const Variables& variables = workspace.spec().equation.variables;
   const bool is_ghost = findings.bad_ghost != nowhere;
-  const auto number = static_cast<Index>(is_ghost ? findings.bad_ghost : findings.bad_cell);
+  const Bits bad_cell = findings.bad_source != nowhere ? findings.bad_source : findings.bad_cell;
+  const auto number = static_cast<Index>(is_ghost ? findings.bad_ghost : bad_cell);
   const Mesh::Cell cell = is_ghost ? mesh.ghost(number) : mesh.cell(number);
 
   // A prescribed value may be wrong at the time of any stage; a cell is judged after the last.
@@ -63,9 +66,10 @@ void report_inadmissible(const Workspace& workspace, const Findings& findings,
     if (!faults_in(variables, values).empty()) break;
   }
   std::string faults = faults_in(variables, values);
-  if (faults.empty())
+  if (faults.empty()) {
     faults =
         "its wave speed is NaN, negative or too large, or the equation's admissible() rejects it";
+  }
   const std::string subject =
       is_ghost ? fmt::format("the state prescribed on {}",
                              side_names[mesh.slabs()[number / mesh.slab_shape().cells()].side])

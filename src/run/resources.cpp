@@ -25,8 +25,9 @@ void require(const Case& spec, double needed, double available, std::string_view
 }  // namespace
 
 std::unique_ptr<Device> open_device_for(const Case& spec) {
-  if (mpi::size() > 1)
+  if (mpi::size() > 1) {
     fail<InputError>("a run takes one MPI rank, not {}; start it without mpirun", mpi::size());
+  }
   try {
     return open_device(spec.compute.device, spec.compute.threads);
   } catch (const DeviceUnavailable& reason) {
@@ -48,10 +49,12 @@ double device_bytes(const Case& spec) {
 void check_fit(const Case& spec, const Device& device) {
   const double on_device = device_bytes(spec);
   const double patches = mesh_size(spec.domain, ghost_width(spec.scheme)).patches;
-  if (spec.compute.device_memory)
+  if (spec.compute.device_memory) {
     require(spec, on_device, *spec.compute.device_memory, "under compute.device_memory");
-  if (!device.shares_host_memory())
+  }
+  if (!device.shares_host_memory()) {
     require(spec, on_device, device.available_memory(), "on the " + device.description());
+  }
   require(spec, patches * host_bytes_per_patch + (device.shares_host_memory() ? on_device : 0),
           available_host_memory(), "on the host");
   // p4est counts the faces of a rank's leaves in 32 bits.

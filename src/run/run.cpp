@@ -35,6 +35,8 @@ class Run {
         loop_(solver_.loop) {}
 
   Result execute() {
+    // A case that cannot start is no reason to lose an earlier run.
+    if (folder_.holds_run()) loop_.check_initial_state();
     folder_.open();
     const std::filesystem::path summary_file = folder_.claim(file_names::summary);
     try {
@@ -57,8 +59,9 @@ class Run {
     summary_.seconds.setup = watch_.seconds() - summary_.seconds.compile;
     loop_.check_initial_state();
     if (spec_.output.fields) fields_.emplace(folder_.claim(file_names::fields), spec_);
-    if (!spec_.output.probes.empty())
+    if (!spec_.output.probes.empty()) {
       loop_.observe(probes_.emplace(solver_.workspace, folder_, loop_.snapshot()));
+    }
     write_frame(0);
     report_progress();
     for (int frame = 1; loop_.time() < spec_.time.end.value_or(never) && !loop_.out_of_steps();
@@ -121,6 +124,7 @@ class Run {
     summary_.hardware = solver_.device->description();
     summary_.memory_bytes = static_cast<Index>(device_bytes(spec_));
     summary_.cell_updates_per_second = speed();
+    summary_.largest_courant = loop_.largest_courant();
     summary_.repairs = loop_.repairs();
     summary_.seconds.stepping = loop_.seconds();
     summary_.seconds.total = watch_.seconds();

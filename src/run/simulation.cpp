@@ -26,7 +26,7 @@ Simulation::Simulation(const std::filesystem::path& case_file,
 
 Plan Simulation::check() const {
   double compile_seconds = 0;
-  const Solver solver(*case_, compile_seconds);
+  Solver solver(*case_, compile_seconds);
   solver.loop.check_initial_state();
   const Mesh& mesh = solver.workspace.mesh();
   return {solver.device->back_end() + " (" + solver.device->description() + ")", mesh.cell_count(),

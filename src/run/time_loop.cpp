@@ -14,7 +14,7 @@ namespace {
 
 /// Each round also marks the cells that the one before has spoilt.
 constexpr int repair_rounds = 8;
-constexpr int most_shortenings = 12;
+constexpr int most_halvings = 12;
 
 /// Long enough to hide the round trip, and short enough to show progress.
 constexpr double batch_seconds = 0.05;
@@ -31,11 +31,15 @@ Clock initial_clock(const Case& spec) {
 
 bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmissible_rate; }
 
-bool exceeds_limit(const Clock& clock) { return clock.fixed_step * clock.rate > 1 + 1e-6; }
+double fixed_courant(const Clock& clock) {
+  return std::max(clock.fixed_step * clock.rate, clock.largest_courant);
+}
+
+bool exceeds_limit(const Clock& clock) { return fixed_courant(clock) > 1 + 1e-6; }
 
 std::string excess_of(const Clock& clock) {
-  return fmt::format("time.step = {} is above the stability limit, which is {:.4g} at t = {:.8g}",
-                     clock.fixed_step, 1 / clock.rate, clock.time);
+  return fmt::format("time.step = {} is above the stability limit, which is {:.4g} by t = {:.8g}",
+                     clock.fixed_step, clock.fixed_step / fixed_courant(clock), clock.time);
 }
 
 }  // namespace
@@ -48,6 +52,10 @@ TimeLoop::TimeLoop(const Workspace& workspace, FiniteVolume& scheme)
   scheme.begin();
   clock_ = workspace.read_clock();
   clock_.rate = clock_.findings.rate;
+  if (next_step() == 0 && !out_of_steps() && !workspace.spec().time.end) {
+    fail<InputError>("{}: no wave moves at first, so nothing sets the step; give 'end' or 'step'",
+                     workspace.spec().time.origin);
+  }
   prepare_steps();
 }
 
@@ -56,12 +64,18 @@ void TimeLoop::observe(ProbeRecorder& probes) {
   prepare_steps();
 }
 
-void TimeLoop::check_initial_state() const {
+void TimeLoop::check_initial_state() {
   if (is_inadmissible(clock_.findings) || clock_.findings.bad_ghost != nowhere) {
     report_inadmissible(workspace_, clock_.findings, {scheme_.state(0)},
                         "at t = 0, before the first step", "");
   }
-  if (exceeds_limit(clock_)) warn(excess_of(clock_));
+  warn_if_unstable();
+}
+
+void TimeLoop::warn_if_unstable() {
+  if (warned_ || !exceeds_limit(clock_)) return;
+  warn(excess_of(clock_) + "; the result may be meaningless");
+  warned_ = true;
 }
 
 double TimeLoop::next_step() const { return clock_.longest_step(); }
@@ -80,13 +94,15 @@ void TimeLoop::advance_to(double stop_time, const std::function<void()>& after_b
   workspace_.write_clock(clock_);
   while (clock_.running()) {
     run_batch();
+    warn_if_unstable();
     after_batch();
   }
   if (clock_.status != Clock::Status::stalled) return;
-  if (clock_.rate == 0)
+  if (clock_.rate == 0) {
     fail<NumericalError>(
         "no wave moves at t = {:.8g}, so nothing sets the step; give time.end or time.step",
         clock_.time);
+  }
   fail<NumericalError>(
       "the step has collapsed to {:.3g} at t = {:.8g}, after step {}: the wave speeds grow without "
       "bound",
@@ -121,17 +137,22 @@ void TimeLoop::queue_verdict(Index steps) {
 }
 
 void TimeLoop::recover() {
-  for (int shortenings = 0; rejected(); ++shortenings) {
-    if (clock_.findings.bad_ghost != nowhere) give_up(shortenings);
+  for (int halvings = 0; rejected();) {
+    if (clock_.findings.bad_ghost != nowhere) give_up(halvings);
     if (is_inadmissible(clock_.findings) && repair()) return;
-    const bool inadmissible = is_inadmissible(clock_.findings);
-    if (clock_.fixed_step > 0 || (inadmissible && shortenings >= most_shortenings))
-      give_up(shortenings);
-    // An admissible result was rejected for its speeds, which tell how long the step may be.
-    const double shorter = inadmissible ? clock_.step / 2 : clock_.cfl / clock_.findings.rate;
-    if (inadmissible && clock_.time + shorter == clock_.time) give_up(shortenings);
+    const Findings& findings = clock_.findings;
+    if (is_inadmissible(findings)) {
+      const bool hopeless = clock_.fixed_step > 0 || findings.bad_source != nowhere ||
+                            halvings == most_halvings ||
+                            clock_.time + clock_.step / 2 == clock_.time;
+      if (hopeless) give_up(halvings);
+      ++halvings;
+      clock_.begin_step(clock_.step / 2);
+    } else {
+      // It was rejected for the speeds that it met, which tell how long it may be.
+      clock_.begin_step(clock_.cfl / std::max(findings.rate, findings.inflow_rate));
+    }
     ++repairs_.shortened;
-    clock_.begin_step(shorter);
     workspace_.write_clock(clock_);
     run_steps(1);
   }
@@ -142,7 +163,7 @@ bool TimeLoop::repair() {
   const Index steps = clock_.steps;
   scheme_.mark_afresh(steps);
   for (int round = 0; round < repair_rounds; ++round) {
-    clock_.findings = {};
+    clock_.findings = {.inflow_rate = clock_.findings.inflow_rate};
     clock_.status = Clock::Status::running;
     workspace_.write_clock(clock_);
     scheme_.repair(steps);
@@ -154,11 +175,12 @@ bool TimeLoop::repair() {
   return !rejected();
 }
 
-void TimeLoop::give_up(int shortenings) const {
+void TimeLoop::give_up(int halvings) const {
   const std::string when = fmt::format("in step {}, from t = {:.8g} to {:.8g}", clock_.steps + 1,
                                        clock_.time, clock_.next_time);
   std::string advice = ". First-order fluxes did not help";
-  if (shortenings > 0) advice += fmt::format(", nor did halving the step {} times", shortenings);
+  if (halvings > 0) advice += fmt::format(", nor did halving the step {} times", halvings);
+  if (clock_.findings.bad_source != nowhere) advice = ". The source is not finite there";
   if (exceeds_limit(clock_)) advice = ". " + excess_of(clock_);
   report_inadmissible(workspace_, clock_.findings, scheme_.written_by_step(clock_.steps), when,
                       advice);

@@ -17,7 +17,7 @@ class TimeLoop {
   TimeLoop(const Workspace& workspace, FiniteVolume& scheme);
 
   /// Throws NumericalError if the initial state is inadmissible, and warns of an unstable step.
-  void check_initial_state() const;
+  void check_initial_state();
 
   /// The length of the next step, unless a stop shortens it.
   double next_step() const;
@@ -32,17 +32,19 @@ class TimeLoop {
   Index steps() const { return clock_.steps; }
   bool out_of_steps() const { return clock_.steps >= clock_.stop_steps; }
   Snapshot snapshot() const { return {workspace_, scheme_.state(clock_.steps), clock_.time}; }
+  double largest_courant() const { return clock_.largest_courant; }
   const Repairs& repairs() const { return repairs_; }
   double seconds() const { return seconds_; }
 
  private:
   void prepare_steps();
+  void warn_if_unstable();
   void run_batch();
   void run_steps(Index count);
   void queue_verdict(Index steps);
   void recover();
   bool repair();
-  [[noreturn]] void give_up(int shortenings) const;
+  [[noreturn]] void give_up(int halvings) const;
   bool rejected() const { return clock_.status == Clock::Status::rejected; }
 
   const Workspace& workspace_;
@@ -54,6 +56,7 @@ class TimeLoop {
   /// As last read from the device.
   Clock clock_;
   Index batch_ = 1;
+  bool warned_ = false;
   Repairs repairs_;
   double seconds_ = 0;
 };

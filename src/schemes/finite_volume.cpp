@@ -25,7 +25,8 @@ std::vector<const void*> FiniteVolume::written_by_step(Index steps) const {
 
 void FiniteVolume::begin() {
   fill_initial_state(workspace_, state(0));
-  fill_slabs(state(0), 0);
+  // It is the end of a step of no length.
+  fill_slabs(state(0), 1);
   survey(state(0), nullptr);
 }
 

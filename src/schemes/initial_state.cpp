@@ -11,28 +11,36 @@ namespace {
 double integrate_shape(const Workspace& workspace, int addition) {
   const auto kernel = workspace.problem().kernel<ShapeSumArguments>("sum_shape");
   ExactSum sum;
-  workspace.for_patch_batches<CompensatedSum>(
+  ExactSum sizes;
+  workspace.for_patch_batches<ShapeSum>(
       1,
-      [&](const Context& context, Index patches, CompensatedSum* sums) {
+      [&](const Context& context, Index patches, ShapeSum* sums) {
         workspace.queue().launch(kernel, patches, {context, addition, sums});
       },
-      [&](const std::vector<CompensatedSum>& sums) {
-        for (const CompensatedSum& part : sums) {
-          sum.add(part.value);
-          sum.add(part.error);
+      [&](const std::vector<ShapeSum>& sums) {
+        for (const ShapeSum& part : sums) {
+          sum.add(part.values.value);
+          sum.add(part.values.error);
+          sizes.add(part.sizes);
         }
       });
+  if (std::abs(sum.value()) < 1e-6 * sizes.value()) {
+    fail<InputError>(
+        "{}: its positive and negative parts cancel, so no multiple of it has that total",
+        workspace.spec().additions[addition].shape_origin);
+  }
   return sum.value() * workspace.spec().domain.cell_volume();
 }
 
 double amplitude(const Workspace& workspace, int index) {
   const Addition& addition = workspace.spec().additions[index];
   const double integral = integrate_shape(workspace, index);
-  if (!std::isfinite(integral))
+  if (!std::isfinite(integral)) {
     fail<InputError>("{}: is not finite in every cell", addition.shape_origin);
+  }
   if (integral == 0 || !std::isfinite(addition.total / integral)) {
     fail<InputError>(
-        "{}: hits no cell: it sums to zero over the cell centres; widen it, or use more cells",
+        "{}: hits no cell: it is zero at every cell centre; widen it, or use more cells",
         addition.shape_origin);
   }
   return addition.total / integral;

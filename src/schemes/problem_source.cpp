@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "case/emitter.hpp"
 
 namespace hugoniot {
@@ -18,8 +20,9 @@ std::string returning(const Emitter& code, const std::string& value) {
 /// A function's body that runs one of the blocks, by the value of a variable.
 std::string switch_over(std::string_view variable, const Names& blocks) {
   std::string body = "{\n";
-  for (std::size_t i = 0; i < blocks.size(); ++i)
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
     body += fmt::format("  if ({} == {}) {}", variable, i, blocks[i]);
+  }
   return body + "    return {};\n  }\n";
 }
 
@@ -49,8 +52,9 @@ std::string rule_block(const BoundaryRule& rule) {
   Emitter code;
   std::string value =
       rule.kind == BoundaryRule::Kind::wall ? "{BoundaryKind::wall}" : "{BoundaryKind::outflow}";
-  if (rule.kind == BoundaryRule::Kind::prescribed)
+  if (rule.kind == BoundaryRule::Kind::prescribed) {
     value = fmt::format("{{BoundaryKind::prescribed, {}}}", given(code, rule.state));
+  }
   if (!rule.where) return returning(code, value);
   Emitter test;
   const std::string applies = test.value(rule.where);
@@ -58,18 +62,27 @@ std::string rule_block(const BoundaryRule& rule) {
                      returning(code, value));
 }
 
+bool varies_in_time(const BoundaryRule& rule) {
+  const auto uses_time = [](const Expression& value) { return value && value->uses.time; };
+  return uses_time(rule.where) || std::ranges::any_of(rule.state.values, uses_time);
+}
+
 std::string boundary(const Case& spec) {
   Names sides;
+  bool varies = false;
   for (const std::vector<BoundaryRule>& rules : spec.boundaries) {
     std::string block = "{\n";
     for (const BoundaryRule& rule : rules) {
+      varies |= varies_in_time(rule);
       // A periodic side has no slabs.
       if (rule.kind != BoundaryRule::Kind::periodic) block += rule_block(rule);
     }
     sides.push_back(block + "  }\n");
   }
-  return "  static Condition<Model::unknowns> boundary(int side, const Place& place) " +
-         switch_over("side", sides);
+  return fmt::format(
+      "  static constexpr bool boundary_varies = {};\n"
+      "  static Condition<Model::unknowns> boundary(int side, const Place& place) {}",
+      varies, switch_over("side", sides));
 }
 
 std::string exact(const Case& spec) {

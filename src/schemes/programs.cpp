@@ -21,8 +21,9 @@ using Patches = Layout<Model, {patch}>;
 
 Program make_program(const Case& spec, const Names& headers, const std::string& body) {
   std::string includes;
-  for (const std::string& header : headers)
+  for (const std::string& header : headers) {
     includes += fmt::format("#include \"kernels/{}.hpp\"\n", header);
+  }
   return {fmt::format(preamble, fmt::arg("equation", spec.equation.files[0].name),
                       fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
                       fmt::arg("real", spec.compute.single_precision ? "float" : "double"),
@@ -33,9 +34,10 @@ Program make_program(const Case& spec, const Names& headers, const std::string& 
 std::string stage_type(const Scheme& scheme, int order, std::string_view role) {
   constexpr std::array solvers{"Rusanov", "Hll", "OwnSolver"};
   constexpr std::array limiters{"MonotonisedCentral", "Minmod", "VanLeer"};
-  const std::string reconstruction =
-      order == 1 ? "Constant<Model>"
-                 : fmt::format("Linear<Model, fv::{}>", limiters[static_cast<int>(scheme.limiter)]);
+  const std::string reconstruction = order == 1
+                                         ? "PiecewiseConstant<Model>"
+                                         : fmt::format("PiecewiseLinear<Model, fv::{}>",
+                                                       limiters[static_cast<int>(scheme.limiter)]);
   return fmt::format("fv::Stage<Patches, fv::{}, fv::{}, fv::Role::{}>", reconstruction,
                      solvers[static_cast<int>(scheme.riemann)], role);
 }
@@ -56,8 +58,9 @@ Program scheme_program(const Case& spec, Traversal traversal) {
   const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
   std::string body =
       kernel("last_stage", sweep(last)) + kernel("repair", "fv::Repair<" + last + ">");
-  if (spec.scheme.order == 2)
+  if (spec.scheme.order == 2) {
     body += kernel("predictor", sweep(stage_type(spec.scheme, 1, "predictor")));
+  }
   return make_program(spec, {groups ? "fv/group_sweep" : "fv/vector_sweep", "fv/repair"}, body);
 }
 
@@ -68,7 +71,7 @@ Program problem_program(const Case& spec) {
       kernel("fill_boundary",
              fmt::format("FillBoundary<Patches, Problem, {}>", ghost_width(spec.scheme))) +
       kernel("finish_step", "FinishStep") + kernel("survey", "Survey<Patches>") +
-      kernel("sample", "Sample<Patches>") + kernel("record", "Record<Patches>") +
+      kernel("sample", "SampleCells<Patches>") + kernel("record", "Record<Patches>") +
       kernel("tally", "TallyPatch<Patches, Problem>");
   return make_program(spec, {"boundary", "control", "initial", "inspect"}, body);
 }

@@ -17,9 +17,9 @@ class Accumulator {
     total_.add(tally.total.error);
     error_sum_.add(tally.error_sum);
     error_squares_.add(tally.error_squares);
-    min_ = functions::min(min_, tally.min);
-    max_ = functions::max(max_, tally.max);
-    error_max_ = functions::max(error_max_, tally.error_max);
+    min_ = functions::min_or_nan(min_, tally.min);
+    max_ = functions::max_or_nan(max_, tally.max);
+    error_max_ = functions::max_or_nan(error_max_, tally.error_max);
   }
 
   VariableStatistics result(const Domain& domain) const {
@@ -81,8 +81,9 @@ Statistics Snapshot::statistics(bool with_errors) const {
           result.checksum += tallies[i].checksum;
         }
       });
-  for (const Accumulator& accumulator : accumulators)
+  for (const Accumulator& accumulator : accumulators) {
     result.variables.push_back(accumulator.result(workspace_.spec().domain));
+  }
   return result;
 }
 

@@ -129,16 +129,31 @@ def test_gravity_accelerates_a_uniform_gas_without_heating_it(solve):
     assert extrema["pressure"] == pytest.approx({"min": 1, "max": 1}, abs=1e-12)
 
 
-def test_a_flow_that_a_boundary_starts_from_rest(solve):
+@pytest.mark.parametrize("calm", [0, 1e-6, 0.01, 0.3])
+def test_a_pulse_that_a_boundary_sends_into_a_calm_flow(solve, calm):
     case = changed(
-        scalar(initial="0") | {"equation": {"name": "burgers"}},
-        boundary={"all": "outflow", "x_lower": {"u": "t > 0.1 ? 2 : 0"}},
-        time={"end": 0.6},
-        exact={"u": "x < t - 0.1 ? 2 : 0"},
+        scalar(initial="calm") | {"equation": {"name": "burgers"}},
+        constants={"calm": calm},
+        boundary={"all": "outflow", "x_lower": {"u": "0.1 < t < 0.2 ? 2 : calm"}},
+        time={"end": 0.45},
+        output={"probe": [{"name": "inlet", "at": [0]}]},
     )
-    summary = solve(case).summary
-    assert summary["errors"]["u"]["l1"] < 2 / 64
-    assert summary["extrema"]["u"]["max"] < 2.001
+    run = solve(case)
+    totals = run.summary["totals"]["u"]
+    # Each end of the pulse is known to one step, in which 0.014 enters.
+    assert totals["final"] - totals["initial"] == pytest.approx(0.05 * (4 - calm**2), abs=0.028)
+    assert 1.99 < run.table("probe_inlet")["u"].max() < 2.001
+
+
+@pytest.mark.parametrize("limiter", ["mc", "van_leer"])
+@pytest.mark.parametrize("unit", [2.0**-80, 2.0**70])
+def test_single_precision_does_not_depend_on_the_unit_of_mass(solve, unit, limiter):
+    settings = ["compute.precision=f32", f"scheme.limiter={limiter}"]
+    scaled = shock_tube((unit, 0, unit), (0.125 * unit, 0, 0.1 * unit), 0.2)
+    difference = solve(scaled, *settings).field("density") / unit - solve(sod(), *settings).field(
+        "density"
+    )
+    assert abs(difference).max() < 1e-5
 
 
 def test_a_source_is_followed_where_no_wave_moves(solve):

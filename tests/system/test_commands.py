@@ -1,5 +1,6 @@
 """The commands other than run, the bundled examples, and the kernel cache."""
 
+import os
 import re
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cases import blast, scalar, sod
-from harness import ROOT, Solver, changed, hugoniot, toml_text
+from harness import PROGRAM, ROOT, Solver, changed, hugoniot, toml_text
 
 EXAMPLES = sorted((ROOT / "examples").glob("*/*.toml"))
 
@@ -52,9 +53,15 @@ def test_check_reports_the_plan_and_writes_nothing(tmp_path):
 
 @pytest.mark.parametrize(("order", "copies"), [(1, 2), (2, 3)])
 def test_memory_stays_within_its_copies_of_the_state(host, order, copies):
-    case = changed(blast(96, 96, 96, patch=16), scheme={"order": order}, output={"fields": False})
-    summary = host(case, "time.steps=0").summary
-    assert copies < summary["memory_bytes"] / (96**3 * 5 * 8) < 1.15 * copies + 0.15
+    case = changed(blast(192, 192, 192, patch=16), scheme={"order": order}, time={"steps": 1})
+    planned = host(changed(case, output={"fields": False})).summary["memory_bytes"]
+    command = ["run", host.folder / "input.toml", "-o", host.folder / "measured"]
+    child = os.spawnv(os.P_NOWAIT, PROGRAM, [PROGRAM, *command, "--set", "compute.device=host"])
+    _, status, usage = os.wait4(child, 0)
+    assert status == 0
+    state = 192**3 * 5 * 8
+    assert copies * state < planned < 1.15 * copies * state
+    assert copies * state < usage.ru_maxrss * 1024 < 1.15 * copies * state
 
 
 def test_compile_serves_a_machine_without_a_compiler(solve, tmp_path):

@@ -119,6 +119,7 @@ def test_a_step_that_first_order_cannot_mend_is_halved(solve):
 def test_the_equations_own_test_of_admissibility(solve):
     run = solve(header_case(solve.folder), "equation.decay=-20", status=3)
     assert "admissible() rejects it" in run.stderr
+    assert "halving the step 12 times" in run.stderr
     assert run.summary["time"] == pytest.approx(math.log(10) / 20, rel=0.02)
 
 

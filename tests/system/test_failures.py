@@ -28,10 +28,11 @@ def test_a_negative_initial_pressure(solve):
     assert_failed(run, "x = 0.50195312", "pressure is not positive", "pressure = -1")
 
 
-@pytest.mark.parametrize("order", [1, 2])
-def test_a_nan_from_the_source_stops_the_run_in_that_step(solve, order):
+@pytest.mark.parametrize(("order", "when"), [(1, 0.06), (2, 0.06), (2, 0.065)])
+def test_a_nan_from_the_source_stops_the_run_in_that_step(solve, order, when):
     case = changed(
-        scalar(source=["t > 0.0599 && x > 0.99 ? sqrt(-1) : 0"]),
+        scalar(source=["abs(t - when) < 1e-4 && x > 0.99 ? sqrt(-1) : 0"]),
+        constants={"when": when},
         scheme={"order": order},
         time={"step": 0.01},
         output={"fields": False, "probe": [{"name": "p", "at": [0.5]}]},
@@ -43,10 +44,10 @@ def test_a_nan_from_the_source_stops_the_run_in_that_step(solve, order):
     assert len(run.table("probe_p")) == 7
 
 
-def test_an_adaptive_step_gives_up_too(solve):
-    run = solve(scalar(source=["t > 0.0599 && x > 0.99 ? sqrt(-1) : 0"]), status=3)
-    assert_failed(run, "u is NaN", "halving the step")
-    assert run.summary["time"] == pytest.approx(0.06, abs=0.008)
+def test_an_adaptive_step_does_not_dodge_a_nan_from_the_source(solve):
+    run = solve(scalar(source=["0.06 < t < 0.065 && x > 0.99 ? sqrt(-1) : 0"]), status=3)
+    assert_failed(run, "u is NaN", "source is not finite")
+    assert run.summary["time"] == pytest.approx(4 * 0.9 / 64)
 
 
 def test_a_nan_wave_speed_is_not_swallowed(solve):
@@ -64,6 +65,21 @@ def test_an_unstable_fixed_step_is_named(solve):
     run = solve(sod(), "time.step=0.02", status=3)
     assert_failed(run, "time.step = 0.02 is above the stability limit")
     assert run.stderr.startswith("warning: time.step")
+
+
+def test_a_fixed_step_that_becomes_unstable_gets_one_warning(solve):
+    run = solve(scalar("0", "u", "1", source=[4]), "time.step=0.01")
+    assert run.stderr.count("warning: time.step = 0.01 is above the stability limit") == 1
+    assert run.summary["largest_courant"] == pytest.approx(0.01 * 64 * 1.96)
+
+
+def test_a_compiler_that_dies_is_not_the_users_mistake(host, tmp_path):
+    compiler = tmp_path / "dying"
+    compiler.write_text(
+        '#!/bin/sh\n[ "$1" = --version ] || { echo "fatal error: Killed"; exit 1; }'
+    )
+    compiler.chmod(0o755)
+    assert "compiler failed" in host(sod(), status=1, env={"HUGONIOT_CXX": str(compiler)}).stderr
 
 
 def test_a_blow_up_ends(solve):

@@ -100,6 +100,8 @@ def test_a_mistake_in_the_file(host, old, new, fragments):
         ("scheme.oder=1", ["--set scheme.oder", "did you mean 'order'"]),
         ("constants.jmp=1", ["--set constants.jmp", "did you mean 'jump'"]),
         ("scheme.cfl=fast", ["--set scheme.cfl", "unknown name 'fast'"]),
+        ("boundary.x_lower=[]", ["at least one rule"]),
+        ("time.step=1e-300", ["1e+299 steps"]),
         ("cfl=1", ["section.key=VALUE"]),
         ("scheme.cfl", ["section.key=VALUE"]),
         ("domain.cells[3]=8", ["no such place"]),
@@ -126,6 +128,21 @@ def test_a_case_that_does_not_fit(solve, cells):
 def test_a_shape_that_hits_no_cell(host):
     run = host(blast(48, 32), "constants.size=1e-3", status=2)
     assert_refused(run, "initial.add[0].shape", "hits no cell")
+
+
+def test_a_shape_that_cancels(host):
+    add = [{"variable": "u", "total": 1, "shape": "sin(2 * pi * x)"}]
+    assert_refused(host(changed(scalar(), initial={"add": add}), status=2), "shape", "cancel")
+
+
+def test_nothing_sets_the_step(host):
+    assert_refused(host(scalar("0", "0") | {"time": {"steps": 3}}, status=2), "time", "'step'")
+
+
+def test_dots_in_comments_and_expressions_are_not_keys(host):
+    pieces = "".join(f"x < 0.{k:02} ? 1.5 : " for k in range(1, 50))
+    text = "# " + ". " * 100 + "it's\n" + toml_text(scalar(initial=pieces + "1.5"))
+    assert host(text).summary["extrema"]["u"] == {"min": 1.5, "max": 1.5}
 
 
 def test_an_absent_device(host):

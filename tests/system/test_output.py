@@ -35,7 +35,7 @@ def ramp(dim, precision="f64"):
 
 def read_with_vtk(path):
     """For each time: the time, and the centres, sizes and values of u of all cells."""
-    vtk = pytest.importorskip("vtk")
+    import vtk
     from vtk.util.numpy_support import vtk_to_numpy
 
     messages = vtk.vtkStringOutputWindow()
@@ -60,8 +60,8 @@ def read_with_vtk(path):
     ("dim", "precision", "volume", "tolerance"),
     [(1, "f64", 3, 1e-13), (2, "f32", 3, 1e-5), (3, "f64", 1.5, 1e-13)],
 )
-def test_vtk_reads_the_fields_as_a_time_series(solve, dim, precision, volume, tolerance):
-    moved = solve(ramp(dim, precision)).folder.rename(solve.folder / "déplacé")
+def test_vtk_reads_the_fields_as_a_time_series(host, dim, precision, volume, tolerance):
+    moved = host(ramp(dim, precision)).folder.rename(host.folder / "déplacé")
     times = []
     for time, centres, sizes, values in read_with_vtk(moved / "fields.vtkhdf"):
         times.append(time)
@@ -169,8 +169,23 @@ def test_a_folder_with_another_run_is_refused_or_cleared_of_that_run_alone(tmp_p
         assert refused.returncode == 2
         assert fragment in refused.stderr
         assert contents() == before
+    assert run("--overwrite", "--set", "constants.pressure_left=-1").returncode == 3
+    assert contents() == before
     assert run("--overwrite", "--set", "output.images=[]").returncode == 0
     assert set(contents()) == {name for name in before if not name.startswith("density_")}
+
+
+def test_a_run_that_is_still_going_keeps_its_folder(tmp_path):
+    endless = changed(blast(64), compute={"device": "host", "threads": 1}, time={"steps": 10**9})
+    (tmp_path / "a.toml").write_text(toml_text(endless))
+    arguments = ["run", tmp_path / "a.toml", "-o", tmp_path / "out", "--overwrite"]
+    with subprocess.Popen([PROGRAM, *arguments], stdout=subprocess.PIPE) as first:
+        first.stdout.readline()
+        second = hugoniot(*arguments, "--set", "time.steps=1")
+        first.kill()
+    assert second.returncode == 2
+    assert "still going" in second.stderr
+    assert hugoniot(*arguments, "--set", "time.steps=1").returncode == 0
 
 
 def test_progress_is_plain_unless_on_a_terminal(host, tmp_path):

@@ -36,8 +36,9 @@ TEST(Clock, AdaptiveStepsLandOnTheStop) {
 
 TEST(Clock, AFixedStepThatDividesTheStopsNeverChanges) {
   Clock clock = clock_with(1, 1e-6);
-  for (int frame = 1; frame <= 30; ++frame)
+  for (int frame = 1; frame <= 30; ++frame) {
     EXPECT_EQ(run_until(clock, frame * 0.1), std::set{1e-6});
+  }
   EXPECT_EQ(clock.steps, 3'000'000);
 }
 

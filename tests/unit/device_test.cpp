@@ -42,8 +42,9 @@ class BackEnd : public testing::TestWithParam<std::string> {
       GTEST_SKIP() << reason.what();
     }
     static std::map<std::string, std::string> binaries;
-    if (!binaries.contains(GetParam()))
+    if (!binaries.contains(GetParam())) {
       binaries[GetParam()] = device->compiler().compile({kernels, {}});
+    }
     loaded = device->load(binaries[GetParam()]);
     queue = device->make_queue();
   }
@@ -99,7 +100,9 @@ TEST_P(BackEnd, ALaunchCountsPast32Bits) {
 TEST_P(BackEnd, FailuresAreErrors) {
   EXPECT_THROW(device->allocate(std::size_t{1} << 60), Error);
   EXPECT_THROW(loaded->kernel<Numbers>("absent"), Error);
-  EXPECT_THROW(device->compiler().compile({"not C++", {}}), InputError);
+  EXPECT_THROW(
+      device->compiler().compile({"#include \"mine.hpp\"", {{"mine.hpp", "not C++", "/a.hpp"}}}),
+      InputError);
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, BackEnd, testing::Values("host", "cuda"),

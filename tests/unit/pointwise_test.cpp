@@ -58,8 +58,9 @@ TYPED_TEST(Solvers, AreConsistent) {
     const Gas::State q = this->random_state();
     const Gas::State exact = this->gas.equation.flux(this->gas.derive(q), round % 3);
     const Gas::State found = this->flux(q, q, round % 3);
-    for (int k = 0; k < 5; ++k)
+    for (int k = 0; k < 5; ++k) {
       EXPECT_NEAR(found[k], exact[k], 1e-12 * (q[0] + q[4] + std::abs(exact[k])));
+    }
   }
 }
 

@@ -14,12 +14,12 @@ namespace {
 
 template <int Dim, class Real, int Edge, class Riemann>
 using FirstOrder = Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
-                         Constant<Physics<Equation, Dim, Real>>, Riemann, Role::last>;
+                         PiecewiseConstant<Physics<Equation, Dim, Real>>, Riemann, Role::last>;
 
 template <int Dim, class Real, int Edge, class Riemann>
 using SecondOrder =
     Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
-          Linear<Physics<Equation, Dim, Real>, MonotonisedCentral>, Riemann, Role::last>;
+          PiecewiseLinear<Physics<Equation, Dim, Real>, MonotonisedCentral>, Riemann, Role::last>;
 
 template <class Stage>
 class Traversals : public testing::Test {

@@ -123,8 +123,9 @@ class CudaQueue : public Queue {
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
-    if (bytes > 0)
+    if (bytes > 0) {
       check(driver().cuMemcpyAsync(address_of(to), address_of(from), bytes, stream_.get()), "copy");
+    }
   }
   void clear(void* memory, std::size_t bytes) override {
     check(driver().cuMemsetD8Async(address_of(memory), 0, bytes, stream_.get()), "clear memory");
@@ -157,8 +158,9 @@ class CudaQueue : public Queue {
  private:
   void start(const KernelHandle& kernel, Index items, const void* arguments) override {
     const Index groups = kernel.groups(items);
-    if (groups > std::numeric_limits<int>::max())
+    if (groups > std::numeric_limits<int>::max()) {
       fail("CUDA cannot launch {} groups at once", groups);
+    }
     std::array<void*, 2> parameters{const_cast<void*>(arguments), &items};
     check(driver().cuLaunchKernel(static_cast<CUfunction>(kernel.function), groups, 1, 1,
                                   kernel.shape.threads, 1, 1, kernel.shape.local_bytes,

@@ -21,8 +21,9 @@ class Library {
 
   void* symbol(const char* name) const {
     void* address = dlsym(handle_, name);
-    if (address == nullptr)
+    if (address == nullptr) {
       fail<DeviceUnavailable>("the CUDA installation is too old: it lacks {}", name);
+    }
     return address;
   }
 

@@ -56,7 +56,9 @@ class SystemCompiler : public Compiler {
     command.insert(command.begin(), command_);
     command.insert(command.end(),
                    {"-I", folder.path(), folder.path() / main_source, "-o", library});
-    auto finished = version_ ? run_program(command) : std::nullopt;
+    // Headers found through these would be missing from the cache's key.
+    const Names include_paths{"CPATH", "CPLUS_INCLUDE_PATH"};
+    auto finished = version_ ? run_program(command, include_paths) : std::nullopt;
     if (!finished) {
       fail<InputError>(
           "no C++ compiler: {} cannot be run, and the kernels are not in the cache. Install g++, "

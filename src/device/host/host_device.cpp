@@ -1,5 +1,4 @@
 #include <dlfcn.h>
-#include <omp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -20,8 +19,9 @@ namespace {
 Memory map_pages(std::size_t bytes) {
   bytes = std::max<std::size_t>(bytes, 1);
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED)
+  if (pages == MAP_FAILED) {
     fail("cannot allocate {}: {}", format_bytes(static_cast<double>(bytes)), system_message());
+  }
   // A sweep reads dozens of small pages at a time, more than the TLB holds.
   madvise(pages, bytes, MADV_HUGEPAGE);
   return {pages, [bytes](void* memory) { munmap(memory, bytes); }};
@@ -109,9 +109,16 @@ class ThreadQueue : public Queue {
   int scratch_bytes_ = 0;
 };
 
+int default_threads() {
+  int threads = 0;
+#pragma omp parallel reduction(+ : threads)
+  ++threads;
+  return threads;
+}
+
 class HostDevice : public Device {
  public:
-  explicit HostDevice(int threads) : threads_(threads > 0 ? threads : omp_get_max_threads()) {}
+  explicit HostDevice(int threads) : threads_(threads > 0 ? threads : default_threads()) {}
 
   std::string back_end() const override { return "host"; }
   std::string description() const override {
