@@ -104,7 +104,9 @@ struct RepairArguments {
 struct SurveyArguments {
   Context context;
   const void* state;
-  /// Where to mark inadmissible cells, or null.
+  /// A cell is bad from this rate on.
+  double bad_rate;
+  /// Where to mark bad cells, or null.
   unsigned char* marks;
 };
 

@@ -51,6 +51,9 @@ struct Clock {
   /// The adaptive step while no wave moves, and how closely a longer step watches the boundaries.
   double idle_step = 0;
 
+  /// A bound on the adaptive step.
+  double longest = 1e300;
+
   double time = 0;
   Index steps = 0;
   /// Of the current state.
@@ -85,7 +88,8 @@ struct Clock {
 
   double longest_step() const {
     if (fixed_step > 0) return fixed_step;
-    return rate > 0 ? cfl / rate : idle_step;
+    if (rate == 0) return idle_step;
+    return cfl < longest * rate ? cfl / rate : longest;
   }
 
   void begin_stretch(double until) {

@@ -13,7 +13,7 @@ struct FinishStep : EachItem<FinishStep, Clock*> {
   }
 };
 
-/// Finds what the last stage finds, and also which cells are inadmissible. An item is a cell.
+/// Finds what the last stage finds, and also which cells are bad. An item is a cell.
 template <class Layout>
 struct Survey : EachItem<Survey<Layout>, SurveyArguments> {
   static void apply(const SurveyArguments& arguments, Index item) {
@@ -25,7 +25,7 @@ struct Survey : EachItem<Survey<Layout>, SurveyArguments> {
                                   Physics::inverse_spacing(context.grid));
     Findings& findings = context.clock->findings;
     dialect::atomic_max(&findings.rate, rate);
-    if (rate < inadmissible_rate) return;
+    if (rate < arguments.bad_rate) return;
     dialect::atomic_min(&findings.bad_cell, item);
     if (arguments.marks == nullptr) return;
     unsigned char& mark = arguments.marks[Layout::cell_number(position)];

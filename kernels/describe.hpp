@@ -9,7 +9,9 @@ namespace hugoniot {
 struct ParameterReporter {
   DescriptionSink& sink;
 
-  void report(const char* name, const double& value, const Above* bound) const {
+  template <class T>
+  void report(const char* name, const T& value, const Above* bound) const {
+    static_assert(__is_same(T, double), "a parameter must be a Real or a Vector of them");
     sink.parameter(name, &value, 0, bound);
   }
   template <int Size>
@@ -44,9 +46,13 @@ struct Describe {
       ParameterReporter reporter{*sink};
       Equation{}.parameters(reporter);
     }
-    EquationFeatures features{HasWaveSpeeds<Equation>, HasReflect<Equation>, nullptr};
-    if constexpr (HasRiemann<Equation>) features.riemann_name = Equation::riemann_name;
-    sink->features(features);
+    if constexpr (HasRiemann<Equation>) sink->riemann_name(Equation::riemann_name);
+    if (HasDerive<Equation>) sink->part("derive");
+    if (HasSource<Equation>) sink->part("source");
+    if (HasWaveSpeeds<Equation>) sink->part("wave_speeds");
+    if (HasRiemann<Equation>) sink->part("riemann");
+    if (HasReflect<Equation>) sink->part("reflect");
+    if (HasAdmissible<Equation>) sink->part("admissible");
   }
 
   /// Never run. Compiling it finds the header's mistakes once, whatever the device.

@@ -5,13 +5,6 @@
 
 namespace hugoniot {
 
-struct EquationFeatures {
-  bool wave_speeds;
-  bool reflect;
-  /// Null if the equation has no solver of its own.
-  const char* riemann_name;
-};
-
 class DescriptionSink {
  public:
   virtual void unknown(const Variable& variable) = 0;
@@ -19,7 +12,9 @@ class DescriptionSink {
   /// A parameter with one value has a `components` of 0.
   virtual void parameter(const char* name, const double* defaults, int components,
                          const Above* bound) = 0;
-  virtual void features(const EquationFeatures& features) = 0;
+  /// An optional function that the equation has.
+  virtual void part(const char* name) = 0;
+  virtual void riemann_name(const char* name) = 0;
 
  protected:
   ~DescriptionSink() = default;

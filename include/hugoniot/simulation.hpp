@@ -16,6 +16,8 @@ struct Case;
 /// What a run of a case would take.
 struct Plan {
   std::string device;
+  /// Its variables, and the optional parts that were found.
+  std::string equation;
   std::int64_t cells = 0;
   std::int64_t patches = 0;
   /// On the device.
@@ -49,7 +51,8 @@ struct Result {
   std::string checksum;
 };
 
-/// A validated case. Every member throws the errors of <hugoniot/error.hpp>.
+/// A validated case. Every member throws the errors of <hugoniot/error.hpp>. Calls from several
+/// threads take turns, since MPI and HDF5 need that.
 class Simulation {
  public:
   /// Each setting is `section.key=value`, as for `--set`.

@@ -33,6 +33,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// The mistakes that part a word in lower case from a name, and then the edits, to break ties.
+std::pair<std::size_t, std::size_t> mistakes(std::string_view typed, std::string_view candidate) {
+  const std::string name = lower_case(candidate.substr(0, longest_quoted));
+  // "end_time" is nearer to "end" than the count of its extra letters says.
+  const bool contained = std::min(typed.size(), name.size()) > 2 &&
+                         (typed.find(name) != std::string::npos || name.starts_with(typed));
+  const std::size_t edits = edit_distance(typed, name);
+  return {contained ? std::min<std::size_t>(edits, 2) : edits, edits};
+}
+
 }  // namespace
 
 int find_name(const Names& names, std::string_view name) {
@@ -62,28 +72,23 @@ std::string quote(std::string_view text) {
 
 std::string nearest_name(std::string_view word, const Names& candidates) {
   const std::string typed = lower_case(word.substr(0, longest_quoted));
-  const auto distance = [&](std::string_view candidate) {
-    const std::string name = lower_case(candidate.substr(0, longest_quoted));
-    // "end_time" is nearer to "end" than the count of its extra letters says.
-    const bool contained = std::min(typed.size(), name.size()) > 2 &&
-                           (typed.find(name) != std::string::npos || name.starts_with(typed));
-    const std::size_t edits = edit_distance(typed, name);
-    return std::pair(contained ? std::min<std::size_t>(edits, 2) : edits, edits);
-  };
+  const auto distance = [&](std::string_view candidate) { return mistakes(typed, candidate); };
   return candidates.empty() ? "" : *std::ranges::min_element(candidates, {}, distance);
 }
 
 bool is_slip_for(std::string_view word, const Names& candidates) {
-  return edit_distance(lower_case(word.substr(0, longest_quoted)),
-                       nearest_name(word, candidates)) <= 2;
+  const std::string typed = lower_case(word.substr(0, longest_quoted));
+  return mistakes(typed, nearest_name(word, candidates)).first <
+         std::max<std::size_t>(std::min(typed.size(), 3 + typed.size() / 6), 1);
 }
 
 std::string suggest(std::string_view word, const Names& candidates) {
   constexpr std::size_t most_listed = 16;
   if (candidates.empty()) return "there is none to choose from";
   std::string guess = fmt::format("did you mean '{}'?", nearest_name(word, candidates));
-  if (candidates.size() == 1 || candidates.size() > most_listed) return guess;
-  return fmt::format("{} (valid: {})", guess, join(candidates));
+  if (candidates.size() > most_listed) return guess;
+  if (!is_slip_for(word, candidates)) return "valid here: " + join(candidates);
+  return candidates.size() == 1 ? guess : fmt::format("{} (valid: {})", guess, join(candidates));
 }
 
 std::string format_bytes(double bytes) {

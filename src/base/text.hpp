@@ -27,10 +27,11 @@ std::string quote(std::string_view text);
 /// The candidate that the fewest typing mistakes turn into `word`.
 std::string nearest_name(std::string_view word, const Names& candidates);
 
-/// Whether at most two such mistakes do.
+/// Whether so few do that the word is likely meant as that candidate.
 bool is_slip_for(std::string_view word, const Names& candidates);
 
-/// "did you mean 'x'?", followed by all the candidates if they are few.
+/// "did you mean 'x'?", and all the candidates if they are few. If none of those is near, only
+/// they.
 std::string suggest(std::string_view word, const Names& candidates);
 
 /// Such as "1.50 GiB".

@@ -33,9 +33,12 @@ struct EquationSpec {
   Variables variables;
   /// Empty if it has no solver of its own.
   std::string riemann_name;
-  bool has_wave_speeds = false;
-  bool has_reflect = false;
+  /// The optional functions that it has, such as "source".
+  Names parts;
+  bool is_built_in = false;
   std::vector<double> parameters;
+
+  bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
 };
 
 /// Axes beyond the dimension have one cell.

@@ -127,7 +127,10 @@ void Entry::Source::apply(const std::string& setting) {
   }
   const toml::path_component& last = path[path.size() - 1];
   if (parent == nullptr || descend(*parent, last) == nullptr) {
-    fail<InputError>("--set {}: {} has no such place in {}", name, path.parent().str(), file);
+    fail<InputError>(
+        "--set {}: {} has no such place: only a table has keys, and a list has the entries [0], "
+        "[1] and so on that it was given",
+        name, file);
   }
   const toml::table value = parse_value(setting.substr(equals + 1));
   if (toml::array* list = parent->as_array()) {

@@ -54,7 +54,7 @@ class Parser {
     if (next == '(' || std::isalpha(static_cast<unsigned char>(next)) != 0) {
       reject(expected, "; a product needs its *, and logic is written with && || !");
     }
-    if (next == ',') reject(expected, "; decimals are written with a point");
+    if (next == ',') reject(expected, "; decimals are written with a point, and lists in [ ]");
     reject(expected, next == '=' ? "; equality is written ==" : "");
   }
 

@@ -17,7 +17,7 @@ Kind read_kind(const Entry& entry, const EquationSpec& equation) {
   const auto kind = static_cast<Kind>(choose(entry, {"periodic", "outflow", "wall", "prescribed"}));
   const bool has_vector =
       std::ranges::count(equation.variables.unknowns, Variable::Kind::vector, &Component::kind) > 0;
-  if (kind == Kind::wall && !has_vector && !equation.has_reflect) {
+  if (kind == Kind::wall && !has_vector && !equation.has("reflect")) {
     entry.reject(
         "a wall reverses the normal component of a vector, and this equation has none, so it would "
         "let everything through; use 'outflow', name a vector's components v_x, v_y, ..., or give "

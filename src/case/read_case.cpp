@@ -14,7 +14,7 @@ namespace {
 
 Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
   Names solvers{"rusanov", "hll"};
-  std::string best = equation.has_wave_speeds ? "hll" : "rusanov";
+  std::string best = equation.has("wave_speeds") ? "hll" : "rusanov";
   if (!equation.riemann_name.empty()) best = solvers.emplace_back(equation.riemann_name);
   return static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
 }

@@ -19,8 +19,7 @@ struct Declarations {
   Variables variables;
   std::vector<ParameterDeclaration> parameters;
   std::string riemann_name;
-  bool has_wave_speeds = false;
-  bool has_reflect = false;
+  Names parts;
 };
 
 /// Finds that out, which takes a compiler.

@@ -109,6 +109,7 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
     equation.files = at_entry(*file, [&] { return read_header_files(path); });
   } else {
     equation.files = built_in_header(table.require("name"));
+    equation.is_built_in = true;
   }
 
   const Entry header = table.require(key);
@@ -121,8 +122,7 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
   }
   equation.variables = declared.variables;
   equation.riemann_name = declared.riemann_name;
-  equation.has_wave_speeds = declared.has_wave_speeds;
-  equation.has_reflect = declared.has_reflect;
+  equation.parts = declared.parts;
   equation.parameters = read_parameters(table, scope, header, declared.parameters);
   if (table.find("file")) table.assign("file", equation.files[0].origin);
   return equation;

@@ -35,6 +35,19 @@ bool starts_vector(const Names& names, int first, int dim) {
   return true;
 }
 
+const char* name_of(Variable::Kind kind) {
+  switch (kind) {
+    case Variable::Kind::positive:
+      return "positive";
+    case Variable::Kind::non_negative:
+      return "non_negative";
+    case Variable::Kind::vector:
+      return "vector";
+    default:
+      return "scalar";
+  }
+}
+
 class InlineEquation {
  public:
   InlineEquation(const Entry& table, Scope& scope)
@@ -47,6 +60,7 @@ class InlineEquation {
     std::string functions = flux();
     functions += speed();
     functions += source();
+    if (table_.find("source")) equation.parts = {"source"};
     if (used_constants_.size() > max_parameter_values) {
       table_.reject(fmt::format("uses {} constants, over the limit of {}", used_constants_.size(),
                                 max_parameter_values));
@@ -68,7 +82,7 @@ class InlineEquation {
   }
 
   void check_keys() const {
-    Names keys{"unknowns", "source"};
+    Names keys{"unknowns", "positive", "non_negative", "source"};
     for (int axis = 0; axis < 3; ++axis) {
       for (const std::string& name : {key("flux", axis), key("speed", axis)}) {
         const auto entry = table_.find(name);
@@ -82,16 +96,36 @@ class InlineEquation {
     allow_keys(table_, keys);
   }
 
-  std::string declare_unknowns(std::vector<Component>& components) const {
-    Names declarations;
-    for (int k = 0; k < std::ssize(names_);) {
-      const bool is_vector = starts_vector(names_, k, scope_.dim());
-      declarations.push_back(
-          fmt::format("hugoniot::{}(\"q{}\")", is_vector ? "vector" : "scalar", k));
-      for (const int end = k + (is_vector ? scope_.dim() : 1); k < end; ++k) {
-        components.push_back(
-            {names_[k], is_vector ? Variable::Kind::vector : Variable::Kind::scalar});
+  /// The kind of each unknown, which for a scalar the keys of the same names may narrow.
+  std::vector<Variable::Kind> kinds() const {
+    using Kind = Variable::Kind;
+    std::vector<Kind> result;
+    while (result.size() < names_.size()) {
+      const bool is_vector = starts_vector(names_, static_cast<int>(result.size()), scope_.dim());
+      result.insert(result.end(), is_vector ? scope_.dim() : 1,
+                    is_vector ? Kind::vector : Kind::scalar);
+    }
+    for (const Kind kind : {Kind::non_negative, Kind::positive}) {
+      const auto list = table_.find(name_of(kind));
+      for (const Entry& entry : list ? list->elements(max_unknowns) : std::vector<Entry>{}) {
+        Kind& chosen = result[choose(entry, names_)];
+        if (chosen == Kind::vector) {
+          entry.reject("a component of a vector cannot be held to one sign");
+        }
+        chosen = kind;
       }
+    }
+    return result;
+  }
+
+  std::string declare_unknowns(std::vector<Component>& components) const {
+    for (const Variable::Kind kind : kinds()) {
+      components.push_back({names_[components.size()], kind});
+    }
+    Names declarations;
+    for (std::size_t k = 0; k < components.size();) {
+      declarations.push_back(fmt::format("hugoniot::{}(\"q{}\")", name_of(components[k].kind), k));
+      k += components[k].kind == Variable::Kind::vector ? scope_.dim() : 1;
     }
     return join(declarations);
   }

@@ -59,11 +59,13 @@ void run(const Arguments& arguments) {
 
 void check(const Arguments& arguments) {
   const Plan plan = Simulation(arguments.case_file, arguments.settings).check();
-  fmt::print(
-      "{} is valid\n  device: {}\n  cells: {} in {} patch{}\n  memory: {}\n  first time step: "
-      "{:.8g}\n",
-      arguments.case_file, plan.device, plan.cells, plan.patches, plan.patches == 1 ? "" : "es",
-      format_bytes(static_cast<double>(plan.memory_bytes)), plan.first_step);
+  fmt::print("{} is valid\n", arguments.case_file);
+  fmt::print("  equation: {}\n", plan.equation);
+  fmt::print("  device: {}\n", plan.device);
+  fmt::print("  cells: {} in {} patch{}\n", plan.cells, plan.patches,
+             plan.patches == 1 ? "" : "es");
+  fmt::print("  memory: {}\n", format_bytes(static_cast<double>(plan.memory_bytes)));
+  fmt::print("  first time step: {:.8g}\n", plan.first_step);
 }
 
 void compile(const Arguments& arguments) {

@@ -49,6 +49,13 @@ std::string place_of(const Mesh::Cell& cell, int dim) {
 
 }  // namespace
 
+std::string describe_cell(const Workspace& workspace, const void* pool, Index number) {
+  const Mesh::Cell cell = workspace.mesh().cell(number);
+  const Samples values = Snapshot(workspace, pool, 0).sample(cell.position);
+  return fmt::format("{}, with {}", place_of(cell, workspace.spec().domain.dim),
+                     values_in(workspace.spec().equation.variables, values));
+}
+
 void report_inadmissible(const Workspace& workspace, const Findings& findings,
                          const std::vector<const void*>& pools, std::string_view when,
                          std::string_view advice) {
@@ -67,8 +74,8 @@ void report_inadmissible(const Workspace& workspace, const Findings& findings,
   }
   std::string faults = faults_in(variables, values);
   if (faults.empty()) {
-    faults =
-        "its wave speed is NaN, negative or too large, or the equation's admissible() rejects it";
+    faults = "its wave speed is NaN, negative or too large";
+    if (workspace.spec().equation.has("admissible")) faults += ", or admissible() rejects it";
   }
   const std::string subject =
       is_ghost ? fmt::format("the state prescribed on {}",

@@ -5,6 +5,9 @@
 
 namespace hugoniot {
 
+/// The position and the values of a cell, numbered patch by patch.
+std::string describe_cell(const Workspace& workspace, const void* pool, Index number);
+
 /// Throws NumericalError with the time, position and variables of the cell or ghost cell that the
 /// findings name. `pools` are the states in question, in the order of their times.
 [[noreturn]] void report_inadmissible(const Workspace& workspace, const Findings& findings,

@@ -1,4 +1,5 @@
 #include <hugoniot/simulation.hpp>
+#include <mutex>
 
 #include "case/read_case.hpp"
 #include "device/kernel_cache.hpp"
@@ -9,6 +10,16 @@
 
 namespace hugoniot {
 namespace {
+
+std::unique_lock<std::recursive_mutex> take_turn() {
+  static std::recursive_mutex one_at_a_time;
+  return std::unique_lock(one_at_a_time);
+}
+
+std::string in_words(const EquationSpec& equation) {
+  const std::string variables = join(equation.variables.shown_names());
+  return equation.parts.empty() ? variables : variables + "; with " + join(equation.parts);
+}
 
 void fill_cache(const Case& spec, const Compiler& compiler) {
   build_kernels(spec, compiler, [](const Compiler& with, const Program& program) {
@@ -25,16 +36,21 @@ Simulation::Simulation(const std::filesystem::path& case_file,
     : case_(std::make_shared<const Case>(read_case(case_file, settings, describe_equation))) {}
 
 Plan Simulation::check() const {
+  const auto turn = take_turn();
   double compile_seconds = 0;
   Solver solver(*case_, compile_seconds);
   solver.loop.check_initial_state();
   const Mesh& mesh = solver.workspace.mesh();
-  return {solver.device->back_end() + " (" + solver.device->description() + ")", mesh.cell_count(),
-          std::ssize(mesh.patches()), static_cast<std::int64_t>(device_bytes(*case_)),
+  return {solver.device->back_end() + " (" + solver.device->description() + ")",
+          in_words(case_->equation),
+          mesh.cell_count(),
+          std::ssize(mesh.patches()),
+          static_cast<std::int64_t>(device_bytes(*case_)),
           solver.loop.next_step()};
 }
 
 std::string Simulation::compile(const std::string& target) const {
+  const auto turn = take_turn();
   if (!target.empty()) {
     fill_cache(*case_, *make_compiler(target));
     return target;
@@ -44,6 +60,9 @@ std::string Simulation::compile(const std::string& target) const {
   return device->back_end();
 }
 
-Result Simulation::run(const RunOptions& options) const { return run_case(*case_, options); }
+Result Simulation::run(const RunOptions& options) const {
+  const auto turn = take_turn();
+  return run_case(*case_, options);
+}
 
 }  // namespace hugoniot

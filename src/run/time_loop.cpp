@@ -29,6 +29,13 @@ Clock initial_clock(const Case& spec) {
   return clock;
 }
 
+/// Whether the waves are at first too slow to say how closely the user's source must be followed.
+bool starts_calm(const Case& spec, double rate) {
+  const double end = spec.time.end.value_or(0);
+  return spec.equation.has("source") && !spec.equation.is_built_in && end > 0 &&
+         rate * end < 4 * spec.scheme.cfl;
+}
+
 bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmissible_rate; }
 
 double fixed_courant(const Clock& clock) {
@@ -52,6 +59,9 @@ TimeLoop::TimeLoop(const Workspace& workspace, FiniteVolume& scheme)
   scheme.begin();
   clock_ = workspace.read_clock();
   clock_.rate = clock_.findings.rate;
+  if (starts_calm(workspace.spec(), clock_.rate)) {
+    clock_.longest = workspace.spec().time.end.value_or(0) / 100;
+  }
   if (next_step() == 0 && !out_of_steps() && !workspace.spec().time.end) {
     fail<InputError>("{}: no wave moves at first, so nothing sets the step; give 'end' or 'step'",
                      workspace.spec().time.origin);
@@ -95,6 +105,7 @@ void TimeLoop::advance_to(double stop_time, const std::function<void()>& after_b
   while (clock_.running()) {
     run_batch();
     warn_if_unstable();
+    warn_if_crawling();
     after_batch();
   }
   if (clock_.status != Clock::Status::stalled) return;
@@ -105,8 +116,29 @@ void TimeLoop::advance_to(double stop_time, const std::function<void()>& after_b
   }
   fail<NumericalError>(
       "the step has collapsed to {:.3g} at t = {:.8g}, after step {}: the wave speeds grow without "
-      "bound",
-      clock_.step, clock_.time, clock_.steps);
+      "bound{}",
+      clock_.step, clock_.time, clock_.steps, fastest_cell());
+}
+
+void TimeLoop::warn_if_crawling() {
+  const Time& time = workspace_.spec().time;
+  if (warned_ || !clock_.running() || time.step || time.steps || !time.end) return;
+  const double steps_left = (*time.end - clock_.time) / next_step();
+  if (steps_left < 1e9) return;
+  warn(fmt::format("at t = {:.8g} the step is {:.3g}, which would take {:.1g} more to the end{}",
+                   clock_.time, next_step(), steps_left, fastest_cell()));
+  warned_ = true;
+}
+
+/// A sentence about it; none if the fastest wave is a boundary's.
+std::string TimeLoop::fastest_cell() {
+  const void* state = scheme_.state(clock_.steps);
+  scheme_.survey(state, nullptr, clock_.rate);
+  const Bits cell = workspace_.read_clock().findings.bad_cell;
+  workspace_.write_clock(clock_);
+  return cell == nowhere
+             ? ""
+             : ". The fastest is at " + describe_cell(workspace_, state, static_cast<Index>(cell));
 }
 
 void TimeLoop::run_batch() {

@@ -39,6 +39,8 @@ class TimeLoop {
  private:
   void prepare_steps();
   void warn_if_unstable();
+  void warn_if_crawling();
+  std::string fastest_cell();
   void run_batch();
   void run_steps(Index count);
   void queue_verdict(Index steps);

@@ -38,11 +38,9 @@ class Collector final : public DescriptionSink {
                                   bound != nullptr ? std::optional(bound->bound) : std::nullopt});
   }
 
-  void features(const EquationFeatures& features) override {
-    result_.has_wave_speeds = features.wave_speeds;
-    result_.has_reflect = features.reflect;
-    if (features.riemann_name != nullptr) result_.riemann_name = features.riemann_name;
-  }
+  void part(const char* name) override { result_.parts.emplace_back(name); }
+
+  void riemann_name(const char* name) override { result_.riemann_name = name; }
 
  private:
   Declarations& result_;

@@ -72,9 +72,9 @@ void FiniteVolume::fill_slabs(void* pool, double time) {
                             {workspace_.context(), slabs_.data(), pool, time});
 }
 
-void FiniteVolume::survey(const void* pool, unsigned char* marks) {
+void FiniteVolume::survey(const void* pool, unsigned char* marks, double bad_rate) {
   workspace_.queue().launch(survey_, workspace_.mesh().cell_count(),
-                            {workspace_.context(), pool, marks});
+                            {workspace_.context(), pool, bad_rate, marks});
 }
 
 }  // namespace hugoniot

@@ -29,6 +29,9 @@ class FiniteVolume {
   /// From the state after `steps` steps to the next.
   void step(Index steps);
 
+  /// Puts the largest rate of a state, and its first bad cell, into the clock's findings.
+  void survey(const void* pool, unsigned char* marks, double bad_rate = inadmissible_rate);
+
   /// Starts the repair of the step after `steps`, by marking the inadmissible cells of its result.
   void mark_afresh(Index steps);
   /// Redoes the step around the marked cells, then surveys the result and marks more.
@@ -39,7 +42,6 @@ class FiniteVolume {
                        double length) const;
   StageArguments last_stage(Index steps) const;
   void fill_slabs(void* pool, double time);
-  void survey(const void* pool, unsigned char* marks);
 
   const Workspace& workspace_;
   std::unique_ptr<Module> module_;

@@ -156,6 +156,13 @@ def test_single_precision_does_not_depend_on_the_unit_of_mass(solve, unit, limit
     assert abs(difference).max() < 1e-5
 
 
+@pytest.mark.parametrize("calm", [0, 1e-6, 0.05])
+def test_a_source_that_stirs_a_calm_flow(solve, calm):
+    case = scalar("u^2 / 2", "u", "calm", source=["sin(2 * pi * t)^2"])
+    summary = solve(changed(case, constants={"calm": calm}, time={"end": 1})).summary
+    assert summary["totals"]["u"]["final"] == pytest.approx(calm + 0.5, abs=1e-3)
+
+
 def test_a_source_is_followed_where_no_wave_moves(solve):
     case = changed(scalar("0", "0", "1", source=["-u"]), time={"end": 2}, exact={"u": "exp(-t)"})
     assert solve(case).summary["errors"]["u"]["linf"] < 1e-6

@@ -44,6 +44,7 @@ def test_the_double_mach_shock_keeps_its_exact_course(solve):
 
 def test_check_reports_the_plan_and_writes_nothing(tmp_path):
     process = hugoniot("check", saved(tmp_path, sod()), cwd=tmp_path)
+    assert "with derive, source, wave_speeds, riemann" in process.stdout
     assert "cells: 256 in 4 patches" in process.stdout
     assert re.search(r"memory: 2\.\d+ MiB", process.stdout)
     step = float(re.search(r"first time step: (\S+)", process.stdout)[1])

@@ -25,7 +25,7 @@ struct Equation {
   Real decay = 0;
   void parameters(auto& declare) { declare("decay", decay); }
   State flux(const State& q, int) const { return {speed * q[0]}; }
-  Real max_speed(const State&, int) const { return std::max(std::abs(speed), 0.0); }
+  Real max_speed(const State&, int) const { return std::max(std::abs(speed), 0 * M_PI); }
   State source(const State& q, const hugoniot::Point<Dim>&, double) const { return -decay * q; }
   State reflect(const State&, int) const { return {0}; }
   bool admissible(const State& q) const { return q[0] < 10; }
@@ -61,6 +61,16 @@ def test_an_inline_system_matches_its_header(solve):
     }
     assert abs(solve(inline).field("m_y") - header.field("momentum_y")).max() < 1e-12
     assert header.drift("density") < 1e-12
+
+
+def test_an_inline_unknown_can_be_held_positive(solve):
+    case = changed(
+        scalar(initial="1", source=["-100 * u"]), scheme={"order": 1}, time={"end": 0.07}
+    )
+    assert solve(case).summary["extrema"]["u"]["min"] < 0
+    assert solve(case, "equation.positive=u").summary["extrema"]["u"]["min"] > 0
+    run = solve(case, "equation.non_negative=u", "initial.u=x-0.5", status=3)
+    assert "u is negative" in run.stderr
 
 
 def test_the_largest_system(solve):
@@ -134,6 +144,7 @@ def test_a_change_in_an_included_file_is_compiled(host):
         ("speed * q[0]", "sped * q[0]", r"decay\.hpp:12:\d+: error: .sped."),
         ("{ return q[0] < 10; }", "{ }", r"decay\.hpp:16:\d+: error: no return"),
         ("const hugoniot::Point<Dim>&, double", "double", r"decay\.hpp:14:.*source"),
+        ("Real decay = 0", "int decay = 0", "a parameter must be a Real"),
         ("Real max_speed", "Real maxspeed", "no member named .max_speed."),
         ("struct Equation", "struct Decay", r"must define Equation<Dim, Real>"),
         ("Vector<Real, 1>", "Vector<Real, 2>", "as many components as State"),

@@ -84,7 +84,8 @@ def test_a_compiler_that_dies_is_not_the_users_mistake(host, tmp_path):
 
 def test_a_blow_up_ends(solve):
     run = solve(changed(scalar("0", "u", "1", source=["u^2"]), time={"end": 2}), status=3)
-    assert_failed(run, "collapsed")
+    assert_failed(run, "collapsed", "The fastest is at x = 0.0078125")
+    assert run.stderr.count("more to the end") <= 1
     assert run.summary["time"] == pytest.approx(1, abs=0.01)
 
 
