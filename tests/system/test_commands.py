@@ -57,7 +57,7 @@ def test_memory_stays_within_its_copies_of_the_state(host, order, copies):
     case = changed(blast(192, 192, 192, patch=16), scheme={"order": order}, time={"steps": 1})
     planned = host(changed(case, output={"fields": False})).summary["memory_bytes"]
     command = ["run", host.folder / "input.toml", "-o", host.folder / "measured"]
-    child = os.spawnv(os.P_NOWAIT, PROGRAM, [PROGRAM, *command, "--set", "compute.device=host"])
+    child = os.posix_spawn(PROGRAM, [PROGRAM, *command, "--set", "compute.device=host"], os.environ)
     _, status, usage = os.wait4(child, 0)
     assert status == 0
     state = 192**3 * 5 * 8
