@@ -90,9 +90,10 @@ struct Equation {
     const Real fastest = max(u_left + left.sound_speed, u_right + right.sound_speed);
     const Real mass_left = left.q[0] * (slowest - u_left);
     const Real mass_right = right.q[0] * (fastest - u_right);
+    // Reciprocals, because a GPU divides a zero slowly, and gas at rest is common.
     const Real contact =
-        (fma(-mass_right, u_right, right.pressure) - fma(-mass_left, u_left, left.pressure)) /
-        (mass_left - mass_right);
+        (fma(-mass_right, u_right, right.pressure) - fma(-mass_left, u_left, left.pressure)) *
+        (1 / (mass_left - mass_right));
     const Real star_pressure = Real(0.5) * (fma(mass_left, contact - u_left, left.pressure) +
                                             fma(mass_right, contact - u_right, right.pressure));
 
@@ -100,7 +101,7 @@ struct Equation {
     const auto upwind = [from_left](Real a, Real b) { return from_left ? a : b; };
     const Real u = upwind(u_left, u_right);
     const Real outer = upwind(min(slowest, Real(0)), max(fastest, Real(0)));
-    const Real weight = contact / (outer - contact);
+    const Real weight = contact * (1 / (outer - contact));
     const Real transport = weight * (outer - u);
     const Real side_part = weight * upwind(left.pressure, right.pressure);
     const Real star_part = fma(weight, star_pressure, star_pressure);

@@ -64,7 +64,7 @@ class GroupSweep {
   static constexpr int halo_cells = Tile{width}.halo_cells();
   static constexpr int face_count = Tile{width}.faces();
   static constexpr int tiles_across = divide_up(Layout::edge, width);
-  static constexpr int tiles = dim > 1 ? tiles_across* tiles_across : tiles_across;
+  static constexpr int tiles = tiles_across * (dim > 1 ? tiles_across : 1);
   static constexpr int threads = round_up(max(cells, halo_cells), dialect::subgroup_size);
 
   /// As many as leave each the registers that a state of this size needs: 64, 80, 128 or 255.
