@@ -22,8 +22,8 @@ void parallel_for(int threads, Index count, const auto& body) {
     std::atomic<Index> taken;
   };
   std::vector<Cursor> cursors(threads);
-  const Index range = divide_up<Index>(count, threads);
-  const Index bite = divide_up<Index>(range, 64);
+  const auto range = divide_up<Index>(count, threads);
+  const auto bite = divide_up<Index>(range, 64);
   constexpr int most_helped = 3;
 #pragma omp parallel for schedule(static, 1) num_threads(threads)
   for (int thread = 0; thread < threads; ++thread) {
