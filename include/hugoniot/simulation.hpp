@@ -35,11 +35,11 @@ struct Progress {
 
 struct RunOptions {
   /// The folder to write into; by default `output/<case name>`.
-  std::filesystem::path output;
+  std::filesystem::path output{};
   /// Removes the files of an earlier run in that folder, instead of refusing it.
   bool overwrite = false;
   /// Called before the first step, and then several times a second as far as the steps allow.
-  std::function<void(const Progress&)> on_progress;
+  std::function<void(const Progress&)> on_progress{};
 };
 
 /// The headline of `summary.json`, which holds the rest.
