@@ -22,7 +22,7 @@ target_include_directories(hugoniot_internal INTERFACE ${PROJECT_SOURCE_DIR}/src
 target_compile_definitions(hugoniot_internal INTERFACE HUGONIOT_VERSION="${PROJECT_VERSION}")
 target_compile_options(hugoniot_internal INTERFACE
   -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${HUGONIOT_WERROR}>:-Werror>)
-target_link_libraries(hugoniot_internal INTERFACE fmt::fmt)
+target_link_libraries(hugoniot_internal INTERFACE fmt::fmt MPI::MPI_CXX)
 
 add_subdirectory(src)
 include(cmake/install.cmake)

@@ -1,70 +1,13 @@
-// The mesh as kernels see it, and what most of them are given.
+// What kernels are given.
 #pragma once
 
-#include <hugoniot/equation.hpp>
-
 #include "kernels/clock.hpp"
-#include "kernels/launch.hpp"
+#include "kernels/tables.hpp"
 
 namespace hugoniot {
 
 inline constexpr int max_unknowns = 64;
 inline constexpr int max_parameter_values = 64;
-
-/// Sides are numbered x_lower, x_upper, y_lower and so on.
-constexpr int side_of(int axis, bool upper) { return 2 * axis + (upper ? 1 : 0); }
-
-/// A cell's coordinates within a patch. At most one of them may lie outside it.
-using Coordinates = Vector<int, 3>;
-
-/// A row of the neighbour table. The first unknown of cell (i, j, k) of a patch with p cells an
-/// edge lies at `start + i + p * j + p * p * k` in the pool.
-struct Patch {
-  Index start;
-  /// What takes the place of `start` for the cells beyond each side, whose coordinate is below 0 or
-  /// from p on. It leads into a neighbour or into a ghost slab; kernels cannot tell which.
-  Index beyond[6];
-  /// The coordinates of cell (0, 0, 0) among all cells of the domain.
-  int first_cell[3];
-  int level;
-};
-
-/// The ghost cells beyond one side of a patch, at the domain's boundary.
-struct BoundarySlab {
-  int patch;
-  int side;
-};
-
-/// Numbers the cells of a slab, with x running fastest.
-struct SlabShape {
-  int dim;
-  int edge;
-  int width;
-
-  constexpr int cells() const { return width * (dim > 1 ? edge : 1) * (dim > 2 ? edge : 1); }
-
-  constexpr Coordinates cell(int side, int number) const {
-    Coordinates at{};
-    for (int axis = 0; axis < dim; ++axis) {
-      const bool normal = axis == side / 2;
-      at[axis] = normal ? number % width + (side % 2 == 0 ? -width : edge) : number % edge;
-      number = normal ? number / width : number / edge;
-    }
-    return at;
-  }
-};
-
-struct Grid {
-  double centre[3];
-  double spacing[3];
-  double inverse_spacing[3];
-  int cells[3];
-
-  /// Measured from the domain's centre, so that mirrored cells get mirrored coordinates.
-  double cell_centre(int axis, int cell) const {
-    return centre[axis] + (cell + 0.5 - 0.5 * cells[axis]) * spacing[axis];
-  }
-};
 
 /// The equation's parameters, in the order of their declaration.
 struct Parameters {
@@ -101,6 +44,12 @@ struct RepairArguments {
   const unsigned char* marks;
 };
 
+struct RefluxArguments {
+  /// With null for the marks, unless the step is being repaired.
+  RepairArguments repair;
+  const Jump* jumps;
+};
+
 struct SurveyArguments {
   Context context;
   const void* state;
@@ -116,6 +65,59 @@ struct BoundaryArguments {
   void* state;
   /// Of the state, as a fraction of the step.
   double time;
+};
+
+/// A pool of states, or else of the marks of a repair, whose ghost cells are to be filled.
+struct GhostTarget {
+  const Clock* clock;
+  void* pool;
+  bool holds_marks;
+  /// How many layers of them.
+  int width;
+};
+
+struct JumpArguments {
+  GhostTarget target;
+  Parameters parameters;
+  const Jump* jumps;
+};
+
+struct LayerArguments {
+  GhostTarget target;
+  const Layer* layers;
+  /// The layers one after another, each unknown by unknown.
+  void* messages;
+};
+
+struct TransferArguments {
+  /// With the old table.
+  Context context;
+  const Transfer* transfers;
+  const void* old_pool;
+  void* new_pool;
+  void* outgoing;
+};
+
+struct WishArguments {
+  Context context;
+  const void* state;
+  double time;
+  double refine_above;
+  double coarsen_below;
+  /// The largest magnitude of the variable anywhere.
+  double* magnitude;
+  /// How many cells around a rough one are refined with it.
+  int buffer;
+  int finest_level;
+  /// One for each patch, which gains bits.
+  Bits* wishes;
+};
+
+struct SeekArguments {
+  WishArguments wish;
+  int addition;
+  /// The most along each axis of a cell.
+  int samples;
 };
 
 struct InitialArguments {
@@ -150,7 +152,7 @@ struct ShapeSumArguments {
   ShapeSum* sums;
 };
 
-/// What one patch adds to the summary of one variable.
+/// What one patch adds to the summary of one variable. Sums count a coarsest cell as one.
 struct Tally {
   CompensatedSum total;
   double min;
@@ -173,7 +175,7 @@ struct TallyArguments {
 struct SampleArguments {
   Context context;
   const void* state;
-  /// Positions in the pool.
+  /// Positions in the pool. One that is `none` gives zeros.
   const Index* cells;
   Index count;
   /// `count` values for each unknown and then for each primitive.

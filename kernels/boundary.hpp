@@ -24,22 +24,24 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
                                   context.clock->time_at(arguments.time), context.constants);
     const auto condition = Problem::boundary(slab.side, place);
     const State q = condition.kind == BoundaryKind::prescribed
-                        ? prescribe(arguments, condition.prescribed, item)
+                        ? prescribe(arguments, condition.prescribed, item, patch.level)
                         : continue_interior(arguments, slab, ghost, condition.kind);
     Layout::view(arguments.state).store(Layout::locate(patch, ghost), q);
-    if (Problem::boundary_varies && arguments.time == 1) watch_inflow(context, slab.side, place);
+    if (Problem::boundary_varies && arguments.time == 1) {
+      watch_inflow(context, slab.side, place, patch.level);
+    }
   }
 
-  static double rate_of(const Context& context, const State& q) {
-    return Physics(context.parameters).rate(q, Physics::inverse_spacing(context.grid));
+  static double rate_of(const Context& context, const State& q, int level) {
+    return Physics(context.parameters).rate(q, context.grid, level);
   }
 
   /// Waves that come in bound the step like those inside.
   static State prescribe(const BoundaryArguments& arguments, const Given<State::size>& given,
-                         Index item) {
+                         Index item, int level) {
     const Context& context = arguments.context;
     const State q = state_from<Physics>(given, context.parameters);
-    const double rate = rate_of(context, q);
+    const double rate = rate_of(context, q, level);
     Findings& findings = context.clock->findings;
     if (rate >= inadmissible_rate) {
       dialect::atomic_min(&findings.bad_ghost, item);
@@ -50,7 +52,7 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
   }
 
   /// Looks between the stages, so that the long step of a calm flow does not pass over a pulse.
-  static void watch_inflow(const Context& context, int side, Place place) {
+  static void watch_inflow(const Context& context, int side, Place place, int level) {
     Clock& clock = *context.clock;
     if (clock.fixed_step > 0 || clock.idle_step == 0) return;
     for (int look = 1; look * clock.idle_step < clock.step; ++look) {
@@ -58,7 +60,7 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
       const auto condition = Problem::boundary(side, place);
       if (condition.kind != BoundaryKind::prescribed) continue;
       const double rate =
-          rate_of(context, state_from<Physics>(condition.prescribed, context.parameters));
+          rate_of(context, state_from<Physics>(condition.prescribed, context.parameters), level);
       if (rate < inadmissible_rate) dialect::atomic_max(&clock.findings.inflow_rate, rate);
     }
   }

@@ -10,6 +10,8 @@ namespace hugoniot {
 /// thus travels in the reduction that the time step needs anyway.
 inline constexpr double inadmissible_rate = 0x1p127;
 inline constexpr Bits nowhere = ~Bits{0};
+/// In place of the number of a cell that another rank has.
+inline constexpr Bits elsewhere = nowhere - 1;
 
 /// What kernels report about the state that they wrote. A cell's *rate* is the sum over the axes
 /// of its wave speed over the spacing, so a step's Courant number is its length times the rate.
@@ -31,7 +33,7 @@ struct Findings {
 struct Clock {
   enum class Status : unsigned char {
     running,
-    /// At the stop time or the stop step.
+    /// At the stop time or the stop step, or past the pause time.
     arrived,
     /// The last step is not accepted; its input is still the current state.
     rejected,
@@ -45,6 +47,8 @@ struct Clock {
   static constexpr double result_limit = 4;
   static constexpr double inflow_limit = 1.1;
 
+  static constexpr double never = 1e300;
+
   double cfl = 0;
   /// Zero for an adaptive step.
   double fixed_step = 0;
@@ -52,7 +56,7 @@ struct Clock {
   double idle_step = 0;
 
   /// A bound on the adaptive step.
-  double longest = 1e300;
+  double longest = never;
 
   double time = 0;
   Index steps = 0;
@@ -66,6 +70,8 @@ struct Clock {
   Index start_steps = 0;
   double stop_time = 0;
   Index stop_steps = 0;
+  /// Unlike the stop time, this shortens no step.
+  double pause_time = never;
 
   /// The step under way.
   double step = 0;
@@ -92,16 +98,19 @@ struct Clock {
     return cfl < longest * rate ? cfl / rate : longest;
   }
 
-  void begin_stretch(double until) {
-    start_time = time;
-    start_steps = steps;
+  /// Goes on with the stretch under way, or begins the next if that has ended.
+  void head_for(double until) {
+    if (time >= stop_time) {
+      start_time = time;
+      start_steps = steps;
+    }
     stop_time = until;
     plan_step();
   }
 
   /// Begins the longest step that is stable and does not pass the stop.
   void plan_step() {
-    if (time >= stop_time || steps >= stop_steps) {
+    if (time >= stop_time || time >= pause_time || steps >= stop_steps) {
       status = Status::arrived;
       return;
     }

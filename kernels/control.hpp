@@ -19,10 +19,11 @@ struct Survey : EachItem<Survey<Layout>, SurveyArguments> {
   static void apply(const SurveyArguments& arguments, Index item) {
     using Physics = typename Layout::Physics;
     const Context& context = arguments.context;
-    const Index position = context.patches[item / Layout::cells].start + item % Layout::cells;
-    const double rate = Physics(context.parameters)
-                            .rate(Layout::view(arguments.state).load(position),
-                                  Physics::inverse_spacing(context.grid));
+    const Patch& patch = context.patches[item / Layout::cells];
+    const Index position = patch.start + item % Layout::cells;
+    const double rate =
+        Physics(context.parameters)
+            .rate(Layout::view(arguments.state).load(position), context.grid, patch.level);
     Findings& findings = context.clock->findings;
     dialect::atomic_max(&findings.rate, rate);
     if (rate < arguments.bad_rate) return;

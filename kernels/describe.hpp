@@ -53,6 +53,7 @@ struct Describe {
     if (HasRiemann<Equation>) sink->part("riemann");
     if (HasReflect<Equation>) sink->part("reflect");
     if (HasAdmissible<Equation>) sink->part("admissible");
+    if (HasIndicator<Equation>) sink->part("refinement_indicator");
   }
 
   /// Never run. Compiling it finds the header's mistakes once, whatever the device.
@@ -63,6 +64,9 @@ struct Describe {
     if constexpr (HasRiemann<Equation>) sum = sum + physics.equation.riemann(cell, cell, 0);
     if constexpr (HasSource<Equation>) {
       sum = sum + physics.equation.source(cell, Point<Physics::dim>{}, 0.0);
+    }
+    if constexpr (HasIndicator<Equation>) {
+      sum[0] += physics.equation.refinement_indicator(cell, cell, cell, 0);
     }
     return sum;
   }

@@ -31,7 +31,7 @@ struct Initialise : EachItem<Initialise<Layout, Problem>, InitialArguments> {
   }
 };
 
-/// Sums the shape of an addition over the cells. An item is a patch.
+/// Sums the shape of an addition over the cells, by their relative volumes. An item is a patch.
 template <class Layout, class Problem>
 struct SumShape : EachItem<SumShape<Layout, Problem>, ShapeSumArguments, Items::patches> {
   static void apply(const ShapeSumArguments& arguments, Index item) {
@@ -39,6 +39,7 @@ struct SumShape : EachItem<SumShape<Layout, Problem>, ShapeSumArguments, Items::
     ShapeSum sum{};
     for (int cell = 0; cell < Layout::cells; ++cell) {
       const double value =
+          Layout::relative_volume(patch) *
           Problem::shape(arguments.addition, initial_place<Layout>(arguments.context, patch, cell));
       sum.values.add(value);
       sum.sizes += fabs(value);

@@ -22,8 +22,9 @@ Vector<double, Physics::variables> variables_of(const Physics& physics,
 template <class Layout>
 void sample_cell(const SampleArguments& arguments, Index item, double* values) {
   const typename Layout::Physics physics(arguments.context.parameters);
-  const auto found =
-      variables_of(physics, Layout::view(arguments.state).load(arguments.cells[item]));
+  const Index position = arguments.cells[item];
+  Vector<double, Layout::Physics::variables> found{};
+  if (position != none) found = variables_of(physics, Layout::view(arguments.state).load(position));
   for (int k = 0; k < found.size; ++k) values[k * arguments.count + item] = found[k];
 }
 
@@ -78,8 +79,16 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
       for (int k = 0; k < values.size; ++k) add_error(tallies[k], fabs(values[k] - exact[k]));
     }
     for (int k = 0; k < Physics::variables; ++k) {
-      arguments.tallies[item * Physics::variables + k] = tallies[k];
+      arguments.tallies[item * Physics::variables + k] =
+          weighted(tallies[k], Layout::relative_volume(patch));
     }
+  }
+
+  static Tally weighted(Tally tally, double volume) {
+    tally.total = {volume * tally.total.value, volume * tally.total.error};
+    tally.error_sum *= volume;
+    tally.error_squares *= volume;
+    return tally;
   }
 
   static void add_value(Tally& tally, double value, bool first) {

@@ -44,6 +44,9 @@ struct Layout {
   static constexpr int plane_cells = Edge * rows;
   static constexpr int cells = dim > 2 ? plane_cells* Edge : plane_cells;
 
+  static constexpr int face_cells = cells / Edge;
+  static constexpr int children = 1 << dim;
+
   using View = Strided<State, Real, cells>;
   using ConstView = Strided<State, const Real, cells>;
 
@@ -56,6 +59,8 @@ struct Layout {
 
   static int offset(const Coordinates& at) { return at[0] + Edge * at[1] + plane_cells * at[2]; }
 
+  static int stride(int axis) { return axis == 0 ? 1 : axis == 1 ? Edge : plane_cells; }
+
   /// The position in the pool of a cell of the patch, or of one beyond a side.
   static Index locate(const Patch& patch, const Coordinates& at) {
     Index start = patch.start;
@@ -66,16 +71,31 @@ struct Layout {
     return start + offset(at);
   }
 
+  /// Likewise of the cell at a distance along an axis.
+  static Index locate(const Patch& patch, Coordinates at, int axis, int distance) {
+    at[axis] += distance;
+    return locate(patch, at);
+  }
+
+  /// The first jump of the side along the axis that the cell lies on, or `none`.
+  static int jump_at(const Patch& patch, const Coordinates& at, int axis) {
+    if (at[axis] == 0) return patch.first_jump[side_of(axis, false)];
+    return at[axis] == Edge - 1 ? patch.first_jump[side_of(axis, true)] : none;
+  }
+
   /// The position of the same cell in a pool that has one value a cell.
   static Index cell_number(Index position) {
     constexpr Index block = Index{cells} * Physics::unknowns;
     return position / block * cells + position % block;
   }
 
+  /// Of a cell, over that on the coarsest level.
+  static double relative_volume(const Patch& patch) { return power_of_two(-dim * patch.level); }
+
   static Point<dim> centre(const Grid& grid, const Patch& patch, const Coordinates& at) {
     Point<dim> x{};
     for (int axis = 0; axis < dim; ++axis) {
-      x[axis] = grid.cell_centre(axis, patch.first_cell[axis] + at[axis]);
+      x[axis] = grid.cell_centre(axis, patch.first_cell[axis] + at[axis], patch.level);
     }
     return x;
   }

@@ -52,6 +52,7 @@ HUGONIOT_HAS_MEMBER(HasRiemann, riemann);
 HUGONIOT_HAS_MEMBER(HasSource, source);
 HUGONIOT_HAS_MEMBER(HasReflect, reflect);
 HUGONIOT_HAS_MEMBER(HasAdmissible, admissible);
+HUGONIOT_HAS_MEMBER(HasIndicator, refinement_indicator);
 
 #undef HUGONIOT_HAS_MEMBER
 
@@ -63,6 +64,10 @@ template <HasDerive E>
 struct CellOf<E> {
   using Type = typename E::Cell;
 };
+
+inline double rate_on_level(double rate_on_coarsest, int level) {
+  return min(rate_on_coarsest * power_of_two(level), inadmissible_rate);
+}
 
 /// Sets an equation's parameters as it declares them.
 struct ParameterLoader {
@@ -154,7 +159,8 @@ struct Physics {
     }
   }
 
-  /// The sum over the axes of speed / spacing, or `inadmissible_rate`.
+  /// The sum over the axes of speed / spacing, or `inadmissible_rate`. Sweeps pass the coarsest
+  /// spacing, which is a constant of the launch, and apply `rate_on_level` to their maximum.
   Real rate(const State& q, const Vector<Real, Dim>& inverse_spacing) const {
     const Cell cell = derive(q);
     Real sum = equation.max_speed(cell, 0) * inverse_spacing[0];
@@ -164,6 +170,24 @@ struct Physics {
     constexpr Real worst = inadmissible_rate;
     // The comparisons are such that a NaN fails them.
     return (admissible(cell) & (sum >= 0)) ? min(sum, worst) : worst;
+  }
+
+  double rate(const State& q, const Grid& grid, int level) const {
+    return rate_on_level(rate(q, inverse_spacing(grid)), level);
+  }
+
+  // `&` instead of `&&` keeps vector loops free of branches.
+  bool admissible(const Cell& cell) const {
+    const State& q = state_of(cell);
+    bool good = is_finite(q);
+    constexpr Components of_unknowns(Equation::unknowns, Dim);
+    good &= has_signs(q, of_unknowns.positive, of_unknowns.non_negative);
+    if constexpr (HasPrimitives<Equation>) {
+      constexpr Components of_primitives(Equation::primitives, Dim);
+      good &= has_signs(to_primitives(cell), of_primitives.positive, of_primitives.non_negative);
+    }
+    if constexpr (HasAdmissible<Equation>) good &= equation.admissible(cell);
+    return good;
   }
 
   static bool is_finite(const State& q) {
@@ -182,20 +206,6 @@ struct Physics {
 
  private:
   static constexpr bool has(Bits mask, int k) { return (mask >> k & 1U) != 0; }
-
-  // `&` instead of `&&` keeps vector loops free of branches.
-  bool admissible(const Cell& cell) const {
-    const State& q = state_of(cell);
-    bool good = is_finite(q);
-    constexpr Components of_unknowns(Equation::unknowns, Dim);
-    good &= has_signs(q, of_unknowns.positive, of_unknowns.non_negative);
-    if constexpr (HasPrimitives<Equation>) {
-      constexpr Components of_primitives(Equation::primitives, Dim);
-      good &= has_signs(to_primitives(cell), of_primitives.positive, of_primitives.non_negative);
-    }
-    if constexpr (HasAdmissible<Equation>) good &= equation.admissible(cell);
-    return good;
-  }
 
   static bool has_signs(const State& values, Bits positive, Bits non_negative) {
     bool good = true;

@@ -7,6 +7,10 @@
 //     Condition<N> boundary(int side, const Place&);
 //     constexpr bool boundary_varies;  // with time
 //     Vector<double, Variables> exact(const Place&);
+// and, with refinement:
+//     constexpr int refinement_slot;  // of the variable, or `none`
+//     constexpr bool refines_by_positive, has_region, region_moves;
+//     double region(const Place&);
 #pragma once
 
 #include <hugoniot/equation.hpp>

@@ -16,7 +16,7 @@ set_target_properties(hugoniot PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION $
 target_compile_features(hugoniot PUBLIC cxx_std_20)
 target_include_directories(hugoniot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hugoniot PRIVATE
-  hugoniot_internal found::p4est found::stb found::toml found::xxhash HDF5::HDF5 MPI::MPI_CXX
+  hugoniot_internal found::p4est found::stb found::toml found::xxhash HDF5::HDF5
   OpenMP::OpenMP_CXX PNG::PNG nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
 
 if(HUGONIOT_CUDA AND NVRTC_INCLUDE_DIR)

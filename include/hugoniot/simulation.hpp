@@ -18,9 +18,10 @@ struct Plan {
   std::string device;
   /// Its variables, and the optional parts that were found.
   std::string equation;
+  /// Of the initial mesh.
   std::int64_t cells = 0;
   std::int64_t patches = 0;
-  /// On the device.
+  /// On the device of the rank that needs most.
   std::int64_t memory_bytes = 0;
   double first_step = 0;
 };
@@ -40,6 +41,13 @@ struct RunOptions {
   bool overwrite = false;
   /// Called before the first step, and then several times a second as far as the steps allow.
   std::function<void(const Progress&)> on_progress{};
+  /// A checkpoint to go on from; "latest" is the last one of the run in `output`.
+  std::filesystem::path restart{};
+  /// Stops with a checkpoint in time to return within this many seconds; 0 for no limit.
+  double wall_time = 0;
+  /// Asked as often as progress is reported. If it is true on any rank, the run stops with a
+  /// checkpoint.
+  std::function<bool()> should_stop{};
 };
 
 /// The headline of `summary.json`, which holds the rest.
@@ -49,10 +57,15 @@ struct Result {
   std::int64_t steps = 0;
   double cell_updates_per_second = 0;
   std::string checksum;
+  /// Why the run has stopped before its end; empty if it has finished.
+  std::string stop_reason{};
+  /// The latest; empty if there is none.
+  std::filesystem::path checkpoint{};
 };
 
 /// A validated case. Every member throws the errors of <hugoniot/error.hpp>. Calls from several
-/// threads take turns, since MPI and HDF5 need that.
+/// threads take turns, since MPI and HDF5 need that. In an MPI job, all ranks make every call, and
+/// all get its result or its error.
 class Simulation {
  public:
   /// Each setting is `section.key=value`, as for `--set`.
@@ -66,7 +79,7 @@ class Simulation {
   /// case's device. Returns the target.
   std::string compile(const std::string& target = {}) const;
 
-  /// Runs the case from its initial state to its end.
+  /// Runs the case from its initial state or a checkpoint, until it ends or is stopped.
   Result run(const RunOptions& options = {}) const;
 
  private:

@@ -4,6 +4,7 @@
 #include "kernels/launch.hpp"
 
 #define HUGONIOT_UNROLL _Pragma("unroll")
+#define HUGONIOT_ROLLED _Pragma("unroll 1")
 
 /// Exports a class with `Arguments`, `shape` and `run` under a name.
 #define HUGONIOT_KERNEL(name, ...)                                                              \
@@ -44,6 +45,10 @@ inline void atomic_max(Bits* target, Bits value) {
 
 inline void atomic_min(Bits* target, Bits value) {
   if (value < *target) atomicMin(target, value);
+}
+
+inline void atomic_or(Bits* target, Bits bits) {
+  if ((bits & ~*target) != 0) atomicOr(target, bits);
 }
 
 /// For values that are not negative, whose bits are ordered as they are.

@@ -10,6 +10,9 @@
 #define HUGONIOT_FLATTEN __attribute__((flatten))
 #define HUGONIOT_OUTLINE __attribute__((flatten, noinline))
 
+#define HUGONIOT_UNROLL _Pragma("GCC unroll 8")
+#define HUGONIOT_ROLLED _Pragma("GCC unroll 1")
+
 // `omp simd` would be the standard way, but with it GCC keeps local structs in memory.
 #ifdef __clang__
 #define HUGONIOT_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
@@ -64,6 +67,12 @@ void atomic_max(T* target, T value) {
 
 inline void atomic_min(Bits* target, Bits value) {
   replace_if(target, value, [](Bits a, Bits b) { return a < b; });
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it
+inline void atomic_or(Bits* target, Bits bits) {
+  if ((bits & ~__atomic_load_n(target, __ATOMIC_RELAXED)) == 0) return;
+  __atomic_fetch_or(target, bits, __ATOMIC_RELAXED);
 }
 
 }  // namespace hugoniot::dialect

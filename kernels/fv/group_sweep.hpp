@@ -114,7 +114,7 @@ class GroupSweep {
   }
 
   GroupSweep(const Arguments& arguments, const Group& group)
-      : stage_(arguments),
+      : stage_(arguments, arguments.context.patches[group.index / tiles].level),
         arguments_(arguments),
         patch_(arguments.context.patches[group.index / tiles]),
         local_(static_cast<Real*>(group.local)),
@@ -290,7 +290,8 @@ class GroupSweep {
   void report(Real rate) const {
     const Real largest = dialect::subgroup_max(rate);
     if (thread_ % dialect::subgroup_size == 0) {
-      dialect::atomic_max(&arguments_.context.clock->findings.rate, static_cast<double>(largest));
+      dialect::atomic_max(&arguments_.context.clock->findings.rate,
+                          rate_on_level(largest, patch_.level));
     }
   }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/each_item.hpp"
-#include "kernels/fv/stage.hpp"
+#include "kernels/fv/single_face.hpp"
 
 namespace hugoniot::fv {
 
@@ -14,7 +14,7 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
   using Layout = typename Stage::Layout;
   using State = typename Stage::State;
   using Differences = typename Stage::Differences;
-  using Safe = fv::Stage<Layout, PiecewiseConstant<typename Stage::Physics>, Rusanov, Role::last>;
+  using Safe = SafeStage<Stage>;
 
   static void apply(const RepairArguments& arguments, Index item) {
     const Repair repair{{},
@@ -28,35 +28,25 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
   const Patch& patch;
   Coordinates at;
 
-  Index position(int axis, int distance) const {
-    Coordinates there = at;
-    there[axis] += distance;
-    return Layout::locate(patch, there);
-  }
+  Index position(int axis, int distance) const { return Layout::locate(patch, at, axis, distance); }
 
   bool marked(int axis, int distance) const {
-    return arguments.marks[Layout::cell_number(position(axis, distance))] != 0;
+    return is_marked<Layout>(arguments, position(axis, distance));
   }
 
+  /// The cells at a finer patch count too, since their flux correction is about to be redone.
   bool touched() const {
     bool any = marked(0, 0);
-    for (int axis = 0; axis < Layout::dim; ++axis) any |= marked(axis, -1) || marked(axis, 1);
+    for (int axis = 0; axis < Layout::dim; ++axis) {
+      any |= marked(axis, -1) || marked(axis, 1) || Layout::jump_at(patch, at, axis) != none;
+    }
     return any;
-  }
-
-  template <class AnyStage>
-  auto sample(const AnyStage& stage, const void* pool, int axis, int distance) const {
-    return stage.sample(Layout::view(pool).load(position(axis, distance)));
   }
 
   /// At the cell's lower (0) or upper (1) face.
   State flux(int axis, int face) const {
-    const auto flux_of = [&](const auto& stage, const void* pool) {
-      return stage.face_flux([&](int i) { return sample(stage, pool, axis, face + i); }, axis);
-    };
-    const StageArguments& of_stage = arguments.stage;
-    if (marked(axis, face - 1) || marked(axis, face)) return flux_of(Safe(of_stage), of_stage.base);
-    return flux_of(Stage(of_stage), of_stage.input);
+    return single_face_flux<Stage>(arguments, axis,
+                                   [&](int i) { return position(axis, face + i); });
   }
 
   void redo(Index item) const {
@@ -65,8 +55,9 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
       differences[axis] = flux(axis, 1) - flux(axis, 0);
     }
     const StageArguments& of_stage = arguments.stage;
-    const State q = marked(0, 0) ? update_marked(differences, item)
-                                 : update(Stage(of_stage), of_stage.input, differences);
+    const State q = marked(0, 0)
+                        ? update_marked(differences, item)
+                        : update(Stage(of_stage, patch.level), of_stage.input, differences);
     Layout::view(of_stage.output).store(position(0, 0), q);
   }
 
@@ -74,7 +65,8 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
   State update(const AnyStage& stage, const void* pool, const Differences& differences) const {
     const State base = Layout::view(arguments.stage.base).load(position(0, 0));
     const auto x = Layout::centre(arguments.stage.context.grid, patch, at);
-    return stage.update(base, sample(stage, pool, 0, 0), differences, x);
+    return stage.update(base, stage.sample(Layout::view(pool).load(position(0, 0))), differences,
+                        x);
   }
 
   /// The source comes from the retained state too. That is admissible, so a source that is not
@@ -83,12 +75,13 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
     StageArguments at_start = arguments.stage;
     at_start.input_time = 0;
     for (int stage = 0; stage < 2; ++stage) {
-      const State driven = update(Safe(stage == 0 ? at_start : arguments.stage), at_start.base, {});
+      const State driven =
+          update(Safe(stage == 0 ? at_start : arguments.stage, patch.level), at_start.base, {});
       if (Stage::Physics::is_finite(driven)) continue;
       dialect::atomic_min(&at_start.context.clock->findings.bad_source, item);
       return driven;
     }
-    return update(Safe(at_start), at_start.base, differences);
+    return update(Safe(at_start, patch.level), at_start.base, differences);
   }
 };
 

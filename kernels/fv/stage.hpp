@@ -31,12 +31,12 @@ class Stage {
   /// For each axis, the flux at the upper face less that at the lower.
   using Differences = Vector<State, dim>;
 
-  explicit Stage(const StageArguments& arguments)
+  Stage(const StageArguments& arguments, int level)
       : physics_(arguments.context.parameters),
         inverse_spacing_(Physics::inverse_spacing(arguments.context.grid)),
         time_(arguments.context.clock->time_at(arguments.input_time)),
         length_(static_cast<Real>(arguments.length * arguments.context.clock->step)),
-        weights_(length_ * inverse_spacing_) {}
+        weights_(length_ * (static_cast<Real>(power_of_two(level)) * inverse_spacing_)) {}
 
   Sample sample(const State& q) const { return Reconstruction::sample(physics_, q); }
 
@@ -68,19 +68,26 @@ class Stage {
     }
   }
 
-  /// The new state of the cell at `x`, whose sample in the stage's input is `centre`.
-  State update(const State& base, const Sample& centre, const Differences& differences,
-               const Point<dim>& x) const {
+  /// What a cell loses through its faces.
+  State outflow(const Differences& differences) const {
     // No fma joins x and y, so that swapping them changes no bit.
     State loss = weights_[0] * differences[0];
     if constexpr (dim > 1) loss = loss + weights_[1] * differences[1];
     if constexpr (dim > 2) loss = add_scaled(weights_[2], differences[2], loss);
+    return loss;
+  }
+
+  /// The new state of the cell at `x`, whose sample in the stage's input is `centre`.
+  State update(const State& base, const Sample& centre, const Differences& differences,
+               const Point<dim>& x) const {
+    State loss = outflow(differences);
     if constexpr (HasSource<typename Physics::Equation>) {
       loss = add_scaled(-length_, physics_.equation.source(cell(centre), x, time_), loss);
     }
     return base - loss;
   }
 
+  /// As if the cell were on the coarsest level.
   Real rate(const State& q) const { return physics_.rate(q, inverse_spacing_); }
 
  private:

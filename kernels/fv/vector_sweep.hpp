@@ -69,7 +69,7 @@ class VectorSweep {
 
  private:
   VectorSweep(const Arguments& arguments, const Patch& patch, Scratch& scratch)
-      : stage_(arguments),
+      : stage_(arguments, patch.level),
         arguments_(arguments),
         patch_(patch),
         input_(Layout::view(arguments.input)),
@@ -88,7 +88,8 @@ class VectorSweep {
     if constexpr (Stage::is_last) {
       Real largest = 0;
       for (const Real rate : scratch_.rates) largest = max(largest, rate);
-      dialect::atomic_max<double>(&arguments_.context.clock->findings.rate, largest);
+      dialect::atomic_max(&arguments_.context.clock->findings.rate,
+                          rate_on_level(largest, patch_.level));
     }
   }
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/mpi.hpp"
+
 namespace hugoniot {
 
 void ExactSum::add(double term) {
@@ -32,6 +34,13 @@ void ExactSum::carry() {
     digits_[i + 1] += carried;
   }
   terms_since_carry_ = 0;
+}
+
+void ExactSum::merge_ranks() {
+  carry();
+  mpi::reduce(digits_, MPI_SUM);
+  carry();
+  non_finite_ = mpi::reduced(non_finite_, MPI_SUM);
 }
 
 double ExactSum::value() const {

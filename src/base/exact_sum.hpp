@@ -10,6 +10,9 @@ class ExactSum {
  public:
   void add(double term);
 
+  /// Makes it the sum of all ranks' terms. Collective.
+  void merge_ranks();
+
   /// The sum, within one unit of its last place.
   double value() const;
 

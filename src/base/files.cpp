@@ -1,5 +1,8 @@
 #include "base/files.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -62,6 +65,21 @@ void replace_file(const fs::path& path, std::string_view bytes) {
     fs::remove(beside, ignored);
     throw;
   }
+}
+
+void commit_file(const fs::path& written, const fs::path& path) {
+  const int descriptor = open(written.c_str(), O_WRONLY | O_CLOEXEC);
+  const bool stored = descriptor >= 0 && fsync(descriptor) == 0;
+  const std::string cause = system_message();
+  close(descriptor);
+  if (!stored) fail("{}", cause);
+  fs::rename(written, path);
+}
+
+void writing(const fs::path& path, const std::function<void()>& action) try {
+  action();
+} catch (const std::runtime_error& error) {
+  fail("cannot write {}: {}", path.string(), error.what());
 }
 
 TemporaryFolder::TemporaryFolder() {

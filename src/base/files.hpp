@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,12 @@ void append_to_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Writes beside the file and renames, so that no reader sees a part of it.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Renames a file once it is safely on disk, so that a crash leaves either all of it or none.
+void commit_file(const std::filesystem::path& written, const std::filesystem::path& path);
+
+/// Runs an action, and names the file in any error that it throws.
+void writing(const std::filesystem::path& path, const std::function<void()>& action);
 
 /// A new folder, removed with all that is in it.
 class TemporaryFolder {

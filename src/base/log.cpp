@@ -3,9 +3,12 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include "base/mpi.hpp"
+
 namespace hugoniot {
 
 void warn(std::string_view message) {
+  if (!mpi::is_root()) return;
   static spdlog::logger logger = [] {
     spdlog::logger made("hugoniot", std::make_shared<spdlog::sinks::stderr_sink_mt>());
     made.set_pattern("%l: %v");

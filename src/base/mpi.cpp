@@ -1,8 +1,11 @@
 #include "base/mpi.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <numeric>
 
 #include "base/system.hpp"
 
@@ -23,16 +26,36 @@ void shorten_lone_start() {
   setenv("HWLOC_PLUGINS_PATH", "", 0);
 }
 
+bool is_started() {
+  int started = 0;
+  MPI_Initialized(&started);
+  return started != 0;
+}
+
+bool is_alone() { return !is_started() && !started_by_launcher(); }
+
+int rank_in(MPI_Comm ranks) {
+  int value = 0;
+  MPI_Comm_rank(ranks, &value);
+  return value;
+}
+
+int size_of(MPI_Comm ranks) {
+  int value = 0;
+  MPI_Comm_size(ranks, &value);
+  return value;
+}
+
+/// Remembers the rank and the size, which any thread may thus ask for.
 class Session {
  public:
-  Session() {
-    int started = 0;
-    MPI_Initialized(&started);
-    if (started != 0) return;
-    if (!started_by_launcher()) shorten_lone_start();
+  Session() : owned_(!is_started()) {
+    if (is_alone()) shorten_lone_start();
     int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
-    owned_ = true;
+    if (owned_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_dup(MPI_COMM_WORLD, &ranks_);
+    rank_ = rank_in(ranks_);
+    size_ = size_of(ranks_);
   }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -42,27 +65,69 @@ class Session {
     if (owned_ && ended == 0) MPI_Finalize();
   }
 
+  MPI_Comm ranks() const { return ranks_; }
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+
  private:
-  bool owned_ = false;
+  bool owned_;
+  MPI_Comm ranks_ = MPI_COMM_NULL;
+  int rank_ = 0;
+  int size_ = 1;
 };
+
+const Session& session() {
+  static const Session started;
+  return started;
+}
 
 }  // namespace
 
-MPI_Comm world() {
-  static const Session session;
-  return MPI_COMM_WORLD;
+MPI_Comm world() { return session().ranks(); }
+int rank() { return is_alone() ? 0 : session().rank(); }
+int size() { return is_alone() ? 1 : session().size(); }
+
+Team::Team(MPI_Comm parent, std::string_view key) {
+  const auto colour = static_cast<int>(XXH3_64bits(key.data(), key.size()) >> 33U);
+  MPI_Comm_split(parent, colour, 0, &handle_);
 }
 
-int rank() {
-  int value = 0;
-  MPI_Comm_rank(world(), &value);
-  return value;
+Team Team::on_node() {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(world(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  return Team(node);
 }
 
-int size() {
-  int value = 0;
-  MPI_Comm_size(world(), &value);
-  return value;
+Team Team::with_key(std::string_view key) { return {world(), key}; }
+
+Team::~Team() { MPI_Comm_free(&handle_); }
+
+int Team::rank() const { return rank_in(handle_); }
+int Team::size() const { return size_of(handle_); }
+
+std::vector<double> gather(std::span<const double> values) {
+  const auto count = static_cast<int>(values.size());
+  std::vector<int> counts(is_root() ? size() : 0);
+  MPI_Gather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, 0, world());
+  std::vector<int> starts(counts.size() + 1);
+  std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
+  std::vector<double> all(starts.back());
+  MPI_Gatherv(values.data(), count, MPI_DOUBLE, all.data(), counts.data(), starts.data(),
+              MPI_DOUBLE, 0, world());
+  return all;
+}
+
+std::string broadcast(std::string bytes, int from, MPI_Comm ranks) {
+  auto length = static_cast<int>(bytes.size());
+  MPI_Bcast(&length, 1, MPI_INT, from, ranks);
+  bytes.resize(length);
+  MPI_Bcast(bytes.data(), length, MPI_BYTE, from, ranks);
+  return bytes;
+}
+
+std::string first_text(const std::string& text) {
+  const int first = reduced(text.empty() ? size() : rank(), MPI_MIN);
+  return first == size() ? "" : broadcast(text, first);
 }
 
 }  // namespace hugoniot::mpi

@@ -109,6 +109,8 @@ std::optional<Finished> run_program(const std::vector<std::string>& command,
   return Finished{WIFEXITED(status) && WEXITSTATUS(status) == 0, std::move(output)};
 }
 
+std::string allowed_cores() { return after_label("/proc/self/status", "Cpus_allowed:"); }
+
 double available_host_memory() {
   const double free = 1024 * number_in("/proc/meminfo", "MemAvailable:", HUGE_VAL);
   return std::max(0.0, std::min({free, control_group_headroom(), address_space_headroom()}));

@@ -21,6 +21,9 @@ struct Finished {
 std::optional<Finished> run_program(const std::vector<std::string>& command,
                                     const std::vector<std::string>& hidden = {});
 
+/// The same text for processes that may use the same cores.
+std::string allowed_cores();
+
 /// The bytes that this process can still get without swapping or meeting a limit.
 double available_host_memory();
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,15 +50,21 @@ struct Domain {
   CellCoordinates cells{1, 1, 1};
   /// Cells along a patch's edge.
   int patch = 0;
+  /// How many there may be above the coarsest.
+  int levels = 0;
   std::array<bool, 3> periodic{};
   Origin cells_origin;
 
+  // These describe the coarsest level.
   double spacing(int axis) const { return (upper[axis] - lower[axis]) / cells[axis]; }
   double cell_volume() const { return spacing(0) * spacing(1) * spacing(2); }
   /// A double, because a count that is yet to be refused may not fit an integer.
   double cell_count() const { return 1.0 * cells[0] * cells[1] * cells[2]; }
   int patches_along(int axis) const { return axis < dim ? cells[axis] / patch : 1; }
+
   int patch_cells() const { return patch * (dim > 1 ? patch : 1) * (dim > 2 ? patch : 1); }
+  int finest_cells(int axis) const { return axis < dim ? cells[axis] << levels : 1; }
+  double finest_spacing(int axis) const { return (upper[axis] - lower[axis]) / finest_cells(axis); }
 };
 
 struct Scheme {
@@ -92,6 +99,19 @@ struct BoundaryRule {
   StateSpec state;
 };
 
+struct Refinement {
+  /// Without one, the equation's own indicator decides, if it has one.
+  std::optional<NamedVariable> variable;
+  /// Whether the equation keeps that variable above zero.
+  bool variable_is_positive = false;
+  /// Null for none.
+  Expression region;
+  int every = 0;
+  double refine_above = 0;
+  double coarsen_below = 0;
+  Origin levels_origin;
+};
+
 struct Time {
   std::optional<double> end;
   std::optional<std::int64_t> steps;
@@ -105,6 +125,8 @@ struct Compute {
   bool single_precision = false;
   int threads = 0;
   std::optional<double> device_memory;
+  /// Whether messages travel while the enclave is computed.
+  bool overlap = true;
 
   int real_bytes() const { return single_precision ? 4 : 8; }
 };
@@ -125,8 +147,16 @@ struct Output {
   std::optional<double> every;
   bool fields = true;
   std::vector<NamedVariable> images;
+  bool show_patches = false;
   std::vector<Line> lines;
   std::vector<Probe> probes;
+};
+
+struct Checkpoints {
+  std::optional<double> every;
+  std::optional<std::int64_t> every_steps;
+  /// How many of the latest; all if absent.
+  std::optional<int> keep;
 };
 
 struct ExactSolution {
@@ -145,12 +175,17 @@ struct Case {
   std::vector<Addition> additions;
   /// For each side; the first rule that applies holds, and the last always applies.
   std::array<std::vector<BoundaryRule>, 6> boundaries;
+  /// Present if the domain has levels.
+  std::optional<Refinement> refinement;
   Time time;
   Compute compute;
   Output output;
+  std::optional<Checkpoints> checkpoints;
   std::vector<ExactSolution> exact;
   /// TOML that gives this same case from any folder.
   std::string resolved_text;
+  /// The same, as the TOML of each `section.key`.
+  std::map<std::string, std::string> settings;
 };
 
 }  // namespace hugoniot

@@ -166,8 +166,6 @@ void Entry::reject_type(std::string_view expected) const {
 
 bool Entry::added_by_setting() const { return lies_within(path_, source_->added_paths); }
 
-std::optional<bool> Entry::as_bool() const { return node_of(node_).value_exact<bool>(); }
-
 std::optional<double> Entry::as_number() const {
   if (const auto* whole = node_of(node_).as_integer()) return static_cast<double>(whole->get());
   return node_of(node_).value_exact<double>();
@@ -196,6 +194,12 @@ std::vector<Entry> Entry::elements(std::size_t limit) const {
     result.push_back(child(&element, fmt::format("{}[{}]", path_, result.size())));
   }
   return result;
+}
+
+bool Entry::truth() const {
+  const auto value = node_of(node_).value_exact<bool>();
+  if (!value) reject_type("true or false");
+  return *value;
 }
 
 Names Entry::keys() const {
@@ -254,13 +258,25 @@ std::string Document::text(const Names& sections) const {
   std::ostringstream text;
   for (const std::string& name : sections) {
     const toml::table* section = source_->root[name].as_table();
-    if (section == nullptr || section->empty()) continue;
+    if (section == nullptr) continue;
     toml::table spelled_out = *section;
     spelled_out.is_inline(false);
     const toml::table alone{{name, std::move(spelled_out)}};
     text << '\n' << toml::toml_formatter(alone, toml::format_flags::allow_unicode_strings) << '\n';
   }
   return std::move(text).str();
+}
+
+std::map<std::string, std::string> Document::settings() const {
+  std::map<std::string, std::string> all;
+  for (const auto& [section, table] : source_->root) {
+    for (const auto& [key, value] : *table.as_table()) {
+      std::ostringstream text;
+      text << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
+      all[fmt::format("{}.{}", section.str(), key.str())] = std::move(text).str();
+    }
+  }
+  return all;
 }
 
 }  // namespace hugoniot

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,10 +29,10 @@ class Entry {
   /// Whether a setting brought this key, and the file lacks it.
   bool added_by_setting() const;
 
-  std::optional<bool> as_bool() const;
   std::optional<double> as_number() const;
   std::optional<std::string> as_text() const;
   std::string text() const;
+  bool truth() const;
   bool is_table() const;
 
   /// The elements of a list; any other value stands for a list of one.
@@ -71,6 +72,9 @@ class Document {
 
   /// TOML for the given sections, in that order.
   std::string text(const Names& sections) const;
+
+  /// TOML for the value of each `section.key`.
+  std::map<std::string, std::string> settings() const;
 
  private:
   std::shared_ptr<Entry::Source> source_;

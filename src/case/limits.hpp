@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace hugoniot::limits {
 
@@ -20,11 +21,15 @@ inline constexpr std::size_t named_values = 1000;
 inline constexpr int cells_per_axis = 1 << 30;
 inline constexpr int smallest_patch = 4;
 constexpr int largest_patch(int dim) { return dim == 1 ? 1024 : 64; }
+inline constexpr int levels = 16;
+/// Along an axis, if all were of the finest level. It is the depth of p4est's octrees.
+inline constexpr int finest_patches = 1 << 18;
 
 /// Of lines, of probes, of additions, and of the rules for one side.
 inline constexpr std::size_t list_entries = 1000;
 inline constexpr int line_points = 1'000'000;
 inline constexpr int output_times = 100'000;
+inline constexpr std::int64_t steps = std::int64_t{1} << 50;
 inline constexpr int threads = 1024;
 
 }  // namespace hugoniot::limits

@@ -36,16 +36,15 @@ Scheme read_scheme(const Entry& table, Scope& scope, const EquationSpec& equatio
 }
 
 Time read_time(const Entry& table, Scope& scope) {
-  constexpr std::int64_t most_steps = std::int64_t{1} << 50;
   Time time;
   time.origin = table.origin();
-  if (const auto steps = table.find("steps")) time.steps = scope.integer(*steps, 0, most_steps);
+  if (const auto steps = table.find("steps")) time.steps = scope.integer(*steps, 0, limits::steps);
   if (const auto step = table.find("step")) time.step = scope.positive_number(*step);
   if (time.steps && !table.find("end")) return time;
   const Entry end = table.require("end");
   time.end = scope.number(end);
   if (*time.end < 0) end.reject(fmt::format("a run starts at 0, and cannot end at {}", *time.end));
-  if (time.step && !time.steps && *time.end / *time.step > most_steps) {
+  if (time.step && !time.steps && *time.end / *time.step > limits::steps) {
     table.require("step").reject(
         fmt::format("would take {:.3g} steps to the end", *time.end / *time.step));
   }
@@ -77,6 +76,7 @@ Compute read_compute(const Entry& table, Scope& scope) {
   if (const auto budget = table.find("device_memory")) {
     compute.device_memory = read_bytes(*budget, scope);
   }
+  compute.overlap = table.get_or("overlap", true).truth();
   return compute;
 }
 
@@ -94,7 +94,8 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   Case result;
   result.name = file.stem().string();
   result.constants = scope.constants();
-  result.domain = read_domain(root.require("domain"), scope);
+  const auto refinement = root.find("refinement");
+  result.domain = read_domain(root.require("domain"), scope, refinement);
   result.time = read_time(root.require("time"), scope);
   result.compute = read_compute(root.get_or_table("compute"), scope);
   result.equation = inline_unknowns.empty()
@@ -105,11 +106,16 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   result.initial = read_state(root.require("initial"), scope, variables, {"add"});
   result.additions = read_additions(root.require("initial"), scope, variables);
   read_boundaries(root.require("boundary"), scope, result);
+  if (refinement) result.refinement = read_refinement(*refinement, scope, result);
   result.output = read_output(root.get_or_table("output"), scope, result);
-  result.exact = read_exact(root.get_or_table("exact"), scope, variables);
+  if (const auto table = root.find("checkpoint")) {
+    result.checkpoints = read_checkpoints(*table, scope, result.time);
+  }
+  if (const auto exact = root.find("exact")) result.exact = read_exact(*exact, scope, variables);
   scope.check_settings_are_used();
   result.resolved_text =
       "# The case as it was run, with every default filled in.\n" + document.text(section_names());
+  result.settings = document.settings();
   return result;
 }
 

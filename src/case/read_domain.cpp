@@ -54,9 +54,16 @@ std::string nearest_counts(const Counts& cells) {
                          : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
 }
 
-int read_patch(const Entry& table, Scope& scope, const Counts& cells) {
+int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool must_be_even) {
   const int largest = limits::largest_patch(scope.dim());
-  const Counts sizes = patch_sizes(cells);
+  Counts sizes = patch_sizes(cells);
+  if (must_be_even) std::erase_if(sizes, [](int size) { return size % 2 != 0; });
+  if (must_be_even && sizes.empty()) {
+    table.require("cells").reject(fmt::format(
+        "refinement needs an even patch size, and none from {} to {} divides [{}]; try [{}]",
+        limits::smallest_patch, largest, fmt::join(cells, ", "),
+        fmt::join(rounded_to(cells, 8), ", ")));
+  }
   if (sizes.empty()) {
     table.require("cells").reject(fmt::format(
         "no patch size from {} to {} divides [{}]; the nearest that works is {}",
@@ -64,6 +71,10 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells) {
   }
   const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim()));
   const auto patch = static_cast<int>(scope.integer(entry, limits::smallest_patch, largest));
+  if (must_be_even && patch % 2 != 0) {
+    entry.reject(fmt::format("refinement needs an even size, not {}; use {}", patch,
+                             fmt::join(sizes, " or ")));
+  }
   if (std::ranges::find(sizes, patch) == sizes.end()) {
     entry.reject(fmt::format("{} does not divide the cells [{}]; use a patch of {}, or cells [{}]",
                              patch, fmt::join(cells, ", "), fmt::join(sizes, " or "),
@@ -86,6 +97,30 @@ void check_extent(const Entry& upper, const Domain& domain, int axis) {
   }
 }
 
+int read_levels(const Entry& entry, Scope& scope) {
+  const auto levels = static_cast<int>(scope.integer(entry, 0, limits::levels));
+  if (levels > 0 && scope.dim() == 1) {
+    entry.reject("a 1D mesh is never refined; give it more cells instead");
+  }
+  return levels;
+}
+
+void check_depth(const Entry& levels, const Domain& domain) {
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    const double patches = std::ldexp(domain.patches_along(axis), domain.levels);
+    if (patches > limits::finest_patches) {
+      levels.reject(
+          fmt::format("the finest level would span {} patches along {}, over the limit of {}",
+                      patches, axis_names[axis], limits::finest_patches));
+    }
+    const double size = std::max(std::abs(domain.lower[axis]), std::abs(domain.upper[axis]));
+    if (domain.finest_spacing(axis) < 1e-13 * size) {
+      levels.reject(fmt::format("double precision cannot resolve the finest cells along {}",
+                                axis_names[axis]));
+    }
+  }
+}
+
 }  // namespace
 
 int read_dimension(const Entry& domain) {
@@ -95,7 +130,7 @@ int read_dimension(const Entry& domain) {
   return static_cast<int>(dim);
 }
 
-Domain read_domain(const Entry& table, Scope& scope) {
+Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement) {
   Domain domain;
   domain.dim = scope.dim();
   domain.lower = scope.position(table.require("lower"));
@@ -110,7 +145,9 @@ Domain read_domain(const Entry& table, Scope& scope) {
     domain.cells[axis] = cells[axis];
     check_extent(table.require("upper"), domain, axis);
   }
-  domain.patch = read_patch(table, scope, cells);
+  if (refinement) domain.levels = read_levels(refinement->require("levels"), scope);
+  domain.patch = read_patch(table, scope, cells, domain.levels > 0);
+  if (refinement && domain.levels > 0) check_depth(refinement->require("levels"), domain);
   return domain;
 }
 

@@ -44,11 +44,11 @@ Position read_point(const Entry& entry, Scope& scope, const Domain& domain) {
   return point;
 }
 
-/// One point for each cell along the axis on which the line passes most.
+/// One point for each finest cell along the axis on which the line passes most.
 std::int64_t cells_passed(const Line& line, const Domain& domain) {
   double most = 1;
   for (int axis = 0; axis < domain.dim; ++axis) {
-    most = std::max(most, std::abs(line.to[axis] - line.from[axis]) / domain.spacing(axis));
+    most = std::max(most, std::abs(line.to[axis] - line.from[axis]) / domain.finest_spacing(axis));
   }
   return std::min<std::int64_t>(std::llround(most), limits::line_points);
 }
@@ -104,14 +104,25 @@ Output read_output(const Entry& table, Scope& scope, const Case& so_far) {
   if (const auto every = table.find("every")) {
     output.every = read_interval(*every, scope, so_far.time);
   }
-  const Entry fields = table.get_or("fields", true);
-  const auto wanted = fields.as_bool();
-  if (!wanted) fields.reject_type("true or false");
-  output.fields = *wanted;
+  output.fields = table.get_or("fields", true).truth();
   output.images = read_images(table.get_or_list("images", {}), so_far.equation.variables);
+  output.show_patches = table.get_or("show_patches", false).truth();
   output.lines = read_lines(table, scope, so_far.domain);
   output.probes = read_probes(table, scope, so_far.domain);
   return output;
+}
+
+Checkpoints read_checkpoints(const Entry& table, Scope& scope, const Time& time) {
+  Checkpoints checkpoints;
+  if (const auto every = table.find("every"))
+    checkpoints.every = read_interval(*every, scope, time);
+  if (const auto steps = table.find("every_steps")) {
+    checkpoints.every_steps = scope.integer(*steps, 1, limits::steps);
+  }
+  if (const auto keep = table.find("keep")) {
+    checkpoints.keep = static_cast<int>(scope.integer(*keep, 1, limits::output_times));
+  }
+  return checkpoints;
 }
 
 }  // namespace hugoniot

@@ -20,21 +20,24 @@ const std::vector<Section>& sections() {
       {"scheme", {"method", "order", "riemann", "limiter", "cfl"}},
       {"initial", {}},
       {"boundary", {"all", "x_lower", "x_upper", "y_lower", "y_upper", "z_lower", "z_upper"}},
+      {"refinement", {"levels", "variable", "region", "every", "refine_above", "coarsen_below"}},
       {"time", {"end", "steps", "step"}},
-      {"compute", {"device", "precision", "threads", "kernel", "residency", "device_memory"}},
-      {"output", {"every", "fields", "images", "line", "probe"}},
+      {"compute",
+       {"device", "precision", "threads", "kernel", "residency", "device_memory", "overlap"}},
+      {"output", {"every", "fields", "images", "show_patches", "line", "probe"}},
+      {"checkpoint", {"every", "every_steps", "keep"}},
       {"exact", {}}};
   return all;
 }
 
 std::string advice(const Entry& table, const std::string& key, const Names& keys) {
+  Names homes;
   for (const Section& section : sections()) {
-    if (find_name(section.keys, key) < 0) continue;
-    const std::string here =
-        table.path().empty() ? "" : fmt::format("; here {}", suggest(key, keys));
-    return fmt::format("'{}' belongs in [{}]{}", key, section.name, here);
+    if (find_name(section.keys, key) >= 0) homes.push_back("[" + section.name + "]");
   }
-  return suggest(key, keys);
+  if (homes.empty()) return suggest(key, keys);
+  const std::string here = table.path().empty() ? "" : fmt::format("; here {}", suggest(key, keys));
+  return fmt::format("'{}' belongs in {}{}", key, join(homes, " or "), here);
 }
 
 }  // namespace

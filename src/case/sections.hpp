@@ -7,7 +7,10 @@
 namespace hugoniot {
 
 int read_dimension(const Entry& domain);
-Domain read_domain(const Entry& table, Scope& scope);
+Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement);
+
+/// Nothing if there are no levels.
+std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, const Case& so_far);
 
 /// Names that expressions or the tables of a state need for themselves.
 inline Names reserved_variable_names() {
@@ -31,5 +34,6 @@ std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope, const Va
 void read_boundaries(const Entry& table, Scope& scope, Case& result);
 
 Output read_output(const Entry& table, Scope& scope, const Case& so_far);
+Checkpoints read_checkpoints(const Entry& table, Scope& scope, const Time& time);
 
 }  // namespace hugoniot

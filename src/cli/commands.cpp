@@ -1,21 +1,44 @@
 #include "cli/commands.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <hugoniot/simulation.hpp>
 
 #include "base/embedded.hpp"
 #include "base/error.hpp"
+#include "base/mpi.hpp"
 #include "base/text.hpp"
 #include "cli/progress.hpp"
+#include "cli/signals.hpp"
+#include "cli/wall_time.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/registry.hpp"
 
 namespace hugoniot::commands {
 namespace {
 
-Result run_with_progress(const Simulation& simulation, const Arguments& arguments) {
+/// Of several ranks, only the root speaks.
+template <class... Values>
+void say(fmt::format_string<Values...> format, Values&&... values) {
+  if (mpi::is_root()) fmt::print(format, std::forward<Values>(values)...);
+}
+
+Result run_with_progress(const Arguments& arguments) {
+  const Stopwatch watch;
+  const double wall_time = arguments.wall_time ? parse_wall_time(*arguments.wall_time) : HUGE_VAL;
+  if (arguments.restart == "") fail<InputError>("--restart needs a checkpoint's file, or 'latest'");
+  const Simulation simulation(arguments.case_file, arguments.settings);
   ProgressLine line;
-  return simulation.run({arguments.output, arguments.overwrite,
-                         [&](const Progress& progress) { line.show(progress); }});
+  catch_stop_signals();
+  return simulation.run({.output = arguments.output,
+                         .overwrite = arguments.overwrite,
+                         .on_progress =
+                             [&](const Progress& progress) {
+                               if (mpi::is_root()) line.show(progress);
+                             },
+                         .restart = arguments.restart.value_or(""),
+                         .wall_time = std::max(wall_time - watch.seconds(), 1e-9),
+                         .should_stop = stop_signal_came});
 }
 
 struct Example {
@@ -49,44 +72,51 @@ std::string_view title_of(const Example& example) {
 
 }  // namespace
 
-void run(const Arguments& arguments) {
-  const Result result =
-      run_with_progress(Simulation(arguments.case_file, arguments.settings), arguments);
-  fmt::print("finished at t = {:.8g} after {} steps, at {} cell updates/s; the output is in {}\n",
-             result.time, result.steps, format_count(result.cell_updates_per_second),
-             result.output.string());
+ExitStatus run(const Arguments& arguments) {
+  const Result result = run_with_progress(arguments);
+  if (!result.stop_reason.empty()) {
+    say("stopped unfinished at t = {:.8g} after {} steps: {}; go on with --restart {}\n",
+        result.time, result.steps, result.stop_reason, result.checkpoint.string());
+    return stopped;
+  }
+  say("finished at t = {:.8g} after {} steps, at {} cell updates/s; the output is in {}\n",
+      result.time, result.steps, format_count(result.cell_updates_per_second),
+      result.output.string());
+  return finished;
 }
 
-void check(const Arguments& arguments) {
+ExitStatus check(const Arguments& arguments) {
   const Plan plan = Simulation(arguments.case_file, arguments.settings).check();
-  fmt::print("{} is valid\n", arguments.case_file);
-  fmt::print("  equation: {}\n", plan.equation);
-  fmt::print("  device: {}\n", plan.device);
-  fmt::print("  cells: {} in {} patch{}\n", plan.cells, plan.patches,
-             plan.patches == 1 ? "" : "es");
-  fmt::print("  memory: {}\n", format_bytes(static_cast<double>(plan.memory_bytes)));
-  fmt::print("  first time step: {:.8g}\n", plan.first_step);
+  say("{} is valid\n", arguments.case_file);
+  say("  equation: {}\n", plan.equation);
+  say("  device: {}\n", plan.device);
+  say("  cells: {} in {} patch{}\n", plan.cells, plan.patches, plan.patches == 1 ? "" : "es");
+  say("  memory: {}{}\n", format_bytes(static_cast<double>(plan.memory_bytes)),
+      mpi::size() > 1 ? fmt::format(" on the fullest of {} ranks", mpi::size()) : "");
+  say("  first time step: {:.8g}\n", plan.first_step);
+  return finished;
 }
 
-void compile(const Arguments& arguments) {
+ExitStatus compile(const Arguments& arguments) {
   const std::string target =
       Simulation(arguments.case_file, arguments.settings).compile(arguments.target);
-  fmt::print("the kernels for {} are in {}\n", target, KernelCache().root().string());
+  say("the kernels for {} are in {}\n", target, KernelCache().root().string());
+  return finished;
 }
 
-void examples(const Arguments& arguments) {
+ExitStatus examples(const Arguments& arguments) {
   if (arguments.example.empty()) {
     for (const Example& example : bundled_examples()) {
-      fmt::print("{:<26}{}\n", example.name, title_of(example));
+      say("{:<26}{}\n", example.name, title_of(example));
     }
-    return;
+    return finished;
   }
   const std::string wanted = "/" + without_extension(lower_case(arguments.example));
   Names names;
   for (const Example& example : bundled_examples()) {
     if (("/examples/" + example.name).ends_with(wanted)) {
-      fmt::print("{}", example.text);
-      return;
+      say("{}", example.text);
+      return finished;
     }
     names.push_back(example.name.substr(example.name.find('/') + 1));
   }
@@ -94,6 +124,9 @@ void examples(const Arguments& arguments) {
                    suggest(arguments.example, names));
 }
 
-void devices(const Arguments& /*arguments*/) { fmt::print("{}", describe_devices()); }
+ExitStatus devices(const Arguments& /*arguments*/) {
+  say("{}", describe_devices());
+  return finished;
+}
 
 }  // namespace hugoniot::commands

@@ -1,24 +1,35 @@
 // What each command does, once its arguments are parsed.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace hugoniot::commands {
+
+enum ExitStatus : unsigned char {
+  finished = 0,
+  other_failure = 1,
+  bad_input = 2,
+  numerical_failure = 3,
+  stopped = 4
+};
 
 struct Arguments {
   std::string case_file;
   std::vector<std::string> settings;
   std::string output;
   bool overwrite = false;
+  std::optional<std::string> restart;
+  std::optional<std::string> wall_time;
   std::string target;
   std::string example;
 };
 
-void run(const Arguments& arguments);
-void check(const Arguments& arguments);
-void compile(const Arguments& arguments);
-void examples(const Arguments& arguments);
-void devices(const Arguments& arguments);
+ExitStatus run(const Arguments& arguments);
+ExitStatus check(const Arguments& arguments);
+ExitStatus compile(const Arguments& arguments);
+ExitStatus examples(const Arguments& arguments);
+ExitStatus devices(const Arguments& arguments);
 
 }  // namespace hugoniot::commands

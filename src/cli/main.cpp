@@ -3,24 +3,26 @@
 #include <iostream>
 
 #include "base/error.hpp"
+#include "base/mpi.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 
 namespace hugoniot {
 namespace {
 
-enum ExitStatus : unsigned char {
-  finished = 0,
-  other_failure = 1,
-  bad_input = 2,
-  numerical_failure = 3
+using commands::Arguments;
+using commands::ExitStatus;
+
+/// The command that the words select, and its arguments.
+struct Invocation : Arguments {
+  ExitStatus (*command)(const Arguments&) = nullptr;
 };
 
-using commands::Arguments;
-
-CLI::App& add_command(CLI::App& app, Arguments& arguments, const char* name, const char* help,
-                      void (*command)(const Arguments&)) {
-  return *app.add_subcommand(name, help)->callback([&arguments, command] { command(arguments); });
+CLI::App& add_command(CLI::App& app, Invocation& invocation, const char* name, const char* help,
+                      ExitStatus (*command)(const Arguments&)) {
+  return *app.add_subcommand(name, help)->callback([&invocation, command] {
+    invocation.command = command;
+  });
 }
 
 CLI::App& with_case(CLI::App& command, Arguments& arguments) {
@@ -35,7 +37,7 @@ CLI::App& with_case(CLI::App& command, Arguments& arguments) {
   return command;
 }
 
-void declare_commands(CLI::App& app, Arguments& arguments) {
+void declare_commands(CLI::App& app, Invocation& arguments) {
   CLI::App& run =
       with_case(add_command(app, arguments, "run", "Runs a case", commands::run), arguments);
   run.add_option("-o,--output", arguments.output,
@@ -43,6 +45,14 @@ void declare_commands(CLI::App& app, Arguments& arguments) {
       ->type_name("DIR");
   run.add_flag("--overwrite", arguments.overwrite,
                "Removes the files of an earlier run in that folder");
+  run.add_option_function<std::string>(
+         "--restart", [&](const std::string& text) { arguments.restart = text; },
+         "Goes on from a checkpoint, or from the latest one in DIR")
+      ->type_name("FILE|latest");
+  run.add_option_function<std::string>(
+         "--wall-time", [&](const std::string& text) { arguments.wall_time = text; },
+         "Stops with a checkpoint within this time, such as 50m or 1h30m")
+      ->type_name("TIME");
   with_case(
       add_command(app, arguments, "check",
                   "Validates a case, and prints its cells, memory and first step", commands::check),
@@ -71,21 +81,22 @@ ExitStatus dispatch(int count, char** words) {
   CLI::App app("Hugoniot solves hyperbolic PDEs on CPUs and GPUs.", "hugoniot");
   app.set_version_flag("--version", "hugoniot " HUGONIOT_VERSION);
   app.require_subcommand(1);
-  Arguments arguments;
+  Invocation arguments;
   declare_commands(app, arguments);
   if (count > 1) check_command_name(app, words[1]);
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    if (mpi::is_root()) app.exit(request);
+    return ExitStatus::finished;
   } catch (const CLI::ParseError& error) {
     fail<InputError>("{}; see 'hugoniot --help'", error.what());
   }
-  return finished;
+  return arguments.command(arguments);
 }
 
 ExitStatus report(const std::exception& error, ExitStatus status) {
-  std::cerr << "error: " << error.what() << '\n';
+  if (mpi::is_root()) std::cerr << "error: " << error.what() << '\n';
   return status;
 }
 
@@ -99,10 +110,10 @@ int main(int count, char** words) {
   try {
     return dispatch(count, words);
   } catch (const InputError& error) {
-    return report(error, bad_input);
+    return report(error, ExitStatus::bad_input);
   } catch (const NumericalError& error) {
-    return report(error, numerical_failure);
+    return report(error, ExitStatus::numerical_failure);
   } catch (const std::exception& error) {
-    return report(error, other_failure);
+    return report(error, ExitStatus::other_failure);
   }
 }

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <iostream>
 
+#include "base/mpi.hpp"
+
 namespace hugoniot {
 namespace {
 
@@ -35,14 +37,18 @@ std::string format_duration(double seconds) {
   return fmt::format("{:.3g} days", seconds / 86400);
 }
 
-ProgressLine::ProgressLine() : on_terminal_(isatty(STDOUT_FILENO) != 0) {}
+// mpirun gives its ranks a terminal even if its own output goes into a file.
+ProgressLine::ProgressLine() : on_terminal_(isatty(STDOUT_FILENO) != 0 && mpi::size() == 1) {}
 
 ProgressLine::~ProgressLine() {
-  if (on_terminal_) std::cout << clear_line << std::flush;
+  if (on_terminal_ && watch_) std::cout << clear_line << std::flush;
 }
 
 void ProgressLine::show(const Progress& progress) {
-  if (!watch_) watch_.emplace();
+  if (!watch_) {
+    watch_.emplace();
+    first_ = progress;
+  }
   const double elapsed = watch_->seconds();
   const double done = progress.fraction_done;
   if (elapsed < next_due_ && done < 1) return;
@@ -50,9 +56,9 @@ void ProgressLine::show(const Progress& progress) {
   next_due_ = elapsed + (on_terminal_ ? 0.1 : std::clamp(elapsed / 4, 1.0, 60.0));
   std::string line = fmt::format("{:3.0f}%  t = {:<10.5g} step {}", std::floor(100 * done),
                                  progress.time, progress.steps);
-  if (progress.steps > 0) {
+  if (done > first_.fraction_done) {
     line += fmt::format("  {} updates/s  {} left", format_count(progress.cell_updates_per_second),
-                        format_duration(elapsed * (1 - done) / done));
+                        format_duration(elapsed * (1 - done) / (done - first_.fraction_done)));
   }
   std::cout << (on_terminal_ ? clear_line + line : line + "\n") << std::flush;
 }

@@ -30,6 +30,8 @@ class ProgressLine {
   bool on_terminal_;
   /// Since the first step.
   std::optional<Stopwatch> watch_;
+  /// A restart does not begin at zero.
+  Progress first_;
   double next_due_ = 0;
 };
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "device/device.hpp"
+#include "device/buffer.hpp"
 
 namespace hugoniot {
 
@@ -10,15 +10,25 @@ namespace hugoniot {
 template <class T>
 class DeviceArray {
  public:
-  DeviceArray(Device& device, std::size_t size)
-      : memory_(device.allocate(size * sizeof(T))), size_(size) {}
+  explicit DeviceArray(Device& device, std::size_t size = 0) : buffer_(device) { resize(size); }
 
   DeviceArray(Device& device, Queue& queue, const std::vector<T>& values)
       : DeviceArray(device, values.size()) {
+    assign(queue, values);
+  }
+
+  /// The values are then undefined.
+  void resize(std::size_t size) {
+    buffer_.reserve(size * sizeof(T));
+    size_ = size;
+  }
+
+  void assign(Queue& queue, const std::vector<T>& values) {
+    resize(values.size());
     queue.copy(data(), values.data(), size_ * sizeof(T));
   }
 
-  T* data() const { return static_cast<T*>(memory_.get()); }
+  T* data() const { return static_cast<T*>(buffer_.data()); }
   Index size() const { return static_cast<Index>(size_); }
 
   /// Waits for the queue's earlier work.
@@ -30,8 +40,8 @@ class DeviceArray {
   }
 
  private:
-  Memory memory_;
-  std::size_t size_;
+  Buffer buffer_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace hugoniot

@@ -61,6 +61,9 @@ class Queue {
 
   virtual void clear(void* memory, std::size_t bytes) = 0;
 
+  /// Whether calls return before their work is done.
+  virtual bool runs_behind() const = 0;
+
   template <class Arguments>
   void launch(const Kernel<Arguments>& kernel, Index items,
               const std::type_identity_t<Arguments>& arguments) {
@@ -92,9 +95,14 @@ class Device {
   /// The hardware, in words.
   virtual std::string description() const = 0;
 
+  /// The same for the ranks of a node that share the device, and only for those.
+  virtual std::string identity() const = 0;
+
   virtual double available_memory() const = 0;
   /// Whether its memory is the host's.
   virtual bool shares_host_memory() const = 0;
+  /// Whether the MPI library takes buffers in its memory.
+  virtual bool is_open_to_mpi() const = 0;
 
   virtual Memory allocate(std::size_t bytes) = 0;
   /// Host memory that copies reach at full speed, and without blocking.
@@ -104,6 +112,15 @@ class Device {
 
   virtual const Compiler& compiler() const = 0;
   virtual std::unique_ptr<Module> load(const std::string& binary) = 0;
+};
+
+/// A rank's share of its node.
+struct Placement {
+  /// 0 for an equal part of the cores that the process may use.
+  int threads = 0;
+  int ranks_on_same_cores = 1;
+  /// Selects the GPU.
+  int rank_on_node = 0;
 };
 
 /// A back end that this machine cannot use; says why.

@@ -2,11 +2,14 @@
 
 #include <xxhash.h>
 
+#include <future>
 #include <mutex>
 
+#include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/log.hpp"
+#include "base/mpi.hpp"
 #include "base/system.hpp"
 
 namespace hugoniot {
@@ -55,6 +58,18 @@ fs::path default_root() {
   return fs::path(environment("HOME").value_or(".")) / ".cache" / "hugoniot";
 }
 
+Names build_all(const Compiler& compiler, const std::vector<Program>& programs,
+                const Build& build) {
+  std::vector<std::future<std::string>> jobs;
+  jobs.reserve(programs.size());
+  for (const Program& program : programs) {
+    jobs.push_back(std::async(std::launch::async, [&] { return build(compiler, program); }));
+  }
+  Names binaries;
+  for (std::future<std::string>& job : jobs) binaries.push_back(job.get());
+  return binaries;
+}
+
 }  // namespace
 
 KernelCache::KernelCache() : KernelCache(default_root()) {}
@@ -88,6 +103,20 @@ std::string compile_cached(const Compiler& compiler, const Program& program) {
     std::call_once(warned, warn, binary.not_stored + "; every run will compile again");
   }
   return std::move(binary.bytes);
+}
+
+Names build_on_one_rank(const Compiler& compiler, const std::vector<Program>& programs,
+                        const Build& build) {
+  if (mpi::size() == 1) return build_all(compiler, programs, build);
+  // A rank that has failed on its way here must not meet the others in a different collective.
+  mpi::together([] {});
+  const mpi::Team alike = mpi::Team::with_key(compiler.target());
+  Names binaries(programs.size());
+  mpi::together([&] {
+    if (alike.rank() == 0) binaries = build_all(compiler, programs, build);
+  });
+  for (std::string& binary : binaries) binary = mpi::broadcast(binary, 0, alike.handle());
+  return binaries;
 }
 
 }  // namespace hugoniot

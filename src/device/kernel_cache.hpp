@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 #include "device/compiler.hpp"
@@ -34,5 +35,12 @@ class KernelCache {
 
 /// From the default cache. If that cannot be written, warns once and goes on.
 std::string compile_cached(const Compiler& compiler, const Program& program);
+
+using Build = std::function<std::string(const Compiler&, const Program&)>;
+
+/// Builds the programs at the same time, on one rank for each target, which hands the binaries to
+/// the others. So a large job does not flood the cache's file system. Collective.
+Names build_on_one_rank(const Compiler& compiler, const std::vector<Program>& programs,
+                        const Build& build = compile_cached);
 
 }  // namespace hugoniot

@@ -8,20 +8,20 @@
 namespace hugoniot {
 namespace {
 
-std::unique_ptr<Device> open_best(int threads) {
+std::unique_ptr<Device> open_best(const Placement& placement) {
   try {
-    std::unique_ptr<Device> gpu = cuda::open_device();
+    std::unique_ptr<Device> gpu = cuda::open_device(placement);
     if (gpu->compiler().version()) return gpu;
     warn(fmt::format("running on the host, since NVRTC is not installed to compile for the {}",
                      gpu->description()));
   } catch (const DeviceUnavailable&) {  // NOLINT(bugprone-empty-catch): most machines have no GPU
   }
-  return host::open_device(threads);
+  return host::open_device(placement);
 }
 
 std::string describe(const std::string& back_end) {
   try {
-    const std::unique_ptr<Device> device = open_device(back_end, 0);
+    const std::unique_ptr<Device> device = open_device(back_end, {});
     const std::string version =
         device->compiler().version().value_or("none; only cached kernels run");
     return fmt::format("{}: {}\n  memory available: {}\n  compiler: {}\n", back_end,
@@ -34,9 +34,9 @@ std::string describe(const std::string& back_end) {
 
 }  // namespace
 
-std::unique_ptr<Device> open_device(const std::string& back_end, int threads) {
-  if (back_end == "auto") return open_best(threads);
-  return back_end == "cuda" ? cuda::open_device() : host::open_device(threads);
+std::unique_ptr<Device> open_device(const std::string& back_end, const Placement& placement) {
+  if (back_end == "auto") return open_best(placement);
+  return back_end == "cuda" ? cuda::open_device(placement) : host::open_device(placement);
 }
 
 std::unique_ptr<Compiler> make_compiler(const std::string& target) {

@@ -9,7 +9,7 @@
 namespace hugoniot {
 
 /// "auto" is a GPU if one can be used, else the host. Throws DeviceUnavailable.
-std::unique_ptr<Device> open_device(const std::string& back_end, int threads);
+std::unique_ptr<Device> open_device(const std::string& back_end, const Placement& placement);
 
 /// For "host", or a GPU architecture such as "sm_90". Throws InputError.
 std::unique_ptr<Compiler> make_compiler(const std::string& target);

@@ -1,3 +1,5 @@
+// A time series in one VTKHDF file of type OverlappingAMR, with a box for each patch. The file is
+// closed, and complete, between two times.
 #pragma once
 
 #include <filesystem>
@@ -6,18 +8,10 @@
 
 namespace hugoniot {
 
-/// A time series in one VTKHDF file of type OverlappingAMR, with a box for each patch. The file
-/// is closed, and complete, between two times.
-class FieldFile {
- public:
-  FieldFile(std::filesystem::path path, const Case& spec) : path_(std::move(path)), spec_(spec) {}
+/// Makes the file if there is none. Each rank writes its own patches. Collective.
+void append_fields(const std::filesystem::path& path, const Case& spec, const Snapshot& snapshot);
 
-  void append(const Snapshot& snapshot);
-
- private:
-  std::filesystem::path path_;
-  const Case& spec_;
-  bool started_ = false;
-};
+/// Drops the times after this one, and whatever a killed run has left unfinished.
+void rewind_fields(const std::filesystem::path& path, const Case& spec, double time);
 
 }  // namespace hugoniot

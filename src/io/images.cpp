@@ -4,59 +4,80 @@
 
 #include <algorithm>
 
+#include "base/agreement.hpp"
 #include "io/plot.hpp"
 
 namespace hugoniot {
 namespace {
 
-/// Every cell along the axis, or one for each pixel if there are more.
-int samples_along(const Domain& domain, int axis) {
-  return std::min(domain.cells[axis], plot_pixels);
-}
+/// The finest level's cells in the middle plane, or one for each pixel if there are more.
+class Slice {
+ public:
+  explicit Slice(const Domain& domain) : domain_(domain) {}
 
-int sampled_cell(const Domain& domain, int axis, Index sample) {
-  return static_cast<int>((2 * sample + 1) * domain.cells[axis] /
-                          (2 * Index{samples_along(domain, axis)}));
-}
+  int columns() const { return samples_along(0); }
+  Index size() const { return Index{columns()} * samples_along(1); }
+  int plane() const { return domain_.finest_cells(2) / 2; }
 
-std::vector<double> read_slice(const Snapshot& snapshot, int slot) {
-  const Domain& domain = snapshot.mesh().domain();
-  const Index columns = samples_along(domain, 0);
-  std::vector<double> values;
-  snapshot.sample(
-      columns * samples_along(domain, 1),
-      [&](Index i) {
-        return snapshot.mesh().position_of({sampled_cell(domain, 0, i % columns),
-                                            sampled_cell(domain, 1, i / columns),
-                                            domain.cells[2] / 2});
-      },
-      [&](Index /*first*/, const Samples& samples) {
-        values.insert(values.end(), samples.of(slot).begin(), samples.of(slot).end());
-      });
-  return values;
-}
-
-Canvas draw(const NamedVariable& variable, const Snapshot& snapshot) {
-  const Domain& domain = snapshot.mesh().domain();
-  std::string title = fmt::format("{}    t = {:.6g}", variable.name, snapshot.time());
-  if (domain.dim == 3) {
-    title +=
-        fmt::format("    z = {:.6g}", snapshot.mesh().grid().cell_centre(2, domain.cells[2] / 2));
+  CellCoordinates cell(Index i) const {
+    return {sampled(0, i % columns()), sampled(1, i / columns()), plane()};
   }
-  const std::vector<double> values = read_slice(snapshot, variable.slot);
+
+  /// The same for the cells of one patch, and only for those.
+  Index patch_of(Index i, int level) const {
+    const int width = domain_.patch << (domain_.levels - level);
+    const CellCoordinates at = cell(i);
+    return Index{at[1] - at[1] % width} * domain_.finest_cells(0) + (at[0] - at[0] % width);
+  }
+
+ private:
+  int samples_along(int axis) const { return std::min(domain_.finest_cells(axis), plot_pixels); }
+
+  int sampled(int axis, Index sample) const {
+    return static_cast<int>((2 * sample + 1) * domain_.finest_cells(axis) /
+                            (2 * Index{samples_along(axis)}));
+  }
+
+  const Domain& domain_;
+};
+
+Canvas draw(const std::string& name, const Snapshot& snapshot, const Raster& raster) {
+  const Domain& domain = snapshot.mesh().domain();
+  std::string title = fmt::format("{}    t = {:.6g}", name, snapshot.time());
+  if (domain.dim == 3) {
+    title += fmt::format("    z = {:.6g}", snapshot.mesh().grid().cell_centre(
+                                               2, Slice(domain).plane(), domain.levels));
+  }
   const Interval x{domain.lower[0], domain.upper[0]};
-  if (domain.dim == 1) return line_plot(title, x, values);
-  return colour_plot(title, x, {domain.lower[1], domain.upper[1]}, samples_along(domain, 0),
-                     values);
+  if (domain.dim == 1) return line_plot(title, x, raster.values);
+  return colour_plot(title, x, {domain.lower[1], domain.upper[1]}, raster);
 }
 
 }  // namespace
 
-void write_images(const RunFolder& folder, const std::vector<NamedVariable>& variables,
-                  const Snapshot& snapshot, int frame) {
-  for (const NamedVariable& variable : variables) {
-    draw(variable, snapshot).save_png(folder.claim(file_names::image(variable.name, frame)));
-  }
+void write_images(const RunFolder& folder, const Output& output, const Snapshot& snapshot,
+                  int frame) {
+  if (output.images.empty()) return;
+  const Slice slice(snapshot.mesh().domain());
+  std::vector<std::vector<double>> values(output.images.size());
+  Raster raster{slice.columns(), {}, {}};
+  snapshot.gather(
+      slice.size(), [&](Index i) { return slice.cell(i); },
+      [&](Index first, const Samples& samples, std::span<const double> levels) {
+        for (std::size_t n = 0; n < values.size(); ++n) {
+          std::ranges::copy(samples.of(output.images[n].slot), std::back_inserter(values[n]));
+        }
+        for (Index i = 0; output.show_patches && i < samples.count; ++i) {
+          raster.regions.push_back(slice.patch_of(first + i, static_cast<int>(levels[i])));
+        }
+      });
+  mpi::on_root([&] {
+    for (std::size_t n = 0; n < values.size(); ++n) {
+      const std::string& name = output.images[n].name;
+      raster.values = std::move(values[n]);
+      draw(name, snapshot, raster).save_png(folder.claim(file_names::image(name, frame)));
+    }
+  });
 }
 
 }  // namespace hugoniot

@@ -107,10 +107,35 @@ void draw_colour_bar(Canvas& canvas, const Box& bar, Interval range) {
   draw_vertical_axis(canvas, bar, range, true);
 }
 
+/// Halfway to white or to black, so that the line shows on any colour and hides none.
+Colour as_border(Colour colour) {
+  const int towards = colour[0] + colour[1] < 400 ? 255 : 0;
+  for (unsigned char& part : colour) part = (part + towards) / 2;
+  return colour;
+}
+
+void draw_raster(Canvas& canvas, const Box& box, const Raster& raster, Interval range) {
+  const int rows = static_cast<int>(raster.values.size()) / raster.columns;
+  const auto sample = [&](int i, int j) {
+    return (2 * j + 1) * rows / (2 * box.height) * raster.columns +
+           (2 * i + 1) * raster.columns / (2 * box.width);
+  };
+  const auto region = [&](int i, int j) {
+    return raster.regions[sample(std::max(i, 0), std::max(j, 0))];
+  };
+  for (int j = 0; j < box.height; ++j) {
+    for (int i = 0; i < box.width; ++i) {
+      const Colour colour = colour_of((raster.values[sample(i, j)] - range.low) / range.width());
+      const bool border = !raster.regions.empty() &&
+                          (region(i, j) != region(i - 1, j) || region(i, j) != region(i, j - 1));
+      canvas.fill({box.left + i, box.bottom() - 1 - j, 1, 1}, border ? as_border(colour) : colour);
+    }
+  }
+}
+
 }  // namespace
 
-Canvas colour_plot(const std::string& title, Interval x, Interval y, int columns,
-                   const std::vector<double>& values) {
+Canvas colour_plot(const std::string& title, Interval x, Interval y, const Raster& raster) {
   const auto pixels = [longest = std::max(x.width(), y.width())](Interval side) {
     constexpr int fewest = 160;
     return std::max(static_cast<int>(std::lround(plot_pixels * side.width() / longest)), fewest);
@@ -118,16 +143,8 @@ Canvas colour_plot(const std::string& title, Interval x, Interval y, int columns
   const Box box{left_margin, top_margin, pixels(x), pixels(y)};
   Canvas canvas = framed(box, 200, title, x, y);
   canvas.text(2 * label_gap, box.top + box.height / 2, "y", Align::left);
-  const Interval range = range_of(values);
-  const int rows = static_cast<int>(values.size()) / columns;
-  for (int j = 0; j < box.height; ++j) {
-    const int row = (2 * j + 1) * rows / (2 * box.height);
-    for (int i = 0; i < box.width; ++i) {
-      const double value = values[row * columns + (2 * i + 1) * columns / (2 * box.width)];
-      canvas.fill({box.left + i, box.bottom() - 1 - j, 1, 1},
-                  colour_of((value - range.low) / range.width()));
-    }
-  }
+  const Interval range = range_of(raster.values);
+  draw_raster(canvas, box, raster, range);
   draw_colour_bar(canvas, {box.right() + 24, box.top, 22, box.height}, range);
   return canvas;
 }

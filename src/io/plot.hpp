@@ -18,10 +18,16 @@ struct Interval {
 /// The most pixels that a plot has along an axis; more values than that are not seen.
 inline constexpr int plot_pixels = 768;
 
-/// `values` has rows of `columns`, from low y to high. The picture keeps the proportions of x and
-/// y.
-Canvas colour_plot(const std::string& title, Interval x, Interval y, int columns,
-                   const std::vector<double>& values);
+/// Rows of values, from low y to high.
+struct Raster {
+  int columns = 0;
+  std::vector<double> values;
+  /// None, or a label for each value; a line is drawn between different ones.
+  std::vector<long long> regions;
+};
+
+/// The picture keeps the proportions of x and y.
+Canvas colour_plot(const std::string& title, Interval x, Interval y, const Raster& raster);
 
 /// Each value holds over an equal part of x.
 Canvas line_plot(const std::string& title, Interval x, const std::vector<double>& values);

@@ -6,99 +6,115 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <random>
 #include <set>
 #include <sstream>
 
+#include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/mpi.hpp"
 
 namespace hugoniot {
 namespace fs = std::filesystem;
-
-std::string file_names::line(const Line& line) { return fmt::format("line_{}.csv", line.name); }
-std::string file_names::probe(const Probe& probe) {
-  return fmt::format("probe_{}.csv", probe.name);
-}
-std::string file_names::image(const std::string& variable, int frame) {
-  return fmt::format("{}_{:04}.png", variable, frame);
-}
-
 namespace {
 
 constexpr const char* list_name = ".hugoniot-files";
 constexpr const char* list_heading = "hugoniot run files 1";
+/// With its slash, the line cannot be a file's name.
+constexpr std::string_view run_label = "run/";
 
-Names read_list(const fs::path& file) {
-  std::istringstream lines(try_read_file(file).value_or(""));
+struct List {
+  bool exists = false;
+  std::string run;
+  /// Each once, in the order of their last lines.
+  Names files;
+};
+
+List read_list(const fs::path& folder) {
+  std::istringstream lines(try_read_file(folder / list_name).value_or(""));
   std::string line;
-  if (!std::getline(lines, line) || line != list_heading) {
+  if (!std::getline(lines, line)) return {};
+  if (line != list_heading) {
     fail<InputError>("{} is damaged or from a later version; choose another folder with -o",
-                     file.string());
+                     (folder / list_name).string());
   }
-  Names names;
+  List list{true, "", {}};
+  Names all;
   while (std::getline(lines, line)) {
-    if (!line.empty() && line.find('/') == std::string::npos) names.push_back(line);
+    if (line.starts_with(run_label)) list.run = line.substr(run_label.size());
+    if (!line.empty() && line.find('/') == std::string::npos) all.push_back(line);
   }
-  return names;
-}
-
-bool is_frame_of(const std::string& name, const std::string& variable) {
-  const std::size_t digits = variable.size() + 1;
-  const std::size_t after = name.find_first_not_of("0123456789", digits);
-  return name.starts_with(variable + "_") && after != std::string::npos && after >= digits + 4 &&
-         name.substr(after) == ".png";
-}
-
-bool is_needed(const std::string& name, const Output& output) {
-  using std::ranges::any_of;
-  return name == file_names::resolved_case || name == file_names::summary ||
-         (output.fields && name == file_names::fields) ||
-         any_of(output.lines, [&](const Line& line) { return name == file_names::line(line); }) ||
-         any_of(output.probes,
-                [&](const Probe& probe) { return name == file_names::probe(probe); }) ||
-         any_of(output.images,
-                [&](const NamedVariable& image) { return is_frame_of(name, image.name); });
+  std::set<std::string> seen;
+  for (auto name = all.rbegin(); name != all.rend(); ++name) {
+    if (seen.insert(*name).second && fs::exists(fs::symlink_status(folder / *name)))
+      list.files.push_back(*name);
+  }
+  std::ranges::reverse(list.files);
+  return list;
 }
 
 }  // namespace
 
-RunFolder::RunFolder(fs::path path, const Output& output, bool overwrite)
-    : path_(std::move(path)), output_(output), overwrite_(overwrite) {
-  std::error_code absent;
-  if (fs::exists(path_, absent)) files_to_replace();
+RunFolder::RunFolder(fs::path path, const Output& output, Use use)
+    : path_(std::move(path)), output_(output), use_(std::move(use)) {
+  mpi::on_root([this] {
+    const List list = read_list(path_);
+    holds_run_ = list.exists;
+    std::random_device random;
+    const bool same_run = !list.run.empty() && list.run == use_.restarted_run;
+    run_ = same_run ? list.run : fmt::format("{:08x}{:08x}", random(), random());
+    std::error_code absent;
+    if (fs::exists(path_, absent)) check();
+  });
+  holds_run_ = mpi::any(holds_run_);
+  run_ = mpi::broadcast(run_);
 }
 
 RunFolder::~RunFolder() {
   if (lock_ >= 0) close(lock_);
 }
 
-bool RunFolder::holds_run() const { return !try_read_file(path_ / list_name).value_or("").empty(); }
+fs::path RunFolder::latest_checkpoint(const fs::path& folder) {
+  const Names files = read_list(folder).files;
+  const auto last = std::find_if(files.rbegin(), files.rend(), file_names::step_of_checkpoint);
+  if (last == files.rend()) {
+    fail<InputError>(
+        "--restart latest: no run has left a checkpoint in {}; name the run's folder with -o, or "
+        "leave out --restart to start from the beginning",
+        folder.string());
+  }
+  return folder / *last;
+}
 
-Names RunFolder::files_to_replace() const {
+void RunFolder::check() const {
   std::error_code error;
   const fs::directory_iterator files(path_, error);
   if (error) {
     fail<InputError>("cannot write the output into {}: {}", path_.string(), error.message());
   }
-  if (holds_run() && !overwrite_) {
+  const List list = read_list(path_);
+  if (list.exists && list.run != run_ && !use_.overwrite) {
+    const bool resumable =
+        use_.restarted_run.empty() && std::ranges::any_of(list.files, [](const std::string& name) {
+          return file_names::step_of_checkpoint(name).has_value();
+        });
     fail<InputError>(
-        "{} holds another run; replace it with --overwrite, or choose another folder with -o",
-        path_.string());
+        "{} holds another run; {}replace it with --overwrite, or choose another folder with -o",
+        path_.string(), resumable ? "continue it with --restart latest, " : "");
   }
-  Names names = holds_run() ? read_list(path_ / list_name) : Names{};
-  const std::set<std::string> earlier(names.begin(), names.end());
+  const std::set<std::string> earlier(list.files.begin(), list.files.end());
   for (const fs::directory_entry& file : files) {
     const std::string name = file.path().filename();
-    if (is_needed(name, output_) && !earlier.contains(name)) {
+    if (file_names::is_needed(name, output_, use_.first_step) && !earlier.contains(name)) {
       fail<InputError>(
           "{} is in the way, and no run wrote it there; move it, or choose another folder with -o",
           file.path().string());
     }
   }
-  return names;
 }
 
-void RunFolder::open() {
+void RunFolder::lock() {
   std::error_code error;
   fs::create_directories(path_, error);
   if (error) {
@@ -112,14 +128,24 @@ void RunFolder::open() {
     fail<InputError>("{} holds a run that is still going; choose another folder with -o",
                      path_.string());
   }
-  // Another run may have come since the first look.
-  for (const std::string& name : files_to_replace()) fs::remove(path_ / name);
-  write_file(path_ / list_name, fmt::format("{}\n", list_heading));
+}
+
+void RunFolder::open() {
+  mpi::on_root([this] {
+    lock();
+    // Another run may have come since the first look.
+    check();
+    if (continues()) return;
+    for (const std::string& name : files()) fs::remove(path_ / name);
+    write_file(path_ / list_name, fmt::format("{}\n{}{}\n", list_heading, run_label, run_));
+  });
 }
 
 fs::path RunFolder::claim(const std::string& name) const {
   append_to_file(path_ / list_name, name + "\n");
   return path_ / name;
 }
+
+Names RunFolder::files() const { return read_list(path_).files; }
 
 }  // namespace hugoniot

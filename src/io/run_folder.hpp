@@ -3,50 +3,57 @@
 #include <filesystem>
 #include <string>
 
-#include "case/case.hpp"
+#include "io/file_names.hpp"
 
 namespace hugoniot {
 
-/// The names of a run's files.
-namespace file_names {
-
-inline constexpr const char* resolved_case = "case.toml";
-inline constexpr const char* summary = "summary.json";
-inline constexpr const char* fields = "fields.vtkhdf";
-std::string line(const Line& line);
-std::string probe(const Probe& probe);
-std::string image(const std::string& variable, int frame);
-
-}  // namespace file_names
-
 /// The folder that a run writes into. A list in it names that run's files, so that replacing the
-/// run touches no others.
+/// run touches no others. Only the root reads or changes it.
 class RunFolder {
  public:
-  /// Changes nothing. Throws InputError if the folder holds a run and `overwrite` is not set, or
-  /// holds someone else's file under a name that this run needs.
-  RunFolder(std::filesystem::path path, const Output& output, bool overwrite);
+  struct Use {
+    bool overwrite = false;
+    /// For a restart: the run that wrote the checkpoint, and its step.
+    std::string restarted_run;
+    std::int64_t first_step = -1;
+  };
+
+  /// Changes nothing. Throws InputError if the folder holds another run and `overwrite` is not set,
+  /// or holds someone else's file under a name that this run needs. Collective.
+  RunFolder(std::filesystem::path path, const Output& output, Use use);
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
   ~RunFolder();
 
-  bool holds_run() const;
+  /// The checkpoint that a folder's run has written or started from last. Throws InputError.
+  static std::filesystem::path latest_checkpoint(const std::filesystem::path& folder);
 
-  /// Makes the folder, locks it against other runs, and removes the earlier one.
+  const std::filesystem::path& path() const { return path_; }
+  bool holds_run() const { return holds_run_; }
+  /// Tells this run's checkpoints from those of others.
+  const std::string& run() const { return run_; }
+  /// Whether it holds the run that is restarted.
+  bool continues() const { return run_ == use_.restarted_run; }
+
+  /// Makes the folder, locks it against other runs, and removes another run. Collective.
   void open();
+
+  // The rest is for the root.
 
   /// Enters a file in the list, before it is written, and returns its path.
   std::filesystem::path claim(const std::string& name) const;
-
-  const std::filesystem::path& path() const { return path_; }
+  /// Those that exist, in the order of their last claims.
+  Names files() const;
 
  private:
-  /// Throws as the constructor says.
-  Names files_to_replace() const;
+  void check() const;
+  void lock();
 
   std::filesystem::path path_;
   const Output& output_;
-  bool overwrite_;
+  Use use_;
+  bool holds_run_ = false;
+  std::string run_;
   int lock_ = -1;
 };
 

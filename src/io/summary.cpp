@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "base/files.hpp"
 
@@ -11,12 +12,12 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-void add_statistics(Json& json, const Case& spec, const Statistics& initial,
+void add_statistics(Json& json, const Case& spec, const std::vector<double>& initial_totals,
                     const Statistics& final) {
   const Variables& variables = spec.equation.variables;
   json["checksum"] = format_checksum(final.checksum);
   for (int k = 0; k < variables.unknown_count(); ++k) {
-    json["totals"][variables.unknowns[k].name] = {{"initial", initial.variables[k].total},
+    json["totals"][variables.unknowns[k].name] = {{"initial", initial_totals[k]},
                                                   {"final", final.variables[k].total}};
   }
   for (const auto& [name, slot] : variables.shown()) {
@@ -35,15 +36,22 @@ void add_statistics(Json& json, const Case& spec, const Statistics& initial,
 std::string format_checksum(Bits checksum) { return fmt::format("{:016x}", checksum); }
 
 void write_summary(const std::filesystem::path& path, const Case& spec, const Summary& summary) {
+  constexpr std::array statuses{"finished", "stopped", "failed"};
+  const Index patches =
+      std::reduce(summary.patches_by_level.begin(), summary.patches_by_level.end());
   Json json{
       {"format_version", 1},
       {"hugoniot_version", HUGONIOT_VERSION},
-      {"status", summary.failure.empty() ? "finished" : "failed"},
-      {"message", summary.failure},
+      {"status", statuses[static_cast<int>(summary.status)]},
+      {"message", summary.message},
       {"constants", Json::object()},
       {"time", summary.time},
       {"steps", summary.steps},
-      {"cells", static_cast<Index>(spec.domain.cell_count())},
+      {"cells", patches * spec.domain.patch_cells()},
+      {"patches_by_level", summary.patches_by_level},
+      {"regrids", summary.regrids},
+      {"ranks", summary.ranks},
+      {"messages", {{"count", summary.messages}, {"bytes", summary.message_bytes}}},
       {"device", summary.device},
       {"hardware", summary.hardware},
       {"memory_bytes", summary.memory_bytes},
@@ -52,14 +60,14 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
       {"repairs",
        {{"first_order", summary.repairs.first_order}, {"shortened", summary.repairs.shortened}}}};
   for (const Constant& constant : spec.constants) json["constants"][constant.name] = constant.value;
-  if (summary.initial && summary.final) {
-    add_statistics(json, spec, *summary.initial, *summary.final);
+  if (!summary.initial_totals.empty() && summary.final) {
+    add_statistics(json, spec, summary.initial_totals, *summary.final);
   }
   const Seconds& seconds = summary.seconds;
-  json["seconds"] = {{"compile", seconds.compile},
-                     {"setup", seconds.setup},
-                     {"stepping", seconds.stepping},
-                     {"output", seconds.output},
+  json["seconds"] = {{"compile", seconds.compile},   {"setup", seconds.setup},
+                     {"stepping", seconds.stepping}, {"regrid", seconds.regrid},
+                     {"messages", seconds.messages}, {"reductions", seconds.reductions},
+                     {"output", seconds.output},     {"checkpoints", seconds.checkpoints},
                      {"total", seconds.total}};
   // A message may quote a path that is not UTF-8.
   replace_file(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");

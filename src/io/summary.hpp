@@ -13,7 +13,12 @@ struct Seconds {
   double compile = 0;
   double setup = 0;
   double stepping = 0;
+  /// Parts of `stepping`, on the rank where each is longest.
+  double regrid = 0;
+  double messages = 0;
+  double reductions = 0;
   double output = 0;
+  double checkpoints = 0;
   double total = 0;
 };
 
@@ -26,18 +31,28 @@ struct Repairs {
 };
 
 struct Summary {
-  /// Empty if the run has finished.
-  std::string failure;
+  enum class Status : unsigned char { finished, stopped, failed };
+
+  Status status = Status::finished;
+  /// Why the run has not finished.
+  std::string message;
   double time = 0;
   Index steps = 0;
+  std::vector<Index> patches_by_level;
+  Index regrids = 0;
+  int ranks = 1;
+  /// Of the rank that has sent most.
+  Index messages = 0;
+  Index message_bytes = 0;
   std::string device;
   std::string hardware;
   Index memory_bytes = 0;
   double cell_updates_per_second = 0;
   double largest_courant = 0;
   Repairs repairs;
+  /// Of the unknowns.
+  std::vector<double> initial_totals;
   /// Absent if the machine failed before they could be taken.
-  std::optional<Statistics> initial;
   std::optional<Statistics> final;
   Seconds seconds;
 };

@@ -3,8 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <fstream>
 
+#include "base/agreement.hpp"
 #include "base/files.hpp"
+#include "base/log.hpp"
+#include "base/mpi.hpp"
 
 namespace hugoniot {
 namespace {
@@ -31,12 +36,26 @@ Position point_on(const Line& line, Index i) {
   return point;
 }
 
-std::vector<Index> probe_positions(const Workspace& workspace) {
-  std::vector<Index> positions;
-  for (const Probe& probe : workspace.spec().output.probes) {
-    positions.push_back(workspace.mesh().position_at(probe.at));
+/// Cuts a probe's file before its first row that is incomplete or not before the time. Returns
+/// whether that row is of this very time.
+bool cut_at(const std::filesystem::path& file, double time) {
+  std::ifstream lines(file, std::ios::binary);
+  std::uintmax_t kept = 0;
+  double found = -1;
+  for (std::string line; std::getline(lines, line) && !lines.eof(); kept += line.size() + 1) {
+    std::from_chars(line.data(), line.data() + line.size(), found);
+    if (found >= time) break;
   }
-  return positions;
+  std::filesystem::resize_file(file, kept);
+  return found == time;
+}
+
+void start_probe_file(const std::filesystem::path& file, const Case& spec, double time) {
+  const bool exists = std::filesystem::exists(file);
+  if (exists && !cut_at(file, time)) {
+    warn(fmt::format("{} does not reach t = {:.8g}, so it will have a gap", file.string(), time));
+  }
+  if (!exists || std::filesystem::is_empty(file)) write_file(file, heading({"t"}, spec));
 }
 
 }  // namespace
@@ -45,11 +64,14 @@ void write_line(const RunFolder& folder, const Case& spec, const Line& line,
                 const Snapshot& snapshot) {
   const int dim = spec.domain.dim;
   const std::vector<NamedVariable> variables = spec.equation.variables.shown();
-  const std::filesystem::path file = folder.claim(file_names::line(line));
-  write_file(file, heading({axis_names.begin(), axis_names.begin() + dim}, spec));
-  snapshot.sample(
-      line.points, [&](Index i) { return snapshot.mesh().position_at(point_on(line, i)); },
-      [&](Index first, const Samples& samples) {
+  std::filesystem::path file;
+  snapshot.gather(
+      line.points, [&](Index i) { return snapshot.mesh().finest_cell_at(point_on(line, i)); },
+      [&](Index first, const Samples& samples, std::span<const double> /*levels*/) {
+        if (first == 0) {
+          file = folder.claim(file_names::line(line));
+          write_file(file, heading({axis_names.begin(), axis_names.begin() + dim}, spec));
+        }
         std::string text;
         for (Index i = 0; i < samples.count; ++i) {
           const Position point = point_on(line, first + i);
@@ -60,21 +82,39 @@ void write_line(const RunFolder& folder, const Case& spec, const Line& line,
 }
 
 ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder,
-                             const Snapshot& initial)
+                             const Snapshot& start, Index steps)
     : workspace_(workspace),
       variables_(workspace.spec().equation.variables.shown()),
       kernel_(workspace.problem().kernel<RecordArguments>("record")),
-      cells_(workspace.device(), workspace.queue(), probe_positions(workspace)),
+      cells_(workspace.device(), workspace.spec().output.probes.size()),
       row_length_(1 + cells_.size() * workspace.spec().equation.variables.slots()),
       rows_(std::clamp<Index>(Workspace::staging_bytes / Index{sizeof(double)} / row_length_, 1,
                               1024)),
-      ring_(workspace.device(), rows_ * row_length_) {
-  for (const Probe& probe : workspace.spec().output.probes) {
-    files_.push_back(folder.claim(file_names::probe(probe)));
-    const Samples samples = initial.sample(workspace.mesh().position_at(probe.at));
-    write_file(files_.back(), heading({"t"}, workspace.spec()) +
-                                  row(std::array{initial.time()}, variables_, samples, 0));
+      ring_(workspace.device(), rows_ * row_length_),
+      collected_(steps) {
+  locate();
+  const Case& spec = workspace.spec();
+  start.gather(
+      cells_.size(), [this](Index probe) { return cell_of(probe); },
+      [&](Index first, const Samples& samples, std::span<const double> /*levels*/) {
+        for (Index i = 0; i < samples.count; ++i) {
+          files_.push_back(folder.claim(file_names::probe(spec.output.probes[first + i])));
+          start_probe_file(files_.back(), spec, start.time());
+          append_to_file(files_.back(), row(std::array{start.time()}, variables_, samples, i));
+        }
+      });
+}
+
+CellCoordinates ProbeRecorder::cell_of(Index probe) const {
+  return workspace_.mesh().finest_cell_at(workspace_.spec().output.probes[probe].at);
+}
+
+void ProbeRecorder::locate() {
+  std::vector<Index> positions(cells_.size());
+  for (Index probe = 0; probe < cells_.size(); ++probe) {
+    positions[probe] = workspace_.mesh().find(cell_of(probe)).position;
   }
+  cells_.assign(workspace_.queue(), positions);
 }
 
 void ProbeRecorder::record(const void* pool) {
@@ -87,19 +127,26 @@ void ProbeRecorder::collect(Index steps) {
   while (collected_ < steps) {
     const Index first = collected_ % rows_;
     const Index count = std::min(steps - collected_, rows_ - first);
-    const std::vector<double> values =
+    std::vector<double> rows =
         ring_.download(workspace_.queue(), first * row_length_, count * row_length_);
-    Names texts(files_.size());
-    for (auto start = values.begin(); start != values.end(); start += row_length_) {
-      const Samples samples{cells_.size(), {start + 1, start + row_length_}};
-      for (Index probe = 0; probe < cells_.size(); ++probe) {
-        texts[probe] += row({start, 1}, variables_, samples, probe);
-      }
-    }
-    for (std::size_t probe = 0; probe < files_.size(); ++probe) {
-      append_to_file(files_[probe], texts[probe]);
-    }
+    // All ranks but a probe's owner have zeros for it, and this keeps every bit of the owner's.
+    MPI_Reduce(mpi::is_root() ? MPI_IN_PLACE : rows.data(), rows.data(),
+               static_cast<int>(rows.size()), MPI_UINT64_T, MPI_BOR, 0, mpi::world());
+    mpi::on_root([&] { append(rows); });
     collected_ += count;
+  }
+}
+
+void ProbeRecorder::append(const std::vector<double>& rows) const {
+  Names texts(files_.size());
+  for (auto start = rows.begin(); start != rows.end(); start += row_length_) {
+    const Samples samples{cells_.size(), {start + 1, start + row_length_}};
+    for (Index probe = 0; probe < cells_.size(); ++probe) {
+      texts[probe] += row({start, 1}, variables_, samples, probe);
+    }
+  }
+  for (std::size_t probe = 0; probe < files_.size(); ++probe) {
+    append_to_file(files_[probe], texts[probe]);
   }
 }
 

@@ -1,4 +1,4 @@
-// Lines and probes, as CSV files.
+// Lines and probes, as CSV files. The root writes them, and every call that does is collective.
 #pragma once
 
 #include "io/run_folder.hpp"
@@ -12,11 +12,16 @@ void write_line(const RunFolder& folder, const Case& spec, const Line& line,
 /// Samples the probes after every step. The rows wait on the device until they are collected.
 class ProbeRecorder {
  public:
-  /// Starts the files, with a row for the initial state.
-  ProbeRecorder(const Workspace& workspace, const RunFolder& folder, const Snapshot& initial);
+  /// Makes the files end with a row for this state, which is that after so many steps. Rows of
+  /// earlier times stay.
+  ProbeRecorder(const Workspace& workspace, const RunFolder& folder, const Snapshot& start,
+                Index steps);
 
-  /// The most steps that may pass between two collections.
-  Index capacity() const { return rows_; }
+  /// Finds the probes' cells in a new mesh.
+  void locate();
+
+  /// The step by which the rows must be collected.
+  Index last_step_with_room() const { return collected_ + rows_; }
 
   /// Queues the sampling of the result of the step under way.
   void record(const void* pool);
@@ -25,6 +30,9 @@ class ProbeRecorder {
   void collect(Index steps);
 
  private:
+  CellCoordinates cell_of(Index probe) const;
+  void append(const std::vector<double>& rows) const;
+
   const Workspace& workspace_;
   std::vector<NamedVariable> variables_;
   std::vector<std::filesystem::path> files_;
@@ -33,7 +41,7 @@ class ProbeRecorder {
   Index row_length_;
   Index rows_;
   DeviceArray<double> ring_;
-  Index collected_ = 0;
+  Index collected_;
 };
 
 }  // namespace hugoniot

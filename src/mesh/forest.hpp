@@ -5,30 +5,57 @@
 #include <memory>
 #include <vector>
 
+#include "case/case.hpp"
+#include "kernels/launch.hpp"
+
 namespace hugoniot {
 
 struct Leaf {
-  static constexpr int no_neighbour = -1;
-
-  /// Among the domain's patches along each axis.
-  std::array<int, 3> position{};
   /// Above the coarsest mesh.
   int level = 0;
-  /// The leaf beyond each side, or `no_neighbour` at a boundary.
-  std::array<int, 6> neighbours{};
+  /// Among the patches that its level would have along each axis.
+  std::array<int, 3> position{};
+
+  bool operator==(const Leaf&) const = default;
 };
 
+/// Another rank's leaf that touches one of this rank's, if only at a corner.
+struct GhostLeaf {
+  Leaf leaf;
+  int rank = 0;
+};
+
+/// The trees are the largest powers of two that tile the domain; in 1D, a row of 2D trees. Leaves
+/// are in the order of the space-filling curve, and each rank has a stretch of it. Whatever makes
+/// or changes a forest is collective.
 class Forest {
  public:
-  /// A uniform mesh, whose trees are the largest powers of two that tile it. A 1D mesh is a row of
-  /// 2D trees.
-  static std::unique_ptr<Forest> uniform(int dim, const std::array<int, 3>& patches,
-                                         const std::array<bool, 3>& periodic);
+  static std::unique_ptr<Forest> uniform(const Domain& domain);
+  /// From any division of a forest's leaves into stretches.
+  static std::unique_ptr<Forest> of_leaves(const Domain& domain, const std::vector<Leaf>& leaves);
+
+  /// The levels from a tree's root down to the coarsest mesh.
+  static int depth_of_trees(const Domain& domain);
 
   virtual ~Forest() = default;
 
-  /// In the order of the space-filling curve.
+  /// This rank's.
   virtual std::vector<Leaf> leaves() const = 0;
+  /// The number of each rank's first leaf, and then the count of all.
+  virtual std::vector<Index> partition() const = 0;
+
+  /// Refines each leaf that is to be finer, coarsens each family that is all to be coarser, and
+  /// refines more until leaves that touch differ by one level at most. No leaf changes its rank.
+  virtual std::unique_ptr<Forest> adapted(const std::vector<int>& wanted_levels) const = 0;
+
+  /// Evens out the leaves over the ranks. Siblings that may be coarsened stay together, so that the
+  /// next mesh does not depend on the ranks.
+  virtual void repartition() = 0;
+
+  /// In the order of the curve. Collective.
+  virtual std::vector<GhostLeaf> find_ghosts() = 0;
+  /// From a value for each leaf, those of the ghosts that were found. Collective.
+  virtual std::vector<Bits> values_of_ghosts(std::vector<Bits> values) const = 0;
 };
 
 }  // namespace hugoniot

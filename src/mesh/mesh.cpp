@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/mpi.hpp"
+
 namespace hugoniot {
 namespace {
 
@@ -18,122 +20,100 @@ Grid grid_of(const Domain& domain) {
   return grid;
 }
 
-CellCoordinates first_cell_of(const Patch& patch) { return std::to_array(patch.first_cell); }
+template <class T>
+double bytes_of(const std::vector<T>& values) {
+  return static_cast<double>(values.size() * sizeof(T));
+}
 
 }  // namespace
 
-MeshSize mesh_size(const Domain& domain, int ghost_width) {
+MeshSize uniform_mesh_size(const Domain& domain, int ghost_width) {
   MeshSize size{.patches = domain.cell_count() / domain.patch_cells()};
   size.blocks = size.patches;
+  size.table_bytes = size.patches * sizeof(Patch);
   const int slabs_per_block = domain.patch / ghost_width;
   for (int axis = 0; axis < domain.dim; ++axis) {
     const double slabs = domain.periodic[axis] ? 0 : 2 * size.patches / domain.patches_along(axis);
-    size.slabs += slabs;
+    size.table_bytes += slabs * sizeof(BoundarySlab);
     size.blocks += std::ceil(slabs / slabs_per_block);
   }
   return size;
 }
 
-Mesh::Mesh(const Domain& domain, int unknowns, int ghost_width)
+Mesh::Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest> forest)
     : domain_(domain),
-      unknowns_(unknowns),
-      ghost_width_(ghost_width),
+      stencil_(stencil),
       grid_(grid_of(domain)),
-      forest_(Forest::uniform(
-          domain.dim, {domain.patches_along(0), domain.patches_along(1), domain.patches_along(2)},
-          domain.periodic)) {
-  const std::vector<Leaf> leaves = forest_->leaves();
-  build_table(leaves);
-  for (int axis = 0; axis < domain.dim; ++axis) place_slabs(leaves, axis);
-  by_place_.resize(patches_.size());
-  std::iota(by_place_.begin(), by_place_.end(), 0);
-  std::ranges::sort(by_place_, {}, [this](int patch) { return first_cell_of(patches_[patch]); });
+      forest_(std::move(forest)),
+      leaves_(domain, forest_->leaves(), forest_->find_ghosts()),
+      tables_(lay_out(domain, stencil, leaves_)) {
+  const std::vector<Index> partition = forest_->partition();
+  patches_before_ = partition[mpi::rank()];
+  all_patches_ = partition.back();
 }
 
-Index Mesh::stride(int axis) const { return axis == 0 ? 1 : domain_.patch * stride(axis - 1); }
-
-void Mesh::build_table(const std::vector<Leaf>& leaves) {
-  patches_.reserve(leaves.size());
-  for (const Leaf& leaf : leaves) {
-    Patch patch{
-        .start = block_start(blocks_++), .beyond = {}, .first_cell = {}, .level = leaf.level};
-    for (int axis = 0; axis < domain_.dim; ++axis) {
-      patch.first_cell[axis] = leaf.position[axis] * domain_.patch;
-      // Coordinate -1 is the lower neighbour's last, and the one past our last is the upper's 0.
-      const Index across = domain_.patch * stride(axis);
-      const int lower = side_of(axis, false);
-      const int upper = side_of(axis, true);
-      patch.beyond[lower] = block_start(leaf.neighbours[lower]) + across;
-      patch.beyond[upper] = block_start(leaf.neighbours[upper]) - across;
-    }
-    patches_.push_back(patch);
-  }
+MeshSize Mesh::size() const {
+  MeshSize size{static_cast<double>(patches().size()), static_cast<double>(tables_.blocks),
+                bytes_of(patches()) + bytes_of(slabs()) + bytes_of(tables_.jumps)};
+  for (const Halo& halo : tables_.halos)
+    size.table_bytes += bytes_of(halo.sent) + bytes_of(halo.received);
+  const Route& widest = tables_.halos.back().route;
+  // The sweeps then have a table of their own, with the skeleton first.
+  if (!widest.empty()) size.table_bytes += bytes_of(patches());
+  size.message_bytes = static_cast<double>(widest.sent_bytes() + widest.received_bytes());
+  return size;
 }
 
-/// Points the sides that have no neighbour at slabs, which are stacked along the axis in new
-/// blocks.
-void Mesh::place_slabs(const std::vector<Leaf>& leaves, int axis) {
-  int layer = domain_.patch;
-  for (int patch = 0; patch < std::ssize(leaves); ++patch) {
-    for (const bool upper : {false, true}) {
-      const int side = side_of(axis, upper);
-      if (leaves[patch].neighbours[side] != Leaf::no_neighbour) continue;
-      if (layer + ghost_width_ > domain_.patch) {
-        ++blocks_;
-        layer = 0;
-      }
-      const int first_ghost = upper ? domain_.patch : -ghost_width_;
-      patches_[patch].beyond[side] =
-          block_start(blocks_ - 1) + (layer - first_ghost) * stride(axis);
-      slabs_.push_back({patch, side});
-      layer += ghost_width_;
-    }
-  }
+std::vector<Index> Mesh::patches_by_level() const {
+  std::vector<Index> counts(domain_.levels + 1);
+  for (const Patch& patch : patches()) ++counts[patch.level];
+  mpi::reduce(counts, MPI_SUM);
+  return counts;
 }
 
 Mesh::Cell Mesh::cell_of(const Patch& patch, Index start, const Coordinates& at) const {
   Cell result{start + offset(at), {}, patch.level};
   for (int axis = 0; axis < domain_.dim; ++axis) {
-    result.centre[axis] = grid_.cell_centre(axis, patch.first_cell[axis] + at[axis]);
+    result.centre[axis] = grid_.cell_centre(axis, patch.first_cell[axis] + at[axis], patch.level);
   }
   return result;
 }
 
 Mesh::Cell Mesh::cell(Index number) const {
-  const Patch& patch = patches_[number / domain_.patch_cells()];
+  const Patch& patch = patches()[number / domain_.patch_cells()];
   const auto within = static_cast<int>(number % domain_.patch_cells());
   const int edge = domain_.patch;
   return cell_of(patch, patch.start, {within % edge, within / edge % edge, within / edge / edge});
 }
 
 Mesh::Cell Mesh::ghost(Index number) const {
-  const BoundarySlab slab = slabs_[number / slab_shape().cells()];
-  const Patch& patch = patches_[slab.patch];
+  const BoundarySlab slab = slabs()[number / slab_shape().cells()];
+  const Patch& patch = patches()[slab.patch];
   return cell_of(patch, patch.beyond[slab.side],
                  slab_shape().cell(slab.side, static_cast<int>(number % slab_shape().cells())));
 }
 
-Index Mesh::position_of(const CellCoordinates& cell) const {
-  Coordinates within{};
-  CellCoordinates first{};
-  for (int axis = 0; axis < domain_.dim; ++axis) {
-    within[axis] = cell[axis] % domain_.patch;
-    first[axis] = cell[axis] - within[axis];
-  }
-  const int patch = *std::ranges::lower_bound(by_place_, first, {},
-                                              [this](int i) { return first_cell_of(patches_[i]); });
-  return patches_[patch].start + offset(within);
-}
-
-Index Mesh::position_at(const Position& point) const {
+CellCoordinates Mesh::finest_cell_at(const Position& point) const {
   // So that rounding does not decide on which side of a face a point lies.
   constexpr double nudge = 1e-6;
   CellCoordinates cell{};
   for (int axis = 0; axis < domain_.dim; ++axis) {
-    const double cells_in = (point[axis] - domain_.lower[axis]) / domain_.spacing(axis) + nudge;
-    cell[axis] = std::clamp(static_cast<int>(cells_in), 0, domain_.cells[axis] - 1);
+    const double cells_in =
+        (point[axis] - domain_.lower[axis]) / domain_.finest_spacing(axis) + nudge;
+    cell[axis] = std::clamp(static_cast<int>(cells_in), 0, domain_.finest_cells(axis) - 1);
   }
-  return position_of(cell);
+  return cell;
+}
+
+Mesh::Found Mesh::find(const CellCoordinates& finest_cell) const {
+  const auto& [x, y, z] = finest_cell;
+  const int edge = domain_.patch;
+  const int number = leaves_.find({domain_.levels, {x / edge, y / edge, z / edge}});
+  if (number == none || !leaves_.is_own(number)) return {};
+  const Patch& patch = patches()[number];
+  const int shift = domain_.levels - patch.level;
+  return {patch.start + offset({(x >> shift) % edge, (y >> shift) % edge, (z >> shift) % edge}),
+          patch.level};
 }
 
 }  // namespace hugoniot

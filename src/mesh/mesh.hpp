@@ -3,40 +3,54 @@
 #include <memory>
 #include <vector>
 
-#include "case/case.hpp"
-#include "kernels/arguments.hpp"
-#include "mesh/forest.hpp"
+#include "mesh/tables.hpp"
 
 namespace hugoniot {
 
-/// The sizes of a mesh, known before it is built. Doubles, since they may be yet to be refused.
+/// What a rank's part of a mesh takes. Doubles, since it may be yet to be refused.
 struct MeshSize {
   double patches = 0;
-  double slabs = 0;
   /// The patch-sized blocks of a pool.
   double blocks = 0;
+  double table_bytes = 0;
+  /// Sent and received in one exchange.
+  double message_bytes = 0;
 };
 
-MeshSize mesh_size(const Domain& domain, int ghost_width);
+/// Of the coarsest mesh on one rank, known before it is built.
+MeshSize uniform_mesh_size(const Domain& domain, int ghost_width);
 
-/// The patches of a domain, and where their cells and ghost cells lie in a pool.
-///
-/// A pool is a row of blocks, each shaped like a patch: first the patches, in the forest's order,
-/// and then blocks whose layers are ghost slabs. A slab thus has a patch's strides, and a kernel
-/// reads both with the same code.
+/// A rank's patches, and where their cells and ghost cells lie in a pool. It never changes; a
+/// regrid makes another.
 class Mesh {
  public:
-  Mesh(const Domain& domain, int unknowns, int ghost_width);
+  /// Collective.
+  Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest> forest);
 
   const Domain& domain() const { return domain_; }
+  const Stencil& stencil() const { return stencil_; }
   const Grid& grid() const { return grid_; }
-  const std::vector<Patch>& patches() const { return patches_; }
-  const std::vector<BoundarySlab>& slabs() const { return slabs_; }
-  SlabShape slab_shape() const { return {domain_.dim, domain_.patch, ghost_width_}; }
+  const Forest& forest() const { return *forest_; }
+  const Neighbourhood& leaves() const { return leaves_; }
+  const Tables& tables() const { return tables_; }
+  const std::vector<Patch>& patches() const { return tables_.patches; }
+  const std::vector<BoundarySlab>& slabs() const { return tables_.slabs; }
+  SlabShape slab_shape() const { return {domain_.dim, domain_.patch, stencil_.ghost_width}; }
+  MeshSize size() const;
 
-  Index cell_count() const { return std::ssize(patches_) * domain_.patch_cells(); }
+  Index cell_count() const { return std::ssize(patches()) * domain_.patch_cells(); }
   /// Of a pool, ghost slabs included.
-  Index pool_cells() const { return blocks_ * domain_.patch_cells(); }
+  Index pool_cells() const { return tables_.blocks * domain_.patch_cells(); }
+  Index block_bytes() const {
+    return Index{domain_.patch_cells()} * stencil_.unknowns * stencil_.real_bytes;
+  }
+
+  /// The patches of the lower ranks, and of all.
+  Index patches_before() const { return patches_before_; }
+  Index all_patches() const { return all_patches_; }
+  Index all_cells() const { return all_patches_ * domain_.patch_cells(); }
+  /// Of all ranks, from level 0 to the highest that there may be. Collective.
+  std::vector<Index> patches_by_level() const;
 
   struct Cell {
     /// Of its first unknown, in a pool.
@@ -47,37 +61,35 @@ class Mesh {
 
   /// Numbered patch by patch.
   Cell cell(Index number) const;
-  Index position(Index number) const {
-    return patches_[number / domain_.patch_cells()].start + number % domain_.patch_cells();
-  }
   /// Numbered slab by slab.
   Cell ghost(Index number) const;
 
-  /// The position in a pool of the cell with these coordinates in the domain.
-  Index position_of(const CellCoordinates& cell) const;
-  /// Likewise of the cell around a point. A point on a face belongs to the upper cell.
-  Index position_at(const Position& point) const;
+  /// The coordinates of the finest level's cell around a point; on a face, of the upper one.
+  CellCoordinates finest_cell_at(const Position& point) const;
+
+  struct Found {
+    /// In a pool; `none` if another rank has the cell.
+    Index position = none;
+    int level = 0;
+  };
+
+  /// The cell that is or contains this one of the finest level.
+  Found find(const CellCoordinates& finest_cell) const;
 
  private:
-  void build_table(const std::vector<Leaf>& leaves);
-  void place_slabs(const std::vector<Leaf>& leaves, int axis);
-  Index stride(int axis) const;
-  Index block_start(Index block) const { return block * unknowns_ * domain_.patch_cells(); }
   Index offset(const Coordinates& at) const {
-    return at[0] + stride(1) * at[1] + stride(2) * at[2];
+    return at[0] + domain_.patch * (at[1] + Index{domain_.patch} * at[2]);
   }
   Cell cell_of(const Patch& patch, Index start, const Coordinates& at) const;
 
   Domain domain_;
-  int unknowns_;
-  int ghost_width_;
-  Grid grid_{};
+  Stencil stencil_;
+  Grid grid_;
   std::unique_ptr<Forest> forest_;
-  std::vector<Patch> patches_;
-  std::vector<BoundarySlab> slabs_;
-  Index blocks_ = 0;
-  /// The patches' numbers, sorted by their first cells.
-  std::vector<int> by_place_;
+  Neighbourhood leaves_;
+  Tables tables_;
+  Index patches_before_ = 0;
+  Index all_patches_ = 0;
 };
 
 }  // namespace hugoniot

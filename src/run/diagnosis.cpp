@@ -47,22 +47,15 @@ std::string place_of(const Mesh::Cell& cell, int dim) {
   return fmt::format("{} (level {}, rank {})", join(coordinates), cell.level, mpi::rank());
 }
 
-}  // namespace
-
-std::string describe_cell(const Workspace& workspace, const void* pool, Index number) {
-  const Mesh::Cell cell = workspace.mesh().cell(number);
-  const Samples values = Snapshot(workspace, pool, 0).sample(cell.position);
-  return fmt::format("{}, with {}", place_of(cell, workspace.spec().domain.dim),
-                     values_in(workspace.spec().equation.variables, values));
-}
-
-void report_inadmissible(const Workspace& workspace, const Findings& findings,
-                         const std::vector<const void*>& pools, std::string_view when,
-                         std::string_view advice) {
+/// Empty if the cell is another rank's.
+std::string explain(const Workspace& workspace, const Findings& findings,
+                    const std::vector<const void*>& pools, std::string_view when,
+                    std::string_view advice) {
   const Mesh& mesh = workspace.mesh();
   const Variables& variables = workspace.spec().equation.variables;
   const bool is_ghost = findings.bad_ghost != nowhere;
   const Bits bad_cell = findings.bad_source != nowhere ? findings.bad_source : findings.bad_cell;
+  if ((is_ghost ? findings.bad_ghost : bad_cell) >= elsewhere) return "";
   const auto number = static_cast<Index>(is_ghost ? findings.bad_ghost : bad_cell);
   const Mesh::Cell cell = is_ghost ? mesh.ghost(number) : mesh.cell(number);
 
@@ -81,9 +74,28 @@ void report_inadmissible(const Workspace& workspace, const Findings& findings,
       is_ghost ? fmt::format("the state prescribed on {}",
                              side_names[mesh.slabs()[number / mesh.slab_shape().cells()].side])
                : "the state";
-  fail<NumericalError>("{} is inadmissible {}, at {}: {}. It has {}{}", subject, when,
-                       place_of(cell, mesh.domain().dim), faults, values_in(variables, values),
-                       is_ghost ? "" : advice);
+  return fmt::format("{} is inadmissible {}, at {}: {}. It has {}{}", subject, when,
+                     place_of(cell, mesh.domain().dim), faults, values_in(variables, values),
+                     is_ghost ? "" : advice);
+}
+
+}  // namespace
+
+std::string describe_cell(const Workspace& workspace, const void* pool, Bits number) {
+  std::string text;
+  if (number < elsewhere) {
+    const Mesh::Cell cell = workspace.mesh().cell(static_cast<Index>(number));
+    const Samples values = Snapshot(workspace, pool, 0).sample(cell.position);
+    text = fmt::format("{}, with {}", place_of(cell, workspace.spec().domain.dim),
+                       values_in(workspace.spec().equation.variables, values));
+  }
+  return mpi::first_text(text);
+}
+
+void report_inadmissible(const Workspace& workspace, const Findings& findings,
+                         const std::vector<const void*>& pools, std::string_view when,
+                         std::string_view advice) {
+  throw NumericalError(mpi::first_text(explain(workspace, findings, pools, when, advice)));
 }
 
 }  // namespace hugoniot

@@ -1,27 +1,42 @@
-// What a run needs of the machine, found before anything is allocated.
+// What a run needs of the machine, found before it is allocated.
 #pragma once
 
-#include "case/case.hpp"
 #include "device/device.hpp"
+#include "mesh/mesh.hpp"
 
 namespace hugoniot {
 
-/// Throws InputError if the device is absent.
+/// This rank's share of its node. Collective; throws InputError if the device is absent.
 std::unique_ptr<Device> open_device_for(const Case& spec);
 
-/// The most that a run allocates on its device.
-double device_bytes(const Case& spec);
+/// The memory that a rank may take: its equal part of what was free at the start.
+class MemoryBudget {
+ public:
+  /// Collective. Throws InputError if not even the coarsest mesh fits.
+  MemoryBudget(const Case& spec, const Device& device);
 
-/// Throws InputError, with the bytes needed and available, if the case does not fit.
-void check_fit(const Case& spec, const Device& device);
+  /// The most that a rank allocates on its device for such a mesh.
+  double device_bytes(const MeshSize& size) const;
 
-struct Binaries {
-  std::string scheme;
-  std::string problem;
+  /// Such as "needs 2 GiB of memory, but only 1 GiB is available on the host", for the first rank
+  /// on which the mesh does not fit; else empty. Collective.
+  std::string shortage(const MeshSize& size) const;
+
+  /// Throws that as InputError. Collective.
+  void require(const MeshSize& size, const std::string& subject) const;
+
+ private:
+  struct Limit {
+    double bytes;
+    std::string where;
+  };
+
+  std::string own_shortage(const MeshSize& size) const;
+
+  const Case& spec_;
+  bool device_is_host_;
+  std::vector<Limit> on_device_;
+  Limit on_host_;
 };
-
-/// Gets both programs of a case, at the same time.
-Binaries build_kernels(const Case& spec, const Compiler& compiler,
-                       const std::function<std::string(const Compiler&, const Program&)>& build);
 
 }  // namespace hugoniot

@@ -2,150 +2,250 @@
 
 #include <algorithm>
 
+#include "base/agreement.hpp"
 #include "base/files.hpp"
 #include "base/log.hpp"
-#include "base/stopwatch.hpp"
-#include "io/field_file.hpp"
-#include "io/images.hpp"
+#include "base/mpi.hpp"
+#include "run/checkpointer.hpp"
+#include "run/outputs.hpp"
+#include "run/restart.hpp"
 #include "run/solver.hpp"
 
 namespace hugoniot {
 namespace {
 
-/// The end of a run that only a number of steps bounds.
-constexpr double never = 1e300;
+std::filesystem::path folder_of(const Case& spec, const RunOptions& options) {
+  return options.output.empty() ? "output" / std::filesystem::path(spec.name) : options.output;
+}
 
-/// The time of an output frame; frame 0 is the initial state.
-double frame_time(const Case& spec, int frame) {
-  const double end = spec.time.end.value_or(never);
-  if (!spec.output.every) return end;
-  const double time = frame * *spec.output.every;
-  return time < end - 1e-9 * std::min(*spec.output.every, end) ? time : end;
+RunFolder::Use use_of(const RunOptions& options, const Checkpoint* source) {
+  if (source == nullptr) return {options.overwrite, "", -1};
+  const History& history = source->header().history;
+  return {options.overwrite, history.run, history.clock.steps};
 }
 
 class Run {
  public:
-  Run(const Case& spec, const RunOptions& options)
+  Run(const Case& spec, const RunOptions& options, const Checkpoint* source, const Stopwatch& watch)
       : spec_(spec),
         options_(options),
-        folder_(
-            options.output.empty() ? "output" / std::filesystem::path(spec.name) : options.output,
-            spec.output, options.overwrite),
-        solver_(spec, summary_.seconds.compile),
-        loop_(solver_.loop) {}
+        source_(source),
+        watch_(watch),
+        folder_(folder_of(spec, options), spec.output, use_of(options, source)),
+        solver_(spec, source, summary_.seconds.compile),
+        loop_(solver_.loop),
+        checkpoints_(spec, folder_, loop_, source),
+        setup_traffic_(solver_.workspace.messenger().traffic()),
+        setup_merging_(solver_.workspace.merging_seconds()) {}
 
   Result execute() {
-    // A case that cannot start is no reason to lose an earlier run.
-    if (folder_.holds_run()) loop_.check_initial_state();
-    folder_.open();
-    const std::filesystem::path summary_file = folder_.claim(file_names::summary);
+    open_folder();
     try {
-      march();
-    } catch (const std::exception& failure) {
-      record_failure(summary_file, failure.what());
-      throw;
+      begin();
+      conclude(march());
+    } catch (...) {
+      const std::exception_ptr failure = mpi::share_failure(std::current_exception());
+      record_failure(failure);
+      std::rethrow_exception(failure);
     }
     const Statistics statistics = loop_.snapshot().statistics(!spec_.exact.empty());
     summary_.final = statistics;
-    summarise(summary_file);
-    return {folder_.path(), loop_.time(), loop_.steps(), speed(),
-            format_checksum(statistics.checksum)};
+    summarise();
+    return {folder_.path(),
+            loop_.time(),
+            loop_.steps(),
+            summary_.cell_updates_per_second,
+            format_checksum(statistics.checksum),
+            summary_.message,
+            checkpoints_.latest()};
   }
 
  private:
-  void march() {
-    write_file(folder_.claim(file_names::resolved_case), spec_.resolved_text);
-    summary_.initial = loop_.snapshot().statistics(false);
+  void check_state() {
+    loop_.check_state(source_ != nullptr ? "on the restart" : "before the first step");
+  }
+
+  void open_folder() {
+    // A case that cannot start is no reason to lose an earlier run.
+    if (folder_.holds_run()) check_state();
+    if (folder_.continues()) check_same_probes(spec_, *source_);
+    folder_.open();
+    if (folder_.continues()) rewind_folder(folder_, spec_, *source_);
+    mpi::on_root([this] { folder_.claim(file_names::summary); });
+  }
+
+  void begin() {
+    mpi::on_root(
+        [this] { replace_file(folder_.claim(file_names::resolved_case), spec_.resolved_text); });
+    History history;
+    if (source_ != nullptr) {
+      history = source_->header().history;
+    } else {
+      const Statistics initial = loop_.snapshot().statistics(false);
+      for (int k = 0; k < spec_.equation.variables.unknown_count(); ++k) {
+        history.initial_totals.push_back(initial.variables[k].total);
+      }
+    }
+    summary_.initial_totals = history.initial_totals;
+    summary_.regrids = history.regrids;
     summary_.seconds.setup = watch_.seconds() - summary_.seconds.compile;
-    loop_.check_initial_state();
-    if (spec_.output.fields) fields_.emplace(folder_.claim(file_names::fields), spec_);
-    if (!spec_.output.probes.empty()) {
-      loop_.observe(probes_.emplace(solver_.workspace, folder_, loop_.snapshot()));
-    }
-    write_frame(0);
+    check_state();
+    const ScopeTimer timer(summary_.seconds.output);
+    outputs_ = std::make_unique<Outputs>(solver_.workspace, folder_, loop_,
+                                         folder_.continues() ? history.frames : 0);
+  }
+
+  bool finished() const {
+    return loop_.time() >= spec_.time.end.value_or(Clock::never) || loop_.out_of_steps();
+  }
+
+  /// Returns why it has stopped early, if it has.
+  std::string march() {
     report_progress();
-    for (int frame = 1; loop_.time() < spec_.time.end.value_or(never) && !loop_.out_of_steps();
-         ++frame) {
-      loop_.advance_to(frame_time(spec_, frame), [this] {
-        collect_probes();
-        report_progress();
+    while (!finished()) {
+      const Stopwatch watch;
+      if (std::string shortage = regrid_if_due(); !shortage.empty()) return shortage;
+      advance();
+      const double batch_seconds = watch.seconds();
+      if (checkpoints_.is_due()) write_checkpoint();
+      report_progress();
+      if (finished()) break;
+      if (std::string reason = reason_to_stop(batch_seconds); !reason.empty()) return reason;
+    }
+    return "";
+  }
+
+  std::string regrid_if_due() {
+    if (!solver_.adaptive || !solver_.adaptive->is_due()) return "";
+    const AdaptiveMesh::Outcome outcome = solver_.adaptive->regrid();
+    if (outcome.changed) {
+      ++summary_.regrids;
+      outputs_->after_regrid();
+    }
+    return outcome.shortage;
+  }
+
+  void advance() {
+    TimeLoop::Goal goal{Clock::never, Clock::never, loop_.clock().stop_steps};
+    if (solver_.adaptive) goal.last_step = solver_.adaptive->next_due();
+    outputs_->limit(goal);
+    checkpoints_.limit(goal);
+    loop_.advance(goal);
+    const ScopeTimer timer(summary_.seconds.output);
+    outputs_->after_steps(finished());
+  }
+
+  std::string reason_to_stop(double batch_seconds) const {
+    std::string reason;
+    const double soonest_end =
+        watch_.seconds() + 2 * batch_seconds + checkpoints_.seconds_for_next();
+    if (options_.wall_time > 0 && soonest_end > options_.wall_time)
+      reason = "the wall time is used up";
+    if (options_.should_stop) {
+      mpi::together([&] {
+        if (options_.should_stop()) reason = "it was asked to stop";
       });
-      write_frame(frame);
+    }
+    return mpi::first_text(reason);
+  }
+
+  void write_checkpoint() {
+    outputs_->flush();
+    checkpoints_.write({folder_.run(), loop_.clock(), loop_.repairs(), summary_.regrids,
+                        outputs_->frames(), summary_.initial_totals});
+  }
+
+  void conclude(const std::string& reason_to_stop) {
+    const bool stopped = !reason_to_stop.empty();
+    if (stopped || spec_.checkpoints) write_checkpoint();
+    if (stopped) {
+      summary_.status = Summary::Status::stopped;
+      summary_.message = reason_to_stop;
+      return;
     }
     const ScopeTimer timer(summary_.seconds.output);
-    for (const Line& line : spec_.output.lines) write_line(folder_, spec_, line, loop_.snapshot());
+    outputs_->write_lines();
   }
 
-  void write_frame(int frame) {
-    const ScopeTimer timer(summary_.seconds.output);
-    if (fields_) fields_->append(loop_.snapshot());
-    write_images(folder_, spec_.output.images, loop_.snapshot(), frame);
-  }
-
-  void collect_probes() {
-    const ScopeTimer timer(summary_.seconds.output);
-    if (probes_) probes_->collect(loop_.steps());
-  }
-
-  double speed() const {
-    if (loop_.steps() == 0) return 0;
-    return spec_.domain.cell_count() * static_cast<double>(loop_.steps()) / loop_.seconds();
-  }
+  double regrid_seconds() const { return solver_.adaptive ? solver_.adaptive->seconds() : 0; }
+  double stepping_seconds() const { return loop_.seconds() + regrid_seconds(); }
 
   void report_progress() const {
-    if (!options_.on_progress) return;
     const auto share = [](double done, double all) { return all > 0 ? done / all : 1; };
     const double of_time = spec_.time.end ? share(loop_.time(), *spec_.time.end) : 0;
     const double of_steps = spec_.time.steps ? share(static_cast<double>(loop_.steps()),
                                                      static_cast<double>(*spec_.time.steps))
                                              : 0;
-    options_.on_progress({loop_.time(), loop_.steps(), std::max(of_time, of_steps), speed()});
+    const double speed = loop_.updates() > 0 ? loop_.updates() / stepping_seconds() : 0;
+    mpi::together([&] {
+      if (options_.on_progress)
+        options_.on_progress({loop_.time(), loop_.steps(), std::max(of_time, of_steps), speed});
+    });
   }
 
   /// Describes the last state that stood. What cannot be saved must not hide the failure itself.
-  void record_failure(const std::filesystem::path& summary_file, const std::string& message) {
+  void record_failure(const std::exception_ptr& failure) {
+    summary_.status = Summary::Status::failed;
+    summary_.message = mpi::message_of(failure);
     const auto attempt = [&](const auto& action) {
       try {
-        action();
+        mpi::guarded(action);
       } catch (const std::exception& error) {
-        if (error.what() != message) warn(error.what());
+        if (error.what() != summary_.message) warn(error.what());
       }
     };
-    summary_.failure = message;
-    attempt([&] { collect_probes(); });
+    if (outputs_) attempt([&] { outputs_->flush(); });
     attempt([&] { summary_.final = loop_.snapshot().statistics(!spec_.exact.empty()); });
-    attempt([&] { summarise(summary_file); });
+    attempt([&] { summarise(); });
   }
 
-  void summarise(const std::filesystem::path& file) {
+  void summarise() {
+    const auto most = [](auto value) { return mpi::reduced(value, MPI_MAX); };
+    const Workspace& workspace = solver_.workspace;
+    const Traffic& traffic = workspace.messenger().traffic();
     summary_.time = loop_.time();
     summary_.steps = loop_.steps();
+    summary_.patches_by_level = workspace.mesh().patches_by_level();
+    summary_.ranks = mpi::size();
+    summary_.messages = most(traffic.messages - setup_traffic_.messages);
+    summary_.message_bytes = most(traffic.bytes - setup_traffic_.bytes);
     summary_.device = solver_.device->back_end();
     summary_.hardware = solver_.device->description();
-    summary_.memory_bytes = static_cast<Index>(device_bytes(spec_));
-    summary_.cell_updates_per_second = speed();
-    summary_.largest_courant = loop_.largest_courant();
+    summary_.memory_bytes = solver_.peak_bytes();
+    summary_.largest_courant = loop_.clock().largest_courant;
     summary_.repairs = loop_.repairs();
-    summary_.seconds.stepping = loop_.seconds();
-    summary_.seconds.total = watch_.seconds();
-    write_summary(file, spec_, summary_);
+    Seconds& seconds = summary_.seconds;
+    seconds.stepping = most(stepping_seconds());
+    seconds.regrid = most(regrid_seconds());
+    seconds.messages = most(traffic.seconds - setup_traffic_.seconds);
+    seconds.reductions = most(workspace.merging_seconds() - setup_merging_);
+    seconds.checkpoints = checkpoints_.seconds();
+    seconds.total = watch_.seconds();
+    summary_.cell_updates_per_second = loop_.updates() > 0 ? loop_.updates() / seconds.stepping : 0;
+    mpi::on_root([this] { write_summary(folder_.path() / file_names::summary, spec_, summary_); });
   }
 
   const Case& spec_;
   const RunOptions& options_;
-  Stopwatch watch_;
+  const Checkpoint* source_;
+  const Stopwatch& watch_;
   Summary summary_;
   RunFolder folder_;
   Solver solver_;
   TimeLoop& loop_;
-  std::optional<FieldFile> fields_;
-  std::optional<ProbeRecorder> probes_;
+  Checkpointer checkpoints_;
+  std::unique_ptr<Outputs> outputs_;
+  Traffic setup_traffic_;
+  double setup_merging_;
 };
 
 }  // namespace
 
 Result run_case(const Case& spec, const RunOptions& options) {
-  return Run(spec, options).execute();
+  const Stopwatch watch;
+  if (options.restart.empty()) return Run(spec, options, nullptr, watch).execute();
+  const Checkpoint source = open_checkpoint(spec, options.restart, folder_of(spec, options));
+  return Run(spec, options, &source, watch).execute();
 }
 
 }  // namespace hugoniot

@@ -1,6 +1,7 @@
 #include <hugoniot/simulation.hpp>
 #include <mutex>
 
+#include "base/agreement.hpp"
 #include "case/read_case.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/registry.hpp"
@@ -11,9 +12,15 @@
 namespace hugoniot {
 namespace {
 
-std::unique_lock<std::recursive_mutex> take_turn() {
-  static std::recursive_mutex one_at_a_time;
-  return std::unique_lock(one_at_a_time);
+std::recursive_mutex one_at_a_time;
+
+/// Runs a collective action, while no other thread does.
+template <class Action>
+auto in_turn(const Action& action) {
+  decltype(action()) result;
+  const std::lock_guard turn(one_at_a_time);
+  mpi::guarded([&] { result = action(); });
+  return result;
 }
 
 std::string in_words(const EquationSpec& equation) {
@@ -29,40 +36,53 @@ void fill_cache(const Case& spec, const Compiler& compiler) {
   });
 }
 
+std::shared_ptr<const Case> read_on_all_ranks(const std::filesystem::path& file,
+                                              const Names& settings) {
+  std::shared_ptr<const Case> spec;
+  mpi::together(
+      [&] { spec = std::make_shared<const Case>(read_case(file, settings, describe_equation)); });
+  return spec;
+}
+
+Plan plan_of(const Case& spec) {
+  double compile_seconds = 0;
+  Solver solver(spec, nullptr, compile_seconds);
+  solver.loop.check_state("before the first step");
+  const Mesh& mesh = solver.workspace.mesh();
+  return {solver.device->back_end() + " (" + solver.device->description() + ")",
+          in_words(spec.equation),
+          mesh.all_cells(),
+          mesh.all_patches(),
+          solver.peak_bytes(),
+          solver.loop.next_step()};
+}
+
+std::string compile_for(const Case& spec, const std::string& target) {
+  if (!target.empty()) {
+    fill_cache(spec, *make_compiler(target));
+    return target;
+  }
+  const std::unique_ptr<Device> device = open_device_for(spec);
+  fill_cache(spec, device->compiler());
+  return device->back_end();
+}
+
 }  // namespace
 
 Simulation::Simulation(const std::filesystem::path& case_file,
                        const std::vector<std::string>& settings)
-    : case_(std::make_shared<const Case>(read_case(case_file, settings, describe_equation))) {}
+    : case_(in_turn([&] { return read_on_all_ranks(case_file, settings); })) {}
 
 Plan Simulation::check() const {
-  const auto turn = take_turn();
-  double compile_seconds = 0;
-  Solver solver(*case_, compile_seconds);
-  solver.loop.check_initial_state();
-  const Mesh& mesh = solver.workspace.mesh();
-  return {solver.device->back_end() + " (" + solver.device->description() + ")",
-          in_words(case_->equation),
-          mesh.cell_count(),
-          std::ssize(mesh.patches()),
-          static_cast<std::int64_t>(device_bytes(*case_)),
-          solver.loop.next_step()};
+  return in_turn([&] { return plan_of(*case_); });
 }
 
 std::string Simulation::compile(const std::string& target) const {
-  const auto turn = take_turn();
-  if (!target.empty()) {
-    fill_cache(*case_, *make_compiler(target));
-    return target;
-  }
-  const std::unique_ptr<Device> device = open_device_for(*case_);
-  fill_cache(*case_, device->compiler());
-  return device->back_end();
+  return in_turn([&] { return compile_for(*case_, target); });
 }
 
 Result Simulation::run(const RunOptions& options) const {
-  const auto turn = take_turn();
-  return run_case(*case_, options);
+  return in_turn([&] { return run_case(*case_, options); });
 }
 
 }  // namespace hugoniot

@@ -1,20 +1,29 @@
 #pragma once
 
-#include "run/resources.hpp"
-#include "run/time_loop.hpp"
+#include "io/checkpoint.hpp"
+#include "run/adaptive_mesh.hpp"
 
 namespace hugoniot {
 
-/// A case that is set up on its device, in its initial state. Members are in the order of set-up.
+/// A case that is set up on this rank's device, ready for its next step. Members are in the order
+/// of set-up.
 struct Solver {
-  /// Throws InputError. Adds the time that compiling takes to `compile_seconds`.
-  Solver(const Case& spec, double& compile_seconds);
+  /// From the checkpoint, or from the initial state if that is null. Collective; throws InputError.
+  /// Adds the time that compiling takes to `compile_seconds`.
+  Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_seconds);
+
+  /// The most that any rank has allocated on its device. Collective.
+  Index peak_bytes() const;
 
   std::unique_ptr<Device> device;
-  Binaries binaries;
+  MemoryBudget budget;
   Workspace workspace;
   FiniteVolume scheme;
   TimeLoop loop;
+  std::optional<AdaptiveMesh> adaptive;
+
+ private:
+  double first_bytes_ = 0;
 };
 
 }  // namespace hugoniot

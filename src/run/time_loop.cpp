@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "run/diagnosis.hpp"
 
@@ -55,18 +56,64 @@ TimeLoop::TimeLoop(const Workspace& workspace, FiniteVolume& scheme)
     : workspace_(workspace),
       scheme_(scheme),
       finish_step_(workspace.problem().kernel<Clock*>("finish_step")) {
-  workspace.write_clock(initial_clock(workspace.spec()));
-  scheme.begin();
-  clock_ = workspace.read_clock();
-  clock_.rate = clock_.findings.rate;
-  if (starts_calm(workspace.spec(), clock_.rate)) {
-    clock_.longest = workspace.spec().time.end.value_or(0) / 100;
-  }
-  if (next_step() == 0 && !out_of_steps() && !workspace.spec().time.end) {
-    fail<InputError>("{}: no wave moves at first, so nothing sets the step; give 'end' or 'step'",
-                     workspace.spec().time.origin);
-  }
   prepare_steps();
+}
+
+void TimeLoop::start() {
+  const Case& spec = workspace_.spec();
+  clock_ = initial_clock(spec);
+  survey_state();
+  if (starts_calm(spec, clock_.rate)) clock_.longest = spec.time.end.value_or(0) / 100;
+  if (next_step() == 0 && !out_of_steps() && !spec.time.end) {
+    fail<InputError>("{}: no wave moves at first, so nothing sets the step; give 'end' or 'step'",
+                     spec.time.origin);
+  }
+}
+
+void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
+  const Clock of_case = initial_clock(workspace_.spec());
+  clock_ = stored;
+  clock_.cfl = of_case.cfl;
+  clock_.idle_step = of_case.idle_step;
+  clock_.stop_steps = of_case.stop_steps;
+  if (clock_.fixed_step != of_case.fixed_step) {
+    clock_.fixed_step = of_case.fixed_step;
+    clock_.largest_courant = 0;
+    clock_.start_time = clock_.time;
+    clock_.start_steps = clock_.steps;
+  }
+  repairs_ = repairs;
+  survey_state();
+  // A step also counts its cells as they were before flux correction, which a survey cannot see.
+  clock_.rate = std::max(clock_.rate, stored.rate);
+}
+
+Index TimeLoop::rehearse(Index steps) {
+  clock_ = {};
+  clock_.cfl = workspace_.spec().scheme.cfl / 2;
+  clock_.stop_steps = steps;
+  survey_state();
+  clock_.head_for(Clock::never);
+  workspace_.write_clock(clock_);
+  run_steps(steps);
+  updates_ = 0;
+  return clock_.steps;
+}
+
+void TimeLoop::survey_state() {
+  restate([this] { scheme_.survey(scheme_.state(clock_.steps), nullptr); });
+}
+
+void TimeLoop::restate(const std::function<void()>& replace) {
+  // It is the end of a step of no length.
+  clock_.begin_step(0);
+  clock_.status = Clock::Status::running;
+  workspace_.write_clock(clock_);
+  replace();
+  scheme_.fill_slabs(clock_.steps);
+  workspace_.merge_findings();
+  clock_ = workspace_.read_clock();
+  clock_.rate = clock_.findings.rate;
 }
 
 void TimeLoop::observe(ProbeRecorder& probes) {
@@ -74,10 +121,11 @@ void TimeLoop::observe(ProbeRecorder& probes) {
   prepare_steps();
 }
 
-void TimeLoop::check_initial_state() {
+void TimeLoop::check_state(std::string_view occasion) {
   if (is_inadmissible(clock_.findings) || clock_.findings.bad_ghost != nowhere) {
-    report_inadmissible(workspace_, clock_.findings, {scheme_.state(0)},
-                        "at t = 0, before the first step", "");
+    survey_state();
+    report_inadmissible(workspace_, clock_.findings, {scheme_.state(clock_.steps)},
+                        fmt::format("at t = {:.8g}, {}", clock_.time, occasion), "");
   }
   warn_if_unstable();
 }
@@ -91,24 +139,28 @@ void TimeLoop::warn_if_unstable() {
 double TimeLoop::next_step() const { return clock_.longest_step(); }
 
 void TimeLoop::prepare_steps() {
+  // A recording cannot hold messages, and would not outlast a regrid.
+  const bool recordable = mpi::size() == 1 && !workspace_.spec().refinement;
   for (const int parity : {0, 1}) {
-    queue_step_[parity] = workspace_.queue().prepare([this, parity] {
+    const auto launches = [this, parity] {
       scheme_.step(parity);
       queue_verdict(parity);
-    });
+    };
+    queue_step_[parity] = recordable ? workspace_.queue().prepare(launches) : launches;
   }
 }
 
-void TimeLoop::advance_to(double stop_time, const std::function<void()>& after_batch) {
-  clock_.begin_stretch(stop_time);
+void TimeLoop::advance(const Goal& goal) {
+  clock_.pause_time = goal.pause_time;
+  clock_.head_for(goal.stop_time);
+  if (clock_.status == Clock::Status::stalled) report_stall();
   workspace_.write_clock(clock_);
-  while (clock_.running()) {
-    run_batch();
-    warn_if_unstable();
-    warn_if_crawling();
-    after_batch();
-  }
-  if (clock_.status != Clock::Status::stalled) return;
+  run_batch(goal);
+  warn_if_unstable();
+  warn_if_crawling();
+}
+
+void TimeLoop::report_stall() {
   if (clock_.rate == 0) {
     fail<NumericalError>(
         "no wave moves at t = {:.8g}, so nothing sets the step; give time.end or time.step",
@@ -133,38 +185,48 @@ void TimeLoop::warn_if_crawling() {
 /// A sentence about it; none if the fastest wave is a boundary's.
 std::string TimeLoop::fastest_cell() {
   const void* state = scheme_.state(clock_.steps);
+  workspace_.write_clock(clock_);
   scheme_.survey(state, nullptr, clock_.rate);
   const Bits cell = workspace_.read_clock().findings.bad_cell;
-  workspace_.write_clock(clock_);
-  return cell == nowhere
-             ? ""
-             : ". The fastest is at " + describe_cell(workspace_, state, static_cast<Index>(cell));
+  const std::string place = describe_cell(workspace_, state, cell);
+  return place.empty() ? "" : ". The fastest is at " + place;
 }
 
-void TimeLoop::run_batch() {
+void TimeLoop::run_batch(const Goal& goal) {
   const ScopeTimer timer(seconds_);
   const Stopwatch watch;
-  const double to_stop = std::ceil((clock_.stop_time - clock_.time) / clock_.step);
-  const Index most = std::min({batch_, probes_ != nullptr ? probes_->capacity() : batch_,
-                               clock_.stop_steps - clock_.steps});
+  const double to_stop =
+      std::ceil((std::min(goal.stop_time, goal.pause_time) - clock_.time) / clock_.step);
+  const Index most = std::min(batch_, std::min(goal.last_step, clock_.stop_steps) - clock_.steps);
   const auto count = static_cast<Index>(std::clamp(to_stop, 1.0, static_cast<double>(most)));
   run_steps(count);
   if (rejected()) {
     // Trouble tends to last, and the rest of a batch is wasted on it.
     batch_ = 1;
     recover();
-  } else if (count == batch_ && watch.seconds() < batch_seconds) {
-    batch_ *= 2;
+    return;
   }
+  const double seconds = mpi::reduced(watch.seconds(), MPI_MAX);
+  if (count == batch_ && seconds < batch_seconds) batch_ *= 2;
+  // Steps get longer as the mesh grows.
+  if (seconds > 4 * batch_seconds) batch_ = divide_up<Index>(count, 2);
 }
 
 void TimeLoop::run_steps(Index count) {
   for (Index i = 0; i < count; ++i) queue_step_[(clock_.steps + i) % 2]();
+  read_clock();
+}
+
+void TimeLoop::read_clock() {
+  const Index before = clock_.steps;
   clock_ = workspace_.read_clock();
+  updates_ += static_cast<double>(workspace_.mesh().all_cells()) *
+              static_cast<double>(clock_.steps - before);
 }
 
 void TimeLoop::queue_verdict(Index steps) {
   if (probes_ != nullptr) probes_->record(scheme_.state(steps + 1));
+  workspace_.merge_findings();
   workspace_.queue().launch(finish_step_, 1, workspace_.context().clock);
 }
 
@@ -200,7 +262,7 @@ bool TimeLoop::repair() {
     workspace_.write_clock(clock_);
     scheme_.repair(steps);
     queue_verdict(steps);
-    clock_ = workspace_.read_clock();
+    read_clock();
     if (!rejected() || clock_.findings.newly_marked == 0) break;
   }
   if (!rejected()) ++repairs_.first_order;

@@ -10,14 +10,35 @@
 namespace hugoniot {
 
 /// Advances the state. It queues steps in batches and looks at the device's clock only between
-/// them; a step that the clock rejects takes the rare path through repair and shorter steps.
+/// them; a step that the clock rejects takes the rare path through repair and shorter steps. All
+/// ranks have the same clock, and whatever changes it is collective.
 class TimeLoop {
  public:
-  /// Starts the scheme at its initial state.
+  /// How far a batch may go.
+  struct Goal {
+    /// A step is shortened to land on it.
+    double stop_time;
+    /// The batch ends with the step that passes it.
+    double pause_time;
+    Index last_step;
+  };
+
   TimeLoop(const Workspace& workspace, FiniteVolume& scheme);
 
-  /// Throws NumericalError if the initial state is inadmissible, and warns of an unstable step.
-  void check_initial_state();
+  /// From the patches of state 0. Throws InputError if nothing can set the step.
+  void start();
+  /// From the patches of the state after the clock's steps.
+  void resume(const Clock& stored, const Repairs& repairs);
+  /// From the patches of state 0, takes up to that many cautious steps that count for nothing, and
+  /// returns how many stood.
+  Index rehearse(Index steps);
+
+  /// Has `replace` queue new patches for the current state and their rate; then fills its slabs.
+  void restate(const std::function<void()>& replace);
+
+  /// Throws NumericalError if the state that no step has made is inadmissible, and warns of an
+  /// unstable step.
+  void check_state(std::string_view occasion);
 
   /// The length of the next step, unless a stop shortens it.
   double next_step() const;
@@ -25,24 +46,29 @@ class TimeLoop {
   /// Has the probes sampled after every step.
   void observe(ProbeRecorder& probes);
 
-  /// Stops at that time, or at the case's last step. Throws NumericalError.
-  void advance_to(double stop_time, const std::function<void()>& after_batch);
+  /// Takes one step or more, for a fraction of a second. Throws NumericalError.
+  void advance(const Goal& goal);
 
+  const Clock& clock() const { return clock_; }
   double time() const { return clock_.time; }
   Index steps() const { return clock_.steps; }
   bool out_of_steps() const { return clock_.steps >= clock_.stop_steps; }
   Snapshot snapshot() const { return {workspace_, scheme_.state(clock_.steps), clock_.time}; }
-  double largest_courant() const { return clock_.largest_courant; }
   const Repairs& repairs() const { return repairs_; }
+  /// Of the steps that this process has taken: their cells on all ranks, and their wall time.
+  double updates() const { return updates_; }
   double seconds() const { return seconds_; }
 
  private:
+  void survey_state();
   void prepare_steps();
   void warn_if_unstable();
   void warn_if_crawling();
+  [[noreturn]] void report_stall();
   std::string fastest_cell();
-  void run_batch();
+  void run_batch(const Goal& goal);
   void run_steps(Index count);
+  void read_clock();
   void queue_verdict(Index steps);
   void recover();
   bool repair();
@@ -60,6 +86,7 @@ class TimeLoop {
   Index batch_ = 1;
   bool warned_ = false;
   Repairs repairs_;
+  double updates_ = 0;
   double seconds_ = 0;
 };
 

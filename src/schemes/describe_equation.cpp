@@ -51,8 +51,9 @@ class Collector final : public DescriptionSink {
 
 Declarations describe_equation(const std::vector<SourceFile>& files, int dim) {
   const Program program{fmt::format(program_template, files[0].name, dim), files};
-  const std::string binary = compile_cached(*host::make_compiler(host::Tuning::none), program);
-  const std::unique_ptr<Device> device = host::open_device(1);
+  const std::string binary =
+      build_on_one_rank(*host::make_compiler(host::Tuning::none), {program})[0];
+  const std::unique_ptr<Device> device = host::open_device({.threads = 1});
   const std::unique_ptr<Module> loaded = device->load(binary);
   Declarations result;
   Collector collector(result, dim);

@@ -1,57 +1,111 @@
 #include "schemes/finite_volume.hpp"
 
-#include "schemes/initial_state.hpp"
-
 namespace hugoniot {
+namespace {
 
-FiniteVolume::FiniteVolume(const Workspace& workspace, const std::string& scheme_binary)
+/// The first stage of a step is of first order, and so is all else that reads a whole step's state.
+constexpr int state_ghost_width = 1;
+
+}  // namespace
+
+FiniteVolume::FiniteVolume(const Workspace& workspace)
     : workspace_(workspace),
-      module_(workspace.device().load(scheme_binary)),
-      last_stage_(module_->kernel<StageArguments>("last_stage")),
-      repair_(module_->kernel<RepairArguments>("repair")),
-      fill_boundary_(workspace.problem().kernel<BoundaryArguments>("fill_boundary")),
+      ghosts_(workspace),
+      last_stage_(workspace.scheme().kernel<StageArguments>("last_stage")),
+      repair_(workspace.scheme().kernel<RepairArguments>("repair")),
+      reflux_(workspace.levels_kernel<RefluxArguments>("reflux")),
       survey_(workspace.problem().kernel<SurveyArguments>("survey")),
-      slabs_(workspace.device(), workspace.queue(), workspace.mesh().slabs()),
-      pools_{workspace.allocate_pool(), workspace.allocate_pool()} {
-  if (workspace.spec().scheme.order == 1) return;
-  predictor_ = module_->kernel<StageArguments>("predictor");
-  half_state_ = workspace.allocate_pool();
+      pools_{Buffer(workspace.device()), Buffer(workspace.device())},
+      half_state_(workspace.device()),
+      marks_(workspace.device()) {
+  if (workspace.spec().scheme.order == 2) {
+    predictor_ = workspace.scheme().kernel<StageArguments>("predictor");
+  }
+  fit_pools();
 }
 
 std::vector<const void*> FiniteVolume::written_by_step(Index steps) const {
-  if (predictor_) return {half_state_.get(), state(steps + 1)};
+  if (predictor_) return {half_state_.data(), state(steps + 1)};
   return {state(steps + 1)};
 }
 
-void FiniteVolume::begin() {
-  fill_initial_state(workspace_, state(0));
-  // It is the end of a step of no length.
-  fill_slabs(state(0), 1);
-  survey(state(0), nullptr);
+void FiniteVolume::fit(Buffer& pool, const Mesh& mesh) const {
+  // Touching new memory now places its pages near the threads that will use them.
+  if (pool.fit(mesh.tables().blocks * mesh.block_bytes())) {
+    workspace_.queue().clear(pool.data(), pool.capacity());
+  }
 }
 
-void FiniteVolume::step(Index steps) {
-  Queue& queue = workspace_.queue();
-  const Index patches = std::ssize(workspace_.mesh().patches());
+void FiniteVolume::fit_pools() {
+  for (Buffer& pool : pools_) fit(pool, workspace_.mesh());
+  if (predictor_) fit(half_state_, workspace_.mesh());
+}
+
+void* FiniteVolume::replace_state(Index steps, const Mesh& next) {
+  fit(pools_[(steps + 1) % 2], next);
+  std::swap(pools_[0], pools_[1]);
+  return state(steps);
+}
+
+void FiniteVolume::fill_slabs(Index steps) const {
+  ghosts_.fill(state(steps), state_ghost_width, 1);
+}
+
+void FiniteVolume::step(Index steps) const {
   if (predictor_) {
-    queue.launch(*predictor_, patches, stage(steps, state(steps), half_state_.get(), 0, 0.5));
-    fill_slabs(half_state_.get(), 0.5);
+    const StageArguments half = stage(steps, state(steps), half_state_.data(), 0, 0.5);
+    sweep_skeleton(*predictor_, half);
+    sweep_enclave(*predictor_, half, workspace_.mesh().stencil().ghost_width);
   }
-  queue.launch(last_stage_, patches, last_stage(steps));
-  fill_slabs(state(steps + 1), 1);
+  const StageArguments last = last_stage(steps);
+  sweep_skeleton(last_stage_, last);
+  reflux({last, nullptr});
+  sweep_enclave(last_stage_, last, state_ghost_width);
+}
+
+void FiniteVolume::sweep(const Kernel<StageArguments>& kernel, StageArguments arguments,
+                         Index first, Index end) const {
+  arguments.context.patches = workspace_.tables().skeleton + first;
+  workspace_.queue().launch(kernel, end - first, arguments);
+}
+
+void FiniteVolume::sweep_skeleton(const Kernel<StageArguments>& kernel,
+                                  const StageArguments& arguments) const {
+  sweep(kernel, arguments, 0, workspace_.tables().skeleton_size);
+}
+
+/// Sweeps the enclave while the skeleton's messages travel, and then fills the output's slabs.
+void FiniteVolume::sweep_enclave(const Kernel<StageArguments>& kernel,
+                                 const StageArguments& arguments, int ghost_width) const {
+  const DeviceTables& tables = workspace_.tables();
+  ghosts_.fill(arguments.output, ghost_width, arguments.length, [&](int part, int parts) {
+    const auto start = [&](int n) {
+      return tables.skeleton_size + tables.enclave_size * n / parts;
+    };
+    sweep(kernel, arguments, start(part), start(part + 1));
+  });
+}
+
+void FiniteVolume::reflux(const RepairArguments& arguments) const {
+  const Domain& domain = workspace_.spec().domain;
+  const Index sides = workspace_.mesh().tables().own_coarse_jumps >> (domain.dim - 1);
+  workspace_.queue().launch(reflux_, sides * domain.patch_cells() / domain.patch,
+                            {arguments, workspace_.tables().jumps.data()});
 }
 
 void FiniteVolume::mark_afresh(Index steps) {
   const Index bytes = workspace_.mesh().pool_cells();
-  if (!marks_) marks_ = workspace_.device().allocate(bytes);
-  workspace_.queue().clear(marks_.get(), bytes);
-  survey(state(steps + 1), static_cast<unsigned char*>(marks_.get()));
+  marks_.fit(bytes);
+  workspace_.queue().clear(marks_.data(), bytes);
+  survey(state(steps + 1), static_cast<unsigned char*>(marks_.data()));
 }
 
-void FiniteVolume::repair(Index steps) {
-  auto* marks = static_cast<unsigned char*>(marks_.get());
+void FiniteVolume::repair(Index steps) const {
+  auto* marks = static_cast<unsigned char*>(marks_.data());
+  ghosts_.fill_marks(marks);
   workspace_.queue().launch(repair_, workspace_.mesh().cell_count(), {last_stage(steps), marks});
-  fill_slabs(state(steps + 1), 1);
+  reflux({last_stage(steps), marks});
+  fill_slabs(steps + 1);
   survey(state(steps + 1), marks);
 }
 
@@ -63,16 +117,11 @@ StageArguments FiniteVolume::stage(Index steps, const void* input, void* output,
 }
 
 StageArguments FiniteVolume::last_stage(Index steps) const {
-  if (predictor_) return stage(steps, half_state_.get(), state(steps + 1), 0.5, 1);
+  if (predictor_) return stage(steps, half_state_.data(), state(steps + 1), 0.5, 1);
   return stage(steps, state(steps), state(steps + 1), 0, 1);
 }
 
-void FiniteVolume::fill_slabs(void* pool, double time) {
-  workspace_.queue().launch(fill_boundary_, slabs_.size() * workspace_.mesh().slab_shape().cells(),
-                            {workspace_.context(), slabs_.data(), pool, time});
-}
-
-void FiniteVolume::survey(const void* pool, unsigned char* marks, double bad_rate) {
+void FiniteVolume::survey(const void* pool, unsigned char* marks, double bad_rate) const {
   workspace_.queue().launch(survey_, workspace_.mesh().cell_count(),
                             {workspace_.context(), pool, bad_rate, marks});
 }

@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "schemes/workspace.hpp"
+#include "schemes/ghost_fill.hpp"
 
 namespace hugoniot {
 
@@ -12,49 +12,61 @@ namespace hugoniot {
 ///
 /// Whoever writes a pool also fills its ghost slabs. A step never overwrites its input, so it can
 /// be repaired or taken again. All launches are queued, and take the step from the device's clock.
+/// Those that fill slabs are collective.
 class FiniteVolume {
  public:
-  FiniteVolume(const Workspace& workspace, const std::string& scheme_binary);
+  explicit FiniteVolume(const Workspace& workspace);
 
   static int pool_count(const Scheme& scheme) { return scheme.order + 1; }
 
   /// The pool of the state after that many steps; only the last two exist.
-  void* state(Index steps) const { return pools_[steps % 2].get(); }
+  void* state(Index steps) const { return pools_[steps % 2].data(); }
   /// The pools that the step after `steps` writes, in the order of their times.
   std::vector<const void*> written_by_step(Index steps) const;
 
-  /// Fills state 0 and surveys it.
-  void begin();
+  /// Sizes the pools for the workspace's mesh. Only one that already fits keeps its contents.
+  void fit_pools();
+  /// A pool for the next mesh, which takes the place of the state after `steps`; the old state is
+  /// then that after one step more.
+  void* replace_state(Index steps, const Mesh& next);
+
+  /// For a state that no step has written.
+  void fill_slabs(Index steps) const;
 
   /// From the state after `steps` steps to the next.
-  void step(Index steps);
+  void step(Index steps) const;
 
   /// Puts the largest rate of a state, and its first bad cell, into the clock's findings.
-  void survey(const void* pool, unsigned char* marks, double bad_rate = inadmissible_rate);
+  void survey(const void* pool, unsigned char* marks, double bad_rate = inadmissible_rate) const;
 
   /// Starts the repair of the step after `steps`, by marking the inadmissible cells of its result.
   void mark_afresh(Index steps);
   /// Redoes the step around the marked cells, then surveys the result and marks more.
-  void repair(Index steps);
+  void repair(Index steps) const;
 
  private:
+  void fit(Buffer& pool, const Mesh& mesh) const;
   StageArguments stage(Index steps, const void* input, void* output, double input_time,
                        double length) const;
   StageArguments last_stage(Index steps) const;
-  void fill_slabs(void* pool, double time);
+  void sweep(const Kernel<StageArguments>& kernel, StageArguments arguments, Index first,
+             Index end) const;
+  void sweep_skeleton(const Kernel<StageArguments>& kernel, const StageArguments& arguments) const;
+  void sweep_enclave(const Kernel<StageArguments>& kernel, const StageArguments& arguments,
+                     int ghost_width) const;
+  void reflux(const RepairArguments& arguments) const;
 
   const Workspace& workspace_;
-  std::unique_ptr<Module> module_;
+  GhostFill ghosts_;
   std::optional<Kernel<StageArguments>> predictor_;
   Kernel<StageArguments> last_stage_;
   Kernel<RepairArguments> repair_;
-  Kernel<BoundaryArguments> fill_boundary_;
+  Kernel<RefluxArguments> reflux_;
   Kernel<SurveyArguments> survey_;
-  DeviceArray<BoundarySlab> slabs_;
-  std::array<Memory, 2> pools_;
-  Memory half_state_;
+  std::array<Buffer, 2> pools_;
+  Buffer half_state_;
   /// A byte a cell, from the first repair on.
-  Memory marks_;
+  Buffer marks_;
 };
 
 }  // namespace hugoniot

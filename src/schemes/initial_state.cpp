@@ -24,6 +24,8 @@ double integrate_shape(const Workspace& workspace, int addition) {
           sizes.add(part.sizes);
         }
       });
+  sum.merge_ranks();
+  sizes.merge_ranks();
   if (std::abs(sum.value()) < 1e-6 * sizes.value()) {
     fail<InputError>(
         "{}: its positive and negative parts cancel, so no multiple of it has that total",
@@ -32,30 +34,34 @@ double integrate_shape(const Workspace& workspace, int addition) {
   return sum.value() * workspace.spec().domain.cell_volume();
 }
 
-double amplitude(const Workspace& workspace, int index) {
-  const Addition& addition = workspace.spec().additions[index];
-  const double integral = integrate_shape(workspace, index);
-  if (!std::isfinite(integral)) {
-    fail<InputError>("{}: is not finite in every cell", addition.shape_origin);
-  }
-  if (integral == 0 || !std::isfinite(addition.total / integral)) {
-    fail<InputError>(
-        "{}: hits no cell: it is zero at every cell centre; widen it, or use more cells",
-        addition.shape_origin);
-  }
-  return addition.total / integral;
-}
-
 }  // namespace
 
-void fill_initial_state(const Workspace& workspace, void* pool) {
-  std::vector<double> amplitudes(workspace.spec().additions.size());
-  for (int i = 0; i < std::ssize(amplitudes); ++i) amplitudes[i] = amplitude(workspace, i);
+std::vector<int> draft_initial_state(const Workspace& workspace, void* pool) {
+  std::vector<double> amplitudes;
+  std::vector<int> missed;
+  for (const Addition& addition : workspace.spec().additions) {
+    const auto index = static_cast<int>(amplitudes.size());
+    const double integral = integrate_shape(workspace, index);
+    if (!std::isfinite(integral)) {
+      fail<InputError>("{}: is not finite in every cell", addition.shape_origin);
+    }
+    const bool hits = integral != 0 && std::isfinite(addition.total / integral);
+    amplitudes.push_back(hits ? addition.total / integral : 0);
+    if (!hits) missed.push_back(index);
+  }
   Queue& queue = workspace.queue();
   const DeviceArray<double> on_device(workspace.device(), queue, amplitudes);
   queue.launch(workspace.problem().kernel<InitialArguments>("initialise"),
                workspace.mesh().cell_count(), {workspace.context(), pool, on_device.data()});
   queue.finish();
+  return missed;
+}
+
+void fill_initial_state(const Workspace& workspace, void* pool) {
+  const std::vector<int> missed = draft_initial_state(workspace, pool);
+  if (missed.empty()) return;
+  fail<InputError>("{}: hits no cell: it is zero at every cell centre; widen it, or use more cells",
+                   workspace.spec().additions[missed[0]].shape_origin);
 }
 
 }  // namespace hugoniot

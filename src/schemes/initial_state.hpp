@@ -4,7 +4,11 @@
 
 namespace hugoniot {
 
-/// Fills a pool's patches from [initial]. Throws InputError if an addition's shape hits no cell.
+/// Fills a pool's patches from [initial]. Returns the additions that it leaves out, because their
+/// shapes hit no cell. Collective; throws InputError.
+std::vector<int> draft_initial_state(const Workspace& workspace, void* pool);
+
+/// Likewise, but such an addition is an error.
 void fill_initial_state(const Workspace& workspace, void* pool);
 
 }  // namespace hugoniot

@@ -94,11 +94,24 @@ std::string exact(const Case& spec) {
          returning(code, value);
 }
 
+std::string refinement(const Case& spec) {
+  if (!spec.refinement) return "";
+  const Refinement& rule = *spec.refinement;
+  Emitter code;
+  const std::string inside = code.value(rule.region ? rule.region : make_number(0));
+  return fmt::format(
+      "  static constexpr int refinement_slot = {};\n"
+      "  static constexpr bool refines_by_positive = {}, has_region = {}, region_moves = {};\n"
+      "  static double region(const Place& place) {}",
+      rule.variable ? std::to_string(rule.variable->slot) : "none", rule.variable_is_positive,
+      rule.region != nullptr, rule.region && rule.region->uses.time, returning(code, inside));
+}
+
 }  // namespace
 
 std::string problem_source(const Case& spec) {
   return "struct Problem {\n" + initial(spec) + additions(spec) + boundary(spec) + exact(spec) +
-         "};\n";
+         refinement(spec) + "};\n";
 }
 
 }  // namespace hugoniot

@@ -46,10 +46,6 @@ std::string kernel(std::string_view name, std::string_view type) {
   return fmt::format("HUGONIOT_KERNEL({}, {})\n", name, type);
 }
 
-}  // namespace
-
-int ghost_width(const Scheme& scheme) { return scheme.order; }
-
 Program scheme_program(const Case& spec, Traversal traversal) {
   const bool groups = traversal == Traversal::work_groups;
   const auto sweep = [groups](const std::string& stage) {
@@ -65,15 +61,45 @@ Program scheme_program(const Case& spec, Traversal traversal) {
 }
 
 Program problem_program(const Case& spec) {
-  const std::string body =
+  Names headers{"boundary", "control", "initial", "inspect", "layers"};
+  std::string body =
       problem_source(spec) + kernel("initialise", "Initialise<Patches, Problem>") +
       kernel("sum_shape", "SumShape<Patches, Problem>") +
       kernel("fill_boundary",
-             fmt::format("FillBoundary<Patches, Problem, {}>", ghost_width(spec.scheme))) +
+             fmt::format("FillBoundary<Patches, Problem, {}>", stencil_of(spec).ghost_width)) +
       kernel("finish_step", "FinishStep") + kernel("survey", "Survey<Patches>") +
       kernel("sample", "SampleCells<Patches>") + kernel("record", "Record<Patches>") +
-      kernel("tally", "TallyPatch<Patches, Problem>");
-  return make_program(spec, {"boundary", "control", "initial", "inspect"}, body);
+      kernel("tally", "TallyPatch<Patches, Problem>") +
+      kernel("pack", "MoveLayers<Patches, Way::pack>") +
+      kernel("unpack", "MoveLayers<Patches, Way::unpack>");
+  if (spec.refinement) {
+    headers.emplace_back("amr/wishes");
+    body += kernel("find_magnitude", "amr::FindMagnitude<Patches, Problem>") +
+            kernel("collect_wishes", "amr::CollectWishes<Patches, Problem>") +
+            kernel("seek_shape", "amr::SeekShape<Patches, Problem>");
+  }
+  return make_program(spec, headers, body);
+}
+
+Program levels_program(const Case& spec) {
+  const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
+  return make_program(spec, {"amr/jump", "amr/transfer", "fv/reflux"},
+                      kernel("fill_jumps", "amr::FillJump<Patches>") +
+                          kernel("transfer", "amr::TransferPatch<Patches>") +
+                          kernel("reflux", "fv::Reflux<" + last + ">"));
+}
+
+}  // namespace
+
+Stencil stencil_of(const Case& spec) {
+  return {spec.equation.variables.unknown_count(), spec.scheme.order, spec.compute.real_bytes()};
+}
+
+Binaries build_kernels(const Case& spec, const Compiler& compiler, const Build& build) {
+  std::vector<Program> programs{scheme_program(spec, compiler.traversal()), problem_program(spec)};
+  if (spec.refinement) programs.push_back(levels_program(spec));
+  Names binaries = build_on_one_rank(compiler, programs, build);
+  return {binaries[0], binaries[1], spec.refinement ? binaries[2] : ""};
 }
 
 }  // namespace hugoniot

@@ -2,18 +2,26 @@
 #pragma once
 
 #include "case/case.hpp"
-#include "device/compiler.hpp"
+#include "device/kernel_cache.hpp"
+#include "mesh/tables.hpp"
 
 namespace hugoniot {
 
-/// How many layers of cells beyond a patch the scheme reads.
-int ghost_width(const Scheme& scheme);
+Stencil stencil_of(const Case& spec);
 
-/// The stages and their repair. It holds none of the case's expressions, so that editing those
-/// leaves the costlier of the two programs in the cache.
-Program scheme_program(const Case& spec, Traversal traversal);
+/// Only `problem` holds the case's expressions, so editing those leaves the costlier programs in
+/// the cache.
+struct Binaries {
+  /// The stages and their repair.
+  std::string scheme;
+  /// Initial values, boundaries, messages and the kernels that read the state.
+  std::string problem;
+  /// What passes between levels; empty without refinement.
+  std::string levels;
+};
 
-/// Initial values, boundaries and the kernels that read the state.
-Program problem_program(const Case& spec);
+/// Collective.
+Binaries build_kernels(const Case& spec, const Compiler& compiler,
+                       const Build& build = compile_cached);
 
 }  // namespace hugoniot

@@ -3,11 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/agreement.hpp"
 #include "base/exact_sum.hpp"
+#include "base/mpi.hpp"
 #include "kernels/functions.hpp"
 
 namespace hugoniot {
 namespace {
+
+/// MPI's maximum may swallow a NaN.
+double largest_or_nan(double value) {
+  return mpi::any(std::isnan(value)) ? NAN : mpi::reduced(value, MPI_MAX);
+}
 
 /// Gathers one variable's tallies; the result does not depend on their order.
 class Accumulator {
@@ -20,6 +27,13 @@ class Accumulator {
     min_ = functions::min_or_nan(min_, tally.min);
     max_ = functions::max_or_nan(max_, tally.max);
     error_max_ = functions::max_or_nan(error_max_, tally.error_max);
+  }
+
+  void merge_ranks() {
+    for (ExactSum* sum : {&total_, &error_sum_, &error_squares_}) sum->merge_ranks();
+    min_ = -largest_or_nan(-min_);
+    max_ = largest_or_nan(max_);
+    error_max_ = largest_or_nan(error_max_);
   }
 
   VariableStatistics result(const Domain& domain) const {
@@ -39,6 +53,11 @@ class Accumulator {
 
 }  // namespace
 
+Index Snapshot::piece_size() const {
+  const Index slots = workspace_.spec().equation.variables.slots();
+  return Workspace::staging_bytes / Index{sizeof(double)} / (slots + 1);
+}
+
 Samples Snapshot::sample(Index position) const {
   Samples result;
   sample(
@@ -50,8 +69,7 @@ Samples Snapshot::sample(Index position) const {
 void Snapshot::sample(Index count, const std::function<Index(Index)>& position,
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Index slots = workspace_.spec().equation.variables.slots();
-  const Index piece =
-      std::min<Index>(count, Workspace::staging_bytes / Index{sizeof(double)} / (slots + 1));
+  const Index piece = std::min(count, piece_size());
   const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
   const DeviceArray<Index> cells(workspace_.device(), piece);
   const DeviceArray<double> values(workspace_.device(), piece * slots);
@@ -64,6 +82,55 @@ void Snapshot::sample(Index count, const std::function<Index(Index)>& position,
     queue.launch(kernel, size, {workspace_.context(), pool_, cells.data(), size, values.data()});
     receive(first, {size, values.download(queue, 0, size * slots)});
   }
+}
+
+/// For each cell that this rank has: its number from `first` on, its variables and its level.
+std::vector<double> Snapshot::own_rows(
+    Index first, Index count, const std::function<CellCoordinates(Index)>& finest_cell) const {
+  std::vector<std::pair<Index, Mesh::Found>> own;
+  for (Index i = 0; i < count; ++i) {
+    const Mesh::Found found = mesh().find(finest_cell(first + i));
+    if (found.position != none) own.emplace_back(i, found);
+  }
+  std::vector<double> rows;
+  sample(
+      std::ssize(own), [&](Index i) { return own[i].second.position; },
+      [&](Index start, const Samples& samples) {
+        for (Index i = 0; i < samples.count; ++i) {
+          rows.push_back(static_cast<double>(own[start + i].first));
+          for (Index at = i; at < std::ssize(samples.values); at += samples.count) {
+            rows.push_back(samples.values[at]);
+          }
+          rows.push_back(own[start + i].second.level);
+        }
+      });
+  return rows;
+}
+
+void Snapshot::gather(
+    Index count, const std::function<CellCoordinates(Index)>& finest_cell,
+    const std::function<void(Index, const Samples&, std::span<const double>)>& receive) const {
+  const int slots = workspace_.spec().equation.variables.slots();
+  for (Index first = 0; first < count; first += piece_size()) {
+    const Index size = std::min(piece_size(), count - first);
+    const std::vector<double> rows = mpi::gather(own_rows(first, size, finest_cell));
+    mpi::on_root([&] {
+      // The levels take one slot more.
+      Samples samples{size, std::vector<double>(size * (slots + 1))};
+      for (auto row = rows.begin(); row != rows.end(); row += slots + 2) {
+        for (int slot = 0; slot <= slots; ++slot) {
+          samples.values[slot * size + static_cast<Index>(row[0])] = row[1 + slot];
+        }
+      }
+      receive(first, samples, samples.of(slots));
+    });
+  }
+}
+
+void Snapshot::copy_patches(Index first, Index count, void* to) const {
+  const Index bytes = mesh().block_bytes();
+  workspace_.queue().copy(to, static_cast<const char*>(pool_) + first * bytes, count * bytes);
+  workspace_.queue().finish();
 }
 
 Statistics Snapshot::statistics(bool with_errors) const {
@@ -81,7 +148,9 @@ Statistics Snapshot::statistics(bool with_errors) const {
           result.checksum += tallies[i].checksum;
         }
       });
-  for (const Accumulator& accumulator : accumulators) {
+  result.checksum = mpi::reduced(result.checksum, MPI_SUM);
+  for (Accumulator& accumulator : accumulators) {
+    accumulator.merge_ranks();
     result.variables.push_back(accumulator.result(workspace_.spec().domain));
   }
   return result;

@@ -44,13 +44,28 @@ class Snapshot {
 
   Samples sample(Index position) const;
 
-  /// Samples the cells at `position(0)` to `position(count - 1)`, and passes them on in order.
+  /// Samples this rank's cells at `position(0)` to `position(count - 1)`, and passes them on in
+  /// order.
   void sample(Index count, const std::function<Index(Index)>& position,
               const std::function<void(Index first, const Samples&)>& receive) const;
 
+  /// Samples the cells that contain these of the finest level, on whatever rank they are, and
+  /// passes them on in order with their levels, on the root. Collective.
+  void gather(Index count, const std::function<CellCoordinates(Index)>& finest_cell,
+              const std::function<void(Index first, const Samples&,
+                                       std::span<const double> levels)>& receive) const;
+
+  /// Copies some of this rank's patches as they are.
+  void copy_patches(Index first, Index count, void* to) const;
+
+  /// Of all ranks. Collective.
   Statistics statistics(bool with_errors) const;
 
  private:
+  Index piece_size() const;
+  std::vector<double> own_rows(Index first, Index count,
+                               const std::function<CellCoordinates(Index)>& finest_cell) const;
+
   const Workspace& workspace_;
   const void* pool_;
   double time_;

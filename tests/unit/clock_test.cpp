@@ -19,7 +19,7 @@ Clock clock_with(double rate, double fixed_step) {
 /// Returns the lengths that the steps had.
 std::set<double> run_until(Clock& clock, double stop) {
   std::set<double> lengths;
-  for (clock.begin_stretch(stop); clock.running(); clock.finish_step()) {
+  for (clock.head_for(stop); clock.running(); clock.finish_step()) {
     lengths.insert(clock.step);
     clock.findings.rate = clock.rate;
   }
@@ -52,7 +52,7 @@ TEST(Clock, CountsStepsBeyond32Bits) {
 TEST(Clock, ARejectedStepLeavesTheTime) {
   for (const double rate : {inadmissible_rate, 100.0}) {
     Clock clock = clock_with(1, 0);
-    clock.begin_stretch(5);
+    clock.head_for(5);
     clock.findings.rate = rate;
     clock.finish_step();
     EXPECT_EQ(clock.status, Clock::Status::rejected);
@@ -64,7 +64,7 @@ TEST(Clock, ARejectedStepLeavesTheTime) {
 TEST(Clock, StallsWhenTheStepNoLongerMovesTheTime) {
   Clock clock = clock_with(1e20, 0);
   clock.time = 1;
-  clock.begin_stretch(2);
+  clock.head_for(2);
   EXPECT_EQ(clock.status, Clock::Status::stalled);
 }
 

@@ -37,7 +37,7 @@ class BackEnd : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
     try {
-      device = open_device(GetParam(), 0);
+      device = open_device(GetParam(), {});
     } catch (const DeviceUnavailable& reason) {
       GTEST_SKIP() << reason.what();
     }

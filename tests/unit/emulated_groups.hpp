@@ -10,8 +10,6 @@
 
 #include "kernels/dialect/host.hpp"
 
-#define HUGONIOT_UNROLL
-
 namespace hugoniot::dialect {
 
 inline constexpr int subgroup_size = 32;

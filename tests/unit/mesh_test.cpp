@@ -11,6 +11,10 @@ namespace {
 
 constexpr int unknowns = 3;
 
+Mesh uniform_mesh(const Domain& domain, int ghost_width) {
+  return {domain, {unknowns, ghost_width}, Forest::uniform(domain)};
+}
+
 Domain random_domain(std::mt19937& random) {
   Domain domain;
   domain.dim = 1 + static_cast<int>(random() % 3);
@@ -39,7 +43,7 @@ std::vector<Index> check_side(const Mesh& mesh, const Patch& patch, int side) {
     if (cell[axis] < 0 || cell[axis] >= domain.cells[axis]) {
       in_slabs.push_back(position);
     } else {
-      EXPECT_EQ(position, mesh.position_of(cell));
+      EXPECT_EQ(position, mesh.find(cell).position);
     }
   }
   return in_slabs;
@@ -61,7 +65,7 @@ TEST(Mesh, TheTableLeadsToTheNeighbourOrToASlabOfItsOwn) {
   for (int round = 0; round < 60; ++round) {
     const Domain domain = random_domain(random);
     const int ghost_width = 1 + round % 2;
-    const Mesh mesh(domain, unknowns, ghost_width);
+    const Mesh mesh = uniform_mesh(domain, ghost_width);
     std::vector<Index> ghosts;
     for (const Patch& patch : mesh.patches()) {
       for (int side = 0; side < 2 * domain.dim; ++side) {
@@ -69,17 +73,19 @@ TEST(Mesh, TheTableLeadsToTheNeighbourOrToASlabOfItsOwn) {
       }
     }
     check_slabs_are_apart(mesh, ghosts);
-    EXPECT_EQ(mesh_size(domain, ghost_width).blocks * domain.patch_cells(), mesh.pool_cells());
+    EXPECT_EQ(uniform_mesh_size(domain, ghost_width).blocks * domain.patch_cells(),
+              mesh.pool_cells());
   }
 }
 
 TEST(Mesh, EveryCellIsFoundAtItsCentre) {
   std::mt19937 random(3);
   for (int round = 0; round < 20; ++round) {
-    const Mesh mesh(random_domain(random), unknowns, 1);
+    const Mesh mesh = uniform_mesh(random_domain(random), 1);
     ASSERT_EQ(mesh.cell_count(), mesh.domain().cell_count());
     for (Index number = 0; number < mesh.cell_count(); ++number) {
-      ASSERT_EQ(mesh.position_at(mesh.cell(number).centre), mesh.position(number));
+      const Mesh::Cell cell = mesh.cell(number);
+      ASSERT_EQ(mesh.find(mesh.finest_cell_at(cell.centre)).position, cell.position);
     }
   }
 }
@@ -89,11 +95,12 @@ TEST(Mesh, PositionsPass32Bits) {
   domain.dim = 3;
   domain.cells = {2048, 2048, 1024};
   domain.patch = 64;
-  const Mesh mesh(domain, unknowns, 2);
+  const Mesh mesh = uniform_mesh(domain, 2);
   EXPECT_EQ(mesh.cell_count(), Index{1} << 32);
   const Index last = mesh.cell_count() - 1;
-  EXPECT_EQ(mesh.position(last), unknowns * (last + 1) - (unknowns - 1) * Index{64 * 64 * 64} - 1);
-  EXPECT_EQ(mesh.position_of({2047, 2047, 1023}), mesh.position(last));
+  EXPECT_EQ(mesh.cell(last).position,
+            unknowns * (last + 1) - (unknowns - 1) * Index{64 * 64 * 64} - 1);
+  EXPECT_EQ(mesh.find({2047, 2047, 1023}).position, mesh.cell(last).position);
 }
 
 }  // namespace

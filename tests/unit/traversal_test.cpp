@@ -54,7 +54,7 @@ class Traversals : public testing::Test {
   }
 
   static void plain_sweep(const StageArguments& arguments, Index patches) {
-    const Stage stage(arguments);
+    const Stage stage(arguments, 0);
     for (Index number = 0; number < patches * Layout::cells; ++number) {
       const Patch& patch = arguments.context.patches[number / Layout::cells];
       const Coordinates at = Layout::coordinates(static_cast<int>(number % Layout::cells));
@@ -102,7 +102,7 @@ class Traversals : public testing::Test {
   }
 
   std::mt19937 random{4};
-  Mesh mesh{domain(), unknowns, Stage::reach};
+  Mesh mesh{domain(), {unknowns, Stage::reach}, Forest::uniform(domain())};
   Pool base = random_pool();
   Pool half = random_pool();
 };

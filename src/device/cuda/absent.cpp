@@ -12,6 +12,8 @@ std::unique_ptr<Compiler> make_compiler(const std::string& /*architecture*/) {
   throw DeviceUnavailable(reason);
 }
 
-std::unique_ptr<Device> open_device() { throw DeviceUnavailable(reason); }
+std::unique_ptr<Device> open_device(const Placement& /*placement*/) {
+  throw DeviceUnavailable(reason);
+}
 
 }  // namespace hugoniot::cuda

@@ -8,7 +8,8 @@ namespace hugoniot::cuda {
 /// For an architecture such as "sm_90".
 std::unique_ptr<Compiler> make_compiler(const std::string& architecture);
 
-/// The first GPU that CUDA_VISIBLE_DEVICES leaves. Throws DeviceUnavailable.
-std::unique_ptr<Device> open_device();
+/// The ranks of a node take the GPUs that CUDA_VISIBLE_DEVICES leaves in turn. Throws
+/// DeviceUnavailable.
+std::unique_ptr<Device> open_device(const Placement& placement);
 
 }  // namespace hugoniot::cuda

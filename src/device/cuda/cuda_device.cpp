@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "base/system.hpp"
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/library.hpp"
 
@@ -16,6 +17,8 @@ struct Driver : Library {
   HUGONIOT_IMPORT(cuInit);
   HUGONIOT_IMPORT(cuGetErrorString);
   HUGONIOT_IMPORT(cuDeviceGet);
+  HUGONIOT_IMPORT(cuDeviceGetCount);
+  HUGONIOT_IMPORT(cuDeviceGetUuid);
   HUGONIOT_IMPORT(cuDeviceGetName);
   HUGONIOT_IMPORT(cuDeviceGetAttribute);
   HUGONIOT_IMPORT(cuDevicePrimaryCtxRetain);
@@ -130,6 +133,7 @@ class CudaQueue : public Queue {
   void clear(void* memory, std::size_t bytes) override {
     check(driver().cuMemsetD8Async(address_of(memory), 0, bytes, stream_.get()), "clear memory");
   }
+  bool runs_behind() const override { return true; }
 
   std::function<void()> prepare(std::function<void()> launches) override {
     constexpr const char* action = "record a graph";
@@ -173,9 +177,12 @@ class CudaQueue : public Queue {
 
 class CudaDevice : public Device {
  public:
-  CudaDevice() {
+  explicit CudaDevice(int rank_on_node) {
     check<DeviceUnavailable>(driver().cuInit(0), "start");
-    check<DeviceUnavailable>(driver().cuDeviceGet(&device_, 0), "find a GPU");
+    int count = 0;
+    check<DeviceUnavailable>(driver().cuDeviceGetCount(&count), "find a GPU");
+    check<DeviceUnavailable>(driver().cuDeviceGet(&device_, rank_on_node % std::max(count, 1)),
+                             "find a GPU");
     compiler_ = make_compiler(fmt::format("sm_{}{}",
                                           attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
                                           attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)));
@@ -195,6 +202,12 @@ class CudaDevice : public Device {
     return fmt::format("{}, {}", name.data(), compiler_->target());
   }
 
+  std::string identity() const override {
+    CUuuid uuid{};
+    check(driver().cuDeviceGetUuid(&uuid, device_), "identify the GPU");
+    return {std::begin(uuid.bytes), std::end(uuid.bytes)};
+  }
+
   double available_memory() const override {
     std::size_t free = 0;
     std::size_t total = 0;
@@ -203,6 +216,13 @@ class CudaDevice : public Device {
   }
 
   bool shares_host_memory() const override { return false; }
+
+  bool is_open_to_mpi() const override {
+    if (const auto told = environment("HUGONIOT_GPU_AWARE_MPI")) return *told != "0";
+    // An extension of Open MPI and of MPICH, which other libraries lack.
+    const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
+    return query != nullptr && query() != 0;
+  }
 
   Memory allocate(std::size_t bytes) override {
     CUdeviceptr address = 0;
@@ -239,6 +259,8 @@ class CudaDevice : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> open_device() { return std::make_unique<CudaDevice>(); }
+std::unique_ptr<Device> open_device(const Placement& placement) {
+  return std::make_unique<CudaDevice>(placement.rank_on_node);
+}
 
 }  // namespace hugoniot::cuda

@@ -14,8 +14,7 @@ enum class Tuning : unsigned char {
 /// $HUGONIOT_CXX, else c++.
 std::unique_ptr<Compiler> make_compiler(Tuning tuning);
 
-/// With 0 threads, as many as this process may use.
-std::unique_ptr<Device> open_device(int threads);
+std::unique_ptr<Device> open_device(const Placement& placement);
 
 /// What the kernel says of the first processor under a label such as "model name".
 std::string cpu_property(std::string_view label);

@@ -1,6 +1,7 @@
 #include <sys/utsname.h>
 
 #include <fstream>
+#include <mutex>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -13,10 +14,7 @@ namespace {
 class SystemCompiler : public Compiler {
  public:
   explicit SystemCompiler(Tuning tuning)
-      : tuning_(tuning), command_(environment("HUGONIOT_CXX").value_or("c++")) {
-    const auto answer = run_program({command_, "--version"});
-    if (answer && answer->succeeded) version_ = answer->output;
-  }
+      : tuning_(tuning), command_(environment("HUGONIOT_CXX").value_or("c++")) {}
 
   Traversal traversal() const override { return Traversal::vector_loops; }
 
@@ -43,7 +41,14 @@ class SystemCompiler : public Compiler {
     return all;
   }
 
-  std::optional<std::string> version() const override { return version_; }
+  std::optional<std::string> version() const override {
+    // Only on demand, since most ranks never compile.
+    std::call_once(asked_, [this] {
+      const auto answer = run_program({command_, "--version"});
+      if (answer && answer->succeeded) version_ = answer->output;
+    });
+    return version_;
+  }
 
   std::string compile(const Program& program) const override {
     const TemporaryFolder folder;
@@ -58,7 +63,7 @@ class SystemCompiler : public Compiler {
                    {"-I", folder.path(), folder.path() / main_source, "-o", library});
     // Headers found through these would be missing from the cache's key.
     const Names include_paths{"CPATH", "CPLUS_INCLUDE_PATH"};
-    auto finished = version_ ? run_program(command, include_paths) : std::nullopt;
+    auto finished = version() ? run_program(command, include_paths) : std::nullopt;
     if (!finished) {
       fail<InputError>(
           "no C++ compiler: {} cannot be run, and the kernels are not in the cache. Install g++, "
@@ -75,7 +80,8 @@ class SystemCompiler : public Compiler {
  private:
   Tuning tuning_;
   std::string command_;
-  std::optional<std::string> version_;
+  mutable std::once_flag asked_;
+  mutable std::optional<std::string> version_;
 };
 
 }  // namespace

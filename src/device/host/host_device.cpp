@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <omp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -86,6 +87,7 @@ class ThreadQueue : public Queue {
                                std::min(huge_page, bytes - page * huge_page));
                  });
   }
+  bool runs_behind() const override { return false; }
   std::unique_ptr<Event> record() override { return std::make_unique<PassedEvent>(); }
   void wait_for(const Event& /*event*/) override {}
   void finish() override {}
@@ -109,16 +111,16 @@ class ThreadQueue : public Queue {
   int scratch_bytes_ = 0;
 };
 
-int default_threads() {
-  int threads = 0;
-#pragma omp parallel reduction(+ : threads)
-  ++threads;
-  return threads;
+int threads_for(const Placement& placement) {
+  if (placement.threads > 0) return placement.threads;
+  const int threads = std::min(omp_get_max_threads(), omp_get_thread_limit());
+  if (environment("OMP_NUM_THREADS")) return threads;
+  return std::max(threads / placement.ranks_on_same_cores, 1);
 }
 
 class HostDevice : public Device {
  public:
-  explicit HostDevice(int threads) : threads_(threads > 0 ? threads : default_threads()) {}
+  explicit HostDevice(int threads) : threads_(threads) {}
 
   std::string back_end() const override { return "host"; }
   std::string description() const override {
@@ -126,8 +128,10 @@ class HostDevice : public Device {
     return fmt::format("{}, {} thread{}", model.empty() ? "CPU" : model, threads_,
                        threads_ == 1 ? "" : "s");
   }
+  std::string identity() const override { return "host"; }
   double available_memory() const override { return available_host_memory(); }
   bool shares_host_memory() const override { return true; }
+  bool is_open_to_mpi() const override { return true; }
   Memory allocate(std::size_t bytes) override { return map_pages(bytes); }
   Memory allocate_pinned(std::size_t bytes) override { return map_pages(bytes); }
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<ThreadQueue>(threads_); }
@@ -143,6 +147,8 @@ class HostDevice : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> open_device(int threads) { return std::make_unique<HostDevice>(threads); }
+std::unique_ptr<Device> open_device(const Placement& placement) {
+  return std::make_unique<HostDevice>(threads_for(placement));
+}
 
 }  // namespace hugoniot::host

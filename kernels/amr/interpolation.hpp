@@ -1,0 +1,75 @@
+// From a cell to its children and back. Both ways conserve, are of second order, and keep
+// admissible states admissible. Mirroring the data or swapping x and y changes no bit.
+#pragma once
+
+#include "kernels/fv/reconstruction.hpp"
+#include "kernels/layout.hpp"
+#include "kernels/physics.hpp"
+
+namespace hugoniot::amr {
+
+/// From the first child of a cell to another.
+template <class Layout>
+int child_offset(int child) {
+  return Layout::offset({child_bit(child, 0), child_bit(child, 1), child_bit(child, 2)});
+}
+
+/// The mean of the children, of which `first` is a view of the first.
+template <class Layout>
+typename Layout::State parent_of(const auto& first) {
+  using Real = typename Layout::Real;
+  const auto child = [&](int number) { return first.load(child_offset<Layout>(number)); };
+  const auto plane = [&](int n) {
+    return (child(n) + child(n + 3)) + (child(n + 1) + child(n + 2));
+  };
+  if constexpr (Layout::dim == 2) {
+    return Real(0.25) * plane(0);
+  } else {
+    return Real(0.125) * (plane(0) + plane(4));
+  }
+}
+
+/// A cell's limited linear profile of the unknowns.
+template <class Physics>
+class Profile {
+ public:
+  using Real = typename Physics::Real;
+  using State = typename Physics::State;
+
+  explicit Profile(const State& mean) : mean_(mean) {}
+
+  /// From two successive differences along the axis. They are limited so that the slopes of all
+  /// axes together leave no child outside the range of the neighbours.
+  void set_slope(int axis, const State& first, const State& second) {
+    for (int k = 0; k < State::size; ++k) {
+      const Real central = Real(0.125) * (first[k] + second[k]);
+      const Real bound = Real(1.0 / Physics::dim) * fv::nearer_to_zero(first[k], second[k]);
+      offsets_[axis][k] =
+          fv::same_sign(first[k], second[k]) ? fv::nearer_to_zero(bound, central) : Real(0);
+    }
+  }
+
+  void flatten_unless_admissible(const Physics& physics) {
+    bool good = true;
+    for (int number = 0; number < 1 << Physics::dim; ++number) {
+      good &= physics.admissible(physics.derive(child(number)));
+    }
+    if (!good) offsets_ = {};
+  }
+
+  State child(int number) const {
+    const auto along = [&](int axis) {
+      return Real(2 * child_bit(number, axis) - 1) * offsets_[axis];
+    };
+    State offset = along(0) + along(1);
+    if constexpr (Physics::dim > 2) offset = offset + along(2);
+    return mean_ + offset;
+  }
+
+ private:
+  State mean_;
+  /// To the upper children along each axis.
+  Vector<State, Physics::dim> offsets_{};
+};
+
+}  // namespace hugoniot::amr

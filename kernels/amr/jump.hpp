@@ -1,0 +1,96 @@
+// Fills the ghost slabs on both sides of a level jump.
+//
+// It reads nothing but the two patches: along the side, the slopes at the coarse patch's rim are
+// one-sided. So no slab waits for another, and one round of messages serves a stage.
+#pragma once
+
+#include "kernels/amr/interpolation.hpp"
+#include "kernels/each_item.hpp"
+
+namespace hugoniot::amr {
+
+/// An item is a coarse cell at a jump.
+template <class Layout>
+struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
+  using Physics = typename Layout::Physics;
+  using State = typename Layout::State;
+  static constexpr int dim = Layout::dim;
+  static constexpr SlabShape covered{dim, Layout::edge / 2, 1};
+
+  static void apply(const JumpArguments& arguments, Index item) {
+    if (!arguments.target.clock->running()) return;
+    const Jump& jump = arguments.jumps[item / covered.cells()];
+    const Coordinates halved = covered.cell(jump.side, static_cast<int>(item % covered.cells()));
+    const FillJump fill{{},
+                        arguments,
+                        jump,
+                        jump.shift + halved,
+                        2 * Layout::offset(halved),
+                        outwards(jump.side) * Layout::stride(jump.side / 2)};
+    if (arguments.target.holds_marks) {
+      fill.spread_mark();
+    } else {
+      fill.fill_fine(fill.fill_coarse());
+    }
+  }
+
+  const JumpArguments& arguments;
+  const Jump& jump;
+  /// The coarse cell, in its patch.
+  Coordinates at;
+  /// The offset of its first child from the fine patch.
+  int first_child;
+  /// The stride that leads from the fine patch into the coarse one.
+  int out;
+
+  typename Layout::View pool() const { return Layout::view(arguments.target.pool); }
+  Index coarse_cell() const { return jump.coarse.start + Layout::offset(at); }
+
+  /// Returns the coarse ghost cell nearest to the side.
+  State fill_coarse() const {
+    const auto fill_layer = [&](int depth) {
+      const State q = parent_of<Layout>(pool() + (jump.fine.start + first_child - 2 * depth * out));
+      if (jump.coarse_patch != none) {
+        pool().store(jump.coarse.beyond + Layout::offset(at) - depth * out, q);
+      }
+      return q;
+    };
+    for (int depth = 2; depth <= arguments.target.width; ++depth) fill_layer(depth);
+    return fill_layer(1);
+  }
+
+  void fill_fine(const State& coarse_ghost) const {
+    const auto cell = pool() + coarse_cell();
+    Profile<Physics> profile(cell.load(0));
+    HUGONIOT_UNROLL
+    for (int axis = 0; axis < dim; ++axis) {
+      const int stride = Layout::stride(axis);
+      const bool normal = axis == jump.side / 2;
+      const int middle = normal ? 0 : (min(max(at[axis], 1), Layout::edge - 2) - at[axis]) * stride;
+      const State below = normal && out > 0 ? coarse_ghost : cell.load(middle - stride);
+      const State above = normal && out < 0 ? coarse_ghost : cell.load(middle + stride);
+      profile.set_slope(axis, cell.load(middle) - below, above - cell.load(middle));
+    }
+    profile.flatten_unless_admissible(Physics(arguments.parameters));
+    for_fine_ghosts([&](int child, Index ghost) { pool().store(ghost, profile.child(child)); });
+  }
+
+  /// The coarse side needs no marks, since its flux at the jump is replaced.
+  void spread_mark() const {
+    auto* marks = static_cast<unsigned char*>(arguments.target.pool);
+    for_fine_ghosts([&](int /*child*/, Index ghost) {
+      marks[Layout::cell_number(ghost)] = marks[Layout::cell_number(coarse_cell())];
+    });
+  }
+
+  void for_fine_ghosts(const auto& visit) const {
+    HUGONIOT_UNROLL
+    for (int child = 0; child < Layout::children; ++child) {
+      const bool far = child_bit(child, jump.side / 2) == jump.side % 2;
+      if (far && arguments.target.width == 1) continue;
+      visit(child, jump.fine.beyond + first_child + child_offset<Layout>(child));
+    }
+  }
+};
+
+}  // namespace hugoniot::amr

@@ -1,0 +1,142 @@
+// Finds where the mesh should be finer. The result is one word a patch; see `wish`.
+#pragma once
+
+#include "kernels/each_item.hpp"
+#include "kernels/inspect.hpp"
+
+namespace hugoniot::amr {
+
+template <class Layout, class Problem>
+double refinement_variable(const WishArguments& arguments, Index position) {
+  const typename Layout::Physics physics(arguments.context.parameters);
+  const auto q = Layout::view(arguments.state).load(position);
+  return variables_of(physics, q)[max(Problem::refinement_slot, 0)];
+}
+
+/// Finds the largest magnitude of the refinement variable. An item is a cell.
+template <class Layout, class Problem>
+struct FindMagnitude : EachItem<FindMagnitude<Layout, Problem>, WishArguments> {
+  static void apply(const WishArguments& arguments, Index item) {
+    const Index position =
+        arguments.context.patches[item / Layout::cells].start + item % Layout::cells;
+    dialect::atomic_max(arguments.magnitude,
+                        fabs(refinement_variable<Layout, Problem>(arguments, position)));
+  }
+};
+
+/// A cell that may have a wish.
+template <class Layout>
+struct Wisher {
+  const WishArguments& arguments;
+  Index row;
+  const Patch& patch;
+  Coordinates at;
+
+  Wisher(const WishArguments& given, Index item)
+      : arguments(given),
+        row(item / Layout::cells),
+        patch(given.context.patches[row]),
+        at(Layout::coordinates(static_cast<int>(item % Layout::cells))) {}
+
+  void ask(Bits wishes) const { dialect::atomic_or(&arguments.wishes[row], wishes); }
+
+  /// To refine its patch, and those within the buffer.
+  Bits with_buffer() const {
+    Bits wishes = wish::refine;
+    for (int axis = 0, stride = 1; axis < Layout::dim; ++axis, stride *= 3) {
+      wishes |= (at[axis] < arguments.buffer ? wishes >> stride : 0) |
+                (at[axis] >= Layout::edge - arguments.buffer ? wishes << stride : 0);
+    }
+    return wishes;
+  }
+
+  /// Whether the test holds anywhere on a lattice that spans the centres of the finest cells within
+  /// this one, and has at most `samples` points along each axis.
+  bool holds_somewhere(int samples, const auto& test) const {
+    const int finest_cells = 1 << (arguments.finest_level - patch.level);
+    samples = min(samples, finest_cells);
+    const double pitch = samples > 1 ? (1 - 1.0 / finest_cells) / (samples - 1) : 0;
+    const int points = samples * samples * (Layout::dim > 2 ? samples : 1);
+    for (int point = 0; point < points; ++point) {
+      Point<Layout::dim> x{};
+      for (int axis = 0, rest = point; axis < Layout::dim; ++axis, rest /= samples) {
+        const double shift = (rest % samples - 0.5 * (samples - 1)) * pitch;
+        x[axis] = arguments.context.grid.coordinate(
+            axis, patch.first_cell[axis] + at[axis] + 0.5 + shift, patch.level);
+      }
+      if (test(Place::at(x, arguments.time, arguments.context.constants))) return true;
+    }
+    return false;
+  }
+};
+
+/// An item is a cell.
+template <class Layout, class Problem>
+struct CollectWishes : EachItem<CollectWishes<Layout, Problem>, WishArguments> {
+  using Physics = typename Layout::Physics;
+
+  /// Kept apart, since comparing needs no division.
+  struct Ratio {
+    double numerator;
+    double denominator;
+
+    bool exceeds(double threshold) const { return numerator > threshold * denominator; }
+  };
+
+  static void apply(const WishArguments& arguments, Index item) {
+    const Wisher<Layout> cell(arguments, item);
+    bool rough = false;
+    bool uneven = false;
+    HUGONIOT_UNROLL
+    for (int axis = 0; axis < Layout::dim; ++axis) {
+      const Ratio value = indicator(cell, axis);
+      rough |= value.exceeds(arguments.refine_above);
+      uneven |= value.exceeds(arguments.coarsen_below);
+    }
+    Bits wishes = rough ? cell.with_buffer() : uneven ? wish::keep : 0;
+    const auto in_region = [](const Place& place) { return Problem::region(place) != 0; };
+    if (Problem::has_region && cell.holds_somewhere(2, in_region)) {
+      wishes |= Problem::region_moves ? cell.with_buffer() : wish::refine;
+    }
+    if (wishes != 0) cell.ask(wishes);
+  }
+
+  static Ratio indicator(const Wisher<Layout>& cell, int axis) {
+    const WishArguments& arguments = cell.arguments;
+    const auto position = [&](int i) { return Layout::locate(cell.patch, cell.at, axis, i); };
+    if constexpr (Problem::refinement_slot != none) {
+      const auto u = [&](int i) {
+        return refinement_variable<Layout, Problem>(arguments, position(i));
+      };
+      return loehner(u(-1), u(0), u(1), *arguments.magnitude);
+    } else if constexpr (HasIndicator<typename Physics::Equation>) {
+      const Physics physics(arguments.context.parameters);
+      const auto at = [&](int i) {
+        return physics.derive(Layout::view(arguments.state).load(position(i)));
+      };
+      return {physics.equation.refinement_indicator(at(-1), at(0), at(1), axis), 1};
+    } else {
+      return {0, 1};
+    }
+  }
+
+  /// Löhner's indicator: the second difference over the first ones, with a floor that hides ripples
+  /// below 1% of the variable's size. That is its own value, or `magnitude` if it may pass zero.
+  static Ratio loehner(double below, double centre, double above, double magnitude) {
+    const double size = Problem::refines_by_positive ? (below + above) + 2 * centre : 4 * magnitude;
+    return {fabs((below + above) - 2 * centre),
+            (fabs(centre - below) + fabs(above - centre)) + 0.01 * size};
+  }
+};
+
+/// Asks for refinement wherever finer cells would hit the shape of an addition. An item is a cell.
+template <class Layout, class Problem>
+struct SeekShape : EachItem<SeekShape<Layout, Problem>, SeekArguments> {
+  static void apply(const SeekArguments& arguments, Index item) {
+    const Wisher<Layout> cell(arguments.wish, item);
+    const auto hits = [&](const Place& at) { return Problem::shape(arguments.addition, at) != 0; };
+    if (cell.holds_somewhere(arguments.samples, hits)) cell.ask(wish::refine);
+  }
+};
+
+}  // namespace hugoniot::amr

@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "case/limits.hpp"
+#include "case/schema.hpp"
+#include "case/sections.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// A name may stand among both the unknowns and the primitives.
+bool is_positive(const Variables& variables, const std::string& name) {
+  for (int slot = 0; slot < variables.slots(); ++slot) {
+    const Component& component = variables.at(slot);
+    if (component.name == name && component.kind == Variable::Kind::positive) return true;
+  }
+  return false;
+}
+
+void read_thresholds(const Entry& table, Scope& scope, Refinement& refinement) {
+  const Entry above = table.get_or("refine_above", 0.1);
+  refinement.refine_above = scope.positive_number(above);
+  if (refinement.variable && refinement.refine_above >= 1) {
+    above.reject("the indicator of a variable is below 1, so this would never refine");
+  }
+  // Halving the cells quarters a smooth indicator; with less of a gap, patches would flicker.
+  const Entry below = table.get_or("coarsen_below", refinement.refine_above / 5);
+  refinement.coarsen_below = scope.number(below);
+  if (refinement.coarsen_below < 0 || refinement.coarsen_below > refinement.refine_above) {
+    below.reject(fmt::format("must be from 0 to refine_above, which is {}, but is {}",
+                             refinement.refine_above, refinement.coarsen_below));
+  }
+}
+
+int read_regrid_interval(const Entry& entry, Scope& scope, const Domain& domain) {
+  const std::int64_t every = scope.integer(entry, 1, limits::steps);
+  if (domain.levels > 0 && every > domain.patch) {
+    entry.reject(fmt::format(
+        "in {} steps a front could cross a whole patch and leave the fine mesh; the most is "
+        "domain.patch, which is {}",
+        every, domain.patch));
+  }
+  return static_cast<int>(every);
+}
+
+}  // namespace
+
+std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, const Case& so_far) {
+  const Variables& variables = so_far.equation.variables;
+  Refinement refinement;
+  refinement.levels_origin = table.require("levels").origin();
+  if (const auto name = table.find("variable")) {
+    refinement.variable = variables.shown()[choose(*name, variables.shown_names())];
+    refinement.variable_is_positive = is_positive(variables, refinement.variable->name);
+  }
+  if (const auto region = table.find("region")) refinement.region = scope.expression(*region);
+  refinement.every = read_regrid_interval(table.get_or("every", 4), scope, so_far.domain);
+  read_thresholds(table, scope, refinement);
+  if (so_far.domain.levels == 0) return std::nullopt;
+  if (!refinement.variable && !refinement.region && !so_far.equation.has("refinement_indicator")) {
+    table.reject("says nothing of where to refine; give a 'variable' or a 'region'");
+  }
+  return refinement;
+}
+
+}  // namespace hugoniot

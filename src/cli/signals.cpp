@@ -1,0 +1,24 @@
+#include "cli/signals.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace hugoniot {
+namespace {
+
+std::atomic<bool> came = false;
+
+void note_signal(int number) {
+  came = true;
+  if (number == SIGINT) std::signal(SIGINT, SIG_DFL);
+}
+
+}  // namespace
+
+void catch_stop_signals() {
+  for (const int number : {SIGTERM, SIGINT, SIGUSR1}) std::signal(number, note_signal);
+}
+
+bool stop_signal_came() { return came; }
+
+}  // namespace hugoniot

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace hugoniot {
+
+/// The seconds in "90s", "50m", "1h 30m", or Slurm's "2-00:00:00". Throws InputError.
+double parse_wall_time(const std::string& text);
+
+}  // namespace hugoniot

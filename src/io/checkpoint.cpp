@@ -1,0 +1,184 @@
+#include "io/checkpoint.hpp"
+
+#include <xxhash.h>
+
+#include <fstream>
+
+#include "base/agreement.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/mpi.hpp"
+
+namespace hugoniot {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::int64_t format_version = 1;
+constexpr const char* version_attribute = "hugoniot_checkpoint_version";
+constexpr const char* header_part = "header";
+constexpr const char* patches_part = "patches";
+constexpr const char* state_part = "state";
+
+constexpr int leaf_columns = 4;
+static_assert(sizeof(Leaf) == leaf_columns * sizeof(std::int32_t));
+
+std::string checksum_attribute(const char* part) { return fmt::format("{}_checksum", part); }
+
+/// Each row is hashed with its number and the hashes are added, so any ranks can share the work.
+Bits checksum_of(const void* rows, Index first, Index count, std::size_t row_bytes) {
+  Bits sum = 0;
+  for (Index i = 0; i < count; ++i) {
+    sum +=
+        XXH3_64bits_withSeed(static_cast<const char*>(rows) + i * row_bytes, row_bytes, first + i);
+  }
+  return sum;
+}
+
+Bits checksum_of(const std::string& text) { return checksum_of(text.data(), 0, 1, text.size()); }
+
+hid_t real_type(const Mesh& mesh) {
+  return mesh.stencil().real_bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+}
+Index values_per_patch(const Mesh& mesh) { return mesh.block_bytes() / mesh.stencil().real_bytes; }
+
+/// Has `move` fill a buffer of bounded size with some of the rank's patches, until all have passed
+/// through it. Returns their checksum.
+Bits in_pieces(const Mesh& mesh, const std::function<void(Index first, Index count, void*)>& move) {
+  const Index patches = std::ssize(mesh.patches());
+  const Index piece = divide_up<Index>(Workspace::staging_bytes, mesh.block_bytes());
+  std::vector<char> buffer(piece * mesh.block_bytes());
+  Bits checksum = 0;
+  for (Index first = 0; first < patches; first += piece) {
+    const Index count = std::min(piece, patches - first);
+    move(first, count, buffer.data());
+    checksum +=
+        checksum_of(buffer.data(), mesh.patches_before() + first, count, mesh.block_bytes());
+  }
+  return checksum;
+}
+
+void write_parts(const hdf5::File& file, const std::string& header, const Snapshot& snapshot) {
+  const Mesh& mesh = snapshot.mesh();
+  const Index before = mesh.patches_before();
+  file.add_fixed_table(patches_part, H5T_STD_I32LE, mesh.all_patches(), leaf_columns);
+  file.add_fixed_table(state_part, real_type(mesh), mesh.all_patches(), values_per_patch(mesh));
+  const hdf5::Table patches = file.table(patches_part);
+  const hdf5::Table state = file.table(state_part);
+  const std::vector<Leaf> leaves = mesh.forest().leaves();
+  Bits of_state = 0;
+  mpi::together([&] {
+    patches.write(before, leaves.data(), leaves.size() * leaf_columns, H5T_NATIVE_INT32);
+    of_state = in_pieces(mesh, [&](Index first, Index count, void* buffer) {
+      snapshot.copy_patches(first, count, buffer);
+      state.write(before + first, buffer, count * values_per_patch(mesh), real_type(mesh));
+    });
+  });
+  const auto seal = [&](const char* part, Bits own_share) {
+    const auto sum = static_cast<std::int64_t>(mpi::reduced(own_share, MPI_SUM));
+    file.set_attribute("/", checksum_attribute(part).c_str(), hdf5::Integers{sum});
+  };
+  file.set_attribute("/", version_attribute, hdf5::Integers{format_version});
+  file.set_attribute("/", header_part, header);
+  seal(header_part, mpi::is_root() ? checksum_of(header) : 0);
+  seal(patches_part, checksum_of(leaves.data(), before, std::ssize(leaves), sizeof(Leaf)));
+  seal(state_part, of_state);
+  file.flush();
+}
+
+}  // namespace
+
+void write_checkpoint(const fs::path& path, const fs::path& beside, const CheckpointHeader& header,
+                      const Snapshot& snapshot) try {
+  const Mesh& mesh = snapshot.mesh();
+  // Ranks may know a file of the case under different paths.
+  const std::string text = mpi::broadcast(to_text(header));
+  constexpr std::size_t metadata = 64 << 10;
+  const std::size_t bytes =
+      mesh.all_patches() * (mesh.block_bytes() + sizeof(Leaf)) + text.size() + metadata;
+  writing(path, [&] {
+    mpi::on_root([&] { hdf5::File::create(beside, hdf5::File::Format::checked).flush(); });
+    write_parts(hdf5::File::change_together(beside, bytes), text, snapshot);
+    mpi::on_root([&] { commit_file(beside, path); });
+  });
+} catch (const Error&) {
+  std::error_code absent;
+  if (mpi::is_root()) fs::remove(beside, absent);
+  throw;
+}
+
+Checkpoint::Checkpoint(fs::path path) : path_(std::move(path)) {
+  mpi::together([this] {
+    if (std::ifstream file(path_); file.peek(), !file.is_open() || file.bad()) {
+      fail<InputError>("cannot read the checkpoint {}: {}", path_.string(), system_message());
+    }
+  });
+  std::string text;
+  read([&](const hdf5::File& file) {
+    if (!file.has_attribute("/", version_attribute)) {
+      fail<InputError>("{} is not a checkpoint of Hugoniot", path_.string());
+    }
+    const std::int64_t version = file.integer_attribute("/", version_attribute);
+    if (version != format_version) {
+      fail<InputError>(
+          "the checkpoint {} has format {}, and this Hugoniot reads up to {}; use a later one",
+          path_.string(), version, format_version);
+    }
+    text = file.text_attribute("/", header_part);
+  });
+  verify(header_part, mpi::is_root() ? checksum_of(text) : 0);
+  read([&](const hdf5::File& /*file*/) { header_ = header_from_text(text); });
+}
+
+void Checkpoint::read(const std::function<void(const hdf5::File&)>& action) const {
+  mpi::together([&] {
+    try {
+      action(hdf5::File::read(path_));
+    } catch (const InputError&) {
+      throw;
+    } catch (const std::exception& error) {
+      fail<InputError>("{} is damaged, or not a checkpoint: {}", path_.string(), error.what());
+    }
+  });
+}
+
+void Checkpoint::verify(const char* part, Bits own_share) const {
+  const auto sum = static_cast<std::int64_t>(mpi::reduced(own_share, MPI_SUM));
+  read([&](const hdf5::File& file) {
+    if (sum == file.integer_attribute("/", checksum_attribute(part).c_str())) return;
+    fail<InputError>(
+        "the checkpoint {} is damaged: the checksum of its {} is wrong; restart from an earlier "
+        "one",
+        path_.string(), part);
+  });
+}
+
+std::unique_ptr<Forest> Checkpoint::read_forest(const Domain& domain) const {
+  std::vector<Leaf> leaves;
+  Index first = 0;
+  read([&](const hdf5::File& file) {
+    const hdf5::Table patches = file.table(patches_part);
+    const auto start = [&](Index rank) { return patches.rows() * rank / mpi::size(); };
+    first = start(mpi::rank());
+    leaves.resize(start(mpi::rank() + 1) - first);
+    patches.read(first, leaves.data(), leaves.size() * leaf_columns, H5T_NATIVE_INT32);
+  });
+  verify(patches_part, checksum_of(leaves.data(), first, std::ssize(leaves), sizeof(Leaf)));
+  return Forest::of_leaves(domain, leaves);
+}
+
+void Checkpoint::read_state(const Workspace& workspace, void* pool) const {
+  const Mesh& mesh = workspace.mesh();
+  Bits checksum = 0;
+  read([&](const hdf5::File& file) {
+    const hdf5::Table state = file.table(state_part);
+    checksum = in_pieces(mesh, [&](Index first, Index count, void* buffer) {
+      state.read(mesh.patches_before() + first, buffer, count * values_per_patch(mesh),
+                 real_type(mesh));
+      workspace.queue().copy(static_cast<char*>(pool) + first * mesh.block_bytes(), buffer,
+                             count * mesh.block_bytes());
+    });
+  });
+  verify(state_part, checksum);
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,51 @@
+#include "io/checkpoint_header.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace hugoniot {
+
+// These names are the stored format. JSON's numbers read back with the same bits.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest, largest_courant,
+                                   start_time, start_steps, stop_time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, run, clock, repairs, regrids, frames, initial_totals)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckpointHeader, history, layout, levels, probes, settings)
+
+CheckpointHeader header_for(const Case& spec, const History& history) {
+  const Domain& domain = spec.domain;
+  const auto per_axis = [&](const auto& values) {
+    return fmt::format("[{}]", fmt::join(values.begin(), values.begin() + domain.dim, ", "));
+  };
+  const Variables& variables = spec.equation.variables;
+  Settings layout{
+      {"domain.lower", per_axis(domain.lower)},
+      {"domain.upper", per_axis(domain.upper)},
+      {"domain.cells", per_axis(domain.cells)},
+      {"domain.patch", std::to_string(domain.patch)},
+      {"boundary: which axes are periodic", per_axis(domain.periodic)},
+      {"equation: the list of unknowns", "[" + join(names_of(variables.unknowns)) + "]"},
+      {"equation: the list of primitives", "[" + join(names_of(variables.primitives)) + "]"},
+      {"scheme.method", "fv"},
+      {"compute.precision", spec.compute.single_precision ? "f32" : "f64"}};
+  Names probes;
+  for (const Probe& probe : spec.output.probes) {
+    probes.push_back(fmt::format("'{}' at {}", probe.name, per_axis(probe.at)));
+  }
+  std::ranges::sort(probes);
+  return {history, std::move(layout), domain.levels, probes.empty() ? "none" : join(probes),
+          spec.settings};
+}
+
+std::string to_text(const CheckpointHeader& header) {
+  // A path in the settings need not be UTF-8.
+  return nlohmann::json(header).dump(1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+CheckpointHeader header_from_text(const std::string& text) {
+  return nlohmann::json::parse(text).get<CheckpointHeader>();
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,29 @@
+// The names of a run's files.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "case/case.hpp"
+
+namespace hugoniot::file_names {
+
+inline constexpr const char* resolved_case = "case.toml";
+inline constexpr const char* summary = "summary.json";
+inline constexpr const char* fields = "fields.vtkhdf";
+/// Where a checkpoint is written before it gets its name.
+inline constexpr const char* unfinished_checkpoint = "checkpoint.part";
+std::string line(const Line& line);
+std::string probe(const Probe& probe);
+std::string image(const std::string& variable, std::int64_t frame);
+std::string checkpoint(std::int64_t step);
+
+bool is_line(const std::string& name);
+/// Nothing if the name is not that of such a file.
+std::optional<std::int64_t> frame_of_image(const std::string& name);
+std::optional<std::int64_t> step_of_checkpoint(const std::string& name);
+
+/// Whether a run that starts after that many steps may write a file of this name.
+bool is_needed(const std::string& name, const Output& output, std::int64_t first_step);
+
+}  // namespace hugoniot::file_names

@@ -1,0 +1,28 @@
+// From the wishes of a mesh's patches to the next mesh, and to the moves that fill it.
+#pragma once
+
+#include <optional>
+
+#include "mesh/mesh.hpp"
+
+namespace hugoniot {
+
+struct Adaptation {
+  Mesh mesh;
+  /// One for each patch that this rank makes from its old ones.
+  std::vector<Transfer> transfers;
+  /// Its units are blocks.
+  Route migration;
+  /// The new patches that this rank makes itself. Those before and after come in the messages.
+  Index first_kept = 0;
+  Index kept = 0;
+};
+
+enum class Coarsening : unsigned char { allowed, forbidden };
+
+/// Changes no patch by more than one level. The result does not depend on the ranks, and is
+/// nothing if no patch on any of them changes. Collective.
+std::optional<Adaptation> adapt(const Mesh& mesh, const std::vector<Bits>& wishes,
+                                Coarsening coarsening);
+
+}  // namespace hugoniot

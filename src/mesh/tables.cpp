@@ -1,0 +1,199 @@
+#include "mesh/tables.hpp"
+
+#include <algorithm>
+
+namespace hugoniot {
+namespace {
+
+class Builder {
+ public:
+  Builder(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves)
+      : domain_(domain),
+        stencil_(stencil),
+        leaves_(leaves),
+        sides_(2 * domain.dim),
+        strides_{1, domain.patch, Index{domain.patch} * domain.patch},
+        block_size_(Index{stencil.unknowns} * domain.patch_cells()),
+        copies_(leaves.size() - leaves.own_count()) {
+    tables_.blocks = leaves.own_count();
+    tables_.in_skeleton.resize(leaves.own_count());
+    tables_.halos.resize(stencil.ghost_width);
+    for (Halo& halo : tables_.halos) {
+      halo.route.unit_bytes = block_size_ / domain.patch * stencil.real_bytes;
+    }
+  }
+
+  Tables build() && {
+    for (int ghost = leaves_.own_count(); ghost < leaves_.size(); ++ghost) {
+      for (int side = 0; side < sides_; ++side) receive_side(ghost, side);
+    }
+    tables_.patches.reserve(leaves_.own_count());
+    for (int number = 0; number < leaves_.own_count(); ++number) add_row(number);
+    for (int number = 0; number < leaves_.own_count(); ++number) {
+      for (int side = 0; side < sides_; ++side) connect(number, side);
+    }
+    tables_.own_coarse_jumps = std::ssize(tables_.jumps);
+    tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
+    std::ranges::stable_sort(sends_, {}, &Send::rank);
+    for (const Send& send : sends_) send_side(send);
+    return std::move(tables_);
+  }
+
+ private:
+  struct Send {
+    int rank;
+    int patch;
+    int side;
+    int reader;
+  };
+
+  /// The block that slabs along an axis are being stacked in.
+  struct Stack {
+    Index start = 0;
+    int free_layers = 0;
+  };
+
+  int level(int number) const { return leaves_.leaf(number).level; }
+
+  /// What stands for a patch's `start` if its layers from `first` on lie in a new slab.
+  Index new_slab(int axis, int first, int layers) {
+    Stack& stack = stacks_[axis];
+    if (stack.free_layers < layers) stack = {block_size_ * tables_.blocks++, domain_.patch};
+    const int taken = domain_.patch - stack.free_layers;
+    stack.free_layers -= layers;
+    return stack.start + (taken - first) * strides_[axis];
+  }
+
+  /// Returns the `beyond` for that side.
+  Index new_ghost_slab(int side) {
+    const int width = stencil_.ghost_width;
+    return new_slab(side / 2, side % 2 == 0 ? -width : domain_.patch, width);
+  }
+
+  /// The `start` of a leaf, which for a ghost holds only near that side.
+  Index start_of(int number, int side) const {
+    if (leaves_.is_own(number)) return block_size_ * number;
+    return copies_[number - leaves_.own_count()][side];
+  }
+
+  /// How many of a patch's layers its neighbour makes that many layers of ghost cells from.
+  int layers_read(int patch, int reader, int width) const {
+    if (level(patch) == level(reader)) return width;
+    return level(patch) > level(reader) ? 2 * width : 2;
+  }
+
+  /// Lists the outer layers of a patch's side in every halo.
+  void list_layers(int patch, int side, int reader, const auto& add_to) {
+    const int outermost = side % 2 == 0 ? 0 : domain_.patch - 1;
+    for (int width = 1; width <= stencil_.ghost_width; ++width) {
+      for (int depth = 0; depth < layers_read(patch, reader, width); ++depth) {
+        const Index offset = (outermost - depth * outwards(side)) * strides_[side / 2];
+        add_to(tables_.halos[width - 1], Layer{start_of(patch, side) + offset, side / 2});
+      }
+    }
+  }
+
+  void receive_side(int ghost, int side) {
+    const Neighbourhood::Touching beyond = leaves_.across(ghost, side);
+    const int* reader = std::ranges::find_if(beyond, [&](int n) { return leaves_.is_own(n); });
+    if (reader == beyond.end()) return;
+    const int layers = layers_read(ghost, *reader, stencil_.ghost_width);
+    copies_[ghost - leaves_.own_count()][side] =
+        new_slab(side / 2, side % 2 == 0 ? 0 : domain_.patch - layers, layers);
+    list_layers(ghost, side, *reader, [&](Halo& halo, const Layer& layer) {
+      halo.received.push_back(layer);
+      halo.route.receives.add(leaves_.rank_of_ghost(ghost), 1);
+    });
+  }
+
+  void send_side(const Send& send) {
+    list_layers(send.patch, send.side, send.reader, [&](Halo& halo, const Layer& layer) {
+      halo.sent.push_back(layer);
+      halo.route.sends.add(send.rank, 1);
+    });
+    tables_.in_skeleton[send.patch] = true;
+  }
+
+  void add_row(int number) {
+    const Leaf& leaf = leaves_.leaf(number);
+    Patch& patch = tables_.patches.emplace_back();
+    patch.start = block_size_ * number;
+    for (int axis = 0; axis < 3; ++axis)
+      patch.first_cell[axis] = leaf.position[axis] * domain_.patch;
+    patch.level = leaf.level;
+    std::ranges::fill(patch.first_jump, none);
+  }
+
+  void connect(int number, int side) {
+    const Neighbourhood::Touching beyond = leaves_.across(number, side);
+    Patch& patch = tables_.patches[number];
+    const int first = *beyond.begin();
+    if (beyond.count == 0) {
+      patch.beyond[side] = new_ghost_slab(side);
+      tables_.slabs.push_back({number, side});
+    } else if (level(first) == patch.level) {
+      // Coordinate -1 is the lower neighbour's last, and the one past our last is the upper's 0.
+      patch.beyond[side] =
+          start_of(first, opposite(side)) - strides_[side / 2] * domain_.patch * outwards(side);
+    } else if (level(first) > patch.level) {
+      patch.beyond[side] = new_ghost_slab(side);
+      patch.first_jump[side] = static_cast<int>(tables_.jumps.size());
+      for (const int fine : beyond) tables_.jumps.push_back(new_jump(fine, opposite(side), number));
+      tables_.in_skeleton[number] = true;
+    } else if (!leaves_.is_own(first)) {
+      foreign_jumps_.push_back(new_jump(number, side, first));
+    }
+    note_readers(number, side, beyond);
+  }
+
+  /// Also gives the fine side its slab, even if it is another rank's: its flux is needed here.
+  Jump new_jump(int fine, int side, int coarse) {
+    Jump jump{{start_of(fine, side), new_ghost_slab(side)},
+              {start_of(coarse, opposite(side)), 0},
+              {},
+              side,
+              none};
+    if (leaves_.is_own(fine)) tables_.patches[fine].beyond[side] = jump.fine.beyond;
+    if (leaves_.is_own(coarse)) {
+      jump.coarse.beyond = tables_.patches[coarse].beyond[opposite(side)];
+      jump.coarse_patch = coarse;
+    }
+    const int half = domain_.patch / 2;
+    for (int axis = 0; axis < domain_.dim; ++axis) {
+      jump.shift[axis] = leaves_.leaf(fine).position[axis] % 2 * half;
+    }
+    jump.shift[side / 2] = side % 2 == 0 ? domain_.patch : -half;
+    return jump;
+  }
+
+  /// The leaves beyond a side are in the order of their ranks, and each rank gets the side once.
+  void note_readers(int number, int side, const Neighbourhood::Touching& beyond) {
+    int served = none;
+    for (const int reader : beyond) {
+      if (leaves_.is_own(reader) || leaves_.rank_of_ghost(reader) == served) continue;
+      served = leaves_.rank_of_ghost(reader);
+      sends_.push_back({served, number, side, reader});
+    }
+  }
+
+  const Domain& domain_;
+  const Stencil& stencil_;
+  const Neighbourhood& leaves_;
+  int sides_;
+  std::array<Index, 3> strides_;
+  Index block_size_;
+  /// For each ghost and side that this rank reads, what stands for its `start`.
+  std::vector<std::array<Index, 6>> copies_;
+  std::array<Stack, 3> stacks_;
+  std::vector<Jump> foreign_jumps_;
+  std::vector<Send> sends_;
+  Tables tables_;
+};
+
+}  // namespace
+
+Tables lay_out(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves) {
+  return Builder(domain, stencil, leaves).build();
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "run/resources.hpp"
+#include "run/time_loop.hpp"
+#include "schemes/regridder.hpp"
+
+namespace hugoniot {
+
+/// Decides when and whether the mesh changes. It keeps nothing from one regrid to the next, so a
+/// checkpoint has nothing to miss. Its calls are collective.
+class AdaptiveMesh {
+ public:
+  AdaptiveMesh(const Refinement& rule, const MemoryBudget& budget, Workspace& workspace,
+               FiniteVolume& scheme, TimeLoop& loop);
+
+  /// Refines level by level, each time from the initial condition itself. It leaves no state
+  /// behind. Throws InputError if the mesh outgrows the memory.
+  void refine_initial_mesh();
+
+  /// Whether a regrid precedes the next step.
+  bool is_due() const { return loop_.steps() > 0 && loop_.steps() % rule_.every == 0; }
+  Index next_due() const { return round_up<Index>(loop_.steps() + 1, rule_.every); }
+
+  struct Outcome {
+    bool changed = false;
+    /// If the new mesh does not fit, by how much; the old one then stays.
+    std::string shortage;
+  };
+
+  Outcome regrid();
+
+  double seconds() const { return seconds_; }
+  /// The most that a regrid has taken on this rank's device.
+  double peak_bytes() const { return peak_bytes_; }
+
+ private:
+  void collect_initial_wishes();
+
+  const Refinement& rule_;
+  const MemoryBudget& budget_;
+  Workspace& workspace_;
+  FiniteVolume& scheme_;
+  TimeLoop& loop_;
+  Regridder regridder_;
+  double seconds_ = 0;
+  double peak_bytes_ = 0;
+};
+
+}  // namespace hugoniot

@@ -1,0 +1,77 @@
+#include "run/checkpointer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/agreement.hpp"
+#include "base/stopwatch.hpp"
+
+namespace hugoniot {
+namespace {
+
+double state_bytes(const Mesh& mesh) {
+  return static_cast<double>(mesh.all_patches() * mesh.block_bytes());
+}
+
+}  // namespace
+
+Checkpointer::Checkpointer(const Case& spec, const RunFolder& folder, const TimeLoop& loop,
+                           const Checkpoint* source)
+    : spec_(spec), folder_(folder), loop_(loop) {
+  if (source != nullptr) {
+    latest_ = source->path();
+    latest_step_ = source->header().history.clock.steps;
+  }
+  plan_next();
+}
+
+void Checkpointer::plan_next() {
+  if (!spec_.checkpoints) return;
+  if (const auto every = spec_.checkpoints->every) {
+    // A frame that lands on the time but for rounding gets the checkpoint, and not the step after.
+    constexpr double rounding = 1e-9;
+    next_time_ = (std::floor(loop_.time() / *every + 2 * rounding) + 1 - rounding) * *every;
+    next_time_ = std::max(next_time_, std::nextafter(loop_.time(), HUGE_VAL));
+  }
+  if (const auto steps = spec_.checkpoints->every_steps)
+    next_step_ = round_up<Index>(loop_.steps() + 1, *steps);
+}
+
+void Checkpointer::limit(TimeLoop::Goal& goal) const {
+  goal.pause_time = next_time_;
+  goal.last_step = std::min(goal.last_step, next_step_);
+}
+
+void Checkpointer::write(const History& history) {
+  if (loop_.steps() == latest_step_) return;
+  const Stopwatch watch;
+  const std::string name = file_names::checkpoint(loop_.steps());
+  mpi::on_root([&] {
+    folder_.claim(file_names::unfinished_checkpoint);
+    folder_.claim(name);
+  });
+  write_checkpoint(folder_.path() / name, folder_.path() / file_names::unfinished_checkpoint,
+                   header_for(spec_, history), loop_.snapshot());
+  mpi::on_root([this] { remove_surplus(); });
+  latest_ = folder_.path() / name;
+  latest_step_ = loop_.steps();
+  plan_next();
+  seconds_ += watch.seconds();
+  bytes_per_second_ = state_bytes(loop_.snapshot().mesh()) / watch.seconds();
+}
+
+void Checkpointer::remove_surplus() const {
+  if (!spec_.checkpoints || !spec_.checkpoints->keep) return;
+  Names files = folder_.files();
+  std::erase_if(files,
+                [](const std::string& name) { return !file_names::step_of_checkpoint(name); });
+  for (int i = 0; i + *spec_.checkpoints->keep < std::ssize(files); ++i) {
+    std::filesystem::remove(folder_.path() / files[i]);
+  }
+}
+
+double Checkpointer::seconds_for_next() const {
+  return 2 * state_bytes(loop_.snapshot().mesh()) / bytes_per_second_;
+}
+
+}  // namespace hugoniot

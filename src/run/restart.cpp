@@ -1,0 +1,118 @@
+#include "run/restart.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/agreement.hpp"
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/mpi.hpp"
+#include "io/field_file.hpp"
+
+namespace hugoniot {
+namespace fs = std::filesystem;
+namespace {
+
+std::string value_in(const Settings& settings, const std::string& key) {
+  const auto found = settings.find(key);
+  return found == settings.end() ? "unset" : found->second;
+}
+
+[[noreturn]] void refuse(const Checkpoint& checkpoint, std::string_view what, std::string_view now,
+                         std::string_view stored, std::string_view rule) {
+  fail<InputError>("{} is {}, but the checkpoint {} has {}; {}", what, now,
+                   checkpoint.path().string(), stored, rule);
+}
+
+void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
+  const CheckpointHeader& stored = checkpoint.header();
+  for (const auto& [key, value] : header_for(spec, {}).layout) {
+    if (value == value_in(stored.layout, key)) continue;
+    refuse(checkpoint, key, value, value_in(stored.layout, key), "a restart cannot change that");
+  }
+  if (spec.domain.levels < stored.levels) {
+    refuse(checkpoint, "refinement.levels", std::to_string(spec.domain.levels),
+           std::to_string(stored.levels), "a restart can add levels, but not remove them");
+  }
+  const Clock& clock = stored.history.clock;
+  if (spec.time.end && *spec.time.end < clock.time) {
+    refuse(checkpoint, "time.end", fmt::format("{}", *spec.time.end),
+           fmt::format("t = {}", clock.time), "give a later end");
+  }
+  if (spec.time.steps && *spec.time.steps < clock.steps) {
+    refuse(checkpoint, "time.steps", std::to_string(*spec.time.steps), std::to_string(clock.steps),
+           "steps count from the start of the run");
+  }
+}
+
+bool bears_on_solution(std::string_view key) {
+  constexpr std::array others{"time.end",    "time.steps", "compute.", "output.",
+                              "checkpoint.", "exact.",     "domain."};
+  return std::ranges::none_of(others, [key](const char* start) { return key.starts_with(start); });
+}
+
+void warn_of_changes(const Settings& stored, const Settings& now) {
+  std::set<std::string> keys;
+  for (const Settings* settings : {&stored, &now}) {
+    for (const auto& [key, value] : *settings) keys.insert(key);
+  }
+  for (const std::string& key : keys) {
+    if (!bears_on_solution(key) || value_in(stored, key) == value_in(now, key)) continue;
+    std::string text = fmt::format(
+        "{} was {:.200} and is now {:.200}; {}", key, value_in(stored, key), value_in(now, key),
+        key.starts_with("initial.") ? "a restart ignores [initial]"
+                                    : "the new value holds from here on");
+    replace_all(text, "\n", " ");
+    warn(text);
+  }
+}
+
+void rewind_or_set_aside(const RunFolder& folder, const Case& spec, double time) {
+  const fs::path file = folder.path() / file_names::fields;
+  try {
+    rewind_fields(file, spec, time);
+  } catch (const Error& error) {
+    fs::path aside = file;
+    while (fs::exists(aside)) aside += ".old";
+    fs::rename(file, folder.claim(aside.filename()));
+    warn(fmt::format("{} cannot be continued ({}); it is kept as {}, and a new series begins",
+                     file.string(), error.what(), aside.filename().string()));
+  }
+}
+
+}  // namespace
+
+Checkpoint open_checkpoint(const Case& spec, const fs::path& wanted, const fs::path& folder) {
+  std::string path = wanted;
+  if (wanted == "latest") mpi::on_root([&] { path = RunFolder::latest_checkpoint(folder); });
+  Checkpoint checkpoint(mpi::broadcast(path));
+  check_compatible(spec, checkpoint);
+  warn_of_changes(checkpoint.header().settings, spec.settings);
+  return checkpoint;
+}
+
+void check_same_probes(const Case& spec, const Checkpoint& checkpoint) {
+  const std::string probes = header_for(spec, {}).probes;
+  if (probes == checkpoint.header().probes) return;
+  refuse(checkpoint, "output.probe", probes, checkpoint.header().probes,
+         "to change the probes, restart into another folder with -o");
+}
+
+void rewind_folder(const RunFolder& folder, const Case& spec, const Checkpoint& checkpoint) {
+  const History& history = checkpoint.header().history;
+  mpi::on_root([&] {
+    // Later checkpoints stay, but from now on this one is the latest.
+    const std::string source = file_names::checkpoint(history.clock.steps);
+    const Names files = folder.files();
+    if (find_name(files, source) >= 0) folder.claim(source);
+    for (const std::string& name : files) {
+      const bool outdated =
+          name == file_names::summary || name == file_names::unfinished_checkpoint ||
+          file_names::frame_of_image(name) >= history.frames || file_names::is_line(name);
+      if (outdated) fs::remove(folder.path() / name);
+      if (name == file_names::fields) rewind_or_set_aside(folder, spec, history.clock.time);
+    }
+  });
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "device/array.hpp"
+#include "mesh/tables.hpp"
+
+namespace hugoniot {
+
+/// A mesh's tables on the device.
+struct DeviceTables {
+  struct Layers {
+    DeviceArray<Layer> sent;
+    DeviceArray<Layer> received;
+  };
+
+  DeviceTables(Device& device, int ghost_width);
+
+  /// The queue must be idle. Without `overlap`, every patch counts as part of the skeleton.
+  void upload(Queue& queue, const Tables& tables, bool overlap);
+
+  DeviceArray<Patch> patches;
+  DeviceArray<BoundarySlab> slabs;
+  DeviceArray<Jump> jumps;
+  std::vector<Layers> halos;
+
+  /// The rows again for the sweeps: those of the skeleton, and then those of the enclave.
+  const Patch* skeleton = nullptr;
+  Index skeleton_size = 0;
+  Index enclave_size = 0;
+
+ private:
+  DeviceArray<Patch> reordered_;
+};
+
+}  // namespace hugoniot
