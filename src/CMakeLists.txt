@@ -1,5 +1,6 @@
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ../equations/*.hpp ../examples/*.hpp ../examples/*.toml ../include/hugoniot/equation.hpp ../kernels/*)
+  ../equations/*.hpp ../examples/*.hpp ../examples/*.sh ../examples/*.toml
+  ../include/hugoniot/equation.hpp ../kernels/*)
 list(FILTER embedded EXCLUDE REGEX "/output/|/\\.")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded.cpp

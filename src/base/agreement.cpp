@@ -10,20 +10,14 @@
 namespace hugoniot::mpi {
 namespace {
 
-/// Marks an error that every rank is known to have.
-struct Shared {};
-
-template <class Base>
-struct SharedError : Base, Shared {
-  using Base::Base;
-};
+/// Counts the failures that have reached all ranks.
+int spread_failures = 0;
 
 enum class Kind : char { other, input, numerical };
 
 struct Failure {
   Kind kind;
   std::string message;
-  bool is_shared;
 };
 
 Failure examine(const std::exception_ptr& failure) {
@@ -33,9 +27,9 @@ Failure examine(const std::exception_ptr& failure) {
     Kind kind = Kind::other;
     if (dynamic_cast<const InputError*>(&error) != nullptr) kind = Kind::input;
     if (dynamic_cast<const NumericalError*>(&error) != nullptr) kind = Kind::numerical;
-    return {kind, error.what(), dynamic_cast<const Shared*>(&error) != nullptr};
+    return {kind, error.what()};
   } catch (...) {
-    return {Kind::other, "an exception of an unknown type", false};
+    return {Kind::other, "an exception of an unknown type"};
   }
 }
 
@@ -47,11 +41,12 @@ std::exception_ptr spread(const std::exception_ptr& failure, const std::string& 
     text = static_cast<char>(own.kind) + prefix + own.message;
   }
   text = first_text(text);
+  ++spread_failures;
   const auto kind = static_cast<Kind>(text[0]);
   text.erase(0, 1);
-  if (kind == Kind::input) return std::make_exception_ptr(SharedError<InputError>(text));
-  if (kind == Kind::numerical) return std::make_exception_ptr(SharedError<NumericalError>(text));
-  return std::make_exception_ptr(SharedError<Error>(text));
+  if (kind == Kind::input) return std::make_exception_ptr(InputError(text));
+  if (kind == Kind::numerical) return std::make_exception_ptr(NumericalError(text));
+  return std::make_exception_ptr(Error(text));
 }
 
 /// For the ranks that have failed, whatever the others are in the middle of.
@@ -79,12 +74,13 @@ void together(const std::function<void()>& action) {
     action();
     return;
   }
+  const int spread_before = spread_failures;
   std::exception_ptr failure;
   try {
     action();
-  } catch (const Shared&) {
-    throw;
   } catch (...) {
+    // Then it comes from a call within the action, which a rank that failed earlier has met.
+    if (spread_failures != spread_before) throw;
     failure = std::current_exception();
   }
   const int failed = reduced<int>(failure ? 1 : 0, MPI_SUM);
@@ -100,7 +96,7 @@ void on_root(const std::function<void()>& action) {
 }
 
 std::exception_ptr share_failure(const std::exception_ptr& failure) {
-  if (size() == 1 || examine(failure).is_shared) return failure;
+  if (size() == 1) return failure;
   if (!all_arrive()) {
     std::cerr << fmt::format("error: rank {}: {}\n", rank(), examine(failure).message);
     MPI_Abort(world(), 1);

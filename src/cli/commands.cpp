@@ -64,9 +64,11 @@ std::vector<Example> bundled_examples() {
   return all;
 }
 
-/// The comment on its first line.
+/// Its first line of comment.
 std::string_view title_of(const Example& example) {
-  const std::string_view line = example.text.substr(0, example.text.find('\n'));
+  std::string_view line = example.text;
+  if (line.starts_with("#!")) line.remove_prefix(line.find('\n') + 1);
+  line = line.substr(0, line.find('\n'));
   return line.substr(line.find(' ') + 1);
 }
 

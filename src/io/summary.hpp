@@ -44,6 +44,8 @@ struct Summary {
   /// Of the rank that has sent most.
   Index messages = 0;
   Index message_bytes = 0;
+  /// Whether they pass through pinned memory.
+  bool messages_staged = false;
   std::string device;
   std::string hardware;
   Index memory_bytes = 0;

@@ -209,6 +209,7 @@ class Run {
     summary_.ranks = mpi::size();
     summary_.messages = most(traffic.messages - setup_traffic_.messages);
     summary_.message_bytes = most(traffic.bytes - setup_traffic_.bytes);
+    summary_.messages_staged = !solver_.device->is_open_to_mpi();
     summary_.device = solver_.device->back_end();
     summary_.hardware = solver_.device->description();
     summary_.memory_bytes = solver_.peak_bytes();

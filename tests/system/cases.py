@@ -1,6 +1,6 @@
 """Small cases that several test files start from."""
 
-from harness import AXES, box
+from harness import AXES, box, changed
 
 
 def shock_tube(left, right, end, cells=256):
@@ -38,6 +38,35 @@ def blast(*cells, patch=8):
         },
         "boundary": {"all": "wall"},
         "time": {"steps": 30},
+    }
+
+
+def adaptive_blast(*cells, levels=2, patch=8):
+    """A small one off centre, so that the mesh is lopsided and patches change ranks."""
+    radius = " + ".join(f"({axis} - 0.{n + 2})^2" for n, axis in enumerate(AXES[: len(cells)]))
+    added = {"variable": "energy", "total": 1, "shape": f"{radius} < size^2"}
+    return changed(
+        blast(*cells, patch=patch),
+        constants={"size": 0.15},
+        initial={"add": [added]},
+        refinement={"levels": levels, "variable": "pressure"},
+        time={"steps": 60},
+    )
+
+
+def blob(cells=32, levels=2):
+    """A smooth bump that is carried through a periodic square."""
+    bump = "exp(-((mod(x - t, 1) - 0.5)^2 + (mod(y - t / 2, 1) - 0.5)^2) / width^2)"
+    return {
+        "constants": {"width": 0.06, "height": 1},
+        "definitions": {"bump": f"height * {bump}"},
+        "equation": {"name": "advection", "velocity": [1, 0.5]},
+        "domain": box(cells, cells, patch=8),
+        "initial": {"u": "bump"},
+        "boundary": {"all": "periodic"},
+        "refinement": {"levels": levels, "variable": "u"},
+        "time": {"end": 0.6},
+        "exact": {"u": "bump"},
     }
 
 

@@ -6,6 +6,14 @@ import pytest
 from harness import ROOT, Solver, hugoniot
 
 os.environ.setdefault("HUGONIOT_CACHE", str(ROOT / "build" / "test-cache"))
+# More ranks than cores, and perhaps as root.
+os.environ |= {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+}
 
 
 @functools.cache

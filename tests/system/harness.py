@@ -13,9 +13,14 @@ PROGRAM = os.environ.get("HUGONIOT", str(ROOT / "build" / "hugoniot"))
 AXES = "xyz"
 
 
-def hugoniot(*arguments, env=None, **options):
+def launcher(ranks):
+    return ["mpirun", "-np", str(ranks)] if ranks > 1 else []
+
+
+def hugoniot(*arguments, ranks=1, env=None, **options):
     return subprocess.run(
-        [PROGRAM, *map(str, arguments)],
+        [*launcher(ranks), PROGRAM, *map(str, arguments)],
+        stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         errors="replace",
@@ -68,19 +73,41 @@ class Run:
         with h5py.File(self.folder / "fields.vtkhdf") as file:
             return file["VTKHDF/Steps/Values"][:].tolist()
 
-    def field(self, name, frame=-1):
-        """The cells of the whole domain, indexed [x, y, z]."""
+    def patches(self, name, frame=-1):
+        """For each patch: its level, its first cell, and its values indexed [x, y, z]."""
         with h5py.File(self.folder / "fields.vtkhdf") as file:
-            steps = file["VTKHDF/Steps/Level0"]
-            boxes = file["VTKHDF/Level0/AMRBox"][: steps["NumberOfAMRBoxes"][frame]]
-            axes = np.flatnonzero(boxes[0, 1::2] > boxes[0, ::2])
-            whole = np.full(boxes[:, 2 * axes + 1].max(axis=0) + 1, np.nan)
-            first = steps["CellDataOffsets"][name][frame]
-            values = file["VTKHDF/Level0/CellData"][name][first : first + whole.size]
-        for corners, patch in zip(boxes, values.reshape(len(boxes), -1), strict=True):
-            part = whole[tuple(slice(corners[2 * a], corners[2 * a + 1] + 1) for a in axes)]
-            part[...] = patch.reshape(part.shape, order="F")
+            for level in range(len(file["VTKHDF"]) - 1):
+                data, steps = file[f"VTKHDF/Level{level}"], file[f"VTKHDF/Steps/Level{level}"]
+                boxes = data["AMRBox"][steps["AMRBoxOffsets"][frame] :]
+                boxes = boxes[: steps["NumberOfAMRBoxes"][frame]]
+                if len(boxes) == 0:
+                    continue
+                shape = [n for n in boxes[0, 1::2] - boxes[0, ::2] + 1 if n > 1]
+                first = steps["CellDataOffsets"][name][frame]
+                values = data["CellData"][name][first : first + len(boxes) * np.prod(shape)]
+                for box, patch in zip(boxes, values.reshape(len(boxes), -1), strict=True):
+                    yield level, box[::2][: len(shape)], patch.reshape(shape, order="F")
+
+    def field(self, name, frame=-1):
+        """The whole domain in cells of the finest level that there may be, indexed [x, y, z]."""
+        with h5py.File(self.folder / "fields.vtkhdf") as file:
+            finest = len(file["VTKHDF"]) - 2
+        parts = [
+            (first << finest - level, np.kron(patch, np.ones([1 << finest - level] * patch.ndim)))
+            for level, first, patch in self.patches(name, frame)
+        ]
+        whole = np.full(np.max([first + part.shape for first, part in parts], axis=0), np.nan)
+        for first, part in parts:
+            whole[tuple(map(slice, first, first + part.shape))] = part
         return whole
+
+    def outcome(self):
+        """All of the summary that must not depend on how the work was split."""
+        keys = ["status", "time", "steps", "patches_by_level", "regrids", "repairs", "checksum"]
+        return {key: self.summary[key] for key in [*keys, "largest_courant", "totals", "extrema"]}
+
+    def text(self, name):
+        return (self.folder / name).read_text()
 
     def drift(self, unknown):
         totals = self.summary["totals"][unknown]
@@ -95,16 +122,31 @@ class Solver:
         self.device = device
         self.count = 0
 
-    def __call__(self, case, *settings, status=0, env=None):
-        self.count += 1
+    def arguments(self, case, settings, output):
         if isinstance(case, dict):
             case = toml_text(case)
         if isinstance(case, str):
             (self.folder / "input.toml").write_bytes(case.encode())
             case = self.folder / "input.toml"
-        output = self.folder / f"run {self.count}"
         settings = [f"compute.device={self.device}", *settings]
-        options = [word for setting in settings for word in ("--set", setting)]
-        run = Run(hugoniot("run", case, "-o", output, *options, env=env), output)
+        return ["run", case, "-o", output, *(word for each in settings for word in ("--set", each))]
+
+    def new_folder(self):
+        self.count += 1
+        return self.folder / f"run {self.count}"
+
+    def __call__(self, case, *settings, status=0, into=None, options=(), **more):
+        output = into or self.new_folder()
+        run = Run(hugoniot(*self.arguments(case, settings, output), *options, **more), output)
         assert run.status == status, run.stderr
         return run
+
+    def command(self, case, *settings, into):
+        return [PROGRAM, *self.arguments(case, settings, into)]
+
+    def start(self, case, *settings, into, options=(), ranks=1):
+        """Returns a process that is about to take its first step."""
+        command = [*launcher(ranks), *self.command(case, *settings, into=into), *options]
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+        assert b"step" in process.stdout.readline()
+        return process

@@ -26,10 +26,15 @@ def saved(folder, case):
 def test_an_example_is_bundled_and_runs(solve, path):
     assert f"{path.parent.name}/{path.stem} " in hugoniot("examples").stdout
     assert hugoniot("examples", path.stem).stdout == path.read_text()
-    cells = tomllib.loads(path.read_text())["domain"]["cells"]
+    case = tomllib.loads(path.read_text())
+    cells = case["domain"]["cells"]
     smaller = [24] * 3 if len(cells) == 3 else [count // 4 for count in cells]
-    run = solve(path, f"domain.cells={smaller}")
-    assert run.summary["time"] == tomllib.loads(path.read_text())["time"]["end"]
+    settings = ["refinement.levels=1"] if "refinement" in case else []
+    if "radius" in case.get("constants", {}) and settings:
+        settings.append("constants.radius=0.06")
+    ranks = 4 if path.parent.name == "cluster" else 1
+    run = solve(path, f"domain.cells={smaller}", *settings, ranks=ranks)
+    assert run.summary["time"] == case["time"]["end"]
     assert list(run.folder.glob("*_0001.png"))
 
 
@@ -80,7 +85,8 @@ def test_compile_serves_a_machine_without_a_compiler(solve, tmp_path):
 @pytest.mark.parametrize(
     ("example", "settings"),
     [
-        ("euler/explosion_3d", []),
+        ("euler/sedov_3d", []),
+        ("euler/shock_bubble", ["compute.precision=f32", "scheme.order=1"]),
         ("euler/double_mach", ["compute.precision=f32", "scheme.riemann=hll"]),
         ("custom/damped_burgers", ["scheme.order=1"]),
         ("custom/isothermal", []),

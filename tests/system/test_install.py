@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from cases import sod
-from harness import PROGRAM, ROOT
+from harness import PROGRAM, ROOT, launcher
 
 
 def call(*command):
@@ -29,3 +29,24 @@ def test_an_installed_tree_works_after_it_is_moved(host, tmp_path):
     call("cmake", "--build", tmp_path / "b")
     printed = call(tmp_path / "b" / "consumer", case, tmp_path / "out")
     assert printed.split() == [run.summary["checksum"], "refused"]
+
+    # Rank 2 of 4 throws from its callback.
+    consumer = [tmp_path / "b" / "consumer", case, tmp_path / "failed"]
+    job = [
+        *launcher(2),
+        *consumer,
+        ":",
+        "-np",
+        "1",
+        "env",
+        "GIVE_UP=1",
+        *consumer,
+        ":",
+        "-np",
+        "1",
+        *consumer,
+    ]
+    process = subprocess.run(job, capture_output=True, text=True, timeout=60, check=False)
+    assert process.returncode == 1
+    assert process.stderr.count("rank 2: I give up") == 4
+    assert "rank 2: I give up" in (tmp_path / "failed" / "summary.json").read_text()

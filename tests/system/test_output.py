@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cases import blast, sod
+from cases import blast, scalar, sod
 from harness import AXES, PROGRAM, changed, hugoniot, toml_text
 
 
@@ -47,8 +47,11 @@ def read_with_vtk(path):
         reader.UpdateTimeStep(time)
         mesh = reader.GetOutputDataObject(0)
         bounds, values = [], []
-        for block in range(mesh.GetNumberOfBlocks(0)):
-            grid = mesh.GetDataSetAsImageData(0, block)
+        levels = range(mesh.GetNumberOfLevels())
+        for level, block in [(n, i) for n in levels for i in range(mesh.GetNumberOfBlocks(n))]:
+            grid = mesh.GetDataSetAsImageData(level, block)
+            assert not grid.HasAnyBlankCells()
+            assert grid.GetCellData().GetArray("level").GetRange() == (level, level)
             bounds += [grid.GetCell(i).GetBounds() for i in range(grid.GetNumberOfCells())]
             values += list(vtk_to_numpy(grid.GetCellData().GetArray("u")))
         low, high = np.array(bounds)[:, ::2], np.array(bounds)[:, 1::2]
@@ -68,6 +71,42 @@ def test_vtk_reads_the_fields_as_a_time_series(host, dim, precision, volume, tol
         assert sizes[:, :dim].prod(axis=1).sum() == pytest.approx(volume)
         assert abs(values - centres[:, :dim] @ [1, 2, 3][:dim] - time).max() < tolerance
     assert times == [0, 0.1, 0.2, 0.25]
+
+
+@pytest.mark.parametrize(("dim", "volume"), [(2, 3), (3, 1.5)])
+def test_vtk_reads_an_adaptive_mesh_that_some_ranks_have_none_of(host, dim, volume):
+    # Three patches at first; then ever finer ones, and for a while none of the coarsest level.
+    refinement = {"levels": 2, "region": "t > 0.05 && (x < 0 || t < 0.1)", "every": 1}
+    case = changed(ramp(dim), domain={"cells": [12, 4, 4][:dim], "patch": 4}, refinement=refinement)
+    walls = {"all": {"u": case["initial"]["u"] + " + t"}}
+    moved = host(changed(case, boundary=walls), ranks=5).folder.rename(host.folder / "déplacé")
+    counts = {}
+    for time, centres, sizes, values in read_with_vtk(moved / "fields.vtkhdf"):
+        counts[time] = len(values)
+        assert sizes[:, :dim].prod(axis=1).sum() == pytest.approx(volume)
+        assert len(set(sizes[:, 2].round(9))) == 1 or dim == 3
+        assert abs(values - centres[:, :dim] @ [1, 2, 3][:dim] - time).max() < 1e-13
+    assert counts[0] < counts[0.25] < counts[0.1]
+
+
+def test_an_image_can_show_the_patches(host):
+    case = changed(
+        blast(16, 16), refinement={"levels": 1, "region": "x > 0 && y > 0"}, time={"steps": 0}
+    )
+    run = host(changed(case, output={"images": ["density"], "show_patches": True}), ranks=2)
+    picture = np.asarray(Image.open(run.folder / "density_0000.png"))[48:816, 120:888]
+    lines = (picture != picture[5, 5]).any(axis=2)
+    assert np.flatnonzero(lines[700]).tolist() == [384]
+    assert np.flatnonzero(lines[100]).tolist() == [384, 576]
+    assert np.flatnonzero(lines[:, 700]).tolist() == [191, 383]
+
+
+def test_a_variable_keeps_its_name_from_the_meshs_own_arrays(host):
+    case = scalar(flux="level", initial=3)
+    case |= {"equation": case["equation"] | {"unknowns": ["level"]}, "initial": {"level": 3}}
+    run = host(case)
+    assert (run.field("level") == 3).all()
+    assert (run.field("level_") == 0).all()
 
 
 def test_lines_and_probes(solve):

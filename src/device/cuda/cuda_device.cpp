@@ -221,7 +221,9 @@ class CudaDevice : public Device {
     if (const auto told = environment("HUGONIOT_GPU_AWARE_MPI")) return *told != "0";
     // An extension of Open MPI and of MPICH, which other libraries lack.
     const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
-    return query != nullptr && query() != 0;
+    // Open MPI 4 says yes if it is built for CUDA, even while that is switched off.
+    const auto* enabled = static_cast<const bool*>(dlsym(RTLD_DEFAULT, "opal_cuda_support"));
+    return query != nullptr && query() != 0 && (enabled == nullptr || *enabled);
   }
 
   Memory allocate(std::size_t bytes) override {
