@@ -15,6 +15,8 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_library(hugoniot SHARED ${sources} embedded.cpp)
 set_target_properties(hugoniot PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(hugoniot PUBLIC cxx_std_20)
+# Otherwise no function of a shared library is inlined into another.
+target_compile_options(hugoniot PRIVATE -fno-semantic-interposition)
 target_include_directories(hugoniot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hugoniot PRIVATE
   hugoniot_internal found::p4est found::stb found::toml found::xxhash HDF5::HDF5

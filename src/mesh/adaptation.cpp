@@ -12,8 +12,7 @@ namespace {
 void spread_wishes(const Neighbourhood& leaves, int number, Bits wishes, int level,
                    std::vector<int>& levels) {
   for (Bits rest = wishes & ~(wish::keep | wish::refine); rest != 0; rest &= rest - 1) {
-    const int bit = std::countr_zero(rest);
-    for (const int other : leaves.touching(number, {bit % 3 - 1, bit / 3 % 3 - 1, bit / 9 - 1})) {
+    for (const int other : leaves.touching(number, std::countr_zero(rest))) {
       if (leaves.is_own(other)) levels[other] = std::max(levels[other], level);
     }
   }

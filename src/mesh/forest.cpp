@@ -29,9 +29,7 @@ class ForestOf : public Forest {
   ForestOf(const Domain& domain, const std::vector<Leaf>* leaves)
       : depth_(depth_of_trees(domain)),
         adaptive_(domain.levels > 0),
-        trees_{domain.patches_along(0) >> depth_, domain.patches_along(1) >> depth_,
-               std::max(domain.patches_along(2) >> depth_, 1)},
-        brick_(Api::brick(trees_, domain.periodic), Api::destroy_brick),
+        brick_(Api::brick(trees_along_axes(domain), domain.periodic), Api::destroy_brick),
         forest_(leaves != nullptr
                     ? inflate(*leaves)
                     : Api::create(mpi::world(), brick_.get(), 0, depth_, 1, 0, nullptr, nullptr),
@@ -42,7 +40,6 @@ class ForestOf : public Forest {
   ForestOf(const ForestOf& other)
       : depth_(other.depth_),
         adaptive_(other.adaptive_),
-        trees_(other.trees_),
         brick_(other.brick_),
         forest_(Api::copy(other.forest_.get(), 0), Api::destroy) {}
 
@@ -166,7 +163,6 @@ class ForestOf : public Forest {
 
   int depth_;
   bool adaptive_;
-  std::array<int, 3> trees_;
   std::shared_ptr<typename Api::Connectivity> brick_;
   Owned<typename Api::Forest> forest_;
   Owned<typename Api::Ghosts> ghosts_{nullptr, Api::destroy_ghosts};
@@ -186,6 +182,13 @@ int Forest::depth_of_trees(const Domain& domain) {
     depth = std::min(depth, std::countr_zero<unsigned>(domain.patches_along(axis)));
   }
   return depth;
+}
+
+std::array<int, 3> Forest::trees_along_axes(const Domain& domain) {
+  const auto along = [&](int axis) {
+    return std::max(domain.patches_along(axis) >> depth_of_trees(domain), 1);
+  };
+  return {along(0), along(1), along(2)};
 }
 
 std::unique_ptr<Forest> Forest::uniform(const Domain& domain) {

@@ -36,6 +36,7 @@ class Forest {
 
   /// The levels from a tree's root down to the coarsest mesh.
   static int depth_of_trees(const Domain& domain);
+  static std::array<int, 3> trees_along_axes(const Domain& domain);
 
   virtual ~Forest() = default;
 

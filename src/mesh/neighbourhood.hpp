@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include "kernels/tables.hpp"
@@ -8,12 +7,10 @@
 
 namespace hugoniot {
 
-/// A rank's leaves and their ghosts, numbered in that order, and found by place.
+/// A rank's leaves and their ghosts, numbered in that order, and found by place. A GPU idles while
+/// a regrid looks neighbours up here, so each takes a few loads, however deep the trees are.
 class Neighbourhood {
  public:
-  /// Each component is -1, 0 or 1.
-  using Direction = std::array<int, 3>;
-
   Neighbourhood(const Domain& domain, std::vector<Leaf> own, const std::vector<GhostLeaf>& ghosts);
 
   int size() const { return static_cast<int>(leaves_.size()); }
@@ -23,7 +20,7 @@ class Neighbourhood {
   int rank_of_ghost(int number) const { return ghost_ranks_[number - own_count_]; }
 
   /// The leaf that is or contains the place; `none` if there is no such leaf here.
-  int find(const Leaf& place) const { return std::max(descend(place), none); }
+  int find(const Leaf& place) const;
 
   /// The known leaves that touch one leaf in a direction, with x running fastest.
   struct Touching {
@@ -34,32 +31,52 @@ class Neighbourhood {
     const int* end() const { return begin() + count; }
   };
 
-  Touching touching(int number, const Direction& direction) const;
+  /// Directions are numbered like the bits of a `wish`.
+  Touching touching(int number, int direction) const;
   Touching across(int number, int side) const {
-    Direction direction{};
-    direction[side / 2] = outwards(side);
-    return touching(number, direction);
+    constexpr std::array strides{1, 3, 9};
+    return touching(number, wish::directions / 2 + outwards(side) * strides[side / 2]);
   }
 
  private:
   /// The number of a leaf, `none`, or below that for the node at `none - 1 - link`.
   using Link = int;
 
-  std::size_t root_of(const Leaf& place) const;
-  static int child_towards(const Leaf& place, int shift);
-  Link descend(const Leaf& place) const;
-  void insert(int number);
+  /// Where a leaf or a node hangs.
+  struct Branch {
+    /// A node, or `none` for a tree's root.
+    Link parent;
+    /// Which of its children it is; for a root, its place in `roots_`.
+    int child;
+  };
+
+  struct Node {
+    Branch branch;
+    std::array<Link, 8> children;
+    /// In each direction, the node of its own level, or else the leaf that covers that.
+    std::array<Link, wish::directions> around;
+  };
+
+  const Node& node(Link link) const { return nodes_[none - 1 - link]; }
+  int root_of(const Leaf& place) const;
+  Link& link_at(const Branch& branch);
+  void insert(const Leaf& place);
+  Link next_to(const Branch& branch, int direction) const;
+  Link next_root(int root, int direction) const;
 
   int dim_;
   int depth_;
-  std::array<int, 3> patches_;
+  std::array<int, 3> trees_;
   std::array<bool, 3> periodic_;
   std::vector<Leaf> leaves_;
   int own_count_;
   std::vector<int> ghost_ranks_;
-  /// One for each tree.
+  /// One for each leaf.
+  std::vector<Branch> branches_;
+  /// One for each tree, with x running fastest.
   std::vector<Link> roots_;
-  std::vector<std::array<Link, 8>> nodes_;
+  /// Parents come before their children.
+  std::vector<Node> nodes_;
 };
 
 }  // namespace hugoniot

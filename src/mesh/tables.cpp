@@ -28,6 +28,7 @@ class Builder {
       for (int side = 0; side < sides_; ++side) receive_side(ghost, side);
     }
     tables_.patches.reserve(leaves_.own_count());
+    if (domain_.levels > 0) tables_.jumps.reserve(2 * tables_.patches.capacity());
     for (int number = 0; number < leaves_.own_count(); ++number) add_row(number);
     for (int number = 0; number < leaves_.own_count(); ++number) {
       for (int side = 0; side < sides_; ++side) connect(number, side);

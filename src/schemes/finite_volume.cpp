@@ -30,10 +30,10 @@ std::vector<const void*> FiniteVolume::written_by_step(Index steps) const {
 }
 
 void FiniteVolume::fit(Buffer& pool, const Mesh& mesh) const {
-  // Touching new memory now places its pages near the threads that will use them.
-  if (pool.fit(mesh.tables().blocks * mesh.block_bytes())) {
+  const bool is_new = pool.fit(mesh.tables().blocks * mesh.block_bytes());
+  // Touching it now places its pages near the threads that will use them.
+  if (is_new && workspace_.device().shares_host_memory())
     workspace_.queue().clear(pool.data(), pool.capacity());
-  }
 }
 
 void FiniteVolume::fit_pools() {
