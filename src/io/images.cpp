@@ -62,13 +62,14 @@ void write_images(const RunFolder& folder, const Output& output, const Snapshot&
   std::vector<std::vector<double>> values(output.images.size());
   Raster raster{slice.columns(), {}, {}};
   snapshot.gather(
-      slice.size(), [&](Index i) { return slice.cell(i); },
-      [&](Index first, const Samples& samples, std::span<const double> levels) {
-        for (std::size_t n = 0; n < values.size(); ++n) {
-          std::ranges::copy(samples.of(output.images[n].slot), std::back_inserter(values[n]));
-        }
+      slice.size(), [&](Index i) { return slice.cell(i); }, output.images,
+      [&](Index first, const Samples& samples) {
+        int slot = 0;
+        for (std::vector<double>& image : values)
+          std::ranges::copy(samples.of(slot++), std::back_inserter(image));
         for (Index i = 0; output.show_patches && i < samples.count; ++i) {
-          raster.regions.push_back(slice.patch_of(first + i, static_cast<int>(levels[i])));
+          raster.regions.push_back(
+              slice.patch_of(first + i, static_cast<int>(samples.of(slot)[i])));
         }
       });
   mpi::on_root([&] {

@@ -107,10 +107,9 @@ void draw_colour_bar(Canvas& canvas, const Box& bar, Interval range) {
   draw_vertical_axis(canvas, bar, range, true);
 }
 
-/// Halfway to white or to black, so that the line shows on any colour and hides none.
+/// Mostly grey, which none of the colours is.
 Colour as_border(Colour colour) {
-  const int towards = colour[0] + colour[1] < 400 ? 255 : 0;
-  for (unsigned char& part : colour) part = (part + towards) / 2;
+  for (unsigned char& part : colour) part = (part + 2 * 140) / 3;
   return colour;
 }
 

@@ -27,6 +27,12 @@ std::string row(std::span<const double> leading, const std::vector<NamedVariable
   return fmt::format("{}\n", fmt::join(values, ","));
 }
 
+/// With the slots that they have in gathered samples.
+std::vector<NamedVariable> as_gathered(std::vector<NamedVariable> variables) {
+  for (int slot = 0; NamedVariable & variable : variables) variable.slot = slot++;
+  return variables;
+}
+
 Position point_on(const Line& line, Index i) {
   Position point{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -64,10 +70,12 @@ void write_line(const RunFolder& folder, const Case& spec, const Line& line,
                 const Snapshot& snapshot) {
   const int dim = spec.domain.dim;
   const std::vector<NamedVariable> variables = spec.equation.variables.shown();
+  const std::vector<NamedVariable> columns = as_gathered(variables);
   std::filesystem::path file;
   snapshot.gather(
       line.points, [&](Index i) { return snapshot.mesh().finest_cell_at(point_on(line, i)); },
-      [&](Index first, const Samples& samples, std::span<const double> /*levels*/) {
+      variables,
+      [&](Index first, const Samples& samples) {
         if (first == 0) {
           file = folder.claim(file_names::line(line));
           write_file(file, heading({axis_names.begin(), axis_names.begin() + dim}, spec));
@@ -75,7 +83,7 @@ void write_line(const RunFolder& folder, const Case& spec, const Line& line,
         std::string text;
         for (Index i = 0; i < samples.count; ++i) {
           const Position point = point_on(line, first + i);
-          text += row(std::span(point).first(dim), variables, samples, i);
+          text += row(std::span(point).first(dim), columns, samples, i);
         }
         append_to_file(file, text);
       });
@@ -95,12 +103,13 @@ ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder
   locate();
   const Case& spec = workspace.spec();
   start.gather(
-      cells_.size(), [this](Index probe) { return cell_of(probe); },
-      [&](Index first, const Samples& samples, std::span<const double> /*levels*/) {
+      cells_.size(), [this](Index probe) { return cell_of(probe); }, variables_,
+      [&](Index first, const Samples& samples) {
         for (Index i = 0; i < samples.count; ++i) {
           files_.push_back(folder.claim(file_names::probe(spec.output.probes[first + i])));
           start_probe_file(files_.back(), spec, start.time());
-          append_to_file(files_.back(), row(std::array{start.time()}, variables_, samples, i));
+          append_to_file(files_.back(),
+                         row(std::array{start.time()}, as_gathered(variables_), samples, i));
         }
       });
 }

@@ -53,11 +53,6 @@ class Accumulator {
 
 }  // namespace
 
-Index Snapshot::piece_size() const {
-  const Index slots = workspace_.spec().equation.variables.slots();
-  return Workspace::staging_bytes / Index{sizeof(double)} / (slots + 1);
-}
-
 Samples Snapshot::sample(Index position) const {
   Samples result;
   sample(
@@ -69,7 +64,8 @@ Samples Snapshot::sample(Index position) const {
 void Snapshot::sample(Index count, const std::function<Index(Index)>& position,
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Index slots = workspace_.spec().equation.variables.slots();
-  const Index piece = std::min(count, piece_size());
+  const Index piece =
+      std::min<Index>(count, Workspace::staging_bytes / Index{sizeof(double)} / (slots + 1));
   const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
   const DeviceArray<Index> cells(workspace_.device(), piece);
   const DeviceArray<double> values(workspace_.device(), piece * slots);
@@ -85,44 +81,46 @@ void Snapshot::sample(Index count, const std::function<Index(Index)>& position,
 }
 
 /// For each cell that this rank has: its number from `first` on, its variables and its level.
-std::vector<double> Snapshot::own_rows(
-    Index first, Index count, const std::function<CellCoordinates(Index)>& finest_cell) const {
-  std::vector<std::pair<Index, Mesh::Found>> own;
+std::vector<double> Snapshot::own_rows(Index first, Index count, const CellList& finest_cell,
+                                       const std::vector<NamedVariable>& variables) const {
+  const std::size_t row_length = variables.size() + 2;
+  std::vector<Index> positions;
+  std::vector<double> rows;
   for (Index i = 0; i < count; ++i) {
     const Mesh::Found found = mesh().find(finest_cell(first + i));
-    if (found.position != none) own.emplace_back(i, found);
+    if (found.position == none) continue;
+    positions.push_back(found.position);
+    rows.push_back(static_cast<double>(i));
+    rows.insert(rows.end(), row_length - 1, found.level);
   }
-  std::vector<double> rows;
   sample(
-      std::ssize(own), [&](Index i) { return own[i].second.position; },
+      std::ssize(positions), [&](Index i) { return positions[i]; },
       [&](Index start, const Samples& samples) {
-        for (Index i = 0; i < samples.count; ++i) {
-          rows.push_back(static_cast<double>(own[start + i].first));
-          for (Index at = i; at < std::ssize(samples.values); at += samples.count) {
-            rows.push_back(samples.values[at]);
-          }
-          rows.push_back(own[start + i].second.level);
+        for (std::size_t n = 0; n < variables.size(); ++n) {
+          const std::span<const double> values = samples.of(variables[n].slot);
+          for (Index i = 0; i < samples.count; ++i)
+            rows[(start + i) * row_length + 1 + n] = values[i];
         }
       });
   return rows;
 }
 
-void Snapshot::gather(
-    Index count, const std::function<CellCoordinates(Index)>& finest_cell,
-    const std::function<void(Index, const Samples&, std::span<const double>)>& receive) const {
-  const int slots = workspace_.spec().equation.variables.slots();
-  for (Index first = 0; first < count; first += piece_size()) {
-    const Index size = std::min(piece_size(), count - first);
-    const std::vector<double> rows = mpi::gather(own_rows(first, size, finest_cell));
+void Snapshot::gather(Index count, const CellList& finest_cell,
+                      const std::vector<NamedVariable>& variables,
+                      const std::function<void(Index, const Samples&)>& receive) const {
+  const Index slots = std::ssize(variables) + 1;
+  const Index piece = Workspace::staging_bytes / Index{sizeof(double)} / slots;
+  for (Index first = 0; first < count; first += piece) {
+    const Index size = std::min(piece, count - first);
+    const std::vector<double> rows = mpi::gather(own_rows(first, size, finest_cell, variables));
     mpi::on_root([&] {
-      // The levels take one slot more.
-      Samples samples{size, std::vector<double>(size * (slots + 1))};
-      for (auto row = rows.begin(); row != rows.end(); row += slots + 2) {
-        for (int slot = 0; slot <= slots; ++slot) {
+      Samples samples{size, std::vector<double>(size * slots)};
+      for (auto row = rows.begin(); row != rows.end(); row += slots + 1) {
+        for (Index slot = 0; slot < slots; ++slot) {
           samples.values[slot * size + static_cast<Index>(row[0])] = row[1 + slot];
         }
       }
-      receive(first, samples, samples.of(slots));
+      receive(first, samples);
     });
   }
 }

@@ -49,11 +49,13 @@ class Snapshot {
   void sample(Index count, const std::function<Index(Index)>& position,
               const std::function<void(Index first, const Samples&)>& receive) const;
 
+  using CellList = std::function<CellCoordinates(Index)>;
+
   /// Samples the cells that contain these of the finest level, on whatever rank they are, and
-  /// passes them on in order with their levels, on the root. Collective.
-  void gather(Index count, const std::function<CellCoordinates(Index)>& finest_cell,
-              const std::function<void(Index first, const Samples&,
-                                       std::span<const double> levels)>& receive) const;
+  /// passes them on in order, on the root. The samples' slots are those of the variables in turn,
+  /// and then one for the level. Collective.
+  void gather(Index count, const CellList& finest_cell, const std::vector<NamedVariable>& variables,
+              const std::function<void(Index first, const Samples&)>& receive) const;
 
   /// Copies some of this rank's patches as they are.
   void copy_patches(Index first, Index count, void* to) const;
@@ -62,9 +64,8 @@ class Snapshot {
   Statistics statistics(bool with_errors) const;
 
  private:
-  Index piece_size() const;
-  std::vector<double> own_rows(Index first, Index count,
-                               const std::function<CellCoordinates(Index)>& finest_cell) const;
+  std::vector<double> own_rows(Index first, Index count, const CellList& finest_cell,
+                               const std::vector<NamedVariable>& variables) const;
 
   const Workspace& workspace_;
   const void* pool_;
