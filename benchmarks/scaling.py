@@ -39,26 +39,25 @@ def weak_box(ranks: int, edge: int) -> Settings:
     return {"domain.upper": sizes, "domain.cells": [edge * size for size in sizes]}
 
 
+def show_gains(bench: Bench, label: str, runs: dict[int, Callable[[], float]]) -> None:
+    speeds = bench.in_turns(*runs.values())
+    gains = (f"{count}: {speed / speeds[0]:.2f}" for count, speed in zip(runs, speeds, strict=True))
+    show(f"{label}; one does {speeds[0] / 1e6:.1f} M/s", ", ".join(gains))
+
+
 def scaling(bench: Bench, options: argparse.Namespace) -> None:
-    """Order 2 in patches of 16^3, with one thread a rank."""
-    studies: dict[str, Callable[[int], tuple[Path, Settings]]] = {
-        "strong, 256^3": lambda ranks: (EULER, {"constants.n": 256, "time.steps": 2 * ranks}),
-        "weak, 128^3 a rank": lambda ranks: (EULER, weak_box(ranks, 128) | {"time.steps": 8}),
-        "strong, adaptive": lambda ranks: (BLAST, {"constants.n": 32, "time.steps": 8}),
+    """Order 2 in patches of 16^3, with one thread a rank. Threads show what the machine allows."""
+    cube: Settings = {"constants.n": 192, "time.steps": 4}
+    studies: dict[str, Callable[[int], tuple[Path, Settings, int]]] = {
+        "threads, 192^3": lambda n: (EULER, cube | {"compute.threads": n}, 1),
+        "ranks, 192^3": lambda n: (EULER, cube | ONE_THREAD, n),
+        "ranks, 96^3 each": lambda n: (EULER, weak_box(n, 96) | ONE_THREAD | {"time.steps": 12}, n),
+        "ranks, adaptive": lambda n: (BLAST, ONE_THREAD | {"constants.n": 16, "time.steps": 16}, n),
     }
-    counts = rank_counts(options.ranks)
     for label, study in studies.items():
-        runs = [(study(ranks), ranks) for ranks in counts]
-        speeds = bench.in_turns(
-            *(
-                partial(bench.speed, case, settings | ONE_THREAD, ranks)
-                for (case, settings), ranks in runs
-            )
+        show_gains(
+            bench, label, {n: partial(bench.speed, *study(n)) for n in rank_counts(options.ranks)}
         )
-        gains = ", ".join(
-            f"{ranks}: {speed / speeds[0]:.2f}" for ranks, speed in zip(counts, speeds, strict=True)
-        )
-        show(f"{label}; one rank does {speeds[0] / 1e6:.1f} M/s", gains)
 
 
 def sharing(bench: Bench, _: argparse.Namespace) -> None:

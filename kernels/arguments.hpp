@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/clock.hpp"
-#include "kernels/tables.hpp"
+#include "kernels/mesh.hpp"
 
 namespace hugoniot {
 
@@ -115,6 +115,7 @@ struct WishArguments {
 
 struct SeekArguments {
   WishArguments wish;
+  /// Whose shape is sought; `none` for the features of the initial values.
   int addition;
   /// The most along each axis of a cell.
   int samples;

@@ -48,6 +48,8 @@ struct Clock {
   static constexpr double inflow_limit = 1.1;
 
   static constexpr double never = 1e300;
+  /// Two output times that are closer than this part of their interval count as one.
+  static constexpr double output_rounding = 1e-9;
 
   double cfl = 0;
   /// Zero for an adaptive step.

@@ -1,7 +1,7 @@
 // Fills the ghost slabs on both sides of a level jump.
 //
-// It reads nothing but the two patches: along the side, the slopes at the coarse patch's rim are
-// one-sided. So no slab waits for another, and one round of messages serves a stage.
+// It reads only the cells of patches, and no ghost cell that is made from them. So no slab waits
+// for another, and one round of messages serves a stage.
 #pragma once
 
 #include "kernels/amr/interpolation.hpp"
@@ -60,19 +60,31 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
   }
 
   void fill_fine(const State& coarse_ghost) const {
-    const auto cell = pool() + coarse_cell();
-    Profile<Physics> profile(cell.load(0));
+    const State mean = pool().load(coarse_cell());
+    Profile<Physics> profile(mean);
     HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {
-      const int stride = Layout::stride(axis);
-      const bool normal = axis == jump.side / 2;
-      const int middle = normal ? 0 : (min(max(at[axis], 1), Layout::edge - 2) - at[axis]) * stride;
-      const State below = normal && out > 0 ? coarse_ghost : cell.load(middle - stride);
-      const State above = normal && out < 0 ? coarse_ghost : cell.load(middle + stride);
-      profile.set_slope(axis, cell.load(middle) - below, above - cell.load(middle));
+      const auto next = [&](int step) {
+        Coordinates there = at;
+        there[axis] += step;
+        if (there[axis] >= 0 && there[axis] < Layout::edge) {
+          return pool().load(jump.coarse.start + Layout::offset(there));
+        }
+        return axis == jump.side / 2 ? coarse_ghost : in_flank(jump.flanks[axis], there, mean);
+      };
+      profile.set_slope(axis, mean - next(-1), next(1) - mean);
     }
     profile.flatten_unless_admissible(Physics(arguments.parameters));
     for_fine_ghosts([&](int child, Index ghost) { pool().store(ghost, profile.child(child)); });
+  }
+
+  /// Outside the domain the cell repeats itself, which leaves it no slope along that axis.
+  State in_flank(const Jump::Flank& flank, const Coordinates& cell, const State& otherwise) const {
+    if (flank.kind == Jump::Flank::Kind::absent) return otherwise;
+    if (flank.kind == Jump::Flank::Kind::coarse) {
+      return pool().load(flank.beyond + Layout::offset(cell));
+    }
+    return parent_of<Layout>(pool() + (flank.beyond + 2 * Layout::offset(cell)));
   }
 
   /// The coarse side needs no marks, since its flux at the jump is replaced.

@@ -43,7 +43,8 @@ struct Wisher {
   /// To refine its patch, and those within the buffer.
   Bits with_buffer() const {
     Bits wishes = wish::refine;
-    for (int axis = 0, stride = 1; axis < Layout::dim; ++axis, stride *= 3) {
+    for (int axis = 0; axis < Layout::dim; ++axis) {
+      const int stride = direction_stride(axis);
       wishes |= (at[axis] < arguments.buffer ? wishes >> stride : 0) |
                 (at[axis] >= Layout::edge - arguments.buffer ? wishes << stride : 0);
     }
@@ -129,13 +130,45 @@ struct CollectWishes : EachItem<CollectWishes<Layout, Problem>, WishArguments> {
   }
 };
 
-/// Asks for refinement wherever finer cells would hit the shape of an addition. An item is a cell.
+/// Asks for refinement wherever finer cells would find something in [initial] that the present ones
+/// miss. An item is a cell.
 template <class Layout, class Problem>
-struct SeekShape : EachItem<SeekShape<Layout, Problem>, SeekArguments> {
+struct SeekHidden : EachItem<SeekHidden<Layout, Problem>, SeekArguments> {
   static void apply(const SeekArguments& arguments, Index item) {
     const Wisher<Layout> cell(arguments.wish, item);
+    if (cell.patch.level == arguments.wish.finest_level) return;
     const auto hits = [&](const Place& at) { return Problem::shape(arguments.addition, at) != 0; };
-    if (cell.holds_somewhere(arguments.samples, hits)) cell.ask(wish::refine);
+    const bool found = arguments.addition == none ? hides_a_feature(cell, arguments.samples)
+                                                  : cell.holds_somewhere(arguments.samples, hits);
+    if (found) cell.ask(wish::refine);
+  }
+
+  /// Whether a value within the cell is much further from its centre's than any neighbour's is.
+  static bool hides_a_feature(const Wisher<Layout>& cell, int samples) {
+    const Context& context = cell.arguments.context;
+    const auto value_towards = [&](int direction) {
+      Coordinates at = cell.at;
+      for (int axis = 0; axis < Layout::dim; ++axis) {
+        at[axis] += direction / direction_stride(axis) % 3 - 1;
+      }
+      const auto x = Layout::centre(context.grid, cell.patch, at);
+      return Problem::initial(Place::at(x, 0, context.constants)).values;
+    };
+    const auto centre = value_towards(no_direction);
+    Vector<double, Layout::State::size> spread{};
+    for (int direction = 0; direction < (Layout::dim > 2 ? directions : directions / 3);
+         ++direction) {
+      const auto difference = value_towards(direction) - centre;
+      for (int k = 0; k < spread.size; ++k) spread[k] = max(fabs(difference[k]), spread[k]);
+    }
+    return cell.holds_somewhere(samples, [&](const Place& place) {
+      const auto difference = Problem::initial(place).values - centre;
+      bool stands_out = false;
+      for (int k = 0; k < spread.size; ++k) {
+        stands_out |= fabs(difference[k]) > 2 * spread[k] + 0.01 * fabs(centre[k]);
+      }
+      return stands_out;
+    });
   }
 };
 

@@ -23,6 +23,14 @@ void put(const fs::path& path, std::string_view bytes, std::ios::openmode mode) 
   if (!file) fail("cannot write {}: {}", path.string(), system_message());
 }
 
+/// Returns the error's number, or 0.
+int sync_to_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int error = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  return error;
+}
+
 }  // namespace
 
 std::optional<std::string> try_read_file(const fs::path& path) {
@@ -68,12 +76,12 @@ void replace_file(const fs::path& path, std::string_view bytes) {
 }
 
 void commit_file(const fs::path& written, const fs::path& path) {
-  const int descriptor = open(written.c_str(), O_WRONLY | O_CLOEXEC);
-  const bool stored = descriptor >= 0 && fsync(descriptor) == 0;
-  const std::string cause = system_message();
-  close(descriptor);
-  if (!stored) fail("{}", cause);
+  if (const int error = sync_to_disk(written); error != 0) {
+    fail("{}", std::generic_category().message(error));
+  }
   fs::rename(written, path);
+  // Some file systems cannot do this for a folder, and keep the name as well as they can.
+  sync_to_disk(fs::absolute(path).parent_path());
 }
 
 void writing(const fs::path& path, const std::function<void()>& action) try {

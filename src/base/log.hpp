@@ -7,4 +7,7 @@ namespace hugoniot {
 /// Writes a line to standard error; of several ranks, only the root does.
 void warn(std::string_view message);
 
+/// For what the root may not know of.
+void warn_from_this_rank(std::string_view message);
+
 }  // namespace hugoniot

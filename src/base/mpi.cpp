@@ -32,6 +32,13 @@ bool is_started() {
   return started != 0;
 }
 
+/// The calling program may end MPI before our static objects are gone.
+bool has_ended() {
+  int ended = 0;
+  MPI_Finalized(&ended);
+  return ended != 0;
+}
+
 bool is_alone() { return !is_started() && !started_by_launcher(); }
 
 int rank_in(MPI_Comm ranks) {
@@ -60,9 +67,7 @@ class Session {
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() {
-    int ended = 0;
-    MPI_Finalized(&ended);
-    if (owned_ && ended == 0) MPI_Finalize();
+    if (owned_ && !has_ended()) MPI_Finalize();
   }
 
   MPI_Comm ranks() const { return ranks_; }
@@ -100,7 +105,9 @@ Team Team::on_node() {
 
 Team Team::with_key(std::string_view key) { return {world(), key}; }
 
-Team::~Team() { MPI_Comm_free(&handle_); }
+Team::~Team() {
+  if (!has_ended()) MPI_Comm_free(&handle_);
+}
 
 int Team::rank() const { return rank_in(handle_); }
 int Team::size() const { return size_of(handle_); }

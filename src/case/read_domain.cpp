@@ -25,8 +25,10 @@ Counts patch_sizes(const Counts& cells) {
 }
 
 /// Near the size that is fastest; whole vectors and tiles count for more than nearness.
-int best_patch(const Counts& sizes, int dim) {
-  const double ideal = dim == 1 ? 256 : dim == 2 ? 32 : 16;
+int best_patch(const Counts& sizes, int dim, bool refined) {
+  const double fastest = dim == 1 ? 256 : dim == 2 ? 32 : 16;
+  // Smaller ones follow a front with fewer cells.
+  const double ideal = refined ? fastest / 2 : fastest;
   return *std::ranges::min_element(sizes, {}, [ideal](int size) {
     const double misfit = size % 8 == 0 ? 0 : size % 4 == 0 ? 1 : 1.5;
     return std::abs(std::log2(size / ideal)) + misfit;
@@ -54,11 +56,11 @@ std::string nearest_counts(const Counts& cells) {
                          : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
 }
 
-int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool must_be_even) {
+int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined) {
   const int largest = limits::largest_patch(scope.dim());
   Counts sizes = patch_sizes(cells);
-  if (must_be_even) std::erase_if(sizes, [](int size) { return size % 2 != 0; });
-  if (must_be_even && sizes.empty()) {
+  if (refined) std::erase_if(sizes, [](int size) { return size % 2 != 0; });
+  if (refined && sizes.empty()) {
     table.require("cells").reject(fmt::format(
         "refinement needs an even patch size, and none from {} to {} divides [{}]; try [{}]",
         limits::smallest_patch, largest, fmt::join(cells, ", "),
@@ -69,9 +71,9 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool must_
         "no patch size from {} to {} divides [{}]; the nearest that works is {}",
         limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
   }
-  const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim()));
+  const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim(), refined));
   const auto patch = static_cast<int>(scope.integer(entry, limits::smallest_patch, largest));
-  if (must_be_even && patch % 2 != 0) {
+  if (refined && patch % 2 != 0) {
     entry.reject(fmt::format("refinement needs an even size, not {}; use {}", patch,
                              fmt::join(sizes, " or ")));
   }

@@ -114,8 +114,9 @@ Output read_output(const Entry& table, Scope& scope, const Case& so_far) {
 
 Checkpoints read_checkpoints(const Entry& table, Scope& scope, const Time& time) {
   Checkpoints checkpoints;
-  if (const auto every = table.find("every"))
+  if (const auto every = table.find("every")) {
     checkpoints.every = read_interval(*every, scope, time);
+  }
   if (const auto steps = table.find("every_steps")) {
     checkpoints.every_steps = scope.integer(*steps, 1, limits::steps);
   }

@@ -34,14 +34,16 @@ void read_thresholds(const Entry& table, Scope& scope, Refinement& refinement) {
 }
 
 int read_regrid_interval(const Entry& entry, Scope& scope, const Domain& domain) {
-  const std::int64_t every = scope.integer(entry, 1, limits::steps);
-  if (domain.levels > 0 && every > domain.patch) {
+  if (domain.levels > 0 && scope.number(entry) > domain.patch) {
     entry.reject(fmt::format(
         "in {} steps a front could cross a whole patch and leave the fine mesh; the most is "
         "domain.patch, which is {}",
-        every, domain.patch));
+        scope.number(entry), domain.patch));
   }
-  return static_cast<int>(every);
+  if (scope.number(entry) < 1) {
+    entry.reject("counts the steps between regrids, so it is at least 1");
+  }
+  return static_cast<int>(scope.integer(entry, 1, limits::largest_patch(2)));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <hugoniot/simulation.hpp>
+#include <utility>
 
 #include "base/embedded.hpp"
 #include "base/error.hpp"
@@ -26,16 +27,20 @@ void say(fmt::format_string<Values...> format, Values&&... values) {
 Result run_with_progress(const Arguments& arguments) {
   const Stopwatch watch;
   const double wall_time = arguments.wall_time ? parse_wall_time(*arguments.wall_time) : HUGE_VAL;
-  if (arguments.restart == "") fail<InputError>("--restart needs a checkpoint's file, or 'latest'");
+  if (arguments.restart && (arguments.restart->empty() || arguments.restart->starts_with('-'))) {
+    fail<InputError>("--restart needs a checkpoint's file, or 'latest'");
+  }
   const Simulation simulation(arguments.case_file, arguments.settings);
   ProgressLine line;
-  catch_stop_signals();
+  bool begun = false;
+  const auto on_progress = [&](const Progress& progress) {
+    // During set-up, a signal ends the program at once, before it replaces an earlier run.
+    if (!std::exchange(begun, true)) catch_stop_signals();
+    if (mpi::is_root()) line.show(progress);
+  };
   return simulation.run({.output = arguments.output,
                          .overwrite = arguments.overwrite,
-                         .on_progress =
-                             [&](const Progress& progress) {
-                               if (mpi::is_root()) line.show(progress);
-                             },
+                         .on_progress = on_progress,
                          .restart = arguments.restart.value_or(""),
                          .wall_time = std::max(wall_time - watch.seconds(), 1e-9),
                          .should_stop = stop_signal_came});
@@ -76,14 +81,14 @@ std::string_view title_of(const Example& example) {
 
 ExitStatus run(const Arguments& arguments) {
   const Result result = run_with_progress(arguments);
+  const std::string steps = fmt::format("{} step{}", result.steps, result.steps == 1 ? "" : "s");
   if (!result.stop_reason.empty()) {
-    say("stopped unfinished at t = {:.8g} after {} steps: {}; go on with --restart {}\n",
-        result.time, result.steps, result.stop_reason, result.checkpoint.string());
+    say("stopped unfinished at t = {:.8g} after {}: {}; go on with -o {} --restart {}\n",
+        result.time, steps, result.stop_reason, result.output.string(), result.checkpoint.string());
     return stopped;
   }
-  say("finished at t = {:.8g} after {} steps, at {} cell updates/s; the output is in {}\n",
-      result.time, result.steps, format_count(result.cell_updates_per_second),
-      result.output.string());
+  say("finished at t = {:.8g} after {}, at {} cell updates/s; the output is in {}\n", result.time,
+      steps, format_count(result.cell_updates_per_second), result.output.string());
   return finished;
 }
 

@@ -16,7 +16,9 @@ void note_signal(int number) {
 }  // namespace
 
 void catch_stop_signals() {
-  for (const int number : {SIGTERM, SIGINT, SIGUSR1}) std::signal(number, note_signal);
+  for (const int number : {SIGTERM, SIGINT, SIGUSR1, SIGXCPU}) std::signal(number, note_signal);
+  // Under nohup, a hang-up is to be ignored.
+  if (std::signal(SIGHUP, note_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 
 bool stop_signal_came() { return came; }

@@ -2,7 +2,7 @@
 
 namespace hugoniot {
 
-/// From now on SIGTERM, SIGINT and SIGUSR1 only ask the run to stop. A second SIGINT ends it at
+/// From now on SIGTERM, SIGINT and their like only ask the run to stop. A second SIGINT ends it at
 /// once.
 void catch_stop_signals();
 

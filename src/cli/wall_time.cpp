@@ -17,8 +17,9 @@ double with_units(const std::string& text) {
   double seconds = 0;
   std::smatch match;
   for (auto at = text.begin(); at != text.end(); at = match[0].second) {
-    if (!std::regex_search(at, text.end(), match, part, std::regex_constants::match_continuous))
+    if (!std::regex_search(at, text.end(), match, part, std::regex_constants::match_continuous)) {
       return 0;
+    }
     seconds += std::stod(match[1]) * seconds_in.at(*match[2].first);
   }
   return seconds;
@@ -27,8 +28,9 @@ double with_units(const std::string& text) {
 double seconds_of(const std::string& text) {
   std::smatch match;
   if (std::regex_match(text, std::regex(R"(\d+\.?\d*)"))) return std::stod(text);
-  if (!std::regex_match(text, match, std::regex(R"((?:(\d+)-)?(\d+):([0-5]\d):([0-5]\d))")))
+  if (!std::regex_match(text, match, std::regex(R"((?:(\d+)-)?(\d+):([0-5]\d):([0-5]\d))"))) {
     return with_units(text);
+  }
   const auto number = [&](int i) { return match[i].matched ? std::stod(match[i]) : 0; };
   return ((number(1) * 24 + number(2)) * 60 + number(3)) * 60 + number(4);
 }

@@ -100,7 +100,8 @@ std::string compile_cached(const Compiler& compiler, const Program& program) {
   KernelCache::Binary binary = KernelCache().get(compiler, program);
   if (!binary.not_stored.empty()) {
     static std::once_flag warned;
-    std::call_once(warned, warn, binary.not_stored + "; every run will compile again");
+    std::call_once(warned, warn_from_this_rank,
+                   binary.not_stored + "; every run will compile again");
   }
   return std::move(binary.bytes);
 }

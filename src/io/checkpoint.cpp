@@ -82,7 +82,6 @@ void write_parts(const hdf5::File& file, const std::string& header, const Snapsh
   seal(header_part, mpi::is_root() ? checksum_of(header) : 0);
   seal(patches_part, checksum_of(leaves.data(), before, std::ssize(leaves), sizeof(Leaf)));
   seal(state_part, of_state);
-  file.flush();
 }
 
 }  // namespace
@@ -97,7 +96,8 @@ void write_checkpoint(const fs::path& path, const fs::path& beside, const Checkp
       mesh.all_patches() * (mesh.block_bytes() + sizeof(Leaf)) + text.size() + metadata;
   writing(path, [&] {
     mpi::on_root([&] { hdf5::File::create(beside, hdf5::File::Format::checked).flush(); });
-    write_parts(hdf5::File::change_together(beside, bytes), text, snapshot);
+    hdf5::File::change_together(beside, bytes,
+                                [&](const hdf5::File& file) { write_parts(file, text, snapshot); });
     mpi::on_root([&] { commit_file(beside, path); });
   });
 } catch (const Error&) {
@@ -109,7 +109,10 @@ void write_checkpoint(const fs::path& path, const fs::path& beside, const Checkp
 Checkpoint::Checkpoint(fs::path path) : path_(std::move(path)) {
   mpi::together([this] {
     if (std::ifstream file(path_); file.peek(), !file.is_open() || file.bad()) {
-      fail<InputError>("cannot read the checkpoint {}: {}", path_.string(), system_message());
+      fail<InputError>(
+          "cannot read the checkpoint {}: {}; give its path, or 'latest' with the run's folder in "
+          "-o",
+          path_.string(), system_message());
     }
   });
   std::string text;
@@ -136,7 +139,10 @@ void Checkpoint::read(const std::function<void(const hdf5::File&)>& action) cons
     } catch (const InputError&) {
       throw;
     } catch (const std::exception& error) {
-      fail<InputError>("{} is damaged, or not a checkpoint: {}", path_.string(), error.what());
+      // What follows a colon is for the developers of HDF5.
+      const std::string_view cause = error.what();
+      fail<InputError>("{} is damaged, or not a checkpoint: {}; restart from an earlier one",
+                       path_.string(), cause.substr(0, cause.find(':')));
     }
   });
 }

@@ -1,6 +1,7 @@
 #include "io/checkpoint_header.hpp"
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -11,8 +12,24 @@ namespace hugoniot {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest, largest_courant,
                                    start_time, start_steps, stop_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, run, clock, repairs, regrids, frames, initial_totals)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, initial_totals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckpointHeader, history, layout, levels, probes, settings)
+
+namespace {
+
+/// An edit of the user's header changes no key, so its text counts as one.
+Settings settings_of(const Case& spec) {
+  Settings settings = spec.settings;
+  if (!settings.contains("equation.file")) return settings;
+  XXH64_hash_t hash = 0;
+  for (const SourceFile& file : spec.equation.files) {
+    hash = XXH3_64bits_withSeed(file.text.data(), file.text.size(), hash);
+  }
+  settings["the hash of the text of equation.file"] = fmt::format("{:016x}", hash);
+  return settings;
+}
+
+}  // namespace
 
 CheckpointHeader header_for(const Case& spec, const History& history) {
   const Domain& domain = spec.domain;
@@ -25,7 +42,7 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
       {"domain.upper", per_axis(domain.upper)},
       {"domain.cells", per_axis(domain.cells)},
       {"domain.patch", std::to_string(domain.patch)},
-      {"boundary: which axes are periodic", per_axis(domain.periodic)},
+      {"the list of periodic axes", per_axis(domain.periodic)},
       {"equation: the list of unknowns", "[" + join(names_of(variables.unknowns)) + "]"},
       {"equation: the list of primitives", "[" + join(names_of(variables.primitives)) + "]"},
       {"scheme.method", "fv"},
@@ -36,7 +53,7 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
   }
   std::ranges::sort(probes);
   return {history, std::move(layout), domain.levels, probes.empty() ? "none" : join(probes),
-          spec.settings};
+          settings_of(spec)};
 }
 
 std::string to_text(const CheckpointHeader& header) {

@@ -11,8 +11,8 @@ namespace hugoniot {
 
 /// What a run has come to, apart from its mesh and state.
 struct History {
-  /// Of the folder's run.
-  std::string run;
+  /// See `RunFolder::leg`.
+  std::string leg;
   /// Only the times and rates; the case supplies the rest.
   Clock clock;
   Repairs repairs;

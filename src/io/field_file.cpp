@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
 
 #include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/mpi.hpp"
+#include "io/field_boxes.hpp"
 #include "io/hdf5.hpp"
 
 namespace hugoniot {
@@ -48,18 +51,18 @@ Names array_names(const Case& spec) {
 }
 
 hsize_t cells_per_chunk(const Domain& domain) {
-  return static_cast<hsize_t>(std::min(domain.cell_count(), 32768.0));
+  return static_cast<hsize_t>(std::min(std::ldexp(domain.cell_count(), domain.levels), 32768.0));
 }
 
-/// More than that many patches add to the file: their rows, a new chunk of each table, and indices.
-std::size_t bytes_bound(const Case& spec, Index patches) {
+/// More than that many boxes add to the file: their rows, a new chunk of each table, and indices.
+std::size_t bytes_bound(const Case& spec, Index boxes) {
   constexpr std::size_t per_table = 16 << 10;
   const std::size_t levels = spec.domain.levels + 1;
   const std::size_t values =
-      patches * spec.domain.patch_cells() + levels * cells_per_chunk(spec.domain);
+      boxes * spec.domain.patch_cells() + levels * cells_per_chunk(spec.domain);
   const std::size_t per_array =
       values * spec.compute.real_bytes() + values / 256 + levels * per_table;
-  return array_names(spec).size() * per_array + patches * 64 + levels * 4 * per_table;
+  return array_names(spec).size() * per_array + boxes * 64 + levels * 4 * per_table;
 }
 
 void add_level(const hdf5::File& file, const Case& spec, Level level) {
@@ -87,84 +90,77 @@ void add_level(const hdf5::File& file, const Case& spec, Level level) {
     file.add_table(level.values(arrays[i]), type, 0, cells_per_chunk(domain));
     step_tables.push_back(level.value_offsets(arrays[i]));
   }
-  // A restart may add a level, which was empty at the earlier times.
-  const Integers zeros(file.table(times_table).rows());
-  for (const std::string& path : step_tables) {
-    file.add_table(path, H5T_STD_I64LE, 0, small_chunk);
-    file.table(path).resize(std::ssize(zeros));
-    file.table(path).write(0, zeros);
-  }
+  for (const std::string& path : step_tables) file.add_table(path, H5T_STD_I64LE, 0, small_chunk);
 }
 
-void add_what_is_missing(const std::filesystem::path& path, const Case& spec) {
-  if (!std::filesystem::exists(path)) hdf5::File::create(path, hdf5::File::Format::classic).flush();
+void create(const std::filesystem::path& path, const Case& spec) {
+  hdf5::File::create(path, hdf5::File::Format::classic).flush();
   const hdf5::File file = hdf5::File::change(path, bytes_bound(spec, 0));
-  if (!file.has("VTKHDF")) {
-    for (const char* group : {"VTKHDF", steps_group}) file.add_group(group);
-    file.set_attribute("VTKHDF", "Type", "OverlappingAMR");
-    file.set_attribute("VTKHDF", "Version", Integers{2, 3});
-    file.set_attribute("VTKHDF", "Origin", spec.domain.lower);
-    file.set_attribute(steps_group, "NSteps", Integers{0});
-    file.add_table(times_table, H5T_IEEE_F64LE, 0, small_chunk);
-  }
+  for (const char* group : {"VTKHDF", steps_group}) file.add_group(group);
+  file.set_attribute("VTKHDF", "Type", "OverlappingAMR");
+  file.set_attribute("VTKHDF", "Version", Integers{2, 3});
+  file.set_attribute("VTKHDF", "Origin", spec.domain.lower);
+  file.set_attribute(steps_group, "NSteps", Integers{0});
+  file.add_table(times_table, H5T_IEEE_F64LE, 0, small_chunk);
   for (Level level{0}; level.number <= spec.domain.levels; ++level.number) {
-    if (!file.has(level.data())) add_level(file, spec, level);
+    add_level(file, spec, level);
   }
   file.flush();
 }
 
 /// A box is its first and last cell along each axis. VTK reads only solid ones, so below three
 /// dimensions they are one cell thick.
-Integers boxes_of(const Domain& domain, const std::vector<Patch>& patches) {
-  Integers boxes;
-  for (const Patch& patch : patches) {
+Integers corners_of(const Domain& domain, const std::vector<FieldBox>& boxes) {
+  Integers corners;
+  for (const FieldBox& box : boxes) {
     for (int axis = 0; axis < 3; ++axis) {
-      const int first = patch.first_cell[axis];
-      boxes.insert(boxes.end(), {first, axis < domain.dim ? first + domain.patch - 1 : first});
+      const int first = box.first_cell[axis];
+      corners.insert(corners.end(), {first, axis < domain.dim ? first + domain.patch - 1 : first});
     }
   }
-  return boxes;
+  return corners;
 }
 
 void write_values(const std::vector<hdf5::Table>& tables, Index first_row, const Case& spec,
-                  const Snapshot& snapshot, const std::vector<Patch>& patches) {
+                  const Snapshot& snapshot, const std::vector<FieldBox>& boxes) {
   const std::vector<NamedVariable> variables = spec.equation.variables.shown();
   const Index cells = spec.domain.patch_cells();
   snapshot.sample(
-      std::ssize(patches) * cells, [&](Index i) { return patches[i / cells].start + i % cells; },
+      std::ssize(boxes) * cells,
+      [&](Index i) {
+        return boxes[i / cells].position(static_cast<int>(i % cells), spec.domain.patch);
+      },
       [&](Index first, const Samples& samples) {
         auto table = tables.begin();
         for (const NamedVariable& variable : variables) {
           table++->write(first_row + first, samples.of(variable.slot));
         }
-        for (const int constant : {patches[0].level, mpi::rank()}) {
+        // The boxes of one level are all whole patches, or all parts of one.
+        for (const int constant : {boxes[0].patch->level, mpi::rank()}) {
           table++->write(first_row + first, Integers(samples.count, constant));
         }
       });
 }
 
 void append_level(const hdf5::File& file, const Case& spec, const Snapshot& snapshot, Level level,
-                  Index all_patches) {
-  std::vector<Patch> own;
-  std::ranges::copy_if(snapshot.mesh().patches(), std::back_inserter(own),
-                       [&](const Patch& patch) { return patch.level == level.number; });
+                  const std::vector<FieldBox>& own, Index all) {
   const hdf5::Table boxes = file.table(level.boxes());
   const Index first = boxes.rows() + mpi::sum_before<Index>(std::ssize(own));
-  boxes.resize(boxes.rows() + all_patches);
+  boxes.resize(boxes.rows() + all);
   std::vector<hdf5::Table> tables;
   for (const std::string& array : array_names(spec)) {
     tables.emplace_back(file.table(level.values(array)))
         .resize(boxes.rows() * spec.domain.patch_cells());
   }
   mpi::together([&] {
-    boxes.write(first, boxes_of(spec.domain, own));
+    boxes.write(first, corners_of(spec.domain, own));
     write_values(tables, first * spec.domain.patch_cells(), spec, snapshot, own);
   });
 }
 
 /// Makes the boxes and values that were appended last a time of the series.
 void append_step(const hdf5::File& file, const Case& spec, double time,
-                 const std::vector<Index>& patches) {
+                 const std::vector<Index>& counts) {
   const Index step = file.table(times_table).rows();
   const auto append = [&](const std::string& path, auto value) {
     const hdf5::Table table = file.table(path);
@@ -172,7 +168,7 @@ void append_step(const hdf5::File& file, const Case& spec, double time,
     table.write(step, std::array{value});
   };
   for (Level level{0}; level.number <= spec.domain.levels; ++level.number) {
-    const std::int64_t count = patches[level.number];
+    const std::int64_t count = counts[level.number];
     const std::int64_t first = file.table(level.boxes()).rows() - count;
     append(level.box_counts(), count);
     append(level.box_offsets(), first);
@@ -202,20 +198,23 @@ void rewind_level(const hdf5::File& file, const Case& spec, Level level, Index s
 }  // namespace
 
 void append_fields(const std::filesystem::path& path, const Case& spec, const Snapshot& snapshot) {
-  const std::vector<Index> patches = snapshot.mesh().patches_by_level();
+  const std::vector<std::vector<FieldBox>> boxes = field_boxes(snapshot.mesh());
+  std::vector<Index> counts(boxes.size());
+  std::ranges::transform(boxes, counts.begin(), std::ranges::ssize);
+  mpi::reduce(counts, MPI_SUM);
   writing(path, [&] {
-    mpi::on_root([&] { add_what_is_missing(path, spec); });
-    {
-      const hdf5::File file =
-          hdf5::File::change_together(path, bytes_bound(spec, snapshot.mesh().all_patches()));
+    mpi::on_root([&] {
+      if (!std::filesystem::exists(path)) create(path, spec);
+    });
+    const std::size_t growth = bytes_bound(spec, std::reduce(counts.begin(), counts.end()));
+    hdf5::File::change_together(path, growth, [&](const hdf5::File& file) {
       for (Level level{0}; level.number <= spec.domain.levels; ++level.number) {
-        append_level(file, spec, snapshot, level, patches[level.number]);
+        append_level(file, spec, snapshot, level, boxes[level.number], counts[level.number]);
       }
-      file.flush();
-    }
+    });
     // The step goes last, so that readers never see a time whose values are missing.
     mpi::on_root([&] {
-      append_step(hdf5::File::change(path, bytes_bound(spec, 0)), spec, snapshot.time(), patches);
+      append_step(hdf5::File::change(path, bytes_bound(spec, 0)), spec, snapshot.time(), counts);
     });
   });
 }
@@ -227,9 +226,12 @@ void rewind_fields(const std::filesystem::path& path, const Case& spec, double t
   while (steps > 0 && times.at<double>(steps - 1) > time) --steps;
   file.set_attribute(steps_group, "NSteps", Integers{steps});
   times.resize(steps);
-  for (Level level{0}; file.has(level.data()); ++level.number)
-    rewind_level(file, spec, level, steps);
+  Level level{0};
+  for (; file.has(level.data()); ++level.number) rewind_level(file, spec, level, steps);
   file.flush();
+  if (level.number != spec.domain.levels + 1) {
+    fail("it has refinement.levels = {}", level.number - 1);
+  }
 }
 
 }  // namespace hugoniot

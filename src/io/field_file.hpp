@@ -11,7 +11,8 @@ namespace hugoniot {
 /// Makes the file if there is none. Each rank writes its own patches. Collective.
 void append_fields(const std::filesystem::path& path, const Case& spec, const Snapshot& snapshot);
 
-/// Drops the times after this one, and whatever a killed run has left unfinished.
+/// Drops the times after this one, and whatever a killed run has left unfinished. Throws Error if
+/// the case cannot go on with the series.
 void rewind_fields(const std::filesystem::path& path, const Case& spec, double time);
 
 }  // namespace hugoniot

@@ -20,6 +20,7 @@ std::optional<std::int64_t> number_in(std::string_view name, std::string_view ex
 
 }  // namespace
 
+std::string earlier_fields(int number) { return fmt::format("earlier_fields_{}.vtkhdf", number); }
 std::string line(const Line& line) { return fmt::format("line_{}.csv", line.name); }
 std::string probe(const Probe& probe) { return fmt::format("probe_{}.csv", probe.name); }
 std::string image(const std::string& variable, std::int64_t frame) {

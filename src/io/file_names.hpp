@@ -13,6 +13,8 @@ inline constexpr const char* summary = "summary.json";
 inline constexpr const char* fields = "fields.vtkhdf";
 /// Where a checkpoint is written before it gets its name.
 inline constexpr const char* unfinished_checkpoint = "checkpoint.part";
+/// A series that a restart could not go on with.
+std::string earlier_fields(int number);
 std::string line(const Line& line);
 std::string probe(const Probe& probe);
 std::string image(const std::string& variable, std::int64_t frame);

@@ -121,12 +121,17 @@ File File::change(const std::filesystem::path& path, std::size_t growth) {
   return File(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()));
 }
 
-File File::change_together(const std::filesystem::path& path, std::size_t growth) {
-  if (mpi::size() == 1) return change(path, growth);
+void File::change_together(const std::filesystem::path& path, std::size_t growth,
+                           const std::function<void(const File&)>& action) {
   mpi::on_root([&] { reserve_space(path, growth); });
   const Handle access = file_access();
-  checked(H5Pset_fapl_mpio(access.id(), mpi::world(), MPI_INFO_NULL));
-  return File(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()));
+  if (mpi::size() > 1) checked(H5Pset_fapl_mpio(access.id(), mpi::world(), MPI_INFO_NULL));
+  const File file(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()));
+  // Closing is collective, so a rank that fails alone must not get as far as that.
+  mpi::guarded([&] {
+    action(file);
+    file.flush();
+  });
 }
 
 bool File::has(const std::string& path) const {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <utility>
@@ -85,9 +86,10 @@ class File {
   /// of space would leave the file unreadable.
   static File change(const std::filesystem::path& path, std::size_t growth);
 
-  /// Likewise for all ranks, through MPI-IO. Whatever changes its structure is then collective,
-  /// and so is closing it.
-  static File change_together(const std::filesystem::path& path, std::size_t growth);
+  /// Likewise opens it on all ranks, through MPI-IO, for an action. Whatever changes the file's
+  /// structure is collective there.
+  static void change_together(const std::filesystem::path& path, std::size_t growth,
+                              const std::function<void(const File&)>& action);
 
   bool has(const std::string& path) const;
   void add_group(const std::string& path) const;

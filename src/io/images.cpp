@@ -65,8 +65,9 @@ void write_images(const RunFolder& folder, const Output& output, const Snapshot&
       slice.size(), [&](Index i) { return slice.cell(i); }, output.images,
       [&](Index first, const Samples& samples) {
         int slot = 0;
-        for (std::vector<double>& image : values)
+        for (std::vector<double>& image : values) {
           std::ranges::copy(samples.of(slot++), std::back_inserter(image));
+        }
         for (Index i = 0; output.show_patches && i < samples.count; ++i) {
           raster.regions.push_back(
               slice.patch_of(first + i, static_cast<int>(samples.of(slot)[i])));

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <random>
 #include <set>
+#include <span>
 #include <sstream>
 
 #include "base/agreement.hpp"
@@ -22,11 +23,17 @@ namespace {
 constexpr const char* list_name = ".hugoniot-files";
 constexpr const char* list_heading = "hugoniot run files 1";
 /// With its slash, the line cannot be a file's name.
-constexpr std::string_view run_label = "run/";
+constexpr std::string_view leg_label = "leg/";
+
+/// A run's start, or one of its restarts.
+struct Leg {
+  std::string name;
+  std::int64_t first_step = 0;
+};
 
 struct List {
   bool exists = false;
-  std::string run;
+  std::vector<Leg> legs;
   /// Each once, in the order of their last lines.
   Names files;
 };
@@ -39,19 +46,37 @@ List read_list(const fs::path& folder) {
     fail<InputError>("{} is damaged or from a later version; choose another folder with -o",
                      (folder / list_name).string());
   }
-  List list{true, "", {}};
+  List list{true, {}, {}};
   Names all;
   while (std::getline(lines, line)) {
-    if (line.starts_with(run_label)) list.run = line.substr(run_label.size());
+    if (line.starts_with(leg_label)) {
+      Leg& leg = list.legs.emplace_back();
+      std::istringstream(line.substr(leg_label.size())) >> leg.name >> leg.first_step;
+    }
     if (!line.empty() && line.find('/') == std::string::npos) all.push_back(line);
   }
   std::set<std::string> seen;
   for (auto name = all.rbegin(); name != all.rend(); ++name) {
-    if (seen.insert(*name).second && fs::exists(fs::symlink_status(folder / *name)))
+    if (seen.insert(*name).second && fs::exists(fs::symlink_status(folder / *name))) {
       list.files.push_back(*name);
+    }
   }
   std::ranges::reverse(list.files);
   return list;
+}
+
+/// Whether the folder's series lead up to the checkpoint. Throws InputError if they once did.
+bool leads_to(const List& list, const RunFolder::Use& use, const fs::path& folder) {
+  const auto own = std::ranges::find(list.legs, use.restarted_leg, &Leg::name);
+  if (use.restarted_leg.empty() || own == list.legs.end()) return false;
+  for (const Leg& later : std::span(own + 1, list.legs.end())) {
+    if (later.first_step >= use.first_step) continue;
+    fail<InputError>(
+        "the run in {} has gone back to step {} since it wrote that checkpoint of step {}, so its "
+        "series no longer lead there; restart into another folder with -o",
+        folder.string(), later.first_step, use.first_step);
+  }
+  return true;
 }
 
 }  // namespace
@@ -61,14 +86,15 @@ RunFolder::RunFolder(fs::path path, const Output& output, Use use)
   mpi::on_root([this] {
     const List list = read_list(path_);
     holds_run_ = list.exists;
+    continues_ = leads_to(list, use_, path_);
     std::random_device random;
-    const bool same_run = !list.run.empty() && list.run == use_.restarted_run;
-    run_ = same_run ? list.run : fmt::format("{:08x}{:08x}", random(), random());
+    leg_ = fmt::format("{:08x}{:08x}", random(), random());
     std::error_code absent;
     if (fs::exists(path_, absent)) check();
   });
   holds_run_ = mpi::any(holds_run_);
-  run_ = mpi::broadcast(run_);
+  continues_ = mpi::any(continues_);
+  leg_ = mpi::broadcast(leg_);
 }
 
 RunFolder::~RunFolder() {
@@ -80,9 +106,9 @@ fs::path RunFolder::latest_checkpoint(const fs::path& folder) {
   const auto last = std::find_if(files.rbegin(), files.rend(), file_names::step_of_checkpoint);
   if (last == files.rend()) {
     fail<InputError>(
-        "--restart latest: no run has left a checkpoint in {}; name the run's folder with -o, or "
-        "leave out --restart to start from the beginning",
-        folder.string());
+        "--restart latest: no run has left a checkpoint in {}, by the list in {}; name the run's "
+        "folder with -o, or leave out --restart to start from the beginning",
+        folder.string(), list_name);
   }
   return folder / *last;
 }
@@ -94,9 +120,9 @@ void RunFolder::check() const {
     fail<InputError>("cannot write the output into {}: {}", path_.string(), error.message());
   }
   const List list = read_list(path_);
-  if (list.exists && list.run != run_ && !use_.overwrite) {
+  if (list.exists && !leads_to(list, use_, path_) && !use_.overwrite) {
     const bool resumable =
-        use_.restarted_run.empty() && std::ranges::any_of(list.files, [](const std::string& name) {
+        use_.restarted_leg.empty() && std::ranges::any_of(list.files, [](const std::string& name) {
           return file_names::step_of_checkpoint(name).has_value();
         });
     fail<InputError>(
@@ -135,9 +161,15 @@ void RunFolder::open() {
     lock();
     // Another run may have come since the first look.
     check();
-    if (continues()) return;
-    for (const std::string& name : files()) fs::remove(path_ / name);
-    write_file(path_ / list_name, fmt::format("{}\n{}{}\n", list_heading, run_label, run_));
+    if (continues_) {
+      // Later checkpoints stay, but from now on this one is the latest.
+      const std::string source = file_names::checkpoint(use_.first_step);
+      if (find_name(files(), source) >= 0) claim(source);
+    } else {
+      for (const std::string& name : files()) fs::remove(path_ / name);
+      write_file(path_ / list_name, fmt::format("{}\n", list_heading));
+    }
+    append_to_file(path_ / list_name, fmt::format("{}{} {}\n", leg_label, leg_, use_.first_step));
   });
 }
 

@@ -13,8 +13,8 @@ class RunFolder {
  public:
   struct Use {
     bool overwrite = false;
-    /// For a restart: the run that wrote the checkpoint, and its step.
-    std::string restarted_run;
+    /// For a restart: the leg that wrote the checkpoint, and its step.
+    std::string restarted_leg;
     std::int64_t first_step = -1;
   };
 
@@ -30,10 +30,11 @@ class RunFolder {
 
   const std::filesystem::path& path() const { return path_; }
   bool holds_run() const { return holds_run_; }
-  /// Tells this run's checkpoints from those of others.
-  const std::string& run() const { return run_; }
+  /// Names the part of the run from this start or restart on, so that its checkpoints can be told
+  /// from those of other runs, and of branches that a restart has left behind.
+  const std::string& leg() const { return leg_; }
   /// Whether it holds the run that is restarted.
-  bool continues() const { return run_ == use_.restarted_run; }
+  bool continues() const { return continues_; }
 
   /// Makes the folder, locks it against other runs, and removes another run. Collective.
   void open();
@@ -53,7 +54,8 @@ class RunFolder {
   const Output& output_;
   Use use_;
   bool holds_run_ = false;
-  std::string run_;
+  bool continues_ = false;
+  std::string leg_;
   int lock_ = -1;
 };
 

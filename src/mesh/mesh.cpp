@@ -55,8 +55,9 @@ Mesh::Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest>
 MeshSize Mesh::size() const {
   MeshSize size{static_cast<double>(patches().size()), static_cast<double>(tables_.blocks),
                 bytes_of(patches()) + bytes_of(slabs()) + bytes_of(tables_.jumps)};
-  for (const Halo& halo : tables_.halos)
+  for (const Halo& halo : tables_.halos) {
     size.table_bytes += bytes_of(halo.sent) + bytes_of(halo.received);
+  }
   const Route& widest = tables_.halos.back().route;
   // The sweeps then have a table of their own, with the skeleton first.
   if (!widest.empty()) size.table_bytes += bytes_of(patches());

@@ -5,10 +5,8 @@
 namespace hugoniot {
 namespace {
 
-constexpr std::array direction_strides{1, 3, 9};
-
 constexpr int step_along(int direction, int axis) {
-  return direction / direction_strides[axis] % 3 - 1;
+  return direction / direction_stride(axis) % 3 - 1;
 }
 
 /// From a child in some direction: where that leads from its parent, and to which child there.
@@ -18,12 +16,12 @@ struct Hop {
 };
 
 constexpr auto hops = [] {
-  std::array<std::array<Hop, wish::directions>, 8> all{};
+  std::array<std::array<Hop, directions>, 8> all{};
   for (int child = 0; child < 8; ++child) {
-    for (int direction = 0; direction < wish::directions; ++direction) {
+    for (int direction = 0; direction < directions; ++direction) {
       for (int axis = 0; axis < 3; ++axis) {
         const int reached = 2 + child_bit(child, axis) + step_along(direction, axis);
-        all[child][direction].direction += reached / 2 * direction_strides[axis];
+        all[child][direction].direction += reached / 2 * direction_stride(axis);
         all[child][direction].child += reached % 2 << axis;
       }
     }
@@ -33,12 +31,13 @@ constexpr auto hops = [] {
 
 /// For each direction, a bit for each child of the neighbour there that faces back.
 constexpr auto facing_children = [] {
-  std::array<unsigned, wish::directions> all{};
-  for (int direction = 0; direction < wish::directions; ++direction) {
+  std::array<unsigned, directions> all{};
+  for (int direction = 0; direction < directions; ++direction) {
     for (int child = 0; child < 8; ++child) {
       bool faces = true;
-      for (int axis = 0; axis < 3; ++axis)
+      for (int axis = 0; axis < 3; ++axis) {
         faces &= step_along(direction, axis) != 2 * child_bit(child, axis) - 1;
+      }
       if (faces) all[direction] |= 1U << child;
     }
   }
@@ -69,9 +68,9 @@ Neighbourhood::Neighbourhood(const Domain& domain, std::vector<Leaf> own,
   nodes_.reserve(leaves_.size() / (dim_ == 3 ? 6 : 2));
   for (const Leaf& leaf : leaves_) insert(leaf);
   // In 2D, only the directions within the plane.
-  const int first = dim_ == 3 ? 0 : wish::directions / 3;
+  const int first = dim_ == 3 ? 0 : directions / 3;
   for (Node& each : nodes_) {
-    for (int direction = first; direction < wish::directions - first; ++direction) {
+    for (int direction = first; direction < directions - first; ++direction) {
       each.around[direction] = next_to(each.branch, direction);
     }
   }
@@ -132,8 +131,9 @@ Neighbourhood::Touching Neighbourhood::touching(int number, int direction) const
   Touching found{};
   for (int child = 0; child < 1 << dim_; ++child) {
     const Link leaf = node(link).children[child];
-    if ((facing_children[direction] >> child & 1U) != 0 && leaf > none)
+    if ((facing_children[direction] >> child & 1U) != 0 && leaf > none) {
       found.numbers[found.count++] = leaf;
+    }
   }
   return found;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernels/tables.hpp"
+#include "kernels/mesh.hpp"
 #include "mesh/forest.hpp"
 
 namespace hugoniot {
@@ -31,11 +31,9 @@ class Neighbourhood {
     const int* end() const { return begin() + count; }
   };
 
-  /// Directions are numbered like the bits of a `wish`.
   Touching touching(int number, int direction) const;
   Touching across(int number, int side) const {
-    constexpr std::array strides{1, 3, 9};
-    return touching(number, wish::directions / 2 + outwards(side) * strides[side / 2]);
+    return touching(number, no_direction + turn_towards(side));
   }
 
  private:
@@ -54,7 +52,7 @@ class Neighbourhood {
     Branch branch;
     std::array<Link, 8> children;
     /// In each direction, the node of its own level, or else the leaf that covers that.
-    std::array<Link, wish::directions> around;
+    std::array<Link, directions> around;
   };
 
   const Node& node(Link link) const { return nodes_[none - 1 - link]; }

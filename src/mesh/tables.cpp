@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "mesh/reads.hpp"
+
 namespace hugoniot {
 namespace {
 
@@ -24,9 +26,9 @@ class Builder {
   }
 
   Tables build() && {
-    for (int ghost = leaves_.own_count(); ghost < leaves_.size(); ++ghost) {
-      for (int side = 0; side < sides_; ++side) receive_side(ghost, side);
-    }
+    const Reads reads = find_reads(leaves_, domain_.dim);
+    for (const Read& read : reads.from_others) receive(read);
+    for (const Read& read : reads.by_others) send(read);
     tables_.patches.reserve(leaves_.own_count());
     if (domain_.levels > 0) tables_.jumps.reserve(2 * tables_.patches.capacity());
     for (int number = 0; number < leaves_.own_count(); ++number) add_row(number);
@@ -35,19 +37,10 @@ class Builder {
     }
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
     tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
-    std::ranges::stable_sort(sends_, {}, &Send::rank);
-    for (const Send& send : sends_) send_side(send);
     return std::move(tables_);
   }
 
  private:
-  struct Send {
-    int rank;
-    int patch;
-    int side;
-    int reader;
-  };
-
   /// The block that slabs along an axis are being stacked in.
   struct Stack {
     Index start = 0;
@@ -77,50 +70,47 @@ class Builder {
     return copies_[number - leaves_.own_count()][side];
   }
 
-  /// How many of a patch's layers its neighbour makes that many layers of ghost cells from.
-  int layers_read(int patch, int reader, int width) const {
-    if (level(patch) == level(reader)) return width;
-    return level(patch) > level(reader) ? 2 * width : 2;
-  }
-
-  /// Lists the outer layers of a patch's side in every halo.
-  void list_layers(int patch, int side, int reader, const auto& add_to) {
-    const int outermost = side % 2 == 0 ? 0 : domain_.patch - 1;
-    for (int width = 1; width <= stencil_.ghost_width; ++width) {
-      for (int depth = 0; depth < layers_read(patch, reader, width); ++depth) {
-        const Index offset = (outermost - depth * outwards(side)) * strides_[side / 2];
-        add_to(tables_.halos[width - 1], Layer{start_of(patch, side) + offset, side / 2});
+  /// Lists the layers in every halo.
+  void list_layers(const Read& read, std::vector<Layer> Halo::* layers,
+                   Route::Messages Route::* messages) {
+    const int axis = read.side / 2;
+    const int outermost = read.side % 2 == 0 ? 0 : domain_.patch - 1;
+    for (int width = 1; Halo & halo : tables_.halos) {
+      const int count = read.layers(width++);
+      (halo.route.*messages).add(read.rank, count);
+      for (int depth = 0; depth < count; ++depth) {
+        const Index offset = (outermost - depth * outwards(read.side)) * strides_[axis];
+        (halo.*layers).push_back({start_of(read.patch, read.side) + offset, axis});
       }
     }
   }
 
-  void receive_side(int ghost, int side) {
-    const Neighbourhood::Touching beyond = leaves_.across(ghost, side);
-    const int* reader = std::ranges::find_if(beyond, [&](int n) { return leaves_.is_own(n); });
-    if (reader == beyond.end()) return;
-    const int layers = layers_read(ghost, *reader, stencil_.ghost_width);
-    copies_[ghost - leaves_.own_count()][side] =
-        new_slab(side / 2, side % 2 == 0 ? 0 : domain_.patch - layers, layers);
-    list_layers(ghost, side, *reader, [&](Halo& halo, const Layer& layer) {
-      halo.received.push_back(layer);
-      halo.route.receives.add(leaves_.rank_of_ghost(ghost), 1);
-    });
+  void receive(const Read& read) {
+    const int layers = read.layers(stencil_.ghost_width);
+    copies_[read.patch - leaves_.own_count()][read.side] =
+        new_slab(read.side / 2, read.side % 2 == 0 ? 0 : domain_.patch - layers, layers);
+    list_layers(read, &Halo::received, &Route::receives);
   }
 
-  void send_side(const Send& send) {
-    list_layers(send.patch, send.side, send.reader, [&](Halo& halo, const Layer& layer) {
-      halo.sent.push_back(layer);
-      halo.route.sends.add(send.rank, 1);
-    });
-    tables_.in_skeleton[send.patch] = true;
+  void send(const Read& read) {
+    list_layers(read, &Halo::sent, &Route::sends);
+    tables_.in_skeleton[read.patch] = true;
+  }
+
+  /// The `beyond` of a side that has a leaf of its own level there. Coordinate -1 is the lower
+  /// neighbour's last, and the one past our last is the upper's 0.
+  Index beyond_in(int neighbour, int side) const {
+    return start_of(neighbour, opposite(side)) -
+           strides_[side / 2] * domain_.patch * outwards(side);
   }
 
   void add_row(int number) {
     const Leaf& leaf = leaves_.leaf(number);
     Patch& patch = tables_.patches.emplace_back();
     patch.start = block_size_ * number;
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       patch.first_cell[axis] = leaf.position[axis] * domain_.patch;
+    }
     patch.level = leaf.level;
     std::ranges::fill(patch.first_jump, none);
   }
@@ -133,9 +123,7 @@ class Builder {
       patch.beyond[side] = new_ghost_slab(side);
       tables_.slabs.push_back({number, side});
     } else if (level(first) == patch.level) {
-      // Coordinate -1 is the lower neighbour's last, and the one past our last is the upper's 0.
-      patch.beyond[side] =
-          start_of(first, opposite(side)) - strides_[side / 2] * domain_.patch * outwards(side);
+      patch.beyond[side] = beyond_in(first, side);
     } else if (level(first) > patch.level) {
       patch.beyond[side] = new_ghost_slab(side);
       patch.first_jump[side] = static_cast<int>(tables_.jumps.size());
@@ -144,13 +132,13 @@ class Builder {
     } else if (!leaves_.is_own(first)) {
       foreign_jumps_.push_back(new_jump(number, side, first));
     }
-    note_readers(number, side, beyond);
   }
 
   /// Also gives the fine side its slab, even if it is another rank's: its flux is needed here.
   Jump new_jump(int fine, int side, int coarse) {
     Jump jump{{start_of(fine, side), new_ghost_slab(side)},
               {start_of(coarse, opposite(side)), 0},
+              {},
               {},
               side,
               none};
@@ -164,17 +152,22 @@ class Builder {
       jump.shift[axis] = leaves_.leaf(fine).position[axis] % 2 * half;
     }
     jump.shift[side / 2] = side % 2 == 0 ? domain_.patch : -half;
+    for (int axis = 0; axis < domain_.dim; ++axis) {
+      if (axis != side / 2) jump.flanks[axis] = find_flank(fine, jump, axis);
+    }
     return jump;
   }
 
-  /// The leaves beyond a side are in the order of their ranks, and each rank gets the side once.
-  void note_readers(int number, int side, const Neighbourhood::Touching& beyond) {
-    int served = none;
-    for (const int reader : beyond) {
-      if (leaves_.is_own(reader) || leaves_.rank_of_ghost(reader) == served) continue;
-      served = leaves_.rank_of_ghost(reader);
-      sends_.push_back({served, number, side, reader});
-    }
+  Jump::Flank find_flank(int fine, const Jump& jump, int axis) const {
+    using Kind = Jump::Flank::Kind;
+    const auto [leaf, end] = flank_of(leaves_, fine, jump.side, axis);
+    if (leaf == none) return {0, Kind::absent};
+    if (level(leaf) < level(fine)) return {beyond_in(leaf, end), Kind::coarse};
+    // It lies one patch from the fine one through the side, and one through the end.
+    Index beyond =
+        beyond_in(leaf, end) - strides_[jump.side / 2] * domain_.patch * outwards(jump.side);
+    for (int each = 0; each < domain_.dim; ++each) beyond -= 2 * strides_[each] * jump.shift[each];
+    return {beyond, Kind::fine};
   }
 
   const Domain& domain_;
@@ -187,7 +180,6 @@ class Builder {
   std::vector<std::array<Index, 6>> copies_;
   std::array<Stack, 3> stacks_;
   std::vector<Jump> foreign_jumps_;
-  std::vector<Send> sends_;
   Tables tables_;
 };
 

@@ -17,8 +17,7 @@ struct Stencil {
   int real_bytes = 8;
 };
 
-/// The layers of other ranks' patches from which some width of ghost cells is filled. Both ends of
-/// a message list them in the same order, so they need not agree on anything first.
+/// The layers of other ranks' patches from which some width of ghost cells is filled.
 struct Halo {
   /// Its units are layers.
   Route route;

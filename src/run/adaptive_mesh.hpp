@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/resources.hpp"
+#include "run/memory_budget.hpp"
 #include "run/time_loop.hpp"
 #include "schemes/regridder.hpp"
 

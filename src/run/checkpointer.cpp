@@ -29,12 +29,13 @@ void Checkpointer::plan_next() {
   if (!spec_.checkpoints) return;
   if (const auto every = spec_.checkpoints->every) {
     // A frame that lands on the time but for rounding gets the checkpoint, and not the step after.
-    constexpr double rounding = 1e-9;
+    constexpr double rounding = Clock::output_rounding;
     next_time_ = (std::floor(loop_.time() / *every + 2 * rounding) + 1 - rounding) * *every;
     next_time_ = std::max(next_time_, std::nextafter(loop_.time(), HUGE_VAL));
   }
-  if (const auto steps = spec_.checkpoints->every_steps)
+  if (const auto steps = spec_.checkpoints->every_steps) {
     next_step_ = round_up<Index>(loop_.steps() + 1, *steps);
+  }
 }
 
 void Checkpointer::limit(TimeLoop::Goal& goal) const {
@@ -48,30 +49,42 @@ void Checkpointer::write(const History& history) {
   const std::string name = file_names::checkpoint(loop_.steps());
   mpi::on_root([&] {
     folder_.claim(file_names::unfinished_checkpoint);
-    folder_.claim(name);
+    // A claim makes it the latest, which an older file of that name must not become.
+    if (!std::filesystem::exists(folder_.path() / name)) folder_.claim(name);
   });
   write_checkpoint(folder_.path() / name, folder_.path() / file_names::unfinished_checkpoint,
                    header_for(spec_, history), loop_.snapshot());
-  mpi::on_root([this] { remove_surplus(); });
+  mpi::on_root([&] {
+    folder_.claim(name);
+    remove_surplus();
+  });
   latest_ = folder_.path() / name;
   latest_step_ = loop_.steps();
   plan_next();
-  seconds_ += watch.seconds();
-  bytes_per_second_ = state_bytes(loop_.snapshot().mesh()) / watch.seconds();
+  last_ = {watch.seconds(), state_bytes(loop_.snapshot().mesh())};
+  seconds_ += last_.seconds;
 }
 
 void Checkpointer::remove_surplus() const {
   if (!spec_.checkpoints || !spec_.checkpoints->keep) return;
   Names files = folder_.files();
-  std::erase_if(files,
-                [](const std::string& name) { return !file_names::step_of_checkpoint(name); });
+  // Those of later steps are from before a restart went back, and may be all that is left of that.
+  std::erase_if(files, [this](const std::string& name) {
+    const auto step = file_names::step_of_checkpoint(name);
+    return !step || *step > loop_.steps();
+  });
   for (int i = 0; i + *spec_.checkpoints->keep < std::ssize(files); ++i) {
     std::filesystem::remove(folder_.path() / files[i]);
   }
 }
 
-double Checkpointer::seconds_for_next() const {
-  return 2 * state_bytes(loop_.snapshot().mesh()) / bytes_per_second_;
+double Checkpointer::seconds_for_next(double wall_time) const {
+  // Bytes that have not been timed count as on a slow disk. That would be far off for a cluster's
+  // state, so the guess takes a tenth of the wall time at most.
+  constexpr double slow_bytes_per_second = 100e6;
+  const double bytes = state_bytes(loop_.snapshot().mesh());
+  const double guess = std::max(bytes - last_.bytes, 0.0) / slow_bytes_per_second;
+  return 2 * last_.seconds + std::min(guess, wall_time / 10);
 }
 
 }  // namespace hugoniot

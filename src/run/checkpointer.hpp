@@ -26,7 +26,7 @@ class Checkpointer {
   /// Empty if there is none.
   const std::filesystem::path& latest() const { return latest_; }
   /// A generous guess at the time that the next will take.
-  double seconds_for_next() const;
+  double seconds_for_next(double wall_time) const;
   double seconds() const { return seconds_; }
 
  private:
@@ -41,8 +41,10 @@ class Checkpointer {
   double next_time_ = Clock::never;
   Index next_step_ = std::numeric_limits<Index>::max();
   double seconds_ = 0;
-  /// Until one has been timed, that of a slow disk.
-  double bytes_per_second_ = 200e6;
+  struct {
+    double seconds = 0;
+    double bytes = 0;
+  } last_;
 };
 
 }  // namespace hugoniot

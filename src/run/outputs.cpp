@@ -9,12 +9,6 @@
 #include "io/images.hpp"
 
 namespace hugoniot {
-namespace {
-
-/// Two output times that are closer than this part of their interval count as one.
-constexpr double rounding = 1e-9;
-
-}  // namespace
 
 Outputs::Outputs(const Workspace& workspace, const RunFolder& folder, TimeLoop& loop, int frames)
     : spec_(workspace.spec()), folder_(folder), loop_(loop), frames_(frames) {
@@ -25,7 +19,8 @@ Outputs::Outputs(const Workspace& workspace, const RunFolder& folder, TimeLoop& 
   if (frames_ == 0) write_frame();
   // A run that goes on from its former end must not take a sliver of a step to a frame.
   const bool at_stop = loop.time() >= loop.clock().stop_time;
-  plan_frame_after(loop.time() + (at_stop ? rounding * spec_.output.every.value_or(0) : 0));
+  plan_frame_after(loop.time() +
+                   (at_stop ? Clock::output_rounding * spec_.output.every.value_or(0) : 0));
 }
 
 void Outputs::plan_frame_after(double time) {
@@ -35,7 +30,9 @@ void Outputs::plan_frame_after(double time) {
   const double every = *spec_.output.every;
   double frame = std::floor(time / every);
   while (frame * every <= time) frame = std::max(frame + 1, std::nextafter(frame, HUGE_VAL));
-  if (frame * every < end - rounding * std::min(every, end)) next_frame_time_ = frame * every;
+  if (frame * every < end - Clock::output_rounding * std::min(every, end)) {
+    next_frame_time_ = frame * every;
+  }
 }
 
 void Outputs::limit(TimeLoop::Goal& goal) const {
@@ -65,8 +62,9 @@ void Outputs::flush() {
 }
 
 void Outputs::write_frame() {
-  if (spec_.output.fields)
+  if (spec_.output.fields) {
     append_fields(folder_.path() / file_names::fields, spec_, loop_.snapshot());
+  }
   write_images(folder_, spec_.output, loop_.snapshot(), frames_++);
 }
 

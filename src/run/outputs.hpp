@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/stopwatch.hpp"
-#include "io/tables.hpp"
+#include "io/csv_files.hpp"
 #include "run/time_loop.hpp"
 
 namespace hugoniot {

@@ -73,7 +73,9 @@ void rewind_or_set_aside(const RunFolder& folder, const Case& spec, double time)
     rewind_fields(file, spec, time);
   } catch (const Error& error) {
     fs::path aside = file;
-    while (fs::exists(aside)) aside += ".old";
+    for (int number = 1; fs::exists(aside); ++number) {
+      aside.replace_filename(file_names::earlier_fields(number));
+    }
     fs::rename(file, folder.claim(aside.filename()));
     warn(fmt::format("{} cannot be continued ({}); it is kept as {}, and a new series begins",
                      file.string(), error.what(), aside.filename().string()));
@@ -84,10 +86,12 @@ void rewind_or_set_aside(const RunFolder& folder, const Case& spec, double time)
 
 Checkpoint open_checkpoint(const Case& spec, const fs::path& wanted, const fs::path& folder) {
   std::string path = wanted;
-  if (wanted == "latest") mpi::on_root([&] { path = RunFolder::latest_checkpoint(folder); });
+  if (lower_case(path) == "latest") {
+    mpi::on_root([&] { path = RunFolder::latest_checkpoint(folder); });
+  }
   Checkpoint checkpoint(mpi::broadcast(path));
   check_compatible(spec, checkpoint);
-  warn_of_changes(checkpoint.header().settings, spec.settings);
+  warn_of_changes(checkpoint.header().settings, header_for(spec, {}).settings);
   return checkpoint;
 }
 
@@ -101,11 +105,7 @@ void check_same_probes(const Case& spec, const Checkpoint& checkpoint) {
 void rewind_folder(const RunFolder& folder, const Case& spec, const Checkpoint& checkpoint) {
   const History& history = checkpoint.header().history;
   mpi::on_root([&] {
-    // Later checkpoints stay, but from now on this one is the latest.
-    const std::string source = file_names::checkpoint(history.clock.steps);
-    const Names files = folder.files();
-    if (find_name(files, source) >= 0) folder.claim(source);
-    for (const std::string& name : files) {
+    for (const std::string& name : folder.files()) {
       const bool outdated =
           name == file_names::summary || name == file_names::unfinished_checkpoint ||
           file_names::frame_of_image(name) >= history.frames || file_names::is_line(name);

@@ -21,7 +21,7 @@ std::filesystem::path folder_of(const Case& spec, const RunOptions& options) {
 RunFolder::Use use_of(const RunOptions& options, const Checkpoint* source) {
   if (source == nullptr) return {options.overwrite, "", -1};
   const History& history = source->header().history;
-  return {options.overwrite, history.run, history.clock.steps};
+  return {options.overwrite, history.leg, history.clock.steps};
 }
 
 class Run {
@@ -102,15 +102,17 @@ class Run {
   /// Returns why it has stopped early, if it has.
   std::string march() {
     report_progress();
+    // With its regrid and its frame; the first frame tells how long those take.
+    double longest_batch = summary_.seconds.output;
     while (!finished()) {
       const Stopwatch watch;
       if (std::string shortage = regrid_if_due(); !shortage.empty()) return shortage;
       advance();
-      const double batch_seconds = watch.seconds();
+      longest_batch = std::max(longest_batch, watch.seconds());
       if (checkpoints_.is_due()) write_checkpoint();
       report_progress();
       if (finished()) break;
-      if (std::string reason = reason_to_stop(batch_seconds); !reason.empty()) return reason;
+      if (std::string reason = reason_to_stop(longest_batch); !reason.empty()) return reason;
     }
     return "";
   }
@@ -138,9 +140,10 @@ class Run {
   std::string reason_to_stop(double batch_seconds) const {
     std::string reason;
     const double soonest_end =
-        watch_.seconds() + 2 * batch_seconds + checkpoints_.seconds_for_next();
-    if (options_.wall_time > 0 && soonest_end > options_.wall_time)
+        watch_.seconds() + 1.5 * batch_seconds + checkpoints_.seconds_for_next(options_.wall_time);
+    if (options_.wall_time > 0 && soonest_end > options_.wall_time) {
       reason = "the wall time is used up";
+    }
     if (options_.should_stop) {
       mpi::together([&] {
         if (options_.should_stop()) reason = "it was asked to stop";
@@ -151,7 +154,7 @@ class Run {
 
   void write_checkpoint() {
     outputs_->flush();
-    checkpoints_.write({folder_.run(), loop_.clock(), loop_.repairs(), summary_.regrids,
+    checkpoints_.write({folder_.leg(), loop_.clock(), loop_.repairs(), summary_.regrids,
                         outputs_->frames(), summary_.initial_totals});
   }
 
@@ -163,8 +166,18 @@ class Run {
       summary_.message = reason_to_stop;
       return;
     }
+    warn_if_never_refined();
     const ScopeTimer timer(summary_.seconds.output);
     outputs_->write_lines();
+  }
+
+  void warn_if_never_refined() const {
+    const bool coarsest =
+        static_cast<double>(solver_.workspace.mesh().all_cells()) == spec_.domain.cell_count();
+    if (!spec_.refinement || summary_.regrids > 0 || !coarsest) return;
+    warn(
+        "no patch was ever refined; if an inlet or a source is narrower than the coarsest cells, "
+        "cover it with refinement.region");
   }
 
   double regrid_seconds() const { return solver_.adaptive ? solver_.adaptive->seconds() : 0; }
@@ -178,8 +191,9 @@ class Run {
                                              : 0;
     const double speed = loop_.updates() > 0 ? loop_.updates() / stepping_seconds() : 0;
     mpi::together([&] {
-      if (options_.on_progress)
+      if (options_.on_progress) {
         options_.on_progress({loop_.time(), loop_.steps(), std::max(of_time, of_steps), speed});
+      }
     });
   }
 

@@ -5,6 +5,7 @@
 #include "case/read_case.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/registry.hpp"
+#include "run/placement.hpp"
 #include "run/run.hpp"
 #include "run/solver.hpp"
 #include "schemes/describe_equation.hpp"

@@ -2,6 +2,7 @@
 
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
+#include "run/placement.hpp"
 #include "schemes/initial_state.hpp"
 
 namespace hugoniot {

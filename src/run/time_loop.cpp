@@ -37,6 +37,8 @@ bool starts_calm(const Case& spec, double rate) {
          rate * end < 4 * spec.scheme.cfl;
 }
 
+double calm_step(const Case& spec) { return spec.time.end ? *spec.time.end / 100 : Clock::never; }
+
 bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmissible_rate; }
 
 double fixed_courant(const Clock& clock) {
@@ -63,7 +65,7 @@ void TimeLoop::start() {
   const Case& spec = workspace_.spec();
   clock_ = initial_clock(spec);
   survey_state();
-  if (starts_calm(spec, clock_.rate)) clock_.longest = spec.time.end.value_or(0) / 100;
+  if (starts_calm(spec, clock_.rate)) clock_.longest = calm_step(spec);
   if (next_step() == 0 && !out_of_steps() && !spec.time.end) {
     fail<InputError>("{}: no wave moves at first, so nothing sets the step; give 'end' or 'step'",
                      spec.time.origin);
@@ -76,6 +78,7 @@ void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
   clock_.cfl = of_case.cfl;
   clock_.idle_step = of_case.idle_step;
   clock_.stop_steps = of_case.stop_steps;
+  if (stored.longest < Clock::never) clock_.longest = calm_step(workspace_.spec());
   if (clock_.fixed_step != of_case.fixed_step) {
     clock_.fixed_step = of_case.fixed_step;
     clock_.largest_courant = 0;
@@ -168,8 +171,10 @@ void TimeLoop::report_stall() {
   }
   fail<NumericalError>(
       "the step has collapsed to {:.3g} at t = {:.8g}, after step {}: the wave speeds grow without "
-      "bound{}",
-      clock_.step, clock_.time, clock_.steps, fastest_cell());
+      "bound{}{}",
+      clock_.step, clock_.time, clock_.steps, fastest_cell(),
+      workspace_.spec().scheme.order > 1 ? ". The limiter minmod, or order 1, may get through"
+                                         : "");
 }
 
 void TimeLoop::warn_if_crawling() {

@@ -3,8 +3,8 @@
 #include <array>
 #include <functional>
 
+#include "io/csv_files.hpp"
 #include "io/summary.hpp"
-#include "io/tables.hpp"
 #include "schemes/finite_volume.hpp"
 
 namespace hugoniot {

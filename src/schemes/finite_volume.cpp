@@ -32,8 +32,9 @@ std::vector<const void*> FiniteVolume::written_by_step(Index steps) const {
 void FiniteVolume::fit(Buffer& pool, const Mesh& mesh) const {
   const bool is_new = pool.fit(mesh.tables().blocks * mesh.block_bytes());
   // Touching it now places its pages near the threads that will use them.
-  if (is_new && workspace_.device().shares_host_memory())
+  if (is_new && workspace_.device().shares_host_memory()) {
     workspace_.queue().clear(pool.data(), pool.capacity());
+  }
 }
 
 void FiniteVolume::fit_pools() {
@@ -55,12 +56,12 @@ void FiniteVolume::step(Index steps) const {
   if (predictor_) {
     const StageArguments half = stage(steps, state(steps), half_state_.data(), 0, 0.5);
     sweep_skeleton(*predictor_, half);
-    sweep_enclave(*predictor_, half, workspace_.mesh().stencil().ghost_width);
+    finish_stage(*predictor_, half, workspace_.mesh().stencil().ghost_width);
   }
   const StageArguments last = last_stage(steps);
   sweep_skeleton(last_stage_, last);
   reflux({last, nullptr});
-  sweep_enclave(last_stage_, last, state_ghost_width);
+  finish_stage(last_stage_, last, state_ghost_width);
 }
 
 void FiniteVolume::sweep(const Kernel<StageArguments>& kernel, StageArguments arguments,
@@ -75,8 +76,8 @@ void FiniteVolume::sweep_skeleton(const Kernel<StageArguments>& kernel,
 }
 
 /// Sweeps the enclave while the skeleton's messages travel, and then fills the output's slabs.
-void FiniteVolume::sweep_enclave(const Kernel<StageArguments>& kernel,
-                                 const StageArguments& arguments, int ghost_width) const {
+void FiniteVolume::finish_stage(const Kernel<StageArguments>& kernel,
+                                const StageArguments& arguments, int ghost_width) const {
   const DeviceTables& tables = workspace_.tables();
   ghosts_.fill(arguments.output, ghost_width, arguments.length, [&](int part, int parts) {
     const auto start = [&](int n) {

@@ -52,8 +52,8 @@ class FiniteVolume {
   void sweep(const Kernel<StageArguments>& kernel, StageArguments arguments, Index first,
              Index end) const;
   void sweep_skeleton(const Kernel<StageArguments>& kernel, const StageArguments& arguments) const;
-  void sweep_enclave(const Kernel<StageArguments>& kernel, const StageArguments& arguments,
-                     int ghost_width) const;
+  void finish_stage(const Kernel<StageArguments>& kernel, const StageArguments& arguments,
+                    int ghost_width) const;
   void reflux(const RepairArguments& arguments) const;
 
   const Workspace& workspace_;

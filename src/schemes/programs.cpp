@@ -76,7 +76,7 @@ Program problem_program(const Case& spec) {
     headers.emplace_back("amr/wishes");
     body += kernel("find_magnitude", "amr::FindMagnitude<Patches, Problem>") +
             kernel("collect_wishes", "amr::CollectWishes<Patches, Problem>") +
-            kernel("seek_shape", "amr::SeekShape<Patches, Problem>");
+            kernel("seek_hidden", "amr::SeekHidden<Patches, Problem>");
   }
   return make_program(spec, headers, body);
 }

@@ -47,15 +47,20 @@ void Regridder::collect_wishes(const void* pool, double time) const {
   queue.launch(collect_wishes_, cells, arguments(pool, time));
 }
 
-void Regridder::seek_shape(int addition) const {
-  // As finely as about this many evaluations allow.
-  constexpr double budget = 1 << 28;
+// A shape is known to be somewhere, and is worth seconds; features are sought in every run.
+void Regridder::seek_shape(int addition) const { seek(addition, 1 << 28); }
+void Regridder::seek_features() const { seek(none, 1 << 24); }
+
+/// As finely as about that many evaluations allow.
+void Regridder::seek(int addition, double evaluations) const {
   const Mesh& mesh = workspace_.mesh();
-  const double samples =
-      std::pow(budget / static_cast<double>(mesh.all_cells()), 1.0 / mesh.domain().dim);
-  workspace_.queue().launch(
-      workspace_.problem().kernel<SeekArguments>("seek_shape"), mesh.cell_count(),
-      {arguments(nullptr, 0), addition, std::max(static_cast<int>(samples), 2)});
+  const auto samples = static_cast<int>(
+      std::pow(evaluations / static_cast<double>(mesh.all_cells()), 1.0 / mesh.domain().dim) +
+      1e-6);
+  if (samples < 4 && addition == none) return;
+  workspace_.queue().launch(workspace_.problem().kernel<SeekArguments>("seek_hidden"),
+                            mesh.cell_count(),
+                            {arguments(nullptr, 0), addition, std::max(samples, 2)});
 }
 
 std::vector<Bits> Regridder::wishes() const {

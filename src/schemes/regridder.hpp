@@ -15,6 +15,8 @@ class Regridder {
   void collect_wishes(const void* pool, double time) const;
   /// Adds the wish for cells that hit the shape of an addition.
   void seek_shape(int addition) const;
+  /// Adds the wish for cells that see what lies between the centres in the initial values.
+  void seek_features() const;
   std::vector<Bits> wishes() const;
 
   /// Fills the patches of the next mesh, and reports their rate to the clock. The workspace must
@@ -22,6 +24,7 @@ class Regridder {
   void transfer(const Adaptation& plan, const void* old_pool, void* new_pool);
 
  private:
+  void seek(int addition, double evaluations) const;
   WishArguments arguments(const void* pool, double time) const;
 
   const Workspace& workspace_;

@@ -98,8 +98,9 @@ std::vector<double> Snapshot::own_rows(Index first, Index count, const CellList&
       [&](Index start, const Samples& samples) {
         for (std::size_t n = 0; n < variables.size(); ++n) {
           const std::span<const double> values = samples.of(variables[n].slot);
-          for (Index i = 0; i < samples.count; ++i)
+          for (Index i = 0; i < samples.count; ++i) {
             rows[(start + i) * row_length + 1 + n] = values[i];
+          }
         }
       });
   return rows;

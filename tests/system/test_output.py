@@ -47,11 +47,13 @@ def read_with_vtk(path):
         reader.UpdateTimeStep(time)
         mesh = reader.GetOutputDataObject(0)
         bounds, values = [], []
+        # Without a box on the finest level, VTK crashes now and then.
+        assert mesh.GetNumberOfBlocks(mesh.GetNumberOfLevels() - 1) > 0
         levels = range(mesh.GetNumberOfLevels())
         for level, block in [(n, i) for n in levels for i in range(mesh.GetNumberOfBlocks(n))]:
             grid = mesh.GetDataSetAsImageData(level, block)
             assert not grid.HasAnyBlankCells()
-            assert grid.GetCellData().GetArray("level").GetRange() == (level, level)
+            assert grid.GetCellData().GetArray("level").GetRange()[1] <= level
             bounds += [grid.GetCell(i).GetBounds() for i in range(grid.GetNumberOfCells())]
             values += list(vtk_to_numpy(grid.GetCellData().GetArray("u")))
         low, high = np.array(bounds)[:, ::2], np.array(bounds)[:, 1::2]
@@ -85,6 +87,10 @@ def test_vtk_reads_an_adaptive_mesh_that_some_ranks_have_none_of(host, dim, volu
         counts[time] = len(values)
         assert sizes[:, :dim].prod(axis=1).sum() == pytest.approx(volume)
         assert len(set(sizes[:, 2].round(9))) == 1 or dim == 3
+        if time == 0:
+            # The boxes that stand for a coarse patch on the empty levels repeat its values.
+            coarse = np.array([1 / 4, 1 / 4, 1 / 8])
+            centres = (np.floor(centres / coarse) + 0.5) * coarse
         assert abs(values - centres[:, :dim] @ [1, 2, 3][:dim] - time).max() < 1e-13
     assert counts[0] < counts[0.25] < counts[0.1]
 

@@ -185,13 +185,27 @@ def test_a_folder_that_cannot_be_written_ends_the_job(host):
     )
 
 
-def test_a_failure_that_the_other_ranks_never_hear_of_ends_the_job():
+def unit_test_on_ranks(name):
     program = ROOT / "build" / "unit_tests"
     if not program.exists():
         pytest.skip("the unit tests are not built")
-    only = ["--gtest_also_run_disabled_tests", "--gtest_filter=*OneRankFailsWhileTheOthersWait"]
-    process = subprocess.run(
-        [*launcher(4), program, *only], capture_output=True, text=True, timeout=60, check=False
-    )
+    command = [
+        *launcher(4),
+        program,
+        "--gtest_also_run_disabled_tests",
+        "--gtest_color=no",
+        f"--gtest_filter=*{name}",
+    ]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+
+
+def test_a_failure_that_the_other_ranks_never_hear_of_ends_the_job():
+    process = unit_test_on_ranks("OneRankFailsWhileTheOthersWait")
     assert process.returncode == 1
     assert "error: rank 2: out of the blue" in process.stderr
+
+
+def test_the_calling_program_may_own_mpi():
+    process = unit_test_on_ranks("TheCallerStartsAndEndsMpi")
+    assert process.returncode == 0, process.stderr
+    assert process.stdout.count("[  PASSED  ] 1 test") == 4

@@ -109,6 +109,22 @@ def test_a_bump_is_nearly_as_exact_as_on_the_finest_mesh(solve):
         assert error < 1.3 * uniform.summary["errors"]["u"][norm]
 
 
+@pytest.mark.parametrize("cells", [(32, 32), (16, 16, 16)])
+def test_a_sharp_ball_crosses_level_jumps_with_no_new_extremum(solve, cells):
+    ball = " + ".join(f"({axis} - 0.3)^2" for axis in AXES[: len(cells)])
+    case = blob() | {
+        "equation": {"name": "advection", "velocity": [1, 0, 0][: len(cells)]},
+        "domain": box(*cells, patch=4),
+        "initial": {"u": f"{ball} < 0.05 ? 1 - ({ball})^2 / 0.05^2 : 0"},
+        "refinement": {"levels": 1, "region": "x > 0.51 && y < 0.37"},
+        "scheme": {"order": 1},
+        "output": {"every": 0.05},
+    }
+    run = solve(case)
+    for frame in range(len(run.times())):
+        assert -1e-15 < run.field("u", frame).min() <= run.field("u", frame).max() < 1 + 1e-15
+
+
 def assert_conserved(run):
     totals = run.summary["totals"]
     scale = max(totals["density"]["initial"], totals["energy"]["initial"])
@@ -258,6 +274,20 @@ def test_the_initial_mesh_resolves_the_initial_condition_itself(solve):
     adaptive, uniform = solve(case, *settings), solve(without_refinement(case, 8), *settings)
     assert adaptive.summary["cells"] < 0.1 * uniform.summary["cells"]
     assert np.array_equal(adaptive.field("energy"), uniform.field("energy"))
+
+
+def test_the_initial_mesh_finds_what_lies_between_the_coarsest_centres(solve):
+    initial = {"pressure": "hypot(x - 0.26, y - 0.13) < 0.02 ? 1000 : 1", "add": []}
+    case = changed(adaptive_blast(16, 16, levels=4), initial=initial, time={"steps": 0})
+    assert np.array_equal(
+        solve(case).field("pressure"), solve(without_refinement(case, 16)).field("pressure")
+    )
+    assert solve(case, "refinement.levels=0").summary["extrema"]["pressure"]["max"] < 2
+
+
+def test_a_run_that_never_refines_says_so(host):
+    assert "no patch was ever refined" in host(blob(), "constants.height=0").stderr
+    assert host(blob()).stderr == ""
 
 
 def test_the_indicator_is_free_of_scale(solve):

@@ -12,7 +12,7 @@ import h5py
 import numpy as np
 import pytest
 
-from cases import adaptive_blast, blob, sod
+from cases import adaptive_blast, blob, scalar, sod
 from harness import PROGRAM, ROOT, Run, changed, toml_text
 
 PROBES = [{"name": "a", "at": [0.5, 0.5]}, {"name": "b", "at": [0.1, 0.3]}]
@@ -30,6 +30,10 @@ def from_step(run, step):
 
 def checkpoint_steps(run):
     return sorted(int(path.stem.split("_")[1]) for path in run.folder.glob("checkpoint_*.h5"))
+
+
+def file_size_limit(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def assert_same_series(one, other):
@@ -121,6 +125,44 @@ def test_latest_is_the_checkpoint_that_the_run_wrote_last(host):
     assert "step 15\n" in host(case, into=run.folder, options=LATEST).stdout
 
 
+def test_a_checkpoint_that_fails_does_not_make_an_abandoned_one_the_latest(host):
+    case = gauged(checkpoint={"every_steps": 10})
+    run = host(case)
+    with open(run.folder / "checkpoint_20.h5", "rb") as abandoned:
+        limit = file_size_limit(len(abandoned.read()) // 2)
+    quiet = ["output.fields=false", "output.images=[]"]
+    host(case, *quiet, into=run.folder, options=from_step(run, 10), preexec_fn=limit, status=1)
+    assert host(case, into=run.folder, options=LATEST).stdout.splitlines()[0].endswith("step 10")
+
+
+def test_a_branch_that_a_restart_has_left_stays_but_is_not_spliced_into_the_series(host):
+    case = gauged(checkpoint={"every_steps": 10})
+    run = host(case)
+    outcome = run.outcome()
+    settings = ["equation.gamma=1.2", "time.steps=15", "checkpoint.keep=1"]
+    host(case, *settings, into=run.folder, options=from_step(run, 10))
+    assert checkpoint_steps(run) == [15, 20, 30, 40]
+    refused = host(case, into=run.folder, options=[*from_step(run, 30), "--overwrite"], status=2)
+    assert "has gone back to step 10" in refused.stderr
+    assert host(case, options=from_step(run, 30)).outcome() == outcome
+
+
+def test_an_edit_of_the_equations_header_is_named(host):
+    header = (ROOT / "equations" / "advection.hpp").read_text()
+    case = scalar() | {"equation": {"file": "mine.hpp", "velocity": [1]}, "checkpoint": {}}
+    (host.folder / "mine.hpp").write_text(header)
+    run = host(case)
+    assert host(case, into=run.folder, options=LATEST).stderr == ""
+    (host.folder / "mine.hpp").write_text(header + "// edited\n")
+    assert "the text of equation.file was" in host(case, into=run.folder, options=LATEST).stderr
+
+
+def test_a_calm_run_that_is_extended_takes_the_steps_of_its_new_end(host):
+    case = changed(scalar("0", "0.001", 0, source=["cos(t)"]), time={"end": 10}, checkpoint={})
+    run = host(case, "time.end=0.1")
+    assert host(case, into=run.folder, options=LATEST).summary["steps"] <= 100 + 100
+
+
 def test_a_later_end_continues_a_finished_run(solve):
     case = changed(
         sod(), output={"every": 0.1, "probe": [{"name": "p", "at": [0.6]}]}, checkpoint={}
@@ -153,7 +195,10 @@ def test_checkpoints_follow_simulated_time_and_only_the_latest_are_kept(host):
         ({"domain": {"upper": [1, 2]}}, ["domain.upper is [1, 2]", "has [1, 1]"]),
         ({"domain": {"cells": [64, 32]}}, ["domain.cells is [64, 32]", "has [32, 32]"]),
         ({"domain": {"patch": 16}}, ["domain.patch is 16", "has 8"]),
-        ({"boundary": {"all": "periodic"}}, ["periodic is [true, true]", "has [false, false]"]),
+        (
+            {"boundary": {"all": "periodic"}},
+            ["periodic axes is [true, true]", "has [false, false]"],
+        ),
         ({"compute": {"precision": "f32"}}, ["precision is f32", "has f64"]),
         ({"refinement": {"levels": 1}}, ["refinement.levels is 1", "has 2"]),
         ({"time": {"steps": 10}}, ["time.steps is 10", "has 40"]),
@@ -198,7 +243,8 @@ def test_any_other_change_holds_from_the_restart_on_and_is_named(host):
         "levels was 2",
     ):
         assert change in run.stderr
-    assert [run.field("level", frame).max() for frame in (0, -1)] == [2, 3]
+    assert "kept as earlier_fields_1.vtkhdf" in run.stderr
+    assert run.field("level").max() == 3
     assert run.drift("energy") < 1e-12
 
 
@@ -233,7 +279,9 @@ def test_the_wall_time_stops_a_run_with_a_checkpoint(solve, ranks):
     assert_resumes(solve, run.folder)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT], ids=["TERM", "INT"])
+@pytest.mark.parametrize(
+    "number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP], ids=lambda number: number.name
+)
 def test_a_signal_stops_a_run_with_a_checkpoint(solve, number):
     with solve.start(endless(), into=solve.folder / "out") as process:
         process.send_signal(number)
@@ -241,16 +289,32 @@ def test_a_signal_stops_a_run_with_a_checkpoint(solve, number):
     assert_resumes(solve, solve.folder / "out", ranks=2)
 
 
+def test_mpirun_passes_sigusr1_on(host):
+    with host.start(endless(), into=host.folder / "out", ranks=2) as process:
+        process.send_signal(signal.SIGUSR1)
+        assert process.wait(60) == 4
+    assert_resumes(host, host.folder / "out")
+
+
+def test_a_signal_during_set_up_leaves_the_earlier_run(host, tmp_path):
+    run = host(sod())
+    compiler = tmp_path / "interrupting"
+    compiler.write_text('#!/bin/sh\ncase "$*" in *-O3*) kill -TERM $PPID;; esac\nexec c++ "$@"\n')
+    compiler.chmod(0o755)
+    env = {"HUGONIOT_CXX": str(compiler), "HUGONIOT_CACHE": str(tmp_path / "cache")}
+    again = host(sod(), into=run.folder, options=["--overwrite"], env=env, status=-signal.SIGTERM)
+    assert again.summary["status"] == "finished"
+
+
 def test_a_signal_to_one_rank_stops_all_at_one_step(solve):
     with solve.start(endless(), into=solve.folder / "out", ranks=3) as process:
-        ranks = [
-            int(entry)
-            for entry in os.listdir("/proc")
-            if entry.isdigit() and parent_of(entry) == process.pid
-        ]
-        os.kill(max(ranks), signal.SIGTERM)
+        os.kill(max(ranks_of(process)), signal.SIGTERM)
         assert process.wait(60) == 4
     assert_resumes(solve, solve.folder / "out")
+
+
+def ranks_of(launcher):
+    return [int(n) for n in os.listdir("/proc") if n.isdigit() and parent_of(n) == launcher.pid]
 
 
 def parent_of(process):
@@ -261,25 +325,30 @@ def parent_of(process):
         return None
 
 
-def test_a_run_that_is_killed_at_any_moment_resumes_from_its_last_checkpoint(solve):
+@pytest.mark.parametrize(("ranks", "kills"), [(1, 12), (2, 4)])
+def test_a_run_that_is_killed_at_any_moment_resumes_from_its_last_checkpoint(solve, ranks, kills):
     # Most of its time goes to writing, so the kills fall into checkpoints, frames and rows.
     case = gauged(
         output={"every": 0.004, "images": []},
         checkpoint={"every_steps": 2, "keep": 2},
         time={"steps": 10**8},
     )
-    folder = solve(case, "time.steps=2").folder
+    first = solve(case, "time.steps=2")
+    folder, first_end = first.folder, first.summary["time"]
     delays = random.Random(3)
-    for _ in range(12):
-        with solve.start(case, into=folder, options=LATEST) as process:
+    for _ in range(kills):
+        with solve.start(case, into=folder, options=LATEST, ranks=ranks) as process:
             time.sleep(delays.uniform(0, 0.05))
-            process.kill()
+            for victim in ranks_of(process) or [process.pid]:
+                os.kill(victim, signal.SIGKILL)
     steps = f"time.steps={max(int(path.stem[11:]) for path in folder.glob('checkpoint_*.h5')) + 3}"
     resumed, unbroken = solve(case, steps, into=folder, options=LATEST), solve(case, steps)
     assert resumed.outcome() == unbroken.outcome()
     assert resumed.text("probe_a.csv") == unbroken.text("probe_a.csv")
     assert np.array_equal(resumed.field("energy"), unbroken.field("energy"))
-    assert resumed.times()[-3:] == unbroken.times()[-len(resumed.times()) :][-3:]
+    # Only a kill within HDF5's own update of its metadata may cost the earlier frames.
+    if not (folder / "earlier_fields_1.vtkhdf").exists():
+        assert resumed.times() == sorted({first_end, *unbroken.times()})
 
 
 def test_series_that_a_crash_has_damaged_do_not_stop_a_restart(host):
@@ -287,7 +356,7 @@ def test_series_that_a_crash_has_damaged_do_not_stop_a_restart(host):
     for name in ("fields.vtkhdf", "probe_a.csv"):
         os.truncate(run.folder / name, 1000)
     run = host(gauged(), "time.steps=50", into=run.folder, options=LATEST)
-    assert "kept as fields.vtkhdf.old" in run.stderr
+    assert "kept as earlier_fields_1.vtkhdf" in run.stderr
     assert "probe_a.csv does not reach" in run.stderr
     assert np.array_equal(run.table("probe_a")["t"][-11:], run.table("probe_b")["t"][-11:])
     assert run.times()[-1] == run.summary["time"]
@@ -360,15 +429,20 @@ def test_a_checkpoint_of_a_later_format_is_refused(host):
 def test_a_checkpoint_that_cannot_be_written_leaves_the_one_before(host):
     case = gauged(checkpoint={}, output={"fields": False, "images": []})
     run = host(case, "time.steps=20")
-    limit = (run.folder / "checkpoint_20.h5").stat().st_size // 2
-
-    def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-
-    failed = host(case, into=run.folder, options=LATEST, preexec_fn=limit_files, status=1)
+    limit = file_size_limit((run.folder / "checkpoint_20.h5").stat().st_size // 2)
+    failed = host(case, into=run.folder, options=LATEST, preexec_fn=limit, status=1)
     assert "checkpoint_40.h5: File too large" in failed.stderr
     assert [path.name for path in run.folder.glob("checkpoint*")] == ["checkpoint_20.h5"]
     assert host(case, into=run.folder, options=LATEST).outcome() == host(case).outcome()
+
+
+def test_a_checkpoint_that_several_ranks_cannot_write_ends_them_all_with_a_summary(host):
+    # MPI's own files in shared memory must still fit.
+    case = changed(adaptive_blast(1024, 1024), refinement={"levels": 0}, time={"steps": 1})
+    case = changed(case, checkpoint={}, output={"fields": False})
+    run = host(case, ranks=2, preexec_fn=file_size_limit(20 << 20), status=1)
+    assert "checkpoint_1.h5: rank 0: File too large" in run.summary["message"]
+    assert not list(run.folder.glob("checkpoint*"))
 
 
 @pytest.mark.parametrize(

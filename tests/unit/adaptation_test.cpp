@@ -6,9 +6,11 @@
 #include <random>
 #include <set>
 
+#include "device/host/host.hpp"
 #include "emulated_groups.hpp"
 #include "kernels/amr/jump.hpp"
 #include "kernels/amr/transfer.hpp"
+#include "schemes/device_tables.hpp"
 
 namespace hugoniot {
 namespace {
@@ -52,16 +54,17 @@ bool touches(const Domain& domain, const Leaf& leaf, const Leaf& other, int dire
     if (domain.periodic[axis]) first = (first + all) % all;
     const int other_size = 1 << (domain.levels - other.level);
     const int other_first = other.position[axis] * other_size;
-    if (first + (step == 0 ? size : 1) <= other_first || other_first + other_size <= first)
+    if (first + (step == 0 ? size : 1) <= other_first || other_first + other_size <= first) {
       return false;
+    }
   }
   return true;
 }
 
 void check_neighbours(const Mesh& mesh, int number) {
   const Neighbourhood& leaves = mesh.leaves();
-  const int first = mesh.domain().dim == 3 ? 0 : wish::directions / 3;
-  for (int direction = first; direction < wish::directions - first; ++direction) {
+  const int first = mesh.domain().dim == 3 ? 0 : directions / 3;
+  for (int direction = first; direction < directions - first; ++direction) {
     std::vector<int> expected;
     for (int other = 0; other < leaves.size(); ++other) {
       if (!touches(mesh.domain(), leaves.leaf(number), leaves.leaf(other), direction)) continue;
@@ -104,19 +107,36 @@ struct Ramp {
   static void for_ghosts(const Mesh& mesh, const Patch& patch, int side, const auto& visit) {
     for (int number = 0; number < mesh.slab_shape().cells(); ++number) {
       const Coordinates cell = mesh.slab_shape().cell(side, number);
-      visit(Cells::locate(patch, cell), at(mesh, patch, cell));
+      visit(cell, Cells::locate(patch, cell), at(mesh, patch, cell));
     }
   }
 
-  void fill_slabs(const Mesh& mesh) {
-    for (const BoundarySlab& slab : mesh.slabs()) {
-      for_ghosts(mesh, mesh.patches()[slab.patch], slab.side,
-                 [&](Index ghost, double value) { pool[ghost] = value; });
+  /// Where a jump meets the boundary, the last coarse cell has no slope along the side.
+  static bool is_flattened(const Mesh& mesh, const Patch& patch, int side,
+                           const Coordinates& cell) {
+    for (int axis = 0; axis < Dim; ++axis) {
+      const int coarse = (patch.first_cell[axis] + cell[axis]) / 2;
+      const int last = (mesh.domain().cells[axis] << patch.level) / 2 - 1;
+      if (axis != side / 2 && (coarse == 0 || coarse == last)) return true;
     }
+    return false;
+  }
+
+  void fill_slabs(const Mesh& mesh) {
     const std::vector<Jump>& jumps = mesh.tables().jumps;
     const JumpArguments arguments{{&clock, pool.data(), false, 2}, {}, jumps.data()};
     for (Index item = 0; item < std::ssize(jumps) * (Cells::face_cells >> (Dim - 1)); ++item) {
       amr::FillJump<Cells>::apply(arguments, item);
+    }
+    for (const Jump& jump : jumps) {
+      const Patch& fine = mesh.patches()[jump.fine.start / Cells::cells];
+      for_ghosts(mesh, fine, jump.side, [&](const Coordinates& cell, Index ghost, double value) {
+        if (is_flattened(mesh, fine, jump.side, cell)) pool[ghost] = value;
+      });
+    }
+    for (const BoundarySlab& slab : mesh.slabs()) {
+      for_ghosts(mesh, mesh.patches()[slab.patch], slab.side,
+                 [&](const Coordinates&, Index ghost, double value) { pool[ghost] = value; });
     }
   }
 
@@ -137,8 +157,9 @@ struct Ramp {
         ASSERT_EQ(pool[patch.start + cell], at(mesh, patch, Cells::coordinates(cell)));
       }
       for (int side = 0; side < 2 * Dim; ++side) {
-        for_ghosts(mesh, patch, side,
-                   [&](Index ghost, double value) { ASSERT_EQ(pool[ghost], value); });
+        for_ghosts(mesh, patch, side, [&](const Coordinates&, Index ghost, double value) {
+          ASSERT_EQ(pool[ghost], value);
+        });
       }
     }
   }
@@ -165,6 +186,31 @@ struct Ramp {
   std::vector<double> pool;
   std::set<int> changes;
 };
+
+TEST(Skeleton, IsThePatchesThatOtherRanksReadAndIsSweptFirst) {
+  Domain domain;
+  domain.dim = 2;
+  domain.patch = edge;
+  domain.cells = {4 * edge, 4 * edge, 1};
+  // The lower half is this rank's, and the row above it holds its ghosts.
+  std::vector<Leaf> own = Forest::uniform(domain)->leaves();
+  std::vector<GhostLeaf> ghosts;
+  for (const Leaf& leaf : own) {
+    if (leaf.position[1] == 2) ghosts.push_back({leaf, 1});
+  }
+  own.resize(8);
+  const Tables tables = lay_out(domain, {1, 2}, Neighbourhood(domain, own, ghosts));
+  const std::unique_ptr<Device> device = host::open_device({.threads = 1});
+  DeviceTables on_device(*device, 2);
+  on_device.upload(*device->make_queue(), tables, true);
+  ASSERT_EQ(on_device.skeleton_size, 4);
+  ASSERT_EQ(on_device.enclave_size, 4);
+  for (int row = 0; row < 8; ++row) {
+    EXPECT_EQ(on_device.skeleton[row].first_cell[1], row < 4 ? edge : 0);
+  }
+  on_device.upload(*device->make_queue(), tables, false);
+  EXPECT_EQ(on_device.enclave_size, 0);
+}
 
 TEST(Adaptation, TransfersAndGhostCellsKeepALinearFunctionExactly) {
   std::mt19937 random(12);

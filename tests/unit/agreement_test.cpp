@@ -13,6 +13,13 @@ TEST(Agreement, ALoneRankKeepsItsOwnException) {
   EXPECT_THROW(guarded(fails), std::out_of_range);
 }
 
+// Like a program that owns MPI; tests/system/test_ranks.py starts it under mpirun.
+TEST(Agreement, DISABLED_TheCallerStartsAndEndsMpi) {
+  MPI_Init(nullptr, nullptr);
+  guarded([] { EXPECT_TRUE(any(rank() == 1)); });
+  MPI_Finalize();
+}
+
 // It ends the job, so tests/system/test_ranks.py starts it under mpirun and judges the outcome.
 TEST(Agreement, DISABLED_OneRankFailsWhileTheOthersWait) {
   guarded([] {

@@ -55,8 +55,20 @@ struct Jump {
     Index beyond;
   };
 
+  /// The patch next to the coarse one along the side, at the end that the fine patch shares. The
+  /// slopes of the coarse patch's last cells need it.
+  struct Flank {
+    enum class Kind : unsigned char { absent, coarse, fine };
+
+    /// Like a `beyond` of the coarse patch; for a fine flank, of twice the coordinates.
+    Index beyond;
+    Kind kind;
+  };
+
   Party fine;
   Party coarse;
+  /// For each axis along the side.
+  Flank flanks[3];
   /// Fine cell f lies in the coarse patch's cell `shift + f / 2`.
   Coordinates shift;
   /// Of the fine patch.
@@ -122,12 +134,18 @@ struct Grid {
   }
 };
 
-/// What a patch's cells ask of the next mesh. Bit x + 3 y + 9 z asks for one level more than the
-/// patch has, in the direction (x - 1, y - 1, z - 1).
+/// Direction x + 3 y + 9 z leads to the neighbour at (x - 1, y - 1, z - 1).
+inline constexpr int directions = 27;
+inline constexpr int no_direction = directions / 2;
+constexpr int direction_stride(int axis) { return axis == 0 ? 1 : axis == 1 ? 3 : 9; }
+/// What leaving through a side adds to a direction.
+constexpr int turn_towards(int side) { return outwards(side) * direction_stride(side / 2); }
+
+/// What a patch's cells ask of the next mesh. The bit of a direction asks for one level more than
+/// the patch has, there.
 namespace wish {
 
-inline constexpr int directions = 27;
-inline constexpr Bits refine = Bits{1} << (directions / 2);
+inline constexpr Bits refine = Bits{1} << no_direction;
 inline constexpr Bits keep = Bits{1} << directions;
 
 }  // namespace wish

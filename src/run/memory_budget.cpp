@@ -1,55 +1,45 @@
-#include "run/resources.hpp"
+#include "run/memory_budget.hpp"
 
 #include <limits>
 
-#include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "base/system.hpp"
-#include "device/registry.hpp"
 #include "schemes/finite_volume.hpp"
 
 namespace hugoniot {
 namespace {
 
-/// Of p4est and the tables on the host, in the worst case of a tree for each patch.
-constexpr double host_bytes_per_patch = 800;
+/// Of p4est and the tables on the host. Every rank has all the trees, and a regrid has them twice.
+constexpr double host_bytes_per_patch = 450;
+constexpr double host_bytes_per_tree = 350;
+
+double tree_count(const Domain& domain) {
+  const auto [x, y, z] = Forest::trees_along_axes(domain);
+  return 1.0 * x * y * z;
+}
 
 /// The least that any of the team finds free, shared out among them.
 double share_of(double available, const mpi::Team& team) {
   return mpi::reduced(available, MPI_MIN, team.handle()) / team.size();
 }
 
-void check_patch_count(const Case& spec, double patches) {
-  // p4est counts the faces of a rank's leaves in 32 bits.
-  constexpr int most_patches = std::numeric_limits<int>::max() / 8;
-  if (patches <= most_patches) return;
-  fail<InputError>("{}: {:.3g} patches on a rank are over the limit of {}; use larger ones",
-                   spec.domain.cells_origin, patches, most_patches);
+void check_counts(const Domain& domain, double own_patches) {
+  // p4est counts the faces of a rank's leaves, and of all trees, in 32 bits.
+  constexpr int most = std::numeric_limits<int>::max() / 8;
+  if (own_patches > most) {
+    fail<InputError>("{}: {:.3g} patches on a rank are over the limit of {}; use larger ones",
+                     domain.cells_origin, own_patches, most);
+  }
+  if (tree_count(domain) > most) {
+    fail<InputError>(
+        "{}: {:.3g} trees are over the limit of {}; make the patches along each axis a multiple of "
+        "2, 4 or 8",
+        domain.cells_origin, tree_count(domain), most);
+  }
 }
 
 }  // namespace
-
-std::unique_ptr<Device> open_device_for(const Case& spec) {
-  const mpi::Team node = mpi::Team::on_node();
-  const Placement placement{spec.compute.threads, node.split(allowed_cores()).size(), node.rank()};
-  std::unique_ptr<Device> device;
-  mpi::together([&] {
-    try {
-      device = open_device(spec.compute.device, placement);
-    } catch (const DeviceUnavailable& reason) {
-      fail<InputError>("{}: '{}' is unavailable: {}; 'hugoniot devices' lists what there is",
-                       spec.compute.device_origin, spec.compute.device, reason.what());
-    }
-  });
-  const std::string of_root = mpi::broadcast(device->back_end());
-  mpi::together([&] {
-    if (device->back_end() == of_root) return;
-    fail<InputError>("{}: this rank finds '{}', but rank 0 finds '{}'; name one that all have",
-                     spec.compute.device_origin, device->back_end(), of_root);
-  });
-  return device;
-}
 
 MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
     : spec_(spec), device_is_host_(device.shares_host_memory()) {
@@ -67,7 +57,7 @@ MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
   const double ranks = mpi::size();
   require({all.patches / ranks, all.blocks / ranks, all.table_bytes / ranks},
           spec.domain.cells_origin + ": the case");
-  check_patch_count(spec, all.patches / ranks);
+  check_counts(spec.domain, all.patches / ranks);
 }
 
 double MemoryBudget::device_bytes(const MeshSize& size) const {
@@ -91,8 +81,10 @@ std::string MemoryBudget::own_shortage(const MeshSize& size) const {
   for (const Limit& limit : on_device_) {
     if (on_device > limit.bytes) return in_words(on_device, limit);
   }
-  const double on_host =
-      size.patches * host_bytes_per_patch + (device_is_host_ ? on_device : size.message_bytes);
+  const double of_trees =
+      tree_count(spec_.domain) * host_bytes_per_tree * (spec_.refinement ? 2 : 1);
+  const double on_host = of_trees + size.patches * host_bytes_per_patch +
+                         (device_is_host_ ? on_device : size.message_bytes);
   return on_host > on_host_.bytes ? in_words(on_host, on_host_) : "";
 }
 

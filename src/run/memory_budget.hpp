@@ -1,13 +1,9 @@
-// What a run needs of the machine, found before it is allocated.
 #pragma once
 
 #include "device/device.hpp"
 #include "mesh/mesh.hpp"
 
 namespace hugoniot {
-
-/// This rank's share of its node. Collective; throws InputError if the device is absent.
-std::unique_ptr<Device> open_device_for(const Case& spec);
 
 /// The memory that a rank may take: its equal part of what was free at the start.
 class MemoryBudget {

@@ -1,4 +1,4 @@
-#include "io/tables.hpp"
+#include "io/csv_files.hpp"
 
 #include <fmt/format.h>
 

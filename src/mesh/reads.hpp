@@ -1,0 +1,44 @@
+// Which sides of which patches a rank reads from other ranks, and they from it.
+#pragma once
+
+#include <algorithm>
+
+#include "mesh/neighbourhood.hpp"
+
+namespace hugoniot {
+
+/// Some outer layers of a patch, that one rank has and another needs.
+struct Read {
+  /// The other rank.
+  int rank;
+  int patch;
+  int side;
+  int layers_per_ghost_layer;
+  int fewest_layers;
+
+  int layers(int ghost_width) const {
+    return std::max(layers_per_ghost_layer * ghost_width, fewest_layers);
+  }
+};
+
+/// Each list is in the order of the ranks, the curve and the sides, so both ends of a message agree
+/// on its contents without a word.
+struct Reads {
+  std::vector<Read> by_others;
+  std::vector<Read> from_others;
+};
+
+Reads find_reads(const Neighbourhood& leaves, int dim);
+
+/// See `Jump::Flank`.
+struct FlankPlace {
+  /// `none` at the domain's boundary.
+  int leaf;
+  /// Of the coarse patch; the flank lies beyond it.
+  int side;
+};
+
+/// For a fine leaf with a coarser one beyond its side, and another axis than the side's.
+FlankPlace flank_of(const Neighbourhood& leaves, int fine, int side, int axis);
+
+}  // namespace hugoniot
