@@ -91,6 +91,12 @@ def test_a_blocking_exchange_gives_the_same_bits(solve):
     assert solve(case, "compute.overlap=false", ranks=2).outcome() == solve(case, ranks=2).outcome()
 
 
+def test_only_a_gpus_messages_are_ever_staged(solve):
+    run = solve(blast(32, 32), ranks=2, env={"HUGONIOT_GPU_AWARE_MPI": "0"})
+    assert run.summary["messages"]["staged"] == (solve.device == "cuda")
+    assert run.outcome() == solve(blast(32, 32)).outcome()
+
+
 def test_a_rank_sends_one_message_to_each_neighbour_in_each_stage(host):
     run = host(changed(blast(32, 32), time={"steps": 10}), ranks=4)
     # A quadrant has two neighbours, with 16 cells of 4 unknowns at each; the stages send 2 and 1 layers.
