@@ -18,10 +18,10 @@ GPU_COUNTS = [8, 64, 512, 4096]
 class Machine:
     # Measured on one H100.
     uniform_updates_per_second: float = 8.1e9
-    adaptive_updates_per_second: float = 5.3e9
+    adaptive_updates_per_second: float = 5.1e9
     pinned_bytes_per_second: float = 41e9
     fixed_seconds_per_step: float = 0.2e-3
-    adaptive_bytes_per_step: float = 19.6e6
+    adaptive_bytes_per_step: float = 20e6
     adaptive_patches: float = 870
     # Assumed: a port of 200 Gbit/s for each GPU.
     network_bytes_per_second: float = 25e9

@@ -99,7 +99,7 @@ def test_only_a_gpus_messages_are_ever_staged(solve):
 
 def test_a_rank_sends_one_message_to_each_neighbour_in_each_stage(host):
     run = host(changed(blast(32, 32), time={"steps": 10}), ranks=4)
-    # A quadrant has two neighbours, with 16 cells of 4 unknowns at each; the stages send 2 and 1 layers.
+    # A quadrant has two neighbours, each with 16 cells of 4 unknowns; stages send 2 and 1 layers.
     assert run.summary["messages"]["count"] == 10 * 2 * 2
     assert run.summary["messages"]["bytes"] == 10 * 2 * (2 + 1) * 16 * 4 * 8
 
