@@ -119,7 +119,7 @@ struct Physics {
     if constexpr (HasDerive<Equation>) {
       return cell.q;
     } else {
-      return cell;
+      return cell;  // NOLINT(bugprone-return-const-ref-from-parameter): as `cell.q` does
     }
   }
 

@@ -61,9 +61,12 @@ class Profile {
     const auto along = [&](int axis) {
       return Real(2 * child_bit(number, axis) - 1) * offsets_[axis];
     };
-    State offset = along(0) + along(1);
-    if constexpr (Physics::dim > 2) offset = offset + along(2);
-    return mean_ + offset;
+    const State in_plane = along(0) + along(1);
+    if constexpr (Physics::dim > 2) {
+      return mean_ + (in_plane + along(2));
+    } else {
+      return mean_ + in_plane;
+    }
   }
 
  private:

@@ -3,6 +3,7 @@
 
 #include "kernels/each_item.hpp"
 #include "kernels/inspect.hpp"
+#include "kernels/physics.hpp"
 
 namespace hugoniot::amr {
 

@@ -45,7 +45,7 @@ Index values_per_patch(const Mesh& mesh) { return mesh.block_bytes() / mesh.sten
 /// through it. Returns their checksum.
 Bits in_pieces(const Mesh& mesh, const std::function<void(Index first, Index count, void*)>& move) {
   const Index patches = std::ssize(mesh.patches());
-  const Index piece = divide_up<Index>(Workspace::staging_bytes, mesh.block_bytes());
+  const auto piece = divide_up<Index>(Workspace::staging_bytes, mesh.block_bytes());
   std::vector<char> buffer(piece * mesh.block_bytes());
   Bits checksum = 0;
   for (Index first = 0; first < patches; first += piece) {

@@ -56,9 +56,10 @@ List read_list(const fs::path& folder) {
     if (!line.empty() && line.find('/') == std::string::npos) all.push_back(line);
   }
   std::set<std::string> seen;
-  for (auto name = all.rbegin(); name != all.rend(); ++name) {
-    if (seen.insert(*name).second && fs::exists(fs::symlink_status(folder / *name))) {
-      list.files.push_back(*name);
+  std::ranges::reverse(all);
+  for (const std::string& name : all) {
+    if (seen.insert(name).second && fs::exists(fs::symlink_status(folder / name))) {
+      list.files.push_back(name);
     }
   }
   std::ranges::reverse(list.files);
@@ -102,15 +103,16 @@ RunFolder::~RunFolder() {
 }
 
 fs::path RunFolder::latest_checkpoint(const fs::path& folder) {
-  const Names files = read_list(folder).files;
-  const auto last = std::find_if(files.rbegin(), files.rend(), file_names::step_of_checkpoint);
-  if (last == files.rend()) {
+  Names files = read_list(folder).files;
+  std::erase_if(files,
+                [](const std::string& name) { return !file_names::step_of_checkpoint(name); });
+  if (files.empty()) {
     fail<InputError>(
         "--restart latest: no run has left a checkpoint in {}, by the list in {}; name the run's "
         "folder with -o, or leave out --restart to start from the beginning",
         folder.string(), list_name);
   }
-  return folder / *last;
+  return folder / files.back();
 }
 
 void RunFolder::check() const {

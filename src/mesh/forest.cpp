@@ -87,10 +87,9 @@ class ForestOf : public Forest {
  private:
   void for_quadrants(const auto& visit) const {
     for (int tree = forest_->first_local_tree; tree <= forest_->last_local_tree; ++tree) {
-      for (Quadrant& quadrant :
-           elements<Quadrant>(elements<Tree>(*forest_->trees)[tree].quadrants)) {
-        visit(tree, quadrant);
-      }
+      const sc_array_t& quadrants = elements<Tree>(*forest_->trees)[tree].quadrants;
+      std::ranges::for_each(elements<Quadrant>(quadrants),
+                            [&](Quadrant& each) { visit(tree, each); });
     }
   }
 

@@ -1,5 +1,4 @@
 #include <dlfcn.h>
-#include <omp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -113,7 +112,9 @@ class ThreadQueue : public Queue {
 
 int threads_for(const Placement& placement) {
   if (placement.threads > 0) return placement.threads;
-  const int threads = std::min(omp_get_max_threads(), omp_get_thread_limit());
+  int threads = 0;
+#pragma omp parallel reduction(+ : threads)
+  ++threads;
   if (environment("OMP_NUM_THREADS")) return threads;
   return std::max(threads / placement.ranks_on_same_cores, 1);
 }
