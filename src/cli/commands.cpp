@@ -5,6 +5,7 @@
 #include <hugoniot/simulation.hpp>
 #include <utility>
 
+#include "base/agreement.hpp"
 #include "base/embedded.hpp"
 #include "base/error.hpp"
 #include "base/mpi.hpp"
@@ -35,7 +36,8 @@ Result run_with_progress(const Arguments& arguments) {
   bool begun = false;
   const auto on_progress = [&](const Progress& progress) {
     // During set-up, a signal ends the program at once, before it replaces an earlier run.
-    if (!std::exchange(begun, true)) catch_stop_signals();
+    // Together, so that every rank is ready by the first line of progress.
+    if (!std::exchange(begun, true)) mpi::together(catch_stop_signals);
     if (mpi::is_root()) line.show(progress);
   };
   return simulation.run({.output = arguments.output,
