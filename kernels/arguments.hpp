@@ -8,23 +8,26 @@ namespace hugoniot {
 
 inline constexpr int max_unknowns = 64;
 inline constexpr int max_parameter_values = 64;
+/// A coarsest cell has at most 2 to this power of the finest in it, if its fields vary.
+inline constexpr int max_field_sample_bits = 20;
 
 /// The equation's parameters, in the order of their declaration.
 struct Parameters {
   double values[max_parameter_values];
+  /// The case's constants, and then its series and rasters; see `kernels/lookup.hpp`.
+  const double* constants = nullptr;
 };
 
 struct Context {
   /// The patches to work on: any selection of the table's rows.
   const Patch* patches;
   Clock* clock;
-  /// The case's constants.
-  const double* constants;
   Grid grid;
   Parameters parameters;
 };
 
-/// One stage: output = base + length * step * (the right-hand side of input).
+/// One stage: output = base + length * step * (the right-hand side of input). At order 5 it also
+/// gains length * (input - base).
 struct StageArguments {
   Context context;
   const void* base;
@@ -36,6 +39,39 @@ struct StageArguments {
   /// The planes along z to update in each patch; 0 and 1 below three dimensions.
   int first_plane;
   int end_plane;
+  /// Whether the output's rate goes into the clock's findings.
+  bool checks = true;
+};
+
+struct DiffusionArguments {
+  StageArguments stage;
+  /// For each patch in the pool.
+  const Diagonals* diagonals;
+  const Jump* jumps;
+};
+
+/// A point source's share of a cell, over the cell's volume.
+struct Deposit {
+  Index position;
+  int level;
+  int source;
+  double density;
+};
+
+struct PointSourceArguments {
+  StageArguments stage;
+  /// In the order of their positions.
+  const Deposit* deposits;
+  Index count;
+  /// For each source, one for each unknown.
+  const double* amplitudes;
+};
+
+struct MaximaArguments {
+  Context context;
+  /// Null at the start.
+  const void* before;
+  void* state;
 };
 
 struct RepairArguments {
@@ -57,11 +93,15 @@ struct SurveyArguments {
   double bad_rate;
   /// Where to mark bad cells, or null.
   unsigned char* marks;
+  /// Whether it is part of a step, and so does nothing once the clock has halted.
+  bool queued = false;
 };
 
 struct BoundaryArguments {
   Context context;
   const BoundarySlab* slabs;
+  const BoundaryStrip* strips;
+  const Diagonals* diagonals;
   void* state;
   /// Of the state, as a fraction of the step.
   double time;
@@ -96,6 +136,8 @@ struct TransferArguments {
   const void* old_pool;
   void* new_pool;
   void* outgoing;
+  /// Whether that counts for more than the balance of a cell that is partly empty.
+  bool must_conserve;
 };
 
 struct WishArguments {
@@ -108,17 +150,26 @@ struct WishArguments {
   double* magnitude;
   /// How many cells around a rough one are refined with it.
   int buffer;
-  int finest_level;
+  /// Whether the edges of empty regions stay on the finest level.
+  bool follows_edges;
   /// One for each patch, which gains bits.
   Bits* wishes;
 };
 
 struct SeekArguments {
+  enum class Sought : unsigned char { shape, features, edges };
+
   WishArguments wish;
-  /// Whose shape is sought; `none` for the features of the initial values.
+  Sought sought;
+  /// Whose shape it is.
   int addition;
   /// The most along each axis of a cell.
   int samples;
+};
+
+struct StateArguments {
+  Context context;
+  void* state;
 };
 
 struct InitialArguments {
@@ -169,7 +220,7 @@ struct TallyArguments {
   const void* state;
   double time;
   bool with_errors;
-  /// For each patch, the unknowns and then the primitives.
+  /// For each patch, the variables: unknowns, primitives, fields and maxima.
   Tally* tallies;
 };
 
@@ -179,7 +230,7 @@ struct SampleArguments {
   /// Positions in the pool. One that is `none` gives zeros.
   const Index* cells;
   Index count;
-  /// `count` values for each unknown and then for each primitive.
+  /// `count` values for each variable.
   double* values;
 };
 

@@ -1,83 +1,170 @@
-// Fills the ghost slabs at the domain's boundary. An item is one ghost cell.
+// Fills the ghost cells at the domain's boundary.
 #pragma once
 
+#include "kernels/averages.hpp"
 #include "kernels/each_item.hpp"
-#include "kernels/layout.hpp"
-#include "kernels/problem.hpp"
+#include "kernels/physics.hpp"
 
 namespace hugoniot {
 
+/// A cell beyond a side. It has the fields of the cell that it is made from.
+template <class Layout, class Problem>
+struct GhostCell {
+  using Physics = typename Layout::Physics;
+  using Real = typename Layout::Real;
+  using State = typename Layout::State;
+
+  const BoundaryArguments& arguments;
+  const Patch& patch;
+  int side;
+  Coordinates at;
+
+  const Context& context() const { return arguments.context; }
+
+  Coordinates source(BoundaryKind::From from) const {
+    Coordinates inside = at;
+    for (int axis = 0; axis < Layout::dim; ++axis) {
+      if (axis != side / 2) continue;
+      const int last = side % 2 == 0 ? 0 : Layout::edge - 1;
+      inside[axis] = from == BoundaryKind::mirrored ? 2 * last + outwards(side) - at[axis] : last;
+    }
+    return inside;
+  }
+
+  State inside(BoundaryKind::From from) const {
+    return Layout::view(arguments.state).load(Layout::locate(patch, source(from)));
+  }
+
+  /// A strip may lie across a periodic end of the domain.
+  Box box(const Coordinates& cell) const {
+    Box result = Box::of(patch, cell);
+    for (int axis = 0; axis < Layout::dim; ++axis) {
+      const int cells = context().grid.cells[axis] << patch.level;
+      if (axis == side / 2) continue;
+      if (result.cell[axis] < 0) result.cell[axis] += cells;
+      if (result.cell[axis] >= cells) result.cell[axis] -= cells;
+    }
+    return result;
+  }
+
+  auto condition(double time, const Point<3>& shift = {}) const {
+    const auto fields = rounded<double>(inside(BoundaryKind::nearest));
+    Place place = box(at).place(context(), Layout::dim, time, shift);
+    place.cell = fields.values;
+    return Problem::boundary(side, place);
+  }
+
+  struct Found {
+    State q;
+    /// Whether the case has a say in it, so that waves may come in.
+    bool is_given;
+  };
+
+  template <int Points>
+  Found at_time(double time) const {
+    const auto rule = condition(time);
+    if (rule.rule == Rule::prescribed) return {prescribed<Points>(rule, time), true};
+    if constexpr (HasBoundaryKinds<typename Physics::Equation>) {
+      if (rule.rule == Rule::own) return of_own_kind(rule);
+    }
+    if (rule.rule == Rule::outflow) return {inside(BoundaryKind::nearest), false};
+    return {Physics(context().parameters).reflect(inside(BoundaryKind::mirrored), side / 2), false};
+  }
+
+  template <int Points>
+  State prescribed(const auto& at_centre, double time) const {
+    const auto fields = rounded<double>(inside(BoundaryKind::nearest));
+    return rounded<Real>(cell_average<Layout::dim, Points>([&](const Point<3>& shift) {
+      const auto there = Points == 1 ? at_centre : condition(time, shift);
+      return state_in_double<Physics>((there.rule == Rule::prescribed ? there : at_centre).prescribed,
+                                      context().parameters, fields);
+    }));
+  }
+
+  Found of_own_kind(const auto& rule) const {
+    const Physics physics(context().parameters);
+    const State from = inside(rule.from);
+    const auto initial = initial_average<Physics, Problem, 1>(
+        context(), box(source(BoundaryKind::nearest)), inside(BoundaryKind::nearest));
+    State q = physics.equation.ghost_state(Ghost<State>{rule.kind, side / 2, Real(outwards(side)),
+                                                        from, rounded<Real>(initial),
+                                                        rounded<Real>(rule.values)});
+    for (int k = Physics::unknowns; k < State::size; ++k) q[k] = from[k];
+    // What a bad cell spoils is not the boundary's fault.
+    return {q, physics.admissible(physics.derive(from))};
+  }
+
+  Found now() const {
+    return at_time<Problem::quadrature>(context().clock->time_at(arguments.time));
+  }
+};
+
+/// An item is a cell of a slab.
 template <class Layout, class Problem, int GhostWidth>
 struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, BoundaryArguments> {
-  using Physics = typename Layout::Physics;
-  using State = typename Layout::State;
+  using Cell = GhostCell<Layout, Problem>;
 
   static void apply(const BoundaryArguments& arguments, Index item) {
     const Context& context = arguments.context;
     if (!context.clock->running()) return;
     constexpr SlabShape slab_shape{Layout::dim, Layout::edge, GhostWidth};
     const BoundarySlab slab = arguments.slabs[item / slab_shape.cells()];
-    const Patch& patch = context.patches[slab.patch];
-    const Coordinates ghost =
-        slab_shape.cell(slab.side, static_cast<int>(item % slab_shape.cells()));
-    const Place place = Place::at(Layout::centre(context.grid, patch, ghost),
-                                  context.clock->time_at(arguments.time), context.constants);
-    const auto condition = Problem::boundary(slab.side, place);
-    const State q = condition.kind == BoundaryKind::prescribed
-                        ? prescribe(arguments, condition.prescribed, item, patch.level)
-                        : continue_interior(arguments, slab, ghost, condition.kind);
-    Layout::view(arguments.state).store(Layout::locate(patch, ghost), q);
-    if (Problem::boundary_varies && arguments.time == 1) {
-      watch_inflow(context, slab.side, place, patch.level);
-    }
+    const Cell ghost{arguments, context.patches[slab.patch], slab.side,
+                     slab_shape.cell(slab.side, static_cast<int>(item % slab_shape.cells()))};
+    const auto found = ghost.now();
+    Layout::view(arguments.state).store(Layout::locate(ghost.patch, ghost.at), found.q);
+    if (found.is_given) report(ghost, found.q, item);
+    if (Problem::boundary_varies && arguments.time == 1) watch_inflow(ghost);
   }
 
-  static double rate_of(const Context& context, const State& q, int level) {
-    return Physics(context.parameters).rate(q, context.grid, level);
+  static double rate_of(const Cell& ghost, const typename Layout::State& q) {
+    const Context& context = ghost.context();
+    return typename Layout::Physics(context.parameters).rate(q, context.grid, ghost.patch.level);
   }
 
   /// Waves that come in bound the step like those inside.
-  static State prescribe(const BoundaryArguments& arguments, const Given<State::size>& given,
-                         Index item, int level) {
-    const Context& context = arguments.context;
-    const State q = state_from<Physics>(given, context.parameters);
-    const double rate = rate_of(context, q, level);
-    Findings& findings = context.clock->findings;
+  static void report(const Cell& ghost, const typename Layout::State& q, Index item) {
+    const double rate = rate_of(ghost, q);
+    Findings& findings = ghost.context().clock->findings;
     if (rate >= inadmissible_rate) {
       dialect::atomic_min(&findings.bad_ghost, item);
     } else {
-      dialect::atomic_max(arguments.time == 1 ? &findings.rate : &findings.inflow_rate, rate);
+      dialect::atomic_max(ghost.arguments.time == 1 ? &findings.rate : &findings.inflow_rate, rate);
     }
-    return q;
   }
 
   /// Looks between the stages, so that the long step of a calm flow does not pass over a pulse.
-  static void watch_inflow(const Context& context, int side, Place place, int level) {
-    Clock& clock = *context.clock;
+  static void watch_inflow(const Cell& ghost) {
+    Clock& clock = *ghost.context().clock;
     if (clock.fixed_step > 0 || clock.idle_step == 0) return;
     for (int look = 1; look * clock.idle_step < clock.step; ++look) {
-      place.t = clock.time + look * clock.idle_step;
-      const auto condition = Problem::boundary(side, place);
-      if (condition.kind != BoundaryKind::prescribed) continue;
-      const double rate =
-          rate_of(context, state_from<Physics>(condition.prescribed, context.parameters), level);
+      const auto found = ghost.template at_time<1>(clock.time + look * clock.idle_step);
+      const double rate = found.is_given ? rate_of(ghost, found.q) : 0;
       if (rate < inadmissible_rate) dialect::atomic_max(&clock.findings.inflow_rate, rate);
     }
   }
+};
 
-  static State continue_interior(const BoundaryArguments& arguments, BoundarySlab slab,
-                                 const Coordinates& ghost, BoundaryKind kind) {
-    const bool wall = kind == BoundaryKind::wall;
-    Coordinates inside = ghost;
+/// Gives a strip the bits that the next patch has in its slab. An item is a cell of a strip.
+template <class Layout, class Problem>
+struct FillStrips : EachItem<FillStrips<Layout, Problem>, BoundaryArguments> {
+  static constexpr int length = Layout::dim > 2 ? Layout::edge : 1;
+
+  static void apply(const BoundaryArguments& arguments, Index item) {
+    if (!arguments.context.clock->running()) return;
+    const BoundaryStrip strip = arguments.strips[item / length];
+    const int side = strip.slab.side;
+    Coordinates at{};
     for (int axis = 0; axis < Layout::dim; ++axis) {
-      if (ghost[axis] < 0) inside[axis] = wall ? -1 - ghost[axis] : 0;
-      if (ghost[axis] >= Layout::edge) {
-        inside[axis] = wall ? 2 * Layout::edge - 1 - ghost[axis] : Layout::edge - 1;
-      }
+      const int towards = axis == side / 2 ? side : strip.end;
+      const int outside = towards % 2 == 0 ? -1 : Layout::edge;
+      at[axis] = axis == towards / 2 ? outside : static_cast<int>(item % length);
     }
-    const Patch& patch = arguments.context.patches[slab.patch];
-    const State q = Layout::view(arguments.state).load(patch.start + Layout::offset(inside));
-    return wall ? Physics(arguments.context.parameters).reflect(q, slab.side / 2) : q;
+    const GhostCell<Layout, Problem> ghost{arguments, arguments.context.patches[strip.slab.patch],
+                                           side, at};
+    const Index beyond =
+        arguments.diagonals[strip.slab.patch].beyond[Diagonals::number(side, strip.end)];
+    Layout::view(arguments.state).store(beyond + Layout::offset(at), ghost.now().q);
   }
 };
 

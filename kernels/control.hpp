@@ -3,6 +3,7 @@
 
 #include "kernels/each_item.hpp"
 #include "kernels/layout.hpp"
+#include "kernels/step_limit.hpp"
 
 namespace hugoniot {
 
@@ -13,20 +14,43 @@ struct FinishStep : EachItem<FinishStep, Clock*> {
   }
 };
 
-/// Finds what the last stage finds, and also which cells are bad. An item is a cell.
+/// Finds the rate of a state with all terms of the equation, and which cells are bad. An item is a
+/// patch.
 template <class Layout>
-struct Survey : EachItem<Survey<Layout>, SurveyArguments> {
-  static void apply(const SurveyArguments& arguments, Index item) {
-    using Physics = typename Layout::Physics;
+struct Survey {
+  using Arguments = SurveyArguments;
+  static constexpr Shape shape{.threads = dialect::cell_items.threads};
+  /// The cells that a thread takes at a time.
+  static constexpr int lanes = shape.threads == 1 ? Layout::edge : 1;
+
+  static void run(const SurveyArguments& arguments, const Group& group) {
     const Context& context = arguments.context;
-    const Patch& patch = context.patches[item / Layout::cells];
-    const Index position = patch.start + item % Layout::cells;
-    const double rate =
-        Physics(context.parameters)
-            .rate(Layout::view(arguments.state).load(position), context.grid, patch.level);
-    Findings& findings = context.clock->findings;
-    dialect::atomic_max(&findings.rate, rate);
-    if (rate < arguments.bad_rate) return;
+    Clock& clock = *context.clock;
+    if (arguments.queued && !clock.running()) return;
+    const Patch& patch = context.patches[group.index];
+    const StepLimit<typename Layout::Physics> limit{context.parameters, context.grid, patch.level,
+                                                    clock.next_time, clock.idle_step};
+    const auto state = Layout::view(arguments.state) + patch.start;
+    double largest = 0;
+    for (int first = group.thread * lanes; first < Layout::cells; first += shape.threads * lanes) {
+      const Coordinates at = Layout::coordinates(first);
+      double rates[lanes];
+      HUGONIOT_INDEPENDENT
+      for (int i = 0; i < lanes; ++i) {
+        rates[i] = limit.rate(state.load(first + i),
+                              Layout::centre(limit.grid, patch, {at[0] + i, at[1], at[2]}));
+      }
+      for (int i = 0; i < lanes; ++i) {
+        largest = max(largest, rates[i]);
+        if (rates[i] < arguments.bad_rate) continue;
+        report(arguments, group.index * Layout::cells + first + i, patch.start + first + i);
+      }
+    }
+    dialect::atomic_max(&clock.findings.rate, largest);
+  }
+
+  static void report(const SurveyArguments& arguments, Index item, Index position) {
+    Findings& findings = arguments.context.clock->findings;
     dialect::atomic_min(&findings.bad_cell, item);
     if (arguments.marks == nullptr) return;
     unsigned char& mark = arguments.marks[Layout::cell_number(position)];

@@ -5,13 +5,20 @@
 
 namespace hugoniot {
 
+struct LowerBound {
+  double value;
+  bool is_allowed;
+};
+
 class DescriptionSink {
  public:
   virtual void unknown(const Variable& variable) = 0;
   virtual void primitive(const Variable& variable) = 0;
+  virtual void field(const Variable& variable) = 0;
+  virtual void boundary_kind(const BoundaryKind& kind) = 0;
   /// A parameter with one value has a `components` of 0.
   virtual void parameter(const char* name, const double* defaults, int components,
-                         const Above* bound) = 0;
+                         const LowerBound* bound) = 0;
   /// An optional function that the equation has.
   virtual void part(const char* name) = 0;
   virtual void riemann_name(const char* name) = 0;

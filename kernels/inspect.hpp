@@ -1,30 +1,74 @@
 // The kernels that read the state for output.
 #pragma once
 
+#include "kernels/averages.hpp"
+#include "kernels/each_cell.hpp"
 #include "kernels/each_item.hpp"
-#include "kernels/layout.hpp"
-#include "kernels/problem.hpp"
 
 namespace hugoniot {
 
-/// The unknowns, followed by the primitives if there are any.
+/// The unknowns, the primitives if there are any, and the fields.
 template <class Physics>
 Vector<double, Physics::variables> variables_of(const Physics& physics,
                                                 const typename Physics::State& q) {
   const auto w = physics.to_primitives(physics.derive(q));
   Vector<double, Physics::variables> values{};
-  for (int k = 0; k < Physics::variables; ++k) {
+  constexpr int before_fields = Physics::variables - Physics::fields;
+  HUGONIOT_UNROLL_ALL
+  for (int k = 0; k < before_fields; ++k) {
     values[k] = k < Physics::unknowns ? q[k] : w[k - Physics::unknowns];
   }
+  for (int k = 0; k < Physics::fields; ++k) values[before_fields + k] = q[Physics::unknowns + k];
   return values;
 }
+
+/// The variables, and then the maxima.
+template <class Layout>
+using CellOutputs = Vector<double, Layout::Physics::variables + Layout::maxima>;
+
+template <class Layout>
+CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics, const void* pool,
+                           Index position) {
+  const auto variables = variables_of(physics, Layout::view(pool).load(position));
+  CellOutputs<Layout> all{};
+  for (int k = 0; k < variables.size; ++k) all[k] = variables[k];
+  for (int k = 0; k < Layout::maxima; ++k) {
+    all[variables.size + k] = Layout::maximum(Layout::view(pool), position, k);
+  }
+  return all;
+}
+
+/// Gives the result of a step its running maxima. Like the step, it can be done again.
+template <class Layout, class Problem>
+struct TrackMaxima : EachCell<Layout> {
+  using Arguments = MaximaArguments;
+  using Real = typename Layout::Real;
+
+  static void run(const MaximaArguments& arguments, const Group& group) {
+    if (!arguments.context.clock->running()) return;
+    const typename Layout::Physics physics(arguments.context.parameters);
+    const Index start = arguments.context.patches[group.index].start;
+    const bool first = arguments.before == nullptr;
+    const auto before = Layout::view(first ? arguments.state : arguments.before) + start;
+    const auto state = Layout::view(arguments.state) + start;
+    EachCell<Layout>::for_cells(group, [&](int x, int row) {
+      const int cell = x + Layout::edge * row;
+      const auto values = variables_of(physics, state.load(cell));
+      for (int k = 0; k < Layout::maxima; ++k) {
+        const auto now = static_cast<Real>(Problem::tracked(k, values));
+        const Real so_far = Layout::maximum(before, cell, k);
+        Layout::maximum(state, cell, k) = first ? now : max(now, so_far);
+      }
+    });
+  }
+};
 
 template <class Layout>
 void sample_cell(const SampleArguments& arguments, Index item, double* values) {
   const typename Layout::Physics physics(arguments.context.parameters);
   const Index position = arguments.cells[item];
-  Vector<double, Layout::Physics::variables> found{};
-  if (position != none) found = variables_of(physics, Layout::view(arguments.state).load(position));
+  CellOutputs<Layout> found{};
+  if (position != none) found = outputs_of<Layout>(physics, arguments.state, position);
   for (int k = 0; k < found.size; ++k) values[k * arguments.count + item] = found[k];
 }
 
@@ -42,7 +86,7 @@ struct Record : EachItem<Record<Layout>, RecordArguments> {
     const SampleArguments& sample = arguments.sample;
     const Clock& clock = *sample.context.clock;
     if (!clock.running()) return;
-    const Index row_length = 1 + Layout::Physics::variables * sample.count;
+    const Index row_length = 1 + CellOutputs<Layout>::size * sample.count;
     double* row = sample.values + clock.steps % arguments.rows * row_length;
     if (item == 0) row[0] = clock.next_time;
     sample_cell<Layout>(sample, item, row + 1);
@@ -60,28 +104,36 @@ inline Bits mix_bits(Bits bits) {
 template <class Layout, class Problem>
 struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items::patches> {
   using Physics = typename Layout::Physics;
+  static constexpr int slots = CellOutputs<Layout>::size;
 
   static void apply(const TallyArguments& arguments, Index item) {
     const Context& context = arguments.context;
     const Patch& patch = context.patches[item];
     const Physics physics(context.parameters);
-    Tally tallies[Physics::variables] = {};
+    Tally tallies[slots] = {};
     for (int cell = 0; cell < Layout::cells; ++cell) {
-      const auto values =
-          variables_of(physics, Layout::view(arguments.state).load(patch.start + cell));
+      const auto values = outputs_of<Layout>(physics, arguments.state, patch.start + cell);
       const Coordinates at = Layout::coordinates(cell);
       for (int k = 0; k < values.size; ++k) add_value(tallies[k], values[k], cell == 0);
       const Bits key = cell_key(context.grid, patch, at);
       for (int k = 0; k < Physics::unknowns; ++k) tallies[k].checksum += hash(key + k, values[k]);
       if (!arguments.with_errors) continue;
-      const auto x = Layout::centre(context.grid, patch, at);
-      const auto exact = Problem::exact(Place::at(x, arguments.time, context.constants));
-      for (int k = 0; k < values.size; ++k) add_error(tallies[k], fabs(values[k] - exact[k]));
+      const auto exact = exact_in(arguments, patch, cell);
+      for (int k = 0; k < exact.size; ++k) add_error(tallies[k], fabs(values[k] - exact[k]));
     }
-    for (int k = 0; k < Physics::variables; ++k) {
-      arguments.tallies[item * Physics::variables + k] =
-          weighted(tallies[k], Layout::relative_volume(patch));
+    for (int k = 0; k < slots; ++k) {
+      arguments.tallies[item * slots + k] = weighted(tallies[k], Layout::relative_volume(patch));
     }
+  }
+
+  static auto exact_in(const TallyArguments& arguments, const Patch& patch, int cell) {
+    const auto fields = rounded<double>(Layout::view(arguments.state).load(patch.start + cell));
+    const Box box = Box::of(patch, Layout::coordinates(cell));
+    return cell_average<Layout::dim, Problem::quadrature>([&](const Point<3>& shift) {
+      Place place = box.place(arguments.context, Layout::dim, arguments.time, shift);
+      place.cell = fields.values;
+      return Problem::exact(place);
+    });
   }
 
   static Tally weighted(Tally tally, double volume) {

@@ -20,19 +20,22 @@ struct Strided {
   // Not memcpy or bit_cast: GCC would move the members as integers, and not vectorise.
   T load(Index at) const {
     T value;
+    HUGONIOT_UNROLL_ALL
     for (int k = 0; k < members; ++k) reinterpret_cast<Plain*>(&value)[k] = *address(at, k);
     return value;
   }
 
+  template <int Count = members>
   void store(Index at, const T& value) const {
-    for (int k = 0; k < members; ++k) *address(at, k) = reinterpret_cast<const Plain*>(&value)[k];
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Count; ++k) *address(at, k) = reinterpret_cast<const Plain*>(&value)[k];
   }
 
   Strided operator+(Index shift) const { return {data + shift}; }
 };
 
-/// Patches with `Edge` cells along each axis.
-template <class PhysicsType, int Edge>
+/// Patches with `Edge` cells along each axis. A cell has a state, and then its running maxima.
+template <class PhysicsType, int Edge, int Maxima = 0>
 struct Layout {
   using Physics = PhysicsType;
   using Real = typename Physics::Real;
@@ -47,11 +50,23 @@ struct Layout {
   static constexpr int face_cells = cells / Edge;
   static constexpr int children = 1 << dim;
 
+  static constexpr int maxima = Maxima;
+  static constexpr Index block = Index{cells} * (State::size + Maxima);
+
   using View = Strided<State, Real, cells>;
   using ConstView = Strided<State, const Real, cells>;
 
   static View view(void* pool) { return {static_cast<Real*>(pool)}; }
   static ConstView view(const void* pool) { return {static_cast<const Real*>(pool)}; }
+
+  /// Every pool has the fields already.
+  static void store_unknowns(View pool, Index position, const State& q) {
+    pool.template store<Physics::unknowns>(position, q);
+  }
+
+  static auto& maximum(auto pool, Index position, int which) {
+    return *pool.address(position, State::size + which);
+  }
 
   static Coordinates coordinates(int cell) {
     return {cell % Edge, cell / Edge % rows, cell / plane_cells};
@@ -85,7 +100,6 @@ struct Layout {
 
   /// The position of the same cell in a pool that has one value a cell.
   static Index cell_number(Index position) {
-    constexpr Index block = Index{cells} * Physics::unknowns;
     return position / block * cells + position % block;
   }
 

@@ -20,7 +20,7 @@ constexpr double power_of_two(int exponent) {
   return __builtin_bit_cast(double, static_cast<Bits>(1023 + exponent) << 52U);
 }
 
-/// A cell's coordinates within a patch. At most one of them may lie outside it.
+/// A cell's coordinates within a patch. At most one of them may lie outside it, but see `Diagonals`.
 using Coordinates = Vector<int, 3>;
 
 /// In place of the number of a row, or of a position in a pool.
@@ -44,6 +44,28 @@ struct Patch {
 struct BoundarySlab {
   int patch;
   int side;
+};
+
+/// Where the cells lie that are beyond two sides of a patch, which gradients along a face need.
+struct Diagonals {
+  /// Like a `beyond`, for each pair of sides of different axes.
+  Index beyond[12];
+  /// A bit for each. There are none at a level jump, or at an edge of the domain.
+  unsigned present;
+
+  static constexpr int number(int side, int other) {
+    const int low = min(side, other);
+    const int high = max(side, other);
+    return 4 * (low / 2 + high / 2 - 1) + 2 * (low % 2) + high % 2;
+  }
+
+  constexpr bool has(int side, int other) const { return (present >> number(side, other) & 1U) != 0; }
+};
+
+/// The first ghost cells beyond a side at the domain's boundary, one cell past the patch's `end`.
+struct BoundaryStrip {
+  BoundarySlab slab;
+  int end;
 };
 
 /// A side of a fine patch, and the coarse patch beyond it. One of the two may belong to another
@@ -122,6 +144,9 @@ struct Grid {
   double spacing[3];
   double inverse_spacing[3];
   int cells[3];
+  /// The finest level that there may be, and the finest that any rank has.
+  int levels;
+  int finest_in_use;
 
   /// Of a point that is so many cells of a level from the lower end. It is measured from the
   /// domain's centre, so that mirrored cells get mirrored coordinates.

@@ -3,58 +3,10 @@
 
 #include <hugoniot/equation.hpp>
 
-#include "kernels/arguments.hpp"
+#include "kernels/components.hpp"
+#include "kernels/parts.hpp"
 
 namespace hugoniot {
-
-/// The components of a list of variables, with one bit for each in every mask.
-struct Components {
-  int count = 0;
-  Bits positive = 0;
-  Bits non_negative = 0;
-  Bits along[3] = {};
-
-  template <int Size>
-  constexpr Components(const Variable (&variables)[Size], int dim) {
-    for (const Variable& variable : variables) {
-      if (variable.kind == Variable::Kind::vector) {
-        for (int axis = 0; axis < dim; ++axis) along[axis] |= next_bit();
-        continue;
-      }
-      const Bits bit = next_bit();
-      if (variable.kind == Variable::Kind::positive) positive |= bit;
-      if (variable.kind == Variable::Kind::non_negative) non_negative |= bit;
-    }
-  }
-
- private:
-  constexpr Bits next_bit() { return Bits{1} << (count++ % max_unknowns); }
-};
-
-// Parts are found by name alone. One with the wrong arguments is then an error, and is not taken
-// to be absent.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define HUGONIOT_HAS_MEMBER(concept_name, member)          \
-  struct concept_name##Probe {                             \
-    int member;                                            \
-  };                                                       \
-  template <class E>                                       \
-  struct concept_name##Lookup : E, concept_name##Probe {}; \
-  template <class E>                                       \
-  concept concept_name = !requires { &concept_name##Lookup<E>::member; }
-// NOLINTEND(bugprone-macro-parentheses)
-
-HUGONIOT_HAS_MEMBER(HasParameters, parameters);
-HUGONIOT_HAS_MEMBER(HasDerive, derive);
-HUGONIOT_HAS_MEMBER(HasPrimitives, primitives);
-HUGONIOT_HAS_MEMBER(HasWaveSpeeds, wave_speeds);
-HUGONIOT_HAS_MEMBER(HasRiemann, riemann);
-HUGONIOT_HAS_MEMBER(HasSource, source);
-HUGONIOT_HAS_MEMBER(HasReflect, reflect);
-HUGONIOT_HAS_MEMBER(HasAdmissible, admissible);
-HUGONIOT_HAS_MEMBER(HasIndicator, refinement_indicator);
-
-#undef HUGONIOT_HAS_MEMBER
 
 template <class E>
 struct CellOf {
@@ -63,6 +15,15 @@ struct CellOf {
 template <HasDerive E>
 struct CellOf<E> {
   using Type = typename E::Cell;
+};
+
+template <bool Condition, class Then, class Else>
+struct Choice {
+  using Type = Else;
+};
+template <class Then, class Else>
+struct Choice<true, Then, Else> {
+  using Type = Then;
 };
 
 inline double rate_on_level(double rate_on_coarsest, int level) {
@@ -74,29 +35,51 @@ struct ParameterLoader {
   const Parameters& parameters;
   int next = 0;
 
-  template <class Real>
-  void operator()(const char* /*name*/, Real& value, Above /*bound*/ = {}) {
+  template <class Real, class Bound = Above>
+  void operator()(const char* /*name*/, Real& value, Bound /*bound*/ = {}) {
     value = static_cast<Real>(parameters.values[next++]);
   }
-  template <class Real, int Size>
-  void operator()(const char* name, Vector<Real, Size>& values, Above /*bound*/ = {}) {
+  template <class Real, int Size, class Bound = Above>
+  void operator()(const char* name, Vector<Real, Size>& values, Bound /*bound*/ = {}) {
     for (int i = 0; i < Size; ++i) (*this)(name, values[i]);
   }
+  /// An inline equation's source may look a series up.
+  void operator()(const double*& constants) const { constants = parameters.constants; }
 };
 
 template <template <int, class> class EquationTemplate, int Dim, class RealType>
 struct Physics {
   using Real = RealType;
   using Equation = EquationTemplate<Dim, Real>;
+  /// The unknowns, and then the fields.
   using State = typename Equation::State;
   /// A state with the quantities that the equation derives from it.
   using Cell = typename CellOf<Equation>::Type;
   using InDouble = Physics<EquationTemplate, Dim, double>;
 
   static constexpr int dim = Dim;
-  static constexpr int unknowns = State::size;
-  /// The unknowns, followed by the primitives if there are any.
-  static constexpr int variables = HasPrimitives<Equation> ? 2 * unknowns : unknowns;
+  static constexpr int unknowns = Components{}.with(Equation::unknowns, Dim).count;
+  static constexpr int fields = State::size - unknowns;
+  /// The unknowns, the primitives if there are any, and the fields.
+  static constexpr int variables = State::size + (HasPrimitives<Equation> ? unknowns : 0);
+
+  /// A flux or a change, which no field has.
+  using Flux = Vector<Real, unknowns>;
+
+  template <int Size>
+  static constexpr Components with_fields(const Variable (&list)[Size]) {
+    if constexpr (HasFields<Equation>) {
+      return Components{}.with(list, Dim).with(Equation::fields, Dim);
+    } else {
+      return Components{}.with(list, Dim);
+    }
+  }
+
+  static Flux unknowns_of(const State& q) {
+    Flux result{};
+    for (int k = 0; k < unknowns; ++k) result[k] = q[k];
+    return result;
+  }
 
   Equation equation{};
 
@@ -139,6 +122,32 @@ struct Physics {
     }
   }
 
+  /// The variables that a scheme of that order reconstructs. Above order 2 they must be linear in
+  /// the state, since it gives their averages.
+  State to_reconstructed(const State& q, int order) const {
+    if constexpr (HasReconstructed<Equation>) {
+      return equation.to_reconstructed(derive(q), order);
+    } else {
+      return order > 2 ? q : to_primitives(derive(q));
+    }
+  }
+
+  State from_reconstructed(const State& values, int order) const {
+    if constexpr (HasReconstructed<Equation>) {
+      return equation.from_reconstructed(values, order);
+    } else {
+      return order > 2 ? values : from_primitives(values);
+    }
+  }
+
+  bool holds_nothing(const State& q) const {
+    if constexpr (HasEmptyCells<Equation>) {
+      return equation.holds_nothing(q);
+    } else {
+      return false;
+    }
+  }
+
   WaveSpeeds<Real> wave_speeds(const Cell& cell, int axis) const {
     if constexpr (HasWaveSpeeds<Equation>) {
       return equation.wave_speeds(cell, axis);
@@ -153,8 +162,10 @@ struct Physics {
     if constexpr (HasReflect<Equation>) {
       return equation.reflect(q, axis);
     } else {
-      constexpr Components components(Equation::unknowns, Dim);
-      for (int k = 0; k < unknowns; ++k) q[k] = has(components.along[axis], k) ? -q[k] : q[k];
+      constexpr Components components = with_fields(Equation::unknowns);
+      for (int k = 0; k < State::size; ++k) {
+        q[k] = Components::has(components.odd[axis], k) ? -q[k] : q[k];
+      }
       return q;
     }
   }
@@ -180,10 +191,10 @@ struct Physics {
   bool admissible(const Cell& cell) const {
     const State& q = state_of(cell);
     bool good = is_finite(q);
-    constexpr Components of_unknowns(Equation::unknowns, Dim);
+    constexpr Components of_unknowns = with_fields(Equation::unknowns);
     good &= has_signs(q, of_unknowns.positive, of_unknowns.non_negative);
     if constexpr (HasPrimitives<Equation>) {
-      constexpr Components of_primitives(Equation::primitives, Dim);
+      constexpr Components of_primitives = Components{}.with(Equation::primitives, Dim);
       good &= has_signs(to_primitives(cell), of_primitives.positive, of_primitives.non_negative);
     }
     if constexpr (HasAdmissible<Equation>) good &= equation.admissible(cell);
@@ -192,7 +203,7 @@ struct Physics {
 
   static bool is_finite(const State& q) {
     Real sum = q[0];
-    for (int k = 1; k < unknowns; ++k) sum += q[k];
+    for (int k = 1; k < State::size; ++k) sum += q[k];
     return sum - sum == 0;  // NOLINT(misc-redundant-expression): false for NaN and infinity
   }
 
@@ -205,13 +216,11 @@ struct Physics {
   }
 
  private:
-  static constexpr bool has(Bits mask, int k) { return (mask >> k & 1U) != 0; }
-
   static bool has_signs(const State& values, Bits positive, Bits non_negative) {
     bool good = true;
-    for (int k = 0; k < unknowns; ++k) {
-      if (has(positive, k)) good &= values[k] > 0;
-      if (has(non_negative, k)) good &= values[k] >= 0;
+    for (int k = 0; k < State::size; ++k) {
+      if (Components::has(positive, k)) good &= values[k] > 0;
+      if (Components::has(non_negative, k)) good &= values[k] >= 0;
     }
     return good;
   }

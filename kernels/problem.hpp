@@ -7,16 +7,23 @@
 //     Condition<N> boundary(int side, const Place&);
 //     constexpr bool boundary_varies;  // with time
 //     Vector<double, Variables> exact(const Place&);
+//     double source_rate(int point_source, const Place&);
+//     double tracked(int maximum, const Vector<double, Variables>&);
+//     constexpr int quadrature;  // points along each axis of a cell
 // and, with refinement:
 //     constexpr int refinement_slot;  // of the variable, or `none`
 //     constexpr bool refines_by_positive, has_region, region_moves;
 //     double region(const Place&);
+// A second class has the fields, which regrids need too:
+//     Vector<double, Size> at(const Place&);  // a state whose unknowns are zero
+//     constexpr bool uniform;
 #pragma once
 
 #include <hugoniot/equation.hpp>
 
 #include "kernels/arguments.hpp"
 #include "kernels/functions.hpp"
+#include "kernels/lookup.hpp"
 
 namespace hugoniot {
 
@@ -24,6 +31,8 @@ struct Place {
   Point<3> x;
   double t;
   const double* constants;
+  /// A state with the fields of the cell; without one, expressions take their values at `x`.
+  const double* cell = nullptr;
 
   template <int Dim>
   static Place at(const Point<Dim>& point, double time, const double* constants) {
@@ -40,30 +49,34 @@ struct Given {
   bool are_primitives;
 };
 
-enum class BoundaryKind : unsigned char { outflow, wall, prescribed };
+enum class Rule : unsigned char { outflow, wall, prescribed, own };
 
 template <int Unknowns>
 struct Condition {
-  BoundaryKind kind;
+  Rule rule;
   Given<Unknowns> prescribed;
+  /// For one of the equation's own `boundary_kinds`.
+  int kind;
+  BoundaryKind::From from;
+  Vector<double, BoundaryKind::most_values> values;
 };
 
-template <class Physics>
-auto unknowns_in_double(const Given<Physics::unknowns>& given, const Parameters& parameters) {
-  const typename Physics::InDouble physics(parameters);
-  return given.are_primitives ? physics.from_primitives(given.values) : given.values;
-}
-
-template <class Real, int Size>
-Vector<Real, Size> rounded(const Vector<double, Size>& values) {
+template <class Real, class From, int Size>
+Vector<Real, Size> rounded(const Vector<From, Size>& values) {
   Vector<Real, Size> result{};
   for (int k = 0; k < Size; ++k) result[k] = static_cast<Real>(values[k]);
   return result;
 }
 
+/// With the fields of `cell`.
 template <class Physics>
-auto state_from(const Given<Physics::unknowns>& given, const Parameters& parameters) {
-  return rounded<typename Physics::Real>(unknowns_in_double<Physics>(given, parameters));
+auto state_in_double(const Given<Physics::unknowns>& given, const Parameters& parameters,
+                     typename Physics::InDouble::State cell) {
+  for (int k = 0; k < Physics::unknowns; ++k) cell[k] = given.values[k];
+  if (!given.are_primitives) return cell;
+  const auto q = typename Physics::InDouble(parameters).from_primitives(cell);
+  for (int k = 0; k < Physics::unknowns; ++k) cell[k] = q[k];
+  return cell;
 }
 
 }  // namespace hugoniot

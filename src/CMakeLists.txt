@@ -11,7 +11,7 @@ add_custom_command(OUTPUT embedded.cpp
   VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  base/*.cpp case/*.cpp device/*.cpp device/host/*.cpp mesh/*.cpp schemes/*.cpp io/*.cpp run/*.cpp)
+  base/*.cpp data/*.cpp case/*.cpp device/*.cpp device/host/*.cpp mesh/*.cpp schemes/*.cpp io/*.cpp run/*.cpp)
 add_library(hugoniot SHARED ${sources} embedded.cpp)
 set_target_properties(hugoniot PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(hugoniot PUBLIC cxx_std_20)
@@ -19,7 +19,7 @@ target_compile_features(hugoniot PUBLIC cxx_std_20)
 target_compile_options(hugoniot PRIVATE -fno-semantic-interposition)
 target_include_directories(hugoniot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hugoniot PRIVATE
-  hugoniot_internal found::p4est found::stb found::toml found::xxhash HDF5::HDF5
+  hugoniot_internal found::netcdf found::p4est found::stb found::toml found::xxhash HDF5::HDF5
   OpenMP::OpenMP_CXX PNG::PNG nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
 
 if(HUGONIOT_CUDA AND NVRTC_INCLUDE_DIR)

@@ -37,11 +37,22 @@ struct Vector {
 template <int Dim>
 using Point = Vector<double, Dim>;
 
-/// An entry of an equation's `unknowns` or `primitives`.
+/// An entry of an equation's `unknowns`, `primitives` or `fields`.
 struct Variable {
-  enum class Kind : unsigned char { scalar, positive, non_negative, vector };
+  enum class Kind : unsigned char {
+    scalar,
+    positive,
+    non_negative,
+    vector,
+    zero_by_default,
+    vector3,
+    symmetric_tensor,
+    tracers
+  };
   const char* name;
   Kind kind;
+  /// Of tracers.
+  int count = 0;
 };
 
 /// Any finite number.
@@ -52,9 +63,33 @@ constexpr Variable positive(const char* name) { return {name, Variable::Kind::po
 constexpr Variable non_negative(const char* name) { return {name, Variable::Kind::non_negative}; }
 /// One component an axis, `name_x` and so on. They default to zero, and a wall reflects them.
 constexpr Variable vector(const char* name) { return {name, Variable::Kind::vector}; }
+/// Any finite number, which a case may leave out.
+constexpr Variable zero_by_default(const char* name) {
+  return {name, Variable::Kind::zero_by_default};
+}
+/// Like `vector`, with three components in any dimension.
+constexpr Variable vector3(const char* name) { return {name, Variable::Kind::vector3}; }
+/// The components xx, yy, zz, xy, yz and xz, as far as the domain has the axes.
+constexpr Variable symmetric_tensor(const char* name) {
+  return {name, Variable::Kind::symmetric_tensor};
+}
+/// One component for each of the case's tracers, with the prefix before its name.
+constexpr Variable tracers(const char* prefix, int count) {
+  return {prefix, Variable::Kind::tracers, count};
+}
+
+/// The place of component (i, j) within a `symmetric_tensor`.
+constexpr int tensor_index(int dim, int i, int j) {
+  return i == j ? i : i + j == 2 ? dim + 2 : dim + (i + j) / 2;
+}
 
 /// A bound that a parameter must exceed.
 struct Above {
+  double bound;
+};
+
+/// A bound that a parameter may also equal.
+struct AtLeast {
   double bound;
 };
 
@@ -63,6 +98,54 @@ template <class Real>
 struct WaveSpeeds {
   Real slowest;
   Real fastest;
+};
+
+/// With a non-conservative product, the cells at a face see different fluxes.
+template <class State>
+struct FaceFluxes {
+  State left;
+  State right;
+};
+
+/// An entry of an equation's `boundary_kinds`.
+struct BoundaryKind {
+  /// Which cell a ghost cell is made from.
+  enum From : unsigned char { nearest, mirrored };
+  static constexpr int most_values = 8;
+
+  const char* name;
+  From from = nearest;
+  /// What a case gives with it.
+  Variable values[2] = {};
+};
+
+/// What the state of a ghost cell is made from.
+template <class State>
+struct Ghost {
+  using Real = decltype(+State{}.values[0]);
+
+  /// The place in `boundary_kinds`.
+  int kind;
+  int axis;
+  /// -1 on a lower side, and 1 on an upper.
+  Real outwards;
+  State inside;
+  /// Of the cell at the boundary.
+  State initial;
+  Vector<Real, BoundaryKind::most_values> values;
+};
+
+/// A cell that is being refined. Children are numbered with x fastest.
+template <class State, int Dim>
+struct CellFamily {
+  State parent;
+  /// Below and above along each axis.
+  Vector<State, 2 * Dim> neighbours;
+  /// With interpolated fields.
+  Vector<State, 1 << Dim> interpolated;
+  /// The same unknowns, with the fields that the children really have.
+  Vector<State, 1 << Dim> children;
+  bool must_conserve;
 };
 
 // Unlike fmin and fmax, each of these is one vector instruction. With a NaN, they return `b`.

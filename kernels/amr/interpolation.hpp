@@ -29,18 +29,34 @@ typename Layout::State parent_of(const auto& first) {
   }
 }
 
-/// A cell's limited linear profile of the unknowns.
-template <class Physics>
+/// Likewise, unless the equation would rather keep a balance than the mean.
+template <class Layout>
+typename Layout::State balanced_parent_of(const typename Layout::Physics& physics, const auto& first) {
+  const auto mean = parent_of<Layout>(first);
+  if constexpr (HasCoarsenCells<typename Layout::Physics::Equation>) {
+    Vector<typename Layout::State, Layout::children> children{};
+    for (int n = 0; n < Layout::children; ++n) children[n] = first.load(child_offset<Layout>(n));
+    return physics.equation.coarsen_cells(children, mean);
+  } else {
+    return mean;
+  }
+}
+
+/// A cell's limited linear profile: of the state, or if `Balanced` of the variables that the
+/// equation has reconstructed, which need not conserve.
+template <class Physics, bool Balanced = false>
 class Profile {
  public:
   using Real = typename Physics::Real;
   using State = typename Physics::State;
 
-  explicit Profile(const State& mean) : mean_(mean) {}
+  Profile(const Physics& physics, const State& mean) : physics_(physics), mean_(variables(mean)) {}
 
-  /// From two successive differences along the axis. They are limited so that the slopes of all
-  /// axes together leave no child outside the range of the neighbours.
-  void set_slope(int axis, const State& first, const State& second) {
+  /// From the neighbours along the axis. It is limited so that the slopes of all axes together
+  /// leave no child outside their range.
+  void set_slope(int axis, const State& below, const State& above) {
+    const State first = mean_ - variables(below);
+    const State second = variables(above) - mean_;
     for (int k = 0; k < State::size; ++k) {
       const Real central = Real(0.125) * (first[k] + second[k]);
       const Real bound = Real(1.0 / Physics::dim) * fv::nearer_to_zero(first[k], second[k]);
@@ -49,10 +65,10 @@ class Profile {
     }
   }
 
-  void flatten_unless_admissible(const Physics& physics) {
+  void flatten_unless_admissible() {
     bool good = true;
     for (int number = 0; number < 1 << Physics::dim; ++number) {
-      good &= physics.admissible(physics.derive(child(number)));
+      good &= physics_.admissible(physics_.derive(child(number)));
     }
     if (!good) offsets_ = {};
   }
@@ -61,15 +77,15 @@ class Profile {
     const auto along = [&](int axis) {
       return Real(2 * child_bit(number, axis) - 1) * offsets_[axis];
     };
-    const State in_plane = along(0) + along(1);
-    if constexpr (Physics::dim > 2) {
-      return mean_ + (in_plane + along(2));
-    } else {
-      return mean_ + in_plane;
-    }
+    State offset = along(0) + along(1);
+    if constexpr (Physics::dim > 2) offset = offset + along(2);
+    return Balanced ? physics_.from_reconstructed(mean_ + offset, 2) : mean_ + offset;
   }
 
  private:
+  State variables(const State& q) const { return Balanced ? physics_.to_reconstructed(q, 2) : q; }
+
+  const Physics& physics_;
   State mean_;
   /// To the upper children along each axis.
   Vector<State, Physics::dim> offsets_{};

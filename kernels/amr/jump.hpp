@@ -9,9 +9,9 @@
 
 namespace hugoniot::amr {
 
-/// An item is a coarse cell at a jump.
-template <class Layout>
-struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
+/// An item is a coarse cell at a jump. If `Deep`, ghost cells may reach into the one behind it.
+template <class Layout, bool Deep>
+struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
   using Physics = typename Layout::Physics;
   using State = typename Layout::State;
   static constexpr int dim = Layout::dim;
@@ -23,6 +23,7 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
     const Coordinates halved = covered.cell(jump.side, static_cast<int>(item % covered.cells()));
     const FillJump fill{{},
                         arguments,
+                        Physics(arguments.parameters),
                         jump,
                         jump.shift + halved,
                         2 * Layout::offset(halved),
@@ -30,11 +31,13 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
     if (arguments.target.holds_marks) {
       fill.spread_mark();
     } else {
-      fill.fill_fine(fill.fill_coarse());
+      fill.template fill_fine<0>(fill.fill_coarse());
+      if (Deep && arguments.target.width > 2) fill.template fill_fine<1>({});
     }
   }
 
   const JumpArguments& arguments;
+  Physics physics;
   const Jump& jump;
   /// The coarse cell, in its patch.
   Coordinates at;
@@ -46,10 +49,12 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
   typename Layout::View pool() const { return Layout::view(arguments.target.pool); }
   Index coarse_cell() const { return jump.coarse.start + Layout::offset(at); }
 
+  State parent_at(Index first) const { return balanced_parent_of<Layout>(physics, pool() + first); }
+
   /// Returns the coarse ghost cell nearest to the side.
   State fill_coarse() const {
     const auto fill_layer = [&](int depth) {
-      const State q = parent_of<Layout>(pool() + (jump.fine.start + first_child - 2 * depth * out));
+      const State q = parent_at(jump.fine.start + first_child - 2 * depth * out);
       if (jump.coarse_patch != none) {
         pool().store(jump.coarse.beyond + Layout::offset(at) - depth * out, q);
       }
@@ -59,23 +64,26 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
     return fill_layer(1);
   }
 
+  /// From the coarse cell that is `Depth` behind this one.
+  template <int Depth>
   void fill_fine(const State& coarse_ghost) const {
-    const State mean = pool().load(coarse_cell());
-    Profile<Physics> profile(mean);
+    const State mean = pool().load(coarse_cell() + Depth * out);
+    Profile<Physics, HasReconstructed<typename Physics::Equation>> profile(physics, mean);
     HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {
       const auto next = [&](int step) {
         Coordinates there = at;
+        if constexpr (Depth > 0) there[jump.side / 2] += Depth * outwards(jump.side);
         there[axis] += step;
         if (there[axis] >= 0 && there[axis] < Layout::edge) {
           return pool().load(jump.coarse.start + Layout::offset(there));
         }
         return axis == jump.side / 2 ? coarse_ghost : in_flank(jump.flanks[axis], there, mean);
       };
-      profile.set_slope(axis, mean - next(-1), next(1) - mean);
+      profile.set_slope(axis, next(-1), next(1));
     }
-    profile.flatten_unless_admissible(Physics(arguments.parameters));
-    for_fine_ghosts([&](int child, Index ghost) { pool().store(ghost, profile.child(child)); });
+    profile.flatten_unless_admissible();
+    for_fine_ghosts(Depth, [&](int child, Index ghost) { pool().store(ghost, profile.child(child)); });
   }
 
   /// Outside the domain the cell repeats itself, which leaves it no slope along that axis.
@@ -84,23 +92,23 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
     if (flank.kind == Jump::Flank::Kind::coarse) {
       return pool().load(flank.beyond + Layout::offset(cell));
     }
-    return parent_of<Layout>(pool() + (flank.beyond + 2 * Layout::offset(cell)));
+    return parent_at(flank.beyond + 2 * Layout::offset(cell));
   }
 
   /// The coarse side needs no marks, since its flux at the jump is replaced.
   void spread_mark() const {
     auto* marks = static_cast<unsigned char*>(arguments.target.pool);
-    for_fine_ghosts([&](int /*child*/, Index ghost) {
+    for_fine_ghosts(0, [&](int /*child*/, Index ghost) {
       marks[Layout::cell_number(ghost)] = marks[Layout::cell_number(coarse_cell())];
     });
   }
 
-  void for_fine_ghosts(const auto& visit) const {
+  void for_fine_ghosts(int depth, const auto& visit) const {
     HUGONIOT_UNROLL
     for (int child = 0; child < Layout::children; ++child) {
       const bool far = child_bit(child, jump.side / 2) == jump.side % 2;
-      if (far && arguments.target.width == 1) continue;
-      visit(child, jump.fine.beyond + first_child + child_offset<Layout>(child));
+      if (far && arguments.target.width == 2 * depth + 1) continue;
+      visit(child, jump.fine.beyond + first_child + 2 * depth * out + child_offset<Layout>(child));
     }
   }
 };

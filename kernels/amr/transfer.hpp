@@ -2,13 +2,14 @@
 #pragma once
 
 #include "kernels/amr/interpolation.hpp"
+#include "kernels/averages.hpp"
 #include "kernels/each_item.hpp"
 
 namespace hugoniot::amr {
 
 /// An item is as many cells of a new patch as a cell has children.
-template <class Layout>
-struct TransferPatch : EachItem<TransferPatch<Layout>, TransferArguments> {
+template <class Layout, class Fields>
+struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments> {
   using Physics = typename Layout::Physics;
   using State = typename Layout::State;
   static constexpr int dim = Layout::dim;
@@ -21,11 +22,11 @@ struct TransferPatch : EachItem<TransferPatch<Layout>, TransferArguments> {
     TransferPatch move{
         {},
         Physics(context.parameters),
-        context.grid,
+        arguments,
         &context.patches[transfer.source],
         Layout::view(arguments.old_pool),
         Layout::view(transfer.leaves_rank ? arguments.outgoing : arguments.new_pool) +
-            Index{transfer.block} * Layout::cells * State::size};
+            Index{transfer.block} * Layout::block};
     const int number = static_cast<int>(item % items);
     if (transfer.change == 0) move.copy(number);
     if (transfer.change < 0) move.coarsen(number);
@@ -35,7 +36,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout>, TransferArguments> {
   }
 
   Physics physics;
-  const Grid& grid;
+  const TransferArguments& arguments;
   const Patch* sources;
   typename Layout::ConstView from;
   typename Layout::View to;
@@ -43,7 +44,13 @@ struct TransferPatch : EachItem<TransferPatch<Layout>, TransferArguments> {
 
   void put(int cell, const State& q) {
     to.store(cell, q);
-    rate = max(physics.rate(q, Physics::inverse_spacing(grid)), rate);
+    rate = max(physics.rate(q, Physics::inverse_spacing(arguments.context.grid)), rate);
+  }
+
+  void copy_maxima(Index source, int cell) const {
+    for (int k = 0; k < Layout::maxima; ++k) {
+      Layout::maximum(to, cell, k) = Layout::maximum(from, source, k);
+    }
   }
 
   /// Within one child's share of a patch.
@@ -61,6 +68,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout>, TransferArguments> {
       const int cell =
           dialect::cell_items.threads > 1 ? n * items + number : number * Layout::children + n;
       put(cell, from.load(sources->start + cell));
+      copy_maxima(sources->start + cell, cell);
     }
   }
 
@@ -68,23 +76,50 @@ struct TransferPatch : EachItem<TransferPatch<Layout>, TransferArguments> {
     const Coordinates at = halved(number);
     HUGONIOT_ROLLED
     for (int child = 0; child < Layout::children; ++child) {
-      put(Layout::offset(share_of(child) + at),
-          parent_of<Layout>(from + (sources[child].start + 2 * Layout::offset(at))));
+      const int cell = Layout::offset(share_of(child) + at);
+      const auto first = from + (sources[child].start + 2 * Layout::offset(at));
+      put(cell, arguments.must_conserve ? parent_of<Layout>(first)
+                                        : balanced_parent_of<Layout>(physics, first));
+      for (int k = 0; k < Layout::maxima; ++k) {
+        auto largest = Layout::maximum(first, 0, k);
+        for (int n = 1; n < Layout::children; ++n) {
+          largest = max(largest, Layout::maximum(first, child_offset<Layout>(n), k));
+        }
+        Layout::maximum(to, cell, k) = largest;
+      }
     }
   }
 
   void refine(int number, int patch_child) {
+    constexpr bool own_way = HasRefineCell<typename Physics::Equation>;
     const Coordinates at = share_of(patch_child) + halved(number);
-    const State mean = from.load(Layout::locate(*sources, at));
-    Profile<Physics> profile(mean);
+    CellFamily<State, dim> family{from.load(Layout::locate(*sources, at)), {}, {}, {},
+                                  arguments.must_conserve};
+    Profile<Physics, own_way> profile(physics, family.parent);
     HUGONIOT_UNROLL
-    for (int axis = 0; axis < dim; ++axis) {
-      profile.set_slope(axis, mean - from.load(Layout::locate(*sources, at, axis, -1)),
-                        from.load(Layout::locate(*sources, at, axis, 1)) - mean);
+    for (int side = 0; side < 2 * dim; ++side) {
+      family.neighbours[side] = from.load(Layout::locate(*sources, at, side / 2, outwards(side)));
+      if (side % 2 != 0) profile.set_slope(side / 2, family.neighbours[side - 1], family.neighbours[side]);
     }
-    profile.flatten_unless_admissible(physics);
+    profile.flatten_unless_admissible();
+    const auto child_of_family = [&](int child) {
+      State q = profile.child(child);
+      const Coordinates within{child_bit(child, 0), child_bit(child, 1), child_bit(child, 2)};
+      set_fields<Physics, Fields>(q, arguments.context,
+                                  {2 * Box::of(*sources, at).cell + within, sources->level + 1});
+      return q;
+    };
+    if constexpr (own_way) {
+      for (int child = 0; child < Layout::children; ++child) {
+        family.interpolated[child] = profile.child(child);
+        family.children[child] = child_of_family(child);
+      }
+      physics.equation.refine_cell(family);
+    }
     for (int child = 0; child < Layout::children; ++child) {
-      put(2 * Layout::offset(halved(number)) + child_offset<Layout>(child), profile.child(child));
+      const int cell = 2 * Layout::offset(halved(number)) + child_offset<Layout>(child);
+      put(cell, own_way ? family.children[child] : child_of_family(child));
+      copy_maxima(Layout::locate(*sources, at), cell);
     }
   }
 };

@@ -14,12 +14,19 @@ double refinement_variable(const WishArguments& arguments, Index position) {
   return variables_of(physics, q)[max(Problem::refinement_slot, 0)];
 }
 
+template <class Layout>
+bool is_empty(const WishArguments& arguments, Index position) {
+  return typename Layout::Physics(arguments.context.parameters)
+      .holds_nothing(Layout::view(arguments.state).load(position));
+}
+
 /// Finds the largest magnitude of the refinement variable. An item is a cell.
 template <class Layout, class Problem>
 struct FindMagnitude : EachItem<FindMagnitude<Layout, Problem>, WishArguments> {
   static void apply(const WishArguments& arguments, Index item) {
     const Index position =
         arguments.context.patches[item / Layout::cells].start + item % Layout::cells;
+    if (is_empty<Layout>(arguments, position)) return;
     dialect::atomic_max(arguments.magnitude,
                         fabs(refinement_variable<Layout, Problem>(arguments, position)));
   }
@@ -55,7 +62,7 @@ struct Wisher {
   /// Whether the test holds anywhere on a lattice that spans the centres of the finest cells within
   /// this one, and has at most `samples` points along each axis.
   bool holds_somewhere(int samples, const auto& test) const {
-    const int finest_cells = 1 << (arguments.finest_level - patch.level);
+    const int finest_cells = 1 << (arguments.context.grid.levels - patch.level);
     samples = min(samples, finest_cells);
     const double pitch = samples > 1 ? (1 - 1.0 / finest_cells) / (samples - 1) : 0;
     const int points = samples * samples * (Layout::dim > 2 ? samples : 1);
@@ -66,7 +73,7 @@ struct Wisher {
         x[axis] = arguments.context.grid.coordinate(
             axis, patch.first_cell[axis] + at[axis] + 0.5 + shift, patch.level);
       }
-      if (test(Place::at(x, arguments.time, arguments.context.constants))) return true;
+      if (test(Place::at(x, arguments.time, arguments.context.parameters.constants))) return true;
     }
     return false;
   }
@@ -91,6 +98,14 @@ struct CollectWishes : EachItem<CollectWishes<Layout, Problem>, WishArguments> {
     bool uneven = false;
     HUGONIOT_UNROLL
     for (int axis = 0; axis < Layout::dim; ++axis) {
+      const auto empty = [&](int i) {
+        return is_empty<Layout>(arguments, Layout::locate(cell.patch, cell.at, axis, i));
+      };
+      // No variable means anything in an empty cell.
+      if (empty(-1) || empty(0) || empty(1)) {
+        rough |= arguments.follows_edges && !(empty(-1) && empty(0) && empty(1));
+        continue;
+      }
       const Ratio value = indicator(cell, axis);
       rough |= value.exceeds(arguments.refine_above);
       uneven |= value.exceeds(arguments.coarsen_below);
@@ -133,15 +148,35 @@ struct CollectWishes : EachItem<CollectWishes<Layout, Problem>, WishArguments> {
 
 /// Asks for refinement wherever finer cells would find something in [initial] that the present ones
 /// miss. An item is a cell.
-template <class Layout, class Problem>
-struct SeekHidden : EachItem<SeekHidden<Layout, Problem>, SeekArguments> {
+template <class Layout, class Problem, class Fields>
+struct SeekHidden : EachItem<SeekHidden<Layout, Problem, Fields>, SeekArguments> {
+  using Physics = typename Layout::Physics;
+
   static void apply(const SeekArguments& arguments, Index item) {
     const Wisher<Layout> cell(arguments.wish, item);
-    if (cell.patch.level == arguments.wish.finest_level) return;
-    const auto hits = [&](const Place& at) { return Problem::shape(arguments.addition, at) != 0; };
-    const bool found = arguments.addition == none ? hides_a_feature(cell, arguments.samples)
-                                                  : cell.holds_somewhere(arguments.samples, hits);
-    if (found) cell.ask(wish::refine);
+    if (cell.patch.level < arguments.wish.context.grid.levels && hides(arguments, cell)) {
+      cell.ask(wish::refine);
+    }
+  }
+
+  static bool hides(const SeekArguments& arguments, const Wisher<Layout>& cell) {
+    using Sought = SeekArguments::Sought;
+    if (arguments.sought == Sought::features) return hides_a_feature(cell, arguments.samples);
+    if constexpr (HasEmptyCells<typename Physics::Equation>) {
+      if (arguments.sought == Sought::edges) return hides_an_edge(cell, arguments.samples);
+    }
+    return cell.holds_somewhere(
+        arguments.samples, [&](const Place& at) { return Problem::shape(arguments.addition, at) != 0; });
+  }
+
+  /// Whether a point within the cell is empty though the cell is not, or the reverse.
+  static bool hides_an_edge(const Wisher<Layout>& cell, int samples) {
+    const Parameters& parameters = cell.arguments.context.parameters;
+    const bool empty = is_empty<Layout>(cell.arguments, Layout::locate(cell.patch, cell.at));
+    return cell.holds_somewhere(samples, [&](const Place& place) {
+      const auto q = state_in_double<Physics>(Problem::initial(place), parameters, Fields::at(place));
+      return typename Physics::InDouble(parameters).holds_nothing(q) != empty;
+    });
   }
 
   /// Whether a value within the cell is much further from its centre's than any neighbour's is.
@@ -153,10 +188,10 @@ struct SeekHidden : EachItem<SeekHidden<Layout, Problem>, SeekArguments> {
         at[axis] += direction / direction_stride(axis) % 3 - 1;
       }
       const auto x = Layout::centre(context.grid, cell.patch, at);
-      return Problem::initial(Place::at(x, 0, context.constants)).values;
+      return Problem::initial(Place::at(x, 0, context.parameters.constants)).values;
     };
     const auto centre = value_towards(no_direction);
-    Vector<double, Layout::State::size> spread{};
+    Vector<double, Physics::unknowns> spread{};
     for (int direction = 0; direction < (Layout::dim > 2 ? directions : directions / 3);
          ++direction) {
       const auto difference = value_towards(direction) - centre;

@@ -4,7 +4,9 @@
 #include "kernels/launch.hpp"
 
 #define HUGONIOT_UNROLL _Pragma("unroll")
+#define HUGONIOT_UNROLL_ALL _Pragma("unroll")
 #define HUGONIOT_ROLLED _Pragma("unroll 1")
+#define HUGONIOT_INDEPENDENT
 
 /// Exports a class with `Arguments`, `shape` and `run` under a name.
 #define HUGONIOT_KERNEL(name, ...)                                                              \

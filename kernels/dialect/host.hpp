@@ -11,6 +11,7 @@
 #define HUGONIOT_OUTLINE __attribute__((flatten, noinline))
 
 #define HUGONIOT_UNROLL _Pragma("GCC unroll 8")
+#define HUGONIOT_UNROLL_ALL _Pragma("GCC unroll 32")
 #define HUGONIOT_ROLLED _Pragma("GCC unroll 1")
 
 // `omp simd` would be the standard way, but with it GCC keeps local structs in memory.
@@ -43,6 +44,9 @@ inline constexpr int cache_line_bytes = 64;
 /// For kernels whose items are cells, and for those whose items are whole patches.
 inline constexpr Shape cell_items{.threads = 1, .items_per_group = 1024};
 inline constexpr Shape patch_items{.threads = 1, .items_per_group = 1};
+
+/// Only named, in code for groups of several threads.
+void barrier();
 
 /// Into the second-level cache.
 inline void prefetch(const void* address) {

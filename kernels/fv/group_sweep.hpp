@@ -17,7 +17,7 @@ struct Tiling {
   /// The axes within a plane.
   static constexpr int axes = dim > 1 ? 2 : 1;
   /// Whether a face's flux is computed once and shared, or by both cells to save a barrier.
-  static constexpr bool share_fluxes = reach > 1 || !Stage::Riemann::cheap;
+  static constexpr bool share_fluxes = reach > 1 || !Stage::Riemann::template cheap<typename Stage::Physics>;
   /// Without a second barrier, a plane must not overwrite the one before.
   static constexpr int buffers = dim > 2 && !share_fluxes ? 2 : 1;
 
@@ -31,7 +31,7 @@ struct Tiling {
   constexpr int faces() const { return (width + 1) * height(); }
   constexpr int local_bytes() const {
     return buffers * samples() * sizeof(typename Stage::Sample) +
-           (share_fluxes ? axes * faces() * sizeof(typename Stage::State) : 0);
+           (share_fluxes ? axes * faces() * sizeof(typename Stage::Face) : 0);
   }
 
   /// The widest tile that fits, evened out over the patch.
@@ -50,6 +50,8 @@ class GroupSweep {
   using Real = typename Stage::Real;
   using State = typename Stage::State;
   using Sample = typename Stage::Sample;
+  using Flux = typename Stage::Flux;
+  using Face = typename Stage::Face;
   using Differences = typename Stage::Differences;
   using Tile = Tiling<Stage>;
 
@@ -74,7 +76,7 @@ class GroupSweep {
                                                                : 1024;
 
   using Samples = Strided<Sample, Real, sample_count>;
-  using Fluxes = Strided<State, Real, face_count>;
+  using Fluxes = Strided<Face, Real, face_count>;
 
  public:
   using Arguments = StageArguments;
@@ -146,25 +148,30 @@ class GroupSweep {
 
   /// What a thread knows of its column while it stands at one plane.
   struct Column {
-    Sample centre;
-    /// With slopes: the next sample, and the state at this cell's upper face.
-    Sample above;
+    /// Those that the next plane's edges need, but for the newest.
+    Vector<Sample, max(2 * reach - 2, 1)> samples;
+    /// With slopes: the state at this cell's upper face.
     Sample upper_edge;
     /// Loaded, and next to become a sample.
     State ahead;
-    State flux_below;
+    Flux flux_below;
+
+    const Sample& centre() const { return samples[max(reach - 2, 0)]; }
   };
 
   Column start_column(int z) const {
     Column column{};
     if constexpr (dim < 3) {
-      column.centre = stage_.sample(load(own_column_));
+      column.samples[max(reach - 2, 0)] = stage_.sample(load(own_column_));
     } else {
-      column.centre = stage_.sample(load_own(z - 1));
+      HUGONIOT_UNROLL
+      for (int n = 0; n < column.samples.size; ++n) {
+        column.samples[n] = stage_.sample(load_own(z - max(reach - 1, 1) + n));
+      }
       if constexpr (reach > 1) {
-        column.above = stage_.sample(load_own(z));
-        const Sample below = stage_.sample(load_own(z - 2));
-        column.upper_edge = Stage::Reconstruction::edges(below, column.centre, column.above).upper;
+        const Sample oldest = stage_.sample(load_own(z - reach));
+        const auto at = [&](int i) { return i == 1 - reach ? oldest : column.samples[i + reach - 2]; };
+        column.upper_edge = stage_.edges(at).upper;
       }
       column.ahead = load_own(z + reach - 1);
       climb(column, z - 1);
@@ -173,22 +180,24 @@ class GroupSweep {
   }
 
   /// Moves the column from plane z to the next; returns the flux difference along z of plane z.
-  State climb(Column& column, int z) const {
+  Flux climb(Column& column, int z) const {
     const Sample newest = stage_.sample(column.ahead);
     if (z + 1 < arguments_.end_plane) column.ahead = load_own(z + reach + 1);
-    State flux{};
+    Face face{};
     if constexpr (reach == 1) {
-      flux = stage_.flux(column.centre, newest, 2);
-      column.centre = newest;
+      face = stage_.flux(column.centre(), newest, 2);
     } else {
-      const auto edges = Stage::Reconstruction::edges(column.centre, column.above, newest);
-      flux = stage_.flux(stage_.cell(column.upper_edge), stage_.cell(edges.lower), 2);
+      const auto at = [&](int i) { return i == reach - 1 ? newest : column.samples[i + reach - 1]; };
+      const auto edges = stage_.edges(at);
+      face = stage_.flux(column.centre(), stage_.cell(column.upper_edge), stage_.cell(edges.lower),
+                         at(0), 2);
       column.upper_edge = edges.upper;
-      column.centre = column.above;
-      column.above = newest;
     }
-    const State difference = flux - column.flux_below;
-    column.flux_below = flux;
+    HUGONIOT_UNROLL
+    for (int n = 1; n < column.samples.size; ++n) column.samples[n - 1] = column.samples[n];
+    column.samples[column.samples.size - 1] = newest;
+    const Flux difference = leaving(face) - column.flux_below;
+    column.flux_below = entering(face);
     return difference;
   }
 
@@ -201,7 +210,7 @@ class GroupSweep {
     Real rate = 0;
     for (int z = first; z < end; ++z) {
       const Samples samples{local_ + (z & (Tile::buffers - 1)) * Samples::members * sample_count};
-      if (has_cell()) samples.store(sample_index(own_), column.centre);
+      if (has_cell()) samples.store(sample_index(own_), column.centre());
       if (has_halo()) {
         samples.store(sample_index(halo_), stage_.sample(halo_ahead));
         if (z + 1 < end) halo_ahead = load_halo(z + 1);
@@ -212,33 +221,33 @@ class GroupSweep {
         rate = max(rate, advance_alone(column, samples, z));
       }
     }
-    if constexpr (Stage::is_last) report(rate);
+    if (Stage::is_last && arguments_.checks) report(rate);
   }
 
   // Both ways of updating a plane climb before a barrier, which fills the wait for the subgroups
   // that have extra work.
 
   Real advance_alone(Column& column, Samples samples, int z) const {
-    const Sample centre = column.centre;
+    const Sample centre = column.centre();
     Differences differences{};
     if constexpr (dim > 2) differences[2] = climb(column, z);
     dialect::barrier();
     for (int axis = 0; axis < axes; ++axis) {
-      differences[axis] = own_flux(samples, centre, axis, 1) - own_flux(samples, centre, axis, 0);
+      differences[axis] = leaving(own_flux(samples, centre, axis, 1)) - entering(own_flux(samples, centre, axis, 0));
     }
     return update(centre, differences, z);
   }
 
   Real advance_sharing(Column& column, Samples samples, int z) const {
     dialect::barrier();
-    share_fluxes(samples, column.centre);
+    share_fluxes(samples, column.centre());
     Differences differences{};
     if constexpr (dim > 2) differences[2] = climb(column, z);
     dialect::barrier();
     for (int axis = 0; axis < axes; ++axis) {
       const int lower = face_index(own_, axis);
       const int upper = lower + (axis == 0 ? 1 : width);
-      differences[axis] = fluxes(axis).load(upper) - fluxes(axis).load(lower);
+      differences[axis] = leaving(fluxes(axis).load(upper)) - entering(fluxes(axis).load(lower));
     }
     // Reading the sample again is cheaper than the registers that would keep it.
     return has_cell() ? update(samples.load(sample_index(own_)), differences, z) : 0;
@@ -247,7 +256,7 @@ class GroupSweep {
   static int stride(int axis) { return axis == 0 ? 1 : pitch; }
 
   /// The flux at the lower (0) or upper (1) face of the thread's own cell.
-  State own_flux(Samples samples, const Sample& centre, int axis, int face) const {
+  Face own_flux(Samples samples, const Sample& centre, int axis, int face) const {
     const int at = sample_index(own_);
     return stage_.face_flux(
         [&](int i) {
@@ -279,11 +288,11 @@ class GroupSweep {
   /// Returns the new state's rate, if this stage finds it.
   Real update(const Sample& centre, const Differences& differences, int z) const {
     const Index position = own_column_ + z * Layout::plane_cells;
-    const State base = stage_.base(centre, Layout::view(arguments_.base), position);
+    const State start = stage_.start(centre, Layout::view(arguments_.base), position);
     const auto x = Layout::centre(arguments_.context.grid, patch_, in_patch(own_, z));
-    const State q = stage_.update(base, centre, differences, x);
+    const State q = stage_.update(start, centre, differences, x);
     // Where tiles overlap, both write the same bits.
-    if (has_cell()) Layout::view(arguments_.output).store(position, q);
+    if (has_cell()) Layout::store_unknowns(Layout::view(arguments_.output), position, q);
     return Stage::is_last ? stage_.rate(q) : 0;
   }
 

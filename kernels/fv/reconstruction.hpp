@@ -1,10 +1,11 @@
 // From cell averages to the states at a cell's faces.
 //
 // A reconstruction says how far its stencil reaches beyond a face, and what *sample* it keeps of
-// each cell. Traversals compute a sample once and pass it to all the faces that need it.
+// each cell. Traversals compute a sample once and pass it to all the faces that need it. `edges`
+// reads the samples around a cell through `at(distance)`.
 #pragma once
 
-#include <hugoniot/equation.hpp>
+#include "kernels/physics.hpp"
 
 namespace hugoniot::fv {
 
@@ -65,20 +66,28 @@ struct PiecewiseConstant {
   static Sample cell(const Physics& /*physics*/, const Sample& sample) { return sample; }
 };
 
-/// Limited slopes of the primitives.
-template <class Physics, class Limiter>
-struct PiecewiseLinear {
-  static constexpr int reach = 2;
+/// Keeps the variables that the equation has reconstructed at that order.
+template <class Physics, int Order>
+struct Polynomial {
+  static constexpr int reach = Order / 2 + 1;
   using Sample = typename Physics::State;
 
   static Sample sample(const Physics& physics, const typename Physics::State& q) {
-    return physics.to_primitives(physics.derive(q));
+    return physics.to_reconstructed(q, Order);
   }
-  static typename Physics::Cell cell(const Physics& physics, const Sample& w) {
-    return physics.derive(physics.from_primitives(w));
+  static typename Physics::Cell cell(const Physics& physics, const Sample& sample) {
+    return physics.derive(physics.from_reconstructed(sample, Order));
   }
+};
 
-  static Edges<Sample> edges(const Sample& below, const Sample& centre, const Sample& above) {
+template <class Physics, class Limiter>
+struct PiecewiseLinear : Polynomial<Physics, 2> {
+  using Sample = typename Physics::State;
+
+  static Edges<Sample> edges(const Physics& /*physics*/, const auto& at) {
+    const Sample below = at(-1);
+    const Sample centre = at(0);
+    const Sample above = at(1);
     Sample change{};
     for (int k = 0; k < Sample::size; ++k) {
       change[k] = Limiter::half_slope(centre[k] - below[k], above[k] - centre[k]);

@@ -6,93 +6,86 @@
 #pragma once
 
 #include "kernels/each_item.hpp"
-#include "kernels/fv/single_face.hpp"
+#include "kernels/fv/coarse_side.hpp"
+#include "kernels/fv/single_cell.hpp"
 
 namespace hugoniot::fv {
 
-/// An item is a cell on a coarse side. The sides are those of the table's first jumps.
+/// An item is a `CoarseCell`.
 template <class Stage>
 struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
   using Layout = typename Stage::Layout;
-  using Real = typename Stage::Real;
-  using State = typename Stage::State;
-  static constexpr int dim = Layout::dim;
-  static constexpr int edge = Layout::edge;
-  static constexpr int fine_faces = Layout::children / 2;
+  using Physics = typename Stage::Physics;
+  using Flux = typename Stage::Flux;
+
+  /// Adding a correction would not pass through an implicit source, and its rounding would take an
+  /// empty cell below zero.
+  static constexpr bool recomputes =
+      HasImplicitSource<typename Physics::Equation> || HasEmptyCells<typename Physics::Equation>;
 
   static void apply(const RefluxArguments& arguments, Index item) {
     const Context& context = arguments.repair.stage.context;
     if (!context.clock->running()) return;
-    const Jump& jump = arguments.jumps[item / Layout::face_cells * fine_faces];
-    Coordinates at = SlabShape{dim, edge, 1}.cell(opposite(jump.side),
-                                                  static_cast<int>(item % Layout::face_cells));
-    const Patch& patch = context.patches[jump.coarse_patch];
-    for (int axis = 0; axis < dim; ++axis) at[axis] = min(max(at[axis], 0), edge - 1);
-    // A cell on several such sides is corrected once, for all of them, so their order is no matter.
-    for (int axis = 0; axis < dim; ++axis) {
-      if (axis < jump.side / 2 && Layout::jump_at(patch, at, axis) != none) return;
-    }
-    Reflux{{}, arguments, patch, at}.correct();
+    const auto coarse = CoarseCell<Layout>::of(context, arguments.jumps, item);
+    if (!coarse.is_repeated) Reflux{{}, coarse, {arguments.repair, coarse.patch, coarse.at}}.correct();
   }
 
-  const RefluxArguments& arguments;
-  const Patch& patch;
-  Coordinates at;
+  CoarseCell<Layout> coarse;
+  SingleCell<Stage> cell;
 
   void correct() const {
     typename Stage::Differences differences{};
-    differences[0] = correction<0>();
-    differences[1] = correction<1>();
-    if constexpr (dim > 2) differences[2] = correction<2>();
-    const StageArguments& of_stage = arguments.repair.stage;
-    const Stage stage(of_stage, patch.level);
-    const auto output = Layout::view(of_stage.output) + (patch.start + Layout::offset(at));
-    const State q = output.load(0) - stage.outflow(differences);
-    output.store(0, q);
+    differences[0] = difference<0>();
+    differences[1] = difference<1>();
+    if constexpr (Layout::dim > 2) differences[2] = difference<2>();
+    const StageArguments& of_stage = cell.arguments.stage;
+    const Stage stage(of_stage, cell.patch.level);
+    const auto q = recomputes ? cell.updated(differences)
+                              : stage.drained(Layout::view(of_stage.output).load(cell.position()),
+                                              differences);
+    cell.store(q);
+    if (!of_stage.checks) return;
     dialect::atomic_max(&of_stage.context.clock->findings.rate,
-                        rate_on_level(stage.rate(q), patch.level));
+                        rate_on_level(stage.rate(q), cell.patch.level));
   }
 
-  /// What the flux difference along the axis lacks.
+  /// The flux difference along the axis, or else what the sweep's lacks.
   template <int Axis>
-  State correction() const {
-    const int first = Layout::jump_at(patch, at, Axis);
-    if (first == none) return {};
-    const int face = at[Axis] == 0 ? 0 : 1;
-    const State own = single_face_flux<Stage>(
-        arguments.repair, Axis, [&](int i) { return Layout::locate(patch, at, Axis, face + i); });
-    int which = 0;
-    for (int axis = dim - 1; axis >= 0; --axis) {
-      if (axis != Axis) which = 2 * which + at[axis] / (edge / 2);
+  Flux difference() const {
+    const int face = coarse.jump_face(Axis);
+    if constexpr (recomputes) {
+      Flux sum{};
+      HUGONIOT_ROLLED
+      for (int each = 0; each < 2; ++each) {
+        const Flux flux = each == face ? fine_flux<Axis>(face) : cell.flux(Axis, each);
+        sum = each == 0 ? flux : flux - sum;
+      }
+      return sum;
+    } else {
+      if (face == none) return {};
+      const Flux own = cell.flux(Axis, face);
+      const Flux fine = fine_flux<Axis>(face);
+      return face == 0 ? own - fine : fine - own;
     }
-    const State fine = mean_fine_flux<Axis>(arguments.jumps[first + which]);
-    return face == 0 ? own - fine : fine - own;
   }
 
+  /// As the cell sees it: a product goes on from the fine patch's ghost cells to its own centre.
   template <int Axis>
-  State mean_fine_flux(const Jump& jump) const {
-    const bool upper = jump.side % 2 != 0;
-    Coordinates corner{};
-    for (int axis = 0; axis < dim; ++axis) corner[axis] = 2 * (at[axis] - jump.shift[axis]);
-    corner[Axis] = upper ? edge : 0;
-    const Index below = (upper ? jump.fine.start : jump.fine.beyond) + Layout::offset(corner);
-    const Index above = (upper ? jump.fine.beyond : jump.fine.start) + Layout::offset(corner);
-    const int across = Layout::stride(Axis == 0 ? 1 : 0);
-    const int up = Layout::stride(Axis == 2 ? 1 : 2);
-    // The diagonals are summed first, so that neither mirroring nor swapping axes changes a bit.
-    State sum{};
-    State diagonal{};
-    HUGONIOT_ROLLED
-    for (int n = 0; n < fine_faces; ++n) {
-      const int shift = n % 2 * across + (dim > 2 ? (n % 2 ^ n / 2) * up : 0);
-      diagonal = diagonal + single_face_flux<Stage>(arguments.repair, Axis, [&](int i) {
-                   return (i < 0 ? below : above) + shift + i * Layout::stride(Axis);
-                 });
-      if (n % 2 == 0) continue;
-      sum = sum + diagonal;
-      diagonal = {};
-    }
-    return Real(1.0 / fine_faces) * sum;
+  Flux fine_flux(int face) const {
+    const RepairArguments& arguments = cell.arguments;
+    return coarse.template fine_mean<Axis>([&](const FineFace<Layout>& fine) {
+      const auto both =
+          single_face_flux<Stage>(arguments, Axis, [&](int i) { return fine.along(Axis, i); });
+      Flux flux = face == 0 ? entering(both) : leaving(both);
+      if constexpr (two_sided<Physics>) {
+        const auto input =
+            Layout::view(cell.marked() ? safe_pool<Stage>(arguments.stage) : arguments.stage.input);
+        flux = flux + path_integral<3>(Stage(arguments.stage, 0).physics(),
+                                       input.load(cell.position()),
+                                       input.load(fine.along(Axis, -face)), Axis);
+      }
+      return flux;
+    });
   }
 };
 

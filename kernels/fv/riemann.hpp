@@ -1,13 +1,14 @@
 // Riemann solvers that serve any equation. Mirrored states give a mirrored flux, bit for bit.
 #pragma once
 
-#include <hugoniot/equation.hpp>
+#include "kernels/fv/face.hpp"
 
 namespace hugoniot::fv {
 
 struct Rusanov {
   /// So little work that a work-group gains nothing from sharing the result.
-  static constexpr bool cheap = true;
+  template <class Physics>
+  static constexpr bool cheap = !two_sided<Physics>;
 
   template <class Physics, class Cell>
   static auto flux(const Physics& physics, const Cell& left, const Cell& right, int axis) {
@@ -17,13 +18,14 @@ struct Rusanov {
     const auto jump = Physics::state_of(right) - Physics::state_of(left);
     auto f = equation.flux(left, axis) + equation.flux(right, axis);
     for (int k = 0; k < Physics::unknowns; ++k) f[k] = Real(0.5) * fma(-speed, jump[k], f[k]);
-    return f;
+    return with_product(physics, f, left, right, axis, 0);
   }
 };
 
 /// Harten, Lax and van Leer, with Davis's wave speeds.
 struct Hll {
-  static constexpr bool cheap = false;
+  template <class Physics>
+  static constexpr bool cheap =  false;
 
   template <class Physics, class Cell>
   static auto flux(const Physics& physics, const Cell& left, const Cell& right, int axis) {
@@ -43,16 +45,22 @@ struct Hll {
     for (int k = 0; k < Physics::unknowns; ++k) {
       f[k] = fma(diffusion, jump[k], fma(bias, f_right[k] - f_left[k], f[k]));
     }
-    return f;
+    return with_product(physics, f, left, right, axis, bias);
   }
 };
 
 struct OwnSolver {
-  static constexpr bool cheap = false;
+  template <class Physics>
+  static constexpr bool cheap = HasCheapRiemann<typename Physics::Equation>;
 
   template <class Physics, class Cell>
-  static auto flux(const Physics& physics, const Cell& left, const Cell& right, int axis) {
-    return physics.equation.riemann(left, right, axis);
+  static Face<Physics> flux(const Physics& physics, const Cell& left, const Cell& right, int axis) {
+    const auto f = physics.equation.riemann(left, right, axis);
+    if constexpr (two_sided<Physics>) {
+      return {Physics::unknowns_of(f.left), Physics::unknowns_of(f.right)};
+    } else {
+      return Physics::unknowns_of(f);
+    }
   }
 };
 

@@ -23,82 +23,141 @@ class Stage {
   using State = typename Physics::State;
   using Cell = typename Physics::Cell;
   using Sample = typename Reconstruction::Sample;
+  using Flux = typename Physics::Flux;
+  using Face = fv::Face<Physics>;
 
   static constexpr int dim = Layout::dim;
   static constexpr int reach = Reconstruction::reach;
   static constexpr bool is_last = StageRole == Role::last;
+  /// Whether it is a stage of the Runge-Kutta method of order 5, and starts between base and input.
+  static constexpr bool blends = reach > 2;
 
   /// For each axis, the flux at the upper face less that at the lower.
-  using Differences = Vector<State, dim>;
+  using Differences = Vector<Flux, dim>;
 
   Stage(const StageArguments& arguments, int level)
       : physics_(arguments.context.parameters),
         inverse_spacing_(Physics::inverse_spacing(arguments.context.grid)),
         time_(arguments.context.clock->time_at(arguments.input_time)),
+        blend_(static_cast<Real>(arguments.length)),
         length_(static_cast<Real>(arguments.length * arguments.context.clock->step)),
-        weights_(length_ * (static_cast<Real>(power_of_two(level)) * inverse_spacing_)) {}
+        weights_(length_ * (static_cast<Real>(power_of_two(level)) * inverse_spacing_)) {
+    if constexpr (HasFastestWave<typename Physics::Equation>) tell_fastest_wave(arguments.context);
+  }
 
   Sample sample(const State& q) const { return Reconstruction::sample(physics_, q); }
 
   Cell cell(const Sample& sample) const { return Reconstruction::cell(physics_, sample); }
 
-  State flux(const Cell& left, const Cell& right, int axis) const {
-    return Riemann::flux(physics_, left, right, axis);
+  Edges<Sample> edges(const auto& at) const { return Reconstruction::edges(physics_, at); }
+
+  Face flux(const Cell& left, const Cell& right, int axis) const {
+    if constexpr (HasMeetAtFace<typename Physics::Equation>) {
+      Cell from_left = left;
+      Cell from_right = right;
+      physics_.equation.meet_at_face(from_left, from_right, axis);
+      return Riemann::flux(physics_, from_left, from_right, axis);
+    } else {
+      return Riemann::flux(physics_, left, right, axis);
+    }
   }
 
-  /// The flux between the samples `at(-1)` and `at(0)`.
-  State face_flux(const auto& at, int axis) const {
+  /// Between the edges of two cells. Each side also takes the product from its centre to its edge,
+  /// so that a cell's two faces together hold all of it.
+  Face flux(const Sample& left_centre, const Cell& left, const Cell& right,
+            const Sample& right_centre, int axis) const {
+    Face face = flux(left, right, axis);
+    if constexpr (two_sided<Physics>) {
+      const auto within = [&](const Sample& centre, const Cell& edge) {
+        return path_integral<1>(physics_, Physics::state_of(cell(centre)), Physics::state_of(edge),
+                                axis);
+      };
+      face = {face.left + within(left_centre, left), face.right + within(right_centre, right)};
+    }
+    return face;
+  }
+
+  /// Between the samples `at(-1)` and `at(0)`.
+  Face face_flux(const auto& at, int axis) const {
     if constexpr (reach == 1) {
       return flux(at(-1), at(0), axis);
     } else {
-      const Sample left = at(-1);
-      const Sample right = at(0);
-      return flux(cell(Reconstruction::edges(at(-2), left, right).upper),
-                  cell(Reconstruction::edges(left, right, at(1)).lower), axis);
+      return flux(at(-1), cell(edges([&](int i) { return at(i - 1); }).upper),
+                  cell(edges(at).lower), at(0), axis);
     }
   }
 
   /// The state that the stage adds to. For a first-order stage that is its input, so the sample
   /// already holds it.
-  static State base(const Sample& centre, typename Layout::ConstView pool, Index position) {
+  State start(const Sample& centre, typename Layout::ConstView base, Index position) const {
     if constexpr (reach == 1) {
       return Physics::state_of(centre);
+    } else if constexpr (blends) {
+      // As a change of the base, so that the rounding of the weights does not make totals drift.
+      const State old = base.load(position);
+      return old + blend_ * (physics_.from_reconstructed(centre, 5) - old);
     } else {
-      return pool.load(position);
+      return base.load(position);
     }
   }
 
-  /// What a cell loses through its faces.
-  State outflow(const Differences& differences) const {
-    // No fma joins x and y, so that swapping them changes no bit.
-    State loss = weights_[0] * differences[0];
-    if constexpr (dim > 1) loss = loss + weights_[1] * differences[1];
-    if constexpr (dim > 2) loss = add_scaled(weights_[2], differences[2], loss);
-    return loss;
-  }
+  /// Takes from a state what it loses through its faces.
+  State drained(State q, const Differences& differences) const { return less(q, outflow(differences)); }
 
   /// The new state of the cell at `x`, whose sample in the stage's input is `centre`.
-  State update(const State& base, const Sample& centre, const Differences& differences,
+  State update(const State& start, const Sample& centre, const Differences& differences,
                const Point<dim>& x) const {
-    State loss = outflow(differences);
-    if constexpr (HasSource<typename Physics::Equation>) {
-      loss = add_scaled(-length_, physics_.equation.source(cell(centre), x, time_), loss);
+    using Equation = typename Physics::Equation;
+    Flux loss = outflow(differences);
+    if constexpr (HasSource<Equation>) {
+      const State source = physics_.equation.source(cell(centre), x, time_);
+      loss = add_scaled(-length_, Physics::unknowns_of(source), loss);
     }
-    return base - loss;
+    State q = less(start, loss);
+    if constexpr (HasImplicitSource<Equation>) {
+      const State solved = physics_.equation.implicit_source(q, length_);
+      for (int k = 0; k < Physics::unknowns; ++k) q[k] = solved[k];
+    }
+    return q;
   }
+
+  const Physics& physics() const { return physics_; }
 
   /// As if the cell were on the coarsest level.
   Real rate(const State& q) const { return physics_.rate(q, inverse_spacing_); }
 
  private:
-  static State add_scaled(Real factor, const State& term, State sum) {
-    for (int k = 0; k < State::size; ++k) sum[k] = fma(factor, term[k], sum[k]);
+  /// It is the speed that, along all axes at once, has the rate of the state.
+  void tell_fastest_wave(const Context& context) {
+    double inverse_spacings = 0;
+    for (int axis = 0; axis < dim; ++axis) inverse_spacings += context.grid.inverse_spacing[axis];
+    inverse_spacings *= power_of_two(context.grid.finest_in_use);
+    physics_.equation.set_fastest_wave(static_cast<Real>(context.clock->rate / inverse_spacings),
+                                       static_cast<Real>(dim / inverse_spacings));
+  }
+
+  Flux outflow(const Differences& differences) const {
+    // No fma joins x and y, so that swapping them changes no bit.
+    Flux loss = weights_[0] * differences[0];
+    if constexpr (dim > 1) loss = loss + weights_[1] * differences[1];
+    if constexpr (dim > 2) loss = add_scaled(weights_[2], differences[2], loss);
+    return loss;
+  }
+
+  static State less(State q, const Flux& loss) {
+    for (int k = 0; k < Flux::size; ++k) q[k] -= loss[k];
+    return q;
+  }
+
+  static Flux add_scaled(Real factor, const Flux& term, Flux sum) {
+    for (int k = 0; k < Flux::size; ++k) sum[k] = fma(factor, term[k], sum[k]);
     return sum;
   }
 
   Physics physics_;
   Vector<Real, dim> inverse_spacing_;
   double time_;
+  Real blend_;
   Real length_;
   Vector<Real, dim> weights_;
 };

@@ -16,13 +16,14 @@ class VectorSweep {
   using State = typename Stage::State;
   using Cell = typename Stage::Cell;
   using Sample = typename Stage::Sample;
+  using Face = typename Stage::Face;
 
   static constexpr int dim = Stage::dim;
   static constexpr int reach = Stage::reach;
   static constexpr int edge = Layout::edge;
   static constexpr int rows = Layout::rows;
   static constexpr int halo_rows = dim > 1 ? reach : 0;
-  static constexpr int ring_size = dim > 2 ? reach + 1 : 1;
+  static constexpr int ring_size = dim > 2 ? max(2 * reach - 1, 2) : 1;
   static constexpr int lanes = dialect::vector_bytes / sizeof(Real);
 
   /// Loops over scratch rows run on to the end of a vector; nothing uses the extra results.
@@ -42,7 +43,7 @@ class VectorSweep {
 
   /// What a march along y or z carries from one row to the next.
   struct Front {
-    Row<State, edge> flux[2];
+    Row<Face, edge> flux[2];
     Row<Sample, reach == 1 ? 1 : edge> upper_edge;
   };
 
@@ -50,7 +51,7 @@ class VectorSweep {
     SampleRow planes[ring_size][rows + 2 * halo_rows];
     Front z_fronts[dim > 2 ? rows : 1];
     Front y_front;
-    Row<State, edge + 1> x_flux;
+    Row<Face, edge + 1> x_flux;
     Row<Sample, edge + 2, 1> left_edge, right_edge;
     Row<Cell, edge + 2> left, right;
     Real rates[edge];
@@ -85,7 +86,7 @@ class VectorSweep {
     for (Real& rate : scratch_.rates) rate = 0;
     if constexpr (dim > 2) start_z(arguments_.first_plane);
     for (int z = arguments_.first_plane; z < arguments_.end_plane; ++z) sweep_plane(z);
-    if constexpr (Stage::is_last) {
+    if (Stage::is_last && arguments_.checks) {
       Real largest = 0;
       for (const Real rate : scratch_.rates) largest = max(largest, rate);
       dialect::atomic_max(&arguments_.context.clock->findings.rate,
@@ -168,17 +169,38 @@ class VectorSweep {
         [&](int i) { flux.store(i, stage.flux(left.load(i), right.load(i), Axis)); });
   }
 
+  /// With the cells at the edges in the scratch rows `left` and `right`.
+  template <int Axis, int Count>
+  HUGONIOT_OUTLINE void solve_edges(Samples left_centre, Samples right_centre, auto flux) {
+    const Stage stage = stage_;
+    const auto left = scratch_.left.view();
+    const auto right = scratch_.right.view();
+    for_lanes<padded(Count)>([&](int i) {
+      flux.store(i, stage.flux(left_centre.load(i), left.load(i), right.load(i),
+                               right_centre.load(i), Axis));
+    });
+  }
+
   template <int Count>
   HUGONIOT_OUTLINE void derive_edges(auto edges, auto cells) {
     const Stage stage = stage_;
     for_lanes<padded(Count)>([&](int i) { cells.store(i, stage.cell(edges.load(i))); });
   }
 
+  /// The rows around one that is reconstructed.
+  using Stencil = Vector<Samples, 2 * reach - 1>;
+
+  static Stencil stencil(const auto& row_at) {
+    Stencil rows_around{};
+    for (int i = 0; i < Stencil::size; ++i) rows_around[i] = row_at(i + 1 - reach);
+    return rows_around;
+  }
+
   template <int Count>
-  HUGONIOT_OUTLINE static void reconstruct(Samples below, Samples centre, Samples above, auto lower,
-                                           auto upper) {
+  HUGONIOT_OUTLINE void reconstruct(Stencil around, auto lower, auto upper) {
+    const Stage stage = stage_;
     for_lanes<padded(Count)>([&](int i) {
-      const auto edges = Stage::Reconstruction::edges(below.load(i), centre.load(i), above.load(i));
+      const auto edges = stage.edges([&](int n) { return around[n + reach - 1].load(i); });
       lower.store(i, edges.lower);
       upper.store(i, edges.upper);
     });
@@ -192,10 +214,10 @@ class VectorSweep {
     } else {
       const auto lower = scratch_.right_edge.view();
       const auto upper = scratch_.left_edge.view();
-      reconstruct<edge + 2>(row + -2, row + -1, row, lower, upper);
+      reconstruct<edge + 2>(stencil([&](int n) { return row + (n - 1); }), lower, upper);
       derive_edges<edge + 1>(upper, scratch_.left.view());
       derive_edges<edge + 1>(lower + 1, scratch_.right.view());
-      solve_faces<0, edge + 1>(scratch_.left.view(), scratch_.right.view(), flux);
+      solve_edges<0, edge + 1>(row + -1, row, flux);
     }
   }
 
@@ -213,7 +235,7 @@ class VectorSweep {
   /// Reconstructs the row after (y, z) along the axis.
   template <int Axis>
   void reconstruct_next(int y, int z) {
-    reconstruct<edge>(samples(y, z), samples<Axis>(y, z, 1), samples<Axis>(y, z, 2),
+    reconstruct<edge>(stencil([&](int n) { return samples<Axis>(y, z, n + 1); }),
                       scratch_.right_edge.view(), front<Axis>(y).upper_edge.view());
   }
 
@@ -227,7 +249,7 @@ class VectorSweep {
       derive_edges<edge>(front<Axis>(y).upper_edge.view(), scratch_.left.view());
       reconstruct_next<Axis>(y, z);
       derive_edges<edge>(scratch_.right_edge.view(), scratch_.right.view());
-      solve_faces<Axis, edge>(scratch_.left.view(), scratch_.right.view(), flux);
+      solve_edges<Axis, edge>(samples(y, z), samples<Axis>(y, z, 1), flux);
     }
   }
 
@@ -237,13 +259,10 @@ class VectorSweep {
   }
 
   void start_z(int first) {
-    for (int z = first - reach; z < first; ++z) load_plane(z);
+    for (int z = first - reach; z < first + reach - 1; ++z) load_plane(z);
     for (int y = 0; y < rows; ++y) {
-      load_row(y, first);
-      if constexpr (reach > 1) {
-        reconstruct_next<2>(y, first - 2);
-        load_row(y, first + 1);
-      }
+      if constexpr (reach > 1) reconstruct_next<2>(y, first - 2);
+      load_row(y, first + reach - 1);
       cross<2>(y, first - 1);
     }
   }
@@ -251,9 +270,12 @@ class VectorSweep {
   typename Stage::Differences differences(int x, int y, int z) {
     typename Stage::Differences result{};
     const auto x_flux = scratch_.x_flux.view();
-    result[0] = x_flux.load(x + 1) - x_flux.load(x);
-    if constexpr (dim > 1) result[1] = fluxes<1>(y, z, 1).load(x) - fluxes<1>(y, z, 0).load(x);
-    if constexpr (dim > 2) result[2] = fluxes<2>(y, z, 1).load(x) - fluxes<2>(y, z, 0).load(x);
+    const auto across = [x](auto upper, auto lower) {
+      return leaving(upper.load(x)) - entering(lower.load(x));
+    };
+    result[0] = across(x_flux + 1, x_flux);
+    if constexpr (dim > 1) result[1] = across(fluxes<1>(y, z, 1), fluxes<1>(y, z, 0));
+    if constexpr (dim > 2) result[2] = across(fluxes<2>(y, z, 1), fluxes<2>(y, z, 0));
     return result;
   }
 
@@ -266,9 +288,9 @@ class VectorSweep {
     const Grid grid = arguments_.context.grid;
     for_lanes<edge>([&](int x) {
       const Sample centre = row.load(x);
-      const State q = stage.update(Stage::base(centre, base, x), centre, differences(x, y, z),
+      const State q = stage.update(stage.start(centre, base, x), centre, differences(x, y, z),
                                    Layout::centre(grid, patch_, {x, y, z}));
-      output.store(x, q);
+      Layout::store_unknowns(output, x, q);
       if constexpr (Stage::is_last) scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q));
     });
   }

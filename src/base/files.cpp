@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -42,14 +43,20 @@ std::optional<std::string> try_read_file(const fs::path& path) {
 }
 
 std::string read_input_file(const fs::path& path, std::size_t max_bytes) {
+  std::error_code unknown;
+  const std::uintmax_t size = fs::file_size(path, unknown);
   std::ifstream file(path, std::ios::binary);
-  std::string bytes(max_bytes + 1, '\0');
-  file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  std::string bytes;
+  std::array<char, 1 << 16> piece{};
+  const auto too_large = [&] { return bytes.size() > max_bytes || (!unknown && size > max_bytes); };
+  while (file && !too_large()) {
+    file.read(piece.data(), piece.size());
+    bytes.append(piece.data(), file.gcount());
+  }
   if (!file.is_open() || file.bad()) {
     fail<InputError>("cannot read {}: {}", path.string(), system_message());
   }
-  bytes.resize(file.gcount());
-  if (bytes.size() > max_bytes) {
+  if (too_large()) {
     fail<InputError>("{} is larger than the limit of {}", path.string(),
                      format_bytes(static_cast<double>(max_bytes)));
   }

@@ -28,6 +28,13 @@ struct Constant {
   double value = 0;
 };
 
+/// A kind of boundary that an equation defines.
+struct OwnBoundary {
+  std::string name;
+  bool mirrors = false;
+  std::vector<Component> values;
+};
+
 struct EquationSpec {
   /// The first of them defines `Equation`.
   std::vector<SourceFile> files;
@@ -38,8 +45,14 @@ struct EquationSpec {
   Names parts;
   bool is_built_in = false;
   std::vector<double> parameters;
+  std::vector<OwnBoundary> boundary_kinds;
+  /// For each of its fields, the node that names it in expressions.
+  std::vector<Expression> fields;
+  int tracers = 0;
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
+  /// Whether other terms than the waves limit the step.
+  bool has_step_limits() const { return has("gradient_flux") || (has("source") && !has("source_is_mild")); }
 };
 
 /// Axes beyond the dimension have one cell.
@@ -63,6 +76,7 @@ struct Domain {
   int patches_along(int axis) const { return axis < dim ? cells[axis] / patch : 1; }
 
   int patch_cells() const { return patch * (dim > 1 ? patch : 1) * (dim > 2 ? patch : 1); }
+  int face_cells() const { return patch_cells() / patch; }
   int finest_cells(int axis) const { return axis < dim ? cells[axis] << levels : 1; }
   double finest_spacing(int axis) const { return (upper[axis] - lower[axis]) / finest_cells(axis); }
 };
@@ -75,6 +89,8 @@ struct Scheme {
   Riemann riemann = Riemann::rusanov;
   Limiter limiter = Limiter::mc;
   double cfl = 0;
+
+  int ghost_width() const { return order / 2 + 1; }
 };
 
 /// One expression for each unknown, or for each primitive.
@@ -91,12 +107,28 @@ struct Addition {
 };
 
 struct BoundaryRule {
-  enum class Kind : unsigned char { periodic, outflow, wall, prescribed };
+  enum class Kind : unsigned char { periodic, outflow, wall, prescribed, own };
 
   /// Null if the rule always applies.
   Expression where;
   Kind kind = Kind::outflow;
+  /// For one of the equation's own kinds, its values.
   StateSpec state;
+  int own_kind = 0;
+};
+
+struct PointSource {
+  Position at{};
+  /// For each unknown.
+  std::vector<double> amplitudes;
+  Expression rate;
+};
+
+struct Series {
+  std::string name;
+  /// The times of its first and last row.
+  double first = 0;
+  double last = 0;
 };
 
 struct Refinement {
@@ -109,6 +141,8 @@ struct Refinement {
   int every = 0;
   double refine_above = 0;
   double coarsen_below = 0;
+  /// Whether the edges of an equation's empty regions stay on the finest level.
+  bool follows_edges = true;
   Origin levels_origin;
 };
 
@@ -143,6 +177,13 @@ struct Probe {
   Position at{};
 };
 
+/// What a running maximum is of: a variable, or the magnitude of several.
+struct Tracked {
+  std::string name;
+  std::vector<int> slots;
+  bool is_magnitude = false;
+};
+
 struct Output {
   std::optional<double> every;
   bool fields = true;
@@ -150,6 +191,8 @@ struct Output {
   bool show_patches = false;
   std::vector<Line> lines;
   std::vector<Probe> probes;
+  std::optional<double> probe_every;
+  std::vector<Tracked> maxima;
 };
 
 struct Checkpoints {
@@ -168,6 +211,9 @@ struct Case {
   std::string name;
   /// Expressions refer to them by position.
   std::vector<Constant> constants;
+  /// The series and rasters, which follow the constants on a device; see `kernels/lookup.hpp`.
+  std::vector<double> lookups;
+  std::vector<Series> series;
   EquationSpec equation;
   Domain domain;
   Scheme scheme;
@@ -175,6 +221,7 @@ struct Case {
   std::vector<Addition> additions;
   /// For each side; the first rule that applies holds, and the last always applies.
   std::array<std::vector<BoundaryRule>, 6> boundaries;
+  std::vector<PointSource> point_sources;
   /// Present if the domain has levels.
   std::optional<Refinement> refinement;
   Time time;

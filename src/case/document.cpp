@@ -257,11 +257,16 @@ Entry Document::root() const { return {*source_, static_cast<toml::node*>(&sourc
 std::string Document::text(const Names& sections) const {
   std::ostringstream text;
   for (const std::string& name : sections) {
-    const toml::table* section = source_->root[name].as_table();
+    const toml::node* section = source_->root.get(name);
     if (section == nullptr) continue;
-    toml::table spelled_out = *section;
-    spelled_out.is_inline(false);
-    const toml::table alone{{name, std::move(spelled_out)}};
+    toml::table alone;
+    alone.insert(name, *section);
+    if (toml::table* spelled_out = alone[name].as_table()) spelled_out->is_inline(false);
+    if (toml::array* list = alone[name].as_array()) {
+      // An empty list would be written as a key of the section before.
+      if (list->empty()) continue;
+      for (toml::node& each : *list) each.as_table()->is_inline(false);
+    }
     text << '\n' << toml::toml_formatter(alone, toml::format_flags::allow_unicode_strings) << '\n';
   }
   return std::move(text).str();
@@ -269,11 +274,18 @@ std::string Document::text(const Names& sections) const {
 
 std::map<std::string, std::string> Document::settings() const {
   std::map<std::string, std::string> all;
-  for (const auto& [section, table] : source_->root) {
-    for (const auto& [key, value] : *table.as_table()) {
-      std::ostringstream text;
-      text << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
-      all[fmt::format("{}.{}", section.str(), key.str())] = std::move(text).str();
+  const auto add = [&](const std::string& path, const toml::node& value) {
+    std::ostringstream text;
+    text << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
+    all[path] = std::move(text).str();
+  };
+  for (const auto& [section, node] : source_->root) {
+    if (!node.is_table()) {
+      add(std::string(section.str()), node);
+      continue;
+    }
+    for (const auto& [key, value] : *node.as_table()) {
+      add(fmt::format("{}.{}", section.str(), key.str()), value);
     }
   }
   return all;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <hugoniot/error.hpp>
 #include <map>
 #include <memory>
 #include <optional>
@@ -62,6 +63,16 @@ class Entry {
   /// Of the nearest enclosing value that the file has; 0 for none.
   int line_;
 };
+
+/// Puts the entry's origin before the message of an InputError.
+template <class Function>
+auto at_entry(const Entry& entry, const Function& function) {
+  try {
+    return function();
+  } catch (const InputError& error) {
+    entry.reject(error.what());
+  }
+}
 
 class Document {
  public:

@@ -6,15 +6,18 @@
 
 namespace hugoniot {
 
-Emitter::Emitter()
-    : Emitter("double", [](int index) { return fmt::format("place.constants[{}]", index); }) {}
+Emitter::Emitter(FieldSlot field_slot)
+    : type_("double"),
+      constant_code_([](int index) { return fmt::format("place.constants[{}]", index); }),
+      field_slot_(std::move(field_slot)),
+      has_state_(false) {}
 
-Emitter::Emitter(std::string type, ConstantCode constant_code)
-    : type_(std::move(type)), constant_code_(std::move(constant_code)) {}
+Emitter::Emitter(std::string type, ConstantCode constant_code, FieldSlot field_slot)
+    : type_(std::move(type)), constant_code_(std::move(constant_code)), field_slot_(std::move(field_slot)) {}
 
 std::string Emitter::value(const Expression& expression) {
   if (const auto known = by_node_.find(expression); known != by_node_.end()) return known->second;
-  const std::string code = code_of(*expression);
+  const std::string code = code_of(expression);
   const auto [entry, is_new] = by_code_.emplace(code, fmt::format("v{}", by_code_.size()));
   if (is_new) statements_ += fmt::format("    const {} {} = {};\n", type_, entry->second, code);
   return by_node_[expression] = entry->second;
@@ -26,7 +29,16 @@ std::string Emitter::list(const std::vector<Expression>& expressions) {
   return fmt::format("{{{}}}", join(values));
 }
 
-std::string Emitter::code_of(const Node& node) {
+std::string Emitter::field_code(const Expression& field) {
+  const int slot = field_slot_(field);
+  if (has_state_) return fmt::format("q[{}]", slot);
+  std::string at_point = value(field->operands[0]);
+  if (slot < 0) return at_point;
+  return fmt::format("place.cell != nullptr ? place.cell[{}] : {}", slot, at_point);
+}
+
+std::string Emitter::code_of(const Expression& expression) {
+  const Node& node = *expression;
   switch (node.kind) {
     case Node::Kind::number:
       return fmt::format("{:#}", node.value);
@@ -38,6 +50,16 @@ std::string Emitter::code_of(const Node& node) {
       return "place.t";
     case Node::Kind::unknown:
       return fmt::format("q[{}]", node.index);
+    case Node::Kind::field:
+      return field_code(expression);
+    case Node::Kind::derivative: {
+      const Expression& of = node.operands[0];
+      return fmt::format("gradient[{}][{}]", node.index, of->uses.fields ? field_slot_(of) : of->index);
+    }
+    case Node::Kind::series:
+      return fmt::format("hugoniot::lookup::series(place.constants, {}, place.t)", node.index);
+    case Node::Kind::raster:
+      return fmt::format("hugoniot::lookup::raster(place.constants, {}, place.x)", node.index);
     case Node::Kind::operation:
       break;
   }

@@ -11,14 +11,19 @@ namespace hugoniot {
 /// Turns expressions into the C++ statements of one function, each value computed once. Only
 /// numbers, indices and the code of operations are written, so no text of a case gets through.
 ///
-/// The statements read a `place` (kernels/problem.hpp) and the unknowns `q`.
+/// The statements read a `place` (kernels/problem.hpp) and, in an equation, the state `q` and its
+/// `gradient`.
 class Emitter {
  public:
   using ConstantCode = std::function<std::string(int index)>;
 
-  /// Computes in double, with the constants of `place`.
-  Emitter();
-  Emitter(std::string type, ConstantCode constant_code);
+  /// Where a field lies in the state; -1 if it does not.
+  using FieldSlot = std::function<int(const Expression& field)>;
+
+  /// For a place: it computes in double, with the constants and the cell of `place`.
+  explicit Emitter(FieldSlot field_slot = [](const Expression&) { return -1; });
+  /// For an equation.
+  Emitter(std::string type, ConstantCode constant_code, FieldSlot field_slot);
 
   /// The name of the variable that holds the expression's value.
   std::string value(const Expression& expression);
@@ -30,10 +35,13 @@ class Emitter {
   const std::string& statements() const { return statements_; }
 
  private:
-  std::string code_of(const Node& node);
+  std::string code_of(const Expression& expression);
+  std::string field_code(const Expression& field);
 
   std::string type_;
   ConstantCode constant_code_;
+  FieldSlot field_slot_;
+  bool has_state_ = true;
   std::map<Expression, std::string> by_node_;
   std::map<std::string, std::string> by_code_;
   std::string statements_;

@@ -80,17 +80,28 @@ Expression make_symbol(Node::Kind kind, int index, double value) {
   node.kind = kind;
   node.index = index;
   node.value = value;
-  node.uses.place = kind == Node::Kind::coordinate || kind == Node::Kind::time;
-  node.uses.time = kind == Node::Kind::time;
+  node.uses.space = kind == Node::Kind::coordinate || kind == Node::Kind::raster;
+  node.uses.time = kind == Node::Kind::time || kind == Node::Kind::series;
+  node.uses.place = node.uses.space || node.uses.time;
   node.uses.unknowns = kind == Node::Kind::unknown;
   return std::make_shared<const Node>(std::move(node));
+}
+
+Expression make_field(int index, const Expression& definition) {
+  const Uses uses{.space = definition->uses.space, .fields = true};
+  return std::make_shared<const Node>(Node{Node::Kind::field, definition->value, index, nullptr, {definition}, uses, definition->depth + 1});
+}
+
+Expression make_derivative(int axis, const Expression& of) {
+  const Uses uses{.unknowns = true, .derivatives = 1U << axis};
+  return std::make_shared<const Node>(Node{Node::Kind::derivative, 0, axis, nullptr, {of}, uses});
 }
 
 Expression make_operation(std::string_view name, std::vector<Expression> operands) {
   const Node& last = *operands.back();
   if (name == "unary -" && last.kind == Node::Kind::number) return make_number(-last.value);
   if (name == "pow" && is_small_whole_number(last) &&
-      (operands[0]->uses.place || operands[0]->uses.unknowns)) {
+      operands[0]->uses.anything()) {
     return whole_power(operands[0], static_cast<int>(last.value));
   }
   Node node;
@@ -101,6 +112,9 @@ Expression make_operation(std::string_view name, std::vector<Expression> operand
     node.uses.place |= operand->uses.place;
     node.uses.time |= operand->uses.time;
     node.uses.unknowns |= operand->uses.unknowns;
+    node.uses.space |= operand->uses.space;
+    node.uses.fields |= operand->uses.fields;
+    node.uses.derivatives |= operand->uses.derivatives;
     node.depth = std::max(node.depth, operand->depth + 1);
     values.push_back(operand->value);
   }

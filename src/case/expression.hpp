@@ -31,18 +31,30 @@ struct Uses {
   bool unknowns = false;
   /// Implies `place`, which stands for x, y, z and t.
   bool time = false;
+  /// Whether it varies in space, if only through a field.
+  bool space = false;
+  bool fields = false;
+  /// A bit for each axis along which it takes a derivative.
+  unsigned derivatives = 0;
+
+  bool anything() const { return place || unknowns || fields; }
 };
 
 struct Node;
 using Expression = std::shared_ptr<const Node>;
 
 struct Node {
-  enum class Kind : unsigned char { number, constant, coordinate, time, unknown, operation };
+  enum class Kind : unsigned char { number, constant, coordinate, time, unknown, operation,
+    /// Its operand is its definition.
+    field,
+    /// Of its operand, an unknown or a field.
+    derivative,
+    series, raster };
 
   Kind kind = Kind::number;
   /// Meaningful if it uses nothing.
   double value = 0;
-  /// Of the constant, the axis or the unknown.
+  /// Of the constant, axis, unknown or field; for a series or raster, its slot among the constants.
   int index = 0;
   const Operation* operation = nullptr;
   std::vector<Expression> operands;
@@ -58,6 +70,8 @@ class ExpressionError : public std::runtime_error {
 
 Expression make_number(double value);
 Expression make_symbol(Node::Kind kind, int index, double value = 0);
+Expression make_field(int index, const Expression& definition);
+Expression make_derivative(int axis, const Expression& of);
 Expression make_operation(std::string_view name, std::vector<Expression> operands);
 
 /// Gives a name's meaning, or throws ExpressionError.

@@ -25,10 +25,13 @@ inline constexpr int levels = 16;
 /// Along an axis, if all were of the finest level. It is the depth of p4est's octrees.
 inline constexpr int finest_patches = 1 << 18;
 
-/// Of lines, of probes, of additions, and of the rules for one side.
+/// Of lines, of probes, of additions, of point sources, and of the rules for one side.
 inline constexpr std::size_t list_entries = 1000;
 inline constexpr int line_points = 1'000'000;
 inline constexpr int output_times = 100'000;
+inline constexpr double probe_rows = 1e8;
+/// If fields vary, each of them is sampled.
+inline constexpr double finest_cells_with_fields = 0x1p36;
 inline constexpr std::int64_t steps = std::int64_t{1} << 50;
 inline constexpr int threads = 1024;
 

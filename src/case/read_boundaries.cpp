@@ -13,36 +13,53 @@ namespace {
 using Kind = BoundaryRule::Kind;
 using Rules = std::vector<BoundaryRule>;
 
-Kind read_kind(const Entry& entry, const EquationSpec& equation) {
-  const auto kind = static_cast<Kind>(choose(entry, {"periodic", "outflow", "wall", "prescribed"}));
-  const bool has_vector =
-      std::ranges::count(equation.variables.unknowns, Variable::Kind::vector, &Component::kind) > 0;
-  if (kind == Kind::wall && !has_vector && !equation.has("reflect")) {
+void read_kind(const Entry& entry, const EquationSpec& equation, BoundaryRule& rule) {
+  Names names = common_boundary_kinds();
+  for (const OwnBoundary& own : equation.boundary_kinds) names.push_back(own.name);
+  const int chosen = choose(entry, names);
+  rule.kind = std::min(static_cast<Kind>(chosen), Kind::own);
+  rule.own_kind = chosen - static_cast<int>(rule.kind);
+  const bool has_vector = std::ranges::any_of(equation.variables.unknowns, &Component::has_direction);
+  if (rule.kind == Kind::wall && !has_vector && !equation.has("reflect")) {
     entry.reject(
         "a wall reverses the normal component of a vector, and this equation has none, so it would "
         "let everything through; use 'outflow', name a vector's components v_x, v_y, ..., or give "
         "the header a reflect()");
   }
-  return kind;
+}
+
+BoundaryRule read_bare_kind(const Entry& entry, const EquationSpec& equation) {
+  BoundaryRule rule;
+  read_kind(entry, equation, rule);
+  if (rule.kind == Kind::prescribed) {
+    entry.reject("a prescribed boundary is a table of the state's values");
+  }
+  if (rule.kind != Kind::own) return rule;
+  const OwnBoundary& own = equation.boundary_kinds[rule.own_kind];
+  for (const Component& value : own.values) {
+    if (value.defaults_to_zero()) continue;
+    entry.reject(fmt::format(R"(needs a value: write {{ kind = "{}", {} = ... }})", own.name, value.name));
+  }
+  return rule;
 }
 
 BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equation) {
+  if (!entry.is_table()) return read_bare_kind(entry, equation);
   BoundaryRule rule;
-  if (!entry.is_table()) {
-    rule.kind = read_kind(entry, equation);
-    if (rule.kind == Kind::prescribed) {
-      entry.reject("a prescribed boundary is a table of the state's values");
-    }
-    return rule;
-  }
+  rule.kind = Kind::prescribed;
   if (const auto where = entry.find("where")) rule.where = scope.expression(*where);
-  const auto kind = entry.find("kind");
-  rule.kind = kind ? read_kind(*kind, equation) : Kind::prescribed;
+  if (const auto kind = entry.find("kind")) read_kind(*kind, equation, rule);
   if (rule.kind == Kind::prescribed) {
     rule.state = read_state(entry, scope, equation.variables, {"where", "kind"});
-  } else {
-    allow_keys(entry, {"where", "kind"});
+    return rule;
   }
+  std::vector<Component> values;
+  if (rule.kind == Kind::own) values = equation.boundary_kinds[rule.own_kind].values;
+  Names keys = names_of(values);
+  keys.insert(keys.end(), {"where", "kind"});
+  allow_keys(entry, keys);
+  rule.state.values = read_components(entry, scope, values);
+  for (std::size_t n = 0; n < values.size(); ++n) check_sign(entry, values[n], rule.state.values[n]);
   return rule;
 }
 

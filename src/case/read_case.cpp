@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <sstream>
 
@@ -19,11 +20,13 @@ Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
   return static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
 }
 
-Scheme read_scheme(const Entry& table, Scope& scope, const EquationSpec& equation) {
+Scheme read_scheme(const Entry& table, Scope& scope) {
   Scheme scheme;
   choose(table.get_or("method", "fv"), {"fv"});
-  scheme.order = static_cast<int>(scope.integer(table.get_or("order", 2), 1, 2));
-  scheme.riemann = read_riemann(table, equation);
+  const Entry order = table.get_or("order", 2);
+  const double wanted = scope.number(order);
+  if (wanted != 1 && wanted != 2 && wanted != 5) order.reject(fmt::format("must be 1, 2 or 5, not {}", wanted));
+  scheme.order = static_cast<int>(wanted);
   scheme.limiter = static_cast<Scheme::Limiter>(
       choose(table.get_or("limiter", "mc"), {"mc", "minmod", "van_leer"}));
   const Entry cfl = table.get_or("cfl", 0.9);
@@ -80,6 +83,18 @@ Compute read_compute(const Entry& table, Scope& scope) {
   return compute;
 }
 
+void read_conditions(const Entry& root, Scope& scope, Case& result) {
+  const Variables& variables = result.equation.variables;
+  const bool may_rest = std::ranges::all_of(variables.unknowns, &Component::defaults_to_zero);
+  const Entry initial = may_rest ? root.get_or_table("initial") : root.require("initial");
+  result.initial = read_state(initial, scope, variables, {"add"});
+  result.additions = read_additions(initial, scope, variables);
+  read_boundaries(root.require("boundary"), scope, result);
+  if (const auto list = root.find("point_source")) {
+    result.point_sources = read_point_sources(*list, scope, result);
+  }
+}
+
 }  // namespace
 
 Case read_case(const std::filesystem::path& file, const std::vector<std::string>& settings,
@@ -95,24 +110,26 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   result.name = file.stem().string();
   result.constants = scope.constants();
   const auto refinement = root.find("refinement");
-  result.domain = read_domain(root.require("domain"), scope, refinement);
+  result.scheme = read_scheme(root.get_or_table("scheme"), scope);
+  result.domain = read_domain(root.require("domain"), scope, refinement, result.scheme.ghost_width());
   result.time = read_time(root.require("time"), scope);
   result.compute = read_compute(root.get_or_table("compute"), scope);
   result.equation = inline_unknowns.empty()
                         ? read_header_equation(equation, scope, file.parent_path(), describe)
                         : read_inline_equation(equation, scope);
   const Variables& variables = result.equation.variables;
-  result.scheme = read_scheme(root.get_or_table("scheme"), scope, result.equation);
-  result.initial = read_state(root.require("initial"), scope, variables, {"add"});
-  result.additions = read_additions(root.require("initial"), scope, variables);
-  read_boundaries(root.require("boundary"), scope, result);
+  result.scheme.riemann = read_riemann(root.require("scheme"), result.equation);
+  read_fields(root, scope, result);
+  read_conditions(root, scope, result);
   if (refinement) result.refinement = read_refinement(*refinement, scope, result);
   result.output = read_output(root.get_or_table("output"), scope, result);
   if (const auto table = root.find("checkpoint")) {
     result.checkpoints = read_checkpoints(*table, scope, result.time);
   }
   if (const auto exact = root.find("exact")) result.exact = read_exact(*exact, scope, variables);
-  scope.check_settings_are_used();
+  scope.check_names_are_used(names_of(variables.fields));
+  read_lookups(scope, file.parent_path(), result);
+  check_series_last(scope, result);
   result.resolved_text =
       "# The case as it was run, with every default filled in.\n" + document.text(section_names());
   result.settings = document.settings();

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "case/case.hpp"
+#include "kernels/description.hpp"
 
 namespace hugoniot {
 
@@ -11,7 +12,7 @@ struct ParameterDeclaration {
   std::string name;
   bool is_list = false;
   std::vector<double> defaults;
-  std::optional<double> above;
+  std::optional<LowerBound> bound;
 };
 
 /// What an equation's header says about itself.
@@ -20,6 +21,7 @@ struct Declarations {
   std::vector<ParameterDeclaration> parameters;
   std::string riemann_name;
   Names parts;
+  std::vector<OwnBoundary> boundary_kinds;
 };
 
 /// Finds that out, which takes a compiler.

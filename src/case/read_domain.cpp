@@ -56,14 +56,15 @@ std::string nearest_counts(const Counts& cells) {
                          : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
 }
 
-int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined) {
+int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined, int ghost_width) {
+  const int smallest = std::max(limits::smallest_patch, refined ? 2 * ghost_width : 0);
   const int largest = limits::largest_patch(scope.dim());
   Counts sizes = patch_sizes(cells);
-  if (refined) std::erase_if(sizes, [](int size) { return size % 2 != 0; });
+  if (refined) std::erase_if(sizes, [=](int size) { return size % 2 != 0 || size < smallest; });
   if (refined && sizes.empty()) {
     table.require("cells").reject(fmt::format(
         "refinement needs an even patch size, and none from {} to {} divides [{}]; try [{}]",
-        limits::smallest_patch, largest, fmt::join(cells, ", "),
+        smallest, largest, fmt::join(cells, ", "),
         fmt::join(rounded_to(cells, 8), ", ")));
   }
   if (sizes.empty()) {
@@ -72,7 +73,7 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refin
         limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
   }
   const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim(), refined));
-  const auto patch = static_cast<int>(scope.integer(entry, limits::smallest_patch, largest));
+  const auto patch = static_cast<int>(scope.integer(entry, smallest, largest));
   if (refined && patch % 2 != 0) {
     entry.reject(fmt::format("refinement needs an even size, not {}; use {}", patch,
                              fmt::join(sizes, " or ")));
@@ -125,6 +126,20 @@ void check_depth(const Entry& levels, const Domain& domain) {
 
 }  // namespace
 
+Position read_point(const Entry& entry, Scope& scope, const Domain& domain) {
+  const Position point = scope.position(entry);
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    const double rounding = 1e-9 * domain.spacing(axis);
+    if (point[axis] < domain.lower[axis] - rounding ||
+        point[axis] > domain.upper[axis] + rounding) {
+      entry.reject(fmt::format("{0} = {1} is outside the domain, where {0} goes from {2} to {3}",
+                               axis_names[axis], point[axis], domain.lower[axis],
+                               domain.upper[axis]));
+    }
+  }
+  return point;
+}
+
 int read_dimension(const Entry& domain) {
   const Entry entry = domain.require("lower");
   const std::size_t dim = entry.elements(limits::list_entries).size();
@@ -132,7 +147,7 @@ int read_dimension(const Entry& domain) {
   return static_cast<int>(dim);
 }
 
-Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement) {
+Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement, int ghost_width) {
   Domain domain;
   domain.dim = scope.dim();
   domain.lower = scope.position(table.require("lower"));
@@ -148,7 +163,7 @@ Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>&
     check_extent(table.require("upper"), domain, axis);
   }
   if (refinement) domain.levels = read_levels(refinement->require("levels"), scope);
-  domain.patch = read_patch(table, scope, cells, domain.levels > 0);
+  domain.patch = read_patch(table, scope, cells, domain.levels > 0, ghost_width);
   if (refinement && domain.levels > 0) check_depth(refinement->require("levels"), domain);
   return domain;
 }

@@ -16,21 +16,11 @@ std::vector<SourceFile> built_in_header(const Entry& name) {
   Names names;
   std::vector<SourceFile> headers;
   for (const EmbeddedFile& file : embedded_files()) {
-    if (!file.path.starts_with("equations/")) continue;
+    if (fs::path(file.path).parent_path() != "equations") continue;
     names.push_back(fs::path(file.path).stem().string());
     headers.push_back({std::string(file.path), std::string(file.text), ""});
   }
   return {headers[choose(name, names)]};
-}
-
-/// Puts the entry's origin before the message of an InputError.
-template <class Function>
-auto at_entry(const Entry& entry, const Function& function) {
-  try {
-    return function();
-  } catch (const InputError& error) {
-    entry.reject(error.what());
-  }
 }
 
 void check_names(const Entry& entry, const Names& names, const Names& taken) {
@@ -61,15 +51,75 @@ void read_parameter(const Entry& table, Scope& scope, const ParameterDeclaration
   }
   for (const Entry& element : elements) {
     values.push_back(scope.number(element));
-    if (parameter.above && values.back() <= *parameter.above) {
-      element.reject(fmt::format("must be above {}, not {}", *parameter.above, values.back()));
+    const auto& bound = parameter.bound;
+    if (bound && (bound->is_allowed ? values.back() < bound->value : values.back() <= bound->value)) {
+      element.reject(fmt::format("must be {} {}, not {}", bound->is_allowed ? "at least" : "above", bound->value, values.back()));
     }
   }
 }
 
+bool takes_tracers(const Variables& variables) {
+  return std::ranges::count(variables.unknowns, Variable::Kind::tracers, &Component::kind) > 0;
+}
+
+/// Each prefix gives way to a component for each tracer.
+void name_tracers(std::vector<Component>& components, const Names& tracers) {
+  std::vector<Component> named;
+  for (const Component& component : components) {
+    if (component.kind != Variable::Kind::tracers) {
+      named.push_back(component);
+      continue;
+    }
+    for (const std::string& name : tracers) named.push_back({component.name + name, component.kind});
+  }
+  components = std::move(named);
+}
+
+void read_tracers(const Entry& table, EquationSpec& equation) {
+  Variables& variables = equation.variables;
+  if (!takes_tracers(variables)) return;
+  Names tracers;
+  const auto list = table.find("tracers");
+  if (list && list->as_number()) list->reject_type(R"(a list of names, such as ["dye"])");
+  for (const Entry& entry : list ? list->elements(max_unknowns + 1 - variables.state_size()) : std::vector<Entry>{}) {
+    tracers.push_back(entry.text());
+    const std::string& name = tracers.back();
+    const bool clashes = std::ranges::count(tracers, name) > 1 || find_name(variables.shown_names(), name) >= 0;
+    if (!is_identifier(name) || find_name(reserved_variable_names(), name) >= 0 || clashes) {
+      entry.reject("a tracer needs a name of letters, digits and _ that no other variable has");
+    }
+  }
+  name_tracers(variables.unknowns, tracers);
+  name_tracers(variables.primitives, tracers);
+  equation.tracers = static_cast<int>(tracers.size());
+}
+
+void check_declarations(const Entry& header, const EquationSpec& equation) {
+  const Variables& variables = equation.variables;
+  check_names(header, names_of(variables.unknowns), reserved_variable_names());
+  check_names(header, names_of(variables.primitives), reserved_variable_names());
+  check_names(header, names_of(variables.fields), reserved_variable_names());
+  check_names(header, names_of(variables.fields), names_of(variables.unknowns));
+  check_names(header, names_of(variables.fields), names_of(variables.primitives));
+  if (!equation.riemann_name.empty()) {
+    check_names(header, {lower_case(equation.riemann_name)}, {"rusanov", "hll"});
+  }
+  Names kinds;
+  for (const OwnBoundary& kind : equation.boundary_kinds) {
+    kinds.push_back(lower_case(kind.name));
+    check_names(header, names_of(kind.values), reserved_variable_names());
+    if (kind.values.size() > BoundaryKind::most_values) {
+      header.reject(fmt::format("the boundary '{}' takes more than {} values", kind.name, BoundaryKind::most_values));
+    }
+  }
+  check_names(header, kinds, common_boundary_kinds());
+}
+
 std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entry& header,
-                                    const std::vector<ParameterDeclaration>& parameters) {
+                                    const Declarations& declared) {
+  const std::vector<ParameterDeclaration>& parameters = declared.parameters;
   Names keys;
+  if (takes_tracers(declared.variables)) keys.emplace_back("tracers");
   for (const ParameterDeclaration& parameter : parameters) keys.push_back(parameter.name);
   check_names(header, keys, {"name", "file", "unknowns"});
   keys.insert(keys.end(), {"name", "file"});
@@ -115,15 +165,13 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
   const Entry header = table.require(key);
   const Declarations declared =
       at_entry(header, [&] { return describe(equation.files, scope.dim()); });
-  check_names(header, names_of(declared.variables.unknowns), reserved_variable_names());
-  check_names(header, names_of(declared.variables.primitives), reserved_variable_names());
-  if (!declared.riemann_name.empty()) {
-    check_names(header, {lower_case(declared.riemann_name)}, {"rusanov", "hll"});
-  }
   equation.variables = declared.variables;
   equation.riemann_name = declared.riemann_name;
   equation.parts = declared.parts;
-  equation.parameters = read_parameters(table, scope, header, declared.parameters);
+  equation.boundary_kinds = declared.boundary_kinds;
+  read_tracers(table, equation);
+  check_declarations(header, equation);
+  equation.parameters = read_parameters(table, scope, header, declared);
   if (table.find("file")) table.assign("file", equation.files[0].origin);
   return equation;
 }

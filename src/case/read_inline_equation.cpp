@@ -17,11 +17,15 @@ constexpr const char* header_template = R"(#pragma once
 
 template <int Dim, class Real>
 struct Equation {{
-  using State = hugoniot::Vector<Real, {unknowns}>;
+  using State = hugoniot::Vector<Real, {size}>;
   static constexpr hugoniot::Variable unknowns[] = {{{variables}}};
   hugoniot::Vector<double, {constants}> constants{{}};
+  const double* lookups = nullptr;
 
-  void parameters(auto& declare) {{ declare("constants", constants); }}
+  void parameters(auto& declare) {{
+    declare("constants", constants);
+    declare(lookups);
+  }}
 {functions}}};
 )";
 
@@ -48,6 +52,22 @@ const char* name_of(Variable::Kind kind) {
   }
 }
 
+/// By its form. Anything else would make a product depend on the size of the cells.
+bool is_linear_in_derivatives(const Expression& term, std::set<Expression>& known) {
+  if (term->uses.derivatives == 0) return !term->uses.anything() && term->value == 0;
+  if (term->kind == Node::Kind::derivative || known.contains(term)) return true;
+  const std::string_view name = term->operation->name;
+  const auto linear = [&](int n) { return is_linear_in_derivatives(term->operands[n], known); };
+  const auto factor = [&](int n) { return term->operands[n]->uses.derivatives == 0; };
+  const bool is_linear = name == "unary -"             ? linear(0)
+                         : name == "+" || name == "-" ? linear(0) && linear(1)
+                         : name == "*"                ? (factor(0) ? linear(1) : factor(1) && linear(0))
+                         : name == "/"                ? factor(1) && linear(0)
+                                                      : name == "?" && factor(0) && linear(1) && linear(2);
+  if (is_linear) known.insert(term);
+  return is_linear;
+}
+
 class InlineEquation {
  public:
   InlineEquation(const Entry& table, Scope& scope)
@@ -59,8 +79,10 @@ class InlineEquation {
     const std::string variables = declare_unknowns(equation.variables.unknowns);
     std::string functions = flux();
     functions += speed();
-    functions += source();
-    if (table_.find("source")) equation.parts = {"source"};
+    functions += source(equation.parts);
+    functions += product(equation.parts);
+    functions += gradient_flux(equation.parts);
+    functions += declare_fields(equation);
     if (used_constants_.size() > max_parameter_values) {
       table_.reject(fmt::format("uses {} constants, over the limit of {}", used_constants_.size(),
                                 max_parameter_values));
@@ -69,7 +91,7 @@ class InlineEquation {
       equation.parameters.push_back(scope_.constants()[index].value);
     }
     const std::string header = fmt::format(
-        header_template, fmt::arg("unknowns", names_.size()), fmt::arg("variables", variables),
+        header_template, fmt::arg("size", equation.variables.state_size()), fmt::arg("variables", variables),
         fmt::arg("constants", std::max<std::size_t>(used_constants_.size(), 1)),
         fmt::arg("functions", functions));
     equation.files = {{"inline_equation.hpp", header, ""}};
@@ -77,14 +99,16 @@ class InlineEquation {
   }
 
  private:
+  static constexpr Uses of_state{.unknowns = true, .fields = true};
+
   static std::string key(std::string_view part, int axis) {
     return fmt::format("{}_{}", part, axis_names[axis]);
   }
 
   void check_keys() const {
-    Names keys{"unknowns", "positive", "non_negative", "source"};
+    Names keys{"unknowns", "positive", "non_negative", "source", "diffusivity"};
     for (int axis = 0; axis < 3; ++axis) {
-      for (const std::string& name : {key("flux", axis), key("speed", axis)}) {
+      for (const std::string& name : {key("flux", axis), key("speed", axis), key("product", axis), key("gradient_flux", axis)}) {
         const auto entry = table_.find(name);
         if (axis < scope_.dim()) {
           keys.push_back(name);
@@ -130,13 +154,31 @@ class InlineEquation {
     return join(declarations);
   }
 
-  /// The constants that the equation uses become its parameters.
+  std::string declare_fields(EquationSpec& equation) const {
+    if (names_.size() + used_fields_.size() > max_unknowns) {
+      table_.reject(fmt::format("has more than {} unknowns and fields", max_unknowns));
+    }
+    equation.fields = used_fields_;
+    Names declarations;
+    for (const Expression& field : used_fields_) {
+      equation.variables.fields.push_back({scope_.name_of_field(field)});
+      declarations.emplace_back(R"(hugoniot::scalar("field"))");
+    }
+    if (declarations.empty()) return "";
+    return fmt::format("  static constexpr hugoniot::Variable fields[] = {{{}}};\n", join(declarations));
+  }
+
+  template <class T>
+  static int place_among(std::vector<T>& used, const T& value) {
+    if (std::ranges::count(used, value) == 0) used.push_back(value);
+    return static_cast<int>(std::ranges::find(used, value) - used.begin());
+  }
+
+  /// The constants and fields that the equation uses become its parameters and fields.
   Emitter emitter(const std::string& type) {
-    return {type, [this](int index) {
-              if (std::ranges::count(used_constants_, index) == 0) used_constants_.push_back(index);
-              return fmt::format("constants[{}]", std::ranges::find(used_constants_, index) -
-                                                      used_constants_.begin());
-            }};
+    return {type,
+            [this](int index) { return fmt::format("constants[{}]", place_among(used_constants_, index)); },
+            [this](const Expression& field) { return static_cast<int>(names_.size()) + place_among(used_fields_, field); }};
   }
 
   std::vector<Expression> per_unknown(const Entry& entry, Uses allowed) const {
@@ -165,7 +207,7 @@ class InlineEquation {
 
   std::string flux() {
     const std::string body = by_axis([&](Emitter& code, int axis) {
-      return code.list(per_unknown(table_.require(key("flux", axis)), {.unknowns = true}));
+      return code.list(per_unknown(table_.require(key("flux", axis)), of_state));
     });
     return fmt::format("  State flux(const State& q, int axis) const {{\n{}  }}\n", body);
   }
@@ -173,32 +215,81 @@ class InlineEquation {
   std::string speed() {
     const std::string body = by_axis([&](Emitter& code, int axis) {
       const Expression speed =
-          scope_.expression(table_.require(key("speed", axis)), {.unknowns = true});
+          scope_.expression(table_.require(key("speed", axis)), of_state);
       return code.value(make_operation("abs", {speed}));
     });
     return fmt::format("  Real max_speed(const State& q, int axis) const {{\n{}  }}\n", body);
   }
 
-  std::string source() {
+  /// Zero along an axis that lacks the key; empty if all do.
+  std::string term_with_derivatives(const char* part, bool along_any_axis) {
+    bool given = false;
+    std::string body = by_axis([&](Emitter& code, int axis) -> std::string {
+      const auto entry = table_.find(key(part, axis));
+      if (!entry) return "{}";
+      given = true;
+      Uses allowed = of_state;
+      allowed.derivatives = along_any_axis ? ~0U : 1U << axis;
+      const std::vector<Expression> terms = per_unknown(*entry, allowed);
+      for (std::set<Expression> known; const Expression& term : terms) {
+        if (along_any_axis || is_linear_in_derivatives(term, known)) continue;
+        entry->reject(fmt::format("each entry must be 0, or a sum of factors times derivatives such as d{}_{}", axis_names[axis], names_[0]));
+      }
+      return code.list(terms);
+    });
+    return given ? body : "";
+  }
+
+  std::string product(Names& parts) {
+    const std::string body = term_with_derivatives("product", false);
+    if (body.empty()) return "";
+    parts.emplace_back("nonconservative_product");
+    return fmt::format(
+        "  State nonconservative_product(const State& q, const State& change, int axis) const {{\n"
+        "    const State gradient[] = {{change, change, change}};\n{}  }}\n",
+        body);
+  }
+
+  std::string gradient_flux(Names& parts) {
+    const std::string body = term_with_derivatives("gradient_flux", true);
+    if (body.empty()) {
+      if (const auto entry = table_.find("diffusivity")) entry->reject("bounds a gradient_flux_x, and there is none");
+      return "";
+    }
+    parts.emplace_back("gradient_flux");
+    Emitter code = emitter("Real");
+    const std::string bound = code.value(scope_.expression(table_.require("diffusivity"), of_state));
+    return fmt::format(
+        "  State gradient_flux(const State& q, const hugoniot::Vector<State, Dim>& gradient, int axis) const {{\n{}  }}\n"
+        "  Real max_diffusivity(const State& q) const {{\n{}    return {};\n  }}\n",
+        body, code.statements(), bound);
+  }
+
+  std::string source(Names& parts) {
     const auto entry = table_.find("source");
     if (!entry) return "";
-    const std::vector<Expression> terms = per_unknown(*entry, {.place = true, .unknowns = true});
+    const std::vector<Expression> terms = per_unknown(*entry, {.place = true, .unknowns = true, .fields = true});
+    const bool mild = std::ranges::none_of(terms, [](const Expression& term) { return term->uses.unknowns; });
+    parts.emplace_back("source");
+    if (mild) parts.emplace_back("source_is_mild");
     // Coordinates and time keep their precision.
     const bool placed =
         std::ranges::any_of(terms, [](const Expression& term) { return term->uses.place; });
     Emitter code = emitter(placed ? "double" : "Real");
     const std::string value = code.list(terms);
     return fmt::format(
+        "  static constexpr bool source_is_mild = {};\n"
         "  State source(const State& q, const hugoniot::Point<Dim>& x, double t) const {{\n"
-        "    const auto place = hugoniot::Place::at(x, t, nullptr);\n{}"
+        "    const auto place = hugoniot::Place::at(x, t, lookups);\n{}"
         "    return hugoniot::rounded<Real>(hugoniot::Vector<double, State::size>{});\n  }}\n",
-        code.statements(), value);
+        mild, code.statements(), value);
   }
 
   const Entry& table_;
   Scope& scope_;
   Names names_;
   std::vector<int> used_constants_;
+  std::vector<Expression> used_fields_;
 };
 
 }  // namespace

@@ -30,20 +30,6 @@ std::string read_name(const Entry& table, Names& taken) {
   return name;
 }
 
-Position read_point(const Entry& entry, Scope& scope, const Domain& domain) {
-  const Position point = scope.position(entry);
-  for (int axis = 0; axis < domain.dim; ++axis) {
-    const double rounding = 1e-9 * domain.spacing(axis);
-    if (point[axis] < domain.lower[axis] - rounding ||
-        point[axis] > domain.upper[axis] + rounding) {
-      entry.reject(fmt::format("{0} = {1} is outside the domain, where {0} goes from {2} to {3}",
-                               axis_names[axis], point[axis], domain.lower[axis],
-                               domain.upper[axis]));
-    }
-  }
-  return point;
-}
-
 /// One point for each finest cell along the axis on which the line passes most.
 std::int64_t cells_passed(const Line& line, const Domain& domain) {
   double most = 1;
@@ -88,19 +74,48 @@ std::vector<NamedVariable> read_images(const Entry& list, const Variables& varia
   return images;
 }
 
-double read_interval(const Entry& entry, Scope& scope, const Time& time) {
+/// The variables, and the vectors among them as a whole.
+std::vector<Tracked> trackable(const Variables& variables) {
+  std::vector<Tracked> all;
+  for (const auto& [name, slot] : variables.evolving()) all.push_back({name, {slot}});
+  for (const auto& [name, slot] : variables.evolving()) {
+    const Variable::Kind kind = variables.at(slot).kind;
+    if (kind != Variable::Kind::vector && kind != Variable::Kind::vector3) continue;
+    if (name.ends_with("_x")) all.push_back({name.substr(0, name.size() - 2), {}, true});
+    all.back().slots.push_back(slot);
+  }
+  return all;
+}
+
+std::vector<Tracked> read_maxima(const Entry& table, Variables& variables) {
+  const std::vector<Tracked> all = trackable(variables);
+  Names names;
+  for (const Tracked& each : all) names.push_back(each.name);
+  std::vector<Tracked> maxima;
+  for (const Entry& entry : list_of(table, "maxima")) {
+    const Tracked& chosen = all[choose(entry, names)];
+    if (std::ranges::count(maxima, chosen.name, &Tracked::name) > 0) continue;
+    const std::string name = "max_" + chosen.name;
+    if (find_name(variables.shown_names(), name) >= 0) entry.reject(fmt::format("there is a variable {} already", name));
+    maxima.push_back(chosen);
+    variables.maxima.push_back({name});
+  }
+  return maxima;
+}
+
+double read_interval(const Entry& entry, Scope& scope, const Time& time, double most = limits::output_times) {
   const double every = scope.positive_number(entry);
-  if (time.end && !time.steps && *time.end / every > limits::output_times) {
-    entry.reject(fmt::format("gives {:.3g} output times, over the limit of {}", *time.end / every,
-                             limits::output_times));
+  if (time.end && !time.steps && *time.end / every > most) {
+    entry.reject(fmt::format("gives {:.3g} output times, over the limit of {}", *time.end / every, most));
   }
   return every;
 }
 
 }  // namespace
 
-Output read_output(const Entry& table, Scope& scope, const Case& so_far) {
+Output read_output(const Entry& table, Scope& scope, Case& so_far) {
   Output output;
+  output.maxima = read_maxima(table, so_far.equation.variables);
   if (const auto every = table.find("every")) {
     output.every = read_interval(*every, scope, so_far.time);
   }
@@ -109,6 +124,9 @@ Output read_output(const Entry& table, Scope& scope, const Case& so_far) {
   output.show_patches = table.get_or("show_patches", false).truth();
   output.lines = read_lines(table, scope, so_far.domain);
   output.probes = read_probes(table, scope, so_far.domain);
+  if (const auto every = table.find("probe_every")) {
+    output.probe_every = read_interval(*every, scope, so_far.time, limits::probe_rows);
+  }
   return output;
 }
 

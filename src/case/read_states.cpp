@@ -35,19 +35,30 @@ bool uses_primitives(const Entry& table, const Variables& variables) {
 
 }  // namespace
 
+std::vector<Expression> read_components(const Entry& table, Scope& scope, const std::vector<Component>& components) {
+  std::vector<Expression> values;
+  values.reserve(components.size());
+  for (const Component& component : components) {
+    values.push_back(scope.expression(component.defaults_to_zero() ? table.get_or(component.name, 0) : table.require(component.name)));
+  }
+  return values;
+}
+
+void check_sign(const Entry& table, const Component& component, const Expression& value) {
+  if (value->uses.space || value->uses.time) return;
+  const bool positive = component.kind == Variable::Kind::positive;
+  if (positive ? value->value > 0 : component.kind != Variable::Kind::non_negative || value->value >= 0) return;
+  table.require(component.name).reject(fmt::format("must {}, but is {}", positive ? "be positive" : "not be negative", value->value));
+}
+
 StateSpec read_state(const Entry& table, Scope& scope, const Variables& variables,
                      const Names& other_keys) {
-  Names keys = variables.shown_names();
+  Names keys = names_of(variables.evolving());
   keys.insert(keys.end(), other_keys.begin(), other_keys.end());
   allow_keys(table, keys);
   StateSpec state;
   state.are_primitives = uses_primitives(table, variables);
-  for (const Component& component :
-       state.are_primitives ? variables.primitives : variables.unknowns) {
-    const bool optional = component.kind == Variable::Kind::vector;
-    state.values.push_back(scope.expression(optional ? table.get_or(component.name, 0)
-                                                     : table.require(component.name)));
-  }
+  state.values = read_components(table, scope, state.are_primitives ? variables.primitives : variables.unknowns);
   return state;
 }
 
@@ -68,9 +79,9 @@ std::vector<Addition> read_additions(const Entry& initial, Scope& scope,
 
 std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope,
                                       const Variables& variables) {
-  allow_keys(table, variables.shown_names());
+  allow_keys(table, names_of(variables.evolving()));
   std::vector<ExactSolution> solutions;
-  for (const NamedVariable& variable : variables.shown()) {
+  for (const NamedVariable& variable : variables.evolving()) {
     if (const auto entry = table.find(variable.name)) {
       solutions.push_back({variable, scope.expression(*entry)});
     }

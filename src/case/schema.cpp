@@ -9,6 +9,7 @@ struct Section {
   std::string name;
   /// None where they depend on the equation or are the user's own.
   Names keys;
+  bool is_list = false;
 };
 
 const std::vector<Section>& sections() {
@@ -16,15 +17,18 @@ const std::vector<Section>& sections() {
       {"constants", {}},
       {"definitions", {}},
       {"equation", {}},
+      {"fields", {}},
+      {"series", {}},
       {"domain", {"lower", "upper", "cells", "patch"}},
       {"scheme", {"method", "order", "riemann", "limiter", "cfl"}},
       {"initial", {}},
       {"boundary", {"all", "x_lower", "x_upper", "y_lower", "y_upper", "z_lower", "z_upper"}},
-      {"refinement", {"levels", "variable", "region", "every", "refine_above", "coarsen_below"}},
+      {"point_source", {}, true},
+      {"refinement", {"levels", "variable", "region", "every", "refine_above", "coarsen_below", "edges"}},
       {"time", {"end", "steps", "step"}},
       {"compute",
        {"device", "precision", "threads", "kernel", "residency", "device_memory", "overlap"}},
-      {"output", {"every", "fields", "images", "show_patches", "line", "probe"}},
+      {"output", {"every", "fields", "images", "show_patches", "line", "probe", "probe_every", "maxima"}},
       {"checkpoint", {"every", "every_steps", "keep"}},
       {"exact", {}}};
   return all;
@@ -52,7 +56,7 @@ void check_fixed_keys(const Entry& root) {
   allow_keys(root, section_names());
   for (const Section& section : sections()) {
     const auto table = root.find(section.name);
-    if (table && !table->is_table()) {
+    if (table && !table->is_table() && !section.is_list) {
       table->reject_type(fmt::format("a section [{}]", section.name));
     }
     if (table && !section.keys.empty()) allow_keys(*table, section.keys);

@@ -15,7 +15,7 @@ bool is_reserved_name(const std::string& name) {
 
 }  // namespace
 
-Scope::Scope(const Entry& root, int dim, const Names& unknowns) : dim_(dim) {
+Scope::Scope(const Entry& root, int dim, const Names& unknowns) : dim_(dim), is_inline_(!unknowns.empty()) {
   built_in_["pi"] = make_number(std::numbers::pi);
   built_in_["t"] = make_symbol(Node::Kind::time, 0);
   for (int axis = 0; axis < dim; ++axis) {
@@ -24,12 +24,15 @@ Scope::Scope(const Entry& root, int dim, const Names& unknowns) : dim_(dim) {
   for (int k = 0; k < std::ssize(unknowns); ++k) {
     built_in_[unknowns[k]] = make_symbol(Node::Kind::unknown, k);
   }
-  declare(root, "constants");
-  declare(root, "definitions");
+  declare(root, "constants", Role::constant);
+  constant_count_ = static_cast<int>(named_.size());
+  declare(root, "definitions", Role::definition);
+  declare(root, "fields", Role::field);
+  declare(root, "series", Role::series);
   for (auto& [name, named] : named_) read(name, named);
 }
 
-void Scope::declare(const Entry& root, const std::string& section) {
+void Scope::declare(const Entry& root, const std::string& section, Role role) {
   const auto table = root.find(section);
   if (!table) return;
   const Names names = table->keys();
@@ -45,7 +48,7 @@ void Scope::declare(const Entry& root, const std::string& section) {
     if (is_reserved_name(name) || built_in_.contains(name) || named_.contains(name)) {
       entry.reject(fmt::format("the name '{}' already has a meaning in expressions", name));
     }
-    named_.emplace(name, Named{entry, section == "constants", nullptr});
+    named_.emplace(name, Named{entry, role, nullptr});
   }
 }
 
@@ -55,6 +58,7 @@ Expression Scope::resolve(const std::string& name) {
     used_.insert(name);
     return read(name, found->second);
   }
+  if (Expression derivative = resolve_derivative(name)) return derivative;
   if (is_reserved_name(name)) {
     fail<ExpressionError>("a {}D domain has no coordinate {}", dim_, name);
   }
@@ -67,6 +71,47 @@ Expression Scope::resolve(const std::string& name) {
   fail<ExpressionError>("unknown name {}; {}", quote(name), suggest(name, known));
 }
 
+/// Such as dx_u, for an unknown or a field u of an inline equation; else null.
+Expression Scope::resolve_derivative(const std::string& name) {
+  for (int axis = 0; is_inline_ && axis < dim_; ++axis) {
+    if (!name.starts_with(fmt::format("d{}_", axis_names[axis]))) continue;
+    const std::string of = name.substr(3);
+    const bool is_unknown = built_in_.contains(of) && built_in_.at(of)->uses.unknowns;
+    if (is_unknown || (named_.contains(of) && named_.at(of).role == Role::field)) {
+      return make_derivative(axis, resolve(of));
+    }
+  }
+  return nullptr;
+}
+
+Expression Scope::add_lookup(const Entry& entry, const std::string& series) {
+  lookups_.push_back({entry, series});
+  return make_symbol(series.empty() ? Node::Kind::raster : Node::Kind::series,
+                     constant_count_ + static_cast<int>(lookups_.size()) - 1);
+}
+
+Expression Scope::meaning_of(const std::string& name, const Named& named) {
+  if (named.role == Role::definition) return parse(named.entry);
+  if (named.role == Role::series) return add_lookup(named.entry, name);
+  if (named.role == Role::constant) {
+    const double value = number(named.entry);
+    constants_.push_back({name, value});
+    return make_symbol(Node::Kind::constant, static_cast<int>(constants_.size()) - 1, value);
+  }
+  const Expression definition = expression(named.entry);
+  if (definition->uses.time) named.entry.reject("a field varies in space, and cannot depend on t");
+  field_names_.push_back(name);
+  return make_field(static_cast<int>(field_names_.size()) - 1, definition);
+}
+
+Expression Scope::field(const Entry& entry, const std::string& name) {
+  const auto found = named_.find(name);
+  if (found == named_.end() || found->second.role != Role::field) {
+    return meaning_of(name, {entry, Role::field, nullptr});
+  }
+  return resolve(name);
+}
+
 Expression Scope::read(const std::string& name, Named& named) {
   if (named.meaning) return named.meaning;
   if (named.being_read) fail<ExpressionError>("'{}' is defined in terms of itself", name);
@@ -75,13 +120,7 @@ Expression Scope::read(const std::string& name, Named& named) {
         fmt::format("names refer to one another deeper than the limit of {}", limits::nesting));
   }
   named.being_read = true;
-  if (named.is_constant) {
-    const double value = number(named.entry);
-    named.meaning = make_symbol(Node::Kind::constant, static_cast<int>(constants_.size()), value);
-    constants_.push_back({name, value});
-  } else {
-    named.meaning = parse(named.entry);
-  }
+  named.meaning = meaning_of(name, named);
   --depth_;
   return named.meaning;
 }
@@ -93,6 +132,7 @@ Expression Scope::parse(const Entry& entry) {
     }
     return make_number(*value);
   }
+  if (entry.is_table() && entry.find("file")) return add_lookup(entry, "");
   const auto text = entry.as_text();
   if (!text) entry.reject_type("a number or an expression in quotes");
   characters_ += text->size();
@@ -111,6 +151,10 @@ Expression Scope::parse(const Entry& entry) {
 Expression Scope::expression(const Entry& entry, Uses allowed) {
   Expression result = parse(entry);
   if (result->uses.place && !allowed.place) entry.reject("this cannot depend on x, y, z or t");
+  if (result->uses.fields && !allowed.fields) entry.reject("this cannot depend on a field");
+  if ((result->uses.derivatives & ~allowed.derivatives) != 0) {
+    entry.reject(allowed.derivatives == 0 ? "this cannot depend on a derivative" : "this can depend only on derivatives along its own axis");
+  }
   if (result->uses.unknowns && !allowed.unknowns) {
     entry.reject("this cannot depend on the unknowns");
   }
@@ -157,9 +201,13 @@ Position Scope::position(const Entry& entry) {
   return result;
 }
 
-void Scope::check_settings_are_used() const {
+void Scope::check_names_are_used(const Names& fields_of_equation) const {
   Names in_file;
   for (const auto& [name, named] : named_) {
+    if (named.role == Role::field && !used_.contains(name)) {
+      named.entry.reject("neither the equation nor an expression uses this field" +
+                         (fields_of_equation.empty() ? "" : "; " + suggest(name, fields_of_equation)));
+    }
     if (!named.entry.added_by_setting()) in_file.push_back(name);
   }
   for (const auto& [name, named] : named_) {

@@ -11,13 +11,27 @@ namespace hugoniot {
 /// The names that a case's expressions may use, and the reading of numbers and expressions.
 class Scope {
  public:
-  /// Reads [constants] and [definitions]. The unknowns are those of an inline equation.
+  /// Reads [constants], [definitions], [fields] and [series]. The unknowns are those of an inline equation.
   Scope(const Entry& root, int dim, const Names& unknowns);
 
   int dim() const { return dim_; }
   const std::vector<Constant>& constants() const { return constants_; }
 
-  Expression expression(const Entry& entry, Uses allowed = {.place = true});
+  Expression expression(const Entry& entry, Uses allowed = {.place = true, .fields = true});
+
+  /// One that [fields] has, or has gained since.
+  Expression field(const Entry& entry, const std::string& name);
+  std::string name_of_field(const Expression& field) const { return field_names_[field->index]; }
+
+  /// A table that names a file, which is read once the domain is known.
+  struct Lookup {
+    Entry entry;
+    /// Empty for a raster.
+    std::string series;
+  };
+
+  /// In the order of their slots.
+  const std::vector<Lookup>& lookups() const { return lookups_; }
 
   /// A finite number, given as such or as an expression of the constants.
   double number(const Entry& entry);
@@ -28,18 +42,23 @@ class Scope {
   std::vector<Entry> per_axis(const Entry& entry) const;
   Position position(const Entry& entry);
 
-  /// Refuses a name that only a setting brought and nothing uses: it is mistyped.
-  void check_settings_are_used() const;
+  /// Refuses a field, or a name that only a setting brought, if nothing uses it: it is mistyped.
+  void check_names_are_used(const Names& fields_of_equation) const;
 
  private:
+  enum class Role : unsigned char { constant, definition, field, series };
+
   struct Named {
     Entry entry;
-    bool is_constant = false;
+    Role role = Role::definition;
     Expression meaning;
     bool being_read = false;
   };
 
-  void declare(const Entry& root, const std::string& section);
+  void declare(const Entry& root, const std::string& section, Role role);
+  Expression resolve_derivative(const std::string& name);
+  Expression meaning_of(const std::string& name, const Named& named);
+  Expression add_lookup(const Entry& entry, const std::string& series);
   Expression resolve(const std::string& name);
   Expression read(const std::string& name, Named& named);
   Expression parse(const Entry& entry);
@@ -49,6 +68,10 @@ class Scope {
   std::map<std::string, Named> named_;
   std::set<std::string> used_;
   std::vector<Constant> constants_;
+  int constant_count_ = 0;
+  Names field_names_;
+  std::vector<Lookup> lookups_;
+  bool is_inline_;
   int depth_ = 0;
   std::size_t characters_ = 0;
 };

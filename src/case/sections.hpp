@@ -7,7 +7,7 @@
 namespace hugoniot {
 
 int read_dimension(const Entry& domain);
-Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement);
+Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement, int ghost_width);
 
 /// Nothing if there are no levels.
 std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, const Case& so_far);
@@ -17,12 +17,25 @@ inline Names reserved_variable_names() {
   return {"x", "y", "z", "t", "pi", "add", "kind", "where"};
 }
 
+inline Names common_boundary_kinds() { return {"periodic", "outflow", "wall", "prescribed"}; }
+
 /// None unless the equation is written inline.
 Names read_inline_unknowns(const Entry& equation);
 EquationSpec read_inline_equation(const Entry& table, Scope& scope);
 EquationSpec read_header_equation(const Entry& table, Scope& scope,
                                   const std::filesystem::path& folder, const Describer& describe);
 
+/// Gives a header's equation its fields, and checks that any equation's can be sampled.
+void read_fields(const Entry& root, Scope& scope, Case& result);
+/// Reads the files that the case's expressions name.
+void read_lookups(Scope& scope, const std::filesystem::path& folder, Case& result);
+/// Refuses a case that is sure to need a series outside its rows.
+void check_series_last(const Scope& scope, const Case& spec);
+
+/// An expression for each component; those that default to zero may be absent.
+std::vector<Expression> read_components(const Entry& table, Scope& scope, const std::vector<Component>& components);
+/// Refuses a constant that the component may not have.
+void check_sign(const Entry& table, const Component& component, const Expression& value);
 /// The unknowns or the primitives, from a table that may also have the other keys.
 StateSpec read_state(const Entry& table, Scope& scope, const Variables& variables,
                      const Names& other_keys);
@@ -33,7 +46,12 @@ std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope, const Va
 /// Sets the case's boundaries and which axes are periodic.
 void read_boundaries(const Entry& table, Scope& scope, Case& result);
 
-Output read_output(const Entry& table, Scope& scope, const Case& so_far);
+std::vector<PointSource> read_point_sources(const Entry& list, Scope& scope, const Case& so_far);
+/// One within the domain.
+Position read_point(const Entry& entry, Scope& scope, const Domain& domain);
+
+/// Adds the running maxima to the variables.
+Output read_output(const Entry& table, Scope& scope, Case& so_far);
 Checkpoints read_checkpoints(const Entry& table, Scope& scope, const Time& time);
 
 }  // namespace hugoniot

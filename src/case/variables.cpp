@@ -1,6 +1,16 @@
 #include "case/variables.hpp"
 
+#include "kernels/components.hpp"
+
 namespace hugoniot {
+
+using Kind = Variable::Kind;
+
+bool Component::defaults_to_zero() const {
+  return has_direction() || kind == Kind::zero_by_default || kind == Kind::tracers;
+}
+
+bool Component::has_direction() const { return axes_of(kind, 1, 0).first != none; }
 
 Names names_of(const std::vector<Component>& components) {
   Names names;
@@ -8,18 +18,35 @@ Names names_of(const std::vector<Component>& components) {
   return names;
 }
 
+Names names_of(const std::vector<NamedVariable>& variables) {
+  Names names;
+  for (const NamedVariable& variable : variables) names.push_back(variable.name);
+  return names;
+}
+
 void append_components(std::vector<Component>& components, const Variable& variable, int dim) {
-  if (variable.kind != Variable::Kind::vector) {
-    components.push_back({variable.name, variable.kind});
-    return;
-  }
-  for (int axis = 0; axis < dim; ++axis) {
-    components.push_back({std::string(variable.name) + "_" + axis_names[axis], variable.kind});
+  const int count = variable.kind == Kind::tracers ? 1 : component_count(variable, dim);
+  for (int n = 0; n < count; ++n) {
+    const auto [first, second] = axes_of(variable.kind, dim, n);
+    std::string name = variable.name;
+    if (first != none) name += std::string("_") + axis_names[first];
+    if (second != none) name += axis_names[second];
+    components.push_back({name, variable.kind});
   }
 }
 
 const Component& Variables::at(int slot) const {
-  return slot < unknown_count() ? unknowns[slot] : primitives[slot - unknown_count()];
+  for (const auto* list : {&unknowns, &primitives, &fields}) {
+    if (slot < std::ssize(*list)) return (*list)[slot];
+    slot -= static_cast<int>(list->size());
+  }
+  return maxima[slot];
+}
+
+std::vector<NamedVariable> Variables::evolving() const {
+  std::vector<NamedVariable> result = shown();
+  result.resize(result.size() - fields.size() - maxima.size());
+  return result;
 }
 
 std::vector<NamedVariable> Variables::shown() const {
@@ -30,12 +57,6 @@ std::vector<NamedVariable> Variables::shown() const {
     if (slot < unknown_count() || find_name(of_unknowns, name) < 0) result.push_back({name, slot});
   }
   return result;
-}
-
-Names Variables::shown_names() const {
-  Names names;
-  for (const NamedVariable& variable : shown()) names.push_back(variable.name);
-  return names;
 }
 
 }  // namespace hugoniot

@@ -11,35 +11,47 @@ namespace hugoniot {
 
 inline constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
 
-/// An unknown or a primitive; a vector has one for each axis.
+/// An unknown, a primitive or a field; a vector has one for each axis.
 struct Component {
   std::string name;
   Variable::Kind kind = Variable::Kind::scalar;
+
+  bool defaults_to_zero() const;
+  /// Whether a wall changes it.
+  bool has_direction() const;
 };
 
 Names names_of(const std::vector<Component>& components);
 
-/// Appends the components of one of an equation's variables.
+/// Appends the components of one of an equation's variables. Tracers are left as their prefix.
 void append_components(std::vector<Component>& components, const Variable& variable, int dim);
 
 struct NamedVariable {
   std::string name;
-  /// Among the unknowns followed by the primitives, as kernels give them.
+  /// Among the unknowns, primitives, fields and maxima, as kernels give them.
   int slot = 0;
 };
+
+Names names_of(const std::vector<NamedVariable>& variables);
 
 struct Variables {
   std::vector<Component> unknowns;
   /// None, or as many as there are unknowns.
   std::vector<Component> primitives;
 
+  std::vector<Component> fields;
+  std::vector<Component> maxima;
+
   int unknown_count() const { return static_cast<int>(unknowns.size()); }
-  int slots() const { return static_cast<int>(unknowns.size() + primitives.size()); }
+  int state_size() const { return static_cast<int>(unknowns.size() + fields.size()); }
+  int slots() const { return state_size() + static_cast<int>(primitives.size() + maxima.size()); }
   const Component& at(int slot) const;
 
-  /// What output shows: the unknowns, then the primitives that are not also unknowns.
+  /// The unknowns, then the primitives that are not also unknowns.
+  std::vector<NamedVariable> evolving() const;
+  /// What output shows: those, the fields and the maxima.
   std::vector<NamedVariable> shown() const;
-  Names shown_names() const;
+  Names shown_names() const { return names_of(shown()); }
 };
 
 }  // namespace hugoniot

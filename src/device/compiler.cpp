@@ -42,7 +42,7 @@ std::vector<SourceFile> all_sources(const Program& program, std::string_view dia
     if (file.path.starts_with(public_folder)) {
       files.push_back(
           {std::string(file.path.substr(public_folder.size())), std::string(file.text), ""});
-    } else if (file.path.starts_with("kernels/")) {
+    } else if (file.path.starts_with("kernels/") || file.path.starts_with("equations/shared/")) {
       files.push_back({std::string(file.path), std::string(file.text), ""});
     }
   }

@@ -13,7 +13,7 @@ namespace hugoniot {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::int64_t format_version = 1;
+constexpr std::int64_t format_version = 2;
 constexpr const char* version_attribute = "hugoniot_checkpoint_version";
 constexpr const char* header_part = "header";
 constexpr const char* patches_part = "patches";
@@ -116,12 +116,13 @@ Checkpoint::Checkpoint(fs::path path) : path_(std::move(path)) {
     }
   });
   std::string text;
+  std::int64_t version = 0;
   read([&](const hdf5::File& file) {
     if (!file.has_attribute("/", version_attribute)) {
       fail<InputError>("{} is not a checkpoint of Hugoniot", path_.string());
     }
-    const std::int64_t version = file.integer_attribute("/", version_attribute);
-    if (version != format_version) {
+    version = file.integer_attribute("/", version_attribute);
+    if (version < 1 || version > format_version) {
       fail<InputError>(
           "the checkpoint {} has format {}, and this Hugoniot reads up to {}; use a later one",
           path_.string(), version, format_version);
@@ -129,7 +130,7 @@ Checkpoint::Checkpoint(fs::path path) : path_(std::move(path)) {
     text = file.text_attribute("/", header_part);
   });
   verify(header_part, mpi::is_root() ? checksum_of(text) : 0);
-  read([&](const hdf5::File& /*file*/) { header_ = header_from_text(text); });
+  read([&](const hdf5::File& /*file*/) { header_ = header_from_text(text, version); });
 }
 
 void Checkpoint::read(const std::function<void(const hdf5::File&)>& action) const {

@@ -12,14 +12,20 @@ namespace hugoniot {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest, largest_courant,
                                    start_time, start_steps, stop_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, initial_totals)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, initial_totals, regrid_gains)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckpointHeader, history, layout, levels, probes, settings)
 
 namespace {
 
-/// An edit of the user's header changes no key, so its text counts as one.
+constexpr const char* fields_key = "equation: the list of fields";
+constexpr const char* maxima_key = "output.maxima";
+
+/// An edit of the user's header or data changes no key, so their contents count as one.
 Settings settings_of(const Case& spec) {
   Settings settings = spec.settings;
+  if (!spec.lookups.empty()) {
+    settings["the hash of the series and rasters"] = fmt::format("{:016x}", XXH3_64bits(spec.lookups.data(), spec.lookups.size() * sizeof(double)));
+  }
   if (!settings.contains("equation.file")) return settings;
   XXH64_hash_t hash = 0;
   for (const SourceFile& file : spec.equation.files) {
@@ -45,6 +51,8 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
       {"the list of periodic axes", per_axis(domain.periodic)},
       {"equation: the list of unknowns", "[" + join(names_of(variables.unknowns)) + "]"},
       {"equation: the list of primitives", "[" + join(names_of(variables.primitives)) + "]"},
+      {fields_key, "[" + join(names_of(variables.fields)) + "]"},
+      {maxima_key, "[" + join(names_of(variables.maxima)) + "]"},
       {"scheme.method", "fv"},
       {"compute.precision", spec.compute.single_precision ? "f32" : "f64"}};
   Names probes;
@@ -61,8 +69,13 @@ std::string to_text(const CheckpointHeader& header) {
   return nlohmann::json(header).dump(1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
-CheckpointHeader header_from_text(const std::string& text) {
-  return nlohmann::json::parse(text).get<CheckpointHeader>();
+CheckpointHeader header_from_text(const std::string& text, std::int64_t version) {
+  auto json = nlohmann::json::parse(text);
+  if (version == 1) {
+    json["history"]["regrid_gains"] = nlohmann::json::array();
+    json["layout"][fields_key] = json["layout"][maxima_key] = "[]";
+  }
+  return json.get<CheckpointHeader>();
 }
 
 }  // namespace hugoniot

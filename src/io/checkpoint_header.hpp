@@ -20,6 +20,8 @@ struct History {
   /// How many have been written.
   int frames = 0;
   std::vector<double> initial_totals;
+  /// See `Summary`.
+  std::vector<double> regrid_gains;
 };
 
 using Settings = std::map<std::string, std::string>;
@@ -38,6 +40,6 @@ struct CheckpointHeader {
 CheckpointHeader header_for(const Case& spec, const History& history);
 
 std::string to_text(const CheckpointHeader& header);
-CheckpointHeader header_from_text(const std::string& text);
+CheckpointHeader header_from_text(const std::string& text, std::int64_t version);
 
 }  // namespace hugoniot

@@ -12,8 +12,8 @@ void write_line(const RunFolder& folder, const Case& spec, const Line& line,
 /// Samples the probes after every step. The rows wait on the device until they are collected.
 class ProbeRecorder {
  public:
-  /// Makes the files end with a row for this state, which is that after so many steps. Rows of
-  /// earlier times stay.
+  /// Makes the files end with this state, which is that after so many steps. Rows of earlier times
+  /// stay.
   ProbeRecorder(const Workspace& workspace, const RunFolder& folder, const Snapshot& start,
                 Index steps);
 
@@ -30,8 +30,16 @@ class ProbeRecorder {
   void collect(Index steps);
 
  private:
+  struct Reading {
+    double time = 0;
+    /// Probe by probe.
+    std::vector<std::vector<double>> values;
+  };
+
   CellCoordinates cell_of(Index probe) const;
-  void append(const std::vector<double>& rows) const;
+  std::vector<Reading> readings_in(const std::vector<double>& rows) const;
+  std::vector<Reading> rows_up_to(const Reading& now);
+  void append(const std::vector<Reading>& readings);
 
   const Workspace& workspace_;
   std::vector<NamedVariable> variables_;
@@ -42,6 +50,9 @@ class ProbeRecorder {
   Index rows_;
   DeviceArray<double> ring_;
   Index collected_;
+  /// With `output.probe_every`, on the root: the last step's reading, and the next multiple.
+  Reading previous_;
+  Index next_row_ = 0;
 };
 
 }  // namespace hugoniot

@@ -12,13 +12,13 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-void add_statistics(Json& json, const Case& spec, const std::vector<double>& initial_totals,
-                    const Statistics& final) {
+void add_statistics(Json& json, const Case& spec, const Summary& summary, const Statistics& final) {
   const Variables& variables = spec.equation.variables;
   json["checksum"] = format_checksum(final.checksum);
   for (int k = 0; k < variables.unknown_count(); ++k) {
-    json["totals"][variables.unknowns[k].name] = {{"initial", initial_totals[k]},
+    json["totals"][variables.unknowns[k].name] = {{"initial", summary.initial_totals[k]},
                                                   {"final", final.variables[k].total}};
+    if (!summary.regrid_gains.empty()) json["totals"][variables.unknowns[k].name]["by_regrids"] = summary.regrid_gains[k];
   }
   for (const auto& [name, slot] : variables.shown()) {
     json["extrema"][name] = {{"min", final.variables[slot].min},
@@ -64,7 +64,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
        {{"first_order", summary.repairs.first_order}, {"shortened", summary.repairs.shortened}}}};
   for (const Constant& constant : spec.constants) json["constants"][constant.name] = constant.value;
   if (!summary.initial_totals.empty() && summary.final) {
-    add_statistics(json, spec, summary.initial_totals, *summary.final);
+    add_statistics(json, spec, summary, *summary.final);
   }
   const Seconds& seconds = summary.seconds;
   json["seconds"] = {{"compile", seconds.compile},   {"setup", seconds.setup},

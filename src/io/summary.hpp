@@ -54,6 +54,8 @@ struct Summary {
   Repairs repairs;
   /// Of the unknowns.
   std::vector<double> initial_totals;
+  /// What regrids have added to them; empty if they conserve.
+  std::vector<double> regrid_gains;
   /// Absent if the machine failed before they could be taken.
   std::optional<Statistics> final;
   Seconds seconds;

@@ -17,6 +17,7 @@ Grid grid_of(const Domain& domain) {
     grid.inverse_spacing[axis] = 1 / domain.spacing(axis);
     grid.cells[axis] = domain.cells[axis];
   }
+  grid.levels = domain.levels;
   return grid;
 }
 
@@ -50,11 +51,14 @@ Mesh::Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest>
   const std::vector<Index> partition = forest_->partition();
   patches_before_ = partition[mpi::rank()];
   all_patches_ = partition.back();
+  if (domain.levels == 0) return;
+  for (const Patch& patch : patches()) grid_.finest_in_use = std::max(grid_.finest_in_use, patch.level);
+  grid_.finest_in_use = static_cast<int>(mpi::reduced<Index>(grid_.finest_in_use, MPI_MAX));
 }
 
 MeshSize Mesh::size() const {
   MeshSize size{static_cast<double>(patches().size()), static_cast<double>(tables_.blocks),
-                bytes_of(patches()) + bytes_of(slabs()) + bytes_of(tables_.jumps)};
+                bytes_of(patches()) + bytes_of(slabs()) + bytes_of(tables_.jumps) + bytes_of(tables_.diagonals) + bytes_of(tables_.strips)};
   for (const Halo& halo : tables_.halos) {
     size.table_bytes += bytes_of(halo.sent) + bytes_of(halo.received);
   }
@@ -106,10 +110,21 @@ CellCoordinates Mesh::finest_cell_at(const Position& point) const {
   return cell;
 }
 
+int Mesh::leaf_at(const CellCoordinates& finest_cell) const {
+  const auto& [x, y, z] = finest_cell;
+  const int edge = domain_.patch;
+  return leaves_.find({domain_.levels, {x / edge, y / edge, z / edge}});
+}
+
+int Mesh::level_at(const CellCoordinates& finest_cell) const {
+  const int number = leaf_at(finest_cell);
+  return number == none ? none : leaves_.leaf(number).level;
+}
+
 Mesh::Found Mesh::find(const CellCoordinates& finest_cell) const {
   const auto& [x, y, z] = finest_cell;
   const int edge = domain_.patch;
-  const int number = leaves_.find({domain_.levels, {x / edge, y / edge, z / edge}});
+  const int number = leaf_at(finest_cell);
   if (number == none || !leaves_.is_own(number)) return {};
   const Patch& patch = patches()[number];
   const int shift = domain_.levels - patch.level;

@@ -39,10 +39,12 @@ class Mesh {
   MeshSize size() const;
 
   Index cell_count() const { return std::ssize(patches()) * domain_.patch_cells(); }
+  /// On the sides of this rank's patches that have finer neighbours.
+  Index coarse_side_cells() const { return (tables_.own_coarse_jumps >> (domain_.dim - 1)) * domain_.face_cells(); }
   /// Of a pool, ghost slabs included.
   Index pool_cells() const { return tables_.blocks * domain_.patch_cells(); }
   Index block_bytes() const {
-    return Index{domain_.patch_cells()} * stencil_.unknowns * stencil_.real_bytes;
+    return Index{domain_.patch_cells()} * stencil_.cell_values() * stencil_.real_bytes;
   }
 
   /// The patches of the lower ranks, and of all.
@@ -73,6 +75,9 @@ class Mesh {
     int level = 0;
   };
 
+  /// Of the cell that is or contains this one of the finest level, if that is this rank's or next to
+  /// it; else `none`.
+  int level_at(const CellCoordinates& finest_cell) const;
   /// The cell that is or contains this one of the finest level.
   Found find(const CellCoordinates& finest_cell) const;
 
@@ -80,6 +85,7 @@ class Mesh {
   Index offset(const Coordinates& at) const {
     return at[0] + domain_.patch * (at[1] + Index{domain_.patch} * at[2]);
   }
+  int leaf_at(const CellCoordinates& finest_cell) const;
   Cell cell_of(const Patch& patch, Index start, const Coordinates& at) const;
 
   Domain domain_;

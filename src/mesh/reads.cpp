@@ -16,7 +16,7 @@ void for_sources(const Neighbourhood& leaves, int dim, int reader, int side, con
       continue;
     }
     // A coarse cell's slope needs the cell behind it, and those beside it.
-    read(source, opposite(side), 0, 2);
+    read(source, opposite(side), 1, 2);
     for (int axis = 0; axis < dim; ++axis) {
       if (axis == side / 2) continue;
       const FlankPlace flank = flank_of(leaves, reader, side, axis);
@@ -48,7 +48,7 @@ FlankPlace flank_of(const Neighbourhood& leaves, int fine, int side, int axis) {
   return {found.count == 0 ? none : *found.begin(), end};
 }
 
-Reads find_reads(const Neighbourhood& leaves, int dim) {
+Reads find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals) {
   Reads reads;
   if (leaves.size() == leaves.own_count()) return reads;
   for (int reader = 0; reader < leaves.size(); ++reader) {
@@ -59,6 +59,12 @@ Reads find_reads(const Neighbourhood& leaves, int dim) {
           .push_back({leaves.rank_of_ghost(ghost), patch, side, per_ghost_layer, fewest});
     };
     for (int side = 0; side < 2 * dim; ++side) for_sources(leaves, dim, reader, side, note);
+    if (!with_diagonals) continue;
+    for_pairs_of_sides(dim, [&](int side, int other) {
+      for (const int source : leaves.touching(reader, no_direction + turn_towards(side) + turn_towards(other))) {
+        if (leaves.leaf(source).level == leaves.leaf(reader).level) note(source, opposite(side), 0, 1);
+      }
+    });
   }
   sort_and_merge(reads.by_others);
   sort_and_merge(reads.from_others);

@@ -28,7 +28,14 @@ struct Reads {
   std::vector<Read> from_others;
 };
 
-Reads find_reads(const Neighbourhood& leaves, int dim);
+Reads find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals);
+
+/// Of different axes; the first has the lower.
+void for_pairs_of_sides(int dim, const auto& visit) {
+  for (int side = 0; side < 2 * dim; ++side) {
+    for (int other = side / 2 * 2 + 2; other < 2 * dim; ++other) visit(side, other);
+  }
+}
 
 /// See `Jump::Flank`.
 struct FlankPlace {

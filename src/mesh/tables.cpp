@@ -1,6 +1,7 @@
 #include "mesh/tables.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "mesh/reads.hpp"
 
@@ -15,18 +16,18 @@ class Builder {
         leaves_(leaves),
         sides_(2 * domain.dim),
         strides_{1, domain.patch, Index{domain.patch} * domain.patch},
-        block_size_(Index{stencil.unknowns} * domain.patch_cells()),
+        block_size_(Index{stencil.cell_values()} * domain.patch_cells()),
         copies_(leaves.size() - leaves.own_count()) {
     tables_.blocks = leaves.own_count();
     tables_.in_skeleton.resize(leaves.own_count());
     tables_.halos.resize(stencil.ghost_width);
     for (Halo& halo : tables_.halos) {
-      halo.route.unit_bytes = block_size_ / domain.patch * stencil.real_bytes;
+      halo.route.unit_bytes = Index{domain.face_cells()} * stencil.components * stencil.real_bytes;
     }
   }
 
   Tables build() && {
-    const Reads reads = find_reads(leaves_, domain_.dim);
+    const Reads reads = find_reads(leaves_, domain_.dim, stencil_.needs_diagonals);
     for (const Read& read : reads.from_others) receive(read);
     for (const Read& read : reads.by_others) send(read);
     tables_.patches.reserve(leaves_.own_count());
@@ -34,6 +35,7 @@ class Builder {
     for (int number = 0; number < leaves_.own_count(); ++number) add_row(number);
     for (int number = 0; number < leaves_.own_count(); ++number) {
       for (int side = 0; side < sides_; ++side) connect(number, side);
+      if (stencil_.needs_diagonals) add_diagonals(number);
     }
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
     tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
@@ -100,8 +102,7 @@ class Builder {
   /// The `beyond` of a side that has a leaf of its own level there. Coordinate -1 is the lower
   /// neighbour's last, and the one past our last is the upper's 0.
   Index beyond_in(int neighbour, int side) const {
-    return start_of(neighbour, opposite(side)) -
-           strides_[side / 2] * domain_.patch * outwards(side);
+    return start_of(neighbour, opposite(side)) + wrap(side);
   }
 
   void add_row(int number) {
@@ -132,6 +133,36 @@ class Builder {
     } else if (!leaves_.is_own(first)) {
       foreign_jumps_.push_back(new_jump(number, side, first));
     }
+  }
+
+  /// What takes a coordinate just beyond the side to the far end of a patch.
+  Index wrap(int side) const { return -strides_[side / 2] * domain_.patch * outwards(side); }
+
+  void add_diagonals(int number) {
+    Diagonals& diagonals = tables_.diagonals.emplace_back();
+    for_pairs_of_sides(domain_.dim, [&](int side, int other) {
+      const auto beyond = find_diagonal(number, side, other);
+      if (!beyond) return;
+      diagonals.beyond[Diagonals::number(side, other)] = *beyond;
+      diagonals.present |= 1U << Diagonals::number(side, other);
+    });
+  }
+
+  /// The patches on both sides of a face come to the same answer, and so to the same flux.
+  std::optional<Index> find_diagonal(int number, int side, int other) {
+    const auto is_level = [&](int direction) {
+      const Neighbourhood::Touching found = leaves_.touching(number, no_direction + direction);
+      return found.count > 0 && level(*found.begin()) == level(number);
+    };
+    if (leaves_.across(number, other).count == 0) std::swap(side, other);
+    if (!is_level(turn_towards(other))) return std::nullopt;
+    if (leaves_.across(number, side).count == 0) {
+      tables_.strips.push_back({{number, side}, other});
+      return new_slab(side / 2, side % 2 == 0 ? -1 : domain_.patch, 1) + wrap(other);
+    }
+    const int both = turn_towards(side) + turn_towards(other);
+    if (!is_level(turn_towards(side)) || !is_level(both)) return std::nullopt;
+    return beyond_in(*leaves_.touching(number, no_direction + both).begin(), side) + wrap(other);
   }
 
   /// Also gives the fine side its slab, even if it is another rank's: its flux is needed here.
@@ -165,7 +196,7 @@ class Builder {
     if (level(leaf) < level(fine)) return {beyond_in(leaf, end), Kind::coarse};
     // It lies one patch from the fine one through the side, and one through the end.
     Index beyond =
-        beyond_in(leaf, end) - strides_[jump.side / 2] * domain_.patch * outwards(jump.side);
+beyond_in(leaf, end) + wrap(jump.side);
     for (int each = 0; each < domain_.dim; ++each) beyond -= 2 * strides_[each] * jump.shift[each];
     return {beyond, Kind::fine};
   }

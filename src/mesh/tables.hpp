@@ -12,9 +12,15 @@ namespace hugoniot {
 
 /// What a scheme keeps in a cell, and reads around a patch.
 struct Stencil {
-  int unknowns = 0;
+  /// Of a state: its unknowns and fields.
+  int components = 0;
   int ghost_width = 0;
   int real_bytes = 8;
+  /// These follow the state in a cell, and no ghost cell needs them.
+  int maxima = 0;
+  bool needs_diagonals = false;
+
+  int cell_values() const { return components + maxima; }
 };
 
 /// The layers of other ranks' patches from which some width of ghost cells is filled.
@@ -28,6 +34,9 @@ struct Halo {
 struct Tables {
   std::vector<Patch> patches;
   std::vector<BoundarySlab> slabs;
+  /// One for each patch, if the stencil needs them.
+  std::vector<Diagonals> diagonals;
+  std::vector<BoundaryStrip> strips;
   /// First those whose coarse patch is this rank's.
   std::vector<Jump> jumps;
   Index own_coarse_jumps = 0;

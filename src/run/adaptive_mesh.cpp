@@ -37,6 +37,7 @@ void AdaptiveMesh::collect_initial_wishes() {
   }
   loop_.rehearse(0);
   regridder_.collect_wishes(scheme_.state(0), 0);
+  if (rule_.follows_edges && workspace_.spec().equation.has("holds_nothing")) regridder_.seek_edges();
   if (rule_.variable || workspace_.spec().equation.has("refinement_indicator")) {
     regridder_.seek_features();
     regridder_.collect_wishes(scheme_.state(loop_.rehearse(2)), 0);
@@ -55,10 +56,10 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   size.message_bytes +=
       static_cast<double>(plan->migration.sent_bytes() + plan->migration.received_bytes());
   if (const std::string shortage = budget_.shortage(size); !shortage.empty()) {
-    return {false,
-            fmt::format("the next mesh, of {} patches, {}", plan->mesh.all_patches(), shortage)};
+    return {false, fmt::format("the next mesh, of {} patches, {}", plan->mesh.all_patches(), shortage), {}};
   }
   peak_bytes_ = std::max(peak_bytes_, budget_.device_bytes(size));
+  const std::vector<double> before = unconserved_totals();
   loop_.restate([&] {
     const void* old_pool = scheme_.state(steps);
     regridder_.transfer(*plan, old_pool, scheme_.replace_state(steps, plan->mesh));
@@ -66,7 +67,14 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
     scheme_.fit_pools();
   });
   loop_.check_state("after a regrid");
-  return {true, ""};
+  std::vector<double> gains = unconserved_totals();
+  for (std::size_t k = 0; k < gains.size(); ++k) gains[k] -= before[k];
+  return {true, "", gains};
+}
+
+/// None if regrids conserve.
+std::vector<double> AdaptiveMesh::unconserved_totals() const {
+  return rule_.follows_edges ? std::vector<double>{} : loop_.snapshot().totals();
 }
 
 }  // namespace hugoniot

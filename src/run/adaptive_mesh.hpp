@@ -25,6 +25,8 @@ class AdaptiveMesh {
     bool changed = false;
     /// If the new mesh does not fit, by how much; the old one then stays.
     std::string shortage;
+    /// Of the total of each unknown, unless regrids conserve.
+    std::vector<double> gains;
   };
 
   Outcome regrid();
@@ -35,6 +37,7 @@ class AdaptiveMesh {
 
  private:
   void collect_initial_wishes();
+  std::vector<double> unconserved_totals() const;
 
   const Refinement& rule_;
   const MemoryBudget& budget_;

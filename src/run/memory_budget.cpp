@@ -61,14 +61,14 @@ MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
 }
 
 double MemoryBudget::device_bytes(const MeshSize& size) const {
-  const int state = spec_.equation.variables.unknown_count() * spec_.compute.real_bytes();
+  const int state = stencil_of(spec_).cell_values() * spec_.compute.real_bytes();
   const int repair_mark = 1;
   const double per_cell = FiniteVolume::pool_count(spec_.scheme) * state + repair_mark;
-  const double staging = (spec_.output.probes.empty() ? 1 : 2) * Workspace::staging_bytes;
+  const double besides = (spec_.output.probes.empty() ? 1 : 2) * Workspace::staging_bytes + static_cast<double>(spec_.lookups.size() * sizeof(double));
   const double of_mesh =
       size.blocks * spec_.domain.patch_cells() * per_cell + size.table_bytes + size.message_bytes;
-  if (!spec_.refinement) return of_mesh + staging;
-  return Buffer::slack * (of_mesh + size.patches * (sizeof(Bits) + sizeof(Transfer))) + staging;
+  if (!spec_.refinement) return of_mesh + besides;
+  return Buffer::slack * (of_mesh + size.patches * (sizeof(Bits) + sizeof(Transfer))) + besides;
 }
 
 std::string MemoryBudget::own_shortage(const MeshSize& size) const {

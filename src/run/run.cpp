@@ -81,13 +81,12 @@ class Run {
     if (source_ != nullptr) {
       history = source_->header().history;
     } else {
-      const Statistics initial = loop_.snapshot().statistics(false);
-      for (int k = 0; k < spec_.equation.variables.unknown_count(); ++k) {
-        history.initial_totals.push_back(initial.variables[k].total);
-      }
+      history.initial_totals = loop_.snapshot().totals();
     }
     summary_.initial_totals = history.initial_totals;
     summary_.regrids = history.regrids;
+    summary_.regrid_gains = history.regrid_gains;
+    if (spec_.refinement && !spec_.refinement->follows_edges) summary_.regrid_gains.resize(history.initial_totals.size());
     summary_.seconds.setup = watch_.seconds() - summary_.seconds.compile;
     check_state();
     const ScopeTimer timer(summary_.seconds.output);
@@ -122,6 +121,7 @@ class Run {
     const AdaptiveMesh::Outcome outcome = solver_.adaptive->regrid();
     if (outcome.changed) {
       ++summary_.regrids;
+      for (std::size_t k = 0; k < outcome.gains.size(); ++k) summary_.regrid_gains[k] += outcome.gains[k];
       outputs_->after_regrid();
     }
     return outcome.shortage;
@@ -155,7 +155,7 @@ class Run {
   void write_checkpoint() {
     outputs_->flush();
     checkpoints_.write({folder_.leg(), loop_.clock(), loop_.repairs(), summary_.regrids,
-                        outputs_->frames(), summary_.initial_totals});
+                        outputs_->frames(), summary_.initial_totals, summary_.regrid_gains});
   }
 
   void conclude(const std::string& reason_to_stop) {

@@ -37,6 +37,7 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
   if (checkpoint != nullptr) {
     const History& history = checkpoint->header().history;
     checkpoint->read_state(workspace, scheme.state(history.clock.steps));
+    renew_fields(workspace, scheme.state(history.clock.steps));
     loop.resume(history.clock, history.repairs);
   } else {
     if (adaptive) adaptive->refine_initial_mesh();

@@ -8,6 +8,7 @@
 #include "base/log.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
+#include "kernels/lookup.hpp"
 #include "run/diagnosis.hpp"
 
 namespace hugoniot {
@@ -33,7 +34,8 @@ Clock initial_clock(const Case& spec) {
 /// Whether the waves are at first too slow to say how closely the user's source must be followed.
 bool starts_calm(const Case& spec, double rate) {
   const double end = spec.time.end.value_or(0);
-  return spec.equation.has("source") && !spec.equation.is_built_in && end > 0 &&
+  const bool driven = (spec.equation.has("source") && !spec.equation.is_built_in) || !spec.point_sources.empty();
+  return driven && end > 0 &&
          rate * end < 4 * spec.scheme.cfl;
 }
 
@@ -52,6 +54,15 @@ std::string excess_of(const Clock& clock) {
                      clock.fixed_step, clock.fixed_step / fixed_courant(clock), clock.time);
 }
 
+/// A series is NaN outside its rows, which may be why a state is.
+std::string missing_series(const Case& spec, double time) {
+  for (const auto& [name, first, last] : spec.series) {
+    if (lookup::covers(first, last, time)) continue;
+    return fmt::format(" (the series '{}' has rows only from t = {} to {})", name, first, last);
+  }
+  return "";
+}
+
 }  // namespace
 
 TimeLoop::TimeLoop(const Workspace& workspace, FiniteVolume& scheme)
@@ -64,7 +75,10 @@ TimeLoop::TimeLoop(const Workspace& workspace, FiniteVolume& scheme)
 void TimeLoop::start() {
   const Case& spec = workspace_.spec();
   clock_ = initial_clock(spec);
-  survey_state();
+  restate([this] {
+    scheme_.start_maxima();
+    scheme_.survey(scheme_.state(0), nullptr);
+  });
   if (starts_calm(spec, clock_.rate)) clock_.longest = calm_step(spec);
   if (next_step() == 0 && !out_of_steps() && !spec.time.end) {
     fail<InputError>("{}: no wave moves at first, so nothing sets the step; give 'end' or 'step'",
@@ -113,7 +127,7 @@ void TimeLoop::restate(const std::function<void()>& replace) {
   clock_.status = Clock::Status::running;
   workspace_.write_clock(clock_);
   replace();
-  scheme_.fill_slabs(clock_.steps);
+  scheme_.adopt(clock_.steps);
   workspace_.merge_findings();
   clock_ = workspace_.read_clock();
   clock_.rate = clock_.findings.rate;
@@ -128,7 +142,7 @@ void TimeLoop::check_state(std::string_view occasion) {
   if (is_inadmissible(clock_.findings) || clock_.findings.bad_ghost != nowhere) {
     survey_state();
     report_inadmissible(workspace_, clock_.findings, {scheme_.state(clock_.steps)},
-                        fmt::format("at t = {:.8g}, {}", clock_.time, occasion), "");
+                        fmt::format("at t = {:.8g}, {}{}", clock_.time, occasion, missing_series(workspace_.spec(), clock_.time)), "");
   }
   warn_if_unstable();
 }
@@ -230,6 +244,7 @@ void TimeLoop::read_clock() {
 }
 
 void TimeLoop::queue_verdict(Index steps) {
+  scheme_.track_maxima(steps);
   if (probes_ != nullptr) probes_->record(scheme_.state(steps + 1));
   workspace_.merge_findings();
   workspace_.queue().launch(finish_step_, 1, workspace_.context().clock);
@@ -275,8 +290,7 @@ bool TimeLoop::repair() {
 }
 
 void TimeLoop::give_up(int halvings) const {
-  const std::string when = fmt::format("in step {}, from t = {:.8g} to {:.8g}", clock_.steps + 1,
-                                       clock_.time, clock_.next_time);
+  const std::string when = fmt::format("in step {}, from t = {:.8g} to {:.8g}{}", clock_.steps + 1, clock_.time, clock_.next_time, missing_series(workspace_.spec(), clock_.next_time));
   std::string advice = ". First-order fluxes did not help";
   if (halvings > 0) advice += fmt::format(", nor did halving the step {} times", halvings);
   if (clock_.findings.bad_source != nowhere) advice = ". The source is not finite there";

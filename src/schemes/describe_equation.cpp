@@ -13,7 +13,8 @@ namespace {
 
 constexpr const char* program_template = R"(#include "{}"
 #include "kernels/describe.hpp"
-using Model = hugoniot::Physics<Equation, {}, double>;  // The header must define Equation<Dim, Real>.
+template <int Dim, class Real> using Chosen = Equation<Dim, Real>;  // The header must define Equation<Dim, Real>.
+using Model = hugoniot::Physics<Chosen, {}, double>;
 template struct hugoniot::Describe<Model>;
 HUGONIOT_KERNEL(describe, hugoniot::Describe<Model>)
 )";
@@ -30,12 +31,24 @@ class Collector final : public DescriptionSink {
     append_components(result_.variables.primitives, variable, dim_);
   }
 
+  void field(const Variable& variable) override {
+    append_components(result_.variables.fields, variable, dim_);
+  }
+
+  void boundary_kind(const BoundaryKind& kind) override {
+    OwnBoundary own{kind.name, kind.from == BoundaryKind::mirrored, {}};
+    for (const Variable& value : kind.values) {
+      if (value.name != nullptr) append_components(own.values, value, dim_);
+    }
+    result_.boundary_kinds.push_back(std::move(own));
+  }
+
   void parameter(const char* name, const double* defaults, int components,
-                 const Above* bound) override {
+                 const LowerBound* bound) override {
     result_.parameters.push_back({name,
                                   components > 0,
                                   {defaults, defaults + std::max(components, 1)},
-                                  bound != nullptr ? std::optional(bound->bound) : std::nullopt});
+                                  bound != nullptr ? std::optional(*bound) : std::nullopt});
   }
 
   void part(const char* name) override { result_.parts.emplace_back(name); }

@@ -1,15 +1,22 @@
 #include "schemes/device_tables.hpp"
 
+#include "schemes/deposits.hpp"
+
 namespace hugoniot {
 
 DeviceTables::DeviceTables(Device& device, int ghost_width)
-    : patches(device), slabs(device), jumps(device), reordered_(device) {
+    : patches(device), slabs(device), diagonals(device), strips(device), jumps(device), deposits(device), reordered_(device) {
   for (int width = 1; width <= ghost_width; ++width) {
     halos.push_back({DeviceArray<Layer>(device), DeviceArray<Layer>(device)});
   }
 }
 
-void DeviceTables::upload(Queue& queue, const Tables& tables, bool overlap) {
+void DeviceTables::upload(Queue& queue, const Mesh& mesh, const Case& spec) {
+  const Tables& tables = mesh.tables();
+  const std::vector<Deposit> shares = find_deposits(spec.point_sources, mesh);
+  deposits.assign(queue, shares);
+  diagonals.assign(queue, tables.diagonals);
+  strips.assign(queue, tables.strips);
   patches.assign(queue, tables.patches);
   slabs.assign(queue, tables.slabs);
   jumps.assign(queue, tables.jumps);
@@ -20,12 +27,16 @@ void DeviceTables::upload(Queue& queue, const Tables& tables, bool overlap) {
   skeleton = patches.data();
   skeleton_size = patches.size();
   // With no messages to hide, one launch is faster than two.
-  if (overlap && !tables.halos[0].route.empty()) {
+  if (spec.compute.overlap && !tables.halos[0].route.empty()) {
+    // The point sources are added once, after the skeleton's sweep.
+    std::vector<bool> in_skeleton = tables.in_skeleton;
+    const Index block = mesh.block_bytes() / mesh.stencil().real_bytes;
+    for (const Deposit& deposit : shares) in_skeleton[deposit.position / block] = true;
     std::vector<Patch> rows;
     for (const bool wanted : {true, false}) {
       skeleton_size = std::ssize(rows);
       for (std::size_t i = 0; i < tables.patches.size(); ++i) {
-        if (tables.in_skeleton[i] == wanted) rows.push_back(tables.patches[i]);
+        if (in_skeleton[i] == wanted) rows.push_back(tables.patches[i]);
       }
     }
     reordered_.assign(queue, rows);

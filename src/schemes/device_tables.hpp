@@ -1,7 +1,8 @@
 #pragma once
 
 #include "device/array.hpp"
-#include "mesh/tables.hpp"
+#include "kernels/arguments.hpp"
+#include "mesh/mesh.hpp"
 
 namespace hugoniot {
 
@@ -14,12 +15,15 @@ struct DeviceTables {
 
   DeviceTables(Device& device, int ghost_width);
 
-  /// The queue must be idle. Without `overlap`, every patch counts as part of the skeleton.
-  void upload(Queue& queue, const Tables& tables, bool overlap);
+  /// The queue must be idle. Without `compute.overlap`, every patch counts as part of the skeleton.
+  void upload(Queue& queue, const Mesh& mesh, const Case& spec);
 
   DeviceArray<Patch> patches;
   DeviceArray<BoundarySlab> slabs;
+  DeviceArray<Diagonals> diagonals;
+  DeviceArray<BoundaryStrip> strips;
   DeviceArray<Jump> jumps;
+  DeviceArray<Deposit> deposits;
   std::vector<Layers> halos;
 
   /// The rows again for the sweeps: those of the skeleton, and then those of the enclave.

@@ -1,31 +1,26 @@
 #include "schemes/finite_volume.hpp"
 
 namespace hugoniot {
-namespace {
-
-/// The first stage of a step is of first order, and so is all else that reads a whole step's state.
-constexpr int state_ghost_width = 1;
-
-}  // namespace
 
 FiniteVolume::FiniteVolume(const Workspace& workspace)
     : workspace_(workspace),
       ghosts_(workspace),
+      order_(workspace.spec().scheme.order),
+      added_(workspace),
+      predictor_(workspace.scheme().kernel_if<StageArguments>(order_ == 2, "predictor")),
       last_stage_(workspace.scheme().kernel<StageArguments>("last_stage")),
       repair_(workspace.scheme().kernel<RepairArguments>("repair")),
       reflux_(workspace.levels_kernel<RefluxArguments>("reflux")),
       survey_(workspace.problem().kernel<SurveyArguments>("survey")),
+      track_maxima_(workspace.problem().kernel_if<MaximaArguments>(!workspace.spec().output.maxima.empty(), "track_maxima")),
       pools_{Buffer(workspace.device()), Buffer(workspace.device())},
       half_state_(workspace.device()),
       marks_(workspace.device()) {
-  if (workspace.spec().scheme.order == 2) {
-    predictor_ = workspace.scheme().kernel<StageArguments>("predictor");
-  }
   fit_pools();
 }
 
 std::vector<const void*> FiniteVolume::written_by_step(Index steps) const {
-  if (predictor_) return {half_state_.data(), state(steps + 1)};
+  if (order_ > 1) return {half_state_.data(), state(steps + 1)};
   return {state(steps + 1)};
 }
 
@@ -39,7 +34,7 @@ void FiniteVolume::fit(Buffer& pool, const Mesh& mesh) const {
 
 void FiniteVolume::fit_pools() {
   for (Buffer& pool : pools_) fit(pool, workspace_.mesh());
-  if (predictor_) fit(half_state_, workspace_.mesh());
+  if (order_ > 1) fit(half_state_, workspace_.mesh());
 }
 
 void* FiniteVolume::replace_state(Index steps, const Mesh& next) {
@@ -48,50 +43,94 @@ void* FiniteVolume::replace_state(Index steps, const Mesh& next) {
   return state(steps);
 }
 
-void FiniteVolume::fill_slabs(Index steps) const {
-  ghosts_.fill(state(steps), state_ghost_width, 1);
+/// Below order 5, the first stage of a step is of first order.
+int FiniteVolume::state_ghost_width() const {
+  return order_ > 2 ? workspace_.mesh().stencil().ghost_width : 1;
+}
+
+void FiniteVolume::adopt(Index steps) const {
+  const Mesh& mesh = workspace_.mesh();
+  if (!workspace_.spec().equation.fields.empty()) {
+    const std::size_t bytes = mesh.patches().size() * mesh.block_bytes();
+    workspace_.queue().copy(state(steps + 1), state(steps), bytes);
+    if (order_ > 1) workspace_.queue().copy(half_state_.data(), state(steps), bytes);
+  }
+  ghosts_.fill(state(steps), state_ghost_width(), 1);
+  limit_step(state(steps));
+}
+
+void FiniteVolume::start_maxima() const {
+  if (workspace_.spec().output.maxima.empty()) return;
+  workspace_.queue().launch(track_maxima_, workspace_.tables().patches.size(), {workspace_.context(), nullptr, state(0)});
+}
+
+void FiniteVolume::track_maxima(Index steps) const {
+  if (workspace_.spec().output.maxima.empty()) return;
+  workspace_.queue().launch(track_maxima_, workspace_.tables().patches.size(), {workspace_.context(), state(steps), state(steps + 1)});
+}
+
+std::vector<FiniteVolume::Stage> FiniteVolume::stages(Index steps) const {
+  const Domain& domain = workspace_.spec().domain;
+  const auto from = [&](const void* input, double time, void* output, double length) {
+    return StageArguments{workspace_.context(), state(steps), input, output, time, length, 0,
+                          domain.dim > 2 ? domain.patch : 1, false};
+  };
+  const void* old = state(steps);
+  void* half = half_state_.data();
+  void* next = state(steps + 1);
+  const int width = workspace_.mesh().stencil().ghost_width;
+  if (order_ == 1) return {{&last_stage_, from(old, 0, next, 1), 1, 1}};
+  if (order_ == 2) {
+    return {{&predictor_, from(old, 0, half, 0.5), 0.5, width, false},
+            {&last_stage_, from(half, 0.5, next, 1), 1, 1}};
+  }
+  return {{&last_stage_, from(old, 0, next, 1), 1, width},
+          {&last_stage_, from(next, 1, half, 0.25), 0.5, width},
+          {&last_stage_, from(half, 0.5, next, 2.0 / 3), 1, width}};
 }
 
 void FiniteVolume::step(Index steps) const {
-  if (predictor_) {
-    const StageArguments half = stage(steps, state(steps), half_state_.data(), 0, 0.5);
-    sweep_skeleton(*predictor_, half);
-    finish_stage(*predictor_, half, workspace_.mesh().stencil().ghost_width);
-  }
-  const StageArguments last = last_stage(steps);
-  sweep_skeleton(last_stage_, last);
-  reflux({last, nullptr});
-  finish_stage(last_stage_, last, state_ghost_width);
+  std::vector<Stage> all = stages(steps);
+  all.back().arguments.checks = !workspace_.spec().equation.has_step_limits();
+  for (const Stage& stage : all) run(stage);
+  limit_step(state(steps + 1));
 }
 
-void FiniteVolume::sweep(const Kernel<StageArguments>& kernel, StageArguments arguments,
-                         Index first, Index end) const {
-  arguments.context.patches = workspace_.tables().skeleton + first;
-  workspace_.queue().launch(kernel, end - first, arguments);
-}
-
-void FiniteVolume::sweep_skeleton(const Kernel<StageArguments>& kernel,
-                                  const StageArguments& arguments) const {
-  sweep(kernel, arguments, 0, workspace_.tables().skeleton_size);
-}
-
-/// Sweeps the enclave while the skeleton's messages travel, and then fills the output's slabs.
-void FiniteVolume::finish_stage(const Kernel<StageArguments>& kernel,
-                                const StageArguments& arguments, int ghost_width) const {
+/// Does the skeleton, then the enclave while the skeleton's messages travel, then the slabs.
+void FiniteVolume::run(const Stage& stage) const {
   const DeviceTables& tables = workspace_.tables();
-  ghosts_.fill(arguments.output, ghost_width, arguments.length, [&](int part, int parts) {
+  sweep(stage, 0, tables.skeleton_size);
+  if (stage.counts) reflux({stage.arguments, nullptr});
+  add_terms(stage, 0, tables.skeleton_size);
+  added_.add_to_cells(stage.arguments);
+  ghosts_.fill(stage.arguments.output, stage.ghost_width, stage.time, [&](int part, int parts) {
     const auto start = [&](int n) {
       return tables.skeleton_size + tables.enclave_size * n / parts;
     };
-    sweep(kernel, arguments, start(part), start(part + 1));
+    sweep(stage, start(part), start(part + 1));
+    add_terms(stage, start(part), start(part + 1));
   });
 }
 
+void FiniteVolume::sweep(const Stage& stage, Index first, Index end) const {
+  StageArguments arguments = stage.arguments;
+  arguments.context.patches = workspace_.tables().skeleton + first;
+  workspace_.queue().launch(*stage.kernel, end - first, arguments);
+}
+
+void FiniteVolume::add_terms(const Stage& stage, Index first, Index end) const {
+  StageArguments arguments = stage.arguments;
+  arguments.context.patches = workspace_.tables().skeleton + first;
+  added_.add_to_patches(arguments, end - first);
+}
+
 void FiniteVolume::reflux(const RepairArguments& arguments) const {
-  const Domain& domain = workspace_.spec().domain;
-  const Index sides = workspace_.mesh().tables().own_coarse_jumps >> (domain.dim - 1);
-  workspace_.queue().launch(reflux_, sides * domain.patch_cells() / domain.patch,
-                            {arguments, workspace_.tables().jumps.data()});
+  workspace_.queue().launch(reflux_, workspace_.mesh().coarse_side_cells(), {arguments, workspace_.tables().jumps.data()});
+}
+
+void FiniteVolume::limit_step(const void* pool) const {
+  if (!workspace_.spec().equation.has_step_limits()) return;
+  workspace_.queue().launch(survey_, workspace_.tables().patches.size(), {workspace_.context(), pool, inadmissible_rate, nullptr, true});
 }
 
 void FiniteVolume::mark_afresh(Index steps) {
@@ -103,27 +142,23 @@ void FiniteVolume::mark_afresh(Index steps) {
 
 void FiniteVolume::repair(Index steps) const {
   auto* marks = static_cast<unsigned char*>(marks_.data());
-  ghosts_.fill_marks(marks);
-  workspace_.queue().launch(repair_, workspace_.mesh().cell_count(), {last_stage(steps), marks});
-  reflux({last_stage(steps), marks});
-  fill_slabs(steps + 1);
-  survey(state(steps + 1), marks);
-}
-
-StageArguments FiniteVolume::stage(Index steps, const void* input, void* output, double input_time,
-                                   double length) const {
-  const Domain& domain = workspace_.spec().domain;
-  return {workspace_.context(), state(steps), input, output,
-          input_time,           length,       0,     domain.dim > 2 ? domain.patch : 1};
-}
-
-StageArguments FiniteVolume::last_stage(Index steps) const {
-  if (predictor_) return stage(steps, half_state_.data(), state(steps + 1), 0.5, 1);
-  return stage(steps, state(steps), state(steps + 1), 0, 1);
+  const Index patches = workspace_.tables().patches.size();
+  for (const Stage& stage : stages(steps)) {
+    if (!stage.counts) continue;
+    // The sweep's result still stands, unless a later stage or another term has changed it.
+    if (order_ > 2 || !added_.empty()) sweep(stage, 0, patches);
+    ghosts_.fill_marks(marks);
+    workspace_.queue().launch(repair_, workspace_.mesh().cell_count(), {stage.arguments, marks});
+    reflux({stage.arguments, marks});
+    add_terms(stage, 0, patches);
+    added_.add_to_cells(stage.arguments);
+    ghosts_.fill(stage.arguments.output, stage.ghost_width, stage.time);
+    survey(stage.arguments.output, marks);
+  }
 }
 
 void FiniteVolume::survey(const void* pool, unsigned char* marks, double bad_rate) const {
-  workspace_.queue().launch(survey_, workspace_.mesh().cell_count(),
+  workspace_.queue().launch(survey_, workspace_.tables().patches.size(),
                             {workspace_.context(), pool, bad_rate, marks});
 }
 

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <array>
-#include <optional>
 
+#include "schemes/added_terms.hpp"
 #include "schemes/ghost_fill.hpp"
 
 namespace hugoniot {
 
 /// The pools and launches of finite volumes. Order 1 is a forward Euler step. Order 2 is a
-/// first-order half step, and then a full step with the limited slopes of that half state.
+/// first-order half step, and then a full step with the limited slopes of that half state. Order 5
+/// has the three stages of Shu and Osher.
 ///
 /// Whoever writes a pool also fills its ghost slabs. A step never overwrites its input, so it can
 /// be repaired or taken again. All launches are queued, and take the step from the device's clock.
@@ -17,7 +18,7 @@ class FiniteVolume {
  public:
   explicit FiniteVolume(const Workspace& workspace);
 
-  static int pool_count(const Scheme& scheme) { return scheme.order + 1; }
+  static int pool_count(const Scheme& scheme) { return scheme.order > 1 ? 3 : 2; }
 
   /// The pool of the state after that many steps; only the last two exist.
   void* state(Index steps) const { return pools_[steps % 2].data(); }
@@ -30,8 +31,14 @@ class FiniteVolume {
   /// then that after one step more.
   void* replace_state(Index steps, const Mesh& next);
 
-  /// For a state that no step has written.
-  void fill_slabs(Index steps) const;
+  /// Completes a state that no step has written: its slabs, the other pools' fields, and the part
+  /// of its rate that waves do not give.
+  void adopt(Index steps) const;
+
+  /// Begins the running maxima with the first state.
+  void start_maxima() const;
+  /// Carries them on to the state after one step more.
+  void track_maxima(Index steps) const;
 
   /// From the state after `steps` steps to the next.
   void step(Index steps) const;
@@ -46,23 +53,34 @@ class FiniteVolume {
 
  private:
   void fit(Buffer& pool, const Mesh& mesh) const;
-  StageArguments stage(Index steps, const void* input, void* output, double input_time,
-                       double length) const;
-  StageArguments last_stage(Index steps) const;
-  void sweep(const Kernel<StageArguments>& kernel, StageArguments arguments, Index first,
-             Index end) const;
-  void sweep_skeleton(const Kernel<StageArguments>& kernel, const StageArguments& arguments) const;
-  void finish_stage(const Kernel<StageArguments>& kernel, const StageArguments& arguments,
-                    int ghost_width) const;
+  struct Stage {
+    const Kernel<StageArguments>* kernel;
+    StageArguments arguments;
+    /// Of its output: the time as a fraction of the step, and the ghost cells that are read.
+    double time;
+    int ghost_width;
+    /// Whether its fluxes are part of the step's, so that they need correction and repair.
+    bool counts = true;
+  };
+
+  std::vector<Stage> stages(Index steps) const;
+  int state_ghost_width() const;
+  void run(const Stage& stage) const;
+  void sweep(const Stage& stage, Index first, Index end) const;
+  void add_terms(const Stage& stage, Index first, Index end) const;
   void reflux(const RepairArguments& arguments) const;
+  void limit_step(const void* pool) const;
 
   const Workspace& workspace_;
   GhostFill ghosts_;
-  std::optional<Kernel<StageArguments>> predictor_;
+  int order_;
+  AddedTerms added_;
+  Kernel<StageArguments> predictor_;
   Kernel<StageArguments> last_stage_;
   Kernel<RepairArguments> repair_;
   Kernel<RefluxArguments> reflux_;
   Kernel<SurveyArguments> survey_;
+  Kernel<MaximaArguments> track_maxima_;
   std::array<Buffer, 2> pools_;
   Buffer half_state_;
   /// A byte a cell, from the first repair on.

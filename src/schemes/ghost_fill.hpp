@@ -25,6 +25,7 @@ class GhostFill {
   Kernel<LayerArguments> unpack_;
   Kernel<JumpArguments> fill_jumps_;
   Kernel<BoundaryArguments> fill_boundary_;
+  Kernel<BoundaryArguments> fill_strips_;
 };
 
 }  // namespace hugoniot

@@ -57,6 +57,11 @@ std::vector<int> draft_initial_state(const Workspace& workspace, void* pool) {
   return missed;
 }
 
+void renew_fields(const Workspace& workspace, void* pool) {
+  if (workspace.spec().equation.fields.empty()) return;
+  workspace.queue().launch(workspace.problem().kernel<StateArguments>("renew_fields"), workspace.mesh().cell_count(), {workspace.context(), pool});
+}
+
 void fill_initial_state(const Workspace& workspace, void* pool) {
   const std::vector<int> missed = draft_initial_state(workspace, pool);
   if (missed.empty()) return;

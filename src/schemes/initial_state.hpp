@@ -11,4 +11,7 @@ std::vector<int> draft_initial_state(const Workspace& workspace, void* pool);
 /// Likewise, but such an addition is an error.
 void fill_initial_state(const Workspace& workspace, void* pool);
 
+/// Gives a stored state the case's fields.
+void renew_fields(const Workspace& workspace, void* pool);
+
 }  // namespace hugoniot

@@ -9,6 +9,14 @@
 namespace hugoniot {
 namespace {
 
+Emitter emitter(const Case& spec) {
+  return Emitter([&equation = spec.equation](const Expression& field) {
+    const auto found = std::ranges::find(equation.fields, field);
+    if (found == equation.fields.end()) return -1;
+    return equation.variables.unknown_count() + static_cast<int>(found - equation.fields.begin());
+  });
+}
+
 std::string given(Emitter& code, const StateSpec& state) {
   return fmt::format("{{{}, {}}}", code.list(state.values), state.are_primitives);
 }
@@ -27,7 +35,7 @@ std::string switch_over(std::string_view variable, const Names& blocks) {
 }
 
 std::string initial(const Case& spec) {
-  Emitter code;
+  Emitter code = emitter(spec);
   const std::string value = given(code, spec.initial);
   return "  static Given<Model::unknowns> initial(const Place& place) " + returning(code, value);
 }
@@ -37,7 +45,7 @@ std::string additions(const Case& spec) {
   Names shapes;
   for (const Addition& addition : spec.additions) {
     unknowns.push_back(fmt::format("return {};\n", addition.unknown));
-    Emitter code;
+    Emitter code = emitter(spec);
     const std::string value = code.value(addition.shape);
     shapes.push_back(returning(code, value));
   }
@@ -48,15 +56,20 @@ std::string additions(const Case& spec) {
       spec.additions.size(), switch_over("addition", unknowns), switch_over("addition", shapes));
 }
 
-std::string rule_block(const BoundaryRule& rule) {
-  Emitter code;
+std::string rule_block(const Case& spec, const BoundaryRule& rule) {
+  Emitter code = emitter(spec);
   std::string value =
-      rule.kind == BoundaryRule::Kind::wall ? "{BoundaryKind::wall}" : "{BoundaryKind::outflow}";
+      rule.kind == BoundaryRule::Kind::wall ? "{Rule::wall}" : "{Rule::outflow}";
   if (rule.kind == BoundaryRule::Kind::prescribed) {
-    value = fmt::format("{{BoundaryKind::prescribed, {}}}", given(code, rule.state));
+    value = fmt::format("{{Rule::prescribed, {}}}", given(code, rule.state));
+  }
+  if (rule.kind == BoundaryRule::Kind::own) {
+    const bool mirrors = spec.equation.boundary_kinds[rule.own_kind].mirrors;
+    value = fmt::format("{{Rule::own, {{}}, {}, BoundaryKind::{}, {}}}", rule.own_kind,
+                        mirrors ? "mirrored" : "nearest", code.list(rule.state.values));
   }
   if (!rule.where) return returning(code, value);
-  Emitter test;
+  Emitter test = emitter(spec);
   const std::string applies = test.value(rule.where);
   return fmt::format("{{\n{}    if ({} != 0) {}  }}\n", test.statements(), applies,
                      returning(code, value));
@@ -75,7 +88,7 @@ std::string boundary(const Case& spec) {
     for (const BoundaryRule& rule : rules) {
       varies |= varies_in_time(rule);
       // A periodic side has no slabs.
-      if (rule.kind != BoundaryRule::Kind::periodic) block += rule_block(rule);
+      if (rule.kind != BoundaryRule::Kind::periodic) block += rule_block(spec, rule);
     }
     sides.push_back(block + "  }\n");
   }
@@ -86,18 +99,39 @@ std::string boundary(const Case& spec) {
 }
 
 std::string exact(const Case& spec) {
-  std::vector<Expression> values(spec.equation.variables.slots(), make_number(0));
+  std::vector<Expression> values(spec.equation.variables.slots() - spec.output.maxima.size(), make_number(0));
   for (const ExactSolution& solution : spec.exact) values[solution.variable.slot] = solution.value;
-  Emitter code;
+  Emitter code = emitter(spec);
   const std::string value = code.list(values);
   return "  static Vector<double, Model::variables> exact(const Place& place) " +
          returning(code, value);
 }
 
+std::string point_sources(const Case& spec) {
+  Names rates;
+  for (const PointSource& source : spec.point_sources) {
+    Emitter code;
+    const std::string value = code.value(source.rate);
+    rates.push_back(returning(code, value));
+  }
+  return "  static double source_rate(int source, const Place& place) " + switch_over("source", rates);
+}
+
+std::string maxima(const Case& spec) {
+  Names values;
+  for (const Tracked& tracked : spec.output.maxima) {
+    Names squares;
+    for (const int slot : tracked.slots) squares.push_back(fmt::format("v[{0}] * v[{0}]", slot));
+    values.push_back(tracked.is_magnitude ? fmt::format("return sqrt({});\n", join(squares, " + "))
+                                          : fmt::format("return v[{}];\n", tracked.slots[0]));
+  }
+  return "  static double tracked(int maximum, const Vector<double, Model::variables>& v) " + switch_over("maximum", values);
+}
+
 std::string refinement(const Case& spec) {
   if (!spec.refinement) return "";
   const Refinement& rule = *spec.refinement;
-  Emitter code;
+  Emitter code = emitter(spec);
   const std::string inside = code.value(rule.region ? rule.region : make_number(0));
   return fmt::format(
       "  static constexpr int refinement_slot = {};\n"
@@ -110,8 +144,21 @@ std::string refinement(const Case& spec) {
 }  // namespace
 
 std::string problem_source(const Case& spec) {
-  return "struct Problem {\n" + initial(spec) + additions(spec) + boundary(spec) + exact(spec) +
-         refinement(spec) + "};\n";
+  return fmt::format("struct Problem {{\n  static constexpr int quadrature = {};\n", spec.scheme.order > 2 ? 3 : 1) +
+         initial(spec) + additions(spec) + boundary(spec) + exact(spec) + point_sources(spec) +
+         maxima(spec) + refinement(spec) + "};\n";
+}
+
+std::string fields_source(const Case& spec) {
+  const std::vector<Expression>& fields = spec.equation.fields;
+  std::vector<Expression> state(spec.equation.variables.unknown_count(), make_number(0));
+  state.insert(state.end(), fields.begin(), fields.end());
+  Emitter code;
+  const std::string value = code.list(state);
+  return fmt::format(
+      "struct Fields {{\n  static constexpr bool uniform = {};\n"
+      "  static Model::InDouble::State at(const Place& place) {}}};\n",
+      std::ranges::none_of(fields, [](const Expression& field) { return field->uses.space; }), returning(code, value));
 }
 
 }  // namespace hugoniot

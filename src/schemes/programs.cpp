@@ -14,8 +14,9 @@ constexpr const char* preamble = R"(#include "{equation}"
 #include "kernels/physics.hpp"
 {includes}
 namespace hugoniot::program {{
-using Model = Physics<::Equation, {dim}, {real}>;
-using Patches = Layout<Model, {patch}>;
+template <int Dim, class Real> using Chosen = ::Equation<Dim, Real{tracers}>;
+using Model = Physics<Chosen, {dim}, {real}>;
+using Patches = Layout<Model, {patch}, {maxima}>;
 {body}}}
 )";
 
@@ -24,10 +25,11 @@ Program make_program(const Case& spec, const Names& headers, const std::string& 
   for (const std::string& header : headers) {
     includes += fmt::format("#include \"kernels/{}.hpp\"\n", header);
   }
+  const int tracers = spec.equation.tracers;
   return {fmt::format(preamble, fmt::arg("equation", spec.equation.files[0].name),
                       fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
                       fmt::arg("real", spec.compute.single_precision ? "float" : "double"),
-                      fmt::arg("patch", spec.domain.patch), fmt::arg("body", body)),
+                      fmt::arg("patch", spec.domain.patch), fmt::arg("maxima", spec.output.maxima.size()), fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""), fmt::arg("body", body)),
           spec.equation.files};
 }
 
@@ -35,7 +37,7 @@ std::string stage_type(const Scheme& scheme, int order, std::string_view role) {
   constexpr std::array solvers{"Rusanov", "Hll", "OwnSolver"};
   constexpr std::array limiters{"MonotonisedCentral", "Minmod", "VanLeer"};
   const std::string reconstruction = order == 1
-                                         ? "PiecewiseConstant<Model>"
+                                         ? "PiecewiseConstant<Model>" : order == 5 ? "WenoZ<Model>"
                                          : fmt::format("PiecewiseLinear<Model, fv::{}>",
                                                        limiters[static_cast<int>(scheme.limiter)]);
   return fmt::format("fv::Stage<Patches, fv::{}, fv::{}, fv::Role::{}>", reconstruction,
@@ -57,13 +59,14 @@ Program scheme_program(const Case& spec, Traversal traversal) {
   if (spec.scheme.order == 2) {
     body += kernel("predictor", sweep(stage_type(spec.scheme, 1, "predictor")));
   }
-  return make_program(spec, {groups ? "fv/group_sweep" : "fv/vector_sweep", "fv/repair"}, body);
+  if (spec.equation.has("gradient_flux")) body += kernel("diffuse", "fv::Diffuse<Patches>");
+  return make_program(spec, {groups ? "fv/group_sweep" : "fv/vector_sweep", "fv/diffusion", "fv/repair", "fv/weno"}, body);
 }
 
 Program problem_program(const Case& spec) {
-  Names headers{"boundary", "control", "initial", "inspect", "layers"};
+  Names headers{"boundary", "control", "initial", "inspect", "layers", "point_sources"};
   std::string body =
-      problem_source(spec) + kernel("initialise", "Initialise<Patches, Problem>") +
+      problem_source(spec) + fields_source(spec) + kernel("initialise", "Initialise<Patches, Problem, Fields>") +
       kernel("sum_shape", "SumShape<Patches, Problem>") +
       kernel("fill_boundary",
              fmt::format("FillBoundary<Patches, Problem, {}>", stencil_of(spec).ghost_width)) +
@@ -72,27 +75,33 @@ Program problem_program(const Case& spec) {
       kernel("tally", "TallyPatch<Patches, Problem>") +
       kernel("pack", "MoveLayers<Patches, Way::pack>") +
       kernel("unpack", "MoveLayers<Patches, Way::unpack>");
+  if (spec.equation.has("gradient_flux")) body += kernel("fill_strips", "FillStrips<Patches, Problem>");
+  if (!spec.equation.fields.empty()) body += kernel("renew_fields", "RenewFields<Patches, Fields>");
+  if (!spec.output.maxima.empty()) body += kernel("track_maxima", "TrackMaxima<Patches, Problem>");
+  if (!spec.point_sources.empty()) body += kernel("add_point_sources", "AddPointSources<Patches, Problem>");
   if (spec.refinement) {
     headers.emplace_back("amr/wishes");
     body += kernel("find_magnitude", "amr::FindMagnitude<Patches, Problem>") +
             kernel("collect_wishes", "amr::CollectWishes<Patches, Problem>") +
-            kernel("seek_hidden", "amr::SeekHidden<Patches, Problem>");
+            kernel("seek_hidden", "amr::SeekHidden<Patches, Problem, Fields>");
   }
   return make_program(spec, headers, body);
 }
 
 Program levels_program(const Case& spec) {
   const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
-  return make_program(spec, {"amr/jump", "amr/transfer", "fv/reflux"},
-                      kernel("fill_jumps", "amr::FillJump<Patches>") +
-                          kernel("transfer", "amr::TransferPatch<Patches>") +
-                          kernel("reflux", "fv::Reflux<" + last + ">"));
+  std::string body = fields_source(spec) +
+                     kernel("fill_jumps", fmt::format("amr::FillJump<Patches, {}>", spec.scheme.ghost_width() > 2)) +
+                     kernel("transfer", "amr::TransferPatch<Patches, Fields>") +
+                     kernel("reflux", "fv::Reflux<" + last + ">");
+  if (spec.equation.has("gradient_flux")) body += kernel("diffuse_jumps", "fv::DiffuseJumps<Patches>");
+  return make_program(spec, {"amr/jump", "amr/transfer", "fv/diffusion", "fv/reflux", "fv/weno"}, body);
 }
 
 }  // namespace
 
 Stencil stencil_of(const Case& spec) {
-  return {spec.equation.variables.unknown_count(), spec.scheme.order, spec.compute.real_bytes()};
+  return {spec.equation.variables.state_size(), spec.scheme.ghost_width(), spec.compute.real_bytes(), static_cast<int>(spec.output.maxima.size()), spec.equation.has("gradient_flux")};
 }
 
 Binaries build_kernels(const Case& spec, const Compiler& compiler, const Build& build) {

@@ -31,7 +31,7 @@ WishArguments Regridder::arguments(const void* pool, double time) const {
           rule_.coarsen_below,
           magnitude_.data(),
           buffer,
-          workspace_.spec().domain.levels,
+          rule_.follows_edges,
           wishes_.data()};
 }
 
@@ -47,20 +47,21 @@ void Regridder::collect_wishes(const void* pool, double time) const {
   queue.launch(collect_wishes_, cells, arguments(pool, time));
 }
 
-// A shape is known to be somewhere, and is worth seconds; features are sought in every run.
-void Regridder::seek_shape(int addition) const { seek(addition, 1 << 28); }
-void Regridder::seek_features() const { seek(none, 1 << 24); }
+// A shape or an edge is likely to be somewhere, and is worth seconds; features are sought in every run.
+void Regridder::seek_shape(int addition) const { seek(Sought::shape, addition, 1 << 28); }
+void Regridder::seek_features() const { seek(Sought::features, none, 1 << 24); }
+void Regridder::seek_edges() const { seek(Sought::edges, none, 1 << 28); }
 
 /// As finely as about that many evaluations allow.
-void Regridder::seek(int addition, double evaluations) const {
+void Regridder::seek(Sought sought, int addition, double evaluations) const {
   const Mesh& mesh = workspace_.mesh();
   const auto samples = static_cast<int>(
       std::pow(evaluations / static_cast<double>(mesh.all_cells()), 1.0 / mesh.domain().dim) +
       1e-6);
-  if (samples < 4 && addition == none) return;
+  if (samples < 4 && sought == Sought::features) return;
   workspace_.queue().launch(workspace_.problem().kernel<SeekArguments>("seek_hidden"),
                             mesh.cell_count(),
-                            {arguments(nullptr, 0), addition, std::max(samples, 2)});
+                            {arguments(nullptr, 0), sought, addition, std::max(samples, 2)});
 }
 
 std::vector<Bits> Regridder::wishes() const {
@@ -74,7 +75,7 @@ void Regridder::transfer(const Adaptation& plan, const void* old_pool, void* new
   transfers_.assign(queue, plan.transfers);
   queue.launch(transfer_, transfers_.size() * (domain.patch_cells() >> domain.dim),
                {workspace_.context(), transfers_.data(), old_pool, new_pool,
-                messenger.prepare(plan.migration)});
+                messenger.prepare(plan.migration), rule_.follows_edges});
   const auto* arrived = static_cast<const char*>(messenger.exchange(plan.migration, {}));
   const std::size_t before = plan.first_kept * plan.mesh.block_bytes();
   queue.copy(new_pool, arrived, before);

@@ -17,6 +17,8 @@ class Regridder {
   void seek_shape(int addition) const;
   /// Adds the wish for cells that see what lies between the centres in the initial values.
   void seek_features() const;
+  /// Adds the wish for cells that see the edges of empty regions between the centres.
+  void seek_edges() const;
   std::vector<Bits> wishes() const;
 
   /// Fills the patches of the next mesh, and reports their rate to the clock. The workspace must
@@ -24,7 +26,9 @@ class Regridder {
   void transfer(const Adaptation& plan, const void* old_pool, void* new_pool);
 
  private:
-  void seek(int addition, double evaluations) const;
+  using Sought = SeekArguments::Sought;
+
+  void seek(Sought sought, int addition, double evaluations) const;
   WishArguments arguments(const void* pool, double time) const;
 
   const Workspace& workspace_;

@@ -132,6 +132,13 @@ void Snapshot::copy_patches(Index first, Index count, void* to) const {
   workspace_.queue().finish();
 }
 
+std::vector<double> Snapshot::totals() const {
+  const Statistics all = statistics(false);
+  std::vector<double> result(workspace_.spec().equation.variables.unknown_count());
+  for (std::size_t k = 0; k < result.size(); ++k) result[k] = all.variables[k].total;
+  return result;
+}
+
 Statistics Snapshot::statistics(bool with_errors) const {
   const auto kernel = workspace_.problem().kernel<TallyArguments>("tally");
   std::vector<Accumulator> accumulators(workspace_.spec().equation.variables.slots());

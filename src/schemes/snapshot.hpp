@@ -62,6 +62,8 @@ class Snapshot {
 
   /// Of all ranks. Collective.
   Statistics statistics(bool with_errors) const;
+  /// Likewise, of the unknowns.
+  std::vector<double> totals() const;
 
  private:
   std::vector<double> own_rows(Index first, Index count, const CellList& finest_cell,

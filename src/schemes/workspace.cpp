@@ -8,10 +8,14 @@
 namespace hugoniot {
 namespace {
 
-std::vector<double> values_of(const std::vector<Constant>& constants) {
-  std::vector<double> values(constants.size());
-  std::ranges::transform(constants, values.begin(), &Constant::value);
-  return values;
+/// The constants, and the lookups after them.
+DeviceArray<double> upload_constants(const Case& spec, Device& device, Queue& queue) {
+  std::vector<double> values(spec.constants.size());
+  std::ranges::transform(spec.constants, values.begin(), &Constant::value);
+  DeviceArray<double> all(device, values.size() + spec.lookups.size());
+  queue.copy(all.data(), values.data(), values.size() * sizeof(double));
+  queue.copy(all.data() + values.size(), spec.lookups.data(), spec.lookups.size() * sizeof(double));
+  return all;
 }
 
 }  // namespace
@@ -26,10 +30,10 @@ Workspace::Workspace(const Case& spec, Device& device, const Binaries& binaries,
       problem_(device.load(binaries.problem)),
       levels_(binaries.levels.empty() ? nullptr : device.load(binaries.levels)),
       tables_(device, mesh_.stencil().ghost_width),
-      constants_(device, *queue_, values_of(spec.constants)),
+      constants_(upload_constants(spec, device, *queue_)),
       clock_(device, *queue_, {Clock{}}),
       pinned_clock_(device.allocate_pinned(sizeof(Clock))),
-      context_{nullptr, clock_.data(), constants_.data(), mesh_.grid(), {}} {
+      context_{nullptr, clock_.data(), {}, {{}, constants_.data()}} {
   std::ranges::copy(spec.equation.parameters, context_.parameters.values);
   upload_mesh();
 }
@@ -41,7 +45,8 @@ void Workspace::set_mesh(Mesh mesh) {
 
 void Workspace::upload_mesh() {
   queue_->finish();
-  tables_.upload(*queue_, mesh_.tables(), spec_.compute.overlap);
+  tables_.upload(*queue_, mesh_, spec_);
+  context_.grid = mesh_.grid();
   context_.patches = tables_.patches.data();
   const Route& widest = mesh_.tables().halos.back().route;
   // One large migration must not hold its memory for the rest of the run.

@@ -1,5 +1,8 @@
 // Seeded property tests of the profile from which a cell's children are made.
+// clang-format off
+#include "kernels/dialect/host.hpp"
 #include "kernels/amr/interpolation.hpp"
+// clang-format on
 
 #include <gtest/gtest.h>
 
@@ -16,10 +19,10 @@ struct Star {
   Gas::State centre;
   Vector<Gas::State, 6> neighbours;
 
-  Profile<Gas> profile() const {
-    Profile<Gas> result(centre);
+  Profile<Gas> profile(const Gas& gas) const {
+    Profile<Gas> result(gas, centre);
     for (int axis = 0; axis < 3; ++axis) {
-      result.set_slope(axis, centre - neighbours[2 * axis], neighbours[2 * axis + 1] - centre);
+      result.set_slope(axis, neighbours[2 * axis], neighbours[2 * axis + 1]);
     }
     return result;
   }
@@ -63,10 +66,10 @@ TEST(Profile, ChildrenKeepTheMeanTheRangeAndAdmissibility) {
   int rescued = 0;
   for (int round = 0; round < 1000; ++round) {
     const Star star = random_star(gas, random);
-    Profile<Gas> profile = star.profile();
+    Profile<Gas> profile = star.profile(gas);
     for (int k = 0; k < Gas::unknowns; ++k) expect_mean_and_range(star, profile, k);
     rescued += all_admissible(gas, profile) ? 0 : 1;
-    profile.flatten_unless_admissible(gas);
+    profile.flatten_unless_admissible();
     EXPECT_TRUE(all_admissible(gas, profile));
   }
   EXPECT_GT(rescued, 100);

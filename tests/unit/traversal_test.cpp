@@ -7,6 +7,7 @@
 #include "equations/euler.hpp"
 #include "kernels/fv/group_sweep.hpp"
 #include "kernels/fv/vector_sweep.hpp"
+#include "kernels/fv/weno.hpp"
 #include "mesh/mesh.hpp"
 
 namespace hugoniot::fv {
@@ -20,6 +21,9 @@ template <int Dim, class Real, int Edge, class Riemann>
 using SecondOrder =
     Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
           PiecewiseLinear<Physics<Equation, Dim, Real>, MonotonisedCentral>, Riemann, Role::last>;
+
+template <int Dim, class Real, int Edge, class Riemann>
+using FifthOrder = Stage<Layout<Physics<Equation, Dim, Real>, Edge>, WenoZ<Physics<Equation, Dim, Real>>, Riemann, Role::last>;
 
 template <class Stage>
 class Traversals : public testing::Test {
@@ -71,7 +75,7 @@ class Traversals : public testing::Test {
       }
       const Index position = Layout::locate(patch, at);
       const auto q =
-          stage.update(Layout::view(arguments.base).load(position), sample(0, 0), differences, {});
+          stage.update(stage.start(sample(0, 0), Layout::view(arguments.base), position), sample(0, 0), differences, {});
       Layout::view(arguments.output).store(position, q);
       dialect::atomic_max<double>(&arguments.context.clock->findings.rate, stage.rate(q));
     }
@@ -83,7 +87,7 @@ class Traversals : public testing::Test {
     Clock clock;
     clock.step = 0.02 / Layout::edge;
     const Context context{
-        &mesh.patches()[first_patch], &clock, nullptr, mesh.grid(), {{1.4, 0.1, -0.2, 0.3}}};
+        &mesh.patches()[first_patch], &clock, mesh.grid(), {{1.4, 0.1, -0.2, 0.3}}};
     const Pool& input = Stage::reach == 1 ? base : half;
     sweep(StageArguments{context, base.data(), input.data(), output.data(), 0, 1, first_plane,
                          end_plane},
@@ -112,7 +116,7 @@ using Stages =
     testing::Types<FirstOrder<1, double, 131, Rusanov>, SecondOrder<1, float, 4, Hll>,
                    FirstOrder<2, float, 32, Rusanov>, SecondOrder<2, double, 19, OwnSolver>,
                    FirstOrder<3, double, 17, Rusanov>, FirstOrder<3, double, 4, OwnSolver>,
-                   SecondOrder<3, double, 16, OwnSolver>, SecondOrder<3, float, 5, Rusanov>>;
+                   SecondOrder<3, double, 16, OwnSolver>, SecondOrder<3, float, 5, Rusanov>, FifthOrder<3, double, 6, Rusanov>>;
 TYPED_TEST_SUITE(Traversals, Stages, );
 
 TYPED_TEST(Traversals, AgreeWithAPlainLoop) {

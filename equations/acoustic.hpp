@@ -1,0 +1,64 @@
+// Linear sound in a medium that varies in space:
+// dp/dt + density sound_speed^2 div v = 0, and density dv/dt + grad p = 0.
+#pragma once
+
+#include <hugoniot/equation.hpp>
+
+template <int Dim, class Real>
+struct Equation {
+  using State = hugoniot::Vector<Real, Dim + 3>;
+  static constexpr hugoniot::Variable unknowns[] = {hugoniot::zero_by_default("pressure"),
+                                                    hugoniot::vector("velocity")};
+  static constexpr hugoniot::Variable fields[] = {hugoniot::positive("density"),
+                                                  hugoniot::positive("sound_speed")};
+  static constexpr int density = Dim + 1;
+  static constexpr int sound_speed = Dim + 2;
+  static constexpr const char* riemann_name = "godunov";
+  static constexpr bool riemann_is_cheap = true;
+
+  enum Side : unsigned char { absorbing, incoming, free_surface };
+  static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
+      {"absorbing"},
+      {"incoming", hugoniot::BoundaryKind::nearest, {hugoniot::scalar("pressure")}},
+      {"free_surface", hugoniot::BoundaryKind::mirrored}};
+
+  static Real impedance(const State& q) { return q[density] * q[sound_speed]; }
+
+  State flux(const State& /*q*/, int /*axis*/) const { return {}; }
+
+  State nonconservative_product(const State& q, const State& change, int axis) const {
+    State product{impedance(q) * q[sound_speed] * change[1 + axis]};
+    product[1 + axis] = change[0] * (1 / q[density]);
+    return product;
+  }
+
+  Real max_speed(const State& q, int /*axis*/) const { return q[sound_speed]; }
+
+  /// Exact: pressure and normal velocity are continuous, and one wave goes into each side.
+  hugoniot::FaceFluxes<State> riemann(const State& left, const State& right, int axis) const {
+    const Real pressure_jump = right[0] - left[0];
+    const Real velocity_jump = right[1 + axis] - left[1 + axis];
+    const Real inverse = 1 / (impedance(left) + impedance(right));
+    // Each wave's change of the velocity, times its speed.
+    const Real to_left = left[sound_speed] * inverse * fma(impedance(right), velocity_jump, -pressure_jump);
+    const Real to_right = right[sound_speed] * inverse * fma(-impedance(left), velocity_jump, -pressure_jump);
+    hugoniot::FaceFluxes<State> f{{impedance(left) * to_left}, {impedance(right) * to_right}};
+    f.left[1 + axis] = -to_left;
+    f.right[1 + axis] = to_right;
+    return f;
+  }
+
+  State ghost_state(const hugoniot::Ghost<State>& ghost) const {
+    State q = ghost.inside;
+    if (ghost.kind == free_surface) {
+      q[0] = -q[0];
+      return q;
+    }
+    const Real outward_impedance = ghost.outwards * impedance(q);
+    const Real leaving = Real(0.5) * (q[0] + outward_impedance * q[1 + ghost.axis]);
+    const Real arriving = ghost.values[0];
+    q[0] = leaving + arriving;
+    q[1 + ghost.axis] = (leaving - arriving) / outward_impedance;
+    return q;
+  }
+};

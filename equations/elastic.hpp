@@ -1,0 +1,105 @@
+// Linear isotropic elasticity in a medium that varies in space, for stress and velocity; in 2D,
+// plane strain. Where s_speed is zero the medium is a fluid.
+#pragma once
+
+#include <hugoniot/equation.hpp>
+
+template <int Dim, class Real>
+struct Equation {
+  static constexpr int velocity = Dim * (Dim + 1) / 2;
+  static constexpr int density = velocity + Dim;
+  static constexpr int p_speed = density + 1;
+  static constexpr int s_speed = density + 2;
+
+  using State = hugoniot::Vector<Real, density + 3>;
+  using Components = hugoniot::Vector<Real, Dim>;
+  static constexpr hugoniot::Variable unknowns[] = {hugoniot::symmetric_tensor("stress"),
+                                                    hugoniot::vector("velocity")};
+  static constexpr hugoniot::Variable fields[] = {hugoniot::positive("density"),
+                                                  hugoniot::positive("p_speed"),
+                                                  hugoniot::non_negative("s_speed")};
+  static constexpr const char* riemann_name = "godunov";
+  static constexpr bool riemann_is_cheap = true;
+
+  enum Side : unsigned char { absorbing, incoming, free_surface };
+  static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
+      {"absorbing"},
+      {"incoming", hugoniot::BoundaryKind::nearest, {hugoniot::vector("velocity")}},
+      {"free_surface", hugoniot::BoundaryKind::mirrored}};
+
+  static constexpr int stress(int i, int j) { return hugoniot::tensor_index(Dim, i, j); }
+
+  /// Of the wave that runs along the axis and moves the medium along `i`.
+  static Real speed(const State& q, int axis, int i) { return i == axis ? q[p_speed] : q[s_speed]; }
+  static Real impedance(const State& q, int axis, int i) { return q[density] * speed(q, axis, i); }
+
+  /// The bulk modulus must be positive.
+  bool admissible(const State& q) const {
+    return Dim * q[p_speed] * q[p_speed] > 2 * (Dim - 1) * q[s_speed] * q[s_speed];
+  }
+
+  Real max_speed(const State& q, int /*axis*/) const { return q[p_speed]; }
+
+  State flux(const State& /*q*/, int /*axis*/) const { return {}; }
+
+  /// Minus Hooke's law, for a change of the velocity along the axis.
+  static State unloading(const State& q, const Components& change, int axis) {
+    const Real mu = q[density] * q[s_speed] * q[s_speed];
+    const Real modulus = q[density] * q[p_speed] * q[p_speed];
+    State result{};
+    for (int i = 0; i < Dim; ++i) {
+      result[stress(i, i)] = (i == axis ? -modulus : 2 * mu - modulus) * change[axis];
+      if (i != axis) result[stress(axis, i)] = -mu * change[i];
+    }
+    return result;
+  }
+
+  State nonconservative_product(const State& q, const State& change, int axis) const {
+    Components of_velocity{};
+    for (int i = 0; i < Dim; ++i) of_velocity[i] = change[velocity + i];
+    State product = unloading(q, of_velocity, axis);
+    for (int i = 0; i < Dim; ++i) product[velocity + i] = change[stress(axis, i)] * (-1 / q[density]);
+    return product;
+  }
+
+  /// Exact: traction and velocity are continuous, and a P and an S wave go into each side.
+  hugoniot::FaceFluxes<State> riemann(const State& left, const State& right, int axis) const {
+    const Real of_p = left[density] * left[p_speed] + right[density] * right[p_speed];
+    const Real of_s = left[density] * left[s_speed] + right[density] * right[s_speed];
+    const Real inverse_p = 1 / of_p;
+    // Two fluids pass no shear, whatever this is.
+    const Real inverse_s = 1 / (of_s > 0 ? of_s : of_p);
+    Components to_left{};
+    Components to_right{};
+    for (int i = 0; i < Dim; ++i) {
+      const Real traction_jump = right[stress(axis, i)] - left[stress(axis, i)];
+      const Real velocity_jump = right[velocity + i] - left[velocity + i];
+      const Real inverse = i == axis ? inverse_p : inverse_s;
+      to_left[i] = inverse * fma(impedance(right, axis, i), velocity_jump, traction_jump);
+      to_right[i] = inverse * fma(-impedance(left, axis, i), velocity_jump, traction_jump);
+    }
+    hugoniot::FaceFluxes<State> f{unloading(left, to_left, axis), unloading(right, to_right, axis)};
+    for (int i = 0; i < Dim; ++i) {
+      f.left[velocity + i] = -speed(left, axis, i) * to_left[i];
+      f.right[velocity + i] = speed(right, axis, i) * to_right[i];
+    }
+    return f;
+  }
+
+  State ghost_state(const hugoniot::Ghost<State>& ghost) const {
+    State q = ghost.inside;
+    for (int i = 0; i < Dim; ++i) {
+      Real& traction = q[stress(ghost.axis, i)];
+      const Real outward_impedance = ghost.outwards * impedance(q, ghost.axis, i);
+      if (ghost.kind == free_surface) {
+        traction = -traction;
+      } else if (outward_impedance != 0) {
+        const Real leaving = Real(0.5) * (q[velocity + i] - traction / outward_impedance);
+        const Real arriving = ghost.values[i];
+        q[velocity + i] = arriving + leaving;
+        traction = outward_impedance * (arriving - leaving);
+      }
+    }
+    return q;
+  }
+};

@@ -1,0 +1,236 @@
+// Ideal magnetohydrodynamics, in units where the magnetic pressure is B^2 / 2. The divergence of B
+// is carried away and damped through psi (Dedner, Kemm, Kröner, Munz, Schnitzer and Wesenberg).
+#pragma once
+
+#include <hugoniot/equation.hpp>
+
+template <int Dim, class Real>
+struct Equation {
+  using State = hugoniot::Vector<Real, 9>;
+  static constexpr hugoniot::Variable unknowns[] = {
+      hugoniot::scalar("density"), hugoniot::vector3("momentum"), hugoniot::scalar("energy"),
+      hugoniot::vector3("magnetic"), hugoniot::zero_by_default("psi")};
+  static constexpr hugoniot::Variable primitives[] = {
+      hugoniot::positive("density"), hugoniot::vector3("velocity"), hugoniot::positive("pressure"),
+      hugoniot::vector3("magnetic"), hugoniot::zero_by_default("psi")};
+  static constexpr const char* riemann_name = "hlld";
+  static constexpr int energy = 4;
+  static constexpr int magnetic = 5;
+  static constexpr int psi = 8;
+
+  Real gamma = 5.0 / 3;
+  /// The part of psi that decays while a cleaning wave crosses a cell.
+  Real damping = 0.2;
+
+  void parameters(auto& declare) {
+    declare("gamma", gamma, hugoniot::Above{1});
+    declare("damping", damping, hugoniot::AtLeast{0});
+  }
+
+  Real cleaning_speed = 1;
+  Real cleaning_slowness = 1;
+  Real decay_rate = 0;
+
+  void set_fastest_wave(Real speed, Real spacing) {
+    cleaning_speed = speed;
+    cleaning_slowness = 1 / speed;
+    decay_rate = damping * speed / spacing;
+  }
+
+  struct Cell {
+    State q;
+    Real inverse_density;
+    Real pressure;
+
+    Real velocity(int i) const { return q[1 + i] * inverse_density; }
+    Real field(int i) const { return q[magnetic + i]; }
+    Real total_pressure() const { return fma(Real(0.5), dot(q, magnetic, q, magnetic), pressure); }
+  };
+
+  /// Of the vectors that begin at these places. Swapping x and y changes no bit.
+  static Real dot(const State& a, int i, const State& b, int j) {
+    return fma(a[i + 2], b[j + 2], a[i] * b[j] + a[i + 1] * b[j + 1]);
+  }
+
+  Cell derive(const State& q) const {
+    const Real inverse_density = 1 / q[0];
+    const Real twice_other = dot(q, 1, inverse_density * q, 1) + dot(q, magnetic, q, magnetic);
+    return {q, inverse_density, (gamma - 1) * fma(Real(-0.5), twice_other, q[energy])};
+  }
+
+  State to_primitives(const Cell& cell) const {
+    State w = cell.q;
+    for (int i = 0; i < 3; ++i) w[1 + i] = cell.velocity(i);
+    w[energy] = cell.pressure;
+    return w;
+  }
+
+  State from_primitives(const State& w) const {
+    State q = w;
+    for (int i = 0; i < 3; ++i) q[1 + i] = w[0] * w[1 + i];
+    const Real twice_other = dot(q, 1, w, 1) + dot(w, magnetic, w, magnetic);
+    q[energy] = fma(Real(0.5), twice_other, w[energy] * (1 / (gamma - 1)));
+    return q;
+  }
+
+  State flux(const Cell& cell, int axis) const {
+    const Real u = cell.velocity(axis);
+    const Real normal = cell.field(axis);
+    State f{cell.q[1 + axis]};
+    for (int i = 0; i < 3; ++i) {
+      f[1 + i] = fma(u, cell.q[1 + i], -normal * cell.field(i));
+      f[magnetic + i] = fma(u, cell.field(i), -normal * cell.velocity(i));
+    }
+    f[1 + axis] += cell.total_pressure();
+    f[energy] = u * (cell.q[energy] + cell.total_pressure()) -
+                normal * cell.inverse_density * dot(cell.q, 1, cell.q, magnetic);
+    return with_cleaning(f, cell, axis);
+  }
+
+  State with_cleaning(State f, const Cell& cell, int axis) const {
+    f[magnetic + axis] = cell.q[psi];
+    f[psi] = cleaning_speed * cleaning_speed * cell.field(axis);
+    return f;
+  }
+
+  Real fast_speed(const Cell& cell, int axis) const {
+    const Real sound = gamma * cell.pressure * cell.inverse_density;
+    const Real alfven = dot(cell.q, magnetic, cell.q, magnetic) * cell.inverse_density;
+    const Real across = (cell.field((axis + 1) % 3) * cell.field((axis + 1) % 3) +
+                         cell.field((axis + 2) % 3) * cell.field((axis + 2) % 3)) *
+                        cell.inverse_density;
+    const Real split = sqrt(fma(alfven - sound, alfven - sound, 4 * sound * across));
+    return sqrt(Real(0.5) * (alfven + sound + split));
+  }
+
+  Real max_speed(const Cell& cell, int axis) const {
+    return fabs(cell.velocity(axis)) + fast_speed(cell, axis);
+  }
+
+  hugoniot::WaveSpeeds<Real> wave_speeds(const Cell& cell, int axis) const {
+    return {cell.velocity(axis) - fast_speed(cell, axis), cell.velocity(axis) + fast_speed(cell, axis)};
+  }
+
+  State implicit_source(State q, Real step) const {
+    q[psi] *= 1 / (1 + step * decay_rate);
+    return q;
+  }
+
+  /// The normal field and psi form a linear problem of their own. Both sides get its solution, and
+  /// keep their pressure.
+  void meet_at_face(Cell& left, Cell& right, int axis) const {
+    const Real normal = Real(0.5) * fma(-cleaning_slowness, right.q[psi] - left.q[psi],
+                                        left.field(axis) + right.field(axis));
+    const Real potential = Real(0.5) * fma(-cleaning_speed, right.field(axis) - left.field(axis),
+                                           left.q[psi] + right.q[psi]);
+    const auto take = [&](Cell& cell) {
+      cell.q[energy] += Real(0.5) * (normal - cell.field(axis)) * (normal + cell.field(axis));
+      cell.q[magnetic + axis] = normal;
+      cell.q[psi] = potential;
+    };
+    take(left);
+    take(right);
+  }
+
+  /// What lies between the contact and one side's fast wave, but outside its Alfvén wave.
+  struct Star {
+    Real density;
+    Real root_of_density;
+    Real energy;
+    hugoniot::Vector<Real, 3> velocity;
+    hugoniot::Vector<Real, 3> field;
+
+    Real work() const { return fma(velocity[2], field[2], velocity[0] * field[0] + velocity[1] * field[1]); }
+  };
+
+  static Star behind_fast_wave(const Cell& cell, Real wave, Real contact, Real total_pressure, int axis) {
+    const Real u = cell.velocity(axis);
+    const Real normal = cell.field(axis);
+    const Real mass = cell.q[0] * (wave - u);
+    const Real inverse_gap = 1 / (wave - contact);
+    const Real denominator = fma(mass, wave - contact, -normal * normal);
+    // Where the fast wave is also the Alfvén wave, nothing across the axis jumps.
+    const bool regular = fabs(denominator) > Real(1e-5) * total_pressure;
+    const Real inverse = 1 / (regular ? denominator : Real(1));
+    const Real turning = regular ? normal * (contact - u) * inverse : Real(0);
+    const Real growth = regular ? fma(mass, wave - u, -normal * normal) * inverse : Real(1);
+    Star star{mass * inverse_gap, sqrt(mass * inverse_gap), 0, {}, {}};
+    for (int i = 0; i < 3; ++i) {
+      star.velocity[i] = i == axis ? contact : fma(-turning, cell.field(i), cell.velocity(i));
+      star.field[i] = i == axis ? normal : growth * cell.field(i);
+    }
+    const Real work = cell.inverse_density * dot(cell.q, 1, cell.q, magnetic);
+    star.energy = inverse_gap * (((wave - u) * cell.q[energy] - cell.total_pressure() * u) +
+                                 (total_pressure * contact + normal * (work - star.work())));
+    return star;
+  }
+
+  /// One side's state between its Alfvén wave and the contact; `side` is -1 for the left.
+  static Star behind_alfven_wave(Star star, const Star& left, const Star& right, Real side, int axis) {
+    const Real sign = star.field[axis] < 0 ? -1 : 1;
+    const Real a = left.root_of_density;
+    const Real b = right.root_of_density;
+    const Real inverse = 1 / (a + b);
+    const Real work = star.work();
+    for (int i = 0; i < 3; ++i) {
+      if (i == axis) continue;
+      star.velocity[i] = inverse * ((a * left.velocity[i] + b * right.velocity[i]) +
+                                    sign * (right.field[i] - left.field[i]));
+      star.field[i] = inverse * ((a * right.field[i] + b * left.field[i]) +
+                                 sign * (a * b) * (right.velocity[i] - left.velocity[i]));
+    }
+    star.energy += side * sign * star.root_of_density * (work - star.work());
+    return star;
+  }
+
+  static State state_of(const Star& star) {
+    State q{star.density};
+    for (int i = 0; i < 3; ++i) {
+      q[1 + i] = star.density * star.velocity[i];
+      q[magnetic + i] = star.field[i];
+    }
+    q[energy] = star.energy;
+    return q;
+  }
+
+  /// Member by member, since a choice between whole structs would be a branch.
+  template <class T>
+  static T either(bool first, const T& a, const T& b) {
+    T chosen;
+    for (unsigned k = 0; k < sizeof(T) / sizeof(Real); ++k) {
+      const Real of_a = reinterpret_cast<const Real*>(&a)[k];
+      const Real of_b = reinterpret_cast<const Real*>(&b)[k];
+      reinterpret_cast<Real*>(&chosen)[k] = first ? of_a : of_b;
+    }
+    return chosen;
+  }
+
+  /// HLLD (Miyoshi and Kusano). It has no branch: the upwind side is selected, and the jump across
+  /// each of its waves counts if that wave has passed the face.
+  State riemann(const Cell& left, const Cell& right, int axis) const {
+    const Real slowest = hugoniot::min(wave_speeds(left, axis).slowest, wave_speeds(right, axis).slowest);
+    const Real fastest = hugoniot::max(wave_speeds(left, axis).fastest, wave_speeds(right, axis).fastest);
+    const Real mass_left = left.q[0] * (slowest - left.velocity(axis));
+    const Real mass_right = right.q[0] * (fastest - right.velocity(axis));
+    const Real contact = (fma(-mass_right, right.velocity(axis), right.total_pressure()) -
+                          fma(-mass_left, left.velocity(axis), left.total_pressure())) *
+                         (1 / (mass_left - mass_right));
+    const Real total_pressure =
+        Real(0.5) * (fma(mass_left, contact - left.velocity(axis), left.total_pressure()) +
+                     fma(mass_right, contact - right.velocity(axis), right.total_pressure()));
+    const Star of_left = behind_fast_wave(left, slowest, contact, total_pressure, axis);
+    const Star of_right = behind_fast_wave(right, fastest, contact, total_pressure, axis);
+
+    const bool from_left = contact >= 0;
+    const Real side = from_left ? -1 : 1;
+    const Cell outer = either(from_left, left, right);
+    const Star star = either(from_left, of_left, of_right);
+    const Star inner = behind_alfven_wave(star, of_left, of_right, side, axis);
+    const auto if_passed = [side](Real wave) { return side * wave > 0 ? wave : Real(0); };
+    const Real alfven = contact + side * fabs(outer.field(axis)) * (1 / star.root_of_density);
+    const State f = flux(outer, axis) +
+                    if_passed(from_left ? slowest : fastest) * (state_of(star) - outer.q) +
+                    if_passed(alfven) * (state_of(inner) - state_of(star));
+    return with_cleaning(f, outer, axis);
+  }
+};

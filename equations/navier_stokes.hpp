@@ -1,0 +1,62 @@
+// The compressible Navier-Stokes equations of an ideal gas, with a constant viscosity, no bulk
+// viscosity, and Fourier's law. Tracers do not diffuse.
+#pragma once
+
+#include "equations/shared/ideal_gas.hpp"
+
+template <int Dim, class Real, int Tracers = 0>
+struct Equation : IdealGas<Dim, Real, Tracers> {
+  using Gas = IdealGas<Dim, Real, Tracers>;
+  using Gas::energy;
+  using Gas::gamma;
+  using typename Gas::Cell;
+  using typename Gas::State;
+
+  enum Wall : unsigned char { no_slip, isothermal };
+  static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
+      {"no_slip", hugoniot::BoundaryKind::mirrored, {hugoniot::vector("velocity")}},
+      {"isothermal",
+       hugoniot::BoundaryKind::mirrored,
+       {hugoniot::vector("velocity"), hugoniot::positive("temperature")}}};
+
+  Real viscosity = 1e-3;
+  Real prandtl = 0.72;
+  Real gas_constant = 1;
+
+  void parameters(auto& declare) {
+    Gas::parameters(declare);
+    declare("viscosity", viscosity, hugoniot::AtLeast{0});
+    declare("prandtl", prandtl, hugoniot::Above{0});
+    declare("gas_constant", gas_constant, hugoniot::Above{0});
+  }
+
+  State gradient_flux(const Cell& cell, const hugoniot::Vector<State, Dim>& gradient,
+                      int axis) const {
+    Real divergence = gradient[0][1];
+    for (int i = 1; i < Dim; ++i) divergence += gradient[i][1 + i];
+    State f{};
+    for (int i = 0; i < Dim; ++i) f[1 + i] = -viscosity * (gradient[axis][1 + i] + gradient[i][1 + axis]);
+    f[1 + axis] += Real(2.0 / 3) * viscosity * divergence;
+    // Of pressure / density.
+    const Real warming = cell.inverse_density * (gradient[axis][energy] -
+                                                 cell.pressure * cell.inverse_density * gradient[axis][0]);
+    f[energy] = Gas::dot(f, cell.inverse_density * cell.q) -
+                viscosity * gamma / ((gamma - 1) * prandtl) * warming;
+    return f;
+  }
+
+  Real max_diffusivity(const Cell& cell) const {
+    return hugoniot::max(Real(4.0 / 3), gamma / prandtl) * viscosity * cell.inverse_density;
+  }
+
+  State ghost_state(const hugoniot::Ghost<State>& ghost) const {
+    State w = Gas::to_primitives(Gas::derive(ghost.inside));
+    for (int i = 0; i < Dim; ++i) w[1 + i] = 2 * ghost.values[i] - w[1 + i];
+    if (ghost.kind == isothermal) {
+      // The wall's temperature is the geometric mean of the two, which keeps the ghost's positive.
+      const Real ratio = w[energy] / (w[0] * gas_constant * ghost.values[Dim]);
+      w[0] *= ratio * ratio;
+    }
+    return Gas::from_primitives(w);
+  }
+};

@@ -1,0 +1,127 @@
+// The inviscid terms of an ideal gas with passive tracers, in a uniform field of gravity.
+//
+// Sums are ordered, and fma is placed, so that mirroring a flow along any axis or swapping x and y
+// changes no bit of the result.
+#pragma once
+
+#include <hugoniot/equation.hpp>
+
+template <int Dim, class Real, int Tracers>
+struct IdealGas {
+  using State = hugoniot::Vector<Real, Dim + 2 + Tracers>;
+  static constexpr hugoniot::Variable unknowns[] = {
+      hugoniot::scalar("density"), hugoniot::vector("momentum"), hugoniot::scalar("energy"), hugoniot::tracers("density_", Tracers)};
+  static constexpr hugoniot::Variable primitives[] = {
+      hugoniot::positive("density"), hugoniot::vector("velocity"), hugoniot::positive("pressure"), hugoniot::tracers("", Tracers)};
+  static constexpr const char* riemann_name = "hllc";
+  static constexpr bool source_is_mild = true;
+  static constexpr int energy = Dim + 1;
+
+  Real gamma = 1.4;
+  hugoniot::Vector<Real, Dim> acceleration{};
+
+  void parameters(auto& declare) {
+    declare("gamma", gamma, hugoniot::Above{1});
+    declare("acceleration", acceleration);
+  }
+
+  struct Cell {
+    State q;
+    Real inverse_density;
+    Real pressure;
+    Real sound_speed;
+
+    Real velocity(int axis) const { return q[1 + axis] * inverse_density; }
+  };
+
+  Cell derive(const State& q) const {
+    const Real inverse_density = 1 / q[0];
+    const Real internal = fma(Real(-0.5), dot(q, inverse_density * q), q[energy]);
+    const Real pressure = (gamma - 1) * internal;
+    return {q, inverse_density, pressure, sqrt(gamma * pressure * inverse_density)};
+  }
+
+  State to_primitives(const Cell& cell) const {
+    State w{cell.q[0]};
+    for (int axis = 0; axis < Dim; ++axis) w[1 + axis] = cell.velocity(axis);
+    w[energy] = cell.pressure;
+    for (int k = energy + 1; k < State::size; ++k) w[k] = cell.q[k] * cell.inverse_density;
+    return w;
+  }
+
+  State from_primitives(const State& w) const {
+    State q{w[0]};
+    for (int axis = 0; axis < Dim; ++axis) q[1 + axis] = w[0] * w[1 + axis];
+    q[energy] = fma(Real(0.5) * w[0], dot(w, w), w[energy] * (1 / (gamma - 1)));
+    for (int k = energy + 1; k < State::size; ++k) q[k] = w[0] * w[k];
+    return q;
+  }
+
+  State flux(const Cell& cell, int axis) const {
+    const Real u = cell.velocity(axis);
+    State f = u * cell.q;
+    f[0] = cell.q[1 + axis];
+    f[1 + axis] = fma(u, cell.q[1 + axis], cell.pressure);
+    f[energy] = u * (cell.q[energy] + cell.pressure);
+    return f;
+  }
+
+  Real max_speed(const Cell& cell, int axis) const {
+    return fabs(cell.velocity(axis)) + cell.sound_speed;
+  }
+
+  hugoniot::WaveSpeeds<Real> wave_speeds(const Cell& cell, int axis) const {
+    return {cell.velocity(axis) - cell.sound_speed, cell.velocity(axis) + cell.sound_speed};
+  }
+
+  State source(const Cell& cell, const hugoniot::Point<Dim>& /*x*/, double /*t*/) const {
+    State s{};
+    for (int axis = 0; axis < Dim; ++axis) s[1 + axis] = cell.q[0] * acceleration[axis];
+    s[energy] = cell.q[1] * acceleration[0];
+    for (int axis = 1; axis < Dim; ++axis) s[energy] += cell.q[1 + axis] * acceleration[axis];
+    return s;
+  }
+
+  /// HLLC (Toro, Spruce and Speares) with Davis's wave speeds. It has no branch: the upwind side
+  /// is selected, and an outer speed clamped to zero reduces the star flux to that side's own.
+  State riemann(const Cell& left, const Cell& right, int axis) const {
+    using hugoniot::max;
+    using hugoniot::min;
+    const Real u_left = left.velocity(axis);
+    const Real u_right = right.velocity(axis);
+    const Real slowest = min(u_left - left.sound_speed, u_right - right.sound_speed);
+    const Real fastest = max(u_left + left.sound_speed, u_right + right.sound_speed);
+    const Real mass_left = left.q[0] * (slowest - u_left);
+    const Real mass_right = right.q[0] * (fastest - u_right);
+    // Reciprocals, because a GPU divides a zero slowly, and gas at rest is common.
+    const Real contact =
+        (fma(-mass_right, u_right, right.pressure) - fma(-mass_left, u_left, left.pressure)) *
+        (1 / (mass_left - mass_right));
+    const Real star_pressure = Real(0.5) * (fma(mass_left, contact - u_left, left.pressure) +
+                                            fma(mass_right, contact - u_right, right.pressure));
+
+    const bool from_left = contact >= 0;
+    const auto upwind = [from_left](Real a, Real b) { return from_left ? a : b; };
+    const Real u = upwind(u_left, u_right);
+    const Real outer = upwind(min(slowest, Real(0)), max(fastest, Real(0)));
+    const Real weight = contact * (1 / (outer - contact));
+    const Real transport = weight * (outer - u);
+    const Real side_part = weight * upwind(left.pressure, right.pressure);
+    const Real star_part = fma(weight, star_pressure, star_pressure);
+
+    State f{};
+    for (int k = 0; k < State::size; ++k) f[k] = transport * upwind(left.q[k], right.q[k]);
+    f[1 + axis] += star_part - side_part;
+    f[energy] += fma(star_part, contact, -side_part * u);
+    return f;
+  }
+
+  /// Of the vectors in two states. Squaring a momentum instead would leave the range of a float in
+  /// astronomical units.
+  static Real dot(const State& a, const State& b) {
+    Real sum = a[1] * b[1];
+    if constexpr (Dim > 1) sum += a[2] * b[2];
+    if constexpr (Dim > 2) sum = fma(a[3], b[3], sum);
+    return sum;
+  }
+};

@@ -1,0 +1,83 @@
+// The cells of a coarse patch that lie at finer ones, and the fine faces that they share.
+#pragma once
+
+#include "kernels/layout.hpp"
+
+namespace hugoniot::fv {
+
+/// A face of a fine patch at a jump.
+template <class Layout>
+struct FineFace {
+  const Jump& jump;
+  /// Of the cell above it.
+  Coordinates above;
+
+  /// Of the cell at that distance from the one above.
+  Index along(int axis, int distance) const {
+    const bool beyond = (distance < 0) == (jump.side % 2 == 0);
+    return (beyond ? jump.fine.beyond : jump.fine.start) + Layout::offset(above) +
+           distance * Layout::stride(axis);
+  }
+};
+
+template <class Layout>
+struct CoarseCell {
+  static constexpr int dim = Layout::dim;
+  static constexpr int edge = Layout::edge;
+  static constexpr int fine_faces = Layout::children / 2;
+
+  const Jump* jumps;
+  const Patch& patch;
+  Coordinates at;
+  /// A cell on several such sides is corrected once, for all of them, so their order is no matter.
+  bool is_repeated;
+
+  /// An item is a cell on a coarse side. The sides are those of the table's first jumps.
+  static CoarseCell of(const Context& context, const Jump* jumps, Index item) {
+    const Jump& jump = jumps[item / Layout::face_cells * fine_faces];
+    Coordinates at = SlabShape{dim, edge, 1}.cell(opposite(jump.side),
+                                                  static_cast<int>(item % Layout::face_cells));
+    const Patch& patch = context.patches[jump.coarse_patch];
+    for (int axis = 0; axis < dim; ++axis) at[axis] = min(max(at[axis], 0), edge - 1);
+    bool repeated = false;
+    for (int axis = 0; axis < dim; ++axis) {
+      repeated |= axis < jump.side / 2 && Layout::jump_at(patch, at, axis) != none;
+    }
+    return {jumps, patch, at, repeated};
+  }
+
+  /// Its lower (0) or upper (1) face along the axis, if that is at a jump; else `none`.
+  int jump_face(int axis) const {
+    if (Layout::jump_at(patch, at, axis) == none) return none;
+    return at[axis] == 0 ? 0 : 1;
+  }
+
+  /// The mean of `flux(FineFace)` over that face.
+  template <int Axis>
+  auto fine_mean(const auto& flux) const {
+    int which = 0;
+    for (int axis = dim - 1; axis >= 0; --axis) {
+      if (axis != Axis) which = 2 * which + at[axis] / (edge / 2);
+    }
+    const Jump& jump = jumps[Layout::jump_at(patch, at, Axis) + which];
+    Coordinates corner{};
+    for (int axis = 0; axis < dim; ++axis) corner[axis] = 2 * (at[axis] - jump.shift[axis]);
+    corner[Axis] = jump.side % 2 != 0 ? edge : 0;
+    // The diagonals are summed first, so that neither mirroring nor swapping axes changes a bit.
+    typename Layout::Physics::Flux sum{};
+    typename Layout::Physics::Flux diagonal{};
+    HUGONIOT_ROLLED
+    for (int n = 0; n < fine_faces; ++n) {
+      Coordinates above = corner;
+      above[Axis == 0 ? 1 : 0] += n % 2;
+      if constexpr (dim > 2) above[Axis == 2 ? 1 : 2] += n % 2 ^ n / 2;
+      diagonal = diagonal + flux(FineFace<Layout>{jump, above});
+      if (n % 2 == 0) continue;
+      sum = sum + diagonal;
+      diagonal = {};
+    }
+    return typename Layout::Real(1.0 / fine_faces) * sum;
+  }
+};
+
+}  // namespace hugoniot::fv

@@ -1,0 +1,263 @@
+// Adds the fluxes that depend on gradients to the output of a stage, by central differences of the
+// primitives. It is a pass of its own, so that the sweeps need no diagonal neighbours.
+#pragma once
+
+#include "kernels/each_cell.hpp"
+#include "kernels/each_item.hpp"
+#include "kernels/fv/coarse_side.hpp"
+#include "kernels/physics.hpp"
+
+namespace hugoniot::fv {
+
+/// Whether the cells beside a face, below and above it along another axis, may be read.
+struct Beside {
+  bool below;
+  bool above;
+};
+
+template <class Layout>
+struct GradientFlux {
+  using Physics = typename Layout::Physics;
+  using Real = typename Layout::Real;
+  using State = typename Layout::State;
+  using Flux = typename Physics::Flux;
+  static constexpr int dim = Layout::dim;
+
+  Physics physics;
+  Vector<Real, dim> inverse_spacing;
+  Real length;
+
+  GradientFlux(const StageArguments& arguments, int level)
+      : physics(arguments.context.parameters),
+        inverse_spacing(static_cast<Real>(power_of_two(level)) *
+                        Physics::inverse_spacing(arguments.context.grid)),
+        length(static_cast<Real>(arguments.length * arguments.context.clock->step)) {}
+
+  State sample(const State& q) const { return physics.to_primitives(physics.derive(q)); }
+
+  /// At the face between the samples `at(-1, 0, 0)` and `at(0, 0, 0)`. `at(i, other, j)` lies i
+  /// cells along the axis and j along the other. Where `beside(other)` lacks one side, the
+  /// difference is one-sided.
+  Flux flux(int axis, const auto& at, const auto& beside) const {
+    const State sum = at(-1, 0, 0) + at(0, 0, 0);
+    Vector<State, dim> gradient{};
+    gradient[axis] = inverse_spacing[axis] * (at(0, 0, 0) - at(-1, 0, 0));
+    HUGONIOT_UNROLL
+    for (int other = 0; other < dim; ++other) {
+      if (other == axis) continue;
+      const Beside has = beside(other);
+      const State below = at(-1, other, -1) + at(0, other, -1);
+      const State above = at(-1, other, 1) + at(0, other, 1);
+      const Real weight = inverse_spacing[other] * Real((has.below & has.above) ? 0.25 : 0.5);
+      for (int k = 0; k < State::size; ++k) {
+        gradient[other][k] = weight * ((has.above ? above[k] : sum[k]) - (has.below ? below[k] : sum[k]));
+      }
+    }
+    const auto cell = physics.derive(physics.from_primitives(Real(0.5) * sum));
+    return Physics::unknowns_of(physics.equation.gradient_flux(cell, gradient, axis));
+  }
+
+  /// Takes the differences of the fluxes along each axis from a cell.
+  void drain(typename Layout::View output, Index position, const Vector<Flux, dim>& differences) const {
+    Flux loss = inverse_spacing[0] * differences[0];
+    for (int axis = 1; axis < dim; ++axis) loss = loss + inverse_spacing[axis] * differences[axis];
+    for (int k = 0; k < Flux::size; ++k) *output.address(position, k) -= length * loss[k];
+  }
+};
+
+/// A group takes a tile of a patch, and keeps three planes of its samples in local memory. The
+/// faces at finer patches are left to `DiffuseJumps`.
+template <class Layout>
+class Diffuse {
+  using Real = typename Layout::Real;
+  using State = typename Layout::State;
+  using Flux = typename Layout::Physics::Flux;
+  static constexpr int dim = Layout::dim;
+  static constexpr int edge = Layout::edge;
+  static constexpr int planes = dim > 2 ? 3 : 1;
+
+  static constexpr bool alone = dialect::cell_items.threads == 1;
+  static constexpr int state_bytes = planes * sizeof(State);
+  static constexpr int widest = dim == 1 ? 128 : state_bytes <= 192 ? 16 : state_bytes <= 640 ? 8 : 4;
+  static constexpr int tiles_across = alone ? 1 : divide_up(edge, widest);
+  static constexpr int tiles = tiles_across * (dim > 1 ? tiles_across : 1);
+  static constexpr int width = divide_up(edge, tiles_across);
+  static constexpr int height = dim > 1 ? width : 1;
+  static constexpr int margin = dim > 1 ? 1 : 0;
+  static constexpr int plane_samples = (width + 2) * (height + 2 * margin);
+  static constexpr int threads = alone ? 1 : round_up(width * height, 32);
+
+ public:
+  using Arguments = DiffusionArguments;
+  static constexpr Shape shape{.threads = threads,
+                               .groups_per_item = tiles,
+                               .local_bytes = plane_samples * state_bytes,
+                               .resident_groups = 2};
+
+  static void run(const Arguments& arguments, const Group& group) {
+    const Context& context = arguments.stage.context;
+    if (!context.clock->running()) return;
+    const Diffuse tile(arguments, context.patches[group.index / tiles], group);
+    if constexpr (dim > 2) {
+      tile.load_plane(-1);
+      tile.load_plane(0);
+    }
+    for (int z = 0; z < (dim > 2 ? edge : 1); ++z) {
+      tile.load_plane(dim > 2 ? z + 1 : 0);
+      if constexpr (!alone) dialect::barrier();
+      tile.update_plane(z);
+      if constexpr (!alone) dialect::barrier();
+    }
+  }
+
+ private:
+  using Samples = Strided<State, Real, plane_samples>;
+
+  Diffuse(const Arguments& arguments, const Patch& patch, const Group& group)
+      : terms_(arguments.stage, patch.level),
+        stage_(arguments.stage),
+        patch_(patch),
+        diagonals_(arguments.diagonals[patch.start / Layout::block]),
+        local_(static_cast<Real*>(group.local)),
+        thread_(group.thread),
+        corner_x_(static_cast<int>(group.index % tiles) % tiles_across * width),
+        corner_y_(static_cast<int>(group.index % tiles) / tiles_across * height) {}
+
+  Samples plane(int z) const {
+    return {local_ + (z + planes) % planes * State::size * plane_samples + 1 + margin * (width + 2)};
+  }
+
+  /// A cell that the tables lack is never used, and any other stands in for it.
+  Index locate(const Coordinates& at) const {
+    int sides[2] = {};
+    int outside = 0;
+    for (int axis = 0; axis < dim; ++axis) {
+      if (at[axis] > edge) return patch_.start;
+      if (at[axis] < 0 || at[axis] == edge) sides[outside++ % 2] = side_of(axis, at[axis] > 0);
+    }
+    if (outside < 2) return Layout::locate(patch_, at);
+    if (outside > 2 || !diagonals_.has(sides[0], sides[1])) return patch_.start;
+    return diagonals_.beyond[Diagonals::number(sides[0], sides[1])] + Layout::offset(at);
+  }
+
+  void load_plane(int z) const {
+    const auto input = Layout::view(stage_.input);
+    const auto load = [&](int x, int y, Index position) {
+      plane(z).store(x + (width + 2) * y, terms_.sample(input.load(position)));
+    };
+    if constexpr (alone) {
+      for (int y = -margin; y < height + margin; ++y) {
+        const Index row = locate({0, y, z});
+        for_rectangle<width, 1, 1>(0, [&](int x, int /*y*/) { load(x, y, row + x); });
+        load(-1, y, locate({-1, y, z}));
+        load(width, y, locate({width, y, z}));
+      }
+    } else {
+      for_rectangle<width + 2, height + 2 * margin, threads>(thread_, [&](int x, int y) {
+        load(x - 1, y - margin, locate({corner_x_ + x - 1, corner_y_ + y - margin, z}));
+      });
+    }
+  }
+
+  void update_plane(int z) const {
+    const auto output = Layout::view(stage_.output) + patch_.start;
+    const Vector<Samples, 3> samples{plane(z - 1), plane(z), plane(z + 1)};
+    const GradientFlux<Layout> terms = terms_;
+    const Sides sides = sides_of_patch();
+    for_rectangle<width, height, threads>(thread_, [&](int x, int y) {
+      const Coordinates at{corner_x_ + x, corner_y_ + y, z};
+      if (width * tiles_across > edge && max(at[0], at[1]) >= edge) return;
+      const auto sample = [&](const Coordinates& step) {
+        return samples[1 + step[2]].load(x + step[0] + (width + 2) * (y + step[1]));
+      };
+      Vector<Flux, dim> differences{};
+      HUGONIOT_UNROLL
+      for (int axis = 0; axis < dim; ++axis) {
+        differences[axis] = flux(terms, sides, at, side_of(axis, true), sample) -
+                            flux(terms, sides, at, side_of(axis, false), sample);
+      }
+      terms.drain(output, Layout::offset(at), differences);
+    });
+  }
+
+  /// Bits for the sides at finer patches, and for the diagonals.
+  struct Sides {
+    unsigned finer;
+    unsigned diagonals;
+  };
+
+  Sides sides_of_patch() const {
+    Sides sides{0, diagonals_.present};
+    for (int side = 0; side < 2 * dim; ++side) {
+      sides.finer |= patch_.first_jump[side] != none ? 1U << side : 0;
+    }
+    return sides;
+  }
+
+  /// At the cell's face towards that side.
+  static Flux flux(const GradientFlux<Layout>& terms, Sides sides, const Coordinates& at, int side,
+                   const auto& sample) {
+    const auto lies_on = [&](int of) { return at[of / 2] == (of % 2 == 0 ? 0 : edge - 1); };
+    const auto reaches = [&](int end) -> bool {
+      return !(lies_on(side) & lies_on(end)) | Components::has(sides.diagonals, Diagonals::number(side, end));
+    };
+    Flux result = terms.flux(
+        side / 2,
+        [&](int i, int other, int j) {
+          Coordinates step{};
+          step[side / 2] = i + side % 2;
+          step[other] += j;
+          return sample(step);
+        },
+        [&](int other) { return Beside{reaches(side_of(other, false)), reaches(side_of(other, true))}; });
+    const bool at_jump = lies_on(side) & Components::has(sides.finer, side);
+    for (int k = 0; k < Flux::size; ++k) result[k] = at_jump ? 0 : result[k];
+    return result;
+  }
+
+  GradientFlux<Layout> terms_;
+  const StageArguments& stage_;
+  const Patch& patch_;
+  const Diagonals& diagonals_;
+  Real* local_;
+  int thread_;
+  int corner_x_;
+  int corner_y_;
+};
+
+/// Gives the coarse cells at jumps the mean of the fine fluxes. An item is a `CoarseCell`.
+template <class Layout>
+struct DiffuseJumps : EachItem<DiffuseJumps<Layout>, DiffusionArguments> {
+  using Flux = typename Layout::Physics::Flux;
+
+  static void apply(const DiffusionArguments& arguments, Index item) {
+    const StageArguments& stage = arguments.stage;
+    if (!stage.context.clock->running()) return;
+    const auto cell = CoarseCell<Layout>::of(stage.context, arguments.jumps, item);
+    if (cell.is_repeated) return;
+    Vector<Flux, Layout::dim> differences{difference<0>(stage, cell), difference<1>(stage, cell)};
+    if constexpr (Layout::dim > 2) differences[2] = difference<2>(stage, cell);
+    GradientFlux<Layout>(stage, cell.patch.level)
+        .drain(Layout::view(stage.output), Layout::locate(cell.patch, cell.at), differences);
+  }
+
+  template <int Axis>
+  static Flux difference(const StageArguments& stage, const CoarseCell<Layout>& cell) {
+    const int face = cell.jump_face(Axis);
+    if (face == none) return {};
+    const GradientFlux<Layout> terms(stage, cell.patch.level + 1);
+    const Flux mean = cell.template fine_mean<Axis>([&](const FineFace<Layout>& fine) {
+      const auto sample = [&](int i, int other, int j) {
+        Coordinates at = fine.above;
+        if (j != 0) at[other] = min(max(at[other] + j, 0), Layout::edge - 1);
+        return terms.sample(Layout::view(stage.input).load(FineFace<Layout>{fine.jump, at}.along(Axis, i)));
+      };
+      return terms.flux(Axis, sample, [&](int other) {
+        return Beside{fine.above[other] > 0, fine.above[other] < Layout::edge - 1};
+      });
+    });
+    return typename Layout::Real(2 * face - 1) * mean;
+  }
+};
+
+}  // namespace hugoniot::fv

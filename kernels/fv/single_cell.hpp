@@ -1,0 +1,89 @@
+// A stage at a single face or cell, for the kernels that amend a sweep's result.
+#pragma once
+
+#include "kernels/fv/stage.hpp"
+
+namespace hugoniot::fv {
+
+/// The stage that a repair falls back on.
+template <class Stage>
+using SafeStage = fv::Stage<typename Stage::Layout, PiecewiseConstant<typename Stage::Physics>,
+                            Rusanov, Role::last>;
+
+/// The state from which a first-order step keeps the stage's result admissible.
+template <class Stage>
+const void* safe_pool(const StageArguments& arguments) {
+  return Stage::blends ? arguments.input : arguments.base;
+}
+
+template <class Layout>
+bool is_marked(const RepairArguments& arguments, Index position) {
+  return arguments.marks != nullptr && arguments.marks[Layout::cell_number(position)] != 0;
+}
+
+/// The flux between the cells at `position(-1)` and `position(0)`. It has the sweep's bits, unless
+/// one of the two is marked: then it is the first-order flux of the safe state.
+template <class Stage>
+typename Stage::Face single_face_flux(const RepairArguments& arguments, int axis,
+                                      const auto& position) {
+  using Layout = typename Stage::Layout;
+  const auto flux_of = [&](const auto& stage, const void* pool) {
+    return stage.face_flux(
+        [&](int i) { return stage.sample(Layout::view(pool).load(position(i))); }, axis);
+  };
+  // A flux does not depend on the level.
+  if (is_marked<Layout>(arguments, position(-1)) || is_marked<Layout>(arguments, position(0))) {
+    return flux_of(SafeStage<Stage>(arguments.stage, 0), safe_pool<Stage>(arguments.stage));
+  }
+  return flux_of(Stage(arguments.stage, 0), arguments.stage.input);
+}
+
+template <class Stage>
+struct SingleCell {
+  using Layout = typename Stage::Layout;
+  using State = typename Stage::State;
+  using Differences = typename Stage::Differences;
+
+  const RepairArguments& arguments;
+  const Patch& patch;
+  Coordinates at;
+
+  Index position(int axis = 0, int distance = 0) const {
+    return Layout::locate(patch, at, axis, distance);
+  }
+
+  bool marked(int axis = 0, int distance = 0) const {
+    return is_marked<Layout>(arguments, position(axis, distance));
+  }
+
+  /// What the cell sees at its lower (0) or upper (1) face.
+  typename Stage::Flux flux(int axis, int face) const {
+    const auto both =
+        single_face_flux<Stage>(arguments, axis, [&](int i) { return position(axis, face + i); });
+    return face == 0 ? entering(both) : leaving(both);
+  }
+
+  /// A marked cell takes its source from the safe state too.
+  State updated(const Differences& differences) const {
+    if (!marked()) return update<Stage>(arguments.stage, arguments.stage.input, differences);
+    StageArguments safely = arguments.stage;
+    if (!Stage::blends) safely.input_time = 0;
+    return update<SafeStage<Stage>>(safely, safe_pool<Stage>(safely), differences);
+  }
+
+  template <class AnyStage>
+  State update(const StageArguments& given, const void* pool, const Differences& differences) const {
+    const Stage full(given, patch.level);
+    const State start = full.start(full.sample(Layout::view(given.input).load(position())),
+                                   Layout::view(given.base), position());
+    const AnyStage stage(given, patch.level);
+    return stage.update(start, stage.sample(Layout::view(pool).load(position())), differences,
+                        Layout::centre(given.context.grid, patch, at));
+  }
+
+  void store(const State& q) const {
+    Layout::store_unknowns(Layout::view(arguments.stage.output), position(), q);
+  }
+};
+
+}  // namespace hugoniot::fv

@@ -1,0 +1,97 @@
+// WENO-Z of order 5 (Borges, Carmona, Costa and Don), with squared ratios, which keep that order at
+// a smooth extremum.
+#pragma once
+
+#include "kernels/fv/reconstruction.hpp"
+
+namespace hugoniot::fv {
+
+/// A power of two near the reciprocal of a number that is not negative. It takes no division.
+inline double rough_reciprocal(double value) {
+  constexpr Bits exponent = Bits{0x7ff} << 52U;
+  return __builtin_bit_cast(double, (Bits{0x7fe} << 52U) - (__builtin_bit_cast(Bits, value) & exponent));
+}
+
+inline float rough_reciprocal(float value) {
+  constexpr unsigned exponent = 0xffU << 23U;
+  return __builtin_bit_cast(float, (0xfeU << 23U) - (__builtin_bit_cast(unsigned, value) & exponent));
+}
+
+/// The changes from a cell's average to its faces, from the four differences between five cells.
+/// They do not depend on the unit of the values, and mirroring those changes no bit.
+template <class Real>
+Edges<Real> weno_changes(Real far_below, Real below, Real above, Real far_above) {
+  const auto roughness = [](Real curvature, Real slope) {
+    return fma(Real(13.0 / 3) * curvature, curvature, slope * slope);
+  };
+  const Real low = roughness(below - far_below, fma(Real(3), below, -far_below));
+  const Real middle = roughness(above - below, above + below);
+  const Real high = roughness(above - far_above, fma(Real(3), above, -far_above));
+
+  // The weights 1 + (tau / roughness)^2 are taken times their common denominator, which needs
+  // roughnesses near 1 to stay in range.
+  const Real scale = rough_reciprocal((low + high) + middle);
+  const auto squared = [scale](Real value) {
+    const Real scaled = fma(value, scale, Real(sizeof(Real) == 4 ? 1e-8 : 1e-40));
+    return scaled * scaled;
+  };
+  const Real tau = (low - high) * scale;
+  const Real of_low = fma(tau, tau, squared(low)) * (squared(middle) * squared(high));
+  const Real of_middle = fma(tau, tau, squared(middle)) * (Real(6) * (squared(low) * squared(high)));
+  const Real of_high = fma(tau, tau, squared(high)) * (squared(middle) * squared(low));
+
+  // The differences run towards the face.
+  const auto change = [of_middle](Real behind, Real ahead, Real d0, Real d1, Real d2, Real d3) {
+    Real sum = behind * fma(Real(5.0 / 6), d1, Real(-1.0 / 3) * d0);
+    sum = fma(of_middle, fma(Real(1.0 / 3), d2, Real(1.0 / 6) * d1), sum);
+    sum = fma(ahead, fma(Real(2), d2, Real(-0.5) * d3), sum);
+    return sum * (1 / fma(Real(3), ahead, behind + of_middle));
+  };
+  return {-change(of_high, of_low, far_above, above, below, far_below),
+          change(of_low, of_high, far_below, below, above, far_above)};
+}
+
+/// Component by component. Where a face's state would be unfit, it is the cell's own.
+template <class Physics>
+struct WenoZ : Polynomial<Physics, 5> {
+  using Sample = typename Physics::State;
+  using Real = typename Physics::Real;
+
+  static Edges<Sample> edges(const Physics& physics, const auto& at) {
+    const Vector<Sample, 5> v{at(-2), at(-1), at(0), at(1), at(2)};
+    Edges<Sample> result{};
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Sample::size; ++k) {
+      const auto changes = weno_changes(v[1][k] - v[0][k], v[2][k] - v[1][k], v[3][k] - v[2][k],
+                                        v[4][k] - v[3][k]);
+      result.lower[k] = v[2][k] + changes.lower;
+      result.upper[k] = v[2][k] + changes.upper;
+    }
+    bool filled = true;
+    for (int n = 0; n < 5; ++n) filled &= !physics.holds_nothing(state(physics, v[n]));
+    return {if_fit(physics, result.lower, v[2], filled), if_fit(physics, result.upper, v[2], filled)};
+  }
+
+ private:
+  static Sample state(const Physics& physics, const Sample& sample) {
+    return physics.from_reconstructed(sample, 5);
+  }
+
+  /// An unknown that has a sign must also keep a part of its average, or a ratio with it, such as
+  /// a velocity, would run away.
+  static Sample if_fit(const Physics& physics, Sample edge, const Sample& centre, bool fit) {
+    constexpr Components signs = Components{}.with(Physics::Equation::unknowns, Physics::dim);
+    const Sample q = state(physics, edge);
+    const Sample average = state(physics, centre);
+    fit &= physics.admissible(physics.derive(q));
+    for (int k = 0; k < Physics::unknowns; ++k) {
+      if (Components::has(signs.positive | signs.non_negative, k)) {
+        fit &= q[k] >= Real(0.25) * average[k];
+      }
+    }
+    for (int k = 0; k < Sample::size; ++k) edge[k] = fit ? edge[k] : centre[k];
+    return edge;
+  }
+};
+
+}  // namespace hugoniot::fv

@@ -1,0 +1,41 @@
+// Adds the point sources to the output of a stage.
+#pragma once
+
+#include "kernels/each_item.hpp"
+#include "kernels/layout.hpp"
+#include "kernels/physics.hpp"
+#include "kernels/problem.hpp"
+
+namespace hugoniot {
+
+/// An item is a deposit. The first of a cell does them all, so that their order is fixed.
+template <class Layout, class Problem>
+struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceArguments> {
+  using Physics = typename Layout::Physics;
+
+  static void apply(const PointSourceArguments& arguments, Index item) {
+    const StageArguments& stage = arguments.stage;
+    const Context& context = stage.context;
+    Clock& clock = *context.clock;
+    const Deposit* deposits = arguments.deposits;
+    const Index position = deposits[item].position;
+    if (!clock.running() || (item > 0 && deposits[item - 1].position == position)) return;
+    const Place now{{}, clock.time_at(stage.input_time), context.parameters.constants};
+    auto q = rounded<double>(Layout::view(stage.output).load(position));
+    for (Index n = item; n < arguments.count && deposits[n].position == position; ++n) {
+      const int source = deposits[n].source;
+      const double amount =
+          stage.length * clock.step * Problem::source_rate(source, now) * deposits[n].density;
+      for (int k = 0; k < Physics::unknowns; ++k) {
+        q[k] += amount * arguments.amplitudes[source * Physics::unknowns + k];
+      }
+    }
+    const auto result = rounded<typename Layout::Real>(q);
+    Layout::store_unknowns(Layout::view(stage.output), position, result);
+    if (!stage.checks) return;
+    dialect::atomic_max(&clock.findings.rate,
+                        Physics(context.parameters).rate(result, context.grid, deposits[item].level));
+  }
+};
+
+}  // namespace hugoniot

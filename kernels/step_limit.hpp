@@ -1,0 +1,95 @@
+// How short a step the terms other than waves need, as rates that add to that of the waves.
+#pragma once
+
+#include "kernels/physics.hpp"
+#include "kernels/problem.hpp"
+
+namespace hugoniot {
+
+/// Estimates the largest eigenvalue of a source's Jacobian J from the products J_ij J_ji, which do
+/// not depend on the units of the unknowns.
+template <class Physics>
+class Stiffness {
+  using Model = typename Physics::InDouble;
+  using State = typename Model::State;
+  static constexpr int unknowns = Physics::unknowns;
+  /// Above this many unknowns only the diagonal counts.
+  static constexpr bool coupled = unknowns <= 16;
+
+ public:
+  /// `horizon` is a time over which the state's change matters.
+  static double of(const Parameters& parameters, const State& q, const Point<Physics::dim>& x,
+                   double t, double horizon) {
+    const Model model(parameters);
+    const auto source = [&](const State& at) { return model.equation.source(model.derive(at), x, t); };
+    const State here = source(q);
+    Vector<State, coupled ? unknowns : 1> columns{};
+    double squares = 0;
+    HUGONIOT_UNROLL
+    for (int j = 0; j < unknowns; ++j) {
+      const State column = derivative(source, q, here, j, horizon);
+      // Growth is no threat to stability.
+      squares += column[j] < 0 ? column[j] * column[j] : 0;
+      for (int i = 0; coupled && i < j; ++i) {
+        // An explicit step amplifies an oscillation, the less the better that is resolved.
+        const double product = column[i] * columns[i][j];
+        squares += product < 0 ? -100 * product : product;
+      }
+      if constexpr (coupled) columns[j] = column;
+    }
+    return sqrt(squares);
+  }
+
+ private:
+  /// The smaller of the two one-sided differences, so that a jump in the source does not count.
+  static State derivative(const auto& source, const State& q, const State& here, int j,
+                          double horizon) {
+    const double change = 1e-7 * (fabs(q[j]) + fabs(here[j]) * horizon);
+    State up = q;
+    State down = q;
+    up[j] += change;
+    down[j] -= change;
+    const State above = source(up) - here;
+    const State below = here - source(down);
+    State result{};
+    for (int i = 0; i < unknowns; ++i) {
+      const double slope = (fabs(above[i]) < fabs(below[i]) ? above[i] : below[i]) / change;
+      result[i] = fabs(slope) < inadmissible_rate ? slope : 0;
+    }
+    return result;
+  }
+};
+
+/// The rate of a cell with all its terms.
+template <class Physics>
+struct StepLimit {
+  using Equation = typename Physics::Equation;
+
+  const Parameters& parameters;
+  Grid grid;
+  int level;
+  double time;
+  /// See `Clock::idle_step`.
+  double idle_step;
+
+  double rate(const typename Physics::State& q, const Point<Physics::dim>& x) const {
+    const Physics physics(parameters);
+    const double of_waves = physics.rate(q, grid, level);
+    double sum = of_waves;
+    if constexpr (HasGradientFlux<Equation>) {
+      double squares = 0;
+      for (int axis = 0; axis < Physics::dim; ++axis) {
+        squares += grid.inverse_spacing[axis] * grid.inverse_spacing[axis];
+      }
+      const double diffusivity = fabs(physics.equation.max_diffusivity(physics.derive(q)));
+      sum += power_of_two(2 * level + 1) * squares * diffusivity;
+    }
+    if constexpr (MayHaveStiffSource<Equation>) {
+      sum += Stiffness<Physics>::of(parameters, rounded<double>(q), x, time,
+                                    of_waves > 0 ? 1 / of_waves : idle_step);
+    }
+    return min(sum, inadmissible_rate);
+  }
+};
+
+}  // namespace hugoniot

@@ -1,0 +1,268 @@
+// NetCDF rasters, by the CF conventions.
+#include <fcntl.h>
+#include <netcdf.h>
+#include <netcdf_mem.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <memory>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "data/raster_file.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// It is read through a mapping: from a path, the library takes what a cut-off file lacks for zeros.
+class Dataset {
+ public:
+  explicit Dataset(const std::filesystem::path& file) : name_(file.string()) {
+    const std::size_t size = std::filesystem::file_size(file);
+    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+    void* bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
+    if (bytes == MAP_FAILED) fail<InputError>("cannot read {}: {}", name_, system_message());
+    close(descriptor);
+    mapping_.reset(bytes, [size](void* mapped) { munmap(mapped, size); });
+    check(nc_open_mem("raster", NC_NOWRITE, size, bytes, &id_));
+  }
+  Dataset(const Dataset&) = delete;
+  Dataset& operator=(const Dataset&) = delete;
+  ~Dataset() { nc_close(id_); }
+
+  const std::string& name() const { return name_; }
+
+  Names variables() const {
+    int count = 0;
+    check(nc_inq_nvars(id_, &count));
+    Names names;
+    for (int variable = 0; variable < count; ++variable) names.push_back(name_of(nc_inq_varname, variable));
+    return names;
+  }
+
+  struct Dimension {
+    std::string name;
+    std::size_t length = 0;
+  };
+
+  /// The slowest first.
+  std::vector<Dimension> dimensions(int variable) const {
+    int count = 0;
+    check(nc_inq_varndims(id_, variable, &count));
+    std::vector<int> ids(count);
+    check(nc_inq_vardimid(id_, variable, ids.data()));
+    std::vector<Dimension> all;
+    for (const int id : ids) {
+      check(nc_inq_dimlen(id_, id, &all.emplace_back(Dimension{name_of(nc_inq_dimname, id)}).length));
+    }
+    return all;
+  }
+
+  /// Empty if there is no such attribute.
+  std::string text(int variable, const char* key) const {
+    nc_type type = NC_NAT;
+    std::size_t length = 0;
+    nc_inq_att(id_, variable, key, &type, &length);
+    if (type == NC_STRING && length == 1) {
+      char* stored = nullptr;
+      check(nc_get_att_string(id_, variable, key, &stored));
+      std::string value = stored != nullptr ? stored : "";
+      nc_free_string(1, &stored);
+      return value;
+    }
+    std::string value(type == NC_CHAR ? length : 0, '\0');
+    if (!value.empty()) check(nc_get_att_text(id_, variable, key, value.data()));
+    return value.substr(0, value.find('\0'));
+  }
+
+  std::vector<double> numbers(int variable, const char* key) const {
+    std::size_t length = 0;
+    if (nc_inq_attlen(id_, variable, key, &length) != NC_NOERR) return {};
+    std::vector<double> values(length);
+    if (nc_get_att_double(id_, variable, key, values.data()) != NC_NOERR) {
+      fail<InputError>("{}: the attribute {} is not a number", name_, key);
+    }
+    return values;
+  }
+
+  double number(int variable, const char* key, double fallback) const {
+    const std::vector<double> values = numbers(variable, key);
+    return values.empty() ? fallback : values[0];
+  }
+
+  /// Unpacked, with NaN for what is missing.
+  std::vector<double> read(int variable, const std::vector<std::size_t>& first,
+                           const std::vector<std::size_t>& count) const {
+    std::vector<double> values(std::reduce(count.begin(), count.end(), std::size_t{1}, std::multiplies()));
+    check(nc_get_vara_double(id_, variable, first.data(), count.data(), values.data()));
+    nc_type type = NC_NAT;
+    check(nc_inq_vartype(id_, variable, &type));
+    std::vector<double> missing = numbers(variable, "missing_value");
+    missing.push_back(number(variable, "_FillValue", default_fill(type)));
+    // An attribute of another type than the variable's matches only when rounded like it.
+    for (double& value : missing) value = type == NC_FLOAT ? static_cast<float>(value) : value;
+    const double wrap = lower_case(text(variable, "_Unsigned")) == "true" ? range_of(type) : 0;
+    const double scale = number(variable, "scale_factor", 1);
+    const double offset = number(variable, "add_offset", 0);
+    for (double& value : values) {
+      const bool is_hole = std::ranges::count(missing, value) > 0;
+      value = is_hole ? NAN : (value < 0 ? value + wrap : value) * scale + offset;
+    }
+    return values;
+  }
+
+ private:
+  /// What stands where nothing was written.
+  static double default_fill(nc_type type) {
+    switch (type) {
+      case NC_SHORT: return NC_FILL_SHORT;
+      case NC_USHORT: return NC_FILL_USHORT;
+      case NC_INT: return NC_FILL_INT;
+      case NC_UINT: return NC_FILL_UINT;
+      case NC_INT64: return static_cast<double>(NC_FILL_INT64);
+      case NC_FLOAT:
+      case NC_DOUBLE: return NC_FILL_DOUBLE;
+      default: return NAN;
+    }
+  }
+
+  static double range_of(nc_type type) {
+    return type == NC_BYTE ? 0x1p8 : type == NC_SHORT ? 0x1p16 : type == NC_INT ? 0x1p32 : 0;
+  }
+
+  std::string name_of(int (*inquire)(int, int, char*), int id) const {
+    std::array<char, NC_MAX_NAME + 1> name{};
+    check(inquire(id_, id, name.data()));
+    return name.data();
+  }
+
+  void check(int status) const {
+    if (status == NC_NOERR) return;
+    fail<InputError>("{} is cut off or damaged, or holds no numbers where they belong ({})", name_,
+                     nc_strerror(status));
+  }
+
+  std::string name_;
+  std::shared_ptr<void> mapping_;
+  int id_ = -1;
+};
+
+bool is_netcdf(const std::filesystem::path& file) {
+  std::string start(4, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), 4);
+  return (start.starts_with("CDF") && start[3] < ' ') || start == "\x89HDF";
+}
+
+/// Of the variables whose dimensions all have coordinates, the one with the most.
+int choose_variable(const Dataset& dataset, const std::string& wanted) {
+  const Names all = dataset.variables();
+  if (find_name(all, wanted) >= 0) return find_name(all, wanted);
+  if (!wanted.empty()) {
+    fail<InputError>("{} has no variable {}; {}", dataset.name(), quote(wanted), suggest(wanted, all));
+  }
+  std::array<Names, 2> rasters;
+  for (int variable = 0; variable < std::ssize(all); ++variable) {
+    auto dimensions = dataset.dimensions(variable);
+    std::erase_if(dimensions, [](const auto& each) { return each.length == 1; });
+    const auto has_coordinates = [&](const auto& each) {
+      return each.name != all[variable] && find_name(all, each.name) >= 0;
+    };
+    if (dimensions.empty() || !std::ranges::all_of(dimensions, has_coordinates)) continue;
+    rasters[dimensions.size() > 1 ? 0 : 1].push_back(all[variable]);
+  }
+  const Names& candidates = rasters[0].empty() ? rasters[1] : rasters[0];
+  if (candidates.size() == 1) return find_name(all, candidates[0]);
+  if (candidates.empty()) {
+    fail<InputError>("{} has no variable whose dimensions have coordinate variables; it has {}",
+                     dataset.name(), join(all));
+  }
+  fail<InputError>("{} has several rasters; choose one with 'variable': {}", dataset.name(), join(candidates));
+}
+
+/// The axis that a coordinate variable says it lies along, or -1.
+int declared_axis(const Dataset& dataset, int variable, const std::string& name) {
+  const std::array<Names, 3> words{{{"x", "lon", "longitude", "easting", "degrees_east"},
+                                    {"y", "lat", "latitude", "northing", "degrees_north"},
+                                    {"z", "depth", "height", "altitude"}}};
+  for (const std::string& word : {dataset.text(variable, "axis"), name, dataset.text(variable, "units")}) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (find_name(words[axis], lower_case(word)) >= 0) return axis;
+    }
+  }
+  return -1;
+}
+
+struct Axis {
+  /// Among the dimensions of the raster's variable.
+  std::size_t dimension;
+  int variable;
+  int declared;
+};
+
+/// In the order x, y, z: as they declare it, or else the fastest first.
+std::vector<Axis> axes_of(const Dataset& dataset, int variable) {
+  const auto dimensions = dataset.dimensions(variable);
+  std::vector<Axis> axes;
+  for (std::size_t n = dimensions.size(); n-- > 0;) {
+    if (dimensions[n].length == 1) continue;
+    const std::string& name = dimensions[n].name;
+    const int coordinates = find_name(dataset.variables(), name);
+    if (coordinates < 0 || dataset.dimensions(coordinates).size() != 1 || lower_case(name) == "time") {
+      fail<InputError>("{}: the dimension {} has no coordinates in space", dataset.name(), quote(name));
+    }
+    axes.push_back({n, coordinates, declared_axis(dataset, coordinates, name)});
+  }
+  if (axes.empty() || axes.size() > 3) {
+    fail<InputError>("{}: a raster has 1 to 3 dimensions, not {}", dataset.name(), axes.size());
+  }
+  if (std::ranges::count(axes, -1, &Axis::declared) == 0) std::ranges::stable_sort(axes, {}, &Axis::declared);
+  return axes;
+}
+
+std::vector<double> read_window(const Dataset& dataset, int variable, const std::vector<Axis>& axes,
+                                const Window& window) {
+  std::vector<std::size_t> first(dataset.dimensions(variable).size());
+  std::vector<std::size_t> count(first.size(), 1);
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    first[axes[axis].dimension] = window.first[axis];
+    count[axes[axis].dimension] = window.count[axis];
+  }
+  const std::vector<double> stored = dataset.read(variable, first, count);
+  std::vector<std::size_t> strides(count.size());
+  std::exclusive_scan(count.rbegin(), count.rend(), strides.rbegin(), std::size_t{1}, std::multiplies());
+  std::vector<double> values(stored.size());
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    std::size_t place = 0;
+    for (std::size_t axis = 0, rest = n; axis < axes.size(); rest /= window.count[axis++]) {
+      place += rest % window.count[axis] * strides[axes[axis].dimension];
+    }
+    values[n] = stored[place];
+  }
+  return values;
+}
+
+}  // namespace
+
+std::optional<RasterFile> open_netcdf(const std::filesystem::path& file, const std::string& variable) {
+  if (!is_netcdf(file)) return std::nullopt;
+  const auto dataset = std::make_shared<const Dataset>(file);
+  const int chosen = choose_variable(*dataset, variable);
+  const std::vector<Axis> axes = axes_of(*dataset, chosen);
+  RasterFile raster;
+  for (const Axis& axis : axes) {
+    raster.axes.push_back(dataset->read(axis.variable, {0}, {dataset->dimensions(chosen)[axis.dimension].length}));
+  }
+  // That is how GMT marks values of cells.
+  if (dataset->number(NC_GLOBAL, "node_offset", 0) == 1) raster.registration = Registration::cell;
+  raster.axis_units = dataset->text(axes[0].variable, "units");
+  raster.value_units = dataset->text(chosen, "units");
+  raster.is_positive_down = lower_case(dataset->text(chosen, "positive")) == "down";
+  raster.read = [=](const Window& window) { return read_window(*dataset, chosen, axes, window); };
+  return raster;
+}
+
+}  // namespace hugoniot

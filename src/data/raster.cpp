@@ -1,0 +1,145 @@
+#include "data/raster.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+
+namespace hugoniot {
+namespace {
+
+constexpr std::size_t most_nodes = std::size_t{1} << 28U;
+constexpr std::string_view axis_letters = "xyz";
+
+RasterFile open_raster(const RasterRequest& request) {
+  if (auto raster = open_netcdf(request.file, request.variable)) return std::move(*raster);
+  TextLines lines(request.file);
+  if (!request.variable.empty()) {
+    fail<InputError>("'variable' chooses within a NetCDF file, and {} is text", lines.name());
+  }
+  if (auto raster = open_esri(lines, request.registration.value_or(Registration::cell))) {
+    return std::move(*raster);
+  }
+  lines.rewind();
+  return open_xyz(lines);
+}
+
+/// What the file says of itself is no use to someone who has not looked.
+void warn_of_units(const RasterFile& raster, const RasterRequest& request) {
+  const std::string units = lower_case(raster.value_units);
+  const std::string name = request.file.string();
+  const bool odd = units.starts_with("km") || units.starts_with("kilomet") || units == "cm" ||
+                   units == "mm" || units == "ft" || units == "feet" || units.starts_with("fathom");
+  if ((odd || raster.is_positive_down) && !request.scale) {
+    warn(fmt::format("the values in {} are {}, and are used as they are; 'scale' multiplies them", name,
+                     odd ? "in " + quote(raster.value_units) : "positive downwards"));
+  }
+  if (lower_case(raster.axis_units).starts_with("degree") && !request.stretch) {
+    warn(fmt::format("the coordinates in {} are degrees, and are used as lengths; 'stretch' converts them", name));
+  }
+}
+
+/// One axis of a raster, in the domain's coordinates and in rising order.
+class RasterAxis {
+ public:
+  RasterAxis(const RasterFile& raster, const RasterRequest& request, int axis)
+      : request_(request), axis_(axis), nodes_(raster.axes[axis]) {
+    for (double& node : nodes_) {
+      node = (node - request.origin[axis]) * (request.stretch ? (*request.stretch)[axis] : 1);
+    }
+    reversed_ = nodes_.size() > 1 && nodes_.front() > nodes_.back();
+    if (reversed_) std::ranges::reverse(nodes_);
+    const auto disordered = [](double a, double b) { return !std::isfinite(b - a) || b <= a; };
+    if (nodes_.size() < 2 || std::ranges::adjacent_find(nodes_, disordered) != nodes_.end()) {
+      fail<InputError>("{}: a raster needs two or more {} coordinates, in order", request.file.string(),
+                       axis_letters[axis]);
+    }
+    check_cover(request.registration.value_or(raster.registration));
+    // A node that a bound meets but for rounding is the last that is needed.
+    const double rounding = 1e-3 * std::min(request.spacing[axis], nodes_[1] - nodes_[0]);
+    const auto above = std::ranges::upper_bound(nodes_, request.lower[axis] + rounding);
+    const auto last = std::ranges::lower_bound(nodes_, request.upper[axis] - rounding);
+    first_ = std::max<std::ptrdiff_t>(above - nodes_.begin() - 1, 0);
+    count_ = std::min<std::size_t>(last - nodes_.begin() + 1, nodes_.size()) - first_;
+  }
+
+  std::size_t first_in_file() const { return reversed_ ? nodes_.size() - first_ - count_ : first_; }
+  std::size_t count() const { return count_; }
+  /// Where a needed node lies among those that are read.
+  std::size_t place_of(std::size_t node) const { return reversed_ ? count_ - 1 - node : node; }
+  std::vector<double> needed() const { return {&nodes_[first_], &nodes_[first_] + count_}; }
+
+ private:
+  /// It must reach the centres of the outer cells.
+  void check_cover(Registration registration) const {
+    const double reach = registration == Registration::cell ? 0.5 : 0;
+    const double low = nodes_.front() - reach * (nodes_[1] - nodes_[0]);
+    const double high = nodes_.back() + reach * (nodes_.back() - nodes_[nodes_.size() - 2]);
+    const double inset = 0.501 * request_.spacing[axis_];
+    if (low <= request_.lower[axis_] + inset && high >= request_.upper[axis_] - inset) return;
+    fail<InputError>(
+        "{0} does not cover the domain: its {1} goes from {2:.10g} to {3:.10g}, and the domain's from "
+        "{4:.10g} to {5:.10g}",
+        request_.file.string(), axis_letters[axis_], low, high, request_.lower[axis_], request_.upper[axis_]);
+  }
+
+  const RasterRequest& request_;
+  int axis_;
+  std::vector<double> nodes_;
+  bool reversed_ = false;
+  std::size_t first_ = 0;
+  std::size_t count_ = 0;
+};
+
+void check_holes(const Lattice& lattice, std::size_t axes, const RasterRequest& request) {
+  const auto is_hole = [](double value) { return !std::isfinite(value); };
+  const auto hole = std::ranges::find_if(lattice.values, is_hole);
+  if (hole == lattice.values.end()) return;
+  Names place;
+  std::size_t rest = hole - lattice.values.begin();
+  for (std::size_t axis = 0; axis < axes; rest /= lattice.axes[axis++].size()) {
+    place.push_back(fmt::format("{} = {:.10g}", axis_letters[axis],
+                                lattice.axes[axis][rest % lattice.axes[axis].size()]));
+  }
+  fail<InputError>(
+      "{} has holes inside the domain: no data at {} of the nodes that it needs, the first at {}. "
+      "Fill them, or keep the domain clear of them",
+      request.file.string(), std::ranges::count_if(lattice.values, is_hole), join(place));
+}
+
+}  // namespace
+
+Lattice read_raster(const RasterRequest& request) {
+  const RasterFile raster = open_raster(request);
+  if (std::ssize(raster.axes) > request.dim) {
+    fail<InputError>("{} has {} axes, but the domain has {}", request.file.string(), raster.axes.size(),
+                     request.dim);
+  }
+  Lattice lattice;
+  Window window;
+  std::vector<RasterAxis> axes;
+  for (int axis = 0; axis < std::ssize(raster.axes); ++axis) {
+    lattice.axes[axis] = axes.emplace_back(raster, request, axis).needed();
+    window.first[axis] = axes[axis].first_in_file();
+    window.count[axis] = axes[axis].count();
+  }
+  if (window.size() > most_nodes) {
+    fail<InputError>("{} has {} nodes inside the domain, over the limit of {}", request.file.string(),
+                     window.size(), most_nodes);
+  }
+  const std::vector<double> stored = raster.read(window);
+  lattice.values.resize(stored.size());
+  for (std::size_t n = 0; n < stored.size(); ++n) {
+    std::size_t place = 0;
+    for (std::size_t axis = 0, stride = 1; axis < axes.size(); stride *= window.count[axis++]) {
+      place += axes[axis].place_of(n / stride % window.count[axis]) * stride;
+    }
+    lattice.values[n] = stored[place] * request.scale.value_or(1);
+  }
+  check_holes(lattice, axes.size(), request);
+  warn_of_units(raster, request);
+  return lattice;
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,45 @@
+// The formats of rasters, each behind the same description.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "data/lattice.hpp"
+#include "data/text_table.hpp"
+
+namespace hugoniot {
+
+/// Whether values belong to the nodes of a grid, or to the cells between them.
+enum class Registration : unsigned char { cell, node };
+
+/// Some consecutive nodes along each axis.
+struct Window {
+  std::array<std::size_t, 3> first{};
+  std::array<std::size_t, 3> count{1, 1, 1};
+
+  std::size_t size() const { return count[0] * count[1] * count[2]; }
+};
+
+struct RasterFile {
+  /// The coordinates of the values along one to three axes, in the file's order.
+  std::vector<std::vector<double>> axes;
+  /// For cells, the raster reaches half a spacing beyond those.
+  Registration registration = Registration::node;
+  /// The file's own words, if it has any.
+  std::string axis_units;
+  std::string value_units;
+  bool is_positive_down = false;
+  /// With the first axis running fastest, and NaN in a hole.
+  std::function<std::vector<double>(const Window&)> read;
+};
+
+// Each throws InputError.
+
+/// Nothing if the file is of another format. Without a name, it must have one raster.
+std::optional<RasterFile> open_netcdf(const std::filesystem::path& file, const std::string& variable);
+/// Likewise. The registration says what a header's `xllcorner` is the corner of.
+std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner);
+RasterFile open_xyz(TextLines& lines);
+
+}  // namespace hugoniot

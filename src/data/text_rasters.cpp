@@ -1,0 +1,187 @@
+// ESRI ASCII grids, and columns of coordinates with a value.
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+
+#include "base/error.hpp"
+#include "data/raster_file.hpp"
+
+namespace hugoniot {
+namespace {
+
+RasterFile in_memory(std::vector<std::vector<double>> axes, std::vector<double> values) {
+  RasterFile raster;
+  raster.read = [all = std::make_shared<const std::vector<double>>(std::move(values)),
+                 columns = axes[0].size(),
+                 rows = axes.size() > 1 ? axes[1].size() : 1](const Window& window) {
+    std::vector<double> part;
+    for (std::size_t line = 0; line < window.count[1] * window.count[2]; ++line) {
+      const std::size_t row =
+          window.first[1] + line % window.count[1] + rows * (window.first[2] + line / window.count[1]);
+      const double* first = all->data() + row * columns + window.first[0];
+      part.insert(part.end(), first, first + window.count[0]);
+    }
+    return part;
+  };
+  raster.axes = std::move(axes);
+  return raster;
+}
+
+class EsriHeader {
+ public:
+  /// Returns whether the line belongs to a header. Its keyword may stand before or after the value.
+  bool add(std::string_view line, const TextLines& lines) {
+    std::vector<std::string_view> cells = split_cells(line, ' ');
+    std::erase(cells, "=");
+    const auto keyword = std::ranges::find_if(
+        cells, [](auto cell) { return find_name(keywords(), lower_case(cell)) >= 0; });
+    if (keyword == cells.end() || cells.size() > 3) return false;
+    const std::string key = lower_case(*keyword);
+    cells.erase(keyword);
+    // GeoClaw gives two spacings on one line.
+    const bool twice = key == "cellsize" && cells.size() == 2;
+    if (cells.size() != 1 && !twice) lines.reject(fmt::format("{} needs one number", key));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const auto value = parse_number(cells[i]);
+      if (!value || (!std::isfinite(*value) && !key.starts_with("nodata"))) {
+        lines.reject(quote(cells[i]) + " is not a number");
+      }
+      const std::string name = twice ? std::array{"dx", "dy"}[i] : key;
+      if (!values_.emplace(name, *value).second) lines.reject(name + " is given twice");
+    }
+    return true;
+  }
+
+  bool empty() const { return values_.empty(); }
+
+  std::optional<double> find(const Names& keys) const {
+    for (const std::string& key : keys) {
+      if (values_.contains(key)) return values_.at(key);
+    }
+    return std::nullopt;
+  }
+
+  double require(const Names& keys, const std::string& file) const {
+    const auto value = find(keys);
+    if (!value) fail<InputError>("{}: the ESRI header lacks {}", file, join(keys, " or "));
+    return *value;
+  }
+
+  std::size_t count(const char* key, const std::string& file) const {
+    const double value = require({key}, file);
+    if (value < 1 || value > 1e9 || value != std::round(value)) {
+      fail<InputError>("{}: {} must be a whole number from 1 to 1e9, not {}", file, key, value);
+    }
+    return static_cast<std::size_t>(value);
+  }
+
+  std::vector<double> axis(const std::string& name, std::size_t nodes, Registration of_corner,
+                           const std::string& file) const {
+    const double spacing = require({"cellsize", "d" + name}, file);
+    if (spacing <= 0) fail<InputError>("{}: the cell size must be positive, not {}", file, spacing);
+    const double origin = require({name + "llcorner", name + "llcenter", name + "lower"}, file);
+    const double shift = find({name + "llcorner"}) && of_corner == Registration::cell ? 0.5 : 0;
+    std::vector<double> coordinates(nodes);
+    for (std::size_t i = 0; i < nodes; ++i) {
+      coordinates[i] = origin + (static_cast<double>(i) + shift) * spacing;
+    }
+    return coordinates;
+  }
+
+ private:
+  static const Names& keywords() {
+    static const Names all{"ncols",  "nrows",  "xllcorner", "yllcorner", "xllcenter", "yllcenter",   "xlower",
+                           "ylower", "cellsize", "dx",      "dy",        "nodata",    "nodata_value"};
+    return all;
+  }
+
+  std::map<std::string, double> values_;
+};
+
+/// The distinct coordinates in a column. Those that differ by the rounding of a file count as one.
+std::vector<double> nodes_in(const TextTable& table, std::size_t column, const std::string& file) {
+  std::vector<double> nodes(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    nodes[row] = table.at(row, column);
+    if (!std::isfinite(nodes[row])) {
+      fail<InputError>("{}:{}: column {} is empty or not finite", file, table.lines[row], column + 1);
+    }
+  }
+  std::ranges::sort(nodes);
+  const double rounding = 1e-9 * (nodes.back() - nodes.front());
+  const auto repeated = std::ranges::unique(nodes, [=](double a, double b) { return b - a <= rounding; });
+  nodes.erase(repeated.begin(), repeated.end());
+  return nodes;
+}
+
+}  // namespace
+
+std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner) {
+  EsriHeader header;
+  auto line = lines.next();
+  // A title may stand above it.
+  while (line && !header.add(*line, lines) && !parse_number(split_cells(*line, ' ')[0]) && lines.number() < 20) {
+    line = lines.next();
+  }
+  if (header.empty()) return std::nullopt;
+  for (line = lines.next(); line && header.add(*line, lines);) line = lines.next();
+  const std::size_t columns = header.count("ncols", lines.name());
+  const std::size_t rows = header.count("nrows", lines.name());
+  const double hole = header.find({"nodata_value", "nodata"}).value_or(-9999);
+  std::vector<double> values;
+  for (; line; line = lines.next()) {
+    for (const std::string_view cell : split_cells(*line, ' ')) {
+      const auto value = parse_number(cell);
+      if (!value) lines.reject(quote(cell) + " is not a number");
+      // A header may have more digits of the largest float than the values have.
+      values.push_back(std::abs(*value - hole) <= 1e-6 * std::abs(hole) ? NAN : *value);
+    }
+  }
+  if (values.size() != columns * rows) {
+    fail<InputError>("{} has {} values, but its header says {} x {} = {}", lines.name(), values.size(),
+                     columns, rows, columns * rows);
+  }
+  std::vector axes{header.axis("x", columns, of_corner, lines.name()),
+                   header.axis("y", rows, of_corner, lines.name())};
+  std::ranges::reverse(axes[1]);
+  RasterFile raster = in_memory(std::move(axes), std::move(values));
+  if (!header.find({"xlower"})) raster.registration = of_corner;
+  return raster;
+}
+
+RasterFile open_xyz(TextLines& lines) {
+  const TextTable table = read_table(lines);
+  if (table.columns > 4) {
+    fail<InputError>("{} has {} columns and no ESRI header; expected one to three coordinates, and a value",
+                     lines.name(), table.columns);
+  }
+  std::vector<std::vector<double>> axes;
+  double nodes = 1;
+  for (std::size_t column = 0; column + 1 < table.columns; ++column) {
+    nodes *= static_cast<double>(axes.emplace_back(nodes_in(table, column, lines.name())).size());
+  }
+  if (nodes > 4 * static_cast<double>(table.rows())) {
+    fail<InputError>(
+        "{}: its {} points are scattered, and do not form a grid: their coordinates would make one "
+        "of {:.3g} nodes. Interpolate them onto a regular grid first",
+        lines.name(), table.rows(), nodes);
+  }
+  std::vector<double> values(static_cast<std::size_t>(nodes), NAN);
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    std::size_t node = 0;
+    for (std::size_t axis = axes.size(); axis-- > 0;) {
+      const auto above = std::ranges::upper_bound(axes[axis], table.at(row, axis));
+      node = node * axes[axis].size() + (above - axes[axis].begin() - 1);
+    }
+    const double value = table.at(row, axes.size());
+    if (!std::isnan(values[node]) && values[node] != value) {
+      fail<InputError>("{}:{}: this point has the value {} here, and {} above", lines.name(),
+                       table.lines[row], value, values[node]);
+    }
+    values[node] = value;
+  }
+  return in_memory(std::move(axes), std::move(values));
+}
+
+}  // namespace hugoniot
