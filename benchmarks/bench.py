@@ -37,10 +37,11 @@ class Bench:
         """A run that does not conserve does not count."""
         subprocess.run(self.command(case, settings, ranks), check=True, stdout=subprocess.DEVNULL)
         summary = self.last_summary()
-        energy = summary["totals"]["energy"]
         allowed = 1e-5 if settings.get("compute.precision") == "f32" else 1e-12
-        if abs(energy["final"] / energy["initial"] - 1) > allowed:
-            raise SystemExit(f"the energy drifted: {energy}")
+        for name in {"energy", "depth"} & summary["totals"].keys():
+            total = summary["totals"][name]
+            if abs(total["final"] / total["initial"] - 1) > allowed:
+                raise SystemExit(f"the {name} drifted: {total}")
         return summary
 
     def last_summary(self) -> Any:

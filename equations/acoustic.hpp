@@ -19,7 +19,7 @@ struct Equation {
   enum Side : unsigned char { absorbing, incoming, free_surface };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
       {"absorbing"},
-      {"incoming", hugoniot::BoundaryKind::nearest, {hugoniot::scalar("pressure")}},
+      {"incoming", hugoniot::BoundaryKind::nearest, hugoniot::scalar("pressure")},
       {"free_surface", hugoniot::BoundaryKind::mirrored}};
 
   static Real impedance(const State& q) { return q[density] * q[sound_speed]; }

@@ -24,7 +24,7 @@ struct Equation {
   enum Side : unsigned char { absorbing, incoming, free_surface };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
       {"absorbing"},
-      {"incoming", hugoniot::BoundaryKind::nearest, {hugoniot::vector("velocity")}},
+      {"incoming", hugoniot::BoundaryKind::nearest, hugoniot::vector("velocity")},
       {"free_surface", hugoniot::BoundaryKind::mirrored}};
 
   static constexpr int stress(int i, int j) { return hugoniot::tensor_index(Dim, i, j); }

@@ -14,10 +14,10 @@ struct Equation : IdealGas<Dim, Real, Tracers> {
 
   enum Wall : unsigned char { no_slip, isothermal };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
-      {"no_slip", hugoniot::BoundaryKind::mirrored, {hugoniot::vector("velocity")}},
+      {"no_slip", hugoniot::BoundaryKind::mirrored, hugoniot::vector("velocity")},
       {"isothermal",
        hugoniot::BoundaryKind::mirrored,
-       {hugoniot::vector("velocity"), hugoniot::positive("temperature")}}};
+       hugoniot::vector("velocity"), hugoniot::positive("temperature")}};
 
   Real viscosity = 1e-3;
   Real prandtl = 0.72;

@@ -20,7 +20,7 @@ struct Equation {
   static constexpr const char* riemann_name = "hllc";
 
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
-      {"absorbing"}, {"incoming", hugoniot::BoundaryKind::nearest, {hugoniot::scalar("surface")}}};
+      {"absorbing"}, {"incoming", hugoniot::BoundaryKind::nearest, hugoniot::scalar("surface")}};
   static constexpr int incoming = 1;
 
   Real gravity = 9.81;

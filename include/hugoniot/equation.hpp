@@ -115,8 +115,9 @@ struct BoundaryKind {
 
   const char* name;
   From from = nearest;
-  /// What a case gives with it.
-  Variable values[2] = {};
+  /// What a case gives with it, if anything.
+  Variable first = scalar(nullptr);
+  Variable second = scalar(nullptr);
 };
 
 /// What the state of a ghost cell is made from.

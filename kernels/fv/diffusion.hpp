@@ -9,12 +9,6 @@
 
 namespace hugoniot::fv {
 
-/// Whether the cells beside a face, below and above it along another axis, may be read.
-struct Beside {
-  bool below;
-  bool above;
-};
-
 template <class Layout>
 struct GradientFlux {
   using Physics = typename Layout::Physics;
@@ -36,22 +30,23 @@ struct GradientFlux {
   State sample(const State& q) const { return physics.to_primitives(physics.derive(q)); }
 
   /// At the face between the samples `at(-1, 0, 0)` and `at(0, 0, 0)`. `at(i, other, j)` lies i
-  /// cells along the axis and j along the other. Where `beside(other)` lacks one side, the
-  /// difference is one-sided.
-  Flux flux(int axis, const auto& at, const auto& beside) const {
+  /// cells along the axis and j along the other. Where `lacks(side)` is 1 and not 0, the
+  /// cells towards that side do not count, and the difference is one-sided. It is a factor because
+  /// GCC 12 does not vectorise these selections.
+  Flux flux(int axis, const auto& at, const auto& lacks) const {
     const State sum = at(-1, 0, 0) + at(0, 0, 0);
     Vector<State, dim> gradient{};
     gradient[axis] = inverse_spacing[axis] * (at(0, 0, 0) - at(-1, 0, 0));
     HUGONIOT_UNROLL
     for (int other = 0; other < dim; ++other) {
       if (other == axis) continue;
-      const Beside has = beside(other);
+      const Real lacks_below = lacks(side_of(other, false));
+      const Real lacks_above = lacks(side_of(other, true));
       const State below = at(-1, other, -1) + at(0, other, -1);
       const State above = at(-1, other, 1) + at(0, other, 1);
-      const Real weight = inverse_spacing[other] * Real((has.below & has.above) ? 0.25 : 0.5);
-      for (int k = 0; k < State::size; ++k) {
-        gradient[other][k] = weight * ((has.above ? above[k] : sum[k]) - (has.below ? below[k] : sum[k]));
-      }
+      const Real weight = inverse_spacing[other] * Real(0.25) * (1 + lacks_below + lacks_above);
+      gradient[other] = (weight * (1 - lacks_above) * above - weight * (1 - lacks_below) * below) +
+                        weight * (lacks_above - lacks_below) * sum;
     }
     const auto cell = physics.derive(physics.from_primitives(Real(0.5) * sum));
     return Physics::unknowns_of(physics.equation.gradient_flux(cell, gradient, axis));
@@ -127,7 +122,7 @@ class Diffuse {
     return {local_ + (z + planes) % planes * State::size * plane_samples + 1 + margin * (width + 2)};
   }
 
-  /// A cell that the tables lack is never used, and any other stands in for it.
+  /// A cell that the tables lack has no weight, and any other stands in for it.
   Index locate(const Coordinates& at) const {
     int sides[2] = {};
     int outside = 0;
@@ -197,11 +192,12 @@ class Diffuse {
   /// At the cell's face towards that side.
   static Flux flux(const GradientFlux<Layout>& terms, Sides sides, const Coordinates& at, int side,
                    const auto& sample) {
-    const auto lies_on = [&](int of) { return at[of / 2] == (of % 2 == 0 ? 0 : edge - 1); };
-    const auto reaches = [&](int end) -> bool {
-      return !(lies_on(side) & lies_on(end)) | Components::has(sides.diagonals, Diagonals::number(side, end));
+    const auto lies_on = [&](int of) { return Real(at[of / 2] == (of % 2 == 0 ? 0 : edge - 1) ? 1 : 0); };
+    const auto bit = [](unsigned bits, int n) { return static_cast<Real>(static_cast<int>(bits >> n & 1U)); };
+    const auto lacks = [&](int end) {
+      return lies_on(side) * lies_on(end) * bit(~sides.diagonals, Diagonals::number(side, end));
     };
-    Flux result = terms.flux(
+    const Flux result = terms.flux(
         side / 2,
         [&](int i, int other, int j) {
           Coordinates step{};
@@ -209,10 +205,8 @@ class Diffuse {
           step[other] += j;
           return sample(step);
         },
-        [&](int other) { return Beside{reaches(side_of(other, false)), reaches(side_of(other, true))}; });
-    const bool at_jump = lies_on(side) & Components::has(sides.finer, side);
-    for (int k = 0; k < Flux::size; ++k) result[k] = at_jump ? 0 : result[k];
-    return result;
+        lacks);
+    return (1 - lies_on(side) * bit(sides.finer, side)) * result;
   }
 
   GradientFlux<Layout> terms_;
@@ -252,8 +246,8 @@ struct DiffuseJumps : EachItem<DiffuseJumps<Layout>, DiffusionArguments> {
         if (j != 0) at[other] = min(max(at[other] + j, 0), Layout::edge - 1);
         return terms.sample(Layout::view(stage.input).load(FineFace<Layout>{fine.jump, at}.along(Axis, i)));
       };
-      return terms.flux(Axis, sample, [&](int other) {
-        return Beside{fine.above[other] > 0, fine.above[other] < Layout::edge - 1};
+      return terms.flux(Axis, sample, [&](int end) {
+        return typename Layout::Real(fine.above[end / 2] == (end % 2 == 0 ? 0 : Layout::edge - 1) ? 1 : 0);
       });
     });
     return typename Layout::Real(2 * face - 1) * mean;

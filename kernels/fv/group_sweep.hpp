@@ -37,9 +37,8 @@ struct Tiling {
   /// The widest tile that fits, evened out over the patch.
   static constexpr Tiling best() {
     constexpr int edge = Stage::Layout::edge;
-    constexpr int local_budget = 64 * 1024;
     Tiling widest{dim > 1 ? 16 : 128};
-    while (widest.width > 4 && widest.local_bytes() > local_budget) widest.width /= 2;
+    while (widest.width > 4 && widest.local_bytes() > dialect::local_budget) widest.width /= 2;
     return {divide_up(edge, divide_up(edge, widest.width))};
   }
 };
@@ -70,7 +69,7 @@ class GroupSweep {
   static constexpr int threads = round_up(max(cells, halo_cells), dialect::subgroup_size);
 
   /// As many as leave each the registers that a state of this size needs: 64, 80, 128 or 255.
-  static constexpr int resident_threads = sizeof(State) > 48   ? 256
+  static constexpr int resident_threads = sizeof(State) * max(reach - 1, 1) > 48 ? 256
                                           : sizeof(State) > 20 ? 512
                                           : Tile::share_fluxes ? 768
                                                                : 1024;

@@ -6,15 +6,31 @@
 
 namespace hugoniot::fv {
 
-/// A power of two near the reciprocal of a number that is not negative. It takes no division.
-inline double rough_reciprocal(double value) {
-  constexpr Bits exponent = Bits{0x7ff} << 52U;
-  return __builtin_bit_cast(double, (Bits{0x7fe} << 52U) - (__builtin_bit_cast(Bits, value) & exponent));
+// A GPU's division is a branch, across which it cannot interleave the components' work. These do
+// without.
+
+template <class Real>
+using BitsOf = typename Choice<sizeof(Real) == 4, unsigned, Bits>::Type;
+
+/// A power of two near the reciprocal of a number that is not negative.
+template <class Real>
+Real rough_reciprocal(Real value) {
+  constexpr int fraction_bits = sizeof(Real) == 4 ? 23 : 52;
+  constexpr auto unit = BitsOf<Real>{1} << fraction_bits;
+  constexpr auto exponent = (~BitsOf<Real>{0} >> 1U) & ~(unit - 1);
+  return __builtin_bit_cast(Real, exponent - unit - (__builtin_bit_cast(BitsOf<Real>, value) & exponent));
 }
 
-inline float rough_reciprocal(float value) {
-  constexpr unsigned exponent = 0xffU << 23U;
-  return __builtin_bit_cast(float, (0xfeU << 23U) - (__builtin_bit_cast(unsigned, value) & exponent));
+/// Of a positive number far from the ends of the range, to rounding. The guess is within 5.1%.
+template <class Real>
+Real reciprocal(Real value) {
+  constexpr auto mirror = static_cast<BitsOf<Real>>(sizeof(Real) == 4 ? 0x7ef311c7U : Bits{0x7fde6238} << 32U);
+  Real result = __builtin_bit_cast(Real, mirror - __builtin_bit_cast(BitsOf<Real>, value));
+  Real error = fma(-value, result, Real(1));
+  result = fma(result, error, result);
+  result = fma(result, error * error, result);
+  error = fma(-value, result, Real(1));
+  return fma(result, fma(error, error, error), result);
 }
 
 /// The changes from a cell's average to its faces, from the four differences between five cells.
@@ -32,7 +48,7 @@ Edges<Real> weno_changes(Real far_below, Real below, Real above, Real far_above)
   // roughnesses near 1 to stay in range.
   const Real scale = rough_reciprocal((low + high) + middle);
   const auto squared = [scale](Real value) {
-    const Real scaled = fma(value, scale, Real(sizeof(Real) == 4 ? 1e-8 : 1e-40));
+    const Real scaled = fma(value, scale, Real(sizeof(Real) == 4 ? 1e-6 : 1e-40));
     return scaled * scaled;
   };
   const Real tau = (low - high) * scale;
@@ -45,7 +61,7 @@ Edges<Real> weno_changes(Real far_below, Real below, Real above, Real far_above)
     Real sum = behind * fma(Real(5.0 / 6), d1, Real(-1.0 / 3) * d0);
     sum = fma(of_middle, fma(Real(1.0 / 3), d2, Real(1.0 / 6) * d1), sum);
     sum = fma(ahead, fma(Real(2), d2, Real(-0.5) * d3), sum);
-    return sum * (1 / fma(Real(3), ahead, behind + of_middle));
+    return sum * reciprocal(fma(Real(3), ahead, behind + of_middle));
   };
   return {-change(of_high, of_low, far_above, above, below, far_below),
           change(of_low, of_high, far_below, below, above, far_above)};

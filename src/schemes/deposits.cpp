@@ -13,8 +13,14 @@ struct Share {
   double weight;
 };
 
-/// Along one axis, between the two nearest cells of a level. Each is taken in halves, since the
-/// mesh there may be a level finer.
+/// The cubic B-spline.
+double spline(double distance) {
+  const auto cube = [](double x) { return x > 0 ? x * x * x : 0; };
+  return (cube(2 - std::abs(distance)) - 4 * cube(1 - std::abs(distance))) / 6;
+}
+
+/// Along one axis, among the four nearest cells of a level: anything sharper leaves stripes along
+/// the mesh lines. Each is taken in halves, since the mesh there may be a level finer.
 std::vector<Share> shares_along(const Domain& domain, int axis, double at, int level) {
   if (axis >= domain.dim) return {{0, 1}};
   const int width = 1 << (domain.levels - level);
@@ -22,10 +28,11 @@ std::vector<Share> shares_along(const Domain& domain, int axis, double at, int l
   const double from_first = (at - domain.lower[axis]) / (width * domain.finest_spacing(axis)) - 0.5;
   const double below = std::floor(from_first);
   std::vector<Share> shares;
-  for (const int step : {0, 1}) {
+  for (const int step : {-1, 0, 1, 2}) {
     const int wanted = static_cast<int>(below) + step;
-    const int cell = domain.periodic[axis] ? (wanted + cells) % cells : std::clamp(wanted, 0, cells - 1);
-    const double weight = step == 0 ? 1 - (from_first - below) : from_first - below;
+    const int mirrored = std::min(std::max(wanted, -1 - wanted), 2 * cells - 1 - wanted);
+    const int cell = domain.periodic[axis] ? (wanted + cells) % cells : mirrored;
+    const double weight = spline(from_first - wanted);
     for (const int half : {0, width / 2}) shares.push_back({cell * width + half, weight / 2});
   }
   return shares;

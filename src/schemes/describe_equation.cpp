@@ -37,7 +37,7 @@ class Collector final : public DescriptionSink {
 
   void boundary_kind(const BoundaryKind& kind) override {
     OwnBoundary own{kind.name, kind.from == BoundaryKind::mirrored, {}};
-    for (const Variable& value : kind.values) {
+    for (const Variable& value : {kind.first, kind.second}) {
       if (value.name != nullptr) append_components(own.values, value, dim_);
     }
     result_.boundary_kinds.push_back(std::move(own));

@@ -50,10 +50,10 @@ void Regridder::collect_wishes(const void* pool, double time) const {
 // A shape or an edge is likely to be somewhere, and is worth seconds; features are sought in every run.
 void Regridder::seek_shape(int addition) const { seek(Sought::shape, addition, 1 << 28); }
 void Regridder::seek_features() const { seek(Sought::features, none, 1 << 24); }
-void Regridder::seek_edges() const { seek(Sought::edges, none, 1 << 28); }
+void Regridder::seek_edges(const void* pool) const { seek(Sought::edges, none, 1 << 28, pool); }
 
 /// As finely as about that many evaluations allow.
-void Regridder::seek(Sought sought, int addition, double evaluations) const {
+void Regridder::seek(Sought sought, int addition, double evaluations, const void* pool) const {
   const Mesh& mesh = workspace_.mesh();
   const auto samples = static_cast<int>(
       std::pow(evaluations / static_cast<double>(mesh.all_cells()), 1.0 / mesh.domain().dim) +
@@ -61,7 +61,7 @@ void Regridder::seek(Sought sought, int addition, double evaluations) const {
   if (samples < 4 && sought == Sought::features) return;
   workspace_.queue().launch(workspace_.problem().kernel<SeekArguments>("seek_hidden"),
                             mesh.cell_count(),
-                            {arguments(nullptr, 0), sought, addition, std::max(samples, 2)});
+                            {arguments(pool, 0), sought, addition, std::max(samples, 2)});
 }
 
 std::vector<Bits> Regridder::wishes() const {

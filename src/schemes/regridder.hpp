@@ -18,7 +18,7 @@ class Regridder {
   /// Adds the wish for cells that see what lies between the centres in the initial values.
   void seek_features() const;
   /// Adds the wish for cells that see the edges of empty regions between the centres.
-  void seek_edges() const;
+  void seek_edges(const void* pool) const;
   std::vector<Bits> wishes() const;
 
   /// Fills the patches of the next mesh, and reports their rate to the clock. The workspace must
@@ -28,7 +28,7 @@ class Regridder {
  private:
   using Sought = SeekArguments::Sought;
 
-  void seek(Sought sought, int addition, double evaluations) const;
+  void seek(Sought sought, int addition, double evaluations, const void* pool = nullptr) const;
   WishArguments arguments(const void* pool, double time) const;
 
   const Workspace& workspace_;

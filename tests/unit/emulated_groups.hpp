@@ -13,6 +13,7 @@
 namespace hugoniot::dialect {
 
 inline constexpr int subgroup_size = 32;
+inline constexpr int local_budget = 64 * 1024;
 
 struct Team {
   explicit Team(int threads) : meeting(threads), exchange(threads) {}
