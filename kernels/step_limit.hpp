@@ -69,8 +69,8 @@ struct StepLimit {
   Grid grid;
   int level;
   double time;
-  /// See `Clock::idle_step`.
-  double idle_step;
+  /// That which gives `Clock::idle_step`.
+  double idle_rate;
 
   double rate(const typename Physics::State& q, const Point<Physics::dim>& x) const {
     const Physics physics(parameters);
@@ -85,8 +85,11 @@ struct StepLimit {
       sum += power_of_two(2 * level + 1) * squares * diffusivity;
     }
     if constexpr (MayHaveStiffSource<Equation>) {
-      sum += Stiffness<Physics>::of(parameters, rounded<double>(q), x, time,
-                                    of_waves > 0 ? 1 / of_waves : idle_step);
+      const double least = of_waves > 0 ? 0 : idle_rate;
+      const double horizon = of_waves + least > 0 ? 1 / (of_waves + least) : 0;
+      const double stiffness = Stiffness<Physics>::of(parameters, rounded<double>(q), x, time, horizon);
+      // Where no wave moves, a mild source must not lengthen the idle step.
+      sum += stiffness > 0 ? max(stiffness, least) : 0;
     }
     return min(sum, inadmissible_rate);
   }

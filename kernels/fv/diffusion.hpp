@@ -192,7 +192,10 @@ class Diffuse {
   /// At the cell's face towards that side.
   static Flux flux(const GradientFlux<Layout>& terms, Sides sides, const Coordinates& at, int side,
                    const auto& sample) {
-    const auto lies_on = [&](int of) { return Real(at[of / 2] == (of % 2 == 0 ? 0 : edge - 1) ? 1 : 0); };
+    const auto lies_on = [&](int of) { 
+      const int on = (of % 2 == 0 ? edge - 1 - at[of / 2] : at[of / 2]) / (edge - 1);
+      return static_cast<Real>(on);
+    };
     const auto bit = [](unsigned bits, int n) { return static_cast<Real>(static_cast<int>(bits >> n & 1U)); };
     const auto lacks = [&](int end) {
       return lies_on(side) * lies_on(end) * bit(~sides.diagonals, Diagonals::number(side, end));

@@ -40,9 +40,12 @@ def toml_value(value):
 
 
 def toml_text(case):
+    """A section that is a list is written as [[section]]."""
     return "".join(
-        f"[{section}]\n" + "".join(f"{k} = {toml_value(v)}\n" for k, v in table.items())
-        for section, table in case.items()
+        (f"[[{section}]]\n" if isinstance(tables, list) else f"[{section}]\n")
+        + "".join(f"{k} = {toml_value(v)}\n" for k, v in table.items())
+        for section, tables in case.items()
+        for table in (tables if isinstance(tables, list) else [tables])
     )
 
 
@@ -109,6 +112,12 @@ class Run:
     def text(self, name):
         return (self.folder / name).read_text()
 
+    def error(self, variable, norm="l1"):
+        return self.summary["errors"][variable][norm]
+
+    def largest(self, variable):
+        return max(map(abs, self.summary["extrema"][variable].values()))
+
     def drift(self, unknown):
         totals = self.summary["totals"][unknown]
         return abs(totals["final"] - totals["initial"])
@@ -140,6 +149,20 @@ class Solver:
         run = Run(hugoniot(*self.arguments(case, settings, output), *options, **more), output)
         assert run.status == status, run.stderr
         return run
+
+    def order(self, case, cells, variable, *settings):
+        """The order at which the error falls when the constant n doubles."""
+        runs = [self(case, f"constants.n={n}", *settings) for n in (cells, 2 * cells)]
+        return np.log2(runs[0].error(variable) / runs[1].error(variable))
+
+    def assert_split_is_invisible(self, case, step):
+        """On other ranks, and across a restart. Returns the unbroken run."""
+        case = changed(case, checkpoint={"every_steps": step})
+        whole = self(case)
+        restart = ["--restart", whole.folder / f"checkpoint_{step}.h5"]
+        assert self(case, ranks=3).outcome() == whole.outcome()
+        assert self(case, options=restart, ranks=2).outcome() == whole.outcome()
+        return whole
 
     def command(self, case, *settings, into):
         return [PROGRAM, *self.arguments(case, settings, into)]

@@ -52,7 +52,7 @@ def assert_refused(run, *fragments):
         ("cfl = 0.9", "cfl = 1.5", [":11: scheme.cfl", "at most 1"]),
         ("cfl = 0.9", "cfl = nan", [":11: scheme.cfl", "finite"]),
         ("cfl = 0.9", "cfl = true", [":11: scheme.cfl", "expected a number"]),
-        ("cfl = 0.9", "order = 3", [":11: scheme.order", "from 1 to 2"]),
+        ("cfl = 0.9", "order = 3", [":11: scheme.order", "1, 2 or 5"]),
         ("cfl = 0.9", 'riemann = "hlcc"', [":11: scheme.riemann", "did you mean 'hllc'"]),
         ('"euler"', '"eular"', [":4: equation.name", "did you mean 'euler'"]),
         ("gamma = 1.4", "gamma = 1", [":5: equation.gamma", "above 1"]),

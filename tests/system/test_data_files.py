@@ -1,0 +1,225 @@
+"""Rasters and series as users have them, and the output that goes with them."""
+
+import netCDF4
+import numpy as np
+import pytest
+
+from cases import scalar
+from harness import box, changed
+
+X, Y = 10 + 2.0 * np.arange(7), -4 + 2.0 * np.arange(5)
+
+
+def plane(x, y):
+    """Bilinear, so that interpolation is exact."""
+    return 3 * x - 5 * y + x * y / 4 - 40
+
+
+VALUES = plane(*np.meshgrid(X, Y))
+
+
+def rows_of(values, separator=" ", end="\n"):
+    return "".join(separator.join(f"{value:g}" for value in row) + end for row in values)
+
+
+def esri(origin="xllcorner 9\nyllcorner -5", values=VALUES):
+    return f"ncols 7\nnrows 5\n{origin}\ncellsize 2\nNODATA_value -9999\n" + rows_of(values[::-1])
+
+
+POINTS = np.c_[*(part.ravel() for part in np.meshgrid(X, Y)), VALUES.ravel()]
+GEOCLAW = "7 ncols\n5 nrows\n10 xlower\n-4 ylower\n2 cellsize\n-9999 nodata_value\n"
+
+
+def bed_from(solver, raster, status=0, **domain):
+    case = {
+        "equation": {"name": "shallow_water"},
+        "fields": {"bed": raster},
+        "domain": box(16, 8, lower=[10, -4], upper=[22, 4], patch=8) | domain,
+        "initial": {"surface": 100},
+        "boundary": {"all": "wall"},
+        "time": {"steps": 0},
+    }
+    return solver(case, status=status)
+
+
+def assert_plane(run):
+    x, y = 10 + 0.75 * (np.arange(16) + 0.5), -3.5 + np.arange(8)
+    assert run.field("bed") == pytest.approx(plane(x[:, None], y), abs=1e-9)
+
+
+def saved(solver, text, name="bed.txt"):
+    (solver.folder / name).write_bytes(text.encode())
+    return {"file": name}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        esri(),
+        "A title\r\n\r\n" + esri("XLLCENTER 10\nYLLCENTER -4").replace("\n", "\r\n"),
+        GEOCLAW + rows_of(VALUES[::-1].reshape(-1, 1)),
+        rows_of(POINTS),
+        "\ufeffSurvey of 2011\nx,y,z\n" + rows_of(POINTS[::-1], ",", "\n\n"),
+        "x;y;z\n" + rows_of(POINTS[np.argsort(POINTS[:, 0])], ";").replace(".", ","),
+    ],
+    ids=["corner", "centre", "value first", "xyz", "csv", "by columns"],
+)
+def test_a_text_raster_is_read(solve, text):
+    assert_plane(bed_from(solve, saved(solve, text)))
+
+
+def test_registration_scale_and_coordinates_can_be_given(host):
+    nodes = saved(host, esri("xllcorner 10\nyllcorner -4", -VALUES))
+    assert_plane(bed_from(host, nodes | {"registration": "node", "scale": -1}))
+    moved = saved(host, rows_of(POINTS / [100, 200, 1] + [140, 40, 0]))
+    assert_plane(bed_from(host, moved | {"origin": [140, 40], "stretch": [100, 200]}))
+
+
+def netcdf(solver, values, order=("y", "x"), kind="f8", form="NETCDF3_CLASSIC", **attributes):
+    with netCDF4.Dataset(solver.folder / "bed.nc", "w", format=form) as file:
+        for name, nodes in [("x", X), ("y", Y[::-1]), ("time", [0])]:
+            file.createDimension(name, len(nodes))
+            file.createVariable(name, "f4", (name,))[:] = nodes
+        variable = file.createVariable("z", kind, order, fill_value=attributes.pop("fill", None))
+        variable.setncatts(attributes)
+        variable[:] = values[::-1].T if order[-1] == "y" else values[::-1]
+    return {"file": "bed.nc"}
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"order": ("time", "y", "x")},
+        {"order": ("x", "y"), "form": "NETCDF4"},
+        {"kind": "i2", "scale_factor": 0.25, "add_offset": -7.0, "fill": -1},
+    ],
+)
+def test_a_netcdf_raster_is_read(host, how):
+    assert_plane(bed_from(host, netcdf(host, VALUES, **how)))
+
+
+def test_a_hole_counts_only_inside_the_domain(host):
+    holed = np.ma.masked_where(VALUES == plane(22, 0), VALUES)
+    packed = netcdf(host, holed, kind="i2", scale_factor=0.25, fill=-1)
+    for raster in [packed, saved(host, esri(values=holed.filled(-9999)))]:
+        assert "holes inside the domain" in (message := bed_from(host, raster, 2).stderr)
+        assert "x = 22, y = 0" in message
+        bed_from(host, raster, upper=[20, 4])
+
+
+def test_a_netcdf_file_that_is_cut_off_or_in_other_units_does_not_pass_in_silence(host):
+    raster = netcdf(host, VALUES, units="km")
+    assert "are in 'km'" in bed_from(host, raster).stderr
+    assert "no variable 'zz'" in bed_from(host, raster | {"variable": "zz"}, 2).stderr
+    path = host.folder / "bed.nc"
+    path.write_bytes(path.read_bytes()[:-24])
+    assert "cut off" in bed_from(host, raster, 2).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (rows_of(np.random.default_rng(1).uniform(-9, 30, (200, 3))), "scattered"),
+        (rows_of(np.delete(POINTS, 9, 0)), "holes inside the domain"),
+        (rows_of(POINTS) + "10 -4 7\n", "bed.txt:36: this point has the value 7"),
+        (esri("xllcorner 11\nyllcorner -5"), "does not cover the domain: its x goes from 11 to 25"),
+        (esri().rsplit(" ", 1)[0], "has 34 values, but its header says 7 x 5"),
+        (esri().replace("-20", "-2O", 1), "'-2O' is not a number"),
+        (esri("xllcorner 9"), "lacks yllcorner"),
+        ("", "no row of two or more numbers"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_raster_that_cannot_be_used_is_refused(host, text, message):
+    assert message in bed_from(host, saved(host, text), 2).stderr
+
+
+def test_a_raster_gives_initial_values_and_the_resolved_case_finds_it(host):
+    raster = saved(host, rows_of([[0, 1], [0.5, 3], [1, 2]]))
+    run = host(scalar(initial=raster) | {"time": {"steps": 0}})
+    assert run.field("u") == pytest.approx(np.interp((np.arange(64) + 0.5) / 64, [0, 0.5, 1], [1, 3, 2]))
+    assert host(run.folder / "case.toml").outcome() == run.outcome()
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"bedd": -1}, "did you mean 'bed'"),
+        ({"bed": "t"}, "cannot depend on t"),
+        ({"bed": {"file": "absent.asc"}}, "cannot read"),
+    ],
+)
+def test_a_wrong_field_is_refused(host, fields, message):
+    case = scalar() | {"equation": {"name": "shallow_water"}, "initial": {"surface": 1}}
+    assert message in host(case | {"fields": fields}, status=2).stderr
+
+
+def fed(series, **sections):
+    """What the series integrates to stays in the domain."""
+    case = scalar("0", "0", "0") | {
+        "series": {"feed": series},
+        "point_source": [{"at": [0.5], "amplitude": {"u": 1}, "rate": "feed"}],
+        "time": {"end": 2, "step": 0.125},
+    }
+    return changed(case, **sections)
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("0 0\n0.5 1.5\n2 -0.25\n", None),
+        ("time(s)   water level(m)\r\n0.0E+00\t0\r\n5.0D-01\t1.5\r\n\r\n2\t-.25\r\n", 2),
+        ('Gauge 7\n"t","other","Level"\n0,,0\n0.5,1,"1.5"\n2,1,-0.25\n,,\n', "level"),
+        ("# a comment\nt;level;\n0;0;\n0,5;1,5;\n2;-0,25;\n", "level"),
+        ("0, 7, 0\n0.5, 7, +1.5 # the peak\n2, 7, -0.25", 3),
+    ],
+    ids=["bare", "fortran", "csv", "decimal comma", "blanks"],
+)
+def test_a_series_is_linear_between_its_rows(solve, text, column):
+    series = saved(solve, text) | ({"column": column} if column else {})
+    total = solve(fed(series)).summary["totals"]["u"]["final"]
+    assert total == pytest.approx(0.375 + 1.5 * 0.625, rel=1e-13)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0 0\n1 1\n", "its rows go from t = 0 to 1, but the run needs it at t = 2"),
+        ("1 0\n3 1\n", "needs it at t = 0"),
+        ("0 0\n2 1\n1 1\n", "bed.txt:3: the times in the first column must increase"),
+        ("0 0\n1\n2 1\n", "bed.txt:2: '1' has 1 column"),
+        ("0 0 0\n2 1 1\n", "say which with 'column'"),
+        ("0;1,200\n2;1,350\n", "may be a decimal mark or part the thousands"),
+        ("0 0\n1 n/a\n2 1\n", "'n/a' is not a number"),
+        ("0,0\n1,\n2,1\n", "bed.txt:2: column 2 is empty"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_series_that_cannot_be_used_is_refused(host, text, message):
+    assert message in host(fed(saved(host, text)), status=2).stderr
+
+
+def test_a_series_may_end_where_it_is_no_longer_used(host):
+    case = fed(saved(host, "0 1\n1 1\n"))
+    stopped = host(case | {"time": {"steps": 16, "step": 0.125}}, status=3)
+    assert "the series 'feed' has rows only from t = 0 to 1" in stopped.stderr
+    case["point_source"][0]["rate"] = "t <= 1 ? feed : 0"
+    assert host(case).summary["totals"]["u"]["final"] == pytest.approx(1)
+
+
+def test_maxima_and_sparse_probes_survive_restarts(solve):
+    output = {"maxima": ["u"], "probe_every": 0.03, "probe": [{"name": "a", "at": [0.3]}]}
+    case = changed(scalar(), output=output, checkpoint={"every_steps": 10}, time={"end": 0.6})
+    whole = solve(case)
+    trace = whole.table("probe_a")
+    assert trace["t"] == pytest.approx(0.03 * np.arange(21))
+    assert trace["u"] == pytest.approx(np.sin(2 * np.pi * (19.5 / 64 - trace["t"])), abs=0.02)
+    assert whole.field("max_u")[16:52].min() > 0.98
+    broken = solve(case, "time.steps=30")
+    for _ in range(2):
+        solve(case, into=broken.folder, options=["--restart", broken.folder / "checkpoint_20.h5"])
+        assert broken.text("probe_a.csv") == whole.text("probe_a.csv")
+        assert (broken.field("max_u") == whole.field("max_u")).all()
+    restart = ["--restart", whole.folder / "checkpoint_20.h5"]
+    refused = solve(case, "output.maxima=[]", options=restart, status=2)
+    assert "output.maxima is [], but the checkpoint" in refused.stderr

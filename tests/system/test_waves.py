@@ -1,0 +1,185 @@
+"""Sound and elastic waves: materials, their own boundaries, and point sources."""
+
+import numpy as np
+import pytest
+
+from harness import box, changed
+
+SOLID = {"density": 2, "p_speed": 3, "s_speed": 1.5}
+# The equation, its fields, the variable of a wave along x, that wave's field, and its speed.
+WAVES = {
+    "sound": ("acoustic", {"density": 2, "sound_speed": 3}, "velocity_x", "sound_speed", 3),
+    "p": ("elastic", SOLID, "velocity_x", "p_speed", 3),
+    "s": ("elastic", SOLID, "velocity_y", "s_speed", 1.5),
+}
+
+
+def strip(wave, **sections):
+    """A pulse of unit velocity that comes in at x = 0, and is at x = 0.25 when t = 0.5 / speed."""
+    name, fields, variable, _, speed = WAVES[wave]
+    pulse = f"exp(-(({speed} * t - 0.25) / 0.06)^2)"
+    given = {"pressure": f"6 * {pulse}"} if name == "acoustic" else {variable: pulse}
+    case = {
+        "equation": {"name": name},
+        "fields": fields,
+        "domain": box(640, 8, upper=[1, 1], patch=8),
+        "boundary": {
+            "all": "periodic",
+            "x_lower": {"kind": "incoming"} | given,
+            "x_upper": "absorbing",
+        },
+    }
+    return changed(case, **sections)
+
+
+@pytest.mark.parametrize("wave", WAVES)
+def test_reflection_and_transmission_at_a_material_jump(solve, wave):
+    _, fields, variable, field, speed = WAVES[wave]
+    layered = {name: f"{value} * (x > 0.5 ? 1.5 : 1)" for name, value in fields.items()}
+    run = solve(strip(wave, fields=layered, time={"end": 0.95 / speed}))
+    velocity = run.field(variable)[:, 0]
+    ratio = 1.5 * run.field(field)[-1, 0] / speed
+    assert velocity[:320].min() == pytest.approx((1 - ratio) / (1 + ratio), rel=0.01)
+    assert velocity[320:].max() == pytest.approx(2 / (1 + ratio), rel=0.01)
+
+
+@pytest.mark.parametrize("wave", WAVES)
+def test_a_free_surface_doubles_the_velocity_and_the_echo_is_absorbed(solve, wave):
+    _, _, variable, _, speed = WAVES[wave]
+    case = strip(
+        wave,
+        boundary={"x_upper": "free_surface"},
+        time={"end": 2.6 / speed},
+        output={"maxima": ["velocity"]},
+    )
+    run = solve(case)
+    assert run.field("max_velocity")[-1] == pytest.approx(2, rel=0.015)
+    assert run.field("max_velocity")[300] == pytest.approx(1, rel=0.015)
+    assert run.largest(variable) < 1e-3
+
+
+def oblique(name):
+    """Along the diagonal: sound, or a P and an S wave."""
+    phase = "sin(2 * pi * (x + y - sqrt(2) * {} * t))"
+    p, s = phase.format(3), phase.format(1.5)
+    if name == "acoustic":
+        state = {"pressure": f"6 * sqrt(2) * {p}", "velocity_x": p, "velocity_y": p}
+    else:
+        # mu = 4.5 and lambda = 9.
+        state = {
+            "velocity_x": f"{p} + {s}",
+            "velocity_y": f"{p} - {s}",
+            "stress_xx": f"-(9 * {p} + 6 * {s}) / sqrt(2)",
+            "stress_yy": f"-(9 * {p} - 6 * {s}) / sqrt(2)",
+            "stress_xy": f"-3 * {p} / sqrt(2)",
+        }
+    return {
+        "constants": {"n": 32},
+        "equation": {"name": name},
+        "fields": WAVES["sound" if name == "acoustic" else "p"][1],
+        "domain": box("n", "n", patch=8),
+        "initial": state,
+        "boundary": {"all": "periodic"},
+        "time": {"end": 0.05},
+        "exact": state,
+    }
+
+
+@pytest.mark.parametrize("name", ["acoustic", "elastic"])
+@pytest.mark.parametrize(("order", "least"), [(1, 0.9), (2, 1.85), (5, 4.6)])
+def test_oblique_waves_converge_at_the_design_order(solve, name, order, least):
+    scheme = {"order": order, "cfl": 0.9 if order < 5 else 0.15}
+    assert solve.order(changed(oblique(name), scheme=scheme), 32, "velocity_x") > least
+
+
+def test_the_product_alone_gives_a_general_solver_the_same_waves(solve):
+    assert solve.order(oblique("elastic"), 32, "stress_xy", "scheme.riemann=rusanov") > 1.85
+
+
+def test_sound_crosses_level_jumps_at_second_order_and_conserves(solve):
+    case = changed(oblique("acoustic"), refinement={"levels": 1, "region": "x < 0.25 && y < 0.5"})
+    assert solve.order(case, 32, "pressure") > 1.8
+    assert solve(case).drift("pressure") < 1e-13
+
+
+def test_an_explosion_radiates_the_exact_p_wave(solve):
+    width, distance = 0.1, 0.625
+    case = {
+        "equation": {"name": "elastic"},
+        "fields": SOLID,
+        "domain": box(56, 56, 56, upper=[1.4] * 3, patch=8),
+        # The source lies on three planes of symmetry, so this octant gets an eighth of it.
+        "boundary": {"all": "absorbing"} | {f"{axis}_lower": "wall" for axis in "xyz"},
+        "point_source": [
+            {
+                "at": [0, 0, 0],
+                "moment": {"xx": 1 / 8, "yy": 1 / 8, "zz": 1 / 8},
+                "rate": f"exp(-((t - 0.25) / {width})^2)",
+            }
+        ],
+        "time": {"end": 0.6},
+        "output": {"probe": [{"name": "far", "at": [distance, 0, 0]}], "fields": False},
+    }
+    trace = solve(case).table("probe_far")
+    r = distance + 0.0125
+    late = (trace["t"] - 0.25 - r / 3) / width
+    exact = np.exp(-(late**2)) * (1 / r**2 - 2 * late / width / (3 * r)) / (4 * np.pi * 2 * 9)
+    assert abs(trace["velocity_x"] - exact).max() < 0.04 * abs(exact).max()
+
+
+def sources_at(*places):
+    return {
+        "equation": {"name": "acoustic"},
+        "fields": {"density": 1, "sound_speed": 1},
+        "domain": box(32, 32, patch=8),
+        "boundary": {"all": "wall", "y_lower": "periodic", "y_upper": "periodic"},
+        "point_source": [{"at": at, "amplitude": {"pressure": 3}, "rate": "2 * t"} for at in places],
+        "refinement": {"levels": 1, "region": "x < 0.2"},
+        "time": {"end": 0.1},
+    }
+
+
+def test_a_source_on_a_face_vertex_jump_or_boundary_is_counted_once(solve):
+    places = [[0.5, 0.3], [0.75, 0.75], [0.25, 0.5], [0.25, 0], [1, 1], [0.26, 0.51], [0.25, 0.5]]
+    run = solve.assert_split_is_invisible(sources_at(*places), 5)
+    assert run.summary["totals"]["pressure"]["final"] == pytest.approx(7 * 3 * 0.1**2, rel=1e-12)
+
+
+def test_a_source_is_centred_on_its_place(solve):
+    pressure = solve(sources_at([0.6137, 0.4421]), "time.steps=1").field("pressure")
+    centres = (np.arange(64) + 0.5) / 64
+    found = [pressure.sum(1) @ centres, pressure.sum(0) @ centres] / pressure.sum()
+    assert found == pytest.approx([0.6137, 0.4421], abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"at": [2, 0]}, "outside the domain, where x goes from 0 to 1"),
+        ({"moment": {"xy": 1}}, "needs an equation with a stress tensor"),
+        ({"amplitude": {"presure": 1}}, "did you mean 'pressure'"),
+        ({"rate": "x"}, "is a function of t alone"),
+    ],
+)
+def test_a_wrong_source_is_refused(host, keys, message):
+    case = sources_at([0, 0])
+    case["point_source"][0] |= keys
+    assert message in host(case, status=2).stderr
+
+
+def test_an_adaptive_earthquake_does_not_depend_on_the_split(solve):
+    case = {
+        "equation": {"name": "elastic"},
+        "fields": SOLID | {"s_speed": "y > 0.8 ? 0 : 1.5 - 0.3 * y"},
+        "domain": box(32, 32, patch=8),
+        "boundary": {"all": "absorbing", "y_upper": "free_surface"},
+        "point_source": [{"at": [0.5, 0.5], "moment": {"xy": 1}, "rate": "t * exp(-t / 0.01)"}],
+        "refinement": {"levels": 2, "variable": "velocity_x"},
+        "time": {"end": 0.15},
+        "output": {"maxima": ["velocity", "stress_xy"]},
+    }
+    run = solve.assert_split_is_invisible(case, 50)
+    assert run.summary["regrids"] > 3
+    # Water bears no shear, and the seismologists' moment lowers the stress.
+    assert (run.field("stress_xy")[:, 108:] == 0).all()
+    assert run.summary["totals"]["stress_xy"]["final"] < 0
