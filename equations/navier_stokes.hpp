@@ -52,7 +52,8 @@ struct Equation : IdealGas<Dim, Real, Tracers> {
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {
     State w = Gas::to_primitives(Gas::derive(ghost.inside));
     for (int i = 0; i < Dim; ++i) w[1 + i] = 2 * ghost.values[i] - w[1 + i];
-    if (ghost.kind == isothermal) {
+    // The other fluxes would let mass through a wall at which the density jumps.
+    if (ghost.kind == isothermal && ghost.for_gradients) {
       // The wall's temperature is the geometric mean of the two, which keeps the ghost's positive.
       const Real ratio = w[energy] / (w[0] * gas_constant * ghost.values[Dim]);
       w[0] *= ratio * ratio;

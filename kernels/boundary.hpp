@@ -18,6 +18,7 @@ struct GhostCell {
   const Patch& patch;
   int side;
   Coordinates at;
+  bool for_gradients = false;
 
   const Context& context() const { return arguments.context; }
 
@@ -88,7 +89,7 @@ struct GhostCell {
         context(), box(source(BoundaryKind::nearest)), inside(BoundaryKind::nearest));
     State q = physics.equation.ghost_state(Ghost<State>{rule.kind, side / 2, Real(outwards(side)),
                                                         from, rounded<Real>(initial),
-                                                        rounded<Real>(rule.values)});
+                                                        rounded<Real>(rule.values), for_gradients});
     for (int k = Physics::unknowns; k < State::size; ++k) q[k] = from[k];
     // What a bad cell spoils is not the boundary's fault.
     return {q, physics.admissible(physics.derive(from))};
@@ -115,6 +116,16 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
     Layout::view(arguments.state).store(Layout::locate(ghost.patch, ghost.at), found.q);
     if (found.is_given) report(ghost, found.q, item);
     if (Problem::boundary_varies && arguments.time == 1) watch_inflow(ghost);
+    if constexpr (HasGradientFlux<typename Layout::Physics::Equation>) {
+      fill_for_gradients(ghost, arguments.diagonals[slab.patch].sides[slab.side]);
+    }
+  }
+
+  static void fill_for_gradients(Cell ghost, Index beyond) {
+    const int depth = ghost.at[ghost.side / 2];
+    if (depth != -1 && depth != Layout::edge) return;
+    ghost.for_gradients = true;
+    Layout::view(ghost.arguments.state).store(beyond + Layout::offset(ghost.at), ghost.now().q);
   }
 
   static double rate_of(const Cell& ghost, const typename Layout::State& q) {
@@ -161,7 +172,7 @@ struct FillStrips : EachItem<FillStrips<Layout, Problem>, BoundaryArguments> {
       at[axis] = axis == towards / 2 ? outside : static_cast<int>(item % length);
     }
     const GhostCell<Layout, Problem> ghost{arguments, arguments.context.patches[strip.slab.patch],
-                                           side, at};
+side, at, true};
     const Index beyond =
         arguments.diagonals[strip.slab.patch].beyond[Diagonals::number(side, strip.end)];
     Layout::view(arguments.state).store(beyond + Layout::offset(at), ghost.now().q);

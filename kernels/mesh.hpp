@@ -46,8 +46,11 @@ struct BoundarySlab {
   int side;
 };
 
-/// Where the cells lie that are beyond two sides of a patch, which gradients along a face need.
+/// Where gradients find the cells around a patch. Those along a face need the cells that are beyond
+/// two sides.
 struct Diagonals {
+  /// The patch's `beyond`, except at the domain's boundary, where gradients have a layer of their own.
+  Index sides[6];
   /// Like a `beyond`, for each pair of sides of different axes.
   Index beyond[12];
   /// A bit for each. There are none at a level jump, or at an edge of the domain.

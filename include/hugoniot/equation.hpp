@@ -134,6 +134,8 @@ struct Ghost {
   /// Of the cell at the boundary.
   State initial;
   Vector<Real, BoundaryKind::most_values> values;
+  /// With a gradient flux, the first ghost cells exist twice: for that, and for all else.
+  bool for_gradients;
 };
 
 /// A cell that is being refined. Children are numbered with x fastest.

@@ -130,7 +130,7 @@ class Diffuse {
       if (at[axis] > edge) return patch_.start;
       if (at[axis] < 0 || at[axis] == edge) sides[outside++ % 2] = side_of(axis, at[axis] > 0);
     }
-    if (outside < 2) return Layout::locate(patch_, at);
+    if (outside < 2) return (outside == 0 ? patch_.start : diagonals_.sides[sides[0]]) + Layout::offset(at);
     if (outside > 2 || !diagonals_.has(sides[0], sides[1])) return patch_.start;
     return diagonals_.beyond[Diagonals::number(sides[0], sides[1])] + Layout::offset(at);
   }

@@ -34,6 +34,11 @@ std::size_t count_numbers(const std::vector<std::string_view>& cells) {
   return std::ranges::count_if(cells, [](auto cell) { return with_decimal_comma(cell).has_value(); });
 }
 
+/// Rather than a mistyped number.
+bool is_word(std::string_view cell) {
+  return !parse_number(cell) && cell.find_first_of("0123456789") == std::string_view::npos;
+}
+
 /// The first that parts the line into numbers; none if it is mostly words.
 std::optional<char> separator_of(std::string_view line) {
   for (const char separator : {';', '\t', '|', ' ', ','}) {
@@ -43,7 +48,8 @@ std::optional<char> separator_of(std::string_view line) {
                                 return cell.ends_with(',') || cell.starts_with(',');
                               });
     std::erase(cells, "");
-    if (cells.size() > 1 && !cut_at_comma && 2 * count_numbers(cells) >= cells.size()) return separator;
+    if (cells.size() < 2 || cut_at_comma || is_word(cells[0])) continue;
+    if (2 * count_numbers(cells) >= cells.size()) return separator;
   }
   return std::nullopt;
 }

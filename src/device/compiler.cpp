@@ -53,6 +53,8 @@ void reject_program(const Program& program, std::string log) {
   log = errors_in(log, program.headers);
   // A compiler that is killed or runs out of disk says "fatal error", and at none of these files.
   const auto blamed = [&](const SourceFile& header) {
+    // A built-in equation may refuse a dimension.
+    if (mentions(log, header.name) && mentions(log, "static assertion")) return true;
     return !header.origin.empty() && (mentions(log, header.name) || mentions(log, ": error") ||
                                       mentions(log, "undefined reference"));
   };

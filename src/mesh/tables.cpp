@@ -35,8 +35,8 @@ class Builder {
     for (int number = 0; number < leaves_.own_count(); ++number) add_row(number);
     for (int number = 0; number < leaves_.own_count(); ++number) {
       for (int side = 0; side < sides_; ++side) connect(number, side);
-      if (stencil_.needs_diagonals) add_diagonals(number);
     }
+    for (int number = 0; stencil_.needs_diagonals && number < leaves_.own_count(); ++number) add_diagonals(number);
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
     tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
     return std::move(tables_);
@@ -61,8 +61,8 @@ class Builder {
   }
 
   /// Returns the `beyond` for that side.
-  Index new_ghost_slab(int side) {
-    const int width = stencil_.ghost_width;
+  Index new_ghost_slab(int side) { return new_ghost_slab(side, stencil_.ghost_width); }
+  Index new_ghost_slab(int side, int width) {
     return new_slab(side / 2, side % 2 == 0 ? -width : domain_.patch, width);
   }
 
@@ -140,6 +140,9 @@ class Builder {
 
   void add_diagonals(int number) {
     Diagonals& diagonals = tables_.diagonals.emplace_back();
+    for (int side = 0; side < sides_; ++side) {
+      diagonals.sides[side] = leaves_.across(number, side).count == 0 ? new_ghost_slab(side, 1) : tables_.patches[number].beyond[side];
+    }
     for_pairs_of_sides(domain_.dim, [&](int side, int other) {
       const auto beyond = find_diagonal(number, side, other);
       if (!beyond) return;
@@ -158,7 +161,7 @@ class Builder {
     if (!is_level(turn_towards(other))) return std::nullopt;
     if (leaves_.across(number, side).count == 0) {
       tables_.strips.push_back({{number, side}, other});
-      return new_slab(side / 2, side % 2 == 0 ? -1 : domain_.patch, 1) + wrap(other);
+      return new_ghost_slab(side, 1) + wrap(other);
     }
     const int both = turn_towards(side) + turn_towards(other);
     if (!is_level(turn_towards(side)) || !is_level(both)) return std::nullopt;

@@ -20,10 +20,10 @@ def periodic(name, state, *cells, **equation):
 def shear_wave(dim):
     """Along the diagonal, so that every mixed derivative counts; too weak to heat the gas."""
     phase = " + ".join("xyz"[:dim])
-    wave = f"1e-5 * sin(2 * pi * ({phase})) * exp(-0.05 * {dim} * (2 * pi)^2 * t)"
+    wave = f"1e-5 * sin(2 * pi * ({phase})) * exp(-0.5 * {dim} * (2 * pi)^2 * t)"
     state = {"density": 1, "pressure": 1, "velocity_x": wave, "velocity_y": f"-{wave}"}
-    case = periodic("navier_stokes", state, *["n"] * dim, viscosity=0.05)
-    return case | {"time": {"end": 0.1}, "exact": {"velocity_x": wave}}
+    case = periodic("navier_stokes", state, *["n"] * dim, viscosity=0.5)
+    return case | {"time": {"end": 0.01}, "exact": {"velocity_x": wave}}
 
 
 @pytest.mark.parametrize(("dim", "cells"), [(2, 32), (3, 16)])
@@ -82,7 +82,8 @@ def viscous_blast(*cells, levels):
 @pytest.mark.parametrize("cells", [(32, 32), (16, 16, 16)])
 def test_a_viscous_blast_conserves_and_does_not_depend_on_the_split(solve, cells):
     moving = {"velocity_x": "0.3 * sin(pi * y)", "velocity_y": "0.2 * x"}
-    case = changed(viscous_blast(*cells, levels=1), initial=moving, refinement={"refine_above": 0.5})
+    case = changed(viscous_blast(*cells, levels=1), initial=moving, time={"steps": 30})
+    case["refinement"] = {"levels": 1, "region": "x < -0.6 + 4 * t && y < -0.5"}
     run = solve.assert_split_is_invisible(case, 20)
     assert min(run.summary["patches_by_level"]) > 0
     assert max(run.drift("density"), run.drift("energy")) < 1e-12
@@ -128,7 +129,7 @@ def test_hlld_keeps_a_standing_rotational_discontinuity_and_a_contact_sharp(solv
 
 def test_cleaning_removes_a_divergence(solve):
     state = {"density": 1, "pressure": 6, "magnetic_x": "0.1 * exp(-((x - 0.5)^2 + (y - 0.5)^2) / 0.01)"}
-    run = solve(periodic("mhd", state, 64, 64) | {"time": {"end": 0.5}})
+    run = solve(periodic("mhd", state, 64, 64) | {"time": {"end": 1}})
 
     def divergence(frame):
         parts = [run.field(f"magnetic_{name}", frame) for name in "xy"]
@@ -201,7 +202,7 @@ def test_order_5_gets_through_a_near_vacuum_and_a_strong_shock(solve):
 
 
 def test_an_adaptive_blast_at_order_5_is_repaired_conserves_and_ignores_the_split(solve):
-    case = changed(adaptive_blast(32, 32), constants={"ambient": 1e-8}, scheme={"order": 5})
+    case = changed(adaptive_blast(32, 32), constants={"ambient": 1e-8}, scheme={"order": 5}, initial={"velocity_x": "2 * sign(x)"})
     run = solve.assert_split_is_invisible(case, 30)
     assert run.summary["repairs"]["first_order"] > 0
     assert max(run.drift("density"), run.drift("energy")) < 1e-12

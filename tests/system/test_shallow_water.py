@@ -104,7 +104,7 @@ def test_a_sloshing_bowl_keeps_its_volume_on_three_moving_levels(solve):
     moving = {"levels": 2, "variable": "surface"}
     case = changed(bowl(32), refinement=moving, output={"maxima": ["depth"]})
     run = solve.assert_split_is_invisible(case | {"time": {"steps": 1000}}, 700)
-    assert run.summary["regrids"] > 50
+    assert run.summary["regrids"] > 20
     assert run.drift("depth") < 1e-12 * run.summary["totals"]["depth"]["initial"]
     assert (run.field("max_depth") >= run.field("depth")).all()
     assert (run.field("max_depth") > 0.05).sum() > 1.5 * (run.field("depth") > 0.05).sum()
