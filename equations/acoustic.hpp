@@ -40,8 +40,10 @@ struct Equation {
     const Real velocity_jump = right[1 + axis] - left[1 + axis];
     const Real inverse = 1 / (impedance(left) + impedance(right));
     // Each wave's change of the velocity, times its speed.
-    const Real to_left = left[sound_speed] * inverse * fma(impedance(right), velocity_jump, -pressure_jump);
-    const Real to_right = right[sound_speed] * inverse * fma(-impedance(left), velocity_jump, -pressure_jump);
+    const Real to_left =
+        left[sound_speed] * inverse * fma(impedance(right), velocity_jump, -pressure_jump);
+    const Real to_right =
+        right[sound_speed] * inverse * fma(-impedance(left), velocity_jump, -pressure_jump);
     hugoniot::FaceFluxes<State> f{{impedance(left) * to_left}, {impedance(right) * to_right}};
     f.left[1 + axis] = -to_left;
     f.right[1 + axis] = to_right;

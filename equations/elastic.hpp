@@ -58,7 +58,8 @@ struct Equation {
     Components of_velocity{};
     for (int i = 0; i < Dim; ++i) of_velocity[i] = change[velocity + i];
     State product = unloading(q, of_velocity, axis);
-    for (int i = 0; i < Dim; ++i) product[velocity + i] = change[stress(axis, i)] * (-1 / q[density]);
+    for (int i = 0; i < Dim; ++i)
+      product[velocity + i] = change[stress(axis, i)] * (-1 / q[density]);
     return product;
   }
 

@@ -108,7 +108,8 @@ struct Equation {
   }
 
   hugoniot::WaveSpeeds<Real> wave_speeds(const Cell& cell, int axis) const {
-    return {cell.velocity(axis) - fast_speed(cell, axis), cell.velocity(axis) + fast_speed(cell, axis)};
+    return {cell.velocity(axis) - fast_speed(cell, axis),
+            cell.velocity(axis) + fast_speed(cell, axis)};
   }
 
   State implicit_source(State q, Real step) const {
@@ -140,10 +141,13 @@ struct Equation {
     hugoniot::Vector<Real, 3> velocity;
     hugoniot::Vector<Real, 3> field;
 
-    Real work() const { return fma(velocity[2], field[2], velocity[0] * field[0] + velocity[1] * field[1]); }
+    Real work() const {
+      return fma(velocity[2], field[2], velocity[0] * field[0] + velocity[1] * field[1]);
+    }
   };
 
-  static Star behind_fast_wave(const Cell& cell, Real wave, Real contact, Real total_pressure, int axis) {
+  static Star behind_fast_wave(const Cell& cell, Real wave, Real contact, Real total_pressure,
+                               int axis) {
     const Real u = cell.velocity(axis);
     const Real normal = cell.field(axis);
     const Real mass = cell.q[0] * (wave - u);
@@ -166,7 +170,8 @@ struct Equation {
   }
 
   /// One side's state between its Alfvén wave and the contact; `side` is -1 for the left.
-  static Star behind_alfven_wave(Star star, const Star& left, const Star& right, Real side, int axis) {
+  static Star behind_alfven_wave(Star star, const Star& left, const Star& right, Real side,
+                                 int axis) {
     const Real sign = star.field[axis] < 0 ? -1 : 1;
     const Real a = left.root_of_density;
     const Real b = right.root_of_density;
@@ -208,8 +213,10 @@ struct Equation {
   /// HLLD (Miyoshi and Kusano). It has no branch: the upwind side is selected, and the jump across
   /// each of its waves counts if that wave has passed the face.
   State riemann(const Cell& left, const Cell& right, int axis) const {
-    const Real slowest = hugoniot::min(wave_speeds(left, axis).slowest, wave_speeds(right, axis).slowest);
-    const Real fastest = hugoniot::max(wave_speeds(left, axis).fastest, wave_speeds(right, axis).fastest);
+    const Real slowest =
+        hugoniot::min(wave_speeds(left, axis).slowest, wave_speeds(right, axis).slowest);
+    const Real fastest =
+        hugoniot::max(wave_speeds(left, axis).fastest, wave_speeds(right, axis).fastest);
     const Real mass_left = left.q[0] * (slowest - left.velocity(axis));
     const Real mass_right = right.q[0] * (fastest - right.velocity(axis));
     const Real contact = (fma(-mass_right, right.velocity(axis), right.total_pressure()) -

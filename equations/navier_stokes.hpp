@@ -15,9 +15,8 @@ struct Equation : IdealGas<Dim, Real, Tracers> {
   enum Wall : unsigned char { no_slip, isothermal };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
       {"no_slip", hugoniot::BoundaryKind::mirrored, hugoniot::vector("velocity")},
-      {"isothermal",
-       hugoniot::BoundaryKind::mirrored,
-       hugoniot::vector("velocity"), hugoniot::positive("temperature")}};
+      {"isothermal", hugoniot::BoundaryKind::mirrored, hugoniot::vector("velocity"),
+       hugoniot::positive("temperature")}};
 
   Real viscosity = 1e-3;
   Real prandtl = 0.72;
@@ -35,11 +34,13 @@ struct Equation : IdealGas<Dim, Real, Tracers> {
     Real divergence = gradient[0][1];
     for (int i = 1; i < Dim; ++i) divergence += gradient[i][1 + i];
     State f{};
-    for (int i = 0; i < Dim; ++i) f[1 + i] = -viscosity * (gradient[axis][1 + i] + gradient[i][1 + axis]);
+    for (int i = 0; i < Dim; ++i)
+      f[1 + i] = -viscosity * (gradient[axis][1 + i] + gradient[i][1 + axis]);
     f[1 + axis] += Real(2.0 / 3) * viscosity * divergence;
     // Of pressure / density.
-    const Real warming = cell.inverse_density * (gradient[axis][energy] -
-                                                 cell.pressure * cell.inverse_density * gradient[axis][0]);
+    const Real warming =
+        cell.inverse_density *
+        (gradient[axis][energy] - cell.pressure * cell.inverse_density * gradient[axis][0]);
     f[energy] = Gas::dot(f, cell.inverse_density * cell.q) -
                 viscosity * gamma / ((gamma - 1) * prandtl) * warming;
     return f;

@@ -49,7 +49,8 @@ struct Equation {
   Cell derive(const State& q) const {
     const Real inverse_depth = 1 / hugoniot::max(dry_depth, q[0]);
     Cell cell{q, {}};
-    for (int i = 0; i < Dim; ++i) cell.velocity[i] = holds_nothing(q) ? 0 : q[1 + i] * inverse_depth;
+    for (int i = 0; i < Dim; ++i)
+      cell.velocity[i] = holds_nothing(q) ? 0 : q[1 + i] * inverse_depth;
     return cell;
   }
 
@@ -130,9 +131,11 @@ struct Equation {
     const Real rightwards = fastest * inverse_width * left.q[0] * (left.velocity[axis] - slowest);
     const Real leftwards = slowest * inverse_width * right.q[0] * (fastest - right.velocity[axis]);
     State f{rightwards + leftwards};
-    for (int i = 0; i < Dim; ++i) f[1 + i] = f[0] * (f[0] > 0 ? left.velocity[i] : right.velocity[i]);
+    for (int i = 0; i < Dim; ++i)
+      f[1 + i] = f[0] * (f[0] > 0 ? left.velocity[i] : right.velocity[i]);
     f[1 + axis] = rightwards * left.velocity[axis] + leftwards * right.velocity[axis];
-    const Real pressure_jump = Real(0.5) * gravity * (left.q[0] + right.q[0]) * (right.q[0] - left.q[0]);
+    const Real pressure_jump =
+        Real(0.5) * gravity * (left.q[0] + right.q[0]) * (right.q[0] - left.q[0]);
     hugoniot::FaceFluxes<State> both{f, f};
     both.left[1 + axis] -= slowest * inverse_width * pressure_jump;
     both.right[1 + axis] -= fastest * inverse_width * pressure_jump;
@@ -146,7 +149,8 @@ struct Equation {
       const Real root = inverse_cube_root(hugoniot::max(dry_depth, q[0]));
       const Real inverse_depth = root * root * root;
       Real squares = 0;
-      for (int i = 0; i < Dim; ++i) squares += (q[1 + i] * inverse_depth) * (q[1 + i] * inverse_depth);
+      for (int i = 0; i < Dim; ++i)
+        squares += (q[1 + i] * inverse_depth) * (q[1 + i] * inverse_depth);
       const Real drag = step * gravity * manning * manning * sqrt(squares) * inverse_depth * root;
       kept = 2 / (1 + sqrt(1 + 4 * drag));
     }
@@ -198,7 +202,8 @@ struct Equation {
   State coarsen_cells(const hugoniot::Vector<State, children>& cells, const State& mean) const {
     const Real wet = mean_of([&](int n) { return Real(cells[n][0] > 0 ? 1 : 0); });
     if (wet == 0 || wet == 1) return mean;
-    const Real level = mean_of([&](int n) { return cells[n][0] > 0 ? surface(cells[n]) : 0; }) / wet;
+    const Real level =
+        mean_of([&](int n) { return cells[n][0] > 0 ? surface(cells[n]) : 0; }) / wet;
     const Real depth = hugoniot::min(not_below_zero(level - mean[bed]), mean[0]);
     return column(depth, derive(mean).velocity, mean[bed]);
   }

@@ -77,8 +77,9 @@ struct GhostCell {
     const auto fields = rounded<double>(inside(BoundaryKind::nearest));
     return rounded<Real>(cell_average<Layout::dim, Points>([&](const Point<3>& shift) {
       const auto there = Points == 1 ? at_centre : condition(time, shift);
-      return state_in_double<Physics>((there.rule == Rule::prescribed ? there : at_centre).prescribed,
-                                      context().parameters, fields);
+      return state_in_double<Physics>(
+          (there.rule == Rule::prescribed ? there : at_centre).prescribed, context().parameters,
+          fields);
     }));
   }
 
@@ -172,7 +173,7 @@ struct FillStrips : EachItem<FillStrips<Layout, Problem>, BoundaryArguments> {
       at[axis] = axis == towards / 2 ? outside : static_cast<int>(item % length);
     }
     const GhostCell<Layout, Problem> ghost{arguments, arguments.context.patches[strip.slab.patch],
-side, at, true};
+                                           side, at, true};
     const Index beyond =
         arguments.diagonals[strip.slab.patch].beyond[Diagonals::number(side, strip.end)];
     Layout::view(arguments.state).store(beyond + Layout::offset(at), ghost.now().q);

@@ -28,8 +28,9 @@ struct Survey {
     Clock& clock = *context.clock;
     if (arguments.queued && !clock.running()) return;
     const Patch& patch = context.patches[group.index];
-    const StepLimit<typename Layout::Physics> limit{context.parameters, context.grid, patch.level,
-                                                    clock.next_time, clock.idle_step > 0 ? clock.cfl / clock.idle_step : 0};
+    const StepLimit<typename Layout::Physics> limit{
+        context.parameters, context.grid, patch.level, clock.next_time,
+        clock.idle_step > 0 ? clock.cfl / clock.idle_step : 0};
     const auto state = Layout::view(arguments.state) + patch.start;
     double largest = 0;
     for (int first = group.thread * lanes; first < Layout::cells; first += shape.threads * lanes) {

@@ -52,7 +52,8 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
     for (int k = Physics::unknowns; k < w.size; ++k) changed |= w[k] != stored[k];
     if (!changed) return;
     pool.store(0, w);
-    Layout::store_unknowns(pool, 0, physics.holds_nothing(stored) ? stored : physics.from_primitives(w));
+    Layout::store_unknowns(pool, 0,
+                           physics.holds_nothing(stored) ? stored : physics.from_primitives(w));
   }
 };
 

@@ -28,7 +28,7 @@ using CellOutputs = Vector<double, Layout::Physics::variables + Layout::maxima>;
 
 template <class Layout>
 CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics, const void* pool,
-                           Index position) {
+                               Index position) {
   const auto variables = variables_of(physics, Layout::view(pool).load(position));
   CellOutputs<Layout> all{};
   for (int k = 0; k < variables.size; ++k) all[k] = variables[k];

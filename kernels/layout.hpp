@@ -99,9 +99,7 @@ struct Layout {
   }
 
   /// The position of the same cell in a pool that has one value a cell.
-  static Index cell_number(Index position) {
-    return position / block * cells + position % block;
-  }
+  static Index cell_number(Index position) { return position / block * cells + position % block; }
 
   /// Of a cell, over that on the coarsest level.
   static double relative_volume(const Patch& patch) { return power_of_two(-dim * patch.level); }

@@ -20,7 +20,8 @@ constexpr double power_of_two(int exponent) {
   return __builtin_bit_cast(double, static_cast<Bits>(1023 + exponent) << 52U);
 }
 
-/// A cell's coordinates within a patch. At most one of them may lie outside it, but see `Diagonals`.
+/// A cell's coordinates within a patch. At most one of them may lie outside it, but see
+/// `Diagonals`.
 using Coordinates = Vector<int, 3>;
 
 /// In place of the number of a row, or of a position in a pool.
@@ -49,7 +50,8 @@ struct BoundarySlab {
 /// Where gradients find the cells around a patch. Those along a face need the cells that are beyond
 /// two sides.
 struct Diagonals {
-  /// The patch's `beyond`, except at the domain's boundary, where gradients have a layer of their own.
+  /// The patch's `beyond`, except at the domain's boundary, where gradients have a layer of their
+  /// own.
   Index sides[6];
   /// Like a `beyond`, for each pair of sides of different axes.
   Index beyond[12];
@@ -62,7 +64,9 @@ struct Diagonals {
     return 4 * (low / 2 + high / 2 - 1) + 2 * (low % 2) + high % 2;
   }
 
-  constexpr bool has(int side, int other) const { return (present >> number(side, other) & 1U) != 0; }
+  constexpr bool has(int side, int other) const {
+    return (present >> number(side, other) & 1U) != 0;
+  }
 };
 
 /// The first ghost cells beyond a side at the domain's boundary, one cell past the patch's `end`.

@@ -33,8 +33,9 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
     const auto result = rounded<typename Layout::Real>(q);
     Layout::store_unknowns(Layout::view(stage.output), position, result);
     if (!stage.checks) return;
-    dialect::atomic_max(&clock.findings.rate,
-                        Physics(context.parameters).rate(result, context.grid, deposits[item].level));
+    dialect::atomic_max(
+        &clock.findings.rate,
+        Physics(context.parameters).rate(result, context.grid, deposits[item].level));
   }
 };
 

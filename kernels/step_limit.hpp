@@ -21,7 +21,9 @@ class Stiffness {
   static double of(const Parameters& parameters, const State& q, const Point<Physics::dim>& x,
                    double t, double horizon) {
     const Model model(parameters);
-    const auto source = [&](const State& at) { return model.equation.source(model.derive(at), x, t); };
+    const auto source = [&](const State& at) {
+      return model.equation.source(model.derive(at), x, t);
+    };
     const State here = source(q);
     Vector<State, coupled ? unknowns : 1> columns{};
     double squares = 0;
@@ -87,7 +89,8 @@ struct StepLimit {
     if constexpr (MayHaveStiffSource<Equation>) {
       const double least = of_waves > 0 ? 0 : idle_rate;
       const double horizon = of_waves + least > 0 ? 1 / (of_waves + least) : 0;
-      const double stiffness = Stiffness<Physics>::of(parameters, rounded<double>(q), x, time, horizon);
+      const double stiffness =
+          Stiffness<Physics>::of(parameters, rounded<double>(q), x, time, horizon);
       // Where no wave moves, a mild source must not lengthen the idle step.
       sum += stiffness > 0 ? max(stiffness, least) : 0;
     }

@@ -67,7 +67,11 @@ def monai(validation: Validation) -> None:
         probe = validation.table(f"probe_{gauge}")
         level = 100 * probe["surface"]
         theirs = measured[measured[:, column].argmax()]
-        validation.report(f"Monai, gauge {gauge}: height of the peak, relative error", level.max() / theirs[column] - 1, 0.15)
+        validation.report(
+            f"Monai, gauge {gauge}: height of the peak, relative error",
+            level.max() / theirs[column] - 1,
+            0.15,
+        )
         validation.report("... its delay, in s", probe["t"][level.argmax()] - theirs[0], 0.4)
         plot.plot(measured[:, 0], measured[:, column], color="grey", label="measured")
         plot.plot(probe["t"], level, label="Hugoniot")
@@ -102,7 +106,9 @@ def shu_osher(validation: Validation) -> None:
         validation.run("shu_osher", f"scheme.order={order}")
         line = validation.table("line_axis")
         errors[order] = abs(line["density"] - averages).mean()
-        plt.plot(line["x"], line["density"], ".-", markersize=3, linewidth=0.7, label=f"order {order}")
+        plt.plot(
+            line["x"], line["density"], ".-", markersize=3, linewidth=0.7, label=f"order {order}"
+        )
     label = f"Shu-Osher, 400 cells: L1 error at order 5 ({errors[5]:.4f}) over order 2's ({errors[2]:.4f})"
     validation.report(label, errors[5] / errors[2], 0.7)
     plt.gca().set(xlim=(-1, 3), ylim=(2.8, 4.9), xlabel="x", ylabel="density")
@@ -123,7 +129,9 @@ def main() -> None:
     options.plots.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         reference = options.reference.resolve()
-        validation = Validation(options.program, options.device, reference, options.plots, Path(scratch))
+        validation = Validation(
+            options.program, options.device, reference, options.plots, Path(scratch)
+        )
         for check in (ryu_jones, shu_osher, monai):
             check(validation)
     raise SystemExit(0 if validation.passed else 1)

@@ -10,9 +10,11 @@ template <int Dim, class Real, int Tracers>
 struct IdealGas {
   using State = hugoniot::Vector<Real, Dim + 2 + Tracers>;
   static constexpr hugoniot::Variable unknowns[] = {
-      hugoniot::scalar("density"), hugoniot::vector("momentum"), hugoniot::scalar("energy"), hugoniot::tracers("density_", Tracers)};
+      hugoniot::scalar("density"), hugoniot::vector("momentum"), hugoniot::scalar("energy"),
+      hugoniot::tracers("density_", Tracers)};
   static constexpr hugoniot::Variable primitives[] = {
-      hugoniot::positive("density"), hugoniot::vector("velocity"), hugoniot::positive("pressure"), hugoniot::tracers("", Tracers)};
+      hugoniot::positive("density"), hugoniot::vector("velocity"), hugoniot::positive("pressure"),
+      hugoniot::tracers("", Tracers)};
   static constexpr const char* riemann_name = "hllc";
   static constexpr bool source_is_mild = true;
   static constexpr int energy = Dim + 1;

@@ -31,7 +31,8 @@ typename Layout::State parent_of(const auto& first) {
 
 /// Likewise, unless the equation would rather keep a balance than the mean.
 template <class Layout>
-typename Layout::State balanced_parent_of(const typename Layout::Physics& physics, const auto& first) {
+typename Layout::State balanced_parent_of(const typename Layout::Physics& physics,
+                                          const auto& first) {
   const auto mean = parent_of<Layout>(first);
   if constexpr (HasCoarsenCells<typename Layout::Physics::Equation>) {
     Vector<typename Layout::State, Layout::children> children{};

@@ -83,7 +83,8 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
       profile.set_slope(axis, next(-1), next(1));
     }
     profile.flatten_unless_admissible();
-    for_fine_ghosts(Depth, [&](int child, Index ghost) { pool().store(ghost, profile.child(child)); });
+    for_fine_ghosts(Depth,
+                    [&](int child, Index ghost) { pool().store(ghost, profile.child(child)); });
   }
 
   /// Outside the domain the cell repeats itself, which leaves it no slope along that axis.

@@ -93,13 +93,14 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
   void refine(int number, int patch_child) {
     constexpr bool own_way = HasRefineCell<typename Physics::Equation>;
     const Coordinates at = share_of(patch_child) + halved(number);
-    CellFamily<State, dim> family{from.load(Layout::locate(*sources, at)), {}, {}, {},
-                                  arguments.must_conserve};
+    CellFamily<State, dim> family{
+        from.load(Layout::locate(*sources, at)), {}, {}, {}, arguments.must_conserve};
     Profile<Physics, own_way> profile(physics, family.parent);
     HUGONIOT_UNROLL
     for (int side = 0; side < 2 * dim; ++side) {
       family.neighbours[side] = from.load(Layout::locate(*sources, at, side / 2, outwards(side)));
-      if (side % 2 != 0) profile.set_slope(side / 2, family.neighbours[side - 1], family.neighbours[side]);
+      if (side % 2 != 0)
+        profile.set_slope(side / 2, family.neighbours[side - 1], family.neighbours[side]);
     }
     profile.flatten_unless_admissible();
     const auto child_of_family = [&](int child) {

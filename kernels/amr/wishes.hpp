@@ -165,8 +165,9 @@ struct SeekHidden : EachItem<SeekHidden<Layout, Problem, Fields>, SeekArguments>
     if constexpr (HasEmptyCells<typename Physics::Equation>) {
       if (arguments.sought == Sought::edges) return hides_an_edge(cell, arguments.samples);
     }
-    return cell.holds_somewhere(
-        arguments.samples, [&](const Place& at) { return Problem::shape(arguments.addition, at) != 0; });
+    return cell.holds_somewhere(arguments.samples, [&](const Place& at) {
+      return Problem::shape(arguments.addition, at) != 0;
+    });
   }
 
   /// Whether a point within the cell is empty though the cell is not, or the reverse.
@@ -174,7 +175,8 @@ struct SeekHidden : EachItem<SeekHidden<Layout, Problem, Fields>, SeekArguments>
     const Parameters& parameters = cell.arguments.context.parameters;
     const bool empty = is_empty<Layout>(cell.arguments, Layout::locate(cell.patch, cell.at));
     return cell.holds_somewhere(samples, [&](const Place& place) {
-      const auto q = state_in_double<Physics>(Problem::initial(place), parameters, Fields::at(place));
+      const auto q =
+          state_in_double<Physics>(Problem::initial(place), parameters, Fields::at(place));
       return typename Physics::InDouble(parameters).holds_nothing(q) != empty;
     });
   }

@@ -25,7 +25,8 @@ namespace hugoniot::dialect {
 inline constexpr int subgroup_size = 32;
 
 /// The local memory that a group may take.
-inline constexpr int local_budget = (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 ? 160 : 64) * 1024;
+inline constexpr int local_budget =
+    (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 ? 160 : 64) * 1024;
 
 /// For kernels whose items are cells, and for those whose items are whole patches.
 inline constexpr Shape cell_items{.threads = 128, .items_per_group = 128};

@@ -53,7 +53,8 @@ struct GradientFlux {
   }
 
   /// Takes the differences of the fluxes along each axis from a cell.
-  void drain(typename Layout::View output, Index position, const Vector<Flux, dim>& differences) const {
+  void drain(typename Layout::View output, Index position,
+             const Vector<Flux, dim>& differences) const {
     Flux loss = inverse_spacing[0] * differences[0];
     for (int axis = 1; axis < dim; ++axis) loss = loss + inverse_spacing[axis] * differences[axis];
     for (int k = 0; k < Flux::size; ++k) *output.address(position, k) -= length * loss[k];
@@ -73,7 +74,10 @@ class Diffuse {
 
   static constexpr bool alone = dialect::cell_items.threads == 1;
   static constexpr int state_bytes = planes * sizeof(State);
-  static constexpr int widest = dim == 1 ? 128 : state_bytes <= 192 ? 16 : state_bytes <= 640 ? 8 : 4;
+  static constexpr int widest = dim == 1             ? 128
+                                : state_bytes <= 192 ? 16
+                                : state_bytes <= 640 ? 8
+                                                     : 4;
   static constexpr int tiles_across = alone ? 1 : divide_up(edge, widest);
   static constexpr int tiles = tiles_across * (dim > 1 ? tiles_across : 1);
   static constexpr int width = divide_up(edge, tiles_across);
@@ -119,7 +123,8 @@ class Diffuse {
         corner_y_(static_cast<int>(group.index % tiles) / tiles_across * height) {}
 
   Samples plane(int z) const {
-    return {local_ + (z + planes) % planes * State::size * plane_samples + 1 + margin * (width + 2)};
+    return {local_ + (z + planes) % planes * State::size * plane_samples + 1 +
+            margin * (width + 2)};
   }
 
   /// A cell that the tables lack has no weight, and any other stands in for it.
@@ -130,7 +135,8 @@ class Diffuse {
       if (at[axis] > edge) return patch_.start;
       if (at[axis] < 0 || at[axis] == edge) sides[outside++ % 2] = side_of(axis, at[axis] > 0);
     }
-    if (outside < 2) return (outside == 0 ? patch_.start : diagonals_.sides[sides[0]]) + Layout::offset(at);
+    if (outside < 2)
+      return (outside == 0 ? patch_.start : diagonals_.sides[sides[0]]) + Layout::offset(at);
     if (outside > 2 || !diagonals_.has(sides[0], sides[1])) return patch_.start;
     return diagonals_.beyond[Diagonals::number(sides[0], sides[1])] + Layout::offset(at);
   }
@@ -192,11 +198,13 @@ class Diffuse {
   /// At the cell's face towards that side.
   static Flux flux(const GradientFlux<Layout>& terms, Sides sides, const Coordinates& at, int side,
                    const auto& sample) {
-    const auto lies_on = [&](int of) { 
+    const auto lies_on = [&](int of) {
       const int on = (of % 2 == 0 ? edge - 1 - at[of / 2] : at[of / 2]) / (edge - 1);
       return static_cast<Real>(on);
     };
-    const auto bit = [](unsigned bits, int n) { return static_cast<Real>(static_cast<int>(bits >> n & 1U)); };
+    const auto bit = [](unsigned bits, int n) {
+      return static_cast<Real>(static_cast<int>(bits >> n & 1U));
+    };
     const auto lacks = [&](int end) {
       return lies_on(side) * lies_on(end) * bit(~sides.diagonals, Diagonals::number(side, end));
     };
@@ -247,10 +255,12 @@ struct DiffuseJumps : EachItem<DiffuseJumps<Layout>, DiffusionArguments> {
       const auto sample = [&](int i, int other, int j) {
         Coordinates at = fine.above;
         if (j != 0) at[other] = min(max(at[other] + j, 0), Layout::edge - 1);
-        return terms.sample(Layout::view(stage.input).load(FineFace<Layout>{fine.jump, at}.along(Axis, i)));
+        return terms.sample(
+            Layout::view(stage.input).load(FineFace<Layout>{fine.jump, at}.along(Axis, i)));
       };
       return terms.flux(Axis, sample, [&](int end) {
-        return typename Layout::Real(fine.above[end / 2] == (end % 2 == 0 ? 0 : Layout::edge - 1) ? 1 : 0);
+        return typename Layout::Real(
+            fine.above[end / 2] == (end % 2 == 0 ? 0 : Layout::edge - 1) ? 1 : 0);
       });
     });
     return typename Layout::Real(2 * face - 1) * mean;

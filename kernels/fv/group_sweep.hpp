@@ -17,7 +17,8 @@ struct Tiling {
   /// The axes within a plane.
   static constexpr int axes = dim > 1 ? 2 : 1;
   /// Whether a face's flux is computed once and shared, or by both cells to save a barrier.
-  static constexpr bool share_fluxes = reach > 1 || !Stage::Riemann::template cheap<typename Stage::Physics>;
+  static constexpr bool share_fluxes =
+      reach > 1 || !Stage::Riemann::template cheap<typename Stage::Physics>;
   /// Without a second barrier, a plane must not overwrite the one before.
   static constexpr int buffers = dim > 2 && !share_fluxes ? 2 : 1;
 
@@ -70,9 +71,9 @@ class GroupSweep {
 
   /// As many as leave each the registers that a state of this size needs: 64, 80, 128 or 255.
   static constexpr int resident_threads = sizeof(State) * max(reach - 1, 1) > 48 ? 256
-                                          : sizeof(State) > 20 ? 512
-                                          : Tile::share_fluxes ? 768
-                                                               : 1024;
+                                          : sizeof(State) > 20                   ? 512
+                                          : Tile::share_fluxes                   ? 768
+                                                                                 : 1024;
 
   using Samples = Strided<Sample, Real, sample_count>;
   using Fluxes = Strided<Face, Real, face_count>;
@@ -169,7 +170,9 @@ class GroupSweep {
       }
       if constexpr (reach > 1) {
         const Sample oldest = stage_.sample(load_own(z - reach));
-        const auto at = [&](int i) { return i == 1 - reach ? oldest : column.samples[i + reach - 2]; };
+        const auto at = [&](int i) {
+          return i == 1 - reach ? oldest : column.samples[i + reach - 2];
+        };
         column.upper_edge = stage_.edges(at).upper;
       }
       column.ahead = load_own(z + reach - 1);
@@ -186,7 +189,9 @@ class GroupSweep {
     if constexpr (reach == 1) {
       face = stage_.flux(column.centre(), newest, 2);
     } else {
-      const auto at = [&](int i) { return i == reach - 1 ? newest : column.samples[i + reach - 1]; };
+      const auto at = [&](int i) {
+        return i == reach - 1 ? newest : column.samples[i + reach - 1];
+      };
       const auto edges = stage_.edges(at);
       face = stage_.flux(column.centre(), stage_.cell(column.upper_edge), stage_.cell(edges.lower),
                          at(0), 2);
@@ -232,7 +237,8 @@ class GroupSweep {
     if constexpr (dim > 2) differences[2] = climb(column, z);
     dialect::barrier();
     for (int axis = 0; axis < axes; ++axis) {
-      differences[axis] = leaving(own_flux(samples, centre, axis, 1)) - entering(own_flux(samples, centre, axis, 0));
+      differences[axis] = leaving(own_flux(samples, centre, axis, 1)) -
+                          entering(own_flux(samples, centre, axis, 0));
     }
     return update(centre, differences, z);
   }

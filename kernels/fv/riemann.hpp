@@ -25,7 +25,7 @@ struct Rusanov {
 /// Harten, Lax and van Leer, with Davis's wave speeds.
 struct Hll {
   template <class Physics>
-  static constexpr bool cheap =  false;
+  static constexpr bool cheap = false;
 
   template <class Physics, class Cell>
   static auto flux(const Physics& physics, const Cell& left, const Cell& right, int axis) {

@@ -72,7 +72,8 @@ struct SingleCell {
   }
 
   template <class AnyStage>
-  State update(const StageArguments& given, const void* pool, const Differences& differences) const {
+  State update(const StageArguments& given, const void* pool,
+               const Differences& differences) const {
     const Stage full(given, patch.level);
     const State start = full.start(full.sample(Layout::view(given.input).load(position())),
                                    Layout::view(given.base), position());

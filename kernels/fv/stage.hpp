@@ -102,7 +102,9 @@ class Stage {
   }
 
   /// Takes from a state what it loses through its faces.
-  State drained(State q, const Differences& differences) const { return less(q, outflow(differences)); }
+  State drained(State q, const Differences& differences) const {
+    return less(q, outflow(differences));
+  }
 
   /// The new state of the cell at `x`, whose sample in the stage's input is `centre`.
   State update(const State& start, const Sample& centre, const Differences& differences,

@@ -18,13 +18,15 @@ Real rough_reciprocal(Real value) {
   constexpr int fraction_bits = sizeof(Real) == 4 ? 23 : 52;
   constexpr auto unit = BitsOf<Real>{1} << fraction_bits;
   constexpr auto exponent = (~BitsOf<Real>{0} >> 1U) & ~(unit - 1);
-  return __builtin_bit_cast(Real, exponent - unit - (__builtin_bit_cast(BitsOf<Real>, value) & exponent));
+  return __builtin_bit_cast(Real,
+                            exponent - unit - (__builtin_bit_cast(BitsOf<Real>, value) & exponent));
 }
 
 /// Of a positive number far from the ends of the range, to rounding. The guess is within 5.1%.
 template <class Real>
 Real reciprocal(Real value) {
-  constexpr auto mirror = static_cast<BitsOf<Real>>(sizeof(Real) == 4 ? 0x7ef311c7U : Bits{0x7fde6238} << 32U);
+  constexpr auto mirror =
+      static_cast<BitsOf<Real>>(sizeof(Real) == 4 ? 0x7ef311c7U : Bits{0x7fde6238} << 32U);
   Real result = __builtin_bit_cast(Real, mirror - __builtin_bit_cast(BitsOf<Real>, value));
   Real error = fma(-value, result, Real(1));
   result = fma(result, error, result);
@@ -53,7 +55,8 @@ Edges<Real> weno_changes(Real far_below, Real below, Real above, Real far_above)
   };
   const Real tau = (low - high) * scale;
   const Real of_low = fma(tau, tau, squared(low)) * (squared(middle) * squared(high));
-  const Real of_middle = fma(tau, tau, squared(middle)) * (Real(6) * (squared(low) * squared(high)));
+  const Real of_middle =
+      fma(tau, tau, squared(middle)) * (Real(6) * (squared(low) * squared(high)));
   const Real of_high = fma(tau, tau, squared(high)) * (squared(middle) * squared(low));
 
   // The differences run towards the face.
@@ -78,14 +81,15 @@ struct WenoZ : Polynomial<Physics, 5> {
     Edges<Sample> result{};
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Sample::size; ++k) {
-      const auto changes = weno_changes(v[1][k] - v[0][k], v[2][k] - v[1][k], v[3][k] - v[2][k],
-                                        v[4][k] - v[3][k]);
+      const auto changes =
+          weno_changes(v[1][k] - v[0][k], v[2][k] - v[1][k], v[3][k] - v[2][k], v[4][k] - v[3][k]);
       result.lower[k] = v[2][k] + changes.lower;
       result.upper[k] = v[2][k] + changes.upper;
     }
     bool filled = true;
     for (int n = 0; n < 5; ++n) filled &= !physics.holds_nothing(state(physics, v[n]));
-    return {if_fit(physics, result.lower, v[2], filled), if_fit(physics, result.upper, v[2], filled)};
+    return {if_fit(physics, result.lower, v[2], filled),
+            if_fit(physics, result.upper, v[2], filled)};
   }
 
  private:

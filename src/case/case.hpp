@@ -52,7 +52,9 @@ struct EquationSpec {
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
   /// Whether other terms than the waves limit the step.
-  bool has_step_limits() const { return has("gradient_flux") || (has("source") && !has("source_is_mild")); }
+  bool has_step_limits() const {
+    return has("gradient_flux") || (has("source") && !has("source_is_mild"));
+  }
 };
 
 /// Axes beyond the dimension have one cell.

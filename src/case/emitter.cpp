@@ -13,7 +13,9 @@ Emitter::Emitter(FieldSlot field_slot)
       has_state_(false) {}
 
 Emitter::Emitter(std::string type, ConstantCode constant_code, FieldSlot field_slot)
-    : type_(std::move(type)), constant_code_(std::move(constant_code)), field_slot_(std::move(field_slot)) {}
+    : type_(std::move(type)),
+      constant_code_(std::move(constant_code)),
+      field_slot_(std::move(field_slot)) {}
 
 std::string Emitter::value(const Expression& expression) {
   if (const auto known = by_node_.find(expression); known != by_node_.end()) return known->second;
@@ -54,7 +56,8 @@ std::string Emitter::code_of(const Expression& expression) {
       return field_code(expression);
     case Node::Kind::derivative: {
       const Expression& of = node.operands[0];
-      return fmt::format("gradient[{}][{}]", node.index, of->uses.fields ? field_slot_(of) : of->index);
+      return fmt::format("gradient[{}][{}]", node.index,
+                         of->uses.fields ? field_slot_(of) : of->index);
     }
     case Node::Kind::series:
       return fmt::format("hugoniot::lookup::series(place.constants, {}, place.t)", node.index);

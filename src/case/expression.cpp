@@ -89,7 +89,13 @@ Expression make_symbol(Node::Kind kind, int index, double value) {
 
 Expression make_field(int index, const Expression& definition) {
   const Uses uses{.space = definition->uses.space, .fields = true};
-  return std::make_shared<const Node>(Node{Node::Kind::field, definition->value, index, nullptr, {definition}, uses, definition->depth + 1});
+  return std::make_shared<const Node>(Node{Node::Kind::field,
+                                           definition->value,
+                                           index,
+                                           nullptr,
+                                           {definition},
+                                           uses,
+                                           definition->depth + 1});
 }
 
 Expression make_derivative(int axis, const Expression& of) {
@@ -100,8 +106,7 @@ Expression make_derivative(int axis, const Expression& of) {
 Expression make_operation(std::string_view name, std::vector<Expression> operands) {
   const Node& last = *operands.back();
   if (name == "unary -" && last.kind == Node::Kind::number) return make_number(-last.value);
-  if (name == "pow" && is_small_whole_number(last) &&
-      operands[0]->uses.anything()) {
+  if (name == "pow" && is_small_whole_number(last) && operands[0]->uses.anything()) {
     return whole_power(operands[0], static_cast<int>(last.value));
   }
   Node node;

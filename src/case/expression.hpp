@@ -44,12 +44,20 @@ struct Node;
 using Expression = std::shared_ptr<const Node>;
 
 struct Node {
-  enum class Kind : unsigned char { number, constant, coordinate, time, unknown, operation,
+  enum class Kind : unsigned char {
+    number,
+    constant,
+    coordinate,
+    time,
+    unknown,
+    operation,
     /// Its operand is its definition.
     field,
     /// Of its operand, an unknown or a field.
     derivative,
-    series, raster };
+    series,
+    raster
+  };
 
   Kind kind = Kind::number;
   /// Meaningful if it uses nothing.

@@ -19,7 +19,8 @@ void read_kind(const Entry& entry, const EquationSpec& equation, BoundaryRule& r
   const int chosen = choose(entry, names);
   rule.kind = std::min(static_cast<Kind>(chosen), Kind::own);
   rule.own_kind = chosen - static_cast<int>(rule.kind);
-  const bool has_vector = std::ranges::any_of(equation.variables.unknowns, &Component::has_direction);
+  const bool has_vector =
+      std::ranges::any_of(equation.variables.unknowns, &Component::has_direction);
   if (rule.kind == Kind::wall && !has_vector && !equation.has("reflect")) {
     entry.reject(
         "a wall reverses the normal component of a vector, and this equation has none, so it would "
@@ -38,7 +39,8 @@ BoundaryRule read_bare_kind(const Entry& entry, const EquationSpec& equation) {
   const OwnBoundary& own = equation.boundary_kinds[rule.own_kind];
   for (const Component& value : own.values) {
     if (value.defaults_to_zero()) continue;
-    entry.reject(fmt::format(R"(needs a value: write {{ kind = "{}", {} = ... }})", own.name, value.name));
+    entry.reject(
+        fmt::format(R"(needs a value: write {{ kind = "{}", {} = ... }})", own.name, value.name));
   }
   return rule;
 }
@@ -59,7 +61,8 @@ BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equ
   keys.insert(keys.end(), {"where", "kind"});
   allow_keys(entry, keys);
   rule.state.values = read_components(entry, scope, values);
-  for (std::size_t n = 0; n < values.size(); ++n) check_sign(entry, values[n], rule.state.values[n]);
+  for (std::size_t n = 0; n < values.size(); ++n)
+    check_sign(entry, values[n], rule.state.values[n]);
   return rule;
 }
 

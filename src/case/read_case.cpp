@@ -25,7 +25,8 @@ Scheme read_scheme(const Entry& table, Scope& scope) {
   choose(table.get_or("method", "fv"), {"fv"});
   const Entry order = table.get_or("order", 2);
   const double wanted = scope.number(order);
-  if (wanted != 1 && wanted != 2 && wanted != 5) order.reject(fmt::format("must be 1, 2 or 5, not {}", wanted));
+  if (wanted != 1 && wanted != 2 && wanted != 5)
+    order.reject(fmt::format("must be 1, 2 or 5, not {}", wanted));
   scheme.order = static_cast<int>(wanted);
   scheme.limiter = static_cast<Scheme::Limiter>(
       choose(table.get_or("limiter", "mc"), {"mc", "minmod", "van_leer"}));
@@ -111,7 +112,8 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   result.constants = scope.constants();
   const auto refinement = root.find("refinement");
   result.scheme = read_scheme(root.get_or_table("scheme"), scope);
-  result.domain = read_domain(root.require("domain"), scope, refinement, result.scheme.ghost_width());
+  result.domain =
+      read_domain(root.require("domain"), scope, refinement, result.scheme.ghost_width());
   result.time = read_time(root.require("time"), scope);
   result.compute = read_compute(root.get_or_table("compute"), scope);
   result.equation = inline_unknowns.empty()

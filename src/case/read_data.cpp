@@ -21,10 +21,12 @@ void check_sampling(const Entry& root, const Case& spec) {
   const int bits = spec.domain.dim * spec.domain.levels;
   const double samples = std::ldexp(spec.domain.cell_count(), bits);
   if (bits <= max_field_sample_bits && samples <= limits::finest_cells_with_fields) return;
-  root.require("refinement").require("levels").reject(fmt::format(
-      "fields that vary are sampled on the finest level: {:.3g} times, and 2^{} times in a coarsest "
-      "cell; the limits are {:.3g} and 2^{}",
-      samples, bits, limits::finest_cells_with_fields, max_field_sample_bits));
+  root.require("refinement")
+      .require("levels")
+      .reject(fmt::format("fields that vary are sampled on the finest level: {:.3g} times, and "
+                          "2^{} times in a coarsest "
+                          "cell; the limits are {:.3g} and 2^{}",
+                          samples, bits, limits::finest_cells_with_fields, max_field_sample_bits));
 }
 
 /// The resolved case gets the absolute path.
@@ -41,11 +43,13 @@ std::array<double, 3> read_per_axis(const Entry& list, Scope& scope, double othe
   std::array<double, 3> values{otherwise, otherwise, otherwise};
   const std::vector<Entry> elements = list.elements(scope.dim());
   if (std::ssize(elements) < std::min(scope.dim(), 2)) list.reject("needs a number for each axis");
-  for (std::size_t axis = 0; axis < elements.size(); ++axis) values[axis] = scope.number(elements[axis]);
+  for (std::size_t axis = 0; axis < elements.size(); ++axis)
+    values[axis] = scope.number(elements[axis]);
   return values;
 }
 
-Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder, const Domain& domain) {
+Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder,
+                    const Domain& domain) {
   allow_keys(table, {"file", "variable", "scale", "registration", "origin", "stretch"});
   RasterRequest request;
   request.file = read_path(table, folder);
@@ -55,7 +59,8 @@ Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder, co
     request.registration = static_cast<Registration>(choose(*kind, {"cell", "node"}));
   }
   if (const auto origin = table.find("origin")) request.origin = read_per_axis(*origin, scope, 0);
-  if (const auto stretch = table.find("stretch")) request.stretch = read_per_axis(*stretch, scope, 1);
+  if (const auto stretch = table.find("stretch"))
+    request.stretch = read_per_axis(*stretch, scope, 1);
   request.dim = domain.dim;
   request.lower = domain.lower;
   request.upper = domain.upper;
@@ -69,8 +74,10 @@ Lattice load_series(const Entry& table, Scope& scope, const fs::path& folder) {
   const fs::path file = read_path(table, folder);
   Column column;
   if (const auto entry = table.find("column")) {
-    if (entry->as_number() && *entry->as_number() < 2) entry->reject("columns count from 1, and the first holds the times");
-    column = entry->as_number() ? Column(static_cast<int>(scope.integer(*entry, 2, 1'000'000))) : Column(entry->text());
+    if (entry->as_number() && *entry->as_number() < 2)
+      entry->reject("columns count from 1, and the first holds the times");
+    column = entry->as_number() ? Column(static_cast<int>(scope.integer(*entry, 2, 1'000'000)))
+                                : Column(entry->text());
   }
   Lattice series = at_entry(table, [&] { return read_series(file, column); });
   const auto scale = table.find("scale");
@@ -86,10 +93,12 @@ void read_fields(const Entry& root, Scope& scope, Case& result) {
   for (std::size_t n = equation.fields.size(); n < equation.variables.fields.size(); ++n) {
     const Component& field = equation.variables.fields[n];
     if (!field.defaults_to_zero() && !root.find("fields")) {
-      root.reject("the section [fields] is missing; the equation has " + join(names_of(equation.variables.fields)));
+      root.reject("the section [fields] is missing; the equation has " +
+                  join(names_of(equation.variables.fields)));
     }
     const Entry table = root.get_or_table("fields");
-    const Entry entry = field.defaults_to_zero() ? table.get_or(field.name, 0) : table.require(field.name);
+    const Entry entry =
+        field.defaults_to_zero() ? table.get_or(field.name, 0) : table.require(field.name);
     equation.fields.push_back(scope.field(entry, field.name));
     check_sign(table, field, equation.fields.back());
   }
@@ -102,8 +111,10 @@ void read_lookups(Scope& scope, const fs::path& folder, Case& result) {
   all.resize(lookups.size());
   for (std::size_t slot = 0; slot < lookups.size(); ++slot) {
     const auto& [entry, series] = lookups[slot];
-    const Lattice lattice = series.empty() ? load_raster(entry, scope, folder, result.domain) : load_series(entry, scope, folder);
-    if (!series.empty()) result.series.push_back({series, lattice.axes[0].front(), lattice.axes[0].back()});
+    const Lattice lattice = series.empty() ? load_raster(entry, scope, folder, result.domain)
+                                           : load_series(entry, scope, folder);
+    if (!series.empty())
+      result.series.push_back({series, lattice.axes[0].front(), lattice.axes[0].back()});
     all[slot] = static_cast<double>(result.constants.size() + all.size());
     for (const auto& nodes : lattice.axes) all.push_back(static_cast<double>(nodes.size()));
     for (const auto& nodes : lattice.axes) all.insert(all.end(), nodes.begin(), nodes.end());

@@ -56,7 +56,8 @@ std::string nearest_counts(const Counts& cells) {
                          : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
 }
 
-int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined, int ghost_width) {
+int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined,
+               int ghost_width) {
   const int smallest = std::max(limits::smallest_patch, refined ? 2 * ghost_width : 0);
   const int largest = limits::largest_patch(scope.dim());
   Counts sizes = patch_sizes(cells);
@@ -64,8 +65,7 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refin
   if (refined && sizes.empty()) {
     table.require("cells").reject(fmt::format(
         "refinement needs an even patch size, and none from {} to {} divides [{}]; try [{}]",
-        smallest, largest, fmt::join(cells, ", "),
-        fmt::join(rounded_to(cells, 8), ", ")));
+        smallest, largest, fmt::join(cells, ", "), fmt::join(rounded_to(cells, 8), ", ")));
   }
   if (sizes.empty()) {
     table.require("cells").reject(fmt::format(
@@ -147,7 +147,8 @@ int read_dimension(const Entry& domain) {
   return static_cast<int>(dim);
 }
 
-Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement, int ghost_width) {
+Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement,
+                   int ghost_width) {
   Domain domain;
   domain.dim = scope.dim();
   domain.lower = scope.position(table.require("lower"));

@@ -52,8 +52,10 @@ void read_parameter(const Entry& table, Scope& scope, const ParameterDeclaration
   for (const Entry& element : elements) {
     values.push_back(scope.number(element));
     const auto& bound = parameter.bound;
-    if (bound && (bound->is_allowed ? values.back() < bound->value : values.back() <= bound->value)) {
-      element.reject(fmt::format("must be {} {}, not {}", bound->is_allowed ? "at least" : "above", bound->value, values.back()));
+    if (bound &&
+        (bound->is_allowed ? values.back() < bound->value : values.back() <= bound->value)) {
+      element.reject(fmt::format("must be {} {}, not {}", bound->is_allowed ? "at least" : "above",
+                                 bound->value, values.back()));
     }
   }
 }
@@ -70,7 +72,8 @@ void name_tracers(std::vector<Component>& components, const Names& tracers) {
       named.push_back(component);
       continue;
     }
-    for (const std::string& name : tracers) named.push_back({component.name + name, component.kind});
+    for (const std::string& name : tracers)
+      named.push_back({component.name + name, component.kind});
   }
   components = std::move(named);
 }
@@ -81,10 +84,12 @@ void read_tracers(const Entry& table, EquationSpec& equation) {
   Names tracers;
   const auto list = table.find("tracers");
   if (list && list->as_number()) list->reject_type(R"(a list of names, such as ["dye"])");
-  for (const Entry& entry : list ? list->elements(max_unknowns + 1 - variables.state_size()) : std::vector<Entry>{}) {
+  for (const Entry& entry :
+       list ? list->elements(max_unknowns + 1 - variables.state_size()) : std::vector<Entry>{}) {
     tracers.push_back(entry.text());
     const std::string& name = tracers.back();
-    const bool clashes = std::ranges::count(tracers, name) > 1 || find_name(variables.shown_names(), name) >= 0;
+    const bool clashes =
+        std::ranges::count(tracers, name) > 1 || find_name(variables.shown_names(), name) >= 0;
     if (!is_identifier(name) || find_name(reserved_variable_names(), name) >= 0 || clashes) {
       entry.reject("a tracer needs a name of letters, digits and _ that no other variable has");
     }
@@ -109,7 +114,8 @@ void check_declarations(const Entry& header, const EquationSpec& equation) {
     kinds.push_back(lower_case(kind.name));
     check_names(header, names_of(kind.values), reserved_variable_names());
     if (kind.values.size() > BoundaryKind::most_values) {
-      header.reject(fmt::format("the boundary '{}' takes more than {} values", kind.name, BoundaryKind::most_values));
+      header.reject(fmt::format("the boundary '{}' takes more than {} values", kind.name,
+                                BoundaryKind::most_values));
     }
   }
   check_names(header, kinds, common_boundary_kinds());

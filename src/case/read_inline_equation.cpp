@@ -59,11 +59,11 @@ bool is_linear_in_derivatives(const Expression& term, std::set<Expression>& know
   const std::string_view name = term->operation->name;
   const auto linear = [&](int n) { return is_linear_in_derivatives(term->operands[n], known); };
   const auto factor = [&](int n) { return term->operands[n]->uses.derivatives == 0; };
-  const bool is_linear = name == "unary -"             ? linear(0)
+  const bool is_linear = name == "unary -"            ? linear(0)
                          : name == "+" || name == "-" ? linear(0) && linear(1)
-                         : name == "*"                ? (factor(0) ? linear(1) : factor(1) && linear(0))
-                         : name == "/"                ? factor(1) && linear(0)
-                                                      : name == "?" && factor(0) && linear(1) && linear(2);
+                         : name == "*" ? (factor(0) ? linear(1) : factor(1) && linear(0))
+                         : name == "/" ? factor(1) && linear(0)
+                                       : name == "?" && factor(0) && linear(1) && linear(2);
   if (is_linear) known.insert(term);
   return is_linear;
 }
@@ -90,10 +90,11 @@ class InlineEquation {
     for (const int index : used_constants_) {
       equation.parameters.push_back(scope_.constants()[index].value);
     }
-    const std::string header = fmt::format(
-        header_template, fmt::arg("size", equation.variables.state_size()), fmt::arg("variables", variables),
-        fmt::arg("constants", std::max<std::size_t>(used_constants_.size(), 1)),
-        fmt::arg("functions", functions));
+    const std::string header =
+        fmt::format(header_template, fmt::arg("size", equation.variables.state_size()),
+                    fmt::arg("variables", variables),
+                    fmt::arg("constants", std::max<std::size_t>(used_constants_.size(), 1)),
+                    fmt::arg("functions", functions));
     equation.files = {{"inline_equation.hpp", header, ""}};
     return equation;
   }
@@ -108,7 +109,8 @@ class InlineEquation {
   void check_keys() const {
     Names keys{"unknowns", "positive", "non_negative", "source", "diffusivity"};
     for (int axis = 0; axis < 3; ++axis) {
-      for (const std::string& name : {key("flux", axis), key("speed", axis), key("product", axis), key("gradient_flux", axis)}) {
+      for (const std::string& name : {key("flux", axis), key("speed", axis), key("product", axis),
+                                      key("gradient_flux", axis)}) {
         const auto entry = table_.find(name);
         if (axis < scope_.dim()) {
           keys.push_back(name);
@@ -165,7 +167,8 @@ class InlineEquation {
       declarations.emplace_back(R"(hugoniot::scalar("field"))");
     }
     if (declarations.empty()) return "";
-    return fmt::format("  static constexpr hugoniot::Variable fields[] = {{{}}};\n", join(declarations));
+    return fmt::format("  static constexpr hugoniot::Variable fields[] = {{{}}};\n",
+                       join(declarations));
   }
 
   template <class T>
@@ -177,8 +180,12 @@ class InlineEquation {
   /// The constants and fields that the equation uses become its parameters and fields.
   Emitter emitter(const std::string& type) {
     return {type,
-            [this](int index) { return fmt::format("constants[{}]", place_among(used_constants_, index)); },
-            [this](const Expression& field) { return static_cast<int>(names_.size()) + place_among(used_fields_, field); }};
+            [this](int index) {
+              return fmt::format("constants[{}]", place_among(used_constants_, index));
+            },
+            [this](const Expression& field) {
+              return static_cast<int>(names_.size()) + place_among(used_fields_, field);
+            }};
   }
 
   std::vector<Expression> per_unknown(const Entry& entry, Uses allowed) const {
@@ -214,8 +221,7 @@ class InlineEquation {
 
   std::string speed() {
     const std::string body = by_axis([&](Emitter& code, int axis) {
-      const Expression speed =
-          scope_.expression(table_.require(key("speed", axis)), of_state);
+      const Expression speed = scope_.expression(table_.require(key("speed", axis)), of_state);
       return code.value(make_operation("abs", {speed}));
     });
     return fmt::format("  Real max_speed(const State& q, int axis) const {{\n{}  }}\n", body);
@@ -233,7 +239,9 @@ class InlineEquation {
       const std::vector<Expression> terms = per_unknown(*entry, allowed);
       for (std::set<Expression> known; const Expression& term : terms) {
         if (along_any_axis || is_linear_in_derivatives(term, known)) continue;
-        entry->reject(fmt::format("each entry must be 0, or a sum of factors times derivatives such as d{}_{}", axis_names[axis], names_[0]));
+        entry->reject(fmt::format(
+            "each entry must be 0, or a sum of factors times derivatives such as d{}_{}",
+            axis_names[axis], names_[0]));
       }
       return code.list(terms);
     });
@@ -253,14 +261,17 @@ class InlineEquation {
   std::string gradient_flux(Names& parts) {
     const std::string body = term_with_derivatives("gradient_flux", true);
     if (body.empty()) {
-      if (const auto entry = table_.find("diffusivity")) entry->reject("bounds a gradient_flux_x, and there is none");
+      if (const auto entry = table_.find("diffusivity"))
+        entry->reject("bounds a gradient_flux_x, and there is none");
       return "";
     }
     parts.emplace_back("gradient_flux");
     Emitter code = emitter("Real");
-    const std::string bound = code.value(scope_.expression(table_.require("diffusivity"), of_state));
+    const std::string bound =
+        code.value(scope_.expression(table_.require("diffusivity"), of_state));
     return fmt::format(
-        "  State gradient_flux(const State& q, const hugoniot::Vector<State, Dim>& gradient, int axis) const {{\n{}  }}\n"
+        "  State gradient_flux(const State& q, const hugoniot::Vector<State, Dim>& gradient, int "
+        "axis) const {{\n{}  }}\n"
         "  Real max_diffusivity(const State& q) const {{\n{}    return {};\n  }}\n",
         body, code.statements(), bound);
   }
@@ -268,8 +279,10 @@ class InlineEquation {
   std::string source(Names& parts) {
     const auto entry = table_.find("source");
     if (!entry) return "";
-    const std::vector<Expression> terms = per_unknown(*entry, {.place = true, .unknowns = true, .fields = true});
-    const bool mild = std::ranges::none_of(terms, [](const Expression& term) { return term->uses.unknowns; });
+    const std::vector<Expression> terms =
+        per_unknown(*entry, {.place = true, .unknowns = true, .fields = true});
+    const bool mild =
+        std::ranges::none_of(terms, [](const Expression& term) { return term->uses.unknowns; });
     parts.emplace_back("source");
     if (mild) parts.emplace_back("source_is_mild");
     // Coordinates and time keep their precision.

@@ -96,17 +96,20 @@ std::vector<Tracked> read_maxima(const Entry& table, Variables& variables) {
     const Tracked& chosen = all[choose(entry, names)];
     if (std::ranges::count(maxima, chosen.name, &Tracked::name) > 0) continue;
     const std::string name = "max_" + chosen.name;
-    if (find_name(variables.shown_names(), name) >= 0) entry.reject(fmt::format("there is a variable {} already", name));
+    if (find_name(variables.shown_names(), name) >= 0)
+      entry.reject(fmt::format("there is a variable {} already", name));
     maxima.push_back(chosen);
     variables.maxima.push_back({name});
   }
   return maxima;
 }
 
-double read_interval(const Entry& entry, Scope& scope, const Time& time, double most = limits::output_times) {
+double read_interval(const Entry& entry, Scope& scope, const Time& time,
+                     double most = limits::output_times) {
   const double every = scope.positive_number(entry);
   if (time.end && !time.steps && *time.end / every > most) {
-    entry.reject(fmt::format("gives {:.3g} output times, over the limit of {}", *time.end / every, most));
+    entry.reject(
+        fmt::format("gives {:.3g} output times, over the limit of {}", *time.end / every, most));
   }
   return every;
 }

@@ -10,9 +10,11 @@ namespace hugoniot {
 namespace {
 
 /// A moment is a stress glut: it is taken from the equation's tensor.
-void read_moment(const Entry& table, Scope& scope, const Variables& variables, std::vector<double>& amplitudes) {
+void read_moment(const Entry& table, Scope& scope, const Variables& variables,
+                 std::vector<double>& amplitudes) {
   const auto& unknowns = variables.unknowns;
-  const auto tensor = std::ranges::find(unknowns, Variable::Kind::symmetric_tensor, &Component::kind);
+  const auto tensor =
+      std::ranges::find(unknowns, Variable::Kind::symmetric_tensor, &Component::kind);
   if (tensor == unknowns.end()) {
     table.reject("needs an equation with a stress tensor; give an 'amplitude' instead");
   }
@@ -29,7 +31,8 @@ void read_moment(const Entry& table, Scope& scope, const Variables& variables, s
   for (const std::string& key : table.keys()) {
     const double value = scope.number(table.require(key));
     if (given.emplace(places[find_name(keys, key)], value).first->second != value) {
-      table.require(key).reject(fmt::format("must equal {}{}, or be left out: a moment is symmetric", key[1], key[0]));
+      table.require(key).reject(
+          fmt::format("must equal {}{}, or be left out: a moment is symmetric", key[1], key[0]));
     }
   }
   for (const auto& [place, value] : given) amplitudes[place] -= value;

@@ -63,10 +63,12 @@ std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, cons
   if (has_edges) {
     refinement.follows_edges = choose(table.get_or("edges", "finest"), {"finest", "any"}) == 0;
   } else if (const auto edges = table.find("edges")) {
-    edges->reject("is about the edges of empty regions, such as shores, and this equation has none");
+    edges->reject(
+        "is about the edges of empty regions, such as shores, and this equation has none");
   }
   if (so_far.domain.levels == 0) return std::nullopt;
-  if (!refinement.variable && !refinement.region && !(has_edges && refinement.follows_edges) && !so_far.equation.has("refinement_indicator")) {
+  if (!refinement.variable && !refinement.region && !(has_edges && refinement.follows_edges) &&
+      !so_far.equation.has("refinement_indicator")) {
     table.reject("says nothing of where to refine; give a 'variable' or a 'region'");
   }
   return refinement;

@@ -35,11 +35,14 @@ bool uses_primitives(const Entry& table, const Variables& variables) {
 
 }  // namespace
 
-std::vector<Expression> read_components(const Entry& table, Scope& scope, const std::vector<Component>& components) {
+std::vector<Expression> read_components(const Entry& table, Scope& scope,
+                                        const std::vector<Component>& components) {
   std::vector<Expression> values;
   values.reserve(components.size());
   for (const Component& component : components) {
-    values.push_back(scope.expression(component.defaults_to_zero() ? table.get_or(component.name, 0) : table.require(component.name)));
+    values.push_back(scope.expression(component.defaults_to_zero()
+                                          ? table.get_or(component.name, 0)
+                                          : table.require(component.name)));
   }
   return values;
 }
@@ -47,8 +50,12 @@ std::vector<Expression> read_components(const Entry& table, Scope& scope, const 
 void check_sign(const Entry& table, const Component& component, const Expression& value) {
   if (value->uses.space || value->uses.time) return;
   const bool positive = component.kind == Variable::Kind::positive;
-  if (positive ? value->value > 0 : component.kind != Variable::Kind::non_negative || value->value >= 0) return;
-  table.require(component.name).reject(fmt::format("must {}, but is {}", positive ? "be positive" : "not be negative", value->value));
+  if (positive ? value->value > 0
+               : component.kind != Variable::Kind::non_negative || value->value >= 0)
+    return;
+  table.require(component.name)
+      .reject(fmt::format("must {}, but is {}", positive ? "be positive" : "not be negative",
+                          value->value));
 }
 
 StateSpec read_state(const Entry& table, Scope& scope, const Variables& variables,
@@ -58,7 +65,8 @@ StateSpec read_state(const Entry& table, Scope& scope, const Variables& variable
   allow_keys(table, keys);
   StateSpec state;
   state.are_primitives = uses_primitives(table, variables);
-  state.values = read_components(table, scope, state.are_primitives ? variables.primitives : variables.unknowns);
+  state.values = read_components(table, scope,
+                                 state.are_primitives ? variables.primitives : variables.unknowns);
   return state;
 }
 

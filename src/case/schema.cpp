@@ -24,11 +24,13 @@ const std::vector<Section>& sections() {
       {"initial", {}},
       {"boundary", {"all", "x_lower", "x_upper", "y_lower", "y_upper", "z_lower", "z_upper"}},
       {"point_source", {}, true},
-      {"refinement", {"levels", "variable", "region", "every", "refine_above", "coarsen_below", "edges"}},
+      {"refinement",
+       {"levels", "variable", "region", "every", "refine_above", "coarsen_below", "edges"}},
       {"time", {"end", "steps", "step"}},
       {"compute",
        {"device", "precision", "threads", "kernel", "residency", "device_memory", "overlap"}},
-      {"output", {"every", "fields", "images", "show_patches", "line", "probe", "probe_every", "maxima"}},
+      {"output",
+       {"every", "fields", "images", "show_patches", "line", "probe", "probe_every", "maxima"}},
       {"checkpoint", {"every", "every_steps", "keep"}},
       {"exact", {}}};
   return all;

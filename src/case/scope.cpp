@@ -15,7 +15,8 @@ bool is_reserved_name(const std::string& name) {
 
 }  // namespace
 
-Scope::Scope(const Entry& root, int dim, const Names& unknowns) : dim_(dim), is_inline_(!unknowns.empty()) {
+Scope::Scope(const Entry& root, int dim, const Names& unknowns)
+    : dim_(dim), is_inline_(!unknowns.empty()) {
   built_in_["pi"] = make_number(std::numbers::pi);
   built_in_["t"] = make_symbol(Node::Kind::time, 0);
   for (int axis = 0; axis < dim; ++axis) {
@@ -153,7 +154,9 @@ Expression Scope::expression(const Entry& entry, Uses allowed) {
   if (result->uses.place && !allowed.place) entry.reject("this cannot depend on x, y, z or t");
   if (result->uses.fields && !allowed.fields) entry.reject("this cannot depend on a field");
   if ((result->uses.derivatives & ~allowed.derivatives) != 0) {
-    entry.reject(allowed.derivatives == 0 ? "this cannot depend on a derivative" : "this can depend only on derivatives along its own axis");
+    entry.reject(allowed.derivatives == 0
+                     ? "this cannot depend on a derivative"
+                     : "this can depend only on derivatives along its own axis");
   }
   if (result->uses.unknowns && !allowed.unknowns) {
     entry.reject("this cannot depend on the unknowns");
@@ -205,8 +208,9 @@ void Scope::check_names_are_used(const Names& fields_of_equation) const {
   Names in_file;
   for (const auto& [name, named] : named_) {
     if (named.role == Role::field && !used_.contains(name)) {
-      named.entry.reject("neither the equation nor an expression uses this field" +
-                         (fields_of_equation.empty() ? "" : "; " + suggest(name, fields_of_equation)));
+      named.entry.reject(
+          "neither the equation nor an expression uses this field" +
+          (fields_of_equation.empty() ? "" : "; " + suggest(name, fields_of_equation)));
     }
     if (!named.entry.added_by_setting()) in_file.push_back(name);
   }

@@ -11,7 +11,8 @@ namespace hugoniot {
 /// The names that a case's expressions may use, and the reading of numbers and expressions.
 class Scope {
  public:
-  /// Reads [constants], [definitions], [fields] and [series]. The unknowns are those of an inline equation.
+  /// Reads [constants], [definitions], [fields] and [series]. The unknowns are those of an inline
+  /// equation.
   Scope(const Entry& root, int dim, const Names& unknowns);
 
   int dim() const { return dim_; }

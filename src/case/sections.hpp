@@ -7,7 +7,8 @@
 namespace hugoniot {
 
 int read_dimension(const Entry& domain);
-Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement, int ghost_width);
+Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement,
+                   int ghost_width);
 
 /// Nothing if there are no levels.
 std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, const Case& so_far);
@@ -33,7 +34,8 @@ void read_lookups(Scope& scope, const std::filesystem::path& folder, Case& resul
 void check_series_last(const Scope& scope, const Case& spec);
 
 /// An expression for each component; those that default to zero may be absent.
-std::vector<Expression> read_components(const Entry& table, Scope& scope, const std::vector<Component>& components);
+std::vector<Expression> read_components(const Entry& table, Scope& scope,
+                                        const std::vector<Component>& components);
 /// Refuses a constant that the component may not have.
 void check_sign(const Entry& table, const Component& component, const Expression& value);
 /// The unknowns or the primitives, from a table that may also have the other keys.

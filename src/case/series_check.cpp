@@ -80,10 +80,11 @@ void check_series_last(const Scope& scope, const Case& spec) {
     const auto& [name, first, last] = *series++;
     for (const double time : {0.0, end, std::clamp(last + 1e-9 * (last - first), 0.0, end)}) {
       if (lookup::covers(first, last, time) || !Needs(spec, time).has(slot - 1)) continue;
-      lookup.entry.reject(fmt::format(
-          "its rows go from t = {0} to {1}, but the run needs it at t = {2:.10g}; extend the file, end "
-          "earlier, or use it only where \"{0} <= t <= {1}\"",
-          first, last, time));
+      lookup.entry.reject(
+          fmt::format("its rows go from t = {0} to {1}, but the run needs it at t = {2:.10g}; "
+                      "extend the file, end "
+                      "earlier, or use it only where \"{0} <= t <= {1}\"",
+                      first, last, time));
     }
   }
 }

@@ -18,13 +18,15 @@
 namespace hugoniot {
 namespace {
 
-/// It is read through a mapping: from a path, the library takes what a cut-off file lacks for zeros.
+/// It is read through a mapping: from a path, the library takes what a cut-off file lacks for
+/// zeros.
 class Dataset {
  public:
   explicit Dataset(const std::filesystem::path& file) : name_(file.string()) {
     const std::size_t size = std::filesystem::file_size(file);
     const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-    void* bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
+    void* bytes =
+        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
     if (bytes == MAP_FAILED) fail<InputError>("cannot read {}: {}", name_, system_message());
     close(descriptor);
     mapping_.reset(bytes, [size](void* mapped) { munmap(mapped, size); });
@@ -40,7 +42,8 @@ class Dataset {
     int count = 0;
     check(nc_inq_nvars(id_, &count));
     Names names;
-    for (int variable = 0; variable < count; ++variable) names.push_back(name_of(nc_inq_varname, variable));
+    for (int variable = 0; variable < count; ++variable)
+      names.push_back(name_of(nc_inq_varname, variable));
     return names;
   }
 
@@ -57,7 +60,8 @@ class Dataset {
     check(nc_inq_vardimid(id_, variable, ids.data()));
     std::vector<Dimension> all;
     for (const int id : ids) {
-      check(nc_inq_dimlen(id_, id, &all.emplace_back(Dimension{name_of(nc_inq_dimname, id)}).length));
+      check(
+          nc_inq_dimlen(id_, id, &all.emplace_back(Dimension{name_of(nc_inq_dimname, id)}).length));
     }
     return all;
   }
@@ -97,7 +101,8 @@ class Dataset {
   /// Unpacked, with NaN for what is missing.
   std::vector<double> read(int variable, const std::vector<std::size_t>& first,
                            const std::vector<std::size_t>& count) const {
-    std::vector<double> values(std::reduce(count.begin(), count.end(), std::size_t{1}, std::multiplies()));
+    std::vector<double> values(
+        std::reduce(count.begin(), count.end(), std::size_t{1}, std::multiplies()));
     check(nc_get_vara_double(id_, variable, first.data(), count.data(), values.data()));
     nc_type type = NC_NAT;
     check(nc_inq_vartype(id_, variable, &type));
@@ -119,14 +124,21 @@ class Dataset {
   /// What stands where nothing was written.
   static double default_fill(nc_type type) {
     switch (type) {
-      case NC_SHORT: return NC_FILL_SHORT;
-      case NC_USHORT: return NC_FILL_USHORT;
-      case NC_INT: return NC_FILL_INT;
-      case NC_UINT: return NC_FILL_UINT;
-      case NC_INT64: return static_cast<double>(NC_FILL_INT64);
+      case NC_SHORT:
+        return NC_FILL_SHORT;
+      case NC_USHORT:
+        return NC_FILL_USHORT;
+      case NC_INT:
+        return NC_FILL_INT;
+      case NC_UINT:
+        return NC_FILL_UINT;
+      case NC_INT64:
+        return static_cast<double>(NC_FILL_INT64);
       case NC_FLOAT:
-      case NC_DOUBLE: return NC_FILL_DOUBLE;
-      default: return NAN;
+      case NC_DOUBLE:
+        return NC_FILL_DOUBLE;
+      default:
+        return NAN;
     }
   }
 
@@ -162,7 +174,8 @@ int choose_variable(const Dataset& dataset, const std::string& wanted) {
   const Names all = dataset.variables();
   if (find_name(all, wanted) >= 0) return find_name(all, wanted);
   if (!wanted.empty()) {
-    fail<InputError>("{} has no variable {}; {}", dataset.name(), quote(wanted), suggest(wanted, all));
+    fail<InputError>("{} has no variable {}; {}", dataset.name(), quote(wanted),
+                     suggest(wanted, all));
   }
   std::array<Names, 2> rasters;
   for (int variable = 0; variable < std::ssize(all); ++variable) {
@@ -180,7 +193,8 @@ int choose_variable(const Dataset& dataset, const std::string& wanted) {
     fail<InputError>("{} has no variable whose dimensions have coordinate variables; it has {}",
                      dataset.name(), join(all));
   }
-  fail<InputError>("{} has several rasters; choose one with 'variable': {}", dataset.name(), join(candidates));
+  fail<InputError>("{} has several rasters; choose one with 'variable': {}", dataset.name(),
+                   join(candidates));
 }
 
 /// The axis that a coordinate variable says it lies along, or -1.
@@ -188,7 +202,8 @@ int declared_axis(const Dataset& dataset, int variable, const std::string& name)
   const std::array<Names, 3> words{{{"x", "lon", "longitude", "easting", "degrees_east"},
                                     {"y", "lat", "latitude", "northing", "degrees_north"},
                                     {"z", "depth", "height", "altitude"}}};
-  for (const std::string& word : {dataset.text(variable, "axis"), name, dataset.text(variable, "units")}) {
+  for (const std::string& word :
+       {dataset.text(variable, "axis"), name, dataset.text(variable, "units")}) {
     for (int axis = 0; axis < 3; ++axis) {
       if (find_name(words[axis], lower_case(word)) >= 0) return axis;
     }
@@ -211,15 +226,18 @@ std::vector<Axis> axes_of(const Dataset& dataset, int variable) {
     if (dimensions[n].length == 1) continue;
     const std::string& name = dimensions[n].name;
     const int coordinates = find_name(dataset.variables(), name);
-    if (coordinates < 0 || dataset.dimensions(coordinates).size() != 1 || lower_case(name) == "time") {
-      fail<InputError>("{}: the dimension {} has no coordinates in space", dataset.name(), quote(name));
+    if (coordinates < 0 || dataset.dimensions(coordinates).size() != 1 ||
+        lower_case(name) == "time") {
+      fail<InputError>("{}: the dimension {} has no coordinates in space", dataset.name(),
+                       quote(name));
     }
     axes.push_back({n, coordinates, declared_axis(dataset, coordinates, name)});
   }
   if (axes.empty() || axes.size() > 3) {
     fail<InputError>("{}: a raster has 1 to 3 dimensions, not {}", dataset.name(), axes.size());
   }
-  if (std::ranges::count(axes, -1, &Axis::declared) == 0) std::ranges::stable_sort(axes, {}, &Axis::declared);
+  if (std::ranges::count(axes, -1, &Axis::declared) == 0)
+    std::ranges::stable_sort(axes, {}, &Axis::declared);
   return axes;
 }
 
@@ -233,7 +251,8 @@ std::vector<double> read_window(const Dataset& dataset, int variable, const std:
   }
   const std::vector<double> stored = dataset.read(variable, first, count);
   std::vector<std::size_t> strides(count.size());
-  std::exclusive_scan(count.rbegin(), count.rend(), strides.rbegin(), std::size_t{1}, std::multiplies());
+  std::exclusive_scan(count.rbegin(), count.rend(), strides.rbegin(), std::size_t{1},
+                      std::multiplies());
   std::vector<double> values(stored.size());
   for (std::size_t n = 0; n < values.size(); ++n) {
     std::size_t place = 0;
@@ -247,14 +266,16 @@ std::vector<double> read_window(const Dataset& dataset, int variable, const std:
 
 }  // namespace
 
-std::optional<RasterFile> open_netcdf(const std::filesystem::path& file, const std::string& variable) {
+std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
+                                      const std::string& variable) {
   if (!is_netcdf(file)) return std::nullopt;
   const auto dataset = std::make_shared<const Dataset>(file);
   const int chosen = choose_variable(*dataset, variable);
   const std::vector<Axis> axes = axes_of(*dataset, chosen);
   RasterFile raster;
   for (const Axis& axis : axes) {
-    raster.axes.push_back(dataset->read(axis.variable, {0}, {dataset->dimensions(chosen)[axis.dimension].length}));
+    raster.axes.push_back(
+        dataset->read(axis.variable, {0}, {dataset->dimensions(chosen)[axis.dimension].length}));
   }
   // That is how GMT marks values of cells.
   if (dataset->number(NC_GLOBAL, "node_offset", 0) == 1) raster.registration = Registration::cell;

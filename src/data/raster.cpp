@@ -32,11 +32,13 @@ void warn_of_units(const RasterFile& raster, const RasterRequest& request) {
   const bool odd = units.starts_with("km") || units.starts_with("kilomet") || units == "cm" ||
                    units == "mm" || units == "ft" || units == "feet" || units.starts_with("fathom");
   if ((odd || raster.is_positive_down) && !request.scale) {
-    warn(fmt::format("the values in {} are {}, and are used as they are; 'scale' multiplies them", name,
-                     odd ? "in " + quote(raster.value_units) : "positive downwards"));
+    warn(fmt::format("the values in {} are {}, and are used as they are; 'scale' multiplies them",
+                     name, odd ? "in " + quote(raster.value_units) : "positive downwards"));
   }
   if (lower_case(raster.axis_units).starts_with("degree") && !request.stretch) {
-    warn(fmt::format("the coordinates in {} are degrees, and are used as lengths; 'stretch' converts them", name));
+    warn(fmt::format(
+        "the coordinates in {} are degrees, and are used as lengths; 'stretch' converts them",
+        name));
   }
 }
 
@@ -52,8 +54,8 @@ class RasterAxis {
     if (reversed_) std::ranges::reverse(nodes_);
     const auto disordered = [](double a, double b) { return !std::isfinite(b - a) || b <= a; };
     if (nodes_.size() < 2 || std::ranges::adjacent_find(nodes_, disordered) != nodes_.end()) {
-      fail<InputError>("{}: a raster needs two or more {} coordinates, in order", request.file.string(),
-                       axis_letters[axis]);
+      fail<InputError>("{}: a raster needs two or more {} coordinates, in order",
+                       request.file.string(), axis_letters[axis]);
     }
     check_cover(request.registration.value_or(raster.registration));
     // A node that a bound meets but for rounding is the last that is needed.
@@ -79,9 +81,11 @@ class RasterAxis {
     const double inset = 0.501 * request_.spacing[axis_];
     if (low <= request_.lower[axis_] + inset && high >= request_.upper[axis_] - inset) return;
     fail<InputError>(
-        "{0} does not cover the domain: its {1} goes from {2:.10g} to {3:.10g}, and the domain's from "
+        "{0} does not cover the domain: its {1} goes from {2:.10g} to {3:.10g}, and the domain's "
+        "from "
         "{4:.10g} to {5:.10g}",
-        request_.file.string(), axis_letters[axis_], low, high, request_.lower[axis_], request_.upper[axis_]);
+        request_.file.string(), axis_letters[axis_], low, high, request_.lower[axis_],
+        request_.upper[axis_]);
   }
 
   const RasterRequest& request_;
@@ -113,8 +117,8 @@ void check_holes(const Lattice& lattice, std::size_t axes, const RasterRequest& 
 Lattice read_raster(const RasterRequest& request) {
   const RasterFile raster = open_raster(request);
   if (std::ssize(raster.axes) > request.dim) {
-    fail<InputError>("{} has {} axes, but the domain has {}", request.file.string(), raster.axes.size(),
-                     request.dim);
+    fail<InputError>("{} has {} axes, but the domain has {}", request.file.string(),
+                     raster.axes.size(), request.dim);
   }
   Lattice lattice;
   Window window;
@@ -125,8 +129,8 @@ Lattice read_raster(const RasterRequest& request) {
     window.count[axis] = axes[axis].count();
   }
   if (window.size() > most_nodes) {
-    fail<InputError>("{} has {} nodes inside the domain, over the limit of {}", request.file.string(),
-                     window.size(), most_nodes);
+    fail<InputError>("{} has {} nodes inside the domain, over the limit of {}",
+                     request.file.string(), window.size(), most_nodes);
   }
   const std::vector<double> stored = raster.read(window);
   lattice.values.resize(stored.size());

@@ -37,7 +37,8 @@ struct RasterFile {
 // Each throws InputError.
 
 /// Nothing if the file is of another format. Without a name, it must have one raster.
-std::optional<RasterFile> open_netcdf(const std::filesystem::path& file, const std::string& variable);
+std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
+                                      const std::string& variable);
 /// Likewise. The registration says what a header's `xllcorner` is the corner of.
 std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner);
 RasterFile open_xyz(TextLines& lines);

@@ -14,7 +14,9 @@ std::size_t column_named(const TextTable& table, const std::string& file, const 
     fail<InputError>("{} has no heading for each of its {} columns; give the column's number", file,
                      table.columns);
   }
-  const auto matches = [&](const std::string& heading) { return lower_case(heading) == lower_case(name); };
+  const auto matches = [&](const std::string& heading) {
+    return lower_case(heading) == lower_case(name);
+  };
   const auto count = std::ranges::count_if(table.headings, matches);
   if (count == 0) {
     fail<InputError>("{} has no column {}; {}", file, quote(name), suggest(name, table.headings));

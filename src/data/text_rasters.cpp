@@ -17,8 +17,8 @@ RasterFile in_memory(std::vector<std::vector<double>> axes, std::vector<double> 
                  rows = axes.size() > 1 ? axes[1].size() : 1](const Window& window) {
     std::vector<double> part;
     for (std::size_t line = 0; line < window.count[1] * window.count[2]; ++line) {
-      const std::size_t row =
-          window.first[1] + line % window.count[1] + rows * (window.first[2] + line / window.count[1]);
+      const std::size_t row = window.first[1] + line % window.count[1] +
+                              rows * (window.first[2] + line / window.count[1]);
       const double* first = all->data() + row * columns + window.first[0];
       part.insert(part.end(), first, first + window.count[0]);
     }
@@ -91,8 +91,9 @@ class EsriHeader {
 
  private:
   static const Names& keywords() {
-    static const Names all{"ncols",  "nrows",  "xllcorner", "yllcorner", "xllcenter", "yllcenter",   "xlower",
-                           "ylower", "cellsize", "dx",      "dy",        "nodata",    "nodata_value"};
+    static const Names all{"ncols",     "nrows",  "xllcorner",   "yllcorner", "xllcenter",
+                           "yllcenter", "xlower", "ylower",      "cellsize",  "dx",
+                           "dy",        "nodata", "nodata_value"};
     return all;
   }
 
@@ -105,12 +106,14 @@ std::vector<double> nodes_in(const TextTable& table, std::size_t column, const s
   for (std::size_t row = 0; row < table.rows(); ++row) {
     nodes[row] = table.at(row, column);
     if (!std::isfinite(nodes[row])) {
-      fail<InputError>("{}:{}: column {} is empty or not finite", file, table.lines[row], column + 1);
+      fail<InputError>("{}:{}: column {} is empty or not finite", file, table.lines[row],
+                       column + 1);
     }
   }
   std::ranges::sort(nodes);
   const double rounding = 1e-9 * (nodes.back() - nodes.front());
-  const auto repeated = std::ranges::unique(nodes, [=](double a, double b) { return b - a <= rounding; });
+  const auto repeated =
+      std::ranges::unique(nodes, [=](double a, double b) { return b - a <= rounding; });
   nodes.erase(repeated.begin(), repeated.end());
   return nodes;
 }
@@ -121,7 +124,8 @@ std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner) {
   EsriHeader header;
   auto line = lines.next();
   // A title may stand above it.
-  while (line && !header.add(*line, lines) && !parse_number(split_cells(*line, ' ')[0]) && lines.number() < 20) {
+  while (line && !header.add(*line, lines) && !parse_number(split_cells(*line, ' ')[0]) &&
+         lines.number() < 20) {
     line = lines.next();
   }
   if (header.empty()) return std::nullopt;
@@ -139,8 +143,8 @@ std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner) {
     }
   }
   if (values.size() != columns * rows) {
-    fail<InputError>("{} has {} values, but its header says {} x {} = {}", lines.name(), values.size(),
-                     columns, rows, columns * rows);
+    fail<InputError>("{} has {} values, but its header says {} x {} = {}", lines.name(),
+                     values.size(), columns, rows, columns * rows);
   }
   std::vector axes{header.axis("x", columns, of_corner, lines.name()),
                    header.axis("y", rows, of_corner, lines.name())};
@@ -153,8 +157,9 @@ std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner) {
 RasterFile open_xyz(TextLines& lines) {
   const TextTable table = read_table(lines);
   if (table.columns > 4) {
-    fail<InputError>("{} has {} columns and no ESRI header; expected one to three coordinates, and a value",
-                     lines.name(), table.columns);
+    fail<InputError>(
+        "{} has {} columns and no ESRI header; expected one to three coordinates, and a value",
+        lines.name(), table.columns);
   }
   std::vector<std::vector<double>> axes;
   double nodes = 1;

@@ -31,7 +31,8 @@ bool may_be_grouped(std::string_view text, char mark) {
 }
 
 std::size_t count_numbers(const std::vector<std::string_view>& cells) {
-  return std::ranges::count_if(cells, [](auto cell) { return with_decimal_comma(cell).has_value(); });
+  return std::ranges::count_if(cells,
+                               [](auto cell) { return with_decimal_comma(cell).has_value(); });
 }
 
 /// Rather than a mistyped number.
@@ -64,7 +65,8 @@ class TableReader {
     for (; line && !separator_of(*line); line = lines_.next()) above = *line;
     if (!line) fail<InputError>("{} has no row of two or more numbers", lines_.name());
     separator_ = separator_of(*line).value_or(' ');
-    if (parse_number(trimmed(above, " \t,;"))) lines_.reject("the row before this one has one number only");
+    if (parse_number(trimmed(above, " \t,;")))
+      lines_.reject("the row before this one has one number only");
     for (; line; line = lines_.next()) add_row(*line);
     check_marks();
     const auto headings = cells_of(above);
@@ -75,7 +77,8 @@ class TableReader {
  private:
   std::vector<std::string_view> cells_of(std::string_view line) const {
     std::vector<std::string_view> cells = split_cells(line, separator_);
-    while (cells.size() > std::max<std::size_t>(table_.columns, 1) && cells.back().empty()) cells.pop_back();
+    while (cells.size() > std::max<std::size_t>(table_.columns, 1) && cells.back().empty())
+      cells.pop_back();
     return cells;
   }
 
@@ -83,8 +86,9 @@ class TableReader {
     std::vector<std::string_view> cells = cells_of(line);
     if (table_.columns == 0) table_.columns = cells.size();
     if (cells.size() != table_.columns) {
-      lines_.reject(fmt::format("{} has {} column{}, but the first row, on line {}, has {}", quote(line),
-                                cells.size(), cells.size() == 1 ? "" : "s", table_.lines[0], table_.columns));
+      lines_.reject(fmt::format("{} has {} column{}, but the first row, on line {}, has {}",
+                                quote(line), cells.size(), cells.size() == 1 ? "" : "s",
+                                table_.lines[0], table_.columns));
     }
     for (const std::string_view cell : cells) table_.values.push_back(number_in(cell));
     table_.lines.push_back(lines_.number());
@@ -97,7 +101,8 @@ class TableReader {
     for (Mark* mark : {&comma_, &point_}) {
       if (cell.find(mark->sign) == std::string_view::npos) continue;
       mark->is_decimal |= !may_be_grouped(cell, mark->sign);
-      if (mark->first.empty()) mark->first = fmt::format("{} on line {}", quote(cell), lines_.number());
+      if (mark->first.empty())
+        mark->first = fmt::format("{} on line {}", quote(cell), lines_.number());
     }
     return *value;
   }
@@ -166,7 +171,8 @@ std::vector<std::string_view> split_cells(std::string_view line, char separator)
       quoted ^= line[at] == '"';
       if (quoted || (line[at] != separator && (separator != ' ' || line[at] != '\t'))) continue;
     }
-    if (separator != ' ' || at > start) cells.push_back(trimmed(line.substr(start, at - start), " \t\""));
+    if (separator != ' ' || at > start)
+      cells.push_back(trimmed(line.substr(start, at - start), " \t\""));
     start = at + 1;
   }
   return cells;

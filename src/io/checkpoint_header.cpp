@@ -12,7 +12,8 @@ namespace hugoniot {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest, largest_courant,
                                    start_time, start_steps, stop_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, initial_totals, regrid_gains)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, initial_totals,
+                                   regrid_gains)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckpointHeader, history, layout, levels, probes, settings)
 
 namespace {
@@ -24,7 +25,8 @@ constexpr const char* maxima_key = "output.maxima";
 Settings settings_of(const Case& spec) {
   Settings settings = spec.settings;
   if (!spec.lookups.empty()) {
-    settings["the hash of the series and rasters"] = fmt::format("{:016x}", XXH3_64bits(spec.lookups.data(), spec.lookups.size() * sizeof(double)));
+    settings["the hash of the series and rasters"] = fmt::format(
+        "{:016x}", XXH3_64bits(spec.lookups.data(), spec.lookups.size() * sizeof(double)));
   }
   if (!settings.contains("equation.file")) return settings;
   XXH64_hash_t hash = 0;

@@ -151,14 +151,16 @@ void ProbeRecorder::collect(Index steps) {
   }
 }
 
-std::vector<ProbeRecorder::Reading> ProbeRecorder::readings_in(const std::vector<double>& rows) const {
+std::vector<ProbeRecorder::Reading> ProbeRecorder::readings_in(
+    const std::vector<double>& rows) const {
   std::vector<Reading> readings;
   for (auto start = rows.begin(); start != rows.end(); start += row_length_) {
     const Samples samples{cells_.size(), {start + 1, start + row_length_}};
     Reading& reading = readings.emplace_back(Reading{*start, {}});
     for (Index probe = 0; probe < cells_.size(); ++probe) {
       std::vector<double>& values = reading.values.emplace_back();
-      for (const NamedVariable& variable : variables_) values.push_back(samples.of(variable.slot)[probe]);
+      for (const NamedVariable& variable : variables_)
+        values.push_back(samples.of(variable.slot)[probe]);
     }
   }
   return readings;

@@ -52,13 +52,15 @@ Mesh::Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest>
   patches_before_ = partition[mpi::rank()];
   all_patches_ = partition.back();
   if (domain.levels == 0) return;
-  for (const Patch& patch : patches()) grid_.finest_in_use = std::max(grid_.finest_in_use, patch.level);
+  for (const Patch& patch : patches())
+    grid_.finest_in_use = std::max(grid_.finest_in_use, patch.level);
   grid_.finest_in_use = static_cast<int>(mpi::reduced<Index>(grid_.finest_in_use, MPI_MAX));
 }
 
 MeshSize Mesh::size() const {
   MeshSize size{static_cast<double>(patches().size()), static_cast<double>(tables_.blocks),
-                bytes_of(patches()) + bytes_of(slabs()) + bytes_of(tables_.jumps) + bytes_of(tables_.diagonals) + bytes_of(tables_.strips)};
+                bytes_of(patches()) + bytes_of(slabs()) + bytes_of(tables_.jumps) +
+                    bytes_of(tables_.diagonals) + bytes_of(tables_.strips)};
   for (const Halo& halo : tables_.halos) {
     size.table_bytes += bytes_of(halo.sent) + bytes_of(halo.received);
   }

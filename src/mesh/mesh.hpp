@@ -40,7 +40,9 @@ class Mesh {
 
   Index cell_count() const { return std::ssize(patches()) * domain_.patch_cells(); }
   /// On the sides of this rank's patches that have finer neighbours.
-  Index coarse_side_cells() const { return (tables_.own_coarse_jumps >> (domain_.dim - 1)) * domain_.face_cells(); }
+  Index coarse_side_cells() const {
+    return (tables_.own_coarse_jumps >> (domain_.dim - 1)) * domain_.face_cells();
+  }
   /// Of a pool, ghost slabs included.
   Index pool_cells() const { return tables_.blocks * domain_.patch_cells(); }
   Index block_bytes() const {
@@ -75,8 +77,8 @@ class Mesh {
     int level = 0;
   };
 
-  /// Of the cell that is or contains this one of the finest level, if that is this rank's or next to
-  /// it; else `none`.
+  /// Of the cell that is or contains this one of the finest level, if that is this rank's or next
+  /// to it; else `none`.
   int level_at(const CellCoordinates& finest_cell) const;
   /// The cell that is or contains this one of the finest level.
   Found find(const CellCoordinates& finest_cell) const;

@@ -61,8 +61,10 @@ Reads find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals) {
     for (int side = 0; side < 2 * dim; ++side) for_sources(leaves, dim, reader, side, note);
     if (!with_diagonals) continue;
     for_pairs_of_sides(dim, [&](int side, int other) {
-      for (const int source : leaves.touching(reader, no_direction + turn_towards(side) + turn_towards(other))) {
-        if (leaves.leaf(source).level == leaves.leaf(reader).level) note(source, opposite(side), 0, 1);
+      for (const int source :
+           leaves.touching(reader, no_direction + turn_towards(side) + turn_towards(other))) {
+        if (leaves.leaf(source).level == leaves.leaf(reader).level)
+          note(source, opposite(side), 0, 1);
       }
     });
   }

@@ -36,7 +36,8 @@ class Builder {
     for (int number = 0; number < leaves_.own_count(); ++number) {
       for (int side = 0; side < sides_; ++side) connect(number, side);
     }
-    for (int number = 0; stencil_.needs_diagonals && number < leaves_.own_count(); ++number) add_diagonals(number);
+    for (int number = 0; stencil_.needs_diagonals && number < leaves_.own_count(); ++number)
+      add_diagonals(number);
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
     tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
     return std::move(tables_);
@@ -141,7 +142,9 @@ class Builder {
   void add_diagonals(int number) {
     Diagonals& diagonals = tables_.diagonals.emplace_back();
     for (int side = 0; side < sides_; ++side) {
-      diagonals.sides[side] = leaves_.across(number, side).count == 0 ? new_ghost_slab(side, 1) : tables_.patches[number].beyond[side];
+      diagonals.sides[side] = leaves_.across(number, side).count == 0
+                                  ? new_ghost_slab(side, 1)
+                                  : tables_.patches[number].beyond[side];
     }
     for_pairs_of_sides(domain_.dim, [&](int side, int other) {
       const auto beyond = find_diagonal(number, side, other);
@@ -198,8 +201,7 @@ class Builder {
     if (leaf == none) return {0, Kind::absent};
     if (level(leaf) < level(fine)) return {beyond_in(leaf, end), Kind::coarse};
     // It lies one patch from the fine one through the side, and one through the end.
-    Index beyond =
-beyond_in(leaf, end) + wrap(jump.side);
+    Index beyond = beyond_in(leaf, end) + wrap(jump.side);
     for (int each = 0; each < domain_.dim; ++each) beyond -= 2 * strides_[each] * jump.shift[each];
     return {beyond, Kind::fine};
   }

@@ -37,7 +37,8 @@ void AdaptiveMesh::collect_initial_wishes() {
   }
   loop_.rehearse(0);
   regridder_.collect_wishes(scheme_.state(0), 0);
-  if (rule_.follows_edges && workspace_.spec().equation.has("holds_nothing")) regridder_.seek_edges(scheme_.state(0));
+  if (rule_.follows_edges && workspace_.spec().equation.has("holds_nothing"))
+    regridder_.seek_edges(scheme_.state(0));
   if (rule_.variable || workspace_.spec().equation.has("refinement_indicator")) {
     regridder_.seek_features();
     regridder_.collect_wishes(scheme_.state(loop_.rehearse(2)), 0);
@@ -56,7 +57,9 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   size.message_bytes +=
       static_cast<double>(plan->migration.sent_bytes() + plan->migration.received_bytes());
   if (const std::string shortage = budget_.shortage(size); !shortage.empty()) {
-    return {false, fmt::format("the next mesh, of {} patches, {}", plan->mesh.all_patches(), shortage), {}};
+    return {false,
+            fmt::format("the next mesh, of {} patches, {}", plan->mesh.all_patches(), shortage),
+            {}};
   }
   peak_bytes_ = std::max(peak_bytes_, budget_.device_bytes(size));
   const std::vector<double> before = unconserved_totals();

@@ -34,9 +34,9 @@ Clock initial_clock(const Case& spec) {
 /// Whether the waves are at first too slow to say how closely the user's source must be followed.
 bool starts_calm(const Case& spec, double rate) {
   const double end = spec.time.end.value_or(0);
-  const bool driven = (spec.equation.has("source") && !spec.equation.is_built_in) || !spec.point_sources.empty();
-  return driven && end > 0 &&
-         rate * end < 4 * spec.scheme.cfl;
+  const bool driven =
+      (spec.equation.has("source") && !spec.equation.is_built_in) || !spec.point_sources.empty();
+  return driven && end > 0 && rate * end < 4 * spec.scheme.cfl;
 }
 
 double calm_step(const Case& spec) { return spec.time.end ? *spec.time.end / 100 : Clock::never; }
@@ -142,7 +142,9 @@ void TimeLoop::check_state(std::string_view occasion) {
   if (is_inadmissible(clock_.findings) || clock_.findings.bad_ghost != nowhere) {
     survey_state();
     report_inadmissible(workspace_, clock_.findings, {scheme_.state(clock_.steps)},
-                        fmt::format("at t = {:.8g}, {}{}", clock_.time, occasion, missing_series(workspace_.spec(), clock_.time)), "");
+                        fmt::format("at t = {:.8g}, {}{}", clock_.time, occasion,
+                                    missing_series(workspace_.spec(), clock_.time)),
+                        "");
   }
   warn_if_unstable();
 }
@@ -290,7 +292,9 @@ bool TimeLoop::repair() {
 }
 
 void TimeLoop::give_up(int halvings) const {
-  const std::string when = fmt::format("in step {}, from t = {:.8g} to {:.8g}{}", clock_.steps + 1, clock_.time, clock_.next_time, missing_series(workspace_.spec(), clock_.next_time));
+  const std::string when =
+      fmt::format("in step {}, from t = {:.8g} to {:.8g}{}", clock_.steps + 1, clock_.time,
+                  clock_.next_time, missing_series(workspace_.spec(), clock_.next_time));
   std::string advice = ". First-order fluxes did not help";
   if (halvings > 0) advice += fmt::format(", nor did halving the step {} times", halvings);
   if (clock_.findings.bad_source != nowhere) advice = ". The source is not finite there";

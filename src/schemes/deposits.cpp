@@ -53,8 +53,8 @@ std::vector<Deposit> find_deposits(const std::vector<PointSource>& sources, cons
           const Mesh::Found cell = mesh.find({x.cell, y.cell, z.cell});
           if (cell.position == none) continue;
           const Deposit nothing{cell.position, cell.level, source, 0};
-          found.try_emplace({cell.position, source}, nothing).first->second.density +=
-              std::ldexp(x.weight * y.weight * z.weight / domain.cell_volume(), domain.dim * cell.level);
+          found.try_emplace({cell.position, source}, nothing).first->second.density += std::ldexp(
+              x.weight * y.weight * z.weight / domain.cell_volume(), domain.dim * cell.level);
         }
       }
     }

@@ -5,7 +5,13 @@
 namespace hugoniot {
 
 DeviceTables::DeviceTables(Device& device, int ghost_width)
-    : patches(device), slabs(device), diagonals(device), strips(device), jumps(device), deposits(device), reordered_(device) {
+    : patches(device),
+      slabs(device),
+      diagonals(device),
+      strips(device),
+      jumps(device),
+      deposits(device),
+      reordered_(device) {
   for (int width = 1; width <= ghost_width; ++width) {
     halos.push_back({DeviceArray<Layer>(device), DeviceArray<Layer>(device)});
   }

@@ -12,7 +12,8 @@ FiniteVolume::FiniteVolume(const Workspace& workspace)
       repair_(workspace.scheme().kernel<RepairArguments>("repair")),
       reflux_(workspace.levels_kernel<RefluxArguments>("reflux")),
       survey_(workspace.problem().kernel<SurveyArguments>("survey")),
-      track_maxima_(workspace.problem().kernel_if<MaximaArguments>(!workspace.spec().output.maxima.empty(), "track_maxima")),
+      track_maxima_(workspace.problem().kernel_if<MaximaArguments>(
+          !workspace.spec().output.maxima.empty(), "track_maxima")),
       pools_{Buffer(workspace.device()), Buffer(workspace.device())},
       half_state_(workspace.device()),
       marks_(workspace.device()) {
@@ -61,19 +62,28 @@ void FiniteVolume::adopt(Index steps) const {
 
 void FiniteVolume::start_maxima() const {
   if (workspace_.spec().output.maxima.empty()) return;
-  workspace_.queue().launch(track_maxima_, workspace_.tables().patches.size(), {workspace_.context(), nullptr, state(0)});
+  workspace_.queue().launch(track_maxima_, workspace_.tables().patches.size(),
+                            {workspace_.context(), nullptr, state(0)});
 }
 
 void FiniteVolume::track_maxima(Index steps) const {
   if (workspace_.spec().output.maxima.empty()) return;
-  workspace_.queue().launch(track_maxima_, workspace_.tables().patches.size(), {workspace_.context(), state(steps), state(steps + 1)});
+  workspace_.queue().launch(track_maxima_, workspace_.tables().patches.size(),
+                            {workspace_.context(), state(steps), state(steps + 1)});
 }
 
 std::vector<FiniteVolume::Stage> FiniteVolume::stages(Index steps) const {
   const Domain& domain = workspace_.spec().domain;
   const auto from = [&](const void* input, double time, void* output, double length) {
-    return StageArguments{workspace_.context(), state(steps), input, output, time, length, 0,
-                          domain.dim > 2 ? domain.patch : 1, false};
+    return StageArguments{workspace_.context(),
+                          state(steps),
+                          input,
+                          output,
+                          time,
+                          length,
+                          0,
+                          domain.dim > 2 ? domain.patch : 1,
+                          false};
   };
   const void* old = state(steps);
   void* half = half_state_.data();
@@ -125,12 +135,14 @@ void FiniteVolume::add_terms(const Stage& stage, Index first, Index end) const {
 }
 
 void FiniteVolume::reflux(const RepairArguments& arguments) const {
-  workspace_.queue().launch(reflux_, workspace_.mesh().coarse_side_cells(), {arguments, workspace_.tables().jumps.data()});
+  workspace_.queue().launch(reflux_, workspace_.mesh().coarse_side_cells(),
+                            {arguments, workspace_.tables().jumps.data()});
 }
 
 void FiniteVolume::limit_step(const void* pool) const {
   if (!workspace_.spec().equation.has_step_limits()) return;
-  workspace_.queue().launch(survey_, workspace_.tables().patches.size(), {workspace_.context(), pool, inadmissible_rate, nullptr, true});
+  workspace_.queue().launch(survey_, workspace_.tables().patches.size(),
+                            {workspace_.context(), pool, inadmissible_rate, nullptr, true});
 }
 
 void FiniteVolume::mark_afresh(Index steps) {

@@ -8,15 +8,22 @@ GhostFill::GhostFill(const Workspace& workspace)
       unpack_(workspace.problem().kernel<LayerArguments>("unpack")),
       fill_jumps_(workspace.levels_kernel<JumpArguments>("fill_jumps")),
       fill_boundary_(workspace.problem().kernel<BoundaryArguments>("fill_boundary")),
- fill_strips_(workspace.problem().kernel_if<BoundaryArguments>(workspace.mesh().stencil().needs_diagonals, "fill_strips")) {}
+      fill_strips_(workspace.problem().kernel_if<BoundaryArguments>(
+          workspace.mesh().stencil().needs_diagonals, "fill_strips")) {}
 
 void GhostFill::fill(void* pool, int width, double time, const Messenger::Work& enclave) const {
   fill_inside({workspace_.context().clock, pool, false, width}, enclave);
   const DeviceTables& tables = workspace_.tables();
   const Domain& domain = workspace_.spec().domain;
-  const BoundaryArguments arguments{workspace_.context(), tables.slabs.data(), tables.strips.data(), tables.diagonals.data(), pool, time};
+  const BoundaryArguments arguments{workspace_.context(),
+                                    tables.slabs.data(),
+                                    tables.strips.data(),
+                                    tables.diagonals.data(),
+                                    pool,
+                                    time};
   Queue& queue = workspace_.queue();
-  queue.launch(fill_boundary_, tables.slabs.size() * workspace_.mesh().slab_shape().cells(), arguments);
+  queue.launch(fill_boundary_, tables.slabs.size() * workspace_.mesh().slab_shape().cells(),
+               arguments);
   queue.launch(fill_strips_, tables.strips.size() * domain.face_cells() / domain.patch, arguments);
 }
 

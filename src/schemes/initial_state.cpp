@@ -59,7 +59,8 @@ std::vector<int> draft_initial_state(const Workspace& workspace, void* pool) {
 
 void renew_fields(const Workspace& workspace, void* pool) {
   if (workspace.spec().equation.fields.empty()) return;
-  workspace.queue().launch(workspace.problem().kernel<StateArguments>("renew_fields"), workspace.mesh().cell_count(), {workspace.context(), pool});
+  workspace.queue().launch(workspace.problem().kernel<StateArguments>("renew_fields"),
+                           workspace.mesh().cell_count(), {workspace.context(), pool});
 }
 
 void fill_initial_state(const Workspace& workspace, void* pool) {

@@ -58,8 +58,7 @@ std::string additions(const Case& spec) {
 
 std::string rule_block(const Case& spec, const BoundaryRule& rule) {
   Emitter code = emitter(spec);
-  std::string value =
-      rule.kind == BoundaryRule::Kind::wall ? "{Rule::wall}" : "{Rule::outflow}";
+  std::string value = rule.kind == BoundaryRule::Kind::wall ? "{Rule::wall}" : "{Rule::outflow}";
   if (rule.kind == BoundaryRule::Kind::prescribed) {
     value = fmt::format("{{Rule::prescribed, {}}}", given(code, rule.state));
   }
@@ -99,7 +98,8 @@ std::string boundary(const Case& spec) {
 }
 
 std::string exact(const Case& spec) {
-  std::vector<Expression> values(spec.equation.variables.slots() - spec.output.maxima.size(), make_number(0));
+  std::vector<Expression> values(spec.equation.variables.slots() - spec.output.maxima.size(),
+                                 make_number(0));
   for (const ExactSolution& solution : spec.exact) values[solution.variable.slot] = solution.value;
   Emitter code = emitter(spec);
   const std::string value = code.list(values);
@@ -114,7 +114,8 @@ std::string point_sources(const Case& spec) {
     const std::string value = code.value(source.rate);
     rates.push_back(returning(code, value));
   }
-  return "  static double source_rate(int source, const Place& place) " + switch_over("source", rates);
+  return "  static double source_rate(int source, const Place& place) " +
+         switch_over("source", rates);
 }
 
 std::string maxima(const Case& spec) {
@@ -125,7 +126,8 @@ std::string maxima(const Case& spec) {
     values.push_back(tracked.is_magnitude ? fmt::format("return sqrt({});\n", join(squares, " + "))
                                           : fmt::format("return v[{}];\n", tracked.slots[0]));
   }
-  return "  static double tracked(int maximum, const Vector<double, Model::variables>& v) " + switch_over("maximum", values);
+  return "  static double tracked(int maximum, const Vector<double, Model::variables>& v) " +
+         switch_over("maximum", values);
 }
 
 std::string refinement(const Case& spec) {
@@ -144,7 +146,8 @@ std::string refinement(const Case& spec) {
 }  // namespace
 
 std::string problem_source(const Case& spec) {
-  return fmt::format("struct Problem {{\n  static constexpr int quadrature = {};\n", spec.scheme.order > 2 ? 3 : 1) +
+  return fmt::format("struct Problem {{\n  static constexpr int quadrature = {};\n",
+                     spec.scheme.order > 2 ? 3 : 1) +
          initial(spec) + additions(spec) + boundary(spec) + exact(spec) + point_sources(spec) +
          maxima(spec) + refinement(spec) + "};\n";
 }
@@ -158,7 +161,8 @@ std::string fields_source(const Case& spec) {
   return fmt::format(
       "struct Fields {{\n  static constexpr bool uniform = {};\n"
       "  static Model::InDouble::State at(const Place& place) {}}};\n",
-      std::ranges::none_of(fields, [](const Expression& field) { return field->uses.space; }), returning(code, value));
+      std::ranges::none_of(fields, [](const Expression& field) { return field->uses.space; }),
+      returning(code, value));
 }
 
 }  // namespace hugoniot

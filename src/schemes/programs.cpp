@@ -29,15 +29,19 @@ Program make_program(const Case& spec, const Names& headers, const std::string& 
   return {fmt::format(preamble, fmt::arg("equation", spec.equation.files[0].name),
                       fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
                       fmt::arg("real", spec.compute.single_precision ? "float" : "double"),
-                      fmt::arg("patch", spec.domain.patch), fmt::arg("maxima", spec.output.maxima.size()), fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""), fmt::arg("body", body)),
+                      fmt::arg("patch", spec.domain.patch),
+                      fmt::arg("maxima", spec.output.maxima.size()),
+                      fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""),
+                      fmt::arg("body", body)),
           spec.equation.files};
 }
 
 std::string stage_type(const Scheme& scheme, int order, std::string_view role) {
   constexpr std::array solvers{"Rusanov", "Hll", "OwnSolver"};
   constexpr std::array limiters{"MonotonisedCentral", "Minmod", "VanLeer"};
-  const std::string reconstruction = order == 1
-                                         ? "PiecewiseConstant<Model>" : order == 5 ? "WenoZ<Model>"
+  const std::string reconstruction = order == 1 ? "PiecewiseConstant<Model>"
+                                     : order == 5
+                                         ? "WenoZ<Model>"
                                          : fmt::format("PiecewiseLinear<Model, fv::{}>",
                                                        limiters[static_cast<int>(scheme.limiter)]);
   return fmt::format("fv::Stage<Patches, fv::{}, fv::{}, fv::Role::{}>", reconstruction,
@@ -60,13 +64,16 @@ Program scheme_program(const Case& spec, Traversal traversal) {
     body += kernel("predictor", sweep(stage_type(spec.scheme, 1, "predictor")));
   }
   if (spec.equation.has("gradient_flux")) body += kernel("diffuse", "fv::Diffuse<Patches>");
-  return make_program(spec, {groups ? "fv/group_sweep" : "fv/vector_sweep", "fv/diffusion", "fv/repair", "fv/weno"}, body);
+  return make_program(
+      spec, {groups ? "fv/group_sweep" : "fv/vector_sweep", "fv/diffusion", "fv/repair", "fv/weno"},
+      body);
 }
 
 Program problem_program(const Case& spec) {
   Names headers{"boundary", "control", "initial", "inspect", "layers", "point_sources"};
   std::string body =
-      problem_source(spec) + fields_source(spec) + kernel("initialise", "Initialise<Patches, Problem, Fields>") +
+      problem_source(spec) + fields_source(spec) +
+      kernel("initialise", "Initialise<Patches, Problem, Fields>") +
       kernel("sum_shape", "SumShape<Patches, Problem>") +
       kernel("fill_boundary",
              fmt::format("FillBoundary<Patches, Problem, {}>", stencil_of(spec).ghost_width)) +
@@ -75,10 +82,12 @@ Program problem_program(const Case& spec) {
       kernel("tally", "TallyPatch<Patches, Problem>") +
       kernel("pack", "MoveLayers<Patches, Way::pack>") +
       kernel("unpack", "MoveLayers<Patches, Way::unpack>");
-  if (spec.equation.has("gradient_flux")) body += kernel("fill_strips", "FillStrips<Patches, Problem>");
+  if (spec.equation.has("gradient_flux"))
+    body += kernel("fill_strips", "FillStrips<Patches, Problem>");
   if (!spec.equation.fields.empty()) body += kernel("renew_fields", "RenewFields<Patches, Fields>");
   if (!spec.output.maxima.empty()) body += kernel("track_maxima", "TrackMaxima<Patches, Problem>");
-  if (!spec.point_sources.empty()) body += kernel("add_point_sources", "AddPointSources<Patches, Problem>");
+  if (!spec.point_sources.empty())
+    body += kernel("add_point_sources", "AddPointSources<Patches, Problem>");
   if (spec.refinement) {
     headers.emplace_back("amr/wishes");
     body += kernel("find_magnitude", "amr::FindMagnitude<Patches, Problem>") +
@@ -91,17 +100,22 @@ Program problem_program(const Case& spec) {
 Program levels_program(const Case& spec) {
   const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
   std::string body = fields_source(spec) +
-                     kernel("fill_jumps", fmt::format("amr::FillJump<Patches, {}>", spec.scheme.ghost_width() > 2)) +
+                     kernel("fill_jumps", fmt::format("amr::FillJump<Patches, {}>",
+                                                      spec.scheme.ghost_width() > 2)) +
                      kernel("transfer", "amr::TransferPatch<Patches, Fields>") +
                      kernel("reflux", "fv::Reflux<" + last + ">");
-  if (spec.equation.has("gradient_flux")) body += kernel("diffuse_jumps", "fv::DiffuseJumps<Patches>");
-  return make_program(spec, {"amr/jump", "amr/transfer", "fv/diffusion", "fv/reflux", "fv/weno"}, body);
+  if (spec.equation.has("gradient_flux"))
+    body += kernel("diffuse_jumps", "fv::DiffuseJumps<Patches>");
+  return make_program(spec, {"amr/jump", "amr/transfer", "fv/diffusion", "fv/reflux", "fv/weno"},
+                      body);
 }
 
 }  // namespace
 
 Stencil stencil_of(const Case& spec) {
-  return {spec.equation.variables.state_size(), spec.scheme.ghost_width(), spec.compute.real_bytes(), static_cast<int>(spec.output.maxima.size()), spec.equation.has("gradient_flux")};
+  return {spec.equation.variables.state_size(), spec.scheme.ghost_width(),
+          spec.compute.real_bytes(), static_cast<int>(spec.output.maxima.size()),
+          spec.equation.has("gradient_flux")};
 }
 
 Binaries build_kernels(const Case& spec, const Compiler& compiler, const Build& build) {

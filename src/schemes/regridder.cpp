@@ -47,7 +47,8 @@ void Regridder::collect_wishes(const void* pool, double time) const {
   queue.launch(collect_wishes_, cells, arguments(pool, time));
 }
 
-// A shape or an edge is likely to be somewhere, and is worth seconds; features are sought in every run.
+// A shape or an edge is likely to be somewhere, and is worth seconds; features are sought in every
+// run.
 void Regridder::seek_shape(int addition) const { seek(Sought::shape, addition, 1 << 28); }
 void Regridder::seek_features() const { seek(Sought::features, none, 1 << 24); }
 void Regridder::seek_edges(const void* pool) const { seek(Sought::edges, none, 1 << 28, pool); }

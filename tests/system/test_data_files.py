@@ -137,7 +137,9 @@ def test_a_raster_that_cannot_be_used_is_refused(host, text, message):
 def test_a_raster_gives_initial_values_and_the_resolved_case_finds_it(host):
     raster = saved(host, rows_of([[0, 1], [0.5, 3], [1, 2]]))
     run = host(scalar(initial=raster) | {"time": {"steps": 0}})
-    assert run.field("u") == pytest.approx(np.interp((np.arange(64) + 0.5) / 64, [0, 0.5, 1], [1, 3, 2]))
+    assert run.field("u") == pytest.approx(
+        np.interp((np.arange(64) + 0.5) / 64, [0, 0.5, 1], [1, 3, 2])
+    )
     assert host(run.folder / "case.toml").outcome() == run.outcome()
 
 

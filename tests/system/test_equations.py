@@ -66,7 +66,9 @@ def test_an_inline_system_matches_its_header(solve):
 def test_an_inline_unknown_can_be_held_positive(solve):
     # A staircase, whose stiffness no derivative shows.
     case = changed(
-        scalar(initial="1", source=["-100 * 2^floor(log2(abs(u))) * sign(u)"]), scheme={"order": 1}, time={"end": 0.07}
+        scalar(initial="1", source=["-100 * 2^floor(log2(abs(u))) * sign(u)"]),
+        scheme={"order": 1},
+        time={"end": 0.07},
     )
     assert solve(case).summary["extrema"]["u"]["min"] < 0
     assert solve(case, "equation.positive=u").summary["extrema"]["u"]["min"] > 0
@@ -121,7 +123,9 @@ def test_a_header_with_its_own_includes_source_and_wall(solve, precision):
 
 
 def test_a_step_that_first_order_cannot_mend_is_halved(solve):
-    unlimited = DECAY.replace("  State source(", "  static constexpr bool source_is_mild = true;\n  State source(")
+    unlimited = DECAY.replace(
+        "  State source(", "  static constexpr bool source_is_mild = true;\n  State source("
+    )
     run = solve(header_case(solve.folder, unlimited), "equation.decay=400", "scheme.order=1")
     assert run.summary["repairs"]["shortened"] > 0
     assert run.summary["time"] == 0.25

@@ -56,7 +56,10 @@ def test_beckers_viscous_shock_stands_still(solve):
 
 
 def test_couette_flow_between_walls_heats_as_it_should(solve):
-    walls = {"y_lower": "no_slip", "y_upper": {"kind": "isothermal", "velocity_x": 1, "temperature": 1}}
+    walls = {
+        "y_lower": "no_slip",
+        "y_upper": {"kind": "isothermal", "velocity_x": 1, "temperature": 1},
+    }
     case = changed(
         periodic("navier_stokes", {"density": 1, "pressure": 1}, 8, 32, viscosity=0.5, prandtl=0.7),
         boundary=walls,
@@ -119,7 +122,9 @@ def test_hlld_keeps_a_standing_rotational_discontinuity_and_a_contact_sharp(solv
     state = {"density": "1 + (x > 0.7) * contact", "pressure": 1, "magnetic_x": 1}
     state |= {"velocity_x": "1 - contact"}
     for axis, side in turned.items():
-        state |= {f"{name}_{axis}": f"(1 - contact) * ({side})" for name in ("magnetic", "velocity")}
+        state |= {
+            f"{name}_{axis}": f"(1 - contact) * ({side})" for name in ("magnetic", "velocity")
+        }
     case = periodic("mhd", state, 64, 8) | {"time": {"end": 0.1}, "exact": state}
     case["boundary"] |= {"x_lower": "outflow", "x_upper": "outflow"}
     for contact in (0, 1):
@@ -128,12 +133,18 @@ def test_hlld_keeps_a_standing_rotational_discontinuity_and_a_contact_sharp(solv
 
 
 def test_cleaning_removes_a_divergence(solve):
-    state = {"density": 1, "pressure": 6, "magnetic_x": "0.1 * exp(-((x - 0.5)^2 + (y - 0.5)^2) / 0.01)"}
+    state = {
+        "density": 1,
+        "pressure": 6,
+        "magnetic_x": "0.1 * exp(-((x - 0.5)^2 + (y - 0.5)^2) / 0.01)",
+    }
     run = solve(periodic("mhd", state, 64, 64) | {"time": {"end": 1}})
 
     def divergence(frame):
         parts = [run.field(f"magnetic_{name}", frame) for name in "xy"]
-        return abs(sum(np.roll(b, 1, axis) - np.roll(b, -1, axis) for axis, b in enumerate(parts))).max()
+        return abs(
+            sum(np.roll(b, 1, axis) - np.roll(b, -1, axis) for axis, b in enumerate(parts))
+        ).max()
 
     assert divergence(-1) < 0.01 * divergence(0)
 
@@ -171,7 +182,9 @@ def test_a_tracer_needs_a_name_of_its_own(host, tracers):
 
 def test_order_5_has_that_order_in_one_dimension_and_order_3_in_time(solve):
     # With gamma = 3 the invariants u + c and u - c each obey Burgers' equation.
-    waves = {"w0": "1"} | {f"w{n + 1}": f"1 + 0.1 * sin(2 * pi * (x - w{n} * t))" for n in range(16)}
+    waves = {"w0": "1"} | {
+        f"w{n + 1}": f"1 + 0.1 * sin(2 * pi * (x - w{n} * t))" for n in range(16)
+    }
     c = "((w16 + 1) / 2)"
     state = {"density": c, "velocity_x": "(w16 - 1) / 2", "pressure": f"{c}^3 / 3"}
     case = periodic("euler", state, "n", gamma=3) | {
@@ -188,21 +201,35 @@ def test_order_5_has_order_2_for_a_nonlinear_flow_in_two_dimensions(solve):
     bump = "exp((1 - (x - t)^2 - y^2) / 2)"
     density = f"(1 - 0.4 * 25 / (8 * 1.4 * pi^2) * {bump}^2)^2.5"
     state = {"density": density, "pressure": f"({density})^1.4"}
-    state |= {"velocity_x": f"1 - 2.5 / pi * y * {bump}", "velocity_y": f"2.5 / pi * (x - t) * {bump}"}
-    case = periodic("euler", state, "n", "n") | {"time": {"end": 0.5}, "exact": {"density": density}}
+    state |= {
+        "velocity_x": f"1 - 2.5 / pi * y * {bump}",
+        "velocity_y": f"2.5 / pi * (x - t) * {bump}",
+    }
+    case = periodic("euler", state, "n", "n") | {
+        "time": {"end": 0.5},
+        "exact": {"density": density},
+    }
     case["domain"] |= {"lower": [-7, -7], "upper": [7, 7]}
     assert 1.9 < solve.order(case, 128, "density", "scheme.order=5") < 3
 
 
 def test_order_5_gets_through_a_near_vacuum_and_a_strong_shock(solve):
-    for left, right, end in [((1, -3.5, 0.4), (1, 3.5, 0.4), 0.1), ((1, 0, 1e3), (1, 0, 0.01), 0.012)]:
+    for left, right, end in [
+        ((1, -3.5, 0.4), (1, 3.5, 0.4), 0.1),
+        ((1, 0, 1e3), (1, 0, 0.01), 0.012),
+    ]:
         run = solve(shock_tube(left, right, end), "scheme.order=5")
         assert run.summary["extrema"]["pressure"]["min"] > 0
         assert run.summary["extrema"]["density"]["max"] < 6.3
 
 
 def test_an_adaptive_blast_at_order_5_is_repaired_conserves_and_ignores_the_split(solve):
-    case = changed(adaptive_blast(32, 32), constants={"ambient": 1e-8}, scheme={"order": 5}, initial={"velocity_x": "2 * sign(x)"})
+    case = changed(
+        adaptive_blast(32, 32),
+        constants={"ambient": 1e-8},
+        scheme={"order": 5},
+        initial={"velocity_x": "2 * sign(x)"},
+    )
     run = solve.assert_split_is_invisible(case, 30)
     assert run.summary["repairs"]["first_order"] > 0
     assert max(run.drift("density"), run.drift("energy")) < 1e-12
@@ -211,7 +238,9 @@ def test_an_adaptive_blast_at_order_5_is_repaired_conserves_and_ignores_the_spli
 def test_order_5_keeps_a_flow_symmetric_to_the_bit(solve):
     path = ROOT / "examples" / "euler" / "sedov_2d.toml"
     settings = ["scheme.order=5", "domain.cells=[32, 32]", "domain.patch=8", "time.steps=60"]
-    density = solve(path, *settings, "refinement.levels=2", "constants.radius=0.06").field("density")
+    density = solve(path, *settings, "refinement.levels=2", "constants.radius=0.06").field(
+        "density"
+    )
     assert (density == density.T).all()
     assert (density == density[::-1]).all()
 

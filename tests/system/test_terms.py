@@ -12,7 +12,9 @@ def sized(case, **sections):
 
 
 def test_a_product_that_is_a_flux_in_disguise_moves_a_shock_at_its_speed(solve):
-    case = scalar("0", "abs(u)", "x < 0.3 ? 2 : 1", product_x=["u^2 * dx_u"]) | {"time": {"end": 0.2}}
+    case = scalar("0", "abs(u)", "x < 0.3 ? 2 : 1", product_x=["u^2 * dx_u"]) | {
+        "time": {"end": 0.2}
+    }
     run = solve(changed(case, equation={"speed_x": "u^2"}, boundary={"all": "outflow"}))
     assert run.summary["totals"]["u"]["final"] == pytest.approx(
         run.summary["totals"]["u"]["initial"] + 0.2 * 7 / 3, rel=2e-3
@@ -74,7 +76,9 @@ def test_a_wrong_term_is_refused(host, keys, message):
 
 def test_a_header_may_keep_using_the_name_fields(host):
     header = (ROOT / "examples" / "custom" / "isothermal.hpp").read_text()
-    (host.folder / "mine.hpp").write_text(header.replace("  Real sound", "  int fields = 2;\n  Real sound"))
+    (host.folder / "mine.hpp").write_text(
+        header.replace("  Real sound", "  int fields = 2;\n  Real sound")
+    )
     case = scalar() | {"equation": {"file": "mine.hpp"}, "initial": {"density": 1}}
     assert host(case).largest("density") == 1
 

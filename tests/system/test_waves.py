@@ -133,7 +133,9 @@ def sources_at(*places):
         "fields": {"density": 1, "sound_speed": 1},
         "domain": box(32, 32, patch=8),
         "boundary": {"all": "wall", "y_lower": "periodic", "y_upper": "periodic"},
-        "point_source": [{"at": at, "amplitude": {"pressure": 3}, "rate": "2 * t"} for at in places],
+        "point_source": [
+            {"at": at, "amplitude": {"pressure": 3}, "rate": "2 * t"} for at in places
+        ],
         "refinement": {"levels": 1, "region": "x < 0.2"},
         "time": {"end": 0.1},
     }

@@ -23,7 +23,8 @@ using SecondOrder =
           PiecewiseLinear<Physics<Equation, Dim, Real>, MonotonisedCentral>, Riemann, Role::last>;
 
 template <int Dim, class Real, int Edge, class Riemann>
-using FifthOrder = Stage<Layout<Physics<Equation, Dim, Real>, Edge>, WenoZ<Physics<Equation, Dim, Real>>, Riemann, Role::last>;
+using FifthOrder = Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
+                         WenoZ<Physics<Equation, Dim, Real>>, Riemann, Role::last>;
 
 template <class Stage>
 class Traversals : public testing::Test {
@@ -74,8 +75,8 @@ class Traversals : public testing::Test {
                             stage.face_flux([&](int i) { return sample(axis, i); }, axis);
       }
       const Index position = Layout::locate(patch, at);
-      const auto q =
-          stage.update(stage.start(sample(0, 0), Layout::view(arguments.base), position), sample(0, 0), differences, {});
+      const auto q = stage.update(stage.start(sample(0, 0), Layout::view(arguments.base), position),
+                                  sample(0, 0), differences, {});
       Layout::view(arguments.output).store(position, q);
       dialect::atomic_max<double>(&arguments.context.clock->findings.rate, stage.rate(q));
     }
@@ -116,7 +117,8 @@ using Stages =
     testing::Types<FirstOrder<1, double, 131, Rusanov>, SecondOrder<1, float, 4, Hll>,
                    FirstOrder<2, float, 32, Rusanov>, SecondOrder<2, double, 19, OwnSolver>,
                    FirstOrder<3, double, 17, Rusanov>, FirstOrder<3, double, 4, OwnSolver>,
-                   SecondOrder<3, double, 16, OwnSolver>, SecondOrder<3, float, 5, Rusanov>, FifthOrder<3, double, 6, Rusanov>>;
+                   SecondOrder<3, double, 16, OwnSolver>, SecondOrder<3, float, 5, Rusanov>,
+                   FifthOrder<3, double, 6, Rusanov>>;
 TYPED_TEST_SUITE(Traversals, Stages, );
 
 TYPED_TEST(Traversals, AgreeWithAPlainLoop) {
