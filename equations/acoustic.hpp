@@ -4,6 +4,8 @@
 
 #include <hugoniot/equation.hpp>
 
+#include "equations/shared/contrast.hpp"
+
 template <int Dim, class Real>
 struct Equation {
   using State = hugoniot::Vector<Real, Dim + 3>;
@@ -48,6 +50,17 @@ struct Equation {
     f.left[1 + axis] = -to_left;
     f.right[1 + axis] = to_right;
     return f;
+  }
+
+  /// Across a jump the slope of the pressure goes with the density, and that of the velocity with
+  /// the compressibility. A stiff, heavy neighbour thus looks like a wall.
+  State seen_from(const State& own, State other, int axis) const {
+    const auto bulk_modulus = [](const State& q) { return impedance(q) * q[sound_speed]; };
+    const Real of_pressure = contrast(own[density], other[density]);
+    const Real of_velocity = contrast(bulk_modulus(other), bulk_modulus(own));
+    other[0] = fma(of_pressure, other[0] - own[0], other[0]);
+    other[1 + axis] = fma(of_velocity, other[1 + axis] - own[1 + axis], other[1 + axis]);
+    return other;
   }
 
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {

@@ -4,6 +4,8 @@
 
 #include <hugoniot/equation.hpp>
 
+#include "equations/shared/contrast.hpp"
+
 template <int Dim, class Real>
 struct Equation {
   static constexpr int velocity = Dim * (Dim + 1) / 2;
@@ -85,6 +87,23 @@ struct Equation {
       f.right[velocity + i] = speed(right, axis, i) * to_right[i];
     }
     return f;
+  }
+
+  /// Across a jump the slope of a traction goes with the density, and that of a velocity with the
+  /// compliance. A soft, light neighbour thus looks like a free surface.
+  State seen_from(const State& own, State other, int axis) const {
+    const Real of_traction = contrast(own[density], other[density]);
+    for (int i = 0; i < Dim; ++i) {
+      const auto modulus = [=](const State& q) {
+        return impedance(q, axis, i) * speed(q, axis, i);
+      };
+      const Real of_velocity = contrast(modulus(other), modulus(own));
+      const int t = stress(axis, i);
+      const int v = velocity + i;
+      other[t] = fma(of_traction, other[t] - own[t], other[t]);
+      other[v] = fma(of_velocity, other[v] - own[v], other[v]);
+    }
+    return other;
   }
 
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {

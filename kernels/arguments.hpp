@@ -53,7 +53,7 @@ struct DiffusionArguments {
 /// A point source's share of a cell, over the cell's volume.
 struct Deposit {
   Index position;
-  int level;
+  int patch;
   int source;
   double density;
 };

@@ -81,6 +81,11 @@ struct Physics {
     return result;
   }
 
+  static State with_unknowns(State q, const State& from) {
+    for (int k = 0; k < unknowns; ++k) q[k] = from[k];
+    return q;
+  }
+
   Equation equation{};
 
   explicit Physics(const Parameters& parameters) {

@@ -35,7 +35,8 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
     if (!stage.checks) return;
     dialect::atomic_max(
         &clock.findings.rate,
-        Physics(context.parameters).rate(result, context.grid, deposits[item].level));
+        Physics(context.parameters)
+            .rate(result, context.grid, context.patches[deposits[item].patch].level));
   }
 };
 

@@ -173,7 +173,7 @@ class GroupSweep {
         const auto at = [&](int i) {
           return i == 1 - reach ? oldest : column.samples[i + reach - 2];
         };
-        column.upper_edge = stage_.edges(at).upper;
+        column.upper_edge = stage_.edges(at, 2).upper;
       }
       column.ahead = load_own(z + reach - 1);
       climb(column, z - 1);
@@ -192,7 +192,7 @@ class GroupSweep {
       const auto at = [&](int i) {
         return i == reach - 1 ? newest : column.samples[i + reach - 1];
       };
-      const auto edges = stage_.edges(at);
+      const auto edges = stage_.edges(at, 2);
       face = stage_.flux(column.centre(), stage_.cell(column.upper_edge), stage_.cell(edges.lower),
                          at(0), 2);
       column.upper_edge = edges.upper;

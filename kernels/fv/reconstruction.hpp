@@ -49,6 +49,14 @@ struct VanLeer {
   }
 };
 
+/// Keeps a linear equation's scheme linear, and rings at a jump.
+struct Unlimited {
+  template <class Real>
+  static Real half_slope(Real below, Real above) {
+    return Real(0.25) * (below + above);
+  }
+};
+
 template <class Sample>
 struct Edges {
   Sample lower;

@@ -2,6 +2,7 @@
 // gives the same bits.
 #pragma once
 
+#include "kernels/fv/media.hpp"
 #include "kernels/fv/reconstruction.hpp"
 #include "kernels/fv/riemann.hpp"
 #include "kernels/layout.hpp"
@@ -49,7 +50,16 @@ class Stage {
 
   Cell cell(const Sample& sample) const { return Reconstruction::cell(physics_, sample); }
 
-  Edges<Sample> edges(const auto& at) const { return Reconstruction::edges(physics_, at); }
+  Edges<Sample> edges(const auto& at, int axis) const {
+    if constexpr (HasSeenFrom<typename Physics::Equation>) {
+      const Edges<Sample> found = Reconstruction::edges(
+          physics_, [&](int distance) { return in_own_medium(physics_, at, distance, axis); });
+      return {Physics::with_unknowns(at(0), found.lower),
+              Physics::with_unknowns(at(0), found.upper)};
+    } else {
+      return Reconstruction::edges(physics_, at);
+    }
+  }
 
   Face flux(const Cell& left, const Cell& right, int axis) const {
     if constexpr (HasMeetAtFace<typename Physics::Equation>) {
@@ -82,8 +92,8 @@ class Stage {
     if constexpr (reach == 1) {
       return flux(at(-1), at(0), axis);
     } else {
-      return flux(at(-1), cell(edges([&](int i) { return at(i - 1); }).upper),
-                  cell(edges(at).lower), at(0), axis);
+      return flux(at(-1), cell(edges([&](int i) { return at(i - 1); }, axis).upper),
+                  cell(edges(at, axis).lower), at(0), axis);
     }
   }
 
@@ -117,8 +127,7 @@ class Stage {
     }
     State q = less(start, loss);
     if constexpr (HasImplicitSource<Equation>) {
-      const State solved = physics_.equation.implicit_source(q, length_);
-      for (int k = 0; k < Physics::unknowns; ++k) q[k] = solved[k];
+      q = Physics::with_unknowns(q, physics_.equation.implicit_source(q, length_));
     }
     return q;
   }

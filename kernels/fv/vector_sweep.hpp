@@ -196,11 +196,11 @@ class VectorSweep {
     return rows_around;
   }
 
-  template <int Count>
+  template <int Axis, int Count>
   HUGONIOT_OUTLINE void reconstruct(Stencil around, auto lower, auto upper) {
     const Stage stage = stage_;
     for_lanes<padded(Count)>([&](int i) {
-      const auto edges = stage.edges([&](int n) { return around[n + reach - 1].load(i); });
+      const auto edges = stage.edges([&](int n) { return around[n + reach - 1].load(i); }, Axis);
       lower.store(i, edges.lower);
       upper.store(i, edges.upper);
     });
@@ -214,7 +214,7 @@ class VectorSweep {
     } else {
       const auto lower = scratch_.right_edge.view();
       const auto upper = scratch_.left_edge.view();
-      reconstruct<edge + 2>(stencil([&](int n) { return row + (n - 1); }), lower, upper);
+      reconstruct<0, edge + 2>(stencil([&](int n) { return row + (n - 1); }), lower, upper);
       derive_edges<edge + 1>(upper, scratch_.left.view());
       derive_edges<edge + 1>(lower + 1, scratch_.right.view());
       solve_edges<0, edge + 1>(row + -1, row, flux);
@@ -235,8 +235,8 @@ class VectorSweep {
   /// Reconstructs the row after (y, z) along the axis.
   template <int Axis>
   void reconstruct_next(int y, int z) {
-    reconstruct<edge>(stencil([&](int n) { return samples<Axis>(y, z, n + 1); }),
-                      scratch_.right_edge.view(), front<Axis>(y).upper_edge.view());
+    reconstruct<Axis, edge>(stencil([&](int n) { return samples<Axis>(y, z, n + 1); }),
+                            scratch_.right_edge.view(), front<Axis>(y).upper_edge.view());
   }
 
   /// The fluxes at the upper faces of row (y, z) along the axis.

@@ -35,44 +35,61 @@ Real reciprocal(Real value) {
   return fma(result, fma(error, error, error), result);
 }
 
-/// The changes from a cell's average to its faces, from the four differences between five cells.
-/// They do not depend on the unit of the values, and mirroring those changes no bit.
-template <class Real>
-Edges<Real> weno_changes(Real far_below, Real below, Real above, Real far_above) {
-  const auto roughness = [](Real curvature, Real slope) {
-    return fma(Real(13.0 / 3) * curvature, curvature, slope * slope);
-  };
-  const Real low = roughness(below - far_below, fma(Real(3), below, -far_below));
-  const Real middle = roughness(above - below, above + below);
-  const Real high = roughness(above - far_above, fma(Real(3), above, -far_above));
+// Weights turn the four differences between five cells into the changes from the middle one's
+// average to its faces. Mirroring the values changes no bit.
 
-  // The weights 1 + (tau / roughness)^2 are taken times their common denominator, which needs
-  // roughnesses near 1 to stay in range.
-  const Real scale = rough_reciprocal((low + high) + middle);
-  const auto squared = [scale](Real value) {
-    const Real scaled = fma(value, scale, Real(sizeof(Real) == 4 ? 1e-6 : 1e-40));
-    return scaled * scaled;
-  };
-  const Real tau = (low - high) * scale;
-  const Real of_low = fma(tau, tau, squared(low)) * (squared(middle) * squared(high));
-  const Real of_middle =
-      fma(tau, tau, squared(middle)) * (Real(6) * (squared(low) * squared(high)));
-  const Real of_high = fma(tau, tau, squared(high)) * (squared(middle) * squared(low));
+/// The result does not depend on the unit of the values.
+struct WenoZ {
+  template <class Real>
+  static Edges<Real> changes(Real far_below, Real below, Real above, Real far_above) {
+    const auto roughness = [](Real curvature, Real slope) {
+      return fma(Real(13.0 / 3) * curvature, curvature, slope * slope);
+    };
+    const Real low = roughness(below - far_below, fma(Real(3), below, -far_below));
+    const Real middle = roughness(above - below, above + below);
+    const Real high = roughness(above - far_above, fma(Real(3), above, -far_above));
 
-  // The differences run towards the face.
-  const auto change = [of_middle](Real behind, Real ahead, Real d0, Real d1, Real d2, Real d3) {
-    Real sum = behind * fma(Real(5.0 / 6), d1, Real(-1.0 / 3) * d0);
-    sum = fma(of_middle, fma(Real(1.0 / 3), d2, Real(1.0 / 6) * d1), sum);
-    sum = fma(ahead, fma(Real(2), d2, Real(-0.5) * d3), sum);
-    return sum * reciprocal(fma(Real(3), ahead, behind + of_middle));
-  };
-  return {-change(of_high, of_low, far_above, above, below, far_below),
-          change(of_low, of_high, far_below, below, above, far_above)};
-}
+    // The weights 1 + (tau / roughness)^2 are taken times their common denominator, which needs
+    // roughnesses near 1 to stay in range.
+    const Real scale = rough_reciprocal((low + high) + middle);
+    const auto squared = [scale](Real value) {
+      const Real scaled = fma(value, scale, Real(sizeof(Real) == 4 ? 1e-6 : 1e-40));
+      return scaled * scaled;
+    };
+    const Real tau = (low - high) * scale;
+    const Real of_low = fma(tau, tau, squared(low)) * (squared(middle) * squared(high));
+    const Real of_middle =
+        fma(tau, tau, squared(middle)) * (Real(6) * (squared(low) * squared(high)));
+    const Real of_high = fma(tau, tau, squared(high)) * (squared(middle) * squared(low));
+
+    // The differences run towards the face.
+    const auto change = [of_middle](Real behind, Real ahead, Real d0, Real d1, Real d2, Real d3) {
+      Real sum = behind * fma(Real(5.0 / 6), d1, Real(-1.0 / 3) * d0);
+      sum = fma(of_middle, fma(Real(1.0 / 3), d2, Real(1.0 / 6) * d1), sum);
+      sum = fma(ahead, fma(Real(2), d2, Real(-0.5) * d3), sum);
+      return sum * reciprocal(fma(Real(3), ahead, behind + of_middle));
+    };
+    return {-change(of_high, of_low, far_above, above, below, far_below),
+            change(of_low, of_high, far_below, below, above, far_above)};
+  }
+};
+
+/// Those that WENO-Z tends to where the values are smooth.
+struct LinearWeights {
+  template <class Real>
+  static Edges<Real> changes(Real far_below, Real below, Real above, Real far_above) {
+    const auto change = [](Real d0, Real d1, Real d2, Real d3) {
+      const Real outer = fma(Real(-2.0 / 60), d0, Real(-3.0 / 60) * d3);
+      return fma(Real(11.0 / 60), d1, fma(Real(24.0 / 60), d2, outer));
+    };
+    return {-change(far_above, above, below, far_below),
+            change(far_below, below, above, far_above)};
+  }
+};
 
 /// Component by component. Where a face's state would be unfit, it is the cell's own.
-template <class Physics>
-struct WenoZ : Polynomial<Physics, 5> {
+template <class Physics, class Weights>
+struct PiecewiseQuartic : Polynomial<Physics, 5> {
   using Sample = typename Physics::State;
   using Real = typename Physics::Real;
 
@@ -81,8 +98,8 @@ struct WenoZ : Polynomial<Physics, 5> {
     Edges<Sample> result{};
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Sample::size; ++k) {
-      const auto changes =
-          weno_changes(v[1][k] - v[0][k], v[2][k] - v[1][k], v[3][k] - v[2][k], v[4][k] - v[3][k]);
+      const auto changes = Weights::changes(v[1][k] - v[0][k], v[2][k] - v[1][k], v[3][k] - v[2][k],
+                                            v[4][k] - v[3][k]);
       result.lower[k] = v[2][k] + changes.lower;
       result.upper[k] = v[2][k] + changes.upper;
     }

@@ -85,7 +85,7 @@ struct Domain {
 
 struct Scheme {
   enum class Riemann : unsigned char { rusanov, hll, own };
-  enum class Limiter : unsigned char { mc, minmod, van_leer };
+  enum class Limiter : unsigned char { mc, minmod, van_leer, unlimited };
 
   int order = 0;
   Riemann riemann = Riemann::rusanov;
@@ -124,6 +124,7 @@ struct PointSource {
   /// For each unknown.
   std::vector<double> amplitudes;
   Expression rate;
+  bool has_moment = false;
 };
 
 struct Series {

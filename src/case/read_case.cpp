@@ -20,6 +20,13 @@ Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
   return static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
 }
 
+/// A limiter would turn the singular stress that a moment leaves behind into noise.
+Scheme::Limiter read_limiter(const Entry& table, const std::vector<PointSource>& sources) {
+  const char* best = std::ranges::any_of(sources, &PointSource::has_moment) ? "none" : "mc";
+  return static_cast<Scheme::Limiter>(
+      choose(table.get_or("limiter", best), {"mc", "minmod", "van_leer", "none"}));
+}
+
 Scheme read_scheme(const Entry& table, Scope& scope) {
   Scheme scheme;
   choose(table.get_or("method", "fv"), {"fv"});
@@ -28,8 +35,6 @@ Scheme read_scheme(const Entry& table, Scope& scope) {
   if (wanted != 1 && wanted != 2 && wanted != 5)
     order.reject(fmt::format("must be 1, 2 or 5, not {}", wanted));
   scheme.order = static_cast<int>(wanted);
-  scheme.limiter = static_cast<Scheme::Limiter>(
-      choose(table.get_or("limiter", "mc"), {"mc", "minmod", "van_leer"}));
   const Entry cfl = table.get_or("cfl", 0.9);
   scheme.cfl = scope.positive_number(cfl);
   if (scheme.cfl > 1) {
@@ -123,6 +128,7 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   result.scheme.riemann = read_riemann(root.require("scheme"), result.equation);
   read_fields(root, scope, result);
   read_conditions(root, scope, result);
+  result.scheme.limiter = read_limiter(root.require("scheme"), result.point_sources);
   if (refinement) result.refinement = read_refinement(*refinement, scope, result);
   result.output = read_output(root.get_or_table("output"), scope, result);
   if (const auto table = root.find("checkpoint")) {

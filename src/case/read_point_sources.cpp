@@ -56,6 +56,7 @@ PointSource read_point_source(const Entry& table, Scope& scope, const Case& so_f
     }
   }
   if (moment) read_moment(*moment, scope, variables, source.amplitudes);
+  source.has_moment = moment.has_value();
   return source;
 }
 

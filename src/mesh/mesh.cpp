@@ -131,7 +131,7 @@ Mesh::Found Mesh::find(const CellCoordinates& finest_cell) const {
   const Patch& patch = patches()[number];
   const int shift = domain_.levels - patch.level;
   return {patch.start + offset({(x >> shift) % edge, (y >> shift) % edge, (z >> shift) % edge}),
-          patch.level};
+          patch.level, number};
 }
 
 }  // namespace hugoniot

@@ -75,6 +75,7 @@ class Mesh {
     /// In a pool; `none` if another rank has the cell.
     Index position = none;
     int level = 0;
+    int patch = none;
   };
 
   /// Of the cell that is or contains this one of the finest level, if that is this rank's or next

@@ -52,7 +52,7 @@ std::vector<Deposit> find_deposits(const std::vector<PointSource>& sources, cons
         for (const Share& x : shares_along(domain, 0, at[0], level)) {
           const Mesh::Found cell = mesh.find({x.cell, y.cell, z.cell});
           if (cell.position == none) continue;
-          const Deposit nothing{cell.position, cell.level, source, 0};
+          const Deposit nothing{cell.position, cell.patch, source, 0};
           found.try_emplace({cell.position, source}, nothing).first->second.density += std::ldexp(
               x.weight * y.weight * z.weight / domain.cell_volume(), domain.dim * cell.level);
         }

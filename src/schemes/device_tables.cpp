@@ -1,7 +1,5 @@
 #include "schemes/device_tables.hpp"
 
-#include "schemes/deposits.hpp"
-
 namespace hugoniot {
 
 DeviceTables::DeviceTables(Device& device, int ghost_width)
@@ -17,9 +15,8 @@ DeviceTables::DeviceTables(Device& device, int ghost_width)
   }
 }
 
-void DeviceTables::upload(Queue& queue, const Mesh& mesh, const Case& spec) {
-  const Tables& tables = mesh.tables();
-  const std::vector<Deposit> shares = find_deposits(spec.point_sources, mesh);
+void DeviceTables::upload(Queue& queue, const Tables& tables, const std::vector<Deposit>& shares,
+                          bool overlap) {
   deposits.assign(queue, shares);
   diagonals.assign(queue, tables.diagonals);
   strips.assign(queue, tables.strips);
@@ -33,11 +30,10 @@ void DeviceTables::upload(Queue& queue, const Mesh& mesh, const Case& spec) {
   skeleton = patches.data();
   skeleton_size = patches.size();
   // With no messages to hide, one launch is faster than two.
-  if (spec.compute.overlap && !tables.halos[0].route.empty()) {
+  if (overlap && !tables.halos[0].route.empty()) {
     // The point sources are added once, after the skeleton's sweep.
     std::vector<bool> in_skeleton = tables.in_skeleton;
-    const Index block = mesh.block_bytes() / mesh.stencil().real_bytes;
-    for (const Deposit& deposit : shares) in_skeleton[deposit.position / block] = true;
+    for (const Deposit& deposit : shares) in_skeleton[deposit.patch] = true;
     std::vector<Patch> rows;
     for (const bool wanted : {true, false}) {
       skeleton_size = std::ssize(rows);

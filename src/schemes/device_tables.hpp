@@ -15,8 +15,8 @@ struct DeviceTables {
 
   DeviceTables(Device& device, int ghost_width);
 
-  /// The queue must be idle. Without `compute.overlap`, every patch counts as part of the skeleton.
-  void upload(Queue& queue, const Mesh& mesh, const Case& spec);
+  /// The queue must be idle. Without `overlap`, every patch counts as part of the skeleton.
+  void upload(Queue& queue, const Tables& tables, const std::vector<Deposit>& shares, bool overlap);
 
   DeviceArray<Patch> patches;
   DeviceArray<BoundarySlab> slabs;

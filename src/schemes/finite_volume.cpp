@@ -122,16 +122,18 @@ void FiniteVolume::run(const Stage& stage) const {
   });
 }
 
-void FiniteVolume::sweep(const Stage& stage, Index first, Index end) const {
+StageArguments FiniteVolume::from_row(const Stage& stage, Index first) const {
   StageArguments arguments = stage.arguments;
   arguments.context.patches = workspace_.tables().skeleton + first;
-  workspace_.queue().launch(*stage.kernel, end - first, arguments);
+  return arguments;
+}
+
+void FiniteVolume::sweep(const Stage& stage, Index first, Index end) const {
+  workspace_.queue().launch(*stage.kernel, end - first, from_row(stage, first));
 }
 
 void FiniteVolume::add_terms(const Stage& stage, Index first, Index end) const {
-  StageArguments arguments = stage.arguments;
-  arguments.context.patches = workspace_.tables().skeleton + first;
-  added_.add_to_patches(arguments, end - first);
+  added_.add_to_patches(from_row(stage, first), end - first);
 }
 
 void FiniteVolume::reflux(const RepairArguments& arguments) const {

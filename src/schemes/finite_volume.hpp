@@ -66,6 +66,7 @@ class FiniteVolume {
   std::vector<Stage> stages(Index steps) const;
   int state_ghost_width() const;
   void run(const Stage& stage) const;
+  StageArguments from_row(const Stage& stage, Index first) const;
   void sweep(const Stage& stage, Index first, Index end) const;
   void add_terms(const Stage& stage, Index first, Index end) const;
   void reflux(const RepairArguments& arguments) const;

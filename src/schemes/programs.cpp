@@ -36,15 +36,20 @@ Program make_program(const Case& spec, const Names& headers, const std::string& 
           spec.equation.files};
 }
 
+std::string reconstruction_type(Scheme::Limiter limiter, int order) {
+  constexpr std::array limiters{"MonotonisedCentral", "Minmod", "VanLeer", "Unlimited"};
+  if (order == 1) return "PiecewiseConstant<Model>";
+  if (order == 2) {
+    return fmt::format("PiecewiseLinear<Model, fv::{}>", limiters[static_cast<int>(limiter)]);
+  }
+  return fmt::format("PiecewiseQuartic<Model, fv::{}>",
+                     limiter == Scheme::Limiter::unlimited ? "LinearWeights" : "WenoZ");
+}
+
 std::string stage_type(const Scheme& scheme, int order, std::string_view role) {
   constexpr std::array solvers{"Rusanov", "Hll", "OwnSolver"};
-  constexpr std::array limiters{"MonotonisedCentral", "Minmod", "VanLeer"};
-  const std::string reconstruction = order == 1 ? "PiecewiseConstant<Model>"
-                                     : order == 5
-                                         ? "WenoZ<Model>"
-                                         : fmt::format("PiecewiseLinear<Model, fv::{}>",
-                                                       limiters[static_cast<int>(scheme.limiter)]);
-  return fmt::format("fv::Stage<Patches, fv::{}, fv::{}, fv::Role::{}>", reconstruction,
+  return fmt::format("fv::Stage<Patches, fv::{}, fv::{}, fv::Role::{}>",
+                     reconstruction_type(scheme.limiter, order),
                      solvers[static_cast<int>(scheme.riemann)], role);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
+#include "schemes/deposits.hpp"
 
 namespace hugoniot {
 namespace {
@@ -45,7 +46,8 @@ void Workspace::set_mesh(Mesh mesh) {
 
 void Workspace::upload_mesh() {
   queue_->finish();
-  tables_.upload(*queue_, mesh_, spec_);
+  tables_.upload(*queue_, mesh_.tables(), find_deposits(spec_.point_sources, mesh_),
+                 spec_.compute.overlap);
   context_.grid = mesh_.grid();
   context_.patches = tables_.patches.data();
   const Route& widest = mesh_.tables().halos.back().route;

@@ -16,6 +16,12 @@ os.environ |= {
 }
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_mpi_folder(tmp_path_factory):
+    """Open MPI jobs that share one race to make and remove it."""
+    os.environ.update(OMPI_MCA_orte_tmpdir_base=str(tmp_path_factory.mktemp("mpi")))
+
+
 @functools.cache
 def why_unavailable(device):
     lines = hugoniot("devices").stdout.splitlines()

@@ -90,6 +90,11 @@ def test_compile_serves_a_machine_without_a_compiler(solve, tmp_path):
         ("euler/double_mach", ["compute.precision=f32", "scheme.riemann=hll"]),
         ("custom/damped_burgers", ["scheme.order=1"]),
         ("custom/isothermal", []),
+        ("shallow_water/island", []),
+        ("elastic/basin", ["scheme.order=5"]),
+        ("acoustic/lens", ["compute.precision=f32"]),
+        ("navier_stokes/cavity", ["scheme.order=5"]),
+        ("mhd/orszag_tang", []),
     ],
 )
 def test_the_cuda_kernels_compile_without_a_gpu(example, settings):

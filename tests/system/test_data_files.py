@@ -99,7 +99,7 @@ def test_a_netcdf_raster_is_read(host, how):
 
 
 def test_a_hole_counts_only_inside_the_domain(host):
-    holed = np.ma.masked_where(VALUES == plane(22, 0), VALUES)
+    holed = np.ma.masked_where(plane(22, 0) == VALUES, VALUES)
     packed = netcdf(host, holed, kind="i2", scale_factor=0.25, fill=-1)
     for raster in [packed, saved(host, esri(values=holed.filled(-9999)))]:
         assert "holes inside the domain" in (message := bed_from(host, raster, 2).stderr)

@@ -82,7 +82,7 @@ def viscous_blast(*cells, levels):
     )
 
 
-@pytest.mark.parametrize("cells", [(32, 32), (16, 16, 16)])
+@pytest.mark.parametrize("cells", [(32, 32), (32, 16, 16)])
 def test_a_viscous_blast_conserves_and_does_not_depend_on_the_split(solve, cells):
     moving = {"velocity_x": "0.3 * sin(pi * y)", "velocity_y": "0.2 * x"}
     case = changed(viscous_blast(*cells, levels=1), initial=moving, time={"steps": 30})

@@ -86,10 +86,31 @@ def oblique(name):
 
 
 @pytest.mark.parametrize("name", ["acoustic", "elastic"])
-@pytest.mark.parametrize(("order", "least"), [(1, 0.9), (2, 1.85), (5, 4.6)])
-def test_oblique_waves_converge_at_the_design_order(solve, name, order, least):
-    scheme = {"order": order, "cfl": 0.9 if order < 5 else 0.15}
+@pytest.mark.parametrize(
+    ("order", "limiter", "least"),
+    [(1, "mc", 0.9), (2, "mc", 1.85), (5, "mc", 4.6), (5, "none", 4.6)],
+)
+def test_oblique_waves_converge_at_the_design_order(solve, name, order, limiter, least):
+    scheme = {"order": order, "limiter": limiter, "cfl": 0.9 if order < 5 else 0.15}
     assert solve.order(changed(oblique(name), scheme=scheme), 32, "velocity_x") > least
+
+
+@pytest.mark.parametrize("order", [2, 5])
+def test_sound_in_a_graded_medium_converges_at_second_order(solve, order):
+    # With one impedance throughout, a wave is not reflected. It reaches x after log(1 + x).
+    wave = "sin(9 * (log(1 + x) - t))"
+    state = {"pressure": wave, "velocity_x": wave}
+    case = {
+        "constants": {"n": 64},
+        "equation": {"name": "acoustic"},
+        "fields": {"density": "1 / (1 + x)", "sound_speed": "1 + x"},
+        "domain": box("n", patch=8),
+        "initial": state,
+        "boundary": {"all": state},
+        "time": {"end": 0.5},
+        "exact": state,
+    }
+    assert solve.order(case, 64, "pressure", f"scheme.order={order}") > 1.85
 
 
 def test_the_product_alone_gives_a_general_solver_the_same_waves(solve):
@@ -102,12 +123,50 @@ def test_sound_crosses_level_jumps_at_second_order_and_conserves(solve):
     assert solve(case).drift("pressure") < 1e-13
 
 
-def test_an_explosion_radiates_the_exact_p_wave(solve):
-    width, distance = 0.1, 0.625
+ROUGH = "sin(1e4 * x^2 + 3e4 * x * y^2 + 1e3 * y)"
+ABOVE = "y > 0.6 + 0.2 * sin(9 * x)"
+HARSH_MEDIA = {
+    "air on water": {"density": f"{ABOVE} ? 1e-3 : 1", "sound_speed": f"{ABOVE} ? 0.2 : 1"},
+    "foam": {"density": f"10^{ROUGH}", "sound_speed": f"1.5 + {ROUGH}"},
+    "water on rock": {
+        "density": f"{ABOVE} ? 1 : 2.7",
+        "p_speed": f"{ABOVE} ? 0.25 : 1",
+        "s_speed": f"{ABOVE} ? 0 : 0.57",
+    },
+}
+
+
+@pytest.mark.parametrize("medium", HARSH_MEDIA)
+@pytest.mark.parametrize(("order", "levels"), [(2, 0), (2, 1), (5, 0)])
+def test_waves_lose_energy_in_harsh_media_even_without_a_limiter(solve, medium, order, levels):
+    fields = HARSH_MEDIA[medium]
+    case = {
+        "equation": {"name": "elastic" if "s_speed" in fields else "acoustic"},
+        "fields": fields,
+        "domain": box(32, 32, patch=8),
+        "scheme": {"order": order, "limiter": "none"},
+        "initial": {"velocity_x": "exp(-((x - 0.4)^2 + (y - 0.4)^2) / 0.01)"},
+        "boundary": {"all": "wall", "y_upper": "free_surface"},
+        "refinement": {"levels": levels, "region": "x < 0.5"},
+        "time": {"steps": 8000},
+    }
+    run = solve(case)
+    first, last = (
+        sum(run.field("density") * run.field(f"velocity_{axis}", frame) ** 2 for axis in "xy").sum()
+        for frame in (0, -1)
+    )
+    assert last < first
+
+
+@pytest.mark.parametrize(("scheme", "bound"), [({}, 0.01), ({"limiter": "mc"}, 0.15)])
+def test_an_explosion_radiates_the_exact_p_wave(solve, scheme, bound):
+    width = 0.1
+    places = {"axis": [0.6375, 0.0125, 0.0125], "aside": [0.4375, 0.3625, 0.2875]}
     case = {
         "equation": {"name": "elastic"},
         "fields": SOLID,
         "domain": box(56, 56, 56, upper=[1.4] * 3, patch=8),
+        "scheme": scheme,
         # The source lies on three planes of symmetry, so this octant gets an eighth of it.
         "boundary": {"all": "absorbing"} | {f"{axis}_lower": "wall" for axis in "xyz"},
         "point_source": [
@@ -118,13 +177,15 @@ def test_an_explosion_radiates_the_exact_p_wave(solve):
             }
         ],
         "time": {"end": 0.6},
-        "output": {"probe": [{"name": "far", "at": [distance, 0, 0]}], "fields": False},
+        "output": {"probe": [{"name": k, "at": at} for k, at in places.items()], "fields": False},
     }
-    trace = solve(case).table("probe_far")
-    r = distance + 0.0125
-    late = (trace["t"] - 0.25 - r / 3) / width
-    exact = np.exp(-(late**2)) * (1 / r**2 - 2 * late / width / (3 * r)) / (4 * np.pi * 2 * 9)
-    assert abs(trace["velocity_x"] - exact).max() < 0.04 * abs(exact).max()
+    run = solve(case)
+    for name, at in places.items():
+        trace, r = run.table(f"probe_{name}"), np.linalg.norm(at)
+        late = (trace["t"] - 0.25 - r / 3) / width
+        radial = np.exp(-(late**2)) * (1 / r**2 - 2 * late / width / (3 * r)) / (4 * np.pi * 2 * 9)
+        exact = radial * at[0] / r
+        assert abs(trace["velocity_x"] - exact).max() < bound * abs(exact).max()
 
 
 def sources_at(*places):

@@ -25,6 +25,8 @@ struct AtRest {
   static Real max_speed(const State& /*q*/, int /*axis*/) { return 0; }
 };
 
+struct NoFields {};
+
 Mesh random_coarse_mesh(std::mt19937& random, int dim, bool may_wrap) {
   Domain domain;
   domain.dim = dim;
@@ -126,7 +128,7 @@ struct Ramp {
     const std::vector<Jump>& jumps = mesh.tables().jumps;
     const JumpArguments arguments{{&clock, pool.data(), false, 2}, {}, jumps.data()};
     for (Index item = 0; item < std::ssize(jumps) * (Cells::face_cells >> (Dim - 1)); ++item) {
-      amr::FillJump<Cells>::apply(arguments, item);
+      amr::FillJump<Cells, false>::apply(arguments, item);
     }
     for (const Jump& jump : jumps) {
       const Patch& fine = mesh.patches()[jump.fine.start / Cells::cells];
@@ -142,11 +144,11 @@ struct Ramp {
 
   void transfer(const Mesh& old, const Adaptation& plan) {
     std::vector<double> next(plan.mesh.pool_cells(), NAN);
-    const Context context{old.patches().data(), &clock, nullptr, old.grid(), {}};
-    const TransferArguments arguments{context, plan.transfers.data(), pool.data(), next.data(),
-                                      nullptr};
+    const Context context{old.patches().data(), &clock, old.grid(), {}};
+    const TransferArguments arguments{
+        context, plan.transfers.data(), pool.data(), next.data(), nullptr, true};
     for (Index item = 0; item < plan.mesh.cell_count() / Cells::children; ++item) {
-      amr::TransferPatch<Cells>::apply(arguments, item);
+      amr::TransferPatch<Cells, NoFields>::apply(arguments, item);
     }
     pool = std::move(next);
   }
@@ -202,13 +204,13 @@ TEST(Skeleton, IsThePatchesThatOtherRanksReadAndIsSweptFirst) {
   const Tables tables = lay_out(domain, {1, 2}, Neighbourhood(domain, own, ghosts));
   const std::unique_ptr<Device> device = host::open_device({.threads = 1});
   DeviceTables on_device(*device, 2);
-  on_device.upload(*device->make_queue(), tables, true);
+  on_device.upload(*device->make_queue(), tables, {}, true);
   ASSERT_EQ(on_device.skeleton_size, 4);
   ASSERT_EQ(on_device.enclave_size, 4);
   for (int row = 0; row < 8; ++row) {
     EXPECT_EQ(on_device.skeleton[row].first_cell[1], row < 4 ? edge : 0);
   }
-  on_device.upload(*device->make_queue(), tables, false);
+  on_device.upload(*device->make_queue(), tables, {}, false);
   EXPECT_EQ(on_device.enclave_size, 0);
 }
 

@@ -3,9 +3,11 @@
 
 #include <random>
 
+#include "emulated_groups.hpp"
 #include "equations/euler.hpp"
 #include "kernels/fv/reconstruction.hpp"
 #include "kernels/fv/riemann.hpp"
+#include "kernels/fv/weno.hpp"
 #include "kernels/physics.hpp"
 
 namespace hugoniot::fv {
@@ -30,6 +32,39 @@ TYPED_TEST(Limiters, MakeNoNewExtremumAndKeepStraightLines) {
     EXPECT_EQ(TypeParam::half_slope(-above, -below), -change);
     EXPECT_DOUBLE_EQ(TypeParam::half_slope(below, below), below / 2);
   }
+}
+
+template <class Weights>
+class Quartics : public testing::Test {};
+using AllWeights = testing::Types<WenoZ, LinearWeights>;
+TYPED_TEST_SUITE(Quartics, AllWeights, );
+
+TYPED_TEST(Quartics, AreOfFifthOrder) {
+  const auto error = [](double h) {
+    const auto average = [h](int i) {
+      return (std::exp((i + 0.5) * h) - std::exp((i - 0.5) * h)) / h;
+    };
+    const auto step = [&](int i) { return average(i + 1) - average(i); };
+    const double change = TypeParam::changes(step(-2), step(-1), step(0), step(1)).upper;
+    return average(0) + change - std::exp(h / 2);
+  };
+  EXPECT_NEAR(std::log2(error(0.1) / error(0.05)), 5, 0.1);
+}
+
+TYPED_TEST(Quartics, MirrorAndScaleBitForBit) {
+  std::mt19937 random(7);
+  std::normal_distribution<> normal;
+  for (int round = 0; round < 1000; ++round) {
+    const Vector<double, 4> d{normal(random), normal(random), normal(random), normal(random)};
+    const double upper = TypeParam::changes(d[0], d[1], d[2], d[3]).upper;
+    EXPECT_EQ(TypeParam::changes(-d[3], -d[2], -d[1], -d[0]).lower, upper);
+    const Vector<double, 4> tiny = 0x1p-200 * d;
+    EXPECT_EQ(TypeParam::changes(tiny[0], tiny[1], tiny[2], tiny[3]).upper, 0x1p-200 * upper);
+  }
+}
+
+TEST(WenoZ, DoesNotReachAcrossAJump) {
+  EXPECT_NEAR(WenoZ::changes(0.0, 0.0, 1.0, 0.0).upper, 0, 1e-30);
 }
 
 template <class Solver>

@@ -23,8 +23,9 @@ using SecondOrder =
           PiecewiseLinear<Physics<Equation, Dim, Real>, MonotonisedCentral>, Riemann, Role::last>;
 
 template <int Dim, class Real, int Edge, class Riemann>
-using FifthOrder = Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
-                         WenoZ<Physics<Equation, Dim, Real>>, Riemann, Role::last>;
+using FifthOrder =
+    Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
+          PiecewiseQuartic<Physics<Equation, Dim, Real>, WenoZ>, Riemann, Role::last>;
 
 template <class Stage>
 class Traversals : public testing::Test {
