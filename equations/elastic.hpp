@@ -60,8 +60,9 @@ struct Equation {
     Components of_velocity{};
     for (int i = 0; i < Dim; ++i) of_velocity[i] = change[velocity + i];
     State product = unloading(q, of_velocity, axis);
-    for (int i = 0; i < Dim; ++i)
+    for (int i = 0; i < Dim; ++i) {
       product[velocity + i] = change[stress(axis, i)] * (-1 / q[density]);
+    }
     return product;
   }
 

@@ -14,6 +14,8 @@ struct Equation {
       hugoniot::positive("density"), hugoniot::vector3("velocity"), hugoniot::positive("pressure"),
       hugoniot::vector3("magnetic"), hugoniot::zero_by_default("psi")};
   static constexpr const char* riemann_name = "hlld";
+  static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
+      {"conducting", hugoniot::BoundaryKind::mirrored}};
   static constexpr int energy = 4;
   static constexpr int magnetic = 5;
   static constexpr int psi = 8;
@@ -63,6 +65,14 @@ struct Equation {
     for (int i = 0; i < 3; ++i) w[1 + i] = cell.velocity(i);
     w[energy] = cell.pressure;
     return w;
+  }
+
+  /// The field lines that thread a perfect conductor stay, and are tied to it.
+  State ghost_state(const hugoniot::Ghost<State>& ghost) const {
+    State q = ghost.inside;
+    for (int i = 0; i < 3; ++i) q[1 + i] = -q[1 + i];
+    q[psi] = -q[psi];
+    return q;
   }
 
   State from_primitives(const State& w) const {

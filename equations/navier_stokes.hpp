@@ -34,8 +34,9 @@ struct Equation : IdealGas<Dim, Real, Tracers> {
     Real divergence = gradient[0][1];
     for (int i = 1; i < Dim; ++i) divergence += gradient[i][1 + i];
     State f{};
-    for (int i = 0; i < Dim; ++i)
+    for (int i = 0; i < Dim; ++i) {
       f[1 + i] = -viscosity * (gradient[axis][1 + i] + gradient[i][1 + axis]);
+    }
     f[1 + axis] += Real(2.0 / 3) * viscosity * divergence;
     // Of pressure / density.
     const Real warming =

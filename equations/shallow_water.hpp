@@ -49,8 +49,9 @@ struct Equation {
   Cell derive(const State& q) const {
     const Real inverse_depth = 1 / hugoniot::max(dry_depth, q[0]);
     Cell cell{q, {}};
-    for (int i = 0; i < Dim; ++i)
+    for (int i = 0; i < Dim; ++i) {
       cell.velocity[i] = holds_nothing(q) ? 0 : q[1 + i] * inverse_depth;
+    }
     return cell;
   }
 
@@ -131,8 +132,9 @@ struct Equation {
     const Real rightwards = fastest * inverse_width * left.q[0] * (left.velocity[axis] - slowest);
     const Real leftwards = slowest * inverse_width * right.q[0] * (fastest - right.velocity[axis]);
     State f{rightwards + leftwards};
-    for (int i = 0; i < Dim; ++i)
+    for (int i = 0; i < Dim; ++i) {
       f[1 + i] = f[0] * (f[0] > 0 ? left.velocity[i] : right.velocity[i]);
+    }
     f[1 + axis] = rightwards * left.velocity[axis] + leftwards * right.velocity[axis];
     const Real pressure_jump =
         Real(0.5) * gravity * (left.q[0] + right.q[0]) * (right.q[0] - left.q[0]);
@@ -149,8 +151,9 @@ struct Equation {
       const Real root = inverse_cube_root(hugoniot::max(dry_depth, q[0]));
       const Real inverse_depth = root * root * root;
       Real squares = 0;
-      for (int i = 0; i < Dim; ++i)
+      for (int i = 0; i < Dim; ++i) {
         squares += (q[1 + i] * inverse_depth) * (q[1 + i] * inverse_depth);
+      }
       const Real drag = step * gravity * manning * manning * sqrt(squares) * inverse_depth * root;
       kept = 2 / (1 + sqrt(1 + 4 * drag));
     }

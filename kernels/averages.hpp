@@ -40,7 +40,8 @@ auto cell_average(const auto& value) {
     Value at[count];
     HUGONIOT_ROLLED
     for (int n = 0; n < count; ++n) {
-      at[n] = value({distance * (n % 3 - 1), distance * (n / 3 % 3 - 1), distance * (n / 9 - 1)});
+      const Coordinates way{n % 3 - 1, n / 3 % 3 - 1, n / 9 - 1};
+      at[n] = value({distance * way[0], distance * way[1], distance * way[2]});
     }
     const auto line = [&](const Value& low, const Value& middle, const Value& high) {
       return middle + outer * ((low - middle) + (high - middle));

@@ -3,7 +3,7 @@
 
 #include "kernels/averages.hpp"
 #include "kernels/each_item.hpp"
-#include "kernels/physics.hpp"
+#include "kernels/step_limit.hpp"
 
 namespace hugoniot {
 
@@ -131,7 +131,9 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
 
   static double rate_of(const Cell& ghost, const typename Layout::State& q) {
     const Context& context = ghost.context();
-    return typename Layout::Physics(context.parameters).rate(q, context.grid, ghost.patch.level);
+    const typename Layout::Physics physics(context.parameters);
+    const int level = ghost.patch.level;
+    return physics.rate(q, context.grid, level) + diffusion_rate(physics, q, context.grid, level);
   }
 
   /// Waves that come in bound the step like those inside.

@@ -64,6 +64,8 @@ struct Diagonals {
     return 4 * (low / 2 + high / 2 - 1) + 2 * (low % 2) + high % 2;
   }
 
+  static constexpr unsigned all(int dim) { return (1U << 2 * dim * (dim - 1)) - 1; }
+
   constexpr bool has(int side, int other) const {
     return (present >> number(side, other) & 1U) != 0;
   }

@@ -15,6 +15,7 @@ class Stiffness {
   static constexpr int unknowns = Physics::unknowns;
   /// Above this many unknowns only the diagonal counts.
   static constexpr bool coupled = unknowns <= 16;
+  static constexpr double overflowing = 1e300;
 
  public:
   /// `horizon` is a time over which the state's change matters.
@@ -30,8 +31,8 @@ class Stiffness {
     HUGONIOT_UNROLL
     for (int j = 0; j < unknowns; ++j) {
       const State column = derivative(source, q, here, j, horizon);
-      // Growth is no threat to stability.
-      squares += column[j] < 0 ? column[j] * column[j] : 0;
+      // Growth counts too, so that a step which overshoots an equilibrium is rejected.
+      squares += column[j] * column[j];
       for (int i = 0; coupled && i < j; ++i) {
         // An explicit step amplifies an oscillation, the less the better that is resolved.
         const double product = column[i] * columns[i][j];
@@ -39,7 +40,9 @@ class Stiffness {
       }
       if constexpr (coupled) columns[j] = column;
     }
-    return sqrt(squares);
+    // A source that overflows is as stiff as can be.
+    for (int i = 0; i < unknowns; ++i) squares += fabs(here[i]) > overflowing ? overflowing : 0;
+    return min(sqrt(squares), inadmissible_rate / 4);
   }
 
  private:
@@ -56,11 +59,26 @@ class Stiffness {
     State result{};
     for (int i = 0; i < unknowns; ++i) {
       const double slope = (fabs(above[i]) < fabs(below[i]) ? above[i] : below[i]) / change;
-      result[i] = fabs(slope) < inadmissible_rate ? slope : 0;
+      result[i] = fabs(slope) < overflowing ? slope : 0;
     }
     return result;
   }
 };
+
+template <class Physics>
+double diffusion_rate(const Physics& physics, const typename Physics::State& q, const Grid& grid,
+                      int level) {
+  if constexpr (HasGradientFlux<typename Physics::Equation>) {
+    double squares = 0;
+    for (int axis = 0; axis < Physics::dim; ++axis) {
+      squares += grid.inverse_spacing[axis] * grid.inverse_spacing[axis];
+    }
+    const double diffusivity = fabs(physics.equation.max_diffusivity(physics.derive(q)));
+    return power_of_two(2 * level + 1) * squares * diffusivity;
+  } else {
+    return 0;
+  }
+}
 
 /// The rate of a cell with all its terms.
 template <class Physics>
@@ -77,15 +95,7 @@ struct StepLimit {
   double rate(const typename Physics::State& q, const Point<Physics::dim>& x) const {
     const Physics physics(parameters);
     const double of_waves = physics.rate(q, grid, level);
-    double sum = of_waves;
-    if constexpr (HasGradientFlux<Equation>) {
-      double squares = 0;
-      for (int axis = 0; axis < Physics::dim; ++axis) {
-        squares += grid.inverse_spacing[axis] * grid.inverse_spacing[axis];
-      }
-      const double diffusivity = fabs(physics.equation.max_diffusivity(physics.derive(q)));
-      sum += power_of_two(2 * level + 1) * squares * diffusivity;
-    }
+    double sum = of_waves + diffusion_rate(physics, q, grid, level);
     if constexpr (MayHaveStiffSource<Equation>) {
       const double least = of_waves > 0 ? 0 : idle_rate;
       const double horizon = of_waves + least > 0 ? 1 / (of_waves + least) : 0;

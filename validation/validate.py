@@ -109,8 +109,8 @@ def shu_osher(validation: Validation) -> None:
         plt.plot(
             line["x"], line["density"], ".-", markersize=3, linewidth=0.7, label=f"order {order}"
         )
-    label = f"Shu-Osher, 400 cells: L1 error at order 5 ({errors[5]:.4f}) over order 2's ({errors[2]:.4f})"
-    validation.report(label, errors[5] / errors[2], 0.7)
+    label = f"L1 error at order 5 ({errors[5]:.4f}) over order 2's ({errors[2]:.4f})"
+    validation.report(f"Shu-Osher, 400 cells: {label}", errors[5] / errors[2], 0.7)
     plt.gca().set(xlim=(-1, 3), ylim=(2.8, 4.9), xlabel="x", ylabel="density")
     plt.legend()
     validation.save("shu_osher")

@@ -78,8 +78,8 @@ class Profile {
     const auto along = [&](int axis) {
       return Real(2 * child_bit(number, axis) - 1) * offsets_[axis];
     };
-    State offset = along(0) + along(1);
-    if constexpr (Physics::dim > 2) offset = offset + along(2);
+    State offset = along(0);
+    for (int axis = 1; axis < Physics::dim; ++axis) offset = offset + along(axis);
     return Balanced ? physics_.from_reconstructed(mean_ + offset, 2) : mean_ + offset;
   }
 

@@ -99,8 +99,9 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     HUGONIOT_UNROLL
     for (int side = 0; side < 2 * dim; ++side) {
       family.neighbours[side] = from.load(Layout::locate(*sources, at, side / 2, outwards(side)));
-      if (side % 2 != 0)
+      if (side % 2 != 0) {
         profile.set_slope(side / 2, family.neighbours[side - 1], family.neighbours[side]);
+      }
     }
     profile.flatten_unless_admissible();
     const auto child_of_family = [&](int child) {

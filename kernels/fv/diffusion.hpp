@@ -33,6 +33,7 @@ struct GradientFlux {
   /// cells along the axis and j along the other. Where `lacks(side)` is 1 and not 0, the
   /// cells towards that side do not count, and the difference is one-sided. It is a factor because
   /// GCC 12 does not vectorise these selections.
+  template <bool MayLack>
   Flux flux(int axis, const auto& at, const auto& lacks) const {
     const State sum = at(-1, 0, 0) + at(0, 0, 0);
     Vector<State, dim> gradient{};
@@ -40,13 +41,17 @@ struct GradientFlux {
     HUGONIOT_UNROLL
     for (int other = 0; other < dim; ++other) {
       if (other == axis) continue;
-      const Real lacks_below = lacks(side_of(other, false));
-      const Real lacks_above = lacks(side_of(other, true));
-      const State below = at(-1, other, -1) + at(0, other, -1);
-      const State above = at(-1, other, 1) + at(0, other, 1);
-      const Real weight = inverse_spacing[other] * Real(0.25) * (1 + lacks_below + lacks_above);
-      gradient[other] = (weight * (1 - lacks_above) * above - weight * (1 - lacks_below) * below) +
-                        weight * (lacks_above - lacks_below) * sum;
+      State below = at(-1, other, -1) + at(0, other, -1);
+      State above = at(-1, other, 1) + at(0, other, 1);
+      Real weight = Real(0.25) * inverse_spacing[other];
+      if constexpr (MayLack) {
+        const Real lacks_below = lacks(side_of(other, false));
+        const Real lacks_above = lacks(side_of(other, true));
+        below = (1 - lacks_below) * below + lacks_below * sum;
+        above = (1 - lacks_above) * above + lacks_above * sum;
+        weight *= 1 + lacks_below + lacks_above;
+      }
+      gradient[other] = weight * (above - below);
     }
     const auto cell = physics.derive(physics.from_primitives(Real(0.5) * sum));
     return Physics::unknowns_of(physics.equation.gradient_flux(cell, gradient, axis));
@@ -57,7 +62,8 @@ struct GradientFlux {
              const Vector<Flux, dim>& differences) const {
     Flux loss = inverse_spacing[0] * differences[0];
     for (int axis = 1; axis < dim; ++axis) loss = loss + inverse_spacing[axis] * differences[axis];
-    for (int k = 0; k < Flux::size; ++k) *output.address(position, k) -= length * loss[k];
+    // Adding 0 drops the sign of a zero, in which the two ways to a flux may differ.
+    for (int k = 0; k < Flux::size; ++k) *output.address(position, k) -= length * loss[k] + 0;
   }
 };
 
@@ -97,6 +103,7 @@ class Diffuse {
     const Context& context = arguments.stage.context;
     if (!context.clock->running()) return;
     const Diffuse tile(arguments, context.patches[group.index / tiles], group);
+    const Sides sides = tile.sides_of_patch();
     if constexpr (dim > 2) {
       tile.load_plane(-1);
       tile.load_plane(0);
@@ -104,13 +111,23 @@ class Diffuse {
     for (int z = 0; z < (dim > 2 ? edge : 1); ++z) {
       tile.load_plane(dim > 2 ? z + 1 : 0);
       if constexpr (!alone) dialect::barrier();
-      tile.update_plane(z);
+      if (sides.finer == 0 && sides.diagonals == Diagonals::all(dim)) {
+        tile.update_plane<true>(z, sides);
+      } else {
+        tile.update_plane<false>(z, sides);
+      }
       if constexpr (!alone) dialect::barrier();
     }
   }
 
  private:
   using Samples = Strided<State, Real, plane_samples>;
+
+  /// Bits for the sides at finer patches, and for the diagonals.
+  struct Sides {
+    unsigned finer;
+    unsigned diagonals;
+  };
 
   Diffuse(const Arguments& arguments, const Patch& patch, const Group& group)
       : terms_(arguments.stage, patch.level),
@@ -135,8 +152,9 @@ class Diffuse {
       if (at[axis] > edge) return patch_.start;
       if (at[axis] < 0 || at[axis] == edge) sides[outside++ % 2] = side_of(axis, at[axis] > 0);
     }
-    if (outside < 2)
+    if (outside < 2) {
       return (outside == 0 ? patch_.start : diagonals_.sides[sides[0]]) + Layout::offset(at);
+    }
     if (outside > 2 || !diagonals_.has(sides[0], sides[1])) return patch_.start;
     return diagonals_.beyond[Diagonals::number(sides[0], sides[1])] + Layout::offset(at);
   }
@@ -160,11 +178,11 @@ class Diffuse {
     }
   }
 
-  void update_plane(int z) const {
+  template <bool Regular>
+  void update_plane(int z, Sides sides) const {
     const auto output = Layout::view(stage_.output) + patch_.start;
     const Vector<Samples, 3> samples{plane(z - 1), plane(z), plane(z + 1)};
     const GradientFlux<Layout> terms = terms_;
-    const Sides sides = sides_of_patch();
     for_rectangle<width, height, threads>(thread_, [&](int x, int y) {
       const Coordinates at{corner_x_ + x, corner_y_ + y, z};
       if (width * tiles_across > edge && max(at[0], at[1]) >= edge) return;
@@ -174,18 +192,12 @@ class Diffuse {
       Vector<Flux, dim> differences{};
       HUGONIOT_UNROLL
       for (int axis = 0; axis < dim; ++axis) {
-        differences[axis] = flux(terms, sides, at, side_of(axis, true), sample) -
-                            flux(terms, sides, at, side_of(axis, false), sample);
+        differences[axis] = flux<Regular>(terms, sides, at, side_of(axis, true), sample) -
+                            flux<Regular>(terms, sides, at, side_of(axis, false), sample);
       }
       terms.drain(output, Layout::offset(at), differences);
     });
   }
-
-  /// Bits for the sides at finer patches, and for the diagonals.
-  struct Sides {
-    unsigned finer;
-    unsigned diagonals;
-  };
 
   Sides sides_of_patch() const {
     Sides sides{0, diagonals_.present};
@@ -196,6 +208,7 @@ class Diffuse {
   }
 
   /// At the cell's face towards that side.
+  template <bool Regular>
   static Flux flux(const GradientFlux<Layout>& terms, Sides sides, const Coordinates& at, int side,
                    const auto& sample) {
     const auto lies_on = [&](int of) {
@@ -208,7 +221,7 @@ class Diffuse {
     const auto lacks = [&](int end) {
       return lies_on(side) * lies_on(end) * bit(~sides.diagonals, Diagonals::number(side, end));
     };
-    const Flux result = terms.flux(
+    const Flux result = terms.template flux<!Regular>(
         side / 2,
         [&](int i, int other, int j) {
           Coordinates step{};
@@ -217,6 +230,7 @@ class Diffuse {
           return sample(step);
         },
         lacks);
+    if constexpr (Regular) return result;
     return (1 - lies_on(side) * bit(sides.finer, side)) * result;
   }
 
@@ -258,7 +272,7 @@ struct DiffuseJumps : EachItem<DiffuseJumps<Layout>, DiffusionArguments> {
         return terms.sample(
             Layout::view(stage.input).load(FineFace<Layout>{fine.jump, at}.along(Axis, i)));
       };
-      return terms.flux(Axis, sample, [&](int end) {
+      return terms.template flux<true>(Axis, sample, [&](int end) {
         return typename Layout::Real(
             fine.above[end / 2] == (end % 2 == 0 ? 0 : Layout::edge - 1) ? 1 : 0);
       });

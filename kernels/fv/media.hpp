@@ -26,20 +26,27 @@ State seen_from(const Physics& physics, const State& own, const State& other, in
   return Physics::with_unknowns(own, seen);
 }
 
-/// The sample `at(distance)` as if the medium of `at(0)` went on. Past a jump, a straight line
-/// replaces the second neighbour.
-template <class Physics>
-auto in_own_medium(const Physics& physics, const auto& at, int distance, int axis) {
+/// The samples around `at(0)`, as if its medium went on. Past a jump, a straight line replaces the
+/// second neighbour.
+template <int Reach, class Physics>
+auto in_own_medium(const Physics& physics, const auto& at, int axis) {
   const auto own = at(0);
-  if (distance == 0) return own;
-  const auto neighbour = at(distance > 0 ? 1 : -1);
-  const auto near = seen_from(physics, own, neighbour, axis);
-  if (distance * distance == 1) return near;
-  const bool jumps = medium_jumps<Physics>(own, neighbour, at(distance));
-  auto far = seen_from(physics, own, at(distance), axis);
-  for (int k = 0; k < Physics::unknowns; ++k)
-    far[k] = jumps ? near[k] + (near[k] - own[k]) : far[k];
-  return far;
+  Vector<typename Physics::State, 2 * Reach + 1> seen{};
+  seen[Reach] = own;
+  HUGONIOT_UNROLL
+  for (int way = -1; way <= 1; way += 2) {
+    const auto near = seen_from(physics, own, at(way), axis);
+    seen[Reach + way] = near;
+    if constexpr (Reach > 1) {
+      const bool jumps = medium_jumps<Physics>(own, at(way), at(2 * way));
+      auto& far = seen[Reach + 2 * way];
+      far = seen_from(physics, own, at(2 * way), axis);
+      for (int k = 0; k < Physics::unknowns; ++k) {
+        far[k] = jumps ? near[k] + (near[k] - own[k]) : far[k];
+      }
+    }
+  }
+  return seen;
 }
 
 }  // namespace hugoniot::fv

@@ -27,8 +27,9 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
     const Context& context = arguments.repair.stage.context;
     if (!context.clock->running()) return;
     const auto coarse = CoarseCell<Layout>::of(context, arguments.jumps, item);
-    if (!coarse.is_repeated)
+    if (!coarse.is_repeated) {
       Reflux{{}, coarse, {arguments.repair, coarse.patch, coarse.at}}.correct();
+    }
   }
 
   CoarseCell<Layout> coarse;

@@ -52,8 +52,9 @@ class Stage {
 
   Edges<Sample> edges(const auto& at, int axis) const {
     if constexpr (HasSeenFrom<typename Physics::Equation>) {
-      const Edges<Sample> found = Reconstruction::edges(
-          physics_, [&](int distance) { return in_own_medium(physics_, at, distance, axis); });
+      const auto seen = in_own_medium<reach - 1>(physics_, at, axis);
+      const Edges<Sample> found =
+          Reconstruction::edges(physics_, [&](int i) { return seen[i + reach - 1]; });
       return {Physics::with_unknowns(at(0), found.lower),
               Physics::with_unknowns(at(0), found.upper)};
     } else {

@@ -48,13 +48,14 @@ struct EquationSpec {
   std::vector<OwnBoundary> boundary_kinds;
   /// For each of its fields, the node that names it in expressions.
   std::vector<Expression> fields;
+  /// The terms of an inline source.
+  std::vector<Expression> source;
   int tracers = 0;
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
+  bool may_be_stiff() const { return has("source") && !has("source_is_mild"); }
   /// Whether other terms than the waves limit the step.
-  bool has_step_limits() const {
-    return has("gradient_flux") || (has("source") && !has("source_is_mild"));
-  }
+  bool has_step_limits() const { return has("gradient_flux") || may_be_stiff(); }
 };
 
 /// Axes beyond the dimension have one cell.

@@ -61,8 +61,9 @@ BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equ
   keys.insert(keys.end(), {"where", "kind"});
   allow_keys(entry, keys);
   rule.state.values = read_components(entry, scope, values);
-  for (std::size_t n = 0; n < values.size(); ++n)
+  for (std::size_t n = 0; n < values.size(); ++n) {
     check_sign(entry, values[n], rule.state.values[n]);
+  }
   return rule;
 }
 

@@ -32,8 +32,9 @@ Scheme read_scheme(const Entry& table, Scope& scope) {
   choose(table.get_or("method", "fv"), {"fv"});
   const Entry order = table.get_or("order", 2);
   const double wanted = scope.number(order);
-  if (wanted != 1 && wanted != 2 && wanted != 5)
+  if (wanted != 1 && wanted != 2 && wanted != 5) {
     order.reject(fmt::format("must be 1, 2 or 5, not {}", wanted));
+  }
   scheme.order = static_cast<int>(wanted);
   const Entry cfl = table.get_or("cfl", 0.9);
   scheme.cfl = scope.positive_number(cfl);

@@ -43,8 +43,9 @@ std::array<double, 3> read_per_axis(const Entry& list, Scope& scope, double othe
   std::array<double, 3> values{otherwise, otherwise, otherwise};
   const std::vector<Entry> elements = list.elements(scope.dim());
   if (std::ssize(elements) < std::min(scope.dim(), 2)) list.reject("needs a number for each axis");
-  for (std::size_t axis = 0; axis < elements.size(); ++axis)
+  for (std::size_t axis = 0; axis < elements.size(); ++axis) {
     values[axis] = scope.number(elements[axis]);
+  }
   return values;
 }
 
@@ -59,8 +60,9 @@ Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder,
     request.registration = static_cast<Registration>(choose(*kind, {"cell", "node"}));
   }
   if (const auto origin = table.find("origin")) request.origin = read_per_axis(*origin, scope, 0);
-  if (const auto stretch = table.find("stretch"))
+  if (const auto stretch = table.find("stretch")) {
     request.stretch = read_per_axis(*stretch, scope, 1);
+  }
   request.dim = domain.dim;
   request.lower = domain.lower;
   request.upper = domain.upper;
@@ -74,8 +76,9 @@ Lattice load_series(const Entry& table, Scope& scope, const fs::path& folder) {
   const fs::path file = read_path(table, folder);
   Column column;
   if (const auto entry = table.find("column")) {
-    if (entry->as_number() && *entry->as_number() < 2)
+    if (entry->as_number().value_or(2) < 2) {
       entry->reject("columns count from 1, and the first holds the times");
+    }
     column = entry->as_number() ? Column(static_cast<int>(scope.integer(*entry, 2, 1'000'000)))
                                 : Column(entry->text());
   }
@@ -113,8 +116,9 @@ void read_lookups(Scope& scope, const fs::path& folder, Case& result) {
     const auto& [entry, series] = lookups[slot];
     const Lattice lattice = series.empty() ? load_raster(entry, scope, folder, result.domain)
                                            : load_series(entry, scope, folder);
-    if (!series.empty())
+    if (!series.empty()) {
       result.series.push_back({series, lattice.axes[0].front(), lattice.axes[0].back()});
+    }
     all[slot] = static_cast<double>(result.constants.size() + all.size());
     for (const auto& nodes : lattice.axes) all.push_back(static_cast<double>(nodes.size()));
     for (const auto& nodes : lattice.axes) all.insert(all.end(), nodes.begin(), nodes.end());

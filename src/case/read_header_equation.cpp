@@ -72,8 +72,9 @@ void name_tracers(std::vector<Component>& components, const Names& tracers) {
       named.push_back(component);
       continue;
     }
-    for (const std::string& name : tracers)
+    for (const std::string& name : tracers) {
       named.push_back({component.name + name, component.kind});
+    }
   }
   components = std::move(named);
 }

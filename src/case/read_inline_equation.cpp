@@ -79,7 +79,7 @@ class InlineEquation {
     const std::string variables = declare_unknowns(equation.variables.unknowns);
     std::string functions = flux();
     functions += speed();
-    functions += source(equation.parts);
+    functions += source(equation);
     functions += product(equation.parts);
     functions += gradient_flux(equation.parts);
     functions += declare_fields(equation);
@@ -230,7 +230,7 @@ class InlineEquation {
   /// Zero along an axis that lacks the key; empty if all do.
   std::string term_with_derivatives(const char* part, bool along_any_axis) {
     bool given = false;
-    std::string body = by_axis([&](Emitter& code, int axis) -> std::string {
+    const std::string body = by_axis([&](Emitter& code, int axis) -> std::string {
       const auto entry = table_.find(key(part, axis));
       if (!entry) return "{}";
       given = true;
@@ -261,8 +261,9 @@ class InlineEquation {
   std::string gradient_flux(Names& parts) {
     const std::string body = term_with_derivatives("gradient_flux", true);
     if (body.empty()) {
-      if (const auto entry = table_.find("diffusivity"))
+      if (const auto entry = table_.find("diffusivity")) {
         entry->reject("bounds a gradient_flux_x, and there is none");
+      }
       return "";
     }
     parts.emplace_back("gradient_flux");
@@ -276,15 +277,15 @@ class InlineEquation {
         body, code.statements(), bound);
   }
 
-  std::string source(Names& parts) {
+  std::string source(EquationSpec& spec) {
     const auto entry = table_.find("source");
     if (!entry) return "";
-    const std::vector<Expression> terms =
+    const std::vector<Expression>& terms = spec.source =
         per_unknown(*entry, {.place = true, .unknowns = true, .fields = true});
     const bool mild =
         std::ranges::none_of(terms, [](const Expression& term) { return term->uses.unknowns; });
-    parts.emplace_back("source");
-    if (mild) parts.emplace_back("source_is_mild");
+    spec.parts.emplace_back("source");
+    if (mild) spec.parts.emplace_back("source_is_mild");
     // Coordinates and time keep their precision.
     const bool placed =
         std::ranges::any_of(terms, [](const Expression& term) { return term->uses.place; });

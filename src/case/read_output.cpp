@@ -96,8 +96,9 @@ std::vector<Tracked> read_maxima(const Entry& table, Variables& variables) {
     const Tracked& chosen = all[choose(entry, names)];
     if (std::ranges::count(maxima, chosen.name, &Tracked::name) > 0) continue;
     const std::string name = "max_" + chosen.name;
-    if (find_name(variables.shown_names(), name) >= 0)
+    if (find_name(variables.shown_names(), name) >= 0) {
       entry.reject(fmt::format("there is a variable {} already", name));
+    }
     maxima.push_back(chosen);
     variables.maxima.push_back({name});
   }

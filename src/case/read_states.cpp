@@ -51,8 +51,9 @@ void check_sign(const Entry& table, const Component& component, const Expression
   if (value->uses.space || value->uses.time) return;
   const bool positive = component.kind == Variable::Kind::positive;
   if (positive ? value->value > 0
-               : component.kind != Variable::Kind::non_negative || value->value >= 0)
+               : component.kind != Variable::Kind::non_negative || value->value >= 0) {
     return;
+  }
   table.require(component.name)
       .reject(fmt::format("must {}, but is {}", positive ? "be positive" : "not be negative",
                           value->value));

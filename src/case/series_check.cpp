@@ -16,6 +16,8 @@ class Needs {
   Needs(const Case& spec, double time) : time_(time) {
     for (const PointSource& source : spec.point_sources) add(source.rate);
     for (const std::vector<BoundaryRule>& rules : spec.boundaries) add_side(rules);
+    for (const Expression& term : spec.equation.source) add(term);
+    if (spec.refinement && spec.refinement->region) add(spec.refinement->region);
   }
 
   bool has(int slot) const { return slots_.contains(slot); }

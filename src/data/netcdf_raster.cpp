@@ -42,8 +42,9 @@ class Dataset {
     int count = 0;
     check(nc_inq_nvars(id_, &count));
     Names names;
-    for (int variable = 0; variable < count; ++variable)
+    for (int variable = 0; variable < count; ++variable) {
       names.push_back(name_of(nc_inq_varname, variable));
+    }
     return names;
   }
 
@@ -113,14 +114,41 @@ class Dataset {
     const double wrap = lower_case(text(variable, "_Unsigned")) == "true" ? range_of(type) : 0;
     const double scale = number(variable, "scale_factor", 1);
     const double offset = number(variable, "add_offset", 0);
+    const auto unpacked = [=](double value) {
+      return (value < 0 ? value + wrap : value) * scale + offset;
+    };
+    const auto [least, most] = valid_range(variable, type, unpacked);
     for (double& value : values) {
       const bool is_hole = std::ranges::count(missing, value) > 0;
-      value = is_hole ? NAN : (value < 0 ? value + wrap : value) * scale + offset;
+      value = unpacked(value);
+      if (is_hole || value < least || value > most) value = NAN;
     }
     return values;
   }
 
  private:
+  /// Unpacked. A bound of another type than the variable's is so already.
+  std::pair<double, double> valid_range(int variable, nc_type type, const auto& unpacked) const {
+    std::vector<double> bounds;
+    const auto add = [&](const char* key, double fallback) {
+      nc_type own = NC_NAT;
+      nc_inq_atttype(id_, variable, key, &own);
+      for (const double bound : numbers(variable, key)) {
+        bounds.push_back(own == type ? unpacked(bound) : bound);
+      }
+      if (numbers(variable, key).empty() && !std::isnan(fallback)) {
+        bounds.push_back(unpacked(fallback));
+      }
+    };
+    add("valid_range", NAN);
+    if (bounds.empty()) {
+      add("valid_min", -HUGE_VAL);
+      add("valid_max", HUGE_VAL);
+    }
+    const auto [least, most] = std::ranges::minmax(bounds);
+    return {least, most};
+  }
+
   /// What stands where nothing was written.
   static double default_fill(nc_type type) {
     switch (type) {
@@ -199,11 +227,13 @@ int choose_variable(const Dataset& dataset, const std::string& wanted) {
 
 /// The axis that a coordinate variable says it lies along, or -1.
 int declared_axis(const Dataset& dataset, int variable, const std::string& name) {
-  const std::array<Names, 3> words{{{"x", "lon", "longitude", "easting", "degrees_east"},
-                                    {"y", "lat", "latitude", "northing", "degrees_north"},
-                                    {"z", "depth", "height", "altitude"}}};
+  const std::array<Names, 3> words{
+      {{"x", "lon", "longitude", "easting", "degrees_east", "projection_x_coordinate"},
+       {"y", "lat", "latitude", "northing", "degrees_north", "projection_y_coordinate"},
+       {"z", "depth", "height", "altitude"}}};
   for (const std::string& word :
-       {dataset.text(variable, "axis"), name, dataset.text(variable, "units")}) {
+       {dataset.text(variable, "axis"), dataset.text(variable, "standard_name"), name,
+        dataset.text(variable, "units")}) {
     for (int axis = 0; axis < 3; ++axis) {
       if (find_name(words[axis], lower_case(word)) >= 0) return axis;
     }
@@ -215,10 +245,21 @@ struct Axis {
   /// Among the dimensions of the raster's variable.
   std::size_t dimension;
   int variable;
-  int declared;
+  /// 0 for x.
+  int along;
 };
 
-/// In the order x, y, z: as they declare it, or else the fastest first.
+/// Those that declare no direction take the first that are free, the fastest first.
+void settle_directions(std::vector<Axis>& axes) {
+  int next = 0;
+  for (Axis& axis : axes) {
+    while (axis.along < 0 && std::ranges::count(axes, next, &Axis::along) > 0) ++next;
+    if (axis.along < 0) axis.along = next;
+  }
+  std::ranges::sort(axes, {}, &Axis::along);
+}
+
+/// In the order x, y, z.
 std::vector<Axis> axes_of(const Dataset& dataset, int variable) {
   const auto dimensions = dataset.dimensions(variable);
   std::vector<Axis> axes;
@@ -236,8 +277,10 @@ std::vector<Axis> axes_of(const Dataset& dataset, int variable) {
   if (axes.empty() || axes.size() > 3) {
     fail<InputError>("{}: a raster has 1 to 3 dimensions, not {}", dataset.name(), axes.size());
   }
-  if (std::ranges::count(axes, -1, &Axis::declared) == 0)
-    std::ranges::stable_sort(axes, {}, &Axis::declared);
+  settle_directions(axes);
+  if (std::ranges::adjacent_find(axes, {}, &Axis::along) != axes.end()) {
+    fail<InputError>("{}: two dimensions lie along the same axis", dataset.name());
+  }
   return axes;
 }
 
@@ -274,6 +317,7 @@ std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
   const std::vector<Axis> axes = axes_of(*dataset, chosen);
   RasterFile raster;
   for (const Axis& axis : axes) {
+    raster.directions[raster.axes.size()] = axis.along;
     raster.axes.push_back(
         dataset->read(axis.variable, {0}, {dataset->dimensions(chosen)[axis.dimension].length}));
   }

@@ -25,47 +25,66 @@ RasterFile open_raster(const RasterRequest& request) {
   return open_xyz(lines);
 }
 
+bool is_length_but_not_metres(const std::string& units) {
+  const std::string word = lower_case(units);
+  return word.starts_with("km") || word.starts_with("kilomet") || word == "cm" || word == "mm" ||
+         word == "ft" || word == "feet" || word.starts_with("fathom");
+}
+
 /// What the file says of itself is no use to someone who has not looked.
 void warn_of_units(const RasterFile& raster, const RasterRequest& request) {
-  const std::string units = lower_case(raster.value_units);
   const std::string name = request.file.string();
-  const bool odd = units.starts_with("km") || units.starts_with("kilomet") || units == "cm" ||
-                   units == "mm" || units == "ft" || units == "feet" || units.starts_with("fathom");
+  const bool odd = is_length_but_not_metres(raster.value_units);
   if ((odd || raster.is_positive_down) && !request.scale) {
     warn(fmt::format("the values in {} are {}, and are used as they are; 'scale' multiplies them",
                      name, odd ? "in " + quote(raster.value_units) : "positive downwards"));
   }
-  if (lower_case(raster.axis_units).starts_with("degree") && !request.stretch) {
+  const bool in_degrees = lower_case(raster.axis_units).starts_with("degree");
+  if ((in_degrees || is_length_but_not_metres(raster.axis_units)) && !request.stretch) {
     warn(fmt::format(
-        "the coordinates in {} are degrees, and are used as lengths; 'stretch' converts them",
-        name));
+        "the coordinates in {} are {}, and are used as they are; 'stretch' converts them", name,
+        in_degrees ? "degrees" : "in " + quote(raster.axis_units)));
   }
+}
+
+/// The domain's axis for one of a raster's. A vertical section fills a 2D domain.
+int domain_axis(const RasterFile& raster, const RasterRequest& request, int axis) {
+  if (std::ssize(raster.axes) == request.dim) return axis;
+  const int direction = raster.directions[axis];
+  if (direction >= request.dim) {
+    fail<InputError>("{} varies along {}, which the domain lacks", request.file.string(),
+                     axis_letters[direction]);
+  }
+  return direction;
 }
 
 /// One axis of a raster, in the domain's coordinates and in rising order.
 class RasterAxis {
  public:
-  RasterAxis(const RasterFile& raster, const RasterRequest& request, int axis)
-      : request_(request), axis_(axis), nodes_(raster.axes[axis]) {
+  RasterAxis(const RasterFile& raster, const RasterRequest& request, int in_file)
+      : request_(request),
+        axis_(domain_axis(raster, request, in_file)),
+        nodes_(raster.axes[in_file]) {
     for (double& node : nodes_) {
-      node = (node - request.origin[axis]) * (request.stretch ? (*request.stretch)[axis] : 1);
+      node = (node - request.origin[axis_]) * (request.stretch ? (*request.stretch)[axis_] : 1);
     }
     reversed_ = nodes_.size() > 1 && nodes_.front() > nodes_.back();
     if (reversed_) std::ranges::reverse(nodes_);
     const auto disordered = [](double a, double b) { return !std::isfinite(b - a) || b <= a; };
     if (nodes_.size() < 2 || std::ranges::adjacent_find(nodes_, disordered) != nodes_.end()) {
       fail<InputError>("{}: a raster needs two or more {} coordinates, in order",
-                       request.file.string(), axis_letters[axis]);
+                       request.file.string(), axis_letters[axis_]);
     }
     check_cover(request.registration.value_or(raster.registration));
     // A node that a bound meets but for rounding is the last that is needed.
-    const double rounding = 1e-3 * std::min(request.spacing[axis], nodes_[1] - nodes_[0]);
-    const auto above = std::ranges::upper_bound(nodes_, request.lower[axis] + rounding);
-    const auto last = std::ranges::lower_bound(nodes_, request.upper[axis] - rounding);
+    const double rounding = 1e-3 * std::min(request.spacing[axis_], nodes_[1] - nodes_[0]);
+    const auto above = std::ranges::upper_bound(nodes_, request.lower[axis_] + rounding);
+    const auto last = std::ranges::lower_bound(nodes_, request.upper[axis_] - rounding);
     first_ = std::max<std::ptrdiff_t>(above - nodes_.begin() - 1, 0);
     count_ = std::min<std::size_t>(last - nodes_.begin() + 1, nodes_.size()) - first_;
   }
 
+  int axis() const { return axis_; }
   std::size_t first_in_file() const { return reversed_ ? nodes_.size() - first_ - count_ : first_; }
   std::size_t count() const { return count_; }
   /// Where a needed node lies among those that are read.
@@ -124,7 +143,8 @@ Lattice read_raster(const RasterRequest& request) {
   Window window;
   std::vector<RasterAxis> axes;
   for (int axis = 0; axis < std::ssize(raster.axes); ++axis) {
-    lattice.axes[axis] = axes.emplace_back(raster, request, axis).needed();
+    axes.emplace_back(raster, request, axis);
+    lattice.axes[axes[axis].axis()] = axes[axis].needed();
     window.first[axis] = axes[axis].first_in_file();
     window.count[axis] = axes[axis].count();
   }
@@ -141,7 +161,7 @@ Lattice read_raster(const RasterRequest& request) {
     }
     lattice.values[n] = stored[place] * request.scale.value_or(1);
   }
-  check_holes(lattice, axes.size(), request);
+  check_holes(lattice, axes.back().axis() + 1, request);
   warn_of_units(raster, request);
   return lattice;
 }

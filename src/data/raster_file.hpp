@@ -24,6 +24,8 @@ struct Window {
 struct RasterFile {
   /// The coordinates of the values along one to three axes, in the file's order.
   std::vector<std::vector<double>> axes;
+  /// Which of x, y and z each of those is.
+  std::array<int, 3> directions{0, 1, 2};
   /// For cells, the raster reaches half a spacing beyond those.
   Registration registration = Registration::node;
   /// The file's own words, if it has any.

@@ -3,8 +3,10 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <numeric>
 
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "data/raster_file.hpp"
 
 namespace hugoniot {
@@ -118,6 +120,22 @@ std::vector<double> nodes_in(const TextTable& table, std::size_t column, const s
   return nodes;
 }
 
+/// Nothing but the spacing tells that whole lines of a grid are missing.
+void warn_of_gaps(const std::vector<double>& nodes, std::size_t column, const std::string& file) {
+  std::vector<double> spacings(nodes.size());
+  std::adjacent_difference(nodes.begin(), nodes.end(), spacings.begin());
+  for (std::size_t n = 2; n < nodes.size(); ++n) {
+    if (std::max(spacings[n], spacings[n - 1]) < 1.9 * std::min(spacings[n], spacings[n - 1])) {
+      continue;
+    }
+    warn(
+        fmt::format("{}: the spacing of column {} jumps from {:.6g} to {:.6g} at {:.10g}; if lines "
+                    "of the grid are missing there, they are interpolated",
+                    file, column + 1, spacings[n - 1], spacings[n], nodes[n - 1]));
+    return;
+  }
+}
+
 }  // namespace
 
 std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner) {
@@ -171,6 +189,9 @@ RasterFile open_xyz(TextLines& lines) {
         "{}: its {} points are scattered, and do not form a grid: their coordinates would make one "
         "of {:.3g} nodes. Interpolate them onto a regular grid first",
         lines.name(), table.rows(), nodes);
+  }
+  for (std::size_t axis = 0; axes.size() > 1 && axis < axes.size(); ++axis) {
+    warn_of_gaps(axes[axis], axis, lines.name());
   }
   std::vector<double> values(static_cast<std::size_t>(nodes), NAN);
   for (std::size_t row = 0; row < table.rows(); ++row) {

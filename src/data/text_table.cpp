@@ -65,8 +65,9 @@ class TableReader {
     for (; line && !separator_of(*line); line = lines_.next()) above = *line;
     if (!line) fail<InputError>("{} has no row of two or more numbers", lines_.name());
     separator_ = separator_of(*line).value_or(' ');
-    if (parse_number(trimmed(above, " \t,;")))
+    if (parse_number(trimmed(above, " \t,;"))) {
       lines_.reject("the row before this one has one number only");
+    }
     for (; line; line = lines_.next()) add_row(*line);
     check_marks();
     const auto headings = cells_of(above);
@@ -77,13 +78,14 @@ class TableReader {
  private:
   std::vector<std::string_view> cells_of(std::string_view line) const {
     std::vector<std::string_view> cells = split_cells(line, separator_);
-    while (cells.size() > std::max<std::size_t>(table_.columns, 1) && cells.back().empty())
+    while (cells.size() > std::max<std::size_t>(table_.columns, 1) && cells.back().empty()) {
       cells.pop_back();
+    }
     return cells;
   }
 
   void add_row(std::string_view line) {
-    std::vector<std::string_view> cells = cells_of(line);
+    const std::vector<std::string_view> cells = cells_of(line);
     if (table_.columns == 0) table_.columns = cells.size();
     if (cells.size() != table_.columns) {
       lines_.reject(fmt::format("{} has {} column{}, but the first row, on line {}, has {}",
@@ -101,8 +103,9 @@ class TableReader {
     for (Mark* mark : {&comma_, &point_}) {
       if (cell.find(mark->sign) == std::string_view::npos) continue;
       mark->is_decimal |= !may_be_grouped(cell, mark->sign);
-      if (mark->first.empty())
+      if (mark->first.empty()) {
         mark->first = fmt::format("{} on line {}", quote(cell), lines_.number());
+      }
     }
     return *value;
   }
@@ -171,8 +174,9 @@ std::vector<std::string_view> split_cells(std::string_view line, char separator)
       quoted ^= line[at] == '"';
       if (quoted || (line[at] != separator && (separator != ' ' || line[at] != '\t'))) continue;
     }
-    if (separator != ' ' || at > start)
+    if (separator != ' ' || at > start) {
       cells.push_back(trimmed(line.substr(start, at - start), " \t\""));
+    }
     start = at + 1;
   }
   return cells;

@@ -159,8 +159,9 @@ std::vector<ProbeRecorder::Reading> ProbeRecorder::readings_in(
     Reading& reading = readings.emplace_back(Reading{*start, {}});
     for (Index probe = 0; probe < cells_.size(); ++probe) {
       std::vector<double>& values = reading.values.emplace_back();
-      for (const NamedVariable& variable : variables_)
+      for (const NamedVariable& variable : variables_) {
         values.push_back(samples.of(variable.slot)[probe]);
+      }
     }
   }
   return readings;

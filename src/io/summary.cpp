@@ -18,8 +18,9 @@ void add_statistics(Json& json, const Case& spec, const Summary& summary, const 
   for (int k = 0; k < variables.unknown_count(); ++k) {
     json["totals"][variables.unknowns[k].name] = {{"initial", summary.initial_totals[k]},
                                                   {"final", final.variables[k].total}};
-    if (!summary.regrid_gains.empty())
+    if (!summary.regrid_gains.empty()) {
       json["totals"][variables.unknowns[k].name]["by_regrids"] = summary.regrid_gains[k];
+    }
   }
   for (const auto& [name, slot] : variables.shown()) {
     json["extrema"][name] = {{"min", final.variables[slot].min},

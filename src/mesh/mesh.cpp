@@ -52,8 +52,9 @@ Mesh::Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest>
   patches_before_ = partition[mpi::rank()];
   all_patches_ = partition.back();
   if (domain.levels == 0) return;
-  for (const Patch& patch : patches())
+  for (const Patch& patch : patches()) {
     grid_.finest_in_use = std::max(grid_.finest_in_use, patch.level);
+  }
   grid_.finest_in_use = static_cast<int>(mpi::reduced<Index>(grid_.finest_in_use, MPI_MAX));
 }
 

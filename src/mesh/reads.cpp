@@ -63,8 +63,9 @@ Reads find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals) {
     for_pairs_of_sides(dim, [&](int side, int other) {
       for (const int source :
            leaves.touching(reader, no_direction + turn_towards(side) + turn_towards(other))) {
-        if (leaves.leaf(source).level == leaves.leaf(reader).level)
+        if (leaves.leaf(source).level == leaves.leaf(reader).level) {
           note(source, opposite(side), 0, 1);
+        }
       }
     });
   }

@@ -36,8 +36,9 @@ class Builder {
     for (int number = 0; number < leaves_.own_count(); ++number) {
       for (int side = 0; side < sides_; ++side) connect(number, side);
     }
-    for (int number = 0; stencil_.needs_diagonals && number < leaves_.own_count(); ++number)
+    for (int number = 0; stencil_.needs_diagonals && number < leaves_.own_count(); ++number) {
       add_diagonals(number);
+    }
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
     tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
     return std::move(tables_);

@@ -37,8 +37,9 @@ void AdaptiveMesh::collect_initial_wishes() {
   }
   loop_.rehearse(0);
   regridder_.collect_wishes(scheme_.state(0), 0);
-  if (rule_.follows_edges && workspace_.spec().equation.has("holds_nothing"))
+  if (rule_.follows_edges && workspace_.spec().equation.has("holds_nothing")) {
     regridder_.seek_edges(scheme_.state(0));
+  }
   if (rule_.variable || workspace_.spec().equation.has("refinement_indicator")) {
     regridder_.seek_features();
     regridder_.collect_wishes(scheme_.state(loop_.rehearse(2)), 0);

@@ -51,17 +51,28 @@ bool bears_on_solution(std::string_view key) {
   return std::ranges::none_of(others, [key](const char* start) { return key.starts_with(start); });
 }
 
-void warn_of_changes(const Settings& stored, const Settings& now) {
+const char* effect_of_change(std::string_view key, const Case& spec) {
+  if (key == "refinement.levels" && spec.equation.has("holds_nothing") && spec.refinement &&
+      spec.refinement->follows_edges) {
+    return "refining the edges of empty regions disturbs them, unless refinement.edges = \"any\"";
+  }
+  if (!key.starts_with("initial.")) return "the new value holds from here on";
+  return spec.equation.boundary_kinds.empty()
+             ? "a restart ignores [initial]"
+             : "a restart ignores [initial], but for the equation's boundaries that refer to it";
+}
+
+void warn_of_changes(const Settings& stored, const Case& spec) {
+  const Settings now = header_for(spec, {}).settings;
   std::set<std::string> keys;
   for (const Settings* settings : {&stored, &now}) {
     for (const auto& [key, value] : *settings) keys.insert(key);
   }
   for (const std::string& key : keys) {
     if (!bears_on_solution(key) || value_in(stored, key) == value_in(now, key)) continue;
-    std::string text = fmt::format(
-        "{} was {:.200} and is now {:.200}; {}", key, value_in(stored, key), value_in(now, key),
-        key.starts_with("initial.") ? "a restart ignores [initial]"
-                                    : "the new value holds from here on");
+    std::string text =
+        fmt::format("{} was {:.200} and is now {:.200}; {}", key, value_in(stored, key),
+                    value_in(now, key), effect_of_change(key, spec));
     replace_all(text, "\n", " ");
     warn(text);
   }
@@ -91,7 +102,7 @@ Checkpoint open_checkpoint(const Case& spec, const fs::path& wanted, const fs::p
   }
   Checkpoint checkpoint(mpi::broadcast(path));
   check_compatible(spec, checkpoint);
-  warn_of_changes(checkpoint.header().settings, header_for(spec, {}).settings);
+  warn_of_changes(checkpoint.header().settings, spec);
   return checkpoint;
 }
 

@@ -86,8 +86,9 @@ class Run {
     summary_.initial_totals = history.initial_totals;
     summary_.regrids = history.regrids;
     summary_.regrid_gains = history.regrid_gains;
-    if (spec_.refinement && !spec_.refinement->follows_edges)
+    if (spec_.refinement && !spec_.refinement->follows_edges) {
       summary_.regrid_gains.resize(history.initial_totals.size());
+    }
     summary_.seconds.setup = watch_.seconds() - summary_.seconds.compile;
     check_state();
     const ScopeTimer timer(summary_.seconds.output);
@@ -122,8 +123,9 @@ class Run {
     const AdaptiveMesh::Outcome outcome = solver_.adaptive->regrid();
     if (outcome.changed) {
       ++summary_.regrids;
-      for (std::size_t k = 0; k < outcome.gains.size(); ++k)
+      for (std::size_t k = 0; k < outcome.gains.size(); ++k) {
         summary_.regrid_gains[k] += outcome.gains[k];
+      }
       outputs_->after_regrid();
     }
     return outcome.shortage;

@@ -17,6 +17,7 @@ namespace {
 /// Each round also marks the cells that the one before has spoilt.
 constexpr int repair_rounds = 8;
 constexpr int most_halvings = 12;
+constexpr double most_shortening = 1024;
 
 /// Long enough to hide the round trip, and short enough to show progress.
 constexpr double batch_seconds = 0.05;
@@ -265,8 +266,11 @@ void TimeLoop::recover() {
       ++halvings;
       clock_.begin_step(clock_.step / 2);
     } else {
-      // It was rejected for the speeds that it met, which tell how long it may be.
-      clock_.begin_step(clock_.cfl / std::max(findings.rate, findings.inflow_rate));
+      // It was rejected for the speeds that it met. They tell how long it may be, unless they are
+      // those of an instability.
+      clock_.begin_step(std::max(clock_.cfl / std::max(findings.rate, findings.inflow_rate),
+                                 clock_.step / most_shortening));
+      if (clock_.status == Clock::Status::stalled) report_stall();
     }
     ++repairs_.shortened;
     workspace_.write_clock(clock_);

@@ -102,8 +102,12 @@ std::vector<FiniteVolume::Stage> FiniteVolume::stages(Index steps) const {
 void FiniteVolume::step(Index steps) const {
   std::vector<Stage> all = stages(steps);
   all.back().arguments.checks = !workspace_.spec().equation.has_step_limits();
-  for (const Stage& stage : all) run(stage);
-  limit_step(state(steps + 1));
+  // A stiff source can throw one stage far off, and the next back to where it looks harmless.
+  const bool watches_all = workspace_.spec().equation.may_be_stiff();
+  for (const Stage& stage : all) {
+    run(stage);
+    if (&stage == &all.back() || (watches_all && stage.counts)) limit_step(stage.arguments.output);
+  }
 }
 
 /// Does the skeleton, then the enclave while the skeleton's messages travel, then the slabs.

@@ -87,12 +87,14 @@ Program problem_program(const Case& spec) {
       kernel("tally", "TallyPatch<Patches, Problem>") +
       kernel("pack", "MoveLayers<Patches, Way::pack>") +
       kernel("unpack", "MoveLayers<Patches, Way::unpack>");
-  if (spec.equation.has("gradient_flux"))
+  if (spec.equation.has("gradient_flux")) {
     body += kernel("fill_strips", "FillStrips<Patches, Problem>");
+  }
   if (!spec.equation.fields.empty()) body += kernel("renew_fields", "RenewFields<Patches, Fields>");
   if (!spec.output.maxima.empty()) body += kernel("track_maxima", "TrackMaxima<Patches, Problem>");
-  if (!spec.point_sources.empty())
+  if (!spec.point_sources.empty()) {
     body += kernel("add_point_sources", "AddPointSources<Patches, Problem>");
+  }
   if (spec.refinement) {
     headers.emplace_back("amr/wishes");
     body += kernel("find_magnitude", "amr::FindMagnitude<Patches, Problem>") +
@@ -109,8 +111,9 @@ Program levels_program(const Case& spec) {
                                                       spec.scheme.ghost_width() > 2)) +
                      kernel("transfer", "amr::TransferPatch<Patches, Fields>") +
                      kernel("reflux", "fv::Reflux<" + last + ">");
-  if (spec.equation.has("gradient_flux"))
+  if (spec.equation.has("gradient_flux")) {
     body += kernel("diffuse_jumps", "fv::DiffuseJumps<Patches>");
+  }
   return make_program(spec, {"amr/jump", "amr/transfer", "fv/diffusion", "fv/reflux", "fv/weno"},
                       body);
 }

@@ -98,6 +98,34 @@ def test_a_netcdf_raster_is_read(host, how):
     assert_plane(bed_from(host, netcdf(host, VALUES, **how)))
 
 
+def test_netcdf_dimensions_lie_along_the_axes_that_they_declare(host):
+    with netCDF4.Dataset(host.folder / "bed.nc", "w") as file:
+        for name, nodes in [("a", X), ("b", Y), ("height", Y)]:
+            file.createDimension(name, len(nodes))
+            file.createVariable(name, "f8", (name,))[:] = nodes
+        file["b"].standard_name = "projection_y_coordinate"
+        file["a"].units = "km"
+        file.createVariable("sheet", "f8", ("a", "b"))[:] = VALUES.T
+        file.createVariable("profile", "f8", ("b",))[:] = Y
+        file.createVariable("column", "f8", ("height",))[:] = Y
+    raster = {"file": "bed.nc"}
+    assert_plane(run := bed_from(host, raster))
+    assert "coordinates in" in run.stderr
+    profile = bed_from(host, raster | {"variable": "profile"}).field("bed")
+    assert profile == pytest.approx(np.tile(-3.5 + np.arange(8), (16, 1)))
+    assert "varies along z" in bed_from(host, raster | {"variable": "column"}, 2).stderr
+
+
+def test_a_value_outside_the_valid_range_is_a_hole(host):
+    assert_plane(bed_from(host, netcdf(host, VALUES, valid_range=[-99.0, 99.0])))
+    assert "holes" in bed_from(host, netcdf(host, VALUES, valid_min=0.0), 2).stderr
+
+
+def test_missing_lines_of_an_xyz_grid_do_not_pass_in_silence(host):
+    run = bed_from(host, saved(host, rows_of(POINTS[POINTS[:, 1] != 0])))
+    assert "column 2 jumps from 2 to 4 at -2" in run.stderr
+
+
 def test_a_hole_counts_only_inside_the_domain(host):
     holed = np.ma.masked_where(plane(22, 0) == VALUES, VALUES)
     packed = netcdf(host, holed, kind="i2", scale_factor=0.25, fill=-1)
@@ -199,6 +227,11 @@ def test_a_series_is_linear_between_its_rows(solve, text, column):
 )
 def test_a_series_that_cannot_be_used_is_refused(host, text, message):
     assert message in host(fed(saved(host, text)), status=2).stderr
+
+
+def test_a_series_that_is_only_compared_must_last_too(host):
+    case = scalar(source=["feed > 0.5"]) | {"series": {"feed": saved(host, "0 1\n0.1 1\n")}}
+    assert "the run needs it at t = 0.25" in host(case, status=2).stderr
 
 
 def test_a_series_may_end_where_it_is_no_longer_used(host):

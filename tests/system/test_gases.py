@@ -108,6 +108,18 @@ def test_an_alfven_wave_converges_along_the_diagonal(solve, order, least):
     assert solve.order(case, 32, "magnetic_z", f"scheme.order={order}") > least
 
 
+def test_a_conductor_keeps_the_field_that_threads_it_and_reflects_an_alfven_wave(solve):
+    state = {"density": 1, "pressure": 1, "magnetic_x": 1}
+    state["velocity_y"] = "1e-4 * sin(pi * x) * cos(pi * t)"
+    state["magnetic_y"] = "1e-4 * cos(pi * x) * sin(pi * t)"
+    case = periodic("mhd", state, "n") | {"boundary": {"all": "conducting"}}
+    case |= {"time": {"end": 0.7}, "exact": state}
+    assert solve.order(case, 32, "velocity_y") > 1.8
+    run = solve(case)
+    assert run.error("magnetic_x") < 1e-14
+    assert max(run.drift("density"), run.drift("energy")) < 1e-13
+
+
 def test_an_alfven_wave_converges_at_fifth_order_in_one_dimension(solve):
     turn = "(2 * pi * (x - t))"
     state = {"density": 1, "pressure": 0.1, "magnetic_x": 1}

@@ -48,6 +48,22 @@ def test_a_stiff_source_limits_the_step(solve, order):
     assert run.field("u") == pytest.approx(1, abs=1e-9)
 
 
+@pytest.mark.parametrize("order", [1, 2, 5])
+def test_a_source_that_is_not_stiff_until_it_acts_does_not_blow_up(solve, order):
+    case = scalar(initial=0, source=["t > 0.1 ? 1e4 * (1 - u^4) : 0"])
+    run = solve(changed(case, scheme={"order": order}, time={"end": 0.12}))
+    assert run.field("u") == pytest.approx(1, abs=1e-9)
+
+
+def test_a_heat_front_enters_a_medium_that_does_not_conduct_yet(solve):
+    # The travelling wave of u_t = (u^2 u_x)_x.
+    front = "sqrt(max(0, t / 2 - x))"
+    case = scalar("0", "0", 0, gradient_flux_x=["-u^2 * dx_u"], diffusivity="u^2")
+    case = sized(case, boundary={"all": {"u": front}}, exact={"u": front}, time={"end": 1})
+    assert solve(case).error("u") < 3e-3
+    assert solve(changed(case, boundary={"all": {"u": 1}})).field("u") == pytest.approx(1, abs=0.01)
+
+
 def test_a_fast_oscillation_stays_bounded(solve):
     equation = {"unknowns": ["u", "v"], "flux_x": ["u", "v"], "source": ["1e7 * v", "-0.1 * u"]}
     case = changed(scalar(), equation=equation, initial={"u": 1, "v": 0}, time={"end": 0.1})
