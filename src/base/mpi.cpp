@@ -21,6 +21,8 @@ bool started_by_launcher() {
 /// does not need. The user's own settings win.
 void shorten_lone_start() {
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Runs that start together would race to make and remove the same folder.
+  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
   setenv("HWLOC_PLUGINS_PATH", "", 0);

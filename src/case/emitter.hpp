@@ -20,8 +20,10 @@ class Emitter {
   /// Where a field lies in the state; -1 if it does not.
   using FieldSlot = std::function<int(const Expression& field)>;
 
+  static int no_field(const Expression& /*field*/) { return -1; }
+
   /// For a place: it computes in double, with the constants and the cell of `place`.
-  explicit Emitter(FieldSlot field_slot = [](const Expression&) { return -1; });
+  explicit Emitter(FieldSlot field_slot = no_field);
   /// For an equation.
   Emitter(std::string type, ConstantCode constant_code, FieldSlot field_slot);
 

@@ -84,8 +84,7 @@ void check_series_last(const Scope& scope, const Case& spec) {
       if (lookup::covers(first, last, time) || !Needs(spec, time).has(slot - 1)) continue;
       lookup.entry.reject(
           fmt::format("its rows go from t = {0} to {1}, but the run needs it at t = {2:.10g}; "
-                      "extend the file, end "
-                      "earlier, or use it only where \"{0} <= t <= {1}\"",
+                      "extend the file, end earlier, or use it only where \"{0} <= t <= {1}\"",
                       first, last, time));
     }
   }

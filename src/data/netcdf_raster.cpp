@@ -227,16 +227,10 @@ int choose_variable(const Dataset& dataset, const std::string& wanted) {
 
 /// The axis that a coordinate variable says it lies along, or -1.
 int declared_axis(const Dataset& dataset, int variable, const std::string& name) {
-  const std::array<Names, 3> words{
-      {{"x", "lon", "longitude", "easting", "degrees_east", "projection_x_coordinate"},
-       {"y", "lat", "latitude", "northing", "degrees_north", "projection_y_coordinate"},
-       {"z", "depth", "height", "altitude"}}};
   for (const std::string& word :
        {dataset.text(variable, "axis"), dataset.text(variable, "standard_name"), name,
         dataset.text(variable, "units")}) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (find_name(words[axis], lower_case(word)) >= 0) return axis;
-    }
+    if (axis_named(word) >= 0) return axis_named(word);
   }
   return -1;
 }

@@ -34,8 +34,9 @@ bool is_length_but_not_metres(const std::string& units) {
 /// What the file says of itself is no use to someone who has not looked.
 void warn_of_units(const RasterFile& raster, const RasterRequest& request) {
   const std::string name = request.file.string();
-  const bool odd = is_length_but_not_metres(raster.value_units);
-  if ((odd || raster.is_positive_down) && !request.scale) {
+  const bool odd =
+      is_length_but_not_metres(raster.value_units) && std::abs(request.scale.value_or(1)) == 1;
+  if (odd || (raster.is_positive_down && !request.scale)) {
     warn(fmt::format("the values in {} are {}, and are used as they are; 'scale' multiplies them",
                      name, odd ? "in " + quote(raster.value_units) : "positive downwards"));
   }
@@ -101,8 +102,7 @@ class RasterAxis {
     if (low <= request_.lower[axis_] + inset && high >= request_.upper[axis_] - inset) return;
     fail<InputError>(
         "{0} does not cover the domain: its {1} goes from {2:.10g} to {3:.10g}, and the domain's "
-        "from "
-        "{4:.10g} to {5:.10g}",
+        "from {4:.10g} to {5:.10g}. 'origin' shifts a raster, and 'stretch' scales it",
         request_.file.string(), axis_letters[axis_], low, high, request_.lower[axis_],
         request_.upper[axis_]);
   }
@@ -132,6 +132,17 @@ void check_holes(const Lattice& lattice, std::size_t axes, const RasterRequest& 
 }
 
 }  // namespace
+
+int axis_named(const std::string& word) {
+  const std::array<Names, 3> words{
+      {{"x", "lon", "longitude", "easting", "degrees_east", "projection_x_coordinate"},
+       {"y", "lat", "latitude", "northing", "degrees_north", "projection_y_coordinate"},
+       {"z", "depth", "height", "altitude"}}};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (find_name(words[axis], lower_case(word)) >= 0) return axis;
+  }
+  return -1;
+}
 
 Lattice read_raster(const RasterRequest& request) {
   const RasterFile raster = open_raster(request);

@@ -36,6 +36,9 @@ struct RasterFile {
   std::function<std::vector<double>(const Window&)> read;
 };
 
+/// 0 for a word such as "x" or "longitude", and so on; -1 for any other.
+int axis_named(const std::string& word);
+
 // Each throws InputError.
 
 /// Nothing if the file is of another format. Without a name, it must have one raster.

@@ -44,6 +44,8 @@ Lattice read_series(const std::filesystem::path& file, const Column& column) {
   TextLines lines(file);
   const TextTable table = read_table(lines);
   const std::size_t chosen = find_column(table, lines.name(), column);
+  if (chosen == 0) fail<InputError>("{}: the first column must hold the times", lines.name());
+  for (const std::size_t used : {std::size_t{0}, chosen}) table.check_column(used, lines.name());
   if (table.rows() < 2) fail<InputError>("{} has one row, and a series needs two", lines.name());
   Lattice series;
   std::vector<double>& times = series.axes[0] = {};

@@ -120,6 +120,19 @@ std::vector<double> nodes_in(const TextTable& table, std::size_t column, const s
   return nodes;
 }
 
+/// Where the headings say that y comes first, as in "lat, lon, depth".
+void put_x_first(TextTable& table) {
+  if (table.headings.size() < 3) return;
+  const auto axis_of = [&](int column) {
+    const std::string& heading = table.headings[column];
+    return axis_named(heading.substr(0, heading.find_first_of(" _([")));
+  };
+  if (axis_of(0) != 1 || axis_of(1) != 0) return;
+  for (std::size_t first = 0; first < table.values.size(); first += table.columns) {
+    std::swap(table.values[first], table.values[first + 1]);
+  }
+}
+
 /// Nothing but the spacing tells that whole lines of a grid are missing.
 void warn_of_gaps(const std::vector<double>& nodes, std::size_t column, const std::string& file) {
   std::vector<double> spacings(nodes.size());
@@ -173,12 +186,16 @@ std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner) {
 }
 
 RasterFile open_xyz(TextLines& lines) {
-  const TextTable table = read_table(lines);
+  TextTable table = read_table(lines);
   if (table.columns > 4) {
     fail<InputError>(
         "{} has {} columns and no ESRI header; expected one to three coordinates, and a value",
         lines.name(), table.columns);
   }
+  for (std::size_t column = 0; column < table.columns; ++column) {
+    table.check_column(column, lines.name());
+  }
+  put_x_first(table);
   std::vector<std::vector<double>> axes;
   double nodes = 1;
   for (std::size_t column = 0; column + 1 < table.columns; ++column) {

@@ -1,11 +1,13 @@
 #include "data/text_table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/log.hpp"
 
 namespace hugoniot {
 namespace {
@@ -33,6 +35,14 @@ bool may_be_grouped(std::string_view text, char mark) {
 std::size_t count_numbers(const std::vector<std::string_view>& cells) {
   return std::ranges::count_if(cells,
                                [](auto cell) { return with_decimal_comma(cell).has_value(); });
+}
+
+/// A spreadsheet's error, such as #N/A, begins none.
+std::string_view without_comment(std::string_view line) {
+  const std::string_view rest = line.substr(std::min(line.find('#'), line.size()));
+  const auto begins = [rest](const char* error) { return rest.starts_with(error); };
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  return std::ranges::any_of(errors, begins) ? line : line.substr(0, line.size() - rest.size());
 }
 
 /// Rather than a mistyped number.
@@ -92,14 +102,22 @@ class TableReader {
                                 quote(line), cells.size(), cells.size() == 1 ? "" : "s",
                                 table_.lines[0], table_.columns));
     }
-    for (const std::string_view cell : cells) table_.values.push_back(number_in(cell));
+    table_.faults.resize(cells.size());
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      table_.values.push_back(number_in(cells[column], table_.faults[column]));
+    }
     table_.lines.push_back(lines_.number());
   }
 
-  double number_in(std::string_view cell) {
+  double number_in(std::string_view cell, std::string& fault) {
     if (cell.empty()) return NAN;
     const auto value = with_decimal_comma(cell);
-    if (!value) lines_.reject(quote(cell) + " is not a number");
+    if (!value) {
+      if (fault.empty()) {
+        fault = fmt::format("{}: {} is not a number", lines_.number(), quote(cell));
+      }
+      return NAN;
+    }
     for (Mark* mark : {&comma_, &point_}) {
       if (cell.find(mark->sign) == std::string_view::npos) continue;
       mark->is_decimal |= !may_be_grouped(cell, mark->sign);
@@ -155,7 +173,7 @@ std::optional<std::string_view> TextLines::next() {
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
     ++number_;
-    line = line.substr(0, line.find('#'));
+    line = without_comment(line);
     const std::string_view content = trimmed(line, " \t,;\"");
     if (!content.empty() && content[0] != '%') return line;
   }
@@ -192,6 +210,16 @@ std::optional<double> parse_number(std::string_view text) {
   std::string changed(text);
   changed[end - text.begin()] = 'e';
   return parse_number(changed);
+}
+
+void TextTable::check_column(std::size_t column, const std::string& file) const {
+  if (!faults[column].empty()) fail<InputError>("{}:{}", file, faults[column]);
+  for (std::size_t row = 0; row < rows(); ++row) {
+    const double value = at(row, column);
+    if (value != -9999 && value != -99999) continue;
+    warn(fmt::format("{}:{}: {} often marks a gap, but is used as it is", file, lines[row], value));
+    return;
+  }
 }
 
 TextTable read_table(TextLines& lines) { return TableReader(lines).read(); }

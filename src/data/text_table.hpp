@@ -45,13 +45,17 @@ struct TextTable {
   /// One for each column, or none.
   Names headings;
   std::size_t columns = 0;
-  /// Row by row; NaN for an empty cell.
+  /// Row by row; NaN for a cell that holds no number.
   std::vector<double> values;
   /// Of each row, in the file.
   std::vector<int> lines;
+  /// For each column, the line and the text of its first cell that is not a number; or empty.
+  Names faults;
 
   std::size_t rows() const { return lines.size(); }
   double at(std::size_t row, std::size_t column) const { return values[row * columns + column]; }
+  /// For one that is used. Throws InputError.
+  void check_column(std::size_t column, const std::string& file) const;
 };
 
 /// Skips what stands above the numbers. Throws InputError.

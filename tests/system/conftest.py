@@ -6,8 +6,9 @@ import pytest
 from harness import ROOT, Solver, hugoniot
 
 os.environ.setdefault("HUGONIOT_CACHE", str(ROOT / "build" / "test-cache"))
-# More ranks than cores, and perhaps as root.
+# More ranks and threads than cores, and perhaps as root.
 os.environ |= {
+    "OMP_WAIT_POLICY": "passive",
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",

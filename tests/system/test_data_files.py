@@ -61,8 +61,9 @@ def saved(solver, text, name="bed.txt"):
         rows_of(POINTS),
         "\ufeffSurvey of 2011\nx,y,z\n" + rows_of(POINTS[::-1], ",", "\n\n"),
         "x;y;z\n" + rows_of(POINTS[np.argsort(POINTS[:, 0])], ";").replace(".", ","),
+        "Lat (deg),Lon (deg),z\n" + rows_of(POINTS[:, [1, 0, 2]], ","),
     ],
-    ids=["corner", "centre", "value first", "xyz", "csv", "by columns"],
+    ids=["corner", "centre", "value first", "xyz", "csv", "by columns", "y first"],
 )
 def test_a_text_raster_is_read(solve, text):
     assert_plane(bed_from(solve, saved(solve, text)))
@@ -202,8 +203,9 @@ def fed(series, **sections):
         ('Gauge 7\n"t","other","Level"\n0,,0\n0.5,1,"1.5"\n2,1,-0.25\n,,\n', "level"),
         ("# a comment\nt;level;\n0;0;\n0,5;1,5;\n2;-0,25;\n", "level"),
         ("0, 7, 0\n0.5, 7, +1.5 # the peak\n2, 7, -0.25", 3),
+        ("t,level,flag\n0,0,ok\n0.5,1.5,peak\n2,-0.25,ok\n", 2),
     ],
-    ids=["bare", "fortran", "csv", "decimal comma", "blanks"],
+    ids=["bare", "fortran", "csv", "decimal comma", "blanks", "remarks"],
 )
 def test_a_series_is_linear_between_its_rows(solve, text, column):
     series = saved(solve, text) | ({"column": column} if column else {})
@@ -221,6 +223,7 @@ def test_a_series_is_linear_between_its_rows(solve, text, column):
         ("0 0 0\n2 1 1\n", "say which with 'column'"),
         ("0;1,200\n2;1,350\n", "may be a decimal mark or part the thousands"),
         ("0 0\n1 n/a\n2 1\n", "'n/a' is not a number"),
+        ("0,0\n#N/A,5\n2,1\n", "bed.txt:2: '#N/A' is not a number"),
         ("0,0\n1,\n2,1\n", "bed.txt:2: column 2 is empty"),
     ],
     ids=lambda value: value[:20],

@@ -64,6 +64,11 @@ def test_a_heat_front_enters_a_medium_that_does_not_conduct_yet(solve):
     assert solve(changed(case, boundary={"all": {"u": 1}})).field("u") == pytest.approx(1, abs=0.01)
 
 
+def test_a_diffusion_with_the_wrong_sign_stops_the_run(host):
+    case = scalar("0", "0", "x > 0.5", gradient_flux_x=["dx_u"], diffusivity=1, source=["-u^2"])
+    assert "collapsed" in host(case, status=3).stderr
+
+
 def test_a_fast_oscillation_stays_bounded(solve):
     equation = {"unknowns": ["u", "v"], "flux_x": ["u", "v"], "source": ["1e7 * v", "-0.1 * u"]}
     case = changed(scalar(), equation=equation, initial={"u": 1, "v": 0}, time={"end": 0.1})
@@ -114,6 +119,7 @@ def test_the_tutorial_runs_and_says_what_happens(solve):
         (solve.folder / name).write_text(text)
     jam = solve(solve.folder / "jam.toml")
     assert jam.error("cars") < 1e-3
+    assert jam.largest("cars") < 1.03
     pulse = solve(solve.folder / "artery.toml").table("probe_upstream")
     early = pulse["t"] < 0.14
     echo = pulse["pressure"][~early].max() / pulse["pressure"][early].max()
