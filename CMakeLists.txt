@@ -4,6 +4,7 @@ project(hugoniot VERSION 0.1.0 DESCRIPTION "An engine for hyperbolic PDEs" LANGU
 option(HUGONIOT_TESTS "Build the tests" OFF)
 option(HUGONIOT_WERROR "Treat warnings as errors" OFF)
 option(HUGONIOT_CUDA "Build the CUDA back end if its headers are found" ON)
+option(HUGONIOT_HIP "Build the HIP back end if its headers are found" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)

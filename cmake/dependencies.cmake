@@ -30,9 +30,12 @@ hugoniot_find(stb HEADER stb_easy_font.h)
 hugoniot_find(xxhash HEADER xxhash.h LIBRARIES xxhash)
 hugoniot_find(toml HEADER toml++/toml.h)
 
-# Only the headers: the driver and NVRTC are opened at run time.
+# Only the headers: the drivers and their compilers are opened at run time.
 if(HUGONIOT_CUDA)
   set(cuda_roots ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda)
   find_path(NVRTC_INCLUDE_DIR nvrtc.h HINTS ${cuda_roots} PATH_SUFFIXES include)
   find_library(NVRTC_LIBRARY nvrtc HINTS ${cuda_roots} PATH_SUFFIXES lib64 lib)
+endif()
+if(HUGONIOT_HIP)
+  find_path(HIP_INCLUDE_DIR hip/hiprtc.h HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
 endif()

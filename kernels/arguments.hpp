@@ -43,6 +43,17 @@ struct StageArguments {
   bool checks = true;
 };
 
+/// The samples, the fluxes along each of three axes, and the update.
+inline constexpr int sweep_steps = 5;
+
+/// For a stage that is done in steps, through memory.
+struct StepArguments {
+  StageArguments stage;
+  void* temporaries;
+  /// How many of them share those.
+  Index patches;
+};
+
 struct DiffusionArguments {
   StageArguments stage;
   /// For each patch in the pool.

@@ -1,6 +1,8 @@
 // What the library and every kernel agree on about a launch.
 #pragma once
 
+#define HUGONIOT_EXPORT extern "C" __attribute__((visibility("default")))
+
 namespace hugoniot {
 
 /// Counts cells, items and positions in a pool: more than 32 bits on every device.
@@ -17,6 +19,10 @@ struct Shape {
   int local_bytes = 0;
   /// How many groups should fit on a multiprocessor at once, which bounds their registers.
   int resident_groups = 1;
+  /// Whether its threads work only through `dialect::team_step`.
+  bool is_team = false;
+  /// What each item needs of the temporaries that the launch is given.
+  Index temporary_bytes = 0;
 };
 
 /// Where in a launch a thread stands.
@@ -26,6 +32,17 @@ struct Group {
   /// Of the whole launch.
   Index items;
   void* local;
+  /// The back end's own notion of the thread, where a barrier needs that.
+  const void* handle = nullptr;
+};
+
+/// What a kernel in a library of its own is given, to start itself on a device.
+struct Launch {
+  /// The back end's own.
+  void* queue;
+  Index groups;
+  Index items;
+  const void* arguments;
 };
 
 template <class T>

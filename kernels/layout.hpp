@@ -7,28 +7,39 @@
 
 namespace hugoniot {
 
-/// Values of a struct of reals, stored member by member, `Stride` apart. Every load and store of
-/// the state and of scratch memory goes through this.
+// Every load and store of the state, of scratch memory and of temporaries goes through these.
+// Not memcpy or bit_cast: GCC would move the members as integers, and not vectorise.
+
+template <class T, class Real>
+T load_members(const Real* first, auto stride) {
+  T value;
+  HUGONIOT_UNROLL_ALL
+  for (int k = 0; k < static_cast<int>(sizeof(T) / sizeof(Real)); ++k) {
+    reinterpret_cast<Real*>(&value)[k] = first[k * stride];
+  }
+  return value;
+}
+
+template <int Count, class T, class Real>
+void store_members(Real* first, auto stride, const T& value) {
+  HUGONIOT_UNROLL_ALL
+  for (int k = 0; k < Count; ++k) first[k * stride] = reinterpret_cast<const Real*>(&value)[k];
+}
+
+/// Values of a struct of reals, stored member by member, `Stride` apart.
 template <class T, class Real, int Stride>
 struct Strided {
-  static constexpr int members = sizeof(T) / sizeof(Real);
-  using Plain = decltype(+Real{});
   Real* data;
+
+  static constexpr int members() { return sizeof(T) / sizeof(Real); }
 
   Real* address(Index at, int member) const { return data + at + member * Stride; }
 
-  // Not memcpy or bit_cast: GCC would move the members as integers, and not vectorise.
-  T load(Index at) const {
-    T value;
-    HUGONIOT_UNROLL_ALL
-    for (int k = 0; k < members; ++k) reinterpret_cast<Plain*>(&value)[k] = *address(at, k);
-    return value;
-  }
+  T load(Index at) const { return load_members<T>(data + at, Stride); }
 
-  template <int Count = members>
+  template <int Count = members()>
   void store(Index at, const T& value) const {
-    HUGONIOT_UNROLL_ALL
-    for (int k = 0; k < Count; ++k) *address(at, k) = reinterpret_cast<const Plain*>(&value)[k];
+    store_members<Count>(data + at, Stride, value);
   }
 
   Strided operator+(Index shift) const { return {data + shift}; }

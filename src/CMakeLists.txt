@@ -1,6 +1,7 @@
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ../equations/*.hpp ../examples/*.hpp ../examples/*.sh ../examples/*.toml
-  ../include/hugoniot/equation.hpp ../kernels/*)
+  ../include/hugoniot/equation.hpp ../include/hugoniot/error.hpp ../kernels/*
+  device/queue.hpp device/plugin.hpp device/target.hpp)
 list(FILTER embedded EXCLUDE REGEX "/output/|/\\.")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded.cpp
@@ -11,7 +12,8 @@ add_custom_command(OUTPUT embedded.cpp
   VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  base/*.cpp data/*.cpp case/*.cpp device/*.cpp device/host/*.cpp mesh/*.cpp schemes/*.cpp io/*.cpp run/*.cpp)
+  base/*.cpp data/*.cpp case/*.cpp device/*.cpp device/host/*.cpp device/library/*.cpp
+  device/openmp/*.cpp device/sycl/*.cpp mesh/*.cpp schemes/*.cpp io/*.cpp run/*.cpp)
 add_library(hugoniot SHARED ${sources} embedded.cpp)
 set_target_properties(hugoniot PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(hugoniot PUBLIC cxx_std_20)
@@ -23,13 +25,23 @@ target_link_libraries(hugoniot PRIVATE
   OpenMP::OpenMP_CXX PNG::PNG nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
 
 if(HUGONIOT_CUDA AND NVRTC_INCLUDE_DIR)
-  target_sources(hugoniot PRIVATE device/cuda/cuda_compiler.cpp device/cuda/cuda_device.cpp)
+  target_sources(hugoniot PRIVATE device/cuda/cuda.cpp)
   target_include_directories(hugoniot SYSTEM PRIVATE ${NVRTC_INCLUDE_DIR})
-  set_source_files_properties(device/cuda/cuda_compiler.cpp PROPERTIES
+  set_property(SOURCE device/cuda/cuda.cpp PROPERTY
     COMPILE_DEFINITIONS HUGONIOT_NVRTC_OF_BUILD="${NVRTC_LIBRARY}")
+  set_property(SOURCE device/registry.cpp APPEND PROPERTY COMPILE_DEFINITIONS HUGONIOT_WITH_CUDA)
 else()
   message(STATUS "Building without the CUDA back end")
-  target_sources(hugoniot PRIVATE device/cuda/absent.cpp)
+endif()
+
+if(HUGONIOT_HIP AND HIP_INCLUDE_DIR)
+  target_sources(hugoniot PRIVATE device/hip/hip.cpp)
+  target_include_directories(hugoniot SYSTEM PRIVATE ${HIP_INCLUDE_DIR})
+  set_property(SOURCE device/hip/hip.cpp PROPERTY
+    COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__ __HIP_DISABLE_CPP_FUNCTIONS__)
+  set_property(SOURCE device/registry.cpp APPEND PROPERTY COMPILE_DEFINITIONS HUGONIOT_WITH_HIP)
+else()
+  message(STATUS "Building without the HIP back end")
 endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)

@@ -9,7 +9,11 @@ namespace hugoniot {
 /// A short array with value semantics. Unlike std::array, it is available on every device.
 template <class T, int Size>
 struct Vector {
+#ifdef HUGONIOT_NO_STATIC_MEMBERS
+  enum : int { size = Size };
+#else
   static constexpr int size = Size;
+#endif
   // Mutable because GCC 12 keeps a wholly const local struct in memory, which stops vectorisation.
   mutable T values[Size];
 

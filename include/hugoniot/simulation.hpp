@@ -75,8 +75,8 @@ class Simulation {
   /// Sets the case up as a run would, and writes nothing.
   Plan check() const;
 
-  /// Fills the kernel cache for `host` or a GPU architecture such as `sm_90`; by default for the
-  /// case's device. Returns the target.
+  /// Fills the kernel cache for `host`, `openmp` or a GPU architecture such as `sm_90`; by default
+  /// for the case's device. Returns the target.
   std::string compile(const std::string& target = {}) const;
 
   /// Runs the case from its initial state or a checkpoint, until it ends or is stopped.

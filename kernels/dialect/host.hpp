@@ -1,9 +1,7 @@
 // How kernels are spelled for CPUs. A group is one thread, which works in vector loops.
 #pragma once
 
-#include "kernels/launch.hpp"
-
-#define HUGONIOT_EXPORT extern "C" __attribute__((visibility("default")))
+#include "kernels/dialect/shared/gnu_atomics.hpp"
 
 // Flattening inlines the equation into the loops, without which they would not vectorise. A loop
 // that is outlined is compiled once, however often it is used.
@@ -41,42 +39,26 @@ inline constexpr int vector_bytes = 16;
 
 inline constexpr int cache_line_bytes = 64;
 
+/// What a group may take.
+inline constexpr int most_threads = 1024;
+inline constexpr int local_budget = 64 * 1024;
+
 /// For kernels whose items are cells, and for those whose items are whole patches.
 inline constexpr Shape cell_items{.threads = 1, .items_per_group = 1024};
 inline constexpr Shape patch_items{.threads = 1, .items_per_group = 1};
 
-/// Only named, in code for groups of several threads.
-void barrier();
+template <int Width, int Height, int Threads>
+void team_step(const Group& /*group*/, const auto& body) {
+  for (int y = 0; y < Height; ++y) {
+    HUGONIOT_INDEPENDENT
+    for (int x = 0; x < Width; ++x) body(x, y);
+  }
+}
 
 /// Into the second-level cache.
 inline void prefetch(const void* address) {
   __builtin_prefetch(address, 0, 2);
   asm volatile("");  // Else GCC finds that the callers do nothing, and drops them.
-}
-
-template <class T>
-void replace_if(T* target, T value, auto&& is_better) {
-  T seen{};
-  __atomic_load(target, &seen, __ATOMIC_RELAXED);
-  while (is_better(value, seen) && !__atomic_compare_exchange(target, &seen, &value, true,
-                                                              __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-  }
-}
-
-/// For values that are not negative.
-template <class T>
-void atomic_max(T* target, T value) {
-  replace_if(target, value, [](T a, T b) { return a > b; });
-}
-
-inline void atomic_min(Bits* target, Bits value) {
-  replace_if(target, value, [](Bits a, Bits b) { return a < b; });
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it
-inline void atomic_or(Bits* target, Bits bits) {
-  if ((bits & ~__atomic_load_n(target, __ATOMIC_RELAXED)) == 0) return;
-  __atomic_fetch_or(target, bits, __ATOMIC_RELAXED);
 }
 
 }  // namespace hugoniot::dialect

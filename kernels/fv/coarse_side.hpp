@@ -28,23 +28,22 @@ struct CoarseCell {
 
   const Jump* jumps;
   const Patch& patch;
-  Coordinates at;
+  Coordinates at{};
   /// A cell on several such sides is corrected once, for all of them, so their order is no matter.
-  bool is_repeated;
+  bool is_repeated = false;
 
   /// An item is a cell on a coarse side. The sides are those of the table's first jumps.
-  static CoarseCell of(const Context& context, const Jump* jumps, Index item) {
-    const Jump& jump = jumps[item / Layout::face_cells * fine_faces];
-    Coordinates at = SlabShape{dim, edge, 1}.cell(opposite(jump.side),
-                                                  static_cast<int>(item % Layout::face_cells));
-    const Patch& patch = context.patches[jump.coarse_patch];
+  CoarseCell(const Context& context, const Jump* all, Index item)
+      : jumps(all), patch(context.patches[jump_of(item).coarse_patch]) {
+    const int side = jump_of(item).side;
+    at = SlabShape{dim, edge, 1}.cell(opposite(side), static_cast<int>(item % Layout::face_cells));
     for (int axis = 0; axis < dim; ++axis) at[axis] = min(max(at[axis], 0), edge - 1);
-    bool repeated = false;
     for (int axis = 0; axis < dim; ++axis) {
-      repeated |= axis < jump.side / 2 && Layout::jump_at(patch, at, axis) != none;
+      is_repeated |= axis < side / 2 && Layout::jump_at(patch, at, axis) != none;
     }
-    return {jumps, patch, at, repeated};
   }
+
+  const Jump& jump_of(Index item) const { return jumps[item / Layout::face_cells * fine_faces]; }
 
   /// Its lower (0) or upper (1) face along the axis, if that is at a jump; else `none`.
   int jump_face(int axis) const {

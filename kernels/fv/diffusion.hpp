@@ -80,24 +80,31 @@ class Diffuse {
 
   static constexpr bool alone = dialect::cell_items.threads == 1;
   static constexpr int state_bytes = planes * sizeof(State);
-  static constexpr int widest = dim == 1             ? 128
-                                : state_bytes <= 192 ? 16
-                                : state_bytes <= 640 ? 8
-                                                     : 4;
+  static constexpr int widest = [] {
+    if (dim == 1) return dialect::cell_items.threads;
+    int across = 16;
+    const int bytes = min(dialect::local_budget, 64 * 1024);
+    while (across > 4 && ((across + 2) * (across + 2) * state_bytes > bytes ||
+                          across * across > dialect::most_threads)) {
+      across /= 2;
+    }
+    return across;
+  }();
   static constexpr int tiles_across = alone ? 1 : divide_up(edge, widest);
   static constexpr int tiles = tiles_across * (dim > 1 ? tiles_across : 1);
   static constexpr int width = divide_up(edge, tiles_across);
   static constexpr int height = dim > 1 ? width : 1;
   static constexpr int margin = dim > 1 ? 1 : 0;
   static constexpr int plane_samples = (width + 2) * (height + 2 * margin);
-  static constexpr int threads = alone ? 1 : round_up(width * height, 32);
+  static constexpr int threads = alone ? 1 : round_up(width * height, dialect::patch_items.threads);
 
  public:
   using Arguments = DiffusionArguments;
   static constexpr Shape shape{.threads = threads,
                                .groups_per_item = tiles,
                                .local_bytes = plane_samples * state_bytes,
-                               .resident_groups = 2};
+                               .resident_groups = 2,
+                               .is_team = true};
 
   static void run(const Arguments& arguments, const Group& group) {
     const Context& context = arguments.stage.context;
@@ -110,13 +117,11 @@ class Diffuse {
     }
     for (int z = 0; z < (dim > 2 ? edge : 1); ++z) {
       tile.load_plane(dim > 2 ? z + 1 : 0);
-      if constexpr (!alone) dialect::barrier();
       if (sides.finer == 0 && sides.diagonals == Diagonals::all(dim)) {
         tile.update_plane<true>(z, sides);
       } else {
         tile.update_plane<false>(z, sides);
       }
-      if constexpr (!alone) dialect::barrier();
     }
   }
 
@@ -135,7 +140,7 @@ class Diffuse {
         patch_(patch),
         diagonals_(arguments.diagonals[patch.start / Layout::block]),
         local_(static_cast<Real*>(group.local)),
-        thread_(group.thread),
+        group_(group),
         corner_x_(static_cast<int>(group.index % tiles) % tiles_across * width),
         corner_y_(static_cast<int>(group.index % tiles) / tiles_across * height) {}
 
@@ -172,7 +177,7 @@ class Diffuse {
         load(width, y, locate({width, y, z}));
       }
     } else {
-      for_rectangle<width + 2, height + 2 * margin, threads>(thread_, [&](int x, int y) {
+      dialect::team_step<width + 2, height + 2 * margin, threads>(group_, [&](int x, int y) {
         load(x - 1, y - margin, locate({corner_x_ + x - 1, corner_y_ + y - margin, z}));
       });
     }
@@ -183,7 +188,7 @@ class Diffuse {
     const auto output = Layout::view(stage_.output) + patch_.start;
     const Vector<Samples, 3> samples{plane(z - 1), plane(z), plane(z + 1)};
     const GradientFlux<Layout> terms = terms_;
-    for_rectangle<width, height, threads>(thread_, [&](int x, int y) {
+    dialect::team_step<width, height, threads>(group_, [&](int x, int y) {
       const Coordinates at{corner_x_ + x, corner_y_ + y, z};
       if (width * tiles_across > edge && max(at[0], at[1]) >= edge) return;
       const auto sample = [&](const Coordinates& step) {
@@ -239,7 +244,7 @@ class Diffuse {
   const Patch& patch_;
   const Diagonals& diagonals_;
   Real* local_;
-  int thread_;
+  const Group& group_;
   int corner_x_;
   int corner_y_;
 };
@@ -252,7 +257,7 @@ struct DiffuseJumps : EachItem<DiffuseJumps<Layout>, DiffusionArguments> {
   static void apply(const DiffusionArguments& arguments, Index item) {
     const StageArguments& stage = arguments.stage;
     if (!stage.context.clock->running()) return;
-    const auto cell = CoarseCell<Layout>::of(stage.context, arguments.jumps, item);
+    const CoarseCell<Layout> cell(stage.context, arguments.jumps, item);
     if (cell.is_repeated) return;
     Vector<Flux, Layout::dim> differences{difference<0>(stage, cell), difference<1>(stage, cell)};
     if constexpr (Layout::dim > 2) differences[2] = difference<2>(stage, cell);

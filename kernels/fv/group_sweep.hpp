@@ -17,8 +17,8 @@ struct Tiling {
   /// The axes within a plane.
   static constexpr int axes = dim > 1 ? 2 : 1;
   /// Whether a face's flux is computed once and shared, or by both cells to save a barrier.
-  static constexpr bool share_fluxes =
-      reach > 1 || !Stage::Riemann::template cheap<typename Stage::Physics>;
+  static constexpr bool share_fluxes = reach > 1 || !dialect::barriers_stall ||
+                                       !Stage::Riemann::template cheap<typename Stage::Physics>;
   /// Without a second barrier, a plane must not overwrite the one before.
   static constexpr int buffers = dim > 2 && !share_fluxes ? 2 : 1;
 
@@ -29,6 +29,12 @@ struct Tiling {
   constexpr int pitch() const { return width + 2 * reach; }
   constexpr int samples() const { return dim > 1 ? pitch() * pitch() : pitch(); }
   constexpr int halo_cells() const { return 2 * axes * reach * height(); }
+  constexpr int threads() const {
+    return round_up(max(cells(), halo_cells()), dialect::subgroup_size);
+  }
+  constexpr bool fits() const {
+    return local_bytes() <= dialect::local_budget && threads() <= dialect::most_threads;
+  }
   constexpr int faces() const { return (width + 1) * height(); }
   constexpr int local_bytes() const {
     return buffers * samples() * sizeof(typename Stage::Sample) +
@@ -39,7 +45,7 @@ struct Tiling {
   static constexpr Tiling best() {
     constexpr int edge = Stage::Layout::edge;
     Tiling widest{dim > 1 ? 16 : 128};
-    while (widest.width > 4 && widest.local_bytes() > dialect::local_budget) widest.width /= 2;
+    while (widest.width > 4 && !widest.fits()) widest.width /= 2;
     return {divide_up(edge, divide_up(edge, widest.width))};
   }
 };
@@ -67,7 +73,7 @@ class GroupSweep {
   static constexpr int face_count = Tile{width}.faces();
   static constexpr int tiles_across = divide_up(Layout::edge, width);
   static constexpr int tiles = tiles_across * (dim > 1 ? tiles_across : 1);
-  static constexpr int threads = round_up(max(cells, halo_cells), dialect::subgroup_size);
+  static constexpr int threads = Tile{width}.threads();
 
   /// As many as leave each the registers that a state of this size needs: 64, 80, 128 or 255.
   static constexpr int resident_threads = sizeof(State) * max(reach - 1, 1) > 48 ? 256
@@ -119,6 +125,7 @@ class GroupSweep {
       : stage_(arguments, arguments.context.patches[group.index / tiles].level),
         arguments_(arguments),
         patch_(arguments.context.patches[group.index / tiles]),
+        group_(group),
         local_(static_cast<Real*>(group.local)),
         thread_(group.thread),
         corner_{corner(static_cast<int>(group.index % tiles) % tiles_across),
@@ -213,7 +220,7 @@ class GroupSweep {
     Column column = start_column(first);
     Real rate = 0;
     for (int z = first; z < end; ++z) {
-      const Samples samples{local_ + (z & (Tile::buffers - 1)) * Samples::members * sample_count};
+      const Samples samples{local_ + (z & (Tile::buffers - 1)) * Samples::members() * sample_count};
       if (has_cell()) samples.store(sample_index(own_), column.centre());
       if (has_halo()) {
         samples.store(sample_index(halo_), stage_.sample(halo_ahead));
@@ -235,7 +242,7 @@ class GroupSweep {
     const Sample centre = column.centre();
     Differences differences{};
     if constexpr (dim > 2) differences[2] = climb(column, z);
-    dialect::barrier();
+    dialect::barrier(group_);
     for (int axis = 0; axis < axes; ++axis) {
       differences[axis] = leaving(own_flux(samples, centre, axis, 1)) -
                           entering(own_flux(samples, centre, axis, 0));
@@ -244,11 +251,11 @@ class GroupSweep {
   }
 
   Real advance_sharing(Column& column, Samples samples, int z) const {
-    dialect::barrier();
+    dialect::barrier(group_);
     share_fluxes(samples, column.centre());
     Differences differences{};
     if constexpr (dim > 2) differences[2] = climb(column, z);
-    dialect::barrier();
+    dialect::barrier(group_);
     for (int axis = 0; axis < axes; ++axis) {
       const int lower = face_index(own_, axis);
       const int upper = lower + (axis == 0 ? 1 : width);
@@ -271,7 +278,7 @@ class GroupSweep {
   }
 
   Fluxes fluxes(int axis) const {
-    return {local_ + Samples::members * sample_count + axis * Fluxes::members * face_count};
+    return {local_ + Samples::members() * sample_count + axis * Fluxes::members() * face_count};
   }
 
   /// Each thread computes its lower faces. The tile's upper faces along each axis go to one of the
@@ -302,8 +309,8 @@ class GroupSweep {
   }
 
   void report(Real rate) const {
-    const Real largest = dialect::subgroup_max(rate);
-    if (thread_ % dialect::subgroup_size == 0) {
+    const Real largest = dialect::subgroup_max(group_, rate);
+    if (dialect::leads_subgroup(group_)) {
       dialect::atomic_max(&arguments_.context.clock->findings.rate,
                           rate_on_level(largest, patch_.level));
     }
@@ -312,6 +319,7 @@ class GroupSweep {
   Stage stage_;
   const Arguments& arguments_;
   const Patch& patch_;
+  const Group& group_;
   Real* local_;
   int thread_;
   Spot corner_;

@@ -26,7 +26,7 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
   static void apply(const RefluxArguments& arguments, Index item) {
     const Context& context = arguments.repair.stage.context;
     if (!context.clock->running()) return;
-    const auto coarse = CoarseCell<Layout>::of(context, arguments.jumps, item);
+    const CoarseCell<Layout> coarse(context, arguments.jumps, item);
     if (!coarse.is_repeated) {
       Reflux{{}, coarse, {arguments.repair, coarse.patch, coarse.at}}.correct();
     }

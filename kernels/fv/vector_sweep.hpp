@@ -34,7 +34,7 @@ class VectorSweep {
   template <class T, int Count, int Margin = 0>
   struct alignas(dialect::vector_bytes) Row {
     using View = Strided<T, Real, padded(Count)>;
-    Real values[padded(Margin) + View::members * padded(Count) + padded(Margin)];
+    Real values[padded(Margin) + View::members() * padded(Count) + padded(Margin)];
     View view() { return {values + padded(Margin)}; }
   };
 

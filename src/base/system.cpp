@@ -109,6 +109,16 @@ std::optional<Finished> run_program(const std::vector<std::string>& command,
   return Finished{WIFEXITED(status) && WEXITSTATUS(status) == 0, std::move(output)};
 }
 
+std::optional<std::filesystem::path> find_program(const std::string& name) {
+  const bool is_path = name.find('/') != std::string::npos;
+  std::istringstream folders(is_path ? "." : environment("PATH").value_or(""));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const std::filesystem::path file = std::filesystem::path(folder) / name;
+    if (access(file.c_str(), X_OK) == 0) return std::filesystem::canonical(file);
+  }
+  return std::nullopt;
+}
+
 std::string allowed_cores() { return after_label("/proc/self/status", "Cpus_allowed:"); }
 
 double available_host_memory() {

@@ -1,6 +1,7 @@
 // What the operating system offers: the environment, other programs and memory.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,9 @@ struct Finished {
 /// It does not see the `hidden` environment variables.
 std::optional<Finished> run_program(const std::vector<std::string>& command,
                                     const std::vector<std::string>& hidden = {});
+
+/// The file that `run_program` would run, past any links.
+std::optional<std::filesystem::path> find_program(const std::string& name);
 
 /// The same text for processes that may use the same cores.
 std::string allowed_cores();

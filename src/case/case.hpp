@@ -158,7 +158,14 @@ struct Time {
 };
 
 struct Compute {
+  enum class Flavour : unsigned char { fused, patchwise, batched, graph };
+
   std::string device;
+  std::string device_type;
+  std::optional<int> device_number;
+  Flavour flavour = Flavour::fused;
+  /// The order of the other flavours' temporaries: "aos", "soa" or "aosoa".
+  std::string temporaries;
   Origin device_origin;
   bool single_precision = false;
   int threads = 0;

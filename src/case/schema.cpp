@@ -28,7 +28,7 @@ const std::vector<Section>& sections() {
        {"levels", "variable", "region", "every", "refine_above", "coarsen_below", "edges"}},
       {"time", {"end", "steps", "step"}},
       {"compute",
-       {"device", "precision", "threads", "kernel", "residency", "device_memory", "overlap"}},
+       {"device", "device_type", "device_number", "precision", "threads", "kernel", "temporaries", "residency", "device_memory", "overlap"}},
       {"output",
        {"every", "fields", "images", "show_patches", "line", "probe", "probe_every", "maxima"}},
       {"checkpoint", {"every", "every_steps", "keep"}},

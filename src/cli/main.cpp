@@ -62,7 +62,7 @@ void declare_commands(CLI::App& app, Invocation& arguments) {
                   "Fills the kernel cache, for machines without a compiler", commands::compile),
       arguments)
       .add_option("--target", arguments.target,
-                  "host, or a GPU architecture such as sm_90; default: the case's device");
+                  "host, openmp, or a GPU architecture such as sm_90 or gfx90a; default: the case's device");
   add_command(app, arguments, "examples", "Lists the bundled cases, or prints one",
               commands::examples)
       .add_option("NAME", arguments.example, "The case to print");

@@ -30,21 +30,23 @@ std::string errors_in(const std::string& log, const std::vector<SourceFile>& hea
   return kept.empty() ? log : join(kept, "\n");
 }
 
+/// As the build's own sources include it; nothing for a file that no program includes.
+std::optional<std::string> include_name(std::string_view path) {
+  for (const std::string_view root : {"include/", "src/"}) {
+    if (path.starts_with(root)) return std::string(path.substr(root.size()));
+  }
+  if (path.starts_with("kernels/") || path.starts_with("equations/shared/")) return std::string(path);
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect) {
-  std::vector<SourceFile> files{
-      {main_source, fmt::format("#include \"kernels/dialect/{}.hpp\"\n{}", dialect, program.text),
-       ""}};
+  const std::string opening = dialect.empty() ? "" : fmt::format("#include \"kernels/dialect/{}.hpp\"\n", dialect);
+  std::vector<SourceFile> files{{main_source, opening + program.text, ""}};
   files.insert(files.end(), program.headers.begin(), program.headers.end());
   for (const EmbeddedFile& file : embedded_files()) {
-    constexpr std::string_view public_folder = "include/";
-    if (file.path.starts_with(public_folder)) {
-      files.push_back(
-          {std::string(file.path.substr(public_folder.size())), std::string(file.text), ""});
-    } else if (file.path.starts_with("kernels/") || file.path.starts_with("equations/shared/")) {
-      files.push_back({std::string(file.path), std::string(file.text), ""});
-    }
+    if (const auto name = include_name(file.path)) files.push_back({*name, std::string(file.text), ""});
   }
   return files;
 }

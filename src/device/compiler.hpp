@@ -16,7 +16,7 @@ struct Program {
 };
 
 /// Which of the tuned traversals suits a kind of device.
-enum class Traversal : unsigned char { vector_loops, work_groups };
+enum class Traversal : unsigned char { vector_loops, work_groups, single_cells };
 
 /// Turns programs into binaries for one target, which need not be present.
 class Compiler {
@@ -36,13 +36,16 @@ class Compiler {
   /// Throws InputError if a user's file has a mistake or there is no compiler. May be called from
   /// several threads.
   virtual std::string compile(const Program& program) const = 0;
+
+  /// What its back end must compile for itself, before any kernel can run.
+  virtual std::vector<Program> own_programs() const { return {}; }
 };
 
 /// The name of a program's main file in `all_sources`.
 inline constexpr const char* main_source = "program.cpp";
 
 /// Every file that compiling the program can read: the main file, which begins with the dialect
-/// header, then its own headers, then the embedded ones.
+/// header if there is one, then its own headers, then the embedded ones.
 std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect);
 
 /// Throws the errors in a compiler's output; as InputError, with their paths, if a user's files

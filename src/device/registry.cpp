@@ -1,57 +1,118 @@
 #include "device/registry.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "device/cuda/cuda.hpp"
+#include "device/hip/hip.hpp"
 #include "device/host/host.hpp"
+#include "device/openmp/openmp.hpp"
+#include "device/sycl/sycl.hpp"
 
 namespace hugoniot {
 namespace {
 
+struct BackEnd {
+  std::string_view name;
+  /// Both are null if the build has left it out.
+  std::unique_ptr<Device> (*open)(const Placement&) = nullptr;
+  std::unique_ptr<Compiler> (*make_compiler)(const std::string& target) = nullptr;
+  /// How its targets begin.
+  std::string_view targets;
+};
+
+const std::array back_ends{
+    BackEnd{"host", host::open_device, [](const std::string&) { return host::make_compiler(host::Tuning::this_cpu); }, "host"},
+#ifdef HUGONIOT_WITH_CUDA
+    BackEnd{"cuda", cuda::open_device, cuda::make_compiler, "sm_"},
+#else
+    BackEnd{"cuda", nullptr, nullptr, "sm_"},
+#endif
+#ifdef HUGONIOT_WITH_HIP
+    BackEnd{"hip", hip::open_device, hip::make_compiler, "gfx"},
+#else
+    BackEnd{"hip", nullptr, nullptr, "gfx"},
+#endif
+    BackEnd{"openmp", openmp::open_device, [](const std::string&) { return openmp::make_compiler(); }, "openmp"},
+    BackEnd{"sycl", sycl_back_end::open_device, nullptr, ""}};
+
+const BackEnd& if_built(const BackEnd& back_end) {
+  if (back_end.open != nullptr) return back_end;
+  fail<DeviceUnavailable>("Hugoniot was built without the headers of {}", back_end.name);
+}
+
 std::unique_ptr<Device> open_best(const Placement& placement) {
   try {
-    std::unique_ptr<Device> gpu = cuda::open_device(placement);
+    std::unique_ptr<Device> gpu = open_device("cuda", placement);
     if (gpu->compiler().version()) return gpu;
     warn(fmt::format("running on the host, since NVRTC is not installed to compile for the {}",
                      gpu->description()));
-  } catch (const DeviceUnavailable&) {  // NOLINT(bugprone-empty-catch): most machines have no GPU
+  } catch (const DeviceUnavailable&) {
+    // Most machines have no GPU.
+    if (placement.type == "gpu" || placement.number > 0) throw;
   }
   return host::open_device(placement);
 }
 
-std::string describe(const std::string& back_end) {
-  try {
-    const std::unique_ptr<Device> device = open_device(back_end, {});
-    const std::string version =
-        device->compiler().version().value_or("none; only cached kernels run");
-    return fmt::format("{}: {}\n  memory available: {}\n  compiler: {}\n", back_end,
-                       device->description(), format_bytes(device->available_memory()),
-                       version.substr(0, version.find('\n')));
-  } catch (const DeviceUnavailable& reason) {
-    return fmt::format("{}: unavailable: {}\n", back_end, reason.what());
-  }
+std::string describe(const Device& device, int number) {
+  const std::string version = device.compiler().version().value_or("none; only cached kernels run");
+  const double memory = device.available_memory();
+  return fmt::format("{}{}: {}\n  memory available: {}\n  compiler: {}\n", device.back_end(),
+                     number > 0 ? fmt::format(", number {}", number) : "", device.description(),
+                     std::isfinite(memory) ? format_bytes(memory) : "unknown",
+                     version.substr(0, version.find('\n')));
 }
 
 }  // namespace
 
 std::unique_ptr<Device> open_device(const std::string& back_end, const Placement& placement) {
   if (back_end == "auto") return open_best(placement);
-  return back_end == "cuda" ? cuda::open_device(placement) : host::open_device(placement);
+  const auto* found = std::ranges::find(back_ends, back_end, &BackEnd::name);
+  if (found == back_ends.end()) fail<InputError>("there is no back end {}", quote(back_end));
+  return if_built(*found).open(placement);
+}
+
+std::vector<std::unique_ptr<Device>> open_devices(const std::string& back_end, Placement placement, int most) {
+  std::vector<std::unique_ptr<Device>> devices;
+  for (placement.number = 0; std::ssize(devices) < most; placement.number = static_cast<int>(devices.size())) {
+    try {
+      devices.push_back(open_device(devices.empty() ? back_end : devices[0]->back_end(), placement));
+    } catch (const DeviceUnavailable&) {
+      if (devices.empty()) throw;
+      break;
+    }
+  }
+  return devices;
 }
 
 std::unique_ptr<Compiler> make_compiler(const std::string& target) {
-  if (target == "host") return host::make_compiler(host::Tuning::this_cpu);
-  if (!target.starts_with("sm_") || !is_identifier(target)) {
-    fail<InputError>("unknown target {}; give 'host', or a GPU architecture such as 'sm_90'",
-                     quote(target));
+  for (const BackEnd& each : back_ends) {
+    const bool is_family = each.targets != each.name && !each.targets.empty();
+    if (!is_identifier(target) || !(is_family ? target.starts_with(each.targets) : target == each.targets)) continue;
+    try {
+      return if_built(each).make_compiler(target);
+    } catch (const DeviceUnavailable& reason) {
+      fail<InputError>("cannot compile for {}: {}", target, reason.what());
+    }
   }
-  try {
-    return cuda::make_compiler(target);
-  } catch (const DeviceUnavailable& reason) {
-    fail<InputError>("cannot compile for {}: {}", target, reason.what());
-  }
+  fail<InputError>("unknown target {}; give 'host', 'openmp', or a GPU architecture such as 'sm_90' or 'gfx90a'",
+                   quote(target));
 }
 
-std::string describe_devices() { return describe("host") + describe("cuda"); }
+std::string describe_devices() {
+  std::string text;
+  for (const BackEnd& back_end : back_ends) {
+    try {
+      int number = 0;
+      for (const auto& device : open_devices(std::string(back_end.name), {})) text += describe(*device, number++);
+    } catch (const DeviceUnavailable& reason) {
+      text += fmt::format("{}: unavailable: {}\n", back_end.name, reason.what());
+    }
+  }
+  return text;
+}
 
 }  // namespace hugoniot

@@ -10,7 +10,7 @@ namespace hugoniot {
 
 std::unique_ptr<Device> open_device_for(const Case& spec) {
   const mpi::Team node = mpi::Team::on_node();
-  const Placement placement{spec.compute.threads, node.split(allowed_cores()).size(), node.rank()};
+  const Placement placement{spec.compute.threads, node.split(allowed_cores()).size(), node.rank(), spec.compute.device_number, spec.compute.device_type};
   std::unique_ptr<Device> device;
   mpi::together([&] {
     try {

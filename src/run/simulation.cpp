@@ -30,11 +30,13 @@ std::string in_words(const EquationSpec& equation) {
 }
 
 void fill_cache(const Case& spec, const Compiler& compiler) {
-  build_kernels(spec, compiler, [](const Compiler& with, const Program& program) {
+  const auto store = [](const Compiler& with, const Program& program) {
     KernelCache::Binary binary = KernelCache().get(with, program);
     if (!binary.not_stored.empty()) throw Error(binary.not_stored);
     return std::move(binary.bytes);
-  });
+  };
+  build_on_one_rank(compiler, compiler.own_programs(), store);
+  build_kernels(spec, compiler, store);
 }
 
 std::shared_ptr<const Case> read_on_all_ranks(const std::filesystem::path& file,

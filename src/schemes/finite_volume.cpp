@@ -7,8 +7,7 @@ FiniteVolume::FiniteVolume(const Workspace& workspace)
       ghosts_(workspace),
       order_(workspace.spec().scheme.order),
       added_(workspace),
-      predictor_(workspace.scheme().kernel_if<StageArguments>(order_ == 2, "predictor")),
-      last_stage_(workspace.scheme().kernel<StageArguments>("last_stage")),
+      sweeper_(workspace, workspace.queue()),
       repair_(workspace.scheme().kernel<RepairArguments>("repair")),
       reflux_(workspace.levels_kernel<RefluxArguments>("reflux")),
       survey_(workspace.problem().kernel<SurveyArguments>("survey")),
@@ -36,6 +35,7 @@ void FiniteVolume::fit(Buffer& pool, const Mesh& mesh) const {
 void FiniteVolume::fit_pools() {
   for (Buffer& pool : pools_) fit(pool, workspace_.mesh());
   if (order_ > 1) fit(half_state_, workspace_.mesh());
+  sweeper_.fit(std::ssize(workspace_.mesh().patches()));
 }
 
 void* FiniteVolume::replace_state(Index steps, const Mesh& next) {
@@ -85,18 +85,19 @@ std::vector<FiniteVolume::Stage> FiniteVolume::stages(Index steps) const {
                           domain.dim > 2 ? domain.patch : 1,
                           false};
   };
+  using enum Sweeper::Role;
   const void* old = state(steps);
   void* half = half_state_.data();
   void* next = state(steps + 1);
   const int width = workspace_.mesh().stencil().ghost_width;
-  if (order_ == 1) return {{&last_stage_, from(old, 0, next, 1), 1, 1}};
+  if (order_ == 1) return {{last, from(old, 0, next, 1), 1, 1}};
   if (order_ == 2) {
-    return {{&predictor_, from(old, 0, half, 0.5), 0.5, width, false},
-            {&last_stage_, from(half, 0.5, next, 1), 1, 1}};
+    return {{predictor, from(old, 0, half, 0.5), 0.5, width, false},
+            {last, from(half, 0.5, next, 1), 1, 1}};
   }
-  return {{&last_stage_, from(old, 0, next, 1), 1, width},
-          {&last_stage_, from(next, 1, half, 0.25), 0.5, width},
-          {&last_stage_, from(half, 0.5, next, 2.0 / 3), 1, width}};
+  return {{last, from(old, 0, next, 1), 1, width},
+          {last, from(next, 1, half, 0.25), 0.5, width},
+          {last, from(half, 0.5, next, 2.0 / 3), 1, width}};
 }
 
 void FiniteVolume::step(Index steps) const {
@@ -133,7 +134,7 @@ StageArguments FiniteVolume::from_row(const Stage& stage, Index first) const {
 }
 
 void FiniteVolume::sweep(const Stage& stage, Index first, Index end) const {
-  workspace_.queue().launch(*stage.kernel, end - first, from_row(stage, first));
+  sweeper_.sweep(stage.role, from_row(stage, first), end - first);
 }
 
 void FiniteVolume::add_terms(const Stage& stage, Index first, Index end) const {

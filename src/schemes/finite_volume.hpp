@@ -4,6 +4,7 @@
 
 #include "schemes/added_terms.hpp"
 #include "schemes/ghost_fill.hpp"
+#include "schemes/sweeper.hpp"
 
 namespace hugoniot {
 
@@ -54,7 +55,7 @@ class FiniteVolume {
  private:
   void fit(Buffer& pool, const Mesh& mesh) const;
   struct Stage {
-    const Kernel<StageArguments>* kernel;
+    Sweeper::Role role;
     StageArguments arguments;
     /// Of its output: the time as a fraction of the step, and the ghost cells that are read.
     double time;
@@ -76,8 +77,7 @@ class FiniteVolume {
   GhostFill ghosts_;
   int order_;
   AddedTerms added_;
-  Kernel<StageArguments> predictor_;
-  Kernel<StageArguments> last_stage_;
+  Sweeper sweeper_;
   Kernel<RepairArguments> repair_;
   Kernel<RefluxArguments> reflux_;
   Kernel<SurveyArguments> survey_;

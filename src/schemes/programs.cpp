@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "kernels/arguments.hpp"
 #include "schemes/problem_source.hpp"
 
 namespace hugoniot {
@@ -57,21 +58,31 @@ std::string kernel(std::string_view name, std::string_view type) {
   return fmt::format("HUGONIOT_KERNEL({}, {})\n", name, type);
 }
 
+/// Those that a `Sweeper` of that name launches.
+std::string sweep_kernels(const std::string& name, const std::string& stage, const Compute& compute, Traversal traversal) {
+  constexpr std::array fused{"VectorSweep", "GroupSweep", "CellSweep"};
+  if (compute.flavour == Compute::Flavour::fused) {
+    return kernel(name, fmt::format("fv::{}<{}>", fused[static_cast<int>(traversal)], stage));
+  }
+  const std::string steps = fmt::format("fv::Steps<{}, fv::Order::{}>", stage, compute.temporaries);
+  if (compute.flavour == Compute::Flavour::patchwise) return kernel(name, "fv::Patchwise<" + steps + ">");
+  std::string all;
+  for (int step = 0; step < sweep_steps; ++step) {
+    all += kernel(fmt::format("{}_{}", name, step), fmt::format("fv::Batched<{}, {}>", steps, step));
+  }
+  return all;
+}
+
 Program scheme_program(const Case& spec, Traversal traversal) {
-  const bool groups = traversal == Traversal::work_groups;
-  const auto sweep = [groups](const std::string& stage) {
-    return fmt::format("fv::{}<{}>", groups ? "GroupSweep" : "VectorSweep", stage);
-  };
+  constexpr std::array fused{"fv/vector_sweep", "fv/group_sweep", "fv/cell_sweep"};
   const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
-  std::string body =
-      kernel("last_stage", sweep(last)) + kernel("repair", "fv::Repair<" + last + ">");
+  std::string body = sweep_kernels("last_stage", last, spec.compute, traversal) + kernel("repair", "fv::Repair<" + last + ">");
   if (spec.scheme.order == 2) {
-    body += kernel("predictor", sweep(stage_type(spec.scheme, 1, "predictor")));
+    body += sweep_kernels("predictor", stage_type(spec.scheme, 1, "predictor"), spec.compute, traversal);
   }
   if (spec.equation.has("gradient_flux")) body += kernel("diffuse", "fv::Diffuse<Patches>");
-  return make_program(
-      spec, {groups ? "fv/group_sweep" : "fv/vector_sweep", "fv/diffusion", "fv/repair", "fv/weno"},
-      body);
+  const bool is_fused = spec.compute.flavour == Compute::Flavour::fused;
+  return make_program(spec, {is_fused ? fused[static_cast<int>(traversal)] : "fv/steps", "fv/diffusion", "fv/repair", "fv/weno"}, body);
 }
 
 Program problem_program(const Case& spec) {

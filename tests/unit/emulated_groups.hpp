@@ -13,7 +13,7 @@
 namespace hugoniot::dialect {
 
 inline constexpr int subgroup_size = 32;
-inline constexpr int local_budget = 64 * 1024;
+inline constexpr bool barriers_stall = true;
 
 struct Team {
   explicit Team(int threads) : meeting(threads), exchange(threads) {}
@@ -25,22 +25,24 @@ struct Team {
 inline thread_local Team* team = nullptr;
 inline thread_local int member = 0;
 
-inline void barrier() { team->meeting.arrive_and_wait(); }
+inline void barrier(const Group& /*group*/) { team->meeting.arrive_and_wait(); }
 
 template <class T>
-T subgroup_max(T value) {
+T subgroup_max(const Group& group, T value) {
   team->exchange[member] = value;
-  barrier();
+  barrier(group);
   const auto first = team->exchange.begin() + member / subgroup_size * subgroup_size;
   return static_cast<T>(*std::max_element(first, first + subgroup_size));
 }
 
-/// Runs a kernel of either traversal. Local memory starts as NaN in both precisions.
+inline bool leads_subgroup(const Group& group) { return group.thread % subgroup_size == 0; }
+
+/// Runs a kernel of any traversal. Local memory starts as NaN in both precisions.
 template <class Kernel>
 void emulate(const typename Kernel::Arguments& arguments, Index items) {
   constexpr Shape shape = Kernel::shape;
   struct alignas(64) Local {
-    unsigned char bytes[shape.local_bytes];
+    unsigned char bytes[shape.local_bytes + 1];
   };
   for (Index group = 0; group < items * shape.groups_per_item; ++group) {
     std::vector<Local> local(1);

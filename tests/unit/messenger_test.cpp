@@ -19,7 +19,7 @@ class LazyQueue : public Queue {
   void copy(void* to, const void* from, std::size_t bytes) override {
     defer([=] { std::memcpy(to, from, bytes); });
   }
-  void clear(void* memory, std::size_t bytes) override {
+  void fill(void* memory, unsigned char /*byte*/, std::size_t bytes) override {
     defer([=] { std::memset(memory, 0, bytes); });
   }
   bool runs_behind() const override { return true; }

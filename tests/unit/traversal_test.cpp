@@ -1,10 +1,11 @@
-// Both tuned traversals against a plain loop over the cells, bit for bit.
+// The fused traversals against a plain loop over the cells, bit for bit.
 #include <gtest/gtest.h>
 
 #include <random>
 
 #include "emulated_groups.hpp"
 #include "equations/euler.hpp"
+#include "kernels/fv/cell_sweep.hpp"
 #include "kernels/fv/group_sweep.hpp"
 #include "kernels/fv/vector_sweep.hpp"
 #include "kernels/fv/weno.hpp"
@@ -103,6 +104,8 @@ class Traversals : public testing::Test {
     EXPECT_LT(plain.second, inadmissible_rate);
     EXPECT_TRUE(plain == result_of(dialect::emulate<VectorSweep<Stage>>, first_patch, first_plane,
                                    end_plane));
+    EXPECT_TRUE(plain ==
+                result_of(dialect::emulate<CellSweep<Stage>>, first_patch, first_plane, end_plane));
     EXPECT_TRUE(plain == result_of(dialect::emulate<GroupSweep<Stage>>, first_patch, first_plane,
                                    end_plane));
   }

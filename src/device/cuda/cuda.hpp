@@ -8,8 +8,7 @@ namespace hugoniot::cuda {
 /// For an architecture such as "sm_90".
 std::unique_ptr<Compiler> make_compiler(const std::string& architecture);
 
-/// The ranks of a node take the GPUs that CUDA_VISIBLE_DEVICES leaves in turn. Throws
-/// DeviceUnavailable.
+/// Throws DeviceUnavailable.
 std::unique_ptr<Device> open_device(const Placement& placement);
 
 }  // namespace hugoniot::cuda

@@ -1,6 +1,4 @@
-#include <dlfcn.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -11,6 +9,7 @@
 #include "base/system.hpp"
 #include "device/host/host.hpp"
 #include "device/host/parallel_for.hpp"
+#include "device/library/shared_library.hpp"
 
 namespace hugoniot::host {
 namespace {
@@ -27,49 +26,6 @@ Memory map_pages(std::size_t bytes) {
   return {pages, [bytes](void* memory) { munmap(memory, bytes); }};
 }
 
-/// Loaded from memory, so that what runs is what the cache has verified.
-class SharedLibrary : public Module {
- public:
-  explicit SharedLibrary(const std::string& binary)
-      : descriptor_(memfd_create("hugoniot kernels", MFD_CLOEXEC)),
-        path_(fmt::format("/proc/self/fd/{}", descriptor_)) {
-    write_file(path_, binary);
-    handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (handle_ != nullptr) return;
-    close(descriptor_);
-    fail("cannot load the compiled kernels: {}", dlerror());
-  }
-  SharedLibrary(const SharedLibrary&) = delete;
-  SharedLibrary& operator=(const SharedLibrary&) = delete;
-
-  ~SharedLibrary() override {
-    dlclose(handle_);
-    // The loader knows libraries by path. One that will not unload must keep its descriptor, or
-    // the next to get that number would be mistaken for it.
-    if (dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr) close(descriptor_);
-  }
-
- private:
-  void* symbol(const std::string& name) const {
-    void* address = dlsym(handle_, name.c_str());
-    if (address == nullptr) fail("the compiled kernels lack '{}'", name);
-    return address;
-  }
-
-  KernelHandle find(const std::string& name) const override {
-    return {symbol(name), *static_cast<const Shape*>(symbol(name + "_shape"))};
-  }
-
-  int descriptor_;
-  std::string path_;
-  void* handle_ = nullptr;
-};
-
-class PassedEvent : public Event {
- public:
-  void wait() const override {}
-};
-
 /// Does each piece of work before it returns.
 class ThreadQueue : public Queue {
  public:
@@ -78,11 +34,11 @@ class ThreadQueue : public Queue {
   void copy(void* to, const void* from, std::size_t bytes) override {
     if (bytes > 0) std::memcpy(to, from, bytes);
   }
-  void clear(void* memory, std::size_t bytes) override {
+  void fill(void* memory, unsigned char byte, std::size_t bytes) override {
     constexpr std::size_t huge_page = 2 << 20;
     parallel_for(threads(), static_cast<Index>(divide_up(bytes, huge_page)),
                  [&](std::size_t page, int /*thread*/) {
-                   std::memset(static_cast<char*>(memory) + page * huge_page, 0,
+                   std::memset(static_cast<char*>(memory) + page * huge_page, byte,
                                std::min(huge_page, bytes - page * huge_page));
                  });
   }
@@ -138,7 +94,7 @@ class HostDevice : public Device {
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<ThreadQueue>(threads_); }
   const Compiler& compiler() const override { return *compiler_; }
   std::unique_ptr<Module> load(const std::string& binary) override {
-    return std::make_unique<SharedLibrary>(binary);
+    return std::make_unique<SharedLibrary>(binary, SharedLibrary::Life::ends);
   }
 
  private:
@@ -149,6 +105,7 @@ class HostDevice : public Device {
 }  // namespace
 
 std::unique_ptr<Device> open_device(const Placement& placement) {
+  placement.choose(placement.type == "any" || placement.type == "cpu" ? 1 : 0);
   return std::make_unique<HostDevice>(threads_for(placement));
 }
 

@@ -5,13 +5,13 @@
 #include "base/error.hpp"
 #include "device/device.hpp"
 
-namespace hugoniot::cuda {
+namespace hugoniot {
 
-/// A base for a table of functions from one of NVIDIA's libraries, which stays open for good.
-class Library {
+/// A base for a table of functions from a vendor's library, which stays open for good.
+class Imports {
  protected:
   /// Opens the first of the names that exists. Throws DeviceUnavailable.
-  Library(std::string_view description, const Names& names) {
+  Imports(std::string_view description, const Names& names) : description_(description) {
     for (const std::string& name : names) {
       handle_ = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
       if (handle_ != nullptr) return;
@@ -22,20 +22,21 @@ class Library {
   void* symbol(const char* name) const {
     void* address = dlsym(handle_, name);
     if (address == nullptr) {
-      fail<DeviceUnavailable>("the CUDA installation is too old: it lacks {}", name);
+      fail<DeviceUnavailable>("{} is too old: it lacks {}", description_, name);
     }
     return address;
   }
 
  private:
+  std::string_view description_;
   void* handle_ = nullptr;
 };
 
-}  // namespace hugoniot::cuda
+}  // namespace hugoniot
 
-// In two steps, because NVIDIA's headers rename functions with macros: cuMemAlloc is cuMemAlloc_v2.
+// In two steps, because vendors' headers rename functions with macros: cuMemAlloc is cuMemAlloc_v2.
+#define HUGONIOT_AS_TEXT(function) #function
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define HUGONIOT_IMPORT_AS_NAMED(function) \
-  decltype(&::function) function = reinterpret_cast<decltype(&::function)>(symbol(#function))
+#define HUGONIOT_IMPORT(member, function) \
+  decltype(&::function) member = reinterpret_cast<decltype(&::function)>(symbol(HUGONIOT_AS_TEXT(function)))
 // NOLINTEND(bugprone-macro-parentheses)
-#define HUGONIOT_IMPORT(function) HUGONIOT_IMPORT_AS_NAMED(function)

@@ -1,4 +1,0 @@
-// NVRTC has no standard library, but knows the mathematical functions by their global names.
-#pragma once
-
-#include <cmath>

@@ -1,0 +1,86 @@
+// How kernels are spelled for OpenMP target. It has no barrier within a loop, so a group is either
+// threads that never meet, or one that forks for each step of a team.
+#pragma once
+
+#include "device/openmp/target.hpp"
+#include "kernels/dialect/shared/gnu_atomics.hpp"
+
+#define HUGONIOT_UNROLL _Pragma("GCC unroll 8")
+#define HUGONIOT_UNROLL_ALL _Pragma("GCC unroll 32")
+#define HUGONIOT_ROLLED _Pragma("GCC unroll 1")
+#define HUGONIOT_INDEPENDENT
+
+// GCC gives a thread a whole warp, whose lanes only `simd` reaches. Clang gives it a lane.
+#ifdef __clang__
+#define HUGONIOT_LANES
+#else
+#define HUGONIOT_LANES simd
+// Before GCC 13, a class with one cannot be passed or returned by value on a device.
+#define HUGONIOT_NO_STATIC_MEMBERS
+#endif
+
+/// Exports a class with `Arguments`, `shape` and `run` under a name.
+#define HUGONIOT_KERNEL(name, ...)                                           \
+  HUGONIOT_EXPORT const ::hugoniot::Shape name##_shape = __VA_ARGS__::shape; \
+  HUGONIOT_EXPORT void name(const ::hugoniot::Launch& launch) {              \
+    ::hugoniot::dialect::start<__VA_ARGS__>(launch);                         \
+  }
+
+namespace hugoniot::dialect {
+
+/// What a group may take.
+inline constexpr int most_threads = 1024;
+inline constexpr int local_budget = 64 * 1024;
+
+/// For kernels whose items are cells, and for those whose items are whole patches.
+inline constexpr Shape cell_items{.threads = 128, .items_per_group = 128};
+inline constexpr Shape patch_items{.threads = 32, .items_per_group = 32};
+
+__attribute__((flatten)) void call_inlined(const auto& body, int x, int y) { body(x, y); }
+
+template <int Width, int Height, int Threads>
+void team_step(const Group& /*group*/, const auto& body) {
+#pragma omp parallel for HUGONIOT_LANES
+  for (int i = 0; i < Width * Height; ++i) call_inlined(body, i % Width, i / Width);
+}
+
+template <class Kernel>
+__attribute__((flatten)) void run_inlined(const typename Kernel::Arguments& arguments, Index group,
+                                          int thread, Index items) {
+  Kernel::run(arguments, {group, thread, items, nullptr});
+}
+
+/// Without this, the runtime would try to map what a pointer points to.
+template <class Kernel>
+struct Passed {
+  typename Kernel::Arguments arguments;
+};
+
+template <class Kernel>
+void start(const Launch& launch) {
+  const auto& target = *static_cast<const openmp::Target*>(launch.queue);
+  Passed<Kernel> passed{*static_cast<const typename Kernel::Arguments*>(launch.arguments)};
+  const Index groups = launch.groups;
+  const Index items = launch.items;
+  constexpr int threads = Kernel::shape.threads;
+  if constexpr (Kernel::shape.is_team) {
+    const int teams = target.teams_for(groups);
+    constexpr Index bytes = round_up(Kernel::shape.local_bytes, openmp::Target::alignment);
+    auto* local = static_cast<char*>(target.local);
+#pragma omp target teams distribute device(target.device) num_teams(teams) map(to : passed) \
+    is_device_ptr(local)
+    for (int team = 0; team < teams; ++team) {
+      for (Index group = team; group < groups; group += teams) {
+        Kernel::run(passed.arguments, {group, 0, items, local + team * bytes});
+      }
+    }
+  } else {
+#pragma omp target teams distribute parallel for HUGONIOT_LANES device(target.device) \
+    num_teams(target.teams_for(groups)) map(to : passed)
+    for (Index i = 0; i < groups * threads; ++i) {
+      run_inlined<Kernel>(passed.arguments, i / threads, static_cast<int>(i % threads), items);
+    }
+  }
+}
+
+}  // namespace hugoniot::dialect

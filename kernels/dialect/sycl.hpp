@@ -1,0 +1,107 @@
+// How kernels are spelled in SYCL 2020. The compiler is told the device's limits, and a number for
+// the program.
+#pragma once
+
+#include <algorithm>
+#include <sycl/sycl.hpp>
+
+#include "kernels/launch.hpp"
+
+#define HUGONIOT_UNROLL _Pragma("unroll")
+#define HUGONIOT_UNROLL_ALL _Pragma("unroll")
+#define HUGONIOT_ROLLED _Pragma("unroll 1")
+#define HUGONIOT_INDEPENDENT
+
+// The plugin, which has no kernels, is for all devices.
+#ifndef HUGONIOT_MOST_THREADS
+#define HUGONIOT_MOST_THREADS 1
+#define HUGONIOT_LOCAL_BYTES 0
+#define HUGONIOT_ON_CPU true
+#endif
+
+/// Exports a class with `Arguments`, `shape` and `run` under a name.
+#define HUGONIOT_KERNEL(name, ...)                                           \
+  HUGONIOT_EXPORT const ::hugoniot::Shape name##_shape = __VA_ARGS__::shape; \
+  HUGONIOT_EXPORT void name(const ::hugoniot::Launch& launch) {              \
+    ::hugoniot::dialect::start<__VA_ARGS__>(launch);                         \
+  }
+
+namespace hugoniot::dialect {
+
+inline constexpr int most_threads = HUGONIOT_MOST_THREADS;
+inline constexpr int local_budget = HUGONIOT_LOCAL_BYTES;
+/// On a CPU a barrier is only the end of a loop.
+inline constexpr bool barriers_stall = !HUGONIOT_ON_CPU;
+/// Only a unit in which to count threads: the device's may be any size.
+inline constexpr int subgroup_size = most_threads < 32 ? most_threads : 32;
+
+inline const sycl::nd_item<1>& item_of(const Group& group) {
+  return *static_cast<const sycl::nd_item<1>*>(group.handle);
+}
+
+inline void barrier(const Group& group) { sycl::group_barrier(item_of(group).get_group()); }
+
+/// Each thread counts as a subgroup, which leaves a CPU's runtime free to choose its vectors.
+template <class T>
+T subgroup_max(const Group& /*group*/, T value) {
+  return value;
+}
+
+inline bool leads_subgroup(const Group& /*group*/) { return true; }
+
+using Atomic = sycl::atomic_ref<Bits, sycl::memory_order::relaxed, sycl::memory_scope::device,
+                                sycl::access::address_space::global_space>;
+
+// Looking first spares most of the atomics.
+inline void atomic_max(Bits* target, Bits value) {
+  if (value > Atomic(*target).load()) Atomic(*target).fetch_max(value);
+}
+
+inline void atomic_min(Bits* target, Bits value) {
+  if (value < Atomic(*target).load()) Atomic(*target).fetch_min(value);
+}
+
+inline void atomic_or(Bits* target, Bits bits) {
+  if ((bits & ~Atomic(*target).load()) != 0) Atomic(*target).fetch_or(bits);
+}
+
+/// For values that are not negative, whose bits are ordered as they are.
+inline void atomic_max(double* target, double value) {
+  if (value > 0) atomic_max(reinterpret_cast<Bits*>(target), sycl::bit_cast<Bits>(value));
+}
+
+/// A runtime knows kernels by name, so those of two programs in one process must differ in it.
+template <class Kernel, Bits Program>
+struct Entry {
+  typename Kernel::Arguments arguments;
+  Index items;
+  sycl::local_accessor<double> local;
+
+  void operator()(sycl::nd_item<1> item) const {
+    Kernel::run(arguments, {static_cast<Index>(item.get_group(0)),
+                            static_cast<int>(item.get_local_id(0)), items, &local[0], &item});
+  }
+};
+
+/// Without arguments it only has the runtime finish compiling the kernel.
+template <class Kernel>
+void start(const Launch& launch) {
+  using Named = Entry<Kernel, HUGONIOT_PROGRAM>;
+  sycl::queue& queue = *static_cast<sycl::queue*>(launch.queue);
+  if (launch.arguments == nullptr) {
+    sycl::get_kernel_bundle<sycl::bundle_state::executable>(
+        queue.get_context(), {queue.get_device()}, {sycl::get_kernel_id<Named>()});
+    return;
+  }
+  constexpr std::size_t threads = Kernel::shape.threads;
+  constexpr std::size_t local_values = divide_up(std::max(Kernel::shape.local_bytes, 1), 8);
+  queue.submit([&](sycl::handler& handler) {
+    handler.parallel_for(sycl::nd_range<1>(launch.groups * threads, threads),
+                         Named{*static_cast<const typename Kernel::Arguments*>(launch.arguments),
+                               launch.items, sycl::local_accessor<double>(local_values, handler)});
+  });
+}
+
+}  // namespace hugoniot::dialect
+
+#include "kernels/dialect/shared/work_groups.hpp"

@@ -1,0 +1,75 @@
+// The traversal for devices without local memory: a thread takes a cell, and computes all its faces
+// itself.
+#pragma once
+
+#include "kernels/each_cell.hpp"
+#include "kernels/fv/stage.hpp"
+
+namespace hugoniot::fv {
+
+/// Updates the cells of a patch, given the sample and the differences of the fluxes of each.
+template <class Stage>
+void update_cells(const StageArguments& arguments, const Patch& patch, const auto& threads,
+                  const auto& with_inputs) {
+  using Layout = typename Stage::Layout;
+  constexpr bool alone = dialect::cell_items.threads == 1;
+  const Stage stage(arguments, patch.level);
+  const auto base = Layout::view(arguments.base) + patch.start;
+  const auto output = Layout::view(arguments.output) + patch.start;
+  const Grid grid = arguments.context.grid;
+  const auto report = [&](double rate) {
+    if (!Stage::is_last || !arguments.checks) return;
+    dialect::atomic_max(&arguments.context.clock->findings.rate, rate_on_level(rate, patch.level));
+  };
+  const int first_row = arguments.first_plane * Layout::rows;
+  const int end_row = arguments.end_plane * Layout::rows;
+  Vector<typename Stage::Real, alone ? Layout::edge : 1> rates{};
+  threads.template each<Layout::edge, Layout::face_cells>([&](int x, int row) {
+    if (row < first_row || row >= end_row) return;
+    const Coordinates at{x, row % Layout::rows, row / Layout::rows};
+    const int cell = x + Layout::edge * row;
+    const auto q = with_inputs(stage, at, [&](const auto& centre, const auto& differences) {
+      return stage.update(stage.start(centre, base, cell), centre, differences,
+                          Layout::centre(grid, patch, at));
+    });
+    Layout::store_unknowns(output, cell, q);
+    if constexpr (Stage::is_last && alone) rates[x] = max(rates[x], stage.rate(q));
+    if constexpr (Stage::is_last && !alone) report(stage.rate(q));
+  });
+  for (int x = 0; alone && x < rates.size; ++x) report(rates[x]);
+}
+
+template <class Stage>
+class CellSweep {
+  using Layout = typename Stage::Layout;
+  using Threads = Spread<Layout::cells>;
+  static constexpr int reach = Stage::reach;
+
+ public:
+  using Arguments = StageArguments;
+  static constexpr Shape shape{.threads = Threads::threads, .groups_per_item = Threads::groups};
+
+  static void run(const Arguments& arguments, const Group& group) {
+    if (!arguments.context.clock->running()) return;
+    const Threads threads{group};
+    const Patch& patch = arguments.context.patches[threads.item()];
+    const auto input = Layout::view(arguments.input);
+    update_cells<Stage>(arguments, patch, threads, [&](const Stage& stage, const Coordinates& at, const auto& update) {
+      Vector<typename Stage::Sample, 2 * reach + 1> line{};
+      line[reach] = stage.sample(input.load(patch.start + Layout::offset(at)));
+      typename Stage::Differences differences{};
+      HUGONIOT_UNROLL
+      for (int axis = 0; axis < Stage::dim; ++axis) {
+        HUGONIOT_UNROLL
+        for (int i = -reach; i <= reach; ++i) {
+          if (i != 0) line[reach + i] = stage.sample(input.load(Layout::locate(patch, at, axis, i)));
+        }
+        differences[axis] = leaving(stage.face_flux([&](int i) { return line[reach + i + 1]; }, axis)) -
+                            entering(stage.face_flux([&](int i) { return line[reach + i]; }, axis));
+      }
+      return update(line[reach], differences);
+    });
+  }
+};
+
+}  // namespace hugoniot::fv

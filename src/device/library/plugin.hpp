@@ -1,0 +1,41 @@
+// The part of a back end that only its own compiler can build, and that is thus built at run time.
+// A plugin defines `hugoniot_plugin`, and throws Error.
+#pragma once
+
+#include <hugoniot/error.hpp>
+#include <string>
+#include <vector>
+
+#include "device/queue.hpp"
+
+namespace hugoniot {
+
+class Plugin {
+ public:
+  struct Properties {
+    std::string name;
+    /// "gpu", "cpu" or "accelerator"; empty if it cannot tell.
+    std::string type;
+    double memory;
+    /// What a group may take.
+    int most_threads;
+    int local_bytes;
+  };
+
+  virtual ~Plugin() = default;
+
+  /// The other functions take a place in this list.
+  virtual std::vector<Properties> devices() const = 0;
+  virtual Memory allocate(int device, std::size_t bytes) = 0;
+  virtual Memory allocate_pinned(int device, std::size_t bytes) = 0;
+  virtual std::unique_ptr<Queue> make_queue(int device) = 0;
+};
+
+/// A kernel of a plugin's back end starts itself.
+inline void start_from_library(const KernelHandle& kernel, void* queue, Index items, const void* arguments) {
+  reinterpret_cast<void (*)(const Launch&)>(kernel.function)({queue, kernel.groups(items), items, arguments});
+}
+
+}  // namespace hugoniot
+
+HUGONIOT_EXPORT hugoniot::Plugin* hugoniot_plugin();

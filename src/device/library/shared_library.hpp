@@ -1,0 +1,23 @@
+#pragma once
+
+#include "device/device.hpp"
+
+namespace hugoniot {
+
+/// Loaded from memory, so that what runs is what the cache has verified.
+class SharedLibrary : public Module {
+ public:
+  /// An offloading runtime keeps pointers into a library for as long as the process lives.
+  enum class Life : unsigned char { ends, lasts };
+
+  SharedLibrary(const std::string& binary, Life life);
+
+  void* symbol(const std::string& name) const;
+
+ private:
+  KernelHandle find(const std::string& name) const override;
+
+  std::shared_ptr<void> handle_;
+};
+
+}  // namespace hugoniot

@@ -1,0 +1,142 @@
+// Memory and queues of OpenMP's devices. The offloading compiler builds this at run time.
+#pragma once
+
+#include <omp.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+#include "device/library/plugin.hpp"
+#include "device/openmp/target.hpp"
+
+namespace hugoniot::openmp {
+
+/// A copy must be told where its two ends are, which an address alone does not say.
+class Allocations {
+ public:
+  Memory allocate(int device, std::size_t bytes) {
+    const auto* memory = static_cast<const char*>(omp_target_alloc(bytes, device));
+    if (memory == nullptr) return nullptr;
+    const std::lock_guard turn(mutex_);
+    ends_[device][memory] = memory + bytes;
+    return {const_cast<char*>(memory), [this, device](void* freed) {
+              const std::lock_guard later_turn(mutex_);
+              ends_[device].erase(static_cast<const char*>(freed));
+              omp_target_free(freed, device);
+            }};
+  }
+
+  /// That device, or else the host.
+  int owner(int device, const void* address) {
+    const std::lock_guard turn(mutex_);
+    const auto* at = static_cast<const char*>(address);
+    const auto after = ends_[device].upper_bound(at);
+    const bool within = after != ends_[device].begin() && std::less()(at, std::prev(after)->second);
+    return within ? device : omp_get_initial_device();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<int, std::map<const char*, const char*>> ends_;
+};
+
+/// Does each piece of work before it returns.
+class TargetQueue : public Queue {
+ public:
+  TargetQueue(Allocations& allocations, int device, int most_teams)
+      : allocations_(allocations), target_{device, most_teams, nullptr} {}
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    if (bytes > 0 && omp_target_memcpy(to, from, bytes, 0, 0, owner(to), owner(from)) != 0) {
+      throw Error("OpenMP cannot copy");
+    }
+  }
+
+  void fill(void* memory, unsigned char byte, std::size_t bytes) override {
+    auto* first = static_cast<unsigned char*>(memory);
+#pragma omp target teams distribute parallel for HUGONIOT_LANES device(target_.device) is_device_ptr(first)
+    for (std::size_t i = 0; i < bytes; ++i) first[i] = byte;
+  }
+
+  bool runs_behind() const override { return false; }
+  std::unique_ptr<Event> record() override { return std::make_unique<PassedEvent>(); }
+  void wait_for(const Event& /*event*/) override {}
+  void finish() override {}
+
+ private:
+  int owner(const void* address) const { return allocations_.owner(target_.device, address); }
+
+  void start(const KernelHandle& kernel, Index items, const void* arguments) override {
+    const std::size_t bytes = std::size_t{1} * target_.most_teams * round_up(kernel.shape.local_bytes, Target::alignment);
+    if (bytes > local_bytes_) {
+      local_ = allocations_.allocate(target_.device, bytes);
+      local_bytes_ = local_ ? bytes : 0;
+      if (!local_) throw Error("OpenMP cannot allocate the teams' scratch memory");
+    }
+    target_.local = local_.get();
+    start_from_library(kernel, &target_, items, arguments);
+  }
+
+  Allocations& allocations_;
+  Target target_;
+  Memory local_;
+  std::size_t local_bytes_ = 0;
+};
+
+class TargetPlugin : public Plugin {
+ public:
+  TargetPlugin() {
+    for (int device = 0; device < omp_get_num_devices(); ++device) {
+      const int teams = count_teams(device);
+      if (teams > 0) devices_.push_back({device, teams});
+    }
+  }
+
+  /// OpenMP tells neither a device's name, nor its type or memory.
+  std::vector<Properties> devices() const override {
+    std::vector<Properties> all;
+    all.reserve(devices_.size());
+    for (const Target& each : devices_) {
+      all.push_back({"OpenMP device " + std::to_string(each.device) + ", with " +
+                         std::to_string(each.most_teams) + " teams",
+                     "", HUGE_VAL, 0, 0});
+    }
+    return all;
+  }
+
+  Memory allocate(int place, std::size_t bytes) override {
+    return allocations_.allocate(devices_[place].device, bytes);
+  }
+  Memory allocate_pinned(int /*place*/, std::size_t bytes) override {
+    return {std::malloc(bytes), std::free};
+  }
+  std::unique_ptr<Queue> make_queue(int place) override {
+    return std::make_unique<TargetQueue>(allocations_, devices_[place].device, devices_[place].most_teams);
+  }
+
+ private:
+  /// As many as the runtime takes for a long loop; 0 if it falls back to the host, which it does in
+  /// silence where the compiler has no code for the device.
+  static int count_teams(int device) {
+    int teams = 0;
+    constexpr int long_loop = 1 << 20;
+#pragma omp target teams distribute parallel for device(device) map(tofrom : teams)
+    for (int i = 0; i < long_loop; ++i) {
+      if (i == 0 && omp_is_initial_device() == 0) teams = omp_get_num_teams();
+    }
+    return teams;
+  }
+
+  std::vector<Target> devices_;
+  Allocations allocations_;
+};
+
+}  // namespace hugoniot::openmp
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): this is all of its program
+hugoniot::Plugin* hugoniot_plugin() {
+  static auto* const plugin = new hugoniot::openmp::TargetPlugin;
+  return plugin;
+}

@@ -1,0 +1,21 @@
+// What the OpenMP runtime tells a kernel's launch.
+#pragma once
+
+#include "kernels/launch.hpp"
+
+namespace hugoniot::openmp {
+
+struct Target {
+  static constexpr int alignment = 256;
+
+  int device;
+  int most_teams;
+  /// Stands in for local memory: an aligned part for each team.
+  void* local = nullptr;
+
+  int teams_for(Index groups) const {
+    return groups < most_teams ? static_cast<int>(groups) : most_teams;
+  }
+};
+
+}  // namespace hugoniot::openmp

@@ -1,0 +1,101 @@
+// Memory, and queues of work on it. A back end that is compiled at run time includes this too.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "kernels/launch.hpp"
+
+namespace hugoniot {
+
+/// Owns memory on a device, or pinned memory on the host. It must not outlive its device.
+using Memory = std::unique_ptr<void, std::function<void(void*)>>;
+
+/// A point in a queue.
+class Event {
+ public:
+  virtual ~Event() = default;
+  /// Blocks until the queue has passed it.
+  virtual void wait() const = 0;
+};
+
+/// Of a queue that does its work before it returns.
+class PassedEvent : public Event {
+ public:
+  void wait() const override {}
+};
+
+/// They begin `pitch` bytes apart.
+template <class Void>
+struct Rows {
+  Void* first;
+  std::size_t pitch;
+};
+
+/// An entry point of a module, valid as long as that is.
+struct KernelHandle {
+  void* function = nullptr;
+  Shape shape;
+
+  Index groups(Index items) const {
+    return divide_up<Index>(items, shape.items_per_group) * shape.groups_per_item;
+  }
+};
+
+/// With the type of its arguments, so that a launch is checked at compile time.
+template <class Arguments>
+struct Kernel : KernelHandle {};
+
+/// Work that is done in order, and may still be under way when a call returns. One thread at a
+/// time may use it.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+
+  /// Between any two of the device's, pinned and ordinary memory. Ordinary memory is free to be
+  /// used again on return.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+
+  /// Likewise, of `count` rows of `bytes` each.
+  virtual void copy_rows(Rows<void> to, Rows<const void> from, std::size_t bytes,
+                         std::size_t count) {
+    for (std::size_t row = 0; row < count; ++row) {
+      copy(static_cast<char*>(to.first) + row * to.pitch,
+           static_cast<const char*>(from.first) + row * from.pitch, bytes);
+    }
+  }
+
+  /// Of the device's memory.
+  virtual void fill(void* memory, unsigned char byte, std::size_t bytes) = 0;
+  void clear(void* memory, std::size_t bytes) { fill(memory, 0, bytes); }
+
+  /// Whether calls return before their work is done.
+  virtual bool runs_behind() const = 0;
+
+  template <class Arguments>
+  void launch(const Kernel<Arguments>& kernel, Index items,
+              const std::type_identity_t<Arguments>& arguments) {
+    if (items > 0) start(kernel, items, static_cast<const void*>(&arguments));
+  }
+
+  /// Does now what would otherwise slow the kernel's first launch.
+  virtual void preload(const KernelHandle& /*kernel*/) {}
+
+  /// A function that queues what `launches` does, which must be the same launches at every call.
+  /// A device may record them once, and then start them all for the cost of one.
+  virtual std::function<void()> prepare(std::function<void()> launches) { return launches; }
+
+  virtual std::unique_ptr<Event> record() = 0;
+
+  /// Holds later work back until an event of another queue has passed.
+  virtual void wait_for(const Event& event) = 0;
+
+  /// Blocks until all the work is done.
+  virtual void finish() = 0;
+
+ private:
+  virtual void start(const KernelHandle& kernel, Index items, const void* arguments) = 0;
+};
+
+}  // namespace hugoniot
