@@ -1,5 +1,5 @@
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ../equations/*.hpp ../examples/*.hpp ../examples/*.sh ../examples/*.toml
+  ../benchmarks/euler_3d.toml ../equations/*.hpp ../examples/*.hpp ../examples/*.sh ../examples/*.toml
   ../include/hugoniot/equation.hpp ../include/hugoniot/error.hpp ../kernels/*
   device/queue.hpp device/plugin.hpp device/target.hpp)
 list(FILTER embedded EXCLUDE REGEX "/output/|/\\.")
@@ -13,7 +13,8 @@ add_custom_command(OUTPUT embedded.cpp
 
 file(GLOB sources CONFIGURE_DEPENDS
   base/*.cpp data/*.cpp case/*.cpp device/*.cpp device/host/*.cpp device/library/*.cpp
-  device/openmp/*.cpp device/sycl/*.cpp mesh/*.cpp schemes/*.cpp io/*.cpp run/*.cpp)
+  device/openmp/*.cpp device/sycl/*.cpp mesh/*.cpp schemes/*.cpp io/*.cpp run/*.cpp
+  bench/*.cpp)
 add_library(hugoniot SHARED ${sources} embedded.cpp)
 set_target_properties(hugoniot PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(hugoniot PUBLIC cxx_std_20)

@@ -138,4 +138,9 @@ ExitStatus devices(const Arguments& /*arguments*/) {
   return finished;
 }
 
+ExitStatus benchmark(const Arguments& arguments) {
+  bench::run(arguments.bench);
+  return finished;
+}
+
 }  // namespace hugoniot::commands

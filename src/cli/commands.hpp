@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "bench/bench.hpp"
+
 namespace hugoniot::commands {
 
 enum ExitStatus : unsigned char {
@@ -24,6 +26,7 @@ struct Arguments {
   std::optional<std::string> wall_time;
   std::string target;
   std::string example;
+  bench::Options bench;
 };
 
 ExitStatus run(const Arguments& arguments);
@@ -31,5 +34,6 @@ ExitStatus check(const Arguments& arguments);
 ExitStatus compile(const Arguments& arguments);
 ExitStatus examples(const Arguments& arguments);
 ExitStatus devices(const Arguments& arguments);
+ExitStatus benchmark(const Arguments& arguments);
 
 }  // namespace hugoniot::commands

@@ -37,6 +37,42 @@ CLI::App& with_case(CLI::App& command, Arguments& arguments) {
   return command;
 }
 
+void with_bench_options(CLI::App& command, bench::Options& options) {
+  const auto option = [&](const char* name, auto& value, const std::string& help) {
+    return command.add_option(name, value, help)->capture_default_str();
+  };
+  const auto list = [&](const char* name, auto& values, const std::string& help) {
+    return option(name, values, "For rusanov, a list with commas: " + help)
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  };
+  const auto one_of = [](const Names& words) { return CLI::IsMember(words, CLI::ignore_case); };
+  option("NAME", options.name, join(bench::names()))->required();
+  option("--device", options.device, "The back end")
+      ->transform(one_of({"auto", "host", "cuda", "hip", "openmp", "sycl"}));
+  option("--device-type", options.device_type, "")
+      ->transform(one_of({"any", "gpu", "cpu", "accelerator"}));
+  command
+      .add_option("--device-number", options.device_number,
+                  "From 0; by default the ranks take them in turn")
+      ->check(CLI::Range(0, 1024));
+  option("--devices", options.devices, "For triad and matmul: how many each rank drives")
+      ->check(CLI::Range(1, 1024));
+  command
+      .add_option("--size", options.size,
+                  "Values, rows, bytes or cells along an edge, over all ranks")
+      ->check(CLI::Range(Index{1}, Index{1} << 40U));
+  option("--repeats", options.repeats, "A time is the median of these")->check(CLI::Range(1, 1000));
+  option("--json", options.json, "Also writes the results to this file");
+  option("--picture", options.picture, "For roofline: the PNG file");
+  list("--patch", options.patch, "cells along a patch's edge")->check(CLI::Range(4, 128));
+  list("--patches", options.patches, "numbers of patches")->check(CLI::Range(1, 1 << 20));
+  list("--kernel", options.kernel, "flavours")->transform(one_of(options.kernel));
+  list("--launchers", options.launchers, "threads that launch")->check(CLI::Range(1, 256));
+  option("--temporaries", options.temporaries, "For rusanov")
+      ->transform(one_of({"aos", "soa", "aosoa"}));
+}
+
 void declare_commands(CLI::App& app, Invocation& arguments) {
   CLI::App& run =
       with_case(add_command(app, arguments, "run", "Runs a case", commands::run), arguments);
@@ -62,12 +98,16 @@ void declare_commands(CLI::App& app, Invocation& arguments) {
                   "Fills the kernel cache, for machines without a compiler", commands::compile),
       arguments)
       .add_option("--target", arguments.target,
-                  "host, openmp, or a GPU architecture such as sm_90 or gfx90a; default: the case's device");
+                  "host, openmp, or a GPU architecture such as sm_90 or gfx90a; default: the "
+                  "case's device");
   add_command(app, arguments, "examples", "Lists the bundled cases, or prints one",
               commands::examples)
       .add_option("NAME", arguments.example, "The case to print");
   add_command(app, arguments, "devices", "Lists the devices, and why one is unavailable",
               commands::devices);
+  with_bench_options(add_command(app, arguments, "bench",
+                                 "Measures a device, and checks every result", commands::benchmark),
+                     arguments.bench);
 }
 
 void check_command_name(CLI::App& app, const std::string& word) {

@@ -8,9 +8,15 @@
 
 namespace hugoniot {
 
-std::unique_ptr<Device> open_device_for(const Case& spec) {
+Placement place_rank(int threads) {
   const mpi::Team node = mpi::Team::on_node();
-  const Placement placement{spec.compute.threads, node.split(allowed_cores()).size(), node.rank(), spec.compute.device_number, spec.compute.device_type};
+  return {threads, node.split(allowed_cores()).size(), node.rank()};
+}
+
+std::unique_ptr<Device> open_device_for(const Case& spec) {
+  Placement placement = place_rank(spec.compute.threads);
+  placement.number = spec.compute.device_number;
+  placement.type = spec.compute.device_type;
   std::unique_ptr<Device> device;
   mpi::together([&] {
     try {

@@ -21,7 +21,9 @@ using Patches = Layout<Model, {patch}, {maxima}>;
 {body}}}
 )";
 
-Program make_program(const Case& spec, const Names& headers, const std::string& body) {
+Program make_program(const Case& spec, const Names& headers, const std::string& body,
+                     std::string_view real = {}) {
+  if (real.empty()) real = spec.compute.single_precision ? "float" : "double";
   std::string includes;
   for (const std::string& header : headers) {
     includes += fmt::format("#include \"kernels/{}.hpp\"\n", header);
@@ -29,8 +31,7 @@ Program make_program(const Case& spec, const Names& headers, const std::string& 
   const int tracers = spec.equation.tracers;
   return {fmt::format(preamble, fmt::arg("equation", spec.equation.files[0].name),
                       fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
-                      fmt::arg("real", spec.compute.single_precision ? "float" : "double"),
-                      fmt::arg("patch", spec.domain.patch),
+                      fmt::arg("real", real), fmt::arg("patch", spec.domain.patch),
                       fmt::arg("maxima", spec.output.maxima.size()),
                       fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""),
                       fmt::arg("body", body)),
@@ -59,16 +60,20 @@ std::string kernel(std::string_view name, std::string_view type) {
 }
 
 /// Those that a `Sweeper` of that name launches.
-std::string sweep_kernels(const std::string& name, const std::string& stage, const Compute& compute, Traversal traversal) {
+std::string sweep_kernels(const std::string& name, const std::string& stage, const Compute& compute,
+                          Traversal traversal) {
   constexpr std::array fused{"VectorSweep", "GroupSweep", "CellSweep"};
   if (compute.flavour == Compute::Flavour::fused) {
     return kernel(name, fmt::format("fv::{}<{}>", fused[static_cast<int>(traversal)], stage));
   }
   const std::string steps = fmt::format("fv::Steps<{}, fv::Order::{}>", stage, compute.temporaries);
-  if (compute.flavour == Compute::Flavour::patchwise) return kernel(name, "fv::Patchwise<" + steps + ">");
+  if (compute.flavour == Compute::Flavour::patchwise) {
+    return kernel(name, "fv::Patchwise<" + steps + ">");
+  }
   std::string all;
   for (int step = 0; step < sweep_steps; ++step) {
-    all += kernel(fmt::format("{}_{}", name, step), fmt::format("fv::Batched<{}, {}>", steps, step));
+    all +=
+        kernel(fmt::format("{}_{}", name, step), fmt::format("fv::Batched<{}, {}>", steps, step));
   }
   return all;
 }
@@ -76,13 +81,18 @@ std::string sweep_kernels(const std::string& name, const std::string& stage, con
 Program scheme_program(const Case& spec, Traversal traversal) {
   constexpr std::array fused{"fv/vector_sweep", "fv/group_sweep", "fv/cell_sweep"};
   const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
-  std::string body = sweep_kernels("last_stage", last, spec.compute, traversal) + kernel("repair", "fv::Repair<" + last + ">");
+  std::string body = sweep_kernels("last_stage", last, spec.compute, traversal) +
+                     kernel("repair", "fv::Repair<" + last + ">");
   if (spec.scheme.order == 2) {
-    body += sweep_kernels("predictor", stage_type(spec.scheme, 1, "predictor"), spec.compute, traversal);
+    body += sweep_kernels("predictor", stage_type(spec.scheme, 1, "predictor"), spec.compute,
+                          traversal);
   }
   if (spec.equation.has("gradient_flux")) body += kernel("diffuse", "fv::Diffuse<Patches>");
   const bool is_fused = spec.compute.flavour == Compute::Flavour::fused;
-  return make_program(spec, {is_fused ? fused[static_cast<int>(traversal)] : "fv/steps", "fv/diffusion", "fv/repair", "fv/weno"}, body);
+  return make_program(spec,
+                      {is_fused ? fused[static_cast<int>(traversal)] : "fv/steps", "fv/diffusion",
+                       "fv/repair", "fv/weno"},
+                      body);
 }
 
 Program problem_program(const Case& spec) {
@@ -135,6 +145,16 @@ Stencil stencil_of(const Case& spec) {
   return {spec.equation.variables.state_size(), spec.scheme.ghost_width(),
           spec.compute.real_bytes(), static_cast<int>(spec.output.maxima.size()),
           spec.equation.has("gradient_flux")};
+}
+
+Program counting_program(const Case& spec) {
+  const auto counting = [&](const char* name, int order, const char* role) {
+    return kernel(name, "bench::CountFlops<" + stage_type(spec.scheme, order, role) + ">");
+  };
+  return make_program(
+      spec, {"bench/count", "fv/weno"},
+      counting("predictor", 1, "predictor") + counting("last_stage", spec.scheme.order, "last"),
+      "bench::Counted");
 }
 
 Binaries build_kernels(const Case& spec, const Compiler& compiler, const Build& build) {

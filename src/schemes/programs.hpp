@@ -20,6 +20,9 @@ struct Binaries {
   std::string levels;
 };
 
+/// For the host: the kernels of `kernels/bench/count.hpp`, under the names of the stages.
+Program counting_program(const Case& spec);
+
 /// Collective.
 Binaries build_kernels(const Case& spec, const Compiler& compiler,
                        const Build& build = compile_cached);

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from harness import ROOT, Solver, hugoniot
+from harness import ROOT, Solver, hugoniot, skip_unless_required
 
 os.environ.setdefault("HUGONIOT_CACHE", str(ROOT / "build" / "test-cache"))
 # More ranks and threads than cores, and perhaps as root.
@@ -23,22 +23,47 @@ def _own_mpi_folder(tmp_path_factory):
     os.environ.update(OMPI_MCA_orte_tmpdir_base=str(tmp_path_factory.mktemp("mpi")))
 
 
+def pytest_addoption(parser):
+    parser.addoption("--devices", default="host,cuda", help="the back ends for the solver's tests")
+
+
+def pytest_generate_tests(metafunc):
+    if "solve" in metafunc.fixturenames:
+        metafunc.parametrize("solve", metafunc.config.option.devices.split(","), indirect=True)
+
+
 @functools.cache
-def why_unavailable(device):
-    lines = hugoniot("devices").stdout.splitlines()
-    return next((line for line in lines if line.startswith(f"{device}: unavailable")), None)
+def device_list():
+    return hugoniot("devices").stdout.splitlines()
 
 
 def solver_on(device, folder):
-    if reason := why_unavailable(device):
-        pytest.skip(reason)
+    for line in device_list():
+        if line.startswith(f"{device}: unavailable"):
+            skip_unless_required(device, line)
     return Solver(folder, device)
 
 
-@pytest.fixture(params=["host", "cuda"])
+@pytest.fixture
 def solve(request, tmp_path):
-    """Runs the test on each device."""
+    """Runs the test on each of --devices."""
     return solver_on(request.param, tmp_path)
+
+
+@pytest.fixture(params=["host", "cuda", "hip", "openmp", "sycl"])
+def each(request, tmp_path):
+    """Runs the test on each back end."""
+    (tmp_path / "each").mkdir()
+    return solver_on(request.param, tmp_path / "each")
+
+
+@pytest.fixture(params=["openmp"])
+def several(request, tmp_path):
+    """A back end with more than one device."""
+    solver = solver_on(request.param, tmp_path)
+    if not any(line.startswith(f"{request.param}, number 3") for line in device_list()):
+        pytest.skip(f"{request.param} has fewer than four devices")
+    return solver
 
 
 @pytest.fixture

@@ -7,10 +7,17 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import pytest
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("HUGONIOT", str(ROOT / "build" / "hugoniot"))
 AXES = "xyz"
+
+
+def skip_unless_required(name, reason):
+    """CI names what it has installed, so that a broken toolchain is not just skipped."""
+    assert name not in os.environ.get("HUGONIOT_TEST_REQUIRES", ""), reason
+    pytest.skip(reason)
 
 
 def launcher(ranks):

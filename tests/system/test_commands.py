@@ -82,31 +82,6 @@ def test_compile_serves_a_machine_without_a_compiler(solve, tmp_path):
     assert entries(tmp_path / "cache") == compiled
 
 
-@pytest.mark.parametrize(
-    ("example", "settings"),
-    [
-        ("euler/sedov_3d", []),
-        ("euler/shock_bubble", ["compute.precision=f32", "scheme.order=1"]),
-        ("euler/double_mach", ["compute.precision=f32", "scheme.riemann=hll"]),
-        ("custom/damped_burgers", ["scheme.order=1"]),
-        ("custom/isothermal", []),
-        ("shallow_water/island", []),
-        ("elastic/basin", ["scheme.order=5"]),
-        ("acoustic/lens", ["compute.precision=f32"]),
-        ("navier_stokes/cavity", ["scheme.order=5"]),
-        ("mhd/orszag_tang", []),
-    ],
-)
-def test_the_cuda_kernels_compile_without_a_gpu(example, settings):
-    options = [word for setting in settings for word in ("--set", setting)]
-    path = ROOT / "examples" / f"{example}.toml"
-    process = hugoniot("compile", path, "--target", "sm_90", *options)
-    if "NVRTC (libnvrtc.so) is not found" in process.stderr or "built without" in process.stderr:
-        pytest.skip(process.stderr.strip())
-    assert process.returncode == 0, process.stderr
-    assert "sm_90" in process.stdout
-
-
 def test_eight_runs_share_an_empty_cache_and_mend_a_damaged_one(tmp_path):
     env = {"HUGONIOT_CACHE": str(tmp_path / "cache")}
     case = saved(tmp_path, changed(scalar(), scheme={"order": 1}, compute={"threads": 1}))

@@ -238,7 +238,9 @@ TEST_P(BackEnd, FailuresAreErrors) {
 
 TEST(Compilers, NeedNoDevice) {
   for (const char* target : {"host", "openmp"}) {
-    EXPECT_TRUE(compile_cached(*make_compiler(target), {kernels, {}}).starts_with("\177ELF"));
+    for (const char* text : {kernels, "#include \"kernels/bench/kernels.hpp\"\n"}) {
+      EXPECT_TRUE(compile_cached(*make_compiler(target), {text, {}}).starts_with("\177ELF"));
+    }
   }
   EXPECT_THROW(make_compiler("gfx; ls"), InputError);
 }

@@ -19,8 +19,8 @@ class LazyQueue : public Queue {
   void copy(void* to, const void* from, std::size_t bytes) override {
     defer([=] { std::memcpy(to, from, bytes); });
   }
-  void fill(void* memory, unsigned char /*byte*/, std::size_t bytes) override {
-    defer([=] { std::memset(memory, 0, bytes); });
+  void fill(void* memory, unsigned char byte, std::size_t bytes) override {
+    defer([=] { std::memset(memory, byte, bytes); });
   }
   bool runs_behind() const override { return true; }
   std::unique_ptr<Event> record() override { return std::make_unique<Mark>(*this); }

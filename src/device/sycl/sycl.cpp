@@ -30,10 +30,11 @@ std::unique_ptr<Device> open_device(const Placement& placement) {
        .traversal = Traversal::work_groups,
        .target = "sycl " + join(command, " "),
        .flags = {"-O3"},
-       // Intel's compiler would otherwise take fast math, and finish all kernels when one is first
-       // used.
+       // Intel's compiler would otherwise take fast math and 32-bit indices, and finish all kernels
+       // when one is first used.
        .family_flags = {{"DPC++",
-                         {"-fsycl", "-ffp-model=precise", "-fsycl-device-code-split=per_kernel"}}},
+                         {"-fsycl", "-ffp-model=precise", "-fno-sycl-id-queries-fit-in-int",
+                          "-fsycl-device-code-split=per_kernel"}}},
        .has_runtime = true},
       "its runtime finds no device with double precision, or cannot load a driver",
       limits_of};

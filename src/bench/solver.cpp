@@ -1,0 +1,201 @@
+// The benchmarks of the solver itself, on the case benchmarks/euler_3d.toml.
+#include <algorithm>
+
+#include "base/agreement.hpp"
+#include "base/embedded.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/mpi.hpp"
+#include "bench/harness.hpp"
+#include "case/read_case.hpp"
+#include "device/host/host.hpp"
+#include "io/roofline_plot.hpp"
+#include "run/solver.hpp"
+#include "schemes/describe_equation.hpp"
+
+namespace hugoniot::bench {
+namespace {
+
+Case read_benchmark(const Harness& harness, Names settings) {
+  const Options& options = harness.options();
+  settings.insert(settings.end(),
+                  {"compute.device=" + harness.only_worker().device->back_end(),
+                   "compute.device_type=" + options.device_type,
+                   "compute.temporaries=" + options.temporaries, "time.steps=1000000"});
+  if (options.device_number) {
+    settings.push_back(fmt::format("compute.device_number={}", *options.device_number));
+  }
+  const TemporaryFolder folder;
+  const auto file = folder.path() / "benchmark.toml";
+  write_file(
+      file,
+      std::ranges::find(embedded_files(), "benchmarks/euler_3d.toml", &EmbeddedFile::path)->text);
+  Case spec;
+  mpi::together([&] { spec = read_case(file, settings, describe_equation); });
+  return spec;
+}
+
+/// A case that is set up, with its first totals.
+struct Trial {
+  Trial(const Harness& harness, const Names& settings)
+      : spec(read_benchmark(harness, settings)),
+        solver(spec, nullptr, compile_seconds),
+        totals(solver.loop.snapshot().totals()) {}
+
+  void advance(Index steps) {
+    const Index last = solver.loop.steps() + steps;
+    while (solver.loop.steps() < last) solver.loop.advance({Clock::never, Clock::never, last});
+  }
+
+  void check_totals() const {
+    const std::vector<double> now = solver.loop.snapshot().totals();
+    const double scale = std::ranges::max(totals);
+    const auto is_kept = [scale](double a, double b) { return std::abs(a - b) <= 1e-12 * scale; };
+    Harness::check(std::ranges::equal(totals, now, is_kept), "a conserved total");
+  }
+
+  double cells() const { return static_cast<double>(solver.workspace.mesh().all_cells()); }
+
+  Case spec;
+  double compile_seconds = 0;
+  Solver solver;
+  std::vector<double> totals;
+};
+
+/// A thread's share of the first step's sweep, on a queue of its own.
+struct Launcher {
+  Launcher(const Solver& solver, int number, int count)
+      : queue(solver.device->make_queue()), sweeper(solver.workspace, *queue) {
+    const Workspace& workspace = solver.workspace;
+    const Share share = Share::of(std::ssize(workspace.mesh().patches()), number, count);
+    StageArguments stage{workspace.context(),
+                         solver.scheme.state(0),
+                         solver.scheme.state(0),
+                         solver.scheme.state(1),
+                         0,
+                         1,
+                         0,
+                         workspace.spec().domain.patch};
+    stage.context.patches += share.first;
+    sweeper.fit(share.count);
+    launch = queue->prepare(
+        [this, stage, share] { sweeper.sweep(Sweeper::Role::last, stage, share.count); });
+  }
+
+  std::unique_ptr<Queue> queue;
+  Sweeper sweeper;
+  std::function<void()> launch;
+};
+
+/// The seconds of a sweep, whose result must have that checksum.
+double time_sweep(const Harness& harness, const Solver& solver, int threads, Bits checksum) {
+  const Workspace& workspace = solver.workspace;
+  Clock clock;
+  clock.begin_step(solver.loop.next_step());
+  workspace.write_clock(clock);
+  workspace.queue().clear(solver.scheme.state(1),
+                          workspace.mesh().patches().size() * workspace.mesh().block_bytes());
+  workspace.queue().finish();
+  std::vector<std::unique_ptr<Launcher>> launchers(threads);
+  for (int n = 0; n < threads; ++n) launchers[n] = std::make_unique<Launcher>(solver, n, threads);
+  const double seconds = harness.time(threads, [&](int n) {
+    launchers[n]->launch();
+    launchers[n]->queue->finish();
+  });
+  const Snapshot result(workspace, solver.scheme.state(1), clock.next_time);
+  Harness::check(result.statistics(false).checksum == checksum, "the sweep's result");
+  return seconds;
+}
+
+void measure_flavours(Harness& harness, int patch, int patches) {
+  const auto settings = [&](const std::string& flavour) {
+    return Names{"scheme.order=1", "scheme.riemann=rusanov", "compute.kernel=" + flavour,
+                 fmt::format("domain.patch={}", patch),
+                 fmt::format("domain.cells=[{0}, {0}, {1}]", patch, Index{patch} * patches)};
+  };
+  const Bits checksum = [&] {
+    Trial reference(harness, settings("fused"));
+    reference.advance(1);
+    reference.check_totals();
+    return reference.solver.loop.snapshot().statistics(false).checksum;
+  }();
+  for (const std::string& flavour : harness.options().kernel) {
+    const Trial trial(harness, settings(flavour));
+    for (const int threads : harness.options().launchers) {
+      const double seconds = time_sweep(harness, trial.solver, threads, checksum);
+      harness.add({{"patch", patch},
+                   {"patches", patches},
+                   {"kernel", flavour},
+                   {"launchers", threads},
+                   {"ns_per_update", seconds / trial.cells() * 1e9},
+                   {"m_updates_per_s", trial.cells() / seconds / 1e6}});
+    }
+  }
+}
+
+/// Of a step, for each cell.
+double count_flops(const Case& spec) {
+  const auto device = host::open_device({.threads = 1});
+  const auto counters = device->load(
+      build_on_one_rank(*host::make_compiler(host::Tuning::none), {counting_program(spec)})[0]);
+  const int order = spec.scheme.order;
+  Index flops = 0;
+  for (int stage = 0; stage < std::min(order, 3); ++stage) {
+    device->make_queue()->launch(
+        counters->kernel<Index*>(order == 2 && stage == 0 ? "predictor" : "last_stage"), 1, &flops);
+  }
+  return static_cast<double>(flops);
+}
+
+/// Each stage reads its input and writes its output, and those after the first read the old state.
+double count_bytes(const Case& spec) {
+  const int stages = std::min(spec.scheme.order, 3);
+  return (3 * stages - 1) * spec.equation.variables.unknown_count() * spec.compute.real_bytes();
+}
+
+}  // namespace
+
+void rusanov(Harness& harness) {
+  for (const int patch : harness.options().patch) {
+    const int most = std::max((harness.is_large() ? 1 << 24 : 1 << 20) / patch / patch / patch, 1);
+    const std::vector<int>& given = harness.options().patches;
+    for (const int patches : given.empty() ? std::vector{divide_up(most, 64), most} : given) {
+      measure_flavours(harness, patch, patches);
+    }
+  }
+}
+
+void roofline(Harness& harness) {
+  const Index edge = harness.size_or(256, 96);
+  Roofline plot{triad_bytes_per_second(harness, harness.is_large() ? 1 << 27 : 1 << 24),
+                peak_flops(harness),
+                {}};
+  for (const auto& [order, riemann] :
+       {std::pair{1, "rusanov"}, {1, "hllc"}, {2, "hllc"}, {5, "hllc"}}) {
+    Trial trial(harness,
+                {fmt::format("constants.n={}", edge), fmt::format("scheme.order={}", order),
+                 fmt::format("scheme.riemann={}", riemann)});
+    const int steps = harness.is_large() ? 16 : 2;
+    const double speed =
+        steps * trial.cells() / harness.time(1, [&](int) { trial.advance(steps); });
+    trial.check_totals();
+    const double flops = count_flops(trial.spec);
+    const double intensity = flops / count_bytes(trial.spec);
+    const double ceiling = plot.ceiling_at(intensity);
+    plot.marks.push_back({fmt::format("order {}, {}", order, riemann), intensity, flops * speed});
+    harness.add({{"kernel", plot.marks.back().label},
+                 {"m_updates_per_s", speed / 1e6},
+                 {"flops_per_update", flops},
+                 {"bytes_per_update", count_bytes(trial.spec)},
+                 {"gflops", flops * speed / 1e9},
+                 {"of_ceiling", flops * speed / ceiling},
+                 {"triad_gb_per_s", plot.bytes_per_second / 1e9},
+                 {"peak_gflops", plot.flops / 1e9}});
+  }
+  mpi::on_root([&] {
+    roofline_plot(harness.only_worker().device->description(), plot)
+        .save_png(harness.options().picture);
+  });
+}
+
+}  // namespace hugoniot::bench

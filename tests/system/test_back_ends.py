@@ -1,0 +1,110 @@
+"""Every back end and flavour against the host's fused kernels, with features in combination."""
+
+import pytest
+
+from cases import adaptive_blast, sod
+from harness import ROOT, box, changed, hugoniot, skip_unless_required
+
+# Their expressions are polynomials, so every device has the same bits.
+BUMP = "max(0, 1 - 20 * ((x - 0.4)^2 + (y - 0.5)^2))"
+GAS = changed(
+    adaptive_blast(32, 16, 16, levels=1),
+    equation={"name": "navier_stokes", "viscosity": 1e-3},
+    boundary={"x_lower": "no_slip", "y_lower": "periodic", "y_upper": "periodic"},
+    time={"steps": 6},
+)
+SEA = {
+    "equation": {"name": "shallow_water"},
+    "fields": {"bed": "2 * x - 1.5"},
+    "domain": box(32, 32, patch=8),
+    "scheme": {"order": 5},
+    "initial": {"surface": f"0.3 * {BUMP}"},
+    "boundary": {"all": "wall", "x_lower": "absorbing"},
+    "point_source": [{"at": [0.2, 0.3], "amplitude": {"depth": 0.01}, "rate": "t"}],
+    "refinement": {"levels": 1, "variable": "surface"},
+    "time": {"steps": 60},
+    "output": {"maxima": ["depth"], "probe": [{"name": "a", "at": [0.5, 0.5]}]},
+}
+TUBE = changed(sod(), compute={"precision": "f32"}, scheme={"order": 1})
+
+
+@pytest.mark.parametrize("case", [GAS, SEA], ids=["gas", "sea"])
+def test_a_back_end_gives_the_hosts_result_on_any_ranks_and_across_a_restart(host, each, case):
+    run = each.assert_split_is_invisible(case, 4)
+    assert run.summary["device"].startswith(each.device)
+    assert min(run.summary["patches_by_level"]) > 0
+    assert run.outcome() == host(case).outcome()
+
+
+def test_a_back_end_computes_in_single_precision(host, each):
+    assert each(TUBE).field("density") == pytest.approx(host(TUBE).field("density"), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("case", "kernel", "temporaries"),
+    [(GAS, "patchwise", "aos"), (GAS, "graph", "soa"), (SEA, "batched", "aosoa")],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_flavour_gives_the_bits_of_the_fused_kernels(each, case, kernel, temporaries):
+    flavoured = changed(case, compute={"kernel": kernel, "temporaries": temporaries})
+    expected = each(case).outcome()
+    assert each(flavoured).outcome() == expected
+    # The temporaries then hold only a few patches at a time.
+    assert each(flavoured, "compute.device_memory=30 MiB", ranks=2).outcome() == expected
+
+
+def test_a_step_that_is_recorded_once_may_hold_a_graph(solve):
+    assert solve(TUBE, "compute.kernel=graph").outcome() == solve(TUBE).outcome()
+
+
+def test_a_device_is_chosen_by_its_number(several):
+    assert "device 2" in several(TUBE, "compute.device_number=2").summary["device"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("device_number=99", "and so no number 99"), ("device_type=accelerator", "of the type")],
+)
+def test_a_device_that_a_back_end_lacks_is_refused(each, setting, message):
+    assert message in each(TUBE, f"compute.{setting}", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("device", "compiler", "message"),
+    [
+        ("openmp", "g++ -foffload=disable", "finds no device to offload to"),
+        ("openmp", "absent++", "'absent++' cannot be run"),
+        ("sycl", "g++", "the kernel compiler failed"),
+    ],
+)
+def test_a_back_end_never_falls_back_to_the_host(host, device, compiler, message):
+    env = {f"HUGONIOT_{device.upper()}_CXX": compiler}
+    refused = host(TUBE, f"compute.device={device}", env=env, status=2)
+    assert f"'{device}' is unavailable" in refused.stderr
+    assert message in refused.stderr
+
+
+@pytest.mark.parametrize("target", ["sm_90", "gfx90a"])
+@pytest.mark.parametrize(
+    ("example", "settings"),
+    [
+        ("euler/sedov_3d", []),
+        ("euler/shock_bubble", ["compute.precision=f32", "scheme.order=1", "compute.kernel=graph"]),
+        ("euler/double_mach", ["compute.precision=f32", "scheme.riemann=hll"]),
+        ("custom/damped_burgers", ["scheme.order=1"]),
+        ("custom/isothermal", ["compute.kernel=patchwise"]),
+        ("shallow_water/island", []),
+        ("elastic/basin", ["scheme.order=5"]),
+        ("acoustic/lens", ["compute.precision=f32"]),
+        ("navier_stokes/cavity", ["scheme.order=5"]),
+        ("mhd/orszag_tang", []),
+    ],
+)
+def test_the_kernels_compile_without_a_gpu(example, settings, target):
+    options = [word for setting in settings for word in ("--set", setting)]
+    path = ROOT / "examples" / f"{example}.toml"
+    process = hugoniot("compile", path, "--target", target, *options)
+    if "no GPU compiler" in process.stderr or "built without" in process.stderr:
+        skip_unless_required(target, process.stderr.strip())
+    assert process.returncode == 0, process.stderr
+    assert target in process.stdout

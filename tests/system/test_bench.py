@@ -1,0 +1,75 @@
+"""The benchmarks, at sizes that leave remainders. They check their own results."""
+
+import json
+
+import pytest
+from PIL import Image
+
+from harness import hugoniot
+
+
+def bench(solver, name, *options, ranks=1, status=0):
+    report = solver.folder / "report.json"
+    words = ["--device", solver.device, "--repeats", 1, "--json", report, *options]
+    process = hugoniot("bench", name, *words, ranks=ranks, cwd=solver.folder)
+    assert process.returncode == status, process.stderr
+    if status != 0:
+        return process.stderr
+    found = json.loads(report.read_text())
+    assert (found["back_end"], found["ranks"]) == (solver.device, ranks)
+    header, *rows = process.stdout.splitlines()[1:]
+    assert header.split() == list(found["results"][0])
+    assert len(rows) == len(found["results"])
+    return found["results"]
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+@pytest.mark.parametrize(
+    ("name", "size", "rate"),
+    [
+        ("triad", 100_001, "triad_gb_per_s"),
+        ("matmul", 35, "kernel_gflops"),
+        ("jacobi", 10_001, "compute_gb_per_s"),
+        ("link", 5000, "to_host_gb_per_s"),
+    ],
+)
+def test_a_benchmark_passes_its_check(each, name, size, rate, ranks):
+    assert all(row[rate] > 0 for row in bench(each, name, "--size", size, ranks=ranks))
+
+
+@pytest.mark.parametrize("name", ["triad", "matmul"])
+def test_a_process_drives_several_devices(several, name):
+    for ranks, devices, size in [(1, 3, 35), (2, 2, 35), (1, 4, 3)]:
+        assert bench(several, name, "--size", size, "--devices", devices, ranks=ranks)
+
+
+def test_rusanov_crosses_all_its_lists(solve):
+    options = ["--patch", 4, "--patches", "1,7", "--kernel", "fused,graph", "--launchers", "1,3"]
+    rows = bench(solve, "rusanov", *options, ranks=2)
+    assert len({(row["patches"], row["kernel"], row["launchers"]) for row in rows}) == 8
+    assert all(row["ns_per_update"] > 0 for row in rows)
+
+
+def test_the_roofline_counts_and_draws(solve):
+    rows = bench(solve, "roofline", "--size", 16)
+    assert [row["bytes_per_update"] for row in rows] == [80, 80, 200, 320]
+    flops = [row["flops_per_update"] for row in rows]
+    assert max(flops[:2]) < flops[2] < flops[3]
+    # Each of three faces takes a mean and a jump of five unknowns, at the least.
+    assert flops[0] > 3 * 5 * 5
+    colours = Image.open(solve.folder / "roofline.png").convert("RGB").getcolors()
+    assert sum(len(set(colour)) > 1 for _, colour in colours) == len(rows)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["traid"], "did you mean 'triad'"),
+        (["triad", "--devices", 2], "it has 1 device"),
+        (["triad", "--size", 0], "--size"),
+        (["matmul", "--size", 10**9], "is available"),
+        (["rusanov", "--kernel", "fused,fast"], "fast"),
+    ],
+)
+def test_a_wrong_request_is_refused(host, words, message):
+    assert message in bench(host, *words, status=2)
