@@ -15,10 +15,10 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
   using Physics = typename Layout::Physics;
   using State = typename Layout::State;
   static constexpr int dim = Layout::dim;
-  static constexpr SlabShape covered{dim, Layout::edge / 2, 1};
 
   static void apply(const JumpArguments& arguments, Index item) {
     if (!arguments.target.clock->running()) return;
+    constexpr SlabShape covered{dim, Layout::edge / 2, 1};
     const Jump& jump = arguments.jumps[item / covered.cells()];
     const Coordinates halved = covered.cell(jump.side, static_cast<int>(item % covered.cells()));
     const FillJump fill{{},

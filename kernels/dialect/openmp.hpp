@@ -12,9 +12,11 @@
 
 // GCC gives a thread a whole warp, whose lanes only `simd` reaches. Clang gives it a lane.
 #ifdef __clang__
-#define HUGONIOT_LANES
+#define HUGONIOT_LANES 1
+#define HUGONIOT_EACH_LANE
 #else
-#define HUGONIOT_LANES simd
+#define HUGONIOT_LANES 32
+#define HUGONIOT_EACH_LANE _Pragma("omp simd")
 // Before GCC 13, a class with one cannot be passed or returned by value on a device.
 #define HUGONIOT_NO_STATIC_MEMBERS
 #endif
@@ -36,12 +38,20 @@ inline constexpr int local_budget = 64 * 1024;
 inline constexpr Shape cell_items{.threads = 128, .items_per_group = 128};
 inline constexpr Shape patch_items{.threads = 32, .items_per_group = 32};
 
-__attribute__((flatten)) void call_inlined(const auto& body, int x, int y) { body(x, y); }
+inline constexpr int lanes = HUGONIOT_LANES;
+
+template <int Width, int Height>
+__attribute__((flatten)) void call_inlined(const auto& body, int i) {
+  if (i < Width * Height) body(i % Width, i / Width);
+}
 
 template <int Width, int Height, int Threads>
 void team_step(const Group& /*group*/, const auto& body) {
-#pragma omp parallel for HUGONIOT_LANES
-  for (int i = 0; i < Width * Height; ++i) call_inlined(body, i % Width, i / Width);
+#pragma omp parallel for schedule(static, 1)
+  for (int first = 0; first < Width * Height; first += lanes) {
+    HUGONIOT_EACH_LANE
+    for (int lane = 0; lane < lanes; ++lane) call_inlined<Width, Height>(body, first + lane);
+  }
 }
 
 template <class Kernel>
@@ -75,10 +85,15 @@ void start(const Launch& launch) {
       }
     }
   } else {
-#pragma omp target teams distribute parallel for HUGONIOT_LANES device(target.device) \
+    static_assert(threads % lanes == 0);
+#pragma omp target teams distribute parallel for schedule(static, 1) device(target.device) \
     num_teams(target.teams_for(groups)) map(to : passed)
-    for (Index i = 0; i < groups * threads; ++i) {
-      run_inlined<Kernel>(passed.arguments, i / threads, static_cast<int>(i % threads), items);
+    for (Index first = 0; first < groups * threads; first += lanes) {
+      HUGONIOT_EACH_LANE
+      for (int lane = 0; lane < lanes; ++lane) {
+        run_inlined<Kernel>(passed.arguments, first / threads,
+                            static_cast<int>(first % threads) + lane, items);
+      }
     }
   }
 }

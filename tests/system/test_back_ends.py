@@ -1,9 +1,11 @@
 """Every back end and flavour against the host's fused kernels, with features in combination."""
 
+from pathlib import Path
+
 import pytest
 
 from cases import adaptive_blast, sod
-from harness import ROOT, box, changed, hugoniot, skip_unless_required
+from harness import ROOT, box, changed, hugoniot, skip_unless_required, toml_text
 
 # Their expressions are polynomials, so every device has the same bits.
 BUMP = "max(0, 1 - 20 * ((x - 0.4)^2 + (y - 0.5)^2))"
@@ -15,25 +17,33 @@ GAS = changed(
 )
 SEA = {
     "equation": {"name": "shallow_water"},
-    "fields": {"bed": "2 * x - 1.5"},
+    "fields": {"bed": "2 * x - 1.8"},
     "domain": box(32, 32, patch=8),
     "scheme": {"order": 5},
     "initial": {"surface": f"0.3 * {BUMP}"},
     "boundary": {"all": "wall", "x_lower": "absorbing"},
     "point_source": [{"at": [0.2, 0.3], "amplitude": {"depth": 0.01}, "rate": "t"}],
-    "refinement": {"levels": 1, "variable": "surface"},
+    "refinement": {"levels": 1, "region": "x < 0.1 && y < 0.1 + t"},
     "time": {"steps": 60},
     "output": {"maxima": ["depth"], "probe": [{"name": "a", "at": [0.5, 0.5]}]},
 }
 TUBE = changed(sod(), compute={"precision": "f32"}, scheme={"order": 1})
 
 
+def assert_agree(run, other):
+    """To the bit, but that NVIDIA's driver fuses products and sums in GCC's OpenMP code."""
+    if "openmp" not in (run.summary["device"], other.summary["device"]):
+        assert run.outcome() == other.outcome()
+    for name in run.summary["totals"]:
+        assert run.field(name) == pytest.approx(other.field(name), abs=1e-11 * other.largest(name))
+
+
 @pytest.mark.parametrize("case", [GAS, SEA], ids=["gas", "sea"])
 def test_a_back_end_gives_the_hosts_result_on_any_ranks_and_across_a_restart(host, each, case):
     run = each.assert_split_is_invisible(case, 4)
-    assert run.summary["device"].startswith(each.device)
+    assert run.summary["device"] == each.device
     assert min(run.summary["patches_by_level"]) > 0
-    assert run.outcome() == host(case).outcome()
+    assert_agree(run, host(case))
 
 
 def test_a_back_end_computes_in_single_precision(host, each):
@@ -45,12 +55,12 @@ def test_a_back_end_computes_in_single_precision(host, each):
     [(GAS, "patchwise", "aos"), (GAS, "graph", "soa"), (SEA, "batched", "aosoa")],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_flavour_gives_the_bits_of_the_fused_kernels(each, case, kernel, temporaries):
+def test_a_flavour_agrees_with_the_fused_kernels(each, case, kernel, temporaries):
     flavoured = changed(case, compute={"kernel": kernel, "temporaries": temporaries})
-    expected = each(case).outcome()
-    assert each(flavoured).outcome() == expected
+    run = each(flavoured)
+    assert_agree(run, each(case))
     # The temporaries then hold only a few patches at a time.
-    assert each(flavoured, "compute.device_memory=30 MiB", ranks=2).outcome() == expected
+    assert each(flavoured, "compute.device_memory=30 MiB", ranks=2).outcome() == run.outcome()
 
 
 def test_a_step_that_is_recorded_once_may_hold_a_graph(solve):
@@ -58,7 +68,8 @@ def test_a_step_that_is_recorded_once_may_hold_a_graph(solve):
 
 
 def test_a_device_is_chosen_by_its_number(several):
-    assert "device 2" in several(TUBE, "compute.device_number=2").summary["device"]
+    arguments = several.arguments(TUBE, ["compute.device_number=2"], "unused")
+    assert "device 2" in hugoniot("check", arguments[1], *arguments[4:]).stdout
 
 
 @pytest.mark.parametrize(
@@ -108,3 +119,13 @@ def test_the_kernels_compile_without_a_gpu(example, settings, target):
         skip_unless_required(target, process.stderr.strip())
     assert process.returncode == 0, process.stderr
     assert target in process.stdout
+
+
+@pytest.mark.parametrize("case", [GAS, SEA], ids=["gas", "sea"])
+def test_gcc_compiles_the_kernels_for_an_nvidia_gpu(tmp_path, case):
+    if not any(Path("/usr").glob("lib*/gcc/*/*/accel/nvptx-none")):
+        skip_unless_required("nvptx", "GCC's offloading to NVIDIA GPUs is not installed")
+    (tmp_path / "case.toml").write_text(toml_text(case))
+    env = {"HUGONIOT_OPENMP_CXX": "g++ -foffload=nvptx-none -foffload-options=-misa=sm_80"}
+    process = hugoniot("compile", tmp_path / "case.toml", "--target", "openmp", env=env)
+    assert process.returncode == 0, process.stderr

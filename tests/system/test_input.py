@@ -3,7 +3,7 @@
 import pytest
 
 from cases import blast, scalar, sod
-from conftest import why_unavailable
+from conftest import device_list
 from harness import changed, hugoniot, toml_text
 
 GOOD = """\
@@ -146,7 +146,7 @@ def test_dots_in_comments_and_expressions_are_not_keys(host):
 
 
 def test_an_absent_device(host):
-    if not why_unavailable("cuda"):
+    if not any(line.startswith("cuda: unavailable") for line in device_list()):
         pytest.skip("this machine has a GPU")
     assert_refused(host(GOOD, "compute.device=cuda", status=2), "compute.device", "unavailable")
 

@@ -14,6 +14,7 @@ struct Nvrtc : Imports {
   static constexpr const char* name = "NVRTC";
   static constexpr const char* file = "libnvrtc.so";
   static constexpr const char* dialect = "cuda";
+  static constexpr bool is_thread_safe = true;
   static constexpr auto success = NVRTC_SUCCESS;
   static constexpr auto bad_option = NVRTC_ERROR_INVALID_OPTION;
   static constexpr auto bad_program = NVRTC_ERROR_COMPILATION;
@@ -93,13 +94,19 @@ struct Driver : Imports {
   HUGONIOT_IMPORT(get_global, cuModuleGetGlobal);
   HUGONIOT_IMPORT(launch, cuLaunchKernel);
   HUGONIOT_IMPORT(open, cuDevicePrimaryCtxRetain);
-  HUGONIOT_IMPORT(close, cuDevicePrimaryCtxRelease);
+  HUGONIOT_IMPORT(release, cuDevicePrimaryCtxRelease);
   HUGONIOT_IMPORT(get_error_text, cuGetErrorString);
   HUGONIOT_IMPORT(copy_1d, cuMemcpyAsync);
   HUGONIOT_IMPORT(copy_2d, cuMemcpy2DAsync);
   HUGONIOT_IMPORT(set_attribute, cuFuncSetAttribute);
 
   static Index most_groups(int /*threads*/) { return (Index{1} << 31) - 1; }
+
+  /// Another runtime in this process would take over a context that stays current.
+  void close(Device device) const {
+    make_current(nullptr);
+    release(device);
+  }
 
   const char* error_text(Result result) const {
     const char* text = nullptr;
@@ -119,7 +126,8 @@ struct Driver : Imports {
     return copy_1d(std::bit_cast<Address>(to), std::bit_cast<Address>(from), bytes, stream);
   }
 
-  Result copy_rows(Rows<void> to, Rows<const void> from, std::size_t bytes, std::size_t count, Stream stream) const {
+  Result copy_rows(Rows<void> to, Rows<const void> from, std::size_t bytes, std::size_t count,
+                   Stream stream) const {
     CUDA_MEMCPY2D rows{};
     rows.srcMemoryType = rows.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
     rows.srcDevice = std::bit_cast<Address>(from.first);

@@ -1,6 +1,8 @@
 // NVRTC and hipRTC, which differ in little but their names. `Rtc` is the table of one of them.
 #pragma once
 
+#include <mutex>
+
 #include "device/driver/imports.hpp"
 
 namespace hugoniot {
@@ -25,9 +27,11 @@ class Compilation {
       // These stand in for the standard library, under its names.
       constexpr std::string_view stand_ins = "kernels/dialect/stand_ins/";
       texts.push_back(file.text.c_str());
-      names.push_back(file.name.c_str() + (file.name.starts_with(stand_ins) ? stand_ins.size() : 0));
+      names.push_back(file.name.c_str() +
+                      (file.name.starts_with(stand_ins) ? stand_ins.size() : 0));
     }
-    check(rtc().create(&handle_, texts[0], names[0], static_cast<int>(files.size() - 1), &texts[1], &names[1]));
+    check(rtc().create(&handle_, texts[0], names[0], static_cast<int>(files.size() - 1), &texts[1],
+                       &names[1]));
   }
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
@@ -80,10 +84,14 @@ class RuntimeCompiler : public Compiler {
   std::string compile(const Program& program) const override {
     if (!version()) {
       fail<InputError>(
-          "no GPU compiler: {} ({}) is not found, and the kernels are not in the cache. Install it, "
+          "no GPU compiler: {} ({}) is not found, and the kernels are not in the cache. Install "
+          "it, "
           "or fill the cache elsewhere with 'hugoniot compile --target {}'",
           Rtc::name, Rtc::file, architecture_);
     }
+    static std::mutex one_at_a_time;
+    std::unique_lock turn(one_at_a_time, std::defer_lock);
+    if (!Rtc::is_thread_safe) turn.lock();
     Compilation<Rtc> compilation(program);
     const auto result = compilation.run(flags());
     if (result == Rtc::bad_option) {

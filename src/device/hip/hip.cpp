@@ -11,13 +11,17 @@ namespace hugoniot::hip {
 namespace {
 
 /// Only that of the headers' major version has their enumerations and structs.
-std::string library_named(std::string_view stem) { return fmt::format("{}.so.{}", stem, HIP_VERSION_MAJOR); }
+std::string library_named(std::string_view stem) {
+  return fmt::format("{}.so.{}", stem, HIP_VERSION_MAJOR);
+}
 
 struct HipRtc : Imports {
   using Handle = hiprtcProgram;
   static constexpr const char* name = "hipRTC";
   static constexpr const char* file = "libhiprtc.so";
   static constexpr const char* dialect = "hip";
+  /// Release 5.2 crashes on two programs at once.
+  static constexpr bool is_thread_safe = false;
   static constexpr auto success = HIPRTC_SUCCESS;
   static constexpr auto bad_option = HIPRTC_ERROR_INVALID_OPTION;
   static constexpr auto bad_program = HIPRTC_ERROR_COMPILATION;
@@ -109,7 +113,9 @@ struct Runtime : Imports {
 
   std::unique_ptr<Compiler> compiler_for(Device device) const {
     hipDeviceProp_t found{};
-    if (properties(&found, device) != success) throw DeviceUnavailable("HIP cannot describe the GPU");
+    if (properties(&found, device) != success) {
+      throw DeviceUnavailable("HIP cannot describe the GPU");
+    }
     // Code without the features after the colon runs with any of them.
     const std::string architecture = found.gcnArchName;
     return make_compiler(architecture.substr(0, architecture.find(':')));
@@ -119,8 +125,10 @@ struct Runtime : Imports {
     return copy_1d(to, from, bytes, hipMemcpyDefault, stream);
   }
 
-  Result copy_rows(Rows<void> to, Rows<const void> from, std::size_t bytes, std::size_t count, Stream stream) const {
-    return copy_2d(to.first, to.pitch, from.first, from.pitch, bytes, count, hipMemcpyDefault, stream);
+  Result copy_rows(Rows<void> to, Rows<const void> from, std::size_t bytes, std::size_t count,
+                   Stream stream) const {
+    return copy_2d(to.first, to.pitch, from.first, from.pitch, bytes, count, hipMemcpyDefault,
+                   stream);
   }
 
   static Result allow_local_bytes(Function /*function*/, int /*bytes*/) { return success; }

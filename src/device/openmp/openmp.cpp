@@ -1,6 +1,9 @@
 #include "device/openmp/openmp.hpp"
 
+#include <fmt/core.h>
+
 #include "device/library/plugin_device.hpp"
+#include "device/openmp/target.hpp"
 
 namespace hugoniot::openmp {
 namespace {
@@ -10,10 +13,12 @@ PluginBackEnd back_end() {
   const Names command = CommandCompiler::command_in(variable, "c++");
   // A distribution's hardening does not exist on a device. A lane of a warp has only the stack that
   // is reserved for it, so a kernel that needs more must not compile.
-  const Names of_gcc{"-foffload-options=-lm -latomic -ffp-contract=off", "-fcf-protection=none",
-                     "-fno-stack-protector",
-                     "-foffload-options=nvptx-none=-msoft-stack-reserve-local=16384 "
-                     "-Werror=frame-larger-than=15000"};
+  const Names of_gcc{
+      "-foffload-options=-lm -latomic -ffp-contract=off", "-fcf-protection=none",
+      "-fno-stack-protector",
+      fmt::format(
+          "-foffload-options=nvptx-none=-msoft-stack-reserve-local={} -Werror=frame-larger-than={}",
+          Target::lane_stack_bytes, Target::lane_stack_bytes - 512)};
   return {"openmp",
           {.variable = variable,
            .command = command,

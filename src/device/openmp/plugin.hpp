@@ -1,12 +1,14 @@
 // Memory and queues of OpenMP's devices. The offloading compiler builds this at run time.
 #pragma once
 
+#include <dlfcn.h>
 #include <omp.h>
 
 #include <cmath>
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "device/library/plugin.hpp"
 #include "device/openmp/target.hpp"
@@ -52,24 +54,32 @@ class TargetQueue : public Queue {
     if (bytes > 0 && omp_target_memcpy(to, from, bytes, 0, 0, owner(to), owner(from)) != 0) {
       throw Error("OpenMP cannot copy");
     }
+    copies_within_ |= owner(to) == owner(from);
   }
 
   void fill(void* memory, unsigned char byte, std::size_t bytes) override {
     auto* first = static_cast<unsigned char*>(memory);
-#pragma omp target teams distribute parallel for HUGONIOT_LANES device(target_.device) is_device_ptr(first)
+#pragma omp target teams distribute parallel for simd device(target_.device) is_device_ptr(first)
     for (std::size_t i = 0; i < bytes; ++i) first[i] = byte;
   }
 
   bool runs_behind() const override { return false; }
   std::unique_ptr<Event> record() override { return std::make_unique<PassedEvent>(); }
   void wait_for(const Event& /*event*/) override {}
-  void finish() override {}
+  /// GCC's runtime returns before a copy within a GPU is done; a kernel waits for that.
+  void finish() override {
+    if (!std::exchange(copies_within_, false)) return;
+#pragma omp target device(target_.device)
+    {
+    }
+  }
 
  private:
   int owner(const void* address) const { return allocations_.owner(target_.device, address); }
 
   void start(const KernelHandle& kernel, Index items, const void* arguments) override {
-    const std::size_t bytes = std::size_t{1} * target_.most_teams * round_up(kernel.shape.local_bytes, Target::alignment);
+    const std::size_t bytes =
+        std::size_t{1} * target_.most_teams * round_up(kernel.shape.local_bytes, Target::alignment);
     if (bytes > local_bytes_) {
       local_ = allocations_.allocate(target_.device, bytes);
       local_bytes_ = local_ ? bytes : 0;
@@ -83,6 +93,7 @@ class TargetQueue : public Queue {
   Target target_;
   Memory local_;
   std::size_t local_bytes_ = 0;
+  bool copies_within_ = false;
 };
 
 class TargetPlugin : public Plugin {
@@ -90,7 +101,9 @@ class TargetPlugin : public Plugin {
   TargetPlugin() {
     for (int device = 0; device < omp_get_num_devices(); ++device) {
       const int teams = count_teams(device);
-      if (teams > 0) devices_.push_back({device, teams});
+      if (teams == 0) continue;
+      devices_.push_back({device, omp_get_max_teams() > 0 ? omp_get_max_teams() : teams});
+      raise_stack_limit();
     }
   }
 
@@ -113,7 +126,8 @@ class TargetPlugin : public Plugin {
     return {std::malloc(bytes), std::free};
   }
   std::unique_ptr<Queue> make_queue(int place) override {
-    return std::make_unique<TargetQueue>(allocations_, devices_[place].device, devices_[place].most_teams);
+    return std::make_unique<TargetQueue>(allocations_, devices_[place].device,
+                                         devices_[place].most_teams);
   }
 
  private:
@@ -127,6 +141,16 @@ class TargetPlugin : public Plugin {
       if (i == 0 && omp_is_initial_device() == 0) teams = omp_get_num_teams();
     }
     return teams;
+  }
+
+  /// GCC keeps the lanes' stacks in that of an NVIDIA thread, and leaves it at 1 KiB. This is for
+  /// the GPU that the runtime has used last.
+  static void raise_stack_limit() {
+    void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    if (driver == nullptr || dialect::lanes == 1) return;
+    constexpr int stack_size = 0;  // CU_LIMIT_STACK_SIZE
+    reinterpret_cast<int (*)(int, std::size_t)>(dlsym(driver, "cuCtxSetLimit"))(
+        stack_size, Target::lane_stack_bytes + 4096);
   }
 
   std::vector<Target> devices_;

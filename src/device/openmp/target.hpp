@@ -7,6 +7,8 @@ namespace hugoniot::openmp {
 
 struct Target {
   static constexpr int alignment = 256;
+  /// The most that a kernel's variables may take, with GCC on an NVIDIA GPU.
+  static constexpr int lane_stack_bytes = 8192;
 
   int device;
   int most_teams;
