@@ -5,8 +5,9 @@
 #pragma clang force_cuda_host_device begin
 
 // HIP's second bound counts wavefronts on each of a compute unit's four SIMD units.
-#define HUGONIOT_BOUNDS(shape) \
-  __launch_bounds__(shape.threads, ::hugoniot::dialect::resident_waves(shape.threads * shape.resident_groups))
+#define HUGONIOT_BOUNDS(shape)     \
+  __launch_bounds__(shape.threads, \
+                    ::hugoniot::dialect::resident_waves(shape.threads* shape.resident_groups))
 #define HUGONIOT_READ_ONLY
 
 namespace hugoniot::dialect {

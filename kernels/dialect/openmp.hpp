@@ -10,13 +10,16 @@
 #define HUGONIOT_ROLLED _Pragma("GCC unroll 1")
 #define HUGONIOT_INDEPENDENT
 
-// GCC gives a thread a whole warp, whose lanes only `simd` reaches. Clang gives it a lane.
+// GCC gives a thread a whole warp, whose lanes only `simd` reaches. Clang gives it a lane;
+// and with a schedule, it skips iterations where a team has one thread.
 #ifdef __clang__
 #define HUGONIOT_LANES 1
 #define HUGONIOT_EACH_LANE
+#define HUGONIOT_IN_TURNS
 #else
 #define HUGONIOT_LANES 32
 #define HUGONIOT_EACH_LANE _Pragma("omp simd")
+#define HUGONIOT_IN_TURNS schedule(static, 1)
 // Before GCC 13, a class with one cannot be passed or returned by value on a device.
 #define HUGONIOT_NO_STATIC_MEMBERS
 #endif
@@ -47,7 +50,7 @@ __attribute__((flatten)) void call_inlined(const auto& body, int i) {
 
 template <int Width, int Height, int Threads>
 void team_step(const Group& /*group*/, const auto& body) {
-#pragma omp parallel for schedule(static, 1)
+#pragma omp parallel for HUGONIOT_IN_TURNS
   for (int first = 0; first < Width * Height; first += lanes) {
     HUGONIOT_EACH_LANE
     for (int lane = 0; lane < lanes; ++lane) call_inlined<Width, Height>(body, first + lane);
@@ -86,7 +89,7 @@ void start(const Launch& launch) {
     }
   } else {
     static_assert(threads % lanes == 0);
-#pragma omp target teams distribute parallel for schedule(static, 1) device(target.device) \
+#pragma omp target teams distribute parallel for HUGONIOT_IN_TURNS device(target.device) \
     num_teams(target.teams_for(groups)) map(to : passed)
     for (Index first = 0; first < groups * threads; first += lanes) {
       HUGONIOT_EACH_LANE

@@ -54,21 +54,26 @@ class CellSweep {
     const Threads threads{group};
     const Patch& patch = arguments.context.patches[threads.item()];
     const auto input = Layout::view(arguments.input);
-    update_cells<Stage>(arguments, patch, threads, [&](const Stage& stage, const Coordinates& at, const auto& update) {
-      Vector<typename Stage::Sample, 2 * reach + 1> line{};
-      line[reach] = stage.sample(input.load(patch.start + Layout::offset(at)));
-      typename Stage::Differences differences{};
-      HUGONIOT_UNROLL
-      for (int axis = 0; axis < Stage::dim; ++axis) {
-        HUGONIOT_UNROLL
-        for (int i = -reach; i <= reach; ++i) {
-          if (i != 0) line[reach + i] = stage.sample(input.load(Layout::locate(patch, at, axis, i)));
-        }
-        differences[axis] = leaving(stage.face_flux([&](int i) { return line[reach + i + 1]; }, axis)) -
-                            entering(stage.face_flux([&](int i) { return line[reach + i]; }, axis));
-      }
-      return update(line[reach], differences);
-    });
+    update_cells<Stage>(
+        arguments, patch, threads,
+        [&](const Stage& stage, const Coordinates& at, const auto& update) {
+          Vector<typename Stage::Sample, 2 * reach + 1> line{};
+          line[reach] = stage.sample(input.load(patch.start + Layout::offset(at)));
+          typename Stage::Differences differences{};
+          HUGONIOT_UNROLL
+          for (int axis = 0; axis < Stage::dim; ++axis) {
+            HUGONIOT_UNROLL
+            for (int i = -reach; i <= reach; ++i) {
+              if (i != 0) {
+                line[reach + i] = stage.sample(input.load(Layout::locate(patch, at, axis, i)));
+              }
+            }
+            differences[axis] =
+                leaving(stage.face_flux([&](int i) { return line[reach + i + 1]; }, axis)) -
+                entering(stage.face_flux([&](int i) { return line[reach + i]; }, axis));
+          }
+          return update(line[reach], differences);
+        });
   }
 };
 

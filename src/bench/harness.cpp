@@ -177,7 +177,8 @@ void run(const Options& options) {
   }
   mpi::guarded([&] {
     Harness harness(options);
-    benchmarks[number].second(harness);
+    void (&measure)(Harness&) = *benchmarks[number].second;
+    measure(harness);
     harness.report();
   });
 }

@@ -35,18 +35,23 @@ std::optional<std::string> include_name(std::string_view path) {
   for (const std::string_view root : {"include/", "src/"}) {
     if (path.starts_with(root)) return std::string(path.substr(root.size()));
   }
-  if (path.starts_with("kernels/") || path.starts_with("equations/shared/")) return std::string(path);
+  if (path.starts_with("kernels/") || path.starts_with("equations/shared/")) {
+    return std::string(path);
+  }
   return std::nullopt;
 }
 
 }  // namespace
 
 std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect) {
-  const std::string opening = dialect.empty() ? "" : fmt::format("#include \"kernels/dialect/{}.hpp\"\n", dialect);
+  const std::string opening =
+      dialect.empty() ? "" : fmt::format("#include \"kernels/dialect/{}.hpp\"\n", dialect);
   std::vector<SourceFile> files{{main_source, opening + program.text, ""}};
   files.insert(files.end(), program.headers.begin(), program.headers.end());
   for (const EmbeddedFile& file : embedded_files()) {
-    if (const auto name = include_name(file.path)) files.push_back({*name, std::string(file.text), ""});
+    if (const auto name = include_name(file.path)) {
+      files.push_back({*name, std::string(file.text), ""});
+    }
   }
   return files;
 }

@@ -25,7 +25,8 @@ struct BackEnd {
 };
 
 const std::array back_ends{
-    BackEnd{"host", host::open_device, [](const std::string&) { return host::make_compiler(host::Tuning::this_cpu); }, "host"},
+    BackEnd{"host", host::open_device,
+            [](const std::string&) { return host::make_compiler(host::Tuning::this_cpu); }, "host"},
 #ifdef HUGONIOT_WITH_CUDA
     BackEnd{"cuda", cuda::open_device, cuda::make_compiler, "sm_"},
 #else
@@ -36,11 +37,12 @@ const std::array back_ends{
 #else
     BackEnd{"hip", nullptr, nullptr, "gfx"},
 #endif
-    BackEnd{"openmp", openmp::open_device, [](const std::string&) { return openmp::make_compiler(); }, "openmp"},
+    BackEnd{"openmp", openmp::open_device,
+            [](const std::string&) { return openmp::make_compiler(); }, "openmp"},
     BackEnd{"sycl", sycl_back_end::open_device, nullptr, ""}};
 
-const BackEnd& if_built(const BackEnd& back_end) {
-  if (back_end.open != nullptr) return back_end;
+void require_built(const BackEnd& back_end) {
+  if (back_end.open != nullptr) return;
   fail<DeviceUnavailable>("Hugoniot was built without the headers of {}", back_end.name);
 }
 
@@ -72,14 +74,18 @@ std::unique_ptr<Device> open_device(const std::string& back_end, const Placement
   if (back_end == "auto") return open_best(placement);
   const auto* found = std::ranges::find(back_ends, back_end, &BackEnd::name);
   if (found == back_ends.end()) fail<InputError>("there is no back end {}", quote(back_end));
-  return if_built(*found).open(placement);
+  require_built(*found);
+  return found->open(placement);
 }
 
-std::vector<std::unique_ptr<Device>> open_devices(const std::string& back_end, Placement placement, int most) {
+std::vector<std::unique_ptr<Device>> open_devices(const std::string& back_end, Placement placement,
+                                                  int most) {
   std::vector<std::unique_ptr<Device>> devices;
-  for (placement.number = 0; std::ssize(devices) < most; placement.number = static_cast<int>(devices.size())) {
+  for (placement.number = 0; std::ssize(devices) < most;
+       placement.number = static_cast<int>(devices.size())) {
     try {
-      devices.push_back(open_device(devices.empty() ? back_end : devices[0]->back_end(), placement));
+      devices.push_back(
+          open_device(devices.empty() ? back_end : devices[0]->back_end(), placement));
     } catch (const DeviceUnavailable&) {
       if (devices.empty()) throw;
       break;
@@ -91,15 +97,20 @@ std::vector<std::unique_ptr<Device>> open_devices(const std::string& back_end, P
 std::unique_ptr<Compiler> make_compiler(const std::string& target) {
   for (const BackEnd& each : back_ends) {
     const bool is_family = each.targets != each.name && !each.targets.empty();
-    if (!is_identifier(target) || !(is_family ? target.starts_with(each.targets) : target == each.targets)) continue;
+    if (!is_identifier(target) ||
+        !(is_family ? target.starts_with(each.targets) : target == each.targets)) {
+      continue;
+    }
     try {
-      return if_built(each).make_compiler(target);
+      require_built(each);
+      return each.make_compiler(target);
     } catch (const DeviceUnavailable& reason) {
       fail<InputError>("cannot compile for {}: {}", target, reason.what());
     }
   }
-  fail<InputError>("unknown target {}; give 'host', 'openmp', or a GPU architecture such as 'sm_90' or 'gfx90a'",
-                   quote(target));
+  fail<InputError>(
+      "unknown target {}; give 'host', 'openmp', or a GPU architecture such as 'sm_90' or 'gfx90a'",
+      quote(target));
 }
 
 std::string describe_devices() {
@@ -107,7 +118,9 @@ std::string describe_devices() {
   for (const BackEnd& back_end : back_ends) {
     try {
       int number = 0;
-      for (const auto& device : open_devices(std::string(back_end.name), {})) text += describe(*device, number++);
+      for (const auto& device : open_devices(std::string(back_end.name), {})) {
+        text += describe(*device, number++);
+      }
     } catch (const DeviceUnavailable& reason) {
       text += fmt::format("{}: unavailable: {}\n", back_end.name, reason.what());
     }

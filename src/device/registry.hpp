@@ -12,7 +12,8 @@ namespace hugoniot {
 std::unique_ptr<Device> open_device(const std::string& back_end, const Placement& placement);
 
 /// All of a back end's that have the placement's type, or the first few. Throws likewise.
-std::vector<std::unique_ptr<Device>> open_devices(const std::string& back_end, Placement placement, int most = 1024);
+std::vector<std::unique_ptr<Device>> open_devices(const std::string& back_end, Placement placement,
+                                                  int most = 1024);
 
 /// For "host", "openmp", or a GPU architecture such as "sm_90". Throws InputError.
 std::unique_ptr<Compiler> make_compiler(const std::string& target);

@@ -64,7 +64,8 @@ double MemoryBudget::device_bytes(const MeshSize& size) const {
   const int state = stencil_of(spec_).cell_values() * spec_.compute.real_bytes();
   const int repair_mark = 1;
   const double per_cell = FiniteVolume::pool_count(spec_.scheme) * state + repair_mark;
-  const double besides = (spec_.output.probes.empty() ? 1 : 2) * Workspace::staging_bytes + Sweeper::temporary_budget(spec_.compute, device_is_host_) +
+  const double besides = (spec_.output.probes.empty() ? 1 : 2) * Workspace::staging_bytes +
+                         Sweeper::temporary_budget(spec_.compute, device_is_host_) +
                          static_cast<double>(spec_.lookups.size() * sizeof(double));
   const double of_mesh =
       size.blocks * spec_.domain.patch_cells() * per_cell + size.table_bytes + size.message_bytes;

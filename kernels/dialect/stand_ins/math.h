@@ -1,4 +1,5 @@
-// NVRTC and hipRTC have no standard library, but know the mathematical functions by their global names.
+// NVRTC and hipRTC have no standard library, but know the mathematical functions by their global
+// names.
 #pragma once
 
 #include <cmath>

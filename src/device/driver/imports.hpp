@@ -38,5 +38,6 @@ class Imports {
 #define HUGONIOT_AS_TEXT(function) #function
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define HUGONIOT_IMPORT(member, function) \
-  decltype(&::function) member = reinterpret_cast<decltype(&::function)>(symbol(HUGONIOT_AS_TEXT(function)))
+  decltype(&::function) member =          \
+      reinterpret_cast<decltype(&::function)>(symbol(HUGONIOT_AS_TEXT(function)))
 // NOLINTEND(bugprone-macro-parentheses)

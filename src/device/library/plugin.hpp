@@ -32,8 +32,10 @@ class Plugin {
 };
 
 /// A kernel of a plugin's back end starts itself.
-inline void start_from_library(const KernelHandle& kernel, void* queue, Index items, const void* arguments) {
-  reinterpret_cast<void (*)(const Launch&)>(kernel.function)({queue, kernel.groups(items), items, arguments});
+inline void start_from_library(const KernelHandle& kernel, void* queue, Index items,
+                               const void* arguments) {
+  reinterpret_cast<void (*)(const Launch&)>(kernel.function)(
+      {queue, kernel.groups(items), items, arguments});
 }
 
 }  // namespace hugoniot

@@ -11,7 +11,10 @@ namespace {
 class PluginDevice : public Device {
  public:
   PluginDevice(const PluginBackEnd& back_end, Plugin& plugin, int place)
-      : back_end_(back_end.name), plugin_(plugin), place_(place), properties_(plugin.devices()[place]) {
+      : back_end_(back_end.name),
+        plugin_(plugin),
+        place_(place),
+        properties_(plugin.devices()[place]) {
     PluginBackEnd tuned = back_end;
     if (back_end.flags_for != nullptr) {
       Names& flags = tuned.toolchain.flags;
@@ -42,7 +45,9 @@ class PluginDevice : public Device {
 
  private:
   Memory checked(Memory memory, std::size_t bytes) const {
-    if (!memory) fail("cannot allocate {} on the {}", format_bytes(static_cast<double>(bytes)), description());
+    if (!memory) {
+      fail("cannot allocate {} on the {}", format_bytes(static_cast<double>(bytes)), description());
+    }
     return memory;
   }
 
@@ -56,7 +61,8 @@ class PluginDevice : public Device {
 Plugin& load_plugin(const PluginBackEnd& back_end) {
   const std::unique_ptr<Compiler> compiler = back_end.make_compiler();
   try {
-    const SharedLibrary library(compile_cached(*compiler, compiler->own_programs()[0]), SharedLibrary::Life::lasts);
+    const SharedLibrary library(compile_cached(*compiler, compiler->own_programs()[0]),
+                                SharedLibrary::Life::lasts);
     return *reinterpret_cast<decltype(&hugoniot_plugin)>(library.symbol("hugoniot_plugin"))();
   } catch (const Error& error) {
     throw DeviceUnavailable(error.what());
@@ -79,7 +85,8 @@ std::unique_ptr<Device> PluginBackEnd::open(const Placement& placement) const {
   for (int place = 0; place < std::ssize(all); ++place) {
     if (placement.type == "any" || placement.type == all[place].type) places.push_back(place);
   }
-  return std::make_unique<PluginDevice>(*this, plugin, places[placement.choose(static_cast<int>(places.size()))]);
+  return std::make_unique<PluginDevice>(*this, plugin,
+                                        places[placement.choose(static_cast<int>(places.size()))]);
 }
 
 }  // namespace hugoniot
