@@ -79,9 +79,11 @@ struct Product : EachItem<Product, ProductArguments> {
   }
 };
 
+// NOLINTBEGIN(misc-definitions-in-headers): this is all of its program
 HUGONIOT_KERNEL(triad, Triad)
 HUGONIOT_KERNEL(jacobi, Jacobi)
 HUGONIOT_KERNEL(run_chains, Chains)
 HUGONIOT_KERNEL(product, Product)
+// NOLINTEND(misc-definitions-in-headers)
 
 }  // namespace hugoniot::bench

@@ -176,9 +176,8 @@ void run(const Options& options) {
                      suggest(options.name, names()));
   }
   mpi::guarded([&] {
-    Harness harness(options);
-    void (&measure)(Harness&) = *benchmarks[number].second;
-    measure(harness);
+    Harness harness(options);  // NOLINT(misc-const-correctness): it gains the rows
+    benchmarks[number].second(harness);
     harness.report();
   });
 }

@@ -139,12 +139,13 @@ double count_flops(const Case& spec) {
   const auto counters = device->load(
       build_on_one_rank(*host::make_compiler(host::Tuning::none), {counting_program(spec)})[0]);
   const int order = spec.scheme.order;
-  Index flops = 0;
+  const std::unique_ptr<Queue> queue = device->make_queue();
+  const DeviceArray<Index> flops(*device, *queue, {0});
   for (int stage = 0; stage < std::min(order, 3); ++stage) {
-    device->make_queue()->launch(
-        counters->kernel<Index*>(order == 2 && stage == 0 ? "predictor" : "last_stage"), 1, &flops);
+    const char* name = order == 2 && stage == 0 ? "predictor" : "last_stage";
+    queue->launch(counters->kernel<Index*>(name), 1, flops.data());
   }
-  return static_cast<double>(flops);
+  return static_cast<double>(flops.download(*queue, 0, 1)[0]);
 }
 
 /// Each stage reads its input and writes its output, and those after the first read the old state.

@@ -91,7 +91,12 @@ class SyclQueue : public Queue {
 
   /// Standard SYCL has no barrier in a queue, so an empty kernel stands for one.
   sycl::event mark(const std::vector<sycl::event>& after) {
-    return translating_errors([&] { return queue_->single_task(after, [] {}); });
+    return translating_errors([&] {
+      return queue_->submit([&](sycl::handler& handler) {
+        handler.depends_on(after);
+        handler.single_task([] {});
+      });
+    });
   }
 
   void start(const KernelHandle& kernel, Index items, const void* arguments) override {
@@ -105,12 +110,14 @@ class SyclQueue : public Queue {
 class SyclPlugin : public Plugin {
  public:
   /// GPUs come first.
-  SyclPlugin() : devices_(sycl::device::get_devices()) {
-    std::erase_if(devices_, [](const sycl::device& device) {
-      return !device.has(sycl::aspect::fp64) || !device.has(sycl::aspect::usm_device_allocations);
-    });
-    std::stable_partition(devices_.begin(), devices_.end(),
-                          [](const sycl::device& device) { return device.is_gpu(); });
+  SyclPlugin() {
+    for (const bool gpus : {true, false}) {
+      for (const sycl::device& device : sycl::device::get_devices()) {
+        const bool serves =
+            device.has(sycl::aspect::fp64) && device.has(sycl::aspect::usm_device_allocations);
+        if (serves && device.is_gpu() == gpus) devices_.push_back(device);
+      }
+    }
     open_.resize(devices_.size());
   }
 
