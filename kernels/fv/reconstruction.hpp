@@ -97,6 +97,7 @@ struct PiecewiseLinear : Polynomial<Physics, 2> {
     const Sample centre = at(0);
     const Sample above = at(1);
     Sample change{};
+    HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Sample::size; ++k) {
       change[k] = Limiter::half_slope(centre[k] - below[k], above[k] - centre[k]);
     }

@@ -12,8 +12,10 @@ PluginBackEnd back_end() {
   constexpr const char* variable = "HUGONIOT_OPENMP_CXX";
   const Names command = CommandCompiler::command_in(variable, "c++");
   // A distribution's hardening does not exist on a device. A lane of a warp has only the stack that
-  // is reserved for it, so a kernel that needs more must not compile.
+  // is reserved for it, so a kernel that needs more must not compile. The driver checks the code,
+  // since a recent CUDA toolkit would refuse GCC's default target.
   const Names of_gcc{
+      "-foffload-options=nvptx-none=-Wa,--no-verify",
       "-foffload-options=-lm -latomic -ffp-contract=off", "-fcf-protection=none",
       "-fno-stack-protector",
       fmt::format(
