@@ -25,6 +25,14 @@ def _own_mpi_folder(tmp_path_factory):
 
 def pytest_addoption(parser):
     parser.addoption("--devices", default="host,cuda", help="the back ends for the solver's tests")
+    parser.addoption(
+        "--cross", action="store_true", help="also compile the kernels for absent GPUs"
+    )
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cross") and not item.config.option.cross:
+        pytest.skip("compiling for absent GPUs takes minutes, and so needs --cross")
 
 
 def pytest_generate_tests(metafunc):

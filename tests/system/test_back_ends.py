@@ -95,6 +95,7 @@ def test_a_back_end_never_falls_back_to_the_host(host, device, compiler, message
     assert message in refused.stderr
 
 
+@pytest.mark.cross
 @pytest.mark.parametrize("target", ["sm_90", "gfx90a"])
 @pytest.mark.parametrize(
     ("example", "settings"),
@@ -121,6 +122,7 @@ def test_the_kernels_compile_without_a_gpu(example, settings, target):
     assert target in process.stdout
 
 
+@pytest.mark.cross
 @pytest.mark.parametrize("case", [GAS, SEA], ids=["gas", "sea"])
 def test_gcc_compiles_the_kernels_for_an_nvidia_gpu(tmp_path, case):
     if not any(Path("/usr").glob("lib*/gcc/*/*/accel/nvptx-none")):

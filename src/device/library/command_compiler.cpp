@@ -92,7 +92,8 @@ std::string CommandCompiler::compile(const Program& program) const {
   auto finished = version() ? run_program(command, include_paths) : std::nullopt;
   if (!finished) {
     fail<InputError>(
-        "no C++ compiler: {} cannot be run, and the kernels are not in the cache. Install it, name "
+        "no C++ compiler: {} cannot be run, and the kernels are not in the cache. Install it (for "
+        "the host, g++), name "
         "another in {}, or fill the cache elsewhere with 'hugoniot compile'",
         quote(command[0]), toolchain_.variable);
   }
