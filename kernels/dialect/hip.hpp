@@ -12,10 +12,13 @@
 
 namespace hugoniot::dialect {
 
-#ifdef __GFX9__
+// Recent releases lack the first macro, and early ones the second.
+#if defined(__AMDGCN_WAVEFRONT_SIZE)
+inline constexpr int subgroup_size = __AMDGCN_WAVEFRONT_SIZE;
+#elif defined(__GFX9__)
 inline constexpr int subgroup_size = 64;
 #else
-inline constexpr int subgroup_size = __AMDGCN_WAVEFRONT_SIZE;
+inline constexpr int subgroup_size = 32;
 #endif
 
 // What a group may take. Loading a kernel holds this against what the GPU reports.

@@ -1,18 +1,15 @@
 // `hugoniot bench`.
 #pragma once
 
-#include <optional>
-
-#include "base/text.hpp"
+#include "case/case.hpp"
 #include "kernels/launch.hpp"
 
 namespace hugoniot::bench {
 
 struct Options {
   std::string name;
-  std::string device = "auto";
-  std::string device_type = "any";
-  std::optional<int> device_number;
+  /// Of this, the device and the order of the temporaries count.
+  Compute compute{.device_origin = "--device"};
   /// That each rank drives.
   int devices = 1;
   /// 0 for one that suits the device.
@@ -23,8 +20,7 @@ struct Options {
   std::vector<int> patch{8, 16};
   /// Empty for a few that suit the device.
   std::vector<int> patches;
-  Names kernel{"fused", "patchwise", "batched", "graph"};
-  std::string temporaries = "aosoa";
+  Names kernel = Compute::flavours();
   std::vector<int> launchers{1};
 };
 

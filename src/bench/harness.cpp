@@ -11,29 +11,20 @@
 #include "base/stopwatch.hpp"
 #include "base/system.hpp"
 #include "device/kernel_cache.hpp"
-#include "device/registry.hpp"
 #include "run/placement.hpp"
 
 namespace hugoniot::bench {
 namespace {
 
 std::vector<std::unique_ptr<Device>> open_all(const Options& options) {
-  Placement placement = place_rank(0);
-  placement.type = options.device_type;
-  const int first = options.device_number.value_or(placement.rank_on_node * options.devices);
+  Compute compute = options.compute;
+  const int first = compute.device_number.value_or(mpi::Team::on_node().rank() * options.devices);
   std::vector<std::unique_ptr<Device>> devices;
-  mpi::together([&] {
-    try {
-      for (int i = 0; i < options.devices; ++i) {
-        // Ranks may share a device, but one that asks for several must get them.
-        placement.number = options.devices > 1 ? first + i : options.device_number;
-        devices.push_back(open_device(i == 0 ? options.device : devices[0]->back_end(), placement));
-      }
-    } catch (const DeviceUnavailable& reason) {
-      fail<InputError>("'{}' is unavailable: {}; 'hugoniot devices' lists what there is",
-                       options.device, reason.what());
-    }
-  });
+  for (int i = 0; i < options.devices; ++i) {
+    // Ranks may share a device, but one that asks for several must get them.
+    if (options.devices > 1) compute.device_number = first + i;
+    compute.device = devices.emplace_back(open_device_for(compute))->back_end();
+  }
   return devices;
 }
 
@@ -68,11 +59,11 @@ DeviceArray<double> Worker::upload(Share share, const std::function<double(Index
   return {*device, *queue, values};
 }
 
-bool Worker::holds(const double* array, Share share, const std::function<double(Index)>& value,
-                   double tolerance) const {
+bool holds(Queue& queue, const double* array, Share share,
+           const std::function<double(Index)>& value, double tolerance) {
   std::vector<double> values(share.count);
-  queue->copy(values.data(), array, share.count * sizeof(double));
-  queue->finish();
+  queue.copy(values.data(), array, share.count * sizeof(double));
+  queue.finish();
   return std::ranges::all_of(values, [&](const double& found) {
     return std::abs(found - value(share.first + (&found - values.data()))) <= tolerance;
   });
@@ -143,8 +134,8 @@ double Harness::time(int count, const std::function<void(int)>& work) const {
   return seconds[1 + options_.repeats / 2];
 }
 
-void Harness::check(bool holds, std::string_view what) {
-  if (mpi::any(!holds)) fail<NumericalError>("{} is wrong, so no time is reported", what);
+void Harness::check(bool is_right, std::string_view what) {
+  if (mpi::any(!is_right)) fail<NumericalError>("{} is wrong, so no time is reported", what);
 }
 
 void Harness::report() const {

@@ -33,10 +33,11 @@ struct Worker {
 
   /// Has `value(i)` for each i of the share.
   DeviceArray<double> upload(Share share, const std::function<double(Index)>& value) const;
-  /// Whether it has those, to within the tolerance.
-  bool holds(const double* array, Share share, const std::function<double(Index)>& value,
-             double tolerance = 0) const;
 };
+
+/// Whether an array on the queue's device has `value(i)` for each i of the share.
+bool holds(Queue& queue, const double* array, Share share,
+           const std::function<double(Index)>& value, double tolerance = 0);
 
 using Row = nlohmann::ordered_json;
 
@@ -60,8 +61,8 @@ class Harness {
   /// their numbers. A first call does not count.
   double time(int count, const std::function<void(int)>& work) const;
 
-  /// Throws NumericalError unless it holds on all ranks.
-  static void check(bool holds, std::string_view what);
+  /// Throws NumericalError unless it is right on all ranks.
+  static void check(bool is_right, std::string_view what);
 
   void add(Row row) { rows_.push_back(std::move(row)); }
   void report() const;

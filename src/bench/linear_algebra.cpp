@@ -48,7 +48,7 @@ StreamRates stream(const Harness& harness, Index size) {
   }
   const auto check = [&](const auto& value, std::string_view what) {
     for (int n = 0; const Worker& worker : harness.workers()) {
-      Harness::check(worker.holds(parts[n++].a.data(), worker.share(size), value), what);
+      Harness::check(holds(*worker.queue, parts[n++].a.data(), worker.share(size), value), what);
     }
   };
   const double copying = time_workers(harness, rounds, [&](const Worker& worker, int n) {
@@ -160,7 +160,7 @@ class JacobiPart {
     });
   }
 
-  bool is_solved() const { return worker_.holds(x_[0].data() + 1, share_, noise, 1e-12); }
+  bool is_solved() const { return holds(*worker_.queue, x_[0].data() + 1, share_, noise, 1e-12); }
 
  private:
   DeviceArray<double> zeros() const {
@@ -200,7 +200,7 @@ double peak_flops(const Harness& harness) {
     worker.queue->launch(kernel, items, {sums.data(), 1});
   });
   constexpr double sum = chains * ((chains - 1) / 2.0 + multiply_adds);
-  Harness::check(worker.holds(sums.data(), {0, items}, [](Index) { return sum; }),
+  Harness::check(holds(*worker.queue, sums.data(), {0, items}, [](Index) { return sum; }),
                  "a chain of multiply-adds");
   return 2.0 * chains * multiply_adds * static_cast<double>(items * worker.parts) / seconds;
 }

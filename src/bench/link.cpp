@@ -35,6 +35,10 @@ void measure(Harness& harness, Index bytes, bool pinned) {
   check();
   const double both = seconds(both_ways, there.data() + own);
   check();
+  std::memset(sent + own, 255, own);
+  back->copy(sent + own, there.data() + own, own);
+  back->finish();
+  check();
   const auto rate = [bytes](double taken) { return static_cast<double>(bytes) / taken / 1e9; };
   harness.add({{"bytes", bytes},
                {"memory", pinned ? "pinned" : "pageable"},

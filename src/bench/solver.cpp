@@ -8,22 +8,22 @@
 #include "base/mpi.hpp"
 #include "bench/harness.hpp"
 #include "case/read_case.hpp"
-#include "device/host/host.hpp"
 #include "io/roofline_plot.hpp"
 #include "run/solver.hpp"
 #include "schemes/describe_equation.hpp"
+#include "schemes/host_program.hpp"
 
 namespace hugoniot::bench {
 namespace {
 
 Case read_benchmark(const Harness& harness, Names settings) {
-  const Options& options = harness.options();
+  const Compute& compute = harness.options().compute;
   settings.insert(settings.end(),
                   {"compute.device=" + harness.only_worker().device->back_end(),
-                   "compute.device_type=" + options.device_type,
-                   "compute.temporaries=" + options.temporaries, "time.steps=1000000"});
-  if (options.device_number) {
-    settings.push_back(fmt::format("compute.device_number={}", *options.device_number));
+                   "compute.device_type=" + compute.device_type,
+                   "compute.temporaries=" + compute.temporaries, "time.steps=1000000"});
+  if (compute.device_number) {
+    settings.push_back(fmt::format("compute.device_number={}", *compute.device_number));
   }
   const TemporaryFolder folder;
   const auto file = folder.path() / "benchmark.toml";
@@ -87,14 +87,25 @@ struct Launcher {
   std::function<void()> launch;
 };
 
-/// The seconds of a sweep, whose result must have that checksum.
-double time_sweep(const Harness& harness, const Solver& solver, int threads, Bits checksum) {
+/// This rank's patches after a fused step that conserves.
+std::vector<double> first_step(Trial trial) {
+  trial.advance(1);
+  trial.check_totals();
+  const Mesh& mesh = trial.solver.workspace.mesh();
+  std::vector<double> values(mesh.patches().size() * mesh.block_bytes() / sizeof(double));
+  trial.solver.loop.snapshot().copy_patches(0, std::ssize(mesh.patches()), values.data());
+  return values;
+}
+
+/// The seconds of a sweep, which must give those values.
+double time_sweep(const Harness& harness, const Solver& solver, int threads,
+                  const std::vector<double>& expected) {
   const Workspace& workspace = solver.workspace;
   Clock clock;
   clock.begin_step(solver.loop.next_step());
   workspace.write_clock(clock);
-  workspace.queue().clear(solver.scheme.state(1),
-                          workspace.mesh().patches().size() * workspace.mesh().block_bytes());
+  auto* const result = static_cast<double*>(solver.scheme.state(1));
+  workspace.queue().clear(result, expected.size() * sizeof(double));
   workspace.queue().finish();
   std::vector<std::unique_ptr<Launcher>> launchers(threads);
   for (int n = 0; n < threads; ++n) launchers[n] = std::make_unique<Launcher>(solver, n, threads);
@@ -102,8 +113,10 @@ double time_sweep(const Harness& harness, const Solver& solver, int threads, Bit
     launchers[n]->launch();
     launchers[n]->queue->finish();
   });
-  const Snapshot result(workspace, solver.scheme.state(1), clock.next_time);
-  Harness::check(result.statistics(false).checksum == checksum, "the sweep's result");
+  // Not to the bit, since GCC's code for a GPU rounds differently in each flavour.
+  const auto value = [&](Index i) { return expected[i]; };
+  Harness::check(holds(workspace.queue(), result, {0, std::ssize(expected)}, value, 1e-13),
+                 "the sweep's result");
   return seconds;
 }
 
@@ -113,16 +126,11 @@ void measure_flavours(Harness& harness, int patch, int patches) {
                  fmt::format("domain.patch={}", patch),
                  fmt::format("domain.cells=[{0}, {0}, {1}]", patch, Index{patch} * patches)};
   };
-  const Bits checksum = [&] {
-    Trial reference(harness, settings("fused"));
-    reference.advance(1);
-    reference.check_totals();
-    return reference.solver.loop.snapshot().statistics(false).checksum;
-  }();
+  const std::vector<double> expected = first_step({harness, settings("fused")});
   for (const std::string& flavour : harness.options().kernel) {
     const Trial trial(harness, settings(flavour));
     for (const int threads : harness.options().launchers) {
-      const double seconds = time_sweep(harness, trial.solver, threads, checksum);
+      const double seconds = time_sweep(harness, trial.solver, threads, expected);
       harness.add({{"patch", patch},
                    {"patches", patches},
                    {"kernel", flavour},
@@ -135,23 +143,18 @@ void measure_flavours(Harness& harness, int patch, int patches) {
 
 /// Of a step, for each cell.
 double count_flops(const Case& spec) {
-  const auto device = host::open_device({.threads = 1});
-  const auto counters = device->load(
-      build_on_one_rank(*host::make_compiler(host::Tuning::none), {counting_program(spec)})[0]);
-  const int order = spec.scheme.order;
-  const std::unique_ptr<Queue> queue = device->make_queue();
-  const DeviceArray<Index> flops(*device, *queue, {0});
-  for (int stage = 0; stage < std::min(order, 3); ++stage) {
-    const char* name = order == 2 && stage == 0 ? "predictor" : "last_stage";
-    queue->launch(counters->kernel<Index*>(name), 1, flops.data());
+  const HostProgram counters(counting_program(spec));
+  Index flops = 0;
+  for (int stage = 0; stage < spec.scheme.stages(); ++stage) {
+    counters.call(spec.scheme.order == 2 && stage == 0 ? "predictor" : "last_stage", &flops);
   }
-  return static_cast<double>(flops.download(*queue, 0, 1)[0]);
+  return static_cast<double>(flops);
 }
 
 /// Each stage reads its input and writes its output, and those after the first read the old state.
 double count_bytes(const Case& spec) {
-  const int stages = std::min(spec.scheme.order, 3);
-  return (3 * stages - 1) * spec.equation.variables.unknown_count() * spec.compute.real_bytes();
+  return (3 * spec.scheme.stages() - 1) * spec.equation.variables.unknown_count() *
+         spec.compute.real_bytes();
 }
 
 }  // namespace

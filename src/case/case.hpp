@@ -94,6 +94,7 @@ struct Scheme {
   double cfl = 0;
 
   int ghost_width() const { return order / 2 + 1; }
+  int stages() const { return order < 3 ? order : 3; }
 };
 
 /// One expression for each unknown, or for each primitive.
@@ -160,16 +161,22 @@ struct Time {
 struct Compute {
   enum class Flavour : unsigned char { fused, patchwise, batched, graph };
 
-  std::string device;
-  std::string device_type;
-  std::optional<int> device_number;
+  // What a case and a command line may say.
+  static Names back_ends() { return {"auto", "host", "cuda", "hip", "openmp", "sycl"}; }
+  static Names device_types() { return {"any", "gpu", "cpu", "accelerator"}; }
+  static Names flavours() { return {"fused", "patchwise", "batched", "graph"}; }
+  static Names temporary_orders() { return {"aos", "soa", "aosoa"}; }
+
+  std::string device = "auto";
+  std::string device_type = "any";
+  std::optional<int> device_number{};
   Flavour flavour = Flavour::fused;
-  /// The order of the other flavours' temporaries: "aos", "soa" or "aosoa".
-  std::string temporaries;
+  /// The order of the other flavours' temporaries.
+  std::string temporaries = "aosoa";
   Origin device_origin;
   bool single_precision = false;
   int threads = 0;
-  std::optional<double> device_memory;
+  std::optional<double> device_memory{};
   /// Whether messages travel while the enclave is computed.
   bool overlap = true;
 

@@ -77,19 +77,20 @@ std::string one_of(const Entry& entry, const Names& words) { return words[choose
 
 Compute read_compute(const Entry& table, Scope& scope) {
   Compute compute;
-  const Entry device = table.get_or("device", "auto");
-  compute.device = one_of(device, {"auto", "host", "cuda", "hip", "openmp", "sycl"});
+  const Entry device = table.get_or("device", compute.device);
+  compute.device = one_of(device, Compute::back_ends());
   compute.device_type =
-      one_of(table.get_or("device_type", "any"), {"any", "gpu", "cpu", "accelerator"});
+      one_of(table.get_or("device_type", compute.device_type), Compute::device_types());
   if (const auto number = table.find("device_number")) {
     compute.device_number = static_cast<int>(scope.integer(*number, 0, limits::threads));
   }
   compute.device_origin = device.origin();
   compute.single_precision = choose(table.get_or("precision", "f64"), {"f64", "f32"}) == 1;
   compute.threads = static_cast<int>(scope.integer(table.get_or("threads", 0), 0, limits::threads));
-  compute.flavour = static_cast<Compute::Flavour>(
-      choose(table.get_or("kernel", "fused"), {"fused", "patchwise", "batched", "graph"}));
-  compute.temporaries = one_of(table.get_or("temporaries", "aosoa"), {"aos", "soa", "aosoa"});
+  compute.flavour =
+      static_cast<Compute::Flavour>(choose(table.get_or("kernel", "fused"), Compute::flavours()));
+  compute.temporaries =
+      one_of(table.get_or("temporaries", compute.temporaries), Compute::temporary_orders());
   choose(table.get_or("residency", "auto"), {"auto", "resident"});
   if (const auto budget = table.find("device_memory")) {
     compute.device_memory = read_bytes(*budget, scope);

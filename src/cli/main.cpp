@@ -48,12 +48,12 @@ void with_bench_options(CLI::App& command, bench::Options& options) {
   };
   const auto one_of = [](const Names& words) { return CLI::IsMember(words, CLI::ignore_case); };
   option("NAME", options.name, join(bench::names()))->required();
-  option("--device", options.device, "The back end")
-      ->transform(one_of({"auto", "host", "cuda", "hip", "openmp", "sycl"}));
-  option("--device-type", options.device_type, "")
-      ->transform(one_of({"any", "gpu", "cpu", "accelerator"}));
+  option("--device", options.compute.device, "The back end")
+      ->transform(one_of(Compute::back_ends()));
+  option("--device-type", options.compute.device_type, "Only devices of this type count")
+      ->transform(one_of(Compute::device_types()));
   command
-      .add_option("--device-number", options.device_number,
+      .add_option("--device-number", options.compute.device_number,
                   "From 0; by default the ranks take them in turn")
       ->check(CLI::Range(0, 1024));
   option("--devices", options.devices, "For triad and matmul: how many each rank drives")
@@ -67,10 +67,10 @@ void with_bench_options(CLI::App& command, bench::Options& options) {
   option("--picture", options.picture, "For roofline: the PNG file");
   list("--patch", options.patch, "cells along a patch's edge")->check(CLI::Range(4, 128));
   list("--patches", options.patches, "numbers of patches")->check(CLI::Range(1, 1 << 20));
-  list("--kernel", options.kernel, "flavours")->transform(one_of(options.kernel));
+  list("--kernel", options.kernel, "flavours")->transform(one_of(Compute::flavours()));
   list("--launchers", options.launchers, "threads that launch")->check(CLI::Range(1, 256));
-  option("--temporaries", options.temporaries, "For rusanov")
-      ->transform(one_of({"aos", "soa", "aosoa"}));
+  option("--temporaries", options.compute.temporaries, "For rusanov")
+      ->transform(one_of(Compute::temporary_orders()));
 }
 
 void declare_commands(CLI::App& app, Invocation& arguments) {

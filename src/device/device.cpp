@@ -4,6 +4,19 @@
 
 namespace hugoniot {
 
+void require_room(const std::string& kernel, const Shape& shape, int most_threads,
+                  int most_local_bytes) {
+  const auto require = [&](int needed, int most, std::string_view unit) {
+    if (needed <= most) return;
+    fail(
+        "the kernel {} needs {} {} in a group, but the device has {}; compute.kernel = \"batched\" "
+        "needs less",
+        kernel, needed, unit, most);
+  };
+  require(shape.threads, most_threads, "threads");
+  require(shape.local_bytes, most_local_bytes, "bytes of local memory");
+}
+
 int Placement::choose(int count) const {
   const std::string of_type = type == "any" ? "" : " of the type " + quote(type);
   if (count == 0) fail<DeviceUnavailable>("it has no device{}", of_type);

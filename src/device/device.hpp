@@ -29,6 +29,10 @@ class Module {
   virtual KernelHandle find(const std::string& name) const = 0;
 };
 
+/// Throws unless a group of the kernel fits within what a device reports.
+void require_room(const std::string& kernel, const Shape& shape, int most_threads,
+                  int most_local_bytes);
+
 class Device {
  public:
   virtual ~Device() = default;

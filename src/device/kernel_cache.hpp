@@ -38,8 +38,8 @@ std::string compile_cached(const Compiler& compiler, const Program& program);
 
 using Build = std::function<std::string(const Compiler&, const Program&)>;
 
-/// Builds the programs at the same time, on one rank for each target, which hands the binaries to
-/// the others. So a large job does not flood the cache's file system. Collective.
+/// Builds the programs at the same time, on one rank for each kind of device, which hands the
+/// binaries to the others. So a large job does not flood the cache's file system. Collective.
 Names build_on_one_rank(const Compiler& compiler, const std::vector<Program>& programs,
                         const Build& build = compile_cached);
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <type_traits>
 
 #include "kernels/launch.hpp"
 
@@ -31,6 +32,11 @@ template <class Void>
 struct Rows {
   Void* first;
   std::size_t pitch;
+
+  Void* operator[](std::size_t row) const {
+    using Byte = std::conditional_t<std::is_const_v<Void>, const char, char>;
+    return static_cast<Byte*>(first) + row * pitch;
+  }
 };
 
 /// An entry point of a module, valid as long as that is.
@@ -60,10 +66,7 @@ class Queue {
   /// Likewise, of `count` rows of `bytes` each.
   virtual void copy_rows(Rows<void> to, Rows<const void> from, std::size_t bytes,
                          std::size_t count) {
-    for (std::size_t row = 0; row < count; ++row) {
-      copy(static_cast<char*>(to.first) + row * to.pitch,
-           static_cast<const char*>(from.first) + row * from.pitch, bytes);
-    }
+    for (std::size_t row = 0; row < count; ++row) copy(to[row], from[row], bytes);
   }
 
   /// Of the device's memory.

@@ -1,5 +1,7 @@
 #include "device/registry.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -17,29 +19,29 @@ namespace {
 
 struct BackEnd {
   std::string_view name;
+  /// The names of the targets that it compiles for with no device at hand, as a shell's pattern.
+  const char* targets;
   /// Both are null if the build has left it out.
   std::unique_ptr<Device> (*open)(const Placement&) = nullptr;
   std::unique_ptr<Compiler> (*make_compiler)(const std::string& target) = nullptr;
-  /// How its targets begin.
-  std::string_view targets;
 };
 
 const std::array back_ends{
-    BackEnd{"host", host::open_device,
-            [](const std::string&) { return host::make_compiler(host::Tuning::this_cpu); }, "host"},
+    BackEnd{"host", "host", host::open_device,
+            [](const std::string&) { return host::make_compiler(host::Tuning::this_cpu); }},
 #ifdef HUGONIOT_WITH_CUDA
-    BackEnd{"cuda", cuda::open_device, cuda::make_compiler, "sm_"},
+    BackEnd{"cuda", "sm_*", cuda::open_device, cuda::make_compiler},
 #else
-    BackEnd{"cuda", nullptr, nullptr, "sm_"},
+    BackEnd{"cuda", "sm_*"},
 #endif
 #ifdef HUGONIOT_WITH_HIP
-    BackEnd{"hip", hip::open_device, hip::make_compiler, "gfx"},
+    BackEnd{"hip", "gfx*", hip::open_device, hip::make_compiler},
 #else
-    BackEnd{"hip", nullptr, nullptr, "gfx"},
+    BackEnd{"hip", "gfx*"},
 #endif
-    BackEnd{"openmp", openmp::open_device,
-            [](const std::string&) { return openmp::make_compiler(); }, "openmp"},
-    BackEnd{"sycl", sycl_back_end::open_device, nullptr, ""}};
+    BackEnd{"openmp", "openmp", openmp::open_device,
+            [](const std::string&) { return openmp::make_compiler(); }},
+    BackEnd{"sycl", "", sycl_back_end::open_device}};
 
 void require_built(const BackEnd& back_end) {
   if (back_end.open != nullptr) return;
@@ -78,29 +80,9 @@ std::unique_ptr<Device> open_device(const std::string& back_end, const Placement
   return found->open(placement);
 }
 
-std::vector<std::unique_ptr<Device>> open_devices(const std::string& back_end, Placement placement,
-                                                  int most) {
-  std::vector<std::unique_ptr<Device>> devices;
-  for (placement.number = 0; std::ssize(devices) < most;
-       placement.number = static_cast<int>(devices.size())) {
-    try {
-      devices.push_back(
-          open_device(devices.empty() ? back_end : devices[0]->back_end(), placement));
-    } catch (const DeviceUnavailable&) {
-      if (devices.empty()) throw;
-      break;
-    }
-  }
-  return devices;
-}
-
 std::unique_ptr<Compiler> make_compiler(const std::string& target) {
   for (const BackEnd& each : back_ends) {
-    const bool is_family = each.targets != each.name && !each.targets.empty();
-    if (!is_identifier(target) ||
-        !(is_family ? target.starts_with(each.targets) : target == each.targets)) {
-      continue;
-    }
+    if (!is_identifier(target) || fnmatch(each.targets, target.c_str(), 0) != 0) continue;
     try {
       require_built(each);
       return each.make_compiler(target);
@@ -116,13 +98,14 @@ std::unique_ptr<Compiler> make_compiler(const std::string& target) {
 std::string describe_devices() {
   std::string text;
   for (const BackEnd& back_end : back_ends) {
+    int number = 0;
     try {
-      int number = 0;
-      for (const auto& device : open_devices(std::string(back_end.name), {})) {
-        text += describe(*device, number++);
+      for (;; ++number) {
+        text += describe(*open_device(std::string(back_end.name), {.number = number}), number);
       }
     } catch (const DeviceUnavailable& reason) {
-      text += fmt::format("{}: unavailable: {}\n", back_end.name, reason.what());
+      // Past the last device, this only ends the list.
+      if (number == 0) text += fmt::format("{}: unavailable: {}\n", back_end.name, reason.what());
     }
   }
   return text;

@@ -11,10 +11,6 @@ namespace hugoniot {
 /// "auto" is an NVIDIA GPU if one can be used, else the host. Throws DeviceUnavailable.
 std::unique_ptr<Device> open_device(const std::string& back_end, const Placement& placement);
 
-/// All of a back end's that have the placement's type, or the first few. Throws likewise.
-std::vector<std::unique_ptr<Device>> open_devices(const std::string& back_end, Placement placement,
-                                                  int most = 1024);
-
 /// For "host", "openmp", or a GPU architecture such as "sm_90". Throws InputError.
 std::unique_ptr<Compiler> make_compiler(const std::string& target);
 

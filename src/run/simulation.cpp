@@ -65,7 +65,7 @@ std::string compile_for(const Case& spec, const std::string& target) {
     fill_cache(spec, *make_compiler(target));
     return target;
   }
-  const std::unique_ptr<Device> device = open_device_for(spec);
+  const std::unique_ptr<Device> device = open_device_for(spec.compute);
   fill_cache(spec, device->compiler());
   return device->back_end();
 }

@@ -27,7 +27,7 @@ Workspace make_workspace(const Case& spec, Device& device, Mesh mesh, double& co
 }  // namespace
 
 Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_seconds)
-    : device(open_device_for(spec)),
+    : device(open_device_for(spec.compute)),
       budget(spec, *device),
       workspace(
           make_workspace(spec, *device, first_mesh(spec, checkpoint, budget), compile_seconds)),

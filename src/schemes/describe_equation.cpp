@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "device/host/host.hpp"
-#include "device/kernel_cache.hpp"
 #include "kernels/description.hpp"
+#include "schemes/host_program.hpp"
 
 namespace hugoniot {
 namespace {
@@ -63,14 +62,10 @@ class Collector final : public DescriptionSink {
 }  // namespace
 
 Declarations describe_equation(const std::vector<SourceFile>& files, int dim) {
-  const Program program{fmt::format(program_template, files[0].name, dim), files};
-  const std::string binary =
-      build_on_one_rank(*host::make_compiler(host::Tuning::none), {program})[0];
-  const std::unique_ptr<Device> device = host::open_device({.threads = 1});
-  const std::unique_ptr<Module> loaded = device->load(binary);
+  const HostProgram program({fmt::format(program_template, files[0].name, dim), files});
   Declarations result;
   Collector collector(result, dim);
-  device->make_queue()->launch(loaded->kernel<DescriptionSink*>("describe"), 1, &collector);
+  program.call<DescriptionSink*>("describe", &collector);
   return result;
 }
 

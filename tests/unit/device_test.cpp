@@ -10,6 +10,7 @@
 #include "base/system.hpp"
 #include "device/array.hpp"
 #include "device/kernel_cache.hpp"
+#include "device/library/plugin_device.hpp"
 #include "device/registry.hpp"
 #include "device/temporaries.hpp"
 
@@ -243,6 +244,28 @@ TEST(Compilers, NeedNoDevice) {
     }
   }
   EXPECT_THROW(make_compiler("gfx; ls"), InputError);
+}
+
+TEST(Plugins, RanksShareTheGpusAndSeeEachOnce) {
+  const auto device = [](const char* name, const char* type, const char* platform) {
+    return Plugin::Properties{name, type, platform, 0, 0, 0};
+  };
+  const std::vector all{device("Xeon", "cpu", "OpenCL"), device("Max", "gpu", "Level Zero"),
+                        device("Max", "gpu", "Level Zero"), device("Max", "gpu", "OpenCL"),
+                        device("Max", "gpu", "OpenCL")};
+  for (int rank = 0; rank < 5; ++rank) {
+    EXPECT_EQ(choose_place(all, {.rank_on_node = rank}), 1 + rank % 2);
+  }
+  EXPECT_EQ(choose_place(all, {.number = 2}), 0);
+  EXPECT_EQ(choose_place(all, {.type = "cpu"}), 0);
+  EXPECT_THROW(choose_place(all, {.number = 2, .type = "gpu"}), DeviceUnavailable);
+}
+
+TEST(Kernels, MustFitTheDevice) {
+  const Shape shape{.threads = 256, .local_bytes = 1024};
+  EXPECT_NO_THROW(require_room("sweep", shape, 256, 1024));
+  EXPECT_THROW(require_room("sweep", shape, 255, 1024), Error);
+  EXPECT_THROW(require_room("sweep", shape, 256, 1023), Error);
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, BackEnd, testing::Values("host", "cuda", "hip", "openmp", "sycl"),

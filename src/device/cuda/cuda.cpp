@@ -26,6 +26,13 @@ struct Nvrtc : Imports {
     return {"-std=c++20", "-default-device", "--fmad=false", "-arch=" + architecture};
   }
 
+  std::string release() const {
+    int major = 0;
+    int minor = 0;
+    version(&major, &minor);
+    return fmt::format("{}.{}", major, minor);
+  }
+
   HUGONIOT_IMPORT(version, nvrtcVersion);
   HUGONIOT_IMPORT(create, nvrtcCreateProgram);
   HUGONIOT_IMPORT(destroy, nvrtcDestroyProgram);
@@ -54,6 +61,7 @@ struct Driver : Imports {
   static constexpr unsigned for_all_devices = CU_MEMHOSTALLOC_PORTABLE;
   static constexpr auto non_blocking = CU_STREAM_NON_BLOCKING;
   static constexpr auto untimed = CU_EVENT_DISABLE_TIMING;
+  static constexpr bool records_graphs = true;
   static constexpr auto capture_this_thread = CU_STREAM_CAPTURE_MODE_THREAD_LOCAL;
   static constexpr auto most_threads = CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
   static constexpr auto most_local_bytes = CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;

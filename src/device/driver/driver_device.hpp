@@ -145,21 +145,15 @@ class DriverDevice<Api>::Kernels : public Module {
     check(api.get_global(&exported, &bytes, module_.get(), (name + "_shape").c_str()), action);
     Shape shape;
     check(api.download(&shape, exported, sizeof shape), action);
-    require(name, shape.threads, Api::most_threads, "threads");
-    require(name, shape.local_bytes, Api::most_local_bytes, "bytes of local memory");
+    require_room(name, shape, limit(Api::most_threads), limit(Api::most_local_bytes));
     check(api.allow_local_bytes(function, shape.local_bytes), action);
     return {function, shape};
   }
 
-  void require(const std::string& name, int needed, auto limit, std::string_view unit) const {
+  int limit(auto attribute) const {
     int most = 0;
-    check(gpu_.api().attribute(&most, limit, gpu_.device_), "describe the GPU");
-    if (needed > most) {
-      fail(
-          "the kernel {} needs {} {} in a group, but the GPU has {}; compute.kernel = \"batched\" "
-          "needs less",
-          name, needed, unit, most);
-    }
+    check(gpu_.api().attribute(&most, attribute, gpu_.device_), "describe the GPU");
+    return most;
   }
 
   const DriverDevice& gpu_;
@@ -189,21 +183,9 @@ class DriverDevice<Api>::Stream : public Queue {
   }
   bool runs_behind() const override { return true; }
 
-  /// Other queues that wait for this one, and that it then waits for, become branches of the graph.
   std::function<void()> prepare(std::function<void()> launches) override {
-    constexpr const char* action = "record a graph";
-    const Api& api = gpu_.api();
-    check(api.begin_capture(stream_.get(), Api::capture_this_thread), action);
-    launches();
-    typename Api::Graph recorded = nullptr;
-    check(api.end_capture(stream_.get(), &recorded), action);
-    const Owned<typename Api::Graph> graph(recorded, api.destroy_graph);
-    typename Api::Executable executable = nullptr;
-    check(api.instantiate(&executable, graph.get(), 0), action);
-    return [this, owned = std::shared_ptr(
-                      Owned<typename Api::Executable>(executable, api.destroy_executable))] {
-      check(gpu_.api().launch_graph(owned.get(), stream_.get()), "launch a graph");
-    };
+    if constexpr (Api::records_graphs) return record_graph(launches);
+    return launches;
   }
 
   std::unique_ptr<Event> record() override {
@@ -222,6 +204,23 @@ class DriverDevice<Api>::Stream : public Queue {
   void finish() override { check(gpu_.api().await_stream(stream_.get()), "finish its work"); }
 
  private:
+  /// Other queues that wait for this one, and that it then waits for, become branches of the graph.
+  std::function<void()> record_graph(const std::function<void()>& launches) {
+    constexpr const char* action = "record a graph";
+    const Api& api = gpu_.api();
+    check(api.begin_capture(stream_.get(), Api::capture_this_thread), action);
+    launches();
+    typename Api::Graph recorded = nullptr;
+    check(api.end_capture(stream_.get(), &recorded), action);
+    const Owned<typename Api::Graph> graph(recorded, api.destroy_graph);
+    typename Api::Executable executable = nullptr;
+    check(api.instantiate(&executable, graph.get(), 0), action);
+    return [this, owned = std::shared_ptr(
+                      Owned<typename Api::Executable>(executable, api.destroy_executable))] {
+      check(gpu_.api().launch_graph(owned.get(), stream_.get()), "launch a graph");
+    };
+  }
+
   void start(const KernelHandle& kernel, Index items, const void* arguments) override {
     const Index groups = kernel.groups(items);
     if (groups > Api::most_groups(kernel.shape.threads)) {

@@ -72,10 +72,7 @@ class RuntimeCompiler : public Compiler {
 
   std::optional<std::string> version() const override {
     try {
-      int major = 0;
-      int minor = 0;
-      Compilation<Rtc>::check(Compilation<Rtc>::rtc().version(&major, &minor));
-      return fmt::format("{} {}.{}", Rtc::name, major, minor);
+      return fmt::format("{} {}", Rtc::name, Compilation<Rtc>::rtc().release());
     } catch (const DeviceUnavailable&) {
       return std::nullopt;
     }

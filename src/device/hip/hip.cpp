@@ -4,6 +4,8 @@
 #include <hip/hip_version.h>
 #include <hip/hiprtc.h>
 
+#include <filesystem>
+
 #include "device/driver/driver_device.hpp"
 #include "device/driver/runtime_compiler.hpp"
 
@@ -33,7 +35,14 @@ struct HipRtc : Imports {
     return {"-std=c++20", "-O3", "-ffp-contract=off", "--gpu-architecture=" + architecture};
   }
 
-  HUGONIOT_IMPORT(version, hiprtcVersion);
+  /// From the library's name, since `hiprtcVersion` says 9.0 in every release.
+  std::string release() const {
+    Dl_info library{};
+    dladdr(reinterpret_cast<void*>(create), &library);
+    const std::string found = std::filesystem::canonical(library.dli_fname).filename();
+    return found.substr(found.find_first_of("0123456789", found.find(".so")));
+  }
+
   HUGONIOT_IMPORT(create, hiprtcCreateProgram);
   HUGONIOT_IMPORT(destroy, hiprtcDestroyProgram);
   HUGONIOT_IMPORT(compile, hiprtcCompileProgram);
@@ -52,8 +61,6 @@ struct Runtime : Imports {
   using Address = hipDeviceptr_t;
   using Stream = hipStream_t;
   using Event = hipEvent_t;
-  using Graph = hipGraph_t;
-  using Executable = hipGraphExec_t;
   using Module = hipModule_t;
   using Function = hipFunction_t;
   static constexpr const char* name = "HIP";
@@ -61,7 +68,9 @@ struct Runtime : Imports {
   static constexpr unsigned for_all_devices = hipHostMallocPortable;
   static constexpr unsigned non_blocking = hipStreamNonBlocking;
   static constexpr unsigned untimed = hipEventDisableTiming;
-  static constexpr auto capture_this_thread = hipStreamCaptureModeThreadLocal;
+  /// Early releases run a module's kernels instead of recording them, and later ones fail where two
+  /// streams wait for each other in turn.
+  static constexpr bool records_graphs = false;
   static constexpr auto most_threads = hipDeviceAttributeMaxThreadsPerBlock;
   static constexpr auto most_local_bytes = hipDeviceAttributeMaxSharedMemoryPerBlock;
 
@@ -85,12 +94,6 @@ struct Runtime : Imports {
   HUGONIOT_IMPORT(destroy_stream, hipStreamDestroy);
   HUGONIOT_IMPORT(await_stream, hipStreamSynchronize);
   HUGONIOT_IMPORT(wait_for_event, hipStreamWaitEvent);
-  HUGONIOT_IMPORT(begin_capture, hipStreamBeginCapture);
-  HUGONIOT_IMPORT(end_capture, hipStreamEndCapture);
-  HUGONIOT_IMPORT(instantiate, hipGraphInstantiateWithFlags);
-  HUGONIOT_IMPORT(launch_graph, hipGraphLaunch);
-  HUGONIOT_IMPORT(destroy_graph, hipGraphDestroy);
-  HUGONIOT_IMPORT(destroy_executable, hipGraphExecDestroy);
   HUGONIOT_IMPORT(create_event, hipEventCreateWithFlags);
   HUGONIOT_IMPORT(destroy_event, hipEventDestroy);
   HUGONIOT_IMPORT(record_event, hipEventRecord);

@@ -16,6 +16,8 @@ class Plugin {
     std::string name;
     /// "gpu", "cpu" or "accelerator"; empty if it cannot tell.
     std::string type;
+    /// The driver that reaches it, where there may be several.
+    std::string platform;
     double memory;
     /// What a group may take.
     int most_threads;

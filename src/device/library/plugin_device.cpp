@@ -1,5 +1,7 @@
 #include "device/library/plugin_device.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/system.hpp"
 #include "device/kernel_cache.hpp"
@@ -7,6 +9,33 @@
 
 namespace hugoniot {
 namespace {
+
+class PluginKernels : public Module {
+ public:
+  PluginKernels(const std::string& binary, const Plugin::Properties& device)
+      : library_(binary, SharedLibrary::Life::lasts), device_(device) {}
+
+ private:
+  KernelHandle find(const std::string& name) const override {
+    const KernelHandle kernel = library_.find(name);
+    require_room(name, kernel.shape, device_.most_threads, device_.local_bytes);
+    return kernel;
+  }
+
+  SharedLibrary library_;
+  const Plugin::Properties& device_;
+};
+
+/// A scheduler may show each rank a different GPU under the same number.
+std::string visible_devices() {
+  Names settings;
+  for (const char* variable :
+       {"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+        "ONEAPI_DEVICE_SELECTOR", "ZE_AFFINITY_MASK"}) {
+    settings.push_back(environment(variable).value_or(""));
+  }
+  return join(settings, ";");
+}
 
 class PluginDevice : public Device {
  public:
@@ -24,8 +53,14 @@ class PluginDevice : public Device {
   }
 
   std::string back_end() const override { return back_end_; }
-  std::string description() const override { return properties_.name; }
-  std::string identity() const override { return fmt::format("{} {}", place_, properties_.name); }
+  std::string description() const override {
+    if (properties_.type.empty()) return properties_.name;
+    return fmt::format("{}, {}, through {}", properties_.name, properties_.type,
+                       properties_.platform);
+  }
+  std::string identity() const override {
+    return fmt::format("{} {} {}", place_, properties_.name, visible_devices());
+  }
   double available_memory() const override {
     return shares_host_memory() ? available_host_memory() : properties_.memory;
   }
@@ -40,7 +75,7 @@ class PluginDevice : public Device {
   std::unique_ptr<Queue> make_queue() override { return plugin_.make_queue(place_); }
   const Compiler& compiler() const override { return *compiler_; }
   std::unique_ptr<Module> load(const std::string& binary) override {
-    return std::make_unique<SharedLibrary>(binary, SharedLibrary::Life::lasts);
+    return std::make_unique<PluginKernels>(binary, properties_);
   }
 
  private:
@@ -71,6 +106,23 @@ Plugin& load_plugin(const PluginBackEnd& back_end) {
 
 }  // namespace
 
+int choose_place(const std::vector<Plugin::Properties>& all, const Placement& placement) {
+  std::vector<int> places;
+  for (int place = 0; const Plugin::Properties& device : all) {
+    const auto first = std::ranges::find(all, device.name, &Plugin::Properties::name);
+    const bool is_wanted = placement.type == "any" || placement.type == device.type;
+    if (is_wanted && device.platform == first->platform) places.push_back(place);
+    ++place;
+  }
+  std::ranges::stable_partition(places, [&](int place) { return all[place].type == "gpu"; });
+  // Ranks that outnumber the GPUs must share them, and not take the CPU.
+  if (!placement.number && !places.empty()) {
+    const std::string& best = all[places[0]].type;
+    std::erase_if(places, [&](int place) { return all[place].type != best; });
+  }
+  return places[placement.choose(static_cast<int>(places.size()))];
+}
+
 std::unique_ptr<Compiler> PluginBackEnd::make_compiler() const {
   CommandCompiler::Toolchain of_plugin = toolchain;
   of_plugin.own_programs = {{fmt::format("#include \"device/{}/plugin.hpp\"\n", name), {}}};
@@ -81,12 +133,7 @@ std::unique_ptr<Device> PluginBackEnd::open(const Placement& placement) const {
   Plugin& plugin = load_plugin(*this);
   const std::vector<Plugin::Properties> all = plugin.devices();
   if (all.empty()) throw DeviceUnavailable(advice);
-  std::vector<int> places;
-  for (int place = 0; place < std::ssize(all); ++place) {
-    if (placement.type == "any" || placement.type == all[place].type) places.push_back(place);
-  }
-  return std::make_unique<PluginDevice>(*this, plugin,
-                                        places[placement.choose(static_cast<int>(places.size()))]);
+  return std::make_unique<PluginDevice>(*this, plugin, choose_place(all, placement));
 }
 
 }  // namespace hugoniot

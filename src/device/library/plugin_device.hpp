@@ -6,6 +6,10 @@
 
 namespace hugoniot {
 
+/// Which of a plugin's devices a rank takes. They count with the GPUs first, and each only through
+/// the first platform that has it. Throws DeviceUnavailable.
+int choose_place(const std::vector<Plugin::Properties>& all, const Placement& placement);
+
 /// A back end with a plugin, `device/<name>/plugin.hpp`.
 struct PluginBackEnd {
   std::string name;

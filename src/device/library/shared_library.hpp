@@ -13,10 +13,9 @@ class SharedLibrary : public Module {
   SharedLibrary(const std::string& binary, Life life);
 
   void* symbol(const std::string& name) const;
-
- private:
   KernelHandle find(const std::string& name) const override;
 
+ private:
   std::shared_ptr<void> handle_;
 };
 

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <omp.h>
 
+#include <climits>
 #include <cmath>
 #include <cstdlib>
 #include <map>
@@ -64,7 +65,10 @@ class TargetQueue : public Queue {
   }
 
   bool runs_behind() const override { return false; }
-  std::unique_ptr<Event> record() override { return std::make_unique<PassedEvent>(); }
+  std::unique_ptr<Event> record() override {
+    finish();
+    return std::make_unique<PassedEvent>();
+  }
   void wait_for(const Event& /*event*/) override {}
   /// GCC's runtime returns before a copy within a GPU is done; a kernel waits for that.
   void finish() override {
@@ -114,7 +118,7 @@ class TargetPlugin : public Plugin {
     for (const Target& each : devices_) {
       all.push_back({"OpenMP device " + std::to_string(each.device) + ", with " +
                          std::to_string(each.most_teams) + " teams",
-                     "", HUGE_VAL, 0, 0});
+                     "", "", HUGE_VAL, INT_MAX, INT_MAX});
     }
     return all;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <list>
 #include <mutex>
@@ -66,16 +67,26 @@ class SyclQueue : public Queue {
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
+    copy_rows({to, 0}, {from, 0}, bytes, 1);
+  }
+
+  void copy_rows(Rows<void> to, Rows<const void> from, std::size_t bytes,
+                 std::size_t count) override {
     if (bytes == 0) return;
-    translating_errors([&] { queue_->memcpy(to, from, bytes); });
-    if (is_ordinary(to) || is_ordinary(from)) finish();
+    for (std::size_t row = 0; row < count; ++row) {
+      translating_errors([&] { queue_->memcpy(to[row], from[row], bytes); });
+    }
+    if (is_ordinary(to.first) || is_ordinary(from.first)) finish();
   }
 
   void fill(void* memory, unsigned char byte, std::size_t bytes) override {
     if (bytes > 0) translating_errors([&] { queue_->memset(memory, byte, bytes); });
   }
 
-  void preload(const KernelHandle& kernel) override { start(kernel, 0, nullptr); }
+  void preload(const KernelHandle& kernel) override {
+    start(kernel, 0, nullptr);
+    finish();
+  }
 
   bool runs_behind() const override { return true; }
   std::unique_ptr<Event> record() override { return std::make_unique<SyclEvent>(mark({})); }
@@ -109,13 +120,13 @@ class SyclQueue : public Queue {
 
 class SyclPlugin : public Plugin {
  public:
-  /// GPUs come first.
   SyclPlugin() {
-    for (const bool gpus : {true, false}) {
-      for (const sycl::device& device : sycl::device::get_devices()) {
-        const bool serves =
-            device.has(sycl::aspect::fp64) && device.has(sycl::aspect::usm_device_allocations);
-        if (serves && device.is_gpu() == gpus) devices_.push_back(device);
+    for (const sycl::device& device : sycl::device::get_devices()) {
+      const std::array needs{sycl::aspect::fp64, sycl::aspect::atomic64,
+                             sycl::aspect::usm_device_allocations,
+                             sycl::aspect::usm_host_allocations};
+      if (std::ranges::all_of(needs, [&](sycl::aspect need) { return device.has(need); })) {
+        devices_.push_back(device);
       }
     }
     open_.resize(devices_.size());
@@ -130,9 +141,9 @@ class SyclPlugin : public Plugin {
     all.reserve(devices_.size());
     for (const sycl::device& device : devices_) {
       const std::string type = device.is_gpu() ? "gpu" : device.is_cpu() ? "cpu" : "accelerator";
-      all.push_back({device.get_info<info::name>() + ", " + type + ", through " +
-                         device.get_platform().get_info<sycl::info::platform::name>(),
-                     type, static_cast<double>(device.get_info<info::global_mem_size>()),
+      all.push_back({device.get_info<info::name>(), type,
+                     device.get_platform().get_info<sycl::info::platform::name>(),
+                     static_cast<double>(device.get_info<info::global_mem_size>()),
                      bounded(device.get_info<info::max_work_group_size>()),
                      bounded(device.get_info<info::local_mem_size>())});
     }

@@ -36,7 +36,7 @@ std::unique_ptr<Device> open_device(const Placement& placement) {
                          {"-fsycl", "-ffp-model=precise", "-fno-sycl-id-queries-fit-in-int",
                           "-fsycl-device-code-split=per_kernel"}}},
        .has_runtime = true},
-      "its runtime finds no device with double precision, or cannot load a driver",
+      "its runtime finds no device with 64-bit arithmetic and atomics, or cannot load a driver",
       limits_of};
   // Intel's CPU runtime would join threads into vectors of masked gathers, which halves the speed.
   // The user's own setting wins.
