@@ -144,7 +144,7 @@ void measure_flavours(Harness& harness, int patch, int patches) {
 /// Of a step, for each cell.
 double count_flops(const Case& spec) {
   const HostProgram counters(counting_program(spec));
-  Index flops = 0;
+  Index flops = 0;  // NOLINT(misc-const-correctness): the kernels add to it
   for (int stage = 0; stage < spec.scheme.stages(); ++stage) {
     counters.call(spec.scheme.order == 2 && stage == 0 ? "predictor" : "last_stage", &flops);
   }

@@ -59,8 +59,19 @@ def test_a_flavour_agrees_with_the_fused_kernels(each, case, kernel, temporaries
     flavoured = changed(case, compute={"kernel": kernel, "temporaries": temporaries})
     run = each(flavoured)
     assert_agree(run, each(case))
-    # The temporaries then hold only a few patches at a time.
-    assert each(flavoured, "compute.device_memory=30 MiB", ranks=2).outcome() == run.outcome()
+    assert each(flavoured, ranks=2).outcome() == run.outcome()
+
+
+@pytest.mark.parametrize("kernel", ["patchwise", "graph"])
+def test_temporaries_for_a_part_of_the_patches_change_no_bit(each, kernel):
+    temporaries = "aos" if kernel == "patchwise" else "soa"
+    case = changed(
+        GAS, domain={"cells": [32, 32, 32]}, compute={"kernel": kernel, "temporaries": temporaries}
+    )
+    run = each(case)
+    # They then get 4 MiB, and a patch needs over 100 KiB.
+    assert sum(run.summary["patches_by_level"]) > 100
+    assert each(case, "compute.device_memory=32 MiB").outcome() == run.outcome()
 
 
 def test_a_step_that_is_recorded_once_may_hold_a_graph(solve):

@@ -91,9 +91,9 @@ def test_a_blocking_exchange_gives_the_same_bits(solve):
     assert solve(case, "compute.overlap=false", ranks=2).outcome() == solve(case, ranks=2).outcome()
 
 
-def test_only_a_gpus_messages_are_ever_staged(solve):
+def test_only_the_hosts_messages_are_never_staged(solve):
     run = solve(blast(32, 32), ranks=2, env={"HUGONIOT_GPU_AWARE_MPI": "0"})
-    assert run.summary["messages"]["staged"] == (solve.device == "cuda")
+    assert run.summary["messages"]["staged"] == (solve.device != "host")
     assert run.outcome() == solve(blast(32, 32)).outcome()
 
 

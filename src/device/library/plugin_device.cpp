@@ -114,7 +114,8 @@ int choose_place(const std::vector<Plugin::Properties>& all, const Placement& pl
     if (is_wanted && device.platform == first->platform) places.push_back(place);
     ++place;
   }
-  std::ranges::stable_partition(places, [&](int place) { return all[place].type == "gpu"; });
+  std::ranges::sort(places, {},
+                    [&](int place) { return std::pair(all[place].type != "gpu", place); });
   // Ranks that outnumber the GPUs must share them, and not take the CPU.
   if (!placement.number && !places.empty()) {
     const std::string& best = all[places[0]].type;
