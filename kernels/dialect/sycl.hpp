@@ -78,25 +78,29 @@ struct Entry {
   sycl::local_accessor<double> local;
 
   void operator()(sycl::nd_item<1> item) const {
-    if (items == 0) return;
     Kernel::run(arguments, {static_cast<Index>(item.get_group(0)),
                             static_cast<int>(item.get_local_id(0)), items, &local[0], &item});
   }
 };
 
-/// Without arguments, one group does nothing, which has the runtime finish compiling the kernel.
-/// Kernel bundles would say that better, but AdaptiveCpp has none.
+/// Without arguments it only has the runtime finish compiling the kernel.
 template <class Kernel>
 void start(const Launch& launch) {
-  using Arguments = typename Kernel::Arguments;
-  const auto* given = static_cast<const Arguments*>(launch.arguments);
+  using Named = Entry<Kernel, HUGONIOT_PROGRAM>;
+  sycl::queue& queue = *static_cast<sycl::queue*>(launch.queue);
+  if (launch.arguments == nullptr) {
+#ifndef __ADAPTIVECPP__  // It has no kernel bundles.
+    sycl::get_kernel_bundle<sycl::bundle_state::executable>(
+        queue.get_context(), {queue.get_device()}, {sycl::get_kernel_id<Named>()});
+#endif
+    return;
+  }
   constexpr std::size_t threads = Kernel::shape.threads;
   constexpr std::size_t local_values = divide_up(std::max(Kernel::shape.local_bytes, 1), 8);
-  static_cast<sycl::queue*>(launch.queue)->submit([&](sycl::handler& handler) {
-    handler.parallel_for(
-        sycl::nd_range<1>(std::max<Index>(launch.groups, 1) * threads, threads),
-        Entry<Kernel, HUGONIOT_PROGRAM>{given != nullptr ? *given : Arguments{}, launch.items,
-                                        sycl::local_accessor<double>(local_values, handler)});
+  queue.submit([&](sycl::handler& handler) {
+    handler.parallel_for(sycl::nd_range<1>(launch.groups * threads, threads),
+                         Named{*static_cast<const typename Kernel::Arguments*>(launch.arguments),
+                               launch.items, sycl::local_accessor<double>(local_values, handler)});
   });
 }
 

@@ -69,9 +69,9 @@ def test_temporaries_for_a_part_of_the_patches_change_no_bit(each, kernel):
         GAS, domain={"cells": [32, 32, 32]}, compute={"kernel": kernel, "temporaries": temporaries}
     )
     run = each(case)
-    # They then get 4 MiB, and a patch needs over 100 KiB.
+    # They then get 5 MiB, and a patch needs over 100 KiB.
     assert sum(run.summary["patches_by_level"]) > 100
-    assert each(case, "compute.device_memory=32 MiB").outcome() == run.outcome()
+    assert each(case, "compute.device_memory=40 MiB").outcome() == run.outcome()
 
 
 def test_a_step_that_is_recorded_once_may_hold_a_graph(solve):
