@@ -136,7 +136,7 @@ struct JumpArguments {
 struct LayerArguments {
   GhostTarget target;
   const Layer* layers;
-  /// The layers one after another, each unknown by unknown.
+  /// The layers one after another, each word by word.
   void* messages;
 };
 
@@ -163,7 +163,7 @@ struct WishArguments {
   int buffer;
   /// Whether the edges of empty regions stay on the finest level.
   bool follows_edges;
-  /// One for each patch, which gains bits.
+  /// One for each patch of the rank, which gains bits.
   Bits* wishes;
 };
 
@@ -181,6 +181,26 @@ struct SeekArguments {
 struct StateArguments {
   Context context;
   void* state;
+};
+
+struct ConversionArguments {
+  void* packed;
+  void* unpacked;
+};
+
+/// The largest change that a step makes to an unknown, and the largest that rounding would undo
+/// where its changes are small.
+struct Changes {
+  double largest;
+  double largest_lost;
+};
+
+struct ChangeArguments {
+  Context context;
+  const void* state;
+  double step;
+  /// One for each unknown, which grow.
+  Changes* changes;
 };
 
 struct InitialArguments {
@@ -235,10 +255,19 @@ struct TallyArguments {
   Tally* tallies;
 };
 
+/// A state on a device, and a pool of those of its cells that had to be fetched from the host.
+struct CellPools {
+  const void* state;
+  const void* fetched;
+
+  /// From a position in `fetched` to what stands for it in a list, and back.
+  static constexpr Index mirrored(Index position) { return none - 1 - position; }
+};
+
 struct SampleArguments {
   Context context;
-  const void* state;
-  /// Positions in the pool. One that is `none` gives zeros.
+  CellPools pools;
+  /// Positions in the state, or mirrored ones. One that is `none` gives zeros.
   const Index* cells;
   Index count;
   /// `count` values for each variable.

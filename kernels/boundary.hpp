@@ -115,7 +115,11 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
                      slab_shape.cell(slab.side, static_cast<int>(item % slab_shape.cells()))};
     const auto found = ghost.now();
     Layout::view(arguments.state).store(Layout::locate(ghost.patch, ghost.at), found.q);
-    if (found.is_given) report(ghost, found.q, item);
+    if (found.is_given) {
+      const Index side = Index{ghost.patch.number} * 2 * Layout::dim + slab.side;
+      report(ghost, Layout::as_stored(found.q),
+             side * slab_shape.cells() + item % slab_shape.cells());
+    }
     if (Problem::boundary_varies && arguments.time == 1) watch_inflow(ghost);
     if constexpr (HasGradientFlux<typename Layout::Physics::Equation>) {
       fill_for_gradients(ghost, arguments.diagonals[slab.patch].sides[slab.side]);
@@ -137,11 +141,11 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
   }
 
   /// Waves that come in bound the step like those inside.
-  static void report(const Cell& ghost, const typename Layout::State& q, Index item) {
+  static void report(const Cell& ghost, const typename Layout::State& q, Index number) {
     const double rate = rate_of(ghost, q);
     Findings& findings = ghost.context().clock->findings;
     if (rate >= inadmissible_rate) {
-      dialect::atomic_min(&findings.bad_ghost, item);
+      dialect::atomic_min(&findings.bad_ghost, number);
     } else {
       dialect::atomic_max(ghost.arguments.time == 1 ? &findings.rate : &findings.inflow_rate, rate);
     }

@@ -2,6 +2,8 @@
 // round trip; once it halts, the kernels that remain in the queue do nothing.
 #pragma once
 
+#include <hugoniot/equation.hpp>
+
 #include "kernels/launch.hpp"
 
 namespace hugoniot {
@@ -22,12 +24,21 @@ struct Findings {
   double inflow_rate = 0;
   /// The first inadmissible cell, as patch * cells of a patch + cell. Only a survey sets this.
   Bits bad_cell = nowhere;
-  /// The first inadmissible prescribed ghost cell, as slab * cells of a slab + cell.
+  /// The first inadmissible prescribed ghost cell, counted by patch, side and cell of the slab.
   Bits bad_ghost = nowhere;
   /// The first cell in which a repair finds no finite source, numbered like `bad_cell`.
   Bits bad_source = nowhere;
   /// Nonzero if a survey has marked a cell that was not marked before.
   Bits newly_marked = 0;
+
+  void add(const Findings& other) {
+    rate = max(rate, other.rate);
+    inflow_rate = max(inflow_rate, other.inflow_rate);
+    bad_cell = min(bad_cell, other.bad_cell);
+    bad_ghost = min(bad_ghost, other.bad_ghost);
+    bad_source = min(bad_source, other.bad_source);
+    newly_marked |= other.newly_marked;
+  }
 };
 
 struct Clock {

@@ -44,7 +44,7 @@ struct Survey {
       for (int i = 0; i < lanes; ++i) {
         largest = max(largest, rates[i]);
         if (rates[i] < arguments.bad_rate) continue;
-        report(arguments, group.index * Layout::cells + first + i, patch.start + first + i);
+        report(arguments, Index{patch.number} * Layout::cells + first + i, patch.start + first + i);
       }
     }
     dialect::atomic_max(&clock.findings.rate, largest);

@@ -48,8 +48,9 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
     const auto stored = pool.load(0);
     auto w = physics.to_primitives(physics.derive(stored));
     set_fields<Physics, Fields>(w, context, Box::of(patch, Layout::coordinates(cell)));
+    const auto kept = Layout::as_stored(w);
     bool changed = false;
-    for (int k = Physics::unknowns; k < w.size; ++k) changed |= w[k] != stored[k];
+    for (int k = Physics::unknowns; k < w.size; ++k) changed |= kept[k] != stored[k];
     if (!changed) return;
     pool.store(0, w);
     Layout::store_unknowns(pool, 0,

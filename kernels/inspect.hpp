@@ -32,9 +32,8 @@ CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics, const vo
   const auto variables = variables_of(physics, Layout::view(pool).load(position));
   CellOutputs<Layout> all{};
   for (int k = 0; k < variables.size; ++k) all[k] = variables[k];
-  for (int k = 0; k < Layout::maxima; ++k) {
-    all[variables.size + k] = Layout::maximum(Layout::view(pool), position, k);
-  }
+  const auto maxima = Layout::load_maxima(Layout::view(pool), position);
+  for (int k = 0; k < Layout::maxima; ++k) all[variables.size + k] = maxima[k];
   return all;
 }
 
@@ -54,11 +53,13 @@ struct TrackMaxima : EachCell<Layout> {
     EachCell<Layout>::for_cells(group, [&](int x, int row) {
       const int cell = x + Layout::edge * row;
       const auto values = variables_of(physics, state.load(cell));
+      auto maxima = Layout::load_maxima(before, cell);
+      HUGONIOT_UNROLL_ALL
       for (int k = 0; k < Layout::maxima; ++k) {
         const auto now = static_cast<Real>(Problem::tracked(k, values));
-        const Real so_far = Layout::maximum(before, cell, k);
-        Layout::maximum(state, cell, k) = first ? now : max(now, so_far);
+        maxima[k] = first ? now : max(now, maxima[k]);
       }
+      Layout::store_maxima(state, cell, maxima);
     });
   }
 };
@@ -68,7 +69,12 @@ void sample_cell(const SampleArguments& arguments, Index item, double* values) {
   const typename Layout::Physics physics(arguments.context.parameters);
   const Index position = arguments.cells[item];
   CellOutputs<Layout> found{};
-  if (position != none) found = outputs_of<Layout>(physics, arguments.state, position);
+  if (position != none) {
+    const bool is_fetched = position < none;
+    found =
+        outputs_of<Layout>(physics, is_fetched ? arguments.pools.fetched : arguments.pools.state,
+                           is_fetched ? CellPools::mirrored(position) : position);
+  }
   for (int k = 0; k < found.size; ++k) values[k * arguments.count + item] = found[k];
 }
 

@@ -45,6 +45,15 @@ struct Launch {
   const void* arguments;
 };
 
+template <bool Condition, class Then, class Else>
+struct Choice {
+  using Type = Else;
+};
+template <class Then, class Else>
+struct Choice<true, Then, Else> {
+  using Type = Then;
+};
+
 template <class T>
 constexpr T divide_up(T count, T divisor) {
   return (count + divisor - 1) / divisor;

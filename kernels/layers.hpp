@@ -10,8 +10,9 @@ enum class Way : unsigned char { pack, unpack };
 
 template <class Layout, Way Direction>
 struct MoveLayers : EachItem<MoveLayers<Layout, Direction>, LayerArguments> {
-  using Real = typename Layout::Real;
-  using State = typename Layout::State;
+  using Word = typename Layout::Word;
+  /// A state travels as it is stored.
+  using Words = Vector<Word, Layout::state_words>;
   static constexpr int cells = Layout::face_cells;
 
   static void apply(const LayerArguments& arguments, Index item) {
@@ -22,20 +23,21 @@ struct MoveLayers : EachItem<MoveLayers<Layout, Direction>, LayerArguments> {
     const Index position = layer.start +
                            cell % Layout::edge * Layout::stride(layer.axis == 0 ? 1 : 0) +
                            cell / Layout::edge * Layout::stride(layer.axis == 2 ? 1 : 2);
-    const Strided<State, Real, cells> message{static_cast<Real*>(arguments.messages) +
-                                              item / cells * cells * State::size + cell};
+    const Strided<Words, Word, cells> message{static_cast<Word*>(arguments.messages) +
+                                              item / cells * cells * Words::size + cell};
+    const Strided<Words, Word, Layout::cells> pool{static_cast<Word*>(target.pool)};
     if (target.holds_marks) {
       move_mark(static_cast<unsigned char*>(target.pool)[Layout::cell_number(position)],
                 *message.data);
     } else if (Direction == Way::pack) {
-      message.store(0, Layout::view(target.pool).load(position));
+      message.store(0, pool.load(position));
     } else {
-      Layout::view(target.pool).store(position, message.load(0));
+      pool.store(position, message.load(0));
     }
   }
 
-  /// Repairs are rare, so a mark simply travels in the place of the first unknown.
-  static void move_mark(unsigned char& mark, Real& value) {
+  /// Repairs are rare, so a mark simply travels in the place of the first word.
+  static void move_mark(unsigned char& mark, Word& value) {
     if (Direction == Way::pack) {
       value = mark;
     } else {

@@ -4,10 +4,11 @@
 #include <hugoniot/equation.hpp>
 
 #include "kernels/arguments.hpp"
+#include "kernels/packing.hpp"
 
 namespace hugoniot {
 
-// Every load and store of the state, of scratch memory and of temporaries goes through these.
+// Every load and store of unpacked states, of scratch memory and of temporaries goes through these.
 // Not memcpy or bit_cast: GCC would move the members as integers, and not vectorise.
 
 template <class T, class Real>
@@ -46,7 +47,8 @@ struct Strided {
 };
 
 /// Patches with `Edge` cells along each axis. A cell has a state, and then its running maxima.
-template <class PhysicsType, int Edge, int Maxima = 0>
+/// Positions in a pool count words, which are reals unless the mantissa is shortened.
+template <class PhysicsType, int Edge, int MaximaCount = 0, int Mantissa = full_mantissa>
 struct Layout {
   using Physics = PhysicsType;
   using Real = typename Physics::Real;
@@ -61,22 +63,54 @@ struct Layout {
   static constexpr int face_cells = cells / Edge;
   static constexpr int children = 1 << dim;
 
-  static constexpr int maxima = Maxima;
-  static constexpr Index block = Index{cells} * (State::size + Maxima);
+  static constexpr int maxima = MaximaCount;
+  static constexpr CellFormat format() {
+    return {Physics::unknowns, Physics::fields, maxima, sizeof(Real), Mantissa};
+  }
+  static constexpr bool is_packed = Mantissa < full_mantissa;
+  static constexpr int state_words = format().state_words();
+  static constexpr Index block = Index{cells} * format().words();
 
-  using View = Strided<State, Real, cells>;
-  using ConstView = Strided<State, const Real, cells>;
+  using Word =
+      typename Choice<is_packed, typename UnsignedOf<format().word_bytes()>::Type, Real>::Type;
+  using Maxima = Vector<Real, max(maxima, 1)>;
+  using Unpacked = Layout<Physics, Edge, maxima>;
 
-  static View view(void* pool) { return {static_cast<Real*>(pool)}; }
-  static ConstView view(const void* pool) { return {static_cast<const Real*>(pool)}; }
+  template <class T, class AnyWord, int Leading>
+  using ViewOf = typename Choice<is_packed, Packed<T, AnyWord, cells, Mantissa, Leading>,
+                                 Strided<T, AnyWord, cells>>::Type;
+  using View = ViewOf<State, Word, Physics::unknowns>;
+  using ConstView = ViewOf<State, const Word, Physics::unknowns>;
+
+  static View view(void* pool) { return {static_cast<Word*>(pool)}; }
+  static ConstView view(const void* pool) { return {static_cast<const Word*>(pool)}; }
 
   /// Every pool has the fields already.
   static void store_unknowns(View pool, Index position, const State& q) {
     pool.template store<Physics::unknowns>(position, q);
   }
 
-  static auto& maximum(auto pool, Index position, int which) {
-    return *pool.address(position, State::size + which);
+  /// What a pool would give back. That, and not the result of the arithmetic, must be admissible.
+  static State as_stored(State q) {
+    if constexpr (is_packed) {
+      HUGONIOT_UNROLL_ALL
+      for (int k = 0; k < State::size; ++k) q[k] = shortened<Mantissa>(q[k]);
+    }
+    return q;
+  }
+
+  static Maxima load_maxima(auto pool, Index position) {
+    if constexpr (maxima == 0) {
+      return {};
+    } else {
+      return ViewOf<Maxima, const Word, maxima>{pool.address(position, state_words)}.load(0);
+    }
+  }
+
+  static void store_maxima(View pool, Index position, const Maxima& values) {
+    if constexpr (maxima > 0) {
+      ViewOf<Maxima, Word, maxima>{pool.address(position, state_words)}.store(0, values);
+    }
   }
 
   static Coordinates coordinates(int cell) {

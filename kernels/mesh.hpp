@@ -37,6 +37,8 @@ struct Patch {
   /// The coordinates of cell (0, 0, 0) among all cells of its level.
   int first_cell[3];
   int level;
+  /// Among all patches of its rank, of which a table may have only some.
+  int number;
   /// For a side with finer neighbours, the first of their consecutive jumps; else `none`.
   int first_jump[6];
 };

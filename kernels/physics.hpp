@@ -17,15 +17,6 @@ struct CellOf<E> {
   using Type = typename E::Cell;
 };
 
-template <bool Condition, class Then, class Else>
-struct Choice {
-  using Type = Else;
-};
-template <class Then, class Else>
-struct Choice<true, Then, Else> {
-  using Type = Then;
-};
-
 inline double rate_on_level(double rate_on_coarsest, int level) {
   return min(rate_on_coarsest * power_of_two(level), inadmissible_rate);
 }

@@ -30,7 +30,7 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
         q[k] += amount * arguments.amplitudes[source * Physics::unknowns + k];
       }
     }
-    const auto result = rounded<typename Layout::Real>(q);
+    const auto result = Layout::as_stored(rounded<typename Layout::Real>(q));
     Layout::store_unknowns(Layout::view(stage.output), position, result);
     if (!stage.checks) return;
     dialect::atomic_max(

@@ -13,7 +13,7 @@ add_custom_command(OUTPUT embedded.cpp
 
 file(GLOB sources CONFIGURE_DEPENDS
   base/*.cpp data/*.cpp case/*.cpp device/*.cpp device/host/*.cpp device/library/*.cpp
-  device/openmp/*.cpp device/sycl/*.cpp mesh/*.cpp schemes/*.cpp io/*.cpp run/*.cpp
+  device/openmp/*.cpp device/sycl/*.cpp mesh/*.cpp schemes/*.cpp residency/*.cpp io/*.cpp run/*.cpp
   bench/*.cpp)
 add_library(hugoniot SHARED ${sources} embedded.cpp)
 set_target_properties(hugoniot PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

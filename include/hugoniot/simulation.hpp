@@ -24,6 +24,8 @@ struct Plan {
   /// On the device of the rank that needs most.
   std::int64_t memory_bytes = 0;
   double first_step = 0;
+  /// "resident" or "offload", at the start.
+  std::string residency{};
 };
 
 struct Progress {
@@ -48,6 +50,8 @@ struct RunOptions {
   /// Asked as often as progress is reported. If it is true on any rank, the run stops with a
   /// checkpoint.
   std::function<bool()> should_stop{};
+  /// Also writes `profile.json` and `trace.json`.
+  bool profile = false;
 };
 
 /// The headline of `summary.json`, which holds the rest.
@@ -61,6 +65,8 @@ struct Result {
   std::string stop_reason{};
   /// The latest; empty if there is none.
   std::filesystem::path checkpoint{};
+  /// The time by phase as a table, on rank 0, if a profile was asked for.
+  std::string profile{};
 };
 
 /// A validated case. Every member throws the errors of <hugoniot/error.hpp>. Calls from several

@@ -44,13 +44,12 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
 
   void put(int cell, const State& q) {
     to.store(cell, q);
-    rate = max(physics.rate(q, Physics::inverse_spacing(arguments.context.grid)), rate);
+    const auto inverse_spacing = Physics::inverse_spacing(arguments.context.grid);
+    rate = max(physics.rate(Layout::as_stored(q), inverse_spacing), rate);
   }
 
   void copy_maxima(Index source, int cell) const {
-    for (int k = 0; k < Layout::maxima; ++k) {
-      Layout::maximum(to, cell, k) = Layout::maximum(from, source, k);
-    }
+    Layout::store_maxima(to, cell, Layout::load_maxima(from, source));
   }
 
   /// Within one child's share of a patch.
@@ -80,13 +79,12 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       const auto first = from + (sources[child].start + 2 * Layout::offset(at));
       put(cell, arguments.must_conserve ? parent_of<Layout>(first)
                                         : balanced_parent_of<Layout>(physics, first));
-      for (int k = 0; k < Layout::maxima; ++k) {
-        auto largest = Layout::maximum(first, 0, k);
-        for (int n = 1; n < Layout::children; ++n) {
-          largest = max(largest, Layout::maximum(first, child_offset<Layout>(n), k));
-        }
-        Layout::maximum(to, cell, k) = largest;
+      auto largest = Layout::load_maxima(first, 0);
+      for (int n = 1; n < Layout::children; ++n) {
+        const auto next = Layout::load_maxima(first, child_offset<Layout>(n));
+        for (int k = 0; k < Layout::maxima; ++k) largest[k] = max(largest[k], next[k]);
       }
+      Layout::store_maxima(to, cell, largest);
     }
   }
 

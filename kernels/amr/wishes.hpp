@@ -36,17 +36,15 @@ struct FindMagnitude : EachItem<FindMagnitude<Layout, Problem>, WishArguments> {
 template <class Layout>
 struct Wisher {
   const WishArguments& arguments;
-  Index row;
   const Patch& patch;
   Coordinates at;
 
   Wisher(const WishArguments& given, Index item)
       : arguments(given),
-        row(item / Layout::cells),
-        patch(given.context.patches[row]),
+        patch(given.context.patches[item / Layout::cells]),
         at(Layout::coordinates(static_cast<int>(item % Layout::cells))) {}
 
-  void ask(Bits wishes) const { dialect::atomic_or(&arguments.wishes[row], wishes); }
+  void ask(Bits wishes) const { dialect::atomic_or(&arguments.wishes[patch.number], wishes); }
 
   /// To refine its patch, and those within the buffer.
   Bits with_buffer() const {

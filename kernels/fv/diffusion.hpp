@@ -63,7 +63,10 @@ struct GradientFlux {
     Flux loss = inverse_spacing[0] * differences[0];
     for (int axis = 1; axis < dim; ++axis) loss = loss + inverse_spacing[axis] * differences[axis];
     // Adding 0 drops the sign of a zero, in which the two ways to a flux may differ.
-    for (int k = 0; k < Flux::size; ++k) *output.address(position, k) -= length * loss[k] + 0;
+    State q = output.load(position);
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Flux::size; ++k) q[k] -= length * loss[k] + 0;
+    Layout::store_unknowns(output, position, q);
   }
 };
 

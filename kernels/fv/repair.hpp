@@ -19,7 +19,8 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
                     Layout::coordinates(static_cast<int>(item % Layout::cells))};
     if (!is_touched(cell)) return;
     if (cell.marked() && !has_finite_source(cell)) {
-      dialect::atomic_min(&arguments.stage.context.clock->findings.bad_source, item);
+      dialect::atomic_min(&arguments.stage.context.clock->findings.bad_source,
+                          Index{cell.patch.number} * Layout::cells + item % Layout::cells);
       return;
     }
     typename Stage::Differences differences{};

@@ -135,8 +135,8 @@ class Stage {
 
   const Physics& physics() const { return physics_; }
 
-  /// As if the cell were on the coarsest level.
-  Real rate(const State& q) const { return physics_.rate(q, inverse_spacing_); }
+  /// Of a result once it is stored, as if the cell were on the coarsest level.
+  Real rate(const State& q) const { return physics_.rate(Layout::as_stored(q), inverse_spacing_); }
 
  private:
   /// It is the speed that, along all axes at once, has the rate of the state.

@@ -149,7 +149,7 @@ class VectorSweep {
   }
 
   void prefetch(Index position) const {
-    for (int k = 0; k < State::size; ++k) dialect::prefetch(input_.address(position, k));
+    for (int k = 0; k < Layout::state_words; ++k) dialect::prefetch(input_.address(position, k));
   }
 
   /// A row's share of a plane's halo, which is too scattered for the hardware's prefetcher.
@@ -158,7 +158,7 @@ class VectorSweep {
     prefetch(Layout::locate(patch_, {edge, y, z}));
     if (y >= 2 * reach) return;
     const Index row = Layout::locate(patch_, {0, y < reach ? y - reach : edge + y - reach, z});
-    constexpr int per_line = dialect::cache_line_bytes / sizeof(Real);
+    constexpr int per_line = dialect::cache_line_bytes / sizeof(typename Layout::Word);
     for (int x = 0; x < edge; x += per_line) prefetch(row + x);
   }
 

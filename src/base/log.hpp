@@ -7,6 +7,9 @@ namespace hugoniot {
 /// Writes a line to standard error; of several ranks, only the root does.
 void warn(std::string_view message);
 
+/// Likewise, of a choice that the user should know of.
+void inform(std::string_view message);
+
 /// For what the root may not know of.
 void warn_from_this_rank(std::string_view message);
 

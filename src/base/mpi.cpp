@@ -134,6 +134,21 @@ std::string broadcast(std::string bytes, int from, MPI_Comm ranks) {
   return bytes;
 }
 
+std::string send_to_root(const std::string& bytes, int from) {
+  constexpr int tag = 2;
+  if (from == 0) return is_root() ? bytes : "";
+  if (rank() == from)
+    MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, tag, world());
+  if (!is_root()) return "";
+  MPI_Status status;
+  MPI_Probe(from, tag, world(), &status);
+  int count = 0;
+  MPI_Get_count(&status, MPI_BYTE, &count);
+  std::string received(count, '\0');
+  MPI_Recv(received.data(), count, MPI_BYTE, from, tag, world(), MPI_STATUS_IGNORE);
+  return received;
+}
+
 std::string first_text(const std::string& text) {
   const int first = reduced(text.empty() ? size() : rank(), MPI_MIN);
   return first == size() ? "" : broadcast(text, first);

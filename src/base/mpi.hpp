@@ -82,6 +82,9 @@ std::vector<double> gather(std::span<const double> values);
 
 std::string broadcast(std::string bytes, int from = 0, MPI_Comm ranks = world());
 
+/// That rank's bytes, on the root; nothing elsewhere.
+std::string send_to_root(const std::string& bytes, int from);
+
 /// The text of the lowest rank that has one.
 std::string first_text(const std::string& text);
 

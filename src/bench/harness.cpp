@@ -11,7 +11,7 @@
 #include "base/stopwatch.hpp"
 #include "base/system.hpp"
 #include "device/kernel_cache.hpp"
-#include "run/placement.hpp"
+#include "device/placement.hpp"
 
 namespace hugoniot::bench {
 namespace {

@@ -132,7 +132,7 @@ class JacobiPart {
                          })),
         x_{zeros(), zeros()},
         kernel_(worker.kernels->kernel<JacobiArguments>("jacobi")),
-        messenger_(*worker.device, *worker.queue) {
+        messenger_(*worker.device, *worker.queue, traffic_, profile_) {
     route_.unit_bytes = sizeof(double);
     for (const int rank : {worker.part - 1, worker.part + 1}) {
       if (rank < 0 || rank == worker.parts) continue;
@@ -172,6 +172,8 @@ class JacobiPart {
   DeviceArray<double> b_;
   std::array<DeviceArray<double>, 2> x_;
   Kernel<JacobiArguments> kernel_;
+  Traffic traffic_;
+  Profile profile_;
   Messenger messenger_;
   Route route_;
 };

@@ -18,10 +18,10 @@ namespace {
 
 Case read_benchmark(const Harness& harness, Names settings) {
   const Compute& compute = harness.options().compute;
-  settings.insert(settings.end(),
-                  {"compute.device=" + harness.only_worker().device->back_end(),
-                   "compute.device_type=" + compute.device_type,
-                   "compute.temporaries=" + compute.temporaries, "time.steps=1000000"});
+  settings.insert(settings.end(), {"compute.device=" + harness.only_worker().device->back_end(),
+                                   "compute.device_type=" + compute.device_type,
+                                   "compute.temporaries=" + compute.temporaries,
+                                   "compute.residency=resident", "time.steps=1000000"});
   if (compute.device_number) {
     settings.push_back(fmt::format("compute.device_number={}", *compute.device_number));
   }
@@ -68,14 +68,10 @@ struct Launcher {
       : queue(solver.device->make_queue()), sweeper(solver.workspace, *queue) {
     const Workspace& workspace = solver.workspace;
     const Share share = Share::of(std::ssize(workspace.mesh().patches()), number, count);
-    StageArguments stage{workspace.context(),
-                         solver.scheme.state(0),
-                         solver.scheme.state(0),
-                         solver.scheme.state(1),
-                         0,
-                         1,
-                         0,
-                         workspace.spec().domain.patch};
+    const void* old = workspace.residency().blocks(state_after(0), 0).first;
+    void* next = workspace.residency().blocks(state_after(1), 0).first;
+    StageArguments stage{{}, old, old, next, 0, 1, 0, workspace.spec().domain.patch};
+    workspace.residency().visit({}, [&](const Part& whole) { stage.context = whole.context; });
     stage.context.patches += share.first;
     sweeper.fit(share.count);
     launch = queue->prepare(
@@ -104,7 +100,7 @@ double time_sweep(const Harness& harness, const Solver& solver, int threads,
   Clock clock;
   clock.begin_step(solver.loop.next_step());
   workspace.write_clock(clock);
-  auto* const result = static_cast<double*>(solver.scheme.state(1));
+  auto* const result = static_cast<double*>(workspace.residency().blocks(state_after(1), 0).first);
   workspace.queue().clear(result, expected.size() * sizeof(double));
   workspace.queue().finish();
   std::vector<std::unique_ptr<Launcher>> launchers(threads);

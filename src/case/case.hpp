@@ -1,6 +1,7 @@
 // A case after validation: nothing in it can be wrong, and every default is filled in.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -11,6 +12,7 @@
 #include "base/source_file.hpp"
 #include "case/expression.hpp"
 #include "case/variables.hpp"
+#include "kernels/cell_format.hpp"
 
 namespace hugoniot {
 
@@ -160,6 +162,7 @@ struct Time {
 
 struct Compute {
   enum class Flavour : unsigned char { fused, patchwise, batched, graph };
+  enum class Residency : unsigned char { automatic, resident, offload };
 
   // What a case and a command line may say.
   static Names back_ends() { return {"auto", "host", "cuda", "hip", "openmp", "sycl"}; }
@@ -175,12 +178,25 @@ struct Compute {
   std::string temporaries = "aosoa";
   Origin device_origin;
   bool single_precision = false;
+  int mantissa_bits = full_mantissa;
   int threads = 0;
+  Residency residency = Residency::automatic;
   std::optional<double> device_memory{};
+  std::optional<double> host_memory{};
+  // These count only where the state is offloaded; absent for the run's own choice.
+  std::optional<int> batch{};
+  std::optional<int> queues{};
+  bool keep_on_device = true;
+  bool skeleton_on_host = false;
   /// Whether messages travel while the enclave is computed.
   bool overlap = true;
 
   int real_bytes() const { return single_precision ? 4 : 8; }
+  /// About the most that any reading of the state takes on the device at a time.
+  Index staging_bytes() const {
+    return static_cast<Index>(std::clamp(device_memory.value_or(0x1p40) / 32, 0x1p14, 0x1p21));
+  }
+  bool is_packed() const { return mantissa_bits < full_mantissa; }
 };
 
 struct Line {

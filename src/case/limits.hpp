@@ -34,5 +34,7 @@ inline constexpr double probe_rows = 1e8;
 inline constexpr double finest_cells_with_fields = 0x1p36;
 inline constexpr std::int64_t steps = std::int64_t{1} << 50;
 inline constexpr int threads = 1024;
+inline constexpr int batch = 1 << 24;
+inline constexpr int queues = 16;
 
 }  // namespace hugoniot::limits

@@ -75,6 +75,34 @@ double read_bytes(const Entry& entry, Scope& scope) {
 
 std::string one_of(const Entry& entry, const Names& words) { return words[choose(entry, words)]; }
 
+int read_mantissa(const Entry& entry, Scope& scope, bool single_precision) {
+  const auto bits = static_cast<int>(scope.integer(entry, least_mantissa, full_mantissa));
+  if (single_precision && bits < full_mantissa) {
+    entry.reject("shortens the numbers of f64, so it cannot go with precision = \"f32\"");
+  }
+  return bits;
+}
+
+std::optional<int> read_count_or_auto(const Entry& entry, Scope& scope, int most) {
+  if (lower_case(entry.as_text().value_or("")) == "auto") return std::nullopt;
+  return static_cast<int>(scope.integer(entry, 1, most));
+}
+
+void read_residency(const Entry& table, Scope& scope, Compute& compute) {
+  compute.residency = static_cast<Compute::Residency>(
+      choose(table.get_or("residency", "auto"), {"auto", "resident", "offload"}));
+  if (const auto budget = table.find("device_memory")) {
+    compute.device_memory = read_bytes(*budget, scope);
+  }
+  if (const auto budget = table.find("host_memory")) {
+    compute.host_memory = read_bytes(*budget, scope);
+  }
+  compute.batch = read_count_or_auto(table.get_or("batch", "auto"), scope, limits::batch);
+  compute.queues = read_count_or_auto(table.get_or("queues", "auto"), scope, limits::queues);
+  compute.keep_on_device = table.get_or("keep_on_device", true).truth();
+  compute.skeleton_on_host = choose(table.get_or("skeleton", "device"), {"device", "host"}) == 1;
+}
+
 Compute read_compute(const Entry& table, Scope& scope) {
   Compute compute;
   const Entry device = table.get_or("device", compute.device);
@@ -86,15 +114,14 @@ Compute read_compute(const Entry& table, Scope& scope) {
   }
   compute.device_origin = device.origin();
   compute.single_precision = choose(table.get_or("precision", "f64"), {"f64", "f32"}) == 1;
+  compute.mantissa_bits =
+      read_mantissa(table.get_or("mantissa_bits", full_mantissa), scope, compute.single_precision);
   compute.threads = static_cast<int>(scope.integer(table.get_or("threads", 0), 0, limits::threads));
   compute.flavour =
       static_cast<Compute::Flavour>(choose(table.get_or("kernel", "fused"), Compute::flavours()));
   compute.temporaries =
       one_of(table.get_or("temporaries", compute.temporaries), Compute::temporary_orders());
-  choose(table.get_or("residency", "auto"), {"auto", "resident"});
-  if (const auto budget = table.find("device_memory")) {
-    compute.device_memory = read_bytes(*budget, scope);
-  }
+  read_residency(table, scope, compute);
   compute.overlap = table.get_or("overlap", true).truth();
   return compute;
 }

@@ -45,7 +45,8 @@ Result run_with_progress(const Arguments& arguments) {
                          .on_progress = on_progress,
                          .restart = arguments.restart.value_or(""),
                          .wall_time = std::max(wall_time - watch.seconds(), 1e-9),
-                         .should_stop = stop_signal_came});
+                         .should_stop = stop_signal_came,
+                         .profile = arguments.profile});
 }
 
 struct Example {
@@ -83,6 +84,7 @@ std::string_view title_of(const Example& example) {
 
 ExitStatus run(const Arguments& arguments) {
   const Result result = run_with_progress(arguments);
+  say("{}", result.profile);
   const std::string steps = fmt::format("{} step{}", result.steps, result.steps == 1 ? "" : "s");
   if (!result.stop_reason.empty()) {
     say("stopped unfinished at t = {:.8g} after {}: {}; go on with -o {} --restart {}\n",
@@ -102,6 +104,7 @@ ExitStatus check(const Arguments& arguments) {
   say("  cells: {} in {} patch{}\n", plan.cells, plan.patches, plan.patches == 1 ? "" : "es");
   say("  memory: {}{}\n", format_bytes(static_cast<double>(plan.memory_bytes)),
       mpi::size() > 1 ? fmt::format(" on the fullest of {} ranks", mpi::size()) : "");
+  say("  residency: {}\n", plan.residency);
   say("  first time step: {:.8g}\n", plan.first_step);
   return finished;
 }

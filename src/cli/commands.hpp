@@ -22,6 +22,7 @@ struct Arguments {
   std::vector<std::string> settings;
   std::string output;
   bool overwrite = false;
+  bool profile = false;
   std::optional<std::string> restart;
   std::optional<std::string> wall_time;
   std::string target;

@@ -81,6 +81,8 @@ void declare_commands(CLI::App& app, Invocation& arguments) {
       ->type_name("DIR");
   run.add_flag("--overwrite", arguments.overwrite,
                "Removes the files of an earlier run in that folder");
+  run.add_flag("--profile", arguments.profile,
+               "Prints the time by phase, and writes a trace that Perfetto opens");
   run.add_option_function<std::string>(
          "--restart", [&](const std::string& text) { arguments.restart = text; },
          "Goes on from a checkpoint, or from the latest one in DIR")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "device/buffer.hpp"
@@ -29,6 +30,7 @@ class DeviceArray {
   }
 
   T* data() const { return static_cast<T*>(buffer_.data()); }
+  std::span<const T> span() const { return {data(), size_}; }
   Index size() const { return static_cast<Index>(size_); }
 
   /// Waits for the queue's earlier work.

@@ -17,6 +17,20 @@ void require_room(const std::string& kernel, const Shape& shape, int most_thread
   require(shape.local_bytes, most_local_bytes, "bytes of local memory");
 }
 
+Memory Device::allocate(std::size_t bytes) {
+  Memory memory = acquire(bytes);
+  const std::lock_guard turn(counts_);
+  bytes_in_use_ += bytes;
+  peak_bytes_ = std::max(peak_bytes_, bytes_in_use_);
+  ++allocations_;
+  const auto release = [this, bytes, free = memory.get_deleter()](void* freed) {
+    free(freed);
+    const std::lock_guard later_turn(counts_);
+    bytes_in_use_ -= bytes;
+  };
+  return {memory.release(), release};
+}
+
 int Placement::choose(int count) const {
   const std::string of_type = type == "any" ? "" : " of the type " + quote(type);
   if (count == 0) fail<DeviceUnavailable>("it has no device{}", of_type);

@@ -1,6 +1,7 @@
 // What the engine needs of a device. Each folder beside this file is one implementation.
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -52,7 +53,12 @@ class Device {
   /// Whether the MPI library takes buffers in its memory.
   virtual bool is_open_to_mpi() const = 0;
 
-  virtual Memory allocate(std::size_t bytes) = 0;
+  Memory allocate(std::size_t bytes);
+  /// The most that it has had allocated at one time.
+  std::size_t peak_bytes() const { return peak_bytes_; }
+  /// How often it has allocated.
+  Index allocations() const { return allocations_; }
+
   /// Host memory that copies reach at full speed, and without blocking.
   virtual Memory allocate_pinned(std::size_t bytes) = 0;
 
@@ -60,6 +66,14 @@ class Device {
 
   virtual const Compiler& compiler() const = 0;
   virtual std::unique_ptr<Module> load(const std::string& binary) = 0;
+
+ private:
+  virtual Memory acquire(std::size_t bytes) = 0;
+
+  std::mutex counts_;
+  std::size_t bytes_in_use_ = 0;
+  std::size_t peak_bytes_ = 0;
+  Index allocations_ = 0;
 };
 
 /// A rank's share of its node.

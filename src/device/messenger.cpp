@@ -5,12 +5,14 @@
 
 namespace hugoniot {
 
-Messenger::Messenger(Device& device, Queue& queue)
+Messenger::Messenger(Device& device, Queue& queue, Traffic& traffic, Profile& profile)
     : queue_(queue),
       copies_(device.make_queue()),
       direct_(device.is_open_to_mpi()),
       outgoing_{Buffer(device), Buffer(device, Buffer::Place::pinned)},
-      incoming_{Buffer(device), Buffer(device, Buffer::Place::pinned)} {}
+      incoming_{Buffer(device), Buffer(device, Buffer::Place::pinned)},
+      traffic_(traffic),
+      profile_(profile) {}
 
 void* Messenger::prepare(const Route& route) {
   if (route.empty()) return nullptr;
@@ -56,6 +58,7 @@ void* Messenger::exchange(const Route& route, const Work& meanwhile) {
 void Messenger::post(const Route& route, const Event& packed) {
   // From here on, the last exchange's messages have been read too.
   packed.wait();
+  const Profile::Span span = profile_.on_host("send messages");
   const ScopeTimer timer(traffic_.seconds);
   if (!direct_) {
     copies_->copy(outgoing_.pinned.data(), outgoing_.on_device.data(), route.sent_bytes());
@@ -86,6 +89,7 @@ void Messenger::poll() {
 }
 
 void Messenger::complete(const Route& route) {
+  const Profile::Span span = profile_.on_host("wait for messages");
   const ScopeTimer timer(traffic_.seconds);
   MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
   requests_.clear();

@@ -7,6 +7,7 @@
 
 #include "base/route.hpp"
 #include "device/buffer.hpp"
+#include "device/profile.hpp"
 
 namespace hugoniot {
 
@@ -24,7 +25,7 @@ class Messenger {
   /// Queues a part of some other work; the parts are numbered from 0 to `parts` - 1.
   using Work = std::function<void(int part, int parts)>;
 
-  Messenger(Device& device, Queue& queue);
+  Messenger(Device& device, Queue& queue, Traffic& traffic, Profile& profile);
 
   /// Where queued work is to put the messages, one after another.
   void* prepare(const Route& route);
@@ -35,8 +36,6 @@ class Messenger {
 
   /// Gives back what has grown beyond that many bytes.
   void trim(std::size_t bytes);
-
-  const Traffic& traffic() const { return traffic_; }
 
  private:
   /// One direction's memory.
@@ -57,7 +56,8 @@ class Messenger {
   Box outgoing_;
   Box incoming_;
   std::vector<MPI_Request> requests_;
-  Traffic traffic_;
+  Traffic& traffic_;
+  Profile& profile_;
 };
 
 }  // namespace hugoniot

@@ -1,6 +1,7 @@
 // Memory, and queues of work on it. A back end that is compiled at run time includes this too.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -26,6 +27,11 @@ class PassedEvent : public Event {
  public:
   void wait() const override {}
 };
+
+using Instant = std::chrono::steady_clock::time_point;
+
+/// Tells when a queue has reached a point, and waits for that if it must.
+using Stamp = std::function<Instant()>;
 
 /// They begin `pitch` bytes apart.
 template <class Void>
@@ -90,6 +96,12 @@ class Queue {
   virtual std::function<void()> prepare(std::function<void()> launches) { return launches; }
 
   virtual std::unique_ptr<Event> record() = 0;
+
+  /// It must not outlive the queue.
+  virtual Stamp stamp() {
+    finish();
+    return [now = std::chrono::steady_clock::now()] { return now; };
+  }
 
   /// Holds later work back until an event of another queue has passed.
   virtual void wait_for(const Event& event) = 0;

@@ -37,22 +37,27 @@ Bits checksum_of(const void* rows, Index first, Index count, std::size_t row_byt
 Bits checksum_of(const std::string& text) { return checksum_of(text.data(), 0, 1, text.size()); }
 
 hid_t real_type(const Mesh& mesh) {
-  return mesh.stencil().real_bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+  return mesh.stencil().format.real_bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
 }
-Index values_per_patch(const Mesh& mesh) { return mesh.block_bytes() / mesh.stencil().real_bytes; }
+Index values_per_patch(const Mesh& mesh) {
+  return mesh.unpacked_block_bytes() / mesh.stencil().format.real_bytes;
+}
 
 /// Has `move` fill a buffer of bounded size with some of the rank's patches, until all have passed
 /// through it. Returns their checksum.
-Bits in_pieces(const Mesh& mesh, const std::function<void(Index first, Index count, void*)>& move) {
+Bits in_pieces(const Workspace& workspace,
+               const std::function<void(Index first, Index count, void*)>& move) {
+  const Mesh& mesh = workspace.mesh();
   const Index patches = std::ssize(mesh.patches());
-  const auto piece = divide_up<Index>(Workspace::staging_bytes, mesh.block_bytes());
-  std::vector<char> buffer(piece * mesh.block_bytes());
+  const auto piece =
+      divide_up<Index>(workspace.spec().compute.staging_bytes(), mesh.unpacked_block_bytes());
+  std::vector<char> buffer(piece * mesh.unpacked_block_bytes());
   Bits checksum = 0;
   for (Index first = 0; first < patches; first += piece) {
     const Index count = std::min(piece, patches - first);
     move(first, count, buffer.data());
-    checksum +=
-        checksum_of(buffer.data(), mesh.patches_before() + first, count, mesh.block_bytes());
+    checksum += checksum_of(buffer.data(), mesh.patches_before() + first, count,
+                            mesh.unpacked_block_bytes());
   }
   return checksum;
 }
@@ -68,7 +73,7 @@ void write_parts(const hdf5::File& file, const std::string& header, const Snapsh
   Bits of_state = 0;
   mpi::together([&] {
     patches.write(before, leaves.data(), leaves.size() * leaf_columns, H5T_NATIVE_INT32);
-    of_state = in_pieces(mesh, [&](Index first, Index count, void* buffer) {
+    of_state = in_pieces(snapshot.workspace(), [&](Index first, Index count, void* buffer) {
       snapshot.copy_patches(first, count, buffer);
       state.write(before + first, buffer, count * values_per_patch(mesh), real_type(mesh));
     });
@@ -93,7 +98,7 @@ void write_checkpoint(const fs::path& path, const fs::path& beside, const Checkp
   const std::string text = mpi::broadcast(to_text(header));
   constexpr std::size_t metadata = 64 << 10;
   const std::size_t bytes =
-      mesh.all_patches() * (mesh.block_bytes() + sizeof(Leaf)) + text.size() + metadata;
+      mesh.all_patches() * (mesh.unpacked_block_bytes() + sizeof(Leaf)) + text.size() + metadata;
   writing(path, [&] {
     mpi::on_root([&] { hdf5::File::create(beside, hdf5::File::Format::checked).flush(); });
     hdf5::File::change_together(beside, bytes,
@@ -173,16 +178,15 @@ std::unique_ptr<Forest> Checkpoint::read_forest(const Domain& domain) const {
   return Forest::of_leaves(domain, leaves);
 }
 
-void Checkpoint::read_state(const Workspace& workspace, void* pool) const {
+void Checkpoint::read_state(const Workspace& workspace, Pool pool) const {
   const Mesh& mesh = workspace.mesh();
   Bits checksum = 0;
   read([&](const hdf5::File& file) {
     const hdf5::Table state = file.table(state_part);
-    checksum = in_pieces(mesh, [&](Index first, Index count, void* buffer) {
+    checksum = in_pieces(workspace, [&](Index first, Index count, void* buffer) {
       state.read(mesh.patches_before() + first, buffer, count * values_per_patch(mesh),
                  real_type(mesh));
-      workspace.queue().copy(static_cast<char*>(pool) + first * mesh.block_bytes(), buffer,
-                             count * mesh.block_bytes());
+      store_patches(workspace, pool, first, count, buffer);
     });
   });
   verify(state_part, checksum);

@@ -24,7 +24,7 @@ class Checkpoint {
   /// The domain must have the header's layout.
   std::unique_ptr<Forest> read_forest(const Domain& domain) const;
   /// Fills the patches of a pool, on a mesh of that forest.
-  void read_state(const Workspace& workspace, void* pool) const;
+  void read_state(const Workspace& workspace, Pool pool) const;
 
  private:
   void read(const std::function<void(const hdf5::File&)>& action) const;

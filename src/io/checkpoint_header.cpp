@@ -77,6 +77,7 @@ CheckpointHeader header_from_text(const std::string& text, std::int64_t version)
     json["history"]["regrid_gains"] = nlohmann::json::array();
     json["layout"][fields_key] = json["layout"][maxima_key] = "[]";
   }
+  json["settings"].emplace("compute.mantissa_bits", std::to_string(full_mantissa));
   return json.get<CheckpointHeader>();
 }
 

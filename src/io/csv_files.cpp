@@ -97,8 +97,8 @@ ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder
       kernel_(workspace.problem().kernel<RecordArguments>("record")),
       cells_(workspace.device(), workspace.spec().output.probes.size()),
       row_length_(1 + cells_.size() * workspace.spec().equation.variables.slots()),
-      rows_(std::clamp<Index>(Workspace::staging_bytes / Index{sizeof(double)} / row_length_, 1,
-                              1024)),
+      rows_(std::clamp<Index>(
+          workspace.spec().compute.staging_bytes() / Index{sizeof(double)} / row_length_, 1, 1024)),
       ring_(workspace.device(), rows_ * row_length_),
       collected_(steps) {
   locate();
@@ -124,17 +124,18 @@ CellCoordinates ProbeRecorder::cell_of(Index probe) const {
 }
 
 void ProbeRecorder::locate() {
-  std::vector<Index> positions(cells_.size());
+  positions_.resize(cells_.size());
   for (Index probe = 0; probe < cells_.size(); ++probe) {
-    positions[probe] = workspace_.mesh().find(cell_of(probe)).position;
+    positions_[probe] = workspace_.mesh().find(cell_of(probe)).position;
   }
-  cells_.assign(workspace_.queue(), positions);
+  cells_.assign(workspace_.queue(), workspace_.residency().as_listed(positions_));
 }
 
-void ProbeRecorder::record(const void* pool) {
+void ProbeRecorder::record(Pool pool) {
   const Index count = cells_.size();
+  const CellPools pools = workspace_.residency().fetch(pool, positions_);
   workspace_.queue().launch(
-      kernel_, count, {{workspace_.context(), pool, cells_.data(), count, ring_.data()}, rows_});
+      kernel_, count, {{workspace_.context(), pools, cells_.data(), count, ring_.data()}, rows_});
 }
 
 void ProbeRecorder::collect(Index steps) {

@@ -24,7 +24,7 @@ class ProbeRecorder {
   Index last_step_with_room() const { return collected_ + rows_; }
 
   /// Queues the sampling of the result of the step under way.
-  void record(const void* pool);
+  void record(Pool pool);
 
   /// Appends the rows of all steps up to this one to the files.
   void collect(Index steps);
@@ -45,6 +45,7 @@ class ProbeRecorder {
   std::vector<NamedVariable> variables_;
   std::vector<std::filesystem::path> files_;
   Kernel<RecordArguments> kernel_;
+  std::vector<Index> positions_;
   DeviceArray<Index> cells_;
   Index row_length_;
   Index rows_;

@@ -11,6 +11,8 @@ namespace hugoniot::file_names {
 inline constexpr const char* resolved_case = "case.toml";
 inline constexpr const char* summary = "summary.json";
 inline constexpr const char* fields = "fields.vtkhdf";
+inline constexpr const char* profile = "profile.json";
+inline constexpr const char* trace = "trace.json";
 /// Where a checkpoint is written before it gets its name.
 inline constexpr const char* unfinished_checkpoint = "checkpoint.part";
 /// A series that a restart could not go on with.

@@ -33,6 +33,38 @@ void add_statistics(Json& json, const Case& spec, const Summary& summary, const 
   }
 }
 
+Json of_offload(const Summary& summary, const OffloadReport& offload) {
+  return {{"batch", offload.batch},
+          {"queues", offload.queues},
+          {"patches_on_device", offload.kept_patches},
+          {"patches_computed_on_host", offload.host_patches},
+          {"bytes_to_device", offload.bytes_to_device},
+          {"bytes_to_host", offload.bytes_to_host},
+          {"allocations_in_steps", summary.allocations_in_steps}};
+}
+
+Json of_packing(const Case& spec, const Summary& summary, Index cells) {
+  const CellFormat format = stencil_of(spec).format;
+  const int saved = format.unpacked().bytes() - format.bytes();
+  Json json{{"mantissa_bits", format.mantissa_bits},
+            {"bytes_per_cell", format.bytes()},
+            {"bytes_saved", cells * std::ssize(state_pools(spec.scheme)) * saved},
+            {"updates_rounded_away", summary.lost_share}};
+  for (std::size_t k = 0; summary.final && k < summary.initial_totals.size(); ++k) {
+    json["drift"][spec.equation.variables.unknowns[k].name] =
+        summary.final->variables[k].total - summary.initial_totals[k];
+  }
+  return json;
+}
+
+Json of_seconds(const Seconds& seconds) {
+  return {{"compile", seconds.compile},   {"setup", seconds.setup},
+          {"stepping", seconds.stepping}, {"regrid", seconds.regrid},
+          {"messages", seconds.messages}, {"reductions", seconds.reductions},
+          {"output", seconds.output},     {"checkpoints", seconds.checkpoints},
+          {"total", seconds.total}};
+}
+
 }  // namespace
 
 std::string format_checksum(Bits checksum) { return fmt::format("{:016x}", checksum); }
@@ -59,6 +91,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
         {"staged", summary.messages_staged}}},
       {"device", summary.device},
       {"hardware", summary.hardware},
+      {"residency", summary.offload ? "offload" : "resident"},
       {"memory_bytes", summary.memory_bytes},
       {"cell_updates_per_second", summary.cell_updates_per_second},
       {"largest_courant", summary.largest_courant},
@@ -68,12 +101,11 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
   if (!summary.initial_totals.empty() && summary.final) {
     add_statistics(json, spec, summary, *summary.final);
   }
-  const Seconds& seconds = summary.seconds;
-  json["seconds"] = {{"compile", seconds.compile},   {"setup", seconds.setup},
-                     {"stepping", seconds.stepping}, {"regrid", seconds.regrid},
-                     {"messages", seconds.messages}, {"reductions", seconds.reductions},
-                     {"output", seconds.output},     {"checkpoints", seconds.checkpoints},
-                     {"total", seconds.total}};
+  if (summary.offload) json["offload"] = of_offload(summary, *summary.offload);
+  if (spec.compute.is_packed()) {
+    json["packing"] = of_packing(spec, summary, patches * spec.domain.patch_cells());
+  }
+  json["seconds"] = of_seconds(summary.seconds);
   // A message may quote a path that is not UTF-8.
   replace_file(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }

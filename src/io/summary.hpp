@@ -49,6 +49,12 @@ struct Summary {
   std::string device;
   std::string hardware;
   Index memory_bytes = 0;
+  /// Of all ranks together, but for the batch and the queues, which are the most that any has.
+  std::optional<OffloadReport> offload;
+  /// On the rank that has most, between the first step and the last, without regrids and output.
+  Index allocations_in_steps = 0;
+  /// See `RoundingWatch`.
+  double lost_share = 0;
   double cell_updates_per_second = 0;
   double largest_courant = 0;
   Repairs repairs;

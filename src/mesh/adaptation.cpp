@@ -81,6 +81,12 @@ void plan_migration(const std::vector<Index>& made, Adaptation& plan) {
 
 }  // namespace
 
+MeshSize Adaptation::size() const {
+  MeshSize all = mesh.size();
+  all.message_bytes += static_cast<double>(migration.sent_bytes() + migration.received_bytes());
+  return all;
+}
+
 std::optional<Adaptation> adapt(const Mesh& mesh, const std::vector<Bits>& wishes,
                                 Coarsening coarsening) {
   std::unique_ptr<Forest> forest = mesh.forest().adapted(wanted_levels(mesh, wishes, coarsening));

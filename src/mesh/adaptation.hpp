@@ -16,6 +16,17 @@ struct Adaptation {
   /// The new patches that this rank makes itself. Those before and after come in the messages.
   Index first_kept = 0;
   Index kept = 0;
+
+  /// With the migration's messages.
+  MeshSize size() const;
+
+  /// Has `copy(to, from, bytes)` put the patches that have come into their places in the new pool.
+  void place_arrivals(void* pool, const void* messages, const auto& copy) const {
+    const std::size_t before = first_kept * mesh.block_bytes();
+    copy(pool, messages, before);
+    copy(static_cast<char*>(pool) + before + kept * mesh.block_bytes(),
+         static_cast<const char*>(messages) + before, migration.received_bytes() - before);
+  }
 };
 
 enum class Coarsening : unsigned char { allowed, forbidden };

@@ -21,11 +21,6 @@ Grid grid_of(const Domain& domain) {
   return grid;
 }
 
-template <class T>
-double bytes_of(const std::vector<T>& values) {
-  return static_cast<double>(values.size() * sizeof(T));
-}
-
 }  // namespace
 
 MeshSize uniform_mesh_size(const Domain& domain, int ghost_width) {
@@ -60,16 +55,18 @@ Mesh::Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest>
 
 MeshSize Mesh::size() const {
   MeshSize size{static_cast<double>(patches().size()), static_cast<double>(tables_.blocks),
-                bytes_of(patches()) + bytes_of(slabs()) + bytes_of(tables_.jumps) +
-                    bytes_of(tables_.diagonals) + bytes_of(tables_.strips)};
-  for (const Halo& halo : tables_.halos) {
-    size.table_bytes += bytes_of(halo.sent) + bytes_of(halo.received);
-  }
+                static_cast<double>(tables_.bytes())};
   const Route& widest = tables_.halos.back().route;
   // The sweeps then have a table of their own, with the skeleton first.
-  if (!widest.empty()) size.table_bytes += bytes_of(patches());
+  if (!widest.empty()) size.table_bytes += size.patches * sizeof(Patch);
   size.message_bytes = static_cast<double>(widest.sent_bytes() + widest.received_bytes());
   return size;
+}
+
+std::size_t Mesh::lasting_message_bytes() const {
+  const Route& widest = tables_.halos.back().route;
+  return std::max<std::size_t>(2 * widest.sent_bytes() + 2 * widest.received_bytes(),
+                               tables_.blocks * block_bytes() / 8);
 }
 
 std::vector<Index> Mesh::patches_by_level() const {
@@ -94,11 +91,15 @@ Mesh::Cell Mesh::cell(Index number) const {
   return cell_of(patch, patch.start, {within % edge, within / edge % edge, within / edge / edge});
 }
 
-Mesh::Cell Mesh::ghost(Index number) const {
-  const BoundarySlab slab = slabs()[number / slab_shape().cells()];
-  const Patch& patch = patches()[slab.patch];
-  return cell_of(patch, patch.beyond[slab.side],
-                 slab_shape().cell(slab.side, static_cast<int>(number % slab_shape().cells())));
+BoundarySlab Mesh::slab_of_ghost(Index number) const {
+  const Index side = number / slab_shape().cells();
+  return {static_cast<int>(side / 2 / domain_.dim), static_cast<int>(side % (2 * domain_.dim))};
+}
+
+Mesh::Cell Mesh::ghost(Index number, const Patch& row) const {
+  const int side = slab_of_ghost(number).side;
+  return cell_of(row, row.beyond[side],
+                 slab_shape().cell(side, static_cast<int>(number % slab_shape().cells())));
 }
 
 CellCoordinates Mesh::finest_cell_at(const Position& point) const {

@@ -39,15 +39,17 @@ class Mesh {
   MeshSize size() const;
 
   Index cell_count() const { return std::ssize(patches()) * domain_.patch_cells(); }
-  /// On the sides of this rank's patches that have finer neighbours.
-  Index coarse_side_cells() const {
-    return (tables_.own_coarse_jumps >> (domain_.dim - 1)) * domain_.face_cells();
-  }
   /// Of a pool, ghost slabs included.
   Index pool_cells() const { return tables_.blocks * domain_.patch_cells(); }
-  Index block_bytes() const {
-    return Index{domain_.patch_cells()} * stencil_.cell_values() * stencil_.real_bytes;
+  Index block_bytes() const { return Index{domain_.patch_cells()} * stencil_.format.bytes(); }
+  /// As a checkpoint has it.
+  Index unpacked_block_bytes() const {
+    return Index{domain_.patch_cells()} * stencil_.format.unpacked().bytes();
   }
+
+  /// What a messenger may keep. One large migration must not hold its memory for the rest of the
+  /// run.
+  std::size_t lasting_message_bytes() const;
 
   /// The patches of the lower ranks, and of all.
   Index patches_before() const { return patches_before_; }
@@ -65,8 +67,10 @@ class Mesh {
 
   /// Numbered patch by patch.
   Cell cell(Index number) const;
-  /// Numbered slab by slab.
-  Cell ghost(Index number) const;
+  /// Numbered as in `Findings`.
+  BoundarySlab slab_of_ghost(Index number) const;
+  /// In the pool of any table that has this row for its patch.
+  Cell ghost(Index number, const Patch& row) const;
 
   /// The coordinates of the finest level's cell around a point; on a face, of the upper one.
   CellCoordinates finest_cell_at(const Position& point) const;

@@ -26,6 +26,21 @@ void for_sources(const Neighbourhood& leaves, int dim, int reader, int side, con
   }
 }
 
+/// Likewise for all its sides, and its diagonals.
+void for_all_sources(const Neighbourhood& leaves, int dim, bool with_diagonals, int reader,
+                     const auto& read) {
+  for (int side = 0; side < 2 * dim; ++side) for_sources(leaves, dim, reader, side, read);
+  if (!with_diagonals) return;
+  for_pairs_of_sides(dim, [&](int side, int other) {
+    for (const int source :
+         leaves.touching(reader, no_direction + turn_towards(side) + turn_towards(other))) {
+      if (leaves.leaf(source).level == leaves.leaf(reader).level) {
+        read(source, opposite(side), 0, 1);
+      }
+    }
+  });
+}
+
 /// Leaves one read of each side by each rank.
 void sort_and_merge(std::vector<Read>& reads) {
   const auto key = [](const Read& read) { return std::tuple(read.rank, read.patch, read.side); };
@@ -58,19 +73,22 @@ Reads find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals) {
       (ghost == reader ? reads.by_others : reads.from_others)
           .push_back({leaves.rank_of_ghost(ghost), patch, side, per_ghost_layer, fewest});
     };
-    for (int side = 0; side < 2 * dim; ++side) for_sources(leaves, dim, reader, side, note);
-    if (!with_diagonals) continue;
-    for_pairs_of_sides(dim, [&](int side, int other) {
-      for (const int source :
-           leaves.touching(reader, no_direction + turn_towards(side) + turn_towards(other))) {
-        if (leaves.leaf(source).level == leaves.leaf(reader).level) {
-          note(source, opposite(side), 0, 1);
-        }
-      }
-    });
+    for_all_sources(leaves, dim, with_diagonals, reader, note);
   }
   sort_and_merge(reads.by_others);
   sort_and_merge(reads.from_others);
+  return reads;
+}
+
+std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals,
+                             std::span<const int> readers,
+                             const std::function<bool(int)>& is_source) {
+  std::vector<Read> reads;
+  const auto note = [&](int patch, int side, int per_ghost_layer, int fewest) {
+    if (is_source(patch)) reads.push_back({0, patch, side, per_ghost_layer, fewest});
+  };
+  for (const int reader : readers) for_all_sources(leaves, dim, with_diagonals, reader, note);
+  sort_and_merge(reads);
   return reads;
 }
 

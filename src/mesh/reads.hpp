@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <span>
 
 #include "mesh/neighbourhood.hpp"
 
@@ -29,6 +31,11 @@ struct Reads {
 };
 
 Reads find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals);
+
+/// What these leaves read of those for which `is_source` holds, as if one rank had all of either.
+std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals,
+                             std::span<const int> readers,
+                             const std::function<bool(int)>& is_source);
 
 /// Of different axes; the first has the lower.
 void for_pairs_of_sides(int dim, const auto& visit) {

@@ -1,42 +1,59 @@
 #include "mesh/tables.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
-
-#include "mesh/reads.hpp"
 
 namespace hugoniot {
 namespace {
 
+/// What a table has of a leaf: its row, `none`, or below that the copy at `none - 1 - link`.
+using Link = int;
+
+/// Of a read at that ghost width, from the outermost on.
+void list_layers(const Domain& domain, const Read& read, Index start, int width,
+                 std::vector<Layer>& layers) {
+  const int axis = read.side / 2;
+  const Index stride = axis == 0 ? 1 : axis == 1 ? domain.patch : domain.patch * domain.patch;
+  const int outermost = read.side % 2 == 0 ? 0 : domain.patch - 1;
+  for (int depth = 0; depth < read.layers(width); ++depth) {
+    layers.push_back({start + (outermost - depth * outwards(read.side)) * stride, axis});
+  }
+}
+
 class Builder {
  public:
-  Builder(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves)
+  /// The members get the rows, and the links lead to those and to that many copies.
+  Builder(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves,
+          std::span<const int> members, const std::vector<Link>& links, int copies)
       : domain_(domain),
         stencil_(stencil),
         leaves_(leaves),
+        members_(members),
+        links_(links),
         sides_(2 * domain.dim),
         strides_{1, domain.patch, Index{domain.patch} * domain.patch},
-        block_size_(Index{stencil.cell_values()} * domain.patch_cells()),
-        copies_(leaves.size() - leaves.own_count()) {
-    tables_.blocks = leaves.own_count();
-    tables_.in_skeleton.resize(leaves.own_count());
+        block_size_(Index{stencil.format.words()} * domain.patch_cells()) {
+    tables_.blocks = std::ssize(members);
+    tables_.in_skeleton.resize(members.size());
+    tables_.copies.resize(copies);
     tables_.halos.resize(stencil.ghost_width);
     for (Halo& halo : tables_.halos) {
-      halo.route.unit_bytes = Index{domain.face_cells()} * stencil.components * stencil.real_bytes;
+      halo.route.unit_bytes =
+          Index{domain.face_cells()} * stencil.format.state_words() * stencil.format.word_bytes();
     }
   }
 
-  Tables build() && {
-    const Reads reads = find_reads(leaves_, domain_.dim, stencil_.needs_diagonals);
+  Tables build(const Reads& reads) && {
     for (const Read& read : reads.from_others) receive(read);
     for (const Read& read : reads.by_others) send(read);
-    tables_.patches.reserve(leaves_.own_count());
-    if (domain_.levels > 0) tables_.jumps.reserve(2 * tables_.patches.capacity());
-    for (int number = 0; number < leaves_.own_count(); ++number) add_row(number);
-    for (int number = 0; number < leaves_.own_count(); ++number) {
+    tables_.patches.reserve(members_.size());
+    if (domain_.levels > 0) tables_.jumps.reserve(2 * members_.size());
+    for (const int number : members_) add_row(number);
+    for (const int number : members_) {
       for (int side = 0; side < sides_; ++side) connect(number, side);
     }
-    for (int number = 0; stencil_.needs_diagonals && number < leaves_.own_count(); ++number) {
+    for (const int number : members_.first(stencil_.needs_diagonals ? members_.size() : 0)) {
       add_diagonals(number);
     }
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
@@ -52,6 +69,8 @@ class Builder {
   };
 
   int level(int number) const { return leaves_.leaf(number).level; }
+  bool is_member(int number) const { return links_[number] > none; }
+  Patch& row(int number) { return tables_.patches[links_[number]]; }
 
   /// What stands for a patch's `start` if its layers from `first` on lie in a new slab.
   Index new_slab(int axis, int first, int layers) {
@@ -68,37 +87,30 @@ class Builder {
     return new_slab(side / 2, side % 2 == 0 ? -width : domain_.patch, width);
   }
 
-  /// The `start` of a leaf, which for a ghost holds only near that side.
+  /// The `start` of a leaf, which for a copy holds only near that side.
   Index start_of(int number, int side) const {
-    if (leaves_.is_own(number)) return block_size_ * number;
-    return copies_[number - leaves_.own_count()][side];
+    if (is_member(number)) return block_size_ * links_[number];
+    return tables_.copies[none - 1 - links_[number]][side];
   }
 
-  /// Lists the layers in every halo.
-  void list_layers(const Read& read, std::vector<Layer> Halo::* layers,
-                   Route::Messages Route::* messages) {
-    const int axis = read.side / 2;
-    const int outermost = read.side % 2 == 0 ? 0 : domain_.patch - 1;
+  void list_in_every_halo(const Read& read, std::vector<Layer> Halo::* layers,
+                          Route::Messages Route::* messages) {
     for (int width = 1; Halo & halo : tables_.halos) {
-      const int count = read.layers(width++);
-      (halo.route.*messages).add(read.rank, count);
-      for (int depth = 0; depth < count; ++depth) {
-        const Index offset = (outermost - depth * outwards(read.side)) * strides_[axis];
-        (halo.*layers).push_back({start_of(read.patch, read.side) + offset, axis});
-      }
+      (halo.route.*messages).add(read.rank, read.layers(width));
+      list_layers(domain_, read, start_of(read.patch, read.side), width++, halo.*layers);
     }
   }
 
   void receive(const Read& read) {
     const int layers = read.layers(stencil_.ghost_width);
-    copies_[read.patch - leaves_.own_count()][read.side] =
+    tables_.copies[none - 1 - links_[read.patch]][read.side] =
         new_slab(read.side / 2, read.side % 2 == 0 ? 0 : domain_.patch - layers, layers);
-    list_layers(read, &Halo::received, &Route::receives);
+    list_in_every_halo(read, &Halo::received, &Route::receives);
   }
 
   void send(const Read& read) {
-    list_layers(read, &Halo::sent, &Route::sends);
-    tables_.in_skeleton[read.patch] = true;
+    list_in_every_halo(read, &Halo::sent, &Route::sends);
+    tables_.in_skeleton[links_[read.patch]] = true;
   }
 
   /// The `beyond` of a side that has a leaf of its own level there. Coordinate -1 is the lower
@@ -110,7 +122,8 @@ class Builder {
   void add_row(int number) {
     const Leaf& leaf = leaves_.leaf(number);
     Patch& patch = tables_.patches.emplace_back();
-    patch.start = block_size_ * number;
+    patch.start = block_size_ * links_[number];
+    patch.number = number;
     for (int axis = 0; axis < 3; ++axis) {
       patch.first_cell[axis] = leaf.position[axis] * domain_.patch;
     }
@@ -120,19 +133,19 @@ class Builder {
 
   void connect(int number, int side) {
     const Neighbourhood::Touching beyond = leaves_.across(number, side);
-    Patch& patch = tables_.patches[number];
+    Patch& patch = row(number);
     const int first = *beyond.begin();
     if (beyond.count == 0) {
       patch.beyond[side] = new_ghost_slab(side);
-      tables_.slabs.push_back({number, side});
+      tables_.slabs.push_back({links_[number], side});
     } else if (level(first) == patch.level) {
       patch.beyond[side] = beyond_in(first, side);
     } else if (level(first) > patch.level) {
       patch.beyond[side] = new_ghost_slab(side);
       patch.first_jump[side] = static_cast<int>(tables_.jumps.size());
       for (const int fine : beyond) tables_.jumps.push_back(new_jump(fine, opposite(side), number));
-      tables_.in_skeleton[number] = true;
-    } else if (!leaves_.is_own(first)) {
+      tables_.in_skeleton[links_[number]] = true;
+    } else if (!is_member(first)) {
       foreign_jumps_.push_back(new_jump(number, side, first));
     }
   }
@@ -143,9 +156,8 @@ class Builder {
   void add_diagonals(int number) {
     Diagonals& diagonals = tables_.diagonals.emplace_back();
     for (int side = 0; side < sides_; ++side) {
-      diagonals.sides[side] = leaves_.across(number, side).count == 0
-                                  ? new_ghost_slab(side, 1)
-                                  : tables_.patches[number].beyond[side];
+      diagonals.sides[side] = leaves_.across(number, side).count == 0 ? new_ghost_slab(side, 1)
+                                                                      : row(number).beyond[side];
     }
     for_pairs_of_sides(domain_.dim, [&](int side, int other) {
       const auto beyond = find_diagonal(number, side, other);
@@ -164,7 +176,7 @@ class Builder {
     if (leaves_.across(number, other).count == 0) std::swap(side, other);
     if (!is_level(turn_towards(other))) return std::nullopt;
     if (leaves_.across(number, side).count == 0) {
-      tables_.strips.push_back({{number, side}, other});
+      tables_.strips.push_back({{links_[number], side}, other});
       return new_ghost_slab(side, 1) + wrap(other);
     }
     const int both = turn_towards(side) + turn_towards(other);
@@ -180,10 +192,10 @@ class Builder {
               {},
               side,
               none};
-    if (leaves_.is_own(fine)) tables_.patches[fine].beyond[side] = jump.fine.beyond;
-    if (leaves_.is_own(coarse)) {
-      jump.coarse.beyond = tables_.patches[coarse].beyond[opposite(side)];
-      jump.coarse_patch = coarse;
+    if (is_member(fine)) row(fine).beyond[side] = jump.fine.beyond;
+    if (is_member(coarse)) {
+      jump.coarse.beyond = row(coarse).beyond[opposite(side)];
+      jump.coarse_patch = links_[coarse];
     }
     const int half = domain_.patch / 2;
     for (int axis = 0; axis < domain_.dim; ++axis) {
@@ -210,11 +222,11 @@ class Builder {
   const Domain& domain_;
   const Stencil& stencil_;
   const Neighbourhood& leaves_;
+  std::span<const int> members_;
+  const std::vector<Link>& links_;
   int sides_;
   std::array<Index, 3> strides_;
   Index block_size_;
-  /// For each ghost and side that this rank reads, what stands for its `start`.
-  std::vector<std::array<Index, 6>> copies_;
   std::array<Stack, 3> stacks_;
   std::vector<Jump> foreign_jumps_;
   Tables tables_;
@@ -222,8 +234,68 @@ class Builder {
 
 }  // namespace
 
+std::size_t Tables::bytes() const {
+  const auto bytes_of = [](const auto& values) { return std::span(values).size_bytes(); };
+  std::size_t sum = bytes_of(patches) + bytes_of(slabs) + bytes_of(jumps) + bytes_of(diagonals) +
+                    bytes_of(strips);
+  for (const Halo& halo : halos) sum += bytes_of(halo.sent) + bytes_of(halo.received);
+  return sum;
+}
+
 Tables lay_out(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves) {
-  return Builder(domain, stencil, leaves).build();
+  const int own = leaves.own_count();
+  std::vector<Link> links(leaves.size());
+  for (int number = 0; number < leaves.size(); ++number) {
+    links[number] = number < own ? number : none - 1 - (number - own);
+  }
+  return Builder(domain, stencil, leaves, std::span(links).first(own), links, leaves.size() - own)
+      .build(find_reads(leaves, domain.dim, stencil.needs_diagonals));
+}
+
+PartLayouts::PartLayouts(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves,
+                         const Tables& whole)
+    : domain_(domain),
+      stencil_(stencil),
+      leaves_(leaves),
+      whole_(whole),
+      links_(leaves.size(), none) {}
+
+Tables PartLayouts::lay_out(std::span<const int> members) {
+  for (int row = 0; const int number : members) links_[number] = row++;
+  const Reads reads{{},
+                    find_reads(leaves_, domain_.dim, stencil_.needs_diagonals, members,
+                               [this](int number) { return links_[number] == none; })};
+  int copies = 0;
+  for (const Read& read : reads.from_others) {
+    if (links_[read.patch] == none) links_[read.patch] = none - 1 - copies++;
+  }
+  Tables tables = Builder(domain_, stencil_, leaves_, members, links_, copies).build(reads);
+  for (int width = 1; Halo & halo : tables.halos) halo.sent = in_whole(reads.from_others, width++);
+  for (const int number : members) links_[number] = none;
+  for (const Read& read : reads.from_others) links_[read.patch] = none;
+  return tables;
+}
+
+std::vector<std::vector<Layer>> PartLayouts::rim_of_first(int count) const {
+  std::vector<int> readers(leaves_.size() - count);
+  std::iota(readers.begin(), readers.end(), count);
+  const std::vector<Read> reads =
+      find_reads(leaves_, domain_.dim, stencil_.needs_diagonals, readers,
+                 [count](int number) { return number < count; });
+  std::vector<std::vector<Layer>> rim(stencil_.ghost_width);
+  for (int width = 1; std::vector<Layer> & layers : rim) layers = in_whole(reads, width++);
+  return rim;
+}
+
+std::vector<Layer> PartLayouts::in_whole(const std::vector<Read>& reads, int width) const {
+  std::vector<Layer> layers;
+  for (const Read& read : reads) {
+    const Index start = leaves_.is_own(read.patch)
+                            ? whole_.patches[read.patch].start
+                            : whole_.copies[read.patch - leaves_.own_count()][read.side];
+    list_layers(domain_, read, start, width, layers);
+  }
+  return layers;
 }
 
 }  // namespace hugoniot

@@ -6,21 +6,16 @@
 #pragma once
 
 #include "base/route.hpp"
-#include "mesh/neighbourhood.hpp"
+#include "kernels/cell_format.hpp"
+#include "mesh/reads.hpp"
 
 namespace hugoniot {
 
 /// What a scheme keeps in a cell, and reads around a patch.
 struct Stencil {
-  /// Of a state: its unknowns and fields.
-  int components = 0;
+  CellFormat format;
   int ghost_width = 0;
-  int real_bytes = 8;
-  /// These follow the state in a cell, and no ghost cell needs them.
-  int maxima = 0;
   bool needs_diagonals = false;
-
-  int cell_values() const { return components + maxima; }
 };
 
 /// The layers of other ranks' patches from which some width of ghost cells is filled.
@@ -45,8 +40,37 @@ struct Tables {
   /// For each patch, whether other ranks or the flux correction wait for it.
   std::vector<bool> in_skeleton;
   Index blocks = 0;
+  /// For each leaf that it reads but has no row for, and each side: what stands for its `start`.
+  std::vector<std::array<Index, 6>> copies;
+
+  /// Of what a device needs of them.
+  std::size_t bytes() const;
 };
 
 Tables lay_out(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves);
+
+/// Lays some of a rank's patches out in a pool of their own, as if the others were another rank's.
+/// The rank's pool is then the one that sends all layers.
+class PartLayouts {
+ public:
+  PartLayouts(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves,
+              const Tables& whole);
+
+  /// The members are in ascending order.
+  Tables lay_out(std::span<const int> members);
+
+  /// For each width from 1 on, the layers of the rank's first patches that any other leaf reads.
+  std::vector<std::vector<Layer>> rim_of_first(int count) const;
+
+ private:
+  std::vector<Layer> in_whole(const std::vector<Read>& reads, int width) const;
+
+  const Domain& domain_;
+  const Stencil& stencil_;
+  const Neighbourhood& leaves_;
+  const Tables& whole_;
+  /// `none` for every leaf, between calls.
+  std::vector<int> links_;
+};
 
 }  // namespace hugoniot

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/memory_budget.hpp"
+#include "residency/housing.hpp"
 #include "run/time_loop.hpp"
 #include "schemes/regridder.hpp"
 
@@ -10,8 +10,7 @@ namespace hugoniot {
 /// checkpoint has nothing to miss. Its calls are collective.
 class AdaptiveMesh {
  public:
-  AdaptiveMesh(const Refinement& rule, const MemoryBudget& budget, Workspace& workspace,
-               FiniteVolume& scheme, TimeLoop& loop);
+  AdaptiveMesh(const Refinement& rule, Housing& housing, Workspace& workspace, TimeLoop& loop);
 
   /// Refines level by level, each time from the initial condition itself. It leaves no state
   /// behind. Throws InputError if the mesh outgrows the memory.
@@ -32,21 +31,17 @@ class AdaptiveMesh {
   Outcome regrid();
 
   double seconds() const { return seconds_; }
-  /// The most that a regrid has taken on this rank's device.
-  double peak_bytes() const { return peak_bytes_; }
 
  private:
   void collect_initial_wishes();
   std::vector<double> unconserved_totals() const;
 
   const Refinement& rule_;
-  const MemoryBudget& budget_;
+  Housing& housing_;
   Workspace& workspace_;
-  FiniteVolume& scheme_;
   TimeLoop& loop_;
   Regridder regridder_;
   double seconds_ = 0;
-  double peak_bytes_ = 0;
 };
 
 }  // namespace hugoniot

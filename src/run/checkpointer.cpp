@@ -10,7 +10,7 @@ namespace hugoniot {
 namespace {
 
 double state_bytes(const Mesh& mesh) {
-  return static_cast<double>(mesh.all_patches() * mesh.block_bytes());
+  return static_cast<double>(mesh.all_patches() * mesh.unpacked_block_bytes());
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ std::string place_of(const Mesh::Cell& cell, int dim) {
 
 /// Empty if the cell is another rank's.
 std::string explain(const Workspace& workspace, const Findings& findings,
-                    const std::vector<const void*>& pools, std::string_view when,
+                    const std::vector<Pool>& pools, std::string_view when,
                     std::string_view advice) {
   const Mesh& mesh = workspace.mesh();
   const Variables& variables = workspace.spec().equation.variables;
@@ -57,12 +57,15 @@ std::string explain(const Workspace& workspace, const Findings& findings,
   const Bits bad_cell = findings.bad_source != nowhere ? findings.bad_source : findings.bad_cell;
   if ((is_ghost ? findings.bad_ghost : bad_cell) >= elsewhere) return "";
   const auto number = static_cast<Index>(is_ghost ? findings.bad_ghost : bad_cell);
-  const Mesh::Cell cell = is_ghost ? mesh.ghost(number) : mesh.cell(number);
+  const BoundarySlab slab = mesh.slab_of_ghost(number);
+  const Mesh::Cell cell =
+      is_ghost ? mesh.ghost(number, mesh.patches()[slab.patch]) : mesh.cell(number);
 
   // A prescribed value may be wrong at the time of any stage; a cell is judged after the last.
   Samples values;
-  for (const void* pool : is_ghost ? pools : std::vector{pools.back()}) {
-    values = Snapshot(workspace, pool, 0).sample(cell.position);
+  for (const Pool pool : is_ghost ? pools : std::vector{pools.back()}) {
+    const Snapshot state(workspace, pool, 0);
+    values = is_ghost ? state.sample_ghost(number) : state.sample(cell.position);
     if (!faults_in(variables, values).empty()) break;
   }
   std::string faults = faults_in(variables, values);
@@ -71,9 +74,7 @@ std::string explain(const Workspace& workspace, const Findings& findings,
     if (workspace.spec().equation.has("admissible")) faults += ", or admissible() rejects it";
   }
   const std::string subject =
-      is_ghost ? fmt::format("the state prescribed on {}",
-                             side_names[mesh.slabs()[number / mesh.slab_shape().cells()].side])
-               : "the state";
+      is_ghost ? fmt::format("the state prescribed on {}", side_names[slab.side]) : "the state";
   return fmt::format("{} is inadmissible {}, at {}: {}. It has {}{}", subject, when,
                      place_of(cell, mesh.domain().dim), faults, values_in(variables, values),
                      is_ghost ? "" : advice);
@@ -81,7 +82,7 @@ std::string explain(const Workspace& workspace, const Findings& findings,
 
 }  // namespace
 
-std::string describe_cell(const Workspace& workspace, const void* pool, Bits number) {
+std::string describe_cell(const Workspace& workspace, Pool pool, Bits number) {
   std::string text;
   if (number < elsewhere) {
     const Mesh::Cell cell = workspace.mesh().cell(static_cast<Index>(number));
@@ -93,7 +94,7 @@ std::string describe_cell(const Workspace& workspace, const void* pool, Bits num
 }
 
 void report_inadmissible(const Workspace& workspace, const Findings& findings,
-                         const std::vector<const void*>& pools, std::string_view when,
+                         const std::vector<Pool>& pools, std::string_view when,
                          std::string_view advice) {
   throw NumericalError(mpi::first_text(explain(workspace, findings, pools, when, advice)));
 }

@@ -46,6 +46,7 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
 }
 
 bool bears_on_solution(std::string_view key) {
+  if (key == "compute.mantissa_bits") return true;
   constexpr std::array others{"time.end",    "time.steps", "compute.", "output.",
                               "checkpoint.", "exact.",     "domain."};
   return std::ranges::none_of(others, [key](const char* start) { return key.starts_with(start); });

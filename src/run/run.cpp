@@ -6,9 +6,11 @@
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "base/mpi.hpp"
+#include "io/profile_files.hpp"
 #include "run/checkpointer.hpp"
 #include "run/outputs.hpp"
 #include "run/restart.hpp"
+#include "run/rounding_watch.hpp"
 #include "run/solver.hpp"
 
 namespace hugoniot {
@@ -24,6 +26,16 @@ RunFolder::Use use_of(const RunOptions& options, const Checkpoint* source) {
   return {options.overwrite, history.leg, history.clock.steps};
 }
 
+std::optional<OffloadReport> of_all_ranks(std::optional<OffloadReport> own) {
+  if (!own) return own;
+  for (Index* value : {&own->batch, &own->queues}) *value = mpi::reduced(*value, MPI_MAX);
+  for (Index* value :
+       {&own->kept_patches, &own->host_patches, &own->bytes_to_device, &own->bytes_to_host}) {
+    *value = mpi::reduced(*value, MPI_SUM);
+  }
+  return own;
+}
+
 class Run {
  public:
   Run(const Case& spec, const RunOptions& options, const Checkpoint* source, const Stopwatch& watch)
@@ -32,10 +44,11 @@ class Run {
         source_(source),
         watch_(watch),
         folder_(folder_of(spec, options), spec.output, use_of(options, source)),
-        solver_(spec, source, summary_.seconds.compile),
+        solver_(spec, source, summary_.seconds.compile, options.profile),
         loop_(solver_.loop),
         checkpoints_(spec, folder_, loop_, source),
-        setup_traffic_(solver_.workspace.messenger().traffic()),
+        rounding_(spec, loop_),
+        setup_traffic_(solver_.workspace.traffic()),
         setup_merging_(solver_.workspace.merging_seconds()) {}
 
   Result execute() {
@@ -57,10 +70,17 @@ class Run {
             summary_.cell_updates_per_second,
             format_checksum(statistics.checksum),
             summary_.message,
-            checkpoints_.latest()};
+            checkpoints_.latest(),
+            finish_profile()};
   }
 
  private:
+  std::string finish_profile() {
+    if (!options_.profile) return "";
+    solver_.profile.collect();
+    return write_profile(folder_, solver_.profile);
+  }
+
   void check_state() {
     loop_.check_state(source_ != nullptr ? "on the restart" : "before the first step");
   }
@@ -103,6 +123,8 @@ class Run {
   /// Returns why it has stopped early, if it has.
   std::string march() {
     report_progress();
+    if (options_.profile) MPI_Barrier(mpi::world());
+    solver_.profile.begin();
     // With its regrid and its frame; the first frame tells how long those take.
     double longest_batch = summary_.seconds.output;
     while (!finished()) {
@@ -134,11 +156,19 @@ class Run {
   void advance() {
     TimeLoop::Goal goal{Clock::never, Clock::never, loop_.clock().stop_steps};
     if (solver_.adaptive) goal.last_step = solver_.adaptive->next_due();
+    look_at_rounding();
+    rounding_.limit(goal);
     outputs_->limit(goal);
     checkpoints_.limit(goal);
     loop_.advance(goal);
+    const Profile::Span span = solver_.profile.on_host("output");
     const ScopeTimer timer(summary_.seconds.output);
     outputs_->after_steps(finished());
+  }
+
+  void look_at_rounding() {
+    const ScopeTimer timer(summary_.seconds.output);
+    rounding_.look_if_due();
   }
 
   std::string reason_to_stop(double batch_seconds) const {
@@ -157,6 +187,7 @@ class Run {
   }
 
   void write_checkpoint() {
+    const Profile::Span span = solver_.profile.on_host("checkpoint");
     outputs_->flush();
     checkpoints_.write({folder_.leg(), loop_.clock(), loop_.repairs(), summary_.regrids,
                         outputs_->frames(), summary_.initial_totals, summary_.regrid_gains});
@@ -220,17 +251,21 @@ class Run {
   void summarise() {
     const auto most = [](auto value) { return mpi::reduced(value, MPI_MAX); };
     const Workspace& workspace = solver_.workspace;
-    const Traffic& traffic = workspace.messenger().traffic();
+    const Traffic& traffic = workspace.traffic();
     summary_.time = loop_.time();
     summary_.steps = loop_.steps();
     summary_.patches_by_level = workspace.mesh().patches_by_level();
     summary_.ranks = mpi::size();
     summary_.messages = most(traffic.messages - setup_traffic_.messages);
     summary_.message_bytes = most(traffic.bytes - setup_traffic_.bytes);
-    summary_.messages_staged = !solver_.device->is_open_to_mpi();
+    summary_.messages_staged =
+        !solver_.device->is_open_to_mpi() && !workspace.residency().offload_report();
     summary_.device = solver_.device->back_end();
     summary_.hardware = solver_.device->description();
     summary_.memory_bytes = solver_.peak_bytes();
+    summary_.offload = of_all_ranks(workspace.residency().offload_report());
+    summary_.allocations_in_steps = most(loop_.allocations());
+    summary_.lost_share = rounding_.lost_share();
     summary_.largest_courant = loop_.clock().largest_courant;
     summary_.repairs = loop_.repairs();
     Seconds& seconds = summary_.seconds;
@@ -253,6 +288,7 @@ class Run {
   Solver solver_;
   TimeLoop& loop_;
   Checkpointer checkpoints_;
+  RoundingWatch rounding_;
   std::unique_ptr<Outputs> outputs_;
   Traffic setup_traffic_;
   double setup_merging_;

@@ -4,8 +4,8 @@
 #include "base/agreement.hpp"
 #include "case/read_case.hpp"
 #include "device/kernel_cache.hpp"
+#include "device/placement.hpp"
 #include "device/registry.hpp"
-#include "run/placement.hpp"
 #include "run/run.hpp"
 #include "run/solver.hpp"
 #include "schemes/describe_equation.hpp"
@@ -57,7 +57,8 @@ Plan plan_of(const Case& spec) {
           mesh.all_cells(),
           mesh.all_patches(),
           solver.peak_bytes(),
-          solver.loop.next_step()};
+          solver.loop.next_step(),
+          solver.workspace.residency().offload_report() ? "offload" : "resident"};
 }
 
 std::string compile_for(const Case& spec, const std::string& target) {

@@ -10,20 +10,19 @@ namespace hugoniot {
 struct Solver {
   /// From the checkpoint, or from the initial state if that is null. Collective; throws InputError.
   /// Adds the time that compiling takes to `compile_seconds`.
-  Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_seconds);
+  Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_seconds,
+         bool profiles = false);
 
   /// The most that any rank has allocated on its device. Collective.
   Index peak_bytes() const;
 
   std::unique_ptr<Device> device;
+  Profile profile;
   MemoryBudget budget;
   Workspace workspace;
-  FiniteVolume scheme;
+  Housing housing;
   TimeLoop loop;
   std::optional<AdaptiveMesh> adaptive;
-
- private:
-  double first_bytes_ = 0;
 };
 
 }  // namespace hugoniot

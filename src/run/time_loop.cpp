@@ -66,9 +66,9 @@ std::string missing_series(const Case& spec, double time) {
 
 }  // namespace
 
-TimeLoop::TimeLoop(const Workspace& workspace, FiniteVolume& scheme)
+TimeLoop::TimeLoop(const Workspace& workspace)
     : workspace_(workspace),
-      scheme_(scheme),
+      scheme_(workspace),
       finish_step_(workspace.problem().kernel<Clock*>("finish_step")) {
   prepare_steps();
 }
@@ -78,7 +78,7 @@ void TimeLoop::start() {
   clock_ = initial_clock(spec);
   restate([this] {
     scheme_.start_maxima();
-    scheme_.survey(scheme_.state(0), nullptr);
+    scheme_.survey(state_after(0));
   });
   if (starts_calm(spec, clock_.rate)) clock_.longest = calm_step(spec);
   if (next_step() == 0 && !out_of_steps() && !spec.time.end) {
@@ -119,7 +119,7 @@ Index TimeLoop::rehearse(Index steps) {
 }
 
 void TimeLoop::survey_state() {
-  restate([this] { scheme_.survey(scheme_.state(clock_.steps), nullptr); });
+  restate([this] { scheme_.survey(state_after(clock_.steps)); });
 }
 
 void TimeLoop::restate(const std::function<void()>& replace) {
@@ -142,7 +142,7 @@ void TimeLoop::observe(ProbeRecorder& probes) {
 void TimeLoop::check_state(std::string_view occasion) {
   if (is_inadmissible(clock_.findings) || clock_.findings.bad_ghost != nowhere) {
     survey_state();
-    report_inadmissible(workspace_, clock_.findings, {scheme_.state(clock_.steps)},
+    report_inadmissible(workspace_, clock_.findings, {state_after(clock_.steps)},
                         fmt::format("at t = {:.8g}, {}{}", clock_.time, occasion,
                                     missing_series(workspace_.spec(), clock_.time)),
                         "");
@@ -159,8 +159,10 @@ void TimeLoop::warn_if_unstable() {
 double TimeLoop::next_step() const { return clock_.longest_step(); }
 
 void TimeLoop::prepare_steps() {
-  // A recording cannot hold messages, and would not outlast a regrid.
-  const bool recordable = mpi::size() == 1 && !workspace_.spec().refinement;
+  // A recording cannot hold messages, batches or the profile's stamps, and would not outlast a
+  // regrid.
+  const bool recordable = mpi::size() == 1 && !workspace_.spec().refinement &&
+                          !workspace_.residency().offload_report() && !workspace_.profile().is_on();
   for (const int parity : {0, 1}) {
     const auto launches = [this, parity] {
       scheme_.step(parity);
@@ -206,22 +208,25 @@ void TimeLoop::warn_if_crawling() {
 
 /// A sentence about it; none if the fastest wave is a boundary's.
 std::string TimeLoop::fastest_cell() {
-  const void* state = scheme_.state(clock_.steps);
+  const Pool state = state_after(clock_.steps);
   workspace_.write_clock(clock_);
-  scheme_.survey(state, nullptr, clock_.rate);
+  scheme_.survey(state, clock_.rate);
   const Bits cell = workspace_.read_clock().findings.bad_cell;
   const std::string place = describe_cell(workspace_, state, cell);
   return place.empty() ? "" : ". The fastest is at " + place;
 }
 
 void TimeLoop::run_batch(const Goal& goal) {
+  const Profile::Span span = workspace_.profile().on_host("steps");
   const ScopeTimer timer(seconds_);
   const Stopwatch watch;
   const double to_stop =
       std::ceil((std::min(goal.stop_time, goal.pause_time) - clock_.time) / clock_.step);
   const Index most = std::min(batch_, std::min(goal.last_step, clock_.stop_steps) - clock_.steps);
   const auto count = static_cast<Index>(std::clamp(to_stop, 1.0, static_cast<double>(most)));
+  const Index allocated = workspace_.device().allocations();
   run_steps(count);
+  allocations_ += workspace_.device().allocations() - allocated;
   if (rejected()) {
     // Trouble tends to last, and the rest of a batch is wasted on it.
     batch_ = 1;
@@ -242,13 +247,13 @@ void TimeLoop::run_steps(Index count) {
 void TimeLoop::read_clock() {
   const Index before = clock_.steps;
   clock_ = workspace_.read_clock();
+  workspace_.profile().collect();
   updates_ += static_cast<double>(workspace_.mesh().all_cells()) *
               static_cast<double>(clock_.steps - before);
 }
 
 void TimeLoop::queue_verdict(Index steps) {
-  scheme_.track_maxima(steps);
-  if (probes_ != nullptr) probes_->record(scheme_.state(steps + 1));
+  if (probes_ != nullptr) probes_->record(state_after(steps + 1));
   workspace_.merge_findings();
   workspace_.queue().launch(finish_step_, 1, workspace_.context().clock);
 }

@@ -23,7 +23,7 @@ class TimeLoop {
     Index last_step;
   };
 
-  TimeLoop(const Workspace& workspace, FiniteVolume& scheme);
+  explicit TimeLoop(const Workspace& workspace);
 
   /// From the patches of state 0. Throws InputError if nothing can set the step.
   void start();
@@ -49,15 +49,18 @@ class TimeLoop {
   /// Takes one step or more, for a fraction of a second. Throws NumericalError.
   void advance(const Goal& goal);
 
+  const FiniteVolume& scheme() const { return scheme_; }
   const Clock& clock() const { return clock_; }
   double time() const { return clock_.time; }
   Index steps() const { return clock_.steps; }
   bool out_of_steps() const { return clock_.steps >= clock_.stop_steps; }
-  Snapshot snapshot() const { return {workspace_, scheme_.state(clock_.steps), clock_.time}; }
+  Snapshot snapshot() const { return {workspace_, state_after(clock_.steps), clock_.time}; }
   const Repairs& repairs() const { return repairs_; }
   /// Of the steps that this process has taken: their cells on all ranks, and their wall time.
   double updates() const { return updates_; }
   double seconds() const { return seconds_; }
+  /// On the device, in steps that needed no repair.
+  Index allocations() const { return allocations_; }
 
  private:
   void survey_state();
@@ -76,7 +79,7 @@ class TimeLoop {
   bool rejected() const { return clock_.status == Clock::Status::rejected; }
 
   const Workspace& workspace_;
-  FiniteVolume& scheme_;
+  FiniteVolume scheme_;
   Kernel<Clock*> finish_step_;
   ProbeRecorder* probes_ = nullptr;
   /// Queue a step from an even and from an odd number of steps, which swap their pools.
@@ -88,6 +91,7 @@ class TimeLoop {
   Repairs repairs_;
   double updates_ = 0;
   double seconds_ = 0;
+  Index allocations_ = 0;
 };
 
 }  // namespace hugoniot

@@ -13,32 +13,28 @@ std::vector<double> amplitudes_of(const std::vector<PointSource>& sources) {
 
 }  // namespace
 
-AddedTerms::AddedTerms(const Workspace& workspace)
-    : workspace_(workspace),
-      diffuses_(workspace.spec().equation.has("gradient_flux")),
-      diffuse_(workspace.scheme().kernel_if<DiffusionArguments>(diffuses_, "diffuse")),
-      add_point_sources_(workspace.problem().kernel_if<PointSourceArguments>(
-          !workspace.spec().point_sources.empty(), "add_point_sources")),
-      amplitudes_(workspace.device(), workspace.queue(),
-                  amplitudes_of(workspace.spec().point_sources)) {
-  if (diffuses_) diffuse_jumps_ = workspace.levels_kernel<DiffusionArguments>("diffuse_jumps");
+AddedTerms::AddedTerms(const Station& station)
+    : diffuses_(station.spec().equation.has("gradient_flux")),
+      diffuse_(station.scheme().kernel_if<DiffusionArguments>(diffuses_, "diffuse")),
+      add_point_sources_(station.problem().kernel_if<PointSourceArguments>(
+          !station.spec().point_sources.empty(), "add_point_sources")),
+      amplitudes_(station.device(), station.queue(), amplitudes_of(station.spec().point_sources)) {
+  if (diffuses_) diffuse_jumps_ = station.levels_kernel<DiffusionArguments>("diffuse_jumps");
 }
 
-void AddedTerms::add_to_patches(const StageArguments& stage, Index count) const {
+void AddedTerms::add_to_patches(const Part& part, const StageArguments& stage, Index count) const {
   if (!diffuses_) return;
-  workspace_.queue().launch(diffuse_, count,
-                            {stage, workspace_.tables().diagonals.data(), nullptr});
+  part.queue().launch(diffuse_, count, {stage, part.tables.diagonals.data(), nullptr});
 }
 
-void AddedTerms::add_to_cells(const StageArguments& stage) const {
-  const DeviceTables& tables = workspace_.tables();
-  Queue& queue = workspace_.queue();
+void AddedTerms::add_to_cells(const Part& part, const StageArguments& stage) const {
   if (diffuses_) {
-    queue.launch(diffuse_jumps_, workspace_.mesh().coarse_side_cells(),
-                 {stage, nullptr, tables.jumps.data()});
+    part.queue().launch(diffuse_jumps_, part.coarse_side_cells(),
+                        {stage, nullptr, part.tables.jumps.data()});
   }
-  queue.launch(add_point_sources_, tables.deposits.size(),
-               {stage, tables.deposits.data(), tables.deposits.size(), amplitudes_.data()});
+  const Index deposits = std::ssize(part.tables.deposits);
+  part.queue().launch(add_point_sources_, deposits,
+                      {stage, part.tables.deposits.data(), deposits, amplitudes_.data()});
 }
 
 }  // namespace hugoniot

@@ -1,23 +1,20 @@
 #pragma once
 
-#include "schemes/workspace.hpp"
+#include "schemes/part.hpp"
 
 namespace hugoniot {
 
 /// Gradient fluxes and point sources, which passes of their own add to a stage's output.
 class AddedTerms {
  public:
-  explicit AddedTerms(const Workspace& workspace);
-
-  bool empty() const { return !diffuses_ && workspace_.spec().point_sources.empty(); }
+  explicit AddedTerms(const Station& station);
 
   /// To that many of the stage's patches.
-  void add_to_patches(const StageArguments& stage, Index count) const;
+  void add_to_patches(const Part& part, const StageArguments& stage, Index count) const;
   /// To the cells at level jumps and at point sources, all of which are in the skeleton.
-  void add_to_cells(const StageArguments& stage) const;
+  void add_to_cells(const Part& part, const StageArguments& stage) const;
 
  private:
-  const Workspace& workspace_;
   bool diffuses_;
   Kernel<DiffusionArguments> diffuse_;
   Kernel<DiffusionArguments> diffuse_jumps_;

@@ -1,47 +1,39 @@
 #include "schemes/finite_volume.hpp"
 
+#include "base/mpi.hpp"
+
 namespace hugoniot {
+namespace {
 
-FiniteVolume::FiniteVolume(const Workspace& workspace)
-    : workspace_(workspace),
-      ghosts_(workspace),
-      order_(workspace.spec().scheme.order),
-      added_(workspace),
-      sweeper_(workspace, workspace.queue()),
-      repair_(workspace.scheme().kernel<RepairArguments>("repair")),
-      reflux_(workspace.levels_kernel<RefluxArguments>("reflux")),
-      survey_(workspace.problem().kernel<SurveyArguments>("survey")),
-      track_maxima_(workspace.problem().kernel_if<MaximaArguments>(
-          !workspace.spec().output.maxima.empty(), "track_maxima")),
-      pools_{Buffer(workspace.device()), Buffer(workspace.device())},
-      half_state_(workspace.device()),
-      marks_(workspace.device()) {
-  fit_pools();
+void reflux(const Part& part, const RepairArguments& arguments) {
+  part.queue().launch(part.lane.reflux, part.coarse_side_cells(),
+                      {arguments, part.tables.jumps.data()});
 }
 
-std::vector<const void*> FiniteVolume::written_by_step(Index steps) const {
-  if (order_ > 1) return {half_state_.data(), state(steps + 1)};
-  return {state(steps + 1)};
+unsigned char* marks_of(const Part& part) {
+  return static_cast<unsigned char*>(part.pools[Pool::marks]);
 }
 
-void FiniteVolume::fit(Buffer& pool, const Mesh& mesh) const {
-  const bool is_new = pool.fit(mesh.tables().blocks * mesh.block_bytes());
-  // Touching it now places its pages near the threads that will use them.
-  if (is_new && workspace_.device().shares_host_memory()) {
-    workspace_.queue().clear(pool.data(), pool.capacity());
-  }
+}  // namespace
+
+StageArguments FiniteVolume::Stage::arguments(const Part& part, std::span<const Patch> rows) const {
+  const int planes = part.domain().dim > 2 ? part.domain().patch : 1;
+  StageArguments all{part.context,
+                     part.pools[base],
+                     part.pools[input],
+                     part.pools[output],
+                     input_time,
+                     length,
+                     0,
+                     planes,
+                     checks};
+  all.context.patches = rows.data();
+  return all;
 }
 
-void FiniteVolume::fit_pools() {
-  for (Buffer& pool : pools_) fit(pool, workspace_.mesh());
-  if (order_ > 1) fit(half_state_, workspace_.mesh());
-  sweeper_.fit(std::ssize(workspace_.mesh().patches()));
-}
-
-void* FiniteVolume::replace_state(Index steps, const Mesh& next) {
-  fit(pools_[(steps + 1) % 2], next);
-  std::swap(pools_[0], pools_[1]);
-  return state(steps);
+std::vector<Pool> FiniteVolume::written_by_step(Index steps) const {
+  if (order_ > 1) return {Pool::half, state_after(steps + 1)};
+  return {state_after(steps + 1)};
 }
 
 /// Below order 5, the first stage of a step is of first order.
@@ -50,135 +42,157 @@ int FiniteVolume::state_ghost_width() const {
 }
 
 void FiniteVolume::adopt(Index steps) const {
-  const Mesh& mesh = workspace_.mesh();
-  if (!workspace_.spec().equation.fields.empty()) {
-    const std::size_t bytes = mesh.patches().size() * mesh.block_bytes();
-    workspace_.queue().copy(state(steps + 1), state(steps), bytes);
-    if (order_ > 1) workspace_.queue().copy(half_state_.data(), state(steps), bytes);
-  }
-  ghosts_.fill(state(steps), state_ghost_width(), 1);
-  limit_step(state(steps));
+  const Pool state = state_after(steps);
+  workspace_.residency().adopt(state, state_ghost_width(),
+                               [&](const Part& part) { limit_step(part, state); });
 }
 
 void FiniteVolume::start_maxima() const {
   if (workspace_.spec().output.maxima.empty()) return;
-  workspace_.queue().launch(track_maxima_, workspace_.tables().patches.size(),
-                            {workspace_.context(), nullptr, state(0)});
+  constexpr Pool first = state_after(0);
+  workspace_.residency().visit({.reads = {first}, .writes = {first}}, [](const Part& part) {
+    part.queue().launch(part.lane.track_maxima, part.patch_count(),
+                        {part.context, nullptr, part.pools[first]});
+  });
 }
 
-void FiniteVolume::track_maxima(Index steps) const {
+void FiniteVolume::track_maxima(const Part& part, const Stage& last) const {
   if (workspace_.spec().output.maxima.empty()) return;
-  workspace_.queue().launch(track_maxima_, workspace_.tables().patches.size(),
-                            {workspace_.context(), state(steps), state(steps + 1)});
+  const Profile::Span span = part.lane.span("running maxima");
+  part.queue().launch(part.lane.track_maxima, part.patch_count(),
+                      {part.context, part.pools[last.base], part.pools[last.output]});
 }
 
 std::vector<FiniteVolume::Stage> FiniteVolume::stages(Index steps) const {
-  const Domain& domain = workspace_.spec().domain;
-  const auto from = [&](const void* input, double time, void* output, double length) {
-    return StageArguments{workspace_.context(),
-                          state(steps),
-                          input,
-                          output,
-                          time,
-                          length,
-                          0,
-                          domain.dim > 2 ? domain.patch : 1,
-                          false};
-  };
   using enum Sweeper::Role;
-  const void* old = state(steps);
-  void* half = half_state_.data();
-  void* next = state(steps + 1);
+  const Pool old = state_after(steps);
+  const Pool half = Pool::half;
+  const Pool next = other_state(old);
   const int width = workspace_.mesh().stencil().ghost_width;
-  if (order_ == 1) return {{last, from(old, 0, next, 1), 1, 1}};
+  if (order_ == 1) return {{last, old, old, next, 0, 1, 1, 1}};
   if (order_ == 2) {
-    return {{predictor, from(old, 0, half, 0.5), 0.5, width, false},
-            {last, from(half, 0.5, next, 1), 1, 1}};
+    return {{predictor, old, old, half, 0, 0.5, 0.5, width, false},
+            {last, old, half, next, 0.5, 1, 1, 1}};
   }
-  return {{last, from(old, 0, next, 1), 1, width},
-          {last, from(next, 1, half, 0.25), 0.5, width},
-          {last, from(half, 0.5, next, 2.0 / 3), 1, width}};
+  return {{last, old, old, next, 0, 1, 1, width},
+          {last, old, next, half, 1, 0.25, 0.5, width},
+          {last, old, half, next, 0.5, 2.0 / 3, 1, width}};
 }
 
 void FiniteVolume::step(Index steps) const {
   std::vector<Stage> all = stages(steps);
-  all.back().arguments.checks = !workspace_.spec().equation.has_step_limits();
+  all.back().is_last = true;
+  all.back().checks = !workspace_.spec().equation.has_step_limits();
   // A stiff source can throw one stage far off, and the next back to where it looks harmless.
   const bool watches_all = workspace_.spec().equation.may_be_stiff();
   for (const Stage& stage : all) {
-    run(stage);
-    if (&stage == &all.back() || (watches_all && stage.counts)) limit_step(stage.arguments.output);
+    run(stage, [&](const Part& part) {
+      if (stage.is_last || (watches_all && stage.counts)) limit_step(part, stage.output);
+      if (stage.is_last) track_maxima(part, stage);
+    });
   }
 }
 
-/// Does the skeleton, then the enclave while the skeleton's messages travel, then the slabs.
-void FiniteVolume::run(const Stage& stage) const {
-  const DeviceTables& tables = workspace_.tables();
-  sweep(stage, 0, tables.skeleton_size);
-  if (stage.counts) reflux({stage.arguments, nullptr});
-  add_terms(stage, 0, tables.skeleton_size);
-  added_.add_to_cells(stage.arguments);
-  ghosts_.fill(stage.arguments.output, stage.ghost_width, stage.time, [&](int part, int parts) {
-    const auto start = [&](int n) {
-      return tables.skeleton_size + tables.enclave_size * n / parts;
-    };
-    sweep(stage, start(part), start(part + 1));
-    add_terms(stage, start(part), start(part + 1));
+void FiniteVolume::run(const Stage& stage, const Residency::Work& then) const {
+  const auto skeleton = [&](const Part& part) {
+    const Profile::Span span = part.lane.span("sweep", part.group);
+    const StageArguments arguments = stage.arguments(part, part.tables.skeleton);
+    const Index count = std::ssize(part.tables.skeleton);
+    part.lane.sweeper.sweep(stage.role, arguments, count);
+    // What lies at jumps and at point sources is numbered by the whole table.
+    const StageArguments for_cells = stage.arguments(part, part.tables.patches);
+    if (stage.counts) reflux(part, {for_cells, nullptr});
+    part.lane.added.add_to_patches(part, arguments, count);
+    part.lane.added.add_to_cells(part, for_cells);
+  };
+  const auto enclave = [&](const Part& part, std::span<const Patch> rows) {
+    const Profile::Span span = part.lane.span("sweep", "enclave");
+    const StageArguments arguments = stage.arguments(part, rows);
+    part.lane.sweeper.sweep(stage.role, arguments, std::ssize(rows));
+    part.lane.added.add_to_patches(part, arguments, std::ssize(rows));
+  };
+  workspace_.residency().update({{{stage.base}, {stage.input}, {stage.output}},
+                                 stage.output,
+                                 stage.ghost_width,
+                                 stage.output_time,
+                                 skeleton,
+                                 enclave,
+                                 then,
+                                 stage.is_last});
+}
+
+void FiniteVolume::limit_step(const Part& part, Pool state) const {
+  if (!workspace_.spec().equation.has_step_limits()) return;
+  const Profile::Span span = part.lane.span("step limit");
+  part.queue().launch(part.lane.survey, part.patch_count(),
+                      {part.context, part.pools[state], inadmissible_rate, nullptr, true});
+}
+
+void FiniteVolume::survey(Pool state, double bad_rate) const {
+  workspace_.residency().visit({.reads = {state}}, [&](const Part& part) {
+    part.queue().launch(part.lane.survey, part.patch_count(),
+                        {part.context, part.pools[state], bad_rate, nullptr});
   });
 }
 
-StageArguments FiniteVolume::from_row(const Stage& stage, Index first) const {
-  StageArguments arguments = stage.arguments;
-  arguments.context.patches = workspace_.tables().skeleton + first;
-  return arguments;
+void FiniteVolume::mark(Pool state) const {
+  const Residency::Use use{.reads = {state, Pool::marks}, .writes = {Pool::marks}};
+  workspace_.residency().visit(use, [&](const Part& part) {
+    part.queue().launch(part.lane.survey, part.patch_count(),
+                        {part.context, part.pools[state], inadmissible_rate, marks_of(part)});
+  });
 }
 
-void FiniteVolume::sweep(const Stage& stage, Index first, Index end) const {
-  sweeper_.sweep(stage.role, from_row(stage, first), end - first);
-}
-
-void FiniteVolume::add_terms(const Stage& stage, Index first, Index end) const {
-  added_.add_to_patches(from_row(stage, first), end - first);
-}
-
-void FiniteVolume::reflux(const RepairArguments& arguments) const {
-  workspace_.queue().launch(reflux_, workspace_.mesh().coarse_side_cells(),
-                            {arguments, workspace_.tables().jumps.data()});
-}
-
-void FiniteVolume::limit_step(const void* pool) const {
-  if (!workspace_.spec().equation.has_step_limits()) return;
-  workspace_.queue().launch(survey_, workspace_.tables().patches.size(),
-                            {workspace_.context(), pool, inadmissible_rate, nullptr, true});
-}
-
-void FiniteVolume::mark_afresh(Index steps) {
-  const Index bytes = workspace_.mesh().pool_cells();
-  marks_.fit(bytes);
-  workspace_.queue().clear(marks_.data(), bytes);
-  survey(state(steps + 1), static_cast<unsigned char*>(marks_.data()));
+void FiniteVolume::mark_afresh(Index steps) const {
+  workspace_.residency().clear_marks();
+  mark(state_after(steps + 1));
 }
 
 void FiniteVolume::repair(Index steps) const {
-  auto* marks = static_cast<unsigned char*>(marks_.data());
-  const Index patches = workspace_.tables().patches.size();
-  for (const Stage& stage : stages(steps)) {
+  const std::vector<Stage> all = stages(steps);
+  for (const Stage& stage : all) {
     if (!stage.counts) continue;
-    // The sweep's result still stands, unless a later stage or another term has changed it.
-    if (order_ > 2 || !added_.empty()) sweep(stage, 0, patches);
-    ghosts_.fill_marks(marks);
-    workspace_.queue().launch(repair_, workspace_.mesh().cell_count(), {stage.arguments, marks});
-    reflux({stage.arguments, marks});
-    add_terms(stage, 0, patches);
-    added_.add_to_cells(stage.arguments);
-    ghosts_.fill(stage.arguments.output, stage.ghost_width, stage.time);
-    survey(stage.arguments.output, marks);
+    workspace_.residency().share_marks();
+    redo(stage, [&](const Part& part) {
+      if (&stage == &all.back()) track_maxima(part, stage);
+    });
+    mark(stage.output);
   }
 }
 
-void FiniteVolume::survey(const void* pool, unsigned char* marks, double bad_rate) const {
-  workspace_.queue().launch(survey_, workspace_.tables().patches.size(),
-                            {workspace_.context(), pool, bad_rate, marks});
+void FiniteVolume::redo(const Stage& stage, const Residency::Work& then) const {
+  const Case& spec = workspace_.spec();
+  // The sweep's result still stands, unless a later stage or another term has changed it.
+  const bool stands =
+      order_ <= 2 && !spec.equation.has("gradient_flux") && spec.point_sources.empty();
+  const auto all_rows = [&](const Part& part) {
+    const Profile::Span span = part.lane.span("repair");
+    const RepairArguments arguments{stage.arguments(part, part.tables.patches), marks_of(part)};
+    if (!stands) part.lane.sweeper.sweep(stage.role, arguments.stage, part.patch_count());
+    part.queue().launch(part.lane.repair, part.cell_count(), arguments);
+    reflux(part, arguments);
+    part.lane.added.add_to_patches(part, arguments.stage, part.patch_count());
+    part.lane.added.add_to_cells(part, arguments.stage);
+  };
+  const Residency::Use use{{stage.output}, {stage.base, stage.input, Pool::marks}, {stage.output}};
+  workspace_.residency().update(
+      {use, stage.output, stage.ghost_width, stage.output_time, all_rows, {}, then});
+}
+
+std::vector<Changes> FiniteVolume::try_step(Pool state, double length) const {
+  const auto kernel = workspace_.scheme().kernel<ChangeArguments>("find_changes");
+  const int unknowns = workspace_.spec().equation.variables.unknown_count();
+  Queue& queue = workspace_.queue();
+  const DeviceArray<Changes> found(workspace_.device(), queue, std::vector<Changes>(unknowns));
+  workspace_.residency().visit({.reads_around = {state}}, [&](const Part& part) {
+    part.queue().launch(kernel, part.cell_count(),
+                        {part.context, part.pools[state], length, found.data()});
+  });
+  std::vector<Changes> all = found.download(queue, 0, unknowns);
+  for (Changes& each : all) {
+    each = {mpi::reduced(each.largest, MPI_MAX), mpi::reduced(each.largest_lost, MPI_MAX)};
+  }
+  return all;
 }
 
 }  // namespace hugoniot

@@ -1,36 +1,23 @@
 #pragma once
 
-#include <array>
-
-#include "schemes/added_terms.hpp"
-#include "schemes/ghost_fill.hpp"
-#include "schemes/sweeper.hpp"
+#include "schemes/lane.hpp"
+#include "schemes/workspace.hpp"
 
 namespace hugoniot {
 
-/// The pools and launches of finite volumes. Order 1 is a forward Euler step. Order 2 is a
-/// first-order half step, and then a full step with the limited slopes of that half state. Order 5
-/// has the three stages of Shu and Osher.
+/// The steps of finite volumes. Order 1 is a forward Euler step. Order 2 is a first-order half
+/// step, and then a full step with the limited slopes of that half state. Order 5 has the three
+/// stages of Shu and Osher.
 ///
-/// Whoever writes a pool also fills its ghost slabs. A step never overwrites its input, so it can
-/// be repaired or taken again. All launches are queued, and take the step from the device's clock.
-/// Those that fill slabs are collective.
+/// Whoever writes a pool also makes its ghost cells, which is collective. A step never overwrites
+/// its input, so it can be repaired or taken again. Launches take the step from the device's clock.
 class FiniteVolume {
  public:
-  explicit FiniteVolume(const Workspace& workspace);
+  explicit FiniteVolume(const Workspace& workspace)
+      : workspace_(workspace), order_(workspace.spec().scheme.order) {}
 
-  static int pool_count(const Scheme& scheme) { return scheme.order > 1 ? 3 : 2; }
-
-  /// The pool of the state after that many steps; only the last two exist.
-  void* state(Index steps) const { return pools_[steps % 2].data(); }
   /// The pools that the step after `steps` writes, in the order of their times.
-  std::vector<const void*> written_by_step(Index steps) const;
-
-  /// Sizes the pools for the workspace's mesh. Only one that already fits keeps its contents.
-  void fit_pools();
-  /// A pool for the next mesh, which takes the place of the state after `steps`; the old state is
-  /// then that after one step more.
-  void* replace_state(Index steps, const Mesh& next);
+  std::vector<Pool> written_by_step(Index steps) const;
 
   /// Completes a state that no step has written: its slabs, the other pools' fields, and the part
   /// of its rate that waves do not give.
@@ -38,54 +25,53 @@ class FiniteVolume {
 
   /// Begins the running maxima with the first state.
   void start_maxima() const;
-  /// Carries them on to the state after one step more.
-  void track_maxima(Index steps) const;
 
-  /// From the state after `steps` steps to the next.
+  /// From the state after `steps` steps to the next, with its running maxima.
   void step(Index steps) const;
 
   /// Puts the largest rate of a state, and its first bad cell, into the clock's findings.
-  void survey(const void* pool, unsigned char* marks, double bad_rate = inadmissible_rate) const;
+  void survey(Pool state, double bad_rate = inadmissible_rate) const;
 
   /// Starts the repair of the step after `steps`, by marking the inadmissible cells of its result.
-  void mark_afresh(Index steps);
+  void mark_afresh(Index steps) const;
   /// Redoes the step around the marked cells, then surveys the result and marks more.
   void repair(Index steps) const;
 
+  /// For each unknown, on all ranks: what a first-order step of that length would do to the state.
+  /// Only for a shortened mantissa. Collective.
+  std::vector<Changes> try_step(Pool state, double length) const;
+
  private:
-  void fit(Buffer& pool, const Mesh& mesh) const;
   struct Stage {
     Sweeper::Role role;
-    StageArguments arguments;
-    /// Of its output: the time as a fraction of the step, and the ghost cells that are read.
-    double time;
+    Pool base;
+    Pool input;
+    Pool output;
+    /// As fractions of the step.
+    double input_time;
+    double length;
+    double output_time;
+    /// The ghost cells of its output that are read.
     int ghost_width;
     /// Whether its fluxes are part of the step's, so that they need correction and repair.
     bool counts = true;
+    bool checks = false;
+    bool is_last = false;
+
+    /// For those rows of the part.
+    StageArguments arguments(const Part& part, std::span<const Patch> rows) const;
   };
 
   std::vector<Stage> stages(Index steps) const;
   int state_ghost_width() const;
-  void run(const Stage& stage) const;
-  StageArguments from_row(const Stage& stage, Index first) const;
-  void sweep(const Stage& stage, Index first, Index end) const;
-  void add_terms(const Stage& stage, Index first, Index end) const;
-  void reflux(const RepairArguments& arguments) const;
-  void limit_step(const void* pool) const;
+  void run(const Stage& stage, const Residency::Work& then) const;
+  void redo(const Stage& stage, const Residency::Work& then) const;
+  void mark(Pool state) const;
+  void limit_step(const Part& part, Pool state) const;
+  void track_maxima(const Part& part, const Stage& last) const;
 
   const Workspace& workspace_;
-  GhostFill ghosts_;
   int order_;
-  AddedTerms added_;
-  Sweeper sweeper_;
-  Kernel<RepairArguments> repair_;
-  Kernel<RefluxArguments> reflux_;
-  Kernel<SurveyArguments> survey_;
-  Kernel<MaximaArguments> track_maxima_;
-  std::array<Buffer, 2> pools_;
-  Buffer half_state_;
-  /// A byte a cell, from the first repair on.
-  Buffer marks_;
 };
 
 }  // namespace hugoniot

@@ -1,31 +1,37 @@
 #pragma once
 
-#include "schemes/workspace.hpp"
+#include "schemes/part.hpp"
 
 namespace hugoniot {
 
-/// Fills the slabs of a pool: from other ranks, across level jumps, and at the boundary. Its calls
-/// are collective, and queue kernels that do nothing unless the clock runs.
+/// The kernels that fill a part's slabs, in this order: from other parts' layers, across level
+/// jumps, and at the boundary. They do nothing unless the target's clock runs.
 class GhostFill {
  public:
-  explicit GhostFill(const Workspace& workspace);
+  explicit GhostFill(const Station& station);
 
-  /// For a state at that fraction of the step. The skeleton's cells must have been queued;
-  /// `enclave` queues the others while the messages travel.
-  void fill(void* pool, int width, double time, const Messenger::Work& enclave = {}) const;
+  void pack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
+            void* messages) const;
+  /// And then fills the slabs at jumps.
+  void unpack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
+              void* messages) const;
 
-  /// One layer of the marks of a repair.
-  void fill_marks(void* marks) const;
+  /// For a state at that fraction of the step.
+  void fill_boundary(const Part& part, Pool pool, double time) const;
+  /// Those for gradients, which need all other slabs.
+  void fill_strips(const Part& part, Pool pool, double time) const;
 
  private:
-  void fill_inside(const GhostTarget& target, const Messenger::Work& enclave) const;
-
-  const Workspace& workspace_;
+  int ghost_width_;
   Kernel<LayerArguments> pack_;
   Kernel<LayerArguments> unpack_;
   Kernel<JumpArguments> fill_jumps_;
   Kernel<BoundaryArguments> fill_boundary_;
   Kernel<BoundaryArguments> fill_strips_;
 };
+
+inline GhostTarget ghosts_of(const Part& part, Pool pool, int width) {
+  return {part.context.clock, part.pools[pool], pool == Pool::marks, width};
+}
 
 }  // namespace hugoniot

@@ -12,10 +12,10 @@ double integrate_shape(const Workspace& workspace, int addition) {
   const auto kernel = workspace.problem().kernel<ShapeSumArguments>("sum_shape");
   ExactSum sum;
   ExactSum sizes;
-  workspace.for_patch_batches<ShapeSum>(
-      1,
-      [&](const Context& context, Index patches, ShapeSum* sums) {
-        workspace.queue().launch(kernel, patches, {context, addition, sums});
+  workspace.for_patch_results<ShapeSum>(
+      {}, 1,
+      [&](const Part& part, const Context& context, Index patches, ShapeSum* sums) {
+        part.queue().launch(kernel, patches, {context, addition, sums});
       },
       [&](const std::vector<ShapeSum>& sums) {
         for (const ShapeSum& part : sums) {
@@ -36,7 +36,7 @@ double integrate_shape(const Workspace& workspace, int addition) {
 
 }  // namespace
 
-std::vector<int> draft_initial_state(const Workspace& workspace, void* pool) {
+std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool) {
   std::vector<double> amplitudes;
   std::vector<int> missed;
   for (const Addition& addition : workspace.spec().additions) {
@@ -51,19 +51,24 @@ std::vector<int> draft_initial_state(const Workspace& workspace, void* pool) {
   }
   Queue& queue = workspace.queue();
   const DeviceArray<double> on_device(workspace.device(), queue, amplitudes);
-  queue.launch(workspace.problem().kernel<InitialArguments>("initialise"),
-               workspace.mesh().cell_count(), {workspace.context(), pool, on_device.data()});
+  const auto kernel = workspace.problem().kernel<InitialArguments>("initialise");
+  workspace.residency().visit({.writes = {pool}}, [&](const Part& part) {
+    part.queue().launch(kernel, part.cell_count(),
+                        {part.context, part.pools[pool], on_device.data()});
+  });
   queue.finish();
   return missed;
 }
 
-void renew_fields(const Workspace& workspace, void* pool) {
+void renew_fields(const Workspace& workspace, Pool pool) {
   if (workspace.spec().equation.fields.empty()) return;
-  workspace.queue().launch(workspace.problem().kernel<StateArguments>("renew_fields"),
-                           workspace.mesh().cell_count(), {workspace.context(), pool});
+  const auto kernel = workspace.problem().kernel<StateArguments>("renew_fields");
+  workspace.residency().visit({.reads = {pool}, .writes = {pool}}, [&](const Part& part) {
+    part.queue().launch(kernel, part.cell_count(), {part.context, part.pools[pool]});
+  });
 }
 
-void fill_initial_state(const Workspace& workspace, void* pool) {
+void fill_initial_state(const Workspace& workspace, Pool pool) {
   const std::vector<int> missed = draft_initial_state(workspace, pool);
   if (missed.empty()) return;
   fail<InputError>("{}: hits no cell: it is zero at every cell centre; widen it, or use more cells",

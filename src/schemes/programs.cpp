@@ -17,7 +17,7 @@ constexpr const char* preamble = R"(#include "{equation}"
 namespace hugoniot::program {{
 template <int Dim, class Real> using Chosen = ::Equation<Dim, Real{tracers}>;
 using Model = Physics<Chosen, {dim}, {real}>;
-using Patches = Layout<Model, {patch}, {maxima}>;
+using Patches = Layout<Model, {patch}, {maxima}, {mantissa}>;
 {body}}}
 )";
 
@@ -33,6 +33,7 @@ Program make_program(const Case& spec, const Names& headers, const std::string& 
                       fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
                       fmt::arg("real", real), fmt::arg("patch", spec.domain.patch),
                       fmt::arg("maxima", spec.output.maxima.size()),
+                      fmt::arg("mantissa", spec.compute.mantissa_bits),
                       fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""),
                       fmt::arg("body", body)),
           spec.equation.files};
@@ -88,10 +89,13 @@ Program scheme_program(const Case& spec, Traversal traversal) {
                           traversal);
   }
   if (spec.equation.has("gradient_flux")) body += kernel("diffuse", "fv::Diffuse<Patches>");
+  if (spec.compute.is_packed()) {
+    body += kernel("find_changes", "fv::FindChanges<" + stage_type(spec.scheme, 1, "last") + ">");
+  }
   const bool is_fused = spec.compute.flavour == Compute::Flavour::fused;
   return make_program(spec,
-                      {is_fused ? fused[static_cast<int>(traversal)] : "fv/steps", "fv/diffusion",
-                       "fv/repair", "fv/weno"},
+                      {is_fused ? fused[static_cast<int>(traversal)] : "fv/steps", "fv/changes",
+                       "fv/diffusion", "fv/repair", "fv/weno"},
                       body);
 }
 
@@ -115,6 +119,10 @@ Program problem_program(const Case& spec) {
   if (!spec.output.maxima.empty()) body += kernel("track_maxima", "TrackMaxima<Patches, Problem>");
   if (!spec.point_sources.empty()) {
     body += kernel("add_point_sources", "AddPointSources<Patches, Problem>");
+  }
+  if (spec.compute.is_packed()) {
+    headers.emplace_back("conversion");
+    body += kernel("decode", "Decode<Patches>") + kernel("encode", "Encode<Patches>");
   }
   if (spec.refinement) {
     headers.emplace_back("amr/wishes");
@@ -142,8 +150,11 @@ Program levels_program(const Case& spec) {
 }  // namespace
 
 Stencil stencil_of(const Case& spec) {
-  return {spec.equation.variables.state_size(), spec.scheme.ghost_width(),
-          spec.compute.real_bytes(), static_cast<int>(spec.output.maxima.size()),
+  const int unknowns = spec.equation.variables.unknown_count();
+  return {{unknowns, spec.equation.variables.state_size() - unknowns,
+           static_cast<int>(spec.output.maxima.size()), spec.compute.real_bytes(),
+           spec.compute.mantissa_bits},
+          spec.scheme.ghost_width(),
           spec.equation.has("gradient_flux")};
 }
 

@@ -61,21 +61,41 @@ Samples Snapshot::sample(Index position) const {
   return result;
 }
 
+Samples Snapshot::sample_ghost(Index number) const {
+  const Index slots = workspace_.spec().equation.variables.slots();
+  const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
+  const DeviceArray<double> values(workspace_.device(), slots);
+  workspace_.residency().visit({.reads_around = {pool_}}, [&](const Part& part) {
+    const std::vector<Patch>& rows = part.on_host.patches;
+    const auto row = std::ranges::find(rows, mesh().slab_of_ghost(number).patch, &Patch::number);
+    if (row == rows.end()) return;
+    const DeviceArray<Index> cell(workspace_.device(), part.queue(),
+                                  {mesh().ghost(number, *row).position});
+    part.queue().launch(
+        kernel, 1, {part.context, {part.pools[pool_], nullptr}, cell.data(), 1, values.data()});
+    part.queue().finish();
+  });
+  return {1, values.download(workspace_.queue(), 0, slots)};
+}
+
 void Snapshot::sample(Index count, const std::function<Index(Index)>& position,
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Index slots = workspace_.spec().equation.variables.slots();
-  const Index piece =
-      std::min<Index>(count, Workspace::staging_bytes / Index{sizeof(double)} / (slots + 1));
+  const Index piece = std::min<Index>(
+      count, workspace_.spec().compute.staging_bytes() / Index{sizeof(double)} / (slots + 1));
   const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
   const DeviceArray<Index> cells(workspace_.device(), piece);
   const DeviceArray<double> values(workspace_.device(), piece * slots);
   Queue& queue = workspace_.queue();
+  Residency& residency = workspace_.residency();
   for (Index first = 0; first < count; first += piece) {
     const Index size = std::min(piece, count - first);
     std::vector<Index> positions(size);
     for (Index i = 0; i < size; ++i) positions[i] = position(first + i);
-    queue.copy(cells.data(), positions.data(), size * sizeof(Index));
-    queue.launch(kernel, size, {workspace_.context(), pool_, cells.data(), size, values.data()});
+    const CellPools pools = residency.fetch(pool_, positions);
+    queue.copy(cells.data(), residency.as_listed(std::move(positions)).data(),
+               size * sizeof(Index));
+    queue.launch(kernel, size, {workspace_.context(), pools, cells.data(), size, values.data()});
     receive(first, {size, values.download(queue, 0, size * slots)});
   }
 }
@@ -110,7 +130,8 @@ void Snapshot::gather(Index count, const CellList& finest_cell,
                       const std::vector<NamedVariable>& variables,
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Index slots = std::ssize(variables) + 1;
-  const Index piece = Workspace::staging_bytes / Index{sizeof(double)} / slots;
+  constexpr Index values_in_a_message = 1 << 18;
+  const Index piece = values_in_a_message / slots;
   for (Index first = 0; first < count; first += piece) {
     const Index size = std::min(piece, count - first);
     const std::vector<double> rows = mpi::gather(own_rows(first, size, finest_cell, variables));
@@ -126,12 +147,6 @@ void Snapshot::gather(Index count, const CellList& finest_cell,
   }
 }
 
-void Snapshot::copy_patches(Index first, Index count, void* to) const {
-  const Index bytes = mesh().block_bytes();
-  workspace_.queue().copy(to, static_cast<const char*>(pool_) + first * bytes, count * bytes);
-  workspace_.queue().finish();
-}
-
 std::vector<double> Snapshot::totals() const {
   const Statistics all = statistics(false);
   std::vector<double> result(workspace_.spec().equation.variables.unknown_count());
@@ -143,10 +158,11 @@ Statistics Snapshot::statistics(bool with_errors) const {
   const auto kernel = workspace_.problem().kernel<TallyArguments>("tally");
   std::vector<Accumulator> accumulators(workspace_.spec().equation.variables.slots());
   Statistics result;
-  workspace_.for_patch_batches<Tally>(
-      std::ssize(accumulators),
-      [&](const Context& context, Index patches, Tally* tallies) {
-        workspace_.queue().launch(kernel, patches, {context, pool_, time_, with_errors, tallies});
+  workspace_.for_patch_results<Tally>(
+      {.reads = {pool_}}, std::ssize(accumulators),
+      [&](const Part& part, const Context& context, Index patches, Tally* tallies) {
+        part.queue().launch(kernel, patches,
+                            {context, part.pools[pool_], time_, with_errors, tallies});
       },
       [&](const std::vector<Tally>& tallies) {
         for (std::size_t i = 0; i < tallies.size(); ++i) {

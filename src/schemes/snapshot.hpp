@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "schemes/workspace.hpp"
+#include "schemes/patch_copies.hpp"
 
 namespace hugoniot {
 
@@ -33,16 +33,19 @@ struct Statistics {
   Bits checksum = 0;
 };
 
-/// A state on the device, as output reads it: in pieces of bounded size.
+/// A state, as output reads it: in pieces of bounded size.
 class Snapshot {
  public:
-  Snapshot(const Workspace& workspace, const void* pool, double time)
+  Snapshot(const Workspace& workspace, Pool pool, double time)
       : workspace_(workspace), pool_(pool), time_(time) {}
 
+  const Workspace& workspace() const { return workspace_; }
   const Mesh& mesh() const { return workspace_.mesh(); }
   double time() const { return time_; }
 
   Samples sample(Index position) const;
+  /// At the boundary, numbered as in `Findings`.
+  Samples sample_ghost(Index number) const;
 
   /// Samples this rank's cells at `position(0)` to `position(count - 1)`, and passes them on in
   /// order.
@@ -57,8 +60,10 @@ class Snapshot {
   void gather(Index count, const CellList& finest_cell, const std::vector<NamedVariable>& variables,
               const std::function<void(Index first, const Samples&)>& receive) const;
 
-  /// Copies some of this rank's patches as they are.
-  void copy_patches(Index first, Index count, void* to) const;
+  /// Copies some of this rank's patches, unpacked.
+  void copy_patches(Index first, Index count, void* to) const {
+    load_patches(workspace_, pool_, first, count, to);
+  }
 
   /// Of all ranks. Collective.
   Statistics statistics(bool with_errors) const;
@@ -70,7 +75,7 @@ class Snapshot {
                                const std::vector<NamedVariable>& variables) const;
 
   const Workspace& workspace_;
-  const void* pool_;
+  Pool pool_;
   double time_;
 };
 

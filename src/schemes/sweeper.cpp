@@ -7,7 +7,7 @@ namespace {
 
 using Flavour = Compute::Flavour;
 
-constexpr int lane_count = 4;
+constexpr int strand_count = 4;
 
 StepArguments part_of(const StageArguments& arguments, Index first, Index count,
                       void* temporaries) {
@@ -18,31 +18,32 @@ StepArguments part_of(const StageArguments& arguments, Index first, Index count,
 
 }  // namespace
 
-Sweeper::Sweeper(const Workspace& workspace, Queue& queue)
-    : workspace_(workspace),
+Sweeper::Sweeper(const Station& station, Queue& queue, int count)
+    : station_(station),
       queue_(queue),
-      flavour_(workspace.spec().compute.flavour),
-      kernels_{workspace.spec().scheme.order == 2 ? find_kernels("predictor") : Kernels{},
+      count_(count),
+      flavour_(station.spec().compute.flavour),
+      kernels_{station.spec().scheme.order == 2 ? find_kernels("predictor") : Kernels{},
                find_kernels("last_stage")},
-      lanes_(flavour_ == Flavour::graph ? lane_count : 0),
-      temporaries_(workspace.device()) {
+      strands_(flavour_ == Flavour::graph ? strand_count : 0),
+      temporaries_(station.device()) {
   for (const Kernels& kernels : kernels_) {
     if (kernels.fused.function != nullptr) queue.preload(kernels.fused);
     for (const KernelHandle& step : kernels.steps) queue.preload(step);
   }
-  for (Lane& lane : lanes_) {
-    lane.resize(workspace.spec().domain.dim);
-    for (auto& each : lane) each = workspace.device().make_queue();
+  for (Strand& strand : strands_) {
+    strand.resize(station.spec().domain.dim);
+    for (auto& each : strand) each = station.device().make_queue();
   }
 }
 
 Sweeper::Kernels Sweeper::find_kernels(const std::string& name) const {
-  const Module& scheme = workspace_.scheme();
+  const Module& scheme = station_.scheme();
   if (flavour_ == Flavour::fused) return {scheme.kernel<StageArguments>(name), {}};
   if (flavour_ == Flavour::patchwise) return {{}, {scheme.kernel<StepArguments>(name)}};
   Kernels found;
   for (int step = 0; step < sweep_steps; ++step) {
-    const bool lacks_axis = step > workspace_.spec().domain.dim && step < sweep_steps - 1;
+    const bool lacks_axis = step > station_.spec().domain.dim && step < sweep_steps - 1;
     if (!lacks_axis) {
       found.steps.push_back(scheme.kernel<StepArguments>(fmt::format("{}_{}", name, step)));
     }
@@ -69,11 +70,11 @@ Index Sweeper::temporary_bytes() const {
 
 void Sweeper::fit(Index patches) {
   if (flavour_ == Flavour::fused) return;
-  const Index at_once = std::max<Index>(std::ssize(lanes_), 1);
+  const Index at_once = std::max<Index>(std::ssize(strands_), 1);
   const auto budget = static_cast<Index>(
-      temporary_budget(workspace_.spec().compute, workspace_.device().shares_host_memory()));
+      temporary_budget(station_.spec().compute, station_.device().shares_host_memory()));
   batch_ = std::max<Index>(
-      std::min(budget / at_once / temporary_bytes(), divide_up(patches, at_once)), 1);
+      std::min(budget / count_ / at_once / temporary_bytes(), divide_up(patches, at_once)), 1);
   temporaries_.reserve(at_once * batch_ * temporary_bytes());
 }
 
@@ -101,15 +102,15 @@ void Sweeper::run_batches(const Kernels& kernels, const StageArguments& argument
 void Sweeper::run_graph(const Kernels& kernels, const StageArguments& arguments,
                         Index patches) const {
   const std::unique_ptr<Event> ready = queue_.record();
-  const Index lane_bytes = batch_ * temporary_bytes();
-  const TemporaryStack::Frame frame(temporaries_, lane_count * lane_bytes);
+  const Index strand_bytes = batch_ * temporary_bytes();
+  const TemporaryStack::Frame frame(temporaries_, strand_count * strand_bytes);
   std::vector<std::unique_ptr<Event>> done;
-  for (Index lane = 0; lane < lane_count && lane * batch_ < patches; ++lane) {
-    Queue& trunk = *lanes_[lane][0];
+  for (Index strand = 0; strand < strand_count && strand * batch_ < patches; ++strand) {
+    Queue& trunk = *strands_[strand][0];
     trunk.wait_for(*ready);
-    void* memory = static_cast<char*>(frame.data()) + lane * lane_bytes;
-    for (Index first = lane * batch_; first < patches; first += lane_count * batch_) {
-      run_group(lanes_[lane], kernels,
+    void* memory = static_cast<char*>(frame.data()) + strand * strand_bytes;
+    for (Index first = strand * batch_; first < patches; first += strand_count * batch_) {
+      run_group(strands_[strand], kernels,
                 part_of(arguments, first, std::min(batch_, patches - first), memory));
     }
     done.push_back(trunk.record());
@@ -117,15 +118,15 @@ void Sweeper::run_graph(const Kernels& kernels, const StageArguments& arguments,
   for (const std::unique_ptr<Event>& event : done) queue_.wait_for(*event);
 }
 
-void Sweeper::run_group(const Lane& lane, const Kernels& kernels, const StepArguments& group) {
-  Queue& trunk = *lane[0];
+void Sweeper::run_group(const Strand& strand, const Kernels& kernels, const StepArguments& group) {
+  Queue& trunk = *strand[0];
   trunk.launch(kernels.steps.front(), group.patches, group);
   const std::unique_ptr<Event> sampled = trunk.record();
   trunk.launch(kernels.steps[1], group.patches, group);
-  for (std::size_t axis = 1; axis < lane.size(); ++axis) {
-    lane[axis]->wait_for(*sampled);
-    lane[axis]->launch(kernels.steps[1 + axis], group.patches, group);
-    trunk.wait_for(*lane[axis]->record());
+  for (std::size_t axis = 1; axis < strand.size(); ++axis) {
+    strand[axis]->wait_for(*sampled);
+    strand[axis]->launch(kernels.steps[1 + axis], group.patches, group);
+    trunk.wait_for(*strand[axis]->record());
   }
   trunk.launch(kernels.steps.back(), group.patches, group);
 }

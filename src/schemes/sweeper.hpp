@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/temporaries.hpp"
-#include "schemes/workspace.hpp"
+#include "schemes/station.hpp"
 
 namespace hugoniot {
 
@@ -10,8 +10,8 @@ class Sweeper {
  public:
   enum class Role : unsigned char { predictor, last };
 
-  /// All its work is in the order of that queue.
-  Sweeper(const Workspace& workspace, Queue& queue);
+  /// All its work is in the order of that queue. `count` of them share the budget.
+  Sweeper(const Station& station, Queue& queue, int count = 1);
 
   /// The most that its temporaries take, unless one patch needs more.
   static double temporary_budget(const Compute& compute, bool on_host);
@@ -31,20 +31,21 @@ class Sweeper {
 
   /// Takes one group of patches after another through the graph: it has a queue for each axis, of
   /// which the first also has the samples and the update.
-  using Lane = std::vector<std::unique_ptr<Queue>>;
+  using Strand = std::vector<std::unique_ptr<Queue>>;
 
   Kernels find_kernels(const std::string& name) const;
   Index temporary_bytes() const;
   void run_batches(const Kernels& kernels, const StageArguments& arguments, Index patches) const;
   void run_graph(const Kernels& kernels, const StageArguments& arguments, Index patches) const;
-  static void run_group(const Lane& lane, const Kernels& kernels, const StepArguments& group);
+  static void run_group(const Strand& strand, const Kernels& kernels, const StepArguments& group);
 
-  const Workspace& workspace_;
+  const Station& station_;
   Queue& queue_;
+  int count_;
   Compute::Flavour flavour_;
   /// By role.
   std::array<Kernels, 2> kernels_;
-  std::vector<Lane> lanes_;
+  std::vector<Strand> strands_;
   /// The patches of a launch.
   Index batch_ = 0;
   mutable TemporaryStack temporaries_;

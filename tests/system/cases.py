@@ -79,3 +79,42 @@ def scalar(flux="u", speed="1", initial="sin(2 * pi * x)", **more):
         "boundary": {"all": "periodic"},
         "time": {"end": 0.25},
     }
+
+
+GAUGES = {
+    "face": [0.0625, 0.3],
+    "vertex": [0.25, 0.25],
+    "middle": [0, 0],
+    "jump": [-0.5, 0.1],
+    "upper face": [1, 0.3],
+    "upper corner": [1, 1],
+}
+
+
+def observed(case):
+    dim = len(case["domain"]["cells"])
+    probes = [{"name": name, "at": [*at, 0.5][:dim]} for name, at in GAUGES.items()]
+    line = {"name": "across", "from": [-1] * dim, "to": [1] * dim}
+    return changed(case, output={"probe": probes, "line": [line], "images": ["pressure"]})
+
+
+# Their expressions are polynomials, so every device has the same bits.
+BUMP = "max(0, 1 - 20 * ((x - 0.4)^2 + (y - 0.5)^2))"
+GAS = changed(
+    adaptive_blast(32, 16, 16, levels=1),
+    equation={"name": "navier_stokes", "viscosity": 1e-3},
+    boundary={"x_lower": "no_slip", "y_lower": "periodic", "y_upper": "periodic"},
+    time={"steps": 6},
+)
+SEA = {
+    "equation": {"name": "shallow_water"},
+    "fields": {"bed": "2 * x - 1.8"},
+    "domain": box(32, 32, patch=8),
+    "scheme": {"order": 5},
+    "initial": {"surface": f"0.3 * {BUMP}"},
+    "boundary": {"all": "wall", "x_lower": "absorbing"},
+    "point_source": [{"at": [0.2, 0.3], "amplitude": {"depth": 0.01}, "rate": "t"}],
+    "refinement": {"levels": 1, "region": "x < 0.1 && y < 0.1 + t"},
+    "time": {"steps": 60},
+    "output": {"maxima": ["depth"], "probe": [{"name": "a", "at": [0.5, 0.5]}]},
+}

@@ -25,6 +25,7 @@ def _own_mpi_folder(tmp_path_factory):
 
 def pytest_addoption(parser):
     parser.addoption("--devices", default="host,cuda", help="the back ends for the solver's tests")
+    parser.addoption("--set", action="append", default=[], help="a setting for the solver's tests")
     parser.addoption(
         "--cross", action="store_true", help="also compile the kernels for absent GPUs"
     )
@@ -45,17 +46,17 @@ def device_list():
     return hugoniot("devices").stdout.splitlines()
 
 
-def solver_on(device, folder):
+def solver_on(device, folder, settings=()):
     for line in device_list():
         if line.startswith(f"{device}: unavailable"):
             skip_unless_required(device, line)
-    return Solver(folder, device)
+    return Solver(folder, device, settings)
 
 
 @pytest.fixture
 def solve(request, tmp_path):
     """Runs the test on each of --devices."""
-    return solver_on(request.param, tmp_path)
+    return solver_on(request.param, tmp_path, request.config.option.set)
 
 
 @pytest.fixture(params=["host", "cuda", "hip", "openmp", "sycl"])

@@ -133,9 +133,10 @@ class Run:
 class Solver:
     """Runs cases on one device, each in a folder of its own."""
 
-    def __init__(self, folder, device):
+    def __init__(self, folder, device, settings=()):
         self.folder = folder
         self.device = device
+        self.settings = settings
         self.count = 0
 
     def arguments(self, case, settings, output):
@@ -144,7 +145,7 @@ class Solver:
         if isinstance(case, str):
             (self.folder / "input.toml").write_bytes(case.encode())
             case = self.folder / "input.toml"
-        settings = [f"compute.device={self.device}", *settings]
+        settings = [f"compute.device={self.device}", *self.settings, *settings]
         return ["run", case, "-o", output, *(word for each in settings for word in ("--set", each))]
 
     def new_folder(self):
@@ -180,3 +181,12 @@ class Solver:
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
         assert b"step" in process.stdout.readline()
         return process
+
+
+def assert_same_files(one, other):
+    assert one.outcome() == other.outcome()
+    names = [path.name for path in one.folder.iterdir() if path.suffix in (".csv", ".png")]
+    for name in names:
+        assert (one.folder / name).read_bytes() == (other.folder / name).read_bytes(), name
+    for array in ("energy", "level"):
+        assert np.array_equal(one.field(array), other.field(array))

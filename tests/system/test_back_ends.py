@@ -4,29 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from cases import adaptive_blast, sod
-from harness import ROOT, box, changed, hugoniot, skip_unless_required, toml_text
+from cases import GAS, SEA, sod
+from harness import ROOT, changed, hugoniot, skip_unless_required, toml_text
 
-# Their expressions are polynomials, so every device has the same bits.
-BUMP = "max(0, 1 - 20 * ((x - 0.4)^2 + (y - 0.5)^2))"
-GAS = changed(
-    adaptive_blast(32, 16, 16, levels=1),
-    equation={"name": "navier_stokes", "viscosity": 1e-3},
-    boundary={"x_lower": "no_slip", "y_lower": "periodic", "y_upper": "periodic"},
-    time={"steps": 6},
-)
-SEA = {
-    "equation": {"name": "shallow_water"},
-    "fields": {"bed": "2 * x - 1.8"},
-    "domain": box(32, 32, patch=8),
-    "scheme": {"order": 5},
-    "initial": {"surface": f"0.3 * {BUMP}"},
-    "boundary": {"all": "wall", "x_lower": "absorbing"},
-    "point_source": [{"at": [0.2, 0.3], "amplitude": {"depth": 0.01}, "rate": "t"}],
-    "refinement": {"levels": 1, "region": "x < 0.1 && y < 0.1 + t"},
-    "time": {"steps": 60},
-    "output": {"maxima": ["depth"], "probe": [{"name": "a", "at": [0.5, 0.5]}]},
-}
 TUBE = changed(sod(), compute={"precision": "f32"}, scheme={"order": 1})
 
 

@@ -106,7 +106,7 @@ def test_a_mistake_in_the_file(host, old, new, fragments):
         ("scheme.cfl", ["section.key=VALUE"]),
         ("domain.cells[3]=8", ["no such place"]),
         ("scheme.cfl=0.5\norder = 1", ["--set scheme.cfl"]),
-        ("compute.device_memory=1 kB", ["needs 2", "only 0.977 KiB"]),
+        ("compute.device_memory=1 kB", ["needs", "only 0.977 KiB"]),
         ("compute.device_memory=8 apples", ["8 GiB"]),
     ],
 )

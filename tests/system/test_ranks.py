@@ -6,33 +6,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from cases import adaptive_blast, blast, scalar, sod
-from harness import ROOT, changed, hugoniot, launcher
-
-GAUGES = {
-    "face": [0.0625, 0.3],
-    "vertex": [0.25, 0.25],
-    "middle": [0, 0],
-    "jump": [-0.5, 0.1],
-    "upper face": [1, 0.3],
-    "upper corner": [1, 1],
-}
-
-
-def observed(case):
-    dim = len(case["domain"]["cells"])
-    probes = [{"name": name, "at": [*at, 0.5][:dim]} for name, at in GAUGES.items()]
-    line = {"name": "across", "from": [-1] * dim, "to": [1] * dim}
-    return changed(case, output={"probe": probes, "line": [line], "images": ["pressure"]})
-
-
-def assert_same_files(one, other):
-    assert one.outcome() == other.outcome()
-    names = [path.name for path in one.folder.iterdir() if path.suffix in (".csv", ".png")]
-    for name in names:
-        assert (one.folder / name).read_bytes() == (other.folder / name).read_bytes(), name
-    for array in ("energy", "level"):
-        assert np.array_equal(one.field(array), other.field(array))
+from cases import GAUGES, adaptive_blast, blast, observed, scalar, sod
+from harness import ROOT, assert_same_files, changed, hugoniot, launcher
 
 
 @pytest.mark.parametrize(

@@ -355,7 +355,7 @@ def growing(levels):
     return changed(
         blast(16, 16, 16),
         refinement=refinement,
-        compute={"device_memory": "64 MiB"},
+        compute={"device_memory": "64 MiB", "residency": "resident"},
         time={"steps": 8},
         output={"fields": False},
     )

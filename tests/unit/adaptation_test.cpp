@@ -10,7 +10,7 @@
 #include "emulated_groups.hpp"
 #include "kernels/amr/jump.hpp"
 #include "kernels/amr/transfer.hpp"
-#include "schemes/device_tables.hpp"
+#include "residency/resident_tables.hpp"
 
 namespace hugoniot {
 namespace {
@@ -37,7 +37,7 @@ Mesh random_coarse_mesh(std::mt19937& random, int dim, bool may_wrap) {
     domain.cells[axis] = edge * tree_width * static_cast<int>(1 + random() % 2);
     domain.periodic[axis] = may_wrap && random() % 2 == 0;
   }
-  return {domain, {1, 2}, Forest::uniform(domain)};
+  return {domain, {{1}, 2}, Forest::uniform(domain)};
 }
 
 std::optional<Adaptation> adapt_at_random(std::mt19937& random, const Mesh& mesh) {
@@ -201,17 +201,17 @@ TEST(Skeleton, IsThePatchesThatOtherRanksReadAndIsSweptFirst) {
     if (leaf.position[1] == 2) ghosts.push_back({leaf, 1});
   }
   own.resize(8);
-  const Tables tables = lay_out(domain, {1, 2}, Neighbourhood(domain, own, ghosts));
+  const Tables tables = lay_out(domain, {{1}, 2}, Neighbourhood(domain, own, ghosts));
   const std::unique_ptr<Device> device = host::open_device({.threads = 1});
-  DeviceTables on_device(*device, 2);
+  ResidentTables on_device(*device, 2);
   on_device.upload(*device->make_queue(), tables, {}, true);
-  ASSERT_EQ(on_device.skeleton_size, 4);
-  ASSERT_EQ(on_device.enclave_size, 4);
+  ASSERT_EQ(on_device.view().skeleton.size(), 4);
+  ASSERT_EQ(on_device.view().enclave.size(), 4);
   for (int row = 0; row < 8; ++row) {
-    EXPECT_EQ(on_device.skeleton[row].first_cell[1], row < 4 ? edge : 0);
+    EXPECT_EQ(on_device.view().skeleton[row].first_cell[1], row < 4 ? edge : 0);
   }
   on_device.upload(*device->make_queue(), tables, {}, false);
-  EXPECT_EQ(on_device.enclave_size, 0);
+  EXPECT_EQ(on_device.view().enclave.size(), 0);
 }
 
 TEST(Adaptation, TransfersAndGhostCellsKeepALinearFunctionExactly) {

@@ -12,7 +12,7 @@ namespace {
 constexpr int unknowns = 3;
 
 Mesh uniform_mesh(const Domain& domain, int ghost_width) {
-  return {domain, {unknowns, ghost_width}, Forest::uniform(domain)};
+  return {domain, {{unknowns}, ghost_width}, Forest::uniform(domain)};
 }
 
 Domain random_domain(std::mt19937& random) {

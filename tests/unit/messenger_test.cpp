@@ -59,7 +59,7 @@ struct LazyDevice : Device {
   double available_memory() const override { return 1e9; }
   bool shares_host_memory() const override { return false; }
   bool is_open_to_mpi() const override { return open_to_mpi; }
-  Memory allocate(std::size_t bytes) override { return {std::calloc(bytes + 1, 1), std::free}; }
+  Memory acquire(std::size_t bytes) override { return {std::calloc(bytes + 1, 1), std::free}; }
   Memory allocate_pinned(std::size_t bytes) override {
     ++pinned_allocations;
     return allocate(bytes);
@@ -78,7 +78,9 @@ INSTANTIATE_TEST_SUITE_P(StagedAndDirect, Messages, testing::Bool());
 TEST_P(Messages, CarryWhatWasQueuedBeforeAndDoNotWaitForWhatIsQueuedMeanwhile) {
   LazyDevice device(GetParam());
   LazyQueue queue;
-  Messenger messenger(device, queue);
+  Traffic traffic;
+  Profile profile;
+  Messenger messenger(device, queue, traffic, profile);
   constexpr int count = 1000;
   Route to_itself{.unit_bytes = sizeof(int), .sends = {}, .receives = {}};
   to_itself.sends.add(mpi::rank(), count);

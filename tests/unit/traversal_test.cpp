@@ -111,7 +111,7 @@ class Traversals : public testing::Test {
   }
 
   std::mt19937 random{4};
-  Mesh mesh{domain(), {unknowns, Stage::reach}, Forest::uniform(domain())};
+  Mesh mesh{domain(), {{unknowns}, Stage::reach}, Forest::uniform(domain())};
   Pool base = random_pool();
   Pool half = random_pool();
 };

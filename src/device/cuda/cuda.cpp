@@ -60,6 +60,7 @@ struct Driver : Imports {
   static constexpr auto success = CUDA_SUCCESS;
   static constexpr unsigned for_all_devices = CU_MEMHOSTALLOC_PORTABLE;
   static constexpr auto non_blocking = CU_STREAM_NON_BLOCKING;
+  static constexpr auto timed = CU_EVENT_DEFAULT;
   static constexpr auto untimed = CU_EVENT_DISABLE_TIMING;
   static constexpr bool records_graphs = true;
   static constexpr auto capture_this_thread = CU_STREAM_CAPTURE_MODE_THREAD_LOCAL;
@@ -96,6 +97,9 @@ struct Driver : Imports {
   HUGONIOT_IMPORT(destroy_event, cuEventDestroy);
   HUGONIOT_IMPORT(record_event, cuEventRecord);
   HUGONIOT_IMPORT(await_event, cuEventSynchronize);
+  // Not under the name that CUDA 13's header gives it, which drivers before 12.8 lack.
+  decltype(&cuEventElapsedTime) elapsed_time =
+      reinterpret_cast<decltype(&cuEventElapsedTime)>(symbol("cuEventElapsedTime"));
   HUGONIOT_IMPORT(load_module, cuModuleLoadData);
   HUGONIOT_IMPORT(unload_module, cuModuleUnload);
   HUGONIOT_IMPORT(get_function, cuModuleGetFunction);

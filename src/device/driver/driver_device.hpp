@@ -62,7 +62,7 @@ class DriverDevice : public Device {
     return told ? *told != "0" : Api::mpi_says_it_is_aware();
   }
 
-  Memory allocate(std::size_t bytes) override {
+  Memory acquire(std::size_t bytes) override {
     typename Api::Address memory{};
     check(api().allocate(&memory, std::max<std::size_t>(bytes, 1)),
           "allocate " + format_bytes(static_cast<double>(bytes)));
@@ -188,14 +188,26 @@ class DriverDevice<Api>::Stream : public Queue {
     return launches;
   }
 
-  std::unique_ptr<Event> record() override {
-    auto marker = std::make_unique<Marker>();
-    typename Api::Event event = nullptr;
-    check(gpu_.api().create_event(&event, Api::untimed), "create an event");
-    marker->event.reset(event);
-    check(table().record_event(event, stream_.get()), "record an event");
-    return marker;
+  std::unique_ptr<Event> record() override { return mark(Api::untimed); }
+
+  /// The GPU tells only the time between two events, and in single precision.
+  Stamp stamp() override {
+    using std::chrono::steady_clock;
+    if (!origin_ || steady_clock::now() - origin_time_ > std::chrono::seconds(10)) {
+      origin_ = mark(Api::timed);
+      origin_->wait();
+      origin_time_ = steady_clock::now();
+    }
+    return [origin = origin_, since = origin_time_, marker = std::shared_ptr(mark(Api::timed))] {
+      marker->wait();
+      float elapsed = 0;
+      check(table().elapsed_time(&elapsed, origin->event.get(), marker->event.get()),
+            "time its work");
+      return since + std::chrono::round<steady_clock::duration>(
+                         std::chrono::duration<double, std::milli>(elapsed));
+    };
   }
+
   void wait_for(const Event& event) override {
     check(
         gpu_.api().wait_for_event(stream_.get(), dynamic_cast<const Marker&>(event).event.get(), 0),
@@ -204,6 +216,15 @@ class DriverDevice<Api>::Stream : public Queue {
   void finish() override { check(gpu_.api().await_stream(stream_.get()), "finish its work"); }
 
  private:
+  std::unique_ptr<Marker> mark(unsigned flags) {
+    auto marker = std::make_unique<Marker>();
+    typename Api::Event event = nullptr;
+    check(gpu_.api().create_event(&event, flags), "create an event");
+    marker->event.reset(event);
+    check(table().record_event(event, stream_.get()), "record an event");
+    return marker;
+  }
+
   /// Other queues that wait for this one, and that it then waits for, become branches of the graph.
   std::function<void()> record_graph(const std::function<void()>& launches) {
     constexpr const char* action = "record a graph";
@@ -235,6 +256,8 @@ class DriverDevice<Api>::Stream : public Queue {
 
   const DriverDevice& gpu_;
   Owned<typename Api::Stream> stream_{nullptr, table().destroy_stream};
+  std::shared_ptr<Marker> origin_;
+  Instant origin_time_;
 };
 
 }  // namespace hugoniot

@@ -67,6 +67,7 @@ struct Runtime : Imports {
   static constexpr auto success = hipSuccess;
   static constexpr unsigned for_all_devices = hipHostMallocPortable;
   static constexpr unsigned non_blocking = hipStreamNonBlocking;
+  static constexpr unsigned timed = hipEventDefault;
   static constexpr unsigned untimed = hipEventDisableTiming;
   /// Early releases run a module's kernels instead of recording them, and later ones fail where two
   /// streams wait for each other in turn.
@@ -98,6 +99,7 @@ struct Runtime : Imports {
   HUGONIOT_IMPORT(destroy_event, hipEventDestroy);
   HUGONIOT_IMPORT(record_event, hipEventRecord);
   HUGONIOT_IMPORT(await_event, hipEventSynchronize);
+  HUGONIOT_IMPORT(elapsed_time, hipEventElapsedTime);
   HUGONIOT_IMPORT(load_module, hipModuleLoadData);
   HUGONIOT_IMPORT(unload_module, hipModuleUnload);
   HUGONIOT_IMPORT(get_function, hipModuleGetFunction);

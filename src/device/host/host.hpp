@@ -14,6 +14,8 @@ enum class Tuning : unsigned char {
 /// $HUGONIOT_CXX, else c++.
 std::unique_ptr<Compiler> make_compiler(Tuning tuning);
 
+int threads_for(const Placement& placement);
+
 std::unique_ptr<Device> open_device(const Placement& placement);
 
 /// What the kernel says of the first processor under a label such as "model name".

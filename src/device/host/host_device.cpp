@@ -66,15 +66,6 @@ class ThreadQueue : public Queue {
   int scratch_bytes_ = 0;
 };
 
-int threads_for(const Placement& placement) {
-  if (placement.threads > 0) return placement.threads;
-  int threads = 0;
-#pragma omp parallel reduction(+ : threads)
-  ++threads;
-  if (environment("OMP_NUM_THREADS")) return threads;
-  return std::max(threads / placement.ranks_on_same_cores, 1);
-}
-
 class HostDevice : public Device {
  public:
   explicit HostDevice(int threads) : threads_(threads) {}
@@ -89,7 +80,7 @@ class HostDevice : public Device {
   double available_memory() const override { return available_host_memory(); }
   bool shares_host_memory() const override { return true; }
   bool is_open_to_mpi() const override { return true; }
-  Memory allocate(std::size_t bytes) override { return map_pages(bytes); }
+  Memory acquire(std::size_t bytes) override { return map_pages(bytes); }
   Memory allocate_pinned(std::size_t bytes) override { return map_pages(bytes); }
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<ThreadQueue>(threads_); }
   const Compiler& compiler() const override { return *compiler_; }
@@ -103,6 +94,15 @@ class HostDevice : public Device {
 };
 
 }  // namespace
+
+int threads_for(const Placement& placement) {
+  if (placement.threads > 0) return placement.threads;
+  int threads = 0;
+#pragma omp parallel reduction(+ : threads)
+  ++threads;
+  if (environment("OMP_NUM_THREADS")) return threads;
+  return std::max(threads / placement.ranks_on_same_cores, 1);
+}
 
 std::unique_ptr<Device> open_device(const Placement& placement) {
   placement.choose(placement.type == "any" || placement.type == "cpu" ? 1 : 0);

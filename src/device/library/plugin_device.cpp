@@ -66,7 +66,7 @@ class PluginDevice : public Device {
   }
   bool shares_host_memory() const override { return properties_.type == "cpu"; }
   bool is_open_to_mpi() const override { return false; }
-  Memory allocate(std::size_t bytes) override {
+  Memory acquire(std::size_t bytes) override {
     return checked(plugin_.allocate(place_, std::max<std::size_t>(bytes, 1)), bytes);
   }
   Memory allocate_pinned(std::size_t bytes) override {

@@ -6,6 +6,7 @@
 #include <climits>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <sycl/sycl.hpp>
 
 #include "device/library/plugin.hpp"
@@ -45,15 +46,19 @@ struct SyclEvent : Event {
     translating_errors([this] { event.wait_and_throw(); });
   }
 
+  /// Only in a queue that is timed.
+  std::chrono::nanoseconds device_time() const {
+    wait();
+    return std::chrono::nanoseconds(translating_errors(
+        [this] { return event.get_profiling_info<sycl::info::event_profiling::command_end>(); }));
+  }
+
   mutable sycl::event event;
 };
 
 class SyclQueue : public Queue {
  public:
   explicit SyclQueue(OpenDevice& open) : open_(open) {
-    const auto rethrow = [](const sycl::exception_list& errors) {
-      for (const std::exception_ptr& error : errors) std::rethrow_exception(error);
-    };
     const std::lock_guard turn(open.mutex);
     queue_ = open.queues.emplace(open.queues.end(), open.context, open.device, rethrow,
                                  sycl::property_list{sycl::property::queue::in_order()});
@@ -91,11 +96,35 @@ class SyclQueue : public Queue {
   bool runs_behind() const override { return true; }
   std::unique_ptr<Event> record() override { return std::make_unique<SyclEvent>(mark({})); }
   void wait_for(const Event& event) override { mark({static_cast<const SyclEvent&>(event).event}); }
+  Stamp stamp() override {
+    if (!origin_) start_timing();
+    return
+        [origin = *origin_, event = SyclEvent(mark({}))] { return origin + event.device_time(); };
+  }
   void finish() override {
     translating_errors([this] { queue_->wait_and_throw(); });
   }
 
  private:
+  static void rethrow(const sycl::exception_list& errors) {
+    for (const std::exception_ptr& error : errors) std::rethrow_exception(error);
+  }
+
+  /// That slows every launch, so a queue has it only once it is asked for a stamp.
+  void start_timing() {
+    namespace property = sycl::property::queue;
+    finish();
+    {
+      const std::lock_guard turn(open_.mutex);
+      *queue_ = translating_errors([this] {
+        return sycl::queue(open_.context, open_.device, rethrow,
+                           {property::in_order(), property::enable_profiling()});
+      });
+    }
+    const std::chrono::nanoseconds on_device = SyclEvent(mark({})).device_time();
+    origin_ = std::chrono::steady_clock::now() - on_device;
+  }
+
   bool is_ordinary(const void* address) const {
     return sycl::get_pointer_type(address, open_.context) == sycl::usm::alloc::unknown;
   }
@@ -116,6 +145,8 @@ class SyclQueue : public Queue {
 
   OpenDevice& open_;
   std::list<sycl::queue>::iterator queue_;
+  /// When the device's own clock was at 0.
+  std::optional<Instant> origin_;
 };
 
 class SyclPlugin : public Plugin {

@@ -1,4 +1,4 @@
-#include "run/placement.hpp"
+#include "device/placement.hpp"
 
 #include "base/agreement.hpp"
 #include "base/error.hpp"
@@ -8,10 +8,14 @@
 
 namespace hugoniot {
 
-std::unique_ptr<Device> open_device_for(const Compute& compute) {
+Placement placement_of(const Compute& compute) {
   const mpi::Team node = mpi::Team::on_node();
-  const Placement placement{compute.threads, node.split(allowed_cores()).size(), node.rank(),
-                            compute.device_number, compute.device_type};
+  return {compute.threads, node.split(allowed_cores()).size(), node.rank(), compute.device_number,
+          compute.device_type};
+}
+
+std::unique_ptr<Device> open_device_for(const Compute& compute) {
+  const Placement placement = placement_of(compute);
   std::unique_ptr<Device> device;
   mpi::together([&] {
     try {

@@ -5,7 +5,10 @@
 
 namespace hugoniot {
 
-/// This rank's share of its node. Collective; throws InputError if the device is absent.
+/// This rank's share of its node. Collective.
+Placement placement_of(const Compute& compute);
+
+/// Collective; throws InputError if the device is absent.
 std::unique_ptr<Device> open_device_for(const Compute& compute);
 
 }  // namespace hugoniot

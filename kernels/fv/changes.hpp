@@ -1,0 +1,51 @@
+// Finds how much of a step a shortened mantissa rounds away.
+#pragma once
+
+#include "kernels/each_item.hpp"
+#include "kernels/fv/stage.hpp"
+
+namespace hugoniot::fv {
+
+/// Tries a first-order stage, and stores nothing. An item is a cell.
+template <class Stage>
+struct FindChanges : EachItem<FindChanges<Stage>, ChangeArguments> {
+  using Layout = typename Stage::Layout;
+
+  static void apply(const ChangeArguments& arguments, Index item) {
+    Clock clock = *arguments.context.clock;
+    clock.step = arguments.step;
+    StageArguments trial{arguments.context, arguments.state, arguments.state, nullptr, 0, 1, 0, 0};
+    trial.context.clock = &clock;
+    const Patch& patch = arguments.context.patches[item / Layout::cells];
+    const Coordinates at = Layout::coordinates(static_cast<int>(item % Layout::cells));
+    const Stage stage(trial, patch.level);
+    const auto load = [&](int axis, int distance) {
+      return Layout::view(arguments.state).load(Layout::locate(patch, at, axis, distance));
+    };
+    const auto old = load(0, 0);
+    const auto centre = stage.sample(old);
+    typename Stage::Differences differences{};
+    for (int axis = 0; axis < Layout::dim; ++axis) {
+      differences[axis] = leaving(stage.flux(centre, stage.sample(load(axis, 1)), axis)) -
+                          entering(stage.flux(stage.sample(load(axis, -1)), centre, axis));
+    }
+    const auto q =
+        stage.update(old, centre, differences, Layout::centre(trial.context.grid, patch, at));
+    for (int k = 0; k < Stage::Physics::unknowns; ++k) note(arguments.changes[k], old[k], q[k]);
+  }
+
+  /// A weak wave is a staircase already, whose changes are none or about one last place. So it is
+  /// not those that are lost here that count, but those that would be.
+  static void note(Changes& changes, double old, double exact) {
+    const double change = fabs(exact - old);
+    // A state at rest has the noise of the arithmetic itself.
+    if (!(change > 1e-13 * fabs(old))) return;
+    dialect::atomic_max(&changes.largest, change);
+    constexpr Bits exponent = Bits{0x7ff} << full_mantissa;
+    const double half_place = __builtin_bit_cast(double, __builtin_bit_cast(Bits, old) & exponent) *
+                              power_of_two(-1 - Layout::format().mantissa_bits);
+    if (change < 8 * half_place) dialect::atomic_max(&changes.largest_lost, half_place);
+  }
+};
+
+}  // namespace hugoniot::fv

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "device/buffer.hpp"
+#include "kernels/arguments.hpp"
+#include "residency/copy_list.hpp"
+
+namespace hugoniot {
+
+/// Brings single cells of a pool on the host to the device, for output. Entry n of a list becomes
+/// cell n of a small pool, unless it is among the first patches, which are on the device already.
+class FetchedCells {
+ public:
+  explicit FetchedCells(Device& device) : on_device_(device) {}
+
+  static std::vector<Index> as_listed(const Mesh& mesh, Index kept_patches,
+                                      std::vector<Index> positions);
+
+  /// Returns the small pool, for later work in that queue.
+  const void* fetch(const HostPool& pool, Index kept_patches, std::span<const Index> positions,
+                    Queue& queue);
+
+ private:
+  std::vector<char> gathered_;
+  Buffer on_device_;
+};
+
+}  // namespace hugoniot

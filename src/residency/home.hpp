@@ -1,0 +1,59 @@
+#pragma once
+
+#include "residency/copy_list.hpp"
+#include "schemes/workspace.hpp"
+
+namespace hugoniot {
+
+/// A rank's pools in the host's memory, laid out as they would be on a device. Of their slabs it
+/// fills only those from other ranks: a batch makes the rest when it reads them.
+class Home {
+ public:
+  /// What a pool's ghost cells are to be.
+  struct Ghosts {
+    int width = 1;
+    /// One that runs and stands at the pool's time, for the kernels that make them. What those find
+    /// has been reported already.
+    Clock clock;
+  };
+
+  /// Collective.
+  explicit Home(const Workspace& workspace);
+
+  Device& device() const { return *host_; }
+  int threads() const { return threads_; }
+
+  /// Only one that already fits keeps its contents.
+  void fit(Pool pool, const Mesh& mesh);
+  void fit_messages();
+  void swap(Pool one, Pool other) { std::swap(pools_[one], pools_[other]); }
+  void clear_marks();
+
+  HostPool operator[](Pool pool) const {
+    return {static_cast<char*>(pools_[pool].data()), &workspace_.mesh(), pool == Pool::marks};
+  }
+
+  const Ghosts& ghosts(Pool pool) const { return ghosts_[pool]; }
+  void set_ghosts(Pool pool, int width, double time);
+
+  /// Fills the slabs from other ranks, and does `meanwhile` as the messages travel. Collective.
+  void exchange(Pool pool, const Messenger::Work& meanwhile);
+
+  /// Fills the next mesh's patches in `target`: it copies those that keep their level, and has
+  /// `make_others` put each of the rest at `place(transfer)`. Collective.
+  using Place = std::function<char*(const Transfer&)>;
+  void migrate(const Adaptation& plan, Pool source, Pool target,
+               const std::function<void(const Place&)>& make_others);
+
+ private:
+  const Workspace& workspace_;
+  int threads_;
+  std::unique_ptr<Device> host_;
+  std::unique_ptr<Queue> queue_;
+  Messenger messenger_;
+  ByPool<Buffer> pools_;
+  ByPool<Ghosts> ghosts_;
+  CopyList copies_;
+};
+
+}  // namespace hugoniot

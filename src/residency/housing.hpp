@@ -1,0 +1,33 @@
+#pragma once
+
+#include "residency/memory_budget.hpp"
+#include "schemes/workspace.hpp"
+
+namespace hugoniot {
+
+/// Chooses where the state lives, and moves it to the host once it outgrows the device. All ranks
+/// choose alike, so every call is collective. A `subject` begins a message, such as "the next
+/// mesh".
+class Housing {
+ public:
+  /// Gives the workspace pools for its mesh. Throws InputError.
+  Housing(Workspace& workspace, const MemoryBudget& budget, const std::string& subject);
+
+  /// Plans for a mesh that needs nothing of the present state. Throws InputError.
+  void require_room(const Mesh& next, const std::string& subject);
+
+  /// Plans for a regrid of that state. Returns what memory is lacking, if any.
+  std::string make_room(const Adaptation& regrid, Pool state, const std::string& subject);
+
+  double peak_bytes() const { return std::max(earlier_peak_, workspace_.residency().peak_bytes()); }
+
+ private:
+  std::string plan(const Mesh& next, const Adaptation* regrid, Pool state,
+                   const std::string& subject);
+
+  Workspace& workspace_;
+  const MemoryBudget& budget_;
+  double earlier_peak_ = 0;
+};
+
+}  // namespace hugoniot

@@ -1,0 +1,141 @@
+#include "residency/memory_budget.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "base/error.hpp"
+#include "base/mpi.hpp"
+#include "base/system.hpp"
+#include "schemes/part.hpp"
+#include "schemes/sweeper.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// Of p4est and the tables on the host. Every rank has all the trees, and a regrid has them twice.
+constexpr double host_bytes_per_patch = 450;
+constexpr double host_bytes_per_tree = 350;
+
+double tree_count(const Domain& domain) {
+  const auto [x, y, z] = Forest::trees_along_axes(domain);
+  return 1.0 * x * y * z;
+}
+
+/// The least that any of the team finds free, shared out among them.
+double share_of(double available, const mpi::Team& team) {
+  return mpi::reduced(available, MPI_MIN, team.handle()) / team.size();
+}
+
+void check_counts(const Domain& domain, double own_patches) {
+  // p4est counts the faces of a rank's leaves, and of all trees, in 32 bits.
+  constexpr int most = std::numeric_limits<int>::max() / 8;
+  if (own_patches > most) {
+    fail<InputError>("{}: {:.3g} patches on a rank are over the limit of {}; use larger ones",
+                     domain.cells_origin, own_patches, most);
+  }
+  if (tree_count(domain) > most) {
+    fail<InputError>(
+        "{}: {:.3g} trees are over the limit of {}; make the patches along each axis a multiple of "
+        "2, 4 or 8",
+        domain.cells_origin, tree_count(domain), most);
+  }
+}
+
+}  // namespace
+
+MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
+    : spec_(spec), device_is_host_(device.shares_host_memory()) {
+  const mpi::Team node = mpi::Team::on_node();
+  if (spec.compute.device_memory) {
+    on_device_.push_back({*spec.compute.device_memory, "under compute.device_memory"});
+  }
+  if (!device_is_host_) {
+    on_device_.push_back({share_of(device.available_memory(), node.split(device.identity())),
+                          "on the " + device.description()});
+  }
+  if (spec.compute.host_memory) {
+    on_host_.push_back({*spec.compute.host_memory, "under compute.host_memory"});
+  }
+  on_host_.push_back({share_of(available_host_memory(), node), "on the host"});
+
+  const MeshSize all = uniform_mesh_size(spec.domain, stencil_of(spec).ghost_width);
+  const double ranks = mpi::size();
+  const std::string problem = mpi::first_text(
+      least_shortage({all.patches / ranks, all.blocks / ranks, all.table_bytes / ranks}));
+  if (!problem.empty()) fail<InputError>("{}: the case {}", spec.domain.cells_origin, problem);
+  check_counts(spec.domain, all.patches / ranks);
+}
+
+bool MemoryBudget::may_offload() const {
+  using enum Compute::Residency;
+  return spec_.compute.residency == offload ||
+         (spec_.compute.residency == automatic && !device_is_host_);
+}
+
+double MemoryBudget::device_limit() const {
+  double least = HUGE_VAL;
+  for (const Limit& limit : on_device_) least = std::min(least, limit.bytes);
+  return least;
+}
+
+double MemoryBudget::fixed_device_bytes() const {
+  const Index staging = spec_.compute.staging_bytes();
+  // A packed checkpoint passes through both forms, in whole patches.
+  const Index block =
+      Index{spec_.domain.patch_cells()} * stencil_of(spec_).format.unpacked().bytes();
+  const Index of_output = spec_.compute.is_packed() ? 2 * (staging + block) : staging;
+  return static_cast<double>(of_output + (spec_.output.probes.empty() ? 0 : staging)) +
+         Sweeper::temporary_budget(spec_.compute, device_is_host_) +
+         static_cast<double>(spec_.lookups.size() * sizeof(double));
+}
+
+double MemoryBudget::pool_bytes(const MeshSize& size) const {
+  const std::size_t repair_mark = 1;
+  const auto per_cell = static_cast<double>(
+      state_pools(spec_.scheme).size() * stencil_of(spec_).format.bytes() + repair_mark);
+  return size.blocks * spec_.domain.patch_cells() * per_cell;
+}
+
+double MemoryBudget::forest_bytes(const MeshSize& size) const {
+  return tree_count(spec_.domain) * host_bytes_per_tree * (spec_.refinement ? 2 : 1) +
+         size.patches * host_bytes_per_patch;
+}
+
+MemoryBudget::Need MemoryBudget::resident_need(const MeshSize& size) const {
+  double of_mesh = pool_bytes(size) + size.table_bytes + size.message_bytes;
+  if (spec_.refinement) {
+    of_mesh = Buffer::slack * (of_mesh + size.patches * (sizeof(Bits) + sizeof(Transfer)));
+  }
+  return {of_mesh + fixed_device_bytes(),
+          forest_bytes(size) + (device_is_host_ ? 0 : size.message_bytes)};
+}
+
+double MemoryBudget::offloaded_host_bytes(const MeshSize& size) const {
+  return forest_bytes(size) +
+         (spec_.refinement ? Buffer::slack : 1) * (pool_bytes(size) + size.message_bytes);
+}
+
+std::string MemoryBudget::shortage(const Need& need) const {
+  const double on_host = need.on_host + (device_is_host_ ? need.on_device : 0);
+  for (const auto& [needed, limits] :
+       {std::pair{need.on_device, &on_device_}, {on_host, &on_host_}}) {
+    for (const Limit& limit : *limits) {
+      if (needed <= limit.bytes) continue;
+      return fmt::format("needs {} of memory{}, but only {} is available {}", format_bytes(needed),
+                         mpi::size() > 1 ? fmt::format(" on rank {}", mpi::rank()) : "",
+                         format_bytes(limit.bytes), limit.where);
+    }
+  }
+  return "";
+}
+
+/// What rules a mesh out before it is built.
+std::string MemoryBudget::least_shortage(const MeshSize& size) const {
+  const std::string resident = shortage(resident_need(size));
+  if (!may_offload()) return resident;
+  const std::string offloaded = shortage({0, offloaded_host_bytes(size)});
+  if (spec_.compute.residency == Compute::Residency::offload) return offloaded;
+  return resident.empty() || offloaded.empty() ? "" : resident + "; offloaded, it " + offloaded;
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "device/device.hpp"
+#include "mesh/mesh.hpp"
+
+namespace hugoniot {
+
+/// The memory that a rank may take: its equal part of what was free at the start.
+class MemoryBudget {
+ public:
+  struct Need {
+    double on_device;
+    /// Without the device's, even where that is the host's.
+    double on_host;
+  };
+
+  /// Collective. Throws InputError if not even the coarsest mesh fits.
+  MemoryBudget(const Case& spec, const Device& device);
+
+  /// Whether the case lets its state leave the device, and that would make room.
+  bool may_offload() const;
+
+  double device_limit() const;
+
+  /// Of all but the mesh: output, temporaries and data.
+  double fixed_device_bytes() const;
+  Need resident_need(const MeshSize& size) const;
+  /// Without the batches and their buffers.
+  double offloaded_host_bytes(const MeshSize& size) const;
+
+  /// Such as "needs 2 GiB of memory, but only 1 GiB is available on the host"; empty if it fits.
+  std::string shortage(const Need& need) const;
+
+ private:
+  struct Limit {
+    double bytes;
+    std::string where;
+  };
+
+  double pool_bytes(const MeshSize& size) const;
+  double forest_bytes(const MeshSize& size) const;
+  std::string least_shortage(const MeshSize& size) const;
+
+  const Case& spec_;
+  bool device_is_host_;
+  std::vector<Limit> on_device_;
+  std::vector<Limit> on_host_;
+};
+
+}  // namespace hugoniot

@@ -1,0 +1,228 @@
+#include "residency/offloaded.hpp"
+
+#include <bit>
+
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+
+namespace hugoniot {
+
+Offloaded::Offloaded(Workspace& workspace, const MemoryBudget& budget)
+    : workspace_(workspace),
+      budget_(budget),
+      home_(workspace),
+      pipeline_(workspace, home_),
+      fetched_(workspace.device()),
+      most_patches_(std::ssize(workspace.mesh().patches())) {}
+
+void Offloaded::take_over(Residency& before, Pool state) {
+  const Mesh& mesh = workspace_.mesh();
+  home_.fit(state, mesh);
+  const Blocks all = before.blocks(state, 0);
+  workspace_.queue().copy(home_[state].data, all.first, all.count * mesh.block_bytes());
+  workspace_.queue().finish();
+}
+
+std::optional<OffloadReport> Offloaded::offload_report() const {
+  Index on_host = 0;
+  if (workspace_.spec().compute.skeleton_on_host) {
+    for (const Batch& batch : schedule_.skeleton) on_host += batch.size();
+  }
+  const auto [to_device, to_host] = pipeline_.counts();
+  return {{schedule_.batch, schedule_.queues, schedule_.kept_count(), on_host, to_device, to_host}};
+}
+
+/// On the device, besides the pipeline's: fetched cells, and a wish for each patch.
+double Offloaded::reserved_bytes(const Mesh& mesh) const {
+  constexpr double small_things = 16 << 10;
+  const auto fetched =
+      static_cast<double>(workspace_.spec().compute.staging_bytes() + mesh.block_bytes());
+  // In steps, so that a growing mesh seldom moves the pipeline's memory.
+  const auto patches = std::bit_ceil(std::max<std::size_t>(most_patches_, mesh.patches().size()));
+  const double wishes =
+      workspace_.spec().refinement ? static_cast<double>(patches * sizeof(Bits)) : 0;
+  return budget_.fixed_device_bytes() + Buffer::slack * (fetched + wishes) + small_things;
+}
+
+std::string Offloaded::plan(const Mesh& next, const Adaptation* regrid) {
+  const Case& spec = workspace_.spec();
+  const double reserved = reserved_bytes(next);
+  const double room = budget_.device_limit() - reserved;
+  prospect_ = {make_schedule(spec, next, room, batch_), room, {}};
+  if (regrid != nullptr) plan_moves(*regrid);
+  const Schedule& schedule = prospect_.schedule;
+  const std::size_t of_moves = prospect_.move_queues * prospect_.move_bytes;
+  const MeshSize size = regrid != nullptr ? regrid->size() : next.size();
+  const std::string shortage = budget_.shortage(
+      {reserved + static_cast<double>(std::max(schedule.device_bytes(), of_moves)),
+       budget_.offloaded_host_bytes(size) + 2 * size.table_bytes +
+           Buffer::slack * static_cast<double>(std::max(schedule.pinned_bytes(), of_moves))});
+  if (shortage.empty() || static_cast<double>(schedule.device_bytes()) <= room) return shortage;
+  const Index batch = spec.compute.batch.value_or(1);
+  return fmt::format("{}; that is for {} batch{} of {} patch{} at a time", shortage,
+                     schedule.queues, schedule.queues == 1 ? "" : "es", batch,
+                     batch == 1 ? "" : "es");
+}
+
+void Offloaded::plan_moves(const Adaptation& regrid) {
+  BatchCutter cutter(workspace_.spec(), workspace_.mesh());
+  const int queues = prospect_.schedule.queues;
+  prospect_.moves = cutter.cut_moves(
+      regrid.transfers, preferred_slot_bytes(workspace_.spec().compute, prospect_.room, queues));
+  for (const Move& move : prospect_.moves) {
+    prospect_.move_bytes =
+        std::max(prospect_.move_bytes, round_up(cutter.slot_bytes(move), Batch::alignment));
+  }
+  const bool fits = static_cast<double>(queues * prospect_.move_bytes) <= prospect_.room;
+  prospect_.move_queues = fits ? queues : 1;
+}
+
+void Offloaded::fit() {
+  const Mesh& mesh = workspace_.mesh();
+  workspace_.queue().finish();
+  most_patches_ = std::max<Index>(most_patches_, std::ssize(mesh.patches()));
+  for (const Pool pool : state_pools(workspace_.spec().scheme)) home_.fit(pool, mesh);
+  home_.fit_messages();
+  schedule_ = std::move(prospect_.schedule);
+  pipeline_.arrange(schedule_, prospect_.room);
+}
+
+/// The kept patches come home for it, and only the patches that change their level travel.
+void Offloaded::regrid(Adaptation plan, Pool state) {
+  Queue& queue = workspace_.queue();
+  const Index bytes = workspace_.mesh().block_bytes();
+  queue.copy(home_[state].data, pipeline_.keeper().kept_pool(state),
+             schedule_.kept_count() * bytes);
+  home_.set_ghosts(state, 1, workspace_.read_clock().time);
+  pipeline_.arrange(prospect_.move_queues, prospect_.move_bytes, prospect_.room);
+  home_.migrate(plan, state, other_state(state), [&](const Home::Place& place_of) {
+    for (const Move& move : prospect_.moves) pipeline_.next().carry(move, state, place_of);
+    pipeline_.drain();
+  });
+  prospect_.moves.clear();
+  home_.swap(state, other_state(state));
+  workspace_.set_mesh(std::move(plan.mesh));
+  fit();
+  queue.copy(pipeline_.keeper().kept_pool(state), home_[state].data,
+             schedule_.kept_count() * bytes);
+}
+
+void Offloaded::visit(const Use& use, const Work& work) {
+  workspace_.queue().finish();
+  const Job job{use, work};
+  if (schedule_.kept) pipeline_.keeper().carry_kept(job);
+  for (const Batch& batch : schedule_.skeleton) pipeline_.next().carry(batch, job, "skeleton");
+  for (const Batch& batch : schedule_.enclave) pipeline_.next().carry(batch, job, "enclave");
+  pipeline_.drain();
+}
+
+/// The skeleton first, and the enclave while its messages travel, or while the host is at it.
+void Offloaded::write_everywhere(const Job& job, Carrier* for_skeleton) {
+  const std::size_t enclave = schedule_.enclave.size();
+  std::size_t carried = 0;
+  const auto carry_enclave_up_to = [&](std::size_t end) {
+    while (carried < end) pipeline_.next().carry(schedule_.enclave[carried++], job, "enclave");
+  };
+  const bool sends = !workspace_.mesh().tables().halos[0].route.empty();
+  if (schedule_.kept) pipeline_.keeper().carry_kept(job);
+  for (std::size_t done = 0; const Batch& batch : schedule_.skeleton) {
+    if (for_skeleton != nullptr)
+      carry_enclave_up_to(divide_up(enclave * ++done, schedule_.skeleton.size() * (sends ? 2 : 1)));
+    (for_skeleton != nullptr ? *for_skeleton : pipeline_.next()).carry(batch, job, "skeleton");
+  }
+  if (!workspace_.spec().compute.overlap) carry_enclave_up_to(enclave);
+  if (sends) pipeline_.drain();
+  const std::size_t before = carried;
+  home_.exchange(*job.output, [&](int piece, int pieces) {
+    carry_enclave_up_to(before + (enclave - before) * (piece + 1) / pieces);
+  });
+  pipeline_.drain();
+}
+
+void Offloaded::update(const Update& update) {
+  const Stopwatch watch;
+  const Clock clock = workspace_.read_clock();
+  // Kernels would do nothing, and their slots would then come home.
+  if (!clock.running()) return;
+  home_.set_ghosts(update.output, update.ghost_width, clock.time_at(update.time));
+  const auto work = [&](const Part& part) {
+    update.skeleton(part);
+    // Only for what it reports.
+    part.lane.ghosts.fill_boundary(part, update.output, update.time);
+    update.then(part);
+  };
+  pipeline_.lend_clock(clock);
+  write_everywhere({update.use, work, update.output}, pipeline_.on_host());
+  pipeline_.return_findings();
+  adapt_batch(watch.seconds(), update.ends_step);
+}
+
+void Offloaded::adapt_batch(double seconds, bool ends_step) {
+  constexpr double least_seconds = 0.05;
+  const Mesh& mesh = workspace_.mesh();
+  const Index travelling = std::ssize(mesh.patches()) - schedule_.kept_count();
+  if (workspace_.spec().compute.batch || travelling == 0) return;
+  measured_seconds_ += seconds;
+  measured_patches_ += travelling;
+  if (!ends_step || measured_seconds_ < least_seconds) return;
+  const Index in_slot =
+      static_cast<Index>(schedule_.slot_bytes / state_pools(workspace_.spec().scheme).size()) /
+      mesh.block_bytes();
+  batch_ = search_.next(schedule_.batch, measured_seconds_ / static_cast<double>(measured_patches_),
+                        std::min(travelling, in_slot * 3 / 4));
+  if (*batch_ != schedule_.batch) resize_batches(schedule_, workspace_.spec(), mesh, *batch_);
+  measured_seconds_ = 0;
+  measured_patches_ = 0;
+}
+
+void Offloaded::adopt(Pool state, int ghost_width, const Work& then) {
+  home_.set_ghosts(state, ghost_width, workspace_.read_clock().time);
+  const Mesh& mesh = workspace_.mesh();
+  for (const Pool pool : state_pools(workspace_.spec().scheme)) {
+    if (pool == state || mesh.stencil().format.fields == 0) continue;
+    workspace_.queue().copy(pipeline_.keeper().kept_pool(pool), pipeline_.keeper().kept_pool(state),
+                            schedule_.kept_count() * mesh.block_bytes());
+  }
+  workspace_.queue().finish();
+  const auto work = [&](const Part& part) {
+    part.queue().launch(part.lane.survey, part.patch_count(),
+                        {part.context, part.pools[state], inadmissible_rate, nullptr});
+    part.lane.ghosts.fill_boundary(part, state, 1);
+    then(part);
+  };
+  write_everywhere({{.reads = {state}}, work, state}, nullptr);
+}
+
+void Offloaded::clear_marks() {
+  home_.clear_marks();
+  if (!schedule_.kept) return;
+  workspace_.queue().clear(
+      pipeline_.keeper().kept_pool(Pool::marks),
+      schedule_.kept->batch.tables.blocks * workspace_.spec().domain.patch_cells());
+}
+
+void Offloaded::share_marks() {
+  workspace_.queue().finish();
+  if (schedule_.kept) pipeline_.keeper().carry_kept({{}, [](const Part& /*part*/) {}, Pool::marks});
+  pipeline_.drain();
+  home_.exchange(Pool::marks, {});
+}
+
+Residency::Blocks Offloaded::blocks(Pool pool, Index first) {
+  const Mesh& mesh = workspace_.mesh();
+  const Index kept = schedule_.kept_count();
+  if (first >= kept) return {home_[pool].block(first), std::ssize(mesh.patches()) - first};
+  return {static_cast<char*>(pipeline_.keeper().kept_pool(pool)) + first * mesh.block_bytes(),
+          kept - first};
+}
+
+std::vector<Index> Offloaded::as_listed(std::vector<Index> positions) const {
+  return FetchedCells::as_listed(workspace_.mesh(), schedule_.kept_count(), std::move(positions));
+}
+
+CellPools Offloaded::fetch(Pool pool, std::span<const Index> positions) {
+  return {pipeline_.keeper().kept_pool(pool),
+          fetched_.fetch(home_[pool], schedule_.kept_count(), positions, workspace_.queue())};
+}
+
+}  // namespace hugoniot

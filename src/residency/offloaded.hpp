@@ -1,0 +1,70 @@
+#pragma once
+
+#include "residency/batch_search.hpp"
+#include "residency/fetched_cells.hpp"
+#include "residency/memory_budget.hpp"
+#include "residency/pipeline.hpp"
+
+namespace hugoniot {
+
+/// The state on the host, but for the first patches, as many as fit on the device. The others go
+/// there in batches. A batch is treated like a rank, so it changes no bit of the result.
+class Offloaded : public Residency {
+ public:
+  /// Collective.
+  Offloaded(Workspace& workspace, const MemoryBudget& budget);
+
+  /// Copies a state from a resident run. Only the planned regrid may follow.
+  void take_over(Residency& before, Pool state);
+
+  std::optional<OffloadReport> offload_report() const override;
+  double peak_bytes() const override {
+    return static_cast<double>(workspace_.device().peak_bytes());
+  }
+
+  std::string plan(const Mesh& next, const Adaptation* regrid) override;
+  void fit() override;
+  void regrid(Adaptation plan, Pool state) override;
+
+  void visit(const Use& use, const Work& work) override;
+  void update(const Update& update) override;
+  void adopt(Pool state, int ghost_width, const Work& then) override;
+  void clear_marks() override;
+  void share_marks() override;
+
+  Blocks blocks(Pool pool, Index first) override;
+  std::vector<Index> as_listed(std::vector<Index> positions) const override;
+  CellPools fetch(Pool pool, std::span<const Index> positions) override;
+
+ private:
+  /// What `plan` has prepared.
+  struct Prospect {
+    Schedule schedule;
+    double room = 0;
+    std::vector<Move> moves;
+    std::size_t move_bytes = 0;
+    int move_queues = 1;
+  };
+
+  double reserved_bytes(const Mesh& mesh) const;
+  void plan_moves(const Adaptation& regrid);
+  void write_everywhere(const Job& job, Carrier* for_skeleton);
+  void adapt_batch(double seconds, bool ends_step);
+
+  Workspace& workspace_;
+  const MemoryBudget& budget_;
+  Home home_;
+  Schedule schedule_;
+  Prospect prospect_;
+  Pipeline pipeline_;
+  FetchedCells fetched_;
+  Index most_patches_ = 0;
+  BatchSearch search_;
+  /// What the search has last chosen.
+  std::optional<Index> batch_;
+  /// Since then.
+  double measured_seconds_ = 0;
+  Index measured_patches_ = 0;
+};
+
+}  // namespace hugoniot

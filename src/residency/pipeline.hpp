@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+
+#include "residency/carrier.hpp"
+
+namespace hugoniot {
+
+/// The carriers of a schedule, and the memory that they share. While the host gathers for one, the
+/// others' transfers and kernels are under way.
+class Pipeline {
+ public:
+  /// Collective.
+  Pipeline(const Workspace& workspace, const Home& home);
+
+  /// The schedule must last until the next call. It allocates no more than `room` on the device.
+  void arrange(const Schedule& schedule, double room);
+  /// For a regrid's moves, in the place of any schedule.
+  void arrange(int queues, std::size_t slot_bytes, double room);
+
+  /// The one that has been at work longest.
+  Carrier& next() { return carriers_[turn_++ % queues_]; }
+  Carrier& keeper() { return keeper_; }
+  /// Null unless the host takes the skeleton.
+  Carrier* on_host() { return host_ ? &host_->carrier : nullptr; }
+
+  /// Gives the host's kernels the step, and then the device's clock their findings.
+  void lend_clock(const Clock& clock) const;
+  void return_findings() const;
+
+  /// Until all that was carried is back home.
+  void drain();
+
+  Slot::Counts counts() const;
+
+ private:
+  struct HostSide {
+    HostSide(const Workspace& workspace, const Home& home);
+
+    Station station;
+    Buffer slot;
+    Carrier carrier;
+  };
+
+  void reserve(std::size_t on_device, std::size_t pinned, double room);
+  Slot::Place place_at(std::size_t offset) const;
+  void assign_slots(int queues, std::size_t slot_bytes, Index batch);
+
+  const Workspace& workspace_;
+  const Home& home_;
+  Memory arena_;
+  std::size_t arena_bytes_ = 0;
+  Buffer pinned_;
+  std::deque<Carrier> carriers_;
+  Carrier keeper_;
+  std::unique_ptr<HostSide> host_;
+  std::size_t queues_ = 1;
+  std::size_t turn_ = 0;
+};
+
+}  // namespace hugoniot

@@ -1,0 +1,55 @@
+#include "residency/slot.hpp"
+
+#include <utility>
+
+#include "base/error.hpp"
+
+namespace hugoniot {
+
+void Slot::assign(Place start, std::size_t bytes) {
+  start_ = start;
+  capacity_ = bytes;
+  retained_ = used_ = sent_end_ = 0;
+}
+
+Slot::Place Slot::take(std::size_t bytes, std::size_t sent) {
+  const std::size_t at = used_;
+  if (at + bytes > capacity_) fail("a batch needs more than the {} bytes of its slot", capacity_);
+  used_ = round_up(at + bytes, Batch::alignment);
+  if (sent > 0) sent_end_ = at + sent;
+  return {start_.on_device + at, start_.pinned + at};
+}
+
+void Slot::send() {
+  is_busy_ = true;
+  {
+    const Profile::Span span = lane_.station.profile().on_host("gather");
+    gathers_.run(threads_);
+  }
+  if (is_shared() || sent_end_ <= retained_) return;
+  const Profile::Span span = lane_.span("upload");
+  const std::size_t bytes = sent_end_ - retained_;
+  lane_.queue.copy(start_.on_device + retained_, start_.pinned + retained_, bytes);
+  counts_.to_device += static_cast<Index>(bytes);
+}
+
+void Slot::fetch(Place place, std::size_t bytes) {
+  if (is_shared() || bytes == 0) return;
+  const Profile::Span span = lane_.span("download");
+  lane_.queue.copy(place.pinned, place.on_device, bytes);
+  counts_.to_host += static_cast<Index>(bytes);
+}
+
+void Slot::settle() {
+  if (!std::exchange(is_busy_, false)) return;
+  Profile& profile = lane_.station.profile();
+  {
+    const Profile::Span span = profile.on_host("wait for a batch");
+    lane_.queue.finish();
+  }
+  const Profile::Span span = profile.on_host("scatter");
+  scatters_.run(threads_);
+  used_ = sent_end_ = retained_;
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "residency/batch.hpp"
+#include "residency/copy_list.hpp"
+#include "schemes/lane.hpp"
+
+namespace hugoniot {
+
+/// A stretch of a device's memory with its twin in pinned memory. What is put into it goes up in
+/// one transfer.
+class Slot {
+ public:
+  struct Place {
+    char* on_device;
+    char* pinned;
+  };
+
+  struct Counts {
+    Index to_device = 0;
+    Index to_host = 0;
+  };
+
+  Slot(const Lane& lane, int threads) : lane_(lane), threads_(threads) {}
+
+  /// On the host's own lane the two may be the same, and nothing is transferred.
+  void assign(Place start, std::size_t bytes);
+
+  /// The first `sent` of those bytes go up with the next `send`.
+  Place take(std::size_t bytes, std::size_t sent = 0);
+
+  /// The values must last until `send`.
+  template <class T>
+  std::span<const T> put(std::span<const T> values) {
+    const Place place = take(values.size_bytes(), values.size_bytes());
+    gathers_.add(place.pinned, values.data(), values.size_bytes());
+    return {reinterpret_cast<const T*>(place.on_device), values.size()};
+  }
+
+  /// What must come into its pinned memory before `send`, and what must leave it at `settle`.
+  CopyList& gathers() { return gathers_; }
+  CopyList& scatters() { return scatters_; }
+
+  void send();
+  /// Queues the download of that many bytes to the place's twin.
+  void fetch(Place place, std::size_t bytes);
+
+  /// Waits for the lane and scatters. All is then free again, but for what has been retained.
+  void settle();
+  void retain() { retained_ = used_; }
+
+  const Counts& counts() const { return counts_; }
+
+ private:
+  bool is_shared() const { return start_.on_device == start_.pinned; }
+
+  const Lane& lane_;
+  int threads_;
+  Place start_{};
+  std::size_t capacity_ = 0;
+  std::size_t retained_ = 0;
+  std::size_t used_ = 0;
+  std::size_t sent_end_ = 0;
+  bool is_busy_ = false;
+  CopyList gathers_;
+  CopyList scatters_;
+  Counts counts_;
+};
+
+}  // namespace hugoniot

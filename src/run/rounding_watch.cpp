@@ -1,0 +1,37 @@
+#include "run/rounding_watch.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "base/log.hpp"
+
+namespace hugoniot {
+
+void RoundingWatch::limit(TimeLoop::Goal& goal) const {
+  if (spec_.compute.is_packed()) goal.last_step = std::min(goal.last_step, due_);
+}
+
+void RoundingWatch::look_if_due() {
+  // The tail of every wave loses some.
+  constexpr double tolerated = 0.1;
+  if (!spec_.compute.is_packed() || loop_.steps() < due_) return;
+  due_ = static_cast<Index>(std::bit_ceil<Bits>(std::max<Index>(loop_.steps() + 1, 16)));
+  const std::vector<Changes> changes =
+      loop_.scheme().try_step(state_after(loop_.steps()), loop_.next_step());
+  for (std::size_t k = 0; k < changes.size(); ++k) {
+    const double share =
+        changes[k].largest > 0 ? std::min(changes[k].largest_lost / changes[k].largest, 1.0) : 0;
+    if (share > tolerated && lost_share_ <= tolerated) {
+      warn(
+          fmt::format("at t = {:.8g}, compute.mantissa_bits = {} rounds away updates of {} that "
+                      "are {:.0f}% of its "
+                      "largest, so weak waves may be distorted or never move; take more bits",
+                      loop_.time(), spec_.compute.mantissa_bits,
+                      spec_.equation.variables.unknowns[k].name, 100 * share));
+    }
+    lost_share_ = std::max(lost_share_, share);
+  }
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,22 @@
+#include "schemes/lane.hpp"
+
+namespace hugoniot {
+
+Lane::Lane(const Station& on, Queue& in, std::string called, int count)
+    : station(on),
+      queue(in),
+      name(std::move(called)),
+      sweeper(on, in, count),
+      added(on),
+      ghosts(on),
+      repair(on.scheme().kernel<RepairArguments>("repair")),
+      reflux(on.levels_kernel<RefluxArguments>("reflux")),
+      survey(on.problem().kernel<SurveyArguments>("survey")),
+      track_maxima(on.problem().kernel_if<MaximaArguments>(!on.spec().output.maxima.empty(),
+                                                           "track_maxima")),
+      transfer(on.levels_kernel<TransferArguments>("transfer")) {}
+
+Queue& Part::queue() const { return lane.queue; }
+const Domain& Part::domain() const { return lane.station.spec().domain; }
+
+}  // namespace hugoniot

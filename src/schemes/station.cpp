@@ -1,0 +1,45 @@
+#include "schemes/station.hpp"
+
+#include <algorithm>
+
+namespace hugoniot {
+namespace {
+
+/// The constants, and the lookups after them.
+DeviceArray<double> upload_constants(const Case& spec, Device& device, Queue& queue) {
+  std::vector<double> values(spec.constants.size());
+  std::ranges::transform(spec.constants, values.begin(), &Constant::value);
+  DeviceArray<double> all(device, values.size() + spec.lookups.size());
+  queue.copy(all.data(), values.data(), values.size() * sizeof(double));
+  queue.copy(all.data() + values.size(), spec.lookups.data(), spec.lookups.size() * sizeof(double));
+  return all;
+}
+
+}  // namespace
+
+Station::Station(const Case& spec, Device& device, const Binaries& binaries, Profile& profile)
+    : spec_(spec),
+      device_(device),
+      profile_(profile),
+      queue_(device.make_queue()),
+      scheme_(device.load(binaries.scheme)),
+      problem_(device.load(binaries.problem)),
+      levels_(binaries.levels.empty() ? nullptr : device.load(binaries.levels)),
+      constants_(upload_constants(spec, device, *queue_)),
+      clock_(device, *queue_, {Clock{}}),
+      pinned_clock_(device.allocate_pinned(sizeof(Clock))),
+      parameters_{{}, constants_.data()} {
+  std::ranges::copy(spec.equation.parameters, parameters_.values);
+}
+
+Clock Station::read_clock() const {
+  queue_->copy(pinned_clock_.get(), clock_.data(), sizeof(Clock));
+  queue_->finish();
+  return *static_cast<const Clock*>(pinned_clock_.get());
+}
+
+void Station::write_clock(const Clock& clock) const {
+  queue_->copy(clock_.data(), &clock, sizeof clock);
+}
+
+}  // namespace hugoniot
