@@ -26,18 +26,25 @@ class Bench:
     repeats: int
     folder: Path
 
+    def options(self, settings: Settings) -> list[str]:
+        pairs = ({"compute.device": self.device} | settings).items()
+        return [f"--set={key}={value}" for key, value in pairs]
+
     def command(self, case: Path, settings: Settings, ranks: int = 1) -> list[str]:
         words = ["mpirun", "--oversubscribe", "-np", str(ranks)] if ranks > 1 else []
         words += [self.program, "run", str(case), "-o", str(self.folder / "run"), "--overwrite"]
-        for key, value in ({"compute.device": self.device} | settings).items():
-            words += ["--set", f"{key}={value}"]
-        return words
+        return words + self.options(settings)
+
+    def unchecked(self, case: Path, settings: Settings, ranks: int = 1) -> Any:
+        subprocess.run(self.command(case, settings, ranks), check=True, stdout=subprocess.DEVNULL)
+        return self.last_summary()
 
     def summary(self, case: Path, settings: Settings, ranks: int = 1) -> Any:
-        """A run that does not conserve does not count."""
-        subprocess.run(self.command(case, settings, ranks), check=True, stdout=subprocess.DEVNULL)
-        summary = self.last_summary()
+        """A run that does not conserve, as far as its precision allows, does not count."""
+        summary = self.unchecked(case, settings, ranks)
         allowed = 1e-5 if settings.get("compute.precision") == "f32" else 1e-12
+        if "packing" in summary:
+            allowed += summary["steps"] * 2.0 ** -summary["packing"]["mantissa_bits"]
         for name in {"energy", "depth"} & summary["totals"].keys():
             total = summary["totals"][name]
             if abs(total["final"] / total["initial"] - 1) > allowed:

@@ -14,8 +14,8 @@ add_custom_command(OUTPUT embedded.cpp
 file(GLOB sources CONFIGURE_DEPENDS
   base/*.cpp data/*.cpp case/*.cpp device/*.cpp device/host/*.cpp device/library/*.cpp
   device/openmp/*.cpp device/sycl/*.cpp mesh/*.cpp schemes/*.cpp residency/*.cpp io/*.cpp run/*.cpp
-  bench/*.cpp)
-add_library(hugoniot SHARED ${sources} embedded.cpp)
+  tune/*.cpp bench/*.cpp)
+add_library(hugoniot SHARED ${sources} simulation.cpp embedded.cpp)
 set_target_properties(hugoniot PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(hugoniot PUBLIC cxx_std_20)
 # Otherwise no function of a shared library is inlined into another.

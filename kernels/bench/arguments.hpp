@@ -43,4 +43,24 @@ struct JacobiArguments {
   double* next;
 };
 
+/// Packed arrays are made of cells of this many values, in blocks of this many cells.
+inline constexpr int packed_cell = 8;
+inline constexpr int packed_block = 32;
+
+/// Between plain doubles and a packed array. An item is a cell.
+struct CodingArguments {
+  double* plain;
+  Bits* packed;
+};
+
+/// On packed arrays: z = factor * x + y, or the product z = x y of matrices that are stored by
+/// rows, with `size` columns. An item is a cell of z.
+struct PackedArguments {
+  const Bits* x;
+  const Bits* y;
+  Bits* z;
+  double factor;
+  Index size;
+};
+
 }  // namespace hugoniot::bench

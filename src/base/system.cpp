@@ -106,7 +106,7 @@ std::optional<Finished> run_program(const std::vector<std::string>& command,
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return Finished{WIFEXITED(status) && WEXITSTATUS(status) == 0, std::move(output)};
+  return Finished{WIFEXITED(status) ? WEXITSTATUS(status) : -1, std::move(output)};
 }
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {

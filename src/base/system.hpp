@@ -12,7 +12,8 @@ namespace hugoniot {
 std::optional<std::string> environment(const char* name);
 
 struct Finished {
-  bool succeeded = false;
+  /// -1 if a signal has ended it.
+  int status = -1;
   /// Standard output and standard error together.
   std::string output;
 };

@@ -17,11 +17,16 @@ struct Options {
   int repeats = 5;
   std::string json;
   std::string picture = "roofline.png";
-  std::vector<int> patch{8, 16};
-  /// Empty for a few that suit the device.
+  // Empty for a few that suit the benchmark and the device.
+  std::vector<int> patch;
   std::vector<int> patches;
   Names kernel = Compute::flavours();
   std::vector<int> launchers{1};
+  Names equation{"euler"};
+  std::vector<int> dimension{2};
+  std::vector<int> steps{1};
+  /// The options that the command line names.
+  Names given;
 };
 
 Names names();

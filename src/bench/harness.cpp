@@ -22,7 +22,11 @@ std::vector<std::unique_ptr<Device>> open_all(const Options& options) {
   std::vector<std::unique_ptr<Device>> devices;
   for (int i = 0; i < options.devices; ++i) {
     // Ranks may share a device, but one that asks for several must get them.
-    if (options.devices > 1) compute.device_number = first + i;
+    if (options.devices > 1) {
+      compute.device_number = first + i;
+      compute.device_origin =
+          fmt::format("--devices {} takes the numbers from {} on", options.devices, first);
+    }
     compute.device = devices.emplace_back(open_device_for(compute))->back_end();
   }
   return devices;
@@ -47,9 +51,37 @@ std::string table_of(const std::vector<Row>& rows) {
   return join(lines, "\n");
 }
 
-const std::vector<std::pair<std::string, void (*)(Harness&)>> benchmarks{
-    {"triad", triad}, {"matmul", matmul},   {"jacobi", jacobi},
-    {"link", link},   {"rusanov", rusanov}, {"roofline", roofline}};
+struct Benchmark {
+  std::string name;
+  void (*measure)(Harness&);
+  /// Besides those that all take.
+  Names options;
+};
+
+const std::vector<Benchmark> benchmarks{
+    {"triad", triad, {"--size", "--devices"}},
+    {"matmul", matmul, {"--size", "--devices"}},
+    {"jacobi", jacobi, {"--size"}},
+    {"link", link, {"--size"}},
+    {"rusanov", rusanov, {"--patch", "--patches", "--kernel", "--launchers", "--temporaries"}},
+    {"roofline", roofline, {"--size", "--picture"}},
+    {"offload", offload, {"--patch", "--patches", "--equation", "--dimension", "--steps"}},
+    {"packing", packing, {"--size"}}};
+
+void check_options(const Benchmark& chosen, const Options& options) {
+  for (const std::string& option : options.given) {
+    Names takers;
+    for (const Benchmark& each : benchmarks) {
+      if (find_name(each.options, option) >= 0) takers.push_back(each.name);
+    }
+    if (takers.empty() || find_name(takers, chosen.name) >= 0) continue;
+    fail<InputError>("{} is not for '{}', but for {}", option, chosen.name, join(takers));
+  }
+  for (const std::filesystem::path file : {options.json, options.picture}) {
+    if (!file.has_parent_path() || is_directory(file.parent_path())) continue;
+    fail<InputError>("cannot write {}: there is no such folder", file.string());
+  }
+}
 
 }  // namespace
 
@@ -80,14 +112,6 @@ Harness::Harness(const Options& options) : options_(options) {
   }
   const Device& first = *workers_[0].device;
   is_large_ = !mpi::any(first.shares_host_memory() || !std::isfinite(first.available_memory()));
-}
-
-const Worker& Harness::only_worker() const {
-  if (workers_.size() > 1) {
-    fail<InputError>("'{}' takes one device for each rank; use mpirun instead of --devices",
-                     options_.name);
-  }
-  return workers_[0];
 }
 
 Index Harness::size_or(Index large, Index small) const {
@@ -156,7 +180,8 @@ void Harness::report() const {
 
 Names names() {
   Names all;
-  for (const auto& [name, measure] : benchmarks) all.push_back(name);
+  all.reserve(benchmarks.size());
+  for (const Benchmark& each : benchmarks) all.push_back(each.name);
   return all;
 }
 
@@ -167,8 +192,9 @@ void run(const Options& options) {
                      suggest(options.name, names()));
   }
   mpi::guarded([&] {
+    mpi::on_root([&] { check_options(benchmarks[number], options); });
     Harness harness(options);  // NOLINT(misc-const-correctness): it gains the rows
-    benchmarks[number].second(harness);
+    benchmarks[number].measure(harness);
     harness.report();
   });
 }

@@ -39,6 +39,10 @@ struct Worker {
 bool holds(Queue& queue, const double* array, Share share,
            const std::function<double(Index)>& value, double tolerance = 0);
 
+inline std::vector<int> given_or(const std::vector<int>& given, const std::vector<int>& usual) {
+  return given.empty() ? usual : given;
+}
+
 using Row = nlohmann::ordered_json;
 
 /// Everything here is collective.
@@ -48,8 +52,8 @@ class Harness {
 
   const Options& options() const { return options_; }
   const std::vector<Worker>& workers() const { return workers_; }
-  /// Throws InputError if the rank drives several.
-  const Worker& only_worker() const;
+  /// For a benchmark without `--devices`.
+  const Worker& only_worker() const { return workers_[0]; }
 
   /// Whether the default sizes are a GPU's.
   bool is_large() const { return is_large_; }
@@ -80,6 +84,8 @@ void jacobi(Harness& harness);
 void link(Harness& harness);
 void rusanov(Harness& harness);
 void roofline(Harness& harness);
+void offload(Harness& harness);
+void packing(Harness& harness);
 
 // The ceilings, over all workers.
 double triad_bytes_per_second(const Harness& harness, Index size);

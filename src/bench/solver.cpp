@@ -4,63 +4,21 @@
 #include "base/agreement.hpp"
 #include "base/embedded.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/mpi.hpp"
-#include "bench/harness.hpp"
-#include "case/read_case.hpp"
+#include "bench/trial.hpp"
 #include "io/roofline_plot.hpp"
-#include "run/solver.hpp"
-#include "schemes/describe_equation.hpp"
 #include "schemes/host_program.hpp"
 
 namespace hugoniot::bench {
 namespace {
 
-Case read_benchmark(const Harness& harness, Names settings) {
-  const Compute& compute = harness.options().compute;
-  settings.insert(settings.end(), {"compute.device=" + harness.only_worker().device->back_end(),
-                                   "compute.device_type=" + compute.device_type,
-                                   "compute.temporaries=" + compute.temporaries,
-                                   "compute.residency=resident", "time.steps=1000000"});
-  if (compute.device_number) {
-    settings.push_back(fmt::format("compute.device_number={}", *compute.device_number));
-  }
-  const TemporaryFolder folder;
-  const auto file = folder.path() / "benchmark.toml";
-  write_file(
-      file,
-      std::ranges::find(embedded_files(), "benchmarks/euler_3d.toml", &EmbeddedFile::path)->text);
-  Case spec;
-  mpi::together([&] { spec = read_case(file, settings, describe_equation); });
-  return spec;
+Trial euler_trial(const Harness& harness, Names settings) {
+  settings.push_back("compute.residency=resident");
+  return {
+      harness,
+      std::ranges::find(embedded_files(), "benchmarks/euler_3d.toml", &EmbeddedFile::path)->text,
+      settings};
 }
-
-/// A case that is set up, with its first totals.
-struct Trial {
-  Trial(const Harness& harness, const Names& settings)
-      : spec(read_benchmark(harness, settings)),
-        solver(spec, nullptr, compile_seconds),
-        totals(solver.loop.snapshot().totals()) {}
-
-  void advance(Index steps) {
-    const Index last = solver.loop.steps() + steps;
-    while (solver.loop.steps() < last) solver.loop.advance({Clock::never, Clock::never, last});
-  }
-
-  void check_totals() const {
-    const std::vector<double> now = solver.loop.snapshot().totals();
-    const double scale = std::ranges::max(totals);
-    const auto is_kept = [scale](double a, double b) { return std::abs(a - b) <= 1e-12 * scale; };
-    Harness::check(std::ranges::equal(totals, now, is_kept), "a conserved total");
-  }
-
-  double cells() const { return static_cast<double>(solver.workspace.mesh().all_cells()); }
-
-  Case spec;
-  double compile_seconds = 0;
-  Solver solver;
-  std::vector<double> totals;
-};
 
 /// A thread's share of the first step's sweep, on a queue of its own.
 struct Launcher {
@@ -122,9 +80,9 @@ void measure_flavours(Harness& harness, int patch, int patches) {
                  fmt::format("domain.patch={}", patch),
                  fmt::format("domain.cells=[{0}, {0}, {1}]", patch, Index{patch} * patches)};
   };
-  const std::vector<double> expected = first_step({harness, settings("fused")});
+  const std::vector<double> expected = first_step(euler_trial(harness, settings("fused")));
   for (const std::string& flavour : harness.options().kernel) {
-    const Trial trial(harness, settings(flavour));
+    const Trial trial = euler_trial(harness, settings(flavour));
     for (const int threads : harness.options().launchers) {
       const double seconds = time_sweep(harness, trial.solver, threads, expected);
       harness.add({{"patch", patch},
@@ -156,10 +114,9 @@ double count_bytes(const Case& spec) {
 }  // namespace
 
 void rusanov(Harness& harness) {
-  for (const int patch : harness.options().patch) {
+  for (const int patch : given_or(harness.options().patch, {8, 16})) {
     const int most = std::max((harness.is_large() ? 1 << 24 : 1 << 20) / patch / patch / patch, 1);
-    const std::vector<int>& given = harness.options().patches;
-    for (const int patches : given.empty() ? std::vector{divide_up(most, 64), most} : given) {
+    for (const int patches : given_or(harness.options().patches, {divide_up(most, 64), most})) {
       measure_flavours(harness, patch, patches);
     }
   }
@@ -167,14 +124,16 @@ void rusanov(Harness& harness) {
 
 void roofline(Harness& harness) {
   const Index edge = harness.size_or(256, 96);
+  if (edge % 16 != 0)
+    fail<InputError>("--size {} is not a multiple of 16, the patches' edge", edge);
   Roofline plot{triad_bytes_per_second(harness, harness.is_large() ? 1 << 27 : 1 << 24),
                 peak_flops(harness),
                 {}};
   for (const auto& [order, riemann] :
        {std::pair{1, "rusanov"}, {1, "hllc"}, {2, "hllc"}, {5, "hllc"}}) {
-    Trial trial(harness,
-                {fmt::format("constants.n={}", edge), fmt::format("scheme.order={}", order),
-                 fmt::format("scheme.riemann={}", riemann)});
+    Trial trial = euler_trial(
+        harness, {fmt::format("constants.n={}", edge), fmt::format("scheme.order={}", order),
+                  fmt::format("scheme.riemann={}", riemann)});
     const int steps = harness.is_large() ? 16 : 2;
     const double speed =
         steps * trial.cells() / harness.time(1, [&](int) { trial.advance(steps); });

@@ -68,6 +68,8 @@ struct Domain {
   CellCoordinates cells{1, 1, 1};
   /// Cells along a patch's edge.
   int patch = 0;
+  /// All that would do.
+  std::vector<int> patch_sizes;
   /// How many there may be above the coarsest.
   int levels = 0;
   std::array<bool, 3> periodic{};
@@ -174,6 +176,8 @@ struct Compute {
   std::string device_type = "any";
   std::optional<int> device_number{};
   Flavour flavour = Flavour::fused;
+  /// Whether the case names it, so that tuning has no say.
+  bool flavour_is_given = false;
   /// The order of the other flavours' temporaries.
   std::string temporaries = "aosoa";
   Origin device_origin;
@@ -186,6 +190,8 @@ struct Compute {
   // These count only where the state is offloaded; absent for the run's own choice.
   std::optional<int> batch{};
   std::optional<int> queues{};
+  /// Where the run's own choice of the batch begins.
+  std::optional<int> first_batch{};
   bool keep_on_device = true;
   bool skeleton_on_host = false;
   /// Whether messages travel while the enclave is computed.

@@ -117,8 +117,11 @@ Compute read_compute(const Entry& table, Scope& scope) {
   compute.mantissa_bits =
       read_mantissa(table.get_or("mantissa_bits", full_mantissa), scope, compute.single_precision);
   compute.threads = static_cast<int>(scope.integer(table.get_or("threads", 0), 0, limits::threads));
-  compute.flavour =
-      static_cast<Compute::Flavour>(choose(table.get_or("kernel", "fused"), Compute::flavours()));
+  Names flavours = Compute::flavours();
+  flavours.emplace_back("auto");
+  const int flavour = choose(table.get_or("kernel", "auto"), flavours);
+  compute.flavour_is_given = flavours[flavour] != "auto";
+  if (compute.flavour_is_given) compute.flavour = static_cast<Compute::Flavour>(flavour);
   compute.temporaries =
       one_of(table.get_or("temporaries", compute.temporaries), Compute::temporary_orders());
   read_residency(table, scope, compute);

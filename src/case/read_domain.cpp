@@ -56,11 +56,11 @@ std::string nearest_counts(const Counts& cells) {
                          : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
 }
 
-int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined,
-               int ghost_width) {
+int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined, int ghost_width,
+               Counts& sizes) {
   const int smallest = std::max(limits::smallest_patch, refined ? 2 * ghost_width : 0);
   const int largest = limits::largest_patch(scope.dim());
-  Counts sizes = patch_sizes(cells);
+  sizes = patch_sizes(cells);
   if (refined) std::erase_if(sizes, [=](int size) { return size % 2 != 0 || size < smallest; });
   if (refined && sizes.empty()) {
     table.require("cells").reject(fmt::format(
@@ -164,7 +164,8 @@ Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>&
     check_extent(table.require("upper"), domain, axis);
   }
   if (refinement) domain.levels = read_levels(refinement->require("levels"), scope);
-  domain.patch = read_patch(table, scope, cells, domain.levels > 0, ghost_width);
+  domain.patch =
+      read_patch(table, scope, cells, domain.levels > 0, ghost_width, domain.patch_sizes);
   if (refinement && domain.levels > 0) check_depth(refinement->require("levels"), domain);
   return domain;
 }

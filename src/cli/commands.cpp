@@ -27,7 +27,8 @@ void say(fmt::format_string<Values...> format, Values&&... values) {
 
 Result run_with_progress(const Arguments& arguments) {
   const Stopwatch watch;
-  const double wall_time = arguments.wall_time ? parse_wall_time(*arguments.wall_time) : HUGE_VAL;
+  const double wall_time =
+      arguments.wall_time ? parse_wall_time("--wall-time", *arguments.wall_time) : HUGE_VAL;
   if (arguments.restart && (arguments.restart->empty() || arguments.restart->starts_with('-'))) {
     fail<InputError>("--restart needs a checkpoint's file, or 'latest'");
   }
@@ -138,6 +139,13 @@ ExitStatus examples(const Arguments& arguments) {
 
 ExitStatus devices(const Arguments& /*arguments*/) {
   say("{}", describe_devices());
+  return finished;
+}
+
+ExitStatus tuner(const Arguments& arguments) {
+  tune::Options options = arguments.tune;
+  options.seconds = parse_wall_time("--time", arguments.tune_time);
+  tune::run(arguments.case_file, arguments.settings, options);
   return finished;
 }
 

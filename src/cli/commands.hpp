@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/bench.hpp"
+#include "tune/tuner.hpp"
 
 namespace hugoniot::commands {
 
@@ -28,6 +29,8 @@ struct Arguments {
   std::string target;
   std::string example;
   bench::Options bench;
+  tune::Options tune;
+  std::string tune_time = "1m";
 };
 
 ExitStatus run(const Arguments& arguments);
@@ -35,6 +38,7 @@ ExitStatus check(const Arguments& arguments);
 ExitStatus compile(const Arguments& arguments);
 ExitStatus examples(const Arguments& arguments);
 ExitStatus devices(const Arguments& arguments);
+ExitStatus tuner(const Arguments& arguments);
 ExitStatus benchmark(const Arguments& arguments);
 
 }  // namespace hugoniot::commands

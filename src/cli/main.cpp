@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "base/text.hpp"
+#include "cli/bench_options.hpp"
 #include "cli/commands.hpp"
 
 namespace hugoniot {
@@ -37,45 +38,7 @@ CLI::App& with_case(CLI::App& command, Arguments& arguments) {
   return command;
 }
 
-void with_bench_options(CLI::App& command, bench::Options& options) {
-  const auto option = [&](const char* name, auto& value, const std::string& help) {
-    return command.add_option(name, value, help)->capture_default_str();
-  };
-  const auto list = [&](const char* name, auto& values, const std::string& help) {
-    return option(name, values, "For rusanov, a list with commas: " + help)
-        ->delimiter(',')
-        ->allow_extra_args(false);
-  };
-  const auto one_of = [](const Names& words) { return CLI::IsMember(words, CLI::ignore_case); };
-  option("NAME", options.name, join(bench::names()))->required();
-  option("--device", options.compute.device, "The back end")
-      ->transform(one_of(Compute::back_ends()));
-  option("--device-type", options.compute.device_type, "Only devices of this type count")
-      ->transform(one_of(Compute::device_types()));
-  command
-      .add_option("--device-number", options.compute.device_number,
-                  "From 0; by default the ranks take them in turn")
-      ->check(CLI::Range(0, 1024));
-  option("--devices", options.devices, "For triad and matmul: how many each rank drives")
-      ->check(CLI::Range(1, 1024));
-  command
-      .add_option("--size", options.size,
-                  "Values, rows, bytes or cells along an edge, over all ranks")
-      ->check(CLI::Range(Index{1}, Index{1} << 40U));
-  option("--repeats", options.repeats, "A time is the median of these")->check(CLI::Range(1, 1000));
-  option("--json", options.json, "Also writes the results to this file");
-  option("--picture", options.picture, "For roofline: the PNG file");
-  list("--patch", options.patch, "cells along a patch's edge")->check(CLI::Range(4, 128));
-  list("--patches", options.patches, "numbers of patches")->check(CLI::Range(1, 1 << 20));
-  list("--kernel", options.kernel, "flavours")->transform(one_of(Compute::flavours()));
-  list("--launchers", options.launchers, "threads that launch")->check(CLI::Range(1, 256));
-  option("--temporaries", options.compute.temporaries, "For rusanov")
-      ->transform(one_of(Compute::temporary_orders()));
-}
-
-void declare_commands(CLI::App& app, Invocation& arguments) {
-  CLI::App& run =
-      with_case(add_command(app, arguments, "run", "Runs a case", commands::run), arguments);
+void with_run_options(CLI::App& run, Arguments& arguments) {
   run.add_option("-o,--output", arguments.output,
                  "The folder to write into; default: output/<case name>")
       ->type_name("DIR");
@@ -91,6 +54,29 @@ void declare_commands(CLI::App& app, Invocation& arguments) {
          "--wall-time", [&](const std::string& text) { arguments.wall_time = text; },
          "Stops with a checkpoint within this time, such as 50m or 1h30m")
       ->type_name("TIME");
+}
+
+void with_tune_options(CLI::App& tune, Arguments& arguments) {
+  tune.add_option("--time", arguments.tune_time, "For all trials, such as 90s or 5m")
+      ->capture_default_str();
+  tune.add_option("--ranks", arguments.tune.most_ranks,
+                  "The most to try; default: the cores, and up to 4 on a GPU")
+      ->check(CLI::Range(1, 4096));
+  tune.add_option("--launcher", arguments.tune.launcher,
+                  "The command that a number of ranks follows")
+      ->capture_default_str();
+  tune.add_option("--trial", arguments.tune.trial_steps)->group("");
+}
+
+void declare_commands(CLI::App& app, Invocation& arguments) {
+  with_run_options(
+      with_case(add_command(app, arguments, "run", "Runs a case", commands::run), arguments),
+      arguments);
+  with_tune_options(
+      with_case(add_command(app, arguments, "tune", "Finds and stores a case's fastest settings",
+                            commands::tuner),
+                arguments),
+      arguments);
   with_case(
       add_command(app, arguments, "check",
                   "Validates a case, and prints its cells, memory and first step", commands::check),
@@ -132,7 +118,9 @@ ExitStatus dispatch(int count, char** words) {
     if (mpi::is_root()) app.exit(request);
     return ExitStatus::finished;
   } catch (const CLI::ParseError& error) {
-    fail<InputError>("{}; see 'hugoniot --help'", error.what());
+    const auto chosen = app.get_subcommands();
+    fail<InputError>("{}; see 'hugoniot {}--help'", error.what(),
+                     chosen.empty() ? "" : chosen[0]->get_name() + " ");
   }
   return arguments.command(arguments);
 }

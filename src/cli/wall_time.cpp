@@ -37,11 +37,11 @@ double seconds_of(const std::string& text) {
 
 }  // namespace
 
-double parse_wall_time(const std::string& text) {
+double parse_wall_time(const char* option, const std::string& text) {
   constexpr std::size_t longest = 100;
   const double seconds = text.size() <= longest ? seconds_of(lower_case(text)) : 0;
   if (seconds > 0) return seconds;
-  fail<InputError>("--wall-time: {} is not a length of time such as 90s, 50m, 1h30m or 01:30:00",
+  fail<InputError>("{}: {} is not a length of time such as 90s, 50m, 1h30m or 01:30:00", option,
                    quote(text));
 }
 

@@ -5,6 +5,6 @@
 namespace hugoniot {
 
 /// The seconds in "90s", "50m", "1h 30m", or Slurm's "2-00:00:00". Throws InputError.
-double parse_wall_time(const std::string& text);
+double parse_wall_time(const char* option, const std::string& text);
 
 }  // namespace hugoniot

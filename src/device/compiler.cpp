@@ -56,7 +56,7 @@ std::vector<SourceFile> all_sources(const Program& program, std::string_view dia
   return files;
 }
 
-void reject_program(const Program& program, std::string log) {
+void reject_program(const Program& program, std::string_view back_end, std::string log) {
   log = errors_in(log, program.headers);
   // A compiler that is killed or runs out of disk says "fatal error", and at none of these files.
   const auto blamed = [&](const SourceFile& header) {
@@ -69,7 +69,8 @@ void reject_program(const Program& program, std::string log) {
   for (const SourceFile& header : program.headers) {
     if (!header.origin.empty()) replace_all(log, header.name, header.origin);
   }
-  fail<InputError>("the equation does not compile:\n{}", log);
+  fail<InputError>("the equation does not compile{}:\n{}",
+                   back_end == "host" ? "" : fmt::format(" for {}", back_end), log);
 }
 
 }  // namespace hugoniot

@@ -50,6 +50,7 @@ std::vector<SourceFile> all_sources(const Program& program, std::string_view dia
 
 /// Throws the errors in a compiler's output; as InputError, with their paths, if a user's files
 /// are to blame.
-[[noreturn]] void reject_program(const Program& program, std::string log);
+[[noreturn]] void reject_program(const Program& program, std::string_view back_end,
+                                 std::string log);
 
 }  // namespace hugoniot

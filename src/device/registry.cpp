@@ -54,9 +54,12 @@ std::unique_ptr<Device> open_best(const Placement& placement) {
     if (gpu->compiler().version()) return gpu;
     warn(fmt::format("running on the host, since NVRTC is not installed to compile for the {}",
                      gpu->description()));
-  } catch (const DeviceUnavailable&) {
+  } catch (const DeviceUnavailable& reason) {
     // Most machines have no GPU.
-    if (placement.type == "gpu" || placement.number > 0) throw;
+    if (placement.type == "gpu" || placement.number > 0) {
+      fail<DeviceUnavailable>("the device's {} rules the host out, and for cuda, {}",
+                              placement.type == "gpu" ? "type" : "number", reason.what());
+    }
   }
   return host::open_device(placement);
 }
@@ -89,6 +92,10 @@ std::unique_ptr<Compiler> make_compiler(const std::string& target) {
     } catch (const DeviceUnavailable& reason) {
       fail<InputError>("cannot compile for {}: {}", target, reason.what());
     }
+  }
+  if (target == "sycl") {
+    fail<InputError>(
+        "sycl compiles only for a device at hand; leave --target out, and set compute.device");
   }
   fail<InputError>(
       "unknown target {}; give 'host', 'openmp', or a GPU architecture such as 'sm_90' or 'gfx90a'",

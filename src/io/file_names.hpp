@@ -23,6 +23,7 @@ std::string image(const std::string& variable, std::int64_t frame);
 std::string checkpoint(std::int64_t step);
 
 bool is_line(const std::string& name);
+inline bool is_of_profile(const std::string& name) { return name == profile || name == trace; }
 /// Nothing if the name is not that of such a file.
 std::optional<std::int64_t> frame_of_image(const std::string& name);
 std::optional<std::int64_t> step_of_checkpoint(const std::string& name);

@@ -134,7 +134,9 @@ void RunFolder::check() const {
   const std::set<std::string> earlier(list.files.begin(), list.files.end());
   for (const fs::directory_entry& file : files) {
     const std::string name = file.path().filename();
-    if (file_names::is_needed(name, output_, use_.first_step) && !earlier.contains(name)) {
+    const bool is_needed = file_names::is_needed(name, output_, use_.first_step) ||
+                           (use_.profiles && file_names::is_of_profile(name));
+    if (is_needed && !earlier.contains(name)) {
       fail<InputError>(
           "{} is in the way, and no run wrote it there; move it, or choose another folder with -o",
           file.path().string());

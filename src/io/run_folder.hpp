@@ -16,6 +16,7 @@ class RunFolder {
     /// For a restart: the leg that wrote the checkpoint, and its step.
     std::string restarted_leg;
     std::int64_t first_step = -1;
+    bool profiles = false;
   };
 
   /// Changes nothing. Throws InputError if the folder holds another run and `overwrite` is not set,

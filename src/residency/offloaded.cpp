@@ -13,7 +13,8 @@ Offloaded::Offloaded(Workspace& workspace, const MemoryBudget& budget)
       home_(workspace),
       pipeline_(workspace, home_),
       fetched_(workspace.device()),
-      most_patches_(std::ssize(workspace.mesh().patches())) {}
+      most_patches_(std::ssize(workspace.mesh().patches())),
+      batch_(workspace.spec().compute.first_batch) {}
 
 void Offloaded::take_over(Residency& before, Pool state) {
   const Mesh& mesh = workspace_.mesh();

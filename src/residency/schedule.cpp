@@ -26,7 +26,9 @@ class Planner {
     const double of_batch =
         bytes_per_patch_ * static_cast<double>(std::min(schedule.batch, patches_));
     const double of_all = 2 * bytes_per_patch_ * static_cast<double>(patches_);
-    set_slot(schedule, compute_.batch ? of_batch : std::min(slot, of_all));
+    const double of_tuned = std::min(1.5 * bytes_per_patch_ * compute_.first_batch.value_or(0),
+                                     room / queues - Batch::alignment);
+    set_slot(schedule, compute_.batch ? of_batch : std::min(std::max(slot, of_tuned), of_all));
     // A batch may turn out larger than its slot, and so leave less for the kept patches.
     do {
       const double left = room - static_cast<double>(queues * schedule.slot_bytes);

@@ -23,12 +23,11 @@ void RoundingWatch::look_if_due() {
     const double share =
         changes[k].largest > 0 ? std::min(changes[k].largest_lost / changes[k].largest, 1.0) : 0;
     if (share > tolerated && lost_share_ <= tolerated) {
-      warn(
-          fmt::format("at t = {:.8g}, compute.mantissa_bits = {} rounds away updates of {} that "
-                      "are {:.0f}% of its "
-                      "largest, so weak waves may be distorted or never move; take more bits",
-                      loop_.time(), spec_.compute.mantissa_bits,
-                      spec_.equation.variables.unknowns[k].name, 100 * share));
+      warn(fmt::format(
+          "at t = {:.8g}, compute.mantissa_bits = {} rounds away updates of {} up to {:.0f}% of "
+          "its largest, so weak waves may be distorted or never move; take more bits",
+          loop_.time(), spec_.compute.mantissa_bits, spec_.equation.variables.unknowns[k].name,
+          100 * share));
     }
     lost_share_ = std::max(lost_share_, share);
   }

@@ -21,9 +21,9 @@ std::filesystem::path folder_of(const Case& spec, const RunOptions& options) {
 }
 
 RunFolder::Use use_of(const RunOptions& options, const Checkpoint* source) {
-  if (source == nullptr) return {options.overwrite, "", -1};
+  if (source == nullptr) return {options.overwrite, "", -1, options.profile};
   const History& history = source->header().history;
-  return {options.overwrite, history.leg, history.clock.steps};
+  return {options.overwrite, history.leg, history.clock.steps, options.profile};
 }
 
 std::optional<OffloadReport> of_all_ranks(std::optional<OffloadReport> own) {

@@ -101,6 +101,8 @@ def test_a_back_end_never_falls_back_to_the_host(host, device, compiler, message
         ("acoustic/lens", ["compute.precision=f32"]),
         ("navier_stokes/cavity", ["scheme.order=5"]),
         ("mhd/orszag_tang", []),
+        ("euler/explosion_3d", ["compute.mantissa_bits=20"]),
+        ("shallow_water/island", ["compute.mantissa_bits=27"]),
     ],
 )
 def test_the_kernels_compile_without_a_gpu(example, settings, target):
@@ -111,6 +113,14 @@ def test_the_kernels_compile_without_a_gpu(example, settings, target):
         skip_unless_required(target, process.stderr.strip())
     assert process.returncode == 0, process.stderr
     assert target in process.stdout
+
+
+@pytest.mark.cross
+@pytest.mark.parametrize("target", ["sm_999", "gfx9999"])
+def test_an_unknown_architecture_is_refused(target):
+    process = hugoniot("compile", ROOT / "examples" / "euler" / "sod.toml", "--target", target)
+    assert process.returncode == 2, process.stderr
+    assert target in process.stderr
 
 
 @pytest.mark.cross

@@ -61,12 +61,35 @@ def test_the_roofline_counts_and_draws(solve):
     assert sum(len(set(colour)) > 1 for _, colour in colours) == len(rows)
 
 
+@pytest.mark.parametrize(("equation", "dimension", "ranks"), [("euler", 2, 2), ("elastic", 3, 1)])
+def test_offload_has_every_mode(solve, equation, dimension, ranks):
+    lists = ["--equation", equation, "--dimension", dimension, "--patch", 4, "--steps", "1,3"]
+    rows = bench(solve, "offload", *lists, "--patches", 12, ranks=ranks)
+    assert len({(row["mode"], row["steps"]) for row in rows}) == 12
+    back = {row["mode"]: row["to_host_gb_per_s"] * row["ns_per_update"] for row in rows[::2]}
+    cell = 8 * (4 if equation == "euler" else 12)
+    assert back["baseline"] == pytest.approx(cell)
+    assert back["both+overlap"] == pytest.approx(cell / 2)
+
+
+def test_packing_loses_what_its_bits_say(solve):
+    for row in bench(solve, "packing", "--size", 1000, ranks=3):
+        # A product sums 256 terms of about a quarter.
+        scale = 2.0 ** -row["mantissa_bits"] * (1 if row["kernel"] == "saxpy" else 64)
+        assert 0.05 * scale < row["mean_absolute_error"] < 3 * scale
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
         (["traid"], "did you mean 'triad'"),
         (["triad", "--devices", 2], "it has 1 device"),
         (["triad", "--size", 0], "--size"),
+        (["triad", "--size", "1e3"], "a whole number in digits"),
+        (["triad", "--patch", 8], "--patch is not for 'triad'"),
+        (["jacobi", "--devices", 2], "but for triad, matmul"),
+        (["roofline", "--size", 17], "a multiple of 16"),
+        (["roofline", "--picture", "absent/a.png"], "no such folder"),
         (["matmul", "--size", 10**9], "is available"),
         (["rusanov", "--kernel", "fused,fast"], "fast"),
     ],

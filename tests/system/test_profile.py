@@ -72,3 +72,12 @@ def test_only_a_profiled_run_has_those_files(host):
     assert (first.folder / "trace.json").exists()
     host(CASE, into=first.folder, options=["--overwrite"])
     assert not list(first.folder.glob("[pt]r*.json"))
+
+
+def test_a_trace_that_no_run_wrote_is_not_replaced(host, tmp_path):
+    mine = tmp_path / "folder" / "trace.json"
+    mine.parent.mkdir()
+    mine.write_text("mine")
+    assert "is in the way" in host(CASE, into=mine.parent, options=["--profile"], status=2).stderr
+    host(CASE, into=mine.parent)
+    assert mine.read_text() == "mine"

@@ -33,6 +33,8 @@ struct Nvrtc : Imports {
     return fmt::format("{}.{}", major, minor);
   }
 
+  static bool may_try(const std::string& /*architecture*/) { return true; }
+
   HUGONIOT_IMPORT(version, nvrtcVersion);
   HUGONIOT_IMPORT(create, nvrtcCreateProgram);
   HUGONIOT_IMPORT(destroy, nvrtcDestroyProgram);

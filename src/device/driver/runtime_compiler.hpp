@@ -82,19 +82,18 @@ class RuntimeCompiler : public Compiler {
     if (!version()) {
       fail<InputError>(
           "no GPU compiler: {} ({}) is not found, and the kernels are not in the cache. Install "
-          "it, "
-          "or fill the cache elsewhere with 'hugoniot compile --target {}'",
+          "it, or fill the cache elsewhere with 'hugoniot compile --target {}'",
           Rtc::name, Rtc::file, architecture_);
     }
     static std::mutex one_at_a_time;
     std::unique_lock turn(one_at_a_time, std::defer_lock);
     if (!Rtc::is_thread_safe) turn.lock();
     Compilation<Rtc> compilation(program);
-    const auto result = compilation.run(flags());
+    const auto result = Rtc::may_try(architecture_) ? compilation.run(flags()) : Rtc::bad_option;
     if (result == Rtc::bad_option) {
       fail<InputError>("{} cannot compile for {}", version().value_or(""), architecture_);
     }
-    if (result == Rtc::bad_program) reject_program(program, compilation.log());
+    if (result == Rtc::bad_program) reject_program(program, Rtc::dialect, compilation.log());
     Compilation<Rtc>::check(result);
     return compilation.binary();
   }

@@ -17,6 +17,25 @@ std::string library_named(std::string_view stem) {
   return fmt::format("{}.so.{}", stem, HIP_VERSION_MAJOR);
 }
 
+/// The library behind hipRTC.
+struct CodeObjectManager : Imports {
+  CodeObjectManager() : Imports("ROCm's compiler", {"libamd_comgr.so.2"}) {}
+
+  /// Its names end like "--gfx90a".
+  bool knows(const std::string& architecture) const {
+    const std::string ending = "-" + architecture.substr(0, architecture.find(':'));
+    std::size_t count = 0;
+    reinterpret_cast<int (*)(std::size_t*)>(symbol("amd_comgr_get_isa_count"))(&count);
+    for (std::size_t number = 0; number < count; ++number) {
+      const char* name = "";
+      reinterpret_cast<int (*)(std::size_t, const char**)>(symbol("amd_comgr_get_isa_name"))(number,
+                                                                                             &name);
+      if (std::string_view(name).ends_with(ending)) return true;
+    }
+    return false;
+  }
+};
+
 struct HipRtc : Imports {
   using Handle = hiprtcProgram;
   static constexpr const char* name = "hipRTC";
@@ -33,6 +52,11 @@ struct HipRtc : Imports {
 
   static Names flags(const std::string& architecture) {
     return {"-std=c++20", "-O3", "-ffp-contract=off", "--gpu-architecture=" + architecture};
+  }
+
+  /// Release 5.2 crashes on an architecture that it does not know.
+  static bool may_try(const std::string& architecture) {
+    return HIP_VERSION_MAJOR > 5 || CodeObjectManager().knows(architecture);
   }
 
   /// From the library's name, since `hiprtcVersion` says 9.0 in every release.

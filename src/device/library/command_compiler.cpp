@@ -62,7 +62,7 @@ std::optional<std::string> CommandCompiler::version() const {
   // Only on demand, since most ranks never compile.
   std::call_once(asked_, [this] {
     const auto answer = run_program({toolchain_.command[0], "--version"});
-    if (answer && answer->succeeded) version_ = answer->output;
+    if (answer && answer->status == 0) version_ = answer->output;
   });
   return version_;
 }
@@ -92,15 +92,14 @@ std::string CommandCompiler::compile(const Program& program) const {
   auto finished = version() ? run_program(command, include_paths) : std::nullopt;
   if (!finished) {
     fail<InputError>(
-        "no C++ compiler: {} cannot be run, and the kernels are not in the cache. Install it (for "
-        "the host, g++), name "
-        "another in {}, or fill the cache elsewhere with 'hugoniot compile'",
-        quote(command[0]), toolchain_.variable);
+        "no C++ compiler: {} cannot be run, and the kernels are not in the cache. Install it{}, "
+        "name another in {}, or fill the cache elsewhere with 'hugoniot compile'",
+        quote(command[0]), toolchain_.has_runtime ? "" : " (g++)", toolchain_.variable);
   }
   auto binary = try_read_file(library);
-  if (finished->succeeded && binary) return std::move(*binary);
+  if (finished->status == 0 && binary) return std::move(*binary);
   replace_all(finished->output, folder.path().string() + "/", "");
-  reject_program(program, finished->output);
+  reject_program(program, toolchain_.dialect, finished->output);
 }
 
 }  // namespace hugoniot

@@ -100,13 +100,22 @@ Plugin& load_plugin(const PluginBackEnd& back_end) {
                                 SharedLibrary::Life::lasts);
     return *reinterpret_cast<decltype(&hugoniot_plugin)>(library.symbol("hugoniot_plugin"))();
   } catch (const Error& error) {
-    throw DeviceUnavailable(error.what());
+    const std::string_view cause = error.what();
+    if (cause.find(back_end.toolchain.variable) != std::string::npos)
+      throw DeviceUnavailable(error.what());
+    fail<DeviceUnavailable>("{}\nThat compiler does not serve for {}; name another in {}", cause,
+                            back_end.name, back_end.toolchain.variable);
   }
 }
 
 }  // namespace
 
 int choose_place(const std::vector<Plugin::Properties>& all, const Placement& placement) {
+  if (placement.type != "any" &&
+      std::ranges::all_of(all, &std::string::empty, &Plugin::Properties::type)) {
+    throw DeviceUnavailable("it cannot tell which devices are of the type " +
+                            quote(placement.type) + ", and so takes only 'any'");
+  }
   std::vector<int> places;
   for (int place = 0; const Plugin::Properties& device : all) {
     const auto first = std::ranges::find(all, device.name, &Plugin::Properties::name);

@@ -117,7 +117,8 @@ class TargetPlugin : public Plugin {
     all.reserve(devices_.size());
     for (const Target& each : devices_) {
       all.push_back({"OpenMP device " + std::to_string(each.device) + ", with " +
-                         std::to_string(each.most_teams) + " teams",
+                         std::to_string(each.most_teams) +
+                         (each.most_teams == 1 ? " team" : " teams"),
                      "", "", HUGE_VAL, INT_MAX, INT_MAX});
     }
     return all;

@@ -9,6 +9,7 @@
 #include "run/run.hpp"
 #include "run/solver.hpp"
 #include "schemes/describe_equation.hpp"
+#include "tune/tuned_case.hpp"
 
 namespace hugoniot {
 namespace {
@@ -24,6 +25,14 @@ auto in_turn(const Action& action) {
   return result;
 }
 
+/// Likewise, on the case with its tuned settings.
+auto in_turn_tuned(const Case& spec, const auto& action) {
+  return in_turn([&] {
+    const std::optional<Case> tuned = tune::tuned_case(spec);
+    return action(tuned ? *tuned : spec);
+  });
+}
+
 std::string in_words(const EquationSpec& equation) {
   const std::string variables = join(equation.variables.shown_names());
   return equation.parts.empty() ? variables : variables + "; with " + join(equation.parts);
@@ -37,6 +46,7 @@ void fill_cache(const Case& spec, const Compiler& compiler) {
   };
   build_on_one_rank(compiler, compiler.own_programs(), store);
   build_kernels(spec, compiler, store);
+  if (spec.compute.skeleton_on_host) build_kernels(spec, *make_compiler("host"), store);
 }
 
 std::shared_ptr<const Case> read_on_all_ranks(const std::filesystem::path& file,
@@ -77,16 +87,16 @@ Simulation::Simulation(const std::filesystem::path& case_file,
                        const std::vector<std::string>& settings)
     : case_(in_turn([&] { return read_on_all_ranks(case_file, settings); })) {}
 
-Plan Simulation::check() const {
-  return in_turn([&] { return plan_of(*case_); });
-}
+Plan Simulation::check() const { return in_turn_tuned(*case_, plan_of); }
 
 std::string Simulation::compile(const std::string& target) const {
-  return in_turn([&] { return compile_for(*case_, target); });
+  const auto for_target = [&](const Case& spec) { return compile_for(spec, target); };
+  return target.empty() ? in_turn_tuned(*case_, for_target)
+                        : in_turn([&] { return for_target(*case_); });
 }
 
 Result Simulation::run(const RunOptions& options) const {
-  return in_turn([&] { return run_case(*case_, options); });
+  return in_turn_tuned(*case_, [&](const Case& spec) { return run_case(spec, options); });
 }
 
 }  // namespace hugoniot

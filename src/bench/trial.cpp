@@ -1,0 +1,51 @@
+#include "bench/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/agreement.hpp"
+#include "base/files.hpp"
+#include "case/read_case.hpp"
+#include "schemes/describe_equation.hpp"
+
+namespace hugoniot::bench {
+namespace {
+
+Case read_benchmark(const Harness& harness, std::string_view text, Names settings) {
+  const Compute& compute = harness.options().compute;
+  settings.insert(settings.end(),
+                  {"compute.device=" + harness.only_worker().device->back_end(),
+                   "compute.device_type=" + compute.device_type,
+                   "compute.temporaries=" + compute.temporaries, "time.steps=1000000"});
+  if (compute.device_number) {
+    settings.push_back(fmt::format("compute.device_number={}", *compute.device_number));
+  }
+  const TemporaryFolder folder;
+  const auto file = folder.path() / "benchmark.toml";
+  write_file(file, text);
+  Case spec;
+  mpi::together([&] { spec = read_case(file, settings, describe_equation); });
+  return spec;
+}
+
+}  // namespace
+
+Trial::Trial(const Harness& harness, std::string_view case_text, const Names& settings)
+    : spec(read_benchmark(harness, case_text, settings)),
+      solver(spec, nullptr, compile_seconds),
+      totals(solver.loop.snapshot().totals()) {}
+
+void Trial::advance(Index steps) {
+  const Index last = solver.loop.steps() + steps;
+  while (solver.loop.steps() < last) solver.loop.advance({Clock::never, Clock::never, last});
+}
+
+void Trial::check_totals() const {
+  const std::vector<double> now = solver.loop.snapshot().totals();
+  const double scale = std::ranges::max(totals);
+  const auto is_kept = [scale](double a, double b) { return std::abs(a - b) <= 1e-12 * scale; };
+  Harness::check(std::ranges::equal(totals, now, is_kept), "a conserved total");
+}
+
+}  // namespace hugoniot::bench
