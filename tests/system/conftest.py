@@ -32,7 +32,7 @@ def pytest_addoption(parser):
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("cross") and not item.config.option.cross:
+    if item.get_closest_marker("absent_gpu") and not item.config.option.cross:
         pytest.skip("compiling for absent GPUs takes minutes, and so needs --cross")
 
 

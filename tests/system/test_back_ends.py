@@ -54,8 +54,8 @@ def test_temporaries_for_a_part_of_the_patches_change_no_bit(each, kernel):
     assert each(case, "compute.device_memory=40 MiB").outcome() == run.outcome()
 
 
-def test_a_step_that_is_recorded_once_may_hold_a_graph(solve):
-    assert solve(TUBE, "compute.kernel=graph").outcome() == solve(TUBE).outcome()
+def test_a_step_that_is_recorded_once_may_hold_a_graph(each):
+    assert each(TUBE, "compute.kernel=graph").outcome() == each(TUBE).outcome()
 
 
 def test_a_device_is_chosen_by_its_number(several):
@@ -86,7 +86,7 @@ def test_a_back_end_never_falls_back_to_the_host(host, device, compiler, message
     assert message in refused.stderr
 
 
-@pytest.mark.cross
+@pytest.mark.absent_gpu
 @pytest.mark.parametrize("target", ["sm_90", "gfx90a"])
 @pytest.mark.parametrize(
     ("example", "settings"),
@@ -115,7 +115,7 @@ def test_the_kernels_compile_without_a_gpu(example, settings, target):
     assert target in process.stdout
 
 
-@pytest.mark.cross
+@pytest.mark.absent_gpu
 @pytest.mark.parametrize("target", ["sm_999", "gfx9999"])
 def test_an_unknown_architecture_is_refused(target):
     process = hugoniot("compile", ROOT / "examples" / "euler" / "sod.toml", "--target", target)
@@ -123,7 +123,7 @@ def test_an_unknown_architecture_is_refused(target):
     assert target in process.stderr
 
 
-@pytest.mark.cross
+@pytest.mark.absent_gpu
 @pytest.mark.parametrize("case", [GAS, SEA], ids=["gas", "sea"])
 def test_gcc_compiles_the_kernels_for_an_nvidia_gpu(tmp_path, case):
     if not any(Path("/usr").glob("lib*/gcc/*/*/accel/nvptx-none")):

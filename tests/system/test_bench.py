@@ -43,28 +43,28 @@ def test_a_process_drives_several_devices(several, name):
         assert bench(several, name, "--size", size, "--devices", devices, ranks=ranks)
 
 
-def test_rusanov_crosses_all_its_lists(solve):
+def test_rusanov_crosses_all_its_lists(each):
     options = ["--patch", 4, "--patches", "1,7", "--kernel", "fused,graph", "--launchers", "1,3"]
-    rows = bench(solve, "rusanov", *options, ranks=2)
+    rows = bench(each, "rusanov", *options, ranks=2)
     assert len({(row["patches"], row["kernel"], row["launchers"]) for row in rows}) == 8
     assert all(row["ns_per_update"] > 0 for row in rows)
 
 
-def test_the_roofline_counts_and_draws(solve):
-    rows = bench(solve, "roofline", "--size", 16)
+def test_the_roofline_counts_and_draws(each):
+    rows = bench(each, "roofline", "--size", 16)
     assert [row["bytes_per_update"] for row in rows] == [80, 80, 200, 320]
     flops = [row["flops_per_update"] for row in rows]
     assert max(flops[:2]) < flops[2] < flops[3]
     # Each of three faces takes a mean and a jump of five unknowns, at the least.
     assert flops[0] > 3 * 5 * 5
-    colours = Image.open(solve.folder / "roofline.png").convert("RGB").getcolors()
+    colours = Image.open(each.folder / "roofline.png").convert("RGB").getcolors()
     assert sum(len(set(colour)) > 1 for _, colour in colours) == len(rows)
 
 
 @pytest.mark.parametrize(("equation", "dimension", "ranks"), [("euler", 2, 2), ("elastic", 3, 1)])
-def test_offload_has_every_mode(solve, equation, dimension, ranks):
+def test_offload_has_every_mode(each, equation, dimension, ranks):
     lists = ["--equation", equation, "--dimension", dimension, "--patch", 4, "--steps", "1,3"]
-    rows = bench(solve, "offload", *lists, "--patches", 12, ranks=ranks)
+    rows = bench(each, "offload", *lists, "--patches", 12, ranks=ranks)
     assert len({(row["mode"], row["steps"]) for row in rows}) == 12
     back = {row["mode"]: row["to_host_gb_per_s"] * row["ns_per_update"] for row in rows[::2]}
     cell = 8 * (4 if equation == "euler" else 12)
@@ -72,8 +72,8 @@ def test_offload_has_every_mode(solve, equation, dimension, ranks):
     assert back["both+overlap"] == pytest.approx(cell / 2)
 
 
-def test_packing_loses_what_its_bits_say(solve):
-    for row in bench(solve, "packing", "--size", 1000, ranks=3):
+def test_packing_loses_what_its_bits_say(each):
+    for row in bench(each, "packing", "--size", 1000, ranks=3):
         # A product sums 256 terms of about a quarter.
         scale = 2.0 ** -row["mantissa_bits"] * (1 if row["kernel"] == "saxpy" else 64)
         assert 0.05 * scale < row["mean_absolute_error"] < 3 * scale

@@ -21,6 +21,8 @@ PluginBackEnd back_end() {
       fmt::format(
           "-foffload-options=nvptx-none=-msoft-stack-reserve-local={} -Werror=frame-larger-than={}",
           Target::lane_stack_bytes, Target::lane_stack_bytes - 512)};
+  // In LLVM 19 that pass reads freed memory, and now and then compiles a kernel wrongly.
+  const Names of_clang{"-mllvm", "-openmp-opt-disable"};
   return {"openmp",
           {.variable = variable,
            .command = command,
@@ -28,7 +30,7 @@ PluginBackEnd back_end() {
            .traversal = Traversal::single_cells,
            .target = "openmp " + join(command, " "),
            .flags = {"-O3", "-fopenmp"},
-           .family_flags = {{"Free Software Foundation", of_gcc}},
+           .family_flags = {{"Free Software Foundation", of_gcc}, {"clang version", of_clang}},
            .has_runtime = true},
           quote(join(command, " ")) +
               " finds no device to offload to; name a compiler and its options in " + variable};
