@@ -190,8 +190,9 @@ struct Compute {
   // These count only where the state is offloaded; absent for the run's own choice.
   std::optional<int> batch{};
   std::optional<int> queues{};
-  /// Where the run's own choice of the batch begins.
+  // Where the run's own choices begin.
   std::optional<int> first_batch{};
+  std::optional<int> first_queues{};
   bool keep_on_device = true;
   bool skeleton_on_host = false;
   /// Whether messages travel while the enclave is computed.

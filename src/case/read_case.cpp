@@ -6,6 +6,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "base/error.hpp"
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
@@ -85,7 +86,11 @@ int read_mantissa(const Entry& entry, Scope& scope, bool single_precision) {
 
 std::optional<int> read_count_or_auto(const Entry& entry, Scope& scope, int most) {
   if (lower_case(entry.as_text().value_or("")) == "auto") return std::nullopt;
-  return static_cast<int>(scope.integer(entry, 1, most));
+  try {
+    return static_cast<int>(scope.integer(entry, 1, most));
+  } catch (const InputError& error) {
+    fail<InputError>("{} (it may also be \"auto\")", error.what());
+  }
 }
 
 void read_residency(const Entry& table, Scope& scope, Compute& compute) {

@@ -31,6 +31,13 @@ Memory Device::allocate(std::size_t bytes) {
   return {memory.release(), release};
 }
 
+Memory Device::allocate_pinned(std::size_t bytes) {
+  Memory memory = acquire_pinned(bytes);
+  const std::lock_guard turn(counts_);
+  ++allocations_;
+  return memory;
+}
+
 int Placement::choose(int count) const {
   const std::string of_type = type == "any" ? "" : " of the type " + quote(type);
   if (count == 0) fail<DeviceUnavailable>("it has no device{}", of_type);

@@ -56,19 +56,21 @@ class Device {
   Memory allocate(std::size_t bytes);
   /// The most that it has had allocated at one time.
   std::size_t peak_bytes() const { return peak_bytes_; }
-  /// How often it has allocated.
+  /// Host memory that copies reach at full speed, and without blocking.
+  Memory allocate_pinned(std::size_t bytes);
+  /// How often it has allocated either kind.
   Index allocations() const { return allocations_; }
 
-  /// Host memory that copies reach at full speed, and without blocking.
-  virtual Memory allocate_pinned(std::size_t bytes) = 0;
-
   virtual std::unique_ptr<Queue> make_queue() = 0;
+  /// Where the back end can, its kernels go before the rest of those that others have begun.
+  virtual std::unique_ptr<Queue> make_urgent_queue() { return make_queue(); }
 
   virtual const Compiler& compiler() const = 0;
   virtual std::unique_ptr<Module> load(const std::string& binary) = 0;
 
  private:
   virtual Memory acquire(std::size_t bytes) = 0;
+  virtual Memory acquire_pinned(std::size_t bytes) = 0;
 
   std::mutex counts_;
   std::size_t bytes_in_use_ = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
-#include "device/buffer.hpp"
+#include "device/device.hpp"
 
 namespace hugoniot {
 
@@ -15,10 +15,10 @@ class TemporaryStack {
   class Frame {
    public:
     Frame(TemporaryStack& stack, std::size_t bytes) : stack_(stack), start_(stack.used_) {
-      if (start_ + bytes > stack.buffer_.capacity()) {
+      if (start_ + bytes > stack.capacity_) {
         fail("the temporaries need {}, but {} is reserved",
              format_bytes(static_cast<double>(start_ + bytes)),
-             format_bytes(static_cast<double>(stack.buffer_.capacity())));
+             format_bytes(static_cast<double>(stack.capacity_)));
       }
       stack.used_ += round_up(bytes, alignment);
     }
@@ -26,23 +26,29 @@ class TemporaryStack {
     Frame& operator=(const Frame&) = delete;
     ~Frame() { stack_.used_ = start_; }
 
-    void* data() const { return static_cast<char*>(stack_.buffer_.data()) + start_; }
+    void* data() const { return static_cast<char*>(stack_.memory_.get()) + start_; }
 
    private:
     TemporaryStack& stack_;
     std::size_t start_;
   };
 
-  explicit TemporaryStack(Device& device) : buffer_(device) {}
+  explicit TemporaryStack(Device& device) : device_(device) {}
 
-  /// Only while no frame exists.
+  /// Takes no more than that. Only while no frame exists.
   void reserve(std::size_t bytes) {
     if (used_ > 0) fail("the temporaries cannot grow while they are in use");
-    buffer_.reserve(bytes);
+    if (bytes <= capacity_) return;
+    memory_.reset();
+    capacity_ = 0;
+    memory_ = device_.allocate(bytes);
+    capacity_ = bytes;
   }
 
  private:
-  Buffer buffer_;
+  Device& device_;
+  Memory memory_;
+  std::size_t capacity_ = 0;
   std::size_t used_ = 0;
 };
 

@@ -36,9 +36,9 @@ Batch BatchCutter::make(std::span<const int> members) {
   return batch;
 }
 
-std::size_t BatchCutter::pool_bytes(const Batch& batch) const {
+std::size_t BatchCutter::pool_bytes(Index blocks) const {
   const auto aligned = [&](std::size_t per_block) {
-    return round_up<std::size_t>(batch.tables.blocks * per_block, Batch::alignment);
+    return round_up<std::size_t>(blocks * per_block, Batch::alignment);
   };
   return state_pools(spec_.scheme).size() * aligned(mesh_.block_bytes()) +
          aligned(mesh_.domain().patch_cells());
@@ -46,7 +46,7 @@ std::size_t BatchCutter::pool_bytes(const Batch& batch) const {
 
 /// A repair takes most: the ghost cells of two states and of the marks.
 std::size_t BatchCutter::slot_bytes(const Batch& batch) const {
-  return batch.bytes_besides_pools(3) + pool_bytes(batch);
+  return batch.bytes_besides_pools(3) + pool_bytes(batch.tables.blocks);
 }
 
 std::size_t BatchCutter::slot_bytes(const Move& move) const {

@@ -48,7 +48,7 @@ class BatchCutter {
   /// Likewise for the patches that change their level. A family stays whole.
   std::vector<Move> cut_moves(const std::vector<Transfer>& transfers, double bytes);
 
-  std::size_t pool_bytes(const Batch& batch) const;
+  std::size_t pool_bytes(Index blocks) const;
   std::size_t slot_bytes(const Batch& batch) const;
   std::size_t slot_bytes(const Move& move) const;
 

@@ -17,9 +17,10 @@ void for_runs(const Batch& batch, const HostPool& pool, char* packed, const auto
 
 }  // namespace
 
-Carrier::Carrier(const Station& station, const Home& home, std::string name, int count)
+Carrier::Carrier(const Station& station, const Home& home, std::unique_ptr<Queue> queue,
+                 std::string name, int count)
     : home_(home),
-      queue_(station.device().make_queue()),
+      queue_(std::move(queue)),
       lane_(station, *queue_, std::move(name), count),
       slot_(lane_, home.threads()) {}
 
@@ -159,33 +160,25 @@ void Carrier::carry(const Move& move, Pool state, const Home::Place& place_of) {
   const Part part = load(move.sources, {{.reads_around = {state}}, {}}, "", places);
   const Index bytes = mesh().block_bytes();
   const Slot::Place made = slot_.take(transfers.size() * bytes);
-  queue_->launch(lane_.transfer,
-                 std::ssize(transfers) * (part.domain().patch_cells() >> part.domain().dim),
-                 {part.context, transfers.data(), part.pools[state], made.on_device, nullptr,
-                  lane_.station.spec().refinement->follows_edges});
+  lane_.make_patches(part, transfers, state, made.on_device);
   slot_.fetch(made, transfers.size() * bytes);
   for (Index block = 0; const Transfer& transfer : move.destinations) {
     slot_.scatters().add(place_of(transfer), made.pinned + block++ * bytes, bytes);
   }
 }
 
-void Carrier::keep(const Schedule::Kept& kept, char* pools) {
+void Carrier::keep(const Schedule::Kept& kept, const KeptPools& pools) {
   kept_ = &kept;
+  kept_pools_ = &pools;
   kept_tables_ = put_tables(kept.batch);
   slot_.send();
   slot_.retain();
   slot_.settle();
-  for (const Pool pool : state_pools(lane_.station.spec().scheme)) {
-    kept_pools_[pool] = pools;
-    pools +=
-        round_up<std::size_t>(kept.batch.tables.blocks * mesh().block_bytes(), Batch::alignment);
-  }
-  kept_pools_[Pool::marks] = pools;
 }
 
 void Carrier::carry_kept(const Job& job) {
   Part part = part_of(kept_->batch, kept_tables_, "kept");
-  part.pools = kept_pools_;
+  for (const Pool pool : all_pools) part.pools[pool] = (*kept_pools_)[pool];
   const ByPool<Arrival> arrivals = put_halos(kept_->batch, job.use.reads_around);
   const int width = job.output ? home_.ghosts(*job.output).width : 1;
   const std::span<const Layer> rim =

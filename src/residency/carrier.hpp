@@ -1,6 +1,7 @@
 #pragma once
 
 #include "residency/home.hpp"
+#include "residency/kept_pools.hpp"
 #include "residency/schedule.hpp"
 #include "residency/slot.hpp"
 
@@ -18,7 +19,8 @@ struct Job {
 /// ghost cells, the work, the download. It scatters when it is next settled.
 class Carrier {
  public:
-  Carrier(const Station& station, const Home& home, std::string name, int count);
+  Carrier(const Station& station, const Home& home, std::unique_ptr<Queue> queue, std::string name,
+          int count);
   Carrier(const Carrier&) = delete;
   Carrier& operator=(const Carrier&) = delete;
   /// Its slot's memory must outlast it.
@@ -27,15 +29,15 @@ class Carrier {
   Slot& slot() { return slot_; }
   const Slot& slot() const { return slot_; }
   void assign(Slot::Place start, std::size_t bytes, Index most_patches);
+  double temporary_bytes() const { return lane_.sweeper.most_bytes(); }
 
   void carry(const Batch& batch, const Job& job, std::string_view group);
   void carry(const Move& move, Pool state, const Home::Place& place_of);
 
-  /// Gives the patches that stay on the device their tables, and their pools from there on.
-  void keep(const Schedule::Kept& kept, char* pools);
+  /// Gives the patches that stay on the device their tables. Both must last.
+  void keep(const Schedule::Kept& kept, const KeptPools& pools);
   /// Only their halos go up, and only their rim comes down.
   void carry_kept(const Job& job);
-  void* kept_pool(Pool pool) const { return kept_pools_[pool]; }
 
  private:
   struct Arrival {
@@ -60,7 +62,7 @@ class Carrier {
   Slot slot_;
   const Schedule::Kept* kept_ = nullptr;
   DeviceTables kept_tables_;
-  ByPool<void*> kept_pools_{};
+  const KeptPools* kept_pools_ = nullptr;
 };
 
 }  // namespace hugoniot

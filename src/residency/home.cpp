@@ -41,8 +41,9 @@ void Home::exchange(Pool pool, const Messenger::Work& meanwhile) {
   copies_.run(threads_);
 }
 
-void Home::migrate(const Adaptation& plan, Pool source, Pool target,
+void Home::migrate(const Adaptation& plan, std::span<const Transfer> transfers, Pool state,
                    const std::function<void(const Place&)>& make_others) {
+  const Pool target = other_state(state);
   fit(target, plan.mesh);
   const Index bytes = plan.mesh.block_bytes();
   char* pool = (*this)[target].data;
@@ -50,9 +51,9 @@ void Home::migrate(const Adaptation& plan, Pool source, Pool target,
   const Place place = [&](const Transfer& transfer) {
     return (transfer.leaves_rank ? outgoing : pool) + transfer.block * bytes;
   };
-  for (const Transfer& transfer : plan.transfers) {
+  for (const Transfer& transfer : transfers) {
     if (transfer.change == 0)
-      copies_.add(place(transfer), (*this)[source].block(transfer.source), bytes);
+      copies_.add(place(transfer), (*this)[state].block(transfer.source), bytes);
   }
   copies_.run(threads_);
   make_others(place);
@@ -60,6 +61,7 @@ void Home::migrate(const Adaptation& plan, Pool source, Pool target,
       pool, messenger_.exchange(plan.migration, {}),
       [this](void* to, const void* from, std::size_t count) { copies_.add(to, from, count); });
   copies_.run(threads_);
+  std::swap(pools_[state], pools_[target]);
 }
 
 }  // namespace hugoniot

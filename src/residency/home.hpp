@@ -26,7 +26,6 @@ class Home {
   /// Only one that already fits keeps its contents.
   void fit(Pool pool, const Mesh& mesh);
   void fit_messages();
-  void swap(Pool one, Pool other) { std::swap(pools_[one], pools_[other]); }
   void clear_marks();
 
   HostPool operator[](Pool pool) const {
@@ -39,10 +38,10 @@ class Home {
   /// Fills the slabs from other ranks, and does `meanwhile` as the messages travel. Collective.
   void exchange(Pool pool, const Messenger::Work& meanwhile);
 
-  /// Fills the next mesh's patches in `target`: it copies those that keep their level, and has
-  /// `make_others` put each of the rest at `place(transfer)`. Collective.
+  /// Takes a state onto the next mesh. Of `transfers` it copies those that keep their level, and
+  /// has `make_others` put any other patch at `place(transfer)`. Collective.
   using Place = std::function<char*(const Transfer&)>;
-  void migrate(const Adaptation& plan, Pool source, Pool target,
+  void migrate(const Adaptation& plan, std::span<const Transfer> transfers, Pool state,
                const std::function<void(const Place&)>& make_others);
 
  private:

@@ -7,7 +7,6 @@
 #include "base/mpi.hpp"
 #include "base/system.hpp"
 #include "schemes/part.hpp"
-#include "schemes/sweeper.hpp"
 
 namespace hugoniot {
 namespace {
@@ -24,6 +23,12 @@ double tree_count(const Domain& domain) {
 /// The least that any of the team finds free, shared out among them.
 double share_of(double available, const mpi::Team& team) {
   return mpi::reduced(available, MPI_MIN, team.handle()) / team.size();
+}
+
+/// An offloaded state takes all that it may. But a driver rounds allocations up, and has yet to
+/// place the kernels and the stacks of their threads.
+double without_headroom(double free) {
+  return std::clamp(free - 0x1p28, free / 2, free * (31.0 / 32));
 }
 
 void check_counts(const Domain& domain, double own_patches) {
@@ -50,8 +55,12 @@ MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
     on_device_.push_back({*spec.compute.device_memory, "under compute.device_memory"});
   }
   if (!device_is_host_) {
-    on_device_.push_back({share_of(device.available_memory(), node.split(device.identity())),
-                          "on the " + device.description()});
+    const double free = share_of(device.available_memory(), node.split(device.identity()));
+    on_device_.push_back(
+        {may_offload() ? without_headroom(free) : free, "on the " + device.description()});
+  }
+  if (!device_is_host_ && !may_offload()) {
+    for (Limit& limit : on_device_) limit.where += ", and compute.residency forbids offloading";
   }
   if (spec.compute.host_memory) {
     on_host_.push_back({*spec.compute.host_memory, "under compute.host_memory"});
@@ -85,7 +94,6 @@ double MemoryBudget::fixed_device_bytes() const {
       Index{spec_.domain.patch_cells()} * stencil_of(spec_).format.unpacked().bytes();
   const Index of_output = spec_.compute.is_packed() ? 2 * (staging + block) : staging;
   return static_cast<double>(of_output + (spec_.output.probes.empty() ? 0 : staging)) +
-         Sweeper::temporary_budget(spec_.compute, device_is_host_) +
          static_cast<double>(spec_.lookups.size() * sizeof(double));
 }
 

@@ -22,7 +22,7 @@ class MemoryBudget {
 
   double device_limit() const;
 
-  /// Of all but the mesh: output, temporaries and data.
+  /// Of output and data.
   double fixed_device_bytes() const;
   Need resident_need(const MeshSize& size) const;
   /// Without the batches and their buffers.

@@ -29,20 +29,22 @@ std::optional<OffloadReport> Offloaded::offload_report() const {
   if (workspace_.spec().compute.skeleton_on_host) {
     for (const Batch& batch : schedule_.skeleton) on_host += batch.size();
   }
-  const auto [to_device, to_host] = pipeline_.counts();
+  Slot::Counts counts = pipeline_.counts();
+  const auto [to_device, to_host] = counts += relocated_;
   return {{schedule_.batch, schedule_.queues, schedule_.kept_count(), on_host, to_device, to_host}};
 }
 
-/// On the device, besides the pipeline's: fetched cells, and a wish for each patch.
+/// On the device, besides the schedule's: temporaries, fetched cells, and a regrid's lists.
 double Offloaded::reserved_bytes(const Mesh& mesh) const {
   constexpr double small_things = 16 << 10;
   const auto fetched =
       static_cast<double>(workspace_.spec().compute.staging_bytes() + mesh.block_bytes());
   // In steps, so that a growing mesh seldom moves the pipeline's memory.
   const auto patches = std::bit_ceil(std::max<std::size_t>(most_patches_, mesh.patches().size()));
-  const double wishes =
-      workspace_.spec().refinement ? static_cast<double>(patches * sizeof(Bits)) : 0;
-  return budget_.fixed_device_bytes() + Buffer::slack * (fetched + wishes) + small_things;
+  const auto lists = static_cast<double>(
+      workspace_.spec().refinement ? patches * (sizeof(Bits) + sizeof(Transfer)) : 0);
+  return budget_.fixed_device_bytes() + pipeline_.temporary_bytes() +
+         Buffer::slack * (fetched + lists) + small_things;
 }
 
 std::string Offloaded::plan(const Mesh& next, const Adaptation* regrid) {
@@ -50,9 +52,12 @@ std::string Offloaded::plan(const Mesh& next, const Adaptation* regrid) {
   const double reserved = reserved_bytes(next);
   const double room = budget_.device_limit() - reserved;
   prospect_ = {make_schedule(spec, next, room, batch_), room, {}};
-  if (regrid != nullptr) plan_moves(*regrid);
   const Schedule& schedule = prospect_.schedule;
-  const std::size_t of_moves = prospect_.move_queues * prospect_.move_bytes;
+  if (regrid != nullptr) {
+    prospect_.relocation = std::make_unique<Relocation>(workspace_, home_, pipeline_, *regrid,
+                                                        schedule_, schedule, room);
+  }
+  const std::size_t of_moves = regrid != nullptr ? prospect_.relocation->slots_bytes() : 0;
   const MeshSize size = regrid != nullptr ? regrid->size() : next.size();
   const std::string shortage = budget_.shortage(
       {reserved + static_cast<double>(std::max(schedule.device_bytes(), of_moves)),
@@ -65,19 +70,6 @@ std::string Offloaded::plan(const Mesh& next, const Adaptation* regrid) {
                      batch == 1 ? "" : "es");
 }
 
-void Offloaded::plan_moves(const Adaptation& regrid) {
-  BatchCutter cutter(workspace_.spec(), workspace_.mesh());
-  const int queues = prospect_.schedule.queues;
-  prospect_.moves = cutter.cut_moves(
-      regrid.transfers, preferred_slot_bytes(workspace_.spec().compute, prospect_.room, queues));
-  for (const Move& move : prospect_.moves) {
-    prospect_.move_bytes =
-        std::max(prospect_.move_bytes, round_up(cutter.slot_bytes(move), Batch::alignment));
-  }
-  const bool fits = static_cast<double>(queues * prospect_.move_bytes) <= prospect_.room;
-  prospect_.move_queues = fits ? queues : 1;
-}
-
 void Offloaded::fit() {
   const Mesh& mesh = workspace_.mesh();
   workspace_.queue().finish();
@@ -88,24 +80,13 @@ void Offloaded::fit() {
   pipeline_.arrange(schedule_, prospect_.room);
 }
 
-/// The kept patches come home for it, and only the patches that change their level travel.
 void Offloaded::regrid(Adaptation plan, Pool state) {
-  Queue& queue = workspace_.queue();
-  const Index bytes = workspace_.mesh().block_bytes();
-  queue.copy(home_[state].data, pipeline_.keeper().kept_pool(state),
-             schedule_.kept_count() * bytes);
-  home_.set_ghosts(state, 1, workspace_.read_clock().time);
-  pipeline_.arrange(prospect_.move_queues, prospect_.move_bytes, prospect_.room);
-  home_.migrate(plan, state, other_state(state), [&](const Home::Place& place_of) {
-    for (const Move& move : prospect_.moves) pipeline_.next().carry(move, state, place_of);
-    pipeline_.drain();
-  });
-  prospect_.moves.clear();
-  home_.swap(state, other_state(state));
+  const std::unique_ptr<Relocation> relocation = std::move(prospect_.relocation);
+  relocation->make_patches(plan, state);
   workspace_.set_mesh(std::move(plan.mesh));
   fit();
-  queue.copy(pipeline_.keeper().kept_pool(state), home_[state].data,
-             schedule_.kept_count() * bytes);
+  relocation->fill_kept(state);
+  relocated_ += relocation->counts();
 }
 
 void Offloaded::visit(const Use& use, const Work& work) {
@@ -132,6 +113,8 @@ void Offloaded::write_everywhere(const Job& job, Carrier* for_skeleton) {
     (for_skeleton != nullptr ? *for_skeleton : pipeline_.next()).carry(batch, job, "skeleton");
   }
   if (!workspace_.spec().compute.overlap) carry_enclave_up_to(enclave);
+  // The messages also wait for the kept patches.
+  if (sends && schedule_.kept) carry_enclave_up_to(enclave / 2);
   if (sends) pipeline_.drain();
   const std::size_t before = carried;
   home_.exchange(*job.output, [&](int piece, int pieces) {
@@ -181,7 +164,7 @@ void Offloaded::adopt(Pool state, int ghost_width, const Work& then) {
   const Mesh& mesh = workspace_.mesh();
   for (const Pool pool : state_pools(workspace_.spec().scheme)) {
     if (pool == state || mesh.stencil().format.fields == 0) continue;
-    workspace_.queue().copy(pipeline_.keeper().kept_pool(pool), pipeline_.keeper().kept_pool(state),
+    workspace_.queue().copy(pipeline_.kept_pools()[pool], pipeline_.kept_pools()[state],
                             schedule_.kept_count() * mesh.block_bytes());
   }
   workspace_.queue().finish();
@@ -198,7 +181,7 @@ void Offloaded::clear_marks() {
   home_.clear_marks();
   if (!schedule_.kept) return;
   workspace_.queue().clear(
-      pipeline_.keeper().kept_pool(Pool::marks),
+      pipeline_.kept_pools()[Pool::marks],
       schedule_.kept->batch.tables.blocks * workspace_.spec().domain.patch_cells());
 }
 
@@ -213,7 +196,7 @@ Residency::Blocks Offloaded::blocks(Pool pool, Index first) {
   const Mesh& mesh = workspace_.mesh();
   const Index kept = schedule_.kept_count();
   if (first >= kept) return {home_[pool].block(first), std::ssize(mesh.patches()) - first};
-  return {static_cast<char*>(pipeline_.keeper().kept_pool(pool)) + first * mesh.block_bytes(),
+  return {static_cast<char*>(pipeline_.kept_pools()[pool]) + first * mesh.block_bytes(),
           kept - first};
 }
 
@@ -222,7 +205,7 @@ std::vector<Index> Offloaded::as_listed(std::vector<Index> positions) const {
 }
 
 CellPools Offloaded::fetch(Pool pool, std::span<const Index> positions) {
-  return {pipeline_.keeper().kept_pool(pool),
+  return {pipeline_.kept_pools()[pool],
           fetched_.fetch(home_[pool], schedule_.kept_count(), positions, workspace_.queue())};
 }
 

@@ -3,7 +3,7 @@
 #include "residency/batch_search.hpp"
 #include "residency/fetched_cells.hpp"
 #include "residency/memory_budget.hpp"
-#include "residency/pipeline.hpp"
+#include "residency/relocation.hpp"
 
 namespace hugoniot {
 
@@ -41,13 +41,10 @@ class Offloaded : public Residency {
   struct Prospect {
     Schedule schedule;
     double room = 0;
-    std::vector<Move> moves;
-    std::size_t move_bytes = 0;
-    int move_queues = 1;
+    std::unique_ptr<Relocation> relocation;
   };
 
   double reserved_bytes(const Mesh& mesh) const;
-  void plan_moves(const Adaptation& regrid);
   void write_everywhere(const Job& job, Carrier* for_skeleton);
   void adapt_batch(double seconds, bool ends_step);
 
@@ -59,6 +56,8 @@ class Offloaded : public Residency {
   Pipeline pipeline_;
   FetchedCells fetched_;
   Index most_patches_ = 0;
+  /// What regrids have moved outside the slots.
+  Slot::Counts relocated_;
   BatchSearch search_;
   /// What the search has last chosen.
   std::optional<Index> batch_;

@@ -14,30 +14,38 @@ Pipeline::HostSide::HostSide(const Workspace& workspace, const Home& home)
     : station(workspace.spec(), home.device(),
               build_kernels(workspace.spec(), home.device().compiler()), workspace.profile()),
       slot(home.device()),
-      carrier(station, home, "host", 1) {}
+      carrier(station, home, home.device().make_queue(), "host", 1) {}
 
 Pipeline::Pipeline(const Workspace& workspace, const Home& home)
     : workspace_(workspace),
       home_(home),
       pinned_(workspace.device(), Buffer::Place::pinned),
-      keeper_(workspace, home, "kept", keepers_share),
+      kept_pools_(workspace),
+      kept_transfers_(workspace.device()),
+      keeper_(workspace, home, workspace.device().make_queue(), "kept", keepers_share),
       host_(workspace.spec().compute.skeleton_on_host ? std::make_unique<HostSide>(workspace, home)
                                                       : nullptr) {
   const int queues = most_queues(workspace.spec().compute);
   for (int number = 1; number <= queues; ++number) {
-    carriers_.emplace_back(workspace, home, fmt::format("queue {}", number),
-                           keepers_share * queues);
+    // Else the link would idle until the kept patches' long sweep is through.
+    carriers_.emplace_back(workspace, home, workspace.device().make_urgent_queue(),
+                           fmt::format("queue {}", number), keepers_share * queues);
   }
 }
 
-void Pipeline::reserve(std::size_t on_device, std::size_t pinned, double room) {
-  pinned_.reserve(pinned);
-  if (arena_ && on_device <= arena_bytes_ && static_cast<double>(arena_bytes_) <= room) return;
+double Pipeline::temporary_bytes() const {
+  return keeper_.temporary_bytes() +
+         static_cast<double>(carriers_.size()) * carriers_[0].temporary_bytes();
+}
+
+void Pipeline::reserve_slots(std::size_t bytes, double room) {
+  pinned_.reserve(bytes);
+  if (arena_ && bytes <= arena_bytes_ && static_cast<double>(arena_bytes_) <= room) return;
   // An adaptive mesh is likely to grow.
   const double slack = workspace_.spec().refinement ? 1.25 : 1;
   arena_.reset();
-  arena_bytes_ = std::max(
-      static_cast<std::size_t>(std::min(slack * static_cast<double>(on_device), room)), on_device);
+  arena_bytes_ =
+      std::max(static_cast<std::size_t>(std::min(slack * static_cast<double>(bytes), room)), bytes);
   arena_ = workspace_.device().allocate(arena_bytes_);
 }
 
@@ -51,7 +59,10 @@ void Pipeline::assign_slots(int queues, std::size_t slot_bytes, Index batch) {
 }
 
 void Pipeline::arrange(const Schedule& schedule, double room) {
-  reserve(schedule.device_bytes(), schedule.pinned_bytes(), room);
+  kept_pools_.trim(schedule.kept_blocks());
+  reserve_slots(schedule.pinned_bytes(),
+                room - static_cast<double>(schedule.device_bytes() - schedule.pinned_bytes()));
+  kept_pools_.fit(schedule.kept_blocks());
   const auto most_patches =
       static_cast<Index>(schedule.slot_bytes) / workspace_.mesh().block_bytes();
   assign_slots(schedule.queues, schedule.slot_bytes, most_patches);
@@ -63,11 +74,11 @@ void Pipeline::arrange(const Schedule& schedule, double room) {
   if (!schedule.kept) return;
   keeper_.assign(place_at(schedule.queues * schedule.slot_bytes), schedule.kept->slot_bytes,
                  schedule.kept_count());
-  keeper_.keep(*schedule.kept, static_cast<char*>(arena_.get()) + schedule.pinned_bytes());
+  keeper_.keep(*schedule.kept, kept_pools_);
 }
 
 void Pipeline::arrange(int queues, std::size_t slot_bytes, double room) {
-  reserve(queues * slot_bytes, queues * slot_bytes, room);
+  reserve_slots(queues * slot_bytes, room - static_cast<double>(kept_pools_.bytes()));
   assign_slots(queues, slot_bytes, 0);
 }
 
@@ -90,10 +101,7 @@ void Pipeline::drain() {
 
 Slot::Counts Pipeline::counts() const {
   Slot::Counts all = keeper_.slot().counts();
-  for (const Carrier& carrier : carriers_) {
-    all.to_device += carrier.slot().counts().to_device;
-    all.to_host += carrier.slot().counts().to_host;
-  }
+  for (const Carrier& carrier : carriers_) all += carrier.slot().counts();
   return all;
 }
 

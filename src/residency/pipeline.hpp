@@ -15,12 +15,15 @@ class Pipeline {
 
   /// The schedule must last until the next call. It allocates no more than `room` on the device.
   void arrange(const Schedule& schedule, double room);
-  /// For a regrid's moves, in the place of any schedule.
+  /// For a regrid's moves, in the place of any schedule's slots.
   void arrange(int queues, std::size_t slot_bytes, double room);
 
   /// The one that has been at work longest.
   Carrier& next() { return carriers_[turn_++ % queues_]; }
   Carrier& keeper() { return keeper_; }
+  KeptPools& kept_pools() { return kept_pools_; }
+  /// For a regrid of the kept patches.
+  DeviceArray<Transfer>& kept_transfers() { return kept_transfers_; }
   /// Null unless the host takes the skeleton.
   Carrier* on_host() { return host_ ? &host_->carrier : nullptr; }
 
@@ -32,6 +35,10 @@ class Pipeline {
   void drain();
 
   Slot::Counts counts() const;
+  /// Of all slots on the device.
+  std::size_t arena_bytes() const { return arena_bytes_; }
+  /// The most that its lanes take there.
+  double temporary_bytes() const;
 
  private:
   struct HostSide {
@@ -42,7 +49,7 @@ class Pipeline {
     Carrier carrier;
   };
 
-  void reserve(std::size_t on_device, std::size_t pinned, double room);
+  void reserve_slots(std::size_t bytes, double room);
   Slot::Place place_at(std::size_t offset) const;
   void assign_slots(int queues, std::size_t slot_bytes, Index batch);
 
@@ -51,6 +58,8 @@ class Pipeline {
   Memory arena_;
   std::size_t arena_bytes_ = 0;
   Buffer pinned_;
+  KeptPools kept_pools_;
+  DeviceArray<Transfer> kept_transfers_;
   std::deque<Carrier> carriers_;
   Carrier keeper_;
   std::unique_ptr<HostSide> host_;

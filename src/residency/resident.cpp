@@ -24,8 +24,8 @@ Part Resident::whole() const {
 }
 
 std::string Resident::plan(const Mesh& next, const Adaptation* regrid) {
-  const MemoryBudget::Need need =
-      budget_.resident_need(regrid != nullptr ? regrid->size() : next.size());
+  MemoryBudget::Need need = budget_.resident_need(regrid != nullptr ? regrid->size() : next.size());
+  need.on_device += lane_.sweeper.most_bytes();
   planned_bytes_ = need.on_device;
   return budget_.shortage(need);
 }
@@ -54,14 +54,12 @@ void Resident::fit() {
 
 /// The spare pool takes the new patches, and then the state's name.
 void Resident::regrid(Adaptation plan, Pool state) {
-  const Domain& domain = workspace_.spec().domain;
   Queue& queue = workspace_.queue();
   const Pool spare = other_state(state);
   fit_pool(spare, plan.mesh);
   transfers_.assign(queue, plan.transfers);
-  queue.launch(lane_.transfer, transfers_.size() * (domain.patch_cells() >> domain.dim),
-               {whole().context, transfers_.data(), pools_[state].data(), pools_[spare].data(),
-                messenger_.prepare(plan.migration), workspace_.spec().refinement->follows_edges});
+  lane_.make_patches(whole(), transfers_.span(), state, pools_[spare].data(),
+                     messenger_.prepare(plan.migration));
   plan.place_arrivals(
       pools_[spare].data(), messenger_.exchange(plan.migration, {}),
       [&](void* to, const void* from, std::size_t bytes) { queue.copy(to, from, bytes); });

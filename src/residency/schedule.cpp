@@ -1,6 +1,7 @@
 #include "residency/schedule.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -89,11 +90,15 @@ class Planner {
     std::vector<int> members(count);
     std::iota(members.begin(), members.end(), 0);
     Schedule::Kept kept{cutter_.make(members),
-                        cutter_.layouts().rim_of_first(static_cast<int>(count)), 0, 0};
+                        cutter_.layouts().rim_of_first(static_cast<int>(count)), 0, 0, 0};
     const std::size_t of_rim =
         kept.rim.back().size() * (sizeof(Layer) + mesh_.tables().halos[0].route.unit_bytes);
     kept.slot_bytes = round_up(kept.batch.bytes_besides_pools(3) + of_rim, Batch::alignment);
-    kept.pool_bytes = cutter_.pool_bytes(kept.batch);
+    // In steps, so that the pools outlast most regrids.
+    const Index blocks = kept.batch.tables.blocks;
+    kept.blocks =
+        round_up(blocks, divide_up(static_cast<Index>(std::bit_floor<Bits>(blocks)), Index{64}));
+    kept.pool_bytes = cutter_.pool_bytes(kept.blocks);
     return kept;
   }
 

@@ -13,6 +13,8 @@ struct Schedule {
     std::vector<std::vector<Layer>> rim;
     /// For its tables, its halos and its rim.
     std::size_t slot_bytes;
+    /// Of each pool, and the bytes of all.
+    Index blocks;
     std::size_t pool_bytes;
   };
 
@@ -27,12 +29,15 @@ struct Schedule {
   std::size_t slot_bytes = 0;
 
   Index kept_count() const { return kept ? kept->batch.size() : 0; }
+  Index kept_blocks() const { return kept ? kept->blocks : 0; }
   std::size_t pinned_bytes() const { return queues * slot_bytes + (kept ? kept->slot_bytes : 0); }
   std::size_t device_bytes() const { return pinned_bytes() + (kept ? kept->pool_bytes : 0); }
 };
 
 /// While the host gathers for one, the others upload, compute and download.
-inline int most_queues(const Compute& compute) { return compute.queues.value_or(4); }
+inline int most_queues(const Compute& compute) {
+  return compute.queues.value_or(compute.first_queues.value_or(4));
+}
 
 /// What a slot should take unless the case sets the batch, given that much room on the device.
 double preferred_slot_bytes(const Compute& compute, double room, int queues);

@@ -18,6 +18,12 @@ class Slot {
   struct Counts {
     Index to_device = 0;
     Index to_host = 0;
+
+    Counts& operator+=(const Counts& more) {
+      to_device += more.to_device;
+      to_host += more.to_host;
+      return *this;
+    }
   };
 
   Slot(const Lane& lane, int threads) : lane_(lane), threads_(threads) {}

@@ -226,11 +226,12 @@ void TimeLoop::run_batch(const Goal& goal) {
   const auto count = static_cast<Index>(std::clamp(to_stop, 1.0, static_cast<double>(most)));
   const Index allocated = workspace_.device().allocations();
   run_steps(count);
+  const bool has_trouble = rejected();
+  if (has_trouble) recover();
   allocations_ += workspace_.device().allocations() - allocated;
-  if (rejected()) {
+  if (has_trouble) {
     // Trouble tends to last, and the rest of a batch is wasted on it.
     batch_ = 1;
-    recover();
     return;
   }
   const double seconds = mpi::reduced(watch.seconds(), MPI_MAX);

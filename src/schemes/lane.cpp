@@ -19,4 +19,12 @@ Lane::Lane(const Station& on, Queue& in, std::string called, int count)
 Queue& Part::queue() const { return lane.queue; }
 const Domain& Part::domain() const { return lane.station.spec().domain; }
 
+void Lane::make_patches(const Part& part, std::span<const Transfer> transfers, Pool state,
+                        void* made, void* outgoing) const {
+  const Domain& domain = part.domain();
+  queue.launch(transfer, std::ssize(transfers) * (domain.patch_cells() >> domain.dim),
+               {part.context, transfers.data(), part.pools[state], made, outgoing,
+                station.spec().refinement->follows_edges});
+}
+
 }  // namespace hugoniot

@@ -16,6 +16,10 @@ class Lane {
     return station.profile().in_queue(queue, name, what, group);
   }
 
+  /// Makes a regrid's patches from that state. Those that leave the rank go to `outgoing`.
+  void make_patches(const Part& part, std::span<const Transfer> transfers, Pool state, void* made,
+                    void* outgoing = nullptr) const;
+
   const Station& station;
   Queue& queue;
   std::string name;

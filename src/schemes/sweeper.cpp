@@ -51,12 +51,6 @@ Sweeper::Kernels Sweeper::find_kernels(const std::string& name) const {
   return found;
 }
 
-/// On a CPU they should stay in the last cache, and on a GPU give each launch enough to do.
-double Sweeper::temporary_budget(const Compute& compute, bool on_host) {
-  if (compute.flavour == Flavour::fused) return 0;
-  return std::min(on_host ? 0x1p24 : 0x1p29, compute.device_memory.value_or(0x1p40) / 8);
-}
-
 /// Of a patch.
 Index Sweeper::temporary_bytes() const {
   Index most = 0;
@@ -68,14 +62,22 @@ Index Sweeper::temporary_bytes() const {
   return round_up<Index>(most, TemporaryStack::alignment);
 }
 
+/// On a CPU the temporaries should stay in the last cache, and on a GPU give a launch enough to do.
+Index Sweeper::most_in_launch() const {
+  const double budget = std::min(station_.device().shares_host_memory() ? 0x1p24 : 0x1p29,
+                                 station_.spec().compute.device_memory.value_or(0x1p40) / 8);
+  return std::max<Index>(static_cast<Index>(budget) / count_ / at_once() / temporary_bytes(), 1);
+}
+
+double Sweeper::most_bytes() const {
+  if (flavour_ == Flavour::fused) return 0;
+  return static_cast<double>(at_once() * most_in_launch() * temporary_bytes());
+}
+
 void Sweeper::fit(Index patches) {
   if (flavour_ == Flavour::fused) return;
-  const Index at_once = std::max<Index>(std::ssize(strands_), 1);
-  const auto budget = static_cast<Index>(
-      temporary_budget(station_.spec().compute, station_.device().shares_host_memory()));
-  batch_ = std::max<Index>(
-      std::min(budget / count_ / at_once / temporary_bytes(), divide_up(patches, at_once)), 1);
-  temporaries_.reserve(at_once * batch_ * temporary_bytes());
+  batch_ = std::clamp<Index>(divide_up(patches, at_once()), 1, most_in_launch());
+  temporaries_.reserve(at_once() * batch_ * temporary_bytes());
 }
 
 void Sweeper::sweep(Role role, const StageArguments& arguments, Index patches) const {

@@ -13,8 +13,8 @@ class Sweeper {
   /// All its work is in the order of that queue. `count` of them share the budget.
   Sweeper(const Station& station, Queue& queue, int count = 1);
 
-  /// The most that its temporaries take, unless one patch needs more.
-  static double temporary_budget(const Compute& compute, bool on_host);
+  /// That its temporaries take, for any number of patches.
+  double most_bytes() const;
 
   /// Makes room for launches over that many patches.
   void fit(Index patches);
@@ -35,6 +35,8 @@ class Sweeper {
 
   Kernels find_kernels(const std::string& name) const;
   Index temporary_bytes() const;
+  Index at_once() const { return std::max<Index>(std::ssize(strands_), 1); }
+  Index most_in_launch() const;
   void run_batches(const Kernels& kernels, const StageArguments& arguments, Index patches) const;
   void run_graph(const Kernels& kernels, const StageArguments& arguments, Index patches) const;
   static void run_group(const Strand& strand, const Kernels& kernels, const StepArguments& group);

@@ -25,6 +25,8 @@ bool is_part_of_key(std::string_view key) {
                               "compute.kernel",
                               "compute.batch",
                               "compute.queues",
+                              "compute.device_memory",
+                              "compute.host_memory",
                               "compute.device_type",
                               "compute.device_number"};
   return key != "compute.device" &&
@@ -68,7 +70,9 @@ std::string advice_in_words(const Choice& from, const Measurement& to) {
 }
 
 std::filesystem::path file_for(const Case& spec) {
-  std::string text;
+  // As numbers, since a size has many spellings.
+  std::string text = fmt::format("{} {}\n", spec.compute.device_memory.value_or(0),
+                                 spec.compute.host_memory.value_or(0));
   for (const auto& [key, value] : header_for(spec, {}).settings) {
     if (is_part_of_key(key)) text += fmt::format("{}={}\n", key, value);
   }

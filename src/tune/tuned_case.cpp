@@ -21,20 +21,30 @@ std::vector<Measurement> stored_for(const std::filesystem::path& file, const std
   return all;
 }
 
+/// A setting that the tuned case fixed has been compared with nothing.
+bool was_varied(const std::vector<Measurement>& all, auto Choice::* setting) {
+  return std::ranges::any_of(
+      all, [&](const Measurement& each) { return each.choice.*setting != all[0].choice.*setting; });
+}
+
 /// Returns them in words.
-Names take_settings(const Choice& choice, bool may_set_kernel, Compute& compute) {
+Names take_settings(const Choice& choice, const std::vector<Measurement>& all, bool may_set_kernel,
+                    Compute& compute) {
   Names taken;
   const int flavour = find_name(Compute::flavours(), choice.kernel);
   if (may_set_kernel && flavour >= 0) {
     compute.flavour = static_cast<Compute::Flavour>(flavour);
     taken.push_back(fmt::format("kernel = \"{}\"", choice.kernel));
   }
-  if (!compute.batch && choice.batch > 0) {
+  // They decide how many patches are kept, and so which the host computes.
+  if (compute.skeleton_on_host && compute.keep_on_device) return taken;
+  if (!compute.batch && choice.batch > 0 && was_varied(all, &Choice::batch)) {
     compute.first_batch = choice.batch;
     taken.push_back(fmt::format("batch = {} at first", choice.batch));
   }
-  if (!compute.queues && choice.queues > 0 && choice.queues <= limits::queues) {
-    compute.queues = choice.queues;
+  if (!compute.queues && choice.queues > 0 && choice.queues <= limits::queues &&
+      was_varied(all, &Choice::queues)) {
+    compute.first_queues = choice.queues;
     taken.push_back(fmt::format("queues = {}", choice.queues));
   }
   return taken;
@@ -73,7 +83,8 @@ std::optional<Case> tuned_case(const Case& spec) {
   const Choice own{mpi::size(), spec.domain.patch,
                    Compute::flavours()[static_cast<int>(spec.compute.flavour)]};
   // With OpenMP, a flavour may round differently.
-  const bool may_set_kernel = !spec.compute.flavour_is_given && device->back_end() != "openmp";
+  const bool may_set_kernel = !spec.compute.flavour_is_given && device->back_end() != "openmp" &&
+                              was_varied(all, &Choice::kernel);
   const auto fitting = std::ranges::find_if(all, [&](const Measurement& each) {
     return each.choice.ranks == own.ranks && each.choice.patch == own.patch &&
            (may_set_kernel || each.choice.kernel == own.kernel);
@@ -81,7 +92,7 @@ std::optional<Case> tuned_case(const Case& spec) {
   advise(own, fitting == all.end() ? nullptr : &*fitting, all[0], may_set_kernel);
   if (fitting == all.end()) return std::nullopt;
   Case tuned = spec;
-  const Names taken = take_settings(fitting->choice, may_set_kernel, tuned.compute);
+  const Names taken = take_settings(fitting->choice, all, may_set_kernel, tuned.compute);
   if (!taken.empty()) inform("taking the tuned " + join(taken));
   return tuned;
 }

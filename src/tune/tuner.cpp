@@ -51,7 +51,8 @@ class Tuner {
   void run() {
     first_ = trial(1, {}, limits::steps, std::clamp(options_.seconds / 100, 0.05, 5.0));
     usual_seconds_ = watch_.seconds();
-    fmt::print("tuning {} on {}, over {} steps\n", case_file_, first_.device, first_.steps);
+    fmt::print("tuning {} on {}, over {} step{}\n", case_file_, first_.device, first_.steps,
+               first_.steps == 1 ? "" : "s");
     fmt::print(columns, "ranks", "threads", "patch", "kernel", "batch", "queues", "ms a step");
     print_row(first_.measurement);
     const int cores = first_.measurement.threads;

@@ -88,11 +88,21 @@ def test_only_batches_travel_and_steps_allocate_nothing(solve):
     assert down == 0
 
 
+def test_kept_patches_stay_through_regrids(solve):
+    run = solve(CASES["order 1"], OFFLOAD, "output.fields=false").summary
+    assert run["regrids"] > 3
+    assert run["offload"]["bytes_to_host"] == 0
+
+
 @pytest.mark.parametrize("kernel", ["patchwise", "graph"])
-def test_a_flavour_is_offloaded(solve, kernel):
+def test_a_flavour_is_offloaded_with_its_temporaries_in_the_budget(solve, kernel):
     temporaries = "aos" if kernel == "patchwise" else "soa"
     case = changed(GAS, compute={"kernel": kernel, "temporaries": temporaries})
     assert_same(solve(case, *NOTHING_KEPT, "compute.batch=5"), solve(case))
+    # An eighth of it would not hold one patch's for each queue.
+    budget = 4 << 20
+    run = solve(case, OFFLOAD, f"compute.device_memory={budget}", "compute.queues=2")
+    assert run.summary["memory_bytes"] <= budget
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
@@ -162,7 +172,7 @@ def test_a_failure_reads_the_same(solve, case):
         (["device_memory=4 MiB", "batch=1000", "queues=2"], "for 2 batches of 1000 patches"),
         (["host_memory=1 MiB"], "only 1 MiB is available under compute.host_memory"),
         (["batch=0"], "compute.batch"),
-        (["queues=many"], "compute.queues"),
+        (["queues=many"], 'it may also be "auto"'),
     ],
 )
 def test_what_cannot_be_offloaded_is_refused(host, settings, message):

@@ -67,13 +67,14 @@ def test_a_run_takes_what_changes_no_result_and_advises_the_rest(host, case):
     assert "is damaged" in host(case).stderr
 
 
-def test_a_launcher_that_is_absent_fails_only_its_trials(case):
-    given = ["kernel=fused", "batch=4", "queues=1"]
+def test_an_absent_launcher_fails_only_its_trials_and_given_settings_are_not_tuned(host, case):
+    given = ["kernel=batched", "batch=4", "queues=1"]
     options = [word for each in given for word in ("--set", f"compute.{each}")]
     process = tune(case, "--ranks", 2, "--launcher", "absent -n", *options)
     assert "failed: 'absent' cannot be run" in process.stdout
-    assert "batched" not in process.stdout
+    assert "fused" not in process.stdout
     assert stored_file(process).exists()
+    assert "taking the tuned" not in host(case).stderr
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ struct LazyDevice : Device {
   bool shares_host_memory() const override { return false; }
   bool is_open_to_mpi() const override { return open_to_mpi; }
   Memory acquire(std::size_t bytes) override { return {std::calloc(bytes + 1, 1), std::free}; }
-  Memory allocate_pinned(std::size_t bytes) override {
+  Memory acquire_pinned(std::size_t bytes) override {
     ++pinned_allocations;
     return allocate(bytes);
   }

@@ -85,7 +85,7 @@ struct Driver : Imports {
   HUGONIOT_IMPORT(free_pinned, cuMemFreeHost);
   HUGONIOT_IMPORT(download, cuMemcpyDtoH);
   HUGONIOT_IMPORT(fill, cuMemsetD8Async);
-  HUGONIOT_IMPORT(create_stream, cuStreamCreate);
+  HUGONIOT_IMPORT(create_stream, cuStreamCreateWithPriority);
   HUGONIOT_IMPORT(destroy_stream, cuStreamDestroy);
   HUGONIOT_IMPORT(await_stream, cuStreamSynchronize);
   HUGONIOT_IMPORT(wait_for_event, cuStreamWaitEvent);

@@ -70,14 +70,18 @@ class DriverDevice : public Device {
             [this](void* freed) { ignore(api().free(address(freed))); }};
   }
 
-  Memory allocate_pinned(std::size_t bytes) override {
+  Memory acquire_pinned(std::size_t bytes) override {
     void* memory = nullptr;
     check(api().allocate_pinned(&memory, std::max<std::size_t>(bytes, 1), Api::for_all_devices),
           "allocate pinned memory");
     return {memory, [this](void* freed) { ignore(api().free_pinned(freed)); }};
   }
 
-  std::unique_ptr<Queue> make_queue() override { return std::make_unique<Stream>(*this); }
+  std::unique_ptr<Queue> make_queue() override { return std::make_unique<Stream>(*this, 0); }
+  /// Lower numbers go first.
+  std::unique_ptr<Queue> make_urgent_queue() override {
+    return std::make_unique<Stream>(*this, -1);
+  }
   const Compiler& compiler() const override { return *compiler_; }
   std::unique_ptr<Module> load(const std::string& binary) override {
     return std::make_unique<Kernels>(*this, binary);
@@ -163,9 +167,9 @@ class DriverDevice<Api>::Kernels : public Module {
 template <class Api>
 class DriverDevice<Api>::Stream : public Queue {
  public:
-  explicit Stream(const DriverDevice& gpu) : gpu_(gpu) {
+  Stream(const DriverDevice& gpu, int priority) : gpu_(gpu) {
     typename Api::Stream created = nullptr;
-    check(gpu.api().create_stream(&created, Api::non_blocking), "create a stream");
+    check(gpu.api().create_stream(&created, Api::non_blocking, priority), "create a stream");
     stream_.reset(created);
   }
 

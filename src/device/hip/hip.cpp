@@ -115,7 +115,7 @@ struct Runtime : Imports {
   HUGONIOT_IMPORT(free_pinned, hipHostFree);
   HUGONIOT_IMPORT(download, hipMemcpyDtoH);
   HUGONIOT_IMPORT(fill, hipMemsetD8Async);
-  HUGONIOT_IMPORT(create_stream, hipStreamCreateWithFlags);
+  HUGONIOT_IMPORT(create_stream, hipStreamCreateWithPriority);
   HUGONIOT_IMPORT(destroy_stream, hipStreamDestroy);
   HUGONIOT_IMPORT(await_stream, hipStreamSynchronize);
   HUGONIOT_IMPORT(wait_for_event, hipStreamWaitEvent);

@@ -81,7 +81,7 @@ class HostDevice : public Device {
   bool shares_host_memory() const override { return true; }
   bool is_open_to_mpi() const override { return true; }
   Memory acquire(std::size_t bytes) override { return map_pages(bytes); }
-  Memory allocate_pinned(std::size_t bytes) override { return map_pages(bytes); }
+  Memory acquire_pinned(std::size_t bytes) override { return map_pages(bytes); }
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<ThreadQueue>(threads_); }
   const Compiler& compiler() const override { return *compiler_; }
   std::unique_ptr<Module> load(const std::string& binary) override {

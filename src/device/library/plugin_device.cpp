@@ -69,7 +69,7 @@ class PluginDevice : public Device {
   Memory acquire(std::size_t bytes) override {
     return checked(plugin_.allocate(place_, std::max<std::size_t>(bytes, 1)), bytes);
   }
-  Memory allocate_pinned(std::size_t bytes) override {
+  Memory acquire_pinned(std::size_t bytes) override {
     return checked(plugin_.allocate_pinned(place_, std::max<std::size_t>(bytes, 1)), bytes);
   }
   std::unique_ptr<Queue> make_queue() override { return plugin_.make_queue(place_); }
