@@ -94,6 +94,18 @@ def test_kept_patches_stay_through_regrids(solve):
     assert run["offload"]["bytes_to_host"] == 0
 
 
+def test_a_family_that_is_partly_kept_is_coarsened(solve):
+    case = changed(blast(48, 48), refinement={"levels": 1, "region": "t == 0"}, time={"steps": 6})
+    resident = solve(case)
+    assert resident.summary["patches_by_level"] == [36, 0]
+    kept = []
+    for budget in ["700 kB", "750 kB", "800 kB"]:
+        settings = [OFFLOAD, f"compute.device_memory={budget}"]
+        kept.append(solve(case, *settings, "time.steps=0").summary["offload"]["patches_on_device"])
+        assert_same(solve(case, *settings), resident)
+    assert any(count % 4 for count in kept)
+
+
 @pytest.mark.parametrize("kernel", ["patchwise", "graph"])
 def test_a_flavour_is_offloaded_with_its_temporaries_in_the_budget(solve, kernel):
     temporaries = "aos" if kernel == "patchwise" else "soa"
