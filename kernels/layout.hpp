@@ -86,7 +86,7 @@ struct Layout {
   static ConstView view(const void* pool) { return {static_cast<const Word*>(pool)}; }
 
   /// Every pool has the fields already.
-  static void store_unknowns(View pool, Index position, const State& q) {
+  static void store_unknowns(auto pool, Index position, const State& q) {
     pool.template store<Physics::unknowns>(position, q);
   }
 

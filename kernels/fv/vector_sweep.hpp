@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/fv/stage.hpp"
+#include "kernels/wide_row.hpp"
 
 namespace hugoniot::fv {
 
@@ -121,7 +122,8 @@ class VectorSweep {
   }
 
   HUGONIOT_OUTLINE void load_row(int y, int z) {
-    const auto from = input_ + Layout::locate(patch_, {0, y, z});
+    WideRow<Layout, edge> wide;
+    const auto from = wide.reading(input_ + Layout::locate(patch_, {0, y, z}));
     const Samples to = samples(y, z);
     const Stage stage = stage_;
     for_lanes<edge>([&](int x) { to.store(x, stage.sample(from.load(x))); });
@@ -132,11 +134,12 @@ class VectorSweep {
   }
 
   HUGONIOT_OUTLINE void load_column(int x, int z) {
-    const auto from = input_ + Layout::locate(patch_, {x, 0, z});
+    WideRow<Layout, rows, edge> wide;
+    const auto from = wide.reading(input_ + Layout::locate(patch_, {x, 0, z}));
     const Samples to = samples(0, z) + x;
     const Stage stage = stage_;
     constexpr Index pitch = sizeof(SampleRow) / sizeof(Real);
-    for_lanes<rows>([&](Index y) { to.store(y * pitch, stage.sample(from.load(y * edge))); });
+    for_lanes<rows>([&](Index y) { to.store(y * pitch, stage.sample(from.load(y * wide.step))); });
   }
 
   void load_halo(int z) {
@@ -281,17 +284,20 @@ class VectorSweep {
 
   HUGONIOT_OUTLINE void update_row(int y, int z) {
     const Index start = patch_.start + Layout::offset({0, y, z});
-    const auto base = Layout::view(arguments_.base) + start;
-    const auto output = Layout::view(arguments_.output) + start;
+    WideRow<Layout, edge> wide_base;
+    WideRow<Layout, edge> wide_output;
+    const auto base = wide_base.reading(Layout::view(arguments_.base) + start);
     const Samples row = samples(y, z);
     const Stage stage = stage_;
     const Grid grid = arguments_.context.grid;
-    for_lanes<edge>([&](int x) {
-      const Sample centre = row.load(x);
-      const State q = stage.update(stage.start(centre, base, x), centre, differences(x, y, z),
-                                   Layout::centre(grid, patch_, {x, y, z}));
-      Layout::store_unknowns(output, x, q);
-      if constexpr (Stage::is_last) scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q));
+    wide_output.writing(Layout::view(arguments_.output) + start, [&](const auto output) {
+      for_lanes<edge>([&](int x) {
+        const Sample centre = row.load(x);
+        const State q = stage.update(stage.start(centre, base, x), centre, differences(x, y, z),
+                                     Layout::centre(grid, patch_, {x, y, z}));
+        Layout::store_unknowns(output, x, q);
+        if constexpr (Stage::is_last) scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q));
+      });
     });
   }
 

@@ -45,6 +45,12 @@ def test_a_packed_run_is_close_and_does_not_depend_on_the_split(solve, case, bit
         )
 
 
+def test_narrow_words_read_the_same_in_rows_and_cell_by_cell(host):
+    """Its unknowns take 15 bytes and its field 5. Only the fused kernels regroup them."""
+    case = changed(SEA, compute={"mantissa_bits": 27})
+    assert host(case).outcome() == host(case, "compute.kernel=batched").outcome()
+
+
 def test_a_back_end_packs_as_the_host_does(host, each):
     case = changed(sod(), compute={"mantissa_bits": 13})
     assert each(case).field("energy") == pytest.approx(host(case).field("energy"), rel=1e-3)
