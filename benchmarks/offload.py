@@ -52,10 +52,15 @@ def budget(bench: Bench) -> None:
     for share in (0.9, 0.5):
         size = int(share * resident["memory_bytes"])
         runs[f"{share:.0%} of the memory"] = cube(bench) | OFFLOAD | {"compute.device_memory": size}
-    for label, settings in runs.items():
-        speed = bench.median(bench.speed, EULER, settings)
+
+    def checked_speed(settings: Settings) -> float:
+        speed = bench.speed(EULER, settings)
         if bench.last_summary()["checksum"] != resident["checksum"]:
-            raise SystemExit(f"{label}: the checksum is not the resident run's")
+            raise SystemExit(f"{settings}: the checksum is not the resident run's")
+        return speed
+
+    speeds = bench.in_turns(*(partial(checked_speed, settings) for settings in runs.values()))
+    for label, speed in zip(runs, speeds, strict=True):
         show(label, f"{speed / 1e6:.1f} M/s")
 
 

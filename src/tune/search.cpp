@@ -38,12 +38,20 @@ class Search {
   bool try_choice(const Choice& choice) {
     if (std::ranges::count(tried_, choice) > 0) return false;
     tried_.push_back(choice);
-    const std::optional<Measurement> found = measure_(choice);
+    std::optional<Measurement> found = measure_(choice);
     if (!found) return false;
+    // Among many trials on a busy machine, one is likely to win by luck; few do so twice.
+    if (const auto again = beats_best(*found) ? measure_(choice) : std::nullopt) {
+      found->seconds_per_step = std::max(found->seconds_per_step, again->seconds_per_step);
+    }
     measured_.push_back(*found);
-    if (least_gain * found->seconds_per_step > best_.seconds_per_step) return false;
+    if (!beats_best(*found)) return false;
     best_ = *found;
     return true;
+  }
+
+  bool beats_best(const Measurement& found) const {
+    return least_gain * found.seconds_per_step <= best_.seconds_per_step;
   }
 
   template <class T>

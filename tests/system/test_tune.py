@@ -37,7 +37,7 @@ def test_every_setting_is_tried_and_stored(case):
     (measured,) = json.loads(stored_file(process).read_text())["devices"].values()
     for key in ["ranks", "patch", "kernel", "batch", "queues"]:
         assert len({each["choice"][key] for each in measured}) > 1
-    assert len(re.findall(r"^ +\d", process.stdout, re.MULTILINE)) == len(measured)
+    assert len(set(re.findall(r"^( +\d.*)  ", process.stdout, re.MULTILINE))) == len(measured)
     assert all(each["seconds_per_step"] > 0 for each in measured)
 
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace hugoniot::tune {
 namespace {
@@ -35,6 +36,16 @@ TEST(Search, FindsTheBestOfAllSettingsInFewTrials) {
   EXPECT_EQ(std::ranges::min(all, {}, &Measurement::seconds_per_step).choice,
             (Choice{3, 16, "graph", 16, 2}));
   EXPECT_LT(all.size(), 40);
+}
+
+TEST(Search, IsNotMisledByOneLuckyTrial) {
+  bool is_first = true;
+  const auto all = search(report_of({1, 8, "fused", 2048, 4}), 4, [&](const Choice& choice) {
+    const bool is_lucky = choice.kernel == "batched" && std::exchange(is_first, false);
+    return is_lucky ? Measurement{choice, 1, 0.1} : measure(choice);
+  });
+  EXPECT_FALSE(is_first);
+  EXPECT_EQ(std::ranges::min(all, {}, &Measurement::seconds_per_step).choice.kernel, "graph");
 }
 
 TEST(Search, LeavesWhatTheCaseSetsAndGoesOnAfterAFailure) {
