@@ -15,7 +15,7 @@ class WideRow {
   using Narrow = typename Layout::Word;
   using Wide = unsigned;
   static constexpr bool regroups = sizeof(Narrow) < sizeof(Wide);
-  static constexpr int ratio = regroups ? sizeof(Wide) / sizeof(Narrow) : 1;
+  static constexpr int ratio = max(int{sizeof(Wide)} / Layout::format().word_bytes(), 1);
   static constexpr int unknowns = Layout::Physics::unknowns;
   static constexpr int head = Layout::format().bytes_of(unknowns) / sizeof(Narrow);
   static constexpr int tail = Layout::state_words - head;

@@ -137,8 +137,9 @@ std::string broadcast(std::string bytes, int from, MPI_Comm ranks) {
 std::string send_to_root(const std::string& bytes, int from) {
   constexpr int tag = 2;
   if (from == 0) return is_root() ? bytes : "";
-  if (rank() == from)
+  if (rank() == from) {
     MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, tag, world());
+  }
   if (!is_root()) return "";
   MPI_Status status;
   MPI_Probe(from, tag, world(), &status);

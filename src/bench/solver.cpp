@@ -13,7 +13,7 @@ namespace hugoniot::bench {
 namespace {
 
 Trial euler_trial(const Harness& harness, Names settings) {
-  settings.push_back("compute.residency=resident");
+  settings.emplace_back("compute.residency=resident");
   return {
       harness,
       std::ranges::find(embedded_files(), "benchmarks/euler_3d.toml", &EmbeddedFile::path)->text,
@@ -124,8 +124,9 @@ void rusanov(Harness& harness) {
 
 void roofline(Harness& harness) {
   const Index edge = harness.size_or(256, 96);
-  if (edge % 16 != 0)
+  if (edge % 16 != 0) {
     fail<InputError>("--size {} is not a multiple of 16, the patches' edge", edge);
+  }
   Roofline plot{triad_bytes_per_second(harness, harness.is_large() ? 1 << 27 : 1 << 24),
                 peak_flops(harness),
                 {}};

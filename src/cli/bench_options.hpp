@@ -57,8 +57,9 @@ inline void with_bench_options(CLI::App& command, bench::Options& options) {
   option("--picture", options.picture, "For roofline: the PNG file");
   with_bench_lists(command, options);
   command.parse_complete_callback([&command, &options] {
-    for (const CLI::Option* given : command.parse_order())
+    for (const CLI::Option* given : command.parse_order()) {
       options.given.push_back(given->get_name());
+    }
   });
   option("--temporaries", options.compute.temporaries, "For rusanov")
       ->transform(one_of(Compute::temporary_orders()));

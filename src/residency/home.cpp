@@ -52,8 +52,9 @@ void Home::migrate(const Adaptation& plan, std::span<const Transfer> transfers, 
     return (transfer.leaves_rank ? outgoing : pool) + transfer.block * bytes;
   };
   for (const Transfer& transfer : transfers) {
-    if (transfer.change == 0)
+    if (transfer.change == 0) {
       copies_.add(place(transfer), (*this)[state].block(transfer.source), bytes);
+    }
   }
   copies_.run(threads_);
   make_others(place);

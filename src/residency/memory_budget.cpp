@@ -139,9 +139,9 @@ std::string MemoryBudget::shortage(const Need& need) const {
 
 /// What rules a mesh out before it is built.
 std::string MemoryBudget::least_shortage(const MeshSize& size) const {
-  const std::string resident = shortage(resident_need(size));
+  std::string resident = shortage(resident_need(size));
   if (!may_offload()) return resident;
-  const std::string offloaded = shortage({0, offloaded_host_bytes(size)});
+  std::string offloaded = shortage({0, offloaded_host_bytes(size)});
   if (spec_.compute.residency == Compute::Residency::offload) return offloaded;
   return resident.empty() || offloaded.empty() ? "" : resident + "; offloaded, it " + offloaded;
 }

@@ -59,7 +59,7 @@ std::string Offloaded::plan(const Mesh& next, const Adaptation* regrid) {
   }
   const std::size_t of_moves = regrid != nullptr ? prospect_.relocation->slots_bytes() : 0;
   const MeshSize size = regrid != nullptr ? regrid->size() : next.size();
-  const std::string shortage = budget_.shortage(
+  std::string shortage = budget_.shortage(
       {reserved + static_cast<double>(std::max(schedule.device_bytes(), of_moves)),
        budget_.offloaded_host_bytes(size) + 2 * size.table_bytes +
            Buffer::slack * static_cast<double>(std::max(schedule.pinned_bytes(), of_moves))});
@@ -99,7 +99,9 @@ void Offloaded::visit(const Use& use, const Work& work) {
 }
 
 /// The skeleton first, and the enclave while its messages travel, or while the host is at it.
-void Offloaded::write_everywhere(const Job& job, Carrier* for_skeleton) {
+void Offloaded::write_everywhere(const Use& use, const Work& work, Pool output,
+                                 Carrier* for_skeleton) {
+  const Job job{use, work, output};
   const std::size_t enclave = schedule_.enclave.size();
   std::size_t carried = 0;
   const auto carry_enclave_up_to = [&](std::size_t end) {
@@ -108,8 +110,9 @@ void Offloaded::write_everywhere(const Job& job, Carrier* for_skeleton) {
   const bool sends = !workspace_.mesh().tables().halos[0].route.empty();
   if (schedule_.kept) pipeline_.keeper().carry_kept(job);
   for (std::size_t done = 0; const Batch& batch : schedule_.skeleton) {
-    if (for_skeleton != nullptr)
+    if (for_skeleton != nullptr) {
       carry_enclave_up_to(divide_up(enclave * ++done, schedule_.skeleton.size() * (sends ? 2 : 1)));
+    }
     (for_skeleton != nullptr ? *for_skeleton : pipeline_.next()).carry(batch, job, "skeleton");
   }
   if (!workspace_.spec().compute.overlap) carry_enclave_up_to(enclave);
@@ -117,7 +120,7 @@ void Offloaded::write_everywhere(const Job& job, Carrier* for_skeleton) {
   if (sends && schedule_.kept) carry_enclave_up_to(enclave / 2);
   if (sends) pipeline_.drain();
   const std::size_t before = carried;
-  home_.exchange(*job.output, [&](int piece, int pieces) {
+  home_.exchange(output, [&](int piece, int pieces) {
     carry_enclave_up_to(before + (enclave - before) * (piece + 1) / pieces);
   });
   pipeline_.drain();
@@ -136,7 +139,7 @@ void Offloaded::update(const Update& update) {
     update.then(part);
   };
   pipeline_.lend_clock(clock);
-  write_everywhere({update.use, work, update.output}, pipeline_.on_host());
+  write_everywhere(update.use, work, update.output, pipeline_.on_host());
   pipeline_.return_findings();
   adapt_batch(watch.seconds(), update.ends_step);
 }
@@ -174,7 +177,7 @@ void Offloaded::adopt(Pool state, int ghost_width, const Work& then) {
     part.lane.ghosts.fill_boundary(part, state, 1);
     then(part);
   };
-  write_everywhere({{.reads = {state}}, work, state}, nullptr);
+  write_everywhere({.reads = {state}}, work, state, nullptr);
 }
 
 void Offloaded::clear_marks() {

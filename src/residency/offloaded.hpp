@@ -45,7 +45,7 @@ class Offloaded : public Residency {
   };
 
   double reserved_bytes(const Mesh& mesh) const;
-  void write_everywhere(const Job& job, Carrier* for_skeleton);
+  void write_everywhere(const Use& use, const Work& work, Pool output, Carrier* for_skeleton);
   void adapt_batch(double seconds, bool ends_step);
 
   Workspace& workspace_;

@@ -18,7 +18,6 @@ Pipeline::HostSide::HostSide(const Workspace& workspace, const Home& home)
 
 Pipeline::Pipeline(const Workspace& workspace, const Home& home)
     : workspace_(workspace),
-      home_(home),
       pinned_(workspace.device(), Buffer::Place::pinned),
       kept_pools_(workspace),
       kept_transfers_(workspace.device()),

@@ -54,7 +54,6 @@ class Pipeline {
   void assign_slots(int queues, std::size_t slot_bytes, Index batch);
 
   const Workspace& workspace_;
-  const Home& home_;
   Memory arena_;
   std::size_t arena_bytes_ = 0;
   Buffer pinned_;

@@ -21,7 +21,8 @@ class Planner {
   Schedule plan(double room, int queues, std::optional<Index> batch) {
     Schedule schedule;
     schedule.queues = queues;
-    if (compute_.keep_on_device && (schedule.kept = keep_within(room, patches_))) return schedule;
+    if (compute_.keep_on_device) schedule.kept = keep_within(room, patches_);
+    if (schedule.kept) return schedule;
     const double slot = preferred_slot_bytes(compute_, room, queues);
     schedule.batch = compute_.batch ? *compute_.batch : batch.value_or(first_batch(slot, queues));
     const double of_batch =
@@ -81,8 +82,9 @@ class Planner {
     if (compute_.skeleton_on_host) return mesh_.tables().in_skeleton;
     std::vector<bool> sends(patches_);
     const Index block = Index{mesh_.stencil().format.words()} * mesh_.domain().patch_cells();
-    for (const Layer& layer : mesh_.tables().halos.back().sent)
+    for (const Layer& layer : mesh_.tables().halos.back().sent) {
       sends[layer.start / block] = compute_.overlap;
+    }
     return sends;
   }
 

@@ -22,9 +22,10 @@ const Domain& Part::domain() const { return lane.station.spec().domain; }
 void Lane::make_patches(const Part& part, std::span<const Transfer> transfers, Pool state,
                         void* made, void* outgoing) const {
   const Domain& domain = part.domain();
+  const auto& rule = station.spec().refinement;
   queue.launch(transfer, std::ssize(transfers) * (domain.patch_cells() >> domain.dim),
                {part.context, transfers.data(), part.pools[state], made, outgoing,
-                station.spec().refinement->follows_edges});
+                rule && rule->follows_edges});
 }
 
 }  // namespace hugoniot

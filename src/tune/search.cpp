@@ -22,8 +22,9 @@ class Search {
       for (const std::string& kernel : Compute::flavours()) try_with(&Choice::kernel, kernel);
     }
     const Choice own = best_.choice;
-    for (int ranks = 2; ranks <= most_ranks; ranks += ranks < 4 ? 1 : ranks)
+    for (int ranks = 2; ranks <= most_ranks; ranks += ranks < 4 ? 1 : ranks) {
       try_with(&Choice::ranks, ranks);
+    }
     if (best_.choice != own) vary_offload();
     const Choice with_ranks = best_.choice;
     vary_patch();
@@ -98,8 +99,9 @@ class Search {
           return is_that_way ? std::abs(std::log(size / (factor * best_.choice.patch))) : HUGE_VAL;
         });
         if ((choice.patch > best_.choice.patch) != (factor > 1) ||
-            choice.patch == best_.choice.patch)
+            choice.patch == best_.choice.patch) {
           break;
+        }
         if (choice.batch > 0 && is_open("batch")) {
           choice.batch = static_cast<int>(std::ceil(choice.batch * patches_in_first(choice.patch) /
                                                     patches_in_first(best_.choice.patch)));

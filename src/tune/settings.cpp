@@ -52,7 +52,7 @@ Contents read(const std::filesystem::path& file) {
 }  // namespace
 
 std::string stored_part_in_words(const Choice& choice) {
-  const std::string kernel = fmt::format("kernel = \"{}\"", choice.kernel);
+  std::string kernel = fmt::format("kernel = \"{}\"", choice.kernel);
   if (choice.batch == 0) return kernel;
   return fmt::format("{}, batch = {} and queues = {}", kernel, choice.batch, choice.queues);
 }
@@ -60,8 +60,9 @@ std::string stored_part_in_words(const Choice& choice) {
 std::string advice_in_words(const Choice& from, const Measurement& to) {
   Names changes;
   const auto plural = [](int count) { return count == 1 ? "" : "s"; };
-  if (to.choice.patch != from.patch)
+  if (to.choice.patch != from.patch) {
     changes.push_back(fmt::format("domain.patch = {}", to.choice.patch));
+  }
   if (to.choice.ranks != from.ranks) {
     changes.push_back(fmt::format("{} rank{} of {} thread{}", to.choice.ranks,
                                   plural(to.choice.ranks), to.threads, plural(to.threads)));

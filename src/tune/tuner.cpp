@@ -80,10 +80,12 @@ class Tuner {
     }
     command.insert(command.end(), {"--", case_file_});
     const std::optional<Finished> finished = run_program(command);
-    if (!finished)
+    if (!finished) {
       fail<InputError>("{} cannot be run; name another in --launcher", quote(command[0]));
-    if (const auto json = line_after(report_mark, finished->output))
+    }
+    if (const auto json = line_after(report_mark, finished->output)) {
       return nlohmann::json::parse(*json).get<Report>();
+    }
     rethrow(*finished);
   }
 
@@ -113,7 +115,7 @@ class Tuner {
       // One that is three times as slow need not finish.
       const double patience =
           3 * first_.measurement.seconds_per_step * static_cast<double>(first_.steps);
-      const Measurement found = trial(choice.ranks, settings, first_.steps, patience).measurement;
+      Measurement found = trial(choice.ranks, settings, first_.steps, patience).measurement;
       usual_seconds_ = (usual_seconds_ + watch_.seconds() - start) / 2;
       print_row(found);
       return found;

@@ -101,8 +101,9 @@ Plugin& load_plugin(const PluginBackEnd& back_end) {
     return *reinterpret_cast<decltype(&hugoniot_plugin)>(library.symbol("hugoniot_plugin"))();
   } catch (const Error& error) {
     const std::string_view cause = error.what();
-    if (cause.find(back_end.toolchain.variable) != std::string::npos)
+    if (cause.find(back_end.toolchain.variable) != std::string::npos) {
       throw DeviceUnavailable(error.what());
+    }
     fail<DeviceUnavailable>("{}\nThat compiler does not serve for {}; name another in {}", cause,
                             back_end.name, back_end.toolchain.variable);
   }
