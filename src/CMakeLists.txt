@@ -16,6 +16,7 @@ file(GLOB sources CONFIGURE_DEPENDS
   device/openmp/*.cpp device/sycl/*.cpp mesh/*.cpp schemes/*.cpp residency/*.cpp io/*.cpp run/*.cpp
   tune/*.cpp bench/*.cpp)
 add_library(hugoniot SHARED ${sources} simulation.cpp embedded.cpp)
+compile_by_folder(hugoniot ${sources})
 set_target_properties(hugoniot PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(hugoniot PUBLIC cxx_std_20)
 # Otherwise no function of a shared library is inlined into another.
@@ -47,5 +48,6 @@ endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(hugoniot_cli ${cli_sources})
+compile_by_folder(hugoniot_cli ${cli_sources})
 set_target_properties(hugoniot_cli PROPERTIES OUTPUT_NAME hugoniot)
 target_link_libraries(hugoniot_cli PRIVATE hugoniot hugoniot_internal CLI11::CLI11)

@@ -10,18 +10,17 @@
 namespace hugoniot {
 namespace {
 
-using Kind = BoundaryRule::Kind;
 using Rules = std::vector<BoundaryRule>;
 
 void read_kind(const Entry& entry, const EquationSpec& equation, BoundaryRule& rule) {
   Names names = common_boundary_kinds();
   for (const OwnBoundary& own : equation.boundary_kinds) names.push_back(own.name);
   const int chosen = choose(entry, names);
-  rule.kind = std::min(static_cast<Kind>(chosen), Kind::own);
+  rule.kind = std::min(static_cast<BoundaryRule::Kind>(chosen), BoundaryRule::Kind::own);
   rule.own_kind = chosen - static_cast<int>(rule.kind);
   const bool has_vector =
       std::ranges::any_of(equation.variables.unknowns, &Component::has_direction);
-  if (rule.kind == Kind::wall && !has_vector && !equation.has("reflect")) {
+  if (rule.kind == BoundaryRule::Kind::wall && !has_vector && !equation.has("reflect")) {
     entry.reject(
         "a wall reverses the normal component of a vector, and this equation has none, so it would "
         "let everything through; use 'outflow', name a vector's components v_x, v_y, ..., or give "
@@ -32,10 +31,10 @@ void read_kind(const Entry& entry, const EquationSpec& equation, BoundaryRule& r
 BoundaryRule read_bare_kind(const Entry& entry, const EquationSpec& equation) {
   BoundaryRule rule;
   read_kind(entry, equation, rule);
-  if (rule.kind == Kind::prescribed) {
+  if (rule.kind == BoundaryRule::Kind::prescribed) {
     entry.reject("a prescribed boundary is a table of the state's values");
   }
-  if (rule.kind != Kind::own) return rule;
+  if (rule.kind != BoundaryRule::Kind::own) return rule;
   const OwnBoundary& own = equation.boundary_kinds[rule.own_kind];
   for (const Component& value : own.values) {
     if (value.defaults_to_zero()) continue;
@@ -48,15 +47,15 @@ BoundaryRule read_bare_kind(const Entry& entry, const EquationSpec& equation) {
 BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equation) {
   if (!entry.is_table()) return read_bare_kind(entry, equation);
   BoundaryRule rule;
-  rule.kind = Kind::prescribed;
+  rule.kind = BoundaryRule::Kind::prescribed;
   if (const auto where = entry.find("where")) rule.where = scope.expression(*where);
   if (const auto kind = entry.find("kind")) read_kind(*kind, equation, rule);
-  if (rule.kind == Kind::prescribed) {
+  if (rule.kind == BoundaryRule::Kind::prescribed) {
     rule.state = read_state(entry, scope, equation.variables, {"where", "kind"});
     return rule;
   }
   std::vector<Component> values;
-  if (rule.kind == Kind::own) values = equation.boundary_kinds[rule.own_kind].values;
+  if (rule.kind == BoundaryRule::Kind::own) values = equation.boundary_kinds[rule.own_kind].values;
   Names keys = names_of(values);
   keys.insert(keys.end(), {"where", "kind"});
   allow_keys(entry, keys);
@@ -75,13 +74,14 @@ Rules read_rules(const Entry& entry, Scope& scope, const EquationSpec& equation,
       element.reject("can never apply, since the rule before it has no 'where'");
     }
     rules.push_back(read_rule(element, scope, equation));
-    if (rules.back().kind == Kind::periodic && (rules.size() > 1 || rules.back().where)) {
+    if (rules.back().kind == BoundaryRule::Kind::periodic &&
+        (rules.size() > 1 || rules.back().where)) {
       element.reject("a side is periodic as a whole or not at all");
     }
   }
   if (rules.empty()) entry.reject("needs at least one rule");
   if (!rules.back().where) return rules;
-  if (all.empty() || all[0].kind == Kind::periodic) {
+  if (all.empty() || all[0].kind == BoundaryRule::Kind::periodic) {
     entry.reject("needs a last rule without 'where', for the rest of the side");
   }
   rules.insert(rules.end(), all.begin(), all.end());
@@ -91,8 +91,8 @@ Rules read_rules(const Entry& entry, Scope& scope, const EquationSpec& equation,
 bool is_periodic(const Entry& table, const Case& result, int axis) {
   const int lower = side_of(axis, false);
   const int upper = side_of(axis, true);
-  const bool periodic = result.boundaries[lower][0].kind == Kind::periodic;
-  if (periodic != (result.boundaries[upper][0].kind == Kind::periodic)) {
+  const bool periodic = result.boundaries[lower][0].kind == BoundaryRule::Kind::periodic;
+  if (periodic != (result.boundaries[upper][0].kind == BoundaryRule::Kind::periodic)) {
     table.require(side_names[table.find(side_names[lower]) ? lower : upper])
         .reject(fmt::format("{} is periodic, so {} must be too",
                             side_names[periodic ? lower : upper],

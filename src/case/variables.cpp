@@ -4,10 +4,9 @@
 
 namespace hugoniot {
 
-using Kind = Variable::Kind;
-
 bool Component::defaults_to_zero() const {
-  return has_direction() || kind == Kind::zero_by_default || kind == Kind::tracers;
+  return has_direction() || kind == Variable::Kind::zero_by_default ||
+         kind == Variable::Kind::tracers;
 }
 
 bool Component::has_direction() const { return axes_of(kind, 1, 0).first != none; }
@@ -25,7 +24,7 @@ Names names_of(const std::vector<NamedVariable>& variables) {
 }
 
 void append_components(std::vector<Component>& components, const Variable& variable, int dim) {
-  const int count = variable.kind == Kind::tracers ? 1 : component_count(variable, dim);
+  const int count = variable.kind == Variable::Kind::tracers ? 1 : component_count(variable, dim);
   for (int n = 0; n < count; ++n) {
     const auto [first, second] = axes_of(variable.kind, dim, n);
     std::string name = variable.name;

@@ -93,9 +93,9 @@ TEST(Packing, KeepsWhatIsNotAnOrdinaryNumber) {
 
 TEST(Packing, ACellWastesLessThanAByte) {
   for (const Width& width : every_width) {
-    for (int unknowns = 1; unknowns <= 64; ++unknowns) {
-      const CellFormat format{.unknowns = unknowns, .mantissa_bits = width.mantissa};
-      EXPECT_EQ(format.bytes(), divide_up(unknowns * (12 + width.mantissa), 8));
+    for (int count = 1; count <= 64; ++count) {
+      const CellFormat format{.unknowns = count, .mantissa_bits = width.mantissa};
+      EXPECT_EQ(format.bytes(), divide_up(count * (12 + width.mantissa), 8));
     }
   }
 }

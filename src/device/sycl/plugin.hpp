@@ -97,7 +97,7 @@ class SyclQueue : public Queue {
   std::unique_ptr<Event> record() override { return std::make_unique<SyclEvent>(mark({})); }
   void wait_for(const Event& event) override { mark({static_cast<const SyclEvent&>(event).event}); }
   Stamp stamp() override {
-    if (!origin_) start_timing();
+    if (!origin_) origin_ = start_timing();
     return
         [origin = *origin_, event = SyclEvent(mark({}))] { return origin + event.device_time(); };
   }
@@ -110,8 +110,9 @@ class SyclQueue : public Queue {
     for (const std::exception_ptr& error : errors) std::rethrow_exception(error);
   }
 
-  /// That slows every launch, so a queue has it only once it is asked for a stamp.
-  void start_timing() {
+  /// That slows every launch, so a queue has it only once it is asked for a stamp. Returns when
+  /// the device's clock began.
+  Instant start_timing() {
     namespace property = sycl::property::queue;
     finish();
     {
@@ -122,7 +123,7 @@ class SyclQueue : public Queue {
       });
     }
     const std::chrono::nanoseconds on_device = SyclEvent(mark({})).device_time();
-    origin_ = std::chrono::steady_clock::now() - on_device;
+    return std::chrono::steady_clock::now() - on_device;
   }
 
   bool is_ordinary(const void* address) const {
