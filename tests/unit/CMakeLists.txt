@@ -4,6 +4,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(unit_tests ${sources})
 compile_by_folder(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE hugoniot hugoniot_internal GTest::gtest_main)
-# GCC takes a source that is compiled with its folder for a header.
-target_compile_options(unit_tests PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+target_compile_options(unit_tests PRIVATE -O1)
 add_test(NAME unit COMMAND unit_tests)

@@ -13,9 +13,6 @@
 #include "residency/resident_tables.hpp"
 
 namespace hugoniot {
-namespace {
-
-constexpr int edge = 4;
 
 template <int Dim, class Real>
 struct AtRest {
@@ -24,6 +21,10 @@ struct AtRest {
 
   static Real max_speed(const State& /*q*/, int /*axis*/) { return 0; }
 };
+
+namespace {
+
+constexpr int edge = 4;
 
 struct NoFields {};
 
