@@ -71,11 +71,19 @@ Plan plan_of(const Case& spec) {
           solver.workspace.residency().offload_report() ? "offload" : "resident"};
 }
 
-std::string compile_for(const Case& spec, const std::string& target) {
-  if (!target.empty()) {
-    fill_cache(spec, *make_compiler(target));
-    return target;
+std::string compile_for_target(Case spec, const std::string& target) {
+  const std::unique_ptr<Compiler> compiler = make_compiler(target);
+  fill_cache(spec, *compiler);
+  if (spec.compute.flavour_is_given || !tune::was_tuned(spec)) return target;
+  // Which was fastest depends on a device that is not at hand.
+  for (int flavour = 0; flavour < std::ssize(Compute::flavours()); ++flavour) {
+    spec.compute.flavour = static_cast<Compute::Flavour>(flavour);
+    fill_cache(spec, *compiler);
   }
+  return target;
+}
+
+std::string compile_for_device(const Case& spec) {
   const std::unique_ptr<Device> device = open_device_for(spec.compute);
   fill_cache(spec, device->compiler());
   return device->back_end();
@@ -90,9 +98,8 @@ Simulation::Simulation(const std::filesystem::path& case_file,
 Plan Simulation::check() const { return in_turn_tuned(*case_, plan_of); }
 
 std::string Simulation::compile(const std::string& target) const {
-  const auto for_target = [&](const Case& spec) { return compile_for(spec, target); };
-  return target.empty() ? in_turn_tuned(*case_, for_target)
-                        : in_turn([&] { return for_target(*case_); });
+  return target.empty() ? in_turn_tuned(*case_, compile_for_device)
+                        : in_turn([&] { return compile_for_target(*case_, target); });
 }
 
 Result Simulation::run(const RunOptions& options) const {

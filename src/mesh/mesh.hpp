@@ -41,6 +41,7 @@ class Mesh {
   Index cell_count() const { return std::ssize(patches()) * domain_.patch_cells(); }
   /// Of a pool, ghost slabs included.
   Index pool_cells() const { return tables_.blocks * domain_.patch_cells(); }
+  Index block_words() const { return Index{domain_.patch_cells()} * stencil_.format.words(); }
   Index block_bytes() const { return Index{domain_.patch_cells()} * stencil_.format.bytes(); }
   /// As a checkpoint has it.
   Index unpacked_block_bytes() const {

@@ -54,6 +54,17 @@ std::size_t BatchCutter::slot_bytes(const Move& move) const {
          (move.sources.tables.blocks + move.transfers.size()) * mesh_.block_bytes();
 }
 
+template <class Item, class Load>
+void BatchCutter::add_fitting(std::span<const Item> items, double bytes, std::vector<Load>& loads) {
+  Load load = make(items);
+  if (items.size() == 1 || static_cast<double>(slot_bytes(load)) <= bytes) {
+    loads.push_back(std::move(load));
+    return;
+  }
+  add_fitting(items.first(items.size() / 2), bytes, loads);
+  add_fitting(items.subspan(items.size() / 2), bytes, loads);
+}
+
 std::vector<Batch> BatchCutter::cut(std::span<const int> members, Index size, double bytes) {
   std::vector<Batch> batches;
   for (Index first = 0; first < std::ssize(members); first += size) {
@@ -63,18 +74,7 @@ std::vector<Batch> BatchCutter::cut(std::span<const int> members, Index size, do
   return batches;
 }
 
-void BatchCutter::add_fitting(std::span<const int> members, double bytes,
-                              std::vector<Batch>& batches) {
-  Batch batch = make(members);
-  if (members.size() == 1 || static_cast<double>(slot_bytes(batch)) <= bytes) {
-    batches.push_back(std::move(batch));
-    return;
-  }
-  add_fitting(members.first(members.size() / 2), bytes, batches);
-  add_fitting(members.subspan(members.size() / 2), bytes, batches);
-}
-
-Move BatchCutter::make_move(std::span<const Transfer> transfers) {
+Move BatchCutter::make(std::span<const Transfer> transfers) {
   std::vector<int> members;
   std::vector<Transfer> local;
   for (const Transfer& transfer : transfers) {
@@ -95,21 +95,11 @@ std::vector<Move> BatchCutter::cut_moves(const std::vector<Transfer>& transfers,
   const std::size_t size = static_cast<std::size_t>(bytes / 2) / mesh_.block_bytes() + 1;
   std::vector<Move> moves;
   for (std::size_t first = 0; first < changing.size(); first += size) {
-    add_fitting(std::span(changing).subspan(first, std::min(size, changing.size() - first)), bytes,
-                moves);
+    add_fitting(
+        std::span<const Transfer>(changing).subspan(first, std::min(size, changing.size() - first)),
+        bytes, moves);
   }
   return moves;
-}
-
-void BatchCutter::add_fitting(std::span<const Transfer> transfers, double bytes,
-                              std::vector<Move>& moves) {
-  Move move = make_move(transfers);
-  if (transfers.size() == 1 || static_cast<double>(slot_bytes(move)) <= bytes) {
-    moves.push_back(std::move(move));
-    return;
-  }
-  add_fitting(transfers.first(transfers.size() / 2), bytes, moves);
-  add_fitting(transfers.subspan(transfers.size() / 2), bytes, moves);
 }
 
 }  // namespace hugoniot

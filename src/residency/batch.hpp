@@ -55,9 +55,10 @@ class BatchCutter {
   const PartLayouts& layouts() const { return layouts_; }
 
  private:
-  void add_fitting(std::span<const int> members, double bytes, std::vector<Batch>& batches);
-  Move make_move(std::span<const Transfer> transfers);
-  void add_fitting(std::span<const Transfer> transfers, double bytes, std::vector<Move>& moves);
+  Move make(std::span<const Transfer> transfers);
+  /// Halves the items until each batch or move fits.
+  template <class Item, class Load>
+  void add_fitting(std::span<const Item> items, double bytes, std::vector<Load>& loads);
 
   const Case& spec_;
   const Mesh& mesh_;

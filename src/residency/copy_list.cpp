@@ -55,7 +55,7 @@ void move_states(const HostPool& pool, std::span<const Layer> layers, char* mess
 void move_marks(const HostPool& pool, std::span<const Layer> layers, char* messages, bool packs) {
   const Domain& domain = pool.mesh->domain();
   const CellFormat& format = pool.mesh->stencil().format;
-  const Index block = Index{format.words()} * domain.patch_cells();
+  const Index block = pool.mesh->block_words();
   for (const Layer& layer : layers) {
     char* first = pool.block(layer.start / block) + layer.start % block;
     char* word = messages + (&layer - layers.data()) * pool.layer_bytes();

@@ -5,14 +5,9 @@
 namespace hugoniot {
 namespace {
 
-/// In words.
-Index block_of(const Mesh& mesh) {
-  return Index{mesh.stencil().format.words()} * mesh.domain().patch_cells();
-}
-
 Index position_of_entry(const Mesh& mesh, Index entry) {
   const Index cells = mesh.domain().patch_cells();
-  return entry / cells * block_of(mesh) + entry % cells;
+  return entry / cells * mesh.block_words() + entry % cells;
 }
 
 }  // namespace
@@ -20,7 +15,7 @@ Index position_of_entry(const Mesh& mesh, Index entry) {
 std::vector<Index> FetchedCells::as_listed(const Mesh& mesh, Index kept_patches,
                                            std::vector<Index> positions) {
   for (Index entry = 0; entry < std::ssize(positions); ++entry) {
-    if (positions[entry] < kept_patches * block_of(mesh)) continue;
+    if (positions[entry] < kept_patches * mesh.block_words()) continue;
     positions[entry] = CellPools::mirrored(position_of_entry(mesh, entry));
   }
   return positions;
@@ -32,7 +27,7 @@ const void* FetchedCells::fetch(const HostPool& pool, Index kept_patches,
   const Index cells = mesh.domain().patch_cells();
   const Index words = mesh.stencil().format.words();
   const Index word_bytes = mesh.stencil().format.word_bytes();
-  const Index first_fetched = kept_patches * block_of(mesh);
+  const Index first_fetched = kept_patches * mesh.block_words();
   gathered_.resize(divide_up<Index>(std::ssize(positions), cells) * mesh.block_bytes());
   for (Index entry = 0; entry < std::ssize(positions); ++entry) {
     if (positions[entry] < first_fetched) continue;

@@ -1,6 +1,24 @@
 #include "residency/relocation.hpp"
 
 namespace hugoniot {
+namespace {
+
+/// Copies consecutive blocks to their places, those with consecutive places at once.
+void download(Queue& queue, const char* blocks, Index block_bytes,
+              std::span<const Transfer> transfers, const Home::Place& place_of) {
+  for (Index first = 0, count = 1; first < std::ssize(transfers); first += count) {
+    char* place = place_of(transfers[first]);
+    count = 1;
+    while (first + count < std::ssize(transfers) &&
+           place_of(transfers[first + count]) == place + count * block_bytes) {
+      ++count;
+    }
+    queue.copy(place, blocks + first * block_bytes, count * block_bytes);
+  }
+  queue.finish();
+}
+
+}  // namespace
 
 Relocation::Relocation(const Workspace& workspace, Home& home, Pipeline& pipeline,
                        const Adaptation& regrid, const Schedule& before, const Schedule& after,
@@ -100,16 +118,7 @@ void Relocation::make_departing(const Part& part, Pool state, const Home::Place&
           {each.source, each.change, each.child, static_cast<int>(to_spare.size()), false});
     }
     make_in_spare(part, state, to_spare);
-    for (Index first = 0, count = 1; first < std::ssize(piece); first += count) {
-      char* place = place_of(piece[first]);
-      count = 1;
-      while (first + count < std::ssize(piece) &&
-             place_of(piece[first + count]) == place + count * bytes) {
-        ++count;
-      }
-      part.queue().copy(place, spare + first * bytes, count * bytes);
-    }
-    part.queue().finish();
+    download(part.queue(), spare, bytes, piece, place_of);
     rest = rest.subspan(piece.size());
   }
 }

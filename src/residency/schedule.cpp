@@ -81,9 +81,8 @@ class Planner {
   std::vector<bool> skeleton() const {
     if (compute_.skeleton_on_host) return mesh_.tables().in_skeleton;
     std::vector<bool> sends(patches_);
-    const Index block = Index{mesh_.stencil().format.words()} * mesh_.domain().patch_cells();
     for (const Layer& layer : mesh_.tables().halos.back().sent) {
-      sends[layer.start / block] = compute_.overlap;
+      sends[layer.start / mesh_.block_words()] = compute_.overlap;
     }
     return sends;
   }

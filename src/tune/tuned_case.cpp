@@ -73,12 +73,15 @@ std::string kind_of(const Device& device) {
   return fmt::format("{}: {}", device.back_end(), description.substr(0, description.find(',')));
 }
 
-std::optional<Case> tuned_case(const Case& spec) {
-  const std::filesystem::path file = file_for(spec);
+bool was_tuned(const Case& spec) {
   std::error_code unreadable;
-  if (!mpi::any(mpi::is_root() && exists(file, unreadable))) return std::nullopt;
+  return mpi::any(mpi::is_root() && exists(file_for(spec), unreadable));
+}
+
+std::optional<Case> tuned_case(const Case& spec) {
+  if (!was_tuned(spec)) return std::nullopt;
   const std::unique_ptr<Device> device = open_device_for(spec.compute);
-  const std::vector<Measurement> all = stored_for(file, kind_of(*device));
+  const std::vector<Measurement> all = stored_for(file_for(spec), kind_of(*device));
   if (all.empty()) return std::nullopt;
   const Choice own{mpi::size(), spec.domain.patch,
                    Compute::flavours()[static_cast<int>(spec.compute.flavour)]};

@@ -67,6 +67,21 @@ def test_a_run_takes_what_changes_no_result_and_advises_the_rest(host, case):
     assert "is damaged" in host(case).stderr
 
 
+def test_compiling_for_a_target_provides_the_tuned_flavour(host, case, tmp_path):
+    file = stored_file(tune(case, "--time", "0.01"))
+    stored = json.loads(file.read_text())
+    (measured,) = stored["devices"].values()
+    choice = measured[0]["choice"] | {"kernel": "patchwise"}
+    measured.append({"choice": choice, "threads": 1, "seconds_per_step": 1e-9})
+    cache = tmp_path / "cache"
+    copy = cache / file.relative_to(os.environ["HUGONIOT_CACHE"])
+    copy.parent.mkdir(parents=True)
+    copy.write_text(json.dumps(stored))
+    env = {"HUGONIOT_CACHE": str(cache)}
+    assert hugoniot("compile", case, "--target", "host", env=env).returncode == 0
+    assert 'kernel = "patchwise"' in host(case, env=env | {"HUGONIOT_CXX": "absent"}).stderr
+
+
 def test_an_absent_launcher_fails_only_its_trials_and_given_settings_are_not_tuned(host, case):
     given = ["kernel=batched", "batch=4", "queues=1"]
     options = [word for each in given for word in ("--set", f"compute.{each}")]
