@@ -33,12 +33,19 @@ class Buffer {
     return true;
   }
 
+  /// Tries to pin a buffer of the host for that device, until it is next allocated.
+  void pin_for(Device& device) {
+    if (!pin_) pin_ = device.pin(data(), capacity_);
+  }
+  bool is_pinned() const { return pin_ != nullptr; }
+
  private:
   static std::size_t with_slack(std::size_t bytes) {
     return static_cast<std::size_t>(slack * static_cast<double>(bytes));
   }
 
   void allocate(std::size_t bytes) {
+    pin_.reset();
     memory_.reset();
     capacity_ = 0;
     memory_ = place_ == Place::device ? device_->allocate(bytes) : device_->allocate_pinned(bytes);
@@ -48,6 +55,7 @@ class Buffer {
   Device* device_;
   Place place_;
   Memory memory_;
+  Memory pin_;
   std::size_t capacity_ = 0;
 };
 

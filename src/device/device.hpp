@@ -58,6 +58,8 @@ class Device {
   std::size_t peak_bytes() const { return peak_bytes_; }
   /// Host memory that copies reach at full speed, and without blocking.
   Memory allocate_pinned(std::size_t bytes);
+  /// Makes ordinary memory like that for as long as the result lives, which is null if it cannot.
+  virtual Memory pin(void* /*memory*/, std::size_t /*bytes*/) { return {}; }
   /// How often it has allocated either kind.
   Index allocations() const { return allocations_; }
 

@@ -7,11 +7,11 @@ bool reads(const Residency::Use& use, Pool pool) {
   return use.reads.has(pool) || use.reads_around.has(pool);
 }
 
-/// Calls `copy(in_pool, in_batch, bytes)` for each run of the batch's patches.
-void for_runs(const Batch& batch, const HostPool& pool, char* packed, const auto& copy) {
-  for (const auto& [first, count] : batch.runs) {
-    copy(pool.block(first), packed, count * pool.block_bytes());
-    packed += count * pool.block_bytes();
+/// Calls `copy(at_home, offset_in_batch, bytes)` for each run of the batch's patches.
+void for_runs(const Batch& batch, const HostPool& pool, const auto& copy) {
+  for (Index at = 0; const auto& [first, count] : batch.runs) {
+    copy(pool.block(first), at, count * pool.block_bytes());
+    at += count * pool.block_bytes();
   }
 }
 
@@ -81,15 +81,38 @@ ByPool<Slot::Place> Carrier::put_pools(const Batch& batch, const Job& job) {
       if (kind_of(pool) != kind) continue;
       const Index bytes = home_[pool].block_bytes();
       const Index blocks = kind == Kind::patches ? batch.size() : batch.tables.blocks;
-      places[pool] = slot_.take(blocks * bytes, kind == Kind::blank ? 0 : batch.size() * bytes);
-      if (kind == Kind::blank) continue;
-      for_runs(batch, home_[pool], places[pool].pinned,
-               [this](char* at_home, char* pinned, Index count) {
-                 slot_.gathers().add(pinned, at_home, count);
-               });
+      places[pool] =
+          kind == Kind::blank ? slot_.take(blocks * bytes) : put_pool(batch, pool, blocks * bytes);
     }
   }
   return places;
+}
+
+/// A long run gains less from sharing a transfer than it costs to copy it on the host.
+bool Carrier::goes_directly(const Batch& batch, Pool pool) const {
+  constexpr Index long_run = 256 << 10;
+  return slot_.is_remote() && home_.is_pinned(pool) &&
+         batch.size() * home_[pool].block_bytes() >= long_run * std::ssize(batch.runs);
+}
+
+Slot::Place Carrier::put_pool(const Batch& batch, Pool pool, std::size_t room) {
+  const bool is_direct = goes_directly(batch, pool);
+  const Slot::Place place =
+      slot_.take(room, is_direct ? 0 : batch.size() * home_[pool].block_bytes());
+  for_runs(batch, home_[pool], [&](char* at_home, Index at, Index bytes) {
+    if (is_direct) return slot_.send_also({place.on_device + at, at_home}, bytes);
+    slot_.gathers().add(place.pinned + at, at_home, bytes);
+  });
+  return place;
+}
+
+void Carrier::fetch_pool(const Batch& batch, Pool pool, Slot::Place place) {
+  const bool is_direct = goes_directly(batch, pool);
+  if (!is_direct) slot_.fetch(place, batch.size() * home_[pool].block_bytes());
+  for_runs(batch, home_[pool], [&](char* at_home, Index at, Index bytes) {
+    if (is_direct) return slot_.fetch({place.on_device + at, at_home}, bytes);
+    slot_.scatters().add(at_home, place.pinned + at, bytes);
+  });
 }
 
 Part Carrier::part_of(const Batch& batch, const DeviceTables& tables,
@@ -144,12 +167,7 @@ void Carrier::carry(const Batch& batch, const Job& job, std::string_view group) 
   ByPool<Slot::Place> places{};
   job.work(load(batch, job, group, places));
   for (const Pool pool : all_pools) {
-    if (!job.use.writes.has(pool)) continue;
-    slot_.fetch(places[pool], batch.size() * home_[pool].block_bytes());
-    for_runs(batch, home_[pool], places[pool].pinned,
-             [this](char* at_home, char* pinned, Index count) {
-               slot_.scatters().add(at_home, pinned, count);
-             });
+    if (job.use.writes.has(pool)) fetch_pool(batch, pool, places[pool]);
   }
 }
 

@@ -50,6 +50,9 @@ class Carrier {
   DeviceTables put_tables(const Batch& batch);
   ByPool<Arrival> put_halos(const Batch& batch, PoolSet pools);
   ByPool<Slot::Place> put_pools(const Batch& batch, const Job& job);
+  bool goes_directly(const Batch& batch, Pool pool) const;
+  Slot::Place put_pool(const Batch& batch, Pool pool, std::size_t room);
+  void fetch_pool(const Batch& batch, Pool pool, Slot::Place place);
   Part load(const Batch& batch, const Job& job, std::string_view group,
             ByPool<Slot::Place>& places);
   Part part_of(const Batch& batch, const DeviceTables& tables, std::string_view group) const;

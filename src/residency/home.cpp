@@ -22,6 +22,12 @@ void Home::fit_messages() {
   messenger_.prepare(workspace_.mesh().tables().halos.back().route);
 }
 
+void Home::pin() {
+  for (const Pool pool : state_pools(workspace_.spec().scheme)) {
+    pools_[pool].pin_for(workspace_.device());
+  }
+}
+
 void Home::clear_marks() {
   const Index bytes = workspace_.mesh().pool_cells();
   pools_[Pool::marks].fit(bytes);

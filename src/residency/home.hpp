@@ -26,6 +26,9 @@ class Home {
   /// Only one that already fits keeps its contents.
   void fit(Pool pool, const Mesh& mesh);
   void fit_messages();
+  /// Lets the device reach the states directly, if it can.
+  void pin();
+  bool is_pinned(Pool pool) const { return pools_[pool].is_pinned(); }
   void clear_marks();
 
   HostPool operator[](Pool pool) const {

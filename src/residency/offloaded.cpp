@@ -78,6 +78,7 @@ void Offloaded::fit() {
   home_.fit_messages();
   schedule_ = std::move(prospect_.schedule);
   pipeline_.arrange(schedule_, prospect_.room);
+  if (schedule_.kept_count() < std::ssize(mesh.patches())) home_.pin();
 }
 
 void Offloaded::regrid(Adaptation plan, Pool state) {

@@ -26,15 +26,21 @@ void Slot::send() {
     const Profile::Span span = lane_.station.profile().on_host("gather");
     gathers_.run(threads_);
   }
-  if (is_shared() || sent_end_ <= retained_) return;
+  if (!is_remote() || sent_end_ <= retained_) return;
   const Profile::Span span = lane_.span("upload");
-  const std::size_t bytes = sent_end_ - retained_;
-  lane_.queue.copy(start_.on_device + retained_, start_.pinned + retained_, bytes);
+  // First, since it may span the others' places.
+  upload({start_.on_device + retained_, start_.pinned + retained_}, sent_end_ - retained_);
+  for (const auto& [place, bytes] : uploads_) upload(place, bytes);
+  uploads_.clear();
+}
+
+void Slot::upload(Place place, std::size_t bytes) {
+  lane_.queue.copy(place.on_device, place.pinned, bytes);
   counts_.to_device += static_cast<Index>(bytes);
 }
 
 void Slot::fetch(Place place, std::size_t bytes) {
-  if (is_shared() || bytes == 0) return;
+  if (!is_remote() || bytes == 0) return;
   const Profile::Span span = lane_.span("download");
   lane_.queue.copy(place.pinned, place.on_device, bytes);
   counts_.to_host += static_cast<Index>(bytes);

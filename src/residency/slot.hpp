@@ -46,8 +46,13 @@ class Slot {
   CopyList& gathers() { return gathers_; }
   CopyList& scatters() { return scatters_; }
 
+  /// Whether transfers cross a link, and so may start or end at any pinned memory.
+  bool is_remote() const { return start_.on_device != start_.pinned; }
+  /// Has the next `send` upload that many bytes from pinned memory outside the slot.
+  void send_also(Place place, std::size_t bytes) { uploads_.emplace_back(place, bytes); }
+
   void send();
-  /// Queues the download of that many bytes to the place's twin.
+  /// Queues the download of that many bytes to the place's pinned memory.
   void fetch(Place place, std::size_t bytes);
 
   /// Waits for the lane and scatters. All is then free again, but for what has been retained.
@@ -57,7 +62,7 @@ class Slot {
   const Counts& counts() const { return counts_; }
 
  private:
-  bool is_shared() const { return start_.on_device == start_.pinned; }
+  void upload(Place place, std::size_t bytes);
 
   const Lane& lane_;
   int threads_;
@@ -67,6 +72,7 @@ class Slot {
   std::size_t used_ = 0;
   std::size_t sent_end_ = 0;
   bool is_busy_ = false;
+  std::vector<std::pair<Place, std::size_t>> uploads_;
   CopyList gathers_;
   CopyList scatters_;
   Counts counts_;

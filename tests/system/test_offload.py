@@ -88,6 +88,13 @@ def test_only_batches_travel_and_steps_allocate_nothing(solve):
     assert down == 0
 
 
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_long_runs_of_patches_that_skip_the_gather_change_no_bit(solve, ranks):
+    """Batches of 1 MiB, on a mesh that grows, with repairs."""
+    case = changed(REPAIRED, domain={"cells": [128, 128]}, time={"steps": 12})
+    assert_same(solve(case, *NOTHING_KEPT, "compute.batch=512", ranks=ranks), solve(case))
+
+
 def test_kept_patches_stay_through_regrids(solve):
     run = solve(CASES["order 1"], OFFLOAD, "output.fields=false").summary
     assert run["regrids"] > 3

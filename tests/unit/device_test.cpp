@@ -209,6 +209,21 @@ TEST_P(BackEnd, AnEventOrdersTwoQueues) {
   EXPECT_EQ(std::accumulate(values, values + count, Bits{0}), count * (count - 1));
 }
 
+TEST_P(BackEnd, OrdinaryMemoryIsCopiedAlikeWhileItIsPinnedAndAfter) {
+  constexpr std::size_t count = 1 << 18;
+  std::vector<Bits> values(count, 1);
+  const DeviceArray<Bits> array(*device, count);
+  Memory pin = device->pin(values.data(), count * sizeof(Bits));
+  for (int round = 0; round < 2; ++round) {
+    queue->copy(array.data(), values.data(), count * sizeof(Bits));
+    queue->launch(loaded->kernel<Numbers>("twice"), count, {array.data()});
+    queue->copy(values.data(), array.data(), count * sizeof(Bits));
+    queue->finish();
+    pin.reset();
+  }
+  EXPECT_EQ(values, std::vector<Bits>(count, 4));
+}
+
 TEST_P(BackEnd, PreparedLaunchesRunOnceForEachCall) {
   const DeviceArray<Bits> array(*device, *queue, {1});
   const auto kernel = loaded->kernel<Numbers>("twice");

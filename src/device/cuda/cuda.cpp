@@ -61,6 +61,7 @@ struct Driver : Imports {
   static constexpr const char* name = "CUDA";
   static constexpr auto success = CUDA_SUCCESS;
   static constexpr unsigned for_all_devices = CU_MEMHOSTALLOC_PORTABLE;
+  static_assert(for_all_devices == CU_MEMHOSTREGISTER_PORTABLE);
   static constexpr auto non_blocking = CU_STREAM_NON_BLOCKING;
   static constexpr auto timed = CU_EVENT_DEFAULT;
   static constexpr auto untimed = CU_EVENT_DISABLE_TIMING;
@@ -83,6 +84,8 @@ struct Driver : Imports {
   HUGONIOT_IMPORT(free, cuMemFree);
   HUGONIOT_IMPORT(allocate_pinned, cuMemHostAlloc);
   HUGONIOT_IMPORT(free_pinned, cuMemFreeHost);
+  HUGONIOT_IMPORT(pin, cuMemHostRegister);
+  HUGONIOT_IMPORT(unpin, cuMemHostUnregister);
   HUGONIOT_IMPORT(download, cuMemcpyDtoH);
   HUGONIOT_IMPORT(fill, cuMemsetD8Async);
   HUGONIOT_IMPORT(create_stream, cuStreamCreateWithPriority);

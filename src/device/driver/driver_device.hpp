@@ -77,6 +77,11 @@ class DriverDevice : public Device {
     return {memory, [this](void* freed) { ignore(api().free_pinned(freed)); }};
   }
 
+  Memory pin(void* memory, std::size_t bytes) override {
+    if (api().pin(memory, bytes, Api::for_all_devices) != Api::success) return {};
+    return {memory, [this](void* pinned) { ignore(api().unpin(pinned)); }};
+  }
+
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<Stream>(*this, 0); }
   /// Lower numbers go first.
   std::unique_ptr<Queue> make_urgent_queue() override {

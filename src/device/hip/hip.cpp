@@ -90,6 +90,7 @@ struct Runtime : Imports {
   static constexpr const char* name = "HIP";
   static constexpr auto success = hipSuccess;
   static constexpr unsigned for_all_devices = hipHostMallocPortable;
+  static_assert(for_all_devices == hipHostRegisterPortable);
   static constexpr unsigned non_blocking = hipStreamNonBlocking;
   static constexpr unsigned timed = hipEventDefault;
   static constexpr unsigned untimed = hipEventDisableTiming;
@@ -113,6 +114,8 @@ struct Runtime : Imports {
   HUGONIOT_IMPORT(free, hipFree);
   HUGONIOT_IMPORT(allocate_pinned, hipHostMalloc);
   HUGONIOT_IMPORT(free_pinned, hipHostFree);
+  HUGONIOT_IMPORT(pin, hipHostRegister);
+  HUGONIOT_IMPORT(unpin, hipHostUnregister);
   HUGONIOT_IMPORT(download, hipMemcpyDtoH);
   HUGONIOT_IMPORT(fill, hipMemsetD8Async);
   HUGONIOT_IMPORT(create_stream, hipStreamCreateWithPriority);

@@ -32,15 +32,16 @@ class ThreadQueue : public Queue {
   explicit ThreadQueue(int threads) : scratch_(threads) {}
 
   void copy(void* to, const void* from, std::size_t bytes) override {
-    if (bytes > 0) std::memcpy(to, from, bytes);
+    constexpr std::size_t piece = 128 << 10;
+    share_out(bytes, piece, [&](std::size_t at, std::size_t count) {
+      std::memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, count);
+    });
   }
   void fill(void* memory, unsigned char byte, std::size_t bytes) override {
     constexpr std::size_t huge_page = 2 << 20;
-    parallel_for(threads(), static_cast<Index>(divide_up(bytes, huge_page)),
-                 [&](std::size_t page, int /*thread*/) {
-                   std::memset(static_cast<char*>(memory) + page * huge_page, byte,
-                               std::min(huge_page, bytes - page * huge_page));
-                 });
+    share_out(bytes, huge_page, [&](std::size_t at, std::size_t count) {
+      std::memset(static_cast<char*>(memory) + at, byte, count);
+    });
   }
   bool runs_behind() const override { return false; }
   std::unique_ptr<Event> record() override { return std::make_unique<PassedEvent>(); }
@@ -57,6 +58,14 @@ class ThreadQueue : public Queue {
     parallel_for(threads(), kernel.groups(items), [&](Index group, int thread) {
       run(arguments, {group, 0, items, scratch_[thread].get()});
     });
+  }
+
+  void share_out(std::size_t bytes, std::size_t piece, const auto& work) const {
+    if (bytes == 0) return;
+    parallel_for(threads(), static_cast<Index>(divide_up(bytes, piece)),
+                 [&](std::size_t number, int /*thread*/) {
+                   work(number * piece, std::min(piece, bytes - number * piece));
+                 });
   }
 
   int threads() const { return static_cast<int>(scratch_.size()); }
@@ -82,6 +91,9 @@ class HostDevice : public Device {
   bool is_open_to_mpi() const override { return true; }
   Memory acquire(std::size_t bytes) override { return map_pages(bytes); }
   Memory acquire_pinned(std::size_t bytes) override { return map_pages(bytes); }
+  Memory pin(void* memory, std::size_t /*bytes*/) override {
+    return {memory, [](void* /*pinned*/) {}};
+  }
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<ThreadQueue>(threads_); }
   const Compiler& compiler() const override { return *compiler_; }
   std::unique_ptr<Module> load(const std::string& binary) override {
