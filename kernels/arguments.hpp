@@ -24,6 +24,8 @@ struct Context {
   Clock* clock;
   Grid grid;
   Parameters parameters;
+  /// The cells to work on, for kernels that are compiled to stream; see `kernels/clip.hpp`.
+  Extent extent{};
 };
 
 /// One stage: output = base + length * step * (the right-hand side of input). At order 5 it also
@@ -36,11 +38,10 @@ struct StageArguments {
   /// The time of the input and the stage's length, as fractions of the step.
   double input_time;
   double length;
-  /// The planes along z to update in each patch; 0 and 1 below three dimensions.
-  int first_plane;
-  int end_plane;
   /// Whether the output's rate goes into the clock's findings.
   bool checks = true;
+  /// For each patch in the pool, if the scheme reads them.
+  const Diagonals* diagonals = nullptr;
 };
 
 /// The samples, the fluxes along each of three axes, and the update.
@@ -56,8 +57,6 @@ struct StepArguments {
 
 struct DiffusionArguments {
   StageArguments stage;
-  /// For each patch in the pool.
-  const Diagonals* diagonals;
   const Jump* jumps;
 };
 

@@ -113,16 +113,20 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
     const BoundarySlab slab = arguments.slabs[item / slab_shape.cells()];
     const Cell ghost{arguments, context.patches[slab.patch], slab.side,
                      slab_shape.cell(slab.side, static_cast<int>(item % slab_shape.cells()))};
+    const Clip<Layout> clip(context, ghost.patch);
+    if (!clip.has(ghost.source(BoundaryKind::nearest))) return;
+    if (!clip.has(ghost.source(BoundaryKind::mirrored))) return;
     const auto found = ghost.now();
     Layout::view(arguments.state).store(Layout::locate(ghost.patch, ghost.at), found.q);
-    if (found.is_given) {
+    if (found.is_given && clip.reports()) {
       const Index side = Index{ghost.patch.number} * 2 * Layout::dim + slab.side;
       report(ghost, Layout::as_stored(found.q),
              side * slab_shape.cells() + item % slab_shape.cells());
     }
-    if (Problem::boundary_varies && arguments.time == 1) watch_inflow(ghost);
+    if (Problem::boundary_varies && arguments.time == 1 && clip.reports()) watch_inflow(ghost);
     if constexpr (HasGradientFlux<typename Layout::Physics::Equation>) {
-      fill_for_gradients(ghost, arguments.diagonals[slab.patch].sides[slab.side]);
+      const Diagonals& diagonals = arguments.diagonals[ghost.patch.start / Layout::block];
+      fill_for_gradients(ghost, diagonals.sides[slab.side]);
     }
   }
 

@@ -89,7 +89,7 @@ struct Clock {
   /// The step under way.
   double step = 0;
   double next_time = 0;
-  Findings findings;
+  Findings findings{};
   Status status = Status::running;
 
   bool running() const { return status == Status::running; }

@@ -28,6 +28,8 @@ struct Survey {
     Clock& clock = *context.clock;
     if (arguments.queued && !clock.running()) return;
     const Patch& patch = context.patches[group.index];
+    const Clip<Layout> clip(context, patch);
+    if (clip.is_empty() || !clip.reports()) return;
     const StepLimit<typename Layout::Physics> limit{
         context.parameters, context.grid, patch.level, clock.next_time,
         clock.idle_step > 0 ? clock.cfl / clock.idle_step : 0};
@@ -35,6 +37,7 @@ struct Survey {
     double largest = 0;
     for (int first = group.thread * lanes; first < Layout::cells; first += shape.threads * lanes) {
       const Coordinates at = Layout::coordinates(first);
+      if (!clip.has(1, at[1]) || !clip.has(2, at[2])) continue;
       double rates[lanes];
       HUGONIOT_INDEPENDENT
       for (int i = 0; i < lanes; ++i) {
@@ -42,6 +45,7 @@ struct Survey {
                               Layout::centre(limit.grid, patch, {at[0] + i, at[1], at[2]}));
       }
       for (int i = 0; i < lanes; ++i) {
+        if (!clip.has(0, at[0] + i)) continue;
         largest = max(largest, rates[i]);
         if (rates[i] < arguments.bad_rate) continue;
         report(arguments, Index{patch.number} * Layout::cells + first + i, patch.start + first + i);

@@ -46,12 +46,16 @@ struct TrackMaxima : EachCell<Layout> {
   static void run(const MaximaArguments& arguments, const Group& group) {
     if (!arguments.context.clock->running()) return;
     const typename Layout::Physics physics(arguments.context.parameters);
-    const Index start = arguments.context.patches[group.index].start;
+    const Patch& patch = arguments.context.patches[group.index];
+    const Clip<Layout> clip(arguments.context, patch);
+    if (clip.is_empty()) return;
+    const Index start = patch.start;
     const bool first = arguments.before == nullptr;
     const auto before = Layout::view(first ? arguments.state : arguments.before) + start;
     const auto state = Layout::view(arguments.state) + start;
     EachCell<Layout>::for_cells(group, [&](int x, int row) {
       const int cell = x + Layout::edge * row;
+      if (!clip.has({x, row % Layout::rows, row / Layout::rows})) return;
       const auto values = variables_of(physics, state.load(cell));
       auto maxima = Layout::load_maxima(before, cell);
       HUGONIOT_UNROLL_ALL

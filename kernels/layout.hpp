@@ -3,7 +3,7 @@
 
 #include <hugoniot/equation.hpp>
 
-#include "kernels/arguments.hpp"
+#include "kernels/clip.hpp"
 #include "kernels/packing.hpp"
 
 namespace hugoniot {
@@ -48,7 +48,8 @@ struct Strided {
 
 /// Patches with `Edge` cells along each axis. A cell has a state, and then its running maxima.
 /// Positions in a pool count words, which are reals unless the mantissa is shortened.
-template <class PhysicsType, int Edge, int MaximaCount = 0, int Mantissa = full_mantissa>
+template <class PhysicsType, int Edge, int MaximaCount = 0, int Mantissa = full_mantissa,
+          bool Streamed = false>
 struct Layout {
   using Physics = PhysicsType;
   using Real = typename Physics::Real;
@@ -68,6 +69,7 @@ struct Layout {
     return {Physics::unknowns, Physics::fields, maxima, sizeof(Real), Mantissa};
   }
   static constexpr bool is_packed = Mantissa < full_mantissa;
+  static constexpr bool is_streamed = Streamed;
   static constexpr int state_words = format().state_words();
   static constexpr Index block = Index{cells} * format().words();
 

@@ -41,6 +41,20 @@ struct Patch {
   int number;
   /// For a side with finer neighbours, the first of their consecutive jumps; else `none`.
   int first_jump[6];
+  /// A streamed pass unrolls periodic axes. This many lengths of the domain lie between the patch
+  /// and the copy of it that the row is for.
+  signed char laps[3];
+  /// Whether it is such a copy or another rank's patch, whose cells a pass spoils from the outside
+  /// in. They must not report.
+  bool is_halo;
+};
+
+/// A box of cells, counted along unrolled axes.
+struct Extent {
+  static constexpr int endless() { return 0x7fffffff; }
+
+  int lower[3] = {-endless(), -endless(), -endless()};
+  int upper[3] = {endless(), endless(), endless()};
 };
 
 /// The ghost cells beyond one side of a patch, at the domain's boundary.

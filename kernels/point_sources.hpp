@@ -20,6 +20,9 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
     const Deposit* deposits = arguments.deposits;
     const Index position = deposits[item].position;
     if (!clock.running() || (item > 0 && deposits[item - 1].position == position)) return;
+    const Patch& patch = context.patches[deposits[item].patch];
+    const Clip<Layout> clip(context, patch);
+    if (!clip.has(Layout::coordinates(static_cast<int>(position - patch.start)))) return;
     const Place now{{}, clock.time_at(stage.input_time), context.parameters.constants};
     auto q = rounded<double>(Layout::view(stage.output).load(position));
     for (Index n = item; n < arguments.count && deposits[n].position == position; ++n) {
@@ -32,11 +35,9 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
     }
     const auto result = Layout::as_stored(rounded<typename Layout::Real>(q));
     Layout::store_unknowns(Layout::view(stage.output), position, result);
-    if (!stage.checks) return;
-    dialect::atomic_max(
-        &clock.findings.rate,
-        Physics(context.parameters)
-            .rate(result, context.grid, context.patches[deposits[item].patch].level));
+    if (!stage.checks || !clip.reports()) return;
+    dialect::atomic_max(&clock.findings.rate,
+                        Physics(context.parameters).rate(result, context.grid, patch.level));
   }
 };
 

@@ -24,8 +24,11 @@ struct Plan {
   /// On the device of the rank that needs most.
   std::int64_t memory_bytes = 0;
   double first_step = 0;
-  /// "resident" or "offload", at the start.
+  /// "resident", "offload" or "stream", at the start.
   std::string residency{};
+  /// For a streamed state: its plan in words, and the speed that the model expects of that.
+  std::string streaming{};
+  double predicted_updates_per_second = 0;
 };
 
 struct Progress {

@@ -17,16 +17,15 @@ void update_cells(const StageArguments& arguments, const Patch& patch, const aut
   const auto base = Layout::view(arguments.base) + patch.start;
   const auto output = Layout::view(arguments.output) + patch.start;
   const Grid grid = arguments.context.grid;
+  const Clip<Layout> clip(arguments.context, patch);
   const auto report = [&](double rate) {
-    if (!Stage::is_last || !arguments.checks) return;
+    if (!Stage::is_last || !arguments.checks || !clip.reports()) return;
     dialect::atomic_max(&arguments.context.clock->findings.rate, rate_on_level(rate, patch.level));
   };
-  const int first_row = arguments.first_plane * Layout::rows;
-  const int end_row = arguments.end_plane * Layout::rows;
   Vector<typename Stage::Real, alone ? Layout::edge : 1> rates{};
   threads.template each<Layout::edge, Layout::face_cells>([&](int x, int row) {
-    if (row < first_row || row >= end_row) return;
     const Coordinates at{x, row % Layout::rows, row / Layout::rows};
+    if (!clip.has(at)) return;
     const int cell = x + Layout::edge * row;
     const auto q = with_inputs(stage, at, [&](const auto& centre, const auto& differences) {
       return stage.update(stage.start(centre, base, cell), centre, differences,

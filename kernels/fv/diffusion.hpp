@@ -112,18 +112,21 @@ class Diffuse {
   static void run(const Arguments& arguments, const Group& group) {
     const Context& context = arguments.stage.context;
     if (!context.clock->running()) return;
-    const Diffuse tile(arguments, context.patches[group.index / tiles], group);
+    const Patch& patch = context.patches[group.index / tiles];
+    const Clip<Layout> clip(context, patch);
+    if (clip.is_empty()) return;
+    const Diffuse tile(arguments, patch, group);
     const Sides sides = tile.sides_of_patch();
     if constexpr (dim > 2) {
-      tile.load_plane(-1);
-      tile.load_plane(0);
+      tile.load_plane(clip.first(2) - 1);
+      tile.load_plane(clip.first(2));
     }
-    for (int z = 0; z < (dim > 2 ? edge : 1); ++z) {
+    for (int z = clip.first(2); z < clip.end(2); ++z) {
       tile.load_plane(dim > 2 ? z + 1 : 0);
       if (sides.finer == 0 && sides.diagonals == Diagonals::all(dim)) {
-        tile.update_plane<true>(z, sides);
+        tile.update_plane<true>(z, sides, clip);
       } else {
-        tile.update_plane<false>(z, sides);
+        tile.update_plane<false>(z, sides, clip);
       }
     }
   }
@@ -141,7 +144,7 @@ class Diffuse {
       : terms_(arguments.stage, patch.level),
         stage_(arguments.stage),
         patch_(patch),
-        diagonals_(arguments.diagonals[patch.start / Layout::block]),
+        diagonals_(arguments.stage.diagonals[patch.start / Layout::block]),
         local_(static_cast<Real*>(group.local)),
         group_(group),
         corner_x_(static_cast<int>(group.index % tiles) % tiles_across * width),
@@ -187,13 +190,14 @@ class Diffuse {
   }
 
   template <bool Regular>
-  void update_plane(int z, Sides sides) const {
+  void update_plane(int z, Sides sides, const Clip<Layout>& clip) const {
     const auto output = Layout::view(stage_.output) + patch_.start;
     const Vector<Samples, 3> samples{plane(z - 1), plane(z), plane(z + 1)};
     const GradientFlux<Layout> terms = terms_;
     dialect::team_step<width, height, threads>(group_, [&](int x, int y) {
       const Coordinates at{corner_x_ + x, corner_y_ + y, z};
       if (width * tiles_across > edge && max(at[0], at[1]) >= edge) return;
+      if (!clip.has(at)) return;
       const auto sample = [&](const Coordinates& step) {
         return samples[1 + step[2]].load(x + step[0] + (width + 2) * (y + step[1]));
       };

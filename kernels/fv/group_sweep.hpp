@@ -93,7 +93,8 @@ class GroupSweep {
 
   static void run(const Arguments& arguments, const Group& group) {
     if (!arguments.context.clock->running()) return;
-    GroupSweep(arguments, group).sweep();
+    const Clip<Layout> clip(arguments.context, arguments.context.patches[group.index / tiles]);
+    if (!clip.is_empty()) GroupSweep(arguments, group, clip).sweep();
   }
 
  private:
@@ -121,7 +122,7 @@ class GroupSweep {
     return {within % width, start + within / width};
   }
 
-  GroupSweep(const Arguments& arguments, const Group& group)
+  GroupSweep(const Arguments& arguments, const Group& group, const Clip<Layout>& clip)
       : stage_(arguments, arguments.context.patches[group.index / tiles].level),
         arguments_(arguments),
         patch_(arguments.context.patches[group.index / tiles]),
@@ -134,7 +135,9 @@ class GroupSweep {
         own_{min(thread_, cells - 1) % width, min(thread_, cells - 1) / width},
         halo_(halo_spot(min(thread_, halo_cells - 1))),
         own_column_(patch_.start + Layout::offset(in_patch(own_, 0))),
-        halo_column_(Layout::locate(patch_, in_patch(halo_, 0))) {}
+        halo_column_(Layout::locate(patch_, in_patch(halo_, 0))),
+        clip_(clip),
+        is_in_clip_(clip.has(in_patch(own_, clip.first(2)))) {}
 
   bool has_cell() const { return cells == threads || thread_ < cells; }
   bool has_halo() const { return halo_cells == threads || thread_ < halo_cells; }
@@ -191,7 +194,7 @@ class GroupSweep {
   /// Moves the column from plane z to the next; returns the flux difference along z of plane z.
   Flux climb(Column& column, int z) const {
     const Sample newest = stage_.sample(column.ahead);
-    if (z + 1 < arguments_.end_plane) column.ahead = load_own(z + reach + 1);
+    if (z + 1 < clip_.end(2)) column.ahead = load_own(z + reach + 1);
     Face face{};
     if constexpr (reach == 1) {
       face = stage_.flux(column.centre(), newest, 2);
@@ -213,8 +216,8 @@ class GroupSweep {
   }
 
   void sweep() const {
-    const int first = dim > 2 ? arguments_.first_plane : 0;
-    const int end = dim > 2 ? arguments_.end_plane : 1;
+    const int first = clip_.first(2);
+    const int end = clip_.end(2);
     State halo_ahead{};
     if (has_halo()) halo_ahead = load_halo(first);
     Column column = start_column(first);
@@ -232,7 +235,7 @@ class GroupSweep {
         rate = max(rate, advance_alone(column, samples, z));
       }
     }
-    if (Stage::is_last && arguments_.checks) report(rate);
+    if (Stage::is_last && arguments_.checks && clip_.reports()) report(rate);
   }
 
   // Both ways of updating a plane climb before a barrier, which fills the wait for the subgroups
@@ -303,6 +306,7 @@ class GroupSweep {
     const State start = stage_.start(centre, Layout::view(arguments_.base), position);
     const auto x = Layout::centre(arguments_.context.grid, patch_, in_patch(own_, z));
     const State q = stage_.update(start, centre, differences, x);
+    if (!is_in_clip_) return 0;
     // Where tiles overlap, both write the same bits.
     if (has_cell()) Layout::store_unknowns(Layout::view(arguments_.output), position, q);
     return Stage::is_last ? stage_.rate(q) : 0;
@@ -327,6 +331,8 @@ class GroupSweep {
   Spot halo_;
   Index own_column_;
   Index halo_column_;
+  Clip<Layout> clip_;
+  bool is_in_clip_;
 };
 
 }  // namespace hugoniot::fv

@@ -75,7 +75,8 @@ class VectorSweep {
         arguments_(arguments),
         patch_(patch),
         input_(Layout::view(arguments.input)),
-        scratch_(scratch) {}
+        scratch_(scratch),
+        clip_(arguments.context, patch) {}
 
   template <int Count>
   static void for_lanes(const auto& body) {
@@ -84,10 +85,11 @@ class VectorSweep {
   }
 
   void sweep() {
+    if (clip_.is_empty()) return;
     for (Real& rate : scratch_.rates) rate = 0;
-    if constexpr (dim > 2) start_z(arguments_.first_plane);
-    for (int z = arguments_.first_plane; z < arguments_.end_plane; ++z) sweep_plane(z);
-    if (Stage::is_last && arguments_.checks) {
+    if constexpr (dim > 2) start_z(clip_.first(2));
+    for (int z = clip_.first(2); z < clip_.end(2); ++z) sweep_plane(z);
+    if (Stage::is_last && arguments_.checks && clip_.reports()) {
       Real largest = 0;
       for (const Real rate : scratch_.rates) largest = max(largest, rate);
       dialect::atomic_max(&arguments_.context.clock->findings.rate,
@@ -101,13 +103,18 @@ class VectorSweep {
     if constexpr (dim > 1) start_y(z);
     for (int y = 0; y < rows; ++y) {
       if constexpr (dim > 2) {
-        if (z + 1 < arguments_.end_plane) prefetch_halo(y, z + 1);
+        if (z + 1 < clip_.end(2)) prefetch_halo(y, z + 1);
         load_row(y, z + reach);
       }
       cross_x(samples(y, z));
       if constexpr (dim > 1) cross<1>(y, z);
       if constexpr (dim > 2) cross<2>(y, z);
-      update_row(y, z);
+      if (!clip_.has(1, y)) continue;
+      if (clip_.end(0) - clip_.first(0) == edge) {
+        update_row(y, z);
+      } else {
+        update_part_of_row(y, z);
+      }
     }
   }
 
@@ -282,6 +289,16 @@ class VectorSweep {
     return result;
   }
 
+  void update_cell(const Stage& stage, const Grid& grid, const Coordinates& at, Samples row,
+                   const auto& base, const auto& output) {
+    const int x = at[0];
+    const Sample centre = row.load(x);
+    const State q = stage.update(stage.start(centre, base, x), centre, differences(x, at[1], at[2]),
+                                 Layout::centre(grid, patch_, at));
+    Layout::store_unknowns(output, x, q);
+    if constexpr (Stage::is_last) scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q));
+  }
+
   HUGONIOT_OUTLINE void update_row(int y, int z) {
     const Index start = patch_.start + Layout::offset({0, y, z});
     WideRow<Layout, edge> wide_base;
@@ -291,14 +308,18 @@ class VectorSweep {
     const Stage stage = stage_;
     const Grid grid = arguments_.context.grid;
     wide_output.writing(Layout::view(arguments_.output) + start, [&](const auto output) {
-      for_lanes<edge>([&](int x) {
-        const Sample centre = row.load(x);
-        const State q = stage.update(stage.start(centre, base, x), centre, differences(x, y, z),
-                                     Layout::centre(grid, patch_, {x, y, z}));
-        Layout::store_unknowns(output, x, q);
-        if constexpr (Stage::is_last) scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q));
-      });
+      for_lanes<edge>([&](int x) { update_cell(stage, grid, {x, y, z}, row, base, output); });
     });
+  }
+
+  HUGONIOT_OUTLINE void update_part_of_row(int y, int z) {
+    const Index start = patch_.start + Layout::offset({0, y, z});
+    const int end = clip_.end(0);
+    HUGONIOT_ROLLED
+    for (int x = clip_.first(0); x < end; ++x) {
+      update_cell(stage_, arguments_.context.grid, {x, y, z}, samples(y, z),
+                  Layout::view(arguments_.base) + start, Layout::view(arguments_.output) + start);
+    }
   }
 
   Stage stage_;
@@ -306,6 +327,7 @@ class VectorSweep {
   const Patch& patch_;
   typename Layout::ConstView input_;
   Scratch& scratch_;
+  Clip<Layout> clip_;
 };
 
 }  // namespace hugoniot::fv

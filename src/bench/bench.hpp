@@ -25,6 +25,14 @@ struct Options {
   Names equation{"euler"};
   std::vector<int> dimension{2};
   std::vector<int> steps{1};
+  Names problem{"heat_7"};
+  /// In MiB.
+  std::vector<int> state;
+  Names mode{"single", "overlapped", "wavefront"};
+  // As a case has them; empty for the usual.
+  std::string device_memory;
+  std::string host_memory;
+  std::string scratch;
   /// The options that the command line names.
   Names given;
 };

@@ -66,7 +66,11 @@ const std::vector<Benchmark> benchmarks{
     {"rusanov", rusanov, {"--patch", "--patches", "--kernel", "--launchers", "--temporaries"}},
     {"roofline", roofline, {"--size", "--picture"}},
     {"offload", offload, {"--patch", "--patches", "--equation", "--dimension", "--steps"}},
-    {"packing", packing, {"--size"}}};
+    {"packing", packing, {"--size"}},
+    {"stream",
+     stream,
+     {"--problem", "--state", "--mode", "--steps", "--device-memory", "--host-memory",
+      "--scratch"}}};
 
 void check_options(const Benchmark& chosen, const Options& options) {
   for (const std::string& option : options.given) {

@@ -86,6 +86,7 @@ void rusanov(Harness& harness);
 void roofline(Harness& harness);
 void offload(Harness& harness);
 void packing(Harness& harness);
+void stream(Harness& harness);
 
 // The ceilings, over all workers.
 double triad_bytes_per_second(const Harness& harness, Index size);

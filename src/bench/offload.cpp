@@ -86,14 +86,8 @@ void round_trip(const Workspace& workspace, int steps) {
   constexpr Pool old = state_after(0);
   constexpr Pool next = state_after(1);
   const auto sweeps = [&](const Part& part) {
-    const StageArguments stage{part.context,
-                               part.pools[old],
-                               part.pools[old],
-                               part.pools[next],
-                               0,
-                               1,
-                               0,
-                               part.domain().dim > 2 ? part.domain().patch : 1};
+    const StageArguments stage{
+        part.context, part.pools[old], part.pools[old], part.pools[next], 0, 1};
     for (int step = 0; step < steps; ++step) {
       part.lane.sweeper.sweep(Sweeper::Role::last, stage, part.patch_count());
     }

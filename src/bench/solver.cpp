@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "base/agreement.hpp"
-#include "base/embedded.hpp"
 #include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "bench/trial.hpp"
@@ -14,10 +13,7 @@ namespace {
 
 Trial euler_trial(const Harness& harness, Names settings) {
   settings.emplace_back("compute.residency=resident");
-  return {
-      harness,
-      std::ranges::find(embedded_files(), "benchmarks/euler_3d.toml", &EmbeddedFile::path)->text,
-      settings};
+  return {harness, bundled_case("benchmarks/euler_3d.toml"), settings};
 }
 
 /// A thread's share of the first step's sweep, on a queue of its own.
@@ -26,10 +22,11 @@ struct Launcher {
       : queue(solver.device->make_queue()), sweeper(solver.workspace, *queue) {
     const Workspace& workspace = solver.workspace;
     const Share share = Share::of(std::ssize(workspace.mesh().patches()), number, count);
-    const void* old = workspace.residency().blocks(state_after(0), 0).first;
-    void* next = workspace.residency().blocks(state_after(1), 0).first;
-    StageArguments stage{{}, old, old, next, 0, 1, 0, workspace.spec().domain.patch};
-    workspace.residency().visit({}, [&](const Part& whole) { stage.context = whole.context; });
+    StageArguments stage{};
+    workspace.residency().visit({}, [&](const Part& whole) {
+      const void* old = whole.pools[state_after(0)];
+      stage = {whole.context, old, old, whole.pools[state_after(1)], 0, 1};
+    });
     stage.context.patches += share.first;
     sweeper.fit(share.count);
     launch = queue->prepare(
@@ -43,6 +40,7 @@ struct Launcher {
 
 /// This rank's patches after a fused step that conserves.
 std::vector<double> first_step(Trial trial) {
+  trial.note_totals();
   trial.advance(1);
   trial.check_totals();
   const Mesh& mesh = trial.solver.workspace.mesh();
@@ -58,7 +56,9 @@ double time_sweep(const Harness& harness, const Solver& solver, int threads,
   Clock clock;
   clock.begin_step(solver.loop.next_step());
   workspace.write_clock(clock);
-  auto* const result = static_cast<double*>(workspace.residency().blocks(state_after(1), 0).first);
+  double* result = nullptr;
+  workspace.residency().visit(
+      {}, [&](const Part& whole) { result = static_cast<double*>(whole.pools[state_after(1)]); });
   workspace.queue().clear(result, expected.size() * sizeof(double));
   workspace.queue().finish();
   std::vector<std::unique_ptr<Launcher>> launchers(threads);
@@ -135,6 +135,7 @@ void roofline(Harness& harness) {
     Trial trial = euler_trial(
         harness, {fmt::format("constants.n={}", edge), fmt::format("scheme.order={}", order),
                   fmt::format("scheme.riemann={}", riemann)});
+    trial.note_totals();
     const int steps = harness.is_large() ? 16 : 2;
     const double speed =
         steps * trial.cells() / harness.time(1, [&](int) { trial.advance(steps); });

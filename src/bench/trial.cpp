@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/agreement.hpp"
+#include "base/embedded.hpp"
 #include "base/files.hpp"
 #include "case/read_case.hpp"
 #include "schemes/describe_equation.hpp"
@@ -31,10 +32,12 @@ Case read_benchmark(const Harness& harness, std::string_view text, Names setting
 
 }  // namespace
 
+std::string_view bundled_case(std::string_view path) {
+  return std::ranges::find(embedded_files(), path, &EmbeddedFile::path)->text;
+}
+
 Trial::Trial(const Harness& harness, std::string_view case_text, const Names& settings)
-    : spec(read_benchmark(harness, case_text, settings)),
-      solver(spec, nullptr, compile_seconds),
-      totals(solver.loop.snapshot().totals()) {}
+    : spec(read_benchmark(harness, case_text, settings)), solver(spec, nullptr, compile_seconds) {}
 
 void Trial::advance(Index steps) {
   const Index last = solver.loop.steps() + steps;
@@ -43,7 +46,7 @@ void Trial::advance(Index steps) {
 
 void Trial::check_totals() const {
   const std::vector<double> now = solver.loop.snapshot().totals();
-  const double scale = std::ranges::max(totals);
+  const double scale = std::ranges::max(now);
   const auto is_kept = [scale](double a, double b) { return std::abs(a - b) <= 1e-12 * scale; };
   Harness::check(std::ranges::equal(totals, now, is_kept), "a conserved total");
 }

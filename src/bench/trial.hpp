@@ -5,12 +5,17 @@
 
 namespace hugoniot::bench {
 
-/// A case that is set up on the harness's device, with its first totals.
+/// By its path in the repository.
+std::string_view bundled_case(std::string_view path);
+
+/// A case that is set up on the harness's device.
 struct Trial {
   Trial(const Harness& harness, std::string_view case_text, const Names& settings);
 
   void advance(Index steps);
+  /// Against those that `note_totals` has found.
   void check_totals() const;
+  void note_totals() { totals = solver.loop.snapshot().totals(); }
 
   double cells() const { return static_cast<double>(solver.workspace.mesh().all_cells()); }
 

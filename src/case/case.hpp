@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <map>
 #include <optional>
 #include <string>
@@ -88,6 +89,14 @@ struct Domain {
   double finest_spacing(int axis) const { return (upper[axis] - lower[axis]) / finest_cells(axis); }
 };
 
+inline int axes_of(const CellCoordinates& offset) {
+  return 3 - static_cast<int>(std::ranges::count(offset, 0));
+}
+
+inline int reach_of(const CellCoordinates& offset) {
+  return std::max({std::abs(offset[0]), std::abs(offset[1]), std::abs(offset[2])});
+}
+
 struct Scheme {
   enum class Riemann : unsigned char { rusanov, hll, own };
   enum class Limiter : unsigned char { mc, minmod, van_leer, unlimited };
@@ -96,8 +105,16 @@ struct Scheme {
   Riemann riemann = Riemann::rusanov;
   Limiter limiter = Limiter::mc;
   double cfl = 0;
+  /// Of a stencil, which counts as of order 1; else empty.
+  std::vector<CellCoordinates> offsets{};
+  std::vector<double> weights{};
 
-  int ghost_width() const { return order / 2 + 1; }
+  bool is_stencil() const { return !offsets.empty(); }
+  int ghost_width() const {
+    int width = order / 2 + 1;
+    for (const CellCoordinates& offset : offsets) width = std::max(width, reach_of(offset));
+    return width;
+  }
   int stages() const { return order < 3 ? order : 3; }
 };
 
@@ -164,7 +181,7 @@ struct Time {
 
 struct Compute {
   enum class Flavour : unsigned char { fused, patchwise, batched, graph };
-  enum class Residency : unsigned char { automatic, resident, offload };
+  enum class Residency : unsigned char { automatic, resident, offload, stream };
 
   // What a case and a command line may say.
   static Names back_ends() { return {"auto", "host", "cuda", "hip", "openmp", "sycl"}; }
@@ -193,6 +210,10 @@ struct Compute {
   // Where the run's own choices begin.
   std::optional<int> first_batch{};
   std::optional<int> first_queues{};
+  // Likewise where it is streamed.
+  std::optional<int> steps_per_pass{};
+  /// Empty for none.
+  std::string scratch{};
   bool keep_on_device = true;
   bool skeleton_on_host = false;
   /// Whether messages travel while the enclave is computed.
@@ -274,6 +295,13 @@ struct Case {
   std::string resolved_text;
   /// The same, as the TOML of each `section.key`.
   std::map<std::string, std::string> settings;
+
+  /// "auto" does so only where that changes no bit.
+  bool lets_stream() const {
+    using enum Compute::Residency;
+    return compute.residency == stream ||
+           (compute.residency == automatic && !refinement && time.step);
+  }
 };
 
 }  // namespace hugoniot

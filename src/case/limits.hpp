@@ -36,5 +36,10 @@ inline constexpr std::int64_t steps = std::int64_t{1} << 50;
 inline constexpr int threads = 1024;
 inline constexpr int batch = 1 << 24;
 inline constexpr int queues = 16;
+inline constexpr int steps_per_pass = 256;
+
+inline constexpr int stencil_reach = 3;
+/// All that lie along an axis within that reach, and the diagonals.
+inline constexpr std::size_t stencil_points = 31;
 
 }  // namespace hugoniot::limits

@@ -29,8 +29,13 @@ Scheme::Limiter read_limiter(const Entry& table, const std::vector<PointSource>&
 }
 
 Scheme read_scheme(const Entry& table, Scope& scope) {
+  if (choose(table.get_or("method", "fv"), {"fv", "stencil"}) == 1) {
+    return read_stencil(table, scope);
+  }
+  for (const char* key : {"offsets", "weights"}) {
+    if (const auto entry = table.find(key)) entry->reject("needs method = \"stencil\"");
+  }
   Scheme scheme;
-  choose(table.get_or("method", "fv"), {"fv"});
   const Entry order = table.get_or("order", 2);
   const double wanted = scope.number(order);
   if (wanted != 1 && wanted != 2 && wanted != 5) {
@@ -95,7 +100,7 @@ std::optional<int> read_count_or_auto(const Entry& entry, Scope& scope, int most
 
 void read_residency(const Entry& table, Scope& scope, Compute& compute) {
   compute.residency = static_cast<Compute::Residency>(
-      choose(table.get_or("residency", "auto"), {"auto", "resident", "offload"}));
+      choose(table.get_or("residency", "auto"), {"auto", "resident", "offload", "stream"}));
   if (const auto budget = table.find("device_memory")) {
     compute.device_memory = read_bytes(*budget, scope);
   }
@@ -104,6 +109,8 @@ void read_residency(const Entry& table, Scope& scope, Compute& compute) {
   }
   compute.batch = read_count_or_auto(table.get_or("batch", "auto"), scope, limits::batch);
   compute.queues = read_count_or_auto(table.get_or("queues", "auto"), scope, limits::queues);
+  compute.steps_per_pass =
+      read_count_or_auto(table.get_or("steps_per_pass", "auto"), scope, limits::steps_per_pass);
   compute.keep_on_device = table.get_or("keep_on_device", true).truth();
   compute.skeleton_on_host = choose(table.get_or("skeleton", "device"), {"device", "host"}) == 1;
 }
@@ -132,6 +139,40 @@ Compute read_compute(const Entry& table, Scope& scope) {
   read_residency(table, scope, compute);
   compute.overlap = table.get_or("overlap", true).truth();
   return compute;
+}
+
+/// Like every path, it becomes absolute in the case as it was run.
+std::string read_scratch(const Entry& table, const std::filesystem::path& folder) {
+  const auto entry = table.find("scratch");
+  if (!entry) return "";
+  if (entry->text().empty()) entry->reject("needs the name of a folder");
+  std::string path = std::filesystem::absolute(folder / entry->text()).lexically_normal();
+  table.assign("scratch", path);
+  return path;
+}
+
+/// What rules out other keys.
+void check_combinations(const Entry& root, Case& spec) {
+  const Entry compute = root.require("compute");
+  if (spec.domain.levels > 0 && spec.compute.residency == Compute::Residency::stream) {
+    compute.require("residency")
+        .reject("only a uniform mesh can be streamed; with [refinement], use \"offload\"");
+  }
+  if (!spec.scheme.is_stencil()) return;
+  if (spec.domain.levels > 0) {
+    root.require("refinement").reject("a stencil's weights hold for one size of cells");
+  }
+  if (spec.compute.flavour != Compute::Flavour::fused) {
+    compute.require("kernel").reject("a stencil has only the kernel \"fused\"");
+  }
+  spec.compute.flavour_is_given = true;
+}
+
+EquationSpec read_equation(const Entry& table, Scope& scope, const Scheme& scheme,
+                           const std::filesystem::path& folder, const Describer& describe) {
+  if (scheme.is_stencil()) return read_stencil_equation(table, scheme);
+  return table.find("unknowns") ? read_inline_equation(table, scope)
+                                : read_header_equation(table, scope, folder, describe);
 }
 
 void read_conditions(const Entry& root, Scope& scope, Case& result) {
@@ -164,16 +205,19 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   result.scheme = read_scheme(root.get_or_table("scheme"), scope);
   result.domain =
       read_domain(root.require("domain"), scope, refinement, result.scheme.ghost_width());
+  if (result.scheme.is_stencil()) root.require("time").get_or("step", 1);
   result.time = read_time(root.require("time"), scope);
   result.compute = read_compute(root.get_or_table("compute"), scope);
-  result.equation = inline_unknowns.empty()
-                        ? read_header_equation(equation, scope, file.parent_path(), describe)
-                        : read_inline_equation(equation, scope);
+  result.compute.scratch = read_scratch(root.require("compute"), file.parent_path());
+  check_combinations(root, result);
+  result.equation = read_equation(equation, scope, result.scheme, file.parent_path(), describe);
   const Variables& variables = result.equation.variables;
-  result.scheme.riemann = read_riemann(root.require("scheme"), result.equation);
   read_fields(root, scope, result);
   read_conditions(root, scope, result);
-  result.scheme.limiter = read_limiter(root.require("scheme"), result.point_sources);
+  if (!result.scheme.is_stencil()) {
+    result.scheme.riemann = read_riemann(root.require("scheme"), result.equation);
+    result.scheme.limiter = read_limiter(root.require("scheme"), result.point_sources);
+  }
   if (refinement) result.refinement = read_refinement(*refinement, scope, result);
   result.output = read_output(root.get_or_table("output"), scope, result);
   if (const auto table = root.find("checkpoint")) {

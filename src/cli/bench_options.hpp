@@ -30,6 +30,10 @@ inline void with_bench_lists(CLI::App& command, bench::Options& options) {
       ->transform(one_of({"euler", "acoustic", "elastic"}));
   list("--dimension", options.dimension, "2 or 3")->check(CLI::Range(2, 3));
   list("--steps", options.steps, "steps between transfers")->check(CLI::Range(1, 1024));
+  list("--problem", options.problem, "what to stream")
+      ->transform(one_of({"heat_7", "heat_19", "euler"}));
+  list("--state", options.state, "sizes of the state, in MiB")->check(CLI::Range(1, 1 << 26));
+  list("--mode", options.mode, "ways to stream")->transform(one_of(options.mode));
 }
 
 inline void with_bench_options(CLI::App& command, bench::Options& options) {
@@ -55,6 +59,9 @@ inline void with_bench_options(CLI::App& command, bench::Options& options) {
   option("--repeats", options.repeats, "A time is the median of these")->check(CLI::Range(1, 1000));
   option("--json", options.json, "Also writes the results to this file");
   option("--picture", options.picture, "For roofline: the PNG file");
+  option("--device-memory", options.device_memory, "For stream: the budget, such as '1 GiB'");
+  option("--host-memory", options.host_memory, "For stream: likewise");
+  option("--scratch", options.scratch, "For stream: a folder for what exceeds that");
   with_bench_lists(command, options);
   command.parse_complete_callback([&command, &options] {
     for (const CLI::Option* given : command.parse_order()) {

@@ -106,6 +106,10 @@ ExitStatus check(const Arguments& arguments) {
   say("  memory: {}{}\n", format_bytes(static_cast<double>(plan.memory_bytes)),
       mpi::size() > 1 ? fmt::format(" on the fullest of {} ranks", mpi::size()) : "");
   say("  residency: {}\n", plan.residency);
+  if (!plan.streaming.empty()) {
+    say("  plan: {}\n", plan.streaming);
+    say("  predicted speed: {:.4g} M updates/s\n", plan.predicted_updates_per_second / 1e6);
+  }
   say("  first time step: {:.8g}\n", plan.first_step);
   return finished;
 }

@@ -18,7 +18,7 @@ using Memory = std::unique_ptr<void, std::function<void(void*)>>;
 class Event {
  public:
   virtual ~Event() = default;
-  /// Blocks until the queue has passed it.
+  /// Blocks until the queue has passed it. Any thread may.
   virtual void wait() const = 0;
 };
 

@@ -55,7 +55,7 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
       {"equation: the list of primitives", "[" + join(names_of(variables.primitives)) + "]"},
       {fields_key, "[" + join(names_of(variables.fields)) + "]"},
       {maxima_key, "[" + join(names_of(variables.maxima)) + "]"},
-      {"scheme.method", "fv"},
+      {"scheme.method", spec.scheme.is_stencil() ? "stencil" : "fv"},
       {"compute.precision", spec.compute.single_precision ? "f32" : "f64"}};
   Names probes;
   for (const Probe& probe : spec.output.probes) {

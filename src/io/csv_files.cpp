@@ -131,9 +131,10 @@ void ProbeRecorder::locate() {
   cells_.assign(workspace_.queue(), workspace_.residency().as_listed(positions_));
 }
 
-void ProbeRecorder::record(Pool pool) {
+void ProbeRecorder::record(Pool pool) { record(workspace_.residency().fetch(pool, positions_)); }
+
+void ProbeRecorder::record(const CellPools& pools) {
   const Index count = cells_.size();
-  const CellPools pools = workspace_.residency().fetch(pool, positions_);
   workspace_.queue().launch(
       kernel_, count, {{workspace_.context(), pools, cells_.data(), count, ring_.data()}, rows_});
 }

@@ -25,6 +25,10 @@ class ProbeRecorder {
 
   /// Queues the sampling of the result of the step under way.
   void record(Pool pool);
+  /// Likewise, where its cells have been fetched already.
+  void record(const CellPools& pools);
+  /// Of those cells in a pool; `none` for another rank's.
+  std::span<const Index> positions() const { return positions_; }
 
   /// Appends the rows of all steps up to this one to the files.
   void collect(Index steps);

@@ -43,6 +43,20 @@ Json of_offload(const Summary& summary, const OffloadReport& offload) {
           {"allocations_in_steps", summary.allocations_in_steps}};
 }
 
+Json of_stream(const StreamReport& stream) {
+  return {{"steps_per_pass", stream.steps_per_pass},
+          {"slab_thickness", stream.slab_thickness},
+          {"tiles", stream.tiles},
+          {"on_disk", stream.is_on_disk},
+          {"predicted_updates_per_second", stream.predicted_updates_per_second},
+          {"passes", stream.passes},
+          {"repeated_passes", stream.repeated_passes},
+          {"bytes_to_device", stream.bytes.to_device},
+          {"bytes_to_host", stream.bytes.to_host},
+          {"bytes_from_disk", stream.bytes.from_disk},
+          {"bytes_to_disk", stream.bytes.to_disk}};
+}
+
 Json of_packing(const Case& spec, const Summary& summary, Index cells) {
   const CellFormat format = stencil_of(spec).format;
   const int saved = format.unpacked().bytes() - format.bytes();
@@ -91,7 +105,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
         {"staged", summary.messages_staged}}},
       {"device", summary.device},
       {"hardware", summary.hardware},
-      {"residency", summary.offload ? "offload" : "resident"},
+      {"residency", summary.residency},
       {"memory_bytes", summary.memory_bytes},
       {"cell_updates_per_second", summary.cell_updates_per_second},
       {"largest_courant", summary.largest_courant},
@@ -102,6 +116,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
     add_statistics(json, spec, summary, *summary.final);
   }
   if (summary.offload) json["offload"] = of_offload(summary, *summary.offload);
+  if (summary.stream) json["stream"] = of_stream(*summary.stream);
   if (spec.compute.is_packed()) {
     json["packing"] = of_packing(spec, summary, patches * spec.domain.patch_cells());
   }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "schemes/snapshot.hpp"
+#include "schemes/streamer.hpp"
 
 namespace hugoniot {
 
@@ -48,9 +49,12 @@ struct Summary {
   bool messages_staged = false;
   std::string device;
   std::string hardware;
+  std::string residency;
   Index memory_bytes = 0;
   /// Of all ranks together, but for the batch and the queues, which are the most that any has.
   std::optional<OffloadReport> offload;
+  /// Likewise, for its thickness and tiles. The rates are the root's.
+  std::optional<StreamReport> stream;
   /// On the rank that has most, between the first step and the last, without regrids and output.
   Index allocations_in_steps = 0;
   /// See `RoundingWatch`.

@@ -127,13 +127,11 @@ int Mesh::level_at(const CellCoordinates& finest_cell) const {
 
 Mesh::Found Mesh::find(const CellCoordinates& finest_cell) const {
   const auto& [x, y, z] = finest_cell;
-  const int edge = domain_.patch;
   const int number = leaf_at(finest_cell);
   if (number == none || !leaves_.is_own(number)) return {};
   const Patch& patch = patches()[number];
   const int shift = domain_.levels - patch.level;
-  return {patch.start + offset({(x >> shift) % edge, (y >> shift) % edge, (z >> shift) % edge}),
-          patch.level, number};
+  return {patch.start + offset_in_patch({x >> shift, y >> shift, z >> shift}), patch.level, number};
 }
 
 }  // namespace hugoniot

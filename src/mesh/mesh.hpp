@@ -88,6 +88,10 @@ class Mesh {
   int level_at(const CellCoordinates& finest_cell) const;
   /// The cell that is or contains this one of the finest level.
   Found find(const CellCoordinates& finest_cell) const;
+  /// Of a cell among those of its level.
+  Index offset_in_patch(const CellCoordinates& cell) const {
+    return offset({cell[0] % domain_.patch, cell[1] % domain_.patch, cell[2] % domain_.patch});
+  }
 
  private:
   Index offset(const Coordinates& at) const {

@@ -1,16 +1,14 @@
 #include "residency/fetched_cells.hpp"
 
 #include <cstring>
+#include <numeric>
 
 namespace hugoniot {
-namespace {
 
-Index position_of_entry(const Mesh& mesh, Index entry) {
+Index FetchedCells::position_of_entry(const Mesh& mesh, Index entry) {
   const Index cells = mesh.domain().patch_cells();
   return entry / cells * mesh.block_words() + entry % cells;
 }
-
-}  // namespace
 
 std::vector<Index> FetchedCells::as_listed(const Mesh& mesh, Index kept_patches,
                                            std::vector<Index> positions) {
@@ -21,20 +19,30 @@ std::vector<Index> FetchedCells::as_listed(const Mesh& mesh, Index kept_patches,
   return positions;
 }
 
-const void* FetchedCells::fetch(const HostPool& pool, Index kept_patches,
-                                std::span<const Index> positions, Queue& queue) {
-  const Mesh& mesh = *pool.mesh;
+const void* FetchedCells::fetch(const Mesh& mesh, Index kept_patches,
+                                std::span<const Index> positions,
+                                const std::function<const char*(Index)>& block, Queue& queue) {
   const Index cells = mesh.domain().patch_cells();
   const Index words = mesh.stencil().format.words();
   const Index word_bytes = mesh.stencil().format.word_bytes();
-  const Index first_fetched = kept_patches * mesh.block_words();
+  std::vector<Index> entries(positions.size());
+  std::iota(entries.begin(), entries.end(), 0);
+  if (!std::ranges::is_sorted(positions)) {
+    std::ranges::sort(entries, {}, [&](Index entry) { return positions[entry]; });
+  }
   gathered_.resize(divide_up<Index>(std::ssize(positions), cells) * mesh.block_bytes());
-  for (Index entry = 0; entry < std::ssize(positions); ++entry) {
-    if (positions[entry] < first_fetched) continue;
+  Index number = none;
+  const char* from = nullptr;
+  for (const Index entry : entries) {
+    const Index position = positions[entry];
+    if (position < kept_patches * mesh.block_words()) continue;
+    if (position / mesh.block_words() != number)
+      from = block(number = position / mesh.block_words());
     const Index target = position_of_entry(mesh, entry);
     for (Index word = 0; word < words; ++word) {
       std::memcpy(&gathered_[(target + word * cells) * word_bytes],
-                  pool.data + (positions[entry] + word * cells) * word_bytes, word_bytes);
+                  from + (position - number * mesh.block_words() + word * cells) * word_bytes,
+                  word_bytes);
     }
   }
   on_device_.reserve(gathered_.size());

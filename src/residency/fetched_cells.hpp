@@ -2,7 +2,7 @@
 
 #include "device/buffer.hpp"
 #include "kernels/arguments.hpp"
-#include "residency/copy_list.hpp"
+#include "mesh/mesh.hpp"
 
 namespace hugoniot {
 
@@ -15,9 +15,12 @@ class FetchedCells {
   static std::vector<Index> as_listed(const Mesh& mesh, Index kept_patches,
                                       std::vector<Index> positions);
 
-  /// Returns the small pool, for later work in that queue.
-  const void* fetch(const HostPool& pool, Index kept_patches, std::span<const Index> positions,
-                    Queue& queue);
+  /// Of an entry, in the small pool.
+  static Index position_of_entry(const Mesh& mesh, Index entry);
+
+  /// Returns the small pool, for later work in that queue. It asks `block` once for each patch.
+  const void* fetch(const Mesh& mesh, Index kept_patches, std::span<const Index> positions,
+                    const std::function<const char*(Index number)>& block, Queue& queue);
 
  private:
   std::vector<char> gathered_;

@@ -22,6 +22,7 @@ class Housing {
   double peak_bytes() const { return std::max(earlier_peak_, workspace_.residency().peak_bytes()); }
 
  private:
+  bool stream_if_better(const std::string& subject);
   std::string plan(const Mesh& next, const Adaptation* regrid, Pool state,
                    const std::string& subject);
 

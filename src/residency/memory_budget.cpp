@@ -50,6 +50,8 @@ void check_counts(const Domain& domain, double own_patches) {
 
 MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
     : spec_(spec), device_is_host_(device.shares_host_memory()) {
+  using enum Compute::Residency;
+  const bool must_stay = spec.compute.residency == resident;
   const mpi::Team node = mpi::Team::on_node();
   if (spec.compute.device_memory) {
     on_device_.push_back({*spec.compute.device_memory, "under compute.device_memory"});
@@ -57,9 +59,9 @@ MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
   if (!device_is_host_) {
     const double free = share_of(device.available_memory(), node.split(device.identity()));
     on_device_.push_back(
-        {may_offload() ? without_headroom(free) : free, "on the " + device.description()});
+        {must_stay ? free : without_headroom(free), "on the " + device.description()});
   }
-  if (!device_is_host_ && !may_offload()) {
+  if (!device_is_host_ && must_stay) {
     for (Limit& limit : on_device_) limit.where += ", and compute.residency forbids offloading";
   }
   if (spec.compute.host_memory) {
@@ -69,8 +71,12 @@ MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
 
   const MeshSize all = uniform_mesh_size(spec.domain, stencil_of(spec).ghost_width);
   const double ranks = mpi::size();
-  const std::string problem = mpi::first_text(
-      least_shortage({all.patches / ranks, all.blocks / ranks, all.table_bytes / ranks}));
+  const MeshSize own{all.patches / ranks, all.blocks / ranks, all.table_bytes / ranks};
+  const bool gains_room = !device_is_host_ || !spec.compute.scratch.empty();
+  could_stream_ = spec.compute.residency == stream ||
+                  (spec.compute.residency == automatic && !spec.refinement && gains_room &&
+                   mpi::any(!holds(resident_need(own))));
+  const std::string problem = mpi::first_text(least_shortage(own));
   if (!problem.empty()) fail<InputError>("{}: the case {}", spec.domain.cells_origin, problem);
   check_counts(spec.domain, all.patches / ranks);
 }
@@ -81,10 +87,21 @@ bool MemoryBudget::may_offload() const {
          (spec_.compute.residency == automatic && !device_is_host_);
 }
 
-double MemoryBudget::device_limit() const {
+double MemoryBudget::least_of(const std::vector<Limit>& limits) {
   double least = HUGE_VAL;
-  for (const Limit& limit : on_device_) least = std::min(least, limit.bytes);
+  for (const Limit& limit : limits) least = std::min(least, limit.bytes);
   return least;
+}
+
+double MemoryBudget::fetching_bytes() const {
+  constexpr double small_things = 16 << 10;
+  const Index block = Index{spec_.domain.patch_cells()} * stencil_of(spec_).format.bytes();
+  return Buffer::slack * static_cast<double>(spec_.compute.staging_bytes() + block) + small_things;
+}
+
+bool MemoryBudget::holds(const Need& need) const {
+  return need.on_device <= device_limit() &&
+         need.on_host + (device_is_host_ ? need.on_device : 0) <= host_limit();
 }
 
 double MemoryBudget::fixed_device_bytes() const {
@@ -137,13 +154,28 @@ std::string MemoryBudget::shortage(const Need& need) const {
   return "";
 }
 
+std::string MemoryBudget::least_streamed_shortage(const MeshSize& size) const {
+  std::string of_forest = shortage({0, forest_bytes(size)});
+  if (!of_forest.empty() || !spec_.compute.scratch.empty()) return of_forest;
+  const double states =
+      2.0 * size.patches * spec_.domain.patch_cells() * stencil_of(spec_).format.bytes();
+  const std::string in_memory = shortage({0, forest_bytes(size) + states});
+  return in_memory.empty() ? "" : in_memory + "; name a folder for the state in compute.scratch";
+}
+
 /// What rules a mesh out before it is built.
 std::string MemoryBudget::least_shortage(const MeshSize& size) const {
-  std::string resident = shortage(resident_need(size));
-  if (!may_offload()) return resident;
-  std::string offloaded = shortage({0, offloaded_host_bytes(size)});
-  if (spec_.compute.residency == Compute::Residency::offload) return offloaded;
-  return resident.empty() || offloaded.empty() ? "" : resident + "; offloaded, it " + offloaded;
+  using enum Compute::Residency;
+  const std::string offloaded = shortage({0, offloaded_host_bytes(size)});
+  if (spec_.compute.residency == offload) return offloaded;
+  if (spec_.compute.residency == stream) return least_streamed_shortage(size);
+  std::string problem = shortage(resident_need(size));
+  if (problem.empty() || (may_offload() && offloaded.empty())) return "";
+  if (may_offload()) problem += "; offloaded, it " + offloaded;
+  if (spec_.compute.residency != automatic || spec_.refinement) return problem;
+  const std::string streamed = least_streamed_shortage(size);
+  if (!streamed.empty()) return problem + "; streamed, it " + streamed;
+  return may_stream() ? "" : problem + "; compute.residency = \"stream\" may make room";
 }
 
 }  // namespace hugoniot

@@ -19,8 +19,8 @@ Offloaded::Offloaded(Workspace& workspace, const MemoryBudget& budget)
 void Offloaded::take_over(Residency& before, Pool state) {
   const Mesh& mesh = workspace_.mesh();
   home_.fit(state, mesh);
-  const Blocks all = before.blocks(state, 0);
-  workspace_.queue().copy(home_[state].data, all.first, all.count * mesh.block_bytes());
+  // With its slabs, which the regrid reads.
+  before.copy_out(state, 0, mesh.tables().blocks, home_[state].data);
   workspace_.queue().finish();
 }
 
@@ -36,15 +36,12 @@ std::optional<OffloadReport> Offloaded::offload_report() const {
 
 /// On the device, besides the schedule's: temporaries, fetched cells, and a regrid's lists.
 double Offloaded::reserved_bytes(const Mesh& mesh) const {
-  constexpr double small_things = 16 << 10;
-  const auto fetched =
-      static_cast<double>(workspace_.spec().compute.staging_bytes() + mesh.block_bytes());
   // In steps, so that a growing mesh seldom moves the pipeline's memory.
   const auto patches = std::bit_ceil(std::max<std::size_t>(most_patches_, mesh.patches().size()));
   const auto lists = static_cast<double>(
       workspace_.spec().refinement ? patches * (sizeof(Bits) + sizeof(Transfer)) : 0);
-  return budget_.fixed_device_bytes() + pipeline_.temporary_bytes() +
-         Buffer::slack * (fetched + lists) + small_things;
+  return budget_.fixed_device_bytes() + pipeline_.temporary_bytes() + budget_.fetching_bytes() +
+         Buffer::slack * lists;
 }
 
 std::string Offloaded::plan(const Mesh& next, const Adaptation* regrid) {
@@ -196,12 +193,25 @@ void Offloaded::share_marks() {
   home_.exchange(Pool::marks, {});
 }
 
-Residency::Blocks Offloaded::blocks(Pool pool, Index first) {
-  const Mesh& mesh = workspace_.mesh();
-  const Index kept = schedule_.kept_count();
-  if (first >= kept) return {home_[pool].block(first), std::ssize(mesh.patches()) - first};
-  return {static_cast<char*>(pipeline_.kept_pools()[pool]) + first * mesh.block_bytes(),
-          kept - first};
+void Offloaded::for_stretches(Pool pool, Index first, Index count, const auto& copy) {
+  const Index bytes = workspace_.mesh().block_bytes();
+  const Index kept = std::clamp<Index>(schedule_.kept_count() - first, 0, count);
+  if (kept > 0) {
+    copy(static_cast<char*>(pipeline_.kept_pools()[pool]) + first * bytes, 0, kept * bytes);
+  }
+  copy(home_[pool].block(first + kept), kept * bytes, (count - kept) * bytes);
+}
+
+void Offloaded::copy_out(Pool pool, Index first, Index count, void* to) {
+  for_stretches(pool, first, count, [&](const char* blocks, Index at, Index bytes) {
+    workspace_.queue().copy(static_cast<char*>(to) + at, blocks, bytes);
+  });
+}
+
+void Offloaded::copy_in(Pool pool, Index first, Index count, const void* from) {
+  for_stretches(pool, first, count, [&](char* blocks, Index at, Index bytes) {
+    workspace_.queue().copy(blocks, static_cast<const char*>(from) + at, bytes);
+  });
 }
 
 std::vector<Index> Offloaded::as_listed(std::vector<Index> positions) const {
@@ -209,8 +219,9 @@ std::vector<Index> Offloaded::as_listed(std::vector<Index> positions) const {
 }
 
 CellPools Offloaded::fetch(Pool pool, std::span<const Index> positions) {
-  return {pipeline_.kept_pools()[pool],
-          fetched_.fetch(home_[pool], schedule_.kept_count(), positions, workspace_.queue())};
+  const auto block = [at_home = home_[pool]](Index number) { return at_home.block(number); };
+  return {pipeline_.kept_pools()[pool], fetched_.fetch(workspace_.mesh(), schedule_.kept_count(),
+                                                       positions, block, workspace_.queue())};
 }
 
 }  // namespace hugoniot

@@ -32,7 +32,8 @@ class Offloaded : public Residency {
   void clear_marks() override;
   void share_marks() override;
 
-  Blocks blocks(Pool pool, Index first) override;
+  void copy_out(Pool pool, Index first, Index count, void* to) override;
+  void copy_in(Pool pool, Index first, Index count, const void* from) override;
   std::vector<Index> as_listed(std::vector<Index> positions) const override;
   CellPools fetch(Pool pool, std::span<const Index> positions) override;
 
@@ -46,6 +47,9 @@ class Offloaded : public Residency {
 
   double reserved_bytes(const Mesh& mesh) const;
   void write_everywhere(const Use& use, const Work& work, Pool output, Carrier* for_skeleton);
+  /// Calls `copy(blocks, offset, bytes)` for those of the patches that are kept, and for the
+  /// others.
+  void for_stretches(Pool pool, Index first, Index count, const auto& copy);
   void adapt_batch(double seconds, bool ends_step);
 
   Workspace& workspace_;

@@ -117,10 +117,16 @@ void Resident::clear_marks() {
   workspace_.queue().clear(pools_[Pool::marks].data(), bytes);
 }
 
-Residency::Blocks Resident::blocks(Pool pool, Index first) {
-  const Mesh& mesh = workspace_.mesh();
-  return {static_cast<char*>(pools_[pool].data()) + first * mesh.block_bytes(),
-          mesh.tables().blocks - first};
+char* Resident::block(Pool pool, Index number) const {
+  return static_cast<char*>(pools_[pool].data()) + number * workspace_.mesh().block_bytes();
+}
+
+void Resident::copy_out(Pool pool, Index first, Index count, void* to) {
+  workspace_.queue().copy(to, block(pool, first), count * workspace_.mesh().block_bytes());
+}
+
+void Resident::copy_in(Pool pool, Index first, Index count, const void* from) {
+  workspace_.queue().copy(block(pool, first), from, count * workspace_.mesh().block_bytes());
 }
 
 }  // namespace hugoniot

@@ -13,7 +13,6 @@ class Resident : public Residency {
  public:
   Resident(Workspace& workspace, const MemoryBudget& budget);
 
-  std::optional<OffloadReport> offload_report() const override { return std::nullopt; }
   double peak_bytes() const override { return peak_bytes_; }
 
   std::string plan(const Mesh& next, const Adaptation* regrid) override;
@@ -26,7 +25,8 @@ class Resident : public Residency {
   void clear_marks() override;
   void share_marks() override { fill_inside(whole(), Pool::marks, 1, {}); }
 
-  Blocks blocks(Pool pool, Index first) override;
+  void copy_out(Pool pool, Index first, Index count, void* to) override;
+  void copy_in(Pool pool, Index first, Index count, const void* from) override;
   std::vector<Index> as_listed(std::vector<Index> positions) const override { return positions; }
   CellPools fetch(Pool pool, std::span<const Index> /*positions*/) override {
     return {pools_[pool].data(), nullptr};
@@ -34,6 +34,7 @@ class Resident : public Residency {
 
  private:
   Part whole() const;
+  char* block(Pool pool, Index number) const;
   void fit_pool(Pool pool, const Mesh& mesh);
   void fill_inside(const Part& part, Pool pool, int width, const Messenger::Work& meanwhile);
   void fill_slabs(const Part& part, Pool pool, int width, double time,

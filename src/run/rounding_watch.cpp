@@ -9,13 +9,13 @@
 namespace hugoniot {
 
 void RoundingWatch::limit(TimeLoop::Goal& goal) const {
-  if (spec_.compute.is_packed()) goal.last_step = std::min(goal.last_step, due_);
+  if (watches()) goal.last_step = std::min(goal.last_step, due_);
 }
 
 void RoundingWatch::look_if_due() {
   // The tail of every wave loses some.
   constexpr double tolerated = 0.1;
-  if (!spec_.compute.is_packed() || loop_.steps() < due_) return;
+  if (!watches() || loop_.steps() < due_) return;
   due_ = static_cast<Index>(std::bit_ceil<Bits>(std::max<Index>(loop_.steps() + 1, 16)));
   const std::vector<Changes> changes =
       loop_.scheme().try_step(state_after(loop_.steps()), loop_.next_step());

@@ -18,6 +18,8 @@ class RoundingWatch {
   double lost_share() const { return lost_share_; }
 
  private:
+  bool watches() const { return spec_.compute.is_packed() && !spec_.scheme.is_stencil(); }
+
   const Case& spec_;
   const TimeLoop& loop_;
   Index due_;

@@ -259,11 +259,13 @@ class Run {
     summary_.messages = most(traffic.messages - setup_traffic_.messages);
     summary_.message_bytes = most(traffic.bytes - setup_traffic_.bytes);
     summary_.messages_staged =
-        !solver_.device->is_open_to_mpi() && !workspace.residency().offload_report();
+        !solver_.device->is_open_to_mpi() && workspace.residency().is_resident();
     summary_.device = solver_.device->back_end();
     summary_.hardware = solver_.device->description();
     summary_.memory_bytes = solver_.peak_bytes();
     summary_.offload = of_all_ranks(workspace.residency().offload_report());
+    summary_.residency = workspace.residency().name();
+    summary_.stream = solver_.stream_report();
     summary_.allocations_in_steps = most(loop_.allocations());
     summary_.lost_share = rounding_.lost_share();
     summary_.largest_courant = loop_.clock().largest_courant;

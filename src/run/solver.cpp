@@ -9,12 +9,13 @@ namespace hugoniot {
 namespace {
 
 Workspace make_workspace(const Case& spec, const Checkpoint* checkpoint, Device& device,
-                         Profile& profile, double& compile_seconds) {
+                         const MemoryBudget& budget, Profile& profile, double& compile_seconds) {
   Mesh mesh(
       spec.domain, stencil_of(spec),
       checkpoint != nullptr ? checkpoint->read_forest(spec.domain) : Forest::uniform(spec.domain));
   const Stopwatch watch;
-  const Binaries binaries = build_kernels(spec, device.compiler());
+  const Binaries binaries =
+      build_kernels(spec, device.compiler(), budget.may_stream() ? Clips::yes : Clips::no);
   compile_seconds += watch.seconds();
   return {spec, device, binaries, profile, std::move(mesh)};
 }
@@ -26,7 +27,7 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
     : device(open_device_for(spec.compute)),
       profile(profiles),
       budget(spec, *device),
-      workspace(make_workspace(spec, checkpoint, *device, profile, compile_seconds)),
+      workspace(make_workspace(spec, checkpoint, *device, budget, profile, compile_seconds)),
       housing(workspace, budget,
               checkpoint != nullptr ? "the mesh in " + checkpoint->path().string()
                                     : spec.domain.cells_origin + ": the case"),
@@ -42,6 +43,19 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
     fill_initial_state(workspace, state_after(0));
     loop.start();
   }
+}
+
+std::optional<StreamReport> Solver::stream_report() const {
+  const Streamer* streamer = workspace.residency().streamer();
+  if (streamer == nullptr) return std::nullopt;
+  StreamReport all = streamer->report();
+  for (int* value : {&all.slab_thickness, &all.tiles}) *value = mpi::reduced(*value, MPI_MAX);
+  all.is_on_disk = mpi::any(all.is_on_disk);
+  auto& [to_device, to_host, from_disk, to_disk] = all.bytes;
+  for (Index* value : {&to_device, &to_host, &from_disk, &to_disk}) {
+    *value = mpi::reduced(*value, MPI_SUM);
+  }
+  return all;
 }
 
 Index Solver::peak_bytes() const {

@@ -70,6 +70,9 @@ TimeLoop::TimeLoop(const Workspace& workspace)
     : workspace_(workspace),
       scheme_(workspace),
       finish_step_(workspace.problem().kernel<Clock*>("finish_step")) {
+  if (Streamer* streamer = workspace.residency().streamer()) {
+    batch_ = passes_.emplace(workspace, scheme_, *streamer).most_steps();
+  }
   prepare_steps();
 }
 
@@ -162,7 +165,7 @@ void TimeLoop::prepare_steps() {
   // A recording cannot hold messages, batches or the profile's stamps, and would not outlast a
   // regrid.
   const bool recordable = mpi::size() == 1 && !workspace_.spec().refinement &&
-                          !workspace_.residency().offload_report() && !workspace_.profile().is_on();
+                          workspace_.residency().is_resident() && !workspace_.profile().is_on();
   for (const int parity : {0, 1}) {
     const auto launches = [this, parity] {
       scheme_.step(parity);
@@ -177,7 +180,11 @@ void TimeLoop::advance(const Goal& goal) {
   clock_.head_for(goal.stop_time);
   if (clock_.status == Clock::Status::stalled) report_stall();
   workspace_.write_clock(clock_);
-  run_batch(goal);
+  if (passes_) {
+    run_pass(*passes_, goal);
+  } else {
+    run_batch(goal);
+  }
   warn_if_unstable();
   warn_if_crawling();
 }
@@ -240,6 +247,21 @@ void TimeLoop::run_batch(const Goal& goal) {
   if (seconds > 4 * batch_seconds) batch_ = divide_up<Index>(count, 2);
 }
 
+void TimeLoop::run_pass(const Passes& passes, const Goal& goal) {
+  const Profile::Span span = workspace_.profile().on_host("steps");
+  const ScopeTimer timer(seconds_);
+  const Index before = clock_.steps;
+  const bool is_untroubled =
+      passes.take(clock_, std::min(batch_, goal.last_step - before), probes_);
+  count_updates(before);
+  // Trouble tends to last, and the rest of a pass is wasted on it.
+  batch_ = is_untroubled ? std::min<Index>(2 * batch_, passes.most_steps()) : 1;
+  workspace_.write_clock(clock_);
+  if (is_untroubled || !clock_.running()) return;
+  run_steps(1);
+  if (rejected()) recover();
+}
+
 void TimeLoop::run_steps(Index count) {
   for (Index i = 0; i < count; ++i) queue_step_[(clock_.steps + i) % 2]();
   read_clock();
@@ -248,9 +270,13 @@ void TimeLoop::run_steps(Index count) {
 void TimeLoop::read_clock() {
   const Index before = clock_.steps;
   clock_ = workspace_.read_clock();
+  count_updates(before);
+}
+
+void TimeLoop::count_updates(Index steps_before) {
   workspace_.profile().collect();
   updates_ += static_cast<double>(workspace_.mesh().all_cells()) *
-              static_cast<double>(clock_.steps - before);
+              static_cast<double>(clock_.steps - steps_before);
 }
 
 void TimeLoop::queue_verdict(Index steps) {
@@ -287,6 +313,13 @@ void TimeLoop::recover() {
 /// Returns whether the step now stands.
 bool TimeLoop::repair() {
   const Index steps = clock_.steps;
+  if (workspace_.spec().scheme.is_stencil()) {
+    // It has nothing safer to fall back on, so this only finds the cell.
+    scheme_.survey(state_after(steps + 1));
+    workspace_.merge_findings();
+    read_clock();
+    return false;
+  }
   scheme_.mark_afresh(steps);
   for (int round = 0; round < repair_rounds; ++round) {
     clock_.findings = {.inflow_rate = clock_.findings.inflow_rate};
@@ -308,6 +341,7 @@ void TimeLoop::give_up(int halvings) const {
   std::string advice = ". First-order fluxes did not help";
   if (halvings > 0) advice += fmt::format(", nor did halving the step {} times", halvings);
   if (clock_.findings.bad_source != nowhere) advice = ". The source is not finite there";
+  if (workspace_.spec().scheme.is_stencil()) advice = ". The stencil may be unstable";
   if (exceeds_limit(clock_)) advice = ". " + excess_of(clock_);
   report_inadmissible(workspace_, clock_.findings, scheme_.written_by_step(clock_.steps), when,
                       advice);

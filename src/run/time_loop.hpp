@@ -5,7 +5,7 @@
 
 #include "io/csv_files.hpp"
 #include "io/summary.hpp"
-#include "schemes/finite_volume.hpp"
+#include "run/passes.hpp"
 
 namespace hugoniot {
 
@@ -70,7 +70,9 @@ class TimeLoop {
   [[noreturn]] void report_stall();
   std::string fastest_cell();
   void run_batch(const Goal& goal);
+  void run_pass(const Passes& passes, const Goal& goal);
   void run_steps(Index count);
+  void count_updates(Index steps_before);
   void read_clock();
   void queue_verdict(Index steps);
   void recover();
@@ -80,6 +82,8 @@ class TimeLoop {
 
   const Workspace& workspace_;
   FiniteVolume scheme_;
+  /// If the state is streamed.
+  std::optional<Passes> passes_;
   Kernel<Clock*> finish_step_;
   ProbeRecorder* probes_ = nullptr;
   /// Queue a step from an even and from an odd number of steps, which swap their pools.

@@ -24,13 +24,13 @@ AddedTerms::AddedTerms(const Station& station)
 
 void AddedTerms::add_to_patches(const Part& part, const StageArguments& stage, Index count) const {
   if (!diffuses_) return;
-  part.queue().launch(diffuse_, count, {stage, part.tables.diagonals.data(), nullptr});
+  part.queue().launch(diffuse_, count, {stage, nullptr});
 }
 
 void AddedTerms::add_to_cells(const Part& part, const StageArguments& stage) const {
   if (diffuses_) {
     part.queue().launch(diffuse_jumps_, part.coarse_side_cells(),
-                        {stage, nullptr, part.tables.jumps.data()});
+                        {stage, part.tables.jumps.data()});
   }
   const Index deposits = std::ssize(part.tables.deposits);
   part.queue().launch(add_point_sources_, deposits,

@@ -41,16 +41,21 @@ std::vector<Share> shares_along(const Domain& domain, int axis, double at, int l
 }  // namespace
 
 std::vector<Deposit> find_deposits(const std::vector<PointSource>& sources, const Mesh& mesh) {
+  return find_deposits(sources, mesh, [&](const CellCoordinates& cell) { return mesh.find(cell); });
+}
+
+std::vector<Deposit> find_deposits(const std::vector<PointSource>& sources, const Mesh& mesh,
+                                   const std::function<Mesh::Found(const CellCoordinates&)>& find) {
   const Domain& domain = mesh.domain();
   std::map<std::pair<Index, int>, Deposit> found;
   for (int source = 0; source < std::ssize(sources); ++source) {
     const Position& at = sources[source].at;
-    const int level = mesh.level_at(mesh.finest_cell_at(at));
+    const int level = domain.levels == 0 ? 0 : mesh.level_at(mesh.finest_cell_at(at));
     if (level == none) continue;
     for (const Share& z : shares_along(domain, 2, at[2], level)) {
       for (const Share& y : shares_along(domain, 1, at[1], level)) {
         for (const Share& x : shares_along(domain, 0, at[0], level)) {
-          const Mesh::Found cell = mesh.find({x.cell, y.cell, z.cell});
+          const Mesh::Found cell = find({x.cell, y.cell, z.cell});
           if (cell.position == none) continue;
           const Deposit nothing{cell.position, cell.patch, source, 0};
           found.try_emplace({cell.position, source}, nothing).first->second.density += std::ldexp(

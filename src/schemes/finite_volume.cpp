@@ -1,5 +1,7 @@
 #include "schemes/finite_volume.hpp"
 
+#include <algorithm>
+
 #include "base/mpi.hpp"
 
 namespace hugoniot {
@@ -17,16 +19,9 @@ unsigned char* marks_of(const Part& part) {
 }  // namespace
 
 StageArguments FiniteVolume::Stage::arguments(const Part& part, std::span<const Patch> rows) const {
-  const int planes = part.domain().dim > 2 ? part.domain().patch : 1;
-  StageArguments all{part.context,
-                     part.pools[base],
-                     part.pools[input],
-                     part.pools[output],
-                     input_time,
-                     length,
-                     0,
-                     planes,
-                     checks};
+  StageArguments all{
+      part.context, part.pools[base], part.pools[input],           part.pools[output], input_time,
+      length,       checks,           part.tables.diagonals.data()};
   all.context.patches = rows.data();
   return all;
 }
@@ -36,9 +31,9 @@ std::vector<Pool> FiniteVolume::written_by_step(Index steps) const {
   return {state_after(steps + 1)};
 }
 
-/// Below order 5, the first stage of a step is of first order.
+/// At order 2, the first stage of a step is of first order.
 int FiniteVolume::state_ghost_width() const {
-  return order_ > 2 ? workspace_.mesh().stencil().ghost_width : 1;
+  return order_ == 2 ? 1 : workspace_.mesh().stencil().ghost_width;
 }
 
 void FiniteVolume::adopt(Index steps) const {
@@ -69,7 +64,7 @@ std::vector<FiniteVolume::Stage> FiniteVolume::stages(Index steps) const {
   const Pool half = Pool::half;
   const Pool next = other_state(old);
   const int width = workspace_.mesh().stencil().ghost_width;
-  if (order_ == 1) return {{last, old, old, next, 0, 1, 1, 1}};
+  if (order_ == 1) return {{last, old, old, next, 0, 1, 1, width}};
   if (order_ == 2) {
     return {{predictor, old, old, half, 0, 0.5, 0.5, width, false},
             {last, old, half, next, 0.5, 1, 1, 1}};
@@ -79,22 +74,21 @@ std::vector<FiniteVolume::Stage> FiniteVolume::stages(Index steps) const {
           {last, old, half, next, 0.5, 2.0 / 3, 1, width}};
 }
 
-void FiniteVolume::step(Index steps) const {
+std::vector<Residency::Update> FiniteVolume::updates(Index steps) const {
   std::vector<Stage> all = stages(steps);
   all.back().is_last = true;
   all.back().checks = !workspace_.spec().equation.has_step_limits();
-  // A stiff source can throw one stage far off, and the next back to where it looks harmless.
-  const bool watches_all = workspace_.spec().equation.may_be_stiff();
-  for (const Stage& stage : all) {
-    run(stage, [&](const Part& part) {
-      if (stage.is_last || (watches_all && stage.counts)) limit_step(part, stage.output);
-      if (stage.is_last) track_maxima(part, stage);
-    });
-  }
+  std::vector<Residency::Update> result(all.size());
+  std::ranges::transform(all, result.begin(), [this](const Stage& each) { return update(each); });
+  return result;
 }
 
-void FiniteVolume::run(const Stage& stage, const Residency::Work& then) const {
-  const auto skeleton = [&](const Part& part) {
+void FiniteVolume::step(Index steps) const {
+  for (const Residency::Update& each : updates(steps)) workspace_.residency().update(each);
+}
+
+Residency::Update FiniteVolume::update(const Stage& stage) const {
+  const auto skeleton = [stage](const Part& part) {
     const Profile::Span span = part.lane.span("sweep", part.group);
     const StageArguments arguments = stage.arguments(part, part.tables.skeleton);
     const Index count = std::ssize(part.tables.skeleton);
@@ -105,20 +99,26 @@ void FiniteVolume::run(const Stage& stage, const Residency::Work& then) const {
     part.lane.added.add_to_patches(part, arguments, count);
     part.lane.added.add_to_cells(part, for_cells);
   };
-  const auto enclave = [&](const Part& part, std::span<const Patch> rows) {
+  const auto enclave = [stage](const Part& part, std::span<const Patch> rows) {
     const Profile::Span span = part.lane.span("sweep", "enclave");
     const StageArguments arguments = stage.arguments(part, rows);
     part.lane.sweeper.sweep(stage.role, arguments, std::ssize(rows));
     part.lane.added.add_to_patches(part, arguments, std::ssize(rows));
   };
-  workspace_.residency().update({{{stage.base}, {stage.input}, {stage.output}},
-                                 stage.output,
-                                 stage.ghost_width,
-                                 stage.output_time,
-                                 skeleton,
-                                 enclave,
-                                 then,
-                                 stage.is_last});
+  // A stiff source can throw one stage far off, and the next back to where it looks harmless.
+  const bool limits = stage.is_last || (workspace_.spec().equation.may_be_stiff() && stage.counts);
+  const auto then = [this, stage, limits](const Part& part) {
+    if (limits) limit_step(part, stage.output);
+    if (stage.is_last) track_maxima(part, stage);
+  };
+  return {{{stage.base}, {stage.input}, {stage.output}},
+          stage.output,
+          stage.ghost_width,
+          stage.output_time,
+          skeleton,
+          enclave,
+          then,
+          stage.is_last};
 }
 
 void FiniteVolume::limit_step(const Part& part, Pool state) const {

@@ -28,6 +28,8 @@ class FiniteVolume {
 
   /// From the state after `steps` steps to the next, with its running maxima.
   void step(Index steps) const;
+  /// Its stages, for a residency that orders them itself. They must not outlive this.
+  std::vector<Residency::Update> updates(Index steps) const;
 
   /// Puts the largest rate of a state, and its first bad cell, into the clock's findings.
   void survey(Pool state, double bad_rate = inadmissible_rate) const;
@@ -64,7 +66,7 @@ class FiniteVolume {
 
   std::vector<Stage> stages(Index steps) const;
   int state_ghost_width() const;
-  void run(const Stage& stage, const Residency::Work& then) const;
+  Residency::Update update(const Stage& stage) const;
   void redo(const Stage& stage, const Residency::Work& then) const;
   void mark(Pool state) const;
   void limit_step(const Part& part, Pool state) const;

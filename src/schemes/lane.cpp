@@ -9,7 +9,7 @@ Lane::Lane(const Station& on, Queue& in, std::string called, int count)
       sweeper(on, in, count),
       added(on),
       ghosts(on),
-      repair(on.scheme().kernel<RepairArguments>("repair")),
+      repair(on.scheme().kernel_if<RepairArguments>(!on.spec().scheme.is_stencil(), "repair")),
       reflux(on.levels_kernel<RefluxArguments>("reflux")),
       survey(on.problem().kernel<SurveyArguments>("survey")),
       track_maxima(on.problem().kernel_if<MaximaArguments>(!on.spec().output.maxima.empty(),

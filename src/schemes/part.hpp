@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "mesh/tables.hpp"
+#include "mesh/mesh.hpp"
 #include "schemes/station.hpp"
 
 namespace hugoniot {
@@ -21,6 +21,10 @@ constexpr Pool other_state(Pool state) { return state == Pool::even ? Pool::odd 
 /// Without the marks.
 inline std::span<const Pool> state_pools(const Scheme& scheme) {
   return std::span(all_pools).first(scheme.order > 1 ? 3 : 2);
+}
+
+inline Index block_bytes(const Mesh& mesh, Pool pool) {
+  return pool == Pool::marks ? mesh.domain().patch_cells() : mesh.block_bytes();
 }
 
 template <class T>

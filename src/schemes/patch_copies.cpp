@@ -3,18 +3,6 @@
 namespace hugoniot {
 namespace {
 
-/// Calls `copy(blocks, offset, bytes)` for each stretch of the patches that lies in one piece.
-void for_stretches(const Workspace& workspace, Pool pool, Index first, Index count,
-                   const auto& copy) {
-  const Index bytes = workspace.mesh().block_bytes();
-  for (Index done = 0; done < count;) {
-    const Residency::Blocks blocks = workspace.residency().blocks(pool, first + done);
-    const Index taken = std::min(blocks.count, count - done);
-    copy(blocks.first, done * bytes, taken * bytes);
-    done += taken;
-  }
-}
-
 /// Room on the device for some patches in both forms.
 struct Conversion {
   Conversion(const Workspace& of, Index count)
@@ -41,10 +29,7 @@ void load_patches(const Workspace& workspace, Pool pool, Index first, Index coun
   Queue& queue = workspace.queue();
   std::optional<Conversion> conversion;
   if (workspace.spec().compute.is_packed()) conversion.emplace(workspace, count);
-  char* as_stored = conversion ? conversion->packed.data() : static_cast<char*>(to);
-  for_stretches(workspace, pool, first, count, [&](void* blocks, Index at, Index bytes) {
-    queue.copy(as_stored + at, blocks, bytes);
-  });
+  workspace.residency().copy_out(pool, first, count, conversion ? conversion->packed.data() : to);
   if (conversion) {
     conversion->run("decode");
     queue.copy(to, conversion->unpacked.data(), conversion->unpacked.size());
@@ -62,9 +47,7 @@ void store_patches(const Workspace& workspace, Pool pool, Index first, Index cou
     conversion->run("encode");
     from = conversion->packed.data();
   }
-  for_stretches(workspace, pool, first, count, [&](void* blocks, Index at, Index bytes) {
-    queue.copy(blocks, static_cast<const char*>(from) + at, bytes);
-  });
+  workspace.residency().copy_in(pool, first, count, from);
   queue.finish();
 }
 

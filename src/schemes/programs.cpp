@@ -1,7 +1,8 @@
 #include "schemes/programs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "kernels/arguments.hpp"
@@ -17,11 +18,11 @@ constexpr const char* preamble = R"(#include "{equation}"
 namespace hugoniot::program {{
 template <int Dim, class Real> using Chosen = ::Equation<Dim, Real{tracers}>;
 using Model = Physics<Chosen, {dim}, {real}>;
-using Patches = Layout<Model, {patch}, {maxima}, {mantissa}>;
+using Patches = Layout<Model, {patch}, {maxima}, {mantissa}, {streamed}>;
 {body}}}
 )";
 
-Program make_program(const Case& spec, const Names& headers, const std::string& body,
+Program make_program(const Case& spec, Clips clips, const Names& headers, const std::string& body,
                      std::string_view real = {}) {
   if (real.empty()) real = spec.compute.single_precision ? "float" : "double";
   std::string includes;
@@ -34,6 +35,7 @@ Program make_program(const Case& spec, const Names& headers, const std::string& 
                       fmt::arg("real", real), fmt::arg("patch", spec.domain.patch),
                       fmt::arg("maxima", spec.output.maxima.size()),
                       fmt::arg("mantissa", spec.compute.mantissa_bits),
+                      fmt::arg("streamed", clips == Clips::yes),
                       fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""),
                       fmt::arg("body", body)),
           spec.equation.files};
@@ -79,7 +81,28 @@ std::string sweep_kernels(const std::string& name, const std::string& stage, con
   return all;
 }
 
-Program scheme_program(const Case& spec, Traversal traversal) {
+Program stencil_program(const Case& spec, Clips clips, Traversal traversal) {
+  constexpr const char* offsets_type = R"(struct Offsets {{
+  static constexpr int count = {};
+  static constexpr stencil::Offset at(int n) {{
+    const stencil::Offset all[] = {{{}}};
+    return all[n];
+  }}
+}};
+)";
+  Names offsets;
+  for (const CellCoordinates& offset : spec.scheme.offsets) {
+    offsets.push_back(fmt::format("{{{}}}", fmt::join(offset, ", ")));
+  }
+  const bool by_rows = traversal == Traversal::vector_loops;
+  return make_program(spec, clips, {by_rows ? "stencil/row_sweep" : "stencil/column_sweep"},
+                      fmt::format(offsets_type, offsets.size(), join(offsets)) +
+                          kernel("last_stage", fmt::format("stencil::{}Sweep<Patches, Offsets>",
+                                                           by_rows ? "Row" : "Column")));
+}
+
+Program scheme_program(const Case& spec, Clips clips, Traversal traversal) {
+  if (spec.scheme.is_stencil()) return stencil_program(spec, clips, traversal);
   constexpr std::array fused{"fv/vector_sweep", "fv/group_sweep", "fv/cell_sweep"};
   const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
   std::string body = sweep_kernels("last_stage", last, spec.compute, traversal) +
@@ -93,13 +116,13 @@ Program scheme_program(const Case& spec, Traversal traversal) {
     body += kernel("find_changes", "fv::FindChanges<" + stage_type(spec.scheme, 1, "last") + ">");
   }
   const bool is_fused = spec.compute.flavour == Compute::Flavour::fused;
-  return make_program(spec,
+  return make_program(spec, clips,
                       {is_fused ? fused[static_cast<int>(traversal)] : "fv/steps", "fv/changes",
                        "fv/diffusion", "fv/repair", "fv/weno"},
                       body);
 }
 
-Program problem_program(const Case& spec) {
+Program problem_program(const Case& spec, Clips clips) {
   Names headers{"boundary", "control", "initial", "inspect", "layers", "point_sources"};
   std::string body =
       problem_source(spec) + fields_source(spec) +
@@ -112,7 +135,7 @@ Program problem_program(const Case& spec) {
       kernel("tally", "TallyPatch<Patches, Problem>") +
       kernel("pack", "MoveLayers<Patches, Way::pack>") +
       kernel("unpack", "MoveLayers<Patches, Way::unpack>");
-  if (spec.equation.has("gradient_flux")) {
+  if (stencil_of(spec).needs_diagonals) {
     body += kernel("fill_strips", "FillStrips<Patches, Problem>");
   }
   if (!spec.equation.fields.empty()) body += kernel("renew_fields", "RenewFields<Patches, Fields>");
@@ -130,7 +153,7 @@ Program problem_program(const Case& spec) {
             kernel("collect_wishes", "amr::CollectWishes<Patches, Problem>") +
             kernel("seek_hidden", "amr::SeekHidden<Patches, Problem, Fields>");
   }
-  return make_program(spec, headers, body);
+  return make_program(spec, clips, headers, body);
 }
 
 Program levels_program(const Case& spec) {
@@ -143,8 +166,8 @@ Program levels_program(const Case& spec) {
   if (spec.equation.has("gradient_flux")) {
     body += kernel("diffuse_jumps", "fv::DiffuseJumps<Patches>");
   }
-  return make_program(spec, {"amr/jump", "amr/transfer", "fv/diffusion", "fv/reflux", "fv/weno"},
-                      body);
+  return make_program(spec, Clips::no,
+                      {"amr/jump", "amr/transfer", "fv/diffusion", "fv/reflux", "fv/weno"}, body);
 }
 
 }  // namespace
@@ -155,7 +178,9 @@ Stencil stencil_of(const Case& spec) {
            static_cast<int>(spec.output.maxima.size()), spec.compute.real_bytes(),
            spec.compute.mantissa_bits},
           spec.scheme.ghost_width(),
-          spec.equation.has("gradient_flux")};
+          spec.equation.has("gradient_flux") ||
+              std::ranges::any_of(spec.scheme.offsets,
+                                  [](const auto& offset) { return axes_of(offset) > 1; })};
 }
 
 Program counting_program(const Case& spec) {
@@ -163,13 +188,15 @@ Program counting_program(const Case& spec) {
     return kernel(name, "bench::CountFlops<" + stage_type(spec.scheme, order, role) + ">");
   };
   return make_program(
-      spec, {"bench/count", "fv/weno"},
+      spec, Clips::no, {"bench/count", "fv/weno"},
       counting("predictor", 1, "predictor") + counting("last_stage", spec.scheme.order, "last"),
       "bench::Counted");
 }
 
-Binaries build_kernels(const Case& spec, const Compiler& compiler, const Build& build) {
-  std::vector<Program> programs{scheme_program(spec, compiler.traversal()), problem_program(spec)};
+Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips,
+                       const Build& build) {
+  std::vector<Program> programs{scheme_program(spec, clips, compiler.traversal()),
+                                problem_program(spec, clips)};
   if (spec.refinement) programs.push_back(levels_program(spec));
   Names binaries = build_on_one_rank(compiler, programs, build);
   return {binaries[0], binaries[1], spec.refinement ? binaries[2] : ""};

@@ -23,8 +23,11 @@ struct Binaries {
 /// For the host: the kernels of `kernels/bench/count.hpp`, under the names of the stages.
 Program counting_program(const Case& spec);
 
+/// Whether kernels keep to their context's extent, as streaming needs. They serve any residency.
+enum class Clips : bool { no, yes };
+
 /// Collective.
-Binaries build_kernels(const Case& spec, const Compiler& compiler,
+Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips = Clips::no,
                        const Build& build = compile_cached);
 
 }  // namespace hugoniot

@@ -31,6 +31,8 @@ struct OffloadReport {
   Index bytes_to_host = 0;
 };
 
+class Streamer;
+
 /// Owns a rank's pools, and shows them to kernels part by part. What it has queued comes before
 /// later work in the main queue.
 class Residency {
@@ -62,16 +64,17 @@ class Residency {
     bool ends_step = false;
   };
 
-  /// Consecutive blocks of a pool, on the device or the host.
-  struct Blocks {
-    void* first;
-    Index count;
-  };
-
   virtual ~Residency() = default;
 
-  /// Nothing if all the state is on the device.
-  virtual std::optional<OffloadReport> offload_report() const = 0;
+  /// Nothing unless the state is offloaded.
+  virtual std::optional<OffloadReport> offload_report() const { return std::nullopt; }
+  /// Null unless it is streamed.
+  virtual Streamer* streamer() { return nullptr; }
+  bool is_resident() { return !offload_report() && streamer() == nullptr; }
+  /// As a case has it.
+  const char* name() {
+    return is_resident() ? "resident" : offload_report() ? "offload" : "stream";
+  }
   /// The most that it has needed on the device.
   virtual double peak_bytes() const = 0;
 
@@ -94,8 +97,9 @@ class Residency {
   /// Makes one layer of their ghost cells. Collective.
   virtual void share_marks() = 0;
 
-  /// From that block on.
-  virtual Blocks blocks(Pool pool, Index first) = 0;
+  // Consecutive blocks, to or from any memory, in the main queue.
+  virtual void copy_out(Pool pool, Index first, Index count, void* to) = 0;
+  virtual void copy_in(Pool pool, Index first, Index count, const void* from) = 0;
 
   /// What a kernel's list of cells must have in place of these positions.
   virtual std::vector<Index> as_listed(std::vector<Index> positions) const = 0;

@@ -14,19 +14,22 @@
 namespace hugoniot::fv {
 namespace {
 
+template <int Dim, class Real, int Edge>
+using Streamed = Layout<Physics<Equation, Dim, Real>, Edge, 0, full_mantissa, true>;
+
 template <int Dim, class Real, int Edge, class Riemann>
-using FirstOrder = Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
-                         PiecewiseConstant<Physics<Equation, Dim, Real>>, Riemann, Role::last>;
+using FirstOrder = Stage<Streamed<Dim, Real, Edge>, PiecewiseConstant<Physics<Equation, Dim, Real>>,
+                         Riemann, Role::last>;
 
 template <int Dim, class Real, int Edge, class Riemann>
 using SecondOrder =
-    Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
+    Stage<Streamed<Dim, Real, Edge>,
           PiecewiseLinear<Physics<Equation, Dim, Real>, MonotonisedCentral>, Riemann, Role::last>;
 
 template <int Dim, class Real, int Edge, class Riemann>
 using FifthOrder =
-    Stage<Layout<Physics<Equation, Dim, Real>, Edge>,
-          PiecewiseQuartic<Physics<Equation, Dim, Real>, WenoZ>, Riemann, Role::last>;
+    Stage<Streamed<Dim, Real, Edge>, PiecewiseQuartic<Physics<Equation, Dim, Real>, WenoZ>, Riemann,
+          Role::last>;
 
 template <class Stage>
 class Traversals : public testing::Test {
@@ -60,12 +63,20 @@ class Traversals : public testing::Test {
     return pool;
   }
 
+  static bool holds(const Extent& extent, const Patch& patch, const Coordinates& at) {
+    for (int axis = 0; axis < Stage::dim; ++axis) {
+      const int cell = patch.first_cell[axis] + at[axis];
+      if (cell < extent.lower[axis] || cell >= extent.upper[axis]) return false;
+    }
+    return true;
+  }
+
   static void plain_sweep(const StageArguments& arguments, Index patches) {
     const Stage stage(arguments, 0);
     for (Index number = 0; number < patches * Layout::cells; ++number) {
       const Patch& patch = arguments.context.patches[number / Layout::cells];
       const Coordinates at = Layout::coordinates(static_cast<int>(number % Layout::cells));
-      if (at[2] < arguments.first_plane || at[2] >= arguments.end_plane) continue;
+      if (!holds(arguments.context.extent, patch, at)) continue;
       const auto sample = [&](int axis, int distance) {
         Coordinates there = at;
         there[axis] += distance;
@@ -85,29 +96,24 @@ class Traversals : public testing::Test {
   }
 
   /// The output, in which untouched values stay -1, and the rate.
-  std::pair<Pool, double> result_of(auto sweep, int first_patch, int first_plane, int end_plane) {
+  std::pair<Pool, double> result_of(auto sweep, int first_patch, const Extent& extent) {
     Pool output(base.size(), -1);
     Clock clock;
     clock.step = 0.02 / Layout::edge;
     const Context context{
-        &mesh.patches()[first_patch], &clock, mesh.grid(), {{1.4, 0.1, -0.2, 0.3}}};
+        &mesh.patches()[first_patch], &clock, mesh.grid(), {{1.4, 0.1, -0.2, 0.3}}, extent};
     const Pool& input = Stage::reach == 1 ? base : half;
-    sweep(StageArguments{context, base.data(), input.data(), output.data(), 0, 1, first_plane,
-                         end_plane},
-          2 - first_patch);
+    sweep(StageArguments{context, base.data(), input.data(), output.data(), 0, 1}, 2 - first_patch);
     return {output, clock.findings.rate};
   }
 
-  void expect_agreement(int first_patch, int first_plane, int end_plane) {
-    const auto plain = result_of(plain_sweep, first_patch, first_plane, end_plane);
+  void expect_agreement(int first_patch, const Extent& extent) {
+    const auto plain = result_of(plain_sweep, first_patch, extent);
     EXPECT_GT(plain.second, 0);
     EXPECT_LT(plain.second, inadmissible_rate);
-    EXPECT_TRUE(plain == result_of(dialect::emulate<VectorSweep<Stage>>, first_patch, first_plane,
-                                   end_plane));
-    EXPECT_TRUE(plain ==
-                result_of(dialect::emulate<CellSweep<Stage>>, first_patch, first_plane, end_plane));
-    EXPECT_TRUE(plain == result_of(dialect::emulate<GroupSweep<Stage>>, first_patch, first_plane,
-                                   end_plane));
+    EXPECT_TRUE(plain == result_of(dialect::emulate<VectorSweep<Stage>>, first_patch, extent));
+    EXPECT_TRUE(plain == result_of(dialect::emulate<CellSweep<Stage>>, first_patch, extent));
+    EXPECT_TRUE(plain == result_of(dialect::emulate<GroupSweep<Stage>>, first_patch, extent));
   }
 
   std::mt19937 random{4};
@@ -126,10 +132,15 @@ using Stages =
 TYPED_TEST_SUITE(Traversals, Stages, );
 
 TYPED_TEST(Traversals, AgreeWithAPlainLoop) {
-  const int planes = TypeParam::dim > 2 ? TypeParam::Layout::edge : 1;
-  this->expect_agreement(0, 0, planes);
-  // A selection of the patches, and of their planes.
-  this->expect_agreement(1, planes / 2, std::max(planes - 1, 1));
+  this->expect_agreement(0, {});
+  // The second patch alone, and of that a box along the last two axes.
+  constexpr int edge = TypeParam::Layout::edge;
+  Extent extent;
+  for (int axis = std::max(TypeParam::dim - 2, 0); axis < TypeParam::dim; ++axis) {
+    extent.lower[axis] = (axis == 0 ? edge : 0) + 1 + axis % 2;
+    extent.upper[axis] = (axis == 0 ? edge : 0) + edge - 1;
+  }
+  this->expect_agreement(1, extent);
 }
 
 }  // namespace

@@ -121,8 +121,11 @@ class DriverDevice : public Device {
   using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, typename Api::Result (*)(Handle)>;
 
   struct Marker : Event {
-    void wait() const override { check(table().await_event(event.get()), "finish its work"); }
+    explicit Marker(const DriverDevice& on) : gpu(on) {}
 
+    void wait() const override { check(gpu.api().await_event(event.get()), "finish its work"); }
+
+    const DriverDevice& gpu;
     Owned<typename Api::Event> event{nullptr, table().destroy_event};
   };
 
@@ -226,7 +229,7 @@ class DriverDevice<Api>::Stream : public Queue {
 
  private:
   std::unique_ptr<Marker> mark(unsigned flags) {
-    auto marker = std::make_unique<Marker>();
+    auto marker = std::make_unique<Marker>(gpu_);
     typename Api::Event event = nullptr;
     check(gpu_.api().create_event(&event, flags), "create an event");
     marker->event.reset(event);

@@ -1,0 +1,170 @@
+// The stencil's traversal for GPUs: a thread takes 16 bytes of a row, and marches them along z.
+//
+// It keeps each line along z that its sums touch in registers, and loads only the line's newest
+// cell. The caches share those among neighbours, so there is no local memory and no barrier.
+#pragma once
+
+#include "kernels/stencil/stencil.hpp"
+
+namespace hugoniot::stencil {
+
+/// The lines along z that a thread's sums touch, relative to its first cell.
+template <class Offsets, int Width>
+struct Lines {
+  struct Line {
+    int x;
+    int y;
+    /// `Width` under the thread's own cells, and 1 beside them.
+    int cells;
+    /// The offsets along z that are read.
+    int bottom;
+    int top;
+  };
+
+  Line all[Offsets::count * Width] = {};
+  int count = 0;
+
+  constexpr Lines() {
+    for (int n = 0; n < Offsets::count; ++n) {
+      const Offset at = Offsets::at(n);
+      for (int x = at[0]; x < at[0] + Width; ++x) {
+        const bool is_under = x >= 0 && x < Width;
+        add({is_under ? 0 : x, at[1], is_under ? Width : 1, at[2], at[2]});
+      }
+    }
+  }
+
+  constexpr void add(const Line& line) {
+    int n = 0;
+    while (n < count && (all[n].x != line.x || all[n].y != line.y)) ++n;
+    if (n == count) all[count++] = line;
+    all[n].bottom = min(all[n].bottom, line.bottom);
+    all[n].top = max(all[n].top, line.top);
+  }
+};
+
+template <class Layout, class Offsets>
+class ColumnSweep {
+  using Real = typename Layout::Real;
+  using Sums = Stencil<Layout, Offsets>;
+
+  static constexpr int widest = 16 / sizeof(Real);
+  static constexpr int width = Layout::is_packed || Layout::edge % widest != 0 ? 1 : widest;
+  static constexpr int columns = Layout::plane_cells / width;
+  static constexpr int groups = divide_up(columns, min(dialect::most_threads, 256));
+  static constexpr int threads = round_up(divide_up(columns, groups), dialect::patch_items.threads);
+  static constexpr int x_reach = Sums::reach(0);
+  static constexpr int y_reach = Sums::reach(1);
+  static constexpr int z_reach = Sums::reach(2);
+  static constexpr int line_count = Lines<Offsets, width>().count;
+
+  static constexpr auto line(int n) { return Lines<Offsets, width>().all[n]; }
+
+  struct alignas(width * sizeof(Real)) Cells {
+    Real values[width];
+  };
+
+ public:
+  using Arguments = StageArguments;
+  static constexpr Shape shape{.threads = threads, .groups_per_item = groups};
+
+  static void run(const Arguments& arguments, const Group& group) {
+    const int column = static_cast<int>(group.index % groups) * threads + group.thread;
+    const Patch& patch = arguments.context.patches[group.index / groups];
+    const Clip<Layout> clip(arguments.context, patch);
+    const int x = column * width % Layout::edge;
+    const int y = column * width / Layout::edge;
+    if (!arguments.context.clock->running() || column >= columns) return;
+    if (clip.is_empty() || !clip.has(1, y)) return;
+    ColumnSweep(arguments, patch, x, y).march(clip);
+  }
+
+ private:
+  ColumnSweep(const Arguments& arguments, const Patch& patch, int x, int y)
+      : sums_(arguments, patch),
+        input_(static_cast<const Real*>(arguments.input)),
+        output_(Layout::view(arguments.output) + (patch.start + Layout::offset({x, y, 0}))),
+        x_(x),
+        y_(y) {}
+
+  void march(const Clip<Layout>& clip) {
+    repeat<line_count>([&]<int N>() {
+      constexpr auto of = line(N);
+      starts_[N] = sums_.locate({x_ + of.x, y_ + of.y, 0});
+      repeat<of.top - of.bottom>([&]<int Z>() { climb<N>(clip.first(2) + of.bottom + Z); });
+    });
+    Real watched = 0;
+    for (int z = clip.first(2); z < clip.end(2); ++z) {
+      repeat<line_count>([&]<int N>() {
+        constexpr int top = line(N).top;
+        climb<N>(z + top);
+      });
+      watched = update(z, clip, watched);
+    }
+    if (clip.reports()) sums_.report(watched);
+  }
+
+  Real& held(int x, int y, int z) { return held_[z + z_reach][y + y_reach][x + x_reach]; }
+
+  /// Moves a line up by one cell, so that its top is plane z.
+  template <int N>
+  void climb(int z) {
+    constexpr auto of = line(N);
+    const Cells newest = load<N>(z);
+    repeat<of.cells>([&]<int I>() {
+      repeat<of.top - of.bottom>([&]<int Z>() {
+        held(of.x + I, of.y, of.bottom + Z) = held(of.x + I, of.y, of.bottom + Z + 1);
+      });
+      held(of.x + I, of.y, of.top) = newest.values[I];
+    });
+  }
+
+  template <int N>
+  Cells load(int z) const {
+    constexpr auto of = line(N);
+    constexpr bool may_leave = of.bottom < 0 || of.top > 0;
+    Index position = starts_[N] + z * Layout::plane_cells;
+    if (Sums::has_diagonals() && of.x != 0 && of.y != 0 && starts_[N] == none) position = none;
+    if (may_leave && (z < 0 || z >= Layout::edge)) {
+      position = sums_.locate({x_ + of.x, y_ + of.y, z});
+    }
+    Cells cells{};
+    if (Sums::has_diagonals() && position == none) {
+      repeat<of.cells>(
+          [&]<int I>() { cells.values[I] = sums_.value({x_ + of.x + I, y_ + of.y, z}); });
+    } else if constexpr (of.cells > 1) {
+      cells = *reinterpret_cast<const Cells*>(input_ + position);
+    } else {
+      cells.values[0] = sums_.load(position);
+    }
+    return cells;
+  }
+
+  Real update(int z, const Clip<Layout>& clip, Real watched) {
+    const auto output = output_ + z * Layout::plane_cells;
+    const bool is_whole = width > 1 && clip.has(0, x_) && clip.has(0, x_ + width - 1);
+    Cells results{};
+    repeat<width>([&]<int I>() {
+      if (!clip.has(0, x_ + I)) return;
+      results.values[I] = sums_.sum([&]<int X, int Y, int Z>() { return held(I + X, Y, Z); });
+      watched = Sums::watch(watched, results.values[I]);
+      if (!is_whole) Layout::store_unknowns(output, I, {results.values[I]});
+    });
+    if constexpr (width > 1) {
+      if (is_whole) *reinterpret_cast<Cells*>(output.data) = results;
+    }
+    return watched;
+  }
+
+  Sums sums_;
+  const Real* input_;
+  typename Layout::View output_;
+  int x_;
+  int y_;
+  /// Of each line in plane 0.
+  Index starts_[line_count] = {};
+  /// All indices are constants, so only those on the lines take registers.
+  Real held_[2 * z_reach + 1][2 * y_reach + 1][width + 2 * x_reach] = {};
+};
+
+}  // namespace hugoniot::stencil

@@ -1,0 +1,109 @@
+// The stencil's traversal for CPUs: one thread takes a patch, and copies its planes with their rims
+// into a ring in its cache. A row is then one vector loop with constant offsets.
+#pragma once
+
+#include "kernels/each_cell.hpp"
+#include "kernels/stencil/stencil.hpp"
+
+namespace hugoniot::stencil {
+
+template <class Layout, class Offsets>
+class RowSweep {
+  using Real = typename Layout::Real;
+  using Sums = Stencil<Layout, Offsets>;
+
+  static constexpr int edge = Layout::edge;
+  static constexpr int x_reach = Sums::reach(0);
+  static constexpr int y_reach = Sums::reach(1);
+  static constexpr int z_reach = Sums::reach(2);
+  static constexpr int lanes = dialect::vector_bytes / sizeof(Real);
+  /// Rows are aligned, and a row's lower rim lies in the end of the one before.
+  static constexpr int pitch = round_up(edge + 2 * x_reach, lanes);
+  static constexpr int margin = round_up(x_reach, lanes);
+  static constexpr int plane_values = pitch * (Layout::rows + 2 * y_reach);
+  static constexpr int planes = 2 * z_reach + 1;
+
+ public:
+  using Arguments = StageArguments;
+  static constexpr Shape shape{.local_bytes = (margin + planes * plane_values) * sizeof(Real)};
+
+  static void run(const Arguments& arguments, const Group& group) {
+    const Patch& patch = arguments.context.patches[group.index];
+    const Clip<Layout> clip(arguments.context, patch);
+    if (!arguments.context.clock->running() || clip.is_empty()) return;
+    RowSweep sweep(arguments, patch, clip, static_cast<Real*>(group.local));
+    for (int z = -z_reach; z < z_reach; ++z) sweep.load_plane(clip.first(2) + z);
+    for (int z = clip.first(2); z < clip.end(2); ++z) {
+      sweep.load_plane(z + z_reach);
+      sweep.update_plane(z);
+    }
+    for (int x = clip.first(0); clip.reports() && x < clip.end(0); ++x) {
+      sweep.sums_.report(sweep.watched_[x]);
+    }
+  }
+
+ private:
+  RowSweep(const Arguments& arguments, const Patch& patch, const Clip<Layout>& clip, Real* ring)
+      : sums_(arguments, patch),
+        clip_(clip),
+        input_(Layout::view(arguments.input)),
+        output_(Layout::view(arguments.output) + patch.start),
+        ring_(ring + margin) {}
+
+  Real* plane(int z) const {
+    return ring_ + (z + planes) % planes * plane_values + y_reach * pitch;
+  }
+
+  static int depth(int at) { return max(max(-at, at + 1 - edge), 0); }
+
+  void load_plane(int z) const {
+    const int rim = depth(z) == 0 ? y_reach : depth(z) == 1 && Sums::has_diagonals() ? 1 : 0;
+    const int first = max(clip_.first(1) - y_reach, -rim);
+    const int end = min(clip_.end(1) + y_reach, Layout::rows + rim);
+    for (int y = first; y < end; ++y) load_row(plane(z) + y * pitch, y, z);
+  }
+
+  void load_row(Real* row, int y, int z) const {
+    const Index start = sums_.locate({0, y, z});
+    if (Sums::has_diagonals() && start == none) {
+      HUGONIOT_ROLLED
+      for (int x = 0; x < edge; ++x) row[x] = sums_.value({x, y, z});
+      return;
+    }
+    const auto from = input_ + start;
+    for_rectangle<edge, 1, 1>(0, [&](int x, int /*y*/) { row[x] = from.load(x)[0]; });
+    const int outside = depth(y) + depth(z);
+    const int rim = outside == 0 ? x_reach : outside == 1 && Sums::has_diagonals() ? 1 : 0;
+    for (int layer = 0; layer < min(rim, x_reach); ++layer) {
+      row[-1 - layer] = sums_.value({-1 - layer, y, z});
+      row[edge + layer] = sums_.value({edge + layer, y, z});
+    }
+  }
+
+  void update_plane(int z) {
+    Vector<const Real*, planes> around{};
+    for (int n = 0; n < planes; ++n) around[n] = plane(z + n - z_reach);
+    const Sums sums = sums_;
+    const int first = clip_.first(0);
+    const int end = clip_.end(0);
+    for (int y = clip_.first(1); y < clip_.end(1); ++y) {
+      const auto output = output_ + Layout::offset({0, y, z});
+      HUGONIOT_INDEPENDENT
+      for (int x = first; x < end; ++x) {
+        const Real result = sums.sum(
+            [&]<int X, int Y, int Z>() { return around[Z + z_reach][(y + Y) * pitch + x + X]; });
+        Layout::store_unknowns(output, x, {result});
+        watched_[x] = Sums::watch(watched_[x], result);
+      }
+    }
+  }
+
+  Sums sums_;
+  Clip<Layout> clip_;
+  typename Layout::ConstView input_;
+  typename Layout::View output_;
+  Real* ring_;
+  Real watched_[edge] = {};
+};
+
+}  // namespace hugoniot::stencil
