@@ -58,6 +58,9 @@ class ColumnSweep {
   static constexpr int z_reach = Sums::reach(2);
   static constexpr int line_count = Lines<Offsets, width>().count;
 
+  /// As many as leave each 64 or 128 registers.
+  static constexpr int resident_threads = Offsets::count <= 7 ? 1024 : 512;
+
   static constexpr auto line(int n) { return Lines<Offsets, width>().all[n]; }
 
   struct alignas(width * sizeof(Real)) Cells {
@@ -66,7 +69,9 @@ class ColumnSweep {
 
  public:
   using Arguments = StageArguments;
-  static constexpr Shape shape{.threads = threads, .groups_per_item = groups};
+  static constexpr Shape shape{.threads = threads,
+                               .groups_per_item = groups,
+                               .resident_groups = max(resident_threads / threads, 1)};
 
   static void run(const Arguments& arguments, const Group& group) {
     const int column = static_cast<int>(group.index % groups) * threads + group.thread;
@@ -76,7 +81,12 @@ class ColumnSweep {
     const int y = column * width / Layout::edge;
     if (!arguments.context.clock->running() || column >= columns) return;
     if (clip.is_empty() || !clip.has(1, y)) return;
-    ColumnSweep(arguments, patch, x, y).march(clip);
+    ColumnSweep sweep(arguments, patch, x, y);
+    const bool is_on_rim = x == 0 || x + width == Layout::edge || y == 0 || y + 1 == Layout::edge;
+    const bool is_rare =
+        sweep.sums_.is_shortened() || (is_on_rim && sweep.sums_.lies_on_edge_of_domain());
+    const Real watched = is_rare ? sweep.update_slowly(clip) : sweep.march(clip);
+    if (clip.reports()) sweep.sums_.report(watched);
   }
 
  private:
@@ -87,57 +97,63 @@ class ColumnSweep {
         x_(x),
         y_(y) {}
 
-  void march(const Clip<Layout>& clip) {
+  // Both return their `watch`.
+  Real update_slowly(const Clip<Layout>& clip) const {
+    Real watched = 0;
+    HUGONIOT_ROLLED
+    for (int i = 0; i < width; ++i) watched += sums_.update_slowly(clip, x_ + i, y_);
+    return watched;
+  }
+
+  Real march(const Clip<Layout>& clip) {
     repeat<line_count>([&]<int N>() {
       constexpr auto of = line(N);
-      starts_[N] = sums_.locate({x_ + of.x, y_ + of.y, 0});
-      repeat<of.top - of.bottom>([&]<int Z>() { climb<N>(clip.first(2) + of.bottom + Z); });
+      next_[N] = sums_.locate({x_ + of.x, y_ + of.y, clip.first(2) + of.bottom});
+      repeat<of.top - of.bottom>([&]<int Z>() {
+        climb<N>();
+        aim<N, true>(clip.first(2) + of.bottom + Z + 1);
+      });
     });
     Real watched = 0;
-    for (int z = clip.first(2); z < clip.end(2); ++z) {
+    const int end = clip.end(2);
+    HUGONIOT_ROLLED
+    for (int z = clip.first(2); z < end; ++z) {
+      repeat<line_count>([&]<int N>() { climb<N>(); });
+      watched = update(z, clip, watched);
       repeat<line_count>([&]<int N>() {
         constexpr int top = line(N).top;
-        climb<N>(z + top);
+        aim<N, (top < 0)>(z + 1 + top);
       });
-      watched = update(z, clip, watched);
     }
-    if (clip.reports()) sums_.report(watched);
+    return watched;
   }
 
   Real& held(int x, int y, int z) { return held_[z + z_reach][y + y_reach][x + x_reach]; }
 
-  /// Moves a line up by one cell, so that its top is plane z.
-  template <int N>
-  void climb(int z) {
+  /// Moves a line's next cell on to plane z, which may be another patch's.
+  template <int N, bool MayEnter>
+  void aim(int z) {
     constexpr auto of = line(N);
-    const Cells newest = load<N>(z);
+    const bool crosses = (MayEnter && of.bottom < 0 && z == 0) || (of.top > 0 && z == Layout::edge);
+    next_[N] = crosses ? sums_.locate({x_ + of.x, y_ + of.y, z}) : next_[N] + Layout::plane_cells;
+  }
+
+  /// Moves a line up by one cell.
+  template <int N>
+  void climb() {
+    constexpr auto of = line(N);
+    Cells newest{};
+    if constexpr (of.cells > 1) {
+      newest = *reinterpret_cast<const Cells*>(input_ + next_[N]);
+    } else {
+      newest.values[0] = sums_.load(next_[N]);
+    }
     repeat<of.cells>([&]<int I>() {
       repeat<of.top - of.bottom>([&]<int Z>() {
         held(of.x + I, of.y, of.bottom + Z) = held(of.x + I, of.y, of.bottom + Z + 1);
       });
       held(of.x + I, of.y, of.top) = newest.values[I];
     });
-  }
-
-  template <int N>
-  Cells load(int z) const {
-    constexpr auto of = line(N);
-    constexpr bool may_leave = of.bottom < 0 || of.top > 0;
-    Index position = starts_[N] + z * Layout::plane_cells;
-    if (Sums::has_diagonals() && of.x != 0 && of.y != 0 && starts_[N] == none) position = none;
-    if (may_leave && (z < 0 || z >= Layout::edge)) {
-      position = sums_.locate({x_ + of.x, y_ + of.y, z});
-    }
-    Cells cells{};
-    if (Sums::has_diagonals() && position == none) {
-      repeat<of.cells>(
-          [&]<int I>() { cells.values[I] = sums_.value({x_ + of.x + I, y_ + of.y, z}); });
-    } else if constexpr (of.cells > 1) {
-      cells = *reinterpret_cast<const Cells*>(input_ + position);
-    } else {
-      cells.values[0] = sums_.load(position);
-    }
-    return cells;
   }
 
   Real update(int z, const Clip<Layout>& clip, Real watched) {
@@ -161,8 +177,8 @@ class ColumnSweep {
   typename Layout::View output_;
   int x_;
   int y_;
-  /// Of each line in plane 0.
-  Index starts_[line_count] = {};
+  /// The position of the cell that each line loads next.
+  Index next_[line_count] = {};
   /// All indices are constants, so only those on the lines take registers.
   Real held_[2 * z_reach + 1][2 * y_reach + 1][width + 2 * x_reach] = {};
 };

@@ -32,10 +32,10 @@ class RowSweep {
     const Clip<Layout> clip(arguments.context, patch);
     if (!arguments.context.clock->running() || clip.is_empty()) return;
     RowSweep sweep(arguments, patch, clip, static_cast<Real*>(group.local));
-    for (int z = -z_reach; z < z_reach; ++z) sweep.load_plane(clip.first(2) + z);
-    for (int z = clip.first(2); z < clip.end(2); ++z) {
-      sweep.load_plane(z + z_reach);
-      sweep.update_plane(z);
+    if (sweep.sums_.is_shortened()) {
+      sweep.update_slowly();
+    } else {
+      sweep.march();
     }
     for (int x = clip.first(0); clip.reports() && x < clip.end(0); ++x) {
       sweep.sums_.report(sweep.watched_[x]);
@@ -49,6 +49,20 @@ class RowSweep {
         input_(Layout::view(arguments.input)),
         output_(Layout::view(arguments.output) + patch.start),
         ring_(ring + margin) {}
+
+  void march() {
+    for (int z = -z_reach; z < z_reach; ++z) load_plane(clip_.first(2) + z);
+    for (int z = clip_.first(2); z < clip_.end(2); ++z) {
+      load_plane(z + z_reach);
+      update_plane(z);
+    }
+  }
+
+  void update_slowly() {
+    for (int y = clip_.first(1); y < clip_.end(1); ++y) {
+      for (int x = 0; x < edge; ++x) watched_[x] += sums_.update_slowly(clip_, x, y);
+    }
+  }
 
   Real* plane(int z) const {
     return ring_ + (z + planes) % planes * plane_values + y_reach * pitch;
@@ -64,13 +78,12 @@ class RowSweep {
   }
 
   void load_row(Real* row, int y, int z) const {
-    const Index start = sums_.locate({0, y, z});
-    if (Sums::has_diagonals() && start == none) {
+    if (sums_.lacks({0, y, z})) {
       HUGONIOT_ROLLED
       for (int x = 0; x < edge; ++x) row[x] = sums_.value({x, y, z});
       return;
     }
-    const auto from = input_ + start;
+    const auto from = input_ + sums_.locate({0, y, z});
     for_rectangle<edge, 1, 1>(0, [&](int x, int /*y*/) { row[x] = from.load(x)[0]; });
     const int outside = depth(y) + depth(z);
     const int rim = outside == 0 ? x_reach : outside == 1 && Sums::has_diagonals() ? 1 : 0;

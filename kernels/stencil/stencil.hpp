@@ -21,7 +21,7 @@ void repeat(const auto& body) {
   }
 }
 
-/// `Offsets::at(n)` is the n-th of `Offsets::count`, one of which is zero. Each lies along one
+/// `Offsets::at(n)` is the n-th of `Offsets::count`. Each lies along one
 /// axis, or one cell along each of two. The weights are the equation's parameters.
 template <class Layout, class Offsets>
 class Stencil {
@@ -43,17 +43,22 @@ class Stencil {
     return false;
   }
 
-  /// A step that is shortened to land on a time makes that share of the change.
   Stencil(const StageArguments& arguments, const Patch& patch)
       : arguments_(arguments), patch_(patch) {
-    const Context& context = arguments.context;
-    const bool is_whole = context.clock->step == context.clock->fixed_step;
-    const double share = is_whole ? 1 : context.clock->step / context.clock->fixed_step;
-    repeat<Offsets::count>([&]<int N>() {
-      const double weight = context.parameters.values[N];
-      const double kept = axes_of(Offsets::at(N)) == 0 ? 1 - share : 0;
-      weights_[N] = static_cast<Real>(is_whole ? weight : share * weight + kept);
-    });
+    if (has_diagonals()) {
+      diagonals_ = arguments.diagonals + static_cast<Bits>(patch.start) / Layout::block;
+    }
+    repeat<Offsets::count>(
+        [&]<int N>() { weights_[N] = static_cast<Real>(arguments.context.parameters.values[N]); });
+  }
+
+  /// Whether the step is cut short to land on a time. It then makes that share of the change.
+  bool is_shortened() const {
+    return arguments_.context.clock->step != arguments_.context.clock->fixed_step;
+  }
+
+  bool lies_on_edge_of_domain() const {
+    return has_diagonals() && diagonals_->present != Diagonals::all(Layout::dim);
   }
 
   /// `value.operator()<x, y, z>()` is that of the cell at this offset.
@@ -67,14 +72,38 @@ class Stencil {
     return total;
   }
 
-  /// Of a cell that an offset reaches; `none` beyond an edge of the domain.
+  /// For any cell and step, but slowly. It has the bits of `sum`.
+  Real result_at(const Coordinates& at) const {
+    Real total = 0;
+    HUGONIOT_ROLLED
+    for (int n = 0; n < Offsets::count; ++n) {
+      const Offset offset = Offsets::at(n);
+      const auto weight = static_cast<Real>(arguments_.context.parameters.values[n]);
+      const Real term = value({at[0] + offset[0], at[1] + offset[1], at[2] + offset[2]});
+      total = n == 0 ? weight * term : fma(weight, term, total);
+    }
+    if (!is_shortened()) return total;
+    const Clock& clock = *arguments_.context.clock;
+    const Real old = load(patch_.start + Layout::offset(at));
+    return fma(static_cast<Real>(clock.step / clock.fixed_step), total - old, old);
+  }
+
+  /// Whether a cell that an offset reaches lies beyond an edge of the domain, and so nowhere.
+  bool lacks(const Coordinates& at) const {
+    const int first = first_side(at);
+    const int last = last_side(at);
+    return has_diagonals() && first != last && !diagonals_->has(first, last);
+  }
+
+  /// Of any other such cell. It takes one load and no branch, so a GPU has many under way at once.
   Index locate(const Coordinates& at) const {
     const int first = first_side(at);
     const int last = last_side(at);
-    if (!has_diagonals() || first == last) return Layout::locate(patch_, at);
-    const Diagonals& diagonals = arguments_.diagonals[patch_.start / Layout::block];
-    if (!diagonals.has(first, last)) return none;
-    return diagonals.beyond[Diagonals::number(first, last)] + Layout::offset(at);
+    const Index* start = first == none ? &patch_.start : patch_.beyond + first;
+    if constexpr (has_diagonals()) {
+      start = first == last ? start : diagonals_->beyond + Diagonals::number(first, last);
+    }
+    return *start + Layout::offset(at);
   }
 
   Real load(Index position) const { return Layout::view(arguments_.input).load(position)[0]; }
@@ -82,9 +111,8 @@ class Stencil {
   /// Beyond an edge of the domain, it extrapolates from the ghost cells of both sides. That is
   /// exact if either is a wall.
   Real value(const Coordinates& at) const {
-    const Index position = locate(at);
-    if (!has_diagonals() || position != none) return load(position);
-    const auto from = [&](const Coordinates& cell) { return load(Layout::locate(patch_, cell)); };
+    if (!lacks(at)) return load(locate(at));
+    const auto from = [&](const Coordinates& cell) { return load(locate(cell)); };
     const Coordinates beyond_last = within(at, first_side(at));
     const Coordinates beyond_first = within(at, last_side(at));
     return from(beyond_first) + from(beyond_last) - from(within(beyond_last, last_side(at)));
@@ -93,6 +121,20 @@ class Stencil {
   /// Stays 0 over finite results, and becomes NaN with any other.
   static Real watch(Real so_far, Real result) {
     return fma(Layout::as_stored({result})[0], Real(0), so_far);
+  }
+
+  /// Updates those cells of a column that the clip has, and returns their `watch`.
+  Real update_slowly(const Clip<Layout>& clip, int x, int y) const {
+    Real watched = 0;
+    const int end = clip.has(0, x) ? clip.end(2) : 0;
+    HUGONIOT_ROLLED
+    for (int z = clip.first(2); z < end; ++z) {
+      const Real result = result_at({x, y, z});
+      Layout::store_unknowns(Layout::view(arguments_.output),
+                             patch_.start + Layout::offset({x, y, z}), {result});
+      watched = watch(watched, result);
+    }
+    return watched;
   }
 
   void report(Real watched) const {
@@ -135,6 +177,7 @@ class Stencil {
 
   const StageArguments& arguments_;
   const Patch& patch_;
+  const Diagonals* diagonals_ = nullptr;
   Vector<Real, Offsets::count> weights_{};
 };
 

@@ -58,11 +58,6 @@ Scheme read_stencil(const Entry& table, Scope& scope) {
     weights.reject(fmt::format("needs one number for each offset: {}, not {}",
                                scheme.offsets.size(), scheme.weights.size()));
   }
-  // A shortened step keeps a share of the cell's own value.
-  if (std::ranges::count(scheme.offsets, CellCoordinates{}) == 0) {
-    scheme.offsets.emplace_back();
-    scheme.weights.push_back(0);
-  }
   return scheme;
 }
 

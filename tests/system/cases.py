@@ -1,5 +1,7 @@
 """Small cases that several test files start from."""
 
+import itertools
+
 from harness import AXES, box, changed
 
 
@@ -118,3 +120,32 @@ SEA = {
     "time": {"steps": 60},
     "output": {"maxima": ["depth"], "probe": [{"name": "a", "at": [0.5, 0.5]}]},
 }
+
+
+def uniform(case):
+    return {name: section for name, section in case.items() if name != "refinement"}
+
+
+def stencil(offsets, *cells, patch):
+    """Its weights all differ, so that no offset can be mistaken for another."""
+    count = len(offsets)
+    slopes = " + ".join(f"{n + 2} * {axis}" for n, axis in enumerate(AXES[: len(cells)]))
+    return {
+        "equation": {"unknowns": ["u"]},
+        "domain": box(*cells, patch=patch),
+        "scheme": {
+            "method": "stencil",
+            "offsets": offsets,
+            "weights": [2 * (n + 1) / count / (count + 1) for n in range(count)],
+        },
+        "initial": {"u": f"x * x + (1 - x) * ({slopes})"},
+        "boundary": {"all": "wall"},
+        "time": {"steps": 13},
+    }
+
+
+NINETEEN = [list(at) for at in itertools.product((-1, 0, 1), repeat=3) if 0 in at]
+WIDE_STENCIL = changed(
+    stencil([*NINETEEN, [0, 0, 3], [-2, 0, 0]], 12, 48, 20, patch=4),
+    boundary={"z_lower": "periodic", "z_upper": "periodic"},
+)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cases import GAS, SEA, sod
+from cases import GAS, SEA, WIDE_STENCIL, sod
 from harness import ROOT, changed, hugoniot, skip_unless_required, toml_text
 
 TUBE = changed(sod(), compute={"precision": "f32"}, scheme={"order": 1})
@@ -103,6 +103,8 @@ def test_a_back_end_never_falls_back_to_the_host(host, device, compiler, message
         ("mhd/orszag_tang", []),
         ("euler/explosion_3d", ["compute.mantissa_bits=20"]),
         ("shallow_water/island", ["compute.mantissa_bits=27"]),
+        ("stencil/heat_19", ["compute.residency=stream"]),
+        ("navier_stokes/cavity", ["compute.residency=stream"]),
     ],
 )
 def test_the_kernels_compile_without_a_gpu(example, settings, target):
@@ -124,7 +126,7 @@ def test_an_unknown_architecture_is_refused(target):
 
 
 @pytest.mark.absent_gpu
-@pytest.mark.parametrize("case", [GAS, SEA], ids=["gas", "sea"])
+@pytest.mark.parametrize("case", [GAS, SEA, WIDE_STENCIL], ids=["gas", "sea", "stencil"])
 def test_gcc_compiles_the_kernels_for_an_nvidia_gpu(tmp_path, case):
     if not any(Path("/usr").glob("lib*/gcc/*/*/accel/nvptx-none")):
         skip_unless_required("nvptx", "GCC's offloading to NVIDIA GPUs is not installed")

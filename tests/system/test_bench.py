@@ -96,3 +96,10 @@ def test_packing_loses_what_its_bits_say(each):
 )
 def test_a_wrong_request_is_refused(host, words, message):
     assert message in bench(host, *words, status=2)
+
+
+def test_stream_compares_its_modes_under_a_budget(solve):
+    rows = bench(solve, "stream", "--state", 8, "--device-memory", "6 MiB", "--steps", 5)
+    modes = [(row["mode"], row["steps"]) for row in rows]
+    assert modes == [("single", 1), ("overlapped", 5), ("wavefront", 5), ("resident", 0)]
+    assert all(row["edge"] == 128 and row["m_updates_per_s"] > 0 for row in rows)

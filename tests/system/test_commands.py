@@ -34,7 +34,7 @@ def test_an_example_is_bundled_and_runs(solve, path):
         settings.append("constants.radius=0.06")
     ranks = 4 if path.parent.name == "cluster" else 1
     run = solve(path, f"domain.cells={smaller}", *settings, ranks=ranks)
-    assert run.summary["time"] == case["time"]["end"]
+    assert run.summary["time"] == case["time"].get("end", case["time"].get("steps"))
     assert list(run.folder.glob("*_0001.png"))
 
 
