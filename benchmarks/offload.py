@@ -99,14 +99,14 @@ def tuned(bench: Bench) -> None:
     os.environ.update(OMPI_MCA_hwloc_base_binding_policy="none")
     most_ranks = min(4, len(os.sched_getaffinity(0)))
 
-    def speed(ranks: int, more: Settings) -> float:
-        return bench.median(bench.speed, EXPLOSION, case | {"time.steps": 4} | more, ranks)
+    def speed(ranks: int, more: Settings, steps: int = 4) -> float:
+        return bench.median(bench.speed, EXPLOSION, case | {"time.steps": steps} | more, ranks)
 
-    best = 0.0
+    best = (0.0, 1, 1)
+    fixed: Settings = {"compute.kernel": "fused", "compute.queues": 4}
     for ranks in range(1, most_ranks + 1):
-        fixed: Settings = {"compute.kernel": "fused", "compute.queues": 4}
         speeds = [speed(ranks, fixed | {"compute.batch": 4**power}) for power in range(7)]
-        best = max(best, *speeds)
+        best = max(best, *((found, ranks, 4**power) for power, found in enumerate(speeds)))
         show(f"{ranks} ranks, batches 1, 4, ... 4096", " | ".join(f"{s / 1e6:.1f}" for s in speeds))
     command = [bench.program, "tune", str(EXPLOSION), f"--ranks={most_ranks}", *bench.options(case)]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -117,7 +117,9 @@ def tuned(bench: Bench) -> None:
         (trial for trial in trials if trial["choice"]["patch"] == 8),
         key=lambda trial: trial["seconds_per_step"],
     )["choice"]["ranks"]
-    show(f"tuned, on {ranks} ranks", f"{speed(ranks, {}) / best:.0%} of the sweep's best")
+    # Long enough for the run's own search of the batch to settle.
+    share = speed(ranks, {}, 100) / speed(best[1], fixed | {"compute.batch": best[2]}, 100)
+    show(f"tuned, on {ranks} ranks", f"{share:.0%} of the sweep's best")
 
 
 def main() -> None:

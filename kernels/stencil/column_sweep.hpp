@@ -21,20 +21,29 @@ struct Lines {
     int top;
   };
 
-  Line all[Offsets::count * Width] = {};
+  Line all[4 * Offsets::count * Width] = {};
   int count = 0;
 
   constexpr Lines() {
     for (int n = 0; n < Offsets::count; ++n) {
       const Offset at = Offsets::at(n);
-      for (int x = at[0]; x < at[0] + Width; ++x) {
-        const bool is_under = x >= 0 && x < Width;
-        add({is_under ? 0 : x, at[1], is_under ? Width : 1, at[2], at[2]});
-      }
+      add(at);
+      if (at.axes() < 2) continue;
+      // What it is extrapolated from, at an edge of the domain.
+      add(at.first_part());
+      add(at.last_part());
+      add({});
     }
   }
 
-  constexpr void add(const Line& line) {
+  constexpr void add(const Offset& at) {
+    for (int x = at[0]; x < at[0] + Width; ++x) {
+      const bool is_under = x >= 0 && x < Width;
+      add_line({is_under ? 0 : x, at[1], is_under ? Width : 1, at[2], at[2]});
+    }
+  }
+
+  constexpr void add_line(const Line& line) {
     int n = 0;
     while (n < count && (all[n].x != line.x || all[n].y != line.y)) ++n;
     if (n == count) all[count++] = line;
@@ -82,10 +91,7 @@ class ColumnSweep {
     if (!arguments.context.clock->running() || column >= columns) return;
     if (clip.is_empty() || !clip.has(1, y)) return;
     ColumnSweep sweep(arguments, patch, x, y);
-    const bool is_on_rim = x == 0 || x + width == Layout::edge || y == 0 || y + 1 == Layout::edge;
-    const bool is_rare =
-        sweep.sums_.is_shortened() || (is_on_rim && sweep.sums_.lies_on_edge_of_domain());
-    const Real watched = is_rare ? sweep.update_slowly(clip) : sweep.march(clip);
+    const Real watched = sweep.sums_.is_shortened() ? sweep.update_slowly(clip) : sweep.march(clip);
     if (clip.reports()) sweep.sums_.report(watched);
   }
 
@@ -108,11 +114,11 @@ class ColumnSweep {
   Real march(const Clip<Layout>& clip) {
     repeat<line_count>([&]<int N>() {
       constexpr auto of = line(N);
-      next_[N] = sums_.locate({x_ + of.x, y_ + of.y, clip.first(2) + of.bottom});
       repeat<of.top - of.bottom>([&]<int Z>() {
+        next_[N] = locate<N, of.bottom + Z>(clip.first(2) + of.bottom + Z);
         climb<N>();
-        aim<N, true>(clip.first(2) + of.bottom + Z + 1);
       });
+      next_[N] = locate<N, of.top>(clip.first(2) + of.top);
     });
     Real watched = 0;
     const int end = clip.end(2);
@@ -120,22 +126,26 @@ class ColumnSweep {
     for (int z = clip.first(2); z < end; ++z) {
       repeat<line_count>([&]<int N>() { climb<N>(); });
       watched = update(z, clip, watched);
-      repeat<line_count>([&]<int N>() {
-        constexpr int top = line(N).top;
-        aim<N, (top < 0)>(z + 1 + top);
-      });
+      repeat<line_count>([&]<int N>() { aim<N>(z + 1); });
     }
     return watched;
   }
 
   Real& held(int x, int y, int z) { return held_[z + z_reach][y + y_reach][x + x_reach]; }
 
-  /// Moves a line's next cell on to plane z, which may be another patch's.
-  template <int N, bool MayEnter>
-  void aim(int z) {
+  /// A line's cell in plane z, which is at the offset `Z` from a plane of the patch.
+  template <int N, int Z>
+  Index locate(int z) const {
     constexpr auto of = line(N);
-    const bool crosses = (MayEnter && of.bottom < 0 && z == 0) || (of.top > 0 && z == Layout::edge);
-    next_[N] = crosses ? sums_.locate({x_ + of.x, y_ + of.y, z}) : next_[N] + Layout::plane_cells;
+    return sums_.template locate_towards<of.x, of.y, Z>({x_ + of.x, y_ + of.y, z});
+  }
+
+  /// Gives a line its next cell for the sums of plane z. That may enter the patch, or leave it.
+  template <int N>
+  void aim(int z) {
+    constexpr int top = line(N).top;
+    const bool crosses = top != 0 && z + top == (top < 0 ? 0 : Layout::edge);
+    next_[N] = crosses ? locate<N, top>(z + top) : next_[N] + Layout::plane_cells;
   }
 
   /// Moves a line up by one cell.
@@ -156,13 +166,36 @@ class ColumnSweep {
     });
   }
 
+  /// Of the thread's cell `I`, with the bits of `Stencil::value`.
+  template <int I>
+  Real sum_on_edge(int z) {
+    return sums_.sum([&]<int X, int Y, int Z>() {
+      constexpr Offset at{X, Y, Z};
+      if constexpr (at.axes() > 1) {
+        constexpr Offset one = at.first_part();
+        constexpr Offset other = at.last_part();
+        if (sums_.template lacks_towards<X, Y, Z>({x_ + I + X, y_ + Y, z + Z})) {
+          return held(I + one[0], one[1], one[2]) + held(I + other[0], other[1], other[2]) -
+                 held(I, 0, 0);
+        }
+      }
+      return held(I + X, Y, Z);
+    });
+  }
+
   Real update(int z, const Clip<Layout>& clip, Real watched) {
     const auto output = output_ + z * Layout::plane_cells;
     const bool is_whole = width > 1 && clip.has(0, x_) && clip.has(0, x_ + width - 1);
     Cells results{};
+    if (sums_.lies_on_edge_of_domain()) {
+      repeat<width>([&]<int I>() { results.values[I] = sum_on_edge<I>(z); });
+    } else {
+      repeat<width>([&]<int I>() {
+        results.values[I] = sums_.sum([&]<int X, int Y, int Z>() { return held(I + X, Y, Z); });
+      });
+    }
     repeat<width>([&]<int I>() {
       if (!clip.has(0, x_ + I)) return;
-      results.values[I] = sums_.sum([&]<int X, int Y, int Z>() { return held(I + X, Y, Z); });
       watched = Sums::watch(watched, results.values[I]);
       if (!is_whole) Layout::store_unknowns(output, I, {results.values[I]});
     });

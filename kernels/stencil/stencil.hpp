@@ -10,6 +10,19 @@ struct Offset {
   int along[3];
 
   constexpr int operator[](int axis) const { return along[axis]; }
+  constexpr int axes() const {
+    return (along[0] != 0 ? 1 : 0) + (along[1] != 0 ? 1 : 0) + (along[2] != 0 ? 1 : 0);
+  }
+
+  /// That one along a single axis points to; `none` for zero.
+  constexpr int side() const {
+    const int axis = along[0] != 0 ? 0 : along[1] != 0 ? 1 : 2;
+    return along[axis] == 0 ? none : side_of(axis, along[axis] > 0);
+  }
+
+  // For one along two axes, its parts along each.
+  constexpr Offset first_part() const { return {along[0], along[0] == 0 ? along[1] : 0, 0}; }
+  constexpr Offset last_part() const { return {0, along[2] == 0 ? along[1] : 0, along[2]}; }
 };
 
 /// Calls `body.operator()<n>()` for each n below `Count`, so that n is a constant there.
@@ -38,7 +51,7 @@ class Stencil {
 
   static constexpr bool has_diagonals() {
     for (int n = 0; n < Offsets::count; ++n) {
-      if (axes_of(Offsets::at(n)) > 1) return true;
+      if (Offsets::at(n).axes() > 1) return true;
     }
     return false;
   }
@@ -47,6 +60,7 @@ class Stencil {
       : arguments_(arguments), patch_(patch) {
     if (has_diagonals()) {
       diagonals_ = arguments.diagonals + static_cast<Bits>(patch.start) / Layout::block;
+      present_ = diagonals_->present;
     }
     repeat<Offsets::count>(
         [&]<int N>() { weights_[N] = static_cast<Real>(arguments.context.parameters.values[N]); });
@@ -58,7 +72,7 @@ class Stencil {
   }
 
   bool lies_on_edge_of_domain() const {
-    return has_diagonals() && diagonals_->present != Diagonals::all(Layout::dim);
+    return has_diagonals() && present_ != Diagonals::all(Layout::dim);
   }
 
   /// `value.operator()<x, y, z>()` is that of the cell at this offset.
@@ -92,18 +106,45 @@ class Stencil {
   bool lacks(const Coordinates& at) const {
     const int first = first_side(at);
     const int last = last_side(at);
-    return has_diagonals() && first != last && !diagonals_->has(first, last);
+    return has_diagonals() && first != last &&
+           (present_ >> Diagonals::number(first, last) & 1U) == 0;
   }
 
-  /// Of any other such cell. It takes one load and no branch, so a GPU has many under way at once.
+  /// Of any other such cell.
   Index locate(const Coordinates& at) const {
     const int first = first_side(at);
     const int last = last_side(at);
-    const Index* start = first == none ? &patch_.start : patch_.beyond + first;
-    if constexpr (has_diagonals()) {
-      start = first == last ? start : diagonals_->beyond + Diagonals::number(first, last);
+    if (!has_diagonals() || first == last) return Layout::locate(patch_, at);
+    return diagonals_->beyond[Diagonals::number(first, last)] + Layout::offset(at);
+  }
+
+  // The same with a few selections and no branch, for a cell at that offset from one of the patch.
+  // The patch's first cell stands in for one that is lacking.
+  template <int X, int Y, int Z>
+  bool lacks_towards(const Coordinates& at) const {
+    constexpr int first = Offset{X, Y, Z}.first_part().side();
+    constexpr int last = Offset{X, Y, Z}.last_part().side();
+    if constexpr (Offset{X, Y, Z}.axes() < 2) {
+      return false;
+    } else {
+      return is_beyond(first, at) & is_beyond(last, at) &
+             ((present_ >> Diagonals::number(first, last) & 1U) == 0);
     }
-    return *start + Layout::offset(at);
+  }
+
+  template <int X, int Y, int Z>
+  Index locate_towards(const Coordinates& at) const {
+    constexpr int first = Offset{X, Y, Z}.first_part().side();
+    constexpr int last = Offset{X, Y, Z}.last_part().side();
+    const Index* start = &patch_.start;
+    if constexpr (first != none) start = is_beyond(first, at) ? patch_.beyond + first : start;
+    if constexpr (last != none) start = is_beyond(last, at) ? patch_.beyond + last : start;
+    if constexpr (Offset{X, Y, Z}.axes() > 1) {
+      const Index* diagonal = diagonals_->beyond + Diagonals::number(first, last);
+      start = is_beyond(first, at) & is_beyond(last, at) ? diagonal : start;
+    }
+    const Index position = *start + Layout::offset(at);
+    return lacks_towards<X, Y, Z>(at) ? patch_.start : position;
   }
 
   Real load(Index position) const { return Layout::view(arguments_.input).load(position)[0]; }
@@ -143,8 +184,8 @@ class Stencil {
   }
 
  private:
-  static constexpr int axes_of(const Offset& offset) {
-    return (offset[0] != 0 ? 1 : 0) + (offset[1] != 0 ? 1 : 0) + (offset[2] != 0 ? 1 : 0);
+  static bool is_beyond(int side, const Coordinates& at) {
+    return side % 2 == 0 ? at[side / 2] < 0 : at[side / 2] >= Layout::edge;
   }
 
   static bool is_outside(int at) { return at < 0 || at >= Layout::edge; }
@@ -178,6 +219,7 @@ class Stencil {
   const StageArguments& arguments_;
   const Patch& patch_;
   const Diagonals* diagonals_ = nullptr;
+  unsigned present_ = 0;
   Vector<Real, Offsets::count> weights_{};
 };
 

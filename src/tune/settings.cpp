@@ -94,4 +94,10 @@ std::vector<Measurement> load(const std::filesystem::path& file, const std::stri
   return read(file)[device];
 }
 
+void sort_by_merit(std::vector<Measurement>& all) {
+  std::ranges::sort(all, {}, [](const Measurement& each) {
+    return each.seconds_per_step * (each.choice.kernel == "fused" ? 1 : least_gain);
+  });
+}
+
 }  // namespace hugoniot::tune

@@ -48,4 +48,8 @@ void store(const std::filesystem::path& file, const std::string& device,
 /// Empty if there is nothing for that device. Warns of a file that it cannot use.
 std::vector<Measurement> load(const std::filesystem::path& file, const std::string& device);
 
+/// From the fastest on. Where the link bounds the speed, all flavours tie, and noise must not then
+/// choose one that needs temporaries.
+void sort_by_merit(std::vector<Measurement>& all);
+
 }  // namespace hugoniot::tune

@@ -17,7 +17,7 @@ namespace {
 std::vector<Measurement> stored_for(const std::filesystem::path& file, const std::string& device) {
   const std::string text = mpi::is_root() ? nlohmann::json(load(file, device)).dump() : "";
   auto all = nlohmann::json::parse(mpi::broadcast(text)).get<std::vector<Measurement>>();
-  std::ranges::sort(all, {}, &Measurement::seconds_per_step);
+  sort_by_merit(all);
   return all;
 }
 

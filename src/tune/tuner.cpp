@@ -130,7 +130,7 @@ class Tuner {
 
   void conclude(std::vector<Measurement> all) const {
     const Measurement& first = first_.measurement;
-    std::ranges::sort(all, {}, &Measurement::seconds_per_step);
+    sort_by_merit(all);
     const Measurement& own = *std::ranges::find_if(all, [&](const Measurement& each) {
       return each.choice.ranks == 1 && each.choice.patch == first.choice.patch;
     });

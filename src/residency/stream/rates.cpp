@@ -13,7 +13,7 @@ namespace {
 
 /// The mean seconds of `work`, which `wait` completes. A first call does not count.
 double seconds_of(const auto& work, const auto& wait) {
-  constexpr double enough = 0.01;
+  constexpr double enough = 0.02;
   work();
   wait();
   for (int count = 1;; count *= 4) {
@@ -79,15 +79,23 @@ void measure_kernels(const Workspace& workspace, Lane& lane, double room, Stream
   rates.seconds_per_slab = std::max(of_one - rates.seconds_per_patch, 0.0);
 }
 
-void measure_link(const Workspace& workspace, Device& host, double room, StreamRates& rates) {
-  const auto bytes = static_cast<Index>(std::clamp(room / 2, 1.0, 0x1p25));
-  const Store at_home(host, workspace.device(), 2, bytes);
+void measure_link(const Workspace& workspace, Device& host, const Allowance& allowance,
+                  StreamRates& rates) {
+  // The link is faster from the host's last cache, so the pieces take turns in more than that.
+  const double at_home = std::min(
+      {allowance.on_host / 2, 0x1p30,
+       2 * workspace.mesh().size().blocks * static_cast<double>(workspace.mesh().block_bytes())});
+  const auto bytes =
+      static_cast<Index>(std::clamp(std::min(allowance.on_device, at_home) / 2, 1.0, 0x1p25));
+  const Index pieces = std::max<Index>(static_cast<Index>(at_home) / bytes, 2);
+  const Store store(host, workspace.device(), pieces, bytes);
   const DeviceArray<char> on_device(workspace.device(), 2 * bytes);
   Conveyor conveyor(workspace, host, 0);
-  const auto up = [&] { conveyor.upload({&at_home, 0, 1, on_device.data()}); };
+  Index turn = 0;
+  const auto up = [&] { conveyor.upload({&store, turn++ % pieces, 1, on_device.data()}); };
   const auto both = [&] {
     up();
-    conveyor.download({&at_home, 1, 1, on_device.data() + bytes});
+    conveyor.download({&store, turn++ % pieces, 1, on_device.data() + bytes});
   };
   rates.link_one_way = static_cast<double>(bytes) / seconds_of(up, [&] { conveyor.finish(); });
   rates.link_both_ways = static_cast<double>(bytes) / seconds_of(both, [&] { conveyor.finish(); });
@@ -120,13 +128,14 @@ double measure_disk(const Workspace& workspace, Device& host, const Allowance& a
 }  // namespace
 
 StreamRates measure_rates(const Workspace& workspace, Lane& lane, Device& host,
-                          const Allowance& allowance) {
+                          Allowance allowance) {
   StreamRates rates;
   if (workspace.mesh().patches().empty()) return rates;
-  const double of_both = std::min(allowance.on_device, allowance.on_host / 2);
-  measure_kernels(workspace, lane,
-                  workspace.device().shares_host_memory() ? of_both : allowance.on_device, rates);
-  measure_link(workspace, host, of_both, rates);
+  if (workspace.device().shares_host_memory()) {
+    allowance.on_device = std::min(allowance.on_device, allowance.on_host / 2);
+  }
+  measure_kernels(workspace, lane, allowance.on_device, rates);
+  measure_link(workspace, host, allowance, rates);
   if (allowance.parcel_bytes > 0) rates.disk = measure_disk(workspace, host, allowance);
   return rates;
 }

@@ -16,6 +16,6 @@ struct Allowance {
 
 /// Times the case's own steps, the link and the disk, for a fraction of a second each.
 StreamRates measure_rates(const Workspace& workspace, Lane& lane, Device& host,
-                          const Allowance& allowance);
+                          Allowance allowance);
 
 }  // namespace hugoniot::stream
