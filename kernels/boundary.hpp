@@ -18,6 +18,8 @@ struct GhostCell {
   const Patch& patch;
   int side;
   Coordinates at;
+  /// What stands for the patch's `start` for the cells that it is made from.
+  Index inside_start = patch.start;
   bool for_gradients = false;
 
   const Context& context() const { return arguments.context; }
@@ -33,7 +35,7 @@ struct GhostCell {
   }
 
   State inside(BoundaryKind::From from) const {
-    return Layout::view(arguments.state).load(Layout::locate(patch, source(from)));
+    return Layout::view(arguments.state).load(inside_start + Layout::offset(source(from)));
   }
 
   /// A strip may lie across a periodic end of the domain.
@@ -126,7 +128,7 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
     if (Problem::boundary_varies && arguments.time == 1 && clip.reports()) watch_inflow(ghost);
     if constexpr (HasGradientFlux<typename Layout::Physics::Equation>) {
       const Diagonals& diagonals = arguments.diagonals[ghost.patch.start / Layout::block];
-      fill_for_gradients(ghost, diagonals.sides[slab.side]);
+      fill_for_gradients(ghost, diagonals.beyond[Diagonals::number(slab.side)]);
     }
   }
 
@@ -167,26 +169,32 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
   }
 };
 
-/// Gives a strip the bits that the next patch has in its slab. An item is a cell of a strip.
-template <class Layout, class Problem>
-struct FillStrips : EachItem<FillStrips<Layout, Problem>, BoundaryArguments> {
-  static constexpr int length = Layout::dim > 2 ? Layout::edge : 1;
+/// Gives a strip the bits that the next patch has in its slab. An item is a cell of a strip, which
+/// is `Depth` cells deep and wide.
+template <class Layout, class Problem, int Depth>
+struct FillStrips : EachItem<FillStrips<Layout, Problem, Depth>, BoundaryArguments> {
+  static constexpr int cells = Depth * Depth * (Layout::dim > 2 ? Layout::edge : 1);
 
   static void apply(const BoundaryArguments& arguments, Index item) {
     if (!arguments.context.clock->running()) return;
-    const BoundaryStrip strip = arguments.strips[item / length];
-    const int side = strip.slab.side;
+    const auto [slab, towards] = arguments.strips[item / cells];
+    const int direction = towards + turn_towards(slab.side);
+    int number = static_cast<int>(item % cells);
     Coordinates at{};
     for (int axis = 0; axis < Layout::dim; ++axis) {
-      const int towards = axis == side / 2 ? side : strip.end;
-      const int outside = towards % 2 == 0 ? -1 : Layout::edge;
-      at[axis] = axis == towards / 2 ? outside : static_cast<int>(item % length);
+      const int step = step_along(direction, axis);
+      const int size = step == 0 ? Layout::edge : Depth;
+      at[axis] = number % size + (step < 0 ? -Depth : step * Layout::edge);
+      number /= size;
     }
-    const GhostCell<Layout, Problem> ghost{arguments, arguments.context.patches[strip.slab.patch],
-                                           side, at, true};
-    const Index beyond =
-        arguments.diagonals[strip.slab.patch].beyond[Diagonals::number(side, strip.end)];
-    Layout::view(arguments.state).store(beyond + Layout::offset(at), ghost.now().q);
+    // At a corner it is shorter.
+    if (number > 0) return;
+    const Diagonals& around = arguments.diagonals[slab.patch];
+    const GhostCell<Layout, Problem> ghost{
+        arguments, arguments.context.patches[slab.patch], slab.side, at, around.beyond[towards],
+        true};
+    Layout::view(arguments.state)
+        .store(around.beyond[direction] + Layout::offset(at), ghost.now().q);
   }
 };
 

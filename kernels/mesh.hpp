@@ -63,34 +63,50 @@ struct BoundarySlab {
   int side;
 };
 
-/// Where gradients find the cells around a patch. Those along a face need the cells that are beyond
-/// two sides.
+/// Direction x + 3 y + 9 z leads to the neighbour at (x - 1, y - 1, z - 1).
+inline constexpr int directions = 27;
+inline constexpr int no_direction = directions / 2;
+constexpr int direction_stride(int axis) { return axis == 0 ? 1 : axis == 1 ? 3 : 9; }
+/// What leaving through a side adds to a direction.
+constexpr int turn_towards(int side) { return outwards(side) * direction_stride(side / 2); }
+constexpr int step_along(int direction, int axis) {
+  return direction / direction_stride(axis) % 3 - 1;
+}
+
+/// Where gradients and stencils find the cells around a patch, which may lie beyond several sides.
 struct Diagonals {
-  /// The patch's `beyond`, except at the domain's boundary, where gradients have a layer of their
-  /// own.
-  Index sides[6];
-  /// Like a `beyond`, for each pair of sides of different axes.
-  Index beyond[12];
-  /// A bit for each. There are none at a level jump, or at an edge of the domain.
+  /// Like a patch's, for each direction; its own `start` is in the middle. At the domain's
+  /// boundary, gradients have a layer of their own. A direction that is not present leads into the
+  /// patch.
+  Index beyond[directions];
+  /// A bit for each direction through several sides. There are none at a level jump, or beyond an
+  /// edge of the domain, and gradients have no corners.
   unsigned present;
+  /// A bit for each side at the domain's boundary.
+  unsigned ends;
 
-  static constexpr int number(int side, int other) {
-    const int low = min(side, other);
-    const int high = max(side, other);
-    return 4 * (low / 2 + high / 2 - 1) + 2 * (low % 2) + high % 2;
+  static constexpr int number(int side) { return no_direction + turn_towards(side); }
+  static constexpr int number(int side, int other) { return number(side) + turn_towards(other); }
+
+  /// Of those that gradients have.
+  static constexpr unsigned all(int dim) {
+    unsigned bits = 0;
+    for (int side = 0; side < 2 * dim; ++side) {
+      for (int other = 0; other < side / 2 * 2; ++other) bits |= 1U << number(side, other);
+    }
+    return bits;
   }
-
-  static constexpr unsigned all(int dim) { return (1U << 2 * dim * (dim - 1)) - 1; }
 
   constexpr bool has(int side, int other) const {
     return (present >> number(side, other) & 1U) != 0;
   }
 };
 
-/// The first ghost cells beyond a side at the domain's boundary, one cell past the patch's `end`.
+/// The ghost cells beyond a side at the domain's boundary that belong to the next patch in a
+/// direction along it.
 struct BoundaryStrip {
   BoundarySlab slab;
-  int end;
+  int towards;
 };
 
 /// A side of a fine patch, and the coarse patch beyond it. One of the two may belong to another
@@ -183,13 +199,6 @@ struct Grid {
     return coordinate(axis, cell + 0.5, level);
   }
 };
-
-/// Direction x + 3 y + 9 z leads to the neighbour at (x - 1, y - 1, z - 1).
-inline constexpr int directions = 27;
-inline constexpr int no_direction = directions / 2;
-constexpr int direction_stride(int axis) { return axis == 0 ? 1 : axis == 1 ? 3 : 9; }
-/// What leaving through a side adds to a direction.
-constexpr int turn_towards(int side) { return outwards(side) * direction_stride(side / 2); }
 
 /// What a patch's cells ask of the next mesh. The bit of a direction asks for one level more than
 /// the patch has, there.

@@ -117,13 +117,14 @@ class Diffuse {
     if (clip.is_empty()) return;
     const Diffuse tile(arguments, patch, group);
     const Sides sides = tile.sides_of_patch();
+    constexpr unsigned all_diagonals = Diagonals::all(dim);
     if constexpr (dim > 2) {
       tile.load_plane(clip.first(2) - 1);
       tile.load_plane(clip.first(2));
     }
     for (int z = clip.first(2); z < clip.end(2); ++z) {
       tile.load_plane(dim > 2 ? z + 1 : 0);
-      if (sides.finer == 0 && sides.diagonals == Diagonals::all(dim)) {
+      if (sides.finer == 0 && sides.diagonals == all_diagonals) {
         tile.update_plane<true>(z, sides, clip);
       } else {
         tile.update_plane<false>(z, sides, clip);
@@ -164,7 +165,8 @@ class Diffuse {
       if (at[axis] < 0 || at[axis] == edge) sides[outside++ % 2] = side_of(axis, at[axis] > 0);
     }
     if (outside < 2) {
-      return (outside == 0 ? patch_.start : diagonals_.sides[sides[0]]) + Layout::offset(at);
+      return (outside == 0 ? patch_.start : diagonals_.beyond[Diagonals::number(sides[0])]) +
+             Layout::offset(at);
     }
     if (outside > 2 || !diagonals_.has(sides[0], sides[1])) return patch_.start;
     return diagonals_.beyond[Diagonals::number(sides[0], sides[1])] + Layout::offset(at);

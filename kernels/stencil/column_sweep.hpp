@@ -4,7 +4,7 @@
 // cell. The caches share those among neighbours, so there is no local memory and no barrier.
 #pragma once
 
-#include "kernels/stencil/stencil.hpp"
+#include "kernels/stencil/sums.hpp"
 
 namespace hugoniot::stencil {
 
@@ -21,18 +21,15 @@ struct Lines {
     int top;
   };
 
-  Line all[4 * Offsets::count * Width] = {};
+  /// For offsets of up to 3 cells.
+  Line all[7 * 7] = {};
   int count = 0;
 
   constexpr Lines() {
     for (int n = 0; n < Offsets::count; ++n) {
       const Offset at = Offsets::at(n);
-      add(at);
-      if (at.axes() < 2) continue;
-      // What it is extrapolated from, at an edge of the domain.
-      add(at.first_part());
-      add(at.last_part());
-      add({});
+      // A diagonal one is extrapolated from its parts, at an edge of the domain.
+      for (int bits = 0; bits < (are_several(at.axes()) ? 8 : 1); ++bits) add(at.without(bits));
     }
   }
 
@@ -55,7 +52,7 @@ struct Lines {
 template <class Layout, class Offsets>
 class ColumnSweep {
   using Real = typename Layout::Real;
-  using Sums = Stencil<Layout, Offsets>;
+  using Sums = WeightedSums<Layout, Offsets>;
 
   static constexpr int widest = 16 / sizeof(Real);
   static constexpr int width = Layout::is_packed || Layout::edge % widest != 0 ? 1 : widest;
@@ -65,10 +62,15 @@ class ColumnSweep {
   static constexpr int x_reach = Sums::reach(0);
   static constexpr int y_reach = Sums::reach(1);
   static constexpr int z_reach = Sums::reach(2);
+  static constexpr int diagonal_reach = Sums::diagonal_reach();
   static constexpr int line_count = Lines<Offsets, width>().count;
 
-  /// As many as leave each 64 or 128 registers.
-  static constexpr int resident_threads = Offsets::count <= 7 ? 1024 : 512;
+  /// As many as leave each 64, 128 or 255 registers.
+  static constexpr int resident_threads = Offsets::count <= 7    ? 1024
+                                          : Offsets::count <= 19 ? 512
+                                                                 : 256;
+
+  static constexpr int sign(int offset) { return min(max(offset, -1), 1); }
 
   static constexpr auto line(int n) { return Lines<Offsets, width>().all[n]; }
 
@@ -91,7 +93,10 @@ class ColumnSweep {
     if (!arguments.context.clock->running() || column >= columns) return;
     if (clip.is_empty() || !clip.has(1, y)) return;
     ColumnSweep sweep(arguments, patch, x, y);
-    const Real watched = sweep.sums_.is_shortened() ? sweep.update_slowly(clip) : sweep.march(clip);
+    // The mirror image of a cell that is further out lies on no fixed line.
+    const bool is_rare =
+        sweep.sums_.is_shortened() || (diagonal_reach > 1 && sweep.sums_.lies_on_edge_of_domain());
+    const Real watched = is_rare ? sweep.update_slowly(clip) : sweep.march(clip);
     if (clip.reports()) sweep.sums_.report(watched);
   }
 
@@ -137,7 +142,7 @@ class ColumnSweep {
   template <int N, int Z>
   Index locate(int z) const {
     constexpr auto of = line(N);
-    return sums_.template locate_towards<of.x, of.y, Z>({x_ + of.x, y_ + of.y, z});
+    return sums_.template locate<sign(of.x), sign(of.y), sign(Z)>({x_ + of.x, y_ + of.y, z});
   }
 
   /// Gives a line its next cell for the sums of plane z. That may enter the patch, or leave it.
@@ -166,20 +171,29 @@ class ColumnSweep {
     });
   }
 
-  /// Of the thread's cell `I`, with the bits of `Stencil::value`.
+  template <int I, int X, int Y, int Z, int Axes>
+  Real extrapolated() {
+    Real mirrored[8] = {};
+    repeat<8>([&]<int N>() {
+      constexpr Offset at = Offset{X, Y, Z}.without(N);
+      mirrored[N] = held(I + at[0], at[1], at[2]);
+    });
+    return Sums::extrapolated(Axes, [&](int bits) { return mirrored[bits]; });
+  }
+
+  /// Of the thread's cell `I`, with the bits of `Sums::value`.
   template <int I>
   Real sum_on_edge(int z) {
     return sums_.sum([&]<int X, int Y, int Z>() {
-      constexpr Offset at{X, Y, Z};
-      if constexpr (at.axes() > 1) {
-        constexpr Offset one = at.first_part();
-        constexpr Offset other = at.last_part();
-        if (sums_.template lacks_towards<X, Y, Z>({x_ + I + X, y_ + Y, z + Z})) {
-          return held(I + one[0], one[1], one[2]) + held(I + other[0], other[1], other[2]) -
-                 held(I, 0, 0);
+      const int outside =
+          sums_.template axes_outside<sign(X), sign(Y), sign(Z)>({x_ + I + X, y_ + Y, z + Z});
+      Real value = held(I + X, Y, Z);
+      repeat<8>([&]<int Axes>() {
+        if constexpr (are_several(Axes) && (Axes & ~Offset{X, Y, Z}.axes()) == 0) {
+          if (outside == Axes) value = extrapolated<I, X, Y, Z, Axes>();
         }
-      }
-      return held(I + X, Y, Z);
+      });
+      return value;
     });
   }
 
@@ -187,7 +201,7 @@ class ColumnSweep {
     const auto output = output_ + z * Layout::plane_cells;
     const bool is_whole = width > 1 && clip.has(0, x_) && clip.has(0, x_ + width - 1);
     Cells results{};
-    if (sums_.lies_on_edge_of_domain()) {
+    if (diagonal_reach == 1 && sums_.lies_on_edge_of_domain()) {
       repeat<width>([&]<int I>() { results.values[I] = sum_on_edge<I>(z); });
     } else {
       repeat<width>([&]<int I>() {

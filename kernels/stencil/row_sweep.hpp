@@ -3,19 +3,21 @@
 #pragma once
 
 #include "kernels/each_cell.hpp"
-#include "kernels/stencil/stencil.hpp"
+#include "kernels/stencil/sums.hpp"
 
 namespace hugoniot::stencil {
 
 template <class Layout, class Offsets>
 class RowSweep {
   using Real = typename Layout::Real;
-  using Sums = Stencil<Layout, Offsets>;
+  using Sums = WeightedSums<Layout, Offsets>;
 
   static constexpr int edge = Layout::edge;
   static constexpr int x_reach = Sums::reach(0);
   static constexpr int y_reach = Sums::reach(1);
   static constexpr int z_reach = Sums::reach(2);
+  static constexpr int x_reach_of_diagonals = Sums::reach(0, true);
+  static constexpr int y_reach_of_diagonals = Sums::reach(1, true);
   static constexpr int lanes = dialect::vector_bytes / sizeof(Real);
   /// Rows are aligned, and a row's lower rim lies in the end of the one before.
   static constexpr int pitch = round_up(edge + 2 * x_reach, lanes);
@@ -68,26 +70,25 @@ class RowSweep {
     return ring_ + (z + planes) % planes * plane_values + y_reach * pitch;
   }
 
-  static int depth(int at) { return max(max(-at, at + 1 - edge), 0); }
+  static bool is_inside(int at) { return at >= 0 && at < edge; }
 
   void load_plane(int z) const {
-    const int rim = depth(z) == 0 ? y_reach : depth(z) == 1 && Sums::has_diagonals() ? 1 : 0;
+    const int rim = is_inside(z) ? y_reach : y_reach_of_diagonals;
     const int first = max(clip_.first(1) - y_reach, -rim);
     const int end = min(clip_.end(1) + y_reach, Layout::rows + rim);
     for (int y = first; y < end; ++y) load_row(plane(z) + y * pitch, y, z);
   }
 
   void load_row(Real* row, int y, int z) const {
-    if (sums_.lacks({0, y, z})) {
+    if (are_several(sums_.axes_outside({0, y, z}))) {
       HUGONIOT_ROLLED
       for (int x = 0; x < edge; ++x) row[x] = sums_.value({x, y, z});
-      return;
+    } else {
+      const auto from = input_ + sums_.locate({0, y, z});
+      for_rectangle<edge, 1, 1>(0, [&](int x, int /*y*/) { row[x] = from.load(x)[0]; });
     }
-    const auto from = input_ + sums_.locate({0, y, z});
-    for_rectangle<edge, 1, 1>(0, [&](int x, int /*y*/) { row[x] = from.load(x)[0]; });
-    const int outside = depth(y) + depth(z);
-    const int rim = outside == 0 ? x_reach : outside == 1 && Sums::has_diagonals() ? 1 : 0;
-    for (int layer = 0; layer < min(rim, x_reach); ++layer) {
+    const int rim = is_inside(y) && is_inside(z) ? x_reach : x_reach_of_diagonals;
+    for (int layer = 0; layer < rim; ++layer) {
       row[-1 - layer] = sums_.value({-1 - layer, y, z});
       row[edge + layer] = sums_.value({edge + layer, y, z});
     }

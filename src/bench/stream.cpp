@@ -3,9 +3,11 @@
 
 #include <cmath>
 
+#include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "bench/trial.hpp"
+#include "case/limits.hpp"
 
 namespace hugoniot::bench {
 namespace {
@@ -84,8 +86,9 @@ Row measure_streamed(const Harness& harness, const Cube& cube, const std::string
       {"compute.residency=stream", "compute.steps_per_pass=" + steps,
        fmt::format("compute.keep_on_device={}", mode != "overlapped"),
        "compute.device_memory=" + (options.device_memory.empty() ? usual : options.device_memory)});
-  if (!options.host_memory.empty())
+  if (!options.host_memory.empty()) {
     settings.push_back("compute.host_memory=" + options.host_memory);
+  }
   Trial trial(harness, cube.text(), settings);
   const StreamReport plan = trial.solver.stream_report().value_or(StreamReport{});
   const double speed =
@@ -128,6 +131,9 @@ void measure_cube(Harness& harness, const Cube& cube) {
 
 void stream(Harness& harness) {
   const Options& options = harness.options();
+  if (std::ranges::max(options.steps) > limits::steps_per_pass) {
+    fail<InputError>("--steps: a pass has at most {}", limits::steps_per_pass);
+  }
   const std::vector<int> usual =
       harness.is_large() ? std::vector{2048, 8192} : std::vector{32, 128};
   for (const std::string& problem : options.problem) {

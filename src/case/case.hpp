@@ -89,14 +89,6 @@ struct Domain {
   double finest_spacing(int axis) const { return (upper[axis] - lower[axis]) / finest_cells(axis); }
 };
 
-inline int axes_of(const CellCoordinates& offset) {
-  return 3 - static_cast<int>(std::ranges::count(offset, 0));
-}
-
-inline int reach_of(const CellCoordinates& offset) {
-  return std::max({std::abs(offset[0]), std::abs(offset[1]), std::abs(offset[2])});
-}
-
 struct Scheme {
   enum class Riemann : unsigned char { rusanov, hll, own };
   enum class Limiter : unsigned char { mc, minmod, van_leer, unlimited };
@@ -112,7 +104,9 @@ struct Scheme {
   bool is_stencil() const { return !offsets.empty(); }
   int ghost_width() const {
     int width = order / 2 + 1;
-    for (const CellCoordinates& offset : offsets) width = std::max(width, reach_of(offset));
+    for (const auto& [x, y, z] : offsets) {
+      width = std::max({width, std::abs(x), std::abs(y), std::abs(z)});
+    }
     return width;
   }
   int stages() const { return order < 3 ? order : 3; }
@@ -296,11 +290,14 @@ struct Case {
   /// The same, as the TOML of each `section.key`.
   std::map<std::string, std::string> settings;
 
+  /// Whether "auto" weighs streaming. A key of offloading speaks for that instead.
+  bool considers_streaming() const {
+    return compute.residency == Compute::Residency::automatic && !refinement && !compute.batch &&
+           !compute.queues && compute.keep_on_device && !compute.skeleton_on_host;
+  }
   /// "auto" does so only where that changes no bit.
   bool lets_stream() const {
-    using enum Compute::Residency;
-    return compute.residency == stream ||
-           (compute.residency == automatic && !refinement && time.step);
+    return compute.residency == Compute::Residency::stream || (considers_streaming() && time.step);
   }
 };
 

@@ -39,7 +39,7 @@ inline constexpr int queues = 16;
 inline constexpr int steps_per_pass = 256;
 
 inline constexpr int stencil_reach = 3;
-/// All that lie along an axis within that reach, and the diagonals.
-inline constexpr std::size_t stencil_points = 31;
+/// Their weights are an equation's parameters.
+inline constexpr std::size_t stencil_points = 64;
 
 }  // namespace hugoniot::limits

@@ -29,10 +29,6 @@ CellCoordinates read_offset(const Entry& entry, Scope& scope) {
     offset[axis++] =
         static_cast<int>(scope.integer(along, -limits::stencil_reach, limits::stencil_reach));
   }
-  const int axes = axes_of(offset);
-  if (axes > 2 || (axes == 2 && reach_of(offset) > 1)) {
-    entry.reject("must lie along one axis, or one cell along each of two");
-  }
   return offset;
 }
 

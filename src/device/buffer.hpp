@@ -35,9 +35,16 @@ class Buffer {
 
   /// Tries to pin a buffer of the host for that device, until it is next allocated.
   void pin_for(Device& device) {
-    if (!pin_) pin_ = device.pin(data(), capacity_);
+    std::shared_ptr<void> pin = is_pinned_ ? nullptr : device.pin(data(), capacity_);
+    if (!pin) return;
+    is_pinned_ = true;
+    memory_.get_deleter() = [pin = std::move(pin),
+                             free = memory_.get_deleter()](void* freed) mutable {
+      pin.reset();
+      free(freed);
+    };
   }
-  bool is_pinned() const { return pin_ != nullptr; }
+  bool is_pinned() const { return is_pinned_; }
 
  private:
   static std::size_t with_slack(std::size_t bytes) {
@@ -45,7 +52,7 @@ class Buffer {
   }
 
   void allocate(std::size_t bytes) {
-    pin_.reset();
+    is_pinned_ = false;
     memory_.reset();
     capacity_ = 0;
     memory_ = place_ == Place::device ? device_->allocate(bytes) : device_->allocate_pinned(bytes);
@@ -55,7 +62,7 @@ class Buffer {
   Device* device_;
   Place place_;
   Memory memory_;
-  Memory pin_;
+  bool is_pinned_ = false;
   std::size_t capacity_ = 0;
 };
 

@@ -97,8 +97,10 @@ ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder
       kernel_(workspace.problem().kernel<RecordArguments>("record")),
       cells_(workspace.device(), workspace.spec().output.probes.size()),
       row_length_(1 + cells_.size() * workspace.spec().equation.variables.slots()),
-      rows_(std::clamp<Index>(
-          workspace.spec().compute.staging_bytes() / Index{sizeof(double)} / row_length_, 1, 1024)),
+      rows_(std::max(
+          std::min<Index>(
+              workspace.spec().compute.staging_bytes() / Index{sizeof(double)} / row_length_, 1024),
+          workspace.residency().steps_at_once())),
       ring_(workspace.device(), rows_ * row_length_),
       collected_(steps) {
   locate();

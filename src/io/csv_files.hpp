@@ -22,6 +22,10 @@ class ProbeRecorder {
 
   /// The step by which the rows must be collected.
   Index last_step_with_room() const { return collected_ + rows_; }
+  /// Whether they must be now, after that many steps, for the next not to be held up.
+  bool is_full(Index steps) const {
+    return steps + workspace_.residency().steps_at_once() > last_step_with_room();
+  }
 
   /// Queues the sampling of the result of the step under way.
   void record(Pool pool);

@@ -50,7 +50,7 @@ Json of_stream(const StreamReport& stream) {
           {"on_disk", stream.is_on_disk},
           {"predicted_updates_per_second", stream.predicted_updates_per_second},
           {"passes", stream.passes},
-          {"repeated_passes", stream.repeated_passes},
+          {"repeated_passes", stream.passes - stream.kept_passes},
           {"bytes_to_device", stream.bytes.to_device},
           {"bytes_to_host", stream.bytes.to_host},
           {"bytes_from_disk", stream.bytes.from_disk},

@@ -5,10 +5,6 @@
 namespace hugoniot {
 namespace {
 
-constexpr int step_along(int direction, int axis) {
-  return direction / direction_stride(axis) % 3 - 1;
-}
-
 /// From a child in some direction: where that leads from its parent, and to which child there.
 struct Hop {
   unsigned char direction;

@@ -27,15 +27,13 @@ void for_sources(const Neighbourhood& leaves, int dim, int reader, int side, con
 }
 
 /// Likewise for all its sides, and its diagonals.
-void for_all_sources(const Neighbourhood& leaves, int dim, bool with_diagonals, int reader,
+void for_all_sources(const Neighbourhood& leaves, int dim, Around around, int reader,
                      const auto& read) {
   for (int side = 0; side < 2 * dim; ++side) for_sources(leaves, dim, reader, side, read);
-  if (!with_diagonals) return;
-  for_pairs_of_sides(dim, [&](int side, int other) {
-    for (const int source :
-         leaves.touching(reader, no_direction + turn_towards(side) + turn_towards(other))) {
+  for_diagonals(dim, around, [&](int direction, std::span<const int> sides) {
+    for (const int source : leaves.touching(reader, direction)) {
       if (leaves.leaf(source).level == leaves.leaf(reader).level) {
-        read(source, opposite(side), 0, 1);
+        read(source, opposite(sides[0]), around == Around::box ? 1 : 0, 1);
       }
     }
   });
@@ -63,7 +61,7 @@ FlankPlace flank_of(const Neighbourhood& leaves, int fine, int side, int axis) {
   return {found.count == 0 ? none : *found.begin(), end};
 }
 
-Reads find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals) {
+Reads find_reads(const Neighbourhood& leaves, int dim, Around around) {
   Reads reads;
   if (leaves.size() == leaves.own_count()) return reads;
   for (int reader = 0; reader < leaves.size(); ++reader) {
@@ -73,21 +71,21 @@ Reads find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals) {
       (ghost == reader ? reads.by_others : reads.from_others)
           .push_back({leaves.rank_of_ghost(ghost), patch, side, per_ghost_layer, fewest});
     };
-    for_all_sources(leaves, dim, with_diagonals, reader, note);
+    for_all_sources(leaves, dim, around, reader, note);
   }
   sort_and_merge(reads.by_others);
   sort_and_merge(reads.from_others);
   return reads;
 }
 
-std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals,
+std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, Around around,
                              std::span<const int> readers,
                              const std::function<bool(int)>& is_source) {
   std::vector<Read> reads;
   const auto note = [&](int patch, int side, int per_ghost_layer, int fewest) {
     if (is_source(patch)) reads.push_back({0, patch, side, per_ghost_layer, fewest});
   };
-  for (const int reader : readers) for_all_sources(leaves, dim, with_diagonals, reader, note);
+  for (const int reader : readers) for_all_sources(leaves, dim, around, reader, note);
   sort_and_merge(reads);
   return reads;
 }

@@ -9,6 +9,10 @@
 
 namespace hugoniot {
 
+/// What a scheme reads around a patch: beyond its sides, then also one cell beyond two of them, or
+/// all within the ghost width.
+enum class Around : unsigned char { sides, edges, box };
+
 /// Some outer layers of a patch, that one rank has and another needs.
 struct Read {
   /// The other rank.
@@ -30,17 +34,26 @@ struct Reads {
   std::vector<Read> from_others;
 };
 
-Reads find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals);
+Reads find_reads(const Neighbourhood& leaves, int dim, Around around);
 
 /// What these leaves read of those for which `is_source` holds, as if one rank had all of either.
-std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, bool with_diagonals,
+std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, Around around,
                              std::span<const int> readers,
                              const std::function<bool(int)>& is_source);
 
-/// Of different axes; the first has the lower.
-void for_pairs_of_sides(int dim, const auto& visit) {
-  for (int side = 0; side < 2 * dim; ++side) {
-    for (int other = side / 2 * 2 + 2; other < 2 * dim; ++other) visit(side, other);
+/// Calls `visit(direction, sides)` for each direction through several sides that is read. The sides
+/// are in the order of their axes.
+void for_diagonals(int dim, Around around, const auto& visit) {
+  if (around == Around::sides) return;
+  for (int direction = 0; direction < directions; ++direction) {
+    std::array<int, 3> sides{};
+    int count = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int step = step_along(direction, axis);
+      if (step != 0) sides[count++] = side_of(axis, step > 0);
+    }
+    const bool is_read = count == 2 || (count == 3 && around == Around::box);
+    if (is_read && sides[count - 1] < 2 * dim) visit(direction, std::span(sides).first(count));
   }
 }
 

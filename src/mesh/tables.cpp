@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
 
 namespace hugoniot {
 namespace {
@@ -53,7 +52,7 @@ class Builder {
     for (const int number : members_) {
       for (int side = 0; side < sides_; ++side) connect(number, side);
     }
-    for (const int number : members_.first(stencil_.needs_diagonals ? members_.size() : 0)) {
+    for (const int number : members_.first(stencil_.needs_diagonals() ? members_.size() : 0)) {
       add_diagonals(number);
     }
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
@@ -150,38 +149,37 @@ class Builder {
     }
   }
 
-  /// What takes a coordinate just beyond the side to the far end of a patch.
-  Index wrap(int side) const { return -strides_[side / 2] * domain_.patch * outwards(side); }
+  Index wrap(int side) const { return hugoniot::wrap(domain_, side); }
 
   void add_diagonals(int number) {
-    Diagonals& diagonals = tables_.diagonals.emplace_back();
+    unsigned ends = 0;
     for (int side = 0; side < sides_; ++side) {
-      diagonals.sides[side] = leaves_.across(number, side).count == 0 ? new_ghost_slab(side, 1)
-                                                                      : row(number).beyond[side];
+      if (leaves_.across(number, side).count == 0) ends |= 1U << side;
     }
-    for_pairs_of_sides(domain_.dim, [&](int side, int other) {
-      const auto beyond = find_diagonal(number, side, other);
-      if (!beyond) return;
-      diagonals.beyond[Diagonals::number(side, other)] = *beyond;
-      diagonals.present |= 1U << Diagonals::number(side, other);
-    });
+    tables_.diagonals.push_back(
+        diagonals_of(domain_, stencil_.around, row(number).start, ends,
+                     [&](int towards, int side) { return find_beyond(number, towards, side); }));
   }
 
   /// The patches on both sides of a face come to the same answer, and so to the same flux.
-  std::optional<Index> find_diagonal(int number, int side, int other) {
+  std::optional<Index> find_beyond(int number, int towards, int side) {
     const auto is_level = [&](int direction) {
-      const Neighbourhood::Touching found = leaves_.touching(number, no_direction + direction);
+      const Neighbourhood::Touching found = leaves_.touching(number, direction);
       return found.count > 0 && level(*found.begin()) == level(number);
     };
-    if (leaves_.across(number, other).count == 0) std::swap(side, other);
-    if (!is_level(turn_towards(other))) return std::nullopt;
-    if (leaves_.across(number, side).count == 0) {
-      tables_.strips.push_back({{links_[number], side}, other});
-      return new_ghost_slab(side, 1) + wrap(other);
+    const bool is_end = leaves_.across(number, side).count == 0;
+    if (towards == no_direction) {
+      const bool is_apart = is_end && stencil_.around == Around::edges;
+      return is_apart ? new_ghost_slab(side, 1) : row(number).beyond[side];
     }
-    const int both = turn_towards(side) + turn_towards(other);
-    if (!is_level(turn_towards(side)) || !is_level(both)) return std::nullopt;
-    return beyond_in(*leaves_.touching(number, no_direction + both).begin(), side) + wrap(other);
+    if (!is_level(towards)) return std::nullopt;
+    if (is_end) {
+      tables_.strips.push_back({{links_[number], side}, towards});
+      return new_ghost_slab(side, stencil_.diagonal_depth());
+    }
+    const int direction = towards + turn_towards(side);
+    if (!is_level(Diagonals::number(side)) || !is_level(direction)) return std::nullopt;
+    return beyond_in(*leaves_.touching(number, direction).begin(), side);
   }
 
   /// Also gives the fine side its slab, even if it is another rank's: its flux is needed here.
@@ -249,7 +247,7 @@ Tables lay_out(const Domain& domain, const Stencil& stencil, const Neighbourhood
     links[number] = number < own ? number : none - 1 - (number - own);
   }
   return Builder(domain, stencil, leaves, std::span(links).first(own), links, leaves.size() - own)
-      .build(find_reads(leaves, domain.dim, stencil.needs_diagonals));
+      .build(find_reads(leaves, domain.dim, stencil.around));
 }
 
 PartLayouts::PartLayouts(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves,
@@ -263,7 +261,7 @@ PartLayouts::PartLayouts(const Domain& domain, const Stencil& stencil, const Nei
 Tables PartLayouts::lay_out(std::span<const int> members) {
   for (int row = 0; const int number : members) links_[number] = row++;
   const Reads reads{{},
-                    find_reads(leaves_, domain_.dim, stencil_.needs_diagonals, members,
+                    find_reads(leaves_, domain_.dim, stencil_.around, members,
                                [this](int number) { return links_[number] == none; })};
   int copies = 0;
   for (const Read& read : reads.from_others) {
@@ -279,9 +277,8 @@ Tables PartLayouts::lay_out(std::span<const int> members) {
 std::vector<std::vector<Layer>> PartLayouts::rim_of_first(int count) const {
   std::vector<int> readers(leaves_.size() - count);
   std::iota(readers.begin(), readers.end(), count);
-  const std::vector<Read> reads =
-      find_reads(leaves_, domain_.dim, stencil_.needs_diagonals, readers,
-                 [count](int number) { return number < count; });
+  const std::vector<Read> reads = find_reads(leaves_, domain_.dim, stencil_.around, readers,
+                                             [count](int number) { return number < count; });
   std::vector<std::vector<Layer>> rim(stencil_.ghost_width);
   for (int width = 1; std::vector<Layer> & layers : rim) layers = in_whole(reads, width++);
   return rim;

@@ -5,6 +5,8 @@
 // both with the same code.
 #pragma once
 
+#include <optional>
+
 #include "base/route.hpp"
 #include "kernels/cell_format.hpp"
 #include "mesh/reads.hpp"
@@ -15,7 +17,11 @@ namespace hugoniot {
 struct Stencil {
   CellFormat format;
   int ghost_width = 0;
-  bool needs_diagonals = false;
+  Around around = Around::sides;
+
+  bool needs_diagonals() const { return around != Around::sides; }
+  /// Of the cells beyond several sides.
+  int diagonal_depth() const { return around == Around::box ? ghost_width : 1; }
 };
 
 /// The layers of other ranks' patches from which some width of ghost cells is filled.
@@ -46,6 +52,35 @@ struct Tables {
   /// Of what a device needs of them.
   std::size_t bytes() const;
 };
+
+/// What takes a coordinate just beyond the side to the far end of a patch.
+inline Index wrap(const Domain& domain, int side) {
+  const Index stride = side < 2 ? 1 : side < 4 ? domain.patch : domain.patch * domain.patch;
+  return -stride * domain.patch * outwards(side);
+}
+
+/// A patch's diagonals. `beyond(towards, side)` is that of the side for the next patch in a
+/// direction along it, unless the tables lack that; `ends` has the bits of the sides at the
+/// boundary.
+Diagonals diagonals_of(const Domain& domain, Around around, Index start, unsigned ends,
+                       const auto& beyond) {
+  Diagonals found{{}, 0, ends};
+  std::ranges::fill(found.beyond, start);
+  for (int side = 0; side < 2 * domain.dim; ++side) {
+    found.beyond[Diagonals::number(side)] = beyond(no_direction, side).value_or(start);
+  }
+  for_diagonals(domain.dim, around, [&](int direction, std::span<const int> sides) {
+    const auto is_end = [ends](int side) { return (ends >> side & 1U) != 0; };
+    const auto count = std::ranges::count_if(sides, is_end);
+    const int last = count == 0 ? sides[0] : *std::ranges::find_if(sides, is_end);
+    const std::optional<Index> there =
+        count < 2 ? beyond(direction - turn_towards(last), last) : std::nullopt;
+    found.beyond[direction] = there ? *there - wrap(domain, last) : start;
+    for (const int side : sides) found.beyond[direction] += wrap(domain, side);
+    if (there) found.present |= 1U << direction;
+  });
+  return found;
+}
 
 Tables lay_out(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves);
 

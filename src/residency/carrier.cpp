@@ -3,10 +3,6 @@
 namespace hugoniot {
 namespace {
 
-bool reads(const Residency::Use& use, Pool pool) {
-  return use.reads.has(pool) || use.reads_around.has(pool);
-}
-
 /// Calls `copy(at_home, offset_in_batch, bytes)` for each run of the batch's patches.
 void for_runs(const Batch& batch, const HostPool& pool, const auto& copy) {
   for (Index at = 0; const auto& [first, count] : batch.runs) {
@@ -72,7 +68,7 @@ ByPool<Carrier::Arrival> Carrier::put_halos(const Batch& batch, PoolSet pools) {
 ByPool<Slot::Place> Carrier::put_pools(const Batch& batch, const Job& job) {
   enum class Kind : unsigned char { absent, patches, with_slabs, blank };
   const auto kind_of = [&](Pool pool) {
-    if (!reads(job.use, pool)) return job.use.writes.has(pool) ? Kind::blank : Kind::absent;
+    if (!job.use.loads(pool)) return job.use.writes.has(pool) ? Kind::blank : Kind::absent;
     return job.use.reads_around.has(pool) || pool == job.output ? Kind::with_slabs : Kind::patches;
   };
   ByPool<Slot::Place> places{};
@@ -129,9 +125,9 @@ void Carrier::tidy_slot(const Part& part, const Job& job) const {
     queue_->clear(static_cast<char*>(part.pools[Pool::marks]) + part.cell_count(),
                   cells - part.cell_count());
   }
-  if (!job.output || reads(job.use, *job.output) || mesh().stencil().format.fields == 0) return;
+  if (!job.output || job.use.loads(*job.output) || mesh().stencil().format.fields == 0) return;
   const Pool source =
-      *std::ranges::find_if(all_pools, [&](Pool pool) { return reads(job.use, pool); });
+      *std::ranges::find_if(all_pools, [&](Pool pool) { return job.use.loads(pool); });
   queue_->copy(part.pools[*job.output], part.pools[source],
                part.patch_count() * mesh().block_bytes());
 }

@@ -36,8 +36,10 @@ const void* FetchedCells::fetch(const Mesh& mesh, Index kept_patches,
   for (const Index entry : entries) {
     const Index position = positions[entry];
     if (position < kept_patches * mesh.block_words()) continue;
-    if (position / mesh.block_words() != number)
-      from = block(number = position / mesh.block_words());
+    if (position / mesh.block_words() != number) {
+      number = position / mesh.block_words();
+      from = block(number);
+    }
     const Index target = position_of_entry(mesh, entry);
     for (Index word = 0; word < words; ++word) {
       std::memcpy(&gathered_[(target + word * cells) * word_bytes],

@@ -73,9 +73,8 @@ MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
   const double ranks = mpi::size();
   const MeshSize own{all.patches / ranks, all.blocks / ranks, all.table_bytes / ranks};
   const bool gains_room = !device_is_host_ || !spec.compute.scratch.empty();
-  could_stream_ = spec.compute.residency == stream ||
-                  (spec.compute.residency == automatic && !spec.refinement && gains_room &&
-                   mpi::any(!holds(resident_need(own))));
+  could_stream_ = spec.compute.residency == stream || (spec.considers_streaming() && gains_room &&
+                                                       mpi::any(!holds(resident_need(own))));
   const std::string problem = mpi::first_text(least_shortage(own));
   if (!problem.empty()) fail<InputError>("{}: the case {}", spec.domain.cells_origin, problem);
   check_counts(spec.domain, all.patches / ranks);
@@ -166,13 +165,13 @@ std::string MemoryBudget::least_streamed_shortage(const MeshSize& size) const {
 /// What rules a mesh out before it is built.
 std::string MemoryBudget::least_shortage(const MeshSize& size) const {
   using enum Compute::Residency;
-  const std::string offloaded = shortage({0, offloaded_host_bytes(size)});
+  std::string offloaded = shortage({0, offloaded_host_bytes(size)});
   if (spec_.compute.residency == offload) return offloaded;
   if (spec_.compute.residency == stream) return least_streamed_shortage(size);
   std::string problem = shortage(resident_need(size));
   if (problem.empty() || (may_offload() && offloaded.empty())) return "";
   if (may_offload()) problem += "; offloaded, it " + offloaded;
-  if (spec_.compute.residency != automatic || spec_.refinement) return problem;
+  if (!spec_.considers_streaming()) return problem;
   const std::string streamed = least_streamed_shortage(size);
   if (!streamed.empty()) return problem + "; streamed, it " + streamed;
   return may_stream() ? "" : problem + "; compute.residency = \"stream\" may make room";

@@ -130,12 +130,7 @@ void Offloaded::update(const Update& update) {
   // Kernels would do nothing, and their slots would then come home.
   if (!clock.running()) return;
   home_.set_ghosts(update.output, update.ghost_width, clock.time_at(update.time));
-  const auto work = [&](const Part& part) {
-    update.skeleton(part);
-    // Only for what it reports.
-    part.lane.ghosts.fill_boundary(part, update.output, update.time);
-    update.then(part);
-  };
+  const auto work = [&](const Part& part) { update.apply_to(part); };
   pipeline_.lend_clock(clock);
   write_everywhere(update.use, work, update.output, pipeline_.on_host());
   pipeline_.return_findings();

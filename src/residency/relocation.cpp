@@ -79,6 +79,7 @@ void Relocation::make_patches(const Adaptation& regrid, Pool state) {
   workspace_.queue().copy(home_[state].block(first),
                           static_cast<char*>(pools[state]) + first * bytes,
                           (kept_before_ - first) * bytes);
+  workspace_.queue().finish();
   home_.set_ghosts(state, 1, workspace_.read_clock().time);
   home_.migrate(regrid, at_home_, state, [&](const Home::Place& place_of) {
     if (kept_before_ > 0) make_from_kept(state, place_of);
@@ -139,6 +140,7 @@ void Relocation::fill_kept(Pool state) const {
   const Index first_staying = staying_.empty() ? 0 : staying_.front().block;
   upload(0, first_staying);
   upload(first_staying + std::ssize(staying_), kept_after_);
+  workspace_.queue().finish();
 }
 
 Slot::Counts Relocation::counts() const {

@@ -48,7 +48,7 @@ void Outputs::after_steps(bool finished) {
   const bool frame_due = finished || loop_.time() >= next_frame_time_;
   if (probes_) {
     constexpr double patience_seconds = 0.2;
-    const bool full = loop_.steps() >= probes_->last_step_with_room();
+    const bool full = probes_->is_full(loop_.steps());
     if (frame_due || full || mpi::any(since_flush_.seconds() > patience_seconds)) flush();
   }
   if (!frame_due) return;

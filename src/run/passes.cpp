@@ -99,7 +99,7 @@ void Passes::merge_findings(std::vector<Clock>& clocks) const {
 void Passes::record(const Pass& pass, ProbeRecorder& probes) const {
   for (int step = 0; step < std::ssize(pass.clocks); ++step) {
     workspace_.write_clock(pass.clocks[step]);
-    probes.record(streamer_.watched_after(step));
+    probes.record(streamer_.watched_in(step));
   }
 }
 

@@ -254,12 +254,14 @@ void TimeLoop::run_pass(const Passes& passes, const Goal& goal) {
   const bool is_untroubled =
       passes.take(clock_, std::min(batch_, goal.last_step - before), probes_);
   count_updates(before);
-  // Trouble tends to last, and the rest of a pass is wasted on it.
   batch_ = is_untroubled ? std::min<Index>(2 * batch_, passes.most_steps()) : 1;
   workspace_.write_clock(clock_);
   if (is_untroubled || !clock_.running()) return;
   run_steps(1);
-  if (rejected()) recover();
+  if (!rejected()) return;
+  recover();
+  // Trouble tends to last, so no pass is tried until a step stands.
+  batch_ = 0;
 }
 
 void TimeLoop::run_steps(Index count) {

@@ -14,12 +14,13 @@ BoundaryArguments boundary_arguments(const Part& part, Pool pool, double time) {
 
 GhostFill::GhostFill(const Station& station)
     : ghost_width_(station.spec().scheme.ghost_width()),
+      strip_depth_(stencil_of(station.spec()).diagonal_depth()),
       pack_(station.problem().kernel<LayerArguments>("pack")),
       unpack_(station.problem().kernel<LayerArguments>("unpack")),
       fill_jumps_(station.levels_kernel<JumpArguments>("fill_jumps")),
       fill_boundary_(station.problem().kernel<BoundaryArguments>("fill_boundary")),
       fill_strips_(station.problem().kernel_if<BoundaryArguments>(
-          stencil_of(station.spec()).needs_diagonals, "fill_strips")) {}
+          stencil_of(station.spec()).needs_diagonals(), "fill_strips")) {}
 
 void GhostFill::pack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
                      void* messages) const {
@@ -45,7 +46,8 @@ void GhostFill::fill_boundary(const Part& part, Pool pool, double time) const {
 void GhostFill::fill_strips(const Part& part, Pool pool, double time) const {
   const Domain& domain = part.domain();
   part.queue().launch(fill_strips_,
-                      std::ssize(part.tables.strips) * domain.face_cells() / domain.patch,
+                      std::ssize(part.tables.strips) * strip_depth_ * strip_depth_ *
+                          domain.face_cells() / domain.patch,
                       boundary_arguments(part, pool, time));
 }
 

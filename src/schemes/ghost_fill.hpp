@@ -18,11 +18,12 @@ class GhostFill {
 
   /// For a state at that fraction of the step.
   void fill_boundary(const Part& part, Pool pool, double time) const;
-  /// Those for gradients, which need all other slabs.
+  /// Those for diagonals, which need all other slabs.
   void fill_strips(const Part& part, Pool pool, double time) const;
 
  private:
   int ghost_width_;
+  int strip_depth_;
   Kernel<LayerArguments> pack_;
   Kernel<LayerArguments> unpack_;
   Kernel<JumpArguments> fill_jumps_;

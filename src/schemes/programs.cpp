@@ -135,8 +135,9 @@ Program problem_program(const Case& spec, Clips clips) {
       kernel("tally", "TallyPatch<Patches, Problem>") +
       kernel("pack", "MoveLayers<Patches, Way::pack>") +
       kernel("unpack", "MoveLayers<Patches, Way::unpack>");
-  if (stencil_of(spec).needs_diagonals) {
-    body += kernel("fill_strips", "FillStrips<Patches, Problem>");
+  if (stencil_of(spec).needs_diagonals()) {
+    body += kernel("fill_strips", fmt::format("FillStrips<Patches, Problem, {}>",
+                                              stencil_of(spec).diagonal_depth()));
   }
   if (!spec.equation.fields.empty()) body += kernel("renew_fields", "RenewFields<Patches, Fields>");
   if (!spec.output.maxima.empty()) body += kernel("track_maxima", "TrackMaxima<Patches, Problem>");
@@ -170,6 +171,12 @@ Program levels_program(const Case& spec) {
                       {"amr/jump", "amr/transfer", "fv/diffusion", "fv/reflux", "fv/weno"}, body);
 }
 
+Around around_of(const Case& spec) {
+  if (spec.equation.has("gradient_flux")) return Around::edges;
+  const auto is_diagonal = [](const CellCoordinates& at) { return std::ranges::count(at, 0) < 2; };
+  return std::ranges::any_of(spec.scheme.offsets, is_diagonal) ? Around::box : Around::sides;
+}
+
 }  // namespace
 
 Stencil stencil_of(const Case& spec) {
@@ -178,9 +185,7 @@ Stencil stencil_of(const Case& spec) {
            static_cast<int>(spec.output.maxima.size()), spec.compute.real_bytes(),
            spec.compute.mantissa_bits},
           spec.scheme.ghost_width(),
-          spec.equation.has("gradient_flux") ||
-              std::ranges::any_of(spec.scheme.offsets,
-                                  [](const auto& offset) { return axes_of(offset) > 1; })};
+          around_of(spec)};
 }
 
 Program counting_program(const Case& spec) {

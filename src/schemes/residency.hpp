@@ -46,6 +46,8 @@ class Residency {
     PoolSet reads_around{};
     /// Whole, unless they are read too.
     PoolSet writes{};
+
+    bool loads(Pool pool) const { return reads.has(pool) || reads_around.has(pool); }
   };
 
   /// Work that gives a pool new unknowns. It does nothing unless the clock runs.
@@ -62,6 +64,9 @@ class Residency {
     /// Once a part's output is complete.
     Work then;
     bool ends_step = false;
+
+    /// All of it, on a part whose output gets its ghost cells only when it is next read.
+    void apply_to(const Part& part) const;
   };
 
   virtual ~Residency() = default;
@@ -71,6 +76,8 @@ class Residency {
   /// Null unless it is streamed.
   virtual Streamer* streamer() { return nullptr; }
   bool is_resident() { return !offload_report() && streamer() == nullptr; }
+  /// The most that it takes before any of them can be looked at.
+  virtual Index steps_at_once() const { return 1; }
   /// As a case has it.
   const char* name() {
     return is_resident() ? "resident" : offload_report() ? "offload" : "stream";

@@ -49,8 +49,7 @@ struct StreamReport {
   /// Of all ranks together.
   double predicted_updates_per_second = 0;
   Index passes = 0;
-  /// Of those, how many were not kept.
-  Index repeated_passes = 0;
+  Index kept_passes = 0;
   /// Of the passes.
   StreamTraffic bytes;
 };
@@ -65,8 +64,8 @@ class Streamer {
   virtual void run(Pass& pass) = 0;
   /// Makes the result of the pass that has just run the state. Collective.
   virtual void keep(const Pass& pass) = 0;
-  /// Where the main queue finds its watched cells after that many of its steps and one more.
-  virtual CellPools watched_after(int steps) const = 0;
+  /// Where the main queue finds its watched cells in the result of one of its steps.
+  virtual CellPools watched_in(int step) const = 0;
 };
 
 }  // namespace hugoniot

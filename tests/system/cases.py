@@ -144,8 +144,8 @@ def stencil(offsets, *cells, patch):
     }
 
 
-NINETEEN = [list(at) for at in itertools.product((-1, 0, 1), repeat=3) if 0 in at]
+BOX = [list(at) for at in itertools.product((-1, 0, 1), repeat=3)]
 WIDE_STENCIL = changed(
-    stencil([*NINETEEN, [0, 0, 3], [-2, 0, 0]], 12, 48, 20, patch=4),
+    stencil([*BOX, [0, 0, 3], [-2, 0, 0]], 12, 48, 20, patch=4),
     boundary={"z_lower": "periodic", "z_upper": "periodic"},
 )

@@ -7,9 +7,10 @@ from cases import WIDE_STENCIL, stencil
 from harness import AXES, ROOT, changed
 
 FLAT = changed(
-    stencil([[0, 1], [1, 1], [-1, 1], [0, -2], [3, 0]], 18, 12, patch=6),
+    stencil([[0, 1], [1, 1], [-2, 3], [-1, -2], [3, 0]], 18, 12, patch=6),
     compute={"precision": "f32"},
 )
+KNIGHT = stencil([[2, -1, 3], [-3, 2, -1], [0, -2, -2], [1, 0, 0]], 8, 12, 12, patch=4)
 LINE = stencil([[0], [1], [-3]], 40, patch=8)
 
 
@@ -25,7 +26,9 @@ def applied(case, u):
     )
 
 
-@pytest.mark.parametrize("case", [WIDE_STENCIL, FLAT, LINE], ids=["3d", "2d", "1d"])
+@pytest.mark.parametrize(
+    "case", [WIDE_STENCIL, KNIGHT, FLAT, LINE], ids=["box", "knight", "2d", "1d"]
+)
 def test_a_step_is_the_weighted_sum_and_a_shortened_one_its_share(solve, case):
     run = solve(case, "time.end=5.25")
     expected = run.field("u", 0)
@@ -33,6 +36,7 @@ def test_a_step_is_the_weighted_sum_and_a_shortened_one_its_share(solve, case):
         expected = applied(case, expected)
     expected += 0.25 * (applied(case, expected) - expected)
     assert run.summary["steps"] == 6
+    assert solve(case, "time.end=5.25", ranks=3).outcome() == run.outcome()
     assert run.field("u") == pytest.approx(expected, rel=2e-6 if case is FLAT else 1e-14)
 
 
@@ -75,7 +79,6 @@ def test_an_unstable_stencil_fails_with_its_place(solve):
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
-        ("scheme.offsets=[[0, 1], [2, 1]]", "one cell along each of two"),
         ("scheme.offsets=[[0, 4]]", "scheme.offsets[0][1]"),
         ("scheme.offsets=[[0, 1], [0, 1]]", "is given twice"),
         ("scheme.offsets=[[0, 1, 0]]", "scheme.offsets[0]"),

@@ -125,6 +125,30 @@ def test_no_cell_is_sent_twice_but_those_parked_between_tiles(solve):
     assert tiled["bytes_to_device"] == tiled["bytes_to_host"] == 2 * (state + parked) > 2 * state
 
 
+def test_checkpoints_count_in_the_plan_and_probes_cut_no_pass(host):
+    probes = [{"name": f"p{n}", "at": [n / 100, 0.5]} for n in range(100)]
+    case = changed(REPAIRED, constants={"ambient": 1}, output={"probe": probes})
+    settings = [STREAM, "time.steps=60", "compute.device_memory=2 MiB"]
+    run = host(case, *settings, "compute.steps_per_pass=20")
+    assert run.summary["stream"]["passes"] == 3
+    assert_same(run, host(case, "time.steps=60"))
+    assert (
+        host(case, *settings, "checkpoint.every_steps=2").summary["stream"]["steps_per_pass"] <= 2
+    )
+
+
+def test_a_rank_is_budgeted_for_its_patches_and_not_for_their_box(host):
+    """The second of three has both ends of the domain."""
+    settings = [
+        "constants.n=256",
+        "time.steps=0",
+        "output.fields=false",
+        "compute.steps_per_pass=4",
+    ]
+    budgets = ["compute.host_memory=220 MiB", "compute.device_memory=16 MiB"]
+    assert not host(HEAT, STREAM, *settings, *budgets, ranks=3).summary["stream"]["on_disk"]
+
+
 def test_the_host_budget_holds_as_peak_memory_shows(host):
     def peak(*settings):
         command = host.command(HEAT, STREAM, "time.steps=2", *settings, into=host.new_folder())

@@ -1,5 +1,7 @@
 #include "residency/stream/conveyor.hpp"
 
+#include <utility>
+
 namespace hugoniot::stream {
 
 Conveyor::Conveyor(const Station& station, Device& host, Index parcel_bytes)
@@ -18,29 +20,38 @@ Conveyor::Conveyor(const Station& station, Device& host, Index parcel_bytes)
   }
 }
 
-/// Of even size, and none larger than a parcel.
-void Conveyor::for_pieces(const Stretch& stretch, const auto& visit) const {
-  const Index bytes = stretch.store->block_bytes();
-  const Index size = divide_up(stretch.count, divide_up(stretch.count, parcel_bytes_ / bytes));
-  for (Index done = 0; done < stretch.count; done += size) {
-    visit(Stretch{stretch.store, stretch.first + done, std::min(size, stretch.count - done),
-                  stretch.on_device + done * bytes});
+/// Moves as much of the stretch into the parcel as fits. Returns whether that was anything.
+bool Conveyor::pack(Parcel& parcel, Stretch& rest) const {
+  Index used = 0;
+  if (!parcel.pieces.empty()) {
+    const auto& [last, place] = parcel.pieces.back();
+    used = round_up<Index>(place - parcel.memory + last.bytes(), ScratchFile::alignment);
   }
+  Stretch piece = rest;
+  piece.count = std::min(rest.count, (parcel_bytes_ - used) / rest.store->block_bytes());
+  if (piece.count <= 0) return false;
+  parcel.pieces.emplace_back(piece, parcel.memory + used);
+  rest = {rest.store, rest.first + piece.count, rest.count - piece.count,
+          rest.on_device + piece.bytes()};
+  return true;
 }
 
 void Conveyor::announce(const Stretch& stretch) {
-  if (!stretch.store->is_on_disk()) return;
-  for_pieces(stretch, [this](const Stretch& piece) { unread_.push_back(piece); });
-  read_ahead();
+  if (stretch.store->is_on_disk()) unread_.push_back(stretch);
 }
 
 void Conveyor::read_ahead() {
-  for (; !unread_.empty() && read_ < uploaded_ + parcels; unread_.pop_front()) {
+  while (!unread_.empty() && read_ < uploaded_ + parcels) {
     Parcel& parcel = incoming_[read_++ % parcels];
-    parcel.disk_work = std::async(std::launch::async, [piece = unread_.front(), to = parcel.memory,
-                                                       emptied = parcel.emptied] {
+    parcel.pieces.clear();
+    while (!unread_.empty() && pack(parcel, unread_.front())) {
+      if (unread_.front().count == 0) unread_.pop_front();
+    }
+    parcel.disk_work = std::async(std::launch::async, [&parcel, emptied = parcel.emptied] {
       if (emptied) emptied->wait();
-      piece.store->read(piece.first, piece.count, to);
+      for (const auto& [piece, place] : parcel.pieces) {
+        piece.store->read(piece.first, piece.count, place);
+      }
     });
   }
 }
@@ -58,13 +69,19 @@ void Conveyor::upload(const Stretch& stretch) {
     return;
   }
   traffic_.from_disk += stretch.bytes();
-  for_pieces(stretch, [this](const Stretch& piece) {
-    Parcel& parcel = incoming_[uploaded_++ % parcels];
+  read_ahead();
+  for (Index left = stretch.count; left > 0;) {
+    Parcel& parcel = incoming_[uploaded_ % parcels];
     await_disk(parcel);
-    up_->copy(piece.on_device, parcel.memory, piece.bytes());
+    const auto& [piece, place] = parcel.pieces[next_piece_++];
+    up_->copy(piece.on_device, place, piece.bytes());
+    left -= piece.count;
+    if (next_piece_ < parcel.pieces.size()) continue;
     parcel.emptied = up_->record();
+    next_piece_ = 0;
+    ++uploaded_;
     read_ahead();
-  });
+  }
 }
 
 void Conveyor::download(const Stretch& stretch) {
@@ -74,19 +91,33 @@ void Conveyor::download(const Stretch& stretch) {
     return;
   }
   traffic_.to_disk += stretch.bytes();
-  for_pieces(stretch, [this](const Stretch& piece) {
-    Parcel& parcel = outgoing_[downloaded_++ % parcels];
+  for (Stretch rest = stretch; rest.count > 0;) {
+    Parcel& parcel = outgoing_[dispatched_ % parcels];
     await_disk(parcel);
-    down_->copy(parcel.memory, piece.on_device, piece.bytes());
-    parcel.disk_work =
-        std::async(std::launch::async, [piece, from = parcel.memory, filled = down_->record()] {
-          filled->wait();
-          piece.store->write(piece.first, piece.count, from);
-        });
-  });
+    if (!pack(parcel, rest)) {
+      dispatch();
+      continue;
+    }
+    const auto& [piece, place] = parcel.pieces.back();
+    down_->copy(place, piece.on_device, piece.bytes());
+  }
+}
+
+void Conveyor::dispatch() {
+  Parcel& parcel = outgoing_[dispatched_ % parcels];
+  if (parcel.pieces.empty()) return;
+  ++dispatched_;
+  parcel.disk_work = std::async(
+      std::launch::async, [pieces = std::exchange(parcel.pieces, {}), filled = down_->record()] {
+        filled->wait();
+        for (const auto& [piece, place] : pieces) {
+          piece.store->write(piece.first, piece.count, place);
+        }
+      });
 }
 
 void Conveyor::finish() {
+  dispatch();
   up_->finish();
   down_->finish();
   for (Parcel& parcel : outgoing_) await_disk(parcel);
@@ -95,9 +126,13 @@ void Conveyor::finish() {
 void Conveyor::abandon() noexcept {
   unread_.clear();
   uploaded_ = read_;
+  next_piece_ = 0;
   // The future of a thread waits for it as it goes.
   for (auto* way : {&incoming_, &outgoing_}) {
-    for (Parcel& parcel : *way) parcel.disk_work = {};
+    for (Parcel& parcel : *way) {
+      parcel.disk_work = {};
+      parcel.pieces.clear();
+    }
   }
   try {
     finish();

@@ -24,6 +24,8 @@ class Conveyor {
  public:
   /// For each way; a disk is fastest with several requests at once.
   static constexpr int parcels = 6;
+  /// They must hold a slab and a little more, or the disk would stand still while that is computed.
+  static constexpr int parcels_per_slab = 4;
 
   /// Without a disk, parcels have 0 bytes.
   Conveyor(const Station& station, Device& host, Index parcel_bytes);
@@ -35,10 +37,12 @@ class Conveyor {
   Queue& down() const { return *down_; }
   StreamTraffic& traffic() { return traffic_; }
 
-  /// Of every stretch that is to be uploaded, in their order.
+  /// Of every stretch that is to be uploaded, in their order, before the first is.
   void announce(const Stretch& stretch);
   void upload(const Stretch& stretch);
   void download(const Stretch& stretch);
+  /// Has what has been downloaded written, without waiting for more.
+  void dispatch();
 
   /// Until all has arrived.
   void finish();
@@ -48,12 +52,14 @@ class Conveyor {
  private:
   struct Parcel {
     char* memory = nullptr;
+    /// With their places in that.
+    std::vector<std::pair<Stretch, char*>> pieces;
     std::future<void> disk_work;
     /// After its last upload.
     std::shared_ptr<Event> emptied;
   };
 
-  void for_pieces(const Stretch& stretch, const auto& visit) const;
+  bool pack(Parcel& parcel, Stretch& rest) const;
   void read_ahead();
   void await_disk(Parcel& parcel) const;
 
@@ -65,10 +71,12 @@ class Conveyor {
   std::array<Parcel, parcels> incoming_;
   std::array<Parcel, parcels> outgoing_;
   std::deque<Stretch> unread_;
-  // Counts of pieces.
+  // Counts of parcels.
   Index read_ = 0;
   Index uploaded_ = 0;
-  Index downloaded_ = 0;
+  Index dispatched_ = 0;
+  /// Of the parcel that is being uploaded.
+  std::size_t next_piece_ = 0;
   StreamTraffic traffic_;
 };
 

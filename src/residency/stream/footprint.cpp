@@ -1,9 +1,9 @@
-#include "residency/stream/plan.hpp"
+#include "residency/stream/footprint.hpp"
 
 namespace hugoniot::stream {
 namespace {
 
-/// Work that reads around patches needs a layer on either side.
+/// Work that reads around patches needs a layer, and a row, on either side.
 constexpr int fewest_layers = 3;
 
 int layers_of_slab(const Compute& compute, const Cuts& cuts) {
@@ -31,6 +31,13 @@ Footprint::Footprint(const Case& spec, const PatchBox& own, const StreamPlan& pl
 
 int Footprint::overlap() const { return (spec_.compute.keep_on_device ? 1 : 2) * plan_.cuts.depth; }
 
+int Footprint::fewest_rows() const { return std::max(overlap() + 1, fewest_layers); }
+
+Index Footprint::fresh_blocks() const {
+  return ring_.layer_blocks() *
+         (spec_.compute.keep_on_device ? plan_.cuts.thickness : live_layers_);
+}
+
 int Footprint::tiles() const {
   if (!plan_.is_tiled) return 1;
   const int shared_out = spec_.compute.keep_on_device ? bounds_.all.size(tiled_axis) - overlap()
@@ -54,8 +61,9 @@ Index Footprint::table_bytes() const {
   const Index rows = ring_.layer_blocks() * live_layers_;
   const std::size_t once = rows * sizeof(Patch) + ring_.ghost_slabs() * sizeof(BoundarySlab) +
                            deposits * sizeof(Deposit);
-  const std::size_t diagonals = stencil_of(spec_).needs_diagonals ? rows * sizeof(Diagonals) : 0;
-  return round_up(static_cast<Index>(2 * once + diagonals), table_alignment) + 8 * table_alignment;
+  const std::size_t diagonals = stencil_of(spec_).needs_diagonals() ? rows * sizeof(Diagonals) : 0;
+  const std::size_t all = 2 * once + diagonals;
+  return round_up(static_cast<Index>(all), table_alignment) + 8 * table_alignment;
 }
 
 Index Footprint::watched_blocks() const {
@@ -66,11 +74,14 @@ double Footprint::device_bytes() const {
   const Stencil stencil = stencil_of(spec_);
   const Index block = Index{spec_.domain.patch_cells()} * stencil.format.bytes();
   const Index of_marks = spec_.scheme.is_stencil() ? 0 : spec_.domain.patch_cells();
-  const Index of_diagonals = stencil.needs_diagonals ? Index{sizeof(Diagonals)} : 0;
+  const Index row_of_probes = std::ssize(spec_.output.probes) *
+                              (spec_.equation.variables.slots() + 1) * Index{sizeof(double)};
+  const Index of_diagonals = stencil.needs_diagonals() ? Index{sizeof(Diagonals)} : 0;
   return static_cast<double>(ring_.blocks()) *
              static_cast<double>(std::ssize(state_pools(spec_.scheme)) * block + of_marks +
                                  of_diagonals) +
-         static_cast<double>(table_sets * table_bytes() + plan_.steps * watched_blocks() * block +
+         static_cast<double>(table_sets * table_bytes() +
+                             plan_.steps * (watched_blocks() * block + row_of_probes) +
                              (plan_.steps + 1 + std::ssize(all_pools)) * Index{sizeof(Clock)});
 }
 

@@ -5,8 +5,9 @@ namespace hugoniot::stream {
 Ring::Ring(const Case& spec, const Spot& size)
     : domain_(spec.domain),
       size_(size),
+      around_(stencil_of(spec).around),
       ghost_width_(spec.scheme.ghost_width()),
-      slab_layers_(ghost_width_ + (spec.equation.has("gradient_flux") ? 1 : 0)),
+      slab_layers_(ghost_width_ + (around_ == Around::edges ? 1 : 0)),
       block_words_(Index{domain_.patch_cells()} * stencil_of(spec).format.words()),
       strides_{1, domain_.patch, Index{domain_.patch} * domain_.patch} {
   first_slab_block_[0] = patch_blocks();
@@ -42,13 +43,10 @@ Spot Ring::next_to(const Bounds& bounds, const Slab& slab, Spot at, int side) co
   return at;
 }
 
-/// What takes a coordinate just beyond the side to the far end of a patch.
-Index Ring::wrap(int side) const { return -strides_[side / 2] * domain_.patch * outwards(side); }
-
 Index Ring::beyond(const Bounds& bounds, const Slab& slab, const Spot& at, int side,
                    bool for_gradients) const {
   if (!ends_at(at, side)) {
-    return block_of(slab, next_to(bounds, slab, at, side)) * block_words_ + wrap(side);
+    return block_of(slab, next_to(bounds, slab, at, side)) * block_words_ + wrap(domain_, side);
   }
   const int axis = axis_of(side);
   const Spot in_ring = spot_in_ring(slab, at);
@@ -84,18 +82,17 @@ void Ring::add_row(const Territory& territory, const Slab& slab, const Spot& at,
 
 /// At the boundary they lead into the next patch's ghost slab, so there are no strips.
 Diagonals Ring::diagonals(const Bounds& bounds, const Slab& slab, const Spot& at) const {
-  Diagonals found{};
-  for (int side = 0; side < 2 * domain_.dim; ++side) {
-    found.sides[side] = beyond(bounds, slab, at, side, true);
-  }
-  for_pairs_of_sides(domain_.dim, [&](int side, int other) {
-    if (ends_at(at, other)) std::swap(side, other);
-    if (ends_at(at, other)) return;
-    found.beyond[Diagonals::number(side, other)] =
-        beyond(bounds, slab, next_to(bounds, slab, at, other), side, true) + wrap(other);
-    found.present |= 1U << Diagonals::number(side, other);
-  });
-  return found;
+  unsigned ends = 0;
+  for (int side = 0; side < 2 * domain_.dim; ++side) ends |= ends_at(at, side) ? 1U << side : 0;
+  const auto of_next = [&](int towards, int side) -> std::optional<Index> {
+    Spot next = at;
+    for (int axis = 0; axis < domain_.dim; ++axis) {
+      const int step = step_along(towards, axis);
+      if (step != 0) next = next_to(bounds, slab, next, side_of(axis, step > 0));
+    }
+    return beyond(bounds, slab, next, side, true);
+  };
+  return diagonals_of(domain_, around_, block_of(slab, at) * block_words_, ends, of_next);
 }
 
 }  // namespace hugoniot::stream

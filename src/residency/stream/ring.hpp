@@ -32,12 +32,12 @@ class Ring {
   int axis_of(int side) const { return side / 2 + 3 - domain_.dim; }
   bool ends_at(const Spot& at, int side) const;
   Spot next_to(const Bounds& bounds, const Slab& slab, Spot at, int side) const;
-  Index wrap(int side) const;
   Index beyond(const Bounds& bounds, const Slab& slab, const Spot& at, int side,
                bool for_gradients) const;
 
   const Domain& domain_;
   Spot size_;
+  Around around_;
   int ghost_width_;
   /// Of a ghost slab; the one more is for gradients.
   int slab_layers_;

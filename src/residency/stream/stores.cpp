@@ -1,5 +1,6 @@
 #include "residency/stream/stores.hpp"
 
+#include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 
@@ -42,12 +43,18 @@ Stores::Stores(const Workspace& workspace, Device& host, const Territory& territ
       parcel_blocks_(parcel_bytes / workspace.mesh().block_bytes()),
       outgoing_(host.allocate(parcel_bytes)),
       incoming_(host.allocate(parcel_bytes)) {
-  (*this)[Pool::even];
-  (*this)[Pool::odd];
+  make(Pool::even);
+  make(Pool::odd);
 }
 
-const Store& Stores::operator[](Pool pool) {
-  if (stores_[pool]) return *stores_[pool];
+const Store& Stores::operator[](Pool pool) try {
+  if (!stores_[pool]) make(pool);
+  return *stores_[pool];
+} catch (const InputError& error) {
+  fail("a step needs repair, but {}", error.what());
+}
+
+void Stores::make(Pool pool) {
   using enum StreamPlan::OnDisk;
   const bool is_of_repair = pool == Pool::half || pool == Pool::marks;
   const Index bytes = block_bytes(workspace_.mesh(), pool);
@@ -55,7 +62,6 @@ const Store& Stores::operator[](Pool pool) {
       on_disk_ == all || (on_disk_ == repair_pools && is_of_repair)
           ? std::make_unique<Store>(workspace_.spec().compute.scratch, territory_.blocks(), bytes)
           : std::make_unique<Store>(host_, workspace_.device(), territory_.blocks(), bytes);
-  return *stores_[pool];
 }
 
 void Stores::exchange(Pool pool) {

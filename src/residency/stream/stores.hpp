@@ -1,6 +1,6 @@
 #pragma once
 
-#include "residency/stream/plan.hpp"
+#include "residency/stream/footprint.hpp"
 #include "residency/stream/store.hpp"
 #include "schemes/workspace.hpp"
 
@@ -29,6 +29,7 @@ class Stores {
   const char* patch(Pool pool, Index number);
 
  private:
+  void make(Pool pool);
   void for_parcels(Index first, Index count, const auto& visit) const;
 
   const Workspace& workspace_;

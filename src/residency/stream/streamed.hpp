@@ -1,6 +1,7 @@
 #pragma once
 
 #include "residency/fetched_cells.hpp"
+#include "residency/stream/planner.hpp"
 #include "residency/stream/stores.hpp"
 #include "residency/stream/wavefront.hpp"
 
@@ -13,6 +14,7 @@ class Streamed : public Residency, public Streamer {
   Streamed(const Workspace& workspace, const MemoryBudget& budget);
 
   Streamer* streamer() override { return this; }
+  Index steps_at_once() const override { return plan_.steps; }
   double peak_bytes() const override {
     return static_cast<double>(workspace_.device().peak_bytes());
   }
@@ -42,9 +44,11 @@ class Streamed : public Residency, public Streamer {
   const StreamReport& report() const override { return report_; }
   void run(Pass& pass) override;
   void keep(const Pass& pass) override;
-  CellPools watched_after(int steps) const override;
+  CellPools watched_in(int step) const override { return {nullptr, watched_pool(step)}; }
 
  private:
+  static constexpr int first_step_clock = all_pools.size();
+
   /// What a plan needs.
   struct Equipment {
     Equipment(Streamed& of, const Footprint& planned, Territory own);
@@ -64,6 +68,7 @@ class Streamed : public Residency, public Streamer {
   void prepare_pools(const Wavefront::Stop& stop, const Use& use) const;
   void advance(const Wavefront::Stop& stop, const Pass& pass) const;
   void watch(const Slab& slab, const Extent& extent, const Pass& pass, int step) const;
+  char* watched_pool(int step) const;
 
   const Workspace& workspace_;
   const MemoryBudget& budget_;
@@ -71,6 +76,7 @@ class Streamed : public Residency, public Streamer {
   Lane lane_;
   FetchedCells fetched_;
   StreamPlan plan_;
+  Index message_bytes_ = 0;
   Index parcel_bytes_ = 0;
   StreamReport report_;
   std::unique_ptr<Equipment> equipment_;

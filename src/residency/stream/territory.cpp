@@ -5,24 +5,18 @@
 namespace hugoniot::stream {
 namespace {
 
-/// Marks all that lie within `distance` of a marked one along the axis.
-void widen(std::vector<char>& marked, const Bounds& bounds, int axis, int distance) {
-  const PatchBox& box = bounds.all;
-  const int size = box.size(axis);
-  const Index stride = axis == 0 ? 1 : Index{box.size(0)} * (axis == 1 ? 1 : box.size(1));
+/// Marks all of a line that lie within `distance` of a marked one.
+void widen(char* line, int size, Index stride, bool wraps, int distance) {
   std::vector<char> before(size);
-  box.cut(axis, box.lower[axis], box.lower[axis] + 1).for_each([&](const Spot& start) {
-    char* line = &marked[box.index_of(start)];
-    for (int i = 0; i < size; ++i) before[i] = line[i * stride];
-    for (const bool backwards : {false, true}) {
-      int left = 0;
-      for (int step = 0; step < (bounds.wraps[axis] ? 2 : 1) * size; ++step) {
-        const int i = backwards ? size - 1 - step % size : step % size;
-        left = before[i] != 0 ? distance + 1 : left - 1;
-        if (left > 0) line[i * stride] = 1;
-      }
+  for (int i = 0; i < size; ++i) before[i] = line[i * stride];
+  for (const bool backwards : {false, true}) {
+    int left = 0;
+    for (int step = 0; step < (wraps ? 2 : 1) * size; ++step) {
+      const int i = backwards ? size - 1 - step % size : step % size;
+      left = before[i] != 0 ? distance + 1 : left - 1;
+      if (left > 0) line[i * stride] = 1;
     }
-  });
+  }
 }
 
 std::vector<Index> swap_lists(const std::vector<Index>& sent, int receiver, int sender) {
@@ -67,12 +61,27 @@ Bounds::Bounds(const Domain& domain, const PatchBox& of_own, int halo, bool is_t
   }
 }
 
+std::vector<char> near_own(const Mesh& mesh, const Bounds& bounds, int halo) {
+  std::vector<char> marked(bounds.all.count());
+  for (const Patch& patch : mesh.patches()) {
+    marked[bounds.all.index_of(spot_of_cell(mesh.domain(), patch.first_cell))] = 1;
+  }
+  const PatchBox& box = bounds.all;
+  Index stride = 1;
+  for (int axis = 0; axis < 3; stride *= box.size(axis++)) {
+    box.cut(axis, box.lower[axis], box.lower[axis] + 1).for_each([&](const Spot& start) {
+      widen(&marked[box.index_of(start)], box.size(axis), stride, bounds.wraps[axis], halo);
+    });
+  }
+  return marked;
+}
+
 Territory::Territory(const Mesh& mesh, const Bounds& bounds, int halo)
     : bounds_(bounds),
       counts_{patches_along(mesh.domain(), 0), patches_along(mesh.domain(), 1),
               patches_along(mesh.domain(), 2)},
       blocks_(bounds.all.count(), none) {
-  const std::vector<char> is_near = near_own(mesh, halo);
+  const std::vector<char> is_near = near_own(mesh, bounds, halo);
   const auto for_near = [&](const auto& visit) {
     bounds.all.for_each([&](const Spot& at) {
       if (is_near[bounds.all.index_of(at)] != 0) visit(at);
@@ -81,7 +90,7 @@ Territory::Territory(const Mesh& mesh, const Bounds& bounds, int halo)
   keys_.reserve(std::ranges::count(is_near, 1));
   for_near([&](const Spot& at) { keys_.push_back(key_of(at)); });
   std::ranges::sort(keys_);
-  keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
+  keys_.erase(std::ranges::unique(keys_).begin(), keys_.end());
   for_near([&](const Spot& at) { blocks_[bounds.all.index_of(at)] = find_block(at); });
   patches_.assign(keys_.size(), none);
   blocks_of_patches_.reserve(mesh.patches().size());
@@ -90,15 +99,6 @@ Territory::Territory(const Mesh& mesh, const Bounds& bounds, int halo)
     patches_[blocks_of_patches_.back()] = patch.number;
   }
   find_trades();
-}
-
-std::vector<char> Territory::near_own(const Mesh& mesh, int halo) const {
-  std::vector<char> marked(bounds_.all.count());
-  for (const Patch& patch : mesh.patches()) {
-    marked[bounds_.all.index_of(spot_of_cell(mesh.domain(), patch.first_cell))] = 1;
-  }
-  for (int axis = 0; axis < 3; ++axis) widen(marked, bounds_, axis, halo);
-  return marked;
 }
 
 Index Territory::key_of(const Spot& at) const {

@@ -18,6 +18,9 @@ struct Bounds {
   std::array<bool, 3> wraps{};
 };
 
+/// For each spot of the box, whether it is within the halo of one of the rank's patches.
+std::vector<char> near_own(const Mesh& mesh, const Bounds& bounds, int halo);
+
 /// The patches that a rank streams: its own, and all within a halo of them. A store has one block
 /// for each, plane by plane and row by row, so that a slab is a few long runs. Copies along an
 /// unrolled axis share their patch's block.
@@ -59,7 +62,6 @@ class Territory {
  private:
   Index key_of(const Spot& at) const;
   int block_of_key(Index key) const;
-  std::vector<char> near_own(const Mesh& mesh, int halo) const;
   void find_trades();
 
   Bounds bounds_;

@@ -43,7 +43,7 @@ class Joiner {
 template <class T>
 std::span<const T> Wavefront::TableSet::put(const std::vector<T>& values) {
   const Index at = used;
-  used += round_up(static_cast<Index>(values.size() * sizeof(T)), Footprint::table_alignment);
+  used += round_up(std::ssize(values) * Index{sizeof(T)}, Footprint::table_alignment);
   if (used > static_cast<Index>(pinned.capacity())) fail("a slab's tables exceed their room");
   std::ranges::copy(values, reinterpret_cast<T*>(static_cast<char*>(pinned.data()) + at));
   return {reinterpret_cast<const T*>(static_cast<char*>(on_device.data()) + at), values.size()};
@@ -60,7 +60,7 @@ Wavefront::Wavefront(const Workspace& workspace, const Lane& lane, Device& host,
       own_rows_(live_rows_),
       pools_(empty_pools(workspace.device())),
       diagonals_(workspace.device(),
-                 workspace.mesh().stencil().needs_diagonals ? ring_.patch_blocks() : 0),
+                 workspace.mesh().stencil().needs_diagonals() ? ring_.patch_blocks() : 0),
       conveyor_(workspace, host, parcel_bytes) {
   Device& device = workspace.device();
   const auto allocate = [&](Pool pool) {
@@ -114,18 +114,13 @@ void Wavefront::for_parked(const Slab& slab, const PatchBox& box, const auto& vi
 }
 
 void Wavefront::copy_fresh(const Slab& slab, Pool from, Pool to) const {
-  const Index bytes = slab.fresh.layer(slab.fresh.lower[streamed_axis]).count() * bytes_of(from);
+  const Index blocks = slab.fresh.layer(slab.fresh.lower[streamed_axis]).count();
   for (Spot at = slab.fresh.lower; slab.fresh.has(streamed_axis, at[2]);) {
-    const int layers = std::min(slab.fresh.upper[streamed_axis] - at[2],
-                                ring_.layers() - ring_.layer_of(slab, at[2]));
-    const std::size_t pitch = ring_.layer_blocks() * bytes_of(from);
-    // With the rows between, unless those are the tile's before.
-    if (slab.unparked.count() == 0) {
-      lane_.queue.copy(block(to, slab, at), block(from, slab, at), (layers - 1) * pitch + bytes);
-    } else {
-      lane_.queue.copy_rows({block(to, slab, at), pitch}, {block(from, slab, at), pitch}, bytes,
-                            layers);
-    }
+    // Several layers at once would include the rows that have been parked.
+    const int most = slab.unparked.count() > 0 ? 1 : ring_.layers() - ring_.layer_of(slab, at[2]);
+    const int layers = std::min(slab.fresh.upper[streamed_axis] - at[2], most);
+    lane_.queue.copy(block(to, slab, at), block(from, slab, at),
+                     ((layers - 1) * ring_.layer_blocks() + blocks) * bytes_of(from));
     at[2] += layers;
   }
 }
@@ -229,6 +224,7 @@ void Wavefront::take_away(const Trip& trip, const Slab& slab) {
   const auto download = [this](const Stretch& stretch) { conveyor_.download(stretch); };
   for_parked(slab, slab.parked, download);
   for_stored(slab, slab.done, trip.to, false, download);
+  conveyor_.dispatch();
 }
 
 void Wavefront::note_departure(const Slab& slab, Index number) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "residency/stream/conveyor.hpp"
-#include "residency/stream/plan.hpp"
+#include "residency/stream/footprint.hpp"
 #include "residency/stream/slab_tables.hpp"
 #include "schemes/lane.hpp"
 #include "schemes/workspace.hpp"

@@ -1,4 +1,4 @@
-#include "residency/stream/plan.hpp"
+#include "residency/stream/planner.hpp"
 
 #include <cmath>
 
@@ -22,9 +22,17 @@ StreamPlanner::StreamPlanner(const Case& spec, const Mesh& mesh, const MemoryBud
                              double besides)
     : spec_(spec), mesh_(mesh), budget_(budget), besides_(besides), own_(Bounds::of_own(mesh)) {}
 
-Index StreamPlanner::parcel_bytes() const {
+Index StreamPlanner::least_parcel_bytes() const {
   const double bytes = std::min(budget_.host_limit() / 128, 0x1p23);
   return std::max<Index>(static_cast<Index>(bytes) / mesh_.block_bytes(), 1) * mesh_.block_bytes();
+}
+
+Index StreamPlanner::parcel_bytes(const StreamPlan& plan) const {
+  if (plan.on_disk == OnDisk::nothing) return 0;
+  const Index of_slab =
+      plan.on_disk == OnDisk::all ? Footprint(spec_, own_, plan).fresh_blocks() : 0;
+  return std::max(least_parcel_bytes(),
+                  divide_up<Index>(of_slab, Conveyor::parcels_per_slab) * mesh_.block_bytes());
 }
 
 /// The last stage of a skewed slab reads further back than it lags.
@@ -36,7 +44,11 @@ int StreamPlanner::depth_for(int steps) const {
 double StreamPlanner::steps_in_a_row() const {
   const Time& time = spec_.time;
   double steps = time.steps ? static_cast<double>(*time.steps) : HUGE_VAL;
-  for (const std::optional<double>& stretch : {time.end, spec_.output.every}) {
+  const Checkpoints checkpoints = spec_.checkpoints.value_or(Checkpoints{});
+  if (checkpoints.every_steps) {
+    steps = std::min(steps, static_cast<double>(*checkpoints.every_steps));
+  }
+  for (const std::optional<double>& stretch : {time.end, spec_.output.every, checkpoints.every}) {
     if (stretch && time.step) steps = std::min(steps, std::ceil(*stretch / *time.step - 1e-9));
   }
   return std::max(steps, 1.0);
@@ -58,10 +70,15 @@ double StreamPlanner::seconds_per_step(const StreamPlan& plan) const {
          (std::isinf(steps) ? 1.0 / plan.steps : std::ceil(steps / plan.steps) / steps);
 }
 
-/// A guess for a rank that does not fill its box.
-double StreamPlanner::patches_in(const PatchBox& box) const {
-  return static_cast<double>(box.count()) * static_cast<double>(mesh_.patches().size()) /
-         static_cast<double>(std::max<Index>(own_.count(), 1));
+/// With their copies along unrolled axes. A stretch of the curve may be a small part of its box.
+double StreamPlanner::patches_near(const Footprint& footprint, int depth) const {
+  const auto [share, is_new] = near_shares_.try_emplace(depth, 1);
+  if (is_new && own_.count() > std::ssize(mesh_.patches())) {
+    const std::vector<char> is_near = near_own(mesh_, {spec_.domain, own_, depth, false}, depth);
+    share->second =
+        static_cast<double>(std::ranges::count(is_near, 1)) / static_cast<double>(is_near.size());
+  }
+  return share->second * static_cast<double>(footprint.bounds().all.count());
 }
 
 MemoryBudget::Need StreamPlanner::need(const StreamPlan& plan) const {
@@ -73,14 +90,14 @@ MemoryBudget::Need StreamPlanner::need(const StreamPlan& plan) const {
       (pools - 2) * block + (spec_.scheme.is_stencil() ? 0 : spec_.domain.patch_cells());
   const double in_memory = (plan.on_disk == OnDisk::all ? 0 : 2 * block) +
                            (plan.on_disk == OnDisk::nothing ? of_repair : 0);
-  const int parcels = 2 + (plan.on_disk == OnDisk::nothing ? 0 : 2 * Conveyor::parcels);
+  const Index of_parcels = 2 * (least_parcel_bytes() + Conveyor::parcels * parcel_bytes(plan));
+  const double stored =
+      std::min(patches_near(footprint, plan.cuts.depth), static_cast<double>(mesh_.all_patches()));
   const double on_host =
       budget_.forest_bytes(mesh_.size()) +
-      static_cast<double>(all.count()) * Territory::bytes_per_patch +
-      static_cast<double>(std::min(all.count(), mesh_.all_patches())) * in_memory +
+      static_cast<double>(all.count()) * Territory::bytes_per_patch + stored * in_memory +
       static_cast<double>(footprint.parked_blocks()) * pools * block +
-      static_cast<double>(parcels * parcel_bytes() +
-                          (Footprint::table_sets + 1) * footprint.table_bytes());
+      static_cast<double>(of_parcels + (Footprint::table_sets + 1) * footprint.table_bytes());
   return {besides_ + footprint.device_bytes(), on_host};
 }
 
@@ -90,7 +107,7 @@ StreamPlan StreamPlanner::leanest(OnDisk on_disk) const {
   whole.cuts.rows = Footprint(spec_, own_, whole).bounds().all.size(tiled_axis);
   StreamPlan tiled = whole;
   tiled.is_tiled = true;
-  tiled.cuts.rows = std::max(Footprint(spec_, own_, tiled).overlap() + 1, 3);
+  tiled.cuts.rows = Footprint(spec_, own_, tiled).fewest_rows();
   return tiled.cuts.rows >= whole.cuts.rows || budget_.holds(need(whole)) ? whole : tiled;
 }
 
@@ -125,7 +142,7 @@ bool StreamPlanner::widen(StreamPlan& plan) const {
   const int all_rows = Footprint(spec_, own_, plan).bounds().all.size(tiled_axis);
   if (budget_.holds(need(with_rows(all_rows)))) return true;
   plan.is_tiled = true;
-  const int least = std::max(Footprint(spec_, own_, plan).overlap() + 1, 3);
+  const int least = Footprint(spec_, own_, plan).fewest_rows();
   // Halves the range in which `passes` changes from true to false, and returns the last true.
   const auto last_with = [&](int low, int high, const auto& passes) {
     while (high - low > 1) {
@@ -171,11 +188,12 @@ double StreamPlanner::predict(const StreamPlan& plan, const StreamRates& rates) 
   const bool is_skewed = spec_.compute.keep_on_device;
   const double thickness = plan.cuts.thickness;
   const double height = plan.is_tiled ? plan.cuts.rows - footprint.overlap() : HUGE_VAL;
-  const double own = patches_in(own_);
+  const auto own = static_cast<double>(mesh_.patches().size());
   const auto with_halos = [&](double depth) {
     return own * (1 + 2 * depth / thickness) * (1 + 2 * depth / height);
   };
-  const double read = is_skewed ? patches_in(all) : with_halos(plan.cuts.depth);
+  const double read =
+      is_skewed ? patches_near(footprint, plan.cuts.depth) : with_halos(plan.cuts.depth);
   const auto parked = static_cast<double>(footprint.parked_blocks() * (footprint.tiles() - 1) *
                                           std::ssize(state_pools(spec_.scheme)));
   // A launch that ends within a patch starts its march again, or wastes a part of it.
