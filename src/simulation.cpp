@@ -35,8 +35,11 @@ auto in_turn_tuned(const Case& spec, const auto& action) {
   });
 }
 
-std::string in_words(const EquationSpec& equation) {
+std::string in_words(const EquationSpec& equation, const Scheme& scheme) {
   const std::string variables = join(equation.variables.shown_names());
+  if (scheme.is_stencil()) {
+    return fmt::format("{}; a stencil of {} points", variables, scheme.offsets.size());
+  }
   return equation.parts.empty() ? variables : variables + "; with " + join(equation.parts);
 }
 
@@ -53,7 +56,7 @@ std::string in_words(const StreamReport& plan, const Mesh& mesh) {
   text +=
       fmt::format("; the kernels do {:.4g} M updates/s, and each way the link moves {:.3g} GB/s",
                   domain.patch_cells() / rates.seconds_per_patch / 1e6, rates.link_both_ways / 1e9);
-  return rates.disk > 0 ? fmt::format("{} and the disk {:.3g}", text, rates.disk / 1e9) : text;
+  return rates.disk > 0 ? fmt::format("{} and the disk {:.3g} GB/s", text, rates.disk / 1e9) : text;
 }
 
 void fill_cache(const Case& spec, const Compiler& compiler) {
@@ -85,7 +88,7 @@ Plan plan_of(const Case& spec) {
   const Mesh& mesh = solver.workspace.mesh();
   const std::optional<StreamReport> streamed = solver.stream_report();
   return {solver.device->back_end() + " (" + solver.device->description() + ")",
-          in_words(spec.equation),
+          in_words(spec.equation, spec.scheme),
           mesh.all_cells(),
           mesh.all_patches(),
           solver.peak_bytes(),

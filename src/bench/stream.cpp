@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <regex>
 
 #include "base/error.hpp"
 #include "base/mpi.hpp"
@@ -80,7 +81,7 @@ Row measure_streamed(const Harness& harness, const Cube& cube, const std::string
                      const std::string& steps, Checksums& checksums) {
   const Options& options = harness.options();
   Names settings = cube.settings();
-  const std::string usual = harness.is_large() ? "1 GiB" : "16 MiB";
+  const std::string usual = harness.is_large() ? "1 GiB" : "48 MiB";
   settings.insert(
       settings.end(),
       {"compute.residency=stream", "compute.steps_per_pass=" + steps,
@@ -127,6 +128,13 @@ void measure_cube(Harness& harness, const Cube& cube) {
   harness.add(check_and_measure_unbounded(harness, cube, checksums));
 }
 
+/// The user has not seen the case.
+std::string in_terms_of_options(std::string refusal, const std::string& subject) {
+  refusal = std::regex_replace(refusal, std::regex("^.*: the case"), subject);
+  refusal = std::regex_replace(refusal, std::regex(R"(compute\.(\w+)_memory)"), "--$1-memory");
+  return std::regex_replace(refusal, std::regex(R"(compute\.scratch)"), "--scratch");
+}
+
 }  // namespace
 
 void stream(Harness& harness) {
@@ -135,10 +143,15 @@ void stream(Harness& harness) {
     fail<InputError>("--steps: a pass has at most {}", limits::steps_per_pass);
   }
   const std::vector<int> usual =
-      harness.is_large() ? std::vector{2048, 8192} : std::vector{32, 128};
+      harness.is_large() ? std::vector{2048, 8192} : std::vector{128, 256};
   for (const std::string& problem : options.problem) {
     for (const int mebibytes : given_or(options.state, usual)) {
-      measure_cube(harness, Cube(options, problem, mebibytes));
+      try {
+        measure_cube(harness, Cube(options, problem, mebibytes));
+      } catch (const InputError& refusal) {
+        throw InputError(
+            in_terms_of_options(refusal.what(), fmt::format("{} of {} MiB", problem, mebibytes)));
+      }
     }
   }
 }

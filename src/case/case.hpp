@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
@@ -214,9 +215,11 @@ struct Compute {
   bool overlap = true;
 
   int real_bytes() const { return single_precision ? 4 : 8; }
-  /// About the most that any reading of the state takes on the device at a time.
+  /// About the most that any reading of the state takes on the device at a time. It grows in
+  /// few steps, so that a budget which is raised to what a refusal names mostly suffices.
   Index staging_bytes() const {
-    return static_cast<Index>(std::clamp(device_memory.value_or(0x1p40) / 32, 0x1p14, 0x1p21));
+    const double budget = std::min(device_memory.value_or(0x1p40), host_memory.value_or(0x1p40));
+    return Index{1} << std::clamp(std::ilogb(budget / 32), 14, 21);
   }
   bool is_packed() const { return mantissa_bits < full_mantissa; }
 };

@@ -146,6 +146,7 @@ std::string read_scratch(const Entry& table, const std::filesystem::path& folder
   const auto entry = table.find("scratch");
   if (!entry) return "";
   if (entry->text().empty()) entry->reject("needs the name of a folder");
+  if (entry->text().starts_with('~')) entry->reject("only a shell expands ~; write the folder out");
   std::string path = std::filesystem::absolute(folder / entry->text()).lexically_normal();
   table.assign("scratch", path);
   return path;

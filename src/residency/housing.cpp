@@ -39,8 +39,8 @@ Housing::Housing(Workspace& workspace, const MemoryBudget& budget, const std::st
   } else {
     workspace.set_residency(std::make_unique<Resident>(workspace, budget));
   }
-  const bool streams =
-      wanted == Wanted::automatic && budget.could_stream() && stream_if_better(subject);
+  const bool streams = wanted == Wanted::automatic && budget.could_stream(workspace.mesh()) &&
+                       stream_if_better(subject);
   if (!streams) require_room(workspace.mesh(), subject);
   workspace.residency().fit();
 }
@@ -60,7 +60,7 @@ bool Housing::stream_if_better(const std::string& subject) {
   const double gain = report.predicted_updates_per_second /
                       offloaded_updates_per_second(workspace_, budget_, report.rates);
   if (gain <= 1) return false;
-  if (!budget_.may_stream()) {
+  if (!workspace_.spec().lets_stream()) {
     inform(fmt::format("compute.residency = \"stream\" {}; it holds the step through each pass",
                        std::isinf(gain)
                            ? "would make room"

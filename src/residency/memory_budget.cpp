@@ -72,12 +72,14 @@ MemoryBudget::MemoryBudget(const Case& spec, const Device& device)
   const MeshSize all = uniform_mesh_size(spec.domain, stencil_of(spec).ghost_width);
   const double ranks = mpi::size();
   const MeshSize own{all.patches / ranks, all.blocks / ranks, all.table_bytes / ranks};
-  const bool gains_room = !device_is_host_ || !spec.compute.scratch.empty();
-  could_stream_ = spec.compute.residency == stream || (spec.considers_streaming() && gains_room &&
-                                                       mpi::any(!holds(resident_need(own))));
   const std::string problem = mpi::first_text(least_shortage(own));
   if (!problem.empty()) fail<InputError>("{}: the case {}", spec.domain.cells_origin, problem);
   check_counts(spec.domain, all.patches / ranks);
+}
+
+bool MemoryBudget::could_stream(const Mesh& mesh) const {
+  return spec_.compute.residency == Compute::Residency::stream ||
+         (spec_.considers_streaming() && mpi::any(!holds(resident_need(mesh.size()))));
 }
 
 bool MemoryBudget::may_offload() const {
@@ -171,10 +173,10 @@ std::string MemoryBudget::least_shortage(const MeshSize& size) const {
   std::string problem = shortage(resident_need(size));
   if (problem.empty() || (may_offload() && offloaded.empty())) return "";
   if (may_offload()) problem += "; offloaded, it " + offloaded;
-  if (!spec_.considers_streaming()) return problem;
+  if (spec_.compute.residency == resident || spec_.refinement) return problem;
   const std::string streamed = least_streamed_shortage(size);
   if (!streamed.empty()) return problem + "; streamed, it " + streamed;
-  return may_stream() ? "" : problem + "; compute.residency = \"stream\" may make room";
+  return spec_.lets_stream() ? "" : problem + "; compute.residency = \"stream\" may make room";
 }
 
 }  // namespace hugoniot

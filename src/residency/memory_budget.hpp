@@ -20,10 +20,10 @@ class MemoryBudget {
   /// Whether the case lets its state leave the device, and that would make room.
   bool may_offload() const;
 
-  /// Whether the state is to be streamed, or is if that turns out the better way.
-  bool may_stream() const { return could_stream() && spec_.lets_stream(); }
+  /// Whether that mesh is to be streamed, or is if that turns out the better way. Collective.
+  bool may_stream(const Mesh& mesh) const { return could_stream(mesh) && spec_.lets_stream(); }
   /// Likewise, but for an adaptive step.
-  bool could_stream() const { return could_stream_; }
+  bool could_stream(const Mesh& mesh) const;
 
   bool device_is_host() const { return device_is_host_; }
   double device_limit() const { return least_of(on_device_); }
@@ -56,7 +56,6 @@ class MemoryBudget {
 
   const Case& spec_;
   bool device_is_host_;
-  bool could_stream_ = false;
   std::vector<Limit> on_device_;
   std::vector<Limit> on_host_;
 };

@@ -15,7 +15,7 @@ Workspace make_workspace(const Case& spec, const Checkpoint* checkpoint, Device&
       checkpoint != nullptr ? checkpoint->read_forest(spec.domain) : Forest::uniform(spec.domain));
   const Stopwatch watch;
   const Binaries binaries =
-      build_kernels(spec, device.compiler(), budget.may_stream() ? Clips::yes : Clips::no);
+      build_kernels(spec, device.compiler(), budget.may_stream(mesh) ? Clips::yes : Clips::no);
   compile_seconds += watch.seconds();
   return {spec, device, binaries, profile, std::move(mesh)};
 }

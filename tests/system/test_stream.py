@@ -114,7 +114,7 @@ def test_cleaning_that_follows_the_fastest_wave_keeps_its_bits_with_a_step_a_pas
 def test_no_cell_is_sent_twice_but_those_parked_between_tiles(solve):
     state = 128**3 * 8
     settings = [STREAM, "time.steps=30", "compute.steps_per_pass=15", "output.fields=false"]
-    whole = solve(HEAT, *settings, "compute.device_memory=20 MiB").summary["stream"]
+    whole = solve(HEAT, *settings, "compute.device_memory=80 MiB").summary["stream"]
     assert (whole["tiles"], whole["passes"]) == (1, 2)
     assert whole["bytes_to_device"] == whole["bytes_to_host"] == 2 * state
     tiled = solve(HEAT, *settings, "compute.device_memory=6 MiB", *on_disk(solve, "20 MiB"))
@@ -193,6 +193,21 @@ def test_auto_streams_a_fixed_step_and_advises_it_for_an_adaptive_one(solve):
     assert 'compute.residency = "stream" may make room' in solve(case, *settings, status=2).stderr
 
 
+def test_auto_streams_a_state_that_only_its_messages_keep_from_fitting(host):
+    settings = ["time.steps=2", "output.fields=false"]
+    refusal = host(
+        HEAT,
+        *settings,
+        "compute.residency=resident",
+        "compute.device_memory=16 MiB",
+        ranks=2,
+        status=2,
+    )
+    without_messages = float(re.search(r"needs ([\d.]+) MiB", refusal.stderr)[1])
+    run = host(HEAT, *settings, f"compute.device_memory={without_messages + 0.1} MiB", ranks=2)
+    assert_same(run, host(HEAT, *settings))
+
+
 def test_check_prints_the_plan_and_its_speed(host):
     settings = [STREAM, "compute.steps_per_pass=7", "compute.device_memory=6 MiB"]
     arguments = host.arguments(HEAT, [*settings, *on_disk(host, "20 MiB")], "unused")
@@ -231,6 +246,7 @@ def test_a_full_disk_is_refused_before_the_run(host):
             "cannot write into the scratch folder /dev/null/scratch",
         ),
         (["compute.device_memory=5 MiB", "compute.steps_per_pass=99"], "with 99 steps a pass"),
+        (["compute.scratch=~/scratch"], "only a shell expands ~"),
         (["compute.steps_per_pass=257"], "compute.steps_per_pass"),
         (["refinement.levels=1"], 'with [refinement], use "offload"'),
     ],

@@ -129,8 +129,9 @@ std::string StreamPlanner::shortage() const {
     return budget_.shortage(need(leanest(OnDisk::nothing))) +
            "; name a folder for the state in compute.scratch";
   }
-  return fmt::format("{}; that is for the thinnest slab with {} step{} a pass",
-                     budget_.shortage(need(on_disk)), on_disk.steps, on_disk.steps == 1 ? "" : "s");
+  return fmt::format(
+      "{}; that is for the thinnest slab with {} step{} a pass; a smaller domain.patch needs less",
+      budget_.shortage(need(on_disk)), on_disk.steps, on_disk.steps == 1 ? "" : "s");
 }
 
 /// Gives the plan as few tiles as fit, of even size. Returns whether any do.
@@ -199,8 +200,10 @@ double StreamPlanner::predict(const StreamPlan& plan, const StreamRates& rates) 
   // A launch that ends within a patch starts its march again, or wastes a part of it.
   const double restart =
       spec_.domain.dim > 2 ? 2.0 * spec_.scheme.ghost_width() / spec_.domain.patch : 1;
-  const double computed = (is_skewed ? read : with_halos(plan.cuts.depth / 2.0)) *
-                          (1 + restart / thickness) * (1 + 1 / height);
+  const double mean_halo = plan.steps * lag_of_step(spec_.scheme) / 2.0 / spec_.domain.patch;
+  const double idle_rows = budget_.device_is_host() ? 0 : 1;
+  const double computed = (is_skewed ? read : with_halos(mean_halo)) * (1 + restart / thickness) *
+                          (1 + idle_rows / height);
   const double slabs =
       footprint.tiles() * std::ceil((is_skewed ? all : own_).size(streamed_axis) / thickness);
   const double kernels = plan.steps * computed * rates.seconds_per_patch +

@@ -95,4 +95,21 @@ Diagonals Ring::diagonals(const Bounds& bounds, const Slab& slab, const Spot& at
   return diagonals_of(domain_, around_, block_of(slab, at) * block_words_, ends, of_next);
 }
 
+/// Inside a row they are those of the patch before, a block further on. Deriving all of them would
+/// take longer than a pass.
+void Ring::list_diagonals(const Bounds& bounds, const Slab& slab, int layer, Diagonals* to) const {
+  const int along = axis_of(0);
+  const PatchBox box = slab.live.layer(layer);
+  box.for_each([&](const Spot& at) {
+    const bool follows = box.has(along, at[along] - 2) && box.has(along, at[along] + 1);
+    if (follows && to[-1].ends == 0) {
+      *to = to[-1];
+      for (Index& position : to->beyond) position += block_words_;
+    } else {
+      *to = diagonals(bounds, slab, at);
+    }
+    ++to;
+  });
+}
+
 }  // namespace hugoniot::stream

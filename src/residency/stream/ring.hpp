@@ -25,9 +25,11 @@ class Ring {
 
   /// Appends the row of a patch, and its slabs at the boundary.
   void add_row(const Territory& territory, const Slab& slab, const Spot& at, Tables& tables) const;
-  Diagonals diagonals(const Bounds& bounds, const Slab& slab, const Spot& at) const;
+  /// Writes those of a layer's live patches.
+  void list_diagonals(const Bounds& bounds, const Slab& slab, int layer, Diagonals* to) const;
 
  private:
+  Diagonals diagonals(const Bounds& bounds, const Slab& slab, const Spot& at) const;
   Spot spot_in_ring(const Slab& slab, const Spot& at) const;
   int axis_of(int side) const { return side / 2 + 3 - domain_.dim; }
   bool ends_at(const Spot& at, int side) const;

@@ -212,10 +212,10 @@ void Wavefront::send_diagonals(const Slab& slab, TableSet& set) {
   auto* next = reinterpret_cast<Diagonals*>(static_cast<char*>(set.pinned.data()) + set.used);
   for (int layer = slab.fresh.lower[streamed_axis]; slab.fresh.has(streamed_axis, layer); ++layer) {
     const PatchBox box = slab.live.layer(layer);
-    const Diagonals* first = next;
-    box.for_each([&](const Spot& at) { *next++ = ring_.diagonals(territory_.bounds(), slab, at); });
-    conveyor_.up().copy(diagonals_.data() + ring_.block_of(slab, box.lower), first,
+    ring_.list_diagonals(territory_.bounds(), slab, layer, next);
+    conveyor_.up().copy(diagonals_.data() + ring_.block_of(slab, box.lower), next,
                         box.count() * sizeof(Diagonals));
+    next += box.count();
   }
 }
 
