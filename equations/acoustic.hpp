@@ -17,6 +17,7 @@ struct Equation {
   static constexpr int sound_speed = Dim + 2;
   static constexpr const char* riemann_name = "godunov";
   static constexpr bool riemann_is_cheap = true;
+  static constexpr bool is_linear = true;
 
   enum Side : unsigned char { absorbing, incoming, free_surface };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {

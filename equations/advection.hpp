@@ -7,6 +7,7 @@ template <int Dim, class Real>
 struct Equation {
   using State = hugoniot::Vector<Real, 1>;
   static constexpr hugoniot::Variable unknowns[] = {hugoniot::scalar("u")};
+  static constexpr bool is_linear = true;
 
   hugoniot::Vector<Real, Dim> velocity{1};
 

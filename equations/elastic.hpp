@@ -22,6 +22,7 @@ struct Equation {
                                                   hugoniot::non_negative("s_speed")};
   static constexpr const char* riemann_name = "godunov";
   static constexpr bool riemann_is_cheap = true;
+  static constexpr bool is_linear = true;
 
   enum Side : unsigned char { absorbing, incoming, free_surface };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {

@@ -55,6 +55,32 @@ struct StepArguments {
   Index patches;
 };
 
+/// Of a Runge-Kutta step.
+inline constexpr int most_stages = 7;
+
+/// For the schemes that work along lines: discontinuous Galerkin and finite differences.
+struct LineArguments {
+  StageArguments stage;
+  /// The output also gains these shares of (an earlier stage's result - base).
+  int terms = 0;
+  const void* earlier[most_stages] = {};
+  double shares[most_stages] = {};
+  /// What ADER's predictor writes.
+  void* mean = nullptr;
+  void* defects[3] = {};
+  double dissipation = 0;
+
+  const Jump* jumps = nullptr;
+  int axis = 0;
+  /// One byte for each node of the pool: 0, or the round in which the limiter took its element.
+  unsigned char* marks = nullptr;
+  int round = 0;
+
+  /// A launch may take only some items, if their teams need temporaries.
+  Index first_item = 0;
+  void* temporaries = nullptr;
+};
+
 struct DiffusionArguments {
   StageArguments stage;
   const Jump* jumps;
@@ -107,6 +133,9 @@ struct SurveyArguments {
   bool queued = false;
 };
 
+/// What a pool holds. The last two are of ADER's predictor.
+enum class Contents : unsigned char { state, mean_over_step, flux };
+
 struct BoundaryArguments {
   Context context;
   const BoundarySlab* slabs;
@@ -115,6 +144,7 @@ struct BoundaryArguments {
   void* state;
   /// Of the state, as a fraction of the step.
   double time;
+  Contents contents = Contents::state;
 };
 
 /// A pool of states, or else of the marks of a repair, whose ghost cells are to be filled.
@@ -180,6 +210,8 @@ struct SeekArguments {
 struct StateArguments {
   Context context;
   void* state;
+  /// With elements, a pool that has the case's fields.
+  const void* fields = nullptr;
 };
 
 struct ConversionArguments {
@@ -271,6 +303,9 @@ struct SampleArguments {
   Index count;
   /// `count` values for each variable.
   double* values;
+  /// With elements: for each cell, where to take its polynomial, in cells from the centre. Null for
+  /// the nodes' own values.
+  const Point<3>* shifts = nullptr;
 };
 
 /// Sampling after every step, into a ring of rows: the time, then the values of a sample.

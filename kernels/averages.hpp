@@ -10,17 +10,28 @@ namespace hugoniot {
 struct Box {
   Coordinates cell;
   int level;
+  /// From the centre, in cells.
+  Point<3> node{};
 
-  static Box of(const Patch& patch, const Coordinates& at) {
-    return {at + Coordinates{patch.first_cell[0], patch.first_cell[1], patch.first_cell[2]},
-            patch.level};
+  template <class Layout>
+  static Box at(const Coordinates& cell, int level) {
+    return {cell,
+            level,
+            {Layout::node_shift(cell[0]), Layout::node_shift(cell[1]), Layout::node_shift(cell[2])}};
   }
 
-  /// Of the point that is so many cells from the centre.
+  template <class Layout>
+  static Box of(const Patch& patch, const Coordinates& within) {
+    const Coordinates first{patch.first_cell[0], patch.first_cell[1], patch.first_cell[2]};
+    return at<Layout>(first + within, patch.level);
+  }
+
+  /// Of the point that is so many cells from the node.
   Place place(const Context& context, int dim, double time, const Point<3>& shift = {}) const {
     Place result{{}, time, context.parameters.constants};
     for (int axis = 0; axis < dim; ++axis) {
-      result.x[axis] = context.grid.coordinate(axis, cell[axis] + 0.5 + shift[axis], level);
+      const double from_centre = node[axis] + shift[axis];
+      result.x[axis] = context.grid.coordinate(axis, cell[axis] + 0.5 + from_centre, level);
     }
     return result;
   }
@@ -58,13 +69,14 @@ auto cell_average(const auto& value) {
 
 /// Gives a state the fields of a cell: the mean of their values at the centres of the finest cells
 /// within it. The sum is that of `amr::parent_of`, level by level, so a cell has the same bits
-/// whether it was made by refining or by coarsening.
-template <class Physics, class Fields>
-void set_fields(typename Physics::State& q, const Context& context, const Box& box) {
+/// whether it was made by refining or by coarsening. A point has its own values.
+template <class Layout, class Fields>
+void set_fields(typename Layout::State& q, const Context& context, const Box& box) {
+  using Physics = typename Layout::Physics;
   using Real = typename Physics::Real;
   constexpr int dim = Physics::dim;
   if constexpr (Physics::fields > 0) {
-    const int depth = Fields::uniform ? 0 : context.grid.levels - box.level;
+    const int depth = Fields::uniform || Layout::is_pointwise ? 0 : context.grid.levels - box.level;
     // The sums of 1, 2, 4 and so on samples that wait for their partners.
     Vector<Real, Physics::fields> waiting[max_field_sample_bits + 1];
     for (Bits sample = 0; sample < Bits{1} << (dim * depth); ++sample) {

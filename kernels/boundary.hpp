@@ -8,6 +8,9 @@
 namespace hugoniot {
 
 /// A cell beyond a side. It has the fields of the cell that it is made from.
+///
+/// Of an element beyond a side only the trace counts. So each node is made from its mirror image,
+/// and with what the case says at the face.
 template <class Layout, class Problem>
 struct GhostCell {
   using Physics = typename Layout::Physics;
@@ -29,7 +32,8 @@ struct GhostCell {
     for (int axis = 0; axis < Layout::dim; ++axis) {
       if (axis != side / 2) continue;
       const int last = side % 2 == 0 ? 0 : Layout::edge - 1;
-      inside[axis] = from == BoundaryKind::mirrored ? 2 * last + outwards(side) - at[axis] : last;
+      const bool mirrors = from == BoundaryKind::mirrored || Layout::nodes > 1;
+      inside[axis] = mirrors ? 2 * last + outwards(side) - at[axis] : last;
     }
     return inside;
   }
@@ -40,9 +44,13 @@ struct GhostCell {
 
   /// A strip may lie across a periodic end of the domain.
   Box box(const Coordinates& cell) const {
-    Box result = Box::of(patch, cell);
+    Box result = Box::of<Layout>(patch, cell);
     for (int axis = 0; axis < Layout::dim; ++axis) {
       const int cells = context().grid.cells[axis] << patch.level;
+      if (Layout::nodes > 1 && axis == side / 2 && (cell[axis] < 0 || cell[axis] >= Layout::edge)) {
+        result.cell[axis] = side % 2 == 0 ? 0 : cells;
+        result.node[axis] = -0.5;
+      }
       if (axis == side / 2) continue;
       if (result.cell[axis] < 0) result.cell[axis] += cells;
       if (result.cell[axis] >= cells) result.cell[axis] -= cells;
@@ -70,8 +78,21 @@ struct GhostCell {
     if constexpr (HasBoundaryKinds<typename Physics::Equation>) {
       if (rule.rule == Rule::own) return of_own_kind(rule);
     }
-    if (rule.rule == Rule::outflow) return {inside(BoundaryKind::nearest), false};
+    if (rule.rule == Rule::outflow) return {outflow(), false};
     return {Physics(context().parameters).reflect(inside(BoundaryKind::mirrored), side / 2), false};
+  }
+
+  /// An element's own trace would leave incoming waves free to grow, so it gives its line's mean.
+  State outflow() const {
+    const State nearest = inside(BoundaryKind::nearest);
+    State change{};
+    for (int i = 0; Layout::nodes > 1 && i < Layout::nodes; ++i) {
+      Coordinates node = source(BoundaryKind::nearest);
+      node[side / 2] = side % 2 == 0 ? i : Layout::edge - 1 - i;
+      const State q = Layout::view(arguments.state).load(inside_start + Layout::offset(node));
+      change = change + Real(gauss<Layout::nodes>.weight[i]) * (q - nearest);
+    }
+    return Layout::nodes > 1 ? Physics::with_unknowns(nearest, nearest + change) : nearest;
   }
 
   template <int Points>
@@ -98,7 +119,31 @@ struct GhostCell {
     return {q, physics.admissible(physics.derive(from))};
   }
 
+  /// The mirror image of a flux runs the other way.
+  State of_flux() const {
+    const State flux = inside(BoundaryKind::mirrored);
+    if (condition(context().clock->time_at(arguments.time)).rule != Rule::wall) return flux;
+    return Real(-1) * Physics(context().parameters).reflect(flux, side / 2);
+  }
+
+  Found over_step() const {
+    constexpr int points = Problem::boundary_varies ? (Layout::nodes + 1) / 2 : 1;
+    Found first{};
+    State change{};
+    HUGONIOT_ROLLED
+    for (int n = 0; n < points; ++n) {
+      const Found then = at_time<1>(context().clock->time_at(gauss<points>.node[n] + 0.5));
+      if (n == 0) first = then;
+      change = change + Real(gauss<points>.weight[n]) * (then.q - first.q);
+    }
+    return {first.q + change, first.is_given};
+  }
+
   Found now() const {
+    if constexpr (Layout::nodes > 1) {
+      if (arguments.contents == Contents::flux) return {of_flux(), false};
+      if (arguments.contents == Contents::mean_over_step) return over_step();
+    }
     return at_time<Problem::quadrature>(context().clock->time_at(arguments.time));
   }
 };

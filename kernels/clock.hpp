@@ -62,6 +62,8 @@ struct Clock {
   /// Two output times that are closer than this part of their interval count as one.
   static constexpr double output_rounding = 1e-9;
 
+  /// The Courant number at the scheme's limit of stability, and that of an adaptive step.
+  double stable_courant = 1;
   double cfl = 0;
   /// Zero for an adaptive step.
   double fixed_step = 0;
@@ -93,6 +95,9 @@ struct Clock {
   Status status = Status::running;
 
   bool running() const { return status == Status::running; }
+
+  /// As a fraction of the limit.
+  double courant(double length, double of_rate) const { return length * of_rate / stable_courant; }
 
   double time_at(double fraction_of_step) const {
     return fraction_of_step == 1 ? next_time : time + fraction_of_step * step;
@@ -142,13 +147,13 @@ struct Clock {
   /// Accepts the step under way and plans the next, or rejects it.
   void finish_step() {
     const bool outrun =
-        step * findings.rate > result_limit || step * findings.inflow_rate > inflow_limit;
+        courant(step, findings.rate) > result_limit || courant(step, findings.inflow_rate) > inflow_limit;
     const bool unstable = fixed_step == 0 && outrun;
     if (findings.rate >= inadmissible_rate || findings.bad_ghost != nowhere || unstable) {
       status = Status::rejected;
       return;
     }
-    if (step * rate > largest_courant) largest_courant = step * rate;
+    largest_courant = max(courant(step, rate), largest_courant);
     time = next_time;
     ++steps;
     rate = findings.rate;

@@ -78,6 +78,7 @@ struct Describe {
     if (HasSource<Equation> && !MayHaveStiffSource<Equation>) sink->part("source_is_mild");
     if (HasImplicitSource<Equation>) sink->part("implicit_source");
     if (HasCheapRiemann<Equation>) sink->part("riemann_is_cheap");
+    if (IsLinear<Equation>) sink->part("is_linear");
     if (HasMeetAtFace<Equation>) sink->part("meet_at_face");
     if (HasSeenFrom<Equation>) sink->part("seen_from");
     if (HasReconstructed<Equation>) sink->part("to_reconstructed");

@@ -12,6 +12,17 @@ double shape_in(const Context& context, const Box& box, int addition) {
   return Problem::shape(addition, box.place(context, Layout::dim, 0));
 }
 
+/// The fields of elements are ready in that pool, since each is set as a whole.
+template <class Layout, class Fields>
+void take_fields(typename Layout::State& q, const Context& context, const Patch& patch, int cell,
+                 const void* ready) {
+  if constexpr (Layout::nodes > 1) {
+    q = Layout::Physics::with_unknowns(Layout::view(ready).load(patch.start + cell), q);
+  } else {
+    set_fields<Layout, Fields>(q, context, Box::of<Layout>(patch, Layout::coordinates(cell)));
+  }
+}
+
 /// An item is a cell.
 template <class Layout, class Problem, class Fields>
 struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArguments> {
@@ -21,15 +32,18 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
     const Context& context = arguments.context;
     const Patch& patch = context.patches[item / Layout::cells];
     const int cell = static_cast<int>(item % Layout::cells);
-    const Box box = Box::of(patch, Layout::coordinates(cell));
+    const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
     typename Layout::State fields{};
-    set_fields<Physics, Fields>(fields, context, box);
+    take_fields<Layout, Fields>(fields, context, patch, cell, arguments.state);
     auto q = initial_average<Physics, Problem, Problem::quadrature>(context, box, fields);
     for (int addition = 0; addition < Problem::additions; ++addition) {
       q[Problem::added_unknown(addition)] +=
           arguments.amplitudes[addition] * shape_in<Layout, Problem>(context, box, addition);
     }
     Layout::view(arguments.state).store(patch.start + cell, rounded<typename Layout::Real>(q));
+    if constexpr (Layout::shows_limiter) {
+      *Layout::limited(Layout::view(arguments.state), patch.start + cell) = 0;
+    }
   }
 };
 
@@ -47,7 +61,7 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
     const Physics physics(context.parameters);
     const auto stored = pool.load(0);
     auto w = physics.to_primitives(physics.derive(stored));
-    set_fields<Physics, Fields>(w, context, Box::of(patch, Layout::coordinates(cell)));
+    take_fields<Layout, Fields>(w, context, patch, cell, arguments.fields);
     const auto kept = Layout::as_stored(w);
     bool changed = false;
     for (int k = Physics::unknowns; k < w.size; ++k) changed |= kept[k] != stored[k];
@@ -65,8 +79,8 @@ struct SumShape : EachItem<SumShape<Layout, Problem>, ShapeSumArguments, Items::
     const Patch& patch = arguments.context.patches[item];
     ShapeSum sum{};
     for (int cell = 0; cell < Layout::cells; ++cell) {
-      const Box box = Box::of(patch, Layout::coordinates(cell));
-      const double value = Layout::relative_volume(patch) *
+      const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
+      const double value = Layout::relative_volume(patch) * Layout::weight(Layout::coordinates(cell)) *
                            shape_in<Layout, Problem>(arguments.context, box, arguments.addition);
       sum.values.add(value);
       sum.sizes += fabs(value);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/averages.hpp"
+#include "kernels/dg/element.hpp"
 #include "kernels/each_cell.hpp"
 #include "kernels/each_item.hpp"
 
@@ -26,15 +27,46 @@ Vector<double, Physics::variables> variables_of(const Physics& physics,
 template <class Layout>
 using CellOutputs = Vector<double, Layout::Physics::variables + Layout::maxima>;
 
+/// Of that state, with the cell's maxima.
 template <class Layout>
 CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics, const void* pool,
-                               Index position) {
-  const auto variables = variables_of(physics, Layout::view(pool).load(position));
+                               Index position, const typename Layout::State& q) {
+  const auto variables = variables_of(physics, q);
   CellOutputs<Layout> all{};
   for (int k = 0; k < variables.size; ++k) all[k] = variables[k];
   const auto maxima = Layout::load_maxima(Layout::view(pool), position);
   for (int k = 0; k < Layout::maxima; ++k) all[variables.size + k] = maxima[k];
   return all;
+}
+
+template <class Layout>
+CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics, const void* pool,
+                               Index position) {
+  return outputs_of<Layout>(physics, pool, position, Layout::view(pool).load(position));
+}
+
+/// At a point so many cells from the centre of one: by its element's polynomial, or by the subcell
+/// there if the limiter has acted or that is inadmissible.
+template <class Layout>
+CellOutputs<Layout> outputs_at(const typename Layout::Physics& physics, const void* pool,
+                               Index position, const Point<3>& shift) {
+  constexpr int nodes = Layout::nodes;
+  const Coordinates cell = Layout::coordinates(static_cast<int>(position % Layout::block));
+  Coordinates within{};
+  Coordinates subcell{};
+  Point<3> x{};
+  for (int axis = 0; axis < Layout::dim; ++axis) {
+    within[axis] = cell[axis] % nodes;
+    x[axis] = (within[axis] - 0.5 * (nodes - 1) + shift[axis]) / nodes;
+    subcell[axis] = gauss<nodes>.subcell_at(x[axis]);
+  }
+  const Index first = position - Layout::offset(within);
+  const auto element = Layout::view(pool) + first;
+  const auto q = dg::Element<Layout>::value_at(x, [&](int offset) { return element.load(offset); });
+  const bool holds = physics.admissible(physics.derive(q)) &&
+                     !(Layout::shows_limiter && *Layout::limited(element, 0) != 0);
+  return outputs_of<Layout>(physics, pool, first + Layout::offset(subcell),
+                            holds ? q : element.load(Layout::offset(subcell)));
 }
 
 /// Gives the result of a step its running maxima. Like the step, it can be done again.
@@ -59,10 +91,11 @@ struct TrackMaxima : EachCell<Layout> {
       const auto values = variables_of(physics, state.load(cell));
       auto maxima = Layout::load_maxima(before, cell);
       HUGONIOT_UNROLL_ALL
-      for (int k = 0; k < Layout::maxima; ++k) {
+      for (int k = 0; k < Layout::tracked; ++k) {
         const auto now = static_cast<Real>(Problem::tracked(k, values));
         maxima[k] = first ? now : max(now, maxima[k]);
       }
+      if constexpr (Layout::shows_limiter) maxima[Layout::tracked] = *Layout::limited(state, cell);
       Layout::store_maxima(state, cell, maxima);
     });
   }
@@ -73,7 +106,14 @@ void sample_cell(const SampleArguments& arguments, Index item, double* values) {
   const typename Layout::Physics physics(arguments.context.parameters);
   const Index position = arguments.cells[item];
   CellOutputs<Layout> found{};
-  if (position != none) {
+  if constexpr (Layout::nodes > 1) {
+    if (position != none) {
+      const void* pool = arguments.pools.state;
+      found = arguments.shifts == nullptr
+                  ? outputs_of<Layout>(physics, pool, position)
+                  : outputs_at<Layout>(physics, pool, position, arguments.shifts[item]);
+    }
+  } else if (position != none) {
     const bool is_fetched = position < none;
     found =
         outputs_of<Layout>(physics, is_fetched ? arguments.pools.fetched : arguments.pools.state,
@@ -124,12 +164,14 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
     for (int cell = 0; cell < Layout::cells; ++cell) {
       const auto values = outputs_of<Layout>(physics, arguments.state, patch.start + cell);
       const Coordinates at = Layout::coordinates(cell);
-      for (int k = 0; k < values.size; ++k) add_value(tallies[k], values[k], cell == 0);
+      const double weight = Layout::weight(at);
+      for (int k = 0; k < values.size; ++k) add_value(tallies[k], values[k], weight, cell == 0);
       const Bits key = cell_key(context.grid, patch, at);
       for (int k = 0; k < Physics::unknowns; ++k) tallies[k].checksum += hash(key + k, values[k]);
       if (!arguments.with_errors) continue;
       const auto exact = exact_in(arguments, patch, cell);
-      for (int k = 0; k < exact.size; ++k) add_error(tallies[k], fabs(values[k] - exact[k]));
+      for (int k = 0; k < exact.size; ++k) {
+ add_error(tallies[k], fabs(values[k] - exact[k]), weight);}
     }
     for (int k = 0; k < slots; ++k) {
       arguments.tallies[item * slots + k] = weighted(tallies[k], Layout::relative_volume(patch));
@@ -138,7 +180,7 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
 
   static auto exact_in(const TallyArguments& arguments, const Patch& patch, int cell) {
     const auto fields = rounded<double>(Layout::view(arguments.state).load(patch.start + cell));
-    const Box box = Box::of(patch, Layout::coordinates(cell));
+    const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
     return cell_average<Layout::dim, Problem::quadrature>([&](const Point<3>& shift) {
       Place place = box.place(arguments.context, Layout::dim, arguments.time, shift);
       place.cell = fields.values;
@@ -153,15 +195,15 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
     return tally;
   }
 
-  static void add_value(Tally& tally, double value, bool first) {
-    tally.total.add(value);
+  static void add_value(Tally& tally, double value, double weight, bool first) {
+    tally.total.add(weight * value);
     tally.min = first ? value : min(value, tally.min);
     tally.max = first ? value : max(value, tally.max);
   }
 
-  static void add_error(Tally& tally, double error) {
-    tally.error_sum += error;
-    tally.error_squares += error * error;
+  static void add_error(Tally& tally, double error, double weight) {
+    tally.error_sum += weight * error;
+    tally.error_squares += weight * error * error;
     tally.error_max = functions::max_or_nan(error, tally.error_max);
   }
 

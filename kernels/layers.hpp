@@ -41,7 +41,7 @@ struct MoveLayers : EachItem<MoveLayers<Layout, Direction>, LayerArguments> {
     if (Direction == Way::pack) {
       value = mark;
     } else {
-      mark = value != 0 ? 1 : 0;
+      mark = static_cast<unsigned char>(value);
     }
   }
 };

@@ -4,6 +4,7 @@
 #include <hugoniot/equation.hpp>
 
 #include "kernels/clip.hpp"
+#include "kernels/gauss.hpp"
 #include "kernels/packing.hpp"
 
 namespace hugoniot {
@@ -46,10 +47,20 @@ struct Strided {
   Strided operator+(Index shift) const { return {data + shift}; }
 };
 
+/// What the value of a cell is.
+struct Meaning {
+  /// Along each axis of an element, whose nodes then stand in the places of cells; else 1.
+  int nodes = 1;
+  /// Whether it is the value at a point, rather than an average.
+  bool is_pointwise = false;
+  /// Whether the last of the maxima instead tells where the subcell limiter has acted.
+  bool shows_limiter = false;
+};
+
 /// Patches with `Edge` cells along each axis. A cell has a state, and then its running maxima.
 /// Positions in a pool count words, which are reals unless the mantissa is shortened.
 template <class PhysicsType, int Edge, int MaximaCount = 0, int Mantissa = full_mantissa,
-          bool Streamed = false>
+          bool Streamed = false, Meaning Values = Meaning{}>
 struct Layout {
   using Physics = PhysicsType;
   using Real = typename Physics::Real;
@@ -64,7 +75,12 @@ struct Layout {
   static constexpr int face_cells = cells / Edge;
   static constexpr int children = 1 << dim;
 
+  static constexpr int nodes = Values.nodes;
+  static constexpr bool is_pointwise = Values.is_pointwise;
+  static constexpr bool shows_limiter = Values.shows_limiter;
+
   static constexpr int maxima = MaximaCount;
+  static constexpr int tracked = maxima - (shows_limiter ? 1 : 0);
   static constexpr CellFormat format() {
     return {Physics::unknowns, Physics::fields, maxima, sizeof(Real), Mantissa};
   }
@@ -115,6 +131,10 @@ struct Layout {
     }
   }
 
+  static auto* limited(auto pool, Index position) {
+    return pool.address(position, state_words + maxima - 1);
+  }
+
   static Coordinates coordinates(int cell) {
     return {cell % Edge, cell / Edge % rows, cell / plane_cells};
   }
@@ -145,16 +165,37 @@ struct Layout {
     return at[axis] == Edge - 1 ? patch.first_jump[side_of(axis, true)] : none;
   }
 
+  /// With elements: whether that side of a box of cells, which begins at `at`, is at a level jump.
+  static bool is_at_jump(const Patch& patch, const Coordinates& at, int side, int width = 1) {
+    return at[side / 2] == (side % 2 == 0 ? 0 : Edge - width) && patch.first_jump[side] != none;
+  }
+
   /// The position of the same cell in a pool that has one value a cell.
   static Index cell_number(Index position) { return position / block * cells + position % block; }
 
   /// Of a cell, over that on the coarsest level.
   static double relative_volume(const Patch& patch) { return power_of_two(-dim * patch.level); }
 
+  /// From the centre of a cell to its node, in cells. The cell may lie just below 0.
+  static double node_shift(int cell) {
+    return nodes == 1 ? 0 : gauss<nodes>.shift((cell + nodes) % nodes);
+  }
+
+  /// Of a node in a sum over cells.
+  static double weight(const Coordinates& at) {
+    double product = 1;
+    for (int axis = 0; nodes > 1 && axis < dim; ++axis) {
+      product *= nodes * gauss<nodes>.weight[at[axis] % nodes];
+    }
+    return product;
+  }
+
+  /// Or the node.
   static Point<dim> centre(const Grid& grid, const Patch& patch, const Coordinates& at) {
     Point<dim> x{};
     for (int axis = 0; axis < dim; ++axis) {
-      x[axis] = grid.cell_centre(axis, patch.first_cell[axis] + at[axis], patch.level);
+      const double to_centre = nodes == 1 ? 0.5 : 0.5 + node_shift(at[axis]);
+      x[axis] = grid.coordinate(axis, patch.first_cell[axis] + at[axis] + to_centre, patch.level);
     }
     return x;
   }

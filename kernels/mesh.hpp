@@ -39,7 +39,8 @@ struct Patch {
   int level;
   /// Among all patches of its rank, of which a table may have only some.
   int number;
-  /// For a side with finer neighbours, the first of their consecutive jumps; else `none`.
+  /// For a side with finer neighbours, the first of their consecutive jumps. With elements, a
+  /// side with a coarser one has the `fine_link` of its jump. Else it is `none`.
   int first_jump[6];
   /// A streamed pass unrolls periodic axes. This many lengths of the domain lie between the patch
   /// and the copy of it that the row is for.
@@ -47,6 +48,9 @@ struct Patch {
   /// Whether it is such a copy or another rank's patch, whose cells a pass spoils from the outside
   /// in. They must not report.
   bool is_halo;
+
+  /// From the number of a jump to its link, and back.
+  static constexpr int fine_link(int number) { return none - 1 - number; }
 };
 
 /// A box of cells, counted along unrolled axes.
@@ -138,6 +142,7 @@ struct Jump {
   int side;
   /// `none` if another rank has it, which then also has its ghost cells.
   int coarse_patch;
+  int fine_patch;
 };
 
 /// The cells of a patch or slab that have one coordinate along the axis. Ranks exchange these.

@@ -49,6 +49,9 @@ template <class E>
 concept HasCheapRiemann = requires { requires E::riemann_is_cheap; };
 
 template <class E>
+concept IsLinear = requires { requires E::is_linear; };
+
+template <class E>
 concept MayHaveStiffSource = HasSource<E> && !requires { requires E::source_is_mild; };
 
 }  // namespace hugoniot

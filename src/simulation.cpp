@@ -89,7 +89,7 @@ Plan plan_of(const Case& spec) {
   const std::optional<StreamReport> streamed = solver.stream_report();
   return {solver.device->back_end() + " (" + solver.device->description() + ")",
           in_words(spec.equation, spec.scheme),
-          mesh.all_cells(),
+          mesh.all_elements(),
           mesh.all_patches(),
           solver.peak_bytes(),
           solver.loop.next_step(),

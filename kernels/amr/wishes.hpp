@@ -96,6 +96,7 @@ struct CollectWishes : EachItem<CollectWishes<Layout, Problem>, WishArguments> {
     bool uneven = false;
     HUGONIOT_UNROLL
     for (int axis = 0; axis < Layout::dim; ++axis) {
+      if (lacks_neighbour(cell, axis)) continue;
       const auto empty = [&](int i) {
         return is_empty<Layout>(arguments, Layout::locate(cell.patch, cell.at, axis, i));
       };
@@ -116,18 +117,35 @@ struct CollectWishes : EachItem<CollectWishes<Layout, Problem>, WishArguments> {
     if (wishes != 0) cell.ask(wishes);
   }
 
+  /// Elements have no ghosts at a level jump.
+  static bool lacks_neighbour(const Wisher<Layout>& cell, int axis) {
+    return Layout::nodes > 1 && (Layout::is_at_jump(cell.patch, cell.at, side_of(axis, false)) ||
+                                 Layout::is_at_jump(cell.patch, cell.at, side_of(axis, true)));
+  }
+
+  /// `value(i)`, for a node as if its neighbours were a cell away.
+  static auto evenly(const Wisher<Layout>& cell, int axis, int i, const auto& value) {
+    if (Layout::nodes == 1 || i == 0) return value(i);
+    const int at = cell.at[axis];
+    const double distance = 1 + i * (Layout::node_shift(at + i) - Layout::node_shift(at));
+    return value(0) + static_cast<typename Layout::Real>(1 / distance) * (value(i) - value(0));
+  }
+
   static Ratio indicator(const Wisher<Layout>& cell, int axis) {
     const WishArguments& arguments = cell.arguments;
     const auto position = [&](int i) { return Layout::locate(cell.patch, cell.at, axis, i); };
     if constexpr (Problem::refinement_slot != none) {
       const auto u = [&](int i) {
-        return refinement_variable<Layout, Problem>(arguments, position(i));
+        return evenly(cell, axis, i, [&](int n) {
+          return refinement_variable<Layout, Problem>(arguments, position(n));
+        });
       };
       return loehner(u(-1), u(0), u(1), *arguments.magnitude);
     } else if constexpr (HasIndicator<typename Physics::Equation>) {
       const Physics physics(arguments.context.parameters);
       const auto at = [&](int i) {
-        return physics.derive(Layout::view(arguments.state).load(position(i)));
+        return physics.derive(evenly(
+            cell, axis, i, [&](int n) { return Layout::view(arguments.state).load(position(n)); }));
       };
       return {physics.equation.refinement_indicator(at(-1), at(0), at(1), axis), 1};
     } else {

@@ -30,6 +30,16 @@ Flux entering(const FaceFluxes<Flux>& face) {
   return face.right;
 }
 
+/// With more flux for both sides.
+template <class Flux>
+Flux shifted(const Flux& face, const Flux& more) {
+  return face + more;
+}
+template <class Flux>
+FaceFluxes<Flux> shifted(const FaceFluxes<Flux>& face, const Flux& more) {
+  return {face.left + more, face.right + more};
+}
+
 /// The product's integral along the straight path between two states, by one Gauss point or three.
 template <int Points, class Physics, class State>
 auto path_integral(const Physics& physics, const State& from, const State& to, int axis) {

@@ -7,8 +7,7 @@ namespace hugoniot::fv {
 
 /// The stage that a repair falls back on.
 template <class Stage>
-using SafeStage = fv::Stage<typename Stage::Layout, PiecewiseConstant<typename Stage::Physics>,
-                            Rusanov, Role::last>;
+using SafeStage = FirstOrder<typename Stage::Layout, Rusanov>;
 
 /// The state from which a first-order step keeps the stage's result admissible.
 template <class Stage>

@@ -174,4 +174,7 @@ class Stage {
   Vector<Real, dim> weights_;
 };
 
+template <class Layout, class Riemann>
+using FirstOrder = Stage<Layout, PiecewiseConstant<typename Layout::Physics>, Riemann, Role::last>;
+
 }  // namespace hugoniot::fv

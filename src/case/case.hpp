@@ -62,15 +62,18 @@ struct EquationSpec {
   bool has_step_limits() const { return has("gradient_flux") || may_be_stiff(); }
 };
 
-/// Axes beyond the dimension have one cell.
+/// Axes beyond the dimension have one cell. The nodes of an element count as cells here, while users
+/// count the elements.
 struct Domain {
   int dim = 1;
+  /// Along an axis of an element; 1 without elements.
+  int nodes = 1;
   Position lower{};
   Position upper{1, 1, 1};
   CellCoordinates cells{1, 1, 1};
   /// Cells along a patch's edge.
   int patch = 0;
-  /// All that would do.
+  /// All that would do, as users count.
   std::vector<int> patch_sizes;
   /// How many there may be above the coarsest.
   int levels = 0;
@@ -85,32 +88,60 @@ struct Domain {
   int patches_along(int axis) const { return axis < dim ? cells[axis] / patch : 1; }
 
   int patch_cells() const { return patch * (dim > 1 ? patch : 1) * (dim > 2 ? patch : 1); }
+  int element_nodes() const { return nodes * (dim > 1 ? nodes : 1) * (dim > 2 ? nodes : 1); }
+  int patch_elements() const { return patch_cells() / element_nodes(); }
   int face_cells() const { return patch_cells() / patch; }
   int finest_cells(int axis) const { return axis < dim ? cells[axis] << levels : 1; }
   double finest_spacing(int axis) const { return (upper[axis] - lower[axis]) / finest_cells(axis); }
 };
 
 struct Scheme {
+  enum class Method : unsigned char { fv, fd, rkdg, aderdg, stencil };
   enum class Riemann : unsigned char { rusanov, hll, own };
   enum class Limiter : unsigned char { mc, minmod, van_leer, unlimited };
 
+  static Names methods() { return {"fv", "fd", "rkdg", "aderdg", "stencil"}; }
+
+  Method method = Method::fv;
   int order = 0;
   Riemann riemann = Riemann::rusanov;
   Limiter limiter = Limiter::mc;
   double cfl = 0;
+  /// The Courant number of a cell, or of a node's share of its element, at the limit of stability.
+  double stable_courant = 1;
+  /// Of the Runge-Kutta method of `fd` or `rkdg`.
+  int time_order = 0;
+  double dissipation = 0;
+  /// The pools that ADER's predictor needs for them; none if it is that of a linear equation.
+  int defects = 0;
   /// Of a stencil, which counts as of order 1; else empty.
   std::vector<CellCoordinates> offsets{};
   std::vector<double> weights{};
 
-  bool is_stencil() const { return !offsets.empty(); }
+  std::string method_name() const { return methods()[static_cast<int>(method)]; }
+  bool is_stencil() const { return method == Method::stencil; }
+  bool has_elements() const { return method == Method::rkdg || method == Method::aderdg; }
+  /// Whether a cell holds the value at a point. Those schemes work along lines.
+  bool is_pointwise() const { return has_elements() || method == Method::fd; }
+  bool limits_subcells() const { return has_elements() && limiter != Limiter::unlimited; }
+  int nodes() const { return has_elements() ? order : 1; }
+
   int ghost_width() const {
-    int width = order / 2 + 1;
+    int width = has_elements() ? order : order / 2 + 1;
     for (const auto& [x, y, z] : offsets) {
       width = std::max({width, std::abs(x), std::abs(y), std::abs(z)});
     }
     return width;
   }
-  int stages() const { return order < 3 ? order : 3; }
+  int stages() const {
+    if (method == Method::aderdg) return 1;
+    return is_pointwise() ? time_order + (time_order > 4 ? 1 : 0) : std::min(order, 3);
+  }
+  /// Besides those of the states before and after a step.
+  int spare_pools() const {
+    if (method == Method::aderdg) return 1 + defects;
+    return is_pointwise() ? stages() - 1 : std::min(order - 1, 1);
+  }
 };
 
 /// One expression for each unknown, or for each primitive.
@@ -293,9 +324,11 @@ struct Case {
   /// The same, as the TOML of each `section.key`.
   std::map<std::string, std::string> settings;
 
+  /// Whether the state can be offloaded or streamed at all.
+  bool can_leave_device() const { return !scheme.is_pointwise(); }
   /// Whether "auto" weighs streaming. A key of offloading speaks for that instead.
   bool considers_streaming() const {
-    return compute.residency == Compute::Residency::automatic && !refinement && !compute.batch &&
+    return compute.residency == Compute::Residency::automatic && can_leave_device() && !refinement && !compute.batch &&
            !compute.queues && compute.keep_on_device && !compute.skeleton_on_host;
   }
   /// "auto" does so only where that changes no bit.

@@ -20,7 +20,10 @@ inline constexpr std::size_t named_values = 1000;
 
 inline constexpr int cells_per_axis = 1 << 30;
 inline constexpr int smallest_patch = 4;
-constexpr int largest_patch(int dim) { return dim == 1 ? 1024 : 64; }
+/// In elements of that many nodes, if there are any.
+constexpr int largest_patch(int dim, int nodes = 1) {
+  return dim == 1 ? 1024 : dim == 3 && nodes > 4 ? 256 / nodes : 64;
+}
 inline constexpr int levels = 16;
 /// Along an axis, if all were of the finest level. It is the depth of p4est's octrees.
 inline constexpr int finest_patches = 1 << 18;

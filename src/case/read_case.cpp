@@ -14,43 +14,6 @@
 namespace hugoniot {
 namespace {
 
-Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
-  Names solvers{"rusanov", "hll"};
-  std::string best = equation.has("wave_speeds") ? "hll" : "rusanov";
-  if (!equation.riemann_name.empty()) best = solvers.emplace_back(equation.riemann_name);
-  return static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
-}
-
-/// A limiter would turn the singular stress that a moment leaves behind into noise.
-Scheme::Limiter read_limiter(const Entry& table, const std::vector<PointSource>& sources) {
-  const char* best = std::ranges::any_of(sources, &PointSource::has_moment) ? "none" : "mc";
-  return static_cast<Scheme::Limiter>(
-      choose(table.get_or("limiter", best), {"mc", "minmod", "van_leer", "none"}));
-}
-
-Scheme read_scheme(const Entry& table, Scope& scope) {
-  if (choose(table.get_or("method", "fv"), {"fv", "stencil"}) == 1) {
-    return read_stencil(table, scope);
-  }
-  for (const char* key : {"offsets", "weights"}) {
-    if (const auto entry = table.find(key)) entry->reject("needs method = \"stencil\"");
-  }
-  Scheme scheme;
-  const Entry order = table.get_or("order", 2);
-  const double wanted = scope.number(order);
-  if (wanted != 1 && wanted != 2 && wanted != 5) {
-    order.reject(fmt::format("must be 1, 2 or 5, not {}", wanted));
-  }
-  scheme.order = static_cast<int>(wanted);
-  const Entry cfl = table.get_or("cfl", 0.9);
-  scheme.cfl = scope.positive_number(cfl);
-  if (scheme.cfl > 1) {
-    cfl.reject(
-        fmt::format("is a fraction of the stability limit, so at most 1, not {}", scheme.cfl));
-  }
-  return scheme;
-}
-
 Time read_time(const Entry& table, Scope& scope) {
   Time time;
   time.origin = table.origin();
@@ -205,7 +168,7 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   const auto refinement = root.find("refinement");
   result.scheme = read_scheme(root.get_or_table("scheme"), scope);
   result.domain =
-      read_domain(root.require("domain"), scope, refinement, result.scheme.ghost_width());
+      read_domain(root.require("domain"), scope, refinement, result.scheme);
   if (result.scheme.is_stencil()) root.require("time").get_or("step", 1);
   result.time = read_time(root.require("time"), scope);
   result.compute = read_compute(root.get_or_table("compute"), scope);
@@ -215,10 +178,7 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   const Variables& variables = result.equation.variables;
   read_fields(root, scope, result);
   read_conditions(root, scope, result);
-  if (!result.scheme.is_stencil()) {
-    result.scheme.riemann = read_riemann(root.require("scheme"), result.equation);
-    result.scheme.limiter = read_limiter(root.require("scheme"), result.point_sources);
-  }
+  complete_scheme(root, result);
   if (refinement) result.refinement = read_refinement(*refinement, scope, result);
   result.output = read_output(root.get_or_table("output"), scope, result);
   if (const auto table = root.find("checkpoint")) {

@@ -12,24 +12,38 @@ namespace {
 
 using Counts = std::vector<int>;
 
+/// The patch sizes that a scheme can have, in cells or elements as users count.
+struct PatchRange {
+  int smallest;
+  int largest;
+  int nodes;
+
+  PatchRange(const Scheme& scheme, int dim, bool refined)
+      : smallest(scheme.has_elements() ? 1 : limits::smallest_patch),
+        largest(limits::largest_patch(dim, scheme.nodes())),
+        nodes(scheme.nodes()) {
+    if (refined) smallest = std::max(smallest, 2 * scheme.ghost_width() / nodes);
+  }
+};
+
 /// The sizes that divide every count.
-Counts patch_sizes(const Counts& cells) {
+Counts patch_sizes(const Counts& cells, const PatchRange& range) {
   int divisor = 0;
   for (const int count : cells) divisor = std::gcd(divisor, count);
   Counts sizes;
-  for (int size = limits::smallest_patch;
-       size <= limits::largest_patch(static_cast<int>(cells.size())); ++size) {
+  for (int size = range.smallest; size <= range.largest; ++size) {
     if (divisor % size == 0) sizes.push_back(size);
   }
   return sizes;
 }
 
 /// Near the size that is fastest; whole vectors and tiles count for more than nearness.
-int best_patch(const Counts& sizes, int dim, bool refined) {
+int best_patch(const Counts& sizes, int dim, bool refined, int nodes) {
   const double fastest = dim == 1 ? 256 : dim == 2 ? 32 : 16;
   // Smaller ones follow a front with fewer cells.
   const double ideal = refined ? fastest / 2 : fastest;
-  return *std::ranges::min_element(sizes, {}, [ideal](int size) {
+  return *std::ranges::min_element(sizes, {}, [=](int elements) {
+    const int size = elements * nodes;
     const double misfit = size % 8 == 0 ? 0 : size % 4 == 0 ? 1 : 1.5;
     return std::abs(std::log2(size / ideal)) + misfit;
   });
@@ -56,12 +70,12 @@ std::string nearest_counts(const Counts& cells) {
                          : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
 }
 
-int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined, int ghost_width,
+int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined, const Scheme& scheme,
                Counts& sizes) {
-  const int smallest = std::max(limits::smallest_patch, refined ? 2 * ghost_width : 0);
-  const int largest = limits::largest_patch(scope.dim());
-  sizes = patch_sizes(cells);
-  if (refined) std::erase_if(sizes, [=](int size) { return size % 2 != 0 || size < smallest; });
+  const PatchRange range(scheme, scope.dim(), refined);
+  const auto [smallest, largest, nodes] = range;
+  sizes = patch_sizes(cells, range);
+  if (refined) std::erase_if(sizes, [](int size) { return size % 2 != 0; });
   if (refined && sizes.empty()) {
     table.require("cells").reject(fmt::format(
         "refinement needs an even patch size, and none from {} to {} divides [{}]; try [{}]",
@@ -72,7 +86,7 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refin
         "no patch size from {} to {} divides [{}]; the nearest that works is {}",
         limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
   }
-  const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim(), refined));
+  const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim(), refined, nodes));
   const auto patch = static_cast<int>(scope.integer(entry, smallest, largest));
   if (refined && patch % 2 != 0) {
     entry.reject(fmt::format("refinement needs an even size, not {}; use {}", patch,
@@ -148,24 +162,25 @@ int read_dimension(const Entry& domain) {
 }
 
 Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement,
-                   int ghost_width) {
+                   const Scheme& scheme) {
   Domain domain;
+  domain.nodes = scheme.nodes();
   domain.dim = scope.dim();
   domain.lower = scope.position(table.require("lower"));
   const Position upper = scope.position(table.require("upper"));
   domain.cells_origin = table.require("cells").origin();
   Counts cells;
   for (const Entry& count : scope.per_axis(table.require("cells"))) {
-    cells.push_back(static_cast<int>(scope.integer(count, 1, limits::cells_per_axis)));
+    cells.push_back(static_cast<int>(scope.integer(count, 1, limits::cells_per_axis / domain.nodes)));
   }
   for (int axis = 0; axis < domain.dim; ++axis) {
     domain.upper[axis] = upper[axis];
-    domain.cells[axis] = cells[axis];
+    domain.cells[axis] = cells[axis] * domain.nodes;
     check_extent(table.require("upper"), domain, axis);
   }
   if (refinement) domain.levels = read_levels(refinement->require("levels"), scope);
   domain.patch =
-      read_patch(table, scope, cells, domain.levels > 0, ghost_width, domain.patch_sizes);
+      domain.nodes * read_patch(table, scope, cells, domain.levels > 0, scheme, domain.patch_sizes);
   if (refinement && domain.levels > 0) check_depth(refinement->require("levels"), domain);
   return domain;
 }

@@ -83,6 +83,10 @@ class InlineEquation {
     functions += product(equation.parts);
     functions += gradient_flux(equation.parts);
     functions += declare_fields(equation);
+    if (const auto linear = table_.find("is_linear"); linear && linear->truth()) {
+      equation.parts.emplace_back("is_linear");
+      functions += "  static constexpr bool is_linear = true;\n";
+    }
     if (used_constants_.size() > max_parameter_values) {
       table_.reject(fmt::format("uses {} constants, over the limit of {}", used_constants_.size(),
                                 max_parameter_values));
@@ -107,7 +111,7 @@ class InlineEquation {
   }
 
   void check_keys() const {
-    Names keys{"unknowns", "positive", "non_negative", "source", "diffusivity"};
+    Names keys{"unknowns", "positive", "non_negative", "source", "diffusivity", "is_linear"};
     for (int axis = 0; axis < 3; ++axis) {
       for (const std::string& name : {key("flux", axis), key("speed", axis), key("product", axis),
                                       key("gradient_flux", axis)}) {

@@ -100,7 +100,8 @@ std::vector<Tracked> read_maxima(const Entry& table, Variables& variables) {
       entry.reject(fmt::format("there is a variable {} already", name));
     }
     maxima.push_back(chosen);
-    variables.maxima.push_back({name});
+    // The limiter's flag stays last.
+    variables.maxima.insert(variables.maxima.begin() + std::ssize(maxima) - 1, {name});
   }
   return maxima;
 }

@@ -37,8 +37,8 @@ int read_regrid_interval(const Entry& entry, Scope& scope, const Domain& domain)
   if (domain.levels > 0 && scope.number(entry) > domain.patch) {
     entry.reject(fmt::format(
         "in {} steps a front could cross a whole patch and leave the fine mesh; the most is "
-        "domain.patch, which is {}",
-        scope.number(entry), domain.patch));
+        "domain.patch{}, which is {}",
+        scope.number(entry), domain.nodes > 1 ? " times scheme.order" : "", domain.patch));
   }
   if (scope.number(entry) < 1) {
     entry.reject("counts the steps between regrids, so it is at least 1");

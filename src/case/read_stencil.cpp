@@ -38,7 +38,7 @@ Scheme read_stencil(const Entry& table, Scope& scope) {
   for (const char* key : {"order", "riemann", "limiter", "cfl"}) {
     if (const auto entry = table.find(key)) entry->reject("is for finite volumes, not a stencil");
   }
-  Scheme scheme{.order = 1, .cfl = 1};
+  Scheme scheme{.method = Scheme::Method::stencil, .order = 1, .cfl = 1};
   const Entry offsets = table.require("offsets");
   for (const Entry& entry : offsets.elements(limits::stencil_points)) {
     const CellCoordinates offset = read_offset(entry, scope);

@@ -20,7 +20,7 @@ const std::vector<Section>& sections() {
       {"fields", {}},
       {"series", {}},
       {"domain", {"lower", "upper", "cells", "patch"}},
-      {"scheme", {"method", "order", "riemann", "limiter", "cfl", "offsets", "weights"}},
+      {"scheme", {"method", "order", "riemann", "limiter", "cfl", "time_order", "dissipation", "offsets", "weights"}},
       {"initial", {}},
       {"boundary", {"all", "x_lower", "x_upper", "y_lower", "y_upper", "z_lower", "z_upper"}},
       {"point_source", {}, true},

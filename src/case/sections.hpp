@@ -8,7 +8,12 @@ namespace hugoniot {
 
 int read_dimension(const Entry& domain);
 Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement,
-                   int ghost_width);
+                   const Scheme& scheme);
+
+/// As far as that does not depend on the equation.
+Scheme read_scheme(const Entry& table, Scope& scope);
+/// The rest, and refuses what the method cannot do.
+void complete_scheme(const Entry& root, Case& result);
 
 /// Nothing if there are no levels.
 std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, const Case& so_far);

@@ -21,6 +21,13 @@ namespace {
 constexpr const char* fields_key = "equation: the list of fields";
 constexpr const char* maxima_key = "output.maxima";
 
+/// As far as it decides what a state means.
+std::string method_of(const Scheme& scheme) {
+  if (!scheme.has_elements()) return scheme.method_name();
+  return fmt::format("rkdg or aderdg, of order {} and {} a limiter", scheme.order,
+                     scheme.limits_subcells() ? "with" : "without");
+}
+
 /// An edit of the user's header or data changes no key, so their contents count as one.
 Settings settings_of(const Case& spec) {
   Settings settings = spec.settings;
@@ -45,17 +52,21 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
     return fmt::format("[{}]", fmt::join(values.begin(), values.begin() + domain.dim, ", "));
   };
   const Variables& variables = spec.equation.variables;
+  CellCoordinates cells = domain.cells;
+  for (int& count : cells) count /= domain.nodes;
+  Names maxima = names_of(variables.maxima);
+  maxima.resize(spec.output.maxima.size());
   Settings layout{
       {"domain.lower", per_axis(domain.lower)},
       {"domain.upper", per_axis(domain.upper)},
-      {"domain.cells", per_axis(domain.cells)},
-      {"domain.patch", std::to_string(domain.patch)},
+      {"domain.cells", per_axis(cells)},
+      {"domain.patch", std::to_string(domain.patch / domain.nodes)},
       {"the list of periodic axes", per_axis(domain.periodic)},
       {"equation: the list of unknowns", "[" + join(names_of(variables.unknowns)) + "]"},
       {"equation: the list of primitives", "[" + join(names_of(variables.primitives)) + "]"},
       {fields_key, "[" + join(names_of(variables.fields)) + "]"},
-      {maxima_key, "[" + join(names_of(variables.maxima)) + "]"},
-      {"scheme.method", spec.scheme.is_stencil() ? "stencil" : "fv"},
+      {maxima_key, "[" + join(maxima) + "]"},
+      {"scheme.method", method_of(spec.scheme)},
       {"compute.precision", spec.compute.single_precision ? "f32" : "f64"}};
   Names probes;
   for (const Probe& probe : spec.output.probes) {

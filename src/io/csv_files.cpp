@@ -74,7 +74,7 @@ void write_line(const RunFolder& folder, const Case& spec, const Line& line,
   const std::vector<NamedVariable> variables = spec.equation.variables.shown();
   std::filesystem::path file;
   snapshot.gather(
-      line.points, [&](Index i) { return snapshot.mesh().finest_cell_at(point_on(line, i)); },
+      line.points, [&](Index i) { return snapshot.mesh().spot_at(point_on(line, i)); },
       variables,
       [&](Index first, const Samples& samples) {
         if (first == 0) {
@@ -96,6 +96,7 @@ ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder
       variables_(workspace.spec().equation.variables.evolving()),
       kernel_(workspace.problem().kernel<RecordArguments>("record")),
       cells_(workspace.device(), workspace.spec().output.probes.size()),
+      shifts_(workspace.device()),
       row_length_(1 + cells_.size() * workspace.spec().equation.variables.slots()),
       rows_(std::max(
           std::min<Index>(
@@ -107,7 +108,7 @@ ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder
   const Case& spec = workspace.spec();
   Reading first_reading{start.time(), {}};
   start.gather(
-      cells_.size(), [this](Index probe) { return cell_of(probe); }, variables_,
+      cells_.size(), [this](Index probe) { return spot_of(probe); }, variables_,
       [&](Index first, const Samples& samples) {
         for (Index i = 0; i < samples.count; ++i) {
           files_.push_back(folder.claim(file_names::probe(spec.output.probes[first + i])));
@@ -121,15 +122,20 @@ ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder
   mpi::on_root([&] { append({first_reading}); });
 }
 
-CellCoordinates ProbeRecorder::cell_of(Index probe) const {
-  return workspace_.mesh().finest_cell_at(workspace_.spec().output.probes[probe].at);
+Mesh::Spot ProbeRecorder::spot_of(Index probe) const {
+  return workspace_.mesh().spot_at(workspace_.spec().output.probes[probe].at);
 }
 
 void ProbeRecorder::locate() {
   positions_.resize(cells_.size());
+  std::vector<Point<3>> shifts(cells_.size());
   for (Index probe = 0; probe < cells_.size(); ++probe) {
-    positions_[probe] = workspace_.mesh().find(cell_of(probe)).position;
+    const Mesh::Spot spot = spot_of(probe);
+    const Mesh::Found found = workspace_.mesh().find(spot.finest_cell);
+    positions_[probe] = found.position;
+    shifts[probe] = workspace_.mesh().shift_on_level(spot, found.level);
   }
+  if (workspace_.spec().scheme.has_elements()) shifts_.assign(workspace_.queue(), shifts);
   cells_.assign(workspace_.queue(), workspace_.residency().as_listed(positions_));
 }
 
@@ -138,7 +144,7 @@ void ProbeRecorder::record(Pool pool) { record(workspace_.residency().fetch(pool
 void ProbeRecorder::record(const CellPools& pools) {
   const Index count = cells_.size();
   workspace_.queue().launch(
-      kernel_, count, {{workspace_.context(), pools, cells_.data(), count, ring_.data()}, rows_});
+      kernel_, count, {{workspace_.context(), pools, cells_.data(), count, ring_.data(), shifts_.data()}, rows_});
 }
 
 void ProbeRecorder::collect(Index steps) {

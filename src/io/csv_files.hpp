@@ -44,7 +44,7 @@ class ProbeRecorder {
     std::vector<std::vector<double>> values;
   };
 
-  CellCoordinates cell_of(Index probe) const;
+  Mesh::Spot spot_of(Index probe) const;
   std::vector<Reading> readings_in(const std::vector<double>& rows) const;
   std::vector<Reading> rows_up_to(const Reading& now);
   void append(const std::vector<Reading>& readings);
@@ -55,6 +55,7 @@ class ProbeRecorder {
   Kernel<RecordArguments> kernel_;
   std::vector<Index> positions_;
   DeviceArray<Index> cells_;
+  DeviceArray<Point<3>> shifts_;
   Index row_length_;
   Index rows_;
   DeviceArray<double> ring_;

@@ -4,13 +4,14 @@
 
 namespace hugoniot {
 
-Index FieldBox::position(int cell, int edge) const {
-  const int shift = level - patch->level;
-  if (shift == 0) return patch->start + cell;
-  Index result = patch->start;
+SamplePoint FieldBox::centre(int cell, int edge) const {
+  const int width = 1 << (level - patch->level);
+  if (width == 1) return {patch->start + cell};
+  SamplePoint result{patch->start};
   for (int axis = 0, stride = 1; axis < 3; ++axis, stride *= edge) {
-    result +=
-        (((first_cell[axis] + cell / stride % edge) >> shift) - patch->first_cell[axis]) * stride;
+    const int at = first_cell[axis] + cell / stride % edge;
+    result.position += Index{at / width - patch->first_cell[axis]} * stride;
+    result.shift[axis] = (at % width + 0.5) / width - 0.5;
   }
   return result;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mesh/mesh.hpp"
+#include "schemes/snapshot.hpp"
 
 namespace hugoniot {
 
@@ -13,8 +13,8 @@ struct FieldBox {
   /// The patch that it is, or is a part of.
   const Patch* patch;
 
-  /// In a pool, of the cell that one of the box's is or lies in.
-  Index position(int cell, int edge) const;
+  /// The centre of one of its cells, in the patch's cell that it is or lies in.
+  SamplePoint centre(int cell, int edge) const;
 };
 
 /// This rank's boxes for each level. Collective.

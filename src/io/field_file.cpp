@@ -128,7 +128,7 @@ void write_values(const std::vector<hdf5::Table>& tables, Index first_row, const
   snapshot.sample(
       std::ssize(boxes) * cells,
       [&](Index i) {
-        return boxes[i / cells].position(static_cast<int>(i % cells), spec.domain.patch);
+        return boxes[i / cells].centre(static_cast<int>(i % cells), spec.domain.patch);
       },
       [&](Index first, const Samples& samples) {
         auto table = tables.begin();

@@ -10,7 +10,8 @@
 namespace hugoniot {
 namespace {
 
-/// The finest level's cells in the middle plane, or one for each pixel if there are more.
+/// The finest level's cells in the middle plane, or one for each pixel if there are more. The
+/// polynomials of elements are sampled more finely.
 class Slice {
  public:
   explicit Slice(const Domain& domain) : domain_(domain) {}
@@ -23,6 +24,10 @@ class Slice {
     return {sampled(0, i % columns()), sampled(1, i / columns()), plane()};
   }
 
+  Mesh::Spot spot(Index i) const {
+    return {cell(i), {shift(0, i % columns()), shift(1, i / columns()), 0}};
+  }
+
   /// The same for the cells of one patch, and only for those.
   Index patch_of(Index i, int level) const {
     const int width = domain_.patch << (domain_.levels - level);
@@ -31,7 +36,16 @@ class Slice {
   }
 
  private:
-  int samples_along(int axis) const { return std::min(domain_.finest_cells(axis), plot_pixels); }
+  int samples_along(int axis) const {
+    const Index in_cell = domain_.nodes > 1 && axis < domain_.dim ? 8 : 1;
+    return static_cast<int>(std::min<Index>(in_cell * domain_.finest_cells(axis), plot_pixels));
+  }
+
+  double shift(int axis, Index sample) const {
+    const double cells_in =
+        (static_cast<double>(sample) + 0.5) * domain_.finest_cells(axis) / samples_along(axis);
+    return cells_in - (sampled(axis, sample) + 0.5);
+  }
 
   int sampled(int axis, Index sample) const {
     return static_cast<int>((2 * sample + 1) * domain_.finest_cells(axis) /
@@ -62,7 +76,7 @@ void write_images(const RunFolder& folder, const Output& output, const Snapshot&
   std::vector<std::vector<double>> values(output.images.size());
   Raster raster{slice.columns(), {}, {}};
   snapshot.gather(
-      slice.size(), [&](Index i) { return slice.cell(i); }, output.images,
+      slice.size(), [&](Index i) { return slice.spot(i); }, output.images,
       [&](Index first, const Samples& samples) {
         int slot = 0;
         for (std::vector<double>& image : values) {

@@ -95,7 +95,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
       {"constants", Json::object()},
       {"time", summary.time},
       {"steps", summary.steps},
-      {"cells", patches * spec.domain.patch_cells()},
+      {"cells", patches * spec.domain.patch_elements()},
       {"patches_by_level", summary.patches_by_level},
       {"regrids", summary.regrids},
       {"ranks", summary.ranks},
@@ -111,6 +111,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
       {"largest_courant", summary.largest_courant},
       {"repairs",
        {{"first_order", summary.repairs.first_order}, {"shortened", summary.repairs.shortened}}}};
+  if (spec.scheme.has_elements()) json["nodes"] = patches * spec.domain.patch_cells();
   for (const Constant& constant : spec.constants) json["constants"][constant.name] = constant.value;
   if (!summary.initial_totals.empty() && summary.final) {
     add_statistics(json, spec, summary, *summary.final);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/mpi.hpp"
+#include "kernels/gauss.hpp"
 
 namespace hugoniot {
 namespace {
@@ -78,8 +79,11 @@ std::vector<Index> Mesh::patches_by_level() const {
 
 Mesh::Cell Mesh::cell_of(const Patch& patch, Index start, const Coordinates& at) const {
   Cell result{start + offset(at), {}, patch.level};
+  const GaussRule rule(domain_.nodes);
   for (int axis = 0; axis < domain_.dim; ++axis) {
-    result.centre[axis] = grid_.cell_centre(axis, patch.first_cell[axis] + at[axis], patch.level);
+    const double to_node = 0.5 + rule.shift((at[axis] + rule.size * domain_.patch) % rule.size);
+    result.centre[axis] =
+        grid_.coordinate(axis, patch.first_cell[axis] + at[axis] + to_node, patch.level);
   }
   return result;
 }
@@ -112,6 +116,24 @@ CellCoordinates Mesh::finest_cell_at(const Position& point) const {
     cell[axis] = std::clamp(static_cast<int>(cells_in), 0, domain_.finest_cells(axis) - 1);
   }
   return cell;
+}
+
+Mesh::Spot Mesh::spot_at(const Position& point) const {
+  Spot spot{finest_cell_at(point)};
+  for (int axis = 0; axis < domain_.dim; ++axis) {
+    const double centre = grid_.cell_centre(axis, spot.finest_cell[axis], domain_.levels);
+    spot.shift[axis] = (point[axis] - centre) / domain_.finest_spacing(axis);
+  }
+  return spot;
+}
+
+Point<3> Mesh::shift_on_level(const Spot& spot, int level) const {
+  const int width = 1 << (domain_.levels - level);
+  Point<3> shift{};
+  for (int axis = 0; axis < domain_.dim; ++axis) {
+    shift[axis] = (spot.finest_cell[axis] % width + 0.5 + spot.shift[axis]) / width - 0.5;
+  }
+  return shift;
 }
 
 int Mesh::leaf_at(const CellCoordinates& finest_cell) const {

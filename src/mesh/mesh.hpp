@@ -56,6 +56,8 @@ class Mesh {
   Index patches_before() const { return patches_before_; }
   Index all_patches() const { return all_patches_; }
   Index all_cells() const { return all_patches_ * domain_.patch_cells(); }
+  /// The cells that users count.
+  Index all_elements() const { return all_patches_ * domain_.patch_elements(); }
   /// Of all ranks, from level 0 to the highest that there may be. Collective.
   std::vector<Index> patches_by_level() const;
 
@@ -75,6 +77,16 @@ class Mesh {
 
   /// The coordinates of the finest level's cell around a point; on a face, of the upper one.
   CellCoordinates finest_cell_at(const Position& point) const;
+
+  /// A point, by a cell of the finest level and the way from its centre, in such cells.
+  struct Spot {
+    CellCoordinates finest_cell;
+    Point<3> shift{};
+  };
+
+  Spot spot_at(const Position& point) const;
+  /// Likewise from the centre of the cell of that level which contains it.
+  Point<3> shift_on_level(const Spot& spot, int level) const;
 
   struct Found {
     /// In a pool; `none` if another rank has the cell.

@@ -57,6 +57,7 @@ class Builder {
     }
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
     tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
+    if (domain_.nodes > 1) link_fine_patches();
     return std::move(tables_);
   }
 
@@ -84,6 +85,19 @@ class Builder {
   Index new_ghost_slab(int side) { return new_ghost_slab(side, stencil_.ghost_width); }
   Index new_ghost_slab(int side, int width) {
     return new_slab(side / 2, side % 2 == 0 ? -width : domain_.patch, width);
+  }
+
+  /// Elements meet at a mortar, which needs no ghosts. What their sweeps read there is not used.
+  Index new_jump_slab(int side) { return domain_.nodes > 1 ? wrap(side) : new_ghost_slab(side); }
+
+  /// A mortar amends both its sides.
+  void link_fine_patches() {
+    for (int number = 0; number < std::ssize(tables_.jumps); ++number) {
+      const Jump& jump = tables_.jumps[number];
+      if (jump.fine_patch == none) continue;
+      tables_.patches[jump.fine_patch].first_jump[jump.side] = Patch::fine_link(number);
+      tables_.in_skeleton[jump.fine_patch] = true;
+    }
   }
 
   /// The `start` of a leaf, which for a copy holds only near that side.
@@ -140,7 +154,7 @@ class Builder {
     } else if (level(first) == patch.level) {
       patch.beyond[side] = beyond_in(first, side);
     } else if (level(first) > patch.level) {
-      patch.beyond[side] = new_ghost_slab(side);
+      patch.beyond[side] = new_jump_slab(side);
       patch.first_jump[side] = static_cast<int>(tables_.jumps.size());
       for (const int fine : beyond) tables_.jumps.push_back(new_jump(fine, opposite(side), number));
       tables_.in_skeleton[links_[number]] = true;
@@ -184,12 +198,13 @@ class Builder {
 
   /// Also gives the fine side its slab, even if it is another rank's: its flux is needed here.
   Jump new_jump(int fine, int side, int coarse) {
-    Jump jump{{start_of(fine, side), new_ghost_slab(side)},
+    Jump jump{{start_of(fine, side), new_jump_slab(side)},
               {start_of(coarse, opposite(side)), 0},
               {},
               {},
               side,
-              none};
+              none,
+              is_member(fine) ? links_[fine] : none};
     if (is_member(fine)) row(fine).beyond[side] = jump.fine.beyond;
     if (is_member(coarse)) {
       jump.coarse.beyond = row(coarse).beyond[opposite(side)];

@@ -85,7 +85,7 @@ bool MemoryBudget::could_stream(const Mesh& mesh) const {
 bool MemoryBudget::may_offload() const {
   using enum Compute::Residency;
   return spec_.compute.residency == offload ||
-         (spec_.compute.residency == automatic && !device_is_host_);
+         (spec_.compute.residency == automatic && !device_is_host_ && spec_.can_leave_device());
 }
 
 double MemoryBudget::least_of(const std::vector<Limit>& limits) {
@@ -173,7 +173,8 @@ std::string MemoryBudget::least_shortage(const MeshSize& size) const {
   std::string problem = shortage(resident_need(size));
   if (problem.empty() || (may_offload() && offloaded.empty())) return "";
   if (may_offload()) problem += "; offloaded, it " + offloaded;
-  if (spec_.compute.residency == resident || spec_.refinement) return problem;
+  if (spec_.compute.residency == resident || spec_.refinement || !spec_.can_leave_device()) {
+ return problem;}
   const std::string streamed = least_streamed_shortage(size);
   if (!streamed.empty()) return problem + "; streamed, it " + streamed;
   return spec_.lets_stream() ? "" : problem + "; compute.residency = \"stream\" may make room";

@@ -25,7 +25,7 @@ Part Resident::whole() const {
 
 std::string Resident::plan(const Mesh& next, const Adaptation* regrid) {
   MemoryBudget::Need need = budget_.resident_need(regrid != nullptr ? regrid->size() : next.size());
-  need.on_device += lane_.sweeper.most_bytes();
+  need.on_device += lane_.most_bytes();
   planned_bytes_ = need.on_device;
   return budget_.shortage(need);
 }
@@ -48,7 +48,7 @@ void Resident::fit() {
   messenger_.trim(mesh.lasting_message_bytes());
   messenger_.prepare(mesh.tables().halos.back().route);
   for (const Pool pool : state_pools(spec.scheme)) fit_pool(pool, mesh);
-  lane_.sweeper.fit(std::ssize(mesh.patches()));
+  lane_.fit(std::ssize(mesh.patches()));
   peak_bytes_ = std::max(peak_bytes_, planned_bytes_);
 }
 

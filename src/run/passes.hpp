@@ -10,8 +10,10 @@ namespace hugoniot {
 /// before it and judged after it. An adaptive step is held through a pass, with a margin.
 class Passes {
  public:
-  Passes(const Workspace& workspace, const FiniteVolume& scheme, Streamer& streamer)
-      : workspace_(workspace), streamer_(streamer), stages_{scheme.updates(0), scheme.updates(1)} {}
+  Passes(const Workspace& workspace, Streamer& streamer)
+      : workspace_(workspace), streamer_(streamer), scheme_(workspace), stages_{scheme_.updates(0), scheme_.updates(1)} {}
+  Passes(const Passes&) = delete;
+  Passes& operator=(const Passes&) = delete;
 
   int most_steps() const { return streamer_.report().steps_per_pass; }
 
@@ -25,6 +27,7 @@ class Passes {
 
   const Workspace& workspace_;
   Streamer& streamer_;
+  FiniteVolume scheme_;
   std::array<std::vector<Residency::Update>, 2> stages_;
 };
 

@@ -26,10 +26,14 @@ std::string value_in(const Settings& settings, const std::string& key) {
 
 void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   const CheckpointHeader& stored = checkpoint.header();
-  for (const auto& [key, value] : header_for(spec, {}).layout) {
-    if (value == value_in(stored.layout, key)) continue;
-    refuse(checkpoint, key, value, value_in(stored.layout, key), "a restart cannot change that");
-  }
+  const Settings layout = header_for(spec, {}).layout;
+  const auto check = [&](const std::string& key) {
+    if (layout.at(key) == value_in(stored.layout, key)) return;
+    refuse(checkpoint, key, layout.at(key), value_in(stored.layout, key), "a restart cannot change that");
+  };
+  // The default of another key may have changed with it.
+  check("scheme.method");
+  for (const auto& [key, value] : layout) check(key);
   if (spec.domain.levels < stored.levels) {
     refuse(checkpoint, "refinement.levels", std::to_string(spec.domain.levels),
            std::to_string(stored.levels), "a restart can add levels, but not remove them");

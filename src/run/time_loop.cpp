@@ -25,7 +25,8 @@ constexpr double batch_seconds = 0.05;
 Clock initial_clock(const Case& spec) {
   constexpr int idle_steps = 1000;
   Clock clock;
-  clock.cfl = spec.scheme.cfl;
+  clock.stable_courant = spec.scheme.stable_courant;
+  clock.cfl = spec.scheme.cfl * clock.stable_courant;
   clock.fixed_step = spec.time.step.value_or(0);
   clock.idle_step = spec.time.end.value_or(0) / idle_steps;
   clock.stop_steps = spec.time.steps.value_or(std::numeric_limits<Index>::max());
@@ -37,7 +38,7 @@ bool starts_calm(const Case& spec, double rate) {
   const double end = spec.time.end.value_or(0);
   const bool driven =
       (spec.equation.has("source") && !spec.equation.is_built_in) || !spec.point_sources.empty();
-  return driven && end > 0 && rate * end < 4 * spec.scheme.cfl;
+  return driven && end > 0 && rate * end < 4 * spec.scheme.cfl * spec.scheme.stable_courant;
 }
 
 double calm_step(const Case& spec) { return spec.time.end ? *spec.time.end / 100 : Clock::never; }
@@ -45,7 +46,7 @@ double calm_step(const Case& spec) { return spec.time.end ? *spec.time.end / 100
 bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmissible_rate; }
 
 double fixed_courant(const Clock& clock) {
-  return std::max(clock.fixed_step * clock.rate, clock.largest_courant);
+  return std::max(clock.courant(clock.fixed_step, clock.rate), clock.largest_courant);
 }
 
 bool exceeds_limit(const Clock& clock) { return fixed_courant(clock) > 1 + 1e-6; }
@@ -68,10 +69,10 @@ std::string missing_series(const Case& spec, double time) {
 
 TimeLoop::TimeLoop(const Workspace& workspace)
     : workspace_(workspace),
-      scheme_(workspace),
+      scheme_(make_stepper(workspace)),
       finish_step_(workspace.problem().kernel<Clock*>("finish_step")) {
   if (Streamer* streamer = workspace.residency().streamer()) {
-    batch_ = passes_.emplace(workspace, scheme_, *streamer).most_steps();
+    batch_ = passes_.emplace(workspace, *streamer).most_steps();
   }
   prepare_steps();
 }
@@ -80,8 +81,8 @@ void TimeLoop::start() {
   const Case& spec = workspace_.spec();
   clock_ = initial_clock(spec);
   restate([this] {
-    scheme_.start_maxima();
-    scheme_.survey(state_after(0));
+    scheme_->start_maxima();
+    scheme_->survey(state_after(0));
   });
   if (starts_calm(spec, clock_.rate)) clock_.longest = calm_step(spec);
   if (next_step() == 0 && !out_of_steps() && !spec.time.end) {
@@ -93,6 +94,7 @@ void TimeLoop::start() {
 void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
   const Clock of_case = initial_clock(workspace_.spec());
   clock_ = stored;
+  clock_.stable_courant = of_case.stable_courant;
   clock_.cfl = of_case.cfl;
   clock_.idle_step = of_case.idle_step;
   clock_.stop_steps = of_case.stop_steps;
@@ -110,8 +112,8 @@ void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
 }
 
 Index TimeLoop::rehearse(Index steps) {
-  clock_ = {};
-  clock_.cfl = workspace_.spec().scheme.cfl / 2;
+  const Clock of_case = initial_clock(workspace_.spec());
+  clock_ = {.stable_courant = of_case.stable_courant, .cfl = of_case.cfl / 2};
   clock_.stop_steps = steps;
   survey_state();
   clock_.head_for(Clock::never);
@@ -122,7 +124,7 @@ Index TimeLoop::rehearse(Index steps) {
 }
 
 void TimeLoop::survey_state() {
-  restate([this] { scheme_.survey(state_after(clock_.steps)); });
+  restate([this] { scheme_->survey(state_after(clock_.steps)); });
 }
 
 void TimeLoop::restate(const std::function<void()>& replace) {
@@ -131,7 +133,7 @@ void TimeLoop::restate(const std::function<void()>& replace) {
   clock_.status = Clock::Status::running;
   workspace_.write_clock(clock_);
   replace();
-  scheme_.adopt(clock_.steps);
+  scheme_->adopt(clock_.steps);
   workspace_.merge_findings();
   clock_ = workspace_.read_clock();
   clock_.rate = clock_.findings.rate;
@@ -168,7 +170,7 @@ void TimeLoop::prepare_steps() {
                           workspace_.residency().is_resident() && !workspace_.profile().is_on();
   for (const int parity : {0, 1}) {
     const auto launches = [this, parity] {
-      scheme_.step(parity);
+      scheme_->step(parity);
       queue_verdict(parity);
     };
     queue_step_[parity] = recordable ? workspace_.queue().prepare(launches) : launches;
@@ -199,7 +201,7 @@ void TimeLoop::report_stall() {
       "the step has collapsed to {:.3g} at t = {:.8g}, after step {}: the wave speeds grow without "
       "bound{}{}",
       clock_.step, clock_.time, clock_.steps, fastest_cell(),
-      workspace_.spec().scheme.order > 1 ? ". The limiter minmod, or order 1, may get through"
+      workspace_.spec().scheme.order > 1 && !workspace_.spec().scheme.is_pointwise() ? ". The limiter minmod, or order 1, may get through"
                                          : "");
 }
 
@@ -217,7 +219,7 @@ void TimeLoop::warn_if_crawling() {
 std::string TimeLoop::fastest_cell() {
   const Pool state = state_after(clock_.steps);
   workspace_.write_clock(clock_);
-  scheme_.survey(state, clock_.rate);
+  scheme_->survey(state, clock_.rate);
   const Bits cell = workspace_.read_clock().findings.bad_cell;
   const std::string place = describe_cell(workspace_, state, cell);
   return place.empty() ? "" : ". The fastest is at " + place;
@@ -277,7 +279,7 @@ void TimeLoop::read_clock() {
 
 void TimeLoop::count_updates(Index steps_before) {
   workspace_.profile().collect();
-  updates_ += static_cast<double>(workspace_.mesh().all_cells()) *
+  updates_ += static_cast<double>(workspace_.mesh().all_elements()) *
               static_cast<double>(clock_.steps - steps_before);
 }
 
@@ -315,19 +317,18 @@ void TimeLoop::recover() {
 /// Returns whether the step now stands.
 bool TimeLoop::repair() {
   const Index steps = clock_.steps;
-  if (workspace_.spec().scheme.is_stencil()) {
-    // It has nothing safer to fall back on, so this only finds the cell.
-    scheme_.survey(state_after(steps + 1));
+  if (!scheme_->begin_repair(steps)) {
+    // This only finds the cell.
+    scheme_->survey(state_after(steps + 1));
     workspace_.merge_findings();
     read_clock();
     return false;
   }
-  scheme_.mark_afresh(steps);
   for (int round = 0; round < repair_rounds; ++round) {
     clock_.findings = {.inflow_rate = clock_.findings.inflow_rate};
     clock_.status = Clock::Status::running;
     workspace_.write_clock(clock_);
-    scheme_.repair(steps);
+    scheme_->repair(steps, round);
     queue_verdict(steps);
     read_clock();
     if (!rejected() || clock_.findings.newly_marked == 0) break;
@@ -340,12 +341,11 @@ void TimeLoop::give_up(int halvings) const {
   const std::string when =
       fmt::format("in step {}, from t = {:.8g} to {:.8g}{}", clock_.steps + 1, clock_.time,
                   clock_.next_time, missing_series(workspace_.spec(), clock_.next_time));
-  std::string advice = ". First-order fluxes did not help";
+  std::string advice = ". " + scheme_->what_has_failed();
   if (halvings > 0) advice += fmt::format(", nor did halving the step {} times", halvings);
   if (clock_.findings.bad_source != nowhere) advice = ". The source is not finite there";
-  if (workspace_.spec().scheme.is_stencil()) advice = ". The stencil may be unstable";
   if (exceeds_limit(clock_)) advice = ". " + excess_of(clock_);
-  report_inadmissible(workspace_, clock_.findings, scheme_.written_by_step(clock_.steps), when,
+  report_inadmissible(workspace_, clock_.findings, scheme_->written_by_step(clock_.steps), when,
                       advice);
 }
 

@@ -49,7 +49,6 @@ class TimeLoop {
   /// Takes one step or more, for a fraction of a second. Throws NumericalError.
   void advance(const Goal& goal);
 
-  const FiniteVolume& scheme() const { return scheme_; }
   const Clock& clock() const { return clock_; }
   double time() const { return clock_.time; }
   Index steps() const { return clock_.steps; }
@@ -81,7 +80,7 @@ class TimeLoop {
   bool rejected() const { return clock_.status == Clock::Status::rejected; }
 
   const Workspace& workspace_;
-  FiniteVolume scheme_;
+  std::unique_ptr<Stepper> scheme_;
   /// If the state is streamed.
   std::optional<Passes> passes_;
   Kernel<Clock*> finish_step_;

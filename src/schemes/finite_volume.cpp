@@ -36,28 +36,6 @@ int FiniteVolume::state_ghost_width() const {
   return order_ == 2 ? 1 : workspace_.mesh().stencil().ghost_width;
 }
 
-void FiniteVolume::adopt(Index steps) const {
-  const Pool state = state_after(steps);
-  workspace_.residency().adopt(state, state_ghost_width(),
-                               [&](const Part& part) { limit_step(part, state); });
-}
-
-void FiniteVolume::start_maxima() const {
-  if (workspace_.spec().output.maxima.empty()) return;
-  constexpr Pool first = state_after(0);
-  workspace_.residency().visit({.reads = {first}, .writes = {first}}, [](const Part& part) {
-    part.queue().launch(part.lane.track_maxima, part.patch_count(),
-                        {part.context, nullptr, part.pools[first]});
-  });
-}
-
-void FiniteVolume::track_maxima(const Part& part, const Stage& last) const {
-  if (workspace_.spec().output.maxima.empty()) return;
-  const Profile::Span span = part.lane.span("running maxima");
-  part.queue().launch(part.lane.track_maxima, part.patch_count(),
-                      {part.context, part.pools[last.base], part.pools[last.output]});
-}
-
 std::vector<FiniteVolume::Stage> FiniteVolume::stages(Index steps) const {
   using enum Sweeper::Role;
   const Pool old = state_after(steps);
@@ -109,7 +87,7 @@ Residency::Update FiniteVolume::update(const Stage& stage) const {
   const bool limits = stage.is_last || (workspace_.spec().equation.may_be_stiff() && stage.counts);
   const auto then = [this, stage, limits](const Part& part) {
     if (limits) limit_step(part, stage.output);
-    if (stage.is_last) track_maxima(part, stage);
+    if (stage.is_last) track_maxima(part, stage.base, stage.output);
   };
   return {{{stage.base}, {stage.input}, {stage.output}},
           stage.output,
@@ -121,20 +99,6 @@ Residency::Update FiniteVolume::update(const Stage& stage) const {
           stage.is_last};
 }
 
-void FiniteVolume::limit_step(const Part& part, Pool state) const {
-  if (!workspace_.spec().equation.has_step_limits()) return;
-  const Profile::Span span = part.lane.span("step limit");
-  part.queue().launch(part.lane.survey, part.patch_count(),
-                      {part.context, part.pools[state], inadmissible_rate, nullptr, true});
-}
-
-void FiniteVolume::survey(Pool state, double bad_rate) const {
-  workspace_.residency().visit({.reads = {state}}, [&](const Part& part) {
-    part.queue().launch(part.lane.survey, part.patch_count(),
-                        {part.context, part.pools[state], bad_rate, nullptr});
-  });
-}
-
 void FiniteVolume::mark(Pool state) const {
   const Residency::Use use{.reads = {state, Pool::marks}, .writes = {Pool::marks}};
   workspace_.residency().visit(use, [&](const Part& part) {
@@ -143,18 +107,25 @@ void FiniteVolume::mark(Pool state) const {
   });
 }
 
-void FiniteVolume::mark_afresh(Index steps) const {
+bool FiniteVolume::begin_repair(Index steps) const {
+  if (workspace_.spec().scheme.is_stencil()) return false;
   workspace_.residency().clear_marks();
   mark(state_after(steps + 1));
+  return true;
 }
 
-void FiniteVolume::repair(Index steps) const {
+std::string FiniteVolume::what_has_failed() const {
+  return workspace_.spec().scheme.is_stencil() ? "The stencil may be unstable"
+                                               : "First-order fluxes did not help";
+}
+
+void FiniteVolume::repair(Index steps, int /*round*/) const {
   const std::vector<Stage> all = stages(steps);
   for (const Stage& stage : all) {
     if (!stage.counts) continue;
     workspace_.residency().share_marks();
     redo(stage, [&](const Part& part) {
-      if (&stage == &all.back()) track_maxima(part, stage);
+      if (&stage == &all.back()) track_maxima(part, stage.base, stage.output);
     });
     mark(stage.output);
   }

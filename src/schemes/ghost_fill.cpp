@@ -1,13 +1,20 @@
 #include "schemes/ghost_fill.hpp"
 
+#include "schemes/lane.hpp"
+
 namespace hugoniot {
 namespace {
+
+Contents contents_of(const Scheme& scheme, Pool pool) {
+  if (scheme.method != Scheme::Method::aderdg || pool < spare_pool(0)) return Contents::state;
+  return pool == spare_pool(0) ? Contents::mean_over_step : Contents::flux;
+}
 
 BoundaryArguments boundary_arguments(const Part& part, Pool pool, double time) {
   const DeviceTables& tables = part.tables;
   return {part.context,         tables.slabs.data(),
           tables.strips.data(), tables.diagonals.data(),
-          part.pools[pool],     time};
+          part.pools[pool],     time, contents_of(part.lane.station.spec().scheme, pool)};
 }
 
 }  // namespace
@@ -17,7 +24,7 @@ GhostFill::GhostFill(const Station& station)
       strip_depth_(stencil_of(station.spec()).diagonal_depth()),
       pack_(station.problem().kernel<LayerArguments>("pack")),
       unpack_(station.problem().kernel<LayerArguments>("unpack")),
-      fill_jumps_(station.levels_kernel<JumpArguments>("fill_jumps")),
+      fill_jumps_(station.levels_kernel<JumpArguments>("fill_jumps", !station.spec().scheme.has_elements())),
       fill_boundary_(station.problem().kernel<BoundaryArguments>("fill_boundary")),
       fill_strips_(station.problem().kernel_if<BoundaryArguments>(
           stencil_of(station.spec()).needs_diagonals(), "fill_strips")) {}
@@ -32,6 +39,7 @@ void GhostFill::unpack(const Part& part, const GhostTarget& target, std::span<co
                        void* messages) const {
   const Index face_cells = part.domain().face_cells();
   part.queue().launch(unpack_, std::ssize(layers) * face_cells, {target, layers.data(), messages});
+  if (part.domain().nodes > 1) return;
   part.queue().launch(fill_jumps_,
                       std::ssize(part.tables.jumps) * (face_cells >> (part.domain().dim - 1)),
                       {target, part.context.parameters, part.tables.jumps.data()});

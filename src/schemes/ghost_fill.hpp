@@ -12,7 +12,7 @@ class GhostFill {
 
   void pack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
             void* messages) const;
-  /// And then fills the slabs at jumps.
+  /// And then fills the slabs at jumps, which elements do without.
   void unpack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
               void* messages) const;
 

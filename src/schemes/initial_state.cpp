@@ -34,6 +34,15 @@ double integrate_shape(const Workspace& workspace, int addition) {
   return sum.value() * workspace.spec().domain.cell_volume();
 }
 
+/// Those of elements, which other kernels then take from that pool.
+void prepare_fields(const Workspace& workspace, const Part& part, Pool pool) {
+  const Case& spec = workspace.spec();
+  if (!spec.scheme.has_elements() || spec.equation.fields.empty()) return;
+  part.queue().launch(workspace.problem().kernel<StateArguments>("fill_fields"),
+                      part.patch_count() * spec.domain.patch_elements(),
+                      {part.context, part.pools[pool]});
+}
+
 }  // namespace
 
 std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool) {
@@ -53,6 +62,7 @@ std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool) {
   const DeviceArray<double> on_device(workspace.device(), queue, amplitudes);
   const auto kernel = workspace.problem().kernel<InitialArguments>("initialise");
   workspace.residency().visit({.writes = {pool}}, [&](const Part& part) {
+    prepare_fields(workspace, part, pool);
     part.queue().launch(kernel, part.cell_count(),
                         {part.context, part.pools[pool], on_device.data()});
   });
@@ -64,7 +74,8 @@ void renew_fields(const Workspace& workspace, Pool pool) {
   if (workspace.spec().equation.fields.empty()) return;
   const auto kernel = workspace.problem().kernel<StateArguments>("renew_fields");
   workspace.residency().visit({.reads = {pool}, .writes = {pool}}, [&](const Part& part) {
-    part.queue().launch(kernel, part.cell_count(), {part.context, part.pools[pool]});
+    prepare_fields(workspace, part, other_state(pool));
+    part.queue().launch(kernel, part.cell_count(), {part.context, part.pools[pool], part.pools[other_state(pool)]});
   });
 }
 

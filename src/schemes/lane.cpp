@@ -9,12 +9,18 @@ Lane::Lane(const Station& on, Queue& in, std::string called, int count)
       sweeper(on, in, count),
       added(on),
       ghosts(on),
-      repair(on.scheme().kernel_if<RepairArguments>(!on.spec().scheme.is_stencil(), "repair")),
-      reflux(on.levels_kernel<RefluxArguments>("reflux")),
+      repair(on.scheme().kernel_if<RepairArguments>(on.spec().scheme.method == Scheme::Method::fv, "repair")),
+      reflux(on.levels_kernel<RefluxArguments>("reflux", !on.spec().scheme.is_pointwise())),
       survey(on.problem().kernel<SurveyArguments>("survey")),
       track_maxima(on.problem().kernel_if<MaximaArguments>(!on.spec().output.maxima.empty(),
                                                            "track_maxima")),
-      transfer(on.levels_kernel<TransferArguments>("transfer")) {}
+      transfer(on.levels_kernel<TransferArguments>("transfer")),
+      lines_(on.spec().scheme.is_pointwise() ? std::make_unique<LineKernels>(on, in) : nullptr) {}
+
+void Lane::fit(Index patches) {
+  sweeper.fit(patches);
+  if (lines_) lines_->fit(patches);
+}
 
 Queue& Part::queue() const { return lane.queue; }
 const Domain& Part::domain() const { return lane.station.spec().domain; }
@@ -23,7 +29,8 @@ void Lane::make_patches(const Part& part, std::span<const Transfer> transfers, P
                         void* made, void* outgoing) const {
   const Domain& domain = part.domain();
   const auto& rule = station.spec().refinement;
-  queue.launch(transfer, std::ssize(transfers) * (domain.patch_cells() >> domain.dim),
+  const int items = domain.nodes > 1 ? domain.patch_elements() : domain.patch_cells() >> domain.dim;
+  queue.launch(transfer, std::ssize(transfers) * items,
                {part.context, transfers.data(), part.pools[state], made, outgoing,
                 rule && rule->follows_edges});
 }

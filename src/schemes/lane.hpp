@@ -2,6 +2,7 @@
 
 #include "schemes/added_terms.hpp"
 #include "schemes/ghost_fill.hpp"
+#include "schemes/line_kernels.hpp"
 #include "schemes/sweeper.hpp"
 
 namespace hugoniot {
@@ -20,6 +21,14 @@ class Lane {
   void make_patches(const Part& part, std::span<const Transfer> transfers, Pool state, void* made,
                     void* outgoing = nullptr) const;
 
+  /// That its temporaries take, for any number of patches.
+  double most_bytes() const { return sweeper.most_bytes() + (lines_ ? lines_->most_bytes() : 0); }
+  /// Makes room for launches over that many patches.
+  void fit(Index patches);
+
+  /// Only if the scheme works along lines.
+  const LineKernels& line_kernels() const { return *lines_; }
+
   const Station& station;
   Queue& queue;
   std::string name;
@@ -31,6 +40,9 @@ class Lane {
   Kernel<SurveyArguments> survey;
   Kernel<MaximaArguments> track_maxima;
   Kernel<TransferArguments> transfer;
+
+ private:
+  std::unique_ptr<LineKernels> lines_;
 };
 
 }  // namespace hugoniot

@@ -8,11 +8,17 @@
 
 namespace hugoniot {
 
-/// The states after even and odd numbers of steps, that between two stages, and a byte a cell for
-/// the marks of a repair.
-enum class Pool : unsigned char { even, odd, half, marks };
+/// The states after even and odd numbers of steps, the spare ones for what lies between, and a
+/// byte a cell for the marks of a repair. Finite volumes need only the first spare.
+enum class Pool : unsigned char { even, odd, half, marks = half + most_stages - 1 };
 
-inline constexpr std::array all_pools{Pool::even, Pool::odd, Pool::half, Pool::marks};
+constexpr Pool spare_pool(int number) { return static_cast<Pool>(static_cast<int>(Pool::half) + number); }
+
+inline constexpr auto all_pools = [] {
+  std::array<Pool, static_cast<int>(Pool::marks) + 1> all{};
+  for (int number = 0; Pool & pool : all) pool = static_cast<Pool>(number++);
+  return all;
+}();
 
 /// Only the last two states exist.
 constexpr Pool state_after(Index steps) { return static_cast<Pool>(steps % 2); }
@@ -20,7 +26,7 @@ constexpr Pool other_state(Pool state) { return state == Pool::even ? Pool::odd 
 
 /// Without the marks.
 inline std::span<const Pool> state_pools(const Scheme& scheme) {
-  return std::span(all_pools).first(scheme.order > 1 ? 3 : 2);
+  return std::span(all_pools).first(2 + scheme.spare_pools());
 }
 
 inline Index block_bytes(const Mesh& mesh, Pool pool) {
@@ -72,7 +78,8 @@ struct Part {
 };
 
 inline ByPool<Buffer> empty_pools(Device& device) {
-  return {{Buffer(device), Buffer(device), Buffer(device), Buffer(device)}};
+  return std::apply([&](auto... pool) { return ByPool<Buffer>{{((void)pool, Buffer(device))...}}; },
+                    all_pools);
 }
 
 }  // namespace hugoniot

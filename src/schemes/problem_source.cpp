@@ -98,7 +98,7 @@ std::string boundary(const Case& spec) {
 }
 
 std::string exact(const Case& spec) {
-  std::vector<Expression> values(spec.equation.variables.slots() - spec.output.maxima.size(),
+  std::vector<Expression> values(spec.equation.variables.slots() - spec.equation.variables.maxima.size(),
                                  make_number(0));
   for (const ExactSolution& solution : spec.exact) values[solution.variable.slot] = solution.value;
   Emitter code = emitter(spec);
@@ -147,7 +147,7 @@ std::string refinement(const Case& spec) {
 
 std::string problem_source(const Case& spec) {
   return fmt::format("struct Problem {{\n  static constexpr int quadrature = {};\n",
-                     spec.scheme.order > 2 ? 3 : 1) +
+                     spec.scheme.order > 2 && !spec.scheme.is_pointwise() ? 3 : 1) +
          initial(spec) + additions(spec) + boundary(spec) + exact(spec) + point_sources(spec) +
          maxima(spec) + refinement(spec) + "};\n";
 }

@@ -18,7 +18,7 @@ constexpr const char* preamble = R"(#include "{equation}"
 namespace hugoniot::program {{
 template <int Dim, class Real> using Chosen = ::Equation<Dim, Real{tracers}>;
 using Model = Physics<Chosen, {dim}, {real}>;
-using Patches = Layout<Model, {patch}, {maxima}, {mantissa}, {streamed}>;
+using Patches = Layout<Model, {patch}, {maxima}, {mantissa}, {streamed}, Meaning{{{meaning}}}>;
 {body}}}
 )";
 
@@ -33,7 +33,8 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
   return {fmt::format(preamble, fmt::arg("equation", spec.equation.files[0].name),
                       fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
                       fmt::arg("real", real), fmt::arg("patch", spec.domain.patch),
-                      fmt::arg("maxima", spec.output.maxima.size()),
+                      fmt::arg("maxima", spec.equation.variables.maxima.size()),
+                      fmt::arg("meaning", fmt::format("{}, {}, {}", spec.scheme.nodes(), spec.scheme.is_pointwise(), spec.scheme.limits_subcells())),
                       fmt::arg("mantissa", spec.compute.mantissa_bits),
                       fmt::arg("streamed", clips == Clips::yes),
                       fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""),
@@ -51,11 +52,21 @@ std::string reconstruction_type(Scheme::Limiter limiter, int order) {
                      limiter == Scheme::Limiter::unlimited ? "LinearWeights" : "WenoZ");
 }
 
-std::string stage_type(const Scheme& scheme, int order, std::string_view role) {
+const char* solver_type(const Scheme& scheme) {
   constexpr std::array solvers{"Rusanov", "Hll", "OwnSolver"};
+  return solvers[static_cast<int>(scheme.riemann)];
+}
+
+std::string stage_type(const Scheme& scheme, int order, std::string_view role) {
   return fmt::format("fv::Stage<Patches, fv::{}, fv::{}, fv::Role::{}>",
                      reconstruction_type(scheme.limiter, order),
-                     solvers[static_cast<int>(scheme.riemann)], role);
+solver_type(scheme), role);
+}
+
+std::string operator_type(const Scheme& scheme) {
+  if (!scheme.has_elements()) return "fd::Differences<Patches>";
+  return fmt::format("dg::Galerkin<Patches, fv::{}, dg::Input::{}>", solver_type(scheme),
+                     scheme.defects > 0 ? "mean_with_defects" : "state");
 }
 
 std::string kernel(std::string_view name, std::string_view type) {
@@ -101,7 +112,28 @@ Program stencil_program(const Case& spec, Clips clips, Traversal traversal) {
                                                            by_rows ? "Row" : "Column")));
 }
 
+Program line_program(const Case& spec) {
+  const Scheme& scheme = spec.scheme;
+  const std::string type = operator_type(scheme);
+  Names headers{"lines/sweep", "lines/implicit_source",
+                scheme.has_elements() ? "dg/predictor" : "fd/differences"};
+  std::string body = kernel("sweep", "lines::Sweep<" + type + ">");
+  if (scheme.method == Scheme::Method::aderdg) {
+    body += kernel("predict", fmt::format("dg::{}<{}>", scheme.defects > 0 ? "Picard" : "CauchyKovalevskaya", type));
+  }
+  if (scheme.limits_subcells()) {
+    headers.insert(headers.end(), {"dg/screen", "dg/subcells"});
+    body += kernel("screen", "dg::Screen<Patches>") +
+            kernel("recompute", fmt::format("dg::Recompute<{}, {}>", type, stage_type(scheme, 2, "last")));
+  }
+  if (spec.equation.has("implicit_source")) {
+    body += kernel("implicit_source", "lines::ImplicitSource<Patches>");
+  }
+  return make_program(spec, Clips::no, headers, body);
+}
+
 Program scheme_program(const Case& spec, Clips clips, Traversal traversal) {
+  if (spec.scheme.is_pointwise()) return line_program(spec);
   if (spec.scheme.is_stencil()) return stencil_program(spec, clips, traversal);
   constexpr std::array fused{"fv/vector_sweep", "fv/group_sweep", "fv/cell_sweep"};
   const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
@@ -140,6 +172,10 @@ Program problem_program(const Case& spec, Clips clips) {
                                               stencil_of(spec).diagonal_depth()));
   }
   if (!spec.equation.fields.empty()) body += kernel("renew_fields", "RenewFields<Patches, Fields>");
+  if (spec.scheme.has_elements()) {
+    headers.emplace_back("dg/fields");
+    body += kernel("fill_fields", "dg::FillFields<Patches, Fields>");
+  }
   if (!spec.output.maxima.empty()) body += kernel("track_maxima", "TrackMaxima<Patches, Problem>");
   if (!spec.point_sources.empty()) {
     body += kernel("add_point_sources", "AddPointSources<Patches, Problem>");
@@ -158,6 +194,17 @@ Program problem_program(const Case& spec, Clips clips) {
 }
 
 Program levels_program(const Case& spec) {
+  if (spec.scheme.has_elements()) {
+    return make_program(spec, Clips::no, {"dg/mortar", "dg/transfer"},
+                        fields_source(spec) +
+                            kernel("mortar", "dg::Mortar<" + operator_type(spec.scheme) + ">") +
+                            kernel("transfer", "dg::TransferElement<Patches, Fields>"));
+  }
+  if (spec.scheme.method == Scheme::Method::fd) {
+    return make_program(spec, Clips::no, {"fd/levels"},
+                        fields_source(spec) + kernel("fill_jumps", "fd::FillJump<Patches>") +
+                            kernel("transfer", "fd::TransferPatch<Patches, Fields>"));
+  }
   const std::string last = stage_type(spec.scheme, spec.scheme.order, "last");
   std::string body = fields_source(spec) +
                      kernel("fill_jumps", fmt::format("amr::FillJump<Patches, {}>",
@@ -182,7 +229,7 @@ Around around_of(const Case& spec) {
 Stencil stencil_of(const Case& spec) {
   const int unknowns = spec.equation.variables.unknown_count();
   return {{unknowns, spec.equation.variables.state_size() - unknowns,
-           static_cast<int>(spec.output.maxima.size()), spec.compute.real_bytes(),
+           static_cast<int>(spec.equation.variables.maxima.size()), spec.compute.real_bytes(),
            spec.compute.mantissa_bits},
           spec.scheme.ghost_width(),
           around_of(spec)};

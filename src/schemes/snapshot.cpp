@@ -56,7 +56,7 @@ class Accumulator {
 Samples Snapshot::sample(Index position) const {
   Samples result;
   sample(
-      1, [position](Index) { return position; },
+      1, [position](Index) { return SamplePoint{position}; }, false,
       [&](Index, const Samples& samples) { result = samples; });
   return result;
 }
@@ -78,43 +78,56 @@ Samples Snapshot::sample_ghost(Index number) const {
   return {1, values.download(workspace_.queue(), 0, slots)};
 }
 
-void Snapshot::sample(Index count, const std::function<Index(Index)>& position,
+void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& point,
+                      const std::function<void(Index, const Samples&)>& receive) const {
+  sample(count, point, mesh().domain().nodes > 1, receive);
+}
+
+void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& point, bool shifts,
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Index slots = workspace_.spec().equation.variables.slots();
   const Index piece = std::min<Index>(
-      count, workspace_.spec().compute.staging_bytes() / Index{sizeof(double)} / (slots + 1));
+      count, workspace_.spec().compute.staging_bytes() / Index{sizeof(double)} / (slots + (shifts ? 4 : 1)));
   const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
   const DeviceArray<Index> cells(workspace_.device(), piece);
   const DeviceArray<double> values(workspace_.device(), piece * slots);
+  DeviceArray<Point<3>> on_device(workspace_.device());
   Queue& queue = workspace_.queue();
   Residency& residency = workspace_.residency();
   for (Index first = 0; first < count; first += piece) {
     const Index size = std::min(piece, count - first);
     std::vector<Index> positions(size);
-    for (Index i = 0; i < size; ++i) positions[i] = position(first + i);
+    std::vector<Point<3>> ways;
+    for (Index i = 0; i < size; ++i) {
+      const SamplePoint next = point(first + i);
+      positions[i] = next.position;
+      if (shifts) ways.push_back(next.shift);
+    }
+    on_device.assign(queue, ways);
     const CellPools pools = residency.fetch(pool_, positions);
     queue.copy(cells.data(), residency.as_listed(std::move(positions)).data(),
                size * sizeof(Index));
-    queue.launch(kernel, size, {workspace_.context(), pools, cells.data(), size, values.data()});
+    queue.launch(kernel, size, {workspace_.context(), pools, cells.data(), size, values.data(), shifts ? on_device.data() : nullptr});
     receive(first, {size, values.download(queue, 0, size * slots)});
   }
 }
 
 /// For each cell that this rank has: its number from `first` on, its variables and its level.
-std::vector<double> Snapshot::own_rows(Index first, Index count, const CellList& finest_cell,
+std::vector<double> Snapshot::own_rows(Index first, Index count, const SpotList& spot,
                                        const std::vector<NamedVariable>& variables) const {
   const std::size_t row_length = variables.size() + 2;
-  std::vector<Index> positions;
+  std::vector<SamplePoint> points;
   std::vector<double> rows;
   for (Index i = 0; i < count; ++i) {
-    const Mesh::Found found = mesh().find(finest_cell(first + i));
+    const Mesh::Spot wanted = spot(first + i);
+    const Mesh::Found found = mesh().find(wanted.finest_cell);
     if (found.position == none) continue;
-    positions.push_back(found.position);
+    points.push_back({found.position, mesh().shift_on_level(wanted, found.level)});
     rows.push_back(static_cast<double>(i));
     rows.insert(rows.end(), row_length - 1, found.level);
   }
   sample(
-      std::ssize(positions), [&](Index i) { return positions[i]; },
+      std::ssize(points), [&](Index i) { return points[i]; },
       [&](Index start, const Samples& samples) {
         for (std::size_t n = 0; n < variables.size(); ++n) {
           const std::span<const double> values = samples.of(variables[n].slot);
@@ -126,7 +139,7 @@ std::vector<double> Snapshot::own_rows(Index first, Index count, const CellList&
   return rows;
 }
 
-void Snapshot::gather(Index count, const CellList& finest_cell,
+void Snapshot::gather(Index count, const SpotList& spot,
                       const std::vector<NamedVariable>& variables,
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Index slots = std::ssize(variables) + 1;
@@ -134,7 +147,7 @@ void Snapshot::gather(Index count, const CellList& finest_cell,
   const Index piece = values_in_a_message / slots;
   for (Index first = 0; first < count; first += piece) {
     const Index size = std::min(piece, count - first);
-    const std::vector<double> rows = mpi::gather(own_rows(first, size, finest_cell, variables));
+    const std::vector<double> rows = mpi::gather(own_rows(first, size, spot, variables));
     mpi::on_root([&] {
       Samples samples{size, std::vector<double>(size * slots)};
       for (auto row = rows.begin(); row != rows.end(); row += slots + 1) {

@@ -18,6 +18,12 @@ struct Samples {
   }
 };
 
+/// A cell in a pool. With elements, also the way from its centre to the point, in cells.
+struct SamplePoint {
+  Index position;
+  Point<3> shift{};
+};
+
 struct VariableStatistics {
   double total = 0;
   double min = 0;
@@ -43,21 +49,21 @@ class Snapshot {
   const Mesh& mesh() const { return workspace_.mesh(); }
   double time() const { return time_; }
 
+  /// Of a cell, or of a node.
   Samples sample(Index position) const;
   /// At the boundary, numbered as in `Findings`.
   Samples sample_ghost(Index number) const;
 
-  /// Samples this rank's cells at `position(0)` to `position(count - 1)`, and passes them on in
-  /// order.
-  void sample(Index count, const std::function<Index(Index)>& position,
+  /// Samples this rank's cells at `point(0)` to `point(count - 1)`, and passes them on in order.
+  void sample(Index count, const std::function<SamplePoint(Index)>& point,
               const std::function<void(Index first, const Samples&)>& receive) const;
 
-  using CellList = std::function<CellCoordinates(Index)>;
+  using SpotList = std::function<Mesh::Spot(Index)>;
 
-  /// Samples the cells that contain these of the finest level, on whatever rank they are, and
+  /// Samples the state at these spots, on whatever rank they are, and
   /// passes them on in order, on the root. The samples' slots are those of the variables in turn,
   /// and then one for the level. Collective.
-  void gather(Index count, const CellList& finest_cell, const std::vector<NamedVariable>& variables,
+  void gather(Index count, const SpotList& spot, const std::vector<NamedVariable>& variables,
               const std::function<void(Index first, const Samples&)>& receive) const;
 
   /// Copies some of this rank's patches, unpacked.
@@ -71,7 +77,9 @@ class Snapshot {
   std::vector<double> totals() const;
 
  private:
-  std::vector<double> own_rows(Index first, Index count, const CellList& finest_cell,
+  void sample(Index count, const std::function<SamplePoint(Index)>& point, bool shifts,
+              const std::function<void(Index first, const Samples&)>& receive) const;
+  std::vector<double> own_rows(Index first, Index count, const SpotList& spot,
                                const std::vector<NamedVariable>& variables) const;
 
   const Workspace& workspace_;

@@ -21,10 +21,10 @@ class Station {
   // The modules of the `Binaries`.
   const Module& scheme() const { return *scheme_; }
   const Module& problem() const { return *problem_; }
-  /// A kernel that must not be launched, if there is no refinement.
+  /// A kernel that must not be launched, if there is no refinement or the scheme lacks it.
   template <class Arguments>
-  Kernel<Arguments> levels_kernel(const std::string& name) const {
-    return levels_ ? levels_->kernel<Arguments>(name) : Kernel<Arguments>{};
+  Kernel<Arguments> levels_kernel(const std::string& name, bool exists = true) const {
+    return levels_ && exists ? levels_->kernel<Arguments>(name) : Kernel<Arguments>{};
   }
 
   Context context_for(const Grid& grid, const Patch* patches = nullptr) const {

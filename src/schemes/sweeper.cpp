@@ -39,6 +39,7 @@ Sweeper::Sweeper(const Station& station, Queue& queue, int count)
 
 Sweeper::Kernels Sweeper::find_kernels(const std::string& name) const {
   const Module& scheme = station_.scheme();
+  if (station_.spec().scheme.is_pointwise()) return {};
   if (flavour_ == Flavour::fused) return {scheme.kernel<StageArguments>(name), {}};
   if (flavour_ == Flavour::patchwise) return {{}, {scheme.kernel<StepArguments>(name)}};
   Kernels found;

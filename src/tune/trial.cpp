@@ -39,7 +39,7 @@ Report describe(const Solver& solver) {
     return travels ? static_cast<int>(mpi::reduced(value, MPI_MAX)) : 0;
   };
   Report report;
-  report.measurement.choice = {mpi::size(), spec.domain.patch,
+  report.measurement.choice = {mpi::size(), spec.domain.patch / spec.domain.nodes,
                                Compute::flavours()[static_cast<int>(spec.compute.flavour)],
                                of_offload(offload.batch), of_offload(offload.queues)};
   report.measurement.threads = host::threads_for(placement_of(spec.compute));

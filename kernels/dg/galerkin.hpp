@@ -1,0 +1,152 @@
+// The discontinuous Galerkin operator, for a sweep: the flux in weak form, and the product in strong
+// form with its jumps at the faces.
+#pragma once
+
+#include "kernels/dg/line.hpp"
+#include "kernels/fv/stage.hpp"
+#include "kernels/lines/tile.hpp"
+
+namespace hugoniot::dg {
+
+/// What the input is. After Picard's predictor it is the state's mean over the step, and comes with
+/// *defects*: for each axis, the flux's mean less the flux of the mean.
+enum class Input : unsigned char { state, mean_with_defects };
+
+/// Takes from a line what leaves through a face, over the element's width.
+template <class Layout, class Flux>
+void lift(void* pool, Index outermost, int inwards, const Flux& outflow) {
+  constexpr int nodes = Layout::nodes;
+  HUGONIOT_UNROLL_ALL
+  for (int i = 0; i < nodes; ++i) {
+    const auto node = Layout::view(pool) + (outermost + (nodes - 1 - i) * inwards);
+    auto q = node.load(0);
+    const auto share = static_cast<typename Layout::Real>(line_operators<nodes>.lift[i]);
+    for (int k = 0; k < Flux::size; ++k) q[k] -= share * outflow[k];
+    Layout::store_unknowns(node, 0, q);
+  }
+}
+
+template <class LayoutType, class Riemann, Input Kind>
+class Galerkin {
+  static constexpr bool has_defects = Kind == Input::mean_with_defects;
+
+ public:
+  using Layout = LayoutType;
+  using Physics = typename Layout::Physics;
+  using Real = typename Layout::Real;
+  using State = typename Layout::State;
+  using Flux = typename Physics::Flux;
+  using Pointwise = fv::FirstOrder<Layout, Riemann>;
+  /// What a face needs of a node: its state, and then any defect.
+  using Values = Vector<Real, State::size + (has_defects ? Flux::size : 0)>;
+
+  /// The face below an element.
+  using Slot = fv::Face<Physics>;
+  static constexpr int extra_slots = 1;
+  /// Else the predictor has, and the product too.
+  static constexpr bool adds_source = !has_defects;
+  static constexpr int nodes = Layout::nodes;
+
+  explicit Galerkin(const LineArguments& arguments) : Galerkin(arguments, arguments.stage.input) {}
+  Galerkin(const LineArguments& arguments, const void* input)
+      : pointwise_(arguments.stage, 0),
+        input_(input),
+        defects_{arguments.defects[0], arguments.defects[1], arguments.defects[2]} {}
+
+  const Physics& physics() const { return pointwise_.physics(); }
+
+  /// At the face next to the node at that position, whose line goes on in steps of `inwards`.
+  Values trace(Index outermost, int inwards, int axis) const {
+    return Line<Real, nodes>::trace(
+        [&](int i) { return values(outermost + (nodes - 1 - i) * inwards, axis); });
+  }
+
+  /// A trace that is inadmissible gives way to the other, so that no NaN spreads from a shock.
+  Slot flux(const Values& below, const Values& above, int axis) const {
+    const auto left = physics().derive(state_in(below));
+    const auto right = physics().derive(state_in(above));
+    constexpr bool is_safe = IsLinear<typename Physics::Equation>;
+    const bool left_holds = is_safe || physics().admissible(left);
+    const bool right_holds = is_safe || physics().admissible(right);
+    const Slot face = pointwise_.flux(lines::select<Real>(left_holds, left, right),
+                                      lines::select<Real>(right_holds, right, left), axis);
+    if constexpr (has_defects) {
+      Flux mean{};
+      for (int k = 0; k < Flux::size; ++k) {
+        mean[k] = Real(0.5) * (below[State::size + k] + above[State::size + k]);
+      }
+      return fv::shifted(face, lines::select<Real>(left_holds & right_holds, mean, Flux{}));
+    } else {
+      return face;
+    }
+  }
+
+  /// Between the nodes at these positions.
+  Slot flux(Index below, Index above, int axis) const {
+    const int stride = Layout::stride(axis);
+    return flux(trace(below, -stride, axis), trace(above, stride, axis), axis);
+  }
+
+  /// A level jump gets its flux from a mortar.
+  template <int Axis>
+  Slot slot(const lines::Lines<Layout, Axis>& lines, const Coordinates& at) const {
+    return lines::select<Real>(lines.is_at_jump(at), Slot{},
+                               flux(lines.position(at, -1), lines.position(at), Axis));
+  }
+
+  template <int Axis>
+  Vector<Flux, nodes> losses(const lines::Lines<Layout, Axis>& lines, const Coordinates& at,
+                             const auto& faces) const {
+    Vector<State, nodes> states{};
+    Vector<Flux, nodes + 2> fluxes{};
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < nodes; ++i) {
+      const Values here = values(lines.position(at) + i * Layout::stride(Axis), Axis);
+      states[i] = state_in(here);
+      Flux& flux = fluxes[i + 1];
+      flux = Physics::unknowns_of(physics().equation.flux(physics().derive(states[i]), Axis));
+      for (int k = 0; k < Values::size - State::size; ++k) flux[k] += here[State::size + k];
+    }
+    fluxes[0] = fv::entering(faces(0));
+    fluxes[nodes + 1] = fv::leaving(faces(1));
+    Vector<Flux, nodes> sum = Line<Real, nodes>::losses(fluxes);
+    if constexpr (fv::two_sided<Physics> && !has_defects) add_products(physics(), states, Axis, sum);
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < nodes; ++i) sum[i] = Real(1.0 / nodes) * sum[i];
+    return sum;
+  }
+
+  static void add_products(const Physics& physics, const Vector<State, nodes>& states, int axis,
+                           Vector<Flux, nodes>& sum) {
+    const Vector<State, nodes> slopes = Line<Real, nodes>::slopes(states);
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < nodes; ++i) {
+      sum[i] = sum[i] + Physics::unknowns_of(physics.equation.nonconservative_product(
+                            physics.derive(states[i]), slopes[i], axis));
+    }
+  }
+
+ private:
+  Values values(Index position, int axis) const {
+    const State q = Layout::view(input_).load(position);
+    Values all{};
+    for (int k = 0; k < State::size; ++k) all[k] = q[k];
+    if constexpr (has_defects) {
+      const State defect = Layout::view(defects_[axis]).load(position);
+      for (int k = 0; k < Flux::size; ++k) all[State::size + k] = defect[k];
+    }
+    return all;
+  }
+
+  static State state_in(const Values& all) {
+    State q{};
+    for (int k = 0; k < State::size; ++k) q[k] = all[k];
+    return q;
+  }
+
+  Pointwise pointwise_;
+  const void* input_;
+  const void* defects_[3];
+};
+
+}  // namespace hugoniot::dg

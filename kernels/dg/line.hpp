@@ -1,0 +1,148 @@
+// The operators of one line of an element, of length 1.
+//
+// Each is split into its parts that are even and odd under mirroring. That halves the products, and
+// mirrored data give mirrored bits. Even parts are measured from the ends, so a constant is exact.
+#pragma once
+
+#include <hugoniot/equation.hpp>
+
+#include "kernels/gauss.hpp"
+
+namespace hugoniot::dg {
+
+/// A weighted sum of a line's values, as weights for the sums and differences of mirrored pairs.
+struct Row {
+  double even[most_nodes / 2 + 2] = {};
+  double odd[most_nodes / 2 + 2] = {};
+
+  static constexpr Row of(int size, const double* weights) {
+    Row row;
+    for (int j = 0; 2 * j < size; ++j) {
+      const int mirrored = size - 1 - j;
+      row.even[j] = (weights[mirrored] + weights[j]) / (j == mirrored ? 4 : 2);
+      row.odd[j] = (weights[mirrored] - weights[j]) / 2;
+    }
+    return row;
+  }
+};
+
+struct LineOperators {
+  /// The value at the upper end.
+  Row trace;
+  Row slope[most_nodes];
+  /// The weak derivative, of the fluxes at the lower face, the nodes and the upper face.
+  Row loss[most_nodes];
+  /// What a node loses for each unit of flux out of the upper face.
+  double lift[most_nodes] = {};
+
+  constexpr explicit LineOperators(const GaussRule& rule) {
+    const int size = rule.size;
+    double weights[most_nodes + 2] = {};
+    for (int i = 0; i < size; ++i) {
+      weights[i] = rule.lagrange(i, 0.5);
+      lift[i] = weights[i] / rule.weight[i];
+    }
+    trace = Row::of(size, weights);
+    for (int i = 0; i < size; ++i) {
+      for (int j = 0; j < size; ++j) weights[j] = rule.slope(j, i);
+      slope[i] = Row::of(size, weights);
+      for (int j = 0; j < size; ++j) {
+        weights[j + 1] = -rule.weight[j] * rule.slope(i, j) / rule.weight[i];
+      }
+      weights[0] = -lift[size - 1 - i];
+      weights[size + 1] = lift[i];
+      loss[i] = Row::of(size + 2, weights);
+    }
+  }
+};
+
+template <int Nodes>
+inline constexpr LineOperators line_operators{gauss<Nodes>};
+
+/// The values `at(0)` to `at(Size - 1)`, in mirrored pairs.
+template <class Real, int Size>
+class Folded {
+ public:
+  explicit Folded(const auto& at) : ends_(at(0) + at(Size - 1)) {
+    HUGONIOT_UNROLL_ALL
+    for (int j = 0; 2 * j < Size; ++j) {
+      sums_[j] = (at(j) + at(Size - 1 - j)) - ends_;
+      differences_[j] = at(Size - 1 - j) - at(j);
+    }
+  }
+
+  Real mean_of_ends() const { return Real(0.5) * ends_; }
+
+  /// Without the ends' share, which is their mean times the sum of the weights.
+  Real even(const Row& row) const {
+    if constexpr (Size < 3) {
+      return 0;
+    } else {
+      Real sum = Real(row.even[1]) * sums_[1];
+      HUGONIOT_UNROLL_ALL
+      for (int j = 2; 2 * j < Size; ++j) sum = fma(Real(row.even[j]), sums_[j], sum);
+      return sum;
+    }
+  }
+
+  Real odd(const Row& row) const {
+    Real sum = Real(row.odd[0]) * differences_[0];
+    HUGONIOT_UNROLL_ALL
+    for (int j = 1; j < Size / 2; ++j) sum = fma(Real(row.odd[j]), differences_[j], sum);
+    return sum;
+  }
+
+ private:
+  Real ends_;
+  Vector<Real, (Size + 1) / 2> sums_{};
+  Vector<Real, (Size + 1) / 2> differences_{};
+};
+
+template <class Real, int Nodes>
+struct Line {
+  /// Of the vectors `at(i)`, at the end that `i` runs towards.
+  static auto trace(const auto& at) {
+    decltype(at(0)) result{};
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < result.size; ++k) {
+      const Folded<Real, Nodes> values([&](int i) { return at(i)[k]; });
+      const Row& row = line_operators<Nodes>.trace;
+      result[k] = values.mean_of_ends() + (values.even(row) + values.odd(row));
+    }
+    return result;
+  }
+
+  template <class T>
+  static Vector<T, Nodes> slopes(const Vector<T, Nodes>& values) {
+    return differentiate<T, Nodes>(line_operators<Nodes>.slope,
+                                   [&](int i, int k) { return values[i][k]; });
+  }
+
+  /// From the fluxes at the lower face, at the nodes and at the upper face.
+  template <class T>
+  static Vector<T, Nodes> losses(const Vector<T, Nodes + 2>& fluxes) {
+    return differentiate<T, Nodes + 2>(line_operators<Nodes>.loss,
+                                       [&](int i, int k) { return fluxes[i][k]; });
+  }
+
+ private:
+  template <class T, int Size>
+  static Vector<T, Nodes> differentiate(const Row* rows, const auto& at) {
+    Vector<T, Nodes> result{};
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < T::size; ++k) {
+      const Folded<Real, Size> values([&](int i) { return at(i, k); });
+      HUGONIOT_UNROLL_ALL
+      for (int i = 0; 2 * i < Nodes; ++i) {
+        const Real odd = values.odd(rows[i]);
+        const Real even = values.even(rows[i]);
+        const bool is_middle = 2 * i + 1 == Nodes;
+        result[i][k] = is_middle ? odd : odd + even;
+        if (!is_middle) result[Nodes - 1 - i][k] = odd - even;
+      }
+    }
+    return result;
+  }
+};
+
+}  // namespace hugoniot::dg

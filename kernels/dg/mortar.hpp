@@ -1,0 +1,188 @@
+// The flux at a level jump. The coarse trace is interpolated to the fine face's nodes, where the
+// fluxes are found. The fine side takes them as they are and the coarse side their projection, so
+// both agree on what passed.
+#pragma once
+
+#include "kernels/dg/element.hpp"
+#include "kernels/dg/galerkin.hpp"
+
+namespace hugoniot::dg {
+
+/// The nodes on the two sides of a jump. Those of the fine patch's side are numbered (u, v) along the
+/// other axes, and those of the coarse patch's share likewise, with half as many.
+template <class Layout>
+struct JumpNodes {
+  const Jump& jump;
+
+  int axis() const { return jump.side / 2; }
+  bool fine_is_below() const { return jump.side % 2 != 0; }
+  int into_coarse() const { return outwards(jump.side) * Layout::stride(axis()); }
+
+  Index fine(int u, int v) const {
+    return jump.fine.start + Layout::offset(lines::on_line(axis(), depth(true), u, v));
+  }
+  Index coarse(int u, int v) const {
+    return jump.coarse.start +
+           Layout::offset(lines::on_line(axis(), depth(false),
+                                         u + jump.shift[lines::first_across(axis())],
+                                         v + jump.shift[lines::second_across(axis())]));
+  }
+
+  /// The first coarse node of the element that a fine one lies at, along one axis; and the reverse.
+  static int coarse_first(int fine) { return fine / (2 * Layout::nodes) * Layout::nodes; }
+  static int fine_first(int coarse) { return coarse / Layout::nodes * 2 * Layout::nodes; }
+
+ private:
+  int depth(bool of_fine) const { return of_fine == fine_is_below() ? Layout::edge - 1 : 0; }
+};
+
+/// An item is a jump, of which a launch takes those of one axis: no two then share an element. With
+/// marks, it acts only on untroubled elements, at faces with those that the round has marked.
+template <class Operator>
+class Mortar {
+  using Layout = typename Operator::Layout;
+  using Real = typename Layout::Real;
+  using Flux = typename Operator::Flux;
+  using Values = typename Operator::Values;
+  using Nodes = JumpNodes<Layout>;
+
+  static constexpr int nodes = Layout::nodes;
+  static constexpr bool is_flat = Layout::dim == 2;
+  static constexpr int width = Layout::edge;
+  static constexpr int height = is_flat ? 1 : width;
+  static constexpr int half_height = is_flat ? 1 : height / 2;
+  static constexpr int stride = width * height;
+  using Crew = lines::Team<Real, Index{stride} * 2 * (Values::size + Flux::size) + 1, stride>;
+
+ public:
+  using Arguments = LineArguments;
+  static constexpr Shape shape = Crew::shape;
+
+  static void run(const Arguments& arguments, const Group& group) {
+    if (!arguments.stage.context.clock->running()) return;
+    const Mortar mortar(arguments, group);
+    if (mortar.at_.axis() != arguments.axis) return;
+    if (arguments.marks != nullptr && !mortar.is_wanted()) return;
+    lines::for_axes<Layout::dim>([&](auto tag) {
+      if (tag.value == arguments.axis) mortar.template find_fluxes<decltype(tag)::value>();
+    });
+    if (arguments.marks != nullptr) mortar.mask();
+    if (mortar.at_.jump.fine_patch != none) mortar.give_to_fine();
+    if (mortar.at_.jump.coarse_patch != none) mortar.give_to_coarse();
+  }
+
+ private:
+  Mortar(const Arguments& arguments, const Group& group)
+      : arguments_(arguments), team_(arguments, group), at_{arguments.jumps[team_.item()]} {}
+
+  Strided<Values, Real, stride> traces(int step) const {
+    return {team_.memory() + Index{stride} * Values::size * step};
+  }
+  /// What leaves the fine side (0) and the coarse one (1).
+  Strided<Flux, Real, stride> outflow(int side) const {
+    return {traces(2).data + Index{stride} * Flux::size * side};
+  }
+
+  /// Of `at(coarse node)`.
+  static auto interpolate(int fine, const auto& at) {
+    const double* weights = halves<nodes>.interpolated[fine % (2 * nodes)];
+    const auto first = at(Nodes::coarse_first(fine));
+    auto sum = first;
+    HUGONIOT_UNROLL_ALL
+    for (int j = 1; j < nodes; ++j) {
+      sum = sum + Real(weights[j]) * (at(Nodes::coarse_first(fine) + j) - first);
+    }
+    return sum;
+  }
+
+  /// Of `at(fine node)`.
+  static Flux project(int coarse, const auto& at) {
+    const Flux first = at(Nodes::fine_first(coarse));
+    Flux sum{};
+    HUGONIOT_UNROLL_ALL
+    for (int i = 1; i < 2 * nodes; ++i) {
+      const int j = coarse % nodes;
+      const auto weight = Real(halves<nodes>.interpolated[i][j] * halves<nodes>.ratio[i][j]);
+      sum = sum + weight * (at(Nodes::fine_first(coarse) + i) - first);
+    }
+    return first + sum;
+  }
+
+  template <int Axis>
+  void find_fluxes() const {
+    const Operator scheme(arguments_);
+    const int out = at_.into_coarse();
+    const auto along_face = [](int u, int v) { return Layout::offset(lines::on_line(Axis, 0, u, v)); };
+    const Index coarse = at_.coarse(0, 0);
+    const Index fine = at_.fine(0, 0);
+    const bool fine_is_below = at_.fine_is_below();
+    team_.template each<width / 2, half_height>([&](int u, int v) {
+      traces(0).store(u + width * v, scheme.trace(coarse + along_face(u, v), out, Axis));
+    });
+    team_.template each<width, half_height>([&](int u, int v) {
+      traces(1).store(u + width * v, interpolate(u, [&](int j) { return traces(0).load(j + width * v); }));
+    });
+    team_.template each<width, height>([&](int u, int v) {
+      const auto in_row = [&](int j) { return traces(1).load(u + width * j); };
+      const Values beyond = is_flat ? in_row(0) : interpolate(v, in_row);
+      const Values own = scheme.trace(fine + along_face(u, v), -out, Axis);
+      const auto face = scheme.flux(lines::select<Real>(fine_is_below, own, beyond),
+                                    lines::select<Real>(fine_is_below, beyond, own), Axis);
+      outflow(fine_is_below ? 0 : 1).store(u + width * v, fv::leaving(face));
+      outflow(fine_is_below ? 1 : 0).store(u + width * v, Real(-1) * fv::entering(face));
+    });
+  }
+
+  /// Whether that side takes the flux at a fine node.
+  bool takes(int side, int u, int v) const {
+    const auto mark = [&](int of) {
+      return arguments_.marks[Layout::cell_number(of == 0 ? at_.fine(u, v) : at_.coarse(u / 2, v / 2))];
+    };
+    return mark(side) == 0 && mark(1 - side) == arguments_.round;
+  }
+
+  bool is_wanted() const {
+    return team_.template any<width / nodes, is_flat ? 1 : height / nodes>(
+        outflow(2).data,
+        [&](int u, int v) { return takes(0, u * nodes, v * nodes) || takes(1, u * nodes, v * nodes); });
+  }
+
+  void mask() const {
+    team_.template each<width, height>([&](int u, int v) {
+      for (int side = 0; side < 2; ++side) {
+        if (!takes(side, u, v)) outflow(side).store(u + width * v, {});
+      }
+    });
+  }
+
+  void drain(int patch, Index outermost, int inwards, const Flux& flux) const {
+    const StageArguments& stage = arguments_.stage;
+    const double factor = stage.length * stage.context.clock->step / nodes *
+                          stage.context.grid.inverse_spacing[at_.axis()] *
+                          power_of_two(stage.context.patches[patch].level);
+    lift<Layout>(stage.output, outermost, inwards, Real(factor) * flux);
+  }
+
+  void give_to_fine() const {
+    team_.template each<width, height>([&](int u, int v) {
+      drain(at_.jump.fine_patch, at_.fine(u, v), -at_.into_coarse(), outflow(0).load(u + width * v));
+    });
+  }
+
+  void give_to_coarse() const {
+    team_.template each<width, half_height>([&](int u, int v) {
+      const auto in_row = [&](int i) { return outflow(1).load(u + width * i); };
+      outflow(0).store(u + width * v, is_flat ? in_row(0) : project(v, in_row));
+    });
+    team_.template each<width / 2, half_height>([&](int u, int v) {
+      drain(at_.jump.coarse_patch, at_.coarse(u, v), at_.into_coarse(),
+            project(u, [&](int i) { return outflow(0).load(i + width * v); }));
+    });
+  }
+
+  const Arguments& arguments_;
+  Crew team_;
+  Nodes at_;
+};
+
+}  // namespace hugoniot::dg

@@ -1,0 +1,186 @@
+// Point values between levels, by cubic interpolation. That keeps the order, and not the totals.
+#pragma once
+
+#include "kernels/averages.hpp"
+#include "kernels/each_item.hpp"
+
+namespace hugoniot::fd {
+
+/// At x, of the cubic through `at(0)` to `at(3)`, which stand at these places.
+template <class Real>
+auto cubic(double x, const Vector<double, 4>& places, const auto& at) {
+  const auto first = at(0);
+  auto sum = first;
+  HUGONIOT_ROLLED
+  for (int i = 1; i < 4; ++i) {
+    double above = 1;
+    double below = 1;
+    for (int j = 0; j < 4; ++j) {
+      above *= j == i ? 1 : x - places[j];
+      below *= j == i ? 1 : places[i] - places[j];
+    }
+    sum = sum + Real(above / below) * (at(i) - first);
+  }
+  return sum;
+}
+
+/// Likewise through the nearest four of `count` cells, whose centres are at 0, 1 and so on.
+template <class Real>
+auto among_cells(double x, int count, const auto& at) {
+  const int first = min(max(static_cast<int>(x) - 1, 0), count - 4);
+  return cubic<Real>(x - first, {0, 1, 2, 3}, [&](int i) { return at(first + i); });
+}
+
+/// At a point of a patch, from its own cells alone. Along `skipped`, the view is at the point.
+template <class Layout, int Axis = Layout::dim - 1>
+typename Layout::State value_at(const auto& patch, const Point<3>& x, int skipped = none) {
+  if constexpr (Axis < 0) {
+    return patch.load(0);
+  } else {
+    if (Axis == skipped) return value_at<Layout, Axis - 1>(patch, x, skipped);
+    return among_cells<typename Layout::Real>(x[Axis], Layout::edge, [&](int i) {
+      return value_at<Layout, Axis - 1>(patch + i * Layout::stride(Axis), x, skipped);
+    });
+  }
+}
+
+/// Fills the three layers of ghost cells on both sides. An item is a coarse cell at a jump.
+template <class Layout>
+struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
+  using Real = typename Layout::Real;
+  using State = typename Layout::State;
+  static constexpr int width = 3;
+
+  static void apply(const JumpArguments& arguments, Index item) {
+    if (!arguments.target.clock->running()) return;
+    constexpr SlabShape covered{Layout::dim, Layout::edge / 2, 1};
+    const Jump& jump = arguments.jumps[item / covered.cells()];
+    const int axis = jump.side / 2;
+    Coordinates halved = covered.cell(jump.side, static_cast<int>(item % covered.cells()));
+    halved[axis] = 0;
+    const FillJump fill{{}, Layout::view(arguments.target.pool), jump, axis, halved};
+    if (jump.coarse_patch != none) fill.fill_coarse();
+    HUGONIOT_ROLLED
+    for (int child = 0; jump.fine_patch != none && child < Layout::children; ++child) {
+      if (child_bit(child, axis) == 0) fill.fill_fine(child);
+    }
+  }
+
+  typename Layout::View pool;
+  const Jump& jump;
+  int axis;
+  /// The coarse cell among those at the fine patch, with 0 along the axis.
+  Coordinates halved;
+
+  /// The offset of a patch's layer that is so deep behind one of its sides.
+  int layer(int side, int depth) const {
+    return (side % 2 == 0 ? depth : Layout::edge - 1 - depth) * Layout::stride(axis);
+  }
+
+  void fill_coarse() const {
+    const Point<3> x{2 * halved[0] + 0.5, 2 * halved[1] + 0.5, 2 * halved[2] + 0.5};
+    State layers[2 * width];
+    HUGONIOT_ROLLED
+    for (int depth = 0; depth < 2 * width; ++depth) {
+      layers[depth] = value_at<Layout>(pool + (jump.fine.start + layer(jump.side, depth)), x, axis);
+    }
+    Coordinates at = jump.shift + halved;
+    at[axis] = 0;
+    for (int depth = 0; depth < width; ++depth) {
+      pool.store(jump.coarse.beyond + Layout::offset(at) + layer(opposite(jump.side), -1 - depth),
+                 among_cells<Real>(2 * depth + 0.5, 2 * width, [&](int i) { return layers[i]; }));
+    }
+  }
+
+  /// Between the fine patch's last cell and three coarse ones, so that nothing is extrapolated.
+  void fill_fine(int child) const {
+    Coordinates at{};
+    Point<3> x{};
+    for (int each = 0; each < Layout::dim; ++each) {
+      at[each] = 2 * halved[each] + child_bit(child, each);
+      x[each] = jump.shift[each] + 0.5 * at[each] - 0.25;
+    }
+    State known[1 + width] = {pool.load(jump.fine.start + Layout::offset(at) + layer(jump.side, 0))};
+    HUGONIOT_ROLLED
+    for (int depth = 0; depth < width; ++depth) {
+      known[1 + depth] =
+          value_at<Layout>(pool + (jump.coarse.start + layer(opposite(jump.side), depth)), x, axis);
+    }
+    for (int depth = 0; depth < width; ++depth) {
+      pool.store(jump.fine.beyond + Layout::offset(at) + layer(jump.side, -1 - depth),
+                 cubic<Real>(depth + 0.5, {-0.5, 1, 3, 5}, [&](int i) { return known[i]; }));
+    }
+  }
+};
+
+/// An item is as many cells of a new patch as a cell has children.
+template <class Layout, class Fields>
+struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments> {
+  static constexpr int items = Layout::cells / Layout::children;
+  static constexpr int half = Layout::edge / 2;
+
+  static void apply(const TransferArguments& arguments, Index item) {
+    const Transfer& transfer = arguments.transfers[item / items];
+    HUGONIOT_ROLLED
+    for (int n = 0; n < Layout::children; ++n) {
+      move(arguments, transfer, n * items + static_cast<int>(item % items));
+    }
+  }
+
+  /// Where a new cell lies: in which source, at which point of that, and among all of its level.
+  struct Origin {
+    int patch;
+    Point<3> x;
+    Coordinates cell;
+  };
+
+  static Origin origin_of(const Transfer& transfer, const Patch& first, const Coordinates& at) {
+    Origin found{};
+    for (int axis = 0; axis < Layout::dim; ++axis) {
+      if (transfer.change > 0) {
+        const int within = child_bit(transfer.child, axis) * Layout::edge + at[axis];
+        found.x[axis] = 0.5 * within - 0.25;
+        found.cell[axis] = 2 * first.first_cell[axis] + within;
+      } else if (transfer.change < 0) {
+        found.patch += at[axis] / half << axis;
+        found.x[axis] = 2 * (at[axis] % half) + 0.5;
+        found.cell[axis] = first.first_cell[axis] / 2 + at[axis];
+      } else {
+        found.x[axis] = at[axis];
+      }
+    }
+    return found;
+  }
+
+  static void move(const TransferArguments& arguments, const Transfer& transfer, int cell) {
+    const Context& context = arguments.context;
+    const Patch* sources = &context.patches[transfer.source];
+    const int level = sources->level + transfer.change;
+    const Origin origin = origin_of(transfer, *sources, Layout::coordinates(cell));
+    const auto from = Layout::view(arguments.old_pool) + sources[origin.patch].start;
+    const auto to = Layout::view(transfer.leaves_rank ? arguments.outgoing : arguments.new_pool) +
+                    Index{transfer.block} * Layout::block;
+    auto q = transfer.change == 0 ? from.load(cell) : value_at<Layout>(from, origin.x);
+    if (transfer.change != 0) set_fields<Layout, Fields>(q, context, {origin.cell, level});
+    to.store(cell, q);
+    Layout::store_maxima(to, cell, maxima_around(from, origin.x, transfer.change < 0));
+    const typename Layout::Physics physics(context.parameters);
+    dialect::atomic_max(&context.clock->findings.rate, physics.rate(q, context.grid, level));
+  }
+
+  /// Of the nearest cell, or of all that meet at the point.
+  static auto maxima_around(const auto& patch, const Point<3>& x, bool is_corner) {
+    const auto nearest = [&](int axis, int child) {
+      return static_cast<int>(x[axis] + 0.3) + child_bit(child, axis);
+    };
+    typename Layout::Maxima largest{};
+    for (int n = 0; Layout::maxima > 0 && n < (is_corner ? Layout::children : 1); ++n) {
+      const auto next =
+          Layout::load_maxima(patch, Layout::offset({nearest(0, n), nearest(1, n), nearest(2, n)}));
+      for (int k = 0; k < Layout::maxima; ++k) largest[k] = n == 0 ? next[k] : max(largest[k], next[k]);
+    }
+    return largest;
+  }
+};
+
+}  // namespace hugoniot::fd

@@ -1,0 +1,149 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "case/schema.hpp"
+#include "case/sections.hpp"
+#include "kernels/gauss.hpp"
+
+namespace hugoniot {
+namespace {
+
+using Method = Scheme::Method;
+
+void refuse_keys_of_others(const Entry& table, Method method) {
+  const std::pair<const char*, Method> keys[] = {{"offsets", Method::stencil},
+                                                 {"weights", Method::stencil},
+                                                 {"time_order", Method::fd},
+                                                 {"dissipation", Method::fd}};
+  for (const auto& [key, owner] : keys) {
+    const auto entry = table.find(key);
+    if (!entry || owner == method) continue;
+    entry->reject(fmt::format("needs method = \"{}\"", Scheme{.method = owner}.method_name()));
+  }
+}
+
+int read_order(const Entry& table, Scope& scope, const Scheme& scheme) {
+  const Entry entry = table.get_or("order", scheme.method == Method::fv ? 2 : 4);
+  if (scheme.has_elements()) return static_cast<int>(scope.integer(entry, 2, most_nodes));
+  const double wanted = scope.number(entry);
+  if (scheme.method == Method::fd && wanted != 4) {
+    entry.reject(fmt::format("finite differences are of order 4, not {}", wanted));
+  }
+  if (scheme.method == Method::fv && wanted != 1 && wanted != 2 && wanted != 5) {
+    entry.reject(fmt::format("must be 1, 2 or 5, not {}; method = \"rkdg\" has 2 to 9", wanted));
+  }
+  return static_cast<int>(wanted);
+}
+
+void read_differences(const Entry& table, Scope& scope, Scheme& scheme) {
+  scheme.time_order = static_cast<int>(scope.integer(table.get_or("time_order", 4), 1, 4));
+  const Entry dissipation = table.get_or("dissipation", 0.1);
+  scheme.dissipation = scope.number(dissipation);
+  if (scheme.dissipation < 0 || scheme.dissipation > 1) {
+    dissipation.reject(fmt::format("must be from 0 to 1, not {}", scheme.dissipation));
+  }
+}
+
+Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
+  Names solvers{"rusanov", "hll"};
+  std::string best = equation.has("wave_speeds") ? "hll" : "rusanov";
+  if (!equation.riemann_name.empty()) best = solvers.emplace_back(equation.riemann_name);
+  return static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
+}
+
+/// A limiter would turn the singular stress that a moment leaves behind into noise.
+Scheme::Limiter read_limiter(const Entry& table, const Case& spec) {
+  const bool is_harmful = spec.scheme.has_elements()
+                              ? spec.equation.has("is_linear") || !spec.point_sources.empty()
+                              : std::ranges::any_of(spec.point_sources, &PointSource::has_moment);
+  return static_cast<Scheme::Limiter>(
+      choose(table.get_or("limiter", is_harmful ? "none" : "mc"), {"mc", "minmod", "van_leer", "none"}));
+}
+
+/// The limits are those of von Neumann's analysis; docs/high_order.md has them.
+double stable_courant(const Scheme& scheme, int dim) {
+  constexpr std::array of_differences{0.1, 0.5, 1.2, 2.0};
+  constexpr std::array of_runge_kutta{0.333, 0.209, 0.139, 0.112, 0.094, 0.07, 0.054, 0.043};
+  constexpr std::array of_ader{0.333, 0.166, 0.1, 0.066, 0.047, 0.035, 0.027, 0.022};
+  if (scheme.method == Method::fd) return of_differences[scheme.time_order - 1];
+  if (!scheme.has_elements()) return 1;
+  double limit = (scheme.method == Method::rkdg ? of_runge_kutta : of_ader)[scheme.order - 2];
+  if (scheme.method == Method::aderdg && scheme.order == 2 && dim > 1) limit = 0.22;
+  // The thinnest subcell must not be emptied in one step.
+  if (scheme.limits_subcells()) limit = std::min(limit, GaussRule(scheme.order).weight[0]);
+  return limit * scheme.order;
+}
+
+void check_compute(const Entry& table, Compute& compute, const std::string& method) {
+  using enum Compute::Residency;
+  if (compute.residency == offload || compute.residency == stream) {
+    table.require("residency").reject(method + " keeps its state on the device; only \"fv\" does not");
+  }
+  if (compute.is_packed()) table.require("mantissa_bits").reject(method + " has no packed storage");
+  if (compute.flavour != Compute::Flavour::fused) {
+    table.require("kernel").reject(method + " has only the kernel \"fused\"");
+  }
+  compute.flavour_is_given = true;
+}
+
+void check_terms(const Entry& root, const Case& spec, const std::string& method) {
+  const Entry entry = root.require("scheme").require("method");
+  const EquationSpec& equation = spec.equation;
+  if (equation.has("gradient_flux")) {
+    entry.reject("has no gradient fluxes, such as viscosity; use \"fv\" for this equation");
+  }
+  if (spec.scheme.method == Method::fd && equation.has("meet_at_face")) {
+    entry.reject("has no faces, which this equation needs for its balance; use another method");
+  }
+  if (spec.domain.levels > 0 && equation.has("refine_cell")) {
+    root.require("refinement")
+        .reject(method + " would upset this equation's balance where it refines; use \"fv\"");
+  }
+  if (spec.scheme.limits_subcells() && !spec.point_sources.empty()) {
+    root.require("scheme").require("limiter").reject(
+        method + " cannot limit around a point source; use \"none\"");
+  }
+}
+
+/// Its name gives way to a variable's.
+void show_limiter(Variables& variables) {
+  std::string name = "limited";
+  while (find_name(variables.shown_names(), name) >= 0) name += "_";
+  variables.maxima.push_back({name});
+}
+
+}  // namespace
+
+Scheme read_scheme(const Entry& table, Scope& scope) {
+  Scheme scheme{.method = static_cast<Method>(choose(table.get_or("method", "fv"), Scheme::methods()))};
+  refuse_keys_of_others(table, scheme.method);
+  if (scheme.is_stencil()) return read_stencil(table, scope);
+  scheme.order = read_order(table, scope, scheme);
+  if (scheme.method == Method::fd) read_differences(table, scope, scheme);
+  if (scheme.method == Method::rkdg) scheme.time_order = std::min(scheme.order, 6);
+  const Entry cfl = table.get_or("cfl", 0.9);
+  scheme.cfl = scope.positive_number(cfl);
+  if (scheme.cfl > 1) {
+    cfl.reject(
+        fmt::format("is a fraction of the stability limit, so at most 1, not {}", scheme.cfl));
+  }
+  return scheme;
+}
+
+void complete_scheme(const Entry& root, Case& result) {
+  Scheme& scheme = result.scheme;
+  if (scheme.is_stencil()) return;
+  scheme.riemann = read_riemann(root.require("scheme"), result.equation);
+  scheme.limiter = read_limiter(root.require("scheme"), result);
+  scheme.stable_courant = stable_courant(scheme, result.domain.dim);
+  if (!scheme.is_pointwise()) return;
+  const bool has_series = result.equation.has("is_linear") && !result.equation.has("source");
+  if (scheme.method == Method::aderdg && !has_series) scheme.defects = result.domain.dim;
+  const std::string method = fmt::format("method = \"{}\"", scheme.method_name());
+  check_compute(root.require("compute"), result.compute, method);
+  check_terms(root, result, method);
+  if (scheme.limits_subcells()) show_limiter(result.equation.variables);
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,212 @@
+#include "schemes/high_order.hpp"
+
+#include "kernels/gauss.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// Of ADER's predictor, which the pools of its defects follow.
+constexpr Pool mean_pool = spare_pool(0);
+
+bool is_final_after_sweep(const Case& spec) {
+  const bool has_mortars = spec.refinement && spec.scheme.has_elements();
+  return !has_mortars && !spec.scheme.limits_subcells() && spec.point_sources.empty() &&
+         !spec.equation.has("implicit_source") && !spec.equation.has_step_limits();
+}
+
+}  // namespace
+
+HighOrder::HighOrder(const Workspace& workspace)
+    : Stepper(workspace),
+      scheme_(workspace.spec().scheme),
+      sweep_checks_(is_final_after_sweep(workspace.spec())) {
+  // A step may be recorded before any state is adopted.
+  if (scheme_.limits_subcells()) workspace.residency().clear_marks();
+}
+
+std::vector<Pool> HighOrder::written_by_step(Index steps) const {
+  std::vector<Pool> pools;
+  if (is_ader()) pools.push_back(mean_pool);
+  for (const Stage& stage : stages(steps)) pools.push_back(stage.output);
+  return pools;
+}
+
+void HighOrder::adopt(Index steps) const {
+  if (scheme_.limits_subcells()) workspace_.residency().clear_marks();
+  Stepper::adopt(steps);
+}
+
+std::string HighOrder::what_has_failed() const {
+  if (scheme_.limits_subcells()) return "The subcell limiter did not help";
+  return scheme_.has_elements() ? "Shocks need a scheme.limiter; high order alone did not get through"
+                                : "Finite differences are for smooth solutions, and did not get through";
+}
+
+std::vector<HighOrder::Stage> HighOrder::stages(Index steps) const {
+  const Pool old = state_after(steps);
+  const Pool next = other_state(old);
+  if (is_ader()) return {{{{}, 1, 0.5, 1, 1}, scheme_.defects > 0 ? next : old, mean_pool, next, true}};
+  std::vector<Stage> all;
+  for (int n = 0; const RungeKuttaStage& stage : runge_kutta(scheme_.time_order)) {
+    const bool is_last = n + 1 == scheme_.stages();
+    all.push_back({stage, old, n == 0 ? old : spare_pool(n - 1), is_last ? next : spare_pool(n), is_last});
+    ++n;
+  }
+  return all;
+}
+
+LineArguments HighOrder::arguments(const Part& part, const Stage& stage) const {
+  LineArguments all{{part.context, part.pools[stage.base], part.pools[stage.input],
+                     part.pools[stage.output], stage.input_time, stage.length,
+                     stage.is_last && sweep_checks_}};
+  for (int n = 0; n < std::ssize(stage.shares); ++n) {
+    if (stage.shares[n] == 0) continue;
+    all.earlier[all.terms] = part.pools[spare_pool(n)];
+    all.shares[all.terms++] = stage.shares[n];
+  }
+  all.mean = part.pools[mean_pool];
+  for (int axis = 0; axis < scheme_.defects; ++axis) {
+    all.defects[axis] = part.pools[spare_pool(1 + axis)];
+  }
+  all.dissipation = scheme_.dissipation;
+  all.jumps = part.tables.jumps.data();
+  return all;
+}
+
+LineArguments HighOrder::on_rows(const Part& part, const Stage& stage,
+                                 std::span<const Patch> rows) const {
+  LineArguments all = arguments(part, stage);
+  all.stage.context.patches = rows.data();
+  return all;
+}
+
+/// The state is resident, so no use of pools need be named.
+void HighOrder::update(Pool output, double time, const Residency::Work& skeleton,
+                       const std::function<void(const Part&, std::span<const Patch>)>& enclave,
+                       const Residency::Work& then) const {
+  workspace_.residency().update({{}, output, state_ghost_width(), time, skeleton, enclave, then});
+}
+
+void HighOrder::step(Index steps) const {
+  if (is_ader()) predict(steps);
+  for (const Stage& stage : stages(steps)) sweep(stage, steps);
+  if (scheme_.limits_subcells()) limit(steps, 1);
+}
+
+void HighOrder::predict(Index steps) const {
+  Stage stage = stages(steps).front();
+  stage.base = state_after(steps);
+  const auto rows = [&](const Part& part, std::span<const Patch> some) {
+    const Profile::Span span = part.lane.span("predictor");
+    const LineKernels& kernels = part.lane.line_kernels();
+    kernels.launch(kernels.predict, std::ssize(some), on_rows(part, stage, some));
+  };
+  const auto skeleton = [&](const Part& part) {
+    rows(part, part.tables.skeleton);
+    add_point_sources(part, arguments(part, stage), true);
+  };
+  update(mean_pool, 0.5, skeleton, rows);
+  for (int axis = 0; axis < scheme_.defects; ++axis) {
+    update(spare_pool(1 + axis), 0.5, [](const Part&) {});
+  }
+}
+
+void HighOrder::sweep(const Stage& stage, Index steps) const {
+  const auto rows = [&](const Part& part, std::span<const Patch> some) {
+    const Profile::Span span = part.lane.span("sweep");
+    const LineKernels& kernels = part.lane.line_kernels();
+    kernels.launch(kernels.sweep, std::ssize(some), on_rows(part, stage, some));
+  };
+  const auto relax = [&](const Part& part, std::span<const Patch> some) {
+    if (!stage.is_last || !workspace_.spec().equation.has("implicit_source")) return;
+    part.queue().launch(part.lane.line_kernels().implicit_source, std::ssize(some),
+                        {on_rows(part, stage, some).stage.context, part.pools[stage.output]});
+  };
+  const auto skeleton = [&](const Part& part) {
+    rows(part, part.tables.skeleton);
+    cross_jumps(part, arguments(part, stage));
+    add_point_sources(part, arguments(part, stage), false);
+    relax(part, part.tables.skeleton);
+  };
+  const auto enclave = [&](const Part& part, std::span<const Patch> some) {
+    rows(part, some);
+    relax(part, some);
+  };
+  update(stage.output, stage.output_time, skeleton, enclave, [&](const Part& part) {
+    if (!stage.is_last || scheme_.limits_subcells()) return;
+    if (!sweep_checks_) survey_in_step(part, stage.output);
+    track_maxima(part, state_after(steps), stage.output);
+  });
+}
+
+/// ADER integrates them over the step. The mean gains what has been added on average, but not what
+/// that has since become.
+void HighOrder::add_point_sources(const Part& part, const LineArguments& stage, bool to_mean) const {
+  StageArguments adding = stage.stage;
+  if (!is_ader()) {
+    part.lane.added.add_to_cells(part, adding);
+    return;
+  }
+  const GaussRule rule((scheme_.order + 1) / 2);
+  if (to_mean) adding.output = stage.mean;
+  for (int n = 0; n < rule.size; ++n) {
+    adding.input_time = rule.node[n] + 0.5;
+    adding.length = rule.weight[n] * (to_mean ? 1 - adding.input_time : 1);
+    part.lane.added.add_to_cells(part, adding);
+  }
+}
+
+void HighOrder::cross_jumps(const Part& part, LineArguments arguments) const {
+  if (!scheme_.has_elements() || part.tables.jumps.empty()) return;
+  const Profile::Span span = part.lane.span("mortars");
+  const LineKernels& kernels = part.lane.line_kernels();
+  for (; arguments.axis < part.domain().dim; ++arguments.axis) {
+    kernels.launch(kernels.mortar, std::ssize(part.tables.jumps), arguments);
+  }
+}
+
+void HighOrder::repair(Index steps, int round) const {
+  limit(steps, 2 + round);
+  survey(state_after(steps + 1));
+}
+
+void HighOrder::limit(Index steps, int round) const {
+  const std::vector<Stage> all = stages(steps);
+  const Pool old = state_after(steps);
+  const Pool next = other_state(old);
+  const auto for_step = [&](const Part& part) {
+    LineArguments whole = arguments(part, {{{}, 1, 0, 1, 1}, old, old, next, false});
+    whole.marks = static_cast<unsigned char*>(part.pools[Pool::marks]);
+    whole.round = round;
+    for (const Stage& stage : all) {
+      if (stage.weight == 0) continue;
+      whole.earlier[whole.terms] = part.pools[stage.input];
+      whole.shares[whole.terms++] = stage.weight;
+    }
+    return whole;
+  };
+  workspace_.residency().visit({}, [&](const Part& part) {
+    const Profile::Span span = part.lane.span("finding troubled elements");
+    const LineKernels& kernels = part.lane.line_kernels();
+    kernels.launch(kernels.screen, part.patch_count(), for_step(part));
+  });
+  workspace_.residency().share_marks();
+  const auto recompute = [&](const Part& part) {
+    const LineArguments whole = for_step(part);
+    for (int n = 0; n < whole.terms; ++n) {
+      LineArguments taking_back = whole;
+      taking_back.stage.input = whole.earlier[n];
+      taking_back.stage.length = -whole.shares[n];
+      cross_jumps(part, taking_back);
+    }
+    const Profile::Span span = part.lane.span("subcells");
+    const LineKernels& kernels = part.lane.line_kernels();
+    kernels.launch(kernels.recompute, part.patch_count(), whole);
+  };
+  update(next, 1, recompute, {}, [&](const Part& part) {
+    limit_step(part, next);
+    track_maxima(part, old, next);
+  });
+}
+
+}  // namespace hugoniot

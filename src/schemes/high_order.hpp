@@ -1,0 +1,53 @@
+#pragma once
+
+#include "schemes/runge_kutta.hpp"
+#include "schemes/stepper.hpp"
+
+namespace hugoniot {
+
+/// The steps of discontinuous Galerkin and of finite differences. A Runge-Kutta step is a sweep for
+/// each stage. An ADER step is a predictor, and one sweep of the mean state that it gives.
+///
+/// The subcell limiter follows the whole step. Every stage's input is still there, so the flux that
+/// has passed a troubled element's face can be found again, and none is stored.
+class HighOrder : public Stepper {
+ public:
+  explicit HighOrder(const Workspace& workspace);
+
+  std::vector<Pool> written_by_step(Index steps) const override;
+  void adopt(Index steps) const override;
+  void step(Index steps) const override;
+
+  /// Each round limits the elements that the mending of their fluxes has left inadmissible.
+  bool begin_repair(Index /*steps*/) const override { return scheme_.limits_subcells(); }
+  void repair(Index steps, int round) const override;
+  std::string what_has_failed() const override;
+
+ private:
+  struct Stage : RungeKuttaStage {
+    Pool base;
+    Pool input;
+    Pool output;
+    bool is_last;
+  };
+
+  bool is_ader() const { return scheme_.method == Scheme::Method::aderdg; }
+  std::vector<Stage> stages(Index steps) const;
+  LineArguments arguments(const Part& part, const Stage& stage) const;
+  LineArguments on_rows(const Part& part, const Stage& stage, std::span<const Patch> rows) const;
+
+  void predict(Index steps) const;
+  void sweep(const Stage& stage, Index steps) const;
+  void add_point_sources(const Part& part, const LineArguments& stage, bool to_mean) const;
+  void cross_jumps(const Part& part, LineArguments arguments) const;
+  void limit(Index steps, int round) const;
+  void update(Pool output, double time, const Residency::Work& skeleton,
+              const std::function<void(const Part&, std::span<const Patch>)>& enclave = {},
+              const Residency::Work& then = [](const Part&) {}) const;
+
+  const Scheme& scheme_;
+  /// Whether the last sweep leaves the step's result, and so can find its rate.
+  bool sweep_checks_;
+};
+
+}  // namespace hugoniot
