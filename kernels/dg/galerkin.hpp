@@ -26,6 +26,15 @@ void lift(void* pool, Index outermost, int inwards, const Flux& outflow) {
   }
 }
 
+/// Likewise from its outermost subcell alone, which leaves the others as they were judged.
+template <class Layout, class Flux>
+void drain_subcell(void* pool, Index outermost, const Flux& outflow) {
+  auto q = Layout::view(pool).load(outermost);
+  const auto share = static_cast<typename Layout::Real>(1 / gauss<Layout::nodes>.weight[0]);
+  for (int k = 0; k < Flux::size; ++k) q[k] -= share * outflow[k];
+  Layout::store_unknowns(Layout::view(pool), outermost, q);
+}
+
 template <class LayoutType, class Riemann, Input Kind>
 class Galerkin {
   static constexpr bool has_defects = Kind == Input::mean_with_defects;

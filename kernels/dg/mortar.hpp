@@ -160,7 +160,11 @@ class Mortar {
     const double factor = stage.length * stage.context.clock->step / nodes *
                           stage.context.grid.inverse_spacing[at_.axis()] *
                           power_of_two(stage.context.patches[patch].level);
-    lift<Layout>(stage.output, outermost, inwards, Real(factor) * flux);
+    if (arguments_.marks == nullptr) {
+      lift<Layout>(stage.output, outermost, inwards, Real(factor) * flux);
+    } else {
+      drain_subcell<Layout>(stage.output, outermost, Real(factor) * flux);
+    }
   }
 
   void give_to_fine() const {

@@ -187,8 +187,7 @@ class Recompute {
         const auto face = Operator(arguments_, arguments_.earlier[n]).flux(below, above, axis);
         excess = excess - Real(arguments_.shares[n]) * faces.outflow_of(face, side);
       }
-      lift<Layout>(stage_.output, Layout::locate(patch_, at), -outwards(side) * Layout::stride(axis),
-                   factor * excess);
+      drain_subcell<Layout>(stage_.output, Layout::locate(patch_, at), factor * excess);
     });
   }
 
