@@ -15,9 +15,10 @@ struct Box {
 
   template <class Layout>
   static Box at(const Coordinates& cell, int level) {
-    return {cell,
-            level,
-            {Layout::node_shift(cell[0]), Layout::node_shift(cell[1]), Layout::node_shift(cell[2])}};
+    return {
+        cell,
+        level,
+        {Layout::node_shift(cell[0]), Layout::node_shift(cell[1]), Layout::node_shift(cell[2])}};
   }
 
   template <class Layout>

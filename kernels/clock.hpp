@@ -146,8 +146,8 @@ struct Clock {
 
   /// Accepts the step under way and plans the next, or rejects it.
   void finish_step() {
-    const bool outrun =
-        courant(step, findings.rate) > result_limit || courant(step, findings.inflow_rate) > inflow_limit;
+    const bool outrun = courant(step, findings.rate) > result_limit ||
+                        courant(step, findings.inflow_rate) > inflow_limit;
     const bool unstable = fixed_step == 0 && outrun;
     if (findings.rate >= inadmissible_rate || findings.bad_ghost != nowhere || unstable) {
       status = Status::rejected;

@@ -1,4 +1,5 @@
-// The Gauss-Legendre rule on an interval of length 1 around 0, and the polynomials through its nodes.
+// The Gauss-Legendre rule on an interval of length 1 around 0, and the polynomials through its
+// nodes.
 #pragma once
 
 namespace hugoniot {

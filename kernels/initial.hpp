@@ -80,7 +80,8 @@ struct SumShape : EachItem<SumShape<Layout, Problem>, ShapeSumArguments, Items::
     ShapeSum sum{};
     for (int cell = 0; cell < Layout::cells; ++cell) {
       const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
-      const double value = Layout::relative_volume(patch) * Layout::weight(Layout::coordinates(cell)) *
+      const double value = Layout::relative_volume(patch) *
+                           Layout::weight(Layout::coordinates(cell)) *
                            shape_in<Layout, Problem>(arguments.context, box, arguments.addition);
       sum.values.add(value);
       sum.sizes += fabs(value);

@@ -171,7 +171,8 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
       if (!arguments.with_errors) continue;
       const auto exact = exact_in(arguments, patch, cell);
       for (int k = 0; k < exact.size; ++k) {
- add_error(tallies[k], fabs(values[k] - exact[k]), weight);}
+        add_error(tallies[k], fabs(values[k] - exact[k]), weight);
+      }
     }
     for (int k = 0; k < slots; ++k) {
       arguments.tallies[item * slots + k] = weighted(tallies[k], Layout::relative_volume(patch));

@@ -105,8 +105,9 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     const auto child_of_family = [&](int child) {
       State q = profile.child(child);
       const Coordinates within{child_bit(child, 0), child_bit(child, 1), child_bit(child, 2)};
-      set_fields<Layout, Fields>(q, arguments.context,
-                                  {2 * Box::of<Layout>(*sources, at).cell + within, sources->level + 1});
+      set_fields<Layout, Fields>(
+          q, arguments.context,
+          {2 * Box::of<Layout>(*sources, at).cell + within, sources->level + 1});
       return q;
     };
     if constexpr (own_way) {

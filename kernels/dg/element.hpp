@@ -22,7 +22,9 @@ struct Element {
                               number / along_patch / along_patch};
   }
 
-  static Coordinates within(int node) { return {node % edge, node / edge % rows, node / edge / rows}; }
+  static Coordinates within(int node) {
+    return {node % edge, node / edge % rows, node / edge / rows};
+  }
   static int number(const Coordinates& at) { return at[0] + edge * (at[1] + rows * at[2]); }
   /// From its first node, in a pool.
   static int offset(int node) { return Layout::offset(within(node)); }

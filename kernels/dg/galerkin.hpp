@@ -1,5 +1,5 @@
-// The discontinuous Galerkin operator, for a sweep: the flux in weak form, and the product in strong
-// form with its jumps at the faces.
+// The discontinuous Galerkin operator, for a sweep: the flux in weak form, and the product in
+// strong form with its jumps at the faces.
 #pragma once
 
 #include "kernels/dg/line.hpp"
@@ -119,7 +119,8 @@ class Galerkin {
     fluxes[0] = fv::entering(faces(0));
     fluxes[nodes + 1] = fv::leaving(faces(1));
     Vector<Flux, nodes> sum = Line<Real, nodes>::losses(fluxes);
-    if constexpr (fv::two_sided<Physics> && !has_defects) add_products(physics(), states, Axis, sum);
+    if constexpr (fv::two_sided<Physics> && !has_defects)
+      add_products(physics(), states, Axis, sum);
     HUGONIOT_UNROLL_ALL
     for (int i = 0; i < nodes; ++i) sum[i] = Real(1.0 / nodes) * sum[i];
     return sum;

@@ -8,8 +8,8 @@
 
 namespace hugoniot::dg {
 
-/// The nodes on the two sides of a jump. Those of the fine patch's side are numbered (u, v) along the
-/// other axes, and those of the coarse patch's share likewise, with half as many.
+/// The nodes on the two sides of a jump. Those of the fine patch's side are numbered (u, v) along
+/// the other axes, and those of the coarse patch's share likewise, with half as many.
 template <class Layout>
 struct JumpNodes {
   const Jump& jump;
@@ -112,7 +112,9 @@ class Mortar {
   void find_fluxes() const {
     const Operator scheme(arguments_);
     const int out = at_.into_coarse();
-    const auto along_face = [](int u, int v) { return Layout::offset(lines::on_line(Axis, 0, u, v)); };
+    const auto along_face = [](int u, int v) {
+      return Layout::offset(lines::on_line(Axis, 0, u, v));
+    };
     const Index coarse = at_.coarse(0, 0);
     const Index fine = at_.fine(0, 0);
     const bool fine_is_below = at_.fine_is_below();
@@ -120,7 +122,8 @@ class Mortar {
       traces(0).store(u + width * v, scheme.trace(coarse + along_face(u, v), out, Axis));
     });
     team_.template each<width, half_height>([&](int u, int v) {
-      traces(1).store(u + width * v, interpolate(u, [&](int j) { return traces(0).load(j + width * v); }));
+      traces(1).store(u + width * v,
+                      interpolate(u, [&](int j) { return traces(0).load(j + width * v); }));
     });
     team_.template each<width, height>([&](int u, int v) {
       const auto in_row = [&](int j) { return traces(1).load(u + width * j); };
@@ -136,15 +139,17 @@ class Mortar {
   /// Whether that side takes the flux at a fine node.
   bool takes(int side, int u, int v) const {
     const auto mark = [&](int of) {
-      return arguments_.marks[Layout::cell_number(of == 0 ? at_.fine(u, v) : at_.coarse(u / 2, v / 2))];
+      return arguments_
+          .marks[Layout::cell_number(of == 0 ? at_.fine(u, v) : at_.coarse(u / 2, v / 2))];
     };
     return mark(side) == 0 && mark(1 - side) == arguments_.round;
   }
 
   bool is_wanted() const {
     return team_.template any<width / nodes, is_flat ? 1 : height / nodes>(
-        outflow(2).data,
-        [&](int u, int v) { return takes(0, u * nodes, v * nodes) || takes(1, u * nodes, v * nodes); });
+        outflow(2).data, [&](int u, int v) {
+          return takes(0, u * nodes, v * nodes) || takes(1, u * nodes, v * nodes);
+        });
   }
 
   void mask() const {
@@ -169,7 +174,8 @@ class Mortar {
 
   void give_to_fine() const {
     team_.template each<width, height>([&](int u, int v) {
-      drain(at_.jump.fine_patch, at_.fine(u, v), -at_.into_coarse(), outflow(0).load(u + width * v));
+      drain(at_.jump.fine_patch, at_.fine(u, v), -at_.into_coarse(),
+            outflow(0).load(u + width * v));
     });
   }
 

@@ -49,8 +49,8 @@ class Bundle {
 
   static constexpr int choose_lanes() {
     const auto fitting = static_cast<int>(lines::comfortable_bytes / sizeof(Real) / element_reals);
-    const int wanted =
-        lines::is_alone ? 64 / sizeof(Real) : max(min(divide_up(128, Nodes::face_nodes), fitting), 1);
+    const int wanted = lines::is_alone ? 64 / sizeof(Real)
+                                       : max(min(divide_up(128, Nodes::face_nodes), fitting), 1);
     return divide_up(Nodes::in_patch, divide_up(Nodes::in_patch, wanted));
   }
 
@@ -95,12 +95,13 @@ class Bundle {
     team_.template each<edge, lanes * Nodes::face_nodes>([&](int x, int row) {
       const int lane = row % lanes;
       const int node = x + edge * (row / lanes);
-      body(lane + lanes * node, patch_.start + Layout::offset(first_node(lane)) + Nodes::offset(node));
+      body(lane + lanes * node,
+           patch_.start + Layout::offset(first_node(lane)) + Nodes::offset(node));
     });
   }
 
-  /// Replaces each value of a copy by `finish(loss, at)`, where the loss is minus its rate of change
-  /// within the element: by flux and product, or by the product alone.
+  /// Replaces each value of a copy by `finish(loss, at)`, where the loss is minus its rate of
+  /// change within the element: by flux and product, or by the product alone.
   template <bool WithFlux>
   void differentiate(int number, const auto& finish) const {
     const auto values = copy(number);
@@ -111,7 +112,8 @@ class Bundle {
       const auto factor = static_cast<Real>(stage_.context.grid.inverse_spacing[axis] *
                                             power_of_two(patch_.level) / edge);
       team_.template each<lanes, Nodes::face_nodes>([&](int lane, int line) {
-        const int first = lane + lanes * Nodes::number(lines::on_line(axis, 0, line % edge, line / edge));
+        const int first =
+            lane + lanes * Nodes::number(lines::on_line(axis, 0, line % edge, line / edge));
         const auto found = losses<WithFlux>(
             axis, [&](int i) { return state(values.load(first + i * along), first + i * along); });
         HUGONIOT_UNROLL_ALL

@@ -142,7 +142,8 @@ class MaximumPrinciple {
       Real& least = allowed_.least[k];
       Real& most = allowed_.most[k];
       const Real hidden = Real(gap * gap / 4) * curvature[k];
-      const Real floor = max(Real(1e-4) * max(fabs(least), fabs(most)), Real(1e-3) * (most - least));
+      const Real floor =
+          max(Real(1e-4) * max(fabs(least), fabs(most)), Real(1e-3) * (most - least));
       least -= max(floor, hidden);
       most += max(floor, -hidden);
     }
@@ -154,8 +155,8 @@ class MaximumPrinciple {
   Range allowed_{};
 };
 
-/// Gives every node of a troubled element the round as its mark, and reports the rate of the others.
-/// After the first round, only what is inadmissible counts.
+/// Gives every node of a troubled element the round as its mark, and reports the rate of the
+/// others. After the first round, only what is inadmissible counts.
 template <class Layout>
 class Screen {
   using Physics = typename Layout::Physics;
@@ -221,15 +222,16 @@ class Screen {
     tile_.template for_lines<Axis, elements + 1>([&](const Coordinates& within, int slot) {
       const auto trace = [&](Index outermost, int inwards) {
         return Watched<Physics>::of(physics, Line<Real, edge>::trace([&](int i) {
-          return state.load(outermost + (edge - 1 - i) * inwards);
-        }));
+                                      return state.load(outermost + (edge - 1 - i) * inwards);
+                                    }));
       };
       const auto below = trace(lines.position(first + within, -1), -Layout::stride(Axis));
       const auto above = trace(lines.position(first + within), Layout::stride(Axis));
       bool is_smooth = true;
       for (int k = 0; k < Physics::unknowns; ++k) {
         if (!Watched<Physics>::has(k)) continue;
-        is_smooth &= fabs(above[k] - below[k]) <= Real(smallest_jump / 2) * fabs(above[k] + below[k]);
+        is_smooth &=
+            fabs(above[k] - below[k]) <= Real(smallest_jump / 2) * fabs(above[k] + below[k]);
       }
       jumps[slot] = (is_smooth | lines.is_at_jump(first + within)) ? Real(0) : Real(1);
     });
@@ -261,7 +263,8 @@ class Screen {
     if (jumps > 0 && !MaximumPrinciple<Layout>(stage_, tile_.patch, tile_.first + first).holds()) {
       return true;
     }
-    dialect::atomic_max(&stage_.context.clock->findings.rate, rate_on_level(rate, tile_.patch.level));
+    dialect::atomic_max(&stage_.context.clock->findings.rate,
+                        rate_on_level(rate, tile_.patch.level));
     return false;
   }
 

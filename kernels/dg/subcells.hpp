@@ -35,7 +35,8 @@ class SubcellFaces {
       for_coarser(Nodes{arguments_.jumps[Patch::fine_link(link)]}, u, v, visit);
     } else {
       constexpr int half = Layout::edge / 2;
-      for_finer(Nodes{arguments_.jumps[link + u / half + 2 * (v / half)]}, u % half, v % half, visit);
+      for_finer(Nodes{arguments_.jumps[link + u / half + 2 * (v / half)]}, u % half, v % half,
+                visit);
     }
   }
 
@@ -69,7 +70,8 @@ class SubcellFaces {
     for (int n = 0; n < edge * rows(edge); ++n) {
       const double both = share(u, n % edge) * (Layout::dim > 2 ? share(v, n / edge) : 1);
       if (both == 0) continue;
-      visit(jump.coarse(Nodes::coarse_first(u) + n % edge, Nodes::coarse_first(v) + n / edge), both);
+      visit(jump.coarse(Nodes::coarse_first(u) + n % edge, Nodes::coarse_first(v) + n / edge),
+            both);
     }
   }
 
@@ -140,12 +142,16 @@ class Recompute {
 
   Strided<State, Real, Nodes::nodes> half() const { return {team_.memory()}; }
   /// For each side, what leaves through its nodes.
-  Strided<Flux, Real, rim> outflows() const { return {team_.memory() + Nodes::nodes * State::size}; }
+  Strided<Flux, Real, rim> outflows() const {
+    return {team_.memory() + Nodes::nodes * State::size};
+  }
   Real* flag() const { return outflows().data + rim * Flux::size; }
 
   int mark(Index position) const { return arguments_.marks[Layout::cell_number(position)]; }
   bool is_new(Index position) const { return mark(position) == arguments_.round; }
-  Index position(int node) const { return patch_.start + Layout::offset(first_) + Nodes::offset(node); }
+  Index position(int node) const {
+    return patch_.start + Layout::offset(first_) + Nodes::offset(node);
+  }
   State before(Index position) const { return Layout::view(stage_.base).load(position); }
 
   Coordinates on_side(int side, int number) const {
@@ -207,7 +213,8 @@ class Recompute {
       return physics.rate(q, stage_.context.grid, patch_.level) >= inadmissible_rate;
     });
     if (!fails) return;
-    for_nodes([&](int node) { Layout::store_unknowns(output, position(node), first_order(node, 1)); });
+    for_nodes(
+        [&](int node) { Layout::store_unknowns(output, position(node), first_order(node, 1)); });
   }
 
   StageArguments part_of_step(double input_time, double length) const {
@@ -252,7 +259,8 @@ class Recompute {
   State second_order(int node) const {
     const Accurate stage(part_of_step(0.5, 1), patch_.level);
     return advanced(stage, node, half().load(node), [&](int axis, int distance) {
-      return stage.face_flux([&](int i) { return half_sample(stage, node, axis, distance + i); }, axis);
+      return stage.face_flux([&](int i) { return half_sample(stage, node, axis, distance + i); },
+                             axis);
     });
   }
 

@@ -10,7 +10,8 @@ namespace hugoniot::dg {
 
 /// An item is an element of a new patch.
 template <class Layout, class Fields>
-struct TransferElement : EachItem<TransferElement<Layout, Fields>, TransferArguments, Items::patches> {
+struct TransferElement
+    : EachItem<TransferElement<Layout, Fields>, TransferArguments, Items::patches> {
   using Physics = typename Layout::Physics;
   using Real = typename Layout::Real;
   using State = typename Layout::State;
@@ -134,8 +135,9 @@ struct TransferElement : EachItem<TransferElement<Layout, Fields>, TransferArgum
     for (int x = 0; x < edge; ++x) {
       Flux plane[Nodes::face_nodes];
       for (int n = 0; n < Nodes::face_nodes; ++n) {
-        plane[n] = along(
-            0, x, [&](int j) { return Physics::unknowns_of(old.load(Nodes::offset(n * edge + j))); });
+        plane[n] = along(0, x, [&](int j) {
+          return Physics::unknowns_of(old.load(Nodes::offset(n * edge + j)));
+        });
       }
       HUGONIOT_ROLLED
       for (int y = 0; y < edge; ++y) {
@@ -171,7 +173,8 @@ struct TransferElement : EachItem<TransferElement<Layout, Fields>, TransferArgum
         coarse[axis] = gauss<edge>.subcell_at(x);
       }
       const int cell = Layout::offset(refines() ? fine : coarse);
-      const auto old = Layout::load_maxima(from(of.start), Layout::offset(refines() ? coarse : fine));
+      const auto old =
+          Layout::load_maxima(from(of.start), Layout::offset(refines() ? coarse : fine));
       auto largest = Layout::load_maxima(to, cell);
       for (int k = 0; k < Layout::tracked; ++k) largest[k] = max(largest[k], old[k]);
       Layout::store_maxima(to, cell, largest);
@@ -182,7 +185,8 @@ struct TransferElement : EachItem<TransferElement<Layout, Fields>, TransferArgum
     const Physics physics(arguments.context.parameters);
     double largest = 0;
     for (int node = 0; node < Nodes::nodes; ++node) {
-      largest = max(largest, physics.rate(to.load(Nodes::offset(node)), arguments.context.grid, level()));
+      largest =
+          max(largest, physics.rate(to.load(Nodes::offset(node)), arguments.context.grid, level()));
     }
     return largest;
   }

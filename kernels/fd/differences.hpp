@@ -49,7 +49,8 @@ class Differences {
                          Real(10) * (q(i) - q(i - 1));
       return (damping_ * max(slot(i - 1).speed, slot(i).speed)) * Physics::unknowns_of(fifth);
     };
-    Flux loss = derivative([&](int i) { return slot(i).flux; }) - (damped_below(1) - damped_below(0));
+    Flux loss =
+        derivative([&](int i) { return slot(i).flux; }) - (damped_below(1) - damped_below(0));
     if constexpr (fv::two_sided<Physics>) {
       loss = loss + Physics::unknowns_of(physics().equation.nonconservative_product(
                         physics().derive(q(0)), derivative(q), Axis));

@@ -100,7 +100,8 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
       at[each] = 2 * halved[each] + child_bit(child, each);
       x[each] = jump.shift[each] + 0.5 * at[each] - 0.25;
     }
-    State known[1 + width] = {pool.load(jump.fine.start + Layout::offset(at) + layer(jump.side, 0))};
+    State known[1 + width] = {
+        pool.load(jump.fine.start + Layout::offset(at) + layer(jump.side, 0))};
     HUGONIOT_ROLLED
     for (int depth = 0; depth < width; ++depth) {
       known[1 + depth] =
@@ -177,7 +178,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     for (int n = 0; Layout::maxima > 0 && n < (is_corner ? Layout::children : 1); ++n) {
       const auto next =
           Layout::load_maxima(patch, Layout::offset({nearest(0, n), nearest(1, n), nearest(2, n)}));
-      for (int k = 0; k < Layout::maxima; ++k) largest[k] = n == 0 ? next[k] : max(largest[k], next[k]);
+      for (int k = 0; k < Layout::maxima; ++k)
+        largest[k] = n == 0 ? next[k] : max(largest[k], next[k]);
     }
     return largest;
   }

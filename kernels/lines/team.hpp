@@ -8,10 +8,11 @@ namespace hugoniot::lines {
 inline constexpr bool is_alone = dialect::cell_items.threads == 1;
 
 /// What a team should take, so that a CPU's stays in its second cache and a GPU holds several.
-inline constexpr int comfortable_bytes = is_alone ? 256 << 10 : min(44 << 10, dialect::local_budget);
+inline constexpr int comfortable_bytes =
+    is_alone ? 256 << 10 : min(44 << 10, dialect::local_budget);
 
-/// It has that many reals, in local memory if they fit and else in the launch's temporaries. An item
-/// has `Parts` teams, whose steps have about `Work` things to do.
+/// It has that many reals, in local memory if they fit and else in the launch's temporaries. An
+/// item has `Parts` teams, whose steps have about `Work` things to do.
 template <class Real, Index Reals, int Work, int Parts = 1>
 class Team {
   static constexpr Index bytes = round_up<Index>(Reals * Index{sizeof(Real)}, 64);
@@ -29,8 +30,9 @@ class Team {
   Team(const LineArguments& arguments, const Group& group)
       : group_(group),
         item_(arguments.first_item + group.index / Parts),
-        memory_(static_cast<Real*>(
-            is_local ? group.local : static_cast<char*>(arguments.temporaries) + group.index * bytes)) {}
+        memory_(static_cast<Real*>(is_local ? group.local
+                                            : static_cast<char*>(arguments.temporaries) +
+                                                  group.index * bytes)) {}
 
   Index item() const { return item_; }
   int part() const { return static_cast<int>(group_.index % Parts); }

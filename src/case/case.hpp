@@ -62,8 +62,8 @@ struct EquationSpec {
   bool has_step_limits() const { return has("gradient_flux") || may_be_stiff(); }
 };
 
-/// Axes beyond the dimension have one cell. The nodes of an element count as cells here, while users
-/// count the elements.
+/// Axes beyond the dimension have one cell. The nodes of an element count as cells here, while
+/// users count the elements.
 struct Domain {
   int dim = 1;
   /// Along an axis of an element; 1 without elements.
@@ -328,8 +328,9 @@ struct Case {
   bool can_leave_device() const { return !scheme.is_pointwise(); }
   /// Whether "auto" weighs streaming. A key of offloading speaks for that instead.
   bool considers_streaming() const {
-    return compute.residency == Compute::Residency::automatic && can_leave_device() && !refinement && !compute.batch &&
-           !compute.queues && compute.keep_on_device && !compute.skeleton_on_host;
+    return compute.residency == Compute::Residency::automatic && can_leave_device() &&
+           !refinement && !compute.batch && !compute.queues && compute.keep_on_device &&
+           !compute.skeleton_on_host;
   }
   /// "auto" does so only where that changes no bit.
   bool lets_stream() const {

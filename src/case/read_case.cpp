@@ -167,8 +167,7 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   result.constants = scope.constants();
   const auto refinement = root.find("refinement");
   result.scheme = read_scheme(root.get_or_table("scheme"), scope);
-  result.domain =
-      read_domain(root.require("domain"), scope, refinement, result.scheme);
+  result.domain = read_domain(root.require("domain"), scope, refinement, result.scheme);
   if (result.scheme.is_stencil()) root.require("time").get_or("step", 1);
   result.time = read_time(root.require("time"), scope);
   result.compute = read_compute(root.get_or_table("compute"), scope);

@@ -70,8 +70,8 @@ std::string nearest_counts(const Counts& cells) {
                          : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
 }
 
-int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined, const Scheme& scheme,
-               Counts& sizes) {
+int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined,
+               const Scheme& scheme, Counts& sizes) {
   const PatchRange range(scheme, scope.dim(), refined);
   const auto [smallest, largest, nodes] = range;
   sizes = patch_sizes(cells, range);
@@ -171,7 +171,8 @@ Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>&
   domain.cells_origin = table.require("cells").origin();
   Counts cells;
   for (const Entry& count : scope.per_axis(table.require("cells"))) {
-    cells.push_back(static_cast<int>(scope.integer(count, 1, limits::cells_per_axis / domain.nodes)));
+    cells.push_back(
+        static_cast<int>(scope.integer(count, 1, limits::cells_per_axis / domain.nodes)));
   }
   for (int axis = 0; axis < domain.dim; ++axis) {
     domain.upper[axis] = upper[axis];

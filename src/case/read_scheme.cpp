@@ -57,8 +57,8 @@ Scheme::Limiter read_limiter(const Entry& table, const Case& spec) {
   const bool is_harmful = spec.scheme.has_elements()
                               ? spec.equation.has("is_linear") || !spec.point_sources.empty()
                               : std::ranges::any_of(spec.point_sources, &PointSource::has_moment);
-  return static_cast<Scheme::Limiter>(
-      choose(table.get_or("limiter", is_harmful ? "none" : "mc"), {"mc", "minmod", "van_leer", "none"}));
+  return static_cast<Scheme::Limiter>(choose(table.get_or("limiter", is_harmful ? "none" : "mc"),
+                                             {"mc", "minmod", "van_leer", "none"}));
 }
 
 /// The limits are those of von Neumann's analysis; docs/high_order.md has them.
@@ -78,7 +78,8 @@ double stable_courant(const Scheme& scheme, int dim) {
 void check_compute(const Entry& table, Compute& compute, const std::string& method) {
   using enum Compute::Residency;
   if (compute.residency == offload || compute.residency == stream) {
-    table.require("residency").reject(method + " keeps its state on the device; only \"fv\" does not");
+    table.require("residency")
+        .reject(method + " keeps its state on the device; only \"fv\" does not");
   }
   if (compute.is_packed()) table.require("mantissa_bits").reject(method + " has no packed storage");
   if (compute.flavour != Compute::Flavour::fused) {
@@ -116,7 +117,8 @@ void show_limiter(Variables& variables) {
 }  // namespace
 
 Scheme read_scheme(const Entry& table, Scope& scope) {
-  Scheme scheme{.method = static_cast<Method>(choose(table.get_or("method", "fv"), Scheme::methods()))};
+  Scheme scheme{.method =
+                    static_cast<Method>(choose(table.get_or("method", "fv"), Scheme::methods()))};
   refuse_keys_of_others(table, scheme.method);
   if (scheme.is_stencil()) return read_stencil(table, scope);
   scheme.order = read_order(table, scope, scheme);

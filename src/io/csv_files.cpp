@@ -74,8 +74,7 @@ void write_line(const RunFolder& folder, const Case& spec, const Line& line,
   const std::vector<NamedVariable> variables = spec.equation.variables.shown();
   std::filesystem::path file;
   snapshot.gather(
-      line.points, [&](Index i) { return snapshot.mesh().spot_at(point_on(line, i)); },
-      variables,
+      line.points, [&](Index i) { return snapshot.mesh().spot_at(point_on(line, i)); }, variables,
       [&](Index first, const Samples& samples) {
         if (first == 0) {
           file = folder.claim(file_names::line(line));
@@ -144,7 +143,8 @@ void ProbeRecorder::record(Pool pool) { record(workspace_.residency().fetch(pool
 void ProbeRecorder::record(const CellPools& pools) {
   const Index count = cells_.size();
   workspace_.queue().launch(
-      kernel_, count, {{workspace_.context(), pools, cells_.data(), count, ring_.data(), shifts_.data()}, rows_});
+      kernel_, count,
+      {{workspace_.context(), pools, cells_.data(), count, ring_.data(), shifts_.data()}, rows_});
 }
 
 void ProbeRecorder::collect(Index steps) {

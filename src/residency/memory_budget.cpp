@@ -174,7 +174,8 @@ std::string MemoryBudget::least_shortage(const MeshSize& size) const {
   if (problem.empty() || (may_offload() && offloaded.empty())) return "";
   if (may_offload()) problem += "; offloaded, it " + offloaded;
   if (spec_.compute.residency == resident || spec_.refinement || !spec_.can_leave_device()) {
- return problem;}
+    return problem;
+  }
   const std::string streamed = least_streamed_shortage(size);
   if (!streamed.empty()) return problem + "; streamed, it " + streamed;
   return spec_.lets_stream() ? "" : problem + "; compute.residency = \"stream\" may make room";

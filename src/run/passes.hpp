@@ -11,7 +11,10 @@ namespace hugoniot {
 class Passes {
  public:
   Passes(const Workspace& workspace, Streamer& streamer)
-      : workspace_(workspace), streamer_(streamer), scheme_(workspace), stages_{scheme_.updates(0), scheme_.updates(1)} {}
+      : workspace_(workspace),
+        streamer_(streamer),
+        scheme_(workspace),
+        stages_{scheme_.updates(0), scheme_.updates(1)} {}
   Passes(const Passes&) = delete;
   Passes& operator=(const Passes&) = delete;
 

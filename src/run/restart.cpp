@@ -29,7 +29,8 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   const Settings layout = header_for(spec, {}).layout;
   const auto check = [&](const std::string& key) {
     if (layout.at(key) == value_in(stored.layout, key)) return;
-    refuse(checkpoint, key, layout.at(key), value_in(stored.layout, key), "a restart cannot change that");
+    refuse(checkpoint, key, layout.at(key), value_in(stored.layout, key),
+           "a restart cannot change that");
   };
   // The default of another key may have changed with it.
   check("scheme.method");

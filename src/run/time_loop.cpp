@@ -201,8 +201,9 @@ void TimeLoop::report_stall() {
       "the step has collapsed to {:.3g} at t = {:.8g}, after step {}: the wave speeds grow without "
       "bound{}{}",
       clock_.step, clock_.time, clock_.steps, fastest_cell(),
-      workspace_.spec().scheme.order > 1 && !workspace_.spec().scheme.is_pointwise() ? ". The limiter minmod, or order 1, may get through"
-                                         : "");
+      workspace_.spec().scheme.order > 1 && !workspace_.spec().scheme.is_pointwise()
+          ? ". The limiter minmod, or order 1, may get through"
+          : "");
 }
 
 void TimeLoop::warn_if_crawling() {

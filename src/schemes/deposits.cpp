@@ -40,9 +40,10 @@ std::vector<Share> shares_along(const Domain& domain, int axis, double at, int l
   return shares;
 }
 
-/// Likewise among the nodes of the element around a cell of the finest level: by the projection of a
-/// point onto its polynomials, whatever that element's level is.
-std::vector<Share> node_shares(const Domain& domain, int axis, double at, int finest_cell, int level) {
+/// Likewise among the nodes of the element around a cell of the finest level: by the projection of
+/// a point onto its polynomials, whatever that element's level is.
+std::vector<Share> node_shares(const Domain& domain, int axis, double at, int finest_cell,
+                               int level) {
   if (axis >= domain.dim) return {{0, 1}};
   const GaussRule rule(domain.nodes);
   const int width = 1 << (domain.levels - level);
@@ -67,7 +68,8 @@ std::vector<Footing> among_cells(const Mesh& mesh, const Position& at) {
   const int level = domain.levels == 0 ? 0 : mesh.level_at(mesh.finest_cell_at(at));
   if (level == none) return {};
   Footing footing;
-  for (int axis = 0; axis < 3; ++axis) footing.shares[axis] = shares_along(domain, axis, at[axis], level);
+  for (int axis = 0; axis < 3; ++axis)
+    footing.shares[axis] = shares_along(domain, axis, at[axis], level);
   return {footing};
 }
 
@@ -82,7 +84,8 @@ std::vector<Footing> among_elements(const Mesh& mesh, const Position& at) {
       nudged[axis] += (child_bit(way, axis) - 0.5) * 1e-5 * domain.finest_spacing(axis);
       const double length = domain.upper[axis] - domain.lower[axis];
       const double laps = std::floor((nudged[axis] - domain.lower[axis]) / length);
-      for (Position* each : {&point, &nudged}) (*each)[axis] -= domain.periodic[axis] ? laps * length : 0;
+      for (Position* each : {&point, &nudged})
+        (*each)[axis] -= domain.periodic[axis] ? laps * length : 0;
     }
     const CellCoordinates cell = mesh.finest_cell_at(nudged);
     const int level = mesh.level_at(cell);
@@ -117,7 +120,8 @@ std::vector<Deposit> find_deposits(const std::vector<PointSource>& sources, cons
   std::map<std::pair<Index, int>, Deposit> found;
   for (int source = 0; source < std::ssize(sources); ++source) {
     const Position& at = sources[source].at;
-    for (const Footing& footing : domain.nodes > 1 ? among_elements(mesh, at) : among_cells(mesh, at)) {
+    for (const Footing& footing :
+         domain.nodes > 1 ? among_elements(mesh, at) : among_cells(mesh, at)) {
       for_shares(footing, [&](const CellCoordinates& finest_cell, double weight) {
         const Mesh::Found cell = find(finest_cell);
         if (cell.position == none) return;

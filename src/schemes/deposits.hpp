@@ -7,8 +7,8 @@
 
 namespace hugoniot {
 
-/// Shares each point source among the cells or nodes around it, so that its total and its centre are
-/// exact. Returns this rank's shares, in the order of their positions.
+/// Shares each point source among the cells or nodes around it, so that its total and its centre
+/// are exact. Returns this rank's shares, in the order of their positions.
 std::vector<Deposit> find_deposits(const std::vector<PointSource>& sources, const Mesh& mesh);
 
 /// Likewise, in the cells that `find` knows.

@@ -12,9 +12,13 @@ Contents contents_of(const Scheme& scheme, Pool pool) {
 
 BoundaryArguments boundary_arguments(const Part& part, Pool pool, double time) {
   const DeviceTables& tables = part.tables;
-  return {part.context,         tables.slabs.data(),
-          tables.strips.data(), tables.diagonals.data(),
-          part.pools[pool],     time, contents_of(part.lane.station.spec().scheme, pool)};
+  return {part.context,
+          tables.slabs.data(),
+          tables.strips.data(),
+          tables.diagonals.data(),
+          part.pools[pool],
+          time,
+          contents_of(part.lane.station.spec().scheme, pool)};
 }
 
 }  // namespace
@@ -24,7 +28,8 @@ GhostFill::GhostFill(const Station& station)
       strip_depth_(stencil_of(station.spec()).diagonal_depth()),
       pack_(station.problem().kernel<LayerArguments>("pack")),
       unpack_(station.problem().kernel<LayerArguments>("unpack")),
-      fill_jumps_(station.levels_kernel<JumpArguments>("fill_jumps", !station.spec().scheme.has_elements())),
+      fill_jumps_(station.levels_kernel<JumpArguments>("fill_jumps",
+                                                       !station.spec().scheme.has_elements())),
       fill_boundary_(station.problem().kernel<BoundaryArguments>("fill_boundary")),
       fill_strips_(station.problem().kernel_if<BoundaryArguments>(
           stencil_of(station.spec()).needs_diagonals(), "fill_strips")) {}

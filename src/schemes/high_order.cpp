@@ -38,18 +38,21 @@ void HighOrder::adopt(Index steps) const {
 
 std::string HighOrder::what_has_failed() const {
   if (scheme_.limits_subcells()) return "The subcell limiter did not help";
-  return scheme_.has_elements() ? "Shocks need a scheme.limiter; high order alone did not get through"
-                                : "Finite differences are for smooth solutions, and did not get through";
+  return scheme_.has_elements()
+             ? "Shocks need a scheme.limiter; high order alone did not get through"
+             : "Finite differences are for smooth solutions, and did not get through";
 }
 
 std::vector<HighOrder::Stage> HighOrder::stages(Index steps) const {
   const Pool old = state_after(steps);
   const Pool next = other_state(old);
-  if (is_ader()) return {{{{}, 1, 0.5, 1, 1}, scheme_.defects > 0 ? next : old, mean_pool, next, true}};
+  if (is_ader())
+    return {{{{}, 1, 0.5, 1, 1}, scheme_.defects > 0 ? next : old, mean_pool, next, true}};
   std::vector<Stage> all;
   for (int n = 0; const RungeKuttaStage& stage : runge_kutta(scheme_.time_order)) {
     const bool is_last = n + 1 == scheme_.stages();
-    all.push_back({stage, old, n == 0 ? old : spare_pool(n - 1), is_last ? next : spare_pool(n), is_last});
+    all.push_back(
+        {stage, old, n == 0 ? old : spare_pool(n - 1), is_last ? next : spare_pool(n), is_last});
     ++n;
   }
   return all;
@@ -141,7 +144,8 @@ void HighOrder::sweep(const Stage& stage, Index steps) const {
 
 /// ADER integrates them over the step. The mean gains what has been added on average, but not what
 /// that has since become.
-void HighOrder::add_point_sources(const Part& part, const LineArguments& stage, bool to_mean) const {
+void HighOrder::add_point_sources(const Part& part, const LineArguments& stage,
+                                  bool to_mean) const {
   StageArguments adding = stage.stage;
   if (!is_ader()) {
     part.lane.added.add_to_cells(part, adding);

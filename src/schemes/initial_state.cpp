@@ -75,7 +75,8 @@ void renew_fields(const Workspace& workspace, Pool pool) {
   const auto kernel = workspace.problem().kernel<StateArguments>("renew_fields");
   workspace.residency().visit({.reads = {pool}, .writes = {pool}}, [&](const Part& part) {
     prepare_fields(workspace, part, other_state(pool));
-    part.queue().launch(kernel, part.cell_count(), {part.context, part.pools[pool], part.pools[other_state(pool)]});
+    part.queue().launch(kernel, part.cell_count(),
+                        {part.context, part.pools[pool], part.pools[other_state(pool)]});
   });
 }
 

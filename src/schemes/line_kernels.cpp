@@ -9,7 +9,8 @@ LineKernels::LineKernels(const Station& station, Queue& queue)
   const Case& spec = station.spec();
   const Module& scheme = station.scheme();
   sweep = scheme.kernel<LineArguments>("sweep");
-  predict = scheme.kernel_if<LineArguments>(spec.scheme.method == Scheme::Method::aderdg, "predict");
+  predict =
+      scheme.kernel_if<LineArguments>(spec.scheme.method == Scheme::Method::aderdg, "predict");
   screen = scheme.kernel_if<LineArguments>(spec.scheme.limits_subcells(), "screen");
   recompute = scheme.kernel_if<LineArguments>(spec.scheme.limits_subcells(), "recompute");
   implicit_source =
@@ -18,13 +19,15 @@ LineKernels::LineKernels(const Station& station, Queue& queue)
 }
 
 Index LineKernels::bytes_for(Index patches) const {
-  const double budget = std::min(0x1p28, station_.spec().compute.device_memory.value_or(0x1p40) / 8);
+  const double budget =
+      std::min(0x1p28, station_.spec().compute.device_memory.value_or(0x1p40) / 8);
   Index most = 0;
   for (const KernelHandle& kernel : {sweep, predict, mortar, screen, recompute}) {
     most = std::max(most, kernel.shape.temporary_bytes);
   }
   if (most == 0) return 0;
-  return most * std::clamp<Index>(patches, 1, std::max<Index>(static_cast<Index>(budget) / most, 1));
+  return most *
+         std::clamp<Index>(patches, 1, std::max<Index>(static_cast<Index>(budget) / most, 1));
 }
 
 void LineKernels::launch(const Kernel<LineArguments>& kernel, Index items,

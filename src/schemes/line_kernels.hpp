@@ -5,8 +5,8 @@
 
 namespace hugoniot {
 
-/// The kernels of the schemes that work along lines. A scheme's teams may outgrow the device's local
-/// memory; they then share temporaries, a bounded number at a time.
+/// The kernels of the schemes that work along lines. A scheme's teams may outgrow the device's
+/// local memory; they then share temporaries, a bounded number at a time.
 class LineKernels {
  public:
   LineKernels(const Station& station, Queue& queue);

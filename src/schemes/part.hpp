@@ -12,7 +12,9 @@ namespace hugoniot {
 /// byte a cell for the marks of a repair. Finite volumes need only the first spare.
 enum class Pool : unsigned char { even, odd, half, marks = half + most_stages - 1 };
 
-constexpr Pool spare_pool(int number) { return static_cast<Pool>(static_cast<int>(Pool::half) + number); }
+constexpr Pool spare_pool(int number) {
+  return static_cast<Pool>(static_cast<int>(Pool::half) + number);
+}
 
 inline constexpr auto all_pools = [] {
   std::array<Pool, static_cast<int>(Pool::marks) + 1> all{};

@@ -98,8 +98,8 @@ std::string boundary(const Case& spec) {
 }
 
 std::string exact(const Case& spec) {
-  std::vector<Expression> values(spec.equation.variables.slots() - spec.equation.variables.maxima.size(),
-                                 make_number(0));
+  std::vector<Expression> values(
+      spec.equation.variables.slots() - spec.equation.variables.maxima.size(), make_number(0));
   for (const ExactSolution& solution : spec.exact) values[solution.variable.slot] = solution.value;
   Emitter code = emitter(spec);
   const std::string value = code.list(values);

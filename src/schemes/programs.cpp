@@ -34,7 +34,9 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
                       fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
                       fmt::arg("real", real), fmt::arg("patch", spec.domain.patch),
                       fmt::arg("maxima", spec.equation.variables.maxima.size()),
-                      fmt::arg("meaning", fmt::format("{}, {}, {}", spec.scheme.nodes(), spec.scheme.is_pointwise(), spec.scheme.limits_subcells())),
+                      fmt::arg("meaning", fmt::format("{}, {}, {}", spec.scheme.nodes(),
+                                                      spec.scheme.is_pointwise(),
+                                                      spec.scheme.limits_subcells())),
                       fmt::arg("mantissa", spec.compute.mantissa_bits),
                       fmt::arg("streamed", clips == Clips::yes),
                       fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""),
@@ -59,8 +61,7 @@ const char* solver_type(const Scheme& scheme) {
 
 std::string stage_type(const Scheme& scheme, int order, std::string_view role) {
   return fmt::format("fv::Stage<Patches, fv::{}, fv::{}, fv::Role::{}>",
-                     reconstruction_type(scheme.limiter, order),
-solver_type(scheme), role);
+                     reconstruction_type(scheme.limiter, order), solver_type(scheme), role);
 }
 
 std::string operator_type(const Scheme& scheme) {
@@ -119,12 +120,15 @@ Program line_program(const Case& spec) {
                 scheme.has_elements() ? "dg/predictor" : "fd/differences"};
   std::string body = kernel("sweep", "lines::Sweep<" + type + ">");
   if (scheme.method == Scheme::Method::aderdg) {
-    body += kernel("predict", fmt::format("dg::{}<{}>", scheme.defects > 0 ? "Picard" : "CauchyKovalevskaya", type));
+    body += kernel(
+        "predict",
+        fmt::format("dg::{}<{}>", scheme.defects > 0 ? "Picard" : "CauchyKovalevskaya", type));
   }
   if (scheme.limits_subcells()) {
     headers.insert(headers.end(), {"dg/screen", "dg/subcells"});
     body += kernel("screen", "dg::Screen<Patches>") +
-            kernel("recompute", fmt::format("dg::Recompute<{}, {}>", type, stage_type(scheme, 2, "last")));
+            kernel("recompute",
+                   fmt::format("dg::Recompute<{}, {}>", type, stage_type(scheme, 2, "last")));
   }
   if (spec.equation.has("implicit_source")) {
     body += kernel("implicit_source", "lines::ImplicitSource<Patches>");

@@ -34,7 +34,9 @@ Tableau tableau_of(int order) {
 }
 
 /// What is zero but for rounding must be zero, since a share costs a pass over a pool.
-double tidied(double value) { return std::abs(value - std::round(value)) < 1e-14 ? std::round(value) : value; }
+double tidied(double value) {
+  return std::abs(value - std::round(value)) < 1e-14 ? std::round(value) : value;
+}
 
 }  // namespace
 

@@ -86,8 +86,9 @@ void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& poin
 void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& point, bool shifts,
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Index slots = workspace_.spec().equation.variables.slots();
-  const Index piece = std::min<Index>(
-      count, workspace_.spec().compute.staging_bytes() / Index{sizeof(double)} / (slots + (shifts ? 4 : 1)));
+  const Index piece =
+      std::min<Index>(count, workspace_.spec().compute.staging_bytes() / Index{sizeof(double)} /
+                                 (slots + (shifts ? 4 : 1)));
   const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
   const DeviceArray<Index> cells(workspace_.device(), piece);
   const DeviceArray<double> values(workspace_.device(), piece * slots);
@@ -107,7 +108,9 @@ void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& poin
     const CellPools pools = residency.fetch(pool_, positions);
     queue.copy(cells.data(), residency.as_listed(std::move(positions)).data(),
                size * sizeof(Index));
-    queue.launch(kernel, size, {workspace_.context(), pools, cells.data(), size, values.data(), shifts ? on_device.data() : nullptr});
+    queue.launch(kernel, size,
+                 {workspace_.context(), pools, cells.data(), size, values.data(),
+                  shifts ? on_device.data() : nullptr});
     receive(first, {size, values.download(queue, 0, size * slots)});
   }
 }
