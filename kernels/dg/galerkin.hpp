@@ -4,7 +4,7 @@
 
 #include "kernels/dg/line.hpp"
 #include "kernels/fv/stage.hpp"
-#include "kernels/lines/tile.hpp"
+#include "kernels/lines/sheet.hpp"
 
 namespace hugoniot::dg {
 
@@ -47,7 +47,8 @@ class Galerkin {
   using Flux = typename Physics::Flux;
   using Pointwise = fv::FirstOrder<Layout, Riemann>;
   /// What a face needs of a node: its state, and then any defect.
-  using Values = Vector<Real, State::size + (has_defects ? Flux::size : 0)>;
+  using Source = lines::Source<Layout, has_defects ? Flux::size : 0>;
+  using Values = typename Source::Values;
 
   /// The face below an element.
   using Slot = fv::Face<Physics>;
@@ -55,6 +56,7 @@ class Galerkin {
   /// Else the predictor has, and the product too.
   static constexpr bool adds_source = !has_defects;
   static constexpr int nodes = Layout::nodes;
+  static constexpr int reach = nodes;
 
   explicit Galerkin(const LineArguments& arguments) : Galerkin(arguments, arguments.stage.input) {}
   Galerkin(const LineArguments& arguments, const void* input)
@@ -63,11 +65,12 @@ class Galerkin {
         defects_{arguments.defects[0], arguments.defects[1], arguments.defects[2]} {}
 
   const Physics& physics() const { return pointwise_.physics(); }
+  Source source(int axis) const { return {input_, defects_[axis]}; }
 
   /// At the face next to the node at that position, whose line goes on in steps of `inwards`.
   Values trace(Index outermost, int inwards, int axis) const {
     return Line<Real, nodes>::trace(
-        [&](int i) { return values(outermost + (nodes - 1 - i) * inwards, axis); });
+        [&](int i) { return source(axis).load(outermost + (nodes - 1 - i) * inwards); });
   }
 
   /// A trace that is inadmissible gives way to the other, so that no NaN spreads from a shock.
@@ -96,21 +99,20 @@ class Galerkin {
     return flux(trace(below, -stride, axis), trace(above, stride, axis), axis);
   }
 
-  /// A level jump gets its flux from a mortar.
   template <int Axis>
-  Slot slot(const lines::Lines<Layout, Axis>& lines, const Coordinates& at) const {
-    return lines::select<Real>(lines.is_at_jump(at), Slot{},
-                               flux(lines.position(at, -1), lines.position(at), Axis));
+  Slot slot(const auto& at) const {
+    const Values below = Line<Real, nodes>::trace([&](int i) { return at(i - nodes); });
+    const Values above = Line<Real, nodes>::trace([&](int i) { return at(nodes - 1 - i); });
+    return flux(below, above, Axis);
   }
 
   template <int Axis>
-  Vector<Flux, nodes> losses(const lines::Lines<Layout, Axis>& lines, const Coordinates& at,
-                             const auto& faces) const {
+  Vector<Flux, nodes> losses(const auto& at, const auto& faces) const {
     Vector<State, nodes> states{};
     Vector<Flux, nodes + 2> fluxes{};
     HUGONIOT_UNROLL_ALL
     for (int i = 0; i < nodes; ++i) {
-      const Values here = values(lines.position(at) + i * Layout::stride(Axis), Axis);
+      const Values here = at(i);
       states[i] = state_in(here);
       Flux& flux = fluxes[i + 1];
       flux = Physics::unknowns_of(physics().equation.flux(physics().derive(states[i]), Axis));
@@ -119,10 +121,9 @@ class Galerkin {
     fluxes[0] = fv::entering(faces(0));
     fluxes[nodes + 1] = fv::leaving(faces(1));
     Vector<Flux, nodes> sum = Line<Real, nodes>::losses(fluxes);
-    if constexpr (fv::two_sided<Physics> && !has_defects)
+    if constexpr (fv::two_sided<Physics> && !has_defects) {
       add_products(physics(), states, Axis, sum);
-    HUGONIOT_UNROLL_ALL
-    for (int i = 0; i < nodes; ++i) sum[i] = Real(1.0 / nodes) * sum[i];
+    }
     return sum;
   }
 
@@ -137,17 +138,6 @@ class Galerkin {
   }
 
  private:
-  Values values(Index position, int axis) const {
-    const State q = Layout::view(input_).load(position);
-    Values all{};
-    for (int k = 0; k < State::size; ++k) all[k] = q[k];
-    if constexpr (has_defects) {
-      const State defect = Layout::view(defects_[axis]).load(position);
-      for (int k = 0; k < Flux::size; ++k) all[State::size + k] = defect[k];
-    }
-    return all;
-  }
-
   static State state_in(const Values& all) {
     State q{};
     for (int k = 0; k < State::size; ++k) q[k] = all[k];

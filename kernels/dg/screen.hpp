@@ -163,7 +163,7 @@ class Screen {
   using Real = typename Layout::Real;
   using Nodes = Element<Layout>;
   /// A node's rate; whether its line jumps at a face, or for an element's first node its verdict.
-  using Box = lines::Tile<Layout, 2, 1, 1>;
+  using Box = lines::Tile<Layout, lines::Needs{2, 1, 1, Layout::State::size, Layout::nodes}>;
   static constexpr int edge = Nodes::edge;
   /// As a part of the variable's size.
   static constexpr double smallest_jump = 0.005;
@@ -189,7 +189,7 @@ class Screen {
       : arguments_(arguments),
         stage_(arguments.stage),
         tile_(arguments, group),
-        rates_(tile_.team.memory()),
+        rates_(tile_.at_nodes()),
         flags_(rates_ + Box::node_stride) {}
 
   Index position(const Coordinates& within) const {
@@ -214,30 +214,33 @@ class Screen {
   template <int Axis>
   void find_jumps() const {
     const Physics physics(stage_.context.parameters);
-    const lines::Lines<Layout, Axis> lines(tile_.patch);
-    const auto state = Layout::view(stage_.output);
-    const Coordinates first = tile_.first;
-    Real* jumps = tile_.template at_slots<Vector<Real, 1>>().data;
-    constexpr int elements = Box::template elements<Axis>;
-    tile_.template for_lines<Axis, elements + 1>([&](const Coordinates& within, int slot) {
-      const auto trace = [&](Index outermost, int inwards) {
-        return Watched<Physics>::of(physics, Line<Real, edge>::trace([&](int i) {
-                                      return state.load(outermost + (edge - 1 - i) * inwards);
-                                    }));
-      };
-      const auto below = trace(lines.position(first + within, -1), -Layout::stride(Axis));
-      const auto above = trace(lines.position(first + within), Layout::stride(Axis));
-      bool is_smooth = true;
-      for (int k = 0; k < Physics::unknowns; ++k) {
-        if (!Watched<Physics>::has(k)) continue;
-        is_smooth &=
-            fabs(above[k] - below[k]) <= Real(smallest_jump / 2) * fabs(above[k] + below[k]);
-      }
-      jumps[slot] = (is_smooth | lines.is_at_jump(first + within)) ? Real(0) : Real(1);
+    Real* jumps = tile_.at_slots();
+    using Lines = lines::Sheet<Box, Axis, lines::Source<Layout>>;
+    Lines::for_each(tile_, {stage_.output}, [&](const Lines& sheet) {
+      sheet.template each<1>([&](const lines::Place& place, const auto& at) {
+        jumps[place.slot] = is_smooth(physics, at) ? Real(0) : Real(1);
+      });
+      sheet.for_jumps([&](int slot) { jumps[slot] = 0; });
+      sheet.each([&](const lines::Place& place, const auto& /*at*/) {
+        flags_[Box::number(place.within)] +=
+            jumps[place.slot] + jumps[place.slot + Lines::slot_step];
+      });
     });
-    tile_.template for_lines<Axis, elements>([&](const Coordinates& within, int slot) {
-      flags_[Box::number(within)] += jumps[slot] + jumps[slot + Box::template lines<Axis>];
-    });
+  }
+
+  /// At the face below `at(0)`.
+  static bool is_smooth(const Physics& physics, const auto& at) {
+    const auto below =
+        Watched<Physics>::of(physics, Line<Real, edge>::trace([&](int i) { return at(i - edge); }));
+    const auto above = Watched<Physics>::of(
+        physics, Line<Real, edge>::trace([&](int i) { return at(edge - 1 - i); }));
+    bool good = true;
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Physics::unknowns; ++k) {
+      if (!Watched<Physics>::has(k)) continue;
+      good &= fabs(above[k] - below[k]) <= Real(smallest_jump / 2) * fabs(above[k] + below[k]);
+    }
+    return good;
   }
 
   void judge() const {

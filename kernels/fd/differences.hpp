@@ -2,14 +2,12 @@
 #pragma once
 
 #include "kernels/fv/stage.hpp"
-#include "kernels/lines/tile.hpp"
+#include "kernels/lines/sheet.hpp"
 
 namespace hugoniot::fd {
 
 template <class LayoutType>
 class Differences {
-  static constexpr int reach = 3;
-
  public:
   using Layout = LayoutType;
   using Physics = typename Layout::Physics;
@@ -21,28 +19,29 @@ class Differences {
     Flux flux;
     Real speed;
   };
+  using Source = lines::Source<Layout>;
   static constexpr int extra_slots = 4;
+  static constexpr int reach = 3;
   static constexpr bool adds_source = true;
 
   explicit Differences(const LineArguments& arguments)
       : pointwise_(arguments.stage, 0),
-        input_(Layout::view(arguments.stage.input)),
+        input_(arguments.stage.input),
         damping_(static_cast<Real>(arguments.dissipation / 64)) {}
 
   const Physics& physics() const { return pointwise_.physics(); }
+  Source source(int /*axis*/) const { return {input_}; }
 
   template <int Axis>
-  Slot slot(const lines::Lines<Layout, Axis>& lines, const Coordinates& at) const {
-    const auto cell = physics().derive(input_.load(lines.position(at, -2)));
+  Slot slot(const auto& q) const {
+    const auto cell = physics().derive(q(-2));
     return {Physics::unknowns_of(physics().equation.flux(cell, Axis)),
             physics().equation.max_speed(cell, Axis)};
   }
 
   /// Flux and dissipation are differences of terms at the faces, so they conserve.
   template <int Axis>
-  Vector<Flux, 1> losses(const lines::Lines<Layout, Axis>& lines, const Coordinates& at,
-                         const auto& slots) const {
-    const auto q = [&](int i) { return input_.load(lines.position(at, i)); };
+  Vector<Flux, 1> losses(const auto& q, const auto& slots) const {
     const auto slot = [&](int i) { return slots(i + 2); };
     const auto damped_below = [&](int i) {
       const auto fifth = (q(i + 2) - q(i - reach)) - Real(5) * (q(i + 1) - q(i - 2)) +
@@ -64,7 +63,7 @@ class Differences {
   }
 
   fv::FirstOrder<Layout, fv::Rusanov> pointwise_;
-  typename Layout::ConstView input_;
+  const void* input_;
   Real damping_;
 };
 

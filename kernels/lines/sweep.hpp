@@ -2,14 +2,15 @@
 // the lines' slots, and then makes of those what each node loses.
 //
 // The `Operator` has:
-//     Slot, extra_slots;
-//     Slot slot<Axis>(lines, at);  // of the element that begins there, which may be past the last
-//     Vector<Flux, nodes> losses<Axis>(lines, at, slot(distance));  // times the width of a cell
+//     Slot, extra_slots, reach;
+//     Source source(axis);
+//     Slot slot<Axis>(at(distance));  // of an element, which may be past the last
+//     Vector<Flux, nodes> losses<Axis>(at(distance), slot(distance));  // times the element's width
 //     constexpr bool adds_source;
 //     physics();
 #pragma once
 
-#include "kernels/lines/tile.hpp"
+#include "kernels/lines/sheet.hpp"
 #include "kernels/parts.hpp"
 #include "kernels/physics.hpp"
 
@@ -22,7 +23,9 @@ class Sweep {
   using Real = typename Layout::Real;
   using Flux = typename Physics::Flux;
   using Slot = typename Operator::Slot;
-  using Box = Tile<Layout, Physics::unknowns, sizeof(Slot) / sizeof(Real), Operator::extra_slots>;
+  using From = typename Operator::Source;
+  using Box = Tile<Layout, Needs{Physics::unknowns, sizeof(Slot) / sizeof(Real), Operator::extra_slots,
+                                 From::Values::size, Operator::reach}>;
 
  public:
   using Arguments = LineArguments;
@@ -48,26 +51,20 @@ class Sweep {
   template <int Axis>
   void cross() const {
     const Operator scheme(arguments_);
-    const Lines<Layout, Axis> lines(tile_.patch);
-    const Coordinates first = tile_.first;
-    const auto slots = tile_.template at_slots<Slot>();
-    const auto losses = tile_.template at_nodes<Flux>();
-    const auto factor = static_cast<Real>(length_ * power_of_two(tile_.patch.level) *
+    const Strided<Slot, Real, Box::slot_stride> slots{tile_.at_slots()};
+    const auto factor = static_cast<Real>(length_ * power_of_two(tile_.patch.level) / Layout::nodes *
                                           stage_.context.grid.inverse_spacing[Axis]);
-    constexpr int elements = Box::template elements<Axis>;
-    tile_.template for_lines<Axis, elements + Operator::extra_slots>(
-        [&](const Coordinates& within, int slot) {
-          slots.store(slot, scheme.slot(lines, first + within));
-        });
-    tile_.template for_lines<Axis, elements>([&](const Coordinates& within, int slot) {
-      const auto found = scheme.losses(lines, first + within, [&](int distance) {
-        return slots.load(slot + distance * Box::template lines<Axis>);
+    using Lines = Sheet<Box, Axis, From>;
+    Lines::for_each(tile_, scheme.source(Axis), [&](const Lines& sheet) {
+      sheet.template each<Operator::extra_slots>([&](const Place& place, const auto& at) {
+        slots.store(place.slot, scheme.template slot<Axis>(at));
       });
-      HUGONIOT_UNROLL_ALL
-      for (int i = 0; i < Layout::nodes; ++i) {
-        const int node = Box::number(within) + i * Box::number(on_line(Axis, 1, 0, 0));
-        losses.store(node, Axis == 0 ? factor * found[i] : losses.load(node) + factor * found[i]);
-      }
+      // Those get their fluxes from a mortar.
+      if constexpr (Layout::nodes > 1) sheet.for_jumps([&](int slot) { slots.store(slot, {}); });
+      sheet.template accumulate<Flux>(factor, [&](const Place& place, const auto& at) {
+        return scheme.template losses<Axis>(
+            at, [&](int distance) { return slots.load(place.slot + distance * Lines::slot_step); });
+      });
     });
   }
 
@@ -77,7 +74,7 @@ class Sweep {
   void blend(const void* pool, double share) const {
     const auto base = Layout::view(stage_.base) + origin();
     const auto earlier = Layout::view(pool) + origin();
-    const auto losses = tile_.template at_nodes<Flux>();
+    const Strided<Flux, Real, Box::node_stride> losses{tile_.at_nodes()};
     const auto factor = static_cast<Real>(share);
     tile_.for_nodes([&](const Coordinates& within) {
       const int cell = Layout::offset(within);
@@ -92,7 +89,7 @@ class Sweep {
     const auto base = Layout::view(stage_.base) + origin();
     const auto input = Layout::view(stage_.input) + origin();
     const auto output = Layout::view(stage_.output) + origin();
-    const auto losses = tile_.template at_nodes<Flux>();
+    const Strided<Flux, Real, Box::node_stride> losses{tile_.at_nodes()};
     const Grid grid = stage_.context.grid;
     const double time = stage_.context.clock->time_at(stage_.input_time);
     const auto length = static_cast<Real>(length_);

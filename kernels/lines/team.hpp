@@ -84,6 +84,14 @@ void for_axes(const auto& visit) {
   if constexpr (Dim > 2) visit(Axis<2>{});
 }
 
+/// sum + factor * term, with one rounding.
+template <class Real, int Size>
+Vector<Real, Size> plus(Vector<Real, Size> sum, Real factor, const Vector<Real, Size>& term) {
+  HUGONIOT_UNROLL_ALL
+  for (int k = 0; k < Size; ++k) sum[k] = fma(factor, term[k], sum[k]);
+  return sum;
+}
+
 /// Member by member, which keeps a vector loop free of branches.
 template <class Real, class T>
 T select(bool condition, const T& then, const T& otherwise) {

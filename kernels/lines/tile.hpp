@@ -6,32 +6,64 @@
 
 namespace hugoniot::lines {
 
-/// The team keeps `PerNode` reals for each node, and `PerSlot` for each *slot* of the lines along
-/// one axis at a time. A line has `ExtraSlots` more of those than elements.
-template <class Layout, int PerNode, int PerSlot, int ExtraSlots>
+/// What a kernel keeps in a tile, in reals.
+struct Needs {
+  int per_node;
+  /// A line has a *slot* for each of its elements, and some more.
+  int per_slot;
+  int extra_slots;
+  /// What it reads of a node, and how far beyond the ends of a line.
+  int values;
+  int reach;
+};
+
+template <class LayoutType, Needs Wanted>
 class Tile {
+ public:
+  using Layout = LayoutType;
   using Real = typename Layout::Real;
+
+  /// A CPU works on a copy of each layer, since a pool's strides collide in its cache. Its vectors
+  /// run across the lines, so for x the copy is transposed.
+  static constexpr bool copies = is_alone && Layout::dim > 1;
+  static constexpr int reach = Wanted.reach;
+  static constexpr int extra_slots = Wanted.extra_slots;
+
+ private:
   static constexpr int nodes = Layout::nodes;
+  /// A cache line, so that a CPU's members do not share cache sets.
+  static constexpr int padding = is_alone ? 64 / sizeof(Real) : 0;
 
   struct Sizes {
     int along[3];
 
     /// An odd one keeps a GPU's lines along x out of each other's banks.
     constexpr int pitch() const { return is_alone ? along[0] : along[0] | 1; }
-    /// A cache line more, so that a CPU's members do not share cache sets.
-    constexpr int padded() const { return pitch() * along[1] * along[2] + 8; }
     constexpr int count() const { return along[0] * along[1] * along[2]; }
-    constexpr int slots() const {
+    constexpr int node_stride() const { return pitch() * along[1] * along[2] + padding; }
+    constexpr int layers(int axis) const { return is_alone ? 1 : along[second_across(axis)]; }
+    constexpr int slot_stride() const {
       int most = 0;
       for (int axis = 0; axis < Layout::dim; ++axis) {
-        most = max(most, count() / along[axis] * (along[axis] / nodes + ExtraSlots));
+        const int lines = along[first_across(axis)] * layers(axis);
+        most = max(most, lines * (along[axis] / nodes + extra_slots));
       }
-      return most + 8;
+      return most + padding;
     }
-    constexpr Index reals() const { return Index{padded()} * PerNode + Index{slots()} * PerSlot; }
+    constexpr int copy_stride() const {
+      int most = 0;
+      for (int axis = 0; copies && axis < Layout::dim; ++axis) {
+        most = max(most, along[first_across(axis)] * (along[axis] + 2 * reach) + padding);
+      }
+      return most;
+    }
+    constexpr Index reals() const {
+      return Index{node_stride()} * Wanted.per_node + Index{slot_stride()} * Wanted.per_slot +
+             Index{copy_stride()} * (Wanted.values + Wanted.per_node);
+    }
   };
 
-  /// Cuts the longest axis to the next divisor until it fits.
+  /// Cuts the longest axis to the next divisor until it fits. A CPU keeps its vectors long.
   static constexpr Sizes choose() {
     Sizes found{{Layout::edge, Layout::rows, Layout::dim > 2 ? Layout::edge : 1}};
     while (found.reals() * Index{sizeof(Real)} > comfortable_bytes) {
@@ -39,6 +71,7 @@ class Tile {
       for (int axis = 1; axis < Layout::dim; ++axis) {
         if (found.along[axis] >= found.along[longest]) longest = axis;
       }
+      if (is_alone && found.along[2] > nodes) longest = 2;
       int& size = found.along[longest];
       if (size == nodes) break;
       size -= nodes;
@@ -54,12 +87,13 @@ class Tile {
   static constexpr int size = sizes.along[Axis];
   template <int Axis>
   static constexpr int elements = Axis < Layout::dim ? size<Axis> / nodes : 1;
-  /// From a slot to the next of its line.
+  /// Of the lines along an axis that are worked on together.
   template <int Axis>
-  static constexpr int lines = sizes.count() / size<Axis>;
+  static constexpr int layers = sizes.layers(Axis);
 
-  static constexpr int node_stride = sizes.padded();
-  static constexpr int slot_stride = sizes.slots();
+  static constexpr int node_stride = sizes.node_stride();
+  static constexpr int slot_stride = sizes.slot_stride();
+  static constexpr int copy_stride = sizes.copy_stride();
 
   using Crew =
       Team<Real, sizes.reals(), max(sizes.count() / nodes, 64), Layout::cells / sizes.count()>;
@@ -72,14 +106,10 @@ class Tile {
              team.part() / along_x / along_y * size<2>};
   }
 
-  template <class T>
-  Strided<T, Real, node_stride> at_nodes() const {
-    return {team.memory()};
-  }
-  template <class T>
-  Strided<T, Real, slot_stride> at_slots() const {
-    return {team.memory() + Index{node_stride} * PerNode};
-  }
+  Real* at_nodes() const { return team.memory(); }
+  Real* at_slots() const { return at_nodes() + Index{node_stride} * Wanted.per_node; }
+  Real* copied_values() const { return at_slots() + Index{slot_stride} * Wanted.per_slot; }
+  Real* turned_nodes() const { return copied_values() + Index{copy_stride} * Wanted.values; }
 
   static int number(const Coordinates& within) {
     constexpr int pitch = sizes.pitch();
@@ -88,60 +118,14 @@ class Tile {
 
   /// Calls `body(within)` for each node, with its coordinates in the tile.
   void for_nodes(const auto& body) const {
-    team.template each<size<0>, lines<0>>(
+    team.template each<size<0>, size<1> * size<2>>(
         [&](int x, int row) { body(Coordinates{x, row % size<1>, row / size<1>}); });
-  }
-
-  /// Calls `body(within, slot)` at the first node of `Count` elements on each line.
-  template <int Axis, int Count>
-  void for_lines(const auto& body) const {
-    constexpr int width = size<first_across(Axis)>;
-    constexpr int height = size<second_across(Axis)>;
-    team.template each<width, height * Count>([&](int u, int row) {
-      body(on_line(Axis, row / height * nodes, u, row % height), u + width * row);
-    });
-  }
-
-  template <int Axis>
-  static int slot_at(const Coordinates& within) {
-    return within[first_across(Axis)] + size<first_across(Axis)> * within[second_across(Axis)] +
-           within[Axis] / nodes * lines<Axis>;
   }
 
   Crew team;
   const Patch& patch;
   /// Its first node in the patch.
   Coordinates first{};
-};
-
-/// Finds nodes on the lines of a patch along an axis, beyond its ends too.
-template <class Layout, int Axis>
-class Lines {
- public:
-  explicit Lines(const Patch& patch)
-      : below_(patch.beyond[side_of(Axis, false)]),
-        start_(patch.start),
-        above_(patch.beyond[side_of(Axis, true)]),
-        jumps_below_(patch.first_jump[side_of(Axis, false)] != none),
-        jumps_above_(patch.first_jump[side_of(Axis, true)] != none) {}
-
-  Index position(const Coordinates& at, int distance = 0) const {
-    const int along = at[Axis] + distance;
-    const Index start = along < 0 ? below_ : along >= Layout::edge ? above_ : start_;
-    return start + (Layout::offset(at) + distance * Layout::stride(Axis));
-  }
-
-  /// Of the face below the node.
-  bool is_at_jump(const Coordinates& at) const {
-    return ((at[Axis] == 0) & jumps_below_) | ((at[Axis] == Layout::edge) & jumps_above_);
-  }
-
- private:
-  Index below_;
-  Index start_;
-  Index above_;
-  bool jumps_below_;
-  bool jumps_above_;
 };
 
 }  // namespace hugoniot::lines

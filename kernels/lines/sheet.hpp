@@ -1,0 +1,188 @@
+// The lines of a tile along an axis that a team works on together: on a GPU all of them, and on a
+// CPU one layer, which stays in its first cache.
+#pragma once
+
+#include "kernels/lines/tile.hpp"
+#include "kernels/lines/turn.hpp"
+
+namespace hugoniot::lines {
+
+/// What is read of a node: its state in one pool, and then `More` reals from another.
+template <class Layout, int More = 0>
+struct Source {
+  using Real = typename Layout::Real;
+  using Values = Vector<Real, Layout::State::size + More>;
+
+  const void* state;
+  const void* more = nullptr;
+
+  const Real* member(int k) const {
+    constexpr int first = Layout::State::size;
+    return k < first ? Layout::view(state).address(0, k) : Layout::view(more).address(0, k - first);
+  }
+
+  Values load(Index position) const {
+    Values all{};
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Values::size; ++k) all[k] = member(k)[position];
+    return all;
+  }
+};
+
+/// Where an element begins on a line.
+struct Place {
+  /// In the tile.
+  Coordinates within;
+  int slot;
+};
+
+template <class Box, int Axis, class From>
+class Sheet {
+  using Layout = typename Box::Layout;
+  using Real = typename Layout::Real;
+  using Values = typename From::Values;
+
+  static constexpr int nodes = Layout::nodes;
+  static constexpr int length = Box::template size<Axis>;
+  static constexpr int width = Box::template size<first_across(Axis)>;
+  static constexpr int layers = Box::template layers<Axis>;
+  static constexpr bool is_turned = Axis == 0 && Box::copies;
+  /// Whether neighbouring threads take the same line, and so read neighbouring memory.
+  static constexpr bool runs_along = Axis == 0 && !is_turned;
+
+ public:
+  /// From a slot to the next of its line.
+  static constexpr int slot_step = runs_along ? 1 : width * layers;
+
+  /// Calls `visit(sheet)` for each of the tile's.
+  static void for_each(const Box& tile, const From& from, const auto& visit) {
+    HUGONIOT_ROLLED
+    for (int layer = 0; layer < Box::template size<second_across(Axis)>; layer += layers) {
+      visit(Sheet(tile, from, layer));
+    }
+  }
+
+  /// Calls `body(place, at)` for each element of each line and for `Extra` past them, where
+  /// `at(distance)` gives the values of a node.
+  template <int Extra = 0>
+  void each(const auto& body) const {
+    constexpr int count = length / nodes + Extra;
+    const auto call = [&](int element, int u, int v, int slot) {
+      const Coordinates within = on_line(Axis, element * nodes, u, layer_ + v);
+      body(Place{within, slot}, [&](int distance) { return load(within, distance); });
+    };
+    if constexpr (runs_along) {
+      tile_.team.template each<count, width * layers>([&](int element, int line) {
+        call(element, line % width, line / width,
+             element + (length / nodes + Box::extra_slots) * line);
+      });
+    } else {
+      tile_.team.template each<width, layers * count>(
+          [&](int u, int row) { call(row / layers, u, row % layers, u + width * row); });
+    }
+  }
+
+  /// Calls `body(slot)` for each face that lies on a level jump. It is a step of its own because
+  /// GCC does not vectorise a selection whose condition is the same for all lanes.
+  void for_jumps(const auto& body) const {
+    const auto is_jump = [&](int along) {
+      const int side = side_of(Axis, along > 0);
+      return along % Layout::edge == 0 && tile_.patch.first_jump[side] != none;
+    };
+    if (!is_jump(first_[Axis]) && !is_jump(first_[Axis] + length)) return;
+    each<1>([&](const Place& place, const auto& /*at*/) {
+      if (is_jump(first_[Axis] + place.within[Axis])) body(place.slot);
+    });
+  }
+
+  /// Sets the tile's values at the nodes of each element, or after the first axis adds to them, by
+  /// `factor` times those of `find(place, at)`.
+  template <class T>
+  void accumulate(Real factor, const auto& find) const {
+    const Strided<T, Real, Box::node_stride> sums{tile_.at_nodes()};
+    const Strided<T, Real, Box::copy_stride> turned{tile_.turned_nodes()};
+    each([&](const Place& place, const auto& at) {
+      const Vector<T, nodes> found = find(place, at);
+      HUGONIOT_UNROLL_ALL
+      for (int i = 0; i < nodes; ++i) {
+        const int node = Box::number(place.within) + i * Box::number(on_line(Axis, 1, 0, 0));
+        if constexpr (is_turned) {
+          turned.store(place.within[1] + width * (place.within[0] + i), factor * found[i]);
+        } else {
+          sums.store(node, Axis == 0 ? factor * found[i] : plus(sums.load(node), factor, found[i]));
+        }
+      }
+    });
+    if constexpr (is_turned) {
+      HUGONIOT_ROLLED
+      for (int k = 0; k < T::size; ++k) {
+        turn<width, length>(turned.address(0, k), width,
+                            sums.address(Box::number({0, 0, layer_}), k), length);
+      }
+    }
+  }
+
+ private:
+  Sheet(const Box& tile, const From& from, int layer)
+      : tile_(tile),
+        from_(from),
+        first_(tile.first),
+        layer_(layer),
+        below_(tile.patch.beyond[side_of(Axis, false)]),
+        start_(tile.patch.start),
+        above_(tile.patch.beyond[side_of(Axis, true)]) {
+    if constexpr (Box::copies) {
+      copy<Box::reach>(-Box::reach);
+      copy<length>(0);
+      copy<Box::reach>(length);
+    }
+  }
+
+  /// The distance is from the first node of an element. Whole elements lie in one place.
+  Index position(const Coordinates& within, int distance) const {
+    const int elements = (distance + Box::reach * nodes) / nodes - Box::reach;
+    const int along = first_[Axis] + within[Axis] + elements * nodes;
+    const Index start = along < 0 ? below_ : along >= Layout::edge ? above_ : start_;
+    return start + Layout::offset(first_ + within) + Index{distance} * Layout::stride(Axis);
+  }
+
+  /// A tile that is narrower than the reach would find its neighbours in two places.
+  template <int Count>
+  void copy(int distance) const {
+    constexpr int run = length < Box::reach ? 1 : Count;
+    HUGONIOT_ROLLED
+    for (int k = 0; k < Values::size; ++k) {
+      for (int along = distance; along < distance + Count; along += run) {
+        const Real* from = from_.member(k) + position(on_line(Axis, along, 0, layer_), 0);
+        Real* to = copied().address(width * (along + Box::reach), k);
+        if constexpr (is_turned) {
+          turn<run, width>(from, Layout::edge, to, width);
+        } else {
+          tile_.team.template each<width, run>(
+              [&](Index u, Index i) { to[u + width * i] = from[u + Layout::stride(Axis) * i]; });
+        }
+      }
+    }
+  }
+
+  Strided<Values, Real, Box::copy_stride> copied() const { return {tile_.copied_values()}; }
+
+  Values load(const Coordinates& within, int distance) const {
+    if constexpr (Box::copies) {
+      const int along = within[Axis] + distance + Box::reach;
+      return copied().load(within[first_across(Axis)] + width * along);
+    } else {
+      return from_.load(position(within, distance));
+    }
+  }
+
+  const Box& tile_;
+  From from_;
+  Coordinates first_;
+  int layer_;
+  Index below_;
+  Index start_;
+  Index above_;
+};
+
+}  // namespace hugoniot::lines
