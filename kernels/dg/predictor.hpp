@@ -44,21 +44,21 @@ class Bundle {
 
  private:
   static constexpr int edge = Nodes::edge;
-  static constexpr Index element_reals =
-      Index{Nodes::nodes} * (State::size + (Copies + 1) * Flux::size);
+  static constexpr Index members = State::size + (Copies + 1) * Flux::size;
+  static constexpr Index element_reals = Nodes::nodes * members;
 
   static constexpr int choose_lanes() {
     const auto fitting = static_cast<int>(lines::comfortable_bytes / sizeof(Real) / element_reals);
-    const int wanted = lines::is_alone ? 64 / sizeof(Real)
+    const int wanted = lines::is_alone ? lines::cache_line<Real>
                                        : max(min(divide_up(128, Nodes::face_nodes), fitting), 1);
     return divide_up(Nodes::in_patch, divide_up(Nodes::in_patch, wanted));
   }
 
   static constexpr int lanes = choose_lanes();
-  static constexpr int stride = lanes * Nodes::nodes;
+  static constexpr int stride = lanes * Nodes::nodes + lines::padding<Real>;
 
  public:
-  using Crew = lines::Team<Real, lanes * element_reals, lanes * Nodes::face_nodes,
+  using Crew = lines::Team<Real, stride * members, lanes * Nodes::face_nodes,
                            divide_up(Nodes::in_patch, lanes)>;
 
   Bundle(const LineArguments& arguments, const Group& group)
@@ -87,17 +87,26 @@ class Bundle {
   }
 
   void for_nodes(const auto& body) const {
-    team_.template each<stride>([&](int at, int) { body(at); });
+    team_.template each<lanes * Nodes::nodes>([&](int at, int) { body(at); });
   }
 
   /// Calls `body(at, position)` for each node, in the order of the pool.
   void for_stored(const auto& body) const {
-    team_.template each<edge, lanes * Nodes::face_nodes>([&](int x, int row) {
-      const int lane = row % lanes;
-      const int node = x + edge * (row / lanes);
-      body(lane + lanes * node,
-           patch_.start + Layout::offset(first_node(lane)) + Nodes::offset(node));
-    });
+    const auto visit = [&](int lane, Index first, int x, int line) {
+      body(lane + lanes * (x + edge * line), first + Nodes::offset(edge * line) + x);
+    };
+    const auto first_of = [&](int lane) { return patch_.start + Layout::offset(first_node(lane)); };
+    if constexpr (lines::is_alone) {
+      Index firsts[lanes];
+      for (int lane = 0; lane < lanes; ++lane) firsts[lane] = first_of(lane);
+      team_.template each<lanes, Nodes::face_nodes>([&](int lane, int line) {
+        HUGONIOT_UNROLL_ALL
+        for (int x = 0; x < edge; ++x) visit(lane, firsts[lane], x, line);
+      });
+    } else {
+      team_.template each<edge, lanes * Nodes::face_nodes>(
+          [&](int x, int row) { visit(row % lanes, first_of(row % lanes), x, row / lanes); });
+    }
   }
 
   /// Replaces each value of a copy by `finish(loss, at)`, where the loss is minus its rate of

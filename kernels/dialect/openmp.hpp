@@ -57,6 +57,9 @@ void team_step(const Group& /*group*/, const auto& body) {
   }
 }
 
+/// Other teams hide the latency instead.
+inline void prefetch(const void* /*address*/) {}
+
 template <class Kernel>
 __attribute__((flatten)) void run_inlined(const typename Kernel::Arguments& arguments, Index group,
                                           int thread, Index items) {

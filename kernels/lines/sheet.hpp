@@ -76,6 +76,12 @@ class Sheet {
         call(element, line % width, line / width,
              element + (length / nodes + Box::extra_slots) * line);
       });
+    } else if constexpr (Box::copies) {
+      HUGONIOT_ROLLED
+      for (int row = 0; row < count; ++row) {
+        if constexpr (Extra > 0) prefetch_next_layer<count>(row);
+        tile_.team.template each<width>([&](int u, int) { call(row, u, 0, u + width * row); });
+      }
     } else {
       tile_.team.template each<width, layers * count>(
           [&](int u, int row) { call(row / layers, u, row % layers, u + width * row); });
@@ -162,6 +168,33 @@ class Sheet {
               [&](Index u, Index i) { to[u + width * i] = from[u + Layout::stride(Axis) * i]; });
         }
       }
+    }
+  }
+
+  /// That part of it. Its rows are too short and scattered for the hardware's prefetcher.
+  template <int Parts>
+  void prefetch_next_layer(int part) const {
+    if (layer_ + 1 == Box::template size<second_across(Axis)>) return;
+    constexpr int rows = Axis == 0 ? width : length + 2 * Box::reach;
+    HUGONIOT_ROLLED
+    for (int row = part * rows / Parts; row < (part + 1) * rows / Parts; ++row) {
+      if constexpr (Axis == 0) {
+        prefetch<Box::reach>({-Box::reach, row, layer_ + 1});
+        prefetch<length>({0, row, layer_ + 1});
+        prefetch<Box::reach>({length, row, layer_ + 1});
+      } else {
+        prefetch<width>(on_line(Axis, row - Box::reach, 0, layer_ + 1));
+      }
+    }
+  }
+
+  template <int Count>
+  void prefetch(const Coordinates& within) const {
+    const Index first = position(within, 0);
+    HUGONIOT_UNROLL
+    for (int k = 0; k < Values::size; ++k) {
+      HUGONIOT_UNROLL
+      for (int i = 0; i < Count; i += cache_line<Real>) dialect::prefetch(from_.member(k) + first + i);
     }
   }
 

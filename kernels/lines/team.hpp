@@ -11,6 +11,13 @@ inline constexpr bool is_alone = dialect::cell_items.threads == 1;
 inline constexpr int comfortable_bytes =
     is_alone ? 256 << 10 : min(44 << 10, dialect::local_budget);
 
+template <class Real>
+inline constexpr int cache_line = 64 / sizeof(Real);
+
+/// Between the members of an array, so that on a CPU they do not share cache sets.
+template <class Real>
+inline constexpr int padding = is_alone ? cache_line<Real> : 0;
+
 /// It has that many reals, in local memory if they fit and else in the launch's temporaries. An
 /// item has `Parts` teams, whose steps have about `Work` things to do.
 template <class Real, Index Reals, int Work, int Parts = 1>

@@ -31,8 +31,6 @@ class Tile {
 
  private:
   static constexpr int nodes = Layout::nodes;
-  /// A cache line, so that a CPU's members do not share cache sets.
-  static constexpr int padding = is_alone ? 64 / sizeof(Real) : 0;
 
   struct Sizes {
     int along[3];
@@ -40,7 +38,7 @@ class Tile {
     /// An odd one keeps a GPU's lines along x out of each other's banks.
     constexpr int pitch() const { return is_alone ? along[0] : along[0] | 1; }
     constexpr int count() const { return along[0] * along[1] * along[2]; }
-    constexpr int node_stride() const { return pitch() * along[1] * along[2] + padding; }
+    constexpr int node_stride() const { return pitch() * along[1] * along[2] + padding<Real>; }
     constexpr int layers(int axis) const { return is_alone ? 1 : along[second_across(axis)]; }
     constexpr int slot_stride() const {
       int most = 0;
@@ -48,12 +46,12 @@ class Tile {
         const int lines = along[first_across(axis)] * layers(axis);
         most = max(most, lines * (along[axis] / nodes + extra_slots));
       }
-      return most + padding;
+      return most + padding<Real>;
     }
     constexpr int copy_stride() const {
       int most = 0;
       for (int axis = 0; copies && axis < Layout::dim; ++axis) {
-        most = max(most, along[first_across(axis)] * (along[axis] + 2 * reach) + padding);
+        most = max(most, along[first_across(axis)] * (along[axis] + 2 * reach) + padding<Real>);
       }
       return most;
     }

@@ -10,17 +10,23 @@ namespace hugoniot::lines {
 template <class Real>
 void turn_four_by_four(const Real* from, int from_pitch, Real* to, int to_pitch) {
   // NOLINTNEXTLINE(modernize-use-using): GCC ignores the attributes of a dependent alias
-  typedef Real Four __attribute__((vector_size(4 * sizeof(Real)), aligned(sizeof(Real))));
-  const auto row = [&](Index n) { return reinterpret_cast<const Four*>(from + n * from_pitch); };
-  const auto column = [&](Index n) { return reinterpret_cast<Four*>(to + n * to_pitch); };
-  const Four even_01 = __builtin_shufflevector(*row(0), *row(1), 0, 4, 2, 6);
-  const Four odd_01 = __builtin_shufflevector(*row(0), *row(1), 1, 5, 3, 7);
-  const Four even_23 = __builtin_shufflevector(*row(2), *row(3), 0, 4, 2, 6);
-  const Four odd_23 = __builtin_shufflevector(*row(2), *row(3), 1, 5, 3, 7);
-  *column(0) = __builtin_shufflevector(even_01, even_23, 0, 1, 4, 5);
-  *column(1) = __builtin_shufflevector(odd_01, odd_23, 0, 1, 4, 5);
-  *column(2) = __builtin_shufflevector(even_01, even_23, 2, 3, 6, 7);
-  *column(3) = __builtin_shufflevector(odd_01, odd_23, 2, 3, 6, 7);
+  typedef Real Four __attribute__((vector_size(4 * sizeof(Real))));
+  const auto row = [&](Index n) {
+    Four values;
+    __builtin_memcpy(&values, from + n * from_pitch, sizeof(Four));
+    return values;
+  };
+  const auto set_column = [&](Index n, Four values) {
+    __builtin_memcpy(to + n * to_pitch, &values, sizeof(Four));
+  };
+  const Four even_01 = __builtin_shufflevector(row(0), row(1), 0, 4, 2, 6);
+  const Four odd_01 = __builtin_shufflevector(row(0), row(1), 1, 5, 3, 7);
+  const Four even_23 = __builtin_shufflevector(row(2), row(3), 0, 4, 2, 6);
+  const Four odd_23 = __builtin_shufflevector(row(2), row(3), 1, 5, 3, 7);
+  set_column(0, __builtin_shufflevector(even_01, even_23, 0, 1, 4, 5));
+  set_column(1, __builtin_shufflevector(odd_01, odd_23, 0, 1, 4, 5));
+  set_column(2, __builtin_shufflevector(even_01, even_23, 2, 3, 6, 7));
+  set_column(3, __builtin_shufflevector(odd_01, odd_23, 2, 3, 6, 7));
 }
 
 /// `from` has `Height` rows of `Width`. The last blocks overlap the ones before them.

@@ -17,4 +17,7 @@ void team_step(const Group& group, const auto& body) {
   barrier(group);
 }
 
+/// Other groups hide the latency instead.
+inline void prefetch(const void* /*address*/) {}
+
 }  // namespace hugoniot::dialect
