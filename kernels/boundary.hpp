@@ -90,7 +90,7 @@ struct GhostCell {
       Coordinates node = source(BoundaryKind::nearest);
       node[side / 2] = side % 2 == 0 ? i : Layout::edge - 1 - i;
       const State q = Layout::view(arguments.state).load(inside_start + Layout::offset(node));
-      change = change + Real(gauss<Layout::nodes>.weight[i]) * (q - nearest);
+      change = change + Real(gauss<Layout::nodes>().weight[i]) * (q - nearest);
     }
     return Layout::nodes > 1 ? Physics::with_unknowns(nearest, nearest + change) : nearest;
   }
@@ -132,9 +132,9 @@ struct GhostCell {
     State change{};
     HUGONIOT_ROLLED
     for (int n = 0; n < points; ++n) {
-      const Found then = at_time<1>(context().clock->time_at(gauss<points>.node[n] + 0.5));
+      const Found then = at_time<1>(context().clock->time_at(gauss<points>().node[n] + 0.5));
       if (n == 0) first = then;
-      change = change + Real(gauss<points>.weight[n]) * (then.q - first.q);
+      change = change + Real(gauss<points>().weight[n]) * (then.q - first.q);
     }
     return {first.q + change, first.is_given};
   }

@@ -90,7 +90,17 @@ struct GaussRule {
   }
 };
 
+/// What is derived from a rule at compile time. Clang's OpenMP leaves a variable template out of
+/// the device's code.
+template <class Table, int Size>
+const Table& tabulated() {
+  static constexpr Table table{GaussRule(Size)};
+  return table;
+}
+
 template <int Size>
-inline constexpr GaussRule gauss{Size};
+const GaussRule& gauss() {
+  return tabulated<GaussRule, Size>();
+}
 
 }  // namespace hugoniot

@@ -58,7 +58,7 @@ CellOutputs<Layout> outputs_at(const typename Layout::Physics& physics, const vo
   for (int axis = 0; axis < Layout::dim; ++axis) {
     within[axis] = cell[axis] % nodes;
     x[axis] = (within[axis] - 0.5 * (nodes - 1) + shift[axis]) / nodes;
-    subcell[axis] = gauss<nodes>.subcell_at(x[axis]);
+    subcell[axis] = gauss<nodes>().subcell_at(x[axis]);
   }
   const Index first = position - Layout::offset(within);
   const auto element = Layout::view(pool) + first;

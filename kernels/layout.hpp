@@ -178,14 +178,14 @@ struct Layout {
 
   /// From the centre of a cell to its node, in cells. The cell may lie just below 0.
   static double node_shift(int cell) {
-    return nodes == 1 ? 0 : gauss<nodes>.shift((cell + nodes) % nodes);
+    return nodes == 1 ? 0 : gauss<nodes>().shift((cell + nodes) % nodes);
   }
 
   /// Of a node in a sum over cells.
   static double weight(const Coordinates& at) {
     double product = 1;
     for (int axis = 0; nodes > 1 && axis < dim; ++axis) {
-      product *= nodes * gauss<nodes>.weight[at[axis] % nodes];
+      product *= nodes * gauss<nodes>().weight[at[axis] % nodes];
     }
     return product;
   }

@@ -38,7 +38,7 @@ struct Element {
     using Real = typename Layout::Real;
     Real weights[3][edge] = {{1}, {1}, {1}};
     for (int axis = 0; axis < dim; ++axis) {
-      for (int i = 0; i < edge; ++i) weights[axis][i] = Real(gauss<edge>.lagrange(i, x[axis]));
+      for (int i = 0; i < edge; ++i) weights[axis][i] = Real(gauss<edge>().lagrange(i, x[axis]));
     }
     const auto first = at(0);
     decltype(at(0)) sum{};
@@ -77,6 +77,8 @@ struct Halves {
 };
 
 template <int Nodes>
-inline constexpr Halves halves{gauss<Nodes>};
+const Halves& halves() {
+  return tabulated<Halves, Nodes>();
+}
 
 }  // namespace hugoniot::dg

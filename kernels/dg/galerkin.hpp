@@ -20,7 +20,7 @@ void lift(void* pool, Index outermost, int inwards, const Flux& outflow) {
   for (int i = 0; i < nodes; ++i) {
     const auto node = Layout::view(pool) + (outermost + (nodes - 1 - i) * inwards);
     auto q = node.load(0);
-    const auto share = static_cast<typename Layout::Real>(line_operators<nodes>.lift[i]);
+    const auto share = static_cast<typename Layout::Real>(line_operators<nodes>().lift[i]);
     for (int k = 0; k < Flux::size; ++k) q[k] -= share * outflow[k];
     Layout::store_unknowns(node, 0, q);
   }
@@ -30,7 +30,7 @@ void lift(void* pool, Index outermost, int inwards, const Flux& outflow) {
 template <class Layout, class Flux>
 void drain_subcell(void* pool, Index outermost, const Flux& outflow) {
   auto q = Layout::view(pool).load(outermost);
-  const auto share = static_cast<typename Layout::Real>(1 / gauss<Layout::nodes>.weight[0]);
+  const auto share = static_cast<typename Layout::Real>(1 / gauss<Layout::nodes>().weight[0]);
   for (int k = 0; k < Flux::size; ++k) q[k] -= share * outflow[k];
   Layout::store_unknowns(Layout::view(pool), outermost, q);
 }

@@ -57,7 +57,9 @@ struct LineOperators {
 };
 
 template <int Nodes>
-inline constexpr LineOperators line_operators{gauss<Nodes>};
+const LineOperators& line_operators() {
+  return tabulated<LineOperators, Nodes>();
+}
 
 /// The values `at(0)` to `at(Size - 1)`, in mirrored pairs.
 template <class Real, int Size>
@@ -106,7 +108,7 @@ struct Line {
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < result.size; ++k) {
       const Folded<Real, Nodes> values([&](int i) { return at(i)[k]; });
-      const Row& row = line_operators<Nodes>.trace;
+      const Row& row = line_operators<Nodes>().trace;
       result[k] = values.mean_of_ends() + (values.even(row) + values.odd(row));
     }
     return result;
@@ -114,14 +116,14 @@ struct Line {
 
   template <class T>
   static Vector<T, Nodes> slopes(const Vector<T, Nodes>& values) {
-    return differentiate<T, Nodes>(line_operators<Nodes>.slope,
+    return differentiate<T, Nodes>(line_operators<Nodes>().slope,
                                    [&](int i, int k) { return values[i][k]; });
   }
 
   /// From the fluxes at the lower face, at the nodes and at the upper face.
   template <class T>
   static Vector<T, Nodes> losses(const Vector<T, Nodes + 2>& fluxes) {
-    return differentiate<T, Nodes + 2>(line_operators<Nodes>.loss,
+    return differentiate<T, Nodes + 2>(line_operators<Nodes>().loss,
                                        [&](int i, int k) { return fluxes[i][k]; });
   }
 

@@ -52,7 +52,7 @@ class Mortar {
   static constexpr int height = is_flat ? 1 : width;
   static constexpr int half_height = is_flat ? 1 : height / 2;
   static constexpr int stride = width * height;
-  using Crew = lines::Team<Real, Index{stride} * 2 * (Values::size + Flux::size) + 1, stride>;
+  using Crew = lines::Team<Layout, Index{stride} * 2 * (Values::size + Flux::size) + 1, stride>;
 
  public:
   using Arguments = LineArguments;
@@ -85,7 +85,7 @@ class Mortar {
 
   /// Of `at(coarse node)`.
   static auto interpolate(int fine, const auto& at) {
-    const double* weights = halves<nodes>.interpolated[fine % (2 * nodes)];
+    const double* weights = halves<nodes>().interpolated[fine % (2 * nodes)];
     const auto first = at(Nodes::coarse_first(fine));
     auto sum = first;
     HUGONIOT_UNROLL_ALL
@@ -102,7 +102,7 @@ class Mortar {
     HUGONIOT_UNROLL_ALL
     for (int i = 1; i < 2 * nodes; ++i) {
       const int j = coarse % nodes;
-      const auto weight = Real(halves<nodes>.interpolated[i][j] * halves<nodes>.ratio[i][j]);
+      const auto weight = Real(halves<nodes>().interpolated[i][j] * halves<nodes>().ratio[i][j]);
       sum = sum + weight * (at(Nodes::fine_first(coarse) + i) - first);
     }
     return first + sum;

@@ -29,7 +29,9 @@ struct Collocation {
 };
 
 template <int Points>
-inline constexpr Collocation collocation{gauss<Points>};
+const Collocation& collocation() {
+  return tabulated<Collocation, Points>();
+}
 
 /// The team's elements, each with its state and `Copies` more sets of unknowns.
 template <class Operator, int Copies>
@@ -58,7 +60,7 @@ class Bundle {
   static constexpr int stride = lanes * Nodes::nodes + lines::padding<Real>;
 
  public:
-  using Crew = lines::Team<Real, stride * members, lanes * Nodes::face_nodes,
+  using Crew = lines::Team<Layout, stride * members, lanes * Nodes::face_nodes,
                            divide_up(Nodes::in_patch, lanes)>;
 
   Bundle(const LineArguments& arguments, const Group& group)
@@ -244,7 +246,7 @@ class Picard {
   void find_rates(int count) const {
     HUGONIOT_ROLLED
     for (int point = 0; point < count; ++point) {
-      const double time = arguments_.stage.context.clock->time_at(gauss<points>.node[point] + 0.5);
+      const double time = arguments_.stage.context.clock->time_at(gauss<points>().node[point] + 0.5);
       const auto values = elements_.copy(point);
       const auto rate = [&](const Flux& loss, int at) {
         return elements_.source(values.load(at), at, time) - loss;
@@ -269,7 +271,7 @@ class Picard {
         Flux change{};
         HUGONIOT_UNROLL
         for (int n = 0; n < points; ++n) {
-          change = change + Real(collocation<points>.integral[to][n]) * rates[n];
+          change = change + Real(collocation<points>().integral[to][n]) * rates[n];
         }
         elements_.copy(to).store(at, elements_.start(at) + step * change);
       }
@@ -282,7 +284,7 @@ class Picard {
     Flux sum{};
     HUGONIOT_UNROLL
     for (int n = 1; n < points; ++n) {
-      sum = sum + Real(gauss<points>.weight[n]) * (value(elements_.copy(n).load(at)) - first);
+      sum = sum + Real(gauss<points>().weight[n]) * (value(elements_.copy(n).load(at)) - first);
     }
     return first + sum;
   }

@@ -115,7 +115,7 @@ class MaximumPrinciple {
       const Flux share = Real(Nodes::volume(node)) * value;
       found.mean = found.mean + share;
       for (int axis = 0; axis < Layout::dim; ++axis) {
-        const double x = gauss<Nodes::edge>.node[Nodes::within(node)[axis]];
+        const double x = gauss<Nodes::edge>().node[Nodes::within(node)[axis]];
         found.slope[axis] = found.slope[axis] + Real(12 * x) * share;
       }
     }
@@ -137,7 +137,7 @@ class MaximumPrinciple {
 
   /// By twice what a smooth extremum can hide between two nodes, and by a floor.
   void relax(const Flux& curvature) {
-    const double gap = gauss<Nodes::edge>.weight[Nodes::edge / 2];
+    const double gap = gauss<Nodes::edge>().weight[Nodes::edge / 2];
     for (int k = 0; k < Flux::size; ++k) {
       Real& least = allowed_.least[k];
       Real& most = allowed_.most[k];

@@ -65,7 +65,7 @@ class SubcellFaces {
   static constexpr int rows(int count) { return Layout::dim > 2 ? count : 1; }
 
   static void for_coarser(const Nodes& jump, int u, int v, const auto& visit) {
-    const auto share = [](int fine, int j) { return halves<edge>.averaged[fine % (2 * edge)][j]; };
+    const auto share = [](int fine, int j) { return halves<edge>().averaged[fine % (2 * edge)][j]; };
     HUGONIOT_ROLLED
     for (int n = 0; n < edge * rows(edge); ++n) {
       const double both = share(u, n % edge) * (Layout::dim > 2 ? share(v, n / edge) : 1);
@@ -77,7 +77,7 @@ class SubcellFaces {
 
   static void for_finer(const Nodes& jump, int u, int v, const auto& visit) {
     const auto share = [](int coarse, int i) {
-      return halves<edge>.averaged[i][coarse % edge] * halves<edge>.ratio[i][coarse % edge];
+      return halves<edge>().averaged[i][coarse % edge] * halves<edge>().ratio[i][coarse % edge];
     };
     constexpr int count = 2 * edge;
     HUGONIOT_ROLLED
@@ -110,7 +110,7 @@ class Recompute {
   static constexpr int edge = Nodes::edge;
   static constexpr int sides = 2 * Layout::dim;
   static constexpr int rim = sides * Nodes::face_nodes;
-  using Crew = lines::Team<Real, Index{Nodes::nodes} * State::size + Index{rim} * Flux::size + 1,
+  using Crew = lines::Team<Layout, Index{Nodes::nodes} * State::size + Index{rim} * Flux::size + 1,
                            min(Nodes::nodes, 128), Nodes::in_patch>;
 
  public:
@@ -239,7 +239,7 @@ class Recompute {
         sum = sum + (is_outer ? outflows().load(side * Nodes::face_nodes + number)
                               : SubcellFaces<Layout>::outflow_of(inner(axis, side % 2), side));
       }
-      differences[axis] = Real(1 / (edge * gauss<edge>.weight[at[axis]])) * sum;
+      differences[axis] = Real(1 / (edge * gauss<edge>().weight[at[axis]])) * sum;
     }
     return stage.update(before(position(node)), stage.sample(centre), differences,
                         Layout::centre(stage_.context.grid, patch_, first_ + at));

@@ -116,7 +116,7 @@ struct TransferElement
     if (axis >= Layout::dim) return 1;
     const int fine = of.halves[axis] * edge + (refines() ? new_node : old_node);
     const int coarse = refines() ? old_node : new_node;
-    const Halves& table = halves<edge>;
+    const Halves& table = halves<edge>();
     const double forth = (by_subcells ? table.averaged : table.interpolated)[fine][coarse];
     return Real(refines() ? forth : forth * table.ratio[fine][coarse]);
   }
@@ -169,8 +169,8 @@ struct TransferElement
       const Coordinates fine = Nodes::within(n % Nodes::nodes);
       Coordinates coarse{};
       for (int axis = 0; axis < Layout::dim; ++axis) {
-        const double x = (gauss<edge>.node[fine[axis]] + of.halves[axis] - 0.5) / 2;
-        coarse[axis] = gauss<edge>.subcell_at(x);
+        const double x = (gauss<edge>().node[fine[axis]] + of.halves[axis] - 0.5) / 2;
+        coarse[axis] = gauss<edge>().subcell_at(x);
       }
       const int cell = Layout::offset(refines() ? fine : coarse);
       const auto old =

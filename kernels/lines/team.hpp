@@ -18,12 +18,23 @@ inline constexpr int cache_line = 64 / sizeof(Real);
 template <class Real>
 inline constexpr int padding = is_alone ? cache_line<Real> : 0;
 
+/// A layout for the flavour whose teams take no local memory.
+template <class Layout>
+struct Batched : Layout {};
+
+template <class Layout>
+inline constexpr bool is_batched = false;
+template <class Layout>
+inline constexpr bool is_batched<Batched<Layout>> = true;
+
 /// It has that many reals, in local memory if they fit and else in the launch's temporaries. An
 /// item has `Parts` teams, whose steps have about `Work` things to do.
-template <class Real, Index Reals, int Work, int Parts = 1>
+template <class Layout, Index Reals, int Work, int Parts = 1>
 class Team {
+  using Real = typename Layout::Real;
   static constexpr Index bytes = round_up<Index>(Reals * Index{sizeof(Real)}, 64);
-  static constexpr bool is_local = bytes <= (is_alone ? 64 << 20 : dialect::local_budget);
+  static constexpr bool is_local =
+      !is_batched<Layout> && bytes <= (is_alone ? 64 << 20 : dialect::local_budget);
   static constexpr int threads =
       is_alone ? 1 : min(round_up(Work, 32), min(256, dialect::most_threads));
 

@@ -94,7 +94,7 @@ class Tile {
   static constexpr int copy_stride = sizes.copy_stride();
 
   using Crew =
-      Team<Real, sizes.reals(), max(sizes.count() / nodes, 64), Layout::cells / sizes.count()>;
+      Team<Layout, sizes.reals(), max(sizes.count() / nodes, 64), Layout::cells / sizes.count()>;
 
   Tile(const LineArguments& arguments, const Group& group)
       : team(arguments, group), patch(arguments.stage.context.patches[team.item()]) {

@@ -82,8 +82,8 @@ void check_compute(const Entry& table, Compute& compute, const std::string& meth
         .reject(method + " keeps its state on the device; only \"fv\" does not");
   }
   if (compute.is_packed()) table.require("mantissa_bits").reject(method + " has no packed storage");
-  if (compute.flavour != Compute::Flavour::fused) {
-    table.require("kernel").reject(method + " has only the kernel \"fused\"");
+  if (compute.flavour != Compute::Flavour::fused && compute.flavour != Compute::Flavour::batched) {
+    table.require("kernel").reject(method + R"( has only the kernels "fused" and "batched")");
   }
   compute.flavour_is_given = true;
 }

@@ -64,10 +64,15 @@ std::string stage_type(const Scheme& scheme, int order, std::string_view role) {
                      reconstruction_type(scheme.limiter, order), solver_type(scheme), role);
 }
 
-std::string operator_type(const Scheme& scheme) {
-  if (!scheme.has_elements()) return "fd::Differences<Patches>";
-  return fmt::format("dg::Galerkin<Patches, fv::{}, dg::Input::{}>", solver_type(scheme),
-                     scheme.defects > 0 ? "mean_with_defects" : "state");
+std::string team_layout(const Compute& compute) {
+  return compute.flavour == Compute::Flavour::batched ? "lines::Batched<Patches>" : "Patches";
+}
+
+std::string operator_type(const Case& spec) {
+  const std::string layout = team_layout(spec.compute);
+  if (!spec.scheme.has_elements()) return "fd::Differences<" + layout + ">";
+  return fmt::format("dg::Galerkin<{}, fv::{}, dg::Input::{}>", layout, solver_type(spec.scheme),
+                     spec.scheme.defects > 0 ? "mean_with_defects" : "state");
 }
 
 std::string kernel(std::string_view name, std::string_view type) {
@@ -115,7 +120,7 @@ Program stencil_program(const Case& spec, Clips clips, Traversal traversal) {
 
 Program line_program(const Case& spec) {
   const Scheme& scheme = spec.scheme;
-  const std::string type = operator_type(scheme);
+  const std::string type = operator_type(spec);
   Names headers{"lines/sweep", "lines/implicit_source",
                 scheme.has_elements() ? "dg/predictor" : "fd/differences"};
   std::string body = kernel("sweep", "lines::Sweep<" + type + ">");
@@ -126,7 +131,7 @@ Program line_program(const Case& spec) {
   }
   if (scheme.limits_subcells()) {
     headers.insert(headers.end(), {"dg/screen", "dg/subcells"});
-    body += kernel("screen", "dg::Screen<Patches>") +
+    body += kernel("screen", "dg::Screen<" + team_layout(spec.compute) + ">") +
             kernel("recompute",
                    fmt::format("dg::Recompute<{}, {}>", type, stage_type(scheme, 2, "last")));
   }
@@ -201,7 +206,7 @@ Program levels_program(const Case& spec) {
   if (spec.scheme.has_elements()) {
     return make_program(spec, Clips::no, {"dg/mortar", "dg/transfer"},
                         fields_source(spec) +
-                            kernel("mortar", "dg::Mortar<" + operator_type(spec.scheme) + ">") +
+                            kernel("mortar", "dg::Mortar<" + operator_type(spec) + ">") +
                             kernel("transfer", "dg::TransferElement<Patches, Fields>"));
   }
   if (spec.scheme.method == Scheme::Method::fd) {

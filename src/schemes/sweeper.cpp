@@ -22,7 +22,9 @@ Sweeper::Sweeper(const Station& station, Queue& queue, int count)
     : station_(station),
       queue_(queue),
       count_(count),
-      flavour_(station.spec().compute.flavour),
+      // The other methods keep their own temporaries.
+      flavour_(station.spec().scheme.is_pointwise() ? Flavour::fused
+                                                    : station.spec().compute.flavour),
       kernels_{station.spec().scheme.order == 2 ? find_kernels("predictor") : Kernels{},
                find_kernels("last_stage")},
       strands_(flavour_ == Flavour::graph ? strand_count : 0),

@@ -122,6 +122,16 @@ SEA = {
 }
 
 
+def by(method, order, case, **more):
+    return changed(case, scheme={"method": method, "order": order} | more)
+
+
+def blast_on_elements(dim):
+    """Into a near vacuum, so that the limiter has work at level jumps."""
+    case = adaptive_blast(*[32 >> dim - 1] * dim, levels=4 - dim, patch=8 >> dim - 1)
+    return observed(changed(case, constants={"ambient": 1e-5}, time={"steps": 120}))
+
+
 def uniform(case):
     return {name: section for name, section in case.items() if name != "refinement"}
 

@@ -29,11 +29,14 @@ def pytest_addoption(parser):
     parser.addoption(
         "--cross", action="store_true", help="also compile the kernels for absent GPUs"
     )
+    parser.addoption("--exhaustive", action="store_true", help="every order and dimension")
 
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("absent_gpu") and not item.config.option.cross:
         pytest.skip("compiling for absent GPUs takes minutes, and so needs --cross")
+    if item.get_closest_marker("exhaustive") and not item.config.option.exhaustive:
+        pytest.skip("each order and dimension compiles kernels of its own, so needs --exhaustive")
 
 
 def pytest_generate_tests(metafunc):

@@ -20,6 +20,16 @@ def skip_unless_required(name, reason):
     pytest.skip(reason)
 
 
+def of_which(combinations, *always):
+    """Parameters for a test, all but a few of which run only with --exhaustive."""
+    combinations = list(combinations)
+    assert set(always) <= set(combinations)
+    return [
+        pytest.param(*each, marks=() if each in always else pytest.mark.exhaustive)
+        for each in combinations
+    ]
+
+
 def launcher(ranks):
     return ["mpirun", "-np", str(ranks)] if ranks > 1 else []
 

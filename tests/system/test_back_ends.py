@@ -1,13 +1,16 @@
 """Every back end and flavour against the host's fused kernels, with features in combination."""
 
+from itertools import product
 from pathlib import Path
 
 import pytest
 
-from cases import GAS, SEA, WIDE_STENCIL, sod
-from harness import ROOT, changed, hugoniot, skip_unless_required, toml_text
+from cases import BUMP, GAS, SEA, WIDE_STENCIL, blast_on_elements, blob, by, sod
+from harness import ROOT, changed, hugoniot, of_which, skip_unless_required, toml_text
 
 TUBE = changed(sod(), compute={"precision": "f32"}, scheme={"order": 1})
+ELEMENTS = by("aderdg", 4, blast_on_elements(2))
+RIPPLE = changed(blob(levels=1), definitions={"bump": f"({BUMP})^4"})
 
 
 def assert_agree(run, other):
@@ -24,6 +27,21 @@ def test_a_back_end_gives_the_hosts_result_on_any_ranks_and_across_a_restart(hos
     assert run.summary["device"] == each.device
     assert min(run.summary["patches_by_level"]) > 0
     assert_agree(run, host(case))
+
+
+@pytest.mark.parametrize(
+    ("method", "kernel"),
+    of_which(
+        product(["aderdg", "rkdg", "fd"], ["fused", "batched"]),
+        ("aderdg", "fused"),
+        ("fd", "batched"),
+    ),
+)
+def test_a_back_end_gives_the_hosts_result_at_high_order(host, each, method, kernel):
+    case = by(method, 4, RIPPLE if method == "fd" else ELEMENTS)
+    run = each(case, f"compute.kernel={kernel}", "time.steps=40", ranks=2)
+    assert min(run.summary["patches_by_level"]) > 0
+    assert_agree(run, host(case, "time.steps=40"))
 
 
 def test_a_back_end_computes_in_single_precision(host, each):
@@ -103,6 +121,9 @@ def test_a_back_end_never_falls_back_to_the_host(host, device, compiler, message
         ("mhd/orszag_tang", []),
         ("euler/explosion_3d", ["compute.mantissa_bits=20"]),
         ("shallow_water/island", ["compute.mantissa_bits=27"]),
+        ("euler/sedov_3d", ["scheme.method=rkdg", "domain.patch=4"]),
+        ("elastic/basin", ["scheme.method=aderdg", "scheme.order=6", "domain.patch=2"]),
+        ("acoustic/lens", ["scheme.method=fd", "compute.precision=f32"]),
         ("stencil/heat_19", ["compute.residency=stream"]),
         ("navier_stokes/cavity", ["compute.residency=stream"]),
     ],
@@ -126,7 +147,7 @@ def test_an_unknown_architecture_is_refused(target):
 
 
 @pytest.mark.absent_gpu
-@pytest.mark.parametrize("case", [GAS, SEA, WIDE_STENCIL], ids=["gas", "sea", "stencil"])
+@pytest.mark.parametrize("case", [GAS, SEA, WIDE_STENCIL, ELEMENTS], ids=["gas", "sea", "stencil", "elements"])
 def test_gcc_compiles_the_kernels_for_an_nvidia_gpu(tmp_path, case):
     if not any(Path("/usr").glob("lib*/gcc/*/*/accel/nvptx-none")):
         skip_unless_required("nvptx", "GCC's offloading to NVIDIA GPUs is not installed")

@@ -1,0 +1,243 @@
+"""Discontinuous Galerkin and finite differences on smooth solutions."""
+
+import tomllib
+from itertools import product
+
+import numpy as np
+import pytest
+
+from cases import by, scalar
+from harness import AXES, ROOT, box, changed, of_which
+
+GALERKIN = ["rkdg", "aderdg"]
+SCHEMES = [("rkdg", 4), ("aderdg", 4), ("fd", 4)]
+VORTEX = changed(
+    tomllib.loads((ROOT / "examples" / "euler" / "vortex.toml").read_text()),
+    domain={"patch": 4},
+    time={"end": 0.5},
+    output={"images": []},
+)
+
+
+def resolution(method, elements):
+    """As many values along an axis as elements of order 4 have."""
+    return 4 * elements if method == "fd" else elements
+
+
+@pytest.mark.parametrize(
+    ("method", "order"), of_which([*product(GALERKIN, range(2, 7)), ("fd", 4)], *SCHEMES)
+)
+def test_the_vortex_converges_at_the_design_order(solve, method, order):
+    case = by(method, order, VORTEX)
+    cells = resolution(method, 128 if order == 2 else 48)
+    assert solve.order(case, cells, "density") == pytest.approx(order, abs=0.3)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("method", GALERKIN)
+def test_the_error_keeps_falling_to_order_9(solve, method):
+    errors = [solve(by(method, order, VORTEX)).error("density") for order in range(5, 10)]
+    assert max(np.divide(errors[1:], errors[:-1])) < 0.4
+
+
+@pytest.mark.parametrize("method", GALERKIN)
+def test_the_limiter_leaves_the_vortex_alone(solve, method):
+    run = solve(by(method, 4, VORTEX), "output.every=0.05")
+    assert not any(run.field("limited", frame).any() for frame in range(11))
+    assert run.drift("energy") < 1e-12 * run.summary["totals"]["energy"]["initial"]
+
+
+def plane_waves(dim):
+    """A P and an S wave along the diagonal, in a solid with mu = 4.5 and lambda = 9."""
+    along = np.ones(dim) / np.sqrt(dim)
+    across = np.array([1, -1, 0][:dim]) / np.sqrt(2)
+    phase = f"sin(2 * pi * ({' + '.join(AXES[:dim])} - sqrt({dim}) * {{}} * t))"
+
+    def waves(p, s):
+        return f"{p:.17g} * {phase.format(3)} + {s:.17g} * {phase.format(1.5)}"
+
+    state = {f"velocity_{AXES[i]}": waves(along[i], across[i]) for i in range(dim)}
+    for i, j in product(range(dim), repeat=2):
+        if i <= j:
+            state[f"stress_{AXES[i]}{AXES[j]}"] = waves(
+                -3 * ((i == j) + along[i] * along[j]),
+                -3 * (along[i] * across[j] + along[j] * across[i]),
+            )
+    return {
+        "constants": {"n": 8},
+        "equation": {"name": "elastic"},
+        "fields": {"density": 2, "p_speed": 3, "s_speed": 1.5},
+        "domain": box(*["n"] * dim, patch=2),
+        "initial": state,
+        "boundary": {"all": "periodic"},
+        "time": {"end": 0.1},
+        "exact": state,
+    }
+
+
+def waves_by(method, order, dim):
+    return changed(by(method, order, plane_waves(dim)), domain={"patch": resolution(method, 2)})
+
+
+@pytest.mark.parametrize(
+    ("method", "order", "dim"),
+    of_which(
+        [*product(GALERKIN, range(2, 7), [2, 3]), ("fd", 4, 2), ("fd", 4, 3)], ("aderdg", 3, 3)
+    ),
+)
+def test_elastic_waves_converge_at_the_design_order(solve, method, order, dim):
+    cells = resolution(method, 16 if order == 2 else 8)
+    found = solve.order(waves_by(method, order, dim), cells, "velocity_x")
+    assert found == pytest.approx(order, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("method", "order", "dim"),
+    of_which(
+        [*product(GALERKIN, range(2, 7), [2]), ("fd", 4, 2), *product(GALERKIN, [3], [3]), ("fd", 4, 3)],
+        ("aderdg", 3, 3),
+        ("fd", 4, 2),
+    ),
+)
+def test_elastic_waves_cross_level_jumps(solve, method, order, dim):
+    region = " && ".join(f"{axis} < 0.5" for axis in AXES[:dim])
+    cells = resolution(method, 4 if dim == 3 else 8)
+    case = changed(
+        waves_by(method, order, dim),
+        constants={"n": cells},
+        refinement={"levels": 1, "region": region},
+    )
+    assert solve.order(case, cells, "velocity_x") > order - 1
+    assert min(solve.assert_split_is_invisible(case, 3).summary["patches_by_level"]) > 0
+
+
+@pytest.mark.parametrize(
+    ("method", "order", "dim"),
+    of_which(
+        [*product(GALERKIN, range(2, 10), [1, 2, 3]), *product(["fd"], [4], [1, 2, 3])],
+        ("rkdg", 9, 1),
+        ("aderdg", 2, 2),
+    ),
+)
+def test_noise_does_not_grow_in_ten_thousand_default_steps(solve, method, order, dim):
+    mixed = " + ".join(f"{n + 1}e4 * (x + {axis}^2)^2" for n, axis in enumerate(AXES[:dim]))
+    cells = resolution(method, [16, 6, 3][dim - 1])
+    case = {
+        "equation": {"name": "advection", "velocity": [1] * dim},
+        "domain": box(*[cells] * dim, patch=cells),
+        "initial": {"u": f"sin({mixed})"},
+        "boundary": {"all": "periodic"},
+        "time": {"steps": 10_000},
+        "exact": {"u": 0},
+    }
+    start = solve(by(method, order, case), "time.steps=1").error("u", "l2")
+    for velocity in {(1, 1, 1)[:dim], (1, 0, 0)[:dim]}:
+        run = solve(by(method, order, case), f"equation.velocity={list(velocity)}")
+        assert run.error("u", "l2") < start
+
+
+def forced():
+    """A nonlinear flux, a product, a source and a field, with values that enter at the sides."""
+    exact = {"u": "2 + sin(3 * x - t)"}
+    case = scalar(
+        flux="u^2 / 2",
+        speed="abs(u) + drift",
+        product_x=["drift * dx_u"],
+        source=["cos(3 * x - t) * (3 * (u + drift) - 1)"],
+    )
+    return changed(
+        case,
+        constants={"n": 8},
+        fields={"drift": "1 + x^2"},
+        domain=box("n", patch=4),
+        initial=exact,
+        boundary={"all": exact},
+        exact=exact,
+    )
+
+
+@pytest.mark.parametrize(("method", "order"), of_which(SCHEMES, ("aderdg", 4), ("fd", 4)))
+def test_all_terms_together_keep_the_order(solve, method, order):
+    assert solve.order(by(method, order, forced()), resolution(method, 8), "u") > order - 0.3
+
+
+@pytest.mark.parametrize(("time_order"), [1, 2, 3, 4])
+def test_finite_differences_have_the_order_in_time_that_is_asked_for(solve, time_order):
+    case = changed(by("fd", 4, forced(), time_order=time_order), constants={"n": 16})
+    coarse, middle, fine = (
+        solve(case, f"time.step={0.25 / steps}").field("u") for steps in (256, 512, 1024)
+    )
+    found = np.log2(abs(coarse - middle).max() / abs(middle - fine).max())
+    assert found == pytest.approx(time_order, abs=0.3)
+
+
+def test_probes_lines_and_fields_evaluate_the_polynomial(solve):
+    line = {"name": "all", "from": [0], "to": [1], "points": 101}
+    output = {"probe": [{"name": "a", "at": [0.3137]}], "line": [line], "images": ["u"]}
+    run = solve(changed(by("aderdg", 4, forced()), output=output), "constants.n=16")
+    probe, line = run.table("probe_a"), run.table("line_all")
+    assert probe["u"] == pytest.approx(2 + np.sin(3 * 0.3137 - probe["t"]), abs=1e-5)
+    assert line["u"] == pytest.approx(2 + np.sin(3 * line["x"] - 0.25), abs=1e-5)
+    centres = (np.arange(64) + 0.5) / 64
+    assert run.field("u") == pytest.approx(2 + np.sin(3 * centres - 0.25), abs=1e-5)
+    assert (run.summary["cells"], run.summary["nodes"]) == (16, 64)
+
+
+def pulse(**sections):
+    """Sound of unit velocity runs into a layer of 2.25 times the impedance."""
+    shape = "exp(-((x - 0.25) / 0.05)^2)"
+    case = {
+        "equation": {"name": "acoustic"},
+        "fields": {"density": "x > 0.5 ? 1.5 : 1", "sound_speed": "x > 0.5 ? 1.5 : 1"},
+        "domain": box(64, patch=8),
+        "initial": {"pressure": shape, "velocity_x": shape},
+        "boundary": {"all": "absorbing"},
+    }
+    return changed(case, **sections)
+
+
+@pytest.mark.parametrize(("method", "order"), of_which(SCHEMES[:2], ("aderdg", 4)))
+def test_a_material_jump_reflects_and_a_free_surface_doubles(solve, method, order):
+    case = pulse(boundary={"x_upper": "free_surface"}, output={"maxima": ["velocity"]})
+    run = solve(by(method, order, case), "time.end=0.45")
+    assert run.field("velocity_x").min() == pytest.approx(-1.25 / 3.25, rel=2e-3)
+    assert run.field("velocity_x").max() == pytest.approx(2 / 3.25, rel=2e-3)
+    run = solve(by(method, order, case), "time.end=0.7")
+    assert run.field("max_velocity")[-1] == pytest.approx(4 / 3.25, rel=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("method", "bound"),
+    of_which([("rkdg", 1e-5), ("aderdg", 3e-3), ("fd", 2e-3)], ("aderdg", 3e-3)),
+)
+def test_a_point_source_radiates_its_signal(solve, method, bound):
+    place = 179.5 / 256
+    signal = "exp(-((t - 0.25) / 0.06)^2)"
+    case = pulse(
+        fields={"density": 1, "sound_speed": 1},
+        domain={"cells": [resolution(method, 64)]},
+        initial={"pressure": 0, "velocity_x": 0},
+        time={"end": 0.7},
+        output={"probe": [{"name": "a", "at": [place]}]},
+    ) | {"point_source": [{"at": [0.41], "amplitude": {"pressure": 2}, "rate": signal}]}
+    trace = solve(by(method, 4, case)).table("probe_a")
+    late = trace["t"] - 0.25 - (place - 0.41)
+    assert trace["pressure"] == pytest.approx(np.exp(-((late / 0.06) ** 2)), abs=bound)
+
+
+@pytest.mark.parametrize(
+    ("method", "sections", "message"),
+    [
+        ("rkdg", {"scheme": {"order": 10}}, "from 2 to 9"),
+        ("fd", {"scheme": {"order": 2}}, "of order 4"),
+        ("fd", {"scheme": {"dissipation": 2}}, "from 0 to 1"),
+        ("rkdg", {"scheme": {"time_order": 2}}, 'needs method = "fd"'),
+        ("rkdg", {"compute": {"residency": "offload"}}, "keeps its state on the device"),
+        ("fd", {"compute": {"residency": "stream"}}, "keeps its state on the device"),
+        ("aderdg", {"compute": {"mantissa_bits": 20}}, "no packed storage"),
+        ("aderdg", {"compute": {"kernel": "graph"}}, "has only the kernels"),
+        ("rkdg", {"equation": {"name": "navier_stokes", "viscosity": 1}}, "no gradient fluxes"),
+    ],
+)
+def test_what_a_method_cannot_do_is_refused(host, method, sections, message):
+    assert message in host(changed(by(method, 4, VORTEX), **sections), status=2).stderr
