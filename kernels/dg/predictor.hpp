@@ -246,7 +246,8 @@ class Picard {
   void find_rates(int count) const {
     HUGONIOT_ROLLED
     for (int point = 0; point < count; ++point) {
-      const double time = arguments_.stage.context.clock->time_at(gauss<points>().node[point] + 0.5);
+      const double time =
+          arguments_.stage.context.clock->time_at(gauss<points>().node[point] + 0.5);
       const auto values = elements_.copy(point);
       const auto rate = [&](const Flux& loss, int at) {
         return elements_.source(values.load(at), at, time) - loss;

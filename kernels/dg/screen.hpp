@@ -45,13 +45,15 @@ struct Watched {
   }
 };
 
-/// The range that an element and its neighbours had before the step, widened a little.
+/// The range that an element and its neighbours had before the step, widened a little. It includes
+/// the fastest wave, which in a thin film would else run away.
 template <class Layout>
 class MaximumPrinciple {
   using Physics = typename Layout::Physics;
   using Real = typename Layout::Real;
   using Flux = typename Physics::Flux;
   using Nodes = Element<Layout>;
+  static constexpr double most_speed_up = 1.1;
 
  public:
   MaximumPrinciple(const StageArguments& stage, const Patch& patch, const Coordinates& first)
@@ -77,7 +79,7 @@ class MaximumPrinciple {
 
   bool holds() const {
     const Range found = measure(stage_.output, start_).range;
-    bool good = true;
+    bool good = found.rate <= Real(most_speed_up) * allowed_.rate;
     for (int k = 0; k < Flux::size; ++k) {
       good &= !Watched<Physics>::has(k) ||
               (found.least[k] >= allowed_.least[k] && found.most[k] <= allowed_.most[k]);
@@ -89,8 +91,10 @@ class MaximumPrinciple {
   struct Range {
     Flux least;
     Flux most;
+    Real rate;
 
     void add(const Range& other) {
+      rate = max(rate, other.rate);
       for (int k = 0; k < Flux::size; ++k) {
         least[k] = min(least[k], other.least[k]);
         most[k] = max(most[k], other.most[k]);
@@ -108,10 +112,12 @@ class MaximumPrinciple {
     Profile found{};
     HUGONIOT_ROLLED
     for (int node = 0; node < Nodes::nodes; ++node) {
-      const Flux value =
-          Watched<Physics>::of(physics_, Layout::view(pool).load(first + Nodes::offset(node)));
-      if (node == 0) found.range = {value, value};
-      found.range.add({value, value});
+      const auto q = Layout::view(pool).load(first + Nodes::offset(node));
+      const Flux value = Watched<Physics>::of(physics_, q);
+      const Range here{value, value,
+                       physics_.rate(q, Physics::inverse_spacing(stage_.context.grid))};
+      if (node == 0) found.range = here;
+      found.range.add(here);
       const Flux share = Real(Nodes::volume(node)) * value;
       found.mean = found.mean + share;
       for (int axis = 0; axis < Layout::dim; ++axis) {

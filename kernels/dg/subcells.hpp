@@ -65,7 +65,9 @@ class SubcellFaces {
   static constexpr int rows(int count) { return Layout::dim > 2 ? count : 1; }
 
   static void for_coarser(const Nodes& jump, int u, int v, const auto& visit) {
-    const auto share = [](int fine, int j) { return halves<edge>().averaged[fine % (2 * edge)][j]; };
+    const auto share = [](int fine, int j) {
+      return halves<edge>().averaged[fine % (2 * edge)][j];
+    };
     HUGONIOT_ROLLED
     for (int n = 0; n < edge * rows(edge); ++n) {
       const double both = share(u, n % edge) * (Layout::dim > 2 ? share(v, n / edge) : 1);

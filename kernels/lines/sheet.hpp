@@ -194,7 +194,8 @@ class Sheet {
     HUGONIOT_UNROLL
     for (int k = 0; k < Values::size; ++k) {
       HUGONIOT_UNROLL
-      for (int i = 0; i < Count; i += cache_line<Real>) dialect::prefetch(from_.member(k) + first + i);
+      for (int i = 0; i < Count; i += cache_line<Real>)
+        dialect::prefetch(from_.member(k) + first + i);
     }
   }
 

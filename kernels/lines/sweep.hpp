@@ -24,8 +24,8 @@ class Sweep {
   using Flux = typename Physics::Flux;
   using Slot = typename Operator::Slot;
   using From = typename Operator::Source;
-  using Box = Tile<Layout, Needs{Physics::unknowns, sizeof(Slot) / sizeof(Real), Operator::extra_slots,
-                                 From::Values::size, Operator::reach}>;
+  using Box = Tile<Layout, Needs{Physics::unknowns, sizeof(Slot) / sizeof(Real),
+                                 Operator::extra_slots, From::Values::size, Operator::reach}>;
 
  public:
   using Arguments = LineArguments;
@@ -52,8 +52,9 @@ class Sweep {
   void cross() const {
     const Operator scheme(arguments_);
     const Strided<Slot, Real, Box::slot_stride> slots{tile_.at_slots()};
-    const auto factor = static_cast<Real>(length_ * power_of_two(tile_.patch.level) / Layout::nodes *
-                                          stage_.context.grid.inverse_spacing[Axis]);
+    const auto factor =
+        static_cast<Real>(length_ * power_of_two(tile_.patch.level) / Layout::nodes *
+                          stage_.context.grid.inverse_spacing[Axis]);
     using Lines = Sheet<Box, Axis, From>;
     Lines::for_each(tile_, scheme.source(Axis), [&](const Lines& sheet) {
       sheet.template each<Operator::extra_slots>([&](const Place& place, const auto& at) {

@@ -147,7 +147,9 @@ def test_an_unknown_architecture_is_refused(target):
 
 
 @pytest.mark.absent_gpu
-@pytest.mark.parametrize("case", [GAS, SEA, WIDE_STENCIL, ELEMENTS], ids=["gas", "sea", "stencil", "elements"])
+@pytest.mark.parametrize(
+    "case", [GAS, SEA, WIDE_STENCIL, ELEMENTS], ids=["gas", "sea", "stencil", "elements"]
+)
 def test_gcc_compiles_the_kernels_for_an_nvidia_gpu(tmp_path, case):
     if not any(Path("/usr").glob("lib*/gcc/*/*/accel/nvptx-none")):
         skip_unless_required("nvptx", "GCC's offloading to NVIDIA GPUs is not installed")

@@ -94,7 +94,12 @@ def test_elastic_waves_converge_at_the_design_order(solve, method, order, dim):
 @pytest.mark.parametrize(
     ("method", "order", "dim"),
     of_which(
-        [*product(GALERKIN, range(2, 7), [2]), ("fd", 4, 2), *product(GALERKIN, [3], [3]), ("fd", 4, 3)],
+        [
+            *product(GALERKIN, range(2, 7), [2]),
+            ("fd", 4, 2),
+            *product(GALERKIN, [3], [3]),
+            ("fd", 4, 3),
+        ],
         ("aderdg", 3, 3),
         ("fd", 4, 2),
     ),
@@ -181,6 +186,25 @@ def test_probes_lines_and_fields_evaluate_the_polynomial(solve):
     centres = (np.arange(64) + 0.5) / 64
     assert run.field("u") == pytest.approx(2 + np.sin(3 * centres - 0.25), abs=1e-5)
     assert (run.summary["cells"], run.summary["nodes"]) == (16, 64)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("method", GALERKIN)
+def test_an_alfven_wave_converges_at_the_design_order(solve, method):
+    state = {"density": 1, "pressure": 0.1, "magnetic_x": 1}
+    for axis, turn in [("y", "sin"), ("z", "cos")]:
+        wave = f"0.1 * {turn}(2 * pi * (x - t))"
+        state |= {f"magnetic_{axis}": wave, f"velocity_{axis}": f"-{wave}"}
+    case = {
+        "constants": {"n": 8},
+        "equation": {"name": "mhd"},
+        "domain": box("n", patch=4),
+        "initial": state,
+        "boundary": {"all": "periodic"},
+        "time": {"end": 0.2},
+        "exact": state,
+    }
+    assert solve.order(by(method, 4, case), 8, "magnetic_z") == pytest.approx(4, abs=0.3)
 
 
 def pulse(**sections):

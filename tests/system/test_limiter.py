@@ -7,7 +7,7 @@ import pytest
 
 from cases import SEA, blast_on_elements, by, shock_tube, sod, uniform
 from exact_riemann import density_averages
-from harness import assert_same_files, box, changed, of_which
+from harness import ROOT, assert_same_files, box, changed, of_which
 
 GALERKIN = ["rkdg", "aderdg"]
 
@@ -91,6 +91,29 @@ def test_a_wave_runs_up_a_shore_and_keeps_its_volume(solve, method):
     assert run.summary["extrema"]["depth"]["min"] >= 0
     assert run.drift("depth") < 1e-12
     assert np.any((run.field("max_depth") > 0.01) & (run.field("bed") > 0))
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("method", GALERKIN)
+def test_no_film_runs_ahead_of_a_dam_break(solve, method):
+    example = ROOT / "examples" / "shallow_water" / "dam_break.toml"
+    run = solve(example, f"scheme.method={method}", "domain.cells=[128]")
+    assert run.error("depth") < 1.5e-3
+    assert run.largest("velocity_x") < 2 * np.sqrt(9.81)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("method", GALERKIN)
+def test_a_lake_without_shores_stays_at_rest(solve, method):
+    case = {
+        "equation": {"name": "shallow_water"},
+        "fields": {"bed": "0.3 * sin(5 * x) * cos(4 * y) + 0.4 * (x + y / 3 > 0.61) - 1"},
+        "domain": box(16, 16, patch=8),
+        "initial": {"surface": 0},
+        "boundary": {"all": "wall"},
+        "time": {"steps": 500},
+    }
+    assert solve(by(method, 3, case)).largest("velocity_x") < 1e-12
 
 
 def test_a_shock_without_the_limiter_fails_with_advice(host):
