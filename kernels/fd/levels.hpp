@@ -178,8 +178,9 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     for (int n = 0; Layout::maxima > 0 && n < (is_corner ? Layout::children : 1); ++n) {
       const auto next =
           Layout::load_maxima(patch, Layout::offset({nearest(0, n), nearest(1, n), nearest(2, n)}));
-      for (int k = 0; k < Layout::maxima; ++k)
+      for (int k = 0; k < Layout::maxima; ++k) {
         largest[k] = n == 0 ? next[k] : max(largest[k], next[k]);
+      }
     }
     return largest;
   }

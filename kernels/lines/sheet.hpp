@@ -194,8 +194,9 @@ class Sheet {
     HUGONIOT_UNROLL
     for (int k = 0; k < Values::size; ++k) {
       HUGONIOT_UNROLL
-      for (int i = 0; i < Count; i += cache_line<Real>)
+      for (int i = 0; i < Count; i += cache_line<Real>) {
         dialect::prefetch(from_.member(k) + first + i);
+      }
     }
   }
 

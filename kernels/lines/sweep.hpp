@@ -35,8 +35,9 @@ class Sweep {
     if (!arguments.stage.context.clock->running()) return;
     const Sweep sweep(arguments, group);
     for_axes<Layout::dim>([&](auto axis) { sweep.template cross<decltype(axis)::value>(); });
-    for (int n = 0; n < arguments.terms; ++n)
+    for (int n = 0; n < arguments.terms; ++n) {
       sweep.blend(arguments.earlier[n], arguments.shares[n]);
+    }
     sweep.finish();
     if (arguments.stage.checks) sweep.report_rate();
   }

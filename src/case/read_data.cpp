@@ -18,8 +18,9 @@ namespace {
 void check_sampling(const Entry& root, const Case& spec) {
   const auto varies = [](const Expression& field) { return field->uses.space; };
   if (spec.domain.levels == 0 || spec.scheme.is_pointwise() ||
-      std::ranges::none_of(spec.equation.fields, varies))
+      std::ranges::none_of(spec.equation.fields, varies)) {
     return;
+  }
   const int bits = spec.domain.dim * spec.domain.levels;
   const double samples = std::ldexp(spec.domain.cell_count(), bits);
   if (bits <= max_field_sample_bits && samples <= limits::finest_cells_with_fields) return;

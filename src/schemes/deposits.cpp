@@ -68,8 +68,9 @@ std::vector<Footing> among_cells(const Mesh& mesh, const Position& at) {
   const int level = domain.levels == 0 ? 0 : mesh.level_at(mesh.finest_cell_at(at));
   if (level == none) return {};
   Footing footing;
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
     footing.shares[axis] = shares_along(domain, axis, at[axis], level);
+  }
   return {footing};
 }
 
@@ -84,8 +85,9 @@ std::vector<Footing> among_elements(const Mesh& mesh, const Position& at) {
       nudged[axis] += (child_bit(way, axis) - 0.5) * 1e-5 * domain.finest_spacing(axis);
       const double length = domain.upper[axis] - domain.lower[axis];
       const double laps = std::floor((nudged[axis] - domain.lower[axis]) / length);
-      for (Position* each : {&point, &nudged})
+      for (Position* each : {&point, &nudged}) {
         (*each)[axis] -= domain.periodic[axis] ? laps * length : 0;
+      }
     }
     const CellCoordinates cell = mesh.finest_cell_at(nudged);
     const int level = mesh.level_at(cell);

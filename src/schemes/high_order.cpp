@@ -46,8 +46,9 @@ std::string HighOrder::what_has_failed() const {
 std::vector<HighOrder::Stage> HighOrder::stages(Index steps) const {
   const Pool old = state_after(steps);
   const Pool next = other_state(old);
-  if (is_ader())
+  if (is_ader()) {
     return {{{{}, 1, 0.5, 1, 1}, scheme_.defects > 0 ? next : old, mean_pool, next, true}};
+  }
   std::vector<Stage> all;
   for (int n = 0; const RungeKuttaStage& stage : runge_kutta(scheme_.time_order)) {
     const bool is_last = n + 1 == scheme_.stages();
@@ -108,9 +109,10 @@ void HighOrder::predict(Index steps) const {
     rows(part, part.tables.skeleton);
     add_point_sources(part, arguments(part, stage), true);
   };
-  update(mean_pool, 0.5, skeleton, rows);
+  const auto nothing = [](const Part&) {};
+  update(mean_pool, 0.5, skeleton, rows, nothing);
   for (int axis = 0; axis < scheme_.defects; ++axis) {
-    update(spare_pool(1 + axis), 0.5, [](const Part&) {});
+    update(spare_pool(1 + axis), 0.5, nothing, {}, nothing);
   }
 }
 

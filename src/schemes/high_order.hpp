@@ -41,10 +41,9 @@ class HighOrder : public Stepper {
   void add_point_sources(const Part& part, const LineArguments& stage, bool to_mean) const;
   void cross_jumps(const Part& part, LineArguments arguments) const;
   void limit(Index steps, int round) const;
-  void update(
-      Pool output, double time, const Residency::Work& skeleton,
-      const std::function<void(const Part&, std::span<const Patch>)>& enclave = {},
-      const Residency::Work& then = [](const Part&) {}) const;
+  void update(Pool output, double time, const Residency::Work& skeleton,
+              const std::function<void(const Part&, std::span<const Patch>)>& enclave,
+              const Residency::Work& then) const;
 
   const Scheme& scheme_;
   /// Whether the last sweep leaves the step's result, and so can find its rate.
