@@ -35,6 +35,12 @@ struct Equation {
     return product;
   }
 
+  State invert_product(const State& q, const State& product, int axis) const {
+    State change{q[density] * product[1 + axis]};
+    change[1 + axis] = product[0] * (1 / (impedance(q) * q[sound_speed]));
+    return change;
+  }
+
   Real max_speed(const State& q, int /*axis*/) const { return q[sound_speed]; }
 
   /// Exact: pressure and normal velocity are continuous, and one wave goes into each side.

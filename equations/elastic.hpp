@@ -67,6 +67,17 @@ struct Equation {
     return product;
   }
 
+  State invert_product(const State& q, const State& product, int axis) const {
+    State change{};
+    for (int i = 0; i < Dim; ++i) {
+      const Real modulus = impedance(q, axis, i) * speed(q, axis, i);
+      change[stress(axis, i)] = -q[density] * product[velocity + i];
+      // In a fluid, the product of a shear is zero.
+      change[velocity + i] = product[stress(axis, i)] * (-1 / (modulus > 0 ? modulus : 1));
+    }
+    return change;
+  }
+
   /// Exact: traction and velocity are continuous, and a P and an S wave go into each side.
   hugoniot::FaceFluxes<State> riemann(const State& left, const State& right, int axis) const {
     const Real of_p = left[density] * left[p_speed] + right[density] * right[p_speed];

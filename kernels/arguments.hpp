@@ -57,11 +57,14 @@ struct StepArguments {
 
 /// Of a Runge-Kutta step.
 inline constexpr int most_stages = 7;
+/// That of the limiter which every step has. Later ones are repairs.
+inline constexpr int first_round = 1;
 
 /// For the schemes that work along lines: discontinuous Galerkin and finite differences.
 struct LineArguments {
   StageArguments stage;
-  /// The output also gains these shares of (an earlier stage's result - base).
+  /// A sweep's output also gains these shares of (an earlier stage's result - base). For the
+  /// limiter they are the inputs of all stages, with the weights of their rates in the step.
   int terms = 0;
   const void* earlier[most_stages] = {};
   double shares[most_stages] = {};

@@ -82,17 +82,22 @@ struct GhostCell {
     return {Physics(context().parameters).reflect(inside(BoundaryKind::mirrored), side / 2), false};
   }
 
-  /// An element's own trace would leave incoming waves free to grow, so it gives its line's mean.
+  /// An element's own trace would leave incoming waves free to grow, so it gives its line's mean:
+  /// of the primitives, which are level in still water.
   State outflow() const {
     const State nearest = inside(BoundaryKind::nearest);
+    if constexpr (Layout::nodes == 1) return nearest;
+    const Physics physics(context().parameters);
+    const State own = physics.to_primitives(physics.derive(nearest));
     State change{};
-    for (int i = 0; Layout::nodes > 1 && i < Layout::nodes; ++i) {
+    for (int i = 0; i < Layout::nodes; ++i) {
       Coordinates node = source(BoundaryKind::nearest);
       node[side / 2] = side % 2 == 0 ? i : Layout::edge - 1 - i;
       const State q = Layout::view(arguments.state).load(inside_start + Layout::offset(node));
-      change = change + Real(gauss<Layout::nodes>().weight[i]) * (q - nearest);
+      const State w = physics.to_primitives(physics.derive(q));
+      change = change + Real(gauss<Layout::nodes>().weight[i]) * (w - own);
     }
-    return Layout::nodes > 1 ? Physics::with_unknowns(nearest, nearest + change) : nearest;
+    return physics.from_primitives(Physics::with_unknowns(own, own + change));
   }
 
   template <int Points>

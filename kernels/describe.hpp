@@ -81,6 +81,7 @@ struct Describe {
     if (IsLinear<Equation>) sink->part("is_linear");
     if (HasMeetAtFace<Equation>) sink->part("meet_at_face");
     if (HasSeenFrom<Equation>) sink->part("seen_from");
+    if (HasInverseProduct<Equation>) sink->part("invert_product");
     if (HasReconstructed<Equation>) sink->part("to_reconstructed");
     if (HasFastestWave<Equation>) sink->part("set_fastest_wave");
     if (HasBoundaryKinds<Equation>) sink->part("boundary_kinds");
@@ -113,6 +114,7 @@ struct Describe {
     State sum = physics.from_reconstructed(physics.to_reconstructed(physics.reflect(q, 0), 2), 2);
     if constexpr (HasMeetAtFace<Equation>) equation.meet_at_face(cell, cell, 0);
     if constexpr (HasSeenFrom<Equation>) sum = sum + equation.seen_from(q, q, 0);
+    if constexpr (HasInverseProduct<Equation>) sum = sum + equation.invert_product(cell, q, 0);
     if constexpr (HasRiemann<Equation>) {
       using Result = typename Choice<HasProduct<Equation>, FaceFluxes<State>, State>::Type;
       static_assert(sizeof(equation.riemann(cell, cell, 0)) == sizeof(Result),

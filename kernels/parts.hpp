@@ -32,6 +32,7 @@ HUGONIOT_HAS_MEMBER(HasGradientFlux, gradient_flux);
 HUGONIOT_HAS_MEMBER(HasImplicitSource, implicit_source);
 HUGONIOT_HAS_MEMBER(HasMeetAtFace, meet_at_face);
 HUGONIOT_HAS_MEMBER(HasSeenFrom, seen_from);
+HUGONIOT_HAS_MEMBER(HasInverseProduct, invert_product);
 HUGONIOT_HAS_MEMBER(HasReconstructed, to_reconstructed);
 HUGONIOT_HAS_MEMBER(HasFastestWave, set_fastest_wave);
 HUGONIOT_HAS_MEMBER(HasBoundaryKinds, boundary_kinds);

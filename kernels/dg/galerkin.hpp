@@ -12,17 +12,50 @@ namespace hugoniot::dg {
 /// *defects*: for each axis, the flux's mean less the flux of the mean.
 enum class Input : unsigned char { state, mean_with_defects };
 
+/// At the face that the nodes `at(i)` run towards. Where each node takes a face's change with its
+/// own fields, those of the face only weigh the two sides; the nearest node's keep the step stable.
+template <class Layout>
+auto trace_of(const auto& at) {
+  using Physics = typename Layout::Physics;
+  auto values = Line<typename Layout::Real, Layout::nodes>::trace(at);
+  if constexpr (HasInverseProduct<typename Physics::Equation>) {
+    const auto nearest = at(Layout::nodes - 1);
+    for (int k = Physics::unknowns; k < Layout::State::size; ++k) values[k] = nearest[k];
+  }
+  return values;
+}
+
+/// The change of the state at a face that makes its outflow. The nodes `at(i)` run towards it.
+template <class Layout, class Physics = typename Layout::Physics>
+auto change_at_face(const Physics& physics, const auto& at, const typename Physics::Flux& outflow,
+                    int axis) {
+  typename Physics::State product{};
+  for (int k = 0; k < Physics::unknowns; ++k) product[k] = outflow[k];
+  const auto face = physics.derive(trace_of<Layout>(at));
+  return Physics::with_unknowns({}, physics.equation.invert_product(face, product, axis));
+}
+
 /// Takes from a line what leaves through a face, over the element's width.
-template <class Layout, class Flux>
-void lift(void* pool, Index outermost, int inwards, const Flux& outflow) {
+template <class Layout, class Physics, class Flux>
+void lift(const Physics& physics, void* pool, Index outermost, int inwards, int axis,
+          const Flux& outflow) {
   constexpr int nodes = Layout::nodes;
+  constexpr bool has_media = HasInverseProduct<typename Physics::Equation>;
+  const auto position = [&](int i) { return outermost + (nodes - 1 - i) * inwards; };
+  const auto at = [&](int i) { return Layout::view(pool).load(position(i)); };
+  typename Physics::State change{};
+  if constexpr (has_media) change = change_at_face<Layout>(physics, at, outflow, axis);
   HUGONIOT_UNROLL_ALL
   for (int i = 0; i < nodes; ++i) {
-    const auto node = Layout::view(pool) + (outermost + (nodes - 1 - i) * inwards);
-    auto q = node.load(0);
+    auto q = at(i);
+    Flux loss = outflow;
+    if constexpr (has_media) {
+      loss = Physics::unknowns_of(
+          physics.equation.nonconservative_product(physics.derive(q), change, axis));
+    }
     const auto share = static_cast<typename Layout::Real>(line_operators<nodes>().lift[i]);
-    for (int k = 0; k < Flux::size; ++k) q[k] -= share * outflow[k];
-    Layout::store_unknowns(node, 0, q);
+    for (int k = 0; k < Flux::size; ++k) q[k] -= share * loss[k];
+    Layout::store_unknowns(Layout::view(pool), position(i), q);
   }
 }
 
@@ -69,7 +102,7 @@ class Galerkin {
 
   /// At the face next to the node at that position, whose line goes on in steps of `inwards`.
   Values trace(Index outermost, int inwards, int axis) const {
-    return Line<Real, nodes>::trace(
+    return trace_of<Layout>(
         [&](int i) { return source(axis).load(outermost + (nodes - 1 - i) * inwards); });
   }
 
@@ -101,13 +134,58 @@ class Galerkin {
 
   template <int Axis>
   Slot slot(const auto& at) const {
-    const Values below = Line<Real, nodes>::trace([&](int i) { return at(i - nodes); });
-    const Values above = Line<Real, nodes>::trace([&](int i) { return at(nodes - 1 - i); });
+    const Values below = trace_of<Layout>([&](int i) { return at(i - nodes); });
+    const Values above = trace_of<Layout>([&](int i) { return at(nodes - 1 - i); });
     return flux(below, above, Axis);
   }
 
   template <int Axis>
   Vector<Flux, nodes> losses(const auto& at, const auto& faces) const {
+    if constexpr (HasInverseProduct<typename Physics::Equation>) {
+      return losses_in_own_media<Axis>(at, faces);
+    } else {
+      return plain_losses<Axis>(at, faces);
+    }
+  }
+
+  static void add_products(const Physics& physics, const Vector<State, nodes>& states, int axis,
+                           Vector<Flux, nodes>& sum) {
+    const Vector<State, nodes> slopes = Line<Real, nodes>::slopes(states);
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < nodes; ++i) {
+      sum[i] = sum[i] + Physics::unknowns_of(physics.equation.nonconservative_product(
+                            physics.derive(states[i]), slopes[i], axis));
+    }
+  }
+
+ private:
+  /// Each node takes the faces' changes with its own fields, as it does its slope. Else the energy
+  /// of waves can grow where the medium varies within an element.
+  template <int Axis>
+  Vector<Flux, nodes> losses_in_own_media(const auto& at, const auto& faces) const {
+    Vector<State, nodes> states{};
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < nodes; ++i) states[i] = state_in(at(i));
+    const State below = change_at_face<Layout>(
+        physics(), [&](int i) { return states[nodes - 1 - i]; }, fv::entering(faces(0)), Axis);
+    const State above = change_at_face<Layout>(
+        physics(), [&](int i) { return states[i]; }, fv::leaving(faces(1)), Axis);
+    Vector<State, nodes> slopes{};
+    if constexpr (!has_defects) slopes = Line<Real, nodes>::slopes(states);
+    Vector<Flux, nodes> found{};
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < nodes; ++i) {
+      const double* shares = line_operators<nodes>().lift;
+      const State lifted = lines::plus(lines::plus(slopes[i], Real(shares[i]), above),
+                                       Real(-shares[nodes - 1 - i]), below);
+      found[i] = Physics::unknowns_of(
+          physics().equation.nonconservative_product(physics().derive(states[i]), lifted, Axis));
+    }
+    return found;
+  }
+
+  template <int Axis>
+  Vector<Flux, nodes> plain_losses(const auto& at, const auto& faces) const {
     Vector<State, nodes> states{};
     Vector<Flux, nodes + 2> fluxes{};
     HUGONIOT_UNROLL_ALL
@@ -127,17 +205,6 @@ class Galerkin {
     return sum;
   }
 
-  static void add_products(const Physics& physics, const Vector<State, nodes>& states, int axis,
-                           Vector<Flux, nodes>& sum) {
-    const Vector<State, nodes> slopes = Line<Real, nodes>::slopes(states);
-    HUGONIOT_UNROLL_ALL
-    for (int i = 0; i < nodes; ++i) {
-      sum[i] = sum[i] + Physics::unknowns_of(physics.equation.nonconservative_product(
-                            physics.derive(states[i]), slopes[i], axis));
-    }
-  }
-
- private:
   static State state_in(const Values& all) {
     State q{};
     for (int k = 0; k < State::size; ++k) q[k] = all[k];

@@ -166,7 +166,8 @@ class Mortar {
                           stage.context.grid.inverse_spacing[at_.axis()] *
                           power_of_two(stage.context.patches[patch].level);
     if (arguments_.marks == nullptr) {
-      lift<Layout>(stage.output, outermost, inwards, Real(factor) * flux);
+      const typename Layout::Physics physics(stage.context.parameters);
+      lift<Layout>(physics, stage.output, outermost, inwards, at_.axis(), Real(factor) * flux);
     } else {
       drain_subcell<Layout>(stage.output, outermost, Real(factor) * flux);
     }

@@ -182,7 +182,7 @@ class Screen {
     if (!arguments.stage.context.clock->running()) return;
     const Screen screen(arguments, group);
     screen.find_rates();
-    if (arguments.round == 1) {
+    if (arguments.round == first_round) {
       lines::for_axes<Layout::dim>(
           [&](auto axis) { screen.template find_jumps<decltype(axis)::value>(); });
     }
@@ -283,7 +283,7 @@ class Screen {
     const auto verdict = [&](const Coordinates& at) {
       return flags_[Box::number({at[0] / edge * edge, at[1] / edge * edge, at[2] / edge * edge})];
     };
-    if (arguments_.round == 1) {
+    if (arguments_.round == first_round) {
       tile_.for_nodes([&](const Coordinates& within) {
         shown[Layout::offset(within)] = verdict(within);
         marks[Layout::offset(within)] = verdict(within) != 0 ? 1 : 0;

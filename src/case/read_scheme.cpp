@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <complex>
+#include <numbers>
 
 #include "case/schema.hpp"
 #include "case/sections.hpp"
@@ -61,12 +63,35 @@ Scheme::Limiter read_limiter(const Entry& table, const Case& spec) {
                                              {"mc", "minmod", "van_leer", "none"}));
 }
 
+/// The most that a step of finite differences multiplies any wave by.
+double amplification(const Scheme& scheme, double courant) {
+  constexpr int waves = 256;
+  double most = 0;
+  for (int n = 1; n <= waves; ++n) {
+    const double angle = std::numbers::pi * n / waves;
+    const std::complex rate(-scheme.dissipation * std::pow(std::sin(angle / 2), 6),
+                            (8 * std::sin(angle) - std::sin(2 * angle)) / 6);
+    std::complex factor(1.0);
+    for (int term = scheme.time_order; term > 0; --term) {
+      factor = 1.0 + courant / term * rate * factor;
+    }
+    most = std::max(most, std::abs(factor));
+  }
+  return most;
+}
+
+/// At orders 1 and 2 in time, some wave grows with any step; so that must be slow.
+double stable_courant_of_differences(const Scheme& scheme) {
+  double courant = 2;
+  while (amplification(scheme, courant) > 1 + 1e-5) courant *= 0.95;
+  return courant;
+}
+
 /// The limits are those of von Neumann's analysis; docs/high_order.md has them.
 double stable_courant(const Scheme& scheme, int dim) {
-  constexpr std::array of_differences{0.1, 0.5, 1.2, 2.0};
   constexpr std::array of_runge_kutta{0.333, 0.209, 0.139, 0.112, 0.094, 0.07, 0.054, 0.043};
   constexpr std::array of_ader{0.333, 0.166, 0.1, 0.066, 0.047, 0.035, 0.027, 0.022};
-  if (scheme.method == Method::fd) return of_differences[scheme.time_order - 1];
+  if (scheme.method == Method::fd) return stable_courant_of_differences(scheme);
   if (!scheme.has_elements()) return 1;
   double limit = (scheme.method == Method::rkdg ? of_runge_kutta : of_ader)[scheme.order - 2];
   if (scheme.method == Method::aderdg && scheme.order == 2 && dim > 1) limit = 0.22;

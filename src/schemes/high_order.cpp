@@ -8,6 +8,10 @@ namespace {
 /// Of ADER's predictor, which the pools of its defects follow.
 constexpr Pool mean_pool = spare_pool(0);
 
+RungeKuttaStage whole_step(double input_time) {
+  return {.shares = {}, .length = 1, .input_time = input_time, .output_time = 1, .weight = 1};
+}
+
 bool is_final_after_sweep(const Case& spec) {
   const bool has_mortars = spec.refinement && spec.scheme.has_elements();
   return !has_mortars && !spec.scheme.limits_subcells() && spec.point_sources.empty() &&
@@ -38,6 +42,9 @@ void HighOrder::adopt(Index steps) const {
 
 std::string HighOrder::what_has_failed() const {
   if (scheme_.limits_subcells()) return "The subcell limiter did not help";
+  if (workspace_.spec().equation.has("is_linear")) {
+    return "An abrupt medium may need a smaller scheme.cfl; this one did not get through";
+  }
   return scheme_.has_elements()
              ? "Shocks need a scheme.limiter; high order alone did not get through"
              : "Finite differences are for smooth solutions, and did not get through";
@@ -47,7 +54,7 @@ std::vector<HighOrder::Stage> HighOrder::stages(Index steps) const {
   const Pool old = state_after(steps);
   const Pool next = other_state(old);
   if (is_ader()) {
-    return {{{{}, 1, 0.5, 1, 1}, scheme_.defects > 0 ? next : old, mean_pool, next, true}};
+    return {{whole_step(0.5), scheme_.defects > 0 ? next : old, mean_pool, next, true}};
   }
   std::vector<Stage> all;
   for (int n = 0; const RungeKuttaStage& stage : runge_kutta(scheme_.time_order)) {
@@ -94,7 +101,7 @@ void HighOrder::update(Pool output, double time, const Residency::Work& skeleton
 void HighOrder::step(Index steps) const {
   if (is_ader()) predict(steps);
   for (const Stage& stage : stages(steps)) sweep(stage, steps);
-  if (scheme_.limits_subcells()) limit(steps, 1);
+  if (scheme_.limits_subcells()) limit(steps, first_round);
 }
 
 void HighOrder::predict(Index steps) const {
@@ -172,7 +179,7 @@ void HighOrder::cross_jumps(const Part& part, LineArguments arguments) const {
 }
 
 void HighOrder::repair(Index steps, int round) const {
-  limit(steps, 2 + round);
+  limit(steps, first_round + 1 + round);
   survey(state_after(steps + 1));
 }
 
@@ -181,7 +188,7 @@ void HighOrder::limit(Index steps, int round) const {
   const Pool old = state_after(steps);
   const Pool next = other_state(old);
   const auto for_step = [&](const Part& part) {
-    LineArguments whole = arguments(part, {{{}, 1, 0, 1, 1}, old, old, next, false});
+    LineArguments whole = arguments(part, {whole_step(0), old, old, next, false});
     whole.marks = static_cast<unsigned char*>(part.pools[Pool::marks]);
     whole.round = round;
     for (const Stage& stage : all) {

@@ -141,6 +141,17 @@ def test_noise_does_not_grow_in_ten_thousand_default_steps(solve, method, order,
         assert run.error("u", "l2") < start
 
 
+@pytest.mark.parametrize("time_order", [1, 2, 3])
+@pytest.mark.parametrize("dissipation", [0, 0.1, 1])
+def test_finite_differences_are_stable_at_a_lower_order_in_time(solve, time_order, dissipation):
+    case = by("fd", 4, scalar(initial="sin(1e4 * x^2)"), time_order=time_order) | {
+        "time": {"steps": 10_000},
+        "exact": {"u": 0},
+    }
+    start = solve(case, "time.steps=1").error("u", "l2")
+    assert solve(case, f"scheme.dissipation={dissipation}").error("u", "l2") < 1.1 * start
+
+
 def forced():
     """A nonlinear flux, a product, a source and a field, with values that enter at the sides."""
     exact = {"u": "2 + sin(3 * x - t)"}
@@ -228,6 +239,32 @@ def test_a_material_jump_reflects_and_a_free_surface_doubles(solve, method, orde
     assert run.field("velocity_x").max() == pytest.approx(2 / 3.25, rel=2e-3)
     run = solve(by(method, order, case), "time.end=0.7")
     assert run.field("max_velocity")[-1] == pytest.approx(4 / 3.25, rel=2e-3)
+
+
+RIPPLE = "(1 + 0.5 * sin(16 * pi * x) * cos(3 * y))"
+ROUGH_MEDIA = {
+    "acoustic": {"density": RIPPLE, "sound_speed": "exp(-x * y)"},
+    "elastic": {"density": RIPPLE, "p_speed": 1, "s_speed": f"y > 0.75 ? 0 : 0.4 * {RIPPLE}"},
+}
+
+
+@pytest.mark.parametrize(
+    ("method", "name", "levels"),
+    of_which(product(GALERKIN, ROUGH_MEDIA, [0, 1]), ("aderdg", "acoustic", 0)),
+)
+def test_waves_lose_energy_in_a_medium_that_the_elements_barely_resolve(
+    solve, method, name, levels
+):
+    case = {
+        "equation": {"name": name},
+        "fields": ROUGH_MEDIA[name],
+        "domain": box(16, 4, patch=2),
+        "initial": {"velocity_x": "exp(-((x - 0.3)^2 + (y - 0.4)^2) / 0.02)"},
+        "boundary": {"all": "wall", "y_upper": "free_surface"},
+        "refinement": {"levels": levels, "region": "x < 0.25"},
+        "time": {"end": 100},
+    }
+    assert solve(by(method, 3, case)).largest("velocity_x") < 1
 
 
 @pytest.mark.parametrize(

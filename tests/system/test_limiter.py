@@ -110,7 +110,7 @@ def test_a_lake_without_shores_stays_at_rest(solve, method):
         "fields": {"bed": "0.3 * sin(5 * x) * cos(4 * y) + 0.4 * (x + y / 3 > 0.61) - 1"},
         "domain": box(16, 16, patch=8),
         "initial": {"surface": 0},
-        "boundary": {"all": "wall"},
+        "boundary": {"all": "wall", "x_lower": "outflow", "y_upper": "outflow"},
         "time": {"steps": 500},
     }
     assert solve(by(method, 3, case)).largest("velocity_x") < 1e-12
