@@ -28,7 +28,7 @@ struct MoveLayers : EachItem<MoveLayers<Layout, Direction>, LayerArguments> {
     const Strided<Words, Word, Layout::cells> pool{static_cast<Word*>(target.pool)};
     if (target.holds_marks) {
       move_mark(static_cast<unsigned char*>(target.pool)[Layout::cell_number(position)],
-                *message.data);
+                *reinterpret_cast<unsigned char*>(message.data));
     } else if (Direction == Way::pack) {
       message.store(0, pool.load(position));
     } else {
@@ -36,12 +36,12 @@ struct MoveLayers : EachItem<MoveLayers<Layout, Direction>, LayerArguments> {
     }
   }
 
-  /// Repairs are rare, so a mark simply travels in the place of the first word.
-  static void move_mark(unsigned char& mark, Word& value) {
+  /// Repairs are rare, so a mark simply travels in the first byte of a state's place.
+  static void move_mark(unsigned char& mark, unsigned char& sent) {
     if (Direction == Way::pack) {
-      value = mark;
+      sent = mark;
     } else {
-      mark = static_cast<unsigned char>(value);
+      mark = sent;
     }
   }
 };

@@ -51,7 +51,7 @@ void move_states(const HostPool& pool, std::span<const Layer> layers, char* mess
   }
 }
 
-/// A mark travels as a first word that is not zero, whether as an integer or a real.
+/// As `MoveLayers` does on a device, which takes these messages too.
 void move_marks(const HostPool& pool, std::span<const Layer> layers, char* messages, bool packs) {
   const Domain& domain = pool.mesh->domain();
   const CellFormat& format = pool.mesh->stencil().format;
@@ -61,9 +61,9 @@ void move_marks(const HostPool& pool, std::span<const Layer> layers, char* messa
     char* word = messages + (&layer - layers.data()) * pool.layer_bytes();
     for_cells(domain, layer.axis, [&](Index offset) {
       if (packs) {
-        std::memset(word, first[offset], format.word_bytes());
+        *word = first[offset];
       } else {
-        first[offset] = std::any_of(word, word + format.word_bytes(), std::identity()) ? 1 : 0;
+        first[offset] = *word;
       }
       word += format.word_bytes();
     });

@@ -27,7 +27,7 @@ def test_an_example_is_bundled_and_runs(solve, path):
     assert f"{path.parent.name}/{path.stem} " in hugoniot("examples").stdout
     assert hugoniot("examples", path.stem).stdout == path.read_text()
     case = tomllib.loads(path.read_text())
-    cells = case["domain"]["cells"]
+    cells = [case.get("constants", {}).get(count, count) for count in case["domain"]["cells"]]
     smaller = [24] * 3 if len(cells) == 3 else [count // 4 for count in cells]
     settings = ["refinement.levels=1"] if "refinement" in case else []
     if "radius" in case.get("constants", {}) and settings:
