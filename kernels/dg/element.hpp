@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/layout.hpp"
+#include "kernels/lines/team.hpp"
 
 namespace hugoniot::dg {
 
@@ -26,6 +27,10 @@ struct Element {
     return {node % edge, node / edge % rows, node / edge / rows};
   }
   static int number(const Coordinates& at) { return at[0] + edge * (at[1] + rows * at[2]); }
+  /// The lines along an axis are numbered like the nodes of a face.
+  static Coordinates on_line(int axis, int along, int line) {
+    return lines::on_line(axis, along, line % edge, line / edge);
+  }
   /// From its first node, in a pool.
   static int offset(int node) { return Layout::offset(within(node)); }
 

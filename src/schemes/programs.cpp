@@ -130,7 +130,7 @@ Program line_program(const Case& spec) {
         fmt::format("dg::{}<{}>", scheme.defects > 0 ? "Picard" : "CauchyKovalevskaya", type));
   }
   if (scheme.limits_subcells()) {
-    headers.insert(headers.end(), {"dg/screen", "dg/subcells"});
+    headers.insert(headers.end(), {"dg/screen", "dg/recompute"});
     body += kernel("screen", "dg::Screen<" + team_layout(spec.compute) + ">") +
             kernel("recompute",
                    fmt::format("dg::Recompute<{}, {}>", type, stage_type(scheme, 2, "last")));

@@ -1,0 +1,101 @@
+// Puts the subcells' step in the place of a troubled element's. Its faces get first-order fluxes,
+// which its neighbours find too, and take in the place of those that they had.
+#pragma once
+
+#include "kernels/dg/subcells.hpp"
+
+namespace hugoniot::dg {
+
+/// A team has an element, which it recomputes if the round has marked it, and else may mend.
+/// The arguments' terms are the inputs of the step's stages, with their weights.
+template <class Operator, class Accurate>
+class Recompute {
+  using Layout = typename Operator::Layout;
+  using Physics = typename Layout::Physics;
+  using Real = typename Layout::Real;
+  using Flux = typename Physics::Flux;
+  using Nodes = Element<Layout>;
+  using Crew = typename Subcells<Accurate, Layout>::Crew;
+
+  static constexpr int edge = Nodes::edge;
+  static constexpr int sides = 2 * Layout::dim;
+
+ public:
+  using Arguments = LineArguments;
+  static constexpr Shape shape = Crew::shape;
+
+  static void run(const Arguments& arguments, const Group& group) {
+    if (!arguments.stage.context.clock->running()) return;
+    const Recompute element(arguments, group);
+    const int mark = element.mark(Layout::locate(element.patch_, element.first_));
+    bool has_changed = mark == arguments.round;
+    if (has_changed) element.subcells().step();
+    HUGONIOT_ROLLED
+    for (int side = 0; mark == 0 && side < sides; ++side) {
+      if (!element.touches_marked(side)) continue;
+      element.mend(side);
+      has_changed = true;
+    }
+    if (has_changed) element.subcells().report_rate();
+  }
+
+ private:
+  Recompute(const Arguments& arguments, const Group& group)
+      : arguments_(arguments),
+        stage_(arguments.stage),
+        team_(arguments, group),
+        patch_(stage_.context.patches[team_.item()]),
+        first_(Nodes::first_node(team_.part())) {}
+
+  Subcells<Accurate, Layout> subcells() const { return {arguments_, team_, patch_, first_}; }
+
+  int mark(Index position) const { return arguments_.marks[Layout::cell_number(position)]; }
+  bool is_new(Index position) const { return mark(position) == arguments_.round; }
+
+  Coordinates on_side(int side, int number) const {
+    return first_ + Nodes::on_line(side / 2, side % 2 * (edge - 1), number);
+  }
+
+  /// The corners of a face touch every element beyond it.
+  bool touches_marked(int side) const {
+    const bool has_finer = Layout::is_at_jump(patch_, on_side(side, 0), side);
+    bool found = false;
+    for (int corner = 0; corner < (has_finer ? Layout::children / 2 : 1); ++corner) {
+      const int number = (corner % 2 + corner / 2 * edge) * (edge - 1);
+      SubcellFaces<Layout>(arguments_, patch_)
+          .for_neighbours(on_side(side, number), side,
+                          [&](Index position, double) { found |= is_new(position); });
+    }
+    return found;
+  }
+
+  /// At a level jump, a mortar has taken the old flux back.
+  void mend(int side) const {
+    const int axis = side / 2;
+    const auto factor =
+        static_cast<Real>(stage_.context.clock->step * stage_.context.grid.inverse_spacing[axis] *
+                          power_of_two(patch_.level) / edge);
+    team_.template each<1, Nodes::face_nodes>([&](int, int number) {
+      const Coordinates at = on_side(side, number);
+      const SubcellFaces<Layout> faces(arguments_, patch_);
+      Flux excess = faces.outflow(at, side, [&](Index position) { return is_new(position); });
+      const Index below = Layout::locate(patch_, at, axis, side % 2 - 1);
+      const Index above = Layout::locate(patch_, at, axis, side % 2);
+      const int terms = Layout::is_at_jump(patch_, at, side) ? 0 : arguments_.terms;
+      HUGONIOT_ROLLED
+      for (int n = 0; n < terms; ++n) {
+        const auto face = Operator(arguments_, arguments_.earlier[n]).flux(below, above, axis);
+        excess = excess - Real(arguments_.shares[n]) * faces.outflow_of(face, side);
+      }
+      drain_subcell<Layout>(stage_.output, Layout::locate(patch_, at), factor * excess);
+    });
+  }
+
+  const Arguments& arguments_;
+  const StageArguments& stage_;
+  Crew team_;
+  const Patch& patch_;
+  Coordinates first_;
+};
+
+}  // namespace hugoniot::dg
