@@ -188,6 +188,8 @@ class Solver:
     def start(self, case, *settings, into, options=(), ranks=1):
         """Returns a process that is about to take its first step."""
         command = [*launcher(ranks), *self.command(case, *settings, into=into), *options]
+        # Tests started by nohup would pass their deafness to hang-ups on.
+        command = ["env", "--default-signal=HUP", *command]
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
         assert b"step" in process.stdout.readline()
         return process
