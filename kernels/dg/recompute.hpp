@@ -28,15 +28,17 @@ class Recompute {
     if (!arguments.stage.context.clock->running()) return;
     const Recompute element(arguments, group);
     const int mark = element.mark(Layout::locate(element.patch_, element.first_));
+    const Subcells<Accurate, Layout> subcells(arguments, element.team_, element.patch_,
+                                              element.first_);
     bool has_changed = mark == arguments.round;
-    if (has_changed) element.subcells().step();
+    if (has_changed) subcells.step();
     HUGONIOT_ROLLED
     for (int side = 0; mark == 0 && side < sides; ++side) {
       if (!element.touches_marked(side)) continue;
       element.mend(side);
       has_changed = true;
     }
-    if (has_changed) element.subcells().report_rate();
+    if (has_changed) subcells.report_rate();
   }
 
  private:
@@ -46,8 +48,6 @@ class Recompute {
         team_(arguments, group),
         patch_(stage_.context.patches[team_.item()]),
         first_(Nodes::first_node(team_.part())) {}
-
-  Subcells<Accurate, Layout> subcells() const { return {arguments_, team_, patch_, first_}; }
 
   int mark(Index position) const { return arguments_.marks[Layout::cell_number(position)]; }
   bool is_new(Index position) const { return mark(position) == arguments_.round; }

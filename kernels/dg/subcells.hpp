@@ -67,7 +67,7 @@ class Subcells {
   }
 
   void report_rate() const {
-    const Safe stage = stage_for<Safe>(0, 1);
+    const Safe stage(part_of_step(0, 1), patch_.level);
     for_nodes([&](int node, const Coordinates& at) {
       memory_.rates[node] = stage.rate(after().load(Layout::offset(at)));
     });
@@ -90,12 +90,12 @@ class Subcells {
   auto before() const { return Layout::view(arguments_.stage.base) + start_; }
   auto after() const { return Layout::view(arguments_.stage.output) + start_; }
 
-  template <class Stage>
-  Stage stage_for(double input_time, double length) const {
+  /// Not a stage itself: GCC 12 cannot offload a function that returns a class with static members.
+  StageArguments part_of_step(double input_time, double length) const {
     StageArguments part = arguments_.stage;
     part.input_time = input_time;
     part.length = length;
-    return {part, patch_.level};
+    return part;
   }
 
   void for_nodes(const auto& body) const {
@@ -116,7 +116,7 @@ class Subcells {
   }
 
   void cross_at_first_order(int axis) const {
-    const Safe stage = stage_for<Safe>(0, 1);
+    const Safe stage(part_of_step(0, 1), patch_.level);
     team_.template each<1, (edge + 2) * width>([&](int, int n) {
       const Coordinates at = Nodes::on_line(axis, n / width - 1, n % width);
       const Index position = Layout::locate(patch_, first_ + at);
@@ -140,7 +140,7 @@ class Subcells {
       });
       return;
     }
-    const Accurate stage = stage_for<Accurate>(0, 1);
+    const Accurate stage(part_of_step(0, 1), patch_.level);
     const auto sign = static_cast<Real>(outwards(side));
     team_.template each<width>([&](int line, int) {
       const Face face = faces().load(side % 2 * edge * width + line);
@@ -162,8 +162,8 @@ class Subcells {
       rows().store(upper * (edge + 1) * width + line,
                    nearest + steps().load((2 * axis + upper) * width + line));
     });
-    find_faces<Accurate, 1, edge - 1>(stage_for<Accurate>(0.5, 1), axis,
-                                      [](const State& sample) { return sample; });
+    const Accurate stage(part_of_step(0.5, 1), patch_.level);
+    find_faces<Accurate, 1, edge - 1>(stage, axis, [](const State& sample) { return sample; });
     subtract_faces(axis);
   }
 
@@ -187,9 +187,9 @@ class Subcells {
 
   /// The whole step stands in the output until a better one replaces it.
   void advance_at_first_order() const {
-    const Safe half = stage_for<Safe>(0, 0.5);
-    const Safe whole = stage_for<Safe>(0, 1);
-    const Accurate accurate = stage_for<Accurate>(0.5, 1);
+    const Safe half(part_of_step(0, 0.5), patch_.level);
+    const Safe whole(part_of_step(0, 1), patch_.level);
+    const Accurate accurate(part_of_step(0.5, 1), patch_.level);
     for_nodes([&](int node, const Coordinates& at) {
       const auto centre = half.sample(before().load(Layout::offset(at)));
       values().store(node, accurate.sample(advanced(half, node, at, centre)));
@@ -199,7 +199,7 @@ class Subcells {
 
   /// Returns whether the result is admissible.
   bool advance_at_second_order() const {
-    const Accurate stage = stage_for<Accurate>(0.5, 1);
+    const Accurate stage(part_of_step(0.5, 1), patch_.level);
     for_nodes([&](int node, const Coordinates& at) {
       const State q = advanced(stage, node, at, values().load(node));
       values().store(node, q);
