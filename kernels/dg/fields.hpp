@@ -74,7 +74,7 @@ struct ElementFields {
     // Just inside, since a jump may well lie on the face.
     box.node[axis] = outwards(side) * (0.5 - 1e-4);
     const State wanted = value_in(box);
-    const State miss = Line<Real, edge>::trace(value) - wanted;
+    const State miss = Line<Real, edge>::template trace<State>(value) - wanted;
     bool good = true;
     for (int k = first_field; k < State::size; ++k) {
       Real span = 0;

@@ -14,10 +14,10 @@ enum class Input : unsigned char { state, mean_with_defects };
 
 /// At the face that the nodes `at(i)` run towards. Where each node takes a face's change with its
 /// own fields, those of the face only weigh the two sides; the nearest node's keep the step stable.
-template <class Layout>
-auto trace_of(const auto& at) {
+template <class Layout, class Values = typename Layout::State>
+Values trace_of(const auto& at) {
   using Physics = typename Layout::Physics;
-  auto values = Line<typename Layout::Real, Layout::nodes>::trace(at);
+  auto values = Line<typename Layout::Real, Layout::nodes>::template trace<Values>(at);
   if constexpr (HasInverseProduct<typename Physics::Equation>) {
     const auto nearest = at(Layout::nodes - 1);
     for (int k = Physics::unknowns; k < Layout::State::size; ++k) values[k] = nearest[k];
@@ -85,8 +85,11 @@ class Galerkin {
   /// The face below an element.
   using Slot = fv::Face<Physics>;
   static constexpr int extra_slots = 1;
+  static constexpr bool is_by_node =
+      lines::wants_nodes<Physics> && !HasInverseProduct<typename Physics::Equation>;
   /// On a GPU, solving a linear Riemann problem twice costs less than sharing the result.
-  static constexpr bool shares_slots = lines::is_alone || !IsLinear<typename Physics::Equation>;
+  static constexpr bool shares_slots =
+      lines::is_alone || is_by_node || !IsLinear<typename Physics::Equation>;
   /// Else the predictor has, and the product too.
   static constexpr bool adds_source = !has_defects;
   static constexpr int nodes = Layout::nodes;
@@ -106,7 +109,7 @@ class Galerkin {
 
   /// At the face next to the node at that position, whose line goes on in steps of `inwards`.
   Values trace(Index outermost, int inwards, int axis) const {
-    return trace_of<Layout>(
+    return trace_of<Layout, Values>(
         [&](int i) { return source(axis).load(outermost + (nodes - 1 - i) * inwards); });
   }
 
@@ -137,8 +140,8 @@ class Galerkin {
 
   template <int Axis>
   Slot slot(const auto& at) const {
-    const Values below = trace_of<Layout>([&](int i) { return at(i - nodes); });
-    const Values above = trace_of<Layout>([&](int i) { return at(nodes - 1 - i); });
+    const auto below = trace_of<Layout, Values>([&](int i) { return at(i - nodes); });
+    const auto above = trace_of<Layout, Values>([&](int i) { return at(nodes - 1 - i); });
     return flux(below, above, Axis);
   }
 
@@ -148,6 +151,25 @@ class Galerkin {
       return losses_in_own_media<Axis>(at, faces);
     } else {
       return plain_losses<Axis>(at, faces);
+    }
+  }
+
+  /// It has the bits of `losses`.
+  template <int Axis>
+  Flux loss(const auto& at, const auto& faces, int node) const {
+    const auto weak = [&] {
+      const Vector<Flux, nodes + 2> fluxes = fluxes_along<Axis>(at, faces);
+      return Line<Real, nodes>::template loss<Flux>(node,
+                                                    [&](int i, int k) { return fluxes[i][k]; });
+    };
+    if constexpr (fv::two_sided<Physics> && !has_defects) {
+      const auto slope =
+          Line<Real, nodes>::template slope<State>(node, [&](int i, int k) { return at(i)[k]; });
+      const Flux product = physics().product(physics().derive(at(node)), slope, Axis);
+      HUGONIOT_FORGET
+      return weak() + product;
+    } else {
+      return weak();
     }
   }
 
@@ -195,22 +217,29 @@ class Galerkin {
     return found;
   }
 
+  /// At the lower face, at the nodes and at the upper face.
   template <int Axis>
-  Vector<Flux, nodes> plain_losses(const auto& at, const auto& faces) const {
-    Vector<State, nodes> states{};
+  Vector<Flux, nodes + 2> fluxes_along(const auto& at, const auto& faces) const {
     Vector<Flux, nodes + 2> fluxes{};
     HUGONIOT_UNROLL_ALL
     for (int i = 0; i < nodes; ++i) {
       const Values here = at(i);
-      states[i] = state_in(here);
       Flux& flux = fluxes[i + 1];
-      flux = Physics::unknowns_of(physics().equation.flux(physics().derive(states[i]), Axis));
+      flux = Physics::unknowns_of(physics().equation.flux(physics().derive(state_in(here)), Axis));
       for (int k = 0; k < Values::size - State::size; ++k) flux[k] += here[State::size + k];
     }
     fluxes[0] = fv::entering(faces(0));
     fluxes[nodes + 1] = fv::leaving(faces(1));
-    Vector<Flux, nodes> sum = Line<Real, nodes>::losses(fluxes);
+    return fluxes;
+  }
+
+  template <int Axis>
+  Vector<Flux, nodes> plain_losses(const auto& at, const auto& faces) const {
+    Vector<Flux, nodes> sum = Line<Real, nodes>::losses(fluxes_along<Axis>(at, faces));
     if constexpr (fv::two_sided<Physics> && !has_defects) {
+      Vector<State, nodes> states{};
+      HUGONIOT_UNROLL_ALL
+      for (int i = 0; i < nodes; ++i) states[i] = state_in(at(i));
       sum = sum + products(physics(), states, Axis);
     }
     return sum;

@@ -103,12 +103,13 @@ class Folded {
 template <class Real, int Nodes>
 struct Line {
   /// Of the vectors `at(i)`, at the end that `i` runs towards.
-  static auto trace(const auto& at) {
+  template <class T>
+  static T trace(const auto& at) {
     // Each is loaded once, since the loop over a large system's unknowns is not unrolled.
     Vector<decltype(at(0)), Nodes> nodes;
     HUGONIOT_UNROLL_ALL
     for (int i = 0; i < Nodes; ++i) nodes[i] = at(i);
-    decltype(at(0)) result{};
+    T result{};
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < result.size; ++k) {
       const Folded<Real, Nodes> values([&](int i) { return nodes[i][k]; });
@@ -131,7 +132,30 @@ struct Line {
                                        [&](int i, int k) { return fluxes[i][k]; });
   }
 
+  // Likewise at one node, which need not be a constant, from member k of the values `at(i, k)`.
+  template <class T>
+  static T slope(int node, const auto& at) {
+    return differentiate_at<T, Nodes>(line_operators<Nodes>().slope, node, at);
+  }
+  template <class T>
+  static T loss(int node, const auto& at) {
+    return differentiate_at<T, Nodes + 2>(line_operators<Nodes>().loss, node, at);
+  }
+
  private:
+  template <class T, int Size>
+  static T differentiate_at(const Row* rows, int node, const auto& at) {
+    const Row row = rows[min(node, Nodes - 1 - node)];
+    const auto half = static_cast<Real>(min(max(Nodes - 1 - 2 * node, -1), 1));
+    T result;
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < T::size; ++k) {
+      const Folded<Real, Size> values([&](int i) { return at(i, k); });
+      result[k] = fma(half, values.even(row), values.odd(row));
+    }
+    return result;
+  }
+
   template <class T, int Size>
   static Vector<T, Nodes> differentiate(const Row* rows, const auto& at) {
     Vector<T, Nodes> result{};

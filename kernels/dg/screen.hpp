@@ -87,9 +87,11 @@ class Screen {
   /// At the face below `at(0)`.
   static bool is_smooth(const Physics& physics, const auto& at) {
     const auto below =
-        Watched<Physics>::of(physics, Line<Real, edge>::trace([&](int i) { return at(i - edge); }));
-    const auto above = Watched<Physics>::of(
-        physics, Line<Real, edge>::trace([&](int i) { return at(edge - 1 - i); }));
+        Watched<Physics>::of(physics, Line<Real, edge>::template trace<typename Layout::State>(
+                                          [&](int i) { return at(i - edge); }));
+    const auto above =
+        Watched<Physics>::of(physics, Line<Real, edge>::template trace<typename Layout::State>(
+                                          [&](int i) { return at(edge - 1 - i); }));
     bool good = true;
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Watched<Physics>::count; ++k) {

@@ -13,6 +13,7 @@
 #define HUGONIOT_UNROLL _Pragma("GCC unroll 8")
 #define HUGONIOT_UNROLL_ALL _Pragma("GCC unroll 32")
 #define HUGONIOT_ROLLED _Pragma("GCC unroll 1")
+#define HUGONIOT_FORGET
 
 // `omp simd` would be the standard way, but with it GCC keeps local structs in memory.
 #ifdef __clang__

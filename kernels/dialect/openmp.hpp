@@ -11,6 +11,7 @@
 #define HUGONIOT_UNROLL_ALL _Pragma("GCC unroll 32")
 #define HUGONIOT_ROLLED _Pragma("GCC unroll 1")
 #define HUGONIOT_INDEPENDENT
+#define HUGONIOT_FORGET
 
 // GCC gives a thread a whole warp, whose lanes only `simd` reaches. Clang gives it a lane;
 // and with a schedule, it skips iterations where a team has one thread.

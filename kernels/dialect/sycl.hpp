@@ -13,6 +13,7 @@
 #define HUGONIOT_UNROLL_ALL _Pragma("unroll")
 #define HUGONIOT_ROLLED _Pragma("unroll 1")
 #define HUGONIOT_INDEPENDENT
+#define HUGONIOT_FORGET
 
 // The plugin, which has no kernels, is for all devices.
 #ifndef HUGONIOT_MOST_THREADS

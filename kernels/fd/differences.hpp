@@ -12,6 +12,7 @@ class Differences {
   using Layout = LayoutType;
   using Physics = typename Layout::Physics;
   using Real = typename Layout::Real;
+  using State = typename Layout::State;
   using Flux = typename Physics::Flux;
 
   /// Of a cell, from two below the first on.
@@ -21,7 +22,9 @@ class Differences {
   };
   using Source = lines::Source<Layout>;
   static constexpr int extra_slots = 4;
-  static constexpr bool shares_slots = true;
+  static constexpr bool is_by_node = lines::wants_nodes<Physics>;
+  /// Those of a large system would leave room for too few threads.
+  static constexpr bool shares_slots = !is_by_node;
   static constexpr int reach = 3;
   static constexpr bool adds_source = true;
   static constexpr bool is_branch_free = true;
@@ -43,17 +46,39 @@ class Differences {
             physics().equation.max_speed(cell, Axis)};
   }
 
-  /// Flux and dissipation are differences of terms at the faces, so they conserve.
   template <int Axis>
   Vector<Flux, 1> losses(const auto& q, const auto& slots) const {
-    Vector<typename Physics::State, 2 * reach + 1> near;
-    Vector<Slot, 5> fluxes;
+    return {loss<Axis>(q, slots, 0)};
+  }
+
+  template <int Axis>
+  Flux loss(const auto& q, const auto& slots, int /*node*/) const {
+    Vector<decltype(q(0)), 2 * reach + 1> near;
     HUGONIOT_UNROLL
     for (int i = 0; i < near.size; ++i) near[i] = q(i - reach);
+    if constexpr (fv::two_sided<Physics>) {
+      State slope;
+      HUGONIOT_UNROLL_ALL
+      for (int k = 0; k < State::size; ++k) {
+        slope[k] = derivative([&](int i) { return near[i + reach][k]; });
+      }
+      const Flux product = physics().product(physics().derive(near[reach]), slope, Axis);
+      HUGONIOT_FORGET
+      return conservative_loss(near, slots) + product;
+    } else {
+      return conservative_loss(near, slots);
+    }
+  }
+
+ private:
+  /// Flux and dissipation are differences of terms at the faces, so they conserve.
+  Flux conservative_loss(const auto& near, const auto& slots) const {
+    Vector<Slot, 5> fluxes;
     HUGONIOT_UNROLL
     for (int i = 0; i < fluxes.size; ++i) fluxes[i] = slots(i);
     const Real below = damping_ * max(fluxes[1].speed, fluxes[2].speed);
     const Real above = damping_ * max(fluxes[2].speed, fluxes[3].speed);
+    HUGONIOT_FORGET
     Flux loss;
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Flux::size; ++k) {
@@ -61,18 +86,9 @@ class Differences {
       loss[k] = derivative([&](int i) { return fluxes[i + 2].flux[k]; }) -
                 (above * fifth_below(at, 1) - below * fifth_below(at, 0));
     }
-    if constexpr (fv::two_sided<Physics>) {
-      typename Physics::State slope;
-      HUGONIOT_UNROLL_ALL
-      for (int k = 0; k < slope.size; ++k) {
-        slope[k] = derivative([&](int i) { return near[i + reach][k]; });
-      }
-      loss = loss + physics().product(physics().derive(near[reach]), slope, Axis);
-    }
-    return {loss};
+    return loss;
   }
 
- private:
   static Real derivative(const auto& at) {
     return Real(2.0 / 3) * (at(1) - at(-1)) - Real(1.0 / 12) * (at(2) - at(-2));
   }

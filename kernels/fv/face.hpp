@@ -51,6 +51,17 @@ auto path_integral(const Physics& physics, const State& from, const State& to, i
   const State middle = Real(0.5) * (from + to);
   if constexpr (Points == 1) {
     return product(middle);
+  } else if constexpr (Physics::is_large) {
+    // The same bits from a third of the code.
+    typename Physics::Flux sum{};
+    HUGONIOT_ROLLED
+    for (int point = 0; point < 3; ++point) {
+      const bool is_middle = point == 2;
+      const Real along = Real(0.3872983346207417) * Real(is_middle ? 0 : 2 * point - 1);
+      sum = Real(is_middle ? 8.0 / 18 : 1) * product(middle + along * change) +
+            Real(is_middle ? 5.0 / 18 : 1) * sum;
+    }
+    return sum;
   } else {
     const State apart = Real(0.3872983346207417) * change;
     return Real(8.0 / 18) * product(middle) +

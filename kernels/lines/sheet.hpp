@@ -43,6 +43,17 @@ struct Source {
   }
 };
 
+/// A node's values, each of which is loaded only where it is used. A GPU's compiler would load a
+/// whole line first, and spill it.
+template <class From>
+struct Deferred {
+  From from;
+  Index position;
+
+  auto operator[](int k) const { return from.member(k)[position]; }
+  operator typename From::Values() const { return from.load(position); }
+};
+
 /// Where an element begins on a line.
 struct Place {
   /// In the tile.
@@ -62,6 +73,7 @@ class Sheet {
   static constexpr int length = Box::template size<Axis>;
   static constexpr int width = Box::template size<first_across(Axis)>;
   static constexpr int layers = Box::template layers<Axis>;
+  static constexpr int slots_in_line = length / nodes + Box::extra_slots;
   static constexpr bool is_turned = Axis == 0 && Box::copies;
   /// Whether neighbouring threads take the same line, and so read neighbouring memory.
   static constexpr bool runs_along = Axis == 0 && !is_turned;
@@ -89,8 +101,7 @@ class Sheet {
     };
     if constexpr (runs_along) {
       tile_.team.template each<count, width * layers>([&](int element, int line) {
-        call(element, line % width, line / width,
-             element + (length / nodes + Box::extra_slots) * line);
+        call(element, line % width, line / width, element + slots_in_line * line);
       });
     } else if constexpr (Box::copies) {
       HUGONIOT_ROLLED
@@ -145,6 +156,22 @@ class Sheet {
                             sums.address(Box::number({0, 0, layer_}), k), length);
       }
     }
+  }
+
+  /// Likewise with a thread for each node, by `find(place, at, node in the element)`.
+  template <class T>
+  void accumulate_by_node(Real factor, const auto& find) const {
+    const Strided<T, Real, Box::node_stride> sums{tile_.at_nodes()};
+    tile_.for_nodes([&](const Coordinates& within) {
+      const int element = within[Axis] / nodes;
+      const int line = within[first_across(Axis)] + width * within[second_across(Axis)];
+      Place place{within, element * slot_step + line * (runs_along ? slots_in_line : 1)};
+      place.within[Axis] = element * nodes;
+      const auto at = [&](int distance) { return load(place.within, distance); };
+      const T found = find(place, at, within[Axis] % nodes);
+      const int node = Box::number(within);
+      sums.store(node, Axis == 0 ? factor * found : plus(sums.load(node), factor, found));
+    });
   }
 
  private:
@@ -221,8 +248,10 @@ class Sheet {
 
   Strided<Values, Real, Box::copy_stride, Member> copied() const { return {tile_.copied_values()}; }
 
-  Values load(const Coordinates& within, int distance) const {
-    if constexpr (Box::copies) {
+  auto load(const Coordinates& within, int distance) const {
+    if constexpr (Box::is_by_node) {
+      return Deferred<From>{from_, position(within, distance)};
+    } else if constexpr (Box::copies) {
       const int along = within[Axis] + distance + Box::reach;
       return copied().load(within[first_across(Axis)] + width * along);
     } else if constexpr (runs_along && !is_alone && nodes % 2 == 0) {

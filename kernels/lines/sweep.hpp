@@ -11,6 +11,8 @@
 //     constexpr bool adds_source;
 //     physics();
 //     On<OtherLayout>;  constexpr bool is_branch_free;  // for lines abreast
+//     constexpr bool is_by_node;  // then a thread takes one node of a line, and finds only
+//     Flux loss<Axis>(at(distance), slot(distance), node);
 #pragma once
 
 #include "kernels/lines/abreast.hpp"
@@ -27,8 +29,10 @@ class Sweep {
   static constexpr int slot_reals =
       Scalar::shares_slots ? sizeof(typename Scalar::Slot) / sizeof(Word) : 0;
   static constexpr bool is_abreast = wants_abreast<Layout> && Scalar::is_branch_free;
-  using Box = Tile<Layout, Needs{Layout::Physics::unknowns, slot_reals, Scalar::extra_slots,
-                                 Scalar::Source::Values::size, Scalar::reach, is_abreast}>;
+  static constexpr bool is_by_node = Scalar::is_by_node;
+  using Box =
+      Tile<Layout, Needs{Layout::Physics::unknowns, slot_reals, Scalar::extra_slots,
+                         Scalar::Source::Values::size, Scalar::reach, is_abreast, is_by_node}>;
 
   static constexpr int abreast =
       is_abreast ? most_abreast<Word>(Box::template size<0>, Box::template size<1>) : 1;
@@ -44,18 +48,23 @@ class Sweep {
 
   /// As many as leave each the registers that an element's line needs: 64, 128 or 255.
   static constexpr int line_bytes = Layout::nodes * sizeof(typename From::Values);
-  static constexpr int resident_threads = line_bytes <= 48 ? 1024 : line_bytes <= 320 ? 512 : 256;
+  static constexpr int resident_threads = line_bytes > 320 || is_by_node ? 256
+                                          : line_bytes > 48              ? 512
+                                                                         : 1024;
 
   /// How many nodes a GPU's thread finishes together, so that their loads overlap.
   static constexpr int choose_batch() {
     constexpr int spare_bytes = (216 << 10) / resident_threads;
-    int batch = is_alone || Layout::dim == 1 ? 1 : Layout::nodes;
+    int batch = is_alone || is_by_node || Layout::dim == 1 ? 1 : Layout::nodes;
     while (batch > 1 && (Layout::nodes % batch != 0 || 2 * batch * sizeof(Flux) > spare_bytes)) {
       --batch;
     }
     return batch;
   }
   static constexpr int batch = choose_batch();
+  /// A CPU's loops vectorise only apart, and a large system's states do not fit the registers
+  /// together. Otherwise a GPU would wait for its memory in each.
+  static constexpr bool blends_apart = is_alone || is_by_node;
 
  public:
   using Arguments = LineArguments;
@@ -65,8 +74,9 @@ class Sweep {
     if (!arguments.stage.context.clock->running()) return;
     const Sweep sweep(arguments, group);
     for_axes<Layout::dim>([&](auto axis) { sweep.template cross<decltype(axis)::value>(); });
-    // A CPU's loops vectorise only apart, while a GPU would wait for its memory in each.
-    for (int term = 0; is_alone && term < arguments.terms; ++term) sweep.blend(term);
+    HUGONIOT_ROLLED
+    for (int term = 0; blends_apart && term < arguments.terms; ++term) sweep.blend(term);
+    if constexpr (is_by_node) sweep.add_source();
     sweep.finish();
     if (is_alone && arguments.stage.checks) sweep.report_rates();
   }
@@ -91,18 +101,33 @@ class Sweep {
     using Lines = Sheet<Box, Axis, From>;
     Lines::for_each(tile_, scheme.source(Axis), [&](const Lines& sheet) {
       if constexpr (Operator::shares_slots) fill_slots<Axis>(scheme, sheet);
-      sheet.template accumulate<Flux>(factor, [&](const Place& place, const auto& at) {
-        return scheme.template losses<Axis>(at, [&](int distance) {
-          if constexpr (Operator::shares_slots) {
-            return slots().load(place.slot + distance * Lines::slot_step);
-          } else {
-            const int face = distance * Layout::nodes;
-            const Slot slot = scheme.template slot<Axis>([&](int i) { return at(face + i); });
-            return select<Real>(sheet.is_jump(place.within[Axis] + face), Slot{}, slot);
-          }
+      if constexpr (is_by_node) {
+        sheet.template accumulate_by_node<Flux>(factor, [&](const Place& place, const auto& at,
+                                                            int node) {
+          return scheme.template loss<Axis>(at, slots_from<Axis>(scheme, sheet, place, at), node);
         });
-      });
+      } else {
+        sheet.template accumulate<Flux>(factor, [&](const Place& place, const auto& at) {
+          return scheme.template losses<Axis>(at, slots_from<Axis>(scheme, sheet, place, at));
+        });
+      }
     });
+  }
+
+  /// Gives `slot(distance)` for an element.
+  template <int Axis>
+  auto slots_from(const Operator& scheme, const auto& sheet, const Place& place,
+                  const auto& at) const {
+    return [&](int distance) {
+      if constexpr (Operator::shares_slots) {
+        return slots().load(place.slot + distance * Sheet<Box, Axis, From>::slot_step);
+      } else {
+        const int face = distance * Layout::nodes;
+        const Slot slot = scheme.template slot<Axis>([&](int i) { return at(face + i); });
+        const bool is_empty = Layout::nodes > 1 && sheet.is_jump(place.within[Axis] + face);
+        return select<Real>(is_empty, Slot{}, slot);
+      }
+    };
   }
 
   template <int Axis>
@@ -134,20 +159,31 @@ class Sweep {
     });
   }
 
-  /// Gives `loss(loss so far, within)`.
+  /// Gives `loss(loss_so_far(), within)`, which asks for that only once the source is found.
   auto with_source(const Physics& physics) const {
     const auto input = Cells::view(stage_.input) + origin();
     return [&, input, grid = stage_.context.grid, length = static_cast<Real>(length_),
-            time = stage_.context.clock->time_at(stage_.input_time)](const Flux& loss,
+            time = stage_.context.clock->time_at(stage_.input_time)](const auto& loss,
                                                                      const Coordinates& within) {
       if constexpr (HasSource<typename Physics::Equation> && Operator::adds_source) {
         const auto cell = physics.derive(input.load(Layout::offset(within)));
         const auto x = Layout::centre(grid, tile_.patch, tile_.first + within);
-        return loss - length * Physics::unknowns_of(physics.equation.source(cell, x, time));
+        const Flux gain = length * Physics::unknowns_of(physics.equation.source(cell, x, time));
+        return loss() - gain;
       } else {
-        return loss;
+        return loss();
       }
     };
+  }
+
+  void add_source() const {
+    const Operator scheme(arguments_);
+    const auto whole_loss = with_source(scheme.physics());
+    const auto sums = losses();
+    tile_.for_nodes([&](const Coordinates& within) {
+      const int node = Box::number(within);
+      sums.store(node, whole_loss([&] { return sums.load(node); }, within));
+    });
   }
 
   void finish() const {
@@ -166,13 +202,13 @@ class Sweep {
         loss[n] = sums.load(Box::number(within));
       });
       HUGONIOT_ROLLED
-      for (int term = 0; !is_alone && term < arguments_.terms; ++term) {
+      for (int term = 0; !blends_apart && term < arguments_.terms; ++term) {
         const auto gain = gain_of(term);
         for_nodes(
             [&](int n, const Coordinates&, int cell) { loss[n] = loss[n] - gain(cell, q[n]); });
       }
       for_nodes([&](int n, const Coordinates& within, int cell) {
-        const Flux all = whole_loss(loss[n], within);
+        const Flux all = is_by_node ? loss[n] : whole_loss([&] { return loss[n]; }, within);
         for (int k = 0; k < Flux::size; ++k) q[n][k] -= all[k];
         output.template store<Flux::size>(cell, q[n]);
       });

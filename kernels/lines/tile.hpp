@@ -17,6 +17,8 @@ struct Needs {
   int reach;
   /// Whether its vectors need whole rows along both x and y.
   bool is_abreast = false;
+  /// Whether a thread takes a node, and not an element's line.
+  bool is_by_node = false;
 };
 
 template <class LayoutType, Needs Wanted>
@@ -30,6 +32,7 @@ class Tile {
   static constexpr bool copies = is_alone && Layout::dim > 1;
   static constexpr int reach = Wanted.reach;
   static constexpr int extra_slots = Wanted.extra_slots;
+  static constexpr bool is_by_node = Wanted.is_by_node;
 
  private:
   static constexpr int nodes = Layout::nodes;
@@ -68,6 +71,7 @@ class Tile {
   static constexpr int axis_to_cut(const Sizes& tile) {
     const Index bytes = tile.reals() * Index{sizeof(Real)};
     if (bytes <= comfortable_bytes * (Wanted.is_abreast ? 2 : 1)) return none;
+    if (is_by_node && bytes <= ample_bytes) return none;
     int longest = 0;
     for (int axis = 1; axis < Layout::dim; ++axis) {
       if (tile.along[axis] >= tile.along[longest]) longest = axis;
@@ -106,8 +110,8 @@ class Tile {
   static constexpr int slot_stride = sizes.slot_stride();
   static constexpr int copy_stride = sizes.copy_stride();
 
-  using Crew =
-      Team<Layout, sizes.reals(), max(sizes.count() / nodes, 64), Layout::cells / sizes.count()>;
+  using Crew = Team<Layout, sizes.reals(), max(sizes.count() / (is_by_node ? 1 : nodes), 64),
+                    Layout::cells / sizes.count()>;
 
   Tile(const LineArguments& arguments, const Group& group)
       : team(arguments, group), patch(arguments.stage.context.patches[team.item()]) {

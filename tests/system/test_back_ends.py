@@ -6,11 +6,30 @@ from pathlib import Path
 import pytest
 
 from cases import BUMP, GAS, SEA, WIDE_STENCIL, blast_on_elements, blob, by, sod
-from harness import ROOT, changed, hugoniot, of_which, skip_unless_required, toml_text
+from harness import ROOT, box, changed, hugoniot, of_which, skip_unless_required, toml_text
 
 TUBE = changed(sod(), compute={"precision": "f32"}, scheme={"order": 1})
 ELEMENTS = by("aderdg", 4, blast_on_elements(2))
 RIPPLE = changed(blob(levels=1), definitions={"bump": f"({BUMP})^4"})
+
+
+def ring(size=17):
+    """Each unknown feels the next, through every kind of term."""
+    names = [f"u{k}" for k in range(size)]
+    pairs = list(zip(names, names[1:] + names[:1], strict=True))
+    equation = {"unknowns": names, "source": [f"x * {other} - {own}" for own, other in pairs]}
+    for axis in "xy":
+        equation[f"flux_{axis}"] = [f"{own}^2 / 2 + {other} / 9" for own, other in pairs]
+        equation[f"product_{axis}"] = [f"{own} / 7 * d{axis}_{other}" for own, other in pairs]
+        equation[f"speed_{axis}"] = "2 + u0"
+    return {
+        "equation": equation,
+        "domain": box(16, 16, patch=8),
+        "initial": {name: f"({BUMP})^4 / {k + 2}" for k, name in enumerate(names)},
+        "boundary": {"all": "outflow"},
+        "refinement": {"levels": 1, "region": "x + y < 0.2"},
+        "time": {"steps": 4},
+    }
 
 
 def assert_agree(run, other):
@@ -42,6 +61,20 @@ def test_a_back_end_gives_the_hosts_result_at_high_order(host, each, method, ker
     run = each(case, f"compute.kernel={kernel}", "time.steps=40", ranks=2)
     assert min(run.summary["patches_by_level"]) > 0
     assert_agree(run, host(case, "time.steps=40"))
+
+
+@pytest.mark.parametrize(
+    ("method", "order"),
+    of_which([("rkdg", 3), ("rkdg", 4), ("aderdg", 3), ("fd", 4)], ("rkdg", 3), ("fd", 4)),
+)
+def test_a_back_end_gives_the_hosts_result_for_a_large_system(host, each, method, order):
+    """There a GPU's thread takes one node, and not a line."""
+    if each.device == "host":
+        pytest.skip("it is the reference")
+    case = by(method, order, ring(), limiter="none")
+    run = each(case, ranks=2)
+    assert min(run.summary["patches_by_level"]) > 0
+    assert_agree(run, host(case))
 
 
 def test_a_back_end_computes_in_single_precision(host, each):

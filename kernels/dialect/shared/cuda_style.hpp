@@ -9,6 +9,8 @@
 #define HUGONIOT_UNROLL_ALL _Pragma("unroll")
 #define HUGONIOT_ROLLED _Pragma("unroll 1")
 #define HUGONIOT_INDEPENDENT
+/// What was loaded or stored before it is loaded again, rather than kept in registers.
+#define HUGONIOT_FORGET asm volatile("" ::: "memory");
 
 /// Exports a class with `Arguments`, `shape` and `run` under a name.
 #define HUGONIOT_KERNEL(name, ...)                                                               \
