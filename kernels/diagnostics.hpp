@@ -6,6 +6,7 @@
 #include "kernels/averages.hpp"
 #include "kernels/dg/element.hpp"
 #include "kernels/each_item.hpp"
+#include "kernels/fd/derivative.hpp"
 
 namespace hugoniot {
 
@@ -13,14 +14,13 @@ namespace hugoniot {
 template <class Layout>
 auto central_difference(const void* pool, const Patch& patch, const Coordinates& cell, int axis) {
   using Real = typename Layout::Real;
-  const auto across = [&](int distance) {
-    return Layout::view(pool).load(Layout::locate(patch, cell, axis, distance)) -
-           Layout::view(pool).load(Layout::locate(patch, cell, axis, -distance));
+  const auto at = [&](int distance) {
+    return Layout::view(pool).load(Layout::locate(patch, cell, axis, distance));
   };
   if constexpr (Layout::is_pointwise) {
-    return Real(2.0 / 3) * across(1) - Real(1.0 / 12) * across(2);
+    return fd::derivative<Real>(at);
   } else {
-    return Real(0.5) * across(1);
+    return Real(0.5) * (at(1) - at(-1));
   }
 }
 

@@ -58,9 +58,11 @@ struct Simd {
   HUGONIOT_SIMD_OPERATOR(*)
   HUGONIOT_SIMD_OPERATOR(/)
   HUGONIOT_SIMD_COMPARISON(<)
+  HUGONIOT_SIMD_COMPARISON(<=)
   HUGONIOT_SIMD_COMPARISON(>)
   HUGONIOT_SIMD_COMPARISON(>=)
   HUGONIOT_SIMD_COMPARISON(==)
+  HUGONIOT_SIMD_COMPARISON(!=)
 
   friend Simd choose(const Mask& mask, const Simd& then, const Simd& otherwise) {
     return of(mask.lanes ? then.lanes : otherwise.lanes);

@@ -1,6 +1,7 @@
 // Central differences of fourth order with Kreiss-Oliger dissipation, as an operator for a sweep.
 #pragma once
 
+#include "kernels/fd/derivative.hpp"
 #include "kernels/fv/stage.hpp"
 #include "kernels/lines/sheet.hpp"
 
@@ -60,7 +61,7 @@ class Differences {
       State slope;
       HUGONIOT_UNROLL_ALL
       for (int k = 0; k < State::size; ++k) {
-        slope[k] = derivative([&](int i) { return near[i + reach][k]; });
+        slope[k] = derivative<Real>([&](int i) { return near[i + reach][k]; });
       }
       const Flux product = physics().product(physics().derive(near[reach]), slope, Axis);
       HUGONIOT_FORGET
@@ -83,14 +84,10 @@ class Differences {
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Flux::size; ++k) {
       const auto at = [&](int i) { return near[i + reach][k]; };
-      loss[k] = derivative([&](int i) { return fluxes[i + 2].flux[k]; }) -
+      loss[k] = derivative<Real>([&](int i) { return fluxes[i + 2].flux[k]; }) -
                 (above * fifth_below(at, 1) - below * fifth_below(at, 0));
     }
     return loss;
-  }
-
-  static Real derivative(const auto& at) {
-    return Real(2.0 / 3) * (at(1) - at(-1)) - Real(1.0 / 12) * (at(2) - at(-2));
   }
 
   /// The fifth difference at the face below cell i.

@@ -29,10 +29,9 @@ struct Abreast : Layout {
 };
 
 /// For smaller systems, the compiler's own vector loops are better.
-template <class Layout>
+template <class Physics>
 inline constexpr bool wants_abreast =
-    is_alone && Layout::dim > 1 &&
-    Layout::Physics::is_large&& IsBranchFree<typename Layout::Physics::Equation>;
+    is_alone && Physics::is_large && Physics::dim > 1 && IsBranchFree<typename Physics::Equation>;
 
 /// As many as divide both sizes. Wider ones than 32 bytes would crowd the first cache.
 template <class Real>

@@ -59,6 +59,8 @@ struct Place {
   /// In the tile.
   Coordinates within;
   int slot;
+  /// Where a thread takes only one of the element's nodes, that one.
+  int node = 0;
 };
 
 template <class Box, int Axis, class From>
@@ -134,6 +136,7 @@ class Sheet {
   /// Sets the tile's values at the nodes of each element, or after the first axis adds to them, by
   /// `factor` times those of `find(place, at)`.
   template <class T>
+    requires(!Box::is_by_node)
   void accumulate(Member factor, const auto& find) const {
     const Strided<T, Real, Box::node_stride, Member> sums{tile_.at_nodes()};
     const Strided<T, Real, Box::copy_stride, Member> turned{tile_.turned_nodes()};
@@ -158,17 +161,18 @@ class Sheet {
     }
   }
 
-  /// Likewise with a thread for each node, by `find(place, at, node in the element)`.
+  /// Likewise, where `find` gives only the value of the place's node.
   template <class T>
-  void accumulate_by_node(Real factor, const auto& find) const {
+    requires(Box::is_by_node)
+  void accumulate(Member factor, const auto& find) const {
     const Strided<T, Real, Box::node_stride> sums{tile_.at_nodes()};
     tile_.for_nodes([&](const Coordinates& within) {
       const int element = within[Axis] / nodes;
       const int line = within[first_across(Axis)] + width * within[second_across(Axis)];
-      Place place{within, element * slot_step + line * (runs_along ? slots_in_line : 1)};
-      place.within[Axis] = element * nodes;
-      const auto at = [&](int distance) { return load(place.within, distance); };
-      const T found = find(place, at, within[Axis] % nodes);
+      Place place{within, element * slot_step + line * (runs_along ? slots_in_line : 1),
+                  within[Axis] % nodes};
+      place.within[Axis] -= place.node;
+      const T found = find(place, [&](int distance) { return load(place.within, distance); });
       const int node = Box::number(within);
       sums.store(node, Axis == 0 ? factor * found : plus(sums.load(node), factor, found));
     });

@@ -28,7 +28,8 @@ class Sweep {
   using Word = typename Layout::Real;
   static constexpr int slot_reals =
       Scalar::shares_slots ? sizeof(typename Scalar::Slot) / sizeof(Word) : 0;
-  static constexpr bool is_abreast = wants_abreast<Layout> && Scalar::is_branch_free;
+  static constexpr bool is_abreast =
+      wants_abreast<typename Layout::Physics> && Scalar::is_branch_free;
   static constexpr bool is_by_node = Scalar::is_by_node;
   using Box =
       Tile<Layout, Needs{Layout::Physics::unknowns, slot_reals, Scalar::extra_slots,
@@ -101,16 +102,14 @@ class Sweep {
     using Lines = Sheet<Box, Axis, From>;
     Lines::for_each(tile_, scheme.source(Axis), [&](const Lines& sheet) {
       if constexpr (Operator::shares_slots) fill_slots<Axis>(scheme, sheet);
-      if constexpr (is_by_node) {
-        sheet.template accumulate_by_node<Flux>(factor, [&](const Place& place, const auto& at,
-                                                            int node) {
-          return scheme.template loss<Axis>(at, slots_from<Axis>(scheme, sheet, place, at), node);
-        });
-      } else {
-        sheet.template accumulate<Flux>(factor, [&](const Place& place, const auto& at) {
-          return scheme.template losses<Axis>(at, slots_from<Axis>(scheme, sheet, place, at));
-        });
-      }
+      sheet.template accumulate<Flux>(factor, [&](const Place& place, const auto& at) {
+        const auto slots = slots_from<Axis>(scheme, sheet, place, at);
+        if constexpr (is_by_node) {
+          return scheme.template loss<Axis>(at, slots, place.node);
+        } else {
+          return scheme.template losses<Axis>(at, slots);
+        }
+      });
     });
   }
 

@@ -55,10 +55,11 @@ class Case:
         # For `changed`, which may be called from another folder.
         self._file = self._file and self._file.absolute()
 
-    def _load(self, keywords: Keywords, sections: dict[str, Any]) -> None:
+    def _load(self, keywords: Keywords, *changes: dict[str, Any]) -> None:
         with together():
-            for name, section in sections.items():
-                keywords.add(name, section)
+            for sections in changes:
+                for name, section in sections.items():
+                    keywords.add(name, section)
         self._keywords = keywords
         self._loaded = _core.load_case(self._file or "", keywords.removed, keywords.toml())
         keywords.check_constants(self._loaded.text)
@@ -91,9 +92,10 @@ class Case:
             own["equation"]["file"] = SimpleNamespace(
                 header=texts[f"{Path(found).parent}/{header}"]
             )
-        case = cls(**own)
-        case._name = Path(found).name
-        return case.changed(**sections) if sections else case
+        case = object.__new__(cls)
+        case._file, case._name = None, Path(found).name
+        case._load(Keywords(), own, sections)
+        return case
 
     def changed(self, **sections: Any) -> Self:
         """A new case with these keys replaced. It reads its files anew."""

@@ -31,6 +31,12 @@ IN_OTHER_WORDS: dict[type, Callable[..., Expr]] = {
 }
 
 
+def check_real(number: Expr) -> Expr:
+    if not number.is_real:
+        raise InputError(f"{number} is not a finite real number")
+    return number
+
+
 def in_plain_terms(expression: Expr) -> Expr:
     """With only what the printers know, at its top. Raises `InputError`."""
     if isinstance(expression, sympy.Sum | sympy.Product):
@@ -38,8 +44,8 @@ def in_plain_terms(expression: Expr) -> Expr:
     if type(expression) in IN_OTHER_WORDS:
         return IN_OTHER_WORDS[type(expression)](*expression.args)
     is_leaf = isinstance(expression, Expr) and (expression.is_Symbol or expression.is_number)
-    if is_leaf and expression.is_number and not expression.is_real:
-        raise InputError(f"{expression} is not a finite real number")
+    if is_leaf and expression.is_number:
+        check_real(expression)
     if not (is_leaf or isinstance(expression, (*FUNCTIONS, *STEPS, *STRUCTURE, *LOGIC))):
         raise InputError(f"{type(expression).__name__} is not available")
     return expression

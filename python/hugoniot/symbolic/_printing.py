@@ -6,7 +6,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from hugoniot.errors import InputError
-from hugoniot.symbolic._functions import FUNCTIONS, in_plain_terms
+from hugoniot.symbolic._functions import FUNCTIONS, check_real, in_plain_terms
 
 # How tightly a text binds.
 LOOSE, SUM, PRODUCT, ATOM = range(4)
@@ -53,9 +53,7 @@ class Printer:
         if not isinstance(expression, Expr):
             return self._condition(expression)
         if expression.is_number:
-            if not expression.is_real:
-                raise InputError(f"{expression} is not a finite real number")
-            return self.number(float(expression))
+            return self.number(float(check_real(expression)))
         if expression.is_Add:
             return self._sum(expression), SUM
         if expression.is_Mul:
