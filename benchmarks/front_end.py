@@ -84,11 +84,11 @@ def einstein(bench: Bench) -> None:
             bench.command(file, {}), check=True, capture_output=True, env=os.environ | cold
         )
         compiling = bench.last_summary()["seconds"]["compile"]
-        speed = bench.median(bench.speed, file, {}) * (nodes / cells) ** 3
-        show(
-            f"`{method}` {order}: compiling; nodes and steps a second",
-            f"{compiling:.0f} s; {speed / 1e6:.3g} M",
-        )
+        show(f"`{method}` {order}: compiling", f"{compiling:.0f} s")
+        for kernel in ("fused", "batched"):
+            speed = bench.median(bench.speed, file, {"compute.kernel": kernel})
+            speed *= (nodes / cells) ** 3
+            show(f"... {kernel}: nodes and steps a second", f"{speed / 1e6:.3g} M")
 
 
 if __name__ == "__main__":

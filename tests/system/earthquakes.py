@@ -2,6 +2,8 @@
 
 import tomllib
 
+import pytest
+
 from harness import ROOT, box, changed
 
 WAVES = changed(
@@ -38,7 +40,7 @@ def friction(**keys):
 
 def frames_of(path):
     """For each time, the cells' arrays, with their sizes, and their centres as 'at'."""
-    import vtk
+    vtk = pytest.importorskip("vtk")
     from vtk.util.numpy_support import vtk_to_numpy
 
     reader = vtk.vtkHDFReader(file_name=str(path))

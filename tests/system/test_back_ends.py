@@ -41,6 +41,7 @@ def assert_agree(run, other):
 
 
 @pytest.mark.parametrize("case", [GAS, SEA], ids=["gas", "sea"])
+@pytest.mark.slow
 def test_a_back_end_gives_the_hosts_result_on_any_ranks_and_across_a_restart(host, each, case):
     run = each.assert_split_is_invisible(case, 4)
     assert run.summary["device"] == each.device
@@ -56,6 +57,7 @@ def test_a_back_end_gives_the_hosts_result_on_any_ranks_and_across_a_restart(hos
         ("fd", "batched"),
     ),
 )
+@pytest.mark.slow
 def test_a_back_end_gives_the_hosts_result_at_high_order(host, each, method, kernel):
     case = by(method, 4, RIPPLE if method == "fd" else ELEMENTS)
     run = each(case, f"compute.kernel={kernel}", "time.steps=40", ranks=2)
@@ -67,6 +69,7 @@ def test_a_back_end_gives_the_hosts_result_at_high_order(host, each, method, ker
     ("method", "order"),
     of_which([("rkdg", 3), ("rkdg", 4), ("aderdg", 3), ("fd", 4)], ("rkdg", 3), ("fd", 4)),
 )
+@pytest.mark.slow
 def test_a_back_end_gives_the_hosts_result_for_a_large_system(host, each, method, order):
     """There a GPU's thread takes one node, and not a line."""
     if each.device == "host":

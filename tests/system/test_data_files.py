@@ -1,6 +1,5 @@
 """Rasters and series as users have them, and the output that goes with them."""
 
-import netCDF4
 import numpy as np
 import pytest
 
@@ -8,6 +7,10 @@ from cases import scalar
 from harness import box, changed
 
 X, Y = 10 + 2.0 * np.arange(7), -4 + 2.0 * np.arange(5)
+
+
+def netcdf_file(*arguments, **options):
+    return pytest.importorskip("netCDF4").Dataset(*arguments, **options)
 
 
 def plane(x, y):
@@ -77,7 +80,7 @@ def test_registration_scale_and_coordinates_can_be_given(host):
 
 
 def netcdf(solver, values, order=("y", "x"), kind="f8", form="NETCDF3_CLASSIC", **attributes):
-    with netCDF4.Dataset(solver.folder / "bed.nc", "w", format=form) as file:
+    with netcdf_file(solver.folder / "bed.nc", "w", format=form) as file:
         for name, nodes in [("x", X), ("y", Y[::-1]), ("time", [0])]:
             file.createDimension(name, len(nodes))
             file.createVariable(name, "f4", (name,))[:] = nodes
@@ -100,7 +103,7 @@ def test_a_netcdf_raster_is_read(host, how):
 
 
 def test_netcdf_dimensions_lie_along_the_axes_that_they_declare(host):
-    with netCDF4.Dataset(host.folder / "bed.nc", "w") as file:
+    with netcdf_file(host.folder / "bed.nc", "w") as file:
         for name, nodes in [("a", X), ("b", Y), ("height", Y)]:
             file.createDimension(name, len(nodes))
             file.createVariable(name, "f8", (name,))[:] = nodes

@@ -35,7 +35,7 @@ def ramp(dim, precision="f64"):
 
 def read_with_vtk(path):
     """For each time: the time, and the centres, sizes and values of u of all cells."""
-    import vtk
+    vtk = pytest.importorskip("vtk")
     from vtk.util.numpy_support import vtk_to_numpy
 
     messages = vtk.vtkStringOutputWindow()
