@@ -51,8 +51,8 @@ auto path_integral(const Physics& physics, const State& from, const State& to, i
   const State middle = Real(0.5) * (from + to);
   if constexpr (Points == 1) {
     return product(middle);
-  } else if constexpr (Physics::is_large) {
-    // The same bits from a third of the code.
+  } else if constexpr (Physics::is_large && dialect::cell_items.threads > 1) {
+    // The same bits from a third of the code, and so with fewer spills on a GPU.
     typename Physics::Flux sum{};
     HUGONIOT_ROLLED
     for (int point = 0; point < 3; ++point) {
