@@ -24,7 +24,8 @@ def saved(folder, case):
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_is_bundled_and_runs(solve, path):
-    assert f"{path.parent.name}/{path.stem} " in hugoniot("examples").stdout
+    in_a_whole_sentence = rf"^{path.parent.name}/{path.stem} .*\.$"
+    assert re.search(in_a_whole_sentence, hugoniot("examples").stdout, re.MULTILINE)
     assert hugoniot("examples", path.stem).stdout == path.read_text()
     if path.parent.name == "seismic":
         run = solve(path, "scheme.order=3", "constants.finest=1500", "time.end=1")
