@@ -58,6 +58,8 @@ struct Physics {
 
   /// Then no compiler vectorises a loop over cells, and each use of a term takes long to compile.
   static constexpr bool is_large = State::size > 16;
+  /// On a GPU, a thread's registers then hold only a few states.
+  static constexpr bool crowds_registers = is_large && dialect::cell_items.threads > 1;
 
   /// A flux or a change, which no field has.
   using Flux = Vector<Real, unknowns>;

@@ -85,8 +85,9 @@ class Galerkin {
   /// The face below an element.
   using Slot = fv::Face<Physics>;
   static constexpr int extra_slots = 1;
+  /// Only `plain_losses` has a form for one node.
   static constexpr bool is_by_node =
-      lines::wants_nodes<Physics> && !HasInverseProduct<typename Physics::Equation>;
+      Physics::crowds_registers && !HasInverseProduct<typename Physics::Equation>;
   /// On a GPU, solving a linear Riemann problem twice costs less than sharing the result.
   static constexpr bool shares_slots =
       lines::is_alone || is_by_node || !IsLinear<typename Physics::Equation>;

@@ -146,12 +146,14 @@ struct Line {
   template <class T, int Size>
   static T differentiate_at(const Row* rows, int node, const auto& at) {
     const Row row = rows[min(node, Nodes - 1 - node)];
-    const auto half = static_cast<Real>(min(max(Nodes - 1 - 2 * node, -1), 1));
+    const Real sign = 2 * node < Nodes ? 1 : -1;
+    const bool is_middle = Nodes % 2 == 1 && node == Nodes / 2;
     T result;
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < T::size; ++k) {
       const Folded<Real, Size> values([&](int i) { return at(i, k); });
-      result[k] = fma(half, values.even(row), values.odd(row));
+      const Real odd = values.odd(row);
+      result[k] = is_middle ? odd : fma(sign, values.even(row), odd);
     }
     return result;
   }

@@ -23,8 +23,8 @@ class Differences {
   };
   using Source = lines::Source<Layout>;
   static constexpr int extra_slots = 4;
-  static constexpr bool is_by_node = lines::wants_nodes<Physics>;
-  /// Those of a large system would leave room for too few threads.
+  static constexpr bool is_by_node = Physics::crowds_registers;
+  /// A large system's slots would leave a GPU's local memory room for too few threads.
   static constexpr bool shares_slots = !is_by_node;
   static constexpr int reach = 3;
   static constexpr bool adds_source = true;

@@ -49,23 +49,25 @@ auto path_integral(const Physics& physics, const State& from, const State& to, i
     return physics.product(physics.derive(q), change, axis);
   };
   const State middle = Real(0.5) * (from + to);
+  const Real apart = Real(0.3872983346207417);
+  const Real inner_weight = Real(8.0 / 18);
+  const Real outer_weight = Real(5.0 / 18);
   if constexpr (Points == 1) {
     return product(middle);
-  } else if constexpr (Physics::is_large && dialect::cell_items.threads > 1) {
-    // The same bits from a third of the code, and so with fewer spills on a GPU.
+  } else if constexpr (Physics::crowds_registers) {
+    // The same sum from a third of the code, and with fewer spills.
     typename Physics::Flux sum{};
     HUGONIOT_ROLLED
     for (int point = 0; point < 3; ++point) {
-      const bool is_middle = point == 2;
-      const Real along = Real(0.3872983346207417) * Real(is_middle ? 0 : 2 * point - 1);
-      sum = Real(is_middle ? 8.0 / 18 : 1) * product(middle + along * change) +
-            Real(is_middle ? 5.0 / 18 : 1) * sum;
+      const bool is_inner = point == 2;
+      const Real along = is_inner ? 0 : point == 0 ? -apart : apart;
+      sum = (is_inner ? inner_weight : 1) * product(middle + along * change) +
+            (is_inner ? outer_weight : 1) * sum;
     }
     return sum;
   } else {
-    const State apart = Real(0.3872983346207417) * change;
-    return Real(8.0 / 18) * product(middle) +
-           Real(5.0 / 18) * (product(middle - apart) + product(middle + apart));
+    return inner_weight * product(middle) +
+           outer_weight * (product(middle - apart * change) + product(middle + apart * change));
   }
 }
 

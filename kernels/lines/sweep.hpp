@@ -64,8 +64,9 @@ class Sweep {
   }
   static constexpr int batch = choose_batch();
   /// A CPU's loops vectorise only apart, and a large system's states do not fit the registers
-  /// together. Otherwise a GPU would wait for its memory in each.
+  /// together. For a small system, a GPU saves a wait for its memory by blending as it finishes.
   static constexpr bool blends_apart = is_alone || is_by_node;
+  static constexpr bool has_source = HasSource<typename Physics::Equation> && Operator::adds_source;
 
  public:
   using Arguments = LineArguments;
@@ -77,7 +78,7 @@ class Sweep {
     for_axes<Layout::dim>([&](auto axis) { sweep.template cross<decltype(axis)::value>(); });
     HUGONIOT_ROLLED
     for (int term = 0; blends_apart && term < arguments.terms; ++term) sweep.blend(term);
-    if constexpr (is_by_node) sweep.add_source();
+    if constexpr (is_by_node && has_source) sweep.add_source();
     sweep.finish();
     if (is_alone && arguments.stage.checks) sweep.report_rates();
   }
@@ -158,13 +159,13 @@ class Sweep {
     });
   }
 
-  /// Gives `loss(loss_so_far(), within)`, which asks for that only once the source is found.
+  /// Gives `whole_loss(loss, within)`. That calls `loss()` last, so that it holds no registers.
   auto with_source(const Physics& physics) const {
     const auto input = Cells::view(stage_.input) + origin();
     return [&, input, grid = stage_.context.grid, length = static_cast<Real>(length_),
             time = stage_.context.clock->time_at(stage_.input_time)](const auto& loss,
                                                                      const Coordinates& within) {
-      if constexpr (HasSource<typename Physics::Equation> && Operator::adds_source) {
+      if constexpr (has_source) {
         const auto cell = physics.derive(input.load(Layout::offset(within)));
         const auto x = Layout::centre(grid, tile_.patch, tile_.first + within);
         const Flux gain = length * Physics::unknowns_of(physics.equation.source(cell, x, time));

@@ -7,10 +7,6 @@ namespace hugoniot::lines {
 
 inline constexpr bool is_alone = dialect::cell_items.threads == 1;
 
-/// A line of a large system is far more than the registers of a GPU's thread hold.
-template <class Physics>
-inline constexpr bool wants_nodes = !is_alone && Physics::is_large;
-
 /// What a team should take, so that a CPU's stays in its second cache and a GPU holds several.
 inline constexpr int comfortable_bytes =
     is_alone ? 256 << 10 : min(44 << 10, dialect::local_budget);

@@ -2,9 +2,7 @@
 
 import tomllib
 
-import pytest
-
-from harness import ROOT, box, changed
+from harness import ROOT, box, changed, optional_module
 
 WAVES = changed(
     tomllib.loads((ROOT / "benchmarks" / "seismic.toml").read_text()),
@@ -40,7 +38,7 @@ def friction(**keys):
 
 def frames_of(path):
     """For each time, the cells' arrays, with their sizes, and their centres as 'at'."""
-    vtk = pytest.importorskip("vtk")
+    vtk = optional_module("vtk")
     from vtk.util.numpy_support import vtk_to_numpy
 
     reader = vtk.vtkHDFReader(file_name=str(path))

@@ -1,5 +1,6 @@
 """Runs the program as a user does, and reads what it writes."""
 
+import importlib.util
 import json
 import os
 import subprocess
@@ -18,6 +19,12 @@ def skip_unless_required(name, reason):
     """CI names what it has installed, so that a broken toolchain is not just skipped."""
     assert name not in os.environ.get("HUGONIOT_TEST_REQUIRES", ""), reason
     pytest.skip(reason)
+
+
+def optional_module(name):
+    if not importlib.util.find_spec(name):
+        skip_unless_required(name, f"{name} is not installed")
+    return importlib.import_module(name)
 
 
 def of_which(combinations, *always):

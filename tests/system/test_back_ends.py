@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cases import BUMP, GAS, SEA, WIDE_STENCIL, blast_on_elements, blob, by, sod
+from cases import BUMP, GAS, SEA, WIDE_STENCIL, blast_on_elements, blob, by, sod, uniform
 from harness import ROOT, box, changed, hugoniot, of_which, skip_unless_required, toml_text
 
 TUBE = changed(sod(), compute={"precision": "f32"}, scheme={"order": 1})
@@ -66,18 +66,29 @@ def test_a_back_end_gives_the_hosts_result_at_high_order(host, each, method, ker
 
 
 @pytest.mark.parametrize(
-    ("method", "order"),
-    of_which([("rkdg", 3), ("rkdg", 4), ("aderdg", 3), ("fd", 4)], ("rkdg", 3), ("fd", 4)),
+    ("method", "order", "setting"),
+    of_which(
+        [
+            ("rkdg", 3, "scheme.limiter=none"),
+            ("rkdg", 2, "scheme.limiter=mc"),
+            ("aderdg", 4, "scheme.limiter=none"),
+            ("fd", 4, "compute.kernel=fused"),
+            ("fd", 4, "compute.kernel=batched"),
+            ("fv", 2, "compute.kernel=fused"),
+        ],
+        ("rkdg", 3, "scheme.limiter=none"),
+        ("fd", 4, "compute.kernel=fused"),
+    ),
 )
 @pytest.mark.slow
-def test_a_back_end_gives_the_hosts_result_for_a_large_system(host, each, method, order):
+def test_a_back_end_gives_the_hosts_result_for_a_large_system(host, each, method, order, setting):
     """There a GPU's thread takes one node, and not a line."""
     if each.device == "host":
         pytest.skip("it is the reference")
-    case = by(method, order, ring(), limiter="none")
-    run = each(case, ranks=2)
+    case = by(method, order, ring())
+    run = each(case, setting, ranks=2)
     assert min(run.summary["patches_by_level"]) > 0
-    assert_agree(run, host(case))
+    assert_agree(run, host(case, setting))
 
 
 def test_a_back_end_computes_in_single_precision(host, each):
@@ -140,6 +151,14 @@ def test_a_back_end_never_falls_back_to_the_host(host, device, compiler, message
     assert message in refused.stderr
 
 
+def assert_compiles(path, target, *options):
+    process = hugoniot("compile", path, "--target", target, *options)
+    if "no GPU compiler" in process.stderr or "built without" in process.stderr:
+        skip_unless_required(target, process.stderr.strip())
+    assert process.returncode == 0, process.stderr
+    assert target in process.stdout
+
+
 @pytest.mark.absent_gpu
 @pytest.mark.parametrize("target", ["sm_90", "gfx90a"])
 @pytest.mark.parametrize(
@@ -167,12 +186,15 @@ def test_a_back_end_never_falls_back_to_the_host(host, device, compiler, message
 )
 def test_the_kernels_compile_without_a_gpu(example, settings, target):
     options = [word for setting in settings for word in ("--set", setting)]
-    path = ROOT / "examples" / f"{example}.toml"
-    process = hugoniot("compile", path, "--target", target, *options)
-    if "no GPU compiler" in process.stderr or "built without" in process.stderr:
-        skip_unless_required(target, process.stderr.strip())
-    assert process.returncode == 0, process.stderr
-    assert target in process.stdout
+    assert_compiles(ROOT / "examples" / f"{example}.toml", target, *options)
+
+
+@pytest.mark.absent_gpu
+@pytest.mark.parametrize("target", ["sm_90", "gfx90a"])
+@pytest.mark.parametrize("method", ["fd", "rkdg"])
+def test_a_large_system_compiles_without_a_gpu(tmp_path, method, target):
+    (tmp_path / "case.toml").write_text(toml_text(uniform(by(method, 4, ring(), limiter="none"))))
+    assert_compiles(tmp_path / "case.toml", target)
 
 
 @pytest.mark.absent_gpu

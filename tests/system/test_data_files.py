@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from cases import scalar
-from harness import box, changed
+from harness import box, changed, optional_module
 
 X, Y = 10 + 2.0 * np.arange(7), -4 + 2.0 * np.arange(5)
 
 
 def netcdf_file(*arguments, **options):
-    return pytest.importorskip("netCDF4").Dataset(*arguments, **options)
+    return optional_module("netCDF4").Dataset(*arguments, **options)
 
 
 def plane(x, y):

@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from earthquakes import QUAKE, WAVES, frames_of, friction, on_file, rock
-from harness import changed
+from harness import changed, optional_module
 from restarts import LATEST
 
 POINTS = ["0 0 0", "1 0 0", "0 1 0", "0 0 1", "1 1 1", "0.2 0.2 0.2", "0.5 0.5 0", "2 2 2"]
@@ -14,7 +14,7 @@ LAYERS = {"soft rock": {"density": 2}, "3": {"density": 5, "s_speed": 0.5}}
 
 @contextlib.contextmanager
 def modelling():
-    gmsh = pytest.importorskip("gmsh")
+    gmsh = optional_module("gmsh")
     gmsh.initialize(interruptible=False)
     gmsh.option.setNumber("General.Terminal", 0)
     yield gmsh

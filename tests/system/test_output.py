@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from cases import blast, scalar, sod
-from harness import AXES, PROGRAM, changed, hugoniot, toml_text
+from harness import AXES, PROGRAM, changed, hugoniot, optional_module, toml_text
 
 
 def ramp(dim, precision="f64"):
@@ -35,7 +35,7 @@ def ramp(dim, precision="f64"):
 
 def read_with_vtk(path):
     """For each time: the time, and the centres, sizes and values of u of all cells."""
-    vtk = pytest.importorskip("vtk")
+    vtk = optional_module("vtk")
     from vtk.util.numpy_support import vtk_to_numpy
 
     messages = vtk.vtkStringOutputWindow()

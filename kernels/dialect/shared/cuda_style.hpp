@@ -9,7 +9,7 @@
 #define HUGONIOT_UNROLL_ALL _Pragma("unroll")
 #define HUGONIOT_ROLLED _Pragma("unroll 1")
 #define HUGONIOT_INDEPENDENT
-/// What was loaded or stored before it is loaded again, rather than kept in registers.
+/// Makes later code load its values anew, rather than keep earlier loads in registers.
 #define HUGONIOT_FORGET asm volatile("" ::: "memory");
 
 /// Exports a class with `Arguments`, `shape` and `run` under a name.
