@@ -17,8 +17,8 @@ GPU_COUNTS = [8, 64, 512, 4096]
 @dataclass
 class Machine:
     # Measured on one H100.
-    uniform_updates_per_second: float = 8.1e9
-    adaptive_updates_per_second: float = 5.1e9
+    uniform_updates_per_second: float = 8.3e9
+    adaptive_updates_per_second: float = 5.2e9
     pinned_bytes_per_second: float = 41e9
     fixed_seconds_per_step: float = 0.2e-3
     adaptive_bytes_per_step: float = 20e6
