@@ -86,12 +86,12 @@ class Screen {
 
   /// At the face below `at(0)`.
   static bool is_smooth(const Physics& physics, const auto& at) {
-    const auto below =
-        Watched<Physics>::of(physics, Line<Real, edge>::template trace<typename Layout::State>(
-                                          [&](int i) { return at(i - edge); }));
-    const auto above =
-        Watched<Physics>::of(physics, Line<Real, edge>::template trace<typename Layout::State>(
-                                          [&](int i) { return at(edge - 1 - i); }));
+    const auto at_face = [&](const auto& towards) {
+      using State = typename Layout::State;
+      return Watched<Physics>::of(physics, Line<Real, edge>::template trace<State>(towards));
+    };
+    const auto below = at_face([&](int i) { return at(i - edge); });
+    const auto above = at_face([&](int i) { return at(edge - 1 - i); });
     bool good = true;
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Watched<Physics>::count; ++k) {

@@ -22,23 +22,23 @@ ADVICE = "If no such state occurs, make its symbols positive, or give their rang
 def draw_states(
     system: System, primitives: Primitives | None, waves: list[Waves], ranges: Ranges
 ) -> Samples:
+    """A few admissible ones. The check between states is cheap, and so takes all."""
     samples = Samples(system, primitives, ranges)
     terms = [term for axis in system.flux + system.product for term in axis]
     keep_admissible(samples, system, [*terms, *(primitives.values if primitives else [])])
     # Where a speed is no number, a run takes the state for inadmissible.
     has_speed = np.isfinite(bounds_in(samples, waves)).all(axis=0)
     samples.keep(np.flatnonzero(has_speed if has_speed.any() else ~has_speed))
-    return samples
+    check_between(waves, samples)
+    return samples.changed(lambda _, values: values[:KEPT])
 
 
 def bounds_in(samples: Samples, waves: list[Waves]) -> Numbers:
     return np.abs(samples.of([each.bound for each in waves])[..., 0])
 
 
-def check_waves(system: System, waves: list[Waves], samples: Samples) -> None:
-    check_between(waves, samples)
-    samples = samples.changed(lambda _, values: values[:KEPT])
-    bounds, matrices = bounds_in(samples, waves), jacobians(samples, system)
+def check_waves(system: System, waves: list[Waves], samples: Samples, matrices: Numbers) -> None:
+    bounds = bounds_in(samples, waves)
     if not (is_finite := np.isfinite(matrices).all(axis=(0, 2, 3))).all():
         where = samples.in_words(is_finite.argmin())
         raise InputError(f"the Jacobian is not finite at {where}. {ADVICE}")
@@ -80,10 +80,8 @@ def jacobians(samples: Samples, system: System) -> Numbers:
     return np.array([np.broadcast_to(each, shape) for each in found]).transpose(0, 2, 1, 3)
 
 
-def has_mirror_symmetry(system: System, samples: Samples) -> bool:
+def has_mirror_symmetry(system: System, samples: Samples, matrices: Numbers) -> bool:
     """Without it, the mirror image of a state is no wall, and may let waves pass."""
-    samples = samples.changed(lambda _, values: values[:KEPT])
-    matrices = jacobians(samples, system)
     for axis in range(system.dim):
         signs = [-1 if each.is_reversed(axis) else 1 for each in system.unknowns + system.fields]
         of_symbol = dict(zip(system.state, signs, strict=True))

@@ -10,7 +10,7 @@ from sympy import Expr, S, Symbol
 
 from hugoniot._base import AnyPath
 from hugoniot.errors import InputError
-from hugoniot.symbolic._eigenvalues import check_waves, draw_states, has_mirror_symmetry
+from hugoniot.symbolic._eigenvalues import check_waves, draw_states, has_mirror_symmetry, jacobians
 from hugoniot.symbolic._header import Header, Parts
 from hugoniot.symbolic._named import AXES
 from hugoniot.symbolic._primitives import Primitives
@@ -81,8 +81,9 @@ class Equation:
         with reading("states"):
             ranges = read_ranges(states or {})
         samples = draw_states(system, reconstructed, waves, ranges)
-        check_waves(system, waves, samples)
-        has_walls = has_mirror_symmetry(system, samples)
+        matrices = jacobians(samples, system)
+        check_waves(system, waves, samples, matrices)
+        has_walls = has_mirror_symmetry(system, samples, matrices)
         parts = Parts(system, waves, reconstructed, shown, source_is_mild, has_walls)
         self.header: str = Header(parts).text()
         """The C++ that the engine compiles."""
