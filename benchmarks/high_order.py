@@ -17,8 +17,8 @@ TARGET = 1e-6
 SPEEDS = [
     (EULER, "rkdg", 4, 4, 4),
     (EULER, "rkdg", 6, 4, 7),
-    (EULER, "aderdg", 4, 4, 1),
-    (ELASTIC, "aderdg", 6, 4, 1),
+    (EULER, "aderdg", 4, 4, 3),
+    (ELASTIC, "aderdg", 6, 4, 3),
     (EULER, "fd", 4, 16, 4),
 ]
 # The method and order; cells along a patch's edge, and along the first mesh's.

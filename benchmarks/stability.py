@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Finds the longest stable step on tetrahedra over the predicted one, for docs/tetrahedra.md."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -49,6 +50,8 @@ def margin(bench: Bench, case: Path, settings: Settings) -> float:
 
 
 def main() -> None:
+    # Else a step above the predicted limit is refused.
+    os.environ["HUGONIOT_PROBE_STABILITY"] = "1"
     with benchmark(make_parser(__doc__).parse_args()) as bench:
         case = bench.folder / "noise.toml"
         case.write_text(NOISE)

@@ -4,4 +4,4 @@
 #include "equations/shared/ideal_gas.hpp"
 
 template <int Dim, class Real, int Tracers = 0>
-struct Equation : IdealGas<Dim, Real, Tracers> {};
+struct Equation : PlainGas<Dim, Real, Tracers> {};

@@ -4,6 +4,8 @@
 
 #include <hugoniot/equation.hpp>
 
+#include "equations/shared/carbuncle.hpp"
+
 template <int Dim, class Real>
 struct Equation {
   using State = hugoniot::Vector<Real, 9>;
@@ -16,6 +18,7 @@ struct Equation {
   static constexpr const char* riemann_name = "hlld";
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
       {"conducting", hugoniot::BoundaryKind::mirrored}};
+  static constexpr hugoniot::Variable diagnostics[] = {hugoniot::scalar("div_b")};
   static constexpr int energy = 4;
   static constexpr int magnetic = 5;
   static constexpr int psi = 8;
@@ -84,6 +87,10 @@ struct Equation {
   }
 
   State flux(const Cell& cell, int axis) const {
+    return with_cleaning(ideal_flux(cell, axis), cell, axis);
+  }
+
+  static State ideal_flux(const Cell& cell, int axis) {
     const Real u = cell.velocity(axis);
     const Real normal = cell.field(axis);
     State f{cell.q[1 + axis]};
@@ -94,11 +101,13 @@ struct Equation {
     f[1 + axis] += cell.total_pressure();
     f[energy] = u * (cell.q[energy] + cell.total_pressure()) -
                 normal * cell.inverse_density * dot(cell.q, 1, cell.q, magnetic);
-    return with_cleaning(f, cell, axis);
+    return f;
   }
 
   State with_cleaning(State f, const Cell& cell, int axis) const {
     f[magnetic + axis] = cell.q[psi];
+    // Cleaning moves magnetic energy, which would else come out of the heat.
+    f[energy] += cell.q[psi] * cell.field(axis);
     f[psi] = cleaning_speed * cleaning_speed * cell.field(axis);
     return f;
   }
@@ -127,11 +136,39 @@ struct Equation {
     return q;
   }
 
+  Real normal_field(const Cell& left, const Cell& right, int axis) const {
+    return Real(0.5) * fma(-cleaning_slowness, right.q[psi] - left.q[psi],
+                           left.field(axis) + right.field(axis));
+  }
+
+  /// Janhunen's term, which carries a divergence with the flow. Without it, the field's energy can
+  /// grow at the cost of more heat than there is. Mass, momentum and energy stay conserved.
+  State repair_term(const Cell& below, const Cell& cell, const Cell& above, int axis) const {
+    const Real divergence = normal_field(cell, above, axis) - normal_field(below, cell, axis);
+    State term{};
+    for (int i = 0; i < 3; ++i) term[magnetic + i] = cell.velocity(i) * divergence;
+    return term;
+  }
+
+  hugoniot::Vector<Real, 1> diagnose(const Cell& /*cell*/,
+                                     const hugoniot::Vector<State, Dim>& gradient) const {
+    Real divergence = 0;
+    for (int axis = 0; axis < Dim; ++axis) divergence += gradient[axis][magnetic + axis];
+    return {divergence};
+  }
+
+  static Real shock_flattening(const State& below, const State& above, int axis) {
+    const auto stream = [axis](const State& w) {
+      return Stream<Real>{w[0], w[1 + axis],
+                          fma(Real(0.5), dot(w, magnetic, w, magnetic), w[energy])};
+    };
+    return slow_shock_share(stream(below), stream(above));
+  }
+
   /// The normal field and psi form a linear problem of their own. Both sides get its solution, and
   /// keep their pressure.
   void meet_at_face(Cell& left, Cell& right, int axis) const {
-    const Real normal = Real(0.5) * fma(-cleaning_slowness, right.q[psi] - left.q[psi],
-                                        left.field(axis) + right.field(axis));
+    const Real normal = normal_field(left, right, axis);
     const Real potential = Real(0.5) * fma(-cleaning_speed, right.field(axis) - left.field(axis),
                                            left.q[psi] + right.q[psi]);
     const auto take = [&](Cell& cell) {
@@ -245,9 +282,16 @@ struct Equation {
     const Star inner = behind_alfven_wave(star, of_left, of_right, side, axis);
     const auto if_passed = [side](Real wave) { return side * wave > 0 ? wave : Real(0); };
     const Real alfven = contact + side * fabs(outer.field(axis)) * (1 / star.root_of_density);
-    const State f = flux(outer, axis) +
+    const State f = ideal_flux(outer, axis) +
                     if_passed(from_left ? slowest : fastest) * (state_of(star) - outer.q) +
                     if_passed(alfven) * (state_of(inner) - state_of(star));
     return with_cleaning(f, outer, axis);
+  }
+
+  State shock_shear(const Cell& left, const Cell& right, int axis) const {
+    const Real impedance =
+        hugoniot::min(left.q[0] * fast_speed(left, axis), right.q[0] * fast_speed(right, axis));
+    return shear_flux<State, Dim>(left, right, impedance,
+                                  right.total_pressure() - left.total_pressure(), energy, axis);
   }
 };

@@ -5,8 +5,8 @@
 #include "equations/shared/ideal_gas.hpp"
 
 template <int Dim, class Real, int Tracers = 0>
-struct Equation : IdealGas<Dim, Real, Tracers> {
-  using Gas = IdealGas<Dim, Real, Tracers>;
+struct Equation : PlainGas<Dim, Real, Tracers> {
+  using Gas = PlainGas<Dim, Real, Tracers>;
   using Gas::energy;
   using Gas::gamma;
   using typename Gas::Cell;

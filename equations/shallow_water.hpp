@@ -6,6 +6,8 @@
 
 #include <hugoniot/equation.hpp>
 
+#include "equations/shared/carbuncle.hpp"
+
 template <int Dim, class Real>
 struct Equation {
   static_assert(Dim < 3, "shallow water needs a 1D or 2D domain");
@@ -108,6 +110,15 @@ struct Equation {
     return {cell.velocity[axis] - celerity(cell.q[0]), cell.velocity[axis] + celerity(cell.q[0])};
   }
 
+  static Real shock_flattening(const State& below, const State& above, int axis) {
+    // The square of the depth stands for the pressure, unless it is the bed that jumps.
+    const auto stream = [axis](const State& w) {
+      return Stream<Real>{w[bed], w[1 + axis], w[bed] * w[bed]};
+    };
+    const bool is_bore = 2 * fabs(above[0] - below[0]) > fabs(above[bed] - below[bed]);
+    return is_bore ? slow_shock_share(stream(below), stream(above)) : Real(0);
+  }
+
   /// Only the water above the higher bed meets (Audusse, Bouchut, Bristeau, Klein and Perthame).
   /// A film does not flow, which keeps dry land dry to the last bit.
   void meet_at_face(Cell& left, Cell& right, int /*axis*/) const {
@@ -138,6 +149,11 @@ struct Equation {
     f[1 + axis] = rightwards * left.velocity[axis] + leftwards * right.velocity[axis];
     const Real pressure_jump =
         Real(0.5) * gravity * (left.q[0] + right.q[0]) * (right.q[0] - left.q[0]);
+    if constexpr (Dim > 1) {
+      const Real slip = left.velocity[1 - axis] - right.velocity[1 - axis];
+      const Real viscosity = -slowest * fastest * inverse_width * min(left.q[0], right.q[0]);
+      f[2 - axis] += shear_in_shock(viscosity * slip, pressure_jump);
+    }
     hugoniot::FaceFluxes<State> both{f, f};
     both.left[1 + axis] -= slowest * inverse_width * pressure_jump;
     both.right[1 + axis] -= fastest * inverse_width * pressure_jump;

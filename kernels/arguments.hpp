@@ -2,11 +2,12 @@
 #pragma once
 
 #include "kernels/clock.hpp"
+#include "kernels/cuts.hpp"
 #include "kernels/mesh.hpp"
+#include "kernels/ranges.hpp"
 
 namespace hugoniot {
 
-inline constexpr int max_unknowns = 64;
 inline constexpr int max_parameter_values = 64;
 /// A coarsest cell has at most 2 to this power of the finest in it, if its fields vary.
 inline constexpr int max_field_sample_bits = 20;
@@ -16,6 +17,7 @@ struct Parameters {
   double values[max_parameter_values];
   /// The case's constants, and then its series and rasters; see `kernels/lookup.hpp`.
   const double* constants = nullptr;
+  const Ranges* ranges = nullptr;
 };
 
 struct Context {
@@ -68,8 +70,8 @@ struct LineArguments {
   int terms = 0;
   const void* earlier[most_stages] = {};
   double shares[most_stages] = {};
-  /// What ADER's predictor writes.
-  void* mean = nullptr;
+  /// What ADER's predictor writes. Mean k is weighted by (1 - t)^k.
+  void* means[3] = {};
   void* defects[3] = {};
   double dissipation = 0;
 
@@ -89,11 +91,16 @@ struct DiffusionArguments {
   const Jump* jumps;
 };
 
+/// A point source has several rows of amplitudes: all of them, and for each axis those of the
+/// tractions that vanish on a surface across it.
+inline constexpr int source_rows = 4;
+
 /// A point source's share of a cell, over the cell's volume.
 struct Deposit {
   Index position;
   int patch;
-  int source;
+  /// Among those of all sources.
+  int row;
   double density;
 };
 
@@ -102,7 +109,7 @@ struct PointSourceArguments {
   /// In the order of their positions.
   const Deposit* deposits;
   Index count;
-  /// For each source, one for each unknown.
+  /// For each row, one for each unknown.
   const double* amplitudes;
 };
 
@@ -136,8 +143,8 @@ struct SurveyArguments {
   bool queued = false;
 };
 
-/// What a pool holds. The last two are of ADER's predictor.
-enum class Contents : unsigned char { state, mean_over_step, flux };
+/// What a pool holds. All but the first are of ADER's predictor.
+enum class Contents : unsigned char { state, mean_over_step, weighted_mean, flux };
 
 struct BoundaryArguments {
   Context context;
@@ -148,6 +155,15 @@ struct BoundaryArguments {
   /// Of the state, as a fraction of the step.
   double time;
   Contents contents = Contents::state;
+};
+
+struct CutArguments {
+  /// Finite volumes have only the stage, and in a repair the marks.
+  LineArguments lines;
+  Cuts cuts;
+  /// Of the faces.
+  int side;
+  Contents contents;
 };
 
 /// A pool of states, or else of the marks of a repair, whose ghost cells are to be filled.
@@ -242,6 +258,7 @@ struct InitialArguments {
   void* state;
   /// The factor for the shape of each addition.
   const double* amplitudes;
+  Cuts cuts{};
 };
 
 /// A sum with its rounding error, which together are exact to about 30 digits.
@@ -267,6 +284,7 @@ struct ShapeSumArguments {
   int addition;
   /// One for each patch.
   ShapeSum* sums;
+  Cuts cuts;
 };
 
 /// What one patch adds to the summary of one variable. Sums count a coarsest cell as one.

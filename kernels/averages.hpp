@@ -100,14 +100,13 @@ void set_fields(typename Layout::State& q, const Context& context, const Box& bo
 }
 
 /// Of [initial] alone, with the fields of `cell`.
-template <class Physics, class Problem, int Points>
-auto initial_average(const Context& context, const Box& box, const typename Physics::State& cell) {
+template <class Physics, class Problem>
+auto initial_at(const Context& context, const Box& box, const typename Physics::State& cell,
+                const Point<3>& shift = {}) {
   const auto fields = rounded<double>(cell);
-  return cell_average<Physics::dim, Points>([&](const Point<3>& shift) {
-    Place place = box.place(context, Physics::dim, 0, shift);
-    place.cell = fields.values;
-    return state_in_double<Physics>(Problem::initial(place), context.parameters, fields);
-  });
+  Place place = box.place(context, Physics::dim, 0, shift);
+  place.cell = fields.values;
+  return state_in_double<Physics>(Problem::initial(place), context.parameters, fields);
 }
 
 }  // namespace hugoniot

@@ -3,6 +3,7 @@
 
 #include "kernels/averages.hpp"
 #include "kernels/each_item.hpp"
+#include "kernels/fv/gravity.hpp"
 #include "kernels/step_limit.hpp"
 
 namespace hugoniot {
@@ -24,6 +25,8 @@ struct GhostCell {
   /// What stands for the patch's `start` for the cells that it is made from.
   Index inside_start = patch.start;
   bool for_gradients = false;
+  /// In cells, to where the rules are read.
+  Point<3> along_side{};
 
   const Context& context() const { return arguments.context; }
 
@@ -60,7 +63,7 @@ struct GhostCell {
 
   auto condition(double time, const Point<3>& shift = {}) const {
     const auto fields = rounded<double>(inside(BoundaryKind::nearest));
-    Place place = box(at).place(context(), Layout::dim, time, shift);
+    Place place = box(at).place(context(), Layout::dim, time, along_side + shift);
     place.cell = fields.values;
     return Problem::boundary(side, place);
   }
@@ -74,12 +77,40 @@ struct GhostCell {
   template <int Points>
   Found at_time(double time) const {
     const auto rule = condition(time);
-    if (rule.rule == Rule::prescribed) return {prescribed<Points>(rule, time), true};
+    if (rule.rule == Rule::prescribed) {
+      if constexpr (HasGradientFlux<typename Physics::Equation>) {
+        if (for_gradients) return {beyond_prescribed(rule, time), true};
+      }
+      return {prescribed<Points>(rule, time), true};
+    }
     if constexpr (HasBoundaryKinds<typename Physics::Equation>) {
       if (rule.rule == Rule::own) return of_own_kind(rule);
     }
-    if (rule.rule == Rule::outflow) return {outflow(), false};
-    return {Physics(context().parameters).reflect(inside(BoundaryKind::mirrored), side / 2), false};
+    if (rule.rule == Rule::outflow) return {under_gravity(outflow(), BoundaryKind::nearest), false};
+    const State image =
+        Physics(context().parameters).reflect(inside(BoundaryKind::mirrored), side / 2);
+    return {under_gravity(image, BoundaryKind::mirrored), false};
+  }
+
+  /// An atmosphere goes on beyond the side.
+  State under_gravity(const State& ghost, BoundaryKind::From from) const {
+    if constexpr (Physics::Traits::has_gravity) {
+      if (for_gradients) return ghost;
+      const Physics physics(context().parameters);
+      const fv::Gravity<Physics> gravity(physics, context().grid, patch.level);
+      const int axis = side / 2;
+      const auto nth = [&](int n) {
+        Coordinates cell = at;
+        cell[axis] = side % 2 == 0 ? n - 1 : Layout::edge - n;
+        return Layout::view(arguments.state).load(inside_start + Layout::offset(cell));
+      };
+      const int depth = side % 2 == 0 ? -at[axis] : at[axis] + 1 - Layout::edge;
+      return from == BoundaryKind::mirrored
+                 ? gravity.beyond_wall(physics, ghost, nth, depth, outwards(side), axis)
+                 : gravity.beyond_opening(physics, ghost, nth(2), depth, outwards(side), axis);
+    } else {
+      return ghost;
+    }
   }
 
   /// An element's own trace would leave incoming waves free to grow, so it gives its line's mean:
@@ -100,34 +131,53 @@ struct GhostCell {
     return physics.from_primitives(Physics::with_unknowns(own, own + change));
   }
 
+  auto prescribed_at(const auto& at_centre, const auto& there) const {
+    return state_in_double<Physics>((there.rule == Rule::prescribed ? there : at_centre).prescribed,
+                                    context().parameters,
+                                    rounded<double>(inside(BoundaryKind::nearest)));
+  }
+
   template <int Points>
   State prescribed(const auto& at_centre, double time) const {
-    const auto fields = rounded<double>(inside(BoundaryKind::nearest));
     return rounded<Real>(cell_average<Layout::dim, Points>([&](const Point<3>& shift) {
-      const auto there = Points == 1 ? at_centre : condition(time, shift);
-      return state_in_double<Physics>(
-          (there.rule == Rule::prescribed ? there : at_centre).prescribed, context().parameters,
-          fields);
+      return prescribed_at(at_centre, Points == 1 ? at_centre : condition(time, shift));
     }));
+  }
+
+  /// The primitives go on in a straight line through those at the side itself. Only their mean with
+  /// the cell's need be admissible, but a state without mass has none.
+  State beyond_prescribed(const auto& at_centre, double time) const {
+    Point<3> to_side{};
+    to_side[side / 2] = -0.5 * outwards(side);
+    const State at_side = rounded<Real>(prescribed_at(at_centre, condition(time, to_side)));
+    const Physics physics(context().parameters);
+    const auto primitives = [&](const State& q) {
+      return physics.to_primitives(physics.derive(q));
+    };
+    const State q = physics.from_primitives(Real(2) * primitives(at_side) -
+                                            primitives(inside(BoundaryKind::nearest)));
+    return Physics::is_finite(primitives(Layout::as_stored(q))) ? q : at_side;
   }
 
   Found of_own_kind(const auto& rule) const {
     const Physics physics(context().parameters);
     const State from = inside(rule.from);
-    const auto initial = initial_average<Physics, Problem, 1>(
-        context(), box(source(BoundaryKind::nearest)), inside(BoundaryKind::nearest));
+    const auto initial = initial_at<Physics, Problem>(context(), box(source(BoundaryKind::nearest)),
+                                                      inside(BoundaryKind::nearest));
     State q = physics.equation.ghost_state(Ghost<State>{rule.kind, side / 2, Real(outwards(side)),
                                                         from, rounded<Real>(initial),
                                                         rounded<Real>(rule.values), for_gradients});
     for (int k = Physics::unknowns; k < State::size; ++k) q[k] = from[k];
     // What a bad cell spoils is not the boundary's fault.
-    return {q, physics.admissible(physics.derive(from))};
+    return {under_gravity(q, rule.from), physics.admissible(physics.derive(from))};
   }
 
   /// The mirror image of a flux runs the other way.
   State of_flux() const {
     const State flux = inside(BoundaryKind::mirrored);
-    if (condition(context().clock->time_at(arguments.time)).rule != Rule::wall) return flux;
+    const auto rule = condition(context().clock->time_at(arguments.time));
+    const bool mirrors = rule.rule == Rule::own && rule.from == BoundaryKind::mirrored;
+    if (rule.rule != Rule::wall && !mirrors) return flux;
     return Real(-1) * Physics(context().parameters).reflect(flux, side / 2);
   }
 
@@ -144,12 +194,22 @@ struct GhostCell {
     return {first.q + change, first.is_given};
   }
 
+  /// This mean only corrects for the jump at a face. Prescribed values that vary in time have no
+  /// such mean, so the ghost takes the inner value, and the face has no jump.
+  Found of_weighted_mean() const {
+    const Found found = at_time<1>(context().clock->time_at(arguments.time));
+    const bool may_vary = Problem::boundary_varies && found.is_given;
+    return {may_vary ? inside(BoundaryKind::mirrored) : found.q, false};
+  }
+
+  template <int Points = Problem::quadrature>
   Found now() const {
     if constexpr (Layout::nodes > 1) {
       if (arguments.contents == Contents::flux) return {of_flux(), false};
       if (arguments.contents == Contents::mean_over_step) return over_step();
+      if (arguments.contents == Contents::weighted_mean) return of_weighted_mean();
     }
-    return at_time<Problem::quadrature>(context().clock->time_at(arguments.time));
+    return at_time<Points>(context().clock->time_at(arguments.time));
   }
 };
 
@@ -175,7 +235,6 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
       report(ghost, Layout::as_stored(found.q),
              side * slab_shape.cells() + item % slab_shape.cells());
     }
-    if (Problem::boundary_varies && arguments.time == 1 && clip.reports()) watch_inflow(ghost);
     if constexpr (HasGradientFlux<typename Layout::Physics::Equation>) {
       const Diagonals& diagonals = arguments.diagonals[ghost.patch.start / Layout::block];
       fill_for_gradients(ghost, diagonals.beyond[Diagonals::number(slab.side)]);
@@ -204,17 +263,6 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
       dialect::atomic_min(&findings.bad_ghost, number);
     } else {
       dialect::atomic_max(ghost.arguments.time == 1 ? &findings.rate : &findings.inflow_rate, rate);
-    }
-  }
-
-  /// Looks between the stages, so that the long step of a calm flow does not pass over a pulse.
-  static void watch_inflow(const Cell& ghost) {
-    Clock& clock = *ghost.context().clock;
-    if (clock.fixed_step > 0 || clock.idle_step == 0) return;
-    for (int look = 1; look * clock.idle_step < clock.step; ++look) {
-      const auto found = ghost.template at_time<1>(clock.time + look * clock.idle_step);
-      const double rate = found.is_given ? rate_of(ghost, found.q) : 0;
-      if (rate < inadmissible_rate) dialect::atomic_max(&clock.findings.inflow_rate, rate);
     }
   }
 };

@@ -44,20 +44,24 @@ struct Findings {
 struct Clock {
   enum class Status : unsigned char {
     running,
-    /// At the stop time or the stop step, or past the pause time.
+    /// At the stop time or the stop step, or past the pause time or the lull.
     arrived,
     /// The last step is not accepted; its input is still the current state.
     rejected,
     /// The next step is too short to advance the time.
-    stalled
+    stalled,
+    /// The next step is fixed, and above the limit of stability.
+    unstable
   };
 
-  /// An adaptive step is rejected if the speeds of its result, or those that a boundary brings
+  /// A step is rejected if the speeds of its result, or those that a boundary brings
   /// while it lasts, give it a Courant number above these. That takes a flow that is started
   /// abruptly.
   static constexpr double result_limit = 4;
   static constexpr double inflow_limit = 1.1;
 
+  /// A fixed step may have this one, which allows for a limit that was typed with few digits.
+  static constexpr double fixed_limit = 1 + 1e-6;
   static constexpr double never = 1e300;
   /// Two output times that are closer than this part of their interval count as one.
   static constexpr double output_rounding = 1e-9;
@@ -67,7 +71,7 @@ struct Clock {
   double cfl = 0;
   /// Zero for an adaptive step.
   double fixed_step = 0;
-  /// The adaptive step while no wave moves, and how closely a longer step watches the boundaries.
+  /// The adaptive step while no wave moves.
   double idle_step = 0;
 
   /// A bound on the adaptive step.
@@ -87,6 +91,17 @@ struct Clock {
   Index stop_steps = 0;
   /// Unlike the stop time, this shortens no step.
   double pause_time = never;
+
+  /// Steps up to this long follow the sources and boundaries until that time. The clock halts
+  /// before any other, which the host then plans.
+  double lull_step = never;
+  double lull_end = never;
+  /// If the host has planned the step under way, the time that it must not pass; else 0.
+  double forced_end = 0;
+  /// For a scheme of order 1, the shortest step that the forcing asks for. If steps are otherwise
+  /// longer, they will be uneven, and deliver the true amount only if they read it at their
+  /// middles.
+  double briefest = never;
 
   /// The step under way.
   double step = 0;
@@ -110,6 +125,9 @@ struct Clock {
   double courant(double length, double of_rate) const { return length * of_rate / stable_courant; }
 
   double time_at(double fraction_of_step) const {
+    if (fraction_of_step == 0 && briefest < never && briefest < longest_step()) {
+      return time + 0.5 * step;
+    }
     return fraction_of_step == 1 ? next_time : time + fraction_of_step * step;
   }
 
@@ -136,38 +154,61 @@ struct Clock {
     plan_step();
   }
 
-  /// Begins the longest step that is stable and does not pass the stop.
+  /// Begins the longest step that is stable and passes neither the stop nor the forced end.
   void plan_step() {
     if (time >= stop_time || time >= pause_time || out_of_steps()) {
       status = Status::arrived;
       return;
     }
-    const double remaining = stop_time - time;
-    const double rounding = 1e-15 * stop_time;
-    // A step that misses the stop only by rounding keeps its length, and leaves no sliver.
-    begin_step(longest_step() > remaining + rounding ? remaining : longest_step());
-    if (step >= remaining - rounding) {
-      next_time = stop_time;
-      status = Status::running;
-    } else if (fixed_step > 0) {
-      next_time = start_time + static_cast<double>(steps + 1 - start_steps) * fixed_step;
+    aim_step();
+    if (forced_end == 0) {
+      if (running() && (next_time - time > lull_step || next_time > lull_end)) {
+        status = Status::arrived;
+      }
+    } else if (next_time > forced_end) {
+      step = forced_end - time;
+      next_time = forced_end;
     }
+    if (fixed_step > 0 && courant(step, rate) > fixed_limit) status = Status::unstable;
   }
 
   /// Accepts the step under way and plans the next, or rejects it.
   void finish_step() {
     const bool outrun = courant(step, findings.rate) > result_limit ||
                         courant(step, findings.inflow_rate) > inflow_limit;
-    const bool unstable = fixed_step == 0 && outrun;
-    if (findings.rate >= inadmissible_rate || findings.bad_ghost != nowhere || unstable) {
+    if (findings.rate >= inadmissible_rate || findings.bad_ghost != nowhere || outrun) {
       status = Status::rejected;
       return;
     }
     largest_courant = max(courant(step, rate), largest_courant);
+    // The rest of a fixed step that was cut short comes next.
+    if (fixed_step > 0 && next_time < min(fixed_time(steps + 1), stop_time)) ++start_steps;
+    forced_end = 0;
     time = next_time;
     ++steps;
     rate = findings.rate;
     plan_step();
+  }
+
+ private:
+  /// From the start of the stretch, so that no rounding piles up.
+  double fixed_time(Index after_steps) const {
+    return start_time + static_cast<double>(after_steps - start_steps) * fixed_step;
+  }
+
+  void aim_step() {
+    const bool is_rest = fixed_step > 0 && time > fixed_time(steps);
+    const double length = is_rest ? fixed_time(steps + 1) - time : longest_step();
+    const double remaining = stop_time - time;
+    const double rounding = 1e-15 * stop_time;
+    // A step that misses the stop only by rounding keeps its length, and leaves no sliver.
+    begin_step(length > remaining + rounding ? remaining : length);
+    if (step >= remaining - rounding) {
+      next_time = stop_time;
+      status = Status::running;
+    } else if (fixed_step > 0) {
+      next_time = fixed_time(steps + 1);
+    }
   }
 };
 

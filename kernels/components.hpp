@@ -37,6 +37,7 @@ struct Components {
   int count = 0;
   Bits positive = 0;
   Bits non_negative = 0;
+  Bits tracers = 0;
   /// Those whose sign a mirror along the axis changes.
   Bits odd[3] = {};
 
@@ -58,6 +59,7 @@ struct Components {
     const Bits bit = Bits{1} << (count++ % max_unknowns);
     if (kind == Variable::Kind::positive) positive |= bit;
     if (kind == Variable::Kind::non_negative) non_negative |= bit;
+    if (kind == Variable::Kind::tracers) tracers |= bit;
     if (axes.first != none) odd[axes.first] ^= bit;
     if (axes.second != none) odd[axes.second] ^= bit;
   }

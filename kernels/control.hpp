@@ -31,8 +31,13 @@ struct Survey {
     const Clip<Layout> clip(context, patch);
     if (clip.is_empty() || !clip.reports()) return;
     const StepLimit<typename Layout::Physics> limit{
-        context.parameters, context.grid, patch.level, clock.next_time,
-        clock.idle_step > 0 ? clock.cfl / clock.idle_step : 0};
+        context.parameters,
+        context.grid,
+        patch.level,
+        clock.next_time,
+        clock.idle_step > 0 ? clock.cfl / clock.idle_step : 0,
+        clock.stable_courant,
+        clock.fixed_step > 0};
     const auto state = Layout::view(arguments.state) + patch.start;
     double largest = 0;
     for (int first = group.thread * lanes; first < Layout::cells; first += shape.threads * lanes) {

@@ -69,30 +69,38 @@ struct Describe {
   }
 
   static void report_parts(DescriptionSink* sink) {
-    if (HasDerive<Equation>) sink->part("derive");
-    if (HasSource<Equation>) sink->part("source");
-    if (HasWaveSpeeds<Equation>) sink->part("wave_speeds");
-    if (HasRiemann<Equation>) sink->part("riemann");
-    if (HasReflect<Equation>) sink->part("reflect");
-    if (HasAdmissible<Equation>) sink->part("admissible");
-    if (HasIndicator<Equation>) sink->part("refinement_indicator");
-    if (HasProduct<Equation>) sink->part("nonconservative_product");
-    if (HasGradientFlux<Equation>) sink->part("gradient_flux");
-    if (HasSource<Equation> && !MayHaveStiffSource<Equation>) sink->part("source_is_mild");
-    if (HasImplicitSource<Equation>) sink->part("implicit_source");
-    if (HasCheapRiemann<Equation>) sink->part("riemann_is_cheap");
-    if (IsLinear<Equation>) sink->part("is_linear");
-    if (IsBranchFree<Equation>) sink->part("is_branch_free");
-    if (HasMeetAtFace<Equation>) sink->part("meet_at_face");
-    if (HasSeenFrom<Equation>) sink->part("seen_from");
-    if (HasInverseProduct<Equation>) sink->part("invert_product");
-    if (HasReconstructed<Equation>) sink->part("to_reconstructed");
-    if (HasFastestWave<Equation>) sink->part("set_fastest_wave");
-    if (HasBoundaryKinds<Equation>) sink->part("boundary_kinds");
-    if (HasEmptyCells<Equation>) sink->part("holds_nothing");
-    if (HasRefineCell<Equation>) sink->part("refine_cell");
-    if (HasCoarsenCells<Equation>) sink->part("coarsen_cells");
-    if (HasDiagnostics<Equation>) sink->part("diagnostics");
+    const auto report = [sink](const char* part, bool is_there) {
+      if (is_there) sink->part(part);
+    };
+    report("derive", HasDerive<Equation>);
+    report("source", HasSource<Equation>);
+    report("wave_speeds", HasWaveSpeeds<Equation>);
+    report("riemann", HasRiemann<Equation>);
+    report("reflect", HasReflect<Equation>);
+    report("admissible", HasAdmissible<Equation>);
+    report("refinement_indicator", HasIndicator<Equation>);
+    report("nonconservative_product", HasProduct<Equation>);
+    report("gradient_flux", HasGradientFlux<Equation>);
+    report("source_is_mild", HasSource<Equation> && !MayHaveStiffSource<Equation>);
+    report("source_is_gravity", SourceIsGravity<Equation>);
+    report("cell_of_primitives", HasCellOfPrimitives<Equation>);
+    report("shock_flattening", HasShockSensor<Equation>);
+    report("shock_shear", HasShockShear<Equation>);
+    report("repair_term", HasRepairTerm<Equation>);
+    report("implicit_source", HasImplicitSource<Equation>);
+    report("riemann_is_cheap", HasCheapRiemann<Equation>);
+    report("is_linear", IsLinear<Equation>);
+    report("is_branch_free", IsBranchFree<Equation>);
+    report("meet_at_face", HasMeetAtFace<Equation>);
+    report("seen_from", HasSeenFrom<Equation>);
+    report("invert_product", HasInverseProduct<Equation>);
+    report("to_reconstructed", HasReconstructed<Equation>);
+    report("set_fastest_wave", HasFastestWave<Equation>);
+    report("boundary_kinds", HasBoundaryKinds<Equation>);
+    report("holds_nothing", HasEmptyCells<Equation>);
+    report("refine_cell", HasRefineCell<Equation>);
+    report("coarsen_cells", HasCoarsenCells<Equation>);
+    report("diagnostics", HasDiagnostics<Equation>);
   }
 
   // These are never run. Compiling them finds the header's mistakes once, whatever the device.
@@ -123,6 +131,10 @@ struct Describe {
     auto cell = physics.derive(q);
     State sum = physics.from_reconstructed(physics.to_reconstructed(physics.reflect(q, 0), 2), 2);
     if constexpr (HasMeetAtFace<Equation>) equation.meet_at_face(cell, cell, 0);
+    if constexpr (HasCellOfPrimitives<Equation>) cell = equation.cell_of_primitives(q);
+    if constexpr (HasShockSensor<Equation>) sum[0] += equation.shock_flattening(q, q, 0);
+    if constexpr (HasShockShear<Equation>) sum = sum + equation.shock_shear(cell, cell, 0);
+    if constexpr (HasRepairTerm<Equation>) sum = sum + equation.repair_term(cell, cell, cell, 0);
     if constexpr (HasSeenFrom<Equation>) sum = sum + equation.seen_from(q, q, 0);
     if constexpr (HasInverseProduct<Equation>) sum = sum + equation.invert_product(cell, q, 0);
     if constexpr (HasRiemann<Equation>) {

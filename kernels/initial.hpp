@@ -6,10 +6,14 @@
 
 namespace hugoniot {
 
-/// An addition takes its shape at the cell's centre.
+/// An addition takes its shape at the centre of a whole cell.
 template <class Layout, class Problem>
-double shape_in(const Context& context, const Box& box, int addition) {
-  return Problem::shape(addition, box.place(context, Layout::dim, 0));
+double shape_in(const Context& context, const Box& box, int addition, const Cuts& cuts) {
+  const auto at = [&](const Point<3>& shift) {
+    return Point<1>{Problem::shape(addition, box.place(context, Layout::dim, 0, shift))};
+  };
+  const Cut* cut = cuts.find(box.cell, box.level);
+  return (cut != nullptr ? cuts.mean(*cut, at) : at({}))[0];
 }
 
 /// The fields of elements are ready in that pool, since each is set as a whole.
@@ -35,10 +39,16 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
     const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
     typename Layout::State fields{};
     take_fields<Layout, Fields>(fields, context, patch, cell, arguments.state);
-    auto q = initial_average<Physics, Problem, Problem::quadrature>(context, box, fields);
+    const auto at = [&](const Point<3>& shift) {
+      return initial_at<Physics, Problem>(context, box, fields, shift);
+    };
+    const Cuts& cuts = arguments.cuts;
+    const Cut* cut = cuts.find(box.cell, box.level);
+    auto q =
+        cut != nullptr ? cuts.mean(*cut, at) : cell_average<Layout::dim, Problem::quadrature>(at);
     for (int addition = 0; addition < Problem::additions; ++addition) {
       q[Problem::added_unknown(addition)] +=
-          arguments.amplitudes[addition] * shape_in<Layout, Problem>(context, box, addition);
+          arguments.amplitudes[addition] * shape_in<Layout, Problem>(context, box, addition, cuts);
     }
     Layout::view(arguments.state).store(patch.start + cell, rounded<typename Layout::Real>(q));
     if constexpr (Layout::shows_limiter) {
@@ -80,9 +90,9 @@ struct SumShape : EachItem<SumShape<Layout, Problem>, ShapeSumArguments, Items::
     ShapeSum sum{};
     for (int cell = 0; cell < Layout::cells; ++cell) {
       const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
-      const double value = Layout::relative_volume(patch) *
-                           Layout::weight(Layout::coordinates(cell)) *
-                           shape_in<Layout, Problem>(arguments.context, box, arguments.addition);
+      const double value =
+          Layout::relative_volume(patch) * Layout::weight(Layout::coordinates(cell)) *
+          shape_in<Layout, Problem>(arguments.context, box, arguments.addition, arguments.cuts);
       sum.values.add(value);
       sum.sizes += fabs(value);
     }

@@ -67,7 +67,7 @@ CellOutputs<Layout> outputs_at(const typename Layout::Physics& physics, const vo
 }
 
 /// Gives the result of a step its running maxima. Like the step, it can be done again.
-template <class Layout, class Problem>
+template <class Layout, class Results>
 struct TrackMaxima : EachCell<Layout> {
   using Arguments = MaximaArguments;
   using Real = typename Layout::Real;
@@ -89,7 +89,7 @@ struct TrackMaxima : EachCell<Layout> {
       auto maxima = Layout::load_maxima(before, cell);
       HUGONIOT_UNROLL_ALL
       for (int k = 0; k < Layout::tracked; ++k) {
-        const auto now = static_cast<Real>(Problem::tracked(k, values));
+        const auto now = static_cast<Real>(Results::tracked(k, values));
         maxima[k] = first ? now : max(now, maxima[k]);
       }
       if constexpr (Layout::shows_limiter) maxima[Layout::tracked] = *Layout::limited(state, cell);
@@ -148,10 +148,10 @@ inline Bits mix_bits(Bits bits) {
 }
 
 /// Summarises a patch, always in the same order. An item is a patch.
-template <class Layout, class Problem>
-struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items::patches> {
+template <class Layout, class Results>
+struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items::patches> {
   using Physics = typename Layout::Physics;
-  static constexpr int slots = CellOutputs<Layout>::size + Problem::diagnostics;
+  static constexpr int slots = CellOutputs<Layout>::size + Results::diagnostics;
 
   static void apply(const TallyArguments& arguments, Index item) {
     const Context& context = arguments.context;
@@ -181,7 +181,7 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
     const auto outputs = outputs_of<Layout>(physics, arguments.state, patch.start + cell);
     Vector<double, slots> all{};
     for (int k = 0; k < outputs.size; ++k) all[k] = outputs[k];
-    if constexpr (Problem::diagnostics > 0) {
+    if constexpr (Results::diagnostics > 0) {
       const Coordinates at = Layout::coordinates(cell);
       const auto found = diagnostics_at<Layout>(arguments.context, arguments.state, patch, at,
                                                 Box::of<Layout>(patch, at).node);
@@ -193,10 +193,10 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Problem>, TallyArguments, Items:
   static auto exact_in(const TallyArguments& arguments, const Patch& patch, int cell) {
     const auto fields = rounded<double>(Layout::view(arguments.state).load(patch.start + cell));
     const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
-    return cell_average<Layout::dim, Problem::quadrature>([&](const Point<3>& shift) {
+    return cell_average<Layout::dim, Results::quadrature>([&](const Point<3>& shift) {
       Place place = box.place(arguments.context, Layout::dim, arguments.time, shift);
       place.cell = fields.values;
-      return Problem::exact(place);
+      return Results::exact(place);
     });
   }
 

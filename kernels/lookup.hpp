@@ -51,8 +51,7 @@ inline const double* table_at(const double* constants, int slot) {
 }
 
 /// Linear along each axis, and constant beyond the outer nodes.
-inline double raster(const double* constants, int slot, const Point<3>& x) {
-  const double* table = table_at(constants, slot);
+inline double in_table(const double* table, const Point<3>& x) {
   const double* nodes = table + 3;
   Bracket at[3];
   Index strides[4] = {1};
@@ -73,12 +72,19 @@ inline bool covers(double first, double last, double t) {
 }
 
 /// NaN outside its rows.
-inline double series(const double* constants, int slot, double t) {
-  const double* table = table_at(constants, slot);
+inline double in_series(const double* table, double t) {
   if (covers(table[3], table[2 + static_cast<Index>(table[0])], t)) {
-    return raster(constants, slot, {t});
+    return in_table(table, {t});
   }
   return __builtin_bit_cast(double, Bits{0x7ff8} << 48U);
+}
+
+inline double raster(const double* constants, int slot, const Point<3>& x) {
+  return in_table(table_at(constants, slot), x);
+}
+
+inline double series(const double* constants, int slot, double t) {
+  return in_series(table_at(constants, slot), t);
 }
 
 }  // namespace hugoniot::lookup

@@ -190,6 +190,7 @@ struct Grid {
   double spacing[3];
   double inverse_spacing[3];
   int cells[3];
+  bool is_periodic[3];
   /// The finest level that there may be, and the finest that any rank has.
   int levels;
   int finest_in_use;

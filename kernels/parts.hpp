@@ -40,6 +40,10 @@ HUGONIOT_HAS_MEMBER(HasEmptyCells, holds_nothing);
 HUGONIOT_HAS_MEMBER(HasRefineCell, refine_cell);
 HUGONIOT_HAS_MEMBER(HasCoarsenCells, coarsen_cells);
 
+HUGONIOT_HAS_MEMBER(HasCellOfPrimitives, cell_of_primitives);
+HUGONIOT_HAS_MEMBER(HasShockSensor, shock_flattening);
+HUGONIOT_HAS_MEMBER(HasShockShear, shock_shear);
+HUGONIOT_HAS_MEMBER(HasRepairTerm, repair_term);
 #undef HUGONIOT_HAS_MEMBER
 
 /// By its type too, since an equation may well use this name for something else.
@@ -57,6 +61,9 @@ concept IsBranchFree = requires { requires E::is_branch_free; };
 
 template <class E>
 concept IsLinear = requires { requires E::is_linear; };
+
+template <class E>
+concept SourceIsGravity = requires { requires E::source_is_gravity; };
 
 template <class E>
 concept MayHaveStiffSource = HasSource<E> && !requires { requires E::source_is_mild; };

@@ -5,6 +5,7 @@
 
 #include "kernels/components.hpp"
 #include "kernels/parts.hpp"
+#include "kernels/traits.hpp"
 
 namespace hugoniot {
 
@@ -38,16 +39,18 @@ struct ParameterLoader {
   void operator()(const double*& constants) const { constants = parameters.constants; }
 };
 
-template <template <int, class> class EquationTemplate, int Dim, class RealType>
+template <template <int, class> class EquationTemplate, int Dim, class RealType,
+          class TraitsType = DefaultTraits>
 struct Physics {
   using Real = RealType;
+  using Traits = TraitsType;
   using Equation = EquationTemplate<Dim, Real>;
   /// The unknowns, and then the fields.
   using State = typename Equation::State;
   /// A state with the quantities that the equation derives from it.
   using Cell = typename CellOf<Equation>::Type;
   template <class Other>
-  using In = Physics<EquationTemplate, Dim, Other>;
+  using In = Physics<EquationTemplate, Dim, Other, Traits>;
   using InDouble = In<double>;
 
   static constexpr int dim = Dim;
@@ -91,6 +94,17 @@ struct Physics {
       ParameterLoader loader{parameters};
       equation.parameters(loader);
     }
+    if constexpr (Traits::bounded != 0) {
+      for (int k = 0; k < unknowns; ++k) {
+        lowest_[k] = static_cast<Real>(parameters.ranges->lowest[k]);
+        highest_[k] = static_cast<Real>(parameters.ranges->highest[k]);
+      }
+    }
+    if constexpr (Traits::speed_peaks) {
+      for (int axis = 0; axis < Dim; ++axis) {
+        peak_speed_[axis] = static_cast<Real>(parameters.ranges->peak_speed[axis]);
+      }
+    }
   }
 
   Cell derive(const State& q) const {
@@ -131,7 +145,7 @@ struct Physics {
     if constexpr (HasReconstructed<Equation>) {
       return equation.to_reconstructed(derive(q), order);
     } else {
-      return order > 2 ? q : to_primitives(derive(q));
+      return with_levels(order > 2 ? q : to_primitives(derive(q)), 1);
     }
   }
 
@@ -139,8 +153,23 @@ struct Physics {
     if constexpr (HasReconstructed<Equation>) {
       return equation.from_reconstructed(values, order);
     } else {
-      return order > 2 ? values : from_primitives(values);
+      return order > 2 ? with_levels(values, -1) : from_primitives(with_levels(values, -1));
     }
+  }
+
+  /// Adds to each unknown the fields that make it level at rest; a sign of -1 takes them away.
+  static State with_levels(State q, int sign) {
+    if constexpr (Traits::has_levels) {
+      HUGONIOT_UNROLL_ALL
+      for (int k = 0; k < unknowns; ++k) {
+        HUGONIOT_UNROLL_ALL
+        for (int field = unknowns; field < State::size; ++field) {
+          const double share = Traits::level_share(k, field);
+          if (share != 0) q[k] += static_cast<Real>(sign * share) * q[field];
+        }
+      }
+    }
+    return q;
   }
 
   /// B times the change.
@@ -160,11 +189,20 @@ struct Physics {
     }
   }
 
+  /// Of the waves in the cell, and between it and its neighbours.
+  Real max_speed(const Cell& cell, int axis) const {
+    if constexpr (Traits::speed_peaks) {
+      return max(peak_speed_[axis], equation.max_speed(cell, axis));
+    } else {
+      return equation.max_speed(cell, axis);
+    }
+  }
+
   WaveSpeeds<Real> wave_speeds(const Cell& cell, int axis) const {
-    if constexpr (HasWaveSpeeds<Equation>) {
+    if constexpr (HasWaveSpeeds<Equation> && !Traits::speed_peaks) {
       return equation.wave_speeds(cell, axis);
     } else {
-      const Real speed = equation.max_speed(cell, axis);
+      const Real speed = max_speed(cell, axis);
       return {-speed, speed};
     }
   }
@@ -186,9 +224,9 @@ struct Physics {
   /// spacing, which is a constant of the launch, and apply `rate_on_level` to their maximum.
   Real rate(const State& q, const Vector<Real, Dim>& inverse_spacing) const {
     const Cell cell = derive(q);
-    Real sum = equation.max_speed(cell, 0) * inverse_spacing[0];
+    Real sum = max_speed(cell, 0) * inverse_spacing[0];
     for (int axis = 1; axis < Dim; ++axis) {
-      sum += equation.max_speed(cell, axis) * inverse_spacing[axis];
+      sum += max_speed(cell, axis) * inverse_spacing[axis];
     }
     constexpr Real worst = inadmissible_rate;
     // The comparisons are such that a NaN fails them.
@@ -200,7 +238,7 @@ struct Physics {
   }
 
   // `&` instead of `&&` keeps vector loops free of branches.
-  auto admissible(const Cell& cell) const {
+  auto is_physical(const Cell& cell) const {
     const State& q = state_of(cell);
     auto good = is_finite(q);
     constexpr Components of_unknowns = with_fields(Equation::unknowns);
@@ -211,6 +249,24 @@ struct Physics {
     }
     if constexpr (HasAdmissible<Equation>) good &= equation.admissible(cell);
     return good;
+  }
+
+  /// Whether it is physical, and within any bounds.
+  auto admissible(const Cell& cell) const {
+    auto good = is_physical(cell);
+    if constexpr (Traits::bounded != 0) {
+      const State w = to_primitives(cell);
+      for (int k = 0; k < unknowns; ++k) {
+        if (Components::has(Traits::bounded, k)) good &= within_bounds(k, w[k]) == w[k];
+      }
+    }
+    return good;
+  }
+
+  /// The nearest value that a primitive may have.
+  Real within_bounds(int k, Real value) const {
+    if (!Components::has(Traits::bounded, k)) return value;
+    return min(highest_[k], max(lowest_[k], value));
   }
 
   static auto is_finite(const State& q) {
@@ -238,6 +294,10 @@ struct Physics {
       if (Components::has(non_negative, k)) good &= values[k] >= 0;
     }
   }
+
+  Vector<Real, Traits::bounded != 0 ? unknowns : 1> lowest_{};
+  Vector<Real, Traits::bounded != 0 ? unknowns : 1> highest_{};
+  Vector<Real, Dim> peak_speed_{};
 };
 
 }  // namespace hugoniot

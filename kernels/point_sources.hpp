@@ -26,11 +26,11 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
     const Place now{{}, clock.time_at(stage.input_time), context.parameters.constants};
     auto q = rounded<double>(Layout::view(stage.output).load(position));
     for (Index n = item; n < arguments.count && deposits[n].position == position; ++n) {
-      const int source = deposits[n].source;
-      const double amount =
-          stage.length * clock.step * Problem::source_rate(source, now) * deposits[n].density;
+      const int row = deposits[n].row;
+      const double amount = stage.length * clock.step *
+                            Problem::source_rate(row / source_rows, now) * deposits[n].density;
       for (int k = 0; k < Physics::unknowns; ++k) {
-        q[k] += amount * arguments.amplitudes[source * Physics::unknowns + k];
+        q[k] += amount * arguments.amplitudes[row * Physics::unknowns + k];
       }
     }
     const auto result = Layout::as_stored(rounded<typename Layout::Real>(q));

@@ -1,21 +1,22 @@
 // What the code that is generated from a case's expressions takes and gives.
 //
-// That code is a class with these static members:
+// That code is the class `Problem`, with these static members:
 //     Given<N> initial(const Place&);
 //     int added_unknown(int addition);  // for each of the `additions`
 //     double shape(int addition, const Place&);
 //     Condition<N> boundary(int side, const Place&);
 //     constexpr bool boundary_varies;  // with time
-//     constexpr int diagnostics;  // how many the output has
-//     Vector<double, Slots> exact(const Place&);
 //     double source_rate(int point_source, const Place&);
-//     double tracked(int maximum, const Vector<double, Variables>&);
 //     constexpr int quadrature;  // points along each axis of a cell
 // and, with refinement:
 //     constexpr int refinement_slot;  // of the variable, or `none`
 //     constexpr bool refines_by_positive, has_region, region_moves;
 //     double region(const Place&);
-// A second class has the fields, which regrids need too:
+// The class `Results` has `quadrature` too, and:
+//     constexpr int diagnostics;  // how many the output has
+//     Vector<double, Slots> exact(const Place&);
+//     double tracked(int maximum, const Vector<double, Variables>&);
+// The class `Fields` has:
 //     Vector<double, Size> at(const Place&);  // a state whose unknowns are zero
 //     constexpr bool uniform;
 #pragma once

@@ -1,69 +1,33 @@
 // How short a step the terms other than waves need, as rates that add to that of the waves.
 #pragma once
 
-#include "kernels/physics.hpp"
-#include "kernels/problem.hpp"
+#include "kernels/source_jacobian.hpp"
 
 namespace hugoniot {
 
-/// Estimates the largest eigenvalue of a source's Jacobian J from the products J_ij J_ji, which do
-/// not depend on the units of the unknowns.
-template <class Physics>
-class Stiffness {
-  using Model = typename Physics::InDouble;
-  using State = typename Model::State;
-  static constexpr int unknowns = Physics::unknowns;
-  /// Above this many unknowns only the diagonal counts.
-  static constexpr bool coupled = unknowns <= 16;
-  static constexpr double overflowing = 1e300;
-
- public:
-  /// `horizon` is a time over which the state's change matters.
-  static double of(const Parameters& parameters, const State& q, const Point<Physics::dim>& x,
-                   double t, double horizon) {
-    const Model model(parameters);
-    const auto source = [&](const State& at) {
-      return model.equation.source(model.derive(at), x, t);
-    };
-    const State here = source(q);
-    Vector<State, coupled ? unknowns : 1> columns{};
-    double squares = 0;
-    HUGONIOT_UNROLL
-    for (int j = 0; j < unknowns; ++j) {
-      const State column = derivative(source, q, here, j, horizon);
-      // Growth counts too, so that a step which overshoots an equilibrium is rejected.
-      squares += column[j] * column[j];
-      for (int i = 0; coupled && i < j; ++i) {
-        // An explicit step amplifies an oscillation, the less the better that is resolved.
-        const double product = column[i] * columns[i][j];
-        squares += product < 0 ? -100 * product : product;
-      }
-      if constexpr (coupled) columns[j] = column;
+/// The longest step, up to `longest`, in which the midpoint rule follows a source closely, also
+/// through an ignition or to a cutoff. Simpson's rule tells its error.
+template <class Physics, class State>
+double accurate_step(const CellSource<Physics>& source, const Ranges& ranges, const State& q,
+                     double t, const State& here, double longest) {
+  double step = longest;
+  HUGONIOT_ROLLED
+  for (int halving = 0; halving < 60; ++halving, step /= 2) {
+    const State middle = source(q + step / 2 * here, t);
+    const State after = q + step * middle;
+    const State curvature = (here + source(after, t)) - 2.0 * middle;
+    bool is_close = true;
+    for (int k = 0; k < Physics::unknowns; ++k) {
+      const double scale = error_scale<Physics>(ranges, k, q[k], q[k], longest * here[k]);
+      // Across a jump the rate changes by a good part of itself, however short the step is.
+      const bool jumps = fabs(curvature[k]) > 0.3 * fabs(here[k]);
+      is_close &=
+          step * fabs(curvature[k]) <= 3e-3 * fabs(after[k] - q[k]) + (jumps ? 3e-3 : 3e-5) * scale;
     }
-    // A source that overflows is as stiff as can be.
-    for (int i = 0; i < unknowns; ++i) squares += fabs(here[i]) > overflowing ? overflowing : 0;
-    return min(sqrt(squares), inadmissible_rate / 4);
+    if (is_close) break;
   }
-
- private:
-  /// The smaller of the two one-sided differences, so that a jump in the source does not count.
-  static State derivative(const auto& source, const State& q, const State& here, int j,
-                          double horizon) {
-    const double change = 1e-7 * (fabs(q[j]) + fabs(here[j]) * horizon);
-    State up = q;
-    State down = q;
-    up[j] += change;
-    down[j] -= change;
-    const State above = source(up) - here;
-    const State below = here - source(down);
-    State result{};
-    for (int i = 0; i < unknowns; ++i) {
-      const double slope = (fabs(above[i]) < fabs(below[i]) ? above[i] : below[i]) / change;
-      result[i] = fabs(slope) < overflowing ? slope : 0;
-    }
-    return result;
-  }
-};
+  return step;
+}
 
 template <class Physics>
 double diffusion_rate(const Physics& physics, const typename Physics::State& q, const Grid& grid,
@@ -91,20 +55,40 @@ struct StepLimit {
   double time;
   /// That which gives `Clock::idle_step`.
   double idle_rate;
+  double stable_courant;
+  /// Whether the case fixes the step, which must then only be stable.
+  bool is_fixed;
 
   double rate(const typename Physics::State& q, const Point<Physics::dim>& x) const {
     const Physics physics(parameters);
     const double of_waves = physics.rate(q, grid, level);
     double sum = of_waves + diffusion_rate(physics, q, grid, level);
     if constexpr (MayHaveStiffSource<Equation>) {
-      const double least = of_waves > 0 ? 0 : idle_rate;
-      const double horizon = of_waves + least > 0 ? 1 / (of_waves + least) : 0;
-      const double stiffness =
-          Stiffness<Physics>::of(parameters, rounded<double>(q), x, time, horizon);
-      // Where no wave moves, a mild source must not lengthen the idle step.
-      sum += stiffness > 0 ? max(stiffness, least) : 0;
+      sum = with_source(rounded<double>(q), x, of_waves, sum);
     }
     return min(sum, inadmissible_rate);
+  }
+
+ private:
+  double with_source(const auto& q, const Point<Physics::dim>& x, double of_waves,
+                     double sum) const {
+    const CellSource<Physics> source{typename Physics::InDouble(parameters), x};
+    // Where no wave moves, a mild source must not lengthen the idle step.
+    const double least = of_waves > 0 ? 0 : idle_rate;
+    const double horizon = of_waves + least > 0 ? 1 / (of_waves + least) : 0;
+    const auto here = source(q, time);
+    const SourceJacobian<Physics> jacobian(source, q, time, here, horizon);
+    constexpr bool is_integrated = Physics::Traits::integrates_source;
+    const double weight = jacobian.oscillation_weight(is_fixed);
+    const double stiffness = is_integrated ? jacobian.activity(weight) : jacobian.stiffness(weight);
+    sum += stiffness > 0 ? max(stiffness, least) : 0;
+    if constexpr (!is_integrated) {
+      const double longest = stable_courant / max(sum, least);
+      if (is_fixed || sum + least == 0 || !Physics::InDouble::is_finite(here)) return sum;
+      const double step = accurate_step(source, *parameters.ranges, q, time, here, longest);
+      if (step < longest) return min(stable_courant / step, inadmissible_rate / 4);
+    }
+    return sum;
   }
 };
 

@@ -15,7 +15,7 @@ add_custom_command(OUTPUT embedded.cpp
 file(GLOB sources CONFIGURE_DEPENDS
   base/*.cpp data/*.cpp case/*.cpp device/*.cpp device/host/*.cpp device/library/*.cpp
   device/openmp/*.cpp device/sycl/*.cpp products/*.cpp mesh/*.cpp tetrahedra/*.cpp seismic/*.cpp
-  schemes/*.cpp residency/*.cpp
+  schemes/*.cpp analysis/*.cpp residency/*.cpp
   residency/stream/*.cpp io/*.cpp run/*.cpp tune/*.cpp bench/*.cpp)
 add_library(hugoniot SHARED ${sources} library.cpp simulation.cpp embedded.cpp)
 compile_by_folder(hugoniot ${sources})

@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "analysis/analysis.hpp"
 #include "base/agreement.hpp"
 #include "case/read_case.hpp"
 #include "device/kernel_cache.hpp"
@@ -11,7 +12,6 @@
 #include "device/registry.hpp"
 #include "run/engine.hpp"
 #include "run/run.hpp"
-#include "schemes/describe_equation.hpp"
 #include "schemes/programs.hpp"
 #include "seismic/formulas.hpp"
 #include "tune/tuned_case.hpp"
@@ -93,10 +93,8 @@ void in_turn(const std::function<void()>& action) {
 
 std::shared_ptr<const Case> load_case(const CaseSource& source) {
   std::shared_ptr<const Case> spec;
-  in_turn([&] {
-    mpi::together(
-        [&] { spec = std::make_shared<const Case>(read_case(source, describe_equation)); });
-  });
+  in_turn(
+      [&] { mpi::together([&] { spec = std::make_shared<const Case>(analysed_case(source)); }); });
   return spec;
 }
 

@@ -6,6 +6,8 @@
 
 #include <hugoniot/equation.hpp>
 
+#include "equations/shared/carbuncle.hpp"
+
 template <int Dim, class Real, int Tracers>
 struct IdealGas {
   using State = hugoniot::Vector<Real, Dim + 2 + Tracers>;
@@ -118,6 +120,18 @@ struct IdealGas {
     return f;
   }
 
+  State shock_shear(const Cell& left, const Cell& right, int axis) const {
+    const Real impedance =
+        hugoniot::min(left.q[0] * left.sound_speed, right.q[0] * right.sound_speed);
+    return shear_flux<State, Dim>(left, right, impedance, right.pressure - left.pressure, energy,
+                                  axis);
+  }
+
+  static Real shock_flattening(const State& below, const State& above, int axis) {
+    return slow_shock_share<Real>({below[0], below[1 + axis], below[energy]},
+                                  {above[0], above[1 + axis], above[energy]});
+  }
+
   /// Of the vectors in two states. Squaring a momentum instead would leave the range of a float in
   /// astronomical units.
   static Real dot(const State& a, const State& b) {
@@ -125,5 +139,20 @@ struct IdealGas {
     if constexpr (Dim > 1) sum += a[2] * b[2];
     if constexpr (Dim > 2) sum = fma(a[3], b[3], sum);
     return sum;
+  }
+};
+
+/// With what holds only as long as its source and its pressure are not replaced.
+template <int Dim, class Real, int Tracers>
+struct PlainGas : IdealGas<Dim, Real, Tracers> {
+  using Ideal = IdealGas<Dim, Real, Tracers>;
+
+  static constexpr bool source_is_gravity = true;
+
+  typename Ideal::Cell cell_of_primitives(const typename Ideal::State& w) const {
+    const Real inverse_density = 1 / w[0];
+    const Real pressure = w[Ideal::energy];
+    return {this->from_primitives(w), inverse_density, pressure,
+            sqrt(this->gamma * pressure * inverse_density)};
   }
 };

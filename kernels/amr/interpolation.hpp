@@ -56,14 +56,15 @@ class Profile {
   /// From the neighbours along the axis. It is limited so that the slopes of all axes together
   /// leave no child outside their range.
   void set_slope(int axis, const State& below, const State& above) {
-    const State first = mean_ - variables(below);
-    const State second = variables(above) - mean_;
+    const State first = Real(-1) * change_to(below);
+    const State second = change_to(above);
     for (int k = 0; k < State::size; ++k) {
       const Real central = Real(0.125) * (first[k] + second[k]);
       const Real bound = Real(1.0 / Physics::dim) * fv::nearer_to_zero(first[k], second[k]);
       offsets_[axis][k] =
           fv::same_sign(first[k], second[k]) ? fv::nearer_to_zero(bound, central) : Real(0);
     }
+    offsets_[axis] = keeping_fractions<Physics>(offsets_[axis], mean_, first, second);
   }
 
   void flatten_unless_admissible() {
@@ -80,11 +81,29 @@ class Profile {
     };
     State offset = along(0);
     for (int axis = 1; axis < Physics::dim; ++axis) offset = offset + along(axis);
-    return Balanced ? physics_.from_reconstructed(mean_ + offset, 2) : mean_ + offset;
+    if constexpr (Balanced) return physics_.from_reconstructed(mean_ + offset, 2);
+    const State q = Physics::with_levels(mean_ + offset, -1);
+    if constexpr (!has_tracers) return q;
+    return carrying(physics_, q, primitives_of_mean()) + with_tracers<Physics>({}, offset);
   }
 
  private:
-  State variables(const State& q) const { return Balanced ? physics_.to_reconstructed(q, 2) : q; }
+  static constexpr bool has_tracers = tracers_of<Physics>() != 0 && !Balanced;
+
+  State variables(const State& q) const {
+    return Balanced ? physics_.to_reconstructed(q, 2) : Physics::with_levels(q, 1);
+  }
+
+  State primitives_of_mean() const { return physics_.to_primitives(physics_.derive(mean_)); }
+
+  /// A tracer has the slope of its excess over the cell's own share, which keeps that share
+  /// within its neighbours' where the density varies.
+  State change_to(const State& neighbour) const {
+    const State change = variables(neighbour) - mean_;
+    if constexpr (!has_tracers) return change;
+    return with_tracers<Physics>(change,
+                                 neighbour - carrying(physics_, neighbour, primitives_of_mean()));
+  }
 
   const Physics& physics_;
   State mean_;

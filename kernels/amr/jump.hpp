@@ -80,7 +80,13 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
         }
         return axis == jump.side / 2 ? coarse_ghost : in_flank(jump.flanks[axis], there, mean);
       };
-      profile.set_slope(axis, next(-1), next(1));
+      const State below = next(-1);
+      const State above = next(1);
+      // An atmosphere has its slope at the end of the domain too.
+      const bool ends = Physics::Traits::has_gravity && axis != jump.side / 2 &&
+                        jump.flanks[axis].kind == Jump::Flank::Kind::absent;
+      profile.set_slope(axis, ends && at[axis] == 0 ? mean + (mean - above) : below,
+                        ends && at[axis] == Layout::edge - 1 ? mean + (mean - below) : above);
     }
     profile.flatten_unless_admissible();
     for_fine_ghosts(Depth,

@@ -4,6 +4,7 @@
 #include "kernels/amr/interpolation.hpp"
 #include "kernels/averages.hpp"
 #include "kernels/each_item.hpp"
+#include "kernels/fv/gravity.hpp"
 
 namespace hugoniot::amr {
 
@@ -71,14 +72,29 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     }
   }
 
+  fv::Gravity<Physics> gravity_on(int level) const {
+    return {physics, arguments.context.grid, level};
+  }
+
+  State if_admissible(const State& q, const State& otherwise) const {
+    return physics.admissible(physics.derive(q)) ? q : otherwise;
+  }
+
   void coarsen(int number) {
     const Coordinates at = halved(number);
     HUGONIOT_ROLLED
     for (int child = 0; child < Layout::children; ++child) {
       const int cell = Layout::offset(share_of(child) + at);
       const auto first = from + (sources[child].start + 2 * Layout::offset(at));
-      put(cell, arguments.must_conserve ? parent_of<Layout>(first)
-                                        : balanced_parent_of<Layout>(physics, first));
+      const State parent = arguments.must_conserve ? parent_of<Layout>(first)
+                                                   : balanced_parent_of<Layout>(physics, first);
+      if constexpr (Physics::Traits::has_gravity) {
+        const auto child_state = [&](int n) { return first.load(child_offset<Layout>(n)); };
+        put(cell,
+            if_admissible(parent + gravity_on(sources->level).regrid_work(child_state), parent));
+      } else {
+        put(cell, parent);
+      }
       auto largest = Layout::load_maxima(first, 0);
       for (int n = 1; n < Layout::children; ++n) {
         const auto next = Layout::load_maxima(first, child_offset<Layout>(n));
@@ -86,6 +102,18 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       }
       Layout::store_maxima(to, cell, largest);
     }
+  }
+
+  /// Gives the children the interpolated levels over the fields that they really have, if they all
+  /// can take that. It conserves, since a parent's fields are the mean of its children's.
+  void keep_levels(CellFamily<State, dim>& family) const {
+    auto levelled = family.children;
+    for (int child = 0; child < Layout::children; ++child) {
+      const State levels = Physics::with_levels(family.interpolated[child], 1);
+      levelled[child] = Physics::with_levels(Physics::with_unknowns(levelled[child], levels), -1);
+      if (!physics.admissible(physics.derive(levelled[child]))) return;
+    }
+    family.children = levelled;
   }
 
   void refine(int number, int patch_child) {
@@ -110,16 +138,22 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
           {2 * Box::of<Layout>(*sources, at).cell + within, sources->level + 1});
       return q;
     };
-    if constexpr (own_way) {
-      for (int child = 0; child < Layout::children; ++child) {
-        family.interpolated[child] = profile.child(child);
-        family.children[child] = child_of_family(child);
-      }
-      physics.equation.refine_cell(family);
+    constexpr bool sees_family =
+        own_way || Physics::Traits::has_levels || Physics::Traits::has_gravity;
+    for (int child = 0; sees_family && child < Layout::children; ++child) {
+      family.interpolated[child] = profile.child(child);
+      family.children[child] = child_of_family(child);
+    }
+    if constexpr (own_way) physics.equation.refine_cell(family);
+    if constexpr (Physics::Traits::has_levels) keep_levels(family);
+    if constexpr (Physics::Traits::has_gravity) {
+      const State work =
+          gravity_on(sources->level + 1).regrid_work([&](int n) { return family.children[n]; });
+      for (State& child : family.children.values) child = if_admissible(child - work, child);
     }
     for (int child = 0; child < Layout::children; ++child) {
       const int cell = 2 * Layout::offset(halved(number)) + child_offset<Layout>(child);
-      put(cell, own_way ? family.children[child] : child_of_family(child));
+      put(cell, sees_family ? family.children[child] : child_of_family(child));
       copy_maxima(Layout::locate(*sources, at), cell);
     }
   }

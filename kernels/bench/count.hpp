@@ -31,10 +31,12 @@ struct Counted {
   }
   friend Counted& operator+=(Counted& a, Counted b) { return a = a + b; }
   friend Counted& operator-=(Counted& a, Counted b) { return a = a - b; }
+  friend Counted& operator*=(Counted& a, Counted b) { return a = a * b; }
   friend Counted operator-(Counted a) { return -a.value; }
   friend Counted fabs(Counted a) { return ::fabs(a.value); }
   friend constexpr bool operator==(Counted a, Counted b) { return a.value == b.value; }
   friend constexpr bool operator<(Counted a, Counted b) { return a.value < b.value; }
+  friend constexpr bool operator<=(Counted a, Counted b) { return a.value <= b.value; }
   friend constexpr bool operator>(Counted a, Counted b) { return a.value > b.value; }
   friend constexpr bool operator>=(Counted a, Counted b) { return a.value >= b.value; }
 };

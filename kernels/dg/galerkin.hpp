@@ -8,8 +8,8 @@
 
 namespace hugoniot::dg {
 
-/// What the input is. After Picard's predictor it is the state's mean over the step, and comes with
-/// *defects*: for each axis, the flux's mean less the flux of the mean.
+/// What the input is. After Picard's predictor, the state's mean over the step comes with
+/// *defects*: for each axis, the flux's mean less the flux of the mean. A weighted mean has none.
 enum class Input : unsigned char { state, mean_with_defects };
 
 /// At the face that the nodes `at(i)` run towards. Where each node takes a face's change with its
@@ -91,7 +91,7 @@ class Galerkin {
   /// On a GPU, solving a linear Riemann problem twice costs less than sharing the result.
   static constexpr bool shares_slots =
       lines::is_alone || is_by_node || !IsLinear<typename Physics::Equation>;
-  /// Else the predictor has, and the product too.
+  /// Else the predictor has.
   static constexpr bool adds_source = !has_defects;
   static constexpr int nodes = Layout::nodes;
   static constexpr int reach = nodes;
@@ -103,7 +103,8 @@ class Galerkin {
   Galerkin(const LineArguments& arguments, const void* input)
       : pointwise_(arguments.stage, 0),
         input_(input),
-        defects_{arguments.defects[0], arguments.defects[1], arguments.defects[2]} {}
+        defects_{arguments.defects[0], arguments.defects[1], arguments.defects[2]},
+        defect_share_(input == arguments.means[0] ? 1 : 0) {}
 
   const Physics& physics() const { return pointwise_.physics(); }
   Source source(int axis) const { return {input_, defects_[axis]}; }
@@ -120,17 +121,28 @@ class Galerkin {
     const auto right = physics().derive(state_in(above));
     const auto left_holds = holds(left);
     const auto right_holds = holds(right);
-    const Slot face = pointwise_.flux(lines::select<Real>(left_holds, left, right),
-                                      lines::select<Real>(right_holds, right, left), axis);
+    Slot face = pointwise_.flux(lines::select<Real>(left_holds, left, right),
+                                lines::select<Real>(right_holds, right, left), axis);
+    if constexpr (fv::two_sided<Physics> && Layout::shows_limiter) {
+      // The side that gave way still takes the product up to the other's trace.
+      const Flux path = fv::path_integral<1>(physics(), state_in(below), state_in(above), axis);
+      face = {face.left + lines::select<Real>(left_holds, Flux{}, path),
+              face.right - lines::select<Real>(right_holds, Flux{}, path)};
+    }
     if constexpr (has_defects) {
       Flux mean{};
       for (int k = 0; k < Flux::size; ++k) {
-        mean[k] = Real(0.5) * (below[State::size + k] + above[State::size + k]);
+        mean[k] = Real(0.5) * defect_share_ * (below[State::size + k] + above[State::size + k]);
       }
       return fv::shifted(face, lines::select<Real>(left_holds & right_holds, mean, Flux{}));
     } else {
       return face;
     }
+  }
+
+  /// The product from a trace to another state.
+  Flux path_from(const Values& trace, const State& to, int axis) const {
+    return fv::path_integral<1>(physics(), state_in(trace), to, axis);
   }
 
   /// Between the nodes at these positions.
@@ -163,7 +175,7 @@ class Galerkin {
       return Line<Real, nodes>::template loss<Flux>(node,
                                                     [&](int i, int k) { return fluxes[i][k]; });
     };
-    if constexpr (fv::two_sided<Physics> && !has_defects) {
+    if constexpr (fv::two_sided<Physics>) {
       const auto slope =
           Line<Real, nodes>::template slope<State>(node, [&](int i, int k) { return at(i)[k]; });
       const Flux product = physics().product(physics().derive(at(node)), slope, Axis);
@@ -190,7 +202,7 @@ class Galerkin {
     if constexpr (IsLinear<typename Physics::Equation>) {
       return true;
     } else {
-      return physics().admissible(trace);
+      return physics().is_physical(trace);
     }
   }
 
@@ -205,8 +217,7 @@ class Galerkin {
         physics(), [&](int i) { return states[nodes - 1 - i]; }, fv::entering(faces(0)), Axis);
     const State above = change_at_face<Layout>(
         physics(), [&](int i) { return states[i]; }, fv::leaving(faces(1)), Axis);
-    Vector<State, nodes> slopes{};
-    if constexpr (!has_defects) slopes = Line<Real, nodes>::slopes(states);
+    const Vector<State, nodes> slopes = Line<Real, nodes>::slopes(states);
     Vector<Flux, nodes> found{};
     HUGONIOT_UNROLL_ALL
     for (int i = 0; i < nodes; ++i) {
@@ -227,7 +238,9 @@ class Galerkin {
       const Values here = at(i);
       Flux& flux = fluxes[i + 1];
       flux = Physics::unknowns_of(physics().equation.flux(physics().derive(state_in(here)), Axis));
-      for (int k = 0; k < Values::size - State::size; ++k) flux[k] += here[State::size + k];
+      for (int k = 0; k < Values::size - State::size; ++k) {
+        flux[k] = fma(defect_share_, here[State::size + k], flux[k]);
+      }
     }
     fluxes[0] = fv::entering(faces(0));
     fluxes[nodes + 1] = fv::leaving(faces(1));
@@ -237,7 +250,7 @@ class Galerkin {
   template <int Axis>
   Vector<Flux, nodes> plain_losses(const auto& at, const auto& faces) const {
     Vector<Flux, nodes> sum = Line<Real, nodes>::losses(fluxes_along<Axis>(at, faces));
-    if constexpr (fv::two_sided<Physics> && !has_defects) {
+    if constexpr (fv::two_sided<Physics>) {
       Vector<State, nodes> states{};
       HUGONIOT_UNROLL_ALL
       for (int i = 0; i < nodes; ++i) states[i] = state_in(at(i));
@@ -255,6 +268,7 @@ class Galerkin {
   Pointwise pointwise_;
   const void* input_;
   const void* defects_[3];
+  Real defect_share_;
 };
 
 }  // namespace hugoniot::dg

@@ -2,20 +2,26 @@
 #pragma once
 
 #include "kernels/dg/element.hpp"
+#include "kernels/dg/line.hpp"
 #include "kernels/fv/reconstruction.hpp"
 
 namespace hugoniot::dg {
 
-/// The variables that the limiter looks at: those that keep a sign, else those without a direction,
-/// else all.
+/// The variables that the limiter looks at: those that keep a sign and tracers, else those without
+/// a direction, else all.
 template <class Physics>
 struct Watched {
   using Equation = typename Physics::Equation;
 
+  static constexpr Bits signed_with_tracers(const Components& all) {
+    const Bits with_sign = all.positive | all.non_negative;
+    return with_sign != 0 ? with_sign | all.tracers : 0;
+  }
+
   static constexpr Bits signed_primitives() {
     if constexpr (HasPrimitives<Equation>) {
       constexpr Components all = Components{}.with(Equation::primitives, Physics::dim);
-      return all.positive | all.non_negative;
+      return signed_with_tracers(all);
     } else {
       return 0;
     }
@@ -24,12 +30,15 @@ struct Watched {
   static constexpr Bits choose() {
     constexpr Components all = Components{}.with(Equation::unknowns, Physics::dim);
     if (signed_primitives() != 0) return signed_primitives();
-    if ((all.positive | all.non_negative) != 0) return all.positive | all.non_negative;
+    if (signed_with_tracers(all) != 0) return signed_with_tracers(all);
     const Bits undirected = ~(all.odd[0] | all.odd[1] | all.odd[2]);
     return undirected << (64 - all.count) != 0 ? undirected : ~Bits{0};
   }
 
   static constexpr Bits chosen = choose();
+  static constexpr bool has_signs =
+      (signed_primitives() |
+       signed_with_tracers(Components{}.with(Equation::unknowns, Physics::dim))) != 0;
 
   static constexpr int count_below(int end) {
     int found = 0;
@@ -39,6 +48,29 @@ struct Watched {
 
   static constexpr int count = count_below(Physics::unknowns);
   using Values = Vector<typename Physics::Real, count>;
+
+  /// Of the watched ones, those that waves only carry about: tracers, or the unknown of a scalar
+  /// equation without a source.
+  static constexpr Bits choose_carried() {
+    Bits tracers = Components{}.with(Equation::unknowns, Physics::dim).tracers;
+    if constexpr (signed_primitives() != 0) {
+      tracers = Components{}.with(Equation::primitives, Physics::dim).tracers;
+    }
+    Bits found = Physics::unknowns == 1 && !HasSource<Equation> ? 1 : 0;
+    for (int k = 0; k < Physics::unknowns; ++k) {
+      if (Components::has(tracers & chosen, k)) found |= Bits{1} << count_below(k);
+    }
+    return found;
+  }
+
+  static constexpr Bits carried = choose_carried();
+  static constexpr bool is_carried(int k) { return Components::has(carried, k); }
+  static constexpr bool keeps_sign(int k) { return has_signs && !is_carried(k); }
+  /// With a product, what keeps a sign may be the waves' medium, as a phase's share is. An equation
+  /// with `meet_at_face` has the product for its fields.
+  static constexpr bool is_medium(int k) {
+    return HasProduct<Equation> && !HasMeetAtFace<Equation> && keeps_sign(k);
+  }
 
   static Values of(const Physics& physics, const typename Physics::State& q) {
     constexpr bool are_primitives = signed_primitives() != 0;
@@ -63,16 +95,22 @@ class MaximumPrinciple {
   using Nodes = Element<Layout>;
   static constexpr int edge = Nodes::edge;
   static constexpr double most_speed_up = 1.1;
+  /// Of a medium within an element. Aliasing across more amplifies sound, long before that leaves
+  /// any range.
+  static constexpr double most_contrast = 2;
 
  public:
   MaximumPrinciple(const StageArguments& stage, const Patch& patch, const Coordinates& first)
       : physics_(stage.context.parameters),
         inverse_spacing_(Physics::inverse_spacing(stage.context.grid)),
         stage_(stage),
+        patch_(patch),
+        first_(first),
         start_(Layout::locate(patch, first)) {
     const Profile own = measure(stage.base, start_);
     allowed_ = own.range;
     Values bulge{};
+    Values jumps{};
     HUGONIOT_ROLLED
     for (int axis = 0; axis < Layout::dim; ++axis) {
       const auto neighbour = [&](int side) {
@@ -85,8 +123,12 @@ class MaximumPrinciple {
       allowed_.add(below.range);
       allowed_.add(above.range);
       bulge = bulge + smooth_curvature(below, own, above, axis);
+      for (int k = 0; k < Values::size; ++k) {
+        jumps[k] += fabs(own.lower[axis][k] - below.upper[axis][k]) +
+                    fabs(above.lower[axis][k] - own.upper[axis][k]);
+      }
     }
-    relax(bulge);
+    relax(bulge, jumps);
   }
 
   bool holds() const {
@@ -94,11 +136,47 @@ class MaximumPrinciple {
     bool good = found.rate <= Real(most_speed_up) * allowed_.rate;
     for (int k = 0; k < Values::size; ++k) {
       good &= found.least[k] >= allowed_.least[k] && found.most[k] <= allowed_.most[k];
+      if (Watched<Physics>::is_medium(k)) {
+        good &= found.most[k] <= Real(most_contrast) * found.least[k];
+      }
+    }
+    HUGONIOT_ROLLED
+    for (int side = 0; Watched<Physics>::carried != 0 && side < 2 * Layout::dim; ++side) {
+      good = good && (!sees_beyond(side) || traces_hold(side));
     }
     return good;
   }
 
  private:
+  /// Else a smooth solution's trace may well leave the range.
+  bool sees_beyond(int side) const {
+    const int axis = side / 2;
+    const int face = patch_.first_cell[axis] + first_[axis] + side % 2 * edge;
+    return !Layout::is_at_jump(patch_, first_, side, edge) && face > 0 &&
+           face < stage_.context.grid.cells[axis] << patch_.level;
+  }
+
+  /// Output and regrids evaluate the polynomial, which at a front rings though its nodes do not.
+  bool traces_hold(int side) const {
+    const auto element = Layout::view(stage_.output) + start_;
+    bool good = true;
+    HUGONIOT_ROLLED
+    for (int line = 0; line < Nodes::face_nodes; ++line) {
+      const auto towards_face = [&](int i) {
+        return element.load(
+            Layout::offset(Nodes::on_line(side / 2, side % 2 != 0 ? i : edge - 1 - i, line)));
+      };
+      const Values trace = Watched<Physics>::of(
+          physics_, Line<Real, edge>::template trace<typename Layout::State>(towards_face));
+      for (int k = 0; k < Values::size; ++k) {
+        if (!Watched<Physics>::is_carried(k)) continue;
+        const Real margin = Real(4e-3) * max(fabs(allowed_.least[k]), fabs(allowed_.most[k]));
+        good &= trace[k] >= allowed_.least[k] - margin && trace[k] <= allowed_.most[k] + margin;
+      }
+    }
+    return good;
+  }
+
   struct Range {
     Values least;
     Values most;
@@ -117,19 +195,27 @@ class MaximumPrinciple {
     Range range;
     Values mean;
     Vector<Values, Layout::dim> slope;
+    /// The means over its faces, of what is carried.
+    Vector<Values, Layout::dim> lower;
+    Vector<Values, Layout::dim> upper;
 
     void add(const Profile& other) {
       range.add(other.range);
       mean = mean + other.mean;
       HUGONIOT_UNROLL_ALL
-      for (int axis = 0; axis < Layout::dim; ++axis) slope[axis] = slope[axis] + other.slope[axis];
+      for (int axis = 0; axis < Layout::dim; ++axis) {
+        slope[axis] = slope[axis] + other.slope[axis];
+        if constexpr (Watched<Physics>::carried == 0) continue;
+        lower[axis] = lower[axis] + other.lower[axis];
+        upper[axis] = upper[axis] + other.upper[axis];
+      }
     }
   };
 
   /// A node's share of its element's.
   Profile measure(const typename Layout::State& q, const Coordinates& at) const {
     const Values value = Watched<Physics>::of(physics_, q);
-    Profile found{{value, value, physics_.rate(q, inverse_spacing_)}, value, {}};
+    Profile found{{value, value, physics_.rate(q, inverse_spacing_)}, value, {}, {}, {}};
     HUGONIOT_UNROLL_ALL
     for (int axis = 0; axis < Layout::dim; ++axis) {
       found.mean = Real(gauss<edge>().weight[at[axis]]) * found.mean;
@@ -137,6 +223,8 @@ class MaximumPrinciple {
     HUGONIOT_UNROLL_ALL
     for (int axis = 0; axis < Layout::dim; ++axis) {
       found.slope[axis] = Real(12 * gauss<edge>().node[at[axis]]) * found.mean;
+      found.lower[axis] = Real(line_operators<edge>().lift[edge - 1 - at[axis]]) * found.mean;
+      found.upper[axis] = Real(line_operators<edge>().lift[at[axis]]) * found.mean;
     }
     return found;
   }
@@ -147,7 +235,7 @@ class MaximumPrinciple {
     Real memory[edge * sizeof(Profile) / sizeof(Real)];
     const Strided<Profile, Real, edge> sums{memory};
     const Values first_node = Watched<Physics>::of(physics_, view.load(0));
-    Profile found{{first_node, first_node, 0}, {}, {}};
+    Profile found{{first_node, first_node, 0}, {}, {}, {}, {}};
     for (int x = 0; x < edge; ++x) sums.store(x, found);
     HUGONIOT_ROLLED
     for (int line = 0; line < Nodes::face_nodes; ++line) {
@@ -176,23 +264,30 @@ class MaximumPrinciple {
     return middle;
   }
 
-  /// By twice what a smooth extremum can hide between two nodes, and by a floor.
-  void relax(const Values& curvature) {
+  /// By twice what a smooth extremum can hide between two nodes, and by a floor. A narrow
+  /// plateau that is carried would gain that in every step, so its jumps count against it. At order
+  /// 2 they tell nothing, since a smooth extremum's are as large.
+  void relax(const Values& curvature, const Values& jumps) {
     const double gap = gauss<edge>().weight[edge / 2];
+    const double front_scale = stage_.context.parameters.ranges->front_scale;
     for (int k = 0; k < Values::size; ++k) {
       Real& least = allowed_.least[k];
       Real& most = allowed_.most[k];
       const Real hidden = Real(gap * gap / 4) * curvature[k];
-      const Real floor =
-          max(Real(1e-4) * max(fabs(least), fabs(most)), Real(1e-3) * (most - least));
-      least -= max(floor, hidden);
-      most += max(floor, -hidden);
+      const bool is_carried = Watched<Physics>::is_carried(k) || front_scale < 1;
+      const Real doubt = is_carried && edge > 2 ? jumps[k] : 0;
+      const Real floor = Real(is_carried ? 1e-4 : 1e-3) *
+                         max(Real(0.1 * front_scale) * max(fabs(least), fabs(most)), most - least);
+      least -= max(floor, hidden - doubt);
+      most += max(floor, -hidden - doubt);
     }
   }
 
   Physics physics_;
   Vector<Real, Layout::dim> inverse_spacing_;
   const StageArguments& stage_;
+  const Patch& patch_;
+  Coordinates first_;
   Index start_;
   Range allowed_{};
 };

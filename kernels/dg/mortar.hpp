@@ -95,14 +95,17 @@ class Mortar {
     return sum;
   }
 
-  /// Of `at(fine node)`.
-  static Flux project(int coarse, const auto& at) {
+  /// Of `at(fine node)`. What is taken back from a part of a face goes by subcells, as does the
+  /// flux that replaces it; else a uniform flux would not cancel.
+  Flux project(int coarse, const auto& at) const {
+    const Halves& table = halves<nodes>();
+    const auto& shares = arguments_.marks == nullptr ? table.interpolated : table.averaged;
     const Flux first = at(Nodes::fine_first(coarse));
     Flux sum{};
     HUGONIOT_UNROLL_ALL
     for (int i = 1; i < 2 * nodes; ++i) {
       const int j = coarse % nodes;
-      const auto weight = Real(halves<nodes>().interpolated[i][j] * halves<nodes>().ratio[i][j]);
+      const auto weight = Real(shares[i][j] * table.ratio[i][j]);
       sum = sum + weight * (at(Nodes::fine_first(coarse) + i) - first);
     }
     return first + sum;
@@ -126,14 +129,36 @@ class Mortar {
                       interpolate(u, [&](int j) { return traces(0).load(j + width * v); }));
     });
     team_.template each<width, height>([&](int u, int v) {
-      const auto in_row = [&](int j) { return traces(1).load(u + width * j); };
-      const Values beyond = is_flat ? in_row(0) : interpolate(v, in_row);
+      const Values beyond = coarse_trace(u, v);
       const Values own = scheme.trace(fine + along_face(u, v), -out, Axis);
       const auto face = scheme.flux(lines::select<Real>(fine_is_below, own, beyond),
                                     lines::select<Real>(fine_is_below, beyond, own), Axis);
       outflow(fine_is_below ? 0 : 1).store(u + width * v, fv::leaving(face));
       outflow(fine_is_below ? 1 : 0).store(u + width * v, Real(-1) * fv::entering(face));
     });
+    if constexpr (fv::two_sided<typename Layout::Physics> && Layout::shows_limiter) {
+      if (arguments_.marks != nullptr) add_paths(scheme);
+    }
+  }
+
+  /// The flux that replaces this one has the product from the old fine subcell on, on both sides.
+  void add_paths(const Operator& scheme) const {
+    const auto towards_coarse = static_cast<Real>(outwards(at_.jump.side));
+    team_.template each<width, height>([&](int u, int v) {
+      const auto old = Layout::view(arguments_.stage.base).load(at_.fine(u, v));
+      const auto add = [&](int side, Real sign, const Values& trace) {
+        const Flux path = scheme.path_from(trace, old, at_.axis());
+        outflow(side).store(u + width * v, outflow(side).load(u + width * v) - sign * path);
+      };
+      add(0, towards_coarse, scheme.trace(at_.fine(u, v), -at_.into_coarse(), at_.axis()));
+      add(1, -towards_coarse, coarse_trace(u, v));
+    });
+  }
+
+  /// At a fine node, once the rows are interpolated.
+  Values coarse_trace(int u, int v) const {
+    const auto in_row = [&](int j) { return traces(1).load(u + width * j); };
+    return is_flat ? in_row(0) : interpolate(v, in_row);
   }
 
   /// Whether that side takes the flux at a fine node.

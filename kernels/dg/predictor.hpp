@@ -1,6 +1,9 @@
 // ADER's predictor: what an element would do in the step by itself.
 //
-// It writes the state's mean over the step to the stage's input, which the corrector then reads.
+// The corrector is a sweep of the state's mean over the step. If that mean knows nothing of the
+// jumps at the faces, some resolved waves grow from order 4 on. So there are then three `Sweeps`,
+// which are the outer terms of Horner's rule: with M_k the mean that is weighted by (1 - t)^k, and
+// L the whole operator, M_(k-1) = start + step / (k + 1) L(M_k).
 #pragma once
 
 #include "kernels/dg/bundle.hpp"
@@ -31,8 +34,8 @@ const Collocation& collocation() {
   return tabulated<Collocation, Points>();
 }
 
-/// For a linear equation without a source: the Taylor series of the mean, by Horner's rule.
-template <class Operator>
+/// For a linear equation without a source: the inner terms, with the element's own operator.
+template <class Operator, int Sweeps>
 struct CauchyKovalevskaya {
   using Arguments = LineArguments;
   /// It reads the start once a term. A GPU's cache serves that, and has room for a third team.
@@ -45,30 +48,33 @@ struct CauchyKovalevskaya {
     const Elements elements(arguments, group);
     const auto mean = elements.copy(0);
     HUGONIOT_ROLLED
-    for (int term = Layout::nodes; term > 1; --term) {
+    for (int term = Layout::nodes; term > Sweeps; --term) {
       const auto length = elements.step() / static_cast<typename Layout::Real>(term);
       elements.template differentiate<true>(0,
                                             [&](const auto& loss, int /*at*/, const auto& start) {
                                               return lines::plus(start, -length, loss);
                                             });
     }
-    const auto output = Layout::view(arguments.mean);
+    const auto output = Layout::view(arguments.means[Sweeps - 1]);
     elements.for_stored([&](int at, Index position) {
       Layout::store_unknowns(output, position, elements.state(mean.load(at), at));
     });
   }
 };
 
-/// For any other. It also writes the defects, and to the stage's output the base with what source
-/// and product add to it.
-template <class Operator>
+/// For any other. It writes the defects, and for each sweep a base: what the sweep should give
+/// within the element, less what it will add there.
+template <class Operator, int Sweeps>
 class Picard {
   using Layout = typename Operator::Layout;
   using Physics = typename Layout::Physics;
   using Real = typename Layout::Real;
   using Flux = typename Physics::Flux;
   static constexpr int points = (Layout::nodes + 1) / 2;
-  using Elements = Bundle<Operator, points, Start::kept>;
+  /// The copy after those of the points, if any is needed.
+  static constexpr int spare = points;
+  static constexpr bool has_spare = Sweeps > 1 || fv::two_sided<Physics>;
+  using Elements = Bundle<Operator, points + (has_spare ? 1 : 0), Start::kept>;
 
  public:
   using Arguments = LineArguments;
@@ -84,6 +90,8 @@ class Picard {
       picard.integrate(iteration == 1);
     }
     picard.write_means();
+    picard.write_defects();
+    picard.find_product_of_mean();
     picard.template find_rates<false>(points);
     picard.write_base();
   }
@@ -130,19 +138,26 @@ class Picard {
     });
   }
 
+  /// Of a point, in the mean that is weighted by (1 - t)^power.
+  static Real weight(int point, int power) {
+    double product = (power + 1) * gauss<points>().weight[point];
+    for (int n = 1; n < Sweeps; ++n) product *= n <= power ? 0.5 - gauss<points>().node[point] : 1;
+    return Real(product);
+  }
+
   /// Of `value(unknowns)` over the step. A constant keeps its bits.
-  Flux mean_of(int at, const auto& value) const {
+  Flux mean_of(int at, const auto& value, int power = 0) const {
     const Flux first = value(elements_.copy(0).load(at));
     Flux sum{};
     HUGONIOT_UNROLL
     for (int n = 1; n < points; ++n) {
-      sum = sum + Real(gauss<points>().weight[n]) * (value(elements_.copy(n).load(at)) - first);
+      sum = sum + weight(n, power) * (value(elements_.copy(n).load(at)) - first);
     }
     return first + sum;
   }
 
-  Flux mean(int at) const {
-    return mean_of(at, [](const Flux& value) { return value; });
+  Flux mean(int at, int power = 0) const {
+    return mean_of(at, [](const Flux& value) { return value; }, power);
   }
 
   /// In vector loops first, since the pool's order does not suit them.
@@ -155,7 +170,32 @@ class Picard {
   }
 
   void write_means() const {
-    write(arguments_.mean, [&](int at) { return mean(at); });
+    write(arguments_.means[Sweeps - 1], [&](int at) { return mean(at, Sweeps - 1); });
+    if constexpr (Sweeps > 1) {
+      HUGONIOT_ROLLED
+      for (int power = Sweeps - 1; power > 0; --power) {
+        const Real length = elements_.step() / static_cast<Real>(power + 1);
+        find_loss_of_mean<true>(power);
+        write(arguments_.means[power - 1], [&](int at) {
+          return lines::plus(mean(at, power - 1), length, elements_.copy(spare).load(at));
+        });
+      }
+    }
+  }
+
+  /// Into the spare copy.
+  template <bool WithFlux>
+  void find_loss_of_mean(int power) const {
+    elements_.for_nodes([&](int at) { elements_.copy(spare).store(at, mean(at, power)); });
+    elements_.template differentiate<WithFlux>(
+        spare, [](const Flux& loss, int /*at*/, const Flux& /*start*/) { return loss; });
+  }
+
+  void find_product_of_mean() const {
+    if constexpr (fv::two_sided<Physics>) find_loss_of_mean<false>(0);
+  }
+
+  void write_defects() const {
     lines::for_axes<Layout::dim>([&](auto tag) {
       constexpr int axis = decltype(tag)::value;
       write(arguments_.defects[axis], [&](int at) {
@@ -171,7 +211,11 @@ class Picard {
 
   void write_base() const {
     const Real step = elements_.step();
-    write(arguments_.stage.output, [&](int at) { return elements_.start(at) + step * mean(at); });
+    write(arguments_.stage.output, [&](int at) {
+      Flux rate = mean(at);
+      if constexpr (fv::two_sided<Physics>) rate = rate + elements_.copy(spare).load(at);
+      return elements_.start(at) + step * rate;
+    });
   }
 
   const Arguments& arguments_;

@@ -103,8 +103,36 @@ class Recompute {
         const auto face = Operator(arguments_, arguments_.earlier[n]).flux(below, above, axis);
         excess = excess - Real(arguments_.shares[n]) * faces.outflow_of(face, side);
       }
+      if constexpr (fv::two_sided<Physics>) excess = excess + path_to_subcell(at, side);
       drain_subcell<Layout>(stage_.output, Layout::locate(patch_, at), factor * excess);
     });
+  }
+
+  /// The element has the product up to each stage's trace, and the new flux has it from the old
+  /// subcell on. This is the outflow of what lies between. At a level jump, the mortar has gone as
+  /// far as the fine subcells.
+  Flux path_to_subcell(const Coordinates& at, int side) const {
+    const int axis = side / 2;
+    const Index position = Layout::locate(patch_, at);
+    const auto old = Layout::view(stage_.base);
+    Flux sum{};
+    if (!Layout::is_at_jump(patch_, at, side)) {
+      HUGONIOT_ROLLED
+      for (int n = 0; n < arguments_.terms; ++n) {
+        const Operator scheme(arguments_, arguments_.earlier[n]);
+        const auto trace = scheme.trace(position, -outwards(side) * Layout::stride(axis), axis);
+        sum = sum + Real(arguments_.shares[n]) * scheme.path_from(trace, old.load(position), axis);
+      }
+    } else if (patch_.first_jump[side] > none) {
+      const Physics physics(stage_.context.parameters);
+      SubcellFaces<Layout>(arguments_, patch_)
+          .for_neighbours(at, side, [&](Index fine, double share) {
+            if (!is_new(fine)) return;
+            sum = sum + Real(share) *
+                            fv::path_integral<1>(physics, old.load(fine), old.load(position), axis);
+          });
+    }
+    return Real(outwards(side)) * sum;
   }
 
   const Arguments& arguments_;

@@ -1,12 +1,13 @@
 // Finds the troubled elements in the result of a step.
 //
-// An element is troubled if a node is inadmissible or empty. It is also troubled if it breaks a
-// relaxed maximum principle, which is tested only where the solution jumps at a face: a smooth one
-// may well have new extrema.
+// An element is troubled if a node is inadmissible or empty, or a trace has the wrong sign. It is
+// also troubled if it breaks a relaxed maximum principle or lies at a slow shock, which are tested
+// only where the solution jumps at a face: a smooth one may well have new extrema.
 #pragma once
 
 #include "kernels/dg/galerkin.hpp"
 #include "kernels/dg/maximum_principle.hpp"
+#include "kernels/dg/slow_shock.hpp"
 
 namespace hugoniot::dg {
 
@@ -20,8 +21,17 @@ class Screen {
   /// A node's rate; whether its line jumps at a face, or for an element's first node its verdict.
   using Box = lines::Tile<Layout, lines::Needs{2, 1, 1, Layout::State::size, Layout::nodes}>;
   static constexpr int edge = Nodes::edge;
-  /// As a part of the variable's size.
-  static constexpr double smallest_jump = 0.005;
+  /// In the sum of an element's jumps, one whose trace has the wrong sign outweighs all others. The
+  /// flux there is one-sided, and amplifies sound.
+  static constexpr double broken_face = 1e6;
+
+  /// As a part of the variable's size. No steepening keeps a front that is only carried sharp, and
+  /// it would go on to ring with jumps that are far smaller than a shock's. Nor does any keep a
+  /// weak shock.
+  static constexpr double smallest_jump(int k, double front_scale) {
+    if (Watched<Physics>::is_carried(k)) return 2e-4;
+    return front_scale < 1 ? 2e-4 * front_scale : 0.005;
+  }
 
  public:
   using Arguments = LineArguments;
@@ -70,11 +80,12 @@ class Screen {
   template <int Axis>
   void find_jumps() const {
     const Physics physics(stage_.context.parameters);
+    const double front_scale = stage_.context.parameters.ranges->front_scale;
     Real* jumps = tile_.at_slots();
     using Lines = lines::Sheet<Box, Axis, lines::Source<Layout>>;
     Lines::for_each(tile_, {stage_.output}, [&](const Lines& sheet) {
       sheet.template each<1>([&](const lines::Place& place, const auto& at) {
-        jumps[place.slot] = is_smooth(physics, at) ? Real(0) : Real(1);
+        jumps[place.slot] = jump_at_face(physics, at, front_scale);
       });
       sheet.for_jumps([&](int slot) { jumps[slot] = 0; });
       sheet.each([&](const lines::Place& place, const auto& /*at*/) {
@@ -84,8 +95,8 @@ class Screen {
     });
   }
 
-  /// At the face below `at(0)`.
-  static bool is_smooth(const Physics& physics, const auto& at) {
+  /// 0, 1 or `broken_face`, at the face below `at(0)`.
+  static Real jump_at_face(const Physics& physics, const auto& at, double front_scale) {
     const auto at_face = [&](const auto& towards) {
       using State = typename Layout::State;
       return Watched<Physics>::of(physics, Line<Real, edge>::template trace<State>(towards));
@@ -93,11 +104,14 @@ class Screen {
     const auto below = at_face([&](int i) { return at(i - edge); });
     const auto above = at_face([&](int i) { return at(edge - 1 - i); });
     bool good = true;
+    bool is_broken = false;
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Watched<Physics>::count; ++k) {
-      good &= fabs(above[k] - below[k]) <= Real(smallest_jump / 2) * fabs(above[k] + below[k]);
+      good &= fabs(above[k] - below[k]) <=
+              Real(smallest_jump(k, front_scale) / 2) * fabs(above[k] + below[k]);
+      if (Watched<Physics>::keeps_sign(k)) is_broken |= min(below[k], above[k]) < 0;
     }
-    return good;
+    return is_broken ? Real(broken_face) : good ? Real(0) : Real(1);
   }
 
   void judge() const {
@@ -119,13 +133,21 @@ class Screen {
         jumps += flags_[start + i];
       }
     }
-    if (rate >= Real(inadmissible_rate)) return true;
-    if (jumps > 0 && !MaximumPrinciple<Layout>(stage_, tile_.patch, tile_.first + first).holds()) {
-      return true;
-    }
+    if (rate >= Real(inadmissible_rate) || jumps >= Real(broken_face)) return true;
+    if (jumps > 0 && is_at_front(tile_.first + first)) return true;
     dialect::atomic_max(&stage_.context.clock->findings.rate,
                         rate_on_level(rate, tile_.patch.level));
     return false;
+  }
+
+  bool is_at_front(const Coordinates& first) const {
+    bool found = !MaximumPrinciple<Layout>(stage_, tile_.patch, first).holds();
+    HUGONIOT_ROLLED
+    for (int n = 0; !found && n < Layout::dim * Nodes::face_nodes; ++n) {
+      found = crosses_slow_shock<Layout>(stage_, tile_.patch, first, n / Nodes::face_nodes,
+                                         n % Nodes::face_nodes);
+    }
+    return found;
   }
 
   void mark() const {

@@ -4,6 +4,7 @@
 // same values and totals, and nothing is projected.
 #pragma once
 
+#include "kernels/dg/slow_shock.hpp"
 #include "kernels/dg/subcell_faces.hpp"
 
 namespace hugoniot::dg {
@@ -57,11 +58,12 @@ class Subcells {
         start_(Layout::locate(patch, first)),
         memory_(*reinterpret_cast<Memory*>(team.memory())) {}
 
-  /// Of second order, or of first if that is inadmissible.
+  /// Of second order, or of first at a slow shock or if that is inadmissible.
   void step() const {
     HUGONIOT_ROLLED
     for (int axis = 0; axis < Layout::dim; ++axis) cross_at_first_order(axis);
     advance_at_first_order();
+    if (is_at_slow_shock()) return;
     HUGONIOT_ROLLED
     for (int axis = 0; axis < Layout::dim; ++axis) cross_at_second_order(axis);
     if (!advance_at_second_order()) return;
@@ -105,6 +107,12 @@ class Subcells {
   void for_nodes(const auto& body) const {
     team_.template each<edge, width>(
         [&](int x, int line) { body(x + edge * line, Nodes::on_line(0, x, line)); });
+  }
+
+  bool is_at_slow_shock() const {
+    return team_.template any<1, Layout::dim * width>(&memory_.flag, [&](int, int n) {
+      return crosses_slow_shock<Layout>(arguments_.stage, patch_, first_, n / width, n % width);
+    });
   }
 
   /// Face n lies above place n of the rows. Only this loop is compiled for each axis.
@@ -168,7 +176,22 @@ class Subcells {
     });
     const Accurate stage(part_of_step(0.5, 1), patch_.level);
     find_faces<Accurate, 1, edge - 1>(stage, axis, [](const State& sample) { return sample; });
+    if constexpr (fv::two_sided<Physics>) join_paths(stage, axis);
     subtract_faces(axis);
+  }
+
+  /// An outermost subcell has the product from its inner face to its half state, and from its old
+  /// state to its outer face. It also needs that between the two states.
+  void join_paths(const Accurate& stage, int axis) const {
+    team_.template each<1, 2 * width>([&](int, int n) {
+      const int side = 2 * axis + n / width;
+      const Coordinates at = Nodes::on_line(axis, side % 2 * (edge - 1), n % width);
+      const State half = Physics::state_of(stage.cell(values().load(Nodes::number(at))));
+      const Flux path =
+          fv::path_integral<1>(stage.physics(), half, before().load(Layout::offset(at)), axis);
+      const int place = 2 * axis * width + n;
+      outflows().store(place, outflows().load(place) + Real(outwards(side)) * path);
+    });
   }
 
   void subtract_faces(int axis) const {

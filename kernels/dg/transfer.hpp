@@ -1,10 +1,12 @@
 // Moves elements onto a new mesh, and finds their rate there.
 //
 // A polynomial is interpolated to its children, and they are projected onto their parent. Where the
-// limiter has acted, or that would be inadmissible, subcells are averaged instead. All conserve.
+// limiter has acted, or that would be inadmissible or ring, subcells are averaged instead. All
+// conserve.
 #pragma once
 
 #include "kernels/dg/fields.hpp"
+#include "kernels/dg/maximum_principle.hpp"
 
 namespace hugoniot::dg {
 
@@ -80,7 +82,7 @@ struct TransferElement
       }
       HUGONIOT_ROLLED
       for (int n = 0; n < source_count(); ++n) add(source(n), by_subcells);
-      if (by_subcells || rate() < inadmissible_rate) break;
+      if (by_subcells || (rate() < inadmissible_rate && !rings())) break;
       by_subcells = true;
     }
     if constexpr (Layout::maxima > 0) move_maxima(by_subcells);
@@ -107,6 +109,36 @@ struct TransferElement
     bool found = false;
     for (int n = 0; Layout::shows_limiter && n < source_count(); ++n) {
       found |= *Layout::limited(from(source(n).start), 0) != 0;
+    }
+    return found;
+  }
+
+  /// Whether a parent has left its children's range of what is carried, by more than a smooth
+  /// extremum hides between their nodes. They may well resolve a front that it cannot.
+  bool rings() const {
+    using Variables = Watched<Physics>;
+    if (!Layout::shows_limiter || Variables::carried == 0 || refines()) return false;
+    const Physics physics(arguments.context.parameters);
+    auto least = Variables::of(physics, from(source(0).start).load(0));
+    auto most = least;
+    HUGONIOT_ROLLED
+    for (int n = 1; n < source_count() * Nodes::nodes; ++n) {
+      const auto old = from(source(n / Nodes::nodes).start).load(Nodes::offset(n % Nodes::nodes));
+      const auto values = Variables::of(physics, old);
+      for (int k = 0; k < values.size; ++k) {
+        least[k] = min(least[k], values[k]);
+        most[k] = max(most[k], values[k]);
+      }
+    }
+    bool found = false;
+    HUGONIOT_ROLLED
+    for (int node = 0; node < Nodes::nodes; ++node) {
+      const auto values = Variables::of(physics, to.load(Nodes::offset(node)));
+      for (int k = 0; k < values.size; ++k) {
+        const Real margin = Real(1e-3) * max(fabs(least[k]), fabs(most[k]));
+        found |= Variables::is_carried(k) &&
+                 (values[k] < least[k] - margin || values[k] > most[k] + margin);
+      }
     }
     return found;
   }

@@ -7,7 +7,8 @@
 
 namespace hugoniot::fd {
 
-template <class LayoutType>
+/// `TimeOrder` is that of the Runge-Kutta method, but at most 3.
+template <class LayoutType, int TimeOrder>
 class Differences {
  public:
   using Layout = LayoutType;
@@ -30,12 +31,13 @@ class Differences {
   static constexpr bool adds_source = true;
   static constexpr bool is_branch_free = true;
   template <class Other>
-  using On = Differences<Other>;
+  using On = Differences<Other, TimeOrder>;
 
   explicit Differences(const LineArguments& arguments)
       : pointwise_(arguments.stage, 0),
         input_(arguments.stage.input),
-        damping_(static_cast<Real>(arguments.dissipation / 64)) {}
+        damping_(static_cast<Real>(arguments.dissipation / 64)),
+        viscosity_(static_cast<Real>(viscosity_for(*arguments.stage.context.clock))) {}
 
   const Physics& physics() const { return pointwise_.physics(); }
   Source source(int /*axis*/) const { return {input_}; }
@@ -77,8 +79,10 @@ class Differences {
     Vector<Slot, 5> fluxes;
     HUGONIOT_UNROLL
     for (int i = 0; i < fluxes.size; ++i) fluxes[i] = slots(i);
-    const Real below = damping_ * max(fluxes[1].speed, fluxes[2].speed);
-    const Real above = damping_ * max(fluxes[2].speed, fluxes[3].speed);
+    const Real speed_below = max(fluxes[1].speed, fluxes[2].speed);
+    const Real speed_above = max(fluxes[2].speed, fluxes[3].speed);
+    const Real below = damping_ * speed_below;
+    const Real above = damping_ * speed_above;
     HUGONIOT_FORGET
     Flux loss;
     HUGONIOT_UNROLL_ALL
@@ -86,8 +90,25 @@ class Differences {
       const auto at = [&](int i) { return near[i + reach][k]; };
       loss[k] = derivative<Real>([&](int i) { return fluxes[i + 2].flux[k]; }) -
                 (above * fifth_below(at, 1) - below * fifth_below(at, 0));
+      if constexpr (TimeOrder < 3) {
+        loss[k] -=
+            viscosity_ * (speed_above * viscous_below(at, 1) - speed_below * viscous_below(at, 0));
+      }
     }
     return loss;
+  }
+
+  /// Orders 1 and 2 in time amplify a wave of k radians a cell by (C k)^2 / 2 and (C k)^4 / 8 a
+  /// step, at the Courant number C. A second or a fourth difference of their own order outweighs
+  /// that.
+  static double viscosity_for(const Clock& clock) {
+    const double courant = clock.step * clock.rate;
+    return TimeOrder == 1 ? courant * 2 / 3 : courant * courant * courant / 4;
+  }
+
+  static Real viscous_below(const auto& at, int i) {
+    const Real first = at(i) - at(i - 1);
+    return TimeOrder == 1 ? first : Real(3) * first - (at(i + 1) - at(i - 2));
   }
 
   /// The fifth difference at the face below cell i.
@@ -99,6 +120,7 @@ class Differences {
   fv::FirstOrder<Layout, fv::Rusanov> pointwise_;
   const void* input_;
   Real damping_;
+  Real viscosity_;
 };
 
 }  // namespace hugoniot::fd

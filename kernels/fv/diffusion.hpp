@@ -17,6 +17,10 @@ struct GradientFlux {
   using Flux = typename Physics::Flux;
   static constexpr int dim = Layout::dim;
 
+  /// At a side, the coefficients are those midway to the cell's centre. A diffusivity that is zero
+  /// for the side's own values would else let nothing pass.
+  static constexpr bool leans_inwards = !HasBoundaryKinds<typename Physics::Equation>;
+
   Physics physics;
   Vector<Real, dim> inverse_spacing;
   Real length;
@@ -29,12 +33,25 @@ struct GradientFlux {
 
   State sample(const State& q) const { return physics.to_primitives(physics.derive(q)); }
 
+  /// Whether a wall reverses that primitive, which must then stay zero there.
+  static constexpr bool is_odd(int k, int axis) {
+    using Equation = typename Physics::Equation;
+    if constexpr (HasPrimitives<Equation>) {
+      constexpr Components all = Components{}.with(Equation::primitives, dim);
+      return Components::has(all.odd[axis], k);
+    } else {
+      constexpr Components all = Components{}.with(Equation::unknowns, dim);
+      return Components::has(all.odd[axis], k);
+    }
+  }
+
   /// At the face between the samples `at(-1, 0, 0)` and `at(0, 0, 0)`. `at(i, other, j)` lies i
   /// cells along the axis and j along the other. Where `lacks(side)` is 1 and not 0, the
   /// cells towards that side do not count, and the difference is one-sided. It is a factor because
   /// GCC 12 does not vectorise these selections.
+  /// `inwards` is 1 at the domain's lower side, -1 at its upper one, and else 0.
   template <bool MayLack>
-  Flux flux(int axis, const auto& at, const auto& lacks) const {
+  Flux flux(int axis, const auto& at, const auto& lacks, Real inwards = 0) const {
     const State sum = at(-1, 0, 0) + at(0, 0, 0);
     Vector<State, dim> gradient{};
     gradient[axis] = inverse_spacing[axis] * (at(0, 0, 0) - at(-1, 0, 0));
@@ -53,7 +70,15 @@ struct GradientFlux {
       }
       gradient[other] = weight * (above - below);
     }
-    const auto cell = physics.derive(physics.from_primitives(Real(0.5) * sum));
+    State middle = Real(0.5) * sum;
+    if constexpr (MayLack && leans_inwards) {
+      for (int k = 0; k < Physics::unknowns; ++k) {
+        if (!is_odd(k, axis)) {
+          middle[k] += Real(0.25) * inwards * (at(0, 0, 0)[k] - at(-1, 0, 0)[k]);
+        }
+      }
+    }
+    const auto cell = physics.derive(physics.from_primitives(middle));
     return Physics::unknowns_of(physics.equation.gradient_flux(cell, gradient, axis));
   }
 
@@ -124,7 +149,7 @@ class Diffuse {
     }
     for (int z = clip.first(2); z < clip.end(2); ++z) {
       tile.load_plane(dim > 2 ? z + 1 : 0);
-      if (sides.finer == 0 && sides.diagonals == all_diagonals) {
+      if (sides.finer == 0 && sides.outer == 0 && sides.diagonals == all_diagonals) {
         tile.update_plane<true>(z, sides, clip);
       } else {
         tile.update_plane<false>(z, sides, clip);
@@ -135,9 +160,10 @@ class Diffuse {
  private:
   using Samples = Strided<State, Real, plane_samples>;
 
-  /// Bits for the sides at finer patches, and for the diagonals.
+  /// Bits for the sides at finer patches and at the boundary, and for the diagonals.
   struct Sides {
     unsigned finer;
+    unsigned outer;
     unsigned diagonals;
   };
 
@@ -214,9 +240,14 @@ class Diffuse {
   }
 
   Sides sides_of_patch() const {
-    Sides sides{0, diagonals_.present};
+    const Grid& grid = stage_.context.grid;
+    Sides sides{0, 0, diagonals_.present};
     for (int side = 0; side < 2 * dim; ++side) {
       sides.finer |= patch_.first_jump[side] != none ? 1U << side : 0;
+      const int axis = side / 2;
+      const int last = (grid.cells[axis] << patch_.level) - edge;
+      const bool is_outer = !grid.is_periodic[axis] && patch_.first_cell[axis] == side % 2 * last;
+      sides.outer |= GradientFlux<Layout>::leans_inwards && is_outer ? 1U << side : 0;
     }
     return sides;
   }
@@ -243,7 +274,7 @@ class Diffuse {
           step[other] += j;
           return sample(step);
         },
-        lacks);
+        lacks, Real(-outwards(side)) * lies_on(side) * bit(sides.outer, side));
     if constexpr (Regular) return result;
     return (1 - lies_on(side) * bit(sides.finer, side)) * result;
   }

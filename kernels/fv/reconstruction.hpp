@@ -5,7 +5,8 @@
 // reads the samples around a cell through `at(distance)`.
 #pragma once
 
-#include "kernels/physics.hpp"
+#include "kernels/fv/safeguards.hpp"
+#include "kernels/tracers.hpp"
 
 namespace hugoniot::fv {
 
@@ -17,10 +18,11 @@ Real nearer_to_zero(Real a, Real b) {
   return fabs(a) < fabs(b) ? a : b;
 }
 
-/// Not by their product, which may underflow. A zero counts as negative, and limits to zero anyway.
+/// By their sign bits, which spares a GPU's units for doubles. A zero limits to zero either way.
 template <class Real>
 bool same_sign(Real a, Real b) {
-  return (a > 0) == (b > 0);
+  using Integer = typename Choice<sizeof(Real) == sizeof(int), int, Index>::Type;
+  return (__builtin_bit_cast(Integer, a) ^ __builtin_bit_cast(Integer, b)) >= 0;
 }
 
 struct MonotonisedCentral {
@@ -51,11 +53,28 @@ struct VanLeer {
 
 /// Keeps a linear equation's scheme linear, and rings at a jump.
 struct Unlimited {
+  static constexpr bool is_unlimited = true;
+
   template <class Real>
   static Real half_slope(Real below, Real above) {
     return Real(0.25) * (below + above);
   }
 };
+
+/// For a condition that rarely holds. A GPU branches, and a CPU selects, so that it can vectorise.
+template <class Real, int Size>
+void replace_if(bool condition, Vector<Real, Size>& values, const auto& other) {
+  if constexpr (dialect::cell_items.threads > 1) {
+    if (condition) values = other();
+  } else {
+    const Vector<Real, Size> others = other();
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Size; ++k) values[k] = condition ? others[k] : values[k];
+  }
+}
+
+template <class Limiter>
+concept IsUnlimited = requires { requires Limiter::is_unlimited; };
 
 template <class Sample>
 struct Edges {
@@ -84,25 +103,66 @@ struct Polynomial {
     return physics.to_reconstructed(q, Order);
   }
   static typename Physics::Cell cell(const Physics& physics, const Sample& sample) {
-    return physics.derive(physics.from_reconstructed(sample, Order));
+    using Equation = typename Physics::Equation;
+    if constexpr (Order == 2 && HasCellOfPrimitives<Equation> && !HasReconstructed<Equation>) {
+      return physics.equation.cell_of_primitives(Physics::with_levels(sample, -1));
+    } else {
+      return physics.derive(physics.from_reconstructed(sample, Order));
+    }
+  }
+  /// The variables of order 2.
+  static Sample primitives(const Physics& physics, const Sample& sample) {
+    if constexpr (Order == 2) return sample;
+    return physics.to_reconstructed(physics.from_reconstructed(sample, Order), 2);
   }
 };
 
+/// MUSCL: a limited slope for each variable.
 template <class Physics, class Limiter>
 struct PiecewiseLinear : Polynomial<Physics, 2> {
   using Sample = typename Physics::State;
+  using Real = typename Physics::Real;
+  static constexpr bool limits = !IsUnlimited<Limiter>;
 
-  static Edges<Sample> edges(const Physics& /*physics*/, const auto& at) {
-    const Sample below = at(-1);
+  /// The slopes count by the share that is `kept`.
+  static Edges<Sample> edges(const Physics& physics, const auto& at, Real kept = 1) {
     const Sample centre = at(0);
-    const Sample above = at(1);
+    const Sample below = centre - at(-1);
+    const Sample above = at(1) - centre;
     Sample change{};
     HUGONIOT_UNROLL_ALL
-    for (int k = 0; k < Sample::size; ++k) {
-      change[k] = Limiter::half_slope(centre[k] - below[k], above[k] - centre[k]);
+    for (int k = 0; k < Sample::size; ++k) change[k] = Slopes::half_slope(below[k], above[k]);
+    if constexpr (limits) change = keeping_fractions<Physics>(change, centre, below, above);
+    if constexpr (divisors_of<Physics>() != 0) {
+      replace_if(is_near_vacuum(physics, centre, change), change, [] { return Sample{}; });
     }
-    return {centre - change, centre + change};
+    Edges<Sample> found{};
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Sample::size; ++k) {
+      found.lower[k] = fma(-kept, change[k], centre[k]);
+      found.upper[k] = fma(kept, change[k], centre[k]);
+    }
+    return found;
   }
+
+ private:
+  /// Steeper ones keep a shock that should open into a compound wave (Kurganov, Petrova and Popov).
+  using Slopes = typename Choice<limits && Physics::Traits::is_nonconvex, Minmod, Limiter>::Type;
 };
+
+/// The share of its slopes that the cell `at(0)` keeps, which is below 1 only in a slow shock.
+template <class Reconstruction, class Physics>
+typename Physics::Real kept_share(const Physics& physics, const auto& at, int axis) {
+  if constexpr (Reconstruction::limits) {
+    const bool is_steep = may_be_in_shock(at);
+    // A GPU branches, and a CPU selects, so that it can vectorise.
+    if (dialect::cell_items.threads > 1 && !is_steep) return 1;
+    const auto primitives = [&](int i) { return Reconstruction::primitives(physics, at(i)); };
+    const auto lost = physics.equation.shock_flattening(primitives(-1), primitives(1), axis);
+    return is_steep ? 1 - lost : 1;
+  } else {
+    return 1;
+  }
+}
 
 }  // namespace hugoniot::fv

@@ -76,15 +76,25 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
   Flux fine_flux(int face) const {
     const RepairArguments& arguments = cell.arguments;
     return coarse.template fine_mean<Axis>([&](const FineFace<Layout>& fine) {
-      const auto both =
-          single_face_flux<Stage>(arguments, Axis, [&](int i) { return fine.along(Axis, i); });
+      const auto both = single_face_flux<Stage>(arguments, cell.patch.level + 1, Axis,
+                                                [&](int i) { return fine.along(Axis, i); });
       Flux flux = face == 0 ? entering(both) : leaving(both);
       if constexpr (two_sided<Physics>) {
-        const auto input =
-            Layout::view(cell.marked() ? safe_pool<Stage>(arguments.stage) : arguments.stage.input);
+        // The path joins the states from which the cell and the fine face have begun.
+        const auto state_at = [&](Index position, bool is_safe) {
+          return Layout::view(is_safe ? safe_pool<Stage>(arguments.stage) : arguments.stage.input)
+              .load(position);
+        };
+        const bool face_is_safe = is_marked<Layout>(arguments, fine.along(Axis, -1)) ||
+                                  is_marked<Layout>(arguments, fine.along(Axis, 0));
         flux = flux + path_integral<3>(Stage(arguments.stage, 0).physics(),
-                                       input.load(cell.position()),
-                                       input.load(fine.along(Axis, -face)), Axis);
+                                       state_at(cell.position(), cell.marked()),
+                                       state_at(fine.along(Axis, -face), face_is_safe), Axis);
+      }
+      if constexpr (Stage::has_gravity) {
+        Coordinates ghost{fine.above[0] % 2, fine.above[1] % 2, fine.above[2] % 2};
+        ghost[Axis] = face;
+        flux = Stage(arguments.stage, cell.patch.level + 1).gravity().seen_from_parent(flux, ghost);
       }
       return flux;
     });

@@ -43,14 +43,20 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
   /// The retained state is admissible, so a source that is not finite there, at the start or at
   /// this stage's time, is a fault that no repair may hide. The cell then shows it.
   static bool has_finite_source(const Cell& cell) {
-    StageArguments retained = cell.arguments.stage;
-    retained.input = retained.base;
-    for (const double time : Vector<double, 2>{0, cell.arguments.stage.input_time}.values) {
-      retained.input_time = time;
-      const auto driven = cell.template update<SafeStage<Stage>>(retained, retained.base, {});
-      if (Stage::Physics::is_finite(driven)) continue;
-      cell.store(driven);
-      return false;
+    if constexpr (HasSource<typename Stage::Physics::Equation>) {
+      const StageArguments& stage = cell.arguments.stage;
+      const typename Stage::Physics physics(stage.context.parameters);
+      const auto retained = Layout::view(stage.base).load(cell.position());
+      for (const double time : Vector<double, 2>{0, stage.input_time}.values) {
+        const auto driven = physics.with_unknowns(
+            retained, retained + physics.equation.source(
+                                     physics.derive(retained),
+                                     Layout::centre(stage.context.grid, cell.patch, cell.at),
+                                     stage.context.clock->time_at(time)));
+        if (physics.is_finite(driven)) continue;
+        cell.store(driven);
+        return false;
+      }
     }
     return true;
   }

@@ -5,7 +5,40 @@
 
 namespace hugoniot::fv {
 
-struct Rusanov {
+/// Order 2 overshoots at a shock if its half step smears that much more than the full step does.
+/// So that step loses up to half its dissipation where the speeds differ. Smooth waves need it all.
+enum class Dissipation : unsigned char { full, less_at_shocks };
+
+/// What is left of a dissipation that goes with `speed`, where the sides' speeds are so far apart.
+template <Dissipation Share, class Real>
+Real lessened(Real speed, Real apart) {
+  if constexpr (Share == Dissipation::full) return speed;
+  return speed - min(Real(0.5) * speed, 50 * fabs(apart));
+}
+
+/// What a solver's dissipation acts on: the jump of the state, or of its levels, which is zero at
+/// rest. An unknown with a sign gives no more than it has, as in a hydrostatic reconstruction.
+enum class Smoothed : unsigned char { state, levels };
+
+template <Smoothed What, class Physics, class Cell>
+auto smoothed_jump(const Cell& left, const Cell& right) {
+  constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::dim);
+  const auto& below = Physics::state_of(left);
+  const auto& above = Physics::state_of(right);
+  auto jump = above - below;
+  if constexpr (What == Smoothed::levels) {
+    jump = Physics::with_levels(above, 1) - Physics::with_levels(below, 1);
+    for (int k = 0; k < Physics::unknowns; ++k) {
+      if (!Components::has(all.positive | all.non_negative, k)) continue;
+      jump[k] = min(above[k], max(-below[k], jump[k]));
+    }
+  }
+  return jump;
+}
+
+/// The local Lax-Friedrichs flux.
+template <Dissipation Share, Smoothed What>
+struct RusanovWith {
   /// So little work that a work-group gains nothing from sharing the result.
   template <class Physics>
   static constexpr bool cheap = !two_sided<Physics>;
@@ -15,8 +48,10 @@ struct Rusanov {
   static auto flux(const Physics& physics, const Cell& left, const Cell& right, int axis) {
     using Real = typename Physics::Real;
     const auto& equation = physics.equation;
-    const Real speed = max(equation.max_speed(left, axis), equation.max_speed(right, axis));
-    const auto jump = Physics::state_of(right) - Physics::state_of(left);
+    const Real of_left = physics.max_speed(left, axis);
+    const Real of_right = physics.max_speed(right, axis);
+    const Real speed = lessened<Share>(max(of_left, of_right), of_right - of_left);
+    const auto jump = smoothed_jump<What, Physics>(left, right);
     auto f = equation.flux(left, axis) + equation.flux(right, axis);
     for (int k = 0; k < Physics::unknowns; ++k) f[k] = Real(0.5) * fma(-speed, jump[k], f[k]);
     return with_product(physics, f, left, right, axis, 0);
@@ -24,7 +59,8 @@ struct Rusanov {
 };
 
 /// Harten, Lax and van Leer, with Davis's wave speeds.
-struct Hll {
+template <Dissipation Share, Smoothed What>
+struct HllWith {
   template <class Physics>
   static constexpr bool cheap = false;
 
@@ -38,8 +74,11 @@ struct Hll {
     // Where no wave moves, this leaves the mean of the two fluxes.
     const Real inverse_width = fastest > slowest ? 1 / (fastest - slowest) : Real(0);
     const Real bias = Real(-0.5) * (fastest + slowest) * inverse_width;
-    const Real diffusion = fastest * slowest * inverse_width;
-    const auto jump = Physics::state_of(right) - Physics::state_of(left);
+    const Real apart =
+        fabs(of_right.slowest - of_left.slowest) + fabs(of_right.fastest - of_left.fastest);
+    const Real diffusion =
+        fastest * slowest * inverse_width * lessened<Share>(Real(1), apart * inverse_width);
+    const auto jump = smoothed_jump<What, Physics>(left, right);
     const auto f_left = physics.equation.flux(left, axis);
     const auto f_right = physics.equation.flux(right, axis);
     auto f = Real(0.5) * (f_left + f_right);
@@ -50,7 +89,46 @@ struct Hll {
   }
 };
 
+/// In this form they keep a first-order step admissible.
+using Rusanov = RusanovWith<Dissipation::full, Smoothed::state>;
+using Hll = HllWith<Dissipation::full, Smoothed::state>;
+
+/// For a scalar conservation law, by Osher's formula: the least flux between the two states if they
+/// rise, and else the largest.
+struct Godunov {
+  template <class Physics>
+  static constexpr bool cheap = false;
+
+  template <class Physics, class Cell>
+  static auto flux(const Physics& physics, const Cell& left, const Cell& right, int axis) {
+    using Real = typename Physics::Real;
+    const Real below = Physics::state_of(left)[0];
+    const Real above = Physics::state_of(right)[0];
+    // The flux at a point from -1 to 1 between them.
+    const auto between = [&](Real at) {
+      const Real u = Real(0.5) * ((below + above) + at * (above - below));
+      return physics.equation.flux(physics.derive({u}), axis)[0];
+    };
+    const auto better = [&](Real a, Real b) { return below < above ? min(a, b) : max(a, b); };
+    const Real first = physics.equation.flux(left, axis)[0];
+    const Real last = physics.equation.flux(right, axis)[0];
+    const Real middle = between(0);
+    // A sonic point lies near the vertex of the parabola through those three.
+    const Real curvature = 2 * ((first + last) - 2 * middle);
+    const bool is_inside = fabs(first - last) < fabs(curvature);
+    const Real vertex = is_inside ? (first - last) / (is_inside ? curvature : Real(1)) : Real(0);
+    Real best = better(better(first, last), better(middle, between(vertex)));
+    HUGONIOT_UNROLL
+    for (int n = 1; Physics::Traits::is_nonconvex && n < 4; ++n) {
+      best = better(best, better(between(Real(-0.25 * n)), between(Real(0.25 * n))));
+    }
+    return typename Physics::Flux{best};
+  }
+};
+
 struct OwnSolver {
+  static constexpr bool is_own = true;
+
   template <class Physics>
   static constexpr bool cheap = HasCheapRiemann<typename Physics::Equation>;
 
@@ -64,5 +142,8 @@ struct OwnSolver {
     }
   }
 };
+
+template <class Solver>
+concept IsOwnSolver = requires { requires Solver::is_own; };
 
 }  // namespace hugoniot::fv

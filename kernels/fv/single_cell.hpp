@@ -23,18 +23,17 @@ bool is_marked(const RepairArguments& arguments, Index position) {
 /// The flux between the cells at `position(-1)` and `position(0)`. It has the sweep's bits, unless
 /// one of the two is marked: then it is the first-order flux of the safe state.
 template <class Stage>
-typename Stage::Face single_face_flux(const RepairArguments& arguments, int axis,
+typename Stage::Face single_face_flux(const RepairArguments& arguments, int level, int axis,
                                       const auto& position) {
   using Layout = typename Stage::Layout;
   const auto flux_of = [&](const auto& stage, const void* pool) {
     return stage.face_flux(
         [&](int i) { return stage.sample(Layout::view(pool).load(position(i))); }, axis);
   };
-  // A flux does not depend on the level.
   if (is_marked<Layout>(arguments, position(-1)) || is_marked<Layout>(arguments, position(0))) {
-    return flux_of(SafeStage<Stage>(arguments.stage, 0), safe_pool<Stage>(arguments.stage));
+    return flux_of(SafeStage<Stage>(arguments.stage, level), safe_pool<Stage>(arguments.stage));
   }
-  return flux_of(Stage(arguments.stage, 0), arguments.stage.input);
+  return flux_of(Stage(arguments.stage, level), arguments.stage.input);
 }
 
 template <class Stage>
@@ -57,9 +56,19 @@ struct SingleCell {
 
   /// What the cell sees at its lower (0) or upper (1) face.
   typename Stage::Flux flux(int axis, int face) const {
-    const auto both =
-        single_face_flux<Stage>(arguments, axis, [&](int i) { return position(axis, face + i); });
-    return face == 0 ? entering(both) : leaving(both);
+    const auto both = single_face_flux<Stage>(arguments, patch.level, axis,
+                                              [&](int i) { return position(axis, face + i); });
+    const auto own = face == 0 ? entering(both) : leaving(both);
+    if constexpr (two_sided<typename Stage::Physics> && !Stage::blends) {
+      // A safe face's product begins at the cell's old state, and that of its others at the input.
+      if (!marked() && marked(axis, 2 * face - 1)) {
+        const StageArguments& stage = arguments.stage;
+        return own + path_integral<3>(Stage(stage, 0).physics(),
+                                      Layout::view(stage.input).load(position()),
+                                      Layout::view(stage.base).load(position()), axis);
+      }
+    }
+    return own;
   }
 
   /// A marked cell takes its source from the safe state too.
@@ -67,7 +76,23 @@ struct SingleCell {
     if (!marked()) return update<Stage>(arguments.stage, arguments.stage.input, differences);
     StageArguments safely = arguments.stage;
     if (!Stage::blends) safely.input_time = 0;
-    return update<SafeStage<Stage>>(safely, safe_pool<Stage>(safely), differences);
+    return update<SafeStage<Stage>>(safely, safe_pool<Stage>(safely),
+                                    with_repair_term(differences));
+  }
+
+  Differences with_repair_term(Differences differences) const {
+    if constexpr (HasRepairTerm<typename Stage::Physics::Equation>) {
+      const SafeStage<Stage> stage(arguments.stage, patch.level);
+      for (int axis = 0; axis < Layout::dim; ++axis) {
+        const auto cell = [&](int distance) {
+          return stage.sample(
+              Layout::view(safe_pool<Stage>(arguments.stage)).load(position(axis, distance)));
+        };
+        const auto term = stage.physics().equation.repair_term(cell(-1), cell(0), cell(1), axis);
+        differences[axis] = differences[axis] + Stage::Physics::unknowns_of(term);
+      }
+    }
+    return differences;
   }
 
   template <class AnyStage>

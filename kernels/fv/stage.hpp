@@ -2,6 +2,7 @@
 // gives the same bits.
 #pragma once
 
+#include "kernels/fv/gravity.hpp"
 #include "kernels/fv/media.hpp"
 #include "kernels/fv/reconstruction.hpp"
 #include "kernels/fv/riemann.hpp"
@@ -25,13 +26,26 @@ class Stage {
   using Cell = typename Physics::Cell;
   using Sample = typename Reconstruction::Sample;
   using Flux = typename Physics::Flux;
-  using Face = fv::Face<Physics>;
+  static constexpr bool has_gravity = Physics::Traits::has_gravity;
+  using Face = typename Choice<has_gravity, FaceFluxes<Flux>, fv::Face<Physics>>::Type;
 
   static constexpr int dim = Layout::dim;
   static constexpr int reach = Reconstruction::reach;
   static constexpr bool is_last = StageRole == Role::last;
   /// Whether it is a stage of the Runge-Kutta method of order 5, and starts between base and input.
   static constexpr bool blends = reach > 2;
+
+  /// A stiff source has a pass of its own instead, and gravity is balanced against the pressure.
+  static constexpr bool adds_source =
+      HasSource<typename Physics::Equation> && !Physics::Traits::integrates_source &&
+      (Layout::is_pointwise || !SourceIsGravity<typename Physics::Equation>);
+
+  /// The other solvers smear shear anyway, and in 1D a shock has no front to wrinkle.
+  static constexpr bool may_wrinkle = IsOwnSolver<Riemann> && dim > 1;
+  static constexpr bool flattens = may_wrinkle && HasShockSensor<typename Physics::Equation>;
+  /// Whether `Reconstruction::edges` does for `edges`, unless a cell `may_be_in_shock`.
+  static constexpr bool only_flattens =
+      flattens && !has_gravity && !HasSeenFrom<typename Physics::Equation>;
 
   /// For each axis, the flux at the upper face less that at the lower.
   using Differences = Vector<Flux, dim>;
@@ -42,7 +56,8 @@ class Stage {
         time_(arguments.context.clock->time_at(arguments.input_time)),
         blend_(static_cast<Real>(arguments.length)),
         length_(static_cast<Real>(arguments.length * arguments.context.clock->step)),
-        weights_(length_ * (static_cast<Real>(power_of_two(level)) * inverse_spacing_)) {
+        weights_(length_ * (static_cast<Real>(power_of_two(level)) * inverse_spacing_)),
+        gravity_(physics_, arguments.context.grid, level) {
     if constexpr (HasFastestWave<typename Physics::Equation>) tell_fastest_wave(arguments.context);
   }
 
@@ -51,25 +66,38 @@ class Stage {
   Cell cell(const Sample& sample) const { return Reconstruction::cell(physics_, sample); }
 
   Edges<Sample> edges(const auto& at, int axis) const {
+    const auto reconstruct = [&](const auto& values) {
+      return Reconstruction::edges(physics_, values, kept(values, axis));
+    };
     if constexpr (HasSeenFrom<typename Physics::Equation>) {
       const auto seen = in_own_medium<reach - 1>(physics_, at, axis);
-      const Edges<Sample> found =
-          Reconstruction::edges(physics_, [&](int i) { return seen[i + reach - 1]; });
+      const Edges<Sample> found = reconstruct([&](int i) { return seen[i + reach - 1]; });
       return {Physics::with_unknowns(at(0), found.lower),
               Physics::with_unknowns(at(0), found.upper)};
+    } else if constexpr (has_gravity) {
+      return gravity_.template edges<reach>(physics_, at, axis, reconstruct);
     } else {
-      return Reconstruction::edges(physics_, at);
+      return reconstruct(at);
     }
   }
 
   Face flux(const Cell& left, const Cell& right, int axis) const {
-    if constexpr (HasMeetAtFace<typename Physics::Equation>) {
+    if constexpr (has_gravity) {
+      const auto at_face = [&](const Cell& centre, int way) {
+        if constexpr (reach > 1) return centre;
+        return physics_.derive(gravity_.at_face(physics_, Physics::state_of(centre), way, axis));
+      };
+      const Real gain = reach > 1 ? 0 : Real(0.5) * length_ * physics_.equation.acceleration[axis];
+      return gravity_.with_work(solve(at_face(left, 1), at_face(right, -1), axis),
+                                physics_.to_primitives(left), physics_.to_primitives(right), gain,
+                                axis);
+    } else if constexpr (HasMeetAtFace<typename Physics::Equation>) {
       Cell from_left = left;
       Cell from_right = right;
       physics_.equation.meet_at_face(from_left, from_right, axis);
-      return Riemann::flux(physics_, from_left, from_right, axis);
+      return solve(from_left, from_right, axis);
     } else {
-      return Riemann::flux(physics_, left, right, axis);
+      return solve(left, right, axis);
     }
   }
 
@@ -78,6 +106,7 @@ class Stage {
   Face flux(const Sample& left_centre, const Cell& left, const Cell& right,
             const Sample& right_centre, int axis) const {
     Face face = flux(left, right, axis);
+    if constexpr (has_gravity) face = gravity_.sealed(face, left_centre, right_centre, axis);
     if constexpr (two_sided<Physics>) {
       const auto within = [&](const Sample& centre, const Cell& edge) {
         return path_integral<1>(physics_, Physics::state_of(cell(centre)), Physics::state_of(edge),
@@ -92,6 +121,17 @@ class Stage {
   Face face_flux(const auto& at, int axis) const {
     if constexpr (reach == 1) {
       return flux(at(-1), at(0), axis);
+    } else if constexpr (only_flattens) {
+      // With one branch for both cells, a GPU overlaps all the rest.
+      const auto below = [&](int i) { return at(i - 1); };
+      Vector<Real, 2> shares{1, 1};
+      const bool is_steep_below = may_be_in_shock(below);
+      const bool is_steep_above = may_be_in_shock(at);
+      if (is_steep_below | is_steep_above) {
+        shares = {kept(below, axis), kept(at, axis)};
+      }
+      return flux(at(-1), cell(Reconstruction::edges(physics_, below, shares[0]).upper),
+                  cell(Reconstruction::edges(physics_, at, shares[1]).lower), at(0), axis);
     } else {
       return flux(at(-1), cell(edges([&](int i) { return at(i - 1); }, axis).upper),
                   cell(edges(at, axis).lower), at(0), axis);
@@ -121,10 +161,14 @@ class Stage {
   State update(const State& start, const Sample& centre, const Differences& differences,
                const Point<dim>& x) const {
     using Equation = typename Physics::Equation;
-    Flux loss = outflow(differences);
-    if constexpr (HasSource<Equation>) {
+    Flux loss = outflow(differences);  // NOLINT(misc-const-correctness): sources add to it
+    if constexpr (adds_source) {
       const State source = physics_.equation.source(cell(centre), x, time_);
       loss = add_scaled(-length_, Physics::unknowns_of(source), loss);
+    }
+    if constexpr (has_gravity) {
+      loss =
+          add_scaled(-length_, gravity_.weight(physics_, Physics::state_of(cell(centre))[0]), loss);
     }
     State q = less(start, loss);
     if constexpr (HasImplicitSource<Equation>) {
@@ -134,11 +178,30 @@ class Stage {
   }
 
   const Physics& physics() const { return physics_; }
+  const Gravity<Physics>& gravity() const { return gravity_; }
 
   /// Of a result once it is stored, as if the cell were on the coarsest level.
   Real rate(const State& q) const { return physics_.rate(Layout::as_stored(q), inverse_spacing_); }
 
  private:
+  /// A half step is too short for a shock to wrinkle.
+  static constexpr bool adds_shear =
+      may_wrinkle && HasShockShear<typename Physics::Equation> && (is_last || reach > 1);
+
+  Real kept(const auto& at, int axis) const {
+    if constexpr (flattens) return kept_share<Reconstruction>(physics_, at, axis);
+    return 1;
+  }
+
+  auto solve(const Cell& left, const Cell& right, int axis) const {
+    if constexpr (adds_shear) {
+      const Flux viscous = Physics::unknowns_of(physics_.equation.shock_shear(left, right, axis));
+      return shifted(Riemann::flux(physics_, left, right, axis), viscous);
+    } else {
+      return Riemann::flux(physics_, left, right, axis);
+    }
+  }
+
   /// It is the speed that, along all axes at once, has the rate of the state.
   void tell_fastest_wave(const Context& context) {
     double inverse_spacings = 0;
@@ -172,6 +235,7 @@ class Stage {
   Real blend_;
   Real length_;
   Vector<Real, dim> weights_;
+  Gravity<Physics> gravity_;
 };
 
 template <class Layout, class Riemann>

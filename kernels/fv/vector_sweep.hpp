@@ -206,14 +206,34 @@ class VectorSweep {
     return rows_around;
   }
 
+  template <int Count>
+  static bool may_have_shock(const Stencil& around) {
+    int found = 0;
+    for_lanes<padded(Count)>([&](int i) {
+      const bool is_steep = may_be_in_shock([&](int n) { return around[n + reach - 1].load(i); });
+      found |= static_cast<int>((i < Count) & is_steep);
+    });
+    return found != 0;
+  }
+
   template <int Axis, int Count>
   HUGONIOT_OUTLINE void reconstruct(Stencil around, auto lower, auto upper) {
     const Stage stage = stage_;
-    for_lanes<padded(Count)>([&](int i) {
-      const auto edges = stage.edges([&](int n) { return around[n + reach - 1].load(i); }, Axis);
-      lower.store(i, edges.lower);
-      upper.store(i, edges.upper);
-    });
+    const auto store_all = [&](const auto& edges_of) {
+      for_lanes<padded(Count)>([&](int i) {
+        const auto edges = edges_of([&](int n) { return around[n + reach - 1].load(i); });
+        lower.store(i, edges.lower);
+        upper.store(i, edges.upper);
+      });
+    };
+    if constexpr (Stage::only_flattens) {
+      if (!may_have_shock<Count>(around)) {
+        store_all(
+            [&](const auto& at) { return Stage::Reconstruction::edges(stage.physics(), at); });
+        return;
+      }
+    }
+    store_all([&](const auto& at) { return stage.edges(at, Axis); });
   }
 
   /// The fluxes at all faces along a row.

@@ -76,6 +76,8 @@ struct WenoZ {
 
 /// Those that WENO-Z tends to where the values are smooth.
 struct LinearWeights {
+  static constexpr bool is_unlimited = true;
+
   template <class Real>
   static Edges<Real> changes(Real far_below, Real below, Real above, Real far_above) {
     const auto change = [](Real d0, Real d1, Real d2, Real d3) {
@@ -92,35 +94,128 @@ template <class Physics, class Weights>
 struct PiecewiseQuartic : Polynomial<Physics, 5> {
   using Sample = typename Physics::State;
   using Real = typename Physics::Real;
+  using Polynomial<Physics, 5>::primitives;
+  static constexpr bool limits = !IsUnlimited<Weights>;
 
-  static Edges<Sample> edges(const Physics& physics, const auto& at) {
-    const Vector<Sample, 5> v{at(-2), at(-1), at(0), at(1), at(2)};
-    Edges<Sample> result{};
-    HUGONIOT_UNROLL_ALL
-    for (int k = 0; k < Sample::size; ++k) {
-      const auto changes = Weights::changes(v[1][k] - v[0][k], v[2][k] - v[1][k], v[3][k] - v[2][k],
-                                            v[4][k] - v[3][k]);
-      result.lower[k] = v[2][k] + changes.lower;
-      result.upper[k] = v[2][k] + changes.upper;
+  /// The departures from the mean count by the share that is `kept`.
+  static Edges<Sample> edges(const Physics& physics, const auto& at, Real kept = 1) {
+    const Stencil v{at(-2), at(-1), at(0), at(1), at(2)};
+    Edges<Sample> result = has_interfaces ? interpolate<LinearWeights>(v) : interpolate(v);
+    if constexpr (limits) {
+      if constexpr (has_interfaces) keep_equilibrium(physics, v, result);
+      if constexpr (Physics::Traits::is_nonconvex) limit_fronts(v, result);
+      if constexpr (tracers_of<Physics>() != 0) carry_tracers(physics, v, result);
+      if constexpr (Physics::Traits::bounded == 1) {
+        result = {{physics.within_bounds(0, result.lower[0])},
+                  {physics.within_bounds(0, result.upper[0])}};
+      }
     }
-    bool filled = true;
-    for (int n = 0; n < 5; ++n) filled &= !physics.holds_nothing(state(physics, v[n]));
-    return {if_fit(physics, result.lower, v[2], filled),
-            if_fit(physics, result.upper, v[2], filled)};
+    const auto flattened = [&](const Sample& edge) { return v[2] + kept * (edge - v[2]); };
+    replace_edges_if(kept < 1, result, [&] {
+      return Edges<Sample>{flattened(result.lower), flattened(result.upper)};
+    });
+    bool is_fit = true;
+    for (int n = 0; n < 5; ++n) is_fit &= !physics.holds_nothing(state(physics, v[n]));
+    return {if_fit(physics, result.lower, v[2], is_fit),
+            if_fit(physics, result.upper, v[2], is_fit)};
   }
 
  private:
+  using Stencil = Vector<Sample, 5>;
+  using Equation = typename Physics::Equation;
+
+  /// As between two phases, where the unknowns jump and pressure and velocity do not.
+  static constexpr bool has_interfaces =
+      HasProduct<Equation> && HasPrimitives<Equation> && !HasReconstructed<Equation>;
+
   static Sample state(const Physics& physics, const Sample& sample) {
     return physics.from_reconstructed(sample, 5);
+  }
+
+  static Sample from_primitives(const Physics& physics, const Sample& values) {
+    return physics.to_reconstructed(physics.from_reconstructed(values, 2), 5);
+  }
+
+  template <class AnyWeights = Weights>
+  static Edges<Sample> interpolate(const Stencil& v) {
+    Edges<Sample> result{};
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Sample::size; ++k) {
+      const auto changes = AnyWeights::changes(v[1][k] - v[0][k], v[2][k] - v[1][k],
+                                               v[3][k] - v[2][k], v[4][k] - v[3][k]);
+      result.lower[k] = v[2][k] + changes.lower;
+      result.upper[k] = v[2][k] + changes.upper;
+    }
+    return result;
+  }
+
+  static Real fourth_difference(const Stencil& v, int k) {
+    return fabs(((v[0][k] + v[4][k]) + 6 * v[2][k]) - 4 * (v[1][k] + v[3][k]));
+  }
+
+  static void replace_edges_if(bool condition, Edges<Sample>& edges, const auto& others) {
+    replace_if(condition, edges.lower, [&] { return others().lower; });
+    replace_if(condition, edges.upper, [&] { return others().upper; });
+  }
+
+  /// Weights that differ between the unknowns would part their jumps. So they all have the linear
+  /// ones, and a front is interpolated in the primitives, whose averages are only of second order.
+  static void keep_equilibrium(const Physics& physics, const Stencil& v, Edges<Sample>& edges) {
+    bool is_front = false;
+    for (int k = 0; k < Physics::unknowns; ++k) {
+      is_front |= fourth_difference(v, k) > Real(5e-4) * (fabs(v[1][k]) + fabs(v[3][k]));
+    }
+    replace_edges_if(is_front, edges, [&] {
+      Stencil w{};
+      HUGONIOT_UNROLL
+      for (int n = 0; n < 5; ++n) w[n] = primitives(physics, v[n]);
+      const Edges<Sample> found = interpolate(w);
+      return Edges<Sample>{from_primitives(physics, found.lower),
+                           from_primitives(physics, found.upper)};
+    });
+  }
+
+  /// As at order 2, only minmod leads a flux that is not convex to the entropy solution.
+  static void limit_fronts(const Stencil& v, Edges<Sample>& edges) {
+    bool is_front = false;
+    Sample change{};
+    for (int k = 0; k < Physics::unknowns; ++k) {
+      const Real variation = (fabs(v[1][k] - v[0][k]) + fabs(v[4][k] - v[3][k])) +
+                             (fabs(v[2][k] - v[1][k]) + fabs(v[3][k] - v[2][k]));
+      is_front |= fourth_difference(v, k) > Real(0.1) * variation;
+      change[k] = Minmod::half_slope(v[2][k] - v[1][k], v[3][k] - v[2][k]);
+    }
+    replace_edges_if(is_front, edges, [&] { return Edges<Sample>{v[2] - change, v[2] + change}; });
+  }
+
+  /// A tracer is interpolated as its excess over what the cells would hold if they had the middle
+  /// one's share of it. That is linear in the state too, and does not jump with the density.
+  static void carry_tracers(const Physics& physics, const Stencil& v, Edges<Sample>& edges) {
+    const Sample own = primitives(physics, v[2]);
+    Stencil excess{};
+    HUGONIOT_UNROLL
+    for (int n = 0; n < 5; ++n) {
+      excess[n] = with_tracers<Physics>({}, v[n] - carrying(physics, v[n], own));
+    }
+    const Edges<Sample> found = interpolate(excess);
+    const auto with_excess = [&](const Sample& edge, const Sample& more) {
+      Sample w = primitives(physics, carrying(physics, edge, own) + more);
+      for (int k = 0; k < Physics::unknowns; ++k) w[k] = physics.within_bounds(k, w[k]);
+      return carrying(
+          physics, edge,
+          own + keeping_fractions<Physics>(w - own, own, own - primitives(physics, v[1]),
+                                           primitives(physics, v[3]) - own));
+    };
+    edges = {with_excess(edges.lower, found.lower), with_excess(edges.upper, found.upper)};
   }
 
   /// An unknown that has a sign must also keep a part of its average, or a ratio with it, such as
   /// a velocity, would run away.
   static Sample if_fit(const Physics& physics, Sample edge, const Sample& centre, bool fit) {
-    constexpr Components signs = Components{}.with(Physics::Equation::unknowns, Physics::dim);
+    constexpr Components signs = Components{}.with(Equation::unknowns, Physics::dim);
     const Sample q = state(physics, edge);
     const Sample average = state(physics, centre);
-    fit &= physics.admissible(physics.derive(q));
+    fit &= physics.is_physical(physics.derive(q));
     for (int k = 0; k < Physics::unknowns; ++k) {
       if (Components::has(signs.positive | signs.non_negative, k)) {
         fit &= q[k] >= Real(0.25) * average[k];

@@ -13,4 +13,7 @@ struct SourceFile {
   std::string origin;
 };
 
+/// The file that an `#include` line names; empty for any other line.
+std::string included_by(const std::string& line);
+
 }  // namespace hugoniot

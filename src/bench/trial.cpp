@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "analysis/analysis.hpp"
 #include "base/agreement.hpp"
 #include "base/embedded.hpp"
 #include "case/read_case.hpp"
-#include "schemes/describe_equation.hpp"
 
 namespace hugoniot::bench {
 
@@ -22,7 +22,7 @@ Case read_benchmark(const Harness& harness, std::string_view text, Names setting
   }
   const CaseSource source{.keywords = std::string(text), .settings = settings};
   Case spec;
-  mpi::together([&] { spec = read_case(source, describe_equation); });
+  mpi::together([&] { spec = analysed_case(source); });
   return spec;
 }
 

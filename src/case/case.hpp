@@ -18,6 +18,7 @@
 #include "case/tetrahedra.hpp"
 #include "case/variables.hpp"
 #include "kernels/cell_format.hpp"
+#include "kernels/ranges.hpp"
 
 namespace hugoniot {
 
@@ -42,6 +43,24 @@ struct OwnBoundary {
   std::vector<Component> values;
 };
 
+/// What `src/analysis` finds out about the equation in this case; see `kernels/traits.hpp`.
+struct EquationTraits {
+  struct LevelShare {
+    int unknown;
+    int field;
+    double share;
+  };
+
+  Bits bounded = 0;
+  std::vector<Bits> fractions;
+  bool is_nonconvex = false;
+  bool speed_peaks = false;
+  bool has_gravity = false;
+  bool integrates_source = false;
+  std::vector<LevelShare> level_shares;
+  Ranges ranges{};
+};
+
 struct EquationSpec {
   /// The first of them defines `Equation`.
   std::vector<SourceFile> files;
@@ -60,6 +79,10 @@ struct EquationSpec {
   /// The terms of an inline source.
   std::vector<Expression> source;
   int tracers = 0;
+  /// Of a gas whose source is gravity.
+  Position acceleration{};
+  Origin origin;
+  EquationTraits traits;
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
   bool may_be_stiff() const { return has("source") && !has("source_is_mild"); }
@@ -102,7 +125,7 @@ struct Domain {
 
 struct Scheme {
   enum class Method : unsigned char { fv, fd, rkdg, aderdg, stencil };
-  enum class Riemann : unsigned char { rusanov, hll, own };
+  enum class Riemann : unsigned char { rusanov, hll, own, godunov };
   enum class Limiter : unsigned char { mc, minmod, van_leer, unlimited };
 
   static Names methods() { return {"fv", "fd", "rkdg", "aderdg", "stencil"}; }
@@ -125,6 +148,7 @@ struct Scheme {
 
   std::string method_name() const { return methods()[static_cast<int>(method)]; }
   bool is_stencil() const { return method == Method::stencil; }
+  bool is_forward_euler() const { return method == Method::fv && order == 1; }
   bool has_elements() const { return method == Method::rkdg || method == Method::aderdg; }
   /// Whether a cell holds the value at a point. Those schemes work along lines.
   bool is_pointwise() const { return has_elements() || method == Method::fd; }
@@ -139,12 +163,12 @@ struct Scheme {
     return width;
   }
   int stages() const {
-    if (method == Method::aderdg) return 1;
+    if (method == Method::aderdg) return order > 3 ? 3 : 1;
     return is_pointwise() ? time_order + (time_order > 4 ? 1 : 0) : std::min(order, 3);
   }
   /// Besides those of the states before and after a step.
   int spare_pools() const {
-    if (method == Method::aderdg) return 1 + defects;
+    if (method == Method::aderdg) return defects > 0 ? stages() + defects : 1;
     return is_pointwise() ? stages() - 1 : std::min(order - 1, 1);
   }
 };
@@ -171,6 +195,7 @@ struct BoundaryRule {
   /// For one of the equation's own kinds, its values.
   StateSpec state;
   int own_kind = 0;
+  Origin where_origin;
 };
 
 struct PointSource {
@@ -179,6 +204,7 @@ struct PointSource {
   std::vector<double> amplitudes;
   Expression rate;
   bool has_moment = false;
+  Origin origin;
 };
 
 struct Series {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <map>
 #include <span>
 
-#include "case/case.hpp"
+#include "case/tape.hpp"
 
 namespace hugoniot {
 
@@ -20,24 +19,10 @@ class Evaluator {
                              std::span<const double> fields = {});
 
  private:
-  /// Its value has the same number.
-  struct Instruction {
-    const Node* node;
-    std::array<int, 3> operands;
-    /// Among the given fields, or -1.
-    int field;
-  };
-
-  int add(const Expression& expression, const std::vector<Expression>& given,
-          std::map<Expression, int>& known);
-  double value_of(const Instruction& instruction, const Vector3& x, double time,
+  double value_of(const Tape::Instruction& instruction, const Vector3& x, double time,
                   std::span<const double> fields) const;
 
-  /// The case's constants and lookups, as `kernels/lookup.hpp` reads them; null if none is needed.
-  std::shared_ptr<const std::vector<double>> tables_;
-  std::vector<Expression> expressions_;
-  std::vector<Instruction> instructions_;
-  std::vector<int> wanted_;
+  Tape tape_;
   std::vector<double> values_;
   std::vector<double> results_;
 };

@@ -12,16 +12,6 @@ namespace hugoniot {
 namespace fs = std::filesystem;
 namespace {
 
-/// What an `#include "..."` line names; empty for any other line.
-std::string quoted_include(const std::string& line) {
-  const std::size_t open = line.find('"');
-  const std::size_t close = line.find('"', open + 1);
-  if (close == std::string::npos) return "";
-  std::string directive = line.substr(0, open);
-  std::erase_if(directive, [](char c) { return c == ' ' || c == '\t'; });
-  return directive == "#include" ? line.substr(open + 1, close - open - 1) : "";
-}
-
 class Collector {
  public:
   /// Returns the name under which the file is compiled.
@@ -51,9 +41,10 @@ class Collector {
     std::string result;
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
-      const std::string included = quoted_include(line);
-      if (!included.empty() && fs::is_regular_file(folder / included)) {
-        replace_all(line, '"' + included + '"', '"' + add(folder / included) + '"');
+      const std::string included = included_by(line);
+      const std::string quoted = '"' + included + '"';
+      if (line.find(quoted) != std::string::npos && fs::is_regular_file(folder / included)) {
+        replace_all(line, quoted, '"' + add(folder / included) + '"');
       }
       result += line + '\n';
     }

@@ -48,7 +48,10 @@ BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equ
   if (!entry.is_table()) return read_bare_kind(entry, equation);
   BoundaryRule rule;
   rule.kind = BoundaryRule::Kind::prescribed;
-  if (const auto where = entry.find("where")) rule.where = scope.expression(*where);
+  if (const auto where = entry.find("where")) {
+    rule.where = scope.expression(*where);
+    rule.where_origin = where->origin();
+  }
   if (const auto kind = entry.find("kind")) read_kind(*kind, equation, rule);
   if (rule.kind == BoundaryRule::Kind::prescribed) {
     rule.state = read_state(entry, scope, equation.variables, {"where", "kind"});

@@ -10,6 +10,7 @@
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
+#include "case/sides.hpp"
 
 namespace hugoniot {
 namespace {
@@ -208,6 +209,7 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   result.compute.scratch = read_scratch(root.require("compute"), file.parent_path());
   check_combinations(root, result);
   result.equation = read_equation(equation, scope, result.scheme, file.parent_path(), describe);
+  result.equation.origin = equation.origin();
   const Variables& variables = result.equation.variables;
   (result.tetrahedra ? read_media : read_fields)(root, scope, result);
   read_conditions(root, scope, result);
@@ -221,6 +223,7 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   scope.check_names_are_used(names_of(variables.fields));
   read_lookups(scope, file.parent_path(), result);
   check_series_last(scope, result);
+  check_rules_hold_somewhere(result);
   record_text(document, result);
   return result;
 }

@@ -182,6 +182,9 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
   read_tracers(table, equation);
   check_declarations(header, equation);
   equation.parameters = read_parameters(table, scope, header, declared);
+  if (equation.has("source_is_gravity")) {
+    equation.acceleration = scope.position(table.require("acceleration"));
+  }
   if (table.find("file")) table.assign("file", equation.files[0].origin);
   return equation;
 }

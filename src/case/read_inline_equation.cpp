@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "case/derivative.hpp"
 #include "case/emitter.hpp"
 #include "case/limits.hpp"
 #include "case/schema.hpp"
@@ -37,6 +38,25 @@ bool starts_vector(const Names& names, int first, int dim) {
     if (names[first + axis] != stem + axis_names[axis]) return false;
   }
   return true;
+}
+
+/// Whether it is named like such a component of a tensor: s_xy.
+bool is_off_diagonal(const std::string& name) {
+  return std::ranges::any_of(Names{"_xy", "_xz", "_yz", "_yx", "_zx", "_zy"},
+                             [&](const std::string& end) { return name.ends_with(end); });
+}
+
+IsVariable unknown(int number) {
+  return [number](const Node& node) {
+    return node.kind == Node::Kind::unknown && node.index == number;
+  };
+}
+
+IsVariable derivative_of(int number, int axis) {
+  return [number, axis](const Node& node) {
+    return node.kind == Node::Kind::derivative && node.index == axis &&
+           unknown(number)(*node.operands[0]);
+  };
 }
 
 const char* name_of(Variable::Kind kind) {
@@ -78,10 +98,11 @@ class InlineEquation {
     EquationSpec equation;
     const std::string variables = declare_unknowns(equation.variables.unknowns);
     std::string functions = flux();
-    functions += speed();
     functions += source(equation);
     functions += product(equation.parts);
+    functions += speed();
     functions += gradient_flux(equation.parts);
+    functions += reflect(equation);
     functions += declare_fields(equation);
     if (const auto linear = table_.find("is_linear"); linear && linear->truth()) {
       equation.parts.emplace_back("is_linear");
@@ -218,15 +239,68 @@ class InlineEquation {
 
   std::string flux() {
     const std::string body = by_axis([&](Emitter& code, int axis) {
-      return code.list(per_unknown(table_.require(key("flux", axis)), of_state));
+      return code.list(terms_[key("flux", axis)] =
+                           per_unknown(table_.require(key("flux", axis)), of_state));
     });
     return fmt::format("  State flux(const State& q, int axis) const {{\n{}  }}\n", body);
   }
 
+  /// Of the Jacobian of those parts: a flux by the unknowns, and the others by their derivatives.
+  Expression derived_bound(std::string_view what, int axis, const Names& parts) const {
+    std::vector matrix(names_.size(), std::vector(names_.size(), make_number(0)));
+    try {
+      for (const std::string& part : parts) {
+        const auto terms = terms_.find(key(part, axis));
+        for (int j = 0; terms != terms_.end() && j < std::ssize(names_); ++j) {
+          for (std::size_t i = 0; i < names_.size(); ++i) {
+            const IsVariable by = part == "flux" ? unknown(j) : derivative_of(j, axis);
+            matrix[i][j] = sum_of(matrix[i][j], differentiate(terms->second[i], by));
+          }
+        }
+      }
+      return eigenvalue_bound(matrix);
+    } catch (const ExpressionError& error) {
+      table_.reject(fmt::format("its {} cannot be derived, so give it: {}", what, error.what()));
+    }
+  }
+
+  Expression derived_diffusivity() const {
+    Expression most = derived_bound("diffusivity", 0, {"gradient_flux"});
+    for (int axis = 1; axis < scope_.dim(); ++axis) {
+      most = make_operation("max", {most, derived_bound("diffusivity", axis, {"gradient_flux"})});
+    }
+    if (most->uses.derivatives != 0) {
+      table_.reject(
+          "needs a 'diffusivity', since its gradient flux is not linear in the derivatives");
+    }
+    return most;
+  }
+
+  /// Only if there are tensors, whose components need not follow one another as a vector's do.
+  std::string reflect(EquationSpec& equation) const {
+    if (std::ranges::none_of(names_, is_off_diagonal)) return "";
+    equation.parts.emplace_back("reflect");
+    std::string body;
+    for (int axis = 0; axis < scope_.dim(); ++axis) {
+      for (std::size_t k = 0; k < names_.size(); ++k) {
+        const int indices = is_off_diagonal(names_[k])                       ? 2
+                            : equation.variables.unknowns[k].has_direction() ? 1
+                                                                             : 0;
+        if (names_[k].find(axis_names[axis], names_[k].size() - indices) == std::string::npos) {
+          continue;
+        }
+        body += fmt::format("    if (axis == {0}) q[{1}] = -q[{1}];\n", axis, k);
+      }
+    }
+    return fmt::format("  State reflect(State q, int axis) const {{\n{}    return q;\n  }}\n",
+                       body);
+  }
+
   std::string speed() {
     const std::string body = by_axis([&](Emitter& code, int axis) {
-      const Expression speed = scope_.expression(table_.require(key("speed", axis)), of_state);
-      return code.value(make_operation("abs", {speed}));
+      const auto given = table_.find(key("speed", axis));
+      return code.value(given ? make_operation("abs", {scope_.expression(*given, of_state)})
+                              : derived_bound("speed", axis, {"flux", "product"}));
     });
     return fmt::format("  Real max_speed(const State& q, int axis) const {{\n{}  }}\n", body);
   }
@@ -240,7 +314,7 @@ class InlineEquation {
       given = true;
       Uses allowed = of_state;
       allowed.derivatives = along_any_axis ? ~0U : 1U << axis;
-      const std::vector<Expression> terms = per_unknown(*entry, allowed);
+      const std::vector<Expression>& terms = terms_[key(part, axis)] = per_unknown(*entry, allowed);
       for (std::set<Expression> known; const Expression& term : terms) {
         if (along_any_axis || is_linear_in_derivatives(term, known)) continue;
         entry->reject(fmt::format(
@@ -272,8 +346,9 @@ class InlineEquation {
     }
     parts.emplace_back("gradient_flux");
     Emitter code = emitter("Real");
+    const auto given = table_.find("diffusivity");
     const std::string bound =
-        code.value(scope_.expression(table_.require("diffusivity"), of_state));
+        code.value(given ? scope_.expression(*given, of_state) : derived_diffusivity());
     return fmt::format(
         "  State gradient_flux(const State& q, const hugoniot::Vector<State, Dim>& gradient, int "
         "axis) const {{\n{}  }}\n"
@@ -306,6 +381,8 @@ class InlineEquation {
   const Entry& table_;
   Scope& scope_;
   Names names_;
+  /// By their keys.
+  std::map<std::string, std::vector<Expression>> terms_;
   std::vector<int> used_constants_;
   std::vector<Expression> used_fields_;
 };

@@ -38,7 +38,8 @@ PointSource read_point_source(const Entry& table, Scope& scope, const Case& so_f
   const Variables& variables = so_far.equation.variables;
   PointSource source{read_point(table.require("at"), scope, so_far.domain),
                      std::vector<double>(variables.unknown_count()),
-                     scope.expression(table.require("rate"), {.place = true})};
+                     scope.expression(table.require("rate"), {.place = true}), false,
+                     table.origin()};
   if (source.rate->uses.space) table.require("rate").reject("is a function of t alone");
   const auto amplitude = table.find("amplitude");
   const auto moment = table.find("moment");

@@ -59,15 +59,25 @@ void read_differences(const Entry& table, Scope& scope, Scheme& scheme) {
 Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
   Names solvers{"rusanov", "hll"};
   std::string best = equation.has("wave_speeds") ? "hll" : "rusanov";
-  if (!equation.riemann_name.empty()) best = solvers.emplace_back(equation.riemann_name);
-  return static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
+  const bool has_own = !equation.riemann_name.empty();
+  const bool is_scalar_law = equation.variables.state_size() == 1 && !equation.has("is_linear") &&
+                             !equation.has("nonconservative_product");
+  if (has_own || is_scalar_law) {
+    best = solvers.emplace_back(has_own ? equation.riemann_name : "godunov");
+  }
+  const auto chosen = static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
+  return chosen == Scheme::Riemann::own && !has_own ? Scheme::Riemann::godunov : chosen;
 }
 
-/// A limiter would turn the singular stress that a moment leaves behind into noise.
+/// A limiter would turn the singular stress that a moment leaves behind into noise. Of the linear
+/// equations, only a scalar without a source has bounds for one to keep.
 Scheme::Limiter read_limiter(const Entry& table, const Case& spec) {
-  const bool is_harmful = spec.scheme.has_elements()
-                              ? spec.equation.has("is_linear") || !spec.point_sources.empty()
-                              : std::ranges::any_of(spec.point_sources, &PointSource::has_moment);
+  const EquationSpec& equation = spec.equation;
+  const bool has_bounds = equation.variables.unknown_count() == 1 && !equation.has("source");
+  const bool is_harmful =
+      spec.scheme.has_elements()
+          ? (equation.has("is_linear") && !has_bounds) || !spec.point_sources.empty()
+          : std::ranges::any_of(spec.point_sources, &PointSource::has_moment);
   return static_cast<Scheme::Limiter>(choose(table.get_or("limiter", is_harmful ? "none" : "mc"),
                                              {"mc", "minmod", "van_leer", "none"}));
 }
@@ -89,7 +99,8 @@ double amplification(const Scheme& scheme, double courant) {
   return most;
 }
 
-/// At orders 1 and 2 in time, some wave grows with any step; so that must be slow.
+/// At orders 1 and 2 in time, some wave would grow with any step. The viscosity that prevents it is
+/// an error, so that growth must be slow.
 double stable_courant_of_differences(const Scheme& scheme) {
   double courant = 2;
   while (amplification(scheme, courant) > 1 + 1e-5) courant *= 0.95;
@@ -99,7 +110,7 @@ double stable_courant_of_differences(const Scheme& scheme) {
 /// The limits are those of von Neumann's analysis; docs/high_order.md has them.
 double stable_courant(const Scheme& scheme, int dim) {
   constexpr std::array of_runge_kutta{0.333, 0.209, 0.139, 0.112, 0.094, 0.07, 0.054, 0.043};
-  constexpr std::array of_ader{0.333, 0.166, 0.1, 0.066, 0.047, 0.035, 0.027, 0.022};
+  constexpr std::array of_ader{0.333, 0.166, 0.125, 0.082, 0.058, 0.043, 0.033, 0.027};
   if (scheme.method == Method::fd) return stable_courant_of_differences(scheme);
   if (!scheme.has_elements()) return 1;
   double limit = (scheme.method == Method::rkdg ? of_runge_kutta : of_ader)[scheme.order - 2];

@@ -17,6 +17,9 @@ struct Component {
   Variable::Kind kind = Variable::Kind::scalar;
 
   bool defaults_to_zero() const;
+  bool keeps_sign() const {
+    return kind == Variable::Kind::positive || kind == Variable::Kind::non_negative;
+  }
   /// Whether a wall changes it.
   bool has_direction() const;
 };

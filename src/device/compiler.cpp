@@ -1,6 +1,8 @@
 #include "device/compiler.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <sstream>
 
 #include "base/embedded.hpp"
@@ -41,16 +43,35 @@ std::optional<std::string> include_name(std::string_view path) {
   return std::nullopt;
 }
 
+/// The embedded files by the names that a program includes them as.
+const std::map<std::string, SourceFile>& embedded_headers() {
+  static const auto all = [] {
+    std::map<std::string, SourceFile> found;
+    for (const EmbeddedFile& file : embedded_files()) {
+      const auto name = include_name(file.path);
+      if (!name) continue;
+      found[name->starts_with(stand_ins) ? name->substr(stand_ins.size()) : *name] = {
+          *name, std::string(file.text), ""};
+    }
+    return found;
+  }();
+  return all;
+}
+
 }  // namespace
 
 std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect) {
-  const std::string opening =
-      dialect.empty() ? "" : fmt::format("#include \"kernels/dialect/{}.hpp\"\n", dialect);
+  const std::string opening = fmt::format("#include \"kernels/dialect/{}.hpp\"\n", dialect);
   std::vector<SourceFile> files{{main_source, opening + program.text, ""}};
   files.insert(files.end(), program.headers.begin(), program.headers.end());
-  for (const EmbeddedFile& file : embedded_files()) {
-    if (const auto name = include_name(file.path)) {
-      files.push_back({*name, std::string(file.text), ""});
+  std::set<std::string> taken;
+  for (std::size_t next = 0; next < files.size(); ++next) {
+    std::istringstream lines(files[next].text);
+    for (std::string line; std::getline(lines, line);) {
+      const auto found = embedded_headers().find(included_by(line));
+      if (found != embedded_headers().end() && taken.insert(found->first).second) {
+        files.push_back(found->second);
+      }
     }
   }
   return files;

@@ -25,6 +25,9 @@ class Compiler {
 
   virtual Traversal traversal() const = 0;
 
+  /// The header in `kernels/dialect` that its programs begin with.
+  virtual std::string dialect() const = 0;
+
   /// Identifies the hardware, as far as a binary depends on it.
   virtual std::string target() const = 0;
 
@@ -44,8 +47,11 @@ class Compiler {
 /// The name of a program's main file in `all_sources`.
 inline constexpr const char* main_source = "program.cpp";
 
-/// Every file that compiling the program can read: the main file, which begins with the dialect
-/// header if there is one, then its own headers, then the embedded ones.
+/// The embedded headers in this folder stand in for the standard library, under its names.
+inline constexpr std::string_view stand_ins = "kernels/dialect/stand_ins/";
+
+/// Every file that compiling the program can read: the main file, which begins with the dialect's
+/// header, then its own headers, then the embedded ones that any of these includes.
 std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect);
 
 /// Throws the errors in a compiler's output; as InputError, with their paths, if a user's files

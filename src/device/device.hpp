@@ -20,12 +20,6 @@ class Module {
     return {find(name)};
   }
 
-  /// One that must not be launched, unless it is needed.
-  template <class Arguments>
-  Kernel<Arguments> kernel_if(bool needed, const std::string& name) const {
-    return needed ? kernel<Arguments>(name) : Kernel<Arguments>{};
-  }
-
  private:
   virtual KernelHandle find(const std::string& name) const = 0;
 };

@@ -26,7 +26,7 @@ std::string digest(std::string_view bytes) {
 std::string key_of(const Compiler& compiler, const Program& program) {
   Names digests{digest(format_name), digest(compiler.target())};
   for (const std::string& flag : compiler.flags()) digests.push_back(digest(flag));
-  for (const SourceFile& file : all_sources(program, "")) {
+  for (const SourceFile& file : all_sources(program, compiler.dialect())) {
     digests.push_back(digest(file.name) + digest(file.text));
   }
   return digest(join(digests));

@@ -10,8 +10,8 @@ namespace hugoniot {
 
 /// Compiled programs on disk, which any number of runs may share.
 ///
-/// A folder is named for all sources, the flags and the target, and holds a file for each version
-/// of the compiler. A machine that has no compiler takes any of them.
+/// A folder is named for a program's sources, the flags and the target, and holds a file for each
+/// version of the compiler. A machine that has no compiler takes any of them.
 class KernelCache {
  public:
   /// In $HUGONIOT_CACHE, else under the XDG cache folder.

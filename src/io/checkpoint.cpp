@@ -4,6 +4,8 @@
 
 #include <fstream>
 
+#include <cstring>
+
 #include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -36,22 +38,25 @@ Index values_per_patch(const Mesh& mesh) {
 }
 
 /// Has `move` fill a buffer of bounded size with some of the rank's patches, until all have passed
-/// through it. Returns their checksum.
-Bits in_pieces(const Workspace& workspace,
+/// through it.
+void in_pieces(const Workspace& workspace,
                const std::function<void(Index first, Index count, void*)>& move) {
   const Mesh& mesh = workspace.mesh();
   const Index patches = std::ssize(mesh.patches());
   const auto piece =
       divide_up<Index>(workspace.spec().compute.staging_bytes(), mesh.unpacked_block_bytes());
   std::vector<char> buffer(piece * mesh.unpacked_block_bytes());
-  Bits checksum = 0;
   for (Index first = 0; first < patches; first += piece) {
-    const Index count = std::min(piece, patches - first);
-    move(first, count, buffer.data());
-    checksum += checksum_of_rows(buffer.data(), mesh.patches_before() + first, count,
-                                 mesh.unpacked_block_bytes());
+    move(first, std::min(piece, patches - first), buffer.data());
   }
-  return checksum;
+}
+
+/// Spreads rows out to a longer length, with zeros at their ends.
+void pad_rows(char* rows, Index count, Index bytes, Index longer) {
+  for (Index row = count - 1; bytes < longer && row >= 0; --row) {
+    std::memmove(rows + row * longer, rows + row * bytes, bytes);
+    std::memset(rows + row * longer + bytes, 0, longer - bytes);
+  }
 }
 
 void write_parts(const hdf5::File& file, const Snapshot& snapshot) {
@@ -65,9 +70,10 @@ void write_parts(const hdf5::File& file, const Snapshot& snapshot) {
   Bits of_state = 0;
   mpi::together([&] {
     patches.write(before, leaves.data(), leaves.size() * leaf_columns, H5T_NATIVE_INT32);
-    of_state = in_pieces(snapshot.workspace(), [&](Index first, Index count, void* buffer) {
+    in_pieces(snapshot.workspace(), [&](Index first, Index count, void* buffer) {
       snapshot.copy_patches(first, count, buffer);
       state.write(before + first, buffer, count * values_per_patch(mesh), real_type(mesh));
+      of_state += checksum_of_rows(buffer, before + first, count, mesh.unpacked_block_bytes());
     });
   });
   seal_part(file, patches_part,
@@ -173,6 +179,12 @@ void Checkpoint::verify(const char* part, Bits own_share) const {
   });
 }
 
+bool Checkpoint::lacks_limiter_of(const Case& spec) const {
+  const auto method = header_.layout.find("scheme.method");
+  return spec.scheme.limits_subcells() && method != header_.layout.end() &&
+         method->second == method_of(spec, false);
+}
+
 void Checkpoint::require_same(const std::string& what, const std::string& now) const {
   const auto found = header_.layout.find(what);
   const std::string stored = found == header_.layout.end() ? "unset" : found->second;
@@ -197,12 +209,17 @@ std::unique_ptr<Forest> Checkpoint::read_forest(const Domain& domain) const {
 
 void Checkpoint::read_state(const Workspace& workspace, Pool pool) const {
   const Mesh& mesh = workspace.mesh();
+  // The limiter's marks are the last of a patch's values.
+  const Index values = values_per_patch(mesh) -
+                       (lacks_limiter_of(workspace.spec()) ? mesh.domain().patch_cells() : 0);
+  const Index row_bytes = values * mesh.stencil().format.real_bytes;
   Bits checksum = 0;
   read([&](const hdf5::File& file) {
     const hdf5::Table state = file.table(state_part);
-    checksum = in_pieces(workspace, [&](Index first, Index count, void* buffer) {
-      state.read(mesh.patches_before() + first, buffer, count * values_per_patch(mesh),
-                 real_type(mesh));
+    in_pieces(workspace, [&](Index first, Index count, void* buffer) {
+      state.read(mesh.patches_before() + first, buffer, count * values, real_type(mesh));
+      checksum += checksum_of_rows(buffer, mesh.patches_before() + first, count, row_bytes);
+      pad_rows(static_cast<char*>(buffer), count, row_bytes, mesh.unpacked_block_bytes());
       store_patches(workspace, pool, first, count, buffer);
     });
   });

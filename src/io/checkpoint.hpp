@@ -45,6 +45,8 @@ class Checkpoint {
   void read(const std::function<void(const hdf5::File&)>& action) const;
   /// That the ranks' shares add up to a part's checksum.
   void verify(const char* part, Bits own_share) const;
+  /// Whether its elements have no limiter, and those of the case do. They then start unlimited.
+  bool lacks_limiter_of(const Case& spec) const;
   /// That the header's layout has this value.
   void require_same(const std::string& what, const std::string& now) const;
 

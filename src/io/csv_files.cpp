@@ -36,7 +36,7 @@ ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder
                              const Snapshot& start, Index steps)
     : workspace_(workspace),
       variables_(workspace.spec().equation.variables.evolving()),
-      kernel_(workspace.problem().kernel<RecordArguments>("record")),
+      kernel_(workspace.kernel<RecordArguments>("record")),
       cells_(workspace.device(), workspace.spec().output.probes.size()),
       shifts_(workspace.device()),
       row_length_(1 + cells_.size() * workspace.spec().equation.variables.cell_slots()),

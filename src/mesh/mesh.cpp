@@ -8,7 +8,6 @@
 #include "kernels/gauss.hpp"
 
 namespace hugoniot {
-namespace {
 
 Grid grid_of(const Domain& domain) {
   Grid grid{};
@@ -17,12 +16,11 @@ Grid grid_of(const Domain& domain) {
     grid.spacing[axis] = domain.spacing(axis);
     grid.inverse_spacing[axis] = 1 / domain.spacing(axis);
     grid.cells[axis] = domain.cells[axis];
+    grid.is_periodic[axis] = domain.periodic[axis];
   }
   grid.levels = domain.levels;
   return grid;
 }
-
-}  // namespace
 
 MeshSize uniform_mesh_size(const Domain& domain, int ghost_width) {
   MeshSize size{.patches = domain.cell_count() / domain.patch_cells()};

@@ -17,6 +17,8 @@ struct MeshSize {
   double message_bytes = 0;
 };
 
+Grid grid_of(const Domain& domain);
+
 /// Of the coarsest mesh on one rank, known before it is built.
 MeshSize uniform_mesh_size(const Domain& domain, int ghost_width);
 

@@ -19,7 +19,7 @@ BatchCutter::BatchCutter(const Case& spec, const Mesh& mesh)
     : spec_(spec),
       mesh_(mesh),
       layouts_(mesh.domain(), mesh.stencil(), mesh.leaves(), mesh.tables()),
-      deposits_(find_deposits(spec.point_sources, mesh)) {}
+      deposits_(find_deposits(spec, mesh)) {}
 
 Batch BatchCutter::make(std::span<const int> members) {
   Batch batch{layouts_.lay_out(members), {}, {}};

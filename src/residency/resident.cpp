@@ -43,7 +43,7 @@ void Resident::fit() {
   const Mesh& mesh = workspace_.mesh();
   const Case& spec = workspace_.spec();
   workspace_.queue().finish();
-  tables_.upload(workspace_.queue(), mesh.tables(), find_deposits(spec.point_sources, mesh),
+  tables_.upload(workspace_.queue(), mesh.tables(), find_deposits(spec, mesh),
                  spec.compute.overlap);
   messenger_.trim(mesh.lasting_message_bytes());
   messenger_.prepare(mesh.tables().halos.back().route);

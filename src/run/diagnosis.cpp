@@ -73,6 +73,9 @@ std::string explain(const Workspace& workspace, const Findings& findings,
   if (faults.empty()) {
     faults = "its wave speed is NaN, negative or too large";
     if (workspace.spec().equation.has("admissible")) faults += ", or admissible() rejects it";
+    if (workspace.spec().equation.traits.bounded != 0) {
+      faults += ", or it has left the range of the values that the case gives";
+    }
   }
   const std::string subject =
       is_ghost ? fmt::format("the state prescribed on {}", side_names[slab.side]) : "the state";

@@ -35,6 +35,7 @@ struct Verdict {
 
 Verdict judge(Clock clock, const std::vector<Clock>& steps) {
   for (const Clock& taken : steps) {
+    if (clock.status == Clock::Status::unstable) return {clock};
     if (clock.fixed_step == 0 && taken.step * clock.rate > 1 + 1e-9) return {clock, clock.rate};
     Clock after = clock;
     after.step = taken.step;
@@ -45,7 +46,8 @@ Verdict judge(Clock clock, const std::vector<Clock>& steps) {
     if (after.status == Clock::Status::rejected) {
       const Findings& found = taken.findings;
       const bool is_broken = found.rate >= inadmissible_rate || found.bad_ghost != nowhere;
-      return {clock, is_broken ? 0 : std::max(found.rate, found.inflow_rate)};
+      return {clock,
+              is_broken || clock.fixed_step > 0 ? 0 : std::max(found.rate, found.inflow_rate)};
     }
     clock = after;
   }

@@ -1,10 +1,13 @@
 #include "base/agreement.hpp"
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "io/field_file.hpp"
 #include "io/images.hpp"
 #include "run/engine.hpp"
+#include "run/equation_watch.hpp"
+#include "run/resolution_watch.hpp"
 #include "run/rounding_watch.hpp"
 #include "run/solver.hpp"
 
@@ -46,12 +49,20 @@ class PatchEngine : public Engine {
         workspace_(solver_.workspace),
         loop_(solver_.loop),
         rounding_(spec, loop_),
+        equation_watch_(spec, loop_),
+        resolution_(workspace_, loop_),
         setup_traffic_(workspace_.traffic()),
         setup_merging_(workspace_.merging_seconds()) {}
 
   const Clock& clock() const override { return loop_.clock(); }
   Profile& profile() override { return solver_.profile; }
-  void check_state(std::string_view occasion) override { loop_.check_state(occasion); }
+  void check_state(std::string_view occasion) override {
+    loop_.check_state(occasion);
+    for (const std::string& fault :
+         {resolution_.fault_of_medium(), resolution_.fault_of_boundaries()}) {
+      if (!fault.empty()) throw InputError(fault);
+    }
+  }
 
   Plan plan() override {
     const Mesh& mesh = workspace_.mesh();
@@ -71,6 +82,9 @@ class PatchEngine : public Engine {
     if (!solver_.adaptive || !solver_.adaptive->is_due()) return "";
     const AdaptiveMesh::Outcome outcome = solver_.adaptive->regrid();
     if (outcome.changed) {
+      if (const std::string fault = resolution_.fault_of_medium(); !fault.empty()) {
+        throw NumericalError("after a regrid, " + fault);
+      }
       ++summary_.regrids;
       for (std::size_t k = 0; k < outcome.gains.size(); ++k) {
         summary_.regrid_gains[k] += outcome.gains[k];
@@ -85,7 +99,12 @@ class PatchEngine : public Engine {
     if (probes_) goal.last_step = std::min(goal.last_step, probes_->last_step_with_room());
     look_at_rounding();
     rounding_.limit(goal);
+    equation_watch_.limit(goal);
+    resolution_.limit(goal);
     loop_.advance(goal);
+    const ScopeTimer timer(summary_.seconds.output);
+    equation_watch_.look_if_due();
+    resolution_.look_if_due();
   }
 
   double updates() const override { return loop_.updates(); }
@@ -136,6 +155,7 @@ class PatchEngine : public Engine {
 
   void write_results(const RunFolder& folder) const override {
     warn_if_never_refined();
+    tell_of_repairs();
     write_lines(folder);
   }
   void write_state(const RunFolder& folder) const override {
@@ -157,6 +177,15 @@ class PatchEngine : public Engine {
     rounding_.look_if_due();
   }
 
+  void tell_of_repairs() const {
+    const auto [first_order, shortened] = loop_.repairs();
+    if (first_order + shortened < std::max<Index>(loop_.steps() / 10, 10)) return;
+    inform(fmt::format(
+        "of {} steps, {} were repaired with first-order fluxes in some cells, and {} were taken "
+        "again shorter; that costs time, and sharpness there",
+        loop_.steps(), first_order, shortened));
+  }
+
   void warn_if_never_refined() const {
     const bool coarsest =
         static_cast<double>(workspace_.mesh().all_cells()) == spec_.domain.cell_count();
@@ -172,6 +201,8 @@ class PatchEngine : public Engine {
   const Workspace& workspace_;
   TimeLoop& loop_;
   RoundingWatch rounding_;
+  EquationWatch equation_watch_;
+  ResolutionWatch resolution_;
   std::optional<ProbeRecorder> probes_;
   Traffic setup_traffic_;
   double setup_merging_;

@@ -2,7 +2,6 @@
 
 #include "base/agreement.hpp"
 #include "base/error.hpp"
-#include "base/log.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "device/placement.hpp"
@@ -11,19 +10,10 @@
 #include "io/seismic_frames.hpp"
 #include "run/engine.hpp"
 #include "seismic/sources.hpp"
+#include "seismic/stability.hpp"
 
 namespace hugoniot {
 namespace {
-
-/// The largest step of an element over its limit of stability.
-double largest_courant(const seismic::Model& model) {
-  double most = 0;
-  for (int element = 0; const double limit : model.limits) {
-    const double step = std::ldexp(model.clusters.tick, model.clusters.of[element++]);
-    most = std::max(most, step * model.spec.scheme.cfl / limit);
-  }
-  return most;
-}
 
 /// All steps have the same length, so the host keeps the clock.
 class SeismicEngine : public Engine {
@@ -56,12 +46,6 @@ class SeismicEngine : public Engine {
 
   void check_state(std::string_view occasion) override {
     require_finite(fmt::format("at t = {:.8g}, {}", clock_.time, occasion));
-    if (courant_ > 1 + 1e-6 && !std::exchange(has_warned_, true)) {
-      warn(
-          fmt::format("time.step = {} is above the stability limit, which is {:.4g}; the result "
-                      "may be meaningless",
-                      clusters().tick, clusters().tick / courant_));
-    }
   }
 
   Plan plan() override {
@@ -155,7 +139,8 @@ class SeismicEngine : public Engine {
 
   void set_clock() {
     clock_.fix_step(clusters().step());
-    clock_.rate = courant_ / clusters().step();
+    // The clock would halt a run that probes beyond the limit.
+    clock_.rate = std::min(seismic::largest_courant(model_), 1.0) / clusters().step();
     clock_.stop_steps = spec_.time.steps.value_or(std::numeric_limits<Index>::max());
   }
 
@@ -163,10 +148,9 @@ class SeismicEngine : public Engine {
     mpi::together([&] {
       const int element = stepper_.first_bad_element();
       if (element < 0) return;
-      fail<NumericalError>("the state has ceased to be finite {}, in {}{}", occasion,
-                           model_.mesh.in_words(element),
-                           courant_ > 1 ? "; time.step is above the stability limit"
-                                        : "; a smaller scheme.cfl may help");
+      fail<NumericalError>(
+          "the state has ceased to be finite {}, in {}; a smaller scheme.cfl may help", occasion,
+          model_.mesh.in_words(element));
     });
   }
 
@@ -203,10 +187,8 @@ class SeismicEngine : public Engine {
   std::unique_ptr<seismic::Faults> faults_;
   SeismicFrames frames_;
   std::vector<std::unique_ptr<Receivers>> receivers_;
-  double courant_ = largest_courant(model_);
   Clock clock_;
   Index batch_ = 1;
-  bool has_warned_ = false;
   double updates_ = 0;
   double seconds_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "run/solver.hpp"
 
+#include "analysis/invariants.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "device/placement.hpp"
@@ -20,6 +21,20 @@ Workspace make_workspace(const Case& spec, const Checkpoint* checkpoint, Device&
   return {spec, device, binaries, profile, std::move(mesh)};
 }
 
+/// A stored state may hold values that the case no longer gives.
+void admit_stored_state(const Workspace& workspace, Pool state) {
+  const EquationSpec& equation = workspace.spec().equation;
+  if (equation.traits.bounded == 0) return;
+  const Statistics found = Snapshot(workspace, state, 0).statistics(false);
+  const Variables& variables = equation.variables;
+  Ranges ranges = equation.traits.ranges;
+  for (int k = 0; k < variables.unknown_count(); ++k) {
+    const auto& of = found.variables[k + variables.primitives.size()];
+    analysis::widen_bounds(ranges, k, of.min, of.max);
+  }
+  workspace.set_ranges(ranges);
+}
+
 }  // namespace
 
 Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_seconds,
@@ -37,6 +52,7 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
     const History& history = checkpoint->header().history;
     checkpoint->read_state(workspace, state_after(history.clock.steps));
     renew_fields(workspace, state_after(history.clock.steps));
+    admit_stored_state(workspace, state_after(history.clock.steps));
     loop.resume(history.clock, history.repairs);
   } else {
     if (adaptive) adaptive->refine_initial_mesh();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "analysis/source_signals.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/mpi.hpp"
@@ -42,15 +43,12 @@ double calm_step(const Case& spec) { return spec.time.end ? *spec.time.end / 100
 
 bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmissible_rate; }
 
-double fixed_courant(const Clock& clock) {
-  return std::max(clock.courant(clock.fixed_step, clock.rate), clock.largest_courant);
-}
-
-bool exceeds_limit(const Clock& clock) { return fixed_courant(clock) > 1 + 1e-6; }
-
-std::string excess_of(const Clock& clock) {
-  return fmt::format("time.step = {} is above the stability limit, which is {:.4g} by t = {:.8g}",
-                     clock.fixed_step, clock.fixed_step / fixed_courant(clock), clock.time);
+/// For a fixed step that has met waves of that rate.
+std::string excess_of(const Clock& clock, double rate) {
+  return fmt::format(
+      "time.step = {} is above the stability limit, which is {:.4g} at t = {:.8g}; shorten it, or "
+      "leave it out for a step that adapts",
+      clock.fixed_step, clock.stable_courant / rate, clock.time);
 }
 
 /// A series is NaN outside its rows, which may be why a state is.
@@ -67,7 +65,8 @@ std::string missing_series(const Case& spec, double time) {
 TimeLoop::TimeLoop(const Workspace& workspace)
     : workspace_(workspace),
       scheme_(make_stepper(workspace)),
-      finish_step_(workspace.problem().kernel<Clock*>("finish_step")) {
+      forcing_(workspace.spec(), analysis::search_of_source(workspace.spec())),
+      finish_step_(workspace.kernel<Clock*>("finish_step")) {
   if (Streamer* streamer = workspace.residency().streamer()) {
     batch_ = passes_.emplace(workspace, *streamer).most_steps();
   }
@@ -86,6 +85,7 @@ void TimeLoop::start() {
     fail<InputError>("{}: no wave moves at first, so nothing sets the step; give 'end' or 'step'",
                      spec.time.origin);
   }
+  refuse_unstable_step();
 }
 
 void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
@@ -101,6 +101,14 @@ void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
   survey_state();
   // A step also counts its cells as they were before flux correction, which a survey cannot see.
   clock_.rate = std::max(clock_.rate, stored.rate);
+  refuse_unstable_step();
+}
+
+void TimeLoop::refuse_unstable_step() const {
+  // An inadmissible state has a message of its own.
+  if (is_inadmissible(clock_.findings) || clock_.out_of_steps()) return;
+  if (clock_.courant(clock_.fixed_step, clock_.rate) <= Clock::fixed_limit) return;
+  fail<InputError>("{}: {}", workspace_.spec().time.origin, excess_of(clock_, clock_.rate));
 }
 
 Index TimeLoop::rehearse(Index steps) {
@@ -144,13 +152,6 @@ void TimeLoop::check_state(std::string_view occasion) {
                                     missing_series(workspace_.spec(), clock_.time)),
                         "");
   }
-  warn_if_unstable();
-}
-
-void TimeLoop::warn_if_unstable() {
-  if (warned_ || !exceeds_limit(clock_)) return;
-  warn(excess_of(clock_) + "; the result may be meaningless");
-  warned_ = true;
 }
 
 double TimeLoop::next_step() const { return clock_.longest_step(); }
@@ -171,16 +172,30 @@ void TimeLoop::prepare_steps() {
 
 void TimeLoop::advance(const Goal& goal) {
   clock_.pause_time = goal.pause_time;
+  clock_.forced_end = Clock::never;
   clock_.head_for(goal.stop_time);
   if (clock_.status == Clock::Status::stalled) report_stall();
+  if (clock_.status == Clock::Status::unstable) {
+    throw NumericalError(excess_of(clock_, clock_.rate) + fastest_cell());
+  }
+  if (clock_.running()) follow_forcing();
   workspace_.write_clock(clock_);
   if (passes_) {
     run_pass(*passes_, goal);
   } else {
     run_batch(goal);
   }
-  warn_if_unstable();
   warn_if_crawling();
+}
+
+/// Shortens the step under way if need be, and tells the clock how far it can go on by itself.
+void TimeLoop::follow_forcing() {
+  const Forcing::Lull lull = forcing_.lull(clock_.time, clock_.next_time);
+  clock_.lull_step = lull.step;
+  clock_.lull_end = lull.time.upper;
+  clock_.forced_end = forcing_.end_of_step(clock_.time, clock_.next_time);
+  if (workspace_.spec().scheme.is_forward_euler()) clock_.briefest = forcing_.briefest();
+  clock_.plan_step();
 }
 
 void TimeLoop::report_stall() {
@@ -222,8 +237,8 @@ void TimeLoop::run_batch(const Goal& goal) {
   const Profile::Span span = workspace_.profile().on_host("steps");
   const ScopeTimer timer(seconds_);
   const Stopwatch watch;
-  const double to_stop =
-      std::ceil((std::min(goal.stop_time, goal.pause_time) - clock_.time) / clock_.step);
+  const double halt = std::min({goal.stop_time, goal.pause_time, clock_.lull_end});
+  const double to_stop = std::ceil((halt - clock_.time) / clock_.step);
   const Index most = std::min(batch_, std::min(goal.last_step, clock_.stop_steps) - clock_.steps);
   const auto count = static_cast<Index>(std::clamp(to_stop, 1.0, static_cast<double>(most)));
   const Index allocated = workspace_.device().allocations();
@@ -291,6 +306,8 @@ void TimeLoop::recover() {
       if (hopeless) give_up(halvings);
       ++halvings;
       clock_.begin_step(clock_.step / 2);
+    } else if (clock_.fixed_step > 0) {
+      throw NumericalError(excess_of(clock_, std::max(findings.rate, findings.inflow_rate)));
     } else {
       // It was rejected for the speeds that it met. They tell how long it may be, unless they are
       // those of an instability.
@@ -334,7 +351,6 @@ void TimeLoop::give_up(int halvings) const {
   std::string advice = ". " + scheme_->what_has_failed();
   if (halvings > 0) advice += fmt::format(", nor did halving the step {} times", halvings);
   if (clock_.findings.bad_source != nowhere) advice = ". The source is not finite there";
-  if (exceeds_limit(clock_)) advice = ". " + excess_of(clock_);
   report_inadmissible(workspace_, clock_.findings, scheme_->written_by_step(clock_.steps), when,
                       advice);
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 
+#include "case/forcing.hpp"
 #include "io/csv_files.hpp"
 #include "io/summary.hpp"
 #include "run/pace.hpp"
@@ -17,7 +18,8 @@ class TimeLoop {
  public:
   explicit TimeLoop(const Workspace& workspace);
 
-  /// From the patches of state 0. Throws InputError if nothing can set the step.
+  /// From the patches of state 0. Throws InputError if nothing can set the step, or a fixed one is
+  /// unstable.
   void start();
   /// From the patches of the state after the clock's steps.
   void resume(const Clock& stored, const Repairs& repairs);
@@ -28,8 +30,7 @@ class TimeLoop {
   /// Has `replace` queue new patches for the current state and their rate; then fills its slabs.
   void restate(const std::function<void()>& replace);
 
-  /// Throws NumericalError if the state that no step has made is inadmissible, and warns of an
-  /// unstable step.
+  /// Throws NumericalError if the state that no step has made is inadmissible.
   void check_state(std::string_view occasion);
 
   /// The length of the next step, unless a stop shortens it.
@@ -55,7 +56,8 @@ class TimeLoop {
  private:
   void survey_state();
   void prepare_steps();
-  void warn_if_unstable();
+  void refuse_unstable_step() const;
+  void follow_forcing();
   void warn_if_crawling();
   [[noreturn]] void report_stall();
   std::string fastest_cell();
@@ -72,6 +74,7 @@ class TimeLoop {
 
   const Workspace& workspace_;
   std::unique_ptr<Stepper> scheme_;
+  Forcing forcing_;
   /// If the state is streamed.
   std::optional<Passes> passes_;
   Kernel<Clock*> finish_step_;

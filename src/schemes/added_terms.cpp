@@ -1,25 +1,29 @@
 #include "schemes/added_terms.hpp"
 
+#include "schemes/cut_faces.hpp"
+#include "schemes/cut_sources.hpp"
+#include "schemes/deposits.hpp"
+
 namespace hugoniot {
-namespace {
-
-std::vector<double> amplitudes_of(const std::vector<PointSource>& sources) {
-  std::vector<double> all;
-  for (const PointSource& source : sources) {
-    all.insert(all.end(), source.amplitudes.begin(), source.amplitudes.end());
-  }
-  return all;
-}
-
-}  // namespace
 
 AddedTerms::AddedTerms(const Station& station)
     : diffuses_(station.spec().equation.has("gradient_flux")),
-      diffuse_(station.scheme().kernel_if<DiffusionArguments>(diffuses_, "diffuse")),
-      add_point_sources_(station.problem().kernel_if<PointSourceArguments>(
-          !station.spec().point_sources.empty(), "add_point_sources")),
-      amplitudes_(station.device(), station.queue(), amplitudes_of(station.spec().point_sources)) {
-  if (diffuses_) diffuse_jumps_ = station.levels_kernel<DiffusionArguments>("diffuse_jumps");
+      is_ader_(station.spec().scheme.method == Scheme::Method::aderdg),
+      diffuse_(station.optional_kernel<DiffusionArguments>("diffuse")),
+      diffuse_jumps_(station.optional_kernel<DiffusionArguments>("diffuse_jumps")),
+      add_point_sources_(station.optional_kernel<PointSourceArguments>("add_point_sources")),
+      amplitudes_(station.device(), station.queue(), amplitude_rows(station.spec())),
+      mend_(station.optional_kernel<CutArguments>("mend_cut_faces")),
+      mend_at_first_order_(station.optional_kernel<CutArguments>("mend_cut_faces_at_first_order")),
+      mend_sources_(station.optional_kernel<CutArguments>("mend_cut_sources")) {
+  if (station.has_kernel("mend_cut_sources")) {
+    cut_sources_.emplace(station.device(), station.queue(), find_cut_sources(station.spec()));
+  }
+  if (!station.has_kernel("mend_cut_faces")) return;
+  for (int side = 0; side < 2 * station.spec().domain.dim; ++side) {
+    const CutList faces = find_cut_faces(station.spec(), side);
+    if (!faces.empty()) cut_sides_.try_emplace(side, station.device(), station.queue(), faces);
+  }
 }
 
 void AddedTerms::add_to_patches(const Part& part, const StageArguments& stage, Index count) const {
@@ -35,6 +39,23 @@ void AddedTerms::add_to_cells(const Part& part, const StageArguments& stage) con
   const Index deposits = std::ssize(part.tables.deposits);
   part.queue().launch(add_point_sources_, deposits,
                       {stage, part.tables.deposits.data(), deposits, amplitudes_.data()});
+}
+
+void AddedTerms::mend_cuts(const Part& part, const LineArguments& stage, Index count,
+                           Fluxes fluxes) const {
+  // ADER's sweeps read means, of which the weighted ones stand for times before the middle.
+  const Contents mean =
+      stage.stage.input_time < 0.5 ? Contents::weighted_mean : Contents::mean_over_step;
+  const Contents contents = is_ader_ && fluxes == Fluxes::full ? mean : Contents::state;
+  const Index lines = count * part.domain().face_cells();
+  if (cut_sources_) {
+    part.queue().launch(mend_sources_, lines, {stage, cut_sources_->view(), none, contents});
+  }
+  // Side by side, since the faces of two sides may share cells.
+  for (const auto& [side, faces] : cut_sides_) {
+    part.queue().launch(fluxes == Fluxes::full ? mend_ : mend_at_first_order_, lines,
+                        {stage, faces.view(), side, contents});
+  }
 }
 
 }  // namespace hugoniot

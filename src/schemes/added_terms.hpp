@@ -1,10 +1,12 @@
 #pragma once
 
+#include "schemes/cut_table.hpp"
 #include "schemes/part.hpp"
 
 namespace hugoniot {
 
-/// Gradient fluxes and point sources, which passes of their own add to a stage's output.
+/// Gradient fluxes, point sources and what cut faces and cells lack, which passes of their own add
+/// to a stage's output.
 class AddedTerms {
  public:
   explicit AddedTerms(const Station& station);
@@ -14,12 +16,25 @@ class AddedTerms {
   /// To the cells at level jumps and at point sources, all of which are in the skeleton.
   void add_to_cells(const Part& part, const StageArguments& stage) const;
 
+  /// The fluxes that a stage has had: the scheme's own, or those of a predictor or of subcells.
+  enum class Fluxes : unsigned char { full, first_order };
+  /// Likewise for that many patches; see `kernels/cut_faces.hpp` and `cut_sources.hpp`.
+  void mend_cuts(const Part& part, const LineArguments& stage, Index count,
+                 Fluxes fluxes = Fluxes::full) const;
+  bool has_cuts() const { return !cut_sides_.empty() || cut_sources_; }
+
  private:
   bool diffuses_;
+  bool is_ader_;
   Kernel<DiffusionArguments> diffuse_;
   Kernel<DiffusionArguments> diffuse_jumps_;
   Kernel<PointSourceArguments> add_point_sources_;
   DeviceArray<double> amplitudes_;
+  Kernel<CutArguments> mend_;
+  Kernel<CutArguments> mend_at_first_order_;
+  Kernel<CutArguments> mend_sources_;
+  std::map<int, CutTable> cut_sides_;
+  std::optional<CutTable> cut_sources_;
 };
 
 }  // namespace hugoniot

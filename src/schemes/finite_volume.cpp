@@ -12,8 +12,21 @@ void reflux(const Part& part, const RepairArguments& arguments) {
                       {arguments, part.tables.jumps.data()});
 }
 
+/// It comes last, since it takes what all other terms have added.
+void add_stiff_source(const Part& part, const StageArguments& arguments, Index count) {
+  if (!part.lane.station.spec().equation.traits.integrates_source) return;
+  part.queue().launch(part.lane.add_stiff_source, count, arguments);
+}
+
 unsigned char* marks_of(const Part& part) {
   return static_cast<unsigned char*>(part.pools[Pool::marks]);
+}
+
+void mend_cuts(const Part& part, Sweeper::Role role, const StageArguments& stage, Index count,
+               unsigned char* marks = nullptr) {
+  using enum AddedTerms::Fluxes;
+  part.lane.added.mend_cuts(part, {.stage = stage, .marks = marks}, count,
+                            role == Sweeper::Role::predictor ? first_order : full);
 }
 
 }  // namespace
@@ -70,18 +83,23 @@ Residency::Update FiniteVolume::update(const Stage& stage) const {
     const Profile::Span span = part.lane.span("sweep", part.group);
     const StageArguments arguments = stage.arguments(part, part.tables.skeleton);
     const Index count = std::ssize(part.tables.skeleton);
+    part.lane.ghosts.centre_in_step(part, stage.input);
     part.lane.sweeper.sweep(stage.role, arguments, count);
     // What lies at jumps and at point sources is numbered by the whole table.
     const StageArguments for_cells = stage.arguments(part, part.tables.patches);
     if (stage.counts) reflux(part, {for_cells, nullptr});
+    mend_cuts(part, stage.role, arguments, count);
     part.lane.added.add_to_patches(part, arguments, count);
     part.lane.added.add_to_cells(part, for_cells);
+    add_stiff_source(part, arguments, count);
   };
   const auto enclave = [stage](const Part& part, std::span<const Patch> rows) {
     const Profile::Span span = part.lane.span("sweep", "enclave");
     const StageArguments arguments = stage.arguments(part, rows);
     part.lane.sweeper.sweep(stage.role, arguments, std::ssize(rows));
+    mend_cuts(part, stage.role, arguments, std::ssize(rows));
     part.lane.added.add_to_patches(part, arguments, std::ssize(rows));
+    add_stiff_source(part, arguments, std::ssize(rows));
   };
   // A stiff source can throw one stage far off, and the next back to where it looks harmless.
   const bool limits = stage.is_last || (workspace_.spec().equation.may_be_stiff() && stage.counts);
@@ -134,16 +152,21 @@ void FiniteVolume::repair(Index steps, int /*round*/) const {
 void FiniteVolume::redo(const Stage& stage, const Residency::Work& then) const {
   const Case& spec = workspace_.spec();
   // The sweep's result still stands, unless a later stage or another term has changed it.
-  const bool stands =
-      order_ <= 2 && !spec.equation.has("gradient_flux") && spec.point_sources.empty();
+  const bool stands = order_ <= 2 && !spec.equation.has("gradient_flux") &&
+                      spec.point_sources.empty() && !spec.equation.traits.integrates_source;
   const auto all_rows = [&](const Part& part) {
     const Profile::Span span = part.lane.span("repair");
     const RepairArguments arguments{stage.arguments(part, part.tables.patches), marks_of(part)};
-    if (!stands) part.lane.sweeper.sweep(stage.role, arguments.stage, part.patch_count());
+    part.lane.ghosts.centre_in_step(part, stage.input);
+    if (!stands || part.lane.added.has_cuts()) {
+      part.lane.sweeper.sweep(stage.role, arguments.stage, part.patch_count());
+    }
     part.queue().launch(part.lane.repair, part.cell_count(), arguments);
     reflux(part, arguments);
+    mend_cuts(part, stage.role, arguments.stage, part.patch_count(), marks_of(part));
     part.lane.added.add_to_patches(part, arguments.stage, part.patch_count());
     part.lane.added.add_to_cells(part, arguments.stage);
+    add_stiff_source(part, arguments.stage, part.patch_count());
   };
   const Residency::Use use{{stage.output}, {stage.base, stage.input, Pool::marks}, {stage.output}};
   workspace_.residency().update(
@@ -151,7 +174,7 @@ void FiniteVolume::redo(const Stage& stage, const Residency::Work& then) const {
 }
 
 std::vector<Changes> FiniteVolume::try_step(Pool state, double length) const {
-  const auto kernel = workspace_.scheme().kernel<ChangeArguments>("find_changes");
+  const auto kernel = workspace_.kernel<ChangeArguments>("find_changes");
   const int unknowns = workspace_.spec().equation.variables.unknown_count();
   Queue& queue = workspace_.queue();
   const DeviceArray<Changes> found(workspace_.device(), queue, std::vector<Changes>(unknowns));

@@ -1,12 +1,16 @@
 #include "schemes/ghost_fill.hpp"
 
+#include "case/sides.hpp"
 #include "schemes/lane.hpp"
 
 namespace hugoniot {
 namespace {
 
-Contents contents_of(const Scheme& scheme, Pool pool) {
-  if (scheme.method != Scheme::Method::aderdg || pool < spare_pool(0)) return Contents::state;
+/// ADER's weighted means stand for times within the first half of the step.
+Contents contents_of(const Scheme& scheme, Pool pool, double time) {
+  if (scheme.method != Scheme::Method::aderdg) return Contents::state;
+  if (time > 0 && time < 0.5) return Contents::weighted_mean;
+  if (pool < spare_pool(0)) return Contents::state;
   return pool == spare_pool(0) ? Contents::mean_over_step : Contents::flux;
 }
 
@@ -18,7 +22,7 @@ BoundaryArguments boundary_arguments(const Part& part, Pool pool, double time) {
           tables.diagonals.data(),
           part.pools[pool],
           time,
-          contents_of(part.lane.station.spec().scheme, pool)};
+          contents_of(part.lane.station.spec().scheme, pool, time)};
 }
 
 }  // namespace
@@ -26,13 +30,12 @@ BoundaryArguments boundary_arguments(const Part& part, Pool pool, double time) {
 GhostFill::GhostFill(const Station& station)
     : ghost_width_(station.spec().scheme.ghost_width()),
       strip_depth_(stencil_of(station.spec()).diagonal_depth()),
-      pack_(station.problem().kernel<LayerArguments>("pack")),
-      unpack_(station.problem().kernel<LayerArguments>("unpack")),
-      fill_jumps_(station.levels_kernel<JumpArguments>("fill_jumps",
-                                                       !station.spec().scheme.has_elements())),
-      fill_boundary_(station.problem().kernel<BoundaryArguments>("fill_boundary")),
-      fill_strips_(station.problem().kernel_if<BoundaryArguments>(
-          stencil_of(station.spec()).needs_diagonals(), "fill_strips")) {}
+      varies_(boundary_varies(station.spec())),
+      pack_(station.kernel<LayerArguments>("pack")),
+      unpack_(station.kernel<LayerArguments>("unpack")),
+      fill_jumps_(station.optional_kernel<JumpArguments>("fill_jumps")),
+      fill_boundary_(station.kernel<BoundaryArguments>("fill_boundary")),
+      fill_strips_(station.optional_kernel<BoundaryArguments>("fill_strips")) {}
 
 void GhostFill::pack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
                      void* messages) const {
@@ -62,6 +65,16 @@ void GhostFill::fill_strips(const Part& part, Pool pool, double time) const {
                       std::ssize(part.tables.strips) * strip_depth_ * strip_depth_ *
                           domain.face_cells() / domain.patch,
                       boundary_arguments(part, pool, time));
+}
+
+void GhostFill::centre_in_step(const Part& part, Pool pool) const {
+  if (part.lane.station.spec().scheme.is_forward_euler()) refill(part, pool, 0);
+}
+
+void GhostFill::refill(const Part& part, Pool pool, double time) const {
+  if (!varies_) return;
+  fill_boundary(part, pool, time);
+  fill_strips(part, pool, time);
 }
 
 }  // namespace hugoniot

@@ -20,10 +20,16 @@ class GhostFill {
   void fill_boundary(const Part& part, Pool pool, double time) const;
   /// Those for diagonals, which need all other slabs.
   void fill_strips(const Part& part, Pool pool, double time) const;
+  /// A step of order 1 may read the rules at its middle, which was not known when its input was
+  /// written; see `Clock::briefest`.
+  void centre_in_step(const Part& part, Pool pool) const;
+  /// For another time within the step, if that changes anything.
+  void refill(const Part& part, Pool pool, double time) const;
 
  private:
   int ghost_width_;
   int strip_depth_;
+  bool varies_;
   Kernel<LayerArguments> pack_;
   Kernel<LayerArguments> unpack_;
   Kernel<JumpArguments> fill_jumps_;

@@ -1,15 +1,16 @@
 #include "schemes/high_order.hpp"
 
+#include <cmath>
+
 #include "kernels/gauss.hpp"
 
 namespace hugoniot {
 namespace {
 
-/// Of ADER's predictor, which the pools of its defects follow.
-constexpr Pool mean_pool = spare_pool(0);
+constexpr Pool defect_pool(int axis) { return spare_pool(1 + axis); }
 
-RungeKuttaStage whole_step(double input_time) {
-  return {.shares = {}, .length = 1, .input_time = input_time, .output_time = 1, .weight = 1};
+RungeKuttaStage whole_step() {
+  return {.shares = {}, .length = 1, .input_time = 0, .output_time = 1, .weight = 1};
 }
 
 bool is_final_after_sweep(const Case& spec) {
@@ -23,14 +24,15 @@ bool is_final_after_sweep(const Case& spec) {
 HighOrder::HighOrder(const Workspace& workspace)
     : Stepper(workspace),
       scheme_(workspace.spec().scheme),
+      medium_(workspace),
       sweep_checks_(is_final_after_sweep(workspace.spec())) {
   // A step may be recorded before any state is adopted.
   if (scheme_.limits_subcells()) workspace.residency().clear_marks();
 }
 
 std::vector<Pool> HighOrder::written_by_step(Index steps) const {
+  if (is_ader()) return {spare_pool(0), state_after(steps + 1)};
   std::vector<Pool> pools;
-  if (is_ader()) pools.push_back(mean_pool);
   for (const Stage& stage : stages(steps)) pools.push_back(stage.output);
   return pools;
 }
@@ -38,6 +40,7 @@ std::vector<Pool> HighOrder::written_by_step(Index steps) const {
 void HighOrder::adopt(Index steps) const {
   if (scheme_.limits_subcells()) workspace_.residency().clear_marks();
   Stepper::adopt(steps);
+  medium_.examine(state_after(steps));
 }
 
 std::string HighOrder::what_has_failed() const {
@@ -47,21 +50,42 @@ std::string HighOrder::what_has_failed() const {
   }
   return scheme_.has_elements()
              ? "Shocks need a scheme.limiter; high order alone did not get through"
-             : "Finite differences are for smooth solutions, and did not get through";
+             : "Shocks need method = \"fv\"; finite differences did not get through";
 }
 
 std::vector<HighOrder::Stage> HighOrder::stages(Index steps) const {
   const Pool old = state_after(steps);
   const Pool next = other_state(old);
-  if (is_ader()) {
-    return {{whole_step(0.5), scheme_.defects > 0 ? next : old, mean_pool, next, true}};
-  }
+  if (is_ader()) return stages_of_ader(old);
   std::vector<Stage> all;
   for (int n = 0; const RungeKuttaStage& stage : runge_kutta(scheme_.time_order)) {
     const bool is_last = n + 1 == scheme_.stages();
     all.push_back(
         {stage, old, n == 0 ? old : spare_pool(n - 1), is_last ? next : spare_pool(n), is_last});
     ++n;
+  }
+  return all;
+}
+
+/// Picard's predictor leaves a base in each output. The series needs none, so two pools take turns.
+Pool HighOrder::mean_pool(int power, Pool next) const {
+  if (scheme_.defects > 0) return spare_pool(power == 0 ? 0 : scheme_.defects + power);
+  return power % 2 == 0 ? spare_pool(0) : next;
+}
+
+std::vector<HighOrder::Stage> HighOrder::stages_of_ader(Pool old) const {
+  const Pool next = other_state(old);
+  std::vector<Stage> all;
+  for (int power = scheme_.stages() - 1; power >= 0; --power) {
+    const bool is_last = power == 0;
+    const double length = 1.0 / (power + 1);
+    const Pool output = is_last ? next : mean_pool(power - 1, next);
+    all.push_back({{{}, length, 1.0 / (power + 2), length, is_last ? 1.0 : 0.0},
+                   scheme_.defects > 0 ? output : old,
+                   mean_pool(power, next),
+                   output,
+                   is_last,
+                   power});
   }
   return all;
 }
@@ -75,9 +99,9 @@ LineArguments HighOrder::arguments(const Part& part, const Stage& stage) const {
     all.earlier[all.terms] = part.pools[spare_pool(n)];
     all.shares[all.terms++] = stage.shares[n];
   }
-  all.mean = part.pools[mean_pool];
+  all.means[0] = part.pools[spare_pool(0)];
   for (int axis = 0; axis < scheme_.defects; ++axis) {
-    all.defects[axis] = part.pools[spare_pool(1 + axis)];
+    all.defects[axis] = part.pools[defect_pool(axis)];
   }
   all.dissipation = scheme_.dissipation;
   all.jumps = part.tables.jumps.data();
@@ -107,19 +131,26 @@ void HighOrder::step(Index steps) const {
 void HighOrder::predict(Index steps) const {
   Stage stage = stages(steps).front();
   stage.base = state_after(steps);
+  stage.output = other_state(stage.base);
   const auto rows = [&](const Part& part, std::span<const Patch> some) {
     const Profile::Span span = part.lane.span("predictor");
     const LineKernels& kernels = part.lane.line_kernels();
-    kernels.launch(kernels.predict, std::ssize(some), on_rows(part, stage, some));
+    LineArguments all = on_rows(part, stage, some);
+    for (int power = 0; power <= stage.power; ++power) {
+      all.means[power] = part.pools[mean_pool(power, stage.output)];
+    }
+    kernels.launch(kernels.predict, std::ssize(some), all);
   };
   const auto skeleton = [&](const Part& part) {
     rows(part, part.tables.skeleton);
-    add_point_sources(part, arguments(part, stage), true);
+    StageArguments to_input = arguments(part, stage).stage;
+    to_input.output = part.pools[stage.input];
+    add_point_sources(part, to_input, stage.power + 1);
   };
   const auto nothing = [](const Part&) {};
-  update(mean_pool, 0.5, skeleton, rows, nothing);
+  update(stage.input, stage.input_time, skeleton, rows, nothing);
   for (int axis = 0; axis < scheme_.defects; ++axis) {
-    update(spare_pool(1 + axis), 0.5, nothing, {}, nothing);
+    update(defect_pool(axis), 0.5, nothing, {}, nothing);
   }
 }
 
@@ -128,6 +159,7 @@ void HighOrder::sweep(const Stage& stage, Index steps) const {
     const Profile::Span span = part.lane.span("sweep");
     const LineKernels& kernels = part.lane.line_kernels();
     kernels.launch(kernels.sweep, std::ssize(some), on_rows(part, stage, some));
+    part.lane.added.mend_cuts(part, on_rows(part, stage, some), std::ssize(some));
   };
   const auto relax = [&](const Part& part, std::span<const Patch> some) {
     if (!stage.is_last || !workspace_.spec().equation.has("implicit_source")) return;
@@ -137,7 +169,7 @@ void HighOrder::sweep(const Stage& stage, Index steps) const {
   const auto skeleton = [&](const Part& part) {
     rows(part, part.tables.skeleton);
     cross_jumps(part, arguments(part, stage));
-    add_point_sources(part, arguments(part, stage), false);
+    add_point_sources(part, arguments(part, stage).stage, stage.power);
     relax(part, part.tables.skeleton);
   };
   const auto enclave = [&](const Part& part, std::span<const Patch> some) {
@@ -147,24 +179,22 @@ void HighOrder::sweep(const Stage& stage, Index steps) const {
   update(stage.output, stage.output_time, skeleton, enclave, [&](const Part& part) {
     if (!stage.is_last || scheme_.limits_subcells()) return;
     if (!sweep_checks_) survey_in_step(part, stage.output);
+    medium_.limit_step(part, stage.output);
     track_maxima(part, state_after(steps), stage.output);
   });
 }
 
-/// ADER integrates them over the step. The mean gains what has been added on average, but not what
-/// that has since become.
-void HighOrder::add_point_sources(const Part& part, const LineArguments& stage,
-                                  bool to_mean) const {
-  StageArguments adding = stage.stage;
+/// ADER integrates them over the step, with the weight (1 - t)^power that they have in the output.
+void HighOrder::add_point_sources(const Part& part, const StageArguments& stage, int power) const {
+  StageArguments adding = stage;
   if (!is_ader()) {
     part.lane.added.add_to_cells(part, adding);
     return;
   }
   const GaussRule rule((scheme_.order + 1) / 2);
-  if (to_mean) adding.output = stage.mean;
   for (int n = 0; n < rule.size; ++n) {
     adding.input_time = rule.node[n] + 0.5;
-    adding.length = rule.weight[n] * (to_mean ? 1 - adding.input_time : 1);
+    adding.length = rule.weight[n] * std::pow(1 - adding.input_time, power);
     part.lane.added.add_to_cells(part, adding);
   }
 }
@@ -188,7 +218,7 @@ void HighOrder::limit(Index steps, int round) const {
   const Pool old = state_after(steps);
   const Pool next = other_state(old);
   const auto for_step = [&](const Part& part) {
-    LineArguments whole = arguments(part, {whole_step(0), old, old, next, false});
+    LineArguments whole = arguments(part, {whole_step(), old, old, next, false});
     whole.marks = static_cast<unsigned char*>(part.pools[Pool::marks]);
     whole.round = round;
     for (const Stage& stage : all) {
@@ -214,10 +244,18 @@ void HighOrder::limit(Index steps, int round) const {
     }
     const Profile::Span span = part.lane.span("subcells");
     const LineKernels& kernels = part.lane.line_kernels();
+    // The subcells take one flux at a side for the whole step.
+    part.lane.ghosts.refill(part, old, 0.5);
     kernels.launch(kernels.recompute, part.patch_count(), whole);
+    LineArguments midway = whole;
+    midway.stage.input_time = 0.5;
+    midway.stage.checks = true;
+    part.lane.added.mend_cuts(part, midway, part.patch_count(), AddedTerms::Fluxes::first_order);
+    part.lane.ghosts.refill(part, old, 0);
   };
   update(next, 1, recompute, {}, [&](const Part& part) {
     limit_step(part, next);
+    medium_.limit_step(part, next);
     track_maxima(part, old, next);
   });
 }

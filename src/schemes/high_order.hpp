@@ -1,12 +1,13 @@
 #pragma once
 
+#include "schemes/medium_survey.hpp"
 #include "schemes/runge_kutta.hpp"
 #include "schemes/stepper.hpp"
 
 namespace hugoniot {
 
 /// The steps of discontinuous Galerkin and of finite differences. A Runge-Kutta step is a sweep for
-/// each stage. An ADER step is a predictor, and one sweep of the mean state that it gives.
+/// each stage. An ADER step is a predictor, and a sweep of each mean state that it gives.
 ///
 /// The subcell limiter follows the whole step. Every stage's input is still there, so the flux that
 /// has passed a troubled element's face can be found again, and none is stored.
@@ -29,16 +30,21 @@ class HighOrder : public Stepper {
     Pool input;
     Pool output;
     bool is_last;
+    /// ADER's output is the mean that is weighted by (1 - t)^(this - 1), or for 0 the step's
+    /// result.
+    int power = 0;
   };
 
   bool is_ader() const { return scheme_.method == Scheme::Method::aderdg; }
   std::vector<Stage> stages(Index steps) const;
+  std::vector<Stage> stages_of_ader(Pool old) const;
+  Pool mean_pool(int power, Pool next) const;
   LineArguments arguments(const Part& part, const Stage& stage) const;
   LineArguments on_rows(const Part& part, const Stage& stage, std::span<const Patch> rows) const;
 
   void predict(Index steps) const;
   void sweep(const Stage& stage, Index steps) const;
-  void add_point_sources(const Part& part, const LineArguments& stage, bool to_mean) const;
+  void add_point_sources(const Part& part, const StageArguments& stage, int power) const;
   void cross_jumps(const Part& part, LineArguments arguments) const;
   void limit(Index steps, int round) const;
   void update(Pool output, double time, const Residency::Work& skeleton,
@@ -46,6 +52,7 @@ class HighOrder : public Stepper {
               const Residency::Work& then) const;
 
   const Scheme& scheme_;
+  MediumSurvey medium_;
   /// Whether the last sweep leaves the step's result, and so can find its rate.
   bool sweep_checks_;
 };

@@ -9,13 +9,12 @@ Lane::Lane(const Station& on, Queue& in, std::string called, int count)
       sweeper(on, in, count),
       added(on),
       ghosts(on),
-      repair(on.scheme().kernel_if<RepairArguments>(on.spec().scheme.method == Scheme::Method::fv,
-                                                    "repair")),
-      reflux(on.levels_kernel<RefluxArguments>("reflux", !on.spec().scheme.is_pointwise())),
-      survey(on.problem().kernel<SurveyArguments>("survey")),
-      track_maxima(on.problem().kernel_if<MaximaArguments>(!on.spec().output.maxima.empty(),
-                                                           "track_maxima")),
-      transfer(on.levels_kernel<TransferArguments>("transfer")),
+      repair(on.optional_kernel<RepairArguments>("repair")),
+      reflux(on.optional_kernel<RefluxArguments>("reflux")),
+      add_stiff_source(on.optional_kernel<StageArguments>("add_stiff_source")),
+      survey(on.kernel<SurveyArguments>("survey")),
+      track_maxima(on.optional_kernel<MaximaArguments>("track_maxima")),
+      transfer(on.optional_kernel<TransferArguments>("transfer")),
       lines_(on.spec().scheme.is_pointwise() ? std::make_unique<LineKernels>(on, in) : nullptr) {}
 
 void Lane::fit(Index patches) {

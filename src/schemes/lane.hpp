@@ -37,6 +37,7 @@ class Lane {
   GhostFill ghosts;
   Kernel<RepairArguments> repair;
   Kernel<RefluxArguments> reflux;
+  Kernel<StageArguments> add_stiff_source;
   Kernel<SurveyArguments> survey;
   Kernel<MaximaArguments> track_maxima;
   Kernel<TransferArguments> transfer;

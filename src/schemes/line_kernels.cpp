@@ -6,16 +6,12 @@ namespace hugoniot {
 
 LineKernels::LineKernels(const Station& station, Queue& queue)
     : station_(station), queue_(queue), temporaries_(station.device()) {
-  const Case& spec = station.spec();
-  const Module& scheme = station.scheme();
-  sweep = scheme.kernel<LineArguments>("sweep");
-  predict =
-      scheme.kernel_if<LineArguments>(spec.scheme.method == Scheme::Method::aderdg, "predict");
-  screen = scheme.kernel_if<LineArguments>(spec.scheme.limits_subcells(), "screen");
-  recompute = scheme.kernel_if<LineArguments>(spec.scheme.limits_subcells(), "recompute");
-  implicit_source =
-      scheme.kernel_if<StateArguments>(spec.equation.has("implicit_source"), "implicit_source");
-  if (spec.scheme.has_elements()) mortar = station.levels_kernel<LineArguments>("mortar");
+  sweep = station.kernel<LineArguments>("sweep");
+  predict = station.optional_kernel<LineArguments>("predict");
+  screen = station.optional_kernel<LineArguments>("screen");
+  recompute = station.optional_kernel<LineArguments>("recompute");
+  implicit_source = station.optional_kernel<StateArguments>("implicit_source");
+  mortar = station.optional_kernel<LineArguments>("mortar");
 }
 
 Index LineKernels::bytes_for(Index patches) const {

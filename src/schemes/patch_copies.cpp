@@ -12,7 +12,7 @@ struct Conversion {
         unpacked(of.device(), count * of.mesh().unpacked_block_bytes()) {}
 
   void run(const std::string& kernel) const {
-    workspace.queue().launch(workspace.problem().kernel<ConversionArguments>(kernel),
+    workspace.queue().launch(workspace.kernel<ConversionArguments>(kernel),
                              patches * workspace.spec().domain.patch_cells(),
                              {packed.data(), unpacked.data()});
   }

@@ -5,6 +5,10 @@
 #include <algorithm>
 
 #include "case/emitter.hpp"
+#include "case/sides.hpp"
+#include "schemes/cut_faces.hpp"
+#include "schemes/cut_sources.hpp"
+#include "schemes/programs.hpp"
 
 namespace hugoniot {
 namespace {
@@ -32,6 +36,11 @@ std::string switch_over(std::string_view variable, const Names& blocks) {
     body += fmt::format("  if ({} == {}) {}", variable, i, blocks[i]);
   }
   return body + "    return {};\n  }\n";
+}
+
+std::string quadrature(const Case& spec) {
+  return fmt::format("  static constexpr int quadrature = {};\n",
+                     spec.scheme.order > 2 && !spec.scheme.is_pointwise() ? 3 : 1);
 }
 
 std::string initial(const Case& spec) {
@@ -74,18 +83,11 @@ std::string rule_block(const Case& spec, const BoundaryRule& rule) {
                      returning(code, value));
 }
 
-bool varies_in_time(const BoundaryRule& rule) {
-  const auto uses_time = [](const Expression& value) { return value && value->uses.time; };
-  return uses_time(rule.where) || std::ranges::any_of(rule.state.values, uses_time);
-}
-
 std::string boundary(const Case& spec) {
   Names sides;
-  bool varies = false;
   for (const std::vector<BoundaryRule>& rules : spec.boundaries) {
     std::string block = "{\n";
     for (const BoundaryRule& rule : rules) {
-      varies |= varies_in_time(rule);
       // A periodic side has no slabs.
       if (rule.kind != BoundaryRule::Kind::periodic) block += rule_block(spec, rule);
     }
@@ -94,7 +96,7 @@ std::string boundary(const Case& spec) {
   return fmt::format(
       "  static constexpr bool boundary_varies = {};\n"
       "  static Condition<Model::unknowns> boundary(int side, const Place& place) {}",
-      varies, switch_over("side", sides));
+      boundary_varies(spec), switch_over("side", sides));
 }
 
 std::string exact(const Case& spec) {
@@ -144,13 +146,71 @@ std::string refinement(const Case& spec) {
       rule.region != nullptr, rule.region && rule.region->uses.time, returning(code, inside));
 }
 
+std::string problem_source(const Case& spec) {
+  return "struct Problem {\n" + quadrature(spec) + initial(spec) + additions(spec) +
+         boundary(spec) + point_sources(spec) + refinement(spec) + "};\n";
+}
+
+/// Appends their header.
+std::string cut_face_kernels(const Case& spec, Names& headers) {
+  const Scheme& scheme = spec.scheme;
+  const auto mending = [](std::string_view name, const std::string& side) {
+    return kernel(name, fmt::format("MendCutFaces<{}, Problem>", side));
+  };
+  const auto of_cells = [&](int order) {
+    return fmt::format("CellSide<{}>", stage_type(spec, order, "last"));
+  };
+  if (scheme.has_elements()) {
+    headers.emplace_back("dg/cut_faces");
+    std::string elements =
+        mending("mend_cut_faces",
+                fmt::format("dg::ElementSide<dg::Galerkin<Patches, fv::{}, dg::Input::{}>>",
+                            solver_type(spec), scheme.defects > 0 ? "mean_with_defects" : "state"));
+    if (!scheme.limits_subcells()) return elements;
+    return elements + mending("mend_cut_faces_at_first_order", of_cells(1));
+  }
+  if (scheme.is_pointwise()) {
+    headers.emplace_back("fd/cut_faces");
+    return mending("mend_cut_faces",
+                   fmt::format("fd::PointSide<Patches, fv::{}>", solver_type(spec)));
+  }
+  headers.insert(headers.end(), {"cut_faces", "fv/weno"});
+  return mending("mend_cut_faces", of_cells(scheme.order)) +
+         (scheme.order == 2 ? mending("mend_cut_faces_at_first_order", of_cells(1)) : "");
+}
+
 }  // namespace
 
-std::string problem_source(const Case& spec) {
-  return fmt::format("struct Problem {{\n  static constexpr int quadrature = {};\n",
-                     spec.scheme.order > 2 && !spec.scheme.is_pointwise() ? 3 : 1) +
-         initial(spec) + additions(spec) + boundary(spec) + exact(spec) + point_sources(spec) +
-         maxima(spec) + refinement(spec) + "};\n";
+Program problem_program(const Case& spec, Clips clips) {
+  Names headers{"boundary", "initial", "point_sources"};
+  std::string body = problem_source(spec) + fields_source(spec) +
+                     kernel("initialise", "Initialise<Patches, Problem, Fields>") +
+                     kernel("fill_boundary", fmt::format("FillBoundary<Patches, Problem, {}>",
+                                                         stencil_of(spec).ghost_width));
+  if (!spec.additions.empty()) body += kernel("sum_shape", "SumShape<Patches, Problem>");
+  if (stencil_of(spec).needs_diagonals()) {
+    body += kernel("fill_strips", fmt::format("FillStrips<Patches, Problem, {}>",
+                                              stencil_of(spec).diagonal_depth()));
+  }
+  if (!spec.point_sources.empty()) {
+    body += kernel("add_point_sources", "AddPointSources<Patches, Problem>");
+  }
+  if (has_cut_sources(spec)) {
+    headers.emplace_back("cut_sources");
+    body += kernel("mend_cut_sources", "MendCutSources<Patches>");
+  }
+  if (has_cut_faces(spec)) body += cut_face_kernels(spec, headers);
+  if (spec.refinement) {
+    headers.emplace_back("amr/wishes");
+    body += kernel("find_magnitude", "amr::FindMagnitude<Patches, Problem>") +
+            kernel("collect_wishes", "amr::CollectWishes<Patches, Problem>") +
+            kernel("seek_hidden", "amr::SeekHidden<Patches, Problem, Fields>");
+  }
+  return make_program(spec, clips, headers, body);
+}
+
+std::string results_source(const Case& spec) {
+  return "struct Results {\n" + quadrature(spec) + exact(spec) + maxima(spec) + "};\n";
 }
 
 std::string fields_source(const Case& spec) {

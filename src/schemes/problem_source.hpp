@@ -1,12 +1,15 @@
 #pragma once
 
-#include "case/case.hpp"
+#include "schemes/program_text.hpp"
 
 namespace hugoniot {
 
-/// The case's expressions as the class `Problem` that kernels/problem.hpp describes.
-std::string problem_source(const Case& spec);
-/// Likewise the class `Fields`.
+/// The kernels for initial values, boundaries, point sources and refinement, with the case's
+/// expressions as the class `Problem` that kernels/problem.hpp describes.
+Program problem_program(const Case& spec, Clips clips);
+
+// The classes `Results` and `Fields`.
+std::string results_source(const Case& spec);
 std::string fields_source(const Case& spec);
 
 }  // namespace hugoniot

@@ -9,8 +9,8 @@ namespace hugoniot {
 Regridder::Regridder(const Workspace& workspace, const Refinement& rule)
     : workspace_(workspace),
       rule_(rule),
-      find_magnitude_(workspace.problem().kernel<WishArguments>("find_magnitude")),
-      collect_wishes_(workspace.problem().kernel<WishArguments>("collect_wishes")),
+      find_magnitude_(workspace.kernel<WishArguments>("find_magnitude")),
+      collect_wishes_(workspace.kernel<WishArguments>("collect_wishes")),
       magnitude_(workspace.device(), 1),
       wishes_(workspace.device()) {}
 
@@ -56,7 +56,7 @@ void Regridder::seek(Sought sought, int addition, double evaluations, PoolSet re
       std::pow(evaluations / static_cast<double>(mesh.all_cells()), 1.0 / mesh.domain().dim) +
       1e-6);
   if (samples < 4 && sought == Sought::features) return;
-  const auto kernel = workspace_.problem().kernel<SeekArguments>("seek_hidden");
+  const auto kernel = workspace_.kernel<SeekArguments>("seek_hidden");
   workspace_.residency().visit({.reads = reads}, [&](const Part& part) {
     part.queue().launch(
         kernel, part.cell_count(),

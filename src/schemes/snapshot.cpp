@@ -17,7 +17,7 @@ Samples Snapshot::sample(Index position) const {
 
 Samples Snapshot::sample_ghost(Index number) const {
   const Index slots = workspace_.spec().equation.variables.cell_slots();
-  const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
+  const auto kernel = workspace_.kernel<SampleArguments>("sample");
   const DeviceArray<double> values(workspace_.device(), slots);
   workspace_.residency().visit({.reads_around = {pool_}}, [&](const Part& part) {
     const std::vector<Patch>& rows = part.on_host.patches;
@@ -45,7 +45,7 @@ void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& poin
   const Index piece =
       std::min<Index>(count, workspace_.spec().compute.staging_bytes() / Index{sizeof(double)} /
                                  (slots + (shifts ? 4 : 1)));
-  const auto kernel = workspace_.problem().kernel<SampleArguments>("sample");
+  const auto kernel = workspace_.kernel<SampleArguments>("sample");
   const DeviceArray<Index> cells(workspace_.device(), piece);
   const DeviceArray<double> values(workspace_.device(), piece * slots);
   DeviceArray<Point<3>> on_device(workspace_.device());
@@ -78,8 +78,7 @@ void Snapshot::add_diagnostics(SampleArguments arguments) const {
   arguments.values += workspace_.spec().equation.variables.cell_slots() * arguments.count;
   workspace_.residency().visit({.reads_around = {pool_}}, [&](const Part& part) {
     arguments.context = part.context;
-    part.queue().launch(workspace_.problem().kernel<SampleArguments>("diagnose"), arguments.count,
-                        arguments);
+    part.queue().launch(workspace_.kernel<SampleArguments>("diagnose"), arguments.count, arguments);
   });
 }
 
@@ -136,7 +135,7 @@ std::vector<double> Snapshot::totals() const {
 }
 
 Statistics Snapshot::statistics(bool with_errors) const {
-  const auto kernel = workspace_.problem().kernel<TallyArguments>("tally");
+  const auto kernel = workspace_.kernel<TallyArguments>("tally");
   const int variables = workspace_.spec().equation.variables.slots();
   TallySums sums(variables);
   workspace_.for_patch_results<Tally>(

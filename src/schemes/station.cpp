@@ -22,14 +22,21 @@ Station::Station(const Case& spec, Device& device, const Binaries& binaries, Pro
       device_(device),
       profile_(profile),
       queue_(device.make_queue()),
-      scheme_(device.load(binaries.scheme)),
-      problem_(device.load(binaries.problem)),
-      levels_(binaries.levels.empty() ? nullptr : device.load(binaries.levels)),
       constants_(upload_constants(spec, device, *queue_)),
+      ranges_(device, *queue_, {spec.equation.traits.ranges}),
       clock_(device, *queue_, {Clock{}}),
       pinned_clock_(device.allocate_pinned(sizeof(Clock))),
-      parameters_{{}, constants_.data()} {
+      parameters_{{}, constants_.data(), ranges_.data()} {
   std::ranges::copy(spec.equation.parameters, parameters_.values);
+  for (const Binary& binary : binaries) {
+    const std::shared_ptr<Module> module = device.load(binary.bytes);
+    for (const std::string& name : binary.kernels) module_of_[name] = module;
+  }
+}
+
+void Station::set_ranges(const Ranges& ranges) const {
+  queue_->copy(ranges_.data(), &ranges, sizeof ranges);
+  queue_->finish();
 }
 
 Clock Station::read_clock() const {

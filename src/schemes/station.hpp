@@ -18,18 +18,24 @@ class Station {
   Queue& queue() const { return *queue_; }
   Profile& profile() const { return profile_; }
 
-  // The modules of the `Binaries`.
-  const Module& scheme() const { return *scheme_; }
-  const Module& problem() const { return *problem_; }
-  /// A kernel that must not be launched, if there is no refinement or the scheme lacks it.
+  /// From whichever of the case's programs has it.
   template <class Arguments>
-  Kernel<Arguments> levels_kernel(const std::string& name, bool exists = true) const {
-    return levels_ && exists ? levels_->kernel<Arguments>(name) : Kernel<Arguments>{};
+  Kernel<Arguments> kernel(const std::string& name) const {
+    return module_of_.at(name)->kernel<Arguments>(name);
   }
+  /// If the case has none of that name, one that must not be launched.
+  template <class Arguments>
+  Kernel<Arguments> optional_kernel(const std::string& name) const {
+    return has_kernel(name) ? kernel<Arguments>(name) : Kernel<Arguments>{};
+  }
+  bool has_kernel(const std::string& name) const { return module_of_.contains(name); }
 
   Context context_for(const Grid& grid, const Patch* patches = nullptr) const {
     return {patches, clock_.data(), grid, parameters_};
   }
+
+  /// In the place of the case's.
+  void set_ranges(const Ranges& ranges) const;
 
   /// Waits for the queue.
   Clock read_clock() const;
@@ -40,10 +46,9 @@ class Station {
   Device& device_;
   Profile& profile_;
   std::unique_ptr<Queue> queue_;
-  std::unique_ptr<Module> scheme_;
-  std::unique_ptr<Module> problem_;
-  std::unique_ptr<Module> levels_;
+  std::map<std::string, std::shared_ptr<Module>> module_of_;
   DeviceArray<double> constants_;
+  DeviceArray<Ranges> ranges_;
   DeviceArray<Clock> clock_;
   Memory pinned_clock_;
   Parameters parameters_;

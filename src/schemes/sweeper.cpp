@@ -40,15 +40,14 @@ Sweeper::Sweeper(const Station& station, Queue& queue, int count)
 }
 
 Sweeper::Kernels Sweeper::find_kernels(const std::string& name) const {
-  const Module& scheme = station_.scheme();
   if (station_.spec().scheme.is_pointwise()) return {};
-  if (flavour_ == Flavour::fused) return {scheme.kernel<StageArguments>(name), {}};
-  if (flavour_ == Flavour::patchwise) return {{}, {scheme.kernel<StepArguments>(name)}};
+  if (flavour_ == Flavour::fused) return {station_.kernel<StageArguments>(name), {}};
+  if (flavour_ == Flavour::patchwise) return {{}, {station_.kernel<StepArguments>(name)}};
   Kernels found;
   for (int step = 0; step < sweep_steps; ++step) {
     const bool lacks_axis = step > station_.spec().domain.dim && step < sweep_steps - 1;
     if (!lacks_axis) {
-      found.steps.push_back(scheme.kernel<StepArguments>(fmt::format("{}_{}", name, step)));
+      found.steps.push_back(station_.kernel<StepArguments>(fmt::format("{}_{}", name, step)));
     }
   }
   return found;

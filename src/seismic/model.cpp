@@ -5,6 +5,7 @@
 #include "base/log.hpp"
 #include "base/mpi.hpp"
 #include "case/evaluator.hpp"
+#include "seismic/stability.hpp"
 
 namespace hugoniot::seismic {
 namespace {
@@ -136,6 +137,7 @@ Model::Model(const Case& given)
       ranks(partition(mesh, clusters)),
       rank(mpi::rank()),
       fault_faces(find_fault_faces(*spec.tetrahedra, mesh)) {
+  refuse_unstable_run(*this);
   for (const Probe& probe : spec.output.probes) {
     probes.push_back(locate(probe.at, "the probe " + quote(probe.name))[0]);
   }

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "case/evaluator.hpp"
+#include "case/forcing.hpp"
 #include "seismic/stepper.hpp"
 
 namespace hugoniot::seismic {
 
 /// Point sources. Of what one gives in a step, the earlier part is added before that and the later
-/// part after it, which is right to second order. The elements that touch it take equal shares.
+/// part after it, which is right to second order. The elements that touch it, and are of
+/// its medium, take equal shares.
 class Sources : public Attendant {
  public:
-  /// Throws InputError for one outside the mesh.
+  /// Throws InputError for one outside the mesh, and for a shear in a fluid.
   explicit Sources(const Workspace& workspace);
 
   /// Collective; throws NumericalError if a rate is not finite.
@@ -37,12 +39,13 @@ class Sources : public Attendant {
 
   Deposit deposit_in(const Spot& spot, int source, double share) const;
   void add_round(std::vector<Deposit> deposits);
-  std::array<double, 2> amounts_in(int source, double start, double tick, int ticks);
+  std::array<double, 2> amounts_in(int source, const Range& step, double tick);
   std::vector<double> amounts_of(const Round& round, const StepTimes& times);
   void add(int moment, int last) const;
 
   const Workspace& workspace_;
   std::vector<Evaluator> rates_;
+  std::vector<Forcing> forcings_;
   std::vector<Round> rounds_;
 };
 

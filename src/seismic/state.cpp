@@ -1,9 +1,8 @@
 #include "seismic/state.hpp"
 
 #include "base/agreement.hpp"
-#include "base/error.hpp"
 #include "base/mpi.hpp"
-#include "case/evaluator.hpp"
+#include "seismic/projector.hpp"
 
 namespace hugoniot::seismic {
 namespace {
@@ -12,50 +11,6 @@ DeviceArray<int> places_of(const Workspace& workspace, const SharedRows::Own& el
   return workspace.array(
       column_of(elements, [&](Index element) { return workspace.tables.places[element]; }));
 }
-
-/// Gives an element's coefficients.
-class Projector {
- public:
-  explicit Projector(const Model& model)
-      : model_(model), initial_(model.spec, model.spec.initial.values, true) {
-    const auto varies = [](const Expression& value) { return value->uses.space; };
-    is_uniform_ = std::ranges::none_of(model.spec.initial.values, varies);
-    rule_ = tetrahedra::tetrahedron_rule(model.basis.order() + 1);
-    if (is_uniform_) rule_ = {{{0.25, 0.25, 0.25}, 1}};
-    for (const auto& [at, weight] : rule_) {
-      bases_.push_back(is_uniform_ ? std::vector{1.0} : model.basis.values(at));
-    }
-  }
-
-  void append(int element, std::vector<double>& all) {
-    const std::size_t size = model_.basis.size();
-    const std::size_t first = all.size();
-    all.resize(first + quantities * size);
-    const tetrahedra::Geometry geometry = model_.mesh.geometry(element);
-    const auto fields = model_.materials[element].fields();
-    for (std::size_t n = 0; n < rule_.size(); ++n) {
-      const Vector3 x = geometry.point_at(rule_[n].at);
-      for (std::size_t k = 0; const double value : initial_.at(x, 0, fields)) {
-        if (!std::isfinite(value)) {
-          fail<NumericalError>("the initial {} is {} at {}",
-                               model_.spec.equation.variables.unknowns[k].name, value,
-                               tetrahedra::place_in_words(x));
-        }
-        for (std::size_t i = 0; i < bases_[n].size(); ++i) {
-          all[first + k * size + i] += rule_[n].weight * value * bases_[n][i];
-        }
-        ++k;
-      }
-    }
-  }
-
- private:
-  const Model& model_;
-  Evaluator initial_;
-  bool is_uniform_;
-  std::vector<tetrahedra::WeightedPoint> rule_;
-  std::vector<std::vector<double>> bases_;
-};
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "analysis/analysis.hpp"
 #include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "base/mpi.hpp"
@@ -13,7 +14,6 @@
 #include "base/system.hpp"
 #include "case/limits.hpp"
 #include "case/read_case.hpp"
-#include "schemes/describe_equation.hpp"
 #include "tune/search.hpp"
 
 namespace hugoniot::tune {
@@ -159,8 +159,7 @@ void serve_trial(const std::string& case_file, const Names& settings, std::int64
                  double seconds) {
   mpi::guarded([&] {
     Case spec;
-    mpi::together(
-        [&] { spec = read_case({.file = case_file, .settings = settings}, describe_equation); });
+    mpi::together([&] { spec = analysed_case({.file = case_file, .settings = settings}); });
     if (spec.tetrahedra) fail<InputError>("a case on tetrahedra has no settings to tune");
     const nlohmann::json report = run_trial(spec, steps, seconds);
     if (mpi::is_root()) fmt::print("\n{}{}\n", report_mark, report.dump());

@@ -4,6 +4,8 @@ import itertools
 
 from harness import AXES, box, changed
 
+GALERKIN = ["rkdg", "aderdg"]
+
 
 def shock_tube(left, right, end, cells=256):
     """Two states of density, velocity and pressure that meet at x = 0.5."""
@@ -159,3 +161,16 @@ WIDE_STENCIL = changed(
     stencil([*BOX, [0, 0, 3], [-2, 0, 0]], 12, 48, 20, patch=4),
     boundary={"z_lower": "periodic", "z_upper": "periodic"},
 )
+
+
+def pulse(**sections):
+    """Sound of unit velocity runs into a layer of 2.25 times the impedance."""
+    shape = "exp(-((x - 0.25) / 0.05)^2)"
+    case = {
+        "equation": {"name": "acoustic"},
+        "fields": {"density": "x > 0.5 ? 1.5 : 1", "sound_speed": "x > 0.5 ? 1.5 : 1"},
+        "domain": box(64, patch=8),
+        "initial": {"pressure": shape, "velocity_x": shape},
+        "boundary": {"all": "absorbing"},
+    }
+    return changed(case, **sections)

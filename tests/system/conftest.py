@@ -30,6 +30,7 @@ def pytest_addoption(parser):
         "--cross", action="store_true", help="also compile the kernels for absent GPUs"
     )
     parser.addoption("--exhaustive", action="store_true", help="every order and dimension")
+    parser.addoption("--draws", type=int, default=3, help="cases for each property test")
     parser.addoption("--slow", action="store_true", help="also the long tests, as CI does")
 
 

@@ -43,21 +43,44 @@ class Side:
         return self.flux + outer * (density * (outer - self.u) / (outer - contact) * star - self.q)
 
 
-def face_flux(solver, left, right):
+def lessened(speed, apart, is_half_step):
+    return speed - is_half_step * np.minimum(speed / 2, 50 * abs(apart))
+
+
+def face_flux(solver, left, right, is_half_step):
     if solver == "rusanov":
-        speed = np.maximum(abs(left.u) + left.c, abs(right.u) + right.c)
+        a, b = abs(left.u) + left.c, abs(right.u) + right.c
+        speed = lessened(np.maximum(a, b), b - a, is_half_step)
         return (left.flux + right.flux - speed * (right.q - left.q)) / 2
     low = np.minimum(left.u - left.c, right.u - right.c)
     high = np.maximum(left.u + left.c, right.u + right.c)
     if solver == "hll":
-        inner = (high * left.flux - low * right.flux + low * high * (right.q - left.q)) / (
-            high - low
-        )
+        apart = sum(abs(right.u - left.u + way * (right.c - left.c)) for way in (-1, 1))
+        jump = lessened(1, apart / (high - low), is_half_step) * (right.q - left.q)
+        inner = (high * left.flux - low * right.flux + low * high * jump) / (high - low)
     else:
         a, b = left.w[0] * (low - left.u), right.w[0] * (high - right.u)
         contact = (right.w[-1] - left.w[-1] + a * left.u - b * right.u) / (a - b)
         inner = np.where(contact >= 0, left.star_flux(low, contact), right.star_flux(high, contact))
-    return np.where(low >= 0, left.flux, np.where(high <= 0, right.flux, inner))
+    flux = np.where(low >= 0, left.flux, np.where(high <= 0, right.flux, inner))
+    if solver == "hllc" and not is_half_step:
+        most = abs(right.w[-1] - left.w[-1])
+        impedance = np.minimum(left.w[0] * left.c, right.w[0] * right.c)
+        for i in {*range(1, len(flux) - 1)} - {1 + left.axis}:
+            stress = np.clip(impedance / 2 * (right.w[i] - left.w[i]), -most, most)
+            flux[i] -= stress
+            flux[-1] -= stress * (left.w[i] + right.w[i]) / 2
+    return flux
+
+
+def flattening(below, centre, above, axis):
+    """At a shock that moves slower than the gas."""
+    high, low = np.maximum(below[-1], above[-1]), np.minimum(below[-1], above[-1])
+    u, v = below[1 + axis], above[1 + axis]
+    fastest = np.maximum(abs(u), abs(v))
+    is_slow = abs(above[0] * v - below[0] * u) < 0.9 * fastest * abs(above[0] - below[0])
+    is_steep = 5 * abs(above[0] - below[0]) > centre[0]
+    return (is_steep & is_slow & (v < u)) * np.clip((0.7 - low / high) / 0.4, 0, 1)
 
 
 def slope(limiter, a, b):
@@ -73,7 +96,6 @@ def slope(limiter, a, b):
 class Reference:
     spacing: list
     boundaries: list
-    acceleration: list
     order: int
     riemann: str
     limiter: str
@@ -87,17 +109,18 @@ class Reference:
             w[1 + axis][..., [0, 1, -2, -1]] *= -1
         return w
 
-    def change(self, q, with_slopes):
+    def change(self, q, with_slopes, is_half_step=False):
         total = np.zeros_like(q)
         for axis, h in enumerate(self.spacing):
             w = self.padded(to_primitives(q), axis)
             jumps = np.diff(w)
             half = with_slopes * slope(self.limiter, jumps[..., :-1], jumps[..., 1:]) / 2
+            if len(self.spacing) > 1 and self.riemann == "hllc":
+                half *= 1 - flattening(w[..., :-2], w[..., 1:-1], w[..., 2:], axis)
             left = Side((w[..., 1:-1] + half)[..., :-1], axis)
             right = Side((w[..., 1:-1] - half)[..., 1:], axis)
-            total -= np.moveaxis(np.diff(face_flux(self.riemann, left, right)), -1, 1 + axis) / h
-            total[1 + axis] += q[0] * self.acceleration[axis]
-            total[-1] += q[1 + axis] * self.acceleration[axis]
+            flux = face_flux(self.riemann, left, right, is_half_step)
+            total -= np.moveaxis(np.diff(flux), -1, 1 + axis) / h
         return total
 
     def advance(self, q, steps):
@@ -110,6 +133,6 @@ class Reference:
             if self.order == 1:
                 q = q + step * self.change(q, False)
             else:
-                q = q + step * self.change(q + step / 2 * self.change(q, False), True)
+                q = q + step * self.change(q + step / 2 * self.change(q, False, True), True)
             time += step
         return q, time

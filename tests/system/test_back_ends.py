@@ -24,7 +24,7 @@ def ring(size=17):
         equation[f"speed_{axis}"] = "2 + u0"
     return {
         "equation": equation,
-        "domain": box(16, 16, patch=8),
+        "domain": box(32, 32, patch=8),
         "initial": {name: f"({BUMP})^4 / {k + 2}" for k, name in enumerate(names)},
         "boundary": {"all": "outflow"},
         "refinement": {"levels": 1, "region": "x + y < 0.2"},
@@ -159,29 +159,41 @@ def assert_compiles(path, target, *options):
     assert target in process.stdout
 
 
+COMPILED = [
+    ("euler/sedov_3d", []),
+    ("euler/shock_bubble", ["compute.precision=f32", "scheme.order=1", "compute.kernel=graph"]),
+    ("euler/double_mach", ["compute.precision=f32", "scheme.riemann=hll"]),
+    ("custom/damped_burgers", ["scheme.order=1"]),
+    ("custom/isothermal", ["compute.kernel=patchwise"]),
+    ("shallow_water/island", []),
+    ("elastic/basin", ["scheme.order=5"]),
+    ("acoustic/lens", ["compute.precision=f32"]),
+    ("navier_stokes/cavity", ["scheme.order=5"]),
+    ("mhd/orszag_tang", []),
+    ("euler/explosion_3d", ["compute.mantissa_bits=20"]),
+    ("shallow_water/island", ["compute.mantissa_bits=27"]),
+    ("euler/sedov_3d", ["scheme.method=rkdg", "domain.patch=4"]),
+    ("elastic/basin", ["scheme.method=aderdg", "scheme.order=6", "domain.patch=2"]),
+    ("acoustic/lens", ["scheme.method=fd", "compute.precision=f32"]),
+    ("seismic/tpv5", ["scheme.order=3"]),
+    ("stencil/heat_19", ["compute.residency=stream"]),
+    ("navier_stokes/cavity", ["compute.residency=stream"]),
+]
+# HIP shares its dialect with CUDA, so one case of each kind of kernel stands for the rest.
+ALSO_FOR_HIP = (0, 1, 8, 12, 14, 15, 16)
+
+
 @pytest.mark.absent_gpu
-@pytest.mark.parametrize("target", ["sm_90", "gfx90a"])
 @pytest.mark.parametrize(
-    ("example", "settings"),
+    ("example", "settings", "target"),
     [
-        ("euler/sedov_3d", []),
-        ("euler/shock_bubble", ["compute.precision=f32", "scheme.order=1", "compute.kernel=graph"]),
-        ("euler/double_mach", ["compute.precision=f32", "scheme.riemann=hll"]),
-        ("custom/damped_burgers", ["scheme.order=1"]),
-        ("custom/isothermal", ["compute.kernel=patchwise"]),
-        ("shallow_water/island", []),
-        ("elastic/basin", ["scheme.order=5"]),
-        ("acoustic/lens", ["compute.precision=f32"]),
-        ("navier_stokes/cavity", ["scheme.order=5"]),
-        ("mhd/orszag_tang", []),
-        ("euler/explosion_3d", ["compute.mantissa_bits=20"]),
-        ("shallow_water/island", ["compute.mantissa_bits=27"]),
-        ("euler/sedov_3d", ["scheme.method=rkdg", "domain.patch=4"]),
-        ("elastic/basin", ["scheme.method=aderdg", "scheme.order=6", "domain.patch=2"]),
-        ("acoustic/lens", ["scheme.method=fd", "compute.precision=f32"]),
-        ("seismic/tpv5", ["scheme.order=3"]),
-        ("stencil/heat_19", ["compute.residency=stream"]),
-        ("navier_stokes/cavity", ["compute.residency=stream"]),
+        pytest.param(
+            *case,
+            target,
+            marks=() if target == "sm_90" or n in ALSO_FOR_HIP else pytest.mark.exhaustive,
+        )
+        for n, case in enumerate(COMPILED)
+        for target in ("sm_90", "gfx90a")
     ],
 )
 def test_the_kernels_compile_without_a_gpu(example, settings, target):
@@ -207,7 +219,9 @@ def test_an_unknown_architecture_is_refused(target):
 
 @pytest.mark.absent_gpu
 @pytest.mark.parametrize(
-    "case", [GAS, SEA, WIDE_STENCIL, ELEMENTS], ids=["gas", "sea", "stencil", "elements"]
+    "case",
+    [GAS, pytest.param(SEA, marks=pytest.mark.exhaustive), WIDE_STENCIL, ELEMENTS],
+    ids=["gas", "sea", "stencil", "elements"],
 )
 def test_gcc_compiles_the_kernels_for_an_nvidia_gpu(tmp_path, case):
     if not any(Path("/usr").glob("lib*/gcc/*/*/accel/nvptx-none")):

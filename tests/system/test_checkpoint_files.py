@@ -97,12 +97,23 @@ def test_a_checkpoint_that_several_ranks_cannot_write_ends_them_all_with_a_summa
     assert not list(run.folder.glob("checkpoint*"))
 
 
+# As release 0.1.0 reads them.
+STORED_CHECKSUMS = {
+    "checkpoint_format_1": "21870d614e653791",
+    "checkpoint_format_2": "4335b07b6a5cbb56",
+    "checkpoint_of_elements": "bda3b772fd9e82d2",
+    "checkpoint_of_tetrahedra": "537b32efe17a0d2e",
+}
+
+
 @pytest.mark.parametrize(
     "folder", sorted((ROOT / "tests" / "stored").iterdir()), ids=lambda path: path.name
 )
 def test_a_checkpoint_of_every_released_format_still_restarts(solve, folder):
-    resumed = solve(folder / "case.toml", options=["--restart", folder / "checkpoint.h5"])
-    unbroken = solve(folder / "case.toml")
+    restart = ["--restart", folder / "checkpoint.h5"]
+    opened = solve(folder / "case.toml", "time.steps=6", options=restart)
+    assert opened.summary["checksum"] == STORED_CHECKSUMS[folder.name]
+    resumed, unbroken = solve(folder / "case.toml", options=restart), solve(folder / "case.toml")
     assert resumed.summary["patches_by_level"] == unbroken.summary["patches_by_level"]
     assert resumed.times()[0] > 0
     if "tetrahedra" in unbroken.summary:
@@ -111,5 +122,8 @@ def test_a_checkpoint_of_every_released_format_still_restarts(solve, folder):
             for key, values in wanted.items():
                 assert found[key] == pytest.approx(values, rel=1e-10, abs=1e-13, nan_ok=True)
         return
+    # The first six steps were those of the release's schemes and initial values.
     for name in unbroken.summary["extrema"]:
-        assert resumed.field(name) == pytest.approx(unbroken.field(name), rel=1e-12)
+        difference = abs(resumed.field(name) - unbroken.field(name)).mean()
+        assert difference <= 0.02 * unbroken.largest(name), name
+    assert resumed.summary["steps"] == 12

@@ -87,6 +87,17 @@ def test_compile_serves_a_machine_without_a_compiler(solve, tmp_path):
     assert entries(tmp_path / "cache") == compiled
 
 
+def test_a_changed_expression_recompiles_only_the_program_that_holds_it(host, tmp_path):
+    env = {"HUGONIOT_CACHE": str(tmp_path / "cache")}
+    case = changed(scalar(), scheme={"order": 1})
+    host(case, env=env)
+    before = entries(tmp_path / "cache")
+    host(case, "initial.u=x", env=env)
+    (new,) = set(entries(tmp_path / "cache")) - set(before)
+    assert b"initialise" in new.read_bytes()
+    assert not any(name in new.read_bytes() for name in (b"last_stage", b"survey", b"tally"))
+
+
 def test_eight_runs_share_an_empty_cache_and_mend_a_damaged_one(tmp_path):
     env = {"HUGONIOT_CACHE": str(tmp_path / "cache")}
     case = saved(tmp_path, changed(scalar(), scheme={"order": 1}, compute={"threads": 1}))
@@ -98,7 +109,7 @@ def test_eight_runs_share_an_empty_cache_and_mend_a_damaged_one(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         (expected,) = set(pool.map(checksum, range(8)))
     whole = {path: path.stat().st_size for path in entries(tmp_path / "cache")}
-    assert len(whole) == 2
+    assert len(whole) == 5
     for path, size in whole.items():
         path.write_bytes(path.read_bytes()[: size // 2])
     assert checksum("after truncation") == expected

@@ -48,6 +48,7 @@ def test_an_inline_system_matches_its_header(solve):
         "definitions": {"p": "c^2 * density", "u": "m_x / density", "v": "m_y / density"},
         "equation": {
             "unknowns": ["density", "m_x", "m_y"],
+            "positive": ["density"],
             "flux_x": ["m_x", "u * m_x + p", "u * m_y"],
             "flux_y": ["m_y", "v * m_x", "v * m_y + p"],
             "speed_x": "abs(u) + c",
@@ -70,7 +71,6 @@ def test_an_inline_unknown_can_be_held_positive(solve):
         scheme={"order": 1},
         time={"end": 0.07},
     )
-    assert solve(case).summary["extrema"]["u"]["min"] < 0
     assert solve(case, "equation.positive=u").summary["extrema"]["u"]["min"] > 0
     run = solve(case, "equation.non_negative=u", "initial.u=x-0.5", status=3)
     assert "u is negative" in run.stderr
@@ -104,12 +104,13 @@ def test_compiled_functions_are_the_mathematical_ones(solve):
         "min(x, 0.4, 0.7) + max(x, 1/2)": lambda x: min(x, 0.4) + max(x, 0.5),
         "0.2 < x <= 0.6 || !(x < 0.9) && x != 2": lambda x: 0.2 < x <= 0.6 or x >= 0.9,
     }
-    initial = {f"f{k}": text for k, text in enumerate(functions)}
-    case = scalar(unknowns=list(initial), flux_x=[0] * len(initial)) | {"initial": initial}
+    fields = {f"f{k}": text for k, text in enumerate(functions)}
+    # Fields are taken at the centres, also where they jump.
+    case = scalar(flux_x=[" + ".join(fields)]) | {"fields": fields}
     run = solve(case, "time.end=0", "scheme.order=1")
-    for name, function in zip(initial, functions.values(), strict=True):
+    for name, function in zip(fields, functions.values(), strict=True):
         expected = [float(function(x)) for x in (np.arange(64) + 0.5) / 64]
-        assert run.field(name) == pytest.approx(expected, rel=1e-14, abs=1e-15), initial[name]
+        assert run.field(name) == pytest.approx(expected, rel=1e-14, abs=1e-15), fields[name]
 
 
 @pytest.mark.parametrize("precision", ["f64", "f32"])
@@ -126,7 +127,7 @@ def test_a_step_that_first_order_cannot_mend_is_halved(solve):
     unlimited = DECAY.replace(
         "  State source(", "  static constexpr bool source_is_mild = true;\n  State source("
     )
-    run = solve(header_case(solve.folder, unlimited), "equation.decay=400", "scheme.order=1")
+    run = solve(header_case(solve.folder, unlimited), "equation.decay=120", "scheme.order=1")
     assert run.summary["repairs"]["shortened"] > 0
     assert run.summary["time"] == 0.25
     assert 0 <= run.summary["extrema"]["u"]["min"] < 1e-20

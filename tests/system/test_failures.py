@@ -51,7 +51,7 @@ def test_an_adaptive_step_does_not_dodge_a_nan_from_the_source(solve):
 
 
 def test_a_nan_wave_speed_is_not_swallowed(solve):
-    assert_failed(solve(scalar(speed="sqrt(u)"), status=3), "wave speed", "x = 0.5078125")
+    assert_failed(solve(scalar(speed="1 + sqrt(u)"), status=3), "wave speed", "x = 0.5078125")
 
 
 def test_a_prescribed_state_that_becomes_inadmissible(solve):
@@ -61,16 +61,21 @@ def test_a_prescribed_state_that_becomes_inadmissible(solve):
     assert run.summary["time"] == pytest.approx(0.1, abs=0.005)
 
 
-def test_an_unstable_fixed_step_is_named(solve):
-    run = solve(sod(), "time.step=0.02", status=3)
-    assert_failed(run, "time.step = 0.02 is above the stability limit")
-    assert run.stderr.startswith("warning: time.step")
+@pytest.mark.parametrize("method", ["fv", "fd", "rkdg"])
+def test_an_unstable_fixed_step_is_refused(solve, method):
+    run = solve(scalar(), "time.step=0.04", f"scheme.method={method}", status=2)
+    assert "time.step = 0.04 is above the stability limit" in run.stderr
+    assert not run.folder.exists()
 
 
-def test_a_fixed_step_that_becomes_unstable_gets_one_warning(solve):
-    run = solve(scalar("0", "u", "1", source=[4]), "time.step=0.01")
-    assert run.stderr.count("warning: time.step = 0.01 is above the stability limit") == 1
-    assert run.summary["largest_courant"] == pytest.approx(0.01 * 64 * 1.96)
+@pytest.mark.parametrize("residency", ["resident", "stream"])
+def test_a_fixed_step_that_becomes_unstable_is_not_taken(solve, residency):
+    case = changed(scalar("0", "u", "1", source=[4]), compute={"residency": residency})
+    run = solve(case, "time.step=0.01", status=3)
+    assert_failed(run, "time.step = 0.01 is above the stability limit", "The fastest is at")
+    # The speed 1 + 4 t passes 1.5625 in the fifteenth step.
+    assert run.summary["steps"] == 15
+    assert run.summary["largest_courant"] == pytest.approx(0.01 * 64 * 1.56)
 
 
 def test_a_compiler_that_dies_is_not_the_users_mistake(host, tmp_path):

@@ -131,8 +131,8 @@ def test_an_alfven_wave_converges_at_fifth_order_in_one_dimension(solve):
 
 
 def test_hlld_keeps_a_standing_rotational_discontinuity_and_a_contact_sharp(solve):
-    turned = {"y": "x < 0.3", "z": "x > 0.3"}
-    state = {"density": "1 + (x > 0.7) * contact", "pressure": 1, "magnetic_x": 1}
+    turned = {"y": "x < 0.25", "z": "x > 0.25"}
+    state = {"density": "1 + (x > 0.75) * contact", "pressure": 1, "magnetic_x": 1}
     state |= {"velocity_x": "1 - contact"}
     for axis, side in turned.items():
         state |= {
@@ -175,10 +175,11 @@ def test_an_adaptive_magnetised_blast_conserves_and_does_not_depend_on_the_split
     assert max(run.drift(name) for name in run.summary["totals"] if name != "psi") < 1e-12
 
 
+@pytest.mark.slow
 def test_tracers_follow_the_gas_and_leave_it_as_it_is(solve):
     plain = adaptive_blast(32, 32)
     marked = changed(
-        plain, equation={"tracers": ["dye", "all"]}, initial={"dye": "x > 0.3", "all": 1}
+        plain, equation={"tracers": ["dye", "all"]}, initial={"dye": "x > 0.25", "all": 1}
     )
     run = solve(marked)
     assert run.field("density") == pytest.approx(solve(plain).field("density"), rel=1e-9)

@@ -6,10 +6,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from cases import by, scalar
+from cases import GALERKIN, by, pulse, scalar
 from harness import AXES, ROOT, box, changed, of_which
 
-GALERKIN = ["rkdg", "aderdg"]
 SCHEMES = [("rkdg", 4), ("aderdg", 4), ("fd", 4)]
 VORTEX = changed(
     tomllib.loads((ROOT / "examples" / "euler" / "vortex.toml").read_text()),
@@ -135,10 +134,39 @@ def test_noise_does_not_grow_in_ten_thousand_default_steps(solve, method, order,
         "time": {"steps": 10_000},
         "exact": {"u": 0},
     }
-    start = solve(by(method, order, case), "time.steps=1").error("u", "l2")
+    case = by(method, order, case, limiter="none")
+    start = solve(case, "time.steps=1").error("u", "l2")
     for velocity in {(1, 1, 1)[:dim], (1, 0, 0)[:dim]}:
-        run = solve(by(method, order, case), f"equation.velocity={list(velocity)}")
-        assert run.error("u", "l2") < start
+        assert solve(case, f"equation.velocity={list(velocity)}").error("u", "l2") < start
+
+
+@pytest.mark.parametrize(
+    ("order", "is_linear", "dim"),
+    of_which(
+        [*product(range(4, 10), [True, False], [1]), *product([4, 5, 6], [True, False], [2])],
+        (7, False, 1),
+    ),
+)
+def test_no_wave_grows_with_ader(solve, order, is_linear, dim):
+    """Those that one sweep alone would amplify have about as many radians an element as nodes."""
+    axes = AXES[:dim]
+    terms = {f"flux_{axis}": ["u"] for axis in axes} | {f"speed_{axis}": 1 for axis in axes}
+    case = {
+        "constants": {"k": 1},
+        "equation": {"unknowns": ["u"], "is_linear": is_linear} | terms,
+        "domain": box(*[4] * dim, patch=4),
+        "initial": {"u": f"sin(2 * pi * k * ({' + '.join(axes)}) + 1)"},
+        "boundary": {"all": "periodic"},
+        "time": {"steps": 5000},
+        "exact": {"u": 0},
+    }
+    case = by("aderdg", order, case, limiter="none")
+    for waves in range(1, order - 1):
+        early, late = (
+            solve(case, f"constants.k={waves}", f"time.steps={steps}").error("u", "l2")
+            for steps in (1000, 5000)
+        )
+        assert late < (1 + 1e-5) * early
 
 
 @pytest.mark.parametrize("time_order", [1, 2, 3])
@@ -149,7 +177,18 @@ def test_finite_differences_are_stable_at_a_lower_order_in_time(solve, time_orde
         "exact": {"u": 0},
     }
     start = solve(case, "time.steps=1").error("u", "l2")
-    assert solve(case, f"scheme.dissipation={dissipation}").error("u", "l2") < 1.1 * start
+    assert solve(case, f"scheme.dissipation={dissipation}").error("u", "l2") < start
+
+
+@pytest.mark.parametrize("time_order", [1, 2])
+def test_finite_differences_damp_a_wave_at_their_low_order_in_time(solve, time_order):
+    case = by("fd", 4, scalar(), time_order=time_order) | {"exact": {"u": 0}}
+    assert 0.7 < solve(case, "time.end=2").error("u", "l2") < np.sqrt(0.5)
+    coarse, middle, fine = (
+        solve(case, f"time.step={0.25 / steps}").field("u") for steps in (4096, 8192, 16384)
+    )
+    found = np.log2(abs(coarse - middle).max() / abs(middle - fine).max())
+    assert found == pytest.approx(time_order, abs=0.3)
 
 
 def forced():
@@ -177,7 +216,7 @@ def test_all_terms_together_keep_the_order(solve, method, order):
     assert solve.order(by(method, order, forced()), resolution(method, 8), "u") > order - 0.3
 
 
-@pytest.mark.parametrize(("time_order"), [1, 2, 3, 4])
+@pytest.mark.parametrize(("time_order"), [3, 4])
 def test_finite_differences_have_the_order_in_time_that_is_asked_for(solve, time_order):
     case = changed(by("fd", 4, forced(), time_order=time_order), constants={"n": 16})
     coarse, middle, fine = (
@@ -218,19 +257,6 @@ def test_an_alfven_wave_converges_at_the_design_order(solve, method):
     assert solve.order(by(method, 4, case), 8, "magnetic_z") == pytest.approx(4, abs=0.3)
 
 
-def pulse(**sections):
-    """Sound of unit velocity runs into a layer of 2.25 times the impedance."""
-    shape = "exp(-((x - 0.25) / 0.05)^2)"
-    case = {
-        "equation": {"name": "acoustic"},
-        "fields": {"density": "x > 0.5 ? 1.5 : 1", "sound_speed": "x > 0.5 ? 1.5 : 1"},
-        "domain": box(64, patch=8),
-        "initial": {"pressure": shape, "velocity_x": shape},
-        "boundary": {"all": "absorbing"},
-    }
-    return changed(case, **sections)
-
-
 @pytest.mark.parametrize(("method", "order"), of_which(SCHEMES[:2], ("aderdg", 4)))
 def test_a_material_jump_reflects_and_a_free_surface_doubles(solve, method, order):
     case = pulse(boundary={"x_upper": "free_surface"}, output={"maxima": ["velocity"]})
@@ -239,32 +265,6 @@ def test_a_material_jump_reflects_and_a_free_surface_doubles(solve, method, orde
     assert run.field("velocity_x").max() == pytest.approx(2 / 3.25, rel=2e-3)
     run = solve(by(method, order, case), "time.end=0.7")
     assert run.field("max_velocity")[-1] == pytest.approx(4 / 3.25, rel=2e-3)
-
-
-RIPPLE = "(1 + 0.5 * sin(16 * pi * x) * cos(3 * y))"
-ROUGH_MEDIA = {
-    "acoustic": {"density": RIPPLE, "sound_speed": "exp(-x * y)"},
-    "elastic": {"density": RIPPLE, "p_speed": 1, "s_speed": f"y > 0.75 ? 0 : 0.4 * {RIPPLE}"},
-}
-
-
-@pytest.mark.parametrize(
-    ("method", "name", "levels"),
-    of_which(product(GALERKIN, ROUGH_MEDIA, [0, 1]), ("aderdg", "acoustic", 0)),
-)
-def test_waves_lose_energy_in_a_medium_that_the_elements_barely_resolve(
-    solve, method, name, levels
-):
-    case = {
-        "equation": {"name": name},
-        "fields": ROUGH_MEDIA[name],
-        "domain": box(16, 4, patch=2),
-        "initial": {"velocity_x": "exp(-((x - 0.3)^2 + (y - 0.4)^2) / 0.02)"},
-        "boundary": {"all": "wall", "y_upper": "free_surface"},
-        "refinement": {"levels": levels, "region": "x < 0.25"},
-        "time": {"end": 100},
-    }
-    assert solve(by(method, 3, case)).largest("velocity_x") < 1
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ def test_a_case_that_does_not_fit(solve, cells):
 
 
 def test_a_shape_that_hits_no_cell(host):
-    run = host(blast(48, 32), "constants.size=1e-3", status=2)
+    run = host(blast(48, 32), "constants.size=0", status=2)
     assert_refused(run, "initial.add[0].shape", "hits no cell")
 
 

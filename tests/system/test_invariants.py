@@ -35,10 +35,10 @@ def test_the_kernels_agree_with_a_plain_reference(solve, cells, patch, order, ri
     dim = len(cells)
     phase = " + ".join(f"{7 + 4 * a} * {AXES[a]}" for a in range(dim))
     scheme = {"order": order, "riemann": riemann, "limiter": limiter}
-    upper, acceleration = [1, 0.7, 1.3][:dim], [0.3, -1, 0.5][:dim]
+    upper = [1, 0.7, 1.3][:dim]
     run = solve(
         {
-            "equation": {"name": "euler", "acceleration": acceleration},
+            "equation": {"name": "euler"},
             "domain": {"lower": [0] * dim, "upper": upper, "cells": cells, "patch": patch},
             "scheme": scheme,
             "initial": {
@@ -53,7 +53,7 @@ def test_the_kernels_agree_with_a_plain_reference(solve, cells, patch, order, ri
         }
     )
     spacing = [length / count for length, count in zip(upper, cells, strict=True)]
-    reference = Reference(spacing, BOUNDARIES, acceleration, **scheme)
+    reference = Reference(spacing, BOUNDARIES, **scheme)
     expected, time = reference.advance(state(run, dim, 0), 8)
     assert run.summary["time"] == pytest.approx(time, rel=1e-13)
     assert abs(state(run, dim) - expected).max() < 1e-12

@@ -210,7 +210,7 @@ def test_a_mistake_with_a_files_names_is_named(host, tmp_path, sections, cause):
         ("boundary.x_lower=periodic", "x_upper must be too"),
         ("boundary.x_lower=wall", "free_surface"),
         ("fields.s_speed=1.9", "p_speed over 1.155 times"),
-        ("fields.s_speed=0", "cannot border on a fluid"),
+        ("fields.s_speed=y < 0.5", "cannot border on a fluid"),
         ("fault.main.critical_slip=0", "critical_slip must be positive"),
         ("fault.main.towards=[1, 0, 0]", "[1, 0, 0] lies in the fault"),
         ("compute.skeleton=host", "stay on the device"),

@@ -174,7 +174,7 @@ def test_auto_offloads_a_mesh_that_outgrows_the_device(each, region, ranks):
     [
         changed(blast(48, 32), initial={"pressure": "x > 0.96 && y > 0.95 ? sqrt(-1) : 1"}),
         changed(sod(), boundary={"x_upper": {"density": 0.125, "pressure": "0.1 - t"}}),
-        changed(sod(), time={"step": 0.02}),
+        changed(sod(), time={"step": 0.003}),
     ],
     ids=["cell", "ghost", "step"],
 )

@@ -27,6 +27,7 @@ def test_a_step_is_the_full_one_rounded_to_nearest(solve, bits):
     assert np.array_equal(solve(case, f"compute.mantissa_bits={bits}").field("u"), nearest)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("case", "bits"), [(BLAST, 20), (SEA, 27), (GAS, 36)], ids=["blast", "sea", "gas"]
 )

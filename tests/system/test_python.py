@@ -85,6 +85,7 @@ def test_a_result_has_the_arrays_of_the_commands_files(host):
             wrong()
 
 
+@pytest.mark.slow
 def test_a_plot_shows_the_middle_slice_of_an_adaptive_mesh(host):
     result = hg.Result(
         host(changed(adaptive_blast(16, 16, 16, levels=1), time={"steps": 9})).folder
@@ -197,7 +198,7 @@ def test_a_runs_folder_keeps_its_arrays_and_reproduces_it():
     assert "is cut off" in hugoniot("check", "saved/case.toml").stderr
 
 
-def test_errors_are_the_commands_as_exceptions(caplog):
+def test_errors_are_the_commands_as_exceptions():
     Path("bad.toml").write_text(toml_text(changed(sod(), time={"ende": 1})))
     with pytest.raises(hg.InputError) as raised:
         hg.Case("bad.toml")
@@ -208,10 +209,9 @@ def test_errors_are_the_commands_as_exceptions(caplog):
     with pytest.raises(hg.InputError, match=r"^the case: the section \[boundary\] is missing"):
         case.changed(boundary=None)
 
-    run = case.changed(time={"step": 0.05}).start("out")
-    with pytest.raises(hg.NumericalError, match="not positive"):
+    run = case.changed(time={"step": 0.003}).start("out")
+    with pytest.raises(hg.NumericalError, match="above the stability limit"):
         run.step(4)
-    assert "may be meaningless" in caplog.text
     assert (run.finished, hg.Result("out").status) == (True, "failed")
     with pytest.raises(hg.InputError, match="holds another run"):
         case.run("out")

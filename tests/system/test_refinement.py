@@ -136,6 +136,7 @@ def assert_conserved(run):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cells", "patch", "order"), [((32, 32), 8, 2), ((32, 32), 8, 1), ((8, 8, 8), 4, 2)]
 )
@@ -238,7 +239,7 @@ def test_no_front_leaves_the_fine_mesh_between_regrids(solve, every):
     case = changed(
         blob(),
         equation={"velocity": [1, 0]},
-        initial={"u": "abs(x - 0.5) < 0.2"},
+        initial={"u": "abs(x - 0.5) < 26 / 128"},
         scheme={"order": 1, "cfl": 1},
         refinement={"every": every},
         time={"end": 75 / 128},
@@ -284,7 +285,8 @@ def test_the_initial_mesh_finds_what_lies_between_the_coarsest_centres(solve):
     assert np.array_equal(
         solve(case).field("pressure"), solve(without_refinement(case, 16)).field("pressure")
     )
-    assert solve(case, "refinement.levels=0").summary["extrema"]["pressure"]["max"] < 2
+    coarse, fine = (solve(case, f"refinement.levels={n}").summary["totals"] for n in (0, 4))
+    assert coarse["energy"] == pytest.approx(fine["energy"], rel=1e-3)
 
 
 def test_a_run_that_never_refines_says_so(host):

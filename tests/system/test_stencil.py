@@ -69,7 +69,12 @@ def test_a_prescribed_boundary_keeps_a_plane_at_the_domains_edges_too(solve):
     assert solve(case).error("u", "linf") < 1e-14
 
 
-def test_an_unstable_stencil_fails_with_its_place(solve):
+def test_weights_that_amplify_a_ripple_are_refused(host):
+    case = changed(LINE, scheme={"offsets": [[-1], [0], [1]], "weights": [0.6, -0.2, 0.6]})
+    assert "multiplies some ripple by 1.4" in host(case, "time.steps=100", status=2).stderr
+
+
+def test_a_stencil_that_overflows_fails_with_its_place(solve):
     run = solve(changed(LINE, scheme={"weights": [1e100, 0, 0]}), status=3)
     assert "in step 4" in run.stderr
     assert "at x = 0.0125 (level 0, rank 0): u is infinite" in run.stderr

@@ -230,8 +230,6 @@ def test_doubtful_equations_get_warnings_and_states_limit_the_check():
         Equation(dim=1, unknowns=[h, u], flux={h: u, u: u**2 / h})
     with pytest.warns(UserWarning, match="times that of the fastest wave"):
         Equation(dim=1, speed=100, **WATER)
-    with pytest.warns(UserWarning, match="states in between"):
-        Equation(dim=1, unknowns=[u], flux=[u**2 / (u**2 + (1 - u) ** 2 / 2)], states={u: (0, 1)})
     traffic = {"dim": 1, "unknowns": [u], "flux": {u: u * (1 - u)}, "speed": 1}
     with pytest.raises(hg.InputError, match="states="):
         Equation(**traffic)

@@ -42,7 +42,7 @@ def test_the_heat_equation_limits_its_own_step_and_converges(solve):
 
 
 @pytest.mark.parametrize("order", [1, 2, 5])
-def test_a_stiff_source_limits_the_step(solve, order):
+def test_a_stiff_source_reaches_its_equilibrium(solve, order):
     case = scalar(initial="max(0, sin(2 * pi * x))", source=["-2e4 * (u - 1) * (1 + u^2)"])
     run = solve(changed(case, scheme={"order": order}, time={"end": 0.02}))
     assert run.field("u") == pytest.approx(1, abs=1e-9)
@@ -64,9 +64,9 @@ def test_a_heat_front_enters_a_medium_that_does_not_conduct_yet(solve):
     assert solve(changed(case, boundary={"all": {"u": 1}})).field("u") == pytest.approx(1, abs=0.01)
 
 
-def test_a_diffusion_with_the_wrong_sign_stops_the_run(host):
+def test_a_diffusion_with_the_wrong_sign_is_refused(host):
     case = scalar("0", "0", "x > 0.5", gradient_flux_x=["dx_u"], diffusivity=1, source=["-u^2"])
-    assert "collapsed" in host(case, status=3).stderr
+    assert "negative diffusivity" in host(case, status=2).stderr
 
 
 def test_a_fast_oscillation_stays_bounded(solve):
@@ -87,7 +87,7 @@ def test_a_source_with_a_jump_does_not_collapse_the_step(solve):
         ({"product_x": ["u"]}, "a sum of factors times derivatives"),
         ({"product_x": ["dx_u^2"]}, "a sum of factors times derivatives"),
         ({"flux_x": ["dx_u"]}, "cannot depend on a derivative"),
-        ({"gradient_flux_x": ["-dx_u"]}, "the key 'diffusivity' is missing"),
+        ({"gradient_flux_x": ["-dx_u^3"]}, "needs a 'diffusivity'"),
         ({"diffusivity": 1}, "there is none"),
     ],
 )
@@ -119,7 +119,7 @@ def test_the_tutorial_runs_and_says_what_happens(solve):
         (solve.folder / name).write_text(text)
     jam = solve(solve.folder / "jam.toml")
     assert jam.error("cars") < 1e-3
-    assert jam.largest("cars") < 1.03
+    assert jam.largest("cars") <= 1
     pulse = solve(solve.folder / "artery.toml").table("probe_upstream")
     early = pulse["t"] < 0.14
     echo = pulse["pressure"][~early].max() / pulse["pressure"][early].max()

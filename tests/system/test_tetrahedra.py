@@ -256,10 +256,39 @@ def test_the_default_step_is_stable_in_a_closed_and_rough_medium(solve, order):
     assert solve(case).largest("velocity_x") < 3
 
 
-def test_a_step_that_is_too_long_is_named(host):
-    run = host(rock(initial={"velocity_x": "x"}, time={"step": 0.1, "steps": 5000}), status=3)
-    assert "above the stability limit" in run.stderr
-    assert "ceased to be finite" in run.summary["message"]
+def test_a_step_that_is_too_long_is_refused(host):
+    case = rock(initial={"velocity_x": "x"}, time={"step": 0.1, "steps": 5000})
+    assert "above the stability limit" in host(case, status=2).stderr
+    probing = host(case, status=3, env={"HUGONIOT_PROBE_STABILITY": "1"})
+    assert "ceased to be finite" in probing.summary["message"]
+
+
+def test_a_closed_run_that_is_long_enough_for_waves_to_grow_is_refused(host):
+    case = rock(scheme={"order": 7}, time={"steps": 100_000})
+    assert "use scheme.order = 4" in host(case, status=2).stderr
+
+
+def test_a_brief_source_and_a_small_charge_have_their_true_amounts(solve):
+    case = rock(
+        initial={"velocity_x": "(x - 0.3)^2 + (y - 0.5)^2 + (z - 0.6)^2 < 0.02^2"},
+        boundary={"all": "periodic"},
+    )
+    brief = "exp(-((t - 0.01) / 1e-5)^2) / (1e-5 * sqrt(pi))"
+    case["point_source"] = [{"at": [0.2, 0.3, 0.4], "amplitude": {"velocity_y": 1}, "rate": brief}]
+    totals = solve(case).summary["totals"]
+    assert totals["velocity_x"]["initial"] == pytest.approx(4 / 3 * np.pi * 0.02**3, rel=0.02)
+    assert totals["velocity_y"]["final"] == pytest.approx(1, rel=1e-3)
+
+
+def test_a_shear_on_the_sea_floor_stays_in_the_rock(solve):
+    case = rock(
+        fields={"s_speed": "z > 0.5 ? 0 : 1"},
+        output={"probe": [{"name": "sea", "at": [0.4, 0.3, 0.51]}]},
+    )
+    case["point_source"] = [{"at": [0.4, 0.3, 0.5], "moment": {"xy": 1}, "rate": 1}]
+    assert (solve(case).table("probe_sea")["stress_xy"] == 0).all()
+    case["point_source"][0]["at"][2] = 0.6
+    assert "a fluid bears no shear" in solve(case, status=2).stderr
 
 
 def test_vtk_reads_the_volume_the_surface_and_the_fault(host):

@@ -1,9 +1,11 @@
 """Sound and elastic waves: materials, their own boundaries, and point sources."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
-from harness import box, changed
+from harness import box, changed, of_which
 
 SOLID = {"density": 2, "p_speed": 3, "s_speed": 1.5}
 # The equation, its fields, the variable of a wave along x, that wave's field, and its speed.
@@ -249,3 +251,55 @@ def test_an_adaptive_earthquake_does_not_depend_on_the_split(solve):
     # Water bears no shear, and the seismologists' moment lowers the stress.
     assert (run.field("stress_xy")[:, 108:] == 0).all()
     assert run.summary["totals"]["stress_xy"]["final"] < 0
+
+
+def quake(depth, **sections):
+    """A shear under y = 0, and a receiver above it."""
+    case = {
+        "equation": {"name": "elastic"},
+        "fields": {"density": 2.7, "p_speed": 3, "s_speed": 1.7},
+        "domain": box(192, 192, lower=[-3, -3], upper=[3, 3], patch=8),
+        "boundary": {"all": "absorbing"},
+        "point_source": [
+            {"at": [0, -depth], "moment": {"xy": 1}, "rate": "exp(-((t - 0.7) / 0.2)^2)"}
+        ],
+        "time": {"end": 2.2},
+        "output": {"fields": False, "probe": [{"name": "p", "at": [0.265625, 0.765625]}]},
+    }
+    return changed(case, **sections)
+
+
+SEA = {"density": "y > 0 ? 1 : 2.7", "p_speed": "y > 0 ? 1 : 3", "s_speed": "y > 0 ? 0 : 1.7"}
+
+
+@pytest.mark.parametrize(
+    ("method", "depth"),
+    of_which(product(["fv", "fd", "rkdg", "aderdg"], [0, 0.01]), ("fv", 0.01)),
+)
+def test_a_shear_under_the_sea_floor_leaves_the_water_calm(solve, method, depth):
+    cells = {"cells": [48, 48]} if "dg" in method else {}
+    run = solve(quake(depth, fields=SEA, scheme={"method": method}, domain=cells))
+    assert abs(run.table("probe_p")["velocity_y"]).max() < 0.01
+
+
+def test_a_shear_in_a_fluid_is_refused(host):
+    assert "a fluid bears no shear" in host(quake(-0.01, fields=SEA), status=2).stderr
+
+
+def test_a_shear_on_a_free_surface_radiates_nothing(solve):
+    case = quake(-3, boundary={"y_upper": "free_surface"}, time={"end": 1})
+    assert solve(case).largest("velocity_y") < 1e-12
+
+
+@pytest.mark.parametrize("beyond", [1, 9])
+def test_a_source_at_a_side_or_a_jump_keeps_its_centre_and_its_medium(solve, beyond):
+    case = changed(
+        sources_at([0.497, 0.4421], [0.997, 0.4421]),
+        fields={"density": f"x < 0.5 ? 1 : {beyond}"},
+        boundary={"x_upper": "absorbing"},
+        time={"step": 1e-9, "steps": 1},
+    )
+    halves = solve(case).field("pressure").reshape(2, 32, 64).sum(2)
+    centres = ((np.arange(64) + 0.5) / 64).reshape(2, 32)
+    assert (halves * centres).sum() / halves.sum() == pytest.approx(0.747, abs=1e-4)
+    assert (halves[0].sum() == pytest.approx(halves[1].sum(), rel=1e-6, abs=0)) == (beyond > 1)

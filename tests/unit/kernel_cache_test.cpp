@@ -12,6 +12,7 @@ namespace {
 /// Numbers its binaries.
 struct CountingCompiler : Compiler {
   Traversal traversal() const override { return Traversal::vector_loops; }
+  std::string dialect() const override { return "host"; }
   std::string target() const override { return hardware; }
   Names flags() const override { return options; }
   std::optional<std::string> version() const override { return release; }
@@ -50,6 +51,18 @@ TEST_F(Cache, IsKeyedByEverySourceFlagCompilerAndTarget) {
   EXPECT_EQ(get(), "binary\n6");
   program.headers[0].origin = "/moved/a.hpp";
   EXPECT_EQ(get(), "binary\n6");
+}
+
+TEST(Sources, AreThoseThatAProgramIncludes) {
+  const Program program{"#include \"a.hpp\"\n", {{"a.hpp", " # include <kernels/clock.hpp>", ""}}};
+  Names names;
+  for (const SourceFile& file : all_sources(program, "host")) names.push_back(file.name);
+  for (const char* read : {"a.hpp", "kernels/dialect/host.hpp", "kernels/launch.hpp"}) {
+    EXPECT_GE(find_name(names, read), 0) << read;
+  }
+  for (const char* unread : {"kernels/dialect/cuda.hpp", "kernels/layout.hpp"}) {
+    EXPECT_LT(find_name(names, unread), 0) << unread;
+  }
 }
 
 TEST_F(Cache, ServesAMachineWithoutACompiler) {

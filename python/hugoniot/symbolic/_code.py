@@ -33,6 +33,7 @@ holds_nothing hugoniot implicit_source invert_product is_linear max_speed max_sp
 max_speed_z meet_at_face nonconservative_product nonconservative_product_x nonconservative_product_y
 nonconservative_product_z parameters position pow primitives q refine_cell refinement_indicator
 reflect riemann riemann_is_cheap seen_from set_fastest_wave source source_is_mild sqrt time
+cell_of_primitives repair_term shock_flattening shock_shear source_is_gravity
 to_primitives to_reconstructed unknowns w wave_speeds wave_speeds_x wave_speeds_y wave_speeds_z
 """
 RESERVED = frozenset([*KEYWORDS.split(), *TAKEN.split(), *FUNCTIONS.values()])

@@ -29,7 +29,6 @@ def draw_states(
     # Where a speed is no number, a run takes the state for inadmissible.
     has_speed = np.isfinite(bounds_in(samples, waves)).all(axis=0)
     samples.keep(np.flatnonzero(has_speed if has_speed.any() else ~has_speed))
-    check_between(waves, samples)
     return samples.changed(lambda _, values: values[:KEPT])
 
 
@@ -93,20 +92,6 @@ def has_mirror_symmetry(system: System, samples: Samples, matrices: Numbers) -> 
         ):
             return False
     return True
-
-
-def check_between(waves: list[Waves], samples: Samples) -> None:
-    """A face takes the faster of its two states, which bounds its waves if the flux is convex."""
-    bounds = bounds_in(samples, waves)
-    middles = samples.changed(lambda _, values: (values + np.roll(values, 1)) / 2)
-    is_faster = bounds_in(middles, waves) > 3 * np.maximum(bounds, np.roll(bounds, 1, axis=1))
-    if is_faster.any():
-        warnings.warn(
-            f"the speed at {middles.in_words(is_faster.any(axis=0).argmax())} is far above that on "
-            "either side of it, so a jump across it would be unstable; give a speed= that also "
-            "bounds the states in between",
-            stacklevel=4,
-        )
 
 
 def balanced(matrix: Numbers) -> Numbers:

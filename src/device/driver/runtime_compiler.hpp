@@ -24,8 +24,6 @@ class Compilation {
     std::vector<const char*> texts;
     std::vector<const char*> names;
     for (const SourceFile& file : files) {
-      // These stand in for the standard library, under its names.
-      constexpr std::string_view stand_ins = "kernels/dialect/stand_ins/";
       texts.push_back(file.text.c_str());
       names.push_back(file.name.c_str() +
                       (file.name.starts_with(stand_ins) ? stand_ins.size() : 0));
@@ -67,6 +65,7 @@ class RuntimeCompiler : public Compiler {
   explicit RuntimeCompiler(std::string architecture) : architecture_(std::move(architecture)) {}
 
   Traversal traversal() const override { return Traversal::work_groups; }
+  std::string dialect() const override { return Rtc::dialect; }
   std::string target() const override { return architecture_; }
   Names flags() const override { return Rtc::flags(architecture_); }
 

@@ -30,6 +30,7 @@ class CommandCompiler : public Compiler {
   static Names command_in(const char* variable, const char* fallback);
 
   Traversal traversal() const override { return toolchain_.traversal; }
+  std::string dialect() const override { return toolchain_.dialect; }
   std::string target() const override { return toolchain_.target; }
   Names flags() const override;
   std::optional<std::string> version() const override;

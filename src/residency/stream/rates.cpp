@@ -41,7 +41,7 @@ double seconds_of_step(const Workspace& workspace, Lane& lane, const Batch& batc
     pools[pool].reserve(batch.tables.blocks * workspace.mesh().block_bytes());
     part.pools[pool] = pools[pool].data();
     queue.clear(part.pools[pool], pools[pool].capacity());
-    queue.launch(workspace.problem().kernel<InitialArguments>("initialise"), part.cell_count(),
+    queue.launch(workspace.kernel<InitialArguments>("initialise"), part.cell_count(),
                  {part.context, part.pools[pool], nothing_added.data()});
   }
   lane.sweeper.fit(batch.size());

@@ -7,7 +7,7 @@ namespace hugoniot::stream {
 namespace {
 
 std::vector<Deposit> deposits_in(const Territory& territory, const Case& spec, const Mesh& mesh) {
-  return find_deposits(spec.point_sources, mesh, [&](const CellCoordinates& cell) -> Mesh::Found {
+  return find_deposits(spec, mesh, [&](const CellCoordinates& cell) -> Mesh::Found {
     const int block = territory.find_block(spot_of_cell(spec.domain, cell));
     if (block == none) return {};
     return {block * mesh.block_words() + mesh.offset_in_patch(cell), 0, block};

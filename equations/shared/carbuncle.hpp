@@ -1,0 +1,53 @@
+// Keeps a strong shock from wrinkling where it lies along the mesh (Quirk's carbuncle).
+#pragma once
+
+#include <hugoniot/equation.hpp>
+
+/// HLL's shear stress at a face, but at most the jump in pressure there. That is large between the
+/// cells within a shock, and zero at a slip line.
+template <class Real>
+Real shear_in_shock(Real stress, Real pressure_jump) {
+  const Real most = fabs(pressure_jump);
+  return hugoniot::min(most, hugoniot::max(-most, stress));
+}
+
+/// The flux of those stresses and of their work, in a gas whose energy has that place.
+template <class State, int Dim, class Cell, class Real>
+State shear_flux(const Cell& left, const Cell& right, Real impedance, Real pressure_jump,
+                 int energy, int axis) {
+  State f{};
+  // Unlike adding 0, adding -0 changes no number, so a compiler leaves it out.
+  for (int k = 0; k < State::size; ++k) f[k] = Real(-0.0);
+  const Real viscosity = Real(0.5) * impedance;
+  for (int i = 0; i < Dim; ++i) {
+    if (i == axis) continue;
+    f[1 + i] = shear_in_shock(viscosity * (left.velocity(i) - right.velocity(i)), pressure_jump);
+    f[energy] += f[1 + i] * (left.velocity(i) + right.velocity(i));
+  }
+  f[energy] *= Real(0.5);
+  return f;
+}
+
+/// The density, the velocity along the axis and the pressure of a cell.
+template <class Real>
+struct Stream {
+  Real density;
+  Real velocity;
+  Real pressure;
+};
+
+/// From 0 to 1: how much of its slope a cell between these two should lose (Colella and Woodward).
+/// Only a shock that moves slower than the gas needs that, or its front would wrinkle.
+template <class Real>
+Real slow_shock_share(const Stream<Real>& below, const Stream<Real>& above) {
+  using hugoniot::max;
+  using hugoniot::min;
+  const Real high = max(below.pressure, above.pressure);
+  const Real excess = fma(Real(1.75), high, Real(-2.5) * min(below.pressure, above.pressure));
+  if (!(excess > 0)) return 0;
+  const Real mass_jump = above.density * above.velocity - below.density * below.velocity;
+  const Real fastest = max(below.velocity, -above.velocity);
+  const bool is_slow = fabs(mass_jump) < Real(0.9) * fastest * fabs(above.density - below.density);
+  const Real strength = min(Real(1), excess / high);
+  return (is_slow & (above.velocity < below.velocity)) ? strength : Real(0);
+}

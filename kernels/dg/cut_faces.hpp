@@ -1,0 +1,36 @@
+// The faces of elements, for `MendCutFaces`.
+#pragma once
+
+#include "kernels/cut_faces.hpp"
+#include "kernels/dg/galerkin.hpp"
+
+namespace hugoniot::dg {
+
+template <class Operator>
+struct ElementSide : SideFace<typename Operator::Layout> {
+  using Layout = typename Operator::Layout;
+  using Solver = typename Operator::Pointwise;
+
+  static bool counts() { return true; }
+
+  auto passed() const {
+    return this->seen(
+        Operator(this->arguments).flux(this->position(-1), this->position(0), this->axis()));
+  }
+
+  static auto trace(const auto& q) {
+    Vector<typename Layout::State, Layout::nodes> line{};
+    HUGONIOT_ROLLED
+    for (int i = 0; i < Layout::nodes; ++i) line[i] = q(Layout::nodes - 1 - i);
+    return trace_of<Layout>([&](int i) { return line[i]; });
+  }
+
+  void drain(const typename Operator::Flux& flux) const {
+    const StageArguments& stage = this->arguments.stage;
+    lift<Layout>(typename Layout::Physics(stage.context.parameters), stage.output, this->inner(),
+                 -outwards(this->side) * Layout::stride(this->axis()), this->axis(),
+                 this->loss(flux));
+  }
+};
+
+}  // namespace hugoniot::dg

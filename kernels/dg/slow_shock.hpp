@@ -1,0 +1,39 @@
+// A shock that barely moves through the mesh sheds entropy waves whenever its profile changes, as
+// it does from one subcell to the next. They stay where the gas comes to rest, as a sawtooth.
+#pragma once
+
+#include "kernels/dg/element.hpp"
+#include "kernels/parts.hpp"
+
+namespace hugoniot::dg {
+
+/// Whether a shock is slow on that line of the element, or of the two beside it: the flow is
+/// compressed, and the speed of the waves that converge most changes its sign.
+template <class Layout>
+bool crosses_slow_shock(const StageArguments& stage, const Patch& patch, const Coordinates& first,
+                        int axis, int line) {
+  using Physics = typename Layout::Physics;
+  // A scalar has no second family of waves to shed.
+  if constexpr (Physics::unknowns == 1 || !HasWaveSpeeds<typename Physics::Equation>) {
+    return false;
+  } else {
+    const Physics physics(stage.context.parameters);
+    const auto speeds_beyond = [&](int side) {
+      constexpr int edge = Layout::nodes;
+      const int depth = Layout::is_at_jump(patch, first, side, edge) ? 0 : edge;
+      const int along = side % 2 * (edge - 1) + outwards(side) * depth;
+      const Index at = Layout::locate(patch, first + Element<Layout>::on_line(axis, along, line));
+      return physics.wave_speeds(physics.derive(Layout::view(stage.base).load(at)), axis);
+    };
+    const auto below = speeds_beyond(side_of(axis, false));
+    const auto above = speeds_beyond(side_of(axis, true));
+    const auto of_fastest = below.fastest - above.fastest;
+    const auto of_slowest = below.slowest - above.slowest;
+    // At a contact one falls as much as the other rises.
+    if (4 * (of_fastest + of_slowest) <= max(of_fastest, of_slowest)) return false;
+    return (of_fastest >= of_slowest && below.fastest > 0 && above.fastest < 0) ||
+           (of_slowest >= of_fastest && below.slowest > 0 && above.slowest < 0);
+  }
+}
+
+}  // namespace hugoniot::dg

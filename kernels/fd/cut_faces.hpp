@@ -1,0 +1,41 @@
+// The faces between the points of finite differences, for `MendCutFaces`.
+#pragma once
+
+#include "kernels/cut_faces.hpp"
+
+namespace hugoniot::fd {
+
+template <class LayoutType, class Riemann>
+struct PointSide : SideFace<LayoutType> {
+  using Layout = LayoutType;
+  using Physics = typename Layout::Physics;
+  using Real = typename Layout::Real;
+  using Solver = fv::FirstOrder<Layout, Riemann>;
+
+  static bool counts() { return true; }
+  static auto trace(const auto& q) { return q(0); }
+
+  /// The term at the face whose differences are the stencil's. A product has none, so there the
+  /// rules differ as their Riemann problems do.
+  typename Physics::Flux passed() const {
+    const Solver solver(this->arguments.stage, 0);
+    const auto q = [&](int i) { return this->load(this->position(i)); };
+    if constexpr (fv::two_sided<Physics>) {
+      return this->solved(solver, this->load(this->inner()), q(this->side % 2 - 1));
+    } else {
+      const Physics& physics = solver.physics();
+      const auto flux = [&](int i) {
+        return physics.equation.flux(physics.derive(q(i)), this->axis());
+      };
+      const auto speed = [&](int i) {
+        return physics.equation.max_speed(physics.derive(q(i)), this->axis());
+      };
+      const auto fifth = (q(2) - q(-3)) - Real(5) * (q(1) - q(-2)) + Real(10) * (q(0) - q(-1));
+      const Real damping = Real(this->arguments.dissipation / 64) * max(speed(-1), speed(0));
+      return Physics::unknowns_of(Real(7.0 / 12) * (flux(-1) + flux(0)) -
+                                  Real(1.0 / 12) * (flux(-2) + flux(1)) - damping * fifth);
+    }
+  }
+};
+
+}  // namespace hugoniot::fd

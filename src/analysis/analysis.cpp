@@ -1,0 +1,97 @@
+#include "analysis/analysis.hpp"
+
+#include <cmath>
+
+#include "analysis/checks.hpp"
+#include "analysis/convexity.hpp"
+#include "analysis/given_states.hpp"
+#include "analysis/invariants.hpp"
+#include "analysis/media.hpp"
+#include "analysis/thin_layers.hpp"
+#include "analysis/walls.hpp"
+#include "base/error.hpp"
+#include "schemes/describe_equation.hpp"
+
+namespace hugoniot {
+namespace analysis {
+namespace {
+
+/// Whether it leaves to the engine what happens where its fields vary.
+bool has_plain_medium(const EquationSpec& equation) {
+  const Names own_ways{"meet_at_face", "riemann", "to_reconstructed", "seen_from", "refine_cell"};
+  return std::ranges::any_of(equation.fields,
+                             [](const Expression& field) { return field->uses.space; }) &&
+         std::ranges::none_of(own_ways,
+                              [&](const std::string& part) { return equation.has(part); });
+}
+
+void refuse_for(const std::string& fault, const Case& spec) {
+  if (!fault.empty()) fail<InputError>("{}: {}", spec.equation.origin, fault);
+}
+
+/// The step must follow the coupling of neighbours. A step of low order also amplifies the waves
+/// that a medium scatters, unless it is short enough for the dissipation to damp them.
+void allow_for_medium(double coupling, Scheme& scheme) {
+  if (coupling < 1 + 1e-4) return;
+  scheme.stable_courant /= coupling;
+  if (scheme.order <= 2) scheme.cfl /= std::min(2.0, 1 + 50 * (coupling - 1));
+}
+
+void analyse_own_equation(Case& spec) {
+  EquationTraits& traits = spec.equation.traits;
+  const HostEquation equation(spec);
+  const std::vector<State> all = given_states(equation);
+  const std::vector<State> some = most_telling(all, states_to_check(spec));
+  refuse_for(fault_in(equation, some), spec);
+  if (spec.equation.has("source_is_gravity")) {
+    refuse_for(fault_of_gravity(equation, placed_states(equation, given_tables(spec).front())),
+               spec);
+  }
+  // A scalar takes all values between its extremes; the states of a system need not mix.
+  if (spec.equation.variables.state_size() == 1) {
+    refuse_for(fault_in(equation, states_between(some, states_to_check(spec))), spec);
+  }
+  for (const State& q : all) {
+    for (int k = 0; k < equation.unknowns(); ++k) {
+      traits.ranges.magnitude[k] = std::max(traits.ranges.magnitude[k], std::abs(q[k]));
+    }
+  }
+  find_convexity(equation, most_telling(some, 12), traits);
+  if (!has_plain_medium(spec.equation)) return;
+  if (spec.equation.has("nonconservative_product")) {
+    traits.level_shares = find_level_shares(equation, some);
+  }
+  const MediumReport medium = examine_medium(equation, traits);
+  refuse_for(medium.fault, spec);
+  allow_for_medium(medium.coupling, spec.scheme);
+}
+
+EquationTraits traits_of(const Case& spec) {
+  const EquationSpec& equation = spec.equation;
+  const bool has_volumes = spec.scheme.method == Scheme::Method::fv;
+  EquationTraits traits;
+  traits.has_gravity = has_volumes && equation.acceleration != Position{};
+  traits.integrates_source = has_volumes && spec.scheme.order <= 2 && equation.may_be_stiff() &&
+                             equation.variables.unknown_count() <= 16;
+  traits.fractions = find_fractions(spec);
+  traits.ranges.front_scale = find_front_scale(spec);
+  find_bounds(spec, traits);
+  return traits;
+}
+
+}  // namespace
+}  // namespace analysis
+
+Case analysed_case(const CaseSource& source) {
+  Case spec = read_case(source, describe_equation);
+  if (spec.scheme.is_stencil()) analysis::refuse_for(analysis::fault_of_stencil(spec), spec);
+  if (spec.tetrahedra || spec.scheme.is_stencil()) return spec;
+  analysis::tie_threaded_walls(spec);
+  analysis::check_sides_under_gravity(spec);
+  analysis::check_thin_layers(spec);
+  spec.equation.traits = analysis::traits_of(spec);
+  if (analysis::is_users_own(spec)) analysis::analyse_own_equation(spec);
+  return spec;
+}
+
+}  // namespace hugoniot

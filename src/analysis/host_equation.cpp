@@ -1,0 +1,70 @@
+#include "analysis/host_equation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace hugoniot::analysis {
+namespace {
+
+constexpr const char* program_template = R"(#include "{}"
+#include "kernels/evaluate_terms.hpp"
+template <int Dim, class Real> using Chosen = Equation<Dim, Real{}>;
+HUGONIOT_KERNEL(evaluate_terms, hugoniot::EvaluateTerms<hugoniot::Physics<Chosen, {}, double>>)
+)";
+
+Program program_of(const Case& spec) {
+  const EquationSpec& equation = spec.equation;
+  const std::string tracers = equation.tracers > 0 ? fmt::format(", {}", equation.tracers) : "";
+  return {fmt::format(program_template, equation.files[0].name, tracers, spec.domain.dim),
+          equation.files};
+}
+
+}  // namespace
+
+HostEquation::HostEquation(const Case& spec)
+    : spec_(spec), program_(program_of(spec)), constants_(spec.constants.size()) {
+  // Only an inline source looks a series up.
+  if (!spec.equation.source.empty()) {
+    constants_.insert(constants_.end(), spec.lookups.begin(), spec.lookups.end());
+  }
+  parameters_.constants = constants_.data();
+  std::ranges::copy(spec.equation.parameters, parameters_.values);
+  program_.call<TermFunction*>("evaluate_terms", &function_);
+}
+
+State HostEquation::evaluate(TermCall call, const State& q) const {
+  State result(std::max<std::size_t>(q.size(), 5));
+  call.parameters = &parameters_;
+  call.state = q.data();
+  call.result = result.data();
+  function_(call);
+  if (call.term != Term::bounds) result.resize(q.size());
+  return result;
+}
+
+State HostEquation::term(Term which, const State& q, int axis, const State& change) const {
+  return evaluate({.term = which, .axis = axis, .change = change.empty() ? nullptr : change.data()},
+                  q);
+}
+
+State HostEquation::source(const State& q, const Position& x, double t) const {
+  return evaluate({.term = Term::source, .x = {x[0], x[1], x[2]}, .t = t}, q);
+}
+
+HostEquation::Bounds HostEquation::bounds(const State& q, int axis) const {
+  const State found = term(Term::bounds, q, axis);
+  return {found[0], found[1], found[2], found[3], found[4] != 0};
+}
+
+std::string HostEquation::in_words(const State& q) const {
+  const Variables& variables = spec_.equation.variables;
+  Names values;
+  for (int k = 0; k < std::ssize(q); ++k) {
+    const Component& of = k < unknowns() ? variables.unknowns[k] : variables.fields[k - unknowns()];
+    values.push_back(fmt::format("{} = {:.6g}", of.name, q[k]));
+  }
+  return join(values);
+}
+
+}  // namespace hugoniot::analysis

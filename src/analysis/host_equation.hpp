@@ -1,0 +1,55 @@
+#pragma once
+
+#include "case/case.hpp"
+#include "kernels/terms.hpp"
+#include "schemes/host_program.hpp"
+
+namespace hugoniot::analysis {
+
+/// The unknowns, and then the fields.
+using State = std::vector<double>;
+
+/// A case's equation, compiled for the host, one state at a time.
+class HostEquation {
+ public:
+  /// Collective. The case must outlive it.
+  explicit HostEquation(const Case& spec);
+
+  const Case& spec() const { return spec_; }
+  int unknowns() const { return spec_.equation.variables.unknown_count(); }
+  int dim() const { return spec_.domain.dim; }
+
+  State term(Term which, const State& q, int axis = 0, const State& change = {}) const;
+  State source(const State& q, const Position& x, double t) const;
+
+  struct Bounds {
+    double speed;
+    double slowest;
+    double fastest;
+    double diffusivity;
+    /// Whether the state is admissible, and not empty.
+    bool is_ordinary;
+  };
+
+  /// As the equation declares them.
+  Bounds bounds(const State& q, int axis) const;
+
+  /// Such as "h = 2, m_x = 0".
+  std::string in_words(const State& q) const;
+
+ private:
+  State evaluate(TermCall call, const State& q) const;
+
+  const Case& spec_;
+  HostProgram program_;
+  std::vector<double> constants_;
+  Parameters parameters_{};
+  TermFunction function_ = nullptr;
+};
+
+/// Whether a case's equation is the user's own, and so is to be checked.
+inline bool is_users_own(const Case& spec) {
+  return !spec.equation.is_built_in && !spec.scheme.is_stencil();
+}
+
+}  // namespace hugoniot::analysis

@@ -1,0 +1,95 @@
+#include "analysis/source_signals.hpp"
+
+#include <algorithm>
+#include <cfenv>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <numbers>
+
+#include "analysis/given_states.hpp"
+
+namespace hugoniot::analysis {
+namespace {
+
+constexpr int search_samples = 1 << 20;
+constexpr int samples_in_time = 1 << 17;
+
+/// Arithmetic on a signalling NaN raises a flag, and so does a comparison.
+bool reads_time(const HostEquation& equation, const std::vector<PlacedState>& places) {
+  std::feclearexcept(FE_INVALID);
+  for (const auto& [x, q] : places) {
+    equation.source(q, x, std::numeric_limits<double>::signaling_NaN());
+  }
+  return std::fetestexcept(FE_INVALID) != 0;
+}
+
+/// Where and when a term of the source differs most from its first value.
+struct Peak {
+  double change = 0;
+  const PlacedState* place = nullptr;
+  double time = 0;
+};
+
+std::vector<Peak> find_peaks(const HostEquation& equation, const std::vector<PlacedState>& places,
+                             double horizon) {
+  std::vector<Peak> peaks(equation.unknowns());
+  int sample = 0;
+  for (const PlacedState& place : places) {
+    const State first = equation.source(place.q, place.x, 0);
+    for (Index n = 0; n < search_samples / std::ssize(places); ++n) {
+      const double time = horizon * std::fmod(++sample * std::numbers::phi, 1.0);
+      const State later = equation.source(place.q, place.x, time);
+      for (std::size_t k = 0; k < peaks.size(); ++k) {
+        const double change = std::abs(later[k] - first[k]);
+        if (change > peaks[k].change) peaks[k] = {change, &place, time};
+      }
+    }
+  }
+  return peaks;
+}
+
+/// The samples stand in for a bound on what lies between the two ends of a time.
+Signal signal_of(const std::function<double(double)>& value, const Peak& peak, double horizon) {
+  auto samples = std::make_shared<std::vector<std::pair<double, double>>>();
+  const auto add = [&](double time) { samples->emplace_back(time, value(time)); };
+  for (int n = 0; n < samples_in_time; ++n) add(horizon * n / samples_in_time);
+  add(peak.time);
+  std::ranges::sort(*samples, {}, &std::pair<double, double>::first);
+  return {[value, samples](const Range& time) {
+    double most = std::max(value(time.lower), value(time.upper));
+    auto next =
+        std::ranges::lower_bound(*samples, time.lower, {}, &std::pair<double, double>::first);
+    for (; next != samples->end() && next->first <= time.upper; ++next) {
+      most = std::max(most, next->second);
+    }
+    return most;
+  }};
+}
+
+}  // namespace
+
+SignalSearch search_of_source(const Case& spec) {
+  if (!is_users_own(spec) || !spec.equation.has("source") || !spec.equation.source.empty()) {
+    return {};
+  }
+  const auto equation = std::make_shared<const HostEquation>(spec);
+  std::vector<PlacedState> places = placed_states(*equation, given_tables(spec).front());
+  if (!reads_time(*equation, places)) return {};
+  return [equation, places = std::move(places)](double horizon) {
+    std::vector<Signal> signals;
+    for (int k = 0; const Peak& peak : find_peaks(*equation, places, horizon)) {
+      for (const double sign : {1.0, -1.0}) {
+        if (peak.place == nullptr) continue;
+        const auto value = [equation, place = *peak.place, k, sign](double time) {
+          return sign * equation->source(place.q, place.x, time)[k];
+        };
+        signals.push_back(signal_of(value, peak, horizon));
+      }
+      ++k;
+    }
+    return signals;
+  };
+}
+
+}  // namespace hugoniot::analysis

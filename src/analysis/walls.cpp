@@ -1,0 +1,84 @@
+#include "analysis/walls.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/given_states.hpp"
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "kernels/mesh.hpp"
+
+namespace hugoniot::analysis {
+namespace {
+
+/// On a plane so many cells within a side.
+std::vector<State> sample_within(const Case& spec, int side, double depth,
+                                 const Expression& value) {
+  const Domain& domain = spec.domain;
+  const int axis = side / 2;
+  GivenTable plane{&spec.initial, nullptr, domain.lower, domain.upper, 0};
+  plane.lower[axis] = plane.upper[axis] = (side % 2 == 0 ? domain.lower : domain.upper)[axis] -
+                                          outwards(side) * depth * domain.spacing(axis);
+  return sample(spec, plane, {value});
+}
+
+/// A field that a mirror keeps falls to zero at the side. A raster has no values beyond the last
+/// cells' centres, and is extrapolated.
+bool is_threaded(const Case& spec, int side, const Expression& normal) {
+  const std::vector<State> at_side = sample_within(spec, side, 0, normal);
+  const std::vector<State> first = sample_within(spec, side, 0.5, normal);
+  const std::vector<State> second = sample_within(spec, side, 1.5, normal);
+  double through = 0;
+  double beside = 0;
+  for (std::size_t n = 0; n < at_side.size(); ++n) {
+    const double extrapolated = 1.5 * first[n][0] - 0.5 * second[n][0];
+    through = std::max(through, std::min(std::abs(at_side[n][0]), std::abs(extrapolated)));
+    beside = std::max(beside, std::abs(first[n][0]));
+  }
+  return through > 0.25 * beside;
+}
+
+}  // namespace
+
+void tie_threaded_walls(Case& spec) {
+  const EquationSpec& equation = spec.equation;
+  const auto conductor =
+      std::ranges::find(equation.boundary_kinds, "conducting", &OwnBoundary::name);
+  const int field = find_name(names_of(equation.variables.unknowns), "magnetic_x");
+  if (!equation.is_built_in || conductor == equation.boundary_kinds.end()) return;
+  for (int side = 0; side < 2 * spec.domain.dim; ++side) {
+    for (BoundaryRule& rule : spec.boundaries[side]) {
+      if (rule.kind != BoundaryRule::Kind::wall) continue;
+      if (!is_threaded(spec, side, spec.initial.values[field + side / 2])) continue;
+      rule.kind = BoundaryRule::Kind::own;
+      rule.own_kind = static_cast<int>(conductor - equation.boundary_kinds.begin());
+      inform(
+          fmt::format("the magnetic field threads the wall at {}, which is taken to be conducting",
+                      side_names[side]));
+    }
+  }
+}
+
+void check_sides_under_gravity(const Case& spec) {
+  const Scheme& scheme = spec.scheme;
+  for (int side = 0; scheme.is_pointwise() && side < 2 * spec.domain.dim; ++side) {
+    if (spec.equation.acceleration[side / 2] == 0) continue;
+    const auto has = [&](BoundaryRule::Kind kind) {
+      return std::ranges::count(spec.boundaries[side], kind, &BoundaryRule::kind) > 0;
+    };
+    if (scheme.method == Scheme::Method::fd && has(BoundaryRule::Kind::wall)) {
+      fail<InputError>(
+          R"({}: method = "fd" cannot balance gravity against the wall at {}; use "fv" or "rkdg")",
+          spec.equation.origin, side_names[side]);
+    }
+    // A gas of uniform pressure only falls.
+    if (has(BoundaryRule::Kind::outflow) && spec.initial.values[spec.domain.dim + 1]->uses.space) {
+      fail<InputError>(
+          R"({}: method = "{}" cannot balance gravity at the outflow side {}; use "fv", or )"
+          "prescribe the gas there",
+          spec.equation.origin, scheme.method_name(), side_names[side]);
+    }
+  }
+}
+
+}  // namespace hugoniot::analysis

@@ -1,0 +1,15 @@
+// What a wall must do beyond mirroring the state.
+#pragma once
+
+#include "case/case.hpp"
+
+namespace hugoniot::analysis {
+
+/// A mirror reverses the normal magnetic field, and so would destroy one that threads it. Such a
+/// wall of a plasma becomes a conductor.
+void tie_threaded_walls(Case& spec);
+
+/// Throws InputError if a side bears the weight of a gas in a method that cannot balance that.
+void check_sides_under_gravity(const Case& spec);
+
+}  // namespace hugoniot::analysis

@@ -1,0 +1,104 @@
+#include "case/bounds.hpp"
+
+#include "kernels/lookup.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// Finite, so that a factor which switches it on and off shows in the product's bounds.
+constexpr Range any_value{-1e30, 1e30};
+
+Range of_series(const double* table, const Range& time) {
+  const auto rows = static_cast<Index>(table[0]);
+  const double* times = table + 3;
+  // Each of the other two axes has one node.
+  const double* values = times + rows + 2;
+  Range found = Range::of(lookup::in_table(table, {time.lower}))
+                    .joined(Range::of(lookup::in_table(table, {time.upper})));
+  for (Index row = lookup::bracket(times, rows, time.lower).node + 1;
+       row < rows && times[row] < time.upper; ++row) {
+    found = found.joined(Range::of(values[row]));
+  }
+  return found;
+}
+
+Range of_raster(const double* table) {
+  const double* values = table + 3;
+  Index count = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto nodes = static_cast<Index>(std::abs(table[axis]));
+    values += nodes;
+    count *= nodes;
+  }
+  const auto [least, most] = std::minmax_element(values, values + count);
+  return {*least, *most};
+}
+
+}  // namespace
+
+Region Region::of(const Domain& domain) {
+  Region whole;
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    whole.x[axis] = {domain.lower[axis], domain.upper[axis]};
+  }
+  return whole;
+}
+
+Bounds::Bounds(const Case& spec, const std::vector<Expression>& expressions)
+    : tape_(spec, expressions), ranges_(tape_.instructions().size()) {
+  for (const Tape::Instruction& each : tape_.instructions()) {
+    const bool operates = each.arity > 0 && each.node->operation != nullptr;
+    courses_.push_back(operates ? course_of(*each.node->operation) : Course::monotone);
+  }
+}
+
+void Bounds::read_rasters() {
+  for (int n = 0; n < std::ssize(ranges_); ++n) {
+    const Node& node = *tape_.instructions()[n].node;
+    if (node.kind == Node::Kind::raster) rasters_[n] = of_raster(tape_.table_of(node));
+  }
+}
+
+Range Bounds::over(const Region& region) {
+  for (int n = 0; n < std::ssize(ranges_); ++n) ranges_[n] = range_of(n, region);
+  return ranges_[tape_.results()[0]];
+}
+
+bool Bounds::may_jump(int instruction) const {
+  return hugoniot::may_jump(courses_[instruction], operands_of(instruction).data(),
+                            ranges_[instruction]);
+}
+
+std::array<Range, 3> Bounds::operands_of(int instruction) const {
+  const auto [a, b, c] = tape_.instructions()[instruction].operands;
+  return {ranges_[a], ranges_[b], ranges_[c]};
+}
+
+Range Bounds::range_of(int number, const Region& region) const {
+  static const Operation* const product = find_operation("*");
+  const Tape::Instruction& instruction = tape_.instructions()[number];
+  const Node& node = *instruction.node;
+  if (!node.uses.anything()) return Range::of(node.value);
+  switch (node.kind) {
+    case Node::Kind::coordinate:
+      return region.x[node.index];
+    case Node::Kind::time:
+      return region.t;
+    case Node::Kind::series:
+      return of_series(tape_.table_of(node), region.t);
+    case Node::Kind::raster:
+      return rasters_.contains(number) ? rasters_.at(number) : any_value;
+    case Node::Kind::field:
+      return ranges_[instruction.operands[0]];
+    case Node::Kind::operation:
+      break;
+    default:
+      return any_value;
+  }
+  const bool is_square =
+      node.operation == product && instruction.operands[0] == instruction.operands[1];
+  return enclose(*node.operation, is_square ? Course::even : courses_[number],
+                 operands_of(number).data());
+}
+
+}  // namespace hugoniot

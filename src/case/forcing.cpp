@@ -1,0 +1,177 @@
+#include "case/forcing.hpp"
+
+#include <span>
+#include <utility>
+
+#include "case/sides.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// For a pattern that passes a point. Its errors at different places cancel.
+constexpr double of_pattern = 2e-2;
+
+/// Takes an expression apart into the signals that it adds up, so that a strong one hides no weak
+/// one.
+class SignalFinder {
+ public:
+  SignalFinder(const Case& spec, std::vector<Signal>& signals, const Region& places)
+      : spec_(spec), signals_(signals), places_(places) {}
+
+  /// It counts where and when the gate holds.
+  void add(const Expression& expression, const Expression& gate = make_number(1)) {
+    // Shared definitions could make the terms too many.
+    constexpr int most_terms = 1000;
+    const bool is_shut = !gate->uses.anything() && gate->value == 0;
+    if (!expression->uses.time || is_shut || ++terms_ > most_terms) return;
+    if (terms_ == 1 || !is_sum(*expression)) add_whole(expression, gate);
+    if (!is_sum(*expression)) return;
+    for (std::size_t n = 0; n < expression->operands.size(); ++n) {
+      const Expression condition = condition_of(*expression, n);
+      add(expression->operands[n], condition ? make_operation("&&", {gate, condition}) : gate);
+    }
+  }
+
+ private:
+  /// Of its operands that vary in time, with weights that do not.
+  static bool is_sum(const Node& node) {
+    if (node.operation == nullptr) return false;
+    const std::string_view name = node.operation->name;
+    const auto is_steady = [&](int n) { return !node.operands[n]->uses.time; };
+    if (name == "*") return is_steady(0) || is_steady(1);
+    if (name == "/") return is_steady(1);
+    return name == "?" ? is_steady(0) : name == "+" || name == "-" || name == "unary -";
+  }
+
+  /// Under which an operand of a sum has any weight; null if it always has.
+  static Expression condition_of(const Node& sum, std::size_t operand) {
+    if (sum.operation->name == "*") return sum.operands[1 - operand];
+    if (sum.operation->name != "?") return nullptr;
+    return operand == 1 ? sum.operands[0] : make_operation("!", {sum.operands[0]});
+  }
+
+  void add_whole(const Expression& term, const Expression& gate) {
+    for (const Expression& either : {term, make_operation("unary -", {term})}) {
+      signals_.push_back({bound_over(places_, either, gate)});
+      if (term->uses.space) {
+        signals_.push_back({bound_over(some_point(), either, gate), of_pattern});
+      }
+    }
+  }
+
+  /// No symmetry of a case singles it out.
+  Region some_point() const {
+    Region point;
+    for (int axis = 0; axis < 3; ++axis) point.x[axis] = Range::of(places_.x[axis].at(0.382));
+    return point;
+  }
+
+  /// It is zero while the gate holds at none of the places.
+  Signal::Bound bound_over(const Region& places, const Expression& term,
+                           const Expression& gate) const {
+    return [bounds = Bounds(spec_, {term, gate}), places](const Range& time) mutable {
+      const double upper = bounds.over({places.x, time}).upper;
+      return truth_of(bounds.range(bounds.tape().results()[1])).upper != 0 ? upper : 0;
+    };
+  }
+
+  const Case& spec_;
+  std::vector<Signal>& signals_;
+  Region places_;
+  int terms_ = 0;
+};
+
+void add_side(std::vector<Signal>& signals, const Case& spec, int side) {
+  const Region places = side_region(spec.domain, side, 0);
+  const std::vector<BoundaryRule>& rules = spec.boundaries[side];
+  const std::vector<Expression> gates = where_rules_apply(rules);
+  for (std::size_t n = 0; n < rules.size(); ++n) {
+    SignalFinder(spec, signals, places).add(gates[n]);
+    for (const Expression& value : rules[n].state.values) {
+      SignalFinder(spec, signals, places).add(value, gates[n]);
+    }
+  }
+}
+
+/// That of the rule by which a step integrates a function of time alone, up to 4.
+int order_in_time(const Scheme& scheme) {
+  if (scheme.limits_subcells()) return 2;
+  return (scheme.time_order > 0 ? scheme.time_order : scheme.order) > 2 ? 4 : 2;
+}
+
+std::span<const StepBound> after(const std::vector<StepBound>& bounds, double time) {
+  const auto is_past = [time](const StepBound& bound) { return bound.time.upper <= time; };
+  return {std::ranges::partition_point(bounds, is_past), bounds.end()};
+}
+
+}  // namespace
+
+Forcing::Forcing(const Case& spec, SignalSearch search)
+    : spec_(&spec), search_(std::move(search)), order_(order_in_time(spec.scheme)) {
+  // A stencil's weights hold for one length of the step.
+  if (spec.scheme.is_stencil()) return;
+  for (const PointSource& source : spec.point_sources) {
+    SignalFinder(spec, signals_, {}).add(source.rate);
+  }
+  // A brief source leaves waves as sharp as the cells, which long steps would part with noise.
+  for (Signal& signal : signals_) signal.growth = 0.1;
+  for (const Expression& term : spec.equation.source) {
+    SignalFinder(spec, signals_, Region::of(spec.domain)).add(term);
+  }
+  for (int side = 0; side < 2 * spec.domain.dim; ++side) add_side(signals_, spec, side);
+}
+
+Forcing::Forcing(const Case& spec, const Expression& rate) : spec_(&spec), order_(4) {
+  SignalFinder(spec, signals_, {}).add(rate);
+  // More parts cost next to nothing, since they are no steps.
+  for (Signal& signal : signals_) signal.tolerance = 1e-7;
+}
+
+/// Returns the time up to which a step may begin with the same bounds. A run that has no end looks
+/// at least 16 times as far as it has come.
+double Forcing::look_ahead(double from, double to) {
+  const double era = std::ldexp(16, 4 * (std::ilogb(from > 0 ? from : to) >> 2));
+  const double horizon = spec_->time.end.value_or(16 * era);
+  if (std::exchange(horizon_, horizon) != horizon) {
+    bounds_.clear();
+    briefest_ = HUGE_VAL;
+    std::vector<Signal> all = search_ ? search_(horizon) : std::vector<Signal>{};
+    all.insert(all.end(), signals_.begin(), signals_.end());
+    for (const Signal& signal : all) {
+      bounds_.push_back(find_step_bounds(signal, horizon, order_));
+      for (const StepBound& bound : bounds_.back()) briefest_ = std::min(briefest_, bound.step);
+    }
+  }
+  if (spec_->time.end || (signals_.empty() && !search_)) return HUGE_VAL;
+  return from > 0 ? era : 0;
+}
+
+double Forcing::end_of_step(double from, double to) {
+  look_ahead(from, to);
+  for (const std::vector<StepBound>& bounds : bounds_) {
+    for (const auto& [time, step] : after(bounds, from)) {
+      if (time.lower >= to) break;
+      if (to - from > step) to = std::max(time.lower, from + step);
+    }
+  }
+  return to;
+}
+
+Forcing::Lull Forcing::lull(double from, double to) {
+  // This keeps the search short beside the steps that it saves.
+  constexpr int most_bounds = 4096;
+  Lull found{{from, look_ahead(from, to)}, HUGE_VAL};
+  for (const std::vector<StepBound>& bounds : bounds_) {
+    for (int count = 0; const auto& [time, step] : after(bounds, from)) {
+      if (time.lower >= found.time.upper) break;
+      if (to - from > step || ++count > most_bounds) {
+        found.time.upper = time.lower;
+      } else {
+        found.step = std::min(found.step, step);
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace hugoniot

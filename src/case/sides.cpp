@@ -1,0 +1,86 @@
+#include "case/sides.hpp"
+
+#include <deque>
+
+#include "base/error.hpp"
+
+namespace hugoniot {
+namespace {
+
+/// It halves the region until the bounds rule out each part, or it has looked long enough.
+bool may_hold(Bounds& condition, const Region& whole) {
+  constexpr int most_parts = 4096;
+  std::deque<std::pair<Region, int>> parts{{whole, 0}};
+  for (int count = 0; !parts.empty(); ++count, parts.pop_front()) {
+    const auto [region, axis] = parts.front();
+    const Range holds = truth_of(condition.over(region));
+    if (holds.lower != 0 || count == most_parts) return true;
+    if (holds.upper == 0) continue;
+    Region half = region;
+    const Range along = region.x[axis];
+    half.x[axis].upper = along.at(0.5);
+    parts.emplace_back(half, (axis + 1) % 3);
+    half.x[axis] = {along.at(0.5), along.upper};
+    if (!along.is_point()) parts.emplace_back(half, (axis + 1) % 3);
+  }
+  return false;
+}
+
+/// At any time, since a run may be extended. The rules of `all` are on several sides.
+bool may_hold_on_a_side(const Case& spec, const Expression& where) {
+  Bounds condition(spec, {where});
+  for (int side = 0; side < 2 * spec.domain.dim; ++side) {
+    if (std::ranges::count(spec.boundaries[side], where, &BoundaryRule::where) == 0) continue;
+    for (int level = 0; level <= spec.domain.levels; ++level) {
+      if (may_hold(condition, {side_region(spec.domain, side, level).x, {0, HUGE_VAL}})) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Region side_region(const Domain& domain, int side, int level) {
+  const int axis = side / 2;
+  const double beyond = domain.nodes > 1 ? 0 : std::ldexp(domain.spacing(axis), -1 - level);
+  Region region = Region::of(domain);
+  region.x[axis] =
+      Range::of(side % 2 == 0 ? domain.lower[axis] - beyond : domain.upper[axis] + beyond);
+  return region;
+}
+
+std::vector<Expression> where_rules_apply(const std::vector<BoundaryRule>& rules) {
+  std::vector<Expression> conditions;
+  Expression is_open = make_number(1);
+  for (const BoundaryRule& rule : rules) {
+    conditions.push_back(rule.where ? make_operation("&&", {is_open, rule.where}) : is_open);
+    if (rule.where) is_open = make_operation("&&", {is_open, make_operation("!", {rule.where})});
+  }
+  return conditions;
+}
+
+bool boundary_varies(const Case& spec) {
+  const auto uses_time = [](const Expression& value) { return value && value->uses.time; };
+  const auto varies = [&](const BoundaryRule& rule) {
+    return uses_time(rule.where) || std::ranges::any_of(rule.state.values, uses_time);
+  };
+  return std::ranges::any_of(spec.boundaries,
+                             [&](const auto& rules) { return std::ranges::any_of(rules, varies); });
+}
+
+void check_rules_hold_somewhere(const Case& spec) {
+  for (int side = 0; side < 2 * spec.domain.dim; ++side) {
+    for (const BoundaryRule& rule : spec.boundaries[side]) {
+      if (!rule.where || !rule.where->uses.space || may_hold_on_a_side(spec, rule.where)) continue;
+      fail<InputError>(
+          "{}: holds nowhere on {}, where it is read at {} = {:.6g}; mend it, or leave the rule "
+          "out",
+          rule.where_origin, side_names[side], axis_names[side / 2],
+          side_region(spec.domain, side, 0).x[side / 2].lower);
+    }
+  }
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,186 @@
+// This is adaptive quadrature, in which a signal's bounds show what lies between the samples.
+#include "case/step_bounds.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "base/error.hpp"
+
+namespace hugoniot {
+namespace {
+
+constexpr std::size_t most_pieces = 1 << 18;
+constexpr int most_bisections = 80;
+/// As a share of the time.
+constexpr double shortest_piece = 1e-13;
+
+struct TimePiece {
+  Range time;
+  double mean;
+  /// Of the integral, in one step over the piece.
+  double error;
+  /// What a peak that the samples miss could add to the integral.
+  double hidden;
+};
+
+class Quadrature {
+ public:
+  Quadrature(const Signal& signal, double horizon, int order)
+      : signal_(signal), horizon_(horizon), order_(order) {}
+
+  /// The samples reach beyond the piece, so that a kink at its end counts too.
+  TimePiece piece(const Range& time) const {
+    const double length = time.width();
+    const Range window{std::max(time.lower - length / 4, 0.0),
+                       std::min(time.upper + length / 4, horizon_)};
+    std::array<double, 7> values{};
+    for (int n = 0; double& value : values) {
+      value = signal_.upper_bound(Range::of(window.at(n++ / 6.0)));
+      if (!std::isfinite(value)) value = 0;
+    }
+    const auto [least, most] = std::ranges::minmax(values);
+    // Bounds are wider than the values, by about as much as those vary.
+    const double excess = signal_.upper_bound(time) - most - (most - least);
+    return {time, values[3], length * mean_error(values, 6 * length / window.width()),
+            excess > 0 ? length * excess : 0};
+  }
+
+ private:
+  /// Over a step that spans so many samples.
+  double mean_error(std::array<double, 7> values, double span) const {
+    for (int pass = 0; pass < order_; ++pass) {
+      std::adjacent_difference(values.begin(), values.end(), values.begin());
+    }
+    double largest = 0;
+    for (int n = order_; n < std::ssize(values); ++n) {
+      largest = std::max(largest, std::abs(values[n]));
+    }
+    return largest * std::pow(span, order_) / (order_ == 2 ? 24 : 2880);
+  }
+
+  const Signal& signal_;
+  double horizon_;
+  int order_;
+};
+
+double median_of(std::vector<TimePiece> pieces, double horizon) {
+  std::ranges::sort(pieces, {}, &TimePiece::mean);
+  double passed = 0;
+  for (const TimePiece& piece : pieces) {
+    passed += piece.time.width();
+    if (passed >= horizon / 2) return piece.mean;
+  }
+  return pieces.back().mean;
+}
+
+/// It is a share of what the signal delivers on top of its background, so a weak pulse counts
+/// fully. A lasting oscillation, whose errors cancel, needs only some 15 steps in a period.
+double allowed_error(const std::vector<TimePiece>& pieces, double horizon, double tolerance) {
+  const double background = median_of(pieces, horizon);
+  double above = 0;
+  double below = 0;
+  Range values = Range::of(background);
+  for (const TimePiece& piece : pieces) {
+    (piece.mean > background ? above : below) +=
+        std::abs(piece.mean - background) * piece.time.width();
+    values = values.joined(Range::of(piece.mean));
+  }
+  const double swing = std::min(above, below);
+  const double lasting = swing > 0 ? swing / (values.width() * horizon) : 0;
+  const double rounding = 1e-13 * std::abs(background) * horizon;
+  return tolerance * (above + below) + 0.15 * lasting * swing + rounding;
+}
+
+/// Halves the pieces that have over their share of the error, and returns whether there were any.
+bool bisect(std::vector<TimePiece>& pieces, const Quadrature& quadrature, double allowed) {
+  const double share = allowed / static_cast<double>(pieces.size());
+  std::vector<TimePiece> finer;
+  for (const TimePiece& piece : pieces) {
+    const auto [start, end] = piece.time;
+    if (std::max(piece.error, piece.hidden) <= share || end - start < shortest_piece * end) {
+      finer.push_back(piece);
+      continue;
+    }
+    const double middle = std::midpoint(start, end);
+    finer.insert(finer.end(), {quadrature.piece({start, middle}), quadrature.piece({middle, end})});
+  }
+  pieces.swap(finer);
+  return pieces.size() > finer.size();
+}
+
+/// Whether a piece hides a real peak, and not just loose bounds.
+bool has_missed_peak(const Signal& signal, const TimePiece& piece) {
+  const double high = piece.mean + 0.5 * piece.hidden / piece.time.width();
+  std::vector<Range> open{piece.time};
+  for (int looks = 0; looks < 2000 && !open.empty(); ++looks) {
+    const Range time = open.back();
+    open.pop_back();
+    const double middle = time.at(0.5);
+    if (signal.upper_bound(Range::of(middle)) > high) return true;
+    if (time.width() < shortest_piece * time.upper || signal.upper_bound(time) <= high) continue;
+    open.insert(open.end(), {{time.lower, middle}, {middle, time.upper}});
+  }
+  return false;
+}
+
+std::vector<StepBound> with_growth(const std::vector<StepBound>& bounds, double growth,
+                                   double horizon) {
+  std::vector<StepBound> all;
+  double time = 0;
+  double step = horizon;
+  const auto grow = [&](double until, double longest) {
+    while (time < until && step < longest) {
+      const double next = std::min(time + step, until);
+      all.push_back({{time, next}, step});
+      step += growth * (next - time);
+      time = next;
+    }
+    if (time < until && longest < horizon) all.push_back({{time, until}, longest});
+    time = until;
+    step = std::min(step, longest);
+  };
+  for (const StepBound& bound : bounds) {
+    grow(bound.time.lower, horizon);
+    grow(bound.time.upper, bound.step);
+  }
+  grow(horizon, horizon);
+  return all;
+}
+
+}  // namespace
+
+std::vector<StepBound> find_step_bounds(const Signal& signal, double horizon, int order) {
+  const Quadrature quadrature(signal, horizon, order);
+  std::vector<TimePiece> pieces{quadrature.piece({0, horizon})};
+  const auto allowed = [&] { return allowed_error(pieces, horizon, signal.tolerance); };
+  for (int round = 0; round < most_bisections && pieces.size() < most_pieces; ++round) {
+    if (!bisect(pieces, quadrature, allowed())) break;
+  }
+  const TimePiece worst = std::ranges::max(pieces, {}, &TimePiece::hidden);
+  if (pieces.size() >= most_pieces && worst.hidden > 100 * allowed() / most_pieces &&
+      has_missed_peak(signal, worst)) {
+    fail<InputError>(
+        "a source or a boundary has too many brief pulses to follow, such as near t = {:.6g}; give "
+        "their mean instead, or a shorter time.end",
+        worst.time.lower);
+  }
+  // The fewest steps are those which all have the same error.
+  const auto root = [order](const TimePiece& piece) {
+    return std::pow(piece.error, 1.0 / (order + 1));
+  };
+  double sum = 0;
+  for (const TimePiece& piece : pieces) sum += root(piece);
+  const double scale = std::pow(allowed() / sum, 1.0 / order);
+  std::vector<StepBound> bounds;
+  for (const TimePiece& piece : pieces) {
+    const double length = piece.time.width();
+    const double step = length * scale / root(piece);
+    // Only at a singularity is a piece's own length far too long.
+    if (step < horizon) bounds.push_back({piece.time, std::max(step, length / 16)});
+  }
+  return signal.growth > 0 ? with_growth(bounds, signal.growth, horizon) : bounds;
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "analysis/checks.hpp"
+#include "run/time_loop.hpp"
+
+namespace hugoniot {
+
+/// Checks a user's equation now and then, in some of the states that the run has reached. It
+/// changes no bit.
+class EquationWatch {
+ public:
+  EquationWatch(const Case& spec, const TimeLoop& loop);
+
+  /// Collective; throws NumericalError.
+  void look_if_due();
+  void limit(Goal& goal) const;
+
+ private:
+  std::vector<analysis::CellRow> sample_rows() const;
+  std::string fault_of(const analysis::HostEquation& equation,
+                       const std::vector<analysis::CellRow>& rows) const;
+
+  const Case& spec_;
+  const TimeLoop& loop_;
+  std::optional<analysis::HostEquation> equation_;
+  Index due_;
+};
+
+}  // namespace hugoniot
