@@ -7,6 +7,9 @@
 #include <hugoniot/equation.hpp>
 
 #include "equations/shared/carbuncle.hpp"
+#include "equations/shared/cube_root.hpp"
+#include "equations/shared/river_ends.hpp"
+#include "equations/shared/shores.hpp"
 
 template <int Dim, class Real>
 struct Equation {
@@ -21,9 +24,15 @@ struct Equation {
   static constexpr int bed = Dim + 1;
   static constexpr const char* riemann_name = "hllc";
 
+  static constexpr bool is_shallow_water = true;
+
+  enum Side : unsigned char { absorbing, incoming, discharge, stage, normal_depth };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
-      {"absorbing"}, {"incoming", hugoniot::BoundaryKind::nearest, hugoniot::scalar("surface")}};
-  static constexpr int incoming = 1;
+      {"absorbing"},
+      {"incoming", hugoniot::BoundaryKind::nearest, hugoniot::scalar("surface")},
+      {"discharge", hugoniot::BoundaryKind::nearest, hugoniot::scalar("total")},
+      {"stage", hugoniot::BoundaryKind::nearest, hugoniot::scalar("surface")},
+      {"normal_depth", hugoniot::BoundaryKind::nearest, hugoniot::zero_by_default("slope")}};
 
   Real gravity = 9.81;
   Real manning = 0;
@@ -78,20 +87,37 @@ struct Equation {
     return q;
   }
 
-  /// Surface, velocity or discharge, and depth. With the depth in the place of the bed, no face is
-  /// deeper than its cell can supply.
+  /// Depth, velocity or discharge, and the surface in the place of the bed. So no face is deeper
+  /// than its cell can supply.
   State to_reconstructed(const Cell& cell, int order) const {
     State values = order > 2 ? cell.q : to_primitives(cell);
-    values[0] = surface(cell.q);
-    values[bed] = cell.q[0];
+    values[0] = cell.q[0];
+    values[bed] = surface(cell.q);
     return values;
   }
 
   State from_reconstructed(const State& values, int order) const {
-    State q = order > 2 ? values : values[bed] * values;
-    q[0] = values[bed];
-    q[bed] = values[0] - values[bed];
+    State q = order > 2 ? values : values[0] * values;
+    q[0] = values[0];
+    q[bed] = values[bed] - values[0];
     return q;
+  }
+
+  static Column<Real> along(const State& values, int axis) {
+    return {values[0], values[bed], values[1 + axis]};
+  }
+
+  bool is_at_shore(const State& below, const State& centre, const State& above) const {
+    return Shore<Real>{along(below, 0), along(centre, 0), along(above, 0), gravity}.is_shallow();
+  }
+
+  State slopes_at_shore(const State& below, const State& centre, const State& above, State change,
+                        int axis) const {
+    const Shore<Real> shore{along(below, axis), along(centre, axis), along(above, axis), gravity};
+    const Column<Real> limited = shore.limited(along(change, axis));
+    change[0] = limited.depth;
+    change[bed] = limited.surface;
+    return change;
   }
 
   State flux(const Cell& cell, int axis) const { return cell.velocity[axis] * cell.q; }
@@ -113,9 +139,9 @@ struct Equation {
   static Real shock_flattening(const State& below, const State& above, int axis) {
     // The square of the depth stands for the pressure, unless it is the bed that jumps.
     const auto stream = [axis](const State& w) {
-      return Stream<Real>{w[bed], w[1 + axis], w[bed] * w[bed]};
+      return Stream<Real>{w[0], w[1 + axis], w[0] * w[0]};
     };
-    const bool is_bore = 2 * fabs(above[0] - below[0]) > fabs(above[bed] - below[bed]);
+    const bool is_bore = 2 * fabs(above[bed] - below[bed]) > fabs(above[0] - below[0]);
     return is_bore ? slow_shock_share(stream(below), stream(above)) : Real(0);
   }
 
@@ -128,6 +154,39 @@ struct Equation {
     const bool flows = hugoniot::max(of_left, of_right) > dry_depth;
     left.q = column(flows ? of_left : 0, left.velocity, sill);
     right.q = column(flows ? of_right : 0, right.velocity, sill);
+  }
+
+  /// What the water below the higher bed does: it stops at a bank that it runs into, and takes the
+  /// weight of what falls down to it. Order 2 has that weight within its cells.
+  hugoniot::FaceFluxes<State> forces_at_step(const Cell& left, const Cell& right, const State& flux,
+                                             int axis, int order) const {
+    const auto impact = [&](const Cell& cell, const Cell& bank, Real towards) {
+      const bool is_stopped = (surface(cell.q) <= bank.q[bed]) & (towards > 0);
+      return is_stopped ? cell.q[1 + axis] * cell.velocity[axis] : Real(0);
+    };
+    hugoniot::FaceFluxes<State> forces{};
+    forces.left[1 + axis] = impact(left, right, left.velocity[axis]);
+    forces.right[1 + axis] = impact(right, left, -right.velocity[axis]);
+    if (order == 2) return forces;
+    const bool falls_right = surface(left.q) > surface(right.q);
+    const Real ahead = falls_right ? right.q[1 + axis] : -left.q[1 + axis];
+    const Real weight = weight_of_fall(left.q, right.q, falls_right ? flux[0] : -flux[0], ahead);
+    forces.left[1 + axis] += falls_right ? 0 : weight;
+    forces.right[1 + axis] += falls_right ? weight : 0;
+    return forces;
+  }
+
+  /// What the pressure above the sill lacks of gravity * depth * fall. It does no more work on the
+  /// lower cell's discharge, `ahead`, than the water that is `falling` gives up.
+  Real weight_of_fall(const State& left, const State& right, Real falling, Real ahead) const {
+    const Real sill = hugoniot::max(left[bed], right[bed]);
+    const Real of_left = not_below_zero(surface(left) - sill);
+    const Real of_right = not_below_zero(surface(right) - sill);
+    const Real whole = hugoniot::min(left[0], right[0]) * fabs(surface(left) - surface(right));
+    const Real lacking = whole - Real(0.5) * (of_left + of_right) * fabs(of_left - of_right);
+    const bool is_faster = ahead > falling;
+    const Real share = is_faster ? falling / (is_faster ? ahead : Real(1)) : Real(1);
+    return (falling > 0) & (lacking > 0) ? gravity * lacking * share : Real(0);
   }
 
   /// HLL, with the velocity along the face taken from upwind. Each side's outflow is a multiple of
@@ -160,6 +219,27 @@ struct Equation {
     return both;
   }
 
+  /// The whole step takes its fluxes from the half step's state. Where that is much the deeper, they
+  /// leave an error of momentum in little water, or take more water than there is.
+  State bound_stage(State q, const Cell& input, bool is_half_step) const {
+    if (is_half_step) {
+      const Real most = 3 * input.q[0];
+      const Real kept = q[0] > most ? most / (q[0] > most ? q[0] : Real(1)) : Real(1);
+      for (int k = 0; k < bed; ++k) q[k] *= kept;
+      return q;
+    }
+    // A film that the half step has dried does not flow, and must gain no speed.
+    const bool is_stuck = holds_nothing(input.q) & (q[0] <= 2 * dry_depth);
+    const bool is_draining = Real(1.2) * q[0] < input.q[0];
+    const Real gain = is_stuck ? 0 : celerity(input.q[0]);
+    for (int i = 0; i < Dim; ++i) {
+      const Real most = fabs(q[0]) * (fabs(input.velocity[i]) + gain);
+      const Real bounded = hugoniot::min(most, hugoniot::max(-most, q[1 + i]));
+      q[1 + i] = is_stuck | is_draining ? bounded : q[1 + i];
+    }
+    return q;
+  }
+
   /// Solves the backward Euler step of the friction exactly, and stops a film.
   State implicit_source(State q, Real step) const {
     Real kept = 1;
@@ -177,20 +257,34 @@ struct Equation {
     return q;
   }
 
-  /// By Newton's method from the bits of a float. Unlike cbrt, it vectorises, and every device
-  /// rounds it alike.
-  static Real inverse_cube_root(Real x) {
-    const auto bits = static_cast<float>(__builtin_bit_cast(int, static_cast<float>(x)));
-    Real root = __builtin_bit_cast(float, 0x54a21d2a - static_cast<int>(bits * (1.0F / 3)));
-    for (int round = 0; round < 4; ++round) {
-      root = fma(Real(1.0 / 3) * root, fma(-x * root, root * root, Real(1)), root);
-    }
-    return root;
+  /// How much the surface falls along the axis, in a flow that friction keeps steady.
+  Real friction_slope(const State& q, int axis) const {
+    const auto velocity = derive(q).velocity;
+    Real squares = 0;
+    for (int i = 0; i < Dim; ++i) squares += velocity[i] * velocity[i];
+    const Real root = inverse_cube_root(hugoniot::max(dry_depth, q[0]));
+    return manning * manning * velocity[axis] * sqrt(squares) * (root * root) * (root * root);
   }
 
-  /// The Riemann invariant that leaves is the cell's. The one that enters is that of the initial
-  /// state, or of a wave with the given surface that runs into it.
+  /// `kernels/open_water.hpp` has turned a total into a discharge, and has added the bed's slope.
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {
+    if (ghost.kind == absorbing || ghost.kind == incoming) return open_sea(ghost);
+    auto velocity = derive(ghost.inside).velocity;
+    const Real outflow = ghost.outwards * velocity[ghost.axis];
+    const Real across = Dim > 1 ? velocity[Dim - 1 - ghost.axis] : 0;
+    const RiverEnd<Real> end{gravity, manning, {ghost.inside[0], outflow}};
+    const Flow<Real> flow =
+        ghost.kind == discharge ? end.with_inflow(ghost.values[0], ghost.values[1])
+        : ghost.kind == stage   ? end.with_depth(not_below_zero(ghost.values[0] - ghost.inside[bed]))
+                                : end.at_normal_depth(ghost.values[0], across);
+    if (flow.outwards < 0) velocity = {};
+    velocity[ghost.axis] = ghost.outwards * flow.outwards;
+    return column(flow.depth, velocity, ghost.inside[bed]);
+  }
+
+  /// The Riemann invariant that leaves is the cell's. The one that enters is that of the water
+  /// outside, or of a wave with the given surface that runs into it.
+  State open_sea(const hugoniot::Ghost<State>& ghost) const {
     const Cell inside = derive(ghost.inside);
     const Cell still = derive(ghost.initial);
     const Real c_inside = celerity(inside.q[0]);

@@ -164,6 +164,8 @@ struct CutArguments {
   /// Of the faces.
   int side;
   Contents contents;
+  /// Of the stage's fluxes in the whole step.
+  double weight = 1;
 };
 
 /// A pool of states, or else of the marks of a repair, whose ghost cells are to be filled.

@@ -4,6 +4,7 @@
 #include "kernels/averages.hpp"
 #include "kernels/each_item.hpp"
 #include "kernels/fv/gravity.hpp"
+#include "kernels/open_water.hpp"
 #include "kernels/step_limit.hpp"
 
 namespace hugoniot {
@@ -12,8 +13,9 @@ namespace hugoniot {
 ///
 /// Of an element beyond a side only the trace counts. So each node is made from its mirror image,
 /// and with what the case says at the face.
-template <class Layout, class Problem>
+template <class LayoutType, class Problem>
 struct GhostCell {
+  using Layout = LayoutType;
   using Physics = typename Layout::Physics;
   using Real = typename Layout::Real;
   using State = typename Layout::State;
@@ -27,6 +29,10 @@ struct GhostCell {
   bool for_gradients = false;
   /// In cells, to where the rules are read.
   Point<3> along_side{};
+  /// Of shallow water, above the nearest cell's.
+  double bed_rise = 0;
+
+  static constexpr bool is_water = IsShallowWater<typename Physics::Equation>;
 
   const Context& context() const { return arguments.context; }
 
@@ -43,6 +49,19 @@ struct GhostCell {
 
   State inside(BoundaryKind::From from) const {
     return Layout::view(arguments.state).load(inside_start + Layout::offset(source(from)));
+  }
+
+  /// The cell that is so many behind the nearest.
+  State inwards(int count) const {
+    Coordinates cell = at;
+    cell[side / 2] = side % 2 == 0 ? count : Layout::edge - 1 - count;
+    return Layout::view(arguments.state).load(inside_start + Layout::offset(cell));
+  }
+
+  auto fields() const {
+    auto cell = rounded<double>(inside(BoundaryKind::nearest));
+    if constexpr (is_water) cell[Physics::Equation::bed] += bed_rise;
+    return cell;
   }
 
   /// A strip may lie across a periodic end of the domain.
@@ -62,9 +81,9 @@ struct GhostCell {
   }
 
   auto condition(double time, const Point<3>& shift = {}) const {
-    const auto fields = rounded<double>(inside(BoundaryKind::nearest));
+    const auto cell = fields();
     Place place = box(at).place(context(), Layout::dim, time, along_side + shift);
-    place.cell = fields.values;
+    place.cell = cell.values;
     return Problem::boundary(side, place);
   }
 
@@ -81,10 +100,11 @@ struct GhostCell {
       if constexpr (HasGradientFlux<typename Physics::Equation>) {
         if (for_gradients) return {beyond_prescribed(rule, time), true};
       }
+      if constexpr (is_water) return {OpenWater(*this).template prescribed<Points>(time), true};
       return {prescribed<Points>(rule, time), true};
     }
     if constexpr (HasBoundaryKinds<typename Physics::Equation>) {
-      if (rule.rule == Rule::own) return of_own_kind(rule);
+      if (rule.rule == Rule::own) return of_own_kind(rule, time);
     }
     if (rule.rule == Rule::outflow) return {under_gravity(outflow(), BoundaryKind::nearest), false};
     const State image =
@@ -99,11 +119,7 @@ struct GhostCell {
       const Physics physics(context().parameters);
       const fv::Gravity<Physics> gravity(physics, context().grid, patch.level);
       const int axis = side / 2;
-      const auto nth = [&](int n) {
-        Coordinates cell = at;
-        cell[axis] = side % 2 == 0 ? n - 1 : Layout::edge - n;
-        return Layout::view(arguments.state).load(inside_start + Layout::offset(cell));
-      };
+      const auto nth = [&](int n) { return inwards(n - 1); };
       const int depth = side % 2 == 0 ? -at[axis] : at[axis] + 1 - Layout::edge;
       return from == BoundaryKind::mirrored
                  ? gravity.beyond_wall(physics, ghost, nth, depth, outwards(side), axis)
@@ -133,8 +149,7 @@ struct GhostCell {
 
   auto prescribed_at(const auto& at_centre, const auto& there) const {
     return state_in_double<Physics>((there.rule == Rule::prescribed ? there : at_centre).prescribed,
-                                    context().parameters,
-                                    rounded<double>(inside(BoundaryKind::nearest)));
+                                    context().parameters, fields());
   }
 
   template <int Points>
@@ -159,17 +174,21 @@ struct GhostCell {
     return Physics::is_finite(primitives(Layout::as_stored(q))) ? q : at_side;
   }
 
-  Found of_own_kind(const auto& rule) const {
-    const Physics physics(context().parameters);
-    const State from = inside(rule.from);
+  Ghost<State> request(const auto& rule) const {
     const auto initial = initial_at<Physics, Problem>(context(), box(source(BoundaryKind::nearest)),
                                                       inside(BoundaryKind::nearest));
-    State q = physics.equation.ghost_state(Ghost<State>{rule.kind, side / 2, Real(outwards(side)),
-                                                        from, rounded<Real>(initial),
-                                                        rounded<Real>(rule.values), for_gradients});
-    for (int k = Physics::unknowns; k < State::size; ++k) q[k] = from[k];
+    return {rule.kind, side / 2, Real(outwards(side)), inside(rule.from), rounded<Real>(initial),
+            rounded<Real>(rule.values), for_gradients};
+  }
+
+  Found of_own_kind(const auto& rule, double time) const {
+    const Physics physics(context().parameters);
+    const State from = inside(rule.from);
     // What a bad cell spoils is not the boundary's fault.
-    return {under_gravity(q, rule.from), physics.admissible(physics.derive(from))};
+    const bool is_given = physics.admissible(physics.derive(from));
+    if constexpr (is_water) return {OpenWater(*this).of_own_kind(rule, time), is_given};
+    const State q = Physics::with_unknowns(from, physics.equation.ghost_state(request(rule)));
+    return {under_gravity(q, rule.from), is_given};
   }
 
   /// The mirror image of a flux runs the other way.

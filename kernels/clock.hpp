@@ -4,7 +4,7 @@
 
 #include <hugoniot/equation.hpp>
 
-#include "kernels/launch.hpp"
+#include "kernels/fixed_point.hpp"
 
 namespace hugoniot {
 
@@ -14,6 +14,9 @@ inline constexpr double inadmissible_rate = 0x1p127;
 inline constexpr Bits nowhere = ~Bits{0};
 /// In place of the number of a cell that another rank has.
 inline constexpr Bits elsewhere = nowhere - 1;
+
+/// Those of shallow water, whose volume is counted.
+inline constexpr int counted_sides = 4;
 
 /// What kernels report about the state that they wrote. A cell's *rate* is the sum over the axes
 /// of its wave speed over the spacing, so a step's Courant number is its length times the rate.
@@ -30,6 +33,8 @@ struct Findings {
   Bits bad_source = nowhere;
   /// Nonzero if a survey has marked a cell that was not marked before.
   Bits newly_marked = 0;
+  /// The volume that the step lets in through each side, over the domain's area.
+  FixedPoint entered[counted_sides]{};
 
   void add(const Findings& other) {
     rate = max(rate, other.rate);
@@ -38,6 +43,7 @@ struct Findings {
     bad_ghost = min(bad_ghost, other.bad_ghost);
     bad_source = min(bad_source, other.bad_source);
     newly_marked |= other.newly_marked;
+    for (int side = 0; side < counted_sides; ++side) entered[side].add(other.entered[side]);
   }
 };
 
@@ -83,6 +89,7 @@ struct Clock {
   double rate = 0;
   /// Of the steps that stand.
   double largest_courant = 0;
+  double entered[counted_sides]{};
 
   /// The stretch under way, from one output to the next.
   double start_time = 0;
@@ -181,6 +188,9 @@ struct Clock {
       return;
     }
     largest_courant = max(courant(step, rate), largest_courant);
+    for (int side = 0; side < counted_sides; ++side) {
+      entered[side] += findings.entered[side].value();
+    }
     // The rest of a fixed step that was cut short comes next.
     if (fixed_step > 0 && next_time < min(fixed_time(steps + 1), stop_time)) ++start_steps;
     forced_end = 0;

@@ -88,6 +88,18 @@ struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
   using Flux = typename Physics::Flux;
 
   static void apply(const CutArguments& arguments, Index item) {
+    visit_face(arguments, item, [&](const Side& face, const Cut* cut) {
+      if (cut == nullptr) return;
+      const auto mean = arguments.cuts.mean(*cut, [&](const Point<3>& shift) {
+        return rounded<double>(flux_at(arguments, face, shift));
+      });
+      face.drain(rounded<Real>(mean) - face.passed());
+      if (arguments.lines.stage.checks) report_result(face);
+    });
+  }
+
+  /// Calls `visit(face, cut)` if the item is on the domain's side. The cut is null if it is whole.
+  static void visit_face(const CutArguments& arguments, Index item, const auto& visit) {
     const Context& context = arguments.lines.stage.context;
     if (!context.clock->running()) return;
     const Patch& patch = context.patches[item / Layout::face_cells];
@@ -100,19 +112,18 @@ struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
     at[axis] -= outwards(side);
     const Cut* cut = arguments.cuts.find(Box::of<Layout>(patch, at).cell, patch.level);
     const Side face{{arguments.lines, patch, side, at}};
-    if (cut == nullptr || !Clip<Layout>(context, patch).has(at) || !face.counts()) return;
-    const auto mean = arguments.cuts.mean(*cut, [&](const Point<3>& shift) {
-      return rounded<double>(flux_at(arguments, face, shift));
-    });
-    face.drain(rounded<Real>(mean) - face.passed());
-    if (arguments.lines.stage.checks) report_result(face);
+    if (Clip<Layout>(context, patch).has(at) && face.counts()) visit(face, cut);
+  }
+
+  static BoundaryArguments boundary_of(const CutArguments& arguments) {
+    const StageArguments& stage = arguments.lines.stage;
+    return {stage.context,    nullptr,           nullptr, nullptr, const_cast<void*>(stage.input),
+            stage.input_time, arguments.contents};
   }
 
   static Flux flux_at(const CutArguments& arguments, const Side& face, const Point<3>& shift) {
     const StageArguments& stage = arguments.lines.stage;
-    const BoundaryArguments boundary{
-        stage.context,    nullptr,           nullptr, nullptr, const_cast<void*>(stage.input),
-        stage.input_time, arguments.contents};
+    const BoundaryArguments boundary = boundary_of(arguments);
     const int way = outwards(face.side);
     bool is_given = false;
     const State outside = Side::trace([&](int depth) {

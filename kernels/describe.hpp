@@ -87,6 +87,10 @@ struct Describe {
     report("shock_flattening", HasShockSensor<Equation>);
     report("shock_shear", HasShockShear<Equation>);
     report("repair_term", HasRepairTerm<Equation>);
+    report("slopes_at_shore", HasShoreSlopes<Equation>);
+    report("forces_at_step", HasForcesAtStep<Equation>);
+    report("bound_stage", HasStageBound<Equation>);
+    report("is_shallow_water", IsShallowWater<Equation>);
     report("implicit_source", HasImplicitSource<Equation>);
     report("riemann_is_cheap", HasCheapRiemann<Equation>);
     report("is_linear", IsLinear<Equation>);
@@ -135,6 +139,13 @@ struct Describe {
     if constexpr (HasShockSensor<Equation>) sum[0] += equation.shock_flattening(q, q, 0);
     if constexpr (HasShockShear<Equation>) sum = sum + equation.shock_shear(cell, cell, 0);
     if constexpr (HasRepairTerm<Equation>) sum = sum + equation.repair_term(cell, cell, cell, 0);
+    if constexpr (HasShoreSlopes<Equation>) {
+      if (equation.is_at_shore(q, q, q)) sum = sum + equation.slopes_at_shore(q, q, q, q, 0);
+    }
+    if constexpr (HasForcesAtStep<Equation>) {
+      sum = sum + equation.forces_at_step(cell, cell, q, 0, 1).left;
+    }
+    if constexpr (HasStageBound<Equation>) sum = sum + equation.bound_stage(q, cell, true);
     if constexpr (HasSeenFrom<Equation>) sum = sum + equation.seen_from(q, q, 0);
     if constexpr (HasInverseProduct<Equation>) sum = sum + equation.invert_product(cell, q, 0);
     if constexpr (HasRiemann<Equation>) {

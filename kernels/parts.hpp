@@ -44,6 +44,9 @@ HUGONIOT_HAS_MEMBER(HasCellOfPrimitives, cell_of_primitives);
 HUGONIOT_HAS_MEMBER(HasShockSensor, shock_flattening);
 HUGONIOT_HAS_MEMBER(HasShockShear, shock_shear);
 HUGONIOT_HAS_MEMBER(HasRepairTerm, repair_term);
+HUGONIOT_HAS_MEMBER(HasShoreSlopes, slopes_at_shore);
+HUGONIOT_HAS_MEMBER(HasForcesAtStep, forces_at_step);
+HUGONIOT_HAS_MEMBER(HasStageBound, bound_stage);
 #undef HUGONIOT_HAS_MEMBER
 
 /// By its type too, since an equation may well use this name for something else.
@@ -64,6 +67,9 @@ concept IsLinear = requires { requires E::is_linear; };
 
 template <class E>
 concept SourceIsGravity = requires { requires E::source_is_gravity; };
+
+template <class E>
+concept IsShallowWater = requires { requires E::is_shallow_water; };
 
 template <class E>
 concept MayHaveStiffSource = HasSource<E> && !requires { requires E::source_is_mild; };

@@ -6,6 +6,7 @@
 //     double shape(int addition, const Place&);
 //     Condition<N> boundary(int side, const Place&);
 //     constexpr bool boundary_varies;  // with time
+//     int inlet_row(int side, int number);  // of a `discharge` rule, or 0 after the last
 //     double source_rate(int point_source, const Place&);
 //     constexpr int quadrature;  // points along each axis of a cell
 // and, with refinement:
@@ -61,6 +62,10 @@ struct Condition {
   int kind;
   BoundaryKind::From from;
   Vector<double, BoundaryKind::most_values> values;
+  /// For shallow water: where its row of `kernels/water_tables.hpp` lies among the constants, and
+  /// whether a prescribed discharge that comes in must pass exactly.
+  int row;
+  bool fixes_inflow;
 };
 
 template <class Real, class From, int Size>

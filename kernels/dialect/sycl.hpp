@@ -64,6 +64,8 @@ inline void atomic_min(Bits* target, Bits value) {
   if (value < Atomic(*target).load()) Atomic(*target).fetch_min(value);
 }
 
+inline void atomic_add(Bits* target, Bits term) { Atomic(*target).fetch_add(term); }
+
 inline void atomic_or(Bits* target, Bits bits) {
   if ((bits & ~Atomic(*target).load()) != 0) Atomic(*target).fetch_or(bits);
 }

@@ -6,6 +6,7 @@
 #include "kernels/fv/media.hpp"
 #include "kernels/fv/reconstruction.hpp"
 #include "kernels/fv/riemann.hpp"
+#include "kernels/fv/shores.hpp"
 #include "kernels/layout.hpp"
 #include "kernels/physics.hpp"
 
@@ -43,9 +44,10 @@ class Stage {
   /// The other solvers smear shear anyway, and in 1D a shock has no front to wrinkle.
   static constexpr bool may_wrinkle = IsOwnSolver<Riemann> && dim > 1;
   static constexpr bool flattens = may_wrinkle && HasShockSensor<typename Physics::Equation>;
-  /// Whether `Reconstruction::edges` does for `edges`, unless a cell `may_be_in_shock`.
-  static constexpr bool only_flattens =
-      flattens && !has_gravity && !HasSeenFrom<typename Physics::Equation>;
+  static constexpr bool has_shores = HasShoreSlopes<typename Physics::Equation>;
+  /// Whether `Reconstruction::edges` does for `edges`, unless a cell `needs_care`.
+  static constexpr bool is_mostly_plain =
+      (flattens || has_shores) && !has_gravity && !HasSeenFrom<typename Physics::Equation>;
 
   /// For each axis, the flux at the upper face less that at the lower.
   using Differences = Vector<Flux, dim>;
@@ -65,6 +67,11 @@ class Stage {
 
   Cell cell(const Sample& sample) const { return Reconstruction::cell(physics_, sample); }
 
+  bool needs_care(const auto& at) const {
+    if constexpr (has_shores) return (flattens && may_be_in_shock(at)) | is_at_shore(physics_, at);
+    return may_be_in_shock(at);
+  }
+
   Edges<Sample> edges(const auto& at, int axis) const {
     const auto reconstruct = [&](const auto& values) {
       return Reconstruction::edges(physics_, values, kept(values, axis));
@@ -76,6 +83,8 @@ class Stage {
               Physics::with_unknowns(at(0), found.upper)};
     } else if constexpr (has_gravity) {
       return gravity_.template edges<reach>(physics_, at, axis, reconstruct);
+    } else if constexpr (has_shores && Reconstruction::limits) {
+      return edges_at_shore<Reconstruction>(physics_, at, reconstruct(at), axis);
     } else {
       return reconstruct(at);
     }
@@ -95,7 +104,7 @@ class Stage {
       Cell from_left = left;
       Cell from_right = right;
       physics_.equation.meet_at_face(from_left, from_right, axis);
-      return solve(from_left, from_right, axis);
+      return with_forces_at_step(solve(from_left, from_right, axis), left, right, axis);
     } else {
       return solve(left, right, axis);
     }
@@ -121,7 +130,16 @@ class Stage {
   Face face_flux(const auto& at, int axis) const {
     if constexpr (reach == 1) {
       return flux(at(-1), at(0), axis);
-    } else if constexpr (only_flattens) {
+    } else if constexpr (is_mostly_plain && has_shores && dialect::cell_items.threads > 1) {
+      const auto below = [&](int i) { return at(i - 1); };
+      Sample left = Reconstruction::edges(physics_, below).upper;
+      Sample right = Reconstruction::edges(physics_, at).lower;
+      if (needs_care(below) | needs_care(at)) {
+        left = edges(below, axis).upper;
+        right = edges(at, axis).lower;
+      }
+      return flux(at(-1), cell(left), cell(right), at(0), axis);
+    } else if constexpr (is_mostly_plain && !has_shores) {
       // With one branch for both cells, a GPU overlaps all the rest.
       const auto below = [&](int i) { return at(i - 1); };
       Vector<Real, 2> shares{1, 1};
@@ -171,6 +189,9 @@ class Stage {
           add_scaled(-length_, gravity_.weight(physics_, Physics::state_of(cell(centre))[0]), loss);
     }
     State q = less(start, loss);
+    if constexpr (HasStageBound<Equation> && (reach == 2 || !is_last)) {
+      q = physics_.equation.bound_stage(q, cell(centre), !is_last);
+    }
     if constexpr (HasImplicitSource<Equation>) {
       q = Physics::with_unknowns(q, physics_.equation.implicit_source(q, length_));
     }
@@ -199,6 +220,19 @@ class Stage {
       return shifted(Riemann::flux(physics_, left, right, axis), viscous);
     } else {
       return Riemann::flux(physics_, left, right, axis);
+    }
+  }
+
+  Face with_forces_at_step(const Face& face, const Cell& left, const Cell& right, int axis) const {
+    if constexpr (HasForcesAtStep<typename Physics::Equation>) {
+      State passing{};
+      for (int k = 0; k < Flux::size; ++k) passing[k] = face.left[k];
+      const auto forces =
+          physics_.equation.forces_at_step(left, right, passing, axis, reach > 2 ? 5 : reach);
+      return {face.left + Physics::unknowns_of(forces.left),
+              face.right + Physics::unknowns_of(forces.right)};
+    } else {
+      return face;
     }
   }
 

@@ -207,11 +207,11 @@ class VectorSweep {
   }
 
   template <int Count>
-  static bool may_have_shock(const Stencil& around) {
+  static bool needs_care(const Stage& stage, const Stencil& around) {
     int found = 0;
     for_lanes<padded(Count)>([&](int i) {
-      const bool is_steep = may_be_in_shock([&](int n) { return around[n + reach - 1].load(i); });
-      found |= static_cast<int>((i < Count) & is_steep);
+      const bool does = stage.needs_care([&](int n) { return around[n + reach - 1].load(i); });
+      found |= static_cast<int>((i < Count) & does);
     });
     return found != 0;
   }
@@ -226,8 +226,8 @@ class VectorSweep {
         upper.store(i, edges.upper);
       });
     };
-    if constexpr (Stage::only_flattens) {
-      if (!may_have_shock<Count>(around)) {
+    if constexpr (Stage::is_mostly_plain) {
+      if (!needs_care<Count>(stage, around)) {
         store_all(
             [&](const auto& at) { return Stage::Reconstruction::edges(stage.physics(), at); });
         return;

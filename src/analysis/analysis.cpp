@@ -9,6 +9,7 @@
 #include "analysis/media.hpp"
 #include "analysis/thin_layers.hpp"
 #include "analysis/walls.hpp"
+#include "analysis/waters.hpp"
 #include "base/error.hpp"
 #include "schemes/describe_equation.hpp"
 
@@ -88,6 +89,7 @@ Case analysed_case(const CaseSource& source) {
   if (spec.tetrahedra || spec.scheme.is_stencil()) return spec;
   analysis::tie_threaded_walls(spec);
   analysis::check_sides_under_gravity(spec);
+  analysis::prepare_open_water(spec);
   analysis::check_thin_layers(spec);
   spec.equation.traits = analysis::traits_of(spec);
   if (analysis::is_users_own(spec)) analysis::analyse_own_equation(spec);

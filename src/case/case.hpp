@@ -61,6 +61,14 @@ struct EquationTraits {
   Ranges ranges{};
 };
 
+/// The parameters of shallow water that the host needs.
+struct Water {
+  double gravity = 0;
+  double manning = 0;
+  double dry_depth = 0;
+  double sea_level = 0;
+};
+
 struct EquationSpec {
   /// The first of them defines `Equation`.
   std::vector<SourceFile> files;
@@ -81,6 +89,8 @@ struct EquationSpec {
   int tracers = 0;
   /// Of a gas whose source is gravity.
   Position acceleration{};
+  /// Present if it `is_shallow_water`.
+  std::optional<Water> water;
   Origin origin;
   EquationTraits traits;
 
@@ -195,7 +205,11 @@ struct BoundaryRule {
   /// For one of the equation's own kinds, its values.
   StateSpec state;
   int own_kind = 0;
+  Origin origin;
   Origin where_origin;
+  /// See `Condition` in `kernels/problem.hpp`.
+  int row = 0;
+  bool fixes_inflow = false;
 };
 
 struct PointSource {
@@ -342,6 +356,8 @@ struct Case {
   std::vector<Constant> constants;
   /// The series and rasters, which follow the constants on a device; see `kernels/lookup.hpp`.
   std::vector<double> lookups;
+  /// These follow in turn; see `kernels/water_tables.hpp`.
+  std::vector<double> water_tables;
   std::vector<Series> series;
   EquationSpec equation;
   /// On tetrahedra, their box.
@@ -368,6 +384,13 @@ struct Case {
   /// Files that the Python package has made for it, named by their contents. A run keeps copies.
   std::set<std::filesystem::path> attachments;
 
+  /// Whether the volume that passes each side is counted.
+  bool counts_water() const { return equation.water && scheme.method == Scheme::Method::fv; }
+  /// The name of the rule's kind, if that is one of the equation's own.
+  std::string_view own_kind_of(const BoundaryRule& rule) const {
+    if (rule.kind != BoundaryRule::Kind::own) return "";
+    return equation.boundary_kinds[rule.own_kind].name;
+  }
   /// Those that a tuner may choose among.
   Names open_flavours() const {
     if (compute.flavour_is_given) return {};

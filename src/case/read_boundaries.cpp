@@ -77,6 +77,7 @@ Rules read_rules(const Entry& entry, Scope& scope, const EquationSpec& equation,
       element.reject("can never apply, since the rule before it has no 'where'");
     }
     rules.push_back(read_rule(element, scope, equation));
+    rules.back().origin = element.origin();
     if (rules.back().kind == BoundaryRule::Kind::periodic &&
         (rules.size() > 1 || rules.back().where)) {
       element.reject("a side is periodic as a whole or not at all");

@@ -124,11 +124,7 @@ void read_lookups(Scope& scope, const fs::path& folder, Case& result) {
       result.series.push_back({series, lattice.axes[0].front(), lattice.axes[0].back()});
     }
     all[slot] = static_cast<double>(result.constants.size() + all.size());
-    for (const auto& nodes : lattice.axes) {
-      all.push_back(static_cast<double>(nodes.size()) * (lattice.is_stepwise ? -1 : 1));
-    }
-    for (const auto& nodes : lattice.axes) all.insert(all.end(), nodes.begin(), nodes.end());
-    all.insert(all.end(), lattice.values.begin(), lattice.values.end());
+    lattice.append_to(all);
   }
 }
 

@@ -185,6 +185,10 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
   if (equation.has("source_is_gravity")) {
     equation.acceleration = scope.position(table.require("acceleration"));
   }
+  if (equation.has("is_shallow_water")) {
+    const auto value = [&](const char* name) { return scope.number(table.require(name)); };
+    equation.water = {value("gravity"), value("manning"), value("dry_depth"), value("sea_level")};
+  }
   if (table.find("file")) table.assign("file", equation.files[0].origin);
   return equation;
 }

@@ -70,6 +70,17 @@ bool boundary_varies(const Case& spec) {
                              [&](const auto& rules) { return std::ranges::any_of(rules, varies); });
 }
 
+std::vector<int> sides_that_pass_water(const Case& spec) {
+  const auto is_open = [](const BoundaryRule& rule) {
+    return rule.kind != BoundaryRule::Kind::wall && rule.kind != BoundaryRule::Kind::periodic;
+  };
+  std::vector<int> sides;
+  for (int side = 0; spec.counts_water() && side < 2 * spec.domain.dim; ++side) {
+    if (std::ranges::any_of(spec.boundaries[side], is_open)) sides.push_back(side);
+  }
+  return sides;
+}
+
 void check_rules_hold_somewhere(const Case& spec) {
   for (int side = 0; side < 2 * spec.domain.dim; ++side) {
     for (const BoundaryRule& rule : spec.boundaries[side]) {

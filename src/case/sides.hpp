@@ -14,6 +14,9 @@ std::vector<Expression> where_rules_apply(const std::vector<BoundaryRule>& rules
 /// Whether a rule of any side depends on the time.
 bool boundary_varies(const Case& spec);
 
+/// Those whose volume is counted, and that are not wholly walls or periodic.
+std::vector<int> sides_that_pass_water(const Case& spec);
+
 /// Throws InputError for a rule whose `where` names places that are on none of its sides.
 void check_rules_hold_somewhere(const Case& spec);
 

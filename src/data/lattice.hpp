@@ -14,6 +14,15 @@ struct Lattice {
   bool is_stepwise = false;
   /// With the first axis running fastest; NaN in a hole.
   std::vector<double> values;
+
+  /// As a table of `kernels/lookup.hpp`.
+  void append_to(std::vector<double>& all) const {
+    for (const auto& nodes : axes) {
+      all.push_back(static_cast<double>(nodes.size()) * (is_stepwise ? -1 : 1));
+    }
+    for (const auto& nodes : axes) all.insert(all.end(), nodes.begin(), nodes.end());
+    all.insert(all.end(), values.begin(), values.end());
+  }
 };
 
 }  // namespace hugoniot

@@ -15,7 +15,7 @@ namespace hugoniot {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::int64_t format_version = 2;
+constexpr std::int64_t format_version = 3;
 constexpr const char* version_attribute = "hugoniot_checkpoint_version";
 constexpr const char* header_part = "header";
 constexpr const char* patches_part = "patches";

@@ -10,10 +10,10 @@ namespace hugoniot {
 
 // These names are the stored format. JSON's numbers read back with the same bits.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest, largest_courant,
-                                   start_time, start_steps, stop_time)
+                                   start_time, start_steps, stop_time, entered)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, initial_totals,
-                                   regrid_gains)
+                                   regrid_gains, entered_since)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckpointHeader, history, layout, levels, probes, settings)
 
 namespace {
@@ -95,6 +95,10 @@ CheckpointHeader header_from_text(const std::string& text, std::int64_t version)
   if (version == 1) {
     json["history"]["regrid_gains"] = nlohmann::json::array();
     json["layout"][fields_key] = json["layout"][maxima_key] = "[]";
+  }
+  if (version <= 2) {
+    json["history"]["clock"]["entered"] = Clock{}.entered;
+    json["history"]["entered_since"] = json["history"]["clock"]["time"];
   }
   json["settings"].emplace("compute.mantissa_bits", std::to_string(full_mantissa));
   return json.get<CheckpointHeader>();

@@ -22,6 +22,7 @@ struct History {
   std::vector<double> initial_totals;
   /// See `Summary`.
   std::vector<double> regrid_gains;
+  double entered_since = 0;
 };
 
 using Settings = std::map<std::string, std::string>;

@@ -12,6 +12,14 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+Json of_sides(const Domain& domain, const Summary& summary) {
+  Json json{{"since", summary.entered_since}};
+  for (int side = 0; side < 2 * domain.dim; ++side) {
+    json[side_names[side]] = summary.entered[side] * domain.cell_count() * domain.cell_volume();
+  }
+  return json;
+}
+
 void add_statistics(Json& json, const Case& spec, const Summary& summary, const Statistics& final) {
   const Variables& variables = spec.equation.variables;
   json["checksum"] = format_checksum(final.checksum);
@@ -21,6 +29,9 @@ void add_statistics(Json& json, const Case& spec, const Summary& summary, const 
     if (!summary.regrid_gains.empty()) {
       json["totals"][variables.unknowns[k].name]["by_regrids"] = summary.regrid_gains[k];
     }
+  }
+  if (spec.counts_water()) {
+    json["totals"][variables.unknowns[0].name]["entered"] = of_sides(spec.domain, summary);
   }
   for (const auto& [name, slot] : variables.shown()) {
     json["extrema"][name] = {{"min", final.variables[slot].min},

@@ -83,6 +83,9 @@ struct Summary {
   std::vector<double> initial_totals;
   /// What regrids have added to them; empty if they conserve.
   std::vector<double> regrid_gains;
+  /// As in the clock, and the time from which that has counted.
+  std::array<double, counted_sides> entered{};
+  double entered_since = 0;
   /// Absent if the machine failed before they could be taken.
   std::optional<Statistics> final;
   Seconds seconds;

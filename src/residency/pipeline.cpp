@@ -81,7 +81,9 @@ void Pipeline::arrange(int queues, std::size_t slot_bytes, double room) {
   assign_slots(queues, slot_bytes, 0);
 }
 
-void Pipeline::lend_clock(const Clock& clock) const {
+void Pipeline::lend_clock(Clock clock) const {
+  // They come back to be added.
+  std::ranges::fill(clock.findings.entered, FixedPoint{});
   if (host_) host_->station.write_clock(clock);
 }
 

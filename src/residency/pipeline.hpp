@@ -28,7 +28,7 @@ class Pipeline {
   Carrier* on_host() { return host_ ? &host_->carrier : nullptr; }
 
   /// Gives the host's kernels the step, and then the device's clock their findings.
-  void lend_clock(const Clock& clock) const;
+  void lend_clock(Clock clock) const;
   void return_findings() const;
 
   /// Until all that was carried is back home.

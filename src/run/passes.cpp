@@ -91,10 +91,12 @@ void Passes::merge_findings(std::vector<Clock>& clocks) const {
   }
   const Profile::Span span = workspace_.profile().on_host("wait for the reduction");
   mpi::reduce(all, MPI_MAX);
+  workspace_.sum_entered(clocks);
   for (std::size_t n = 0; n < clocks.size(); ++n) {
-    clocks[n].findings = {.rate = all[3 * n],
-                          .inflow_rate = all[3 * n + 1],
-                          .bad_ghost = all[3 * n + 2] > 0 ? elsewhere : nowhere};
+    Findings& found = clocks[n].findings;
+    found.rate = all[3 * n];
+    found.inflow_rate = all[3 * n + 1];
+    found.bad_ghost = all[3 * n + 2] > 0 ? elsewhere : nowhere;
   }
 }
 

@@ -166,6 +166,7 @@ void Run::begin() {
   summary_.initial_totals = history.initial_totals;
   summary_.regrids = history.regrids;
   summary_.regrid_gains = history.regrid_gains;
+  summary_.entered_since = history.entered_since;
   if (spec_.refinement && !spec_.refinement->follows_edges) {
     summary_.regrid_gains.resize(history.initial_totals.size());
   }
@@ -237,7 +238,7 @@ void Run::write_checkpoint() {
   const Profile::Span span = engine_->profile().on_host("checkpoint");
   outputs_->flush();
   checkpoints_.write({folder_.leg(), clock_, engine_->repairs(), summary_.regrids,
-                      outputs_->frames(), summary_.initial_totals, summary_.regrid_gains});
+                      outputs_->frames(), summary_.initial_totals, summary_.regrid_gains, summary_.entered_since});
 }
 
 void Run::summarise(const std::filesystem::path& path) {
@@ -246,6 +247,7 @@ void Run::summarise(const std::filesystem::path& path) {
   summary_.steps = clock_.steps;
   summary_.ranks = mpi::size();
   summary_.largest_courant = clock_.largest_courant;
+  std::ranges::copy(clock_.entered, summary_.entered.begin());
   summary_.repairs = engine_->repairs();
   Seconds& seconds = summary_.seconds;
   seconds.stepping = mpi::reduced(engine_->stepping_seconds(), MPI_MAX);

@@ -1,5 +1,6 @@
 #include "schemes/added_terms.hpp"
 
+#include "case/sides.hpp"
 #include "schemes/cut_faces.hpp"
 #include "schemes/cut_sources.hpp"
 #include "schemes/deposits.hpp"
@@ -15,7 +16,14 @@ AddedTerms::AddedTerms(const Station& station)
       amplitudes_(station.device(), station.queue(), amplitude_rows(station.spec())),
       mend_(station.optional_kernel<CutArguments>("mend_cut_faces")),
       mend_at_first_order_(station.optional_kernel<CutArguments>("mend_cut_faces_at_first_order")),
-      mend_sources_(station.optional_kernel<CutArguments>("mend_cut_sources")) {
+      mend_sources_(station.optional_kernel<CutArguments>("mend_cut_sources")),
+      pass_water_(station.optional_kernel<CutArguments>("pass_water")),
+      open_sides_(sides_that_pass_water(station.spec())) {
+  for (const int side : open_sides_) {
+    for (const BoundaryRule& rule : station.spec().boundaries[side]) {
+      has_inlets_ |= rule.fixes_inflow || station.spec().own_kind_of(rule) == "discharge";
+    }
+  }
   if (station.has_kernel("mend_cut_sources")) {
     cut_sources_.emplace(station.device(), station.queue(), find_cut_sources(station.spec()));
   }
@@ -55,6 +63,16 @@ void AddedTerms::mend_cuts(const Part& part, const LineArguments& stage, Index c
   for (const auto& [side, faces] : cut_sides_) {
     part.queue().launch(fluxes == Fluxes::full ? mend_ : mend_at_first_order_, lines,
                         {stage, faces.view(), side, contents});
+  }
+}
+
+void AddedTerms::pass_water(const Part& part, const LineArguments& stage, Index count,
+                            double weight) const {
+  for (const int side : open_sides_) {
+    const auto cut = cut_sides_.find(side);
+    part.queue().launch(pass_water_, count * part.domain().face_cells(),
+                        {stage, cut == cut_sides_.end() ? Cuts{} : cut->second.view(), side,
+                         Contents::state, weight});
   }
 }
 

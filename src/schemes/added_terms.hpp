@@ -21,7 +21,11 @@ class AddedTerms {
   /// Likewise for that many patches; see `kernels/cut_faces.hpp` and `cut_sources.hpp`.
   void mend_cuts(const Part& part, const LineArguments& stage, Index count,
                  Fluxes fluxes = Fluxes::full) const;
-  bool has_cuts() const { return !cut_sides_.empty() || cut_sources_; }
+  /// After that, for a stage whose fluxes have this weight in the step; see
+  /// `kernels/fv/side_flows.hpp`.
+  void pass_water(const Part& part, const LineArguments& stage, Index count, double weight) const;
+  /// Whether those two change what the sweep has found.
+  bool amends_sweep() const { return !cut_sides_.empty() || cut_sources_ || has_inlets_; }
 
  private:
   bool diffuses_;
@@ -33,6 +37,9 @@ class AddedTerms {
   Kernel<CutArguments> mend_;
   Kernel<CutArguments> mend_at_first_order_;
   Kernel<CutArguments> mend_sources_;
+  Kernel<CutArguments> pass_water_;
+  std::vector<int> open_sides_;
+  bool has_inlets_ = false;
   std::map<int, CutTable> cut_sides_;
   std::optional<CutTable> cut_sources_;
 };

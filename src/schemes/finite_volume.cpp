@@ -22,14 +22,15 @@ unsigned char* marks_of(const Part& part) {
   return static_cast<unsigned char*>(part.pools[Pool::marks]);
 }
 
-void mend_cuts(const Part& part, Sweeper::Role role, const StageArguments& stage, Index count,
-               unsigned char* marks = nullptr) {
-  using enum AddedTerms::Fluxes;
-  part.lane.added.mend_cuts(part, {.stage = stage, .marks = marks}, count,
-                            role == Sweeper::Role::predictor ? first_order : full);
-}
-
 }  // namespace
+
+void FiniteVolume::Stage::amend(const Part& part, const StageArguments& arguments, Index count,
+                                unsigned char* marks) const {
+  using enum AddedTerms::Fluxes;
+  const LineArguments marked{.stage = arguments, .marks = marks};
+  part.lane.added.mend_cuts(part, marked, count, counts() ? full : first_order);
+  if (counts()) part.lane.added.pass_water(part, marked, count, weight);
+}
 
 StageArguments FiniteVolume::Stage::arguments(const Part& part, std::span<const Patch> rows) const {
   StageArguments all{
@@ -57,12 +58,12 @@ std::vector<FiniteVolume::Stage> FiniteVolume::stages(Index steps) const {
   const int width = workspace_.mesh().stencil().ghost_width;
   if (order_ == 1) return {{last, old, old, next, 0, 1, 1, width}};
   if (order_ == 2) {
-    return {{predictor, old, old, half, 0, 0.5, 0.5, width, false},
+    return {{predictor, old, old, half, 0, 0.5, 0.5, width, 0},
             {last, old, half, next, 0.5, 1, 1, 1}};
   }
-  return {{last, old, old, next, 0, 1, 1, width},
-          {last, old, next, half, 1, 0.25, 0.5, width},
-          {last, old, half, next, 0.5, 2.0 / 3, 1, width}};
+  return {{last, old, old, next, 0, 1, 1, width, 1.0 / 6},
+          {last, old, next, half, 1, 0.25, 0.5, width, 1.0 / 6},
+          {last, old, half, next, 0.5, 2.0 / 3, 1, width, 2.0 / 3}};
 }
 
 std::vector<Residency::Update> FiniteVolume::updates(Index steps) const {
@@ -87,8 +88,8 @@ Residency::Update FiniteVolume::update(const Stage& stage) const {
     part.lane.sweeper.sweep(stage.role, arguments, count);
     // What lies at jumps and at point sources is numbered by the whole table.
     const StageArguments for_cells = stage.arguments(part, part.tables.patches);
-    if (stage.counts) reflux(part, {for_cells, nullptr});
-    mend_cuts(part, stage.role, arguments, count);
+    if (stage.counts()) reflux(part, {for_cells, nullptr});
+    stage.amend(part, arguments, count);
     part.lane.added.add_to_patches(part, arguments, count);
     part.lane.added.add_to_cells(part, for_cells);
     add_stiff_source(part, arguments, count);
@@ -97,12 +98,12 @@ Residency::Update FiniteVolume::update(const Stage& stage) const {
     const Profile::Span span = part.lane.span("sweep", "enclave");
     const StageArguments arguments = stage.arguments(part, rows);
     part.lane.sweeper.sweep(stage.role, arguments, std::ssize(rows));
-    mend_cuts(part, stage.role, arguments, std::ssize(rows));
+    stage.amend(part, arguments, std::ssize(rows));
     part.lane.added.add_to_patches(part, arguments, std::ssize(rows));
     add_stiff_source(part, arguments, std::ssize(rows));
   };
   // A stiff source can throw one stage far off, and the next back to where it looks harmless.
-  const bool limits = stage.is_last || (workspace_.spec().equation.may_be_stiff() && stage.counts);
+  const bool limits = stage.is_last || (workspace_.spec().equation.may_be_stiff() && stage.counts());
   const auto then = [this, stage, limits](const Part& part) {
     if (limits) limit_step(part, stage.output);
     if (stage.is_last) track_maxima(part, stage.base, stage.output);
@@ -140,7 +141,7 @@ std::string FiniteVolume::what_has_failed() const {
 void FiniteVolume::repair(Index steps, int /*round*/) const {
   const std::vector<Stage> all = stages(steps);
   for (const Stage& stage : all) {
-    if (!stage.counts) continue;
+    if (!stage.counts()) continue;
     workspace_.residency().share_marks();
     redo(stage, [&](const Part& part) {
       if (&stage == &all.back()) track_maxima(part, stage.base, stage.output);
@@ -158,12 +159,12 @@ void FiniteVolume::redo(const Stage& stage, const Residency::Work& then) const {
     const Profile::Span span = part.lane.span("repair");
     const RepairArguments arguments{stage.arguments(part, part.tables.patches), marks_of(part)};
     part.lane.ghosts.centre_in_step(part, stage.input);
-    if (!stands || part.lane.added.has_cuts()) {
+    if (!stands || part.lane.added.amends_sweep()) {
       part.lane.sweeper.sweep(stage.role, arguments.stage, part.patch_count());
     }
     part.queue().launch(part.lane.repair, part.cell_count(), arguments);
     reflux(part, arguments);
-    mend_cuts(part, stage.role, arguments.stage, part.patch_count(), marks_of(part));
+    stage.amend(part, arguments.stage, part.patch_count(), marks_of(part));
     part.lane.added.add_to_patches(part, arguments.stage, part.patch_count());
     part.lane.added.add_to_cells(part, arguments.stage);
     add_stiff_source(part, arguments.stage, part.patch_count());

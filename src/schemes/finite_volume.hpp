@@ -38,10 +38,16 @@ class FiniteVolume : public Stepper {
     double output_time;
     /// The ghost cells of its output that are read.
     int ghost_width;
-    /// Whether its fluxes are part of the step's, so that they need correction and repair.
-    bool counts = true;
+    /// Of its fluxes in the step's.
+    double weight = 1;
     bool checks = false;
     bool is_last = false;
+
+    /// Then its fluxes need correction and repair.
+    bool counts() const { return weight > 0; }
+    /// Amends the sweep's result at the sides and in cut cells, for that many patches.
+    void amend(const Part& part, const StageArguments& arguments, Index count,
+               unsigned char* marks = nullptr) const;
 
     /// For those rows of the part.
     StageArguments arguments(const Part& part, std::span<const Patch> rows) const;

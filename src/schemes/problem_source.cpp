@@ -69,12 +69,12 @@ std::string rule_block(const Case& spec, const BoundaryRule& rule) {
   Emitter code = emitter(spec);
   std::string value = rule.kind == BoundaryRule::Kind::wall ? "{Rule::wall}" : "{Rule::outflow}";
   if (rule.kind == BoundaryRule::Kind::prescribed) {
-    value = fmt::format("{{Rule::prescribed, {}}}", given(code, rule.state));
+    value = fmt::format("{{Rule::prescribed, {}, 0, {{}}, {{}}, 0, {}}}", given(code, rule.state), rule.fixes_inflow);
   }
   if (rule.kind == BoundaryRule::Kind::own) {
     const bool mirrors = spec.equation.boundary_kinds[rule.own_kind].mirrors;
-    value = fmt::format("{{Rule::own, {{}}, {}, BoundaryKind::{}, {}}}", rule.own_kind,
-                        mirrors ? "mirrored" : "nearest", code.list(rule.state.values));
+    value = fmt::format("{{Rule::own, {{}}, {}, BoundaryKind::{}, {}, {}}}", rule.own_kind,
+                        mirrors ? "mirrored" : "nearest", code.list(rule.state.values), rule.row);
   }
   if (!rule.where) return returning(code, value);
   Emitter test = emitter(spec);
@@ -97,6 +97,18 @@ std::string boundary(const Case& spec) {
       "  static constexpr bool boundary_varies = {};\n"
       "  static Condition<Model::unknowns> boundary(int side, const Place& place) {}",
       boundary_varies(spec), switch_over("side", sides));
+}
+
+std::string inlets(const Case& spec) {
+  Names sides;
+  for (const std::vector<BoundaryRule>& rules : spec.boundaries) {
+    Names rows;
+    for (const BoundaryRule& rule : rules) {
+      if (spec.own_kind_of(rule) == "discharge") rows.push_back(fmt::format("return {};\n", rule.row));
+    }
+    sides.push_back(switch_over("number", rows));
+  }
+  return "  static int inlet_row(int side, int number) " + switch_over("side", sides);
 }
 
 std::string exact(const Case& spec) {
@@ -148,7 +160,7 @@ std::string refinement(const Case& spec) {
 
 std::string problem_source(const Case& spec) {
   return "struct Problem {\n" + quadrature(spec) + initial(spec) + additions(spec) +
-         boundary(spec) + point_sources(spec) + refinement(spec) + "};\n";
+         boundary(spec) + inlets(spec) + point_sources(spec) + refinement(spec) + "};\n";
 }
 
 /// Appends their header.
@@ -200,6 +212,11 @@ Program problem_program(const Case& spec, Clips clips) {
     body += kernel("mend_cut_sources", "MendCutSources<Patches>");
   }
   if (has_cut_faces(spec)) body += cut_face_kernels(spec, headers);
+  if (!sides_that_pass_water(spec).empty()) {
+    headers.insert(headers.end(), {"fv/side_flows", "fv/weno"});
+    body += kernel("pass_water", fmt::format("fv::SideFlows<{}, Problem>",
+                                             stage_type(spec, spec.scheme.order, "last")));
+  }
   if (spec.refinement) {
     headers.emplace_back("amr/wishes");
     body += kernel("find_magnitude", "amr::FindMagnitude<Patches, Problem>") +

@@ -1,17 +1,21 @@
 #include "schemes/station.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace hugoniot {
 namespace {
 
-/// The constants, and the lookups after them.
+/// The constants, and the tables after them.
 DeviceArray<double> upload_constants(const Case& spec, Device& device, Queue& queue) {
   std::vector<double> values(spec.constants.size());
   std::ranges::transform(spec.constants, values.begin(), &Constant::value);
-  DeviceArray<double> all(device, values.size() + spec.lookups.size());
-  queue.copy(all.data(), values.data(), values.size() * sizeof(double));
-  queue.copy(all.data() + values.size(), spec.lookups.data(), spec.lookups.size() * sizeof(double));
+  DeviceArray<double> all(device, values.size() + spec.lookups.size() + spec.water_tables.size());
+  double* next = all.data();
+  for (const auto* part : {&std::as_const(values), &spec.lookups, &spec.water_tables}) {
+    queue.copy(next, part->data(), part->size() * sizeof(double));
+    next += part->size();
+  }
   return all;
 }
 

@@ -4,8 +4,21 @@
 
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
+#include "case/sides.hpp"
 
 namespace hugoniot {
+
+void Workspace::sum_entered(std::span<Clock> clocks) const {
+  if (sides_that_pass_water(spec()).empty()) return;
+  std::vector<Bits> words;
+  for (const Clock& clock : clocks) {
+    for (const auto& [high, low] : clock.findings.entered) words.insert(words.end(), {high, low});
+  }
+  mpi::reduce(words, MPI_SUM);
+  for (auto next = words.begin(); Clock& clock : clocks) {
+    for (FixedPoint& sum : clock.findings.entered) sum = {*next++, *next++};
+  }
+}
 
 void Workspace::merge_findings() const {
   if (mpi::size() == 1) return;
@@ -23,6 +36,7 @@ void Workspace::merge_findings() const {
     const Profile::Span span = profile().on_host("wait for the reduction");
     const ScopeTimer timer(merging_seconds_);
     mpi::reduce(all, MPI_MAX);
+    sum_entered({&clock, 1});
   }
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (all[i] > 0) *places[i] = std::min(*places[i], elsewhere);

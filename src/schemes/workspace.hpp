@@ -25,6 +25,8 @@ class Workspace : public Station {
 
   /// Gives the clock the findings of all ranks. Collective.
   void merge_findings() const;
+  /// The part of that which adds the volumes through the sides.
+  void sum_entered(std::span<Clock> clocks) const;
   /// How long that has waited for other ranks.
   double merging_seconds() const { return merging_seconds_; }
 

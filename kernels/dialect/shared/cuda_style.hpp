@@ -38,6 +38,8 @@ inline void atomic_min(Bits* target, Bits value) {
   if (value < *target) atomicMin(target, value);
 }
 
+inline void atomic_add(Bits* target, Bits term) { atomicAdd(target, term); }
+
 inline void atomic_or(Bits* target, Bits bits) {
   if ((bits & ~*target) != 0) atomicOr(target, bits);
 }

@@ -1,0 +1,97 @@
+// Counts the water that passes a side, and makes an inlet pass exactly its discharge.
+//
+// The sweeps store no flux, so this finds that of each face again.
+#pragma once
+
+#include "kernels/cut_faces.hpp"
+
+namespace hugoniot::fv {
+
+/// An item is a cell on that side of a patch.
+template <class Stage, class Problem>
+struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
+  using Layout = typename Stage::Layout;
+  using Side = CellSide<Stage>;
+  using Cutting = MendCutFaces<Side, Problem>;
+  using Beyond = GhostCell<Layout, Problem>;
+
+  static void apply(const CutArguments& arguments, Index item) {
+    Cutting::visit_face(arguments, item, [&](const Side& face, const Cut* cut) {
+      const Inflow inflow = inflow_at(arguments, face, cut);
+      if (inflow.wanted != inflow.passed) {
+        face.drain({static_cast<typename Layout::Real>(outwards(face.side) *
+                                                       (inflow.passed - inflow.wanted))});
+        if (arguments.lines.stage.checks) Cutting::report_result(face);
+      }
+      count(arguments, face, inflow.wanted);
+    });
+  }
+
+ private:
+  struct Inflow {
+    double passed;
+    double wanted;
+  };
+
+  static Inflow inflow_at(const CutArguments& arguments, const Side& face, const Cut* cut) {
+    const BoundaryArguments boundary = Cutting::boundary_of(arguments);
+    const double time = boundary.context.clock->time_at(boundary.time);
+    Beyond ghost{boundary, face.patch, face.side, face.at};
+    ghost.at[face.axis()] += outwards(face.side);
+    const auto with_prescribed = [&](double flux, const Point<3>& shift) {
+      const auto rule = ghost.condition(time, shift);
+      const double given = -outwards(face.side) * rule.prescribed.values[1 + face.axis()];
+      const double passed = -outwards(face.side) * flux;
+      // Beside an inlet's own share, its rule passes nothing.
+      if (is_inflow(rule)) return Point<2>{passed, 0};
+      return Point<2>{passed, rule.fixes_inflow && given >= 0 ? given : passed};
+    };
+    const Point<2> found = cut == nullptr ? with_prescribed(face.passed()[0], {})
+                                          : arguments.cuts.mean(*cut, [&](const Point<3>& shift) {
+                                              const auto flux = Cutting::flux_at(arguments, face, shift);
+                                              return with_prescribed(flux[0], shift);
+                                            });
+    return {found[0], found[1] + from_inlets(ghost, time, face)};
+  }
+
+  static bool is_inflow(const auto& rule) {
+    return rule.rule == Rule::own && rule.kind == Stage::Physics::Equation::discharge;
+  }
+
+  /// An inlet's table says which faces it covers, however its edges cut them.
+  static double from_inlets(const Beyond& ghost, double time, const Side& face) {
+    Place place = ghost.box(ghost.at).place(ghost.context(), Layout::dim, time);
+    double sum = 0;
+    for (int n = 0; Problem::inlet_row(ghost.side, n) != 0; ++n) {
+      const int row = Problem::inlet_row(ghost.side, n);
+      if constexpr (Layout::dim > 1) place.x[1 - face.axis()] = place.constants[row + water::place];
+      const auto rule = Problem::boundary(ghost.side, place);
+      if (is_inflow(rule) && rule.row == row) sum += OpenWater(ghost).inflow(row, rule.values[0]);
+    }
+    return max(sum, -most_outflow(face));
+  }
+
+  /// The critical discharge of the water that runs towards the side.
+  static double most_outflow(const Side& face) {
+    const typename Stage::Physics physics(face.arguments.stage.context.parameters);
+    const auto cell = physics.derive(face.load(face.inner()));
+    const double leaving = outwards(face.side) * cell.velocity[face.axis()] +
+                           2 * physics.equation.celerity(cell.q[0]);
+    return max(leaving * leaving * leaving, 0.0) / (27 * physics.equation.gravity);
+  }
+
+  static void count(const CutArguments& arguments, const Side& face, double inflow) {
+    const Context& context = arguments.lines.stage.context;
+    if (inflow == 0 || !Clip<Layout>(context, face.patch).reports()) return;
+    double depth = inflow * arguments.weight * context.clock->step *
+                   context.grid.inverse_spacing[face.axis()] *
+                   power_of_two(face.patch.level * (1 - Layout::dim));
+    for (int axis = 0; axis < Layout::dim; ++axis) depth /= context.grid.cells[axis];
+    const FixedPoint term = FixedPoint::of(depth);
+    FixedPoint& sum = context.clock->findings.entered[face.side];
+    dialect::atomic_add(&sum.high, term.high);
+    dialect::atomic_add(&sum.low, term.low);
+  }
+};
+
+}  // namespace hugoniot::fv

@@ -1,0 +1,200 @@
+#include "analysis/waters.hpp"
+
+#include <numeric>
+
+#include "analysis/outside.hpp"
+#include "base/error.hpp"
+#include "case/sides.hpp"
+#include "kernels/water_tables.hpp"
+
+namespace hugoniot::analysis {
+namespace {
+
+using Kind = BoundaryRule::Kind;
+
+/// Where on its side a rule holds.
+struct Stretch {
+  /// For each part of the survey, the share of it.
+  std::vector<double> cover;
+  /// Those that have any.
+  std::vector<int> parts;
+  /// Along the side: a place within it.
+  double place = 0;
+};
+
+Stretch stretch_at(const Case& spec, const SideSurvey& survey, Evaluator& applies, double time) {
+  constexpr int samples = 16;
+  const int axis = survey.side() / 2;
+  Vector3 x{};
+  x[axis] = side_region(spec.domain, survey.side(), spec.domain.levels).x[axis].lower;
+  Stretch found{.cover = std::vector<double>(survey.parts()), .parts = {}};
+  std::vector<double> places;
+  for (int n = 0; n < samples * survey.parts(); ++n) {
+    x[1 - axis] = survey.along((n + 0.5) / samples);
+    if (applies.at(x, time)[0] == 0) continue;
+    if (found.cover[n / samples] == 0) found.parts.push_back(n / samples);
+    found.cover[n / samples] += 1.0 / samples;
+    places.push_back(x[1 - axis]);
+  }
+  if (!places.empty()) found.place = places[places.size() / 2];
+  return found;
+}
+
+/// The rule may come and go. One that holds at none of the times tried counts as on the whole side.
+Stretch stretch_of(const Case& spec, const SideSurvey& survey, int number) {
+  const BoundaryRule& rule = spec.boundaries[survey.side()][number];
+  const Expression where = where_rules_apply(spec.boundaries[survey.side()])[number];
+  Evaluator applies(spec, {where});
+  Stretch stretch = stretch_at(spec, survey, applies, 0);
+  // The times do not depend on the end, so that a run can be extended.
+  for (int power = -40; where->uses.time && where->uses.space && power < 120; ++power) {
+    Stretch then = stretch_at(spec, survey, applies, std::exp2(power / 4.0));
+    if (stretch.parts.empty()) stretch = then;
+    if (then.parts.empty() || then.cover == stretch.cover) continue;
+    if (spec.own_kind_of(rule) != "discharge") break;
+    fail<InputError>("{}: the stretch of a discharge cannot move; give each stretch a rule", rule.origin);
+  }
+  if (stretch.parts.empty() && where->uses.space) {
+    fail<InputError>(
+        "{}: this holds on no part of {}, or for too short a time to be found; widen it, and put "
+        "the times into its value",
+        rule.origin, side_names[survey.side()]);
+  }
+  if (!stretch.parts.empty()) return stretch;
+  Evaluator always(spec, {make_number(1)});
+  return stretch_at(spec, survey, always, 0);
+}
+
+/// The river fills its section to a level, and each part carries a discharge by its depth: by
+/// Manning's law on a slope, and else as critical flow. The lowest level is the initial one.
+Lattice shares_of_inflow(SideSurvey& survey, const Stretch& stretch, const Water& water, double slope) {
+  constexpr int levels = 48;
+  std::vector<WaterColumn> section(survey.parts());
+  for (const int part : stretch.parts) section[part] = survey.at(part);
+  const auto [low, high] =
+      std::ranges::minmax(stretch.parts, {}, [&](int part) { return section[part].bed; });
+  const double relief = section[high].bed > section[low].bed ? section[high].bed - section[low].bed : 1;
+  const double least = std::max(section[low].depth, relief / 256);
+  const bool has_friction = water.manning > 0 && slope > 0;
+  const double factor = has_friction ? std::sqrt(slope) / water.manning : std::sqrt(water.gravity);
+  Lattice table;
+  table.axes[0].resize(survey.parts() + 1);
+  for (int part = 0; part <= survey.parts(); ++part) table.axes[0][part] = survey.along(part);
+  table.axes[1].clear();
+  for (int level = 0; level < levels; ++level) {
+    const double depth = least * std::pow(16 * std::max(relief / least, 1.0), level / (levels - 1.0));
+    std::vector<double> sums{0};
+    for (int part = 0; part < survey.parts(); ++part) {
+      const double own = std::max(depth - (section[part].bed - section[low].bed), 0.0);
+      sums.push_back(sums.back() + stretch.cover[part] * std::pow(own, has_friction ? 5.0 / 3 : 1.5));
+    }
+    table.axes[1].push_back(factor * survey.part_width() * sums.back());
+    for (const double sum : sums) table.values.push_back(sum / sums.back());
+  }
+  return table;
+}
+
+class OpenSide {
+ public:
+  OpenSide(Case& spec, int side) : spec_(spec), water_(*spec.equation.water), survey_(spec, side) {}
+
+  void prepare(int number) {
+    BoundaryRule& rule = spec_.boundaries[survey_.side()][number];
+    const std::string_view kind = spec_.own_kind_of(rule);
+    if (rule.kind == Kind::prescribed) rule.fixes_inflow = gives_inflow(rule.state);
+    if (kind == "absorbing" || kind == "incoming") add_row(rule, 0, 0, find_outside(survey_, water_));
+    if (kind == "discharge") prepare_inlet(rule, stretch_of(spec_, survey_, number));
+    if (kind == "normal_depth") prepare_outlet(rule, number);
+    if (rule.kind == Kind::outflow && !goes_on()) open_up(rule);
+  }
+
+ private:
+  void add_row(BoundaryRule& rule, double slope, double place, const Lattice& table) {
+    std::vector<double>& all = spec_.water_tables;
+    // No row is at 0, which stands for none.
+    if (all.empty()) all.push_back(0);
+    rule.row = static_cast<int>(spec_.constants.size() + spec_.lookups.size() + all.size());
+    all.insert(all.end(), {slope, place});
+    table.append_to(all);
+  }
+
+  bool gives_inflow(const StateSpec& state) const {
+    const Expression& normal = state.values[1 + survey_.side() / 2];
+    const bool varies = normal->uses.space || normal->uses.time;
+    return !state.are_primitives && (varies || outwards(survey_.side()) * normal->value < 0);
+  }
+
+  void prepare_inlet(BoundaryRule& rule, const Stretch& stretch) {
+    if (!spec_.counts_water()) {
+      fail<InputError>(R"({}: a discharge needs method = "fv")", rule.origin);
+    }
+    if (rule.state.values[0]->uses.space) {
+      fail<InputError>(
+          "{}: 'total' is the discharge through the whole stretch, so it cannot depend on the place",
+          rule.origin);
+    }
+    const double slope = -survey_.descent(stretch.parts).slope;
+    add_row(rule, slope, stretch.place, shares_of_inflow(survey_, stretch, water_, slope));
+  }
+
+  void prepare_outlet(BoundaryRule& rule, int number) {
+    if (water_.manning == 0) {
+      fail<InputError>(
+          R"({}: without friction there is no normal depth; set equation.manning, or take "outflow")",
+          rule.origin);
+    }
+    const Expression& given = rule.state.values[0];
+    const bool is_given = given->uses.space || given->uses.time || given->value != 0;
+    if (given->value < 0 && !given->uses.space && !given->uses.time) {
+      fail<InputError>("{}: 'slope' is the fall of the bed towards the side, and must be positive",
+                       rule.origin);
+    }
+    const double slope = is_given ? 0 : survey_.descent(stretch_of(spec_, survey_, number).parts).slope;
+    if (!is_given && slope <= 0) {
+      fail<InputError>(
+          R"({}: the bed does not fall towards {}, so it has no normal depth; give a 'slope', or take "stage" or "outflow")",
+          rule.origin, side_names[survey_.side()]);
+    }
+    add_row(rule, slope, 0, {});
+  }
+
+  bool is_driven(int side) const {
+    return std::ranges::any_of(spec_.boundaries[side],
+                               [](const BoundaryRule& rule) { return !rule.state.values.empty(); });
+  }
+
+  /// Whether waves run along the side, over a bed that goes on beyond it. To repeat the last cell
+  /// is then exact. Anywhere else it lets the level drift or grow.
+  bool goes_on() {
+    const int side = survey_.side();
+    if (spec_.domain.dim == 1 || is_driven(opposite(side)) || !is_uniform_towards(survey_)) return false;
+    const int across = 2 * (1 - side / 2);
+    return !is_calm_along(survey_) || is_driven(across) || is_driven(across + 1);
+  }
+
+  /// A river that comes down a steady slope goes on at its normal depth.
+  void open_up(BoundaryRule& rule) {
+    const std::vector<OwnBoundary>& kinds = spec_.equation.boundary_kinds;
+    rule.kind = Kind::own;
+    rule.own_kind = static_cast<int>(std::ranges::find(kinds, "absorbing", &OwnBoundary::name) - kinds.begin());
+    std::vector<int> all(survey_.parts());
+    std::iota(all.begin(), all.end(), 0);
+    const auto [slope, is_steady] = survey_.descent(all);
+    add_row(rule, is_steady && water_.manning > 0 ? slope : 0, 0, find_outside(survey_, water_));
+  }
+
+  Case& spec_;
+  Water water_;
+  SideSurvey survey_;
+};
+
+}  // namespace
+
+void prepare_open_water(Case& spec) {
+  for (int side = 0; spec.equation.water && side < 2 * spec.domain.dim; ++side) {
+    OpenSide open(spec, side);
+    for (int number = 0; number < std::ssize(spec.boundaries[side]); ++number) open.prepare(number);
+  }
+}
+
+}  // namespace hugoniot::analysis
