@@ -9,6 +9,7 @@
 #include "equations/shared/carbuncle.hpp"
 #include "equations/shared/cube_root.hpp"
 #include "equations/shared/river_ends.hpp"
+#include "equations/shared/shore_cells.hpp"
 #include "equations/shared/shores.hpp"
 
 template <int Dim, class Real>
@@ -219,9 +220,9 @@ struct Equation {
     return both;
   }
 
-  /// The whole step takes its fluxes from the half step's state. Where that is much the deeper, they
-  /// leave an error of momentum in little water, or take more water than there is.
-  State bound_stage(State q, const Cell& input, bool is_half_step) const {
+  /// The whole step takes its fluxes from the half step's state. Where that is much deeper or slower
+  /// than the start, they leave an error of momentum in little water, or take more than there is.
+  State bound_stage(State q, const State& start, const Cell& input, bool is_half_step) const {
     if (is_half_step) {
       const Real most = 3 * input.q[0];
       const Real kept = q[0] > most ? most / (q[0] > most ? q[0] : Real(1)) : Real(1);
@@ -230,12 +231,15 @@ struct Equation {
     }
     // A film that the half step has dried does not flow, and must gain no speed.
     const bool is_stuck = holds_nothing(input.q) & (q[0] <= 2 * dry_depth);
-    const bool is_draining = Real(1.2) * q[0] < input.q[0];
+    const bool is_draining = is_stuck | (Real(1.2) * q[0] < input.q[0]);
     const Real gain = is_stuck ? 0 : celerity(input.q[0]);
+    const auto before = derive(start).velocity;
     for (int i = 0; i < Dim; ++i) {
-      const Real most = fabs(q[0]) * (fabs(input.velocity[i]) + gain);
+      const Real reachable = fabs(input.velocity[i]) + gain;
+      const bool is_braked = fabs(before[i]) > reachable;
+      const Real most = fabs(q[0]) * (is_draining ? reachable : fabs(before[i]));
       const Real bounded = hugoniot::min(most, hugoniot::max(-most, q[1 + i]));
-      q[1 + i] = is_stuck | is_draining ? bounded : q[1 + i];
+      q[1 + i] = is_draining | is_braked ? bounded : q[1 + i];
     }
     return q;
   }
@@ -302,72 +306,11 @@ struct Equation {
                   inside.q[bed]);
   }
 
-  static constexpr int children = 1 << Dim;
-
-  /// Diagonal by diagonal, so that neither mirroring nor swapping the axes changes a bit.
-  static Real mean_of(const auto& value) {
-    Real sum = 0;
-    for (int n = 0; n < children / 2; ++n) sum += value(n) + value(children - 1 - n);
-    return sum / children;
+  State coarsen_cells(const hugoniot::Vector<State, 1 << Dim>& cells, const State& mean) const {
+    return ShoreCells<Equation, Dim, Real>{*this}.coarsen(cells, mean);
   }
 
-  /// At a shore, the surface of the wet children holds.
-  State coarsen_cells(const hugoniot::Vector<State, children>& cells, const State& mean) const {
-    const Real wet = mean_of([&](int n) { return Real(cells[n][0] > 0 ? 1 : 0); });
-    if (wet == 0 || wet == 1) return mean;
-    const Real level =
-        mean_of([&](int n) { return cells[n][0] > 0 ? surface(cells[n]) : 0; }) / wet;
-    const Real depth = hugoniot::min(not_below_zero(level - mean[bed]), mean[0]);
-    return column(depth, derive(mean).velocity, mean[bed]);
-  }
-
-  /// Keeps the surface. Where that would leave a child dry, the volume changes with it, unless it
-  /// must be conserved.
   void refine_cell(hugoniot::CellFamily<State, Dim>& family) const {
-    hugoniot::Vector<Real, children> depths{};
-    bool at_shore = false;
-    for (int n = 0; n < children; ++n) {
-      depths[n] = surface(family.interpolated[n]) - family.children[n][bed];
-      at_shore |= depths[n] <= 0;
-      depths[n] = not_below_zero(depths[n]);
-    }
-    const Real depth = family.parent[0];
-    const Real mean_depth = mean_of([&](int n) { return depths[n]; });
-    for (int n = 0; n < children && (at_shore || depth == 0); ++n) {
-      if (family.must_conserve) {
-        depths[n] = mean_depth > 0 ? depths[n] * (depth / mean_depth) : depth;
-      } else if (holds_nothing(family.parent)) {
-        depths[n] = flooded_depth(family, family.children[n][bed]);
-      }
-    }
-    fill_children(family, depths);
-  }
-
-  /// In a child of a dry cell, which may lie below the water around that.
-  Real flooded_depth(const hugoniot::CellFamily<State, Dim>& family, Real bed_level) const {
-    Real level = sea_level;
-    bool found = false;
-    for (const State& neighbour : family.neighbours.values) {
-      if (holds_nothing(neighbour)) continue;
-      level = found ? hugoniot::min(level, surface(neighbour)) : surface(neighbour);
-      found = true;
-    }
-    // Land that is dry below that level is not connected to it.
-    const bool sheltered = level > surface(family.parent) + dry_depth;
-    return sheltered ? family.parent[0] : not_below_zero(level - bed_level);
-  }
-
-  /// With the interpolated velocities, shifted so that their mean by volume is the parent's.
-  void fill_children(hugoniot::CellFamily<State, Dim>& family,
-                     const hugoniot::Vector<Real, children>& depths) const {
-    const auto velocity = [&](int n) { return derive(family.interpolated[n]).velocity; };
-    const Real depth = mean_of([&](int n) { return depths[n]; });
-    auto shift = derive(family.parent).velocity;
-    for (int i = 0; i < Dim && depth > 0; ++i) {
-      shift[i] -= mean_of([&](int n) { return depths[n] * velocity(n)[i]; }) / depth;
-    }
-    for (int n = 0; n < children; ++n) {
-      family.children[n] = column(depths[n], velocity(n) + shift, family.children[n][bed]);
-    }
+    ShoreCells<Equation, Dim, Real>{*this}.refine(family);
   }
 };

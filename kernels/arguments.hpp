@@ -197,8 +197,6 @@ struct TransferArguments {
   const void* old_pool;
   void* new_pool;
   void* outgoing;
-  /// Whether that counts for more than the balance of a cell that is partly empty.
-  bool must_conserve;
 };
 
 struct WishArguments {

@@ -27,6 +27,11 @@ struct Box {
     return at<Layout>(first + within, patch.level);
   }
 
+  Box child(int number) const {
+    const Coordinates within{child_bit(number, 0), child_bit(number, 1), child_bit(number, 2)};
+    return {2 * cell + within, level + 1};
+  }
+
   /// Of the point that is so many cells from the node.
   Place place(const Context& context, int dim, double time, const Point<3>& shift = {}) const {
     Place result{{}, time, context.parameters.constants};

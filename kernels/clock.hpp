@@ -63,7 +63,7 @@ struct Clock {
   /// A step is rejected if the speeds of its result, or those that a boundary brings
   /// while it lasts, give it a Courant number above these. That takes a flow that is started
   /// abruptly.
-  static constexpr double result_limit = 4;
+  double result_limit = 4;
   static constexpr double inflow_limit = 1.1;
 
   /// A fixed step may have this one, which allows for a limit that was typed with few digits.

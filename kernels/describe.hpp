@@ -145,7 +145,7 @@ struct Describe {
     if constexpr (HasForcesAtStep<Equation>) {
       sum = sum + equation.forces_at_step(cell, cell, q, 0, 1).left;
     }
-    if constexpr (HasStageBound<Equation>) sum = sum + equation.bound_stage(q, cell, true);
+    if constexpr (HasStageBound<Equation>) sum = sum + equation.bound_stage(q, q, cell, true);
     if constexpr (HasSeenFrom<Equation>) sum = sum + equation.seen_from(q, q, 0);
     if constexpr (HasInverseProduct<Equation>) sum = sum + equation.invert_product(cell, q, 0);
     if constexpr (HasRiemann<Equation>) {

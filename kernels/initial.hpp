@@ -1,7 +1,7 @@
 // The initial state.
 #pragma once
 
-#include "kernels/averages.hpp"
+#include "kernels/amr/initial_cell.hpp"
 #include "kernels/each_item.hpp"
 
 namespace hugoniot {
@@ -46,6 +46,11 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
     const Cut* cut = cuts.find(box.cell, box.level);
     auto q =
         cut != nullptr ? cuts.mean(*cut, at) : cell_average<Layout::dim, Problem::quadrature>(at);
+    if constexpr (HasRefineCell<typename Physics::Equation> && !Fields::uniform) {
+      if (cut == nullptr && box.level < context.grid.levels) {
+        q = rounded<double>(amr::initial_of_finest<Layout, Fields>(context, box));
+      }
+    }
     for (int addition = 0; addition < Problem::additions; ++addition) {
       q[Problem::added_unknown(addition)] +=
           arguments.amplitudes[addition] * shape_in<Layout, Problem>(context, box, addition, cuts);
@@ -58,7 +63,7 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
 };
 
 /// Gives a stored state the fields of the case, which may have changed or gained finer samples.
-/// Where they have, the primitives stay. An item is a cell.
+/// Where they have, the primitives stay, unless the equation has its own way. An item is a cell.
 template <class Layout, class Fields>
 struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
   using Physics = typename Layout::Physics;
@@ -77,8 +82,27 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
     for (int k = Physics::unknowns; k < w.size; ++k) changed |= kept[k] != stored[k];
     if (!changed) return;
     pool.store(0, w);
-    Layout::store_unknowns(pool, 0,
-                           physics.holds_nothing(stored) ? stored : physics.from_primitives(w));
+    if constexpr (HasRefineCell<typename Physics::Equation> && !Layout::is_pointwise) {
+      const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
+      Layout::store_unknowns(pool, 0, as_if_refined(context, box, stored, w));
+    } else {
+      Layout::store_unknowns(pool, 0,
+                             physics.holds_nothing(stored) ? stored : physics.from_primitives(w));
+    }
+  }
+
+  /// Into equal children that have the new fields.
+  template <class State>
+  static State as_if_refined(const Context& context, const Box& box, const State& stored,
+                             const State& fields) {
+    CellFamily<State, Layout::dim> family{stored, {}, {}, {}, false};
+    for (State& neighbour : family.neighbours.values) neighbour = stored;
+    for (State& child : family.interpolated.values) child = stored;
+    for (State& child : family.children.values) child = Physics::with_unknowns(fields, stored);
+    const State initial = amr::initial_of_finest<Layout, Fields>(context, box);
+    for (State& child : family.initial.values) child = initial;
+    Physics(context.parameters).equation.refine_cell(family);
+    return family.children[0];
   }
 };
 

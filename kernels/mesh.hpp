@@ -163,6 +163,8 @@ struct Transfer {
   /// The block in the new pool, or in the outgoing messages if it changes rank.
   int block;
   bool leaves_rank;
+  /// Whether that counts for more than the balance of a cell that is partly empty.
+  bool must_conserve = false;
 };
 
 /// Numbers the cells of a slab, with x running fastest.

@@ -111,14 +111,14 @@ class OpenWater {
     const auto value = [&](int column) {
       return lookup::in_table(table(row), {along_side(), 1.0 * column});
     };
-    const auto outside = request.initial[0] > 0 ? static_cast<water::Outside>(value(water::outside))
-                                                : water::Outside::nothing;
-    if (outside == water::Outside::sea) {
-      State w = request.initial;
-      for (int k = 0; k <= Layout::dim; ++k) w[k] = static_cast<Real>(value(water::surface + k));
+    const auto outside = static_cast<water::Outside>(value(water::outside));
+    if (outside == water::Outside::lake || outside == water::Outside::sea) {
+      State w = physics_.to_primitives(physics_.derive(request.initial));
+      const int count = outside == water::Outside::sea ? 1 + Layout::dim : 1;
+      for (int k = 0; k < count; ++k) w[k] = static_cast<Real>(value(water::surface + k));
       request.initial = physics_.from_primitives(w);
+      if (request.initial[0] > 0) return false;
     }
-    if (outside == water::Outside::lake || outside == water::Outside::sea) return false;
     if (outside == water::Outside::nothing) request.initial = Physics::with_unknowns(request.initial, {});
     if (request.kind == Equation::absorbing && slope(row) > 0) {
       request.kind = Equation::normal_depth;

@@ -20,6 +20,7 @@
 // The class `Fields` has:
 //     Vector<double, Size> at(const Place&);  // a state whose unknowns are zero
 //     constexpr bool uniform;
+// and `initial` too, for an equation with `refine_cell`.
 #pragma once
 
 #include <hugoniot/equation.hpp>

@@ -16,9 +16,9 @@ enum Entry : unsigned char {
 
 /// What lies beyond a stretch of an absorbing side.
 enum class Outside : unsigned char {
-  /// Level water, in its initial state.
+  /// Level water. The table has its surface, and its velocity is the initial one.
   lake,
-  /// Level water, though the initial state has a wave there. The table has its state.
+  /// Level water, though the initial state has a wave there. The table has its velocity too.
   sea,
   /// Water that flows down a slope, in its initial state.
   river,

@@ -81,6 +81,42 @@ def monai(validation: Validation) -> None:
     validation.save("monai")
 
 
+def malpasset(validation: Validation) -> None:
+    folder = validation.reference / "malpasset"
+    columns = ["name", "x", "y", "level", "arrival"]
+    seen = np.genfromtxt(folder / "observations.txt", dtype=None, encoding=None, names=columns)
+    probes = ", ".join(f'{{name = "{at["name"]}", at = [{at["x"]}, {at["y"]}]}}' for at in seen)
+    validation.run(
+        "malpasset", f"fields.bed.file={folder / 'bed_15m.asc'}", f"output.probe=[{probes}]"
+    )
+    records = [validation.table(f"probe_{name}") for name in seen["name"]]
+    # The surface of dry land is its bed.
+    levels = np.array([record["surface"].max() for record in records])
+    arrivals = np.array([record["t"][(record["depth"] > 0.1).argmax()] for record in records])
+    # P1 and S6 lie at the foot of the dam, where the flow is not shallow.
+    is_mark = np.char.startswith(seen["name"], "P")
+    for label, chosen, bound in (
+        ("marks P2 to P17", is_mark & (seen["name"] != "P1"), 2.9),
+        ("gauges S6 to S14", ~is_mark, 4.3),
+    ):
+        error = np.sqrt(((levels - seen["level"])[chosen] ** 2).mean())
+        validation.report(f"Malpasset, {label}: RMS error of the highest level, in m", error, bound)
+    timed = ~is_mark & (seen["name"] != "S6")
+    delay = max(arrivals[timed] / seen["arrival"][timed] - 1, key=abs)
+    validation.report("... gauges S7 to S14: largest relative error of the arrival", delay, 0.2)
+    _, axes = plt.subplots(1, 2, figsize=(11, 3.6), width_ratios=(5, 2))
+    for plot, found, name, chosen, label in (
+        (axes[0], levels, "level", slice(None), "highest level (m)"),
+        (axes[1], arrivals, "arrival", ~is_mark, "arrival (s)"),
+    ):
+        plot.plot(seen["name"][chosen], seen[name][chosen], "o", color="grey", label="measured")
+        plot.plot(seen["name"][chosen], found[chosen], "x", label="Hugoniot")
+        plot.set_ylabel(label)
+        plot.tick_params(axis="x", labelsize=7)
+    axes[0].legend()
+    validation.save("malpasset")
+
+
 def ryu_jones(validation: Validation) -> None:
     exact = np.loadtxt(validation.reference / "mhd_riemann" / "RJ2a")
     validation.run("ryu_jones")
@@ -123,7 +159,7 @@ def main() -> None:
     parser.add_argument("--program", default=str(HERE.parent / "build" / "hugoniot"))
     parser.add_argument("--device", default="auto")
     options = parser.parse_args()
-    for needed in ("monai", "mhd_riemann", "shu_osher"):
+    for needed in ("monai", "malpasset", "mhd_riemann", "shu_osher"):
         if not (options.reference / needed).is_dir():
             parser.error(f"{options.reference} has no folder {needed}; see docs/validation.md")
     options.plots.mkdir(parents=True, exist_ok=True)
@@ -132,7 +168,7 @@ def main() -> None:
         validation = Validation(
             options.program, options.device, reference, options.plots, Path(scratch)
         )
-        for check in (ryu_jones, shu_osher, monai):
+        for check in (ryu_jones, shu_osher, monai, malpasset):
             check(validation)
     raise SystemExit(0 if validation.passed else 1)
 

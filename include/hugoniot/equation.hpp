@@ -153,6 +153,8 @@ struct CellFamily {
   /// The same unknowns, with the fields that the children really have.
   Vector<State, 1 << Dim> children;
   bool must_conserve;
+  /// Unless it must conserve: the children as the case's initial values would make them.
+  Vector<State, 1 << Dim> initial{};
 };
 
 // Unlike fmin and fmax, each of these is one vector instruction. With a NaN, they return `b`.

@@ -14,11 +14,10 @@ int child_offset(int child) {
   return Layout::offset({child_bit(child, 0), child_bit(child, 1), child_bit(child, 2)});
 }
 
-/// The mean of the children, of which `first` is a view of the first.
+/// The mean of the states `child(number)`.
 template <class Layout>
-typename Layout::State parent_of(const auto& first) {
+typename Layout::State mean_of_children(const auto& child) {
   using Real = typename Layout::Real;
-  const auto child = [&](int number) { return first.load(child_offset<Layout>(number)); };
   const auto plane = [&](int n) {
     return (child(n) + child(n + 3)) + (child(n + 1) + child(n + 2));
   };
@@ -31,16 +30,28 @@ typename Layout::State parent_of(const auto& first) {
 
 /// Likewise, unless the equation would rather keep a balance than the mean.
 template <class Layout>
-typename Layout::State balanced_parent_of(const typename Layout::Physics& physics,
-                                          const auto& first) {
-  const auto mean = parent_of<Layout>(first);
+typename Layout::State balanced_mean(const typename Layout::Physics& physics, const auto& child) {
+  const auto mean = mean_of_children<Layout>(child);
   if constexpr (HasCoarsenCells<typename Layout::Physics::Equation>) {
     Vector<typename Layout::State, Layout::children> children{};
-    for (int n = 0; n < Layout::children; ++n) children[n] = first.load(child_offset<Layout>(n));
+    for (int n = 0; n < Layout::children; ++n) children[n] = child(n);
     return physics.equation.coarsen_cells(children, mean);
   } else {
     return mean;
   }
+}
+
+// Those two for the children of which `first` is a view of the first.
+
+template <class Layout>
+typename Layout::State parent_of(const auto& first) {
+  return mean_of_children<Layout>([&](int n) { return first.load(child_offset<Layout>(n)); });
+}
+
+template <class Layout>
+typename Layout::State balanced_parent_of(const typename Layout::Physics& physics,
+                                          const auto& first) {
+  return balanced_mean<Layout>(physics, [&](int n) { return first.load(child_offset<Layout>(n)); });
 }
 
 /// A cell's limited linear profile: of the state, or if `Balanced` of the variables that the

@@ -1,8 +1,7 @@
 // Moves the state onto a new mesh, and finds its rate there.
 #pragma once
 
-#include "kernels/amr/interpolation.hpp"
-#include "kernels/averages.hpp"
+#include "kernels/amr/initial_cell.hpp"
 #include "kernels/each_item.hpp"
 #include "kernels/fv/gravity.hpp"
 
@@ -27,7 +26,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
         &context.patches[transfer.source],
         Layout::view(arguments.old_pool),
         Layout::view(transfer.leaves_rank ? arguments.outgoing : arguments.new_pool) +
-            Index{transfer.block} * Layout::block};
+            Index{transfer.block} * Layout::block,
+        transfer.must_conserve};
     const int number = static_cast<int>(item % items);
     if (transfer.change == 0) move.copy(number);
     if (transfer.change < 0) move.coarsen(number);
@@ -41,6 +41,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
   const Patch* sources;
   typename Layout::ConstView from;
   typename Layout::View to;
+  bool must_conserve;
   typename Layout::Real rate = 0;
 
   void put(int cell, const State& q) {
@@ -86,7 +87,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     for (int child = 0; child < Layout::children; ++child) {
       const int cell = Layout::offset(share_of(child) + at);
       const auto first = from + (sources[child].start + 2 * Layout::offset(at));
-      const State parent = arguments.must_conserve ? parent_of<Layout>(first)
+      const State parent = must_conserve ? parent_of<Layout>(first)
                                                    : balanced_parent_of<Layout>(physics, first);
       if constexpr (Physics::Traits::has_gravity) {
         const auto child_state = [&](int n) { return first.load(child_offset<Layout>(n)); };
@@ -120,7 +121,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     constexpr bool own_way = HasRefineCell<typename Physics::Equation>;
     const Coordinates at = share_of(patch_child) + halved(number);
     CellFamily<State, dim> family{
-        from.load(Layout::locate(*sources, at)), {}, {}, {}, arguments.must_conserve};
+        from.load(Layout::locate(*sources, at)), {}, {}, {}, must_conserve};
     Profile<Physics, own_way> profile(physics, family.parent);
     HUGONIOT_UNROLL
     for (int side = 0; side < 2 * dim; ++side) {
@@ -130,12 +131,10 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       }
     }
     profile.flatten_unless_admissible();
+    const Box box = Box::of<Layout>(*sources, at);
     const auto child_of_family = [&](int child) {
       State q = profile.child(child);
-      const Coordinates within{child_bit(child, 0), child_bit(child, 1), child_bit(child, 2)};
-      set_fields<Layout, Fields>(
-          q, arguments.context,
-          {2 * Box::of<Layout>(*sources, at).cell + within, sources->level + 1});
+      set_fields<Layout, Fields>(q, arguments.context, box.child(child));
       return q;
     };
     constexpr bool sees_family =
@@ -144,7 +143,13 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       family.interpolated[child] = profile.child(child);
       family.children[child] = child_of_family(child);
     }
-    if constexpr (own_way) physics.equation.refine_cell(family);
+    if constexpr (own_way) {
+      HUGONIOT_ROLLED
+      for (int child = 0; child < Layout::children && !must_conserve; ++child) {
+        family.initial[child] = initial_of_finest<Layout, Fields>(arguments.context, box.child(child));
+      }
+      physics.equation.refine_cell(family);
+    }
     if constexpr (Physics::Traits::has_levels) keep_levels(family);
     if constexpr (Physics::Traits::has_gravity) {
       const State work =

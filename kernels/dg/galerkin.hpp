@@ -111,8 +111,7 @@ class Galerkin {
 
   /// At the face next to the node at that position, whose line goes on in steps of `inwards`.
   Values trace(Index outermost, int inwards, int axis) const {
-    return trace_of<Layout, Values>(
-        [&](int i) { return source(axis).load(outermost + (nodes - 1 - i) * inwards); });
+    return trace([&](int i) { return source(axis).load(outermost + (nodes - 1 - i) * inwards); });
   }
 
   /// A trace that is inadmissible gives way to the other, so that no NaN spreads from a shock.
@@ -153,8 +152,8 @@ class Galerkin {
 
   template <int Axis>
   Slot slot(const auto& at) const {
-    const auto below = trace_of<Layout, Values>([&](int i) { return at(i - nodes); });
-    const auto above = trace_of<Layout, Values>([&](int i) { return at(nodes - 1 - i); });
+    const auto below = trace([&](int i) { return at(i - nodes); });
+    const auto above = trace([&](int i) { return at(nodes - 1 - i); });
     return flux(below, above, Axis);
   }
 
@@ -194,10 +193,36 @@ class Galerkin {
     for (int i = 0; i < nodes; ++i) {
       found[i] = physics.product(physics.derive(states[i]), slopes[i], axis);
     }
+    if constexpr (has_shores) {
+      const bool is_cut = is_cut_by_shore(physics, [&](int i) { return states[i]; });
+      return lines::select<Real>(is_cut, Vector<Flux, nodes>{}, found);
+    }
     return found;
   }
 
  private:
+  static constexpr bool has_shores =
+      HasEmptyCells<typename Physics::Equation> && Layout::shows_limiter;
+
+  /// The polynomial of such a line means nothing, and subcells will take its element's step. Until
+  /// then it has no product and shows its outermost node, so that its stages stir no neighbour.
+  static bool is_cut_by_shore(const Physics& physics, const auto& at) {
+    bool found = false;
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < nodes; ++i) found |= physics.holds_nothing(state_in(at(i)));
+    return found;
+  }
+
+  Values trace(const auto& towards) const {
+    const Values values = trace_of<Layout, Values>(towards);
+    if constexpr (has_shores) {
+      const bool is_cut =
+          is_cut_by_shore(physics(), towards) | physics().holds_nothing(state_in(values));
+      return lines::select<Real>(is_cut, Values(towards(nodes - 1)), values);
+    }
+    return values;
+  }
+
   auto holds(const typename Physics::Cell& trace) const {
     if constexpr (IsLinear<typename Physics::Equation>) {
       return true;
@@ -259,7 +284,7 @@ class Galerkin {
     return sum;
   }
 
-  static State state_in(const Values& all) {
+  static State state_in(const auto& all) {
     State q{};
     for (int k = 0; k < State::size; ++k) q[k] = all[k];
     return q;

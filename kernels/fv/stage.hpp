@@ -190,7 +190,7 @@ class Stage {
     }
     State q = less(start, loss);
     if constexpr (HasStageBound<Equation> && (reach == 2 || !is_last)) {
-      q = physics_.equation.bound_stage(q, cell(centre), !is_last);
+      q = physics_.equation.bound_stage(q, start, cell(centre), !is_last);
     }
     if constexpr (HasImplicitSource<Equation>) {
       q = Physics::with_unknowns(q, physics_.equation.implicit_source(q, length_));

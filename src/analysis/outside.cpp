@@ -77,8 +77,8 @@ struct Verdict {
 };
 
 Verdict judge(const Columns& stretch, const Columns& inwards, double sea_level) {
-  const bool is_level_inwards = is_level(std::span(inwards).first(std::min<std::size_t>(inwards.size(), 2)));
-  if (is_level(stretch) && is_level_inwards) return {Outside::lake};
+  const bool is_level_inwards = inwards.size() < 2 || is_level(std::span(inwards).first(2));
+  if (is_level(stretch) && is_level_inwards) return {Outside::lake, stretch[0]};
   const Columns& uneven = is_level(stretch) ? inwards : stretch;
   const bool follows_bed = span_of(uneven, &WaterColumn::depth) < 0.5 * relief_of(uneven);
   if (const auto sea = still_water(uneven, sea_level); sea && !follows_bed) return {Outside::sea, *sea};
@@ -91,8 +91,8 @@ void for_wet_stretches(SideSurvey& survey, const auto& visit) {
   for (int part = 0; part < survey.parts(); ++part) {
     const int first = part;
     Columns stretch;
-    for (; part < survey.parts() && survey.at(part).depth > 0; ++part) {
-      stretch.push_back(survey.at(part));
+    for (; part < survey.parts() && survey.at_side(part).depth > 0; ++part) {
+      stretch.push_back(survey.at_side(part));
     }
     if (!stretch.empty()) visit(first, stretch);
   }
@@ -103,6 +103,7 @@ void for_wet_stretches(SideSurvey& survey, const auto& visit) {
 Lattice find_outside(SideSurvey& survey, const Water& water) {
   const int parts = survey.parts();
   Lattice table{.is_stepwise = true, .values = std::vector<double>(Index{parts} * water::columns)};
+  std::fill_n(table.values.begin(), parts, static_cast<double>(Outside::nothing));
   table.axes[0].resize(parts);
   for (int part = 0; part < parts; ++part) table.axes[0][part] = survey.along(part + 0.5);
   table.axes[1].resize(water::columns);
@@ -116,6 +117,9 @@ Lattice find_outside(SideSurvey& survey, const Water& water) {
     // A coarse cell may be wet where its centre is not, so dry parts follow the nearest stretch.
     for (int part = std::max((last_wet + first + 1) / 2, 0); part < parts; ++part) {
       for (int k = 0; k < water::columns; ++k) table.values[part + Index{parts} * k] = row[k];
+      const WaterColumn here = survey.at_side(part);
+      const bool is_sheltered = here.depth == 0 && outside != Outside::sea && here.bed < sea.surface();
+      if (is_sheltered) table.values[part] = static_cast<double>(Outside::nothing);
     }
     last_wet = first + static_cast<int>(stretch.size()) - 1;
   });

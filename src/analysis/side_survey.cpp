@@ -42,6 +42,15 @@ WaterColumn SideSurvey::at(int part, int row) {
   return column;
 }
 
+WaterColumn SideSurvey::at_side(int part) {
+  const bool has_coarse_shores = spec_.refinement && !spec_.refinement->follows_edges;
+  const int rows = has_coarse_shores ? 1 << spec_.domain.levels : 1;
+  for (int row = 0; row < rows; row += std::max(rows / 16, 1)) {
+    if (const WaterColumn column = at(part, row); column.depth > 0) return column;
+  }
+  return at(part);
+}
+
 SideSurvey::Descent SideSurvey::descent(const std::vector<int>& parts) {
   const int last = std::min(std::max(rows() / 8, 2), rows() - 1);
   const int steps = std::min(last, 16);

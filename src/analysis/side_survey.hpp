@@ -29,6 +29,9 @@ class SideSurvey {
   /// In the middle of a part, in that row from the side.
   WaterColumn at(int part, int row = 0);
 
+  /// The first row's, or if that is dry any water that a coarse cell there would hold.
+  WaterColumn at_side(int part);
+
   struct Descent {
     /// Towards the side.
     double slope;

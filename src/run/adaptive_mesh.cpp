@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
 #include "base/stopwatch.hpp"
 #include "schemes/initial_state.hpp"
 
@@ -37,7 +38,7 @@ void AdaptiveMesh::collect_initial_wishes() {
   loop_.rehearse(0);
   regridder_.collect_wishes(state_after(0), 0);
   if (rule_.follows_edges && workspace_.spec().equation.has("holds_nothing")) {
-    regridder_.seek_edges();
+    regridder_.seek_edges(state_after(0));
   }
   if (rule_.variable || workspace_.spec().equation.has("refinement_indicator")) {
     regridder_.seek_features();
@@ -45,24 +46,43 @@ void AdaptiveMesh::collect_initial_wishes() {
   }
 }
 
+void AdaptiveMesh::refine_stored_edges() {
+  if (!rule_.follows_edges) return;
+  const Pool state = state_after(loop_.steps());
+  for (int round = 0; round < 2 * workspace_.spec().domain.levels; ++round) {
+    regridder_.forget_wishes();
+    regridder_.collect_wishes(state, loop_.time());
+    regridder_.seek_edges(state);
+    auto plan = adapt(workspace_.mesh(), regridder_.wishes(), Coarsening::forbidden);
+    if (!plan) return;
+    const std::string shortage = move_to(std::move(*plan));
+    if (!shortage.empty()) fail<InputError>("{}: {}", rule_.levels_origin, shortage);
+  }
+}
+
+std::string AdaptiveMesh::move_to(Adaptation plan) {
+  const Pool state = state_after(loop_.steps());
+  const std::string subject = fmt::format("the next mesh, of {} patches,", plan.mesh.all_patches());
+  if (std::string shortage = housing_.make_room(plan, state, subject); !shortage.empty()) {
+    return shortage;
+  }
+  loop_.restate([&] { workspace_.residency().regrid(std::move(plan), state); });
+  loop_.check_state("after a regrid");
+  return "";
+}
+
 AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   const Profile::Span span = workspace_.profile().on_host("regrid");
   const ScopeTimer timer(seconds_);
-  const Index steps = loop_.steps();
   regridder_.forget_wishes();
-  regridder_.collect_wishes(state_after(steps), loop_.time());
+  regridder_.collect_wishes(state_after(loop_.steps()), loop_.time());
   auto plan = adapt(workspace_.mesh(), regridder_.wishes(), Coarsening::allowed);
   if (!plan) return {};
-
-  const std::string subject =
-      fmt::format("the next mesh, of {} patches,", plan->mesh.all_patches());
-  if (std::string shortage = housing_.make_room(*plan, state_after(steps), subject);
-      !shortage.empty()) {
+  for (Transfer& transfer : plan->transfers) transfer.must_conserve = rule_.follows_edges;
+  const std::vector<double> before = unconserved_totals();
+  if (std::string shortage = move_to(std::move(*plan)); !shortage.empty()) {
     return {false, std::move(shortage), {}};
   }
-  const std::vector<double> before = unconserved_totals();
-  loop_.restate([&] { workspace_.residency().regrid(std::move(*plan), state_after(steps)); });
-  loop_.check_state("after a regrid");
   std::vector<double> gains = unconserved_totals();
   for (std::size_t k = 0; k < gains.size(); ++k) gains[k] -= before[k];
   return {true, "", gains};

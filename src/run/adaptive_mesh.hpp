@@ -16,6 +16,10 @@ class AdaptiveMesh {
   /// behind. Throws InputError if the mesh outgrows the memory.
   void refine_initial_mesh();
 
+  /// After a restart with more levels, takes the edges of empty regions to the finest, if they belong
+  /// there. That keeps their balance and not the totals. Throws InputError likewise.
+  void refine_stored_edges();
+
   /// Whether a regrid precedes the next step.
   bool is_due() const { return loop_.steps() > 0 && loop_.steps() % rule_.every == 0; }
   Index next_due() const { return round_up<Index>(loop_.steps() + 1, rule_.every); }
@@ -34,6 +38,8 @@ class AdaptiveMesh {
 
  private:
   void collect_initial_wishes();
+  /// Returns the shortage of memory, if there is one.
+  std::string move_to(Adaptation plan);
   std::vector<double> unconserved_totals() const;
 
   const Refinement& rule_;

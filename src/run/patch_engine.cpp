@@ -52,7 +52,9 @@ class PatchEngine : public Engine {
         equation_watch_(spec, loop_),
         resolution_(workspace_, loop_),
         setup_traffic_(workspace_.traffic()),
-        setup_merging_(workspace_.merging_seconds()) {}
+        setup_merging_(workspace_.merging_seconds()) {
+    summary_.regrid_gains = solver_.restart_gains;
+  }
 
   const Clock& clock() const override { return loop_.clock(); }
   Profile& profile() override { return solver_.profile; }

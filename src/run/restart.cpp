@@ -53,10 +53,6 @@ bool bears_on_solution(std::string_view key) {
 }
 
 const char* effect_of_change(std::string_view key, const Case& spec) {
-  if (key == "refinement.levels" && spec.equation.has("holds_nothing") && spec.refinement &&
-      spec.refinement->follows_edges) {
-    return "refining the edges of empty regions disturbs them, unless refinement.edges = \"any\"";
-  }
   if (!key.starts_with("initial.")) return "the new value holds from here on";
   return spec.equation.boundary_kinds.empty()
              ? "a restart ignores [initial]"

@@ -165,11 +165,13 @@ void Run::begin() {
   }
   summary_.initial_totals = history.initial_totals;
   summary_.regrids = history.regrids;
-  summary_.regrid_gains = history.regrid_gains;
   summary_.entered_since = history.entered_since;
-  if (spec_.refinement && !spec_.refinement->follows_edges) {
-    summary_.regrid_gains.resize(history.initial_totals.size());
+  // The engine has put in those of the restart itself.
+  std::vector<double>& gains = summary_.regrid_gains;
+  if (!history.regrid_gains.empty() || (spec_.refinement && !spec_.refinement->follows_edges)) {
+    gains.resize(history.initial_totals.size());
   }
+  for (std::size_t k = 0; k < history.regrid_gains.size(); ++k) gains[k] += history.regrid_gains[k];
   summary_.seconds.setup = watch_.seconds() - summary_.seconds.compile;
   check_state();
   const ScopeTimer timer(summary_.seconds.output);

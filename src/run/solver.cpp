@@ -49,16 +49,31 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
       loop(workspace) {
   if (spec.refinement) adaptive.emplace(*spec.refinement, housing, workspace, loop);
   if (checkpoint != nullptr) {
-    const History& history = checkpoint->header().history;
-    checkpoint->read_state(workspace, state_after(history.clock.steps));
-    renew_fields(workspace, state_after(history.clock.steps));
-    admit_stored_state(workspace, state_after(history.clock.steps));
-    loop.resume(history.clock, history.repairs);
+    resume(*checkpoint);
   } else {
     if (adaptive) adaptive->refine_initial_mesh();
     fill_initial_state(workspace, state_after(0));
     loop.start();
   }
+}
+
+void Solver::resume(const Checkpoint& checkpoint) {
+  const Case& spec = workspace.spec();
+  const History& history = checkpoint.header().history;
+  const Pool state = state_after(history.clock.steps);
+  checkpoint.read_state(workspace, state);
+  const bool moves_edges =
+      spec.domain.levels > checkpoint.header().levels && spec.equation.has("holds_nothing");
+  const auto totals = [&] {
+    return moves_edges ? Snapshot(workspace, state, 0).totals() : std::vector<double>{};
+  };
+  const std::vector<double> stored = totals();
+  renew_fields(workspace, state);
+  admit_stored_state(workspace, state);
+  loop.resume(history.clock, history.repairs);
+  if (moves_edges && adaptive) adaptive->refine_stored_edges();
+  restart_gains = totals();
+  for (std::size_t k = 0; k < stored.size(); ++k) restart_gains[k] -= stored[k];
 }
 
 std::optional<StreamReport> Solver::stream_report() const {

@@ -25,6 +25,11 @@ struct Solver {
   Housing housing;
   TimeLoop loop;
   std::optional<AdaptiveMesh> adaptive;
+  /// What more levels have added to the total of each unknown; empty if they conserve.
+  std::vector<double> restart_gains;
+
+ private:
+  void resume(const Checkpoint& checkpoint);
 };
 
 }  // namespace hugoniot

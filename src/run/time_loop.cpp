@@ -25,6 +25,8 @@ Clock initial_clock(const Case& spec) {
   Clock clock;
   clock.stable_courant = spec.scheme.stable_courant;
   clock.cfl = spec.scheme.cfl * clock.stable_courant;
+  // A film on a slope has slow waves and gains speed fast. It must not fall through two cells.
+  if (spec.equation.water) clock.result_limit = 1.3;
   clock.fixed_step = spec.time.step.value_or(0);
   clock.idle_step = spec.time.end.value_or(0) / idle_steps;
   clock.stop_steps = spec.time.steps.value_or(std::numeric_limits<Index>::max());
@@ -42,6 +44,15 @@ bool starts_calm(const Case& spec, double rate) {
 double calm_step(const Case& spec) { return spec.time.end ? *spec.time.end / 100 : Clock::never; }
 
 bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmissible_rate; }
+
+/// They tell how long a rejected step may be, unless they are those of an instability.
+double step_for_speeds_met(const Clock& clock, const Case& spec) {
+  double length = clock.cfl / clock.findings.rate;
+  // Falling water gains its speed in proportion to the step.
+  if (spec.equation.water) length = std::sqrt(length * clock.step);
+  length = std::min(length, clock.cfl / clock.findings.inflow_rate);
+  return std::max(length, clock.step / most_shortening);
+}
 
 /// For a fixed step that has met waves of that rate.
 std::string excess_of(const Clock& clock, double rate) {
@@ -93,6 +104,7 @@ void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
   clock_ = stored;
   clock_.stable_courant = of_case.stable_courant;
   clock_.cfl = of_case.cfl;
+  clock_.result_limit = of_case.result_limit;
   clock_.idle_step = of_case.idle_step;
   clock_.stop_steps = of_case.stop_steps;
   if (stored.longest < Clock::never) clock_.longest = calm_step(workspace_.spec());
@@ -309,10 +321,7 @@ void TimeLoop::recover() {
     } else if (clock_.fixed_step > 0) {
       throw NumericalError(excess_of(clock_, std::max(findings.rate, findings.inflow_rate)));
     } else {
-      // It was rejected for the speeds that it met. They tell how long it may be, unless they are
-      // those of an instability.
-      clock_.begin_step(std::max(clock_.cfl / std::max(findings.rate, findings.inflow_rate),
-                                 clock_.step / most_shortening));
+      clock_.begin_step(step_for_speeds_met(clock_, workspace_.spec()));
       if (clock_.status == Clock::Status::stalled) report_stall();
     }
     ++repairs_.shortened;

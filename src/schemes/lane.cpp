@@ -28,11 +28,9 @@ const Domain& Part::domain() const { return lane.station.spec().domain; }
 void Lane::make_patches(const Part& part, std::span<const Transfer> transfers, Pool state,
                         void* made, void* outgoing) const {
   const Domain& domain = part.domain();
-  const auto& rule = station.spec().refinement;
   const int items = domain.nodes > 1 ? domain.patch_elements() : domain.patch_cells() >> domain.dim;
   queue.launch(transfer, std::ssize(transfers) * items,
-               {part.context, transfers.data(), part.pools[state], made, outgoing,
-                rule && rule->follows_edges});
+               {part.context, transfers.data(), part.pools[state], made, outgoing});
 }
 
 }  // namespace hugoniot

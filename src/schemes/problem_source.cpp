@@ -238,9 +238,9 @@ std::string fields_source(const Case& spec) {
   const std::string value = code.list(state);
   return fmt::format(
       "struct Fields {{\n  static constexpr bool uniform = {};\n"
-      "  static Model::InDouble::State at(const Place& place) {}}};\n",
+      "  static Model::InDouble::State at(const Place& place) {}{}}};\n",
       std::ranges::none_of(fields, [](const Expression& field) { return field->uses.space; }),
-      returning(code, value));
+      returning(code, value), spec.equation.has("refine_cell") ? initial(spec) : "");
 }
 
 }  // namespace hugoniot

@@ -17,13 +17,13 @@ class Regridder {
   /// Adds the wish for cells that see what lies between the centres in the initial values.
   void seek_features() const;
   /// Adds the wish for cells that see the edges of empty regions between the centres.
-  void seek_edges() const;
+  void seek_edges(Pool pool) const;
   std::vector<Bits> wishes() const;
 
  private:
   using Sought = SeekArguments::Sought;
 
-  void seek(Sought sought, int addition, double evaluations, PoolSet reads = {}) const;
+  void seek(Sought sought, int addition, double evaluations, std::optional<Pool> read = {}) const;
   WishArguments arguments(const Part& part, Pool pool, double time) const;
 
   const Workspace& workspace_;

@@ -6,6 +6,7 @@ import zlib
 import numpy as np
 import pytest
 
+import drawn_waters
 from drawn_cases import FAMILIES, Setting
 from harness import Run, hugoniot, of_which, toml_text
 
@@ -58,6 +59,29 @@ def test_a_drawn_case_keeps_its_invariants(solve, pytestconfig, family, setting)
         assert run.status == 0, toml_text(case) + run.stderr
         try:
             check(run)
+        except AssertionError as error:
+            error.add_note(f"draw {draw}:\n{toml_text(case)}")
+            raise
+
+
+WATER_MESHES = [(1, ""), (2, ""), (2, "finest"), (2, "any")]
+
+
+@pytest.mark.parametrize(
+    ("family", "dim", "edges"),
+    of_which(
+        ((family, *mesh) for family in drawn_waters.FAMILIES for mesh in WATER_MESHES),
+        ("release", 2, ""),
+        ("lake", 2, "any"),
+        ("ripple", 1, ""),
+    ),
+)
+def test_water_on_rough_terrain_keeps_its_invariants(solve, pytestconfig, family, dim, edges):
+    for draw in range(pytestconfig.option.draws):
+        random = np.random.default_rng([zlib.crc32(f"{family} {dim} {edges}".encode()), draw])
+        case, check = drawn_waters.FAMILIES[family](random, dim, edges)
+        try:
+            check(solve(case))
         except AssertionError as error:
             error.add_note(f"draw {draw}:\n{toml_text(case)}")
             raise
