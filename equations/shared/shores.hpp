@@ -57,10 +57,15 @@ struct Shore {
     return from.velocity * from.velocity < 2 * gravity * (to.bed() - from.surface);
   }
 
+  /// Over the rim of a hollow, onto land that is nearly dry.
+  static bool spills(const Column<Real>& from, const Column<Real>& to) {
+    return (2 * (to.bed() - from.bed()) > from.depth) & (to.depth < from.surface - to.surface);
+  }
+
   /// With minmod on both sides of such a face, the lower surface stays under the higher.
   bool meets_barrier() const {
     return cannot_climb(below, centre) | cannot_climb(centre, below) | cannot_climb(centre, above) |
-           cannot_climb(above, centre);
+           cannot_climb(above, centre) | spills(centre, below) | spills(centre, above);
   }
 
   /// A cell never quite empties, and what lags behind would gain speed for ever. So a film loses its

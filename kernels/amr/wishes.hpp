@@ -105,6 +105,7 @@ struct CollectWishes : EachItem<CollectWishes<Layout, Problem>, WishArguments> {
         rough |= arguments.follows_edges && !(empty(-1) && empty(0) && empty(1));
         continue;
       }
+      rough |= arguments.follows_edges && is_at_wet_shore(cell, axis);
       const Ratio value = indicator(cell, axis);
       rough |= value.exceeds(arguments.refine_above);
       uneven |= value.exceeds(arguments.coarsen_below);
@@ -115,6 +116,21 @@ struct CollectWishes : EachItem<CollectWishes<Layout, Problem>, WishArguments> {
       wishes |= Problem::region_moves ? cell.with_buffer() : wish::refine;
     }
     if (wishes != 0) cell.ask(wishes);
+  }
+
+  /// A lake has a shore also where a film covers the land, as it does after rain.
+  static bool is_at_wet_shore(const Wisher<Layout>& cell, int axis) {
+    if constexpr (IsShallowWater<typename Physics::Equation>) {
+      constexpr int bed = Physics::Equation::bed;
+      const auto at = [&](int i) {
+        return Layout::view(cell.arguments.state).load(Layout::locate(cell.patch, cell.at, axis, i));
+      };
+      const auto is_bank = [](const auto& land, const auto& lake) {
+        return land[bed] > lake[bed] + lake[0] && lake[0] > 8 * land[0];
+      };
+      return is_bank(at(-1), at(1)) || is_bank(at(1), at(-1));
+    }
+    return false;
   }
 
   /// Elements have no ghosts at a level jump.

@@ -69,10 +69,11 @@ def assert_balance_closes(run):
 def energy(run, frame, level):
     """Over the first frame's bed: that of a coarser cell lacks the hollows that its water fills."""
     depth, bed = run.field("depth", frame), run.field("bed", frame)
-    relief = run.field("bed", 0) - bed
+    relief = abs(run.field("bed", 0) - bed)
+    filled = np.minimum(relief, 2 * depth)
     speeds = [run.field(f"velocity_{axis}", frame) for axis in AXES[: depth.ndim]]
     own = depth * (sum(u**2 for u in speeds) / 2 + G * (depth / 2 + bed - level))
-    return (own - G / 2 * np.minimum(abs(relief), depth) ** 2).mean()
+    return (own - G * filled * (relief - filled / 2)).mean()
 
 
 def release(random, dim, edges):
