@@ -19,11 +19,13 @@ struct Equation {
   static constexpr bool riemann_is_cheap = true;
   static constexpr bool is_linear = true;
 
-  enum Side : unsigned char { absorbing, incoming, free_surface };
+  enum Side : unsigned char { absorbing, incoming, free_surface, loaded, driven };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
       {"absorbing"},
       {"incoming", hugoniot::BoundaryKind::nearest, hugoniot::scalar("pressure")},
-      {"free_surface", hugoniot::BoundaryKind::mirrored}};
+      {"free_surface", hugoniot::BoundaryKind::mirrored},
+      {"loaded", hugoniot::BoundaryKind::mirrored, hugoniot::scalar("pressure")},
+      {"driven", hugoniot::BoundaryKind::mirrored, hugoniot::vector("velocity")}};
 
   static Real impedance(const State& q) { return q[density] * q[sound_speed]; }
 
@@ -72,8 +74,12 @@ struct Equation {
 
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {
     State q = ghost.inside;
-    if (ghost.kind == free_surface) {
-      q[0] = -q[0];
+    if (ghost.kind == free_surface || ghost.kind == loaded) {
+      q[0] = 2 * ghost.values[0] - q[0];
+      return q;
+    }
+    if (ghost.kind == driven) {
+      q[1 + ghost.axis] = 2 * ghost.values[ghost.axis] - q[1 + ghost.axis];
       return q;
     }
     const Real outward_impedance = ghost.outwards * impedance(q);

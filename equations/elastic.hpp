@@ -24,11 +24,13 @@ struct Equation {
   static constexpr bool riemann_is_cheap = true;
   static constexpr bool is_linear = true;
 
-  enum Side : unsigned char { absorbing, incoming, free_surface };
+  enum Side : unsigned char { absorbing, incoming, free_surface, loaded, driven };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
       {"absorbing"},
       {"incoming", hugoniot::BoundaryKind::nearest, hugoniot::vector("velocity")},
-      {"free_surface", hugoniot::BoundaryKind::mirrored}};
+      {"free_surface", hugoniot::BoundaryKind::mirrored},
+      {"loaded", hugoniot::BoundaryKind::mirrored, hugoniot::symmetric_tensor("stress")},
+      {"driven", hugoniot::BoundaryKind::mirrored, hugoniot::vector("velocity")}};
 
   static constexpr int stress(int i, int j) { return hugoniot::tensor_index(Dim, i, j); }
 
@@ -124,8 +126,10 @@ struct Equation {
     for (int i = 0; i < Dim; ++i) {
       Real& traction = q[stress(ghost.axis, i)];
       const Real outward_impedance = ghost.outwards * impedance(q, ghost.axis, i);
-      if (ghost.kind == free_surface) {
-        traction = -traction;
+      if (ghost.kind == free_surface || ghost.kind == loaded) {
+        traction = 2 * ghost.values[stress(ghost.axis, i)] - traction;
+      } else if (ghost.kind == driven) {
+        q[velocity + i] = 2 * ghost.values[i] - q[velocity + i];
       } else if (outward_impedance != 0) {
         const Real leaving = Real(0.5) * (q[velocity + i] - traction / outward_impedance);
         const Real arriving = ghost.values[i];

@@ -199,7 +199,7 @@ struct Equation {
     const auto of_right = wave_speeds(right, axis);
     const Real slowest = min(min(of_left.slowest, of_right.slowest), Real(0));
     const Real fastest = max(max(of_left.fastest, of_right.fastest), Real(0));
-    const Real inverse_width = 1 / (fastest > slowest ? fastest - slowest : Real(1));
+    const Real inverse_width = 1 / max(fastest - slowest, Real(1e-30));
     const Real rightwards = fastest * inverse_width * left.q[0] * (left.velocity[axis] - slowest);
     const Real leftwards = slowest * inverse_width * right.q[0] * (fastest - right.velocity[axis]);
     State f{rightwards + leftwards};
@@ -220,8 +220,9 @@ struct Equation {
     return both;
   }
 
-  /// The whole step takes its fluxes from the half step's state. Where that is much deeper or slower
-  /// than the start, they leave an error of momentum in little water, or take more than there is.
+  /// The whole step takes its fluxes from the half step's state. Where that is much deeper or
+  /// slower than the start, they leave an error of momentum in little water, or take more than
+  /// there is.
   State bound_stage(State q, const State& start, const Cell& input, bool is_half_step) const {
     if (is_half_step) {
       const Real most = 3 * input.q[0];
@@ -229,17 +230,17 @@ struct Equation {
       for (int k = 0; k < bed; ++k) q[k] *= kept;
       return q;
     }
+    using hugoniot::max;
     // A film that the half step has dried does not flow, and must gain no speed.
-    const bool is_stuck = holds_nothing(input.q) & (q[0] <= 2 * dry_depth);
-    const bool is_draining = is_stuck | (Real(1.2) * q[0] < input.q[0]);
-    const Real gain = is_stuck ? 0 : celerity(input.q[0]);
+    const bool is_stuck = max(input.q[0], Real(0.5) * q[0]) <= dry_depth;
+    const Real gain = celerity(is_stuck ? 0 : input.q[0]);
+    const bool is_draining = (is_stuck ? 0 : Real(1.2) * q[0]) <= input.q[0];
     const auto before = derive(start).velocity;
     for (int i = 0; i < Dim; ++i) {
       const Real reachable = fabs(input.velocity[i]) + gain;
-      const bool is_braked = fabs(before[i]) > reachable;
-      const Real most = fabs(q[0]) * (is_draining ? reachable : fabs(before[i]));
-      const Real bounded = hugoniot::min(most, hugoniot::max(-most, q[1 + i]));
-      q[1 + i] = is_draining | is_braked ? bounded : q[1 + i];
+      const Real if_braked = fabs(before[i]) > reachable ? fabs(before[i]) : Real(1e30);
+      const Real most = fabs(q[0]) * (is_draining ? reachable : if_braked);
+      q[1 + i] = hugoniot::min(most, max(-most, q[1 + i]));
     }
     return q;
   }
@@ -279,8 +280,8 @@ struct Equation {
     const RiverEnd<Real> end{gravity, manning, {ghost.inside[0], outflow}};
     const Flow<Real> flow =
         ghost.kind == discharge ? end.with_inflow(ghost.values[0], ghost.values[1])
-        : ghost.kind == stage   ? end.with_depth(not_below_zero(ghost.values[0] - ghost.inside[bed]))
-                                : end.at_normal_depth(ghost.values[0], across);
+        : ghost.kind == stage ? end.with_depth(not_below_zero(ghost.values[0] - ghost.inside[bed]))
+                              : end.at_normal_depth(ghost.values[0], across);
     if (flow.outwards < 0) velocity = {};
     velocity[ghost.axis] = ghost.outwards * flow.outwards;
     return column(flow.depth, velocity, ghost.inside[bed]);

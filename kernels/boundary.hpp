@@ -177,8 +177,13 @@ struct GhostCell {
   Ghost<State> request(const auto& rule) const {
     const auto initial = initial_at<Physics, Problem>(context(), box(source(BoundaryKind::nearest)),
                                                       inside(BoundaryKind::nearest));
-    return {rule.kind, side / 2, Real(outwards(side)), inside(rule.from), rounded<Real>(initial),
-            rounded<Real>(rule.values), for_gradients};
+    return {rule.kind,
+            side / 2,
+            Real(outwards(side)),
+            inside(rule.from),
+            rounded<Real>(initial),
+            rounded<Real>(rule.values),
+            for_gradients};
   }
 
   Found of_own_kind(const auto& rule, double time) const {

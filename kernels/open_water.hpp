@@ -87,8 +87,8 @@ class OpenWater {
     return Layout::edge > 2 ? 2 * fv::Minmod::half_slope(last, bed(1) - bed(2)) : last;
   }
 
-  /// Still water keeps a level bed. The factor lets a uniform flow have all of the slope, also while
-  /// it is disturbed.
+  /// Still water keeps a level bed. The factor lets a uniform flow have all of the slope, also
+  /// while it is disturbed.
   Real rise_under(const State& q) const {
     const auto length = static_cast<Real>(outwards(ghost_.side) * spacing(axis_));
     const Real by_friction = -length * physics_.equation.friction_slope(q, axis_);
@@ -119,7 +119,8 @@ class OpenWater {
       request.initial = physics_.from_primitives(w);
       if (request.initial[0] > 0) return false;
     }
-    if (outside == water::Outside::nothing) request.initial = Physics::with_unknowns(request.initial, {});
+    if (outside == water::Outside::nothing)
+      request.initial = Physics::with_unknowns(request.initial, {});
     if (request.kind == Equation::absorbing && slope(row) > 0) {
       request.kind = Equation::normal_depth;
       request.values[0] = slope(row);

@@ -93,7 +93,7 @@ def malpasset(validation: Validation) -> None:
     # The surface of dry land is its bed.
     levels = np.array([record["surface"].max() for record in records])
     arrivals = np.array([record["t"][(record["depth"] > 0.1).argmax()] for record in records])
-    # P1 and S6 lie at the foot of the dam, where the flow is not shallow.
+    # P1 and S6 lie at the foot of the dam.
     is_mark = np.char.startswith(seen["name"], "P")
     for label, chosen, bound in (
         ("marks P2 to P17", is_mark & (seen["name"] != "P1"), 2.9),

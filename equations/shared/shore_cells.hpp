@@ -42,7 +42,8 @@ struct ShoreCells {
     if (!family.must_conserve && water.holds_nothing(family.parent)) {
       for (int n = 0; n < children; ++n) depths[n] = hidden_depth(family, n);
     } else if (family.must_conserve || !is_in_pool(family, needed)) {
-      const Real volume = family.must_conserve ? depth : hugoniot::min(needed, depth + hidden(family));
+      const Real volume =
+          family.must_conserve ? depth : hugoniot::min(needed, depth + hidden(family));
       for (Real& each : depths.values) each = needed > 0 ? each * (volume / needed) : volume;
     }
     fill(family, depths);

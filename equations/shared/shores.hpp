@@ -68,8 +68,8 @@ struct Shore {
            cannot_climb(above, centre) | spills(centre, below) | spills(centre, above);
   }
 
-  /// A cell never quite empties, and what lags behind would gain speed for ever. So a film loses its
-  /// slope once it is faster than a fall from upstream can make it.
+  /// A cell never quite empties, and what lags behind would gain speed for ever. So a film loses
+  /// its slope once it is faster than a fall from upstream can make it.
   bool runs_away() const {
     const Real way = centre.velocity > 0 ? 1 : -1;
     const Real fall = hugoniot::min(way * (below.surface - centre.surface),

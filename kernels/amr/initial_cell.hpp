@@ -5,8 +5,8 @@
 
 namespace hugoniot::amr {
 
-/// The initial state of a cell, coarsened level by level from the finest cells within it. Only there
-/// do the case's expressions see the fields as they are, however the case has written them.
+/// The initial state of a cell, coarsened level by level from the finest cells within it. Only
+/// there do the case's expressions see the fields as they are, however the case has written them.
 template <class Layout, class Fields>
 typename Layout::State initial_of_finest(const Context& context, const Box& box) {
   using Physics = typename Layout::Physics;
@@ -26,7 +26,9 @@ typename Layout::State initial_of_finest(const Context& context, const Box& box)
     Vector<State, Layout::children> waiting[max_field_sample_bits / dim];
     State q{};
     for (Bits sample = 0; sample < Bits{1} << (dim * depth); ++sample) {
-      const auto child = [&](int up) { return static_cast<int>(sample >> (dim * up)) % Layout::children; };
+      const auto child = [&](int up) {
+        return static_cast<int>(sample >> (dim * up)) % Layout::children;
+      };
       Box finest = box;
       for (int up = depth - 1; up >= 0; --up) finest = finest.child(child(up));
       q = at(finest);

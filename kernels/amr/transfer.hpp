@@ -87,8 +87,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     for (int child = 0; child < Layout::children; ++child) {
       const int cell = Layout::offset(share_of(child) + at);
       const auto first = from + (sources[child].start + 2 * Layout::offset(at));
-      const State parent = must_conserve ? parent_of<Layout>(first)
-                                                   : balanced_parent_of<Layout>(physics, first);
+      const State parent =
+          must_conserve ? parent_of<Layout>(first) : balanced_parent_of<Layout>(physics, first);
       if constexpr (Physics::Traits::has_gravity) {
         const auto child_state = [&](int n) { return first.load(child_offset<Layout>(n)); };
         put(cell,
@@ -146,7 +146,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     if constexpr (own_way) {
       HUGONIOT_ROLLED
       for (int child = 0; child < Layout::children && !must_conserve; ++child) {
-        family.initial[child] = initial_of_finest<Layout, Fields>(arguments.context, box.child(child));
+        family.initial[child] =
+            initial_of_finest<Layout, Fields>(arguments.context, box.child(child));
       }
       physics.equation.refine_cell(family);
     }

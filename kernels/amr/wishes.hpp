@@ -123,7 +123,8 @@ struct CollectWishes : EachItem<CollectWishes<Layout, Problem>, WishArguments> {
     if constexpr (IsShallowWater<typename Physics::Equation>) {
       constexpr int bed = Physics::Equation::bed;
       const auto at = [&](int i) {
-        return Layout::view(cell.arguments.state).load(Layout::locate(cell.patch, cell.at, axis, i));
+        return Layout::view(cell.arguments.state)
+            .load(Layout::locate(cell.patch, cell.at, axis, i));
       };
       const auto is_bank = [](const auto& land, const auto& lake) {
         return land[bed] > lake[bed] + lake[0] && lake[0] > 8 * land[0];

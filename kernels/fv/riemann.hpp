@@ -72,7 +72,7 @@ struct HllWith {
     const Real slowest = min(min(of_left.slowest, of_right.slowest), Real(0));
     const Real fastest = max(max(of_left.fastest, of_right.fastest), Real(0));
     // Where no wave moves, this leaves the mean of the two fluxes.
-    const Real inverse_width = fastest > slowest ? 1 / (fastest - slowest) : Real(0);
+    const Real inverse_width = fastest - slowest > Real(1e-30) ? 1 / (fastest - slowest) : Real(0);
     const Real bias = Real(-0.5) * (fastest + slowest) * inverse_width;
     const Real apart =
         fabs(of_right.slowest - of_left.slowest) + fabs(of_right.fastest - of_left.fastest);

@@ -46,11 +46,12 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
       if (is_inflow(rule)) return Point<2>{passed, 0};
       return Point<2>{passed, rule.fixes_inflow && given >= 0 ? given : passed};
     };
-    const Point<2> found = cut == nullptr ? with_prescribed(face.passed()[0], {})
-                                          : arguments.cuts.mean(*cut, [&](const Point<3>& shift) {
-                                              const auto flux = Cutting::flux_at(arguments, face, shift);
-                                              return with_prescribed(flux[0], shift);
-                                            });
+    const Point<2> found = cut == nullptr
+                               ? with_prescribed(face.passed()[0], {})
+                               : arguments.cuts.mean(*cut, [&](const Point<3>& shift) {
+                                   const auto flux = Cutting::flux_at(arguments, face, shift);
+                                   return with_prescribed(flux[0], shift);
+                                 });
     return {found[0], found[1] + from_inlets(ghost, time, face)};
   }
 
@@ -75,8 +76,8 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
   static double most_outflow(const Side& face) {
     const typename Stage::Physics physics(face.arguments.stage.context.parameters);
     const auto cell = physics.derive(face.load(face.inner()));
-    const double leaving = outwards(face.side) * cell.velocity[face.axis()] +
-                           2 * physics.equation.celerity(cell.q[0]);
+    const double leaving =
+        outwards(face.side) * cell.velocity[face.axis()] + 2 * physics.equation.celerity(cell.q[0]);
     return max(leaving * leaving * leaving, 0.0) / (27 * physics.equation.gravity);
   }
 

@@ -81,7 +81,8 @@ Verdict judge(const Columns& stretch, const Columns& inwards, double sea_level) 
   if (is_level(stretch) && is_level_inwards) return {Outside::lake, stretch[0]};
   const Columns& uneven = is_level(stretch) ? inwards : stretch;
   const bool follows_bed = span_of(uneven, &WaterColumn::depth) < 0.5 * relief_of(uneven);
-  if (const auto sea = still_water(uneven, sea_level); sea && !follows_bed) return {Outside::sea, *sea};
+  if (const auto sea = still_water(uneven, sea_level); sea && !follows_bed)
+    return {Outside::sea, *sea};
   // Water that is let go on a hillside has no more above it.
   return {follows_bed && std::ranges::none_of(stretch, moves) ? Outside::nothing : Outside::river};
 }
@@ -110,15 +111,18 @@ Lattice find_outside(SideSurvey& survey, const Water& water) {
   std::iota(table.axes[1].begin(), table.axes[1].end(), 0);
   int last_wet = -parts;
   for_wet_stretches(survey, [&](int first, const Columns& stretch) {
-    const auto deepest = std::ranges::max_element(stretch, {}, &WaterColumn::depth) - stretch.begin();
+    const auto deepest =
+        std::ranges::max_element(stretch, {}, &WaterColumn::depth) - stretch.begin();
     const auto [outside, sea] =
         judge(stretch, transect(survey, first + static_cast<int>(deepest)), water.sea_level);
-    const std::array row{static_cast<double>(outside), sea.surface(), sea.velocity[0], sea.velocity[1]};
+    const std::array row{static_cast<double>(outside), sea.surface(), sea.velocity[0],
+                         sea.velocity[1]};
     // A coarse cell may be wet where its centre is not, so dry parts follow the nearest stretch.
     for (int part = std::max((last_wet + first + 1) / 2, 0); part < parts; ++part) {
       for (int k = 0; k < water::columns; ++k) table.values[part + Index{parts} * k] = row[k];
       const WaterColumn here = survey.at_side(part);
-      const bool is_sheltered = here.depth == 0 && outside != Outside::sea && here.bed < sea.surface();
+      const bool is_sheltered =
+          here.depth == 0 && outside != Outside::sea && here.bed < sea.surface();
       if (is_sheltered) table.values[part] = static_cast<double>(Outside::nothing);
     }
     last_wet = first + static_cast<int>(stretch.size()) - 1;
@@ -141,7 +145,9 @@ bool is_uniform_towards(SideSurvey& survey) {
 bool is_calm_along(SideSurvey& survey) {
   bool is_calm = true;
   for_wet_stretches(survey, [&](int first, const Columns& stretch) {
-    const auto is_alike = [&](const WaterColumn& each) { return each.velocity == stretch[0].velocity; };
+    const auto is_alike = [&](const WaterColumn& each) {
+      return each.velocity == stretch[0].velocity;
+    };
     // Water that stands above the dry land beside it is about to fall.
     const auto is_held = [&](int part) {
       return part < 0 || part >= survey.parts() || survey.at(part).bed >= stretch[0].surface();

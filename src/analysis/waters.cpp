@@ -52,7 +52,8 @@ Stretch stretch_of(const Case& spec, const SideSurvey& survey, int number) {
     if (stretch.parts.empty()) stretch = then;
     if (then.parts.empty() || then.cover == stretch.cover) continue;
     if (spec.own_kind_of(rule) != "discharge") break;
-    fail<InputError>("{}: the stretch of a discharge cannot move; give each stretch a rule", rule.origin);
+    fail<InputError>("{}: the stretch of a discharge cannot move; give each stretch a rule",
+                     rule.origin);
   }
   if (stretch.parts.empty() && where->uses.space) {
     fail<InputError>(
@@ -67,13 +68,15 @@ Stretch stretch_of(const Case& spec, const SideSurvey& survey, int number) {
 
 /// The river fills its section to a level, and each part carries a discharge by its depth: by
 /// Manning's law on a slope, and else as critical flow. The lowest level is the initial one.
-Lattice shares_of_inflow(SideSurvey& survey, const Stretch& stretch, const Water& water, double slope) {
+Lattice shares_of_inflow(SideSurvey& survey, const Stretch& stretch, const Water& water,
+                         double slope) {
   constexpr int levels = 48;
   std::vector<WaterColumn> section(survey.parts());
   for (const int part : stretch.parts) section[part] = survey.at(part);
   const auto [low, high] =
       std::ranges::minmax(stretch.parts, {}, [&](int part) { return section[part].bed; });
-  const double relief = section[high].bed > section[low].bed ? section[high].bed - section[low].bed : 1;
+  const double relief =
+      section[high].bed > section[low].bed ? section[high].bed - section[low].bed : 1;
   const double least = std::max(section[low].depth, relief / 256);
   const bool has_friction = water.manning > 0 && slope > 0;
   const double factor = has_friction ? std::sqrt(slope) / water.manning : std::sqrt(water.gravity);
@@ -82,11 +85,13 @@ Lattice shares_of_inflow(SideSurvey& survey, const Stretch& stretch, const Water
   for (int part = 0; part <= survey.parts(); ++part) table.axes[0][part] = survey.along(part);
   table.axes[1].clear();
   for (int level = 0; level < levels; ++level) {
-    const double depth = least * std::pow(16 * std::max(relief / least, 1.0), level / (levels - 1.0));
+    const double depth =
+        least * std::pow(16 * std::max(relief / least, 1.0), level / (levels - 1.0));
     std::vector<double> sums{0};
     for (int part = 0; part < survey.parts(); ++part) {
       const double own = std::max(depth - (section[part].bed - section[low].bed), 0.0);
-      sums.push_back(sums.back() + stretch.cover[part] * std::pow(own, has_friction ? 5.0 / 3 : 1.5));
+      sums.push_back(sums.back() +
+                     stretch.cover[part] * std::pow(own, has_friction ? 5.0 / 3 : 1.5));
     }
     table.axes[1].push_back(factor * survey.part_width() * sums.back());
     for (const double sum : sums) table.values.push_back(sum / sums.back());
@@ -102,7 +107,8 @@ class OpenSide {
     BoundaryRule& rule = spec_.boundaries[survey_.side()][number];
     const std::string_view kind = spec_.own_kind_of(rule);
     if (rule.kind == Kind::prescribed) rule.fixes_inflow = gives_inflow(rule.state);
-    if (kind == "absorbing" || kind == "incoming") add_row(rule, 0, 0, find_outside(survey_, water_));
+    if (kind == "absorbing" || kind == "incoming")
+      add_row(rule, 0, 0, find_outside(survey_, water_));
     if (kind == "discharge") prepare_inlet(rule, stretch_of(spec_, survey_, number));
     if (kind == "normal_depth") prepare_outlet(rule, number);
     if (rule.kind == Kind::outflow && !goes_on()) open_up(rule);
@@ -130,7 +136,8 @@ class OpenSide {
     }
     if (rule.state.values[0]->uses.space) {
       fail<InputError>(
-          "{}: 'total' is the discharge through the whole stretch, so it cannot depend on the place",
+          "{}: 'total' is the discharge through the whole stretch, so it cannot depend on the "
+          "place",
           rule.origin);
     }
     const double slope = -survey_.descent(stretch.parts).slope;
@@ -143,13 +150,14 @@ class OpenSide {
           R"({}: without friction there is no normal depth; set equation.manning, or take "outflow")",
           rule.origin);
     }
-    const Expression& given = rule.state.values[0];
+    const Expression given = rule.state.values.empty() ? make_number(0) : rule.state.values[0];
     const bool is_given = given->uses.space || given->uses.time || given->value != 0;
     if (given->value < 0 && !given->uses.space && !given->uses.time) {
       fail<InputError>("{}: 'slope' is the fall of the bed towards the side, and must be positive",
                        rule.origin);
     }
-    const double slope = is_given ? 0 : survey_.descent(stretch_of(spec_, survey_, number).parts).slope;
+    const double slope =
+        is_given ? 0 : survey_.descent(stretch_of(spec_, survey_, number).parts).slope;
     if (!is_given && slope <= 0) {
       fail<InputError>(
           R"({}: the bed does not fall towards {}, so it has no normal depth; give a 'slope', or take "stage" or "outflow")",
@@ -167,7 +175,8 @@ class OpenSide {
   /// is then exact. Anywhere else it lets the level drift or grow.
   bool goes_on() {
     const int side = survey_.side();
-    if (spec_.domain.dim == 1 || is_driven(opposite(side)) || !is_uniform_towards(survey_)) return false;
+    if (spec_.domain.dim == 1 || is_driven(opposite(side)) || !is_uniform_towards(survey_))
+      return false;
     const int across = 2 * (1 - side / 2);
     return !is_calm_along(survey_) || is_driven(across) || is_driven(across + 1);
   }
@@ -176,7 +185,8 @@ class OpenSide {
   void open_up(BoundaryRule& rule) {
     const std::vector<OwnBoundary>& kinds = spec_.equation.boundary_kinds;
     rule.kind = Kind::own;
-    rule.own_kind = static_cast<int>(std::ranges::find(kinds, "absorbing", &OwnBoundary::name) - kinds.begin());
+    rule.own_kind =
+        static_cast<int>(std::ranges::find(kinds, "absorbing", &OwnBoundary::name) - kinds.begin());
     std::vector<int> all(survey_.parts());
     std::iota(all.begin(), all.end(), 0);
     const auto [slope, is_steady] = survey_.descent(all);

@@ -44,6 +44,24 @@ BoundaryRule read_bare_kind(const Entry& entry, const EquationSpec& equation) {
   return rule;
 }
 
+/// A table that gives a linear wave only its stress, or only its velocity, means that value to hold
+/// at the side. As a state beyond the side, it would pass half of it.
+void infer_kind(const Entry& table, const EquationSpec& equation, BoundaryRule& rule) {
+  Names keys = table.keys();
+  std::erase(keys, "where");
+  if (!equation.is_built_in || !equation.has("is_linear") || keys.empty()) return;
+  for (int number = 0; const OwnBoundary& own : equation.boundary_kinds) {
+    const auto is_value = [&](const std::string& key) {
+      return find_name(names_of(own.values), key) >= 0;
+    };
+    if (own.mirrors && std::ranges::all_of(keys, is_value)) {
+      rule.kind = BoundaryRule::Kind::own;
+      rule.own_kind = number;
+    }
+    ++number;
+  }
+}
+
 BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equation) {
   if (!entry.is_table()) return read_bare_kind(entry, equation);
   BoundaryRule rule;
@@ -52,7 +70,11 @@ BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equ
     rule.where = scope.expression(*where);
     rule.where_origin = where->origin();
   }
-  if (const auto kind = entry.find("kind")) read_kind(*kind, equation, rule);
+  if (const auto kind = entry.find("kind")) {
+    read_kind(*kind, equation, rule);
+  } else {
+    infer_kind(entry, equation, rule);
+  }
   if (rule.kind == BoundaryRule::Kind::prescribed) {
     rule.state = read_state(entry, scope, equation.variables, {"where", "kind"});
     return rule;

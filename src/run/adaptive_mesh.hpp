@@ -16,8 +16,8 @@ class AdaptiveMesh {
   /// behind. Throws InputError if the mesh outgrows the memory.
   void refine_initial_mesh();
 
-  /// After a restart with more levels, takes the edges of empty regions to the finest, if they belong
-  /// there. That keeps their balance and not the totals. Throws InputError likewise.
+  /// After a restart with more levels, takes the edges of empty regions to the finest, if they
+  /// belong there. That keeps their balance and not the totals. Throws InputError likewise.
   void refine_stored_edges();
 
   /// Whether a regrid precedes the next step.

@@ -240,7 +240,8 @@ void Run::write_checkpoint() {
   const Profile::Span span = engine_->profile().on_host("checkpoint");
   outputs_->flush();
   checkpoints_.write({folder_.leg(), clock_, engine_->repairs(), summary_.regrids,
-                      outputs_->frames(), summary_.initial_totals, summary_.regrid_gains, summary_.entered_since});
+                      outputs_->frames(), summary_.initial_totals, summary_.regrid_gains,
+                      summary_.entered_since});
 }
 
 void Run::summarise(const std::filesystem::path& path) {

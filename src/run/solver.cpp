@@ -1,6 +1,7 @@
 #include "run/solver.hpp"
 
 #include "analysis/invariants.hpp"
+#include "analysis/low_waves.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "device/placement.hpp"
@@ -11,6 +12,8 @@ namespace {
 
 Workspace make_workspace(const Case& spec, const Checkpoint* checkpoint, Device& device,
                          const MemoryBudget& budget, Profile& profile, double& compile_seconds) {
+  // A stored run cannot change its precision.
+  if (checkpoint == nullptr) analysis::refuse_waves_below_rounding(spec);
   Mesh mesh(
       spec.domain, stencil_of(spec),
       checkpoint != nullptr ? checkpoint->read_forest(spec.domain) : Forest::uniform(spec.domain));

@@ -136,9 +136,8 @@ bool CellsAround::bears_source(const Taker& taker) const {
 bool CellsAround::is_free(const Taker& taker, int axis) const {
   const int side = side_passed(taker, axis);
   if (side == none) return !bears_source(taker);
-  const BoundaryRule& rule = rule_at(side);
-  return rule.kind == BoundaryRule::Kind::own &&
-         spec_.equation.boundary_kinds[rule.own_kind].name == "free_surface";
+  const std::string_view kind = spec_.own_kind_of(rule_at(side));
+  return kind == "free_surface" || kind == "loaded";
 }
 
 }  // namespace hugoniot

@@ -103,7 +103,8 @@ Residency::Update FiniteVolume::update(const Stage& stage) const {
     add_stiff_source(part, arguments, std::ssize(rows));
   };
   // A stiff source can throw one stage far off, and the next back to where it looks harmless.
-  const bool limits = stage.is_last || (workspace_.spec().equation.may_be_stiff() && stage.counts());
+  const bool limits =
+      stage.is_last || (workspace_.spec().equation.may_be_stiff() && stage.counts());
   const auto then = [this, stage, limits](const Part& part) {
     if (limits) limit_step(part, stage.output);
     if (stage.is_last) track_maxima(part, stage.base, stage.output);

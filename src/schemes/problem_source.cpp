@@ -69,7 +69,8 @@ std::string rule_block(const Case& spec, const BoundaryRule& rule) {
   Emitter code = emitter(spec);
   std::string value = rule.kind == BoundaryRule::Kind::wall ? "{Rule::wall}" : "{Rule::outflow}";
   if (rule.kind == BoundaryRule::Kind::prescribed) {
-    value = fmt::format("{{Rule::prescribed, {}, 0, {{}}, {{}}, 0, {}}}", given(code, rule.state), rule.fixes_inflow);
+    value = fmt::format("{{Rule::prescribed, {}, 0, {{}}, {{}}, 0, {}}}", given(code, rule.state),
+                        rule.fixes_inflow);
   }
   if (rule.kind == BoundaryRule::Kind::own) {
     const bool mirrors = spec.equation.boundary_kinds[rule.own_kind].mirrors;
@@ -104,7 +105,8 @@ std::string inlets(const Case& spec) {
   for (const std::vector<BoundaryRule>& rules : spec.boundaries) {
     Names rows;
     for (const BoundaryRule& rule : rules) {
-      if (spec.own_kind_of(rule) == "discharge") rows.push_back(fmt::format("return {};\n", rule.row));
+      if (spec.own_kind_of(rule) == "discharge")
+        rows.push_back(fmt::format("return {};\n", rule.row));
     }
     sides.push_back(switch_over("number", rows));
   }

@@ -50,7 +50,8 @@ void Regridder::seek_features() const { seek(Sought::features, none, 1 << 24); }
 void Regridder::seek_edges(Pool pool) const { seek(Sought::edges, none, 1 << 28, pool); }
 
 /// As finely as about that many evaluations allow.
-void Regridder::seek(Sought sought, int addition, double evaluations, std::optional<Pool> read) const {
+void Regridder::seek(Sought sought, int addition, double evaluations,
+                     std::optional<Pool> read) const {
   const Mesh& mesh = workspace_.mesh();
   const auto samples = static_cast<int>(
       std::pow(evaluations / static_cast<double>(mesh.all_cells()), 1.0 / mesh.domain().dim) +
@@ -58,9 +59,9 @@ void Regridder::seek(Sought sought, int addition, double evaluations, std::optio
   if (samples < 4 && sought == Sought::features) return;
   const auto kernel = workspace_.kernel<SeekArguments>("seek_hidden");
   workspace_.residency().visit({.reads = read ? PoolSet{*read} : PoolSet{}}, [&](const Part& part) {
-    part.queue().launch(
-        kernel, part.cell_count(),
-        {arguments(part, read.value_or(state_after(0)), 0), sought, addition, std::max(samples, 2)});
+    part.queue().launch(kernel, part.cell_count(),
+                        {arguments(part, read.value_or(state_after(0)), 0), sought, addition,
+                         std::max(samples, 2)});
   });
 }
 

@@ -15,7 +15,7 @@ void Workspace::sum_entered(std::span<Clock> clocks) const {
     for (const auto& [high, low] : clock.findings.entered) words.insert(words.end(), {high, low});
   }
   mpi::reduce(words, MPI_SUM);
-  for (auto next = words.begin(); Clock& clock : clocks) {
+  for (auto next = words.begin(); Clock & clock : clocks) {
     for (FixedPoint& sum : clock.findings.entered) sum = {*next++, *next++};
   }
 }

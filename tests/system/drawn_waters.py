@@ -110,7 +110,11 @@ def release(random, dim, edges):
 
 SIDES = {
     "open": {"all": "outflow", "x_lower": "absorbing"},
-    "held": {"all": "absorbing", "x_upper": {"kind": "stage", "surface": "level"}, "x_lower": "wall"},
+    "held": {
+        "all": "absorbing",
+        "x_upper": {"kind": "stage", "surface": "level"},
+        "x_lower": "wall",
+    },
     "shut": {"all": "wall", "x_lower": {"kind": "discharge", "total": 0}},
 }
 

@@ -97,10 +97,11 @@ def test_a_checkpoint_that_several_ranks_cannot_write_ends_them_all_with_a_summa
     assert not list(run.folder.glob("checkpoint*"))
 
 
-# As release 0.1.0 reads them.
+# As the release that wrote each reads it.
 STORED_CHECKSUMS = {
     "checkpoint_format_1": "21870d614e653791",
     "checkpoint_format_2": "4335b07b6a5cbb56",
+    "checkpoint_format_3": "95b5241937400ba2",
     "checkpoint_of_elements": "bda3b772fd9e82d2",
     "checkpoint_of_tetrahedra": "537b32efe17a0d2e",
 }

@@ -303,3 +303,30 @@ def test_a_source_at_a_side_or_a_jump_keeps_its_centre_and_its_medium(solve, bey
     centres = ((np.arange(64) + 0.5) / 64).reshape(2, 32)
     assert (halves * centres).sum() / halves.sum() == pytest.approx(0.747, abs=1e-4)
     assert (halves[0].sum() == pytest.approx(halves[1].sum(), rel=1e-6, abs=0)) == (beyond > 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "method"),
+    of_which(
+        (
+            (name, given, method)
+            for name, load in (("acoustic", "pressure"), ("elastic", "stress_xx"))
+            for given in (load, "velocity_x")
+            for method in ("fv", "rkdg", "aderdg", "fd")
+        ),
+        ("acoustic", "pressure", "fv"),
+        ("elastic", "velocity_x", "fv"),
+    ),
+)
+def test_a_side_holds_the_one_value_that_it_is_given(solve, name, given, method):
+    speeds = {"sound_speed": 1} if name == "acoustic" else {"p_speed": 1, "s_speed": 0.5}
+    case = {
+        "equation": {"name": name},
+        "fields": {"density": 3} | speeds,
+        "domain": box(256),
+        "scheme": {"method": method},
+        "boundary": {"x_lower": {given: "exp(-((t - 0.4) / 0.1)^2)"}, "x_upper": "absorbing"},
+        "time": {"end": 0.9},
+        "exact": {given: "exp(-((t - x - 0.4) / 0.1)^2)"},
+    }
+    assert solve(case).error(given, "linf") < 0.02

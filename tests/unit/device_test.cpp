@@ -35,14 +35,16 @@ struct Visit : EachItem<Visit, Numbers> {
     if (near < 32) ++numbers.values[((item + 8) >> 30) * 32 + near];
   }
 };
-// Into the first four values: the largest, the least, all bits, and the largest as a real number.
+// Into the first five values: the largest, the least, all bits, the largest as a real number, and
+// the sum.
 struct Reduce : EachItem<Reduce, Numbers> {
   static void apply(const Numbers& numbers, Index item) {
-    const Bits value = numbers.values[4 + item];
+    const Bits value = numbers.values[5 + item];
     dialect::atomic_max(numbers.values, value);
     dialect::atomic_min(numbers.values + 1, value);
     dialect::atomic_or(numbers.values + 2, value);
     dialect::atomic_max(reinterpret_cast<double*>(numbers.values + 3), 0.5 * value);
+    dialect::atomic_add(numbers.values + 4, value);
   }
 };
 // An item is a square of 24 x 24 values, which a team transposes through its local memory.
@@ -157,15 +159,16 @@ TEST_P(BackEnd, TemporariesAreAStack) {
 
 TEST_P(BackEnd, ReductionsSeeEveryItem) {
   std::mt19937 random(3);
-  std::vector<Bits> values{0, ~Bits{0}, 0, 0};
+  std::vector<Bits> values{0, ~Bits{0}, 0, 0, 0};
   for (int i = 0; i < 100'000; ++i) values.push_back(Bits{8} * (2 + random() % 14));
   values[777] = 3;
   values[99'001] = Bits{1} << 40U;
   const DeviceArray<Bits> array(*device, *queue, values);
   queue->launch(loaded->kernel<Numbers>("reduce"), 100'000, {array.data()});
   const std::vector<Bits> expected{values[99'001], 3, values[99'001] | 123U,
-                                   std::bit_cast<Bits>(0x1p39)};
-  EXPECT_EQ(array.download(*queue, 0, 4), expected);
+                                   std::bit_cast<Bits>(0x1p39),
+                                   std::reduce(values.begin() + 5, values.end())};
+  EXPECT_EQ(array.download(*queue, 0, 5), expected);
 }
 
 TEST_P(BackEnd, ATeamMeetsBetweenItsSteps) {

@@ -25,7 +25,9 @@ inline void atomic_min(Bits* target, Bits value) {
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it
-inline void atomic_add(Bits* target, Bits term) { __atomic_fetch_add(target, term, __ATOMIC_RELAXED); }
+inline void atomic_add(Bits* target, Bits term) {
+  __atomic_fetch_add(target, term, __ATOMIC_RELAXED);
+}
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it
 inline void atomic_or(Bits* target, Bits bits) {
