@@ -231,6 +231,8 @@ struct StateArguments {
   void* state;
   /// With elements, a pool that has the case's fields.
   const void* fields = nullptr;
+  /// Whether the fields of a stored state change because it has gained levels.
+  bool has_more_levels = false;
 };
 
 struct ConversionArguments {

@@ -87,6 +87,14 @@ struct GhostCell {
     return Problem::boundary(side, place);
   }
 
+  /// The rule with the values that it has at the side itself, unless another holds there.
+  auto at_side(const auto& rule, double time, Point<3> shift = {}) const {
+    if constexpr (Layout::nodes > 1) return rule;
+    shift[side / 2] = (side % 2 == 0 ? 0 : Layout::edge) - (at[side / 2] + 0.5);
+    const auto there = condition(time, shift);
+    return there.rule == rule.rule && there.kind == rule.kind ? there : rule;
+  }
+
   struct Found {
     State q;
     /// Whether the case has a say in it, so that waves may come in.
@@ -164,14 +172,14 @@ struct GhostCell {
   State beyond_prescribed(const auto& at_centre, double time) const {
     Point<3> to_side{};
     to_side[side / 2] = -0.5 * outwards(side);
-    const State at_side = rounded<Real>(prescribed_at(at_centre, condition(time, to_side)));
+    const State given = rounded<Real>(prescribed_at(at_centre, condition(time, to_side)));
     const Physics physics(context().parameters);
     const auto primitives = [&](const State& q) {
       return physics.to_primitives(physics.derive(q));
     };
-    const State q = physics.from_primitives(Real(2) * primitives(at_side) -
+    const State q = physics.from_primitives(Real(2) * primitives(given) -
                                             primitives(inside(BoundaryKind::nearest)));
-    return Physics::is_finite(primitives(Layout::as_stored(q))) ? q : at_side;
+    return Physics::is_finite(primitives(Layout::as_stored(q))) ? q : given;
   }
 
   Ghost<State> request(const auto& rule) const {
@@ -192,7 +200,9 @@ struct GhostCell {
     // What a bad cell spoils is not the boundary's fault.
     const bool is_given = physics.admissible(physics.derive(from));
     if constexpr (is_water) return {OpenWater(*this).of_own_kind(rule, time), is_given};
-    const State q = Physics::with_unknowns(from, physics.equation.ghost_state(request(rule)));
+    // A cell is mirrored about the side.
+    const auto asked = request(rule.from == BoundaryKind::mirrored ? at_side(rule, time) : rule);
+    const State q = Physics::with_unknowns(from, physics.equation.ghost_state(asked));
     return {under_gravity(q, rule.from), is_given};
   }
 

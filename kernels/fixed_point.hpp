@@ -15,7 +15,8 @@ struct FixedPoint {
 
   /// Zero for what is out of range, which no step that stands has.
   static FixedPoint of(double value) {
-    if (!(value > -0x1p32 && value < 0x1p32)) return {};
+    const bool is_in_range = value > -0x1p32 && value < 0x1p32;
+    if (!is_in_range) return {};
     const auto high = static_cast<Index>(value / high_unit);
     const auto low = static_cast<Index>((value - static_cast<double>(high) * high_unit) / low_unit);
     return {static_cast<Bits>(high), static_cast<Bits>(low)};

@@ -63,7 +63,8 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
 };
 
 /// Gives a stored state the fields of the case, which may have changed or gained finer samples.
-/// Where they have, the primitives stay, unless the equation has its own way. An item is a cell.
+/// Where they have, the primitives stay, unless the equation refines in its own way. An item is a
+/// cell.
 template <class Layout, class Fields>
 struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
   using Physics = typename Layout::Physics;
@@ -82,13 +83,12 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
     for (int k = Physics::unknowns; k < w.size; ++k) changed |= kept[k] != stored[k];
     if (!changed) return;
     pool.store(0, w);
+    auto q = physics.holds_nothing(stored) ? stored : physics.from_primitives(w);
     if constexpr (HasRefineCell<typename Physics::Equation> && !Layout::is_pointwise) {
       const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
-      Layout::store_unknowns(pool, 0, as_if_refined(context, box, stored, w));
-    } else {
-      Layout::store_unknowns(pool, 0,
-                             physics.holds_nothing(stored) ? stored : physics.from_primitives(w));
+      if (arguments.has_more_levels) q = as_if_refined(context, box, stored, w);
     }
+    Layout::store_unknowns(pool, 0, q);
   }
 
   /// Into equal children that have the new fields.

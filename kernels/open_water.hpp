@@ -97,13 +97,9 @@ class OpenWater {
 
   /// At the side itself, where the bed has risen by that much.
   Real stage(const auto& rule, double time, Real rise) const {
-    GhostCell at_side = ghost_;
-    at_side.bed_rise = rise;
-    Point<3> back{};
-    if constexpr (Layout::nodes == 1) back[axis_] = outwards(ghost_.side) * (0.5 - distance());
-    const auto there = at_side.condition(time, back);
-    const bool is_same = there.rule == Rule::own && there.kind == rule.kind;
-    return static_cast<Real>((is_same ? there : rule).values[0]);
+    GhostCell raised = ghost_;
+    raised.bed_rise = rise;
+    return static_cast<Real>(raised.at_side(rule, time).values[0]);
   }
 
   /// Returns whether a river runs there. One that may leave freely does so at its normal depth.

@@ -40,7 +40,8 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
     ghost.at[face.axis()] += outwards(face.side);
     const auto with_prescribed = [&](double flux, const Point<3>& shift) {
       const auto rule = ghost.condition(time, shift);
-      const double given = -outwards(face.side) * rule.prescribed.values[1 + face.axis()];
+      const double given = -outwards(face.side) *
+                           ghost.at_side(rule, time, shift).prescribed.values[1 + face.axis()];
       const double passed = -outwards(face.side) * flux;
       // Beside an inlet's own share, its rule passes nothing.
       if (is_inflow(rule)) return Point<2>{passed, 0};

@@ -12,24 +12,22 @@ namespace {
 /// In roundings of the depth. A wave that rises over 25 cells then errs by 2%.
 constexpr double least_height = 500;
 
-struct DeepWater {
+struct InitialSea {
   double depth = 0;
   Range surface{HUGE_VAL, -HUGE_VAL};
 };
 
-DeepWater initial_deep_water(const Case& spec) {
+InitialSea initial_sea(const Case& spec) {
   std::vector<State> columns =
       sample(spec, given_tables(spec).front(), {spec.initial.values[0], spec.equation.fields[0]});
-  DeepWater deep;
+  InitialSea sea;
   for (State& column : columns) {
     if (spec.initial.are_primitives) column[0] -= column[1];
-    deep.depth = std::max(deep.depth, column[0]);
+    if (column[0] <= 0) continue;
+    sea.depth = std::max(sea.depth, column[0]);
+    sea.surface = sea.surface.joined(Range::of(column[0] + column[1]));
   }
-  for (const State& column : columns) {
-    if (4 * column[0] < deep.depth) continue;
-    deep.surface = deep.surface.joined(Range::of(column[0] + column[1]));
-  }
-  return deep;
+  return sea;
 }
 
 Range with_levels_at_sides(const Case& spec, Range surface) {
@@ -51,14 +49,14 @@ Range with_levels_at_sides(const Case& spec, Range surface) {
 
 void refuse_waves_below_rounding(const Case& spec) {
   if (!spec.equation.water || !spec.compute.single_precision) return;
-  const DeepWater deep = initial_deep_water(spec);
-  const double height = with_levels_at_sides(spec, deep.surface).width();
-  const double least = least_height * deep.depth * std::numeric_limits<float>::epsilon();
-  const bool is_still = height <= 1e-12 * deep.depth;
+  const InitialSea sea = initial_sea(spec);
+  const double height = with_levels_at_sides(spec, sea.surface).width();
+  const double least = least_height * sea.depth * std::numeric_limits<float>::epsilon();
+  const bool is_still = height <= 1e-12 * sea.depth;
   if (is_still || height >= least) return;
   fail<InputError>(
       R"({}: in f32, water {:.4g} deep rounds away waves under {:.2g} high, and these have {:.2g}; set compute.precision = "f64")",
-      spec.equation.origin, deep.depth, least, height);
+      spec.equation.origin, sea.depth, least, height);
 }
 
 }  // namespace hugoniot::analysis

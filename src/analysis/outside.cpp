@@ -44,47 +44,68 @@ Columns transect(SideSurvey& survey, int part) {
   return found;
 }
 
-/// The level about which the water is disturbed: that of its calmest eighth if that is flat, or the
-/// mean if it undulates. A surface that only slopes has none.
-std::optional<WaterColumn> still_water(const Columns& columns, double sea_level) {
+struct Sea {
+  double level = 0;
+  std::array<double, 2> velocity{};
+};
+
+Sea mean_of(std::span<const WaterColumn> columns) {
+  Sea mean;
+  for (const WaterColumn& column : columns) {
+    const auto count = static_cast<double>(columns.size());
+    mean.level += column.surface() / count;
+    for (int i = 0; i < 2; ++i) mean.velocity[i] += column.velocity[i] / count;
+  }
+  return mean;
+}
+
+std::span<const WaterColumn> calmest_eighth(const Columns& columns) {
   const std::size_t width = std::min(std::max<std::size_t>(columns.size() / 8, 3), columns.size());
   std::span<const WaterColumn> calmest(columns.data(), width);
   for (std::size_t first = 0; first + width <= columns.size(); ++first) {
     const std::span<const WaterColumn> window(&columns[first], width);
     if (relief_of(window) < relief_of(calmest)) calmest = window;
   }
+  return calmest;
+}
+
+/// What the water is disturbed from: its calmest part if that is flat, the mean if it undulates, or
+/// the foot of a lone hump or trough. A surface that only slopes has no such state.
+std::optional<Sea> still_water(const Columns& columns, double sea_level) {
   const double relief = relief_of(columns);
+  const auto near = [sea_level](Sea sea, double margin) {
+    if (std::abs(sea.level - sea_level) <= margin) sea.level = sea_level;
+    return sea;
+  };
+  if (const auto calmest = calmest_eighth(columns); relief_of(calmest) <= 0.01 * relief) {
+    return near(mean_of(calmest), 0.01 * relief);
+  }
   const auto [lowest, highest] = std::ranges::minmax_element(columns, {}, &WaterColumn::surface);
   const auto is_inner = [&](auto at) { return at != columns.begin() && at + 1 != columns.end(); };
-  const bool is_flat = relief_of(calmest) <= 0.01 * relief;
-  if (!is_flat && !is_inner(lowest) && !is_inner(highest)) return std::nullopt;
-  const std::span<const WaterColumn> around = is_flat ? calmest : columns;
-  WaterColumn mean{};
-  for (const WaterColumn& column : around) {
-    const auto count = static_cast<double>(around.size());
-    mean.bed += column.surface() / count;
-    for (int i = 0; i < 2; ++i) mean.velocity[i] += column.velocity[i] / count;
-  }
-  // A wave that fills the stretch does not have its mean at the level that the case names.
-  const double margin = is_flat ? 0.01 * relief : relief;
-  if (std::abs(mean.bed - sea_level) <= margin) mean.bed = sea_level;
-  return mean;
+  if (is_inner(lowest) && is_inner(highest)) return near(mean_of(columns), 0.5 * relief);
+  if (!is_inner(lowest) && !is_inner(highest)) return std::nullopt;
+  // The foot may lie further out, if the sea is deep enough for that.
+  const WaterColumn& foot = is_inner(highest) ? *lowest : *highest;
+  return near({foot.surface(), foot.velocity}, sea_level - foot.bed > relief ? relief : 0);
 }
 
 struct Verdict {
   Outside outside;
-  WaterColumn sea{};
+  Sea sea{};
 };
 
 Verdict judge(const Columns& stretch, const Columns& inwards, double sea_level) {
   const bool is_level_inwards = inwards.size() < 2 || is_level(std::span(inwards).first(2));
-  if (is_level(stretch) && is_level_inwards) return {Outside::lake, stretch[0]};
+  if (is_level(stretch) && is_level_inwards) return {Outside::lake, {stretch[0].surface()}};
   const Columns& uneven = is_level(stretch) ? inwards : stretch;
-  const bool follows_bed = span_of(uneven, &WaterColumn::depth) < 0.5 * relief_of(uneven);
-  if (const auto sea = still_water(uneven, sea_level); sea && !follows_bed)
-    return {Outside::sea, *sea};
-  // Water that is let go on a hillside has no more above it.
-  return {follows_bed && std::ranges::none_of(stretch, moves) ? Outside::nothing : Outside::river};
+  const double relief = relief_of(uneven);
+  if (span_of(uneven, &WaterColumn::depth) < 0.5 * relief) {
+    // The surface follows the bed, as that of a deep sea also does after an uplift.
+    if (std::ranges::any_of(stretch, moves)) return {Outside::river};
+    if (relief > std::ranges::max(uneven, {}, &WaterColumn::depth).depth) return {Outside::nothing};
+  }
+  const std::optional<Sea> sea = still_water(uneven, sea_level);
+  return sea ? Verdict{Outside::sea, *sea} : Verdict{Outside::river};
 }
 
 /// Calls `visit(first part, columns)` for each.
@@ -115,14 +136,12 @@ Lattice find_outside(SideSurvey& survey, const Water& water) {
         std::ranges::max_element(stretch, {}, &WaterColumn::depth) - stretch.begin();
     const auto [outside, sea] =
         judge(stretch, transect(survey, first + static_cast<int>(deepest)), water.sea_level);
-    const std::array row{static_cast<double>(outside), sea.surface(), sea.velocity[0],
-                         sea.velocity[1]};
+    const std::array row{static_cast<double>(outside), sea.level, sea.velocity[0], sea.velocity[1]};
     // A coarse cell may be wet where its centre is not, so dry parts follow the nearest stretch.
     for (int part = std::max((last_wet + first + 1) / 2, 0); part < parts; ++part) {
       for (int k = 0; k < water::columns; ++k) table.values[part + Index{parts} * k] = row[k];
       const WaterColumn here = survey.at_side(part);
-      const bool is_sheltered =
-          here.depth == 0 && outside != Outside::sea && here.bed < sea.surface();
+      const bool is_sheltered = here.depth == 0 && outside != Outside::sea && here.bed < sea.level;
       if (is_sheltered) table.values[part] = static_cast<double>(Outside::nothing);
     }
     last_wet = first + static_cast<int>(stretch.size()) - 1;

@@ -1,5 +1,7 @@
 #include "analysis/side_survey.hpp"
 
+#include <algorithm>
+
 #include "kernels/mesh.hpp"
 
 namespace hugoniot::analysis {
@@ -11,6 +13,29 @@ std::vector<Expression> bed_and_initial(const Case& spec) {
   std::vector<Expression> all{spec.equation.fields[0]};
   all.insert(all.end(), spec.initial.values.begin(), spec.initial.values.end());
   return all;
+}
+
+struct Trend {
+  double rise;
+  /// From -1 if all pairs fall to 1 if all rise.
+  double agreement;
+};
+
+/// Of evenly spaced values, by the median over all pairs (Theil and Sen), which no hole or sill
+/// moves.
+Trend trend_of(const std::vector<double>& values) {
+  std::vector<double> rises;
+  double votes = 0;
+  for (int last = 1; last < std::ssize(values); ++last) {
+    for (int first = 0; first < last; ++first) {
+      rises.push_back((values[last] - values[first]) / (last - first));
+      votes += (rises.back() > 0 ? 1 : 0) - (rises.back() < 0 ? 1 : 0);
+    }
+  }
+  if (rises.empty()) return {};
+  const auto middle = rises.begin() + std::ssize(rises) / 2;
+  std::ranges::nth_element(rises, middle);
+  return {*middle, votes / static_cast<double>(rises.size())};
 }
 
 }  // namespace
@@ -52,21 +77,19 @@ WaterColumn SideSurvey::at_side(int part) {
 }
 
 SideSurvey::Descent SideSurvey::descent(const std::vector<int>& parts) {
-  const int last = std::min(std::max(rows() / 8, 2), rows() - 1);
-  const int steps = std::min(last, 16);
-  const auto thalweg = [&](int step) {
+  const auto thalweg = [&](int row) {
     double lowest = HUGE_VAL;
-    for (const int part : parts) lowest = std::min(lowest, at(part, step * last / steps).bed);
+    for (const int part : parts) lowest = std::min(lowest, at(part, row).bed);
     return lowest;
   };
-  std::vector<double> beds(steps + 1);
-  int rises = 0;
-  for (int step = 0; step <= steps; ++step) {
-    beds[step] = thalweg(step);
-    if (step > 0 && beds[step] > beds[step - 1]) ++rises;
+  for (int reach = std::max(rows() / 8, 8);; reach *= 2) {
+    const int stride = divide_up(std::min(reach, rows()), 32);
+    std::vector<double> beds;
+    for (int row = 0; row < std::min(reach, rows()); row += stride) beds.push_back(thalweg(row));
+    const auto [rise, agreement] = trend_of(beds);
+    const double slope = rise / (stride * spec_.domain.finest_spacing(side_ / 2));
+    if (std::abs(agreement) > 0.8 || reach >= rows()) return {slope, agreement > 0.6};
   }
-  return {(beds.back() - beds[0]) / (last * spec_.domain.finest_spacing(side_ / 2)),
-          8 * rises >= 7 * steps};
 }
 
 }  // namespace hugoniot::analysis

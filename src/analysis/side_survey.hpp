@@ -35,10 +35,11 @@ class SideSurvey {
   struct Descent {
     /// Towards the side.
     double slope;
-    /// Whether nearly every row lies below the one behind it.
+    /// Whether the fall stands out from the bed's roughness.
     bool is_steady;
   };
-  /// Of the lowest bed in those parts, over the last eighth of the domain.
+  /// Of the lowest bed in those parts: over the last eighth of the domain, or over the shortest
+  /// longer reach in which it falls or rises steadily.
   Descent descent(const std::vector<int>& parts);
 
  private:

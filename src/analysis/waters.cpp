@@ -4,6 +4,7 @@
 
 #include "analysis/outside.hpp"
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "case/sides.hpp"
 #include "kernels/water_tables.hpp"
 
@@ -48,7 +49,7 @@ Stretch stretch_of(const Case& spec, const SideSurvey& survey, int number) {
   Stretch stretch = stretch_at(spec, survey, applies, 0);
   // The times do not depend on the end, so that a run can be extended.
   for (int power = -40; where->uses.time && where->uses.space && power < 120; ++power) {
-    Stretch then = stretch_at(spec, survey, applies, std::exp2(power / 4.0));
+    const Stretch then = stretch_at(spec, survey, applies, std::exp2(power / 4.0));
     if (stretch.parts.empty()) stretch = then;
     if (then.parts.empty() || then.cover == stretch.cover) continue;
     if (spec.own_kind_of(rule) != "discharge") break;
@@ -101,14 +102,16 @@ Lattice shares_of_inflow(SideSurvey& survey, const Stretch& stretch, const Water
 
 class OpenSide {
  public:
-  OpenSide(Case& spec, int side) : spec_(spec), water_(*spec.equation.water), survey_(spec, side) {}
+  OpenSide(Case& spec, const Water& water, int side)
+      : spec_(spec), water_(water), survey_(spec, side) {}
 
   void prepare(int number) {
     BoundaryRule& rule = spec_.boundaries[survey_.side()][number];
     const std::string_view kind = spec_.own_kind_of(rule);
     if (rule.kind == Kind::prescribed) rule.fixes_inflow = gives_inflow(rule.state);
-    if (kind == "absorbing" || kind == "incoming")
+    if (kind == "absorbing" || kind == "incoming") {
       add_row(rule, 0, 0, find_outside(survey_, water_));
+    }
     if (kind == "discharge") prepare_inlet(rule, stretch_of(spec_, survey_, number));
     if (kind == "normal_depth") prepare_outlet(rule, number);
     if (rule.kind == Kind::outflow && !goes_on()) open_up(rule);
@@ -163,6 +166,10 @@ class OpenSide {
           R"({}: the bed does not fall towards {}, so it has no normal depth; give a 'slope', or take "stage" or "outflow")",
           rule.origin, side_names[survey_.side()]);
     }
+    if (!is_given) {
+      inform(fmt::format("{}: the bed falls towards {} with a slope of {:.3g}", rule.origin,
+                         side_names[survey_.side()], slope));
+    }
     add_row(rule, slope, 0, {});
   }
 
@@ -175,8 +182,8 @@ class OpenSide {
   /// is then exact. Anywhere else it lets the level drift or grow.
   bool goes_on() {
     const int side = survey_.side();
-    if (spec_.domain.dim == 1 || is_driven(opposite(side)) || !is_uniform_towards(survey_))
-      return false;
+    if (spec_.domain.dim == 1 || is_driven(opposite(side))) return false;
+    if (!is_uniform_towards(survey_)) return false;
     const int across = 2 * (1 - side / 2);
     return !is_calm_along(survey_) || is_driven(across) || is_driven(across + 1);
   }
@@ -198,12 +205,37 @@ class OpenSide {
   SideSurvey survey_;
 };
 
+/// The rule of that kind which holds where the side meets the other, if that is under water.
+const BoundaryRule* rule_at_corner(const Case& spec, int side, int other, std::string_view kind) {
+  for (int number = 0; number < std::ssize(spec.boundaries[side]); ++number) {
+    const BoundaryRule& rule = spec.boundaries[side][number];
+    if (spec.own_kind_of(rule) != kind) continue;
+    SideSurvey survey(spec, side);
+    const int part = other % 2 == 0 ? 0 : survey.parts() - 1;
+    if (survey.at(part).depth > 0 && stretch_of(spec, survey, number).cover[part] > 0) return &rule;
+  }
+  return nullptr;
+}
+
+/// The water outside keeps its level, so a tide beside it would pour round the corner.
+void check_corner(const Case& spec, int side, int other) {
+  const BoundaryRule* stage = rule_at_corner(spec, side, other, "stage");
+  if (stage == nullptr || !stage->state.values[0]->uses.time) return;
+  if (rule_at_corner(spec, other, side, "absorbing") == nullptr) return;
+  fail<InputError>(
+      R"({}: this level changes, but the water beyond {} does not, and would pour round the corner; give that side the same stage, or a "wall"; for a wave, take "incoming")",
+      stage->origin, side_names[other]);
+}
+
 }  // namespace
 
 void prepare_open_water(Case& spec) {
   for (int side = 0; spec.equation.water && side < 2 * spec.domain.dim; ++side) {
-    OpenSide open(spec, side);
+    OpenSide open(spec, *spec.equation.water, side);
     for (int number = 0; number < std::ssize(spec.boundaries[side]); ++number) open.prepare(number);
+  }
+  for (int side = 0; spec.equation.water && spec.domain.dim == 2 && side < 4; ++side) {
+    for (const bool upper : {false, true}) check_corner(spec, side, side_of(1 - side / 2, upper));
   }
 }
 

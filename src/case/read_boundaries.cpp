@@ -57,6 +57,7 @@ void infer_kind(const Entry& table, const EquationSpec& equation, BoundaryRule& 
     if (own.mirrors && std::ranges::all_of(keys, is_value)) {
       rule.kind = BoundaryRule::Kind::own;
       rule.own_kind = number;
+      table.assign("kind", own.name);
     }
     ++number;
   }

@@ -65,18 +65,20 @@ void Solver::resume(const Checkpoint& checkpoint) {
   const History& history = checkpoint.header().history;
   const Pool state = state_after(history.clock.steps);
   checkpoint.read_state(workspace, state);
-  const bool moves_edges =
-      spec.domain.levels > checkpoint.header().levels && spec.equation.has("holds_nothing");
+  const bool has_more_levels = spec.domain.levels > checkpoint.header().levels;
+  const bool has_edges = spec.equation.has("holds_nothing");
   const auto totals = [&] {
-    return moves_edges ? Snapshot(workspace, state, 0).totals() : std::vector<double>{};
+    return has_edges ? Snapshot(workspace, state, 0).totals() : std::vector<double>{};
   };
   const std::vector<double> stored = totals();
-  renew_fields(workspace, state);
+  renew_fields(workspace, state, has_more_levels);
   admit_stored_state(workspace, state);
   loop.resume(history.clock, history.repairs);
-  if (moves_edges && adaptive) adaptive->refine_stored_edges();
-  restart_gains = totals();
-  for (std::size_t k = 0; k < stored.size(); ++k) restart_gains[k] -= stored[k];
+  if (has_more_levels && has_edges && adaptive) adaptive->refine_stored_edges();
+  const std::vector<double> now = totals();
+  for (std::size_t k = 0; now != stored && k < now.size(); ++k) {
+    restart_gains.push_back(now[k] - stored[k]);
+  }
 }
 
 std::optional<StreamReport> Solver::stream_report() const {

@@ -25,7 +25,7 @@ struct Solver {
   Housing housing;
   TimeLoop loop;
   std::optional<AdaptiveMesh> adaptive;
-  /// What more levels have added to the total of each unknown; empty if they conserve.
+  /// With shores: what more levels or a new bed have added to the total of each unknown, if any.
   std::vector<double> restart_gains;
 
  private:

@@ -89,13 +89,14 @@ std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool) {
   return missed;
 }
 
-void renew_fields(const Workspace& workspace, Pool pool) {
+void renew_fields(const Workspace& workspace, Pool pool, bool has_more_levels) {
   if (workspace.spec().equation.fields.empty()) return;
   const auto kernel = workspace.kernel<StateArguments>("renew_fields");
   workspace.residency().visit({.reads = {pool}, .writes = {pool}}, [&](const Part& part) {
     prepare_fields(workspace, part, other_state(pool));
-    part.queue().launch(kernel, part.cell_count(),
-                        {part.context, part.pools[pool], part.pools[other_state(pool)]});
+    part.queue().launch(
+        kernel, part.cell_count(),
+        {part.context, part.pools[pool], part.pools[other_state(pool)], has_more_levels});
   });
 }
 

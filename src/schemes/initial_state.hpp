@@ -12,6 +12,6 @@ std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool);
 void fill_initial_state(const Workspace& workspace, Pool pool);
 
 /// Gives a stored state the case's fields.
-void renew_fields(const Workspace& workspace, Pool pool);
+void renew_fields(const Workspace& workspace, Pool pool, bool has_more_levels);
 
 }  // namespace hugoniot

@@ -105,8 +105,8 @@ std::string inlets(const Case& spec) {
   for (const std::vector<BoundaryRule>& rules : spec.boundaries) {
     Names rows;
     for (const BoundaryRule& rule : rules) {
-      if (spec.own_kind_of(rule) == "discharge")
-        rows.push_back(fmt::format("return {};\n", rule.row));
+      if (spec.own_kind_of(rule) != "discharge") continue;
+      rows.push_back(fmt::format("return {};\n", rule.row));
     }
     sides.push_back(switch_over("number", rows));
   }

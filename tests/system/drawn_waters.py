@@ -12,7 +12,7 @@ G = 9.81
 
 
 def terrain(random, dim, edges):
-    """The definition `ground` has hills, a tilt, a cliff and noise, of about the constant `relief`."""
+    """The `ground` has hills, a tilt, a cliff and noise, of about the constant `relief`."""
     size = decades(random, 10, 1e5)
     constants = {
         "size": size,

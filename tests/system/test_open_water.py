@@ -159,3 +159,46 @@ def test_f32_refuses_a_wave_that_the_depth_would_round_away(host):
     case = sea(constants={"hills": 0}, fields={"bed": -4000}, compute={"precision": "f32"})
     run = host(changed(case, initial={"surface": "0.01 * sin(x / 100)"}), status=2)
     assert 'set compute.precision = "f64"' in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("bed", "initial", "level"),
+    [
+        ("-100 + exp(-(x / 400)^2)", {"depth": 100}, 0),
+        (0, {"depth": "0.3 + exp(-((x - 1500) / 600)^2)"}, 0.302),
+        (-1, {"surface": "0.1 + 0.08 * sin(pi * x / 300)"}, 0.1),
+    ],
+    ids=["uplift", "hump", "waves"],
+)
+def test_open_water_settles_at_the_level_that_it_was_disturbed_from(solve, bed, initial, level):
+    case = river(equation={"manning": 0}, fields={"bed": bed})
+    run = solve(case | {"initial": initial, "boundary": {"all": "outflow"}})
+    assert run.field("surface") == pytest.approx(level, abs=0.01)
+
+
+def test_a_prescribed_inflow_that_varies_towards_the_side_keeps_the_order(solve):
+    exact = {"depth": "1 / (1 + t)", "discharge_x": "(x + 0.1) / (1 + t)^2"}
+    case = river(equation={"manning": 0}, fields={"bed": 0}, domain=box("cells"), time={"end": 1})
+    case |= {"constants": {"cells": 0}, "initial": exact, "exact": exact}
+    errors = [
+        solve(case | {"boundary": {"all": exact}}, f"constants.cells={n}").error("depth")
+        for n in (64, 128)
+    ]
+    assert errors[1] < 0.3 * errors[0]
+
+
+@pytest.mark.parametrize("outlet", ["outflow", "normal_depth"])
+def test_a_river_finds_its_normal_depth_on_a_rough_bed(solve, outlet):
+    case = river(
+        constants={"fall": 0.0003, "q": 1.5},
+        fields={"bed": "round(100 * (0.04 * sin(x^2) - fall * x)) / 100 - (2910 < x < 2940)"},
+        initial={"depth": 0, "discharge_x": 0},
+        boundary={"x_lower": {"kind": "discharge", "total": "q"}, "x_upper": outlet},
+    )
+    run = solve(case)
+    assert run.field("depth")[:90].mean() == pytest.approx(run.summary["constants"]["normal"], 0.05)
+
+
+def test_a_tide_beside_an_absorbing_side_is_refused(host):
+    case = sea(initial={"surface": 0}, boundary={"x_lower": {"kind": "stage", "surface": "sin(t)"}})
+    assert "would pour round the corner" in host(case, status=2).stderr

@@ -142,3 +142,12 @@ def test_elements_keep_a_lake_with_a_shore_at_rest(solve, method, order):
     run = solve(case)
     assert run.field("limited").any()
     assert run.largest("max_velocity") < 1e-12
+
+
+def test_a_restart_with_a_new_bed_keeps_the_surface_and_dry_land_dry(solve):
+    case = coast([16], 16, "x / 8 - 1", initial={"surface": 0}, time={"steps": 2}, checkpoint={})
+    restart = ["--restart", solve(case).folder / "checkpoint_2.h5"]
+    run = solve(case, "fields.bed=x / 8 - 1 - 3 * (2 < x < 3 || 12 < x < 13)", options=restart)
+    assert run.field("surface")[:8] == pytest.approx(0, abs=1e-14)
+    assert not run.field("depth")[8:].any()
+    assert run.summary["totals"]["depth"]["by_regrids"] == pytest.approx(3)

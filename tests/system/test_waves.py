@@ -325,7 +325,7 @@ def test_a_side_holds_the_one_value_that_it_is_given(solve, name, given, method)
         "fields": {"density": 3} | speeds,
         "domain": box(256),
         "scheme": {"method": method},
-        "boundary": {"x_lower": {given: "exp(-((t - 0.4) / 0.1)^2)"}, "x_upper": "absorbing"},
+        "boundary": {"x_lower": {given: "exp(-((t - x - 0.4) / 0.1)^2)"}, "x_upper": "absorbing"},
         "time": {"end": 0.9},
         "exact": {given: "exp(-((t - x - 0.4) / 0.1)^2)"},
     }

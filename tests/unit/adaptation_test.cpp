@@ -146,8 +146,8 @@ struct Ramp {
   void transfer(const Mesh& old, const Adaptation& plan) {
     std::vector<double> next(plan.mesh.pool_cells(), NAN);
     const Context context{old.patches().data(), &clock, old.grid(), {}};
-    const TransferArguments arguments{
-        context, plan.transfers.data(), pool.data(), next.data(), nullptr, true};
+    const TransferArguments arguments{context, plan.transfers.data(), pool.data(), next.data(),
+                                      nullptr};
     for (Index item = 0; item < plan.mesh.cell_count() / Cells::children; ++item) {
       amr::TransferPatch<Cells, NoFields>::apply(arguments, item);
     }
