@@ -36,6 +36,25 @@ auto smoothed_jump(const Cell& left, const Cell& right) {
   return jump;
 }
 
+/// A gas's tracers go with its flux of mass (Larrouturou). Else they would spread at the speed of
+/// sound, and an inlet would let in more of them than it is given.
+template <class Physics, class State, class Cell>
+State with_carried_tracers(State flux, const Cell& left, const Cell& right) {
+  constexpr Bits tracers = Components{}.with(Physics::Equation::unknowns, Physics::dim).tracers;
+  if constexpr (tracers != 0 && SourceIsGravity<typename Physics::Equation>) {
+    using Real = typename Physics::Real;
+    const State& below = Physics::state_of(left);
+    const State& above = Physics::state_of(right);
+    const Real from_below = max(flux[0], Real(0)) / below[0];
+    const Real from_above = min(flux[0], Real(0)) / above[0];
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Physics::unknowns; ++k) {
+      if (Components::has(tracers, k)) flux[k] = from_below * below[k] + from_above * above[k];
+    }
+  }
+  return flux;
+}
+
 /// The local Lax-Friedrichs flux.
 template <Dissipation Share, Smoothed What>
 struct RusanovWith {
@@ -54,7 +73,8 @@ struct RusanovWith {
     const auto jump = smoothed_jump<What, Physics>(left, right);
     auto f = equation.flux(left, axis) + equation.flux(right, axis);
     for (int k = 0; k < Physics::unknowns; ++k) f[k] = Real(0.5) * fma(-speed, jump[k], f[k]);
-    return with_product(physics, f, left, right, axis, 0);
+    return with_product(physics, with_carried_tracers<Physics>(f, left, right), left, right, axis,
+                        0);
   }
 };
 
@@ -85,7 +105,8 @@ struct HllWith {
     for (int k = 0; k < Physics::unknowns; ++k) {
       f[k] = fma(diffusion, jump[k], fma(bias, f_right[k] - f_left[k], f[k]));
     }
-    return with_product(physics, f, left, right, axis, bias);
+    return with_product(physics, with_carried_tracers<Physics>(f, left, right), left, right, axis,
+                        bias);
   }
 };
 

@@ -65,3 +65,19 @@ def test_a_checkpoint_without_a_limiter_restarts_with_one(solve):
     first = solve(case, "scheme.limiter=none")
     second = solve(case, options=["--restart", first.folder / "checkpoint_10.h5"])
     assert second.field("u") == pytest.approx(first.field("u"), abs=1e-14)
+
+
+@pytest.mark.parametrize(
+    "scheme", of_which([("method=rkdg",), ("riemann=rusanov",), ("riemann=hll",)], ("method=rkdg",))
+)
+def test_a_slow_inlet_lets_in_the_puff_that_it_is_given(solve, scheme):
+    gas = {"density": 1, "velocity_x": 0.1, "pressure": 1}
+    case = {
+        "equation": {"name": "euler", "tracers": ["dye"]},
+        "domain": box(32, patch=4),
+        "initial": gas,
+        "boundary": {"x_lower": gas | {"dye": "0.1 < t < 0.2"}, "x_upper": "outflow"},
+        "time": {"end": 1},
+    }
+    totals = solve(case, f"scheme.{scheme}").summary["totals"]
+    assert totals["density_dye"]["final"] == pytest.approx(0.01, rel=0.01)
