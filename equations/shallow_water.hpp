@@ -187,7 +187,7 @@ struct Equation {
     const Real lacking = whole - Real(0.5) * (of_left + of_right) * fabs(of_left - of_right);
     const bool is_faster = ahead > falling;
     const Real share = is_faster ? falling / (is_faster ? ahead : Real(1)) : Real(1);
-    return (falling > 0) & (lacking > 0) ? gravity * lacking * share : Real(0);
+    return ((falling > 0) & (lacking > 0)) ? gravity * lacking * share : Real(0);
   }
 
   /// HLL, with the velocity along the face taken from upwind. Each side's outflow is a multiple of

@@ -115,8 +115,9 @@ class OpenWater {
       request.initial = physics_.from_primitives(w);
       if (request.initial[0] > 0) return false;
     }
-    if (outside == water::Outside::nothing)
+    if (outside == water::Outside::nothing) {
       request.initial = Physics::with_unknowns(request.initial, {});
+    }
     if (request.kind == Equation::absorbing && slope(row) > 0) {
       request.kind = Equation::normal_depth;
       request.values[0] = slope(row);
