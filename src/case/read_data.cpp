@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
+#include "data/dates.hpp"
 #include "data/raster.hpp"
 #include "data/series.hpp"
 #include "kernels/arguments.hpp"
@@ -43,13 +45,49 @@ std::array<double, 3> read_per_axis(const Entry& list, Scope& scope, double othe
   return values;
 }
 
-Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder,
-                    const Domain& domain) {
-  allow_keys(table, {"file", "variable", "scale", "registration", "origin", "stretch"});
+Column read_column(const Entry& entry, Scope& scope) {
+  if (!entry.as_number()) return entry.text();
+  return static_cast<int>(scope.integer(entry, 1, 1'000'000));
+}
+
+std::optional<double> number_at(const Entry& table, const char* key, Scope& scope) {
+  const auto entry = table.find(key);
+  return entry ? std::optional(scope.number(*entry)) : std::nullopt;
+}
+
+/// No other case says what its units are.
+bool is_metric(const Case& spec) {
+  return spec.equation.water && std::abs(spec.equation.water->gravity - 9.81) < 0.2;
+}
+
+void describe_domain(const Case& spec, RasterRequest& request) {
+  const Domain& domain = spec.domain;
+  request.dim = domain.dim;
+  request.lower = domain.lower;
+  request.upper = domain.upper;
+  // A mesh from a file has no cells, so a raster must reach to 1% of its extent.
+  const double share = spec.tetrahedra && spec.tetrahedra->file ? 0.02 : 1;
+  for (int axis = 0; axis < domain.dim; ++axis)
+    request.spacing[axis] = share * domain.finest_spacing(axis);
+  if (domain.levels == 0) request.cells = domain.cells;
+  request.nodes = domain.nodes;
+}
+
+Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder, const Case& spec) {
+  allow_keys(table, {"file", "variable", "columns", "scale", "gap_mark", "registration", "origin",
+                     "stretch", "extend"});
   RasterRequest request;
   request.file = read_path(table, "file", folder);
   if (const auto name = table.find("variable")) request.variable = name->text();
-  if (const auto scale = table.find("scale")) request.scale = scope.number(*scale);
+  if (const auto list = table.find("columns")) {
+    for (const Entry& entry : list->elements(4))
+      request.columns.push_back(read_column(entry, scope));
+    if (request.columns.size() < 2)
+      list->reject("needs those of the coordinates, and then that of the value");
+  }
+  request.scale = number_at(table, "scale", scope);
+  request.gap_mark = number_at(table, "gap_mark", scope);
+  if (const auto extend = table.find("extend")) request.extends = extend->truth();
   if (const auto kind = table.find("registration")) {
     request.registration = static_cast<Registration>(choose(*kind, {"cell", "node"}));
   }
@@ -57,33 +95,64 @@ Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder,
   if (const auto stretch = table.find("stretch")) {
     request.stretch = read_per_axis(*stretch, scope, 1);
   }
-  request.dim = domain.dim;
-  request.lower = domain.lower;
-  request.upper = domain.upper;
-  for (int axis = 0; axis < domain.dim; ++axis) request.spacing[axis] = domain.finest_spacing(axis);
-  if (domain.levels == 0) request.cells = domain.cells;
-  request.nodes = domain.nodes;
+  request.is_metric = is_metric(spec);
+  request.is_elevation = spec.equation.water && table.path() == "fields.bed";
+  describe_domain(spec, request);
   return at_entry(table, [&] { return read_raster(request); });
 }
 
-Lattice load_series(const Entry& table, Scope& scope, const fs::path& folder) {
-  if (!table.is_table()) table.reject_type(R"(a table such as { file = "wave.txt", column = 2 })");
-  allow_keys(table, {"file", "column", "scale"});
-  const fs::path file = read_path(table, "file", folder);
-  Column column;
-  if (const auto entry = table.find("column")) {
-    if (entry->as_number().value_or(2) < 2) {
-      entry->reject("columns count from 1, and the first holds the times");
+/// It parses a file once, however many series it has.
+class SeriesLoader {
+ public:
+  SeriesLoader(Scope& scope, fs::path folder, const Case& spec)
+      : scope_(scope), folder_(std::move(folder)), is_metric_(is_metric(spec)) {}
+
+  Lattice load(const Entry& table) {
+    if (!table.is_table())
+      table.reject_type(R"(a table such as { file = "wave.txt", column = 2 })");
+    allow_keys(table, {"file", "column", "time", "scale", "time_scale", "start", "gap_mark"});
+    const fs::path file = read_path(table, "file", folder_);
+    const SeriesRequest request = request_of(table);
+    auto [series, start] = at_entry(table, [&] { return read_series(table_in(file), request); });
+    if (start && start_.value_or(*start) != *start) {
+      table.reject(
+          "its t = 0 is at another date than that of an earlier series; give all the same 'start'");
     }
-    column = entry->as_number() ? Column(static_cast<int>(scope.integer(*entry, 2, 1'000'000)))
-                                : Column(entry->text());
+    if (start) start_ = start;
+    const double factor = number_at(table, "scale", scope_).value_or(1);
+    for (double& value : series.values) value *= factor;
+    return series;
   }
-  Lattice series = at_entry(table, [&] { return read_series(file, column); });
-  const auto scale = table.find("scale");
-  const double factor = scale ? scope.number(*scale) : 1;
-  for (double& value : series.values) value *= factor;
-  return series;
-}
+
+ private:
+  SeriesRequest request_of(const Entry& table) {
+    SeriesRequest request;
+    if (const auto column = table.find("column")) request.column = read_column(*column, scope_);
+    if (const auto time = table.find("time")) request.time = read_column(*time, scope_);
+    if (const auto start = table.find("start")) {
+      request.start = parse_date(start->as_text().value_or(""));
+      if (!request.start) start->reject(R"(expected a date in quotes, such as "2024-03-01 14:30")");
+    }
+    request.time_scale = number_at(table, "time_scale", scope_);
+    request.gap_mark = number_at(table, "gap_mark", scope_);
+    request.is_metric = is_metric_;
+    return request;
+  }
+
+  const TextTable& table_in(const fs::path& file) {
+    if (!tables_.contains(file)) {
+      TextLines lines(file);
+      tables_[file] = read_table(lines);
+    }
+    return tables_[file];
+  }
+
+  Scope& scope_;
+  fs::path folder_;
+  bool is_metric_;
+  std::map<fs::path, TextTable> tables_;
+  std::optional<double> start_;
+};
 
 }  // namespace
 
@@ -116,10 +185,11 @@ void read_lookups(Scope& scope, const fs::path& folder, Case& result) {
   std::vector<double>& all = result.lookups;
   const std::vector<Scope::Lookup> lookups = scope.lookups();
   all.resize(lookups.size());
+  SeriesLoader loader(scope, folder, result);
   for (std::size_t slot = 0; slot < lookups.size(); ++slot) {
     const auto& [entry, series] = lookups[slot];
-    const Lattice lattice = series.empty() ? load_raster(entry, scope, folder, result.domain)
-                                           : load_series(entry, scope, folder);
+    const Lattice lattice =
+        series.empty() ? load_raster(entry, scope, folder, result) : loader.load(entry);
     if (!series.empty()) {
       result.series.push_back({series, lattice.axes[0].front(), lattice.axes[0].back()});
     }

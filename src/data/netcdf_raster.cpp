@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <fstream>
 #include <memory>
 #include <numeric>
@@ -102,11 +103,9 @@ class Dataset {
   /// Unpacked, with NaN for what is missing.
   std::vector<double> read(int variable, const std::vector<std::size_t>& first,
                            const std::vector<std::size_t>& count) const {
-    std::vector<double> values(
-        std::reduce(count.begin(), count.end(), std::size_t{1}, std::multiplies()));
+    std::vector<double> values(product_of(count));
     check(nc_get_vara_double(id_, variable, first.data(), count.data(), values.data()));
-    nc_type type = NC_NAT;
-    check(nc_inq_vartype(id_, variable, &type));
+    const nc_type type = type_of(variable);
     std::vector<double> missing = numbers(variable, "missing_value");
     missing.push_back(number(variable, "_FillValue", default_fill(type)));
     // An attribute of another type than the variable's matches only when rounded like it.
@@ -126,7 +125,54 @@ class Dataset {
     return values;
   }
 
+  /// None unless it is a compound.
+  Names members(int variable) const {
+    std::size_t count = 0;
+    if (nc_inq_compound_nfields(id_, type_of(variable), &count) != NC_NOERR) return {};
+    Names names;
+    for (int member = 0; member < static_cast<int>(count); ++member) {
+      std::array<char, NC_MAX_NAME + 1> name{};
+      check(nc_inq_compound_fieldname(id_, type_of(variable), member, name.data()));
+      names.emplace_back(name.data());
+    }
+    return names;
+  }
+
+  std::vector<double> read_member(int variable, int member, const std::vector<std::size_t>& first,
+                                  const std::vector<std::size_t>& count) const {
+    std::size_t size = 0;
+    std::size_t offset = 0;
+    nc_type type = NC_NAT;
+    int dimensions = 0;
+    check(nc_inq_compound_size(id_, type_of(variable), &size));
+    check(nc_inq_compound_field(id_, type_of(variable), member, nullptr, &offset, &type,
+                                &dimensions, nullptr));
+    if (dimensions != 0 || (type != NC_FLOAT && type != NC_DOUBLE)) {
+      fail<InputError>("{}: a member of a compound must be one float or double", name_);
+    }
+    std::vector<double> values(product_of(count));
+    std::vector<char> bytes(values.size() * size);
+    check(nc_get_vara(id_, variable, first.data(), count.data(), bytes.data()));
+    const auto as = [&](auto value, std::size_t n) -> double {
+      std::memcpy(&value, &bytes[n * size + offset], sizeof(value));
+      return value;
+    };
+    for (std::size_t n = 0; n < values.size(); ++n)
+      values[n] = type == NC_FLOAT ? as(0.0F, n) : as(0.0, n);
+    return values;
+  }
+
  private:
+  nc_type type_of(int variable) const {
+    nc_type type = NC_NAT;
+    check(nc_inq_vartype(id_, variable, &type));
+    return type;
+  }
+
+  static std::size_t product_of(const std::vector<std::size_t>& count) {
+    return std::reduce(count.begin(), count.end(), std::size_t{1}, std::multiplies());
+  }
+
   /// Unpacked. A bound of another type than the variable's is so already.
   std::pair<double, double> valid_range(int variable, nc_type type, const auto& unpacked) const {
     std::vector<double> bounds;
@@ -225,11 +271,49 @@ int choose_variable(const Dataset& dataset, const std::string& wanted) {
                    join(candidates));
 }
 
+/// A variable, or a member of one that is a compound.
+struct Chosen {
+  int variable;
+  int member = -1;
+};
+
+/// Of a name such as "z" or "data.rho".
+Chosen choose_values(const Dataset& dataset, const std::string& wanted) {
+  const std::size_t dot =
+      find_name(dataset.variables(), wanted) < 0 ? wanted.rfind('.') : wanted.npos;
+  const int variable = choose_variable(dataset, wanted.substr(0, dot));
+  const Names members = dataset.members(variable);
+  if (members.empty() && dot == wanted.npos) return {variable};
+  const int member = dot == wanted.npos ? -1 : find_name(members, wanted.substr(dot + 1));
+  if (member >= 0) return {variable, member};
+  const std::string name = dataset.variables()[variable];
+  if (members.empty()) fail<InputError>("{}: {} has no members", dataset.name(), quote(name));
+  fail<InputError>(R"({}: choose one of the members {}, as in variable = "{}.{}")", dataset.name(),
+                   join(members), name, members[0]);
+}
+
+Quantity quantity_of(const Dataset& dataset, int variable) {
+  const std::string direction = lower_case(dataset.text(variable, "positive"));
+  const std::string name = dataset.text(variable, "standard_name");
+  const bool is_depth =
+      name == "depth" || name.starts_with("depth_below") || name.starts_with("sea_floor_depth");
+  return {dataset.text(variable, "units"), direction == "down" || (direction.empty() && is_depth)};
+}
+
+bool is_time(const Dataset& dataset, int variable, const std::string& name) {
+  const std::string axis = lower_case(dataset.text(variable, "axis"));
+  if (!axis.empty()) return axis == "t";
+  return dataset.text(variable, "standard_name") == "time" ||
+         dataset.text(variable, "units").find(" since ") != std::string::npos ||
+         find_name({"t", "time"}, lower_case(name)) >= 0;
+}
+
 /// The axis that a coordinate variable says it lies along, or -1.
 int declared_axis(const Dataset& dataset, int variable, const std::string& name) {
+  const bool is_vertical = !dataset.text(variable, "positive").empty();
   for (const std::string& word :
-       {dataset.text(variable, "axis"), dataset.text(variable, "standard_name"), name,
-        dataset.text(variable, "units")}) {
+       {dataset.text(variable, "axis"), dataset.text(variable, "standard_name"),
+        dataset.text(variable, "units"), is_vertical ? "z" : name}) {
     if (axis_named(word) >= 0) return axis_named(word);
   }
   return -1;
@@ -262,9 +346,9 @@ std::vector<Axis> axes_of(const Dataset& dataset, int variable) {
     const std::string& name = dimensions[n].name;
     const int coordinates = find_name(dataset.variables(), name);
     if (coordinates < 0 || dataset.dimensions(coordinates).size() != 1 ||
-        lower_case(name) == "time") {
-      fail<InputError>("{}: the dimension {} has no coordinates in space", dataset.name(),
-                       quote(name));
+        is_time(dataset, coordinates, name)) {
+      fail<InputError>("{}: the dimension {} has no coordinates in space; save one slice of it",
+                       dataset.name(), quote(name));
     }
     axes.push_back({n, coordinates, declared_axis(dataset, coordinates, name)});
   }
@@ -278,15 +362,18 @@ std::vector<Axis> axes_of(const Dataset& dataset, int variable) {
   return axes;
 }
 
-std::vector<double> read_window(const Dataset& dataset, int variable, const std::vector<Axis>& axes,
-                                const Window& window) {
+std::vector<double> read_window(const Dataset& dataset, Chosen chosen,
+                                const std::vector<Axis>& axes, const Window& window) {
+  const auto [variable, member] = chosen;
   std::vector<std::size_t> first(dataset.dimensions(variable).size());
   std::vector<std::size_t> count(first.size(), 1);
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     first[axes[axis].dimension] = window.first[axis];
     count[axes[axis].dimension] = window.count[axis];
   }
-  const std::vector<double> stored = dataset.read(variable, first, count);
+  const std::vector<double> stored = member < 0
+                                         ? dataset.read(variable, first, count)
+                                         : dataset.read_member(variable, member, first, count);
   std::vector<std::size_t> strides(count.size());
   std::exclusive_scan(count.rbegin(), count.rend(), strides.rbegin(), std::size_t{1},
                       std::multiplies());
@@ -307,19 +394,18 @@ std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
                                       const std::string& variable) {
   if (!is_netcdf(file)) return std::nullopt;
   const auto dataset = std::make_shared<const Dataset>(file);
-  const int chosen = choose_variable(*dataset, variable);
-  const std::vector<Axis> axes = axes_of(*dataset, chosen);
+  const Chosen chosen = choose_values(*dataset, variable);
+  const std::vector<Axis> axes = axes_of(*dataset, chosen.variable);
   RasterFile raster;
   for (const Axis& axis : axes) {
     raster.directions[raster.axes.size()] = axis.along;
-    raster.axes.push_back(
-        dataset->read(axis.variable, {0}, {dataset->dimensions(chosen)[axis.dimension].length}));
+    raster.of_axes[raster.axes.size()] = quantity_of(*dataset, axis.variable);
+    raster.axes.push_back(dataset->read(
+        axis.variable, {0}, {dataset->dimensions(chosen.variable)[axis.dimension].length}));
   }
   // That is how GMT marks values of cells.
   if (dataset->number(NC_GLOBAL, "node_offset", 0) == 1) raster.registration = Registration::cell;
-  raster.axis_units = dataset->text(axes[0].variable, "units");
-  raster.value_units = dataset->text(chosen, "units");
-  raster.is_positive_down = lower_case(dataset->text(chosen, "positive")) == "down";
+  raster.of_values = quantity_of(*dataset, chosen.variable);
   raster.read = [=](const Window& window) { return read_window(*dataset, chosen, axes, window); };
   return raster;
 }

@@ -4,7 +4,8 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "base/log.hpp"
+#include "data/gap_marks.hpp"
+#include "data/units.hpp"
 
 namespace hugoniot {
 namespace {
@@ -18,34 +19,35 @@ RasterFile open_raster(const RasterRequest& request) {
   if (!request.variable.empty()) {
     fail<InputError>("'variable' chooses within a NetCDF file, and {} is text", lines.name());
   }
-  if (auto raster = open_esri(lines, request.registration.value_or(Registration::cell))) {
-    return std::move(*raster);
-  }
+  if (auto raster = open_esri(lines, request)) return std::move(*raster);
   lines.rewind();
-  return open_xyz(lines);
+  return open_xyz(lines, request);
 }
 
-bool is_length_but_not_metres(const std::string& units) {
-  const std::string word = lower_case(units);
-  return word.starts_with("km") || word.starts_with("kilomet") || word == "cm" || word == "mm" ||
-         word == "ft" || word == "feet" || word.starts_with("fathom");
+/// Where the case does not give it, it must follow from the file's unit and the case's.
+double factor_of_values(const Quantity& values, const RasterRequest& request) {
+  if (request.scale) return *request.scale;
+  const std::optional<double> to_si = factor_to_si(values.unit);
+  const double factor = to_si.value_or(1) * (values.is_positive_down ? -1 : 1);
+  const bool lacks_unit = to_si && !request.is_metric;
+  if (!lacks_unit && (!values.is_positive_down || request.is_elevation)) return factor;
+  fail<InputError>("the values in {} are {}; set scale = {} to convert them, or 1 to keep them",
+                   request.file.string(),
+                   lacks_unit ? "in " + quote(values.unit) : "positive downwards", factor);
 }
 
-/// What the file says of itself is no use to someone who has not looked.
-void warn_of_units(const RasterFile& raster, const RasterRequest& request) {
-  const std::string name = request.file.string();
-  const bool odd =
-      is_length_but_not_metres(raster.value_units) && std::abs(request.scale.value_or(1)) == 1;
-  if (odd || (raster.is_positive_down && !request.scale)) {
-    warn(fmt::format("the values in {} are {}, and are used as they are; 'scale' multiplies them",
-                     name, odd ? "in " + quote(raster.value_units) : "positive downwards"));
-  }
-  const bool in_degrees = lower_case(raster.axis_units).starts_with("degree");
-  if ((in_degrees || is_length_but_not_metres(raster.axis_units)) && !request.stretch) {
-    warn(fmt::format(
-        "the coordinates in {} are {}, and are used as they are; 'stretch' converts them", name,
-        in_degrees ? "degrees" : "in " + quote(raster.axis_units)));
-  }
+double factor_of_axis(const Quantity& along, const RasterRequest& request, int axis) {
+  if (request.stretch) return (*request.stretch)[axis];
+  const std::optional<double> to_si = factor_to_si(along.unit);
+  const bool lacks_unit =
+      lower_case(along.unit).starts_with("degree") || (to_si && !request.is_metric);
+  if (!lacks_unit && !along.is_positive_down) return to_si.value_or(1);
+  fail<InputError>(
+      "the {} coordinates in {} are {}; give 'stretch' a factor for each axis that converts them "
+      "to "
+      "the domain's, or 1 to keep them",
+      axis_letters[axis], request.file.string(),
+      lacks_unit ? "in " + quote(along.unit) : "positive downwards");
 }
 
 /// The domain's axis for one of a raster's. A vertical section fills a 2D domain.
@@ -66,9 +68,8 @@ class RasterAxis {
       : request_(request),
         axis_(domain_axis(raster, request, in_file)),
         nodes_(raster.axes[in_file]) {
-    for (double& node : nodes_) {
-      node = (node - request.origin[axis_]) * (request.stretch ? (*request.stretch)[axis_] : 1);
-    }
+    const double factor = factor_of_axis(raster.of_axes[in_file], request, axis_);
+    for (double& node : nodes_) node = (node - request.origin[axis_]) * factor;
     reversed_ = nodes_.size() > 1 && nodes_.front() > nodes_.back();
     if (reversed_) std::ranges::reverse(nodes_);
     const auto disordered = [](double a, double b) { return !std::isfinite(b - a) || b <= a; };
@@ -76,7 +77,7 @@ class RasterAxis {
       fail<InputError>("{}: a raster needs two or more {} coordinates, in order",
                        request.file.string(), axis_letters[axis_]);
     }
-    check_cover(request.registration.value_or(raster.registration));
+    if (!request.extends) check_cover(request.registration.value_or(raster.registration));
     // A node that a bound meets but for rounding is the last that is needed.
     const double rounding = 1e-3 * std::min(request.spacing[axis_], nodes_[1] - nodes_[0]);
     const auto above = std::ranges::upper_bound(nodes_, request.lower[axis_] + rounding);
@@ -102,7 +103,8 @@ class RasterAxis {
     if (low <= request_.lower[axis_] + inset && high >= request_.upper[axis_] - inset) return;
     fail<InputError>(
         "{0} does not cover the domain: its {1} goes from {2:.10g} to {3:.10g}, and the domain's "
-        "from {4:.10g} to {5:.10g}. 'origin' shifts a raster, and 'stretch' scales it",
+        "from {4:.10g} to {5:.10g}. 'origin' shifts a raster, 'stretch' scales it, and extend = "
+        "true repeats its edges",
         request_.file.string(), axis_letters[axis_], low, high, request_.lower[axis_],
         request_.upper[axis_]);
   }
@@ -127,16 +129,20 @@ void check_holes(const Lattice& lattice, std::size_t axes, const RasterRequest& 
   }
   fail<InputError>(
       "{} has holes inside the domain: no data at {} of the nodes that it needs, the first at {}. "
-      "Fill them, or keep the domain clear of them",
+      "Fill them, or keep the domain clear of them. If a value such as -9999 is true, give another "
+      "'gap_mark'",
       request.file.string(), std::ranges::count_if(lattice.values, is_hole), join(place));
 }
 
 }  // namespace
 
 int axis_named(const std::string& word) {
-  const std::array<Names, 3> words{
-      {{"x", "lon", "longitude", "easting", "degrees_east", "projection_x_coordinate"},
-       {"y", "lat", "latitude", "northing", "degrees_north", "projection_y_coordinate"},
+  static const std::array<Names, 3> words{
+      {{"x", "lon", "long", "longitude", "east", "easting", "projection_x_coordinate",
+        "grid_longitude", "degrees_east", "degree_east", "degrees_e", "degree_e", "degreese",
+        "degreee"},
+       {"y", "lat", "latitude", "north", "northing", "projection_y_coordinate", "grid_latitude",
+        "degrees_north", "degree_north", "degrees_n", "degree_n", "degreesn", "degreen"},
        {"z", "depth", "height", "altitude"}}};
   for (int axis = 0; axis < 3; ++axis) {
     if (find_name(words[axis], lower_case(word)) >= 0) return axis;
@@ -164,17 +170,18 @@ Lattice read_raster(const RasterRequest& request) {
     fail<InputError>("{} has {} nodes inside the domain, over the limit of {}",
                      request.file.string(), window.size(), most_raster_nodes);
   }
-  const std::vector<double> stored = raster.read(window);
+  const double factor = factor_of_values(raster.of_values, request);
+  std::vector<double> stored = raster.read(window);
+  blank_gap_marks(stored, window.count, request.gap_mark);
   lattice.values.resize(stored.size());
   for (std::size_t n = 0; n < stored.size(); ++n) {
     std::size_t place = 0;
     for (std::size_t axis = 0, stride = 1; axis < axes.size(); stride *= window.count[axis++]) {
       place += axes[axis].place_of(n / stride % window.count[axis]) * stride;
     }
-    lattice.values[n] = stored[place] * request.scale.value_or(1);
+    lattice.values[n] = stored[place] * factor;
   }
   check_holes(lattice, axes.back().axis() + 1, request);
-  warn_of_units(raster, request);
   return lattice;
 }
 

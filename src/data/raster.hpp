@@ -10,12 +10,21 @@ struct RasterRequest {
   std::filesystem::path file;
   /// In a NetCDF file; may be empty.
   std::string variable;
+  /// In a table: those of the coordinates, and then that of the value; may be empty.
+  std::vector<Column> columns;
   std::optional<Registration> registration;
+  std::optional<double> gap_mark;
+  /// Whether the values at its edges may go on, where it does not cover the domain.
+  bool extends = false;
   /// A factor for the values.
   std::optional<double> scale;
   /// A coordinate of the domain is the file's, less the origin, times the stretch.
   std::array<double, 3> origin{};
   std::optional<std::array<double, 3>> stretch;
+
+  /// Whether the case is known to be in SI units, and the values to count upwards.
+  bool is_metric = false;
+  bool is_elevation = false;
 
   int dim = 0;
   std::array<double, 3> lower{};

@@ -23,6 +23,11 @@ struct Window {
   std::size_t size() const { return count[0] * count[1] * count[2]; }
 };
 
+struct Quantity {
+  std::string unit;
+  bool is_positive_down = false;
+};
+
 struct RasterFile {
   /// The coordinates of the values along one to three axes, in the file's order.
   std::vector<std::vector<double>> axes;
@@ -30,10 +35,9 @@ struct RasterFile {
   std::array<int, 3> directions{0, 1, 2};
   /// For cells, the raster reaches half a spacing beyond those.
   Registration registration = Registration::node;
-  /// The file's own words, if it has any.
-  std::string axis_units;
-  std::string value_units;
-  bool is_positive_down = false;
+  /// What the file says of each axis, and of its values.
+  std::array<Quantity, 3> of_axes;
+  Quantity of_values;
   bool is_stepwise = false;
   /// With the first axis running fastest, and NaN in a hole.
   std::function<std::vector<double>(const Window&)> read;
@@ -49,8 +53,8 @@ std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
                                       const std::string& variable);
 /// Likewise. An array has no coordinates, and spans the domain.
 std::optional<RasterFile> open_numpy(const RasterRequest& request);
-/// Likewise. The registration says what a header's `xllcorner` is the corner of.
-std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner);
-RasterFile open_xyz(TextLines& lines);
+/// Likewise. The request's registration says what a header's `xllcorner` is the corner of.
+std::optional<RasterFile> open_esri(TextLines& lines, const RasterRequest& request);
+RasterFile open_xyz(TextLines& lines, const RasterRequest& request);
 
 }  // namespace hugoniot

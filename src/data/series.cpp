@@ -4,63 +4,124 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "data/text_table.hpp"
+#include "data/gap_marks.hpp"
+#include "data/units.hpp"
 
 namespace hugoniot {
 namespace {
 
-std::size_t column_named(const TextTable& table, const std::string& file, const std::string& name) {
-  if (table.headings.empty()) {
-    fail<InputError>("{} has no heading for each of its {} columns; give the column's number", file,
-                     table.columns);
+using enum TextTable::Kind;
+
+bool is_headed_as_time(const TextTable& table, std::size_t column) {
+  const Names words = table.words_above(column);
+  // "T" may be a temperature, and "t_max" anything.
+  if (!words.empty() && words[0] == "t") {
+    return table.headings[column][0] == 't' && (words.size() == 1 || is_unit(words[1]));
   }
-  const auto matches = [&](const std::string& heading) {
-    return lower_case(heading) == lower_case(name);
-  };
-  const auto count = std::ranges::count_if(table.headings, matches);
-  if (count == 0) {
-    fail<InputError>("{} has no column {}; {}", file, quote(name), suggest(name, table.headings));
-  }
-  if (count > 1) fail<InputError>("{} has several columns {}; give its number", file, quote(name));
-  return std::ranges::find_if(table.headings, matches) - table.headings.begin();
+  return !words.empty() &&
+         find_name({"time", "timestamp", "seconds", "minutes", "hours"}, words[0]) >= 0;
 }
 
-std::size_t find_column(const TextTable& table, const std::string& file, const Column& column) {
-  if (const auto* name = std::get_if<std::string>(&column)) return column_named(table, file, *name);
-  const auto* number = std::get_if<int>(&column);
-  if (number == nullptr && table.columns > 2) {
-    fail<InputError>("{} has {} columns; say which with 'column'", file, table.columns);
+std::size_t time_column(const TextTable& table) {
+  const auto dated = std::ranges::find(table.kinds, date);
+  if (dated != table.kinds.end()) return dated - table.kinds.begin();
+  for (std::size_t column = 0; !table.headings.empty() && column < table.columns; ++column) {
+    if (is_headed_as_time(table, column)) return column;
   }
-  const std::size_t wanted = number != nullptr ? *number : 2;
-  if (wanted > table.columns) {
-    fail<InputError>("{} has {} columns, and so no column {}", file, table.columns, wanted);
+  if (table.is_index(0) && table.columns > 2) {
+    fail<InputError>(
+        "{}: its first column may only count the rows; say with 'time' which has the times",
+        table.file);
   }
-  return wanted - 1;
+  return 0;
+}
+
+/// A date may have its time of day in the next column.
+bool continues_time(const TextTable& table, std::size_t time, std::size_t column) {
+  return column == time + 1 && column < table.columns && table.kinds[time] == date &&
+         table.kinds[column] == time_of_day;
+}
+
+std::size_t value_column(const TextTable& table, std::size_t time) {
+  std::vector<std::size_t> others;
+  for (std::size_t column = 0; column < table.columns; ++column) {
+    const bool is_index = column < time && table.is_index(column);
+    if (column != time && !is_index && !continues_time(table, time, column))
+      others.push_back(column);
+  }
+  if (others.size() == 1) return others[0];
+  fail<InputError>("{} has {} columns; say which with 'column'", table.file, table.columns);
+}
+
+std::vector<double> finite_column(const TextTable& table, std::size_t column,
+                                  TextTable::Kind kind) {
+  table.check_column(column, kind);
+  std::vector<double> values(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    values[row] = table.at(row, column);
+    if (std::isfinite(values[row])) continue;
+    fail<InputError>("{}:{}: column {} is empty or not finite", table.file, table.lines[row],
+                     column + 1);
+  }
+  return values;
+}
+
+double time_factor(const TextTable& table, std::size_t time, const SeriesRequest& request) {
+  if (request.time_scale) return *request.time_scale;
+  const bool has_unit =
+      table.kinds[time] == number && !table.headings.empty() && is_headed_as_time(table, time);
+  for (const std::string& word : has_unit ? table.words_above(time) : Names{}) {
+    const auto seconds = seconds_in(word);
+    if (!seconds) continue;
+    if (request.is_metric) return *seconds;
+    fail<InputError>("{}: its times are in {}; set time_scale = {} for seconds, or 1 to keep them",
+                     table.file, quote(word), *seconds);
+  }
+  return 1;
+}
+
+TimeSeries times_in(const TextTable& table, std::size_t time, const SeriesRequest& request) {
+  TimeSeries series;
+  const bool is_dated = table.kinds[time] == date;
+  std::vector<double>& times = series.lattice.axes[0] =
+      finite_column(table, time, is_dated ? date : number);
+  if (continues_time(table, time, time + 1)) {
+    std::ranges::transform(times, finite_column(table, time + 1, time_of_day), times.begin(),
+                           std::plus());
+  }
+  if (request.start && !is_dated)
+    fail<InputError>("'start' is for dates, and {} has none", table.file);
+  if (is_dated) series.start = request.start.value_or(times[0]);
+  const double factor = time_factor(table, time, request);
+  for (std::size_t row = 0; row < times.size(); ++row) {
+    times[row] = (times[row] - series.start.value_or(0)) * factor;
+    if (row == 0 || times[row] > times[row - 1]) continue;
+    fail<InputError>("{}:{}: the times in column {} must increase, but {} follows {}", table.file,
+                     table.lines[row], time + 1, times[row], times[row - 1]);
+  }
+  return series;
 }
 
 }  // namespace
 
-Lattice read_series(const std::filesystem::path& file, const Column& column) {
-  TextLines lines(file);
-  const TextTable table = read_table(lines);
-  const std::size_t chosen = find_column(table, lines.name(), column);
-  if (chosen == 0) fail<InputError>("{}: the first column must hold the times", lines.name());
-  for (const std::size_t used : {std::size_t{0}, chosen}) table.check_column(used, lines.name());
-  if (table.rows() < 2) fail<InputError>("{} has one row, and a series needs two", lines.name());
-  Lattice series;
-  std::vector<double>& times = series.axes[0] = {};
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const double time = table.at(row, 0);
-    if (!std::isfinite(time) || !std::isfinite(table.at(row, chosen))) {
-      fail<InputError>("{}:{}: column {} is empty or not finite", lines.name(), table.lines[row],
-                       std::isfinite(time) ? chosen + 1 : 1);
-    }
-    if (row > 0 && time <= times.back()) {
-      fail<InputError>("{}:{}: the times in the first column must increase, but {} follows {}",
-                       lines.name(), table.lines[row], time, times.back());
-    }
-    times.push_back(time);
-    series.values.push_back(table.at(row, chosen));
+TimeSeries read_series(const TextTable& table, const SeriesRequest& request) {
+  const std::size_t time = request.time ? table.find(*request.time) : time_column(table);
+  const std::size_t chosen =
+      request.column ? table.find(*request.column) : value_column(table, time);
+  if (chosen == time) {
+    fail<InputError>("{}: column {} holds the times; 'time' chooses another for them", table.file,
+                     time + 1);
+  }
+  if (table.rows() < 2) fail<InputError>("{} has one row, and a series needs two", table.file);
+  TimeSeries series = times_in(table, time, request);
+  std::vector<double>& values = series.lattice.values = finite_column(table, chosen, number);
+  blank_gap_marks(values, {values.size(), 1, 1}, request.gap_mark);
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if (!std::isnan(values[row])) continue;
+    fail<InputError>(
+        "{}:{}: {} marks a gap; fill or remove that row. If it is a true value, give another "
+        "'gap_mark'",
+        table.file, table.lines[row], table.at(row, chosen));
   }
   return series;
 }

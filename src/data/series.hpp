@@ -1,16 +1,29 @@
 #pragma once
 
-#include <filesystem>
-#include <variant>
-
 #include "data/lattice.hpp"
+#include "data/text_table.hpp"
 
 namespace hugoniot {
 
-/// A column's number from 1, or its heading; by default the second of two.
-using Column = std::variant<std::monostate, int, std::string>;
+struct SeriesRequest {
+  std::optional<Column> column;
+  std::optional<Column> time;
+  /// A factor for the times.
+  std::optional<double> time_scale;
+  /// The date of t = 0, in seconds since 1970.
+  std::optional<double> start;
+  std::optional<double> gap_mark;
+  /// Whether the case is known to be in metres and seconds.
+  bool is_metric = false;
+};
 
-/// One column of a text file over the times in its first. Throws InputError.
-Lattice read_series(const std::filesystem::path& file, const Column& column);
+struct TimeSeries {
+  Lattice lattice;
+  /// If the file has dates, that of t = 0.
+  std::optional<double> start;
+};
+
+/// One column of a table over its times. Throws InputError.
+TimeSeries read_series(const TextTable& table, const SeriesRequest& request);
 
 }  // namespace hugoniot

@@ -7,7 +7,8 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "data/raster_file.hpp"
+#include "data/gap_marks.hpp"
+#include "data/xyz_columns.hpp"
 
 namespace hugoniot {
 namespace {
@@ -39,6 +40,12 @@ class EsriHeader {
     const auto keyword = std::ranges::find_if(
         cells, [](auto cell) { return find_name(keywords(), lower_case(cell)) >= 0; });
     if (keyword == cells.end() || cells.size() > 3) return false;
+    // Such as the headings "t dx dy".
+    if (empty() && cells.size() > 1 && std::ranges::none_of(cells, [](auto cell) {
+          return cell.find_first_of("0123456789") != cell.npos;
+        })) {
+      return false;
+    }
     const std::string key = lower_case(*keyword);
     cells.erase(keyword);
     // GeoClaw gives two spacings on one line.
@@ -70,10 +77,10 @@ class EsriHeader {
     return *value;
   }
 
-  std::size_t count(const char* key, const std::string& file) const {
-    const double value = require({key}, file);
+  std::size_t count(const Names& keys, const std::string& file) const {
+    const double value = require(keys, file);
     if (value < 1 || value > 1e9 || value != std::round(value)) {
-      fail<InputError>("{}: {} must be a whole number from 1 to 1e9, not {}", file, key, value);
+      fail<InputError>("{}: {} must be a whole number from 1 to 1e9, not {}", file, keys[0], value);
     }
     return static_cast<std::size_t>(value);
   }
@@ -82,7 +89,8 @@ class EsriHeader {
                            const std::string& file) const {
     const double spacing = require({"cellsize", "d" + name}, file);
     if (spacing <= 0) fail<InputError>("{}: the cell size must be positive, not {}", file, spacing);
-    const double origin = require({name + "llcorner", name + "llcenter", name + "lower"}, file);
+    const double origin =
+        require({name + "llcorner", name + "llcenter", name + "lower", name + "ll"}, file);
     const double shift = find({name + "llcorner"}) && of_corner == Registration::cell ? 0.5 : 0;
     std::vector<double> coordinates(nodes);
     for (std::size_t i = 0; i < nodes; ++i) {
@@ -93,9 +101,10 @@ class EsriHeader {
 
  private:
   static const Names& keywords() {
-    static const Names all{"ncols",     "nrows",  "xllcorner",   "yllcorner", "xllcenter",
-                           "yllcenter", "xlower", "ylower",      "cellsize",  "dx",
-                           "dy",        "nodata", "nodata_value"};
+    static const Names all{"ncols",     "nrows",  "xllcorner",    "yllcorner", "xllcenter",
+                           "yllcenter", "xlower", "ylower",       "cellsize",  "dx",
+                           "dy",        "nodata", "nodata_value", "xll",       "yll",
+                           "mx",        "my",     "mt",           "t0",        "dt"};
     return all;
   }
 
@@ -120,19 +129,6 @@ std::vector<double> nodes_in(const TextTable& table, std::size_t column, const s
   return nodes;
 }
 
-/// Where the headings say that y comes first, as in "lat, lon, depth".
-void put_x_first(TextTable& table) {
-  if (table.headings.size() < 3) return;
-  const auto axis_of = [&](int column) {
-    const std::string& heading = table.headings[column];
-    return axis_named(heading.substr(0, heading.find_first_of(" _([")));
-  };
-  if (axis_of(0) != 1 || axis_of(1) != 0) return;
-  for (std::size_t first = 0; first < table.values.size(); first += table.columns) {
-    std::swap(table.values[first], table.values[first + 1]);
-  }
-}
-
 /// Nothing but the spacing tells that whole lines of a grid are missing.
 void warn_of_gaps(const std::vector<double>& nodes, std::size_t column, const std::string& file) {
   std::vector<double> spacings(nodes.size());
@@ -151,7 +147,8 @@ void warn_of_gaps(const std::vector<double>& nodes, std::size_t column, const st
 
 }  // namespace
 
-std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner) {
+std::optional<RasterFile> open_esri(TextLines& lines, const RasterRequest& request) {
+  const Registration of_corner = request.registration.value_or(Registration::cell);
   EsriHeader header;
   auto line = lines.next();
   // A title may stand above it.
@@ -161,45 +158,42 @@ std::optional<RasterFile> open_esri(TextLines& lines, Registration of_corner) {
   }
   if (header.empty()) return std::nullopt;
   for (line = lines.next(); line && header.add(*line, lines);) line = lines.next();
-  const std::size_t columns = header.count("ncols", lines.name());
-  const std::size_t rows = header.count("nrows", lines.name());
-  const double hole = header.find({"nodata_value", "nodata"}).value_or(-9999);
+  const std::size_t columns = header.count({"ncols", "mx"}, lines.name());
+  const std::size_t rows = header.count({"nrows", "my"}, lines.name());
+  if (header.find({"mt"}).value_or(1) != 1) {
+    fail<InputError>("{} has several times, and a raster has one", lines.name());
+  }
+  const double hole = header.find({"nodata_value", "nodata"}).value_or(NAN);
   std::vector<double> values;
   for (; line; line = lines.next()) {
     for (const std::string_view cell : split_cells(*line, ' ')) {
       const auto value = parse_number(cell);
       if (!value) lines.reject(quote(cell) + " is not a number");
-      // A header may have more digits of the largest float than the values have.
-      values.push_back(std::abs(*value - hole) <= 1e-6 * std::abs(hole) ? NAN : *value);
+      values.push_back(*value);
     }
   }
   if (values.size() != columns * rows) {
     fail<InputError>("{} has {} values, but its header says {} x {} = {}", lines.name(),
                      values.size(), columns, rows, columns * rows);
   }
+  blank_gap_marks(values, {columns, rows, 1}, request.gap_mark.value_or(hole));
   std::vector axes{header.axis("x", columns, of_corner, lines.name()),
                    header.axis("y", rows, of_corner, lines.name())};
   std::ranges::reverse(axes[1]);
   RasterFile raster = in_memory(std::move(axes), std::move(values));
-  if (!header.find({"xlower"})) raster.registration = of_corner;
+  if (!header.find({"xlower", "xll"})) raster.registration = of_corner;
   return raster;
 }
 
-RasterFile open_xyz(TextLines& lines) {
-  TextTable table = read_table(lines);
-  if (table.columns > 4) {
-    fail<InputError>(
-        "{} has {} columns and no ESRI header; expected one to three coordinates, and a value",
-        lines.name(), table.columns);
-  }
-  for (std::size_t column = 0; column < table.columns; ++column) {
-    table.check_column(column, lines.name());
-  }
-  put_x_first(table);
+RasterFile open_xyz(TextLines& lines, const RasterRequest& request) {
+  const TextTable table = read_table(lines);
+  const auto [columns, directions] = choose_xyz_columns(table, request);
+  for (const std::size_t column : columns) table.check_column(column);
   std::vector<std::vector<double>> axes;
   double nodes = 1;
-  for (std::size_t column = 0; column + 1 < table.columns; ++column) {
-    nodes *= static_cast<double>(axes.emplace_back(nodes_in(table, column, lines.name())).size());
+  for (std::size_t axis = 0; axis + 1 < columns.size(); ++axis) {
+    nodes *=
+        static_cast<double>(axes.emplace_back(nodes_in(table, columns[axis], lines.name())).size());
   }
   if (nodes > 4 * static_cast<double>(table.rows())) {
     fail<InputError>(
@@ -208,23 +202,25 @@ RasterFile open_xyz(TextLines& lines) {
         lines.name(), table.rows(), nodes);
   }
   for (std::size_t axis = 0; axes.size() > 1 && axis < axes.size(); ++axis) {
-    warn_of_gaps(axes[axis], axis, lines.name());
+    warn_of_gaps(axes[axis], columns[axis], lines.name());
   }
   std::vector<double> values(static_cast<std::size_t>(nodes), NAN);
   for (std::size_t row = 0; row < table.rows(); ++row) {
     std::size_t node = 0;
     for (std::size_t axis = axes.size(); axis-- > 0;) {
-      const auto above = std::ranges::upper_bound(axes[axis], table.at(row, axis));
+      const auto above = std::ranges::upper_bound(axes[axis], table.at(row, columns[axis]));
       node = node * axes[axis].size() + (above - axes[axis].begin() - 1);
     }
-    const double value = table.at(row, axes.size());
+    const double value = table.at(row, columns.back());
     if (!std::isnan(values[node]) && values[node] != value) {
       fail<InputError>("{}:{}: this point has the value {} here, and {} above", lines.name(),
                        table.lines[row], value, values[node]);
     }
     values[node] = value;
   }
-  return in_memory(std::move(axes), std::move(values));
+  RasterFile raster = in_memory(std::move(axes), std::move(values));
+  raster.directions = directions;
+  return raster;
 }
 
 }  // namespace hugoniot

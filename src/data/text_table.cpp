@@ -7,7 +7,8 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "base/log.hpp"
+#include "data/dates.hpp"
+#include "data/units.hpp"
 
 namespace hugoniot {
 namespace {
@@ -50,42 +51,85 @@ bool is_word(std::string_view cell) {
   return !parse_number(cell) && cell.find_first_of("0123456789") == std::string_view::npos;
 }
 
-/// The first that parts the line into numbers; none if it is mostly words.
-std::optional<char> separator_of(std::string_view line) {
+bool is_date_or_time(std::string_view cell) { return parse_date(cell) || parse_time_of_day(cell); }
+
+/// The first that parts the line into numbers and times; none if it is mostly words.
+std::optional<char> separator_of(std::string_view line, bool may_begin_with_word) {
+  // Neither "1.5, 2.5" nor "2024-03-01 12:00,2.5" is parted by its blanks.
+  const auto has_loose_comma = [](std::string_view cell) {
+    return cell.ends_with(',') || cell.starts_with(',') ||
+           (cell.find(',') != std::string_view::npos && cell.find(':') != std::string_view::npos);
+  };
   for (const char separator : {';', '\t', '|', ' ', ','}) {
     std::vector<std::string_view> cells = split_cells(line, separator);
-    // "1.5, 2.5" and "1, 2" are not parted by their blanks.
-    const bool cut_at_comma = separator == ' ' && std::ranges::any_of(cells, [](auto cell) {
-                                return cell.ends_with(',') || cell.starts_with(',');
-                              });
     std::erase(cells, "");
-    if (cells.size() < 2 || cut_at_comma || is_word(cells[0])) continue;
-    if (2 * count_numbers(cells) >= cells.size()) return separator;
+    if (cells.size() < 2 || (separator == ' ' && std::ranges::any_of(cells, has_loose_comma))) {
+      continue;
+    }
+    const std::size_t numbers = count_numbers(cells);
+    if (numbers == 0 || (is_word(cells[0]) && (!may_begin_with_word || numbers < 2))) continue;
+    if (2 * (numbers + std::ranges::count_if(cells, is_date_or_time)) >= cells.size())
+      return separator;
   }
   return std::nullopt;
 }
 
 class TableReader {
  public:
-  explicit TableReader(TextLines& lines) : lines_(lines) {}
+  explicit TableReader(TextLines& lines) : lines_(lines) { table_.file = lines.name(); }
 
   TextTable read() && {
-    std::string_view above;
-    auto line = lines_.next();
-    for (; line && !separator_of(*line); line = lines_.next()) above = *line;
+    auto line = first_row(false);
+    // Each row may begin with a station's name.
+    if (!line) line = first_row(true);
     if (!line) fail<InputError>("{} has no row of two or more numbers", lines_.name());
-    separator_ = separator_of(*line).value_or(' ');
-    if (parse_number(trimmed(above, " \t,;"))) {
-      lines_.reject("the row before this one has one number only");
-    }
     for (; line; line = lines_.next()) add_row(*line);
     check_marks();
-    const auto headings = cells_of(above);
-    if (headings.size() == table_.columns) table_.headings.assign(headings.begin(), headings.end());
+    find_headings();
     return std::move(table_);
   }
 
  private:
+  struct LineAbove {
+    std::string_view text;
+    bool is_comment;
+  };
+
+  std::optional<std::string_view> first_row(bool may_begin_with_word) {
+    lines_.rewind();
+    above_.clear();
+    std::string_view last;
+    for (auto line = lines_.next(); line; line = lines_.next()) {
+      for (const std::string_view comment : lines_.comments()) above_.push_back({comment, true});
+      if (const auto separator = separator_of(*line, may_begin_with_word)) {
+        if (parse_number(trimmed(last, " \t,;"))) {
+          lines_.reject("the row before this one has one number only");
+        }
+        separator_ = *separator;
+        return line;
+      }
+      above_.push_back({last = *line, false});
+    }
+    return std::nullopt;
+  }
+
+  /// The last line that has a word for each column and is no row of units; a comment only for want
+  /// of another.
+  void find_headings() {
+    for (const bool wants_comment : {true, false}) {
+      for (const auto& [text, is_comment] : above_) {
+        if (is_comment != wants_comment) continue;
+        // NumPy and GeoClaw put commas into the comment above columns that blanks part.
+        const bool has_commas = is_comment && text.find(',') != std::string_view::npos;
+        const auto cells = has_commas ? split_cells(text, ',') : cells_of(text);
+        if (cells.size() != table_.columns) continue;
+        const bool are_units = std::ranges::all_of(cells, is_unit) && !table_.headings.empty();
+        (are_units ? table_.units : table_.headings).assign(cells.begin(), cells.end());
+        if (!are_units) table_.are_headings_doubtful = is_comment || separator_ == ' ';
+      }
+    }
+  }
+
   std::vector<std::string_view> cells_of(std::string_view line) const {
     std::vector<std::string_view> cells = split_cells(line, separator_);
     while (cells.size() > std::max<std::size_t>(table_.columns, 1) && cells.back().empty()) {
@@ -104,20 +148,35 @@ class TableReader {
     }
     table_.faults.resize(cells.size());
     for (std::size_t column = 0; column < cells.size(); ++column) {
-      table_.values.push_back(number_in(cells[column], table_.faults[column]));
+      if (table_.lines.empty()) table_.kinds.push_back(kind_of(cells[column]));
+      table_.values.push_back(value_in(cells[column], column));
     }
     table_.lines.push_back(lines_.number());
   }
 
-  double number_in(std::string_view cell, std::string& fault) {
+  static TextTable::Kind kind_of(std::string_view cell) {
+    using enum TextTable::Kind;
+    return parse_date(cell) ? date : parse_time_of_day(cell) ? time_of_day : number;
+  }
+
+  double value_in(std::string_view cell, std::size_t column) {
+    using enum TextTable::Kind;
     if (cell.empty()) return NAN;
-    const auto value = with_decimal_comma(cell);
-    if (!value) {
-      if (fault.empty()) {
-        fault = fmt::format("{}: {} is not a number", lines_.number(), quote(cell));
-      }
-      return NAN;
+    const TextTable::Kind kind = table_.kinds[column];
+    const auto value = kind == number ? with_decimal_comma(cell)
+                       : kind == date ? parse_date(cell)
+                                      : parse_time_of_day(cell);
+    if (value && kind == number) note_marks(cell);
+    if (!value && table_.faults[column].empty()) {
+      const bool may_be_date = kind != number || cell.find_first_of("/:") != std::string_view::npos;
+      table_.faults[column] = fmt::format(
+          "{}: {} is not a {}{}", lines_.number(), quote(cell), kind == number ? "number" : "time",
+          may_be_date ? "; a date is written as 2024-03-01 14:30" : "");
     }
+    return value.value_or(NAN);
+  }
+
+  void note_marks(std::string_view cell) {
     for (Mark* mark : {&comma_, &point_}) {
       if (cell.find(mark->sign) == std::string_view::npos) continue;
       mark->is_decimal |= !may_be_grouped(cell, mark->sign);
@@ -125,7 +184,6 @@ class TableReader {
         mark->first = fmt::format("{} on line {}", quote(cell), lines_.number());
       }
     }
-    return *value;
   }
 
   void check_marks() const {
@@ -144,6 +202,7 @@ class TableReader {
   };
 
   TextLines& lines_;
+  std::vector<LineAbove> above_;
   char separator_ = ' ';
   Mark comma_{',', ""};
   Mark point_{'.', ""};
@@ -167,15 +226,18 @@ void TextLines::rewind() {
 }
 
 std::optional<std::string_view> TextLines::next() {
+  comments_.clear();
   while (!rest_.empty()) {
     const auto* end = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; });
     std::string_view line(rest_.begin(), end);
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
     ++number_;
-    line = without_comment(line);
-    const std::string_view content = trimmed(line, " \t,;\"");
-    if (!content.empty() && content[0] != '%') return line;
+    const std::string_view content = trimmed(without_comment(line), " \t,;\"");
+    if (!content.empty() && content[0] != '%') return without_comment(line);
+    if (const auto comment = trimmed(line, " \t#%"); comment != trimmed(line, " \t")) {
+      comments_.push_back(comment);
+    }
   }
   return std::nullopt;
 }
@@ -212,14 +274,44 @@ std::optional<double> parse_number(std::string_view text) {
   return parse_number(changed);
 }
 
-void TextTable::check_column(std::size_t column, const std::string& file) const {
-  if (!faults[column].empty()) fail<InputError>("{}:{}", file, faults[column]);
-  for (std::size_t row = 0; row < rows(); ++row) {
-    const double value = at(row, column);
-    if (value != -9999 && value != -99999) continue;
-    warn(fmt::format("{}:{}: {} often marks a gap, but is used as it is", file, lines[row], value));
-    return;
+Names TextTable::words_above(std::size_t column) const {
+  std::string text = lower_case((headings.empty() ? "" : headings[column]) + " " +
+                                (units.empty() ? "" : units[column]));
+  std::ranges::replace_if(text, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  const std::vector<std::string_view> words = split_cells(text, ' ');
+  return {words.begin(), words.end()};
+}
+
+bool TextTable::is_index(std::size_t column) const {
+  const Names names{"", "id", "fid", "index", "no", "nr", "unnamed: 0"};
+  return !headings.empty() && find_name(names, lower_case(headings[column])) >= 0;
+}
+
+std::size_t TextTable::find(const Column& column) const {
+  if (const auto* number = std::get_if<int>(&column)) {
+    if (static_cast<std::size_t>(*number) <= columns) return *number - 1;
+    fail<InputError>("{} has {} columns, and so no column {}", file, columns, *number);
   }
+  const auto& name = std::get<std::string>(column);
+  if (headings.empty()) {
+    fail<InputError>("{} has no heading for each of its {} columns; give the column's number", file,
+                     columns);
+  }
+  const auto matches = [&](const std::string& heading) {
+    return lower_case(heading) == lower_case(name);
+  };
+  const auto count = std::ranges::count_if(headings, matches);
+  if (count == 0)
+    fail<InputError>("{} has no column {}; {}", file, quote(name), suggest(name, headings));
+  if (count > 1) fail<InputError>("{} has several columns {}; give its number", file, quote(name));
+  return std::ranges::find_if(headings, matches) - headings.begin();
+}
+
+void TextTable::check_column(std::size_t column, Kind wanted) const {
+  if (!faults[column].empty()) fail<InputError>("{}:{}", file, faults[column]);
+  if (kinds[column] == wanted) return;
+  fail<InputError>("{}:{}: column {} holds {}, where a number belongs", file, lines[0], column + 1,
+                   kinds[column] == Kind::date ? "a date" : "a time of day with no date");
 }
 
 TextTable read_table(TextLines& lines) { return TableReader(lines).read(); }

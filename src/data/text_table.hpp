@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "base/text.hpp"
@@ -21,6 +22,8 @@ class TextLines {
   /// Nothing at the end.
   std::optional<std::string_view> next();
   void rewind();
+  /// The comment lines since the line before that one, without their marks.
+  const std::vector<std::string_view>& comments() const { return comments_; }
 
   /// Of the line that `next` gave last.
   int number() const { return number_; }
@@ -32,6 +35,7 @@ class TextLines {
   std::string name_;
   std::string text_;
   std::string_view rest_;
+  std::vector<std::string_view> comments_;
   int number_ = 0;
 };
 
@@ -41,21 +45,42 @@ std::vector<std::string_view> split_cells(std::string_view line, char separator)
 /// Nothing unless the whole text is one. Fortran's 1.5D3 counts, and so do nan and inf.
 std::optional<double> parse_number(std::string_view text);
 
+/// Its number from 1, or its heading.
+using Column = std::variant<int, std::string>;
+
 struct TextTable {
-  /// One for each column, or none.
+  /// A date or a time of day has its seconds for a value.
+  enum class Kind : unsigned char { number, date, time_of_day };
+
+  std::string file;
+  /// Each has one for each column, or none.
   Names headings;
+  Names units;
+  /// Whether they may just be the words of a title or a comment.
+  bool are_headings_doubtful = false;
   std::size_t columns = 0;
-  /// Row by row; NaN for a cell that holds no number.
+  /// Row by row; NaN for a cell that holds nothing of its column's kind.
   std::vector<double> values;
   /// Of each row, in the file.
   std::vector<int> lines;
-  /// For each column, the line and the text of its first cell that is not a number; or empty.
+  /// For each column, that of its first cell.
+  std::vector<Kind> kinds;
+  /// For each column, the line and the text of its first cell of another kind; or empty.
   Names faults;
 
   std::size_t rows() const { return lines.size(); }
   double at(std::size_t row, std::size_t column) const { return values[row * columns + column]; }
-  /// For one that is used. Throws InputError.
-  void check_column(std::size_t column, const std::string& file) const;
+  /// The runs of letters in a column's heading and unit, in lower case.
+  Names words_above(std::size_t column) const;
+  /// Whether its heading says that it only counts the rows, as pandas' empty one does.
+  bool is_index(std::size_t column) const;
+
+  // These throw InputError.
+
+  /// Its place from 0.
+  std::size_t find(const Column& column) const;
+  /// For one that is used.
+  void check_column(std::size_t column, Kind wanted = Kind::number) const;
 };
 
 /// Skips what stands above the numbers. Throws InputError.

@@ -65,8 +65,15 @@ def saved(solver, text, name="bed.txt"):
         "\ufeffSurvey of 2011\nx,y,z\n" + rows_of(POINTS[::-1], ",", "\n\n"),
         "x;y;z\n" + rows_of(POINTS[np.argsort(POINTS[:, 0])], ";").replace(".", ","),
         "Lat (deg),Lon (deg),z\n" + rows_of(POINTS[:, [1, 0, 2]], ","),
+        "N,E,Z\n" + rows_of(POINTS[:, [1, 0, 2]], ","),
+        "# y,x,z\n" + rows_of(POINTS[:, [1, 0, 2]]),
+        "elevation;POINT_Y;POINT_X\nm;m;m\n" + rows_of(POINTS[:, ::-1], ";"),
+        ",x,y,bed\n" + rows_of(np.c_[np.arange(35), POINTS], ","),
+        "Survey of 2011\n" + rows_of(POINTS),
+        GEOCLAW.replace("lower", "ll") + rows_of(VALUES[::-1].reshape(-1, 1)),
+        "7 mx\n5 my\n1 mt\n10 xlower\n-4 ylower\n1 t0\n2 dx\n2 dy\n0 dt\n" + rows_of(VALUES[::-1]),
     ],
-    ids=["corner", "centre", "value first", "xyz", "csv", "by columns", "y first"],
+    ids=lambda text: text[:20],
 )
 def test_a_text_raster_is_read(solve, text):
     assert_plane(bed_from(solve, saved(solve, text)))
@@ -108,13 +115,11 @@ def test_netcdf_dimensions_lie_along_the_axes_that_they_declare(host):
             file.createDimension(name, len(nodes))
             file.createVariable(name, "f8", (name,))[:] = nodes
         file["b"].standard_name = "projection_y_coordinate"
-        file["a"].units = "km"
         file.createVariable("sheet", "f8", ("a", "b"))[:] = VALUES.T
         file.createVariable("profile", "f8", ("b",))[:] = Y
         file.createVariable("column", "f8", ("height",))[:] = Y
     raster = {"file": "bed.nc"}
-    assert_plane(run := bed_from(host, raster))
-    assert "coordinates in" in run.stderr
+    assert_plane(bed_from(host, raster))
     profile = bed_from(host, raster | {"variable": "profile"}).field("bed")
     assert profile == pytest.approx(np.tile(-3.5 + np.arange(8), (16, 1)))
     assert "varies along z" in bed_from(host, raster | {"variable": "column"}, 2).stderr
@@ -139,9 +144,83 @@ def test_a_hole_counts_only_inside_the_domain(host):
         bed_from(host, raster, upper=[20, 4])
 
 
-def test_a_netcdf_file_that_is_cut_off_or_in_other_units_does_not_pass_in_silence(host):
-    raster = netcdf(host, VALUES, units="km")
-    assert "are in 'km'" in bed_from(host, raster).stderr
+def test_columns_can_be_chosen_where_the_headings_leave_them_open(host):
+    rows = "".join(f"P{n},{y},{x},{z},ok\n" for n, (x, y, z) in enumerate(POINTS))
+    table = saved(host, "name,up,right,level,flag\n" + rows)
+    assert "'columns'" in bed_from(host, table, 2).stderr
+    assert_plane(bed_from(host, table | {"columns": ["right", "up", 4]}))
+    unclear = saved(host, "up,right,level\n" + rows_of(POINTS, ","))
+    assert "do not say which column is x" in bed_from(host, unclear, 2).stderr
+
+
+@pytest.mark.parametrize(
+    ("factor", "attributes"),
+    [
+        (1000, {"units": "km"}),
+        (-0.3048, {"units": "feet", "positive": "down"}),
+        (-1, {"standard_name": "sea_floor_depth_below_sea_level"}),
+    ],
+)
+def test_a_bed_is_converted_to_metres_upwards_and_anything_else_needs_its_scale(
+    host, factor, attributes
+):
+    raster = netcdf(host, VALUES / factor, **attributes)
+    assert_plane(bed_from(host, raster))
+    assert_plane(bed_from(host, raster | {"scale": factor}))
+    case = scalar(initial=raster) | {"domain": box(16, 8, lower=[10, -4], upper=[22, 4])}
+    case = changed(case, equation={"flux_y": [0]})
+    assert f"set scale = {factor} to convert" in host(case, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("of_first", "of_second", "refusal"),
+    [
+        ({"units": "degree_east"}, {"units": "degrees_N"}, "give 'stretch'"),
+        ({"axis": "X"}, {"positive": "down"}, "are positive downwards"),
+        ({"axis": "X"}, {"units": "hours since 2011-03-11"}, "no coordinates in space"),
+    ],
+)
+def test_coordinates_that_are_no_metres_do_not_pass_as_such(host, of_first, of_second, refusal):
+    with netcdf_file(host.folder / "bed.nc", "w") as file:
+        for name, nodes, attributes in [("a", X, of_first), ("b", Y, of_second)]:
+            file.createDimension(name, len(nodes))
+            file.createVariable(name, "f8", (name,))[:] = nodes
+            file[name].setncatts(attributes)
+        file.createVariable("z", "f8", ("a", "b"))[:] = VALUES.T
+    assert refusal in bed_from(host, {"file": "bed.nc"}, 2).stderr
+    if "space" not in refusal:
+        assert_plane(bed_from(host, {"file": "bed.nc", "stretch": [1, 1]}))
+
+
+def test_a_member_of_a_compound_is_read(host):
+    records = np.zeros(VALUES.shape, [("other", "f8"), ("bed", "f4")])
+    records["bed"] = VALUES
+    with netcdf_file(host.folder / "bed.nc", "w") as file:
+        for name, nodes in [("x", X), ("y", Y)]:
+            file.createDimension(name, len(nodes))
+            file.createVariable(name, "f8", (name,))[:] = nodes
+        kind = file.createCompoundType(records.dtype, "record")
+        file.createVariable("data", kind, ("y", "x"))[:] = records.astype(kind.dtype)
+    assert_plane(bed_from(host, {"file": "bed.nc", "variable": "data.bed"}))
+    assert "one of the members other, bed" in bed_from(host, {"file": "bed.nc"}, 2).stderr
+
+
+@pytest.mark.parametrize("mark", [-999, -9999, -32768, -3.40282e38])
+def test_a_gap_mark_never_becomes_terrain(host, mark):
+    points = POINTS.copy()
+    points[17, 2] = mark
+    table = saved(host, rows_of(points))
+    assert "holes inside the domain" in bed_from(host, table, 2).stderr
+    assert bed_from(host, table | {"gap_mark": 0.1}).field("bed").min() < mark / 2
+
+
+def test_a_trench_may_be_as_deep_as_a_gap_mark(host):
+    trench = POINTS - [0, 0, 9999 + POINTS[17, 2]]
+    assert bed_from(host, saved(host, rows_of(trench))).field("bed").min() < -9999
+
+
+def test_a_netcdf_file_that_is_cut_off_does_not_pass_in_silence(host):
+    raster = netcdf(host, VALUES)
     assert "no variable 'zz'" in bed_from(host, raster | {"variable": "zz"}, 2).stderr
     path = host.folder / "bed.nc"
     path.write_bytes(path.read_bytes()[:-24])
@@ -207,8 +286,16 @@ def fed(series, **sections):
         ("# a comment\nt;level;\n0;0;\n0,5;1,5;\n2;-0,25;\n", "level"),
         ("0, 7, 0\n0.5, 7, +1.5 # the peak\n2, 7, -0.25", 3),
         ("t,level,flag\n0,0,ok\n0.5,1.5,peak\n2,-0.25,ok\n", 2),
+        (",time,level\n0,0,0\n1,0.5,1.5\n2,2,-0.25\n", None),
+        ("# level, t\n0 0\n1.5 0.5\n-0.25 2\n", "level"),
+        ("level,time\nm,s\n0,0\n1.5,0.5\n-0.25,2\n", None),
+        (
+            "2024-02-29 23:59:59,0\n2024-02-29T23:59:59.5Z,1.5\n2024-03-01T01:00:01+01:00,-0.25",
+            None,
+        ),
+        ("2024-02-29 23:59:59 0\n2024-02-29 23:59:59.5 1.5\n2024-03-01 00:00:01 -0.25", None),
     ],
-    ids=["bare", "fortran", "csv", "decimal comma", "blanks", "remarks"],
+    ids=lambda value: str(value)[:20],
 )
 def test_a_series_is_linear_between_its_rows(solve, text, column):
     series = saved(solve, text) | ({"column": column} if column else {})
@@ -221,18 +308,32 @@ def test_a_series_is_linear_between_its_rows(solve, text, column):
     [
         ("0 0\n1 1\n", "its rows go from t = 0 to 1, but the run needs it at t = 2"),
         ("1 0\n3 1\n", "needs it at t = 0"),
-        ("0 0\n2 1\n1 1\n", "bed.txt:3: the times in the first column must increase"),
+        ("0 0\n2 1\n1 1\n", "bed.txt:3: the times in column 1 must increase"),
         ("0 0\n1\n2 1\n", "bed.txt:2: '1' has 1 column"),
         ("0 0 0\n2 1 1\n", "say which with 'column'"),
         ("0;1,200\n2;1,350\n", "may be a decimal mark or part the thousands"),
         ("0 0\n1 n/a\n2 1\n", "'n/a' is not a number"),
         ("0,0\n#N/A,5\n2,1\n", "bed.txt:2: '#N/A' is not a number"),
         ("0,0\n1,\n2,1\n", "bed.txt:2: column 2 is empty"),
+        ("0 0.1\n1 -9999\n2 0.1\n", "bed.txt:2: -9999 marks a gap"),
+        ("time (h),level\n0,0\n2,1\n", "set time_scale = 3600"),
+        ("01/03/2024,0\n02/03/2024,1\n", "a date is written as 2024-03-01"),
+        (",when,level\n0,0,0\n1,2,1\n", "say with 'time'"),
     ],
     ids=lambda value: value[:20],
 )
 def test_a_series_that_cannot_be_used_is_refused(host, text, message):
     assert message in host(fed(saved(host, text)), status=2).stderr
+
+
+def test_series_with_dates_share_their_start(host):
+    early = saved(host, "2024-03-01 12:00,0\n2024-03-01 12:01,60\n", "early.csv")
+    late = saved(host, "2024-03-01 12:00:10,1\n2024-03-01 12:01,1\n", "late.csv")
+    case = fed(early)
+    case["point_source"][0]["rate"] = "feed * gate"
+    assert "the same 'start'" in host(changed(case, series={"gate": late}), status=2).stderr
+    series = {"feed": early | {"start": "2024-03-01 12:00:10"}, "gate": late}
+    assert host(case | {"series": series}).summary["totals"]["u"]["final"] == pytest.approx(22)
 
 
 def test_a_series_that_is_only_compared_must_last_too(host):
