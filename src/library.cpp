@@ -6,6 +6,7 @@
 
 #include "analysis/analysis.hpp"
 #include "base/agreement.hpp"
+#include "base/mpi.hpp"
 #include "case/read_case.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/placement.hpp"
@@ -93,8 +94,10 @@ void in_turn(const std::function<void()>& action) {
 
 std::shared_ptr<const Case> load_case(const CaseSource& source) {
   std::shared_ptr<const Case> spec;
-  in_turn(
-      [&] { mpi::together([&] { spec = std::make_shared<const Case>(analysed_case(source)); }); });
+  in_turn([&] {
+    mpi::check_launcher();
+    mpi::together([&] { spec = std::make_shared<const Case>(analysed_case(source)); });
+  });
   return spec;
 }
 

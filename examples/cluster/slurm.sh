@@ -16,7 +16,7 @@ for checkpoint in "$folder"/checkpoint_*.h5; do
 done
 
 # Somewhat less than the job's own limit, which also has to cover starting the ranks.
-srun hugoniot run "$case_file" -o "$folder" --wall-time "${WALL_TIME:-57m}" "${restart[@]}"
+srun --mpi=pmix hugoniot run "$case_file" -o "$folder" --wall-time "${WALL_TIME:-57m}" "${restart[@]}"
 status=$?
 
 # Status 4 also follows a signal or a lack of memory, which another job would not mend.

@@ -7,6 +7,15 @@
 
 namespace hugoniot::lines {
 
+template <int... Lanes, class Four>
+Four shuffled(Four first, Four second) {
+#if __has_builtin(__builtin_shufflevector)
+  return __builtin_shufflevector(first, second, Lanes...);
+#else  // GCC 11
+  return Four{(Lanes < 4 ? first : second)[Lanes % 4]...};
+#endif
+}
+
 template <class Real>
 void turn_four_by_four(const Real* from, int from_pitch, Real* to, int to_pitch) {
   // NOLINTNEXTLINE(modernize-use-using): GCC ignores the attributes of a dependent alias
@@ -19,14 +28,14 @@ void turn_four_by_four(const Real* from, int from_pitch, Real* to, int to_pitch)
   const auto set_column = [&](Index n, Four values) {
     __builtin_memcpy(to + n * to_pitch, &values, sizeof(Four));
   };
-  const Four even_01 = __builtin_shufflevector(row(0), row(1), 0, 4, 2, 6);
-  const Four odd_01 = __builtin_shufflevector(row(0), row(1), 1, 5, 3, 7);
-  const Four even_23 = __builtin_shufflevector(row(2), row(3), 0, 4, 2, 6);
-  const Four odd_23 = __builtin_shufflevector(row(2), row(3), 1, 5, 3, 7);
-  set_column(0, __builtin_shufflevector(even_01, even_23, 0, 1, 4, 5));
-  set_column(1, __builtin_shufflevector(odd_01, odd_23, 0, 1, 4, 5));
-  set_column(2, __builtin_shufflevector(even_01, even_23, 2, 3, 6, 7));
-  set_column(3, __builtin_shufflevector(odd_01, odd_23, 2, 3, 6, 7));
+  const Four even_01 = shuffled<0, 4, 2, 6>(row(0), row(1));
+  const Four odd_01 = shuffled<1, 5, 3, 7>(row(0), row(1));
+  const Four even_23 = shuffled<0, 4, 2, 6>(row(2), row(3));
+  const Four odd_23 = shuffled<1, 5, 3, 7>(row(2), row(3));
+  set_column(0, shuffled<0, 1, 4, 5>(even_01, even_23));
+  set_column(1, shuffled<0, 1, 4, 5>(odd_01, odd_23));
+  set_column(2, shuffled<2, 3, 6, 7>(even_01, even_23));
+  set_column(3, shuffled<2, 3, 6, 7>(odd_01, odd_23));
 }
 
 /// `from` has `Height` rows of `Width`. The last blocks overlap the ones before them.

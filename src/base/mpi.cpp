@@ -10,6 +10,7 @@
 #include <numeric>
 #include <set>
 
+#include "base/error.hpp"
 #include "base/system.hpp"
 
 namespace hugoniot::mpi {
@@ -22,7 +23,8 @@ bool started_by_launcher() {
 
 void start() {
   int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  // The library's callers may take turns from several threads.
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
 }
 
 /// Left alone, Open MPI spends 0.3 s on a daemon, networks and accelerators that a lone process
@@ -177,6 +179,15 @@ std::string send_to_root(const std::string& bytes, int from) {
 std::string first_text(const std::string& text) {
   const int first = reduced(text.empty() ? size() : rank(), MPI_MIN);
   return first == size() ? "" : broadcast(text, first);
+}
+
+void check_launcher() {
+  const std::string started = environment("PMI_SIZE").value_or("1");
+  if (started == "1" || size() > 1) return;
+  fail<InputError>(
+      "the launcher has started {} ranks, but each finds itself alone; take the mpirun of the MPI "
+      "that Hugoniot was built with, or srun --mpi=pmix",
+      started);
 }
 
 }  // namespace hugoniot::mpi

@@ -18,6 +18,8 @@ MPI_Comm world();
 // A process that no launcher has started answers these without starting MPI.
 int rank();
 int size();
+/// Throws InputError if the launcher belongs to another MPI, so that each rank runs by itself.
+void check_launcher();
 inline bool is_root() { return rank() == 0; }
 
 /// Some of the ranks. Making one is collective.

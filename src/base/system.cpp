@@ -55,13 +55,13 @@ double number_in(const fs::path& file, std::string_view label, double otherwise)
   return std::istringstream(after_label(file, label)) >> value ? value : otherwise;
 }
 
-/// Containers and batch schedulers limit memory here. The page cache counts as free.
-double control_group_headroom() {
-  const fs::path root = "/sys/fs/cgroup";
+/// Of a control group and all above it. The page cache counts as free.
+double headroom_in(const fs::path& root, fs::path group, const char* limit_file,
+                   const char* in_use) {
   double headroom = HUGE_VAL;
-  for (fs::path group = after_label("/proc/self/cgroup", "0::/");; group = group.parent_path()) {
-    const double limit = number_in(root / group / "memory.max", "", HUGE_VAL);
-    headroom = std::min(headroom, limit - number_in(root / group / "memory.stat", "anon ", 0));
+  for (;; group = group.parent_path()) {
+    const double limit = number_in(root / group / limit_file, "", HUGE_VAL);
+    headroom = std::min(headroom, limit - number_in(root / group / "memory.stat", in_use, 0));
     if (group.empty()) return headroom;
   }
 }
@@ -121,9 +121,25 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
 
 std::string allowed_cores() { return after_label("/proc/self/status", "Cpus_allowed:"); }
 
+double control_group_headroom(const fs::path& groups, const fs::path& root) {
+  double headroom = headroom_in(root, after_label(groups, "0::/"), "memory.max", "anon ");
+  // Version 1 has a line for each controller, such as "4:memory:/slurm/job_7".
+  constexpr std::string_view controller = ":memory:/";
+  std::istringstream lines(try_read_file(groups).value_or(""));
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t at = line.find(controller);
+    if (at == std::string::npos) continue;
+    headroom = std::min(headroom, headroom_in(root / "memory", line.substr(at + controller.size()),
+                                              "memory.limit_in_bytes", "total_rss "));
+  }
+  return headroom;
+}
+
 double available_host_memory() {
   const double free = 1024 * number_in("/proc/meminfo", "MemAvailable:", HUGE_VAL);
-  return std::max(0.0, std::min({free, control_group_headroom(), address_space_headroom()}));
+  return std::max(0.0,
+                  std::min({free, control_group_headroom("/proc/self/cgroup", "/sys/fs/cgroup"),
+                            address_space_headroom()}));
 }
 
 }  // namespace hugoniot

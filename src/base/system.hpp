@@ -32,4 +32,8 @@ std::string allowed_cores();
 /// The bytes that this process can still get without swapping or meeting a limit.
 double available_host_memory();
 
+/// The memory that a container or a batch scheduler leaves, by a process's list of its groups.
+double control_group_headroom(const std::filesystem::path& groups,
+                              const std::filesystem::path& root);
+
 }  // namespace hugoniot

@@ -139,10 +139,13 @@ struct Scheme {
   enum class Limiter : unsigned char { mc, minmod, van_leer, unlimited };
 
   static Names methods() { return {"fv", "fd", "rkdg", "aderdg", "stencil"}; }
+  static constexpr double default_cfl = 0.9;
 
   Method method = Method::fv;
   int order = 0;
   Riemann riemann = Riemann::rusanov;
+  /// Than the equation's best.
+  bool has_other_riemann = false;
   Limiter limiter = Limiter::mc;
   double cfl = 0;
   /// The Courant number of a cell, or of a node's share of its element, at the limit of stability.
@@ -383,6 +386,8 @@ struct Case {
   std::map<std::string, std::string> settings;
   /// Files that the Python package has made for it, named by their contents. A run keeps copies.
   std::set<std::filesystem::path> attachments;
+  /// The other files that it names.
+  std::set<std::filesystem::path> inputs;
 
   /// Whether the volume that passes each side is counted.
   bool counts_water() const { return equation.water && scheme.method == Scheme::Method::fv; }

@@ -178,9 +178,9 @@ void read_conditions(const Entry& root, Scope& scope, Case& result) {
 /// In the case as it is run, an attachment lies beside the case file.
 void record_text(const Document& document, Case& result) {
   document.rename_files([&](const std::filesystem::path& file) {
-    if (!file.filename().string().starts_with("attached_to_case_")) return file.string();
-    result.attachments.insert(file);
-    return file.filename().string();
+    const bool is_attached = file.filename().string().starts_with("attached_to_case_");
+    (is_attached ? result.attachments : result.inputs).insert(file);
+    return is_attached ? file.filename().string() : file.string();
   });
   result.resolved_text =
       "# The case as it was run, with every default filled in.\n" + document.text(section_names());

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/log.hpp"
 #include "case/limits.hpp"
 #include "case/sections.hpp"
 
@@ -77,12 +78,12 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refin
   sizes = patch_sizes(cells, range);
   if (refined) std::erase_if(sizes, [](int size) { return size % 2 != 0; });
   if (refined && sizes.empty()) {
-    table.require("cells").reject(fmt::format(
+    cells_entry(table).reject(fmt::format(
         "refinement needs an even patch size, and none from {} to {} divides [{}]; try [{}]",
         smallest, largest, fmt::join(cells, ", "), fmt::join(rounded_to(cells, 8), ", ")));
   }
   if (sizes.empty()) {
-    table.require("cells").reject(fmt::format(
+    cells_entry(table).reject(fmt::format(
         "no patch size from {} to {} divides [{}]; the nearest that works is {}",
         limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
   }
@@ -98,6 +99,49 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refin
                              fmt::join(rounded_to(cells, patch), ", ")));
   }
   return patch;
+}
+
+/// The multiple of the first of these patches that comes within 3% of the wanted count.
+int fast_count(double wanted, const Counts& patches) {
+  const auto nearest = [wanted](int patch) {
+    return patch * std::max(std::round(wanted / patch), 1.0);
+  };
+  const auto is_near = [&](int patch) { return std::abs(nearest(patch) / wanted - 1) <= 0.03; };
+  const auto found = std::ranges::find_if(patches, is_near);
+  return static_cast<int>(nearest(found != patches.end() ? *found : patches.back()));
+}
+
+/// From the fastest down, in cells or elements.
+Counts patches_to_try(const Entry& table, Scope& scope, int nodes, bool refined) {
+  if (const auto patch = table.find("patch")) {
+    return {static_cast<int>(scope.integer(*patch, 1, limits::largest_patch(scope.dim())))};
+  }
+  if (table.find("mesh")) return {1};
+  if (nodes > 1) return refined ? Counts{8, 4, 2} : Counts{8, 4, 2, 1};
+  return refined ? Counts{16, 8} : Counts{32, 16, 8, 4};
+}
+
+void read_cell_size(const Entry& table, Scope& scope, bool refined, Domain& domain) {
+  const Entry entry = table.require("cell_size");
+  if (table.find("cells")) entry.reject("takes the place of 'cells'; give only one of them");
+  std::vector<Entry> sizes = entry.elements(limits::list_entries);
+  sizes = sizes.size() == 1 ? std::vector(domain.dim, sizes[0]) : scope.per_axis(entry);
+  const Counts patches = patches_to_try(table, scope, domain.nodes, refined);
+  Names counts;
+  bool is_exact = true;
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    const double extent = std::abs(domain.upper[axis] - domain.lower[axis]);
+    const double wanted = extent / scope.positive_number(sizes[axis]);
+    if (wanted * domain.nodes > 0.9 * limits::cells_per_axis) {
+      entry.reject(
+          fmt::format("gives {:.3g} cells along {}, over the limit", wanted, axis_names[axis]));
+    }
+    const int count = fast_count(wanted, patches);
+    domain.cells[axis] = domain.nodes * count;
+    counts.push_back(fmt::format("{} of {:.6g} along {}", count, extent / count, axis_names[axis]));
+    is_exact &= std::abs(count / wanted - 1) < 1e-9;
+  }
+  if (!is_exact) inform(fmt::format("{}: the cells are {}", entry.origin(), join(counts)));
 }
 
 void check_extent(const Entry& upper, const Domain& domain, int axis) {
@@ -162,30 +206,36 @@ int read_dimension(const Entry& domain) {
   return static_cast<int>(dim);
 }
 
-Domain read_extent(const Entry& table, Scope& scope, int nodes) {
+Entry cells_entry(const Entry& domain) {
+  return domain.require(domain.find("cell_size") ? "cell_size" : "cells");
+}
+
+Domain read_extent(const Entry& table, Scope& scope, int nodes, bool refined) {
   Domain domain;
   domain.nodes = nodes;
   domain.dim = scope.dim();
   domain.lower = scope.position(table.require("lower"));
-  const Position upper = scope.position(table.require("upper"));
-  domain.cells_origin = table.require("cells").origin();
-  for (int axis = 0; const Entry& count : scope.per_axis(table.require("cells"))) {
-    domain.cells[axis++] =
-        nodes * static_cast<int>(scope.integer(count, 1, limits::cells_per_axis / nodes));
+  std::copy_n(scope.position(table.require("upper")).begin(), domain.dim, domain.upper.begin());
+  domain.cells_origin = cells_entry(table).origin();
+  if (table.find("cell_size")) {
+    read_cell_size(table, scope, refined, domain);
+  } else {
+    for (int axis = 0; const Entry& count : scope.per_axis(table.require("cells"))) {
+      domain.cells[axis++] =
+          nodes * static_cast<int>(scope.integer(count, 1, limits::cells_per_axis / nodes));
+    }
   }
-  for (int axis = 0; axis < domain.dim; ++axis) {
-    domain.upper[axis] = upper[axis];
-    check_extent(table.require("upper"), domain, axis);
-  }
+  for (int axis = 0; axis < domain.dim; ++axis) check_extent(table.require("upper"), domain, axis);
   return domain;
 }
 
 Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement,
                    const Scheme& scheme) {
-  Domain domain = read_extent(table, scope, scheme.nodes());
+  const int levels = refinement ? read_levels(refinement->require("levels"), scope) : 0;
+  Domain domain = read_extent(table, scope, scheme.nodes(), levels > 0);
+  domain.levels = levels;
   Counts cells(domain.cells.begin(), domain.cells.begin() + domain.dim);
   for (int& count : cells) count /= domain.nodes;
-  if (refinement) domain.levels = read_levels(refinement->require("levels"), scope);
   domain.patch =
       domain.nodes * read_patch(table, scope, cells, domain.levels > 0, scheme, domain.patch_sizes);
   if (refinement && domain.levels > 0) check_depth(refinement->require("levels"), domain);

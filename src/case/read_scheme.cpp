@@ -39,7 +39,7 @@ int read_order(const Entry& table, Scope& scope, const Scheme& scheme) {
 }
 
 double read_cfl(const Entry& table, Scope& scope) {
-  const Entry entry = table.get_or("cfl", 0.9);
+  const Entry entry = table.get_or("cfl", Scheme::default_cfl);
   const double cfl = scope.positive_number(entry);
   if (cfl > 1) {
     entry.reject(fmt::format("is a fraction of the stability limit, so at most 1, not {}", cfl));
@@ -56,7 +56,7 @@ void read_differences(const Entry& table, Scope& scope, Scheme& scheme) {
   }
 }
 
-Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
+void read_riemann(const Entry& table, const EquationSpec& equation, Scheme& scheme) {
   Names solvers{"rusanov", "hll"};
   std::string best = equation.has("wave_speeds") ? "hll" : "rusanov";
   const bool has_own = !equation.riemann_name.empty();
@@ -65,8 +65,10 @@ Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
   if (has_own || is_scalar_law) {
     best = solvers.emplace_back(has_own ? equation.riemann_name : "godunov");
   }
-  const auto chosen = static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
-  return chosen == Scheme::Riemann::own && !has_own ? Scheme::Riemann::godunov : chosen;
+  const int chosen = choose(table.get_or("riemann", best), solvers);
+  scheme.has_other_riemann = solvers[chosen] != best;
+  scheme.riemann = static_cast<Scheme::Riemann>(chosen);
+  if (scheme.riemann == Scheme::Riemann::own && !has_own) scheme.riemann = Scheme::Riemann::godunov;
 }
 
 /// A limiter would turn the singular stress that a moment leaves behind into noise. Of the linear
@@ -206,7 +208,7 @@ void complete_scheme(const Entry& root, Case& result) {
     check_compute_of_tetrahedra(root.require("compute"), result.compute);
     return;
   }
-  scheme.riemann = read_riemann(root.require("scheme"), result.equation);
+  read_riemann(root.require("scheme"), result.equation, scheme);
   scheme.limiter = read_limiter(root.require("scheme"), result);
   scheme.stable_courant = stable_courant(scheme, result.domain.dim);
   if (!scheme.is_pointwise()) return;

@@ -34,10 +34,11 @@ NamedPlane read_plane(const Entry& table, const std::string& name, Scope& scope,
 }
 
 void read_box(const Entry& table, Scope& scope, Case& result) {
-  result.domain = read_extent(table, scope, 1);
+  refuse_keys(table, {"straighten", "cracks"}, "is for a mesh from a file");
+  result.domain = read_extent(table, scope, 1, false);
   if (6 * result.domain.cell_count() > most_tetrahedra) {
-    table.require("cells").reject(fmt::format("gives {:.3g} tetrahedra, over the limit of {}",
-                                              6 * result.domain.cell_count(), most_tetrahedra));
+    cells_entry(table).reject(fmt::format("gives {:.3g} tetrahedra, over the limit of {}",
+                                          6 * result.domain.cell_count(), most_tetrahedra));
   }
   Tetrahedra& spec = *result.tetrahedra;
   if (const auto size = table.find("size")) {
@@ -56,7 +57,7 @@ void read_box(const Entry& table, Scope& scope, Case& result) {
 }
 
 void read_mesh_file(const Entry& table, const std::filesystem::path& folder, Case& result) {
-  refuse_keys(table, {"lower", "upper", "cells", "size", "planes"},
+  refuse_keys(table, {"lower", "upper", "cells", "cell_size", "size", "planes"},
               "is for mesh = \"box\"; a file gives the whole mesh");
   const std::filesystem::path path = read_path(table, "mesh", folder);
   const auto mesh = at_entry(table.require("mesh"),
@@ -75,6 +76,8 @@ void read_mesh_file(const Entry& table, const std::filesystem::path& folder, Cas
     }
   }
   result.tetrahedra->file = mesh;
+  if (const auto entry = table.find("straighten")) result.tetrahedra->straightens = entry->truth();
+  if (const auto entry = table.find("cracks")) result.tetrahedra->has_cracks = entry->truth();
 }
 
 Names surface_names(const Tetrahedra& spec) {
@@ -234,7 +237,7 @@ void read_tetrahedra(const Entry& root, Scope& scope, const std::filesystem::pat
 void refuse_keys_of_tetrahedra(const Entry& root) {
   const std::string reason = "is for tetrahedra, which domain.mesh asks for";
   refuse_keys(root, {"fault"}, reason);
-  refuse_keys(root.require("domain"), {"size", "planes"}, reason);
+  refuse_keys(root.require("domain"), {"size", "planes", "straighten", "cracks"}, reason);
   if (const auto time = root.find("time")) refuse_keys(*time, {"stepping"}, reason);
   if (const auto output = root.find("output")) {
     refuse_keys(*output, {"surface", "fault", "fault_probe", "subdivisions"}, reason);

@@ -8,7 +8,9 @@ namespace hugoniot {
 
 int read_dimension(const Entry& domain);
 /// The box and its cells, each with so many nodes along an axis.
-Domain read_extent(const Entry& table, Scope& scope, int nodes);
+Domain read_extent(const Entry& table, Scope& scope, int nodes, bool refined);
+/// `cells`, or `cell_size` in its place.
+Entry cells_entry(const Entry& domain);
 Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement,
                    const Scheme& scheme);
 

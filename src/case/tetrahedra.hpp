@@ -59,6 +59,9 @@ struct Tetrahedra {
   /// Of the box's elements; null for that of its cells.
   Expression size;
   std::vector<NamedPlane> planes;
+  /// Whether a file may have curved elements, and volumes that touch without sharing their faces.
+  bool straightens = false;
+  bool has_cracks = false;
   std::string origin;
 
   /// The first has no name.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <hugoniot/simulation.hpp>
+#include <iostream>
 #include <utility>
 
 #include "base/agreement.hpp"
@@ -22,7 +23,8 @@ namespace {
 /// Of several ranks, only the root speaks.
 template <class... Values>
 void say(fmt::format_string<Values...> format, Values&&... values) {
-  if (mpi::is_root()) fmt::print(format, std::forward<Values>(values)...);
+  // Unlike fmt::print, this does not throw on a closed pipe.
+  if (mpi::is_root()) std::cout << fmt::format(format, std::forward<Values>(values)...);
 }
 
 Result run_with_progress(const Arguments& arguments) {

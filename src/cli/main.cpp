@@ -137,6 +137,8 @@ int main(int count, char** words) {
   using namespace hugoniot;
   // A limit on the size of files then gives an error and a summary, as a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
+  // A run goes on when what reads its console has gone, as `head` does.
+  std::signal(SIGPIPE, SIG_IGN);
   try {
     return dispatch(count, words);
   } catch (const InputError& error) {

@@ -80,9 +80,9 @@ void CellSeries::create(const tetrahedra::CellGrid& grid) const {
   std::filesystem::rename(beside, path_);
 }
 
-void CellSeries::rewind(double time) const {
+void CellSeries::rewind(SeriesEnd end) const {
   const hdf5::File file = hdf5::File::change(path_, 1);
-  const Index steps = vtk::rewind_times(file, time);
+  const Index steps = vtk::rewind_times(file, end);
   for (const auto& [table, value] : rows_of_step(layout_, steps)) file.table(table).resize(steps);
   const auto cells = file.table("VTKHDF/NumberOfCells").at<std::int64_t>(0);
   file.flush();

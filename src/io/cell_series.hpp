@@ -3,6 +3,7 @@
 #pragma once
 
 #include "io/hdf5.hpp"
+#include "io/series_end.hpp"
 #include "tetrahedra/subdivision.hpp"
 
 namespace hugoniot {
@@ -25,7 +26,7 @@ class CellSeries {
   bool exists() const { return std::filesystem::exists(path_); }
   void create(const tetrahedra::CellGrid& grid) const;
   /// Drops the times after this one. Throws Error if the file has other cells.
-  void rewind(double time) const;
+  void rewind(SeriesEnd end) const;
 
   /// For the next time, from that cell on. A row has the changing values, and then the constant
   /// ones.

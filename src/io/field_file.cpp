@@ -210,9 +210,9 @@ void append_fields(const std::filesystem::path& path, const Case& spec, const Sn
   });
 }
 
-void rewind_fields(const std::filesystem::path& path, const Case& spec, double time) {
+void rewind_fields(const std::filesystem::path& path, const Case& spec, SeriesEnd end) {
   const hdf5::File file = hdf5::File::change(path, 1);
-  const Index steps = vtk::rewind_times(file, time);
+  const Index steps = vtk::rewind_times(file, end);
   Level level{0};
   for (; file.has(level.data()); ++level.number) rewind_level(file, spec, level, steps);
   file.flush();

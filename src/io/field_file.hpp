@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "io/series_end.hpp"
 #include "schemes/snapshot.hpp"
 
 namespace hugoniot {
@@ -13,6 +14,6 @@ void append_fields(const std::filesystem::path& path, const Case& spec, const Sn
 
 /// Drops the times after this one, and whatever a killed run has left unfinished. Throws Error if
 /// the case cannot go on with the series.
-void rewind_fields(const std::filesystem::path& path, const Case& spec, double time);
+void rewind_fields(const std::filesystem::path& path, const Case& spec, SeriesEnd end);
 
 }  // namespace hugoniot

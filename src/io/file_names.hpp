@@ -8,6 +8,7 @@
 
 namespace hugoniot::file_names {
 
+inline constexpr const char* list = "run_files.txt";
 inline constexpr const char* resolved_case = "case.toml";
 inline constexpr const char* summary = "summary.json";
 inline constexpr const char* fields = "fields.vtkhdf";

@@ -9,69 +9,27 @@
 #include <random>
 #include <set>
 #include <span>
-#include <sstream>
 #include <utility>
 
 #include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/log.hpp"
 #include "base/mpi.hpp"
+#include "io/file_list.hpp"
 
 namespace hugoniot {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* list_name = ".hugoniot-files";
-constexpr const char* list_heading = "hugoniot run files 1";
-/// With its slash, the line cannot be a file's name.
-constexpr std::string_view leg_label = "leg/";
-
-/// A run's start, or one of its restarts.
-struct Leg {
-  std::string name;
-  std::int64_t first_step = 0;
-};
-
-struct List {
-  bool exists = false;
-  std::vector<Leg> legs;
-  /// Each once, in the order of their last lines.
-  Names files;
-};
-
-List read_list(const fs::path& folder) {
-  std::istringstream lines(try_read_file(folder / list_name).value_or(""));
-  std::string line;
-  if (!std::getline(lines, line)) return {};
-  if (line != list_heading) {
-    fail<InputError>("{} is damaged or from a later version; choose another folder with -o",
-                     (folder / list_name).string());
-  }
-  List list{true, {}, {}};
-  Names all;
-  while (std::getline(lines, line)) {
-    if (line.starts_with(leg_label)) {
-      Leg& leg = list.legs.emplace_back();
-      std::istringstream(line.substr(leg_label.size())) >> leg.name >> leg.first_step;
-    }
-    if (!line.empty() && line.find('/') == std::string::npos) all.push_back(line);
-  }
-  std::set<std::string> seen;
-  std::ranges::reverse(all);
-  for (const std::string& name : all) {
-    if (seen.insert(name).second && fs::exists(fs::symlink_status(folder / name))) {
-      list.files.push_back(name);
-    }
-  }
-  std::ranges::reverse(list.files);
-  return list;
-}
+/// No one edits larger files, and reading them again would take long.
+constexpr std::uintmax_t most_checked_bytes = 64 << 20;
 
 /// Whether the folder's series lead up to the checkpoint. Throws InputError if they once did.
-bool leads_to(const List& list, const RunFolder::Use& use, const fs::path& folder) {
-  const auto own = std::ranges::find(list.legs, use.restarted_leg, &Leg::name);
+bool leads_to(const FileList& list, const RunFolder::Use& use, const fs::path& folder) {
+  const auto own = std::ranges::find(list.legs, use.restarted_leg, &FileList::Leg::name);
   if (use.restarted_leg.empty() || own == list.legs.end()) return false;
-  for (const Leg& later : std::span(own + 1, list.legs.end())) {
+  for (const FileList::Leg& later : std::span(own + 1, list.legs.end())) {
     if (later.first_step >= use.first_step) continue;
     fail<InputError>(
         "the run in {} has gone back to step {} since it wrote that checkpoint of step {}, so its "
@@ -86,7 +44,7 @@ bool leads_to(const List& list, const RunFolder::Use& use, const fs::path& folde
 RunFolder::RunFolder(fs::path path, const Output& output, Use use)
     : path_(std::move(path)), output_(output), use_(std::move(use)) {
   mpi::on_root([this] {
-    const List list = read_list(path_);
+    const FileList list = FileList::read(path_);
     holds_run_ = list.exists;
     continues_ = leads_to(list, use_, path_);
     std::random_device random;
@@ -104,14 +62,14 @@ void RunFolder::unlock() {
 }
 
 fs::path RunFolder::latest_checkpoint(const fs::path& folder) {
-  Names files = read_list(folder).files;
+  Names files = FileList::read(folder).files;
   std::erase_if(files,
                 [](const std::string& name) { return !file_names::step_of_checkpoint(name); });
   if (files.empty()) {
     fail<InputError>(
         "--restart latest: no run has left a checkpoint in {}, by the list in {}; name the run's "
         "folder with -o, or leave out --restart to start from the beginning",
-        folder.string(), list_name);
+        folder.string(), file_names::list);
   }
   return folder / files.back();
 }
@@ -122,7 +80,7 @@ void RunFolder::check() const {
   if (error) {
     fail<InputError>("cannot write the output into {}: {}", path_.string(), error.message());
   }
-  const List list = read_list(path_);
+  const FileList list = FileList::read(path_);
   if (list.exists && !leads_to(list, use_, path_) && !use_.overwrite) {
     const bool resumable =
         use_.restarted_leg.empty() && std::ranges::any_of(list.files, [](const std::string& name) {
@@ -131,6 +89,13 @@ void RunFolder::check() const {
     fail<InputError>(
         "{} holds another run; {}replace it with --overwrite, or choose another folder with -o",
         path_.string(), resumable ? "continue it with --restart latest, " : "");
+  }
+  for (const std::string& name : leads_to(list, use_, path_) ? Names{} : list.files) {
+    if (!use_.inputs.contains(fs::canonical(path_) / name)) continue;
+    fail<InputError>(
+        "--overwrite would remove {}, which this run reads; move it, or choose another folder with "
+        "-o",
+        (path_ / name).string());
   }
   const std::set<std::string> earlier(list.files.begin(), list.files.end());
   for (const fs::directory_entry& file : files) {
@@ -151,7 +116,7 @@ void RunFolder::lock() {
   if (error) {
     fail<InputError>("cannot create the output folder {}: {}", path_.string(), error.message());
   }
-  lock_ = ::open((path_ / list_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  lock_ = ::open(FileList::path_in(path_).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (lock_ < 0) {
     fail<InputError>("cannot write the output into {}: {}", path_.string(), system_message());
   }
@@ -166,25 +131,52 @@ void RunFolder::open() {
     lock();
     // Another run may have come since the first look.
     check();
+    save_edited_files();
+    FileList::migrate(path_);
     if (continues_) {
       // Later checkpoints stay, but from now on this one is the latest.
       const std::string source = file_names::checkpoint(use_.first_step);
       if (find_name(files(), source) >= 0) claim(source);
     } else {
       for (const std::string& name : files()) {
-        if (!use_.inputs.contains(fs::canonical(path_) / name)) fs::remove(path_ / name);
+        if (!use_.attachments.contains(fs::canonical(path_) / name)) fs::remove(path_ / name);
       }
-      write_file(path_ / list_name, fmt::format("{}\n", list_heading));
+      write_file(path_ / file_names::list, FileList::heading);
     }
-    append_to_file(path_ / list_name, fmt::format("{}{} {}\n", leg_label, leg_, use_.first_step));
+    append_to_file(path_ / file_names::list, FileList::line_of({leg_, use_.first_step}));
   });
 }
 
+void RunFolder::save_edited_files() const {
+  const FileList list = FileList::read(path_);
+  for (const std::string& name : list.files) {
+    if (!list.is_edited(path_ / name)) continue;
+    fs::path copy = path_ / name;
+    for (int number = 1; fs::exists(copy); ++number) {
+      copy.replace_filename(fmt::format("edited_{}_{}", number, name));
+    }
+    writing(copy, [&] { fs::copy_file(path_ / name, copy); });
+    inform(fmt::format("{} may have been edited since its run, and is kept as {}", name,
+                       copy.string()));
+  }
+}
+
 fs::path RunFolder::claim(const std::string& name) const {
-  append_to_file(path_ / list_name, name + "\n");
+  append_to_file(path_ / file_names::list, name + "\n");
   return path_ / name;
 }
 
-Names RunFolder::files() const { return read_list(path_).files; }
+void RunFolder::note_contents(const Names& names) const {
+  std::string lines;
+  for (const std::string& name : names) {
+    const bool is_editable = !file_names::is_series(name) && !file_names::step_of_checkpoint(name);
+    if (is_editable && fs::file_size(path_ / name) <= most_checked_bytes) {
+      lines += FileList::line_with_checksum(path_ / name);
+    }
+  }
+  append_to_file(path_ / file_names::list, lines);
+}
+
+Names RunFolder::files() const { return FileList::read(path_).files; }
 
 }  // namespace hugoniot

@@ -18,12 +18,14 @@ class RunFolder {
     std::string restarted_leg;
     std::int64_t first_step = -1;
     bool profiles = false;
-    /// What the run reads. They stay, though the earlier run may have put them there.
+    /// What the run reads. Attachments stay, though the earlier run may have put them there.
+    std::set<std::filesystem::path> attachments{};
     std::set<std::filesystem::path> inputs{};
   };
 
   /// Changes nothing. Throws InputError if the folder holds another run and `overwrite` is not set,
-  /// or holds someone else's file under a name that this run needs. Collective.
+  /// or would lose an input, or holds someone else's file under a name that this run needs.
+  /// Collective.
   RunFolder(std::filesystem::path path, const Output& output, Use use);
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
@@ -40,7 +42,8 @@ class RunFolder {
   /// Whether it holds the run that is restarted.
   bool continues() const { return continues_; }
 
-  /// Makes the folder, locks it against other runs, and removes another run. Collective.
+  /// Makes the folder, locks it against other runs, and removes another run. It keeps a copy of
+  /// each file that was edited. Collective.
   void open();
 
   /// Lets other runs in.
@@ -50,12 +53,15 @@ class RunFolder {
 
   /// Enters a file in the list, before it is written, and returns its path.
   std::filesystem::path claim(const std::string& name) const;
+  /// Enters the checksums of files that the run has completed, so that edits can be told.
+  void note_contents(const Names& names) const;
   /// Those that exist, in the order of their last claims.
   Names files() const;
 
  private:
   void check() const;
   void lock();
+  void save_edited_files() const;
 
   std::filesystem::path path_;
   const Output& output_;

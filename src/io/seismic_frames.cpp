@@ -60,12 +60,12 @@ void SeismicFrames::add_series(std::string file, std::vector<int> wholes,
   series_.push_back({std::move(file), std::move(wholes), subdivision, layout});
 }
 
-void SeismicFrames::rewind(const std::filesystem::path& file, double time) const {
+void SeismicFrames::rewind(const std::filesystem::path& file, SeriesEnd end) const {
   const auto series = std::ranges::find(series_, file.filename().string(), &Series::file);
   if (series != series_.end()) {
-    CellSeries(file, series->layout).rewind(time);
+    CellSeries(file, series->layout).rewind(end);
   } else {
-    vtk::rewind_times(hdf5::File::change(file, 1), time);
+    vtk::rewind_times(hdf5::File::change(file, 1), end);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "io/cell_series.hpp"
 #include "io/run_folder.hpp"
+#include "io/series_end.hpp"
 #include "seismic/state.hpp"
 
 namespace hugoniot {
@@ -13,7 +14,7 @@ class SeismicFrames {
   /// Throws InputError if there is no surface to show.
   SeismicFrames(const seismic::Workspace& workspace, const seismic::Faults* faults);
 
-  void rewind(const std::filesystem::path& file, double time) const;
+  void rewind(const std::filesystem::path& file, SeriesEnd end) const;
 
   void write(const RunFolder& folder, int frame, double time) const;
   void write_lines(const RunFolder& folder) const;

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "io/hdf5.hpp"
+#include "io/series_end.hpp"
 
 namespace hugoniot::vtk {
 
@@ -36,11 +37,12 @@ inline void append_time(const hdf5::File& file, double time) {
   file.flush();
 }
 
-/// Drops those after this one, and returns how many are left.
-inline std::int64_t rewind_times(const hdf5::File& file, double time) {
+/// Drops those after the end, and returns how many are left.
+inline std::int64_t rewind_times(const hdf5::File& file, SeriesEnd end) {
   const hdf5::Table times = file.table(times_table);
   std::int64_t steps = std::min(file.integer_attribute(steps_group, "NSteps"), times.rows());
-  while (steps > 0 && times.at<double>(steps - 1) > time) --steps;
+  steps = std::min<std::int64_t>(steps, end.frames);
+  while (steps > 0 && times.at<double>(steps - 1) > end.time) --steps;
   file.set_attribute(steps_group, "NSteps", hdf5::Integers{steps});
   times.resize(steps);
   return steps;

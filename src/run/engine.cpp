@@ -1,6 +1,8 @@
 #include "run/engine.hpp"
 
+#include "base/error.hpp"
 #include "base/mpi.hpp"
+#include "case/limits.hpp"
 
 namespace hugoniot {
 
@@ -8,6 +10,17 @@ std::unique_ptr<Engine> make_engine(const Case& spec, const Checkpoint* source, 
                                     bool profiles) {
   return (spec.tetrahedra ? make_seismic_engine : make_patch_engine)(spec, source, summary,
                                                                      profiles);
+}
+
+void refuse_endless_run(const Case& spec, double time, double step) {
+  if (spec.time.steps || !spec.time.end || step <= 0) return;
+  const double steps = (*spec.time.end - time) / step;
+  if (steps <= static_cast<double>(limits::steps)) return;
+  fail<InputError>(
+      "{}: steps of {:.3g} would take {:.1g} to the end; check the units of the case and its "
+      "files, "
+      "or give 'steps'",
+      spec.time.origin, step, steps);
 }
 
 std::string in_words(const Device& device) {

@@ -6,6 +6,7 @@
 
 #include "io/checkpoint.hpp"
 #include "io/run_folder.hpp"
+#include "io/series_end.hpp"
 #include "run/pace.hpp"
 
 namespace hugoniot {
@@ -44,7 +45,7 @@ class Engine {
 
   virtual void write_frame(const RunFolder& folder, int frame) const = 0;
   /// Drops the later frames of a series. For the root; throws Error if it cannot be continued.
-  virtual void rewind_series(const std::filesystem::path& file, double time) const = 0;
+  virtual void rewind_series(const std::filesystem::path& file, SeriesEnd end) const = 0;
   virtual void write_results(const RunFolder& folder) const = 0;
   /// The fields and the lines. Patches write fields even if the case has no frames of them.
   virtual void write_state(const RunFolder& folder) const = 0;
@@ -62,6 +63,9 @@ std::unique_ptr<Engine> make_patch_engine(const Case& spec, const Checkpoint* so
                                           Summary& summary, bool profiles);
 std::unique_ptr<Engine> make_seismic_engine(const Case& spec, const Checkpoint* source,
                                             Summary& summary, bool profiles);
+
+/// Throws InputError if steps of that length would be more than a run may have.
+void refuse_endless_run(const Case& spec, double time, double step);
 
 std::string in_words(const Device& device);
 /// Each count is that of the rank that has most.

@@ -9,10 +9,14 @@
 namespace hugoniot {
 
 Outputs::Outputs(const Case& spec, const RunFolder& folder, Engine& engine, int frames)
-    : spec_(spec), folder_(folder), engine_(engine), frames_(frames) {
+    : spec_(spec),
+      folder_(folder),
+      engine_(engine),
+      frames_(frames),
+      shown_step_(engine.clock().steps) {
   if (spec_.output.fields) mpi::on_root([&] { folder.claim(file_names::fields); });
   engine.open_probes(folder);
-  if (frames_ == 0) engine.write_frame(folder, frames_++);
+  if (frames_ == 0) write_frame();
   const Clock& clock = engine.clock();
   // A run that goes on from its former end must not take a sliver of a step to a frame.
   const bool at_stop = clock.time >= clock.stop_time;
@@ -43,8 +47,19 @@ void Outputs::after_steps(bool finished) {
     }
   }
   if (!frame_due) return;
-  engine_.write_frame(folder_, frames_++);
+  write_frame();
   plan_frame_after(time);
+}
+
+void Outputs::write_frame() {
+  const Stopwatch watch;
+  engine_.write_frame(folder_, frames_++);
+  shown_step_ = engine_.clock().steps;
+  frame_seconds_ = watch.seconds();
+}
+
+void Outputs::write_last_frame() {
+  if (engine_.clock().steps != shown_step_) write_frame();
 }
 
 void Outputs::flush() {

@@ -19,16 +19,23 @@ class Outputs {
   /// Brings the probes' files up to the current step.
   void flush();
 
+  /// Of a run that ends early, unless its state has one already.
+  void write_last_frame();
+  double seconds_for_frame() const { return frame_seconds_; }
   int frames() const { return frames_; }
 
  private:
   void plan_frame_after(double time);
+  void write_frame();
 
   const Case& spec_;
   const RunFolder& folder_;
   Engine& engine_;
   Stopwatch since_flush_;
   int frames_;
+  /// That of the last frame, or else the first of this leg.
+  Index shown_step_;
+  double frame_seconds_ = 0;
   double next_frame_time_ = 0;
 };
 

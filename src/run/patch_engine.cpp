@@ -7,6 +7,7 @@
 #include "io/images.hpp"
 #include "run/engine.hpp"
 #include "run/equation_watch.hpp"
+#include "run/idle_keys.hpp"
 #include "run/resolution_watch.hpp"
 #include "run/rounding_watch.hpp"
 #include "run/solver.hpp"
@@ -54,12 +55,14 @@ class PatchEngine : public Engine {
         setup_traffic_(workspace_.traffic()),
         setup_merging_(workspace_.merging_seconds()) {
     summary_.regrid_gains = solver_.restart_gains;
+    note_idle_keys(spec, workspace_.residency().name());
   }
 
   const Clock& clock() const override { return loop_.clock(); }
   Profile& profile() override { return solver_.profile; }
   void check_state(std::string_view occasion) override {
     loop_.check_state(occasion);
+    refuse_endless_run(spec_, loop_.time(), loop_.next_step());
     for (const std::string& fault :
          {resolution_.fault_of_medium(), resolution_.fault_of_boundaries()}) {
       if (!fault.empty()) throw InputError(fault);
@@ -151,8 +154,8 @@ class PatchEngine : public Engine {
     }
     write_images(folder, spec_.output, loop_.snapshot(), frame);
   }
-  void rewind_series(const std::filesystem::path& file, double time) const override {
-    rewind_fields(file, spec_, time);
+  void rewind_series(const std::filesystem::path& file, SeriesEnd end) const override {
+    rewind_fields(file, spec_, end);
   }
 
   void write_results(const RunFolder& folder) const override {

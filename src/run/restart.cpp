@@ -76,10 +76,10 @@ void warn_of_changes(const Settings& stored, const Case& spec) {
 }
 
 void rewind_or_set_aside(const RunFolder& folder, const std::string& name, const Engine& engine,
-                         double time) {
+                         SeriesEnd end) {
   const fs::path file = folder.path() / name;
   try {
-    engine.rewind_series(file, time);
+    engine.rewind_series(file, end);
   } catch (const Error& error) {
     fs::path aside = file;
     for (int number = 1; fs::exists(aside); ++number) {
@@ -120,7 +120,7 @@ void rewind_folder(const RunFolder& folder, const Engine& engine, const Checkpoi
           file_names::frame_of_image(name) >= history.frames || file_names::is_line(name);
       if (outdated) fs::remove(folder.path() / name);
       if (file_names::is_series(name)) {
-        rewind_or_set_aside(folder, name, engine, history.clock.time);
+        rewind_or_set_aside(folder, name, engine, {history.clock.time, history.frames});
       }
     }
   });

@@ -27,9 +27,22 @@ std::unique_ptr<const Checkpoint> source_of(const Case& spec, const RunOptions& 
 }
 
 RunFolder::Use use_of(const Case& spec, const RunOptions& options, const Checkpoint* source) {
-  if (source == nullptr) return {options.overwrite, "", -1, options.profile, spec.attachments};
-  const History& history = source->header().history;
-  return {options.overwrite, history.leg, history.clock.steps, options.profile, spec.attachments};
+  RunFolder::Use use{options.overwrite, "", -1, options.profile, spec.attachments, spec.inputs};
+  if (source == nullptr) return use;
+  use.restarted_leg = source->header().history.leg;
+  use.first_step = source->header().history.clock.steps;
+  use.inputs.insert(std::filesystem::canonical(source->path()));
+  return use;
+}
+
+bool is_numerical(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const NumericalError&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -58,7 +71,7 @@ Result Run::conclude(const std::string& reason_to_stop) {
   recording_failure([&] {
     if (stopped || spec_.checkpoints) write_checkpoint();
     const ScopeTimer timer(summary_.seconds.output);
-    if (!stopped) engine_->write_results(folder_);
+    write_last_state();
   });
   summary_.status = stopped ? Summary::Status::stopped : Summary::Status::finished;
   summary_.message = reason_to_stop;
@@ -67,6 +80,7 @@ Result Run::conclude(const std::string& reason_to_stop) {
   summarise(folder_.path());
   if (options_.profile) engine_->profile().collect();
   const std::string profile = options_.profile ? write_profile(folder_, engine_->profile()) : "";
+  mpi::on_root([this] { folder_.note_contents(folder_.files()); });
   folder_.unlock();
   return {folder_.path(),
           clock_.time,
@@ -128,7 +142,16 @@ void Run::record_failure(const std::exception_ptr& failure) {
   };
   if (outputs_) attempt([&] { outputs_->flush(); });
   attempt([&] { summary_.final = engine_->statistics(!spec_.exact.empty()); });
+  // Tetrahedra have no state to go back to.
+  if (outputs_ && !spec_.tetrahedra && is_numerical(failure)) attempt([&] { write_last_state(); });
   attempt([&] { summarise(folder_.path()); });
+  attempt([&] { mpi::on_root([this] { folder_.note_contents(folder_.files()); }); });
+}
+
+/// After any checkpoint, so that a restart takes a frame between the regular ones back.
+void Run::write_last_state() {
+  outputs_->write_last_frame();
+  engine_->write_results(folder_);
 }
 
 void Run::check_state() {
@@ -152,6 +175,7 @@ void Run::write_case() const {
             [&] { copy_file(file, copy, std::filesystem::copy_options::overwrite_existing); });
   }
   replace_file(folder_.claim(file_names::resolved_case), spec_.resolved_text);
+  folder_.note_contents({file_names::resolved_case});
 }
 
 void Run::begin() {
@@ -217,8 +241,9 @@ void Run::advance(const Pause& pause) {
 
 std::string Run::reason_to_stop(double batch_seconds) const {
   std::string reason;
-  const double soonest_end =
-      watch_.seconds() + 1.5 * batch_seconds + checkpoints_.seconds_for_next(options_.wall_time);
+  const double soonest_end = watch_.seconds() + 1.5 * batch_seconds +
+                             outputs_->seconds_for_frame() +
+                             checkpoints_.seconds_for_next(options_.wall_time);
   if (options_.wall_time > 0 && soonest_end > options_.wall_time) {
     reason = "the wall time is used up";
   }

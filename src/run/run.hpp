@@ -46,6 +46,7 @@ class Run {
   std::string reason_to_stop(double batch_seconds) const;
   void report_progress() const;
   void write_checkpoint();
+  void write_last_state();
   void summarise(const std::filesystem::path& path);
 
   Stopwatch watch_;

@@ -9,6 +9,7 @@
 #include "io/seismic_checkpoint.hpp"
 #include "io/seismic_frames.hpp"
 #include "run/engine.hpp"
+#include "run/idle_keys.hpp"
 #include "seismic/sources.hpp"
 #include "seismic/stability.hpp"
 
@@ -23,7 +24,7 @@ class SeismicEngine : public Engine {
         summary_(summary),
         device_(open_device_for(spec.compute)),
         profile_(profiles),
-        model_(spec),
+        model_(seismic::unless_too_large(spec, *device_)),
         workspace_(model_, *device_, profile_, summary.seconds.compile),
         stepper_(workspace_),
         sources_(workspace_),
@@ -39,6 +40,8 @@ class SeismicEngine : public Engine {
       fill_initial_state(workspace_);
     }
     set_clock();
+    note_idle_keys(spec, "resident");
+    refuse_endless_run(spec, clock_.time, clusters().step());
   }
 
   const Clock& clock() const override { return clock_; }
@@ -121,8 +124,8 @@ class SeismicEngine : public Engine {
   void write_frame(const RunFolder& folder, int frame) const override {
     frames_.write(folder, frame, clock_.time);
   }
-  void rewind_series(const std::filesystem::path& file, double time) const override {
-    frames_.rewind(file, time);
+  void rewind_series(const std::filesystem::path& file, SeriesEnd end) const override {
+    frames_.rewind(file, end);
   }
   void write_results(const RunFolder& folder) const override { frames_.write_lines(folder); }
   void write_state(const RunFolder& folder) const override {

@@ -6,38 +6,52 @@
 #include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
+#include "base/system.hpp"
 #include "case/limits.hpp"
 #include "device/host/host.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/placement.hpp"
+#include "tetrahedra/box_mesher.hpp"
 
 namespace hugoniot::seismic {
 namespace {
 
+/// In reals.
+int slot_size(int order) { return 3 * order * (order + 1) / 2; }
+
+double bytes_of_element(const Case& spec) {
+  const int order = spec.scheme.order;
+  const int reals = quantities * order * (order + 1) * (order + 2) / 6 + 3 * star_size +
+                    4 * (slot_size(order) + departure_size + arrival_size);
+  return reals * spec.compute.real_bytes() + 40;
+}
+
 double bytes_needed(const Model& model, const Tables& tables) {
-  const int slot = 3 * model.basis.face_size();
-  const int of_element =
-      quantities * model.basis.size() + 3 * star_size + 4 * (slot + departure_size + arrival_size);
+  const Case& spec = model.spec;
   const std::size_t of_fault_face =
       fault_rule(model.basis).size() * (sizeof(Friction) + sizeof(Slip) + 24) + 288;
-  const auto elements = static_cast<double>(tables.elements.size());
-  return (elements * of_element + 1.0 * tables.slots * slot) * model.spec.compute.real_bytes() +
-         40 * elements + static_cast<double>(tables.faults.size() * of_fault_face);
+  return static_cast<double>(tables.elements.size()) * bytes_of_element(spec) +
+         1.0 * tables.slots * slot_size(spec.scheme.order) * spec.compute.real_bytes() +
+         static_cast<double>(tables.faults.size() * of_fault_face);
+}
+
+void require_room(const Case& spec, const Device& device, double elements, double bytes) {
+  const int sharing = mpi::Team::on_node().split(device.identity()).size();
+  const double available =
+      std::min(device.available_memory() / sharing, spec.compute.device_memory.value_or(HUGE_VAL));
+  mpi::together([&] {
+    if (bytes <= available) return;
+    fail<InputError>(
+        "{}: {:.0f} tetrahedra need {} on the device, but {} is available; use more devices, a "
+        "lower order or f32",
+        spec.tetrahedra->origin, elements, format_bytes(bytes), format_bytes(available));
+  });
 }
 
 Tables fitting_tables(const Model& model, const Device& device) {
   Tables tables(model);
-  const int sharing = mpi::Team::on_node().split(device.identity()).size();
-  const double available = std::min(device.available_memory() / sharing,
-                                    model.spec.compute.device_memory.value_or(HUGE_VAL));
-  mpi::together([&] {
-    if (bytes_needed(model, tables) <= available) return;
-    fail<InputError>(
-        "{}: {} tetrahedra need {} on the device, but {} is available; use more devices, a lower "
-        "order or f32",
-        model.spec.tetrahedra->origin, tables.elements.size(),
-        format_bytes(bytes_needed(model, tables)), format_bytes(available));
-  });
+  require_room(model.spec, device, static_cast<double>(tables.elements.size()),
+               bytes_needed(model, tables));
   return tables;
 }
 
@@ -48,6 +62,24 @@ std::vector<int> first_numbers(Index count) {
 }
 
 }  // namespace
+
+const Case& unless_too_large(const Case& spec, const Device& device) {
+  if (spec.tetrahedra->file) return spec;
+  const double elements = tetrahedra::estimate_box(spec);
+  require_room(spec, device, elements / mpi::size(),
+               elements / mpi::size() * bytes_of_element(spec));
+  // At least, while the mesh is made and connected. Every rank has all of it.
+  constexpr double host_bytes_of_element = 250;
+  const double needed = elements * host_bytes_of_element * mpi::Team::on_node().size();
+  const double available = available_host_memory();
+  mpi::together([&] {
+    if (needed <= available) return;
+    fail<InputError>("{}: a mesh of {:.0f} tetrahedra needs {} on the host, but {} is available",
+                     spec.tetrahedra->origin, elements, format_bytes(needed),
+                     format_bytes(available));
+  });
+  return spec;
+}
 
 Workspace::Workspace(const Model& whole, Device& on, Profile& spans, double& compile_seconds)
     : model(whole),

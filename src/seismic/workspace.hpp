@@ -73,4 +73,7 @@ std::vector<T> Workspace::make_rows(Index first, Index count, const Append<T>& a
   return all;
 }
 
+/// Throws InputError for a box that cannot fit the memory, before any time goes into meshing it.
+const Case& unless_too_large(const Case& spec, const Device& device);
+
 }  // namespace hugoniot::seismic

@@ -65,10 +65,25 @@ class BoxMesher {
   }
 
   RawMesh make() && {
-    check_estimate();
     for_coarsest([this](const Piece& piece) { plan(piece); });
     for_coarsest([this](const Piece& piece) { emit(piece); });
     return std::move(mesh_);
+  }
+
+  double estimate() {
+    const int stride = static_cast<int>(domain_.cell_count()) / 4096 | 1;
+    double sum = 0;
+    double samples = 0;
+    for_coarsest(
+        [&](const Piece& piece) {
+          sum += std::max(
+              domain_.cell_volume() / std::pow(std::ranges::max(sizes_wanted(piece)), 3), 1.0);
+          ++samples;
+        },
+        stride);
+    const double count = 6 * domain_.cell_count() * sum / samples;
+    if (count > most_tetrahedra) reject_size();
+    return count;
   }
 
  private:
@@ -113,9 +128,9 @@ class BoxMesher {
   }
 
   /// Each runs from the corner of its cell whose numbers are all even to the opposite one.
-  void for_coarsest(const auto& visit) const {
+  void for_coarsest(const auto& visit, int stride = 1) const {
     const auto [along_x, along_y, along_z] = domain_.cells;
-    for (int n = 0; n < along_x * along_y * along_z; ++n) {
+    for (int n = 0; n < along_x * along_y * along_z; n += stride) {
       const std::array number{n % along_x, n / along_x % along_y, n / along_x / along_y};
       std::array axes{0, 1, 2};
       for (int turn = 0; turn < 6; ++turn, std::ranges::next_permutation(axes)) {
@@ -153,15 +168,6 @@ class BoxMesher {
   bool is_too_large(const Piece& piece) {
     const double size = std::cbrt(std::ldexp(domain_.cell_volume(), -piece.bisections));
     return size * (1 - 1e-9) > std::ranges::min(sizes_wanted(piece));
-  }
-
-  /// Spares most of the work on a mesh that is far too large.
-  void check_estimate() {
-    double count = 0;
-    for_coarsest([&](const Piece& piece) {
-      count += domain_.cell_volume() / std::pow(std::ranges::max(sizes_wanted(piece)), 3);
-    });
-    if (count > most_tetrahedra) reject_size();
   }
 
   static bool crosses(const Piece& piece, const Level& plane) {
@@ -260,6 +266,8 @@ class BoxMesher {
 };
 
 }  // namespace
+
+double estimate_box(const Case& spec) { return BoxMesher(spec).estimate(); }
 
 RawMesh mesh_box(const Case& spec) { return BoxMesher(spec).make(); }
 

@@ -9,4 +9,7 @@ namespace hugoniot::tetrahedra {
 /// of the box, and then the planes. Throws InputError.
 RawMesh mesh_box(const Case& spec);
 
+/// From below, and quickly: how many tetrahedra that makes. Throws InputError if it is too many.
+double estimate_box(const Case& spec);
+
 }  // namespace hugoniot::tetrahedra

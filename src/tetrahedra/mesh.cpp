@@ -9,10 +9,14 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "tetrahedra/box_mesher.hpp"
+#include "tetrahedra/locator.hpp"
 #include "tetrahedra/periodic.hpp"
 
 namespace hugoniot::tetrahedra {
 namespace {
+
+constexpr std::string_view remedy_for_cracks =
+    "Gmsh's BooleanFragments joins volumes; to keep them apart, set domain.cracks = true";
 
 std::string numbers_in_words(std::vector<std::int64_t> numbers) {
   constexpr std::size_t most_shown = 10;
@@ -52,7 +56,10 @@ class MeshBuilder {
     connect();
     join_periodic_faces(mesh_, box, spec_.boundary_origin);
     check_overlaps();
-    warn_of_pieces();
+    if (spec_.file && !spec_.has_cracks) {
+      refuse_pieces();
+      refuse_cracks();
+    }
     return std::move(mesh_);
   }
 
@@ -115,9 +122,11 @@ class MeshBuilder {
       inform(fmt::format("{}: mended the inverted order of the nodes of {}", spec_.origin,
                          mesh_.in_words(inverted)));
     }
-    if (!raw_.curved.empty()) {
-      warn(fmt::format("{}: curved edges are taken as straight in {}", spec_.origin,
-                       numbers_in_words(raw_.curved)));
+    if (!raw_.curved.empty() && !spec_.straightens) {
+      fail<InputError>(
+          "{}: elements are straight, which would change the shape of {}; mesh at order 1, or set "
+          "domain.straighten = true",
+          spec_.origin, numbers_in_words(raw_.curved));
     }
   }
 
@@ -215,7 +224,7 @@ class MeshBuilder {
   }
 
   /// Volumes that a mesher has not fused may touch or overlap, and yet pass no wave.
-  void warn_of_pieces() const {
+  void refuse_pieces() const {
     std::vector<bool> is_reached(mesh_.size());
     std::vector<int> starts;
     for (int start = 0; start < mesh_.size(); ++start) {
@@ -231,10 +240,26 @@ class MeshBuilder {
       }
     }
     if (starts.size() == 1) return;
-    warn(fmt::format(
+    fail<InputError>(
         "{}: the mesh is in {} pieces that share no face, so no wave passes between them; the "
-        "second has {}. Gmsh's BooleanFragments joins volumes",
-        spec_.origin, starts.size(), mesh_.in_words(starts[1])));
+        "second has {}. {}",
+        spec_.origin, starts.size(), mesh_.in_words(starts[1]), remedy_for_cracks);
+  }
+
+  /// Within one piece: faces on the boundary that have another element right behind them.
+  void refuse_cracks() const {
+    const Locator locator(mesh_);
+    std::vector<int> cracked;
+    for (int face = 0; face < 4 * mesh_.size(); ++face) {
+      if (mesh_.face(face).twin >= 0) continue;
+      const auto [a, b, c] = mesh_.vertices_of_face(face);
+      const Vector3 middle = 1.0 / 3 * (mesh_.points[a] + mesh_.points[b] + mesh_.points[c]);
+      const Vector3 behind = middle + 1e-3 * (middle - mesh_.geometry(face / 4).centre());
+      if (!locator.find(behind).empty()) cracked.push_back(face / 4);
+    }
+    if (cracked.empty()) return;
+    fail<InputError>("{}: the mesh has a crack, which no wave passes, beside {}. {}", spec_.origin,
+                     mesh_.in_words(cracked), remedy_for_cracks);
   }
 
   const Tetrahedra& spec_;

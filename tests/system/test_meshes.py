@@ -72,7 +72,6 @@ def test_every_form_of_a_file_gives_the_same_run(host, tmp_path, options):
     assert run.summary["totals"]["velocity_x"]["initial"] == pytest.approx((2 + 5) / 4)
     assert run.summary["tetrahedra"]["clusters"] == plain.summary["tetrahedra"]["clusters"]
     assert run.largest("stress_xy") == pytest.approx(plain.largest("stress_xy"), rel=1e-9)
-    assert "curved" not in run.stderr
 
 
 def test_the_name_of_a_field_means_that_of_the_element(host, tmp_path):
@@ -124,7 +123,9 @@ def test_an_inverted_element_is_mended_and_named(host, tmp_path):
 
 
 def test_pieces_that_share_no_face_are_named(host, tmp_path):
-    run = host(written(tmp_path, "7 4 0 1 2 3 4", "9 4 0 2 3 5 8"))
+    case = written(tmp_path, "7 4 0 1 2 3 4", "9 4 0 2 3 5 8")
+    assert host(case, "domain.cracks=true").summary["cells"] == 2
+    run = host(case, status=2)
     assert "2 pieces that share no face" in run.stderr
     assert "the second has element 9" in run.stderr
 
@@ -143,8 +144,34 @@ def test_stresses_of_the_other_sign_get_a_warning(host):
 
 
 def test_a_curved_element_is_named(host, tmp_path):
-    run = host(written(tmp_path, "5 11 0 1 2 3 4 7 7 7 7 7 6"))
-    assert "curved edges are taken as straight in 1 element (5)" in run.stderr
+    case = written(tmp_path, "5 11 0 1 2 3 4 7 7 7 7 7 6")
+    assert "would change the shape of 1 element (5)" in host(case, status=2).stderr
+    assert host(case, "domain.straighten=true").summary["cells"] == 1
+
+
+def test_a_crack_within_one_piece_is_refused(host, tmp_path):
+    with modelling() as gmsh:
+        cube = gmsh.model.occ.addBox(0, 0, 0, 1, 1, 1)
+        slit = gmsh.model.occ.addRectangle(0.2, 0.2, 0.5, 0.6, 0.6)
+        gmsh.model.occ.fragment([(3, cube)], [(2, slit)])
+        gmsh.model.occ.synchronize()
+        gmsh.model.addPhysicalGroup(3, [cube], 1)
+        gmsh.model.addPhysicalGroup(2, surfaces_at(gmsh, 2, 0.5), 2)
+        gmsh.option.setNumber("Mesh.MeshSizeMax", 0.25)
+        gmsh.model.mesh.generate(3)
+        for option, value in {"Dimension": 2, "PhysicalGroup": 2}.items():
+            gmsh.plugin.setNumber("Crack", option, value)
+        gmsh.plugin.run("Crack")
+        gmsh.write(str(tmp_path / "slit.msh"))
+    assert "has a crack" in host(on_file(tmp_path / "slit.msh"), status=2).stderr
+
+
+def test_a_raster_must_cover_a_mesh_from_a_file(host, tmp_path):
+    (tmp_path / "rock.txt").write_text("0.4 2\n0.5 3\n")
+    case = changed(written(tmp_path, "7 4 0 1 2 3 4"), fields={"density": {"file": "rock.txt"}})
+    assert "does not cover the domain" in host(case, status=2).stderr
+    extended = host(case, "fields.density.extend=true").summary["extrema"]["density"]
+    assert 2 <= extended["min"] <= extended["max"] <= 3
 
 
 @pytest.mark.parametrize(

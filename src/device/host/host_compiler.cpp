@@ -11,12 +11,13 @@ namespace hugoniot::host {
 std::unique_ptr<Compiler> make_compiler(Tuning tuning) {
   utsname system{};
   uname(&system);
-  CommandCompiler::Toolchain toolchain{.variable = "HUGONIOT_CXX",
-                                       .command = {environment("HUGONIOT_CXX").value_or("c++")},
-                                       .dialect = "host",
-                                       .traversal = Traversal::vector_loops,
-                                       .target = system.machine,
-                                       .flags = {"-Wl,-z,defs"}};
+  CommandCompiler::Toolchain toolchain{
+      .variable = "HUGONIOT_CXX",
+      .command = CommandCompiler::command_in("HUGONIOT_CXX", "c++"),
+      .dialect = "host",
+      .traversal = Traversal::vector_loops,
+      .target = system.machine,
+      .flags = {"-Wl,-z,defs"}};
   if (tuning == Tuning::this_cpu) {
     toolchain.target = join({system.machine, cpu_property("model name"), cpu_property("flags"),
                              cpu_property("Features")});

@@ -1,0 +1,49 @@
+#include "run/idle_keys.hpp"
+
+#include <fmt/core.h>
+
+#include "base/log.hpp"
+
+namespace hugoniot {
+namespace {
+
+void note_if(bool is_idle, std::string_view key, std::string_view reason) {
+  if (is_idle) inform(fmt::format("{} has no effect {}", key, reason));
+}
+
+void note_keys_of_scheme(const Case& spec) {
+  using enum Scheme::Limiter;
+  const Scheme& scheme = spec.scheme;
+  const bool is_fd = scheme.method == Scheme::Method::fd;
+  const bool is_fv = scheme.method == Scheme::Method::fv;
+  const bool has_other_slopes = scheme.limiter == minmod || scheme.limiter == van_leer;
+  note_if(is_fd && scheme.has_other_riemann, "scheme.riemann", "with finite differences");
+  note_if(is_fd && has_other_slopes, "scheme.limiter", "with finite differences");
+  note_if(is_fv && scheme.order == 1 && has_other_slopes, "scheme.limiter", "at order 1");
+  note_if(spec.time.step && !scheme.is_stencil() && scheme.cfl != Scheme::default_cfl, "scheme.cfl",
+          "on a fixed time.step");
+  note_if(spec.refinement && !spec.refinement->follows_edges && !spec.equation.has("holds_nothing"),
+          "refinement.edges", "in an equation that has no empty cells");
+}
+
+void note_keys_of_compute(const Compute& compute, std::string_view residency) {
+  const std::string_view unless_offloaded = "unless the state is offloaded";
+  const std::string_view unless_streamed = "unless the state is streamed";
+  note_if(residency != "offload" && compute.batch, "compute.batch", unless_offloaded);
+  note_if(residency != "offload" && compute.queues, "compute.queues", unless_offloaded);
+  note_if(residency != "offload" && compute.skeleton_on_host, "compute.skeleton", unless_offloaded);
+  note_if(residency != "stream" && compute.steps_per_pass, "compute.steps_per_pass",
+          unless_streamed);
+  note_if(residency != "stream" && !compute.scratch.empty(), "compute.scratch", unless_streamed);
+  note_if(residency == "resident" && !compute.keep_on_device, "compute.keep_on_device",
+          "while the state is resident");
+}
+
+}  // namespace
+
+void note_idle_keys(const Case& spec, std::string_view residency) {
+  note_keys_of_scheme(spec);
+  note_keys_of_compute(spec.compute, residency);
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,78 @@
+"""What a run keeps: inputs, edited files, its last good state, and itself when its console closes."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from cases import scalar
+from harness import ROOT, changed
+from restarts import LATEST
+
+OVERWRITE = ["--overwrite"]
+WATCHED = changed(
+    scalar(),
+    output={
+        "images": ["u"],
+        "probe": [{"name": "a", "at": [0.3]}],
+        "line": [{"name": "a", "from": [0], "to": [1]}],
+    },
+)
+
+
+def test_overwriting_removes_no_input(host):
+    first = host(WATCHED)
+    record = first.text("probe_a.csv")
+    fed = changed(WATCHED, series={"feed": {"file": str(first.folder / "probe_a.csv")}})
+    fed = changed(fed, equation={"source": ["feed"]})
+    refused = host(fed, into=first.folder, options=OVERWRITE, status=2)
+    assert "probe_a.csv, which this run reads" in refused.stderr
+    assert first.text("probe_a.csv") == record
+
+
+@pytest.mark.parametrize("options", [OVERWRITE, LATEST], ids=str)
+def test_an_edited_file_is_kept_and_no_other(host, options):
+    first = host(changed(WATCHED, checkpoint={}))
+    edited = {name: "# mine\n" + first.text(name) for name in ("case.toml", "line_a.csv")}
+    for name, text in edited.items():
+        (first.folder / name).write_text(text)
+    for _ in range(2):
+        host(first.folder / "case.toml", into=first.folder, options=options)
+    copies = {path.name: path.read_text() for path in first.folder.glob("edited_*")}
+    assert copies == {f"edited_1_{name}": text for name, text in edited.items()}
+
+
+def test_a_failed_run_leaves_its_last_good_state(host):
+    run = host(changed(WATCHED, equation={"source": ["sqrt(0.1 - t)"]}), status=3)
+    assert run.times() == [0, run.summary["time"]]
+    assert run.summary["time"] > 0.08
+    assert (run.table("line_a")["u"] == run.field("u")).all()
+    assert (run.folder / "u_0001.png").exists()
+
+
+def test_a_stopped_run_leaves_its_state_and_a_copy_of_its_visible_files_restarts(host):
+    stopped = host(WATCHED, options=["--wall-time", "0.001"], status=4)
+    assert stopped.times() == [0, stopped.summary["time"]]
+    assert (stopped.table("line_a")["u"] == stopped.field("u")).all()
+    copy = shutil.copytree(stopped.folder, host.new_folder(), ignore=shutil.ignore_patterns(".*"))
+    resumed, whole = host(WATCHED, into=copy, options=LATEST), host(WATCHED)
+    assert resumed.times() == whole.times()
+    assert resumed.text("probe_a.csv") == whole.text("probe_a.csv")
+
+
+def test_a_folder_with_a_list_of_the_first_format_restarts(host):
+    folder = shutil.copytree(ROOT / "tests" / "stored_folders" / "format_1", host.new_folder())
+    run = host(folder / "case.toml", "time.steps=12", into=folder, options=LATEST)
+    assert len(run.times()) == 3
+    assert len(run.table("probe_a")) == 13
+    assert not list(folder.glob(".*"))
+
+
+def test_a_closed_pipe_does_not_end_a_run(host):
+    folder = host.new_folder()
+    process = subprocess.Popen(
+        host.command(WATCHED, into=folder), stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    process.stdout.close()
+    assert process.wait() == 0
+    assert (folder / "line_a.csv").exists()
