@@ -144,8 +144,6 @@ struct Scheme {
   Method method = Method::fv;
   int order = 0;
   Riemann riemann = Riemann::rusanov;
-  /// Than the equation's best.
-  bool has_other_riemann = false;
   Limiter limiter = Limiter::mc;
   double cfl = 0;
   /// The Courant number of a cell, or of a node's share of its element, at the limit of stability.
@@ -158,6 +156,8 @@ struct Scheme {
   /// Of a stencil, which counts as of order 1; else empty.
   std::vector<CellCoordinates> offsets{};
   std::vector<double> weights{};
+  /// Those that the case has, though the method has no use for them.
+  Names idle_keys{};
 
   std::string method_name() const { return methods()[static_cast<int>(method)]; }
   bool is_stencil() const { return method == Method::stencil; }

@@ -56,7 +56,7 @@ void read_differences(const Entry& table, Scope& scope, Scheme& scheme) {
   }
 }
 
-void read_riemann(const Entry& table, const EquationSpec& equation, Scheme& scheme) {
+Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation) {
   Names solvers{"rusanov", "hll"};
   std::string best = equation.has("wave_speeds") ? "hll" : "rusanov";
   const bool has_own = !equation.riemann_name.empty();
@@ -65,10 +65,8 @@ void read_riemann(const Entry& table, const EquationSpec& equation, Scheme& sche
   if (has_own || is_scalar_law) {
     best = solvers.emplace_back(has_own ? equation.riemann_name : "godunov");
   }
-  const int chosen = choose(table.get_or("riemann", best), solvers);
-  scheme.has_other_riemann = solvers[chosen] != best;
-  scheme.riemann = static_cast<Scheme::Riemann>(chosen);
-  if (scheme.riemann == Scheme::Riemann::own && !has_own) scheme.riemann = Scheme::Riemann::godunov;
+  const auto chosen = static_cast<Scheme::Riemann>(choose(table.get_or("riemann", best), solvers));
+  return chosen == Scheme::Riemann::own && !has_own ? Scheme::Riemann::godunov : chosen;
 }
 
 /// A limiter would turn the singular stress that a moment leaves behind into noise. Of the linear
@@ -82,6 +80,17 @@ Scheme::Limiter read_limiter(const Entry& table, const Case& spec) {
           : std::ranges::any_of(spec.point_sources, &PointSource::has_moment);
   return static_cast<Scheme::Limiter>(choose(table.get_or("limiter", is_harmful ? "none" : "mc"),
                                              {"mc", "minmod", "van_leer", "none"}));
+}
+
+/// Finite differences have neither, so theirs are only checked, and get no defaults.
+void read_solver_and_limiter(const Entry& table, Case& spec) {
+  const auto is_read = [&](const char* key) {
+    if (spec.scheme.method != Method::fd) return true;
+    if (table.find(key)) spec.scheme.idle_keys.emplace_back(key);
+    return table.find(key).has_value();
+  };
+  if (is_read("riemann")) spec.scheme.riemann = read_riemann(table, spec.equation);
+  if (is_read("limiter")) spec.scheme.limiter = read_limiter(table, spec);
 }
 
 /// The most that a step of finite differences multiplies any wave by.
@@ -208,8 +217,7 @@ void complete_scheme(const Entry& root, Case& result) {
     check_compute_of_tetrahedra(root.require("compute"), result.compute);
     return;
   }
-  read_riemann(root.require("scheme"), result.equation, scheme);
-  scheme.limiter = read_limiter(root.require("scheme"), result);
+  read_solver_and_limiter(root.require("scheme"), result);
   scheme.stable_courant = stable_courant(scheme, result.domain.dim);
   if (!scheme.is_pointwise()) return;
   const bool has_series = result.equation.has("is_linear") && !result.equation.has("source");

@@ -14,11 +14,11 @@ void note_if(bool is_idle, std::string_view key, std::string_view reason) {
 void note_keys_of_scheme(const Case& spec) {
   using enum Scheme::Limiter;
   const Scheme& scheme = spec.scheme;
-  const bool is_fd = scheme.method == Scheme::Method::fd;
   const bool is_fv = scheme.method == Scheme::Method::fv;
   const bool has_other_slopes = scheme.limiter == minmod || scheme.limiter == van_leer;
-  note_if(is_fd && scheme.has_other_riemann, "scheme.riemann", "with finite differences");
-  note_if(is_fd && has_other_slopes, "scheme.limiter", "with finite differences");
+  for (const std::string& key : scheme.idle_keys) {
+    note_if(true, "scheme." + key, "with finite differences");
+  }
   note_if(is_fv && scheme.order == 1 && has_other_slopes, "scheme.limiter", "at order 1");
   note_if(spec.time.step && !scheme.is_stencil() && scheme.cfl != Scheme::default_cfl, "scheme.cfl",
           "on a fixed time.step");

@@ -27,6 +27,7 @@ def test_a_key_without_effect_gets_a_note(host):
     idle = {"batch": 7, "queues": 2, "steps_per_pass": 3, "scratch": "absent"}
     notes = host(changed(scalar(), compute=idle)).stderr
     assert all(f"compute.{key} has no effect" in notes for key in idle)
+    assert "riemann has no" in host(scalar(), "scheme.method=fd", "scheme.riemann=hll").stderr
 
 
 def test_an_endless_run_is_refused(host):
