@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from cases import sod
-from harness import PROGRAM, ROOT, launcher
+from harness import PROGRAM, ROOT, launcher, of_which
 
 
 def call(*command, **options):
@@ -57,7 +57,7 @@ def test_an_installed_tree_works_after_it_is_moved(host, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", of_which([("wheel",), ("git",)], ("git",)))
 def test_pip_gives_the_module_and_the_command(host, tmp_path, source):
     clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     tools = tmp_path / "environment" / "bin"

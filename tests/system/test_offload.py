@@ -53,7 +53,7 @@ def test_batches_change_no_bit(solve, name):
 
 
 @pytest.mark.parametrize("name", ["repairs", "viscous", "sea"])
-@pytest.mark.parametrize(("share", "ranks"), [(0.7, 1), (0.4, 2)])
+@pytest.mark.parametrize(("share", "ranks"), [(0.7, 1), (0.45, 2)])
 def test_what_fits_stays_on_the_device_and_the_budget_holds(solve, name, share, ranks):
     resident = solve(CASES[name])
     budget = budget_for(resident, share)

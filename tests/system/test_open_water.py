@@ -6,6 +6,9 @@ import pytest
 from drawn_waters import G, assert_balance_closes
 from harness import box, changed, of_which
 
+# Nearly each compiles kernels of its own; test_properties.py has the quick sample.
+pytestmark = pytest.mark.slow
+
 
 def river(**sections):
     """In uniform flow."""
@@ -76,7 +79,6 @@ def test_a_flood_passes_down_a_valley_with_its_exact_volume(solve):
     assert_balance_closes(run)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     of_which(

@@ -5,6 +5,9 @@ import pytest
 
 from harness import box, changed, of_which
 
+# Nearly each compiles kernels of its own; test_properties.py has the quick sample.
+pytestmark = pytest.mark.slow
+
 G = 9.81
 
 
@@ -111,7 +114,6 @@ def test_a_restart_with_more_levels_makes_no_waves(solve, edges):
     assert total["final"] == pytest.approx(total["initial"] + total["by_regrids"], rel=1e-13)
 
 
-@pytest.mark.slow
 def test_a_tsunami_on_a_coast_that_is_regridded_stays_small(solve):
     case = coast(
         [32, 32],
@@ -126,7 +128,6 @@ def test_a_tsunami_on_a_coast_that_is_regridded_stays_small(solve):
     assert solve(case).largest("max_velocity") < 3
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "order"), of_which([("rkdg", 3), ("rkdg", 4), ("aderdg", 3)], ("rkdg", 3))
 )
