@@ -1,4 +1,4 @@
-"""What a run keeps: inputs, edited files, its last good state, and itself when its console closes."""
+"""What a run keeps: inputs, edited files and its last good state, whatever its console does."""
 
 import shutil
 import subprocess
