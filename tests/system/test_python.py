@@ -258,15 +258,14 @@ def test_ctrl_c_leaves_a_checkpoint_or_a_run_that_goes_on():
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
 
 
-def test_a_stopped_run_keeps_its_checkpoint_and_passes_no_old_frame_for_its_state():
+def test_a_stopped_run_keeps_its_checkpoint_and_a_frame_of_its_state():
     case = hg.Case(**LONG).changed(output={"fields": True})
     result = case.run(wall_time=0.2)
-    with pytest.raises(hg.InputError, match="has no frame of that"):
-        result.grid("density")
-    folder, time = result.folder, result.time
+    folder, time, density = result.folder, result.time, result.grid("density")
     del result
     with case.start(folder, restart="latest") as run:
         assert run.state().times.tolist() == [time]
+        assert (run.state().grid("density") == density).all()
     shutil.rmtree(folder)
 
 

@@ -133,7 +133,10 @@ def test_an_unclear_wall_time_is_refused(host, text):
 
 
 def test_the_slurm_script_chains_jobs_until_the_run_has_finished(host, tmp_path):
-    stand_ins = {"srun": 'exec "$@"', "sbatch": f'echo >> "{tmp_path}/jobs"; exec bash "$@"'}
+    stand_ins = {
+        "srun": '[ "$1" = --mpi=pmix ] && shift && exec "$@"',
+        "sbatch": f'echo >> "{tmp_path}/jobs"; exec bash "$@"',
+    }
     for name, text in stand_ins.items():
         (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
         (tmp_path / name).chmod(0o755)
