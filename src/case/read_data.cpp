@@ -67,8 +67,9 @@ void describe_domain(const Case& spec, RasterRequest& request) {
   request.upper = domain.upper;
   // A mesh from a file has no cells, so a raster must reach to 1% of its extent.
   const double share = spec.tetrahedra && spec.tetrahedra->file ? 0.02 : 1;
-  for (int axis = 0; axis < domain.dim; ++axis)
+  for (int axis = 0; axis < domain.dim; ++axis) {
     request.spacing[axis] = share * domain.finest_spacing(axis);
+  }
   if (domain.levels == 0) request.cells = domain.cells;
   request.nodes = domain.nodes;
 }
@@ -80,10 +81,12 @@ Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder, co
   request.file = read_path(table, "file", folder);
   if (const auto name = table.find("variable")) request.variable = name->text();
   if (const auto list = table.find("columns")) {
-    for (const Entry& entry : list->elements(4))
+    for (const Entry& entry : list->elements(4)) {
       request.columns.push_back(read_column(entry, scope));
-    if (request.columns.size() < 2)
+    }
+    if (request.columns.size() < 2) {
       list->reject("needs those of the coordinates, and then that of the value");
+    }
   }
   request.scale = number_at(table, "scale", scope);
   request.gap_mark = number_at(table, "gap_mark", scope);
@@ -108,8 +111,9 @@ class SeriesLoader {
       : scope_(scope), folder_(std::move(folder)), is_metric_(is_metric(spec)) {}
 
   Lattice load(const Entry& table) {
-    if (!table.is_table())
+    if (!table.is_table()) {
       table.reject_type(R"(a table such as { file = "wave.txt", column = 2 })");
+    }
     allow_keys(table, {"file", "column", "time", "scale", "time_scale", "start", "gap_mark"});
     const fs::path file = read_path(table, "file", folder_);
     const SeriesRequest request = request_of(table);

@@ -157,8 +157,9 @@ class Dataset {
       std::memcpy(&value, &bytes[n * size + offset], sizeof(value));
       return value;
     };
-    for (std::size_t n = 0; n < values.size(); ++n)
+    for (std::size_t n = 0; n < values.size(); ++n) {
       values[n] = type == NC_FLOAT ? as(0.0F, n) : as(0.0, n);
+    }
     return values;
   }
 

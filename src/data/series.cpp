@@ -46,8 +46,9 @@ std::size_t value_column(const TextTable& table, std::size_t time) {
   std::vector<std::size_t> others;
   for (std::size_t column = 0; column < table.columns; ++column) {
     const bool is_index = column < time && table.is_index(column);
-    if (column != time && !is_index && !continues_time(table, time, column))
+    if (column != time && !is_index && !continues_time(table, time, column)) {
       others.push_back(column);
+    }
   }
   if (others.size() == 1) return others[0];
   fail<InputError>("{} has {} columns; say which with 'column'", table.file, table.columns);
@@ -89,8 +90,9 @@ TimeSeries times_in(const TextTable& table, std::size_t time, const SeriesReques
     std::ranges::transform(times, finite_column(table, time + 1, time_of_day), times.begin(),
                            std::plus());
   }
-  if (request.start && !is_dated)
+  if (request.start && !is_dated) {
     fail<InputError>("'start' is for dates, and {} has none", table.file);
+  }
   if (is_dated) series.start = request.start.value_or(times[0]);
   const double factor = time_factor(table, time, request);
   for (std::size_t row = 0; row < times.size(); ++row) {

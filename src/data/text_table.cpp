@@ -68,8 +68,9 @@ std::optional<char> separator_of(std::string_view line, bool may_begin_with_word
     }
     const std::size_t numbers = count_numbers(cells);
     if (numbers == 0 || (is_word(cells[0]) && (!may_begin_with_word || numbers < 2))) continue;
-    if (2 * (numbers + std::ranges::count_if(cells, is_date_or_time)) >= cells.size())
+    if (2 * (numbers + std::ranges::count_if(cells, is_date_or_time)) >= cells.size()) {
       return separator;
+    }
   }
   return std::nullopt;
 }
@@ -229,7 +230,7 @@ std::optional<std::string_view> TextLines::next() {
   comments_.clear();
   while (!rest_.empty()) {
     const auto* end = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; });
-    std::string_view line(rest_.begin(), end);
+    const std::string_view line(rest_.begin(), end);
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
     ++number_;
@@ -301,8 +302,9 @@ std::size_t TextTable::find(const Column& column) const {
     return lower_case(heading) == lower_case(name);
   };
   const auto count = std::ranges::count_if(headings, matches);
-  if (count == 0)
+  if (count == 0) {
     fail<InputError>("{} has no column {}; {}", file, quote(name), suggest(name, headings));
+  }
   if (count > 1) fail<InputError>("{} has several columns {}; give its number", file, quote(name));
   return std::ranges::find_if(headings, matches) - headings.begin();
 }

@@ -17,14 +17,20 @@ namespace hugoniot {
 namespace {
 
 /// All steps have the same length, so the host keeps the clock.
+std::unique_ptr<Device> device_with_room(const Case& spec) {
+  std::unique_ptr<Device> device = open_device_for(spec.compute);
+  seismic::check_room_for_box(spec, *device);
+  return device;
+}
+
 class SeismicEngine : public Engine {
  public:
   SeismicEngine(const Case& spec, const Checkpoint* source, Summary& summary, bool profiles)
       : spec_(spec),
         summary_(summary),
-        device_(open_device_for(spec.compute)),
+        device_(device_with_room(spec)),
         profile_(profiles),
-        model_(seismic::unless_too_large(spec, *device_)),
+        model_(spec),
         workspace_(model_, *device_, profile_, summary.seconds.compile),
         stepper_(workspace_),
         sources_(workspace_),

@@ -63,8 +63,8 @@ std::vector<int> first_numbers(Index count) {
 
 }  // namespace
 
-const Case& unless_too_large(const Case& spec, const Device& device) {
-  if (spec.tetrahedra->file) return spec;
+void check_room_for_box(const Case& spec, const Device& device) {
+  if (spec.tetrahedra->file) return;
   const double elements = tetrahedra::estimate_box(spec);
   require_room(spec, device, elements / mpi::size(),
                elements / mpi::size() * bytes_of_element(spec));
@@ -78,7 +78,6 @@ const Case& unless_too_large(const Case& spec, const Device& device) {
                      spec.tetrahedra->origin, elements, format_bytes(needed),
                      format_bytes(available));
   });
-  return spec;
 }
 
 Workspace::Workspace(const Model& whole, Device& on, Profile& spans, double& compile_seconds)

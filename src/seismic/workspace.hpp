@@ -74,6 +74,6 @@ std::vector<T> Workspace::make_rows(Index first, Index count, const Append<T>& a
 }
 
 /// Throws InputError for a box that cannot fit the memory, before any time goes into meshing it.
-const Case& unless_too_large(const Case& spec, const Device& device);
+void check_room_for_box(const Case& spec, const Device& device);
 
 }  // namespace hugoniot::seismic
