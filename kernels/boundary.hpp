@@ -32,7 +32,8 @@ struct GhostCell {
   /// Of shallow water, above the nearest cell's.
   double bed_rise = 0;
 
-  static constexpr bool is_water = IsShallowWater<typename Physics::Equation>;
+  /// No constant: GCC 12 cannot offload a class that has static data.
+  static constexpr bool is_water() { return IsShallowWater<typename Physics::Equation>; }
 
   const Context& context() const { return arguments.context; }
 
@@ -60,7 +61,7 @@ struct GhostCell {
 
   auto fields() const {
     auto cell = rounded<double>(inside(BoundaryKind::nearest));
-    if constexpr (is_water) cell[Physics::Equation::bed] += bed_rise;
+    if constexpr (is_water()) cell[Physics::Equation::bed] += bed_rise;
     return cell;
   }
 
@@ -108,7 +109,7 @@ struct GhostCell {
       if constexpr (HasGradientFlux<typename Physics::Equation>) {
         if (for_gradients) return {beyond_prescribed(rule, time), true};
       }
-      if constexpr (is_water) return {OpenWater(*this).template prescribed<Points>(time), true};
+      if constexpr (is_water()) return {OpenWater(*this).template prescribed<Points>(time), true};
       return {prescribed<Points>(rule, time), true};
     }
     if constexpr (HasBoundaryKinds<typename Physics::Equation>) {
@@ -199,7 +200,7 @@ struct GhostCell {
     const State from = inside(rule.from);
     // What a bad cell spoils is not the boundary's fault.
     const bool is_given = physics.admissible(physics.derive(from));
-    if constexpr (is_water) return {OpenWater(*this).of_own_kind(rule, time), is_given};
+    if constexpr (is_water()) return {OpenWater(*this).of_own_kind(rule, time), is_given};
     // A cell is mirrored about the side.
     const auto asked = request(rule.from == BoundaryKind::mirrored ? at_side(rule, time) : rule);
     const State q = Physics::with_unknowns(from, physics.equation.ghost_state(asked));
