@@ -54,19 +54,6 @@ std::size_t value_column(const TextTable& table, std::size_t time) {
   fail<InputError>("{} has {} columns; say which with 'column'", table.file, table.columns);
 }
 
-std::vector<double> finite_column(const TextTable& table, std::size_t column,
-                                  TextTable::Kind kind) {
-  table.check_column(column, kind);
-  std::vector<double> values(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    values[row] = table.at(row, column);
-    if (std::isfinite(values[row])) continue;
-    fail<InputError>("{}:{}: column {} is empty or not finite", table.file, table.lines[row],
-                     column + 1);
-  }
-  return values;
-}
-
 double time_factor(const TextTable& table, std::size_t time, const SeriesRequest& request) {
   if (request.time_scale) return *request.time_scale;
   const bool has_unit =
@@ -85,9 +72,9 @@ TimeSeries times_in(const TextTable& table, std::size_t time, const SeriesReques
   TimeSeries series;
   const bool is_dated = table.kinds[time] == date;
   std::vector<double>& times = series.lattice.axes[0] =
-      finite_column(table, time, is_dated ? date : number);
+      table.finite_column(time, is_dated ? date : number);
   if (continues_time(table, time, time + 1)) {
-    std::ranges::transform(times, finite_column(table, time + 1, time_of_day), times.begin(),
+    std::ranges::transform(times, table.finite_column(time + 1, time_of_day), times.begin(),
                            std::plus());
   }
   if (request.start && !is_dated) {
@@ -116,7 +103,7 @@ TimeSeries read_series(const TextTable& table, const SeriesRequest& request) {
   }
   if (table.rows() < 2) fail<InputError>("{} has one row, and a series needs two", table.file);
   TimeSeries series = times_in(table, time, request);
-  std::vector<double>& values = series.lattice.values = finite_column(table, chosen, number);
+  std::vector<double>& values = series.lattice.values = table.finite_column(chosen, number);
   blank_gap_marks(values, {values.size(), 1, 1}, request.gap_mark);
   for (std::size_t row = 0; row < values.size(); ++row) {
     if (!std::isnan(values[row])) continue;

@@ -112,15 +112,8 @@ class EsriHeader {
 };
 
 /// The distinct coordinates in a column. Those that differ by the rounding of a file count as one.
-std::vector<double> nodes_in(const TextTable& table, std::size_t column, const std::string& file) {
-  std::vector<double> nodes(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    nodes[row] = table.at(row, column);
-    if (!std::isfinite(nodes[row])) {
-      fail<InputError>("{}:{}: column {} is empty or not finite", file, table.lines[row],
-                       column + 1);
-    }
-  }
+std::vector<double> nodes_in(const TextTable& table, std::size_t column) {
+  std::vector<double> nodes = table.finite_column(column);
   std::ranges::sort(nodes);
   const double rounding = 1e-9 * (nodes.back() - nodes.front());
   const auto repeated =
@@ -192,8 +185,7 @@ RasterFile open_xyz(TextLines& lines, const RasterRequest& request) {
   std::vector<std::vector<double>> axes;
   double nodes = 1;
   for (std::size_t axis = 0; axis + 1 < columns.size(); ++axis) {
-    nodes *=
-        static_cast<double>(axes.emplace_back(nodes_in(table, columns[axis], lines.name())).size());
+    nodes *= static_cast<double>(axes.emplace_back(nodes_in(table, columns[axis])).size());
   }
   if (nodes > 4 * static_cast<double>(table.rows())) {
     fail<InputError>(

@@ -234,8 +234,9 @@ std::optional<std::string_view> TextLines::next() {
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
     ++number_;
-    const std::string_view content = trimmed(without_comment(line), " \t,;\"");
-    if (!content.empty() && content[0] != '%') return without_comment(line);
+    const std::string_view kept = without_comment(line);
+    const std::string_view content = trimmed(kept, " \t,;\"");
+    if (!content.empty() && content[0] != '%') return kept;
     if (const auto comment = trimmed(line, " \t#%"); comment != trimmed(line, " \t")) {
       comments_.push_back(comment);
     }
@@ -314,6 +315,17 @@ void TextTable::check_column(std::size_t column, Kind wanted) const {
   if (kinds[column] == wanted) return;
   fail<InputError>("{}:{}: column {} holds {}, where a number belongs", file, lines[0], column + 1,
                    kinds[column] == Kind::date ? "a date" : "a time of day with no date");
+}
+
+std::vector<double> TextTable::finite_column(std::size_t column, Kind wanted) const {
+  check_column(column, wanted);
+  std::vector<double> found(rows());
+  for (std::size_t row = 0; row < rows(); ++row) {
+    found[row] = at(row, column);
+    if (std::isfinite(found[row])) continue;
+    fail<InputError>("{}:{}: column {} is empty or not finite", file, lines[row], column + 1);
+  }
+  return found;
 }
 
 TextTable read_table(TextLines& lines) { return TableReader(lines).read(); }

@@ -81,6 +81,8 @@ struct TextTable {
   std::size_t find(const Column& column) const;
   /// For one that is used.
   void check_column(std::size_t column, Kind wanted = Kind::number) const;
+  /// The values of one that may have no empty cell.
+  std::vector<double> finite_column(std::size_t column, Kind wanted = Kind::number) const;
 };
 
 /// Skips what stands above the numbers. Throws InputError.

@@ -81,7 +81,8 @@ void RunFolder::check() const {
     fail<InputError>("cannot write the output into {}: {}", path_.string(), error.message());
   }
   const FileList list = FileList::read(path_);
-  if (list.exists && !leads_to(list, use_, path_) && !use_.overwrite) {
+  const bool replaces = list.exists && !leads_to(list, use_, path_);
+  if (replaces && !use_.overwrite) {
     const bool resumable =
         use_.restarted_leg.empty() && std::ranges::any_of(list.files, [](const std::string& name) {
           return file_names::step_of_checkpoint(name).has_value();
@@ -90,8 +91,9 @@ void RunFolder::check() const {
         "{} holds another run; {}replace it with --overwrite, or choose another folder with -o",
         path_.string(), resumable ? "continue it with --restart latest, " : "");
   }
-  for (const std::string& name : leads_to(list, use_, path_) ? Names{} : list.files) {
-    if (!use_.inputs.contains(fs::canonical(path_) / name)) continue;
+  const fs::path folder = fs::canonical(path_);
+  for (const std::string& name : list.files) {
+    if (!replaces || !use_.inputs.contains(folder / name)) continue;
     fail<InputError>(
         "--overwrite would remove {}, which this run reads; move it, or choose another folder with "
         "-o",
