@@ -65,6 +65,11 @@ FileList FileList::read(const fs::path& folder) {
 
 void FileList::migrate(const fs::path& folder) {
   if (path_in(folder).filename() != hidden_list) return;
+  if (fs::exists(fs::symlink_status(folder / file_names::list))) {
+    fail<InputError>(
+        "{} is in the way, and no run wrote it there; move it, or choose another folder with -o",
+        (folder / file_names::list).string());
+  }
   // In place, which keeps the lock on it.
   std::string text = try_read_file(folder / hidden_list).value_or("");
   if (text.starts_with(first_heading)) text.replace(0, first_heading.size() + 1, heading);

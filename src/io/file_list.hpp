@@ -27,7 +27,7 @@ struct FileList {
   /// Throws InputError.
   static FileList read(const std::filesystem::path& folder);
   static std::filesystem::path path_in(const std::filesystem::path& folder);
-  /// Moves a list of format 1, which was a hidden file.
+  /// Moves a list of format 1, which was a hidden file. Throws InputError if its name is taken.
   static void migrate(const std::filesystem::path& folder);
 
   static std::string line_of(const Leg& leg);

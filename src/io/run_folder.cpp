@@ -133,8 +133,8 @@ void RunFolder::open() {
     lock();
     // Another run may have come since the first look.
     check();
-    save_edited_files();
     FileList::migrate(path_);
+    save_edited_files();
     if (continues_) {
       // Later checkpoints stay, but from now on this one is the latest.
       const std::string source = file_names::checkpoint(use_.first_step);

@@ -68,6 +68,13 @@ def test_a_folder_with_a_list_of_the_first_format_restarts(host):
     assert not list(folder.glob(".*"))
 
 
+def test_moving_that_list_replaces_no_file_of_the_user(host):
+    folder = shutil.copytree(ROOT / "tests" / "stored_folders" / "format_1", host.new_folder())
+    (folder / "run_files.txt").write_text("mine")
+    assert "is in the way" in host(scalar(), into=folder, options=OVERWRITE, status=2).stderr
+    assert (folder / "run_files.txt").read_text() == "mine"
+
+
 def test_a_closed_pipe_does_not_end_a_run(host):
     folder = host.new_folder()
     process = subprocess.Popen(
