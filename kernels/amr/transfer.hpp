@@ -81,14 +81,25 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     return physics.admissible(physics.derive(q)) ? q : otherwise;
   }
 
+  /// The mean of packed fields would differ from those that a restart finds.
+  State with_exact_fields(const State& parent, Coordinates cell) const {
+    if constexpr (!Layout::is_packed) return parent;
+    for (int axis = 0; axis < dim; ++axis) cell[axis] += sources->first_cell[axis] / 2;
+    State exact = parent;
+    set_fields<Layout, Fields>(exact, arguments.context, {cell, sources->level - 1});
+    if constexpr (Physics::Traits::packs_surface) return Layout::Coding::with_fields(parent, exact);
+    return exact;
+  }
+
   void coarsen(int number) {
     const Coordinates at = halved(number);
     HUGONIOT_ROLLED
     for (int child = 0; child < Layout::children; ++child) {
       const int cell = Layout::offset(share_of(child) + at);
       const auto first = from + (sources[child].start + 2 * Layout::offset(at));
-      const State parent =
-          must_conserve ? parent_of<Layout>(first) : balanced_parent_of<Layout>(physics, first);
+      const State parent = with_exact_fields(
+          must_conserve ? parent_of<Layout>(first) : balanced_parent_of<Layout>(physics, first),
+          share_of(child) + at);
       if constexpr (Physics::Traits::has_gravity) {
         const auto child_state = [&](int n) { return first.load(child_offset<Layout>(n)); };
         put(cell,
@@ -142,6 +153,10 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     for (int child = 0; sees_family && child < Layout::children; ++child) {
       family.interpolated[child] = profile.child(child);
       family.children[child] = child_of_family(child);
+    }
+    if constexpr (Physics::Traits::packs_surface) {
+      const auto mean = mean_of_children<Layout>([&](int n) { return family.children[n]; });
+      family.parent = Layout::Coding::with_fields(family.parent, mean);
     }
     if constexpr (own_way) {
       HUGONIOT_ROLLED

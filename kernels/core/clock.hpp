@@ -66,6 +66,8 @@ struct Clock {
   /// abruptly.
   double result_limit = 4;
   static constexpr double inflow_limit = 1.1;
+  /// An adaptive step is also rejected if it multiplies the rate by more than this.
+  double gain_limit = never;
 
   /// A fixed step may have this one, which allows for a limit that was typed with few digits.
   static constexpr double fixed_limit = 1 + 1e-6;
@@ -180,10 +182,17 @@ struct Clock {
     if (fixed_step > 0 && courant(step, rate) > fixed_limit) status = Status::unstable;
   }
 
+  /// A rate that jumps however short the step is must not stall the run.
+  bool gains_too_much() const {
+    const double before = max(rate, findings.inflow_rate);
+    return fixed_step == 0 && before > 0 && findings.rate > gain_limit * before &&
+           courant(step, findings.rate) > 1e-6;
+  }
+
   /// Accepts the step under way and plans the next, or rejects it.
   void finish_step() {
     const bool outrun = courant(step, findings.rate) > result_limit ||
-                        courant(step, findings.inflow_rate) > inflow_limit;
+                        courant(step, findings.inflow_rate) > inflow_limit || gains_too_much();
     if (findings.rate >= inadmissible_rate || findings.bad_ghost != nowhere || outrun) {
       status = Status::rejected;
       return;

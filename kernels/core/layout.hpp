@@ -4,7 +4,7 @@
 #include <hugoniot/equation.hpp>
 
 #include "kernels/core/clip.hpp"
-#include "kernels/core/packing.hpp"
+#include "kernels/core/surface_coding.hpp"
 #include "kernels/numerics/gauss.hpp"
 
 namespace hugoniot {
@@ -104,11 +104,14 @@ struct Layout {
   using Maxima = Vector<Real, max(maxima, 1)>;
   using Unpacked = Layout<Physics, Edge, maxima>;
 
-  template <class T, class AnyWord, int Leading>
-  using ViewOf = typename Choice<is_packed, Packed<T, AnyWord, cells, Mantissa, Leading>,
+  using Coding = typename Choice<is_packed && Physics::Traits::packs_surface,
+                                 SurfaceCoding<Physics, Mantissa>, PlainCoding>::Type;
+
+  template <class T, class AnyWord, int Leading, class AnyCoding = PlainCoding>
+  using ViewOf = typename Choice<is_packed, Packed<T, AnyWord, cells, Mantissa, Leading, AnyCoding>,
                                  Strided<T, AnyWord, cells>>::Type;
-  using View = ViewOf<State, Word, Physics::unknowns>;
-  using ConstView = ViewOf<State, const Word, Physics::unknowns>;
+  using View = ViewOf<State, Word, Physics::unknowns, Coding>;
+  using ConstView = ViewOf<State, const Word, Physics::unknowns, Coding>;
 
   static View view(void* pool) { return {static_cast<Word*>(pool)}; }
   static ConstView view(const void* pool) { return {static_cast<const Word*>(pool)}; }
@@ -121,8 +124,10 @@ struct Layout {
   /// What a pool would give back. That, and not the result of the arithmetic, must be admissible.
   static State as_stored(State q) {
     if constexpr (is_packed) {
+      q = Coding::encoded(q);
       HUGONIOT_UNROLL_ALL
       for (int k = 0; k < State::size; ++k) q[k] = shortened<Mantissa>(q[k]);
+      q = Coding::decoded(q);
     }
     return q;
   }

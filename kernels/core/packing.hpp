@@ -92,9 +92,16 @@ class PackedValues {
   }
 };
 
+/// Packs values as they are.
+struct PlainCoding {
+  static double rounded_part(const auto& values) { return values[0]; }
+  static auto encoded(const auto& values) { return values; }
+  static auto decoded(const auto& values) { return values; }
+};
+
 /// Like `Strided`, for a vector of doubles. Its `Leading` values begin words of their own, and so
 /// do the rest.
-template <class T, class Word, int Stride, int Mantissa, int Leading>
+template <class T, class Word, int Stride, int Mantissa, int Leading, class Coding = PlainCoding>
 struct Packed {
   using Plain = typename UnsignedOf<sizeof(Word)>::Type;
   using Head = PackedValues<Leading, Mantissa, Plain, Stride>;
@@ -108,11 +115,12 @@ struct Packed {
     T value;
     Head::load(data + at, value.values);
     Tail::load(address(at, Head::words()), value.values + Leading);
-    return value;
+    return Coding::decoded(value);
   }
 
   template <int Count = T::size>
-  void store(Index at, const T& value) const {
+  void store(Index at, const T& given) const {
+    const T value = Coding::encoded(given);
     static_assert(Count == Leading || Count == T::size);
     Head::store(data + at, value.values);
     if constexpr (Count > Leading) Tail::store(address(at, Head::words()), value.values + Leading);

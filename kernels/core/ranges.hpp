@@ -6,7 +6,7 @@ inline constexpr int max_unknowns = 64;
 
 /// What the states of a case span. See `kernels/core/traits.hpp`.
 struct Ranges {
-  /// Below 1 where the initial values jump by little beside their size, as at a weak shock. What
+  /// Below 1 where the given values vary by little beside their size, as at a weak shock. What
   /// counts as a front shrinks with it.
   double front_scale = 1;
   /// Of the primitives that are bounded.

@@ -20,6 +20,9 @@ struct DefaultTraits {
   static constexpr bool has_gravity = false;
   /// Whether each cell integrates the source by itself, in a pass after the sweep.
   static constexpr bool integrates_source = false;
+  /// Whether a packed state of shallow water holds its rise above the sea at this level.
+  static constexpr bool packs_surface = false;
+  static constexpr double sea_level = 0;
   /// At rest, an unknown plus these shares of the fields is level, as depth plus bed is in a lake.
   /// Fields are numbered as in a state.
   static constexpr bool has_levels = false;

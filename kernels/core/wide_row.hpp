@@ -52,8 +52,8 @@ class WideRow {
 
  private:
   auto view() {
-    return Packed<typename Layout::State, Wide, Count, Layout::format().mantissa_bits, unknowns>{
-        words_};
+    return Packed<typename Layout::State, Wide, Count, Layout::format().mantissa_bits, unknowns,
+                  typename Layout::Coding>{words_};
   }
 
   /// The first narrow word is the highest part of its wide one.

@@ -31,19 +31,22 @@ struct FindChanges : EachItem<FindChanges<Stage>, ChangeArguments> {
     }
     const auto q =
         stage.update(old, centre, differences, Layout::centre(trial.context.grid, patch, at));
-    for (int k = 0; k < Stage::Physics::unknowns; ++k) note(arguments.changes[k], old[k], q[k]);
+    for (int k = 0; k < Stage::Physics::unknowns; ++k) {
+      note(arguments.changes[k], old[k], q[k], k == 0 ? Layout::Coding::rounded_part(old) : old[k]);
+    }
   }
 
   /// A weak wave is a staircase already, whose changes are none or about one last place. So it is
   /// not those that are lost here that count, but those that would be.
-  static void note(Changes& changes, double old, double exact) {
+  static void note(Changes& changes, double old, double exact, double stored) {
     const double change = fabs(exact - old);
     // A state at rest has the noise of the arithmetic itself.
     if (!(change > 1e-13 * fabs(old))) return;
     dialect::atomic_max(&changes.largest, change);
     constexpr Bits exponent = Bits{0x7ff} << full_mantissa;
-    const double half_place = __builtin_bit_cast(double, __builtin_bit_cast(Bits, old) & exponent) *
-                              power_of_two(-1 - Layout::format().mantissa_bits);
+    const double half_place =
+        __builtin_bit_cast(double, __builtin_bit_cast(Bits, stored) & exponent) *
+        power_of_two(-1 - Layout::format().mantissa_bits);
     if (change < 8 * half_place) dialect::atomic_max(&changes.largest_lost, half_place);
   }
 };

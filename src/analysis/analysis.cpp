@@ -6,6 +6,7 @@
 #include "analysis/convexity.hpp"
 #include "analysis/given_states.hpp"
 #include "analysis/invariants.hpp"
+#include "analysis/low_waves.hpp"
 #include "analysis/media.hpp"
 #include "analysis/thin_layers.hpp"
 #include "analysis/walls.hpp"
@@ -45,6 +46,7 @@ void analyse_own_equation(Case& spec) {
   const std::vector<State> all = given_states(equation);
   const std::vector<State> some = most_telling(all, states_to_check(spec));
   refuse_for(fault_in(equation, some), spec);
+  check_thin_layers_of_source(equation);
   if (spec.equation.has("source_is_gravity")) {
     refuse_for(fault_of_gravity(equation, placed_states(equation, given_tables(spec).front())),
                spec);
@@ -87,6 +89,7 @@ Case analysed_case(const CaseSource& source) {
   if (!spec.scheme.discretises_equation) return spec;
   analysis::prepare_open_water(spec);
   analysis::check_thin_layers(spec);
+  analysis::keep_low_waves(spec);
   spec.equation.traits = analysis::traits_of(spec);
   if (analysis::is_users_own(spec)) analysis::analyse_own_equation(spec);
   return spec;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfenv>
+#include <limits>
 
 namespace hugoniot::analysis {
 namespace {
@@ -18,6 +20,15 @@ Program program_of(const Case& spec) {
   const std::string tracers = equation.tracers > 0 ? fmt::format(", {}", equation.tracers) : "";
   return {fmt::format(program_template, equation.files[0].name, tracers, spec.domain.dim),
           equation.files};
+}
+
+constexpr double signalling = std::numeric_limits<double>::signaling_NaN();
+
+/// Arithmetic on a signalling NaN raises this flag, and so does a comparison.
+bool raises_invalid(const auto& action) {
+  std::feclearexcept(FE_INVALID);
+  action();
+  return std::fetestexcept(FE_INVALID) != 0;
 }
 
 }  // namespace
@@ -50,6 +61,14 @@ State HostEquation::term(Term which, const State& q, int axis, const State& chan
 
 State HostEquation::source(const State& q, const Position& x, double t) const {
   return evaluate({.term = Term::source, .x = {x[0], x[1], x[2]}, .t = t}, q);
+}
+
+bool HostEquation::source_reads_place(const State& q) const {
+  return raises_invalid([&] { source(q, {signalling, signalling, signalling}, 0); });
+}
+
+bool HostEquation::source_reads_time(const State& q, const Position& x) const {
+  return raises_invalid([&] { source(q, x, signalling); });
 }
 
 HostEquation::Bounds HostEquation::bounds(const State& q, int axis) const {

@@ -21,6 +21,9 @@ class HostEquation {
 
   State term(Term which, const State& q, int axis = 0, const State& change = {}) const;
   State source(const State& q, const Position& x, double t) const;
+  /// Whether the source of that state depends on the place, or on the time.
+  bool source_reads_place(const State& q) const;
+  bool source_reads_time(const State& q, const Position& x) const;
 
   struct Bounds {
     double speed;

@@ -57,6 +57,31 @@ std::vector<int> bounded_primitives(const Case& spec) {
   return tracers;
 }
 
+struct Variation {
+  /// The range of the values, over their size.
+  double share;
+  bool jumps;
+};
+
+/// Of one of the initial values, together with what the boundaries prescribe for it.
+Variation variation_of(const Case& spec, int k) {
+  const Domain& domain = spec.domain;
+  const std::vector<GivenTable> tables = given_tables(spec);
+  const Region whole = Region::of(domain);
+  const Position spacing{domain.spacing(0), domain.spacing(1), domain.spacing(2)};
+  const Expression& value = spec.initial.values[k];
+  bool jumps = Features(spec, {value}, whole, spacing, spec.equation.fields).over(whole).jumps;
+  const Range initial = range_in(spec, tables.front(), value);
+  Range all = initial;
+  for (const GivenTable& table : tables | std::views::drop(1)) {
+    if (table.state->are_primitives != spec.initial.are_primitives) continue;
+    const Range brought = range_in(spec, table, table.state->values[k]);
+    jumps |= brought.lower > initial.upper || brought.upper < initial.lower;
+    all = all.joined(brought);
+  }
+  return {all.width() > 0 ? all.width() / std::max(all.upper, -all.lower) : 0, jumps};
+}
+
 bool has_wall(const Case& spec) {
   return std::ranges::count(spec.boundaries | std::views::join, BoundaryRule::Kind::wall,
                             &BoundaryRule::kind) > 0;
@@ -130,22 +155,20 @@ void find_bounds(const Case& spec, EquationTraits& traits) {
 
 double find_front_scale(const Case& spec) {
   if (!spec.scheme.has_point_values) return 1;
-  const Region whole = Region::of(spec.domain);
   const Variables& variables = spec.equation.variables;
   const std::vector<Component>& given =
       spec.initial.are_primitives ? variables.primitives : variables.unknowns;
-  const Position spacing{spec.domain.spacing(0), spec.domain.spacing(1), spec.domain.spacing(2)};
   double largest = 0;
-  for (std::size_t k = 0; k < given.size(); ++k) {
-    const Expression& value = spec.initial.values[k];
+  double largest_jump = 0;
+  for (int k = 0; k < std::ssize(given); ++k) {
     if (given[k].has_direction() || given[k].kind == Variable::Kind::tracers) continue;
-    if (!Features(spec, {value}, whole, spacing, spec.equation.fields).over(whole).jumps) continue;
-    const Range range = range_in(spec, given_tables(spec).front(), value);
-    if (range.width() > 0) {
-      largest = std::max(largest, range.width() / std::max(range.upper, -range.lower));
-    }
+    const auto [share, jumps] = variation_of(spec, k);
+    largest = std::max(largest, share);
+    if (jumps) largest_jump = std::max(largest_jump, share);
   }
-  return largest > 0 && largest < 0.25 ? std::max(4 * largest, 1e-4) : 1;
+  // A smooth wave may steepen, but a jump that is there already counts first.
+  const double size = largest_jump > 0 ? largest_jump : largest;
+  return size > 0 && size < 0.25 ? std::max(4 * size, 1e-4) : 1;
 }
 
 std::vector<Bits> find_fractions(const Case& spec) {

@@ -12,9 +12,14 @@ namespace {
 /// In roundings of the depth. A wave that rises over 25 cells then errs by 2%.
 constexpr double least_height = 500;
 
+/// Of the greatest depth. A higher wave keeps its digits while it spreads and decays.
+constexpr double low_wave = 0.01;
+
 struct InitialSea {
   double depth = 0;
-  Range surface{HUGE_VAL, -HUGE_VAL};
+  /// Of its deep parts, which leaves out lakes and rivers on the land.
+  Range surface{};
+  double median_surface = 0;
 };
 
 InitialSea initial_sea(const Case& spec) {
@@ -23,11 +28,15 @@ InitialSea initial_sea(const Case& spec) {
   InitialSea sea;
   for (State& column : columns) {
     if (spec.initial.are_primitives) column[0] -= column[1];
-    if (column[0] <= 0) continue;
     sea.depth = std::max(sea.depth, column[0]);
-    sea.surface = sea.surface.joined(Range::of(column[0] + column[1]));
   }
-  return sea;
+  std::vector<double> surfaces;
+  for (const State& column : columns) {
+    if (column[0] > low_wave * sea.depth) surfaces.push_back(column[0] + column[1]);
+  }
+  if (surfaces.empty()) return {};
+  std::ranges::sort(surfaces);
+  return {sea.depth, {surfaces.front(), surfaces.back()}, surfaces[surfaces.size() / 2]};
 }
 
 Range with_levels_at_sides(const Case& spec, Range surface) {
@@ -47,15 +56,28 @@ Range with_levels_at_sides(const Case& spec, Range surface) {
 
 }  // namespace
 
+void keep_low_waves(Case& spec) {
+  Compute& compute = spec.compute;
+  const bool is_short = compute.single_precision || compute.is_packed();
+  if (!spec.equation.water || !is_short || !spec.scheme.can_pack) return;
+  const InitialSea sea = initial_sea(spec);
+  const double height = with_levels_at_sides(spec, sea.surface).width();
+  if (height >= low_wave * sea.depth) return;
+  if (compute.single_precision) compute.mantissa_bits = 32 - sign_and_exponent;
+  // The level is compiled in, so the usual one is kept where it serves.
+  const bool is_near_zero = std::abs(sea.median_surface) <= std::max(height, 1e-6 * sea.depth);
+  spec.equation.traits.sea_level = is_near_zero ? 0 : sea.median_surface;
+}
+
 void refuse_waves_below_rounding(const Case& spec) {
-  if (!spec.equation.water || !spec.compute.single_precision) return;
+  if (!spec.equation.water || spec.compute.real_bytes() > 4) return;
   const InitialSea sea = initial_sea(spec);
   const double height = with_levels_at_sides(spec, sea.surface).width();
   const double least = least_height * sea.depth * std::numeric_limits<float>::epsilon();
   const bool is_still = height <= 1e-12 * sea.depth;
   if (is_still || height >= least) return;
   fail<InputError>(
-      R"({}: in f32, water {:.4g} deep rounds away waves under {:.2g} high, and these have {:.2g}; set compute.precision = "f64")",
+      R"({}: in f32, water {:.4g} deep rounds away waves under {:.2g} high, and these have {:.2g}; set compute.precision = "f64", or take method = "fv")",
       spec.equation.origin, sea.depth, least, height);
 }
 

@@ -152,7 +152,7 @@ MediumReport examine_medium(const HostEquation& equation, const EquationTraits& 
     // Schemes with point values find their step on the mesh.
     if (!spec.scheme.has_point_values) report.coupling = std::max(report.coupling, coupling);
     if (coupling > spec.scheme.most_coupling && !spec.equation.has("invert_product")) {
-      return {jump + " by too much for a general Riemann solver; " +
+      return {jump + " by too much for this scheme and a general Riemann solver; " +
               (coupling <= Scheme::most_coupling_at_low_order ? R"(take "fv" of order 2, )" : "") +
               R"(spread the jump over several cells, take the built-in "acoustic" or "elastic", )"
               "or write a header with riemann() and seen_from()"};

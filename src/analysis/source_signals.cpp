@@ -1,9 +1,7 @@
 #include "analysis/source_signals.hpp"
 
 #include <algorithm>
-#include <cfenv>
 #include <cmath>
-#include <limits>
 #include <memory>
 #include <numbers>
 
@@ -14,15 +12,6 @@ namespace {
 
 constexpr int search_samples = 1 << 20;
 constexpr int samples_in_time = 1 << 17;
-
-/// Arithmetic on a signalling NaN raises a flag, and so does a comparison.
-bool reads_time(const HostEquation& equation, const std::vector<PlacedState>& places) {
-  std::feclearexcept(FE_INVALID);
-  for (const auto& [x, q] : places) {
-    equation.source(q, x, std::numeric_limits<double>::signaling_NaN());
-  }
-  return std::fetestexcept(FE_INVALID) != 0;
-}
 
 /// Where and when a term of the source differs most from its first value.
 struct Peak {
@@ -75,7 +64,10 @@ SignalSearch search_of_source(const Case& spec) {
   }
   const auto equation = std::make_shared<const HostEquation>(spec);
   std::vector<PlacedState> places = placed_states(*equation, given_tables(spec).front());
-  if (!reads_time(*equation, places)) return {};
+  const auto reads_time = [&](const PlacedState& place) {
+    return equation->source_reads_time(place.q, place.x);
+  };
+  if (std::ranges::none_of(places, reads_time)) return {};
   return [equation, places = std::move(places)](double horizon) {
     std::vector<Signal> signals;
     for (int k = 0; const Peak& peak : find_peaks(*equation, places, horizon)) {

@@ -1,5 +1,7 @@
 #include "case/bounds.hpp"
 
+#include <deque>
+
 #include "kernels/problem/lookup.hpp"
 
 namespace hugoniot {
@@ -99,6 +101,26 @@ Range Bounds::range_of(int number, const Region& region) const {
       node.operation == product && instruction.operands[0] == instruction.operands[1];
   return enclose(*node.operation, is_square ? Course::even : courses_[number],
                  operands_of(number).data());
+}
+
+std::optional<bool> holds_somewhere(Bounds& condition, const Region& whole) {
+  constexpr int most_parts = 4096;
+  if (truth_of(condition.over(whole)).upper == 0) return false;
+  std::deque<std::pair<Region, int>> parts{{whole, 0}};
+  for (int count = 0; !parts.empty(); ++count, parts.pop_front()) {
+    if (count == most_parts) return std::nullopt;
+    const auto [region, axis] = parts.front();
+    const Range holds = truth_of(condition.over(region));
+    if (holds.lower != 0) return true;
+    if (holds.upper == 0) continue;
+    Region half = region;
+    const Range along = region.x[axis];
+    half.x[axis].upper = along.at(0.5);
+    parts.emplace_back(half, (axis + 1) % 3);
+    half.x[axis] = {along.at(0.5), along.upper};
+    if (!along.is_point()) parts.emplace_back(half, (axis + 1) % 3);
+  }
+  return false;
 }
 
 }  // namespace hugoniot

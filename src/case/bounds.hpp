@@ -42,4 +42,8 @@ class Bounds {
   std::map<int, Range> rasters_;
 };
 
+/// Halves the region until the bounds show a part where the condition holds, or rule out all. It is
+/// absent if a long search does neither.
+std::optional<bool> holds_somewhere(Bounds& condition, const Region& whole);
+
 }  // namespace hugoniot

@@ -58,6 +58,7 @@ struct EquationTraits {
   bool speed_peaks = false;
   bool has_gravity = false;
   bool integrates_source = false;
+  std::optional<double> sea_level;
   std::vector<LevelShare> level_shares;
   Ranges ranges{};
 };
@@ -241,7 +242,8 @@ struct Compute {
   /// Whether messages travel while the enclave is computed.
   bool overlap = true;
 
-  int real_bytes() const { return single_precision ? 4 : 8; }
+  /// Of the arithmetic. A state in f32 may be packed instead; see `analysis/low_waves.hpp`.
+  int real_bytes() const { return single_precision && !is_packed() ? 4 : 8; }
   /// About the most that any reading of the state takes on the device at a time. It grows in
   /// few steps, so that a budget which is raised to what a refusal names mostly suffices.
   Index staging_bytes() const {

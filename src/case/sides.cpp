@@ -1,30 +1,9 @@
 #include "case/sides.hpp"
 
-#include <deque>
-
 #include "base/error.hpp"
 
 namespace hugoniot {
 namespace {
-
-/// It halves the region until the bounds rule out each part, or it has looked long enough.
-bool may_hold(Bounds& condition, const Region& whole) {
-  constexpr int most_parts = 4096;
-  std::deque<std::pair<Region, int>> parts{{whole, 0}};
-  for (int count = 0; !parts.empty(); ++count, parts.pop_front()) {
-    const auto [region, axis] = parts.front();
-    const Range holds = truth_of(condition.over(region));
-    if (holds.lower != 0 || count == most_parts) return true;
-    if (holds.upper == 0) continue;
-    Region half = region;
-    const Range along = region.x[axis];
-    half.x[axis].upper = along.at(0.5);
-    parts.emplace_back(half, (axis + 1) % 3);
-    half.x[axis] = {along.at(0.5), along.upper};
-    if (!along.is_point()) parts.emplace_back(half, (axis + 1) % 3);
-  }
-  return false;
-}
 
 /// At any time, since a run may be extended. The rules of `all` are on several sides.
 bool may_hold_on_a_side(const Case& spec, const Expression& where) {
@@ -32,9 +11,8 @@ bool may_hold_on_a_side(const Case& spec, const Expression& where) {
   for (int side = 0; side < 2 * spec.domain.dim; ++side) {
     if (std::ranges::count(spec.boundaries[side], where, &BoundaryRule::where) == 0) continue;
     for (int level = 0; level <= spec.domain.levels; ++level) {
-      if (may_hold(condition, {side_region(spec.domain, side, level).x, {0, HUGE_VAL}})) {
-        return true;
-      }
+      const Region region{side_region(spec.domain, side, level).x, {0, HUGE_VAL}};
+      if (holds_somewhere(condition, region).value_or(true)) return true;
     }
   }
   return false;

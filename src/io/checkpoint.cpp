@@ -30,9 +30,8 @@ Bits checksum_of(const std::string& text) {
   return checksum_of_rows(text.data(), 0, 1, text.size());
 }
 
-hid_t real_type(const Mesh& mesh) {
-  return mesh.stencil().format.real_bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
-}
+hid_t real_type(std::size_t bytes) { return bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE; }
+hid_t real_type(const Mesh& mesh) { return real_type(mesh.stencil().format.real_bytes); }
 Index values_per_patch(const Mesh& mesh) {
   return mesh.unpacked_block_bytes() / mesh.stencil().format.real_bytes;
 }
@@ -45,7 +44,7 @@ void in_pieces(const Workspace& workspace,
   const Index patches = std::ssize(mesh.patches());
   const auto piece =
       divide_up<Index>(workspace.spec().compute.staging_bytes(), mesh.unpacked_block_bytes());
-  std::vector<char> buffer(piece * mesh.unpacked_block_bytes());
+  std::vector<char> buffer(piece * values_per_patch(mesh) * sizeof(double));
   for (Index first = 0; first < patches; first += piece) {
     move(first, std::min(piece, patches - first), buffer.data());
   }
@@ -217,8 +216,12 @@ void Checkpoint::read_state(const Workspace& workspace, Pool pool) const {
   read([&](const hdf5::File& file) {
     const hdf5::Table state = file.table(state_part);
     in_pieces(workspace, [&](Index first, Index count, void* buffer) {
-      state.read(mesh.patches_before() + first, buffer, count * values, real_type(mesh));
-      checksum += checksum_of_rows(buffer, mesh.patches_before() + first, count, row_bytes);
+      // A run in f32 holds doubles if its state is packed.
+      const hid_t stored = real_type(state.value_bytes());
+      state.read(mesh.patches_before() + first, buffer, count * values, stored);
+      checksum += checksum_of_rows(buffer, mesh.patches_before() + first, count,
+                                   values * state.value_bytes());
+      H5Tconvert(stored, real_type(mesh), count * values, buffer, nullptr, H5P_DEFAULT);
       pad_rows(static_cast<char*>(buffer), count, row_bytes, mesh.unpacked_block_bytes());
       store_patches(workspace, pool, first, count, buffer);
     });

@@ -73,6 +73,10 @@ Handle::~Handle() {
 
 std::int64_t Table::rows() const { return static_cast<std::int64_t>(extent_of(dataset_)[0]); }
 
+std::size_t Table::value_bytes() const {
+  return H5Tget_size(Handle(H5Dget_type(dataset_.id())).id());
+}
+
 void Table::resize(std::int64_t rows) const {
   checked(H5Dset_extent(dataset_.id(),
                         Extent{static_cast<hsize_t>(rows), extent_of(dataset_)[1]}.data()));

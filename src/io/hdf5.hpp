@@ -36,6 +36,8 @@ class Table {
   explicit Table(Handle dataset) : dataset_(std::move(dataset)) {}
 
   std::int64_t rows() const;
+  /// Of each value in the file.
+  std::size_t value_bytes() const;
   /// Collective, if the file is.
   void resize(std::int64_t rows) const;
 

@@ -29,11 +29,14 @@ std::string members_of(const EquationTraits& traits) {
                                                 {"speed_peaks", traits.speed_peaks},
                                                 {"has_gravity", traits.has_gravity},
                                                 {"integrates_source", traits.integrates_source},
+                                                {"packs_surface", traits.sea_level.has_value()},
                                                 {"has_levels", !traits.level_shares.empty()}};
   for (const auto& [name, holds] : flags) {
     if (holds) members.push_back(fmt::format("bool {} = true;", name));
   }
   if (traits.bounded != 0) members.push_back(fmt::format("Bits bounded = {}U;", traits.bounded));
+  if (traits.sea_level)
+    members.push_back(fmt::format("double sea_level = {:#};", *traits.sea_level));
   std::string groups;
   for (int group = 0; const Bits fractions : traits.fractions) {
     groups += fmt::format("group == {} ? {}U : ", group++, fractions);
@@ -59,7 +62,7 @@ std::string members_of(const EquationTraits& traits) {
 
 Program make_program(const Case& spec, Clips clips, const Names& headers, const std::string& body,
                      std::string_view real) {
-  if (real.empty()) real = spec.compute.single_precision ? "float" : "double";
+  if (real.empty()) real = spec.compute.real_bytes() == 4 ? "float" : "double";
   std::string includes;
   for (const std::string& header : headers) {
     includes += fmt::format("#include \"kernels/{}.hpp\"\n", header);

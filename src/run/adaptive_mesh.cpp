@@ -20,7 +20,7 @@ void AdaptiveMesh::refine_initial_mesh() {
   // A level's buffer can take a round more than the level itself.
   for (int round = 0; round < 2 * workspace_.spec().domain.levels; ++round) {
     collect_initial_tags();
-    auto plan = adapt(workspace_.mesh(), tagger_.tags(), Coarsening::forbidden);
+    auto plan = adapt(workspace_.mesh(), tagger_.tags(0), Coarsening::forbidden);
     if (!plan) return;
     executor_choice_.require_room(
         plan->mesh, fmt::format("{}: an initial mesh of {} patches", rule_.levels_origin,
@@ -54,7 +54,7 @@ void AdaptiveMesh::refine_stored_edges() {
     tagger_.forget_tags();
     tagger_.collect_tags(state, loop_.time());
     tagger_.seek_edges(state);
-    auto plan = adapt(workspace_.mesh(), tagger_.tags(), Coarsening::forbidden);
+    auto plan = adapt(workspace_.mesh(), tagger_.tags(loop_.time()), Coarsening::forbidden);
     if (!plan) return;
     const std::string shortage = move_to(std::move(*plan));
     if (!shortage.empty()) fail<InputError>("{}: {}", rule_.levels_origin, shortage);
@@ -77,7 +77,7 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   const ScopeTimer timer(seconds_);
   tagger_.forget_tags();
   tagger_.collect_tags(state_after(loop_.steps()), loop_.time());
-  auto plan = adapt(workspace_.mesh(), tagger_.tags(), Coarsening::allowed);
+  auto plan = adapt(workspace_.mesh(), tagger_.tags(loop_.time()), Coarsening::allowed);
   if (!plan) return {};
   for (Transfer& transfer : plan->transfers) transfer.must_conserve = rule_.follows_edges;
   const std::vector<double> before = unconserved_totals();

@@ -20,6 +20,11 @@ double step_for_speeds_met(const Clock& clock, const Case& spec) {
   // Falling water gains its speed in proportion to the step.
   if (spec.equation.water) length = std::sqrt(length * clock.step);
   length = std::min(length, clock.cfl / clock.findings.inflow_rate);
+  if (clock.gains_too_much()) {
+    const double wanted_gain = 0.7 * (clock.gain_limit - 1);
+    const double before = std::max(clock.rate, clock.findings.inflow_rate);
+    length = std::min(length, clock.step * wanted_gain / (clock.findings.rate / before - 1));
+  }
   return std::max(length, clock.step / most_shortening);
 }
 

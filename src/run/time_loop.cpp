@@ -18,8 +18,12 @@ Clock initial_clock(const Case& spec) {
   Clock clock;
   clock.stable_courant = spec.scheme.stable_courant;
   clock.cfl = spec.scheme.cfl * clock.stable_courant;
-  // A film on a slope has slow waves and gains speed fast. It must not fall through two cells.
-  if (spec.equation.water) clock.result_limit = 1.3;
+  if (spec.equation.water) {
+    // A film on a slope has slow waves and gains speed fast. It must not fall through two cells.
+    clock.result_limit = 1.3;
+    // In a step that speeds it up by more, it would gain more energy than its fall releases.
+    clock.gain_limit = 1.4;
+  }
   clock.fixed_step = spec.time.step.value_or(0);
   clock.idle_step = spec.time.end.value_or(0) / idle_steps;
   clock.stop_steps = spec.time.steps.value_or(std::numeric_limits<Index>::max());
@@ -67,6 +71,7 @@ void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
   clock_.stable_courant = of_case.stable_courant;
   clock_.cfl = of_case.cfl;
   clock_.result_limit = of_case.result_limit;
+  clock_.gain_limit = of_case.gain_limit;
   clock_.idle_step = of_case.idle_step;
   clock_.stop_steps = of_case.stop_steps;
   if (stored.longest < Clock::never) clock_.longest = calm_step(workspace_.spec());

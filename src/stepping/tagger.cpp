@@ -12,7 +12,15 @@ Tagger::Tagger(const Workspace& workspace, const Refinement& rule)
       find_magnitude_(workspace.kernel<TagArguments>("find_magnitude")),
       collect_tags_(workspace.kernel<TagArguments>("collect_tags")),
       magnitude_(workspace.device(), 1),
-      tags_(workspace.device()) {}
+      tags_(workspace.device()) {
+  if (!rule.region) return;
+  // Bounds say nothing of where a raster has which values.
+  const Tape tape(workspace.spec(), {rule.region});
+  const auto is_raster = [](const auto& each) { return each.node->kind == Node::Kind::raster; };
+  if (std::ranges::none_of(tape.instructions(), is_raster)) {
+    region_.emplace(workspace.spec(), std::vector{rule.region});
+  }
+}
 
 void Tagger::forget_tags() {
   tags_.resize(workspace_.mesh().patches().size());
@@ -64,8 +72,30 @@ void Tagger::seek(Sought sought, int addition, double evaluations, std::optional
   });
 }
 
-std::vector<Bits> Tagger::tags() const {
-  return tags_.download(workspace_.queue(), 0, tags_.size());
+/// The inside of a patch, and as far around it as a region may move before the next regrid.
+Region Tagger::reach_of(const Patch& patch, double time) const {
+  const Domain& domain = workspace_.spec().domain;
+  const Grid& grid = workspace_.mesh().grid();
+  Region region{{}, Range::of(time)};
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    const double cells = (rule_.region->uses.time ? rule_.every : 0) - 0x1p-20;
+    const double margin = cells * domain.finest_spacing(axis);
+    const int first = patch.first_cell[axis];
+    region.x[axis] = {grid.coordinate(axis, first, patch.level) - margin,
+                      grid.coordinate(axis, first + domain.patch, patch.level) + margin};
+  }
+  return region;
+}
+
+std::vector<Bits> Tagger::tags(double time) {
+  std::vector<Bits> all = tags_.download(workspace_.queue(), 0, tags_.size());
+  if (!region_) return all;
+  for (const Patch& patch : workspace_.mesh().patches()) {
+    Bits& own = all[patch.number];
+    if ((own & tag::refine) != 0) continue;
+    if (holds_somewhere(*region_, reach_of(patch, time)).value_or(false)) own |= tag::refine;
+  }
+  return all;
 }
 
 }  // namespace hugoniot

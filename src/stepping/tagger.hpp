@@ -1,10 +1,11 @@
 #pragma once
 
+#include "case/bounds.hpp"
 #include "stepping/workspace.hpp"
 
 namespace hugoniot {
 
-/// Finds what the cells tag of a regrid. Only a word for each patch comes to the host.
+/// Collects the refinement tags of a rank's patches. Only a word for each patch comes to the host.
 class Tagger {
  public:
   Tagger(const Workspace& workspace, const Refinement& rule);
@@ -12,19 +13,21 @@ class Tagger {
   void forget_tags();
   /// Adds the tags of a state, whose slabs must be filled. Collective.
   void collect_tags(Pool pool, double time) const;
-  /// Adds the tag for cells that hit the shape of an addition.
+  /// Tags the patches in which finer cells would hit the shape of an addition.
   void seek_shape(int addition) const;
-  /// Adds the tag for cells that see what lies between the centres in the initial values.
+  /// Tags those whose initial values have features between the centres.
   void seek_features() const;
-  /// Adds the tag for cells that see the edges of empty regions between the centres.
+  /// Tags those with an edge of an empty region between the centres.
   void seek_edges(Pool pool) const;
-  std::vector<Bits> tags() const;
+  /// They include the patches that the rule's region touches between the centres, at that time.
+  std::vector<Bits> tags(double time);
 
  private:
   using Sought = SeekArguments::Sought;
 
   void seek(Sought sought, int addition, double evaluations, std::optional<Pool> read = {}) const;
   TagArguments arguments(const Part& part, Pool pool, double time) const;
+  Region reach_of(const Patch& patch, double time) const;
 
   const Workspace& workspace_;
   const Refinement& rule_;
@@ -32,6 +35,7 @@ class Tagger {
   Kernel<TagArguments> collect_tags_;
   DeviceArray<double> magnitude_;
   DeviceArray<Bits> tags_;
+  std::optional<Bounds> region_;
 };
 
 }  // namespace hugoniot

@@ -27,12 +27,10 @@ class SideLevel {
  public:
   SideLevel(const Case& spec, int side, int level)
       : has_profile_(std::ranges::any_of(spec.boundaries[side], has_profile)),
-        block_(CellBlock::whole(spec.domain, level)),
+        block_(CellBlock::at_side(spec.domain, side, level)),
         sampler_(spec, side_expressions(spec.boundaries[side]),
                  {side_region(spec.domain, side, level).x, {0, HUGE_VAL}}, {}) {
     if (sampler_.axis_count() == 0 || !spec.scheme.discretises_equation) return;
-    block_.first[side / 2] = side % 2 * (block_.end[side / 2] - 1);
-    block_.end[side / 2] = block_.first[side / 2] + 1;
     sampler_.seek_peaks(block_);
     sampler_.find_cuts(block_, cuts_);
   }

@@ -75,12 +75,8 @@ std::vector<Cut> cuts_of(const Case& spec, const std::vector<Expression>& placed
 
 /// Calls `visit(sampler, cuts)` for each level that has some, until that returns false.
 void for_cut_levels(const Case& spec, const auto& visit) {
-  std::set<Expression> seen;
-  std::vector<Expression> placed;
-  const auto is_apart = [&](const Expression& term) {
-    return find_placed_terms(term, seen, placed);
-  };
-  if (!std::ranges::all_of(spec.equation.source, is_apart) || placed.empty()) return;
+  const std::vector<Expression> placed = averaged_terms(spec);
+  if (placed.empty()) return;
   for (int level = 0; level <= spec.domain.levels; ++level) {
     Subsampler sampler(spec, placed, {Region::of(spec.domain).x, {0, HUGE_VAL}},
                        spec.equation.fields);
@@ -90,6 +86,15 @@ void for_cut_levels(const Case& spec, const auto& visit) {
 }
 
 }  // namespace
+
+std::vector<Expression> averaged_terms(const Case& spec) {
+  std::set<Expression> seen;
+  std::vector<Expression> placed;
+  const auto is_apart = [&](const Expression& term) {
+    return find_placed_terms(term, seen, placed);
+  };
+  return std::ranges::all_of(spec.equation.source, is_apart) ? placed : std::vector<Expression>{};
+}
 
 CutList find_cut_sources(const Case& spec) {
   CutList list;

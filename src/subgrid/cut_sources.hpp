@@ -11,4 +11,7 @@ CutList find_cut_sources(const Case& spec);
 
 bool has_cut_sources(const Case& spec);
 
+/// The summands of an inline source that vary in space. None if one of them also has the unknowns.
+std::vector<Expression> averaged_terms(const Case& spec);
+
 }  // namespace hugoniot

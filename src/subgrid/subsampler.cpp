@@ -121,6 +121,13 @@ CellBlock CellBlock::whole(const Domain& domain, int level) {
   return block;
 }
 
+CellBlock CellBlock::at_side(const Domain& domain, int side, int level) {
+  CellBlock block = whole(domain, level);
+  block.first[side / 2] = side % 2 * (block.end[side / 2] - 1);
+  block.end[side / 2] = block.first[side / 2] + 1;
+  return block;
+}
+
 void add_cuts(CutList& list, const std::vector<Cut>& cuts, unsigned axes,
               const std::function<std::vector<Subsample>(const Cut& first)>& make) {
   std::map<Cut, Cut, decltype(std::mem_fn(&Cut::precedes))> known(std::mem_fn(&Cut::precedes));

@@ -17,6 +17,8 @@ struct CellBlock {
   int level;
 
   static CellBlock whole(const Domain& domain, int level);
+  /// The layer of cells inside a side of the domain.
+  static CellBlock at_side(const Domain& domain, int side, int level);
 };
 
 /// Finds the cells that features of expressions cut, and samples which resolve those. A node's cell

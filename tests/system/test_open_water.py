@@ -157,9 +157,47 @@ def test_a_side_that_cannot_hold_is_refused(host, sections, cause):
     assert cause in host(valley(**sections), status=2).stderr
 
 
-def test_f32_refuses_a_wave_that_the_depth_would_round_away(host):
-    case = sea(constants={"hills": 0}, fields={"bed": -4000}, compute={"precision": "f32"})
-    run = host(changed(case, initial={"surface": "0.01 * sin(x / 100)"}), status=2)
+def ocean(level=0, **sections):
+    """A wave of 1 cm goes once around a sea that is 4 km deep."""
+    wave = "level + 0.01 * exp(-((x - 5e5) / 5e4)^2)"
+    case = {
+        "constants": {"level": level},
+        "equation": {"name": "shallow_water"},
+        "fields": {"bed": "level - 4000"},
+        "domain": box(512, upper=[1e6]),
+        "initial": {"surface": wave},
+        "boundary": {"all": "periodic"},
+        "time": {"end": "1e6 / sqrt(9.81 * 4000)"},
+        "compute": {"precision": "f32"},
+        "exact": {"surface": wave},
+    }
+    return changed(case, **sections)
+
+
+@pytest.mark.parametrize("level", [0, 4000.3])
+def test_a_low_wave_crosses_a_deep_sea_in_f32(solve, level):
+    run = solve.assert_split_is_invisible(ocean(level), 100)
+    assert run.error("surface", "linf") < 0.01 * 0.01
+    assert run.summary["packing"]["bytes_per_cell"] == 12
+    assert not run.stderr
+
+
+def test_a_low_wave_in_f32_reaches_a_refined_coast_as_in_f64(solve):
+    case = ocean(
+        fields={"bed": "-4000 + 4100 * (x / 1e6)^4 + 70 * sin(y / 3e4)"},
+        domain=box(32, 32, upper=[1e6, 1e6], patch=4),
+        boundary={"all": "wall"},
+        refinement={"levels": 1, "region": "abs(x - 5e5 - 100 * t) < 1e5"},
+        time={"end": 2500},
+    )
+    single, double = solve.assert_split_is_invisible(case, 20), solve(case, "compute.precision=f64")
+    wet = double.field("depth") > 0
+    assert (single.field("depth") > 0).tolist() == wet.tolist()
+    assert single.field("surface")[wet] == pytest.approx(double.field("surface")[wet], abs=1e-5)
+
+
+def test_elements_in_f32_refuse_a_wave_that_the_depth_would_round_away(host):
+    run = host(ocean(scheme={"method": "rkdg"}), status=2)
     assert 'set compute.precision = "f64"' in run.stderr
 
 

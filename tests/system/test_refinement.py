@@ -435,3 +435,18 @@ def test_levels_alone_are_refused(host):
     assert (
         "where to refine" in host(changed(blast(16, 16), refinement={"levels": 1}), status=2).stderr
     )
+
+
+@pytest.mark.parametrize("radius", [0.004, 1e-7])
+def test_a_region_within_a_cell_is_refined_and_followed(solve, radius):
+    case = changed(
+        adaptive_blast(16, 16),
+        constants={"radius": radius},
+        domain={"lower": [0, 0], "upper": [1, 1], "patch": 4},
+        time={"steps": 40},
+    )
+    case["refinement"] = {"levels": 3, "region": "hypot(x - 0.29 - t / 2, y - 0.6) < radius"}
+    run = solve(case)
+    for frame, time in enumerate(run.times()):
+        assert run.field("level", frame)[int(128 * (0.29 + time / 2)), int(128 * 0.6)] == 3
+    assert run.field("level").min() == 0

@@ -176,6 +176,38 @@ def test_a_weak_shock_does_not_ring(solve):
     assert (found["min"], found["max"]) == pytest.approx((0, 1.209), abs=0.04)
 
 
+def test_a_weak_shock_does_not_ring_if_it_forms_or_comes_in_later(solve):
+    still = {"density": 1.4, "velocity_x": 0, "pressure": 1}
+    wave = {"density": "1.4 * (1 + u)", "velocity_x": "u", "pressure": "1 + 1.4 * u"}
+    case = changed(by("rkdg", 4, sod()), constants={"a": 1e-3}, domain=box(32, patch=32))
+    sine = {"definitions": {"u": "a * sin(2 * pi * x)"}, "boundary": {"all": "periodic"}}
+    # Just after it has steepened, the shock has the whole height of the wave.
+    run = solve(case | sine | {"initial": wave, "time": {"end": 208}, "exact": {}})
+    assert run.largest("velocity_x") == pytest.approx(1e-3, rel=0.06)
+    piston = {"definitions": {"u": "a"}, "boundary": {"all": "outflow", "x_lower": wave}}
+    run = solve(case | piston | {"initial": still, "time": {"end": 0.6}, "exact": {}})
+    assert run.largest("velocity_x") == pytest.approx(1e-3, rel=0.03)
+
+
+def test_a_large_system_needs_a_medium_that_elements_resolve(solve):
+    more = [f"c{n}" for n in range(15)]
+    equation = {
+        "unknowns": ["p", "v_x", *more],
+        "flux_x": [0] * 17,
+        "product_x": ["rho * dx_v_x", "dx_p / rho", *[0] * 15],
+        "speed_x": 1,
+    }
+    case = {
+        "equation": equation,
+        "fields": {"rho": "exp(sin(26 * pi * x))"},
+        "domain": box(16),
+        "initial": {"p": "exp(-((x - 0.5) / 0.1)^2)"} | dict.fromkeys(more, 0),
+        "boundary": {"all": "periodic"},
+        "time": {"end": 10},
+    }
+    assert "the field rho jumps" in solve(by("rkdg", 4, case), status=2).stderr
+
+
 def test_finite_differences_refuse_a_jump_from_a_boundary(solve):
     inlet = {"u": "smooth ? sin(8 * t)^2 : t >= start"}
     case = changed(scalar(initial="0"), boundary={"all": "outflow", "x_lower": inlet})

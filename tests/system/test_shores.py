@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from drawn_waters import energy
 from harness import box, changed, of_which
 
 # Nearly each compiles kernels of its own; test_properties.py has the quick sample.
@@ -152,3 +153,10 @@ def test_a_restart_with_a_new_bed_keeps_the_surface_and_dry_land_dry(solve):
     assert run.field("surface")[:8] == pytest.approx(0, abs=1e-14)
     assert not run.field("depth")[8:].any()
     assert run.summary["totals"]["depth"]["by_regrids"] == pytest.approx(3)
+
+
+def test_a_thin_layer_gains_no_energy_as_it_starts_to_slide(solve):
+    bed = "0.065 * (sin(1 + (4.4 * x + 3.6 * y) / 32) + sin((10 * x - 2 * y) / 32) / 2 + y / 18)"
+    case = coast([48, 48], 32, bed, initial={"depth": "2e-6 + 4e-4 * (hypot(x - 21, y - 25) < 6)"})
+    energies = [energy(solve(case, f"time.steps={steps}"), -1, -0.1) for steps in range(12)]
+    assert max(energies[1:]) < energies[0]

@@ -301,6 +301,27 @@ def test_a_layer_that_the_cells_would_miss_or_magnify_is_refused(host):
     )
 
 
+@pytest.mark.parametrize("shape", ["(abs(s) < 0.5) / w", "exp(-pi * s^2) / w"])
+def test_a_moving_source_is_refused_unless_the_cells_resolve_it(host, shape):
+    moving = {"pulse": shape, "s": "(x - 0.3 - t / 2) / w"}
+    case = changed(driven("fv 2", "source"), definitions=moving, equation={"source": ["pulse"]})
+    assert "the moving source has a layer" in host(case, status=2).stderr
+    assert gain(host(case, "constants.w=0.03"), "pressure") == pytest.approx(0.4, rel=0.03)
+
+
+def test_a_moving_inlet_is_refused_if_it_is_narrow(host):
+    case = inlet("fv 2", 2, where="abs(y - c - t) < r")
+    assert "the moving inlet has a layer" in host(case, "constants.r=0.002", status=2).stderr
+
+
+@pytest.mark.parametrize("centre", ["0.5", "32.5 / 64"])
+def test_a_narrow_source_in_a_header_is_refused(host, centre):
+    narrow = HEATED.replace("0.5) < 0.125", f"{centre}) < 1e-4").replace("from + 1e-5", "1")
+    (host.folder / "heated.hpp").write_text(narrow)
+    case = driven("fv 2", "source") | {"equation": {"file": "heated.hpp"}, "initial": {"u": 0}}
+    assert "the source has a layer" in host(case, status=2).stderr
+
+
 def test_a_train_of_too_many_pulses_is_refused(host):
     train = {"pulse": "(0.3e-6 < mod(t, 1e-6) < 0.3001e-6) * 1e4"}
     case = changed(driven("fv 2", "point source"), definitions=train)

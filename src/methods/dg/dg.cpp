@@ -52,7 +52,7 @@ class Galerkin : public LineMethod {
     scheme.riemann = read_riemann(table, spec.equation);
     scheme.limiter = read_limiter(table, usual_limiter(spec));
     scheme.stable_courant = stable_courant_of_element(spec) * scheme.order;
-    check_terms(root, spec);
+    admit_equation(root, spec);
     if (scheme.limiter == Scheme::Limiter::unlimited) return;
     if (!spec.point_sources.empty()) {
       table.require("limiter").reject(scheme.title +

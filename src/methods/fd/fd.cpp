@@ -33,7 +33,7 @@ class FiniteDifferences : public LineMethod {
       table.require("method").reject(
           "has no faces, which this equation needs for its balance; use another method");
     }
-    check_terms(root, spec);
+    admit_equation(root, spec);
   }
 
   void check(const Case& spec) const override {

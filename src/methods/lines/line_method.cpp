@@ -9,12 +9,16 @@
 namespace hugoniot {
 namespace {
 
-/// An equation with `meet_at_face` balances its fields itself, and a large one's Jacobians would
-/// not fit a thread.
+/// Its Jacobians would not fit a thread.
+bool is_too_large_to_survey(const EquationSpec& equation) {
+  return equation.variables.unknown_count() > 16;
+}
+
+/// An equation with `meet_at_face` balances its fields itself.
 bool surveys_medium(const EquationSpec& equation) {
   const auto varies = [](const Expression& field) { return field->uses.space; };
   return std::ranges::any_of(equation.fields, varies) && !equation.has("meet_at_face") &&
-         equation.variables.unknown_count() <= 16;
+         !is_too_large_to_survey(equation);
 }
 
 }  // namespace
@@ -38,7 +42,9 @@ std::unique_ptr<MethodKernels> LineMethod::load_kernels(const Runtime& runtime, 
   return std::make_unique<LineKernels>(runtime, queue, count);
 }
 
-void LineMethod::check_terms(const Entry& root, const Case& spec) {
+void LineMethod::admit_equation(const Entry& root, Case& spec) {
+  // The limits of stability have room for this much; see `MediumLine::is_smooth`.
+  if (is_too_large_to_survey(spec.equation)) spec.scheme.most_coupling = 1.05;
   if (spec.equation.has("gradient_flux")) {
     root.require("scheme").require("method").reject(
         "has no gradient fluxes, such as viscosity; use \"fv\" for this equation");

@@ -15,7 +15,7 @@ class LineMethod : public Method {
 
  protected:
   /// Refuses the terms that no such method has.
-  static void check_terms(const Entry& root, const Case& spec);
+  static void admit_equation(const Entry& root, Case& spec);
 
   /// The layout of the cells as a work-group sees them.
   static std::string layout_type(const Case& spec);
