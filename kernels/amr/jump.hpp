@@ -28,7 +28,7 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
                         jump.shift + halved,
                         2 * Layout::offset(halved),
                         outwards(jump.side) * Layout::stride(jump.side / 2)};
-    if (arguments.target.holds_marks) {
+    if (arguments.target.marks != nullptr) {
       fill.spread_mark();
     } else {
       fill.template fill_fine<0>(fill.fill_coarse());
@@ -47,9 +47,11 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
   int out;
 
   typename Layout::View pool() const { return Layout::view(arguments.target.pool); }
-  Index coarse_cell() const { return jump.coarse.start + Layout::offset(at); }
+  Address coarse_cell() const { return jump.coarse.start + Layout::offset(at); }
 
-  State parent_at(Index first) const { return balanced_parent_of<Layout>(physics, pool() + first); }
+  State parent_at(Address first) const {
+    return balanced_parent_of<Layout>(physics, pool() + first);
+  }
 
   /// Returns the coarse ghost cell nearest to the side.
   State fill_coarse() const {
@@ -90,7 +92,7 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
     }
     profile.flatten_unless_admissible();
     for_fine_ghosts(Depth,
-                    [&](int child, Index ghost) { pool().store(ghost, profile.child(child)); });
+                    [&](int child, Address ghost) { pool().store(ghost, profile.child(child)); });
   }
 
   /// Outside the domain the cell repeats itself, which leaves it no slope along that axis.
@@ -104,8 +106,8 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
 
   /// The coarse side needs no marks, since its flux at the jump is replaced.
   void spread_mark() const {
-    auto* marks = static_cast<unsigned char*>(arguments.target.pool);
-    for_fine_ghosts(0, [&](int /*child*/, Index ghost) {
+    unsigned char* marks = arguments.target.marks;
+    for_fine_ghosts(0, [&](int /*child*/, Address ghost) {
       marks[Layout::cell_number(ghost)] = marks[Layout::cell_number(coarse_cell())];
     });
   }

@@ -8,14 +8,14 @@
 namespace hugoniot::amr {
 
 template <class Layout, class Problem>
-double refinement_variable(const TagArguments& arguments, Index position) {
+double refinement_variable(const TagArguments& arguments, Address position) {
   const typename Layout::Physics physics(arguments.context.parameters);
   const auto q = Layout::view(arguments.state).load(position);
   return variables_of(physics, q)[max(Problem::refinement_slot, 0)];
 }
 
 template <class Layout>
-bool is_empty(const TagArguments& arguments, Index position) {
+bool is_empty(const TagArguments& arguments, Address position) {
   return typename Layout::Physics(arguments.context.parameters)
       .holds_nothing(Layout::view(arguments.state).load(position));
 }
@@ -24,8 +24,8 @@ bool is_empty(const TagArguments& arguments, Index position) {
 template <class Layout, class Problem>
 struct FindMagnitude : EachItem<FindMagnitude<Layout, Problem>, TagArguments> {
   static void apply(const TagArguments& arguments, Index item) {
-    const Index position =
-        arguments.context.patches[item / Layout::cells].start + item % Layout::cells;
+    const Address position = arguments.context.patches[item / Layout::cells].start +
+                             static_cast<int>(item % Layout::cells);
     if (is_empty<Layout>(arguments, position)) return;
     dialect::atomic_max(arguments.magnitude,
                         fabs(refinement_variable<Layout, Problem>(arguments, position)));

@@ -19,15 +19,13 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
   static void apply(const TransferArguments& arguments, Index item) {
     const Context& context = arguments.context;
     const Transfer& transfer = arguments.transfers[item / items];
-    TransferPatch move{
-        {},
-        Physics(context.parameters),
-        arguments,
-        &context.patches[transfer.source],
-        Layout::view(arguments.old_pool),
-        Layout::view(transfer.leaves_rank ? arguments.outgoing : arguments.new_pool) +
-            Index{transfer.block} * Layout::block,
-        transfer.must_conserve};
+    TransferPatch move{{},
+                       Physics(context.parameters),
+                       arguments,
+                       &context.patches[transfer.source],
+                       Layout::view(arguments.old.state),
+                       Layout::destination(arguments, transfer),
+                       transfer.must_conserve};
     const int number = static_cast<int>(item % items);
     if (transfer.change == 0) move.copy(number);
     if (transfer.change < 0) move.coarsen(number);
@@ -39,8 +37,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
   Physics physics;
   const TransferArguments& arguments;
   const Patch* sources;
-  typename Layout::ConstView from;
-  typename Layout::View to;
+  typename Layout::View from;
+  typename Layout::Record to;
   bool must_conserve;
   typename Layout::Real rate = 0;
 
@@ -50,8 +48,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     rate = max(physics.rate(Layout::as_stored(q), inverse_spacing), rate);
   }
 
-  void copy_maxima(Index source, int cell) const {
-    Layout::store_maxima(to, cell, Layout::load_maxima(from, source));
+  void copy_carried(Address source, int cell) const {
+    to.store_carried(cell, Layout::record(arguments.old, source).load_carried(0));
   }
 
   /// Within one child's share of a patch.
@@ -69,7 +67,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       const int cell =
           dialect::cell_items.threads > 1 ? n * items + number : number * Layout::children + n;
       put(cell, from.load(sources->start + cell));
-      copy_maxima(sources->start + cell, cell);
+      copy_carried(sources->start + cell, cell);
     }
   }
 
@@ -96,7 +94,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     HUGONIOT_ROLLED
     for (int child = 0; child < Layout::children; ++child) {
       const int cell = Layout::offset(share_of(child) + at);
-      const auto first = from + (sources[child].start + 2 * Layout::offset(at));
+      const auto first =
+          Layout::record(arguments.old, sources[child].start + 2 * Layout::offset(at));
       const State parent = with_exact_fields(
           must_conserve ? parent_of<Layout>(first) : balanced_parent_of<Layout>(physics, first),
           share_of(child) + at);
@@ -107,12 +106,12 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       } else {
         put(cell, parent);
       }
-      auto largest = Layout::load_maxima(first, 0);
+      auto largest = first.load_carried(0);
       for (int n = 1; n < Layout::children; ++n) {
-        const auto next = Layout::load_maxima(first, child_offset<Layout>(n));
-        for (int k = 0; k < Layout::maxima; ++k) largest[k] = max(largest[k], next[k]);
+        const auto next = first.load_carried(child_offset<Layout>(n));
+        for (int k = 0; k < Layout::carried; ++k) largest[k] = max(largest[k], next[k]);
       }
-      Layout::store_maxima(to, cell, largest);
+      to.store_carried(cell, largest);
     }
   }
 
@@ -175,7 +174,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     for (int child = 0; child < Layout::children; ++child) {
       const int cell = 2 * Layout::offset(halved(number)) + child_offset<Layout>(child);
       put(cell, sees_family ? family.children[child] : child_of_family(child));
-      copy_maxima(Layout::locate(*sources, at), cell);
+      copy_carried(Layout::locate(*sources, at), cell);
     }
   }
 };

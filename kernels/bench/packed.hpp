@@ -13,7 +13,7 @@ using Values = Vector<double, packed_cell>;
 
 /// Eight values fill whole words of 64 bits, for the widths that are measured.
 template <int Mantissa, class Word>
-Packed<Values, Word, packed_block, Mantissa, packed_cell> block_at(Word* array, Index block) {
+Packed<Values, Word, packed_block, Mantissa> block_at(Word* array, Index block) {
   return {array + block * packed_block * (sign_and_exponent + Mantissa) * packed_cell / 64};
 }
 

@@ -34,9 +34,9 @@ struct Context {
 /// gains length * (input - base).
 struct StageArguments {
   Context context;
-  const void* base;
-  const void* input;
-  void* output;
+  StateArrays base;
+  StateArrays input;
+  StateArrays output;
   /// The time of the input and the stage's length, as fractions of the step.
   double input_time;
   double length;
@@ -68,11 +68,11 @@ struct LineArguments {
   /// A sweep's output also gains these shares of (an earlier stage's result - base). For the
   /// limiter they are the inputs of all stages, with the weights of their rates in the step.
   int terms = 0;
-  const void* earlier[most_stages] = {};
+  StateArrays earlier[most_stages] = {};
   double shares[most_stages] = {};
   /// What ADER's predictor writes. Mean k is weighted by (1 - t)^k.
-  void* means[3] = {};
-  void* defects[3] = {};
+  StateArrays means[3] = {};
+  StateArrays defects[3] = {};
   double dissipation = 0;
 
   const Jump* jumps = nullptr;
@@ -80,6 +80,8 @@ struct LineArguments {
   /// One byte for each node of the pool: 0, or the round in which the limiter took its element.
   unsigned char* marks = nullptr;
   int round = 0;
+  /// The output's array `limited`.
+  void* limited = nullptr;
 
   /// A launch may take only some items, if their work-groups need temporaries.
   Index first_item = 0;
@@ -97,7 +99,7 @@ inline constexpr int source_rows = 4;
 
 /// A point source's share of a cell, over the cell's volume.
 struct Deposit {
-  Index position;
+  Address position;
   int patch;
   /// Among those of all sources.
   int row;
@@ -115,9 +117,10 @@ struct PointSourceArguments {
 
 struct MaximaArguments {
   Context context;
-  /// Null at the start.
-  const void* before;
-  void* state;
+  WholeState before;
+  WholeState after;
+  /// Whether they begin with this state.
+  bool is_first;
 };
 
 struct RepairArguments {
@@ -134,7 +137,7 @@ struct RefluxArguments {
 
 struct SpeedArguments {
   Context context;
-  const void* state;
+  StateArrays state;
   /// A cell is bad from this rate on.
   double bad_rate;
   /// Where to mark bad cells, or null.
@@ -151,7 +154,7 @@ struct BoundaryArguments {
   const BoundarySlab* slabs;
   const BoundaryStrip* strips;
   const Diagonals* diagonals;
-  void* state;
+  StateArrays state;
   /// Of the state, as a fraction of the step.
   double time;
   Contents contents = Contents::state;
@@ -168,11 +171,12 @@ struct CutArguments {
   double weight = 1;
 };
 
-/// A pool of states, or else of the marks of a repair, whose ghost cells are to be filled.
+/// A state, or else the marks of a repair, whose ghost cells are to be filled.
 struct GhostTarget {
   const Clock* clock;
-  void* pool;
-  bool holds_marks;
+  StateArrays pool;
+  /// Null for a state.
+  unsigned char* marks;
   /// How many layers of them.
   int width;
 };
@@ -194,14 +198,15 @@ struct TransferArguments {
   /// With the old table.
   Context context;
   const Transfer* transfers;
-  const void* old_pool;
-  void* new_pool;
+  WholeState old;
+  WholeState made;
+  /// The records of those that leave the rank.
   void* outgoing;
 };
 
 struct TagArguments {
   Context context;
-  const void* state;
+  StateArrays state;
   double time;
   double refine_above;
   double coarsen_below;
@@ -228,9 +233,9 @@ struct SeekArguments {
 
 struct StateArguments {
   Context context;
-  void* state;
-  /// With elements, a pool that has the case's fields.
-  const void* fields = nullptr;
+  StateArrays state;
+  /// With elements, a state that has the case's fields.
+  StateArrays fields{};
   /// Whether the fields of a stored state change because it has gained levels.
   bool has_more_levels = false;
 };
@@ -249,7 +254,7 @@ struct Changes {
 
 struct ChangeArguments {
   Context context;
-  const void* state;
+  StateArrays state;
   double step;
   /// One for each unknown, which grow.
   Changes* changes;
@@ -257,7 +262,7 @@ struct ChangeArguments {
 
 struct InitialArguments {
   Context context;
-  void* state;
+  WholeState whole;
   /// The factor for the shape of each addition.
   const double* amplitudes;
   Cuts cuts{};
@@ -302,27 +307,27 @@ struct Tally {
 
 struct TallyArguments {
   Context context;
-  const void* state;
+  WholeState whole;
   double time;
   bool with_errors;
-  /// For each patch, the variables: unknowns, primitives, fields and maxima.
+  /// For each patch, the variables: unknowns, primitives, fields and carried values.
   Tally* tallies;
 };
 
-/// A state on a device, and a pool of those of its cells that had to be fetched from the host.
+/// A state on a device, and records with those of its cells that had to be fetched from the host.
 struct CellPools {
-  const void* state;
-  const void* fetched;
+  WholeState whole;
+  void* fetched;
 
-  /// From a position in `fetched` to what stands for it in a list, and back.
-  static constexpr Index mirrored(Index position) { return none - 1 - position; }
+  /// From an address in `fetched` to what stands for it in a list, and back.
+  static constexpr Address mirrored(Address at) { return {none - 1 - at.block, at.cell}; }
 };
 
 struct SampleArguments {
   Context context;
   CellPools pools;
-  /// Positions in the state, or mirrored ones. One that is `none` gives zeros.
-  const Index* cells;
+  /// In the state, or mirrored. `no_address` gives zeros.
+  const Address* cells;
   Index count;
   /// `count` values for each variable.
   double* values;

@@ -1,7 +1,7 @@
 // How a cell's values are stored in words.
 #pragma once
 
-#include "kernels/core/launch.hpp"
+#include "kernels/core/arrays.hpp"
 
 namespace hugoniot {
 
@@ -10,12 +10,12 @@ inline constexpr int least_mantissa = 4;
 /// Packing keeps the sign and the whole exponent.
 inline constexpr int sign_and_exponent = 12;
 
-/// The unknowns, the fields and the running maxima each fill whole words, since different kernels
-/// store them. No two cells share a word, so threads need not agree on one.
+/// A cell fills whole words of each array. No two cells share a word, so threads need not agree on
+/// one.
 struct CellFormat {
   int unknowns = 0;
   int fields = 0;
-  int maxima = 0;
+  CarriedSizes carried{};
   int real_bytes = 8;
   /// Of a double.
   int mantissa_bits = full_mantissa;
@@ -28,18 +28,24 @@ struct CellFormat {
 
   /// The widest that wastes no byte.
   constexpr int word_bytes() const {
-    const int all = bytes_of(unknowns) | bytes_of(fields) | bytes_of(maxima) | real_bytes;
+    int all = bytes_of(unknowns) | bytes_of(fields) | real_bytes;
+    for (const int values : carried.of) all |= bytes_of(values);
     return all & -all;
   }
+  constexpr int words_of(int values) const { return bytes_of(values) / word_bytes(); }
 
-  /// Of the unknowns and fields, which is all that a ghost cell needs.
-  constexpr int state_words() const {
-    return (bytes_of(unknowns) + bytes_of(fields)) / word_bytes();
+  /// Of the unknowns and fields, which is all that a ghost cell has.
+  constexpr int state_words() const { return words_of(unknowns) + words_of(fields); }
+  /// Those of a record that come before a carried array's.
+  constexpr int words_before(int array) const {
+    int sum = state_words();
+    for (int n = 0; n < array; ++n) sum += words_of(carried.of[n]);
+    return sum;
   }
-  constexpr int words() const { return state_words() + bytes_of(maxima) / word_bytes(); }
+  constexpr int words() const { return words_before(max_carried); }
   constexpr int bytes() const { return words() * word_bytes(); }
 
-  constexpr CellFormat unpacked() const { return {unknowns, fields, maxima, real_bytes}; }
+  constexpr CellFormat unpacked() const { return {unknowns, fields, carried, real_bytes}; }
 };
 
 }  // namespace hugoniot

@@ -59,7 +59,7 @@ struct ReduceSpeeds {
     dialect::atomic_max(&clock.findings.rate, largest);
   }
 
-  static void report(const SpeedArguments& arguments, Index item, Index position) {
+  static void report(const SpeedArguments& arguments, Index item, Address position) {
     Findings& findings = arguments.context.clock->findings;
     dialect::atomic_min(&findings.bad_cell, item);
     if (arguments.marks == nullptr) return;

@@ -1,4 +1,4 @@
-// Between packed blocks and the plain ones of a checkpoint. An item is a cell.
+// Between packed records and the plain ones of a checkpoint. An item is a cell.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -7,11 +7,12 @@
 namespace hugoniot {
 
 template <class From, class To>
-void convert_cell(const void* from, void* to, Index item) {
-  const auto source = From::view(from) + (item / From::cells * From::block + item % From::cells);
-  const auto target = To::view(to) + (item / To::cells * To::block + item % To::cells);
+void convert_cell(void* from, void* to, Index item) {
+  const Address at{static_cast<int>(item / From::cells), static_cast<int>(item % From::cells)};
+  const auto source = From::record(from, at);
+  const auto target = To::record(to, at);
   target.store(0, source.load(0));
-  To::store_maxima(target, 0, From::load_maxima(source, 0));
+  target.store_carried(0, source.load_carried(0));
 }
 
 template <class Layout>

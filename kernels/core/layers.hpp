@@ -11,8 +11,6 @@ enum class Way : unsigned char { pack, unpack };
 template <class Layout, Way Direction>
 struct MoveLayers : EachItem<MoveLayers<Layout, Direction>, LayerArguments> {
   using Word = typename Layout::Word;
-  /// A state travels as it is stored.
-  using Words = Vector<Word, Layout::state_words>;
   static constexpr int cells = Layout::face_cells;
 
   static void apply(const LayerArguments& arguments, Index item) {
@@ -20,20 +18,29 @@ struct MoveLayers : EachItem<MoveLayers<Layout, Direction>, LayerArguments> {
     if (!target.clock->running()) return;
     const Layer layer = arguments.layers[item / cells];
     const int cell = static_cast<int>(item % cells);
-    const Index position = layer.start +
-                           cell % Layout::edge * Layout::stride(layer.axis == 0 ? 1 : 0) +
-                           cell / Layout::edge * Layout::stride(layer.axis == 2 ? 1 : 2);
-    const Strided<Words, Word, cells> message{static_cast<Word*>(arguments.messages) +
-                                              item / cells * cells * Words::size + cell};
-    const Strided<Words, Word, Layout::cells> pool{static_cast<Word*>(target.pool)};
-    if (target.holds_marks) {
-      move_mark(static_cast<unsigned char*>(target.pool)[Layout::cell_number(position)],
-                *reinterpret_cast<unsigned char*>(message.data));
-    } else if (Direction == Way::pack) {
-      message.store(0, pool.load(position));
+    const Address position = layer.start +
+                             cell % Layout::edge * Layout::stride(layer.axis == 0 ? 1 : 0) +
+                             cell / Layout::edge * Layout::stride(layer.axis == 2 ? 1 : 2);
+    Word* message =
+        static_cast<Word*>(arguments.messages) + item / cells * cells * Layout::state_words + cell;
+    if (target.marks != nullptr) {
+      move_mark(target.marks[Layout::cell_number(position)],
+                *reinterpret_cast<unsigned char*>(message));
     } else {
-      pool.store(position, message.load(0));
+      move_state(Layout::view(target.pool) + position, message);
     }
+  }
+
+  /// A state travels as it is stored. All loads come first, so that they overlap.
+  static void move_state(typename Layout::Block state, Word* message) {
+    const auto place = [&](bool in_pool, int word) {
+      return in_pool ? state.address(0, word) : message + word * cells;
+    };
+    Word words[Layout::state_words];
+    HUGONIOT_UNROLL_ALL
+    for (int n = 0; n < Layout::state_words; ++n) words[n] = *place(Direction == Way::pack, n);
+    HUGONIOT_UNROLL_ALL
+    for (int n = 0; n < Layout::state_words; ++n) *place(Direction != Way::pack, n) = words[n];
   }
 
   /// Repairs are rare, so a mark simply travels in the first byte of a state's place.

@@ -5,57 +5,10 @@
 
 #include "kernels/core/clip.hpp"
 #include "kernels/core/surface_coding.hpp"
+#include "kernels/core/views.hpp"
 #include "kernels/numerics/gauss.hpp"
 
 namespace hugoniot {
-
-// Every load and store of unpacked states, of scratch memory and of temporaries goes through these.
-// Not memcpy or bit_cast: GCC would move the members as integers, and not vectorise.
-
-/// A `Member` is a real, or several that follow one another in memory.
-template <class T, class Member>
-T load_members(const auto* first, auto stride) {
-  T value;
-  HUGONIOT_UNROLL_ALL
-  for (int k = 0; k < static_cast<int>(sizeof(T) / sizeof(Member)); ++k) {
-    reinterpret_cast<Member*>(&value)[k] = *reinterpret_cast<const Member*>(first + k * stride);
-  }
-  return value;
-}
-
-template <int Count, class Member, class T>
-void store_members(auto* first, auto stride, const T& value) {
-  HUGONIOT_UNROLL_ALL
-  for (int k = 0; k < Count; ++k) {
-    *reinterpret_cast<Member*>(first + k * stride) = reinterpret_cast<const Member*>(&value)[k];
-  }
-}
-
-template <class T>
-struct Mutable {
-  using Type = T;
-};
-template <class T>
-struct Mutable<const T> : Mutable<T> {};
-
-/// Values of a struct of reals, stored member by member, `Stride` apart.
-template <class T, class Real, int Stride, class Member = typename Mutable<Real>::Type>
-struct Strided {
-  Real* data;
-
-  static constexpr int members() { return sizeof(T) / sizeof(Member); }
-
-  Real* address(Index at, int member) const { return data + at + member * Stride; }
-
-  T load(Index at) const { return load_members<T, Member>(data + at, Stride); }
-
-  template <int Count = members()>
-  void store(Index at, const T& value) const {
-    store_members<Count, Member>(data + at, Stride, value);
-  }
-
-  Strided operator+(Index shift) const { return {data + shift}; }
-};
 
 /// What the value of a cell is.
 struct Meaning {
@@ -63,14 +16,14 @@ struct Meaning {
   int nodes = 1;
   /// Whether it is the value at a point, rather than an average.
   bool is_pointwise = false;
-  /// Whether the last of the maxima instead tells where the subcell limiter has acted.
+  /// Whether the method's first carried array tells where the subcell limiter has acted.
   bool shows_limiter = false;
 };
 
-/// Patches with `Edge` cells along each axis. A cell has a state, and then its running maxima.
-/// Positions in a pool count words, which are reals unless the mantissa is shortened.
-template <class PhysicsType, int Edge, int MaximaCount = 0, int Mantissa = full_mantissa,
-          bool Streamed = false, Meaning Values = Meaning{}>
+/// Patches with `Edge` cells along each axis. Their words are reals, unless the mantissa is
+/// shortened.
+template <class PhysicsType, int Edge, CarriedSizes Carried = CarriedSizes{},
+          int Mantissa = full_mantissa, bool Streamed = false, Meaning Values = Meaning{}>
 struct Layout {
   using Physics = PhysicsType;
   using Real = typename Physics::Real;
@@ -89,39 +42,59 @@ struct Layout {
   static constexpr bool is_pointwise = Values.is_pointwise;
   static constexpr bool shows_limiter = Values.shows_limiter;
 
-  static constexpr int maxima = MaximaCount;
-  static constexpr int tracked = maxima - (shows_limiter ? 1 : 0);
+  /// The counts of all carried values, and of the running maxima among them, which come first.
+  static constexpr int carried = Carried.total();
+  static constexpr int maxima = Carried.before(1);
   static constexpr CellFormat format() {
-    return {Physics::unknowns, Physics::fields, maxima, sizeof(Real), Mantissa};
+    return {Physics::unknowns, Physics::fields, Carried, sizeof(Real), Mantissa};
   }
   static constexpr bool is_packed = Mantissa < full_mantissa;
   static constexpr bool is_streamed = Streamed;
   static constexpr int state_words = format().state_words();
-  static constexpr Index block = Index{cells} * format().words();
 
   using Word =
       typename Choice<is_packed, typename UnsignedOf<format().word_bytes()>::Type, Real>::Type;
-  using Maxima = Vector<Real, max(maxima, 1)>;
-  using Unpacked = Layout<Physics, Edge, maxima>;
-
+  using Unpacked = Layout<Physics, Edge, Carried>;
   using Coding = typename Choice<is_packed && Physics::Traits::packs_surface,
                                  SurfaceCoding<Physics, Mantissa>, PlainCoding>::Type;
+  using Storage = Words<Word, cells, Mantissa>;
+  using View = StateView<State, Physics::unknowns, Storage, Coding>;
+  using Block = typename View::Block;
+  using Record = RecordView<Block, Storage, Real, Carried>;
 
-  template <class T, class AnyWord, int Leading, class AnyCoding = PlainCoding>
-  using ViewOf = typename Choice<is_packed, Packed<T, AnyWord, cells, Mantissa, Leading, AnyCoding>,
-                                 Strided<T, AnyWord, cells>>::Type;
-  using View = ViewOf<State, Word, Physics::unknowns, Coding>;
-  using ConstView = ViewOf<State, const Word, Physics::unknowns, Coding>;
+  static View view(const StateArrays& arrays) { return {arrays}; }
 
-  static View view(void* pool) { return {static_cast<Word*>(pool)}; }
-  static ConstView view(const void* pool) { return {static_cast<const Word*>(pool)}; }
-
-  /// Every pool has the fields already.
-  static void store_unknowns(auto pool, Index position, const State& q) {
-    pool.template store<Physics::unknowns>(position, q);
+  /// A ghost cell has no carried values, and shows those of a patch.
+  static Record record(const WholeState& whole, Address at) {
+    Record found{view(whole.state) + at, {}};
+    if (at.block >= whole.state.patch_blocks) at.block = 0;
+    Record::for_arrays([&]<int Array, int Size, int>() {
+      constexpr int block_words = Storage::template count<Size>() * cells;
+      found.carried[Array] = static_cast<Word*>(whole.carried[Array]) + at.word(block_words);
+    });
+    return found;
   }
 
-  /// What a pool would give back. That, and not the result of the arithmetic, must be admissible.
+  /// Likewise in a row of records.
+  static Record record(void* records, Address at) {
+    constexpr int record_words = format().words() * cells;
+    constexpr int before_fields = format().words_of(Physics::unknowns) * cells;
+    Word* first = static_cast<Word*>(records) + at.word(record_words);
+    Record found{{first, first + before_fields}, {}};
+    Record::for_arrays([&]<int Array, int, int>() {
+      constexpr int before = format().words_before(Array) * cells;
+      found.carried[Array] = first + before;
+    });
+    return found;
+  }
+
+  /// Where a regrid's new patch goes.
+  static Record destination(const TransferArguments& arguments, const Transfer& transfer) {
+    const Address start{transfer.block, 0};
+    return transfer.leaves_rank ? record(arguments.outgoing, start) : record(arguments.made, start);
+  }
+
+  /// What would be loaded again. That, and not the result of the arithmetic, must be admissible.
   static State as_stored(State q) {
     if constexpr (is_packed) {
       q = Coding::encoded(q);
@@ -132,24 +105,6 @@ struct Layout {
     return q;
   }
 
-  static Maxima load_maxima(auto pool, Index position) {
-    if constexpr (maxima == 0) {
-      return {};
-    } else {
-      return ViewOf<Maxima, const Word, maxima>{pool.address(position, state_words)}.load(0);
-    }
-  }
-
-  static void store_maxima(View pool, Index position, const Maxima& values) {
-    if constexpr (maxima > 0) {
-      ViewOf<Maxima, Word, maxima>{pool.address(position, state_words)}.store(0, values);
-    }
-  }
-
-  static auto* limited(auto pool, Index position) {
-    return pool.address(position, state_words + maxima - 1);
-  }
-
   static Coordinates coordinates(int cell) {
     return {cell % Edge, cell / Edge % rows, cell / plane_cells};
   }
@@ -158,9 +113,9 @@ struct Layout {
 
   static int stride(int axis) { return axis == 0 ? 1 : axis == 1 ? Edge : plane_cells; }
 
-  /// The position in the pool of a cell of the patch, or of one beyond a side.
-  static Index locate(const Patch& patch, const Coordinates& at) {
-    Index start = patch.start;
+  /// A cell of the patch, or one beyond a side.
+  static Address locate(const Patch& patch, const Coordinates& at) {
+    Address start = patch.start;
     for (int axis = 0; axis < dim; ++axis) {
       if (at[axis] < 0) start = patch.beyond[side_of(axis, false)];
       if (at[axis] >= Edge) start = patch.beyond[side_of(axis, true)];
@@ -168,8 +123,8 @@ struct Layout {
     return start + offset(at);
   }
 
-  /// Likewise of the cell at a distance along an axis.
-  static Index locate(const Patch& patch, Coordinates at, int axis, int distance) {
+  /// Likewise the cell at a distance along an axis.
+  static Address locate(const Patch& patch, Coordinates at, int axis, int distance) {
     at[axis] += distance;
     return locate(patch, at);
   }
@@ -185,8 +140,8 @@ struct Layout {
     return at[side / 2] == (side % 2 == 0 ? 0 : Edge - width) && patch.first_jump[side] != none;
   }
 
-  /// The position of the same cell in a pool that has one value a cell.
-  static Index cell_number(Index position) { return position / block * cells + position % block; }
+  /// Its place in an array that has one word a cell.
+  static Index cell_number(Address at) { return at.word(cells); }
 
   /// Of a cell, over that on the coarsest level.
   static double relative_volume(const Patch& patch) { return power_of_two(-dim * patch.level); }

@@ -3,7 +3,7 @@
 
 #include <hugoniot/equation.hpp>
 
-#include "kernels/core/launch.hpp"
+#include "kernels/core/arrays.hpp"
 
 namespace hugoniot {
 
@@ -24,16 +24,13 @@ constexpr double power_of_two(int exponent) {
 /// `Diagonals`.
 using Coordinates = Vector<int, 3>;
 
-/// In place of the number of a row, or of a position in a pool.
-inline constexpr int none = -1;
-
-/// A row of the neighbour table. The first unknown of cell (i, j, k) of a patch with p cells an
-/// edge lies at `start + i + p * j + p * p * k` in the pool.
+/// A row of the neighbour table. Cell (i, j, k) of a patch with p cells an edge lies at
+/// `start + i + p * j + p * p * k`.
 struct Patch {
-  Index start;
+  Address start;
   /// What takes the place of `start` for the cells beyond each side, whose coordinate is below 0 or
   /// from p on. It leads into a neighbour or into a ghost slab; kernels cannot tell which.
-  Index beyond[6];
+  Address beyond[6];
   /// The coordinates of cell (0, 0, 0) among all cells of its level.
   int first_cell[3];
   int level;
@@ -82,7 +79,7 @@ struct Diagonals {
   /// Like a patch's, for each direction; its own `start` is in the middle. At the domain's
   /// boundary, gradients have a layer of their own. A direction that is not present leads into the
   /// patch.
-  Index beyond[directions];
+  Address beyond[directions];
   /// A bit for each direction through several sides. There are none at a level jump, or beyond an
   /// edge of the domain, and gradients have no corners.
   unsigned present;
@@ -118,8 +115,8 @@ struct BoundaryStrip {
 struct Jump {
   /// A patch's `start`, and its `beyond` for the side at this jump.
   struct Party {
-    Index start;
-    Index beyond;
+    Address start;
+    Address beyond;
   };
 
   /// The patch next to the coarse one along the side, at the end that the fine patch shares. The
@@ -128,7 +125,7 @@ struct Jump {
     enum class Kind : unsigned char { absent, coarse, fine };
 
     /// Like a `beyond` of the coarse patch; for a fine flank, of twice the coordinates.
-    Index beyond;
+    Address beyond;
     Kind kind;
   };
 
@@ -147,8 +144,8 @@ struct Jump {
 
 /// The cells of a patch or slab that have one coordinate along the axis. Ranks exchange these.
 struct Layer {
-  /// The position of its first cell.
-  Index start;
+  /// Of its first cell.
+  Address start;
   int axis;
 };
 
@@ -160,7 +157,7 @@ struct Transfer {
   int change;
   /// Which child of its source a refined patch is.
   int child;
-  /// The block in the new pool, or in the outgoing messages if it changes rank.
+  /// Its block in the new state, or its record in the outgoing messages if it changes rank.
   int block;
   bool leaves_rank;
   /// Whether that counts for more than the balance of a cell that is partly empty.

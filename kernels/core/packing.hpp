@@ -99,34 +99,20 @@ struct PlainCoding {
   static auto decoded(const auto& values) { return values; }
 };
 
-/// Like `Strided`, for a vector of doubles. Its `Leading` values begin words of their own, and so
-/// do the rest.
-template <class T, class Word, int Stride, int Mantissa, int Leading, class Coding = PlainCoding>
+/// Like `Strided`, for a vector of doubles.
+template <class T, class Word, int Stride, int Mantissa>
 struct Packed {
-  using Plain = typename UnsignedOf<sizeof(Word)>::Type;
-  using Head = PackedValues<Leading, Mantissa, Plain, Stride>;
-  using Tail = PackedValues<int{T::size} - Leading, Mantissa, Plain, Stride>;
+  using Values = PackedValues<T::size, Mantissa, typename UnsignedOf<sizeof(Word)>::Type, Stride>;
 
   Word* data;
 
-  Word* address(Index at, int word) const { return data + at + word * Stride; }
-
   T load(Index at) const {
     T value;
-    Head::load(data + at, value.values);
-    Tail::load(address(at, Head::words()), value.values + Leading);
-    return Coding::decoded(value);
+    Values::load(data + at, value.values);
+    return value;
   }
 
-  template <int Count = T::size>
-  void store(Index at, const T& given) const {
-    const T value = Coding::encoded(given);
-    static_assert(Count == Leading || Count == T::size);
-    Head::store(data + at, value.values);
-    if constexpr (Count > Leading) Tail::store(address(at, Head::words()), value.values + Leading);
-  }
-
-  Packed operator+(Index shift) const { return {data + shift}; }
+  void store(Index at, const T& value) const { Values::store(data + at, value.values); }
 };
 
 }  // namespace hugoniot

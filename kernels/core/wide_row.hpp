@@ -26,10 +26,10 @@ class WideRow {
   static constexpr int step = regroups ? 1 : Step;
 
   /// A view with the states of those cells.
-  auto reading(typename Layout::ConstView pool) {
+  auto reading(typename Layout::Block pool) {
     if constexpr (regroups) {
-      widen<head>(pool, 0);
-      widen<tail>({pool.address(0, head)}, wide_head);
+      widen<head>(pool.unknowns, 0);
+      widen<tail>(pool.fields, wide_head);
       return view();
     } else {
       return pool;
@@ -37,7 +37,7 @@ class WideRow {
   }
 
   /// Has `write(view)` store their unknowns.
-  void writing(typename Layout::View pool, const auto& write) {
+  void writing(typename Layout::Block pool, const auto& write) {
     if constexpr (regroups) {
       write(view());
       for_words<head>(
@@ -52,8 +52,9 @@ class WideRow {
 
  private:
   auto view() {
-    return Packed<typename Layout::State, Wide, Count, Layout::format().mantissa_bits, unknowns,
-                  typename Layout::Coding>{words_};
+    using Storage = Words<Wide, Count, Layout::format().mantissa_bits>;
+    return BlockView<typename Layout::State, unknowns, Storage, typename Layout::Coding>{
+        words_, words_ + wide_head * Count};
   }
 
   /// The first narrow word is the highest part of its wide one.
@@ -65,12 +66,13 @@ class WideRow {
   }
 
   template <int Words>
-  void widen(typename Layout::ConstView pool, int first_wide) {
+  void widen(const Narrow* first, int first_wide) {
     const auto put = [&](int cell, int word, Narrow value) {
       __builtin_memcpy(place(first_wide, cell, word), &value, sizeof value);
     };
-    for_words<Words>([&](int cell, int word) { put(cell, word, *pool.address(cell * Step, word)); },
-                     [&](int cell, int word) { put(cell, word, 0); });
+    for_words<Words>(
+        [&](int cell, int word) { put(cell, word, first[cell * Step + word * Layout::cells]); },
+        [&](int cell, int word) { put(cell, word, 0); });
   }
 
   /// Visits that many narrow words of each cell, and the padding of the last wide one.

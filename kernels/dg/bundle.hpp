@@ -44,7 +44,7 @@ class Bundle {
         inverse_widths_(static_cast<Real>(power_of_two(patch_.level) / edge) *
                         Physics::inverse_spacing(stage_.context.grid)) {
     const auto base = Layout::view(stage_.base);
-    for_stored([&](int at, Index position) {
+    for_stored([&](int at, Address position) {
       const State q = base.load(position);
       for (int k = Flux::size; k < State::size; ++k) field(at, k) = q[k];
       copy(0).store(at, Physics::unknowns_of(q));
@@ -80,11 +80,11 @@ class Bundle {
 
   /// Calls `body(at, position)` for each node, in the order of the pool.
   void for_stored(const auto& body) const {
-    const auto visit = [&](int lane, Index first, int x, int line) {
+    const auto visit = [&](int lane, Address first, int x, int line) {
       body(Places::at(lane, edge * line) + lanes * x, first + Nodes::offset(edge * line) + x);
     };
     if constexpr (lines::is_alone) {
-      Index firsts[lanes];
+      Address firsts[lanes];
       for (int lane = 0; lane < lanes; ++lane) firsts[lane] = first_position(lane);
       work_group_.template each<lanes, Nodes::face_nodes>([&](int lane, int line) {
         HUGONIOT_UNROLL_ALL
@@ -150,14 +150,14 @@ class Bundle {
   Coordinates first_node(int lane) const {
     return Nodes::first_node(min(work_group_.part() * lanes + lane, Nodes::in_patch - 1));
   }
-  Index first_position(int lane) const { return patch_start_ + Layout::offset(first_node(lane)); }
+  Address first_position(int lane) const { return patch_start_ + Layout::offset(first_node(lane)); }
 
   Flux start_on_last_axis(int lane, int first, int i) const {
     constexpr int axis = Layout::dim - 1;
     if constexpr (keeps_start) {
       return start(first + i * Places::line_step(axis));
     } else {
-      const Index line = first_position(lane) + Nodes::offset(Places::node_at(first));
+      const Address line = first_position(lane) + Nodes::offset(Places::node_at(first));
       return Physics::unknowns_of(Layout::view(stage_.base).load(line + i * Layout::stride(axis)));
     }
   }
@@ -186,7 +186,7 @@ class Bundle {
   const Patch& patch_;
   Operator scheme_;
   Real step_;
-  Index patch_start_;
+  Address patch_start_;
   Vector<Real, Layout::dim> inverse_widths_;
 };
 

@@ -34,6 +34,12 @@ struct Element {
   /// From its first node, in a pool.
   static int offset(int node) { return Layout::offset(within(node)); }
 
+  /// Whether the subcell limiter has acted on the element whose first node this is.
+  static bool is_limited(const typename Layout::Record& element) {
+    if constexpr (Layout::shows_limiter) return element.load_carried(0)[Layout::maxima] != 0;
+    return false;
+  }
+
   /// A point in an element.
   struct Spot {
     /// The element's first node, in the patch.

@@ -22,7 +22,7 @@ struct ElementFields {
   /// Of its first node, among all of its level.
   Coordinates first;
   int level;
-  typename Layout::View element;
+  typename Layout::Block element;
 
   void set() const {
     if constexpr (Layout::Physics::fields > 0) {

@@ -37,7 +37,7 @@ auto change_at_face(const Physics& physics, const auto& at, const typename Physi
 
 /// Takes from a line what leaves through a face, over the element's width.
 template <class Layout, class Physics, class Flux>
-void lift(const Physics& physics, void* pool, Index outermost, int inwards, int axis,
+void lift(const Physics& physics, const StateArrays& pool, Address outermost, int inwards, int axis,
           const Flux& outflow) {
   constexpr int nodes = Layout::nodes;
   constexpr bool has_media = HasInverseProduct<typename Physics::Equation>;
@@ -54,17 +54,17 @@ void lift(const Physics& physics, void* pool, Index outermost, int inwards, int 
     }
     const auto share = static_cast<typename Layout::Real>(line_operators<nodes>().lift[i]);
     for (int k = 0; k < Flux::size; ++k) q[k] -= share * loss[k];
-    Layout::store_unknowns(Layout::view(pool), position(i), q);
+    Layout::view(pool).store_unknowns(position(i), q);
   }
 }
 
 /// Likewise from its outermost subcell alone, which leaves the others as they were judged.
 template <class Layout, class Flux>
-void drain_subcell(void* pool, Index outermost, const Flux& outflow) {
+void drain_subcell(const StateArrays& pool, Address outermost, const Flux& outflow) {
   auto q = Layout::view(pool).load(outermost);
   const auto share = static_cast<typename Layout::Real>(1 / gauss<Layout::nodes>().weight[0]);
   for (int k = 0; k < Flux::size; ++k) q[k] -= share * outflow[k];
-  Layout::store_unknowns(Layout::view(pool), outermost, q);
+  Layout::view(pool).store_unknowns(outermost, q);
 }
 
 template <class LayoutType, class Riemann, Input Kind>
@@ -100,17 +100,18 @@ class Galerkin {
   using On = Galerkin<Other, Riemann, Kind>;
 
   explicit Galerkin(const LineArguments& arguments) : Galerkin(arguments, arguments.stage.input) {}
-  Galerkin(const LineArguments& arguments, const void* input)
+  Galerkin(const LineArguments& arguments, const StateArrays& input)
       : pointwise_(arguments.stage, 0),
         input_(input),
-        defects_{arguments.defects[0], arguments.defects[1], arguments.defects[2]},
-        defect_share_(input == arguments.means[0] ? 1 : 0) {}
+        defects_{arguments.defects[0].unknowns, arguments.defects[1].unknowns,
+                 arguments.defects[2].unknowns},
+        defect_share_(input.unknowns == arguments.means[0].unknowns ? 1 : 0) {}
 
   const Physics& physics() const { return pointwise_.physics(); }
   Source source(int axis) const { return {input_, defects_[axis]}; }
 
   /// At the face next to the node at that position, whose line goes on in steps of `inwards`.
-  Values trace(Index outermost, int inwards, int axis) const {
+  Values trace(Address outermost, int inwards, int axis) const {
     return trace([&](int i) { return source(axis).load(outermost + (nodes - 1 - i) * inwards); });
   }
 
@@ -145,7 +146,7 @@ class Galerkin {
   }
 
   /// Between the nodes at these positions.
-  Slot flux(Index below, Index above, int axis) const {
+  Slot flux(Address below, Address above, int axis) const {
     const int stride = Layout::stride(axis);
     return flux(trace(below, -stride, axis), trace(above, stride, axis), axis);
   }
@@ -291,7 +292,7 @@ class Galerkin {
   }
 
   Pointwise pointwise_;
-  const void* input_;
+  StateArrays input_;
   const void* defects_[3];
   Real defect_share_;
 };

@@ -230,7 +230,7 @@ class MaximumPrinciple {
   }
 
   /// First for each x, which lets a CPU take a line as a vector.
-  Profile measure(const void* pool, Index first) const {
+  Profile measure(const StateArrays& pool, Address first) const {
     const auto view = Layout::view(pool) + first;
     Real memory[edge * sizeof(Profile) / sizeof(Real)];
     const Strided<Profile, Real, edge> sums{memory};
@@ -288,7 +288,7 @@ class MaximumPrinciple {
   const StageArguments& stage_;
   const Patch& patch_;
   Coordinates first_;
-  Index start_;
+  Address start_;
   Range allowed_{};
 };
 

@@ -18,10 +18,10 @@ struct JumpNodes {
   bool fine_is_below() const { return jump.side % 2 != 0; }
   int into_coarse() const { return outwards(jump.side) * Layout::stride(axis()); }
 
-  Index fine(int u, int v) const {
+  Address fine(int u, int v) const {
     return jump.fine.start + Layout::offset(lines::on_line(axis(), depth(true), u, v));
   }
-  Index coarse(int u, int v) const {
+  Address coarse(int u, int v) const {
     return jump.coarse.start +
            Layout::offset(lines::on_line(axis(), depth(false),
                                          u + jump.shift[lines::first_across(axis())],
@@ -121,8 +121,8 @@ class Mortar {
     const auto along_face = [](int u, int v) {
       return Layout::offset(lines::on_line(Axis, 0, u, v));
     };
-    const Index coarse = at_.coarse(0, 0);
-    const Index fine = at_.fine(0, 0);
+    const Address coarse = at_.coarse(0, 0);
+    const Address fine = at_.fine(0, 0);
     const bool fine_is_below = at_.fine_is_below();
     work_group_.template each<width / 2, half_height>([&](int u, int v) {
       traces(0).store(u + width * v, scheme.trace(coarse + along_face(u, v), out, Axis));
@@ -188,7 +188,7 @@ class Mortar {
     });
   }
 
-  void drain(int patch, Index outermost, int inwards, const Flux& flux) const {
+  void drain(int patch, Address outermost, int inwards, const Flux& flux) const {
     const StageArguments& stage = arguments_.stage;
     const double factor = stage.length * stage.context.clock->step / nodes *
                           stage.context.grid.inverse_spacing[at_.axis()] *

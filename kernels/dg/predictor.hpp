@@ -57,8 +57,8 @@ struct CauchyKovalevskaya {
                                             });
     }
     const auto output = Layout::view(arguments.means[Sweeps - 1]);
-    elements.for_stored([&](int at, Index position) {
-      Layout::store_unknowns(output, position, elements.state(mean.load(at), at));
+    elements.for_stored([&](int at, Address position) {
+      output.store_unknowns(position, elements.state(mean.load(at), at));
     });
   }
 };
@@ -162,11 +162,11 @@ class Picard {
   }
 
   /// In vector loops first, since the pool's order does not suit them.
-  void write(void* pool, const auto& value) const {
+  void write(const StateArrays& pool, const auto& value) const {
     const auto results = elements_.copy(-1);
     elements_.for_nodes([&](int at) { results.store(at, value(at)); });
-    elements_.for_stored([&](int at, Index position) {
-      Layout::store_unknowns(Layout::view(pool), position, elements_.state(results.load(at), at));
+    elements_.for_stored([&](int at, Address position) {
+      Layout::view(pool).store_unknowns(position, elements_.state(results.load(at), at));
     });
   }
 

@@ -63,8 +63,8 @@ class Recompute {
     subcells.report_rate();
   }
 
-  int mark(Index position) const { return arguments_.marks[Layout::cell_number(position)]; }
-  bool is_new(Index position) const { return mark(position) == arguments_.round; }
+  int mark(Address position) const { return arguments_.marks[Layout::cell_number(position)]; }
+  bool is_new(Address position) const { return mark(position) == arguments_.round; }
   bool is_new() const { return is_new(Layout::locate(patch_, first_)); }
   bool needs_mending(int side) const {
     return mark(Layout::locate(patch_, first_)) == 0 && touches_marked(side);
@@ -82,7 +82,7 @@ class Recompute {
       const int number = (corner % 2 + corner / 2 * edge) * (edge - 1);
       SubcellFaces<Layout>(arguments_, patch_)
           .for_neighbours(on_side(side, number), side,
-                          [&](Index position, double) { found |= is_new(position); });
+                          [&](Address position, double) { found |= is_new(position); });
     }
     return found;
   }
@@ -96,9 +96,9 @@ class Recompute {
     work_group_.template each<1, Nodes::face_nodes>([&](int, int number) {
       const Coordinates at = on_side(side, number);
       const SubcellFaces<Layout> faces(arguments_, patch_);
-      Flux excess = faces.outflow(at, side, [&](Index position) { return is_new(position); });
-      const Index below = Layout::locate(patch_, at, axis, side % 2 - 1);
-      const Index above = Layout::locate(patch_, at, axis, side % 2);
+      Flux excess = faces.outflow(at, side, [&](Address position) { return is_new(position); });
+      const Address below = Layout::locate(patch_, at, axis, side % 2 - 1);
+      const Address above = Layout::locate(patch_, at, axis, side % 2);
       const int terms = Layout::is_at_jump(patch_, at, side) ? 0 : arguments_.terms;
       HUGONIOT_ROLLED
       for (int n = 0; n < terms; ++n) {
@@ -115,7 +115,7 @@ class Recompute {
   /// far as the fine subcells.
   Flux path_to_subcell(const Coordinates& at, int side) const {
     const int axis = side / 2;
-    const Index position = Layout::locate(patch_, at);
+    const Address position = Layout::locate(patch_, at);
     const auto old = Layout::view(stage_.base);
     Flux sum{};
     if (!Layout::is_at_jump(patch_, at, side)) {
@@ -128,7 +128,7 @@ class Recompute {
     } else if (patch_.first_jump[side] > none) {
       const Physics physics(stage_.context.parameters);
       SubcellFaces<Layout>(arguments_, patch_)
-          .for_neighbours(at, side, [&](Index fine, double share) {
+          .for_neighbours(at, side, [&](Address fine, double share) {
             if (!is_new(fine)) return;
             sum = sum + Real(share) *
                             fv::path_integral<1>(physics, old.load(fine), old.load(position), axis);

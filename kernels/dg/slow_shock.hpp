@@ -22,7 +22,7 @@ bool crosses_slow_shock(const StageArguments& stage, const Patch& patch, const C
       constexpr int edge = Layout::nodes;
       const int depth = Layout::is_at_jump(patch, first, side, edge) ? 0 : edge;
       const int along = side % 2 * (edge - 1) + outwards(side) * depth;
-      const Index at = Layout::locate(patch, first + Element<Layout>::on_line(axis, along, line));
+      const Address at = Layout::locate(patch, first + Element<Layout>::on_line(axis, along, line));
       return physics.wave_speeds(physics.derive(Layout::view(stage.base).load(at)), axis);
     };
     const auto below = speeds_beyond(side_of(axis, false));

@@ -38,13 +38,13 @@ class SubcellFaces {
 
   /// Towards those of the neighbours that are `wanted(position)`.
   Flux outflow(const Coordinates& at, int side, const auto& wanted) const {
-    const auto cell = [&](Index position) {
+    const auto cell = [&](Address position) {
       return safe_.sample(Layout::view(arguments_.stage.base).load(position));
     };
     const auto own = cell(Layout::locate(patch_, at));
     const bool is_upper = side % 2 != 0;
     Flux sum{};
-    for_neighbours(at, side, [&](Index position, double share) {
+    for_neighbours(at, side, [&](Address position, double share) {
       if (!wanted(position)) return;
       const auto other = cell(position);
       const auto face = safe_.flux(is_upper ? own : other, is_upper ? other : own, side / 2);

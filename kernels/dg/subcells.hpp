@@ -70,7 +70,7 @@ class Subcells {
     for (int axis = 0; axis < Layout::dim; ++axis) cross_at_second_order(axis);
     if (!advance_at_second_order()) return;
     for_nodes([&](int node, const Coordinates& at) {
-      Layout::store_unknowns(after(), Layout::offset(at), values().load(node));
+      after().store_unknowns(Layout::offset(at), values().load(node));
     });
   }
 
@@ -133,7 +133,7 @@ class Subcells {
     const Safe stage(part_of_step(0, 1), patch_.level);
     work_group_.template each<1, (edge + 2) * width>([&](int, int n) {
       const Coordinates at = Nodes::on_line(axis, n / width - 1, n % width);
-      const Index position = Layout::locate(patch_, first_ + at);
+      const Address position = Layout::locate(patch_, first_ + at);
       rows().store(n, Layout::view(arguments_.stage.base).load(position));
     });
     find_faces<Safe, 0, edge + 1>(stage, axis, [&](const State& q) { return stage.sample(q); });
@@ -149,7 +149,8 @@ class Subcells {
       work_group_.template each<1, width>([&](int, int line) {
         const Coordinates at = first_ + Nodes::on_line(side / 2, end, line);
         const SubcellFaces<Layout> across(arguments_, patch_);
-        outflows().store(side * width + line, across.outflow(at, side, [](Index) { return true; }));
+        outflows().store(side * width + line,
+                         across.outflow(at, side, [](Address) { return true; }));
         steps().store(side * width + line, {});
       });
       return;
@@ -222,7 +223,7 @@ class Subcells {
     for_nodes([&](int node, const Coordinates& at) {
       const auto centre = half.sample(before().load(Layout::offset(at)));
       values().store(node, accurate.sample(advanced(half, node, at, centre)));
-      Layout::store_unknowns(after(), Layout::offset(at), advanced(whole, node, at, centre));
+      after().store_unknowns(Layout::offset(at), advanced(whole, node, at, centre));
     });
   }
 
@@ -243,7 +244,7 @@ class Subcells {
   const WorkItems& work_group_;
   const Patch& patch_;
   Coordinates first_;
-  Index start_;
+  Address start_;
   Memory& memory_;
 };
 

@@ -26,13 +26,9 @@ struct TransferElement
     const Transfer& transfer = arguments.transfers[item / Nodes::in_patch];
     const Coordinates first = Nodes::first_node(static_cast<int>(item % Nodes::in_patch));
     const TransferElement move{
-        {},
-        arguments,
-        transfer,
-        &arguments.context.patches[transfer.source],
-        first,
-        Layout::view(transfer.leaves_rank ? arguments.outgoing : arguments.new_pool) +
-            (Index{transfer.block} * Layout::block + Layout::offset(first))};
+        {},       arguments,
+        transfer, &arguments.context.patches[transfer.source],
+        first,    Layout::destination(arguments, transfer) + Layout::offset(first)};
     if (transfer.change == 0) {
       move.copy();
     } else {
@@ -45,25 +41,25 @@ struct TransferElement
   const Transfer& transfer;
   const Patch* sources;
   Coordinates first;
-  typename Layout::View to;
+  typename Layout::Record to;
 
   /// An old element, and which half the finer of the two is of the coarser along each axis.
   struct Source {
-    Index start;
+    Address start;
     Coordinates halves;
   };
 
   bool refines() const { return transfer.change > 0; }
   int level() const { return sources->level + transfer.change; }
   int source_count() const { return refines() ? 1 : Layout::children; }
-  auto from(Index start) const { return Layout::view(arguments.old_pool) + start; }
+  auto from(Address start) const { return Layout::record(arguments.old, start); }
 
   void copy() const {
     const auto old = from(sources->start + Layout::offset(first));
     for (int node = 0; node < Nodes::nodes; ++node) {
       const int cell = Nodes::offset(node);
       to.store(cell, old.load(cell));
-      Layout::store_maxima(to, cell, Layout::load_maxima(old, cell));
+      to.store_carried(cell, old.load_carried(cell));
     }
   }
 
@@ -78,14 +74,14 @@ struct TransferElement
     HUGONIOT_ROLLED
     for (int attempt = 0; attempt < 2; ++attempt) {
       for (int node = 0; node < Nodes::nodes; ++node) {
-        Layout::store_unknowns(to, Nodes::offset(node), State{});
+        to.store_unknowns(Nodes::offset(node), State{});
       }
       HUGONIOT_ROLLED
       for (int n = 0; n < source_count(); ++n) add(source(n), by_subcells);
       if (by_subcells || (rate() < inadmissible_rate && !rings())) break;
       by_subcells = true;
     }
-    if constexpr (Layout::maxima > 0) move_maxima(by_subcells);
+    if constexpr (Layout::carried > 0) move_carried(by_subcells);
   }
 
   Source source(int number) const {
@@ -108,7 +104,7 @@ struct TransferElement
   bool was_limited() const {
     bool found = false;
     for (int n = 0; Layout::shows_limiter && n < source_count(); ++n) {
-      found |= *Layout::limited(from(source(n).start), 0) != 0;
+      found |= Nodes::is_limited(from(source(n).start));
     }
     return found;
   }
@@ -189,14 +185,14 @@ struct TransferElement
   }
 
   /// Each fine node pairs with the coarse subcell that it lies in.
-  void move_maxima(bool by_subcells) const {
-    typename Layout::Maxima lowest{};
-    for (int k = 0; k < Layout::tracked; ++k) lowest[k] = -Real(inadmissible_rate);
-    if (Layout::shows_limiter) lowest[Layout::maxima - 1] = by_subcells ? 1 : 0;
+  void move_carried(bool by_subcells) const {
+    typename Layout::Record::Values lowest{};
+    for (int k = 0; k < Layout::maxima; ++k) lowest[k] = -Real(inadmissible_rate);
+    if (Layout::shows_limiter) lowest[Layout::carried - 1] = by_subcells ? 1 : 0;
     for (int node = 0; node < Nodes::nodes; ++node) {
-      Layout::store_maxima(to, Nodes::offset(node), lowest);
+      to.store_carried(Nodes::offset(node), lowest);
     }
-    for (int n = 0; Layout::tracked > 0 && n < source_count() * Nodes::nodes; ++n) {
+    for (int n = 0; Layout::maxima > 0 && n < source_count() * Nodes::nodes; ++n) {
       const Source of = source(n / Nodes::nodes);
       const Coordinates fine = Nodes::within(n % Nodes::nodes);
       Coordinates coarse{};
@@ -205,11 +201,10 @@ struct TransferElement
         coarse[axis] = gauss<edge>().subcell_at(x);
       }
       const int cell = Layout::offset(refines() ? fine : coarse);
-      const auto old =
-          Layout::load_maxima(from(of.start), Layout::offset(refines() ? coarse : fine));
-      auto largest = Layout::load_maxima(to, cell);
-      for (int k = 0; k < Layout::tracked; ++k) largest[k] = max(largest[k], old[k]);
-      Layout::store_maxima(to, cell, largest);
+      const auto old = from(of.start).load_carried(Layout::offset(refines() ? coarse : fine));
+      auto largest = to.load_carried(cell);
+      for (int k = 0; k < Layout::maxima; ++k) largest[k] = max(largest[k], old[k]);
+      to.store_carried(cell, largest);
     }
   }
 

@@ -58,7 +58,7 @@ class FindTroubledCells {
         rates_(tile_.at_nodes()),
         flags_(rates_ + Box::node_stride) {}
 
-  Index position(const Coordinates& within) const {
+  Address position(const Coordinates& within) const {
     return tile_.patch.start + Layout::offset(tile_.first + within);
   }
 
@@ -152,7 +152,7 @@ class FindTroubledCells {
 
   void mark() const {
     unsigned char* marks = arguments_.marks + Layout::cell_number(position({}));
-    Real* shown = Layout::limited(Layout::view(stage_.output), position({}));
+    Real* shown = static_cast<Real*>(arguments_.limited) + Layout::cell_number(position({}));
     const auto verdict = [&](const Coordinates& at) {
       return flags_[Box::number({at[0] / edge * edge, at[1] / edge * edge, at[2] / edge * edge})];
     };

@@ -118,7 +118,7 @@ class Differences {
   }
 
   fv::FirstOrder<Layout, fv::Rusanov> pointwise_;
-  const void* input_;
+  StateArrays input_;
   Real damping_;
   Real viscosity_;
 };

@@ -17,7 +17,7 @@ struct Stretch {
   static constexpr int margin = 6;
 
   const Context& context;
-  const void* state;
+  const StateArrays& state;
   const Patch& patch;
   Coordinates first;
 

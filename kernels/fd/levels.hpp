@@ -158,27 +158,26 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     const Patch* sources = &context.patches[transfer.source];
     const int level = sources->level + transfer.change;
     const Origin origin = origin_of(transfer, *sources, Layout::coordinates(cell));
-    const auto from = Layout::view(arguments.old_pool) + sources[origin.patch].start;
-    const auto to = Layout::view(transfer.leaves_rank ? arguments.outgoing : arguments.new_pool) +
-                    Index{transfer.block} * Layout::block;
+    const auto from = Layout::record(arguments.old, sources[origin.patch].start);
+    const auto to = Layout::destination(arguments, transfer);
     auto q = transfer.change == 0 ? from.load(cell) : value_at<Layout>(from, origin.x);
     if (transfer.change != 0) set_fields<Layout, Fields>(q, context, {origin.cell, level});
     to.store(cell, q);
-    Layout::store_maxima(to, cell, maxima_around(from, origin.x, transfer.change < 0));
+    to.store_carried(cell, largest_around(from, origin.x, transfer.change < 0));
     const typename Layout::Physics physics(context.parameters);
     dialect::atomic_max(&context.clock->findings.rate, physics.rate(q, context.grid, level));
   }
 
-  /// Of the nearest cell, or of all that meet at the point.
-  static auto maxima_around(const auto& patch, const Point<3>& x, bool is_corner) {
+  /// The carried values of the nearest cell, or the largest of all that meet at the point.
+  static auto largest_around(const auto& patch, const Point<3>& x, bool is_corner) {
     const auto nearest = [&](int axis, int child) {
       return static_cast<int>(x[axis] + 0.3) + child_bit(child, axis);
     };
-    typename Layout::Maxima largest{};
-    for (int n = 0; Layout::maxima > 0 && n < (is_corner ? Layout::children : 1); ++n) {
+    typename Layout::Record::Values largest{};
+    for (int n = 0; Layout::carried > 0 && n < (is_corner ? Layout::children : 1); ++n) {
       const auto next =
-          Layout::load_maxima(patch, Layout::offset({nearest(0, n), nearest(1, n), nearest(2, n)}));
-      for (int k = 0; k < Layout::maxima; ++k) {
+          patch.load_carried(Layout::offset({nearest(0, n), nearest(1, n), nearest(2, n)}));
+      for (int k = 0; k < Layout::carried; ++k) {
         largest[k] = n == 0 ? next[k] : max(largest[k], next[k]);
       }
     }

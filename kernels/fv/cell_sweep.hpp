@@ -31,7 +31,7 @@ void update_cells(const StageArguments& arguments, const Patch& patch, const aut
       return stage.update(stage.start(centre, base, cell), centre, differences,
                           Layout::centre(grid, patch, at));
     });
-    Layout::store_unknowns(output, cell, q);
+    output.store_unknowns(cell, q);
     if constexpr (Stage::is_last && alone) rates[x] = max(rates[x], stage.rate(q));
     if constexpr (Stage::is_last && !alone) report(stage.rate(q));
   });

@@ -14,7 +14,7 @@ struct FindChanges : EachItem<FindChanges<Stage>, ChangeArguments> {
   static void apply(const ChangeArguments& arguments, Index item) {
     Clock clock = *arguments.context.clock;
     clock.step = arguments.step;
-    StageArguments trial{arguments.context, arguments.state, arguments.state, nullptr, 0, 1};
+    StageArguments trial{arguments.context, arguments.state, arguments.state, {}, 0, 1};
     trial.context.clock = &clock;
     const Patch& patch = arguments.context.patches[item / Layout::cells];
     const Coordinates at = Layout::coordinates(static_cast<int>(item % Layout::cells));

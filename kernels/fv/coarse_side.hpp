@@ -13,7 +13,7 @@ struct FineFace {
   Coordinates above;
 
   /// Of the cell at that distance from the one above.
-  Index along(int axis, int distance) const {
+  Address along(int axis, int distance) const {
     const bool beyond = (distance < 0) == (jump.side % 2 == 0);
     return (beyond ? jump.fine.beyond : jump.fine.start) + Layout::offset(above) +
            distance * Layout::stride(axis);

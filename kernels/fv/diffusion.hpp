@@ -83,15 +83,14 @@ struct GradientFlux {
   }
 
   /// Takes the differences of the fluxes along each axis from a cell.
-  void drain(typename Layout::View output, Index position,
-             const Vector<Flux, dim>& differences) const {
+  void drain(const auto& output, auto position, const Vector<Flux, dim>& differences) const {
     Flux loss = inverse_spacing[0] * differences[0];
     for (int axis = 1; axis < dim; ++axis) loss = loss + inverse_spacing[axis] * differences[axis];
     // Adding 0 drops the sign of a zero, in which the two ways to a flux may differ.
     State q = output.load(position);
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Flux::size; ++k) q[k] -= length * loss[k] + 0;
-    Layout::store_unknowns(output, position, q);
+    output.store_unknowns(position, q);
   }
 };
 
@@ -171,7 +170,7 @@ class Diffuse {
       : terms_(arguments.stage, patch.level),
         stage_(arguments.stage),
         patch_(patch),
-        diagonals_(arguments.stage.diagonals[patch.start / Layout::block]),
+        diagonals_(arguments.stage.diagonals[patch.start.block]),
         local_(static_cast<Real*>(group.local)),
         group_(group),
         corner_x_(static_cast<int>(group.index % tiles) % tiles_across * width),
@@ -183,7 +182,7 @@ class Diffuse {
   }
 
   /// A cell that the tables lack has no weight, and any other stands in for it.
-  Index locate(const Coordinates& at) const {
+  Address locate(const Coordinates& at) const {
     int sides[2] = {};
     int outside = 0;
     for (int axis = 0; axis < dim; ++axis) {
@@ -200,12 +199,12 @@ class Diffuse {
 
   void load_plane(int z) const {
     const auto input = Layout::view(stage_.input);
-    const auto load = [&](int x, int y, Index position) {
+    const auto load = [&](int x, int y, Address position) {
       plane(z).store(x + (width + 2) * y, terms_.sample(input.load(position)));
     };
     if constexpr (alone) {
       for (int y = -margin; y < height + margin; ++y) {
-        const Index row = locate({0, y, z});
+        const Address row = locate({0, y, z});
         for_rectangle<width, 1, 1>(0, [&](int x, int /*y*/) { load(x, y, row + x); });
         load(-1, y, locate({-1, y, z}));
         load(width, y, locate({width, y, z}));

@@ -147,15 +147,15 @@ class GroupSweep {
 
   Coordinates in_patch(Spot at, int z) const { return {corner_.x + at.x, corner_.y + at.y, z}; }
 
-  State load(Index position) const { return Layout::view(arguments_.input).load(position); }
+  State load(Address position) const { return Layout::view(arguments_.input).load(position); }
 
   State load_halo(int z) const { return load(halo_column_ + z * Layout::plane_cells); }
 
   /// From the thread's own column, which continues in the patches below and above.
   State load_own(int z) const {
-    Index position = own_column_ + z * Layout::plane_cells;
-    if (z < 0) position += patch_.beyond[side_of(2, false)] - patch_.start;
-    if (z >= Layout::edge) position += patch_.beyond[side_of(2, true)] - patch_.start;
+    Address position = own_column_ + z * Layout::plane_cells;
+    if (z < 0) position = patch_.beyond[side_of(2, false)] + position.cell;
+    if (z >= Layout::edge) position = patch_.beyond[side_of(2, true)] + position.cell;
     return load(position);
   }
 
@@ -305,13 +305,13 @@ class GroupSweep {
 
   /// Returns the new state's rate, if this stage finds it.
   Real update(const Sample& centre, const Differences& differences, int z) const {
-    const Index position = own_column_ + z * Layout::plane_cells;
+    const Address position = own_column_ + z * Layout::plane_cells;
     const State start = stage_.start(centre, Layout::view(arguments_.base), position);
     const auto x = Layout::centre(arguments_.context.grid, patch_, in_patch(own_, z));
     const State q = stage_.update(start, centre, differences, x);
     if (!is_in_clip_) return 0;
     // Where tiles overlap, both write the same bits.
-    if (has_cell()) Layout::store_unknowns(Layout::view(arguments_.output), position, q);
+    if (has_cell()) Layout::view(arguments_.output).store_unknowns(position, q);
     return Stage::is_last ? stage_.rate(q) : 0;
   }
 
@@ -332,8 +332,8 @@ class GroupSweep {
   Spot corner_;
   Spot own_;
   Spot halo_;
-  Index own_column_;
-  Index halo_column_;
+  Address own_column_;
+  Address halo_column_;
   Clip<Layout> clip_;
   bool is_in_clip_;
 };

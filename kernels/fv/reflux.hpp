@@ -81,7 +81,7 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
       Flux flux = face == 0 ? entering(both) : leaving(both);
       if constexpr (two_sided<Physics>) {
         // The path joins the states from which the cell and the fine face have begun.
-        const auto state_at = [&](Index position, bool is_safe) {
+        const auto state_at = [&](Address position, bool is_safe) {
           return Layout::view(is_safe ? safe_pool<Stage>(arguments.stage) : arguments.stage.input)
               .load(position);
         };

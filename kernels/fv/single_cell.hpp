@@ -11,12 +11,12 @@ using SafeStage = FirstOrder<typename Stage::Layout, Rusanov>;
 
 /// The state from which a first-order step keeps the stage's result admissible.
 template <class Stage>
-const void* safe_pool(const StageArguments& arguments) {
+const StateArrays& safe_pool(const StageArguments& arguments) {
   return Stage::blends ? arguments.input : arguments.base;
 }
 
 template <class Layout>
-bool is_marked(const RepairArguments& arguments, Index position) {
+bool is_marked(const RepairArguments& arguments, Address position) {
   return arguments.marks != nullptr && arguments.marks[Layout::cell_number(position)] != 0;
 }
 
@@ -26,7 +26,7 @@ template <class Stage>
 typename Stage::Face single_face_flux(const RepairArguments& arguments, int level, int axis,
                                       const auto& position) {
   using Layout = typename Stage::Layout;
-  const auto flux_of = [&](const auto& stage, const void* pool) {
+  const auto flux_of = [&](const auto& stage, const StateArrays& pool) {
     return stage.face_flux(
         [&](int i) { return stage.sample(Layout::view(pool).load(position(i))); }, axis);
   };
@@ -46,7 +46,7 @@ struct SingleCell {
   const Patch& patch;
   Coordinates at;
 
-  Index position(int axis = 0, int distance = 0) const {
+  Address position(int axis = 0, int distance = 0) const {
     return Layout::locate(patch, at, axis, distance);
   }
 
@@ -96,7 +96,7 @@ struct SingleCell {
   }
 
   template <class AnyStage>
-  State update(const StageArguments& given, const void* pool,
+  State update(const StageArguments& given, const StateArrays& pool,
                const Differences& differences) const {
     const Stage full(given, patch.level);
     const State start = full.start(full.sample(Layout::view(given.input).load(position())),
@@ -107,7 +107,7 @@ struct SingleCell {
   }
 
   void store(const State& q) const {
-    Layout::store_unknowns(Layout::view(arguments.stage.output), position(), q);
+    Layout::view(arguments.stage.output).store_unknowns(position(), q);
   }
 };
 

@@ -158,7 +158,7 @@ class Stage {
 
   /// The state that the stage adds to. For a first-order stage that is its input, so the sample
   /// already holds it.
-  State start(const Sample& centre, const auto& base, Index position) const {
+  State start(const Sample& centre, const auto& base, auto position) const {
     if constexpr (reach == 1) {
       return Physics::state_of(centre);
     } else if constexpr (blends) {

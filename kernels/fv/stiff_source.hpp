@@ -173,7 +173,7 @@ class AddStiffSource {
         length_(stage.length * stage.context.clock->step),
         input_time_(stage.context.clock->time_at(stage.input_time)) {}
 
-  State load(const void* pool, int cell) const {
+  State load(const StateArrays& pool, int cell) const {
     return rounded<double>(Layout::view(pool).load(patch_.start + cell));
   }
 
@@ -196,8 +196,8 @@ class AddStiffSource {
       if (!clip.has(0, at[0] + i)) continue;
       const State q = is_accurate[i] != 0 ? explicit_results.load(i)
                                           : integrated(first + i, {at[0] + i, at[1], at[2]});
-      Layout::store_unknowns(Layout::view(stage_.output), patch_.start + first + i,
-                             rounded<typename Layout::Real>(q));
+      Layout::view(stage_.output)
+          .store_unknowns(patch_.start + first + i, rounded<typename Layout::Real>(q));
     }
   }
 

@@ -158,8 +158,9 @@ class VectorSweep {
     }
   }
 
-  void prefetch(Index position) const {
-    for (int k = 0; k < Layout::state_words; ++k) dialect::prefetch(input_.address(position, k));
+  void prefetch(Address position) const {
+    const auto cell = input_ + position;
+    for (int k = 0; k < Layout::state_words; ++k) dialect::prefetch(cell.address(0, k));
   }
 
   /// A row's share of a plane's halo, which is too scattered for the hardware's prefetcher.
@@ -167,7 +168,7 @@ class VectorSweep {
     prefetch(Layout::locate(patch_, {-1, y, z}));
     prefetch(Layout::locate(patch_, {edge, y, z}));
     if (y >= 2 * reach) return;
-    const Index row = Layout::locate(patch_, {0, y < reach ? y - reach : edge + y - reach, z});
+    const Address row = Layout::locate(patch_, {0, y < reach ? y - reach : edge + y - reach, z});
     constexpr int per_line = dialect::cache_line_bytes / sizeof(typename Layout::Word);
     for (int x = 0; x < edge; x += per_line) prefetch(row + x);
   }
@@ -315,12 +316,12 @@ class VectorSweep {
     const Sample centre = row.load(x);
     const State q = stage.update(stage.start(centre, base, x), centre, differences(x, at[1], at[2]),
                                  Layout::centre(grid, patch_, at));
-    Layout::store_unknowns(output, x, q);
+    output.store_unknowns(x, q);
     if constexpr (Stage::is_last) scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q));
   }
 
   HUGONIOT_OUTLINE void update_row(int y, int z) {
-    const Index start = patch_.start + Layout::offset({0, y, z});
+    const Address start = patch_.start + Layout::offset({0, y, z});
     WideRow<Layout, edge> wide_base;
     WideRow<Layout, edge> wide_output;
     const auto base = wide_base.reading(Layout::view(arguments_.base) + start);
@@ -333,7 +334,7 @@ class VectorSweep {
   }
 
   HUGONIOT_OUTLINE void update_part_of_row(int y, int z) {
-    const Index start = patch_.start + Layout::offset({0, y, z});
+    const Address start = patch_.start + Layout::offset({0, y, z});
     const int end = clip_.end(0);
     HUGONIOT_ROLLED
     for (int x = clip_.first(0); x < end; ++x) {
@@ -345,7 +346,7 @@ class VectorSweep {
   Stage stage_;
   const Arguments& arguments_;
   const Patch& patch_;
-  typename Layout::ConstView input_;
+  typename Layout::View input_;
   Scratch& scratch_;
   Clip<Layout> clip_;
 };

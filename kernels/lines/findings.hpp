@@ -18,7 +18,7 @@ struct MediumFindings {
 
 struct MediumArguments {
   Context context;
-  const void* state;
+  StateArrays state;
   MediumFindings* findings;
   /// How long the run lasts.
   double duration = 0;
@@ -53,7 +53,7 @@ struct FrontThreshold {
 
 struct FrontArguments {
   Context context;
-  const void* state;
+  StateArrays state;
   // For each unknown.
   Roughness* roughness;
   const FrontThreshold* thresholds;

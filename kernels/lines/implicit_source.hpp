@@ -18,7 +18,7 @@ struct ImplicitSource : EachCell<Layout> {
     const auto state = Layout::view(arguments.state) + context.patches[group.index].start;
     EachCell<Layout>::for_cells(group, [&](int x, int row) {
       const int cell = x + Layout::edge * row;
-      Layout::store_unknowns(state, cell, physics.equation.implicit_source(state.load(cell), step));
+      state.store_unknowns(cell, physics.equation.implicit_source(state.load(cell), step));
     });
   }
 };

@@ -221,7 +221,7 @@ struct SurveyMedium : EachItem<SurveyMedium<Layout, Rim>, MediumArguments> {
   }
 
   /// Elements have no neighbours in the pool at a level jump, so there the line's end repeats.
-  static Index position(const Patch& patch, const Coordinates& start, int axis, int distance) {
+  static Address position(const Patch& patch, const Coordinates& start, int axis, int distance) {
     const int side = side_of(axis, distance > 0);
     if (has_elements && Layout::is_at_jump(patch, start, side, Layout::nodes)) {
       distance = min(max(distance, 0), Layout::nodes - 1);

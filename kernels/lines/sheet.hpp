@@ -7,35 +7,37 @@
 
 namespace hugoniot::lines {
 
-/// What is read of a node: its state in one pool, and then `More` reals from another.
+/// What is read of a node: its state in one pool, and then any `More` unknowns of another.
 template <class Layout, int More = 0>
 struct Source {
   using Real = typename Layout::Word;
   using Member = typename Layout::Real;
   using Values = Vector<Member, Layout::State::size + More>;
 
-  const void* state;
+  StateArrays state;
   const void* more = nullptr;
 
-  const Real* member(int k) const {
+  const Real* member(Address position, int k) const {
     constexpr int first = Layout::State::size;
-    return k < first ? Layout::view(state).address(0, k) : Layout::view(more).address(0, k - first);
+    if (More == 0 || k < first) return (Layout::view(state) + position).address(0, k);
+    return static_cast<const Real*>(more) + position.word(More * Layout::cells) +
+           (k - first) * Layout::cells;
   }
 
-  Values load(Index position) const {
+  Values load(Address position) const {
     Values all{};
     HUGONIOT_UNROLL_ALL
-    for (int k = 0; k < Values::size; ++k) all[k] = member(k)[position];
+    for (int k = 0; k < Values::size; ++k) all[k] = *member(position, k);
     return all;
   }
 
   /// Of an even position or the next. A GPU reads both at once.
-  Values load_of_pair(Index even, int which) const {
+  Values load_of_pair(Address even, int which) const {
     Values all{};
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Values::size; ++k) {
       const auto* pair =
-          static_cast<const Real*>(__builtin_assume_aligned(member(k) + even, 2 * sizeof(Real)));
+          static_cast<const Real*>(__builtin_assume_aligned(member(even, k), 2 * sizeof(Real)));
       const Real both[] = {pair[0], pair[1]};
       all[k] = both[which];
     }
@@ -48,9 +50,9 @@ struct Source {
 template <class From>
 struct Deferred {
   From from;
-  Index position;
+  Address position;
 
-  auto operator[](int k) const { return from.member(k)[position]; }
+  auto operator[](int k) const { return *from.member(position, k); }
   operator typename From::Values() const { return from.load(position); }
 };
 
@@ -195,11 +197,11 @@ class Sheet {
   }
 
   /// The distance is from the first node of an element. Whole elements lie in one place.
-  Index position(const Coordinates& within, int distance) const {
+  Address position(const Coordinates& within, int distance) const {
     const int elements = (distance + Box::reach * nodes) / nodes - Box::reach;
     const int along = first_[Axis] + within[Axis] + elements * nodes;
-    const Index start = along < 0 ? below_ : along >= Layout::edge ? above_ : start_;
-    return start + Layout::offset(first_ + within) + Index{distance} * Layout::stride(Axis);
+    const Address start = along < 0 ? below_ : along >= Layout::edge ? above_ : start_;
+    return start + Layout::offset(first_ + within) + distance * Layout::stride(Axis);
   }
 
   /// A tile that is narrower than the reach would find its neighbours in two places.
@@ -209,7 +211,7 @@ class Sheet {
     HUGONIOT_ROLLED
     for (int k = 0; k < Values::size; ++k) {
       for (int along = distance; along < distance + Count; along += run) {
-        const Real* from = from_.member(k) + position(on_line(Axis, along, 0, layer_), 0);
+        const Real* from = from_.member(position(on_line(Axis, along, 0, layer_), 0), k);
         Real* to = copied().address(width * (along + Box::reach), k);
         if constexpr (is_turned) {
           turn<run, width>(from, Layout::edge, to, width);
@@ -240,12 +242,12 @@ class Sheet {
 
   template <int Count>
   void prefetch(const Coordinates& within) const {
-    const Index first = position(within, 0);
+    const Address first = position(within, 0);
     HUGONIOT_UNROLL
     for (int k = 0; k < Values::size; ++k) {
       HUGONIOT_UNROLL
       for (int i = 0; i < Count; i += cache_line<Real>) {
-        dialect::prefetch(from_.member(k) + first + i);
+        dialect::prefetch(from_.member(first, k) + i);
       }
     }
   }
@@ -269,9 +271,9 @@ class Sheet {
   From from_;
   Coordinates first_;
   int layer_;
-  Index below_;
-  Index start_;
-  Index above_;
+  Address below_;
+  Address start_;
+  Address above_;
 };
 
 }  // namespace hugoniot::lines

@@ -20,11 +20,9 @@ struct InSimdLanes : Layout {
   using State = typename Physics::State;
   using Word = typename Layout::Word;
 
-  static auto view(void* pool) {
-    return Strided<State, Word, Layout::cells, Real>{static_cast<Word*>(pool)};
-  }
-  static auto view(const void* pool) {
-    return Strided<State, const Word, Layout::cells, Real>{static_cast<const Word*>(pool)};
+  static auto view(const StateArrays& arrays) {
+    using Storage = Words<Word, Layout::cells, full_mantissa, Real>;
+    return StateView<State, Physics::unknowns, Storage>{arrays};
   }
 };
 

@@ -92,7 +92,7 @@ class Sweep {
 
   Strided<Slot, Word, Box::slot_stride, Real> slots() const { return {tile_.at_slots()}; }
   Strided<Flux, Word, Box::node_stride, Real> losses() const { return {tile_.at_nodes()}; }
-  Index origin() const { return tile_.patch.start + Layout::offset(tile_.first); }
+  Address origin() const { return tile_.patch.start + Layout::offset(tile_.first); }
 
   template <int Axis>
   void cross() const {
@@ -190,15 +190,13 @@ class Sweep {
     const Operator scheme(arguments_);
     const auto whole_loss = with_source(scheme.physics());
     const auto base = Cells::view(stage_.base) + origin();
-    const auto input = Cells::view(stage_.input) + origin();
     const auto output = Cells::view(stage_.output) + origin();
     const auto sums = losses();
     tile_.template for_batches<batch, simd_lanes>([&](const auto& for_nodes) {
       Vector<State, batch> q{};
       Vector<Flux, batch> loss{};
       for_nodes([&](int n, const Coordinates& within, int cell) {
-        // The input's fields are the same, and in the cache.
-        q[n] = Physics::with_unknowns(input.load(cell), base.load(cell));
+        q[n] = base.load(cell);
         loss[n] = sums.load(Box::number(within));
       });
       HUGONIOT_ROLLED
@@ -210,7 +208,7 @@ class Sweep {
       for_nodes([&](int n, const Coordinates& within, int cell) {
         const Flux all = is_by_node ? loss[n] : whole_loss([&] { return loss[n]; }, within);
         for (int k = 0; k < Flux::size; ++k) q[n][k] -= all[k];
-        output.template store<Flux::size>(cell, q[n]);
+        output.store_unknowns(cell, q[n]);
       });
       if constexpr (!is_alone) {
         if (stage_.checks) report_rate_of(scheme.physics(), q);

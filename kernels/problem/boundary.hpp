@@ -25,7 +25,7 @@ struct GhostCell {
   int side;
   Coordinates at;
   /// What stands for the patch's `start` for the cells that it is made from.
-  Index inside_start = patch.start;
+  Address inside_start = patch.start;
   bool for_gradients = false;
   /// In cells, to where the rules are read.
   Point<3> along_side{};
@@ -271,12 +271,12 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
              side * slab_shape.cells() + item % slab_shape.cells());
     }
     if constexpr (HasGradientFlux<typename Layout::Physics::Equation>) {
-      const Diagonals& diagonals = arguments.diagonals[ghost.patch.start / Layout::block];
+      const Diagonals& diagonals = arguments.diagonals[ghost.patch.start.block];
       fill_for_gradients(ghost, diagonals.beyond[Diagonals::number(slab.side)]);
     }
   }
 
-  static void fill_for_gradients(Cell ghost, Index beyond) {
+  static void fill_for_gradients(Cell ghost, Address beyond) {
     const int depth = ghost.at[ghost.side / 2];
     if (depth != -1 && depth != Layout::edge) return;
     ghost.for_gradients = true;

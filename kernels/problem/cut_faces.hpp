@@ -25,9 +25,9 @@ struct SideFace {
   int axis() const { return side / 2; }
   bool is_upper() const { return side % 2 != 0; }
   /// Of the cells along the axis, of which -1 lies below the face and 0 above it.
-  Index position(int i) const { return Layout::locate(patch, at, axis(), side % 2 + i); }
-  Index inner() const { return Layout::locate(patch, at); }
-  State load(Index where) const { return Layout::view(arguments.stage.input).load(where); }
+  Address position(int i) const { return Layout::locate(patch, at, axis(), side % 2 + i); }
+  Address inner() const { return Layout::locate(patch, at); }
+  State load(Address where) const { return Layout::view(arguments.stage.input).load(where); }
 
   /// The flux along the axis that the inner cell sees.
   Flux seen(const auto& face) const { return is_upper() ? fv::leaving(face) : fv::entering(face); }
@@ -52,7 +52,7 @@ struct SideFace {
     const Flux lost = Real(1 / gauss<Layout::nodes>().weight[0]) * loss(flux);
     State q = output.load(inner());
     for (int k = 0; k < Flux::size; ++k) q[k] -= lost[k];
-    Layout::store_unknowns(output, inner(), q);
+    output.store_unknowns(inner(), q);
   }
 };
 
@@ -117,8 +117,8 @@ struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
 
   static BoundaryArguments boundary_of(const CutArguments& arguments) {
     const StageArguments& stage = arguments.lines.stage;
-    return {stage.context,    nullptr,           nullptr, nullptr, const_cast<void*>(stage.input),
-            stage.input_time, arguments.contents};
+    return {stage.context, nullptr,          nullptr,           nullptr,
+            stage.input,   stage.input_time, arguments.contents};
   }
 
   static Flux flux_at(const CutArguments& arguments, const Side& face, const Point<3>& shift) {

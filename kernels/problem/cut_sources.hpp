@@ -33,7 +33,7 @@ struct MendCutSources : EachItem<MendCutSources<Layout>, CutArguments> {
                    const Cut& cut) {
     const LineArguments& lines = arguments.lines;
     const StageArguments& stage = lines.stage;
-    const Index position = Layout::locate(patch, at);
+    const Address position = Layout::locate(patch, at);
     // A round of the subcell limiter has undone this only in the elements that it has taken.
     if (lines.round != 0 && lines.marks[Layout::cell_number(position)] != lines.round) return;
     const auto input = Layout::view(stage.input).load(position);
@@ -48,7 +48,7 @@ struct MendCutSources : EachItem<MendCutSources<Layout>, CutArguments> {
       for (int k = 0; k < Physics::unknowns; ++k) q[k] += length * missed[k];
     }
     const auto result = Layout::as_stored(rounded<typename Layout::Real>(q));
-    Layout::store_unknowns(Layout::view(stage.output), position, result);
+    Layout::view(stage.output).store_unknowns(position, result);
     if (!stage.checks || !Clip<Layout>(stage.context, patch).reports()) return;
     dialect::atomic_max(
         &stage.context.clock->findings.rate,

@@ -16,10 +16,10 @@ double shape_in(const Context& context, const Box& box, int addition, const Cuts
   return (cut != nullptr ? cuts.mean(*cut, at) : at({}))[0];
 }
 
-/// The fields of elements are ready in that pool, since each is set as a whole.
+/// The fields of elements are ready in that state, since each is set as a whole.
 template <class Layout, class Fields>
 void take_fields(typename Layout::State& q, const Context& context, const Patch& patch, int cell,
-                 const void* ready) {
+                 const StateArrays& ready) {
   if constexpr (Layout::nodes > 1) {
     q = Layout::Physics::with_unknowns(Layout::view(ready).load(patch.start + cell), q);
   } else {
@@ -38,7 +38,7 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
     const int cell = static_cast<int>(item % Layout::cells);
     const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
     typename Layout::State fields{};
-    take_fields<Layout, Fields>(fields, context, patch, cell, arguments.state);
+    take_fields<Layout, Fields>(fields, context, patch, cell, arguments.whole.state);
     const auto at = [&](const Point<3>& shift) {
       return initial_at<Physics, Problem>(context, box, fields, shift);
     };
@@ -55,10 +55,9 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
       q[Problem::added_unknown(addition)] +=
           arguments.amplitudes[addition] * shape_in<Layout, Problem>(context, box, addition, cuts);
     }
-    Layout::view(arguments.state).store(patch.start + cell, rounded<typename Layout::Real>(q));
-    if constexpr (Layout::shows_limiter) {
-      *Layout::limited(Layout::view(arguments.state), patch.start + cell) = 0;
-    }
+    const auto target = Layout::record(arguments.whole, patch.start + cell);
+    target.store(0, rounded<typename Layout::Real>(q));
+    target.store_carried(0, {});
   }
 };
 
@@ -88,7 +87,7 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
       const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
       if (arguments.has_more_levels) q = as_if_refined(context, box, stored, w);
     }
-    Layout::store_unknowns(pool, 0, q);
+    pool.store_unknowns(0, q);
   }
 
   /// Into equal children that have the new fields.

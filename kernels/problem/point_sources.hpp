@@ -18,11 +18,11 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
     const Context& context = stage.context;
     Clock& clock = *context.clock;
     const Deposit* deposits = arguments.deposits;
-    const Index position = deposits[item].position;
+    const Address position = deposits[item].position;
     if (!clock.running() || (item > 0 && deposits[item - 1].position == position)) return;
     const Patch& patch = context.patches[deposits[item].patch];
     const Clip<Layout> clip(context, patch);
-    if (!clip.has(Layout::coordinates(static_cast<int>(position - patch.start)))) return;
+    if (!clip.has(Layout::coordinates(position.cell))) return;
     const Place now{{}, clock.time_at(stage.input_time), context.parameters.constants};
     auto q = rounded<double>(Layout::view(stage.output).load(position));
     for (Index n = item; n < arguments.count && deposits[n].position == position; ++n) {
@@ -34,7 +34,7 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
       }
     }
     const auto result = Layout::as_stored(rounded<typename Layout::Real>(q));
-    Layout::store_unknowns(Layout::view(stage.output), position, result);
+    Layout::view(stage.output).store_unknowns(position, result);
     if (!stage.checks || !clip.reports()) return;
     dialect::atomic_max(&clock.findings.rate,
                         Physics(context.parameters).rate(result, context.grid, patch.level));

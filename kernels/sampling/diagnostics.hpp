@@ -12,7 +12,8 @@ namespace hugoniot {
 
 /// Over one cell. Finite volumes may have filled only one layer of ghost cells.
 template <class Layout>
-auto central_difference(const void* pool, const Patch& patch, const Coordinates& cell, int axis) {
+auto central_difference(const StateArrays& pool, const Patch& patch, const Coordinates& cell,
+                        int axis) {
   using Real = typename Layout::Real;
   const auto at = [&](int distance) {
     return Layout::view(pool).load(Layout::locate(patch, cell, axis, distance));
@@ -26,7 +27,7 @@ auto central_difference(const void* pool, const Patch& patch, const Coordinates&
 
 /// Of a cell; with elements, at a point so many cells from its centre.
 template <class Layout>
-auto diagnostics_at(const Context& context, const void* pool, const Patch& patch,
+auto diagnostics_at(const Context& context, const StateArrays& pool, const Patch& patch,
                     const Coordinates& cell, const Point<3>& shift) {
   using Element = dg::Element<Layout>;
   const auto spot = Element::spot_of(cell, shift);
@@ -52,12 +53,11 @@ auto diagnostics_at(const Context& context, const void* pool, const Patch& patch
 template <class Layout>
 struct SampleDiagnostics : EachItem<SampleDiagnostics<Layout>, SampleArguments> {
   static void apply(const SampleArguments& arguments, Index item) {
-    const Index position = arguments.cells[item];
-    const auto found =
-        diagnostics_at<Layout>(arguments.context, arguments.pools.state,
-                               arguments.context.patches[position / Layout::block],
-                               Layout::coordinates(static_cast<int>(position % Layout::block)),
-                               arguments.shifts == nullptr ? Point<3>{} : arguments.shifts[item]);
+    const Address position = arguments.cells[item];
+    const auto found = diagnostics_at<Layout>(
+        arguments.context, arguments.pools.whole.state, arguments.context.patches[position.block],
+        Layout::coordinates(position.cell),
+        arguments.shifts == nullptr ? Point<3>{} : arguments.shifts[item]);
     for (int k = 0; k < found.size; ++k) arguments.values[k * arguments.count + item] = found[k];
   }
 };

@@ -24,49 +24,49 @@ Vector<double, Physics::variables> variables_of(const Physics& physics,
   return values;
 }
 
-/// The variables, and then the maxima.
+/// The variables, and then the carried values.
 template <class Layout>
-using CellOutputs = Vector<double, Layout::Physics::variables + Layout::maxima>;
+using CellOutputs = Vector<double, Layout::Physics::variables + Layout::carried>;
 
-/// Of that state, with the cell's maxima.
+/// Of that state, with the carried values of the cell.
 template <class Layout>
-CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics, const void* pool,
-                               Index position, const typename Layout::State& q) {
+CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics,
+                               const typename Layout::Record& cell,
+                               const typename Layout::State& q) {
   const auto variables = variables_of(physics, q);
   CellOutputs<Layout> all{};
   for (int k = 0; k < variables.size; ++k) all[k] = variables[k];
-  const auto maxima = Layout::load_maxima(Layout::view(pool), position);
-  for (int k = 0; k < Layout::maxima; ++k) all[variables.size + k] = maxima[k];
+  const auto carried = cell.load_carried(0);
+  for (int k = 0; k < Layout::carried; ++k) all[variables.size + k] = carried[k];
   return all;
 }
 
 template <class Layout>
-CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics, const void* pool,
-                               Index position) {
-  return outputs_of<Layout>(physics, pool, position, Layout::view(pool).load(position));
+CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics,
+                               const typename Layout::Record& cell) {
+  return outputs_of<Layout>(physics, cell, cell.load(0));
 }
 
 /// At a point so many cells from the centre of one: by its element's polynomial, or by the subcell
 /// there if the limiter has acted or that is inadmissible.
 template <class Layout>
-CellOutputs<Layout> outputs_at(const typename Layout::Physics& physics, const void* pool,
-                               Index position, const Point<3>& shift) {
-  const auto [corner, x] = dg::Element<Layout>::spot_of(
-      Layout::coordinates(static_cast<int>(position % Layout::block)), shift);
+CellOutputs<Layout> outputs_at(const typename Layout::Physics& physics,
+                               const typename Layout::Record& patch, int cell,
+                               const Point<3>& shift) {
+  const auto [corner, x] = dg::Element<Layout>::spot_of(Layout::coordinates(cell), shift);
   Coordinates subcell{};
   for (int axis = 0; axis < Layout::dim; ++axis) {
     subcell[axis] = gauss<Layout::nodes>().subcell_at(x[axis]);
   }
-  const Index first = position - position % Layout::block + Layout::offset(corner);
-  const auto element = Layout::view(pool) + first;
+  const auto element = patch + Layout::offset(corner);
   const auto q = dg::Element<Layout>::value_at(x, [&](int offset) { return element.load(offset); });
-  const bool holds = physics.admissible(physics.derive(q)) &&
-                     !(Layout::shows_limiter && *Layout::limited(element, 0) != 0);
-  return outputs_of<Layout>(physics, pool, first + Layout::offset(subcell),
-                            holds ? q : element.load(Layout::offset(subcell)));
+  const bool holds =
+      physics.admissible(physics.derive(q)) && !dg::Element<Layout>::is_limited(element);
+  const auto nearest = element + Layout::offset(subcell);
+  return outputs_of<Layout>(physics, nearest, holds ? q : nearest.load(0));
 }
 
-/// Gives the result of a step its running maxima. Like the step, it can be done again.
+/// Gives the result of a step its running maxima. Those before it stay, in case it is rejected.
 template <class Layout, class Results>
 struct TrackMaxima : EachCell<Layout> {
   using Arguments = MaximaArguments;
@@ -78,22 +78,20 @@ struct TrackMaxima : EachCell<Layout> {
     const Patch& patch = arguments.context.patches[group.index];
     const Clip<Layout> clip(arguments.context, patch);
     if (clip.is_empty()) return;
-    const Index start = patch.start;
-    const bool first = arguments.before == nullptr;
-    const auto before = Layout::view(first ? arguments.state : arguments.before) + start;
-    const auto state = Layout::view(arguments.state) + start;
+    const bool first = arguments.is_first;
+    const auto before = Layout::record(arguments.before, patch.start);
+    const auto after = Layout::record(arguments.after, patch.start);
     EachCell<Layout>::for_cells(group, [&](int x, int row) {
       const int cell = x + Layout::edge * row;
       if (!clip.has({x, row % Layout::rows, row / Layout::rows})) return;
-      const auto values = variables_of(physics, state.load(cell));
-      auto maxima = Layout::load_maxima(before, cell);
+      const auto values = variables_of(physics, after.load(cell));
+      auto maxima = before.template load_carried<1>(cell);
       HUGONIOT_UNROLL_ALL
-      for (int k = 0; k < Layout::tracked; ++k) {
+      for (int k = 0; k < Layout::maxima; ++k) {
         const auto now = static_cast<Real>(Results::tracked(k, values));
         maxima[k] = first ? now : max(now, maxima[k]);
       }
-      if constexpr (Layout::shows_limiter) maxima[Layout::tracked] = *Layout::limited(state, cell);
-      Layout::store_maxima(state, cell, maxima);
+      after.template store_carried<1>(cell, maxima);
     });
   }
 };
@@ -101,18 +99,19 @@ struct TrackMaxima : EachCell<Layout> {
 template <class Layout>
 void sample_cell(const SampleArguments& arguments, Index item, double* values) {
   const typename Layout::Physics physics(arguments.context.parameters);
-  const Index position = arguments.cells[item];
+  const Address at = arguments.cells[item];
   CellOutputs<Layout> found{};
-  if (position != none) {
-    const bool is_fetched = position < none;
-    const void* pool = is_fetched ? arguments.pools.fetched : arguments.pools.state;
-    const Index at = is_fetched ? CellPools::mirrored(position) : position;
+  if (at != no_address) {
+    const Address start{at.block, 0};
+    const auto patch = at.block < none
+                           ? Layout::record(arguments.pools.fetched, CellPools::mirrored(start))
+                           : Layout::record(arguments.pools.whole, start);
     if constexpr (Layout::nodes > 1) {
       found = arguments.shifts == nullptr
-                  ? outputs_of<Layout>(physics, pool, at)
-                  : outputs_at<Layout>(physics, pool, at, arguments.shifts[item]);
+                  ? outputs_of<Layout>(physics, patch + at.cell)
+                  : outputs_at<Layout>(physics, patch, at.cell, arguments.shifts[item]);
     } else {
-      found = outputs_of<Layout>(physics, pool, at);
+      found = outputs_of<Layout>(physics, patch + at.cell);
     }
   }
   for (int k = 0; k < found.size; ++k) values[k * arguments.count + item] = found[k];
@@ -177,12 +176,13 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
 
   static Vector<double, slots> values_in(const TallyArguments& arguments, const Physics& physics,
                                          const Patch& patch, int cell) {
-    const auto outputs = outputs_of<Layout>(physics, arguments.state, patch.start + cell);
+    const auto outputs =
+        outputs_of<Layout>(physics, Layout::record(arguments.whole, patch.start + cell));
     Vector<double, slots> all{};
     for (int k = 0; k < outputs.size; ++k) all[k] = outputs[k];
     if constexpr (Results::diagnostics > 0) {
       const Coordinates at = Layout::coordinates(cell);
-      const auto found = diagnostics_at<Layout>(arguments.context, arguments.state, patch, at,
+      const auto found = diagnostics_at<Layout>(arguments.context, arguments.whole.state, patch, at,
                                                 Box::of<Layout>(patch, at).node);
       for (int k = 0; k < found.size; ++k) all[outputs.size + k] = found[k];
     }
@@ -190,7 +190,8 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
   }
 
   static auto exact_in(const TallyArguments& arguments, const Patch& patch, int cell) {
-    const auto fields = rounded<double>(Layout::view(arguments.state).load(patch.start + cell));
+    const auto fields =
+        rounded<double>(Layout::view(arguments.whole.state).load(patch.start + cell));
     const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
     return cell_average<Layout::dim, Results::quadrature>([&](const Point<3>& shift) {
       Place place = box.place(arguments.context, Layout::dim, arguments.time, shift);

@@ -103,7 +103,7 @@ class ColumnSweep {
  private:
   ColumnSweep(const Arguments& arguments, const Patch& patch, int x, int y)
       : sums_(arguments, patch),
-        input_(static_cast<const Real*>(arguments.input)),
+        input_(Layout::view(arguments.input)),
         output_(Layout::view(arguments.output) + (patch.start + Layout::offset({x, y, 0}))),
         x_(x),
         y_(y) {}
@@ -140,9 +140,10 @@ class ColumnSweep {
 
   /// A line's cell in plane z, which is at the offset `Z` from a plane of the patch.
   template <int N, int Z>
-  Index locate(int z) const {
+  typename Layout::Block locate(int z) const {
     constexpr auto of = line(N);
-    return sums_.template locate<sign(of.x), sign(of.y), sign(Z)>({x_ + of.x, y_ + of.y, z});
+    return input_ +
+           sums_.template locate<sign(of.x), sign(of.y), sign(Z)>({x_ + of.x, y_ + of.y, z});
   }
 
   /// Gives a line its next cell for the sums of plane z. That may enter the patch, or leave it.
@@ -159,9 +160,9 @@ class ColumnSweep {
     constexpr auto of = line(N);
     Cells newest{};
     if constexpr (of.cells > 1) {
-      newest = *reinterpret_cast<const Cells*>(input_ + next_[N]);
+      newest = *reinterpret_cast<const Cells*>(next_[N].unknowns);
     } else {
-      newest.values[0] = sums_.load(next_[N]);
+      newest.values[0] = next_[N].load(0)[0];
     }
     repeat<of.cells>([&]<int I>() {
       repeat<of.top - of.bottom>([&]<int Z>() {
@@ -211,21 +212,21 @@ class ColumnSweep {
     repeat<width>([&]<int I>() {
       if (!clip.has(0, x_ + I)) return;
       watched = Sums::watch(watched, results.values[I]);
-      if (!is_whole) Layout::store_unknowns(output, I, {results.values[I]});
+      if (!is_whole) output.store_unknowns(I, {results.values[I]});
     });
     if constexpr (width > 1) {
-      if (is_whole) *reinterpret_cast<Cells*>(output.data) = results;
+      if (is_whole) *reinterpret_cast<Cells*>(output.unknowns) = results;
     }
     return watched;
   }
 
   Sums sums_;
-  const Real* input_;
-  typename Layout::View output_;
+  typename Layout::View input_;
+  typename Layout::Block output_;
   int x_;
   int y_;
-  /// The position of the cell that each line loads next.
-  Index next_[line_count] = {};
+  /// The cell that each line loads next.
+  typename Layout::Block next_[line_count] = {};
   /// All indices are constants, so only those on the lines take registers.
   Real held_[2 * z_reach + 1][2 * y_reach + 1][width + 2 * x_reach] = {};
 };

@@ -106,7 +106,7 @@ class RowSweep {
       for (int x = first; x < end; ++x) {
         const Real result = sums.sum(
             [&]<int X, int Y, int Z>() { return around[Z + z_reach][(y + Y) * pitch + x + X]; });
-        Layout::store_unknowns(output, x, {result});
+        output.store_unknowns(x, {result});
         watched_[x] = Sums::watch(watched_[x], result);
       }
     }
@@ -114,8 +114,8 @@ class RowSweep {
 
   Sums sums_;
   Clip<Layout> clip_;
-  typename Layout::ConstView input_;
-  typename Layout::View output_;
+  typename Layout::View input_;
+  typename Layout::Block output_;
   Real* ring_;
   Real watched_[edge] = {};
 };

@@ -55,7 +55,7 @@ class WeightedSums {
   WeightedSums(const StageArguments& arguments, const Patch& patch)
       : arguments_(arguments), patch_(patch) {
     if constexpr (diagonal_reach() > 0) {
-      diagonals_ = arguments.diagonals + static_cast<Bits>(patch.start) / Layout::block;
+      diagonals_ = arguments.diagonals + patch.start.block;
       ends_ = diagonals_->ends;
     }
     repeat<Offsets::count>(
@@ -97,9 +97,9 @@ class WeightedSums {
 
   /// For one outside along several axes, a cell of the patch stands in.
   template <int X = anywhere(), int Y = anywhere(), int Z = anywhere()>
-  Index locate(const Coordinates& at) const {
+  Address locate(const Coordinates& at) const {
     const Offset steps{step_to<X>(at[0]), step_to<Y>(at[1]), step_to<Z>(at[2])};
-    const Index* start = &patch_.start;
+    const Address* start = &patch_.start;
     if constexpr (diagonal_reach() > 0) {
       start = diagonals_->beyond + (no_direction + steps[0] + 3 * steps[1] + 9 * steps[2]);
     } else {
@@ -111,7 +111,7 @@ class WeightedSums {
     return *start + Layout::offset(at);
   }
 
-  Real load(Index position) const { return Layout::view(arguments_.input).load(position)[0]; }
+  Real load(Address position) const { return Layout::view(arguments_.input).load(position)[0]; }
 
   /// Of a cell outside along several axes, from the ghost cells of each. `mirrored(bits)` is the
   /// value once it is mirrored into the domain along those axes. Walls make that exact.
@@ -151,8 +151,8 @@ class WeightedSums {
     HUGONIOT_ROLLED
     for (int z = clip.first(2); z < end; ++z) {
       const Real result = result_at({x, y, z});
-      Layout::store_unknowns(Layout::view(arguments_.output),
-                             patch_.start + Layout::offset({x, y, z}), {result});
+      Layout::view(arguments_.output)
+          .store_unknowns(patch_.start + Layout::offset({x, y, z}), {result});
       watched = watch(watched, result);
     }
     return watched;

@@ -105,8 +105,7 @@ std::vector<Tracked> read_maxima(const Entry& table, Variables& variables) {
       entry.reject(fmt::format("there is a variable {} already", name));
     }
     maxima.push_back(chosen);
-    // The limiter's flag stays last.
-    variables.maxima.insert(variables.maxima.begin() + std::ssize(maxima) - 1, {name});
+    variables.maxima.push_back({name});
   }
   return maxima;
 }

@@ -46,6 +46,16 @@ void check_compute(const Entry& table, const Scheme& scheme, const Compute& comp
   }
 }
 
+/// Their names give way to those of the equation.
+void name_carried_variables(const Scheme& scheme, Variables& variables) {
+  for (const Names& components : scheme.carried_arrays) {
+    for (std::string name : components) {
+      while (find_name(variables.shown_names(), name) >= 0) name += "_";
+      variables.of_method.push_back({name});
+    }
+  }
+}
+
 }  // namespace
 
 double read_cfl(const Entry& table, Scope& scope) {
@@ -124,6 +134,7 @@ void complete_scheme(const Entry& root, Case& result) {
   check_flavour(compute, scheme, result.compute);
   check_compute(compute, scheme, result.compute);
   if (scheme.method) scheme.method->complete(root, result);
+  name_carried_variables(scheme, result.equation.variables);
 }
 
 }  // namespace hugoniot

@@ -43,8 +43,11 @@ struct Scheme {
   int nodes = 1;
   /// Otherwise a cell holds its mean.
   bool has_point_values = false;
-  /// The state then has the variable `limited`.
-  bool flags_limited_cells = false;
+  /// Arrays of reals that the state has besides the unknowns, each by the names of its components.
+  /// They begin as zeros and have no ghost cells. Output and checkpoints show them.
+  std::vector<Names> carried_arrays{};
+  /// The first of those then tells where it has acted.
+  bool has_subcell_limiter = false;
   /// A restart must keep this text.
   std::string stored_kind{};
   /// A checkpoint of this kind also serves, though it lacks the variable `limited`.
@@ -52,9 +55,9 @@ struct Scheme {
 
   // The step.
   int stages = 1;
-  /// The pools that it needs besides those of the states before and after it.
+  /// The copies of the unknowns that it needs besides those of the states before and after it.
   int spare_pools = 0;
-  /// Whether it marks the cells in which it falls back on a safer scheme.
+  /// Whether it has a byte for each cell, to mark those in which it falls back on a safer scheme.
   bool has_marks = false;
   /// The most layers of cells that a stage reads beyond a patch.
   int ghost_width = 1;

@@ -35,7 +35,7 @@ void append_components(std::vector<Component>& components, const Variable& varia
 }
 
 const Component& Variables::at(int slot) const {
-  for (const auto* list : {&unknowns, &primitives, &fields, &maxima}) {
+  for (const auto* list : {&unknowns, &primitives, &fields, &maxima, &of_method}) {
     if (slot < std::ssize(*list)) return (*list)[slot];
     slot -= static_cast<int>(list->size());
   }
@@ -44,7 +44,8 @@ const Component& Variables::at(int slot) const {
 
 std::vector<NamedVariable> Variables::evolving() const {
   std::vector<NamedVariable> result = shown();
-  result.resize(result.size() - fields.size() - maxima.size() - diagnostics.size());
+  result.resize(result.size() - fields.size() - maxima.size() - of_method.size() -
+                diagnostics.size());
   return result;
 }
 

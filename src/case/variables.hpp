@@ -31,7 +31,7 @@ void append_components(std::vector<Component>& components, const Variable& varia
 
 struct NamedVariable {
   std::string name;
-  /// Among the unknowns, primitives, fields, maxima and diagnostics, as kernels give them.
+  /// Among all of `Variables`, in the order of its lists, as kernels give them.
   int slot = 0;
 };
 
@@ -44,6 +44,8 @@ struct Variables {
 
   std::vector<Component> fields;
   std::vector<Component> maxima;
+  /// Those of `Scheme::carried_arrays`.
+  std::vector<Component> of_method;
   /// Unlike the others, they depend on the neighbouring cells too.
   std::vector<Component> diagnostics;
 
@@ -51,14 +53,14 @@ struct Variables {
   int state_size() const { return static_cast<int>(unknowns.size() + fields.size()); }
   /// Those that a single cell gives.
   int cell_slots() const {
-    return state_size() + static_cast<int>(primitives.size() + maxima.size());
+    return state_size() + static_cast<int>(primitives.size() + maxima.size() + of_method.size());
   }
   int slots() const { return cell_slots() + static_cast<int>(diagnostics.size()); }
   const Component& at(int slot) const;
 
   /// The unknowns, then the primitives that are not also unknowns.
   std::vector<NamedVariable> evolving() const;
-  /// What output shows: those, the fields, the maxima and the diagnostics.
+  /// What output shows: those, and all the others.
   std::vector<NamedVariable> shown() const;
   Names shown_names() const { return names_of(shown()); }
 };

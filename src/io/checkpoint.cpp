@@ -33,7 +33,7 @@ Bits checksum_of(const std::string& text) {
 hid_t real_type(std::size_t bytes) { return bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE; }
 hid_t real_type(const Mesh& mesh) { return real_type(mesh.stencil().format.real_bytes); }
 Index values_per_patch(const Mesh& mesh) {
-  return mesh.unpacked_block_bytes() / mesh.stencil().format.real_bytes;
+  return mesh.unpacked_record_bytes() / mesh.stencil().format.real_bytes;
 }
 
 /// Has `move` fill a buffer of bounded size with some of the rank's patches, until all have passed
@@ -43,7 +43,7 @@ void in_pieces(const Workspace& workspace,
   const Mesh& mesh = workspace.mesh();
   const Index patches = std::ssize(mesh.patches());
   const auto piece =
-      divide_up<Index>(workspace.spec().compute.staging_bytes(), mesh.unpacked_block_bytes());
+      divide_up<Index>(workspace.spec().compute.staging_bytes(), mesh.unpacked_record_bytes());
   std::vector<char> buffer(piece * values_per_patch(mesh) * sizeof(double));
   for (Index first = 0; first < patches; first += piece) {
     move(first, std::min(piece, patches - first), buffer.data());
@@ -72,7 +72,7 @@ void write_parts(const hdf5::File& file, const Snapshot& snapshot) {
     in_pieces(snapshot.workspace(), [&](Index first, Index count, void* buffer) {
       snapshot.copy_patches(first, count, buffer);
       state.write(before + first, buffer, count * values_per_patch(mesh), real_type(mesh));
-      of_state += checksum_of_rows(buffer, before + first, count, mesh.unpacked_block_bytes());
+      of_state += checksum_of_rows(buffer, before + first, count, mesh.unpacked_record_bytes());
     });
   });
   seal_part(file, patches_part,
@@ -98,7 +98,7 @@ void seal_part(const hdf5::File& file, const char* part, Bits own_share) {
 
 CheckpointBody body_of(const Snapshot& snapshot) {
   const Mesh& mesh = snapshot.mesh();
-  return {mesh.all_patches() * (mesh.unpacked_block_bytes() + Index{sizeof(Leaf)}),
+  return {mesh.all_patches() * (mesh.unpacked_record_bytes() + Index{sizeof(Leaf)}),
           [snapshot](const hdf5::File& file) { write_parts(file, snapshot); }};
 }
 
@@ -208,7 +208,7 @@ std::unique_ptr<Forest> Checkpoint::read_forest(const Domain& domain) const {
 
 void Checkpoint::read_state(const Workspace& workspace, Pool pool) const {
   const Mesh& mesh = workspace.mesh();
-  // The limiter's marks are the last of a patch's values.
+  // The array `limited` is the last of a record.
   const Index values = values_per_patch(mesh) -
                        (lacks_limiter_of(workspace.spec()) ? mesh.domain().patch_cells() : 0);
   const Index row_bytes = values * mesh.stencil().format.real_bytes;
@@ -222,7 +222,7 @@ void Checkpoint::read_state(const Workspace& workspace, Pool pool) const {
       checksum += checksum_of_rows(buffer, mesh.patches_before() + first, count,
                                    values * state.value_bytes());
       H5Tconvert(stored, real_type(mesh), count * values, buffer, nullptr, H5P_DEFAULT);
-      pad_rows(static_cast<char*>(buffer), count, row_bytes, mesh.unpacked_block_bytes());
+      pad_rows(static_cast<char*>(buffer), count, row_bytes, mesh.unpacked_record_bytes());
       store_patches(workspace, pool, first, count, buffer);
     });
   });

@@ -52,8 +52,6 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
   const Variables& variables = spec.equation.variables;
   CellCoordinates cells = domain.cells;
   for (int& count : cells) count /= domain.nodes;
-  Names maxima = names_of(variables.maxima);
-  maxima.resize(spec.output.maxima.size());
   Settings layout{
       {"domain.lower", per_axis(domain.lower)},
       {"domain.upper", per_axis(domain.upper)},
@@ -63,7 +61,7 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
       {"equation: the list of unknowns", "[" + join(names_of(variables.unknowns)) + "]"},
       {"equation: the list of primitives", "[" + join(names_of(variables.primitives)) + "]"},
       {fields_key, "[" + join(names_of(variables.fields)) + "]"},
-      {maxima_key, "[" + join(maxima) + "]"},
+      {maxima_key, "[" + join(names_of(variables.maxima)) + "]"},
       {"scheme.method", spec.scheme.stored_kind},
       {"compute.precision", spec.compute.single_precision ? "f32" : "f64"}};
   Names probes;

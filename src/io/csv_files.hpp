@@ -30,7 +30,7 @@ class ProbeRecorder : public StepObserver {
   }
 
   void record(const CellPools& pools) override;
-  std::span<const Index> positions() const override { return positions_; }
+  std::span<const Address> positions() const override { return positions_; }
 
   /// Appends the rows of all steps up to this one to the files.
   void collect(Index steps);
@@ -43,8 +43,8 @@ class ProbeRecorder : public StepObserver {
   std::vector<NamedVariable> variables_;
   std::vector<ProbeFile> files_;
   Kernel<RecordArguments> kernel_;
-  std::vector<Index> positions_;
-  DeviceArray<Index> cells_;
+  std::vector<Address> positions_;
+  DeviceArray<Address> cells_;
   DeviceArray<Point<3>> shifts_;
   Index row_length_;
   Index rows_;

@@ -42,7 +42,7 @@ SamplePoint FieldBox::centre(int cell, int edge) const {
   SamplePoint result{patch->start};
   for (int axis = 0, stride = 1; axis < 3; ++axis, stride *= edge) {
     const int at = first_cell[axis] + cell / stride % edge;
-    result.position += Index{at / width - patch->first_cell[axis]} * stride;
+    result.position.cell += (at / width - patch->first_cell[axis]) * stride;
     result.shift[axis] = (at % width + 0.5) / width - 0.5;
   }
   return result;

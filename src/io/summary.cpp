@@ -70,10 +70,11 @@ Json of_stream(const StreamReport& stream) {
 
 Json of_packing(const Case& spec, const Summary& summary, Index cells) {
   const CellFormat format = stencil_of(spec).format;
-  const int saved = format.unpacked().bytes() - format.bytes();
+  const PoolSize size{cells / spec.domain.patch_cells(), 0};
+  const Index saved = ArrayList(spec, format.unpacked()).bytes(size) - ArrayList(spec).bytes(size);
   Json json{{"mantissa_bits", format.mantissa_bits},
             {"bytes_per_cell", format.bytes()},
-            {"bytes_saved", cells * std::ssize(state_pools(spec.scheme)) * saved},
+            {"bytes_saved", saved},
             {"updates_rounded_away", summary.lost_share}};
   for (std::size_t k = 0; summary.final && k < summary.initial_totals.size(); ++k) {
     json["drift"][spec.equation.variables.unknowns[k].name] =

@@ -20,7 +20,7 @@ double offloaded_updates_per_second(const Workspace& workspace, const MemoryBudg
       std::max(1 - budget.device_limit() / budget.resident_need(size).on_device, 0.0);
   const double copies = (3.0 * workspace.spec().scheme.stages - 1) / 2;
   const double of_link =
-      travelling * copies * static_cast<double>(mesh.block_bytes()) / rates.link_both_ways;
+      travelling * copies * static_cast<double>(mesh.record_bytes()) / rates.link_both_ways;
   const double seconds =
       size.patches > 0 ? size.patches * std::max(of_link, rates.seconds_per_patch) : 0;
   return static_cast<double>(mesh.all_cells()) / mpi::reduced(fits ? seconds : HUGE_VAL, MPI_MAX);

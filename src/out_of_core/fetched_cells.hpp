@@ -1,28 +1,31 @@
 #pragma once
 
 #include "device/buffer.hpp"
-#include "kernels/core/arguments.hpp"
 #include "mesh/forest/mesh.hpp"
+#include "state/arrays.hpp"
 
 namespace hugoniot {
 
-/// Brings single cells of a pool on the host to the device, for output. Entry n of a list becomes
-/// cell n of a small pool, unless it is among the first patches, which are on the device already.
+/// Brings single cells of a state on the host to the device, for output. Entry n of a list becomes
+/// cell n of a few records, unless it is among the first patches, which are on the device already.
 class FetchedCells {
  public:
-  explicit FetchedCells(Device& device) : on_device_(device) {}
+  FetchedCells(Device& device, const ArrayList& arrays) : arrays_(arrays), on_device_(device) {}
 
-  static std::vector<Index> as_listed(const Mesh& mesh, Index kept_patches,
-                                      std::vector<Index> positions);
+  static std::vector<Address> as_listed(const Mesh& mesh, Index kept_patches,
+                                        std::vector<Address> positions);
 
-  /// Of an entry, in the small pool.
-  static Index position_of_entry(const Mesh& mesh, Index entry);
+  /// In those records.
+  static Address address_of_entry(const Mesh& mesh, Index entry);
 
-  /// Returns the small pool, for later work in that queue. It asks `block` once for each patch.
-  const void* fetch(const Mesh& mesh, Index kept_patches, std::span<const Index> positions,
-                    const std::function<const char*(Index number)>& block, Queue& queue);
+  /// Gives a patch's block, which lasts until the next call.
+  using Blocks = std::function<const char*(Pool pool, Index patch)>;
+  /// Returns the records, for later work in that queue. It asks for each block once.
+  void* fetch(const Mesh& mesh, Pool state, Index kept_patches, std::span<const Address> positions,
+              const Blocks& block, Queue& queue);
 
  private:
+  const ArrayList& arrays_;
   std::vector<char> gathered_;
   Buffer on_device_;
 };

@@ -1,8 +1,11 @@
 #include "programs/program_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
+
+#include "state/arrays.hpp"
 
 namespace hugoniot {
 namespace {
@@ -16,7 +19,7 @@ template <int Dim, class Real> using Chosen = ::Equation<Dim, Real{tracers}>;
 struct Traits : DefaultTraits {{
 {traits}}};
 using Model = Physics<Chosen, {dim}, {real}, Traits>;
-using Patches = Layout<Model, {patch}, {maxima}, {mantissa}, {streamed}, Meaning{{{meaning}}}>;
+using Patches = Layout<Model, {patch}, CarriedSizes{{{{{carried}}}}}, {mantissa}, {streamed}, Meaning{{{meaning}}}>;
 {body}}}
 )";
 
@@ -68,17 +71,18 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
     includes += fmt::format("#include \"kernels/{}.hpp\"\n", header);
   }
   const int tracers = spec.equation.tracers;
-  return {fmt::format(preamble, fmt::arg("equation", spec.equation.files[0].name),
-                      fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
-                      fmt::arg("real", real), fmt::arg("patch", spec.domain.patch),
-                      fmt::arg("maxima", spec.equation.variables.maxima.size()),
-                      fmt::arg("meaning", fmt::format("{}, {}, {}", spec.scheme.nodes,
-                                                      spec.scheme.has_point_values,
-                                                      spec.scheme.flags_limited_cells)),
-                      fmt::arg("mantissa", spec.compute.mantissa_bits),
-                      fmt::arg("streamed", clips == Clips::yes),
-                      fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""),
-                      fmt::arg("traits", members_of(spec.equation.traits)), fmt::arg("body", body)),
+  return {fmt::format(
+              preamble, fmt::arg("equation", spec.equation.files[0].name),
+              fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
+              fmt::arg("real", real), fmt::arg("patch", spec.domain.patch),
+              fmt::arg("carried", fmt::format("{}", fmt::join(format_of(spec).carried.of, ", "))),
+              fmt::arg("meaning",
+                       fmt::format("{}, {}, {}", spec.scheme.nodes, spec.scheme.has_point_values,
+                                   spec.scheme.has_subcell_limiter)),
+              fmt::arg("mantissa", spec.compute.mantissa_bits),
+              fmt::arg("streamed", clips == Clips::yes),
+              fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""),
+              fmt::arg("traits", members_of(spec.equation.traits)), fmt::arg("body", body)),
           spec.equation.files};
 }
 

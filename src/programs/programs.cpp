@@ -2,6 +2,7 @@
 
 #include "case/method.hpp"
 #include "programs/problem_source.hpp"
+#include "state/arrays.hpp"
 
 namespace hugoniot {
 namespace {
@@ -45,12 +46,7 @@ Around around_of(const Case& spec) {
 }  // namespace
 
 Stencil stencil_of(const Case& spec) {
-  const int unknowns = spec.equation.variables.unknown_count();
-  return {{unknowns, spec.equation.variables.state_size() - unknowns,
-           static_cast<int>(spec.equation.variables.maxima.size()), spec.compute.real_bytes(),
-           spec.compute.mantissa_bits},
-          spec.scheme.ghost_width,
-          around_of(spec)};
+  return {format_of(spec), spec.scheme.ghost_width, around_of(spec)};
 }
 
 Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips,

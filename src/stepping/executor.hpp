@@ -37,7 +37,7 @@ class Executor {
   virtual void visit(const Access& access, const Work& work) = 0;
   /// Also makes the outputs' ghost cells, and reports those that the case prescribes. Collective.
   virtual void run(const Stage& stage) = 0;
-  /// Likewise completes a state that no step has written: its ghost cells, the other pools' fields,
+  /// Likewise completes a state that no step has written: its ghost cells,
   /// and after a regrid the rate of its waves. Collective.
   virtual void adopt(Pool state, int ghost_width, const Work& then) = 0;
 
@@ -45,14 +45,14 @@ class Executor {
   /// Makes one layer of their ghost cells. Collective.
   virtual void share_marks() = 0;
 
-  // Consecutive blocks, to or from any memory, in the main queue.
-  virtual void copy_out(Pool pool, Index first, Index count, void* to) = 0;
-  virtual void copy_in(Pool pool, Index first, Index count, const void* from) = 0;
+  // Between consecutive patches of a state and their records in any memory, in the main queue.
+  virtual void copy_out(Pool state, Index first, Index count, void* to) = 0;
+  virtual void copy_in(Pool state, Index first, Index count, const void* from) = 0;
 
   /// What a kernel's list of cells must have in place of these positions.
-  virtual std::vector<Index> as_listed(std::vector<Index> positions) const = 0;
+  virtual std::vector<Address> as_listed(std::vector<Address> positions) const = 0;
   /// Where the main queue finds those cells, until the next call.
-  virtual CellPools fetch(Pool pool, std::span<const Index> positions) = 0;
+  virtual CellPools fetch(Pool pool, std::span<const Address> positions) = 0;
 };
 
 }  // namespace hugoniot

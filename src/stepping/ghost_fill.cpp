@@ -12,7 +12,7 @@ BoundaryArguments boundary_arguments(const Part& part, const GhostRequest& reque
           tables.slabs.data(),
           tables.strips.data(),
           tables.diagonals.data(),
-          part.pools[request.pool],
+          part.state(request.pool),
           request.time,
           request.contents};
 }
@@ -46,14 +46,14 @@ void GhostFill::unpack(const Part& part, const GhostTarget& target, std::span<co
 }
 
 void GhostFill::fill_boundary(const Part& part, const GhostRequest& request) const {
-  if (request.pool == Pool::marks) return;
+  if (request.pool == marks_pool) return;
   part.queue().launch(fill_boundary_,
                       std::ssize(part.tables.slabs) * ghost_width_ * part.domain().face_cells(),
                       boundary_arguments(part, request));
 }
 
 void GhostFill::fill_strips(const Part& part, const GhostRequest& request) const {
-  if (request.pool == Pool::marks) return;
+  if (request.pool == marks_pool) return;
   const Domain& domain = part.domain();
   part.queue().launch(fill_strips_,
                       std::ssize(part.tables.strips) * strip_depth_ * strip_depth_ *

@@ -35,7 +35,8 @@ class GhostFill {
 };
 
 inline GhostTarget ghosts_of(const Part& part, Pool pool, int width) {
-  return {part.context.clock, part.pools[pool], pool == Pool::marks, width};
+  if (pool == marks_pool) return {part.context.clock, {}, part.marks(), width};
+  return {part.context.clock, part.state(pool), nullptr, width};
 }
 
 }  // namespace hugoniot

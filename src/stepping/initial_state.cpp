@@ -50,13 +50,34 @@ double integrate_shape(const Workspace& workspace, int addition, const CutList& 
   return sum.value() * workspace.spec().domain.cell_volume();
 }
 
-/// A method may prepare the fields with a kernel of its own. Others then take them from that pool.
-void prepare_fields(const Workspace& workspace, const Part& part, Pool pool) {
-  const Case& spec = workspace.spec();
+/// A method may prepare the fields with a kernel of its own. Others then take them from that state.
+void prepare_fields(const Workspace& workspace, Queue& queue, const Context& context, Index patches,
+                    const StateArrays& state) {
   if (!workspace.has_kernel("fill_fields")) return;
-  part.queue().launch(workspace.kernel<StateArguments>("fill_fields"),
-                      part.patch_count() * spec.domain.patch_elements(),
-                      {part.context, part.pools[pool]});
+  queue.launch(workspace.kernel<StateArguments>("fill_fields"),
+               patches * workspace.spec().domain.patch_elements(), {context, state});
+}
+
+/// The old fields are still needed, so prepared ones pass through a buffer, some patches at a time.
+void renew_fields_of(const Workspace& workspace, const Part& part, Pool pool,
+                     bool has_more_levels) {
+  const Index bytes = workspace.arrays().block_bytes(fields_pool);
+  const bool prepares = workspace.has_kernel("fill_fields");
+  const Index piece =
+      prepares ? divide_up(part.spec().compute.staging_bytes(), bytes) : part.patch_count();
+  const DeviceArray<char> buffer(workspace.device(), prepares ? piece * bytes : 0);
+  for (Index first = 0; first < part.patch_count(); first += piece) {
+    const Index count = std::min(piece, part.patch_count() - first);
+    Context context = part.context;
+    context.patches += first;
+    StateArrays prepared = part.state(pool);
+    prepared.fields = buffer.data() - first * bytes;
+    prepare_fields(workspace, part.queue(), context, count, prepared);
+    part.queue().launch(workspace.kernel<StateArguments>("renew_fields"),
+                        count * part.domain().patch_cells(),
+                        {context, part.state(pool), prepared, has_more_levels});
+  }
+  if (prepares) part.queue().finish();
 }
 
 }  // namespace
@@ -78,11 +99,11 @@ std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool) {
   }
   const DeviceArray<double> on_device(workspace.device(), queue, amplitudes);
   const auto kernel = workspace.kernel<InitialArguments>("initialise");
-  workspace.executor().visit({.writes = {pool}}, [&](const Part& part) {
-    prepare_fields(workspace, part, pool);
+  workspace.executor().visit({.writes = PoolSet::whole(pool)}, [&](const Part& part) {
+    prepare_fields(workspace, part.queue(), part.context, part.patch_count(), part.state(pool));
     with_cuts(workspace, part, all, [&](const Cuts& cuts) {
       part.queue().launch(kernel, part.cell_count(),
-                          {part.context, part.pools[pool], on_device.data(), cuts});
+                          {part.context, part.pools.whole(pool), on_device.data(), cuts});
     });
   });
   queue.finish();
@@ -91,15 +112,9 @@ std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool) {
 
 void renew_fields(const Workspace& workspace, Pool pool, bool has_more_levels) {
   if (workspace.spec().equation.fields.empty()) return;
-  const auto kernel = workspace.kernel<StateArguments>("renew_fields");
-  Access access{.reads = {pool}, .writes = {pool}};
-  if (workspace.has_kernel("fill_fields")) access.writes.add(other_state(pool));
-  workspace.executor().visit(access, [&](const Part& part) {
-    prepare_fields(workspace, part, other_state(pool));
-    part.queue().launch(
-        kernel, part.cell_count(),
-        {part.context, part.pools[pool], part.pools[other_state(pool)], has_more_levels});
-  });
+  workspace.executor().visit(
+      {.reads = {pool, fields_pool}, .writes = {pool, fields_pool}},
+      [&](const Part& part) { renew_fields_of(workspace, part, pool, has_more_levels); });
 }
 
 void fill_initial_state(const Workspace& workspace, Pool pool) {

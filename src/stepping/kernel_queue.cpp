@@ -19,11 +19,11 @@ Queue& Part::queue() const { return kernel_queue.queue; }
 const Case& Part::spec() const { return kernel_queue.runtime.spec(); }
 
 void KernelQueue::make_patches(const Part& part, std::span<const Transfer> transfers, Pool state,
-                               void* made, void* outgoing) const {
+                               const WholeState& made, void* outgoing) const {
   const Domain& domain = part.domain();
   const int items = domain.nodes > 1 ? domain.patch_elements() : domain.patch_cells() >> domain.dim;
   queue.launch(transfer, std::ssize(transfers) * items,
-               {part.context, transfers.data(), part.pools[state], made, outgoing});
+               {part.context, transfers.data(), part.pools.whole(state), made, outgoing});
 }
 
 }  // namespace hugoniot

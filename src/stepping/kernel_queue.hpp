@@ -26,9 +26,10 @@ class KernelQueue {
     return runtime.profile().in_queue(queue, name, what, group);
   }
 
-  /// Makes a regrid's patches from that state. Those that leave the rank go to `outgoing`.
-  void make_patches(const Part& part, std::span<const Transfer> transfers, Pool state, void* made,
-                    void* outgoing = nullptr) const;
+  /// Makes a regrid's patches from that state. Those that leave the rank become records in
+  /// `outgoing`.
+  void make_patches(const Part& part, std::span<const Transfer> transfers, Pool state,
+                    const WholeState& made, void* outgoing = nullptr) const;
 
   const Runtime& runtime;
   Queue& queue;

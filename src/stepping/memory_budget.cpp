@@ -121,10 +121,9 @@ double MemoryBudget::fixed_device_bytes() const {
 }
 
 double MemoryBudget::pool_bytes(const MeshSize& size) const {
-  const std::size_t repair_mark = 1;
-  const auto per_cell = static_cast<double>(
-      state_pools(spec_.scheme).size() * stencil_of(spec_).format.bytes() + repair_mark);
-  return size.blocks * spec_.domain.patch_cells() * per_cell;
+  const ArrayList arrays(spec_);
+  return size.patches * static_cast<double>(arrays.bytes({1, 0})) +
+         (size.blocks - size.patches) * static_cast<double>(arrays.bytes({0, 1}));
 }
 
 double MemoryBudget::forest_bytes(const MeshSize& size) const {
@@ -163,8 +162,7 @@ std::string MemoryBudget::shortage(const Need& need) const {
 std::string MemoryBudget::least_streamed_shortage(const MeshSize& size) const {
   std::string of_forest = shortage({0, forest_bytes(size)});
   if (!of_forest.empty() || !spec_.compute.scratch.empty()) return of_forest;
-  const double states =
-      2.0 * size.patches * spec_.domain.patch_cells() * stencil_of(spec_).format.bytes();
+  const double states = size.patches * static_cast<double>(ArrayList(spec_).bytes_of_two_states());
   const std::string in_memory = shortage({0, forest_bytes(size) + states});
   return in_memory.empty() ? "" : in_memory + "; name a folder for the state in compute.scratch";
 }

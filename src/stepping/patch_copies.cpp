@@ -8,8 +8,8 @@ struct Conversion {
   Conversion(const Workspace& of, Index count)
       : workspace(of),
         patches(count),
-        packed(of.device(), count * of.mesh().block_bytes()),
-        unpacked(of.device(), count * of.mesh().unpacked_block_bytes()) {}
+        packed(of.device(), count * of.mesh().record_bytes()),
+        unpacked(of.device(), count * of.mesh().unpacked_record_bytes()) {}
 
   void run(const std::string& kernel) const {
     workspace.queue().launch(workspace.kernel<ConversionArguments>(kernel),

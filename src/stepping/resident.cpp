@@ -14,19 +14,14 @@ Resident::Resident(Workspace& workspace, const MemoryBudget& budget)
       messenger_(workspace.device(), workspace.queue(), workspace.traffic(), workspace.profile()),
       tables_(workspace.device(), workspace.mesh().stencil().ghost_width),
       transfers_(workspace.device()),
-      pools_(empty_pools(workspace.device())) {}
+      pools_(workspace.device(), workspace.arrays()) {}
 
 Part Resident::whole() const {
   const Mesh& mesh = workspace_.mesh();
   const DeviceTables tables = tables_.view();
-  Part part{kernel_queue_,
-            mesh.tables(),
-            tables,
-            workspace_.context_for(mesh.grid(), tables.patches.data()),
-            {},
-            tables.enclave.empty() ? "" : "skeleton"};
-  for (const Pool pool : all_pools) part.pools[pool] = pools_[pool].data();
-  return part;
+  return {kernel_queue_, mesh.tables(),
+          tables,        workspace_.context_for(mesh.grid(), tables.patches.data()),
+          pools(),       tables.enclave.empty() ? "" : "skeleton"};
 }
 
 std::string Resident::plan(const Mesh& next, const Adaptation* regrid) {
@@ -37,11 +32,10 @@ std::string Resident::plan(const Mesh& next, const Adaptation* regrid) {
 }
 
 void Resident::fit_pool(Pool pool, const Mesh& mesh) {
-  Buffer& buffer = pools_[pool];
-  const bool is_new = buffer.fit(mesh.tables().blocks * mesh.block_bytes());
+  const bool is_new = pools_.fit(pool, mesh.pool_size());
   // Touching it now places its pages near the threads that will use them.
   if (is_new && workspace_.device().shares_host_memory()) {
-    workspace_.queue().clear(buffer.data(), buffer.capacity());
+    workspace_.queue().clear(pools_[pool].data(), pools_[pool].capacity());
   }
 }
 
@@ -53,23 +47,24 @@ void Resident::fit() {
                  spec.compute.overlap);
   messenger_.trim(mesh.lasting_message_bytes());
   messenger_.prepare(mesh.tables().halos.back().route);
-  for (const Pool pool : state_pools(spec.scheme)) fit_pool(pool, mesh);
+  for (const Pool pool : workspace_.arrays().lasting_pools()) fit_pool(pool, mesh);
   kernel_queue_.of_method->fit(std::ssize(mesh.patches()));
   peak_bytes_ = std::max(peak_bytes_, planned_bytes_);
 }
 
-/// The spare pool takes the new patches, and then the state's name.
+/// The other copy of each array takes the new patches, and then the state's name.
 void Resident::regrid(Adaptation plan, Pool state) {
   Queue& queue = workspace_.queue();
-  const Pool spare = other_state(state);
-  fit_pool(spare, plan.mesh);
+  for (const Pool pool : workspace_.arrays().of_state(state))
+    fit_pool(other_state(pool), plan.mesh);
   transfers_.assign(queue, plan.transfers);
-  kernel_queue_.make_patches(whole(), transfers_.span(), state, pools_[spare].data(),
+  kernel_queue_.make_patches(whole(), transfers_.span(), state, pools().successor(state),
                              messenger_.prepare(plan.migration));
-  plan.place_arrivals(
-      pools_[spare].data(), messenger_.exchange(plan.migration, {}),
-      [&](void* to, const void* from, std::size_t bytes) { queue.copy(to, from, bytes); });
-  std::swap(pools_[state], pools_[spare]);
+  pools_.take_successor(state);
+  plan.for_arrivals(messenger_.exchange(plan.migration, {}),
+                    [&](Index first, Index count, const void* records) {
+                      copy_in(state, first, count, records);
+                    });
   workspace_.set_mesh(std::move(plan.mesh));
   fit();
 }
@@ -100,11 +95,6 @@ std::function<void()> Resident::prepared(std::function<void()> launches) {
 
 void Resident::adopt(Pool state, int ghost_width, const Work& then) {
   const Part part = whole();
-  const Mesh& mesh = workspace_.mesh();
-  for (const Pool pool : state_pools(workspace_.spec().scheme)) {
-    if (pool == state || mesh.stencil().format.fields == 0) continue;
-    part.queue().copy(part.pools[pool], part.pools[state], part.patch_count() * mesh.block_bytes());
-  }
   fill_slabs(part, {state, ghost_width, 1}, {});
   then(part);
 }
@@ -129,21 +119,9 @@ void Resident::fill_inside(const Part& part, Pool pool, int width,
 }
 
 void Resident::clear_marks() {
-  const Index bytes = workspace_.mesh().pool_cells();
-  pools_[Pool::marks].fit(bytes);
-  workspace_.queue().clear(pools_[Pool::marks].data(), bytes);
-}
-
-char* Resident::block(Pool pool, Index number) const {
-  return static_cast<char*>(pools_[pool].data()) + number * workspace_.mesh().block_bytes();
-}
-
-void Resident::copy_out(Pool pool, Index first, Index count, void* to) {
-  workspace_.queue().copy(to, block(pool, first), count * workspace_.mesh().block_bytes());
-}
-
-void Resident::copy_in(Pool pool, Index first, Index count, const void* from) {
-  workspace_.queue().copy(block(pool, first), from, count * workspace_.mesh().block_bytes());
+  const PoolSize size = workspace_.mesh().pool_size();
+  pools_.fit(marks_pool, size);
+  workspace_.queue().clear(pools_[marks_pool].data(), workspace_.arrays().bytes(marks_pool, size));
 }
 
 }  // namespace hugoniot

@@ -25,18 +25,24 @@ class Resident : public Executor {
   void run(const Stage& stage) override;
   void adopt(Pool state, int ghost_width, const Work& then) override;
   void clear_marks() override;
-  void share_marks() override { fill_inside(whole(), Pool::marks, 1, {}); }
+  void share_marks() override { fill_inside(whole(), marks_pool, 1, {}); }
 
-  void copy_out(Pool pool, Index first, Index count, void* to) override;
-  void copy_in(Pool pool, Index first, Index count, const void* from) override;
-  std::vector<Index> as_listed(std::vector<Index> positions) const override { return positions; }
-  CellPools fetch(Pool pool, std::span<const Index> /*positions*/) override {
-    return {pools_[pool].data(), nullptr};
+  void copy_out(Pool state, Index first, Index count, void* to) override {
+    pools().copy_to_records(workspace_.queue(), state, first, count, to);
+  }
+  void copy_in(Pool state, Index first, Index count, const void* from) override {
+    pools().copy_from_records(workspace_.queue(), state, first, count, from);
+  }
+  std::vector<Address> as_listed(std::vector<Address> positions) const override {
+    return positions;
+  }
+  CellPools fetch(Pool pool, std::span<const Address> /*positions*/) override {
+    return {pools().whole(pool), nullptr};
   }
 
  private:
   Part whole() const;
-  char* block(Pool pool, Index number) const;
+  Pools pools() const { return pools_.view(workspace_.mesh().pool_size()); }
   void fit_pool(Pool pool, const Mesh& mesh);
   void fill_inside(const Part& part, Pool pool, int width, const Messenger::Work& meanwhile);
   void fill_slabs(const Part& part, const GhostRequest& request, const Messenger::Work& meanwhile);
@@ -48,7 +54,7 @@ class Resident : public Executor {
   ResidentTables tables_;
   DeviceArray<Transfer> transfers_;
   /// The marks exist from the first repair on.
-  ByPool<Buffer> pools_;
+  PoolBuffers pools_;
   double planned_bytes_ = 0;
   double peak_bytes_ = 0;
 };

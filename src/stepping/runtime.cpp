@@ -23,6 +23,7 @@ DeviceArray<double> upload_constants(const Case& spec, Device& device, Queue& qu
 
 Runtime::Runtime(const Case& spec, Device& device, const Binaries& binaries, Profile& profile)
     : spec_(spec),
+      arrays_(spec),
       device_(device),
       profile_(profile),
       queue_(device.make_queue()),

@@ -5,6 +5,7 @@
 #include "device/profile.hpp"
 #include "kernels/core/arguments.hpp"
 #include "programs/programs.hpp"
+#include "state/arrays.hpp"
 
 namespace hugoniot {
 
@@ -14,6 +15,7 @@ class Runtime {
   Runtime(const Case& spec, Device& device, const Binaries& binaries, Profile& profile);
 
   const Case& spec() const { return spec_; }
+  const ArrayList& arrays() const { return arrays_; }
   Device& device() const { return device_; }
   Queue& queue() const { return *queue_; }
   Profile& profile() const { return profile_; }
@@ -43,6 +45,7 @@ class Runtime {
 
  private:
   const Case& spec_;
+  ArrayList arrays_;
   Device& device_;
   Profile& profile_;
   std::unique_ptr<Queue> queue_;

@@ -10,7 +10,7 @@
 
 namespace hugoniot {
 
-Samples Snapshot::sample(Index position) const {
+Samples Snapshot::sample(Address position) const {
   Samples result;
   sample(
       1, [position](Index) { return SamplePoint{position}; }, Purpose::trouble,
@@ -22,14 +22,15 @@ Samples Snapshot::sample_ghost(Index number) const {
   const Index slots = workspace_.spec().equation.variables.cell_slots();
   const auto kernel = workspace_.kernel<SampleArguments>("sample");
   const DeviceArray<double> values(workspace_.device(), slots);
-  workspace_.executor().visit({.reads_around = {pool_}}, [&](const Part& part) {
+  workspace_.executor().visit({PoolSet::whole(pool_), {pool_}}, [&](const Part& part) {
     const std::vector<Patch>& rows = part.on_host.patches;
     const auto row = std::ranges::find(rows, slab_of_ghost(mesh(), number).patch, &Patch::number);
     if (row == rows.end()) return;
-    const DeviceArray<Index> cell(workspace_.device(), part.queue(),
-                                  {numbered_ghost(mesh(), number, *row).position});
+    const DeviceArray<Address> cell(workspace_.device(), part.queue(),
+                                    {numbered_ghost(mesh(), number, *row).position});
     part.queue().launch(
-        kernel, 1, {part.context, {part.pools[pool_], nullptr}, cell.data(), 1, values.data()});
+        kernel, 1,
+        {part.context, {part.pools.whole(pool_), nullptr}, cell.data(), 1, values.data()});
     part.queue().finish();
   });
   return {1, values.download(workspace_.queue(), 0, slots)};
@@ -49,13 +50,13 @@ void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& poin
       std::min<Index>(count, workspace_.spec().compute.staging_bytes() / Index{sizeof(double)} /
                                  (slots + (shifts ? 4 : 1)));
   const auto kernel = workspace_.kernel<SampleArguments>("sample");
-  const DeviceArray<Index> cells(workspace_.device(), piece);
+  const DeviceArray<Address> cells(workspace_.device(), piece);
   const DeviceArray<double> values(workspace_.device(), piece * slots);
   DeviceArray<Point<3>> on_device(workspace_.device());
   Queue& queue = workspace_.queue();
   Executor& residency = workspace_.executor();
   for (Index first = 0, size = 0; first < count; first += size) {
-    std::vector<Index> positions;
+    std::vector<Address> positions;
     std::vector<Point<3>> ways;
     for (const SamplePoint& next : next_points(point, first, std::min(piece, count - first))) {
       positions.push_back(next.position);
@@ -65,7 +66,7 @@ void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& poin
     on_device.assign(queue, ways);
     const CellPools pools = residency.fetch(pool_, positions);
     queue.copy(cells.data(), residency.as_listed(std::move(positions)).data(),
-               size * sizeof(Index));
+               size * sizeof(Address));
     const SampleArguments arguments{workspace_.context(), pools,
                                     cells.data(),         size,
                                     values.data(),        shifts ? on_device.data() : nullptr};
@@ -80,12 +81,12 @@ void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& poin
 std::vector<SamplePoint> Snapshot::next_points(const std::function<SamplePoint(Index)>& point,
                                                Index first, Index most) const {
   const Index most_patches =
-      divide_up(workspace_.spec().compute.staging_bytes(), mesh().block_bytes());
+      divide_up(workspace_.spec().compute.staging_bytes(), mesh().record_bytes());
   std::set<Index> patches;
   std::vector<SamplePoint> points;
   for (Index i = first; i < first + most; ++i) {
     const SamplePoint next = point(i);
-    if (mesh().domain().nodes > 1) patches.insert(next.position / mesh().block_words());
+    if (mesh().domain().nodes > 1) patches.insert(next.position.block);
     if (std::ssize(patches) > most_patches) break;
     points.push_back(next);
   }
@@ -110,7 +111,7 @@ std::vector<double> Snapshot::own_rows(Index first, Index count, const SpotList&
   for (Index i = 0; i < count; ++i) {
     const MeshPoint wanted = spot(first + i);
     const FoundCell found = find_cell(mesh(), wanted.finest_cell);
-    if (found.position == none) continue;
+    if (found.position == no_address) continue;
     points.push_back({found.position, shift_on_level(mesh(), wanted, found.level)});
     rows.push_back(static_cast<double>(i));
     rows.insert(rows.end(), row_length - 1, found.level);
@@ -158,10 +159,10 @@ Statistics Snapshot::statistics(bool with_errors) const {
   const int variables = workspace_.spec().equation.variables.slots();
   TallySums sums(variables);
   workspace_.for_patch_results<Tally>(
-      {.reads = {pool_}}, variables,
+      {.reads = PoolSet::whole(pool_)}, variables,
       [&](const Part& part, const Context& context, Index patches, Tally* tallies) {
         part.queue().launch(kernel, patches,
-                            {context, part.pools[pool_], time_, with_errors, tallies});
+                            {context, part.pools.whole(pool_), time_, with_errors, tallies});
       },
       [&](const std::vector<Tally>& tallies) { sums.add(tallies); });
   const Domain& domain = workspace_.spec().domain;

@@ -22,7 +22,7 @@ struct Samples {
 
 /// A cell in a pool. With elements, also the way from its centre to the point, in cells.
 struct SamplePoint {
-  Index position;
+  Address position;
   Point<3> shift{};
 };
 
@@ -37,7 +37,7 @@ class Snapshot {
   double time() const { return time_; }
 
   /// Of a cell, or of a node.
-  Samples sample(Index position) const;
+  Samples sample(Address position) const;
   /// At the boundary, numbered as in `Findings`.
   Samples sample_ghost(Index number) const;
 

@@ -14,9 +14,9 @@ void Stage::apply_to(const Part& part) const {
 StageArguments stage_arguments(const Part& part, std::span<const Patch> rows, StagePools pools,
                                double input_time, double length, bool checks) {
   StageArguments all{part.context,
-                     part.pools[pools.base],
-                     part.pools[pools.input],
-                     part.pools[pools.output],
+                     part.state(pools.base),
+                     part.state(pools.input),
+                     part.state(pools.output),
                      input_time,
                      length,
                      checks,

@@ -7,23 +7,10 @@
 
 namespace hugoniot {
 
-class PoolSet {
- public:
-  constexpr PoolSet(std::initializer_list<Pool> pools = {}) {
-    for (const Pool pool : pools) add(pool);
-  }
-
-  constexpr void add(Pool pool) { bits_ |= 1U << static_cast<unsigned>(pool); }
-  constexpr void add(PoolSet more) { bits_ |= more.bits_; }
-  constexpr bool has(Pool pool) const { return (bits_ >> static_cast<unsigned>(pool) & 1U) != 0; }
-
- private:
-  unsigned bits_ = 0;
-};
-
 using Work = std::function<void(const Part&)>;
 
-/// The pools that some work touches. A part may lack the others.
+/// The pools that some work touches. A part may lack the others, but has the fields with any
+/// unknowns.
 struct Access {
   PoolSet reads{};
   /// These are read with their ghost cells, so the work must not change their unknowns.
@@ -31,7 +18,11 @@ struct Access {
   /// These are written whole, unless they are read too.
   PoolSet writes{};
 
-  bool loads(Pool pool) const { return reads.has(pool) || reads_around.has(pool); }
+  bool loads(Pool pool) const {
+    if (reads.has(pool) || reads_around.has(pool)) return true;
+    return pool == fields_pool && !writes.has(pool) &&
+           (reads.has_unknowns() || reads_around.has_unknowns() || writes.has_unknowns());
+  }
 };
 
 /// A pool whose ghost cells a later stage reads.

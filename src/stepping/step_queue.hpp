@@ -10,8 +10,8 @@ class StepObserver {
  public:
   virtual ~StepObserver() = default;
 
-  /// Of those cells in a pool; `none` for another rank's.
-  virtual std::span<const Index> positions() const = 0;
+  /// Of those cells; `no_address` for another rank's.
+  virtual std::span<const Address> positions() const = 0;
   /// Queues the reading, from where the cells have been fetched to.
   virtual void record(const CellPools& pools) = 0;
 };

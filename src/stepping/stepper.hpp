@@ -16,12 +16,13 @@ class Stepper {
   explicit Stepper(const Workspace& workspace) : workspace_(workspace) {}
   virtual ~Stepper() = default;
 
-  /// Those of the step after `steps`, which include its running maxima. They must not outlive this.
-  virtual std::vector<Stage> stages(Index steps) const = 0;
+  /// The method's stages of the step after `steps`, of which the last also tracks the running
+  /// maxima. They must not outlive this.
+  std::vector<Stage> whole_step(Index steps) const;
   /// The pools of the states that this step writes, in the order of their times.
   virtual std::vector<Pool> written_by_step(Index steps) const { return {state_after(steps + 1)}; }
 
-  /// Completes a state that no step has written: its slabs, the other pools' fields, and the part
+  /// Completes a state that no step has written: its slabs, and the part
   /// of its rate that waves do not give.
   virtual void adopt(Index steps) const;
 
@@ -56,13 +57,17 @@ class Stepper {
   virtual std::vector<Changes> try_step(Pool /*state*/, double /*length*/) const { return {}; }
 
  protected:
+  /// The last of them must read or write the step's result.
+  virtual std::vector<Stage> stages(Index steps) const = 0;
+  /// Has a stage that completes the step after `steps`, or its repair, track the running maxima.
+  void track_maxima_in(Stage& stage, Index steps) const;
+
   /// The layers of ghost cells that a step reads of its input.
   virtual int state_ghost_width() const { return workspace_.mesh().stencil().ghost_width; }
 
   /// Finds the rate of a state within a step, if other terms than the waves limit the step.
   void limit_step(const Part& part, Pool state) const;
   static void reduce_speeds_in_step(const Part& part, Pool state);
-  void track_maxima(const Part& part, Pool before, Pool after) const;
 
   const Workspace& workspace_;
 };

@@ -30,7 +30,7 @@ void Tagger::forget_tags() {
 TagArguments Tagger::arguments(const Part& part, Pool pool, double time) const {
   // A stable step moves no wave by more than a cell.
   const int buffer = rule_.every;
-  return {part.context,        part.pools[pool],  time,   rule_.refine_above,
+  return {part.context,        part.state(pool),  time,   rule_.refine_above,
           rule_.coarsen_below, magnitude_.data(), buffer, rule_.follows_edges,
           tags_.data()};
 }

@@ -152,12 +152,12 @@ std::vector<Deposit> find_deposits(const Case& spec, const Mesh& mesh) {
 std::vector<Deposit> find_deposits(const Case& spec, const Mesh& mesh,
                                    const std::function<FoundCell(const CellCoordinates&)>& find) {
   const Domain& domain = mesh.domain();
-  std::map<std::pair<Index, int>, Deposit> found;
+  std::map<std::pair<Address, int>, Deposit> found;
   for (int source = 0; source < std::ssize(spec.point_sources); ++source) {
     for (const Footing& footing : footings_of(spec, mesh, spec.point_sources[source])) {
       for_shares(footing, [&](const CellCoordinates& finest_cell, double weight) {
         const FoundCell cell = find(finest_cell);
-        if (cell.position == none) return;
+        if (cell.position == no_address) return;
         const int row = source * source_rows + footing.row;
         const Deposit nothing{cell.position, cell.patch, row, 0};
         found.try_emplace({cell.position, row}, nothing).first->second.density +=

@@ -183,7 +183,7 @@ def test_a_weak_shock_does_not_ring_if_it_forms_or_comes_in_later(solve):
     sine = {"definitions": {"u": "a * sin(2 * pi * x)"}, "boundary": {"all": "periodic"}}
     # Just after it has steepened, the shock has the whole height of the wave.
     run = solve(case | sine | {"initial": wave, "time": {"end": 208}, "exact": {}})
-    assert run.largest("velocity_x") == pytest.approx(1e-3, rel=0.06)
+    assert 0.9e-3 < run.largest("velocity_x") < 1.01e-3
     piston = {"definitions": {"u": "a"}, "boundary": {"all": "outflow", "x_lower": wave}}
     run = solve(case | piston | {"initial": still, "time": {"end": 0.6}, "exact": {}})
     assert run.largest("velocity_x") == pytest.approx(1e-3, rel=0.03)

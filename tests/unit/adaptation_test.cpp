@@ -110,7 +110,7 @@ struct Ramp {
   static void for_ghosts(const Mesh& mesh, const Patch& patch, int side, const auto& visit) {
     for (int number = 0; number < mesh.slab_shape().cells(); ++number) {
       const Coordinates cell = mesh.slab_shape().cell(side, number);
-      visit(cell, Cells::locate(patch, cell), at(mesh, patch, cell));
+      visit(cell, Cells::cell_number(Cells::locate(patch, cell)), at(mesh, patch, cell));
     }
   }
 
@@ -127,12 +127,12 @@ struct Ramp {
 
   void fill_slabs(const Mesh& mesh) {
     const std::vector<Jump>& jumps = mesh.tables().jumps;
-    const JumpArguments arguments{{&clock, pool.data(), false, 2}, {}, jumps.data()};
+    const JumpArguments arguments{{&clock, {pool.data()}, nullptr, 2}, {}, jumps.data()};
     for (Index item = 0; item < std::ssize(jumps) * (Cells::face_cells >> (Dim - 1)); ++item) {
       amr::FillJump<Cells, false>::apply(arguments, item);
     }
     for (const Jump& jump : jumps) {
-      const Patch& fine = mesh.patches()[jump.fine.start / Cells::cells];
+      const Patch& fine = mesh.patches()[jump.fine.start.block];
       for_ghosts(mesh, fine, jump.side, [&](const Coordinates& cell, Index ghost, double value) {
         if (is_flattened(mesh, fine, jump.side, cell)) pool[ghost] = value;
       });
@@ -144,10 +144,10 @@ struct Ramp {
   }
 
   void transfer(const Mesh& old, const Adaptation& plan) {
-    std::vector<double> next(plan.mesh.pool_cells(), NAN);
+    std::vector<double> next(plan.mesh.tables().blocks * Cells::cells, NAN);
     const Context context{old.patches().data(), &clock, old.grid(), {}};
-    const TransferArguments arguments{context, plan.transfers.data(), pool.data(), next.data(),
-                                      nullptr};
+    const TransferArguments arguments{
+        context, plan.transfers.data(), {{pool.data()}}, {{next.data()}}, nullptr};
     for (Index item = 0; item < plan.mesh.cell_count() / Cells::children; ++item) {
       amr::TransferPatch<Cells, NoFields>::apply(arguments, item);
     }
@@ -157,7 +157,8 @@ struct Ramp {
   void check(const Mesh& mesh) const {
     for (const Patch& patch : mesh.patches()) {
       for (int cell = 0; cell < Cells::cells; ++cell) {
-        ASSERT_EQ(pool[patch.start + cell], at(mesh, patch, Cells::coordinates(cell)));
+        ASSERT_EQ(pool[Cells::cell_number(patch.start + cell)],
+                  at(mesh, patch, Cells::coordinates(cell)));
       }
       for (int side = 0; side < 2 * Dim; ++side) {
         for_ghosts(mesh, patch, side, [&](const Coordinates&, Index ghost, double value) {
@@ -169,7 +170,7 @@ struct Ramp {
 
   void follow_regrids(std::mt19937& random) {
     Mesh mesh = random_coarse_mesh(random, Dim, false);
-    pool.assign(mesh.pool_cells(), NAN);
+    pool.assign(mesh.tables().blocks * Cells::cells, NAN);
     for (Index number = 0; number < mesh.cell_count(); ++number) {
       pool[number] = at(mesh, mesh.patches()[number / Cells::cells],
                         Cells::coordinates(static_cast<int>(number % Cells::cells)));

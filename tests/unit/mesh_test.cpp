@@ -31,14 +31,14 @@ Domain random_domain(std::mt19937& random) {
 }
 
 /// Follows the table beyond one side, and returns the positions that lie in slabs.
-std::vector<Index> check_side(const Mesh& mesh, const Patch& patch, int side) {
+std::vector<Address> check_side(const Mesh& mesh, const Patch& patch, int side) {
   const Domain& domain = mesh.domain();
   const int axis = side / 2;
-  std::vector<Index> in_slabs;
+  std::vector<Address> in_slabs;
   for (int number = 0; number < mesh.slab_shape().cells(); ++number) {
     const Coordinates at = mesh.slab_shape().cell(side, number);
-    const Index position =
-        patch.beyond[side] + at[0] + Index{domain.patch} * (at[1] + domain.patch * at[2]);
+    const Address position =
+        patch.beyond[side] + at[0] + domain.patch * (at[1] + domain.patch * at[2]);
     CellCoordinates cell{};
     for (int d = 0; d < 3; ++d) cell[d] = patch.first_cell[d] + at[d];
     if (domain.periodic[axis]) cell[axis] = (cell[axis] + domain.cells[axis]) % domain.cells[axis];
@@ -51,14 +51,15 @@ std::vector<Index> check_side(const Mesh& mesh, const Patch& patch, int side) {
   return in_slabs;
 }
 
-void check_slabs_are_apart(const Mesh& mesh, const std::vector<Index>& ghosts) {
+void check_slabs_are_apart(const Mesh& mesh, const std::vector<Address>& ghosts) {
   const Index patch_cells = mesh.domain().patch_cells();
   EXPECT_EQ(std::set(ghosts.begin(), ghosts.end()).size(), ghosts.size());
   EXPECT_EQ(ghosts.size(), mesh.slabs().size() * mesh.slab_shape().cells());
-  for (const Index position : ghosts) {
-    EXPECT_GE(position, mesh.cell_count() * unknowns);
-    EXPECT_LT(position, mesh.pool_cells() * unknowns);
-    EXPECT_LT(position % (patch_cells * unknowns), patch_cells);
+  for (const Address position : ghosts) {
+    EXPECT_GE(position.block, std::ssize(mesh.patches()));
+    EXPECT_LT(position.block, mesh.tables().blocks);
+    EXPECT_GE(position.cell, 0);
+    EXPECT_LT(position.cell, patch_cells);
   }
 }
 
@@ -68,15 +69,14 @@ TEST(Mesh, TheTableLeadsToTheNeighbourOrToASlabOfItsOwn) {
     const Domain domain = random_domain(random);
     const int ghost_width = 1 + round % 2;
     const Mesh mesh = uniform_mesh(domain, ghost_width);
-    std::vector<Index> ghosts;
+    std::vector<Address> ghosts;
     for (const Patch& patch : mesh.patches()) {
       for (int side = 0; side < 2 * domain.dim; ++side) {
-        for (const Index position : check_side(mesh, patch, side)) ghosts.push_back(position);
+        for (const Address position : check_side(mesh, patch, side)) ghosts.push_back(position);
       }
     }
     check_slabs_are_apart(mesh, ghosts);
-    EXPECT_EQ(uniform_mesh_size(domain, ghost_width).blocks * domain.patch_cells(),
-              mesh.pool_cells());
+    EXPECT_EQ(uniform_mesh_size(domain, ghost_width).blocks, mesh.tables().blocks);
   }
 }
 
@@ -100,7 +100,7 @@ TEST(Mesh, PositionsPass32Bits) {
   const Mesh mesh = uniform_mesh(domain, 2);
   EXPECT_EQ(mesh.cell_count(), Index{1} << 32);
   const Index last = mesh.cell_count() - 1;
-  EXPECT_EQ(numbered_cell(mesh, last).position,
+  EXPECT_EQ(numbered_cell(mesh, last).position.word(unknowns * 64 * 64 * 64),
             unknowns * (last + 1) - (unknowns - 1) * Index{64 * 64 * 64} - 1);
   EXPECT_EQ(find_cell(mesh, {2047, 2047, 1023}).position, numbered_cell(mesh, last).position);
 }

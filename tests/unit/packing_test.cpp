@@ -7,7 +7,7 @@
 #include <random>
 
 #include "emulated_groups.hpp"
-#include "kernels/core/packing.hpp"
+#include "kernels/core/views.hpp"
 
 namespace hugoniot {
 namespace {
@@ -22,7 +22,8 @@ Cell through_memory(const Cell& cell) {
   using Word = typename UnsignedOf<format.word_bytes()>::Type;
   constexpr auto untouched = static_cast<Word>(0x5a5a5a5a5a5a5a5aU);
   std::vector<Word> words(3 * (format.words() + 1), untouched);
-  const Packed<Cell, Word, 3, Mantissa, 5> view{words.data()};
+  const BlockView<Cell, 5, Words<Word, 3, Mantissa>> view{words.data(),
+                                                          &words[3 * format.words_of(5)]};
   view.store(1, cell);
   for (int i = 0; i < std::ssize(words); ++i) {
     if (i % 3 != 1 || i / 3 == format.words()) {

@@ -15,7 +15,7 @@ namespace hugoniot::fv {
 namespace {
 
 template <int Dim, class Real, int Edge>
-using Streamed = Layout<Physics<Equation, Dim, Real>, Edge, 0, full_mantissa, true>;
+using Streamed = Layout<Physics<Equation, Dim, Real>, Edge, CarriedSizes{}, full_mantissa, true>;
 
 template <int Dim, class Real, int Edge, class Riemann>
 using FirstOrder = Stage<Streamed<Dim, Real, Edge>, PiecewiseConstant<Physics<Equation, Dim, Real>>,
@@ -52,7 +52,7 @@ class Traversals : public testing::Test {
   }
 
   Pool random_pool() {
-    Pool pool(mesh.pool_cells() * unknowns);
+    Pool pool(mesh.tables().blocks * Layout::cells * unknowns);
     for (std::size_t i = 0; i < pool.size(); ++i) {
       const auto k = static_cast<int>(i / Layout::cells % unknowns);
       pool[i] = (k == 0              ? 1
@@ -87,7 +87,7 @@ class Traversals : public testing::Test {
         differences[axis] = stage.face_flux([&](int i) { return sample(axis, i + 1); }, axis) -
                             stage.face_flux([&](int i) { return sample(axis, i); }, axis);
       }
-      const Index position = Layout::locate(patch, at);
+      const Address position = Layout::locate(patch, at);
       const auto q = stage.update(stage.start(sample(0, 0), Layout::view(arguments.base), position),
                                   sample(0, 0), differences, {});
       Layout::view(arguments.output).store(position, q);
@@ -102,8 +102,9 @@ class Traversals : public testing::Test {
     clock.step = 0.02 / Layout::edge;
     const Context context{
         &mesh.patches()[first_patch], &clock, mesh.grid(), {{1.4, 0.1, -0.2, 0.3}}, extent};
-    const Pool& input = Stage::reach == 1 ? base : half;
-    sweep(StageArguments{context, base.data(), input.data(), output.data(), 0, 1}, 2 - first_patch);
+    Pool& input = Stage::reach == 1 ? base : half;
+    sweep(StageArguments{context, {base.data()}, {input.data()}, {output.data()}, 0, 1},
+          2 - first_patch);
     return {output, clock.findings.rate};
   }
 

@@ -88,8 +88,8 @@ void round_trip(const Workspace& workspace, int steps) {
   constexpr Pool old = state_after(0);
   constexpr Pool next = state_after(1);
   const auto sweeps = [&](const Part& part) {
-    const StageArguments stage{
-        part.context, part.pools[old], part.pools[old], part.pools[next], 0, 1};
+    const StageArguments stage =
+        stage_arguments(part, part.tables.patches, {old, old, next}, 0, 1, true);
     for (int step = 0; step < steps; ++step) {
       method_kernels<FvKernels>(part).sweeper.sweep(Sweeper::Role::last, stage, part.patch_count());
     }

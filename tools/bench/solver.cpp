@@ -26,8 +26,9 @@ struct Launcher {
     const Share share = Share::of(std::ssize(workspace.mesh().patches()), number, count);
     StageArguments stage{};
     workspace.executor().visit({}, [&](const Part& whole) {
-      const void* old = whole.pools[state_after(0)];
-      stage = {whole.context, old, old, whole.pools[state_after(1)], 0, 1};
+      constexpr Pool old = state_after(0);
+      stage =
+          stage_arguments(whole, whole.tables.patches, {old, old, other_state(old)}, 0, 1, true);
     });
     stage.context.patches += share.first;
     sweeper.fit(share.count);
@@ -46,7 +47,7 @@ std::vector<double> first_step(Trial trial) {
   trial.advance(1);
   trial.check_totals();
   const Mesh& mesh = trial.solver.workspace.mesh();
-  std::vector<double> values(mesh.patches().size() * mesh.block_bytes() / sizeof(double));
+  std::vector<double> values(mesh.patches().size() * mesh.record_bytes() / sizeof(double));
   trial.solver.loop.snapshot().copy_patches(0, std::ssize(mesh.patches()), values.data());
   return values;
 }

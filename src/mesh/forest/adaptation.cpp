@@ -62,7 +62,7 @@ void plan_migration(const std::vector<Index>& made, Adaptation& plan) {
         std::min(made[maker + 1], used[user + 1]) - std::max(made[maker], used[user]), 0));
   };
   const int self = mpi::rank();
-  plan.migration.unit_bytes = plan.mesh.block_bytes();
+  plan.migration.unit_bytes = plan.mesh.record_bytes();
   for (int other = 0; other < mpi::size(); ++other) {
     if (other == self) continue;
     plan.migration.sends.add(other, overlap(self, other));

@@ -11,7 +11,7 @@ struct Adaptation {
   Mesh mesh;
   /// One for each patch that this rank makes from its old ones.
   std::vector<Transfer> transfers;
-  /// Its units are blocks.
+  /// Its units are records.
   Route migration;
   /// The new patches that this rank makes itself. Those before and after come in the messages.
   Index first_kept = 0;
@@ -20,12 +20,11 @@ struct Adaptation {
   /// With the migration's messages.
   MeshSize size() const;
 
-  /// Has `copy(to, from, bytes)` put the patches that have come into their places in the new pool.
-  void place_arrivals(void* pool, const void* messages, const auto& copy) const {
-    const std::size_t before = first_kept * mesh.block_bytes();
-    copy(pool, messages, before);
-    copy(static_cast<char*>(pool) + before + kept * mesh.block_bytes(),
-         static_cast<const char*>(messages) + before, migration.received_bytes() - before);
+  /// Calls `place(first, count, records)` for each run of new patches that the messages bring.
+  void for_arrivals(const void* messages, const auto& place) const {
+    place(Index{0}, first_kept, messages);
+    place(first_kept + kept, std::ssize(mesh.patches()) - first_kept - kept,
+          static_cast<const char*>(messages) + first_kept * mesh.record_bytes());
   }
 };
 

@@ -19,8 +19,8 @@ MeshPoint mesh_point_at(const Mesh& mesh, const Position& point);
 Point<3> shift_on_level(const Mesh& mesh, const MeshPoint& spot, int level);
 
 struct FoundCell {
-  /// In a pool; `none` if another rank has the cell.
-  Index position = none;
+  /// There is none if another rank has the cell.
+  Address position = no_address;
   int level = 0;
   int patch = none;
 };
@@ -31,7 +31,7 @@ FoundCell find_cell(const Mesh& mesh, const CellCoordinates& finest_cell);
 int level_at(const Mesh& mesh, const CellCoordinates& finest_cell);
 
 /// The coordinates are among all cells of the cell's level.
-inline Index offset_in_patch(const Mesh& mesh, const CellCoordinates& cell) {
+inline int offset_in_patch(const Mesh& mesh, const CellCoordinates& cell) {
   const int size = mesh.domain().patch;
   return mesh.offset({cell[0] % size, cell[1] % size, cell[2] % size});
 }

@@ -64,7 +64,7 @@ MeshSize Mesh::size() const {
 std::size_t Mesh::lasting_message_bytes() const {
   const Route& widest = tables_.halos.back().route;
   return std::max<std::size_t>(2 * widest.sent_bytes() + 2 * widest.received_bytes(),
-                               tables_.blocks * block_bytes() / 8);
+                               tables_.blocks * record_bytes() / 8);
 }
 
 std::vector<Index> Mesh::patches_by_level() const {

@@ -41,12 +41,11 @@ class Mesh {
   MeshSize size() const;
 
   Index cell_count() const { return std::ssize(patches()) * domain_.patch_cells(); }
-  /// Of a pool, ghost slabs included.
-  Index pool_cells() const { return tables_.blocks * domain_.patch_cells(); }
-  Index block_words() const { return Index{domain_.patch_cells()} * stencil_.format.words(); }
-  Index block_bytes() const { return Index{domain_.patch_cells()} * stencil_.format.bytes(); }
+  PoolSize pool_size() const { return tables_.pool_size(); }
+  /// Of a patch's whole state.
+  Index record_bytes() const { return Index{domain_.patch_cells()} * stencil_.format.bytes(); }
   /// As a checkpoint has it.
-  Index unpacked_block_bytes() const {
+  Index unpacked_record_bytes() const {
     return Index{domain_.patch_cells()} * stencil_.format.unpacked().bytes();
   }
 
@@ -64,8 +63,8 @@ class Mesh {
   std::vector<Index> patches_by_level() const;
 
   /// Of the cell with those coordinates within its patch.
-  Index offset(const Coordinates& at) const {
-    return at[0] + domain_.patch * (at[1] + Index{domain_.patch} * at[2]);
+  int offset(const Coordinates& at) const {
+    return at[0] + domain_.patch * (at[1] + domain_.patch * at[2]);
   }
 
  private:

@@ -5,7 +5,7 @@
 namespace hugoniot {
 namespace {
 
-NumberedCell cell_of(const Mesh& mesh, const Patch& patch, Index start, const Coordinates& at) {
+NumberedCell cell_of(const Mesh& mesh, const Patch& patch, Address start, const Coordinates& at) {
   const Domain& domain = mesh.domain();
   NumberedCell result{start + mesh.offset(at), {}, patch.level};
   const GaussRule rule(domain.nodes);

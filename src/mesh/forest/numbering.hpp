@@ -6,8 +6,7 @@
 namespace hugoniot {
 
 struct NumberedCell {
-  /// Of its first unknown, in a pool.
-  Index position;
+  Address position;
   Position centre;
   int level;
 };

@@ -10,10 +10,10 @@ namespace {
 using Link = int;
 
 /// Of a read at that ghost width, from the outermost on.
-void list_layers(const Domain& domain, const Read& read, Index start, int width,
+void list_layers(const Domain& domain, const Read& read, Address start, int width,
                  std::vector<Layer>& layers) {
   const int axis = read.side / 2;
-  const Index stride = axis == 0 ? 1 : axis == 1 ? domain.patch : domain.patch * domain.patch;
+  const int stride = axis == 0 ? 1 : axis == 1 ? domain.patch : domain.patch * domain.patch;
   const int outermost = read.side % 2 == 0 ? 0 : domain.patch - 1;
   for (int depth = 0; depth < read.layers(width); ++depth) {
     layers.push_back({start + (outermost - depth * outwards(read.side)) * stride, axis});
@@ -31,8 +31,7 @@ class Builder {
         members_(members),
         links_(links),
         sides_(2 * domain.dim),
-        strides_{1, domain.patch, Index{domain.patch} * domain.patch},
-        block_size_(Index{stencil.format.words()} * domain.patch_cells()) {
+        strides_{1, domain.patch, domain.patch * domain.patch} {
     tables_.blocks = std::ssize(members);
     tables_.in_skeleton.resize(members.size());
     tables_.copies.resize(copies);
@@ -64,7 +63,7 @@ class Builder {
  private:
   /// The block that slabs along an axis are being stacked in.
   struct Stack {
-    Index start = 0;
+    Address start{};
     int free_layers = 0;
   };
 
@@ -73,9 +72,10 @@ class Builder {
   Patch& row(int number) { return tables_.patches[links_[number]]; }
 
   /// What stands for a patch's `start` if its layers from `first` on lie in a new slab.
-  Index new_slab(int axis, int first, int layers) {
+  Address new_slab(int axis, int first, int layers) {
     Stack& stack = stacks_[axis];
-    if (stack.free_layers < layers) stack = {block_size_ * tables_.blocks++, domain_.patch};
+    if (stack.free_layers < layers)
+      stack = {{static_cast<int>(tables_.blocks++), 0}, domain_.patch};
     const int taken = domain_.patch - stack.free_layers;
     // Kernels count on elements being aligned as they are in a patch.
     stack.free_layers -= round_up(layers, domain_.nodes);
@@ -83,13 +83,15 @@ class Builder {
   }
 
   /// Returns the `beyond` for that side.
-  Index new_ghost_slab(int side) { return new_ghost_slab(side, stencil_.ghost_width); }
-  Index new_ghost_slab(int side, int width) {
+  Address new_ghost_slab(int side) { return new_ghost_slab(side, stencil_.ghost_width); }
+  Address new_ghost_slab(int side, int width) {
     return new_slab(side / 2, side % 2 == 0 ? -width : domain_.patch, width);
   }
 
   /// Elements meet at a mortar, which needs no ghosts. What their sweeps read there is not used.
-  Index new_jump_slab(int side) { return domain_.nodes > 1 ? wrap(side) : new_ghost_slab(side); }
+  Address new_jump_slab(int side) {
+    return domain_.nodes > 1 ? Address{0, wrap(side)} : new_ghost_slab(side);
+  }
 
   /// A mortar amends both its sides.
   void link_fine_patches() {
@@ -102,8 +104,8 @@ class Builder {
   }
 
   /// The `start` of a leaf, which for a copy holds only near that side.
-  Index start_of(int number, int side) const {
-    if (is_member(number)) return block_size_ * links_[number];
+  Address start_of(int number, int side) const {
+    if (is_member(number)) return {links_[number], 0};
     return tables_.copies[none - 1 - links_[number]][side];
   }
 
@@ -129,14 +131,14 @@ class Builder {
 
   /// The `beyond` of a side that has a leaf of its own level there. Coordinate -1 is the lower
   /// neighbour's last, and the one past our last is the upper's 0.
-  Index beyond_in(int neighbour, int side) const {
+  Address beyond_in(int neighbour, int side) const {
     return start_of(neighbour, opposite(side)) + wrap(side);
   }
 
   void add_row(int number) {
     const Leaf& leaf = leaves_.leaf(number);
     Patch& patch = tables_.patches.emplace_back();
-    patch.start = block_size_ * links_[number];
+    patch.start = {links_[number], 0};
     patch.number = number;
     for (int axis = 0; axis < 3; ++axis) {
       patch.first_cell[axis] = leaf.position[axis] * domain_.patch;
@@ -164,7 +166,7 @@ class Builder {
     }
   }
 
-  Index wrap(int side) const { return hugoniot::wrap(domain_, side); }
+  int wrap(int side) const { return hugoniot::wrap(domain_, side); }
 
   void add_diagonals(int number) {
     unsigned ends = 0;
@@ -177,7 +179,7 @@ class Builder {
   }
 
   /// The patches on both sides of a face come to the same answer, and so to the same flux.
-  std::optional<Index> find_beyond(int number, int towards, int side) {
+  std::optional<Address> find_beyond(int number, int towards, int side) {
     const auto is_level = [&](int direction) {
       const Neighbourhood::Touching found = leaves_.touching(number, direction);
       return found.count > 0 && level(*found.begin()) == level(number);
@@ -200,7 +202,7 @@ class Builder {
   /// Also gives the fine side its slab, even if it is another rank's: its flux is needed here.
   Jump new_jump(int fine, int side, int coarse) {
     Jump jump{{start_of(fine, side), new_jump_slab(side)},
-              {start_of(coarse, opposite(side)), 0},
+              {start_of(coarse, opposite(side)), {}},
               {},
               {},
               side,
@@ -225,11 +227,12 @@ class Builder {
   Jump::Flank find_flank(int fine, const Jump& jump, int axis) const {
     using Kind = Jump::Flank::Kind;
     const auto [leaf, end] = flank_of(leaves_, fine, jump.side, axis);
-    if (leaf == none) return {0, Kind::absent};
+    if (leaf == none) return {{}, Kind::absent};
     if (level(leaf) < level(fine)) return {beyond_in(leaf, end), Kind::coarse};
     // It lies one patch from the fine one through the side, and one through the end.
-    Index beyond = beyond_in(leaf, end) + wrap(jump.side);
-    for (int each = 0; each < domain_.dim; ++each) beyond -= 2 * strides_[each] * jump.shift[each];
+    Address beyond = beyond_in(leaf, end) + wrap(jump.side);
+    for (int each = 0; each < domain_.dim; ++each)
+      beyond.cell -= 2 * strides_[each] * jump.shift[each];
     return {beyond, Kind::fine};
   }
 
@@ -239,8 +242,7 @@ class Builder {
   std::span<const int> members_;
   const std::vector<Link>& links_;
   int sides_;
-  std::array<Index, 3> strides_;
-  Index block_size_;
+  std::array<int, 3> strides_;
   std::array<Stack, 3> stacks_;
   std::vector<Jump> foreign_jumps_;
   Tables tables_;
@@ -303,9 +305,9 @@ std::vector<std::vector<Layer>> PartLayouts::rim_of_first(int count) const {
 std::vector<Layer> PartLayouts::in_whole(const std::vector<Read>& reads, int width) const {
   std::vector<Layer> layers;
   for (const Read& read : reads) {
-    const Index start = leaves_.is_own(read.patch)
-                            ? whole_.patches[read.patch].start
-                            : whole_.copies[read.patch - leaves_.own_count()][read.side];
+    const Address start = leaves_.is_own(read.patch)
+                              ? whole_.patches[read.patch].start
+                              : whole_.copies[read.patch - leaves_.own_count()][read.side];
     list_layers(domain_, read, start, width, layers);
   }
   return layers;

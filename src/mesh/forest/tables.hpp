@@ -32,6 +32,15 @@ struct Halo {
   std::vector<Layer> received;
 };
 
+/// The blocks of a pool: first those of patches, and then those whose layers are slabs.
+struct PoolSize {
+  Index patches = 0;
+  Index slabs = 0;
+
+  Index blocks() const { return patches + slabs; }
+  bool operator==(const PoolSize&) const = default;
+};
+
 struct Tables {
   std::vector<Patch> patches;
   std::vector<BoundarySlab> slabs;
@@ -47,22 +56,23 @@ struct Tables {
   std::vector<bool> in_skeleton;
   Index blocks = 0;
   /// For each leaf that it reads but has no row for, and each side: what stands for its `start`.
-  std::vector<std::array<Index, 6>> copies;
+  std::vector<std::array<Address, 6>> copies;
 
+  PoolSize pool_size() const { return {std::ssize(patches), blocks - std::ssize(patches)}; }
   /// Of what a device needs of them.
   std::size_t bytes() const;
 };
 
 /// What takes a coordinate just beyond the side to the far end of a patch.
-inline Index wrap(const Domain& domain, int side) {
-  const Index stride = side < 2 ? 1 : side < 4 ? domain.patch : domain.patch * domain.patch;
+inline int wrap(const Domain& domain, int side) {
+  const int stride = side < 2 ? 1 : side < 4 ? domain.patch : domain.patch * domain.patch;
   return -stride * domain.patch * outwards(side);
 }
 
 /// A patch's diagonals. `beyond(towards, side)` is that of the side for the next patch in a
 /// direction along it, unless the tables lack that; `ends` has the bits of the sides at the
 /// boundary.
-Diagonals diagonals_of(const Domain& domain, Around around, Index start, unsigned ends,
+Diagonals diagonals_of(const Domain& domain, Around around, Address start, unsigned ends,
                        const auto& beyond) {
   Diagonals found{{}, 0, ends};
   std::ranges::fill(found.beyond, start);
@@ -73,10 +83,10 @@ Diagonals diagonals_of(const Domain& domain, Around around, Index start, unsigne
     const auto is_end = [ends](int side) { return (ends >> side & 1U) != 0; };
     const auto count = std::ranges::count_if(sides, is_end);
     const int last = count == 0 ? sides[0] : *std::ranges::find_if(sides, is_end);
-    const std::optional<Index> there =
+    const std::optional<Address> there =
         count < 2 ? beyond(direction - turn_towards(last), last) : std::nullopt;
     found.beyond[direction] = there ? *there - wrap(domain, last) : start;
-    for (const int side : sides) found.beyond[direction] += wrap(domain, side);
+    for (const int side : sides) found.beyond[direction].cell += wrap(domain, side);
     if (there) found.present |= 1U << direction;
   });
   return found;

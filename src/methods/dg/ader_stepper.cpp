@@ -51,8 +51,8 @@ std::vector<LineSweep> AderStepper::sweeps(Index steps) const {
 LineArguments AderStepper::arguments(const Part& part, const LineSweep& sweep,
                                      std::span<const Patch> rows) const {
   LineArguments all = DgStepper::arguments(part, sweep, rows);
-  all.means[0] = part.pools[spare_pool(0)];
-  for (int axis = 0; axis < defects_; ++axis) all.defects[axis] = part.pools[defect_pool(axis)];
+  all.means[0] = part.state(spare_pool(0));
+  for (int axis = 0; axis < defects_; ++axis) all.defects[axis] = part.state(defect_pool(axis));
   return all;
 }
 
@@ -77,14 +77,14 @@ Stage AderStepper::predictor(Index steps) const {
     const Profile::Span span = part.kernel_queue.span("predictor");
     LineArguments all = arguments(part, first, rows);
     for (int power = 0; power <= first.power; ++power) {
-      all.means[power] = part.pools[mean_pool(power, next)];
+      all.means[power] = part.state(mean_pool(power, next));
     }
     kernels(part).launch(kernels(part).predict, std::ssize(rows), all);
   };
   const auto skeleton = [this, first, predict](const Part& part) {
     predict(part, part.tables.skeleton);
     StageArguments to_mean = arguments(part, first, part.tables.patches).stage;
-    to_mean.output = part.pools[first.pools.input];
+    to_mean.output = part.state(first.pools.input);
     integrate_point_sources(part, to_mean, first.power + 1);
   };
   Stage stage{{.reads = {first.pools.base}, .writes = {first.pools.input}},

@@ -30,18 +30,14 @@ Scheme::Limiter usual_limiter(const Case& spec) {
 
 void declare_limiter(Case& spec) {
   Scheme& scheme = spec.scheme;
-  scheme.flags_limited_cells = scheme.has_marks = scheme.keeps_bounds = true;
+  scheme.has_subcell_limiter = scheme.has_marks = scheme.keeps_bounds = true;
   scheme.stored_kind_without_limiter =
       std::exchange(scheme.stored_kind, stored_kind(scheme.order, true));
   scheme.quadrature_order = 2;
   // The thinnest subcell must not be emptied in one step.
   scheme.stable_courant =
       std::min(scheme.stable_courant, GaussRule(scheme.order).weight[0] * scheme.order);
-  // Its name gives way to a variable's.
-  Variables& variables = spec.equation.variables;
-  std::string name = "limited";
-  while (find_name(variables.shown_names(), name) >= 0) name += "_";
-  variables.maxima.push_back({name});
+  scheme.carried_arrays = {{"limited"}};
 }
 
 class Galerkin : public LineMethod {
@@ -63,7 +59,7 @@ class Galerkin : public LineMethod {
 
   MethodPrograms programs(const Case& spec, Traversal /*traversal*/) const override {
     const std::string type = operator_type(spec, layout_type(spec));
-    const bool is_limited = spec.scheme.flags_limited_cells;
+    const bool is_limited = spec.scheme.has_subcell_limiter;
     MethodPrograms all;
     // An equation's own solver knows both media.
     all.step = step_kernels(spec, "dg/galerkin", type,

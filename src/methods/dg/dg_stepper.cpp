@@ -4,8 +4,8 @@ namespace hugoniot {
 
 DgStepper::DgStepper(const Workspace& workspace, int time_order)
     : LineStepper(workspace, time_order,
-                  workspace.spec().refinement || workspace.spec().scheme.flags_limited_cells),
-      is_limited_(workspace.spec().scheme.flags_limited_cells) {
+                  workspace.spec().refinement || workspace.spec().scheme.has_subcell_limiter),
+      is_limited_(workspace.spec().scheme.has_subcell_limiter) {
   // A step may be recorded before any state is adopted.
   if (is_limited_) workspace.executor().clear_marks();
 }
@@ -25,6 +25,7 @@ void DgStepper::adopt(Index steps) const {
 void DgStepper::repair(Index steps, int round) const {
   std::vector<Stage> all;
   add_limiter(all, steps, first_round + 1 + round);
+  track_maxima_in(all.back(), steps);
   for (const Stage& stage : all) workspace_.executor().run(stage);
   reduce_speeds(state_after(steps + 1));
 }
@@ -57,10 +58,11 @@ void DgStepper::add_limiter(std::vector<Stage>& stages, Index steps, int round) 
     kernels(part).launch(kernels(part).find_troubled, part.patch_count(),
                          arguments_of_limiter(part, steps, round));
   };
-  // Of the state, it writes only the variable `limited`.
-  stages.push_back(
-      {{{Pool::marks}, {old, next}, {next, Pool::marks}}, {{Pool::marks, 1, 1}}, find_troubled});
-  Access access{{next}, {old, Pool::marks}, {next}};
+  const Pool limited = own_array_of(next, 0);
+  Access finding{{marks_pool}, {old, next}, {limited, marks_pool}};
+  if (round > first_round) finding.reads.add(limited);
+  stages.push_back({finding, {{marks_pool, 1, 1}}, find_troubled});
+  Access access{{next}, {old, marks_pool}, {next}};
   for (const LineSweep& sweep : sweeps(steps)) {
     if (sweep.weight != 0) access.reads_around.add(access_of(sweep).reads_around);
   }
@@ -69,7 +71,7 @@ void DgStepper::add_limiter(std::vector<Stage>& stages, Index steps, int round) 
        .outputs = {{next, state_ghost_width(), 1}},
        .skeleton = [this, steps, round](const Part& part) { recompute(part, steps, round); },
        .then = [this, next](const Part& part) { limit_step(part, next); }});
-  finish_step(stages, steps);
+  limit_by_medium(stages, steps);
 }
 
 LineArguments DgStepper::arguments_of_limiter(const Part& part, Index steps, int round) const {
@@ -80,9 +82,10 @@ LineArguments DgStepper::arguments_of_limiter(const Part& part, Index steps, int
       arguments(part, {whole_step, {old, old, other_state(old)}, false}, part.tables.patches);
   all.marks = part.marks();
   all.round = round;
+  all.limited = part.pools[own_array_of(other_state(old), 0)];
   for (const LineSweep& sweep : sweeps(steps)) {
     if (sweep.weight == 0) continue;
-    all.earlier[all.terms] = part.pools[sweep.pools.input];
+    all.earlier[all.terms] = part.state(sweep.pools.input);
     all.shares[all.terms++] = sweep.weight;
   }
   return all;

@@ -106,7 +106,7 @@ void FdStepper::launch(const std::string& kernel, Pool state) const {
   workspace_.executor().visit({.reads_around = {state}}, [&](const Part& part) {
     part.queue().launch(workspace_.kernel<lines::FrontArguments>(kernel),
                         part.cell_count() / lines::stretch_of(spec_.domain.patch),
-                        {part.context, part.pools[state], roughness_.data(), thresholds_.data(),
+                        {part.context, part.state(state), roughness_.data(), thresholds_.data(),
                          point_sources_.data(), point_sources_.size(), front_.data()});
   });
 }

@@ -105,7 +105,6 @@ Stage FvStepper::stage_of(const Sweep& sweep) const {
       sweep.is_last || (workspace_.spec().equation.may_be_stiff() && sweep.counts());
   const auto then = [this, sweep, limits](const Part& part) {
     if (limits) limit_step(part, sweep.output);
-    if (sweep.is_last) track_maxima(part, sweep.base, sweep.output);
   };
   return {{{sweep.base}, {sweep.input}, {sweep.output}},
           {{sweep.output, sweep.ghost_width, sweep.output_time}},
@@ -115,10 +114,10 @@ Stage FvStepper::stage_of(const Sweep& sweep) const {
 }
 
 void FvStepper::mark(Pool state) const {
-  const Access access{.reads = {state, Pool::marks}, .writes = {Pool::marks}};
+  const Access access{.reads = {state, marks_pool}, .writes = {marks_pool}};
   workspace_.executor().visit(access, [&](const Part& part) {
     part.queue().launch(part.kernel_queue.reduce_speeds, part.patch_count(),
-                        {part.context, part.pools[state], inadmissible_rate, part.marks()});
+                        {part.context, part.state(state), inadmissible_rate, part.marks()});
   });
 }
 
@@ -133,19 +132,19 @@ void FvStepper::repair(Index steps, int /*round*/) const {
   for (const Sweep& sweep : all) {
     if (!sweep.counts()) continue;
     workspace_.executor().share_marks();
-    redo(sweep, [&](const Part& part) {
-      if (&sweep == &all.back()) track_maxima(part, sweep.base, sweep.output);
-    });
+    Stage stage = redoing(sweep);
+    if (&sweep == &all.back()) track_maxima_in(stage, steps);
+    workspace_.executor().run(stage);
     mark(sweep.output);
   }
 }
 
-void FvStepper::redo(const Sweep& sweep, const Work& then) const {
+Stage FvStepper::redoing(const Sweep& sweep) const {
   const Case& spec = workspace_.spec();
   // The sweep's result still stands, unless a later stage or another term has changed it.
   const bool stands = order_ <= 2 && !spec.equation.has("gradient_flux") &&
                       spec.point_sources.empty() && !spec.equation.traits.integrates_source;
-  const auto all_rows = [&](const Part& part) {
+  const auto all_rows = [sweep, stands](const Part& part) {
     const Profile::Span span = part.kernel_queue.span("repair");
     const RepairArguments arguments{sweep.arguments(part, part.tables.patches), part.marks()};
     centre_in_step(part, sweep.input);
@@ -159,9 +158,8 @@ void FvStepper::redo(const Sweep& sweep, const Work& then) const {
     part.kernel_queue.added.add_to_cells(part, arguments.stage);
     add_stiff_source(part, arguments.stage, part.patch_count());
   };
-  const Access access{{sweep.output}, {sweep.base, sweep.input, Pool::marks}, {sweep.output}};
-  workspace_.executor().run(
-      {access, {{sweep.output, sweep.ghost_width, sweep.output_time}}, all_rows, {}, then});
+  const Access access{{sweep.output}, {sweep.base, sweep.input, marks_pool}, {sweep.output}};
+  return {access, {{sweep.output, sweep.ghost_width, sweep.output_time}}, all_rows};
 }
 
 std::vector<Changes> FvStepper::try_step(Pool state, double length) const {
@@ -171,7 +169,7 @@ std::vector<Changes> FvStepper::try_step(Pool state, double length) const {
   const DeviceArray<Changes> found(workspace_.device(), queue, std::vector<Changes>(unknowns));
   workspace_.executor().visit({.reads_around = {state}}, [&](const Part& part) {
     part.queue().launch(kernel, part.cell_count(),
-                        {part.context, part.pools[state], length, found.data()});
+                        {part.context, part.state(state), length, found.data()});
   });
   std::vector<Changes> all = found.download(queue, 0, unknowns);
   for (Changes& each : all) {

@@ -68,7 +68,7 @@ class FvStepper : public Stepper {
   std::vector<Sweep> sweeps(Index steps) const;
   int state_ghost_width() const override;
   Stage stage_of(const Sweep& sweep) const;
-  void redo(const Sweep& sweep, const Work& then) const;
+  Stage redoing(const Sweep& sweep) const;
   void mark(Pool state) const;
 
   int order_;

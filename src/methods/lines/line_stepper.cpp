@@ -40,7 +40,7 @@ LineArguments LineStepper::arguments(const Part& part, const LineSweep& sweep,
                                     sweep.is_last && sweep_checks_)};
   for (int n = 0; n < std::ssize(sweep.shares); ++n) {
     if (sweep.shares[n] == 0) continue;
-    all.earlier[all.terms] = part.pools[spare_pool(n)];
+    all.earlier[all.terms] = part.state(spare_pool(n));
     all.shares[all.terms++] = sweep.shares[n];
   }
   all.jumps = part.tables.jumps.data();
@@ -71,7 +71,7 @@ Stage LineStepper::stage_of(const LineSweep& sweep) const {
     if (!sweep.is_last || !part.spec().equation.has("implicit_source")) return;
     part.queue().launch(
         kernels(part).implicit_source, std::ssize(rows),
-        {arguments(part, sweep, rows).stage.context, part.pools[sweep.pools.output]});
+        {arguments(part, sweep, rows).stage.context, part.state(sweep.pools.output)});
   };
   const auto skeleton = [this, sweep, apply, relax](const Part& part) {
     apply(part, part.tables.skeleton);
@@ -101,21 +101,19 @@ std::vector<Stage> LineStepper::stages(Index steps) const {
       reduce_speeds_in_step(part, next);
     };
   }
-  finish_step(all, steps);
+  limit_by_medium(all, steps);
   return all;
 }
 
-void LineStepper::finish_step(std::vector<Stage>& stages, Index steps) const {
-  const Pool old = state_after(steps);
-  const Pool next = other_state(old);
-  Stage& last = stages.back();
-  if (!workspace_.spec().output.maxima.empty()) last.access.reads.add(old);
-  last.then = [this, old, next, before = last.then](const Part& part) {
-    before(part);
-    if (!medium_.reads_state()) medium_.limit_step(part, next);
-    track_maxima(part, old, next);
-  };
-  if (!medium_.reads_state()) return;
+void LineStepper::limit_by_medium(std::vector<Stage>& stages, Index steps) const {
+  const Pool next = state_after(steps + 1);
+  if (!medium_.reads_state()) {
+    stages.back().then = [this, next, before = stages.back().then](const Part& part) {
+      before(part);
+      medium_.limit_step(part, next);
+    };
+    return;
+  }
   stages.push_back({{.reads_around = {next}}, {}, [this, next](const Part& part) {
                       medium_.limit_step(part, next);
                     }});

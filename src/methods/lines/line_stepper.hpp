@@ -42,8 +42,8 @@ class LineStepper : public Stepper {
 
   /// The sweeps of the step after `steps`.
   std::vector<Stage> sweep_stages(Index steps) const;
-  /// Makes the last stage track the maxima of the step's result, and has the medium limit its rate.
-  void finish_step(std::vector<Stage>& stages, Index steps) const;
+  /// Has the medium limit the rate of the step's result.
+  void limit_by_medium(std::vector<Stage>& stages, Index steps) const;
 
   /// Of the whole run, as far as that is known.
   double duration(const Clock& clock) const;

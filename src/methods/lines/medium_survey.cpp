@@ -21,7 +21,7 @@ void MediumSurvey::examine(Pool state, double duration) const {
   workspace_.queue().copy(findings_.data(), &nothing, sizeof nothing);
   workspace_.executor().visit({.reads_around = {state}}, [&](const Part& part) {
     part.queue().launch(kernel_, element_count(part),
-                        {part.context, part.pools[state], findings_.data(), duration});
+                        {part.context, part.state(state), findings_.data(), duration});
   });
 }
 
@@ -29,7 +29,7 @@ void MediumSurvey::examine(Pool state, double duration) const {
 void MediumSurvey::limit_step(const Part& part, Pool state) const {
   if (!has_kernel_) return;
   part.queue().launch(kernel_, reads_state() ? element_count(part) : 1,
-                      {part.context, part.pools[state], findings_.data(), 0, true});
+                      {part.context, part.state(state), findings_.data(), 0, true});
 }
 
 lines::MediumFindings MediumSurvey::findings() const {

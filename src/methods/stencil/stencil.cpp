@@ -66,8 +66,7 @@ class StencilStepper : public Stepper {
     return {{.access = {.reads_around = {old}, .writes = {next}},
              .outputs = {{next, state_ghost_width(), 1}},
              .skeleton = skeleton,
-             .enclave = sweep,
-             .then = [this, old, next](const Part& part) { track_maxima(part, old, next); }}};
+             .enclave = sweep}};
   }
 
   std::string what_has_failed() const override { return "The stencil may be unstable"; }

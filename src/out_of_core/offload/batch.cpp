@@ -18,6 +18,7 @@ std::size_t Batch::bytes_besides_pools(int with_ghosts) const {
 BatchCutter::BatchCutter(const Case& spec, const Mesh& mesh)
     : spec_(spec),
       mesh_(mesh),
+      arrays_(spec),
       layouts_(mesh.domain(), mesh.stencil(), mesh.leaves(), mesh.tables()),
       deposits_(find_deposits(spec, mesh)) {}
 
@@ -27,7 +28,7 @@ Batch BatchCutter::make(std::span<const int> members) {
     if (row == 0 || members[row - 1] + 1 != number) batch.runs.push_back({number, 0});
     ++batch.runs.back().count;
     for (Deposit deposit : std::ranges::equal_range(deposits_, number, {}, &Deposit::patch)) {
-      deposit.position += batch.tables.patches[row].start - mesh_.patches()[number].start;
+      deposit.position.block = row;
       deposit.patch = row;
       batch.deposits.push_back(deposit);
     }
@@ -36,22 +37,20 @@ Batch BatchCutter::make(std::span<const int> members) {
   return batch;
 }
 
-std::size_t BatchCutter::pool_bytes(Index blocks) const {
-  const auto aligned = [&](std::size_t per_block) {
-    return round_up<std::size_t>(blocks * per_block, Batch::alignment);
-  };
-  return state_pools(spec_.scheme).size() * aligned(mesh_.block_bytes()) +
-         aligned(mesh_.domain().patch_cells());
+std::size_t BatchCutter::pool_bytes(PoolSize size) const {
+  return arrays_.bytes(size) + arrays_.pools().size() * Batch::alignment;
 }
 
 std::size_t BatchCutter::buffer_bytes(const Batch& batch) const {
   return batch.bytes_besides_pools(most_read_around(spec_.scheme)) +
-         pool_bytes(batch.tables.blocks);
+         pool_bytes(batch.tables.pool_size());
 }
 
 std::size_t BatchCutter::buffer_bytes(const Move& move) const {
+  const std::vector<Pool> pools = arrays_.of_state(state_after(0));
   return move.sources.bytes_besides_pools(1) + std::span(move.transfers).size_bytes() +
-         (move.sources.tables.blocks + move.transfers.size()) * mesh_.block_bytes();
+         arrays_.bytes(pools, move.sources.tables.pool_size()) + pools.size() * Batch::alignment +
+         move.transfers.size() * mesh_.record_bytes();
 }
 
 template <class Item, class Load>
@@ -83,7 +82,7 @@ Move BatchCutter::make(std::span<const Transfer> transfers) {
       for (int n = 0; n < sources; ++n) members.push_back(transfer.source + n);
     }
     local.push_back({static_cast<int>(members.size()) - sources, transfer.change, transfer.child,
-                     static_cast<int>(local.size()), false});
+                     static_cast<int>(local.size()), true});
   }
   return {make(members), std::move(local), {transfers.begin(), transfers.end()}};
 }
@@ -92,7 +91,7 @@ std::vector<Move> BatchCutter::cut_moves(const std::vector<Transfer>& transfers,
   std::vector<Transfer> changing;
   std::ranges::copy_if(transfers, std::back_inserter(changing),
                        [](const Transfer& transfer) { return transfer.change != 0; });
-  const std::size_t size = static_cast<std::size_t>(bytes / 2) / mesh_.block_bytes() + 1;
+  const std::size_t size = static_cast<std::size_t>(bytes / 2) / mesh_.record_bytes() + 1;
   std::vector<Move> moves;
   for (std::size_t first = 0; first < changing.size(); first += size) {
     add_fitting(

@@ -32,7 +32,7 @@ inline int most_read_around(const Scheme& scheme) { return std::max(scheme.spare
 /// The patches that a regrid makes from a batch.
 struct Move {
   Batch sources;
-  /// From the batch's rows to consecutive blocks.
+  /// From the batch's rows to consecutive records.
   std::vector<Transfer> transfers;
   /// The same, as the regrid has them.
   std::vector<Transfer> destinations;
@@ -51,7 +51,7 @@ class BatchCutter {
   /// Likewise for the patches that change their level. A family stays whole.
   std::vector<Move> cut_moves(const std::vector<Transfer>& transfers, double bytes);
 
-  std::size_t pool_bytes(Index blocks) const;
+  std::size_t pool_bytes(PoolSize size) const;
   std::size_t buffer_bytes(const Batch& batch) const;
   std::size_t buffer_bytes(const Move& move) const;
 
@@ -65,6 +65,7 @@ class BatchCutter {
 
   const Case& spec_;
   const Mesh& mesh_;
+  ArrayList arrays_;
   PartLayouts layouts_;
   std::vector<Deposit> deposits_;
 };

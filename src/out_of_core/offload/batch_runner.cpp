@@ -1,17 +1,14 @@
 #include "out_of_core/offload/batch_runner.hpp"
 
 namespace hugoniot {
-namespace {
 
 /// Calls `copy(on_host, offset_in_batch, bytes)` for each run of the batch's patches.
-void for_runs(const Batch& batch, const HostPool& pool, const auto& copy) {
+void BatchRunner::for_runs(const Batch& batch, Pool pool, const auto& copy) const {
   for (Index at = 0; const auto& [first, count] : batch.runs) {
-    copy(pool.block(first), at, count * pool.block_bytes());
-    at += count * pool.block_bytes();
+    copy(host_state_.block(pool, first), at, count * arrays().block_bytes(pool));
+    at += count * arrays().block_bytes(pool);
   }
 }
-
-}  // namespace
 
 BatchRunner::BatchRunner(const Runtime& runtime, const HostState& host_state,
                          std::unique_ptr<Queue> queue, std::string name, int count)
@@ -48,7 +45,7 @@ DeviceTables BatchRunner::put_tables(const Batch& batch) {
 
 ByPool<BatchRunner::Arrival> BatchRunner::put_halos(const Batch& batch, PoolSet pools) {
   ByPool<Arrival> arrivals{};
-  for (const Pool pool : all_pools) {
+  for (const Pool pool : arrays().pools()) {
     if (!pools.has(pool)) continue;
     const HostState::Ghosts& ghosts = host_state_.ghosts(pool);
     const Halo& halo = batch.tables.halos[ghosts.request.width - 1];
@@ -75,12 +72,11 @@ ByPool<BatchBuffer::Place> BatchRunner::put_pools(const Batch& batch, const Job&
   };
   ByPool<BatchBuffer::Place> places{};
   for (const Kind kind : {Kind::patches, Kind::with_slabs, Kind::blank}) {
-    for (const Pool pool : all_pools) {
+    for (const Pool pool : arrays().pools()) {
       if (kind_of(pool) != kind) continue;
-      const Index bytes = host_state_[pool].block_bytes();
-      const Index blocks = kind == Kind::patches ? batch.size() : batch.tables.blocks;
-      places[pool] = kind == Kind::blank ? buffer_.take(blocks * bytes)
-                                         : put_pool(batch, pool, blocks * bytes);
+      const Index bytes = arrays().bytes(
+          pool, kind == Kind::patches ? PoolSize{batch.size(), 0} : batch.tables.pool_size());
+      places[pool] = kind == Kind::blank ? buffer_.take(bytes) : put_pool(batch, pool, bytes);
     }
   }
   return places;
@@ -90,14 +86,14 @@ ByPool<BatchBuffer::Place> BatchRunner::put_pools(const Batch& batch, const Job&
 bool BatchRunner::goes_directly(const Batch& batch, Pool pool) const {
   constexpr Index long_run = 256 << 10;
   return buffer_.is_remote() && host_state_.is_pinned(pool) &&
-         batch.size() * host_state_[pool].block_bytes() >= long_run * std::ssize(batch.runs);
+         batch.size() * arrays().block_bytes(pool) >= long_run * std::ssize(batch.runs);
 }
 
 BatchBuffer::Place BatchRunner::put_pool(const Batch& batch, Pool pool, std::size_t room) {
   const bool is_direct = goes_directly(batch, pool);
   const BatchBuffer::Place place =
-      buffer_.take(room, is_direct ? 0 : batch.size() * host_state_[pool].block_bytes());
-  for_runs(batch, host_state_[pool], [&](char* on_host, Index at, Index bytes) {
+      buffer_.take(room, is_direct ? 0 : batch.size() * arrays().block_bytes(pool));
+  for_runs(batch, pool, [&](char* on_host, Index at, Index bytes) {
     if (is_direct) return buffer_.send_also({place.on_device + at, on_host}, bytes);
     buffer_.gathers().add(place.pinned + at, on_host, bytes);
   });
@@ -106,8 +102,8 @@ BatchBuffer::Place BatchRunner::put_pool(const Batch& batch, Pool pool, std::siz
 
 void BatchRunner::fetch_pool(const Batch& batch, Pool pool, BatchBuffer::Place place) {
   const bool is_direct = goes_directly(batch, pool);
-  if (!is_direct) buffer_.fetch(place, batch.size() * host_state_[pool].block_bytes());
-  for_runs(batch, host_state_[pool], [&](char* on_host, Index at, Index bytes) {
+  if (!is_direct) buffer_.fetch(place, batch.size() * arrays().block_bytes(pool));
+  for_runs(batch, pool, [&](char* on_host, Index at, Index bytes) {
     if (is_direct) return buffer_.fetch({place.on_device + at, on_host}, bytes);
     buffer_.scatters().add(on_host, place.pinned + at, bytes);
   });
@@ -119,29 +115,18 @@ Part BatchRunner::part_of(const Batch& batch, const DeviceTables& tables,
           batch.tables,
           tables,
           kernel_queue_.runtime.context_for(mesh().grid(), tables.patches.data()),
-          {},
+          {&arrays(), batch.tables.pool_size()},
           group};
 }
 
-/// A buffer holds what the batch before has left. Marks need clear slabs, and an output its fields.
-void BatchRunner::tidy_buffer(const Part& part, const Job& job) const {
-  if (job.access.reads_around.has(Pool::marks)) {
-    const Index cells = part.on_host.blocks * part.domain().patch_cells();
-    queue_->clear(static_cast<char*>(part.pools[Pool::marks]) + part.cell_count(),
-                  cells - part.cell_count());
-  }
-  const std::span<const Pool> states = state_pools(part.spec().scheme);
-  const auto source =
-      std::ranges::find_if(states, [&](Pool pool) { return job.access.loads(pool); });
-  if (source == states.end() || mesh().stencil().format.fields == 0) return;
-  for (const Pool pool : states) {
-    if (!job.access.writes.has(pool) || job.access.loads(pool)) continue;
-    queue_->copy(part.pools[pool], part.pools[*source], part.patch_count() * mesh().block_bytes());
-  }
+/// A buffer holds what the batch before has left, and no kernel writes them at the boundary.
+void BatchRunner::clear_slabs_of_marks(const Part& part) const {
+  queue_->clear(part.pools.block(marks_pool, part.patch_count()),
+                arrays().bytes(marks_pool, {0, part.pools.size.slabs}));
 }
 
 void BatchRunner::fill_ghosts(Part part, PoolSet pools, const ByPool<Arrival>& arrivals) const {
-  for (const Pool pool : all_pools) {
+  for (const Pool pool : arrays().pools()) {
     if (!pools.has(pool)) continue;
     const Profile::Span span = kernel_queue_.span("ghost cells");
     const Arrival& arrival = arrivals[pool];
@@ -159,9 +144,9 @@ Part BatchRunner::load(const Batch& batch, const Job& job, std::string_view grou
   Part part = part_of(batch, put_tables(batch), group);
   const ByPool<Arrival> arrivals = put_halos(batch, job.access.reads_around);
   places = put_pools(batch, job);
-  for (const Pool pool : all_pools) part.pools[pool] = places[pool].on_device;
+  for (const Pool pool : arrays().pools()) part.pools.data[pool] = places[pool].on_device;
   buffer_.send();
-  tidy_buffer(part, job);
+  if (job.access.reads_around.has(marks_pool)) clear_slabs_of_marks(part);
   fill_ghosts(part, job.access.reads_around, arrivals);
   return part;
 }
@@ -170,7 +155,7 @@ void BatchRunner::run(const Batch& batch, const Job& job, std::string_view group
   buffer_.settle();
   ByPool<BatchBuffer::Place> places{};
   job.work(load(batch, job, group, places));
-  for (const Pool pool : all_pools) {
+  for (const Pool pool : arrays().pools()) {
     if (job.access.writes.has(pool)) fetch_pool(batch, pool, places[pool]);
   }
 }
@@ -179,13 +164,17 @@ void BatchRunner::run(const Move& move, Pool state, const HostState::Place& plac
   buffer_.settle();
   const std::span<const Transfer> transfers = buffer_.put(std::span(move.transfers));
   ByPool<BatchBuffer::Place> places{};
-  const Part part = load(move.sources, {{.reads_around = {state}}, {}}, "", places);
-  const Index bytes = mesh().block_bytes();
+  const Part part = load(move.sources, {{PoolSet::whole(state), {state}}, {}}, "", places);
+  const Index bytes = mesh().record_bytes();
   const BatchBuffer::Place made = buffer_.take(transfers.size() * bytes);
-  kernel_queue_.make_patches(part, transfers, state, made.on_device);
+  kernel_queue_.make_patches(part, transfers, state, {}, made.on_device);
   buffer_.fetch(made, transfers.size() * bytes);
-  for (Index block = 0; const Transfer& transfer : move.destinations) {
-    buffer_.scatters().add(place_of(transfer), made.pinned + block++ * bytes, bytes);
+  for (const Pool pool : arrays().of_state(state)) {
+    const char* block = made.pinned + arrays().offset_in_record(pool);
+    for (const Transfer& transfer : move.destinations) {
+      buffer_.scatters().add(place_of(transfer, pool), block, arrays().block_bytes(pool));
+      block += bytes;
+    }
   }
 }
 
@@ -200,7 +189,7 @@ void BatchRunner::keep(const Schedule::Kept& kept, const KeptPools& pools) {
 
 void BatchRunner::run_kept(const Job& job) {
   Part part = part_of(kept_->batch, kept_tables_, "kept");
-  for (const Pool pool : all_pools) part.pools[pool] = (*kept_pools_)[pool];
+  part.pools = kept_pools_->view(part.pools.size);
   const ByPool<Arrival> arrivals = put_halos(kept_->batch, job.access.reads_around);
   const auto width_of = [&](Pool pool) { return host_state_.ghosts(pool).request.width; };
   ByPool<std::span<const Layer>> on_device{};

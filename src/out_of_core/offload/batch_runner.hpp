@@ -46,7 +46,8 @@ class BatchRunner {
     void* messages;
   };
 
-  const Mesh& mesh() const { return *host_state_[Pool::even].mesh; }
+  const Mesh& mesh() const { return host_state_.mesh(); }
+  const ArrayList& arrays() const { return kernel_queue_.runtime.arrays(); }
   DeviceTables put_tables(const Batch& batch);
   ByPool<Arrival> put_halos(const Batch& batch, PoolSet pools);
   ByPool<BatchBuffer::Place> put_pools(const Batch& batch, const Job& job);
@@ -57,7 +58,8 @@ class BatchRunner {
             ByPool<BatchBuffer::Place>& places);
   Part part_of(const Batch& batch, const DeviceTables& tables, std::string_view group) const;
   void fill_ghosts(Part part, PoolSet pools, const ByPool<Arrival>& arrivals) const;
-  void tidy_buffer(const Part& part, const Job& job) const;
+  void clear_slabs_of_marks(const Part& part) const;
+  void for_runs(const Batch& batch, Pool pool, const auto& copy) const;
 
   const HostState& host_state_;
   std::unique_ptr<Queue> queue_;

@@ -24,10 +24,17 @@ void for_cells(const Domain& domain, int axis, const auto& visit) {
 template <std::size_t WordBytes, bool Packs>
 void move_states(const HostPool& pool, std::span<const Layer> layers, char* message) {
   const Domain& domain = pool.mesh->domain();
-  const int words = pool.mesh->stencil().format.state_words();
+  const CellFormat& format = pool.mesh->stencil().format;
+  const int head = format.words_of(format.unknowns);
+  const int tail = format.words_of(format.fields);
+  const int cells = domain.patch_cells();
   for (const Layer& layer : layers) {
-    for (Index word = 0; word < words; ++word) {
-      char* first = pool.data + (layer.start + word * domain.patch_cells()) * WordBytes;
+    for (Index word = 0; word < head + tail; ++word) {
+      const bool is_unknown = word < head;
+      void* array = is_unknown ? pool.state.unknowns : pool.state.fields_of(layer.start.block);
+      const Index at = layer.start.word((is_unknown ? head : tail) * cells) +
+                       (is_unknown ? word : word - head) * cells;
+      char* first = static_cast<char*>(array) + at * WordBytes;
       for_cells(domain, layer.axis, [&](Index offset) {
         char* cell = first + offset * WordBytes;
         std::memcpy(Packs ? message : cell, Packs ? cell : message, WordBytes);
@@ -55,9 +62,8 @@ void move_states(const HostPool& pool, std::span<const Layer> layers, char* mess
 void move_marks(const HostPool& pool, std::span<const Layer> layers, char* messages, bool packs) {
   const Domain& domain = pool.mesh->domain();
   const CellFormat& format = pool.mesh->stencil().format;
-  const Index block = pool.mesh->block_words();
   for (const Layer& layer : layers) {
-    char* first = pool.block(layer.start / block) + layer.start % block;
+    char* first = pool.marks + layer.start.word(domain.patch_cells());
     char* word = messages + (&layer - layers.data()) * pool.layer_bytes();
     for_cells(domain, layer.axis, [&](Index offset) {
       if (packs) {
@@ -73,7 +79,7 @@ void move_marks(const HostPool& pool, std::span<const Layer> layers, char* messa
 }  // namespace
 
 void CopyList::Layers::move() const {
-  if (pool.holds_marks) {
+  if (pool.marks != nullptr) {
     move_marks(pool, layers, messages, packs);
   } else if (packs) {
     move_states<true>(pool, layers, messages);

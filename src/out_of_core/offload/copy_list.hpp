@@ -7,16 +7,13 @@
 
 namespace hugoniot {
 
-/// A pool in the host's memory, of states or of the marks of a repair.
+/// A state in the host's memory, or else the marks of a repair.
 struct HostPool {
-  char* data;
+  StateArrays state;
+  /// Null for a state.
+  char* marks;
   const Mesh* mesh;
-  bool holds_marks;
 
-  Index block_bytes() const {
-    return holds_marks ? mesh->domain().patch_cells() : mesh->block_bytes();
-  }
-  char* block(Index number) const { return data + number * block_bytes(); }
   /// In a message.
   std::size_t layer_bytes() const { return mesh->tables().halos[0].route.unit_bytes; }
 };

@@ -11,10 +11,11 @@ HostState::HostState(const Workspace& workspace)
       host_(host::open_device({.threads = threads_})),
       queue_(host_->make_queue()),
       messenger_(*host_, *queue_, workspace.traffic(), workspace.profile()),
-      pools_(empty_pools(*host_)) {}
+      pools_(*host_, workspace.arrays()) {}
 
-void HostState::fit(Pool pool, const Mesh& mesh) {
-  pools_[pool].fit(mesh.tables().blocks * mesh.block_bytes());
+HostPool HostState::operator[](Pool pool) const {
+  if (pool == marks_pool) return {{}, block(pool, 0), &mesh()};
+  return {pools().state(pool), nullptr, &mesh()};
 }
 
 void HostState::fit_messages() {
@@ -23,15 +24,14 @@ void HostState::fit_messages() {
 }
 
 void HostState::pin() {
-  for (const Pool pool : state_pools(workspace_.spec().scheme)) {
+  for (const Pool pool : workspace_.arrays().lasting_pools()) {
     pools_[pool].pin_for(workspace_.device());
   }
 }
 
 void HostState::clear_marks() {
-  const Index bytes = workspace_.mesh().pool_cells();
-  pools_[Pool::marks].fit(bytes);
-  queue_->clear(pools_[Pool::marks].data(), bytes);
+  fit(marks_pool, mesh());
+  queue_->clear(block(marks_pool, 0), workspace_.arrays().bytes(marks_pool, mesh().pool_size()));
 }
 
 void HostState::exchange(Pool pool, const Messenger::Work& meanwhile) {
@@ -44,26 +44,27 @@ void HostState::exchange(Pool pool, const Messenger::Work& meanwhile) {
 
 void HostState::migrate(const Adaptation& plan, std::span<const Transfer> transfers, Pool state,
                         const std::function<void(const Place&)>& make_others) {
-  const Pool target = other_state(state);
-  fit(target, plan.mesh);
-  const Index bytes = plan.mesh.block_bytes();
-  char* pool = (*this)[target].data;
+  const ArrayList& arrays = workspace_.arrays();
   auto* outgoing = static_cast<char*>(messenger_.prepare(plan.migration));
-  const Place place = [&](const Transfer& transfer) {
-    return (transfer.leaves_rank ? outgoing : pool) + transfer.block * bytes;
+  const Place place = [&](const Transfer& transfer, Pool pool) {
+    if (!transfer.leaves_rank) return block(other_state(pool), transfer.block);
+    return outgoing + transfer.block * arrays.record_bytes() + arrays.offset_in_record(pool);
   };
-  for (const Transfer& transfer : transfers) {
-    if (transfer.change == 0) {
-      copies_.add(place(transfer), (*this)[state].block(transfer.source), bytes);
+  for (const Pool pool : arrays.of_state(state)) {
+    fit(other_state(pool), plan.mesh);
+    for (const Transfer& transfer : transfers) {
+      if (transfer.change != 0) continue;
+      copies_.add(place(transfer, pool), block(pool, transfer.source), arrays.block_bytes(pool));
     }
   }
   copies_.run(threads_);
   make_others(place);
-  plan.place_arrivals(
-      pool, messenger_.exchange(plan.migration, {}),
-      [this](void* to, const void* from, std::size_t count) { copies_.add(to, from, count); });
-  copies_.run(threads_);
-  std::swap(pools_[state], pools_[target]);
+  pools_.take_successor(state);
+  plan.for_arrivals(messenger_.exchange(plan.migration, {}),
+                    [&](Index first, Index count, const void* records) {
+                      pools().copy_from_records(*queue_, state, first, count, records);
+                    });
+  queue_->finish();
 }
 
 }  // namespace hugoniot

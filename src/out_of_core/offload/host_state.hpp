@@ -11,7 +11,7 @@ class HostState {
  public:
   /// What a pool's ghost cells are to be.
   struct Ghosts {
-    GhostRequest request{Pool::marks, 1, 0};
+    GhostRequest request{marks_pool, 1, 0};
     /// A copy of that of the step which has written the pool. What the kernels report to it has
     /// been reported already.
     Clock clock;
@@ -24,16 +24,20 @@ class HostState {
   int threads() const { return threads_; }
 
   /// Only one that already fits keeps its contents.
-  void fit(Pool pool, const Mesh& mesh);
+  void fit(Pool pool, const Mesh& mesh) { pools_.fit(pool, mesh.pool_size()); }
   void fit_messages();
   /// Lets the device reach the states directly, if it can.
   void pin();
   bool is_pinned(Pool pool) const { return pools_[pool].is_pinned(); }
   void clear_marks();
 
-  HostPool operator[](Pool pool) const {
-    return {static_cast<char*>(pools_[pool].data()), &workspace_.mesh(), pool == Pool::marks};
+  const Mesh& mesh() const { return workspace_.mesh(); }
+  Pools pools() const { return pools_.view(mesh().pool_size()); }
+  char* block(Pool pool, Index number) const {
+    return static_cast<char*>(pools_[pool].data()) + number * workspace_.arrays().block_bytes(pool);
   }
+  /// Of a pool that has ghost cells.
+  HostPool operator[](Pool pool) const;
 
   const Ghosts& ghosts(Pool pool) const { return ghosts_[pool]; }
   void set_ghosts(const GhostRequest& request, const Clock& clock) {
@@ -44,8 +48,9 @@ class HostState {
   void exchange(Pool pool, const Messenger::Work& meanwhile);
 
   /// Takes a state onto the next mesh. Of `transfers` it copies those that keep their level, and
-  /// has `make_others` put any other patch at `place(transfer)`. Collective.
-  using Place = std::function<char*(const Transfer&)>;
+  /// has `make_others` put any other patch's block of each of the state's pools at `place(transfer,
+  /// pool)`. Collective.
+  using Place = std::function<char*(const Transfer&, Pool)>;
   void migrate(const Adaptation& plan, std::span<const Transfer> transfers, Pool state,
                const std::function<void(const Place&)>& make_others);
 
@@ -55,7 +60,7 @@ class HostState {
   std::unique_ptr<Device> host_;
   std::unique_ptr<Queue> queue_;
   Messenger messenger_;
-  ByPool<Buffer> pools_;
+  PoolBuffers pools_;
   ByPool<Ghosts> ghosts_;
   CopyList copies_;
 };

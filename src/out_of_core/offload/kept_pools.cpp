@@ -2,32 +2,39 @@
 
 namespace hugoniot {
 
-std::size_t KeptPools::block_bytes(Pool pool) const {
-  const Mesh& mesh = workspace_.mesh();
-  return pool == Pool::marks ? mesh.domain().patch_cells() : mesh.block_bytes();
+Pools KeptPools::view(PoolSize used) const {
+  Pools all{&arrays(), used};
+  for (const Pool pool : arrays().pools()) all.data[pool] = pools_[pool].memory.get();
+  return all;
 }
 
 std::size_t KeptPools::bytes() const {
   std::size_t all = 0;
-  for (const Pool pool : all_pools) all += pools_[pool].blocks * block_bytes(pool);
+  for (const Pool pool : arrays().pools()) all += arrays().bytes(pool, pools_[pool].size);
   return all;
 }
 
-void KeptPools::fit(Pool pool, Index blocks) {
-  if (pools_[pool].blocks == blocks) return;
+void KeptPools::fit(Pool pool, PoolSize size) {
+  if (pools_[pool].size == size) return;
   pools_[pool] = {};
-  if (blocks > 0) pools_[pool] = {workspace_.device().allocate(blocks * block_bytes(pool)), blocks};
+  if (size.patches == 0) return;
+  pools_[pool] = {workspace_.device().allocate(arrays().bytes(pool, size)), size};
 }
 
-void KeptPools::fit(Index blocks) {
-  trim(blocks);
-  for (const Pool pool : state_pools(workspace_.spec().scheme)) fit(pool, blocks);
-  fit(Pool::marks, blocks);
+void KeptPools::fit(PoolSize size) {
+  trim(size);
+  for (const Pool pool : arrays().pools()) fit(pool, size);
 }
 
-void KeptPools::trim(Index blocks, PoolSet spared) {
-  for (const Pool pool : all_pools) {
-    if (pools_[pool].blocks != blocks && !spared.has(pool)) pools_[pool] = {};
+void KeptPools::trim(PoolSize size, PoolSet spared) {
+  for (const Pool pool : arrays().pools()) {
+    if (pools_[pool].size != size && !spared.has(pool)) pools_[pool] = {};
+  }
+}
+
+void KeptPools::take_successor(Pool state) {
+  for (const Pool pool : arrays().of_state(state)) {
+    std::swap(pools_[pool], pools_[other_state(pool)]);
   }
 }
 

@@ -10,24 +10,26 @@ class KeptPools {
  public:
   explicit KeptPools(const Workspace& workspace) : workspace_(workspace) {}
 
-  void* operator[](Pool pool) const { return pools_[pool].memory.get(); }
+  /// For tables that take that much of them.
+  Pools view(PoolSize used) const;
   std::size_t bytes() const;
 
-  /// Only a pool that already has that many blocks keeps its contents.
-  void fit(Pool pool, Index blocks);
-  void fit(Index blocks);
+  /// Only a pool that already has that size keeps its contents.
+  void fit(Pool pool, PoolSize size);
+  void fit(PoolSize size);
 
   /// Frees those of another size, unless they are spared.
-  void trim(Index blocks, PoolSet spared = {});
-  void swap(Pool one, Pool other) { std::swap(pools_[one], pools_[other]); }
+  void trim(PoolSize size, PoolSet spared = {});
+  /// Gives the state the pools that `Pools::successor` names.
+  void take_successor(Pool state);
 
  private:
   struct Held {
     Memory memory;
-    Index blocks = 0;
+    PoolSize size;
   };
 
-  std::size_t block_bytes(Pool pool) const;
+  const ArrayList& arrays() const { return workspace_.arrays(); }
 
   const Workspace& workspace_;
   ByPool<Held> pools_;

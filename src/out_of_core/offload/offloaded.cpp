@@ -13,15 +13,20 @@ Offloaded::Offloaded(Workspace& workspace, const MemoryBudget& budget)
       budget_(budget),
       host_state_(workspace),
       pipeline_(workspace, host_state_),
-      fetched_(workspace.device()),
+      fetched_(workspace.device(), workspace.arrays()),
       most_patches_(std::ssize(workspace.mesh().patches())),
       batch_(workspace.spec().compute.first_batch) {}
 
 void Offloaded::take_over(Executor& before, Pool state) {
   const Mesh& mesh = workspace_.mesh();
-  host_state_.fit(state, mesh);
   // With its slabs, which the regrid reads.
-  before.copy_out(state, 0, mesh.tables().blocks, host_state_[state].data);
+  before.visit({}, [&](const Part& whole) {
+    for (const Pool pool : workspace_.arrays().of_state(state)) {
+      host_state_.fit(pool, mesh);
+      workspace_.queue().copy(host_state_.block(pool, 0), whole.pools[pool],
+                              workspace_.arrays().bytes(pool, mesh.pool_size()));
+    }
+  });
   workspace_.queue().finish();
 }
 
@@ -77,7 +82,7 @@ void Offloaded::fit() {
   const Mesh& mesh = workspace_.mesh();
   workspace_.queue().finish();
   most_patches_ = std::max<Index>(most_patches_, std::ssize(mesh.patches()));
-  for (const Pool pool : state_pools(workspace_.spec().scheme)) host_state_.fit(pool, mesh);
+  for (const Pool pool : workspace_.arrays().lasting_pools()) host_state_.fit(pool, mesh);
   host_state_.fit_messages();
   schedule_ = std::move(prospect_.schedule);
   pipeline_.arrange(schedule_, prospect_.room);
@@ -156,8 +161,7 @@ void Offloaded::adapt_batch(double seconds, bool ends_step) {
   measured_patches_ += travelling;
   if (!ends_step || measured_seconds_ < least_seconds) return;
   const Index in_buffer =
-      static_cast<Index>(schedule_.buffer_bytes / state_pools(workspace_.spec().scheme).size()) /
-      mesh.block_bytes();
+      static_cast<Index>(schedule_.buffer_bytes) / workspace_.arrays().bytes({1, 0});
   batch_ = search_.next(schedule_.batch, measured_seconds_ / static_cast<double>(measured_patches_),
                         std::min(travelling, in_buffer * 3 / 4));
   if (*batch_ != schedule_.batch) resize_batches(schedule_, workspace_.spec(), mesh, *batch_);
@@ -168,16 +172,10 @@ void Offloaded::adapt_batch(double seconds, bool ends_step) {
 void Offloaded::adopt(Pool state, int ghost_width, const Work& then) {
   const GhostRequest request{state, ghost_width, 1};
   host_state_.set_ghosts(request, workspace_.read_clock());
-  const Mesh& mesh = workspace_.mesh();
-  for (const Pool pool : state_pools(workspace_.spec().scheme)) {
-    if (pool == state || mesh.stencil().format.fields == 0) continue;
-    workspace_.queue().copy(pipeline_.kept_pools()[pool], pipeline_.kept_pools()[state],
-                            schedule_.kept_count() * mesh.block_bytes());
-  }
   workspace_.queue().finish();
   const auto work = [&](const Part& part) {
     part.queue().launch(part.kernel_queue.reduce_speeds, part.patch_count(),
-                        {part.context, part.pools[state], inadmissible_rate, nullptr});
+                        {part.context, part.state(state), inadmissible_rate, nullptr});
     part.kernel_queue.ghosts.fill_boundary(part, request);
     then(part);
   };
@@ -187,49 +185,46 @@ void Offloaded::adopt(Pool state, int ghost_width, const Work& then) {
 void Offloaded::clear_marks() {
   host_state_.clear_marks();
   if (!schedule_.kept) return;
-  workspace_.queue().clear(
-      pipeline_.kept_pools()[Pool::marks],
-      schedule_.kept->batch.tables.blocks * workspace_.spec().domain.patch_cells());
+  workspace_.queue().clear(kept_pools()[marks_pool],
+                           workspace_.arrays().bytes(marks_pool, schedule_.kept_in_use()));
 }
 
 void Offloaded::share_marks() {
   workspace_.queue().finish();
   if (schedule_.kept) {
-    pipeline_.kept_runner().run_kept({{}, [](const Part& /*part*/) {}, {Pool::marks}});
+    pipeline_.kept_runner().run_kept({{}, [](const Part& /*part*/) {}, {marks_pool}});
   }
   pipeline_.drain();
-  host_state_.exchange(Pool::marks, {});
+  host_state_.exchange(marks_pool, {});
 }
 
-void Offloaded::for_stretches(Pool pool, Index first, Index count, const auto& copy) {
-  const Index bytes = workspace_.mesh().block_bytes();
+void Offloaded::for_stretches(Index first, Index count, const auto& copy) {
   const Index kept = std::clamp<Index>(schedule_.kept_count() - first, 0, count);
-  if (kept > 0) {
-    copy(static_cast<char*>(pipeline_.kept_pools()[pool]) + first * bytes, 0, kept * bytes);
-  }
-  copy(host_state_[pool].block(first + kept), kept * bytes, (count - kept) * bytes);
+  if (kept > 0) copy(kept_pools(), first, kept, 0);
+  copy(host_state_.pools(), first + kept, count - kept, kept * workspace_.mesh().record_bytes());
 }
 
-void Offloaded::copy_out(Pool pool, Index first, Index count, void* to) {
-  for_stretches(pool, first, count, [&](const char* blocks, Index at, Index bytes) {
-    workspace_.queue().copy(static_cast<char*>(to) + at, blocks, bytes);
+void Offloaded::copy_out(Pool state, Index first, Index count, void* to) {
+  for_stretches(first, count, [&](const Pools& pools, Index start, Index size, Index at) {
+    pools.copy_to_records(workspace_.queue(), state, start, size, static_cast<char*>(to) + at);
   });
 }
 
-void Offloaded::copy_in(Pool pool, Index first, Index count, const void* from) {
-  for_stretches(pool, first, count, [&](char* blocks, Index at, Index bytes) {
-    workspace_.queue().copy(blocks, static_cast<const char*>(from) + at, bytes);
+void Offloaded::copy_in(Pool state, Index first, Index count, const void* from) {
+  for_stretches(first, count, [&](const Pools& pools, Index start, Index size, Index at) {
+    pools.copy_from_records(workspace_.queue(), state, start, size,
+                            static_cast<const char*>(from) + at);
   });
 }
 
-std::vector<Index> Offloaded::as_listed(std::vector<Index> positions) const {
+std::vector<Address> Offloaded::as_listed(std::vector<Address> positions) const {
   return FetchedCells::as_listed(workspace_.mesh(), schedule_.kept_count(), std::move(positions));
 }
 
-CellPools Offloaded::fetch(Pool pool, std::span<const Index> positions) {
-  const auto block = [on_host = host_state_[pool]](Index number) { return on_host.block(number); };
-  return {pipeline_.kept_pools()[pool], fetched_.fetch(workspace_.mesh(), schedule_.kept_count(),
-                                                       positions, block, workspace_.queue())};
+CellPools Offloaded::fetch(Pool pool, std::span<const Address> positions) {
+  const auto block = [this](Pool of, Index patch) { return host_state_.block(of, patch); };
+  return {kept_pools().whole(pool), fetched_.fetch(workspace_.mesh(), pool, schedule_.kept_count(),
+                                                   positions, block, workspace_.queue())};
 }
 
 }  // namespace hugoniot

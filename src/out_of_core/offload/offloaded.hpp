@@ -32,10 +32,10 @@ class Offloaded : public Executor {
   void clear_marks() override;
   void share_marks() override;
 
-  void copy_out(Pool pool, Index first, Index count, void* to) override;
-  void copy_in(Pool pool, Index first, Index count, const void* from) override;
-  std::vector<Index> as_listed(std::vector<Index> positions) const override;
-  CellPools fetch(Pool pool, std::span<const Index> positions) override;
+  void copy_out(Pool state, Index first, Index count, void* to) override;
+  void copy_in(Pool state, Index first, Index count, const void* from) override;
+  std::vector<Address> as_listed(std::vector<Address> positions) const override;
+  CellPools fetch(Pool pool, std::span<const Address> positions) override;
 
  private:
   /// What `plan` has prepared.
@@ -47,9 +47,10 @@ class Offloaded : public Executor {
 
   double reserved_bytes(const Mesh& mesh) const;
   void write_everywhere(const Job& job, BatchRunner* for_skeleton);
-  /// Calls `copy(blocks, offset, bytes)` for those of the patches that are kept, and for the
-  /// others.
-  void for_stretches(Pool pool, Index first, Index count, const auto& copy);
+  Pools kept_pools() { return pipeline_.kept_pools().view(schedule_.kept_in_use()); }
+  /// Calls `copy(pools, first, count, offset in the records)` for those of the patches that are
+  /// kept, and for the others.
+  void for_stretches(Index first, Index count, const auto& copy);
   void adapt_batch(double seconds, bool ends_step);
 
   Workspace& workspace_;

@@ -61,12 +61,12 @@ void Pipeline::assign_buffers(int queues, std::size_t buffer_bytes, Index batch)
 }
 
 void Pipeline::arrange(const Schedule& schedule, double room) {
-  kept_pools_.trim(schedule.kept_blocks());
+  kept_pools_.trim(schedule.kept_size());
   reserve_buffers(schedule.pinned_bytes(),
                   room - static_cast<double>(schedule.device_bytes() - schedule.pinned_bytes()));
-  kept_pools_.fit(schedule.kept_blocks());
+  kept_pools_.fit(schedule.kept_size());
   const auto most_patches =
-      static_cast<Index>(schedule.buffer_bytes) / workspace_.mesh().block_bytes();
+      static_cast<Index>(schedule.buffer_bytes) / workspace_.arrays().block_bytes(state_after(0));
   assign_buffers(schedule.queues, schedule.buffer_bytes, most_patches);
   if (host_) {
     host_->buffer.reserve(schedule.buffer_bytes);

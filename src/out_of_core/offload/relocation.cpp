@@ -5,7 +5,7 @@ namespace {
 
 /// Copies consecutive blocks to their places, those with consecutive places at once.
 void download(Queue& queue, const char* blocks, Index block_bytes,
-              std::span<const Transfer> transfers, const HostState::Place& place_of) {
+              std::span<const Transfer> transfers, const auto& place_of) {
   for (Index first = 0, count = 1; first < std::ssize(transfers); first += count) {
     char* place = place_of(transfers[first]);
     count = 1;
@@ -29,10 +29,10 @@ Relocation::Relocation(const Workspace& workspace, HostState& host_state, Pipeli
       room_(room),
       kept_before_(before.kept_count()),
       kept_after_(after.kept_count()),
-      blocks_after_(after.kept_blocks()) {
+      size_after_(after.kept_size()) {
   share_out(regrid.transfers);
   plan_moves(after.queues);
-  if (has_room_to_stay(before.kept_blocks())) return;
+  if (has_room_to_stay(before.kept_size())) return;
   departing_.insert(departing_.end(), staying_.begin(), staying_.end());
   staying_.clear();
 }
@@ -57,13 +57,16 @@ void Relocation::plan_moves(int queues) {
 }
 
 /// The new state must fit beside the old one, and then beside the moves.
-bool Relocation::has_room_to_stay(Index blocks_before) const {
-  const std::size_t block = workspace_.mesh().block_bytes();
-  const std::size_t of_pools = blocks_before == blocks_after_
+bool Relocation::has_room_to_stay(PoolSize size_before) const {
+  const ArrayList& arrays = workspace_.arrays();
+  const auto of_state = [&](PoolSize size) -> std::size_t {
+    return arrays.bytes(arrays.of_state(state_after(0)), size);
+  };
+  const std::size_t of_pools = size_before == size_after_
                                    ? pipeline_.kept_pools().bytes()
-                                   : (blocks_before + blocks_after_) * block;
-  const std::size_t most = std::max<std::size_t>(pipeline_.arena_bytes() + of_pools,
-                                                 buffers_bytes() + blocks_after_ * block);
+                                   : of_state(size_before) + of_state(size_after_);
+  const std::size_t most =
+      std::max(pipeline_.arena_bytes() + of_pools, buffers_bytes() + of_state(size_after_));
   return static_cast<double>(most) <= room_;
 }
 
@@ -72,21 +75,25 @@ Index Relocation::first_straddler() const {
   return on_host_.empty() ? kept_before_ : on_host_.front().source;
 }
 
+char* Relocation::kept_block(Pool pool, Index number) const {
+  return pipeline_.kept_pools().view({}).block(pool, number);
+}
+
 void Relocation::make_patches(const Adaptation& regrid, Pool state) {
   KeptPools& pools = pipeline_.kept_pools();
-  const Index bytes = workspace_.mesh().block_bytes();
   const Index first = first_straddler();
-  workspace_.queue().copy(host_state_[state].block(first),
-                          static_cast<char*>(pools[state]) + first * bytes,
-                          (kept_before_ - first) * bytes);
+  for (const Pool pool : workspace_.arrays().of_state(state)) {
+    workspace_.queue().copy(host_state_.block(pool, first), kept_block(pool, first),
+                            workspace_.arrays().bytes(pool, {kept_before_ - first, 0}));
+  }
   workspace_.queue().finish();
   host_state_.set_ghosts({state, workspace_.spec().scheme.transfer_ghost_width, 0},
                          {.time = workspace_.read_clock().time});
   host_state_.migrate(regrid, on_host_, state, [&](const HostState::Place& place_of) {
     if (kept_before_ > 0) make_from_kept(state, place_of);
-    pools.trim(blocks_after_);
+    pools.trim(size_after_);
     if (static_cast<double>(pools.bytes() + buffers_bytes()) > room_) {
-      pools.trim(0, staying_.empty() ? PoolSet{} : PoolSet{state});
+      pools.trim({}, staying_.empty() ? PoolSet{} : PoolSet::whole(state));
     }
     pipeline_.arrange(queues_, buffer_bytes_, room_);
     for (const Move& move : moves_) pipeline_.next().run(move, state, place_of);
@@ -99,20 +106,19 @@ void Relocation::make_from_kept(Pool state, const HostState::Place& place_of) {
   const auto work = [&](const Part& part) {
     make_departing(part, state, place_of);
     if (staying_.empty()) return;
-    pools.trim(blocks_after_, {state});
-    pools.fit(other_state(state), blocks_after_);
+    pools.trim(size_after_, PoolSet::whole(state));
+    for (const Pool pool : workspace_.arrays().of_state(state))
+      pools.fit(other_state(pool), size_after_);
     make_in_spare(part, state, staying_);
   };
   pipeline_.kept_runner().run_kept({{.reads_around = {state}}, work});
   pipeline_.drain();
-  pools.swap(state, other_state(state));
+  pools.take_successor(state);
 }
 
-/// They pass through the spare pool, as many at a time as it surely holds.
+/// They pass through the other copies, as many at a time as those surely hold.
 void Relocation::make_departing(const Part& part, Pool state,
                                 const HostState::Place& place_of) const {
-  const Index bytes = workspace_.mesh().block_bytes();
-  const auto* spare = static_cast<const char*>(part.pools[other_state(state)]);
   for (std::span<const Transfer> rest = departing_; !rest.empty();) {
     const auto piece = rest.first(std::min<std::size_t>(rest.size(), kept_before_));
     std::vector<Transfer> to_spare;
@@ -121,7 +127,11 @@ void Relocation::make_departing(const Part& part, Pool state,
           {each.source, each.change, each.child, static_cast<int>(to_spare.size()), false});
     }
     make_in_spare(part, state, to_spare);
-    download(part.queue(), spare, bytes, piece, place_of);
+    for (const Pool pool : workspace_.arrays().of_state(state)) {
+      download(part.queue(), kept_block(other_state(pool), 0),
+               workspace_.arrays().block_bytes(pool), piece,
+               [&](const Transfer& transfer) { return place_of(transfer, pool); });
+    }
     rest = rest.subspan(piece.size());
   }
 }
@@ -131,14 +141,15 @@ void Relocation::make_in_spare(const Part& part, Pool state,
   DeviceArray<Transfer>& on_device = pipeline_.kept_transfers();
   on_device.assign(part.queue(), transfers);
   part.kernel_queue.make_patches(part, on_device.span(), state,
-                                 pipeline_.kept_pools()[other_state(state)]);
+                                 pipeline_.kept_pools().view({}).successor(state));
 }
 
 void Relocation::fill_kept(Pool state) const {
-  const Index bytes = workspace_.mesh().block_bytes();
   const auto upload = [&](Index first, Index end) {
-    workspace_.queue().copy(static_cast<char*>(pipeline_.kept_pools()[state]) + first * bytes,
-                            host_state_[state].block(first), (end - first) * bytes);
+    for (const Pool pool : workspace_.arrays().of_state(state)) {
+      workspace_.queue().copy(kept_block(pool, first), host_state_.block(pool, first),
+                              workspace_.arrays().bytes(pool, {end - first, 0}));
+    }
   };
   const Index first_staying = staying_.empty() ? 0 : staying_.front().block;
   upload(0, first_staying);
@@ -147,7 +158,7 @@ void Relocation::fill_kept(Pool state) const {
 }
 
 BatchBuffer::Counts Relocation::counts() const {
-  const Index bytes = workspace_.mesh().block_bytes();
+  const Index bytes = workspace_.mesh().record_bytes();
   return {(kept_after_ - std::ssize(staying_)) * bytes,
           (kept_before_ - first_straddler() + std::ssize(departing_)) * bytes};
 }

@@ -26,8 +26,9 @@ class Relocation {
  private:
   void share_out(const std::vector<Transfer>& transfers);
   void plan_moves(int queues);
-  bool has_room_to_stay(Index blocks_before) const;
+  bool has_room_to_stay(PoolSize size_before) const;
   Index first_straddler() const;
+  char* kept_block(Pool pool, Index number) const;
 
   void make_from_kept(Pool state, const HostState::Place& place_of);
   void make_departing(const Part& part, Pool state, const HostState::Place& place_of) const;
@@ -39,7 +40,7 @@ class Relocation {
   double room_;
   Index kept_before_;
   Index kept_after_;
-  Index blocks_after_;
+  PoolSize size_after_;
   /// From kept patches to consecutive kept ones.
   std::vector<Transfer> staying_;
   /// From kept patches to the home or to other ranks.

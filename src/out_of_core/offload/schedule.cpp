@@ -16,8 +16,8 @@ class Planner {
         mesh_(mesh),
         cutter_(spec, mesh),
         patches_(std::ssize(mesh.patches())),
-        bytes_per_patch_(static_cast<double>(state_pools(spec.scheme).size() * mesh.block_bytes() +
-                                             mesh.domain().patch_cells() + sizeof(Patch))) {}
+        bytes_per_patch_(
+            static_cast<double>(ArrayList(spec).bytes({1, 0}) + Index{sizeof(Patch)})) {}
 
   Schedule plan(double room, int queues, std::optional<Index> batch) {
     Schedule schedule;
@@ -83,7 +83,7 @@ class Planner {
     if (compute_.skeleton_on_host) return mesh_.tables().in_skeleton;
     std::vector<bool> sends(patches_);
     for (const Layer& layer : mesh_.tables().halos.back().sent) {
-      sends[layer.start / mesh_.block_words()] = compute_.overlap;
+      sends[layer.start.block] = compute_.overlap;
     }
     return sends;
   }
@@ -91,18 +91,19 @@ class Planner {
   Schedule::Kept keep(Index count) {
     std::vector<int> members(count);
     std::iota(members.begin(), members.end(), 0);
-    Schedule::Kept kept{cutter_.make(members),
-                        cutter_.layouts().rim_of_first(static_cast<int>(count)), 0, 0, 0};
+    Schedule::Kept kept{
+        cutter_.make(members), cutter_.layouts().rim_of_first(static_cast<int>(count)), 0, {}, 0};
     const std::size_t of_rim =
         kept.rim.back().size() * (sizeof(Layer) + mesh_.tables().halos[0].route.unit_bytes);
     kept.buffer_bytes = round_up(kept.batch.bytes_besides_pools(most_read_around(scheme_)) +
                                      std::max(scheme_.spare_pools, 1) * of_rim,
                                  Batch::alignment);
     // In steps, so that the pools outlast most regrids.
-    const Index blocks = kept.batch.tables.blocks;
-    kept.blocks =
-        round_up(blocks, divide_up(static_cast<Index>(std::bit_floor<Bits>(blocks)), Index{64}));
-    kept.pool_bytes = cutter_.pool_bytes(kept.blocks);
+    const auto [patches, slabs] = kept.batch.tables.pool_size();
+    const auto step =
+        divide_up(static_cast<Index>(std::bit_floor<Bits>(patches + slabs)), Index{64});
+    kept.size = {round_up(patches, step), round_up(slabs, step)};
+    kept.pool_bytes = cutter_.pool_bytes(kept.size);
     return kept;
   }
 

@@ -14,7 +14,7 @@ struct Schedule {
     /// For its tables, its halos and its rim.
     std::size_t buffer_bytes;
     /// Of each pool, and the bytes of all.
-    Index blocks;
+    PoolSize size;
     std::size_t pool_bytes;
   };
 
@@ -29,7 +29,9 @@ struct Schedule {
   std::size_t buffer_bytes = 0;
 
   Index kept_count() const { return kept ? kept->batch.size() : 0; }
-  Index kept_blocks() const { return kept ? kept->blocks : 0; }
+  PoolSize kept_size() const { return kept ? kept->size : PoolSize{}; }
+  /// As much of that as its tables take.
+  PoolSize kept_in_use() const { return kept ? kept->batch.tables.pool_size() : PoolSize{}; }
   std::size_t pinned_bytes() const {
     return queues * buffer_bytes + (kept ? kept->buffer_bytes : 0);
   }

@@ -72,17 +72,14 @@ Index Footprint::watched_blocks() const {
 
 double Footprint::device_bytes() const {
   const Stencil stencil = stencil_of(spec_);
-  const Index block = Index{spec_.domain.patch_cells()} * stencil.format.bytes();
-  const Index of_marks = spec_.scheme.has_marks ? spec_.domain.patch_cells() : 0;
+  const ArrayList arrays(spec_);
   const Index row_of_probes = std::ssize(spec_.output.probes) *
                               (spec_.equation.variables.slots() + 1) * Index{sizeof(double)};
   const Index of_diagonals = stencil.needs_diagonals() ? Index{sizeof(Diagonals)} : 0;
-  return static_cast<double>(ring_.blocks()) *
-             static_cast<double>(std::ssize(state_pools(spec_.scheme)) * block + of_marks +
-                                 of_diagonals) +
-         static_cast<double>(table_sets * table_bytes() +
-                             plan_.steps * (watched_blocks() * block + row_of_probes) +
-                             (plan_.steps + 1 + std::ssize(all_pools)) * Index{sizeof(Clock)});
+  const Index of_step = watched_blocks() * arrays.record_bytes() + row_of_probes;
+  return static_cast<double>(arrays.bytes(ring_.pool_size()) + ring_.patch_blocks() * of_diagonals +
+                             table_sets * table_bytes() + plan_.steps * of_step +
+                             (plan_.steps + 1 + Pool::max_copies) * Index{sizeof(Clock)});
 }
 
 }  // namespace hugoniot::stream

@@ -39,7 +39,7 @@ class Footprint {
   int tiles() const;
   /// That arrive with a slab, at most.
   Index fresh_blocks() const;
-  /// Of each state pool, between two tiles.
+  /// Of each lasting pool, between two tiles.
   Index parked_blocks() const;
   /// Of one set.
   Index table_bytes() const;

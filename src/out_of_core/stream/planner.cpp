@@ -20,11 +20,17 @@ constexpr int most_adaptive_steps = 32;
 
 StreamPlanner::StreamPlanner(const Case& spec, const Mesh& mesh, const MemoryBudget& budget,
                              double besides)
-    : spec_(spec), mesh_(mesh), budget_(budget), besides_(besides), own_(Bounds::of_own(mesh)) {}
+    : spec_(spec),
+      mesh_(mesh),
+      arrays_(spec),
+      budget_(budget),
+      besides_(besides),
+      own_(Bounds::of_own(mesh)) {}
 
 Index StreamPlanner::least_parcel_bytes() const {
   const double bytes = std::min(budget_.host_limit() / 128, 0x1p23);
-  return std::max<Index>(static_cast<Index>(bytes) / mesh_.block_bytes(), 1) * mesh_.block_bytes();
+  return std::max<Index>(static_cast<Index>(bytes) / mesh_.record_bytes(), 1) *
+         mesh_.record_bytes();
 }
 
 Index StreamPlanner::parcel_bytes(const StreamPlan& plan) const {
@@ -33,7 +39,7 @@ Index StreamPlanner::parcel_bytes(const StreamPlan& plan) const {
       plan.on_disk == OnDisk::all ? Footprint(spec_, own_, plan).fresh_blocks() : 0;
   return std::max(
       least_parcel_bytes(),
-      divide_up<Index>(of_slab, TransferPipeline::parcels_per_slab) * mesh_.block_bytes());
+      divide_up<Index>(of_slab, TransferPipeline::parcels_per_slab) * mesh_.record_bytes());
 }
 
 /// The last stage of a skewed slab reads further back than it lags.
@@ -82,14 +88,16 @@ double StreamPlanner::patches_near(const Footprint& footprint, int depth) const 
   return share->second * static_cast<double>(footprint.bounds().all.count());
 }
 
+Index StreamPlanner::parked_bytes(const Footprint& footprint) const {
+  return arrays_.bytes(arrays_.lasting_pools(), {footprint.parked_blocks(), 0});
+}
+
 MemoryBudget::Need StreamPlanner::need(const StreamPlan& plan) const {
   const Footprint footprint(spec_, own_, plan);
   const PatchBox& all = footprint.bounds().all;
-  const auto block = static_cast<double>(mesh_.block_bytes());
-  const auto pools = static_cast<double>(state_pools(spec_.scheme).size());
-  const double of_repair =
-      (pools - 2) * block + (spec_.scheme.has_marks ? spec_.domain.patch_cells() : 0);
-  const double in_memory = (plan.on_disk == OnDisk::all ? 0 : 2 * block) +
+  const auto of_states = static_cast<double>(arrays_.bytes_of_two_states());
+  const double of_repair = static_cast<double>(arrays_.bytes({1, 0})) - of_states;
+  const double in_memory = (plan.on_disk == OnDisk::all ? 0 : of_states) +
                            (plan.on_disk == OnDisk::nothing ? of_repair : 0);
   const Index of_parcels =
       2 * (least_parcel_bytes() + TransferPipeline::parcels * parcel_bytes(plan));
@@ -98,7 +106,7 @@ MemoryBudget::Need StreamPlanner::need(const StreamPlan& plan) const {
   const double on_host =
       budget_.forest_bytes(mesh_.size()) +
       static_cast<double>(all.count()) * Subdomain::bytes_per_patch + stored * in_memory +
-      static_cast<double>(footprint.parked_blocks()) * pools * block +
+      static_cast<double>(parked_bytes(footprint)) +
       static_cast<double>(of_parcels + (Footprint::table_sets + 1) * footprint.table_bytes());
   return {besides_ + footprint.device_bytes(), on_host};
 }
@@ -197,8 +205,7 @@ double StreamPlanner::predict(const StreamPlan& plan, const StreamRates& rates) 
   };
   const double read =
       is_skewed ? patches_near(footprint, plan.cuts.depth) : with_halos(plan.cuts.depth);
-  const auto parked = static_cast<double>(footprint.parked_blocks() * (footprint.tiles() - 1) *
-                                          std::ssize(state_pools(spec_.scheme)));
+  const auto parked = static_cast<double>(parked_bytes(footprint) * (footprint.tiles() - 1));
   // A launch that ends within a patch starts its march again, or wastes a part of it.
   const double restart =
       spec_.domain.dim > 2 ? 2.0 * spec_.scheme.ghost_width / spec_.domain.patch : 1;
@@ -210,12 +217,14 @@ double StreamPlanner::predict(const StreamPlan& plan, const StreamRates& rates) 
       footprint.tiles() * std::ceil((is_skewed ? all : own_).size(streamed_axis) / thickness);
   const double kernels = plan.steps * computed * rates.seconds_per_patch +
                          (plan.steps + 1) * slabs * rates.seconds_per_slab;
-  const auto block = static_cast<double>(mesh_.block_bytes());
-  const double up = (read + parked) * block;
-  const double down = (own + parked) * block;
+  const double loaded = read * static_cast<double>(arrays_.record_bytes());
+  const double stored =
+      own * static_cast<double>(arrays_.record_bytes() - arrays_.block_bytes(fields_pool));
+  const double up = loaded + parked;
+  const double down = stored + parked;
   const double in_turns = (up + down) / rates.link_one_way + kernels;
   const double link = std::max(up / rates.link_one_way, (up + down) / 2 / rates.link_both_ways);
-  const double disk = plan.on_disk == OnDisk::all ? (read + own) * block / 2 / rates.disk : 0;
+  const double disk = plan.on_disk == OnDisk::all ? (loaded + stored) / 2 / rates.disk : 0;
   const double slowest = std::max({kernels, link, disk, in_turns / plan.in_flight});
   return slowest + (in_turns + disk - slowest) / slabs;
 }

@@ -36,12 +36,14 @@ class StreamPlanner {
   StreamPlan leanest(StreamPlan::OnDisk on_disk) const;
   bool widen(StreamPlan& plan) const;
   double patches_near(const Footprint& footprint, int depth) const;
+  Index parked_bytes(const Footprint& footprint) const;
   MemoryBudget::Need need(const StreamPlan& plan) const;
   double predict(const StreamPlan& plan, const StreamRates& rates) const;
   double steps_in_a_row() const;
 
   const Case& spec_;
   const Mesh& mesh_;
+  ArrayList arrays_;
   const MemoryBudget& budget_;
   double besides_;
   PatchBox own_;

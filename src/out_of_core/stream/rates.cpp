@@ -34,20 +34,26 @@ double seconds_of_step(const Workspace& workspace, KernelQueue& kernel_queue, co
   const DeviceArray<Clock> clock(workspace.device(), queue, {Clock{.rate = 1}});
   const DeviceArray<double> nothing_added(workspace.device(), queue,
                                           std::vector<double>(spec.additions.size()));
-  Part part{kernel_queue, batch.tables, tables.view(), workspace.context(), {}, ""};
+  PoolBuffers pools(workspace.device(), workspace.arrays());
+  for (const Pool pool : workspace.arrays().lasting_pools()) {
+    pools.fit(pool, batch.tables.pool_size());
+    queue.clear(pools[pool].data(), pools[pool].capacity());
+  }
+  Part part{kernel_queue,
+            batch.tables,
+            tables.view(),
+            workspace.context(),
+            pools.view(batch.tables.pool_size()),
+            ""};
   part.context.patches = part.tables.patches.data();
   part.context.clock = clock.data();
-  ByPool<Buffer> pools = empty_pools(workspace.device());
-  for (const Pool pool : state_pools(spec.scheme)) {
-    pools[pool].reserve(batch.tables.blocks * workspace.mesh().block_bytes());
-    part.pools[pool] = pools[pool].data();
-    queue.clear(part.pools[pool], pools[pool].capacity());
+  for (int copy = 0; copy < 2 + spec.scheme.spare_pools; ++copy) {
     queue.launch(workspace.kernel<InitialArguments>("initialise"), part.cell_count(),
-                 {part.context, part.pools[pool], nothing_added.data()});
+                 {part.context, part.pools.whole({Pool::unknowns, copy}), nothing_added.data()});
   }
   kernel_queue.of_method->fit(batch.size());
   const std::unique_ptr<Stepper> stepper = spec.scheme.method->make_stepper(workspace);
-  const std::vector<Stage> stages = stepper->stages(0);
+  const std::vector<Stage> stages = stepper->whole_step(0);
   const auto step = [&] {
     for (const Stage& stage : stages) stage.apply_to(part);
   };
@@ -65,7 +71,7 @@ void measure_kernels(const Workspace& workspace, KernelQueue& kernel_queue, doub
   };
   // Well beyond the caches, but not so much that a CPU would take long.
   const double bytes = std::min(room, workspace.device().shares_host_memory() ? 0x1p25 : 0x1p29);
-  const auto fitting = static_cast<Index>(0.8 * bytes) / static_cast<Index>(cutter.pool_bytes(1));
+  const auto fitting = static_cast<Index>(0.8 * bytes) / workspace.arrays().bytes({1, 0});
   Batch many = first(std::clamp<Index>(fitting, 1, std::ssize(mesh.patches())));
   while (many.size() > 1 && static_cast<double>(cutter.buffer_bytes(many)) > bytes) {
     many = first(many.size() / 2);
@@ -82,7 +88,7 @@ void measure_link(const Workspace& workspace, Device& host, const Allowance& all
   // The link is faster from the host's last cache, so the pieces take turns in more than that.
   const double on_host = std::min(
       {allowance.on_host / 2, 0x1p30,
-       2 * workspace.mesh().size().blocks * static_cast<double>(workspace.mesh().block_bytes())});
+       2 * workspace.mesh().size().blocks * static_cast<double>(workspace.mesh().record_bytes())});
   const auto bytes =
       static_cast<Index>(std::clamp(std::min(allowance.on_device, on_host) / 2, 1.0, 0x1p25));
   const Index pieces = std::max<Index>(static_cast<Index>(on_host) / bytes, 2);
@@ -102,7 +108,7 @@ void measure_link(const Workspace& workspace, Device& host, const Allowance& all
 /// As in a pass, one half of a file is read while the other is written.
 double measure_disk(const Workspace& workspace, Device& host, const Allowance& allowance) {
   constexpr Index most_pieces = 48;
-  const Index block = workspace.mesh().block_bytes();
+  const Index block = workspace.mesh().record_bytes();
   const auto fitting = static_cast<Index>(std::min(allowance.on_device, 0x1p30)) / block;
   const Index piece = std::clamp<Index>(fitting, 1, allowance.parcel_bytes / block);
   const Index pieces =

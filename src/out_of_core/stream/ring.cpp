@@ -8,8 +8,7 @@ Ring::Ring(const Case& spec, const Spot& size)
       around_(stencil_of(spec).around),
       ghost_width_(spec.scheme.ghost_width),
       slab_layers_(ghost_width_ + (around_ == Around::edges ? 1 : 0)),
-      block_words_(Index{domain_.patch_cells()} * stencil_of(spec).format.words()),
-      strides_{1, domain_.patch, Index{domain_.patch} * domain_.patch} {
+      strides_{1, domain_.patch, domain_.patch * domain_.patch} {
   first_slab_block_[0] = patch_blocks();
   for (int axis = 0; axis < 3; ++axis) {
     const bool has_ends = domain_axis(domain_, axis) >= 0 && !is_periodic(domain_, axis);
@@ -43,10 +42,10 @@ Spot Ring::next_to(const Bounds& bounds, const Slab& slab, Spot at, int side) co
   return at;
 }
 
-Index Ring::beyond(const Bounds& bounds, const Slab& slab, const Spot& at, int side,
-                   bool for_gradients) const {
+Address Ring::beyond(const Bounds& bounds, const Slab& slab, const Spot& at, int side,
+                     bool for_gradients) const {
   if (!ends_at(at, side)) {
-    return block_of(slab, next_to(bounds, slab, at, side)) * block_words_ + wrap(domain_, side);
+    return start_of(slab, next_to(bounds, slab, at, side)) + wrap(domain_, side);
   }
   const int axis = axis_of(side);
   const Spot in_ring = spot_in_ring(slab, at);
@@ -55,17 +54,18 @@ Index Ring::beyond(const Bounds& bounds, const Slab& slab, const Spot& at, int s
   const Index number = 2 * (in_ring[one] + Index{size_[one]} * in_ring[other]) + side % 2;
   const int per_block = domain_.patch / slab_layers_;
   const bool is_apart = for_gradients && slab_layers_ > ghost_width_;
-  const Index first_layer = number % per_block * slab_layers_ + (is_apart ? ghost_width_ : 0);
+  const int first_layer =
+      static_cast<int>(number % per_block) * slab_layers_ + (is_apart ? ghost_width_ : 0);
   const int first_ghost = side % 2 != 0 ? domain_.patch : is_apart ? -1 : -ghost_width_;
-  return (first_slab_block_[axis] + number / per_block) * block_words_ +
-         (first_layer - first_ghost) * strides_[side / 2];
+  return {static_cast<int>(first_slab_block_[axis] + number / per_block),
+          (first_layer - first_ghost) * strides_[side / 2]};
 }
 
 void Ring::add_row(const Subdomain& subdomain, const Slab& slab, const Spot& at,
                    Tables& tables) const {
   const auto row = static_cast<int>(tables.patches.size());
   Patch& patch = tables.patches.emplace_back();
-  patch.start = block_of(slab, at) * block_words_;
+  patch.start = start_of(slab, at);
   patch.number = subdomain.patch_in(subdomain.block_at(at));
   patch.is_halo = !subdomain.is_own(at);
   std::ranges::fill(patch.first_jump, none);
@@ -84,7 +84,7 @@ void Ring::add_row(const Subdomain& subdomain, const Slab& slab, const Spot& at,
 Diagonals Ring::diagonals(const Bounds& bounds, const Slab& slab, const Spot& at) const {
   unsigned ends = 0;
   for (int side = 0; side < 2 * domain_.dim; ++side) ends |= ends_at(at, side) ? 1U << side : 0;
-  const auto of_next = [&](int towards, int side) -> std::optional<Index> {
+  const auto of_next = [&](int towards, int side) -> std::optional<Address> {
     Spot next = at;
     for (int axis = 0; axis < domain_.dim; ++axis) {
       const int step = step_along(towards, axis);
@@ -92,7 +92,7 @@ Diagonals Ring::diagonals(const Bounds& bounds, const Slab& slab, const Spot& at
     }
     return beyond(bounds, slab, next, side, true);
   };
-  return diagonals_of(domain_, around_, block_of(slab, at) * block_words_, ends, of_next);
+  return diagonals_of(domain_, around_, start_of(slab, at), ends, of_next);
 }
 
 /// Inside a row they are those of the patch before, a block further on. Deriving all of them would
@@ -104,7 +104,7 @@ void Ring::list_diagonals(const Bounds& bounds, const Slab& slab, int layer, Dia
     const bool follows = box.has(along, at[along] - 2) && box.has(along, at[along] + 1);
     if (follows && to[-1].ends == 0) {
       *to = to[-1];
-      for (Index& position : to->beyond) position += block_words_;
+      for (Address& position : to->beyond) ++position.block;
     } else {
       *to = diagonals(bounds, slab, at);
     }

@@ -15,7 +15,7 @@ class Ring {
   int layers() const { return size_[streamed_axis]; }
   Index layer_blocks() const { return Index{size_[0]} * size_[1]; }
   Index patch_blocks() const { return layer_blocks() * layers(); }
-  Index blocks() const { return first_slab_block_[3]; }
+  PoolSize pool_size() const { return {patch_blocks(), first_slab_block_[3] - patch_blocks()}; }
   Index ghost_slabs() const { return ghost_slabs_; }
 
   int layer_of(const Slab& slab, int at) const { return spot_in_ring(slab, {0, 0, at})[2]; }
@@ -30,12 +30,15 @@ class Ring {
 
  private:
   Diagonals diagonals(const Bounds& bounds, const Slab& slab, const Spot& at) const;
+  Address start_of(const Slab& slab, const Spot& at) const {
+    return {static_cast<int>(block_of(slab, at)), 0};
+  }
   Spot spot_in_ring(const Slab& slab, const Spot& at) const;
   int axis_of(int side) const { return side / 2 + 3 - domain_.dim; }
   bool ends_at(const Spot& at, int side) const;
   Spot next_to(const Bounds& bounds, const Slab& slab, Spot at, int side) const;
-  Index beyond(const Bounds& bounds, const Slab& slab, const Spot& at, int side,
-               bool for_gradients) const;
+  Address beyond(const Bounds& bounds, const Slab& slab, const Spot& at, int side,
+                 bool for_gradients) const;
 
   const Domain& domain_;
   Spot size_;
@@ -43,8 +46,7 @@ class Ring {
   int ghost_width_;
   /// Of a ghost slab; the one more is for gradients.
   int slab_layers_;
-  Index block_words_;
-  std::array<Index, 3> strides_;
+  std::array<int, 3> strides_;
   /// For each axis, and then the end.
   std::array<Index, 4> first_slab_block_{};
   Index ghost_slabs_ = 0;

@@ -39,7 +39,7 @@ void SlabTables::add(const Slab& slab, const PatchBox& box, Rows rows) {
 /// To the last row.
 void SlabTables::add_deposits(int block) {
   for (Deposit deposit : std::ranges::equal_range(sources_, block, {}, &Deposit::patch)) {
-    deposit.position += tables_.patches.back().start - block * block_words_;
+    deposit.position.block = tables_.patches.back().start.block;
     deposit.patch = static_cast<int>(tables_.patches.size()) - 1;
     deposits_.push_back(deposit);
   }

@@ -10,9 +10,8 @@ class SlabTables {
   enum class Rows : bool { all, own };
 
   /// The deposits have the subdomain's blocks for patches, and their positions in its store.
-  SlabTables(const Ring& ring, const Subdomain& subdomain, const std::vector<Deposit>& deposits,
-             Index block_words)
-      : ring_(ring), subdomain_(subdomain), sources_(deposits), block_words_(block_words) {}
+  SlabTables(const Ring& ring, const Subdomain& subdomain, const std::vector<Deposit>& deposits)
+      : ring_(ring), subdomain_(subdomain), sources_(deposits) {}
 
   /// Forgets the layers below that one.
   void drop_below(int layer);
@@ -31,7 +30,6 @@ class SlabTables {
   const Ring& ring_;
   const Subdomain& subdomain_;
   const std::vector<Deposit>& sources_;
-  Index block_words_;
   Tables tables_;
   std::vector<Deposit> deposits_;
   int first_layer_ = 0;

@@ -40,24 +40,24 @@ Stores::Stores(const Workspace& workspace, Device& host, const Subdomain& subdom
       host_(host),
       subdomain_(subdomain),
       on_disk_(on_disk),
-      parcel_blocks_(parcel_bytes / workspace.mesh().block_bytes()),
+      parcel_blocks_(parcel_bytes / workspace.mesh().record_bytes()),
       outgoing_(host.allocate(parcel_bytes)),
       incoming_(host.allocate(parcel_bytes)) {
-  make(Pool::even);
-  make(Pool::odd);
+  for (const Pool pool : workspace.arrays().lasting_pools()) {
+    if (pool.copy < spare_pool(0).copy) make(pool, false);
+  }
 }
 
 const Store& Stores::operator[](Pool pool) try {
-  if (!stores_[pool]) make(pool);
+  if (!stores_[pool]) make(pool, true);
   return *stores_[pool];
 } catch (const InputError& error) {
   fail("a step needs repair, but {}", error.what());
 }
 
-void Stores::make(Pool pool) {
+void Stores::make(Pool pool, bool is_of_repair) {
   using enum StreamPlan::OnDisk;
-  const bool is_of_repair = pool == spare_pool(0) || pool == Pool::marks;
-  const Index bytes = block_bytes(workspace_.mesh(), pool);
+  const Index bytes = workspace_.arrays().block_bytes(pool);
   stores_[pool] =
       on_disk_ == all || (on_disk_ == repair_pools && is_of_repair)
           ? std::make_unique<Store>(workspace_.spec().compute.scratch, subdomain_.blocks(), bytes)
@@ -87,27 +87,39 @@ void Stores::exchange(Pool pool) {
   }
 }
 
-/// Calls `visit(blocks, offset, bytes)` for as many of the patches at a time as a parcel holds.
-void Stores::for_parcels(Index first, Index count, const auto& visit) const {
-  const Index bytes = workspace_.mesh().block_bytes();
-  for (Index done = 0; done < count; done += parcel_blocks_) {
-    const Index size = std::min(parcel_blocks_, count - done);
-    visit(subdomain_.blocks_of_patches().subspan(first + done, size), done * bytes, size * bytes);
+/// Calls `visit(store, blocks, offset in the records)` for each of the state's pools, and for as
+/// many of the patches at a time as a parcel holds.
+void Stores::for_parcels(Pool state, Index first, Index count, const auto& visit) const {
+  const ArrayList& arrays = workspace_.arrays();
+  for (const Pool pool : arrays.of_state(state)) {
+    for (Index done = 0; done < count; done += parcel_blocks_) {
+      const Index size = std::min(parcel_blocks_, count - done);
+      visit(*stores_[pool], subdomain_.blocks_of_patches().subspan(first + done, size),
+            done * arrays.record_bytes() + arrays.offset_in_record(pool));
+    }
   }
 }
 
-void Stores::copy_out(Pool pool, Index first, Index count, void* to) {
-  for_parcels(first, count, [&](std::span<const int> blocks, Index at, Index bytes) {
-    read_blocks((*this)[pool], blocks, outgoing_);
-    workspace_.queue().copy(static_cast<char*>(to) + at, outgoing_.get(), bytes);
+void Stores::copy_out(Pool state, Index first, Index count, void* to) {
+  const std::size_t pitch = workspace_.arrays().record_bytes();
+  for_parcels(state, first, count, [&](const Store& store, std::span<const int> blocks, Index at) {
+    const std::size_t bytes = store.block_bytes();
+    read_blocks(store, blocks, outgoing_);
+    copy_blocks(workspace_.queue(), {static_cast<char*>(to) + at, pitch}, {outgoing_.get(), bytes},
+                store.block_bytes(), std::ssize(blocks));
+    workspace_.queue().finish();
   });
 }
 
-void Stores::copy_in(Pool pool, Index first, Index count, const void* from) {
-  for_parcels(first, count, [&](std::span<const int> blocks, Index at, Index bytes) {
-    workspace_.queue().copy(incoming_.get(), static_cast<const char*>(from) + at, bytes);
+void Stores::copy_in(Pool state, Index first, Index count, const void* from) {
+  const std::size_t pitch = workspace_.arrays().record_bytes();
+  for_parcels(state, first, count, [&](const Store& store, std::span<const int> blocks, Index at) {
+    const std::size_t bytes = store.block_bytes();
+    copy_blocks(workspace_.queue(), {incoming_.get(), bytes},
+                {static_cast<const char*>(from) + at, pitch}, store.block_bytes(),
+                std::ssize(blocks));
     workspace_.queue().finish();
-    write_blocks((*this)[pool], blocks, incoming_);
+    write_blocks(store, blocks, incoming_);
   });
 }
 

@@ -17,20 +17,21 @@ class Stores {
   const Store& operator[](Pool pool);
   /// It is then zero.
   void discard(Pool pool) { stores_[pool].reset(); }
-  void swap(Pool one, Pool other) { std::swap(stores_[one], stores_[other]); }
+  /// Exchanges the two copies of an array.
+  void swap(Pool pool) { std::swap(stores_[pool], stores_[other_state(pool)]); }
 
   /// Gives the halo the other ranks' patches. Collective.
   void exchange(Pool pool);
 
   // As `Executor` has them.
-  void copy_out(Pool pool, Index first, Index count, void* to);
-  void copy_in(Pool pool, Index first, Index count, const void* from);
+  void copy_out(Pool state, Index first, Index count, void* to);
+  void copy_in(Pool state, Index first, Index count, const void* from);
   /// In the host's memory, until the next call.
   const char* patch(Pool pool, Index number);
 
  private:
-  void make(Pool pool);
-  void for_parcels(Index first, Index count, const auto& visit) const;
+  void make(Pool pool, bool is_of_repair);
+  void for_parcels(Pool state, Index first, Index count, const auto& visit) const;
 
   const Workspace& workspace_;
   Device& host_;

@@ -29,7 +29,7 @@ Streamed::Streamed(const Workspace& workspace, const MemoryBudget& budget)
       host_(host::open_device(
           {.threads = host::threads_for(placement_of(workspace.spec().compute))})),
       kernel_queue_(workspace, workspace.queue(), "device"),
-      fetched_(workspace.device()) {}
+      fetched_(workspace.device(), workspace.arrays()) {}
 
 Streamed::Equipment::Equipment(Streamed& of, const Footprint& planned, Subdomain own)
     : footprint(planned),
@@ -38,7 +38,7 @@ Streamed::Equipment::Equipment(Streamed& of, const Footprint& planned, Subdomain
       wavefront(of.workspace_, of.kernel_queue_, *of.host_, footprint, subdomain, of.parcel_bytes_),
       clocks(of.workspace_.device(), first_step_clock + of.plan_.steps),
       watched(of.workspace_.device(),
-              of.plan_.steps * footprint.watched_blocks() * of.workspace_.mesh().block_bytes()) {}
+              of.plan_.steps * footprint.watched_blocks() * of.workspace_.mesh().record_bytes()) {}
 
 double Streamed::bytes_besides_plan() const {
   return budget_.fixed_device_bytes() + kernel_queue_.of_method->most_bytes() +
@@ -102,8 +102,9 @@ void Streamed::regrid(Adaptation /*plan*/, Pool /*state*/) { fail("a streamed me
 /// The pools' own stand at their times, and what their ghost cells find has been reported already.
 void Streamed::send_clocks(const std::vector<Clock>& of_steps) const {
   std::vector<Clock> all;
-  all.reserve(all_pools.size() + of_steps.size());
-  for (const Pool pool : all_pools) all.push_back({.time = times_[pool]});
+  all.reserve(first_step_clock + of_steps.size());
+  for (int copy = 0; copy < first_step_clock; ++copy)
+    all.push_back({.time = times_[{Pool::unknowns, copy}]});
   all.insert(all.end(), of_steps.begin(), of_steps.end());
   kernel_queue_.queue.copy(equipment_->clocks.data(), all.data(), all.size() * sizeof(Clock));
 }
@@ -111,7 +112,7 @@ void Streamed::send_clocks(const std::vector<Clock>& of_steps) const {
 void Streamed::visit(const Access& access, const Work& work) {
   const Footprint& footprint = equipment_->footprint;
   Wavefront::Trip trip{.slabs = {}, .lists_own = true};
-  for (const Pool pool : all_pools) {
+  for (const Pool pool : workspace_.arrays().pools()) {
     trip.loads_halo |= access.reads_around.has(pool);
     if (access.loads(pool)) trip.from[pool] = &equipment_->stores[pool];
     if (access.writes.has(pool)) trip.to[pool] = &equipment_->stores[pool];
@@ -123,7 +124,7 @@ void Streamed::visit(const Access& access, const Work& work) {
                                  {plan_.cuts.rows, std::max(layers - 2 * depth, 1), depth},
                                  depth * domain.patch);
   trip.work = [&](const Wavefront::Stop& stop) {
-    prepare_pools(stop, access);
+    fill_loaded_ghosts(stop, access.reads_around);
     if (stop.own.patch_count() > 0) work(stop.own);
   };
   send_clocks({});
@@ -156,7 +157,9 @@ std::unique_ptr<Batching> Streamed::make_batching() { return std::make_unique<Pa
 
 void Streamed::adopt(Pool state, int ghost_width, const Work& then) {
   times_[state] = workspace_.read_clock().time;
-  equipment_->stores.exchange(state);
+  for (const Pool pool : workspace_.arrays().of_state(state)) {
+    if (pool.array < Pool::first_carried) equipment_->stores.exchange(pool);
+  }
   // Else there is nothing to report, and a trip may take minutes.
   if (!has_given_ghosts(workspace_.spec()) && !workspace_.spec().equation.has_step_limits()) return;
   visit({.reads = {state}}, [&](const Part& part) {
@@ -165,9 +168,9 @@ void Streamed::adopt(Pool state, int ghost_width, const Work& then) {
   });
 }
 
-CellPools Streamed::fetch(Pool pool, std::span<const Index> positions) {
-  const auto patch = [&](Index number) { return equipment_->stores.patch(pool, number); };
-  return {nullptr, fetched_.fetch(workspace_.mesh(), 0, positions, patch, workspace_.queue())};
+CellPools Streamed::fetch(Pool pool, std::span<const Address> positions) {
+  const auto patch = [&](Pool of, Index number) { return equipment_->stores.patch(of, number); };
+  return {{}, fetched_.fetch(workspace_.mesh(), pool, 0, positions, patch, workspace_.queue())};
 }
 
 }  // namespace hugoniot::stream

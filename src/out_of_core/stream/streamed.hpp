@@ -14,7 +14,7 @@ struct Pass {
   /// Of the steps after an even and an odd number of steps.
   std::array<std::vector<Stage>, 2> stages;
   /// The positions of cells that are wanted after every step.
-  std::span<const Index> watched;
+  std::span<const Address> watched;
 
   Pool input() const { return state_after(clocks.front().steps); }
   Pool output() const { return state_after(clocks.back().steps + 1); }
@@ -41,19 +41,19 @@ class Streamed : public Executor {
   void visit(const Access& access, const Work& work) override;
   void run(const Stage& stage) override;
   void adopt(Pool state, int ghost_width, const Work& then) override;
-  void clear_marks() override { equipment_->stores.discard(Pool::marks); }
-  void share_marks() override { equipment_->stores.exchange(Pool::marks); }
+  void clear_marks() override { equipment_->stores.discard(marks_pool); }
+  void share_marks() override { equipment_->stores.exchange(marks_pool); }
 
-  void copy_out(Pool pool, Index first, Index count, void* to) override {
-    equipment_->stores.copy_out(pool, first, count, to);
+  void copy_out(Pool state, Index first, Index count, void* to) override {
+    equipment_->stores.copy_out(state, first, count, to);
   }
-  void copy_in(Pool pool, Index first, Index count, const void* from) override {
-    equipment_->stores.copy_in(pool, first, count, from);
+  void copy_in(Pool state, Index first, Index count, const void* from) override {
+    equipment_->stores.copy_in(state, first, count, from);
   }
-  std::vector<Index> as_listed(std::vector<Index> positions) const override {
+  std::vector<Address> as_listed(std::vector<Address> positions) const override {
     return FetchedCells::as_listed(workspace_.mesh(), 0, std::move(positions));
   }
-  CellPools fetch(Pool pool, std::span<const Index> positions) override;
+  CellPools fetch(Pool pool, std::span<const Address> positions) override;
 
   /// Of this rank.
   const StreamReport& own_report() const { return report_; }
@@ -62,10 +62,10 @@ class Streamed : public Executor {
   /// Makes the result of the pass that has just run the state. Collective.
   void keep(const Pass& pass);
   /// Where the main queue finds its watched cells in the result of one of its steps.
-  CellPools watched_in(int step) const { return {nullptr, watched_pool(step)}; }
+  CellPools watched_in(int step) const { return {{}, watched_pool(step)}; }
 
  private:
-  static constexpr int first_step_clock = all_pools.size();
+  static constexpr int first_step_clock = Pool::max_copies;
 
   /// What a plan needs.
   struct Equipment {
@@ -75,7 +75,7 @@ class Streamed : public Executor {
     Subdomain subdomain;
     Stores stores;
     Wavefront wavefront;
-    /// One for the ghost cells of each pool that a trip loads, and then one for each step.
+    /// One for the ghost cells of each copy of the unknowns, and then one for each step.
     DeviceArray<Clock> clocks;
     DeviceArray<char> watched;
   };
@@ -83,7 +83,7 @@ class Streamed : public Executor {
   double bytes_besides_plan() const;
   StreamPlan choose(const StreamPlanner& planner, StreamPlan::OnDisk on_disk) const;
   void send_clocks(const std::vector<Clock>& of_steps) const;
-  void prepare_pools(const Wavefront::Stop& stop, const Access& access) const;
+  void fill_loaded_ghosts(const Wavefront::Stop& stop, PoolSet pools) const;
   void advance(const Wavefront::Stop& stop, const Pass& pass) const;
   void watch(const Slab& slab, const Extent& extent, const Pass& pass, int step) const;
   char* watched_pool(int step) const;

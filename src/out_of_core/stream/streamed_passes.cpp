@@ -21,24 +21,25 @@ Part clipped(const Wavefront::Stop& stop, const Extent& extent, Clock* clock) {
   return part;
 }
 
+bool lies_in(const Extent& extent, const Mesh& mesh, Address at) {
+  const int edge = mesh.domain().patch;
+  for (int axis = 0, rest = at.cell; axis < mesh.domain().dim; ++axis, rest /= edge) {
+    const int cell = mesh.patches()[at.block].first_cell[axis] + rest % edge;
+    if (cell < extent.lower[axis] || cell >= extent.upper[axis]) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-/// Makes the ghost cells of what has just been loaded, and gives the other pools its fields.
-void Streamed::prepare_pools(const Wavefront::Stop& stop, const Access& access) const {
-  const Scheme& scheme = workspace_.spec().scheme;
-  const std::span<const Pool> pools = state_pools(scheme);
-  const auto source = std::ranges::find_if(pools, [&](Pool pool) { return access.loads(pool); });
-  for (const Pool pool : pools) {
-    if (access.reads_around.has(pool)) {
-      Clock* clock = equipment_->clocks.data() + static_cast<int>(pool);
-      const Extent loaded = stop.slab.results(0, scheme.ghost_width);
-      kernel_queue_.ghosts.fill_boundary(clipped(stop, loaded, clock),
-                                         {pool, scheme.ghost_width, 0});
-    }
-    const bool lacks_fields = workspace_.mesh().stencil().format.fields > 0 && !access.loads(pool);
-    if (access.writes.has(pool) && lacks_fields && source != pools.end()) {
-      equipment_->wavefront.copy_fresh(stop.slab, *source, pool);
-    }
+/// Of what has just been loaded.
+void Streamed::fill_loaded_ghosts(const Wavefront::Stop& stop, PoolSet pools) const {
+  const int width = workspace_.spec().scheme.ghost_width;
+  for (Pool pool; pool.copy < Pool::max_copies; ++pool.copy) {
+    if (!pools.has(pool)) continue;
+    Clock* clock = equipment_->clocks.data() + pool.copy;
+    kernel_queue_.ghosts.fill_boundary(clipped(stop, stop.slab.results(0, width), clock),
+                                       {pool, width, 0});
   }
 }
 
@@ -52,8 +53,11 @@ void Streamed::run_pass(Pass& pass) {
                                                         steps * lag_of_step(spec.scheme)),
                        .loads_halo = true,
                        .work = [&](const Wavefront::Stop& stop) { advance(stop, pass); }};
-  trip.from[pass.input()] = &equipment_->stores[pass.input()];
-  trip.to[pass.output()] = &equipment_->stores[other_state(pass.input())];
+  for (const Pool pool : workspace_.arrays().of_state(pass.input())) {
+    trip.from[pool] = &equipment_->stores[pool];
+    if (pool == fields_pool) continue;
+    trip.to[{pool.array, pass.output().copy}] = &equipment_->stores[other_state(pool)];
+  }
   send_clocks(pass.clocks);
   StreamTraffic& traffic = equipment_->wavefront.traffic();
   traffic = report_.bytes;
@@ -65,8 +69,7 @@ void Streamed::run_pass(Pass& pass) {
 
 void Streamed::advance(const Wavefront::Stop& stop, const Pass& pass) const {
   const int spacing = workspace_.spec().scheme.ghost_width;
-  prepare_pools(
-      stop, {.reads_around = {pass.input()}, .writes = {other_state(pass.input()), spare_pool(0)}});
+  fill_loaded_ghosts(stop, {pass.input()});
   int lag = 0;
   for (int step = 0; step < std::ssize(pass.clocks); ++step) {
     Clock* clock = equipment_->clocks.data() + first_step_clock + step;
@@ -86,36 +89,34 @@ void Streamed::advance(const Wavefront::Stop& stop, const Pass& pass) const {
 void Streamed::watch(const Slab& slab, const Extent& extent, const Pass& pass, int step) const {
   const Mesh& mesh = workspace_.mesh();
   const Domain& domain = mesh.domain();
-  const CellFormat& format = mesh.stencil().format;
-  const auto pitch = static_cast<std::size_t>(domain.patch_cells()) * format.word_bytes();
-  char* pool = watched_pool(step);
+  const ArrayList& arrays = workspace_.arrays();
+  const Index word = mesh.stencil().format.word_bytes();
+  const std::size_t pitch = domain.patch_cells() * word;
   for (Index entry = 0; entry < std::ssize(pass.watched); ++entry) {
-    if (pass.watched[entry] == none) continue;
-    const Patch& patch = mesh.patches()[pass.watched[entry] / mesh.block_words()];
-    const Index offset = pass.watched[entry] - patch.start;
-    bool is_reached = true;
-    for (int axis = 0, rest = static_cast<int>(offset); axis < domain.dim; ++axis) {
-      const int cell = patch.first_cell[axis] + rest % domain.patch;
-      is_reached &= cell >= extent.lower[axis] && cell < extent.upper[axis];
-      rest /= domain.patch;
+    const Address from = pass.watched[entry];
+    if (from == no_address || !lies_in(extent, mesh, from)) continue;
+    const Address to = FetchedCells::address_of_entry(mesh, entry);
+    char* record = watched_pool(step) + to.block * arrays.record_bytes();
+    const Spot spot = spot_of_cell(domain, mesh.patches()[from.block].first_cell);
+    for (const Pool pool : arrays.of_state(state_after(pass.clocks[step].steps + 1))) {
+      kernel_queue_.queue.copy_rows(
+          {record + arrays.offset_in_record(pool) + to.cell * word, pitch},
+          {equipment_->wavefront.block(pool, slab, spot) + from.cell * word, pitch}, word,
+          arrays.block_bytes(pool) / pitch);
     }
-    if (!is_reached) continue;
-    const char* block = equipment_->wavefront.block(state_after(pass.clocks[step].steps + 1), slab,
-                                                    spot_of_cell(domain, patch.first_cell));
-    kernel_queue_.queue.copy_rows(
-        {pool + FetchedCells::position_of_entry(mesh, entry) * format.word_bytes(), pitch},
-        {block + offset * format.word_bytes(), pitch}, format.word_bytes(), format.words());
   }
 }
 
 char* Streamed::watched_pool(int step) const {
-  const Index bytes = equipment_->footprint.watched_blocks() * workspace_.mesh().block_bytes();
+  const Index bytes = equipment_->footprint.watched_blocks() * workspace_.mesh().record_bytes();
   return equipment_->watched.data() + step * bytes;
 }
 
 void Streamed::keep(const Pass& pass) {
   ++report_.kept_passes;
-  if (pass.output() == pass.input()) equipment_->stores.swap(Pool::even, Pool::odd);
+  for (const Pool pool : workspace_.arrays().of_state(pass.input())) {
+    if (pass.output() == pass.input() && pool != fields_pool) equipment_->stores.swap(pool);
+  }
   times_[pass.output()] = pass.clocks.back().next_time;
   equipment_->stores.exchange(pass.output());
 }

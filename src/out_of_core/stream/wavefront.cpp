@@ -11,7 +11,7 @@ std::vector<Deposit> deposits_in(const Subdomain& subdomain, const Case& spec, c
   return find_deposits(spec, mesh, [&](const CellCoordinates& cell) -> FoundCell {
     const int block = subdomain.find_block(spot_of_cell(spec.domain, cell));
     if (block == none) return {};
-    return {block * mesh.block_words() + offset_in_patch(mesh, cell), 0, block};
+    return {{block, offset_in_patch(mesh, cell)}, 0, block};
   });
 }
 
@@ -57,22 +57,20 @@ Wavefront::Wavefront(const Workspace& workspace, const KernelQueue& kernel_queue
       ring_(footprint.ring()),
       subdomain_(subdomain),
       deposits_(deposits_in(subdomain, workspace.spec(), workspace.mesh())),
-      live_rows_(ring_, subdomain, deposits_, workspace.mesh().block_words()),
+      live_rows_(ring_, subdomain, deposits_),
       own_rows_(live_rows_),
-      pools_(empty_pools(workspace.device())),
+      pools_(workspace.device(), workspace.arrays()),
       diagonals_(workspace.device(),
                  workspace.mesh().stencil().needs_diagonals() ? ring_.patch_blocks() : 0),
       pipeline_(workspace, host, parcel_bytes) {
   Device& device = workspace.device();
-  const auto allocate = [&](Pool pool) {
-    pools_[pool].reserve(ring_.blocks() * bytes_of(pool));
+  for (const Pool pool : arrays().pools()) {
+    pools_.fit(pool, ring_.pool_size());
     kernel_queue.queue.clear(pools_[pool].data(), pools_[pool].capacity());
-  };
-  for (const Pool pool : state_pools(workspace.spec().scheme)) {
-    allocate(pool);
-    parking_.emplace_back(host, device, footprint.parked_blocks(), bytes_of(pool));
   }
-  if (workspace.spec().scheme.has_marks) allocate(Pool::marks);
+  for (const Pool pool : arrays().lasting_pools()) {
+    parking_.emplace_back(host, device, footprint.parked_blocks(), arrays().block_bytes(pool));
+  }
   for (int n = 0; n < Footprint::table_sets; ++n) {
     table_sets_.push_back({Buffer(device, Buffer::Place::pinned), Buffer(device), 0, nullptr});
     table_sets_.back().pinned.reserve(footprint.table_bytes());
@@ -81,17 +79,16 @@ Wavefront::Wavefront(const Workspace& workspace, const KernelQueue& kernel_queue
   kernel_queue.queue.finish();
 }
 
-Index Wavefront::bytes_of(Pool pool) const { return block_bytes(workspace_.mesh(), pool); }
-
 char* Wavefront::block(Pool pool, const Slab& slab, const Spot& at) const {
-  return static_cast<char*>(pools_[pool].data()) + ring_.block_of(slab, at) * bytes_of(pool);
+  return static_cast<char*>(pools_[pool].data()) +
+         ring_.block_of(slab, at) * arrays().block_bytes(pool);
 }
 
 void Wavefront::for_stored(const Slab& slab, const PatchBox& box,
                            const ByPool<const Store*>& stores, bool with_halo,
                            const auto& visit) const {
   Joiner joiner(visit);
-  for (const Pool pool : all_pools) {
+  for (const Pool pool : arrays().pools()) {
     if (stores[pool] == nullptr) continue;
     box.for_each([&](const Spot& at) {
       if (with_halo ? subdomain_.block_at(at) == none : !subdomain_.is_own(at)) return;
@@ -107,23 +104,11 @@ void Wavefront::for_parked(const Slab& slab, const PatchBox& box, const auto& vi
   Joiner joiner(visit);
   for (int pool = 0; pool < std::ssize(parking_) && count > 0; ++pool) {
     for (Spot at = box.lower; box.has(streamed_axis, at[2]); ++at[2]) {
-      joiner.add(
-          {&parking_[pool], (at[2] - bottom) * count, count, block(all_pools[pool], slab, at)});
+      joiner.add({&parking_[pool], (at[2] - bottom) * count, count,
+                  block(arrays().lasting_pools()[pool], slab, at)});
     }
   }
   joiner.flush();
-}
-
-void Wavefront::copy_fresh(const Slab& slab, Pool from, Pool to) const {
-  const Index blocks = slab.fresh.layer(slab.fresh.lower[streamed_axis]).count();
-  for (Spot at = slab.fresh.lower; slab.fresh.has(streamed_axis, at[2]);) {
-    // Several layers at once would include the rows that have been parked.
-    const int most = slab.unparked.count() > 0 ? 1 : ring_.layers() - ring_.layer_of(slab, at[2]);
-    const int layers = std::min(slab.fresh.upper[streamed_axis] - at[2], most);
-    kernel_queue_.queue.copy(block(to, slab, at), block(from, slab, at),
-                             ((layers - 1) * ring_.layer_blocks() + blocks) * bytes_of(from));
-    at[2] += layers;
-  }
 }
 
 void Wavefront::run(const Trip& trip) try {
@@ -179,14 +164,12 @@ Part Wavefront::part_of(const SlabTables& rows, TableSet& set) const {
   const std::span<const Patch> patches = set.put(rows.tables().patches);
   const DeviceTables tables{patches,           patches, {}, set.put(rows.tables().slabs),
                             diagonals_.span(), {},      {}, set.put(rows.deposits())};
-  Part part{kernel_queue_,
-            rows.tables(),
-            tables,
-            workspace_.context_for(workspace_.mesh().grid(), patches.data()),
-            {},
-            ""};
-  for (const Pool pool : all_pools) part.pools[pool] = pools_[pool].data();
-  return part;
+  return {kernel_queue_,
+          rows.tables(),
+          tables,
+          workspace_.context_for(workspace_.mesh().grid(), patches.data()),
+          pools_.view(ring_.pool_size()),
+          ""};
 }
 
 void Wavefront::await_room(const Slab& slab) {

@@ -39,8 +39,6 @@ class Wavefront {
   /// Returns when all is back in its stores.
   void run(const Trip& trip);
 
-  /// Queues a copy of the slab's fresh patches, which gives a pool their fields.
-  void copy_fresh(const Slab& slab, Pool from, Pool to) const;
   char* block(Pool pool, const Slab& slab, const Spot& at) const;
   StreamTraffic& traffic() { return pipeline_.traffic(); }
 
@@ -63,6 +61,7 @@ class Wavefront {
     std::span<const T> put(const std::vector<T>& values);
   };
 
+  const ArrayList& arrays() const { return workspace_.arrays(); }
   void visit(const Trip& trip, Index number);
   void list_rows(const Trip& trip, const Slab& slab);
   Part part_of(const SlabTables& rows, TableSet& set) const;
@@ -71,7 +70,6 @@ class Wavefront {
   void send_diagonals(const Slab& slab, TableSet& set);
   void take_away(const Trip& trip, const Slab& slab);
   void note_departure(const Slab& slab, Index number);
-  Index bytes_of(Pool pool) const;
   void for_stored(const Slab& slab, const PatchBox& box, const ByPool<const Store*>& stores,
                   bool with_halo, const auto& visit) const;
   void for_parked(const Slab& slab, const PatchBox& box, const auto& visit) const;
@@ -83,10 +81,10 @@ class Wavefront {
   std::vector<Deposit> deposits_;
   SlabTables live_rows_;
   SlabTables own_rows_;
-  ByPool<Buffer> pools_;
+  PoolBuffers pools_;
   DeviceArray<Diagonals> diagonals_;
   std::vector<TableSet> table_sets_;
-  /// For each state pool.
+  /// For each of the lasting pools.
   std::vector<Store> parking_;
   /// Of the last slab that had each layer of the ring, and of the subdomain.
   std::vector<Departure> vacated_;

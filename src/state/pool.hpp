@@ -1,0 +1,81 @@
+// Names for the copies of a state's arrays.
+#pragma once
+
+#include <array>
+#include <initializer_list>
+
+#include "kernels/core/arguments.hpp"
+
+namespace hugoniot {
+
+/// One copy of one array.
+struct Pool {
+  // The numbers of the arrays. The carried ones begin with the running maxima.
+  static constexpr int unknowns = 0;
+  static constexpr int fields = 1;
+  static constexpr int marks = 2;
+  static constexpr int first_carried = 3;
+  static constexpr int max_arrays = first_carried + max_carried;
+  /// The states before and after a step, and those of its stages.
+  static constexpr int max_copies = most_stages + 1;
+
+  int array = unknowns;
+  int copy = 0;
+
+  constexpr int number() const { return array * max_copies + copy; }
+  constexpr bool operator==(const Pool&) const = default;
+};
+
+/// Only the last two states exist. The pool of its unknowns stands for a whole state.
+constexpr Pool state_after(Index steps) { return {Pool::unknowns, static_cast<int>(steps % 2)}; }
+constexpr Pool other_state(Pool pool) { return {pool.array, 1 - pool.copy}; }
+/// For the unknowns of a stage.
+constexpr Pool spare_pool(int number) { return {Pool::unknowns, 2 + number}; }
+
+inline constexpr Pool fields_pool{Pool::fields, 0};
+inline constexpr Pool marks_pool{Pool::marks, 0};
+
+/// A stage has no carried arrays of its own, and borrows those of a state.
+constexpr Pool carried_of(Pool state, int number) {
+  return {Pool::first_carried + number, state.copy % 2};
+}
+constexpr Pool maxima_of(Pool state) { return carried_of(state, 0); }
+/// The method's are numbered as in `Scheme::carried_arrays`.
+constexpr Pool own_array_of(Pool state, int number) { return carried_of(state, 1 + number); }
+
+/// It may name pools that the case does not have.
+class PoolSet {
+ public:
+  constexpr PoolSet(std::initializer_list<Pool> pools = {}) {
+    for (const Pool pool : pools) add(pool);
+  }
+
+  /// All that a checkpoint holds of a state.
+  static constexpr PoolSet whole(Pool state) {
+    PoolSet all{state, fields_pool};
+    for (int number = 0; number < max_carried; ++number) all.add(carried_of(state, number));
+    return all;
+  }
+
+  constexpr void add(Pool pool) { bits_ |= Bits{1} << pool.number(); }
+  constexpr void add(PoolSet more) { bits_ |= more.bits_; }
+  constexpr bool has(Pool pool) const { return (bits_ >> pool.number() & 1U) != 0; }
+  constexpr bool has_unknowns() const { return bits_ % (Bits{1} << Pool::max_copies) != 0; }
+
+ private:
+  static_assert(Pool::max_arrays * Pool::max_copies <= 64);
+
+  Bits bits_ = 0;
+};
+
+template <class T>
+struct ByPool {
+  static constexpr int size = Pool::max_arrays * Pool::max_copies;
+
+  std::array<T, size> values;
+
+  T& operator[](Pool pool) { return values[pool.number()]; }
+  const T& operator[](Pool pool) const { return values[pool.number()]; }
+};
+
+}  // namespace hugoniot
