@@ -60,6 +60,7 @@ struct Layout {
   using Storage = Words<Word, cells, Mantissa>;
   using View = StateView<State, Physics::unknowns, Storage, Coding>;
   using Block = typename View::Block;
+  using Cursor = typename View::Cursor;
   using Record = RecordView<Block, Storage, Real, Carried>;
 
   static View view(const StateArrays& arrays) { return {arrays}; }

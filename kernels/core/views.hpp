@@ -140,13 +140,26 @@ struct StateView {
 
   StateArrays arrays;
 
-  Block operator+(Address at) const {
+  /// An address that is worked out once, for a loop that moves on from it within its block. In a
+  /// patch, it also holds for the other copies of the state.
+  struct Cursor {
+    Index word;
+    Word* fields;
+
+    Cursor operator+(Index shift) const { return {word + shift, fields + shift}; }
+  };
+
+  Cursor cursor(Address at) const {
     constexpr int of_unknowns = Storage::template count<Unknowns>() * Storage::stride;
     constexpr int of_fields = Storage::template count<Block::field_count()>() * Storage::stride;
-    Word* unknowns = static_cast<Word*>(arrays.unknowns) + at.word(of_unknowns);
-    if constexpr (of_fields == 0) return {unknowns, unknowns};
-    return {unknowns, static_cast<Word*>(arrays.fields_of(at.block)) + at.word(of_fields)};
+    return {at.word(of_unknowns),
+            static_cast<Word*>(arrays.fields_of(at.block)) + at.word(of_fields)};
   }
+
+  Block operator+(Cursor at) const {
+    return {static_cast<Word*>(arrays.unknowns) + at.word, at.fields};
+  }
+  Block operator+(Address at) const { return *this + cursor(at); }
 
   State load(Address at) const { return (*this + at).load(0); }
   void store_unknowns(Address at, const State& q) const { (*this + at).store_unknowns(0, q); }

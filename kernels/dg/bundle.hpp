@@ -43,9 +43,9 @@ class Bundle {
         patch_start_(patch_.start),
         inverse_widths_(static_cast<Real>(power_of_two(patch_.level) / edge) *
                         Physics::inverse_spacing(stage_.context.grid)) {
-    const auto base = Layout::view(stage_.base);
-    for_stored([&](int at, Address position) {
-      const State q = base.load(position);
+    const auto base = in_patch(stage_.base);
+    for_stored([&](int at, Index cell) {
+      const State q = base.load(cell);
       for (int k = Flux::size; k < State::size; ++k) field(at, k) = q[k];
       copy(0).store(at, Physics::unknowns_of(q));
     });
@@ -78,14 +78,18 @@ class Bundle {
         [&](int n, int) { body(lines::is_alone ? n : Places::at(n % lanes, n / lanes)); });
   }
 
-  /// Calls `body(at, position)` for each node, in the order of the pool.
+  typename Layout::Block in_patch(const StateArrays& pool) const {
+    return Layout::view(pool) + patch_start_;
+  }
+
+  /// Calls `body(at, offset in the patch)` for each node, in the order of the pool.
   void for_stored(const auto& body) const {
-    const auto visit = [&](int lane, Address first, int x, int line) {
+    const auto visit = [&](int lane, Index first, int x, int line) {
       body(Places::at(lane, edge * line) + lanes * x, first + Nodes::offset(edge * line) + x);
     };
     if constexpr (lines::is_alone) {
-      Address firsts[lanes];
-      for (int lane = 0; lane < lanes; ++lane) firsts[lane] = first_position(lane);
+      Index firsts[lanes];
+      for (int lane = 0; lane < lanes; ++lane) firsts[lane] = first_offset(lane);
       work_group_.template each<lanes, Nodes::face_nodes>([&](int lane, int line) {
         HUGONIOT_UNROLL_ALL
         for (int x = 0; x < edge; ++x) visit(lane, firsts[lane], x, line);
@@ -96,7 +100,7 @@ class Bundle {
       work_group_.template each<edge, lanes * across>([&](int x, int row) {
         HUGONIOT_UNROLL_ALL
         for (int line = 0; line < Nodes::face_nodes; line += across) {
-          visit(row % lanes, first_position(row % lanes), x, line + row / lanes);
+          visit(row % lanes, first_offset(row % lanes), x, line + row / lanes);
         }
       });
     }
@@ -150,15 +154,15 @@ class Bundle {
   Coordinates first_node(int lane) const {
     return Nodes::first_node(min(work_group_.part() * lanes + lane, Nodes::in_patch - 1));
   }
-  Address first_position(int lane) const { return patch_start_ + Layout::offset(first_node(lane)); }
+  Index first_offset(int lane) const { return Layout::offset(first_node(lane)); }
 
   Flux start_on_last_axis(int lane, int first, int i) const {
     constexpr int axis = Layout::dim - 1;
     if constexpr (keeps_start) {
       return start(first + i * Places::line_step(axis));
     } else {
-      const Address line = first_position(lane) + Nodes::offset(Places::node_at(first));
-      return Physics::unknowns_of(Layout::view(stage_.base).load(line + i * Layout::stride(axis)));
+      const Index line = first_offset(lane) + Nodes::offset(Places::node_at(first));
+      return Physics::unknowns_of(in_patch(stage_.base).load(line + i * Layout::stride(axis)));
     }
   }
 

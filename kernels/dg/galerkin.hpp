@@ -112,7 +112,9 @@ class Galerkin {
 
   /// At the face next to the node at that position, whose line goes on in steps of `inwards`.
   Values trace(Address outermost, int inwards, int axis) const {
-    return trace([&](int i) { return source(axis).load(outermost + (nodes - 1 - i) * inwards); });
+    const Source from = source(axis);
+    return trace(
+        [&](int i) { return from.load(from.cursor(outermost) + (nodes - 1 - i) * inwards); });
   }
 
   /// A trace that is inadmissible gives way to the other, so that no NaN spreads from a shock.

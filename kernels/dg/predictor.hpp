@@ -56,9 +56,9 @@ struct CauchyKovalevskaya {
                                               return lines::plus(start, -length, loss);
                                             });
     }
-    const auto output = Layout::view(arguments.means[Sweeps - 1]);
-    elements.for_stored([&](int at, Address position) {
-      output.store_unknowns(position, elements.state(mean.load(at), at));
+    const auto output = elements.in_patch(arguments.means[Sweeps - 1]);
+    elements.for_stored([&](int at, Index cell) {
+      output.store_unknowns(cell, elements.state(mean.load(at), at));
     });
   }
 };
@@ -165,8 +165,9 @@ class Picard {
   void write(const StateArrays& pool, const auto& value) const {
     const auto results = elements_.copy(-1);
     elements_.for_nodes([&](int at) { results.store(at, value(at)); });
-    elements_.for_stored([&](int at, Address position) {
-      Layout::view(pool).store_unknowns(position, elements_.state(results.load(at), at));
+    const auto output = elements_.in_patch(pool);
+    elements_.for_stored([&](int at, Index cell) {
+      output.store_unknowns(cell, elements_.state(results.load(at), at));
     });
   }
 

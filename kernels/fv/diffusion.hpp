@@ -199,19 +199,19 @@ class Diffuse {
 
   void load_plane(int z) const {
     const auto input = Layout::view(stage_.input);
-    const auto load = [&](int x, int y, Address position) {
-      plane(z).store(x + (width + 2) * y, terms_.sample(input.load(position)));
+    const auto load = [&](int x, int y, typename Layout::Block cell) {
+      plane(z).store(x + (width + 2) * y, terms_.sample(cell.load(0)));
     };
     if constexpr (alone) {
       for (int y = -margin; y < height + margin; ++y) {
-        const Address row = locate({0, y, z});
+        const auto row = input + locate({0, y, z});
         for_rectangle<width, 1, 1>(0, [&](int x, int /*y*/) { load(x, y, row + x); });
-        load(-1, y, locate({-1, y, z}));
-        load(width, y, locate({width, y, z}));
+        load(-1, y, input + locate({-1, y, z}));
+        load(width, y, input + locate({width, y, z}));
       }
     } else {
       dialect::group_step<width + 2, height + 2 * margin, threads>(group_, [&](int x, int y) {
-        load(x - 1, y - margin, locate({corner_x_ + x - 1, corner_y_ + y - margin, z}));
+        load(x - 1, y - margin, input + locate({corner_x_ + x - 1, corner_y_ + y - margin, z}));
       });
     }
   }

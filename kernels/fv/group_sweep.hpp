@@ -59,6 +59,7 @@ class GroupSweep {
   using Flux = typename Stage::Flux;
   using Face = typename Stage::Face;
   using Differences = typename Stage::Differences;
+  using Cursor = typename Layout::Cursor;
   using Tile = Tiling<Stage>;
 
   static constexpr int dim = Stage::dim;
@@ -137,8 +138,8 @@ class GroupSweep {
         // Threads beyond the tile's cells repeat the last one, and store nothing.
         own_{min(thread_, cells - 1) % width, min(thread_, cells - 1) / width},
         halo_(halo_spot(min(thread_, halo_cells - 1))),
-        own_column_(patch_.start + Layout::offset(in_patch(own_, 0))),
-        halo_column_(Layout::locate(patch_, in_patch(halo_, 0))),
+        own_column_(input().cursor(patch_.start + Layout::offset(in_patch(own_, 0)))),
+        halo_column_(input().cursor(Layout::locate(patch_, in_patch(halo_, 0)))),
         clip_(clip),
         is_in_clip_(clip.has(in_patch(own_, clip.first(2)))) {}
 
@@ -147,15 +148,20 @@ class GroupSweep {
 
   Coordinates in_patch(Spot at, int z) const { return {corner_.x + at.x, corner_.y + at.y, z}; }
 
-  State load(Address position) const { return Layout::view(arguments_.input).load(position); }
+  typename Layout::View input() const { return Layout::view(arguments_.input); }
+  State load(Cursor position) const { return (input() + position).load(0); }
 
   State load_halo(int z) const { return load(halo_column_ + z * Layout::plane_cells); }
 
   /// From the thread's own column, which continues in the patches below and above.
   State load_own(int z) const {
-    Address position = own_column_ + z * Layout::plane_cells;
-    if (z < 0) position = patch_.beyond[side_of(2, false)] + position.cell;
-    if (z >= Layout::edge) position = patch_.beyond[side_of(2, true)] + position.cell;
+    Cursor position = own_column_ + z * Layout::plane_cells;
+    const auto move_beyond = [&](bool upper) {
+      position = input().cursor(patch_.beyond[side_of(2, upper)]) +
+                 (position.word - input().cursor(patch_.start).word);
+    };
+    if (z < 0) move_beyond(false);
+    if (z >= Layout::edge) move_beyond(true);
     return load(position);
   }
 
@@ -305,13 +311,13 @@ class GroupSweep {
 
   /// Returns the new state's rate, if this stage finds it.
   Real update(const Sample& centre, const Differences& differences, int z) const {
-    const Address position = own_column_ + z * Layout::plane_cells;
-    const State start = stage_.start(centre, Layout::view(arguments_.base), position);
+    const Cursor position = own_column_ + z * Layout::plane_cells;
+    const State start = stage_.start(centre, Layout::view(arguments_.base) + position, 0);
     const auto x = Layout::centre(arguments_.context.grid, patch_, in_patch(own_, z));
     const State q = stage_.update(start, centre, differences, x);
     if (!is_in_clip_) return 0;
     // Where tiles overlap, both write the same bits.
-    if (has_cell()) Layout::view(arguments_.output).store_unknowns(position, q);
+    if (has_cell()) (Layout::view(arguments_.output) + position).store_unknowns(0, q);
     return Stage::is_last ? stage_.rate(q) : 0;
   }
 
@@ -332,8 +338,8 @@ class GroupSweep {
   Spot corner_;
   Spot own_;
   Spot halo_;
-  Address own_column_;
-  Address halo_column_;
+  Cursor own_column_;
+  Cursor halo_column_;
   Clip<Layout> clip_;
   bool is_in_clip_;
 };

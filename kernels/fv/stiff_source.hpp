@@ -174,7 +174,7 @@ class AddStiffSource {
         input_time_(stage.context.clock->time_at(stage.input_time)) {}
 
   State load(const StateArrays& pool, int cell) const {
-    return rounded<double>(Layout::view(pool).load(patch_.start + cell));
+    return rounded<double>((Layout::view(pool) + patch_.start).load(cell));
   }
 
   CellSource<Physics> source_at(const Coordinates& at) const {

@@ -14,17 +14,20 @@ struct Source {
   using Member = typename Layout::Real;
   using Values = Vector<Member, Layout::State::size + More>;
 
+  using Cursor = typename decltype(Layout::view({}))::Cursor;
+
   StateArrays state;
   const void* more = nullptr;
 
-  const Real* member(Address position, int k) const {
+  Cursor cursor(Address at) const { return Layout::view(state).cursor(at); }
+
+  const Real* member(Cursor position, int k) const {
     constexpr int first = Layout::State::size;
     if (More == 0 || k < first) return (Layout::view(state) + position).address(0, k);
-    return static_cast<const Real*>(more) + position.word(More * Layout::cells) +
-           (k - first) * Layout::cells;
+    return static_cast<const Real*>(more) + position.word + (k - first) * Layout::cells;
   }
 
-  Values load(Address position) const {
+  Values load(Cursor position) const {
     Values all{};
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Values::size; ++k) all[k] = *member(position, k);
@@ -32,7 +35,7 @@ struct Source {
   }
 
   /// Of an even position or the next. A GPU reads both at once.
-  Values load_of_pair(Address even, int which) const {
+  Values load_of_pair(Cursor even, int which) const {
     Values all{};
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Values::size; ++k) {
@@ -50,7 +53,7 @@ struct Source {
 template <class From>
 struct Deferred {
   From from;
-  Address position;
+  typename From::Cursor position;
 
   auto operator[](int k) const { return *from.member(position, k); }
   operator typename From::Values() const { return from.load(position); }
@@ -71,6 +74,7 @@ class Sheet {
   using Real = typename Layout::Real;
   using Values = typename From::Values;
   using Member = typename From::Member;
+  using Cursor = typename From::Cursor;
 
   static constexpr int simd_lanes = sizeof(Member) / sizeof(Real);
   static constexpr int nodes = Layout::nodes;
@@ -186,9 +190,9 @@ class Sheet {
         from_(from),
         first_(tile.first),
         layer_(layer),
-        below_(tile.patch.beyond[side_of(Axis, false)]),
-        start_(tile.patch.start),
-        above_(tile.patch.beyond[side_of(Axis, true)]) {
+        below_(from.cursor(tile.patch.beyond[side_of(Axis, false)])),
+        start_(from.cursor(tile.patch.start)),
+        above_(from.cursor(tile.patch.beyond[side_of(Axis, true)])) {
     if constexpr (Box::copies) {
       copy<Box::reach>(-Box::reach);
       copy<length>(0);
@@ -197,11 +201,11 @@ class Sheet {
   }
 
   /// The distance is from the first node of an element. Whole elements lie in one place.
-  Address position(const Coordinates& within, int distance) const {
+  Cursor position(const Coordinates& within, int distance) const {
     const int elements = (distance + Box::reach * nodes) / nodes - Box::reach;
     const int along = first_[Axis] + within[Axis] + elements * nodes;
-    const Address start = along < 0 ? below_ : along >= Layout::edge ? above_ : start_;
-    return start + Layout::offset(first_ + within) + distance * Layout::stride(Axis);
+    const Cursor start = along < 0 ? below_ : along >= Layout::edge ? above_ : start_;
+    return start + Layout::offset(first_ + within) + Index{distance} * Layout::stride(Axis);
   }
 
   /// A tile that is narrower than the reach would find its neighbours in two places.
@@ -242,7 +246,7 @@ class Sheet {
 
   template <int Count>
   void prefetch(const Coordinates& within) const {
-    const Address first = position(within, 0);
+    const Cursor first = position(within, 0);
     HUGONIOT_UNROLL
     for (int k = 0; k < Values::size; ++k) {
       HUGONIOT_UNROLL
@@ -271,9 +275,9 @@ class Sheet {
   From from_;
   Coordinates first_;
   int layer_;
-  Address below_;
-  Address start_;
-  Address above_;
+  Cursor below_;
+  Cursor start_;
+  Cursor above_;
 };
 
 }  // namespace hugoniot::lines

@@ -69,7 +69,8 @@ def test_offload_has_every_mode(each, equation, dimension, ranks):
     rows = bench(each, "offload", *lists, "--patches", 12, ranks=ranks)
     assert len({(row["mode"], row["steps"]) for row in rows}) == 12
     back = {row["mode"]: row["to_host_gb_per_s"] * row["ns_per_update"] for row in rows[::2]}
-    cell = 8 * (4 if equation == "euler" else 12)
+    # Only the unknowns come back.
+    cell = 8 * (4 if equation == "euler" else 9)
     assert back["baseline"] == pytest.approx(cell)
     assert back["both+overlap"] == pytest.approx(cell / 2)
 

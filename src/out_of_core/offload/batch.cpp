@@ -81,8 +81,10 @@ Move BatchCutter::make(std::span<const Transfer> transfers) {
     if (members.empty() || members.back() != transfer.source) {
       for (int n = 0; n < sources; ++n) members.push_back(transfer.source + n);
     }
-    local.push_back({static_cast<int>(members.size()) - sources, transfer.change, transfer.child,
-                     static_cast<int>(local.size()), true});
+    Transfer& own = local.emplace_back(transfer);
+    own.source = static_cast<int>(members.size()) - sources;
+    own.block = static_cast<int>(local.size()) - 1;
+    own.leaves_rank = true;
   }
   return {make(members), std::move(local), {transfers.begin(), transfers.end()}};
 }

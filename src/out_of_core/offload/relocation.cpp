@@ -121,10 +121,10 @@ void Relocation::make_departing(const Part& part, Pool state,
                                 const HostState::Place& place_of) const {
   for (std::span<const Transfer> rest = departing_; !rest.empty();) {
     const auto piece = rest.first(std::min<std::size_t>(rest.size(), kept_before_));
-    std::vector<Transfer> to_spare;
-    for (const Transfer& each : piece) {
-      to_spare.push_back(
-          {each.source, each.change, each.child, static_cast<int>(to_spare.size()), false});
+    std::vector<Transfer> to_spare(piece.begin(), piece.end());
+    for (int block = 0; Transfer & each : to_spare) {
+      each.block = block++;
+      each.leaves_rank = false;
     }
     make_in_spare(part, state, to_spare);
     for (const Pool pool : workspace_.arrays().of_state(state)) {
