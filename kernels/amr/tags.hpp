@@ -11,7 +11,7 @@ template <class Layout, class Problem>
 double refinement_variable(const TagArguments& arguments, Address position) {
   const typename Layout::Physics physics(arguments.context.parameters);
   const auto q = Layout::view(arguments.state).load(position);
-  return variables_of(physics, q)[max(Problem::refinement_slot, 0)];
+  return variables_of(physics, q)[max(Problem::refinement_column, 0)];
 }
 
 template <class Layout>
@@ -151,7 +151,7 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
   static Ratio indicator(const Tagging<Layout>& cell, int axis) {
     const TagArguments& arguments = cell.arguments;
     const auto position = [&](int i) { return Layout::locate(cell.patch, cell.at, axis, i); };
-    if constexpr (Problem::refinement_slot != none) {
+    if constexpr (Problem::refinement_column != none) {
       const auto u = [&](int i) {
         return evenly(cell, axis, i, [&](int n) {
           return refinement_variable<Layout, Problem>(arguments, position(n));

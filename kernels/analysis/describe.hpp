@@ -69,42 +69,13 @@ struct Describe {
   }
 
   static void report_parts(DescriptionSink* sink) {
-    const auto report = [sink](const char* part, bool is_there) {
-      if (is_there) sink->part(part);
-    };
-    report("derive", HasDerive<Equation>);
-    report("source", HasSource<Equation>);
-    report("wave_speeds", HasWaveSpeeds<Equation>);
-    report("riemann", HasRiemann<Equation>);
-    report("reflect", HasReflect<Equation>);
-    report("admissible", HasAdmissible<Equation>);
-    report("refinement_indicator", HasIndicator<Equation>);
-    report("nonconservative_product", HasProduct<Equation>);
-    report("gradient_flux", HasGradientFlux<Equation>);
-    report("source_is_mild", HasSource<Equation> && !MayHaveStiffSource<Equation>);
-    report("source_is_gravity", SourceIsGravity<Equation>);
-    report("cell_of_primitives", HasCellOfPrimitives<Equation>);
-    report("shock_flattening", HasShockSensor<Equation>);
-    report("shock_shear", HasShockShear<Equation>);
-    report("repair_term", HasRepairTerm<Equation>);
-    report("slopes_at_shore", HasShoreSlopes<Equation>);
-    report("forces_at_step", HasForcesAtStep<Equation>);
-    report("bound_stage", HasStageBound<Equation>);
-    report("is_shallow_water", IsShallowWater<Equation>);
-    report("implicit_source", HasImplicitSource<Equation>);
-    report("riemann_is_cheap", HasCheapRiemann<Equation>);
-    report("is_linear", IsLinear<Equation>);
-    report("is_branch_free", IsBranchFree<Equation>);
-    report("meet_at_face", HasMeetAtFace<Equation>);
-    report("seen_from", HasSeenFrom<Equation>);
-    report("invert_product", HasInverseProduct<Equation>);
-    report("to_reconstructed", HasReconstructed<Equation>);
-    report("set_fastest_wave", HasFastestWave<Equation>);
-    report("boundary_kinds", HasBoundaryKinds<Equation>);
-    report("holds_nothing", HasEmptyCells<Equation>);
-    report("refine_cell", HasRefineCell<Equation>);
-    report("coarsen_cells", HasCoarsenCells<Equation>);
-    report("diagnostics", HasDiagnostics<Equation>);
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define HUGONIOT_REPORT(concept_name, member) \
+  if (concept_name<Equation>) sink->part(#member);
+    HUGONIOT_OPTIONAL_MEMBERS(HUGONIOT_REPORT)
+    HUGONIOT_OPTIONAL_FLAGS(HUGONIOT_REPORT)
+    HUGONIOT_REPORT(HasDiagnostics, diagnostics)
+#undef HUGONIOT_REPORT
   }
 
   // These are never run. Compiling them finds the header's mistakes once, whatever the device.

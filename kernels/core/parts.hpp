@@ -15,39 +15,57 @@ namespace hugoniot {
   template <class E>                                       \
   struct concept_name##Lookup : E, concept_name##Probe {}; \
   template <class E>                                       \
-  concept concept_name = !requires { &concept_name##Lookup<E>::member; }
+  concept concept_name = !requires { &concept_name##Lookup<E>::member; };
+#define HUGONIOT_HAS_FLAG(concept_name, flag) \
+  template <class E>                          \
+  concept concept_name = requires { requires E::flag; };
 // NOLINTEND(bugprone-macro-parentheses)
 
-HUGONIOT_HAS_MEMBER(HasParameters, parameters);
-HUGONIOT_HAS_MEMBER(HasDerive, derive);
-HUGONIOT_HAS_MEMBER(HasPrimitives, primitives);
-HUGONIOT_HAS_MEMBER(HasWaveSpeeds, wave_speeds);
-HUGONIOT_HAS_MEMBER(HasRiemann, riemann);
-HUGONIOT_HAS_MEMBER(HasSource, source);
-HUGONIOT_HAS_MEMBER(HasReflect, reflect);
-HUGONIOT_HAS_MEMBER(HasAdmissible, admissible);
-HUGONIOT_HAS_MEMBER(HasIndicator, refinement_indicator);
-HUGONIOT_HAS_MEMBER(HasProduct, nonconservative_product);
-HUGONIOT_HAS_MEMBER(HasGradientFlux, gradient_flux);
-HUGONIOT_HAS_MEMBER(HasImplicitSource, implicit_source);
-HUGONIOT_HAS_MEMBER(HasMeetAtFace, meet_at_face);
-HUGONIOT_HAS_MEMBER(HasSeenFrom, seen_from);
-HUGONIOT_HAS_MEMBER(HasInverseProduct, invert_product);
-HUGONIOT_HAS_MEMBER(HasReconstructed, to_reconstructed);
-HUGONIOT_HAS_MEMBER(HasFastestWave, set_fastest_wave);
-HUGONIOT_HAS_MEMBER(HasBoundaryKinds, boundary_kinds);
-HUGONIOT_HAS_MEMBER(HasEmptyCells, holds_nothing);
-HUGONIOT_HAS_MEMBER(HasRefineCell, refine_cell);
-HUGONIOT_HAS_MEMBER(HasCoarsenCells, coarsen_cells);
+HUGONIOT_HAS_MEMBER(HasParameters, parameters)
+HUGONIOT_HAS_MEMBER(HasPrimitives, primitives)
 
-HUGONIOT_HAS_MEMBER(HasCellOfPrimitives, cell_of_primitives);
-HUGONIOT_HAS_MEMBER(HasShockSensor, shock_flattening);
-HUGONIOT_HAS_MEMBER(HasShockShear, shock_shear);
-HUGONIOT_HAS_MEMBER(HasRepairTerm, repair_term);
-HUGONIOT_HAS_MEMBER(HasShoreSlopes, slopes_at_shore);
-HUGONIOT_HAS_MEMBER(HasForcesAtStep, forces_at_step);
-HUGONIOT_HAS_MEMBER(HasStageBound, bound_stage);
+/// Calls `X(concept, member)` for each optional function. The library learns of them by name.
+#define HUGONIOT_OPTIONAL_MEMBERS(X)         \
+  X(HasDerive, derive)                       \
+  X(HasSource, source)                       \
+  X(HasWaveSpeeds, wave_speeds)              \
+  X(HasRiemann, riemann)                     \
+  X(HasReflect, reflect)                     \
+  X(HasAdmissible, admissible)               \
+  X(HasIndicator, refinement_indicator)      \
+  X(HasProduct, nonconservative_product)     \
+  X(HasGradientFlux, gradient_flux)          \
+  X(HasCellOfPrimitives, cell_of_primitives) \
+  X(HasShockSensor, shock_flattening)        \
+  X(HasShockShear, shock_shear)              \
+  X(HasRepairTerm, repair_term)              \
+  X(HasShoreSlopes, slopes_at_shore)         \
+  X(HasForcesAtStep, forces_at_step)         \
+  X(HasStageBound, bound_stage)              \
+  X(HasImplicitSource, implicit_source)      \
+  X(HasMeetAtFace, meet_at_face)             \
+  X(HasSeenFrom, seen_from)                  \
+  X(HasInverseProduct, invert_product)       \
+  X(HasReconstructed, to_reconstructed)      \
+  X(HasFastestWave, set_fastest_wave)        \
+  X(HasBoundaryKinds, boundary_kinds)        \
+  X(HasEmptyCells, holds_nothing)            \
+  X(HasRefineCell, refine_cell)              \
+  X(HasCoarsenCells, coarsen_cells)
+
+/// Likewise for each flag, which counts if it is true.
+#define HUGONIOT_OPTIONAL_FLAGS(X)      \
+  X(SourceIsMild, source_is_mild)       \
+  X(SourceIsGravity, source_is_gravity) \
+  X(IsShallowWater, is_shallow_water)   \
+  X(HasCheapRiemann, riemann_is_cheap)  \
+  X(IsLinear, is_linear)                \
+  X(IsBranchFree, is_branch_free)
+
+HUGONIOT_OPTIONAL_MEMBERS(HUGONIOT_HAS_MEMBER)
+HUGONIOT_OPTIONAL_FLAGS(HUGONIOT_HAS_FLAG)
 #undef HUGONIOT_HAS_MEMBER
+#undef HUGONIOT_HAS_FLAG
 
 /// By its type too, since an equation may well use this name for something else.
 template <class E>
@@ -57,21 +75,6 @@ template <class E>
 concept HasDiagnostics = requires { Variable(E::diagnostics[0]); };
 
 template <class E>
-concept HasCheapRiemann = requires { requires E::riemann_is_cheap; };
-
-template <class E>
-concept IsBranchFree = requires { requires E::is_branch_free; };
-
-template <class E>
-concept IsLinear = requires { requires E::is_linear; };
-
-template <class E>
-concept SourceIsGravity = requires { requires E::source_is_gravity; };
-
-template <class E>
-concept IsShallowWater = requires { requires E::is_shallow_water; };
-
-template <class E>
-concept MayHaveStiffSource = HasSource<E> && !requires { requires E::source_is_mild; };
+concept MayHaveStiffSource = HasSource<E> && !SourceIsMild<E>;
 
 }  // namespace hugoniot

@@ -83,13 +83,13 @@ class Galerkin {
   using Values = typename Source::Values;
 
   /// The face below an element.
-  using Slot = fv::Face<Physics>;
-  static constexpr int extra_slots = 1;
+  using FluxPoint = fv::Face<Physics>;
+  static constexpr int extra_points = 1;
   /// Only `plain_losses` has a form for one node.
   static constexpr bool is_by_node =
       Physics::crowds_registers && !HasInverseProduct<typename Physics::Equation>;
   /// On a GPU, solving a linear Riemann problem twice costs less than sharing the result.
-  static constexpr bool shares_slots =
+  static constexpr bool shares_points =
       lines::is_alone || is_by_node || !IsLinear<typename Physics::Equation>;
   /// Else the predictor has.
   static constexpr bool adds_source = !has_defects;
@@ -118,13 +118,13 @@ class Galerkin {
   }
 
   /// A trace that is inadmissible gives way to the other, so that no NaN spreads from a shock.
-  Slot flux(const Values& below, const Values& above, int axis) const {
+  FluxPoint flux(const Values& below, const Values& above, int axis) const {
     const auto left = physics().derive(state_in(below));
     const auto right = physics().derive(state_in(above));
     const auto left_holds = holds(left);
     const auto right_holds = holds(right);
-    Slot face = pointwise_.flux(lines::select<Real>(left_holds, left, right),
-                                lines::select<Real>(right_holds, right, left), axis);
+    FluxPoint face = pointwise_.flux(lines::select<Real>(left_holds, left, right),
+                                     lines::select<Real>(right_holds, right, left), axis);
     if constexpr (fv::two_sided<Physics> && Layout::shows_limiter) {
       // The side that gave way still takes the product up to the other's trace.
       const Flux path = fv::path_integral<1>(physics(), state_in(below), state_in(above), axis);
@@ -148,13 +148,13 @@ class Galerkin {
   }
 
   /// Between the nodes at these positions.
-  Slot flux(Address below, Address above, int axis) const {
+  FluxPoint flux(Address below, Address above, int axis) const {
     const int stride = Layout::stride(axis);
     return flux(trace(below, -stride, axis), trace(above, stride, axis), axis);
   }
 
   template <int Axis>
-  Slot slot(const auto& at) const {
+  FluxPoint flux_point(const auto& at) const {
     const auto below = trace([&](int i) { return at(i - nodes); });
     const auto above = trace([&](int i) { return at(nodes - 1 - i); });
     return flux(below, above, Axis);

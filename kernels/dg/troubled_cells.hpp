@@ -81,16 +81,16 @@ class FindTroubledCells {
   void find_jumps() const {
     const Physics physics(stage_.context.parameters);
     const double front_scale = stage_.context.parameters.ranges->front_scale;
-    Real* jumps = tile_.at_slots();
+    Real* jumps = tile_.at_flux_points();
     using Lines = lines::Sheet<Box, Axis, lines::Source<Layout>>;
     Lines::for_each(tile_, {stage_.output}, [&](const Lines& sheet) {
       sheet.template each<1>([&](const lines::Place& place, const auto& at) {
-        jumps[place.slot] = jump_at_face(physics, at, front_scale);
+        jumps[place.point] = jump_at_face(physics, at, front_scale);
       });
-      sheet.for_jumps([&](int slot) { jumps[slot] = 0; });
+      sheet.for_jumps([&](int point) { jumps[point] = 0; });
       sheet.each([&](const lines::Place& place, const auto& /*at*/) {
         flags_[Box::number(place.within)] +=
-            jumps[place.slot] + jumps[place.slot + Lines::slot_step];
+            jumps[place.point] + jumps[place.point + Lines::point_step];
       });
     });
   }

@@ -18,15 +18,15 @@ class Differences {
   using Flux = typename Physics::Flux;
 
   /// Of a cell, from two below the first on.
-  struct Slot {
+  struct FluxPoint {
     Flux flux;
     Real speed;
   };
   using Source = lines::Source<Layout>;
-  static constexpr int extra_slots = 4;
+  static constexpr int extra_points = 4;
   static constexpr bool is_by_node = Physics::crowds_registers;
-  /// A large system's slots would leave a GPU's local memory room for too few threads.
-  static constexpr bool shares_slots = !is_by_node;
+  /// A large system's flux points would leave a GPU's local memory room for too few threads.
+  static constexpr bool shares_points = !is_by_node;
   static constexpr int reach = 3;
   static constexpr bool adds_source = true;
   static constexpr bool is_branch_free = true;
@@ -43,19 +43,19 @@ class Differences {
   Source source(int /*axis*/) const { return {input_}; }
 
   template <int Axis>
-  Slot slot(const auto& q) const {
+  FluxPoint flux_point(const auto& q) const {
     const auto cell = physics().derive(q(-2));
     return {Physics::unknowns_of(physics().equation.flux(cell, Axis)),
             physics().equation.max_speed(cell, Axis)};
   }
 
   template <int Axis>
-  Vector<Flux, 1> losses(const auto& q, const auto& slots) const {
-    return {loss<Axis>(q, slots, 0)};
+  Vector<Flux, 1> losses(const auto& q, const auto& points) const {
+    return {loss<Axis>(q, points, 0)};
   }
 
   template <int Axis>
-  Flux loss(const auto& q, const auto& slots, int /*node*/) const {
+  Flux loss(const auto& q, const auto& points, int /*node*/) const {
     Vector<decltype(q(0)), 2 * reach + 1> near;
     HUGONIOT_UNROLL
     for (int i = 0; i < near.size; ++i) near[i] = q(i - reach);
@@ -67,18 +67,18 @@ class Differences {
       }
       const Flux product = physics().product(physics().derive(near[reach]), slope, Axis);
       HUGONIOT_FORGET
-      return conservative_loss(near, slots) + product;
+      return conservative_loss(near, points) + product;
     } else {
-      return conservative_loss(near, slots);
+      return conservative_loss(near, points);
     }
   }
 
  private:
   /// Flux and dissipation are differences of terms at the faces, so they conserve.
-  Flux conservative_loss(const auto& near, const auto& slots) const {
-    Vector<Slot, 5> fluxes;
+  Flux conservative_loss(const auto& near, const auto& points) const {
+    Vector<FluxPoint, 5> fluxes;
     HUGONIOT_UNROLL
-    for (int i = 0; i < fluxes.size; ++i) fluxes[i] = slots(i);
+    for (int i = 0; i < fluxes.size; ++i) fluxes[i] = points(i);
     const Real speed_below = max(fluxes[1].speed, fluxes[2].speed);
     const Real speed_above = max(fluxes[2].speed, fluxes[3].speed);
     const Real below = damping_ * speed_below;

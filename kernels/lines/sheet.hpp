@@ -63,7 +63,7 @@ struct Deferred {
 struct Place {
   /// In the tile.
   Coordinates within;
-  int slot;
+  int point;
   /// Where a thread takes only one of the element's nodes, that one.
   int node = 0;
 };
@@ -81,14 +81,14 @@ class Sheet {
   static constexpr int length = Box::template size<Axis>;
   static constexpr int width = Box::template size<first_across(Axis)>;
   static constexpr int layers = Box::template layers<Axis>;
-  static constexpr int slots_in_line = length / nodes + Box::extra_slots;
+  static constexpr int points_in_line = length / nodes + Box::extra_points;
   static constexpr bool is_turned = Axis == 0 && Box::copies;
   /// Whether neighbouring threads take the same line, and so read neighbouring memory.
   static constexpr bool runs_along = Axis == 0 && !is_turned;
 
  public:
-  /// From a slot to the next of its line.
-  static constexpr int slot_step = runs_along ? 1 : width * layers;
+  /// From a flux point to the next of its line.
+  static constexpr int point_step = runs_along ? 1 : width * layers;
 
   /// Calls `visit(sheet)` for each of the tile's.
   static void for_each(const Box& tile, const From& from, const auto& visit) {
@@ -103,13 +103,13 @@ class Sheet {
   template <int Extra = 0>
   void each(const auto& body) const {
     constexpr int count = length / nodes + Extra;
-    const auto call = [&](int element, int u, int v, int slot) {
+    const auto call = [&](int element, int u, int v, int point) {
       const Coordinates within = on_line(Axis, element * nodes, u, layer_ + v);
-      body(Place{within, slot}, [&](int distance) { return load(within, distance); });
+      body(Place{within, point}, [&](int distance) { return load(within, distance); });
     };
     if constexpr (runs_along) {
       tile_.work_group.template each<count, width * layers>([&](int element, int line) {
-        call(element, line % width, line / width, element + slots_in_line * line);
+        call(element, line % width, line / width, element + points_in_line * line);
       });
     } else if constexpr (Box::copies) {
       HUGONIOT_ROLLED
@@ -130,12 +130,12 @@ class Sheet {
     return along % Layout::edge == 0 && tile_.patch.first_jump[side_of(Axis, along > 0)] != none;
   }
 
-  /// Calls `body(slot)` for each face that lies on a level jump. It is a step of its own because
-  /// GCC does not vectorise a selection whose condition is the same for all lanes.
+  /// Calls `body(point)` for each face that lies on a level jump. It is a step of its own
+  /// because GCC does not vectorise a selection whose condition is the same for all lanes.
   void for_jumps(const auto& body) const {
     if (!is_jump(0) && !is_jump(length)) return;
     each<1>([&](const Place& place, const auto& /*at*/) {
-      if (is_jump(place.within[Axis])) body(place.slot);
+      if (is_jump(place.within[Axis])) body(place.point);
     });
   }
 
@@ -175,7 +175,7 @@ class Sheet {
     tile_.for_nodes([&](const Coordinates& within) {
       const int element = within[Axis] / nodes;
       const int line = within[first_across(Axis)] + width * within[second_across(Axis)];
-      Place place{within, element * slot_step + line * (runs_along ? slots_in_line : 1),
+      Place place{within, element * point_step + line * (runs_along ? points_in_line : 1),
                   within[Axis] % nodes};
       place.within[Axis] -= place.node;
       const T found = find(place, [&](int distance) { return load(place.within, distance); });

@@ -1,18 +1,18 @@
 // One stage of a scheme that works along lines, on any device. For each axis the work-group first
-// fills the lines' slots, and then makes of those what each node loses. Faces on a level jump stay
-// empty: they get their fluxes from a mortar.
+// fills the lines' flux points, and then makes of those what each node loses. Faces on a level jump
+// stay empty: they get their fluxes from a mortar.
 //
-// The `Operator` has:
-//     Slot, extra_slots, reach;
-//     constexpr bool shares_slots;  // else each element finds those that it needs
-//     Source source(axis);
-//     Slot slot<Axis>(at(distance));  // of an element, which may be past the last
-//     Vector<Flux, nodes> losses<Axis>(at(distance), slot(distance));  // times the element's width
-//     constexpr bool adds_source;
-//     physics();
-//     On<OtherLayout>;  constexpr bool is_branch_free;  // for lines in SIMD lanes
-//     constexpr bool is_by_node;  // then a thread takes one node of a line, and finds only
-//     Flux loss<Axis>(at(distance), slot(distance), node);
+// The `Operator` has these members, where `at(distance)` gives a node of the line and
+// `point(distance)` a flux point:
+//
+//   FluxPoint, extra_points, reach   what the first pass stores, and how far it reads
+//   source(axis), physics()          where the line's values come from, and the equation
+//   flux_point<Axis>(at)             the flux point of an element, which may lie past the last
+//   losses<Axis>(at, point)          what each node of an element loses, times the element's width
+//   loss<Axis>(at, point, node)      the same for one node, which is used if `is_by_node`
+//   shares_points                    if false, each element computes the points that it needs
+//   adds_source                      whether the stage adds the equation's source term
+//   is_branch_free, On<Layout>       whether lines may run in SIMD lanes, and the operator there
 #pragma once
 
 #include "kernels/core/parts.hpp"
@@ -26,13 +26,13 @@ template <class Scalar>
 class Sweep {
   using Layout = typename Scalar::Layout;
   using Word = typename Layout::Real;
-  static constexpr int slot_reals =
-      Scalar::shares_slots ? sizeof(typename Scalar::Slot) / sizeof(Word) : 0;
+  static constexpr int point_reals =
+      Scalar::shares_points ? sizeof(typename Scalar::FluxPoint) / sizeof(Word) : 0;
   static constexpr bool uses_lanes =
       wants_lanes<typename Layout::Physics> && Scalar::is_branch_free;
   static constexpr bool is_by_node = Scalar::is_by_node;
   using Box =
-      Tile<Layout, Needs{Layout::Physics::unknowns, slot_reals, Scalar::extra_slots,
+      Tile<Layout, Needs{Layout::Physics::unknowns, point_reals, Scalar::extra_points,
                          Scalar::Source::Values::size, Scalar::reach, uses_lanes, is_by_node}>;
 
   static constexpr int simd_lanes =
@@ -44,7 +44,7 @@ class Sweep {
   using Real = typename Cells::Real;
   using State = typename Cells::State;
   using Flux = typename Physics::Flux;
-  using Slot = typename Operator::Slot;
+  using FluxPoint = typename Operator::FluxPoint;
   using From = typename Operator::Source;
 
   /// As many as leave each the registers that an element's line needs: 64, 128 or 255.
@@ -90,7 +90,9 @@ class Sweep {
         tile_(arguments, group),
         length_(stage_.length * stage_.context.clock->step) {}
 
-  Strided<Slot, Word, Box::slot_stride, Real> slots() const { return {tile_.at_slots()}; }
+  Strided<FluxPoint, Word, Box::point_stride, Real> points() const {
+    return {tile_.at_flux_points()};
+  }
   Strided<Flux, Word, Box::node_stride, Real> losses() const { return {tile_.at_nodes()}; }
   Address origin() const { return tile_.patch.start + Layout::offset(tile_.first); }
 
@@ -102,40 +104,41 @@ class Sweep {
                           stage_.context.grid.inverse_spacing[Axis]);
     using Lines = Sheet<Box, Axis, From>;
     Lines::for_each(tile_, scheme.source(Axis), [&](const Lines& sheet) {
-      if constexpr (Operator::shares_slots) fill_slots<Axis>(scheme, sheet);
+      if constexpr (Operator::shares_points) fill_points<Axis>(scheme, sheet);
       sheet.template accumulate<Flux>(factor, [&](const Place& place, const auto& at) {
-        const auto slots = slots_from<Axis>(scheme, sheet, place, at);
+        const auto points = points_from<Axis>(scheme, sheet, place, at);
         if constexpr (is_by_node) {
-          return scheme.template loss<Axis>(at, slots, place.node);
+          return scheme.template loss<Axis>(at, points, place.node);
         } else {
-          return scheme.template losses<Axis>(at, slots);
+          return scheme.template losses<Axis>(at, points);
         }
       });
     });
   }
 
-  /// Gives `slot(distance)` for an element.
+  /// Gives `point(distance)` for an element.
   template <int Axis>
-  auto slots_from(const Operator& scheme, const auto& sheet, const Place& place,
-                  const auto& at) const {
+  auto points_from(const Operator& scheme, const auto& sheet, const Place& place,
+                   const auto& at) const {
     return [&](int distance) {
-      if constexpr (Operator::shares_slots) {
-        return slots().load(place.slot + distance * Sheet<Box, Axis, From>::slot_step);
+      if constexpr (Operator::shares_points) {
+        return points().load(place.point + distance * Sheet<Box, Axis, From>::point_step);
       } else {
         const int face = distance * Layout::nodes;
-        const Slot slot = scheme.template slot<Axis>([&](int i) { return at(face + i); });
+        const FluxPoint point =
+            scheme.template flux_point<Axis>([&](int i) { return at(face + i); });
         const bool is_empty = Layout::nodes > 1 && sheet.is_jump(place.within[Axis] + face);
-        return select<Real>(is_empty, Slot{}, slot);
+        return select<Real>(is_empty, FluxPoint{}, point);
       }
     };
   }
 
   template <int Axis>
-  void fill_slots(const Operator& scheme, const auto& sheet) const {
-    sheet.template each<Operator::extra_slots>([&](const Place& place, const auto& at) {
-      slots().store(place.slot, scheme.template slot<Axis>(at));
+  void fill_points(const Operator& scheme, const auto& sheet) const {
+    sheet.template each<Operator::extra_points>([&](const Place& place, const auto& at) {
+      points().store(place.point, scheme.template flux_point<Axis>(at));
     });
-    if constexpr (Layout::nodes > 1) sheet.for_jumps([&](int slot) { slots().store(slot, {}); });
+    if constexpr (Layout::nodes > 1) sheet.for_jumps([&](int point) { points().store(point, {}); });
   }
 
   /// A term, as a change of the base, so that the rounding of the shares does not make totals

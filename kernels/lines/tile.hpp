@@ -9,9 +9,9 @@ namespace hugoniot::lines {
 /// What a kernel keeps in a tile, in reals.
 struct Needs {
   int per_node;
-  /// A line has a *slot* for each of its elements, and some more.
-  int per_slot;
-  int extra_slots;
+  /// A line has a *flux point* for each of its elements, and some more.
+  int per_point;
+  int extra_points;
   /// What it reads of a node, and how far beyond the ends of a line.
   int values;
   int reach;
@@ -31,7 +31,7 @@ class Tile {
   /// run across the lines, so for x the copy is transposed.
   static constexpr bool copies = is_alone && Layout::dim > 1;
   static constexpr int reach = Wanted.reach;
-  static constexpr int extra_slots = Wanted.extra_slots;
+  static constexpr int extra_points = Wanted.extra_points;
   static constexpr bool is_by_node = Wanted.is_by_node;
 
  private:
@@ -45,11 +45,11 @@ class Tile {
     constexpr int count() const { return along[0] * along[1] * along[2]; }
     constexpr int node_stride() const { return pitch() * along[1] * along[2] + padding<Real>; }
     constexpr int layers(int axis) const { return is_alone ? 1 : along[second_across(axis)]; }
-    constexpr int slot_stride() const {
+    constexpr int point_stride() const {
       int most = 0;
       for (int axis = 0; axis < Layout::dim; ++axis) {
         const int lines = along[first_across(axis)] * layers(axis);
-        most = max(most, lines * (along[axis] / nodes + extra_slots));
+        most = max(most, lines * (along[axis] / nodes + extra_points));
       }
       return most + padding<Real>;
     }
@@ -61,7 +61,7 @@ class Tile {
       return most;
     }
     constexpr Index reals() const {
-      return Index{node_stride()} * Wanted.per_node + Index{slot_stride()} * Wanted.per_slot +
+      return Index{node_stride()} * Wanted.per_node + Index{point_stride()} * Wanted.per_point +
              Index{copy_stride()} * (Wanted.values + Wanted.per_node);
     }
   };
@@ -107,7 +107,7 @@ class Tile {
   static constexpr int layers = sizes.layers(Axis);
 
   static constexpr int node_stride = sizes.node_stride();
-  static constexpr int slot_stride = sizes.slot_stride();
+  static constexpr int point_stride = sizes.point_stride();
   static constexpr int copy_stride = sizes.copy_stride();
 
   using WorkItems =
@@ -123,8 +123,8 @@ class Tile {
   }
 
   Real* at_nodes() const { return work_group.memory(); }
-  Real* at_slots() const { return at_nodes() + Index{node_stride} * Wanted.per_node; }
-  Real* copied_values() const { return at_slots() + Index{slot_stride} * Wanted.per_slot; }
+  Real* at_flux_points() const { return at_nodes() + Index{node_stride} * Wanted.per_node; }
+  Real* copied_values() const { return at_flux_points() + Index{point_stride} * Wanted.per_point; }
   Real* turned_nodes() const { return copied_values() + Index{copy_stride} * Wanted.values; }
 
   static int number(const Coordinates& within) {

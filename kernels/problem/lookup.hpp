@@ -46,8 +46,8 @@ double interpolate(const double* values, const Bracket* at, const Index* strides
   }
 }
 
-inline const double* table_at(const double* constants, int slot) {
-  return constants + static_cast<Index>(constants[slot]);
+inline const double* table_at(const double* constants, int number) {
+  return constants + static_cast<Index>(constants[number]);
 }
 
 /// Linear along each axis, and constant beyond the outer nodes.
@@ -79,12 +79,12 @@ inline double in_series(const double* table, double t) {
   return __builtin_bit_cast(double, Bits{0x7ff8} << 48U);
 }
 
-inline double raster(const double* constants, int slot, const Point<3>& x) {
-  return in_table(table_at(constants, slot), x);
+inline double raster(const double* constants, int number, const Point<3>& x) {
+  return in_table(table_at(constants, number), x);
 }
 
-inline double series(const double* constants, int slot, double t) {
-  return in_series(table_at(constants, slot), t);
+inline double series(const double* constants, int number, double t) {
+  return in_series(table_at(constants, number), t);
 }
 
 }  // namespace hugoniot::lookup

@@ -10,12 +10,12 @@
 //     double source_rate(int point_source, const Place&);
 //     constexpr int quadrature;  // points along each axis of a cell
 // and, with refinement:
-//     constexpr int refinement_slot;  // of the variable, or `none`
+//     constexpr int refinement_column;  // of the variable, or `none`
 //     constexpr bool refines_by_positive, has_region, region_moves;
 //     double region(const Place&);
 // The class `Results` has `quadrature` too, and:
 //     constexpr int diagnostics;  // how many the output has
-//     Vector<double, Slots> exact(const Place&);
+//     Vector<double, Columns> exact(const Place&);
 //     double tracked(int maximum, const Vector<double, Variables>&);
 // The class `Fields` has:
 //     Vector<double, Size> at(const Place&);  // a state whose unknowns are zero

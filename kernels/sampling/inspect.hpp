@@ -149,13 +149,13 @@ inline Bits mix_bits(Bits bits) {
 template <class Layout, class Results>
 struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items::patches> {
   using Physics = typename Layout::Physics;
-  static constexpr int slots = CellOutputs<Layout>::size + Results::diagnostics;
+  static constexpr int columns = CellOutputs<Layout>::size + Results::diagnostics;
 
   static void apply(const TallyArguments& arguments, Index item) {
     const Context& context = arguments.context;
     const Patch& patch = context.patches[item];
     const Physics physics(context.parameters);
-    Tally tallies[slots] = {};
+    Tally tallies[columns] = {};
     for (int cell = 0; cell < Layout::cells; ++cell) {
       const auto values = values_in(arguments, physics, patch, cell);
       const Coordinates at = Layout::coordinates(cell);
@@ -169,16 +169,16 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
         add_error(tallies[k], fabs(values[k] - exact[k]), weight);
       }
     }
-    for (int k = 0; k < slots; ++k) {
-      arguments.tallies[item * slots + k] = weighted(tallies[k], Layout::relative_volume(patch));
+    for (int k = 0; k < columns; ++k) {
+      arguments.tallies[item * columns + k] = weighted(tallies[k], Layout::relative_volume(patch));
     }
   }
 
-  static Vector<double, slots> values_in(const TallyArguments& arguments, const Physics& physics,
-                                         const Patch& patch, int cell) {
+  static Vector<double, columns> values_in(const TallyArguments& arguments, const Physics& physics,
+                                           const Patch& patch, int cell) {
     const auto outputs =
         outputs_of<Layout>(physics, Layout::record(arguments.whole, patch.start + cell));
-    Vector<double, slots> all{};
+    Vector<double, columns> all{};
     for (int k = 0; k < outputs.size; ++k) all[k] = outputs[k];
     if constexpr (Results::diagnostics > 0) {
       const Coordinates at = Layout::coordinates(cell);

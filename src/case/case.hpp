@@ -268,7 +268,7 @@ struct Probe {
 /// What a running maximum is of: a variable, or the magnitude of several.
 struct Tracked {
   std::string name;
-  std::vector<int> slots;
+  std::vector<int> columns;
   bool is_magnitude = false;
 };
 

@@ -6,16 +6,16 @@
 
 namespace hugoniot {
 
-Emitter::Emitter(FieldSlot field_slot)
+Emitter::Emitter(FieldIndex field_index)
     : type_("double"),
       constant_code_([](int index) { return fmt::format("place.constants[{}]", index); }),
-      field_slot_(std::move(field_slot)),
+      field_index_(std::move(field_index)),
       has_state_(false) {}
 
-Emitter::Emitter(std::string type, ConstantCode constant_code, FieldSlot field_slot)
+Emitter::Emitter(std::string type, ConstantCode constant_code, FieldIndex field_index)
     : type_(std::move(type)),
       constant_code_(std::move(constant_code)),
-      field_slot_(std::move(field_slot)) {}
+      field_index_(std::move(field_index)) {}
 
 std::string Emitter::value(const Expression& expression) {
   if (const auto known = by_node_.find(expression); known != by_node_.end()) return known->second;
@@ -32,11 +32,11 @@ std::string Emitter::list(const std::vector<Expression>& expressions) {
 }
 
 std::string Emitter::field_code(const Expression& field) {
-  const int slot = field_slot_(field);
-  if (has_state_) return fmt::format("q[{}]", slot);
+  const int index = field_index_(field);
+  if (has_state_) return fmt::format("q[{}]", index);
   std::string at_point = value(field->operands[0]);
-  if (slot < 0) return at_point;
-  return fmt::format("place.cell != nullptr ? place.cell[{}] : {}", slot, at_point);
+  if (index < 0) return at_point;
+  return fmt::format("place.cell != nullptr ? place.cell[{}] : {}", index, at_point);
 }
 
 std::string Emitter::code_of(const Expression& expression) {
@@ -57,7 +57,7 @@ std::string Emitter::code_of(const Expression& expression) {
     case Node::Kind::derivative: {
       const Expression& of = node.operands[0];
       return fmt::format("gradient[{}][{}]", node.index,
-                         of->uses.fields ? field_slot_(of) : of->index);
+                         of->uses.fields ? field_index_(of) : of->index);
     }
     case Node::Kind::series:
       return fmt::format("hugoniot::lookup::series(place.constants, {}, place.t)", node.index);

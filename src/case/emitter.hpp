@@ -18,14 +18,14 @@ class Emitter {
   using ConstantCode = std::function<std::string(int index)>;
 
   /// Where a field lies in the state; -1 if it does not.
-  using FieldSlot = std::function<int(const Expression& field)>;
+  using FieldIndex = std::function<int(const Expression& field)>;
 
   static int no_field(const Expression& /*field*/) { return -1; }
 
   /// For a place: it computes in double, with the constants and the cell of `place`.
-  explicit Emitter(FieldSlot field_slot = no_field);
+  explicit Emitter(FieldIndex field_index = no_field);
   /// For an equation.
-  Emitter(std::string type, ConstantCode constant_code, FieldSlot field_slot);
+  Emitter(std::string type, ConstantCode constant_code, FieldIndex field_index);
 
   /// The name of the variable that holds the expression's value.
   std::string value(const Expression& expression);
@@ -42,7 +42,7 @@ class Emitter {
 
   std::string type_;
   ConstantCode constant_code_;
-  FieldSlot field_slot_;
+  FieldIndex field_index_;
   bool has_state_ = true;
   std::map<Expression, std::string> by_node_;
   std::map<std::string, std::string> by_code_;

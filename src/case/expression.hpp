@@ -62,7 +62,8 @@ struct Node {
   Kind kind = Kind::number;
   /// Meaningful if it uses nothing.
   double value = 0;
-  /// Of the constant, axis, unknown or field; for a series or raster, its slot among the constants.
+  /// Of the constant, axis, unknown or field; for a series or raster, its number among the
+  /// constants.
   int index = 0;
   const Operation* operation = nullptr;
   std::vector<Expression> operands;

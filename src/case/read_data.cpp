@@ -189,14 +189,14 @@ void read_lookups(Scope& scope, const fs::path& folder, Case& result) {
   const std::vector<Scope::Lookup> lookups = scope.lookups();
   all.resize(lookups.size());
   SeriesLoader loader(scope, folder, result);
-  for (std::size_t slot = 0; slot < lookups.size(); ++slot) {
-    const auto& [entry, series] = lookups[slot];
+  for (std::size_t number = 0; number < lookups.size(); ++number) {
+    const auto& [entry, series] = lookups[number];
     const Lattice lattice =
         series.empty() ? load_raster(entry, scope, folder, result) : loader.load(entry);
     if (!series.empty()) {
       result.series.push_back({series, lattice.axes[0].front(), lattice.axes[0].back()});
     }
-    all[slot] = static_cast<double>(result.constants.size() + all.size());
+    all[number] = static_cast<double>(result.constants.size() + all.size());
     lattice.append_to(all);
   }
 }

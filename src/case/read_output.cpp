@@ -72,7 +72,7 @@ std::vector<NamedVariable> read_images(const Entry& list, const Variables& varia
   std::vector<NamedVariable> images;
   for (const Entry& entry : list.elements(limits::list_entries)) {
     const NamedVariable variable = variables.shown()[choose(entry, variables.shown_names())];
-    if (std::ranges::count(images, variable.slot, &NamedVariable::slot) == 0) {
+    if (std::ranges::count(images, variable.column, &NamedVariable::column) == 0) {
       images.push_back(variable);
     }
   }
@@ -82,12 +82,12 @@ std::vector<NamedVariable> read_images(const Entry& list, const Variables& varia
 /// The variables, and the vectors among them as a whole.
 std::vector<Tracked> trackable(const Variables& variables) {
   std::vector<Tracked> all;
-  for (const auto& [name, slot] : variables.evolving()) all.push_back({name, {slot}});
-  for (const auto& [name, slot] : variables.evolving()) {
-    const Variable::Kind kind = variables.at(slot).kind;
+  for (const auto& [name, column] : variables.evolving()) all.push_back({name, {column}});
+  for (const auto& [name, column] : variables.evolving()) {
+    const Variable::Kind kind = variables.at(column).kind;
     if (kind != Variable::Kind::vector && kind != Variable::Kind::vector3) continue;
     if (name.ends_with("_x")) all.push_back({name.substr(0, name.size() - 2), {}, true});
-    all.back().slots.push_back(slot);
+    all.back().columns.push_back(column);
   }
   return all;
 }

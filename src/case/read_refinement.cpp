@@ -11,8 +11,8 @@ namespace {
 
 /// A name may stand among both the unknowns and the primitives.
 bool is_positive(const Variables& variables, const std::string& name) {
-  for (int slot = 0; slot < variables.slots(); ++slot) {
-    const Component& component = variables.at(slot);
+  for (int column = 0; column < variables.columns(); ++column) {
+    const Component& component = variables.at(column);
     if (component.name == name && component.kind == Variable::Kind::positive) return true;
   }
   return false;

@@ -89,8 +89,8 @@ std::vector<Addition> read_additions(const Entry& initial, Scope& scope,
 std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope,
                                       const Variables& variables) {
   std::vector<NamedVariable> comparable = variables.evolving();
-  for (int slot = variables.cell_slots(); slot < variables.slots(); ++slot) {
-    comparable.push_back({variables.at(slot).name, slot});
+  for (int column = variables.cell_columns(); column < variables.columns(); ++column) {
+    comparable.push_back({variables.at(column).name, column});
   }
   allow_keys(table, names_of(comparable));
   std::vector<ExactSolution> solutions;

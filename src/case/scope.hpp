@@ -34,7 +34,7 @@ class Scope {
     std::string series;
   };
 
-  /// In the order of their slots.
+  /// In the order of their numbers.
   const std::vector<Lookup>& lookups() const { return lookups_; }
 
   /// A finite number, given as such or as an expression of the constants.

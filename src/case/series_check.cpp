@@ -20,7 +20,7 @@ class Needs {
     if (spec.refinement && spec.refinement->region) add(spec.refinement->region);
   }
 
-  bool has(int slot) const { return slots_.contains(slot); }
+  bool has(int number) const { return numbers_.contains(number); }
 
  private:
   /// Nothing if it depends on more than the time.
@@ -46,7 +46,7 @@ class Needs {
 
   void add(const Expression& node) {
     if (!node->uses.time || !seen_.insert(node).second) return;
-    if (node->kind == Node::Kind::series) slots_.insert(node->index);
+    if (node->kind == Node::Kind::series) numbers_.insert(node->index);
     const bool chooses = node->operation != nullptr && node->operation->name == "?";
     for (std::size_t n = 0; n < node->operands.size(); ++n) {
       if (!chooses || n == 0 || is_sure_to_be(node->operands[0], n == 1)) add(node->operands[n]);
@@ -67,7 +67,7 @@ class Needs {
   double time_;
   std::map<Expression, std::optional<double>> values_;
   std::set<Expression> seen_;
-  std::set<int> slots_;
+  std::set<int> numbers_;
 };
 
 }  // namespace
@@ -75,13 +75,13 @@ class Needs {
 void check_series_last(const Scope& scope, const Case& spec) {
   const double end = spec.time.steps ? 0 : spec.time.end.value_or(0);
   auto series = spec.series.begin();
-  auto slot = static_cast<int>(spec.constants.size());
+  auto number = static_cast<int>(spec.constants.size());
   for (const Scope::Lookup& lookup : scope.lookups()) {
-    ++slot;
+    ++number;
     if (lookup.series.empty()) continue;
     const auto& [name, first, last] = *series++;
     for (const double time : {0.0, end, std::clamp(last + 1e-9 * (last - first), 0.0, end)}) {
-      if (lookup::covers(first, last, time) || !Needs(spec, time).has(slot - 1)) continue;
+      if (lookup::covers(first, last, time) || !Needs(spec, time).has(number - 1)) continue;
       lookup.entry.reject(
           fmt::format("its rows go from t = {0} to {1}, but the run needs it at t = {2:.10g}; "
                       "extend the file, end earlier, or use it only where \"{0} <= t <= {1}\"",

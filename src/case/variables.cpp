@@ -34,12 +34,12 @@ void append_components(std::vector<Component>& components, const Variable& varia
   }
 }
 
-const Component& Variables::at(int slot) const {
+const Component& Variables::at(int column) const {
   for (const auto* list : {&unknowns, &primitives, &fields, &maxima, &of_method}) {
-    if (slot < std::ssize(*list)) return (*list)[slot];
-    slot -= static_cast<int>(list->size());
+    if (column < std::ssize(*list)) return (*list)[column];
+    column -= static_cast<int>(list->size());
   }
-  return diagnostics[slot];
+  return diagnostics[column];
 }
 
 std::vector<NamedVariable> Variables::evolving() const {
@@ -52,9 +52,10 @@ std::vector<NamedVariable> Variables::evolving() const {
 std::vector<NamedVariable> Variables::shown() const {
   const Names of_unknowns = names_of(unknowns);
   std::vector<NamedVariable> result;
-  for (int slot = 0; slot < slots(); ++slot) {
-    const std::string& name = at(slot).name;
-    if (slot < unknown_count() || find_name(of_unknowns, name) < 0) result.push_back({name, slot});
+  for (int column = 0; column < columns(); ++column) {
+    const std::string& name = at(column).name;
+    if (column < unknown_count() || find_name(of_unknowns, name) < 0)
+      result.push_back({name, column});
   }
   return result;
 }

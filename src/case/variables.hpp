@@ -32,7 +32,7 @@ void append_components(std::vector<Component>& components, const Variable& varia
 struct NamedVariable {
   std::string name;
   /// Among all of `Variables`, in the order of its lists, as kernels give them.
-  int slot = 0;
+  int column = 0;
 };
 
 Names names_of(const std::vector<NamedVariable>& variables);
@@ -52,11 +52,11 @@ struct Variables {
   int unknown_count() const { return static_cast<int>(unknowns.size()); }
   int state_size() const { return static_cast<int>(unknowns.size() + fields.size()); }
   /// Those that a single cell gives.
-  int cell_slots() const {
+  int cell_columns() const {
     return state_size() + static_cast<int>(primitives.size() + maxima.size() + of_method.size());
   }
-  int slots() const { return cell_slots() + static_cast<int>(diagnostics.size()); }
-  const Component& at(int slot) const;
+  int columns() const { return cell_columns() + static_cast<int>(diagnostics.size()); }
+  const Component& at(int column) const;
 
   /// The unknowns, then the primitives that are not also unknowns.
   std::vector<NamedVariable> evolving() const;

@@ -12,7 +12,7 @@ namespace {
 /// Of one cell of gathered samples.
 std::vector<double> gathered_values(const Samples& samples, Index cell, std::size_t variables) {
   std::vector<double> values(variables);
-  for (int slot = 0; double& value : values) value = samples.of(slot++)[cell];
+  for (int column = 0; double& value : values) value = samples.of(column++)[cell];
   return values;
 }
 
@@ -41,7 +41,7 @@ ProbeRecorder::ProbeRecorder(const Workspace& workspace, const RunFolder& folder
       kernel_(workspace.kernel<RecordArguments>("record")),
       cells_(workspace.device(), workspace.spec().output.probes.size()),
       shifts_(workspace.device()),
-      row_length_(1 + cells_.size() * workspace.spec().equation.variables.cell_slots()),
+      row_length_(1 + cells_.size() * workspace.spec().equation.variables.cell_columns()),
       rows_(std::max(
           std::min<Index>(
               workspace.spec().compute.staging_bytes() / Index{sizeof(double)} / row_length_, 1024),
@@ -107,7 +107,7 @@ void ProbeRecorder::append(const std::vector<double>& rows) {
     const Samples samples{cells_.size(), {start + 1, start + row_length_}};
     for (Index probe = 0; probe < cells_.size(); ++probe) {
       std::ranges::transform(variables_, values.begin(), [&](const NamedVariable& variable) {
-        return samples.of(variable.slot)[probe];
+        return samples.of(variable.column)[probe];
       });
       files_[probe].add(*start, values);
     }

@@ -88,7 +88,7 @@ Columns sample_boxes(const Snapshot& snapshot, std::span<const FieldBox> boxes,
     for (Index i = first, count = 0; i < first + samples.count; i += count) {
       count = std::min(cells - i % cells, first + samples.count - i);
       for (std::size_t k = 0; k < variables.size(); ++k) {
-        std::ranges::copy(samples.of(variables[k].slot).subspan(i - first, count),
+        std::ranges::copy(samples.of(variables[k].column).subspan(i - first, count),
                           columns[k].begin() + sampled[i / cells] * cells + i % cells);
       }
     }

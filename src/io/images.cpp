@@ -79,13 +79,13 @@ void write_images(const RunFolder& folder, const Output& output, const Snapshot&
   snapshot.gather(
       slice.size(), [&](Index i) { return slice.spot(i); }, output.images,
       [&](Index first, const Samples& samples) {
-        int slot = 0;
+        int column = 0;
         for (std::vector<double>& image : values) {
-          std::ranges::copy(samples.of(slot++), std::back_inserter(image));
+          std::ranges::copy(samples.of(column++), std::back_inserter(image));
         }
         for (Index i = 0; output.show_patches && i < samples.count; ++i) {
           raster.regions.push_back(
-              slice.patch_of(first + i, static_cast<int>(samples.of(slot)[i])));
+              slice.patch_of(first + i, static_cast<int>(samples.of(column)[i])));
         }
       });
   mpi::on_root([&] {

@@ -33,12 +33,12 @@ void add_statistics(Json& json, const Case& spec, const Summary& summary, const 
   if (spec.counts_water()) {
     json["totals"][variables.unknowns[0].name]["entered"] = of_sides(spec.domain, summary);
   }
-  for (const auto& [name, slot] : variables.shown()) {
-    json["extrema"][name] = {{"min", final.variables[slot].min},
-                             {"max", final.variables[slot].max}};
+  for (const auto& [name, column] : variables.shown()) {
+    json["extrema"][name] = {{"min", final.variables[column].min},
+                             {"max", final.variables[column].max}};
   }
   for (const ExactSolution& exact : spec.exact) {
-    const VariableStatistics& found = final.variables[exact.variable.slot];
+    const VariableStatistics& found = final.variables[exact.variable.column];
     json["errors"][exact.variable.name] = {
         {"l1", found.l1}, {"l2", found.l2}, {"linf", found.linf}};
   }

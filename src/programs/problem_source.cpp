@@ -113,8 +113,9 @@ std::string inlets(const Case& spec) {
 }
 
 std::string exact(const Case& spec) {
-  std::vector<Expression> values(spec.equation.variables.slots(), make_number(0));
-  for (const ExactSolution& solution : spec.exact) values[solution.variable.slot] = solution.value;
+  std::vector<Expression> values(spec.equation.variables.columns(), make_number(0));
+  for (const ExactSolution& solution : spec.exact)
+    values[solution.variable.column] = solution.value;
   Emitter code = emitter(spec);
   const std::string value = code.list(values);
   return fmt::format(
@@ -138,9 +139,10 @@ std::string maxima(const Case& spec) {
   Names values;
   for (const Tracked& tracked : spec.output.maxima) {
     Names squares;
-    for (const int slot : tracked.slots) squares.push_back(fmt::format("v[{0}] * v[{0}]", slot));
+    for (const int column : tracked.columns)
+      squares.push_back(fmt::format("v[{0}] * v[{0}]", column));
     values.push_back(tracked.is_magnitude ? fmt::format("return sqrt({});\n", join(squares, " + "))
-                                          : fmt::format("return v[{}];\n", tracked.slots[0]));
+                                          : fmt::format("return v[{}];\n", tracked.columns[0]));
   }
   return "  static double tracked(int maximum, const Vector<double, Model::variables>& v) " +
          switch_over("maximum", values);
@@ -152,10 +154,10 @@ std::string refinement(const Case& spec) {
   Emitter code = emitter(spec);
   const std::string inside = code.value(rule.region ? rule.region : make_number(0));
   return fmt::format(
-      "  static constexpr int refinement_slot = {};\n"
+      "  static constexpr int refinement_column = {};\n"
       "  static constexpr bool refines_by_positive = {}, has_region = {}, region_moves = {};\n"
       "  static double region(const Place& place) {}",
-      rule.variable ? std::to_string(rule.variable->slot) : "none", rule.variable_is_positive,
+      rule.variable ? std::to_string(rule.variable->column) : "none", rule.variable_is_positive,
       rule.region != nullptr, rule.region && rule.region->uses.time, returning(code, inside));
 }
 

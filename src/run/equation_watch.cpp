@@ -66,7 +66,7 @@ std::vector<NamedVariable> state_variables(const Variables& variables) {
   std::vector<NamedVariable> all(variables.state_size());
   for (int k = 0; k < variables.state_size(); ++k) {
     const bool is_field = k >= variables.unknown_count();
-    all[k].slot = is_field ? k + static_cast<int>(variables.primitives.size()) : k;
+    all[k].column = is_field ? k + static_cast<int>(variables.primitives.size()) : k;
   }
   return all;
 }
@@ -116,7 +116,7 @@ std::vector<analysis::CellRow> EquationWatch::sample_rows() const {
   const Variables& variables = spec_.equation.variables;
   const Index most_values = spec_.equation.may_be_stiff() ? 1 << 17 : 1 << 14;
   std::vector<analysis::CellRow> rows =
-      choose_rows(snapshot.mesh(), most_values / variables.slots());
+      choose_rows(snapshot.mesh(), most_values / variables.columns());
   std::vector<std::pair<analysis::CellRow*, Position>> cells;
   for (analysis::CellRow& row : rows) {
     for (const Position& centre : row.centres) cells.emplace_back(&row, centre);

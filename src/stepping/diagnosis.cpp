@@ -22,9 +22,9 @@ const char* fault_of(double value, Variable::Kind kind) {
 /// Each fault once, under the name that output uses; empty if there is none.
 std::string faults_in(const Variables& variables, const Samples& cell) {
   Names faults;
-  for (int slot = 0; slot < variables.cell_slots(); ++slot) {
-    const Component& component = variables.at(slot);
-    const char* fault = fault_of(cell.values[slot], component.kind);
+  for (int column = 0; column < variables.cell_columns(); ++column) {
+    const Component& component = variables.at(column);
+    const char* fault = fault_of(cell.values[column], component.kind);
     if (fault == nullptr) continue;
     const std::string text = fmt::format("{} is {}", component.name, fault);
     if (find_name(faults, text) < 0) faults.push_back(text);
@@ -34,9 +34,9 @@ std::string faults_in(const Variables& variables, const Samples& cell) {
 
 std::string values_in(const Variables& variables, const Samples& cell) {
   Names values;
-  for (const auto& [name, slot] : variables.shown()) {
-    if (slot >= variables.cell_slots()) break;
-    values.push_back(fmt::format("{} = {:.6g}", name, cell.values[slot]));
+  for (const auto& [name, column] : variables.shown()) {
+    if (column >= variables.cell_columns()) break;
+    values.push_back(fmt::format("{} = {:.6g}", name, cell.values[column]));
   }
   return join(values);
 }

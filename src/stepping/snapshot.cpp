@@ -19,9 +19,9 @@ Samples Snapshot::sample(Address position) const {
 }
 
 Samples Snapshot::sample_ghost(Index number) const {
-  const Index slots = workspace_.spec().equation.variables.cell_slots();
+  const Index columns = workspace_.spec().equation.variables.cell_columns();
   const auto kernel = workspace_.kernel<SampleArguments>("sample");
-  const DeviceArray<double> values(workspace_.device(), slots);
+  const DeviceArray<double> values(workspace_.device(), columns);
   workspace_.executor().visit({PoolSet::whole(pool_), {pool_}}, [&](const Part& part) {
     const std::vector<Patch>& rows = part.on_host.patches;
     const auto row = std::ranges::find(rows, slab_of_ghost(mesh(), number).patch, &Patch::number);
@@ -33,7 +33,7 @@ Samples Snapshot::sample_ghost(Index number) const {
         {part.context, {part.pools.whole(pool_), nullptr}, cell.data(), 1, values.data()});
     part.queue().finish();
   });
-  return {1, values.download(workspace_.queue(), 0, slots)};
+  return {1, values.download(workspace_.queue(), 0, columns)};
 }
 
 void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& point,
@@ -45,13 +45,13 @@ void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& poin
                       const std::function<void(Index, const Samples&)>& receive) const {
   const Variables& variables = workspace_.spec().equation.variables;
   const bool shifts = purpose == Purpose::output && mesh().domain().nodes > 1;
-  const Index slots = purpose == Purpose::output ? variables.slots() : variables.cell_slots();
+  const Index columns = purpose == Purpose::output ? variables.columns() : variables.cell_columns();
   const Index piece =
       std::min<Index>(count, workspace_.spec().compute.staging_bytes() / Index{sizeof(double)} /
-                                 (slots + (shifts ? 4 : 1)));
+                                 (columns + (shifts ? 4 : 1)));
   const auto kernel = workspace_.kernel<SampleArguments>("sample");
   const DeviceArray<Address> cells(workspace_.device(), piece);
-  const DeviceArray<double> values(workspace_.device(), piece * slots);
+  const DeviceArray<double> values(workspace_.device(), piece * columns);
   DeviceArray<Point<3>> on_device(workspace_.device());
   Queue& queue = workspace_.queue();
   Executor& residency = workspace_.executor();
@@ -71,8 +71,8 @@ void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& poin
                                     cells.data(),         size,
                                     values.data(),        shifts ? on_device.data() : nullptr};
     queue.launch(kernel, size, arguments);
-    if (slots > variables.cell_slots()) add_diagnostics(arguments);
-    receive(first, {size, values.download(queue, 0, size * slots)});
+    if (columns > variables.cell_columns()) add_diagnostics(arguments);
+    receive(first, {size, values.download(queue, 0, size * columns)});
   }
 }
 
@@ -95,7 +95,7 @@ std::vector<SamplePoint> Snapshot::next_points(const std::function<SamplePoint(I
 
 /// The state is resident, so its one part has all patches.
 void Snapshot::add_diagnostics(SampleArguments arguments) const {
-  arguments.values += workspace_.spec().equation.variables.cell_slots() * arguments.count;
+  arguments.values += workspace_.spec().equation.variables.cell_columns() * arguments.count;
   workspace_.executor().visit({.reads_around = {pool_}}, [&](const Part& part) {
     arguments.context = part.context;
     part.queue().launch(workspace_.kernel<SampleArguments>("diagnose"), arguments.count, arguments);
@@ -120,7 +120,7 @@ std::vector<double> Snapshot::own_rows(Index first, Index count, const SpotList&
       std::ssize(points), [&](Index i) { return points[i]; },
       [&](Index start, const Samples& samples) {
         for (std::size_t n = 0; n < variables.size(); ++n) {
-          const std::span<const double> values = samples.of(variables[n].slot);
+          const std::span<const double> values = samples.of(variables[n].column);
           for (Index i = 0; i < samples.count; ++i) {
             rows[(start + i) * row_length + 1 + n] = values[i];
           }
@@ -132,17 +132,17 @@ std::vector<double> Snapshot::own_rows(Index first, Index count, const SpotList&
 void Snapshot::gather(Index count, const SpotList& spot,
                       const std::vector<NamedVariable>& variables,
                       const std::function<void(Index, const Samples&)>& receive) const {
-  const Index slots = std::ssize(variables) + 1;
+  const Index columns = std::ssize(variables) + 1;
   constexpr Index values_in_a_message = 1 << 18;
-  const Index piece = values_in_a_message / slots;
+  const Index piece = values_in_a_message / columns;
   for (Index first = 0; first < count; first += piece) {
     const Index size = std::min(piece, count - first);
     const std::vector<double> rows = mpi::gather(own_rows(first, size, spot, variables));
     mpi::on_root([&] {
-      Samples samples{size, std::vector<double>(size * slots)};
-      for (auto row = rows.begin(); row != rows.end(); row += slots + 1) {
-        for (Index slot = 0; slot < slots; ++slot) {
-          samples.values[slot * size + static_cast<Index>(row[0])] = row[1 + slot];
+      Samples samples{size, std::vector<double>(size * columns)};
+      for (auto row = rows.begin(); row != rows.end(); row += columns + 1) {
+        for (Index column = 0; column < columns; ++column) {
+          samples.values[column * size + static_cast<Index>(row[0])] = row[1 + column];
         }
       }
       receive(first, samples);
@@ -156,7 +156,7 @@ std::vector<double> Snapshot::totals() const {
 
 Statistics Snapshot::statistics(bool with_errors) const {
   const auto kernel = workspace_.kernel<TallyArguments>("tally");
-  const int variables = workspace_.spec().equation.variables.slots();
+  const int variables = workspace_.spec().equation.variables.columns();
   TallySums sums(variables);
   workspace_.for_patch_results<Tally>(
       {.reads = PoolSet::whole(pool_)}, variables,

@@ -12,11 +12,11 @@ namespace hugoniot {
 /// The values of every variable in some cells.
 struct Samples {
   Index count = 0;
-  /// Slot by slot.
+  /// Column by column.
   std::vector<double> values;
 
-  std::span<const double> of(int slot) const {
-    return std::span(values).subspan(slot * count, count);
+  std::span<const double> of(int column) const {
+    return std::span(values).subspan(column * count, count);
   }
 };
 
@@ -48,7 +48,7 @@ class Snapshot {
   using SpotList = std::function<MeshPoint(Index)>;
 
   /// Samples the state at these spots, on whatever rank they are, and
-  /// passes them on in order, on the root. The samples' slots are those of the variables in turn,
+  /// passes them on in order, on the root. The samples' columns are those of the variables in turn,
   /// and then one for the level. Collective.
   void gather(Index count, const SpotList& spot, const std::vector<NamedVariable>& variables,
               const std::function<void(Index first, const Samples&)>& receive) const;

@@ -19,7 +19,7 @@ struct VariableStatistics {
 };
 
 struct Statistics {
-  /// By slot.
+  /// By column.
   std::vector<VariableStatistics> variables;
   Bits checksum = 0;
 

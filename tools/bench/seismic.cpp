@@ -22,7 +22,7 @@ void measure_waves(Harness& harness, int cells, const std::string& precision) {
   Summary summary;
   const std::unique_ptr<Engine> engine = make_engine(spec, nullptr, summary);
   const double seconds = harness.time(1, [&](int /*thread*/) { advance(*engine, timed_steps); });
-  const double error = engine->statistics(true).variables[spec.exact[0].variable.slot].l1;
+  const double error = engine->statistics(true).variables[spec.exact[0].variable.column].l1;
   Harness::check(error < 0.1 * std::pow(2.0 / cells, 6) + (precision == "f32" ? 1e-5 : 0),
                  "the wave");
   engine->describe();

@@ -203,10 +203,10 @@ void Faults::with_waves(int tick, int last) {
   slipping["L"] = at_points_.operand(3 * rows, fault_columns * rows);
   for (int side = 0; side < 2; ++side) {
     sticking[numbered('O', side)] = slipping[numbered('O', side)] =
-        workspace_.slots.operand(0, 0, departing_[side].data());
+        workspace_.waves.operand(0, 0, departing_[side].data());
     sticking[numbered('W', side)] = matrices_.operand(Index{side} * matrix_size, face_matrices);
     slipping[numbered('Z', side)] = matrices_.operand(Index{2 + side} * matrix_size, face_matrices);
-    slipping[numbered('A', side)] = workspace_.slots.operand(0, 0, arriving_[side].data());
+    slipping[numbered('A', side)] = workspace_.waves.operand(0, 0, arriving_[side].data());
   }
   const FrictionArguments arguments{friction_.data(), static_cast<Slip*>(slips_.at(0)),
                                     at_points_.at(0), points_in_face(),

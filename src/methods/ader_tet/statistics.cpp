@@ -79,7 +79,7 @@ class Inspector {
     for (std::size_t n = 0; n < rule_.size(); ++n) {
       auto solution = model_.spec.exact.begin();
       for (const double wanted : exact_.at(geometry.point_at(rule_[n].at), time_, fields)) {
-        const int k = solution++->variable.slot;
+        const int k = solution++->variable.column;
         const double error = std::abs(value_of(state, k, at_points_[n]) - wanted);
         tallies[k].error_sum += geometry.volume() * rule_[n].weight * error;
         tallies[k].error_squares += geometry.volume() * rule_[n].weight * error * error;

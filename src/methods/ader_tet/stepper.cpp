@@ -29,7 +29,7 @@ Stepper::Stepper(const Workspace& workspace)
       stars_(workspace.reals(workspace.elements() * 3 * star_size)),
       departures_(workspace.reals(workspace.elements() * 4 * departure_size)),
       arrivals_(workspace.reals(workspace.elements() * 4 * arrival_size)),
-      local_changes_(workspace.reals(workspace.elements() * 4 * workspace.slot_size())),
+      local_changes_(workspace.reals(workspace.elements() * 4 * workspace.wave_size())),
       steps_(workspace.reals(tetrahedra::Clusters::most)),
       cluster_of_(workspace.array(
           column_of(tables_.elements, [this](int element) { return clusters_.of[element]; }))),
@@ -131,8 +131,8 @@ void Stepper::predict(Index first, Index count, std::string_view group) const {
   for (int face = 0; face < 4; ++face) {
     operands[numbered('E', face)] = of_face(departures_, departure_size, face);
     operands[numbered('V', face)] = of_face(departures_, departure_size, face, departure_size / 2);
-    operands[numbered('O', face)] = of_face(workspace_.slots, workspace_.slot_size(), face);
-    operands[numbered('U', face)] = of_face(local_changes_, workspace_.slot_size(), face);
+    operands[numbered('O', face)] = of_face(workspace_.waves, workspace_.wave_size(), face);
+    operands[numbered('U', face)] = of_face(local_changes_, workspace_.wave_size(), face);
   }
   const Profile::Span span = workspace_.span("predictor", group);
   workspace_.launch(Formula::predict, count, operands);
@@ -146,8 +146,8 @@ void Stepper::correct(const Section& section, int last) const {
   products::Operands operands{
       {"Q", workspace_.state.operand(section.first * workspace_.state_size())}};
   for (int face = 0; face < 4; ++face) {
-    operands[numbered('O', face)] = slots_at(arriving_[face].data() + section.first);
-    operands[numbered('U', face)] = of_face(local_changes_, workspace_.slot_size(), face);
+    operands[numbered('O', face)] = waves_at(arriving_[face].data() + section.first);
+    operands[numbered('U', face)] = of_face(local_changes_, workspace_.wave_size(), face);
     operands[numbered('G', face)] = of_face(arrivals_, arrival_size, face);
     operands[numbered('R', face)] = of_face(arrivals_, arrival_size, face, 9);
   }
@@ -163,7 +163,7 @@ void Stepper::find_first_halves(int last) const {
       {"dt", steps_.operand(0, 0, clusters.data())},
       {"P", traces_.operand(0, 0, sides.data())},
       {"E", departures_.operand(0, departure_size, first_halves_.from.data())},
-      {"O", slots_at(first_halves_.to.data())}};
+      {"O", waves_at(first_halves_.to.data())}};
   for (int axis = 0; axis < 3; ++axis) {
     operands[numbered('A', axis)] =
         stars_.operand(Index{axis} * star_size, Index{3} * star_size, elements.data());
@@ -178,14 +178,14 @@ void Stepper::predict_and_exchange(int last) {
   predict(tables_.skeleton.first, tables_.skeleton.ends.up_to(last), "skeleton");
   workspace_.launch(
       Formula::copy_wave, sent_[last].size(),
-      {{"From", slots_at(sent_[last].data())}, {"To", {messenger_.prepare(route), 0, counting}}});
+      {{"From", waves_at(sent_[last].data())}, {"To", {messenger_.prepare(route), 0, counting}}});
   const void* received = messenger_.exchange(route, [&](int part, int parts) {
     const Index count = tables_.enclave.ends.up_to(last);
     predict(tables_.enclave.first + count * part / parts,
             count * (part + 1) / parts - count * part / parts, "enclave");
   });
   workspace_.launch(Formula::copy_wave, received_[last].size(),
-                    {{"From", {received, 0, counting}}, {"To", slots_at(received_[last].data())}});
+                    {{"From", {received, 0, counting}}, {"To", waves_at(received_[last].data())}});
 }
 
 /// The last cluster to begin a step is in the second half of its coarser neighbours' step, and all
@@ -194,7 +194,7 @@ void Stepper::bridge_clusters(int last) const {
   if (clusters_.last() == 0) return;
   const Profile::Span span = workspace_.span("joining clusters");
   workspace_.launch(Formula::copy_wave, sums_.ends.up_to(last - 1),
-                    {{"From", slots_at(sums_.from.data())}, {"To", slots_at(sums_.to.data())}});
+                    {{"From", waves_at(sums_.from.data())}, {"To", waves_at(sums_.to.data())}});
   combine(sums_, last, 1);
   combine(second_halves_, last, -1);
 }
@@ -202,8 +202,8 @@ void Stepper::bridge_clusters(int last) const {
 void Stepper::combine(const LinksOnDevice& links, int cluster, double sign) const {
   const int first = links.ends.up_to(cluster - 1);
   workspace_.launch(Formula::add_wave, links.ends.up_to(cluster) - first,
-                    {{"From", slots_at(links.from.data() + first)},
-                     {"To", slots_at(links.to.data() + first)},
+                    {{"From", waves_at(links.from.data() + first)},
+                     {"To", waves_at(links.to.data() + first)},
                      {"sign", {.number = sign}}});
 }
 

@@ -52,8 +52,8 @@ class Stepper {
   void predict_and_exchange(int last);
   void bridge_clusters(int last) const;
   void combine(const LinksOnDevice& links, int cluster, double sign) const;
-  products::Operand slots_at(const int* index) const {
-    return workspace_.slots.operand(0, 0, index);
+  products::Operand waves_at(const int* index) const {
+    return workspace_.waves.operand(0, 0, index);
   }
 
   const Workspace& workspace_;

@@ -10,8 +10,8 @@ class TableBuilder {
 
   void build() {
     order_elements();
-    tables_.slots = 4 * static_cast<int>(tables_.elements.size());
-    const int silent = new_slot();
+    tables_.waves = 4 * static_cast<int>(tables_.elements.size());
+    const int silent = new_wave();
     for (std::vector<int>& side : tables_.arriving) side.assign(tables_.elements.size(), silent);
     for (const int element : tables_.elements) {
       for (int face = 4 * element; face < 4 * element + 4; ++face) link(face);
@@ -25,18 +25,18 @@ class TableBuilder {
   }
 
  private:
-  /// Both ends of a message sort its slots alike.
+  /// Both ends of a message sort its waves alike.
   struct Parcel {
     int rank;
     int face;
     bool is_half;
-    int slot;
+    int wave;
 
     auto operator<=>(const Parcel&) const = default;
   };
 
   int cluster_of(int face) const { return model_.clusters.of[face / 4]; }
-  int new_slot() { return tables_.slots++; }
+  int new_wave() { return tables_.waves++; }
   int& arriving(int face) { return tables_.arriving[face % 4][tables_.places[face / 4]]; }
 
   void order_elements() {
@@ -65,11 +65,11 @@ class TableBuilder {
   /// Each of another rank's must be asked for just once.
   int departing(int face, bool is_half = false) {
     if (!model_.is_own(face / 4)) {
-      return received_.emplace_back(Parcel{model_.ranks[face / 4], face, is_half, new_slot()}).slot;
+      return received_.emplace_back(Parcel{model_.ranks[face / 4], face, is_half, new_wave()}).wave;
     }
     const int own = 4 * tables_.places[face / 4] + face % 4;
     return is_half
-               ? tables_.first_halves.list.emplace_back(Link{cluster_of(face), own, new_slot()}).to
+               ? tables_.first_halves.list.emplace_back(Link{cluster_of(face), own, new_wave()}).to
                : own;
   }
 
@@ -86,7 +86,7 @@ class TableBuilder {
     if (mesh_.face(face).kind == FaceKind::fault) return;
     const int whole = arriving(face) = departing(twin);
     if (cluster_of(twin) < cluster_of(face)) {
-      tables_.sums.list.push_back({cluster_of(twin), whole, arriving(face) = new_slot()});
+      tables_.sums.list.push_back({cluster_of(twin), whole, arriving(face) = new_wave()});
     } else if (cluster_of(twin) > cluster_of(face)) {
       tables_.second_halves.list.push_back(
           {cluster_of(face), whole, arriving(face) = departing(twin, true)});
@@ -100,7 +100,7 @@ class TableBuilder {
     FaultFace& fault = tables_.faults.emplace_back(FaultFace{cluster_of(face), number, {}, {}});
     for (int side = 0; side < 2; ++side) {
       fault.departing[side] = departing(sides[side]);
-      fault.arriving[side] = new_slot();
+      fault.arriving[side] = new_wave();
       if (model_.is_own(sides[side] / 4)) arriving(sides[side]) = fault.arriving[side];
     }
   }
@@ -110,11 +110,11 @@ class TableBuilder {
     std::ranges::sort(received_);
     for (int last = 0; last <= model_.clusters.last(); ++last) {
       const auto list = [&](const std::vector<Parcel>& parcels, Route::Messages& messages,
-                            std::vector<int>& slots) {
+                            std::vector<int>& waves) {
         for (const Parcel& parcel : parcels) {
           if (cluster_of(parcel.face) > last) continue;
           messages.add(parcel.rank, 1);
-          slots.push_back(parcel.slot);
+          waves.push_back(parcel.wave);
         }
       };
       Exchange& exchange = tables_.exchanges.emplace_back();

@@ -1,7 +1,7 @@
 // A rank's elements, and where each of their faces finds the wave that comes to it.
 //
-// A *slot* holds the integral of a face's wave over some time. Slot 4 e + f has that of face f of
-// the rank's element e, over the element's step. Further slots hold what is made of those.
+// A stored *wave* is the integral of a face's wave over some time. Wave 4 e + f is that of face f
+// of the rank's element e, over the element's step. Further ones are what is made of those.
 #pragma once
 
 #include "base/route.hpp"
@@ -80,15 +80,15 @@ struct Tables {
   Section skeleton;
   Section enclave;
 
-  int slots = 0;
+  int waves = 0;
   /// For each side of an element, and each element.
   std::array<std::vector<int>, 4> arriving;
 
-  /// From a face with a finer neighbour, to the slot for the first half of its step.
+  /// From a face with a finer neighbour, to the wave for the first half of its step.
   Links first_halves;
-  /// From its whole step to that slot, which becomes the second half. By the finer cluster.
+  /// From its whole step to that wave, which becomes the second half. By the finer cluster.
   Links second_halves;
-  /// From a face with a coarser neighbour, to the slot for the sum of two steps.
+  /// From a face with a coarser neighbour, to the wave for the sum of two steps.
   Links sums;
 
   /// For a tick in which the clusters up to each begin a step.

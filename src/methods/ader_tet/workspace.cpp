@@ -17,12 +17,12 @@ namespace hugoniot::seismic {
 namespace {
 
 /// In reals.
-int slot_size(int order) { return 3 * order * (order + 1) / 2; }
+int wave_size(int order) { return 3 * order * (order + 1) / 2; }
 
 double bytes_of_element(const Case& spec) {
   const int order = spec.scheme.order;
   const int reals = quantities * order * (order + 1) * (order + 2) / 6 + 3 * star_size +
-                    4 * (slot_size(order) + departure_size + arrival_size);
+                    4 * (wave_size(order) + departure_size + arrival_size);
   return reals * spec.compute.real_bytes() + 40;
 }
 
@@ -31,7 +31,7 @@ double bytes_needed(const Model& model, const Tables& tables) {
   const std::size_t of_fault_face =
       fault_rule(model.basis).size() * (sizeof(Friction) + sizeof(Slip) + 24) + 288;
   return static_cast<double>(tables.elements.size()) * bytes_of_element(spec) +
-         1.0 * tables.slots * slot_size(spec.scheme.order) * spec.compute.real_bytes() +
+         1.0 * tables.waves * wave_size(spec.scheme.order) * spec.compute.real_bytes() +
          static_cast<double>(tables.faults.size() * of_fault_face);
 }
 
@@ -88,8 +88,8 @@ Workspace::Workspace(const Model& whole, Device& on, Profile& spans, double& com
       queue(device.make_queue()),
       tables(fitting_tables(model, device)),
       state(reals(elements() * state_size())),
-      slots(reals(tables.slots * slot_size())),
-      counting(array(first_numbers(std::max<Index>(tables.slots, limits::list_entries)))) {
+      waves(reals(tables.waves * wave_size())),
+      counting(array(first_numbers(std::max<Index>(tables.waves, limits::list_entries)))) {
   const ScopeTimer timer(compile_seconds);
   const Recipes recipes(model.spec, device.compiler().traversal());
   const Names binaries = build_on_one_rank(device.compiler(), recipes.programs);

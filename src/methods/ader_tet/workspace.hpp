@@ -37,9 +37,9 @@ struct Workspace {
   }
 
   Index elements() const { return std::ssize(tables.elements); }
-  /// The reals of an element's state, and of a slot.
+  /// The reals of an element's state, and of a wave.
   Index state_size() const { return Index{quantities} * model.basis.size(); }
-  Index slot_size() const { return Index{3} * model.basis.face_size(); }
+  Index wave_size() const { return Index{3} * model.basis.face_size(); }
 
   const Model& model;
   Device& device;
@@ -50,7 +50,7 @@ struct Workspace {
   std::map<Formula, products::LoadedChain> chains;
   std::unique_ptr<Module> pointwise;
   Reals state;
-  Reals slots;
+  Reals waves;
   /// 0, 1, 2 and so on, for an operand that takes an index and needs none.
   DeviceArray<int> counting;
 };

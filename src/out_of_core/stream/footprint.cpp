@@ -74,7 +74,7 @@ double Footprint::device_bytes() const {
   const Stencil stencil = stencil_of(spec_);
   const ArrayList arrays(spec_);
   const Index row_of_probes = std::ssize(spec_.output.probes) *
-                              (spec_.equation.variables.slots() + 1) * Index{sizeof(double)};
+                              (spec_.equation.variables.columns() + 1) * Index{sizeof(double)};
   const Index of_diagonals = stencil.needs_diagonals() ? Index{sizeof(Diagonals)} : 0;
   const Index of_step = watched_blocks() * arrays.record_bytes() + row_of_probes;
   return static_cast<double>(arrays.bytes(ring_.pool_size()) + ring_.patch_blocks() * of_diagonals +

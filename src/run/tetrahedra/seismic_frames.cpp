@@ -156,9 +156,10 @@ void SeismicFrames::write_images(const RunFolder& folder, int frame, double time
     all.insert(all.end(), rows.begin(), rows.end());
   });
   mpi::on_root([&] {
-    for (const auto& [name, slot] : model_.spec.output.images) {
+    for (const auto& [name, column] : model_.spec.output.images) {
       Raster raster{pixels, {}, {}};
-      for (Index n = 0; n < slice.count; ++n) raster.values.push_back(all[n * slice.width + slot]);
+      for (Index n = 0; n < slice.count; ++n)
+        raster.values.push_back(all[n * slice.width + column]);
       colour_plot(fmt::format("{}    t = {:.6g}    z = {:.6g}", name, time, z),
                   {lower[0], upper[0]}, {lower[1], upper[1]}, raster)
           .save_png(folder.claim(file_names::image(name, frame)));
