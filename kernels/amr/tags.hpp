@@ -68,8 +68,9 @@ struct Tagging {
       Point<Layout::dim> x{};
       for (int axis = 0, rest = point; axis < Layout::dim; ++axis, rest /= samples) {
         const double shift = (rest % samples - 0.5 * (samples - 1)) * pitch;
-        x[axis] = arguments.context.grid.coordinate(
-            axis, patch.first_cell[axis] + at[axis] + 0.5 + shift, patch.level);
+        x[axis] = Layout::Geometry::coordinate(arguments.context.grid, axis,
+                                               patch.first_cell[axis] + at[axis] + 0.5 + shift,
+                                               patch.level);
       }
       if (test(Place::at(x, arguments.time, arguments.context.parameters.constants))) return true;
     }

@@ -28,6 +28,7 @@ struct Layout {
   using Physics = PhysicsType;
   using Real = typename Physics::Real;
   using State = typename Physics::State;
+  using Geometry = typename Physics::Traits::Geometry;
 
   static constexpr int dim = Physics::dim;
   static constexpr int edge = Edge;
@@ -152,7 +153,7 @@ struct Layout {
     return nodes == 1 ? 0 : gauss<nodes>().shift((cell + nodes) % nodes);
   }
 
-  /// Of a node in a sum over cells.
+  /// The quadrature weight of a node, as a multiple of a cell.
   static double weight(const Coordinates& at) {
     double product = 1;
     for (int axis = 0; nodes > 1 && axis < dim; ++axis) {
@@ -161,12 +162,23 @@ struct Layout {
     return product;
   }
 
-  /// Or the node.
+  static Geometry geometry(const Grid& grid, const Patch& patch, Coordinates at) {
+    for (int axis = 0; axis < dim; ++axis) at[axis] += patch.first_cell[axis];
+    return {grid, patch.level, at};
+  }
+
+  /// The weight of a cell or a node in an integral over its patch.
+  static double weight(const Grid& grid, const Patch& patch, const Coordinates& at) {
+    return weight(at) * geometry(grid, patch, at).volume_factor();
+  }
+
+  /// The centre of a cell, or with elements the place of a node.
   static Point<dim> centre(const Grid& grid, const Patch& patch, const Coordinates& at) {
     Point<dim> x{};
     for (int axis = 0; axis < dim; ++axis) {
       const double to_centre = nodes == 1 ? 0.5 : 0.5 + node_shift(at[axis]);
-      x[axis] = grid.coordinate(axis, patch.first_cell[axis] + at[axis] + to_centre, patch.level);
+      x[axis] = Geometry::coordinate(grid, axis, patch.first_cell[axis] + at[axis] + to_centre,
+                                     patch.level);
     }
     return x;
   }

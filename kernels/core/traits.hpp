@@ -2,11 +2,13 @@
 #pragma once
 
 #include "kernels/core/launch.hpp"
+#include "kernels/geometry/cartesian.hpp"
 
 namespace hugoniot {
 
 /// A program's own traits derive from these, and hide those that differ.
 struct DefaultTraits {
+  using Geometry = Cartesian;
   /// The primitives that obey a maximum principle, and so must stay within their `Ranges`.
   static constexpr Bits bounded = 0;
   /// Groups of tracers whose sum may be a constant.

@@ -40,7 +40,7 @@ struct ElementFields {
 
  private:
   State value_in(const Box& box) const {
-    return rounded<Real>(Fields::at(box.place(context, Layout::dim, 0)));
+    return rounded<Real>(Fields::at(box.place<typename Layout::Physics>(context, 0)));
   }
 
   void store(int node, const State& values) const {

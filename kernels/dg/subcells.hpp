@@ -77,7 +77,7 @@ class Subcells {
   void report_rate() const {
     const Safe stage(part_of_step(0, 1), patch_.level);
     for_nodes([&](int node, const Coordinates& at) {
-      memory_.rates[node] = stage.rate(after().load(Layout::offset(at)));
+      memory_.rates[node] = stage.rate(after().load(Layout::offset(at)), geometry(at));
     });
     work_group_.template each<1, width>([&](int, int line) {
       Real rate = 0;
@@ -210,6 +210,10 @@ class Subcells {
     });
   }
 
+  auto geometry(const Coordinates& at) const {
+    return Layout::geometry(arguments_.stage.context.grid, patch_, first_ + at);
+  }
+
   State advanced(const auto& stage, int node, const Coordinates& at, const auto& centre) const {
     return stage.update(before().load(Layout::offset(at)), centre, differences().load(node),
                         Layout::centre(arguments_.stage.context.grid, patch_, first_ + at));
@@ -233,7 +237,7 @@ class Subcells {
     for_nodes([&](int node, const Coordinates& at) {
       const State q = advanced(stage, node, at, values().load(node));
       values().store(node, q);
-      memory_.rates[node] = stage.rate(q);
+      memory_.rates[node] = stage.rate(q, geometry(at));
     });
     return !work_group_.template any<1, Nodes::nodes>(&memory_.flag, [&](int, int node) {
       return rate_on_level(memory_.rates[node], patch_.level) >= inadmissible_rate;

@@ -27,13 +27,15 @@ void update_cells(const StageArguments& arguments, const Patch& patch, const aut
     const Coordinates at{x, row % Layout::rows, row / Layout::rows};
     if (!clip.has(at)) return;
     const int cell = x + Layout::edge * row;
-    const auto q = with_inputs(stage, at, [&](const auto& centre, const auto& differences) {
-      return stage.update(stage.start(centre, base, cell), centre, differences,
-                          Layout::centre(grid, patch, at));
-    });
+    const auto geometry = Layout::geometry(grid, patch, at);
+    const auto q =
+        with_inputs(stage, at, geometry, [&](const auto& centre, const auto& differences) {
+          return stage.update(stage.start(centre, base, cell), centre, differences,
+                              Layout::centre(grid, patch, at));
+        });
     output.store_unknowns(cell, q);
-    if constexpr (Stage::is_last && alone) rates[x] = max(rates[x], stage.rate(q));
-    if constexpr (Stage::is_last && !alone) report(stage.rate(q));
+    if constexpr (Stage::is_last && alone) rates[x] = max(rates[x], stage.rate(q, geometry));
+    if constexpr (Stage::is_last && !alone) report(stage.rate(q, geometry));
   });
   for (int x = 0; alone && x < rates.size; ++x) report(rates[x]);
 }
@@ -55,7 +57,7 @@ class CellSweep {
     const auto input = Layout::view(arguments.input);
     update_cells<Stage>(
         arguments, patch, threads,
-        [&](const Stage& stage, const Coordinates& at, const auto& update) {
+        [&](const Stage& stage, const Coordinates& at, const auto& geometry, const auto& update) {
           Vector<typename Stage::Sample, 2 * reach + 1> line{};
           line[reach] = stage.sample(input.load(patch.start + Layout::offset(at)));
           typename Stage::Differences differences{};
@@ -67,9 +69,10 @@ class CellSweep {
                 line[reach + i] = stage.sample(input.load(Layout::locate(patch, at, axis, i)));
               }
             }
-            differences[axis] =
-                leaving(stage.face_flux([&](int i) { return line[reach + i + 1]; }, axis)) -
-                entering(stage.face_flux([&](int i) { return line[reach + i]; }, axis));
+            differences[axis] = Stage::difference(
+                geometry, axis,
+                leaving(stage.face_flux([&](int i) { return line[reach + i + 1]; }, axis)),
+                entering(stage.face_flux([&](int i) { return line[reach + i]; }, axis)));
           }
           return update(line[reach], differences);
         });

@@ -26,8 +26,10 @@ struct FindChanges : EachItem<FindChanges<Stage>, ChangeArguments> {
     const auto centre = stage.sample(old);
     typename Stage::Differences differences{};
     for (int axis = 0; axis < Layout::dim; ++axis) {
-      differences[axis] = leaving(stage.flux(centre, stage.sample(load(axis, 1)), axis)) -
-                          entering(stage.flux(stage.sample(load(axis, -1)), centre, axis));
+      differences[axis] =
+          Stage::difference(Layout::geometry(trial.context.grid, patch, at), axis,
+                            leaving(stage.flux(centre, stage.sample(load(axis, 1)), axis)),
+                            entering(stage.flux(stage.sample(load(axis, -1)), centre, axis)));
     }
     const auto q =
         stage.update(old, centre, differences, Layout::centre(trial.context.grid, patch, at));

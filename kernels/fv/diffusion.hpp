@@ -17,6 +17,8 @@ struct GradientFlux {
   using Flux = typename Physics::Flux;
   static constexpr int dim = Layout::dim;
 
+  static_assert(Layout::Geometry::is_uniform);
+
   /// At a side, the coefficients are those midway to the cell's centre. A diffusivity that is zero
   /// for the side's own values would else let nothing pass.
   static constexpr bool leans_inwards = !HasBoundaryKinds<typename Physics::Equation>;

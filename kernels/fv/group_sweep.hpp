@@ -219,7 +219,7 @@ class GroupSweep {
     HUGONIOT_UNROLL
     for (int n = 1; n < column.samples.size; ++n) column.samples[n - 1] = column.samples[n];
     column.samples[column.samples.size - 1] = newest;
-    const Flux difference = leaving(face) - column.flux_below;
+    const Flux difference = Stage::difference(geometry(z), 2, leaving(face), column.flux_below);
     column.flux_below = entering(face);
     return difference;
   }
@@ -256,8 +256,9 @@ class GroupSweep {
     if constexpr (dim > 2) differences[2] = climb(column, z);
     dialect::barrier(group_);
     for (int axis = 0; axis < axes; ++axis) {
-      differences[axis] = leaving(own_flux(samples, centre, axis, 1)) -
-                          entering(own_flux(samples, centre, axis, 0));
+      differences[axis] =
+          Stage::difference(geometry(z), axis, leaving(own_flux(samples, centre, axis, 1)),
+                            entering(own_flux(samples, centre, axis, 0)));
     }
     return update(centre, differences, z);
   }
@@ -271,10 +272,15 @@ class GroupSweep {
     for (int axis = 0; axis < axes; ++axis) {
       const int lower = face_index(own_, axis);
       const int upper = lower + (axis == 0 ? 1 : width);
-      differences[axis] = leaving(fluxes(axis).load(upper)) - entering(fluxes(axis).load(lower));
+      differences[axis] = Stage::difference(geometry(z), axis, leaving(fluxes(axis).load(upper)),
+                                            entering(fluxes(axis).load(lower)));
     }
     // Reading the sample again is cheaper than the registers that would keep it.
     return has_cell() ? update(samples.load(sample_index(own_)), differences, z) : 0;
+  }
+
+  auto geometry(int z) const {
+    return Layout::geometry(arguments_.context.grid, patch_, in_patch(own_, z));
   }
 
   static int stride(int axis) { return axis == 0 ? 1 : pitch; }
@@ -318,7 +324,7 @@ class GroupSweep {
     if (!is_in_clip_) return 0;
     // Where tiles overlap, both write the same bits.
     if (has_cell()) (Layout::view(arguments_.output) + position).store_unknowns(0, q);
-    return Stage::is_last ? stage_.rate(q) : 0;
+    return Stage::is_last ? stage_.rate(q, geometry(z)) : 0;
   }
 
   void report(Real rate) const {

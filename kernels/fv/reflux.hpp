@@ -18,6 +18,9 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
   using Physics = typename Stage::Physics;
   using Flux = typename Stage::Flux;
 
+  // The mean over the fine faces gives them equal weights.
+  static_assert(Layout::Geometry::is_uniform);
+
   /// Adding a correction would not pass through an implicit source, and its rounding would take an
   /// empty cell below zero.
   static constexpr bool recomputes =
@@ -48,7 +51,7 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
     cell.store(q);
     if (!of_stage.checks) return;
     dialect::atomic_max(&of_stage.context.clock->findings.rate,
-                        rate_on_level(stage.rate(q), cell.patch.level));
+                        rate_on_level(stage.rate(q, cell.geometry()), cell.patch.level));
   }
 
   /// The flux difference along the axis, or else what the sweep's lacks.

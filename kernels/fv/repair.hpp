@@ -25,7 +25,8 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
     }
     typename Stage::Differences differences{};
     for (int axis = 0; axis < Layout::dim; ++axis) {
-      differences[axis] = cell.flux(axis, 1) - cell.flux(axis, 0);
+      differences[axis] =
+          Stage::difference(cell.geometry(), axis, cell.flux(axis, 1), cell.flux(axis, 0));
     }
     cell.store(cell.updated(differences));
   }

@@ -62,7 +62,8 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
 
   /// An inlet's table says which faces it covers, however its edges cut them.
   static double from_inlets(const Beyond& ghost, double time, const Side& face) {
-    Place place = ghost.box(ghost.at).place(ghost.context(), Layout::dim, time);
+    Place place =
+        ghost.box(ghost.at).template place<typename Layout::Physics>(ghost.context(), time);
     double sum = 0;
     for (int n = 0; Problem::inlet_row(ghost.side, n) != 0; ++n) {
       const int row = Problem::inlet_row(ghost.side, n);

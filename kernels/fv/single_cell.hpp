@@ -50,6 +50,8 @@ struct SingleCell {
     return Layout::locate(patch, at, axis, distance);
   }
 
+  auto geometry() const { return Layout::geometry(arguments.stage.context.grid, patch, at); }
+
   bool marked(int axis = 0, int distance = 0) const {
     return is_marked<Layout>(arguments, position(axis, distance));
   }

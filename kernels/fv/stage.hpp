@@ -27,6 +27,7 @@ class Stage {
   using Cell = typename Physics::Cell;
   using Sample = typename Reconstruction::Sample;
   using Flux = typename Physics::Flux;
+  using Geometry = typename Layout::Geometry;
   static constexpr bool has_gravity = Physics::Traits::has_gravity;
   using Face = typename Choice<has_gravity, FaceFluxes<Flux>, fv::Face<Physics>>::Type;
 
@@ -49,7 +50,7 @@ class Stage {
   static constexpr bool is_mostly_plain =
       (flattens || has_shores) && !has_gravity && !HasSeenFrom<typename Physics::Equation>;
 
-  /// For each axis, the flux at the upper face less that at the lower.
+  /// The `difference` of the fluxes along each axis.
   using Differences = Vector<Flux, dim>;
 
   Stage(const StageArguments& arguments, int level)
@@ -156,6 +157,16 @@ class Stage {
     }
   }
 
+  /// Weights a flux with the area of the cell's lower (0) or upper (1) face.
+  static Flux through(const Geometry& geometry, int axis, int face, const Flux& flux) {
+    return static_cast<Real>(geometry.area_factor(axis, face)) * flux;
+  }
+
+  /// What leaves through the upper face less what enters through the lower.
+  static Flux difference(const Geometry& geometry, int axis, const Flux& upper, const Flux& lower) {
+    return through(geometry, axis, 1, upper) - through(geometry, axis, 0, lower);
+  }
+
   /// The state that the stage adds to. For a first-order stage that is its input, so the sample
   /// already holds it.
   State start(const Sample& centre, const auto& base, auto position) const {
@@ -201,8 +212,14 @@ class Stage {
   const Physics& physics() const { return physics_; }
   const Gravity<Physics>& gravity() const { return gravity_; }
 
-  /// Of a result once it is stored, as if the cell were on the coarsest level.
-  Real rate(const State& q) const { return physics_.rate(Layout::as_stored(q), inverse_spacing_); }
+  /// The rate of a result once it is stored, as if the cell were on the coarsest level.
+  Real rate(const State& q, const Geometry& geometry) const {
+    Vector<Real, dim> inverse_lengths = inverse_spacing_;
+    for (int axis = 0; axis < dim; ++axis) {
+      inverse_lengths[axis] *= static_cast<Real>(geometry.inverse_length_factor(axis));
+    }
+    return physics_.rate(Layout::as_stored(q), inverse_lengths);
+  }
 
  private:
   /// A half step is too short for a shock to wrinkle.

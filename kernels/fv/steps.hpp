@@ -101,15 +101,16 @@ class Steps {
     const Vector<Fluxes, 3> along{fluxes(0), fluxes(1 % dim), fluxes(2 % dim)};
     update_cells<Stage>(
         arguments_.stage, patch_, threads,
-        [&](const Stage& /*stage*/, const Coordinates& at, const auto& update) {
+        [&](const Stage& /*stage*/, const Coordinates& at, const auto& geometry,
+            const auto& update) {
           typename Stage::Differences differences{};
           HUGONIOT_UNROLL
           for (int axis = 0; axis < dim; ++axis) {
             const int lower = face_below(at, axis);
             const int upper =
                 lower + face_below({axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis / 2}, axis);
-            differences[axis] =
-                leaving(along[axis].load(upper)) - entering(along[axis].load(lower));
+            differences[axis] = Stage::difference(geometry, axis, leaving(along[axis].load(upper)),
+                                                  entering(along[axis].load(lower)));
           }
           return update(centres.load(place(at)), differences);
         });

@@ -298,15 +298,15 @@ class VectorSweep {
     }
   }
 
-  typename Stage::Differences differences(int x, int y, int z) {
+  typename Stage::Differences differences(const auto& geometry, int x, int y, int z) {
     typename Stage::Differences result{};
     const auto x_flux = scratch_.x_flux.view();
-    const auto across = [x](auto upper, auto lower) {
-      return leaving(upper.load(x)) - entering(lower.load(x));
+    const auto across = [&geometry, x](int axis, auto upper, auto lower) {
+      return Stage::difference(geometry, axis, leaving(upper.load(x)), entering(lower.load(x)));
     };
-    result[0] = across(x_flux + 1, x_flux);
-    if constexpr (dim > 1) result[1] = across(fluxes<1>(y, z, 1), fluxes<1>(y, z, 0));
-    if constexpr (dim > 2) result[2] = across(fluxes<2>(y, z, 1), fluxes<2>(y, z, 0));
+    result[0] = across(0, x_flux + 1, x_flux);
+    if constexpr (dim > 1) result[1] = across(1, fluxes<1>(y, z, 1), fluxes<1>(y, z, 0));
+    if constexpr (dim > 2) result[2] = across(2, fluxes<2>(y, z, 1), fluxes<2>(y, z, 0));
     return result;
   }
 
@@ -314,10 +314,14 @@ class VectorSweep {
                    const auto& base, const auto& output) {
     const int x = at[0];
     const Sample centre = row.load(x);
-    const State q = stage.update(stage.start(centre, base, x), centre, differences(x, at[1], at[2]),
-                                 Layout::centre(grid, patch_, at));
+    const auto geometry = Layout::geometry(grid, patch_, at);
+    const State q =
+        stage.update(stage.start(centre, base, x), centre, differences(geometry, x, at[1], at[2]),
+                     Layout::centre(grid, patch_, at));
     output.store_unknowns(x, q);
-    if constexpr (Stage::is_last) scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q));
+    if constexpr (Stage::is_last) {
+      scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q, geometry));
+    }
   }
 
   HUGONIOT_OUTLINE void update_row(int y, int z) {

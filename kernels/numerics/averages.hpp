@@ -33,11 +33,14 @@ struct Box {
   }
 
   /// Of the point that is so many cells from the node.
-  Place place(const Context& context, int dim, double time, const Point<3>& shift = {}) const {
+  template <class Physics>
+  Place place(const Context& context, double time, const Point<3>& shift = {}) const {
+    using Geometry = typename Physics::Traits::Geometry;
     Place result{{}, time, context.parameters.constants};
-    for (int axis = 0; axis < dim; ++axis) {
+    for (int axis = 0; axis < Physics::dim; ++axis) {
       const double from_centre = node[axis] + shift[axis];
-      result.x[axis] = context.grid.coordinate(axis, cell[axis] + 0.5 + from_centre, level);
+      result.x[axis] =
+          Geometry::coordinate(context.grid, axis, cell[axis] + 0.5 + from_centre, level);
     }
     return result;
   }
@@ -93,7 +96,7 @@ void set_fields(typename Layout::State& q, const Context& context, const Box& bo
         const int child = (turn & 4) + (0x2130 >> (4 * (turn & 3)) & 3);
         for (int axis = 0; axis < dim; ++axis) finest.cell[axis] += child_bit(child, axis) << level;
       }
-      const auto values = rounded<Real>(Fields::at(finest.place(context, dim, 0)));
+      const auto values = rounded<Real>(Fields::at(finest.place<Physics>(context, 0)));
       Vector<Real, Physics::fields> sum{};
       for (int k = 0; k < Physics::fields; ++k) sum[k] = values[Physics::unknowns + k];
       int bit = 0;
@@ -109,7 +112,7 @@ template <class Physics, class Problem>
 auto initial_at(const Context& context, const Box& box, const typename Physics::State& cell,
                 const Point<3>& shift = {}) {
   const auto fields = rounded<double>(cell);
-  Place place = box.place(context, Physics::dim, 0, shift);
+  Place place = box.place<Physics>(context, 0, shift);
   place.cell = fields.values;
   return state_in_double<Physics>(Problem::initial(place), context.parameters, fields);
 }

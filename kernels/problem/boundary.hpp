@@ -83,7 +83,7 @@ struct GhostCell {
 
   auto condition(double time, const Point<3>& shift = {}) const {
     const auto cell = fields();
-    Place place = box(at).place(context(), Layout::dim, time, along_side + shift);
+    Place place = box(at).template place<Physics>(context(), time, along_side + shift);
     place.cell = cell.values;
     return Problem::boundary(side, place);
   }

@@ -60,7 +60,7 @@ struct MendCutSources : EachItem<MendCutSources<Layout>, CutArguments> {
     const Context& context = arguments.lines.stage.context;
     const Physics physics(context.parameters);
     const auto source = [&](const Point<3>& shift) {
-      const Place place = box.place(context, Layout::dim, time, shift);
+      const Place place = box.place<Physics>(context, time, shift);
       Point<Layout::dim> x{};
       for (int axis = 0; axis < Layout::dim; ++axis) x[axis] = place.x[axis];
       return rounded<double>(physics.equation.source(physics.derive(q), x, time));

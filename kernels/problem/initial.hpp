@@ -10,7 +10,8 @@ namespace hugoniot {
 template <class Layout, class Problem>
 double shape_in(const Context& context, const Box& box, int addition, const Cuts& cuts) {
   const auto at = [&](const Point<3>& shift) {
-    return Point<1>{Problem::shape(addition, box.place(context, Layout::dim, 0, shift))};
+    return Point<1>{
+        Problem::shape(addition, box.place<typename Layout::Physics>(context, 0, shift))};
   };
   const Cut* cut = cuts.find(box.cell, box.level);
   return (cut != nullptr ? cuts.mean(*cut, at) : at({}))[0];
@@ -114,7 +115,8 @@ struct SumShape : EachItem<SumShape<Layout, Problem>, ShapeSumArguments, Items::
     for (int cell = 0; cell < Layout::cells; ++cell) {
       const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
       const double value =
-          Layout::relative_volume(patch) * Layout::weight(Layout::coordinates(cell)) *
+          Layout::relative_volume(patch) *
+          Layout::weight(arguments.context.grid, patch, Layout::coordinates(cell)) *
           shape_in<Layout, Problem>(arguments.context, box, arguments.addition, arguments.cuts);
       sum.values.add(value);
       sum.sizes += fabs(value);

@@ -70,7 +70,7 @@ class OpenWater {
   }
 
   double along_side() const {
-    return ghost_.box(ghost_.at).place(ghost_.context(), Layout::dim, 0).x[1 - axis_];
+    return ghost_.box(ghost_.at).template place<Physics>(ghost_.context(), 0).x[1 - axis_];
   }
 
   /// From the last cell.

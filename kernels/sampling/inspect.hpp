@@ -159,7 +159,7 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
     for (int cell = 0; cell < Layout::cells; ++cell) {
       const auto values = values_in(arguments, physics, patch, cell);
       const Coordinates at = Layout::coordinates(cell);
-      const double weight = Layout::weight(at);
+      const double weight = Layout::weight(context.grid, patch, at);
       for (int k = 0; k < values.size; ++k) add_value(tallies[k], values[k], weight, cell == 0);
       const Bits key = cell_key(context.grid, patch, at);
       for (int k = 0; k < Physics::unknowns; ++k) tallies[k].checksum += hash(key + k, values[k]);
@@ -194,7 +194,7 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
         rounded<double>(Layout::view(arguments.whole.state).load(patch.start + cell));
     const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
     return cell_average<Layout::dim, Results::quadrature>([&](const Point<3>& shift) {
-      Place place = box.place(arguments.context, Layout::dim, arguments.time, shift);
+      Place place = box.place<Physics>(arguments.context, arguments.time, shift);
       place.cell = fields.values;
       return Results::exact(place);
     });

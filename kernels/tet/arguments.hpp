@@ -56,6 +56,15 @@ struct FrictionArguments {
   int tick;
 };
 
+struct MaximaArguments {
+  /// The quantities at each point.
+  const void* samples;
+  /// For each maximum, a bit for each quantity in it. Several bits mean the magnitude of a vector.
+  const unsigned* tracked;
+  int count;
+  void* maxima;
+};
+
 struct SpeedArguments {
   const void* state;
   int basis_size;

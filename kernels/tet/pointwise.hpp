@@ -76,6 +76,28 @@ struct AddSlip : EachItem<AddSlip<Real>, FrictionArguments> {
   }
 };
 
+/// Raises the running maxima to the sampled values. An item is a point.
+template <class Real>
+struct TrackMaxima : EachItem<TrackMaxima<Real>, MaximaArguments> {
+  static void apply(const MaximaArguments& arguments, Index item) {
+    const Real* sample = static_cast<const Real*>(arguments.samples) + item * quantities;
+    Real* maxima = static_cast<Real*>(arguments.maxima) + item * arguments.count;
+    for (int n = 0; n < arguments.count; ++n) {
+      maxima[n] = max(maxima[n], value_of(sample, arguments.tracked[n]));
+    }
+  }
+
+  static Real value_of(const Real* sample, unsigned tracked) {
+    // In f32, the square of a small velocity would underflow.
+    double squares = 0;
+    for (unsigned k = 0; k < quantities; ++k) {
+      if (tracked == 1U << k) return sample[k];
+      if ((tracked >> k & 1U) != 0) squares += static_cast<double>(sample[k]) * sample[k];
+    }
+    return static_cast<Real>(sqrt(squares));
+  }
+};
+
 /// An item is an element. Whatever is not finite reaches its means within a step.
 template <class Real>
 struct ReduceSpeeds : EachItem<ReduceSpeeds<Real>, SpeedArguments> {

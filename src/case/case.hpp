@@ -288,8 +288,6 @@ struct Output {
   bool fault = false;
   int subdivisions = 1;
   std::vector<Probe> fault_probes;
-
-  bool has_probes() const { return !probes.empty() || !fault_probes.empty(); }
 };
 
 struct Checkpoints {

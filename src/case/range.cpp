@@ -70,7 +70,8 @@ Course course_of(const Operation& operation) {
       {"hypot", even},     {"cosh", even},     {"sqrt", root},      {"log", root},
       {"ln", root},        {"log2", root},     {"log10", root},     {"asin", arc},
       {"acos", arc},       {"atanh", arc},     {"pow", power},      {"sin", sine},
-      {"cos", cosine},     {"tan", tangent},   {"atan2", angle},    {"mod", Course::remainder}};
+      {"cos", cosine},     {"tan", tangent},   {"atan2", angle},    {"mod", Course::remainder},
+      {"acosh", root}};
   const auto found = others.find(operation.name);
   return found == others.end() ? monotone : found->second;
 }
@@ -80,7 +81,7 @@ Range enclose(const Operation& operation, Course course, const Range* operands) 
   const Range& b = operands[1];
   switch (course) {
     case Course::root:
-      return at_corners(operation, within(a, 0, HUGE_VAL), b);
+      return at_corners(operation, within(a, operation.name == "acosh" ? 1 : 0, HUGE_VAL), b);
     case Course::arc:
       return at_corners(operation, within(a, -1, 1), b);
     case Course::even:

@@ -139,9 +139,6 @@ double read_interval(const Entry& entry, Scope& scope, const Time& time,
 
 void read_output_of_tetrahedra(const Entry& table, Scope& scope, const Case& so_far,
                                Output& output) {
-  if (!list_of(table, "maxima").empty()) {
-    table.require("maxima").reject("is not available on tetrahedra");
-  }
   if (const Entry outlines = table.get_or("show_patches", false); outlines.truth()) {
     outlines.reject("tetrahedra have no patches");
   }
@@ -173,6 +170,13 @@ Output read_output(const Entry& table, Scope& scope, Case& so_far) {
   output.probes = read_probes(table, "probe", scope, so_far.domain);
   if (const auto every = table.find("probe_every")) {
     output.probe_every = read_interval(*every, scope, so_far.time, limits::probe_rows);
+  }
+  const bool has_points =
+      output.fields || output.surface || !output.lines.empty() || !output.images.empty();
+  if (so_far.tetrahedra && !output.maxima.empty() && !has_points) {
+    table.require("maxima").reject(
+        "on tetrahedra they are kept where an output shows them, and there is none; set "
+        "output.surface or output.fields, or add a line or an image");
   }
   return output;
 }

@@ -9,21 +9,52 @@
 
 namespace hugoniot {
 
-/// What a checkpoint holds of a mesh and its state.
-struct CheckpointBody {
-  Index bytes;
-  /// Adds its parts, and seals each. Collective.
-  std::function<void(const hdf5::File&)> write;
-  /// What the header's layout gains; may be null.
-  std::function<Settings()> layout{};
+/// How a table's rows lie in memory. Their checksum is taken of these bytes.
+struct RowFormat {
+  hid_t type;
+  Index width;
+
+  std::size_t bytes() const { return width * H5Tget_size(type); }
 };
 
-CheckpointBody body_of(const Snapshot& snapshot);
+/// One table of a checkpoint. Any rank may supply any of its rows, and each row comes once.
+struct CheckpointPart {
+  using Write = std::function<void(Index first, Index count, const void* rows)>;
 
-/// Each row is hashed with its number and the hashes are added, so any ranks can share the work.
-Bits checksum_of_rows(const void* rows, Index first, Index count, std::size_t row_bytes);
-/// Stores the sum of all ranks' shares of a part's checksum. Collective.
-void seal_part(const hdf5::File& file, const char* part, Bits own_share);
+  std::string name;
+  hid_t stored_type;
+  Index rows;
+  RowFormat format;
+  /// Passes this rank's share of the rows to its argument. Collective.
+  std::function<void(const Write&)> supply;
+};
+
+/// What a checkpoint holds of a mesh and its state.
+struct CheckpointBody {
+  std::vector<CheckpointPart> parts;
+  /// Gives what the header's layout gains; may be null.
+  std::function<Settings()> layout{};
+
+  Index bytes() const;
+};
+
+/// Reads rows of one table, and sums their share of its checksum.
+class PartReader {
+ public:
+  explicit PartReader(hdf5::Table table) : table_(std::move(table)) {}
+
+  const hdf5::Table& table() const { return table_; }
+  Bits checksum() const { return checksum_; }
+
+  /// Each row of the table must be counted by exactly one rank. All rows count, unless `counts`
+  /// picks some.
+  void read(Index first, Index count, RowFormat format, void* rows,
+            const std::function<bool(Index)>& counts = {});
+
+ private:
+  hdf5::Table table_;
+  Bits checksum_ = 0;
+};
 
 /// Writes to `beside`, and renames that once it is whole and on disk. Collective.
 void write_checkpoint(const std::filesystem::path& path, const std::filesystem::path& beside,
@@ -37,20 +68,19 @@ class Checkpoint {
   const std::filesystem::path& path() const { return path_; }
   const CheckpointHeader& header() const { return header_; }
 
-  /// The domain must have the header's layout.
-  std::unique_ptr<Forest> read_forest(const Domain& domain) const;
-  /// Fills the patches of a pool, on a mesh of that forest.
-  void read_state(const Workspace& workspace, Pool pool) const;
+  /// Has each rank read its rows of a table, and then verifies the table's checksum.
+  void read_part(const std::string& name, const std::function<void(PartReader&)>& action) const;
 
-  void read(const std::function<void(const hdf5::File&)>& action) const;
-  /// That the ranks' shares add up to a part's checksum.
-  void verify(const char* part, Bits own_share) const;
   /// Whether its elements have no limiter, and those of the case do. They then start unlimited.
   bool lacks_limiter_of(const Case& spec) const;
   /// That the header's layout has this value.
   void require_same(const std::string& what, const std::string& now) const;
 
  private:
+  void read(const std::function<void(const hdf5::File&)>& action) const;
+  /// Checks that the ranks' shares add up to a part's checksum.
+  void verify(const std::string& part, Bits own_share) const;
+
   std::filesystem::path path_;
   CheckpointHeader header_;
 };

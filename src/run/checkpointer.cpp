@@ -54,7 +54,7 @@ void Checkpointer::write(const History& history) {
   latest_ = folder_.path() / name;
   latest_step_ = clock_.steps;
   plan_next();
-  last_ = {watch.seconds(), static_cast<double>(engine_.checkpoint_body().bytes)};
+  last_ = {watch.seconds(), static_cast<double>(engine_.checkpoint_body().bytes())};
   seconds_ += last_.seconds;
 }
 
@@ -75,7 +75,7 @@ double Checkpointer::seconds_for_next(double wall_time) const {
   // Bytes that have not been timed count as on a slow disk. That would be far off for a cluster's
   // state, so the guess takes a tenth of the wall time at most.
   constexpr double slow_bytes_per_second = 100e6;
-  const double bytes = static_cast<double>(engine_.checkpoint_body().bytes);
+  const double bytes = static_cast<double>(engine_.checkpoint_body().bytes());
   const double guess = std::max(bytes - last_.bytes, 0.0) / slow_bytes_per_second;
   return 2 * last_.seconds + std::min(guess, wall_time / 10);
 }

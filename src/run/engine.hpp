@@ -5,6 +5,7 @@
 #include <hugoniot/simulation.hpp>
 
 #include "io/checkpoint.hpp"
+#include "io/probe_recorder.hpp"
 #include "io/run_folder.hpp"
 #include "io/series_end.hpp"
 #include "stepping/pace.hpp"
@@ -37,11 +38,8 @@ class Engine {
   /// Fills in what the summary says of the mesh, the device and the messages.
   virtual void describe() const = 0;
 
-  /// Makes their files end with the current state, and has them read in every step.
-  virtual void open_probes(const RunFolder& folder) = 0;
-  /// Whether they must be flushed, for the next steps not to be held up.
-  virtual bool probes_are_full() const { return false; }
-  virtual void flush_probes() = 0;
+  /// Has the probes read now, and after every step. The engine keeps their sources.
+  virtual std::vector<ProbeSet> open_probes() = 0;
 
   virtual void write_frame(const RunFolder& folder, int frame) const = 0;
   /// Drops the later frames of a series. For the root; throws Error if it cannot be continued.

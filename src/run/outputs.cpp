@@ -16,7 +16,9 @@ Outputs::Outputs(const Case& spec, const RunFolder& folder, Engine& engine, int 
       frames_(frames),
       shown_step_(has_frame ? engine.clock().steps : none) {
   if (spec_.output.fields) mpi::on_root([&] { folder.claim(file_names::fields); });
-  engine.open_probes(folder);
+  for (const ProbeSet& probes : engine.open_probes()) {
+    recorders_.emplace_back(probes, folder, spec.output, engine.clock().time);
+  }
   if (frames_ == 0) write_frame();
   const Clock& clock = engine.clock();
   // A run that goes on from its former end must not take a sliver of a step to a frame.
@@ -40,9 +42,9 @@ void Outputs::plan_frame_after(double time) {
 void Outputs::after_steps(bool finished) {
   const double time = engine_.clock().time;
   const bool frame_due = finished || time >= next_frame_time_;
-  if (spec_.output.has_probes()) {
+  if (!recorders_.empty()) {
     constexpr double patience_seconds = 0.2;
-    if (frame_due || engine_.probes_are_full() ||
+    if (frame_due || std::ranges::any_of(recorders_, &ProbeRecorder::is_full) ||
         mpi::any(since_flush_.seconds() > patience_seconds)) {
       flush();
     }
@@ -64,7 +66,7 @@ void Outputs::write_last_frame() {
 }
 
 void Outputs::flush() {
-  engine_.flush_probes();
+  for (ProbeRecorder& recorder : recorders_) recorder.flush();
   since_flush_ = {};
 }
 

@@ -34,6 +34,7 @@ class Outputs {
   const Case& spec_;
   const RunFolder& folder_;
   Engine& engine_;
+  std::vector<ProbeRecorder> recorders_;
   Stopwatch since_flush_;
   int frames_;
   /// That of the last frame, if it is known.

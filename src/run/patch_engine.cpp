@@ -3,14 +3,15 @@
 #include "base/log.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
-#include "io/csv_files.hpp"
 #include "io/field_file.hpp"
 #include "io/images.hpp"
 #include "run/engine.hpp"
 #include "run/equation_watch.hpp"
 #include "run/idle_keys.hpp"
+#include "run/patch_checkpoint.hpp"
 #include "run/rounding_watch.hpp"
 #include "run/solver.hpp"
+#include "stepping/cell_probes.hpp"
 
 namespace hugoniot {
 namespace {
@@ -29,6 +30,21 @@ std::string in_words(const StreamReport& plan, const Mesh& mesh) {
       fmt::format("; the kernels do {:.4g} M updates/s, and each way the link moves {:.3g} GB/s",
                   domain.patch_cells() / rates.seconds_per_patch / 1e6, rates.link_both_ways / 1e9);
   return rates.disk > 0 ? fmt::format("{} and the disk {:.3g} GB/s", text, rates.disk / 1e9) : text;
+}
+
+void write_line(const RunFolder& folder, const Case& spec, const Line& line,
+                const Snapshot& snapshot) {
+  const std::vector<NamedVariable> variables = spec.equation.variables.shown();
+  snapshot.gather(
+      line.points, [&](Index i) { return mesh_point_at(snapshot.mesh(), point_on(line, i)); },
+      variables,
+      [&](Index first, const Samples& samples) {
+        std::vector<double> rows;
+        for (Index i = 0; i < samples.count; ++i) {
+          std::ranges::copy(samples.in_cell(i, variables.size()), std::back_inserter(rows));
+        }
+        write_line_rows(folder, spec, line, first, rows);
+      });
 }
 
 class PatchEngine : public Engine {
@@ -127,13 +143,10 @@ class PatchEngine : public Engine {
     summary_.seconds.reductions = most(workspace_.merging_seconds() - setup_merging_);
   }
 
-  void open_probes(const RunFolder& folder) override {
-    if (spec_.output.probes.empty()) return;
-    loop_.observe(probes_.emplace(workspace_, folder, loop_.snapshot(), loop_.steps()));
-  }
-  bool probes_are_full() const override { return probes_ && probes_->is_full(loop_.steps()); }
-  void flush_probes() override {
-    if (probes_) probes_->collect(loop_.steps());
+  std::vector<ProbeSet> open_probes() override {
+    if (spec_.output.probes.empty()) return {};
+    loop_.observe(probes_.emplace(workspace_, loop_.snapshot(), loop_.clock()));
+    return {{&*probes_, files_of(spec_.output.probes, file_names::probe)}};
   }
 
   void write_frame(const RunFolder& folder, int frame) const override {
@@ -196,7 +209,7 @@ class PatchEngine : public Engine {
   TimeLoop& loop_;
   RoundingWatch rounding_;
   EquationWatch equation_watch_;
-  std::optional<ProbeRecorder> probes_;
+  std::optional<CellProbes> probes_;
   Traffic setup_traffic_;
   double setup_merging_;
 };

@@ -5,6 +5,7 @@
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "run/case_device.hpp"
+#include "run/patch_checkpoint.hpp"
 #include "stepping/initial_state.hpp"
 
 namespace hugoniot {
@@ -16,7 +17,7 @@ Workspace make_workspace(const Case& spec, const Checkpoint* checkpoint, Device&
   if (checkpoint == nullptr) analysis::refuse_waves_below_rounding(spec);
   Mesh mesh(
       spec.domain, stencil_of(spec),
-      checkpoint != nullptr ? checkpoint->read_forest(spec.domain) : Forest::uniform(spec.domain));
+      checkpoint != nullptr ? read_forest(*checkpoint, spec.domain) : Forest::uniform(spec.domain));
   const Stopwatch watch;
   const Binaries binaries =
       build_kernels(spec, device.compiler(), budget.may_stream(mesh) ? Clips::yes : Clips::no);
@@ -64,7 +65,7 @@ void Solver::resume(const Checkpoint& checkpoint) {
   const Case& spec = workspace.spec();
   const History& history = checkpoint.header().history;
   const Pool state = state_after(history.clock.steps);
-  checkpoint.read_state(workspace, state);
+  read_patches(checkpoint, workspace, state);
   const bool has_more_levels = spec.domain.levels > checkpoint.header().levels;
   const bool has_edges = spec.equation.has("holds_nothing");
   const auto totals = [&] {

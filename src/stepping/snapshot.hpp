@@ -18,6 +18,12 @@ struct Samples {
   std::span<const double> of(int column) const {
     return std::span(values).subspan(column * count, count);
   }
+  /// The first so many columns of one cell.
+  std::vector<double> in_cell(Index cell, std::size_t columns) const {
+    std::vector<double> row(columns);
+    for (int column = 0; double& value : row) value = of(column++)[cell];
+    return row;
+  }
 };
 
 /// A cell in a pool. With elements, also the way from its centre to the point, in cells.

@@ -70,6 +70,7 @@ QUAKE = rock(
         "fields": True,
         "surface": True,
         "subdivisions": 2,
+        "maxima": ["velocity", "stress_xy"],
         "every": 0.02,
         "probe": [
             {"name": "vertex", "at": [0.5, 0.5, 0.25]},

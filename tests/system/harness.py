@@ -30,7 +30,7 @@ def optional_module(name):
 def of_which(combinations, *always):
     """Parameters for a test, all but a few of which run only with --exhaustive."""
     combinations = list(combinations)
-    assert set(always) <= set(combinations)
+    assert all(each in combinations for each in always)
     return [
         pytest.param(*each, marks=() if each in always else pytest.mark.exhaustive)
         for each in combinations

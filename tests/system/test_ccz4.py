@@ -14,6 +14,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 x, y, z, t = sp.symbols("x y z t")
 # With the cells or elements that resolve the gauge wave.
 SCHEMES = {"fd": (4, 32), "rkdg": (4, 8), "fv": (2, 64)}
+PUNCTURE_GAUGE = {"slicing": "1+log", "shift": "gamma_driver"}
 
 
 def on_cube(solve, dim, method, cells, state, **gauge):
@@ -136,8 +137,8 @@ def test_cells_in_simd_lanes_have_the_bits_of_single_ones(host, tmp_path, method
     assert case.run().summary["checksum"] == plain.run().summary["checksum"]
 
 
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("gauge", [{}, {"slicing": "1+log", "shift": "gamma_driver"}])
+@pytest.mark.slow
+@pytest.mark.parametrize("gauge", of_which([({},), (PUNCTURE_GAUGE,)], (PUNCTURE_GAUGE,)))
 def test_a_spinning_black_hole_is_a_solution(solve, gauge):
     """In Kerr and Schild's coordinates, where every term counts; K0 and b keep the gauge."""
     named, spin = symbolic.named, 0.6

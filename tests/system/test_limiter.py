@@ -266,8 +266,8 @@ def test_a_contact_crosses_level_jumps_without_a_sound(solve):
     assert run.field("pressure") == pytest.approx(1, abs=1e-10)
 
 
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("method", GALERKIN)
+@pytest.mark.slow
+@pytest.mark.parametrize("method", of_which([(each,) for each in GALERKIN], ("aderdg",)))
 def test_a_wave_runs_up_a_shore_and_keeps_its_volume(solve, method):
     sea = {name: section for name, section in uniform(SEA).items() if name != "point_source"}
     run = solve(changed(by(method, 3, sea), boundary={"x_lower": "wall"}), "time.steps=600")
@@ -276,8 +276,7 @@ def test_a_wave_runs_up_a_shore_and_keeps_its_volume(solve, method):
     assert np.any((run.field("max_depth") > 0.01) & (run.field("bed") > 0))
 
 
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("method", GALERKIN)
+@pytest.mark.parametrize("method", of_which([(each,) for each in GALERKIN], ("rkdg",)))
 def test_no_film_runs_ahead_of_a_dam_break(solve, method):
     example = ROOT / "examples" / "shallow_water" / "dam_break.toml"
     run = solve(example, f"scheme.method={method}", "domain.cells=[128]")

@@ -18,7 +18,7 @@ def pulse(place):
 
 @pytest.mark.parametrize(
     ("order", "stepping"),
-    of_which(product(range(2, 8), ["global", "local"]), (3, "local")),
+    of_which(product(range(2, 8), ["global", "local"]), (3, "local"), (5, "global")),
 )
 def test_plane_waves_converge_at_the_design_order(solve, order, stepping):
     case = changed(WAVES, scheme={"order": order}, time={"stepping": stepping}, domain=GRADED)
@@ -65,6 +65,34 @@ def test_a_boundary_returns_a_pulse_or_takes_it(solve, kind, reflected):
     assert solve(case).error("velocity_z") < 5e-5
 
 
+def test_running_maxima_hold_the_peak_of_a_pulse_and_its_double_at_the_surface(solve):
+    coming = "-" + pulse("x - 1.5 - t")
+    line = {"name": "l", "from": [1.5, 0.02, 0.01], "to": [2, 0.02, 0.01], "points": 3}
+    case = column(
+        boundary={"x_upper": "free_surface"},
+        initial={"velocity_z": coming, "stress_xz": f"-({coming})"},
+        output={"maxima": ["velocity", "stress_xz"], "surface": True, "line": [line]},
+    )
+    run = solve(changed(case, output={"probe": [{"name": "a", "at": line["to"]}]}))
+    found = run.table("line_l")
+    assert found["max_velocity"] == pytest.approx([1, 1, 2], abs=2e-3)
+    assert found["max_stress_xz"] == pytest.approx([1, 1, 0], abs=2e-3)
+    assert found["max_velocity"][2] == pytest.approx(-run.table("probe_a")["velocity_z"].min())
+    assert run.largest("max_velocity") == pytest.approx(2, abs=2e-3)
+    first, *_, last = frames_of(run.folder / "surface.vtkhdf")
+    assert first["max_velocity"] == pytest.approx(0, abs=1e-6)
+    assert last["max_velocity"] == pytest.approx(2, abs=2e-3)
+    assert last["density"] == pytest.approx(1)
+
+
+def test_running_maxima_need_an_output_that_a_restart_keeps(host):
+    case = rock(output={"maxima": ["velocity"]}, checkpoint={})
+    assert "set output.surface or output.fields" in host(case, status=2).stderr
+    restart = ["--restart", host(case, "output.surface=true").folder / "checkpoint_5.h5"]
+    refused = host(case, "output.fields=true", "time.steps=6", options=restart, status=2)
+    assert "the list of outputs with running maxima is fields.vtkhdf" in refused.stderr
+
+
 @pytest.mark.parametrize("at", [[0.5, 0.5, 0.5], [0.3, 0.25, 0.25], [0.41, 0.33, 0.7], [1, 1, 1]])
 def test_a_point_source_is_counted_once(solve, at):
     source = {"at": at, "amplitude": {"velocity_y": 3}, "rate": "t"}
@@ -72,7 +100,6 @@ def test_a_point_source_is_counted_once(solve, at):
     assert solve(case, ranks=2).summary["totals"]["velocity_y"]["final"] == pytest.approx(0.06)
 
 
-@pytest.mark.exhaustive
 @pytest.mark.slow
 def test_an_explosion_radiates_as_it_should(solve):
     """The far and the near field of a moment whose rate is a Gaussian."""

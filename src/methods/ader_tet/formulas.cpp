@@ -15,6 +15,7 @@ using products::Matrix;
 constexpr const char* pointwise_kernels = R"(#include "kernels/tet/pointwise.hpp"
 HUGONIOT_KERNEL(slide, hugoniot::seismic::Slide<{0}>)
 HUGONIOT_KERNEL(add_slip, hugoniot::seismic::AddSlip<{0}>)
+HUGONIOT_KERNEL(track_maxima, hugoniot::seismic::TrackMaxima<{0}>)
 HUGONIOT_KERNEL(reduce_speeds, hugoniot::seismic::ReduceSpeeds<{0}>)
 )";
 

@@ -1,4 +1,4 @@
-// The kernels for tetrahedra. All but three are chains of products.
+// The kernels for tetrahedra. Most are chains of products.
 #pragma once
 
 #include "case/case.hpp"

@@ -85,30 +85,6 @@ SharedRows fault_rows(const Model& model, const Faults& faults) {
           [&faults](Index face) { return faults.is_own(static_cast<int>(face)); }, read};
 }
 
-SharedRows sampled_rows(const Workspace& workspace, Index count,
-                        const std::function<Spot(Index)>& spot) {
-  const auto is_own = [&workspace, spot](Index row) {
-    const int element = spot(row).element;
-    return element >= 0 && workspace.model.is_own(element);
-  };
-  const auto read = [&workspace, spot](const SharedRows::Own& own) {
-    std::vector<Spot> spots(own.size());
-    std::ranges::transform(own, spots.begin(), spot);
-    const Reals sampled = workspace.reals(std::ssize(own) * quantities);
-    const Sampler sampler(workspace, spots);
-    sampler.sample(std::ssize(own), sampled.at(0));
-    const std::vector<double> values = sampled.download(0, std::ssize(own) * quantities);
-    std::vector<double> rows;
-    for (auto from = values.begin(); const Spot& each : spots) {
-      rows.insert(rows.end(), from, from + quantities);
-      std::ranges::copy(workspace.model.materials[each.element].fields(), std::back_inserter(rows));
-      from += quantities;
-    }
-    return rows;
-  };
-  return {count, quantities + field_count, is_own, read};
-}
-
 Sampler::Sampler(const Workspace& workspace, const std::vector<Spot>& spots)
     : workspace_(workspace),
       places_(workspace.array(column_of(

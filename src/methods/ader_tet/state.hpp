@@ -33,10 +33,6 @@ void store_states(const Workspace& workspace, const SharedRows::Own& elements,
 /// The points of each of the model's fault faces.
 SharedRows fault_rows(const Model& model, const Faults& faults);
 
-/// The quantities and the material at some spots, whose element is -1 if they lie outside.
-SharedRows sampled_rows(const Workspace& workspace, Index count,
-                        const std::function<Spot(Index)>& spot);
-
 /// The extrema are those at the elements' corners. Collective.
 Statistics find_statistics(const Workspace& workspace, const Faults* faults, double time,
                            bool with_errors);

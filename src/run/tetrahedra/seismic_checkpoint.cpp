@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "base/error.hpp"
+#include "base/mpi.hpp"
 
 namespace hugoniot {
 namespace {
@@ -12,79 +13,101 @@ using seismic::SharedRows;
 constexpr const char* elements_part = "elements";
 constexpr const char* faults_part = "faults";
 
-Settings mesh_in_words(const seismic::Model& model) {
+std::string maxima_part(const std::string& points) { return "maxima_in_" + points; }
+
+Settings layout_of(const seismic::Model& model, const SeismicFrames& frames) {
   const std::vector<int>& faces = model.fault_faces;
-  return {{"the mesh", fmt::format("{} tetrahedra with the hash {:016x}", model.mesh.size(),
-                                   model.mesh.hash())},
-          {"the set of faults with their sides",
-           fmt::format("{} faces with the hash {:016x}", faces.size(),
-                       XXH3_64bits(faces.data(), faces.size() * sizeof(int)))}};
+  Settings layout{{"the mesh", fmt::format("{} tetrahedra with the hash {:016x}", model.mesh.size(),
+                                           model.mesh.hash())},
+                  {"the set of faults with their sides",
+                   fmt::format("{} faces with the hash {:016x}", faces.size(),
+                               XXH3_64bits(faces.data(), faces.size() * sizeof(int)))}};
+  if (!model.spec.output.maxima.empty()) {
+    layout["the list of outputs with running maxima"] = frames.points_in_words();
+  }
+  return layout;
 }
 
-/// The checksum is that of the values as doubles.
-void write_rows(const hdf5::File& file, const char* part, hid_t type, const SharedRows& rows) {
-  file.add_fixed_table(part, type, rows.count, rows.width);
-  const hdf5::Table table = file.table(part);
-  Bits checksum = 0;
-  rows.gather([&](Index first, std::span<const double> values) {
-    table.write(first, values);
-    checksum += checksum_of_rows(values.data(), first, std::ssize(values) / rows.width,
-                                 rows.width * sizeof(double));
-  });
-  seal_part(file, part, checksum);
+/// The rows are made only when the part is written. They pass through the root as doubles.
+CheckpointPart part_of(std::string name, hid_t stored_type, Index count, Index width,
+                       std::function<SharedRows()> make_rows) {
+  const auto supply = [width,
+                       make_rows = std::move(make_rows)](const CheckpointPart::Write& write) {
+    make_rows().gather([&](Index first, std::span<const double> values) {
+      write(first, std::ssize(values) / width, values.data());
+    });
+  };
+  return {std::move(name), stored_type, count, {H5T_NATIVE_DOUBLE, width}, supply};
 }
 
-/// Passes on the rows that `is_wanted`, piece by piece.
-void read_rows(const Checkpoint& checkpoint, const char* part, const SharedRows& rows,
+/// Passes the rows that `is_wanted` to `store`, piece by piece.
+void read_rows(const Checkpoint& checkpoint, const std::string& part, const SharedRows& rows,
                const std::function<bool(Index)>& is_wanted,
                const std::function<void(const SharedRows::Own&, std::span<const double>)>& store) {
-  Bits checksum = 0;
-  checkpoint.read([&](const hdf5::File& file) {
-    const hdf5::Table table = file.table(part);
+  checkpoint.read_part(part, [&](PartReader& reader) {
     for (Index first = 0; first < rows.count; first += rows.piece()) {
       SharedRows::Own wanted;
       for (Index row = first; row < std::min(first + rows.piece(), rows.count); ++row) {
         if (is_wanted(row)) wanted.push_back(row);
       }
       if (wanted.empty()) continue;
-      std::vector<double> between((wanted.back() + 1 - wanted[0]) * rows.width);
-      table.read(wanted[0], between.data(), between.size(), H5T_NATIVE_DOUBLE);
+      const Index count = wanted.back() + 1 - wanted[0];
+      std::vector<double> between(count * rows.width);
+      reader.read(wanted[0], count, {H5T_NATIVE_DOUBLE, rows.width}, between.data(), rows.is_own);
       std::vector<double> values;
       for (const Index row : wanted) {
-        const double* own = between.data() + (row - wanted[0]) * rows.width;
-        values.insert(values.end(), own, own + rows.width);
-        if (rows.is_own(row)) {
-          checksum += checksum_of_rows(own, row, 1, rows.width * sizeof(double));
-        }
+        std::copy_n(between.begin() + (row - wanted[0]) * rows.width, rows.width,
+                    std::back_inserter(values));
       }
       store(wanted, values);
     }
   });
-  checkpoint.verify(part, checksum);
+}
+
+void read_maxima(const Checkpoint& checkpoint, const std::string& name,
+                 seismic::SamplePoints& points) {
+  SharedRows rows = points.maxima();
+  // The points outside the mesh belong to no rank, so the root counts their rows.
+  rows.is_own = [&points](Index point) {
+    return points.is_own(point) || (mpi::is_root() && points.spot(point).element < 0);
+  };
+  read_rows(checkpoint, maxima_part(name), rows, rows.is_own,
+            [&](const SharedRows::Own& own, std::span<const double> values) {
+              points.store_maxima(own, values);
+            });
 }
 
 }  // namespace
 
-CheckpointBody body_of(const seismic::Workspace& workspace, const seismic::Faults* faults) {
+CheckpointBody body_of(const seismic::Workspace& workspace, const seismic::Faults* faults,
+                       const SeismicFrames& frames) {
   const seismic::Model& model = workspace.model;
-  const Index points =
-      faults != nullptr ? std::ssize(model.fault_faces) * faults->points_in_face() : 0;
-  const auto write = [&workspace, &model, faults](const hdf5::File& file) {
-    write_rows(file, elements_part,
-               model.spec.compute.single_precision ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE,
-               state_rows(workspace));
-    if (faults != nullptr) {
-      write_rows(file, faults_part, H5T_NATIVE_DOUBLE, fault_rows(model, *faults));
-    }
-  };
-  return {model.mesh.size() * workspace.state_size() * model.spec.compute.real_bytes() +
-              points * Index{sizeof(seismic::Slip)},
-          write, [&model] { return mesh_in_words(model); }};
+  const hid_t real = model.spec.compute.single_precision ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+  CheckpointBody body{{}, [&model, &frames] { return layout_of(model, frames); }};
+  body.parts.push_back(part_of(elements_part, real, model.mesh.size(), workspace.state_size(),
+                               [&workspace] { return state_rows(workspace); }));
+  if (faults != nullptr) {
+    body.parts.push_back(part_of(faults_part, H5T_NATIVE_DOUBLE, std::ssize(model.fault_faces),
+                                 Index{faults->points_in_face()} * seismic::Faults::values_in_point,
+                                 [&model, faults] { return fault_rows(model, *faults); }));
+  }
+  if (model.spec.output.maxima.empty()) return body;
+  for (const auto& [name, points] : frames.points()) {
+    body.parts.push_back(part_of(maxima_part(name), real, points.size(),
+                                 std::ssize(model.spec.output.maxima),
+                                 [&kept = points] { return kept.maxima(); }));
+  }
+  return body;
 }
 
 void read_seismic_state(const Checkpoint& checkpoint, const seismic::Workspace& workspace,
-                        const seismic::Faults* faults) {
-  for (const auto& [what, now] : mesh_in_words(workspace.model)) checkpoint.require_same(what, now);
+                        const seismic::Faults* faults, SeismicFrames& frames) {
+  for (const auto& [what, now] : layout_of(workspace.model, frames)) {
+    checkpoint.require_same(what, now);
+  }
+  if (!workspace.model.spec.output.maxima.empty()) {
+    for (auto& [name, points] : frames.points()) read_maxima(checkpoint, name, points);
+  }
   const SharedRows elements = state_rows(workspace);
   read_rows(checkpoint, elements_part, elements, elements.is_own,
             [&](const SharedRows::Own& own, std::span<const double> values) {

@@ -1,15 +1,17 @@
-// The part of a checkpoint that holds tetrahedra and their faults. Both calls are collective.
+// The tables that a checkpoint has for tetrahedra.
 #pragma once
 
 #include "io/checkpoint.hpp"
-#include "methods/ader_tet/state.hpp"
+#include "run/tetrahedra/seismic_frames.hpp"
 
 namespace hugoniot {
 
-CheckpointBody body_of(const seismic::Workspace& workspace, const seismic::Faults* faults);
+CheckpointBody body_of(const seismic::Workspace& workspace, const seismic::Faults* faults,
+                       const SeismicFrames& frames);
 
-/// Throws InputError if it is of another mesh, or has other faults.
+/// Throws InputError if the mesh, its faults or the points of the running maxima differ from the
+/// checkpoint's. Collective.
 void read_seismic_state(const Checkpoint& checkpoint, const seismic::Workspace& workspace,
-                        const seismic::Faults* faults);
+                        const seismic::Faults* faults, SeismicFrames& frames);
 
 }  // namespace hugoniot

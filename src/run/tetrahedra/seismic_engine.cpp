@@ -5,12 +5,12 @@
 #include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
+#include "methods/ader_tet/receivers.hpp"
 #include "methods/ader_tet/sources.hpp"
 #include "methods/ader_tet/stability.hpp"
 #include "run/case_device.hpp"
 #include "run/engine.hpp"
 #include "run/idle_keys.hpp"
-#include "run/tetrahedra/receivers.hpp"
 #include "run/tetrahedra/seismic_checkpoint.hpp"
 #include "run/tetrahedra/seismic_frames.hpp"
 
@@ -41,10 +41,14 @@ class SeismicEngine : public Engine {
     stepper_.join(sources_);
     if (faults_) stepper_.join(*faults_);
     if (source != nullptr) {
-      read_seismic_state(*source, workspace_, faults_.get());
+      read_seismic_state(*source, workspace_, faults_.get(), frames_);
       clock_ = source->header().history.clock;
     } else {
       fill_initial_state(workspace_);
+    }
+    for (auto& [name, points] : frames_.points()) {
+      points.track_all();
+      stepper_.join(points);
     }
     set_clock();
     note_idle_keys(spec, "resident");
@@ -105,7 +109,9 @@ class SeismicEngine : public Engine {
   double updates() const override { return updates_; }
   double stepping_seconds() const override { return seconds_; }
   Statistics statistics(bool with_errors) const override {
-    return find_statistics(workspace_, faults_.get(), clock_.time, with_errors);
+    Statistics found = find_statistics(workspace_, faults_.get(), clock_.time, with_errors);
+    std::ranges::copy(ranges_of_maxima(), std::back_inserter(found.variables));
+    return found;
   }
 
   void describe() const override {
@@ -115,17 +121,22 @@ class SeismicEngine : public Engine {
     summary_.tetrahedra = report();
   }
 
-  void open_probes(const RunFolder& folder) override {
+  std::vector<ProbeSet> open_probes() override {
+    std::vector<ProbeSet> sets;
+    const auto add = [&](std::unique_ptr<seismic::Receivers> receivers, Names files) {
+      stepper_.join(*receivers);
+      sets.push_back({receivers.get(), std::move(files)});
+      receivers_.push_back(std::move(receivers));
+    };
     if (!spec_.output.probes.empty()) {
-      receivers_.push_back(Receivers::in_elements(workspace_, folder, clock_.time));
+      add(seismic::Receivers::in_elements(workspace_, clock_.time),
+          files_of(spec_.output.probes, file_names::probe));
     }
     if (!spec_.output.fault_probes.empty()) {
-      receivers_.push_back(Receivers::on_faults(workspace_, *faults_, folder, clock_.time));
+      add(seismic::Receivers::on_faults(workspace_, *faults_, clock_.time),
+          files_of(spec_.output.fault_probes, file_names::fault_probe));
     }
-    for (const std::unique_ptr<Receivers>& receivers : receivers_) stepper_.join(*receivers);
-  }
-  void flush_probes() override {
-    for (const std::unique_ptr<Receivers>& receivers : receivers_) receivers->flush();
+    return sets;
   }
 
   /// The state is stepped in place, so the last frame is all that a failure leaves.
@@ -138,12 +149,26 @@ class SeismicEngine : public Engine {
   }
   void write_results(const RunFolder& folder) const override { frames_.write_lines(folder); }
   void write_state(const RunFolder& folder) const override { write_frame(folder, 0); }
-  CheckpointBody checkpoint_body() const override { return body_of(workspace_, faults_.get()); }
+  CheckpointBody checkpoint_body() const override {
+    return body_of(workspace_, faults_.get(), frames_);
+  }
 
  private:
   const tetrahedra::Clusters& clusters() const { return model_.clusters; }
   Index peak_bytes() const {
     return mpi::reduced(static_cast<Index>(device_->peak_bytes()), MPI_MAX);
+  }
+
+  /// The least and the largest value of each running maximum, over the points of all outputs.
+  std::vector<VariableStatistics> ranges_of_maxima() const {
+    std::vector<VariableStatistics> ranges(spec_.output.maxima.size(),
+                                           {.min = HUGE_VAL, .max = -HUGE_VAL});
+    for (const auto& [name, points] : frames_.points()) points.widen(ranges);
+    for (VariableStatistics& range : ranges) {
+      range.min = mpi::reduced(range.min, MPI_MIN);
+      range.max = mpi::reduced(range.max, MPI_MAX);
+    }
+    return ranges;
   }
 
   void set_clock() {
@@ -195,7 +220,7 @@ class SeismicEngine : public Engine {
   seismic::Sources sources_;
   std::unique_ptr<seismic::Faults> faults_;
   SeismicFrames frames_;
-  std::vector<std::unique_ptr<Receivers>> receivers_;
+  std::vector<std::unique_ptr<seismic::Receivers>> receivers_;
   Clock clock_;
   Index batch_ = 1;
   double updates_ = 0;

@@ -1,5 +1,6 @@
 #include "run/tetrahedra/seismic_frames.hpp"
 
+#include <fmt/ranges.h>
 #include <xxhash.h>
 
 #include <numeric>
@@ -14,6 +15,15 @@ namespace hugoniot {
 
 using seismic::Faults;
 using seismic::Spot;
+
+namespace {
+
+constexpr Index image_pixels = plot_pixels / 2;
+constexpr const char* image_points = "images";
+
+std::string points_of(const Line& line) { return "line_" + line.name; }
+
+}  // namespace
 
 SeismicFrames::SeismicFrames(const seismic::Workspace& workspace, const Faults* faults)
     : workspace_(workspace), model_(workspace.model), faults_(faults) {
@@ -38,6 +48,59 @@ SeismicFrames::SeismicFrames(const seismic::Workspace& workspace, const Faults* 
     series_.back().layout.changing = Faults::value_names();
     series_.back().layout.constant.clear();
   }
+  for (const Series& series : series_) {
+    if (series.file == file_names::fault) continue;
+    points_.try_emplace(series.file, workspace_, series.layout.cells,
+                        [&series](Index cell) { return series.centre_of(cell); });
+  }
+  for (const Line& line : output.lines) {
+    add_points(points_of(line), line.points, [&line](Index n) { return point_on(line, n); });
+  }
+  if (!output.images.empty()) add_points_of_images();
+}
+
+Spot SeismicFrames::Series::centre_of(Index cell) const {
+  const int whole = wholes[cell / subdivision.size()];
+  const Vector3& at = subdivision.centres()[cell % subdivision.size()];
+  return file == file_names::fields ? Spot{whole, at}
+                                    : Spot{whole / 4, tetrahedra::on_face(whole % 4, at[0], at[1])};
+}
+
+void SeismicFrames::add_points(const std::string& name, Index count,
+                               std::function<Position(Index)> position) {
+  points_.try_emplace(name, workspace_, count, [this, position = std::move(position)](Index n) {
+    const auto [x, y, z] = position(n);
+    const std::vector<Spot> spots = model_.locator.find({x, y, z});
+    return spots.empty() ? Spot{-1, {}} : spots[0];
+  });
+}
+
+/// Images show the horizontal plane through the middle of the domain.
+void SeismicFrames::add_points_of_images() {
+  add_points(image_points, image_pixels * image_pixels, [&domain = model_.spec.domain](Index n) {
+    const auto along = [&](int axis, Index pixel) {
+      const double share = (static_cast<double>(pixel) + 0.5) / image_pixels;
+      return std::lerp(domain.lower[axis], domain.upper[axis], share);
+    };
+    return Position{along(0, n % image_pixels), along(1, n / image_pixels),
+                    std::midpoint(domain.lower[2], domain.upper[2])};
+  });
+}
+
+std::string SeismicFrames::points_in_words() const {
+  const Output& output = model_.spec.output;
+  Names parts;
+  for (const Series& series : series_) {
+    if (series.file == file_names::fault) continue;
+    parts.push_back(fmt::format("{} with {} cells", series.file, series.layout.cells));
+  }
+  for (const Line& line : output.lines) {
+    parts.push_back(fmt::format("the line {} with {} points from {} to {}", quote(line.name),
+                                line.points, line.from, line.to));
+  }
+  if (!output.images.empty()) parts.emplace_back("images");
+  std::ranges::sort(parts);
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 void SeismicFrames::add_series(std::string file, std::vector<int> wholes,
@@ -48,6 +111,7 @@ void SeismicFrames::add_series(std::string file, std::vector<int> wholes,
   CellSeries::Layout layout{std::ssize(wholes) * subdivision.size(), names_of(variables.unknowns),
                             names_of(variables.fields), model_.spec.compute.single_precision,
                             model_.spec.output.vectors};
+  std::ranges::copy(names_of(variables.maxima), std::back_inserter(layout.changing));
   layout.constant.insert(layout.constant.end(), {"cluster", "rank"});
   if (layout.cells > most_cells) {
     fail<InputError>(
@@ -91,18 +155,16 @@ void SeismicFrames::write_series(const RunFolder& folder, const Series& series, 
 }
 
 void SeismicFrames::write_samples(const CellSeries& file, const Series& series) const {
-  const auto spot = [&, is_volume = series.file == file_names::fields](Index cell) {
-    const int whole = series.wholes[cell / series.subdivision.size()];
-    const Vector3& at = series.subdivision.centres()[cell % series.subdivision.size()];
-    return is_volume ? Spot{whole, at}
-                     : Spot{whole / 4, tetrahedra::on_face(whole % 4, at[0], at[1])};
-  };
-  const seismic::SharedRows samples = sampled_rows(workspace_, series.layout.cells, spot);
+  const seismic::SamplePoints& points = points_.at(series.file);
+  const seismic::SharedRows samples = points.values();
   samples.gather([&](Index first, std::span<const double> values) {
     std::vector<double> rows;
     for (Index cell = first; !values.empty(); values = values.subspan(samples.width)) {
-      const int element = spot(cell++).element;
-      rows.insert(rows.end(), values.begin(), values.begin() + samples.width);
+      const int element = points.spot(cell++).element;
+      const auto row = rows.insert(rows.end(), values.begin(), values.begin() + samples.width);
+      // The file has all that changes first, so the maxima go before the material.
+      std::rotate(row + seismic::quantities, row + seismic::quantities + seismic::field_count,
+                  rows.end());
       rows.insert(rows.end(), {1.0 * model_.clusters.of[element], 1.0 * model_.ranks[element]});
     }
     file.write(first, rows);
@@ -131,33 +193,18 @@ void SeismicFrames::write_slips(const CellSeries& file, const Series& series) co
   });
 }
 
-seismic::SharedRows SeismicFrames::rows_at(Index count,
-                                           const std::function<Position(Index)>& point) const {
-  return sampled_rows(workspace_, count, [this, point](Index n) {
-    const auto [x, y, z] = point(n);
-    const std::vector<Spot> spots = model_.locator.find({x, y, z});
-    return spots.empty() ? Spot{-1, {}} : spots[0];
-  });
-}
-
 void SeismicFrames::write_images(const RunFolder& folder, int frame, double time) const {
-  constexpr Index pixels = plot_pixels / 2;
   const Position& lower = model_.spec.domain.lower;
   const Position& upper = model_.spec.domain.upper;
   const double z = std::midpoint(lower[2], upper[2]);
-  const auto along = [&](int axis, Index pixel) {
-    return std::lerp(lower[axis], upper[axis], (static_cast<double>(pixel) + 0.5) / pixels);
-  };
-  const seismic::SharedRows slice = rows_at(pixels * pixels, [&](Index n) {
-    return Position{along(0, n % pixels), along(1, n / pixels), z};
-  });
+  const seismic::SharedRows slice = points_.at(image_points).values();
   std::vector<double> all;
   slice.gather([&](Index /*first*/, std::span<const double> rows) {
     all.insert(all.end(), rows.begin(), rows.end());
   });
   mpi::on_root([&] {
     for (const auto& [name, column] : model_.spec.output.images) {
-      Raster raster{pixels, {}, {}};
+      Raster raster{image_pixels, {}, {}};
       for (Index n = 0; n < slice.count; ++n)
         raster.values.push_back(all[n * slice.width + column]);
       colour_plot(fmt::format("{}    t = {:.6g}    z = {:.6g}", name, time, z),
@@ -169,9 +216,7 @@ void SeismicFrames::write_images(const RunFolder& folder, int frame, double time
 
 void SeismicFrames::write_lines(const RunFolder& folder) const {
   for (const Line& line : model_.spec.output.lines) {
-    rows_at(line.points, [&](Index n) {
-      return point_on(line, n);
-    }).gather([&](Index first, std::span<const double> rows) {
+    points_.at(points_of(line)).values().gather([&](Index first, std::span<const double> rows) {
       write_line_rows(folder, model_.spec, line, first, rows);
     });
   }

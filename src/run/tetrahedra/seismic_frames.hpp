@@ -2,10 +2,12 @@
 // collective.
 #pragma once
 
+#include <map>
+
 #include "io/cell_series.hpp"
 #include "io/run_folder.hpp"
 #include "io/series_end.hpp"
-#include "methods/ader_tet/state.hpp"
+#include "methods/ader_tet/sample_points.hpp"
 
 namespace hugoniot {
 
@@ -13,6 +15,13 @@ class SeismicFrames {
  public:
   /// Throws InputError if there is no surface to show.
   SeismicFrames(const seismic::Workspace& workspace, const seismic::Faults* faults);
+
+  /// The points of each output, under a name for a checkpoint.
+  using Points = std::map<std::string, seismic::SamplePoints>;
+  Points& points() { return points_; }
+  const Points& points() const { return points_; }
+  /// Describes those points, which a restart with running maxima must keep.
+  std::string points_in_words() const;
 
   void rewind(const std::filesystem::path& file, SeriesEnd end) const;
 
@@ -26,6 +35,8 @@ class SeismicFrames {
     std::vector<int> wholes;
     tetrahedra::Subdivision subdivision;
     CellSeries::Layout layout;
+
+    seismic::Spot centre_of(Index cell) const;
   };
 
   void add_series(std::string file, std::vector<int> wholes,
@@ -34,12 +45,14 @@ class SeismicFrames {
   void write_samples(const CellSeries& file, const Series& series) const;
   void write_slips(const CellSeries& file, const Series& series) const;
   void write_images(const RunFolder& folder, int frame, double time) const;
-  seismic::SharedRows rows_at(Index count, const std::function<Position(Index)>& point) const;
+  void add_points(const std::string& name, Index count, std::function<Position(Index)> position);
+  void add_points_of_images();
 
   const seismic::Workspace& workspace_;
   const seismic::Model& model_;
   const seismic::Faults* faults_;
   std::vector<Series> series_;
+  Points points_;
 };
 
 }  // namespace hugoniot

@@ -1,0 +1,56 @@
+// The points at which an output shows the state of tetrahedra.
+#pragma once
+
+#include <unordered_map>
+
+#include "methods/ader_tet/state.hpp"
+
+namespace hugoniot::seismic {
+
+/// A list of points, such as the centres of a frame's cells. If the case asks for running maxima,
+/// they are kept at exactly these points, after every step of each point's own cluster.
+class SamplePoints : public Attendant {
+ public:
+  /// Gives each point; its element is -1 if it lies outside the mesh.
+  using SpotOf = std::function<Spot(Index)>;
+
+  SamplePoints(const Workspace& workspace, Index count, SpotOf spot_of);
+
+  Index size() const { return count_; }
+  Spot spot(Index point) const { return spot_of_(point); }
+  bool is_own(Index point) const;
+
+  /// The quantities, the material and the running maxima at each point.
+  SharedRows values() const;
+
+  SharedRows maxima() const;
+  /// Ignores the points that this rank does not own.
+  void store_maxima(const SharedRows::Own& points, std::span<const double> rows);
+  /// Widens the range of each maximum, so that it holds this rank's values.
+  void widen(std::span<VariableStatistics> ranges) const;
+  /// Queues the raising of all maxima to the current state.
+  void track_all() const { track(std::ssize(own_)); }
+  void after_tick(int /*tick*/, int last) override { track(ends_.up_to(last)); }
+
+ private:
+  std::vector<Spot> spots_of(const SharedRows::Own& points) const;
+  void start_tracking();
+  void track(Index count) const;
+  Index width() const { return std::ssize(workspace_.model.spec.output.maxima); }
+
+  const Workspace& workspace_;
+  Index count_;
+  SpotOf spot_of_;
+  // The rest is used only for running maxima.
+  /// This rank's points, sorted by cluster, and the place of each of them in that list.
+  SharedRows::Own own_;
+  std::unordered_map<Index, Index> places_;
+  ClusterEnds ends_;
+  std::optional<Sampler> sampler_;
+  DeviceArray<unsigned> tracked_;
+  Kernel<MaximaArguments> kernel_;
+  Reals samples_;
+  Reals maxima_;
+};
+
+}  // namespace hugoniot::seismic

@@ -1,0 +1,83 @@
+#include "stepping/cell_probes.hpp"
+
+#include <algorithm>
+
+namespace hugoniot {
+
+CellProbes::CellProbes(const Workspace& workspace, const Snapshot& start, const Clock& clock)
+    : ProbeSource(names_of(workspace.spec().equation.variables.evolving())),
+      workspace_(workspace),
+      clock_(clock),
+      columns_(workspace.spec().equation.variables.evolving()),
+      kernel_(workspace.kernel<RecordArguments>("record")),
+      cells_(workspace.device(), workspace.spec().output.probes.size()),
+      shifts_(workspace.device()),
+      row_length_(1 + cells_.size() * workspace.spec().equation.variables.cell_columns()),
+      rows_(std::max(
+          std::min<Index>(
+              workspace.spec().compute.staging_bytes() / Index{sizeof(double)} / row_length_, 1024),
+          workspace.executor().steps_at_once())),
+      ring_(workspace.device(), rows_ * row_length_),
+      collected_(clock.steps) {
+  locate();
+  start.gather(
+      cells_.size(), [this](Index probe) { return point_of(probe); }, columns_,
+      [&](Index first, const Samples& samples) {
+        for (Index i = 0; i < samples.count; ++i) {
+          keep(first + i, start.time(), samples.in_cell(i, columns_.size()));
+        }
+      });
+}
+
+MeshPoint CellProbes::point_of(Index probe) const {
+  return mesh_point_at(workspace_.mesh(), workspace_.spec().output.probes[probe].at);
+}
+
+void CellProbes::locate() {
+  // The rows in the ring belong to the ranks that had the probes until now.
+  collect();
+  positions_.resize(cells_.size());
+  std::vector<Point<3>> shifts(cells_.size());
+  for (Index probe = 0; probe < cells_.size(); ++probe) {
+    const MeshPoint point = point_of(probe);
+    const FoundCell found = find_cell(workspace_.mesh(), point.finest_cell);
+    positions_[probe] = found.position;
+    shifts[probe] = shift_on_level(workspace_.mesh(), point, found.level);
+  }
+  if (workspace_.spec().domain.nodes > 1) shifts_.assign(workspace_.queue(), shifts);
+  cells_.assign(workspace_.queue(), workspace_.executor().as_listed(positions_));
+}
+
+void CellProbes::record(const CellPools& pools) {
+  const Index count = cells_.size();
+  workspace_.queue().launch(
+      kernel_, count,
+      {{workspace_.context(), pools, cells_.data(), count, ring_.data(), shifts_.data()}, rows_});
+}
+
+void CellProbes::collect() {
+  while (collected_ < clock_.steps) {
+    const Index first = collected_ % rows_;
+    const Index count = std::min(clock_.steps - collected_, rows_ - first);
+    const std::vector<double> rows =
+        ring_.download(workspace_.queue(), first * row_length_, count * row_length_);
+    for (Index row = 0; row < count; ++row) {
+      keep_own(std::span(rows).subspan(row * row_length_, row_length_));
+    }
+    collected_ += count;
+  }
+}
+
+/// A row of the ring holds the time, and then each column for all probes.
+void CellProbes::keep_own(std::span<const double> row) {
+  std::vector<double> values(columns_.size());
+  for (Index probe = 0; probe < cells_.size(); ++probe) {
+    if (positions_[probe] == no_address) continue;
+    std::ranges::transform(columns_, values.begin(), [&](const NamedVariable& variable) {
+      return row[1 + variable.column * cells_.size() + probe];
+    });
+    keep(probe, row[0], values);
+  }
+}
+
+}  // namespace hugoniot

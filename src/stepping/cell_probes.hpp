@@ -1,0 +1,49 @@
+// Probes on patches.
+#pragma once
+
+#include "mesh/forest/location.hpp"
+#include "stepping/probe_source.hpp"
+#include "stepping/snapshot.hpp"
+#include "stepping/step_queue.hpp"
+
+namespace hugoniot {
+
+/// Samples the probes after every step, into a ring of rows on the device.
+class CellProbes : public ProbeSource, public StepObserver {
+ public:
+  /// Takes the first reading from `start`. The clock is the host's copy, and must outlive this.
+  /// Collective.
+  CellProbes(const Workspace& workspace, const Snapshot& start, const Clock& clock);
+
+  /// Finds the probes' cells in a new mesh.
+  void locate();
+
+  /// The last step that may be taken before the readings are.
+  Index last_step_with_room() const { return collected_ + rows_; }
+  bool is_full() const override {
+    return clock_.steps + workspace_.executor().steps_at_once() > last_step_with_room();
+  }
+
+  void record(const CellPools& pools) override;
+  std::span<const Address> positions() const override { return positions_; }
+
+ private:
+  void collect() override;
+  void keep_own(std::span<const double> row);
+  MeshPoint point_of(Index probe) const;
+
+  const Workspace& workspace_;
+  const Clock& clock_;
+  std::vector<NamedVariable> columns_;
+  Kernel<RecordArguments> kernel_;
+  std::vector<Address> positions_;
+  DeviceArray<Address> cells_;
+  DeviceArray<Point<3>> shifts_;
+  Index row_length_;
+  Index rows_;
+  DeviceArray<double> ring_;
+  /// The last step whose row has left the ring.
+  Index collected_;
+};
+
+}  // namespace hugoniot
