@@ -7,7 +7,7 @@
 
 namespace hugoniot {
 
-/// Values on a device.
+/// An array in a device's memory.
 template <class T>
 class DeviceArray {
  public:
@@ -18,7 +18,7 @@ class DeviceArray {
     assign(queue, values);
   }
 
-  /// The values are then undefined.
+  /// Changes the size, and leaves the values undefined.
   void resize(std::size_t size) {
     buffer_.reserve(size * sizeof(T));
     size_ = size;
@@ -33,7 +33,7 @@ class DeviceArray {
   std::span<const T> span() const { return {data(), size_}; }
   Index size() const { return static_cast<Index>(size_); }
 
-  /// Waits for the queue's earlier work.
+  /// Copies a range of values to the host, and waits for it and for the queue's earlier work.
   std::vector<T> download(Queue& queue, std::size_t first, std::size_t count) const {
     std::vector<T> values(count);
     queue.copy(values.data(), data() + first, count * sizeof(T));

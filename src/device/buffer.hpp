@@ -4,13 +4,13 @@
 
 namespace hugoniot {
 
-/// Memory for contents whose size changes. It is allocated anew only now and then, and loses its
-/// contents when it is.
+/// Device or pinned memory for contents whose size changes. Reallocation is rare, and discards the
+/// contents.
 class Buffer {
  public:
   enum class Place : unsigned char { device, pinned };
 
-  /// How much more than is asked for it may take when it grows.
+  /// The factor by which a growing buffer over-allocates.
   static constexpr double slack = 1.125;
 
   explicit Buffer(Device& device, Place place = Place::device) : device_(&device), place_(place) {}
@@ -18,22 +18,22 @@ class Buffer {
   void* data() const { return memory_.get(); }
   std::size_t capacity() const { return capacity_; }
 
-  /// Makes room for that many bytes. Returns whether the memory is new.
+  /// Makes room for that many bytes. Returns whether the buffer was reallocated.
   bool reserve(std::size_t bytes) {
     if (memory_ && bytes <= capacity_) return false;
-    // What has a size once and for all gets no more than that.
+    // The first allocation is exact, since many buffers never grow.
     allocate(memory_ ? with_slack(bytes) : bytes);
     return true;
   }
 
-  /// Likewise, and gives memory back if it has half as much again.
+  /// Works like `reserve`, but also shrinks a buffer that holds more than 1.5 times `bytes`.
   bool fit(std::size_t bytes) {
     if (2 * capacity_ <= 3 * bytes) return reserve(bytes);
     allocate(with_slack(bytes));
     return true;
   }
 
-  /// Tries to pin a buffer of the host for that device, until it is next allocated.
+  /// Tries to pin a host buffer for that device. The pin lasts until the next reallocation.
   void pin_for(Device& device) {
     std::shared_ptr<void> pin = is_pinned_ ? nullptr : device.pin(data(), capacity_);
     if (!pin) return;

@@ -15,8 +15,8 @@ bool mentions(const std::string& line, std::string_view text) {
   return line.find(text) != std::string::npos;
 }
 
-/// The errors, and the notes on the user's files, each with the source that the compiler quotes for
-/// it. The chains of templates that led there are left out.
+/// Extracts the errors, and the notes on the user's files, each with its quoted source lines.
+/// Template instantiation traces are left out.
 std::string errors_in(const std::string& log, const std::vector<SourceFile>& headers) {
   constexpr std::size_t most_lines = 15;
   Names kept;
@@ -32,7 +32,7 @@ std::string errors_in(const std::string& log, const std::vector<SourceFile>& hea
   return kept.empty() ? log : join(kept, "\n");
 }
 
-/// As the build's own sources include it; nothing for a file that no program includes.
+/// Returns the name by which a file is included, or nothing for a file that no program includes.
 std::optional<std::string> include_name(std::string_view path) {
   for (const std::string_view root : {"include/", "src/"}) {
     if (path.starts_with(root)) return std::string(path.substr(root.size()));
@@ -43,7 +43,7 @@ std::optional<std::string> include_name(std::string_view path) {
   return std::nullopt;
 }
 
-/// The embedded files by the names that a program includes them as.
+/// Returns the embedded headers, keyed by their include names.
 const std::map<std::string, SourceFile>& embedded_headers() {
   static const auto all = [] {
     std::map<std::string, SourceFile> found;
@@ -79,7 +79,8 @@ std::vector<SourceFile> all_sources(const Program& program, std::string_view dia
 
 void reject_program(const Program& program, std::string_view back_end, std::string log) {
   log = errors_in(log, program.headers);
-  // A compiler that is killed or runs out of disk says "fatal error", and at none of these files.
+  // A compiler that is killed or runs out of disk says "fatal error", which is not the user's
+  // fault.
   const auto blamed = [&](const SourceFile& header) {
     // A built-in equation may refuse a dimension.
     if (mentions(log, header.name) && mentions(log, "static assertion")) return true;

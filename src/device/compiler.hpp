@@ -9,7 +9,8 @@
 
 namespace hugoniot {
 
-/// A few lines that instantiate kernels. They may include the embedded headers and their own.
+/// The source text that instantiates some kernels. It may include the embedded headers and
+/// `headers`.
 struct Program {
   std::string text;
   std::vector<SourceFile> headers;
@@ -25,7 +26,7 @@ class Compiler {
 
   virtual Traversal traversal() const = 0;
 
-  /// The header in `kernels/dialect` that its programs begin with.
+  /// Returns the name of the header in `kernels/dialect` that begins every program.
   virtual std::string dialect() const = 0;
 
   /// Identifies the hardware, as far as a binary depends on it.
@@ -33,20 +34,20 @@ class Compiler {
 
   virtual Names flags() const = 0;
 
-  /// The compiler's version; nothing if this machine has none.
+  /// Returns the compiler's version, or nothing if this machine lacks the compiler.
   virtual std::optional<std::string> version() const = 0;
 
-  /// Says why there is no version.
+  /// Returns the reason why the compiler is missing.
   virtual std::string absence() const { return "its program cannot be run"; }
 
   /// Whether the device at hand can load what a compiler of that version has made.
   virtual bool accepts(std::string_view /*version*/) const { return true; }
 
-  /// Throws InputError if a user's file has a mistake or there is no compiler. May be called from
-  /// several threads.
+  /// Returns the binary. Throws InputError if a user's file has a mistake or there is no compiler.
+  /// May be called from several threads.
   virtual std::string compile(const Program& program) const = 0;
 
-  /// What its back end must compile for itself, before any kernel can run.
+  /// Returns the programs, such as a plugin, that the back end needs before any kernel can run.
   virtual std::vector<Program> own_programs() const { return {}; }
 };
 
@@ -56,12 +57,13 @@ inline constexpr const char* main_source = "program.cpp";
 /// The embedded headers in this folder stand in for the standard library, under its names.
 inline constexpr std::string_view stand_ins = "kernels/dialect/stand_ins/";
 
-/// Every file that compiling the program can read: the main file, which begins with the dialect's
-/// header, then its own headers, then the embedded ones that any of these includes.
+/// Returns every file that compiling the program can read: the main file, which begins with the
+/// dialect's header, then the program's headers, then the embedded headers that any of these
+/// includes.
 std::vector<SourceFile> all_sources(const Program& program, std::string_view dialect);
 
-/// Throws the errors in a compiler's output; as InputError, with their paths, if a user's files
-/// are to blame.
+/// Throws the errors in a compiler's output. If a user's files are to blame, the exception is an
+/// InputError that shows their original paths.
 [[noreturn]] void reject_program(const Program& program, std::string_view back_end,
                                  std::string log);
 

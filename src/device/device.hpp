@@ -1,4 +1,4 @@
-// What the engine needs of a device. Each folder beside this file is one implementation.
+// The interface between the engine and a device. Each back end implements it in a subfolder.
 #pragma once
 
 #include <mutex>
@@ -24,7 +24,7 @@ class Module {
   virtual KernelHandle find(const std::string& name) const = 0;
 };
 
-/// Throws unless a group of the kernel fits within what a device reports.
+/// Throws if the kernel's work-group exceeds the device's limits on threads or local memory.
 void require_room(const std::string& kernel, const Shape& shape, int most_threads,
                   int most_local_bytes);
 
@@ -32,33 +32,33 @@ class Device {
  public:
   virtual ~Device() = default;
 
-  /// What a case calls it, such as "cuda".
+  /// Returns the back end's name as a case gives it, such as "cuda".
   virtual std::string back_end() const = 0;
-  /// The hardware, in words.
+  /// Returns a description of the hardware for the user.
   virtual std::string description() const = 0;
 
-  /// The same for the ranks of a node that share the device, and only for those.
+  /// Returns a key that is equal for two ranks of a node exactly if they share the device.
   virtual std::string identity() const = 0;
 
-  /// Infinite if the back end cannot tell.
+  /// Returns the available bytes, or infinity if the back end cannot tell.
   virtual double available_memory() const = 0;
-  /// Whether its memory is the host's.
+  /// Whether the device's memory is the host's memory.
   virtual bool shares_host_memory() const = 0;
-  /// Whether the MPI library takes buffers in its memory.
+  /// Whether the MPI library accepts buffers in the device's memory (GPU-aware MPI).
   virtual bool is_open_to_mpi() const = 0;
 
   Memory allocate(std::size_t bytes);
-  /// The most that it has had allocated at one time.
+  /// Returns the most device memory that has been allocated at one time.
   std::size_t peak_bytes() const { return peak_bytes_; }
-  /// Host memory that copies reach at full speed, and without blocking.
+  /// Allocates pinned host memory, which copies reach at full speed and without blocking.
   Memory allocate_pinned(std::size_t bytes);
-  /// Makes ordinary memory like that for as long as the result lives, which is null if it cannot.
+  /// Pins ordinary memory for as long as the result lives. Returns null on failure.
   virtual Memory pin(void* /*memory*/, std::size_t /*bytes*/) { return {}; }
-  /// How often it has allocated either kind.
+  /// Returns the number of device and pinned allocations so far.
   Index allocations() const { return allocations_; }
 
   virtual std::unique_ptr<Queue> make_queue() = 0;
-  /// Where the back end can, its kernels go before the rest of those that others have begun.
+  /// Returns a queue whose kernels take priority over those of other queues, if the back end can.
   virtual std::unique_ptr<Queue> make_urgent_queue() { return make_queue(); }
 
   virtual const Compiler& compiler() const = 0;
@@ -76,20 +76,20 @@ class Device {
 
 /// A rank's share of its node.
 struct Placement {
-  /// 0 for an equal part of the cores that the process may use.
+  /// The number of threads, or 0 for an equal share of the cores that the process may use.
   int threads = 0;
   int ranks_on_same_cores = 1;
   /// The ranks of a node take its devices in turn, unless a number is given.
   int rank_on_node = 0;
   std::optional<int> number{};
-  /// "any", "gpu", "cpu" or "accelerator". Numbers count within the type.
+  /// The type of device: "any", "gpu", "cpu" or "accelerator". `number` counts within the type.
   std::string type = "any";
 
-  /// Which of that many. Throws DeviceUnavailable.
+  /// Returns this rank's choice among `count` devices, or throws DeviceUnavailable.
   int choose(int count) const;
 };
 
-/// A back end that this machine cannot use; says why.
+/// Thrown if this machine cannot use a back end. The message gives the reason.
 class DeviceUnavailable : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -33,12 +33,12 @@ std::string key_of(const Compiler& compiler, const Program& program) {
 }
 
 struct CacheEntry {
-  /// The first line of its compiler's version.
+  /// The first line of the version of the compiler that made the binary.
   std::string maker;
   std::string binary;
 };
 
-/// A file is this line, and then the contents: the maker's line and the binary.
+/// Returns an entry's header line. The contents that follow are the maker's line and the binary.
 std::string first_line(std::string_view key, std::string_view contents) {
   return fmt::format("{} {} {}\n", format_name, key, digest(contents));
 }
@@ -101,7 +101,7 @@ KernelCache::Binary KernelCache::get(const Compiler& compiler, const Program& pr
   try {
     binary.bytes = compiler.compile(program);
   } catch (const Error&) {
-    // Another compiler has taken the same sources, so the one here is missing or too old.
+    // If another compiler has built the same sources, the one here is only missing or too old.
     if (auto other = read_any_binary(root_ / key, key, compiler)) return {std::move(*other), ""};
     throw;
   }

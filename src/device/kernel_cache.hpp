@@ -10,11 +10,12 @@ namespace hugoniot {
 
 /// Compiled programs on disk, which any number of runs may share.
 ///
-/// A folder is named for a program's sources, the flags and the target, and holds a file for each
-/// version of the compiler. A machine that cannot compile the program takes any of them.
+/// Each folder is named by a hash of a program's sources, flags and target, and holds one file for
+/// each compiler version. A machine that cannot compile the program takes any file that it can
+/// load.
 class KernelCache {
  public:
-  /// In $HUGONIOT_CACHE, else under the XDG cache folder.
+  /// Uses $HUGONIOT_CACHE, or else a folder in the XDG cache.
   KernelCache();
   explicit KernelCache(std::filesystem::path root);
 
@@ -22,24 +23,24 @@ class KernelCache {
 
   struct Binary {
     std::string bytes;
-    /// Why it could not be stored; empty if it is in the cache.
+    /// The reason why the binary could not be stored, or empty if it is in the cache.
     std::string not_stored;
   };
 
-  /// Compiles what is missing or damaged.
+  /// Returns the program's binary, and compiles it if the entry is missing or damaged.
   Binary get(const Compiler& compiler, const Program& program) const;
 
  private:
   std::filesystem::path root_;
 };
 
-/// From the default cache. If that cannot be written, warns once and goes on.
+/// Returns the binary through the default cache. Warns once if that cache cannot be written.
 std::string compile_cached(const Compiler& compiler, const Program& program);
 
 using Build = std::function<std::string(const Compiler&, const Program&)>;
 
-/// Builds the programs at the same time, on one rank for each kind of device, which hands the
-/// binaries to the others. So a large job does not flood the cache's file system. Collective.
+/// Builds the programs concurrently on one rank for each kind of device, and broadcasts the
+/// binaries, so that a large job does not flood the cache's file system. Collective.
 Names build_on_one_rank(const Compiler& compiler, const std::vector<Program>& programs,
                         const Build& build = compile_cached);
 

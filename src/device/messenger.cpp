@@ -43,7 +43,7 @@ void* Messenger::exchange(const Route& route, const Work& meanwhile) {
     if (meanwhile) meanwhile(0, 1);
     post(route, *packed);
   } else {
-    // MPI moves data only while it is called.
+    // MPI makes progress only within its calls, so poll between the parts of the work.
     constexpr int parts = 8;
     post(route, *packed);
     for (int part = 0; meanwhile && part < parts; ++part) {
@@ -56,7 +56,7 @@ void* Messenger::exchange(const Route& route, const Work& meanwhile) {
 }
 
 void Messenger::post(const Route& route, const Event& packed) {
-  // From here on, the last exchange's messages have been read too.
+  // After this wait, the previous exchange's messages have also been unpacked.
   packed.wait();
   const Profile::Span span = profile_.on_host("send messages");
   const ScopeTimer timer(traffic_.seconds);
@@ -70,7 +70,7 @@ void Messenger::post(const Route& route, const Event& packed) {
   const auto start_all = [&](const Route::Messages& messages, const Box& box, auto start) {
     auto* at = static_cast<char*>(for_mpi(box));
     for (const auto& [rank, units] : messages.list()) {
-      constexpr int tag = 1;  // Those of p4est, which shares the communicator, are far higher.
+      constexpr int tag = 1;  // p4est shares the communicator, but its tags are far higher.
       start(at, units, unit, rank, tag, mpi::world(), &requests_.emplace_back());
       at += units * route.unit_bytes;
     }

@@ -11,34 +11,34 @@
 
 namespace hugoniot {
 
-/// What a rank has sent, and how long it has done nothing but communicate.
+/// The messages and bytes that a rank has sent, and the time that it has spent only communicating.
 struct Traffic {
   Index messages = 0;
   Index bytes = 0;
   double seconds = 0;
 };
 
-/// Carries device memory between ranks: straight through MPI if that can reach it, else by way of
-/// pinned memory.
+/// Exchanges device memory between ranks: directly if MPI is GPU-aware, or else through pinned
+/// memory.
 class Messenger {
  public:
-  /// Queues a part of some other work; the parts are numbered from 0 to `parts` - 1.
+  /// Queues one part of the work that overlaps an exchange. Parts run from 0 to `parts` - 1.
   using Work = std::function<void(int part, int parts)>;
 
   Messenger(Device& device, Queue& queue, Traffic& traffic, Profile& profile);
 
-  /// Where queued work is to put the messages, one after another.
+  /// Returns the device buffer into which kernels must pack the outgoing messages, back to back.
   void* prepare(const Route& route);
 
-  /// Sends what the work queued so far puts there, and does `meanwhile` as it travels. Returns
-  /// where work that is queued later finds the messages that came, one after another.
+  /// Sends what the work queued so far has packed, and overlaps the transfer with `meanwhile`.
+  /// Returns the device buffer in which later work finds the received messages, back to back.
   void* exchange(const Route& route, const Work& meanwhile);
 
-  /// Gives back what has grown beyond that many bytes.
+  /// Shrinks the buffers that have grown beyond that many bytes.
   void trim(std::size_t bytes);
 
  private:
-  /// One direction's memory.
+  /// The buffers for one direction.
   struct Box {
     Buffer on_device;
     Buffer pinned;
@@ -50,7 +50,7 @@ class Messenger {
   void* for_mpi(const Box& box) const { return (direct_ ? box.on_device : box.pinned).data(); }
 
   Queue& queue_;
-  /// For the copies to and from pinned memory, which overlap the main queue's kernels.
+  /// The queue for copies to and from pinned memory, which overlap the main queue's kernels.
   std::unique_ptr<Queue> copies_;
   bool direct_;
   Box outgoing_;

@@ -5,10 +5,10 @@
 
 namespace hugoniot {
 
-/// This rank's share of its node. Collective.
+/// Returns this rank's share of its node. Collective.
 Placement placement_of(const Compute& compute);
 
-/// Collective; throws InputError if the device is absent.
+/// Opens the case's device, or throws InputError if it is absent. Collective.
 std::unique_ptr<Device> open_device_for(const Compute& compute);
 
 }  // namespace hugoniot

@@ -1,4 +1,4 @@
-// When a rank's threads and queues do what, for `--profile`.
+// The timeline of a rank's host and queues, for `--profile`.
 #pragma once
 
 #include <map>
@@ -9,15 +9,15 @@
 
 namespace hugoniot {
 
-/// Unless it is on, a span costs a branch. One thread uses it.
+/// Records timed spans, from one thread only. While it is off, a span costs one branch.
 class Profile {
  public:
-  /// Names and groups are literals.
+  /// Identifies a kind of span. `name` and `group` must be string literals.
   struct Label {
     /// "host", or the name of a queue.
     std::string track;
     std::string_view name;
-    /// Of patches, such as "skeleton"; may be empty.
+    /// The group of patches, such as "skeleton". It may be empty.
     std::string_view group;
 
     bool operator<(const Label& other) const {
@@ -32,12 +32,12 @@ class Profile {
 
   struct Interval {
     const Label* label;
-    /// Since the profile began.
+    /// The seconds since the profile began.
     double start;
     double seconds;
   };
 
-  /// Lasts to the end of its scope; in a queue, over the work that is queued until then.
+  /// Times its own scope or, in a queue, the work that is queued within that scope.
   class Span {
    public:
     Span() = default;
@@ -53,14 +53,14 @@ class Profile {
     Stamp start_;
   };
 
-  /// The totals count all, but a trace has only the first intervals.
+  /// The trace keeps only this many intervals, while the totals count all of them.
   static constexpr std::size_t most_intervals = 200'000;
 
   explicit Profile(bool is_on = false) : is_on_(is_on) {}
 
   bool is_on() const { return is_on_; }
 
-  /// Forgets all so far, and counts time from now.
+  /// Discards all records, and counts time from now.
   void begin();
 
   Span on_host(std::string_view name, std::string_view group = {}) {
@@ -71,7 +71,7 @@ class Profile {
     return is_on_ ? Span(*this, &queue, {track, name, group}) : Span();
   }
 
-  /// Takes in the spans that have ended, and waits for their queues.
+  /// Adds the spans that have ended to the totals and the trace, and waits for their queues.
   void collect();
 
   const std::map<Label, Total>& totals() const { return totals_; }

@@ -1,4 +1,4 @@
-// Memory, and queues of work on it. A back end that is compiled at run time includes this too.
+// Device memory and work queues. The plugins that are compiled at run time also include this.
 #pragma once
 
 #include <chrono>
@@ -18,11 +18,11 @@ using Memory = std::unique_ptr<void, std::function<void(void*)>>;
 class Event {
  public:
   virtual ~Event() = default;
-  /// Blocks until the queue has passed it. Any thread may.
+  /// Blocks until the queue has passed the event. Any thread may call this.
   virtual void wait() const = 0;
 };
 
-/// Of a queue that does its work before it returns.
+/// An event of a synchronous queue, which has always passed already.
 class PassedEvent : public Event {
  public:
   void wait() const override {}
@@ -30,10 +30,10 @@ class PassedEvent : public Event {
 
 using Instant = std::chrono::steady_clock::time_point;
 
-/// Tells when a queue has reached a point, and waits for that if it must.
+/// Returns the time at which a queue reached a point, and waits for that if necessary.
 using Stamp = std::function<Instant()>;
 
-/// They begin `pitch` bytes apart.
+/// Rows of memory that begin `pitch` bytes apart.
 template <class Void>
 struct Rows {
   Void* first;
@@ -45,7 +45,7 @@ struct Rows {
   }
 };
 
-/// An entry point of a module, valid as long as that is.
+/// An entry point of a module, valid as long as the module lives.
 struct KernelHandle {
   void* function = nullptr;
   Shape shape;
@@ -55,31 +55,31 @@ struct KernelHandle {
   }
 };
 
-/// With the type of its arguments, so that a launch is checked at compile time.
+/// A handle with the type of its kernel's arguments, so that a launch is checked at compile time.
 template <class Arguments>
 struct Kernel : KernelHandle {};
 
-/// Work that is done in order, and may still be under way when a call returns. One thread at a
-/// time may use it.
+/// An in-order queue, whose work may still be under way when a call returns. One thread at a time
+/// may use it.
 class Queue {
  public:
   virtual ~Queue() = default;
 
-  /// Between any two of the device's, pinned and ordinary memory. Ordinary memory is free to be
-  /// used again on return.
+  /// Copies between any two of device, pinned and ordinary memory. Ordinary memory may be reused as
+  /// soon as the call returns.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
 
-  /// Likewise, of `count` rows of `bytes` each.
+  /// Copies `count` rows of `bytes` each, under the same rules as `copy`.
   virtual void copy_rows(Rows<void> to, Rows<const void> from, std::size_t bytes,
                          std::size_t count) {
     for (std::size_t row = 0; row < count; ++row) copy(to[row], from[row], bytes);
   }
 
-  /// Of the device's memory.
+  /// Sets a range of device memory to one byte value.
   virtual void fill(void* memory, unsigned char byte, std::size_t bytes) = 0;
   void clear(void* memory, std::size_t bytes) { fill(memory, 0, bytes); }
 
-  /// Whether calls return before their work is done.
+  /// Whether the queue is asynchronous, so that calls return before their work is done.
   virtual bool runs_behind() const = 0;
 
   template <class Arguments>
@@ -91,13 +91,13 @@ class Queue {
   /// Does now what would otherwise slow the kernel's first launch.
   virtual void preload(const KernelHandle& /*kernel*/) {}
 
-  /// A function that queues what `launches` does, which must be the same launches at every call.
-  /// A device may record them once, and then start them all for the cost of one.
+  /// Returns a function that queues the work of `launches`, which must be the same at every call. A
+  /// device may record the launches once as a graph, and start them all for the cost of one.
   virtual std::function<void()> prepare(std::function<void()> launches) { return launches; }
 
   virtual std::unique_ptr<Event> record() = 0;
 
-  /// It must not outlive the queue.
+  /// Returns a time stamp for the current point in the queue. It must not outlive the queue.
   virtual Stamp stamp() {
     finish();
     return [now = std::chrono::steady_clock::now()] { return now; };

@@ -20,9 +20,9 @@ namespace {
 
 struct BackEnd {
   std::string_view name;
-  /// The names of the targets that it compiles for with no device at hand, as a shell's pattern.
+  /// A shell pattern for the targets that the back end can compile for without a device.
   const char* targets;
-  /// Both are null if the build has left it out.
+  /// Both functions are null if the back end was left out of the build.
   std::unique_ptr<Device> (*open)(const Placement&) = nullptr;
   std::unique_ptr<Compiler> (*make_compiler)(const std::string& target) = nullptr;
 };
@@ -49,7 +49,7 @@ void require_built(const BackEnd& back_end) {
   fail<DeviceUnavailable>("Hugoniot was built without the headers of {}", back_end.name);
 }
 
-/// Throws DeviceUnavailable.
+/// Opens a CUDA device for which a compiler exists, or throws DeviceUnavailable.
 std::unique_ptr<Device> gpu_with_compiler(const Placement& placement) {
   std::unique_ptr<Device> gpu = open_device("cuda", placement);
   if (gpu->compiler().version()) return gpu;

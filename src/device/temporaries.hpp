@@ -5,13 +5,13 @@
 
 namespace hugoniot {
 
-/// Device memory for work in one queue, taken and given back last in, first out. Neither allocates
-/// or waits: the queue's order keeps later work from memory that earlier work still uses.
+/// A stack of device memory for work in one queue. Taking and releasing a frame neither allocates
+/// nor waits: the queue's order keeps later work from memory that earlier work still uses.
 class TemporaryStack {
  public:
   static constexpr std::size_t alignment = 256;
 
-  /// Holds its memory to the end of its scope.
+  /// A piece of the stack, held to the end of its scope.
   class Frame {
    public:
     Frame(TemporaryStack& stack, std::size_t bytes) : stack_(stack), start_(stack.used_) {
@@ -35,7 +35,7 @@ class TemporaryStack {
 
   explicit TemporaryStack(Device& device) : device_(device) {}
 
-  /// Takes no more than that. Only while no frame exists.
+  /// Grows the stack to exactly that size, if it is smaller. No frame may exist.
   void reserve(std::size_t bytes) {
     if (used_ > 0) fail("the temporaries cannot grow while they are in use");
     if (bytes <= capacity_) return;

@@ -66,7 +66,7 @@ struct Driver : Imports {
   HUGONIOT_IMPORT(destroy_event, cuEventDestroy);
   HUGONIOT_IMPORT(record_event, cuEventRecord);
   HUGONIOT_IMPORT(await_event, cuEventSynchronize);
-  // Not under the name that CUDA 13's header gives it, which drivers before 12.8 lack.
+  // CUDA 13's header maps this name to a symbol that drivers before 12.8 lack, so use the old one.
   decltype(&cuEventElapsedTime) elapsed_time =
       reinterpret_cast<decltype(&cuEventElapsedTime)>(symbol("cuEventElapsedTime"));
   HUGONIOT_IMPORT(load_module, cuModuleLoadData);
@@ -83,7 +83,7 @@ struct Driver : Imports {
 
   static Index most_groups(int /*threads*/) { return (Index{1} << 31) - 1; }
 
-  /// Another runtime in this process would take over a context that stays current.
+  /// Releases the context. If it stayed current, another runtime in this process would adopt it.
   void close(Device device) const {
     make_current(nullptr);
     release(device);
@@ -136,7 +136,7 @@ struct Driver : Imports {
   }
 
   static bool mpi_says_it_is_aware() {
-    // Open MPI 4 says yes if it is built for CUDA, even while that is switched off.
+    // Open MPI 4 reports CUDA support if it was built with it, even while that is switched off.
     const auto* enabled = static_cast<const bool*>(dlsym(RTLD_DEFAULT, "opal_cuda_support"));
     return mpi_affirms("MPIX_Query_cuda_support") && (enabled == nullptr || *enabled);
   }

@@ -10,7 +10,8 @@
 namespace hugoniot::cuda {
 namespace {
 
-/// The loader would take a name from any folder, and so let the release outrank the user's order.
+/// Lists the folders in order of precedence. A search by name alone would prefer the first release
+/// that it tries to the first folder on the user's path.
 std::vector<std::filesystem::path> folders_to_search() {
   std::vector<std::filesystem::path> folders;
   std::istringstream path(environment("LD_LIBRARY_PATH").value_or(""));
@@ -35,12 +36,12 @@ bool knows(const Nvrtc& nvrtc, const std::string& architecture) {
   nvrtc.count_architectures(&count);
   std::vector<int> known(count);
   nvrtc.list_architectures(known.data());
-  // A name such as sm_90a goes on after its number.
+  // A name such as sm_90a has a suffix after its number.
   const auto number = std::strtol(architecture.substr(3).c_str(), nullptr, 10);
   return std::ranges::count(known, number) > 0;
 }
 
-/// Nothing if it suits.
+/// Returns why this NVRTC is unfit, or nothing if it suits.
 std::optional<std::string> misfit(const Nvrtc& nvrtc, const std::string& architecture, int driver) {
   const auto [major, minor] = Nvrtc::least_release;
   if (release_of(nvrtc) < Nvrtc::least_release) {
@@ -63,7 +64,7 @@ std::string Nvrtc::release() const {
 std::unique_ptr<Nvrtc> Nvrtc::find(const std::string& architecture, int driver) {
   Names misfits;
   for (const std::filesystem::path& folder : folders_to_search()) {
-    // The older goes first, since more drivers can load what it leaves in a shared cache.
+    // The older release goes first, since more drivers can load the binaries that it caches.
     for (const char* file : {"libnvrtc.so.12", "libnvrtc.so.13", "libnvrtc.so"}) {
       std::unique_ptr<Nvrtc> found;
       try {
@@ -73,8 +74,8 @@ std::unique_ptr<Nvrtc> Nvrtc::find(const std::string& architecture, int driver) 
       }
       const auto reason = misfit(*found, architecture, driver);
       if (!reason) {
-        // It opens this by its bare name, which the loader finds only if it is loaded or on its
-        // path.
+        // NVRTC opens its builtins by their bare name, which the loader finds only if that library
+        // is already loaded or on the search path.
         dlopen((folder / ("libnvrtc-builtins.so." + found->release())).c_str(), RTLD_LAZY);
         return found;
       }

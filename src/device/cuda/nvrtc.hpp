@@ -21,11 +21,11 @@ struct Nvrtc : Imports {
 
   explicit Nvrtc(const std::string& file) : Imports(name, {file}) {}
 
-  /// The first on the user's paths that suits the GPU, and a driver for that major release of CUDA.
-  /// Throws DeviceUnavailable with what is wrong with each.
+  /// Loads the first NVRTC on the user's paths that suits the GPU and a driver for the major CUDA
+  /// release `driver`. Throws DeviceUnavailable with the reason why each candidate is unfit.
   static std::unique_ptr<Nvrtc> find(const std::string& architecture, int driver);
 
-  /// Without contraction, a face's flux has the same bits in every kernel that computes it.
+  /// FMA contraction is off, so a face's flux has the same bits in every kernel that computes it.
   static Names flags(const std::string& architecture) {
     return {"-std=c++20", "-default-device", "--fmad=false", "-arch=" + architecture};
   }

@@ -1,5 +1,5 @@
-// A GPU behind CUDA's driver or HIP's runtime, which mirror each other. `Api` is the table of one
-// of them, with a function of its own wherever they differ.
+// A GPU behind CUDA's driver API or HIP's runtime API, which mirror each other. `Api` is the
+// function table of either one, and wraps the calls in which they differ.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 
 namespace hugoniot {
 
-/// Asks an extension of Open MPI or MPICH, which other libraries lack.
+/// Calls an MPIX query of Open MPI or MPICH by name. Returns false if the library lacks it.
 inline bool mpi_affirms(const char* question) {
   const auto ask = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, question));
   return ask != nullptr && ask() != 0;
@@ -83,7 +83,7 @@ class DriverDevice : public Device {
   }
 
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<Stream>(*this, 0); }
-  /// Lower numbers go first.
+  /// A lower number means a higher stream priority.
   std::unique_ptr<Queue> make_urgent_queue() override {
     return std::make_unique<Stream>(*this, -1);
   }
@@ -98,7 +98,8 @@ class DriverDevice : public Device {
     return imported;
   }
 
-  /// Any thread may call, and may have used another GPU last.
+  /// Makes this GPU current and returns the table. The calling thread may have last used another
+  /// GPU.
   const Api& api() const {
     ignore(table().make_current(context_));
     return table();
@@ -111,7 +112,7 @@ class DriverDevice : public Device {
     }
   }
 
-  /// The next call that is checked meets the same failure.
+  /// Discards a result. The next checked call meets the same failure.
   static void ignore(typename Api::Result /*result*/) {}
 
   // With unified addressing, the driver tells the kind of memory from the address.
@@ -202,7 +203,8 @@ class DriverDevice<Api>::Stream : public Queue {
 
   std::unique_ptr<Event> record() override { return mark(Api::untimed); }
 
-  /// The GPU tells only the time between two events, and in single precision.
+  /// The GPU reports only the time between two events, in single precision, so stamps are relative
+  /// to an origin that is renewed every 10 seconds.
   Stamp stamp() override {
     using std::chrono::steady_clock;
     if (!origin_ || steady_clock::now() - origin_time_ > std::chrono::seconds(10)) {
@@ -237,7 +239,8 @@ class DriverDevice<Api>::Stream : public Queue {
     return marker;
   }
 
-  /// Other queues that wait for this one, and that it then waits for, become branches of the graph.
+  /// Captures the launches as a graph. Queues that fork from this one and rejoin it become
+  /// branches.
   std::function<void()> record_graph(const std::function<void()>& launches) {
     constexpr const char* action = "record a graph";
     const Api& api = gpu_.api();

@@ -7,10 +7,10 @@
 
 namespace hugoniot {
 
-/// A base for a table of functions from a vendor's library, which stays open for good.
+/// The base of a table of functions from a vendor's library, which is never unloaded.
 class Imports {
  protected:
-  /// Opens the first of the names that exists. Throws DeviceUnavailable.
+  /// Opens the first library in `names` that exists, or throws DeviceUnavailable.
   Imports(std::string_view description, const Names& names) : description_(description) {
     for (const std::string& name : names) {
       handle_ = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
@@ -34,7 +34,8 @@ class Imports {
 
 }  // namespace hugoniot
 
-// In two steps, because vendors' headers rename functions with macros: cuMemAlloc is cuMemAlloc_v2.
+// Names are expanded before they are quoted, because vendors' headers rename functions with macros:
+// cuMemAlloc is cuMemAlloc_v2.
 #define HUGONIOT_AS_TEXT(function) #function
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define HUGONIOT_IMPORT(member, function) \

@@ -1,4 +1,4 @@
-// NVRTC and hipRTC, which differ in little but their names. `Rtc` is the table of one of them.
+// Compilation with NVRTC or hipRTC, which differ in little but names. `Rtc` is the function table.
 #pragma once
 
 #include <limits>
@@ -100,7 +100,7 @@ class RuntimeCompiler : public Compiler {
   }
 
  private:
-  /// Loads it when it is first asked for.
+  /// Returns the compiler's library, loaded on first use, or null if it is missing.
   const Rtc* rtc() const {
     std::call_once(sought_, [this] {
       try {

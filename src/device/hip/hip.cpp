@@ -12,7 +12,8 @@
 namespace hugoniot::hip {
 namespace {
 
-/// Only that of the headers' major version has their enumerations and structs.
+/// Returns the library's name with the headers' major version, since no other version is sure to
+/// match their enumerations and structs.
 std::string library_named(std::string_view stem) {
   return fmt::format("{}.so.{}", stem, HIP_VERSION_MAJOR);
 }
@@ -21,7 +22,7 @@ std::string library_named(std::string_view stem) {
 struct CodeObjectManager : Imports {
   CodeObjectManager() : Imports("ROCm's compiler", {"libamd_comgr.so.2"}) {}
 
-  /// Its names end like "--gfx90a".
+  /// Whether the library lists the architecture. Its ISA names end like "--gfx90a".
   bool knows(const std::string& architecture) const {
     const std::string ending = "-" + architecture.substr(0, architecture.find(':'));
     std::size_t count = 0;
@@ -40,13 +41,13 @@ struct HipRtc : Imports {
   using Handle = hiprtcProgram;
   static constexpr const char* name = "hipRTC";
   static constexpr const char* dialect = "hip";
-  /// Release 5.2 crashes on two programs at once.
+  /// Release 5.2 crashes if it compiles two programs at once.
   static constexpr bool is_thread_safe = false;
   static constexpr auto success = HIPRTC_SUCCESS;
   static constexpr auto bad_option = HIPRTC_ERROR_INVALID_OPTION;
   static constexpr auto bad_program = HIPRTC_ERROR_COMPILATION;
 
-  // In early releases it is part of the runtime.
+  // In early releases, hipRTC is part of the runtime library.
   HipRtc() : Imports(name, {library_named("libhiprtc"), library_named("libamdhip64")}) {}
 
   static std::unique_ptr<HipRtc> find(const std::string& /*architecture*/, int /*driver*/) {
@@ -62,7 +63,7 @@ struct HipRtc : Imports {
     return HIP_VERSION_MAJOR > 5 || CodeObjectManager().knows(architecture);
   }
 
-  /// From the library's name, since `hiprtcVersion` says 9.0 in every release.
+  /// Reads the release from the library's file name, since `hiprtcVersion` always says 9.0.
   std::string release() const {
     Dl_info library{};
     dladdr(reinterpret_cast<void*>(create), &library);
@@ -140,7 +141,7 @@ struct Runtime : Imports {
   HUGONIOT_IMPORT(copy_1d, hipMemcpyAsync);
   HUGONIOT_IMPORT(copy_2d, hipMemcpy2DAsync);
 
-  /// It counts the threads of a launch in 32 bits.
+  /// HIP counts the threads of a launch in 32 bits.
   static Index most_groups(int threads) { return ((Index{1} << 32) - 1) / threads; }
 
   Result open(Context* context, Device device) const { return make_current(*context = device); }
@@ -151,7 +152,7 @@ struct Runtime : Imports {
     if (properties(&found, device) != success) {
       throw DeviceUnavailable("HIP cannot describe the GPU");
     }
-    // Code without the features after the colon runs with any of them.
+    // Code that is compiled without the feature flags after the colon runs with any of them.
     const std::string architecture = found.gcnArchName;
     return make_compiler(architecture.substr(0, architecture.find(':')));
   }

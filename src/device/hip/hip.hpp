@@ -5,10 +5,10 @@
 
 namespace hugoniot::hip {
 
-/// For an architecture such as "gfx90a".
+/// Returns a compiler for an architecture such as "gfx90a".
 std::unique_ptr<Compiler> make_compiler(const std::string& architecture);
 
-/// Throws DeviceUnavailable.
+/// Opens the rank's GPU, or throws DeviceUnavailable.
 std::unique_ptr<Device> open_device(const Placement& placement);
 
 }  // namespace hugoniot::hip

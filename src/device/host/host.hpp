@@ -11,14 +11,14 @@ enum class Tuning : unsigned char {
   none
 };
 
-/// $HUGONIOT_CXX, else c++.
+/// Returns the compiler that $HUGONIOT_CXX names, or else c++.
 std::unique_ptr<Compiler> make_compiler(Tuning tuning);
 
 int threads_for(const Placement& placement);
 
 std::unique_ptr<Device> open_device(const Placement& placement);
 
-/// What the kernel says of the first processor under a label such as "model name".
+/// Returns the first processor's entry in /proc/cpuinfo under a label such as "model name".
 std::string cpu_property(std::string_view label);
 
 }  // namespace hugoniot::host

@@ -22,7 +22,7 @@ std::unique_ptr<Compiler> make_compiler(Tuning tuning) {
     toolchain.target = join({system.machine, cpu_property("model name"), cpu_property("flags"),
                              cpu_property("Features")});
     toolchain.flags.insert(toolchain.flags.end(), {"-O3", "-march=native"});
-    // That pass takes minutes on a very large equation.
+    // This pass of GCC takes minutes on a very large equation.
     toolchain.family_flags = {{"Free Software Foundation", {"-fno-gcse-after-reload"}}};
 #ifdef __x86_64__
     toolchain.flags.emplace_back("-mprefer-vector-width=512");

@@ -14,19 +14,19 @@
 namespace hugoniot::host {
 namespace {
 
-/// Pages are zero, and are placed near the thread that first touches them.
+/// Maps zeroed pages, each of which is placed near the thread that first touches it.
 Memory map_pages(std::size_t bytes) {
   bytes = std::max<std::size_t>(bytes, 1);
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) {
     fail("cannot allocate {}: {}", format_bytes(static_cast<double>(bytes)), system_message());
   }
-  // A sweep reads dozens of small pages at a time, more than the TLB holds.
+  // A sweep reads dozens of small pages at a time, more than the TLB holds, so ask for huge pages.
   madvise(pages, bytes, MADV_HUGEPAGE);
   return {pages, [bytes](void* memory) { munmap(memory, bytes); }};
 }
 
-/// Does each piece of work before it returns.
+/// A synchronous queue: each call does its work on the host's threads before it returns.
 class ThreadQueue : public Queue {
  public:
   explicit ThreadQueue(int threads) : scratch_(threads) {}
@@ -70,7 +70,7 @@ class ThreadQueue : public Queue {
 
   int threads() const { return static_cast<int>(scratch_.size()); }
 
-  /// One for each thread.
+  /// The local memory of each thread.
   std::vector<Memory> scratch_;
   int scratch_bytes_ = 0;
 };

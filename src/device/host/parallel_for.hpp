@@ -10,10 +10,10 @@ namespace hugoniot::host {
 
 /// Calls `body(index, thread)` for every index below `count`.
 ///
-/// A thread begins with a range of its own, so it stays near the memory that it touched first. When
-/// that is done it helps with the others', so one slow core does not hold the rest up.
+/// A thread begins with a range of its own, so it stays near the memory that it touched first. It
+/// then steals work from a few other threads, so that one slow core does not hold up the rest.
 void parallel_for(int threads, Index count, const auto& body) {
-  // Fewer threads for less work would make the runtime end the others, and start them again.
+  // Use one thread or all: a smaller team would make the runtime end threads and restart them.
   if (threads == 1 || count == 1) {
     for (Index index = 0; index < count; ++index) body(index, 0);
     return;

@@ -12,7 +12,7 @@
 namespace hugoniot {
 namespace {
 
-// Contraction is off so that every kernel gives the same bits. The two flags after it change no
+// FMA contraction is off so that every kernel gives the same bits. The two flags after it change no
 // result: they let sqrt and selections vectorise.
 const Names common_flags{"-std=c++20",          "-shared",           "-fPIC",
                          "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno",
@@ -22,7 +22,7 @@ void append(Names& words, const Names& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-/// Returns a hash of them all.
+/// Writes the files into the folder, and returns a hash of their text.
 unsigned long long write_sources(const std::vector<SourceFile>& files,
                                  const std::filesystem::path& folder) {
   XXH64_hash_t hash = 0;
@@ -34,7 +34,8 @@ unsigned long long write_sources(const std::vector<SourceFile>& files,
   return hash;
 }
 
-/// Has the loader look in the `lib` beside the compiler's `bin`, also for what those need in turn.
+/// Returns flags that make the loader search the `lib` beside the compiler's `bin`, also for
+/// indirect dependencies.
 Names runtime_flags(const std::string& compiler) {
   const auto found = find_program(compiler);
   if (!found) return {};
@@ -59,7 +60,7 @@ Names CommandCompiler::flags() const {
 }
 
 std::optional<std::string> CommandCompiler::version() const {
-  // Only on demand, since most ranks never compile.
+  // The compiler is asked only on demand, since most ranks never compile.
   std::call_once(asked_, [this] {
     const auto answer = run_program({toolchain_.command[0], "--version"});
     if (answer && answer->status == 0) version_ = answer->output;
@@ -67,7 +68,7 @@ std::optional<std::string> CommandCompiler::version() const {
   return version_;
 }
 
-/// The user's options come last, and so win.
+/// Returns the command line. The user's options come last, so they take precedence.
 Names CommandCompiler::command_for(const std::string& version) const {
   Names words{toolchain_.command[0]};
   for (const auto& [family, flags] : toolchain_.family_flags) {
@@ -87,7 +88,7 @@ std::string CommandCompiler::compile(const Program& program) const {
   Names command = command_for(version().value_or(""));
   append(command, {fmt::format("-DHUGONIOT_PROGRAM={}U", hash), "-I", folder.path(),
                    folder.path() / main_source, "-o", library});
-  // Headers found through these would be missing from the cache's key.
+  // These variables are unset, since headers found through them would not be in the cache's key.
   const Names include_paths{"CPATH", "CPLUS_INCLUDE_PATH"};
   auto finished = version() ? run_program(command, include_paths) : std::nullopt;
   if (!finished) {

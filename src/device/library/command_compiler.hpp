@@ -6,27 +6,27 @@
 
 namespace hugoniot {
 
-/// Runs a C++ compiler, whose binaries are shared libraries.
+/// A C++ compiler that runs as an external command and produces shared libraries.
 class CommandCompiler : public Compiler {
  public:
   struct Toolchain {
-    /// The environment variable that chooses it, and the program with the user's own options.
+    /// The environment variable that selects the compiler, and the command with the user's options.
     std::string variable;
     Names command;
     std::string dialect;
     Traversal traversal;
     std::string target;
     Names flags{};
-    /// Each only for the compilers whose version has that text.
+    /// Flags that apply only if the compiler's version contains the given text.
     std::vector<std::pair<std::string, Names>> family_flags{};
     std::vector<Program> own_programs{};
-    /// Whether its binaries need the libraries that came with it.
+    /// Whether the binaries need the runtime libraries that came with the compiler.
     bool has_runtime = false;
   };
 
   explicit CommandCompiler(Toolchain toolchain) : toolchain_(std::move(toolchain)) {}
 
-  /// The words of the variable, or else of the fallback.
+  /// Returns the words of the environment variable, or else the fallback.
   static Names command_in(const char* variable, const char* fallback);
 
   Traversal traversal() const override { return toolchain_.traversal; }

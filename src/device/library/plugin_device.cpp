@@ -26,7 +26,8 @@ class PluginKernels : public Module {
   const Plugin::Properties& device_;
 };
 
-/// A scheduler may show each rank a different GPU under the same number.
+/// Returns the variables that select devices, by which a scheduler may show each rank a different
+/// GPU under the same number.
 std::string visible_devices() {
   Names settings;
   for (const char* variable :

@@ -24,15 +24,15 @@ std::shared_ptr<void> load(const std::string& binary) {
   }
   return {handle, [descriptor, path](void* loaded) {
             dlclose(loaded);
-            // The loader knows libraries by path. One that will not unload must keep its
-            // descriptor, or the next to get that number would be mistaken for it.
+            // The loader identifies libraries by path. A library that stays loaded must keep its
+            // descriptor, or the next one with that number would be mistaken for it.
             if (dlopen(path.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr) close(descriptor);
           }};
 }
 
 std::shared_ptr<void> load_for_good(const std::string& binary) {
   static std::mutex one_at_a_time;
-  // Never destroyed, since that would unload them.
+  // The map is never destroyed, since that would unload the libraries.
   static auto& loaded = *new std::map<std::string, std::shared_ptr<void>>;
   const std::lock_guard turn(one_at_a_time);
   std::shared_ptr<void>& handle = loaded[binary];

@@ -4,10 +4,11 @@
 
 namespace hugoniot {
 
-/// Loaded from memory, so that what runs is what the cache has verified.
+/// A shared library that is loaded from memory, so that what runs is what the cache has verified.
 class SharedLibrary : public Module {
  public:
-  /// An offloading runtime keeps pointers into a library for as long as the process lives.
+  /// Whether the library is ever unloaded. An offloading runtime keeps pointers into a library for
+  /// as long as the process lives.
   enum class Life : unsigned char { ends, lasts };
 
   SharedLibrary(const std::string& binary, Life life);

@@ -11,9 +11,9 @@ namespace {
 PluginBackEnd back_end() {
   constexpr const char* variable = "HUGONIOT_OPENMP_CXX";
   const Names command = CommandCompiler::command_in(variable, "c++");
-  // A distribution's hardening does not exist on a device. A lane of a warp has only the stack that
-  // is reserved for it, so a kernel that needs more must not compile. The driver checks the code,
-  // since a recent CUDA toolkit would refuse GCC's default target.
+  // A distribution's hardening options do not work on a device. A lane of a warp has only the stack
+  // that is reserved for it, so a kernel that needs more must fail to compile. Verifying the PTX is
+  // left to the driver, since a recent CUDA toolkit would refuse GCC's default target.
   const Names of_gcc{
       "-foffload-options=nvptx-none=-Wa,--no-verify",
       "-foffload-options=-lm -latomic -ffp-contract=off", "-fcf-protection=none",
@@ -21,7 +21,7 @@ PluginBackEnd back_end() {
       fmt::format(
           "-foffload-options=nvptx-none=-msoft-stack-reserve-local={} -Werror=frame-larger-than={}",
           Target::lane_stack_bytes, Target::lane_stack_bytes - 512)};
-  // In LLVM 19 that pass reads freed memory, and now and then compiles a kernel wrongly.
+  // In LLVM 19, the openmp-opt pass reads freed memory and sometimes miscompiles a kernel.
   const Names of_clang{"-mllvm", "-openmp-opt-disable"};
   return {"openmp",
           {.variable = variable,

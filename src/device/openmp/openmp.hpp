@@ -5,10 +5,10 @@
 
 namespace hugoniot::openmp {
 
-/// For the targets that its options name.
+/// Returns a compiler for the offload targets that the variable's options name.
 std::unique_ptr<Compiler> make_compiler();
 
-/// Throws DeviceUnavailable.
+/// Opens the rank's device, or throws DeviceUnavailable.
 std::unique_ptr<Device> open_device(const Placement& placement);
 
 }  // namespace hugoniot::openmp

@@ -16,7 +16,8 @@
 
 namespace hugoniot::openmp {
 
-/// A copy must be told where its two ends are, which an address alone does not say.
+/// Records the device allocations, because `omp_target_memcpy` must be told which device holds each
+/// address.
 class Allocations {
  public:
   Memory allocate(int device, std::size_t bytes) {
@@ -31,7 +32,7 @@ class Allocations {
             }};
   }
 
-  /// That device, or else the host.
+  /// Returns `device` if the address lies in one of its allocations, or else the host's number.
   int owner(int device, const void* address) {
     const std::lock_guard turn(mutex_);
     const auto* at = static_cast<const char*>(address);
@@ -45,7 +46,7 @@ class Allocations {
   std::map<int, std::map<const char*, const char*>> ends_;
 };
 
-/// Does each piece of work before it returns.
+/// A synchronous queue: each call does its work before it returns.
 class TargetQueue : public Queue {
  public:
   TargetQueue(Allocations& allocations, int device, int most_teams)
@@ -70,7 +71,7 @@ class TargetQueue : public Queue {
     return std::make_unique<PassedEvent>();
   }
   void wait_for(const Event& /*event*/) override {}
-  /// GCC's runtime returns before a copy within a GPU is done; a kernel waits for that.
+  /// GCC's runtime returns before a copy within a GPU is done, so an empty kernel waits for it.
   void finish() override {
     if (!std::exchange(copies_within_, false)) return;
 #pragma omp target device(target_.device)
@@ -111,7 +112,7 @@ class TargetPlugin : public Plugin {
     }
   }
 
-  /// OpenMP tells neither a device's name, nor its type or memory.
+  /// OpenMP reports no name, type or memory size for a device.
   std::vector<Properties> devices() const override {
     std::vector<Properties> all;
     all.reserve(devices_.size());
@@ -136,8 +137,8 @@ class TargetPlugin : public Plugin {
   }
 
  private:
-  /// As many as the runtime takes for a long loop; 0 if it falls back to the host, which it does in
-  /// silence where the compiler has no code for the device.
+  /// Returns the number of teams that the runtime uses for a long loop. Returns 0 if it falls back
+  /// to the host, which it does silently if the compiler has made no code for the device.
   static int count_teams(int device) {
     int teams = 0;
     constexpr int long_loop = 1 << 20;
@@ -148,8 +149,8 @@ class TargetPlugin : public Plugin {
     return teams;
   }
 
-  /// GCC keeps the lanes' stacks in that of an NVIDIA thread, and leaves it at 1 KiB. This is for
-  /// the GPU that the runtime has used last.
+  /// Raises the stack limit of the GPU that the runtime has used last. GCC keeps the lanes' stacks
+  /// in the stack of an NVIDIA thread, but leaves that at 1 KiB.
   static void raise_stack_limit() {
     void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
     if (driver == nullptr || dialect::lanes == 1) return;

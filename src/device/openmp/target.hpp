@@ -1,4 +1,4 @@
-// What the OpenMP runtime tells a kernel's launch.
+// The parameters that the OpenMP plugin passes to a kernel's launch.
 #pragma once
 
 #include "kernels/core/launch.hpp"
@@ -7,12 +7,12 @@ namespace hugoniot::openmp {
 
 struct Target {
   static constexpr int alignment = 256;
-  /// The most that a kernel's variables may take, with GCC on an NVIDIA GPU.
+  /// The most stack that a kernel's variables may take, with GCC on an NVIDIA GPU.
   static constexpr int lane_stack_bytes = 8192;
 
   int device;
   int most_teams;
-  /// Stands in for local memory: an aligned part for each team.
+  /// Device memory that stands in for local memory, with an aligned part for each team.
   void* local = nullptr;
 
   int teams_for(Index groups) const {

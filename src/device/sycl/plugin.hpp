@@ -25,7 +25,8 @@ auto translating_errors(const auto& action) {
 struct OpenDevice {
   explicit OpenDevice(const sycl::device& chosen) : device(chosen), context(chosen) {}
 
-  /// Unlike CUDA, SYCL does not wait before it frees.
+  /// Takes ownership of an allocation. Unlike CUDA, SYCL does not wait before it frees, so the
+  /// deleter waits for all queues.
   Memory own(void* memory) {
     return {memory, [this](void* freed) {
               const std::lock_guard turn(mutex);
@@ -46,7 +47,7 @@ struct SyclEvent : Event {
     translating_errors([this] { event.wait_and_throw(); });
   }
 
-  /// Only in a queue that is timed.
+  /// Returns the event's time on the device's clock. The queue must have profiling enabled.
   std::chrono::nanoseconds device_time() const {
     wait();
     return std::chrono::nanoseconds(translating_errors(
@@ -110,8 +111,8 @@ class SyclQueue : public Queue {
     for (const std::exception_ptr& error : errors) std::rethrow_exception(error);
   }
 
-  /// That slows every launch, so a queue has it only once it is asked for a stamp. Returns when
-  /// the device's clock began.
+  /// Enables profiling, and returns the host time at which the device's clock began. Profiling
+  /// slows every launch, so it waits for the first stamp.
   Instant start_timing() {
     namespace property = sycl::property::queue;
     finish();
@@ -146,7 +147,7 @@ class SyclQueue : public Queue {
 
   OpenDevice& open_;
   std::list<sycl::queue>::iterator queue_;
-  /// When the device's own clock was at 0.
+  /// The host time at which the device's clock was at 0.
   std::optional<Instant> origin_;
 };
 
@@ -215,7 +216,7 @@ class SyclPlugin : public Plugin {
 // NOLINTNEXTLINE(misc-definitions-in-headers): this is all of its program
 hugoniot::Plugin* hugoniot_plugin() {
   using namespace hugoniot::sycl_back_end;
-  // Never destroyed: the runtime may be gone by then.
+  // The plugin is never destroyed, since the runtime may be gone by then.
   static auto* const plugin = translating_errors([] { return new SyclPlugin; });
   return plugin;
 }

@@ -5,7 +5,7 @@
 
 namespace hugoniot::sycl_back_end {
 
-/// Throws DeviceUnavailable.
+/// Opens the rank's device, or throws DeviceUnavailable.
 std::unique_ptr<Device> open_device(const Placement& placement);
 
 }  // namespace hugoniot::sycl_back_end
