@@ -8,7 +8,7 @@
 namespace hugoniot {
 namespace {
 
-/// Raises the levels of this rank's leaves that a leaf's tags reach.
+/// Raises to `level` the wanted levels of this rank's leaves that a leaf's tags point to.
 void spread_tags(const Neighbourhood& leaves, int number, Bits tags, int level,
                  std::vector<int>& levels) {
   for (Bits rest = tags & ~(tag::keep | tag::refine); rest != 0; rest &= rest - 1) {
@@ -38,7 +38,7 @@ std::vector<int> wanted_levels(const Mesh& mesh, std::vector<Bits> tags, Coarsen
   return levels;
 }
 
-/// Walks both lists along the curve. The blocks are yet to be set.
+/// Matches the new leaves with the old along the space-filling curve. `block` is set later.
 std::vector<Transfer> match(const Mesh& old, const std::vector<Leaf>& leaves) {
   const int children = 1 << old.domain().dim;
   std::vector<Transfer> transfers;
@@ -54,7 +54,7 @@ std::vector<Transfer> match(const Mesh& old, const std::vector<Leaf>& leaves) {
   return transfers;
 }
 
-/// From the partition in which the new patches are made, to the one in which they are used.
+/// Plans the messages from the ranks that make the new patches to the ranks that will own them.
 void plan_migration(const std::vector<Index>& made, Adaptation& plan) {
   const std::vector<Index> used = plan.mesh.forest().partition();
   const auto overlap = [&](int maker, int user) {

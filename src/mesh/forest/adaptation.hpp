@@ -1,4 +1,4 @@
-// From the tags of a mesh's patches to the next mesh, and to the moves that fill it.
+// Plans a regrid: the next mesh from the refinement tags, and the transfers that fill it.
 #pragma once
 
 #include <optional>
@@ -9,15 +9,15 @@ namespace hugoniot {
 
 struct Adaptation {
   Mesh mesh;
-  /// One for each patch that this rank makes from its old ones.
+  /// One transfer for each new patch that this rank makes from its old patches.
   std::vector<Transfer> transfers;
-  /// Its units are records.
+  /// The messages for the patches that change rank. Their unit is one patch's record.
   Route migration;
-  /// The new patches that this rank makes itself. Those before and after come in the messages.
+  /// The range of its new patches that this rank makes itself. The others arrive in messages.
   Index first_kept = 0;
   Index kept = 0;
 
-  /// With the migration's messages.
+  /// Returns the new mesh's size, including the migration's messages.
   MeshSize size() const;
 
   /// Calls `place(first, count, records)` for each run of new patches that the messages bring.
@@ -30,8 +30,8 @@ struct Adaptation {
 
 enum class Coarsening : unsigned char { allowed, forbidden };
 
-/// Changes no patch by more than one level. The result does not depend on the ranks, and is
-/// nothing if no patch on any of them changes. Collective.
+/// Plans the next mesh, changing no patch by more than one level. The result does not depend on the
+/// partition, and is empty if no patch on any rank changes. Collective.
 std::optional<Adaptation> adapt(const Mesh& mesh, const std::vector<Bits>& tags,
                                 Coarsening coarsening);
 

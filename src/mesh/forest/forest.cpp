@@ -25,7 +25,7 @@ class ForestOf : public Forest {
   using Tree = typename Api::Tree;
 
  public:
-  /// A uniform forest, if there are no leaves.
+  /// Builds the forest of the given leaves, or a uniform forest if `leaves` is null.
   ForestOf(const Domain& domain, const std::vector<Leaf>* leaves)
       : depth_(depth_of_trees(domain)),
         adaptive_(domain.levels > 0),
@@ -93,7 +93,7 @@ class ForestOf : public Forest {
     }
   }
 
-  /// A brick's vertices have whole coordinates, one unit a tree.
+  /// Returns a tree's coordinate. A brick's vertices have integer coordinates, one unit per tree.
   int tree_position(std::size_t tree, int axis) const {
     const std::size_t vertex = brick_->tree_to_vertex[tree << Api::dim];
     return static_cast<int>(brick_->vertices[3 * vertex + axis]);
@@ -140,7 +140,7 @@ class ForestOf : public Forest {
                         nullptr);
   }
 
-  /// A quadrant's own integer carries its wanted change of level.
+  /// Each quadrant's `user_int` carries its wanted change of level.
   void adapt(const std::vector<int>& wanted_levels) {
     auto wanted = wanted_levels.begin();
     for_quadrants([&](int /*tree*/, Quadrant& quadrant) {

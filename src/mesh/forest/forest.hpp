@@ -11,9 +11,9 @@
 namespace hugoniot {
 
 struct Leaf {
-  /// Above the coarsest mesh.
+  /// The refinement level, which is 0 on the coarsest mesh.
   int level = 0;
-  /// Among the patches that its level would have along each axis.
+  /// The coordinates in a uniform grid of patches of that level.
   std::array<int, 3> position{};
 
   bool operator==(const Leaf&) const = default;
@@ -25,37 +25,37 @@ struct GhostLeaf {
   int rank = 0;
 };
 
-/// The trees are the largest powers of two that tile the domain; in 1D, a row of 2D trees. Leaves
-/// are in the order of the space-filling curve, and each rank has a stretch of it. Whatever makes
-/// or changes a forest is collective.
+/// A forest of quadtrees or octrees. The trees are the largest powers of two that tile the domain;
+/// 1D uses a row of 2D trees. Leaves follow the space-filling curve, and each rank has a contiguous
+/// range. Every function that makes or changes a forest is collective.
 class Forest {
  public:
   static std::unique_ptr<Forest> uniform(const Domain& domain);
-  /// From any division of a forest's leaves into stretches.
+  /// Builds a forest from its leaves, of which each rank may pass any contiguous range in order.
   static std::unique_ptr<Forest> of_leaves(const Domain& domain, const std::vector<Leaf>& leaves);
 
-  /// The levels from a tree's root down to the coarsest mesh.
+  /// Returns the number of levels from a tree's root down to the coarsest mesh.
   static int depth_of_trees(const Domain& domain);
   static std::array<int, 3> trees_along_axes(const Domain& domain);
 
   virtual ~Forest() = default;
 
-  /// This rank's.
+  /// Returns this rank's leaves.
   virtual std::vector<Leaf> leaves() const = 0;
-  /// The number of each rank's first leaf, and then the count of all.
+  /// Returns the global number of each rank's first leaf, followed by the total count.
   virtual std::vector<Index> partition() const = 0;
 
-  /// Refines each leaf that is to be finer, coarsens each family that is all to be coarser, and
-  /// refines more until leaves that touch differ by one level at most. No leaf changes its rank.
+  /// Returns a copy that is refined where a leaf wants it, coarsened where all siblings want it,
+  /// and then 2:1 balanced across faces, edges and corners. No leaf changes its rank.
   virtual std::unique_ptr<Forest> adapted(const std::vector<int>& wanted_levels) const = 0;
 
-  /// Evens out the leaves over the ranks. Siblings that may be coarsened stay together, so that the
-  /// next mesh does not depend on the ranks.
+  /// Spreads the leaves evenly over the ranks. Siblings that may be coarsened stay together, so
+  /// that the next mesh does not depend on the partition.
   virtual void repartition() = 0;
 
-  /// In the order of the curve. Collective.
+  /// Returns the ghost leaves in the order of the curve. Collective.
   virtual std::vector<GhostLeaf> find_ghosts() = 0;
-  /// From a value for each leaf, those of the ghosts that were found. Collective.
+  /// Takes a value for each own leaf, and returns those of the leaves of `find_ghosts`. Collective.
   virtual std::vector<Bits> values_of_ghosts(std::vector<Bits> values) const = 0;
 };
 

@@ -1,36 +1,38 @@
-// From a point to the cell that holds it.
+// Finds the cell that contains a point.
 #pragma once
 
 #include "mesh/forest/mesh.hpp"
 
 namespace hugoniot {
 
-/// The coordinates of the finest level's cell around a point. On a face, that is the upper cell.
+/// Returns the finest level's cell that contains a point. On a face, that is the upper cell.
 CellCoordinates finest_cell_at(const Mesh& mesh, const Position& point);
 
-/// A point, as a cell of the finest level and the way from its centre, in such cells.
+/// A point, given as a cell of the finest level and the offset from its centre in cell widths.
 struct MeshPoint {
   CellCoordinates finest_cell;
   Point<3> shift{};
 };
 
 MeshPoint mesh_point_at(const Mesh& mesh, const Position& point);
-/// Its way from the centre of the cell of that level which contains it.
+/// Returns the point's offset from the centre of its cell on that level, in that level's cell
+/// widths.
 Point<3> shift_on_level(const Mesh& mesh, const MeshPoint& spot, int level);
 
 struct FoundCell {
-  /// There is none if another rank has the cell.
+  /// The cell's address in a pool, or `no_address` if another rank has the cell.
   Address position = no_address;
   int level = 0;
   int patch = none;
 };
 
-/// Finds the cell that is or contains this one of the finest level.
+/// Finds the mesh's cell that is or contains the given cell of the finest level.
 FoundCell find_cell(const Mesh& mesh, const CellCoordinates& finest_cell);
-/// That cell's level, if it is this rank's or next to it; else `none`.
+/// Returns the mesh's level at that cell if its patch is this rank's or a ghost leaf, or else
+/// `none`.
 int level_at(const Mesh& mesh, const CellCoordinates& finest_cell);
 
-/// The coordinates are among all cells of the cell's level.
+/// Returns a cell's offset within its patch, from its global coordinates on its own level.
 inline int offset_in_patch(const Mesh& mesh, const CellCoordinates& cell) {
   const int size = mesh.domain().patch;
   return mesh.offset({cell[0] % size, cell[1] % size, cell[2] % size});

@@ -55,7 +55,7 @@ MeshSize Mesh::size() const {
   MeshSize size{static_cast<double>(patches().size()), static_cast<double>(tables_.blocks),
                 static_cast<double>(tables_.bytes())};
   const Route& widest = tables_.halos.back().route;
-  // The sweeps then have a table of their own, with the skeleton first.
+  // With messages, the sweeps have a second table of patches, in which the skeleton comes first.
   if (!widest.empty()) size.table_bytes += size.patches * sizeof(Patch);
   size.message_bytes = static_cast<double>(widest.sent_bytes() + widest.received_bytes());
   return size;

@@ -7,26 +7,27 @@
 
 namespace hugoniot {
 
-/// What a rank's part of a mesh takes. Doubles, since it may be yet to be refused.
+/// The size of a rank's part of a mesh. Doubles cannot overflow for a mesh that is yet to be
+/// refused.
 struct MeshSize {
   double patches = 0;
   /// The patch-sized blocks of a pool.
   double blocks = 0;
   double table_bytes = 0;
-  /// Sent and received in one exchange.
+  /// The bytes sent and received in one exchange.
   double message_bytes = 0;
 };
 
 Grid grid_of(const Domain& domain);
 
-/// Of the coarsest mesh on one rank, known before it is built.
+/// Returns the size of the coarsest mesh on a single rank, without building it.
 MeshSize uniform_mesh_size(const Domain& domain, int ghost_width);
 
-/// A rank's patches, and where their cells and ghost cells lie in a pool. It never changes; a
-/// regrid makes another.
+/// A rank's patches, and where their cells and ghost cells lie in a pool. A mesh is immutable, and
+/// a regrid makes a new one.
 class Mesh {
  public:
-  /// Collective.
+  /// Finds the ghost leaves and builds the tables. Collective.
   Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest> forest);
 
   const Domain& domain() const { return domain_; }
@@ -42,27 +43,27 @@ class Mesh {
 
   Index cell_count() const { return std::ssize(patches()) * domain_.patch_cells(); }
   PoolSize pool_size() const { return tables_.pool_size(); }
-  /// Of a patch's whole state.
+  /// Returns the bytes of a record, which is one patch's whole state.
   Index record_bytes() const { return Index{domain_.patch_cells()} * stencil_.format.bytes(); }
-  /// As a checkpoint has it.
+  /// Returns the bytes of a record without packing, as a checkpoint stores it.
   Index unpacked_record_bytes() const {
     return Index{domain_.patch_cells()} * stencil_.format.unpacked().bytes();
   }
 
-  /// What a messenger may keep. One large migration must not hold its memory for the rest of the
-  /// run.
+  /// Returns the buffer size that a messenger may keep, so that one large migration does not hold
+  /// its memory for the rest of the run.
   std::size_t lasting_message_bytes() const;
 
-  /// The patches of the lower ranks, and of all.
+  /// The number of patches on the lower ranks, and on all ranks.
   Index patches_before() const { return patches_before_; }
   Index all_patches() const { return all_patches_; }
   Index all_cells() const { return all_patches_ * domain_.patch_cells(); }
-  /// The cells that users count.
+  /// Returns the number of cells as users count them, in which an element of several nodes is one.
   Index all_elements() const { return all_patches_ * domain_.patch_elements(); }
-  /// Of all ranks, from level 0 to the highest that there may be. Collective.
+  /// Returns the global number of patches on each level, up to the highest allowed. Collective.
   std::vector<Index> patches_by_level() const;
 
-  /// Of the cell with those coordinates within its patch.
+  /// Returns the offset of the cell with those coordinates within its patch.
   int offset(const Coordinates& at) const {
     return at[0] + domain_.patch * (at[1] + domain_.patch * at[2]);
   }

@@ -5,7 +5,7 @@
 namespace hugoniot {
 namespace {
 
-/// From a child in some direction: where that leads from its parent, and to which child there.
+/// Where a step from a child leads: the direction from its parent, and the child that it reaches.
 struct Hop {
   unsigned char direction;
   unsigned char child;
@@ -63,7 +63,7 @@ Neighbourhood::Neighbourhood(const Domain& domain, std::vector<Leaf> own,
   branches_.reserve(leaves_.size());
   nodes_.reserve(leaves_.size() / (dim_ == 3 ? 6 : 2));
   for (const Leaf& leaf : leaves_) insert(leaf);
-  // In 2D, only the directions within the plane.
+  // In 2D, only the directions within the plane are needed.
   const int first = dim_ == 3 ? 0 : directions / 3;
   for (Node& each : nodes_) {
     for (int direction = first; direction < directions - first; ++direction) {

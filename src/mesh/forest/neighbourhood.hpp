@@ -7,8 +7,9 @@
 
 namespace hugoniot {
 
-/// A rank's leaves and their ghosts, numbered in that order, and found by place. A GPU idles while
-/// a regrid looks neighbours up here, so each takes a few loads, however deep the trees are.
+/// An index of a rank's own leaves and then its ghost leaves, for neighbour searches. A GPU idles
+/// while a regrid looks up neighbours, so each lookup takes a few loads, however deep the trees
+/// are.
 class Neighbourhood {
  public:
   Neighbourhood(const Domain& domain, std::vector<Leaf> own, const std::vector<GhostLeaf>& ghosts);
@@ -19,7 +20,7 @@ class Neighbourhood {
   const Leaf& leaf(int number) const { return leaves_[number]; }
   int rank_of_ghost(int number) const { return ghost_ranks_[number - own_count_]; }
 
-  /// The leaf that is or contains the place; `none` if there is no such leaf here.
+  /// Returns the leaf that is or contains the place, or `none` if this rank knows no such leaf.
   int find(const Leaf& place) const;
 
   /// The known leaves that touch one leaf in a direction, with x running fastest.
@@ -37,21 +38,22 @@ class Neighbourhood {
   }
 
  private:
-  /// The number of a leaf, `none`, or below that for the node at `none - 1 - link`.
+  /// A leaf's number, `none`, or a value below `none` for the node at index `none - 1 - link`.
   using Link = int;
 
-  /// Where a leaf or a node hangs.
+  /// The place of a leaf or a node in its tree.
   struct Branch {
     /// A node, or `none` for a tree's root.
     Link parent;
-    /// Which of its children it is; for a root, its place in `roots_`.
+    /// The index among the parent's children or, for a root, in `roots_`.
     int child;
   };
 
   struct Node {
     Branch branch;
     std::array<Link, 8> children;
-    /// In each direction, the node of its own level, or else the leaf that covers that.
+    /// The neighbour in each direction: the node of the same level, or the leaf that covers its
+    /// place.
     std::array<Link, directions> around;
   };
 
@@ -69,9 +71,9 @@ class Neighbourhood {
   std::vector<Leaf> leaves_;
   int own_count_;
   std::vector<int> ghost_ranks_;
-  /// One for each leaf.
+  /// The place of each leaf in its tree.
   std::vector<Branch> branches_;
-  /// One for each tree, with x running fastest.
+  /// The root of each tree, with x running fastest.
   std::vector<Link> roots_;
   /// Parents come before their children.
   std::vector<Node> nodes_;

@@ -1,4 +1,4 @@
-// From the number by which a kernel reports a cell to where that cell is.
+// Finds a cell from the number by which a kernel reports it.
 #pragma once
 
 #include "mesh/forest/mesh.hpp"
@@ -11,12 +11,12 @@ struct NumberedCell {
   int level;
 };
 
-/// A rank's cells are numbered patch by patch.
+/// Returns the cell with that number. A rank's cells are numbered patch by patch.
 NumberedCell numbered_cell(const Mesh& mesh, Index number);
 
-/// The ghost cells at the boundary are numbered as in `Findings`.
+/// Returns the boundary slab that holds a ghost cell, which is numbered as in `Findings`.
 BoundarySlab slab_of_ghost(const Mesh& mesh, Index number);
-/// Its position is in the pool of any table that has this row for its patch.
+/// Returns that ghost cell. Its address is in the pool whose table has `row` for its patch.
 NumberedCell numbered_ghost(const Mesh& mesh, Index number, const Patch& row);
 
 }  // namespace hugoniot

@@ -5,8 +5,8 @@
 namespace hugoniot {
 namespace {
 
-/// Calls `read(patch, side, layers_per_ghost_layer, fewest_layers)` for all that the ghost cells
-/// beyond a leaf's side are made from.
+/// Calls `read(patch, side, layers_per_ghost_layer, fewest_layers)` for each source of the ghost
+/// cells beyond a leaf's side.
 void for_sources(const Neighbourhood& leaves, int dim, int reader, int side, const auto& read) {
   const int level = leaves.leaf(reader).level;
   for (const int source : leaves.across(reader, side)) {
@@ -26,7 +26,7 @@ void for_sources(const Neighbourhood& leaves, int dim, int reader, int side, con
   }
 }
 
-/// Likewise for all its sides, and its diagonals.
+/// Calls `read` for the sources of all of a leaf's sides and diagonals.
 void for_all_sources(const Neighbourhood& leaves, int dim, Around around, int reader,
                      const auto& read) {
   for (int side = 0; side < 2 * dim; ++side) for_sources(leaves, dim, reader, side, read);
@@ -39,7 +39,7 @@ void for_all_sources(const Neighbourhood& leaves, int dim, Around around, int re
   });
 }
 
-/// Leaves one read of each side by each rank.
+/// Sorts the reads, and merges those with the same rank, patch and side.
 void sort_and_merge(std::vector<Read>& reads) {
   const auto key = [](const Read& read) { return std::tuple(read.rank, read.patch, read.side); };
   std::ranges::sort(reads, {}, key);

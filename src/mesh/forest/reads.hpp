@@ -9,11 +9,11 @@
 
 namespace hugoniot {
 
-/// What a scheme reads around a patch: beyond its sides, then also one cell beyond two of them, or
-/// all within the ghost width.
+/// The ghost cells that a scheme reads: only those beyond the patch's sides, also one cell beyond
+/// each edge, or the whole box within the ghost width.
 enum class Around : unsigned char { sides, edges, box };
 
-/// Some outer layers of a patch, that one rank has and another needs.
+/// The outer layers on one side of a patch, which one rank owns and another needs.
 struct Read {
   /// The other rank.
   int rank;
@@ -27,8 +27,8 @@ struct Read {
   }
 };
 
-/// Each list is in the order of the ranks, the curve and the sides, so both ends of a message agree
-/// on its contents without a word.
+/// Each list is sorted by rank, curve order and side, so both ends of a message agree on its
+/// contents without a handshake.
 struct Reads {
   std::vector<Read> by_others;
   std::vector<Read> from_others;
@@ -36,13 +36,14 @@ struct Reads {
 
 Reads find_reads(const Neighbourhood& leaves, int dim, Around around);
 
-/// What these leaves read of those for which `is_source` holds, as if one rank had all of either.
+/// Returns what `readers` read of the leaves that satisfy `is_source`, as if each set were one
+/// rank.
 std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, Around around,
                              std::span<const int> readers,
                              const std::function<bool(int)>& is_source);
 
-/// Calls `visit(direction, sides)` for each direction through several sides that is read. The sides
-/// are in the order of their axes.
+/// Calls `visit(direction, sides)` for each diagonal direction that is read. `sides` are the sides
+/// that it crosses, in the order of their axes.
 void for_diagonals(int dim, Around around, const auto& visit) {
   if (around == Around::sides) return;
   for (int direction = 0; direction < directions; ++direction) {
@@ -57,15 +58,15 @@ void for_diagonals(int dim, Around around, const auto& visit) {
   }
 }
 
-/// See `Jump::Flank`.
+/// The patch beside a coarse patch, which the prolongation reads for a slope. See `Jump::Flank`.
 struct FlankPlace {
-  /// `none` at the domain's boundary.
+  /// The leaf's number, or `none` at the domain's boundary.
   int leaf;
-  /// Of the coarse patch; the flank lies beyond it.
+  /// The side of the coarse patch beyond which the flank lies.
   int side;
 };
 
-/// For a fine leaf with a coarser one beyond its side, and another axis than the side's.
+/// Finds the flank along a tangential `axis`, for a fine leaf with a coarser leaf beyond `side`.
 FlankPlace flank_of(const Neighbourhood& leaves, int fine, int side, int axis);
 
 }  // namespace hugoniot

@@ -6,10 +6,10 @@
 namespace hugoniot {
 namespace {
 
-/// What a table has of a leaf: its row, `none`, or below that the copy at `none - 1 - link`.
+/// A leaf's row in a table, `none`, or a value below `none` for the copy at `none - 1 - link`.
 using Link = int;
 
-/// Of a read at that ghost width, from the outermost on.
+/// Appends the layers of a read at that ghost width, starting with the outermost.
 void list_layers(const Domain& domain, const Read& read, Address start, int width,
                  std::vector<Layer>& layers) {
   const int axis = read.side / 2;
@@ -22,7 +22,7 @@ void list_layers(const Domain& domain, const Read& read, Address start, int widt
 
 class Builder {
  public:
-  /// The members get the rows, and the links lead to those and to that many copies.
+  /// Each member gets a row. `links` maps every leaf to its row, or to one of `copies` copies.
   Builder(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves,
           std::span<const int> members, const std::vector<Link>& links, int copies)
       : domain_(domain),
@@ -71,7 +71,7 @@ class Builder {
   bool is_member(int number) const { return links_[number] > none; }
   Patch& row(int number) { return tables_.patches[links_[number]]; }
 
-  /// What stands for a patch's `start` if its layers from `first` on lie in a new slab.
+  /// Allocates a slab for a patch's layers from `first` on, and returns the `start` to address it.
   Address new_slab(int axis, int first, int layers) {
     Stack& stack = stacks_[axis];
     if (stack.free_layers < layers)
@@ -82,18 +82,18 @@ class Builder {
     return stack.start + (taken - first) * strides_[axis];
   }
 
-  /// Returns the `beyond` for that side.
+  /// Allocates a slab of ghost cells, and returns the `beyond` address for that side.
   Address new_ghost_slab(int side) { return new_ghost_slab(side, stencil_.ghost_width); }
   Address new_ghost_slab(int side, int width) {
     return new_slab(side / 2, side % 2 == 0 ? -width : domain_.patch, width);
   }
 
-  /// Elements meet at a mortar, which needs no ghosts. What their sweeps read there is not used.
+  /// Elements meet at a mortar, which needs no ghost slab. What their sweeps read there is unused.
   Address new_jump_slab(int side) {
     return domain_.nodes > 1 ? Address{0, wrap(side)} : new_ghost_slab(side);
   }
 
-  /// A mortar amends both its sides.
+  /// Links each fine patch to its jump, since a mortar corrects the patches on both its sides.
   void link_fine_patches() {
     for (int number = 0; number < std::ssize(tables_.jumps); ++number) {
       const Jump& jump = tables_.jumps[number];
@@ -103,7 +103,7 @@ class Builder {
     }
   }
 
-  /// The `start` of a leaf, which for a copy holds only near that side.
+  /// Returns a leaf's `start`. For a copy, it is valid only for the layers at that side.
   Address start_of(int number, int side) const {
     if (is_member(number)) return {links_[number], 0};
     return tables_.copies[none - 1 - links_[number]][side];
@@ -129,8 +129,8 @@ class Builder {
     tables_.in_skeleton[links_[read.patch]] = true;
   }
 
-  /// The `beyond` of a side that has a leaf of its own level there. Coordinate -1 is the lower
-  /// neighbour's last, and the one past our last is the upper's 0.
+  /// Returns the `beyond` of a side whose neighbour has the same level. Coordinate -1 then reaches
+  /// the lower neighbour's last cell, and the coordinate past the end the upper neighbour's first.
   Address beyond_in(int neighbour, int side) const {
     return start_of(neighbour, opposite(side)) + wrap(side);
   }
@@ -178,7 +178,8 @@ class Builder {
                      [&](int towards, int side) { return find_beyond(number, towards, side); }));
   }
 
-  /// The patches on both sides of a face come to the same answer, and so to the same flux.
+  /// Returns the `beyond` for `diagonals_of`. The patches on both sides of a face find the same
+  /// cells, and so compute the same flux.
   std::optional<Address> find_beyond(int number, int towards, int side) {
     const auto is_level = [&](int direction) {
       const Neighbourhood::Touching found = leaves_.touching(number, direction);
@@ -199,7 +200,8 @@ class Builder {
     return beyond_in(*leaves_.touching(number, direction).begin(), side);
   }
 
-  /// Also gives the fine side its slab, even if it is another rank's: its flux is needed here.
+  /// Makes a level jump. The fine side gets a slab even if another rank owns it, since refluxing
+  /// needs its flux here.
   Jump new_jump(int fine, int side, int coarse) {
     Jump jump{{start_of(fine, side), new_jump_slab(side)},
               {start_of(coarse, opposite(side)), {}},
@@ -229,7 +231,7 @@ class Builder {
     const auto [leaf, end] = flank_of(leaves_, fine, jump.side, axis);
     if (leaf == none) return {{}, Kind::absent};
     if (level(leaf) < level(fine)) return {beyond_in(leaf, end), Kind::coarse};
-    // It lies one patch from the fine one through the side, and one through the end.
+    // The flank is one patch away from the fine patch through `side`, and one through `end`.
     Address beyond = beyond_in(leaf, end) + wrap(jump.side);
     for (int each = 0; each < domain_.dim; ++each)
       beyond.cell -= 2 * strides_[each] * jump.shift[each];

@@ -20,13 +20,13 @@ struct Stencil {
   Around around = Around::sides;
 
   bool needs_diagonals() const { return around != Around::sides; }
-  /// Of the cells beyond several sides.
+  /// Returns the depth of the ghost cells in diagonal directions.
   int diagonal_depth() const { return around == Around::box ? ghost_width : 1; }
 };
 
-/// The layers of other ranks' patches from which some width of ghost cells is filled.
+/// The layers that ranks exchange to fill ghost cells of a given width.
 struct Halo {
-  /// Its units are layers.
+  /// The messages, whose unit is one layer.
   Route route;
   std::vector<Layer> sent;
   std::vector<Layer> received;
@@ -44,34 +44,35 @@ struct PoolSize {
 struct Tables {
   std::vector<Patch> patches;
   std::vector<BoundarySlab> slabs;
-  /// One for each patch, if the stencil needs them.
+  /// The diagonal neighbours of each patch, if the stencil needs them.
   std::vector<Diagonals> diagonals;
   std::vector<BoundaryStrip> strips;
-  /// First those whose coarse patch is this rank's.
+  /// The level jumps, starting with those whose coarse patch is this rank's.
   std::vector<Jump> jumps;
   Index own_coarse_jumps = 0;
-  /// For each width from 1 on.
+  /// The halo for each ghost width, from 1 on.
   std::vector<Halo> halos;
-  /// For each patch, whether other ranks or the flux correction wait for it.
+  /// For each patch, whether messages or refluxing wait for it.
   std::vector<bool> in_skeleton;
   Index blocks = 0;
-  /// For each leaf that it reads but has no row for, and each side: what stands for its `start`.
+  /// For each side of each leaf that is read but has no row: the `start` through which its copied
+  /// layers are addressed.
   std::vector<std::array<Address, 6>> copies;
 
   PoolSize pool_size() const { return {std::ssize(patches), blocks - std::ssize(patches)}; }
-  /// Of what a device needs of them.
+  /// Returns the device memory that the tables need.
   std::size_t bytes() const;
 };
 
-/// What takes a coordinate just beyond the side to the far end of a patch.
+/// Returns the offset that maps a cell just beyond the side to the opposite end of a patch.
 inline int wrap(const Domain& domain, int side) {
   const int stride = side < 2 ? 1 : side < 4 ? domain.patch : domain.patch * domain.patch;
   return -stride * domain.patch * outwards(side);
 }
 
-/// A patch's diagonals. `beyond(towards, side)` is that of the side for the next patch in a
-/// direction along it, unless the tables lack that; `ends` has the bits of the sides at the
-/// boundary.
+/// Builds a patch's diagonals. `beyond(towards, side)` returns the side's `beyond` address for the
+/// next patch in the direction `towards`, or nothing if the tables lack it. `ends` has a bit for
+/// each side at the boundary.
 Diagonals diagonals_of(const Domain& domain, Around around, Address start, unsigned ends,
                        const auto& beyond) {
   Diagonals found{{}, 0, ends};
@@ -94,17 +95,18 @@ Diagonals diagonals_of(const Domain& domain, Around around, Address start, unsig
 
 Tables lay_out(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves);
 
-/// Lays some of a rank's patches out in a pool of their own, as if the others were another rank's.
-/// The rank's pool is then the one that sends all layers.
+/// Lays out some of a rank's patches in a pool of their own, as if the others were another rank's.
+/// All the layers that they receive then come from the rank's whole pool.
 class PartLayouts {
  public:
   PartLayouts(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves,
               const Tables& whole);
 
-  /// The members are in ascending order.
+  /// Returns the tables for those patches, which must be in ascending order.
   Tables lay_out(std::span<const int> members);
 
-  /// For each width from 1 on, the layers of the rank's first patches that any other leaf reads.
+  /// Returns, for each width from 1 on, the layers of the first `count` patches that other leaves
+  /// read.
   std::vector<std::vector<Layer>> rim_of_first(int count) const;
 
  private:
@@ -114,7 +116,7 @@ class PartLayouts {
   const Stencil& stencil_;
   const Neighbourhood& leaves_;
   const Tables& whole_;
-  /// `none` for every leaf, between calls.
+  /// Scratch space for `lay_out`, which holds `none` for every leaf between calls.
   std::vector<int> links_;
 };
 

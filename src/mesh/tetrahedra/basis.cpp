@@ -9,7 +9,7 @@
 namespace hugoniot::tetrahedra {
 namespace {
 
-/// The Jacobi polynomial P(alpha, 0) of u / w, times w to its degree. That has no pole.
+/// Returns w^n P_n^(alpha,0)(u / w) for the Jacobi polynomial of degree n, with no pole at w = 0.
 template <class Number>
 Number jacobi(int degree, double alpha, Number u, Number w) {
   Number before = 1;
@@ -24,7 +24,7 @@ Number jacobi(int degree, double alpha, Number u, Number w) {
   return degree == 0 ? Number(1) : value;
 }
 
-/// In two dimensions, z is 0.
+/// Returns the values of all basis functions at a point. In two dimensions, z is 0.
 template <class Number>
 std::vector<Number> dubiner(int dim, int order, const std::array<Number, 3>& point) {
   const auto [x, y, z] = point;
@@ -43,7 +43,7 @@ std::vector<Number> dubiner(int dim, int order, const std::array<Number, 3>& poi
   return values;
 }
 
-/// The means of the products of `rows(point)` and `columns(point)`.
+/// Returns the matrix of the mean products of `rows(point)` and `columns(point)`.
 std::vector<double> mean_products(const std::vector<WeightedPoint>& rule, const auto& rows,
                                   const auto& columns) {
   std::vector<double> matrix;
@@ -95,7 +95,7 @@ std::vector<double> Basis::face_values(const Vector3& at) const {
   return dubiner<double>(2, order_, {at[0], at[1], 0});
 }
 
-/// A tiny imaginary step gives a polynomial's slope without cancellation.
+/// Complex-step differentiation gives a polynomial's slope without cancellation.
 std::vector<double> Basis::derivative(int axis) const {
   const auto slopes = [&](const Vector3& at) {
     constexpr double step = 0x1p-60;

@@ -1,23 +1,28 @@
-// Dubiner's polynomials on the reference tetrahedron and its faces. They are orthogonal, ordered by
-// degree, and their squares have the mean 1, so the first coefficient is a function's mean.
+// The modal basis of Dubiner (1991) on the reference tetrahedron and its faces. Up to a factor,
+//
+//   phi_pqr = P_p^(0,0)(a) (1-y-z)^p P_q^(2p+1,0)(b) (1-z)^q P_r^(2p+2q+2,0)(2z - 1),
+//
+// with the Jacobi polynomials P, a = 2x / (1-y-z) - 1 and b = 2y / (1-z) - 1. The functions are
+// orthogonal, ordered by degree, and have the mean square 1, so the first coefficient is the mean.
 #pragma once
 
 #include "mesh/tetrahedra/geometry.hpp"
 
 namespace hugoniot::tetrahedra {
 
-/// The weights add up to 1.
+/// A quadrature point. The weights of a rule add up to 1.
 struct WeightedPoint {
   Vector3 at;
   double weight;
 };
 
-/// Gauss's points with so many along each axis, squeezed into the simplex. They are exact to degree
-/// 2 count - 2 on the triangle, which has z = 0, and to one less on the tetrahedron.
+/// Collapsed Gauss-Legendre rules with `count` points along each axis. They are exact to degree 2
+/// count - 2 on the triangle, which has z = 0, and to 2 count - 3 on the tetrahedron.
 std::vector<WeightedPoint> triangle_rule(int count);
 std::vector<WeightedPoint> tetrahedron_rule(int count);
 
-/// Its matrices are stored column by column, and their zeros are exact.
+/// The basis of all degrees below `order`. Its matrices are column-major, and their zeros are
+/// exact.
 class Basis {
  public:
   explicit Basis(int order) : order_(order) {}
@@ -27,12 +32,12 @@ class Basis {
   int face_size() const { return order_ * (order_ + 1) / 2; }
 
   std::vector<double> values(const Vector3& reference) const;
-  /// At the coordinates (x, y) in a face.
+  /// Returns the values of the face's basis functions at its coordinates (x, y).
   std::vector<double> face_values(const Vector3& at) const;
 
-  /// Takes the coefficients of a function to those of its derivative by a reference coordinate.
+  /// Returns the matrix that differentiates a function's coefficients by a reference coordinate.
   std::vector<double> derivative(int axis) const;
-  /// Takes them to those of its values on a face.
+  /// Returns the matrix that maps a function's coefficients to those of its trace on a face.
   std::vector<double> trace(int face) const;
 
  private:

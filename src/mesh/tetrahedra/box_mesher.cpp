@@ -1,5 +1,6 @@
-// Bisection after Maubach. Which edges must be split with a given one follows from the coordinates
-// of its midpoint alone, so one descent finds all midpoints and a second makes the elements.
+// Conforming bisection after Maubach (1995). The edges that must be split with a given edge follow
+// from its midpoint's coordinates, so one descent finds all midpoints and a second makes the
+// elements.
 #include "mesh/tetrahedra/box_mesher.hpp"
 
 #include <bit>
@@ -16,7 +17,7 @@ namespace {
 constexpr int depth = 16;
 constexpr std::int64_t cell_steps = 1 << depth;
 
-/// In the smallest steps.
+/// A lattice point, in units of 1 / `cell_steps` of a cell.
 using Site = std::array<std::int64_t, 3>;
 
 struct SiteHash {
@@ -31,7 +32,7 @@ struct Piece {
   std::array<Site, 4> corners;
   int bisections = 0;
 
-  /// The edge from the first corner to this one is split next.
+  /// Returns the corner whose edge to the first corner is split next.
   int far_corner() const { return 3 - bisections % 3; }
 
   Site midpoint() const {
@@ -127,7 +128,8 @@ class BoxMesher {
     return {plane.axis, std::llround(steps) * (cell_steps / finest)};
   }
 
-  /// Each runs from the corner of its cell whose numbers are all even to the opposite one.
+  /// Visits the six Kuhn tetrahedra of each cell. They share the diagonal from the corner whose
+  /// indices are all even to the opposite corner.
   void for_coarsest(const auto& visit, int stride = 1) const {
     const auto [along_x, along_y, along_z] = domain_.cells;
     for (int n = 0; n < along_x * along_y * along_z; n += stride) {
@@ -154,7 +156,7 @@ class BoxMesher {
                      spec_.origin, size, x[0], x[1], x[2]);
   }
 
-  /// At the centre, and just within each corner.
+  /// Returns the wanted size at the centre, and just inside each corner.
   std::array<double, 5> sizes_wanted(const Piece& piece) {
     Vector3 centre{};
     for (const Site& corner : piece.corners) centre = centre + 0.25 * point_at(corner);
@@ -197,14 +199,15 @@ class BoxMesher {
     return site;
   }
 
-  /// Of the coordinates that are an odd multiple of the step.
+  /// Counts the site's coordinates that are odd multiples of the step.
   static int count_odd(const Site& site, std::int64_t step) {
     return static_cast<int>(
         std::ranges::count_if(site, [step](std::int64_t part) { return (part & step) != 0; }));
   }
 
-  /// The middle of an edge needs those of the squares around it; that of a square, those of its two
-  /// cubes; and that of a cube, the corners that are the middles of larger edges.
+  /// Adds a midpoint and those that conformity requires. An edge's midpoint needs the centres of
+  /// the squares around it, a square's centre those of its two cubes, and a cube's centre those
+  /// corners that are midpoints of longer edges.
   void require(const Site& given) {
     const Site site = wrapped(given);
     for (int axis = 0; axis < 3; ++axis) {

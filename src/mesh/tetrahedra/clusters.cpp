@@ -5,7 +5,7 @@
 namespace hugoniot::tetrahedra {
 namespace {
 
-/// Halving a cell doubles a limit but for rounding.
+/// The tolerance lets a limit that is doubled but for rounding reach the next cluster.
 int cluster_for(double limit, double tick, int most_clusters) {
   return std::clamp(std::ilogb(limit / tick * (1 + 1e-9)), 0, most_clusters - 1);
 }
@@ -55,7 +55,7 @@ double best_tick(const std::vector<double>& limits, int most_clusters) {
     for (const double limit : limits) {
       work += std::ldexp(1 / tick, -cluster_for(limit, tick, most_clusters));
     }
-    // More clusters have their own cost.
+    // More clusters have their own overhead, so a shorter tick must save at least 2%.
     if (work < 0.98 * best.first) best = {work, tick};
   }
   return best.second;

@@ -1,4 +1,4 @@
-// Local time stepping: the elements of cluster c take steps 2^c times as long as the shortest.
+// Clustered local time stepping: the elements of cluster c take steps 2^c times the shortest.
 #pragma once
 
 #include <bit>
@@ -7,39 +7,39 @@
 
 namespace hugoniot::tetrahedra {
 
-/// A run's *step* is that of the last cluster, and a *tick* that of cluster 0.
+/// A run's *step* is the step of the last cluster, and a *tick* is the step of cluster 0.
 struct Clusters {
   static constexpr int most = 11;
 
   double tick = 0;
-  /// For each element. Neighbours differ by one at most, and across a fault not at all.
+  /// Each element's cluster. Neighbours differ by one at most, and across a fault not at all.
   std::vector<int> of;
-  /// The elements in each.
+  /// The number of elements in each cluster.
   std::vector<std::int64_t> sizes;
 
   int last() const { return static_cast<int>(sizes.size()) - 1; }
   int ticks() const { return 1 << last(); }
   double step() const { return tick * ticks(); }
 
-  /// The last of the clusters that end a step and begin another after so many ticks of a run's
+  /// Returns the highest cluster that is between two of its steps after `done` ticks of a run's
   /// step.
   int last_meeting(int done) const {
     return std::countr_zero(static_cast<unsigned>(done | ticks()));
   }
 
-  /// Of elements, in a run's step.
+  /// Returns the number of element updates in a run's step.
   double updates() const;
 };
 
-/// From the longest step that each element may take, with ticks of that length.
+/// Assigns the clusters from each element's longest stable step, for ticks of the given length.
 Clusters make_clusters(const Mesh& mesh, const std::vector<double>& limits, double tick,
                        int most_clusters);
 
-/// Shorter ticks than the shortest limit may let many elements into the next cluster. This is the
-/// length that makes least work.
+/// Returns the tick that needs the least work. A tick below the shortest limit may let many
+/// elements into the next cluster.
 double best_tick(const std::vector<double>& limits, int most_clusters);
 
-/// The rank of each element, with a like share of each cluster that matters. Collective.
+/// Returns each element's rank. Every cluster with much work is balanced separately. Collective.
 std::vector<int> partition(const Mesh& mesh, const Clusters& clusters);
 
 }  // namespace hugoniot::tetrahedra

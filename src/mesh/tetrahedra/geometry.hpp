@@ -1,15 +1,16 @@
-// One tetrahedron, as the image of that with corners at 0 and at 1 on each axis.
+// A tetrahedron, as the affine image of the reference element with corners at 0 and 1 on each axis.
 #pragma once
 
 #include "data/raw_mesh.hpp"
 
 namespace hugoniot::tetrahedra {
 
-/// Face f lacks corner 3 - f. Its corners keep their order, so both its elements see it alike.
+/// The corners of each face, where face f lacks corner 3 - f. They keep their order, so both
+/// elements at a face parametrise it alike.
 inline constexpr std::array<std::array<int, 3>, 4> face_corners{
     {{0, 1, 2}, {0, 1, 3}, {0, 2, 3}, {1, 2, 3}}};
 
-/// The point of the reference element that has the coordinates (a, b) in a face.
+/// Returns the point of the reference element that has the coordinates (a, b) in a face.
 inline Vector3 on_face(int face, double a, double b) {
   const std::array weights{1 - a - b, a, b};
   Vector3 point{};
@@ -19,7 +20,7 @@ inline Vector3 on_face(int face, double a, double b) {
   return point;
 }
 
-/// The corners may be in either orientation.
+/// The affine map of one tetrahedron, whose corners may be in either orientation.
 class Geometry {
  public:
   explicit Geometry(const std::array<Vector3, 4>& corners) : origin_(corners[0]) {
@@ -40,7 +41,7 @@ class Geometry {
   }
   Vector3 centre() const { return point_at({0.25, 0.25, 0.25}); }
 
-  /// Of a reference coordinate.
+  /// Returns the gradient of a reference coordinate in physical space.
   Vector3 gradient(int axis) const {
     return 1 / determinant_ * cross(edges_[(axis + 1) % 3], edges_[(axis + 2) % 3]);
   }
@@ -49,7 +50,7 @@ class Geometry {
             dot(gradient(2), x - origin_)};
   }
 
-  /// The outward normal, times the face's area over the volume.
+  /// Returns the outward normal, times the face's area over the volume.
   Vector3 scaled_normal(int face) const {
     return face < 3 ? -3.0 * gradient(2 - face) : 3.0 * (gradient(0) + gradient(1) + gradient(2));
   }
@@ -61,8 +62,8 @@ class Geometry {
     return 3 / sum;
   }
 
-  /// The largest share of its surface that faces one way, by the squares of the normals: a little
-  /// over 1/3 for a regular one, and 1 for a flat one.
+  /// Returns about the largest eigenvalue of the area-weighted mean of n n^T over the faces: a
+  /// little over 1/3 for a regular tetrahedron, and 1 for a flat one.
   double flatness() const {
     std::array<Vector3, 3> matrix{};
     for (int face = 0; face < 4; ++face) {

@@ -6,10 +6,10 @@ namespace hugoniot::tetrahedra {
 namespace {
 
 constexpr int leaf_size = 8;
-/// As a part of an element.
+/// The tolerance within which a point touches an element, in reference coordinates.
 constexpr double touching = 1e-9;
 
-/// The origin's nearest point of a triangle.
+/// Returns the point of a triangle that is nearest to the origin.
 Vector3 nearest_in(const std::array<Vector3, 3>& corners) {
   const Vector3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
   Vector3 nearest = corners[0];

@@ -10,15 +10,15 @@ struct Spot {
   Vector3 reference;
 };
 
-/// A tree of boxes around the elements.
+/// A bounding volume hierarchy that finds the elements at a point.
 class Locator {
  public:
   explicit Locator(const Mesh& mesh);
 
-  /// All that touch the point, in the order of the elements.
+  /// Returns the point in every element that touches it, in the order of the elements.
   std::vector<Spot> find(const Vector3& x) const;
 
-  /// The elements, with those close together that are so in space.
+  /// Returns the elements in the tree's order, which keeps those that are close in space together.
   const std::vector<int>& order() const { return order_; }
 
  private:
@@ -30,7 +30,7 @@ class Locator {
     bool has(const Vector3& x) const;
   };
 
-  // Node n has the children 2 n and 2 n + 1, each with half of its part of the order.
+  // Node n has the children 2 n and 2 n + 1, each with half of its range of `order_`.
   Box build(int node, int first, int end, const std::vector<Vector3>& centres);
   void search(int node, int first, int end, const Vector3& x, std::vector<Spot>& found) const;
 
@@ -39,8 +39,8 @@ class Locator {
   std::vector<Box> boxes_;
 };
 
-/// The point of the boundary that is nearest to another, and an element that has it. It looks at
-/// all faces.
+/// Returns the boundary point nearest to x, and an element that contains it, by a search of all
+/// faces.
 std::pair<Vector3, int> nearest_on_boundary(const Mesh& mesh, const Vector3& x);
 
 }  // namespace hugoniot::tetrahedra

@@ -35,7 +35,7 @@ std::array<int, Size> sorted(std::array<int, Size> vertices) {
   return vertices;
 }
 
-/// For each of the mesh's names, its place among the case's things, or `otherwise`.
+/// Returns, for each of the mesh's names, the index of the thing with that name, or `otherwise`.
 std::vector<int> places_among(const Names& names, const auto& things, int otherwise) {
   std::vector<int> places;
   for (const std::string& name : names) {
@@ -65,7 +65,7 @@ class MeshBuilder {
   }
 
  private:
-  /// Its vertices, and its number.
+  /// A face's vertices and its number.
   using ListedFace = std::pair<std::array<int, 3>, int>;
 
   void refuse(const std::vector<int>& elements, std::string_view problem) const {
@@ -74,7 +74,7 @@ class MeshBuilder {
     }
   }
 
-  /// Each once, where it is first listed.
+  /// Adds each tetrahedron once, where it is first listed.
   void add_elements() {
     const std::vector<int> media = places_among(raw_.volumes, spec_.media, 0);
     std::vector<std::pair<std::array<int, 4>, int>> listed;
@@ -224,7 +224,7 @@ class MeshBuilder {
     refuse(folded, "some tetrahedra are turned inside out, and overlap their neighbours");
   }
 
-  /// Volumes that a mesher has not fused may touch or overlap, and yet pass no wave.
+  /// Refuses a disconnected mesh. Volumes that a mesher has not fused may touch, yet pass no wave.
   void refuse_pieces() const {
     std::vector<bool> is_reached(mesh_.size());
     std::vector<int> starts;
@@ -247,7 +247,7 @@ class MeshBuilder {
         spec_.origin, starts.size(), mesh_.in_words(starts[1]), remedy_for_cracks);
   }
 
-  /// Within one piece: faces on the boundary that have another element right behind them.
+  /// Refuses cracks, which are boundary faces that have another element right behind them.
   void refuse_cracks() const {
     const Locator locator(mesh_);
     std::vector<int> cracked;

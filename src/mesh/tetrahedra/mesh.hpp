@@ -7,9 +7,9 @@
 namespace hugoniot::tetrahedra {
 
 struct Face {
-  /// The same face of the element beyond, as 4 * element + face; -1 on the boundary.
+  /// The same face in the neighbouring element, as 4 * element + face, or -1 on the boundary.
   int twin = -1;
-  /// Among the case's surfaces, or -1.
+  /// The index among the case's surfaces, or -1.
   int surface = -1;
   /// A periodic face becomes an inner one.
   FaceKind kind = FaceKind::inner;
@@ -18,12 +18,12 @@ struct Face {
 };
 
 struct Element {
-  /// In an order that all elements share, so that no face is turned against its twin.
+  /// The vertices in a global order, so that no face is rotated against its twin.
   std::array<int, 4> vertices;
   std::array<Face, 4> faces;
-  /// Among the case's media.
+  /// The index among the case's media.
   int medium;
-  /// As the user knows it.
+  /// The element's number as the user knows it.
   std::int64_t number;
 };
 
@@ -42,14 +42,14 @@ struct Mesh {
   Geometry geometry(int element) const { return geometry(elements[element].vertices); }
   std::array<int, 3> vertices_of_face(int number) const;
 
-  /// Such as "3 elements (7, 8, 12), the first at x = 1, y = 2, z = 3".
+  /// Describes elements for a message: "3 elements (7, 8, 12), the first near x = 1, y = 2, z = 3".
   std::string in_words(const std::vector<int>& some) const;
   std::string in_words(int element) const;
-  /// Of its points and elements.
+  /// Returns a hash of the corners of all elements.
   std::uint64_t hash() const;
 };
 
-/// Warns of what it mends, and throws InputError for the rest.
+/// Builds the case's mesh. Reports the defects that it repairs, and throws InputError for the rest.
 Mesh make_mesh(const Case& spec);
 
 std::string place_in_words(const Vector3& x);

@@ -8,11 +8,11 @@
 namespace hugoniot::tetrahedra {
 namespace {
 
-/// METIS needs some elements to choose from.
+/// The fewest elements for each part, since METIS needs some to choose from.
 constexpr int fewest_for_a_part = 16;
 
-/// Ranks wait for one another in every tick, so the clusters are balanced apart. Those with little
-/// work join the next. Gives the constraint of each.
+/// Returns the METIS balance constraint of each cluster. Ranks wait for one another in every tick,
+/// so clusters are balanced separately, but those with little work share a neighbour's constraint.
 std::vector<int> constraints_of(const Clusters& clusters) {
   const double least = 0.1 * clusters.updates();
   std::vector<int> constraints;
@@ -31,11 +31,11 @@ std::vector<int> constraints_of(const Clusters& clusters) {
   return constraints;
 }
 
-/// An element weighs as much as it has steps, and a face as it has messages.
+/// An element is weighted by its number of steps, and a face by its number of messages.
 std::vector<idx_t> cut_with_metis(const Mesh& mesh, const Clusters& clusters, idx_t parts) {
   const std::vector<int> constraints = constraints_of(clusters);
   idx_t kinds = constraints.back() + 1;
-  const double scale = std::min(1.0, 2e8 / clusters.updates());  // The sums have 32 bits.
+  const double scale = std::min(1.0, 2e8 / clusters.updates());  // METIS may sum in 32 bits.
   const auto cost = [&](int cluster) {
     return static_cast<idx_t>(std::ceil(scale * (clusters.ticks() >> cluster)));
   };

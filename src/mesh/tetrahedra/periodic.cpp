@@ -32,10 +32,10 @@ class PeriodicSides {
   }
 
  private:
-  /// Of a vertex. Sorting by it orders the corners of twins alike.
+  /// A vertex as the periodic image of another. Sorting by it orders the corners of twins alike.
   struct Image {
     int original = 0;
-    /// A bit for each axis along which it lies a period above that.
+    /// A bit for each axis along which the vertex lies one period above the original.
     int shifts = 0;
 
     auto operator<=>(const Image&) const = default;
@@ -53,7 +53,7 @@ class PeriodicSides {
 
   void join_along(int axis) {
     const double tolerance = 1e-8 * (box_.upper[axis] - box_.lower[axis]);
-    // A direction in which no two points of a grid lie alike.
+    // The key projects on a direction in which no two points of a regular grid coincide.
     const auto key = [&](int vertex) {
       return mesh_.points[vertex][(axis + 1) % 3] +
              0.6180339887 * mesh_.points[vertex][(axis + 2) % 3];

@@ -7,8 +7,8 @@
 
 namespace hugoniot::tetrahedra {
 
-/// The whole is the part of a lattice with parts >= a >= b >= c, whose cubes are cut along all
-/// paths from their least corner to their greatest.
+/// Freudenthal's subdivision: the simplex is the part of a lattice with parts >= a >= b >= c, whose
+/// cubes are cut along all paths from their least corner to their greatest.
 Subdivision::Subdivision(int corners, int parts) : corners_(corners), parts_(parts) {
   std::vector<int> axes(corners - 1);
   std::iota(axes.begin(), axes.end(), 0);

@@ -12,20 +12,21 @@ struct CellGrid {
   std::vector<std::int64_t> connectivity;
 };
 
-/// Of a triangle or a tetrahedron, into equal cells with so many along each edge.
+/// The subdivision of a triangle or a tetrahedron into equal cells, with `parts` along each edge.
 class Subdivision {
  public:
   Subdivision(int corners, int parts);
 
-  /// Of each cell, in reference coordinates.
+  /// Returns the centre of each cell, in reference coordinates.
   const std::vector<Vector3>& centres() const { return centres_; }
   Index size() const { return std::ssize(centres_); }
 
-  /// Of these elements, or faces. Tetrahedra are right-handed, and triangles face outwards.
+  /// Subdivides the given elements or faces. Tetrahedra are right-handed, and triangles face
+  /// outwards.
   CellGrid grid(const Mesh& mesh, const std::vector<int>& wholes) const;
 
  private:
-  /// The corners of the whole whose mean it is, some of them repeated.
+  /// A cell's corner, as the mean of some corners of the whole simplex, which may repeat.
   using Corner = std::vector<int>;
 
   void add_cell(std::array<int, 3> place, const std::vector<int>& axes);
