@@ -10,7 +10,8 @@
 namespace hugoniot {
 namespace {
 
-/// The patches that do not fit cross the link in every stage, while the kernels do all.
+/// Predicts the speed of offloading. The patches that do not fit cross the link in every stage,
+/// while the kernels work on all patches, and the slower of the two counts.
 double offloaded_updates_per_second(const Workspace& workspace, const MemoryBudget& budget,
                                     const StreamRates& rates) {
   const Mesh& mesh = workspace.mesh();
@@ -47,7 +48,8 @@ ExecutorChoice::ExecutorChoice(Workspace& workspace, const MemoryBudget& budget,
   workspace.executor().fit();
 }
 
-/// Returns whether it has planned to. With an adaptive step, it only advises it.
+/// Switches to streaming if the state does not fit and that should beat offloading. Returns whether
+/// it did. With an adaptive step, it only recommends streaming.
 bool ExecutorChoice::stream_if_better(const std::string& subject) {
   const Mesh& mesh = workspace_.mesh();
   const std::string shortage = mpi::first_text(workspace_.executor().plan(mesh, nullptr));

@@ -6,17 +6,17 @@
 namespace hugoniot {
 
 /// Chooses where the state lives, and moves it to the host once it outgrows the device. All ranks
-/// choose alike, so every call is collective. A `subject` begins a message, such as "the next
+/// choose alike, so every call is collective. `subject` names the mesh in messages, as in "the next
 /// mesh".
 class ExecutorChoice {
  public:
-  /// Gives the workspace pools for its mesh. Throws InputError.
+  /// Gives the workspace an executor with pools for its mesh. Throws InputError.
   ExecutorChoice(Workspace& workspace, const MemoryBudget& budget, const std::string& subject);
 
-  /// Plans for a mesh that needs nothing of the present state. Throws InputError.
+  /// Plans for a mesh that takes nothing over from the present state. Throws InputError.
   void require_room(const Mesh& next, const std::string& subject);
 
-  /// Plans for a regrid of that state. Returns what memory is lacking, if any.
+  /// Plans for a regrid of that state. Returns a message if memory is short, or else "".
   std::string make_room(const Adaptation& regrid, Pool state, const std::string& subject);
 
   double peak_bytes() const { return std::max(earlier_peak_, workspace_.executor().peak_bytes()); }

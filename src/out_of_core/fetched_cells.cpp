@@ -8,7 +8,7 @@
 namespace hugoniot {
 namespace {
 
-/// The first node of the element that has this one.
+/// Returns the first node of the element that contains the given node.
 Address element_at(const Domain& domain, Address node) {
   const int cell = node.cell;
   for (int axis = 0, stride = 1; axis < domain.dim; ++axis, stride *= domain.patch) {
@@ -17,7 +17,7 @@ Address element_at(const Domain& domain, Address node) {
   return node;
 }
 
-/// Of one among the members of a cube of that edge, which lie `spacing` cells apart in a patch.
+/// Returns the offset of point `number` in a cube of `edge` points a side, `spacing` cells apart.
 int offset_in_patch(const Domain& domain, int number, int edge, int spacing) {
   int offset = 0;
   for (int axis = 0, stride = spacing; axis < domain.dim; ++axis, stride *= domain.patch) {
@@ -27,8 +27,9 @@ int offset_in_patch(const Domain& domain, int number, int edge, int spacing) {
   return offset;
 }
 
-/// What is fetched, in the order of the entries. Each cell has an entry of its own. A value in an
-/// element needs all its nodes, so those that lie in one element share an entry.
+/// Returns the cells or elements to fetch, in the order of the entries. Each cell has its own
+/// entry. Evaluating an element needs all its nodes, so positions within one element share an
+/// entry.
 std::vector<Address> sources_of(const Domain& domain, Index kept_patches,
                                 std::span<const Address> positions) {
   if (domain.nodes == 1) return {positions.begin(), positions.end()};
@@ -41,7 +42,7 @@ std::vector<Address> sources_of(const Domain& domain, Index kept_patches,
   return elements;
 }
 
-/// Between two blocks of that many bytes.
+/// Copies all values of one cell or element between two blocks of `block_bytes`.
 void copy_entry(const Mesh& mesh, Index block_bytes, char* to, const char* from) {
   const Domain& domain = mesh.domain();
   const Index word_bytes = mesh.stencil().format.word_bytes();

@@ -6,8 +6,8 @@
 
 namespace hugoniot {
 
-/// Brings single cells of a state on the host to the device, for output. Entry n of a list becomes
-/// cell n of a few records, unless it is among the first patches, which are on the device already.
+/// Copies single cells of a state from the host to the device, for output. Entry n of a list
+/// becomes cell n of a few records, unless it lies in a kept patch, which is on the device already.
 class FetchedCells {
  public:
   FetchedCells(Device& device, const ArrayList& arrays) : arrays_(arrays), on_device_(device) {}
@@ -15,12 +15,13 @@ class FetchedCells {
   static std::vector<Address> as_listed(const Mesh& mesh, Index kept_patches,
                                         std::vector<Address> positions);
 
-  /// In those records.
+  /// Returns an entry's address in the fetched records.
   static Address address_of_entry(const Mesh& mesh, Index entry);
 
-  /// Gives a patch's block, which lasts until the next call.
+  /// Returns a patch's block on the host, which stays valid until the next call.
   using Blocks = std::function<const char*(Pool pool, Index patch)>;
-  /// Returns the records, for later work in that queue. It asks for each block once.
+  /// Uploads the records and returns them, for later work in that queue. Each block is requested
+  /// once.
   void* fetch(const Mesh& mesh, Pool state, Index kept_patches, std::span<const Address> positions,
               const Blocks& block, Queue& queue);
 

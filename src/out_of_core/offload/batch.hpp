@@ -7,13 +7,13 @@ namespace hugoniot {
 
 /// Patches that go to the device together. They have tables of their own, as a rank has.
 struct Batch {
-  /// Consecutive patches of the rank.
+  /// A range of consecutive patches of the rank.
   struct Run {
     Index first;
     Index count;
   };
 
-  /// Of all that lies in a buffer.
+  /// The alignment of every array in a batch's buffer.
   static constexpr std::size_t alignment = 128;
 
   Tables tables;
@@ -22,19 +22,19 @@ struct Batch {
 
   Index size() const { return std::ssize(tables.patches); }
 
-  /// The most that its tables and halos take in a buffer, while so many pools have ghost cells.
+  /// Returns a bound on the bytes of its tables and halos, if `with_ghosts` pools have ghost cells.
   std::size_t bytes_besides_pools(int with_ghosts) const;
 };
 
-/// A repair reads most pools with their ghost cells: the inputs of the stages, and the marks.
+/// Returns the most pools that are read with ghost cells: a repair's stage inputs, and the marks.
 inline int most_read_around(const Scheme& scheme) { return std::max(scheme.spare_pools, 1) + 2; }
 
 /// The patches that a regrid makes from a batch.
 struct Move {
   Batch sources;
-  /// From the batch's rows to consecutive records.
+  /// The transfers from the batch's rows to consecutive records.
   std::vector<Transfer> transfers;
-  /// The same, as the regrid has them.
+  /// The same transfers with the regrid's own sources and destinations.
   std::vector<Transfer> destinations;
 };
 
@@ -43,12 +43,13 @@ class BatchCutter {
  public:
   BatchCutter(const Case& spec, const Mesh& mesh);
 
-  /// The members are in ascending order.
+  /// Returns the batch of those patches, which must be in ascending order.
   Batch make(std::span<const int> members);
 
-  /// Of at most `size` patches, and of fewer where they would take more of a buffer than `bytes`.
+  /// Cuts the members into batches of at most `size` patches, and of fewer if they exceed `bytes`.
   std::vector<Batch> cut(std::span<const int> members, Index size, double bytes);
-  /// Likewise for the patches that change their level. A family stays whole.
+  /// Cuts the transfers that change level into moves within `bytes`. Siblings to coarsen stay
+  /// together.
   std::vector<Move> cut_moves(const std::vector<Transfer>& transfers, double bytes);
 
   std::size_t pool_bytes(PoolSize size) const;

@@ -28,7 +28,7 @@ void BatchBuffer::send() {
   }
   if (!is_remote() || sent_end_ <= retained_) return;
   const Profile::Span span = kernel_queue_.span("upload");
-  // First, since it may span the others' places.
+  // The buffer's own range goes first, since it may span the targets of the other uploads.
   upload({start_.on_device + retained_, start_.pinned + retained_}, sent_end_ - retained_);
   for (const auto& [place, bytes] : uploads_) upload(place, bytes);
   uploads_.clear();

@@ -6,8 +6,8 @@
 
 namespace hugoniot {
 
-/// A stretch of a device's memory with its twin in pinned memory. What is put into it goes up in
-/// one transfer.
+/// A range of device memory with a mirror in pinned memory. Its contents are uploaded in one
+/// transfer.
 class BatchBuffer {
  public:
   struct Place {
@@ -29,13 +29,15 @@ class BatchBuffer {
   BatchBuffer(const KernelQueue& kernel_queue, int threads)
       : kernel_queue_(kernel_queue), threads_(threads) {}
 
-  /// On the host's own kernel queue the two may be the same, and nothing is transferred.
+  /// Sets the buffer's memory. For the host's own kernels, both addresses may be the same, and
+  /// nothing is transferred.
   void assign(Place start, std::size_t bytes);
 
-  /// The first `sent` of those bytes go up with the next `send`.
+  /// Allocates `bytes` in the buffer, of which the next `send` uploads the first `sent`.
   Place take(std::size_t bytes, std::size_t sent = 0);
 
-  /// The values must last until `send`.
+  /// Schedules the upload of the values, and returns their place on the device. They must stay
+  /// valid until `send`.
   template <class T>
   std::span<const T> put(std::span<const T> values) {
     const Place place = take(values.size_bytes(), values.size_bytes());
@@ -43,7 +45,7 @@ class BatchBuffer {
     return {reinterpret_cast<const T*>(place.on_device), values.size()};
   }
 
-  /// What must come into its pinned memory before `send`, and what must leave it at `settle`.
+  /// The copies into the pinned memory that `send` runs, and those out of it that `settle` runs.
   CopyList& gathers() { return gathers_; }
   CopyList& scatters() { return scatters_; }
 
@@ -56,7 +58,7 @@ class BatchBuffer {
   /// Queues the download of that many bytes to the place's pinned memory.
   void fetch(Place place, std::size_t bytes);
 
-  /// Waits for the kernel queue and scatters. All is then free again, but for what has been
+  /// Waits for the kernel queue, runs the scatters, and frees all of the buffer that is not
   /// retained.
   void settle();
   void retain() { retained_ = used_; }

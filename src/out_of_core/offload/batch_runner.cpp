@@ -60,8 +60,8 @@ ByPool<BatchRunner::Arrival> BatchRunner::put_halos(const Batch& batch, PoolSet 
   return arrivals;
 }
 
-/// In such an order that a stage's upload has no gap: the pools without slabs, one with them, and
-/// those that are only written.
+/// Places the pools so that a stage's upload has no gap: first those without slabs, then one with
+/// slabs, and last those that are only written.
 ByPool<BatchBuffer::Place> BatchRunner::put_pools(const Batch& batch, const Job& job) {
   enum class Kind : unsigned char { absent, patches, with_slabs, blank };
   const auto kind_of = [&](Pool pool) {
@@ -82,7 +82,8 @@ ByPool<BatchBuffer::Place> BatchRunner::put_pools(const Batch& batch, const Job&
   return places;
 }
 
-/// A long run gains less from sharing a transfer than it costs to copy it on the host.
+/// Whether to transfer the pool without staging. For long runs of patches, the copy on the host
+/// costs more than a shared transfer saves.
 bool BatchRunner::goes_directly(const Batch& batch, Pool pool) const {
   constexpr Index long_run = 256 << 10;
   return buffer_.is_remote() && host_state_.is_pinned(pool) &&
@@ -119,7 +120,7 @@ Part BatchRunner::part_of(const Batch& batch, const DeviceTables& tables,
           group};
 }
 
-/// A buffer holds what the batch before has left, and no kernel writes them at the boundary.
+/// Clears the marks' slabs, which hold the last batch's data and are never written at a boundary.
 void BatchRunner::clear_slabs_of_marks(const Part& part) const {
   queue_->clear(part.pools.block(marks_pool, part.patch_count()),
                 arrays().bytes(marks_pool, {0, part.pools.size.slabs}));

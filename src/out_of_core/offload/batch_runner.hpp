@@ -7,7 +7,7 @@
 
 namespace hugoniot {
 
-/// What is to be done to every part.
+/// The work to do on every part, with the pools that it reads and writes.
 struct Job {
   Access access;
   Work work;
@@ -15,15 +15,15 @@ struct Job {
   std::vector<Pool> outputs{};
 };
 
-/// Takes a batch from the host to a device and back, in a queue of its own: gather, one upload, its
-/// ghost cells, the work, the download. It scatters when it is next settled.
+/// Takes a batch to the device and back in its own queue: gather, upload, fill the ghost cells,
+/// work and download. The results are scattered when the buffer is next settled.
 class BatchRunner {
  public:
   BatchRunner(const Runtime& runtime, const HostState& host_state, std::unique_ptr<Queue> queue,
               std::string name, int count);
   BatchRunner(const BatchRunner&) = delete;
   BatchRunner& operator=(const BatchRunner&) = delete;
-  /// Its buffer's memory must outlast it.
+  /// Waits for the queue. The buffer's memory must outlive the runner.
   ~BatchRunner();
 
   BatchBuffer& buffer() { return buffer_; }
@@ -34,9 +34,10 @@ class BatchRunner {
   void run(const Batch& batch, const Job& job, std::string_view group);
   void run(const Move& move, Pool state, const HostState::Place& place_of);
 
-  /// Gives the patches that stay on the device their tables. Both must last.
+  /// Uploads the tables of the patches that stay on the device. Both arguments must stay alive.
   void keep(const Schedule::Kept& kept, const KeptPools& pools);
-  /// Only their halos go up, and only their rim comes down.
+  /// Runs a job on the kept patches. Only their halos are uploaded, and only their rim is
+  /// downloaded.
   void run_kept(const Job& job);
 
  private:

@@ -5,7 +5,7 @@
 namespace hugoniot {
 
 Index BatchSearch::next(Index size, double cost, Index largest) {
-  // Less than this is noise.
+  // A gain of less than 3% is noise.
   constexpr double gain = 0.97;
   if (resting_ > 0) {
     --resting_;

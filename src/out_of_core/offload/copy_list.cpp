@@ -8,7 +8,7 @@
 namespace hugoniot {
 namespace {
 
-/// What a thread takes at a time. Less than two of them are not worth waking the others.
+/// The bytes that a thread copies at a time. Less than twice this is copied by one thread.
 constexpr std::size_t piece_bytes = 32 << 10;
 
 /// Calls `visit(offset)` for the cells of a layer, in the order of a message.
@@ -58,7 +58,7 @@ void move_states(const HostPool& pool, std::span<const Layer> layers, char* mess
   }
 }
 
-/// As `MoveLayers` does on a device, which takes these messages too.
+/// Packs or unpacks marks in the layout of `MoveLayers`, which reads these messages on a device.
 void move_marks(const HostPool& pool, std::span<const Layer> layers, char* messages, bool packs) {
   const Domain& domain = pool.mesh->domain();
   const CellFormat& format = pool.mesh->stencil().format;
@@ -107,7 +107,7 @@ void CopyList::add_unpacking(const HostPool& pool, std::span<const Layer> layers
 
 void CopyList::add_layers(const Layers& all) {
   const std::size_t layer_bytes = all.pool.layer_bytes();
-  // Scattered words take several times as long.
+  // Layers get smaller pieces, since scattered words take several times as long to copy.
   const std::size_t piece = divide_up(piece_bytes / 8, layer_bytes);
   for (std::size_t at = 0; at < all.layers.size(); at += piece) {
     layers_.push_back({all.pool, all.layers.subspan(at, std::min(piece, all.layers.size() - at)),

@@ -10,24 +10,24 @@ namespace hugoniot {
 /// A state in the host's memory, or else the marks of a repair.
 struct HostPool {
   StateArrays state;
-  /// Null for a state.
+  /// The marks, or null if the pool is a state.
   char* marks;
   const Mesh* mesh;
 
-  /// In a message.
+  /// Returns the bytes of one layer in a message.
   std::size_t layer_bytes() const { return mesh->tables().halos[0].route.unit_bytes; }
 };
 
-/// Copies within the host's memory, noted first and then shared among threads in one go.
+/// A list of copies within the host's memory, which are collected and then run on several threads.
 class CopyList {
  public:
   void add(void* to, const void* from, std::size_t bytes);
 
-  // Between a pool and messages, laid out as `MoveLayers` has them.
+  // These add copies between a pool and messages, in the layout of `MoveLayers`.
   void add_packing(const HostPool& pool, std::span<const Layer> layers, void* messages);
   void add_unpacking(const HostPool& pool, std::span<const Layer> layers, const void* messages);
 
-  /// Also empties the list, which keeps its memory.
+  /// Runs the copies and empties the list, which keeps its memory.
   void run(int threads);
 
  private:

@@ -5,28 +5,28 @@
 
 namespace hugoniot {
 
-/// A rank's pools in the host's memory, laid out as they would be on a device. Of their slabs it
-/// fills only those from other ranks: a batch makes the rest when it reads them.
+/// A rank's pools in the host's memory, laid out as on a device. Only the slabs from other ranks
+/// are filled here, and a batch makes the others when it reads them.
 class HostState {
  public:
-  /// What a pool's ghost cells are to be.
+  /// How a batch must fill a pool's ghost cells.
   struct Ghosts {
     GhostRequest request{marks_pool, 1, 0};
-    /// A copy of that of the step which has written the pool. What the kernels report to it has
-    /// been reported already.
+    /// A copy of the clock of the step that wrote the pool. Findings that kernels report to this
+    /// copy are duplicates, and are dropped.
     Clock clock;
   };
 
-  /// Collective.
+  /// Opens the host as a device. Collective.
   explicit HostState(const Workspace& workspace);
 
   Device& device() const { return *host_; }
   int threads() const { return threads_; }
 
-  /// Only one that already fits keeps its contents.
+  /// Sizes a pool for the mesh. Only a pool that already fits keeps its contents.
   void fit(Pool pool, const Mesh& mesh) { pools_.fit(pool, mesh.pool_size()); }
   void fit_messages();
-  /// Lets the device reach the states directly, if it can.
+  /// Pins the states if possible, so that transfers need no staging.
   void pin();
   bool is_pinned(Pool pool) const { return pools_[pool].is_pinned(); }
   void clear_marks();
@@ -36,7 +36,7 @@ class HostState {
   char* block(Pool pool, Index number) const {
     return static_cast<char*>(pools_[pool].data()) + number * workspace_.arrays().block_bytes(pool);
   }
-  /// Of a pool that has ghost cells.
+  /// Returns a view of a pool that has ghost cells.
   HostPool operator[](Pool pool) const;
 
   const Ghosts& ghosts(Pool pool) const { return ghosts_[pool]; }
@@ -47,9 +47,8 @@ class HostState {
   /// Fills the slabs from other ranks, and does `meanwhile` as the messages travel. Collective.
   void exchange(Pool pool, const Messenger::Work& meanwhile);
 
-  /// Takes a state onto the next mesh. Of `transfers` it copies those that keep their level, and
-  /// has `make_others` put any other patch's block of each of the state's pools at `place(transfer,
-  /// pool)`. Collective.
+  /// `migrate` moves a state to the next mesh. It copies the `transfers` that keep their level, and
+  /// `make_others` must put every other patch's blocks at `place(transfer, pool)`. Collective.
   using Place = std::function<char*(const Transfer&, Pool)>;
   void migrate(const Adaptation& plan, std::span<const Transfer> transfers, Pool state,
                const std::function<void(const Place&)>& make_others);

@@ -4,23 +4,23 @@
 
 namespace hugoniot {
 
-/// The pools of the patches that stay on the device. Each has memory of its own and no slack, so
-/// that a regrid can give one its next size while another still holds the state.
+/// The pools of the patches that stay on the device. Each has its own allocation with no slack, so
+/// that a regrid can resize one pool while another still holds the state.
 class KeptPools {
  public:
   explicit KeptPools(const Workspace& workspace) : workspace_(workspace) {}
 
-  /// For tables that take that much of them.
+  /// Returns a view for tables that use that many blocks of each pool.
   Pools view(PoolSize used) const;
   std::size_t bytes() const;
 
-  /// Only a pool that already has that size keeps its contents.
+  /// Resizes a pool. Only a pool that already has that size keeps its contents.
   void fit(Pool pool, PoolSize size);
   void fit(PoolSize size);
 
-  /// Frees those of another size, unless they are spared.
+  /// Frees the pools of any other size, except those in `spared`.
   void trim(PoolSize size, PoolSet spared = {});
-  /// Gives the state the pools that `Pools::successor` names.
+  /// Swaps the state's pools with those that `Pools::successor` names.
   void take_successor(Pool state);
 
  private:

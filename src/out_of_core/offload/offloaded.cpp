@@ -19,7 +19,7 @@ Offloaded::Offloaded(Workspace& workspace, const MemoryBudget& budget)
 
 void Offloaded::take_over(Executor& before, Pool state) {
   const Mesh& mesh = workspace_.mesh();
-  // With its slabs, which the regrid reads.
+  // Copy the slabs too, since the regrid reads them.
   before.visit({}, [&](const Part& whole) {
     for (const Pool pool : workspace_.arrays().of_state(state)) {
       host_state_.fit(pool, mesh);
@@ -45,9 +45,10 @@ ResidencyReport Offloaded::report() const {
                                    sum(to_host)}};
 }
 
-/// On the device, besides the schedule's: temporaries, fetched cells, and a regrid's lists.
+/// Returns the device memory needed besides the schedule's: temporaries, fetched cells, and a
+/// regrid's lists.
 double Offloaded::reserved_bytes(const Mesh& mesh) const {
-  // In steps, so that a growing mesh seldom moves the pipeline's memory.
+  // Round up, so that a growing mesh seldom makes the pipeline reallocate.
   const auto patches = std::bit_ceil(std::max<std::size_t>(most_patches_, mesh.patches().size()));
   const auto lists = static_cast<double>(
       workspace_.spec().refinement ? patches * (sizeof(Bits) + sizeof(Transfer)) : 0);
@@ -107,7 +108,8 @@ void Offloaded::visit(const Access& access, const Work& work) {
   pipeline_.drain();
 }
 
-/// The skeleton first, and the enclave while its messages travel, or while the host is at it.
+/// Runs a job on all patches. The skeleton goes first, and the enclave overlaps its messages, or
+/// its computation on the host.
 void Offloaded::write_everywhere(const Job& job, BatchRunner* for_skeleton) {
   const std::size_t enclave = schedule_.enclave.size();
   std::size_t started = 0;
@@ -127,7 +129,7 @@ void Offloaded::write_everywhere(const Job& job, BatchRunner* for_skeleton) {
   if (sends && schedule_.kept) run_enclave_up_to(enclave / 2);
   if (sends) pipeline_.drain();
   const std::size_t before = started;
-  // The first exchange leaves nothing of the enclave for the others.
+  // The first exchange runs all the rest of the enclave, so later exchanges overlap nothing.
   const auto rest_of_enclave = [&](int piece, int pieces) {
     run_enclave_up_to(before + (enclave - before) * (piece + 1) / pieces);
   };
@@ -139,7 +141,7 @@ void Offloaded::write_everywhere(const Job& job, BatchRunner* for_skeleton) {
 void Offloaded::run(const Stage& stage) {
   const Stopwatch watch;
   const Clock clock = workspace_.read_clock();
-  // Kernels would do nothing, and what the buffers happen to hold would be copied back.
+  // With a halted clock, the kernels would do nothing and stale buffers would be copied back.
   if (!clock.running()) return;
   Job job{stage.access, [&](const Part& part) { stage.apply_to(part); }};
   for (const GhostRequest& output : stage.outputs) {

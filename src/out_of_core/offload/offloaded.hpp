@@ -7,11 +7,12 @@
 
 namespace hugoniot {
 
-/// The state on the host, but for the first patches, as many as fit on the device. The others go
-/// there in batches. A batch is treated like a rank, so it changes no bit of the result.
+/// The executor that keeps the first patches on the device, as many as fit, and the rest on the
+/// host. Those visit the device in batches. A batch is treated like a rank, so the result is
+/// bit-identical.
 class Offloaded : public Executor {
  public:
-  /// Collective.
+  /// Sets up the host's state and the pipeline. Collective.
   Offloaded(Workspace& workspace, const MemoryBudget& budget);
 
   /// Copies a state from a resident run. Only the planned regrid may follow.
@@ -48,8 +49,8 @@ class Offloaded : public Executor {
   double reserved_bytes(const Mesh& mesh) const;
   void write_everywhere(const Job& job, BatchRunner* for_skeleton);
   Pools kept_pools() { return pipeline_.kept_pools().view(schedule_.kept_in_use()); }
-  /// Calls `copy(pools, first, count, offset in the records)` for those of the patches that are
-  /// kept, and for the others.
+  /// Calls `copy(pools, first, count, offset in the records)` for the kept patches of the range,
+  /// and then for those on the host.
   void for_stretches(Index first, Index count, const auto& copy);
   void adapt_batch(double seconds, bool ends_step);
 
@@ -61,12 +62,12 @@ class Offloaded : public Executor {
   Pipeline pipeline_;
   FetchedCells fetched_;
   Index most_patches_ = 0;
-  /// What regrids have moved outside the buffers.
+  /// The bytes that regrids have moved outside the batch buffers.
   BatchBuffer::Counts relocated_;
   BatchSearch search_;
-  /// What the search has last chosen.
+  /// The batch size that the search chose last.
   std::optional<Index> batch_;
-  /// Since then.
+  /// The measurements since that choice.
   double measured_seconds_ = 0;
   Index measured_patches_ = 0;
 };

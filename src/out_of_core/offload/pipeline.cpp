@@ -27,7 +27,7 @@ Pipeline::Pipeline(const Workspace& workspace, const HostState& host_state)
                 : nullptr) {
   const int queues = most_queues(workspace.spec().compute);
   for (int number = 1; number <= queues; ++number) {
-    // Else the link would idle until the kept patches' long sweep is through.
+    // Without priority, the link would idle until the kept patches' long sweep is done.
     runners_.emplace_back(workspace, host_state, workspace.device().make_urgent_queue(),
                           fmt::format("queue {}", number), kept_share * queues);
   }
@@ -85,7 +85,7 @@ void Pipeline::arrange(int queues, std::size_t buffer_bytes, double room) {
 }
 
 void Pipeline::lend_clock(Clock clock) const {
-  // They come back to be added.
+  // Zero the sums, since `return_findings` adds the host's sums to the device's.
   std::ranges::fill(clock.findings.entered, FixedPoint{});
   if (host_) host_->runtime.write_clock(clock);
 }

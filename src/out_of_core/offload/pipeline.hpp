@@ -6,38 +6,40 @@
 
 namespace hugoniot {
 
-/// The batch runners of a schedule, and the memory that they share. While the host gathers for one,
-/// the others' transfers and kernels are under way.
+/// The batch runners of a schedule, and the memory that they share. While the host gathers one
+/// batch, the transfers and kernels of the others are under way.
 class Pipeline {
  public:
-  /// Collective.
+  /// Makes the runners and their queues. Collective.
   Pipeline(const Workspace& workspace, const HostState& host_state);
 
-  /// The schedule must last until the next call. It allocates no more than `room` on the device.
+  /// Allocates for a schedule, within `room` on the device. The schedule must live until the next
+  /// call.
   void arrange(const Schedule& schedule, double room);
-  /// For a regrid's moves, in the place of any schedule's buffers.
+  /// Replaces the schedule's buffers with buffers for a regrid's moves.
   void arrange(int queues, std::size_t buffer_bytes, double room);
 
-  /// The one that has been at work longest.
+  /// Returns the next runner in turn, which is the one that has been at work longest.
   BatchRunner& next() { return runners_[turn_++ % queues_]; }
   BatchRunner& kept_runner() { return kept_runner_; }
   KeptPools& kept_pools() { return kept_pools_; }
-  /// For a regrid of the kept patches.
+  /// The transfers on the device for a regrid of the kept patches.
   DeviceArray<Transfer>& kept_transfers() { return kept_transfers_; }
-  /// Null unless the host takes the skeleton.
+  /// Returns the host's runner, or null unless the host computes the skeleton.
   BatchRunner* on_host() { return host_ ? &host_->runner : nullptr; }
 
-  /// Gives the host's kernels the step, and then the device's clock their findings.
+  /// `lend_clock` gives the host's kernels the step's clock, and `return_findings` adds what they
+  /// have found to the device's clock.
   void lend_clock(Clock clock) const;
   void return_findings() const;
 
-  /// Until all that was carried is back on the host.
+  /// Waits until the results of all batches are back in the host's pools.
   void drain();
 
   BatchBuffer::Counts counts() const;
-  /// Of all buffers on the device.
+  /// Returns the total size of the buffers on the device.
   std::size_t arena_bytes() const { return arena_bytes_; }
-  /// The most that its kernel queues take there.
+  /// Returns the most device memory that the runners' temporaries take.
   double temporary_bytes() const;
 
  private:

@@ -3,7 +3,7 @@
 namespace hugoniot {
 namespace {
 
-/// Copies consecutive blocks to their places, those with consecutive places at once.
+/// Copies consecutive blocks to their places, and merges the copies whose places are consecutive.
 void download(Queue& queue, const char* blocks, Index block_bytes,
               std::span<const Transfer> transfers, const auto& place_of) {
   for (Index first = 0, count = 1; first < std::ssize(transfers); first += count) {
@@ -56,7 +56,7 @@ void Relocation::plan_moves(int queues) {
   queues_ = static_cast<double>(queues * buffer_bytes_) <= room_ ? queues : 1;
 }
 
-/// The new state must fit beside the old one, and then beside the moves.
+/// Whether the new kept state fits on the device beside the old one, and then beside the moves.
 bool Relocation::has_room_to_stay(PoolSize size_before) const {
   const ArrayList& arrays = workspace_.arrays();
   const auto of_state = [&](PoolSize size) -> std::size_t {
@@ -70,7 +70,8 @@ bool Relocation::has_room_to_stay(PoolSize size_before) const {
   return static_cast<double>(most) <= room_;
 }
 
-/// A family that is only partly kept is coarsened at home.
+/// Returns the first kept patch of a family that is only partly kept, and so is coarsened on the
+/// host's side. Without such a family, returns the number of kept patches.
 Index Relocation::first_straddler() const {
   return on_host_.empty() ? kept_before_ : on_host_.front().source;
 }
@@ -116,7 +117,8 @@ void Relocation::make_from_kept(Pool state, const HostState::Place& place_of) {
   pools.take_successor(state);
 }
 
-/// They pass through the other copies, as many at a time as those surely hold.
+/// Makes the departing patches in the state's other copy, as many at a time as surely fit there,
+/// and downloads them.
 void Relocation::make_departing(const Part& part, Pool state,
                                 const HostState::Place& place_of) const {
   for (std::span<const Transfer> rest = departing_; !rest.empty();) {

@@ -4,23 +4,25 @@
 
 namespace hugoniot {
 
-/// Takes an offloaded state onto the next mesh. A new patch is made where its sources are, so only
-/// those cross the link that enter or leave the kept ones, or that change their level at home.
+/// Moves an offloaded state to the next mesh. A new patch is made where its sources are, so a patch
+/// crosses the link only if it enters or leaves the kept set, or lives on the host and changes
+/// level.
 class Relocation {
  public:
-  /// Plans it within that much room on the device. The pipeline is arranged for `before`.
+  /// Plans the relocation within `room` on the device. The pipeline must be arranged for `before`.
   Relocation(const Workspace& workspace, HostState& host_state, Pipeline& pipeline,
              const Adaptation& regrid, const Schedule& before, const Schedule& after, double room);
 
-  /// The least that it needs on the device, and also of pinned memory.
+  /// Returns the least device memory that the moves need, and as much pinned memory.
   std::size_t buffers_bytes() const { return queues_ * buffer_bytes_; }
 
-  /// Leaves each new patch in the state's pool, at home or on the device. Collective.
+  /// Puts each new patch into the state's pool, on the host or on the device. Collective.
   void make_patches(const Adaptation& regrid, Pool state);
-  /// Once the pipeline is arranged for `after`, completes its kept patches from home.
+  /// Uploads the kept patches that are still on the host. The pipeline must be arranged for
+  /// `after`.
   void fill_kept(Pool state) const;
 
-  /// The kept patches' part of the link's traffic.
+  /// Returns the bytes that kept patches have moved across the link.
   BatchBuffer::Counts counts() const;
 
  private:
@@ -41,9 +43,9 @@ class Relocation {
   Index kept_before_;
   Index kept_after_;
   PoolSize size_after_;
-  /// From kept patches to consecutive kept ones.
+  /// The transfers from kept patches to a consecutive range of new kept patches.
   std::vector<Transfer> staying_;
-  /// From kept patches to the home or to other ranks.
+  /// The transfers from kept patches to the host or to other ranks.
   std::vector<Transfer> departing_;
   std::vector<Transfer> on_host_;
   std::vector<Move> moves_;

@@ -54,7 +54,7 @@ class Planner {
     schedule.enclave = cutter_.cut(of_enclave, schedule.batch, bytes);
   }
 
-  /// Returns whether they were too narrow.
+  /// Grows the buffers to hold the largest batch. Returns whether they were too small.
   bool widen_buffers(Schedule& schedule) const {
     std::size_t widest = 0;
     for (const auto* batches : {&schedule.skeleton, &schedule.enclave}) {
@@ -70,7 +70,8 @@ class Planner {
     schedule.buffer_bytes = round_up(static_cast<std::size_t>(bytes), Batch::alignment);
   }
 
-  /// It leaves room for halos and for growth, and gives each queue several batches.
+  /// Returns a first batch size that leaves room for halos and growth, and gives each queue several
+  /// batches.
   Index first_batch(double buffer_bytes, int queues) const {
     const auto least = static_cast<Index>(0x1p20 / bytes_per_patch_);
     const Index shared_out = std::max(divide_up<Index>(patches_, 4 * queues), least);
@@ -78,7 +79,8 @@ class Planner {
         std::min(shared_out, static_cast<Index>(buffer_bytes / 3 / bytes_per_patch_)), 1);
   }
 
-  /// The device's own needs nothing but the messages first; a part of it would only add halos.
+  /// Marks the skeleton. If the device computes it, only patches that send messages must go first,
+  /// and a larger skeleton would only add halos.
   std::vector<bool> skeleton() const {
     if (compute_.skeleton_on_host) return mesh_.tables().in_skeleton;
     std::vector<bool> sends(patches_);
@@ -98,7 +100,7 @@ class Planner {
     kept.buffer_bytes = round_up(kept.batch.bytes_besides_pools(most_read_around(scheme_)) +
                                      std::max(scheme_.spare_pools, 1) * of_rim,
                                  Batch::alignment);
-    // In steps, so that the pools outlast most regrids.
+    // Round the sizes up, so that the pools outlast most regrids.
     const auto [patches, slabs] = kept.batch.tables.pool_size();
     const auto step =
         divide_up(static_cast<Index>(std::bit_floor<Bits>(patches + slabs)), Index{64});
@@ -107,7 +109,7 @@ class Planner {
     return kept;
   }
 
-  /// About as many as fit; nothing if those are fewer than `least`.
+  /// Keeps about as many patches as fit in `bytes`, or nothing if those are fewer than `least`.
   std::optional<Schedule::Kept> keep_within(double bytes, Index least) {
     auto count = static_cast<Index>(
         std::clamp(bytes / bytes_per_patch_, 0.0, static_cast<double>(patches_)));
@@ -131,7 +133,7 @@ class Planner {
 }  // namespace
 
 double preferred_buffer_bytes(const Compute& compute, double room, int queues) {
-  // A transfer of a few megabytes has the link's full rate.
+  // A transfer of a few megabytes already reaches the link's full rate.
   constexpr double ample = 48 << 20;
   return std::clamp(room / queues / (compute.keep_on_device ? 4 : 1) - Batch::alignment, 0.0,
                     ample);

@@ -3,7 +3,7 @@
 namespace hugoniot::stream {
 namespace {
 
-/// Work that reads around patches needs a layer, and a row, on either side.
+/// Work that reads ghost cells needs a layer, and a row, of patches on either side.
 constexpr int fewest_layers = 3;
 
 int layers_of_slab(const Compute& compute, const Cuts& cuts) {
@@ -18,7 +18,8 @@ int layers_of_ring(const Compute& compute, const StreamPlan& plan) {
 
 }  // namespace
 
-/// Every stage lags by the widest reach, or it would overwrite what the one before has yet to read.
+/// Every stage lags by the full ghost width, or it would overwrite cells that the previous stage
+/// has yet to read.
 int lag_of_step(const Scheme& scheme) { return scheme.stages * scheme.ghost_width; }
 
 Footprint::Footprint(const Case& spec, const PatchBox& own, const StreamPlan& plan)
@@ -50,7 +51,7 @@ Index Footprint::parked_blocks() const {
   return Index{bounds_.all.size(whole_axis)} * overlap() * bounds_.all.size(streamed_axis);
 }
 
-/// A set has the rows of all live patches, and again those of the rank's own.
+/// A set holds the rows of all live patches, and a second table of the rank's own.
 Index Footprint::table_bytes() const {
   constexpr Index cells_of_source = 64;
   const Spot size{bounds_.all.size(whole_axis), plan_.cuts.rows, live_layers_};

@@ -1,4 +1,4 @@
-// How a rank streams its state, and what that takes.
+// A rank's plan for streaming its state, and the memory that the plan takes.
 #pragma once
 
 #include "out_of_core/stream/ring.hpp"
@@ -6,20 +6,20 @@
 namespace hugoniot::stream {
 
 struct StreamPlan {
-  /// The pools of a repair are those of the half state and of the marks.
+  /// Which pools are on the disk. The repair pools are the spare pools and the marks.
   enum class OnDisk : unsigned char { nothing, repair_pools, all };
 
   int steps = 1;
   Cuts cuts{};
   bool is_tiled = false;
-  /// How many slabs are on the device at once: one computes while another comes and a third goes.
+  /// The number of slabs on the device at once. With three, upload, work and download overlap.
   int in_flight = 1;
   OnDisk on_disk = OnDisk::nothing;
-  /// Of a pass, by the model.
+  /// The predicted duration of a pass.
   double seconds = HUGE_VAL;
 };
 
-/// What follows from a plan.
+/// The sizes that follow from a plan.
 class Footprint {
  public:
   /// The host fills one set of tables while the device reads the others.
@@ -30,22 +30,21 @@ class Footprint {
 
   const Bounds& bounds() const { return bounds_; }
   const Ring& ring() const { return ring_; }
-  /// The most layers that a slab has on the device.
+  /// Returns the most layers that a slab has on the device.
   int live_layers() const { return live_layers_; }
-  /// The rows that two tiles have in common.
+  /// Returns the number of rows that two adjacent tiles share.
   int overlap() const;
-  /// That a tile may have.
+  /// Returns the fewest rows that a tile may have.
   int fewest_rows() const;
   int tiles() const;
-  /// That arrive with a slab, at most.
+  /// Returns the most blocks that arrive with one slab.
   Index fresh_blocks() const;
-  /// Of each lasting pool, between two tiles.
+  /// Returns the blocks of each lasting pool that wait on the host between two tiles.
   Index parked_blocks() const;
-  /// Of one set.
+  /// Returns the size of one set of tables.
   Index table_bytes() const;
-  /// For the watched cells of one step.
+  /// Returns the blocks that hold the probes' cells for one step.
   Index watched_blocks() const;
-  /// On the device.
   double device_bytes() const;
 
  private:
@@ -56,7 +55,7 @@ class Footprint {
   Ring ring_;
 };
 
-/// The cells by which a step's result trails its input.
+/// Returns the number of cells by which a step's result trails its input.
 int lag_of_step(const Scheme& scheme);
 
 }  // namespace hugoniot::stream

@@ -3,7 +3,8 @@
 namespace hugoniot::stream {
 namespace {
 
-/// The cells of a box and a margin. It is endless where the box reaches the limits.
+/// Returns the cells of a box plus a margin. The extent is unbounded where the box reaches
+/// `limits`.
 Extent cells_of(const Domain& domain, const PatchBox& box, const PatchBox& limits, int margin) {
   Extent cells;
   for (int axis = 3 - domain.dim; axis < 3; ++axis) {

@@ -1,4 +1,4 @@
-// In which order the patches of a box pass through the device.
+// The order in which the patches of a box pass through the device.
 #pragma once
 
 #include <vector>
@@ -7,25 +7,27 @@
 
 namespace hugoniot::stream {
 
-/// One stop of a pass. A stage that lags by so many cells works on `extent(lag)`.
+/// One position of the wavefront in a pass. A stage that lags by `lag` cells works on
+/// `extent(lag)`.
 struct Slab {
-  /// All that is on the device.
+  /// The patches that are on the device.
   PatchBox live;
-  /// Where the first of its layers lies among the ring's, before the remainder is taken.
+  /// The index of the first live layer in the ring, before it is reduced modulo the ring's size.
   Index first_layer = 0;
-  /// What arrives, from the store and from the tile before.
+  /// The patches that arrive from the store, and from the previous tile.
   PatchBox fresh;
   PatchBox unparked;
-  /// What leaves, for the store and for the next tile. No part of those layers stays.
+  /// The patches that leave for the store, and for the next tile. No part of their layers stays.
   PatchBox done;
   PatchBox parked;
-  /// In cells, for no lag.
+  /// The cells that a stage with no lag would work on.
   Extent front;
-  /// With a lag, the lower ends of the front fall back like the upper ones, or else close in.
+  /// Whether a lag shifts the whole extent back (time skewing), or shrinks it from both ends.
   bool is_skewed = false;
 
   Extent extent(int lag) const { return moved(is_skewed ? -lag : lag, -lag); }
-  /// What holds that stage's results just after it, given the lag between two stages.
+  /// Returns the cells that hold a stage's results just after it. `spacing` is the lag between
+  /// stages.
   Extent results(int lag, int spacing) const {
     return is_skewed ? moved(-lag - 2 * spacing, -lag) : extent(lag);
   }
@@ -35,19 +37,19 @@ struct Slab {
 };
 
 struct Cuts {
-  /// What the device holds of the tiled axis.
+  /// The rows of patches along the tiled axis that the device holds.
   int rows;
-  /// The layers that a slab advances.
+  /// The layers of patches by which a slab advances.
   int thickness;
-  /// The patches that the whole lag spans.
+  /// The number of patches that the lag of a whole pass spans.
   int depth;
 };
 
-/// Each stage trails the one before, into patches that slabs and tiles before have left unfinished.
-/// So no cell is computed twice.
+/// Returns slabs with time skewing: each stage trails the previous one, into patches that earlier
+/// slabs and tiles have left unfinished. No cell is computed twice.
 std::vector<Slab> skewed_slabs(const Domain& domain, const Bounds& bounds, const Cuts& cuts);
 
-/// Each slab brings its own halo, which it uses up as the lag grows to `lag`.
+/// Returns overlapping slabs: each brings its own halo, which it uses up as the lag grows to `lag`.
 std::vector<Slab> overlapping_slabs(const Domain& domain, const Bounds& bounds, const Cuts& cuts,
                                     int lag);
 

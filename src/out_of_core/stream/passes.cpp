@@ -5,12 +5,12 @@
 namespace hugoniot::stream {
 namespace {
 
-/// Of the step that the waves allow at the start of a pass.
+/// The held step, as a fraction of the step that the waves allow at the start of a pass.
 constexpr double held_share = 0.9;
-/// Waves that still outgrow the step after so many tries are left to single steps.
+/// If the waves still outgrow the step after this many tries, the run goes on in single steps.
 constexpr int most_tries = 8;
 
-/// Begun, as if the waves stayed at that rate.
+/// Returns the clock at the start of each step, assuming that the rate stays constant.
 std::vector<Clock> plan_steps(Clock clock, Index count, double rate) {
   if (clock.fixed_step == 0 && rate > 0 && count > 1) {
     clock.rate = rate;
@@ -27,9 +27,9 @@ std::vector<Clock> plan_steps(Clock clock, Index count, double rate) {
 }
 
 struct Verdict {
-  /// After the steps that stand.
+  /// The clock after the accepted steps.
   Clock clock;
-  /// If the next one was too long: the rate that it has met.
+  /// The rate that the next step met if it was too long, or else 0.
   double outgrown_by = 0;
 };
 
@@ -83,7 +83,7 @@ void Passes::advance(StepQueue& steps, const Goal& goal, const std::function<voi
   steps.run(1);
   if (!steps.is_rejected()) return;
   recover();
-  // Trouble tends to last, so no pass is tried until a step stands.
+  // Repairs tend to recur, so no pass is tried until a single step is accepted.
   most_ = 0;
 }
 

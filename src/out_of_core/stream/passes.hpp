@@ -5,8 +5,9 @@
 
 namespace hugoniot::stream {
 
-/// The steps of a streamed state. Those of a pass are all under way at once, so they are planned
-/// before it and judged after it. An adaptive step is held through a pass, with a margin.
+/// Advances a streamed state pass by pass. All steps of a pass are under way at once, so they are
+/// planned before it and judged after it. An adaptive step is held constant in a pass, with a
+/// margin.
 class Passes : public Batching {
  public:
   explicit Passes(Streamed& streamed) : streamed_(streamed), most_(streamed.steps_at_once()) {}
@@ -14,7 +15,7 @@ class Passes : public Batching {
   void advance(StepQueue& steps, const Goal& goal, const std::function<void()>& recover) override;
 
  private:
-  /// Takes up to that many steps. Returns false if it has stopped before one that needs a recovery.
+  /// Takes up to `count` steps. Returns false if it stops before a step that needs a recovery.
   bool take(StepQueue& steps, Index count) const;
 
   Streamed& streamed_;

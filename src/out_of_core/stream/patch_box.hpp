@@ -1,4 +1,4 @@
-// Streaming counts patches along three axes whatever the dimension: the domain's are the last ones.
+// Boxes of patches. Streaming always uses three axes, of which the domain's axes are the last ones.
 #pragma once
 
 #include <algorithm>
@@ -8,14 +8,14 @@
 
 namespace hugoniot::stream {
 
-/// It is never cut.
+/// The axis that is never cut.
 inline constexpr int whole_axis = 0;
-/// It is cut into tiles if a slab would not fit.
+/// The axis that is cut into tiles if a slab would not fit.
 inline constexpr int tiled_axis = 1;
-/// Slabs advance along it.
+/// The axis along which slabs advance.
 inline constexpr int streamed_axis = 2;
 
-/// Negative if the domain lacks it.
+/// Returns the domain's axis for a streaming axis, or a negative number if the domain lacks it.
 inline int domain_axis(const Domain& domain, int axis) { return axis - 3 + domain.dim; }
 
 inline int patches_along(const Domain& domain, int axis) {
@@ -26,7 +26,7 @@ inline bool is_periodic(const Domain& domain, int axis) {
   return domain_axis(domain, axis) >= 0 && domain.periodic[domain_axis(domain, axis)];
 }
 
-/// Of a patch. Along a periodic axis it may lie outside the domain, and then stands for a copy.
+/// A patch's coordinates. Outside the domain along a periodic axis, they denote a periodic image.
 using Spot = std::array<int, 3>;
 
 inline Spot spot_of_cell(const Domain& domain, const auto& cell) {
@@ -45,12 +45,12 @@ struct PatchBox {
   Index count() const { return Index{size(0)} * size(1) * size(2); }
   bool has(int axis, int at) const { return at >= lower[axis] && at < upper[axis]; }
 
-  /// With the first axis running fastest.
+  /// Returns a patch's index within the box, with the first axis running fastest.
   Index index_of(const Spot& at) const {
     return at[0] - lower[0] + size(0) * (at[1] - lower[1] + Index{size(1)} * (at[2] - lower[2]));
   }
 
-  /// What it has of that range along the axis.
+  /// Returns the part of the box within that range along the axis.
   PatchBox cut(int axis, int from, int to) const {
     PatchBox part = *this;
     part.lower[axis] = std::max(lower[axis], from);
@@ -60,7 +60,7 @@ struct PatchBox {
 
   PatchBox layer(int at) const { return cut(streamed_axis, at, at + 1); }
 
-  /// In the order of their indices.
+  /// Visits the patches in the order of their indices.
   void for_each(const auto& visit) const {
     Spot at{};
     for (at[2] = lower[2]; at[2] < upper[2]; ++at[2]) {

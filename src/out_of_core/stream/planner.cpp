@@ -11,9 +11,9 @@ namespace {
 
 using OnDisk = StreamPlan::OnDisk;
 
-/// A row counts its laps in a byte.
+/// The deepest halo in patches, bounded because `Patch::laps` counts periods in a byte.
 constexpr int deepest = 100;
-/// The longer a pass with one step size, the likelier that its waves outgrow it.
+/// The longer a pass holds one step size, the likelier the waves are to outgrow it.
 constexpr int most_adaptive_steps = 32;
 
 }  // namespace
@@ -62,7 +62,7 @@ double StreamPlanner::steps_in_a_row() const {
 }
 
 std::vector<int> StreamPlanner::choices_of_steps() const {
-  // Each step then needs the largest speed that the one before has left anywhere.
+  // Each step then needs the global maximum of the previous step's wave speeds.
   if (spec_.time.step && spec_.equation.has("set_fastest_wave")) return {1};
   if (spec_.compute.steps_per_pass) return {*spec_.compute.steps_per_pass};
   const int most = spec_.time.step ? limits::steps_per_pass : most_adaptive_steps;
@@ -77,7 +77,8 @@ double StreamPlanner::seconds_per_step(const StreamPlan& plan) const {
          (std::isinf(steps) ? 1.0 / plan.steps : std::ceil(steps / plan.steps) / steps);
 }
 
-/// With their copies along unrolled axes. A stretch of the curve may be a small part of its box.
+/// Returns the number of patches that the rank streams, with periodic images. A rank's range of the
+/// curve may fill only a small part of its box.
 double StreamPlanner::patches_near(const Footprint& footprint, int depth) const {
   const auto [share, is_new] = near_shares_.try_emplace(depth, 1);
   if (is_new && own_.count() > std::ssize(mesh_.patches())) {
@@ -144,7 +145,7 @@ std::string StreamPlanner::shortage() const {
       budget_.shortage(need(on_disk)), on_disk.steps, on_disk.steps == 1 ? "" : "s");
 }
 
-/// Gives the plan as few tiles as fit, of even size. Returns whether any do.
+/// Gives the plan the fewest equal tiles that fit. Returns false if no tile fits.
 bool StreamPlanner::widen(StreamPlan& plan) const {
   const auto with_rows = [&plan](int rows) {
     plan.cuts.rows = rows;
@@ -154,7 +155,7 @@ bool StreamPlanner::widen(StreamPlan& plan) const {
   if (budget_.holds(need(with_rows(all_rows)))) return true;
   plan.is_tiled = true;
   const int least = Footprint(spec_, own_, plan).fewest_rows();
-  // Halves the range in which `passes` changes from true to false, and returns the last true.
+  // Bisects for the last number of rows for which `passes` holds.
   const auto last_with = [&](int low, int high, const auto& passes) {
     while (high - low > 1) {
       const int middle = low + (high - low) / 2;
@@ -173,7 +174,7 @@ bool StreamPlanner::widen(StreamPlan& plan) const {
 }
 
 StreamPlan StreamPlanner::best(int steps, OnDisk on_disk, const StreamRates& rates) const {
-  // A smaller gain is not worth more memory.
+  // A gain of less than 1% is not worth more memory.
   constexpr double gain = 0.99;
   StreamPlan found{.steps = steps};
   const int depth = depth_for(steps);
@@ -191,7 +192,8 @@ StreamPlan StreamPlanner::best(int steps, OnDisk on_disk, const StreamRates& rat
   return found;
 }
 
-/// Disk, link and kernels work side by side, so the slowest counts, and the others for one slab.
+/// Predicts the seconds of a pass. Disk, link and kernels overlap, so the slowest counts in full,
+/// and the others only for one slab.
 double StreamPlanner::predict(const StreamPlan& plan, const StreamRates& rates) const {
   if (mesh_.patches().empty()) return 0;
   const Footprint footprint(spec_, own_, plan);
@@ -206,7 +208,7 @@ double StreamPlanner::predict(const StreamPlan& plan, const StreamRates& rates) 
   const double read =
       is_skewed ? patches_near(footprint, plan.cuts.depth) : with_halos(plan.cuts.depth);
   const auto parked = static_cast<double>(parked_bytes(footprint) * (footprint.tiles() - 1));
-  // A launch that ends within a patch starts its march again, or wastes a part of it.
+  // A launch that ends within a patch restarts its march there, or wastes part of the patch.
   const double restart =
       spec_.domain.dim > 2 ? 2.0 * spec_.scheme.ghost_width / spec_.domain.patch : 1;
   const double mean_halo = plan.steps * lag_of_step(spec_.scheme) / 2.0 / spec_.domain.patch;

@@ -8,27 +8,27 @@
 
 namespace hugoniot::stream {
 
-/// Finds the plans that fit the budgets, and the fastest of them by a model.
+/// Finds the plans that fit the memory budgets, and picks the fastest by a performance model.
 class StreamPlanner {
  public:
-  /// `besides` is what the device needs whatever the plan.
+  /// `besides` is the device memory that is needed whatever the plan.
   StreamPlanner(const Case& spec, const Mesh& mesh, const MemoryBudget& budget, double besides);
 
-  /// Of a copy by way of the host, such as a message.
+  /// Returns the size of a staging buffer on the host, such as that of a message.
   Index least_parcel_bytes() const;
-  /// Of the transfer pipeline's; 0 if nothing is on a disk.
+  /// Returns the size of the transfer pipeline's parcels, or 0 if nothing is on a disk.
   Index parcel_bytes(const StreamPlan& plan) const;
 
-  /// As little as lets the leanest plan fit; nothing if even that does not.
+  /// Returns the least use of the disk with which the smallest plan fits, or nothing if none does.
   std::optional<StreamPlan::OnDisk> least_on_disk() const;
-  /// Why that is.
+  /// Returns the message that explains why no plan fits.
   std::string shortage() const;
 
-  /// The steps that a pass may have, in ascending order.
+  /// Returns the numbers of steps that a pass may have, in ascending order.
   std::vector<int> choices_of_steps() const;
-  /// The fastest that fits; else one that takes for ever.
+  /// Returns the fastest plan that fits, or else a plan with infinite `seconds`.
   StreamPlan best(int steps, StreamPlan::OnDisk on_disk, const StreamRates& rates) const;
-  /// Of the run or between its frames, with a short last pass counted as a whole one.
+  /// Returns the mean time of a step between two outputs. A short last pass counts as a whole one.
   double seconds_per_step(const StreamPlan& plan) const;
 
  private:
@@ -47,7 +47,7 @@ class StreamPlanner {
   const MemoryBudget& budget_;
   double besides_;
   PatchBox own_;
-  /// By the depth of the halo: the share of its box that the rank streams.
+  /// For each halo depth, the fraction of its box that the rank streams.
   mutable std::map<int, double> near_shares_;
 };
 

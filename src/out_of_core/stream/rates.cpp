@@ -12,7 +12,7 @@
 namespace hugoniot::stream {
 namespace {
 
-/// The mean seconds of `work`, which `wait` completes. A first call does not count.
+/// Returns the mean seconds of `work`, which `wait` completes, after one warm-up call.
 double seconds_of(const auto& work, const auto& wait) {
   constexpr double enough = 0.02;
   work();
@@ -25,7 +25,7 @@ double seconds_of(const auto& work, const auto& wait) {
   }
 }
 
-/// The rank's first patches, with their initial values. Their step has no length.
+/// Times a step of length zero on a batch of patches with their initial values.
 double seconds_of_step(const Workspace& workspace, KernelQueue& kernel_queue, const Batch& batch) {
   const Case& spec = workspace.spec();
   Queue& queue = kernel_queue.queue;
@@ -69,7 +69,7 @@ void measure_kernels(const Workspace& workspace, KernelQueue& kernel_queue, doub
     std::iota(members.begin(), members.end(), 0);
     return cutter.make(members);
   };
-  // Well beyond the caches, but not so much that a CPU would take long.
+  // Use far more memory than the caches hold, but not so much that a CPU would take long.
   const double bytes = std::min(room, workspace.device().shares_host_memory() ? 0x1p25 : 0x1p29);
   const auto fitting = static_cast<Index>(0.8 * bytes) / workspace.arrays().bytes({1, 0});
   Batch many = first(std::clamp<Index>(fitting, 1, std::ssize(mesh.patches())));
@@ -85,7 +85,7 @@ void measure_kernels(const Workspace& workspace, KernelQueue& kernel_queue, doub
 
 void measure_link(const Workspace& workspace, Device& host, const Allowance& allowance,
                   StreamRates& rates) {
-  // The link is faster from the host's last cache, so the pieces take turns in more than that.
+  // Transfers from the host's last-level cache are faster, so cycle through more memory than that.
   const double on_host = std::min(
       {allowance.on_host / 2, 0x1p30,
        2 * workspace.mesh().size().blocks * static_cast<double>(workspace.mesh().record_bytes())});
@@ -105,7 +105,7 @@ void measure_link(const Workspace& workspace, Device& host, const Allowance& all
   rates.link_both_ways = static_cast<double>(bytes) / seconds_of(both, [&] { pipeline.finish(); });
 }
 
-/// As in a pass, one half of a file is read while the other is written.
+/// Measures the disk's rate. As in a pass, one half of a file is read while the other is written.
 double measure_disk(const Workspace& workspace, Device& host, const Allowance& allowance) {
   constexpr Index most_pieces = 48;
   const Index block = workspace.mesh().record_bytes();

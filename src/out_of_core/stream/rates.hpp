@@ -6,11 +6,11 @@
 
 namespace hugoniot::stream {
 
-/// What a measurement may take.
+/// The memory that a measurement may use.
 struct Allowance {
   double on_device;
   double on_host;
-  /// The size of the disk's requests; 0 if it is not to be measured.
+  /// The size of the disk's requests, or 0 if the disk is not to be measured.
   Index parcel_bytes;
 };
 

@@ -30,7 +30,8 @@ bool Ring::ends_at(const Spot& at, int side) const {
   return !domain_.periodic[side / 2] && at[axis_of(side)] == last;
 }
 
-/// Where a tile ends, any patch will do: no cell that counts reads it.
+/// Returns the neighbour beyond a side. At a tile's end any patch will do, since no valid cell
+/// reads it.
 Spot Ring::next_to(const Bounds& bounds, const Slab& slab, Spot at, int side) const {
   const int axis = axis_of(side);
   const int next = at[axis] + outwards(side);
@@ -80,7 +81,7 @@ void Ring::add_row(const Subdomain& subdomain, const Slab& slab, const Spot& at,
   }
 }
 
-/// At the boundary they lead into the next patch's ghost slab, so there are no strips.
+/// At the boundary, diagonals lead into the next patch's ghost slab, so no strips are needed.
 Diagonals Ring::diagonals(const Bounds& bounds, const Slab& slab, const Spot& at) const {
   unsigned ends = 0;
   for (int side = 0; side < 2 * domain_.dim; ++side) ends |= ends_at(at, side) ? 1U << side : 0;
@@ -95,8 +96,8 @@ Diagonals Ring::diagonals(const Bounds& bounds, const Slab& slab, const Spot& at
   return diagonals_of(domain_, around_, start_of(slab, at), ends, of_next);
 }
 
-/// Inside a row they are those of the patch before, a block further on. Deriving all of them would
-/// take longer than a pass.
+/// Inside a row, a patch's diagonals are its predecessor's, shifted by one block. Deriving each
+/// from scratch would take longer than a pass.
 void Ring::list_diagonals(const Bounds& bounds, const Slab& slab, int layer, Diagonals* to) const {
   const int along = axis_of(0);
   const PatchBox box = slab.live.layer(layer);

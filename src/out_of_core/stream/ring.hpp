@@ -5,11 +5,11 @@
 
 namespace hugoniot::stream {
 
-/// Where a slab's patches lie in the device's pools: in layers that are used in turns, each row by
-/// row. The ghost slabs of the boundary follow, one for every block that may need it.
+/// The layout of slabs in the device's pools: a ring buffer of layers of patches, each stored row
+/// by row. The boundary's ghost slabs follow, one for every block that may need one.
 class Ring {
  public:
-  /// The size is in patches along each axis.
+  /// `size` is the number of patches along each axis.
   Ring(const Case& spec, const Spot& size);
 
   int layers() const { return size_[streamed_axis]; }
@@ -25,7 +25,7 @@ class Ring {
 
   /// Appends the row of a patch, and its slabs at the boundary.
   void add_row(const Subdomain& subdomain, const Slab& slab, const Spot& at, Tables& tables) const;
-  /// Writes those of a layer's live patches.
+  /// Writes the diagonals of a layer's live patches.
   void list_diagonals(const Bounds& bounds, const Slab& slab, int layer, Diagonals* to) const;
 
  private:
@@ -44,10 +44,10 @@ class Ring {
   Spot size_;
   Around around_;
   int ghost_width_;
-  /// Of a ghost slab; the one more is for gradients.
+  /// The layers of a ghost slab, including one more if gradients need it.
   int slab_layers_;
   std::array<int, 3> strides_;
-  /// For each axis, and then the end.
+  /// The first block of each axis's ghost slabs, followed by the end of the pool.
   std::array<Index, 4> first_slab_block_{};
   Index ghost_slabs_ = 0;
 };

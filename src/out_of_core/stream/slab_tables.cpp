@@ -36,7 +36,7 @@ void SlabTables::add(const Slab& slab, const PatchBox& box, Rows rows) {
   }
 }
 
-/// To the last row.
+/// Attaches a block's deposits to the last row.
 void SlabTables::add_deposits(int block) {
   for (Deposit deposit : std::ranges::equal_range(sources_, block, {}, &Deposit::patch)) {
     deposit.position.block = tables_.patches.back().start.block;

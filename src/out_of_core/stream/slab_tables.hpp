@@ -9,19 +9,19 @@ class SlabTables {
  public:
   enum class Rows : bool { all, own };
 
-  /// The deposits have the subdomain's blocks for patches, and their positions in its store.
+  /// Each deposit's `patch` and `position` refer to a block of the subdomain's store.
   SlabTables(const Ring& ring, const Subdomain& subdomain, const std::vector<Deposit>& deposits)
       : ring_(ring), subdomain_(subdomain), sources_(deposits) {}
 
-  /// Forgets the layers below that one.
+  /// Drops the layers below the given one.
   void drop_below(int layer);
   void clear() { drop_below(first_layer_ + static_cast<int>(starts_.size())); }
-  /// Its layers must follow those that it has.
+  /// Appends the rows of a box, whose layers must follow those already present.
   void add(const Slab& slab, const PatchBox& box, Rows rows);
 
   const Tables& tables() const { return tables_; }
   const std::vector<Deposit>& deposits() const { return deposits_; }
-  /// How many rows lie below that layer.
+  /// Returns the number of rows below that layer.
   Index rows_below(int layer) const;
 
  private:

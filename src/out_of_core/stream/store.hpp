@@ -7,14 +7,14 @@
 
 namespace hugoniot::stream {
 
-/// Blocks in the host's memory or on a disk, which begin as zeros.
+/// An array of blocks in the host's memory or on a disk, initially zero.
 class Store {
  public:
-  /// In memory, which it pins for the device if it can.
+  /// Makes a store in memory, and pins it for the device if possible.
   Store(Device& host, Device& device, Index blocks, Index block_bytes)
       : block_bytes_(block_bytes), memory_(std::in_place, host) {
     memory_->reserve(blocks * block_bytes);
-    // On one thread, pinning would take long to touch the pages.
+    // Touch the pages on all threads first, since pinning would do it slowly on one.
     host.make_queue()->clear(memory_->data(), memory_->capacity());
     memory_->pin_for(device);
   }
@@ -26,12 +26,12 @@ class Store {
   Index block_bytes() const { return block_bytes_; }
   bool is_on_disk() const { return file_ != nullptr; }
 
-  /// Unless it is on a disk.
+  /// Returns a block's address, or null if the store is on a disk.
   char* block(Index number) const {
     return memory_ ? static_cast<char*>(memory_->data()) + number * block_bytes_ : nullptr;
   }
 
-  // With memory of the host that begins at a page, plus any number of blocks.
+  // `to` and `from` are host memory that begins a whole number of blocks after a page boundary.
   void read(Index first, Index count, void* to) const {
     if (file_) return file_->read(first * block_bytes_, count * block_bytes_, to);
     std::memcpy(to, block(first), count * block_bytes_);

@@ -6,27 +6,27 @@
 
 namespace hugoniot::stream {
 
-/// A rank's streamed pools, and what reads and writes them outside a pass.
+/// The stores of a rank's streamed pools, and the operations on them outside a pass.
 class Stores {
  public:
-  /// Makes those of the two states. Throws InputError.
+  /// Makes the stores of the two states. Throws InputError.
   Stores(const Workspace& workspace, Device& host, const Subdomain& subdomain,
          StreamPlan::OnDisk on_disk, Index parcel_bytes);
 
-  /// Those of a repair are made when they are first asked for.
+  /// Returns a pool's store. The stores that only a repair needs are made on first use.
   const Store& operator[](Pool pool);
-  /// It is then zero.
+  /// Frees a pool's store, which is zero when it is next used.
   void discard(Pool pool) { stores_[pool].reset(); }
   /// Exchanges the two copies of an array.
   void swap(Pool pool) { std::swap(stores_[pool], stores_[other_state(pool)]); }
 
-  /// Gives the halo the other ranks' patches. Collective.
+  /// Fills the halo with the other ranks' patches. Collective.
   void exchange(Pool pool);
 
-  // As `Executor` has them.
+  // These work like the `Executor` functions of the same names.
   void copy_out(Pool state, Index first, Index count, void* to);
   void copy_in(Pool state, Index first, Index count, const void* from);
-  /// In the host's memory, until the next call.
+  /// Returns a patch's block in the host's memory, which stays valid until the next call.
   const char* patch(Pool pool, Index number);
 
  private:

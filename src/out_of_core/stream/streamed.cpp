@@ -50,7 +50,7 @@ std::string Streamed::plan(const Mesh& next, const Adaptation* /*regrid*/) {
   const std::optional<StreamPlan::OnDisk> on_disk = planner.least_on_disk();
   std::string shortage = mpi::first_text(on_disk ? "" : planner.shortage());
   if (!on_disk || !shortage.empty()) return shortage;
-  // Both ends of a message must cut it alike.
+  // Both ends of a message must split it into the same pieces.
   message_bytes_ = mpi::reduced(planner.least_parcel_bytes(), MPI_MIN);
   report_.is_on_disk = *on_disk == StreamPlan::OnDisk::all;
   const Allowance allowance{budget_.device_limit() - bytes_besides_plan(),
@@ -68,7 +68,8 @@ std::string Streamed::plan(const Mesh& next, const Adaptation* /*regrid*/) {
   return "";
 }
 
-/// All ranks take the same steps: the fewest that are nearly the fastest for the slowest rank.
+/// Chooses the fewest steps a pass that are nearly the fastest for the slowest rank, alike on all
+/// ranks.
 StreamPlan Streamed::choose(const StreamPlanner& planner, StreamPlan::OnDisk on_disk) const {
   constexpr double nearly = 1.02;
   std::vector<StreamPlan> plans;
@@ -99,7 +100,8 @@ void Streamed::fit() {
 
 void Streamed::regrid(Adaptation /*plan*/, Pool /*state*/) { fail("a streamed mesh is uniform"); }
 
-/// The pools' own stand at their times, and what their ghost cells find has been reported already.
+/// Uploads the clocks of the pools and of the steps. A pool's clock only gives its time, since the
+/// findings of its ghost cells have been reported already.
 void Streamed::send_clocks(const std::vector<Clock>& of_steps) const {
   std::vector<Clock> all;
   all.reserve(first_step_clock + of_steps.size());
@@ -133,7 +135,7 @@ void Streamed::visit(const Access& access, const Work& work) {
 
 void Streamed::run(const Stage& stage) {
   const Clock clock = workspace_.read_clock();
-  // Kernels would do nothing, and the ring's leftovers would then be stored.
+  // With a halted clock, the kernels would do nothing and the ring's stale data would be stored.
   if (!clock.running()) return;
   visit(stage.access, [&](const Part& part) { stage.apply_to(part); });
   for (const GhostRequest& output : stage.outputs) {
@@ -160,7 +162,8 @@ void Streamed::adopt(Pool state, int ghost_width, const Work& then) {
   for (const Pool pool : workspace_.arrays().of_state(state)) {
     if (pool.array < Pool::first_carried) equipment_->stores.exchange(pool);
   }
-  // Else there is nothing to report, and a trip may take minutes.
+  // Without given ghost values or step limits there is nothing to report, and a trip may take
+  // minutes.
   if (!has_given_ghosts(workspace_.spec()) && !workspace_.spec().equation.has_step_limits()) return;
   visit({.reads = {state}}, [&](const Part& part) {
     part.kernel_queue.ghosts.fill_boundary(part, {state, ghost_width, 1});

@@ -7,11 +7,11 @@
 
 namespace hugoniot::stream {
 
-/// Steps that the state takes while it passes through the device once.
+/// The steps that the state takes while it passes through the device once.
 struct Pass {
-  /// One for each step, begun. They gain this rank's findings.
+  /// The clock at the start of each step. The pass adds this rank's findings to them.
   std::vector<Clock> clocks;
-  /// Of the steps after an even and an odd number of steps.
+  /// The stages of a step that follows an even, and an odd, number of steps.
   std::array<std::vector<Stage>, 2> stages;
   /// The positions of cells that are wanted after every step.
   std::span<const Address> watched;
@@ -20,8 +20,9 @@ struct Pass {
   Pool output() const { return state_after(clocks.back().steps + 1); }
 };
 
-/// A uniform mesh's state in the host's memory or on a disk, which passes through the device in
-/// slabs. A pass takes many steps. Any other work, a repair's too, is a trip of its own.
+/// The executor for wavefront temporal blocking. A uniform mesh's state lives in the host's memory
+/// or on a disk, and passes through the device in slabs, with many steps in each pass. Any other
+/// work, such as a repair, takes a separate trip through the device.
 class Streamed : public Executor {
  public:
   Streamed(const Workspace& workspace, const MemoryBudget& budget);
@@ -33,7 +34,7 @@ class Streamed : public Executor {
     return static_cast<double>(workspace_.device().peak_bytes());
   }
 
-  /// Measures, and chooses a plan. Collective, and so is `fit`.
+  /// Measures the rates, and chooses a plan. Collective, and so is `fit`.
   std::string plan(const Mesh& next, const Adaptation* regrid) override;
   void fit() override;
   void regrid(Adaptation plan, Pool state) override;
@@ -55,19 +56,20 @@ class Streamed : public Executor {
   }
   CellPools fetch(Pool pool, std::span<const Address> positions) override;
 
-  /// Of this rank.
+  /// Returns this rank's report, without a reduction.
   const StreamReport& own_report() const { return report_; }
-  /// A pass has at most the report's steps. Its result is set aside, and its input stays.
+  /// Runs a pass of at most `steps_at_once` steps. It sets the result aside, and preserves the
+  /// input.
   void run_pass(Pass& pass);
-  /// Makes the result of the pass that has just run the state. Collective.
+  /// Accepts the result of the last pass as the state. Collective.
   void keep(const Pass& pass);
-  /// Where the main queue finds its watched cells in the result of one of its steps.
+  /// Returns the watched cells after one step of the last pass, for work in the main queue.
   CellPools watched_in(int step) const { return {{}, watched_pool(step)}; }
 
  private:
   static constexpr int first_step_clock = Pool::max_copies;
 
-  /// What a plan needs.
+  /// The memory and tables that are allocated for a plan.
   struct Equipment {
     Equipment(Streamed& of, const Footprint& planned, Subdomain own);
 
@@ -75,7 +77,7 @@ class Streamed : public Executor {
     Subdomain subdomain;
     Stores stores;
     Wavefront wavefront;
-    /// One for the ghost cells of each copy of the unknowns, and then one for each step.
+    /// One clock for the ghost cells of each copy of the unknowns, and then one for each step.
     DeviceArray<Clock> clocks;
     DeviceArray<char> watched;
   };
@@ -98,7 +100,7 @@ class Streamed : public Executor {
   Index parcel_bytes_ = 0;
   StreamReport report_;
   std::unique_ptr<Equipment> equipment_;
-  /// Of each pool, for its ghost cells.
+  /// The time of each pool's contents, at which its ghost cells are filled.
   ByPool<double> times_{};
 };
 

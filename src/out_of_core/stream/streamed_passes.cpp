@@ -1,15 +1,15 @@
-// The work of a `Streamed` state that ends within patches.
+// The members of `Streamed` that work on boxes of cells which end within patches.
 #include "out_of_core/stream/streamed.hpp"
 
 namespace hugoniot::stream {
 namespace {
 
-/// The layer that holds the cell.
+/// Returns the layer of patches that holds the cell.
 int layer_at(const Domain& domain, Index cell) {
   return static_cast<int>((cell - (cell < 0 ? domain.patch - 1 : 0)) / domain.patch);
 }
 
-/// The live patches, for work on those cells.
+/// Returns the part of the live patches, with its work restricted to the extent.
 Part clipped(const Wavefront::Stop& stop, const Extent& extent, Clock* clock) {
   Part part = stop.live;
   const Domain& domain = part.domain();
@@ -32,7 +32,7 @@ bool lies_in(const Extent& extent, const Mesh& mesh, Address at) {
 
 }  // namespace
 
-/// Of what has just been loaded.
+/// Fills the boundary's ghost cells for the patches that have just been loaded.
 void Streamed::fill_loaded_ghosts(const Wavefront::Stop& stop, PoolSet pools) const {
   const int width = workspace_.spec().scheme.ghost_width;
   for (Pool pool; pool.copy < Pool::max_copies; ++pool.copy) {
@@ -85,7 +85,8 @@ void Streamed::advance(const Wavefront::Stop& stop, const Pass& pass) const {
   }
 }
 
-/// Copies the watched cells that a step has just reached, before the next but one overwrites them.
+/// Saves the watched cells that a step has just reached, before the step after next overwrites
+/// them.
 void Streamed::watch(const Slab& slab, const Extent& extent, const Pass& pass, int step) const {
   const Mesh& mesh = workspace_.mesh();
   const Domain& domain = mesh.domain();

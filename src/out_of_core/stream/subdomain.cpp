@@ -5,7 +5,7 @@
 namespace hugoniot::stream {
 namespace {
 
-/// Marks all of a line that lie within `distance` of a marked one.
+/// Marks every entry of a line that lies within `distance` of a marked entry.
 void widen(char* line, int size, Index stride, bool wraps, int distance) {
   std::vector<char> before(size);
   for (int i = 0; i < size; ++i) before[i] = line[i * stride];

@@ -127,7 +127,7 @@ void TransferPipeline::abandon() noexcept {
   unread_.clear();
   uploaded_ = read_;
   next_piece_ = 0;
-  // The future of a thread waits for it as it goes.
+  // Destroying a future from std::async waits for its thread.
   for (auto* way : {&incoming_, &outgoing_}) {
     for (Parcel& parcel : *way) {
       parcel.disk_work = {};

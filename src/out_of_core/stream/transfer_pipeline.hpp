@@ -18,13 +18,13 @@ struct Stretch {
   Index bytes() const { return count * store->block_bytes(); }
 };
 
-/// Carries stretches between stores and the device, in a queue for each way. Those of a disk pass
-/// through pinned parcels, which threads of their own read ahead and write behind.
+/// Carries stretches between stores and the device, with a queue for each direction. Data on a disk
+/// is staged in pinned buffers, the parcels, which separate threads read ahead and write behind.
 class TransferPipeline {
  public:
-  /// For each way; a disk is fastest with several requests at once.
+  /// The number of parcels in each direction. A disk is fastest with several requests at once.
   static constexpr int parcels = 6;
-  /// They must hold a slab and a little more, or the disk would stand still while that is computed.
+  /// The parcels must hold more than a slab, or the disk would idle while the slab is computed.
   static constexpr int parcels_per_slab = 4;
 
   /// Without a disk, parcels have 0 bytes.
@@ -37,25 +37,26 @@ class TransferPipeline {
   Queue& down() const { return *down_; }
   StreamTraffic& traffic() { return traffic_; }
 
-  /// Of every stretch that is to be uploaded, in their order, before the first is.
+  /// Announces an upload for read-ahead. All stretches are announced, in order, before the first
+  /// upload.
   void announce(const Stretch& stretch);
   void upload(const Stretch& stretch);
   void download(const Stretch& stretch);
-  /// Has what has been downloaded written, without waiting for more.
+  /// Starts writing the downloaded data to the disk, even if its parcel is not full.
   void dispatch();
 
-  /// Until all has arrived.
+  /// Waits until all transfers and writes are done.
   void finish();
-  /// After a failure: until nothing is under way.
+  /// Drops the pending work after a failure, and waits until nothing is under way.
   void abandon() noexcept;
 
  private:
   struct Parcel {
     char* memory = nullptr;
-    /// With their places in that.
+    /// The stretches in the parcel, each with its address in `memory`.
     std::vector<std::pair<Stretch, char*>> pieces;
     std::future<void> disk_work;
-    /// After its last upload.
+    /// The event that follows the parcel's last upload.
     std::shared_ptr<Event> emptied;
   };
 
@@ -71,11 +72,11 @@ class TransferPipeline {
   std::array<Parcel, parcels> incoming_;
   std::array<Parcel, parcels> outgoing_;
   std::deque<Stretch> unread_;
-  // Counts of parcels.
+  // The numbers of parcels that have reached each step so far.
   Index read_ = 0;
   Index uploaded_ = 0;
   Index dispatched_ = 0;
-  /// Of the parcel that is being uploaded.
+  /// The next piece of the parcel that is being uploaded.
   std::size_t next_piece_ = 0;
   StreamTraffic traffic_;
 };

@@ -15,7 +15,7 @@ std::vector<Deposit> deposits_in(const Subdomain& subdomain, const Case& spec, c
   });
 }
 
-/// Passes stretches on, joined wherever they follow one another at both ends.
+/// Merges stretches that are consecutive both in the store and on the device, and passes them on.
 class Joiner {
  public:
   explicit Joiner(std::function<void(const Stretch&)> visit) : visit_(std::move(visit)) {}
@@ -194,7 +194,7 @@ void Wavefront::bring(const Trip& trip, const Slab& slab, TableSet& set) {
   for_stored(slab, slab.fresh, trip.from, trip.loads_halo, upload);
 }
 
-/// Kernels find them by a patch's block, so they have a ring of their own.
+/// Uploads the diagonals. Kernels index them by a patch's block, so they have their own ring.
 void Wavefront::send_diagonals(const Slab& slab, TableSet& set) {
   auto* next = reinterpret_cast<Diagonals*>(static_cast<char*>(set.pinned.data()) + set.used);
   for (int layer = slab.fresh.lower[streamed_axis]; slab.fresh.has(streamed_axis, layer); ++layer) {

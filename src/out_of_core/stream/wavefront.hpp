@@ -8,27 +8,27 @@
 
 namespace hugoniot::stream {
 
-/// Takes slabs through the ring. The main queue computes one while the transfer pipeline brings the
-/// next and takes the one before away; events keep each from what another still needs.
+/// Takes slabs through the ring. The main queue computes one slab while the transfer pipeline
+/// uploads the next and downloads the previous one. Events protect the memory that is still in use.
 class Wavefront {
  public:
-  /// The patches on the device, with endless extents and the main clock.
+  /// The patches on the device at one slab, as parts with unbounded extents and the main clock.
   struct Stop {
     const Slab& slab;
     const SlabTables& rows;
     Part live;
-    /// Those of the slab's done ones that are the rank's own, if the trip asks for them.
+    /// The rank's own patches among `slab.done`, if the trip sets `lists_own`.
     Part own;
   };
 
   struct Trip {
     std::vector<Slab> slabs;
-    /// Null for a pool that is not loaded, or not stored.
+    /// The stores to load each pool from and to save it to. Null skips that transfer.
     ByPool<const Store*> from{};
     ByPool<const Store*> to{};
-    /// Whether the work is given the rank's own patches apart.
+    /// Whether the work gets the rank's own patches as a separate part.
     bool lists_own = false;
-    /// Whether a slab's fresh patches are loaded even if they are not its own.
+    /// Whether a slab's fresh patches are loaded even if they are not the rank's own.
     bool loads_halo = false;
     std::function<void(const Stop&)> work{};
   };
@@ -36,25 +36,25 @@ class Wavefront {
   Wavefront(const Workspace& workspace, const KernelQueue& kernel_queue, Device& host,
             const Footprint& footprint, const Subdomain& subdomain, Index parcel_bytes);
 
-  /// Returns when all is back in its stores.
+  /// Runs a trip, and returns when all results are in their stores.
   void run(const Trip& trip);
 
   char* block(Pool pool, const Slab& slab, const Spot& at) const;
   StreamTraffic& traffic() { return pipeline_.traffic(); }
 
  private:
-  /// That a slab's downloads are through.
+  /// The event that marks the end of a slab's downloads.
   struct Departure {
     Index slab = none;
     std::shared_ptr<Event> event;
   };
 
-  /// Tables in pinned memory, with their twin on the device.
+  /// Tables in pinned memory, with their mirror on the device.
   struct TableSet {
     Buffer pinned;
     Buffer on_device;
     Index used = 0;
-    /// After the work that reads them.
+    /// The event that follows the work which reads the tables.
     std::unique_ptr<Event> free;
 
     template <class T>
@@ -84,9 +84,9 @@ class Wavefront {
   PoolBuffers pools_;
   DeviceArray<Diagonals> diagonals_;
   std::vector<TableSet> table_sets_;
-  /// For each of the lasting pools.
+  /// For each lasting pool, the store of the rows that wait between two tiles.
   std::vector<Store> parking_;
-  /// Of the last slab that had each layer of the ring, and of the subdomain.
+  /// The departure of the last slab that used each layer of the ring, and of the subdomain.
   std::vector<Departure> vacated_;
   std::vector<Departure> parked_;
   TransferPipeline pipeline_;
