@@ -7,7 +7,7 @@
 namespace hugoniot {
 namespace {
 
-/// Finite, so that a factor which switches it on and off shows in the product's bounds.
+/// The bounds of an arbitrary value. They are finite, so that a product with zero is still zero.
 constexpr Range any_value{-1e30, 1e30};
 
 Range of_series(const double* table, const Range& time) {

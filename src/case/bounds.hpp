@@ -13,21 +13,21 @@ struct Region {
   static Region of(const Domain& domain);
 };
 
-/// Bounds expressions over a region, and so finds what samples would miss. A series is constant
-/// beyond its rows, and an unknown or a raster may have any value.
+/// Bounds expressions over a region by interval arithmetic, and so finds what samples would miss. A
+/// series is constant beyond its rows, and an unknown or a raster may have any value.
 class Bounds {
  public:
   Bounds(const Case& spec, const std::vector<Expression>& expressions);
 
-  /// From now on, a raster has the range of all its values.
+  /// Narrows each raster's bounds to the range of its values, for all later calls.
   void read_rasters();
 
-  /// Returns those of the first expression.
+  /// Evaluates all bounds over the region, and returns those of the first expression.
   Range over(const Region& region);
 
   const Tape& tape() const { return tape_; }
   Course course(int instruction) const { return courses_[instruction]; }
-  // These are of the last region.
+  // These two queries refer to the region of the last call of `over`.
   const Range& range(int instruction) const { return ranges_[instruction]; }
   bool may_jump(int instruction) const;
 
@@ -38,12 +38,12 @@ class Bounds {
   Tape tape_;
   std::vector<Course> courses_;
   std::vector<Range> ranges_;
-  /// By their instructions.
+  /// The range of each raster's values, by the number of its instruction.
   std::map<int, Range> rasters_;
 };
 
-/// Halves the region until the bounds show a part where the condition holds, or rule out all. It is
-/// absent if a long search does neither.
+/// Returns whether the condition holds anywhere in the region, which it bisects until the bounds
+/// decide. Returns nothing if a long search does not decide.
 std::optional<bool> holds_somewhere(Bounds& condition, const Region& whole);
 
 }  // namespace hugoniot

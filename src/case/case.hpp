@@ -72,50 +72,50 @@ struct Water {
 };
 
 struct EquationSpec {
-  /// The first of them defines `Equation`.
+  /// The equation's headers, of which the first defines `Equation`.
   std::vector<SourceFile> files;
   Variables variables;
-  /// Empty if it has no solver of its own.
+  /// The name of the equation's own Riemann solver; empty if it has none.
   std::string riemann_name;
-  /// The optional functions that it has, such as "source".
+  /// The names of the optional parts that the equation defines, such as "source".
   Names parts;
   bool is_built_in = false;
   std::vector<double> parameters;
   std::vector<OwnBoundary> boundary_kinds;
-  /// They join the variables if the output asks for them.
+  /// The available diagnostics, which join `variables` if the output asks for them.
   std::vector<Component> diagnostics;
-  /// For each of its fields, the node that names it in expressions.
+  /// For each field of the equation, the node that stands for it in expressions.
   std::vector<Expression> fields;
   /// The terms of an inline source.
   std::vector<Expression> source;
   int tracers = 0;
-  /// Of a gas whose source is gravity.
+  /// The gravitational acceleration, if the equation declares `source_is_gravity`.
   Position acceleration{};
-  /// Present if it `is_shallow_water`.
+  /// Present if the equation declares `is_shallow_water`.
   std::optional<Water> water;
   Origin origin;
   EquationTraits traits;
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
   bool may_be_stiff() const { return has("source") && !has("source_is_mild"); }
-  /// Whether other terms than the waves limit the step.
+  /// Returns whether diffusion or a stiff source may limit the step, besides the wave speeds.
   bool has_step_limits() const { return has("gradient_flux") || may_be_stiff(); }
 };
 
-/// Axes beyond the dimension have one cell. The nodes of an element count as cells here, while
-/// users count the elements.
+/// The box and its coarsest mesh. Axes beyond the dimension have one cell. The nodes of an element
+/// count as cells here, while users count the elements.
 struct Domain {
   int dim = 1;
-  /// Along an axis of an element; 1 without elements.
+  /// The number of nodes along each axis of an element; 1 without elements.
   int nodes = 1;
   Position lower{};
   Position upper{1, 1, 1};
   CellCoordinates cells{1, 1, 1};
-  /// Cells along a patch's edge.
+  /// The number of cells along a patch's edge.
   int patch = 0;
-  /// All that would do, as users count.
+  /// All valid patch sizes, in cells or elements as users count them.
   std::vector<int> patch_sizes;
-  /// How many there may be above the coarsest.
+  /// The number of refinement levels allowed above the coarsest.
   int levels = 0;
   std::array<bool, 3> periodic{};
   Origin cells_origin;
@@ -123,7 +123,7 @@ struct Domain {
   // These describe the coarsest level.
   double spacing(int axis) const { return (upper[axis] - lower[axis]) / cells[axis]; }
   double cell_volume() const { return spacing(0) * spacing(1) * spacing(2); }
-  /// A double, because a count that is yet to be refused may not fit an integer.
+  /// Returns a double, because a count that is not yet validated may overflow an integer.
   double cell_count() const { return 1.0 * cells[0] * cells[1] * cells[2]; }
   int patches_along(int axis) const { return axis < dim ? cells[axis] / patch : 1; }
 
@@ -151,22 +151,22 @@ struct Addition {
 struct BoundaryRule {
   enum class Kind : unsigned char { periodic, outflow, wall, prescribed, own };
 
-  /// Null if the rule always applies.
+  /// The condition under which the rule applies; null if it always does.
   Expression where;
   Kind kind = Kind::outflow;
-  /// For one of the equation's own kinds, its values.
+  /// The prescribed state, or the values that one of the equation's own kinds takes.
   StateSpec state;
   int own_kind = 0;
   Origin origin;
   Origin where_origin;
-  /// See `Condition` in `kernels/problem/problem.hpp`.
+  /// Two values for shallow water; see `Condition` in `kernels/problem/problem.hpp`.
   int row = 0;
   bool fixes_inflow = false;
 };
 
 struct PointSource {
   Position at{};
-  /// For each unknown.
+  /// The factor of `rate` for each unknown.
   std::vector<double> amplitudes;
   Expression rate;
   bool has_moment = false;
@@ -181,11 +181,11 @@ struct Series {
 };
 
 struct Refinement {
-  /// Without one, the equation's own indicator decides, if it has one.
+  /// The variable that drives refinement. If absent, the equation's own indicator does, if any.
   std::optional<NamedVariable> variable;
   /// Whether the equation keeps that variable above zero.
   bool variable_is_positive = false;
-  /// Null for none.
+  /// The condition that marks where to refine; null for none.
   Expression region;
   int every = 0;
   double refine_above = 0;
@@ -206,7 +206,7 @@ struct Compute {
   enum class Flavour : unsigned char { fused, patchwise, batched, graph };
   enum class Residency : unsigned char { automatic, resident, offload, stream };
 
-  // What a case and a command line may say.
+  // The values that a case or a command line may give.
   static Names back_ends() { return {"auto", "host", "cuda", "hip", "openmp", "sycl"}; }
   static Names device_types() { return {"any", "gpu", "cpu", "accelerator"}; }
   static Names flavours() { return {"fused", "patchwise", "batched", "graph"}; }
@@ -216,9 +216,9 @@ struct Compute {
   std::string device_type = "any";
   std::optional<int> device_number{};
   Flavour flavour = Flavour::fused;
-  /// Whether the case names it, so that tuning has no say.
+  /// Whether the case fixes the flavour, so that tuning may not change it.
   bool flavour_is_given = false;
-  /// The order of the other flavours' temporaries.
+  /// The memory layout of the temporaries of the flavours other than `fused`.
   std::string temporaries = "aosoa";
   Origin device_origin;
   bool single_precision = false;
@@ -227,25 +227,26 @@ struct Compute {
   Residency residency = Residency::automatic;
   std::optional<double> device_memory{};
   std::optional<double> host_memory{};
-  // These count only where the state is offloaded; absent for the run's own choice.
+  // The batch size and the number of queues for offloading; absent if the run chooses them.
   std::optional<int> batch{};
   std::optional<int> queues{};
-  // Where the run's own choices begin.
+  // The values from which the run's own choices of those two start.
   std::optional<int> first_batch{};
   std::optional<int> first_queues{};
-  // Likewise where it is streamed.
+  // The steps per pass of a streamed state; absent if the run chooses them.
   std::optional<int> steps_per_pass{};
-  /// Empty for none.
+  /// The folder for scratch files; empty for none.
   std::string scratch{};
   bool keep_on_device = true;
   bool skeleton_on_host = false;
   /// Whether messages travel while the enclave is computed.
   bool overlap = true;
 
-  /// Of the arithmetic. A state in f32 may be packed instead; see `analysis/low_waves.hpp`.
+  /// Returns the size of a real in the arithmetic. A state in f32 may be packed instead, and is
+  /// then computed in double; see `analysis/low_waves.hpp`.
   int real_bytes() const { return single_precision && !is_packed() ? 4 : 8; }
-  /// About the most that any reading of the state takes on the device at a time. It grows in
-  /// few steps, so that a budget which is raised to what a refusal names mostly suffices.
+  /// Returns the approximate size of the device buffer for reading the state. It grows in few
+  /// steps, so that raising a budget to the size that an error names is usually enough.
   Index staging_bytes() const {
     const double budget = std::min(device_memory.value_or(0x1p40), host_memory.value_or(0x1p40));
     return Index{1} << std::clamp(std::ilogb(budget / 32), 14, 21);
@@ -265,7 +266,7 @@ struct Probe {
   Position at{};
 };
 
-/// What a running maximum is of: a variable, or the magnitude of several.
+/// The quantity of a running maximum: a variable, or the magnitude of a vector.
 struct Tracked {
   std::string name;
   std::vector<int> columns;
@@ -283,7 +284,7 @@ struct Output {
   std::optional<double> probe_every;
   std::vector<Tracked> maxima;
   bool diagnostics = false;
-  // On tetrahedra.
+  // These settings apply only to tetrahedra.
   bool surface = false;
   bool fault = false;
   int subdivisions = 1;
@@ -295,7 +296,7 @@ struct Output {
 struct Checkpoints {
   std::optional<double> every;
   std::optional<std::int64_t> every_steps;
-  /// How many of the latest; all if absent.
+  /// The number of latest checkpoints to keep; all are kept if it is absent.
   std::optional<int> keep;
 };
 
@@ -306,23 +307,23 @@ struct ExactSolution {
 
 struct Case {
   std::string name;
-  /// Expressions refer to them by position.
+  /// The named constants, to which expressions refer by position.
   std::vector<Constant> constants;
   /// The series and rasters, which follow the constants on a device; see
   /// `kernels/problem/lookup.hpp`.
   std::vector<double> lookups;
-  /// These follow in turn; see `kernels/problem/water_tables.hpp`.
+  /// The tables that follow the lookups on a device; see `kernels/problem/water_tables.hpp`.
   std::vector<double> water_tables;
   std::vector<Series> series;
   EquationSpec equation;
-  /// On tetrahedra, their box.
+  /// On tetrahedra, the domain is the mesh's bounding box.
   Domain domain;
-  /// Null for patches.
+  /// Null for a case on patches.
   std::shared_ptr<Tetrahedra> tetrahedra;
   Scheme scheme;
   StateSpec initial;
   std::vector<Addition> additions;
-  /// For each side; the first rule that applies holds, and the last always applies.
+  /// The rules of each side. The first that applies is used, and the last always applies.
   std::array<std::vector<BoundaryRule>, 6> boundaries;
   std::vector<PointSource> point_sources;
   /// Present if the domain has levels.
@@ -334,21 +335,21 @@ struct Case {
   std::vector<ExactSolution> exact;
   /// TOML that gives this same case from any folder.
   std::string resolved_text;
-  /// The same, as the TOML of each `section.key`.
+  /// The resolved case as a map from each `section.key` to its value in TOML.
   std::map<std::string, std::string> settings;
-  /// Files that the Python package has made for it, named by their contents. A run keeps copies.
+  /// The files that the Python package made for the case, named by content. A run keeps copies.
   std::set<std::filesystem::path> attachments;
-  /// The other files that it names.
+  /// The other files that the case names.
   std::set<std::filesystem::path> inputs;
 
-  /// Whether the volume that passes each side is counted.
+  /// Returns whether the run sums the volume of water that crosses each side.
   bool counts_water() const { return equation.water && scheme.counts_side_flows; }
-  /// The name of the rule's kind, if that is one of the equation's own.
+  /// Returns the name of the rule's kind if the equation defines that kind, and else "".
   std::string_view own_kind_of(const BoundaryRule& rule) const {
     if (rule.kind != BoundaryRule::Kind::own) return "";
     return equation.boundary_kinds[rule.own_kind].name;
   }
-  /// Those that a tuner may choose among.
+  /// Returns the kernel flavours among which the tuner may choose.
   Names open_flavours() const {
     if (compute.flavour_is_given) return {};
     return scheme.flavours;
@@ -358,12 +359,13 @@ struct Case {
            (scheme.can_share_with_host || !compute.skeleton_on_host);
   }
   bool can_stream() const { return scheme.can_stream && !output.diagnostics && !refinement; }
-  /// Whether "auto" weighs streaming. A key of offloading speaks for that instead.
+  /// Returns whether residency "auto" considers streaming. Any offloading key rules it out.
   bool considers_streaming() const {
     return compute.residency == Compute::Residency::automatic && can_stream() && !compute.batch &&
            !compute.queues && compute.keep_on_device && !compute.skeleton_on_host;
   }
-  /// "auto" does so only where that changes no bit.
+  /// Returns whether the state may be streamed. "auto" streams only with a fixed time step, so that
+  /// the results stay bitwise identical.
   bool lets_stream() const {
     return compute.residency == Compute::Residency::stream || (considers_streaming() && time.step);
   }

@@ -16,14 +16,14 @@ Expression product_of(const Expression& first, const Expression& second) {
   return make_operation("*", {first, second});
 }
 
-/// In halves, which keeps a long sum shallow.
+/// Sums the terms pairwise, which keeps the tree of a long sum shallow.
 Expression total_of(std::span<const Expression> terms) {
   if (terms.size() == 1) return terms[0];
   return sum_of(total_of(terms.first(terms.size() / 2)), total_of(terms.subspan(terms.size() / 2)));
 }
 
-/// By the first operand a and by the second b, where f is the operation's own value. What is not
-/// listed is constant between its jumps.
+/// The partial derivatives of each operation with respect to its operands a and b, where f is the
+/// operation's value. Unlisted operations are piecewise constant, or handled as choices below.
 const std::map<std::string_view, std::vector<std::string_view>> partial_derivatives{
     {"+", {"1", "1"}},
     {"-", {"1", "-1"}},
@@ -120,7 +120,7 @@ Expression eigenvalue_bound(const std::vector<std::vector<Expression>>& matrix) 
   for (std::size_t i = 0; i < size; ++i) diagonal[i] = matrix[i][i];
   const Expression mean = product_of(make_number(1 / count), total_of(diagonal));
   if (size == 1) return make_operation("abs", {mean});
-  // The trace of the square of the matrix less its mean.
+  // These terms sum to trace((A - mean I)^2).
   std::vector<Expression> squares;
   for (std::size_t i = 0; i < size; ++i) {
     const Expression centred = make_operation("-", {diagonal[i], mean});

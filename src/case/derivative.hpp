@@ -5,16 +5,18 @@
 
 namespace hugoniot {
 
-/// Tells the one node, such as an unknown, that a derivative is taken by.
+/// A predicate that identifies the variable of differentiation, such as an unknown.
 using IsVariable = std::function<bool(const Node&)>;
 
-/// At a kink or a jump it is that of one side. Throws ExpressionError if it grows too deep.
+/// Returns the derivative, which is one-sided at a kink or a jump. Throws ExpressionError if the
+/// result is nested too deeply.
 Expression differentiate(const Expression& expression, const IsVariable& is_variable);
 
 Expression sum_of(const Expression& first, const Expression& second);
 
-/// A bound on the size of the eigenvalues of a square matrix, given row by row, if they are real.
-/// It is Laguerre and Samuelson's, from their mean and variance, and is exact for up to two.
+/// Returns a bound on the spectral radius of an n x n matrix A, given row by row, whose eigenvalues
+/// are real. It is the Laguerre-Samuelson bound, which is exact for n <= 2:
+///   |m| + sqrt((n - 1) / n * trace((A - m I)^2)), with m = trace(A) / n.
 Expression eigenvalue_bound(const std::vector<std::vector<Expression>>& matrix);
 
 }  // namespace hugoniot

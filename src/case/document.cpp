@@ -40,7 +40,7 @@ bool lies_within(std::string_view path, const Names& prefixes) {
   });
 }
 
-/// The position of the last character of the comment or string that begins at `start`.
+/// Returns the position of the last character of the comment or string that begins at `start`.
 std::size_t end_of_text(std::string_view text, std::size_t start) {
   const char closing = text[start] == '#' ? '\n' : text[start];
   std::size_t at = start + 1;
@@ -81,7 +81,7 @@ toml::table parse_text(const std::string& text, const std::string& file) {
   }
 }
 
-/// A table with the one key "value".
+/// Parses a setting's value into a table with the single key "value".
 toml::table parse_value(const std::string& text) {
   try {
     limit_dotted_keys(text, "--set");
@@ -92,7 +92,7 @@ toml::table parse_value(const std::string& text) {
   return toml::table{{"value", text}};
 }
 
-/// The value that a part of a setting's path names, made as an empty table if it is absent.
+/// Returns the child that a path component names, and creates an empty table for an absent key.
 toml::node* descend(toml::node& parent, const toml::path_component& part) {
   if (part.type() == toml::path_component_type::array_index) {
     return parent.is_array() ? parent.as_array()->get(part.index()) : nullptr;
@@ -128,7 +128,7 @@ void Entry::Source::remove(const Names& path) {
   if (parent != nullptr) parent->erase(path.back());
 }
 
-// A copy of a node has no line, so none of these is taken for the file's.
+// A copied node has no line number, so no keyword is mistaken for a value from the file.
 void Entry::Source::overlay(const toml::table& keywords) {
   for (const auto& [section, given] : keywords) {
     toml::table* existing = root[section].as_table();

@@ -21,14 +21,14 @@ class Entry {
  public:
   using Scalar = std::variant<bool, std::int64_t, double, std::string>;
 
-  /// Such as "output.line[0].name".
+  /// Returns the entry's path, such as "output.line[0].name".
   const std::string& path() const { return path_; }
-  /// Such as "case.toml:12: domain.cells".
+  /// Returns the prefix for messages, such as "case.toml:12: domain.cells".
   std::string origin() const;
   /// Throws an InputError that begins with the origin.
   [[noreturn]] void reject(const std::string& problem) const;
   [[noreturn]] void reject_type(std::string_view expected) const;
-  /// Whether a setting brought this key, and the file lacks it.
+  /// Returns whether a setting added this key, which the file lacks.
   bool added_by_setting() const;
 
   std::optional<double> as_number() const;
@@ -37,10 +37,10 @@ class Entry {
   bool truth() const;
   bool is_table() const;
 
-  /// The elements of a list; any other value stands for a list of one.
+  /// Returns the elements of a list. Any other value counts as a list of one.
   std::vector<Entry> elements(std::size_t limit) const;
 
-  // The rest is for tables.
+  // The remaining functions apply only to tables.
   Names keys() const;
   std::optional<Entry> find(const std::string& key) const;
   Entry require(const std::string& key) const;
@@ -61,11 +61,11 @@ class Entry {
   const Source* source_;
   void* node_;
   std::string path_;
-  /// Of the nearest enclosing value that the file has; 0 for none.
+  /// The line of the nearest enclosing value that is in the file; 0 for none.
   int line_;
 };
 
-/// Puts the entry's origin before the message of an InputError.
+/// Calls the function, and puts the entry's origin before the message of any InputError.
 template <class Function>
 auto at_entry(const Entry& entry, const Function& function) {
   try {
@@ -84,10 +84,10 @@ class Document {
   /// Replaces each file that the case names by what `rename` makes of it.
   void rename_files(const std::function<std::string(const std::string&)>& rename) const;
 
-  /// TOML for the given sections, in that order.
+  /// Returns the given sections as TOML, in that order.
   std::string text(const Names& sections) const;
 
-  /// TOML for the value of each `section.key`.
+  /// Returns the value of each `section.key` as TOML.
   std::map<std::string, std::string> settings() const;
 
  private:

@@ -17,23 +17,23 @@ class Emitter {
  public:
   using ConstantCode = std::function<std::string(int index)>;
 
-  /// Where a field lies in the state; -1 if it does not.
+  /// Gives a field's index in the state, or -1 if the state does not hold it.
   using FieldIndex = std::function<int(const Expression& field)>;
 
   static int no_field(const Expression& /*field*/) { return -1; }
 
-  /// For a place: it computes in double, with the constants and the cell of `place`.
+  /// Makes an emitter that computes in double, with the constants and the cell of `place`.
   explicit Emitter(FieldIndex field_index = no_field);
-  /// For an equation.
+  /// Makes an emitter for an equation's functions, which compute in `type`.
   Emitter(std::string type, ConstantCode constant_code, FieldIndex field_index);
 
-  /// The name of the variable that holds the expression's value.
+  /// Emits the expression, and returns the name of the variable that holds its value.
   std::string value(const Expression& expression);
 
-  /// Such as "{v3, v7}".
+  /// Emits the expressions, and returns a braced list such as "{v3, v7}".
   std::string list(const std::vector<Expression>& expressions);
 
-  /// What must precede the use of any value.
+  /// Returns the statements emitted so far, which must precede the use of any value.
   const std::string& statements() const { return statements_; }
 
  private:

@@ -14,7 +14,7 @@ class Evaluator {
   Evaluator(const Case& spec, const std::vector<Expression>& expressions,
             bool takes_fields = false);
 
-  /// Valid until the next call.
+  /// Returns the values of the expressions, which stay valid until the next call.
   std::span<const double> at(const Vector3& x, double time = 0,
                              std::span<const double> fields = {});
 

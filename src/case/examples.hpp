@@ -6,17 +6,17 @@
 namespace hugoniot {
 
 struct Example {
-  /// Such as "euler/sod", or "custom/isothermal.hpp" for what is no case.
+  /// The name, such as "euler/sod". Other files keep their extension: "custom/isothermal.hpp".
   std::string name;
   std::string_view text;
 
-  /// Its first line of comment.
+  /// Returns the first comment line of the file.
   std::string_view title() const;
 };
 
 std::vector<Example> bundled_examples();
 
-/// By the end of its name, in any letter case. Throws InputError.
+/// Finds an example by the end of its name, ignoring letter case. Throws InputError.
 Example find_example(const std::string& name);
 
 }  // namespace hugoniot

@@ -21,7 +21,7 @@ struct Operation {
   double (*evaluate)(const double* operands);
 };
 
-/// Null if there is none of that name. Negation is "unary -", and `c ? a : b` is "?".
+/// Returns the operation of that name, or null. Negation is "unary -", and `c ? a : b` is "?".
 const Operation* find_operation(std::string_view name);
 Names function_names();
 
@@ -29,12 +29,12 @@ Names function_names();
 struct Uses {
   bool place = false;
   bool unknowns = false;
-  /// Implies `place`, which stands for x, y, z and t.
+  /// Whether the value depends on t. This implies `place`, which covers x, y, z and t.
   bool time = false;
-  /// Whether it varies in space, if only through a field.
+  /// Whether the value varies in space, if only through a field.
   bool space = false;
   bool fields = false;
-  /// A bit for each axis along which it takes a derivative.
+  /// A bit for each axis along which the expression takes a derivative.
   unsigned derivatives = 0;
 
   bool anything() const { return place || unknowns || fields; }
@@ -51,18 +51,18 @@ struct Node {
     time,
     unknown,
     operation,
-    /// Its operand is its definition.
+    /// A field, whose operand is its definition.
     field,
-    /// Of its operand, an unknown or a field.
+    /// A spatial derivative of the operand, which is an unknown or a field.
     derivative,
     series,
     raster
   };
 
   Kind kind = Kind::number;
-  /// Meaningful if it uses nothing.
+  /// The node's value, which is meaningful only if `uses` is empty.
   double value = 0;
-  /// Of the constant, axis, unknown or field; for a series or raster, its number among the
+  /// The index of the constant, axis, unknown or field. Series and rasters are numbered after the
   /// constants.
   int index = 0;
   const Operation* operation = nullptr;
@@ -71,7 +71,7 @@ struct Node {
   int depth = 1;
 };
 
-/// Says what is wrong with an expression; the caller knows where it stands.
+/// An error in an expression. The caller adds where in the case the expression stands.
 class ExpressionError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -9,7 +9,8 @@
 namespace hugoniot {
 namespace {
 
-/// A Gaussian changes by more in some cell if its width is under a cell, and in none from 2.2 on.
+/// The fraction of its height by which a narrow peak varies within some cell. A Gaussian does so if
+/// its width is under one cell, and never from 2.2 cells on.
 constexpr double narrow_change = 0.6;
 
 std::vector<Expression> followed_by(std::vector<Expression> first,
@@ -18,7 +19,7 @@ std::vector<Expression> followed_by(std::vector<Expression> first,
   return first;
 }
 
-/// The summands that do not vary in time; null if another one varies in space.
+/// Returns the time-independent part of a sum, or null if the rest varies in space.
 Expression steady_part(const Expression& sum) {
   if (!sum->uses.time) return sum;
   if (!sum->uses.space) return make_number(0);
@@ -35,7 +36,7 @@ Expression steady_part(const Expression& sum) {
   return make_operation(name, std::move(parts));
 }
 
-/// exp(a(x) + b(t)) has the peak of exp(a(x)), which stands still.
+/// Appends exp(a(x)) for each exp(a(x) + b(t)) in the term, since both have the same fixed peak.
 void add_standing_peaks(const Expression& term, std::set<Expression>& seen,
                         std::vector<Expression>& all) {
   if (!term->uses.time || !term->uses.space || !seen.insert(term).second) return;
@@ -67,7 +68,7 @@ bool may_confine(const Node& node) {
   return find_name(functions, node.operation->name) >= 0;
 }
 
-/// Whether its operand passes over several of its crests or steps.
+/// Returns whether a periodic or stepwise operation spans several periods or steps in the region.
 bool repeats(const Bounds& bounds, int number) {
   const Tape::Instruction& instruction = bounds.tape().instructions()[number];
   const double passed = bounds.range(instruction.operands[0]).width();
@@ -97,10 +98,10 @@ Features::Features(const Case& spec, const std::vector<Expression>& expressions,
   assign_roles(whole, find_noise(whole, spacing));
 }
 
-/// Noise repeats within most cells.
+/// Flags the instructions that act as noise, which are those that repeat within most cells.
 std::vector<bool> Features::find_noise(const Region& whole, const Position& spacing) {
   constexpr int probes = 15;
-  // Multiples of these spread evenly through a cube.
+  // Multiples of these strides form a low-discrepancy sequence in the unit cube.
   constexpr Position strides{0.8191725134, 0.6710436067, 0.5497004779};
   std::vector<int> votes(roles_.size());
   for (int probe = 1; probe <= probes; ++probe) {

@@ -4,7 +4,7 @@
 
 namespace hugoniot {
 
-/// Tells where expressions jump or have a peak that the cells do not resolve.
+/// Finds where expressions jump or have a peak that the cells do not resolve.
 ///
 /// What a field, a raster, noise or the passing of time decides is no feature. A cell has one value
 /// of a field, and a state that follows a field must do so too, or a lake would not rest.
@@ -12,38 +12,39 @@ class Features {
  public:
   struct Roughness {
     bool jumps = false;
-    /// Of the narrow peaks, as a share of their heights.
+    /// The largest variation of a narrow peak in the region, as a fraction of its height.
     double change = 0;
 
     bool exceeds(double limit) const { return jumps || change > limit; }
   };
 
-  /// The expressions are read within `whole`, on cells of at least that size. They are to follow
-  /// the fields.
+  /// The expressions are evaluated within `whole`, on cells no smaller than `spacing`.
+  /// Subexpressions that they share with `fields` are not features.
   Features(const Case& spec, const std::vector<Expression>& expressions, const Region& whole,
            const Position& spacing, const std::vector<Expression>& fields);
 
-  /// Those along which there may be any, a bit for each.
+  /// Returns a bit for each axis along which there may be features.
   unsigned axes() const { return axes_; }
 
-  /// Whether a peak that is not yet known to be narrow has most of its change within the region.
-  /// If that is a cell, the peak is narrow from then on. All its cells then count as rough, since
+  /// Returns whether a peak not yet known to be narrow has most of its variation in the region. If
+  /// the region is a cell, the peak is marked as narrow. All its cells then count as rough, since
   /// the errors of its samples cancel only if all or none are averaged.
   bool finds_peak(const Region& region, bool is_cell);
-  /// Collective.
+  /// Marks a peak as narrow on all ranks if any rank has found it so. Collective.
   void share_peaks();
 
   Roughness over(const Region& region);
 
-  /// The values of all that may jump. Points that agree in them lie on the same side of each jump.
+  /// Returns the values of all subexpressions that may jump. Points with equal signatures lie on
+  /// the same side of each jump.
   std::vector<double> signature(const Region& point);
-  /// The bounds of the expressions over the last region or point, one after the other.
+  /// Returns the lower and upper bound of each expression over the last region or point.
   std::vector<double> values() const;
 
  private:
   struct Role {
     bool may_jump = false;
-    /// Of a function that may confine a peak; else 0.
+    /// The width of the range of a function that may form a peak; 0 for any other.
     double height = 0;
     bool is_narrow = false;
   };
@@ -53,7 +54,7 @@ class Features {
   void assign_roles(const Region& whole, const std::vector<bool>& is_noise);
   Roughness roughness_of(int number) const;
 
-  /// The fields follow the expressions.
+  /// The bounds of the expressions, followed by those of the fields.
   Bounds bounds_;
   std::size_t count_;
   std::vector<Role> roles_;

@@ -8,17 +8,17 @@
 namespace hugoniot {
 namespace {
 
-/// For a pattern that passes a point. Its errors at different places cancel.
+/// The tolerance for a pattern that passes a point. It is loose, since the errors at different
+/// places cancel.
 constexpr double of_pattern = 2e-2;
 
-/// Takes an expression apart into the signals that it adds up, so that a strong one hides no weak
-/// one.
+/// Makes each summand of an expression a signal, so that a strong one hides no weak one.
 class SignalFinder {
  public:
   SignalFinder(const Case& spec, std::vector<Signal>& signals, const Region& places)
       : spec_(spec), signals_(signals), places_(places) {}
 
-  /// It counts where and when the gate holds.
+  /// Adds the signals of an expression, which counts only where and when `gate` holds.
   void add(const Expression& expression, const Expression& gate = make_number(1)) {
     // Shared definitions could make the terms too many.
     constexpr int most_terms = 1000;
@@ -33,7 +33,7 @@ class SignalFinder {
   }
 
  private:
-  /// Of its operands that vary in time, with weights that do not.
+  /// Returns whether the node is a linear combination with time-independent weights.
   static bool is_sum(const Node& node) {
     if (node.operation == nullptr) return false;
     const std::string_view name = node.operation->name;
@@ -43,7 +43,7 @@ class SignalFinder {
     return name == "?" ? is_steady(0) : name == "+" || name == "-" || name == "unary -";
   }
 
-  /// Under which an operand of a sum has any weight; null if it always has.
+  /// Returns the condition under which an operand of a sum has a nonzero weight; null for always.
   static Expression condition_of(const Node& sum, std::size_t operand) {
     if (sum.operation->name == "*") return sum.operands[1 - operand];
     if (sum.operation->name != "?") return nullptr;
@@ -59,14 +59,14 @@ class SignalFinder {
     }
   }
 
-  /// No symmetry of a case singles it out.
+  /// Returns a point of the region that is unlikely to lie on a plane of symmetry.
   Region some_point() const {
     Region point;
     for (int axis = 0; axis < 3; ++axis) point.x[axis] = Range::of(places_.x[axis].at(0.382));
     return point;
   }
 
-  /// It is zero while the gate holds at none of the places.
+  /// Returns an upper bound of the term over `places`, which is zero while the gate holds nowhere.
   Signal::Bound bound_over(const Region& places, const Expression& term,
                            const Expression& gate) const {
     return [bounds = Bounds(spec_, {term, gate}), places](const Range& time) mutable {
@@ -106,7 +106,7 @@ Forcing::Forcing(const Case& spec, SignalSearch search)
   for (const PointSource& source : spec.point_sources) {
     SignalFinder(spec, signals_, {}).add(source.rate);
   }
-  // A brief source leaves waves as sharp as the cells, which long steps would part with noise.
+  // A brief source leaves waves as sharp as the cells, and an abrupt long step would add noise.
   for (Signal& signal : signals_) signal.growth = 0.1;
   for (const Expression& term : spec.equation.source) {
     SignalFinder(spec, signals_, Region::of(spec.domain)).add(term);
@@ -116,12 +116,12 @@ Forcing::Forcing(const Case& spec, SignalSearch search)
 
 Forcing::Forcing(const Case& spec, const Expression& rate) : spec_(&spec), order_(4) {
   SignalFinder(spec, signals_, {}).add(rate);
-  // More parts cost next to nothing, since they are no steps.
+  // A tight tolerance is cheap here, since the intervals are not time steps.
   for (Signal& signal : signals_) signal.tolerance = 1e-7;
 }
 
-/// Returns the time up to which a step may begin with the same bounds. A run that has no end looks
-/// at least 16 times as far as it has come.
+/// Updates the bounds, and returns the latest time at which a step may begin with them. A run
+/// without an end time looks ahead to at least 16 times its current time.
 double Forcing::look_ahead(double from, double to) {
   const double era = std::ldexp(16, 4 * (std::ilogb(from > 0 ? from : to) >> 2));
   const double horizon = spec_->time.end.value_or(16 * era);
@@ -151,7 +151,7 @@ double Forcing::end_of_step(double from, double to) {
 }
 
 Forcing::Lull Forcing::lull(double from, double to) {
-  // This keeps the search short beside the steps that it saves.
+  // This limit keeps the search cheap compared with the steps that it covers.
   constexpr int most_bounds = 4096;
   Lull found{{from, look_ahead(from, to)}, HUGE_VAL};
   for (const std::vector<StepBound>& bounds : bounds_) {

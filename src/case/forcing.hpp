@@ -5,23 +5,23 @@
 
 namespace hugoniot {
 
-/// How short the steps must be to follow a case's point sources, boundary rules and source
-/// in time. Its answers depend only on their arguments, so restarts and batches change no step.
+/// Limits the time step so that it resolves time-dependent point sources, boundary rules and source
+/// terms. The results depend only on the arguments, so restarts and batches change no step.
 class Forcing {
  public:
-  /// The search, if there is one, adds the signals that no expression of the case shows.
+  /// `search`, if given, adds the signals that do not appear in the case's expressions.
   Forcing(const Case& spec, SignalSearch search);
-  /// Of one rate alone, for a rule of order 4 or more.
+  /// Resolves a single rate, for a quadrature rule of order 4 or more.
   Forcing(const Case& spec, const Expression& rate);
 
-  /// `to`, unless the step must end before that.
+  /// Returns `to`, or an earlier time if the step must be shorter.
   double end_of_step(double from, double to);
 
-  /// Steps up to `step` long need no shortening up to the end of `time`.
+  /// An interval `time` in which steps no longer than `step` need no shortening.
   using Lull = StepBound;
-  /// One that begins with this step, and ends where steps of its length are too long.
+  /// Returns the lull that begins with this step and ends where steps of its length are too long.
   Lull lull(double from, double to);
-  /// The shortest of the bounds that those have used.
+  /// Returns the shortest step bound up to the current horizon.
   double briefest() const { return briefest_; }
 
  private:
@@ -33,7 +33,7 @@ class Forcing {
   int order_;
   double horizon_ = 0;
   double briefest_ = HUGE_VAL;
-  /// For each signal.
+  /// The step bounds of each signal.
   std::vector<std::vector<StepBound>> bounds_;
 };
 

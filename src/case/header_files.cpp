@@ -29,7 +29,7 @@ class Collector {
     }
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     text = rename_includes(text, fs::path(origin).parent_path());
-    // The mark keeps `#pragma once` from taking two files with the same text for one.
+    // The appended number keeps `#pragma once` from merging two files with the same text.
     files_[index].text = fmt::format("{}\n// {}\n", text, index);
     return files_[index].name;
   }

@@ -17,21 +17,21 @@ class Workspace;
 struct MethodPrograms;
 enum class Traversal : unsigned char;
 
-/// A numerical method on patches, with the values of its own keys. A run calls these in their
-/// order.
+/// A numerical method on patches, with the values of its own keys. A run calls its functions in the
+/// order of their declarations.
 class Method {
  public:
   virtual ~Method() = default;
 
-  /// Only a method that takes the place of the equation reads that section.
+  /// Reads `[equation]` if the method replaces the equation, and otherwise returns nothing.
   virtual std::optional<EquationSpec> read_equation(const Entry& /*table*/) const { return {}; }
   /// Declares the rest of the scheme, once the equation and its conditions are read.
   virtual void complete(const Entry& /*root*/, Case& /*spec*/) const {}
-  /// Throws InputError if the method would get the whole case wrong.
+  /// Throws InputError if the method cannot solve the complete case correctly.
   virtual void check(const Case& /*spec*/) const {}
 
   virtual MethodPrograms programs(const Case& spec, Traversal traversal) const = 0;
-  /// For one of `count` queues that share the memory for temporaries.
+  /// Loads the kernels for one of `count` queues that share the memory for temporaries.
   virtual std::unique_ptr<MethodKernels> load_kernels(const Runtime& runtime, Queue& queue,
                                                       int count) const = 0;
   virtual std::unique_ptr<Stepper> make_stepper(const Workspace& workspace) const = 0;
@@ -46,10 +46,10 @@ struct RegisteredMethod {
   Names own_keys{};
 };
 
-/// The first is the default. `methods/registry.cpp` lists them.
+/// Returns the methods that `methods/registry.cpp` lists. The first is the default.
 const std::vector<RegisteredMethod>& registered_methods();
 
-// The keys that several methods have.
+// Readers of the keys that several methods share.
 double read_cfl(const Entry& table, Scope& scope);
 Scheme::Riemann read_riemann(const Entry& table, const EquationSpec& equation);
 Scheme::Limiter read_limiter(const Entry& table, Scheme::Limiter usual);

@@ -29,7 +29,7 @@ class Parser {
     return text_.substr(at_);
   }
 
-  /// Takes the first of the tokens that comes next, and returns it; else nothing.
+  /// Consumes and returns the first of the tokens that matches; returns "" if none does.
   std::string_view take(Tokens tokens) {
     for (const std::string_view token : tokens) {
       if (!rest().starts_with(token)) continue;

@@ -9,7 +9,8 @@ namespace {
 
 constexpr double half_turn = std::numbers::pi;
 
-/// An undefined corner, such as zero times infinity, lies between the others.
+/// Returns the range of the operation over the corners of the operands' box. An undefined corner,
+/// such as zero times infinity, is taken to lie between the others.
 Range at_corners(const Operation& operation, const Range& first, const Range& second) {
   Range found{HUGE_VAL, -HUGE_VAL};
   const int seconds = operation.arity == 1 || second.is_point() ? 1 : 2;

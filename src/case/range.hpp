@@ -1,4 +1,4 @@
-// Interval arithmetic: bounds on an operation from those on its operands, but for rounding.
+// Interval arithmetic: bounds on an operation from those on its operands. Rounding is ignored.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,7 @@ struct Range {
   bool is_point() const { return lower == upper; }
   bool has(double value) const { return lower <= value && value <= upper; }
   double width() const { return upper - lower; }
-  /// The point that lies so far from the lower end to the upper.
+  /// Returns the point at that fraction of the way from `lower` to `upper`.
   double at(double fraction) const { return lower + fraction * width(); }
   Range joined(const Range& other) const {
     return {std::min(lower, other.lower), std::max(upper, other.upper)};
@@ -27,11 +27,11 @@ struct Range {
 
 /// How an operation varies with its operands.
 enum class Course : unsigned char {
-  /// In each operand, while the others are held.
+  /// Monotone in each operand, with the others fixed.
   monotone,
-  /// Likewise, but only where the first is not negative.
+  /// Monotone, and defined only where the first operand is not negative.
   root,
-  /// Likewise, from -1 to 1.
+  /// Monotone, and defined only from -1 to 1.
   arc,
   /// Monotone in the magnitudes.
   even,
@@ -51,14 +51,14 @@ enum class Course : unsigned char {
 
 Course course_of(const Operation& operation);
 
-/// Contains every value of the operation that is not NaN.
+/// Returns a range that contains every value of the operation that is not NaN.
 Range enclose(const Operation& operation, Course course, const Range* operands);
 
-/// Whether the operation may jump within these bounds. A test of equality holds only at points,
-/// and does not count.
+/// Returns whether the operation may jump within these bounds. A test of equality holds only at
+/// points, and does not count.
 bool may_jump(Course course, const Range* operands, const Range& result);
 
-/// From 0 to 1 if a condition may hold and may fail.
+/// Returns the range of a condition's truth value: [0, 0], [1, 1], or [0, 1] if it is undecided.
 Range truth_of(const Range& condition);
 
 Range magnitude_of(const Range& range);

@@ -44,8 +44,9 @@ BoundaryRule read_bare_kind(const Entry& entry, const EquationSpec& equation) {
   return rule;
 }
 
-/// A table that gives a linear wave only its stress, or only its velocity, means that value to hold
-/// at the side. As a state beyond the side, it would pass half of it.
+/// Picks a mirroring kind for a table that gives a linear wave only its stress or only its
+/// velocity. That value should hold at the side, and a prescribed ghost state would impose only
+/// half of it.
 void infer_kind(const Entry& table, const EquationSpec& equation, BoundaryRule& rule) {
   Names keys = table.keys();
   std::erase(keys, "where");
@@ -92,7 +93,7 @@ BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equ
   return rule;
 }
 
-/// Where none of the entry's rules applies, those of `all` do.
+/// Reads the rules of a side. The rules of `all` apply wherever none of these does.
 Rules read_rules(const Entry& entry, Scope& scope, const EquationSpec& equation, const Rules& all) {
   Rules rules;
   for (const Entry& element : entry.elements(limits::list_entries)) {

@@ -106,7 +106,7 @@ Compute read_compute(const Entry& table, Scope& scope) {
   return compute;
 }
 
-/// Like every path, it becomes absolute in the case as it was run.
+/// Reads the scratch folder, and records it in the resolved case as an absolute path.
 std::string read_scratch(const Entry& table, const std::filesystem::path& folder) {
   const auto entry = table.find("scratch");
   if (!entry) return "";
@@ -159,7 +159,7 @@ void read_conditions(const Entry& root, Scope& scope, Case& result) {
   }
 }
 
-/// In the case as it is run, an attachment lies beside the case file.
+/// Records the resolved case and its files. There, an attachment lies beside the case file.
 void record_text(const Document& document, Case& result) {
   document.rename_files([&](const std::filesystem::path& file) {
     const bool is_attached = file.filename().string().starts_with("attached_to_case_");

@@ -25,7 +25,7 @@ struct Declarations {
   std::vector<Component> diagnostics;
 };
 
-/// Finds that out, which takes a compiler.
+/// Compiles an equation's header and returns its declarations.
 using Describer = std::function<Declarations(const std::vector<SourceFile>& files, int dim)>;
 
 /// Reads and validates a case; throws InputError.

@@ -34,7 +34,7 @@ void check_sampling(const Entry& root, const Case& spec) {
                           samples, bits, limits::finest_cells_with_fields, max_field_sample_bits));
 }
 
-/// One number for each of the raster's axes.
+/// Reads one number for each of the raster's axes.
 std::array<double, 3> read_per_axis(const Entry& list, Scope& scope, double otherwise) {
   std::array<double, 3> values{otherwise, otherwise, otherwise};
   const std::vector<Entry> elements = list.elements(scope.dim());
@@ -55,7 +55,7 @@ std::optional<double> number_at(const Entry& table, const char* key, Scope& scop
   return entry ? std::optional(scope.number(*entry)) : std::nullopt;
 }
 
-/// No other case says what its units are.
+/// Returns whether the case is known to be in SI units, which only shallow water's gravity shows.
 bool is_metric(const Case& spec) {
   return spec.equation.water && std::abs(spec.equation.water->gravity - 9.81) < 0.2;
 }
@@ -65,7 +65,7 @@ void describe_domain(const Case& spec, RasterRequest& request) {
   request.dim = domain.dim;
   request.lower = domain.lower;
   request.upper = domain.upper;
-  // A mesh from a file has no cells, so a raster must reach to 1% of its extent.
+  // A mesh from a file has no cell size, so a raster must cover it to within 1% of its extent.
   const double share = spec.tetrahedra && spec.tetrahedra->file ? 0.02 : 1;
   for (int axis = 0; axis < domain.dim; ++axis) {
     request.spacing[axis] = share * domain.finest_spacing(axis);
@@ -104,7 +104,7 @@ Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder, co
   return at_entry(table, [&] { return read_raster(request); });
 }
 
-/// It parses a file once, however many series it has.
+/// Loads series, and parses each file only once.
 class SeriesLoader {
  public:
   SeriesLoader(Scope& scope, fs::path folder, const Case& spec)

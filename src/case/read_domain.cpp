@@ -14,7 +14,7 @@ namespace {
 
 using Counts = std::vector<int>;
 
-/// The patch sizes that a scheme can have, in cells or elements as users count.
+/// The range of patch sizes that a scheme allows, in cells or elements as users count them.
 struct PatchRange {
   int smallest;
   int largest;
@@ -28,7 +28,7 @@ struct PatchRange {
   }
 };
 
-/// The sizes that divide every count.
+/// Returns the patch sizes in the range that divide every cell count.
 Counts patch_sizes(const Counts& cells, const PatchRange& range) {
   int divisor = 0;
   for (const int count : cells) divisor = std::gcd(divisor, count);
@@ -39,10 +39,10 @@ Counts patch_sizes(const Counts& cells, const PatchRange& range) {
   return sizes;
 }
 
-/// Near the size that is fastest; whole vectors and tiles count for more than nearness.
+/// Picks a size near the fastest, and prefers multiples of 8 or 4, which fill vectors and tiles.
 int best_patch(const Counts& sizes, int dim, bool refined, int nodes) {
   const double fastest = dim == 1 ? 256 : dim == 2 ? 32 : 16;
-  // Smaller ones follow a front with fewer cells.
+  // Smaller patches follow a front with fewer cells.
   const double ideal = refined ? fastest / 2 : fastest;
   return *std::ranges::min_element(sizes, {}, [=](int elements) {
     const int size = elements * nodes;
@@ -56,7 +56,7 @@ Counts rounded_to(Counts cells, int size) {
   return cells;
 }
 
-/// The nearest counts that some patch size divides, and the nearest that a fast one does.
+/// Describes the nearest counts that some patch size divides, and the nearest multiples of 8.
 std::string nearest_counts(const Counts& cells) {
   Counts sizes(limits::largest_patch(static_cast<int>(cells.size())) - limits::smallest_patch + 1);
   std::iota(sizes.begin(), sizes.end(), limits::smallest_patch);
@@ -102,7 +102,7 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refin
   return patch;
 }
 
-/// The multiple of the first of these patches that comes within 3% of the wanted count.
+/// Rounds the count to a multiple of the first patch size that errs by 3% at most, or the last.
 int fast_count(double wanted, const Counts& patches) {
   const auto nearest = [wanted](int patch) {
     return patch * std::max(std::round(wanted / patch), 1.0);
@@ -112,7 +112,8 @@ int fast_count(double wanted, const Counts& patches) {
   return static_cast<int>(nearest(found != patches.end() ? *found : patches.back()));
 }
 
-/// From the fastest down, in cells or elements. All are even, so that a restart can add levels.
+/// Returns the candidate patch sizes in cells or elements, fastest first. The default ones are
+/// even, so that a restart can add levels.
 Counts patches_to_try(const Entry& table, Scope& scope, int nodes) {
   if (const auto patch = table.find("patch")) {
     return {static_cast<int>(scope.integer(*patch, 1, limits::largest_patch(scope.dim())))};

@@ -64,7 +64,7 @@ bool takes_tracers(const Variables& variables) {
   return std::ranges::count(variables.unknowns, Variable::Kind::tracers, &Component::kind) > 0;
 }
 
-/// Each prefix gives way to a component for each tracer.
+/// Replaces each tracer prefix by one component for each tracer.
 void name_tracers(std::vector<Component>& components, const Names& tracers) {
   std::vector<Component> named;
   for (const Component& component : components) {

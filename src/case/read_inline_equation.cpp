@@ -30,7 +30,7 @@ struct Equation {{
 {functions}}};
 )";
 
-/// Whether the names from `first` on are those of a vector: v_x, v_y and so on.
+/// Returns whether the names from `first` on are those of a vector: v_x, v_y and so on.
 bool starts_vector(const Names& names, int first, int dim) {
   if (!names[first].ends_with("_x") || first + dim > std::ssize(names)) return false;
   const std::string stem = names[first].substr(0, names[first].size() - 1);
@@ -40,7 +40,7 @@ bool starts_vector(const Names& names, int first, int dim) {
   return true;
 }
 
-/// Whether it is named like such a component of a tensor: s_xy.
+/// Returns whether the name is that of an off-diagonal tensor component, such as s_xy.
 bool is_off_diagonal(const std::string& name) {
   return std::ranges::any_of(Names{"_xy", "_xz", "_yz", "_yx", "_zx", "_zy"},
                              [&](const std::string& end) { return name.ends_with(end); });
@@ -72,7 +72,8 @@ const char* name_of(Variable::Kind kind) {
   }
 }
 
-/// By its form. Anything else would make a product depend on the size of the cells.
+/// Returns whether the term's form is linear in the derivatives. Any other non-conservative product
+/// would depend on the cell size.
 bool is_linear_in_derivatives(const Expression& term, std::set<Expression>& known) {
   if (term->uses.derivatives == 0) return !term->uses.anything() && term->value == 0;
   if (term->kind == Node::Kind::derivative || known.contains(term)) return true;
@@ -147,7 +148,7 @@ class InlineEquation {
     allow_keys(table_, keys);
   }
 
-  /// The kind of each unknown, which for a scalar the keys of the same names may narrow.
+  /// Returns the kind of each unknown. The keys `positive` and `non_negative` narrow a scalar's.
   std::vector<Variable::Kind> kinds() const {
     using Kind = Variable::Kind;
     std::vector<Kind> result;
@@ -202,7 +203,7 @@ class InlineEquation {
     return static_cast<int>(std::ranges::find(used, value) - used.begin());
   }
 
-  /// The constants and fields that the equation uses become its parameters and fields.
+  /// Returns an emitter that turns the constants and fields in use into parameters and fields.
   Emitter emitter(const std::string& type) {
     return {type,
             [this](int index) {
@@ -225,7 +226,7 @@ class InlineEquation {
     return expressions;
   }
 
-  /// A function's body with a branch for each axis, which inlining removes.
+  /// Returns a function body with a branch for each axis, which inlining removes.
   std::string by_axis(const std::function<std::string(Emitter&, int axis)>& result) {
     std::string body;
     for (int axis = 0; axis < scope_.dim(); ++axis) {
@@ -245,7 +246,8 @@ class InlineEquation {
     return fmt::format("  State flux(const State& q, int axis) const {{\n{}  }}\n", body);
   }
 
-  /// Of the Jacobian of those parts: a flux by the unknowns, and the others by their derivatives.
+  /// Bounds the eigenvalues of the summed Jacobians of `parts`. A flux is differentiated with
+  /// respect to the unknowns, and the other parts with respect to their derivatives.
   Expression derived_bound(std::string_view what, int axis, const Names& parts) const {
     std::vector matrix(names_.size(), std::vector(names_.size(), make_number(0)));
     try {
@@ -276,7 +278,7 @@ class InlineEquation {
     return most;
   }
 
-  /// Only if there are tensors, whose components need not follow one another as a vector's do.
+  /// Emits `reflect` if there are tensors, whose components need not be adjacent as a vector's are.
   std::string reflect(EquationSpec& equation) const {
     if (std::ranges::none_of(names_, is_off_diagonal)) return "";
     equation.parts.emplace_back("reflect");
@@ -305,7 +307,7 @@ class InlineEquation {
     return fmt::format("  Real max_speed(const State& q, int axis) const {{\n{}  }}\n", body);
   }
 
-  /// Zero along an axis that lacks the key; empty if all do.
+  /// Returns the body of a term, which is zero along an axis without the key; "" if no axis has it.
   std::string term_with_derivatives(const char* part, bool along_any_axis) {
     bool given = false;
     const std::string body = by_axis([&](Emitter& code, int axis) -> std::string {
@@ -365,7 +367,7 @@ class InlineEquation {
         std::ranges::none_of(terms, [](const Expression& term) { return term->uses.unknowns; });
     spec.parts.emplace_back("source");
     if (mild) spec.parts.emplace_back("source_is_mild");
-    // Coordinates and time keep their precision.
+    // A source that uses the coordinates or the time is computed in double.
     const bool placed =
         std::ranges::any_of(terms, [](const Expression& term) { return term->uses.place; });
     Emitter code = emitter(placed ? "double" : "Real");
@@ -381,7 +383,7 @@ class InlineEquation {
   const Entry& table_;
   Scope& scope_;
   Names names_;
-  /// By their keys.
+  /// The expressions that have been read, by their keys, such as "flux_x".
   std::map<std::string, std::vector<Expression>> terms_;
   std::vector<int> used_constants_;
   std::vector<Expression> used_fields_;

@@ -15,7 +15,7 @@ std::vector<Entry> list_of(const Entry& table, const std::string& key) {
   return entry ? entry->elements(limits::list_entries) : std::vector<Entry>{};
 }
 
-/// The name becomes part of a file's.
+/// Reads a name, which must be unique and fit to be part of a file name.
 std::string read_name(const Entry& table, Names& taken) {
   const Entry entry = table.require("name");
   std::string name = entry.text();
@@ -30,7 +30,7 @@ std::string read_name(const Entry& table, Names& taken) {
   return name;
 }
 
-/// One point for each finest cell along the axis on which the line passes most.
+/// Returns the number of finest cells that the line spans along its dominant axis.
 std::int64_t cells_passed(const Line& line, const Domain& domain) {
   double most = 1;
   for (int axis = 0; axis < domain.dim; ++axis) {
@@ -79,7 +79,7 @@ std::vector<NamedVariable> read_images(const Entry& list, const Variables& varia
   return images;
 }
 
-/// The variables, and the vectors among them as a whole.
+/// Returns the quantities that can have a running maximum: the variables and vector magnitudes.
 std::vector<Tracked> trackable(const Variables& variables) {
   std::vector<Tracked> all;
   for (const auto& [name, column] : variables.evolving()) all.push_back({name, {column}});

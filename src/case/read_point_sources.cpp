@@ -18,7 +18,7 @@ bool are_equal(const Entry& a, const Entry& b, Scope& scope) {
   return first->value == second->value;
 }
 
-/// A moment is a stress glut: it is taken from the equation's tensor.
+/// Reads a moment tensor as a stress glut, which is subtracted from the equation's stress tensor.
 void read_moment(const Entry& table, Scope& scope, const Variables& variables,
                  std::vector<double>& amplitudes) {
   const auto& unknowns = variables.unknowns;

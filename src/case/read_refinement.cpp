@@ -9,7 +9,7 @@
 namespace hugoniot {
 namespace {
 
-/// A name may stand among both the unknowns and the primitives.
+/// Searches all columns, since a name may be both an unknown and a primitive.
 bool is_positive(const Variables& variables, const std::string& name) {
   for (int column = 0; column < variables.columns(); ++column) {
     const Component& component = variables.at(column);

@@ -46,7 +46,7 @@ void check_compute(const Entry& table, const Scheme& scheme, const Compute& comp
   }
 }
 
-/// Their names give way to those of the equation.
+/// Adds the method's own variables, with "_" appended to any name that is taken.
 void name_carried_variables(const Scheme& scheme, Variables& variables) {
   for (const Names& components : scheme.carried_arrays) {
     for (std::string name : components) {
@@ -99,7 +99,8 @@ Scheme read_scheme(const Entry& table, Scope& scope) {
 }
 
 Scheme read_scheme_of_tetrahedra(const Entry& table, Scope& scope) {
-  // Times a flat element's inner radius over its P speed; docs/tetrahedra.md has their source.
+  // The stable Courant numbers of orders 2 to 7, in units of a flat element's inner radius over its
+  // P speed; docs/tetrahedra.md gives their source.
   constexpr std::array limits{0.33, 0.2, 0.133, 0.095, 0.071, 0.055};
   choose(table.get_or("method", "aderdg"), {"aderdg"});
   refuse_keys_of_others(table, "aderdg");

@@ -10,7 +10,7 @@
 namespace hugoniot {
 namespace {
 
-/// The keys that name one of the components and none of the others.
+/// Returns the table's keys that name one of `components` and none of `others`.
 Names keys_only_among(const Entry& table, const std::vector<Component>& components,
                       const std::vector<Component>& others) {
   Names keys = table.keys();

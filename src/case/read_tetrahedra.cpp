@@ -1,4 +1,4 @@
-// The sections of a case on tetrahedra that differ from those of others.
+// Reads the sections that differ between a case on tetrahedra and one on patches.
 #include <fmt/format.h>
 
 #include "case/limits.hpp"
@@ -87,7 +87,7 @@ Names surface_names(const Tetrahedra& spec) {
   return names;
 }
 
-/// As the mesh spells it.
+/// Returns the physical name that matches the key, as the mesh spells it.
 std::string physical_name(const Entry& entry, const std::string& key, const Names& names,
                           std::string_view kind) {
   if (find_name(names, key) >= 0) return key;
@@ -157,8 +157,8 @@ Fault read_fault(const Entry& table, const std::string& name, Scope& scope) {
   return fault;
 }
 
-/// Makes the names of fields mean a volume's own. Within its own definition, a name keeps the
-/// general meaning.
+/// Substitutes a volume's own fields for the general ones in its expressions. Within its own
+/// definition, a field's name keeps the general meaning.
 class OwnFields {
  public:
   OwnFields(const std::vector<Expression>& general, std::vector<Expression> own)
@@ -190,7 +190,7 @@ class OwnFields {
   std::map<Expression, Expression> known_;
 };
 
-/// What the volume's own table lacks comes from the general one.
+/// Reads a volume's fields. Those that its table lacks come from the general `[fields]`.
 Medium read_medium(const Entry& table, const std::string& name, Scope& scope, const Case& so_far) {
   const EquationSpec& equation = so_far.equation;
   allow_keys(table, names_of(equation.variables.fields));

@@ -8,7 +8,7 @@ namespace {
 
 struct Section {
   std::string name;
-  /// None where they depend on the equation or are the user's own.
+  /// The valid keys; empty where they depend on the equation or the user chooses them.
   Names keys;
   bool is_list = false;
 };
@@ -76,7 +76,7 @@ void check_fixed_keys(const Entry& root) {
     if (table && !table->is_table() && !section.is_list) {
       table->reject_type(fmt::format("a section [{}]", section.name));
     }
-    // The sides of a mesh have its own names.
+    // The surfaces of a tetrahedral mesh may have any names.
     const auto domain = root.find("domain");
     if (section.name == "boundary" && domain && domain->find("mesh")) continue;
     if (table && !section.keys.empty()) allow_keys(*table, section.keys);

@@ -5,7 +5,7 @@
 
 namespace hugoniot {
 
-/// In the order in which a case is usually written.
+/// Returns the section names in the order in which a case is usually written.
 Names section_names();
 
 /// Refuses unknown sections, and unknown keys in the sections whose keys are fixed.
@@ -14,7 +14,7 @@ void check_fixed_keys(const Entry& root);
 /// Refuses any other key, naming the nearest valid one or the section where it belongs.
 void allow_keys(const Entry& table, const Names& keys);
 
-/// The position of a text among the options, whatever its letter case.
+/// Returns the index of the entry's text among the options, ignoring letter case.
 int choose(const Entry& entry, const Names& options);
 
 }  // namespace hugoniot

@@ -73,7 +73,7 @@ Expression Scope::resolve(const std::string& name) {
   fail<ExpressionError>("unknown name {}; {}", quote(name), suggest(name, known));
 }
 
-/// Such as dx_u, for an unknown or a field u of an inline equation; else null.
+/// Resolves a name such as dx_u, for an unknown or a field u of an inline equation; else null.
 Expression Scope::resolve_derivative(const std::string& name) {
   for (int axis = 0; is_inline_ && axis < dim_; ++axis) {
     if (!name.starts_with(fmt::format("d{}_", axis_names[axis]))) continue;

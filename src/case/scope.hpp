@@ -15,7 +15,7 @@ class Scope {
   /// equation.
   Scope(const Entry& root, int dim, const Names& unknowns);
 
-  /// Whether it is the table of a volume in [fields], which declares no name.
+  /// Returns whether an entry of [fields] is the table of a volume, which declares no name.
   static bool is_medium(const Entry& entry) { return entry.is_table() && !entry.find("file"); }
 
   int dim() const { return dim_; }
@@ -23,30 +23,30 @@ class Scope {
 
   Expression expression(const Entry& entry, Uses allowed = {.place = true, .fields = true});
 
-  /// One that [fields] has, or has gained since.
+  /// Returns the named field, and defines it from `entry` if [fields] did not declare it.
   Expression field(const Entry& entry, const std::string& name);
   std::string name_of_field(const Expression& field) const { return field_names_[field->index]; }
 
   /// A table that names a file, which is read once the domain is known.
   struct Lookup {
     Entry entry;
-    /// Empty for a raster.
+    /// The name of the series; empty for a raster.
     std::string series;
   };
 
-  /// In the order of their numbers.
+  /// Returns the lookups in the order of their numbers.
   const std::vector<Lookup>& lookups() const { return lookups_; }
 
-  /// A finite number, given as such or as an expression of the constants.
+  /// Reads a finite number, given directly or as an expression of the constants.
   double number(const Entry& entry);
   double positive_number(const Entry& entry);
   std::int64_t integer(const Entry& entry, std::int64_t lowest, std::int64_t highest);
 
-  /// The entries of a list with one for each axis.
+  /// Returns the entries of a list that must have one for each axis.
   std::vector<Entry> per_axis(const Entry& entry) const;
   Position position(const Entry& entry);
 
-  /// Refuses a field, or a name that only a setting brought, if nothing uses it: it is mistyped.
+  /// Refuses an unused field, or an unused name that a setting added, as a likely typing error.
   void check_names_are_used(const Names& fields_of_equation) const;
 
  private:

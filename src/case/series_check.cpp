@@ -1,5 +1,5 @@
-// Finds out before a run whether it will need a series outside its rows. What depends on more than
-// the time shows only when it happens.
+// Checks before a run whether it will need a series outside its rows. A use that depends on more
+// than the time is detected only when it happens.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -23,7 +23,7 @@ class Needs {
   bool has(int number) const { return numbers_.contains(number); }
 
  private:
-  /// Nothing if it depends on more than the time.
+  /// Returns the node's value at this time, or nothing if it depends on more than the time.
   std::optional<double> value(const Expression& node) {
     if (!node->uses.anything()) return node->value;
     if (node->kind == Node::Kind::time) return time_;

@@ -5,7 +5,8 @@
 namespace hugoniot {
 namespace {
 
-/// At any time, since a run may be extended. The rules of `all` are on several sides.
+/// Returns whether `where` may hold on any side that uses it, as the rules of `all` serve several.
+/// All times count, since a run may be extended.
 bool may_hold_on_a_side(const Case& spec, const Expression& where) {
   Bounds condition(spec, {where});
   for (int side = 0; side < 2 * spec.domain.dim; ++side) {

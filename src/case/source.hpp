@@ -8,13 +8,13 @@ namespace hugoniot {
 
 /// What a case is read from. Each part overrides those before it.
 struct CaseSource {
-  /// Empty for none.
+  /// The case file; empty for none.
   std::filesystem::path file{};
-  /// Each is a section's name, perhaps followed by that of one of its keys.
+  /// The entries to remove. Each is a section's name, optionally followed by one of its keys.
   std::vector<Names> removed{};
-  /// TOML from a program. Its keys take the place of the file's.
+  /// TOML from a calling program, whose keys replace the file's.
   std::string keywords{};
-  /// Each is `section.key=value`.
+  /// The settings, each of the form `section.key=value`.
   Names settings{};
 };
 

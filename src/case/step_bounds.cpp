@@ -13,16 +13,16 @@ namespace {
 
 constexpr std::size_t most_pieces = 1 << 18;
 constexpr int most_bisections = 80;
-/// As a share of the time.
+/// The shortest piece, relative to the time at its end.
 constexpr double shortest_piece = 1e-13;
-/// As a share of the integral. Loose bounds shrink only in proportion to the pieces, so ruling out
-/// weaker peaks would take millions of them.
+/// The weakest peak that is searched for, relative to the integral. Loose bounds shrink only in
+/// proportion to the pieces, so ruling out weaker peaks would take millions of them.
 constexpr double weakest_peak = 4e-4;
 
 struct TimePiece {
   Range time;
   double mean;
-  /// Of the integral, in one step over the piece.
+  /// The estimated quadrature error of one step over the piece.
   double error;
   /// No value of a signal that the samples resolve lies above this.
   double ceiling;
@@ -35,7 +35,7 @@ class Quadrature {
   Quadrature(const Signal& signal, double horizon, int order)
       : signal_(signal), horizon_(horizon), order_(order) {}
 
-  /// The samples reach beyond the piece, so that a kink at its end counts too.
+  /// Samples a piece. The samples reach beyond it, so that a kink at its end counts too.
   TimePiece piece(const Range& time) const {
     const double length = time.width();
     const Range window{std::max(time.lower - length / 4, 0.0),
@@ -54,7 +54,7 @@ class Quadrature {
   }
 
  private:
-  /// Over a step that spans so many samples.
+  /// Estimates the error of the signal's mean over a step that spans `span` sample intervals.
   double mean_error(std::array<double, 7> values, double span) const {
     for (int pass = 0; pass < order_; ++pass) {
       std::adjacent_difference(values.begin(), values.end(), values.begin());
@@ -81,8 +81,9 @@ double median_of(std::vector<TimePiece> pieces, double horizon) {
   return pieces.back().mean;
 }
 
-/// It is a share of what the signal delivers on top of its background, so a weak pulse counts
-/// fully. A lasting oscillation, whose errors cancel, needs only some 15 steps in a period.
+/// Returns the error budget, relative to the signal's integral above its median, so that a weak
+/// pulse counts fully. A lasting oscillation, whose errors cancel, needs only some 15 steps a
+/// period.
 double allowed_error(const std::vector<TimePiece>& pieces, double horizon, double tolerance) {
   const double background = median_of(pieces, horizon);
   double above = 0;
@@ -119,7 +120,7 @@ bool bisect(std::vector<TimePiece>& pieces, const Quadrature& quadrature, double
   return pieces.size() > finer.size();
 }
 
-/// Whether a piece hides a real peak, and not just loose bounds.
+/// Returns whether a piece hides a real peak, and does not just have loose bounds.
 bool has_missed_peak(const Signal& signal, const TimePiece& piece) {
   const double high = piece.ceiling + 0.5 * piece.hidden / piece.time.width();
   std::vector<Range> open{piece.time};
@@ -178,7 +179,7 @@ std::vector<StepBound> find_step_bounds(const Signal& signal, double horizon, in
         "their mean instead, or a shorter time.end",
         worst.time.lower);
   }
-  // The fewest steps are those which all have the same error.
+  // Equidistributing the error gives the fewest steps.
   const auto root = [order](const TimePiece& piece) {
     return std::pow(piece.error, 1.0 / (order + 1));
   };

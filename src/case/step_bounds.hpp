@@ -7,28 +7,28 @@
 
 namespace hugoniot {
 
-/// A function of time that steps must follow.
+/// A function of time that the time steps must resolve.
 struct Signal {
   using Bound = std::function<double(const Range& time)>;
 
-  /// Its value at an instant, or a bound on its values over a longer time.
+  /// Gives the signal's value at an instant, or an upper bound over an interval.
   Bound upper_bound;
-  /// The error that its integral may have, as a share of that.
+  /// The relative error allowed in the signal's integral.
   double tolerance = 4e-4;
-  /// How much longer a step may be than the one before, as a share; 0 for any amount.
+  /// The fraction by which a step may exceed the one before; 0 for no limit.
   double growth = 0;
 };
 
 using SignalSearch = std::function<std::vector<Signal>(double horizon)>;
 
-/// No step that reaches into this time may be longer.
+/// The longest step allowed among those that overlap the interval `time`.
 struct StepBound {
   Range time;
   double step;
 };
 
-/// The bounds up to the horizon, in order, with which the midpoint rule (order 2) or Simpson's
-/// (order 4) integrates the signal within its tolerance.
+/// Returns the step bounds up to the horizon, in time order, with which the midpoint rule (order 2)
+/// or Simpson's rule (order 4) integrates the signal within its tolerance.
 std::vector<StepBound> find_step_bounds(const Signal& signal, double horizon, int order);
 
 }  // namespace hugoniot

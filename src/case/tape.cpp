@@ -35,7 +35,7 @@ int Tape::add(const Expression& expression, const std::vector<Expression>& given
 }
 
 const double* Tape::table_of(const Node& node) const {
-  // Numbers and places count the constants, which precede the lookups on a device.
+  // Indices and offsets include the constants, which precede the lookups on a device.
   const std::size_t constants = spec_->constants.size();
   const std::vector<double>& lookups = spec_->lookups;
   return &lookups[static_cast<std::size_t>(lookups[node.index - constants]) - constants];

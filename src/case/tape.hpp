@@ -7,27 +7,28 @@
 
 namespace hugoniot {
 
-/// Expressions as a list in which operands come first, and equal subexpressions only once.
+/// Expressions flattened into a list of instructions, in which operands come before their uses and
+/// equal subexpressions appear once.
 class Tape {
  public:
-  /// Its value has the same number.
+  /// One node of the tape. Its position in the list also identifies its value.
   struct Instruction {
     const Node* node;
-    /// Those that it lacks are 0.
+    /// The positions of the operands; unused entries are 0.
     std::array<int, 3> operands;
     int arity;
-    /// Among the given fields, or -1.
+    /// The node's index among the given fields, or -1.
     int field;
   };
 
-  /// Given fields are not traced to their definitions.
+  /// The `given_fields` become inputs, and their definitions are not expanded.
   Tape(const Case& spec, std::vector<Expression> expressions,
        const std::vector<Expression>& given_fields = {});
 
   const std::vector<Instruction>& instructions() const { return instructions_; }
-  /// The instruction of each expression.
+  /// Returns the position of each expression's result.
   const std::vector<int>& results() const { return results_; }
-  /// Of a series or a raster, as `kernels/problem/lookup.hpp` reads it.
+  /// Returns the table of a series or a raster, as `kernels/problem/lookup.hpp` reads it.
   const double* table_of(const Node& node) const;
 
  private:

@@ -14,23 +14,23 @@ struct NamedPlane {
   std::string name;
   int axis = 0;
   double position = 0;
-  /// Null for all of it.
+  /// The condition that selects a part of the plane; null for all of it.
   Expression where;
   std::string origin;
 };
 
 enum class FaceKind : unsigned char { inner, free_surface, absorbing, periodic, fault };
 
-/// What the case makes of the faces with a physical name.
+/// The faces that share a physical name, and the kind that the case gives them.
 struct Surface {
   std::string name;
   FaceKind kind = FaceKind::inner;
-  /// Among the case's faults.
+  /// The index among the case's faults, or -1.
   int fault = -1;
   std::string origin;
 };
 
-/// Likewise of a volume. The one without a name has all other elements.
+/// The material of a named volume. The medium without a name covers all other elements.
 struct Medium {
   std::string name;
   /// Density, P speed and S speed; empty if `[fields]` lacks one.
@@ -38,9 +38,9 @@ struct Medium {
   std::string origin;
 };
 
-/// With linear slip weakening.
+/// A fault with linear slip-weakening friction.
 struct Fault {
-  /// The order of its values; the stress follows them.
+  /// The indices into `values`, whose last entries are the components of the stress.
   enum Value : unsigned char { static_friction, dynamic_friction, critical_slip, cohesion, stress };
   static Names keys() {
     return {"static_friction", "dynamic_friction", "critical_slip", "cohesion"};
@@ -48,15 +48,15 @@ struct Fault {
 
   std::string name;
   std::vector<Expression> values;
-  /// Points to its positive side; absent for the axis that it faces most.
+  /// A direction to the fault's positive side. If absent, the axis nearest to its normal is used.
   std::optional<Vector3> towards;
   std::string origin;
 };
 
 struct Tetrahedra {
-  /// Null for the box.
+  /// The mesh that was read from a file; null for the generated box.
   std::shared_ptr<const RawMesh> file;
-  /// Of the box's elements; null for that of its cells.
+  /// The wanted size of the box's elements; null for the size of its cells.
   Expression size;
   std::vector<NamedPlane> planes;
   /// Whether a file may have curved elements, and volumes that touch without sharing their faces.
@@ -64,10 +64,10 @@ struct Tetrahedra {
   bool has_cracks = false;
   std::string origin;
 
-  /// The first has no name.
+  /// The media, of which the first is the one without a name.
   std::vector<Medium> media;
   std::vector<Surface> surfaces;
-  /// For the faces on the boundary that none of those has.
+  /// The kind of the boundary faces that belong to none of `surfaces`.
   std::optional<FaceKind> all;
   std::string boundary_origin;
   std::vector<Fault> faults;

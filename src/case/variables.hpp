@@ -20,7 +20,7 @@ struct Component {
   bool keeps_sign() const {
     return kind == Variable::Kind::positive || kind == Variable::Kind::non_negative;
   }
-  /// Whether a wall changes it.
+  /// Returns whether this is a component of a vector or a tensor, which a wall may reflect.
   bool has_direction() const;
 };
 
@@ -31,7 +31,7 @@ void append_components(std::vector<Component>& components, const Variable& varia
 
 struct NamedVariable {
   std::string name;
-  /// Among all of `Variables`, in the order of its lists, as kernels give them.
+  /// The index into the concatenated lists of `Variables`, which is the order that kernels use.
   int column = 0;
 };
 
@@ -39,28 +39,28 @@ Names names_of(const std::vector<NamedVariable>& variables);
 
 struct Variables {
   std::vector<Component> unknowns;
-  /// None, or as many as there are unknowns.
+  /// The primitives: none, or as many as there are unknowns.
   std::vector<Component> primitives;
 
   std::vector<Component> fields;
   std::vector<Component> maxima;
-  /// Those of `Scheme::carried_arrays`.
+  /// The components of `Scheme::carried_arrays`.
   std::vector<Component> of_method;
-  /// Unlike the others, they depend on the neighbouring cells too.
+  /// The diagnostics, which alone depend on the neighbouring cells too.
   std::vector<Component> diagnostics;
 
   int unknown_count() const { return static_cast<int>(unknowns.size()); }
   int state_size() const { return static_cast<int>(unknowns.size() + fields.size()); }
-  /// Those that a single cell gives.
+  /// Returns the number of columns that can be computed from a single cell.
   int cell_columns() const {
     return state_size() + static_cast<int>(primitives.size() + maxima.size() + of_method.size());
   }
   int columns() const { return cell_columns() + static_cast<int>(diagnostics.size()); }
   const Component& at(int column) const;
 
-  /// The unknowns, then the primitives that are not also unknowns.
+  /// Returns the unknowns, then the primitives that are not also unknowns.
   std::vector<NamedVariable> evolving() const;
-  /// What output shows: those, and all the others.
+  /// Returns the variables that output shows: the evolving ones, then all the others.
   std::vector<NamedVariable> shown() const;
   Names shown_names() const { return names_of(shown()); }
 };
