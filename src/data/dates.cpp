@@ -8,7 +8,7 @@ namespace {
 
 using Match = std::match_results<std::string_view::const_iterator>;
 
-/// The pattern's matcher recurses for each character.
+/// The length is limited because std::regex recurses for each character.
 constexpr std::size_t longest_date = 40;
 
 double number_in(const Match& match, int group) {

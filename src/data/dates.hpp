@@ -1,4 +1,4 @@
-// ISO 8601.
+// Parsers for ISO 8601 dates and times.
 #pragma once
 
 #include <optional>
@@ -6,11 +6,12 @@
 
 namespace hugoniot {
 
-/// Of 2024-03-01, which a time of day may follow after a blank or a T: the seconds since 1970.
+/// Parses a date such as 2024-03-01 into seconds since 1970. A time of day may follow after a blank
+/// or a T.
 std::optional<double> parse_date(std::string_view text);
 
-/// Of 14:30 or 14:30:05.5, which Z or an offset such as +01:00 may follow: the seconds since
-/// midnight in UTC.
+/// Parses 14:30 or 14:30:05.5 into seconds since midnight UTC. Z or an offset such as +01:00 may
+/// follow.
 std::optional<double> parse_time_of_day(std::string_view text);
 
 }  // namespace hugoniot

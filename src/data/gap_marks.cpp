@@ -7,7 +7,7 @@
 namespace hugoniot {
 namespace {
 
-/// Files round a mark to a float, or the largest float to a few digits.
+/// Compares loosely, since files round a mark to a float, or the largest float to a few digits.
 bool matches_mark(double value, double mark) {
   return std::abs(value - mark) <= (std::abs(mark) > 1e30 ? 1e-3 : 1e-7) * std::abs(mark);
 }
@@ -39,7 +39,7 @@ struct Nodes {
     }
   }
 
-  /// The differences to those neighbours that are plain values.
+  /// Returns the differences to those neighbours that are neither NaN nor a usual mark.
   std::vector<double> steps_from(std::size_t at) const {
     std::vector<double> steps;
     for_neighbours(at, [&](std::size_t other) {
@@ -48,8 +48,9 @@ struct Nodes {
     return steps;
   }
 
-  /// Whether the ground around a node leads to its value. A trench is 9999 m deep only beside other
-  /// such depths, but the 999 m of a slope or a seamount may lie as far off as the ground is steep.
+  /// Returns whether a node's value is too far from its neighbours' to be real. A trench is 9999 m
+  /// deep only beside similar depths, but a depth of 999 m may differ by as much as the slope
+  /// allows.
   bool stands_out(std::size_t at, bool is_common_depth) const {
     double reach = 0.1 * std::abs(values[at]);
     for_neighbours(at, [&](std::size_t other) {
@@ -61,7 +62,8 @@ struct Nodes {
   }
 };
 
-/// Such values are common, so they are marks only far beyond all others, as in a tide of 99 m.
+/// Blanks marks such as 99 or 999. These are also common values, so they count only if they lie far
+/// beyond all others, as a tide of 99 m does.
 void blank_small_marks(std::vector<double>& values) {
   const auto is_small_mark = [](double value) {
     constexpr std::array marks{99.0, 99.9, 99.99, -99.0, -99.9, -99.99, 999.0, 999.9};
@@ -97,7 +99,7 @@ void blank_gap_marks(std::vector<double>& values, const std::array<std::size_t, 
     const bool is_common_depth = values[at] > -1000 && values[at] < 0 && lowest < 0.8 * values[at];
     if (lowest == HUGE_VAL || nodes.stands_out(at, is_common_depth)) gaps.push_back(at);
   }
-  // A patch of marks is a gap as a whole, if it stands out anywhere.
+  // A connected region of marks is a gap as a whole, if it stands out anywhere.
   for (const std::size_t at : gaps) values[at] = NAN;
   while (!gaps.empty()) {
     const std::size_t at = gaps.back();

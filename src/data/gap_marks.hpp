@@ -6,8 +6,8 @@
 
 namespace hugoniot {
 
-/// Puts NaN in the place of a gap mark, in values with these counts along their axes. Unless one is
-/// given, that is any of the usual ones, such as -9999, where it does not fit the other values.
+/// Replaces no-data values by NaN, in an array with `counts` values along its axes. Unless a mark
+/// is given, a usual one such as -9999 counts wherever it does not fit the other values.
 void blank_gap_marks(std::vector<double>& values, const std::array<std::size_t, 3>& counts,
                      std::optional<double> given);
 

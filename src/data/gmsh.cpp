@@ -156,7 +156,7 @@ class GmshReader {
     mesh_.points.push_back(point);
   }
 
-  /// Format 2 begins a section with it.
+  /// Reads the count with which format 2 begins a section.
   std::int64_t count_on_a_line() {
     const auto found = in_.written<std::int64_t>();
     in_.rest_of_line();
@@ -167,7 +167,7 @@ class GmshReader {
     for (auto left = count_on_a_line(); left > 0; --left) add_node(in_.next<int>());
   }
 
-  /// The totals and the range of the numbers that follow are of no use here.
+  /// Reads the number of blocks, and skips the total and the range of tags that follow it.
   std::int64_t count_of_blocks() {
     const std::int64_t blocks = count();
     for (int n = 0; n < 3; ++n) in_.next<std::int64_t>();
@@ -246,7 +246,7 @@ class GmshReader {
     std::copy_n(nodes_.begin(), Corners, simplex.vertices.begin());
     if (groups.empty()) list.push_back(simplex);
     for (const int group : groups) {
-      // The sign tells the orientation.
+      // A tag's sign gives only the orientation.
       const auto [entry, is_new] =
           groups_.try_emplace({Corners - 1, std::abs(group)}, static_cast<int>(names.size()));
       if (is_new) names.emplace_back();
@@ -271,11 +271,11 @@ class GmshReader {
   RawMesh mesh_;
   std::map<Key, std::string> names_;
   std::map<Key, std::vector<int>> groups_of_entity_;
-  /// Where each is among the mesh's names.
+  /// The index of each physical group among the mesh's names.
   std::map<Key, int> groups_;
-  /// Where each node is among its points.
+  /// The index of each node number among the mesh's points.
   std::unordered_map<std::int64_t, int> points_;
-  /// Of the element being read.
+  /// The nodes of the element being read.
   std::vector<int> nodes_;
 };
 

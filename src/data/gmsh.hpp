@@ -6,8 +6,8 @@
 
 namespace hugoniot {
 
-/// Formats 2.2 and 4.1, as text or binary. A physical group without a name goes by its number.
-/// Throws InputError.
+/// Reads a Gmsh mesh in format 2.2 or 4.1, as text or binary. A physical group without a name goes
+/// by its number. Throws InputError.
 RawMesh read_gmsh(const std::filesystem::path& file);
 
 }  // namespace hugoniot

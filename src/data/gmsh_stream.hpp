@@ -27,7 +27,7 @@ class GmshStream {
                      problem);
   }
 
-  /// Empty at the end.
+  /// Returns the next word, or "" at the end of the file.
   std::string_view word() {
     constexpr const char* spaces = " \t\r\n";
     const std::size_t first = std::min(bytes_.find_first_not_of(spaces, at_), bytes_.size());
@@ -52,7 +52,7 @@ class GmshStream {
     at_ = found + marker.size();
   }
 
-  /// Even in a binary file.
+  /// Reads a number that is written as text, even in a binary file.
   template <class T>
   T written() {
     const std::string_view text = word();
@@ -74,7 +74,7 @@ class GmshStream {
     return value;
   }
 
-  /// Of things that follow, each of which takes a byte at least.
+  /// Returns a count of items, after checking that the file has at least a byte left for each.
   std::int64_t checked_count(std::int64_t count) const {
     if (count < 0 || static_cast<std::size_t>(count) > bytes_.size() - at_) {
       reject(fmt::format("{} entries are announced, but the file ends before; is it cut short?",

@@ -19,8 +19,8 @@
 namespace hugoniot {
 namespace {
 
-/// It is read through a mapping: from a path, the library takes what a cut-off file lacks for
-/// zeros.
+/// An open NetCDF file. It is read through mmap, because the library reads the missing part of a
+/// truncated file as zeros when it is given a path.
 class Dataset {
  public:
   explicit Dataset(const std::filesystem::path& file) : name_(file.string()) {
@@ -54,7 +54,7 @@ class Dataset {
     std::size_t length = 0;
   };
 
-  /// The slowest first.
+  /// Returns a variable's dimensions, the slowest first.
   std::vector<Dimension> dimensions(int variable) const {
     int count = 0;
     check(nc_inq_varndims(id_, variable, &count));
@@ -68,7 +68,7 @@ class Dataset {
     return all;
   }
 
-  /// Empty if there is no such attribute.
+  /// Returns a text attribute, or "" if there is none.
   std::string text(int variable, const char* key) const {
     nc_type type = NC_NAT;
     std::size_t length = 0;
@@ -100,7 +100,7 @@ class Dataset {
     return values.empty() ? fallback : values[0];
   }
 
-  /// Unpacked, with NaN for what is missing.
+  /// Reads a hyperslab, with scale and offset applied and NaN for missing values.
   std::vector<double> read(int variable, const std::vector<std::size_t>& first,
                            const std::vector<std::size_t>& count) const {
     std::vector<double> values(product_of(count));
@@ -125,7 +125,7 @@ class Dataset {
     return values;
   }
 
-  /// None unless it is a compound.
+  /// Returns the member names of a compound variable; none for any other.
   Names members(int variable) const {
     std::size_t count = 0;
     if (nc_inq_compound_nfields(id_, type_of(variable), &count) != NC_NOERR) return {};
@@ -174,7 +174,7 @@ class Dataset {
     return std::reduce(count.begin(), count.end(), std::size_t{1}, std::multiplies());
   }
 
-  /// Unpacked. A bound of another type than the variable's is so already.
+  /// Returns the unpacked valid range. A bound of another type is already unpacked.
   std::pair<double, double> valid_range(int variable, nc_type type, const auto& unpacked) const {
     std::vector<double> bounds;
     const auto add = [&](const char* key, double fallback) {
@@ -196,7 +196,7 @@ class Dataset {
     return {least, most};
   }
 
-  /// What stands where nothing was written.
+  /// Returns NetCDF's default fill value for a type.
   static double default_fill(nc_type type) {
     switch (type) {
       case NC_SHORT:
@@ -244,7 +244,8 @@ bool is_netcdf(const std::filesystem::path& file) {
   return (start.starts_with("CDF") && start[3] < ' ') || start == "\x89HDF";
 }
 
-/// Of the variables whose dimensions all have coordinates, the one with the most.
+/// Returns the wanted variable, or else the only one whose dimensions all have coordinates. A
+/// variable with several dimensions is preferred to those with one.
 int choose_variable(const Dataset& dataset, const std::string& wanted) {
   const Names all = dataset.variables();
   if (find_name(all, wanted) >= 0) return find_name(all, wanted);
@@ -278,7 +279,7 @@ struct Chosen {
   int member = -1;
 };
 
-/// Of a name such as "z" or "data.rho".
+/// Resolves a name such as "z" or "data.rho".
 Chosen choose_values(const Dataset& dataset, const std::string& wanted) {
   const std::size_t dot =
       find_name(dataset.variables(), wanted) < 0 ? wanted.rfind('.') : wanted.npos;
@@ -312,7 +313,7 @@ bool is_time(const Dataset& dataset, int variable, const std::string& name) {
          find_name({"t", "time"}, lower_case(name)) >= 0;
 }
 
-/// The axis that a coordinate variable says it lies along, or -1.
+/// Returns the axis that a coordinate variable's attributes or name declare, or -1.
 int declared_axis(const Dataset& dataset, int variable, const std::string& name) {
   const bool is_vertical = !dataset.text(variable, "positive").empty();
   for (const std::string& word :
@@ -326,8 +327,7 @@ int declared_axis(const Dataset& dataset, int variable, const std::string& name)
   return -1;
 }
 
-/// Whether the names are alike but for letters of x in the first, and of y in the second, as are
-/// "utm_e" and "utm_n".
+/// Returns whether two names differ only by x/y, e/n or i/j, as "utm_e" and "utm_n" do.
 bool differ_as_x_and_y(const std::string& first, const std::string& second) {
   return first != second &&
          std::ranges::equal(lower_case(first), lower_case(second), [](char a, char b) {
@@ -337,15 +337,15 @@ bool differ_as_x_and_y(const std::string& first, const std::string& second) {
 }
 
 struct Axis {
-  /// Among the dimensions of the raster's variable.
+  /// The index among the dimensions of the raster's variable.
   std::size_t dimension;
   int variable;
-  /// 0 for x.
+  /// The direction: 0 for x, 1 for y and 2 for z, or -1 while it is unknown.
   int along;
 };
 
-/// Those that neither declare nor spell a direction take the first that are free, the fastest
-/// first.
+/// Gives each axis a direction. Those whose attributes and names do not tell take the first free
+/// ones, the fastest dimension first.
 void settle_directions(std::vector<Axis>& axes, const Names& variables) {
   for (Axis& first : axes) {
     for (Axis& second : axes) {
@@ -364,7 +364,7 @@ void settle_directions(std::vector<Axis>& axes, const Names& variables) {
   std::ranges::sort(axes, {}, &Axis::along);
 }
 
-/// In the order x, y, z.
+/// Returns a variable's axes in the order x, y, z.
 std::vector<Axis> axes_of(const Dataset& dataset, int variable) {
   const auto dimensions = dataset.dimensions(variable);
   std::vector<Axis> axes;
@@ -430,7 +430,7 @@ std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
     raster.axes.push_back(dataset->read(
         axis.variable, {0}, {dataset->dimensions(chosen.variable)[axis.dimension].length}));
   }
-  // That is how GMT marks values of cells.
+  // GMT marks cell registration with this attribute.
   if (dataset->number(NC_GLOBAL, "node_offset", 0) == 1) raster.registration = Registration::cell;
   raster.of_values = quantity_of(*dataset, chosen.variable);
   raster.read = [=](const Window& window) { return read_window(*dataset, chosen, axes, window); };

@@ -34,7 +34,7 @@ std::optional<ArrayHeader> read_array_header(const std::filesystem::path& file) 
                      file.string());
   }
   if (!text.starts_with(magic)) return std::nullopt;
-  // The version, and the length of a dictionary that ends with the first newline.
+  // The magic is followed by the version and the length of a dictionary, which ends at a newline.
   const std::size_t dictionary = magic.size() + (text[magic.size()] == 1 ? 4 : 6);
   const std::size_t end = text.find('\n', dictionary);
   const std::regex pattern(
@@ -62,7 +62,7 @@ std::vector<double> read_numbers(const std::filesystem::path& file, const ArrayH
   return {stored.begin(), stored.end()};
 }
 
-/// All of an array, with its first index running fastest.
+/// An array held in memory, with its first index running fastest.
 class WholeArray {
  public:
   WholeArray(const std::filesystem::path& file, const ArrayHeader& header) {
@@ -83,7 +83,7 @@ class WholeArray {
 
   std::vector<double> within(const Window& window) const { return cut(window, strides()); }
 
-  /// Takes the polynomial through the centres of each element's cells to its nodes.
+  /// Interpolates each element's values from its evenly spaced cell centres to its nodes.
   void move_to_nodes(const GaussRule& rule, int axis) {
     const std::size_t stride = strides()[axis];
     std::vector<double> moved(values_.size());
@@ -141,7 +141,8 @@ void check_array(const ArrayHeader& header, const RasterRequest& request) {
   }
 }
 
-/// Where an array's values lie along an axis: at the nodes of the rule, which may have only one.
+/// Returns the coordinates of an array's values along an axis. Unless they include the ends, they
+/// are the nodes of `rule`, which are cell centres for a one-point rule.
 std::vector<double> places_along(const RasterRequest& request, int axis, std::size_t count,
                                  const GaussRule& rule) {
   const bool has_ends = request.registration == Registration::node;
@@ -169,7 +170,7 @@ std::optional<RasterFile> open_numpy(const RasterRequest& request) {
         "an array has the shape of the cells in another order, and is stretched to fit; its first "
         "index must be x, as with indexing=\"ij\"");
   }
-  // With a value for each cell, nothing is to be smoothed.
+  // An array with a value for each cell is not interpolated.
   raster.is_stepwise = request.registration != Registration::node && header->shape == cells;
   const GaussRule rule(raster.is_stepwise ? request.nodes : 1);
   const auto array = std::make_shared<WholeArray>(request.file, *header);

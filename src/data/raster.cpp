@@ -24,7 +24,7 @@ RasterFile open_raster(const RasterRequest& request) {
   return open_xyz(lines, request);
 }
 
-/// Where the case does not give it, it must follow from the file's unit and the case's.
+/// Returns the factor for the values: the case's `scale`, or else one that the units imply.
 double factor_of_values(const Quantity& values, const RasterRequest& request) {
   if (request.scale) return *request.scale;
   const std::optional<double> to_si = factor_to_si(values.unit);
@@ -36,7 +36,7 @@ double factor_of_values(const Quantity& values, const RasterRequest& request) {
                    lacks_unit ? "in " + quote(values.unit) : "positive downwards", factor);
 }
 
-/// A bed's file must say what its values are, if it says anything.
+/// Refuses a bed whose file gives an unknown unit, or has depths whose sign is unclear.
 void check_elevation(const Quantity& quantity, const std::vector<double>& values,
                      const RasterRequest& request) {
   if (!request.is_elevation || request.scale) return;
@@ -70,7 +70,7 @@ double factor_of_axis(const Quantity& along, const RasterRequest& request, int a
       lacks_unit ? "in " + quote(along.unit) : "positive downwards");
 }
 
-/// The domain's axis for one of a raster's. A vertical section fills a 2D domain.
+/// Returns the domain's axis for one of a raster's. A vertical section fills a 2D domain.
 int domain_axis(const RasterFile& raster, const RasterRequest& request, int axis) {
   if (std::ssize(raster.axes) == request.dim) return axis;
   const int direction = raster.directions[axis];
@@ -81,7 +81,7 @@ int domain_axis(const RasterFile& raster, const RasterRequest& request, int axis
   return direction;
 }
 
-/// One axis of a raster, in the domain's coordinates and in rising order.
+/// One axis of a raster, in the domain's coordinates and in increasing order.
 class RasterAxis {
  public:
   RasterAxis(const RasterFile& raster, const RasterRequest& request, int in_file)
@@ -98,7 +98,7 @@ class RasterAxis {
                        request.file.string(), axis_letters[axis_]);
     }
     if (!request.extends) check_cover(request.registration.value_or(raster.registration));
-    // A node that a bound meets but for rounding is the last that is needed.
+    // A node that lies on the domain's edge, up to rounding, is the last that is needed.
     const double rounding = 1e-3 * std::min(request.spacing[axis_], nodes_[1] - nodes_[0]);
     const auto above = std::ranges::upper_bound(nodes_, request.lower[axis_] + rounding);
     const auto last = std::ranges::lower_bound(nodes_, request.upper[axis_] - rounding);
@@ -109,12 +109,12 @@ class RasterAxis {
   int axis() const { return axis_; }
   std::size_t first_in_file() const { return reversed_ ? nodes_.size() - first_ - count_ : first_; }
   std::size_t count() const { return count_; }
-  /// Where a needed node lies among those that are read.
+  /// Returns the index of a needed node among those read from the file.
   std::size_t place_of(std::size_t node) const { return reversed_ ? count_ - 1 - node : node; }
   std::vector<double> needed() const { return {&nodes_[first_], &nodes_[first_] + count_}; }
 
  private:
-  /// It must reach the centres of the outer cells.
+  /// Checks that the raster reaches the centres of the domain's outermost cells.
   void check_cover(Registration registration) const {
     const double reach = registration == Registration::cell ? 0.5 : 0;
     const double low = nodes_.front() - reach * (nodes_[1] - nodes_[0]);

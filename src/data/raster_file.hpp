@@ -1,4 +1,4 @@
-// The formats of rasters, each behind the same description.
+// A common interface to the raster file formats.
 #pragma once
 
 #include <filesystem>
@@ -26,36 +26,36 @@ struct Window {
 struct Quantity {
   std::string unit;
   bool is_positive_down = false;
-  /// Surveys call negative heights depths too, so this does not settle the sign.
+  /// Whether the name says "depth". Surveys use that for negative heights too, so it gives no sign.
   bool is_called_depth = false;
 };
 
 struct RasterFile {
   /// The coordinates of the values along one to three axes, in the file's order.
   std::vector<std::vector<double>> axes;
-  /// Which of x, y and z each of those is.
+  /// The direction of each of `axes`: 0 for x, 1 for y and 2 for z.
   std::array<int, 3> directions{0, 1, 2};
-  /// For cells, the raster reaches half a spacing beyond those.
+  /// With cell registration, the raster reaches half a spacing beyond its coordinates.
   Registration registration = Registration::node;
   /// What the file says of each axis, and of its values.
   std::array<Quantity, 3> of_axes;
   Quantity of_values;
   bool is_stepwise = false;
-  /// With the first axis running fastest, and NaN in a hole.
+  /// Reads a window's values, with the first axis running fastest and NaN in a hole.
   std::function<std::vector<double>(const Window&)> read;
 };
 
-/// 0 for a word such as "x" or "longitude", and so on; -1 for any other.
+/// Returns the axis that a word names, such as 0 for "x" or "longitude", or -1.
 int axis_named(const std::string& word);
 
-// Each throws InputError.
+// These throw InputError. Those that return an optional return nothing for another format.
 
-/// Nothing if the file is of another format. Without a name, it must have one raster.
+/// Opens a NetCDF file. If `variable` is empty, the file must have exactly one raster.
 std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
                                       const std::string& variable);
-/// Likewise. An array has no coordinates, and spans the domain.
+/// Opens a NumPy array, which has no coordinates and spans the domain.
 std::optional<RasterFile> open_numpy(const RasterRequest& request);
-/// Likewise. The request's registration says what a header's `xllcorner` is the corner of.
+/// Opens an ESRI ASCII grid. The request's registration says what `xllcorner` is the corner of.
 std::optional<RasterFile> open_esri(TextLines& lines, const RasterRequest& request);
 RasterFile open_xyz(TextLines& lines, const RasterRequest& request);
 

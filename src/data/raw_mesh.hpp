@@ -22,17 +22,17 @@ inline Vector3 cross(const Vector3& a, const Vector3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
-/// A rank holds the whole mesh, and numbers the faces with an `int`.
+/// The limit on a mesh, since a rank holds all of it and numbers the faces with an `int`.
 inline constexpr std::size_t most_tetrahedra = 50'000'000;
 
 struct RawMesh {
-  /// One that has several physical names is listed once for each.
+  /// A triangle or a tetrahedron. It is listed once for each of its physical names.
   template <int Corners>
   struct Simplex {
     std::array<int, Corners> vertices;
-    /// Among `volumes` or `surfaces`; -1 for none.
+    /// The index into `volumes` or `surfaces`; -1 for none.
     int name;
-    /// As the user knows it.
+    /// The element's number as the user knows it.
     std::int64_t number;
   };
 
@@ -41,10 +41,10 @@ struct RawMesh {
   std::vector<Simplex<3>> triangles;
   Names volumes;
   Names surfaces;
-  /// The tetrahedra whose edges were not straight.
+  /// The numbers of the tetrahedra whose edges were not straight.
   std::vector<std::int64_t> curved;
 
-  /// Of the simplices' numbers and names, in any order.
+  /// Returns a hash of the simplices' numbers and names that does not depend on their order.
   std::uint64_t hash_of_groups() const;
 };
 

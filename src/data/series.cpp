@@ -68,7 +68,8 @@ double time_factor(const TextTable& table, std::size_t time, const SeriesRequest
   return 1;
 }
 
-/// A series may serve any expression, which may convert it itself.
+/// Returns the factor for the values. Units are never converted unasked, since the expression that
+/// uses the series may convert them itself.
 double value_factor(const TextTable& table, std::size_t column, const SeriesRequest& request) {
   if (request.scale) return *request.scale;
   const std::string unit = table.unit_above(column);

@@ -20,11 +20,11 @@ struct SeriesRequest {
 
 struct TimeSeries {
   Lattice lattice;
-  /// If the file has dates, that of t = 0.
+  /// The date of t = 0 in seconds since 1970, if the file has dates.
   std::optional<double> start;
 };
 
-/// One column of a table over its times. Throws InputError.
+/// Reads one column of a table as a function of its times. Throws InputError.
 TimeSeries read_series(const TextTable& table, const SeriesRequest& request);
 
 }  // namespace hugoniot

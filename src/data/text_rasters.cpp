@@ -34,14 +34,14 @@ RasterFile in_memory(std::vector<std::vector<double>> axes, std::vector<double> 
 
 class EsriHeader {
  public:
-  /// Returns whether the line belongs to a header. Its keyword may stand before or after the value.
+  /// Returns whether the line is a header's, and stores it. The keyword may follow the value.
   bool add(std::string_view line, const TextLines& lines) {
     std::vector<std::string_view> cells = split_cells(line, ' ');
     std::erase(cells, "=");
     const auto keyword = std::ranges::find_if(
         cells, [](auto cell) { return find_name(keywords(), lower_case(cell)) >= 0; });
     if (keyword == cells.end() || cells.size() > 3) return false;
-    // Such as the headings "t dx dy".
+    // Column headings such as "t dx dy" are not an ESRI header.
     if (empty() && cells.size() > 1 && std::ranges::none_of(cells, [](auto cell) {
           return cell.find_first_of("0123456789") != cell.npos;
         })) {
@@ -112,7 +112,7 @@ class EsriHeader {
   std::map<std::string, double> values_;
 };
 
-/// The distinct coordinates in a column. Those that differ by the rounding of a file count as one.
+/// Returns a column's distinct coordinates. Those that differ only by rounding count as one.
 std::vector<double> nodes_in(const TextTable& table, std::size_t column) {
   std::vector<double> nodes = table.finite_column(column);
   std::ranges::sort(nodes);
@@ -123,8 +123,8 @@ std::vector<double> nodes_in(const TextTable& table, std::size_t column) {
   return nodes;
 }
 
-/// Nothing but the spacing tells that whole lines of a grid are missing: one interval is a multiple
-/// of the even ones around it. It gets a node, which then is a hole like any other.
+/// Inserts a node where whole lines of a grid are missing, so that they are reported as a hole.
+/// Such an interval is a multiple of the equal ones around it.
 std::vector<double> with_missing_lines(const std::vector<double>& nodes) {
   if (nodes.size() < 4) return nodes;
   const auto width = [&](std::size_t n) { return nodes[n + 1] - nodes[n]; };
@@ -142,7 +142,7 @@ std::vector<double> with_missing_lines(const std::vector<double>& nodes) {
   return all;
 }
 
-/// What a column's heading says. Its last word need be no unit.
+/// Returns what a column's heading says about its quantity. An unknown unit is ignored.
 Quantity quantity_above(const TextTable& table, std::size_t column) {
   const std::string unit = table.unit_above(column);
   return {factor_to_si(unit) ? unit : "", false,
@@ -155,7 +155,7 @@ std::optional<RasterFile> open_esri(TextLines& lines, const RasterRequest& reque
   const Registration of_corner = request.registration.value_or(Registration::cell);
   EsriHeader header;
   auto line = lines.next();
-  // A title may stand above it.
+  // A title may precede the header.
   while (line && !header.add(*line, lines) && !parse_number(split_cells(*line, ' ')[0]) &&
          lines.number() < 20) {
     line = lines.next();

@@ -26,7 +26,7 @@ std::optional<double> with_decimal_comma(std::string_view text) {
   return parse_number(changed);
 }
 
-/// Such as 1,234 or 1.234, whose mark may also part the thousands.
+/// Returns whether the mark may be a thousands separator, as in 1,234 or 1.234.
 bool may_be_grouped(std::string_view text, char mark) {
   text = trimmed(text, "+-");
   const std::size_t at = text.find(mark);
@@ -38,7 +38,7 @@ std::size_t count_numbers(const std::vector<std::string_view>& cells) {
                                [](auto cell) { return with_decimal_comma(cell).has_value(); });
 }
 
-/// A spreadsheet's error, such as #N/A, begins none.
+/// Strips a comment from the line. A spreadsheet error such as #N/A does not begin one.
 std::string_view without_comment(std::string_view line) {
   std::size_t sign = 0;
   for (bool quoted = false; sign < line.size() && (quoted || line[sign] != '#'); ++sign) {
@@ -50,7 +50,7 @@ std::string_view without_comment(std::string_view line) {
   return std::ranges::any_of(errors, begins) ? line : line.substr(0, line.size() - rest.size());
 }
 
-/// Rather than a mistyped number.
+/// Returns whether the cell is a word, as opposed to a number or a mistyped number.
 bool is_word(std::string_view cell) {
   return !parse_number(cell) && cell.find_first_of("0123456789") == std::string_view::npos;
 }
@@ -61,9 +61,9 @@ bool is_fraction(std::string_view cell) {
 
 bool is_date_or_time(std::string_view cell) { return parse_date(cell) || parse_time_of_day(cell); }
 
-/// The first that parts the line into numbers and times; none if it is mostly words.
+/// Returns the first separator that splits the line into mostly numbers and times, if any.
 std::optional<char> separator_of(std::string_view line, bool may_begin_with_word) {
-  // Neither "1.5, 2.5" nor "2024-03-01 12:00,2.5" is parted by its blanks.
+  // Neither "1.5, 2.5" nor "2024-03-01 12:00,2.5" is separated by its blanks.
   const auto has_loose_comma = [](std::string_view cell) {
     return cell.ends_with(',') || cell.starts_with(',') ||
            (cell.find(',') != std::string_view::npos && cell.find(':') != std::string_view::npos);
@@ -76,7 +76,7 @@ std::optional<char> separator_of(std::string_view line, bool may_begin_with_word
     }
     const std::size_t numbers = count_numbers(cells);
     const std::size_t times = std::ranges::count_if(cells, is_date_or_time);
-    // A dated row whose value is mistyped is no title.
+    // A dated row whose value is mistyped must not be taken for a title.
     if (numbers == 0 && (!parse_date(cells[0]) || times == cells.size())) continue;
     if (is_word(cells[0]) && (!may_begin_with_word || numbers < 2)) continue;
     if (2 * (numbers + times) >= cells.size()) return separator;
@@ -125,13 +125,13 @@ class TableReader {
     return std::nullopt;
   }
 
-  /// The last line that has a word for each column and is no row of units; a comment only for want
-  /// of another.
+  /// Takes the headings from the last line that has a word for each column and is not a row of
+  /// units. A comment is used only if there is no other such line.
   void find_headings() {
     for (const bool wants_comment : {true, false}) {
       for (const auto& [text, is_comment] : above_) {
         if (is_comment != wants_comment) continue;
-        // NumPy and GeoClaw put commas into the comment above columns that blanks part.
+        // NumPy and GeoClaw put commas into the comment above blank-separated columns.
         const bool has_commas = is_comment && text.find(',') != std::string_view::npos;
         const auto cells = has_commas ? split_cells(text, ',') : cells_of(text);
         if (cells.size() != table_.columns) continue;
@@ -214,7 +214,7 @@ class TableReader {
 
   struct Mark {
     char sign;
-    /// Where it first stands.
+    /// The first cell with this mark and its line, for messages.
     std::string first;
     bool is_decimal = false;
   };

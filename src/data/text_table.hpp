@@ -10,7 +10,7 @@
 
 namespace hugoniot {
 
-/// The lines of a text that hold anything but comments and separators.
+/// Reads a text file's lines, and skips those that hold only comments and separators.
 class TextLines {
  public:
   /// Throws InputError.
@@ -19,13 +19,13 @@ class TextLines {
   TextLines& operator=(const TextLines&) = delete;
   ~TextLines() = default;
 
-  /// Nothing at the end.
+  /// Returns the next line without its comment, or nothing at the end.
   std::optional<std::string_view> next();
   void rewind();
-  /// The comment lines since the line before that one, without their marks.
+  /// Returns the comment lines that the last call of `next` skipped, without their markers.
   const std::vector<std::string_view>& comments() const { return comments_; }
 
-  /// Of the line that `next` gave last.
+  /// Returns the number of the line that `next` gave last.
   int number() const { return number_; }
   /// Throws an InputError that names the file and that line.
   [[noreturn]] void reject(const std::string& problem) const;
@@ -39,58 +39,59 @@ class TextLines {
   int number_ = 0;
 };
 
-/// Without their quotes and blanks. With a blank for the separator, any run of blanks is one.
+/// Splits a line into cells without quotes or blanks. A run of blanks counts as one separator.
 std::vector<std::string_view> split_cells(std::string_view line, char separator);
 
-/// Nothing unless the whole text is one. Fortran's 1.5D3 counts, and so do nan and inf.
+/// Parses a text that is exactly one number. Fortran's 1.5D3 counts, and so do nan and inf.
 std::optional<double> parse_number(std::string_view text);
 
-/// Its runs of letters, in lower case.
+/// Returns the text's runs of letters, in lower case.
 Names words_of(std::string_view text);
 
-/// Its number from 1, or its heading.
+/// A column, given by its number from 1 or by its heading.
 using Column = std::variant<int, std::string>;
 
 struct TextTable {
-  /// A date or a time of day has its seconds for a value.
+  /// The kinds of cell. A date or a time of day is stored in seconds.
   enum class Kind : unsigned char { number, date, time_of_day };
 
   std::string file;
-  /// Each has one for each column, or none.
+  /// The headings and the units. Each list is empty or has an entry for each column.
   Names headings;
   Names units;
-  /// Whether they may just be the words of a title or a comment.
+  /// Whether the headings may just be the words of a title or a comment.
   bool are_headings_doubtful = false;
   std::size_t columns = 0;
-  /// Row by row; NaN for a cell that holds nothing of its column's kind.
+  /// The values, row by row; NaN for a cell that holds nothing of its column's kind.
   std::vector<double> values;
-  /// Of each row, in the file.
+  /// The line number of each row in the file.
   std::vector<int> lines;
-  /// For each column, that of its first cell.
+  /// The kind of each column, which is that of its first cell.
   std::vector<Kind> kinds;
-  /// For each column, the line and the text of its first cell of another kind; or empty.
+  /// For each column, an error message about its first cell of another kind; or empty.
   Names faults;
 
   std::size_t rows() const { return lines.size(); }
   double at(std::size_t row, std::size_t column) const { return values[row * columns + column]; }
-  /// The runs of letters in a column's heading and unit, in lower case.
+  /// Returns the runs of letters in a column's heading and unit, in lower case.
   Names words_above(std::size_t column) const;
-  /// From the row of units, or else the brackets or the last word of the heading; may be no unit.
+  /// Returns a column's entry in the row of units, or else the brackets or the last word of its
+  /// heading. The result need not be a real unit.
   std::string unit_above(std::size_t column) const;
-  /// Whether its heading says that it only counts the rows, as pandas' empty one does.
+  /// Returns whether a column's heading marks it as a row index, as pandas' empty one does.
   bool is_index(std::size_t column) const;
 
   // These throw InputError.
 
-  /// Its place from 0.
+  /// Returns a column's index from 0.
   std::size_t find(const Column& column) const;
-  /// For one that is used.
+  /// Checks that all cells of a column are of the wanted kind or empty.
   void check_column(std::size_t column, Kind wanted = Kind::number) const;
-  /// The values of one that may have no empty cell.
+  /// Returns a column's values, which must all be finite.
   std::vector<double> finite_column(std::size_t column, Kind wanted = Kind::number) const;
 };
 
-/// Skips what stands above the numbers. Throws InputError.
+/// Reads a table, and skips any title above it. Throws InputError.
 TextTable read_table(TextLines& lines);
 
 }  // namespace hugoniot

@@ -1,4 +1,4 @@
-// What files say of their units, in the spellings of CF and UDUNITS.
+// The units that data files name, in the spellings of CF and UDUNITS.
 #pragma once
 
 #include <optional>
@@ -6,16 +6,15 @@
 
 namespace hugoniot {
 
-/// Of a unit of length, speed, discharge or density in SI units, if it is a known one that is not
-/// of them.
+/// Returns the factor to SI units for a known non-SI unit of length, speed, discharge or density.
 std::optional<double> factor_to_si(std::string_view unit);
 
-/// Of a unit of time.
+/// Returns the number of seconds in a known unit of time.
 std::optional<double> seconds_in(std::string_view unit);
 
 bool is_metre(std::string_view word);
 
-/// Also an SI one.
+/// Returns whether the word looks like any unit, including an SI one.
 bool is_unit(std::string_view word);
 
 }  // namespace hugoniot

@@ -9,7 +9,7 @@ namespace {
 
 struct Headed {
   std::size_t place;
-  /// That which its heading names, or -1.
+  /// The axis that the column's heading names, or -1.
   int axis;
 };
 
@@ -27,7 +27,7 @@ std::vector<Headed> headed_columns(const TextTable& table) {
     return column.axis >= 0 && axis_named(table.words_above(column.place)[0]) < 0;
   };
   if (std::ranges::count_if(all, is_compound) == 1 && is_compound(all.back())) all.back().axis = -1;
-  // A surveyor's N and E; alone, n is Manning's.
+  // Surveyors write N and E for northing and easting; n alone is Manning's coefficient.
   const auto lettered = [&](const char* letter) {
     return std::ranges::find_if(all, [&](const Headed& column) {
       const Names words = table.words_above(column.place);
@@ -60,7 +60,8 @@ std::optional<XyzColumns> by_headings(std::vector<Headed> columns) {
   return chosen;
 }
 
-/// Whether no heading speaks against it, and one for it unless there may be none.
+/// Returns whether the columns may be taken in order: no heading contradicts that, and one confirms
+/// it unless the headings are absent or doubtful, or there are only two columns.
 bool is_in_order(const TextTable& table, const std::vector<Headed>& columns) {
   bool is_confirmed = table.headings.empty() || table.are_headings_doubtful || columns.size() == 2;
   for (int n = 0; n + 1 < std::ssize(columns); ++n) {
