@@ -33,7 +33,7 @@ Failure examine(const std::exception_ptr& failure) {
   }
 }
 
-/// The failure of the lowest rank that has one.
+/// Returns, on every rank, the failure of the lowest rank that has one.
 std::exception_ptr spread(const std::exception_ptr& failure, const std::string& prefix) {
   std::string text;
   if (failure) {
@@ -49,7 +49,7 @@ std::exception_ptr spread(const std::exception_ptr& failure, const std::string& 
   return std::make_exception_ptr(Error(text));
 }
 
-/// For the ranks that have failed, whatever the others are in the middle of.
+/// Returns a separate communicator on which failed ranks meet, whatever the others are doing.
 MPI_Comm refuge() {
   static const Communicator team = Communicator::with_key("");
   return team.handle();
@@ -79,7 +79,7 @@ void together(const std::function<void()>& action) {
   try {
     action();
   } catch (...) {
-    // Then it comes from a call within the action, which a rank that failed earlier has met.
+    // A nested call has already spread this failure to all ranks.
     if (spread_failures != spread_before) throw;
     failure = std::current_exception();
   }

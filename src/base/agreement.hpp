@@ -12,11 +12,11 @@ namespace hugoniot::mpi {
 /// collective only through further calls of this.
 void together(const std::function<void()>& action);
 
-/// Likewise, for an action of the root alone.
+/// Runs an action on the root alone, and throws its error on every rank. Collective.
 void on_root(const std::function<void()>& action);
 
-/// For a failure that may not have reached the other ranks. Returns if they all have one too.
-/// Otherwise they would wait for ever, so it prints the cause and ends the job.
+/// Returns a failure common to all ranks, if all have failed. Otherwise the others would wait for
+/// ever, so it prints the cause and aborts the job.
 std::exception_ptr share_failure(const std::exception_ptr& failure);
 
 std::string message_of(const std::exception_ptr& failure);

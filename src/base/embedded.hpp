@@ -7,12 +7,12 @@
 namespace hugoniot {
 
 struct EmbeddedFile {
-  /// From the root of the repository, such as "equations/euler.hpp".
+  /// The path from the root of the repository, such as "equations/euler.hpp".
   std::string_view path;
   std::string_view text;
 };
 
-/// Sorted by path.
+/// Returns the embedded files, sorted by path.
 std::span<const EmbeddedFile> embedded_files();
 
 }  // namespace hugoniot

@@ -14,7 +14,7 @@ void ExactSum::add(double term) {
   int exponent = 0;
   const double fraction = std::frexp(std::abs(term), &exponent);
   const int position = exponent - 53 - lowest_exponent;
-  // Scaled so that its digits line up with ours; each operation below is exact.
+  // The mantissa is scaled to line up with the digits; each operation below is exact.
   double rest = std::ldexp(fraction, 53 + position % digit_bits);
   for (int digit = position / digit_bits; rest > 0; ++digit) {
     const double higher = std::floor(std::ldexp(rest, -digit_bits));
@@ -25,7 +25,7 @@ void ExactSum::add(double term) {
   if (++terms_since_carry_ == 1 << 30) carry();
 }
 
-/// Leaves the sign in the last digit, and every other from zero to below the base.
+/// Propagates the carries, so that the last digit has the sign and all others lie in [0, base).
 void ExactSum::carry() {
   constexpr std::int64_t base = std::int64_t{1} << digit_bits;
   for (std::size_t i = 0; i + 1 < digits_.size(); ++i) {
@@ -46,7 +46,7 @@ void ExactSum::merge_ranks() {
 double ExactSum::value() const {
   ExactSum normal = *this;
   normal.carry();
-  // In sign and magnitude, no digits cancel.
+  // Converting to sign and magnitude avoids cancellation between digits.
   const int sign = normal.digits_.back() < 0 ? -1 : 1;
   for (std::int64_t& digit : normal.digits_) digit *= sign;
   normal.carry();

@@ -10,10 +10,10 @@ class ExactSum {
  public:
   void add(double term);
 
-  /// Makes it the sum of all ranks' terms. Collective.
+  /// Replaces the sum by that of all ranks' terms. Collective.
   void merge_ranks();
 
-  /// The sum, within one unit of its last place.
+  /// Returns the sum, to within one unit in the last place.
   double value() const;
 
  private:

@@ -24,7 +24,7 @@ void put(const fs::path& path, std::string_view bytes, std::ios::openmode mode) 
   if (!file) fail("cannot write {}: {}", path.string(), system_message());
 }
 
-/// Returns the error's number, or 0.
+/// Flushes a file or folder to disk, and returns errno, or 0 on success.
 int sync_to_disk(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const int error = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
@@ -70,7 +70,7 @@ void append_to_file(const fs::path& path, std::string_view bytes) {
 }
 
 void replace_file(const fs::path& path, std::string_view bytes) {
-  // Random rather than by process, since nodes that share a folder do not share process numbers.
+  // The suffix is random, since process numbers are not unique among nodes that share a folder.
   const fs::path beside = fmt::format("{}.{:08x}.tmp", path.string(), std::random_device{}());
   try {
     write_file(beside, bytes);
@@ -87,7 +87,7 @@ void commit_file(const fs::path& written, const fs::path& path) {
     fail("{}", std::generic_category().message(error));
   }
   fs::rename(written, path);
-  // Some file systems cannot do this for a folder, and keep the name as well as they can.
+  // An error is ignored here, since some file systems cannot sync a folder.
   sync_to_disk(fs::absolute(path).parent_path());
 }
 

@@ -8,7 +8,7 @@
 
 namespace hugoniot {
 
-/// Nothing if the file cannot be opened.
+/// Returns the file's contents, or nothing if it cannot be opened.
 std::optional<std::string> try_read_file(const std::filesystem::path& path);
 
 /// Reads a file that the user names. Throws InputError if it is unreadable or over the limit.
@@ -40,7 +40,7 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
-/// The text for the last failed system call.
+/// Returns the error message of the last failed system call.
 std::string system_message();
 
 }  // namespace hugoniot

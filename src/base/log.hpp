@@ -5,16 +5,16 @@
 
 namespace hugoniot {
 
-/// Writes a line to standard error; of several ranks, only the root does.
+/// Writes a warning to standard error, on the root rank only.
 void warn(std::string_view message);
 
-/// Likewise, of a choice that the user should know of.
+/// Reports a choice that the user should know of, on the root rank only.
 void inform(std::string_view message);
 
-/// For what the root may not know of.
+/// Writes a warning on any rank, for a condition that the root may not see.
 void warn_from_this_rank(std::string_view message);
 
-/// Has the lines go there instead. Any thread may call it.
+/// Receives the lines in place of standard error. Any thread may call the sink.
 using LogSink = void (*)(const std::string& line);
 void divert_log(LogSink sink);
 

@@ -23,12 +23,12 @@ bool started_by_launcher() {
 
 void start() {
   int provided = 0;
-  // The library's callers may take turns from several threads.
+  // The library may be called from several threads, but only from one at a time.
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
 }
 
-/// Left alone, Open MPI spends 0.3 s on a daemon, networks and accelerators that a lone process
-/// does not need. The user's own settings win.
+/// By default, Open MPI spends 0.3 s on a daemon, networks and accelerators that a single process
+/// does not need. The user's own settings take precedence.
 void shorten_lone_start() {
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   // Runs that start together would race to make and remove the same folder.
@@ -46,7 +46,8 @@ std::set<std::string> environment_names() {
   return names;
 }
 
-/// What that and MPI add to the environment would mislead a launcher that the program starts later.
+/// Starts MPI for a single process, and then removes the environment variables that this added.
+/// They would mislead a launcher that the program starts later.
 void start_alone() {
   const std::set<std::string> before = environment_names();
   shorten_lone_start();
@@ -83,7 +84,7 @@ int size_of(MPI_Comm ranks) {
   return value;
 }
 
-/// Remembers the rank and the size, which any thread may thus ask for.
+/// Starts MPI if needed, and caches the rank and the size so that any thread may ask for them.
 class Session {
  public:
   Session() : owned_(!is_started()) {

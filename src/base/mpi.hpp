@@ -11,8 +11,8 @@
 
 namespace hugoniot::mpi {
 
-/// All ranks, apart from the calling program's own messages. Starts MPI on first use, unless the
-/// calling program has, and then also ends it.
+/// Returns a communicator of all ranks, separate from the calling program's. The first use starts
+/// MPI unless that program has, and MPI is then also finalised at exit.
 MPI_Comm world();
 
 // A process that no launcher has started answers these without starting MPI.
@@ -22,19 +22,19 @@ int size();
 void check_launcher();
 inline bool is_root() { return rank() == 0; }
 
-/// Some of the ranks. Making one is collective.
+/// A subset of the ranks. Creating one is collective.
 class Communicator {
  public:
-  /// The ranks on this one's node.
+  /// Returns the ranks on the same node as this one.
   static Communicator on_node();
-  /// The ranks that give the same key.
+  /// Returns the ranks that give the same key.
   static Communicator with_key(std::string_view key);
 
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
   ~Communicator();
 
-  /// The members that give the same key.
+  /// Returns the members that give the same key.
   Communicator split(std::string_view key) const { return {handle_, key}; }
 
   MPI_Comm handle() const { return handle_; }
@@ -56,7 +56,7 @@ MPI_Datatype type_of() {
   return std::is_signed_v<T> ? MPI_INT64_T : MPI_UINT64_T;
 }
 
-/// In place, on every rank.
+/// Reduces the values in place, with the result on every rank.
 template <class Values>
 void reduce(Values& values, MPI_Op operation, MPI_Comm ranks = world()) {
   MPI_Allreduce(MPI_IN_PLACE, std::data(values), static_cast<int>(std::size(values)),
@@ -71,7 +71,7 @@ T reduced(T value, MPI_Op operation, MPI_Comm ranks = world()) {
 
 inline bool any(bool value) { return reduced<int>(value ? 1 : 0, MPI_MAX) != 0; }
 
-/// Over the lower ranks.
+/// Returns the sum of `value` over the lower ranks (an exclusive scan).
 template <class T>
 T sum_before(T value) {
   T sum = 0;
@@ -79,15 +79,15 @@ T sum_before(T value) {
   return sum - value;
 }
 
-/// Every rank's values in the order of the ranks, on the root; nothing elsewhere.
+/// Returns all ranks' values in rank order on the root, and nothing elsewhere.
 std::vector<double> gather(std::span<const double> values);
 
 std::string broadcast(std::string bytes, int from = 0, MPI_Comm ranks = world());
 
-/// That rank's bytes, on the root; nothing elsewhere.
+/// Returns the bytes of rank `from` on the root, and nothing elsewhere.
 std::string send_to_root(const std::string& bytes, int from);
 
-/// The text of the lowest rank that has one.
+/// Returns the text of the lowest rank whose text is not empty.
 std::string first_text(const std::string& text);
 
 }  // namespace hugoniot::mpi

@@ -7,7 +7,7 @@ namespace hugoniot {
 
 /// The messages of one rank in one exchange: at most one to and from each other rank.
 struct Route {
-  /// In the order of the ranks.
+  /// A list of messages, sorted by rank.
   class Messages {
    public:
     struct Message {
@@ -15,7 +15,7 @@ struct Route {
       int units;
     };
 
-    /// The rank must not be lower than the one before.
+    /// Adds units to a rank's message. Calls must come in the order of the ranks.
     void add(int rank, int units) {
       if (units <= 0) return;
       if (list_.empty() || list_.back().rank != rank) list_.push_back({rank, 0});
@@ -31,7 +31,7 @@ struct Route {
     std::size_t units_ = 0;
   };
 
-  /// Messages are counted in these, so that they may exceed 2 GiB.
+  /// The size of the unit in which messages are counted, so that they may exceed 2 GiB.
   std::size_t unit_bytes = 0;
   Messages sends;
   Messages receives;

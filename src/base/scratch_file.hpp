@@ -5,15 +5,15 @@
 
 namespace hugoniot {
 
-/// Room on a disk that stays out of the page cache. It begins as zeros. The file has no name, so it
-/// goes with the process however that ends. Threads may use it at once.
+/// Zero-initialised disk storage that stays out of the page cache. The file is unlinked, so it
+/// disappears however the process ends. Several threads may use it at once.
 class ScratchFile {
  public:
-  /// Of the memory that it is given.
+  /// The alignment that the buffers of `read` and `write` must have.
   static constexpr std::size_t alignment = 4096;
 
-  /// Makes the folder if it must, and takes all the room now. Offsets and sizes will be multiples
-  /// of `unit`. Throws InputError.
+  /// Creates the folder if needed, and reserves all the space now. Offsets and sizes must be
+  /// multiples of `unit`. Throws InputError.
   ScratchFile(std::filesystem::path folder, std::size_t bytes, std::size_t unit);
   ScratchFile(const ScratchFile&) = delete;
   ScratchFile& operator=(const ScratchFile&) = delete;

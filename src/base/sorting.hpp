@@ -7,7 +7,7 @@
 
 namespace hugoniot {
 
-/// Equal ones keep their order. With Clang 19, the `stable_sort` of GCC 12's library warns.
+/// Sorts stably by an integer key. It replaces GCC 12's `stable_sort`, which warns under Clang 19.
 template <class T>
 void sort_stably(std::vector<T>& list, const auto& key_of) {
   std::map<int, std::vector<T>> by_key;

@@ -6,14 +6,14 @@ namespace hugoniot {
 
 /// C++ that is compiled at run time.
 struct SourceFile {
-  /// What other files include it as.
+  /// The name by which other files include this one.
   std::string name;
   std::string text;
-  /// What the compiler's messages should call it, if it is a user's file.
+  /// The path to show in compiler messages, if this is a user's file.
   std::string origin;
 };
 
-/// The file that an `#include` line names; empty for any other line.
+/// Returns the file that an `#include` line names, or "" for any other line.
 std::string included_by(const std::string& line);
 
 }  // namespace hugoniot

@@ -41,7 +41,7 @@ std::vector<char*> environment_without(const std::vector<std::string>& names) {
   return entries;
 }
 
-/// What follows a label in one of the kernel's status files.
+/// Returns the text after a label in one of Linux's status files.
 std::string after_label(const fs::path& file, std::string_view label) {
   std::istringstream lines(try_read_file(file).value_or(""));
   for (std::string line; std::getline(lines, line);) {
@@ -55,7 +55,7 @@ double number_in(const fs::path& file, std::string_view label, double otherwise)
   return std::istringstream(after_label(file, label)) >> value ? value : otherwise;
 }
 
-/// Of a control group and all above it. The page cache counts as free.
+/// Returns the least headroom of a control group and its ancestors. The page cache counts as free.
 double headroom_in(const fs::path& root, fs::path group, const char* limit_file,
                    const char* in_use) {
   double headroom = HUGE_VAL;

@@ -8,31 +8,32 @@
 
 namespace hugoniot {
 
-/// Nothing if the variable is unset or empty.
+/// Returns the variable's value, or nothing if it is unset or empty.
 std::optional<std::string> environment(const char* name);
 
 struct Finished {
-  /// -1 if a signal has ended it.
+  /// The exit status; -1 if a signal ended the program.
   int status = -1;
   /// Standard output and standard error together.
   std::string output;
 };
 
-/// Runs a program from the search path, with no shell between. Nothing if it cannot be started.
-/// It does not see the `hidden` environment variables.
+/// Runs a program from the search path, without a shell and without the `hidden` environment
+/// variables. Returns nothing if it cannot be started.
 std::optional<Finished> run_program(const std::vector<std::string>& command,
                                     const std::vector<std::string>& hidden = {});
 
-/// The file that `run_program` would run, past any links.
+/// Returns the file that `run_program` would run, with links resolved.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
-/// The same text for processes that may use the same cores.
+/// Returns the process's CPU affinity mask as text, for comparison between processes.
 std::string allowed_cores();
 
-/// The bytes that this process can still get without swapping or meeting a limit.
+/// Returns the bytes that this process can still allocate without swapping or meeting a limit.
 double available_host_memory();
 
-/// The memory that a container or a batch scheduler leaves, by a process's list of its groups.
+/// Returns the memory left under the cgroup limits of a container or a batch scheduler. `groups` is
+/// a file such as /proc/self/cgroup.
 double control_group_headroom(const std::filesystem::path& groups,
                               const std::filesystem::path& root);
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t longest_quoted = 80;
 
-/// Insertions, deletions, substitutions and swaps of neighbours.
+/// Counts the insertions, deletions, substitutions and adjacent swaps that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before(b.size() + 1);
   std::vector<std::size_t> previous(b.size() + 1);
@@ -34,7 +34,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// The mistakes that part a word in lower case from a name, and then the edits, to break ties.
+/// Returns the distance from a lower-case word to a name, and the edit distance to break ties.
 std::pair<std::size_t, std::size_t> mistakes(std::string_view typed, std::string_view candidate) {
   const std::string name = lower_case(candidate.substr(0, longest_quoted));
   // "end_time" is nearer to "end" than the count of its extra letters says.
