@@ -9,7 +9,7 @@ namespace hugoniot {
 
 inline CLI::IsMember one_of(const Names& words) { return CLI::IsMember(words, CLI::ignore_case); }
 
-/// What is wrong with it, if anything.
+/// Returns an error message unless the text is a whole number in digits.
 inline std::string in_digits(const std::string& text) {
   const bool is_whole = text.find_first_not_of("0123456789") == std::string::npos;
   return is_whole ? "" : quote(text) + " is not a whole number in digits";

@@ -20,7 +20,7 @@
 namespace hugoniot::commands {
 namespace {
 
-/// Of several ranks, only the root speaks.
+/// Prints to standard output, on the root rank only.
 template <class... Values>
 void say(fmt::format_string<Values...> format, Values&&... values) {
   // Unlike fmt::print, this does not throw on a closed pipe.
@@ -38,8 +38,9 @@ Result run_with_progress(const Arguments& arguments) {
   ProgressLine line;
   bool begun = false;
   const auto on_progress = [&](const Progress& progress) {
-    // During set-up, a signal ends the program at once, before it replaces an earlier run.
-    // Together, so that every rank is ready by the first line of progress.
+    // The handlers are installed only now, so a signal during set-up ends the program before it
+    // replaces an earlier run. This is collective, so all ranks are ready by the first progress
+    // line.
     if (!std::exchange(begun, true)) mpi::together(catch_stop_signals);
     if (mpi::is_root()) line.show(progress);
   };

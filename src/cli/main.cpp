@@ -14,7 +14,7 @@ namespace {
 using commands::Arguments;
 using commands::ExitStatus;
 
-/// The command that the words select, and its arguments.
+/// The command that the command line selects, and its arguments.
 struct Invocation : Arguments {
   ExitStatus (*command)(const Arguments&) = nullptr;
 };
@@ -28,7 +28,7 @@ CLI::App& add_command(CLI::App& app, Invocation& invocation, const char* name, c
 
 CLI::App& with_case(CLI::App& command, Arguments& arguments) {
   command.add_option("CASE", arguments.case_file, "A case file, in TOML")->required();
-  // Taken one by one, because a list option would split a value such as [64, 64].
+  // Settings are taken one by one, because a list option would split a value such as [64, 64].
   command
       .add_option_function<std::string>(
           "--set", [&](const std::string& setting) { arguments.settings.push_back(setting); },
@@ -137,7 +137,7 @@ int main(int count, char** words) {
   using namespace hugoniot;
   // A limit on the size of files then gives an error and a summary, as a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
-  // A run goes on when what reads its console has gone, as `head` does.
+  // A run continues when the reader of its output exits, as `head` does.
   std::signal(SIGPIPE, SIG_IGN);
   try {
     return dispatch(count, words);

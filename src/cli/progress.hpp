@@ -8,10 +8,10 @@
 
 namespace hugoniot {
 
-/// Such as "41.2 M".
+/// Formats a count, such as "41.2 M".
 std::string format_count(double count);
 
-/// Such as "3 min 20 s".
+/// Formats a duration, such as "3 min 20 s".
 std::string format_duration(double seconds);
 
 /// Shows progress on standard output: one line that is redrawn on a terminal, else a plain line
@@ -28,9 +28,9 @@ class ProgressLine {
 
  private:
   bool on_terminal_;
-  /// Since the first step.
+  /// The time since the first step.
   std::optional<Stopwatch> watch_;
-  /// A restart does not begin at zero.
+  /// The progress at the first call, which is not zero after a restart.
   Progress first_;
   double next_due_ = 0;
 };

@@ -9,7 +9,7 @@
 namespace hugoniot {
 namespace {
 
-/// Zero if the text has another form.
+/// Parses a time with units, such as "1h 30m". Returns zero if the text has another form.
 double with_units(const std::string& text) {
   const std::map<char, double> seconds_in{{'s', 1}, {'m', 60}, {'h', 3600}, {'d', 86400}};
   const std::regex part(
