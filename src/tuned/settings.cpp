@@ -33,7 +33,7 @@ bool is_part_of_key(std::string_view key) {
          std::ranges::none_of(others, [key](const char* start) { return key.starts_with(start); });
 }
 
-/// By device.
+/// The measurements of each kind of device.
 using Contents = std::map<std::string, std::vector<Measurement>>;
 
 Contents read(const std::filesystem::path& file) {
@@ -71,7 +71,7 @@ std::string advice_in_words(const Choice& from, const Measurement& to) {
 }
 
 std::filesystem::path file_for(const Case& spec) {
-  // As numbers, since a size has many spellings.
+  // The budgets are hashed as numbers, since a size has many spellings.
   std::string text = fmt::format("{} {}\n", spec.compute.device_memory.value_or(0),
                                  spec.compute.host_memory.value_or(0));
   for (const auto& [key, value] : header_for(spec, {}).settings) {

@@ -13,7 +13,7 @@
 namespace hugoniot::tune {
 namespace {
 
-/// The root's, from the fastest on.
+/// Returns the measurements that the root loads, fastest first, on every rank.
 std::vector<Measurement> stored_for(const std::filesystem::path& file, const std::string& device) {
   const std::string text = mpi::is_root() ? nlohmann::json(load(file, device)).dump() : "";
   auto all = nlohmann::json::parse(mpi::broadcast(text)).get<std::vector<Measurement>>();
@@ -21,13 +21,13 @@ std::vector<Measurement> stored_for(const std::filesystem::path& file, const std
   return all;
 }
 
-/// A setting that the tuned case fixed has been compared with nothing.
+/// Returns whether the tuner varied a setting. One that the case fixed was never compared.
 bool was_varied(const std::vector<Measurement>& all, auto Choice::* setting) {
   return std::ranges::any_of(
       all, [&](const Measurement& each) { return each.choice.*setting != all[0].choice.*setting; });
 }
 
-/// Returns them in words.
+/// Applies the tuned settings to `compute`, and returns a description of each.
 Names take_settings(const Choice& choice, const std::vector<Measurement>& all, bool may_set_kernel,
                     Compute& compute) {
   Names taken;
@@ -36,7 +36,7 @@ Names take_settings(const Choice& choice, const std::vector<Measurement>& all, b
     compute.flavour = static_cast<Compute::Flavour>(flavour);
     taken.push_back(fmt::format("kernel = \"{}\"", choice.kernel));
   }
-  // They decide how many patches are kept, and so which the host computes.
+  // The batch and the queues decide how many patches are kept, and so which the host computes.
   if (compute.skeleton_on_host && compute.keep_on_device) return taken;
   if (!compute.batch && choice.batch > 0 && was_varied(all, &Choice::batch)) {
     compute.first_batch = choice.batch;

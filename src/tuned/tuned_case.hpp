@@ -5,14 +5,15 @@
 
 namespace hugoniot::tune {
 
-/// The same for any ranks and threads.
+/// Returns a name for the kind of device, which does not depend on the ranks or threads.
 std::string kind_of(const Device& device);
 
-/// On any device. Collective.
+/// Returns whether the case has been tuned on any device. Collective.
 bool was_tuned(const Case& spec);
 
-/// The case with those stored settings that it leaves open and that change no result; nothing if it
-/// was never tuned for its device. Says what it takes, and advises the rest. Collective.
+/// Returns the case with those tuned settings that it leaves open and that change no result, or
+/// nothing if none were stored for this set-up. Logs what it adopts, and advises the rest.
+/// Collective.
 std::optional<Case> tuned_case(const Case& spec);
 
 }  // namespace hugoniot::tune
