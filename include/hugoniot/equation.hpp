@@ -55,34 +55,35 @@ struct Variable {
   };
   const char* name;
   Kind kind;
-  /// Of tracers.
+  /// The number of tracers, if the kind is `tracers`.
   int count = 0;
 };
 
-/// Any finite number.
+/// Declares a variable that may be any finite number.
 constexpr Variable scalar(const char* name) { return {name, Variable::Kind::scalar}; }
-/// A state is admissible only where this is above zero.
+/// Declares a variable that is above zero in every admissible state.
 constexpr Variable positive(const char* name) { return {name, Variable::Kind::positive}; }
-/// A state is admissible only where this is zero or above.
+/// Declares a variable that is zero or above in every admissible state.
 constexpr Variable non_negative(const char* name) { return {name, Variable::Kind::non_negative}; }
-/// One component an axis, `name_x` and so on. They default to zero, and a wall reflects them.
+/// Declares a component for each axis, `name_x` and so on. They default to zero, and a wall
+/// reflects them.
 constexpr Variable vector(const char* name) { return {name, Variable::Kind::vector}; }
-/// Any finite number, which a case may leave out.
+/// Declares a scalar that is zero if a case leaves it out.
 constexpr Variable zero_by_default(const char* name) {
   return {name, Variable::Kind::zero_by_default};
 }
-/// Like `vector`, with three components in any dimension.
+/// Declares a `vector` that has three components in any dimension.
 constexpr Variable vector3(const char* name) { return {name, Variable::Kind::vector3}; }
-/// The components xx, yy, zz, xy, yz and xz, as far as the domain has the axes.
+/// Declares the components xx, yy, zz, xy, yz and xz, as far as the domain has the axes.
 constexpr Variable symmetric_tensor(const char* name) {
   return {name, Variable::Kind::symmetric_tensor};
 }
-/// One component for each of the case's tracers, with the prefix before its name.
+/// Declares a component for each of the case's tracers, with the prefix before its name.
 constexpr Variable tracers(const char* prefix, int count) {
   return {prefix, Variable::Kind::tracers, count};
 }
 
-/// The place of component (i, j) within a `symmetric_tensor`.
+/// Returns the index of component (i, j) within a `symmetric_tensor`.
 constexpr int tensor_index(int dim, int i, int j) {
   return i == j ? i : i + j == 2 ? dim + 2 : dim + (i + j) / 2;
 }
@@ -104,7 +105,7 @@ struct WaveSpeeds {
   Real fastest;
 };
 
-/// With a non-conservative product, the cells at a face see different fluxes.
+/// The fluxes for the two cells at a face, which differ if there is a non-conservative product.
 template <class State>
 struct FaceFluxes {
   State left;
@@ -113,32 +114,33 @@ struct FaceFluxes {
 
 /// An entry of an equation's `boundary_kinds`.
 struct BoundaryKind {
-  /// Which cell a ghost cell is made from.
+  /// The interior cell that a ghost cell is made from: the nearest, or its mirror image.
   enum From : unsigned char { nearest, mirrored };
   static constexpr int most_values = 8;
 
   const char* name;
   From from = nearest;
-  /// What a case gives with it, if anything.
+  /// The values, if any, that a case gives with this kind.
   Variable first = scalar(nullptr);
   Variable second = scalar(nullptr);
 };
 
-/// What the state of a ghost cell is made from.
+/// The inputs from which the state of a ghost cell is computed.
 template <class State>
 struct Ghost {
   using Real = decltype(+State{}.values[0]);
 
-  /// The place in `boundary_kinds`.
+  /// The index into `boundary_kinds`.
   int kind;
   int axis;
-  /// -1 on a lower side, and 1 on an upper.
+  /// The outward normal along `axis`: -1 on a lower side, and 1 on an upper.
   Real outwards;
   State inside;
-  /// Of the cell at the boundary.
+  /// The initial state of the cell at the boundary.
   State initial;
   Vector<Real, BoundaryKind::most_values> values;
-  /// With a gradient flux, the first ghost cells exist twice: for that, and for all else.
+  /// With a gradient flux, the first ghost layer exists twice. This is true for the copy that the
+  /// gradients use.
   bool for_gradients;
 };
 
@@ -146,14 +148,14 @@ struct Ghost {
 template <class State, int Dim>
 struct CellFamily {
   State parent;
-  /// Below and above along each axis.
+  /// The parent's lower and upper neighbour along each axis.
   Vector<State, 2 * Dim> neighbours;
-  /// With interpolated fields.
+  /// The children as prolongation gives them, with interpolated fields.
   Vector<State, 1 << Dim> interpolated;
   /// The same unknowns, with the fields that the children really have.
   Vector<State, 1 << Dim> children;
   bool must_conserve;
-  /// Unless it must conserve: the children as the case's initial values would make them.
+  /// The children as the case's initial values would make them; set only if not `must_conserve`.
   Vector<State, 1 << Dim> initial{};
 };
 

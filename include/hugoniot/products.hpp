@@ -15,13 +15,13 @@ namespace hugoniot::products {
 
 /// How each batch finds its matrix.
 enum class Access : unsigned char {
-  /// `stride` values after that of the batch before.
+  /// A batch's matrix starts `stride` values after that of the batch before.
   strided,
-  /// At `stride` times the batch's entry in `index`.
+  /// A batch's matrix starts at `stride` times the batch's entry in `index`.
   indexed,
-  /// All have the same.
+  /// All batches share one matrix.
   constant,
-  /// All have the same single number, which is passed as such.
+  /// All batches share one scalar, which is passed by value.
   number
 };
 
@@ -30,18 +30,18 @@ struct Matrix {
   int rows = 1;
   int columns = 1;
   Access access = Access::strided;
-  /// From a column to the next; 0 for `rows`.
+  /// The leading dimension, which is the distance between columns; 0 for `rows`.
   int leading = 0;
   /// For each entry, whether it can be other than zero; empty if all can.
   std::vector<bool> nonzero{};
-  /// The entries of a constant, if they are known. It then needs no operand.
+  /// The entries of a constant matrix, if they are known. It then needs no operand.
   std::vector<double> values{};
 };
 
 /// Where the matrices of one name are, in the device's memory.
 struct Operand {
   const void* data = nullptr;
-  /// In values; 0 for `leading` times `columns`.
+  /// The distance between matrices, in values; 0 for `leading` times `columns`.
   std::int64_t stride = 0;
   const std::int32_t* index = nullptr;
   double number = 0;
@@ -50,11 +50,11 @@ struct Operand {
 /// A device with a queue of work. One thread at a time may use it and its chains.
 class Processor {
  public:
-  /// As `compute.device` of a case. Throws InputError if it is absent.
+  /// Takes the same names as a case's `compute.device`. Throws InputError if the device is absent.
   explicit Processor(const std::string& device = "auto");
 
   std::shared_ptr<void> allocate(std::size_t bytes) const;
-  /// To or from the device, after the work that is queued. Returns when it is done.
+  /// Copies to or from the device after the queued work, and returns when the copy is done.
   void copy(void* to, const void* from, std::size_t bytes) const;
   /// Waits for the work that is queued.
   void finish() const;

@@ -13,23 +13,23 @@ namespace hugoniot {
 
 struct Case;
 
-/// What a run of a case would take.
+/// The resources that a run of a case would need.
 struct Plan {
   std::string device;
-  /// Its variables, and the optional parts that were found.
+  /// A description of the equation: its variables, and the optional parts that were found.
   std::string equation;
-  /// Of the initial mesh.
+  /// The size of the initial mesh.
   std::int64_t cells = 0;
   std::int64_t patches = 0;
-  /// On the device of the rank that needs most.
+  /// The device memory of the rank that needs most.
   std::int64_t memory_bytes = 0;
   double first_step = 0;
-  /// "resident", "offload" or "stream", at the start.
+  /// The residency at the start: "resident", "offload" or "stream".
   std::string residency{};
-  /// For a streamed state: its plan in words, and the speed that the model expects of that.
+  /// For a streamed state, a description of the plan and the speed that the model predicts.
   std::string streaming{};
   double predicted_updates_per_second = 0;
-  /// For tetrahedra, which have no patches: their extent and groups, and their steps, in words.
+  /// For tetrahedra, descriptions of the mesh's extent and groups, and of its time steps.
   std::string mesh{};
   std::string stepping{};
 };
@@ -37,7 +37,7 @@ struct Plan {
 struct Progress {
   double time = 0;
   std::int64_t steps = 0;
-  /// From 0 to 1.
+  /// The progress of the run, from 0 to 1.
   double fraction_done = 0;
   double cell_updates_per_second = 0;
 };
@@ -53,14 +53,14 @@ struct RunOptions {
   std::filesystem::path restart{};
   /// Stops with a checkpoint in time to return within this many seconds; 0 for no limit.
   double wall_time = 0;
-  /// Asked as often as progress is reported. If it is true on any rank, the run stops with a
+  /// Polled as often as progress is reported. If it returns true on any rank, the run stops with a
   /// checkpoint.
   std::function<bool()> should_stop{};
   /// Also writes `profile.json` and `trace.json`.
   bool profile = false;
 };
 
-/// The headline of `summary.json`, which holds the rest.
+/// The main results of a run. `summary.json` holds the rest.
 struct Result {
   std::filesystem::path output;
   double time = 0;
@@ -69,15 +69,15 @@ struct Result {
   std::string checksum;
   /// Why the run has stopped before its end; empty if it has finished.
   std::string stop_reason{};
-  /// The latest; empty if there is none.
+  /// The latest checkpoint; empty if there is none.
   std::filesystem::path checkpoint{};
   /// The time by phase as a table, on rank 0, if a profile was asked for.
   std::string profile{};
 };
 
 /// A validated case. Every member throws the errors of <hugoniot/error.hpp>. Calls from several
-/// threads take turns, since MPI and HDF5 need that. In an MPI job, all ranks make every call, and
-/// all get its result or its error.
+/// threads are serialised, since MPI and HDF5 need that. In an MPI job, all ranks make every call,
+/// and all get its result or its error.
 class Simulation {
  public:
   /// Each setting is `section.key=value`, as for `--set`.
