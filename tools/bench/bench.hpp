@@ -8,16 +8,16 @@ namespace hugoniot::bench {
 
 struct Options {
   std::string name;
-  /// Of this, the device and the order of the temporaries count.
+  /// The compute settings, of which only the device and the order of the temporaries are used.
   Compute compute{.device_origin = "--device"};
-  /// That each rank drives.
+  /// The number of devices that each rank drives.
   int devices = 1;
-  /// 0 for one that suits the device.
+  /// The problem size; 0 for one that suits the device.
   Index size = 0;
   int repeats = 5;
   std::string json;
   std::string picture = "roofline.png";
-  // Empty for a few that suit the benchmark and the device.
+  // An empty list stands for a few values that suit the benchmark and the device.
   std::vector<int> patch;
   std::vector<int> patches;
   Names kernel = Compute::flavours();
@@ -26,10 +26,10 @@ struct Options {
   std::vector<int> dimension{2};
   std::vector<int> steps{1};
   Names problem{"heat_7"};
-  /// In MiB.
+  /// The sizes of the state, in MiB.
   std::vector<int> state;
   Names mode{"single", "overlapped", "wavefront"};
-  // As a case has them; empty for the usual.
+  // The budgets and the scratch folder, written as in a case; empty for the defaults.
   std::string device_memory;
   std::string host_memory;
   std::string scratch;
@@ -39,7 +39,7 @@ struct Options {
 
 Names names();
 
-/// Prints a table. Collective; throws NumericalError if a result is wrong.
+/// Runs a benchmark and prints its table. Collective; throws NumericalError if a result is wrong.
 void run(const Options& options);
 
 }  // namespace hugoniot::bench

@@ -14,10 +14,10 @@ constexpr int basis = 56;
 constexpr int quantities = 9;
 constexpr int tall = basis * quantities;
 constexpr int square = quantities * quantities;
-/// The operands repeat after so many batches.
+/// The number of batches after which the operands repeat.
 constexpr Index period = 251;
 
-/// Small whole numbers other than zero, so that every result is exact.
+/// Returns a small whole number other than zero, so that every result is exact.
 double entry(Index n, Index salt) {
   const Index scattered = (n + salt) * 2654435761 % 1000003;
   return static_cast<double>((1 + scattered % 3) * (scattered / 3 % 2 == 0 ? 1 : -1));
@@ -29,7 +29,7 @@ std::vector<double> entries(Index count, Index salt) {
   return values;
 }
 
-/// For each batch of a period: A B, or D A B.
+/// Returns the reference results for one period of batches: A B, or D A B if `d` is given.
 std::vector<double> plain_products(const std::vector<double>& a, const std::vector<double>& b,
                                    const std::vector<double>* d) {
   std::vector<double> results(period * tall);
@@ -85,7 +85,7 @@ class GemmBench {
     return array;
   }
 
-  /// Bytes read and written a second, over all ranks.
+  /// Returns the bytes that a copy reads and writes a second, over all ranks.
   double measure_copy() const {
     const double seconds = harness_.time(1, [&](int /*thread*/) {
       worker_.queue->copy(c_on_device_.data(), a_on_device_.data(), a_on_device_.size());

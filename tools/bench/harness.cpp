@@ -38,7 +38,7 @@ std::string text_of(const Row& value) {
   return value.is_number_float() ? fmt::format("{:.4g}", value.get<double>()) : value.dump();
 }
 
-/// Its columns are the keys of the first row.
+/// Formats the rows as a table, whose columns are the keys of the first row.
 std::string table_of(const std::vector<Row>& rows) {
   Names lines(rows.size() + 1);
   for (const auto& [key, first] : rows[0].items()) {
@@ -55,7 +55,7 @@ std::string table_of(const std::vector<Row>& rows) {
 struct Benchmark {
   std::string name;
   void (*measure)(Harness&);
-  /// Besides those that all take.
+  /// The benchmark's options, besides those that all benchmarks take.
   Names options;
 };
 

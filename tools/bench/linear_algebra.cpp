@@ -11,13 +11,13 @@
 namespace hugoniot::bench {
 namespace {
 
-/// Launches between two waits, so that a wait costs little.
+/// The number of launches between two waits, so that a wait costs little.
 constexpr int rounds = 10;
 
-/// From -500 to 508, with no short period.
+/// Returns a whole number from -500 to 508, with no short period in i.
 double noise(Index i) { return static_cast<double>(i % 1'000'003 * 7919 % 1'000'003 % 1009 - 500); }
 
-/// The seconds of one call of `queue_work`, which all workers make at once.
+/// Returns the seconds of one call of `queue_work`, which all workers make at once.
 double time_workers(const Harness& harness, int calls,
                     const std::function<void(const Worker&, int)>& queue_work) {
   const auto& workers = harness.workers();
@@ -244,7 +244,7 @@ void jacobi(Harness& harness) {
   }
   harness.require_memory(32.0 * static_cast<double>(size));
   JacobiPart part(worker, size);
-  // Each halves the error, so the first call solves the system to rounding.
+  // Each iteration halves the error, so the first call solves the system to rounding.
   constexpr int iterations = 60;
   const double both = time_workers(harness, iterations, [&](const Worker&, int) {
     part.sweep();

@@ -1,5 +1,5 @@
-// What gathering patches, packing them and overlapping their transfers each gain. It is the
-// solver's own pipeline, at order 1 with nothing kept on the device.
+// Measures the gains from aggregating patches, packing them and overlapping their transfers. It
+// uses the solver's own pipeline, at order 1 with nothing kept on the device.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -30,7 +30,7 @@ struct Problem {
   int patch;
   int patches;
 
-  /// A box that is as near a cube as the number of patches allows.
+  /// Returns the cell counts of a box that is as near a cube as the number of patches allows.
   std::vector<Index> cells() const {
     std::vector<Index> counts;
     for (int left = patches, axes = dim; axes > 0; --axes) {
@@ -70,8 +70,8 @@ Bits resident_step(const Harness& harness, const Problem& problem, int bits) {
 }
 
 Names settings_for(const Mode& mode, const Problem& problem) {
-  // Four batches for each queue, but none so small that its launches would cost more than its
-  // bytes.
+  // Overlap uses four batches for each queue, but none so small that its launches would cost more
+  // than its transfers.
   const double patch_bytes = 32 * std::pow(problem.patch, problem.dim);
   const double in_turns =
       std::clamp(problem.patches / 16.0, 0x1p18 / patch_bytes, 0x1p23 / patch_bytes);

@@ -14,14 +14,14 @@ namespace {
 
 constexpr Index block_values = Index{packed_cell} * packed_block;
 
-/// From 0 to 1, with all bits of the mantissa in use.
+/// Returns a pseudo-random number from 0 to 1, with all bits of the mantissa in use.
 double fraction(Index i) {
   Bits bits = static_cast<Bits>(i + 1) * 0x9e3779b97f4a7c15U;
   bits = (bits ^ bits >> 29U) * 0xbf58476d1ce4e5b9U;
   return static_cast<double>(bits >> 11U) * 0x1p-53;
 }
 
-/// The kernels for one width, on one device.
+/// The kernels for one mantissa width, on one device.
 class Width {
  public:
   Width(const Worker& worker, int bits) : worker_(worker), bits_(bits) {
@@ -40,7 +40,7 @@ class Width {
     return DeviceArray<Bits>(*worker_.device, values * (sign_and_exponent + bits_) / 64);
   }
 
-  /// Of `fraction(i)` for each i of the share.
+  /// Returns a packed array of `fraction(i)` for each i of the share.
   DeviceArray<Bits> encoded(Share share) const {
     const DeviceArray<double> plain = worker_.upload(share, fraction);
     DeviceArray<Bits> packed = blank(share.count);
@@ -76,8 +76,8 @@ class Width {
   std::unique_ptr<Module> kernels_;
 };
 
-/// The mean absolute error of up to 65,536 of each rank's values. All terms are positive, so none
-/// may be off by more than three roundings and those of a sum of so many terms.
+/// Checks a sample of each rank's values, and returns their mean absolute error. All terms are
+/// positive, so none may be off by more than three roundings and those of a sum of `terms` terms.
 double mean_error(const std::vector<double>& found, const Width& width, Index terms,
                   const std::function<long double(Index)>& exact) {
   const double allowed =

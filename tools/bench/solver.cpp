@@ -41,7 +41,7 @@ struct Launcher {
   std::function<void()> launch;
 };
 
-/// This rank's patches after a fused step that conserves.
+/// Returns this rank's patches after one step, which is checked for conservation.
 std::vector<double> first_step(Trial trial) {
   trial.note_totals();
   trial.advance(1);
@@ -52,7 +52,7 @@ std::vector<double> first_step(Trial trial) {
   return values;
 }
 
-/// The seconds of a sweep, which must give those values.
+/// Returns the seconds of a sweep, and checks that it gives the expected values.
 double time_sweep(const Harness& harness, const Solver& solver, int threads,
                   const std::vector<double>& expected) {
   const Workspace& workspace = solver.workspace;
@@ -70,7 +70,7 @@ double time_sweep(const Harness& harness, const Solver& solver, int threads,
     launchers[n]->launch();
     launchers[n]->queue->finish();
   });
-  // Not to the bit, since GCC's code for a GPU rounds differently in each flavour.
+  // The check is not bitwise, since GCC's code for a GPU rounds differently in each flavour.
   const auto value = [&](Index i) { return expected[i]; };
   Harness::check(holds(workspace.queue(), result, {0, std::ssize(expected)}, value, 1e-13),
                  "the sweep's result");
@@ -98,7 +98,7 @@ void measure_flavours(Harness& harness, int patch, int patches) {
   }
 }
 
-/// Of a step, for each cell.
+/// Returns the floating-point operations of a step, for each cell.
 double count_flops(const Case& spec) {
   const HostProgram counters(counting_program(spec));
   Index flops = 0;  // NOLINT(misc-const-correctness): the kernels add to it
@@ -108,7 +108,8 @@ double count_flops(const Case& spec) {
   return static_cast<double>(flops);
 }
 
-/// Each stage reads its input and writes its output, and those after the first read the old state.
+/// Returns the bytes that a step moves for each cell. Each stage reads its input and writes its
+/// output, and those after the first also read the old state.
 double count_bytes(const Case& spec) {
   return (3 * spec.scheme.stages - 1) * spec.equation.variables.unknown_count() *
          spec.compute.real_bytes();

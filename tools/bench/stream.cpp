@@ -26,13 +26,13 @@ class Cube {
                                    : "examples/stencil/" + problem_ + ".toml");
   }
 
-  /// With no budgets.
+  /// Returns the case's settings, without memory budgets.
   Names settings() const {
     Names all{fmt::format("constants.n={}", edge_)};
     if (is_euler()) {
       all.insert(all.end(), {"scheme.order=1", "scheme.riemann=rusanov", "time.step=0.1 / n"});
     } else {
-      // Waves so short that every step changes their last bits.
+      // The waves are so short that every step changes their last bits.
       all.insert(all.end(), {"compute.precision=f32", "constants.m=n / 16"});
     }
     if (!options_.scratch.empty()) {
@@ -74,7 +74,7 @@ Bits checksum_now(const Trial& trial) {
   return trial.solver.loop.snapshot().statistics(false).checksum;
 }
 
-/// By the steps that each was taken after.
+/// Checksums of the state, by the number of steps after which each was taken.
 using Checksums = std::multimap<Index, Bits>;
 
 Row measure_streamed(const Harness& harness, const Cube& cube, const std::string& mode,
@@ -99,7 +99,8 @@ Row measure_streamed(const Harness& harness, const Cube& cube, const std::string
   return cube.row(mode, speed, plan);
 }
 
-/// Without budgets, the case is resident if it can be, and else streamed by another plan.
+/// Runs the case without budgets, checks the streamed checksums against it, and times it. It is
+/// resident if it can be, and else streamed by another plan.
 Row check_and_measure_unbounded(const Harness& harness, const Cube& cube,
                                 const Checksums& checksums) {
   Trial trial(harness, cube.text(), cube.settings());
@@ -130,7 +131,7 @@ void measure_cube(Harness& harness, const Cube& cube) {
   harness.add(check_and_measure_unbounded(harness, cube, checksums));
 }
 
-/// The user has not seen the case.
+/// Rewords an error in terms of the command's options, since the user has not seen the case.
 std::string in_terms_of_options(std::string refusal, const std::string& subject) {
   refusal = std::regex_replace(refusal, std::regex("^.*: the case"), subject);
   refusal = std::regex_replace(refusal, std::regex(R"(compute\.(\w+)_memory)"), "--$1-memory");

@@ -5,10 +5,10 @@
 
 namespace hugoniot::bench {
 
-/// By its path in the repository.
+/// Returns the text of an embedded case, by its path in the repository.
 std::string_view bundled_case(std::string_view path);
 
-/// For the harness's device, and without a last step.
+/// Reads a case for the harness's device, with a step limit that no benchmark reaches.
 Case read_benchmark(const Harness& harness, std::string_view text, Names settings);
 
 /// A case that is set up on the harness's device.
@@ -16,7 +16,7 @@ struct Trial {
   Trial(const Harness& harness, std::string_view case_text, const Names& settings);
 
   void advance(Index steps);
-  /// Against those that `note_totals` has found.
+  /// Checks that the conserved totals still equal those that `note_totals` recorded.
   void check_totals() const;
   void note_totals() { totals = solver.loop.snapshot().totals(); }
 

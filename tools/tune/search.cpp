@@ -15,7 +15,7 @@ class Search {
         measured_{best_},
         tried_{best_.choice} {}
 
-  /// What a run takes by itself comes first, and then what it can only advise.
+  /// Varies first the settings that a run can adopt itself, and then those that it can only advise.
   std::vector<Measurement> run(int most_ranks) && {
     vary_offload();
     for (const std::string& kernel : first_.kernels) try_with(&Choice::kernel, kernel);
@@ -33,7 +33,7 @@ class Search {
  private:
   bool is_open(std::string_view key) const { return find_name(first_.given, key) < 0; }
 
-  /// Returns whether it is the new best.
+  /// Measures a choice that has not been tried, and returns whether it is the new best.
   bool try_choice(const Choice& choice) {
     if (std::ranges::count(tried_, choice) > 0) return false;
     tried_.push_back(choice);
@@ -60,7 +60,7 @@ class Search {
     return try_choice(choice);
   }
 
-  /// Up, and else down, by a factor for as long as that pays.
+  /// Multiplies a setting by `factor` while that helps; if it never does, divides it instead.
   void walk(int Choice::* setting, int factor, int most) {
     const int start = best_.choice.*setting;
     while (try_with(setting, std::min(best_.choice.*setting * factor, most))) {
@@ -70,7 +70,7 @@ class Search {
     }
   }
 
-  /// How many of that size hold the cells of one of the case's own.
+  /// Returns how many patches of that size hold the cells of one of the case's own.
   double patches_in_first(int patch) const {
     return std::pow(1.0 * first_.measurement.choice.patch / patch, first_.dim);
   }
@@ -86,7 +86,7 @@ class Search {
     if (is_open("queues")) walk(&Choice::queues, 2, 8);
   }
 
-  /// Those nearest to twice and half the size; a batch keeps its cells.
+  /// Tries the patch sizes nearest to twice and half the best. A batch keeps its number of cells.
   void vary_patch() {
     for (const double factor : {2.0, 0.5}) {
       for (bool pays = true; pays;) {

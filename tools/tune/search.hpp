@@ -6,7 +6,7 @@
 
 namespace hugoniot::tune {
 
-/// Nothing if that choice cannot run, or the time is used up.
+/// Measures a choice, and returns nothing if it cannot run or the time is used up.
 using Measure = std::function<std::optional<Measurement>(const Choice&)>;
 
 /// Varies one setting at a time, from the case as it is, in the order of their likely gains.

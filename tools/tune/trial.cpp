@@ -11,7 +11,7 @@
 namespace hugoniot::tune {
 namespace {
 
-/// Returns whether the case goes on.
+/// Advances to `last_step`, and returns false if the case ends first.
 bool advance_to(Solver& solver, Index last_step) {
   TimeLoop& loop = solver.loop;
   const double end = solver.workspace.spec().time.end.value_or(Clock::never);

@@ -1,4 +1,4 @@
-// One measurement. It has a process of its own, since the ranks are among the settings.
+// One measurement of the tuner. It runs in its own process, since the ranks are among the settings.
 #pragma once
 
 #include "tuned/settings.hpp"
@@ -14,7 +14,7 @@ struct Report {
   std::vector<int> patch_sizes;
   /// The flavours to try.
   Names kernels;
-  /// Those of batch and queues that the case sets itself.
+  /// The keys among "batch" and "queues" that the case sets itself.
   Names given;
   bool is_on_host = false;
   std::string device;

@@ -33,7 +33,7 @@ void print_row(const Measurement& found) {
   print_row(found.choice, found.threads, fmt::format("{:.4g}", found.seconds_per_step * 1e3));
 }
 
-/// The rest of the first line that begins so.
+/// Returns the rest of the first line that begins with `mark`.
 std::optional<std::string> line_after(std::string_view mark, const std::string& output) {
   std::istringstream lines(output);
   for (std::string line; std::getline(lines, line);) {
@@ -42,7 +42,7 @@ std::optional<std::string> line_after(std::string_view mark, const std::string& 
   return std::nullopt;
 }
 
-/// This process never starts MPI, since a launcher would refuse to run within it.
+/// Runs the trials as child processes. It never starts MPI, or a launcher would refuse to run.
 class Tuner {
  public:
   Tuner(const std::string& case_file, const Names& settings, const Options& options)
@@ -112,7 +112,7 @@ class Tuner {
                                        fmt::format("compute.queues={}", choice.queues)});
     }
     try {
-      // One that is three times as slow need not finish.
+      // A trial that is three times as slow as the first need not finish.
       const double patience =
           3 * first_.measurement.seconds_per_step * static_cast<double>(first_.steps);
       Measurement found = trial(choice.ranks, settings, first_.steps, patience).measurement;
@@ -150,7 +150,7 @@ class Tuner {
   const Options& options_;
   Stopwatch watch_;
   Report first_;
-  /// Of a trial, with its set-up.
+  /// The running mean of a trial's duration, with its set-up.
   double usual_seconds_ = 0;
   bool is_cut_short_ = false;
 };

@@ -9,13 +9,13 @@
 namespace hugoniot::tune {
 
 struct Options {
-  /// It starts no trial that is likely to end after this.
+  /// The time budget. The tuner starts no trial that is likely to end after it.
   double seconds = 60;
-  /// Words parted by blanks, which the number of ranks follows.
+  /// The MPI launcher's command, split at blanks, to which the number of ranks is appended.
   std::string launcher = "mpirun --bind-to none -np";
-  /// 0 for as many as there are cores, but up to 4 on a GPU.
+  /// The most ranks to try; 0 for as many as there are cores, but up to 4 on a GPU.
   int most_ranks = 0;
-  /// Set only by the tuner itself, which then gets one measurement as a line of JSON.
+  /// The steps of a single trial. Only the tuner sets this, and gets the result as a line of JSON.
   std::optional<std::int64_t> trial_steps;
 };
 
