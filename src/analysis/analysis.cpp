@@ -19,7 +19,7 @@ namespace hugoniot {
 namespace analysis {
 namespace {
 
-/// Whether it leaves to the engine what happens where its fields vary.
+/// Returns whether the equation's fields vary in space and it leaves their jumps to the engine.
 bool has_plain_medium(const EquationSpec& equation) {
   const Names own_ways{"meet_at_face", "riemann", "to_reconstructed", "seen_from", "refine_cell"};
   return std::ranges::any_of(equation.fields,
@@ -32,8 +32,8 @@ void refuse_for(const std::string& fault, const Case& spec) {
   if (!fault.empty()) fail<InputError>("{}: {}", spec.equation.origin, fault);
 }
 
-/// The step must follow the coupling of neighbours. A step of low order also amplifies the waves
-/// that a medium scatters, unless it is short enough for the dissipation to damp them.
+/// Shortens the step by the coupling of neighbouring cells. A low-order step also amplifies the
+/// waves that a medium scatters, unless it is short enough for the dissipation to damp them.
 void allow_for_medium(double coupling, Scheme& scheme) {
   if (coupling < 1 + 1e-4) return;
   scheme.stable_courant /= coupling;

@@ -11,12 +11,12 @@
 namespace hugoniot::analysis {
 namespace {
 
-/// Of the largest declared value, which an eigenvalue may lie beyond its bound.
+/// How far an eigenvalue may exceed its bound, as a fraction of the largest declared value.
 constexpr double slack = 0.02;
 
 bool is_inline(const Case& spec) { return spec.equation.files[0].origin.empty(); }
 
-/// How far its errors may move its eigenvalues.
+/// Estimates how far the errors of a Jacobian's entries may move its eigenvalues.
 double noise_of(const Jacobian& jacobian) {
   Matrix sizes = jacobian.value;
   for (double& value : sizes.values) value = std::abs(value);
@@ -44,7 +44,7 @@ std::string fault_of_speeds(const HostEquation& equation, const State& q, int ax
         "wave_speeds() gives {:.4g} to {:.4g}, but a wave along {} lies outside that",
         declared.slowest, declared.fastest, name);
   }
-  // Diffusion can tame such a system.
+  // Diffusion can make a system with complex speeds well-posed.
   if (equation.spec().equation.has("gradient_flux") || speed <= tolerance) return "";
   if (distance_from_real_axis(square_part(waves, 0.5 / speed)) * speed < 2 * tolerance) return "";
   return fmt::format(
@@ -73,7 +73,7 @@ std::string fault_of_diffusion(const HostEquation& equation, const State& q, int
       axis_names[axis]);
 }
 
-/// A header's own `reflect` need not be a mirror.
+/// Returns whether a wall across this axis mirrors the state. A header's own `reflect` need not.
 bool has_mirror(const Case& spec, int axis) {
   const auto has_wall = [&](bool upper) {
     return std::ranges::count(spec.boundaries[side_of(axis, upper)], BoundaryRule::Kind::wall,
@@ -82,7 +82,7 @@ bool has_mirror(const Case& spec, int axis) {
   return (has_wall(false) || has_wall(true)) && (is_inline(spec) || !spec.equation.has("reflect"));
 }
 
-/// Behind a wall, the waves must be those in front of it, running the other way.
+/// Checks that reflecting the state only reverses the waves: A(R q) = -R A(q) R.
 std::string fault_of_wall(const HostEquation& equation, const State& q, int axis,
                           const Jacobian& waves) {
   const Jacobian behind = wave_matrix(equation, equation.term(Term::reflect, q, axis), axis);
@@ -105,7 +105,8 @@ std::string fault_of_wall(const HostEquation& equation, const State& q, int axis
   return "";
 }
 
-/// A flux that divides by a depth or a density is often changed where next to nothing is left.
+/// Returns whether the state is nearly dry or a vacuum. A flux that divides by a depth or a density
+/// is often regularised there.
 bool is_nearly_empty(const HostEquation& equation, const State& q) {
   const EquationSpec& spec = equation.spec().equation;
   for (int k = 0; k < equation.unknowns(); ++k) {
@@ -162,7 +163,7 @@ std::string fault_of_mild_source(const HostEquation& equation, const std::vector
     const CellRow& row = rows[n * rows.size() / count];
     const Jacobian jacobian = source_matrix(equation, row.states[0], row.centres[0], time);
     const double rate = spectral_radius(square_part(jacobian.value)) - noise_of(jacobian);
-    // No explicit method here is stable much further.
+    // No explicit method here is stable much beyond rate * step = 2.
     if (!jacobian.is_reliable || rate * step <= 2) continue;
     return fmt::format(
         "the source is declared mild, but acts at the rate {:.4g}, which a step of {:.4g} cannot "

@@ -6,8 +6,8 @@
 namespace hugoniot::analysis {
 namespace {
 
-/// With the fields of `q`, through the values that a scalar may take. Without bounds, a source or a
-/// field may take it some way beyond those that the case gives.
+/// Returns states with the fields of `q` that span the values that a scalar may take. An unbounded
+/// scalar gets a wider range, since a source or a field may take it beyond the case's values.
 std::vector<State> scalar_path(State q, const std::vector<State>& states,
                                const EquationTraits& traits) {
   const auto [least, most] =
@@ -40,7 +40,7 @@ void follow_scalar(const HostEquation& equation, const std::vector<State>& path,
     const double rounding = 1e-13 * (std::abs(flux[n - 1]) + std::abs(flux[n + 1]));
     is_convex |= curvature > rounding;
     is_concave |= curvature < -rounding;
-    // A pole is no peak: the solution stays away from it.
+    // A pole does not count as a peak, since the solution stays away from it.
     const bool peaks = speed[n] > speed[n - 1] && speed[n] >= speed[n + 1] &&
                        speed[n] < 1.5 * std::min(speed[n - 1], speed[n + 1]);
     double& peak = traits.ranges.peak_speed[axis];
@@ -62,7 +62,7 @@ void follow_system(const HostEquation& equation, const State& from, const State&
     const State q = along_path(from, to, 1.0 * n / pieces);
     for (int axis = 0; axis < equation.dim(); ++axis) {
       const HostEquation::Bounds bounds = equation.bounds(q, axis);
-      // The schemes bear a little more, as when two gases mix.
+      // The schemes tolerate a slightly higher speed, as when two gases mix.
       if (!bounds.is_ordinary || !(bounds.speed > 1.25 * at_ends)) continue;
       traits.is_nonconvex = traits.speed_peaks = true;
       traits.ranges.peak_speed[axis] = std::max(traits.ranges.peak_speed[axis], bounds.speed);

@@ -12,8 +12,8 @@
 namespace hugoniot::analysis {
 namespace {
 
-/// How often a disturbance may grow by e while a wave crosses a cell. Up to this, LeVeque and Yee's
-/// front moves within 3% of its speed.
+/// Returns the largest allowed cell Damkoehler number: the e-foldings of a disturbance while a wave
+/// crosses a cell. Up to this, LeVeque and Yee's front moves within 3% of its true speed.
 double most_damkoehler_of(const Scheme& scheme) { return scheme.order == 1 ? 0.3 : 0.7; }
 
 std::vector<double> spans_of(const std::vector<CellRow>& rows, int unknowns) {
@@ -32,11 +32,11 @@ std::vector<double> spans_of(const std::vector<CellRow>& rows, int unknowns) {
   return spans;
 }
 
-/// The states with the least and the most of an unknown, around a face.
+/// The states with the smallest and the largest value of an unknown around a face.
 using Ends = std::pair<State, State>;
 
-/// The rate at which the source drives values of one unknown apart, in the mixtures of two states.
-/// Growth that is the same for all moves no front, and does not count.
+/// Returns the rate at which the source drives values of unknown k apart, in mixtures of two
+/// states. Uniform growth moves no front, and does not count.
 double runaway_rate(const HostEquation& equation, const Ends& ends, int k, const Position& x,
                     double time) {
   constexpr int pieces = 16;
@@ -55,8 +55,8 @@ double runaway_rate(const HostEquation& equation, const Ends& ends, int k, const
   return std::max(std::min(fastest, fastest - slowest), 0.0);
 }
 
-/// Likewise at a front in a row. A source that is fast only within a few cells of a point, as a
-/// geometric one is at the axis, drives no front.
+/// Returns that rate at a front in a row. A source that is fast only within a few cells of a point,
+/// as a geometric one is at the axis, drives no front.
 double runaway_rate(const HostEquation& equation, const CellRow& row, const Ends& ends, int cell,
                     int k, double time) {
   constexpr int cells_away = 8;
@@ -73,7 +73,7 @@ double runaway_rate(const HostEquation& equation, const CellRow& row, const Ends
   return std::min(beside, runaway_rate(equation, ends, k, row.centres[cell], time));
 }
 
-/// Of the front at the face below that cell.
+/// Returns the cell Damkoehler number of the front at the face below `cell`.
 double damkoehler_number(const HostEquation& equation, const CellRow& row, int cell, int k,
                          double time) {
   const int first = std::max(cell - front_reach, 0);
@@ -88,7 +88,7 @@ double damkoehler_number(const HostEquation& equation, const CellRow& row, int c
   }
   if (smearing == 0) return 0;
   const double number = runaway_rate(equation, row, {least, most}, cell, k, time) / smearing;
-  // Until then it has not gone wrong by more than it is smeared.
+  // A front counts only once its error in position may exceed its smeared width.
   const double cells_gone = smearing * time * std::sqrt(std::max(number, 1.0));
   return cells_gone > front_reach ? number : 0;
 }

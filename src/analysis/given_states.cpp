@@ -45,7 +45,7 @@ std::vector<GivenTable> given_tables(const Case& spec) {
       if (rule.kind != BoundaryRule::Kind::prescribed) continue;
       GivenTable table{&rule.state, rule.where, domain.lower, domain.upper,
                        spec.time.end.value_or(0)};
-      // The ghost cells.
+      // A prescribed state holds in the ghost cells.
       const int axis = side / 2;
       const double depth = spec.scheme.ghost_width * domain.spacing(axis);
       table.lower[axis] = side % 2 == 0 ? domain.lower[axis] - depth : domain.upper[axis];

@@ -6,13 +6,13 @@
 
 namespace hugoniot::analysis {
 
-/// Points that are spread evenly from 0 to 1 along up to four axes, by Weyl's sequences.
+/// Returns a coordinate in [0, 1) of a point of a Weyl sequence in up to four dimensions.
 double spread(int point, int axis);
 
 /// One of a case's tables of values, and the box and times in which it holds.
 struct GivenTable {
   const StateSpec* state;
-  /// Null if it holds in all of that.
+  /// The condition under which the table holds; null for the whole box.
   Expression where;
   Position lower;
   Position upper;
@@ -21,11 +21,11 @@ struct GivenTable {
 
 std::vector<GivenTable> given_tables(const Case& spec);
 
-/// The expressions' values at points that are spread evenly over where the table holds.
+/// Evaluates the expressions at points that are spread evenly over where the table holds.
 std::vector<State> sample(const Case& spec, const GivenTable& table,
                           std::vector<Expression> expressions);
 
-/// Of an expression, wherever the table may hold. It may be wider than the values are.
+/// Returns bounds on an expression wherever the table may hold. They need not be tight.
 Range range_in(const Case& spec, const GivenTable& table, const Expression& expression);
 
 struct PlacedState {
@@ -33,13 +33,13 @@ struct PlacedState {
   State q;
 };
 
-/// Samples of one table, as unknowns and fields.
+/// Returns samples of one table, as unknowns and fields.
 std::vector<PlacedState> placed_states(const HostEquation& equation, const GivenTable& table);
 
-/// Samples of all tables, without repeats and without what is inadmissible.
+/// Returns the distinct samples of all tables that are admissible and not empty.
 std::vector<State> given_states(const HostEquation& equation);
 
-/// At most so many of them, those with the extremes of each component first.
+/// Selects at most `count` states, and prefers those with the extremes of each component.
 std::vector<State> most_telling(const std::vector<State>& states, int count);
 
 }  // namespace hugoniot::analysis

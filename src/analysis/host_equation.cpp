@@ -24,7 +24,7 @@ Program program_of(const Case& spec) {
 
 constexpr double signalling = std::numeric_limits<double>::signaling_NaN();
 
-/// Arithmetic on a signalling NaN raises this flag, and so does a comparison.
+/// Returns whether the action raises FE_INVALID, as computing with a signalling NaN does.
 bool raises_invalid(const auto& action) {
   std::feclearexcept(FE_INVALID);
   action();

@@ -6,13 +6,13 @@
 
 namespace hugoniot::analysis {
 
-/// The unknowns, and then the fields.
+/// A state vector: the unknowns, and then the fields.
 using State = std::vector<double>;
 
 /// A case's equation, compiled for the host, one state at a time.
 class HostEquation {
  public:
-  /// Collective. The case must outlive it.
+  /// Compiles the equation. Collective; the case must outlive this object.
   explicit HostEquation(const Case& spec);
 
   const Case& spec() const { return spec_; }
@@ -21,7 +21,7 @@ class HostEquation {
 
   State term(Term which, const State& q, int axis = 0, const State& change = {}) const;
   State source(const State& q, const Position& x, double t) const;
-  /// Whether the source of that state depends on the place, or on the time.
+  /// These return whether the source of that state depends on the place, or on the time.
   bool source_reads_place(const State& q) const;
   bool source_reads_time(const State& q, const Position& x) const;
 
@@ -34,10 +34,10 @@ class HostEquation {
     bool is_ordinary;
   };
 
-  /// As the equation declares them.
+  /// Returns the wave speeds and the diffusivity that the equation declares for a state.
   Bounds bounds(const State& q, int axis) const;
 
-  /// Such as "h = 2, m_x = 0".
+  /// Describes a state, such as "h = 2, m_x = 0".
   std::string in_words(const State& q) const;
 
  private:
@@ -50,7 +50,7 @@ class HostEquation {
   TermFunction function_ = nullptr;
 };
 
-/// Whether a case's equation is the user's own, and so is to be checked.
+/// Returns whether a case's equation is the user's own, and so is to be checked.
 inline bool is_users_own(const Case& spec) {
   return !spec.equation.is_built_in && spec.scheme.discretises_equation;
 }

@@ -13,10 +13,10 @@
 namespace hugoniot::analysis {
 namespace {
 
-/// As a share of a value's range. A wave of 8 samples stays just below it.
+/// The smallest jump, as a fraction of a value's range. A wave of 8 samples stays just below it.
 constexpr double least_jump = 0.12;
 
-/// Finds the largest lasting step among values that come one after the other.
+/// Finds the largest lasting step in a sequence of values.
 class StepFinder {
  public:
   explicit StepFinder(const Range& range) : range_(range) {}
@@ -37,7 +37,7 @@ class StepFinder {
     const double size = std::max(range_.upper, -range_.lower);
     return step_ > std::max(least_jump * range_.width(), 0.02 * size);
   }
-  /// When the third value after it came.
+  /// Returns the time of the third value after the step.
   double time() const { return time_; }
 
  private:
@@ -70,7 +70,7 @@ class InitialValues {
     }
   }
 
-  /// One for each of the rule's values, which has seen the initial one at that point.
+  /// Returns a finder for each variable, which starts with the initial value at that point.
   std::vector<StepFinder> finders_at(const Vector3& x) {
     const std::span<const double> given = evaluator_.at(x);
     std::vector<StepFinder> finders;
@@ -108,7 +108,7 @@ Vector3 point_on(const Domain& domain, int side, int point) {
   return x;
 }
 
-/// The time of a jump in a rule that applies where and when the gate holds.
+/// Returns the time of a jump, if any, in a rule that applies where and when `gate` holds.
 std::optional<double> jump_of(const Case& spec, int side, const BoundaryRule& rule,
                               const Expression& gate, double duration, double brief) {
   std::vector<Expression> expressions = rule.state.values;

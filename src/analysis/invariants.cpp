@@ -23,13 +23,14 @@ std::vector<int> tracers_of(const Case& spec) {
   return places;
 }
 
-/// A tracer that is given as an unknown is carried by the first one.
+/// Returns primitive k of a state. A tracer that is given as an unknown is divided by the first
+/// one.
 Expression primitive_in(const StateSpec& state, int k) {
   if (state.are_primitives || k == 0) return state.values[k];
   return make_operation("/", {state.values[k], state.values[0]});
 }
 
-/// Whether the unknowns are only carried about, apart from what a gas's own terms do.
+/// Returns whether the equation is built in, or has no part that could break a maximum principle.
 bool is_only_transport(const Case& spec) {
   const EquationSpec& equation = spec.equation;
   const Names others{
@@ -58,12 +59,12 @@ std::vector<int> bounded_primitives(const Case& spec) {
 }
 
 struct Variation {
-  /// The range of the values, over their size.
+  /// The range of the values, relative to their largest magnitude.
   double share;
   bool jumps;
 };
 
-/// Of one of the initial values, together with what the boundaries prescribe for it.
+/// Returns the variation of initial value k, together with what the boundaries prescribe for it.
 Variation variation_of(const Case& spec, int k) {
   const Domain& domain = spec.domain;
   const std::vector<GivenTable> tables = given_tables(spec);
@@ -99,7 +100,7 @@ bool has_constant_sum(const std::vector<State>& samples, Bits group) {
   });
 }
 
-/// The multiple that column `field` is of column `k` in all the Jacobians; else zero.
+/// Returns r if column `field` is r times column `k` in all the Jacobians, and else zero.
 double common_ratio(const std::vector<Jacobian>& jacobians, int k, int field) {
   double ratio = 0;
   for (const Jacobian& jacobian : jacobians) {
@@ -118,7 +119,7 @@ double common_ratio(const std::vector<Jacobian>& jacobians, int k, int field) {
       if (std::abs(miss) > 1e-6 * std::abs(of_field) + 10 * noise) return 0;
     }
   }
-  // Differences have left noise in what is most often 1.
+  // Rounding removes the noise of the finite differences from a ratio that is most often 1.
   return std::stod(fmt::format("{:.8g}", ratio));
 }
 
@@ -128,7 +129,7 @@ void widen_bounds(Ranges& ranges, int k, double least, double most) {
   if (least >= ranges.lowest[k] && most <= ranges.highest[k]) return;
   least = std::min(least, ranges.lowest[k]);
   most = std::max(most, ranges.highest[k]);
-  // Without it, every smooth extremum and all rounding would be repaired.
+  // Without a margin, smooth extrema and rounding errors would trigger the repair.
   const double margin = 5e-3 * (most - least) + 1e-4 * std::max(std::abs(least), std::abs(most));
   ranges.lowest[k] = least - margin;
   ranges.highest[k] = most + margin;
@@ -181,7 +182,7 @@ std::vector<Bits> find_fractions(const Case& spec) {
     for (const int k : tracers) values.push_back(primitive_in(*table.state, k));
     std::ranges::move(sample(spec, table, values), std::back_inserter(samples));
   }
-  // Of many tracers, only those in a row are tried.
+  // With more than 12 tracers, only groups of consecutive ones are tried.
   const Bits all = (Bits{1} << tracers.size()) - 1;
   std::vector<Bits> candidates;
   for (Bits group = 1; tracers.size() <= 12 && group < all; ++group) candidates.push_back(group);
@@ -195,7 +196,7 @@ std::vector<Bits> find_fractions(const Case& spec) {
     taken |= group;
     if (std::popcount(group) > 1) groups.push_back(group << tracers[0]);
   }
-  // The samples may have missed a small region, and a kernel sees for itself where this one holds.
+  // The samples may have missed a small region, so the kernels test the sum of all tracers locally.
   if (groups.empty()) groups.push_back(all << tracers[0]);
   return groups;
 }

@@ -7,11 +7,11 @@
 namespace hugoniot::analysis {
 namespace {
 
-/// Of a change in one component of the state.
+/// A term's value as a function of a change in one component of the state.
 using Response = std::function<State(double change)>;
 
-/// A change that is small for the component, if anything tells its size. One that is zero, such as
-/// a momentum at rest, has that of its flux over the speed.
+/// Returns the first difference step for component k, which is small for its size. A component that
+/// may be zero, such as a momentum at rest, takes its size from its flux over the speed.
 double first_change(const HostEquation& equation, const State& q, int k) {
   const Variables& variables = equation.spec().equation.variables;
   double size = std::abs(q[k]);
@@ -23,7 +23,7 @@ double first_change(const HostEquation& equation, const State& q, int k) {
   return 1e-3 * (size > 0 ? size : 1);
 }
 
-/// Each entry takes the change that gives it the least error, from truncation and rounding.
+/// Fills a column. Each entry uses the step with the least error from truncation and rounding.
 void fill_column(Jacobian& jacobian, int column, const Response& response, double first) {
   const int rows = jacobian.value.rows;
   std::vector<bool> is_settled(rows);
@@ -46,7 +46,7 @@ void fill_column(Jacobian& jacobian, int column, const Response& response, doubl
   for (int rung = 0; rung < 8 && std::ranges::count(is_settled, false) > 0; ++rung) {
     try_change(std::ldexp(first, -6 * rung));
   }
-  // A component that is nearly zero needs a larger change to show in the others' rounding.
+  // A component that is nearly zero needs a larger step to rise above the others' rounding.
   if (first < 1e-3) try_change(std::sqrt(first * 1e-3));
   jacobian.is_reliable &= std::ranges::count(is_settled, false) == 0;
 }

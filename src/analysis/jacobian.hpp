@@ -1,4 +1,4 @@
-// The Jacobians of an equation's terms, by differences.
+// The Jacobians of an equation's terms, by central differences with Richardson extrapolation.
 #pragma once
 
 #include "analysis/host_equation.hpp"
@@ -6,21 +6,22 @@
 
 namespace hugoniot::analysis {
 
-/// It has a row for each unknown, and a column for each unknown and field.
+/// A Jacobian, with a row for each unknown and a column for each unknown and field.
 struct Jacobian {
   Matrix value;
-  /// A bound for each entry.
+  /// An estimate of each entry's error.
   Matrix error;
   /// False where the terms jump or are not finite.
   bool is_reliable = true;
 };
 
-/// Of flux and product together. Its eigenvalues are the speeds of the waves along the axis.
+/// Returns df/dq + B(q), of the flux and the non-conservative product along the axis. Its
+/// eigenvalues are the wave speeds.
 Jacobian wave_matrix(const HostEquation& equation, const State& q, int axis);
 
 Jacobian source_matrix(const HostEquation& equation, const State& q, const Position& x, double t);
 
-/// The D for which the gradient flux along the axis is -D dq/dx.
+/// Returns the matrix D for which the gradient flux along the axis is -D dq/dx.
 Jacobian diffusion_matrix(const HostEquation& equation, const State& q, int axis);
 
 }  // namespace hugoniot::analysis

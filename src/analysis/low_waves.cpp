@@ -9,15 +9,17 @@
 namespace hugoniot::analysis {
 namespace {
 
-/// In roundings of the depth. A wave that rises over 25 cells then errs by 2%.
+/// The lowest wave allowed, in rounding errors of the depth. A wave that rises over 25 cells then
+/// errs by 2%.
 constexpr double least_height = 500;
 
-/// Of the greatest depth. A higher wave keeps its digits while it spreads and decays.
+/// The height below which a wave is low, relative to the greatest depth. A higher wave keeps its
+/// digits while it spreads and decays.
 constexpr double low_wave = 0.01;
 
 struct InitialSea {
   double depth = 0;
-  /// Of its deep parts, which leaves out lakes and rivers on the land.
+  /// The range of the surface over the deep parts, which leaves out lakes and rivers on land.
   Range surface{};
   double median_surface = 0;
 };
@@ -64,7 +66,7 @@ void keep_low_waves(Case& spec) {
   const double height = with_levels_at_sides(spec, sea.surface).width();
   if (height >= low_wave * sea.depth) return;
   if (compute.single_precision) compute.mantissa_bits = 32 - sign_and_exponent;
-  // The level is compiled in, so the usual one is kept where it serves.
+  // The level is compiled into the kernels, so zero is kept where it is near enough.
   const bool is_near_zero = std::abs(sea.median_surface) <= std::max(height, 1e-6 * sea.depth);
   spec.equation.traits.sea_level = is_near_zero ? 0 : sea.median_surface;
 }

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int squarings = 14;
 
-/// Divides by the largest entry, and returns its logarithm.
+/// Divides the matrix by its largest magnitude, and returns the logarithm of that.
 double normalise(Matrix& matrix) {
   double largest = 0;
   for (const double value : matrix.values) largest = std::max(largest, std::abs(value));
@@ -47,7 +47,7 @@ double spectral_radius(Matrix matrix) {
 }
 
 double distance_from_real_axis(Matrix matrix) {
-  // The polynomial is the matrix times e to this power.
+  // The Chebyshev polynomial of degree 2^n is matrix * exp(logarithm).
   double logarithm = 0;
   for (int n = 0; n < squarings; ++n) {
     matrix = square_part(product_of(matrix, matrix), 2, -std::exp(-2 * logarithm));

@@ -18,17 +18,17 @@ struct Matrix {
   std::vector<double> values;
 };
 
-/// The first so many columns that it is square, times the factor, plus the shift on the diagonal.
+/// Returns factor * A + shift * I, where A is the square block of the matrix's first columns.
 Matrix square_part(const Matrix& matrix, double factor = 1, double shift = 0);
 
-/// Of square ones.
+/// Returns the product of two square matrices.
 Matrix product_of(const Matrix& first, const Matrix& second);
 
-/// The largest size of an eigenvalue.
+/// Returns the largest magnitude of an eigenvalue, by Gelfand's formula.
 double spectral_radius(Matrix matrix);
 
-/// About the largest imaginary part of the eigenvalues, if their real parts lie between -1 and 1.
-/// Chebyshev's polynomials of the matrix grow at that rate.
+/// Estimates the largest imaginary part of the eigenvalues, if their real parts lie between -1 and
+/// 1. The Chebyshev polynomials of the matrix grow at that rate.
 double distance_from_real_axis(Matrix matrix);
 
 }  // namespace hugoniot::analysis

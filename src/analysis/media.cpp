@@ -34,7 +34,7 @@ class Medium {
     return spec_.initial.are_primitives ? equation_.term(Term::from_primitives, q) : q;
   }
 
-  /// For each field and axis, on some lines through the domain. A periodic end is crossed too.
+  /// Returns each field's largest step along each axis, on sample lines that cross periodic ends.
   std::vector<Step> largest_steps() {
     const Domain& domain = spec_.domain;
     std::vector<Step> steps;
@@ -51,7 +51,7 @@ class Medium {
     return steps;
   }
 
-  /// Halves a step, towards its larger part, until it is no longer than that.
+  /// Bisects a step, and keeps the half with the larger change, until it is at most `length` long.
   Step narrowed(Step step, double length) {
     const auto value = [&](const Vector3& x) { return states_.at(x)[step.field]; };
     while (step.above[step.axis] - step.below[step.axis] > length) {
@@ -102,7 +102,7 @@ class Medium {
 };
 
 double coupling_of(const HostEquation& equation, const State& below, State above, int axis) {
-  // It is the fields that are to differ.
+  // Both sides get the same unknowns, so that only the fields differ.
   std::copy_n(below.begin(), equation.unknowns(), above.begin());
   const Jacobian first = wave_matrix(equation, below, axis);
   const Jacobian second = wave_matrix(equation, above, axis);
@@ -114,7 +114,8 @@ double coupling_of(const HostEquation& equation, const State& below, State above
          own;
 }
 
-/// Whether the product has the field's derivative, and no level is known that balances it at rest.
+/// Returns whether the non-conservative product has the field's derivative, and no level is known
+/// that balances it at rest.
 bool is_unbalanced(const HostEquation& equation, const EquationTraits& traits, const State& q,
                    const Step& step) {
   if (!std::ranges::any_of(equation.spec().equation.variables.unknowns,

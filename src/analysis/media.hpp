@@ -1,5 +1,4 @@
-// Jumps in the fields of a user's equation, which only its own Riemann solver can know how to
-// cross.
+// Examines jumps in the fields of a user's equation that has no Riemann solver of its own.
 #pragma once
 
 #include "analysis/host_equation.hpp"
@@ -7,10 +6,10 @@
 namespace hugoniot::analysis {
 
 struct MediumReport {
-  /// A jump that the general solvers would get wrong, with the remedy; else empty.
+  /// A message about a jump that the general solvers would get wrong, with the remedy; else empty.
   std::string fault;
-  /// The speed at which two neighbouring cells drive each other, over that of their own waves. For
-  /// sound it is the root of the ratio of their densities.
+  /// The speed at which two neighbouring cells drive each other, relative to their own wave speed.
+  /// For sound it is the square root of the ratio of their densities.
   double coupling = 1;
 };
 

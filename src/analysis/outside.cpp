@@ -26,7 +26,7 @@ bool is_level(std::span<const WaterColumn> columns) {
 
 bool moves(const WaterColumn& column) { return column.velocity != std::array{0.0, 0.0}; }
 
-/// From the side inwards, up to dry land or a jump in the level.
+/// Returns the water columns from the side inwards, up to dry land or a jump in the level.
 Columns transect(SideSurvey& survey, int part) {
   const int stride = std::max(survey.rows() / 1024, 1);
   Columns found;
@@ -69,8 +69,8 @@ std::span<const WaterColumn> calmest_eighth(const Columns& columns) {
   return calmest;
 }
 
-/// What the water is disturbed from: its calmest part if that is flat, the mean if it undulates, or
-/// the foot of a lone hump or trough. A surface that only slopes has no such state.
+/// Estimates the undisturbed sea: the calmest part if that is flat, the mean if the surface
+/// undulates, or the foot of a lone hump or trough. Returns nothing for a surface that only slopes.
 std::optional<Sea> still_water(const Columns& columns, double sea_level) {
   const double relief = relief_of(columns);
   const auto near = [sea_level](Sea sea, double margin) {
@@ -108,7 +108,7 @@ Verdict judge(const Columns& stretch, const Columns& inwards, double sea_level) 
   return sea ? Verdict{Outside::sea, *sea} : Verdict{Outside::river};
 }
 
-/// Calls `visit(first part, columns)` for each.
+/// Calls `visit(first part, columns)` for each wet stretch of the side.
 void for_wet_stretches(SideSurvey& survey, const auto& visit) {
   for (int part = 0; part < survey.parts(); ++part) {
     const int first = part;

@@ -6,13 +6,13 @@
 
 namespace hugoniot::analysis {
 
-/// The table of `water::Column`s. Each wet stretch of the side is judged by itself.
+/// Returns the table of `water::Column`s. Each wet stretch of the side is classified separately.
 Lattice find_outside(SideSurvey& survey, const Water& water);
 
-/// Whether neither the bed nor the initial water changes towards the side.
+/// Returns whether neither the bed nor the initial water changes towards the side.
 bool is_uniform_towards(SideSurvey& survey);
 
-/// Whether each wet stretch has one level and one velocity.
+/// Returns whether each wet stretch has one level and one velocity, and is held by its banks.
 bool is_calm_along(SideSurvey& survey);
 
 }  // namespace hugoniot::analysis

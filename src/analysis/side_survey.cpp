@@ -17,12 +17,12 @@ std::vector<Expression> bed_and_initial(const Case& spec) {
 
 struct Trend {
   double rise;
-  /// From -1 if all pairs fall to 1 if all rise.
+  /// Kendall's tau: from -1 if all pairs fall to 1 if all rise.
   double agreement;
 };
 
-/// Of evenly spaced values, by the median over all pairs (Theil and Sen), which no hole or sill
-/// moves.
+/// Returns the Theil-Sen slope of evenly spaced values. As the median over all pairs, it is robust
+/// against a hole or a sill.
 Trend trend_of(const std::vector<double>& values) {
   std::vector<double> rises;
   double votes = 0;

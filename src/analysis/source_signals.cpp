@@ -38,7 +38,7 @@ std::vector<Peak> find_peaks(const HostEquation& equation, const std::vector<Pla
   return peaks;
 }
 
-/// The samples stand in for a bound on what lies between the two ends of a time.
+/// Makes a signal whose upper bound over an interval is estimated from dense samples.
 Signal signal_of(const std::function<double(double)>& value, const Peak& peak, double horizon) {
   auto samples = std::make_shared<std::vector<std::pair<double, double>>>();
   const auto add = [&](double time) { samples->emplace_back(time, value(time)); };

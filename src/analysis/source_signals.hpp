@@ -5,8 +5,8 @@
 
 namespace hugoniot::analysis {
 
-/// Finds, by sampling, how the source in a user's header varies in time. Empty if it does not read
-/// the time. Collective; the case must outlive it.
+/// Returns a search that samples how the source in a user's header varies in time. It is empty if
+/// the source does not read the time. Collective; the case must outlive it.
 SignalSearch search_of_source(const Case& spec);
 
 }  // namespace hugoniot::analysis

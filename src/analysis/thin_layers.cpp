@@ -35,7 +35,7 @@ struct Cells {
     return cell;
   }
 
-  /// Those of successive numbers are spread evenly.
+  /// Returns a cell such that successive numbers spread evenly over the block.
   Coordinates spread_cell(int number) const {
     Coordinates cell{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -57,7 +57,8 @@ Vector3 point_in(const Region& cell, const Point<3>& shift) {
   return {x.lower, y.lower, z.lower};
 }
 
-/// The range of a function that the cells can hold: all over, and around some of them.
+/// The range of a function that the cells can represent, from cells all over the block and from the
+/// neighbours of chosen ones.
 class HeldRange {
  public:
   HeldRange(const Cells& cells, const Subsampler& sampler,
@@ -74,7 +75,7 @@ class HeldRange {
     }
   }
 
-  /// The one that lies furthest outside the range, if that is far.
+  /// Returns the sample that lies furthest outside the range, if it lies far outside.
   std::optional<InCell> missed(const std::vector<InCell>& found) const {
     const auto beyond = [&](const InCell& each) {
       return std::max(each.value - held_.upper, held_.lower - each.value);
@@ -88,7 +89,7 @@ class HeldRange {
   }
 
  private:
-  /// A cell holds its centre's value, as far as that reaches a face along every axis.
+  /// Adds a cell's centre value, clamped between the values near its two faces along each axis.
   void hold(const Coordinates& cell) {
     const Region region = sampler_.region_of(Cut{cells_.block.level, cell, 0, 0});
     double value = function_(point_in(region, {}));
@@ -152,8 +153,8 @@ void refuse_layer(const Case& spec, const Origin& origin, const std::string& nam
       origin, name, fmt::join(std::span(layer->x.values).first(spec.domain.dim), ", "));
 }
 
-/// One that is thin most of the time, unlike a zone that grows from nothing. With `is_averaged`,
-/// one that stands still does not count.
+/// Finds a moving layer that is thin most of the time, unlike a zone that grows from nothing. With
+/// `is_averaged`, a layer that stands still does not count.
 std::optional<InCell> find_moving_layer(const Case& spec, const Expression& expression,
                                         const Cells& cells, bool is_averaged) {
   constexpr int times = 7;
@@ -216,7 +217,8 @@ struct TimedExtreme {
   double time;
 };
 
-/// For each unknown, the least and the most of its source. Every other sample is a cell's centre.
+/// Returns the sampled minimum and maximum of each unknown's source. Every other sample is a cell's
+/// centre.
 std::vector<TimedExtreme> extremes_of_source(const HostEquation& equation, const State& q,
                                              const Cells& cells, const Subsampler& sampler) {
   constexpr int samples = 1 << 20;
@@ -274,7 +276,7 @@ void check_thin_layers_of_source(const HostEquation& equation) {
     const auto source_of = [&, k = n++ / 2](const State& state, const Vector3& x) {
       return equation.source(state, {x[0], x[1], x[2]}, extreme.time)[k];
     };
-    // A term that grows with the state may be singular by right, as a geometric one is at an axis.
+    // A term that grows with the state may rightly be singular, as a geometric one is at an axis.
     const InCell& where = extreme.where;
     if (!(std::abs(source_of(doubled, where.x) - where.value) < 0.1 * std::abs(where.value))) {
       continue;

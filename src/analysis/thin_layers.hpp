@@ -6,11 +6,11 @@
 
 namespace hugoniot::analysis {
 
-/// Throws InputError for one that cannot be averaged: in a field, in a source that also has the
-/// unknowns, or in a source or a boundary rule where it moves.
+/// Throws InputError for a thin layer that cannot be averaged: one in a field, one in a source that
+/// also uses the unknowns, or a moving one in a source or a boundary rule.
 void check_thin_layers(const Case& spec);
 
-/// Likewise for the source of a header, as far as samples find them.
+/// Makes the same check for the source of a header, as far as sampling finds its layers.
 void check_thin_layers_of_source(const HostEquation& equation);
 
 }  // namespace hugoniot::analysis

@@ -11,7 +11,7 @@
 namespace hugoniot::analysis {
 namespace {
 
-/// On a plane so many cells within a side.
+/// Samples a value on the plane that lies `depth` cells in from a side.
 std::vector<State> sample_within(const Case& spec, int side, double depth,
                                  const Expression& value) {
   const Domain& domain = spec.domain;
@@ -22,8 +22,8 @@ std::vector<State> sample_within(const Case& spec, int side, double depth,
   return sample(spec, plane, {value});
 }
 
-/// A field that a mirror keeps falls to zero at the side. A raster has no values beyond the last
-/// cells' centres, and is extrapolated.
+/// Returns whether the normal field is not zero at the side, as a mirror needs it to be. The field
+/// is also extrapolated, since a raster has no values beyond the last cells' centres.
 bool is_threaded(const Case& spec, int side, const Expression& normal) {
   const std::vector<State> at_side = sample_within(spec, side, 0, normal);
   const std::vector<State> first = sample_within(spec, side, 0.5, normal);

@@ -5,8 +5,8 @@
 
 namespace hugoniot::analysis {
 
-/// A mirror reverses the normal magnetic field, and so would destroy one that threads it. Such a
-/// wall of a plasma becomes a conductor.
+/// Turns each wall of a plasma that a magnetic field threads into a conductor. Mirroring reverses
+/// the normal field, and so would destroy it.
 void tie_threaded_walls(Case& spec);
 
 }  // namespace hugoniot::analysis

@@ -15,11 +15,11 @@ using Kind = BoundaryRule::Kind;
 
 /// Where on its side a rule holds.
 struct Stretch {
-  /// For each part of the survey, the share of it.
+  /// The fraction of each part of the survey that the rule covers.
   std::vector<double> cover;
-  /// Those that have any.
+  /// The parts whose cover is not zero.
   std::vector<int> parts;
-  /// Along the side: a place within it.
+  /// A coordinate along the side that lies within the stretch.
   double place = 0;
 };
 
@@ -41,7 +41,8 @@ Stretch stretch_at(const Case& spec, const SideSurvey& survey, Evaluator& applie
   return found;
 }
 
-/// The rule may come and go. One that holds at none of the times tried counts as on the whole side.
+/// Returns the stretch of a rule, which may switch on and off. A rule that depends only on the
+/// time, and holds at none of the times tried, counts as on the whole side.
 Stretch stretch_of(const Case& spec, const SideSurvey& survey, int number) {
   const BoundaryRule& rule = spec.boundaries[survey.side()][number];
   const Expression where = where_rules_apply(spec.boundaries[survey.side()])[number];
@@ -67,8 +68,8 @@ Stretch stretch_of(const Case& spec, const SideSurvey& survey, int number) {
   return stretch_at(spec, survey, always, 0);
 }
 
-/// The river fills its section to a level, and each part carries a discharge by its depth: by
-/// Manning's law on a slope, and else as critical flow. The lowest level is the initial one.
+/// Tabulates how a discharge is spread over an inlet, for levels from the initial one up. Each part
+/// carries a flow by its depth: by Manning's law on a slope, and else as critical flow.
 Lattice shares_of_inflow(SideSurvey& survey, const Stretch& stretch, const Water& water,
                          double slope) {
   constexpr int levels = 48;
@@ -178,8 +179,8 @@ class OpenSide {
                                [](const BoundaryRule& rule) { return !rule.state.values.empty(); });
   }
 
-  /// Whether waves run along the side, over a bed that goes on beyond it. To repeat the last cell
-  /// is then exact. Anywhere else it lets the level drift or grow.
+  /// Returns whether waves run along the side, over a bed that continues beyond it. Copying the
+  /// last cell is then exact; anywhere else it lets the level drift or grow.
   bool goes_on() {
     const int side = survey_.side();
     if (spec_.domain.dim == 1 || is_driven(opposite(side))) return false;
@@ -188,7 +189,7 @@ class OpenSide {
     return !is_calm_along(survey_) || is_driven(across) || is_driven(across + 1);
   }
 
-  /// A river that comes down a steady slope goes on at its normal depth.
+  /// Makes an outflow absorbing. A river on a steady slope then leaves at its normal depth.
   void open_up(BoundaryRule& rule) {
     const std::vector<OwnBoundary>& kinds = spec_.equation.boundary_kinds;
     rule.kind = Kind::own;
@@ -205,7 +206,7 @@ class OpenSide {
   SideSurvey survey_;
 };
 
-/// The rule of that kind which holds where the side meets the other, if that is under water.
+/// Returns the rule of that kind at the corner with side `other`, if the corner is wet; else null.
 const BoundaryRule* rule_at_corner(const Case& spec, int side, int other, std::string_view kind) {
   for (int number = 0; number < std::ssize(spec.boundaries[side]); ++number) {
     const BoundaryRule& rule = spec.boundaries[side][number];
@@ -217,7 +218,7 @@ const BoundaryRule* rule_at_corner(const Case& spec, int side, int other, std::s
   return nullptr;
 }
 
-/// The water outside keeps its level, so a tide beside it would pour round the corner.
+/// Refuses a tide beside an absorbing side, whose fixed level would let it pour round the corner.
 void check_corner(const Case& spec, int side, int other) {
   const BoundaryRule* stage = rule_at_corner(spec, side, other, "stage");
   if (stage == nullptr || !stage->state.values[0]->uses.time) return;

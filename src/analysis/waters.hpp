@@ -6,8 +6,8 @@
 namespace hugoniot::analysis {
 
 /// Gives each open rule its row of `kernels/problem/water_tables.hpp`. An `outflow` becomes
-/// `absorbing`, unless the flow simply goes on there. Throws InputError for a rule that cannot
-/// work.
+/// `absorbing`, unless copying the last cell is exact there. Throws InputError for a rule that
+/// cannot work.
 void prepare_open_water(Case& spec);
 
 }  // namespace hugoniot::analysis
