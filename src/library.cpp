@@ -50,7 +50,7 @@ std::string compile_for_target(Case spec, const std::string& target) {
   const std::unique_ptr<Compiler> compiler = make_compiler(target);
   fill_cache(spec, *compiler);
   if (spec.open_flavours().empty() || !tune::was_tuned(spec)) return target;
-  // Which was fastest depends on a device that is not at hand.
+  // The fastest flavour depends on a device that is not present, so all are compiled.
   for (const std::string& flavour : spec.open_flavours()) {
     spec.compute.flavour = static_cast<Compute::Flavour>(find_name(Compute::flavours(), flavour));
     fill_cache(spec, *compiler);

@@ -1,4 +1,4 @@
-// What `Simulation` and the Python module are made of. Each call is collective, and takes its turn.
+// The calls that `Simulation` and the Python module share. Each is collective and serialised.
 #pragma once
 
 #include <hugoniot/simulation.hpp>
@@ -15,11 +15,11 @@ void in_turn(const std::function<void()>& action);
 
 std::shared_ptr<const Case> load_case(const CaseSource& source);
 
-// These take the case's tuned settings.
+// These functions apply the case's tuned settings.
 
 Plan check_case(const std::shared_ptr<const Case>& spec);
 std::string compile_case(const std::shared_ptr<const Case>& spec, const std::string& target);
-/// The run is to be used, and destroyed, in turn.
+/// The returned run must be used and destroyed within `in_turn`.
 std::unique_ptr<Run> start_run(const std::shared_ptr<const Case>& spec, const RunOptions& options);
 
 }  // namespace hugoniot
