@@ -1,4 +1,4 @@
-// What the looks at a medium and at a solution's fronts are given, and what they find.
+// The arguments and results of the kernels that survey the medium and that search for fronts.
 #pragma once
 
 #include "kernels/core/arguments.hpp"
@@ -6,12 +6,12 @@
 namespace hugoniot::lines {
 
 struct MediumFindings {
-  /// The largest rate with the coupling of nodes; zero if the medium is smooth everywhere.
+  /// The largest rate, allowing for the coupling of nodes. It is zero if the medium is smooth.
   double rate = 0;
   /// Nonzero if the medium is rough anywhere, whether or not waves move there yet.
   Bits is_rough = 0;
-  /// The first cells where the medium is too rough and too abrupt for the method, numbered as in
-  /// `Findings`, times `max_unknowns`, plus the field that varies most there.
+  /// The first cells where the medium is under-resolved, and where it jumps too abruptly. Each is
+  /// the cell's number, as in `Findings`, times `max_unknowns`, plus the field that varies most.
   Bits unresolved = nowhere;
   Bits abrupt = nowhere;
 };
@@ -22,20 +22,19 @@ struct MediumArguments {
   MediumFindings* findings;
   /// How long the run lasts.
   double duration = 0;
-  /// Whether the findings are those of an earlier state on the same mesh.
+  /// Whether the launch is part of a time step, and reuses the findings of this mesh's survey.
   bool is_in_step = false;
 };
 
-/// Its members are `ordered` bits, which only grow.
+/// The range and roughness of one unknown. The members are `ordered` bits, for atomic maxima.
 struct Roughness {
   Bits highest;
   Bits minus_lowest;
-  /// The largest fifth difference; and minus the least that any stretch of cells has as its
-  /// largest.
+  /// The largest fifth difference, and minus the smallest of the stretches' largest differences.
   Bits roughest;
   Bits minus_quietest;
 
-  /// Bits that compare as the numbers do.
+  /// Returns an unsigned integer that sorts in the same order as the value.
   static Bits ordered(double value) {
     const auto bits = __builtin_bit_cast(Bits, value);
     return bits >> 63U != 0 ? ~bits : bits | Bits{1} << 63U;
@@ -45,7 +44,7 @@ struct Roughness {
   }
 };
 
-/// A front has at least that fifth difference, and that step between the levels on its two sides.
+/// A front has a fifth difference above `roughness`, and its two sides differ by more than `step`.
 struct FrontThreshold {
   double roughness;
   double step;
@@ -54,7 +53,7 @@ struct FrontThreshold {
 struct FrontArguments {
   Context context;
   StateArrays state;
-  // For each unknown.
+  // These two arrays have an entry for each unknown.
   Roughness* roughness;
   const FrontThreshold* thresholds;
 
@@ -64,7 +63,7 @@ struct FrontArguments {
   Bits* front;
 };
 
-/// The cells along x that a look for fronts takes together.
+/// Returns how many cells along x form a *stretch*, which is one item of the search for fronts.
 constexpr int stretch_of(int patch_edge) {
   int length = min(patch_edge, 8);
   while (patch_edge % length != 0) ++length;

@@ -1,4 +1,4 @@
-// An equation's implicit source, which follows the whole of a high-order step.
+// Applies an equation's implicit source after a whole high-order step (first-order splitting).
 #pragma once
 
 #include "kernels/core/each_cell.hpp"

@@ -1,11 +1,12 @@
-// The matrix of an equation's flux and product along an axis, and the size of its eigenvalues.
+// The matrix A = dF/dq + B(q) of the quasilinear form along an axis, where B is the matrix of the
+// non-conservative product, and an estimate of the spectral radius of A_i A_j.
 #pragma once
 
 #include "kernels/core/physics.hpp"
 
 namespace hugoniot::lines {
 
-/// It has no static data, since GCC 12 cannot offload a function that returns such a class.
+/// This class has no static data, since GCC 12 cannot offload a function that returns such a class.
 template <class Physics>
 struct Jacobian {
   using Model = typename Physics::InDouble;
@@ -13,7 +14,7 @@ struct Jacobian {
 
   Vector<Column, Physics::unknowns> columns;
 
-  /// By central differences, which for a linear equation are exact and the same in every state.
+  /// Returns the matrix at `q`, by central differences. These are exact for a linear equation.
   static Jacobian at(const Model& model, typename Model::State q, int axis) {
     constexpr bool is_linear = IsLinear<typename Model::Equation>;
     double largest = 0;
@@ -43,8 +44,8 @@ struct Jacobian {
     for (int k = 0; k < Physics::unknowns; ++k) columns[k] = columns[k] + factor * other.columns[k];
   }
 
-  /// The root of the spectral radius of the product with another, over a speed of about that size.
-  /// It is taken from traces of powers, which do not depend on the units of the unknowns.
+  /// Returns sqrt(spectral radius(this * other)) / speed, where `speed` is of about that size. The
+  /// estimate uses traces of powers, which do not depend on the units of the unknowns.
   double coupling(const Jacobian& other, double speed) const {
     Jacobian power = times(other, 1 / (speed * speed));
     HUGONIOT_ROLLED
@@ -57,7 +58,7 @@ struct Jacobian {
         eighth += power.columns[i][j] * power.columns[j][i];
       }
     }
-    // The quotient is exact for a repeated eigenvalue, and the root a bound if traces cancel.
+    // The quotient is exact for a repeated eigenvalue; the root is a bound if the traces cancel.
     const double root = sqrt(fabs(eighth));
     return sqrt(sqrt(sqrt(fabs(fourth) > root ? fabs(eighth / fourth) : root)));
   }

@@ -1,7 +1,7 @@
-// What a medium that varies along a line does to the step, and whether waves would grow in it.
+// Surveys a varying medium: how it limits the time step, and whether waves would grow in it.
 //
-// A difference couples nodes i and j at the speed sqrt(spectral radius(A_i A_j)), where A is the
-// Jacobian: for sound, one node's stiffness meets the other's density.
+// A discrete derivative couples nodes i and j at the speed sqrt(spectral radius(A_i A_j)), where A
+// is the Jacobian. For sound, this pairs one node's stiffness with the other's density.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -12,8 +12,8 @@
 
 namespace hugoniot::lines {
 
-/// The nodes of an element's line, and `Rim` more at each end. All take the unknowns of the middle
-/// one, so that a shock does not count.
+/// The medium along one line of an element, with `Rim` more nodes at each end. All nodes take the
+/// unknowns of the middle node, so that a shock is not mistaken for a jump in the medium.
 template <class Layout, int Rim>
 class MediumLine {
   using Physics = typename Layout::Physics;
@@ -24,7 +24,7 @@ class MediumLine {
   static constexpr int middle = count / 2;
 
  public:
-  /// The states are `at(-Rim)` and on.
+  /// Reads the states from `at(-Rim)` to `at(nodes + Rim - 1)`.
   explicit MediumLine(const auto& at) {
     for (int i = 0; i < count; ++i) states_[i] = rounded<double>(at(i - Rim));
     for (int k = Physics::unknowns; k < Layout::State::size; ++k) {
@@ -40,15 +40,15 @@ class MediumLine {
     }
   }
 
-  /// Then the limits of stability have room for it.
+  /// Whether every field varies by less than a tenth, which the stability limits allow for.
   bool is_smooth() const { return variation_ < 0.1; }
   int roughest_field() const { return field_; }
 
   struct Waves {
-    /// Of the fastest node, and of the fastest pair.
+    /// The speeds of the fastest node and of the fastest pair of nodes.
     double own_speed;
     double coupled_speed;
-    /// The share by which a barely resolved wave may grow while it crosses an element or a cell.
+    /// The relative growth of a barely resolved wave while it crosses an element or a cell.
     double growth;
   };
 
@@ -63,7 +63,7 @@ class MediumLine {
     if (own < 1e-60) return {};
     Couplings couplings{};
     double fastest = 1;
-    // Keeping all matrices would take a GPU gigabytes for its threads' stacks.
+    // The matrices are recomputed, since storing them all would take gigabytes of stack on a GPU.
     HUGONIOT_ROLLED
     for (int i = 0; i < count; ++i) {
       const Matrix first = matrix(model, i, axis);
@@ -78,27 +78,27 @@ class MediumLine {
   }
 
  private:
-  /// As parts of the fastest node's speed.
+  /// The coupling speed of each pair of nodes, as a fraction of the fastest node's speed.
   using Couplings = Vector<Vector<double, count>, count>;
 
   auto state(int i) const { return Model::with_unknowns(states_[i], states_[middle]); }
 
-  /// A cell that is interpolated across a jump in the medium may be inadmissible, and has none.
+  /// Returns node i's Jacobian, or zero if interpolation across a jump has left it inadmissible.
   Matrix matrix(const Model& model, int i, int axis) const {
     return model.admissible(model.derive(state(i))) ? Matrix::at(model, state(i), axis) : Matrix{};
   }
 
-  /// For sound, the logarithm of the ratio of the impedances, plus the speeds' difference.
+  /// Returns the contrast of two nodes: for sound, |log(impedance ratio)| + |speed difference|.
   static double contrast(const Couplings& of, int i, int j) {
     const double apart = of[i][i] * of[j][j];
     return (apart > 1e-6 ? log(max(of[i][j] * of[i][j] / apart, 1.0)) : 0) +
            fabs(of[i][i] - of[j][j]);
   }
 
-  // The two laws are fitted to the eigenvalues of the scheme for sound in periodic media.
+  // Both growth estimates are fitted to the scheme's eigenvalues for sound in periodic media.
 
-  /// Aliasing feeds the waves, by the medium's highest Legendre mode and by its whole variation. So
-  /// does a solver that does not know the two media, in a layer of one element.
+  /// Estimates the growth for DG. Aliasing contributes through the medium's highest Legendre mode
+  /// and total variation, and an approximate Riemann solver through layers one element thick.
   double growth_in_element(const Model& model, int axis, const Couplings& couplings,
                            double speed) const {
     Matrix highest{};
@@ -119,7 +119,8 @@ class MediumLine {
     return factor * (root * root * variation) * (root * root * variation) + 5e-4 * layer;
   }
 
-  /// The dissipation feeds waves in a layer of few cells, and far less between jumps.
+  /// Estimates the growth for finite differences. The dissipation amplifies waves in a layer a few
+  /// cells thick, and far less between distant jumps.
   static double growth_in_cell(const Couplings& of) {
     const double variation = contrast(of, 0, middle) + contrast(of, middle, count - 1);
     const double depth = variation - contrast(of, 0, count - 1);
@@ -132,18 +133,17 @@ class MediumLine {
   int field_ = 0;
 };
 
-/// An item is an element, or a cell of finite differences.
+/// The kernel that surveys the medium. An item is an element, or a cell of finite differences.
 template <class Layout, int Rim>
 struct SurveyMedium : EachItem<SurveyMedium<Layout, Rim>, MediumArguments> {
   using Physics = typename Layout::Physics;
   using Nodes = dg::Element<Layout>;
   static constexpr bool has_elements = Layout::nodes > 1;
-  /// Elements that lift a change with each node's own fields lose energy in any medium, and the
-  /// limiter bounds a scalar.
+  /// DG with `invert_product` is energy-stable in any medium, and the limiter bounds a scalar.
   static constexpr bool may_grow =
       !(has_elements && HasInverseProduct<typename Physics::Equation>) &&
       !(Layout::shows_limiter && Physics::unknowns == 1);
-  /// How much faster than its nodes a pair of cells may be.
+  /// The largest ratio of the coupled speed to the cells' own speed that finite differences accept.
   static constexpr double most_coupling = 12;
 
   static void apply(const MediumArguments& arguments, Index item) {
@@ -160,7 +160,7 @@ struct SurveyMedium : EachItem<SurveyMedium<Layout, Rim>, MediumArguments> {
   }
 
  private:
-  /// Zero if the medium is smooth there.
+  /// Returns the item's rate with the coupling of nodes, or zero if the medium is smooth there.
   static double rate_of(const MediumArguments& arguments, Index item) {
     const Context& context = arguments.context;
     const Patch& patch = context.patches[item / Nodes::in_patch];
@@ -181,7 +181,7 @@ struct SurveyMedium : EachItem<SurveyMedium<Layout, Rim>, MediumArguments> {
       auto waves = line.waves(model, axis);
       if (!arguments.is_in_step) dialect::atomic_max(&arguments.findings->is_rough, Bits{1});
       if constexpr (!has_elements) {
-        // The tip of a body looks like a thin layer, but only from one line.
+        // The tip of a body looks like a thin layer on one line only, so check nearby lines too.
         for (int other = 0; !arguments.is_in_step && other < Layout::dim; ++other) {
           if (other == axis) continue;
           waves.growth =
@@ -209,7 +209,7 @@ struct SurveyMedium : EachItem<SurveyMedium<Layout, Rim>, MediumArguments> {
     return largest;
   }
 
-  /// A few cells along the axis, within the patch.
+  /// Returns a cell of the same patch that lies a few cells away along the axis.
   static Coordinates beside(Coordinates cell, int axis) {
     constexpr int apart = min(3, Layout::edge / 2);
     cell[axis] += cell[axis] < Layout::edge / 2 ? apart : -apart;
@@ -220,7 +220,8 @@ struct SurveyMedium : EachItem<SurveyMedium<Layout, Rim>, MediumArguments> {
     return context.grid.inverse_spacing[axis] * power_of_two(patch.level);
   }
 
-  /// Elements have no neighbours in the pool at a level jump, so there the line's end repeats.
+  /// Returns the address of a node of the line. DG has no ghosts at a level jump, so there the
+  /// line's last node is repeated.
   static Address position(const Patch& patch, const Coordinates& start, int axis, int distance) {
     const int side = side_of(axis, distance > 0);
     if (has_elements && Layout::is_at_jump(patch, start, side, Layout::nodes)) {

@@ -1,5 +1,5 @@
-// The lines of a tile along an axis that a work-group works on together: on a GPU all of them, and
-// on a CPU one layer, which stays in its first cache.
+// A *sheet* is the set of a tile's lines along one axis that a work-group processes together. On a
+// GPU that is all the lines, and on a CPU one layer of them, which fits the L1 cache.
 #pragma once
 
 #include "kernels/lines/tile.hpp"
@@ -7,7 +7,7 @@
 
 namespace hugoniot::lines {
 
-/// What is read of a node: its state in one pool, and then any `More` unknowns of another.
+/// Reads the values of a node: its state from one pool, and then `More` unknowns from another.
 template <class Layout, int More = 0>
 struct Source {
   using Real = typename Layout::Word;
@@ -34,7 +34,7 @@ struct Source {
     return all;
   }
 
-  /// Of an even position or the next. A GPU reads both at once.
+  /// Loads the node at an even position or the one after it. A GPU reads both with one load.
   Values load_of_pair(Cursor even, int which) const {
     Values all{};
     HUGONIOT_UNROLL_ALL
@@ -59,12 +59,12 @@ struct Deferred {
   operator typename From::Values() const { return from.load(position); }
 };
 
-/// Where an element begins on a line.
+/// The position of an element on a line.
 struct Place {
-  /// In the tile.
+  /// The coordinates in the tile of the element's first node.
   Coordinates within;
   int point;
-  /// Where a thread takes only one of the element's nodes, that one.
+  /// The thread's node of the element, if each thread takes only one node.
   int node = 0;
 };
 
@@ -87,10 +87,10 @@ class Sheet {
   static constexpr bool runs_along = Axis == 0 && !is_turned;
 
  public:
-  /// From a flux point to the next of its line.
+  /// The stride between consecutive flux points of a line.
   static constexpr int point_step = runs_along ? 1 : width * layers;
 
-  /// Calls `visit(sheet)` for each of the tile's.
+  /// Calls `visit(sheet)` for each sheet of the tile.
   static void for_each(const Box& tile, const From& from, const auto& visit) {
     HUGONIOT_ROLLED
     for (int layer = 0; layer < Box::template size<second_across(Axis)>; layer += layers) {
@@ -130,8 +130,8 @@ class Sheet {
     return along % Layout::edge == 0 && tile_.patch.first_jump[side_of(Axis, along > 0)] != none;
   }
 
-  /// Calls `body(point)` for each face that lies on a level jump. It is a step of its own
-  /// because GCC does not vectorise a selection whose condition is the same for all lanes.
+  /// Calls `body(point)` for each face that lies on a level jump. This is a separate loop because
+  /// GCC does not vectorise a selection whose condition is the same for all lanes.
   void for_jumps(const auto& body) const {
     if (!is_jump(0) && !is_jump(length)) return;
     each<1>([&](const Place& place, const auto& /*at*/) {
@@ -139,8 +139,8 @@ class Sheet {
     });
   }
 
-  /// Sets the tile's values at the nodes of each element, or after the first axis adds to them, by
-  /// `factor` times those of `find(place, at)`.
+  /// Adds `factor * find(place, at)` to the tile's sums at the nodes of each element. The first
+  /// axis overwrites the sums instead.
   template <class T>
     requires(!Box::is_by_node)
   void accumulate(Member factor, const auto& find) const {
@@ -167,7 +167,7 @@ class Sheet {
     }
   }
 
-  /// Likewise, where `find` gives only the value of the place's node.
+  /// The overload for one node per thread, where `find` returns only the value at `place.node`.
   template <class T>
     requires(Box::is_by_node)
   void accumulate(Member factor, const auto& find) const {
@@ -200,7 +200,8 @@ class Sheet {
     }
   }
 
-  /// The distance is from the first node of an element. Whole elements lie in one place.
+  /// Returns a cursor to the node at `distance` from an element's first node. No element straddles
+  /// two patches.
   Cursor position(const Coordinates& within, int distance) const {
     const int elements = (distance + Box::reach * nodes) / nodes - Box::reach;
     const int along = first_[Axis] + within[Axis] + elements * nodes;
@@ -208,7 +209,8 @@ class Sheet {
     return start + Layout::offset(first_ + within) + Index{distance} * Layout::stride(Axis);
   }
 
-  /// A tile that is narrower than the reach would find its neighbours in two places.
+  /// Copies `Count` nodes of each line to the work-group's memory. A tile narrower than the reach
+  /// copies them one by one, since they may lie in two patches.
   template <int Count>
   void copy(int distance) const {
     constexpr int run = length < Box::reach ? 1 : Count;
@@ -227,7 +229,8 @@ class Sheet {
     }
   }
 
-  /// That part of it. Its rows are too short and scattered for the hardware's prefetcher.
+  /// Prefetches one part of the next layer, whose rows are too short and scattered for the hardware
+  /// prefetcher to follow.
   template <int Parts>
   void prefetch_next_layer(int part) const {
     if (layer_ + 1 == Box::template size<second_across(Axis)>) return;

@@ -1,4 +1,4 @@
-// Lines that a CPU takes together, as the SIMD lanes of one number.
+// Lets a CPU process several lines at once, as the lanes of a SIMD number type.
 #pragma once
 
 #include "kernels/core/layout.hpp"
@@ -12,7 +12,7 @@ struct Simd;
 
 namespace lines {
 
-/// The same memory, of which a load takes that many cells along x.
+/// A layout of the same memory in which each load reads `Count` consecutive cells along x.
 template <class Layout, int Count>
 struct InSimdLanes : Layout {
   using Real = Simd<typename Layout::Real, Count>;
@@ -26,12 +26,12 @@ struct InSimdLanes : Layout {
   }
 };
 
-/// For smaller systems, the compiler's own vector loops are better.
+/// Whether explicit SIMD pays. For smaller systems, the compiler's own vector loops are better.
 template <class Physics>
 inline constexpr bool wants_lanes =
     is_alone && Physics::is_large && Physics::dim > 1 && IsBranchFree<typename Physics::Equation>;
 
-/// As many as divide both sizes. Wider ones than 32 bytes would crowd the first cache.
+/// Returns the most lanes that divide both sizes. Vectors over 32 bytes would crowd the L1 cache.
 template <class Real>
 constexpr int most_lanes(int width, int height) {
   int count = 32 / sizeof(Real);

@@ -1,6 +1,9 @@
-// One stage of a scheme that works along lines, on any device. For each axis the work-group first
-// fills the lines' flux points, and then makes of those what each node loses. Faces on a level jump
-// stay empty: they get their fluxes from a mortar.
+// One stage of a tensor-product scheme (DG or finite differences), on any device:
+//
+//     output = base + sum_j shares[j] (earlier[j] - base) + length dt L(input)
+//
+// For each axis, the work-group first computes the lines' *flux points*, and from them each node's
+// *loss*, which is that axis's part of -L. A mortar adds the fluxes at level jumps later.
 //
 // The `Operator` has these members, where `at(distance)` gives a node of the line and
 // `point(distance)` a flux point:
@@ -37,7 +40,7 @@ class Sweep {
 
   static constexpr int simd_lanes =
       uses_lanes ? most_lanes<Word>(Box::template size<0>, Box::template size<1>) : 1;
-  /// The layout in which it computes.
+  /// The layout that the sweep computes in, which may have SIMD lanes.
   using Cells = typename Choice<(simd_lanes > 1), InSimdLanes<Layout, simd_lanes>, Layout>::Type;
   using Operator = typename Scalar::template On<Cells>;
   using Physics = typename Cells::Physics;
@@ -47,7 +50,7 @@ class Sweep {
   using FluxPoint = typename Operator::FluxPoint;
   using From = typename Operator::Source;
 
-  /// As many as leave each the registers that an element's line needs: 64, 128 or 255.
+  /// The number of resident threads leaves each the registers for a line: 64, 128 or 255.
   static constexpr int line_bytes = Layout::nodes * sizeof(typename From::Values);
   static constexpr int resident_threads = line_bytes > 320 || is_by_node ? 256
                                           : line_bytes > 48              ? 512
@@ -63,8 +66,9 @@ class Sweep {
     return batch;
   }
   static constexpr int batch = choose_batch();
-  /// A CPU's loops vectorise only apart, and a large system's states do not fit the registers
-  /// together. For a small system, a GPU saves a wait for its memory by blending as it finishes.
+  /// Whether the earlier stages are added in separate passes. A CPU's loops vectorise only then,
+  /// and a large system's states do not fit the registers together. For a small system, a GPU hides
+  /// memory latency by adding them in the final pass.
   static constexpr bool blends_apart = is_alone || is_by_node;
   static constexpr bool has_source = HasSource<typename Physics::Equation> && Operator::adds_source;
 
@@ -116,7 +120,7 @@ class Sweep {
     });
   }
 
-  /// Gives `point(distance)` for an element.
+  /// Returns the function `point(distance)`, which gives an element's flux points.
   template <int Axis>
   auto points_from(const Operator& scheme, const auto& sheet, const Place& place,
                    const auto& at) const {
@@ -141,8 +145,8 @@ class Sweep {
     if constexpr (Layout::nodes > 1) sheet.for_jumps([&](int point) { points().store(point, {}); });
   }
 
-  /// A term, as a change of the base, so that the rounding of the shares does not make totals
-  /// drift.
+  /// Returns a function that gives an earlier stage's contribution. That is taken relative to the
+  /// base, so that the rounding of the shares does not make totals drift.
   auto gain_of(int term) const {
     const auto earlier = Cells::view(arguments_.earlier[term]) + origin();
     const auto share = static_cast<Real>(arguments_.shares[term]);
@@ -162,7 +166,8 @@ class Sweep {
     });
   }
 
-  /// Gives `whole_loss(loss, within)`. That calls `loss()` last, so that it holds no registers.
+  /// Returns the function `whole_loss(loss, within)`, which subtracts the source from `loss()`. It
+  /// calls `loss()` last, so that the loss holds no registers while the source is evaluated.
   auto with_source(const Physics& physics) const {
     const auto input = Cells::view(stage_.input) + origin();
     return [&, input, grid = stage_.context.grid, length = static_cast<Real>(length_),

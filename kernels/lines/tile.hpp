@@ -1,4 +1,5 @@
-// The box of a patch's elements that a work-group takes. Without elements, a cell counts as one.
+// A *tile* is the box of a patch's elements that one work-group processes. For finite differences,
+// each cell counts as an element.
 #pragma once
 
 #include "kernels/core/layout.hpp"
@@ -6,16 +7,16 @@
 
 namespace hugoniot::lines {
 
-/// What a kernel keeps in a tile, in reals.
+/// The storage that a kernel needs in a tile, counted in reals.
 struct Needs {
   int per_node;
-  /// A line has a *flux point* for each of its elements, and some more.
+  /// The reals at each *flux point*. A line has one point per element, and `extra_points` more.
   int per_point;
   int extra_points;
-  /// What it reads of a node, and how far beyond the ends of a line.
+  /// The number of values read at each node, and the nodes read beyond each end of a line.
   int values;
   int reach;
-  /// Whether its vectors need whole rows along both x and y.
+  /// Whether the kernel uses SIMD lanes, which need whole rows along both x and y.
   bool uses_lanes = false;
   /// Whether a thread takes a node, and not an element's line.
   bool is_by_node = false;
@@ -27,7 +28,7 @@ class Tile {
   using Layout = LayoutType;
   using Real = typename Layout::Real;
 
-  /// A CPU works on a copy of each layer, since a pool's strides collide in its cache. Its vectors
+  /// A CPU works on a copy of each layer, since a pool's strides cause cache conflicts. Its vectors
   /// run across the lines, so for x the copy is transposed.
   static constexpr bool copies = is_alone && Layout::dim > 1;
   static constexpr int reach = Wanted.reach;
@@ -40,7 +41,7 @@ class Tile {
   struct Sizes {
     int along[3];
 
-    /// An odd one keeps a GPU's lines along x out of each other's banks.
+    /// Returns the row pitch. On a GPU it is odd, so that lines along x have no bank conflicts.
     constexpr int pitch() const { return is_alone ? along[0] : along[0] | 1; }
     constexpr int count() const { return along[0] * along[1] * along[2]; }
     constexpr int node_stride() const { return pitch() * along[1] * along[2] + padding<Real>; }
@@ -66,8 +67,8 @@ class Tile {
     }
   };
 
-  /// The longest, but a CPU keeps its vectors long and a GPU the rows that it reads. `none` if the
-  /// tile will do.
+  /// Returns the axis along which to shrink the tile, or `none` if the tile fits. That is usually
+  /// the longest axis, but x is spared, for long vectors on a CPU and coalesced reads on a GPU.
   static constexpr int axis_to_cut(const Sizes& tile) {
     const Index bytes = tile.reals() * Index{sizeof(Real)};
     if (bytes <= comfortable_bytes * (Wanted.uses_lanes ? 2 : 1)) return none;
@@ -102,7 +103,7 @@ class Tile {
   static constexpr int size = sizes.along[Axis];
   template <int Axis>
   static constexpr int elements = Axis < Layout::dim ? size<Axis> / nodes : 1;
-  /// Of the lines along an axis that are worked on together.
+  /// The number of layers of lines along the axis in one sheet.
   template <int Axis>
   static constexpr int layers = sizes.layers(Axis);
 
@@ -132,16 +133,15 @@ class Tile {
     return within[0] + pitch * (within[1] + size<1> * within[2]);
   }
 
-  /// Calls `body(within)` for each node, or for the first of so many, with its coordinates in the
-  /// tile.
+  /// Calls `body(within)` with the tile coordinates of each node, or of every `Step`-th along x.
   template <int Step = 1>
   void for_nodes(const auto& body) const {
     work_group.template each<size<0> / Step, size<1> * size<2>>(
         [&](int x, int row) { body(Coordinates{x * Step, row % size<1>, row / size<1>}); });
   }
 
-  /// Calls `body(for_nodes)` for each batch of nodes, where `for_nodes(visit)` calls
-  /// `visit(n, within, offset in the pool)` for each of those.
+  /// Calls `body(for_nodes)` for each batch of nodes, where `for_nodes(visit)` calls `visit(n,
+  /// within, offset in the pool)` for each node of the batch.
   template <int Batch, int Step>
   void for_batches(const auto& body) const {
     constexpr int rows = size<1> * size<2> / Batch;
@@ -159,7 +159,7 @@ class Tile {
 
   WorkItems work_group;
   const Patch& patch;
-  /// Its first node in the patch.
+  /// The coordinates in the patch of the tile's first node.
   Coordinates first{};
 };
 

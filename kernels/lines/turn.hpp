@@ -38,7 +38,7 @@ void turn_four_by_four(const Real* from, int from_pitch, Real* to, int to_pitch)
   set_column(3, shuffled<2, 3, 6, 7>(odd_01, odd_23));
 }
 
-/// `from` has `Height` rows of `Width`. The last blocks overlap the ones before them.
+/// Transposes `Height` rows of `Width` values. The last 4 x 4 blocks may overlap earlier ones.
 template <int Width, int Height, class Real>
 void turn(const Real* from, int from_pitch, Real* to, int to_pitch) {
   constexpr int block = Width >= 4 && Height >= 4 ? 4 : 1;

@@ -1,4 +1,4 @@
-// Threads that work through rectangles together, with memory that they share.
+// A work-group: threads that share memory and loop over rectangles of indices together.
 #pragma once
 
 #include "kernels/core/arguments.hpp"
@@ -7,21 +7,21 @@ namespace hugoniot::lines {
 
 inline constexpr bool is_alone = dialect::cell_items.threads == 1;
 
-/// What a work-group should take, so that a CPU's stays in its second cache and a GPU holds
-/// several.
+/// The memory budget of a work-group. It fits a CPU's L2 cache, and lets a GPU's multiprocessor
+/// hold several work-groups.
 inline constexpr int comfortable_bytes =
     is_alone ? 256 << 10 : min(44 << 10, dialect::local_budget);
-/// What it may take on a GPU where that pays: an H100 still holds two.
+/// The larger budget for GPU kernels that gain from it. An H100 multiprocessor still holds two.
 inline constexpr int ample_bytes = min(112 << 10, dialect::local_budget);
 
 template <class Real>
 inline constexpr int cache_line = 64 / sizeof(Real);
 
-/// Between the members of an array, so that on a CPU they do not share cache sets.
+/// The padding between the components' arrays, so that on a CPU they use different cache sets.
 template <class Real>
 inline constexpr int padding = is_alone ? cache_line<Real> : 0;
 
-/// A layout for the flavour whose work-groups take no local memory.
+/// Marks a layout for the batched flavour, whose work-groups use no local memory.
 template <class Layout>
 struct Batched : Layout {};
 
@@ -30,8 +30,8 @@ inline constexpr bool is_batched = false;
 template <class Layout>
 inline constexpr bool is_batched<Batched<Layout>> = true;
 
-/// It has that many reals, in local memory if they fit and else in the launch's temporaries. An
-/// item has `Parts` work-groups, whose steps have about `Work` things to do.
+/// A work-group with `Reals` reals, in local memory if they fit and otherwise in the launch's
+/// temporaries. Each item has `Parts` work-groups, whose loops have about `Work` iterations.
 template <class Layout, Index Reals, int Work, int Parts = 1>
 class WorkGroup {
   using Real = typename Layout::Real;
@@ -48,7 +48,7 @@ class WorkGroup {
                                .is_work_group = true,
                                .temporary_bytes = is_local ? 0 : Parts * bytes};
 
-  /// With so few registers that a multiprocessor holds that many threads.
+  /// Returns the shape with launch bounds that let a multiprocessor hold that many threads.
   static constexpr Shape shape_for(int resident_threads) {
     Shape bounded = shape;
     bounded.resident_groups = max(resident_threads / threads, 1);
@@ -66,14 +66,14 @@ class WorkGroup {
   int part() const { return static_cast<int>(group_.index % Parts); }
   Real* memory() const { return memory_; }
 
-  /// A CPU makes a vector loop of the width. All threads have finished on return.
+  /// Calls `body(x, y)` over the rectangle, and ends with a barrier. A CPU vectorises along x.
   template <int Width, int Height = 1>
   void each(const auto& body) const {
     dialect::group_step<Width, Height, threads>(group_, body);
   }
 
-  /// Whether the test holds anywhere in the rectangle. The flag is a real of the work-group's
-  /// memory.
+  /// Returns whether the test holds anywhere in the rectangle. `flag` must point into the
+  /// work-group's memory.
   template <int Width, int Height = 1>
   bool any(Real* flag, const auto& test) const {
     each<1>([&](int, int) { *flag = 0; });
@@ -91,11 +91,11 @@ class WorkGroup {
   Real* memory_;
 };
 
-/// The other two axes, in their order.
+/// These return the two axes other than `axis`, in ascending order.
 constexpr int first_across(int axis) { return axis == 0 ? 1 : 0; }
 constexpr int second_across(int axis) { return axis == 2 ? 1 : 2; }
 
-/// The point at `along` on the line (u, v) of the axis.
+/// Returns the coordinates of the point at `along` on the line (u, v) of the axis.
 constexpr Coordinates on_line(int axis, int along, int u, int v) {
   return {axis == 0 ? along : u, axis == 0 ? u : axis == 1 ? along : v, axis == 2 ? along : v};
 }
@@ -113,7 +113,7 @@ void for_axes(const auto& visit) {
   if constexpr (Dim > 2) visit(Axis<2>{});
 }
 
-/// sum + factor * term, with one rounding.
+/// Returns sum + factor * term, with one rounding.
 template <class Real, int Size>
 Vector<Real, Size> plus(Vector<Real, Size> sum, Real factor, const Vector<Real, Size>& term) {
   HUGONIOT_UNROLL_ALL
@@ -123,7 +123,7 @@ Vector<Real, Size> plus(Vector<Real, Size> sum, Real factor, const Vector<Real, 
 
 auto choose(bool condition, auto then, auto otherwise) { return condition ? then : otherwise; }
 
-/// Member by member, which keeps a vector loop free of branches.
+/// Selects between two structs member by member, which keeps a vector loop free of branches.
 template <class Real, class T>
 T select(const auto& condition, const T& then, const T& otherwise) {
   T result;
