@@ -1,4 +1,5 @@
-// A few elements that a work-group keeps side by side, and differentiates within themselves.
+// A *bundle* is a few elements that a work-group interleaves in its memory. It applies the
+// element-local derivative, without coupling at the faces, for the ADER predictor.
 #pragma once
 
 #include "kernels/dg/galerkin.hpp"
@@ -9,7 +10,7 @@ namespace hugoniot::dg {
 /// Where the unknowns before the step are read.
 enum class Start : unsigned char { kept, in_pool };
 
-/// Each has its fields and `Copies` sets of unknowns, of which the first begins as the start.
+/// Each element has its fields and `Copies` sets of unknowns. Copy 0 starts as the old state.
 template <class Operator, int Copies, Start Where>
 class Bundle {
  public:
@@ -23,7 +24,7 @@ class Bundle {
  private:
   static constexpr int edge = Nodes::edge;
   static constexpr bool keeps_start = Where == Start::kept;
-  /// Before the copies comes one for sums, and after them any start.
+  /// The reals at a node: the fields, a set of unknowns for sums, the copies, and any kept start.
   static constexpr int members =
       Physics::fields + (1 + Copies + (keeps_start ? 1 : 0)) * Flux::size;
   using Places = Lanes<Layout, members>;
@@ -65,7 +66,7 @@ class Bundle {
     return copy(Copies).load(at);
   }
 
-  /// With the node's fields.
+  /// Returns the state that has these unknowns and the node's fields.
   State state(const Flux& unknowns, int at) const {
     State q{};
     for (int k = 0; k < Flux::size; ++k) q[k] = unknowns[k];
@@ -106,8 +107,8 @@ class Bundle {
     }
   }
 
-  /// Replaces each value of a copy by `finish(loss, at, start)`, where the loss is minus its rate
-  /// of change within the element: by flux and product, or by the product alone.
+  /// Replaces each value of a copy by `finish(loss, at, start)`. The loss is the element-local div
+  /// F + B grad q, or without `WithFlux` only the non-conservative product B grad q.
   template <bool WithFlux>
   void differentiate(int number, const auto& finish) const {
     const auto values = copy(number);
@@ -147,10 +148,10 @@ class Bundle {
   }
 
  private:
-  /// Numbered as in a state.
+  /// Returns a node's field, where k is its index in a state.
   Real& field(int at, int k) const { return work_group_.memory()[at + stride * (k - Flux::size)]; }
 
-  /// Lanes past the patch's last element repeat it.
+  /// Returns the first node of a lane's element. Spare lanes repeat the patch's last element.
   Coordinates first_node(int lane) const {
     return Nodes::first_node(min(work_group_.part() * lanes + lane, Nodes::in_patch - 1));
   }

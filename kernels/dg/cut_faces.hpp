@@ -1,4 +1,4 @@
-// The faces of elements, for `MendCutFaces`.
+// Adapts the boundary faces of DG elements to `MendCutFaces`.
 #pragma once
 
 #include "kernels/dg/galerkin.hpp"

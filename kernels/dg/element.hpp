@@ -17,7 +17,7 @@ struct Element {
   static constexpr int along_patch = Layout::edge / edge;
   static constexpr int in_patch = Layout::cells / nodes;
 
-  /// The coordinates in the patch of an element's first node.
+  /// Returns the coordinates in the patch of an element's first node.
   static Coordinates first_node(int number) {
     return edge * Coordinates{number % along_patch, number / along_patch % along_patch,
                               number / along_patch / along_patch};
@@ -31,7 +31,7 @@ struct Element {
   static Coordinates on_line(int axis, int along, int line) {
     return lines::on_line(axis, along, line % edge, line / edge);
   }
-  /// From its first node, in a pool.
+  /// Returns a node's offset in a pool from the element's first node.
   static int offset(int node) { return Layout::offset(within(node)); }
 
   /// Whether the subcell limiter has acted on the element whose first node this is.
@@ -47,7 +47,7 @@ struct Element {
     Point<3> x;
   };
 
-  /// So many cells from the centre of one.
+  /// Returns the point that lies `shift` cells from the centre of a cell.
   static Spot spot_of(const Coordinates& cell, const Point<3>& shift) {
     Spot spot{};
     for (int axis = 0; axis < dim; ++axis) {
@@ -57,14 +57,14 @@ struct Element {
     return spot;
   }
 
-  /// Its share of the element.
+  /// Returns the node's quadrature weight, as a fraction of the element's volume.
   static double volume(int node) { return Layout::weight(within(node)) / nodes; }
 
-  /// Of the polynomial through the vectors `at(offset)`, at a point whose coordinates are from -1/2
-  /// to 1/2. A constant keeps its bits.
+  /// Evaluates the polynomial through the nodal values `at(offset)` at x, whose coordinates run
+  /// from -1/2 to 1/2. A constant is reproduced exactly.
   static auto value_at(const Point<3>& x, const auto& at) { return at(0) + change_at(x, none, at); }
 
-  /// Likewise its derivative along an axis; for `none`, its value less that of the first node.
+  /// Returns the polynomial's derivative along an axis, or for `none` its value minus `at(0)`.
   static auto change_at(const Point<3>& x, int along, const auto& at) {
     using Real = typename Layout::Real;
     Real weights[3][edge] = {{1}, {1}, {1}};
@@ -86,13 +86,14 @@ struct Element {
   }
 };
 
-/// The two halves of an element of length 1 have 2 n *fine* nodes, or subcells.
+/// The prolongation and restriction matrices between a unit element with n nodes and its two
+/// halves, which have 2 n *fine* nodes or subcells.
 struct Halves {
-  /// The share of each of the whole's values in a fine one's: through its polynomial, and as
-  /// averages of subcells.
+  /// Prolongation: the weight of each coarse value in each fine value, by polynomial interpolation
+  /// and by averaging over subcells.
   double interpolated[2 * most_nodes][most_nodes] = {};
   double averaged[2 * most_nodes][most_nodes] = {};
-  /// The way back, which conserves: a fine value's share is that, times this ratio of volumes.
+  /// Conservative restriction uses the prolongation weights times this ratio of volumes.
   double ratio[2 * most_nodes][most_nodes] = {};
 
   constexpr explicit Halves(const GaussRule& rule) {

@@ -1,4 +1,4 @@
-// The fields of an element.
+// Samples the case's fields on DG elements.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -8,8 +8,8 @@
 
 namespace hugoniot::dg {
 
-/// They take their values at the nodes. Where their polynomial then misses them at the faces, as it
-/// does if they jump within the element, they take their means instead.
+/// Sets an element's fields to their values at the nodes. If that polynomial misses the true values
+/// at the faces, as it does when a field jumps inside, all nodes get the element's means instead.
 template <class Layout, class Fields>
 struct ElementFields {
   using Real = typename Layout::Real;
@@ -19,7 +19,7 @@ struct ElementFields {
   static constexpr int edge = Nodes::edge;
 
   const Context& context;
-  /// Of its first node, among all of its level.
+  /// The coordinates of the element's first node among all nodes of its level.
   Coordinates first;
   int level;
   typename Layout::Block element;
@@ -58,7 +58,8 @@ struct ElementFields {
     return good;
   }
 
-  /// Within a tenth of what the line spans, or a thousandth of the value.
+  /// Returns whether a line's trace matches the fields at the face, to within a tenth of their
+  /// variation along the line plus a thousandth of their value.
   bool reaches_face(int side, int line) const {
     const int axis = side / 2;
     const auto towards_face = [&](int i) {
@@ -71,7 +72,7 @@ struct ElementFields {
     };
     const auto value = [&](int i) { return element.load(Layout::offset(towards_face(i))); };
     Box box = Box::at<Layout>(first + towards_face(edge - 1), level);
-    // Just inside, since a jump may well lie on the face.
+    // Sample just inside the element, since a jump may lie exactly on the face.
     box.node[axis] = outwards(side) * (0.5 - 1e-4);
     const State wanted = value_in(box);
     const State miss = Line<Real, edge>::template trace<State>(value) - wanted;
@@ -85,7 +86,7 @@ struct ElementFields {
   }
 };
 
-/// An item is an element.
+/// The kernel that sets the fields. An item is an element.
 template <class Layout, class Fields>
 struct FillFields : EachItem<FillFields<Layout, Fields>, StateArguments, Items::patches> {
   using Nodes = Element<Layout>;

@@ -1,5 +1,12 @@
-// The discontinuous Galerkin operator, for a sweep: the flux in weak form, and the product in
-// strong form with its jumps at the faces.
+// The discontinuous Galerkin spectral element method, DGSEM (Kopriva 2009), as an operator for
+// `lines::Sweep`. Along each axis, on an element of width h with Gauss-Legendre nodes x_j, weights
+// w_j and Lagrange polynomials l_j:
+//
+//     dq_i/dt = (sum_j w_j l_i'(x_j) F(q_j) - l_i(1/2) F*_upper + l_i(-1/2) F*_lower) / (w_i h)
+//               - B(q_i) sum_j l_j'(x_i) q_j / h
+//
+// The flux is in weak form, and the non-conservative product in strong form. The Riemann fluxes F*
+// include the product's jump terms at the faces.
 #pragma once
 
 #include "kernels/dg/line.hpp"
@@ -8,12 +15,12 @@
 
 namespace hugoniot::dg {
 
-/// What the input is. After Picard's predictor, the state's mean over the step comes with
-/// *defects*: for each axis, the flux's mean less the flux of the mean. A weighted mean has none.
+/// What a sweep reads. The Picard predictor gives the state's mean over the step and its *defects*:
+/// for each axis, the mean of the flux minus the flux of the mean. A weighted mean has no defects.
 enum class Input : unsigned char { state, mean_with_defects };
 
-/// At the face that the nodes `at(i)` run towards. Where each node takes a face's change with its
-/// own fields, those of the face only weigh the two sides; the nearest node's keep the step stable.
+/// Returns the trace at the face that the nodes `at(i)` run towards. With `invert_product`, the
+/// trace's fields only weight the two sides, and using the nearest node's keeps the step stable.
 template <class Layout, class Values = typename Layout::State>
 Values trace_of(const auto& at) {
   using Physics = typename Layout::Physics;
@@ -25,7 +32,7 @@ Values trace_of(const auto& at) {
   return values;
 }
 
-/// The change of the state at a face that makes its outflow. The nodes `at(i)` run towards it.
+/// Returns the jump in the state whose product is `outflow`, at the face that `at(i)` run towards.
 template <class Layout, class Physics = typename Layout::Physics>
 auto change_at_face(const Physics& physics, const auto& at, const typename Physics::Flux& outflow,
                     int axis) {
@@ -35,7 +42,7 @@ auto change_at_face(const Physics& physics, const auto& at, const typename Physi
   return Physics::with_unknowns({}, physics.equation.invert_product(face, product, axis));
 }
 
-/// Takes from a line what leaves through a face, over the element's width.
+/// Lifts a face's outflow, already divided by the element's width, and subtracts it from a line.
 template <class Layout, class Physics, class Flux>
 void lift(const Physics& physics, const StateArrays& pool, Address outermost, int inwards, int axis,
           const Flux& outflow) {
@@ -58,7 +65,7 @@ void lift(const Physics& physics, const StateArrays& pool, Address outermost, in
   }
 }
 
-/// Likewise from its outermost subcell alone, which leaves the others as they were judged.
+/// Subtracts the outflow from the outermost subcell only, so the others stay as checked.
 template <class Layout, class Flux>
 void drain_subcell(const StateArrays& pool, Address outermost, const Flux& outflow) {
   auto q = Layout::view(pool).load(outermost);
@@ -85,13 +92,13 @@ class Galerkin {
   /// The face below an element.
   using FluxPoint = fv::Face<Physics>;
   static constexpr int extra_points = 1;
-  /// Only `plain_losses` has a form for one node.
+  /// Whether each thread takes one node. Only `plain_losses` has a form for that.
   static constexpr bool is_by_node =
       Physics::crowds_registers && !HasInverseProduct<typename Physics::Equation>;
   /// On a GPU, solving a linear Riemann problem twice costs less than sharing the result.
   static constexpr bool shares_points =
       lines::is_alone || is_by_node || !IsLinear<typename Physics::Equation>;
-  /// Else the predictor has.
+  /// If there are defects, the Picard predictor has already added the source.
   static constexpr bool adds_source = !has_defects;
   static constexpr int nodes = Layout::nodes;
   static constexpr int reach = nodes;
@@ -110,14 +117,15 @@ class Galerkin {
   const Physics& physics() const { return pointwise_.physics(); }
   Source source(int axis) const { return {input_, defects_[axis]}; }
 
-  /// At the face next to the node at that position, whose line goes on in steps of `inwards`.
+  /// Returns the trace at the face beside `outermost`, whose line continues with stride `inwards`.
   Values trace(Address outermost, int inwards, int axis) const {
     const Source from = source(axis);
     return trace(
         [&](int i) { return from.load(from.cursor(outermost) + (nodes - 1 - i) * inwards); });
   }
 
-  /// A trace that is inadmissible gives way to the other, so that no NaN spreads from a shock.
+  /// Returns the Riemann flux between two traces. An inadmissible trace is replaced by the other,
+  /// so that no NaN spreads from a shock.
   FluxPoint flux(const Values& below, const Values& above, int axis) const {
     const auto left = physics().derive(state_in(below));
     const auto right = physics().derive(state_in(above));
@@ -126,7 +134,7 @@ class Galerkin {
     FluxPoint face = pointwise_.flux(lines::select<Real>(left_holds, left, right),
                                      lines::select<Real>(right_holds, right, left), axis);
     if constexpr (fv::two_sided<Physics> && Layout::shows_limiter) {
-      // The side that gave way still takes the product up to the other's trace.
+      // The replaced side still gets the path integral from its own trace to the other.
       const Flux path = fv::path_integral<1>(physics(), state_in(below), state_in(above), axis);
       face = {face.left + lines::select<Real>(left_holds, Flux{}, path),
               face.right - lines::select<Real>(right_holds, Flux{}, path)};
@@ -142,12 +150,12 @@ class Galerkin {
     }
   }
 
-  /// The product from a trace to another state.
+  /// Returns the path integral of the non-conservative product from a trace to another state.
   Flux path_from(const Values& trace, const State& to, int axis) const {
     return fv::path_integral<1>(physics(), state_in(trace), to, axis);
   }
 
-  /// Between the nodes at these positions.
+  /// Returns the Riemann flux at the face between the nodes at these addresses.
   FluxPoint flux(Address below, Address above, int axis) const {
     const int stride = Layout::stride(axis);
     return flux(trace(below, -stride, axis), trace(above, stride, axis), axis);
@@ -169,7 +177,7 @@ class Galerkin {
     }
   }
 
-  /// It has the bits of `losses`.
+  /// Returns the loss of one node, bit for bit as `losses` computes it.
   template <int Axis>
   Flux loss(const auto& at, const auto& faces, int node) const {
     const auto weak = [&] {
@@ -207,8 +215,9 @@ class Galerkin {
   static constexpr bool has_shores =
       HasEmptyCells<typename Physics::Equation> && Layout::shows_limiter;
 
-  /// The polynomial of such a line means nothing, and subcells will take its element's step. Until
-  /// then it has no product and shows its outermost node, so that its stages stir no neighbour.
+  /// Returns whether a line has a dry node. Its polynomial is then meaningless, and the subcells
+  /// will redo the step. Until then the line has no product, and its outermost nodes serve as its
+  /// traces, so that it disturbs no neighbour.
   static bool is_cut_by_shore(const Physics& physics, const auto& at) {
     bool found = false;
     HUGONIOT_UNROLL_ALL
@@ -234,8 +243,8 @@ class Galerkin {
     }
   }
 
-  /// Each node takes the faces' changes with its own fields, as it does its slope. Else the energy
-  /// of waves can grow where the medium varies within an element.
+  /// Computes the losses in strong form: each node applies its own B(q_i) to the slope plus the
+  /// lifted jumps. This keeps waves energy-stable where the medium varies within an element.
   template <int Axis>
   Vector<Flux, nodes> losses_in_own_media(const auto& at, const auto& faces) const {
     Vector<State, nodes> states{};
@@ -257,7 +266,7 @@ class Galerkin {
     return found;
   }
 
-  /// At the lower face, at the nodes and at the upper face.
+  /// Returns the fluxes at the lower face, at the nodes and at the upper face.
   template <int Axis>
   Vector<Flux, nodes + 2> fluxes_along(const auto& at, const auto& faces) const {
     Vector<Flux, nodes + 2> fluxes{};

@@ -1,24 +1,23 @@
-// Where the nodes of a few elements lie in a work-group's memory: side by side, each element in a
-// *lane*.
+// The layout of a few elements in a work-group's memory. They are interleaved, one in each *lane*.
 #pragma once
 
 #include "kernels/dg/element.hpp"
 
 namespace hugoniot::dg {
 
-/// For elements with that many reals at each node.
+/// `Members` is the number of reals at each node.
 template <class Layout, int Members>
 class Lanes {
   using Real = typename Layout::Real;
   using Nodes = Element<Layout>;
   static constexpr int edge = Nodes::edge;
   static constexpr int plane = edge * Nodes::rows;
-  /// An odd one spreads the lines of each axis over all of a GPU's banks.
+  /// The pitch of a plane. On a GPU it is odd, which spreads the lines of each axis over all banks.
   static constexpr int pitch = lines::is_alone || Layout::dim < 3 ? plane : plane | 1;
   static constexpr int places = pitch * Nodes::planes;
 
-  /// A CPU fills a vector. A GPU fills two warps if two work-groups then fit, and four if that is
-  /// cheap.
+  /// Returns the preferred number of lanes. A CPU fills a vector. A GPU fills two warps if two
+  /// work-groups then fit, and four if that is cheap.
   static constexpr int wanted() {
     if (lines::is_alone) return lines::cache_line<Real>;
     int found = 1;
@@ -32,7 +31,7 @@ class Lanes {
 
  public:
   static constexpr int count = divide_up(Nodes::in_patch, divide_up(Nodes::in_patch, wanted()));
-  /// From a member to the next.
+  /// The stride between the arrays of two members.
   static constexpr int stride = count * places + lines::padding<Real>;
 
   static constexpr int at(int lane, int node) {
@@ -41,7 +40,7 @@ class Lanes {
   static int lane_at(int at) { return at % count; }
   static int node_at(int at) { return at / count - at / count / pitch * (pitch - plane); }
 
-  /// Of lane 0, where a line along the axis begins, and from one of its nodes to the next.
+  /// These return the start of a line in lane 0, and the stride between the line's nodes.
   static int line_start(int axis, int line) {
     static constexpr Starts starts{};  // Without the braces, NVRTC 13 leaves it zero.
     return starts.of[axis][line];
@@ -51,8 +50,8 @@ class Lanes {
   }
 
  private:
-  /// The lines are dealt out in rounds, each with one line from every bank that has any left. So
-  /// threads that read together do not collide.
+  /// The starts of the lines, ordered round-robin by memory bank, so that threads that read
+  /// together have no bank conflicts.
   struct Starts {
     int of[Layout::dim][Nodes::face_nodes] = {};
 

@@ -1,7 +1,7 @@
-// The operators of one line of an element, of length 1.
+// The one-dimensional DGSEM operators on an element of length 1: trace, derivative and lift.
 //
-// Each is split into its parts that are even and odd under mirroring. That halves the products, and
-// mirrored data give mirrored bits. Even parts are measured from the ends, so a constant is exact.
+// Each uses the even-odd decomposition, which halves the multiplications and keeps mirror symmetry
+// to the bit. Even parts are taken relative to the end values, so a constant is treated exactly.
 #pragma once
 
 #include <hugoniot/equation.hpp>
@@ -27,10 +27,10 @@ struct Row {
 };
 
 struct LineOperators {
-  /// The value at the upper end.
+  /// The weights that extrapolate to the upper end.
   Row trace;
   Row slope[most_nodes];
-  /// The weak derivative, of the fluxes at the lower face, the nodes and the upper face.
+  /// The weak derivative. It acts on the fluxes at the lower face, the nodes and the upper face.
   Row loss[most_nodes];
   /// What a node loses for each unit of flux out of the upper face.
   double lift[most_nodes] = {};
@@ -75,7 +75,7 @@ class Folded {
 
   Real mean_of_ends() const { return Real(0.5) * ends_; }
 
-  /// Without the ends' share, which is their mean times the sum of the weights.
+  /// Returns the even part of the weighted sum, less `mean_of_ends()` times the sum of the weights.
   Real even(const Row& row) const {
     if constexpr (Size < 3) {
       return 0;
@@ -102,10 +102,10 @@ class Folded {
 
 template <class Real, int Nodes>
 struct Line {
-  /// Of the vectors `at(i)`, at the end that `i` runs towards.
+  /// Extrapolates the nodal values `at(i)` to the end that `i` runs towards.
   template <class T>
   static T trace(const auto& at) {
-    // Each is loaded once, since the loop over a large system's unknowns is not unrolled.
+    // Load each node once, since the loop over a large system's unknowns is not unrolled.
     Vector<decltype(at(0)), Nodes> nodes;
     HUGONIOT_UNROLL_ALL
     for (int i = 0; i < Nodes; ++i) nodes[i] = at(i);
@@ -125,14 +125,14 @@ struct Line {
                                    [&](int i, int k) { return values[i][k]; });
   }
 
-  /// From the fluxes at the lower face, at the nodes and at the upper face.
+  /// Returns the weak derivative, from the fluxes at the lower face, the nodes and the upper face.
   template <class T>
   static Vector<T, Nodes> losses(const Vector<T, Nodes + 2>& fluxes) {
     return differentiate<T, Nodes + 2>(line_operators<Nodes>().loss,
                                        [&](int i, int k) { return fluxes[i][k]; });
   }
 
-  // Likewise at one node, which need not be a constant, from member k of the values `at(i, k)`.
+  // These two act at one node, chosen at run time. `at(i, k)` is component k of value i.
   template <class T>
   static T slope(int node, const auto& at) {
     return differentiate_at<T, Nodes>(line_operators<Nodes>().slope, node, at);

@@ -1,4 +1,9 @@
-// Whether an element's step has stayed within the range that it had around it.
+// The relaxed discrete maximum principle of the subcell limiter (after Dumbser, Zanotti, Loubère
+// and Diot 2014). At every node, each watched variable u must satisfy
+//
+//     min(u_old) - delta_low <= u_new <= max(u_old) + delta_high
+//
+// where the extrema are over the element and its face neighbours, and `relax` sets the deltas.
 #pragma once
 
 #include "kernels/dg/element.hpp"
@@ -7,8 +12,8 @@
 
 namespace hugoniot::dg {
 
-/// The variables that the limiter looks at: those that keep a sign and tracers, else those without
-/// a direction, else all.
+/// The variables that the limiter tests: those that must keep their sign, with the tracers. Failing
+/// that, the unknowns that a wall does not reverse, and failing that, all unknowns.
 template <class Physics>
 struct Watched {
   using Equation = typename Physics::Equation;
@@ -49,7 +54,7 @@ struct Watched {
   static constexpr int count = count_below(Physics::unknowns);
   using Values = Vector<typename Physics::Real, count>;
 
-  /// Of the watched ones, those that waves only carry about: tracers, or the unknown of a scalar
+  /// Returns the watched variables that are only advected: tracers, or the unknown of a scalar
   /// equation without a source.
   static constexpr Bits choose_carried() {
     Bits tracers = Components{}.with(Equation::unknowns, Physics::dim).tracers;
@@ -66,8 +71,8 @@ struct Watched {
   static constexpr Bits carried = choose_carried();
   static constexpr bool is_carried(int k) { return Components::has(carried, k); }
   static constexpr bool keeps_sign(int k) { return has_signs && !is_carried(k); }
-  /// With a product, what keeps a sign may be the waves' medium, as a phase's share is. An equation
-  /// with `meet_at_face` has the product for its fields.
+  /// Whether variable k may act as the waves' medium, as a volume fraction does. That needs a
+  /// product, other than one that `meet_at_face` balances against the fields.
   static constexpr bool is_medium(int k) {
     return HasProduct<Equation> && !HasMeetAtFace<Equation> && keeps_sign(k);
   }
@@ -85,8 +90,8 @@ struct Watched {
   }
 };
 
-/// The range that an element and its neighbours had before the step, widened a little. It includes
-/// the fastest wave, which in a thin film would else run away.
+/// The range that an element and its neighbours had before the step, widened a little. It also
+/// bounds the fastest wave speed, which could otherwise run away in a thin film.
 template <class Layout>
 class MaximumPrinciple {
   using Physics = typename Layout::Physics;
@@ -95,8 +100,8 @@ class MaximumPrinciple {
   using Nodes = Element<Layout>;
   static constexpr int edge = Nodes::edge;
   static constexpr double most_speed_up = 1.1;
-  /// Of a medium within an element. Aliasing across more amplifies sound, long before that leaves
-  /// any range.
+  /// The largest ratio of a medium variable within an element. Beyond it, aliasing amplifies sound
+  /// long before any variable leaves its range.
   static constexpr double most_contrast = 2;
 
  public:
@@ -148,7 +153,8 @@ class MaximumPrinciple {
   }
 
  private:
-  /// Else a smooth solution's trace may well leave the range.
+  /// Returns whether the range includes a neighbour on that side. If not, even the trace of a
+  /// smooth solution may leave the range.
   bool sees_beyond(int side) const {
     const int axis = side / 2;
     const int face = patch_.first_cell[axis] + first_[axis] + side % 2 * edge;
@@ -156,7 +162,8 @@ class MaximumPrinciple {
            face < stage_.context.grid.cells[axis] << patch_.level;
   }
 
-  /// Output and regrids evaluate the polynomial, which at a front rings though its nodes do not.
+  /// Returns whether the advected variables are in range at a face. Output and regrids evaluate the
+  /// polynomial, which can overshoot at a front even if its nodes do not.
   bool traces_hold(int side) const {
     const auto element = Layout::view(stage_.output) + start_;
     bool good = true;
@@ -195,7 +202,7 @@ class MaximumPrinciple {
     Range range;
     Values mean;
     Vector<Values, Layout::dim> slope;
-    /// The means over its faces, of what is carried.
+    /// The means over the lower and upper faces, which only advected variables need.
     Vector<Values, Layout::dim> lower;
     Vector<Values, Layout::dim> upper;
 
@@ -212,7 +219,7 @@ class MaximumPrinciple {
     }
   };
 
-  /// A node's share of its element's.
+  /// Returns one node's contribution to its element's profile.
   Profile measure(const typename Layout::State& q, const Coordinates& at) const {
     const Values value = Watched<Physics>::of(physics_, q);
     Profile found{{value, value, physics_.rate(q, inverse_spacing_)}, value, {}, {}, {}};
@@ -229,7 +236,7 @@ class MaximumPrinciple {
     return found;
   }
 
-  /// First for each x, which lets a CPU take a line as a vector.
+  /// Returns an element's profile. It keeps a partial sum for each x, so that a CPU can vectorise.
   Profile measure(const StateArrays& pool, Address first) const {
     const auto view = Layout::view(pool) + first;
     Real memory[edge * sizeof(Profile) / sizeof(Real)];
@@ -251,7 +258,7 @@ class MaximumPrinciple {
     return found;
   }
 
-  /// The least of three estimates if they agree in sign, which at a front they do not.
+  /// Returns the minmod of three estimates of the curvature, which is zero at a front.
   static Values smooth_curvature(const Profile& below, const Profile& own, const Profile& above,
                                  int axis) {
     const Values lower = own.slope[axis] - below.slope[axis];
@@ -264,9 +271,9 @@ class MaximumPrinciple {
     return middle;
   }
 
-  /// By twice what a smooth extremum can hide between two nodes, and by a floor. A narrow
-  /// plateau that is carried would gain that in every step, so its jumps count against it. At order
-  /// 2 they tell nothing, since a smooth extremum's are as large.
+  /// Widens the range by twice what a smooth extremum can hide between two nodes, or by a floor. A
+  /// narrow advected plateau would gain that much in every step, so its jumps at the faces are
+  /// subtracted. Order 2 omits that, since a smooth extremum's jumps are as large there.
   void relax(const Values& curvature, const Values& jumps) {
     const double gap = gauss<edge>().weight[edge / 2];
     const double front_scale = stage_.context.parameters.ranges->front_scale;

@@ -1,6 +1,8 @@
-// The flux at a level jump. The coarse trace is interpolated to the fine face's nodes, where the
-// fluxes are found. The fine side takes them as they are and the coarse side their projection, so
-// both agree on what passed.
+// The mortar method for the flux at a level jump. The coarse trace is interpolated to the nodes of
+// the fine face, and the fine side uses the Riemann fluxes F*_i there. The coarse side uses their
+// L2 projection, which is conservative. Along each axis of the face, with the coarse basis l_j:
+//
+//     F*_coarse_j = sum over fine nodes i of l_j(x_i) w_i F*_i / (2 w_j)
 #pragma once
 
 #include "kernels/dg/element.hpp"
@@ -28,7 +30,8 @@ struct JumpNodes {
                                          v + jump.shift[lines::second_across(axis())]));
   }
 
-  /// The first coarse node of the element that a fine one lies at, along one axis; and the reverse.
+  /// Along one axis, these return the first node of the coarse element that faces a fine node, and
+  /// the first of the fine nodes that face a coarse node's element.
   static int coarse_first(int fine) { return fine / (2 * Layout::nodes) * Layout::nodes; }
   static int fine_first(int coarse) { return coarse / Layout::nodes * 2 * Layout::nodes; }
 
@@ -36,8 +39,8 @@ struct JumpNodes {
   int depth(bool of_fine) const { return of_fine == fine_is_below() ? Layout::edge - 1 : 0; }
 };
 
-/// An item is a jump, of which a launch takes those of one axis: no two then share an element. With
-/// marks, it acts only on untroubled elements, at faces with those that the round has marked.
+/// An item is a jump. A launch handles the jumps of one axis, so no two share an element. If marks
+/// are given, it acts only on untroubled elements, at their faces with newly marked ones.
 template <class Operator>
 class Mortar {
   using Layout = typename Operator::Layout;
@@ -81,12 +84,12 @@ class Mortar {
   Strided<Values, Real, stride> traces(int step) const {
     return {work_group_.memory() + Index{stride} * Values::size * step};
   }
-  /// What leaves the fine side (0) and the coarse one (1).
+  /// Returns the fluxes out of the fine side (0) or the coarse side (1).
   Strided<Flux, Real, stride> outflow(int side) const {
     return {traces(2).data + Index{stride} * Flux::size * side};
   }
 
-  /// Of `at(coarse node)`.
+  /// Interpolates the values `at(coarse node)` to a fine node, along one axis.
   static auto interpolate(int fine, const auto& at) {
     const double* weights = halves<nodes>().interpolated[fine % (2 * nodes)];
     const auto first = at(Nodes::coarse_first(fine));
@@ -98,8 +101,8 @@ class Mortar {
     return sum;
   }
 
-  /// Of `at(fine node)`. What is taken back from a part of a face goes by subcells, as does the
-  /// flux that replaces it; else a uniform flux would not cancel.
+  /// Projects the fluxes `at(fine node)` onto a coarse node. When the limiter undoes a flux on part
+  /// of a face, it averages over subcells as the new flux does, so that a uniform flux cancels.
   Flux project(int coarse, const auto& at) const {
     const Halves& table = halves<nodes>();
     const auto& shares = arguments_.marks == nullptr ? table.interpolated : table.averaged;
@@ -144,7 +147,8 @@ class Mortar {
     }
   }
 
-  /// The flux that replaces this one has the product from the old fine subcell on, on both sides.
+  /// Adds the path integrals between each side's trace and the old fine subcell, where the product
+  /// of the limiter's replacement flux begins.
   void add_paths(const Operator& scheme) const {
     const auto towards_coarse = static_cast<Real>(outwards(at_.jump.side));
     work_group_.template each<width, height>([&](int u, int v) {
@@ -158,7 +162,7 @@ class Mortar {
     });
   }
 
-  /// At a fine node, once the rows are interpolated.
+  /// Returns the coarse trace at a fine node. The rows must have been interpolated already.
   Values coarse_trace(int u, int v) const {
     const auto in_row = [&](int j) { return traces(1).load(u + width * j); };
     return is_flat ? in_row(0) : interpolate(v, in_row);

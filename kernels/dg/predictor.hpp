@@ -1,19 +1,24 @@
-// ADER's predictor: what an element would do in the step by itself.
+// The element-local predictor of ADER-DG (Dumbser, Balsara, Toro and Munz 2008). Let N be the
+// order, L the DG operator, and L0 that operator without the coupling at the faces. A linear
+// equation without a source uses the Cauchy-Kovalevskaya procedure, and any other Picard iteration:
 //
-// The corrector is a sweep of the state's mean over the step. If that mean knows nothing of the
-// jumps at the faces, some resolved waves grow from order 4 on. So there are then three `Sweeps`,
-// which are the outer terms of Horner's rule: with M_k the mean that is weighted by (1 - t)^k, and
-// L the whole operator, M_(k-1) = start + step / (k + 1) L(M_k).
+//     M <- q_old + dt / k L0(M)                             for k = N down to Sweeps + 1
+//     q(t_a) <- q_old + integral from 0 to t_a of L0(q) dt  N - 1 times, at Gauss points t_a
+//
+// The corrector applies L to the state's mean over the step. From order 4 on, a single corrector
+// lets some resolved waves grow, so there are then three `Sweeps`. They are the outer terms of
+// Horner's rule. With M_k the mean that is weighted by (1 - t)^k:
+//
+//     M_(k-1) = q_old + dt / (k + 1) L(M_k)
 #pragma once
 
 #include "kernels/dg/bundle.hpp"
 
 namespace hugoniot::dg {
 
-/// For Picard's iteration: a polynomial in time through Gauss points, whose integrals are of twice
-/// their order.
+/// The integration matrix of Gauss collocation in time, whose order is twice its number of points.
 struct Collocation {
-  /// The weight of the rate at each point, in the change up to each.
+  /// `integral[a][b]` is the weight of the rate at point b in the change up to point a.
   double integral[most_nodes][most_nodes] = {};
 
   constexpr explicit Collocation(const GaussRule& rule) {
@@ -34,12 +39,12 @@ const Collocation& collocation() {
   return tabulated<Collocation, Points>();
 }
 
-/// For a linear equation without a source: the inner terms, with the element's own operator.
+/// The predictor for a linear equation without a source: the inner terms of the Taylor series.
 template <class Operator, int Sweeps>
 struct CauchyKovalevskaya {
   using Arguments = LineArguments;
-  /// It reads the start once a term. A GPU's cache serves that, and has room for a third
-  /// work-group.
+  /// The old state is read once per term. A GPU rereads it through its cache, which leaves local
+  /// memory for a third work-group.
   using Elements = Bundle<Operator, 1, lines::is_alone ? Start::kept : Start::in_pool>;
   using Layout = typename Operator::Layout;
   static constexpr Shape shape = Elements::WorkItems::shape_for(288);
@@ -63,8 +68,8 @@ struct CauchyKovalevskaya {
   }
 };
 
-/// For any other. It writes the defects, and for each sweep a base: what the sweep should give
-/// within the element, less what it will add there.
+/// The predictor for all other equations. It writes the defects, and a base for each sweep: the
+/// sweep's predicted result, minus the element-local terms that the sweep itself will add.
 template <class Operator, int Sweeps>
 class Picard {
   using Layout = typename Operator::Layout;
@@ -72,7 +77,7 @@ class Picard {
   using Real = typename Layout::Real;
   using Flux = typename Physics::Flux;
   static constexpr int points = (Layout::nodes + 1) / 2;
-  /// The copy after those of the points, if any is needed.
+  /// The index of the spare copy, which follows the copies of the time points.
   static constexpr int spare = points;
   static constexpr bool has_spare = Sweeps > 1 || fv::two_sided<Physics>;
   using Elements = Bundle<Operator, points + (has_spare ? 1 : 0), Start::kept>;
@@ -84,7 +89,7 @@ class Picard {
   static void run(const Arguments& arguments, const Group& group) {
     if (!arguments.stage.context.clock->running()) return;
     const Picard picard(arguments, group);
-    // Each gains an order. In the first, all points have the same state.
+    // Each iteration gains one order. In the first, all time points have the same state.
     HUGONIOT_ROLLED
     for (int iteration = 1; iteration < Layout::nodes; ++iteration) {
       picard.template find_rates<true>(iteration == 1 ? 1 : points);
@@ -101,7 +106,7 @@ class Picard {
   Picard(const Arguments& arguments, const Group& group)
       : arguments_(arguments), elements_(arguments, group) {}
 
-  /// Replaces the states at the first points by their rates of change.
+  /// Replaces the states at the first `count` time points by their rates of change.
   template <bool WithFlux>
   void find_rates(int count) const {
     HUGONIOT_ROLLED
@@ -120,7 +125,7 @@ class Picard {
     }
   }
 
-  /// And the rates by the states that they lead to.
+  /// Replaces the rates at the time points by the states that their integrals give.
   void integrate(bool first_serves_all) const {
     const Real step = elements_.step();
     elements_.for_nodes([&](int at) {
@@ -139,14 +144,14 @@ class Picard {
     });
   }
 
-  /// Of a point, in the mean that is weighted by (1 - t)^power.
+  /// Returns a time point's weight in the mean that is weighted by (1 - t)^power.
   static Real weight(int point, int power) {
     double product = (power + 1) * gauss<points>().weight[point];
     for (int n = 1; n < Sweeps; ++n) product *= n <= power ? 0.5 - gauss<points>().node[point] : 1;
     return Real(product);
   }
 
-  /// Of `value(unknowns)` over the step. A constant keeps its bits.
+  /// Returns the mean of `value(unknowns)` over the step. A constant is reproduced exactly.
   Flux mean_of(int at, const auto& value, int power = 0) const {
     const Flux first = value(elements_.copy(0).load(at));
     Flux sum{};
@@ -161,7 +166,7 @@ class Picard {
     return mean_of(at, [](const Flux& value) { return value; }, power);
   }
 
-  /// In vector loops first, since the pool's order does not suit them.
+  /// Writes `value(at)` to a pool. The values are computed first, in an order that vectorises.
   void write(const StateArrays& pool, const auto& value) const {
     const auto results = elements_.copy(-1);
     elements_.for_nodes([&](int at) { results.store(at, value(at)); });
@@ -185,7 +190,7 @@ class Picard {
     }
   }
 
-  /// Into the spare copy.
+  /// Writes the element-local loss of a weighted mean to the spare copy.
   template <bool WithFlux>
   void find_loss_of_mean(int power) const {
     elements_.for_nodes([&](int at) { elements_.copy(spare).store(at, mean(at, power)); });

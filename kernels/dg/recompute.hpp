@@ -1,13 +1,14 @@
-// Puts the subcells' step in the place of a troubled element's. Its faces get first-order fluxes,
-// which its neighbours find too, and take in the place of those that they had.
+// The recomputation of the a posteriori subcell limiter (after Dumbser, Zanotti, Loubère and Diot
+// 2014). A troubled element redoes its step by finite volumes, with first-order fluxes at its
+// faces. Its neighbours replace their DG fluxes there by the same ones, which is conservative.
 #pragma once
 
 #include "kernels/dg/subcells.hpp"
 
 namespace hugoniot::dg {
 
-/// An element is recomputed if the round has marked it, and else may be mended.
-/// The arguments' terms are the inputs of the step's stages, with their weights.
+/// Recomputes the elements marked in this round, and corrects their unmarked neighbours' fluxes.
+/// The arguments' `earlier` and `shares` are the inputs of the step's stages and their weights.
 template <class Operator, class Accurate>
 class Recompute {
   using Layout = typename Operator::Layout;
@@ -29,7 +30,7 @@ class Recompute {
     if (!arguments.stage.context.clock->running()) return;
     const WorkItems work_group(arguments, group);
     Real* is_involved = work_group.memory() + Cells::reals;
-    // Far apart, so that those along a front fall to different work-groups.
+    // A work-group's elements lie far apart, which spreads those along a front over work-groups.
     const auto number = [&](int turn) {
       return work_group.part() + turn * Cells::work_groups_in_patch;
     };
@@ -74,7 +75,8 @@ class Recompute {
     return first_ + Nodes::on_line(side / 2, side % 2 * (edge - 1), number);
   }
 
-  /// The corners of a face touch every element beyond it.
+  /// Returns whether a newly marked element lies beyond that side. Testing the face's corners
+  /// suffices, since they touch every neighbour.
   bool touches_marked(int side) const {
     const bool has_finer = Layout::is_at_jump(patch_, on_side(side, 0), side);
     bool found = false;
@@ -87,7 +89,8 @@ class Recompute {
     return found;
   }
 
-  /// At a level jump, a mortar has taken the old flux back.
+  /// Replaces the DG flux on one side by the first-order flux. At a level jump, a mortar has
+  /// already undone the DG flux.
   void mend(int side) const {
     const int axis = side / 2;
     const auto factor =
@@ -110,9 +113,9 @@ class Recompute {
     });
   }
 
-  /// The element has the product up to each stage's trace, and the new flux has it from the old
-  /// subcell on. This is the outflow of what lies between. At a level jump, the mortar has gone as
-  /// far as the fine subcells.
+  /// Returns the outflow due to the product between each stage's trace, where the element's own
+  /// product ends, and the old subcell, where that of the new flux begins. At a level jump, the
+  /// mortar has already integrated as far as the fine subcells.
   Flux path_to_subcell(const Coordinates& at, int side) const {
     const int axis = side / 2;
     const Address position = Layout::locate(patch_, at);

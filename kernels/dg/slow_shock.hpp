@@ -1,5 +1,5 @@
-// A shock that barely moves through the mesh sheds entropy waves whenever its profile changes, as
-// it does from one subcell to the next. They stay where the gas comes to rest, as a sawtooth.
+// Detects slowly moving shocks. Such a shock sheds entropy waves whenever its discrete profile
+// changes from one subcell to the next, and they remain as a sawtooth where the gas comes to rest.
 #pragma once
 
 #include "kernels/core/parts.hpp"
@@ -7,7 +7,7 @@
 
 namespace hugoniot::dg {
 
-/// Whether a shock is slow on that line of the element, or of the two beside it: the flow is
+/// Returns whether a slow shock crosses a line of the element or of its two neighbours: the flow is
 /// compressed, and the speed of the waves that converge most changes its sign.
 template <class Layout>
 bool crosses_slow_shock(const StageArguments& stage, const Patch& patch, const Coordinates& first,
@@ -29,7 +29,7 @@ bool crosses_slow_shock(const StageArguments& stage, const Patch& patch, const C
     const auto above = speeds_beyond(side_of(axis, true));
     const auto of_fastest = below.fastest - above.fastest;
     const auto of_slowest = below.slowest - above.slowest;
-    // At a contact one falls as much as the other rises.
+    // This excludes contacts, where one speed falls as much as the other rises.
     if (4 * (of_fastest + of_slowest) <= max(of_fastest, of_slowest)) return false;
     return (of_fastest >= of_slowest && below.fastest > 0 && above.fastest < 0) ||
            (of_slowest >= of_fastest && below.slowest > 0 && above.slowest < 0);

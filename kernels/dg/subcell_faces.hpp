@@ -1,11 +1,11 @@
-// Where the subcells of two elements meet, also across a level jump.
+// The faces between the subcells of two elements, including those across a level jump.
 #pragma once
 
 #include "kernels/dg/mortar.hpp"
 
 namespace hugoniot::dg {
 
-/// The first-order fluxes out of the faces of an element, from the state before the step.
+/// The first-order Rusanov fluxes out of an element's faces, from the state before the step.
 template <class Layout>
 class SubcellFaces {
   using Real = typename Layout::Real;
@@ -17,7 +17,7 @@ class SubcellFaces {
   SubcellFaces(const LineArguments& arguments, const Patch& patch)
       : arguments_(arguments), patch_(patch), safe_(arguments.stage, 0) {}
 
-  /// Calls `visit(position, share)` for each subcell that a node's touches beyond that side.
+  /// Calls `visit(position, area share)` for each subcell that touches `at` beyond that side.
   void for_neighbours(const Coordinates& at, int side, const auto& visit) const {
     const int axis = side / 2;
     if (!Layout::is_at_jump(patch_, at, side)) {
@@ -36,7 +36,7 @@ class SubcellFaces {
     }
   }
 
-  /// Towards those of the neighbours that are `wanted(position)`.
+  /// Returns a subcell's flux out to the neighbours for which `wanted(position)` holds.
   Flux outflow(const Coordinates& at, int side, const auto& wanted) const {
     const auto cell = [&](Address position) {
       return safe_.sample(Layout::view(arguments_.stage.base).load(position));

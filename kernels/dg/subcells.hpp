@@ -1,7 +1,10 @@
-// Takes a troubled element's step again, by finite volumes.
+// Redoes a troubled element's step by finite volumes on its subcells. The scheme is a first-order
+// Rusanov half step and then a MUSCL full step, with first-order fluxes at the element's faces:
 //
-// Each node stands for the average of a subcell as wide as its weight. So both schemes have the
-// same values and totals, and nothing is projected.
+//     q_i(new) = q_i - dt sum over axes of (F_(i+1/2) - F_(i-1/2)) / (w_i h) + dt S_i
+//
+// Each node stands for the average of a subcell as wide as its Gauss weight w_i. So both schemes
+// have the same values and totals, and nothing is projected.
 #pragma once
 
 #include "kernels/dg/slow_shock.hpp"
@@ -28,25 +31,25 @@ class Subcells {
 
   /// The work-group's memory, in reals.
   struct Memory {
-    /// With one beyond each end.
+    /// The element's rows, and one ghost row beyond each end.
     Real rows[State::size * (edge + 2) * width];
     Real faces[sizeof(Face) / sizeof(Real) * (edge + 1) * width];
-    /// For each node of each side: what leaves there, and how the old samples change across it.
+    /// For each node of each side: the outflow, and the jump in the old reconstruction variables.
     Real outflows[Flux::size * rim];
     Real steps[State::size * rim];
     Real differences[Layout::dim * Flux::size * Nodes::nodes];
-    /// Samples after half the step, and in the end the states after all of it.
+    /// The reconstruction variables after the half step, and later the states after the full step.
     Real values[State::size * Nodes::nodes];
     Real rates[Nodes::nodes];
     Real flag;
   };
 
  public:
-  /// Most elements need nothing, and a GPU takes long to start a work-group. So one has several, in
-  /// turn.
+  /// The number of elements that a work-group handles in turn. Most elements need no work, and a
+  /// GPU is slow to start a work-group.
   static constexpr int turns = lines::is_alone ? 1 : min(Nodes::in_patch, 16);
   static constexpr int work_groups_in_patch = divide_up(Nodes::in_patch, turns);
-  /// After these, it has a real for each turn.
+  /// The size of `Memory` in reals. One more real for each turn follows it.
   static constexpr Index reals = sizeof(Memory) / sizeof(Real);
   using WorkItems =
       lines::WorkGroup<Layout, reals + turns, min(Nodes::nodes, 128), work_groups_in_patch>;
@@ -60,7 +63,8 @@ class Subcells {
         start_(Layout::locate(patch, first)),
         memory_(*reinterpret_cast<Memory*>(work_group.memory())) {}
 
-  /// Of second order, or of first at a slow shock or if that is inadmissible.
+  /// Takes a second-order step. It stays at first order at a slow shock, or if that is
+  /// inadmissible.
   void step() const {
     HUGONIOT_ROLLED
     for (int axis = 0; axis < Layout::dim; ++axis) cross_at_first_order(axis);
@@ -98,7 +102,8 @@ class Subcells {
   auto before() const { return Layout::view(arguments_.stage.base) + start_; }
   auto after() const { return Layout::view(arguments_.stage.output) + start_; }
 
-  /// Not a stage itself: GCC 12 cannot offload a function that returns a class with static members.
+  /// Returns the arguments for part of the step. It cannot return the stage itself, since GCC 12
+  /// cannot offload a function that returns a class with static members.
   StageArguments part_of_step(double input_time, double length) const {
     StageArguments part = arguments_.stage;
     part.input_time = input_time;
@@ -117,7 +122,7 @@ class Subcells {
     });
   }
 
-  /// Face n lies above place n of the rows. Only this loop is compiled for each axis.
+  /// Computes the fluxes; face n lies above entry n of the rows. Only this is compiled per axis.
   template <class Stage, int First, int Count>
   void find_faces(const Stage& stage, int axis, const auto& sample) const {
     lines::for_axes<Layout::dim>([&](auto fixed) {
@@ -142,7 +147,7 @@ class Subcells {
     subtract_faces(axis);
   }
 
-  /// At a level jump the row beyond means nothing.
+  /// Records the outflows and the jumps at one side. At a level jump the ghost row is not valid.
   void close_side(int side) const {
     const int end = side % 2 * (edge - 1);
     if (Layout::is_at_jump(patch_, first_, side, edge)) {
@@ -166,7 +171,8 @@ class Subcells {
     });
   }
 
-  /// Beyond the element there is no half state, so the difference across its face is the old one.
+  /// Computes the second-order flux differences along an axis. The neighbours have no half-step
+  /// state, so the slopes use the old jumps across the element's faces.
   void cross_at_second_order(int axis) const {
     work_group_.template each<1, Nodes::nodes>([&](int, int n) {
       const int node = Nodes::number(Nodes::on_line(axis, n / width, n % width));
@@ -183,8 +189,8 @@ class Subcells {
     subtract_faces(axis);
   }
 
-  /// An outermost subcell has the product from its inner face to its half state, and from its old
-  /// state to its outer face. It also needs that between the two states.
+  /// Adds the path integral between an outermost subcell's half-step state, where the product from
+  /// its inner face ends, and its old state, where the product to its outer face begins.
   void join_paths(const Accurate& stage, int axis) const {
     work_group_.template each<1, 2 * width>([&](int, int n) {
       const int side = 2 * axis + n / width;
@@ -215,7 +221,7 @@ class Subcells {
                         Layout::centre(arguments_.stage.context.grid, patch_, first_ + at));
   }
 
-  /// The whole step stands in the output until a better one replaces it.
+  /// Computes the half step, and writes the first-order full step to the output as a fallback.
   void advance_at_first_order() const {
     const Safe half(part_of_step(0, 0.5), patch_.level);
     const Safe whole(part_of_step(0, 1), patch_.level);

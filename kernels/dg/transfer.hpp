@@ -1,8 +1,8 @@
-// Moves elements onto a new mesh, and finds their rate there.
+// Transfers DG elements to a new mesh in a regrid, and finds their rate there.
 //
-// A polynomial is interpolated to its children, and they are projected onto their parent. Where the
-// limiter has acted, or that would be inadmissible or ring, subcells are averaged instead. All
-// conserve.
+// Prolongation interpolates a polynomial to its children, and restriction is the L2 projection.
+// Subcell averages are used instead where the limiter has acted, or where the result would be
+// inadmissible or would oscillate. All of these are conservative.
 #pragma once
 
 #include "kernels/dg/fields.hpp"
@@ -43,7 +43,7 @@ struct TransferElement
   Coordinates first;
   typename Layout::Record to;
 
-  /// An old element, and which half the finer of the two is of the coarser along each axis.
+  /// An old element. `halves` tells, for each axis, which half of the coarser element the finer is.
   struct Source {
     Address start;
     Coordinates halves;
@@ -109,8 +109,8 @@ struct TransferElement
     return found;
   }
 
-  /// Whether a parent has left its children's range of what is carried, by more than a smooth
-  /// extremum hides between their nodes. They may well resolve a front that it cannot.
+  /// Returns whether an advected variable of a parent has left its children's range, by more than a
+  /// smooth extremum hides between nodes. The children may resolve a front that the parent cannot.
   bool rings() const {
     using Variables = Watched<Physics>;
     if (!Layout::shows_limiter || Variables::carried == 0 || refines()) return false;
@@ -139,7 +139,7 @@ struct TransferElement
     return found;
   }
 
-  /// Of an old node's value in a new one's, along an axis.
+  /// Returns the weight of an old node's value in a new node's value, along one axis.
   Real share(const Source& of, bool by_subcells, int axis, int new_node, int old_node) const {
     if (axis >= Layout::dim) return 1;
     const int fine = of.halves[axis] * edge + (refines() ? new_node : old_node);
@@ -149,7 +149,7 @@ struct TransferElement
     return Real(refines() ? forth : forth * table.ratio[fine][coarse]);
   }
 
-  /// Axis by axis, for one new x at a time.
+  /// Adds an old element's contribution by sum factorisation, for one new x at a time.
   void add(const Source& of, bool by_subcells) const {
     const auto old = from(of.start);
     const auto along = [&](int axis, int new_node, const auto& at) {
@@ -184,7 +184,8 @@ struct TransferElement
     for (int k = 0; k < Flux::size; ++k) *to.address(cell, k) += amount[k];
   }
 
-  /// Each fine node pairs with the coarse subcell that it lies in.
+  /// Transfers the running maxima and the limiter's flag. Each fine node pairs with the coarse
+  /// subcell that contains it.
   void move_carried(bool by_subcells) const {
     typename Layout::Record::Values lowest{};
     for (int k = 0; k < Layout::maxima; ++k) lowest[k] = -Real(inadmissible_rate);

@@ -1,8 +1,8 @@
-// Finds the troubled elements in the result of a step.
+// The troubled-cell indicator of the a posteriori subcell limiter, applied to a step's result.
 //
 // An element is troubled if a node is inadmissible or empty, or a trace has the wrong sign. It is
-// also troubled if it breaks a relaxed maximum principle or lies at a slow shock, which are tested
-// only where the solution jumps at a face: a smooth one may well have new extrema.
+// also troubled if it breaks a relaxed maximum principle or lies at a slow shock. These two tests
+// run only where the solution jumps at a face, since a smooth solution may have new extrema.
 #pragma once
 
 #include "kernels/dg/galerkin.hpp"
@@ -11,23 +11,23 @@
 
 namespace hugoniot::dg {
 
-/// Gives every node of a troubled element the round as its mark, and reports the rate of the
-/// others. After the first round, only what is inadmissible counts.
+/// Marks every node of a troubled element with the round's number, and reports the rate of the
+/// other elements. After the first round, only inadmissible or empty nodes count.
 template <class Layout>
 class FindTroubledCells {
   using Physics = typename Layout::Physics;
   using Real = typename Layout::Real;
   using Nodes = Element<Layout>;
-  /// A node's rate; whether its line jumps at a face, or for an element's first node its verdict.
+  /// Each node has two reals: its rate, and a flag for its line's jumps at the faces. The flag of
+  /// an element's first node later holds whether the element is troubled.
   using Box = lines::Tile<Layout, lines::Needs{2, 1, 1, Layout::State::size, Layout::nodes}>;
   static constexpr int edge = Nodes::edge;
-  /// In the sum of an element's jumps, one whose trace has the wrong sign outweighs all others. The
-  /// flux there is one-sided, and amplifies sound.
+  /// The flag of a face whose trace has the wrong sign, which outweighs any sum of other flags. The
+  /// flux at such a face is one-sided, and amplifies sound.
   static constexpr double broken_face = 1e6;
 
-  /// As a part of the variable's size. No steepening keeps a front that is only carried sharp, and
-  /// it would go on to ring with jumps that are far smaller than a shock's. Nor does any keep a
-  /// weak shock.
+  /// Returns the smallest relative jump that triggers the tests. Advected fronts and weak shocks do
+  /// not steepen, so they keep oscillating with jumps far smaller than a strong shock's.
   static constexpr double smallest_jump(int k, double front_scale) {
     if (Watched<Physics>::is_carried(k)) return 2e-4;
     return front_scale < 1 ? 2e-4 * front_scale : 0.005;
@@ -35,7 +35,7 @@ class FindTroubledCells {
 
  public:
   using Arguments = LineArguments;
-  /// The maximum principle is rarely tested, and had better spill its registers.
+  /// The maximum principle is rarely tested, so these launch bounds let it spill registers.
   static constexpr Shape shape = Box::WorkItems::shape_for(768);
 
   static void run(const Arguments& arguments, const Group& group) {
@@ -95,7 +95,7 @@ class FindTroubledCells {
     });
   }
 
-  /// 0, 1 or `broken_face`, at the face below `at(0)`.
+  /// Classifies the face below `at(0)`: 0 if it is smooth, 1 at a jump, or `broken_face`.
   static Real jump_at_face(const Physics& physics, const auto& at, double front_scale) {
     const auto at_face = [&](const auto& towards) {
       using State = typename Layout::State;
