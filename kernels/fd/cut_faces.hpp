@@ -1,4 +1,4 @@
-// The faces between the points of finite differences, for `MendCutFaces`.
+// Adapts the boundary faces of finite differences to `MendCutFaces`.
 #pragma once
 
 #include "kernels/problem/cut_faces.hpp"
@@ -15,8 +15,8 @@ struct PointSide : SideFace<LayoutType> {
   static bool counts() { return true; }
   static auto trace(const auto& q) { return q(0); }
 
-  /// The term at the face whose differences are the stencil's. A product has none, so there the
-  /// rules differ as their Riemann problems do.
+  /// Returns the numerical flux of the stencil's conservative form. With a non-conservative product
+  /// there is none, so the Riemann flux stands in for it.
   typename Physics::Flux passed() const {
     const Solver solver(this->arguments.stage, 0);
     const auto q = [&](int i) { return this->load(this->position(i)); };

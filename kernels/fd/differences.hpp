@@ -1,4 +1,10 @@
-// Central differences of fourth order with Kreiss-Oliger dissipation, as an operator for a sweep.
+// Fourth-order central differences D with Kreiss-Oliger dissipation (Kreiss and Oliger 1973), as an
+// operator for `lines::Sweep`. Along each axis:
+//
+//     dq_i/dt   = -D F_i - B(q_i) D q_i + dissipation / (64 h) (K_(i+1/2) - K_(i-1/2))
+//     K_(i+1/2) = a (q_(i+3) - 5 q_(i+2) + 10 q_(i+1) - 10 q_i + 5 q_(i-1) - q_(i-2))
+//
+// a is the larger wave speed of cells i and i + 1. Orders 1 and 2 in time add a viscosity.
 #pragma once
 
 #include "kernels/fd/derivative.hpp"
@@ -17,7 +23,7 @@ class Differences {
   using State = typename Layout::State;
   using Flux = typename Physics::Flux;
 
-  /// Of a cell, from two below the first on.
+  /// The flux and the wave speed at one cell. A line's flux points start two cells before the line.
   struct FluxPoint {
     Flux flux;
     Real speed;
@@ -74,7 +80,7 @@ class Differences {
   }
 
  private:
-  /// Flux and dissipation are differences of terms at the faces, so they conserve.
+  /// Returns the loss by flux and dissipation. Both are in conservative form.
   Flux conservative_loss(const auto& near, const auto& points) const {
     Vector<FluxPoint, 5> fluxes;
     HUGONIOT_UNROLL
@@ -98,9 +104,9 @@ class Differences {
     return loss;
   }
 
-  /// Orders 1 and 2 in time amplify a wave of k radians a cell by (C k)^2 / 2 and (C k)^4 / 8 a
-  /// step, at the Courant number C. A second or a fourth difference of their own order outweighs
-  /// that.
+  /// Returns the coefficient of the stabilising viscosity. At the Courant number C, orders 1 and 2
+  /// in time amplify a wave of k radians per cell by (C k)^2 / 2 and (C k)^4 / 8 in each step. A
+  /// second or a fourth difference outweighs that, and keeps the order.
   static double viscosity_for(const Clock& clock) {
     const double courant = clock.step * clock.rate;
     return TimeOrder == 1 ? courant * 2 / 3 : courant * courant * courant / 4;
@@ -111,7 +117,7 @@ class Differences {
     return TimeOrder == 1 ? first : Real(3) * first - (at(i + 1) - at(i - 2));
   }
 
-  /// The fifth difference at the face below cell i.
+  /// Returns the fifth difference at the face below cell i.
   static Real fifth_below(const auto& at, int i) {
     return (at(i + 2) - at(i - reach)) - Real(5) * (at(i + 1) - at(i - 2)) +
            Real(10) * (at(i) - at(i - 1));

@@ -1,4 +1,4 @@
-// Finds the jumps in a solution, at which central differences ring.
+// Finds the *fronts* of a solution: jumps at which central differences oscillate.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -13,7 +13,7 @@ struct Stretch {
   using State = typename Layout::State;
   static constexpr int length = lines::stretch_of(Layout::edge);
   static constexpr int in_patch = Layout::cells / length;
-  /// Ghost cells need not continue the solution, and the cells near them feel that.
+  /// The cells to skip at a boundary, whose ghost cells need not continue the solution smoothly.
   static constexpr int margin = 6;
 
   const Context& context;
@@ -54,7 +54,7 @@ struct Stretch {
   }
 };
 
-/// An item is a stretch.
+/// Finds the range and the roughness of each unknown. An item is a stretch.
 template <class Layout>
 struct MeasureRoughness : EachItem<MeasureRoughness<Layout>, lines::FrontArguments> {
   using State = typename Layout::State;
@@ -90,7 +90,8 @@ struct MeasureRoughness : EachItem<MeasureRoughness<Layout>, lines::FrontArgumen
   }
 };
 
-/// Likewise. A solution rightly jumps where its medium does, and at a point source.
+/// Finds the first cell at a front. An item is a stretch. Jumps are ignored where the medium jumps
+/// too, and near a point source.
 template <class Layout>
 struct FindFront : EachItem<FindFront<Layout>, lines::FrontArguments> {
   using State = typename Layout::State;

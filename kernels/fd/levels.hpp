@@ -1,4 +1,5 @@
-// Point values between levels, by cubic interpolation. That keeps the order, and not the totals.
+// Prolongation and restriction of point values, by cubic Lagrange interpolation along each axis.
+// This keeps fourth order, but is not conservative.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -6,7 +7,7 @@
 
 namespace hugoniot::fd {
 
-/// At x, of the cubic through `at(0)` to `at(3)`, which stand at these places.
+/// Evaluates at x the cubic that has the values `at(0)` to `at(3)` at `places`.
 template <class Real>
 auto cubic(double x, const Vector<double, 4>& places, const auto& at) {
   const auto first = at(0);
@@ -24,14 +25,15 @@ auto cubic(double x, const Vector<double, 4>& places, const auto& at) {
   return sum;
 }
 
-/// Likewise through the nearest four of `count` cells, whose centres are at 0, 1 and so on.
+/// Evaluates at x the cubic through the nearest four of `count` cells, centred at 0, 1 and so on.
 template <class Real>
 auto among_cells(double x, int count, const auto& at) {
   const int first = min(max(static_cast<int>(x) - 1, 0), count - 4);
   return cubic<Real>(x - first, {0, 1, 2, 3}, [&](int i) { return at(first + i); });
 }
 
-/// At a point of a patch, from its own cells alone. Along `skipped`, the view is at the point.
+/// Interpolates to a point from a patch's own cells. Along the axis `skipped`, the view must
+/// already be at the point.
 template <class Layout, int Axis = Layout::dim - 1>
 typename Layout::State value_at(const auto& patch, const Point<3>& x, int skipped = none) {
   if constexpr (Axis < 0) {
@@ -69,10 +71,10 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
   typename Layout::View pool;
   const Jump& jump;
   int axis;
-  /// The coarse cell among those at the fine patch, with 0 along the axis.
+  /// The coarse cell's coordinates among those that face the fine patch, with 0 along the axis.
   Coordinates halved;
 
-  /// The offset of a patch's layer that is so deep behind one of its sides.
+  /// Returns the offset of the layer of cells that lies `depth` inside one side of a patch.
   int layer(int side, int depth) const {
     return (side % 2 == 0 ? depth : Layout::edge - 1 - depth) * Layout::stride(axis);
   }
@@ -92,7 +94,8 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
     }
   }
 
-  /// Between the fine patch's last cell and three coarse ones, so that nothing is extrapolated.
+  /// Fills fine ghost cells by interpolating between the fine patch's last cell and three coarse
+  /// cells, so that nothing is extrapolated across the jump.
   void fill_fine(int child) const {
     Coordinates at{};
     Point<3> x{};
@@ -114,7 +117,7 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
   }
 };
 
-/// An item is as many cells of a new patch as a cell has children.
+/// Transfers the state to a new mesh. An item is 2^dim cells of a new patch.
 template <class Layout, class Fields>
 struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments> {
   static constexpr int items = Layout::cells / Layout::children;
@@ -128,7 +131,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     }
   }
 
-  /// Where a new cell lies: in which source, at which point of that, and among all of its level.
+  /// Where a new cell lies: its source patch, its position there, and its coordinates on its level.
   struct Origin {
     int patch;
     Point<3> x;
@@ -168,7 +171,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     dialect::atomic_max(&context.clock->findings.rate, physics.rate(q, context.grid, level));
   }
 
-  /// The carried values of the nearest cell, or the largest of all that meet at the point.
+  /// Returns the nearest cell's running maxima, or the largest of all cells that meet at a corner.
   static auto largest_around(const auto& patch, const Point<3>& x, bool is_corner) {
     const auto nearest = [&](int axis, int child) {
       return static_cast<int>(x[axis] + 0.3) + child_bit(child, axis);
