@@ -1,7 +1,7 @@
-// The stencil's traversal for GPUs: a thread takes 16 bytes of a row, and marches them along z.
+// The stencil's traversal for GPUs: each thread takes 16 bytes of a row, and marches along z.
 //
-// It keeps each line along z that its sums touch in registers, and loads only the line's newest
-// cell. The caches share those among neighbours, so there is no local memory and no barrier.
+// A thread keeps a sliding window of each line along z that it needs in registers, and loads only
+// the newest cell. Neighbours share loads through the caches, without local memory or barriers.
 #pragma once
 
 #include "kernels/stencil/sums.hpp"
@@ -14,21 +14,21 @@ struct Lines {
   struct Line {
     int x;
     int y;
-    /// `Width` under the thread's own cells, and 1 beside them.
+    /// The line's width: `Width` at the thread's own cells along x, and 1 beside them.
     int cells;
     /// The offsets along z that are read.
     int bottom;
     int top;
   };
 
-  /// For offsets of up to 3 cells.
+  /// There is room for offsets of up to 3 cells.
   Line all[7 * 7] = {};
   int count = 0;
 
   constexpr Lines() {
     for (int n = 0; n < Offsets::count; ++n) {
       const Offset at = Offsets::at(n);
-      // A diagonal one is extrapolated from its parts, at an edge of the domain.
+      // At an edge of the domain, a diagonal neighbour is extrapolated from its projections.
       for (int bits = 0; bits < (are_several(at.axes()) ? 8 : 1); ++bits) add(at.without(bits));
     }
   }
@@ -65,7 +65,7 @@ class ColumnSweep {
   static constexpr int diagonal_reach = Sums::diagonal_reach();
   static constexpr int line_count = Lines<Offsets, width>().count;
 
-  /// As many as leave each 64, 128 or 255 registers.
+  /// The number of resident threads leaves each 64, 128 or 255 registers.
   static constexpr int resident_threads = Offsets::count <= 7    ? 1024
                                           : Offsets::count <= 19 ? 512
                                                                  : 256;
@@ -93,7 +93,7 @@ class ColumnSweep {
     if (!arguments.context.clock->running() || column >= columns) return;
     if (clip.is_empty() || !clip.has(1, y)) return;
     ColumnSweep sweep(arguments, patch, x, y);
-    // The mirror image of a cell that is further out lies on no fixed line.
+    // At an edge of the domain, the mirror image of a distant diagonal cell is on no fixed line.
     const bool is_rare =
         sweep.sums_.is_shortened() || (diagonal_reach > 1 && sweep.sums_.lies_on_edge_of_domain());
     const Real watched = is_rare ? sweep.update_slowly(clip) : sweep.march(clip);
@@ -108,7 +108,7 @@ class ColumnSweep {
         x_(x),
         y_(y) {}
 
-  // Both return their `watch`.
+  // These two update the thread's columns, and return the `Sums::watch` of the results.
   Real update_slowly(const Clip<Layout>& clip) const {
     Real watched = 0;
     HUGONIOT_ROLLED
@@ -138,7 +138,7 @@ class ColumnSweep {
 
   Real& held(int x, int y, int z) { return held_[z + z_reach][y + y_reach][x + x_reach]; }
 
-  /// A line's cell in plane z, which is at the offset `Z` from a plane of the patch.
+  /// Returns line N's cell in plane z, which lies at the offset `Z` from some plane of the patch.
   template <int N, int Z>
   typename Layout::Block locate(int z) const {
     constexpr auto of = line(N);
@@ -146,7 +146,7 @@ class ColumnSweep {
            sums_.template locate<sign(of.x), sign(of.y), sign(Z)>({x_ + of.x, y_ + of.y, z});
   }
 
-  /// Gives a line its next cell for the sums of plane z. That may enter the patch, or leave it.
+  /// Points a line at the next cell to load for plane z, which may enter or leave the patch.
   template <int N>
   void aim(int z) {
     constexpr int top = line(N).top;
@@ -154,7 +154,7 @@ class ColumnSweep {
     next_[N] = crosses ? locate<N, top>(z + top) : next_[N] + Layout::plane_cells;
   }
 
-  /// Moves a line up by one cell.
+  /// Slides a line's window up by one cell.
   template <int N>
   void climb() {
     constexpr auto of = line(N);
@@ -182,7 +182,8 @@ class ColumnSweep {
     return Sums::extrapolated(Axes, [&](int bits) { return mirrored[bits]; });
   }
 
-  /// Of the thread's cell `I`, with the bits of `Sums::value`.
+  /// Returns the sum for the thread's cell `I` at an edge of the domain, bit for bit as with
+  /// `Sums::value`.
   template <int I>
   Real sum_on_edge(int z) {
     return sums_.sum([&]<int X, int Y, int Z>() {
@@ -227,7 +228,7 @@ class ColumnSweep {
   int y_;
   /// The cell that each line loads next.
   typename Layout::Block next_[line_count] = {};
-  /// All indices are constants, so only those on the lines take registers.
+  /// The windows. All indices are constants, so only the entries on the lines take registers.
   Real held_[2 * z_reach + 1][2 * y_reach + 1][width + 2 * x_reach] = {};
 };
 

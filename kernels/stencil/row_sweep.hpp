@@ -1,5 +1,5 @@
-// The stencil's traversal for CPUs: one thread takes a patch, and copies its planes with their rims
-// into a ring in its cache. A row is then one vector loop with constant offsets.
+// The stencil's traversal for CPUs: one thread takes a patch, and copies its planes with their
+// halos into a ring buffer in its cache. A row is then one vector loop with constant offsets.
 #pragma once
 
 #include "kernels/core/each_cell.hpp"
@@ -19,7 +19,7 @@ class RowSweep {
   static constexpr int x_reach_of_diagonals = Sums::reach(0, true);
   static constexpr int y_reach_of_diagonals = Sums::reach(1, true);
   static constexpr int lanes = dialect::vector_bytes / sizeof(Real);
-  /// Rows are aligned, and a row's lower rim lies in the end of the one before.
+  /// Rows are aligned, and a row's lower halo lies at the end of the row before.
   static constexpr int pitch = round_up(edge + 2 * x_reach, lanes);
   static constexpr int margin = round_up(x_reach, lanes);
   static constexpr int plane_values = pitch * (Layout::rows + 2 * y_reach);

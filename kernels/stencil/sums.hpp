@@ -1,5 +1,6 @@
-// What the traversals of `method = "stencil"` share. A step gives each cell a weighted sum of cells
-// at fixed offsets from it.
+// The weighted sums of `method = "stencil"`, which the CPU and GPU traversals share:
+//
+//     u_new(i) = sum over n of weights[n] u(i + offsets[n])
 #pragma once
 
 #include "kernels/core/layout.hpp"
@@ -11,7 +12,7 @@ struct Offset {
 
   constexpr int operator[](int axis) const { return along[axis]; }
   constexpr int reach(int axis) const { return max(along[axis], -along[axis]); }
-  /// A bit for each axis along which it is not zero.
+  /// Returns a bit for each axis along which the offset is not zero.
   constexpr int axes() const {
     return (along[0] != 0 ? 1 : 0) | (along[1] != 0 ? 2 : 0) | (along[2] != 0 ? 4 : 0);
   }
@@ -38,7 +39,7 @@ class WeightedSums {
  public:
   using Real = typename Layout::Real;
 
-  /// Of all offsets, or of those along several axes.
+  /// Returns the largest offset along the axis, among all offsets or only the diagonal ones.
   static constexpr int reach(int axis, bool of_diagonals = false) {
     int most = 0;
     for (int n = 0; n < Offsets::count; ++n) {
@@ -62,7 +63,7 @@ class WeightedSums {
         [&]<int N>() { weights_[N] = static_cast<Real>(arguments.context.parameters.values[N]); });
   }
 
-  /// Whether the step is cut short to land on a time. It then makes that share of the change.
+  /// Returns whether the step is cut short to land on a given time. The change is then scaled down.
   bool is_shortened() const {
     return arguments_.context.clock->step != arguments_.context.clock->fixed_step;
   }
@@ -71,7 +72,7 @@ class WeightedSums {
     return are_several(static_cast<int>((ends_ | ends_ >> 1U) & 0b010101U));
   }
 
-  /// `value.operator()<x, y, z>()` is that of the cell at this offset.
+  /// Returns the weighted sum, where `value.operator()<x, y, z>()` gives the cell at an offset.
   Real sum(const auto& value) const {
     Real total = 0;
     repeat<Offsets::count>([&]<int N>() {
@@ -82,11 +83,11 @@ class WeightedSums {
     return total;
   }
 
-  // These two take a cell that an offset reaches. Along an axis, -1, 0 or 1 may tell that it cannot
-  // lie above, beside or below the patch, which leaves a few selections and no branch.
+  // `axes_outside` and `locate` take a hint for each axis: the sign of the offset, if it is known.
+  // That rules out one or both sides of the patch, which leaves a few selections and no branch.
   static constexpr int anywhere() { return 2; }
 
-  /// A bit for each axis along which it lies outside the domain.
+  /// Returns a bit for each axis along which the cell lies outside the domain.
   template <int X = anywhere(), int Y = anywhere(), int Z = anywhere()>
   int axes_outside(const Coordinates& at) const {
     const auto bit = [this](int axis, int step) {
@@ -95,7 +96,7 @@ class WeightedSums {
     return bit(0, step_to<X>(at[0])) | bit(1, step_to<Y>(at[1])) | bit(2, step_to<Z>(at[2]));
   }
 
-  /// For one outside along several axes, a cell of the patch stands in.
+  /// Returns a cell's address. Beyond an edge of the domain, a cell of the patch stands in.
   template <int X = anywhere(), int Y = anywhere(), int Z = anywhere()>
   Address locate(const Coordinates& at) const {
     const Offset steps{step_to<X>(at[0]), step_to<Y>(at[1]), step_to<Z>(at[2])};
@@ -113,8 +114,8 @@ class WeightedSums {
 
   Real load(Address position) const { return Layout::view(arguments_.input).load(position)[0]; }
 
-  /// Of a cell outside along several axes, from the ghost cells of each. `mirrored(bits)` is the
-  /// value once it is mirrored into the domain along those axes. Walls make that exact.
+  /// Extrapolates to a cell that is outside the domain along several axes, which is exact at walls.
+  /// `mirrored(bits)` is the value of the cell's mirror image along the axes in `bits`.
   static Real extrapolated(int axes, const auto& mirrored) {
     Real total = 0;
     HUGONIOT_UNROLL
@@ -138,13 +139,13 @@ class WeightedSums {
     });
   }
 
-  /// Stays 0 over finite results, and becomes NaN with any other.
+  /// Accumulates a check that stays 0 while the results are finite, and otherwise becomes NaN.
   static Real watch(Real so_far, Real result) {
     return fma(Layout::as_stored({result})[0], Real(0), so_far);
   }
 
-  /// Updates those cells of a column that the clip has, in any step, with the bits of `sum`.
-  /// Returns their `watch`.
+  /// The general path, which also handles a shortened step. It updates a column's cells within the
+  /// clip, bit for bit as `sum` does, and returns their `watch`.
   Real update_slowly(const Clip<Layout>& clip, int x, int y) const {
     Real watched = 0;
     const int end = clip.has(0, x) ? clip.end(2) : 0;
