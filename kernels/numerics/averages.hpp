@@ -10,7 +10,7 @@ namespace hugoniot {
 struct Box {
   Coordinates cell;
   int level;
-  /// From the centre, in cells.
+  /// The node's offset from the cell's centre, in cells.
   Point<3> node{};
 
   template <class Layout>
@@ -32,7 +32,7 @@ struct Box {
     return {2 * cell + within, level + 1};
   }
 
-  /// Of the point that is so many cells from the node.
+  /// Returns the place that lies `shift` cells from the node.
   Place place(const Context& context, int dim, double time, const Point<3>& shift = {}) const {
     Place result{{}, time, context.parameters.constants};
     for (int axis = 0; axis < dim; ++axis) {
@@ -43,8 +43,8 @@ struct Box {
   }
 };
 
-/// Of `value(shift)`, by the midpoint rule or by three Gauss points along each axis. A constant
-/// keeps its bits, and so does a function that is mirrored, or whose x and y are swapped.
+/// Averages `value(shift)` by the midpoint rule, or by three Gauss points along each axis. A
+/// constant is exact, and mirroring the function or swapping x and y changes no bit.
 template <int Dim, int Points>
 auto cell_average(const auto& value) {
   using Value = decltype(value(Point<3>{}));
@@ -74,8 +74,8 @@ auto cell_average(const auto& value) {
 }
 
 /// Gives a state the fields of a cell: the mean of their values at the centres of the finest cells
-/// within it. The sum is that of `amr::parent_of`, level by level, so a cell has the same bits
-/// whether it was made by refining or by coarsening. A point has its own values.
+/// within it. The order of the sum is that of `amr::parent_of`, so a cell has the same bits whether
+/// it was made by refining or by coarsening. Pointwise layouts sample the fields at the node.
 template <class Layout, class Fields>
 void set_fields(typename Layout::State& q, const Context& context, const Box& box) {
   using Physics = typename Layout::Physics;
@@ -83,13 +83,13 @@ void set_fields(typename Layout::State& q, const Context& context, const Box& bo
   constexpr int dim = Physics::dim;
   if constexpr (Physics::fields > 0) {
     const int depth = Fields::uniform || Layout::is_pointwise ? 0 : context.grid.levels - box.level;
-    // The sums of 1, 2, 4 and so on samples that wait for their partners.
+    // The partial means of 1, 2, 4 and so on samples, for pairwise summation.
     Vector<Real, Physics::fields> waiting[max_field_sample_bits + 1];
     for (Bits sample = 0; sample < Bits{1} << (dim * depth); ++sample) {
       Box finest{(1 << depth) * box.cell, box.level + depth};
       for (int level = 0; level < depth; ++level) {
         const int turn = static_cast<int>(sample >> (dim * level)) & ((1 << dim) - 1);
-        // Diagonal by diagonal.
+        // Visit the children in diagonal pairs, as `amr::mean_of_children` sums them.
         const int child = (turn & 4) + (0x2130 >> (4 * (turn & 3)) & 3);
         for (int axis = 0; axis < dim; ++axis) finest.cell[axis] += child_bit(child, axis) << level;
       }
@@ -104,7 +104,7 @@ void set_fields(typename Layout::State& q, const Context& context, const Box& bo
   }
 }
 
-/// Of [initial] alone, with the fields of `cell`.
+/// Returns the state that [initial] gives at a point, without additions, with the fields of `cell`.
 template <class Physics, class Problem>
 auto initial_at(const Context& context, const Box& box, const typename Physics::State& cell,
                 const Point<3>& shift = {}) {

@@ -1,5 +1,4 @@
-// The Gauss-Legendre rule on an interval of length 1 around 0, and the polynomials through its
-// nodes.
+// The Gauss-Legendre rule on [-1/2, 1/2], and the Lagrange polynomials through its nodes.
 #pragma once
 
 namespace hugoniot {
@@ -8,10 +7,10 @@ inline constexpr int most_nodes = 9;
 
 struct GaussRule {
   int size;
-  /// Ascending, and mirrored to the bit.
+  /// The nodes in ascending order, exactly symmetric about 0.
   double node[most_nodes] = {};
   double weight[most_nodes] = {};
-  /// One over the product of the distances from the other nodes.
+  /// The barycentric weights: one over the product of a node's distances from the other nodes.
   double scale[most_nodes] = {};
   /// Each node stands for a *subcell* as wide as its weight. These are their ends.
   double border[most_nodes + 1] = {};
@@ -31,10 +30,10 @@ struct GaussRule {
     for (int i = 0; 2 * i < size; ++i) border[size - i] = -border[i];
   }
 
-  /// The polynomial that is 1 at node i and 0 at the others.
+  /// Evaluates the Lagrange polynomial that is 1 at node i and 0 at the other nodes.
   constexpr double lagrange(int i, double x) const { return scale[i] * product_of_others(i, x); }
 
-  /// Its derivative at another node, or at its own.
+  /// Returns the derivative of Lagrange polynomial i at the node `at`.
   constexpr double slope(int i, int at) const {
     if (i != at) return scale[i] / scale[at] / (node[at] - node[i]);
     double sum = 0;
@@ -42,7 +41,7 @@ struct GaussRule {
     return sum;
   }
 
-  /// Its derivative anywhere.
+  /// Returns the derivative of Lagrange polynomial i at any x.
   constexpr double slope_at(int i, double x) const {
     double sum = 0;
     for (int j = 0; j < size; ++j) sum += slope(i, j) * lagrange(j, x);
@@ -55,7 +54,7 @@ struct GaussRule {
     return found;
   }
 
-  /// How far the node lies from the centre of its cell among `size` equal ones, in such cells.
+  /// Returns node i's offset from the centre of the i-th of `size` equal cells, in cell widths.
   constexpr double shift(int i) const { return size * node[i] - (i - 0.5 * (size - 1)); }
 
  private:
@@ -78,7 +77,7 @@ struct GaussRule {
     return now;
   }
 
-  /// By Newton's method from the end, with the `found` larger roots divided out.
+  /// Returns the next root by Newton's method from 1/2, with the `found` larger roots deflated.
   constexpr double largest_root_below(int found) const {
     double x = 0.5;
     for (int iteration = 0; iteration < 40; ++iteration) {
@@ -97,8 +96,8 @@ struct GaussRule {
   }
 };
 
-/// What is derived from a rule at compile time. Clang's OpenMP leaves a variable template out of
-/// the device's code.
+/// Returns a table that is built from a Gauss rule at compile time. This is a function because
+/// Clang's OpenMP leaves a variable template out of the device's code.
 template <class Table, int Size>
 const Table& tabulated() {
   static constexpr Table table{GaussRule(Size)};

@@ -1,4 +1,4 @@
-// A source's Jacobian by differences, and the rates at which it changes a state.
+// The Jacobian of a source term by finite differences, and estimates of its stiffness.
 #pragma once
 
 #include "kernels/core/physics.hpp"
@@ -20,7 +20,7 @@ struct CellSource {
   }
 };
 
-/// The rates come from the diagonal and the products J_ij J_ji, which do not depend on the units
+/// The estimates use only the diagonal and the products J_ij J_ji, which do not depend on the units
 /// of the unknowns.
 template <class Physics>
 class SourceJacobian {
@@ -45,11 +45,11 @@ class SourceJacobian {
 
   double operator()(int row, int column) const { return columns_[column][row]; }
 
-  /// An explicit step amplifies an oscillation, the less the better that is resolved. So its
-  /// frequency counts this many times; for a fixed step, whose accuracy the user has chosen, less.
+  /// Returns the factor on an oscillation's frequency, since an explicit step amplifies a poorly
+  /// resolved oscillation. It is smaller for a fixed step, whose accuracy the user has chosen.
   static constexpr double oscillation_weight(bool is_fixed) { return is_fixed ? 2 : 10; }
 
-  /// An estimate of the largest eigenvalue, which an explicit step must resolve.
+  /// Estimates the size of the largest eigenvalue, which an explicit step must resolve.
   double stiffness(double weight) const {
     return root_of_sum([](double own) { return own * own; },
                        [weight](double /*first*/, double /*second*/, double product) {
@@ -57,7 +57,7 @@ class SourceJacobian {
                        });
   }
 
-  /// Likewise without decay, which an implicit step need not resolve.
+  /// Estimates the rate of growth and oscillation alone, since an implicit step handles decay.
   double activity(double weight = oscillation_weight(false)) const {
     return root_of_sum([](double own) { return own > 0 ? 4 * own * own : 0; },
                        [weight](double first, double second, double product) {
@@ -82,12 +82,12 @@ class SourceJacobian {
     return min(sqrt(squares), inadmissible_rate / 4);
   }
 
-  /// The smaller of the two one-sided differences, so that a jump in the source does not count.
+  /// Returns column j from the smaller one-sided difference, which ignores a jump in the source.
   static State derivative(const CellSource<Physics>& source, const State& q, double t,
                           const State& here, int j, double horizon) {
     const double reach = fabs(here[j]) * horizon;
     const double size = fabs(q[j]) + (q[j] != 0 ? min(reach, 1e4 * fabs(q[j])) : reach);
-    // What has decayed to nothing is as stiff as before.
+    // The floor keeps the difference nonzero for an unknown that has decayed to almost nothing.
     const double change = 1e-7 * max(size, q[j] != 0 ? 1e-200 : 0.0);
     State up = q;
     State down = q;
@@ -105,12 +105,12 @@ class SourceJacobian {
 
   Vector<State, coupled ? unknowns : 1> columns_{};
   State diagonal_{};
-  /// A source that overflows is as stiff as can be.
+  /// This is huge if the source overflows, which then counts as extremely stiff.
   double overflow_ = 0;
 };
 
-/// What an error in an unknown is measured against: its values before and after a change, but
-/// near zero its size elsewhere in the case, or failing that `reach`, a change that it may undergo.
+/// Returns the scale for the error of unknown k: its size before or after a change. Near zero it is
+/// a fraction of the unknown's size in the case, or failing that of `reach`, a possible change.
 template <class Physics>
 double error_scale(const Ranges& ranges, int k, double before, double after, double reach) {
   constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::dim);

@@ -1,12 +1,14 @@
-// How short a step the terms other than waves need, as rates that add to that of the waves.
+// The limits that diffusion and sources put on the time step, as rates that add to the waves':
+//
+//     rate = sum_d speed_d / h_d + 2 diffusivity sum_d 1 / h_d^2 + stiffness of the source
 #pragma once
 
 #include "kernels/numerics/source_jacobian.hpp"
 
 namespace hugoniot {
 
-/// The longest step, up to `longest`, in which the midpoint rule follows a source closely, also
-/// through an ignition or to a cutoff. Simpson's rule tells its error.
+/// Returns the longest step, up to `longest`, in which the midpoint rule follows a source closely,
+/// even through an ignition or a cutoff. The difference from Simpson's rule estimates the error.
 template <class Physics, class State>
 double accurate_step(const CellSource<Physics>& source, const Ranges& ranges, const State& q,
                      double t, const State& here, double longest) {
@@ -19,7 +21,7 @@ double accurate_step(const CellSource<Physics>& source, const Ranges& ranges, co
     bool is_close = true;
     for (int k = 0; k < Physics::unknowns; ++k) {
       const double scale = error_scale<Physics>(ranges, k, q[k], q[k], longest * here[k]);
-      // Across a jump the rate changes by a good part of itself, however short the step is.
+      // Across a jump, the source changes by a large fraction however short the step is.
       const bool jumps = fabs(curvature[k]) > 0.3 * fabs(here[k]);
       is_close &=
           step * fabs(curvature[k]) <= 3e-3 * fabs(after[k] - q[k]) + (jumps ? 3e-3 : 3e-5) * scale;
@@ -53,7 +55,7 @@ struct StepLimit {
   Grid grid;
   int level;
   double time;
-  /// That which gives `Clock::idle_step`.
+  /// The rate that corresponds to `Clock::idle_step`.
   double idle_rate;
   double stable_courant;
   /// Whether the case fixes the step, which must then only be stable.

@@ -5,7 +5,7 @@
 
 namespace hugoniot {
 
-/// The places of those that are primitives, such as a mass fraction.
+/// Returns a bit for each primitive that is a tracer, such as a mass fraction.
 template <class Physics>
 constexpr Bits tracers_of() {
   if constexpr (HasPrimitives<typename Physics::Equation>) {
@@ -15,7 +15,7 @@ constexpr Bits tracers_of() {
   }
 }
 
-/// The first state, with the tracers of the second.
+/// Returns the first state with the tracers of the second.
 template <class Physics, class State>
 State with_tracers(State q, const State& from) {
   constexpr Bits tracers = tracers_of<Physics>();
@@ -24,16 +24,16 @@ State with_tracers(State q, const State& from) {
   return q;
 }
 
-/// The state, if it carried the tracers of those primitives instead of its own.
+/// Returns the state `q` with its tracer fractions replaced by those in `primitives`.
 template <class Physics, class State>
 State carrying(const Physics& physics, const State& q, const State& primitives) {
   const State own = physics.to_primitives(physics.derive(q));
   return with_tracers<Physics>(q, physics.from_primitives(with_tracers<Physics>(own, primitives)));
 }
 
-/// Where a group of tracers has a constant sum, limiting them one by one must not change it. So
-/// the larger of their rises and their falls is scaled down to the smaller (Plewa and Müller).
-/// `below` and `above` are the differences to the neighbours.
+/// Adjusts limited slopes so that a group of tracers keeps its constant sum, as in the consistent
+/// multi-fluid advection of Plewa and Müller (1999). The larger of the total rise and the total
+/// fall is scaled down to the smaller. `below` and `above` are the differences to the neighbours.
 template <class Physics, class State>
 State keeping_fractions(State change, const State& centre, const State& below, const State& above) {
   using Real = typename Physics::Real;
