@@ -9,10 +9,10 @@
 
 namespace hugoniot {
 
-/// A cell beyond a side. It has the fields of the cell that it is made from.
+/// A ghost cell beyond a side of the domain. It has the fields of the cell that it is made from.
 ///
-/// Of an element beyond a side only the trace counts. So each node is made from its mirror image,
-/// and with what the case says at the face.
+/// For DG, only the trace of a ghost element matters. So each ghost node is made from its mirror
+/// image, with the boundary values taken at the face.
 template <class LayoutType, class Problem>
 struct GhostCell {
   using Layout = LayoutType;
@@ -24,15 +24,15 @@ struct GhostCell {
   const Patch& patch;
   int side;
   Coordinates at;
-  /// What stands for the patch's `start` for the cells that it is made from.
+  /// The address that replaces `patch.start` when the interior cells are read.
   Address inside_start = patch.start;
   bool for_gradients = false;
-  /// In cells, to where the rules are read.
+  /// The shift along the side, in cells, to the point where the boundary rules are evaluated.
   Point<3> along_side{};
-  /// Of shallow water, above the nearest cell's.
+  /// For shallow water, the height of the ghost's bed above that of the nearest cell.
   double bed_rise = 0;
 
-  /// No constant: GCC 12 cannot offload a class that has static data.
+  /// This is a function because GCC 12 cannot offload a class that has static data.
   static constexpr bool is_water() { return IsShallowWater<typename Physics::Equation>; }
 
   const Context& context() const { return arguments.context; }
@@ -52,7 +52,7 @@ struct GhostCell {
     return Layout::view(arguments.state).load(inside_start + Layout::offset(source(from)));
   }
 
-  /// The cell that is so many behind the nearest.
+  /// Returns the interior cell that lies `count` cells behind the nearest one.
   State inwards(int count) const {
     Coordinates cell = at;
     cell[side / 2] = side % 2 == 0 ? count : Layout::edge - 1 - count;
@@ -65,7 +65,7 @@ struct GhostCell {
     return cell;
   }
 
-  /// A strip may lie across a periodic end of the domain.
+  /// Returns a cell's box, wrapped around the domain, since a strip may cross a periodic boundary.
   Box box(const Coordinates& cell) const {
     Box result = Box::of<Layout>(patch, cell);
     for (int axis = 0; axis < Layout::dim; ++axis) {
@@ -88,7 +88,7 @@ struct GhostCell {
     return Problem::boundary(side, place);
   }
 
-  /// The rule with the values that it has at the side itself, unless another holds there.
+  /// Returns the rule with its values taken at the side itself, unless another rule holds there.
   auto at_side(const auto& rule, double time, Point<3> shift = {}) const {
     if constexpr (Layout::nodes > 1) return rule;
     shift[side / 2] = (side % 2 == 0 ? 0 : Layout::edge) - (at[side / 2] + 0.5);
@@ -98,7 +98,7 @@ struct GhostCell {
 
   struct Found {
     State q;
-    /// Whether the case has a say in it, so that waves may come in.
+    /// Whether the state depends on the case's boundary values, so that waves may come in.
     bool is_given;
   };
 
@@ -121,7 +121,7 @@ struct GhostCell {
     return {under_gravity(image, BoundaryKind::mirrored), false};
   }
 
-  /// An atmosphere goes on beyond the side.
+  /// Under gravity, extends the atmosphere's stratification into the ghost cell.
   State under_gravity(const State& ghost, BoundaryKind::From from) const {
     if constexpr (Physics::Traits::has_gravity) {
       if (for_gradients) return ghost;
@@ -138,8 +138,8 @@ struct GhostCell {
     }
   }
 
-  /// An element's own trace would leave incoming waves free to grow, so it gives its line's mean:
-  /// of the primitives, which are level in still water.
+  /// Returns the outflow state. Copying a DG element's trace would let incoming waves grow, so DG
+  /// uses the line's mean of the primitives, which are constant in still water.
   State outflow() const {
     const State nearest = inside(BoundaryKind::nearest);
     if constexpr (Layout::nodes == 1) return nearest;
@@ -168,8 +168,9 @@ struct GhostCell {
     }));
   }
 
-  /// The primitives go on in a straight line through those at the side itself. Only their mean with
-  /// the cell's need be admissible, but a state without mass has none.
+  /// Returns the ghost state for gradients: the primitives are extrapolated linearly through the
+  /// prescribed values at the side. Only their mean with the cell's need be admissible, but a state
+  /// without mass has no primitives, and then the prescribed state is used.
   State beyond_prescribed(const auto& at_centre, double time) const {
     Point<3> to_side{};
     to_side[side / 2] = -0.5 * outwards(side);
@@ -198,16 +199,16 @@ struct GhostCell {
   Found of_own_kind(const auto& rule, double time) const {
     const Physics physics(context().parameters);
     const State from = inside(rule.from);
-    // What a bad cell spoils is not the boundary's fault.
+    // If the interior cell is inadmissible, the boundary must not be blamed for a bad ghost cell.
     const bool is_given = physics.admissible(physics.derive(from));
     if constexpr (is_water()) return {OpenWater(*this).of_own_kind(rule, time), is_given};
-    // A cell is mirrored about the side.
+    // A mirrored ghost cell needs the rule's values at the side itself.
     const auto asked = request(rule.from == BoundaryKind::mirrored ? at_side(rule, time) : rule);
     const State q = Physics::with_unknowns(from, physics.equation.ghost_state(asked));
     return {under_gravity(q, rule.from), is_given};
   }
 
-  /// The mirror image of a flux runs the other way.
+  /// Returns the ghost value of a pool that holds fluxes. A mirrored flux changes its sign.
   State of_flux() const {
     const State flux = inside(BoundaryKind::mirrored);
     const auto rule = condition(context().clock->time_at(arguments.time));
@@ -229,8 +230,8 @@ struct GhostCell {
     return {first.q + change, first.is_given};
   }
 
-  /// This mean only corrects for the jump at a face. Prescribed values that vary in time have no
-  /// such mean, so the ghost takes the inner value, and the face has no jump.
+  /// Returns the ghost value of ADER's weighted mean, which only corrects for the jump at a face.
+  /// Given values that vary in time have no such mean, so there the ghost copies the interior.
   Found of_weighted_mean() const {
     const Found found = at_time<1>(context().clock->time_at(arguments.time));
     const bool may_vary = Problem::boundary_varies && found.is_given;
@@ -248,7 +249,7 @@ struct GhostCell {
   }
 };
 
-/// An item is a cell of a slab.
+/// The kernel that fills the boundary's ghost cells. An item is a cell of a slab.
 template <class Layout, class Problem, int GhostWidth>
 struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, BoundaryArguments> {
   using Cell = GhostCell<Layout, Problem>;
@@ -290,7 +291,7 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
     return physics.rate(q, context.grid, level) + diffusion_rate(physics, q, context.grid, level);
   }
 
-  /// Waves that come in bound the step like those inside.
+  /// Reports a ghost cell's rate, since incoming waves limit the step as interior ones do.
   static void report(const Cell& ghost, const typename Layout::State& q, Index number) {
     const double rate = rate_of(ghost, q);
     Findings& findings = ghost.context().clock->findings;
@@ -302,8 +303,8 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
   }
 };
 
-/// Gives a strip the bits that the next patch has in its slab. An item is a cell of a strip, which
-/// is `Depth` cells deep and wide.
+/// Fills the strips of diagonal ghost cells, with the same bits as the neighbouring patch's slab.
+/// An item is a cell of a strip, which is `Depth` cells deep and wide.
 template <class Layout, class Problem, int Depth>
 struct FillStrips : EachItem<FillStrips<Layout, Problem, Depth>, BoundaryArguments> {
   static constexpr int cells = Depth * Depth * (Layout::dim > 2 ? Layout::edge : 1);
@@ -320,7 +321,7 @@ struct FillStrips : EachItem<FillStrips<Layout, Problem, Depth>, BoundaryArgumen
       at[axis] = number % size + (step < 0 ? -Depth : step * Layout::edge);
       number /= size;
     }
-    // At a corner it is shorter.
+    // A strip at a corner has fewer cells.
     if (number > 0) return;
     const Diagonals& around = arguments.diagonals[slab.patch];
     const GhostCell<Layout, Problem> ghost{

@@ -1,8 +1,8 @@
-// A face of the boundary within which the rules change passes the mean of their fluxes. A mean of
-// their ghost cells would not do, since fluxes are not linear in them.
+// Corrects the flux at a boundary face within which the rule changes. Such a *cut face* gets the
+// mean of the rules' fluxes. Averaging the ghost cells would be wrong, since fluxes are nonlinear.
 //
-// The sweep has taken the rule at the face's centre, and this pass replaces that flux. A class for
-// each method tells what the sweep has passed, and takes the difference from the cells.
+// The sweep has used the rule at the face's centre, and this pass replaces that flux. Each method
+// has a class whose `passed` returns the sweep's flux, and whose `drain` applies the difference.
 #pragma once
 
 #include "kernels/fv/single_cell.hpp"
@@ -10,7 +10,7 @@
 
 namespace hugoniot {
 
-/// Between the cell `at` and the outside.
+/// The face between the cell `at` and the outside of the domain.
 template <class Layout>
 struct SideFace {
   using Real = typename Layout::Real;
@@ -24,12 +24,12 @@ struct SideFace {
 
   int axis() const { return side / 2; }
   bool is_upper() const { return side % 2 != 0; }
-  /// Of the cells along the axis, of which -1 lies below the face and 0 above it.
+  /// Returns the address of cell i along the axis, where -1 lies below the face and 0 above it.
   Address position(int i) const { return Layout::locate(patch, at, axis(), side % 2 + i); }
   Address inner() const { return Layout::locate(patch, at); }
   State load(Address where) const { return Layout::view(arguments.stage.input).load(where); }
 
-  /// The flux along the axis that the inner cell sees.
+  /// Returns the flux along the axis that the inner cell sees.
   Flux seen(const auto& face) const { return is_upper() ? fv::leaving(face) : fv::entering(face); }
 
   Flux solved(const auto& stage, const State& inside, const State& outside) const {
@@ -37,7 +37,7 @@ struct SideFace {
                            stage.physics().derive(is_upper() ? outside : inside), axis()));
   }
 
-  /// What the inner cell loses by that flux in the stage, over the width of a cell or an element.
+  /// Returns the inner cell's loss by a flux during the stage, per width of a cell or an element.
   Flux loss(const Flux& flux) const {
     const Context& context = arguments.stage.context;
     return static_cast<Real>(outwards(side) * arguments.stage.length * context.clock->step *
@@ -46,7 +46,7 @@ struct SideFace {
            flux;
   }
 
-  /// From the inner cell or subcell alone.
+  /// Subtracts that loss from the inner cell or subcell alone.
   void drain(const Flux& flux) const {
     const auto output = Layout::view(arguments.stage.output);
     const Flux lost = Real(1 / gauss<Layout::nodes>().weight[0]) * loss(flux);
@@ -56,7 +56,7 @@ struct SideFace {
   }
 };
 
-/// For finite volumes, and for the subcells of the elements that the limiter has just taken.
+/// The face for finite volumes, and for the subcells of elements that the limiter has just redone.
 template <class Stage>
 struct CellSide : SideFace<typename Stage::Layout> {
   using Layout = typename Stage::Layout;
@@ -74,11 +74,11 @@ struct CellSide : SideFace<typename Stage::Layout> {
                                                   [&](int i) { return this->position(i); }));
   }
 
-  /// Of the states `q(depth)` on one side, which count from the face.
+  /// Returns the value at the face from the states `q(depth)`, whose depth counts from the face.
   static auto trace(const auto& q) { return q(0); }
 };
 
-/// An item is a cell on that side of a patch.
+/// The kernel that corrects cut faces. An item is a cell on the given side of a patch.
 template <class Side, class Problem>
 struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
   using Layout = typename Side::Layout;
@@ -98,7 +98,7 @@ struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
     });
   }
 
-  /// Calls `visit(face, cut)` if the item is on the domain's side. The cut is null if it is whole.
+  /// Calls `visit(face, cut)` if the item is on the domain's side. `cut` is null for an uncut face.
   static void visit_face(const CutArguments& arguments, Index item, const auto& visit) {
     const Context& context = arguments.lines.stage.context;
     if (!context.clock->running()) return;
@@ -140,7 +140,7 @@ struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
     const typename Side::Solver solver(stage, face.patch.level);
     const Physics& physics = solver.physics();
     if (is_given) report_inflow(face, physics.rate(outside, stage.context.grid, face.patch.level));
-    // As in the sweep, a trace that is inadmissible gives way to the other.
+    // As in the sweep, an inadmissible trace is replaced by the other.
     if (!physics.is_physical(physics.derive(inside))) return face.solved(solver, outside, outside);
     if (!physics.is_physical(physics.derive(outside)) && !is_given) {
       return face.solved(solver, inside, inside);
@@ -149,8 +149,8 @@ struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
     return face.solved(solver, is_free ? outside : inside, outside);
   }
 
-  /// Whether all waves of an inflow run inwards, also the shock that stops it. The cell of a narrow
-  /// jet is mostly still, and the bounds that solvers put on that shock would throttle the jet.
+  /// Returns whether all waves of an inflow run inwards, including the shock that stops it. The
+  /// cell of a narrow jet is mostly at rest, so a solver's bound on that shock would throttle it.
   static bool enters_freely(const Physics& physics, const Side& face, const State& inside,
                             const State& outside) {
     if constexpr (fv::two_sided<Physics>) {
@@ -169,7 +169,7 @@ struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
       const Real back = min(jet.slowest, inward(inside).slowest);
       const Real front = max(jet.fastest, inward(inside).fastest);
       if (!(jet.slowest > 0 && front > back)) return false;
-      // HLL's state between the waves.
+      // The intermediate state of the HLL solver.
       const State between = Physics::with_unknowns(
           inside, 1 / (front - back) *
                       ((front * inside - back * outside) + (flux(outside) - flux(inside))));
@@ -177,7 +177,7 @@ struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
     }
   }
 
-  /// Waves that come in bound this step and the next.
+  /// Reports the rate of incoming waves, which limits this step and the next.
   static void report_inflow(const Side& face, double rate) {
     const Context& context = face.arguments.stage.context;
     if (rate >= inadmissible_rate || !Clip<Layout>(context, face.patch).reports()) return;

@@ -34,7 +34,7 @@ struct MendCutSources : EachItem<MendCutSources<Layout>, CutArguments> {
     const LineArguments& lines = arguments.lines;
     const StageArguments& stage = lines.stage;
     const Address position = Layout::locate(patch, at);
-    // A round of the subcell limiter has undone this only in the elements that it has taken.
+    // A round of the subcell limiter has discarded this correction only in the elements it redid.
     if (lines.round != 0 && lines.marks[Layout::cell_number(position)] != lines.round) return;
     const auto input = Layout::view(stage.input).load(position);
     auto q = rounded<double>(Layout::view(stage.output).load(position));

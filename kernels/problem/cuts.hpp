@@ -1,5 +1,5 @@
-// Cells and faces that a jump or a narrow peak of an expression cuts, and the samples that stand
-// for them. The host finds those by interval arithmetic.
+// The cells and faces that a jump or a narrow peak of an expression passes through, and the
+// quadrature samples that resolve them. The host finds both by interval arithmetic.
 #pragma once
 
 #include "kernels/core/mesh.hpp"
@@ -7,17 +7,17 @@
 namespace hugoniot {
 
 struct Subsample {
-  /// From the cell's centre or node, in cells.
+  /// The offset from the cell's centre or node, in cells.
   Point<3> shift;
-  /// Those of a cell add up to 1.
+  /// The weights of a cell's samples add up to 1.
   double weight;
 };
 
 struct Cut {
   int level;
-  /// Among all of its level.
+  /// The cell's coordinates among all cells of its level.
   Coordinates cell;
-  /// Its samples.
+  /// The range of the cell's samples in `Cuts::samples`.
   int first;
   int count;
 
@@ -31,12 +31,12 @@ struct Cut {
 };
 
 struct Cuts {
-  /// In order.
+  /// The cuts, sorted by `Cut::precedes`.
   const Cut* cuts = nullptr;
   Index count = 0;
   const Subsample* samples = nullptr;
 
-  /// The number of the first that does not precede the cell.
+  /// Returns the index of the first cut that does not precede the cell.
   Index first_from(const Cut& cell) const {
     Index low = 0;
     for (Index high = count; low < high;) {
@@ -50,15 +50,15 @@ struct Cuts {
     return low;
   }
 
-  /// Null if the cell is whole.
+  /// Returns the cell's cut, or null if it is not cut.
   const Cut* find(const Coordinates& cell, int level) const {
     const Cut wanted{level, cell, 0, 0};
     const Index first = first_from(wanted);
     return first < count && !wanted.precedes(cuts[first]) ? cuts + first : nullptr;
   }
 
-  /// Of the vectors of doubles `value(shift)`. A first pass finds their range, and the second
-  /// rounds the terms so that their sum is exact. So a mirrored cell gets mirrored bits.
+  /// Returns the mean of `value(shift)` over a cut. A first pass finds the values' range, and a
+  /// second rounds the terms so that their sum is exact. So the samples' order changes no bit.
   auto mean(const Cut& cut, const auto& value) const {
     using Values = decltype(value(Point<3>{}));
     Values least{};
@@ -76,7 +76,7 @@ struct Cuts {
         if (n >= cut.count) sum[k] += term < 0 ? -size : size;
       }
     }
-    // A constant keeps its bits, and a NaN stays.
+    // Clamping to the range makes a constant exact, and keeps a NaN.
     for (int k = 0; k < Values::size; ++k) {
       sum[k] = sum[k] < least[k] ? least[k] : sum[k] > most[k] ? most[k] : sum[k];
     }

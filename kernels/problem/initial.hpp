@@ -1,4 +1,4 @@
-// The initial state.
+// The kernels that set the initial state, and that renew the fields of a stored state.
 #pragma once
 
 #include "kernels/amr/initial_cell.hpp"
@@ -6,7 +6,7 @@
 
 namespace hugoniot {
 
-/// An addition takes its shape at the centre of a whole cell.
+/// Returns an addition's shape in a cell: its mean if the cell is cut, or else its central value.
 template <class Layout, class Problem>
 double shape_in(const Context& context, const Box& box, int addition, const Cuts& cuts) {
   const auto at = [&](const Point<3>& shift) {
@@ -16,7 +16,7 @@ double shape_in(const Context& context, const Box& box, int addition, const Cuts
   return (cut != nullptr ? cuts.mean(*cut, at) : at({}))[0];
 }
 
-/// The fields of elements are ready in that state, since each is set as a whole.
+/// Gives `q` a cell's fields. DG sets them element by element beforehand, so it reads `ready`.
 template <class Layout, class Fields>
 void take_fields(typename Layout::State& q, const Context& context, const Patch& patch, int cell,
                  const StateArrays& ready) {
@@ -27,7 +27,7 @@ void take_fields(typename Layout::State& q, const Context& context, const Patch&
   }
 }
 
-/// An item is a cell.
+/// Sets the initial state. An item is a cell.
 template <class Layout, class Problem, class Fields>
 struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArguments> {
   using Physics = typename Layout::Physics;
@@ -61,9 +61,8 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
   }
 };
 
-/// Gives a stored state the fields of the case, which may have changed or gained finer samples.
-/// Where they have, the primitives stay, unless the equation refines in its own way. An item is a
-/// cell.
+/// Gives a stored state the case's fields, which may have changed or gained finer samples. Where
+/// they differ, the primitives are kept, unless the equation has `refine_cell`. An item is a cell.
 template <class Layout, class Fields>
 struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
   using Physics = typename Layout::Physics;
@@ -90,7 +89,7 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
     pool.store_unknowns(0, q);
   }
 
-  /// Into equal children that have the new fields.
+  /// Returns the state that `refine_cell` gives to identical children that have the new fields.
   template <class State>
   static State as_if_refined(const Context& context, const Box& box, const State& stored,
                              const State& fields) {

@@ -1,8 +1,8 @@
 // Series and rasters, as expressions read them.
 //
-// The case's constants are followed by the place of each table in the same array. A table is the
-// number of nodes along three axes, their coordinates axis by axis, and the values with the first
-// axis running fastest. Numbers of nodes are negative where the nearest node's value holds.
+// The case's constants are followed by each table's offset in the same array. A table holds the
+// numbers of nodes along three axes, their coordinates axis by axis, and the values with the first
+// axis running fastest. A negative number of nodes selects nearest-neighbour interpolation.
 #pragma once
 
 #include <hugoniot/equation.hpp>
@@ -11,7 +11,7 @@
 
 namespace hugoniot::lookup {
 
-/// The node below a coordinate, and how far that lies towards the next.
+/// The node below a coordinate, and the coordinate's fraction of the way to the next node.
 struct Bracket {
   Index node;
   double fraction;
@@ -22,7 +22,7 @@ inline Bracket bracket(const double* nodes, Index count, double x) {
   if (x >= nodes[count - 1]) return {count - 1, 0};
   const double share = (x - nodes[0]) / (nodes[count - 1] - nodes[0]);
   Index low = min(static_cast<Index>(share * static_cast<double>(count - 1)), count - 2);
-  // Nodes are mostly evenly spaced.
+  // The guess above assumes even spacing. If it is wrong, bisect.
   if (x < nodes[low] || x >= nodes[low + 1]) {
     low = 0;
     for (Index high = count - 1; high - low > 1;) {
@@ -50,7 +50,7 @@ inline const double* table_at(const double* constants, int number) {
   return constants + static_cast<Index>(constants[number]);
 }
 
-/// Linear along each axis, and constant beyond the outer nodes.
+/// Interpolates linearly along each axis, and extrapolates as a constant beyond the outer nodes.
 inline double in_table(const double* table, const Point<3>& x) {
   const double* nodes = table + 3;
   Bracket at[3];
@@ -65,13 +65,13 @@ inline double in_table(const double* table, const Point<3>& x) {
   return interpolate<2>(nodes, at, strides);
 }
 
-/// Whether rows from `first` to `last` reach the time, but for rounding.
+/// Returns whether t lies between `first` and `last`, allowing for rounding.
 inline bool covers(double first, double last, double t) {
   const double rounding = 1e-12 * (last - first);
   return t >= first - rounding && t <= last + rounding;
 }
 
-/// NaN outside its rows.
+/// Interpolates a time series, and returns NaN outside its range.
 inline double in_series(const double* table, double t) {
   if (covers(table[3], table[2 + static_cast<Index>(table[0])], t)) {
     return in_table(table, {t});

@@ -1,7 +1,7 @@
-// The ghost cells of shallow water at sides that are open.
+// The ghost cells of shallow water at open boundaries.
 //
-// The equation makes a state from the cell inside. This tells it what lies outside, and lets the
-// bed go on where a river runs: on a level one, friction would dam it.
+// The equation makes a ghost state from the interior cell. This class tells it what lies outside,
+// and continues the bed's slope where a river runs, since on a level bed friction would dam it.
 #pragma once
 
 #include "kernels/fv/reconstruction.hpp"
@@ -52,7 +52,7 @@ class OpenWater {
     return slopes ? on_bed(rise_under(level)) : level;
   }
 
-  /// The mean discharge that this face takes of an inlet's total.
+  /// Returns this face's share of an inlet's total discharge, per unit width.
   double inflow(int row, double total) const {
     if constexpr (Layout::dim == 1) return total;
     const double half = 0.5 * spacing(1 - axis_);
@@ -73,13 +73,13 @@ class OpenWater {
     return ghost_.box(ghost_.at).place(ghost_.context(), Layout::dim, 0).x[1 - axis_];
   }
 
-  /// From the last cell.
+  /// Returns the ghost cell's distance from the last interior cell, in cells.
   Real distance() const {
     const int at = ghost_.at[axis_];
     return static_cast<Real>(at < 0 ? -at : at + 1 - Layout::edge);
   }
 
-  /// From cell to cell, outwards. An element has its slope within it.
+  /// Returns the bed's outward rise per cell. It is zero for DG, whose elements contain the slope.
   Real rise_of_bed() const {
     if constexpr (Layout::is_pointwise) return 0;
     const auto bed = [&](int n) { return ghost_.inwards(min(n, Layout::edge - 1))[Equation::bed]; };
@@ -87,22 +87,23 @@ class OpenWater {
     return Layout::edge > 2 ? 2 * fv::Minmod::half_slope(last, bed(1) - bed(2)) : last;
   }
 
-  /// Still water keeps a level bed. The factor lets a uniform flow have all of the slope, also
-  /// while it is disturbed.
+  /// Returns the bed's rise per cell under a ghost state, limited by the friction slope, so that
+  /// still water keeps a level bed. The factor 2 gives a disturbed uniform flow the whole slope.
   Real rise_under(const State& q) const {
     const auto length = static_cast<Real>(outwards(ghost_.side) * spacing(axis_));
     const Real by_friction = -length * physics_.equation.friction_slope(q, axis_);
     return 2 * fv::Minmod::half_slope(rise_of_bed(), 2 * by_friction);
   }
 
-  /// At the side itself, where the bed has risen by that much.
+  /// Returns the prescribed stage at the side itself, where the bed is higher by `rise`.
   Real stage(const auto& rule, double time, Real rise) const {
     GhostCell raised = ghost_;
     raised.bed_rise = rise;
     return static_cast<Real>(raised.at_side(rule, time).values[0]);
   }
 
-  /// Returns whether a river runs there. One that may leave freely does so at its normal depth.
+  /// Sets the outside state of the request, and returns whether a river runs there. A river that
+  /// may leave freely does so at its normal depth.
   bool look_outside(int row, Ghost<State>& request) const {
     const auto value = [&](int column) {
       return lookup::in_table(table(row), {along_side(), 1.0 * column});

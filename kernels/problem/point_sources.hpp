@@ -8,7 +8,7 @@
 
 namespace hugoniot {
 
-/// An item is a deposit. The first of a cell does them all, so that their order is fixed.
+/// An item is a deposit. A cell's first item adds all its deposits, so that their order is fixed.
 template <class Layout, class Problem>
 struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceArguments> {
   using Physics = typename Layout::Physics;

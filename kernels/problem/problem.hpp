@@ -1,4 +1,4 @@
-// What the code that is generated from a case's expressions takes and gives.
+// The interface of the code that is generated from a case's expressions.
 //
 // That code is the class `Problem`, with these static members:
 //     Given<N> initial(const Place&);
@@ -35,7 +35,7 @@ struct Place {
   Point<3> x;
   double t;
   const double* constants;
-  /// A state with the fields of the cell; without one, expressions take their values at `x`.
+  /// A state with the cell's fields. If it is null, expressions evaluate the fields at `x`.
   const double* cell = nullptr;
 
   template <int Dim>
@@ -46,7 +46,7 @@ struct Place {
   }
 };
 
-/// A state as the case states it.
+/// A state as the case gives it, in unknowns or in primitives.
 template <int Unknowns>
 struct Given {
   Vector<double, Unknowns> values;
@@ -59,12 +59,12 @@ template <int Unknowns>
 struct Condition {
   Rule rule;
   Given<Unknowns> prescribed;
-  /// For one of the equation's own `boundary_kinds`.
+  /// The index among the equation's `boundary_kinds`, for `Rule::own`.
   int kind;
   BoundaryKind::From from;
   Vector<double, BoundaryKind::most_values> values;
-  /// For shallow water: where its row of `kernels/problem/water_tables.hpp` lies among the
-  /// constants, and whether a prescribed discharge that comes in must pass exactly.
+  /// For shallow water: the offset among the constants of the rule's row, as in
+  /// `kernels/problem/water_tables.hpp`, and whether a prescribed inflow must be met exactly.
   int row;
   bool fixes_inflow;
 };
@@ -76,7 +76,7 @@ Vector<Real, Size> rounded(const Vector<From, Size>& values) {
   return result;
 }
 
-/// With the fields of `cell`.
+/// Converts a given state to unknowns in double precision, with the fields of `cell`.
 template <class Physics>
 auto state_in_double(const Given<Physics::unknowns>& given, const Parameters& parameters,
                      typename Physics::InDouble::State cell) {

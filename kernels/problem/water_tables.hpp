@@ -7,16 +7,16 @@
 namespace hugoniot::water {
 
 enum Entry : unsigned char {
-  /// Of the bed, along the way that the water flows.
+  /// The slope of the bed in the direction of the flow.
   slope,
-  /// Along the side: a place where the rule holds.
+  /// A coordinate along the side at which the rule holds.
   place,
   table
 };
 
 /// What lies beyond a stretch of an absorbing side.
 enum class Outside : unsigned char {
-  /// Level water. The table has its surface, and its velocity is the initial one.
+  /// Level water with its initial velocity. The table has its surface.
   lake,
   /// Level water, though the initial state has a wave there. The table has its velocity too.
   sea,
@@ -25,8 +25,8 @@ enum class Outside : unsigned char {
   nothing
 };
 
-/// The second axis of such a side's table. That of an inlet is its total discharge, and the values
-/// are the share of it that comes in up to there.
+/// The second axis of an absorbing side's table. An inlet's table has the total discharge on that
+/// axis instead, and its values are the cumulative share of the inflow along the side.
 enum Column : unsigned char { outside, surface, velocity, columns = velocity + 2 };
 
 }  // namespace hugoniot::water
