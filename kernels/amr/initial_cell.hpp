@@ -5,8 +5,8 @@
 
 namespace hugoniot::amr {
 
-/// The initial state of a cell, coarsened level by level from the finest cells within it. Only
-/// there do the case's expressions see the fields as they are, however the case has written them.
+/// Returns a cell's initial state, restricted level by level from the finest cells within it. Only
+/// on the finest level do the case's expressions see the fields without averaging.
 template <class Layout, class Fields>
 typename Layout::State initial_of_finest(const Context& context, const Box& box) {
   using Physics = typename Layout::Physics;
@@ -22,7 +22,7 @@ typename Layout::State initial_of_finest(const Context& context, const Box& box)
   } else {
     const Physics physics(context.parameters);
     const int depth = context.grid.levels - box.level;
-    // For each level, the children that wait for their siblings.
+    // For each level, the children that are computed so far.
     Vector<State, Layout::children> waiting[max_field_sample_bits / dim];
     State q{};
     for (Bits sample = 0; sample < Bits{1} << (dim * depth); ++sample) {

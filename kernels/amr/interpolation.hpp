@@ -1,5 +1,10 @@
-// From a cell to its children and back. Both ways conserve, are of second order, and keep
-// admissible states admissible. Mirroring the data or swapping x and y changes no bit.
+// Prolongation and restriction of cell averages. Restriction takes the mean of the children, and
+// prolongation is limited piecewise linear. With the one-sided differences a and b along each axis:
+//
+//     child = parent + sum over axes of +-minmod((a + b) / 8, a / dim, b / dim)
+//
+// Both are conservative and of second order, and keep admissible states admissible. Mirroring the
+// data or swapping x and y changes no bit.
 #pragma once
 
 #include "kernels/core/layout.hpp"
@@ -8,13 +13,13 @@
 
 namespace hugoniot::amr {
 
-/// From the first child of a cell to another.
+/// Returns a child's offset from the first child of its parent.
 template <class Layout>
 int child_offset(int child) {
   return Layout::offset({child_bit(child, 0), child_bit(child, 1), child_bit(child, 2)});
 }
 
-/// The mean of the states `child(number)`.
+/// Returns the mean of the states `child(number)`.
 template <class Layout>
 typename Layout::State mean_of_children(const auto& child) {
   using Real = typename Layout::Real;
@@ -28,7 +33,7 @@ typename Layout::State mean_of_children(const auto& child) {
   }
 }
 
-/// Likewise, unless the equation would rather keep a balance than the mean.
+/// Returns the children's mean, or the equation's well-balanced `coarsen_cells` if it has that.
 template <class Layout>
 typename Layout::State balanced_mean(const typename Layout::Physics& physics, const auto& child) {
   const auto mean = mean_of_children<Layout>(child);
@@ -41,7 +46,7 @@ typename Layout::State balanced_mean(const typename Layout::Physics& physics, co
   }
 }
 
-// Those two for the children of which `first` is a view of the first.
+// These apply the two restrictions to stored children, where `first` is a view of the first child.
 
 template <class Layout>
 typename Layout::State parent_of(const auto& first) {
@@ -54,8 +59,8 @@ typename Layout::State balanced_parent_of(const typename Layout::Physics& physic
   return balanced_mean<Layout>(physics, [&](int n) { return first.load(child_offset<Layout>(n)); });
 }
 
-/// A cell's limited linear profile: of the state, or if `Balanced` of the variables that the
-/// equation has reconstructed, which need not conserve.
+/// A cell's limited linear profile. If `Balanced`, it is in the equation's reconstruction
+/// variables, and need not be conservative.
 template <class Physics, bool Balanced = false>
 class Profile {
  public:
@@ -64,8 +69,8 @@ class Profile {
 
   Profile(const Physics& physics, const State& mean) : physics_(physics), mean_(variables(mean)) {}
 
-  /// From the neighbours along the axis. It is limited so that the slopes of all axes together
-  /// leave no child outside their range.
+  /// Sets the slope along an axis from the two neighbours. It is limited so that the slopes of all
+  /// axes together leave no child outside the neighbours' range.
   void set_slope(int axis, const State& below, const State& above) {
     const State first = Real(-1) * change_to(below);
     const State second = change_to(above);
@@ -107,8 +112,8 @@ class Profile {
 
   State primitives_of_mean() const { return physics_.to_primitives(physics_.derive(mean_)); }
 
-  /// A tracer has the slope of its excess over the cell's own share, which keeps that share
-  /// within its neighbours' where the density varies.
+  /// Returns the difference to a neighbour. For a tracer, it is the neighbour's excess over this
+  /// cell's mass fraction, which keeps the fractions in range where the density varies.
   State change_to(const State& neighbour) const {
     const State change = variables(neighbour) - mean_;
     if constexpr (!has_tracers) return change;
@@ -118,7 +123,7 @@ class Profile {
 
   const Physics& physics_;
   State mean_;
-  /// To the upper children along each axis.
+  /// The change from the parent to its upper children, along each axis.
   Vector<State, Physics::dim> offsets_{};
 };
 

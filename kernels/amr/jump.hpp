@@ -1,7 +1,7 @@
 // Fills the ghost slabs on both sides of a level jump.
 //
-// It reads only the cells of patches, and no ghost cell that is made from them. So no slab waits
-// for another, and one round of messages serves a stage.
+// It reads only interior cells, and no ghost cell that is made from them. So no slab waits for
+// another, and one round of messages serves a stage.
 #pragma once
 
 #include "kernels/amr/interpolation.hpp"
@@ -9,7 +9,7 @@
 
 namespace hugoniot::amr {
 
-/// An item is a coarse cell at a jump. If `Deep`, ghost cells may reach into the one behind it.
+/// An item is a coarse cell at a jump. If `Deep`, fine ghosts may extend into the next coarse cell.
 template <class Layout, bool Deep>
 struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
   using Physics = typename Layout::Physics;
@@ -39,9 +39,9 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
   const JumpArguments& arguments;
   Physics physics;
   const Jump& jump;
-  /// The coarse cell, in its patch.
+  /// The coarse cell's coordinates in its patch.
   Coordinates at;
-  /// The offset of its first child from the fine patch.
+  /// The offset of that cell's first child from the start of the fine patch.
   int first_child;
   /// The stride that leads from the fine patch into the coarse one.
   int out;
@@ -53,7 +53,7 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
     return balanced_parent_of<Layout>(physics, pool() + first);
   }
 
-  /// Returns the coarse ghost cell nearest to the side.
+  /// Fills the coarse ghost cells by restriction, and returns the one nearest to the side.
   State fill_coarse() const {
     const auto fill_layer = [&](int depth) {
       const State q = parent_at(jump.fine.start + first_child - 2 * depth * out);
@@ -66,7 +66,7 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
     return fill_layer(1);
   }
 
-  /// From the coarse cell that is `Depth` behind this one.
+  /// Fills fine ghost cells by prolongation from the coarse cell that is `Depth` behind this one.
   template <int Depth>
   void fill_fine(const State& coarse_ghost) const {
     const State mean = pool().load(coarse_cell() + Depth * out);
@@ -84,7 +84,7 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
       };
       const State below = next(-1);
       const State above = next(1);
-      // An atmosphere has its slope at the end of the domain too.
+      // Under gravity, keep the stratification at the domain's boundary by a one-sided slope.
       const bool ends = Physics::Traits::has_gravity && axis != jump.side / 2 &&
                         jump.flanks[axis].kind == Jump::Flank::Kind::absent;
       profile.set_slope(axis, ends && at[axis] == 0 ? mean + (mean - above) : below,
@@ -95,7 +95,8 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
                     [&](int child, Address ghost) { pool().store(ghost, profile.child(child)); });
   }
 
-  /// Outside the domain the cell repeats itself, which leaves it no slope along that axis.
+  /// Returns a neighbour in the adjacent patch, restricted if that is finer. Outside the domain it
+  /// returns `otherwise`, the cell itself, which makes the slope along that axis zero.
   State in_flank(const Jump::Flank& flank, const Coordinates& cell, const State& otherwise) const {
     if (flank.kind == Jump::Flank::Kind::absent) return otherwise;
     if (flank.kind == Jump::Flank::Kind::coarse) {
@@ -104,7 +105,8 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
     return parent_at(flank.beyond + 2 * Layout::offset(cell));
   }
 
-  /// The coarse side needs no marks, since its flux at the jump is replaced.
+  /// Copies the coarse cell's mark to the fine ghosts. The coarse side needs none, since refluxing
+  /// replaces its flux at the jump.
   void spread_mark() const {
     unsigned char* marks = arguments.target.marks;
     for_fine_ghosts(0, [&](int /*child*/, Address ghost) {

@@ -1,4 +1,4 @@
-// Finds where the mesh should be finer. The result is one word a patch; see `tag`.
+// Tags the patches to refine. The result is one word for each patch; see `tag`.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -32,7 +32,7 @@ struct FindMagnitude : EachItem<FindMagnitude<Layout, Problem>, TagArguments> {
   }
 };
 
-/// A cell that may have a tag.
+/// A cell that is being tested for refinement.
 template <class Layout>
 struct Tagging {
   const TagArguments& arguments;
@@ -46,7 +46,7 @@ struct Tagging {
 
   void ask(Bits tags) const { dialect::atomic_or(&arguments.tags[patch.number], tags); }
 
-  /// To refine its patch, and those within the buffer.
+  /// Returns the tags that refine the cell's patch, and any neighbours within the buffer distance.
   Bits with_buffer() const {
     Bits tags = tag::refine;
     for (int axis = 0; axis < Layout::dim; ++axis) {
@@ -77,12 +77,12 @@ struct Tagging {
   }
 };
 
-/// An item is a cell.
+/// Evaluates the refinement criteria, and collects each patch's tags. An item is a cell.
 template <class Layout, class Problem>
 struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
   using Physics = typename Layout::Physics;
 
-  /// Kept apart, since comparing needs no division.
+  /// A fraction that is kept undivided, since comparing it needs no division.
   struct Ratio {
     double numerator;
     double denominator;
@@ -118,7 +118,7 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
     if (tags != 0) cell.ask(tags);
   }
 
-  /// A lake has a shore also where a film covers the land, as it does after rain.
+  /// Returns whether the cell is at a lake's shore whose land is covered by a film, as after rain.
   static bool is_at_wet_shore(const Tagging<Layout>& cell, int axis) {
     if constexpr (IsShallowWater<typename Physics::Equation>) {
       constexpr int bed = Physics::Equation::bed;
@@ -140,7 +140,7 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
                                  Layout::is_at_jump(cell.patch, cell.at, side_of(axis, true)));
   }
 
-  /// `value(i)`, for a node as if its neighbours were a cell away.
+  /// Returns `value(i)`. A DG node's neighbours are rescaled linearly, as if they were a cell away.
   static auto evenly(const Tagging<Layout>& cell, int axis, int i, const auto& value) {
     if (Layout::nodes == 1 || i == 0) return value(i);
     const int at = cell.at[axis];
@@ -170,8 +170,9 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
     }
   }
 
-  /// Löhner's indicator: the second difference over the first ones, with a floor that hides ripples
-  /// below 1% of the variable's size. That is its own value, or `magnitude` if it may pass zero.
+  /// Löhner's indicator (1987): the second difference over the sum of the first differences, with a
+  /// floor that hides ripples below 1% of the variable's size. That size is the local value, or
+  /// `magnitude` if the variable may change its sign.
   static Ratio loehner(double below, double centre, double above, double magnitude) {
     const double size = Problem::refines_by_positive ? (below + above) + 2 * centre : 4 * magnitude;
     return {fabs((below + above) - 2 * centre),
@@ -179,8 +180,8 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
   }
 };
 
-/// Asks for refinement wherever finer cells would find something in [initial] that the present ones
-/// miss. An item is a cell.
+/// Asks for refinement wherever finer cells would find something in [initial] that the present
+/// cells miss. An item is a cell.
 template <class Layout, class Problem, class Fields>
 struct SeekHidden : EachItem<SeekHidden<Layout, Problem, Fields>, SeekArguments> {
   using Physics = typename Layout::Physics;
@@ -214,7 +215,8 @@ struct SeekHidden : EachItem<SeekHidden<Layout, Problem, Fields>, SeekArguments>
     });
   }
 
-  /// Whether a value within the cell is much further from its centre's than any neighbour's is.
+  /// Returns whether some value within the cell differs from the central value by much more than
+  /// the neighbours' central values do.
   static bool hides_a_feature(const Tagging<Layout>& cell, int samples) {
     const Context& context = cell.arguments.context;
     const auto value_towards = [&](int direction) {

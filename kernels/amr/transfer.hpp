@@ -1,4 +1,5 @@
-// Moves the state onto a new mesh, and finds its rate there.
+// Transfers cell averages to a new mesh by copying, prolongation or restriction, and finds their
+// rate there.
 #pragma once
 
 #include "kernels/amr/initial_cell.hpp"
@@ -7,7 +8,7 @@
 
 namespace hugoniot::amr {
 
-/// An item is as many cells of a new patch as a cell has children.
+/// An item is 2^dim cells of a new patch.
 template <class Layout, class Fields>
 struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments> {
   using Physics = typename Layout::Physics;
@@ -52,7 +53,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     to.store_carried(cell, Layout::record(arguments.old, source).load_carried(0));
   }
 
-  /// Within one child's share of a patch.
+  /// Returns the coordinates of a numbered cell within one child's quadrant or octant of a patch.
   static Coordinates halved(int number) {
     return {number % half, number / half % half, number / half / half};
   }
@@ -63,7 +64,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
 
   void copy(int number) {
     for (int n = 0; n < Layout::children; ++n) {
-      // Threads side by side take cells side by side; a lone thread takes them in order.
+      // On a GPU, adjacent threads take adjacent cells. A CPU's single thread takes them in order.
       const int cell =
           dialect::cell_items.threads > 1 ? n * items + number : number * Layout::children + n;
       put(cell, from.load(sources->start + cell));
@@ -79,7 +80,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     return physics.admissible(physics.derive(q)) ? q : otherwise;
   }
 
-  /// The mean of packed fields would differ from those that a restart finds.
+  /// Resamples a packed parent's fields, since their mean would differ from a restart's values.
   State with_exact_fields(const State& parent, Coordinates cell) const {
     if constexpr (!Layout::is_packed) return parent;
     for (int axis = 0; axis < dim; ++axis) cell[axis] += sources->first_cell[axis] / 2;
@@ -115,8 +116,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     }
   }
 
-  /// Gives the children the interpolated levels over the fields that they really have, if they all
-  /// can take that. It conserves, since a parent's fields are the mean of its children's.
+  /// Gives the children the interpolated levels (see `with_levels`) over their true fields, if all
+  /// stay admissible. This is conservative, since a parent's fields are the mean of its children's.
   void keep_levels(CellFamily<State, dim>& family) const {
     auto levelled = family.children;
     for (int child = 0; child < Layout::children; ++child) {
