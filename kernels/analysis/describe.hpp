@@ -78,7 +78,7 @@ struct Describe {
 #undef HUGONIOT_REPORT
   }
 
-  // These are never run. Compiling them finds the header's mistakes once, whatever the device.
+  // These functions are never run. Compiling them finds the header's mistakes once, for any device.
 
   static State use_terms(Physics physics, const State& q) {
     const Equation& equation = physics.equation;

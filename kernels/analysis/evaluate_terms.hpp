@@ -25,7 +25,7 @@ struct EvaluateTerms {
 
   static void evaluate(const TermCall& call) {
     Physics physics(*call.parameters);
-    // Those waves take their speed from the step, and so are left at rest.
+    // Cleaning waves take their speed from the time step, so the analysis leaves them at rest.
     if constexpr (HasFastestWave<Equation>) physics.equation.set_fastest_wave(1e-100, 1.0);
     const State q = state_at(call.state);
     if (call.term == Term::bounds) {

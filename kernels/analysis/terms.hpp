@@ -7,12 +7,12 @@ namespace hugoniot {
 
 enum class Term : unsigned char {
   flux,
-  /// These two are of a change along the axis: of the state, and of the primitives.
+  /// These two take a change along the axis: of the state, and of the primitives, respectively.
   product,
   gradient_flux,
   source,
-  /// The bound, the slowest wave, the fastest, the diffusivity, and 1 if the state is admissible
-  /// and not empty.
+  /// Five values: `max_speed`, the slowest and fastest wave speeds, the diffusivity, and 1 if the
+  /// state is admissible and not empty.
   bounds,
   to_primitives,
   from_primitives,
@@ -28,7 +28,7 @@ struct TermCall {
   const double* change = nullptr;
   Point<3> x{};
   double t = 0;
-  /// With room for at least five values.
+  /// The output, which needs room for at least five values.
   double* result = nullptr;
 };
 
