@@ -1,5 +1,7 @@
-// Linear sound in a medium that varies in space:
-// dp/dt + density sound_speed^2 div v = 0, and density dv/dt + grad p = 0.
+// Linear acoustics in a heterogeneous medium, in non-conservative form:
+//
+//     dp/dt + density sound_speed^2 div v = 0
+//     density dv/dt + grad p = 0
 #pragma once
 
 #include <hugoniot/equation.hpp>
@@ -45,12 +47,12 @@ struct Equation {
 
   Real max_speed(const State& q, int /*axis*/) const { return q[sound_speed]; }
 
-  /// Exact: pressure and normal velocity are continuous, and one wave goes into each side.
+  /// The exact Riemann solver: pressure and normal velocity are continuous across the face.
   hugoniot::FaceFluxes<State> riemann(const State& left, const State& right, int axis) const {
     const Real pressure_jump = right[0] - left[0];
     const Real velocity_jump = right[1 + axis] - left[1 + axis];
     const Real inverse = 1 / (impedance(left) + impedance(right));
-    // Each wave's change of the velocity, times its speed.
+    // The strength of each wave: its jump in velocity, times its speed.
     const Real to_left =
         left[sound_speed] * inverse * fma(impedance(right), velocity_jump, -pressure_jump);
     const Real to_right =
@@ -61,8 +63,9 @@ struct Equation {
     return f;
   }
 
-  /// Across a jump the slope of the pressure goes with the density, and that of the velocity with
-  /// the compressibility. A stiff, heavy neighbour thus looks like a wall.
+  /// Returns a neighbour's state as this cell's reconstruction should see it. Across a jump, the
+  /// pressure's slope scales with the density, and the velocity's with the compressibility. A
+  /// stiff, heavy neighbour thus looks like a wall.
   State seen_from(const State& own, State other, int axis) const {
     const auto bulk_modulus = [](const State& q) { return impedance(q) * q[sound_speed]; };
     const Real of_pressure = contrast(own[density], other[density]);

@@ -17,7 +17,7 @@ struct Equation {
     return {q[0], q[0]};
   }
 
-  /// The exact solver: the flux is convex, with its minimum at zero.
+  /// The exact (Godunov) flux. The physical flux is convex, with its minimum at zero.
   State riemann(const State& left, const State& right, int axis) const {
     const Real inflow = hugoniot::max(left[0], -right[0]);
     return flux({hugoniot::max(inflow, Real(0))}, axis);

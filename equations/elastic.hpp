@@ -1,5 +1,10 @@
-// Linear isotropic elasticity in a medium that varies in space, for stress and velocity; in 2D,
-// plane strain. Where s_speed is zero the medium is a fluid.
+// Linear isotropic elasticity in a heterogeneous medium, in velocity-stress form:
+//
+//     d(stress)/dt = lambda (div v) I + mu (grad v + (grad v)^T)
+//     density dv/dt = div stress
+//
+// Here mu = density s_speed^2 and lambda = density p_speed^2 - 2 mu. In 2D this is plane strain.
+// Where s_speed is zero the medium is a fluid.
 #pragma once
 
 #include <hugoniot/equation.hpp>
@@ -34,7 +39,7 @@ struct Equation {
 
   static constexpr int stress(int i, int j) { return hugoniot::tensor_index(Dim, i, j); }
 
-  /// Of the wave that runs along the axis and moves the medium along `i`.
+  /// Returns the speed of the wave that runs along the axis and moves the medium along `i`.
   static Real speed(const State& q, int axis, int i) { return i == axis ? q[p_speed] : q[s_speed]; }
   static Real impedance(const State& q, int axis, int i) { return q[density] * speed(q, axis, i); }
 
@@ -47,7 +52,7 @@ struct Equation {
 
   State flux(const State& /*q*/, int /*axis*/) const { return {}; }
 
-  /// Minus Hooke's law, for a change of the velocity along the axis.
+  /// Returns minus the stress rate that Hooke's law gives for a change of velocity along the axis.
   static State unloading(const State& q, const Components& change, int axis) {
     const Real mu = q[density] * q[s_speed] * q[s_speed];
     const Real modulus = q[density] * q[p_speed] * q[p_speed];
@@ -74,18 +79,19 @@ struct Equation {
     for (int i = 0; i < Dim; ++i) {
       const Real modulus = impedance(q, axis, i) * speed(q, axis, i);
       change[stress(axis, i)] = -q[density] * product[velocity + i];
-      // In a fluid, the product of a shear is zero.
+      // In a fluid the shear modulus and the product are both zero, so avoid 0 / 0.
       change[velocity + i] = product[stress(axis, i)] * (-1 / (modulus > 0 ? modulus : 1));
     }
     return change;
   }
 
-  /// Exact: traction and velocity are continuous, and a P and an S wave go into each side.
+  /// The exact Riemann solver: traction and velocity are continuous, with P and S waves to each
+  /// side.
   hugoniot::FaceFluxes<State> riemann(const State& left, const State& right, int axis) const {
     const Real of_p = left[density] * left[p_speed] + right[density] * right[p_speed];
     const Real of_s = left[density] * left[s_speed] + right[density] * right[s_speed];
     const Real inverse_p = 1 / of_p;
-    // Two fluids pass no shear, whatever this is.
+    // Two fluids transmit no shear, so any finite value will do there.
     const Real inverse_s = 1 / (of_s > 0 ? of_s : of_p);
     Components to_left{};
     Components to_right{};
@@ -104,8 +110,9 @@ struct Equation {
     return f;
   }
 
-  /// Across a jump the slope of a traction goes with the density, and that of a velocity with the
-  /// compliance. A soft, light neighbour thus looks like a free surface.
+  /// Returns a neighbour's state as this cell's reconstruction should see it. Across a jump, a
+  /// traction's slope scales with the density, and a velocity's with the compliance. A soft, light
+  /// neighbour thus looks like a free surface.
   State seen_from(const State& own, State other, int axis) const {
     const Real of_traction = contrast(own[density], other[density]);
     for (int i = 0; i < Dim; ++i) {

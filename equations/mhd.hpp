@@ -1,5 +1,12 @@
-// Ideal magnetohydrodynamics, in units where the magnetic pressure is B^2 / 2. The divergence of B
-// is carried away and damped through psi (Dedner, Kemm, Kröner, Munz, Schnitzer and Wesenberg).
+// Ideal magnetohydrodynamics with hyperbolic (GLM) divergence cleaning (Dedner and others 2002):
+//
+//     d(rho)/dt   + div(rho v)                         = 0
+//     d(rho v)/dt + div(rho v v^T - B B^T + P I)       = 0
+//     dE/dt       + div((E + P) v - (v . B) B + psi B) = 0
+//     dB/dt       + div(B v^T - v B^T + psi I)         = 0
+//     d(psi)/dt   + cleaning_speed^2 div B             = -decay_rate psi
+//
+// The total pressure is P = p + |B|^2 / 2, and p = (gamma - 1) (E - rho |v|^2 / 2 - |B|^2 / 2).
 #pragma once
 
 #include <hugoniot/equation.hpp>
@@ -24,7 +31,7 @@ struct Equation {
   static constexpr int psi = 8;
 
   Real gamma = 5.0 / 3;
-  /// The part of psi that decays while a cleaning wave crosses a cell.
+  /// The decay rate of psi, times the time that a cleaning wave takes to cross a cell.
   Real damping = 0.2;
 
   void parameters(auto& declare) {
@@ -52,7 +59,7 @@ struct Equation {
     Real total_pressure() const { return fma(Real(0.5), dot(q, magnetic, q, magnetic), pressure); }
   };
 
-  /// Of the vectors that begin at these places. Swapping x and y changes no bit.
+  /// Returns the dot product of the vectors at a[i] and b[j]. Swapping x and y changes no bit.
   static Real dot(const State& a, int i, const State& b, int j) {
     return fma(a[i + 2], b[j + 2], a[i] * b[j] + a[i + 1] * b[j + 1]);
   }
@@ -70,7 +77,7 @@ struct Equation {
     return w;
   }
 
-  /// The field lines that thread a perfect conductor stay, and are tied to it.
+  /// A perfectly conducting wall with line tying: the field is copied, and the velocity reversed.
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {
     State q = ghost.inside;
     for (int i = 0; i < 3; ++i) q[1 + i] = -q[1 + i];
@@ -106,7 +113,7 @@ struct Equation {
 
   State with_cleaning(State f, const Cell& cell, int axis) const {
     f[magnetic + axis] = cell.q[psi];
-    // Cleaning moves magnetic energy, which would else come out of the heat.
+    // Cleaning moves magnetic energy, which would otherwise be taken from the internal energy.
     f[energy] += cell.q[psi] * cell.field(axis);
     f[psi] = cleaning_speed * cleaning_speed * cell.field(axis);
     return f;
@@ -141,8 +148,8 @@ struct Equation {
                            left.field(axis) + right.field(axis));
   }
 
-  /// Janhunen's term, which carries a divergence with the flow. Without it, the field's energy can
-  /// grow at the cost of more heat than there is. Mass, momentum and energy stay conserved.
+  /// Janhunen's source term, -v div B in the induction equation, which advects the divergence.
+  /// Without it the pressure can become negative. Mass, momentum and energy stay conserved.
   State repair_term(const Cell& below, const Cell& cell, const Cell& above, int axis) const {
     const Real divergence = normal_field(cell, above, axis) - normal_field(below, cell, axis);
     State term{};
@@ -165,8 +172,8 @@ struct Equation {
     return slow_shock_share(stream(below), stream(above));
   }
 
-  /// The normal field and psi form a linear problem of their own. Both sides get its solution, and
-  /// keep their pressure.
+  /// Solves the linear Riemann problem of the normal field and psi. Both sides take its solution,
+  /// and keep their gas pressure.
   void meet_at_face(Cell& left, Cell& right, int axis) const {
     const Real normal = normal_field(left, right, axis);
     const Real potential = Real(0.5) * fma(-cleaning_speed, right.field(axis) - left.field(axis),
@@ -180,7 +187,7 @@ struct Equation {
     take(right);
   }
 
-  /// What lies between the contact and one side's fast wave, but outside its Alfvén wave.
+  /// An intermediate state of HLLD, between a fast wave and the contact.
   struct Star {
     Real density;
     Real root_of_density;
@@ -200,7 +207,7 @@ struct Equation {
     const Real mass = cell.q[0] * (wave - u);
     const Real inverse_gap = 1 / (wave - contact);
     const Real denominator = fma(mass, wave - contact, -normal * normal);
-    // Where the fast wave is also the Alfvén wave, nothing across the axis jumps.
+    // Where the fast and Alfvén waves coincide, the transverse components do not jump.
     const bool regular = fabs(denominator) > Real(1e-5) * total_pressure;
     const Real inverse = 1 / (regular ? denominator : Real(1));
     const Real turning = regular ? normal * (contact - u) * inverse : Real(0);
@@ -216,7 +223,7 @@ struct Equation {
     return star;
   }
 
-  /// One side's state between its Alfvén wave and the contact; `side` is -1 for the left.
+  /// Returns one side's state between its Alfvén wave and the contact; `side` is -1 for the left.
   static Star behind_alfven_wave(Star star, const Star& left, const Star& right, Real side,
                                  int axis) {
     const Real sign = star.field[axis] < 0 ? -1 : 1;
@@ -245,7 +252,7 @@ struct Equation {
     return q;
   }
 
-  /// Member by member, since a choice between whole structs would be a branch.
+  /// Selects member by member, since a choice between whole structs would be a branch.
   template <class T>
   static T either(bool first, const T& a, const T& b) {
     T chosen;
@@ -257,8 +264,8 @@ struct Equation {
     return chosen;
   }
 
-  /// HLLD (Miyoshi and Kusano). It has no branch: the upwind side is selected, and the jump across
-  /// each of its waves counts if that wave has passed the face.
+  /// The HLLD flux (Miyoshi and Kusano 2005). It has no branch: the upwind side is selected, and
+  /// the jump across each of its waves counts if that wave has passed the face.
   State riemann(const Cell& left, const Cell& right, int axis) const {
     const Real slowest =
         hugoniot::min(wave_speeds(left, axis).slowest, wave_speeds(right, axis).slowest);

@@ -1,5 +1,10 @@
-// The compressible Navier-Stokes equations of an ideal gas, with a constant viscosity, no bulk
-// viscosity, and Fourier's law. Tracers do not diffuse.
+// The compressible Navier-Stokes equations of an ideal gas. They add a constant viscosity mu,
+// without bulk viscosity, and Fourier's law to the fluxes of `euler.hpp`:
+//
+//     momentum flux: -tau, where tau = mu (grad v + (grad v)^T - 2/3 (div v) I)
+//     energy flux:   -tau v - mu gamma / ((gamma - 1) prandtl) grad(p / rho)
+//
+// Tracers do not diffuse.
 #pragma once
 
 #include "equations/shared/ideal_gas.hpp"
@@ -38,7 +43,7 @@ struct Equation : PlainGas<Dim, Real, Tracers> {
       f[1 + i] = -viscosity * (gradient[axis][1 + i] + gradient[i][1 + axis]);
     }
     f[1 + axis] += Real(2.0 / 3) * viscosity * divergence;
-    // Of pressure / density.
+    // The derivative of pressure / density, which is proportional to the temperature.
     const Real warming =
         cell.inverse_density *
         (gradient[axis][energy] - cell.pressure * cell.inverse_density * gradient[axis][0]);
@@ -54,9 +59,9 @@ struct Equation : PlainGas<Dim, Real, Tracers> {
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {
     State w = Gas::to_primitives(Gas::derive(ghost.inside));
     for (int i = 0; i < Dim; ++i) w[1 + i] = 2 * ghost.values[i] - w[1 + i];
-    // The other fluxes would let mass through a wall at which the density jumps.
+    // Only the gradients see this density, since a jump would let mass through the wall.
     if (ghost.kind == isothermal && ghost.for_gradients) {
-      // The wall's temperature is the geometric mean of the two, which keeps the ghost's positive.
+      // The wall's temperature is the geometric mean of cell and ghost, so the ghost's is positive.
       const Real ratio = w[energy] / (w[0] * gas_constant * ghost.values[Dim]);
       w[0] *= ratio * ratio;
     }

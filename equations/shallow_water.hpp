@@ -1,7 +1,10 @@
-// The shallow water equations over a bed, with wetting and drying and Manning's friction.
+// The shallow water equations over a bed b, with wetting and drying and Manning's friction:
 //
-// The pressure and the bed's slope are one product, gravity * depth * grad(surface), so that every
-// term vanishes by itself in a lake at rest. On a flat bed it conserves momentum all the same.
+//     dh/dt     + div(h v)                       = 0
+//     d(h v)/dt + div(h v v^T) + g h grad(h + b) = -g manning^2 |v| v / h^(1/3)
+//
+// The pressure and the bed's slope form one non-conservative product, so every term vanishes by
+// itself in a lake at rest (the scheme is well balanced). On a flat bed, momentum is conserved.
 #pragma once
 
 #include <hugoniot/equation.hpp>
@@ -88,8 +91,8 @@ struct Equation {
     return q;
   }
 
-  /// Depth, velocity or discharge, and the surface in the place of the bed. So no face is deeper
-  /// than its cell can supply.
+  /// Returns the reconstruction variables: depth, velocity (discharge above order 2), and the
+  /// surface in place of the bed. So no face is deeper than its cell can supply.
   State to_reconstructed(const Cell& cell, int order) const {
     State values = order > 2 ? cell.q : to_primitives(cell);
     values[0] = cell.q[0];
@@ -152,8 +155,9 @@ struct Equation {
     return is_bore ? slow_shock_share(stream(below), stream(above)) : Real(0);
   }
 
-  /// Only the water above the higher bed meets (Audusse, Bouchut, Bristeau, Klein and Perthame).
-  /// A film does not flow, which keeps dry land dry to the last bit.
+  /// The hydrostatic reconstruction (Audusse, Bouchut, Bristeau, Klein and Perthame 2004): only the
+  /// water above the higher bed enters the Riemann problem. A film does not flow, which keeps dry
+  /// land exactly dry.
   void meet_at_face(Cell& left, Cell& right, int /*axis*/) const {
     const Real sill = hugoniot::max(left.q[bed], right.q[bed]);
     const Real of_left = not_below_zero(left.q[0] - (sill - left.q[bed]));
@@ -163,8 +167,8 @@ struct Equation {
     right.q = column(flows ? of_right : 0, right.velocity, sill);
   }
 
-  /// What the water below the higher bed does: it stops at a bank that it runs into, and takes the
-  /// weight of what falls down to it. Order 2 has that weight within its cells.
+  /// Returns the forces on the water below the higher bed: a bank stops it, and water that falls
+  /// down the step pushes it. At order 2 the slopes within the cells already supply that push.
   hugoniot::FaceFluxes<State> forces_at_step(const Cell& left, const Cell& right, const State& flux,
                                              int axis, int order) const {
     const auto impact = [&](const Cell& cell, const Cell& bank, Real towards) {
@@ -183,8 +187,8 @@ struct Equation {
     return forces;
   }
 
-  /// What the pressure above the sill lacks of gravity * depth * fall. It does no more work on the
-  /// lower cell's discharge, `ahead`, than the water that is `falling` gives up.
+  /// Returns the part of gravity * depth * fall that the pressure above the sill misses. It is
+  /// limited to do no more work on the lower cell's discharge, `ahead`, than `falling` releases.
   Real weight_of_fall(const State& left, const State& right, Real falling, Real ahead) const {
     const Real sill = hugoniot::max(left[bed], right[bed]);
     const Real of_left = not_below_zero(surface(left) - sill);
@@ -196,8 +200,8 @@ struct Equation {
     return ((falling > 0) & (lacking > 0)) ? gravity * lacking * share : Real(0);
   }
 
-  /// HLL, with the velocity along the face taken from upwind. Each side's outflow is a multiple of
-  /// its own depth, so that rounding takes nothing from a dry cell.
+  /// The HLL flux, with the tangential velocity taken from upwind. Each side's outflow is a
+  /// multiple of its own depth, so that rounding takes nothing from a dry cell.
   hugoniot::FaceFluxes<State> riemann(const Cell& left, const Cell& right, int axis) const {
     using hugoniot::max;
     using hugoniot::min;
@@ -226,9 +230,9 @@ struct Equation {
     return both;
   }
 
-  /// The whole step takes its fluxes from the half step's state. Where that is much deeper or
-  /// slower than the start, they leave an error of momentum in little water, or take more than
-  /// there is.
+  /// Bounds the depth after the half step, and the discharge after the full step. The full step's
+  /// fluxes come from the half step's state. If that is much deeper or slower than the start, they
+  /// can leave spurious momentum in little water, or drain more water than there is.
   State bound_stage(State q, const State& start, const Cell& input, bool is_half_step) const {
     if (is_half_step) {
       const Real most = 3 * input.q[0];
@@ -268,7 +272,7 @@ struct Equation {
     return q;
   }
 
-  /// How much the surface falls along the axis, in a flow that friction keeps steady.
+  /// Returns Manning's friction slope along the axis: the fall of the surface in uniform flow.
   Real friction_slope(const State& q, int axis) const {
     const auto velocity = derive(q).velocity;
     Real squares = 0;
@@ -277,8 +281,8 @@ struct Equation {
     return manning * manning * velocity[axis] * sqrt(squares) * (root * root) * (root * root);
   }
 
-  /// `kernels/problem/open_water.hpp` has turned a total into a discharge, and has added the bed's
-  /// slope.
+  /// Returns the ghost state of an open boundary. `kernels/problem/open_water.hpp` has already
+  /// turned an inlet's total into a discharge per unit width, and supplied the bed's slope.
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {
     if (ghost.kind == absorbing || ghost.kind == incoming) return open_sea(ghost);
     auto velocity = derive(ghost.inside).velocity;
@@ -294,8 +298,8 @@ struct Equation {
     return column(flow.depth, velocity, ghost.inside[bed]);
   }
 
-  /// The Riemann invariant that leaves is the cell's. The one that enters is that of the water
-  /// outside, or of a wave with the given surface that runs into it.
+  /// The characteristic boundary condition. The outgoing Riemann invariant is the cell's, and the
+  /// incoming one is that of the water outside, or of an incoming wave with the given surface.
   State open_sea(const hugoniot::Ghost<State>& ghost) const {
     const Cell inside = derive(ghost.inside);
     const Cell still = derive(ghost.initial);
@@ -304,7 +308,7 @@ struct Equation {
     const Real c_wave = ghost.kind == incoming ? celerity(ghost.values[0] - still.q[bed]) : c_still;
     const Real outflow = ghost.outwards * inside.velocity[ghost.axis];
     if (outflow > c_inside) return inside.q;
-    // As changes from the cell's own, which vanish exactly at rest.
+    // Work with differences from the cell's own values, which vanish exactly at rest.
     const Real entering = (ghost.outwards * still.velocity[ghost.axis] - outflow) -
                           2 * (c_wave - c_inside) - 2 * (c_wave - c_still);
     const Real rise = hugoniot::max(Real(-0.25) * entering, -c_inside);

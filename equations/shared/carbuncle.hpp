@@ -1,17 +1,18 @@
-// Keeps a strong shock from wrinkling where it lies along the mesh (Quirk's carbuncle).
+// Cures for the carbuncle instability of strong, grid-aligned shocks (Quirk 1994): a shear
+// viscosity that acts only within shocks, and the flattening of slopes at slow shocks.
 #pragma once
 
 #include <hugoniot/equation.hpp>
 
-/// HLL's shear stress at a face, but at most the jump in pressure there. That is large between the
-/// cells within a shock, and zero at a slip line.
+/// Returns HLL's shear stress at a face, limited to the jump in pressure there. That jump is large
+/// between the cells within a shock, and zero at a slip line.
 template <class Real>
 Real shear_in_shock(Real stress, Real pressure_jump) {
   const Real most = fabs(pressure_jump);
   return hugoniot::min(most, hugoniot::max(-most, stress));
 }
 
-/// The flux of those stresses and of their work, in a gas whose energy has that place.
+/// Returns the flux of those shear stresses and of their work. `energy` is the energy's index.
 template <class State, int Dim, class Cell, class Real>
 State shear_flux(const Cell& left, const Cell& right, Real impedance, Real pressure_jump,
                  int energy, int axis) {
@@ -36,8 +37,8 @@ struct Stream {
   Real pressure;
 };
 
-/// From 0 to 1: how much of its slope a cell between these two should lose (Colella and Woodward).
-/// Only a shock that moves slower than the gas needs that, or its front would wrinkle.
+/// Returns the flattening coefficient, from 0 to 1, of the cell between these two (after Colella
+/// and Woodward 1984). It is nonzero only at a shock that moves more slowly than the gas.
 template <class Real>
 Real slow_shock_share(const Stream<Real>& below, const Stream<Real>& above) {
   using hugoniot::max;

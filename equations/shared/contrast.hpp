@@ -1,6 +1,6 @@
 #pragma once
 
-/// Of two properties that are not negative: from -1 to 1, and 0 if they are equal.
+/// Returns the contrast (a - b) / (a + b) of two non-negative values, or 0 if both are zero.
 template <class Real>
 Real contrast(Real a, Real b) {
   return (a - b) * (1 / (a + b > 0 ? a + b : 1));

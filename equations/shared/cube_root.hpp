@@ -2,8 +2,8 @@
 
 #include <hugoniot/equation.hpp>
 
-/// By Newton's method from the bits of a float. Unlike cbrt, it vectorises, and every device rounds
-/// it alike.
+/// Returns x^(-1/3) by Newton's method, from a guess made of a float's bits. Unlike cbrt, it
+/// vectorises, and every device rounds it alike.
 template <class Real>
 Real inverse_cube_root(Real x) {
   const auto bits = static_cast<float>(__builtin_bit_cast(int, static_cast<float>(x)));

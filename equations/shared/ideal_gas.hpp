@@ -1,4 +1,7 @@
-// The inviscid terms of an ideal gas with passive tracers, in a uniform field of gravity.
+// The Euler equations of an ideal gas with passive tracers, in a uniform field of gravity g:
+//
+//     q = (rho, rho v, E, rho Y),  p = (gamma - 1) (E - rho |v|^2 / 2)
+//     F_d = v_d q + p (0, e_d, v_d, 0),  S = (0, rho g, rho v . g, 0)
 //
 // Sums are ordered, and fma is placed, so that mirroring a flow along any axis or swapping x and y
 // changes no bit of the result.
@@ -86,8 +89,8 @@ struct IdealGas {
     return s;
   }
 
-  /// HLLC (Toro, Spruce and Speares) with Davis's wave speeds. It has no branch: the upwind side
-  /// is selected, and an outer speed clamped to zero reduces the star flux to that side's own.
+  /// The HLLC flux (Toro, Spruce and Speares 1994) with Davis's wave speeds. It is branch-free: it
+  /// selects the upwind side, and an outer speed clamped to zero gives that side's own flux.
   State riemann(const Cell& left, const Cell& right, int axis) const {
     using hugoniot::max;
     using hugoniot::min;
@@ -97,7 +100,7 @@ struct IdealGas {
     const Real fastest = max(u_left + left.sound_speed, u_right + right.sound_speed);
     const Real mass_left = left.q[0] * (slowest - u_left);
     const Real mass_right = right.q[0] * (fastest - u_right);
-    // Reciprocals, because a GPU divides a zero slowly, and gas at rest is common.
+    // Multiply by reciprocals, because a GPU divides a zero slowly, and gas at rest is common.
     const Real contact =
         (fma(-mass_right, u_right, right.pressure) - fma(-mass_left, u_left, left.pressure)) *
         (1 / (mass_left - mass_right));
@@ -132,8 +135,8 @@ struct IdealGas {
                                   {above[0], above[1 + axis], above[energy]});
   }
 
-  /// Of the vectors in two states. Squaring a momentum instead would leave the range of a float in
-  /// astronomical units.
+  /// Returns the dot product of two states' vectors. Callers pair a momentum with a velocity, since
+  /// a momentum squared would leave the range of a float in astronomical units.
   static Real dot(const State& a, const State& b) {
     Real sum = a[1] * b[1];
     if constexpr (Dim > 1) sum += a[2] * b[2];
@@ -142,7 +145,7 @@ struct IdealGas {
   }
 };
 
-/// With what holds only as long as its source and its pressure are not replaced.
+/// An ideal gas with shortcuts that hold only if its source and pressure are not overridden.
 template <int Dim, class Real, int Tracers>
 struct PlainGas : IdealGas<Dim, Real, Tracers> {
   using Ideal = IdealGas<Dim, Real, Tracers>;

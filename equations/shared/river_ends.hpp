@@ -1,7 +1,7 @@
-// The water at the end of a river, where a discharge, a level or Manning's law holds.
+// Characteristic boundary conditions for a river: a given discharge, stage or normal depth.
 //
 // While the flow is subcritical, the Riemann invariant u + 2c leaves the domain. With it, one
-// condition fixes the state at the side. Velocities count outwards.
+// condition fixes the state at the side. Velocities are positive outwards, and c = sqrt(g h).
 #pragma once
 
 #include "equations/shared/cube_root.hpp"
@@ -18,15 +18,15 @@ struct RiverEnd {
   Real manning;
   Flow<Real> inside;
 
-  /// Water comes in no faster than its waves.
+  /// Returns the flow for a given depth. An inflow is at most critical.
   Flow<Real> with_depth(Real depth) const {
     const Real c = celerity(depth);
     if (inside.outwards > celerity(inside.depth) && depth < conjugate_depth()) return inside;
     return {depth, hugoniot::max(-c, inside.outwards + 2 * (celerity(inside.depth) - c))};
   }
 
-  /// A supercritical inflow has the critical depth, or on a steep bed the normal depth. An outflow
-  /// is at most the critical one.
+  /// Returns the flow for a given inflow. A supercritical inflow gets the critical depth, or on a
+  /// steep bed the normal depth. An outflow is at most critical.
   Flow<Real> with_inflow(Real discharge, Real slope) const {
     const Real load = gravity * discharge;
     const Real leaving = invariant();
@@ -42,7 +42,8 @@ struct RiverEnd {
     return {depth, depth > 0 ? -discharge / depth : 0};
   }
 
-  /// The bed falls outwards by that slope. The velocity `across` takes its share of the friction.
+  /// Returns the flow that obeys Manning's law on a bed that falls outwards by `slope`. The
+  /// tangential velocity `across` takes its share of the friction.
   Flow<Real> at_normal_depth(Real slope, Real across) const {
     if (inside.outwards > celerity(inside.depth)) return inside;
     const Real leaving = invariant();
@@ -63,7 +64,7 @@ struct RiverEnd {
   Real depth_of(Real c) const { return c * c / gravity; }
   Real invariant() const { return inside.outwards + 2 * celerity(inside.depth); }
 
-  /// Behind a standing jump. Any deeper water pushes the jump upstream.
+  /// Returns the depth behind a standing hydraulic jump. Deeper water pushes the jump upstream.
   Real conjugate_depth() const {
     const Real h = inside.depth;
     return Real(0.5) * (sqrt(h * h + 8 * h * inside.outwards * inside.outwards / gravity) - h);
@@ -78,7 +79,7 @@ struct RiverEnd {
     });
   }
 
-  /// Newton's method for a convex function, which from above only descends.
+  /// Finds a root of a convex function by Newton's method, which descends monotonically from above.
   static Real root_below(Real x, const auto& newton_step) {
     for (int round = 0; round < 50; ++round) {
       const Real next = x - newton_step(x);

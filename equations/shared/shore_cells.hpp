@@ -1,7 +1,7 @@
-// Shallow water from a cell to its children and back.
+// Well-balanced prolongation and restriction for shallow water.
 //
 // A coarse cell at a shore has the mean bed of wet and dry land, and so hides some of the water
-// below its level. Still water stays still only if that comes and goes with the regrids.
+// below that bed. A lake stays at rest only if regrids add and remove this hidden water.
 #pragma once
 
 #include <hugoniot/equation.hpp>
@@ -16,7 +16,8 @@ struct ShoreCells {
 
   const Water& water;
 
-  /// At a shore the surface holds. Films on the land above it count only by their depth.
+  /// Returns the parent, which at a shore keeps the surface instead of the volume. The surface is a
+  /// depth-weighted mean, so films on higher land count for little.
   State coarsen(const hugoniot::Vector<State, children>& cells, const State& mean) const {
     if (mean[0] <= 0) return mean;
     const auto depth_of = [&](int n) { return water.holds_nothing(cells[n]) ? 0 : cells[n][0]; };
@@ -30,7 +31,7 @@ struct ShoreCells {
     return Water::column(depth, water.derive(mean).velocity, mean[bed]);
   }
 
-  /// Keeps the surface, as far as the children may have the water for that.
+  /// Gives the children the interpolated surface, as far as the available water allows.
   void refine(Family& family) const {
     const Real depth = family.parent[0];
     Depths depths{};
@@ -50,14 +51,15 @@ struct ShoreCells {
   }
 
  private:
-  /// Diagonal by diagonal, so that neither mirroring nor swapping the axes changes a bit.
+  /// Returns the children's mean. Summing diagonal pairs keeps the mesh's symmetries exact.
   static Real mean_of(const auto& value) {
     Real sum = 0;
     for (int n = 0; n < children / 2; ++n) sum += value(n) + value(children - 1 - n);
     return sum / children;
   }
 
-  /// Unlike a film on a hillside, whose surface would drown the lower children.
+  /// Returns whether the parent is part of a pool, and not a film on a hillside, whose surface
+  /// would flood the lower children.
   bool is_in_pool(const Family& family, Real needed) const {
     bool found = needed <= Real(1.5) * family.parent[0];
     for (const State& next : family.neighbours.values) {
@@ -68,7 +70,7 @@ struct ShoreCells {
     return found;
   }
 
-  /// What the children have initially, beyond what the parent would have at their level.
+  /// Returns the mean depth of the children's initial water that lies below the parent's bed.
   Real hidden(const Family& family) const {
     return mean_of([&](int n) {
       const State& child = family.initial[n];
@@ -77,8 +79,8 @@ struct ShoreCells {
     });
   }
 
-  /// Of a dry cell's child that is wet initially. Its water stands no higher than the neighbours'
-  /// that shared it, and is gone if the parent shared it too.
+  /// Returns the depth of a dry cell's child that is wet initially. Its water stands no higher than
+  /// that of the neighbours in the same pool, and is gone if the parent was in that pool too.
   Real hidden_depth(const Family& family, int n) const {
     const State& child = family.initial[n];
     const Real initial = Water::surface(child);
@@ -95,7 +97,8 @@ struct ShoreCells {
     return Water::not_below_zero(hugoniot::min(level, Water::surface(family.parent)) - child[bed]);
   }
 
-  /// With the interpolated velocities, shifted so that their mean by volume is the parent's.
+  /// Sets the children's depths and velocities. The interpolated velocities are shifted so that
+  /// their volume-weighted mean is the parent's.
   void fill(Family& family, const Depths& depths) const {
     const auto velocity = [&](int n) { return water.derive(family.interpolated[n]).velocity; };
     const Real depth = mean_of([&](int n) { return depths[n]; });

@@ -1,12 +1,12 @@
-// Keeps the slopes of shallow water true to the bed, where the depth is small beside its steps.
+// Limits the slopes of shallow water where the depth is small compared with the bed's steps.
 //
-// Surface and depth are limited apart, and their difference is a bed. Left alone, that bed can dam
-// a hillside, or lead the sea up a cliff.
+// Surface and depth are limited separately, and their difference implies a bed. Uncorrected, that
+// bed can dam the flow on a hillside, or lead the sea up a cliff.
 #pragma once
 
 #include <hugoniot/equation.hpp>
 
-/// A cell, along one axis. As a change, it is that from the centre to the upper face.
+/// A cell's values along one axis, or their change from the cell's centre to its upper face.
 template <class Real>
 struct Column {
   Real depth;
@@ -23,13 +23,13 @@ struct Shore {
   Column<Real> above;
   Real gravity;
 
-  /// Elsewhere the bed that the slopes imply is off by less than `slack`.
+  /// Returns whether the correction is needed. If not, the implied bed errs by less than `slack`.
   bool is_shallow() const {
     return fabs(centre.bed() - below.bed()) + fabs(above.bed() - centre.bed()) > slack();
   }
 
-  /// The bed keeps to its minmod slope, so that its values at a face do not cross. The surface
-  /// gains no slope, which leaves a lake at rest.
+  /// Returns the corrected slopes. The bed is held to its minmod slope, so that its values at a
+  /// face do not cross. The surface's slope never grows, which keeps a lake at rest.
   Column<Real> limited(Column<Real> change) const {
     if (meets_barrier()) change.surface = minmod(below.surface, centre.surface, above.surface);
     const Real ramp = runs_away() ? 0 : minmod(below.bed(), centre.bed(), above.bed());
@@ -42,7 +42,7 @@ struct Shore {
  private:
   Real slack() const { return Real(0.25) * centre.depth; }
 
-  /// The nearest value between 0 and the bound, or that much beyond them.
+  /// Clamps a value to the interval between 0 and `bound`, widened by `beyond` at both ends.
   static Real up_to(Real value, Real bound, Real beyond) {
     using hugoniot::max;
     using hugoniot::min;
@@ -57,19 +57,19 @@ struct Shore {
     return from.velocity * from.velocity < 2 * gravity * (to.bed() - from.surface);
   }
 
-  /// Over the rim of a hollow, onto land that is nearly dry.
+  /// Returns whether water spills over the rim of a hollow, onto land that is nearly dry.
   static bool spills(const Column<Real>& from, const Column<Real>& to) {
     return (2 * (to.bed() - from.bed()) > from.depth) & (to.depth < from.surface - to.surface);
   }
 
-  /// With minmod on both sides of such a face, the lower surface stays under the higher.
+  /// Returns whether a face is a barrier. Minmod on both sides keeps the surfaces in order.
   bool meets_barrier() const {
     return cannot_climb(below, centre) | cannot_climb(centre, below) | cannot_climb(centre, above) |
            cannot_climb(above, centre) | spills(centre, below) | spills(centre, above);
   }
 
-  /// A cell never quite empties, and what lags behind would gain speed for ever. So a film loses
-  /// its slope once it is faster than a fall from upstream can make it.
+  /// Returns whether a film is faster than its fall from upstream can make it, and so must lose its
+  /// slope. A cell never quite empties, and the water left behind would accelerate for ever.
   bool runs_away() const {
     const Real way = centre.velocity > 0 ? 1 : -1;
     const Real fall = hugoniot::min(way * (below.surface - centre.surface),
