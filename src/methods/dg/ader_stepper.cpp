@@ -12,7 +12,7 @@ Contents contents_of_mean(int power) {
   return power == 0 ? Contents::mean_over_step : Contents::weighted_mean;
 }
 
-/// Integrates them over the step, with the weight (1 - t)^power that they have in the output.
+/// Integrates the point sources over the step, with their weight (1 - t)^power in the output.
 void integrate_point_sources(const Part& part, StageArguments stage, int power) {
   const GaussRule rule((part.spec().scheme.order + 1) / 2);
   for (int n = 0; n < rule.size; ++n) {
@@ -24,7 +24,8 @@ void integrate_point_sources(const Part& part, StageArguments stage, int power) 
 
 }  // namespace
 
-/// Picard's predictor leaves a base in each output. The series needs none, so two pools take turns.
+/// Returns the pool of a weighted mean. The Picard predictor stores a base in each sweep's output,
+/// so each mean needs its own pool. With Cauchy-Kovalevskaya, two pools alternate.
 Pool AderStepper::mean_pool(int power, Pool next) const {
   if (defects_ > 0) return spare_pool(power == 0 ? 0 : defects_ + power);
   return power % 2 == 0 ? spare_pool(0) : next;

@@ -4,13 +4,13 @@
 
 namespace hugoniot {
 
-/// A linear equation's predictor is the Cauchy-Kovalevskaya series. Any other takes Picard's
-/// iteration, and has a defect for each axis: the mean of the flux less the flux of the mean.
+/// Returns the number of flux defects, which are the mean of the flux minus the flux of the mean.
+/// The Picard predictor has one for each axis. The Cauchy-Kovalevskaya predictor has none.
 inline int count_defects(const Case& spec) {
   return spec.equation.has("is_linear") && !spec.equation.has("source") ? 0 : spec.domain.dim;
 }
 
-/// An ADER step is a predictor, and a sweep of each of the means over the step that it gives.
+/// The ADER-DG step: a predictor, and one corrector sweep for each of its means over the step.
 class AderStepper : public DgStepper {
  public:
   explicit AderStepper(const Workspace& workspace)

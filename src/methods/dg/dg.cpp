@@ -13,14 +13,14 @@
 namespace hugoniot {
 namespace {
 
-/// A restart may change the integration in time.
+/// Describes the stored state. It names both methods, since a restart may switch between them.
 std::string stored_kind(int order, bool is_limited) {
   return fmt::format("rkdg or aderdg, of order {} and {} a limiter", order,
                      is_limited ? "with" : "without");
 }
 
-/// A limiter would turn the singular stress that a moment leaves behind into noise. Of the linear
-/// equations, only a scalar without a source has bounds for one to keep.
+/// Returns the default limiter. A limiter would turn the singular stress of a moment source into
+/// noise, and of the linear equations only a scalar without a source has bounds to keep.
 Scheme::Limiter usual_limiter(const Case& spec) {
   const EquationSpec& equation = spec.equation;
   const bool has_bounds = equation.variables.unknown_count() == 1 && !equation.has("source");
@@ -61,7 +61,7 @@ class Galerkin : public LineMethod {
     const std::string type = operator_type(spec, layout_type(spec));
     const bool is_limited = spec.scheme.has_subcell_limiter;
     MethodPrograms all;
-    // An equation's own solver knows both media.
+    // An equation's own Riemann solver handles a jump in the medium, so the survey needs no rim.
     all.step = step_kernels(spec, "dg/galerkin", type,
                             spec.scheme.riemann == Scheme::Riemann::own ? 0 : 1);
     if (is_limited) {
@@ -86,9 +86,9 @@ class Galerkin : public LineMethod {
   }
 
  protected:
-  /// By von Neumann's analysis; docs/high_order.md has the table.
+  /// Returns the stability limit from von Neumann analysis; docs/high_order.md has the table.
   virtual double stable_courant_of_element(const Case& spec) const = 0;
-  /// The member of `dg::Input` that its sweeps read.
+  /// Returns the name of the `dg::Input` that the method's sweeps read.
   virtual const char* input_of_sweeps(const Case& /*spec*/) const { return "state"; }
 
   std::string operator_type(const Case& spec, const std::string& layout) const {

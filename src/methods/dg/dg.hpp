@@ -12,9 +12,9 @@
 
 namespace hugoniot {
 
-/// In time it takes a Runge-Kutta method.
+/// Reads `rkdg`, which integrates in time with an explicit Runge-Kutta method.
 Scheme read_runge_kutta_galerkin(const Entry& table, Scope& scope);
-/// In time it takes ADER: a predictor within each element, and a corrector with the mean fluxes.
+/// Reads `aderdg`, which takes an element-local predictor and a corrector with the mean fluxes.
 Scheme read_ader_galerkin(const Entry& table, Scope& scope);
 
 }  // namespace hugoniot

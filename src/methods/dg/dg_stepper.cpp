@@ -49,7 +49,7 @@ void DgStepper::add_mortars(const Part& part, LineArguments arguments) {
   }
 }
 
-/// One stage marks the troubled elements, and the next takes their step again.
+/// Appends the limiter's two stages: one marks the troubled elements, and one redoes their step.
 void DgStepper::add_limiter(std::vector<Stage>& stages, Index steps, int round) const {
   const Pool old = state_after(steps);
   const Pool next = other_state(old);
@@ -100,7 +100,7 @@ void DgStepper::recompute(const Part& part, Index steps, int round) const {
     add_mortars(part, taking_back);
   }
   const Profile::Span span = part.kernel_queue.span("subcells");
-  // The subcells take one flux at a side for the whole step.
+  // The subcells use one boundary flux for the whole step, so take it at the step's middle.
   part.kernel_queue.ghosts.refill(part, state_after(steps), 0.5);
   kernels(part).launch(kernels(part).recompute, part.patch_count(), whole);
   LineArguments midway = whole;

@@ -4,10 +4,10 @@
 
 namespace hugoniot {
 
-/// Elements add mortars at level jumps, and the subcell limiter.
+/// The stepper for DG, which adds mortars at level jumps and the subcell limiter.
 ///
-/// The limiter follows the whole step. Every stage's input is still there, so the flux that has
-/// passed a troubled element's face can be found again, and none is stored.
+/// The limiter runs after the whole step. Every stage's input is still stored, so the flux through
+/// a troubled element's face can be recomputed, and no flux needs storing.
 class DgStepper : public LineStepper {
  public:
   DgStepper(const Workspace& workspace, int time_order);
