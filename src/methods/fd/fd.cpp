@@ -22,7 +22,7 @@ class FiniteDifferences : public LineMethod {
   void complete(const Entry& root, Case& spec) const override {
     const Entry table = root.require("scheme");
     Scheme& scheme = spec.scheme;
-    // It has no use for these keys, so they are only checked, and get no defaults.
+    // Finite differences do not use these keys, so they are only checked, and get no defaults.
     if (table.find("riemann")) scheme.riemann = read_riemann(table, spec.equation);
     if (table.find("limiter")) scheme.limiter = read_limiter(table, scheme.limiter);
     for (const char* key : {"riemann", "limiter"}) {
@@ -73,7 +73,7 @@ class FiniteDifferences : public LineMethod {
   }
 
  private:
-  /// The most that a step multiplies any wave by.
+  /// Returns the largest amplification factor of any wave in one step (von Neumann analysis).
   double amplification(double courant) const {
     constexpr int waves = 256;
     double most = 0;
@@ -90,8 +90,8 @@ class FiniteDifferences : public LineMethod {
     return most;
   }
 
-  /// At orders 1 and 2 in time, some wave would grow with any step. The viscosity that prevents it
-  /// is an error, so that growth must be slow.
+  /// Returns the largest Courant number at which waves grow by at most 1e-5 in a step. Orders 1 and
+  /// 2 in time always amplify some wave, and the viscosity that cancels this must stay small.
   double stable_courant() const {
     double courant = 2;
     while (amplification(courant) > 1 + 1e-5) courant *= 0.95;

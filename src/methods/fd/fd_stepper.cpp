@@ -19,7 +19,7 @@ std::vector<Point<3>> places_of(const std::vector<PointSource>& sources) {
   return places;
 }
 
-/// Of an unknown, on all ranks.
+/// The range and the roughness of one unknown, over all ranks.
 struct Extremes {
   double highest;
   double lowest;
@@ -38,15 +38,17 @@ struct Extremes {
   double size() const { return std::max(highest, -lowest); }
 };
 
-/// A sharp jump has a fifth difference of 6 times its height, and a wave of 8 cells one of 0.13
-/// times its range. Noise is rough everywhere, or small beside the size. A rough medium turns a
-/// small part of a smooth wave into a sawtooth, so there only a large jump counts.
+/// Returns the thresholds for a front. A sharp jump has a fifth difference of 6 times its height,
+/// and a wave 8 cells long one of 0.13 times its range. Noise is rough everywhere, or relatively
+/// small. A rough medium turns part of a smooth wave into a sawtooth, so the thresholds are higher
+/// there.
 lines::FrontThreshold threshold_of(const Extremes& found, double size, bool medium_is_rough) {
   const double range = (medium_is_rough ? 5 : 1) * (found.highest - found.lowest);
   return {std::max(0.15 * range, 100 * found.quietest), std::max(0.05 * range, 0.02 * size)};
 }
 
-/// Any other may be zero but for errors, and so is measured by the largest unknown.
+/// Returns whether an unknown is measured by its own size. The others may be zero but for errors,
+/// so they are measured by the largest unknown.
 bool has_own_size(const Component& unknown) {
   using enum Variable::Kind;
   return unknown.kind == positive || unknown.kind == non_negative || unknown.kind == tracers;
@@ -84,7 +86,8 @@ std::string FdStepper::fault_of_mesh(const Clock& clock) {
   return of_medium.empty() && clock.steps == 0 ? fault_of_boundaries(clock) : of_medium;
 }
 
-/// Such a jump is spread over several cells before a check could see it, and yet rings.
+/// Returns a message if a boundary would send in a jump. Such a jump oscillates, but spreads over
+/// several cells before a check could see it.
 std::string FdStepper::fault_of_boundaries(const Clock& clock) const {
   const double crossing = clock.rate > 0 ? 1 / clock.rate : clock.longest_step();
   const std::string jump = analysis::jump_at_a_boundary(spec_, duration(clock), crossing);
@@ -96,7 +99,7 @@ std::string FdStepper::fault_of_boundaries(const Clock& clock) const {
 }
 
 Index FdStepper::next_check(Index steps) const {
-  // A linear front soon spreads into a train of waves that looks resolved.
+  // Check often at first, since a linear front soon spreads into waves that look resolved.
   constexpr Index between_checks = 16;
   if (steps < between_checks) return static_cast<Index>(std::bit_ceil<Bits>(steps + 1));
   return (steps / between_checks + 1) * between_checks;
@@ -111,7 +114,7 @@ void FdStepper::launch(const std::string& kernel, Pool state) const {
   });
 }
 
-/// None if no unknown is rough enough to have a front.
+/// Returns each unknown's threshold, or nothing if no unknown is rough enough to have a front.
 std::vector<lines::FrontThreshold> FdStepper::find_thresholds(Pool state) const {
   const std::vector<Component>& unknowns = spec_.equation.variables.unknowns;
   workspace_.queue().clear(roughness_.data(), unknowns.size() * sizeof(lines::Roughness));

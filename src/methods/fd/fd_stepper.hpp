@@ -4,7 +4,7 @@
 
 namespace hugoniot {
 
-/// Finite differences ring at a jump, so this also looks for jumps, and ends a run that has one.
+/// The stepper for finite differences. They oscillate at a jump, so it ends a run that has one.
 class FdStepper : public LineStepper {
  public:
   FdStepper(const Workspace& workspace, int time_order, double dissipation);
