@@ -11,7 +11,7 @@
 namespace hugoniot {
 namespace {
 
-/// Those that a `Sweeper` of that name launches.
+/// Returns the text of the kernels that a `Sweeper` launches under that name.
 std::string sweep_kernels(const std::string& name, const std::string& stage, const Compute& compute,
                           Traversal traversal) {
   constexpr std::array fused{"VectorSweep", "GroupSweep", "CellSweep"};
@@ -87,7 +87,7 @@ class FiniteVolumes : public Method {
     Scheme& scheme = spec.scheme;
     EquationSpec& equation = spec.equation;
     scheme.riemann = read_riemann(root.require("scheme"), equation);
-    // A limiter would turn the singular stress that a moment leaves behind into noise.
+    // A limiter would turn the singular stress of a moment source into noise.
     const bool has_moment = std::ranges::any_of(spec.point_sources, &PointSource::has_moment);
     scheme.limiter = read_limiter(root.require("scheme"), has_moment ? unlimited : mc);
     scheme.keeps_bounds = scheme.limiter != unlimited;
@@ -136,7 +136,7 @@ Scheme read_finite_volumes(const Entry& table, Scope& scope) {
           .quadrature_order = order > 2 ? 4 : 2,
           .is_forward_euler = order == 1,
           .counts_side_flows = true,
-          // With the less dissipation of order 5, waves grow at a jump sooner.
+          // Order 5 has less dissipation, so waves grow at a weaker jump in the medium.
           .most_coupling = order > 2 ? 1.3 : Scheme::most_coupling_at_low_order,
           .can_refine = true,
           .can_stream = true,

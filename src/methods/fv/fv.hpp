@@ -14,7 +14,7 @@ namespace hugoniot {
 
 Scheme read_finite_volumes(const Entry& table, Scope& scope);
 
-/// For the host: the kernels of `kernels/bench/count.hpp`, under the names of the stages.
+/// Returns a host program with the kernels of `kernels/bench/count.hpp`, named after the stages.
 Program counting_program(const Case& spec);
 
 }  // namespace hugoniot

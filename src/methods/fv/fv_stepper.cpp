@@ -9,8 +9,8 @@ namespace {
 
 const FvKernels& kernels(const Part& part) { return method_kernels<FvKernels>(part); }
 
-/// A step of order 1 may read the boundary's rules at its middle, which was not known when its
-/// input was written; see `Clock::briefest`.
+/// Refills the boundary's ghost cells for a step of order 1. Such a step may evaluate the rules at
+/// its middle, which was not known when its input was written; see `Clock::briefest`.
 void centre_in_step(const Part& part, Pool pool) {
   if (part.spec().scheme.is_forward_euler) part.kernel_queue.ghosts.refill(part, pool, 0);
 }
@@ -20,7 +20,7 @@ void reflux(const Part& part, const RepairArguments& arguments) {
                       {arguments, part.tables.jumps.data()});
 }
 
-/// It comes last, since it takes what all other terms have added.
+/// Integrates a stiff source. This comes last, since it needs what all other terms have added.
 void add_stiff_source(const Part& part, const StageArguments& arguments, Index count) {
   if (!part.spec().equation.traits.integrates_source) return;
   part.queue().launch(kernels(part).add_stiff_source, count, arguments);
@@ -84,7 +84,7 @@ Stage FvStepper::stage_of(const Sweep& sweep) const {
     const Index count = std::ssize(part.tables.skeleton);
     centre_in_step(part, sweep.input);
     kernels(part).sweeper.sweep(sweep.role, arguments, count);
-    // What lies at jumps and at point sources is numbered by the whole table.
+    // Level jumps and point sources index the whole table of patches, not only the skeleton.
     const StageArguments for_cells = sweep.arguments(part, part.tables.patches);
     if (sweep.counts()) reflux(part, {for_cells, nullptr});
     sweep.amend(part, arguments, count);
@@ -100,7 +100,7 @@ Stage FvStepper::stage_of(const Sweep& sweep) const {
     part.kernel_queue.added.add_to_patches(part, arguments, std::ssize(rows));
     add_stiff_source(part, arguments, std::ssize(rows));
   };
-  // A stiff source can throw one stage far off, and the next back to where it looks harmless.
+  // A stiff source can throw one stage far off and the next back, so check those stages too.
   const bool limits =
       sweep.is_last || (workspace_.spec().equation.may_be_stiff() && sweep.counts());
   const auto then = [this, sweep, limits](const Part& part) {
@@ -141,7 +141,7 @@ void FvStepper::repair(Index steps, int /*round*/) const {
 
 Stage FvStepper::redoing(const Sweep& sweep) const {
   const Case& spec = workspace_.spec();
-  // The sweep's result still stands, unless a later stage or another term has changed it.
+  // The sweep's result is still valid, unless a later stage or another term has changed it.
   const bool stands = order_ <= 2 && !spec.equation.has("gradient_flux") &&
                       spec.point_sources.empty() && !spec.equation.traits.integrates_source;
   const auto all_rows = [sweep, stands](const Part& part) {

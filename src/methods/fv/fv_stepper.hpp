@@ -17,8 +17,8 @@ struct FvKernels : MethodKernels {
   Kernel<StageArguments> add_stiff_source;
 };
 
-/// Order 1 is a forward Euler step. Order 2 is a first-order half step, and then a full step with
-/// the limited slopes of that half state. Order 5 has the three stages of Shu and Osher.
+/// The stepper for finite volumes. Order 1 is a forward Euler step. Order 2 is a first-order half
+/// step and then a MUSCL full step (VL2). Order 5 uses the SSP Runge-Kutta method of Shu and Osher.
 class FvStepper : public Stepper {
  public:
   explicit FvStepper(const Workspace& workspace)
@@ -43,20 +43,20 @@ class FvStepper : public Stepper {
     Pool base;
     Pool input;
     Pool output;
-    /// As fractions of the step.
+    /// The times and the length are fractions of the step.
     double input_time;
     double length;
     double output_time;
-    /// The ghost cells of its output that are read.
+    /// The number of ghost layers of the output that are read later.
     int ghost_width;
-    /// Of its fluxes in the step's.
+    /// The weight of this sweep's fluxes in the whole step.
     double weight = 1;
     bool checks = false;
     bool is_last = false;
 
-    /// Then its fluxes need correction and repair.
+    /// Whether the sweep's fluxes enter the step's result, and so need refluxing and repair.
     bool counts() const { return weight > 0; }
-    /// Amends the sweep's result at the sides and in cut cells, for that many patches.
+    /// Corrects the sweep's result at the boundary and in cut cells, for `count` patches.
     void amend(const Part& part, const StageArguments& arguments, Index count,
                unsigned char* marks = nullptr) const;
 

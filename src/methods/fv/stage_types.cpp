@@ -23,7 +23,7 @@ std::string solver_type(const Case& spec, bool predicts) {
   const EquationSpec& equation = spec.equation;
   if (spec.scheme.riemann == own) return "OwnSolver";
   if (spec.scheme.riemann == godunov) return "Godunov";
-  // For a linear scalar these solvers are exact, and beside an empty cell they need it all.
+  // Keep full dissipation for a linear scalar, for which it is exact, and if cells may be empty.
   const bool is_upwind = equation.variables.unknown_count() == 1 && equation.has("is_linear");
   const bool halves = predicts && !is_upwind && !equation.has("holds_nothing");
   return fmt::format("{}With<fv::Dissipation::{}, fv::Smoothed::{}>",

@@ -5,7 +5,7 @@
 
 namespace hugoniot {
 
-/// If it `predicts`, it is for the half step of order 2.
+/// Returns the Riemann solver's type. `predicts` selects the one for the half step of order 2.
 std::string solver_type(const Case& spec, bool predicts = false);
 std::string stage_type(const Case& spec, int order, std::string_view role);
 

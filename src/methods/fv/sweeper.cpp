@@ -50,7 +50,7 @@ Sweeper::Kernels Sweeper::find_kernels(const std::string& name) const {
   return found;
 }
 
-/// Of a patch.
+/// Returns the size of the temporaries for one patch.
 Index Sweeper::temporary_bytes() const {
   Index most = 0;
   for (const Kernels& kernels : kernels_) {
@@ -61,7 +61,8 @@ Index Sweeper::temporary_bytes() const {
   return round_up<Index>(most, TemporaryStack::alignment);
 }
 
-/// On a CPU the temporaries should stay in the last cache, and on a GPU give a launch enough to do.
+/// Returns the most patches in a launch. On a CPU their temporaries should fit the last-level
+/// cache, and a GPU needs enough patches to stay busy.
 Index Sweeper::most_in_launch() const {
   const double budget = std::min(runtime_.device().shares_host_memory() ? 0x1p24 : 0x1p29,
                                  runtime_.spec().compute.device_memory.value_or(0x1p40) / 8);

@@ -10,27 +10,27 @@ class Sweeper {
  public:
   enum class Role : unsigned char { predictor, last };
 
-  /// All its work is in the order of that queue. `count` of them share the budget.
+  /// All work is ordered on `queue`. `count` sweepers share the memory budget.
   Sweeper(const Runtime& runtime, Queue& queue, int count = 1);
 
-  /// That its temporaries take, for any number of patches.
+  /// Returns the most memory that the temporaries take, for any number of patches.
   double most_bytes() const;
 
   /// Makes room for launches over that many patches.
   void fit(Index patches);
 
-  /// Over the first patches of the arguments' context.
+  /// Launches one stage over the first `patches` patches of the arguments' context.
   void sweep(Role role, const StageArguments& arguments, Index patches) const;
 
  private:
   struct Kernels {
     Kernel<StageArguments> fused;
-    /// One that does them all, or one for each.
+    /// One kernel for all steps of a sweep, or one kernel for each step.
     std::vector<Kernel<StepArguments>> steps;
   };
 
-  /// Takes one group of patches after another through the graph: it has a queue for each axis, of
-  /// which the first also has the samples and the update.
+  /// The queues that take one group of patches after another through the task graph. There is one
+  /// for each axis, and the first also runs the sampling and the update.
   using Strand = std::vector<std::unique_ptr<Queue>>;
 
   Kernels find_kernels(const std::string& name) const;
@@ -45,10 +45,10 @@ class Sweeper {
   Queue& queue_;
   int count_;
   Compute::Flavour flavour_;
-  /// By role.
+  /// The kernels for each `Role`.
   std::array<Kernels, 2> kernels_;
   std::vector<Strand> strands_;
-  /// The patches of a launch.
+  /// The number of patches in one launch.
   Index batch_ = 0;
   mutable TemporaryStack temporaries_;
 };
