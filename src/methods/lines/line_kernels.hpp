@@ -5,8 +5,8 @@
 
 namespace hugoniot {
 
-/// The kernels of the schemes that work along lines. A scheme's work-groups may outgrow the
-/// device's local memory; they then share temporaries, a bounded number at a time.
+/// The kernels of DG and finite differences. If their work-groups outgrow the device's local
+/// memory, they use temporaries instead, and are launched in batches that fit.
 class LineKernels : public MethodKernels {
  public:
   LineKernels(const Runtime& runtime, Queue& queue, int count);
@@ -16,7 +16,7 @@ class LineKernels : public MethodKernels {
 
   void launch(const Kernel<LineArguments>& kernel, Index items, LineArguments arguments) const;
 
-  // Those that the scheme lacks must not be launched.
+  // A kernel that the scheme lacks must not be launched.
   Kernel<LineArguments> sweep;
   Kernel<LineArguments> predict;
   Kernel<LineArguments> mortar;

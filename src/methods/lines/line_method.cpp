@@ -9,7 +9,7 @@
 namespace hugoniot {
 namespace {
 
-/// Its Jacobians would not fit a thread.
+/// Returns whether the equation's Jacobians are too large for one thread's memory.
 bool is_too_large_to_survey(const EquationSpec& equation) {
   return equation.variables.unknown_count() > 16;
 }
@@ -26,7 +26,7 @@ bool surveys_medium(const EquationSpec& equation) {
 void LineMethod::check(const Case& spec) const {
   for (int side = 0; side < 2 * spec.domain.dim; ++side) {
     if (spec.equation.acceleration[side / 2] == 0) continue;
-    // A gas of uniform pressure only falls.
+    // A gas of uniform pressure is in free fall, and has no balance to keep.
     if (std::ranges::count(spec.boundaries[side], BoundaryRule::Kind::outflow,
                            &BoundaryRule::kind) > 0 &&
         spec.initial.values[spec.domain.dim + 1]->uses.space) {
@@ -43,7 +43,7 @@ std::unique_ptr<MethodKernels> LineMethod::load_kernels(const Runtime& runtime, 
 }
 
 void LineMethod::admit_equation(const Entry& root, Case& spec) {
-  // The limits of stability have room for this much; see `MediumLine::is_smooth`.
+  // The stability limits have room for this much coupling; see `MediumLine::is_smooth`.
   if (is_too_large_to_survey(spec.equation)) spec.scheme.most_coupling = 1.05;
   if (spec.equation.has("gradient_flux")) {
     root.require("scheme").require("method").reject(

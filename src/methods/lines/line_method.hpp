@@ -14,18 +14,18 @@ class LineMethod : public Method {
                                               int count) const override;
 
  protected:
-  /// Refuses the terms that no such method has.
+  /// Refuses the equation's terms that neither DG nor finite differences support.
   static void admit_equation(const Entry& root, Case& spec);
 
-  /// The layout of the cells as a work-group sees them.
+  /// Returns the type of the cells' layout, as a work-group sees it.
   static std::string layout_type(const Case& spec);
-  /// The sweep of that operator, and the passes that the case adds to it. Nodes are coupled to
-  /// those within `coupled_rim` of their element.
+  /// Returns the sweep for the operator `type`, and the passes that the case adds to it. The survey
+  /// of the medium includes `coupled_rim` nodes beyond each end of an element.
   static KernelList step_kernels(const Case& spec, const std::string& header,
                                  const std::string& type, int coupled_rim);
 };
 
-/// What all such methods declare, for that many stages of a Runge-Kutta method.
+/// Returns the part of a `Scheme` that DG and finite differences share, for that many stages.
 Scheme line_scheme(const Entry& table, Scope& scope, int order, int stages);
 
 }  // namespace hugoniot

@@ -146,7 +146,7 @@ std::string LineStepper::in_words(Bits found, const std::vector<Component>& vari
 
 std::string LineStepper::fault_of_mesh(const Clock& clock) {
   if (!workspace_.has_kernel("survey_medium")) return "";
-  // The steps go on reading the findings of their own survey.
+  // Use a separate survey, since the steps keep reading the findings of `medium_`.
   const MediumSurvey medium(workspace_);
   medium.examine(state_after(clock.steps), duration(clock));
   const lines::MediumFindings found = medium.findings();

@@ -12,14 +12,14 @@ struct LineSweep : RungeKuttaStage {
   bool is_last;
   Contents of_input = Contents::state;
   Contents of_output = Contents::state;
-  /// ADER's input is the mean over the step that is weighted by (1 - t)^this.
+  /// ADER's input is the mean over the step that is weighted by (1 - t)^power.
   int power = 0;
 };
 
 /// The method of lines: a step is a sweep for each stage of a Runge-Kutta method.
 class LineStepper : public Stepper {
  public:
-  /// If the last sweep `is_amended`, it cannot find the rate of the step's result.
+  /// `is_amended` means that later passes change the last sweep's result, and hence its rate.
   LineStepper(const Workspace& workspace, int time_order, bool is_amended);
 
   std::vector<Stage> stages(Index steps) const override;
@@ -37,17 +37,17 @@ class LineStepper : public Stepper {
   virtual Access access_of(const LineSweep& sweep) const;
   /// Adds what acts at level jumps and at point sources, all of which lie in the skeleton.
   virtual void add_to_cells(const Part& part, const LineSweep& sweep) const;
-  /// The methods that take a medium which is too rough for this one, for a message.
+  /// Names the methods that can handle a medium too rough for this one, for an error message.
   virtual std::string sturdier_methods() const { return R"("fv")"; }
 
-  /// The sweeps of the step after `steps`.
+  /// Returns a stage for each sweep of the step after `steps`.
   std::vector<Stage> sweep_stages(Index steps) const;
-  /// Has the medium limit the rate of the step's result.
+  /// Adds the pass that raises the rate of the step's result where the medium couples nodes.
   void limit_by_medium(std::vector<Stage>& stages, Index steps) const;
 
-  /// Of the whole run, as far as that is known.
+  /// Returns the duration of the whole run, as far as it is known.
   double duration(const Clock& clock) const;
-  /// The variable and the cell that the first rank has found; empty if none has.
+  /// Describes the variable and the cell found by the first rank that found one, or returns "".
   std::string in_words(Bits found, const std::vector<Component>& variables, Index steps) const;
   bool medium_is_rough() const { return medium_is_rough_; }
 

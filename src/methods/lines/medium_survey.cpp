@@ -25,7 +25,7 @@ void MediumSurvey::examine(Pool state, double duration) const {
   });
 }
 
-/// A linear equation's rate is that of the survey, which one item passes on.
+/// A linear equation keeps the survey's rate, so a single item copies it to the clock.
 void MediumSurvey::limit_step(const Part& part, Pool state) const {
   if (!has_kernel_) return;
   part.queue().launch(kernel_, reads_state() ? element_count(part) : 1,

@@ -5,19 +5,19 @@
 
 namespace hugoniot {
 
-/// Surveys the fields for a scheme that works along lines; see `kernels/lines/medium.hpp`.
+/// Surveys the medium for DG and finite differences; see `kernels/lines/medium.hpp`.
 class MediumSurvey {
  public:
   explicit MediumSurvey(const Workspace& workspace);
 
-  /// Of a mesh that is new. It raises the rate in the clock's findings.
+  /// Surveys a new mesh, and raises the rate in the clock's findings.
   void examine(Pool state, double duration = 0) const;
-  /// Raises that rate for the result of a step.
+  /// Raises the clock's rate for the result of a step.
   void limit_step(const Part& part, Pool state) const;
-  /// Whether that reads the result with its ghost cells. A linear equation's rate does not change.
+  /// Whether `limit_step` reads the state and its ghost cells. A linear equation needs neither.
   bool reads_state() const { return has_kernel_ && !workspace_.spec().equation.has("is_linear"); }
 
-  /// Of this rank, in the last survey. Waits for the queue.
+  /// Returns this rank's findings from the last survey. It waits for the queue.
   lines::MediumFindings findings() const;
 
  private:

@@ -9,8 +9,9 @@ namespace {
 /// The rows of Butcher's matrix from the second on, and then the weights.
 using Tableau = std::vector<std::vector<double>>;
 
-/// Euler's; the midpoint rule; Shu and Osher's; the classical one; Butcher's of order 5; and of his
-/// family of order 6, one whose stability polynomial is Taylor's, so that no slow wave grows.
+/// Returns the tableau of an order: forward Euler, the midpoint rule, the SSP method of Shu and
+/// Osher, the classical method, or Butcher's of order 5. Order 6 is a member of Butcher's family
+/// whose stability polynomial is the Taylor polynomial, so that no slow wave grows.
 Tableau tableau_of(int order) {
   const std::vector<Tableau> all{
       {{1}},
@@ -33,7 +34,7 @@ Tableau tableau_of(int order) {
   return all[order - 1];
 }
 
-/// What is zero but for rounding must be zero, since a share costs a pass over a pool.
+/// Snaps a value that is nearly an integer, since each nonzero share costs a pass over a pool.
 double tidied(double value) {
   return std::abs(value - std::round(value)) < 1e-14 ? std::round(value) : value;
 }
@@ -47,7 +48,7 @@ std::vector<RungeKuttaStage> runge_kutta(int order) {
   for (int i = 0; std::vector<double> row : rows) {
     RungeKuttaStage stage{std::vector<double>(i), row[i], time,
                           tidied(std::reduce(row.begin(), row.end())), rows.back()[i]};
-    // Each earlier rate is the last of an earlier row, so that row's state can stand for it.
+    // Eliminate the earlier rates: each is the last entry of an earlier row, whose state is stored.
     for (int j = i - 1; j >= 0; --j) {
       stage.shares[j] = tidied(row[j] / rows[j][j]);
       for (int k = 0; k < j; ++k) row[k] -= stage.shares[j] * rows[j][k];
