@@ -93,7 +93,7 @@ class LinearStencil : public Method {
     return equation;
   }
 
-  /// By von Neumann's analysis.
+  /// Refuses an unstable stencil, by von Neumann analysis.
   void check(const Case& spec) const override {
     constexpr int waves = 16;
     double most = 0;
@@ -104,7 +104,7 @@ class LinearStencil : public Method {
     }
     const double steps = std::min(static_cast<double>(spec.time.steps.value_or(limits::steps)),
                                   spec.time.end.value_or(HUGE_VAL) / spec.time.step.value_or(1));
-    // Weights that make a constant grow are meant to, and a few steps may be meant to sharpen.
+    // Growth of a constant is taken as intended, and so is sharpening over a few steps.
     const double excess = most / std::max(gain({}), 1.0);
     if (excess < 1 + 1e-12 || steps * std::log10(excess) < 6) return;
     fail<InputError>(
@@ -137,7 +137,7 @@ class LinearStencil : public Method {
   }
 
  private:
-  /// What a step multiplies the size of a wave by, whose phase changes so much from cell to cell.
+  /// Returns the amplification factor of a wave whose phase changes by `phases` from cell to cell.
   double gain(const Position& phases) const {
     std::complex<double> sum;
     for (std::size_t n = 0; const auto& [x, y, z] : offsets_) {
