@@ -1,11 +1,11 @@
-// What the benchmarks' kernels are given.
+// The arguments of the benchmarks' kernels.
 #pragma once
 
 #include "kernels/core/launch.hpp"
 
 namespace hugoniot::bench {
 
-/// a = b + factor * c.
+/// The STREAM triad, a = b + factor * c.
 struct TriadArguments {
   double* a;
   const double* b;
@@ -13,7 +13,7 @@ struct TriadArguments {
   double factor;
 };
 
-/// An item takes that many values through that many steps of x = one * x + one.
+/// Each item takes `chains` independent values through `multiply_adds` steps of x = one * x + one.
 inline constexpr int chains = 48;
 inline constexpr int multiply_adds = 1024;
 
@@ -23,11 +23,11 @@ struct ChainArguments {
   double one;
 };
 
-/// An item is a square tile of c.
+/// The side of the square tile of c that one item computes.
 inline constexpr int tile = 4;
 
-/// c = a b, where a is square and b and c have fewer columns. All are stored by rows, and padded to
-/// whole tiles.
+/// The matrix product c = a b, where a is square and b and c have fewer columns. All are row-major,
+/// and padded to whole tiles.
 struct ProductArguments {
   const double* a;
   const double* b;
@@ -36,25 +36,25 @@ struct ProductArguments {
   Index columns;
 };
 
-/// A sweep for 4 x[i] - x[i - 1] - x[i + 1] = b[i]. Each x has a further value at either end.
+/// A Jacobi sweep for 4 x[i] - x[i - 1] - x[i + 1] = b[i]. `x` and `next` have a ghost at each end.
 struct JacobiArguments {
   const double* b;
   const double* x;
   double* next;
 };
 
-/// Packed arrays are made of cells of this many values, in blocks of this many cells.
+/// The number of values in a cell of a packed array, and of cells in a block.
 inline constexpr int packed_cell = 8;
 inline constexpr int packed_block = 32;
 
-/// Between plain doubles and a packed array. An item is a cell.
+/// A conversion between plain doubles and a packed array. An item is a cell.
 struct CodingArguments {
   double* plain;
   Bits* packed;
 };
 
-/// On packed arrays: z = factor * x + y, or the product z = x y of matrices that are stored by
-/// rows, with `size` columns. An item is a cell of z.
+/// An operation on packed arrays: z = factor * x + y, or the product z = x y of row-major matrices
+/// with `size` columns. An item is a cell of z.
 struct PackedArguments {
   const Bits* x;
   const Bits* y;

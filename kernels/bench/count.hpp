@@ -1,5 +1,4 @@
-// Counts the arithmetic of a stage, by running its pointwise steps on a number that counts. Only
-// the host runs this.
+// Counts the flops of a stage, by running its pointwise steps on a counting number type. Host only.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -7,7 +6,7 @@
 
 namespace hugoniot::bench {
 
-/// A sum, product, quotient or root counts once, and a fused multiply-add twice.
+/// A double that counts operations: 1 for a sum, product, quotient or root, and 2 for an FMA.
 struct Counted {
   static inline thread_local Index operations = 0;
 
@@ -41,8 +40,8 @@ struct Counted {
   friend constexpr bool operator>=(Counted a, Counted b) { return a.value >= b.value; }
 };
 
-/// Adds what a cell needs if nothing is computed twice: a sample, a face along each axis, and the
-/// update. Has one item.
+/// Adds the flops of one cell if nothing is computed twice: a sample, one face along each axis, and
+/// the update. It is launched with one item.
 template <class Stage>
 struct CountFlops : EachItem<CountFlops<Stage>, Index*> {
   static void apply(Index* total, Index /*item*/) {

@@ -8,8 +8,8 @@
 
 namespace hugoniot::bench {
 
-/// A base for a kernel that stores one value for each item. A thread computes several before it
-/// stores any, which keeps more loads under way.
+/// A base for a kernel that stores one value for each item. A thread computes several values before
+/// it stores any, which keeps more loads in flight.
 template <class Derived, class ArgumentsType>
 struct Streaming {
   using Arguments = ArgumentsType;

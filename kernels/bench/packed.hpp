@@ -11,14 +11,15 @@ namespace hugoniot::bench {
 
 using Values = Vector<double, packed_cell>;
 
-/// Eight values fill whole words of 64 bits, for the widths that are measured.
+/// Returns a block of a packed array. For the widths measured, eight values fill whole 64-bit
+/// words.
 template <int Mantissa, class Word>
 Packed<Values, Word, packed_block, Mantissa> block_at(Word* array, Index block) {
   return {array + block * packed_block * (sign_and_exponent + Mantissa) * packed_cell / 64};
 }
 
-/// A base for a class with `static void apply(const Arguments&, Index block, int cell)`. There is a
-/// whole number of blocks.
+/// A base for a kernel with `static void apply(const Arguments&, Index block, int cell)`. The items
+/// must fill whole blocks.
 template <class Derived, class ArgumentsType>
 struct EachBlock {
   using Arguments = ArgumentsType;
@@ -60,7 +61,7 @@ struct Saxpy : EachBlock<Saxpy<Mantissa>, PackedArguments> {
   }
 };
 
-/// A row of a matrix is a whole number of blocks.
+/// The product of packed matrices, each of whose rows is a whole number of blocks.
 template <int Mantissa>
 struct PackedProduct : EachBlock<PackedProduct<Mantissa>, PackedArguments> {
   static void apply(const PackedArguments& of, Index block, int cell) {

@@ -1,4 +1,4 @@
-// How kernels are spelled for NVRTC, which makes every function a device function.
+// The kernel dialect for NVRTC, which makes every function a device function.
 #pragma once
 
 #define HUGONIOT_BOUNDS(shape) __launch_bounds__(shape.threads, shape.resident_groups)
@@ -8,7 +8,7 @@ namespace hugoniot::dialect {
 
 inline constexpr int subgroup_size = 32;
 
-// What a group may take. Loading a kernel holds this against what the GPU reports.
+// The limits of a work-group. Loading a kernel checks its shape against what the GPU reports.
 inline constexpr int most_threads = 1024;
 inline constexpr int local_budget =
     (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 ? 160 : 64) * 1024;
@@ -18,7 +18,7 @@ T swap_lanes(T value, int distance) {
   return __shfl_xor_sync(~0U, value, distance);
 }
 
-/// Starts a copy into local memory, which takes no register and holds up no thread.
+/// Copies into local memory. From sm_80 on, the copy is asynchronous and bypasses the registers.
 template <class T>
 void fetch(T* local, const T* global) {
 #if __CUDA_ARCH__ >= 800

@@ -1,4 +1,4 @@
-// How kernels are spelled for hipRTC.
+// The kernel dialect for hipRTC.
 #pragma once
 
 // Every function from here on is a device function.
@@ -21,7 +21,7 @@ inline constexpr int subgroup_size = 64;
 inline constexpr int subgroup_size = 32;
 #endif
 
-// What a group may take. Loading a kernel holds this against what the GPU reports.
+// The limits of a work-group. Loading a kernel checks its shape against what the GPU reports.
 inline constexpr int most_threads = 1024;
 inline constexpr int local_budget = 64 * 1024;
 
@@ -35,5 +35,5 @@ T swap_lanes(T value, int distance) {
 }  // namespace hugoniot::dialect
 
 #include "kernels/dialect/shared/plain_fetch.hpp"
-// After all that it builds on.
+// This comes last, since it builds on the definitions above.
 #include "kernels/dialect/shared/cuda_style.hpp"

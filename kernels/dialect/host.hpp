@@ -1,12 +1,12 @@
-// How kernels are spelled for CPUs. A group is one thread, which works in vector loops.
+// The kernel dialect for CPUs. A work-group is one thread, which works in vector loops.
 #pragma once
 
 #include "kernels/dialect/shared/gnu_atomics.hpp"
-// Before the equation, which must see its `min` and `max`.
+// This precedes the equation, which must see its `min` and `max`.
 #include "kernels/core/simd.hpp"
 
-// Flattening inlines the equation into the loops, without which they would not vectorise. A loop
-// that is outlined is compiled once, however often it is used.
+// Flattening inlines the equation into the loops, which would not vectorise otherwise. An outlined
+// loop is compiled once, however often it is used.
 #define HUGONIOT_FLATTEN __attribute__((flatten))
 #define HUGONIOT_OUTLINE __attribute__((flatten, noinline))
 
@@ -42,11 +42,11 @@ inline constexpr int vector_bytes = 16;
 
 inline constexpr int cache_line_bytes = 64;
 
-/// What a group may take.
+/// The limits of a work-group.
 inline constexpr int most_threads = 1024;
 inline constexpr int local_budget = 64 * 1024;
 
-/// For kernels whose items are cells, and for those whose items are whole patches.
+/// The shapes of kernels whose items are cells, and of those whose items are whole patches.
 inline constexpr Shape cell_items{.threads = 1, .items_per_group = 1024};
 inline constexpr Shape patch_items{.threads = 1, .items_per_group = 1};
 
@@ -58,10 +58,10 @@ void group_step(const Group& /*group*/, const auto& body) {
   }
 }
 
-/// Into the second-level cache.
+/// Prefetches an address into the second-level cache.
 inline void prefetch(const void* address) {
   __builtin_prefetch(address, 0, 2);
-  asm volatile("");  // Else GCC finds that the callers do nothing, and drops them.
+  asm volatile("");  // Without this, GCC drops the callers as having no effect.
 }
 
 }  // namespace hugoniot::dialect

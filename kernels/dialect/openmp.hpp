@@ -1,5 +1,5 @@
-// How kernels are spelled for OpenMP target. It has no barrier within a loop, so a group is either
-// threads that never meet, or one that forks for each step of a team.
+// The kernel dialect for OpenMP target offload, which has no barrier within a loop. A work-group is
+// either threads that never synchronise, or a team that forks for each `group_step`.
 #pragma once
 
 #include "device/openmp/target.hpp"
@@ -13,8 +13,8 @@
 #define HUGONIOT_INDEPENDENT
 #define HUGONIOT_FORGET
 
-// GCC gives a thread a whole warp, whose lanes only `simd` reaches. Clang gives it a lane;
-// and with a schedule, it skips iterations where a team has one thread.
+// GCC maps an OpenMP thread to a whole warp, whose lanes only `simd` reaches. Clang maps it to one
+// lane, and with a schedule clause it skips iterations if a team has one thread.
 #ifdef __clang__
 #define HUGONIOT_LANES 1
 #define HUGONIOT_EACH_LANE
@@ -23,7 +23,7 @@
 #define HUGONIOT_LANES 32
 #define HUGONIOT_EACH_LANE _Pragma("omp simd")
 #define HUGONIOT_IN_TURNS schedule(static, 1)
-// Before GCC 13, a class with one cannot be passed or returned by value on a device.
+// Before GCC 13, a class with a static member cannot be passed or returned by value on a device.
 #define HUGONIOT_NO_STATIC_MEMBERS
 #endif
 
@@ -36,11 +36,11 @@
 
 namespace hugoniot::dialect {
 
-/// What a group may take.
+/// The limits of a work-group.
 inline constexpr int most_threads = 1024;
 inline constexpr int local_budget = 64 * 1024;
 
-/// For kernels whose items are cells, and for those whose items are whole patches.
+/// The shapes of kernels whose items are cells, and of those whose items are whole patches.
 inline constexpr Shape cell_items{.threads = 128, .items_per_group = 128};
 inline constexpr Shape patch_items{.threads = 32, .items_per_group = 32};
 
@@ -62,7 +62,7 @@ void group_step(const Group& /*group*/, const auto& body) {
 
 inline void finish_fetches(const Group& /*group*/) {}
 
-/// Other teams hide the latency instead.
+/// Does nothing, since other teams hide the latency.
 inline void prefetch(const void* /*address*/) {}
 
 template <class Kernel>
@@ -71,7 +71,7 @@ __attribute__((flatten)) void run_inlined(const typename Kernel::Arguments& argu
   Kernel::run(arguments, {group, thread, items, nullptr});
 }
 
-/// Without this, the runtime would try to map what a pointer points to.
+/// Wraps a kernel's arguments, or the runtime would try to map what a pointer argument points to.
 template <class Kernel>
 struct Passed {
   typename Kernel::Arguments arguments;

@@ -1,5 +1,4 @@
-// How kernels are spelled in SYCL 2020. The compiler is told the device's limits, and a number for
-// the program.
+// The kernel dialect for SYCL 2020. Macros give the device's limits and a hash of the program.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +14,7 @@
 #define HUGONIOT_INDEPENDENT
 #define HUGONIOT_FORGET
 
-// The plugin, which has no kernels, is for all devices.
+// The plugin has no kernels and serves all devices, so it is compiled without these macros.
 #ifndef HUGONIOT_MOST_THREADS
 #define HUGONIOT_MOST_THREADS 1
 #define HUGONIOT_LOCAL_BYTES 0
@@ -35,7 +34,7 @@ inline constexpr int most_threads = HUGONIOT_MOST_THREADS;
 inline constexpr int local_budget = HUGONIOT_LOCAL_BYTES;
 /// On a CPU a barrier is only the end of a loop.
 inline constexpr bool barriers_stall = !HUGONIOT_ON_CPU;
-/// Only a unit in which to count threads: the device's may be any size.
+/// Only a unit for counting threads. The device's real subgroups may have any size.
 inline constexpr int subgroup_size = most_threads < 32 ? most_threads : 32;
 
 inline const sycl::nd_item<1>& item_of(const Group& group) {
@@ -55,7 +54,7 @@ inline bool leads_subgroup(const Group& /*group*/) { return true; }
 using Atomic = sycl::atomic_ref<Bits, sycl::memory_order::relaxed, sycl::memory_scope::device,
                                 sycl::access::address_space::global_space>;
 
-// Looking first spares most of the atomics.
+// Reading the target first avoids most atomics.
 inline void atomic_max(Bits* target, Bits value) {
   if (value > Atomic(*target).load()) Atomic(*target).fetch_max(value);
 }
@@ -70,12 +69,13 @@ inline void atomic_or(Bits* target, Bits bits) {
   if ((bits & ~Atomic(*target).load()) != 0) Atomic(*target).fetch_or(bits);
 }
 
-/// For values that are not negative, whose bits are ordered as they are.
+/// The values must not be negative, so that their bit patterns are ordered like the numbers.
 inline void atomic_max(double* target, double value) {
   if (value > 0) atomic_max(reinterpret_cast<Bits*>(target), sycl::bit_cast<Bits>(value));
 }
 
-/// A runtime knows kernels by name, so those of two programs in one process must differ in it.
+/// A kernel's function object. The runtime identifies kernels by name, so `Program` keeps those of
+/// different programs in one process apart.
 template <class Kernel, Bits Program>
 struct Entry {
   typename Kernel::Arguments arguments;
@@ -88,13 +88,13 @@ struct Entry {
   }
 };
 
-/// Without arguments it only has the runtime finish compiling the kernel.
+/// Submits a kernel. With null arguments, it only makes the runtime finish compiling the kernel.
 template <class Kernel>
 void start(const Launch& launch) {
   using Named = Entry<Kernel, HUGONIOT_PROGRAM>;
   sycl::queue& queue = *static_cast<sycl::queue*>(launch.queue);
   if (launch.arguments == nullptr) {
-#ifndef __ADAPTIVECPP__  // It has no kernel bundles.
+#ifndef __ADAPTIVECPP__  // AdaptiveCpp has no kernel bundles.
     sycl::get_kernel_bundle<sycl::bundle_state::executable>(
         queue.get_context(), {queue.get_device()}, {sycl::get_kernel_id<Named>()});
 #endif

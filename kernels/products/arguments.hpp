@@ -1,11 +1,11 @@
-// What the library tells a chain of products: at its launch, and in the types of its steps.
+// The launch arguments of a chain of products, and the compile-time descriptions of its steps.
 #pragma once
 
 #include "kernels/core/launch.hpp"
 
 namespace hugoniot::products {
 
-/// They then fit the kilobyte of arguments that every SYCL device takes.
+/// This many operands fit the kilobyte of arguments that every SYCL device accepts.
 inline constexpr int most_operands = 30;
 inline constexpr int most_scalars = 3;
 
@@ -22,7 +22,8 @@ struct ChainArguments {
 
 /// A matrix as a step sees it.
 struct Place {
-  /// In each batch's part of the work-group's memory, or the same for all.
+  /// A `local` matrix lies in each batch's local memory. A `constant` or `number` serves all
+  /// batches.
   enum Kind : unsigned char { absent, local, constant, number };
 
   Kind kind = absent;
@@ -32,11 +33,11 @@ struct Place {
   int column_step = 0;
 };
 
-/// `to` becomes, or gains, a multiple of `left` or of `left` times `right`.
+/// One step's operation: `to` = or += factor * scalars * `left`, or the same with `left` * `right`.
 struct Term {
   int rows;
   int columns;
-  /// The columns of `left`, in a product.
+  /// The inner dimension of a product, which is the number of columns of `left`.
   int depth;
   Place to;
   Place left;
@@ -54,8 +55,7 @@ struct Transfer {
   bool is_indexed;
   int rows;
   int columns;
-  /// Its first entry, and from a column to the next: in the operand, and in the work-group's
-  /// memory.
+  /// The first entry and the distance between columns: in the operand, and then in local memory.
   int first;
   int leading;
   int offset;

@@ -5,7 +5,7 @@
 
 namespace hugoniot::products {
 
-/// A batch takes `Reals` of its memory, and has work for about `Tasks` threads.
+/// Each batch takes `Reals` values of local memory, and has work for about `Tasks` threads.
 template <class RealType, int Reals, int Tasks>
 class GroupWorkers {
  public:
@@ -16,7 +16,7 @@ class GroupWorkers {
   static constexpr int banks = 128 / sizeof(Real);
   static constexpr int most_threads = min(256, dialect::most_threads);
 
-  /// From a lane to the next, such that the lanes spread evenly over the banks.
+  /// Returns the distance between `count` lanes that spreads them evenly over the memory banks.
   static constexpr int pitch_for(int count) {
     const int wanted = max(banks / count, 1);
     return count == 1 ? Reals : round_up(Reals - wanted, banks) + wanted;
@@ -25,8 +25,8 @@ class GroupWorkers {
     return count * pitch_for(count) * static_cast<int>(sizeof(Real));
   }
 
-  /// As many as fill their warps best, and leave an H100 three work-groups; four if that is as
-  /// good.
+  /// Returns the number of lanes that fills the warps best and leaves room for three work-groups on
+  /// an H100's multiprocessor, or for four if that fills them as well.
   static constexpr int choose_lanes() {
     const auto filling = [](int count) {
       return 1024 * count * Tasks / round_up(count * Tasks, 32);
@@ -58,7 +58,7 @@ class GroupWorkers {
         first_(group.index * lanes),
         count_(static_cast<int>(min<Index>(group.items - first_, lanes))) {}
 
-  /// So that every thread has a task, and its sums fit its registers.
+  /// Returns the rows of a task, such that every thread has a task and its sums fit the registers.
   static constexpr int tile_rows(int rows, int columns) {
     return min(divide_up(rows, max(threads / lanes, 1)), max(64 / columns, 1));
   }
@@ -72,7 +72,7 @@ class GroupWorkers {
         group_, [&](int lane, int task) { body(memory_ + lane * pitch, task); });
   }
 
-  /// Lanes past the last batch repeat it.
+  /// Loads an operand into local memory. Lanes past the last batch repeat that batch.
   template <Transfer What>
   void load(const ChainArguments::Operand& operand) const {
     for_entries<What>(operand, [](int /*lane*/, Real* local, const Real* global) {
@@ -90,7 +90,7 @@ class GroupWorkers {
   }
 
  private:
-  /// Neighbouring threads take neighbouring entries.
+  /// Visits an operand's entries, with neighbouring threads on neighbouring entries to coalesce.
   template <Transfer What>
   void for_entries(const ChainArguments::Operand& operand, const auto& visit) const {
     Real* firsts[lanes];

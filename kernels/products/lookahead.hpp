@@ -1,12 +1,12 @@
-// A CPU computes on its own copy of the operands, so nothing would move from memory meanwhile. This
-// asks for what comes next, a little with each task.
+// Software prefetching for chains on a CPU. The steps work on a local copy of the operands and
+// would leave the memory bus idle, so each task prefetches a little of what comes next.
 #pragma once
 
 #include "kernels/products/steps.hpp"
 
 namespace hugoniot::products {
 
-/// What a part of a chain moves and computes for one batch, roughly.
+/// The rough number of values that a part of a chain moves for one batch, and of its multiply-adds.
 struct Cost {
   Index reals = 0;
   Index work = 0;
@@ -32,7 +32,7 @@ class Lookahead {
  public:
   void add(const void* start, Index bytes) {
     const char* first = static_cast<const char*>(start);
-    // An operand of few entries lies in the same lines for several batches.
+    // A small operand shares its cache lines with the next batch's, so merge the ranges.
     if (count_ > 0 && first >= runs_[count_ - 1].next && first <= runs_[count_ - 1].end + line) {
       runs_[count_ - 1].end = first + bytes;
     } else {

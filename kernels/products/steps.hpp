@@ -14,7 +14,7 @@
 
 namespace hugoniot::products {
 
-/// The matrices of a step's term, for one task.
+/// Access to the matrices of a step's term, for one task.
 template <class WorkGroup, class Step>
 class Matrices {
   using Real = typename WorkGroup::Real;
@@ -65,7 +65,8 @@ class Matrices {
   Value factor_;
 };
 
-/// Copies, scales and adds; without a `left`, fills. A task takes some rows.
+/// A step that copies, scales or adds a matrix, or fills one if `left` is absent. A task takes some
+/// rows.
 template <class Step>
 struct Scale {
   template <class WorkGroup>
@@ -79,7 +80,7 @@ struct Scale {
     });
   }
 
-  /// All is read first, since a compiler cannot tell that the stores leave it alone.
+  /// Reads the whole row first, since a compiler cannot tell that the stores do not alias it.
   template <class WorkGroup>
   static void scale_row(const auto& matrices, int row) {
     constexpr int columns = Step::term.columns;
@@ -91,8 +92,8 @@ struct Scale {
   }
 };
 
-/// A task keeps some rows of the result in registers. `Step::has(k, j)` tells which entries of the
-/// right factor count, unless all do.
+/// A step that multiplies two matrices. A task keeps some rows of the result in registers, and
+/// skips the entries of the right factor for which `Step::has(k, j)` is false.
 template <class Step>
 struct Multiply {
   template <class WorkGroup>
@@ -111,7 +112,7 @@ struct Multiply {
     });
   }
 
-  /// Its rows lie `Tasks` apart, so that neighbouring threads read neighbouring entries.
+  /// A task's rows, which lie `Tasks` apart so that neighbouring threads read neighbouring entries.
   template <class WorkGroup, int Height, int Tasks>
   struct Tile {
     Matrices<WorkGroup, Step> matrices;
@@ -156,13 +157,13 @@ struct Multiply {
       }
     }
 
-    /// Whether every task has that row.
+    /// Whether every task has an i-th row.
     static constexpr bool is_whole(int i) { return (i + 1) * Tasks <= Step::term.rows; }
   };
 };
 
-/// The left factor is sparse and known, and `Step::apply` has a multiply-add for each of its
-/// entries. A task takes a column.
+/// A product whose left factor is sparse and known at compile time. `Step::apply` has one
+/// multiply-add for each of its entries, and a task takes one column.
 template <class Step>
 struct MultiplyKnown {
   template <class WorkGroup>
@@ -196,7 +197,7 @@ struct Store {
   }
 };
 
-/// An item is a batch.
+/// The kernel that runs all steps of a chain in order. An item is a batch.
 template <class WorkGroup, class... Steps>
 struct Fused {
   using Arguments = ChainArguments;
@@ -204,12 +205,12 @@ struct Fused {
 
   static void run(const Arguments& arguments, const Group& group) {
     const WorkGroup work_group(group);
-    // Clang limits the length of a fold.
+    // An array, since Clang limits the length of a fold expression.
     [[maybe_unused]] const int in_order[]{(Steps::run(work_group, arguments), 0)...};
   }
 };
 
-/// Of the rectangle in a batch's matrix.
+/// Returns the address of the rectangle's first entry in a batch's matrix.
 template <class Real, Transfer What>
 Real* first_entry(const ChainArguments::Operand& operand, Index batch) {
   const Index number = What.is_indexed ? operand.index[batch] : batch;

@@ -1,8 +1,8 @@
 // A chain's work-group on a CPU: one thread, whose vectors hold the same entry of several batches.
 #pragma once
 
-// Vector types have no `fma`. Every lane is rounded alike, so batches may still be shared out
-// freely.
+// Vector types have no `fma`, so allow contraction. Every lane is rounded alike, so the results
+// still do not depend on how the batches are shared out.
 #ifdef __clang__
 #pragma clang fp contract(fast)
 #else
@@ -17,7 +17,7 @@ namespace hugoniot::products {
 using Floats __attribute__((vector_size(dialect::vector_bytes))) = float;
 using Doubles __attribute__((vector_size(dialect::vector_bytes))) = double;
 
-/// A batch takes `Reals` of its memory.
+/// Each batch takes `Reals` values of local memory.
 template <class RealType, int Reals, int /*Tasks*/>
 class VectorWorkers {
  public:
@@ -33,7 +33,7 @@ class VectorWorkers {
         count_(static_cast<int>(min<Index>(group.items - first_, lanes))),
         batches_(group.items) {}
 
-  /// What the next group loads is fetched ahead, and what this one stores.
+  /// Registers the next group's loads, and this group's stores, for prefetching.
   template <Transfer What>
   void expect(Load<What> /*part*/, const ChainArguments& arguments) {
     expect<What>(arguments.operands[What.operand], first_ + lanes);
@@ -44,10 +44,11 @@ class VectorWorkers {
   }
   void expect(const auto& /*step*/, const ChainArguments& /*arguments*/) {}
 
-  /// For the next step.
+  /// Sets the number of cache lines to prefetch during the next step.
   void fetch_meanwhile(Index lines) { lines_ = static_cast<int>(lines); }
 
-  /// The sums, a column of the left factor and an entry of the right one must fit the registers.
+  /// Returns the rows of a task, such that its sums, a column of the left factor and an entry of
+  /// the right factor fit the registers.
   static constexpr int tile_rows(int rows, int columns) {
     constexpr int registers = dialect::vector_bytes == 64 ? 32 : 16;
     return divide_up(rows, divide_up(rows, max((registers - 1) / (columns + 1), 1)));
@@ -57,8 +58,8 @@ class VectorWorkers {
   static Value spread(Value value) { return value; }
   static Value multiply_add(auto a, auto b, Value c) { return spread(a) * spread(b) + c; }
 
-  /// If GCC knows the entries, it stores a whole vector for each, and they overflow the first
-  /// cache.
+  /// Hides a table from the optimiser. If GCC knows the entries, it stores a whole vector for each,
+  /// and they overflow the first-level cache.
   static const Real* hidden(const Real* table) {
     asm volatile("" : "+r"(table));
     return table;
@@ -73,7 +74,7 @@ class VectorWorkers {
     }
   }
 
-  /// Lanes past the last batch repeat it.
+  /// Loads an operand into local memory. Lanes past the last batch repeat that batch.
   template <Transfer What>
   void load(const ChainArguments::Operand& operand) const {
     for_runs<What>(operand, [](Value* local, Real* const* global, int first, int count) {
@@ -83,7 +84,7 @@ class VectorWorkers {
 
   void finish_loads() const {}
 
-  /// They then have its result too, and store it again.
+  /// Stores a result. Lanes past the last batch hold that batch's result, and store it again.
   template <Transfer What>
   void store(const ChainArguments::Operand& operand) const {
     for_runs<What>(operand, [](const Value* local, Real* const* global, int first, int count) {
@@ -95,14 +96,14 @@ class VectorWorkers {
   template <Transfer What>
   void expect(const ChainArguments::Operand& operand, Index first) {
     constexpr Index reals = Index{What.leading} * (What.columns - 1) + What.rows;
-    // It would be mostly gaps.
+    // Skip a rectangle whose span is mostly gaps.
     if (reals > Index{4} * What.rows * What.columns) return;
     for (Index batch = first; batch < min(first + lanes, batches_); ++batch) {
       ahead_.add(first_entry<Real, What>(operand, batch), reals * sizeof(Real));
     }
   }
 
-  /// Of entries that follow one another in both places.
+  /// Visits each run of entries that are consecutive both in the operand and in local memory.
   template <Transfer What>
   void for_runs(const ChainArguments::Operand& operand, const auto& visit) const {
     Real* firsts[lanes];
@@ -116,7 +117,7 @@ class VectorWorkers {
     }
   }
 
-  /// In squares, the last of which overlaps the one before.
+  /// Transposes a run into the lanes in square blocks, the last of which overlaps the one before.
   __attribute__((noinline, flatten)) static void load_run(Value* local, Real* const* global,
                                                           int first, int count) {
     for (int n = 0; count < lanes && n < count; ++n) {
@@ -153,7 +154,7 @@ class VectorWorkers {
     }
   }
 
-  /// Interleaves the upper rows with the lower ones, once for each bit of a row's number.
+  /// Transposes by interleaving the upper rows with the lower, once for each bit of a row's number.
   static void transpose(Value (&square)[lanes]) {
     HUGONIOT_UNROLL_ALL
     for (int done = 1; done < lanes; done *= 2) {
@@ -168,7 +169,7 @@ class VectorWorkers {
     }
   }
 
-  /// The halves of two vectors that begin at `First`.
+  /// Interleaves the halves of two vectors that begin at `First`.
   template <int First, int... Taken>
   static Value interleave(Value a, Value b) {
     constexpr int next = First + sizeof...(Taken) / 2;
@@ -187,7 +188,7 @@ class VectorWorkers {
   int lines_ = 0;
 };
 
-/// Each step fetches ahead in proportion to its work.
+/// The kernel for CPUs, in which each step prefetches in proportion to its work.
 template <class Real, int Reals, int Tasks, class... Parts>
 struct Fused<VectorWorkers<Real, Reals, Tasks>, Parts...> {
   using WorkGroup = VectorWorkers<Real, Reals, Tasks>;
@@ -195,7 +196,7 @@ struct Fused<VectorWorkers<Real, Reals, Tasks>, Parts...> {
   static constexpr Shape shape = WorkGroup::shape;
 
   static constexpr Cost all = Cost::sum({cost_of<Parts>...});
-  /// With some more, since runs begin and end within lines.
+  /// The cache lines to prefetch, with an eighth more since runs begin and end within lines.
   static constexpr Index lines =
       all.reals * Index{sizeof(typename WorkGroup::Value)} / dialect::cache_line_bytes * 9 / 8;
 
@@ -207,7 +208,7 @@ struct Fused<VectorWorkers<Real, Reals, Tasks>, Parts...> {
 
   static void run(const Arguments& arguments, const Group& group) {
     WorkGroup work_group(group);
-    // Clang limits the length of a fold.
+    // Arrays, since Clang limits the length of a fold expression.
     [[maybe_unused]] const int first[]{(work_group.expect(Parts{}, arguments), 0)...};
     [[maybe_unused]] const int in_order[]{(run_part<Parts>(work_group, arguments), 0)...};
   }

@@ -9,7 +9,7 @@ namespace hugoniot::products {
 namespace {
 
 constexpr int longest_side = 256;
-/// What every GPU has, less the padding of a lane.
+/// The local memory that every GPU has, less the padding of a lane.
 constexpr int most_bytes = 63 << 10;
 
 void check(const std::string& name, const Matrix& matrix) {

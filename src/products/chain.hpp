@@ -1,4 +1,4 @@
-// Formulas of small matrix products as kernels, for the library's own use.
+// Turns formulas of small matrix products into kernels, for the library's own use.
 #pragma once
 
 #include "device/array.hpp"
@@ -8,7 +8,7 @@ namespace hugoniot::products {
 
 using Operands = std::map<std::string, Operand>;
 
-/// A formula, planned for a kind of device. Throws InputError.
+/// A formula that is planned for one kind of device. The constructor throws InputError.
 class Recipe {
  public:
   Recipe(const std::string& formula, Matrices matrices, Precision precision, Traversal traversal);
@@ -19,7 +19,7 @@ class Recipe {
   /// The matrices that the kernel reads or writes in memory, in the order of its arguments.
   const Names& operands() const { return operands_; }
 
-  /// With one kernel.
+  /// Returns the program, which has one kernel named `kernel_name`.
   Program program() const;
   static constexpr const char* kernel_name = "chain";
 
@@ -55,7 +55,7 @@ class LoadedChain {
 
 inline int bytes_of(Precision precision) { return precision == Precision::f32 ? 4 : 8; }
 
-/// Numbers as a device stores them.
+/// Returns the values as the bytes that a device stores in that precision.
 std::vector<char> in_precision(std::span<const double> values, Precision precision);
 
 }  // namespace hugoniot::products

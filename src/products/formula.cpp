@@ -12,7 +12,7 @@ namespace {
 
 struct Indexed {
   std::string name;
-  /// Two letters, or none.
+  /// Two letters for a matrix, or none for a scalar.
   std::string indices;
 };
 
@@ -106,7 +106,8 @@ class StatementParser {
     result_.summands.push_back(std::move(summand));
   }
 
-  /// Follows the indices from the target's first to its second.
+  /// Orders and transposes the factors by following the indices from the target's first to its
+  /// second.
   std::vector<Factor> in_order(std::vector<Indexed> matrices) const {
     std::vector<Factor> chain;
     std::string passed(1, target_.indices[0]);

@@ -13,18 +13,18 @@ struct Factor {
 struct Summand {
   double number = 1;
   Names scalars{};
-  /// In the order of an ordinary product. Without any, it has a 1 in every entry.
+  /// The factors in the order of an ordinary product. With none, the term has a 1 in every entry.
   std::vector<Factor> matrices{};
 };
 
-/// With `+=` and `-=`, the target is its first summand.
+/// An assignment of a sum to a matrix. With `+=` and `-=`, the target is also the first summand.
 struct Statement {
   std::string text;
   std::string target;
   std::vector<Summand> summands;
 };
 
-/// Throws InputError.
+/// Parses a formula, or throws InputError.
 std::vector<Statement> parse_formula(const std::string& formula);
 
 [[noreturn]] void reject(const Statement& statement, std::string_view cause);

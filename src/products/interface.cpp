@@ -1,4 +1,4 @@
-// What <hugoniot/products.hpp> declares.
+// The implementation of <hugoniot/products.hpp>.
 #include "base/error.hpp"
 #include "case/case.hpp"
 #include "device/kernel_cache.hpp"
@@ -51,7 +51,7 @@ struct Chain::State {
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
-  /// The kernel may still be queued. Its failure shows at the processor's next call.
+  /// Waits, since the kernel may still be queued. A failure shows at the processor's next call.
   ~State() {
     try {
       processor.finish();

@@ -4,7 +4,8 @@
 namespace hugoniot::products {
 namespace {
 
-/// The steps from a tensor's first use to its last. Loads come before all, and stores after.
+/// Returns the steps from each tensor's first use to its last. Loads precede all steps, and stores
+/// follow them.
 std::vector<Range> lifetimes(const Plan& plan) {
   std::vector<Range> lives(plan.tensors.size());
   const int steps = static_cast<int>(plan.steps.size());
@@ -23,7 +24,7 @@ std::vector<Range> lifetimes(const Plan& plan) {
   return lives;
 }
 
-/// The largest first, each at the lowest place that is free for its life.
+/// Places the tensors, largest first, each at the lowest offset that is free for its lifetime.
 void place_tensors(Plan& plan) {
   const std::vector<Range> lives = lifetimes(plan);
   std::vector<int> order;

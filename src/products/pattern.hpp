@@ -1,4 +1,4 @@
-// Which entries of a matrix can be other than zero.
+// Sparsity patterns: which entries of a matrix can be nonzero.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 
 namespace hugoniot::products {
 
-/// From `first` up to before `end`.
+/// The half-open range [first, end).
 struct Range {
   int first = 0;
   int end = 0;
@@ -38,7 +38,7 @@ struct Rectangle {
 class Pattern {
  public:
   Pattern() = default;
-  /// With `has(row, column)`.
+  /// Makes the pattern of the entries for which `has(row, column)` holds.
   Pattern(int rows, int columns, const auto& has) : rows_(rows), columns_(columns) {
     for (int n = 0; n < rows * columns; ++n) entries_.push_back(has(n % rows, n / rows));
   }
@@ -51,7 +51,7 @@ class Pattern {
   bool has(int row, int column) const { return entries_[row + rows_ * column]; }
 
   Rectangle whole() const { return {{0, rows_}, {0, columns_}}; }
-  /// The smallest around its entries.
+  /// Returns the smallest rectangle around the nonzero entries.
   Rectangle bounds() const;
   int count(const Rectangle& part) const;
   int count() const { return count(whole()); }
@@ -63,9 +63,9 @@ class Pattern {
     return {rows_, columns_, [&](int i, int j) { return has(i, j) || other.has(i, j); }};
   }
   Pattern times(const Pattern& right) const;
-  /// The multiply-adds of that product in which neither factor is zero.
+  /// Counts the multiply-adds of the product with `right` in which neither factor is zero.
   double work_times(const Pattern& right) const;
-  /// Without the entries that meet only zeros of a left factor.
+  /// Returns the pattern without the entries that meet only zeros of the left factor.
   Pattern reached_by(const Pattern& left) const;
 
  private:

@@ -11,7 +11,7 @@
 namespace hugoniot::products {
 namespace {
 
-/// So that a task's sums fit its registers.
+/// The most columns of a step, so that a task's sums fit its registers.
 constexpr int widest_step = 12;
 
 Tensor operand_tensor(const std::string& name, const Matrix& matrix) {
@@ -30,7 +30,7 @@ Tensor operand_tensor(const std::string& name, const Matrix& matrix) {
 struct Bracketing {
   Pattern pattern;
   double work = 0;
-  /// How many factors the left bracket has.
+  /// The number of factors in the left bracket.
   int split = 0;
 
   static Bracketing of(std::span<const Pattern> factors) {
@@ -59,7 +59,7 @@ class Planner {
     const Rectangle whole = shape_of_target(terms);
     const auto size = [&](const Product& term) { return pattern_of(term, whole).bounds().size(); };
     std::erase_if(terms, [&](const Product& term) { return term.factor == 0 || size(term) == 0; });
-    // If the first covers the rest, nothing need be cleared.
+    // The largest term goes first. If it covers the others, the target need not be cleared.
     sort_stably(terms, [&](const Product& term) { return -size(term); });
     View to = scale_in_place(terms);
     if (!to.exists()) to = begin_tensor(whole);
@@ -177,7 +177,8 @@ class Planner {
     return shape;
   }
 
-  /// If the target's old value is used only as a term by itself, takes that term and its place.
+  /// Updates the target in place if its old value occurs only as a term by itself, and removes that
+  /// term. Otherwise returns an empty view.
   View scale_in_place(std::vector<Product>& terms) {
     const auto old = current_.find(statement_->target);
     const auto is_old = [&](View view) {
@@ -209,12 +210,12 @@ class Planner {
     return to;
   }
 
-  /// Of zeros; whether a step must clear it is settled at the end.
+  /// Adds a tensor of zeros. Whether a step must clear it is settled at the end.
   View begin_tensor(const Rectangle& whole) {
     return {add({"", Pattern::uniform(whole.rows.end, whole.columns.end, false)})};
   }
 
-  /// A product, or the one matrix.
+  /// Returns a temporary that holds the product, or the matrix itself if there is only one.
   View evaluate(std::span<const View> matrices) {
     if (matrices.size() == 1) return matrices[0];
     const View to = begin_tensor(bracket(matrices).pattern.whole());
@@ -243,7 +244,7 @@ class Planner {
     first_terms_.try_emplace(to.tensor, FirstTerm{added.bounds(), plan_.steps.size()});
   }
 
-  /// As it is or transposed, whichever skips more zeros, and else has more rows.
+  /// Returns the product or its transpose, whichever needs fewer flops, or else has more rows.
   Step best_product(const Step& step) const {
     Step transposed = step;
     transposed.to = step.to.transposed();
@@ -260,7 +261,7 @@ class Planner {
     step.depth = left.bounds().columns.within(right.bounds().rows);
     step.counted = left.transposed().reached_by(right.transposed()).transposed();
     const Rectangle used{step.part.rows, step.depth};
-    // Code for each entry of a dense one would only crowd the cache of instructions.
+    // Unrolling a dense factor entry by entry would only crowd the instruction cache.
     const bool is_sparse = 4 * step.counted.count(used) <= 3 * used.size();
     const bool is_known = !plan_.tensors[step.left.tensor].values.empty();
     step.kind = is_known && is_sparse ? Step::Kind::multiply_known : Step::Kind::multiply;
@@ -289,7 +290,7 @@ class Planner {
     kept = kept.around(view.is_transposed ? part.transposed() : part);
   }
 
-  /// A new tensor is cleared first, unless its first term covers it.
+  /// Adds a step that clears each new tensor, unless its first term covers it.
   void settle_clearing() {
     const std::vector<Step> steps = std::exchange(plan_.steps, {});
     std::vector<bool> has_begun(plan_.tensors.size());
@@ -317,14 +318,14 @@ class Planner {
 
   struct FirstTerm {
     Rectangle part;
-    /// After its last step.
+    /// The index that follows the term's last step.
     std::size_t end;
   };
 
   const Matrices& matrices_;
   const Statement* statement_ = nullptr;
   Plan plan_;
-  /// The tensor that each name stands for by now.
+  /// The tensor that each name currently stands for.
   std::map<std::string, int> current_;
   std::set<std::string> assigned_;
   std::map<std::string, const Statement*> unread_;

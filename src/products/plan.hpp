@@ -11,18 +11,18 @@ namespace hugoniot::products {
 
 using Matrices = std::map<std::string, Matrix>;
 
-/// An operand, or what a statement or a part of one gives.
+/// An operand, or the result of a statement or of a partial product.
 struct Tensor {
-  /// Of the operand that it is read from or written to; else empty.
+  /// The name of the operand that the tensor is read from or written to, or empty for a temporary.
   std::string name;
-  /// As of the last step so far.
+  /// The sparsity pattern after the last step planned so far.
   Pattern pattern;
   Place::Kind kind = Place::local;
-  /// Of a known constant.
+  /// The entries, if the tensor is a known constant.
   std::vector<double> values{};
   bool is_loaded = false;
   bool is_stored = false;
-  /// The part that the work-group's memory has, and where.
+  /// The part that lies in local memory, with its offset and the distance between its columns.
   Rectangle kept{};
   int offset = 0;
   int pitch = 0;
@@ -38,7 +38,7 @@ struct View {
   View transposed() const { return {tensor, !is_transposed}; }
 };
 
-/// See `Term`.
+/// The host's description of one `Term`.
 struct Step {
   enum class Kind : unsigned char { scale, multiply, multiply_known };
 
@@ -46,14 +46,14 @@ struct Step {
   View to;
   View left{};
   View right{};
-  /// In the place of `left`, if its entries become code.
+  /// Replaces `left` if that matrix's entries are written into the code.
   View known{};
   double factor = 1;
   std::vector<View> scalars{};
-  /// Of `to`, and the columns of `left` in a product.
+  /// The part of `to` that is written, and the range of the inner index of a product.
   Rectangle part{};
   Range depth{};
-  /// The entries that count of the factor whose zeros it skips: the left one if that is known.
+  /// The entries that are used of the factor whose zeros are skipped: `known`, or else `right`.
   Pattern counted{};
   bool adds = true;
   bool waits = true;
@@ -70,19 +70,19 @@ struct Step {
 struct Plan {
   std::vector<Tensor> tensors;
   std::vector<Step> steps;
-  /// For each batch, in which no operand is known to be zero.
+  /// The flops of one batch, without those in which a factor is known to be zero.
   double nonzero_flops = 0;
-  /// Of the work-group's memory, for each batch.
+  /// The values of local memory that one batch takes.
   int reals = 0;
 
   double executed_flops() const;
 };
 
-/// Throws InputError.
+/// Plans the steps of a formula, or throws InputError.
 Plan make_plan(const std::vector<Statement>& statements, const Matrices& matrices);
 
-/// Gives the tensors their places, and lets no step wait that need not. Odd pitches keep a GPU's
-/// columns out of each other's banks.
+/// Places the tensors in local memory, and drops needless barriers between steps. Odd pitches avoid
+/// bank conflicts between columns on a GPU.
 void lay_out(Plan& plan, bool odd_pitches);
 
 }  // namespace hugoniot::products

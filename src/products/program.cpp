@@ -1,4 +1,5 @@
-// A plan as the types that `kernels/products/steps.hpp` takes. Only numbers reach the text.
+// Writes a plan as the types that `kernels/products/steps.hpp` takes. No name from the formula
+// reaches the generated text, only numbers.
 #include <fmt/format.h>
 
 #include "products/chain.hpp"
@@ -15,7 +16,7 @@ HUGONIOT_KERNEL({name}, Fused<{work_group}<Real, {reals}, {tasks}>,
 }}
 )";
 
-/// The sums of so many rows of a known factor stay in registers.
+/// The most rows of a product with a known factor whose sums stay in registers at once.
 constexpr int rows_together = 20;
 
 class ProgramWriter {
@@ -60,7 +61,7 @@ class ProgramWriter {
     return all;
   }
 
-  /// A known factor has one for each column. The other steps adapt.
+  /// Returns the tasks of a batch. A known factor wants one for each column, and other steps adapt.
   int tasks() const {
     int most = 0;
     for (const Step& step : plan_.steps) {
@@ -72,7 +73,7 @@ class ProgramWriter {
  private:
   int operand_of(const Tensor& tensor) const { return find_name(recipe_.operands(), tensor.name); }
 
-  /// Of the part of a view that begins at that entry.
+  /// Returns the `Place` of the part of a view that begins at that entry.
   std::string place(View view, int row, int column) const {
     // GCC 13 crashes on a template argument from an empty list.
     if (!view.exists()) return "{Place::absent, 0, 0, 0, 0}";
@@ -159,7 +160,8 @@ class ProgramWriter {
     return text;
   }
 
-  /// A GPU has it in the instruction. A CPU reads it from a table, in the order of use.
+  /// Returns the code for a known entry: a literal on a GPU, and on a CPU a read from a table that
+  /// is sorted by use.
   std::string spelt(double entry, Names& table) const {
     std::string literal = fmt::format("Real({:a})", entry);
     if (!has_vectors_) return literal;

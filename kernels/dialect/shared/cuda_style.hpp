@@ -1,5 +1,5 @@
-// What CUDA and HIP spell alike. Each first defines its limits, `swap_lanes`, HUGONIOT_BOUNDS and
-// HUGONIOT_READ_ONLY.
+// The part of the dialect that CUDA and HIP share. Each first defines its limits, `swap_lanes`,
+// HUGONIOT_BOUNDS and HUGONIOT_READ_ONLY.
 #pragma once
 
 #include "kernels/core/launch.hpp"
@@ -9,7 +9,7 @@
 #define HUGONIOT_UNROLL_ALL _Pragma("unroll")
 #define HUGONIOT_ROLLED _Pragma("unroll 1")
 #define HUGONIOT_INDEPENDENT
-/// Makes later code load its values anew, rather than keep earlier loads in registers.
+/// A compiler barrier: later code reloads its values, rather than keep earlier loads in registers.
 #define HUGONIOT_FORGET asm volatile("" ::: "memory");
 
 /// Exports a class with `Arguments`, `shape` and `run` under a name.
@@ -29,7 +29,7 @@ inline constexpr bool barriers_stall = true;
 
 inline void barrier(const Group& /*group*/) { __syncthreads(); }
 
-// Looking first spares most of the atomics; a stale value only costs one of them.
+// Reading the target first avoids most atomics, and a stale value costs only one extra atomic.
 inline void atomic_max(Bits* target, Bits value) {
   if (value > *target) atomicMax(target, value);
 }
@@ -44,12 +44,12 @@ inline void atomic_or(Bits* target, Bits bits) {
   if ((bits & ~*target) != 0) atomicOr(target, bits);
 }
 
-/// For values that are not negative, whose bits are ordered as they are.
+/// The values must not be negative, so that their bit patterns are ordered like the numbers.
 inline void atomic_max(double* target, double value) {
   if (value > *target) atomicMax(reinterpret_cast<Bits*>(target), __builtin_bit_cast(Bits, value));
 }
 
-/// The largest value among the threads of a subgroup, all of which must call this.
+/// Returns the largest value among the threads of a subgroup, all of which must call this.
 template <class T>
 T subgroup_max(const Group& /*group*/, T value) {
   for (int distance = subgroup_size / 2; distance > 0; distance /= 2) {

@@ -14,7 +14,7 @@ void replace_if(T* target, T value, auto&& is_better) {
   }
 }
 
-/// For values that are not negative.
+/// The values must not be negative, as in the other dialects.
 template <class T>
 void atomic_max(T* target, T value) {
   replace_if(target, value, [](T a, T b) { return a > b; });

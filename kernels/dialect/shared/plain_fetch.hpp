@@ -1,4 +1,4 @@
-// For the dialects that have no copy into local memory which goes on by itself.
+// A plain `fetch`, for the dialects that have no asynchronous copy into local memory.
 #pragma once
 
 namespace hugoniot::dialect {

@@ -5,12 +5,12 @@
 
 namespace hugoniot::dialect {
 
-/// For kernels whose items are cells, and for those whose items are whole patches.
+/// The shapes of kernels whose items are cells, and of those whose items are whole patches.
 inline constexpr int cell_threads = most_threads < 128 ? most_threads : 128;
 inline constexpr Shape cell_items{.threads = cell_threads, .items_per_group = cell_threads};
 inline constexpr Shape patch_items{.threads = subgroup_size, .items_per_group = subgroup_size};
 
-/// The group's threads share a rectangle, and then as a rule wait for one another.
+/// Calls `body(x, y)` over a rectangle on the group's threads, and ends in a barrier if `Waits`.
 template <int Width, int Height, int Threads, bool Waits = true>
 void group_step(const Group& group, const auto& body) {
   _Pragma("unroll 1") for (int first = 0; first < Width * Height; first += Threads) {
@@ -20,13 +20,13 @@ void group_step(const Group& group, const auto& body) {
   if constexpr (Waits) barrier(group);
 }
 
-/// After it, every thread sees what any has fetched.
+/// Waits until every thread of the group sees what any of them has fetched.
 inline void finish_fetches(const Group& group) {
   await_own_fetches();
   barrier(group);
 }
 
-/// Other groups hide the latency instead.
+/// Does nothing, since other work-groups hide the latency.
 inline void prefetch(const void* /*address*/) {}
 
 }  // namespace hugoniot::dialect
