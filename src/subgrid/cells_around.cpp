@@ -21,14 +21,14 @@ CellsAround::CellsAround(const Case& spec, const PointSource& source, int level,
 void CellsAround::keep_to_medium() {
   takers_ = within(3);
   std::erase_if(takers_, [this](const Taker& taker) { return is_foreign(taker); });
-  // Its medium is thinner than a cell.
+  // No cell is left if the source's medium is thinner than a cell.
   if (takers_.empty()) takers_ = within(2);
   std::erase_if(takers_, [this](const Taker& taker) { return !bears_source(taker); });
   if (takers_.empty()) refuse_shear_in_fluid(source_);
   restore_moments(takers_);
 }
 
-/// From half a cell to one and a half from the plane, the shares pass over to the ordinary ones.
+/// Between 0.5 and 1.5 cells from the plane, the shares blend into the ordinary ones.
 std::vector<Taker> CellsAround::changes_for_tractions(int axis) const {
   const auto is_zero = [](double amplitude) { return amplitude == 0; };
   if (medium_ == nullptr || std::ranges::all_of(traction_part(spec_, source_, axis), is_zero)) {
@@ -81,7 +81,7 @@ int CellsAround::side_passed(const Taker& taker, int axis) const {
   return domain_.periodic[axis] || cell == image_of(taker, axis) ? none : side_of(axis, cell > 0);
 }
 
-/// Beside the source, at the start.
+/// Returns the boundary rule that applies beside the source at the start of the run.
 const BoundaryRule& CellsAround::rule_at(int side) const {
   const Vector3 at{source_.at[0], source_.at[1], source_.at[2]};
   return *std::ranges::find_if(spec_.boundaries[side], [&](const BoundaryRule& rule) {
@@ -89,7 +89,7 @@ const BoundaryRule& CellsAround::rule_at(int side) const {
   });
 }
 
-/// Whether a mirror across the axis leaves the source alone.
+/// Whether the source is unchanged by a reflection along the axis.
 bool CellsAround::is_even(int axis) const {
   const std::vector<Component>& unknowns = spec_.equation.variables.unknowns;
   for (std::size_t k = 0; k < unknowns.size(); ++k) {
@@ -102,7 +102,8 @@ bool CellsAround::is_even(int axis) const {
   return true;
 }
 
-/// The centres of the finest cells there, since it has the mean of their fields.
+/// Returns the centres of the finest cells in the taker's corners, since a coarse cell has the mean
+/// of the finest cells' fields.
 std::vector<Vector3> CellsAround::corners_of(const Taker& taker) const {
   const Grid grid = grid_of(domain_);
   std::vector<Vector3> corners(width() > 1 ? 1 << domain_.dim : 1);
@@ -116,7 +117,8 @@ std::vector<Vector3> CellsAround::corners_of(const Taker& taker) const {
   return corners;
 }
 
-/// Beyond a wall, the medium of an even source goes on as a mirror image.
+/// Whether the taker lies outside the source's medium. For an even source, the medium continues
+/// beyond a wall as its mirror image.
 bool CellsAround::is_foreign(const Taker& taker) const {
   for (int axis = 0; axis < domain_.dim; ++axis) {
     const int side = side_passed(taker, axis);
@@ -132,7 +134,7 @@ bool CellsAround::bears_source(const Taker& taker) const {
                              [&](const Vector3& x) { return medium_->bears(x); });
 }
 
-/// Whether it lies beyond a free surface across the axis, or in a fluid that lets a shear slip.
+/// Whether the taker lies beyond a free surface along the axis, or in a fluid that bears no shear.
 bool CellsAround::is_free(const Taker& taker, int axis) const {
   const int side = side_passed(taker, axis);
   if (side == none) return !bears_source(taker);

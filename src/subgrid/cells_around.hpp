@@ -5,20 +5,21 @@
 
 namespace hugoniot {
 
-/// The cells of one level that share a point source: the four nearest along each axis, since
-/// anything sharper leaves stripes along the mesh lines.
+/// The cells of one level that share a point source, with cubic B-spline weights on the four
+/// nearest along each axis. Anything sharper leaves stripes along the mesh lines.
 class CellsAround {
  public:
-  /// Without a medium, no share is negative. Throws InputError.
+  /// Computes the shares, none of which is negative if `medium` is null. Throws InputError.
   CellsAround(const Case& spec, const PointSource& source, int level, SourceMedium* medium);
 
   const std::vector<Taker>& takers() const { return takers_; }
-  /// What the shares of the source's `traction_part` gain, if that vanishes on a plane nearby.
+  /// Returns the corrections to the shares of the source's `traction_part`, if that traction
+  /// vanishes on a plane nearby.
   std::vector<Taker> changes_for_tractions(int axis) const;
 
-  /// What lies beyond a side wraps around, or is mirrored back.
+  /// Returns a taker's cell along the axis. Beyond a side, it wraps around or is mirrored back.
   int image_of(const Taker& taker, int axis) const;
-  /// In cells of the finest level.
+  /// Returns the width of a cell, in cells of the finest level.
   int width() const { return 1 << (domain_.levels - level_); }
 
  private:
@@ -27,7 +28,7 @@ class CellsAround {
   std::vector<Taker> within(int reach) const;
   void keep_to_medium();
 
-  /// The side that it lies beyond, or `none`.
+  /// Returns the side of the domain that the taker lies beyond, or `none`.
   int side_passed(const Taker& taker, int axis) const;
   const BoundaryRule& rule_at(int side) const;
   bool is_even(int axis) const;
@@ -41,7 +42,7 @@ class CellsAround {
   const PointSource& source_;
   int level_;
   SourceMedium* medium_;
-  /// From the centre of the first cell to the source, in cells.
+  /// The distance from the centre of the first cell to the source, in cells.
   Position from_first_{};
   std::vector<Taker> takers_;
 };

@@ -22,8 +22,8 @@ CellBlock block_of(const Domain& domain, const Patch& patch) {
   return block;
 }
 
-/// A state that jumps just where a field does must keep to the side that the field takes, however
-/// the two are spelt.
+/// Drops the cuts in which the state jumps just where a field does. Such a cell must take its state
+/// from the same side of the jump as its field, however the two expressions are written.
 void drop_jumps_of_fields(const Case& spec, Subsampler& state, std::vector<Cut>& cuts) {
   if (spec.equation.fields.empty() || cuts.empty()) return;
   std::vector<Expression> definitions;

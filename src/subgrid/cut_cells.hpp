@@ -5,8 +5,8 @@
 
 namespace hugoniot {
 
-/// This rank's cells in which [initial] or the shape of an addition jumps or has a narrow peak.
-/// Their samples do not depend on the patches or the ranks. Collective.
+/// Returns this rank's cells in which [initial] or the shape of an addition jumps or has a narrow
+/// peak. Their samples do not depend on the patches or the ranks. Collective.
 CutList find_cut_cells(const Case& spec, const Mesh& mesh);
 
 }  // namespace hugoniot

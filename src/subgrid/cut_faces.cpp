@@ -6,7 +6,7 @@
 namespace hugoniot {
 namespace {
 
-/// Where each rule applies, and what it gives there.
+/// Returns expressions for where each rule applies, and for its values there.
 std::vector<Expression> side_expressions(const std::vector<BoundaryRule>& rules) {
   std::vector<Expression> all = where_rules_apply(rules);
   for (std::size_t n = 0; n < rules.size(); ++n) {
@@ -43,7 +43,7 @@ class SideLevel {
       const std::vector<Subsample> fine = sampler_.sample(cut, effort, has_profile_ ? effort : 1);
       list.add(cut, merged_samples(sampler_, cut, fine, has_profile_ ? 3 : 0));
     }
-    // The whole faces of a narrow jet need the same flux as those at its rim.
+    // List the uncut neighbours too: a narrow jet needs the same flux there as on its cut faces.
     for (const Cut& face : neighbours()) list.add(face, {{{}, 1}});
   }
 

@@ -5,8 +5,8 @@
 
 namespace hugoniot {
 
-/// The faces of a side, on all levels, within which its rules change or their values have a narrow
-/// peak. Each goes by the cell inside it.
+/// Returns the faces of a side, on all levels, within which the boundary rule changes or its values
+/// have a narrow peak. Each face is identified by the cell inside it.
 CutList find_cut_faces(const Case& spec, int side);
 
 bool has_cut_faces(const Case& spec);

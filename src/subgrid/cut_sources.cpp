@@ -6,13 +6,14 @@
 namespace hugoniot {
 namespace {
 
-/// Of a level. The centres serve for a longer rim, but could miss a thin sheet altogether.
+/// The most cut cells on a level for an ordinary source. Beyond that, cell centres are accurate
+/// enough, unless the source is a thin sheet, which they could miss altogether.
 constexpr std::size_t longest_rim = 1 << 14;
-/// Of such a sheet: in all, and with samples of their own.
+/// The most cut cells of such a sheet: in all, and with samples of their own.
 constexpr std::size_t most_cuts = 1 << 22;
 constexpr double most_unlike_cuts = 1 << 18;
 
-/// Collects the summands that vary in space. Returns false if one of them also has the unknowns.
+/// Collects the summands that vary in space. Returns false if one of them depends on the unknowns.
 bool find_placed_terms(const Expression& term, std::set<Expression>& seen,
                        std::vector<Expression>& placed) {
   if (!term->uses.space || !seen.insert(term).second) return true;
@@ -73,7 +74,7 @@ std::vector<Cut> cuts_of(const Case& spec, const std::vector<Expression>& placed
       spec.equation.origin);
 }
 
-/// Calls `visit(sampler, cuts)` for each level that has some, until that returns false.
+/// Calls `visit(sampler, cuts)` for each level that has cuts, until it returns false.
 void for_cut_levels(const Case& spec, const auto& visit) {
   const std::vector<Expression> placed = averaged_terms(spec);
   if (placed.empty()) return;
@@ -99,7 +100,7 @@ std::vector<Expression> averaged_terms(const Case& spec) {
 CutList find_cut_sources(const Case& spec) {
   CutList list;
   for_cut_levels(spec, [&](Subsampler& sampler, const std::vector<Cut>& cuts) {
-    // Less than for [initial], since every stage reads them.
+    // Use fewer samples than for [initial], since every stage reads them.
     const unsigned axes = sampler.features().axes();
     const int effort =
         sampler.effort_for(8 * count_unlike(spec.domain, static_cast<double>(cuts.size()), axes));

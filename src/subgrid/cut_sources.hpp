@@ -5,13 +5,14 @@
 
 namespace hugoniot {
 
-/// The cells of all levels within which an inline source jumps or has a narrow peak that stands
-/// still. There are none if a term with the unknowns varies in space, since that may be stiff.
+/// Returns the cells of all levels within which an inline source jumps or has a stationary narrow
+/// peak. Returns none if a term with the unknowns varies in space, since that term may be stiff.
 CutList find_cut_sources(const Case& spec);
 
 bool has_cut_sources(const Case& spec);
 
-/// The summands of an inline source that vary in space. None if one of them also has the unknowns.
+/// Returns the summands of an inline source that vary in space, or none if any depends on the
+/// unknowns.
 std::vector<Expression> averaged_terms(const Case& spec);
 
 }  // namespace hugoniot

@@ -10,17 +10,17 @@
 
 namespace hugoniot {
 
-/// Cuts with their samples, on the host. Those with equal samples share them.
+/// Cut cells or faces with their samples, on the host. Cuts with equal samples share them.
 class CutList {
  public:
-  /// Returns the cut with its place among the samples.
+  /// Adds a cut, and returns it with the range of its samples.
   Cut add(Cut cut, const std::vector<Subsample>& its_samples);
-  /// With the samples of one that is there.
+  /// Adds a cut that shares the samples of `other`, which is in the list already.
   void add_like(const Cut& cut, const Cut& other) {
     cuts_.push_back({cut.level, cut.cell, other.first, other.count});
   }
 
-  /// Those in these patches, of which each has that many cells along an edge.
+  /// Returns the cuts within these patches, each of which has `edge` cells along an axis.
   CutList within(std::span<const Patch> patches, int edge) const;
 
   bool empty() const { return cuts_.empty(); }
@@ -30,13 +30,13 @@ class CutList {
  private:
   std::vector<Cut> cuts_;
   std::vector<Subsample> samples_;
-  /// The places among `cuts_`, by a patch's level and first cell; `within` fills it.
+  /// The indices in `cuts_`, keyed by their patch's level and position. `within` fills this lazily.
   mutable std::multimap<std::array<int, 4>, std::size_t> by_patch_;
-  /// By their bytes.
+  /// The start in `samples_` of each distinct set of samples, keyed by its bytes.
   std::map<std::string, int> firsts_;
 };
 
-/// The same on a device.
+/// A `CutList` in a device's memory.
 class CutTable {
  public:
   CutTable(Device& device, Queue& queue, const CutList& list)

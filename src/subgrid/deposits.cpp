@@ -13,13 +13,13 @@ namespace hugoniot {
 namespace {
 
 struct Share {
-  /// Of the finest level.
+  /// The coordinate in cells of the finest level.
   int cell;
   double weight;
 };
 
-/// Along one axis, among the nodes of the element around a cell of the finest level: by the
-/// projection of a point onto its polynomials, whatever that element's level is.
+/// Returns the shares along one axis of the nodes of the element, on any level, that holds a finest
+/// cell. They are the projection of a delta function onto the element's polynomials.
 std::vector<Share> node_shares(const Domain& domain, int axis, double at, int finest_cell,
                                int level) {
   if (axis >= domain.dim) return {{0, 1}};
@@ -35,15 +35,15 @@ std::vector<Share> node_shares(const Domain& domain, int axis, double at, int fi
   return shares;
 }
 
-/// Shares along each axis, whose products count that much.
+/// A tensor product of shares along the axes, times `weight`.
 struct Footing {
   std::array<std::vector<Share>, 3> shares;
   double weight = 1;
-  /// Among the source's rows of amplitudes.
+  /// The index among the source's rows of amplitudes.
   int row = 0;
 };
 
-/// The cell is taken in halves, since the mesh there may be a level finer.
+/// Splits a taker's share over the halves of its cell, since the mesh there may be a level finer.
 Footing footing_in(const CellsAround& cells, const Taker& taker, int dim, int row) {
   Footing footing{{{{{0, 1}}, {{0, 1}}, {{0, 1}}}}, taker.share, row};
   for (int axis = 0; axis < dim; ++axis) {
@@ -71,14 +71,14 @@ std::vector<Footing> among_cells(const Case& spec, const Mesh& mesh, const Point
   return all;
 }
 
-/// A source, and a point a little way from it. Both are wrapped as the second needs.
+/// A source's position, and a point slightly off it. Both take the second's periodic wrap.
 struct Approach {
   Position point;
   Position nudged;
 };
 
-/// Each that stays within the source's medium counts alike, so the elements at a face share a
-/// source on it.
+/// Returns the diagonal nudges of a source that stay within its medium. They have equal weights, so
+/// the elements at a face share a source that lies on it.
 std::vector<Approach> ways_from(const Domain& domain, const Position& at, SourceMedium* medium) {
   std::vector<Approach> all;
   std::vector<Approach> own;
@@ -115,7 +115,7 @@ std::vector<Footing> among_elements(const Mesh& mesh, const Position& at, Source
   return all;
 }
 
-/// Negative shares suit only waves. They would leave a cell with less than nothing of an amount.
+/// Negative shares suit only waves, since they could make a positive quantity negative.
 bool takes_negative_shares(const EquationSpec& equation) {
   const auto keeps_sign = [](const Component& unknown) {
     return unknown.kind == Variable::Kind::positive || unknown.kind == Variable::Kind::non_negative;

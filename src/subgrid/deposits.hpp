@@ -9,16 +9,18 @@
 
 namespace hugoniot {
 
-/// Shares each point source among the cells or nodes around it, so that its total and its centre
-/// are exact. With a linear equation, only those in its own medium take shares. Returns this rank's
-/// shares, in the order of their positions.
+/// Spreads each point source over the cells or nodes around it, so that its total and its centre
+/// are exact. Cells take cubic B-spline weights, and nodes the L2 projection of the delta function.
+/// For linear waves, only the source's own medium takes shares. Returns this rank's shares by
+/// address.
 std::vector<Deposit> find_deposits(const Case& spec, const Mesh& mesh);
 
-/// Likewise, in the cells that `find` knows.
+/// Returns the shares in the cells that `find` can locate.
 std::vector<Deposit> find_deposits(const Case& spec, const Mesh& mesh,
                                    const std::function<FoundCell(const CellCoordinates&)>& find);
 
-/// What the deposits multiply.
+/// Returns the amplitudes that the deposits multiply: for each source, its own and then its
+/// `traction_part` for each axis.
 std::vector<double> amplitude_rows(const Case& spec);
 
 }  // namespace hugoniot

@@ -7,7 +7,7 @@ namespace {
 
 using Subsamples = std::vector<Subsample>;
 
-/// With what the expressions give there.
+/// A sample with the values of the expressions there.
 struct Reading : Subsample {
   std::vector<double> values;
 };
@@ -33,8 +33,8 @@ class SampleMerger {
     return features_.signature(part_of(cell_, sample.shift));
   }
 
-  /// Whether those are the means of the group's values, and their squares nearly those of its
-  /// squares. What is not finite does not count.
+  /// Whether `values` are close to the group's means, and the group varies little about them.
+  /// Values that are not finite are ignored.
   static bool are_means(const std::vector<double>& values, const Readings& group, double weight) {
     for (std::size_t k = 0; k < values.size(); ++k) {
       double excess = 0;
@@ -76,7 +76,7 @@ class SampleMerger {
 
   void merge(const Readings& group, int halvings) {
     const Subsample centroid = centroid_of(group);
-    // What lies on a line through the centroid is a part of its own, as symmetry demands.
+    // Samples that are level with the centroid form parts of their own, which preserves symmetry.
     std::map<int, Readings> parts;
     for (const Reading& sample : group) {
       int direction = no_direction;

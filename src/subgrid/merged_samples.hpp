@@ -4,8 +4,9 @@
 
 namespace hugoniot {
 
-/// Far fewer than the fine ones, which give way to their centroid wherever that has their mean.
-/// To follow a profile, they are first halved so many times along each axis.
+/// Returns far fewer samples, by replacing each group of fine samples with its centroid wherever
+/// the values there equal the group's mean. To follow a profile, groups are first halved `halvings`
+/// times.
 std::vector<Subsample> merged_samples(Subsampler& sampler, const Cut& cut,
                                       const std::vector<Subsample>& fine, int halvings);
 

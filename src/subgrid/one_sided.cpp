@@ -1,4 +1,4 @@
-// These are the weights of moving least squares.
+// The one-sided shares of a point source are the weights of moving least squares.
 #include "subgrid/one_sided.hpp"
 
 #include <algorithm>
@@ -8,13 +8,13 @@
 namespace hugoniot {
 namespace {
 
-/// How readily a cell's share changes. It reaches three cells, to have two on any side.
+/// Returns a cell's weight in the fit. It reaches three cells, to have two on any side.
 double readiness(const Taker& taker) {
   return spline(taker.offset[0] / 1.5) * spline(taker.offset[1] / 1.5) *
          spline(taker.offset[2] / 1.5);
 }
 
-/// Of a symmetric system, by Cramer's rule.
+/// Solves a symmetric 3 x 3 system by Cramer's rule.
 Vector3 solution(const std::array<Vector3, 3>& rows, const Vector3& right) {
   const auto [a, b, c] = rows;
   return 1 / dot(a, cross(b, c)) *
@@ -38,7 +38,7 @@ void restore_moments(std::span<Taker> takers) {
     middle = middle + readiness(taker) * taker.offset;
   }
   middle = 1 / all_ready * middle;
-  // Across a layer of one cell no shares can move the centre, and this keeps them from trying.
+  // Across a layer of one cell no shares can move the centre, so a ridge term regularises the fit.
   constexpr double ridge = 1e-4;
   std::array<Vector3, 3> spread{{{ridge, 0, 0}, {0, ridge, 0}, {0, 0, ridge}}};
   Vector3 centre{};

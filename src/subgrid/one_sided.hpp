@@ -8,20 +8,20 @@ namespace hugoniot {
 
 /// A cell that may take a share of a point source.
 struct Taker {
-  /// From the source, in cells.
+  /// The offset of the cell's centre from the source, in cells.
   Vector3 offset;
   double share;
 };
 
-/// The cubic B-spline.
+/// The cubic B-spline, ((2 - |d|)^3 - 4 (1 - |d|)^3) / 6, in which negative cubes count as zero.
 double spline(double distance);
 
-/// Changes the shares of cells that lie to one side of a source, as little as can be, so that they
-/// again have its total and its centre. Some then are negative.
+/// Corrects the shares of cells that lie to one side of a source by moving least squares, so that
+/// they again reproduce its total and its centre. Some shares may become negative.
 void restore_moments(std::span<Taker> takers);
 
-/// Gives them the shares of a straight line that is zero on a plane across the axis, at that
-/// offset. It is fitted to three layers, since the first is the least accurate.
+/// Sets the shares to the least-squares weights of a line that vanishes on the plane at that offset
+/// along the axis. The line is fitted to three layers, since the first is the least accurate.
 void fit_to_zero(std::span<Taker> takers, int axis, double plane);
 
 }  // namespace hugoniot

@@ -33,7 +33,7 @@ bool SourceMedium::reaches(const Vector3& point) {
   for (std::size_t k = 0; k < own_.size(); ++k) {
     const double size = std::max(std::abs(own_[k]), std::abs(there[k]));
     const double change = std::abs(there[k] - own_[k]);
-    // Halfway across a jump, a field is as far from the mean of the ends as can be.
+    // Across a jump, the value halfway equals one end's, and so lies far from their mean.
     const bool jumps = std::abs(between[k] - std::midpoint(own_[k], there[k])) > 0.4 * change;
     if (change > (jumps ? 0.01 : 0.25) * size) return false;
   }

@@ -11,12 +11,12 @@ namespace hugoniot {
 /// weights of an interpolation within its own medium.
 class SourceMedium {
  public:
-  /// Throws InputError for a shear in a fluid.
+  /// Throws InputError if the source is a shear in a fluid.
   SourceMedium(const Case& spec, const PointSource& source);
 
-  /// Whether the fields go on from the source to the point without a jump.
+  /// Whether the fields continue from the source to the point without a jump or a large change.
   bool reaches(const Vector3& point);
-  /// Whether the medium there can take the source at all.
+  /// Whether the medium at the point can bear the source, as a fluid cannot bear a shear.
   bool bears(const Vector3& point);
 
  private:
@@ -25,15 +25,15 @@ class SourceMedium {
   Evaluator fields_;
   Vector3 at_;
   std::vector<double> own_;
-  /// The field that must not be zero, or -1.
+  /// The index of the shear speed, which must not be zero, or -1 if the source has no shear.
   int rigidity_;
 };
 
-/// Whether the source gives the stress of `elastic` more than a pressure.
+/// Whether the source adds a deviatoric stress, and not only a pressure, to `elastic`.
 bool shears(const Case& spec, const PointSource& source);
 
-/// The amplitudes of a built-in equation's source that radiate nothing from a free surface across
-/// the axis: of the pressure, or of the shear on it. The others are zero.
+/// Returns the amplitudes of a built-in equation's source that radiate nothing from a free surface
+/// normal to the axis: the pressure, or the shear tractions. The other entries are zero.
 std::vector<double> traction_part(const Case& spec, const PointSource& source, int axis);
 
 [[noreturn]] void refuse_shear_in_fluid(const PointSource& source);

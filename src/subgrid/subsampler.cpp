@@ -11,7 +11,7 @@ namespace {
 
 /// A jump this close to a face, in cells, lies on it.
 constexpr double face_margin = 0x1p-20;
-/// The tail of a peak ends where a cell has this share of its height.
+/// The tail of a peak ends where a cell sees only this fraction of the peak's height.
 constexpr double negligible_change = 1e-4;
 constexpr int deepest_split = 20;
 
@@ -19,14 +19,15 @@ Position finest_spacings(const Domain& domain) {
   return {domain.finest_spacing(0), domain.finest_spacing(1), domain.finest_spacing(2)};
 }
 
-/// From -1/2 to 1/2, with few bits so that mirrored points have mirrored coordinates.
+/// Returns a hashed offset from -1/2 to 1/2. It has few bits, so mirrored points stay exact
+/// mirrors.
 double scatter(double own, double others) {
   Bits bits = std::bit_cast<Bits>(own) ^ std::rotl(std::bit_cast<Bits>(others), 29);
   for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 31U) * 0x9e3779b97f4a7c15U;
   return (static_cast<double>(bits >> 57U) + 0.5) / 128 - 0.5;
 }
 
-/// Halves the rough parts of a cell, all to the same depth.
+/// Bisects the rough parts of a cell, all to the same depth.
 class CellSplitter {
  public:
   CellSplitter(Features& features, const Region& cell)
@@ -41,7 +42,7 @@ class CellSplitter {
       if (next_count() <= 2 * effort) {
         split(true);
       } else if (limit < 1 && std::ranges::any_of(open_, is_smooth)) {
-        // What effort there is goes to the steeper parts.
+        // Spend the limited effort on the steeper parts.
         limit *= 4;
       } else {
         split(false);
@@ -62,7 +63,7 @@ class CellSplitter {
   bool splits(int axis) const { return (features_.axes() >> axis & 1U) != 0; }
   Index next_count() const { return std::ssize(open_) * children_; }
 
-  /// Unless it looks at the new parts, they are as rough as the old.
+  /// Bisects all open parts. Unless `looks` is set, they inherit their parent's roughness.
   void split(bool looks) {
     width_ /= 2;
     weight_ /= children_;
@@ -82,7 +83,7 @@ class CellSplitter {
     }
   }
 
-  /// A cell is split once at least.
+  /// Emits the parts that are smooth enough. A cell is split at least once.
   void close(double limit) {
     std::erase_if(open_, [&](const Piece& piece) {
       if (width_ == 1 || piece.roughness.exceeds(limit)) return false;
@@ -91,7 +92,8 @@ class CellSplitter {
     });
   }
 
-  /// At a jump the samples are scattered, since a lattice would err alike all along a flat one.
+  /// Adds a part's sample. At a jump it is jittered, since a lattice would make the same error all
+  /// along a flat jump.
   void emit(const Piece& piece) {
     const Point<3>& centre = piece.centre;
     Subsample& sample = samples_.emplace_back(Subsample{centre, weight_});
@@ -106,7 +108,7 @@ class CellSplitter {
   Features& features_;
   Region cell_;
   int children_;
-  /// Of each open part.
+  /// The width and the weight of each open part.
   double width_ = 1;
   double weight_ = 1;
   std::vector<Piece> open_;

@@ -21,36 +21,38 @@ struct CellBlock {
   static CellBlock at_side(const Domain& domain, int side, int level);
 };
 
-/// Finds the cells that features of expressions cut, and samples which resolve those. A node's cell
-/// is its subcell. Cells are flat along an axis on which the whole region is.
+/// Finds the cells that jumps or narrow peaks of expressions cut, and samples that resolve them. A
+/// node's cell is its subcell. Cells have no width along an axis on which the whole region has
+/// none.
 class Subsampler {
  public:
-  /// The expressions are to follow the fields; see `Features`.
+  /// Subexpressions that are shared with `fields` cut no cells; see `Features`.
   Subsampler(const Case& spec, const std::vector<Expression>& expressions, const Region& whole,
              const std::vector<Expression>& fields);
 
   Features& features() { return features_; }
   int axis_count() const;
 
-  /// This must have seen all cells before any is known to be cut.
+  /// Searches a block for narrow peaks. All blocks must be searched before `find_cuts` is called.
   void seek_peaks(const CellBlock& block);
-  /// Appends them without their samples, until there are that many.
+  /// Appends the block's cut cells, without samples, until `cuts` has `most` entries.
   void find_cuts(const CellBlock& block, std::vector<Cut>& cuts, std::size_t most = SIZE_MAX);
 
-  /// How finely a cell is sampled: about so many parts are left across its features.
+  /// Returns the rough number of parts across a cell's features, if that many cells are cut.
   int effort_for(double cuts) const;
 
-  /// In widths of the cell from its centre. It is first split evenly into up to `least` parts.
-  /// Mirrored cells get mirrored samples.
+  /// Returns a cell's samples, as offsets from its centre in cell widths. The cell is first split
+  /// evenly into up to `least` parts. Mirrored cells get mirrored samples.
   std::vector<Subsample> sample(const Cut& cut, int effort, int least = 1);
-  /// Measures them as kernels do.
+  /// Converts the samples to offsets from the cell's Gauss node, as the kernels expect them.
   void refer_to_node(const Cut& cut, std::span<Subsample> samples) const;
 
   Region region_of(const CellBlock& block) const;
   Region region_of(const Cut& cut) const;
 
  private:
-  /// Halves the blocks for which `looks_into(region, cell)`. The cell is null for a larger block.
+  /// Bisects each block for which `looks_into(region, cell)` holds. `cell` is null for a larger
+  /// block.
   void search(const CellBlock& block, const auto& looks_into);
   double face(int axis, int cell, int level) const;
 
@@ -61,16 +63,15 @@ class Subsampler {
   Features features_;
 };
 
-/// Calls `make(first)` once for all the cuts that differ only along axes without features, and adds
-/// them with the samples that it gives, unless it gives none. `first` is the one at those axes'
-/// start.
+/// Adds the cuts with their samples. Cuts that differ only along axes without features share one
+/// call of `make(first)`, where `first` is at 0 on those axes. Cuts without samples are left out.
 void add_cuts(CutList& list, const std::vector<Cut>& cuts, unsigned axes,
               const std::function<std::vector<Subsample>(const Cut& first)>& make);
 
-/// About how many of so many cuts that makes samples for.
+/// Estimates how many of that many cuts `add_cuts` makes separate samples for.
 double count_unlike(const Domain& domain, double cuts, unsigned axes);
 
-/// The part of a cell's region that reaches so far from a point; both are in widths of the cell.
+/// Returns the part of a cell within `reach` of `centre`. Both are in cell widths from its middle.
 Region part_of(Region cell, const Point<3>& centre, const Point<3>& reach = {});
 
 }  // namespace hugoniot
