@@ -11,8 +11,7 @@ namespace hugoniot::bench {
 
 using Values = Vector<double, packed_cell>;
 
-/// Returns a block of a packed array. For the widths measured, eight values fill whole 64-bit
-/// words.
+/// Returns a block of a packed array. At the widths measured, a cell fills whole 64-bit words.
 template <int Mantissa, class Word>
 Packed<Values, Word, packed_block, Mantissa> block_at(Word* array, Index block) {
   return {array + block * packed_block * (sign_and_exponent + Mantissa) * packed_cell / 64};

@@ -22,8 +22,7 @@ struct ChainArguments {
 
 /// A matrix as a step sees it.
 struct Place {
-  /// A `local` matrix lies in each batch's local memory. A `constant` or `number` serves all
-  /// batches.
+  /// A `local` matrix belongs to one batch. A `constant` or a `number` serves all batches.
   enum Kind : unsigned char { absent, local, constant, number };
 
   Kind kind = absent;

@@ -65,8 +65,7 @@ class Matrices {
   Value factor_;
 };
 
-/// A step that copies, scales or adds a matrix, or fills one if `left` is absent. A task takes some
-/// rows.
+/// A step that copies, scales or adds a matrix, or fills it without `left`. A task takes some rows.
 template <class Step>
 struct Scale {
   template <class WorkGroup>

@@ -4,8 +4,7 @@
 
 namespace hugoniot {
 
-/// Device or pinned memory for contents whose size changes. Reallocation is rare, and discards the
-/// contents.
+/// Device or pinned memory of varying size. Reallocation is rare, and discards the contents.
 class Buffer {
  public:
   enum class Place : unsigned char { device, pinned };

@@ -79,8 +79,7 @@ std::vector<SourceFile> all_sources(const Program& program, std::string_view dia
 
 void reject_program(const Program& program, std::string_view back_end, std::string log) {
   log = errors_in(log, program.headers);
-  // A compiler that is killed or runs out of disk says "fatal error", which is not the user's
-  // fault.
+  // A compiler that is killed or out of disk says "fatal error", which is not the user's fault.
   const auto blamed = [&](const SourceFile& header) {
     // A built-in equation may refuse a dimension.
     if (mentions(log, header.name) && mentions(log, "static assertion")) return true;

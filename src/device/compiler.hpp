@@ -9,8 +9,7 @@
 
 namespace hugoniot {
 
-/// The source text that instantiates some kernels. It may include the embedded headers and
-/// `headers`.
+/// Source text that instantiates kernels. It may include the embedded headers and `headers`.
 struct Program {
   std::string text;
   std::vector<SourceFile> headers;

@@ -18,8 +18,7 @@ struct Traffic {
   double seconds = 0;
 };
 
-/// Exchanges device memory between ranks: directly if MPI is GPU-aware, or else through pinned
-/// memory.
+/// Exchanges device memory between ranks: directly with GPU-aware MPI, or through pinned memory.
 class Messenger {
  public:
   /// Queues one part of the work that overlaps an exchange. Parts run from 0 to `parts` - 1.

@@ -12,8 +12,7 @@ namespace hugoniot {
 /// else the host.
 std::unique_ptr<Device> open_device(const std::string& back_end, const Placement& placement);
 
-/// Returns the compiler for "host", "openmp", or a GPU architecture such as "sm_90". Throws
-/// InputError.
+/// Returns the compiler for "host", "openmp", or a GPU such as "sm_90". Throws InputError.
 std::unique_ptr<Compiler> make_compiler(const std::string& target);
 
 /// Returns a few lines for each back end: its devices and compiler, or why it is unavailable.

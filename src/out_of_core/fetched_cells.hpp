@@ -20,8 +20,7 @@ class FetchedCells {
 
   /// Returns a patch's block on the host, which stays valid until the next call.
   using Blocks = std::function<const char*(Pool pool, Index patch)>;
-  /// Uploads the records and returns them, for later work in that queue. Each block is requested
-  /// once.
+  /// Uploads and returns the records, for later work in that queue. Each block is requested once.
   void* fetch(const Mesh& mesh, Pool state, Index kept_patches, std::span<const Address> positions,
               const Blocks& block, Queue& queue);
 

@@ -106,7 +106,7 @@ class StatementParser {
     result_.summands.push_back(std::move(summand));
   }
 
-  /// Orders and transposes the factors by following the indices from the target's first to its
+  /// Orders and transposes the factors, following the indices from the target's first to its
   /// second.
   std::vector<Factor> in_order(std::vector<Indexed> matrices) const {
     std::vector<Factor> chain;

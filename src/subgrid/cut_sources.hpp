@@ -11,8 +11,7 @@ CutList find_cut_sources(const Case& spec);
 
 bool has_cut_sources(const Case& spec);
 
-/// Returns the summands of an inline source that vary in space, or none if any depends on the
-/// unknowns.
+/// Returns an inline source's summands that vary in space, or none if any uses the unknowns.
 std::vector<Expression> averaged_terms(const Case& spec);
 
 }  // namespace hugoniot

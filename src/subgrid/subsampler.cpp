@@ -19,8 +19,7 @@ Position finest_spacings(const Domain& domain) {
   return {domain.finest_spacing(0), domain.finest_spacing(1), domain.finest_spacing(2)};
 }
 
-/// Returns a hashed offset from -1/2 to 1/2. It has few bits, so mirrored points stay exact
-/// mirrors.
+/// Returns a hashed offset from -1/2 to 1/2, with few bits so that mirrored points stay exact.
 double scatter(double own, double others) {
   Bits bits = std::bit_cast<Bits>(own) ^ std::rotl(std::bit_cast<Bits>(others), 29);
   for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 31U) * 0x9e3779b97f4a7c15U;

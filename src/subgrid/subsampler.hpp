@@ -51,8 +51,7 @@ class Subsampler {
   Region region_of(const Cut& cut) const;
 
  private:
-  /// Bisects each block for which `looks_into(region, cell)` holds. `cell` is null for a larger
-  /// block.
+  /// Bisects each block for which `looks_into(region, cell)` holds. `cell` is null above one cell.
   void search(const CellBlock& block, const auto& looks_into);
   double face(int axis, int cell, int level) const;
 

@@ -98,8 +98,7 @@ class DriverDevice : public Device {
     return imported;
   }
 
-  /// Makes this GPU current and returns the table. The calling thread may have last used another
-  /// GPU.
+  /// Makes this GPU current and returns the table. The calling thread may have used another GPU.
   const Api& api() const {
     ignore(table().make_current(context_));
     return table();
@@ -239,8 +238,7 @@ class DriverDevice<Api>::Stream : public Queue {
     return marker;
   }
 
-  /// Captures the launches as a graph. Queues that fork from this one and rejoin it become
-  /// branches.
+  /// Captures the launches as a graph, in which queues that fork and rejoin become branches.
   std::function<void()> record_graph(const std::function<void()>& launches) {
     constexpr const char* action = "record a graph";
     const Api& api = gpu_.api();

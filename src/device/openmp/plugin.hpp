@@ -16,8 +16,7 @@
 
 namespace hugoniot::openmp {
 
-/// Records the device allocations, because `omp_target_memcpy` must be told which device holds each
-/// address.
+/// Records the allocations, since `omp_target_memcpy` must be told which device holds an address.
 class Allocations {
  public:
   Memory allocate(int device, std::size_t bytes) {

@@ -15,8 +15,7 @@ struct MeshPoint {
 };
 
 MeshPoint mesh_point_at(const Mesh& mesh, const Position& point);
-/// Returns the point's offset from the centre of its cell on that level, in that level's cell
-/// widths.
+/// Returns the point's offset from the centre of its cell on that level, in widths of that cell.
 Point<3> shift_on_level(const Mesh& mesh, const MeshPoint& spot, int level);
 
 struct FoundCell {
@@ -28,8 +27,7 @@ struct FoundCell {
 
 /// Finds the mesh's cell that is or contains the given cell of the finest level.
 FoundCell find_cell(const Mesh& mesh, const CellCoordinates& finest_cell);
-/// Returns the mesh's level at that cell if its patch is this rank's or a ghost leaf, or else
-/// `none`.
+/// Returns the mesh's level at that cell, or `none` unless it lies in an own or a ghost leaf.
 int level_at(const Mesh& mesh, const CellCoordinates& finest_cell);
 
 /// Returns a cell's offset within its patch, from its global coordinates on its own level.

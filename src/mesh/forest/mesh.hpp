@@ -7,8 +7,7 @@
 
 namespace hugoniot {
 
-/// The size of a rank's part of a mesh. Doubles cannot overflow for a mesh that is yet to be
-/// refused.
+/// The size of a rank's part of a mesh, in doubles since it may be too large to build.
 struct MeshSize {
   double patches = 0;
   /// The patch-sized blocks of a pool.

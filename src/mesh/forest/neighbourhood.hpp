@@ -52,8 +52,7 @@ class Neighbourhood {
   struct Node {
     Branch branch;
     std::array<Link, 8> children;
-    /// The neighbour in each direction: the node of the same level, or the leaf that covers its
-    /// place.
+    /// The neighbour in each direction: the node of the same level, or the leaf that covers it.
     std::array<Link, directions> around;
   };
 

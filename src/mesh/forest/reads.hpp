@@ -36,8 +36,7 @@ struct Reads {
 
 Reads find_reads(const Neighbourhood& leaves, int dim, Around around);
 
-/// Returns what `readers` read of the leaves that satisfy `is_source`, as if each set were one
-/// rank.
+/// Returns what `readers` read of the leaves that satisfy `is_source`, as if each were one rank.
 std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, Around around,
                              std::span<const int> readers,
                              const std::function<bool(int)>& is_source);

@@ -105,8 +105,7 @@ class PartLayouts {
   /// Returns the tables for those patches, which must be in ascending order.
   Tables lay_out(std::span<const int> members);
 
-  /// Returns, for each width from 1 on, the layers of the first `count` patches that other leaves
-  /// read.
+  /// For each width from 1 on, returns the layers that others read of the first `count` patches.
   std::vector<std::vector<Layer>> rim_of_first(int count) const;
 
  private:

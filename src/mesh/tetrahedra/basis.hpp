@@ -21,8 +21,7 @@ struct WeightedPoint {
 std::vector<WeightedPoint> triangle_rule(int count);
 std::vector<WeightedPoint> tetrahedron_rule(int count);
 
-/// The basis of all degrees below `order`. Its matrices are column-major, and their zeros are
-/// exact.
+/// The basis of all degrees below `order`. Its matrices are column-major, with exact zeros.
 class Basis {
  public:
   explicit Basis(int order) : order_(order) {}

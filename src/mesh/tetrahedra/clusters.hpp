@@ -21,8 +21,7 @@ struct Clusters {
   int ticks() const { return 1 << last(); }
   double step() const { return tick * ticks(); }
 
-  /// Returns the highest cluster that is between two of its steps after `done` ticks of a run's
-  /// step.
+  /// Returns the highest cluster that is between two steps after `done` ticks of a run's step.
   int last_meeting(int done) const {
     return std::countr_zero(static_cast<unsigned>(done | ticks()));
   }

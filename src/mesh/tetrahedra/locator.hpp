@@ -39,8 +39,7 @@ class Locator {
   std::vector<Box> boxes_;
 };
 
-/// Returns the boundary point nearest to x, and an element that contains it, by a search of all
-/// faces.
+/// Searches all faces for the boundary point nearest to x. Returns it with its element.
 std::pair<Vector3, int> nearest_on_boundary(const Mesh& mesh, const Vector3& x);
 
 }  // namespace hugoniot::tetrahedra

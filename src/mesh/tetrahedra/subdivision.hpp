@@ -21,8 +21,7 @@ class Subdivision {
   const std::vector<Vector3>& centres() const { return centres_; }
   Index size() const { return std::ssize(centres_); }
 
-  /// Subdivides the given elements or faces. Tetrahedra are right-handed, and triangles face
-  /// outwards.
+  /// Subdivides these elements or faces. Tetrahedra are right-handed, and triangles face outwards.
   CellGrid grid(const Mesh& mesh, const std::vector<int>& wholes) const;
 
  private:

@@ -48,8 +48,7 @@ class BatchCutter {
 
   /// Cuts the members into batches of at most `size` patches, and of fewer if they exceed `bytes`.
   std::vector<Batch> cut(std::span<const int> members, Index size, double bytes);
-  /// Cuts the transfers that change level into moves within `bytes`. Siblings to coarsen stay
-  /// together.
+  /// Cuts the transfers that change level into moves within `bytes`. A family is coarsened whole.
   std::vector<Move> cut_moves(const std::vector<Transfer>& transfers, double bytes);
 
   std::size_t pool_bytes(PoolSize size) const;

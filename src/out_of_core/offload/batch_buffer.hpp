@@ -6,8 +6,7 @@
 
 namespace hugoniot {
 
-/// A range of device memory with a mirror in pinned memory. Its contents are uploaded in one
-/// transfer.
+/// A range of device memory with a mirror in pinned memory, which is uploaded in one transfer.
 class BatchBuffer {
  public:
   struct Place {
@@ -58,8 +57,7 @@ class BatchBuffer {
   /// Queues the download of that many bytes to the place's pinned memory.
   void fetch(Place place, std::size_t bytes);
 
-  /// Waits for the kernel queue, runs the scatters, and frees all of the buffer that is not
-  /// retained.
+  /// Waits for the kernel queue, runs the scatters, and frees the space that is not retained.
   void settle();
   void retain() { retained_ = used_; }
 

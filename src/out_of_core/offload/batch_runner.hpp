@@ -36,8 +36,7 @@ class BatchRunner {
 
   /// Uploads the tables of the patches that stay on the device. Both arguments must stay alive.
   void keep(const Schedule::Kept& kept, const KeptPools& pools);
-  /// Runs a job on the kept patches. Only their halos are uploaded, and only their rim is
-  /// downloaded.
+  /// Runs a job on the kept patches. It uploads only their halos, and downloads only their rim.
   void run_kept(const Job& job);
 
  private:

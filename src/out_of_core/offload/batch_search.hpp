@@ -8,8 +8,7 @@ namespace hugoniot {
 /// that pays, tries the other direction once, and then rests for a while.
 class BatchSearch {
  public:
-  /// Takes the cost just measured for `size`, in any unit. Returns the next size, from 1 to
-  /// `largest`.
+  /// Takes the cost just measured for `size`, in any unit. Returns the next size, up to `largest`.
   Index next(Index size, double cost, Index largest);
 
   /// The number of measurements between two searches.

@@ -13,8 +13,7 @@ class Pipeline {
   /// Makes the runners and their queues. Collective.
   Pipeline(const Workspace& workspace, const HostState& host_state);
 
-  /// Allocates for a schedule, within `room` on the device. The schedule must live until the next
-  /// call.
+  /// Allocates for a schedule within `room` on the device. It must live until the next call.
   void arrange(const Schedule& schedule, double room);
   /// Replaces the schedule's buffers with buffers for a regrid's moves.
   void arrange(int queues, std::size_t buffer_bytes, double room);

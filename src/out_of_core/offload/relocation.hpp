@@ -18,8 +18,7 @@ class Relocation {
 
   /// Puts each new patch into the state's pool, on the host or on the device. Collective.
   void make_patches(const Adaptation& regrid, Pool state);
-  /// Uploads the kept patches that are still on the host. The pipeline must be arranged for
-  /// `after`.
+  /// Uploads the kept patches that are still on the host, once the pipeline is set for `after`.
   void fill_kept(Pool state) const;
 
   /// Returns the bytes that kept patches have moved across the link.

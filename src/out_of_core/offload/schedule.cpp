@@ -70,8 +70,7 @@ class Planner {
     schedule.buffer_bytes = round_up(static_cast<std::size_t>(bytes), Batch::alignment);
   }
 
-  /// Returns a first batch size that leaves room for halos and growth, and gives each queue several
-  /// batches.
+  /// Returns a size that leaves room for halos and growth, and gives each queue several batches.
   Index first_batch(double buffer_bytes, int queues) const {
     const auto least = static_cast<Index>(0x1p20 / bytes_per_patch_);
     const Index shared_out = std::max(divide_up<Index>(patches_, 4 * queues), least);

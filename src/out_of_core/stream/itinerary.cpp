@@ -3,8 +3,7 @@
 namespace hugoniot::stream {
 namespace {
 
-/// Returns the cells of a box plus a margin. The extent is unbounded where the box reaches
-/// `limits`.
+/// Returns the cells of a box plus a margin, with no bound where the box reaches `limits`.
 Extent cells_of(const Domain& domain, const PatchBox& box, const PatchBox& limits, int margin) {
   Extent cells;
   for (int axis = 3 - domain.dim; axis < 3; ++axis) {

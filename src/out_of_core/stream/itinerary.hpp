@@ -7,8 +7,7 @@
 
 namespace hugoniot::stream {
 
-/// One position of the wavefront in a pass. A stage that lags by `lag` cells works on
-/// `extent(lag)`.
+/// One position of a pass's wavefront. A stage that lags by `lag` cells works on `extent(lag)`.
 struct Slab {
   /// The patches that are on the device.
   PatchBox live;
@@ -26,8 +25,7 @@ struct Slab {
   bool is_skewed = false;
 
   Extent extent(int lag) const { return moved(is_skewed ? -lag : lag, -lag); }
-  /// Returns the cells that hold a stage's results just after it. `spacing` is the lag between
-  /// stages.
+  /// Returns the cells that hold a stage's results just after it. Stages lie `spacing` apart.
   Extent results(int lag, int spacing) const {
     return is_skewed ? moved(-lag - 2 * spacing, -lag) : extent(lag);
   }

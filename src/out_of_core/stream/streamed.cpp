@@ -68,8 +68,7 @@ std::string Streamed::plan(const Mesh& next, const Adaptation* /*regrid*/) {
   return "";
 }
 
-/// Chooses the fewest steps a pass that are nearly the fastest for the slowest rank, alike on all
-/// ranks.
+/// All ranks take the same steps in a pass: the fewest that are nearly best for the slowest rank.
 StreamPlan Streamed::choose(const StreamPlanner& planner, StreamPlan::OnDisk on_disk) const {
   constexpr double nearly = 1.02;
   std::vector<StreamPlan> plans;
@@ -162,8 +161,7 @@ void Streamed::adopt(Pool state, int ghost_width, const Work& then) {
   for (const Pool pool : workspace_.arrays().of_state(state)) {
     if (pool.array < Pool::first_carried) equipment_->stores.exchange(pool);
   }
-  // Without given ghost values or step limits there is nothing to report, and a trip may take
-  // minutes.
+  // Only given ghost values and step limits have anything to report, and a trip may take minutes.
   if (!has_given_ghosts(workspace_.spec()) && !workspace_.spec().equation.has_step_limits()) return;
   visit({.reads = {state}}, [&](const Part& part) {
     part.kernel_queue.ghosts.fill_boundary(part, {state, ghost_width, 1});

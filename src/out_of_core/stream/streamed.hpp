@@ -58,8 +58,7 @@ class Streamed : public Executor {
 
   /// Returns this rank's report, without a reduction.
   const StreamReport& own_report() const { return report_; }
-  /// Runs a pass of at most `steps_at_once` steps. It sets the result aside, and preserves the
-  /// input.
+  /// Runs a pass of at most `steps_at_once` steps. It sets the result aside, and keeps the input.
   void run_pass(Pass& pass);
   /// Accepts the result of the last pass as the state. Collective.
   void keep(const Pass& pass);

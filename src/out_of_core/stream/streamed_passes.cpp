@@ -85,8 +85,7 @@ void Streamed::advance(const Wavefront::Stop& stop, const Pass& pass) const {
   }
 }
 
-/// Saves the watched cells that a step has just reached, before the step after next overwrites
-/// them.
+/// Saves the watched cells that a step has reached, before the step after next overwrites them.
 void Streamed::watch(const Slab& slab, const Extent& extent, const Pass& pass, int step) const {
   const Mesh& mesh = workspace_.mesh();
   const Domain& domain = mesh.domain();

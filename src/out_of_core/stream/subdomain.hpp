@@ -14,8 +14,7 @@ struct Bounds {
 
   PatchBox own;
   PatchBox all;
-  /// For each axis, whether the box spans a whole period and wraps. Other periodic axes are
-  /// unrolled.
+  /// Whether the box spans a whole period of each axis and wraps. Other periodic axes are unrolled.
   std::array<bool, 3> wraps{};
 };
 

@@ -37,8 +37,7 @@ class TransferPipeline {
   Queue& down() const { return *down_; }
   StreamTraffic& traffic() { return traffic_; }
 
-  /// Announces an upload for read-ahead. All stretches are announced, in order, before the first
-  /// upload.
+  /// Announces an upload for read-ahead. All must be announced, in order, before the first begins.
   void announce(const Stretch& stretch);
   void upload(const Stretch& stretch);
   void download(const Stretch& stretch);
