@@ -159,8 +159,9 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       family.parent = Layout::Coding::with_fields(family.parent, mean);
     }
     if constexpr (own_way) {
+      const int children = must_conserve ? 0 : Layout::children;
       HUGONIOT_ROLLED
-      for (int child = 0; child < Layout::children && !must_conserve; ++child) {
+      for (int child = 0; child < children; ++child) {
         family.initial[child] =
             initial_of_finest<Layout, Fields>(arguments.context, box.child(child));
       }

@@ -20,20 +20,44 @@ bool is_marked(const RepairArguments& arguments, Address position) {
   return arguments.marks != nullptr && arguments.marks[Layout::cell_number(position)] != 0;
 }
 
+/// The flux in the middle of a row of cells. It is outlined, since a copy at each place of use
+/// would double a case's compile time.
+template <class Stage, int Axis>
+HUGONIOT_OUTLINE typename Stage::Face flux_in_row(const StageArguments& arguments,
+                                                  const StateArrays& pool, int level,
+                                                  const Address* above) {
+  const Stage stage(arguments, level);
+  return stage.face_flux(
+      [&](int i) { return stage.sample(Stage::Layout::view(pool).load(above[i])); }, Axis);
+}
+
+template <class Stage>
+typename Stage::Face flux_in_row(const StageArguments& arguments, const StateArrays& pool,
+                                 int level, int axis, const Address* above) {
+  if constexpr (Stage::dim > 2) {
+    if (axis == 2) return flux_in_row<Stage, 2>(arguments, pool, level, above);
+  }
+  if constexpr (Stage::dim > 1) {
+    if (axis == 1) return flux_in_row<Stage, 1>(arguments, pool, level, above);
+  }
+  return flux_in_row<Stage, 0>(arguments, pool, level, above);
+}
+
 /// The flux between the cells at `position(-1)` and `position(0)`. It has the sweep's bits, unless
 /// one of the two is marked: then it is the first-order flux of the safe state.
 template <class Stage>
 typename Stage::Face single_face_flux(const RepairArguments& arguments, int level, int axis,
                                       const auto& position) {
   using Layout = typename Stage::Layout;
-  const auto flux_of = [&](const auto& stage, const StateArrays& pool) {
-    return stage.face_flux(
-        [&](int i) { return stage.sample(Layout::view(pool).load(position(i))); }, axis);
-  };
-  if (is_marked<Layout>(arguments, position(-1)) || is_marked<Layout>(arguments, position(0))) {
-    return flux_of(SafeStage<Stage>(arguments.stage, level), safe_pool<Stage>(arguments.stage));
+  Address row[2 * Stage::reach];
+  HUGONIOT_UNROLL
+  for (int i = 0; i < 2 * Stage::reach; ++i) row[i] = position(i - Stage::reach);
+  const Address* above = row + Stage::reach;
+  const StageArguments& stage = arguments.stage;
+  if (is_marked<Layout>(arguments, above[-1]) || is_marked<Layout>(arguments, above[0])) {
+    return flux_in_row<SafeStage<Stage>>(stage, safe_pool<Stage>(stage), level, axis, above);
   }
-  return flux_of(Stage(arguments.stage, level), arguments.stage.input);
+  return flux_in_row<Stage>(stage, stage.input, level, axis, above);
 }
 
 template <class Stage>

@@ -63,7 +63,9 @@ std::optional<std::string> CommandCompiler::version() const {
   // The compiler is asked only on demand, since most ranks never compile.
   std::call_once(asked_, [this] {
     const auto answer = run_program({toolchain_.command[0], "--version"});
-    if (answer && answer->status == 0) version_ = answer->output;
+    // The user's options make another compiler, whose binaries the cache must keep apart.
+    const Names options(toolchain_.command.begin() + 1, toolchain_.command.end());
+    if (answer && answer->status == 0) version_ = answer->output + join(options);
   });
   return version_;
 }
