@@ -13,7 +13,7 @@ namespace {
 constexpr int font_scale = 2;
 constexpr int font_height = 7 * font_scale;
 
-/// The font draws a text as rectangles, with their corners in this layout.
+/// A vertex of the rectangles that stb_easy_font draws text with.
 struct Corner {
   float x;
   float y;

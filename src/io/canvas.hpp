@@ -11,7 +11,7 @@ using Colour = std::array<unsigned char, 3>;
 
 inline constexpr Colour ink{30, 30, 30};
 
-/// In pixels, from the top left.
+/// A rectangle in pixels, measured from the top left.
 struct Box {
   int left = 0;
   int top = 0;
@@ -30,9 +30,9 @@ class Canvas {
   Canvas(int width, int height);
 
   void fill(const Box& box, Colour colour);
-  /// Just outside the box.
+  /// Draws a line just outside the box.
   void outline(const Box& box);
-  /// ASCII text, with its middle at height y.
+  /// Draws ASCII text, centred vertically on y.
   void text(int x, int y, std::string words, Align align);
   static int text_width(std::string words);
 

@@ -12,7 +12,7 @@ using hdf5::Integers;
 
 constexpr const char* hash_attribute = "hash_of_cells";
 constexpr Index rows_in_chunk = 32768;
-/// More than the indices of all tables add to the file.
+/// An upper bound on the bytes that the indices of all tables add to the file.
 constexpr std::size_t bytes_of_indices = 1 << 20;
 
 std::string values_of(const std::string& array) { return "VTKHDF/CellData/" + array; }
@@ -25,14 +25,14 @@ std::vector<VectorArray> vectors_of(const CellSeries::Layout& layout) {
   return vectors;
 }
 
-/// A series keeps the arrays that it began with.
+/// Returns the vector arrays in the file, since a series keeps the arrays that it began with.
 std::vector<VectorArray> vectors_in(const hdf5::File& file, const CellSeries::Layout& layout) {
   std::vector<VectorArray> vectors = vectors_of(layout);
   std::erase_if(vectors, [&](const VectorArray& each) { return !file.has(values_of(each.name)); });
   return vectors;
 }
 
-/// The tables with a row for each time, and its value; the cells are the same for all.
+/// Returns each table that has a row per time, with its value at this step. The grid is static.
 std::vector<std::pair<std::string, Index>> rows_of_step(const hdf5::File& file,
                                                         const CellSeries::Layout& layout,
                                                         Index step) {

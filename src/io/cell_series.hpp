@@ -1,5 +1,4 @@
-// A series in time of values on triangles or tetrahedra that do not move, as VTKHDF. The root
-// writes it.
+// A VTKHDF time series of values on a fixed grid of triangles or tetrahedra. The root writes it.
 #pragma once
 
 #include "io/hdf5.hpp"
@@ -12,13 +11,13 @@ class CellSeries {
  public:
   struct Layout {
     Index cells;
-    /// Those with values for each time, and those that have them once.
+    /// The names of the arrays that are written at every time, and of those that are written once.
     Names changing;
     Names constant;
     bool single_precision;
-    /// Whether a new file gets the vectors among those that change.
+    /// Whether a new file also stores the components of changing vectors as vector arrays.
     bool vectors;
-    /// Of the cells and what does not change in them.
+    /// A hash of the cells and their constant data.
     Bits hash = 0;
   };
 
@@ -27,13 +26,13 @@ class CellSeries {
 
   bool exists() const { return std::filesystem::exists(path_); }
   void create(const tetrahedra::CellGrid& grid) const;
-  /// Drops the times after this one. Throws Error if the file has other cells.
+  /// Drops the times after `end`. Throws Error if the file has different cells.
   void rewind(SeriesEnd end) const;
 
-  /// For the next time, from that cell on. A row has the changing values, and then the constant
-  /// ones.
+  /// Writes a row for each cell from `first` on, for the next time. A row has the changing values,
+  /// and then the constant ones.
   void write(Index first, std::span<const double> rows) const;
-  /// Once all are written, so that readers never see a time whose values are missing.
+  /// Adds the time. Call it after all rows are written, so that readers never see missing values.
   void finish(double time) const;
 
  private:

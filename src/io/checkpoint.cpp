@@ -128,7 +128,7 @@ void Checkpoint::read(const std::function<void(const hdf5::File&)>& action) cons
     } catch (const InputError&) {
       throw;
     } catch (const std::exception& error) {
-      // What follows a colon is for the developers of HDF5.
+      // The text after a colon is only useful to the developers of HDF5.
       const std::string_view cause = error.what();
       fail<InputError>("{} is damaged, or not a checkpoint: {}; restart from an earlier one",
                        path_.string(), cause.substr(0, cause.find(':')));

@@ -9,7 +9,7 @@
 
 namespace hugoniot {
 
-/// How a table's rows lie in memory. Their checksum is taken of these bytes.
+/// The layout of a table's rows in memory. The checksum is taken of these bytes.
 struct RowFormat {
   hid_t type;
   Index width;
@@ -29,10 +29,10 @@ struct CheckpointPart {
   std::function<void(const Write&)> supply;
 };
 
-/// What a checkpoint holds of a mesh and its state.
+/// The tables that hold a checkpoint's mesh and state.
 struct CheckpointBody {
   std::vector<CheckpointPart> parts;
-  /// Gives what the header's layout gains; may be null.
+  /// Returns further entries for the header's layout. It may be null.
   std::function<Settings()> layout{};
 
   Index bytes() const;
@@ -46,8 +46,8 @@ class PartReader {
   const hdf5::Table& table() const { return table_; }
   Bits checksum() const { return checksum_; }
 
-  /// Each row of the table must be counted by exactly one rank. All rows count, unless `counts`
-  /// picks some.
+  /// Reads rows, and adds them to the checksum unless `counts` rejects them. Each row of the table
+  /// must be counted by exactly one rank.
   void read(Index first, Index count, RowFormat format, void* rows,
             const std::function<bool(Index)>& counts = {});
 
@@ -56,11 +56,11 @@ class PartReader {
   Bits checksum_ = 0;
 };
 
-/// Writes to `beside`, and renames that once it is whole and on disk. Collective.
+/// Writes to the temporary file `beside`, and renames it once it is complete on disk. Collective.
 void write_checkpoint(const std::filesystem::path& path, const std::filesystem::path& beside,
                       CheckpointHeader header, const CheckpointBody& body);
 
-/// Every call is collective, and throws InputError if what it reads is damaged.
+/// Reads a checkpoint. Every call is collective, and throws InputError if the data are damaged.
 class Checkpoint {
  public:
   explicit Checkpoint(std::filesystem::path path);
@@ -71,9 +71,9 @@ class Checkpoint {
   /// Has each rank read its rows of a table, and then verifies the table's checksum.
   void read_part(const std::string& name, const std::function<void(PartReader&)>& action) const;
 
-  /// Whether its elements have no limiter, and those of the case do. They then start unlimited.
+  /// Returns whether the case has a limiter that the checkpoint lacks. No element starts limited.
   bool lacks_limiter_of(const Case& spec) const;
-  /// That the header's layout has this value.
+  /// Throws InputError unless the entry `what` of the header's layout equals `now`.
   void require_same(const std::string& what, const std::string& now) const;
 
  private:

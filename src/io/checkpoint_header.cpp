@@ -22,7 +22,7 @@ namespace {
 constexpr const char* fields_key = "equation: the list of fields";
 constexpr const char* maxima_key = "output.maxima";
 
-/// An edit of the user's header or data changes no key, so their contents count as one.
+/// Returns the case's settings, with hashes of the user's header and data so that edits show.
 Settings settings_of(const Case& spec) {
   Settings settings = spec.settings;
   if (!spec.lookups.empty()) {

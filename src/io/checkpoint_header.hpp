@@ -1,4 +1,4 @@
-// All that a checkpoint holds besides its patches.
+// The header of a checkpoint: all that it holds besides the mesh and the state.
 #pragma once
 
 #include <map>
@@ -9,17 +9,17 @@
 
 namespace hugoniot {
 
-/// What a run has come to, apart from its mesh and state.
+/// The progress of a run, apart from its mesh and state.
 struct History {
   /// See `RunFolder::leg`.
   std::string leg;
-  /// Only the times and rates; the case supplies the rest.
+  /// Only the clock's times and rates are stored; the case supplies the rest.
   Clock clock;
   Repairs repairs;
   Index regrids = 0;
-  /// How many have been written.
+  /// The number of frames written so far.
   int frames = 0;
-  /// Whether the last of them shows this state.
+  /// Whether the last frame shows this state.
   bool has_frame = false;
   std::vector<double> initial_totals;
   /// See `Summary`.
@@ -31,12 +31,12 @@ using Settings = std::map<std::string, std::string>;
 
 struct CheckpointHeader {
   History history;
-  /// What gives the stored numbers their meaning, such as the domain and the unknowns, by value.
+  /// The settings that give the stored numbers their meaning, such as the domain and the unknowns.
   Settings layout;
   int levels = 0;
-  /// Their names and places, in words.
+  /// The names and positions of the probes, as text.
   std::string probes;
-  /// As the case has them.
+  /// The settings of the case.
   Settings settings;
 };
 

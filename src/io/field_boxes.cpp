@@ -7,7 +7,7 @@
 namespace hugoniot {
 namespace {
 
-/// The ancestors whose first patch this is, so that one rank has each.
+/// Adds the ancestors whose first descendant is this box, so that exactly one rank has each.
 void add_ancestors(std::vector<std::vector<FieldBox>>& boxes, FieldBox box, int edge) {
   const auto is_first_child = [&](int first) { return first % (2 * edge) == 0; };
   while (box.level > 0 && is_first_child(box.first_cell[0]) && is_first_child(box.first_cell[1]) &&
@@ -18,7 +18,7 @@ void add_ancestors(std::vector<std::vector<FieldBox>>& boxes, FieldBox box, int 
   }
 }
 
-/// For each cell of all children in turn, the parent's cell that it lies in.
+/// Returns, for each cell of each child in turn, the parent's cell that contains it.
 std::vector<int> cells_of_parent(const Domain& domain) {
   std::vector<int> cells;
   const int edge = domain.patch;

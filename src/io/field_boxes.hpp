@@ -10,9 +10,9 @@
 
 namespace hugoniot {
 
-/// Along an axis that the domain lacks. VTK reads only solid boxes, and does not see that one of a
-/// single cell's thickness lies in another. So those of an adaptive 2D mesh have their values
-/// twice, in the cells -1 and 0, which coarsen to themselves.
+/// Returns a box's cells along an axis that the domain lacks. VTK reads only 3D boxes, and does not
+/// detect nesting in boxes one cell thick. So an adaptive 2D mesh stores its values twice, in the
+/// cells -1 and 0, which coarsen to themselves.
 inline int box_thickness(const Domain& domain) {
   return domain.dim == 2 && domain.levels > 0 ? 2 : 1;
 }
@@ -20,15 +20,15 @@ inline Index rows_of_box(const Domain& domain) {
   return Index{domain.patch_cells()} * box_thickness(domain);
 }
 
-/// It has as many cells as a patch.
+/// A box of the field file. It has as many cells as a patch.
 struct FieldBox {
   int level;
   Coordinates first_cell;
-  /// The patch that it is, or is a part of. An ancestor has none.
+  /// The patch that equals or contains the box. It is null for an ancestor.
   const Patch* patch;
 
   bool is_ancestor() const { return patch == nullptr; }
-  /// The centre of one of its cells, in the patch's cell that it is or lies in.
+  /// Returns the centre of one of the box's cells, as a point in the patch's cell that contains it.
   SamplePoint centre(int cell, int edge) const;
 };
 
@@ -40,11 +40,11 @@ struct FieldBox {
 /// values.
 std::vector<std::vector<FieldBox>> field_boxes(const Mesh& mesh);
 
-/// The variables in these boxes. Those of ancestors are left at zero.
+/// Samples the variables in these boxes. The values of ancestors are left at zero.
 Columns sample_boxes(const Snapshot& snapshot, std::span<const FieldBox> boxes,
                      const std::vector<NamedVariable>& variables);
 
-/// Adds to the ancestors among these boxes the means of their children, as the file has those.
+/// Restricts to the ancestors among these boxes, by averaging their children as stored in the file.
 void add_means(std::span<double> column, const Domain& domain, std::span<const FieldBox> boxes,
                std::span<const double> children);
 

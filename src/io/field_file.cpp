@@ -18,7 +18,7 @@ using vtk::small_chunk;
 
 Names arrays_in(const hdf5::File& file) { return file.names_in(FieldLevel{0}.data("CellData")); }
 
-/// A series keeps the arrays that it began with.
+/// Returns whether the file has vector arrays. A series keeps the arrays that it began with.
 bool has_vectors(const hdf5::File& file, const Case& spec) {
   return arrays_in(file).size() > FieldArrays(spec, false).scalars.size();
 }
@@ -27,7 +27,7 @@ hsize_t cells_per_chunk(const Domain& domain) {
   return static_cast<hsize_t>(std::min(std::ldexp(domain.cell_count(), domain.levels), 32768.0));
 }
 
-/// More than that many boxes add to the file: their rows, a new chunk of each table, and indices.
+/// Returns a bound on the file's growth: the boxes' rows, a new chunk per table, and indices.
 std::size_t bytes_bound(const Case& spec, const FieldArrays& arrays, Index boxes) {
   constexpr std::size_t per_table = 16 << 10;
   const std::size_t levels = spec.domain.levels + 1;
@@ -68,7 +68,7 @@ void add_level(const hdf5::File& file, const Case& spec, const FieldArrays& arra
   for (const std::string& path : step_tables) file.add_table(path, H5T_STD_I64LE, 0, small_chunk);
 }
 
-/// The corner of cell 0, which is the upper one of a box that is two thick.
+/// Returns the corner of cell 0, which is the upper cell of a box that is two cells thick.
 Position origin_of(const Domain& domain) {
   Position origin = domain.lower;
   for (int axis = domain.dim; axis < 3; ++axis) {
@@ -89,7 +89,7 @@ void create(const std::filesystem::path& path, const Case& spec) {
   file.flush();
 }
 
-/// Makes the boxes and values that were appended last a time of the series.
+/// Registers the boxes and values that were appended last as a new time of the series.
 void append_step(const hdf5::File& file, const Case& spec, double time,
                  const std::vector<Index>& counts) {
   const Index step = vtk::count_times(file);
@@ -108,7 +108,7 @@ void append_step(const hdf5::File& file, const Case& spec, double time,
   vtk::append_time(file, time);
 }
 
-/// Of so many boxes, by the size of the first. The case's own may differ.
+/// Returns the rows of that many boxes, from the first stored box. The case's box size may differ.
 Index rows_of(const hdf5::Table& corners, Index boxes) {
   if (boxes == 0) return 0;
   std::array<std::int64_t, 6> box{};

@@ -9,11 +9,11 @@
 
 namespace hugoniot {
 
-/// Makes the file if there is none. Each rank writes its own patches. Collective.
+/// Appends a frame, and creates the file if needed. Each rank writes its own patches. Collective.
 void append_fields(const std::filesystem::path& path, const Case& spec, const Snapshot& snapshot);
 
-/// Drops the times after this one, and whatever a killed run has left unfinished. Throws Error if
-/// the case cannot go on with the series.
+/// Drops the times after `end`, and whatever a killed run has left unfinished. Throws Error if the
+/// case cannot continue the series.
 void rewind_fields(const std::filesystem::path& path, const Case& spec, SeriesEnd end);
 
 }  // namespace hugoniot

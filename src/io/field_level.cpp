@@ -8,7 +8,7 @@
 namespace hugoniot {
 namespace {
 
-/// A box is its first and last cell along each axis.
+/// Returns the first and last cell of each box along each axis.
 hdf5::Integers corners_of(const Domain& domain, std::span<const FieldBox> boxes) {
   hdf5::Integers corners;
   for (const FieldBox& box : boxes) {
@@ -21,7 +21,7 @@ hdf5::Integers corners_of(const Domain& domain, std::span<const FieldBox> boxes)
   return corners;
 }
 
-/// With the values of each box as often as the file has them.
+/// Repeats the values of each box for every layer of its thickness in the file.
 std::vector<double> thickened(const Domain& domain, std::vector<double> column) {
   if (box_thickness(domain) == 1) return column;
   std::vector<double> rows;
@@ -58,7 +58,7 @@ class LevelWriter {
     }
   }
 
-  /// The next of this rank's boxes.
+  /// Writes the next of this rank's boxes.
   void write(std::span<const FieldBox> boxes) {
     Columns columns = sample_boxes(snapshot_, boxes, arrays_.variables);
     add_ancestors(columns, boxes);
@@ -82,7 +82,7 @@ class LevelWriter {
     return std::ranges::count_if(boxes, &FieldBox::is_ancestor) << domain_.dim;
   }
 
-  /// Other ranks may have the children, so they are read back from the file.
+  /// Fills in the ancestors. Other ranks may own the children, so they are read from the file.
   void add_ancestors(Columns& columns, std::span<const FieldBox> boxes) {
     std::vector<double> children(count_children(boxes) * rows_of_box(domain_));
     if (children.empty()) return;
@@ -113,7 +113,7 @@ FieldArrays::FieldArrays(const Case& spec, bool with_vectors)
     scalars.push_back(name);
   }
   if (with_vectors) vectors = vectors_among(scalars);
-  // The maxima of components are reached at different times.
+  // The components reach their maxima at different times, so the maxima form no vector.
   const Names maxima = names_of(spec.equation.variables.maxima);
   std::erase_if(vectors, [&](const VectorArray& vector) {
     return find_name(maxima, scalars[vector.components[0]]) >= 0;

@@ -6,7 +6,7 @@
 
 namespace hugoniot {
 
-/// The paths within one level.
+/// The HDF5 paths within one level.
 struct FieldLevel {
   int number;
 
@@ -25,10 +25,10 @@ struct FieldLevel {
   }
 };
 
-/// The cell arrays.
+/// The cell arrays of the field file.
 struct FieldArrays {
   std::vector<NamedVariable> variables;
-  /// The variables, and then the level and the rank, whose names give way to a variable's.
+  /// The variables' names, then "level" and "rank", with underscores added if those are taken.
   Names scalars;
   std::vector<VectorArray> vectors;
 
@@ -36,7 +36,7 @@ struct FieldArrays {
   Names names() const;
 };
 
-/// Appends each rank's own boxes, once the frame's next finer level is in the file. Collective.
+/// Appends each rank's own boxes. The frame's next finer level must be in the file. Collective.
 void append_level(const hdf5::File& file, const FieldArrays& arrays, const Snapshot& snapshot,
                   FieldLevel level, std::span<const FieldBox> own);
 

@@ -16,11 +16,11 @@ namespace {
 
 constexpr const char* hidden_list = ".hugoniot-files";
 constexpr std::string_view first_heading = "hugoniot run files 1";
-// With their slashes, these lines cannot be the names of files.
+// The slashes keep these labels from being mistaken for file names.
 constexpr std::string_view leg_label = "leg/";
 constexpr std::string_view checksum_label = "checksum/";
 
-/// For a file that may be huge, its size must do.
+/// Returns a hash of the file's contents, or just the size of a file that is too large to read.
 std::string checksum_of_file(const fs::path& file) {
   constexpr std::uintmax_t most_read_bytes = 64 << 20;
   const std::uintmax_t size = fs::file_size(file);
@@ -78,7 +78,7 @@ void FileList::migrate(const fs::path& folder) {
   if (fs::exists(fs::symlink_status(folder / file_names::list))) {
     refuse_foreign(folder / file_names::list);
   }
-  // In place, which keeps the lock on it.
+  // The file is rewritten in place, which keeps the lock on it.
   std::string text = try_read_file(folder / hidden_list).value_or("");
   if (text.starts_with(first_heading)) text.replace(0, first_heading.size() + 1, heading);
   write_file(folder / hidden_list, text);
@@ -95,7 +95,7 @@ std::string FileList::line_with_checksum(const fs::path& file) {
 
 bool FileList::is_edited(const fs::path& file) const {
   const auto found = checksums.find(file.filename());
-  // Format 1 has no checksums, and the case is what people edit.
+  // Format 1 has no checksums, so assume that the case file, which users do edit, has changed.
   if (found == checksums.end()) return file.filename() == file_names::resolved_case;
   return found->second != checksum_of_file(file);
 }

@@ -1,4 +1,4 @@
-// The list in a run's folder: its legs, its files, and what those held when the run wrote them.
+// The list in a run's folder, which records the run's legs, its files and their checksums.
 #pragma once
 
 #include <filesystem>
@@ -9,7 +9,7 @@
 namespace hugoniot {
 
 struct FileList {
-  /// A run's start, or one of its restarts.
+  /// The part of a run that begins at its start or at one of its restarts.
   struct Leg {
     std::string name;
     std::int64_t first_step = 0;
@@ -19,23 +19,23 @@ struct FileList {
 
   bool exists = false;
   std::vector<Leg> legs;
-  /// Those that exist, each once, in the order of their last lines.
+  /// The listed files that exist, each once, in the order of their last entries.
   Names files;
-  /// By name, for the files that the last leg has completed.
+  /// The checksums of the files that the last leg has completed, by name.
   std::map<std::string, std::string> checksums;
 
-  /// Throws InputError.
+  /// Reads the list in a folder. Throws InputError.
   static FileList read(const std::filesystem::path& folder);
   static std::filesystem::path path_in(const std::filesystem::path& folder);
-  /// Moves a list of format 1, which was a hidden file. Throws InputError if its name is taken.
+  /// Converts the hidden list of format 1. Throws InputError if the new name is taken.
   static void migrate(const std::filesystem::path& folder);
-  /// Throws InputError, for a file that has the name of one of the run's and is not in the list.
+  /// Throws InputError for an unlisted file whose name the run needs.
   [[noreturn]] static void refuse_foreign(const std::filesystem::path& file);
 
   static std::string line_of(const Leg& leg);
   static std::string line_with_checksum(const std::filesystem::path& file);
 
-  /// Whether someone has changed it since the run wrote it, as far as that is known.
+  /// Returns whether the file has changed since the run wrote it, as far as that is known.
   bool is_edited(const std::filesystem::path& file) const;
 };
 

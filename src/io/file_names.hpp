@@ -16,9 +16,9 @@ inline constexpr const char* surface = "surface.vtkhdf";
 inline constexpr const char* fault = "fault.vtkhdf";
 inline constexpr const char* profile = "profile.json";
 inline constexpr const char* trace = "trace.json";
-/// Where a checkpoint is written before it gets its name.
+/// The temporary name of a checkpoint while it is written.
 inline constexpr const char* unfinished_checkpoint = "checkpoint.part";
-/// A series that a restart could not go on with.
+/// Returns the name under which a series is set aside if a restart cannot continue it.
 std::string earlier(const std::string& series, int number);
 std::string line(const Line& line);
 std::string probe(const Probe& probe);
@@ -31,7 +31,7 @@ inline bool is_series(const std::string& name) {
 }
 bool is_line(const std::string& name);
 inline bool is_of_profile(const std::string& name) { return name == profile || name == trace; }
-/// Nothing if the name is not that of such a file.
+/// These return nothing if the name is not that of an image or a checkpoint, respectively.
 std::optional<std::int64_t> frame_of_image(const std::string& name);
 std::optional<std::int64_t> step_of_checkpoint(const std::string& name);
 

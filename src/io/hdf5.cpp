@@ -16,7 +16,7 @@ namespace {
 
 using Extent = std::array<hsize_t, 2>;
 
-/// The deepest of the library's messages, which is the one that names the cause.
+/// Returns the innermost message of HDF5's error stack, which names the cause.
 std::string last_error() {
   std::string text = "the HDF5 library failed";
   const auto take_first = [](unsigned /*depth*/, const H5E_error2_t* error, void* to) -> herr_t {
@@ -33,7 +33,7 @@ Result checked(Result result) {
   return result;
 }
 
-/// Without locks, a viewer may hold the file open, and it may lie on any parallel file system.
+/// Turns locking off, so that a viewer may hold the file open and any parallel file system works.
 Handle file_access() {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
@@ -41,7 +41,7 @@ Handle file_access() {
   return access;
 }
 
-/// The library knows where its data end, and cuts the rest off when it closes the file.
+/// Extends the file on disk. HDF5 truncates the unused space when it closes the file.
 void reserve_space(const std::filesystem::path& path, std::size_t bytes) {
   const int descriptor = ::open(path.c_str(), O_RDWR | O_CLOEXEC);
   if (descriptor < 0) fail("{}", system_message());
@@ -55,7 +55,7 @@ void reserve_space(const std::filesystem::path& path, std::size_t bytes) {
 
 Handle list_space(hsize_t count) { return Handle(H5Screate_simple(1, &count, nullptr)); }
 
-/// The second is 1 for a dataset of one dimension.
+/// Returns the rows and columns of a dataset. A one-dimensional dataset has one column.
 Extent extent_of(const Handle& dataset) {
   Extent extent{0, 1};
   checked(
@@ -131,7 +131,7 @@ void File::change_together(const std::filesystem::path& path, std::size_t growth
   const Handle access = file_access();
   if (mpi::size() > 1) checked(H5Pset_fapl_mpio(access.id(), mpi::world(), MPI_INFO_NULL));
   const File file(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()));
-  // Closing is collective, so a rank that fails alone must not get as far as that.
+  // Closing is collective, so a rank that fails alone must not reach it.
   mpi::guarded([&] {
     action(file);
     file.flush();
@@ -177,7 +177,7 @@ void File::add_fixed_table(const std::string& path, hid_t type, hsize_t rows,
 void File::add_dataset(const std::string& path, hid_t type, const Handle& space,
                        const Handle& creation) const {
   checked(H5Pset_fill_time(creation.id(), H5D_FILL_TIME_NEVER));
-  // Ranks cannot allocate as they write.
+  // Ranks that write independently cannot allocate space in the file.
   checked(H5Pset_alloc_time(creation.id(), H5D_ALLOC_TIME_EARLY));
   const Handle dataset(H5Dcreate2(file_.id(), path.c_str(), type, space.id(), H5P_DEFAULT,
                                   creation.id(), H5P_DEFAULT));

@@ -1,4 +1,4 @@
-// The little of HDF5 that fields and checkpoints need, with ownership and errors.
+// Thin wrappers of the HDF5 calls that fields and checkpoints need, with RAII and exceptions.
 #pragma once
 
 #include <hdf5.h>
@@ -15,7 +15,7 @@ namespace hugoniot::hdf5 {
 
 using Integers = std::vector<std::int64_t>;
 
-/// Any open object of the library.
+/// Owns an open HDF5 object.
 class Handle {
  public:
   /// Throws Error if the call that gave the identifier has failed.
@@ -30,18 +30,18 @@ class Handle {
   hid_t id_;
 };
 
-/// A dataset of rows. Ranks read and write their rows on their own.
+/// A dataset of rows. Ranks read and write their rows independently.
 class Table {
  public:
   explicit Table(Handle dataset) : dataset_(std::move(dataset)) {}
 
   std::int64_t rows() const;
-  /// Of each value in the file.
+  /// Returns the size of one value in the file.
   std::size_t value_bytes() const;
-  /// Collective, if the file is.
+  /// Sets the number of rows. Collective if the file is open on all ranks.
   void resize(std::int64_t rows) const;
 
-  /// `count` values of that type in memory, which make whole rows.
+  /// Writes `count` values, which have that type in memory and make whole rows.
   void write(std::int64_t first_row, const void* values, std::size_t count, hid_t type) const;
   void read(std::int64_t first_row, void* values, std::size_t count, hid_t type) const;
 
@@ -52,7 +52,7 @@ class Table {
     write(first_row, values.data(), values.size(), H5T_NATIVE_INT64);
   }
 
-  /// Of a table with one column.
+  /// Reads one value of a table with a single column.
   template <class T>
   T at(std::int64_t row) const {
     T value{};
@@ -71,36 +71,36 @@ class Table {
   Handle dataset_;
 };
 
-/// Paths are from the file's root.
+/// An open HDF5 file. Paths start at the file's root group.
 class File {
  public:
   enum class Format : unsigned char {
-    /// What every version of the library reads, even if its writer was killed.
+    /// The format that every version of HDF5 reads, even if the writer was killed.
     classic,
-    /// That of HDF5 1.10, in which the metadata have checksums.
+    /// The format of HDF5 1.10, in which the metadata have checksums.
     checked
   };
 
-  // For one rank alone.
+  // These three open the file on one rank only.
   static File create(const std::filesystem::path& path, Format format);
   static File read(const std::filesystem::path& path);
-  /// First takes the space on disk for it to grow by that much, since a write that fails for lack
-  /// of space would leave the file unreadable.
+  /// Opens the file for writing, after reserving `growth` bytes on disk. A write that failed for
+  /// lack of space would leave the file unreadable.
   static File change(const std::filesystem::path& path, std::size_t growth);
 
-  /// Likewise opens it on all ranks, through MPI-IO, for an action. Whatever changes the file's
-  /// structure is collective there.
+  /// Like `change`, but opens the file on all ranks through MPI-IO and runs the action. Changes to
+  /// the file's structure are collective there.
   static void change_together(const std::filesystem::path& path, std::size_t growth,
                               const std::function<void(const File&)>& action);
 
   bool has(const std::string& path) const;
-  /// Of a group's members.
+  /// Returns the names of a group's members.
   std::vector<std::string> names_in(const std::string& path) const;
   void add_group(const std::string& path) const;
-  /// One that can be resized. With 0 columns, it has one dimension.
+  /// Adds a chunked, resizable table. With 0 columns, it is one-dimensional.
   void add_table(const std::string& path, hid_t type, hsize_t columns,
                  hsize_t rows_per_chunk) const;
-  /// One that lies in a single piece.
+  /// Adds a contiguous table of fixed size.
   void add_fixed_table(const std::string& path, hid_t type, hsize_t rows, hsize_t columns) const;
   Table table(const std::string& path) const;
 
@@ -114,7 +114,7 @@ class File {
   std::int64_t integer_attribute(const std::string& path, const char* name) const;
   std::string text_attribute(const std::string& path, const char* name) const;
 
-  /// Reports what a destructor cannot, such as a full disk.
+  /// Flushes the file, and so reports errors that a destructor cannot, such as a full disk.
   void flush() const;
 
  private:

@@ -11,8 +11,8 @@
 namespace hugoniot {
 namespace {
 
-/// The finest level's cells in the middle plane, or one for each pixel if there are more. The
-/// polynomials of elements are sampled more finely.
+/// The sample points of an image: the finest cells in the middle plane, or one per pixel if there
+/// are more cells than pixels. The polynomials of elements are sampled more finely.
 class Slice {
  public:
   explicit Slice(const Domain& domain) : domain_(domain) {}
@@ -29,7 +29,7 @@ class Slice {
     return {cell(i), {shift(0, i % columns()), shift(1, i / columns()), 0}};
   }
 
-  /// The same for the cells of one patch, and only for those.
+  /// Returns a label that identifies the patch that contains sample i.
   Index patch_of(Index i, int level) const {
     const int width = domain_.patch << (domain_.levels - level);
     const CellCoordinates at = cell(i);

@@ -5,7 +5,7 @@
 
 namespace hugoniot {
 
-/// A PNG for each variable: a line plot in 1D, and the middle slice along z in 3D. Collective.
+/// Writes a PNG for each variable: a line plot in 1D, and the middle z-slice in 3D. Collective.
 void write_images(const RunFolder& folder, const Output& output, const Snapshot& snapshot,
                   int frame);
 

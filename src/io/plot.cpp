@@ -16,7 +16,7 @@ constexpr int bottom_margin = 56;
 constexpr int tick_length = 5;
 constexpr int label_gap = 9;
 
-/// From dark to bright, so that it also reads in grey and to the colour-blind.
+/// The colour map runs from dark to bright, so it also works in grey and for the colour-blind.
 Colour colour_of(double fraction) {
   constexpr std::array<Colour, 7> stops{{{8, 10, 40},
                                          {48, 32, 122},
@@ -36,7 +36,7 @@ Colour colour_of(double fraction) {
   return colour;
 }
 
-/// Widened if the values are all but equal, so that round-off does not look like structure.
+/// Returns the values' range, widened if they are nearly equal so that round-off stays hidden.
 Interval range_of(const std::vector<double>& values) {
   Interval range{HUGE_VAL, -HUGE_VAL};
   for (const double value : values) {
@@ -49,12 +49,12 @@ Interval range_of(const std::vector<double>& values) {
 }
 
 struct Tick {
-  /// From the low end.
+  /// The distance from the low end of the axis.
   int pixel;
   std::string label;
 };
 
-/// Round values, at least `spacing` pixels apart.
+/// Returns ticks at round values, at least `spacing` pixels apart.
 std::vector<Tick> ticks(Interval range, int pixels, int spacing) {
   const double least = range.width() * std::min(1.0, 1.0 * spacing / pixels);
   const double power = std::pow(10.0, std::floor(std::log10(least)));
@@ -84,7 +84,7 @@ void draw_vertical_axis(Canvas& canvas, const Box& box, Interval range, bool on_
 
 /// A canvas with the title and the axes around the box.
 Canvas framed(const Box& box, int right_margin, const std::string& title, Interval x, Interval y) {
-  // Even sizes, which video encoders insist on.
+  // Video encoders need an even width and height.
   const int width =
       std::max(box.right() + right_margin, box.left + Canvas::text_width(title) + label_gap);
   Canvas canvas(width + width % 2, box.bottom() + bottom_margin + box.height % 2);
@@ -107,7 +107,7 @@ void draw_colour_bar(Canvas& canvas, const Box& bar, Interval range) {
   draw_vertical_axis(canvas, bar, range, true);
 }
 
-/// Mostly grey, which none of the colours is.
+/// Blends a colour with grey, which the colour map does not contain.
 Colour as_border(Colour colour) {
   for (unsigned char& part : colour) part = (part + 2 * 140) / 3;
   return colour;

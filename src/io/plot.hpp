@@ -1,4 +1,4 @@
-// Pictures of numbers, with axes. They know nothing of meshes.
+// Line plots and colour plots with axes. They do not depend on meshes.
 #pragma once
 
 #include <string>
@@ -22,14 +22,14 @@ inline constexpr int plot_pixels = 768;
 struct Raster {
   int columns = 0;
   std::vector<double> values;
-  /// None, or a label for each value; a line is drawn between different ones.
+  /// An optional label for each value. A line is drawn between different labels.
   std::vector<long long> regions;
 };
 
-/// The picture keeps the proportions of x and y.
+/// Plots a raster in colour, keeping the proportions of x and y.
 Canvas colour_plot(const std::string& title, Interval x, Interval y, const Raster& raster);
 
-/// Each value holds over an equal part of x.
+/// Plots values that each cover an equal part of x.
 Canvas line_plot(const std::string& title, Interval x, const std::vector<double>& values);
 
 }  // namespace hugoniot

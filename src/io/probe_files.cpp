@@ -84,7 +84,7 @@ ProbeFile::ProbeFile(std::filesystem::path file, const Names& variables,
   if (every) next_row_ = static_cast<Index>(std::ceil(time / *every - Clock::output_rounding));
 }
 
-/// Rows that are due are linear between this reading and the one before.
+/// With `every_`, the rows that are due are interpolated linearly from this reading and the last.
 void ProbeFile::add(double time, std::span<const double> values) {
   if (!every_) {
     unwritten_ += csv_row({&time, 1}, values);

@@ -8,18 +8,18 @@
 namespace hugoniot {
 
 std::string csv_heading(Names leading, const Names& variables);
-/// Each number is the shortest text that reads back as the same double.
+/// Formats a row. Each number is the shortest text that reads back as the same double.
 std::string csv_row(std::span<const double> leading, std::span<const double> values);
 
 Position point_on(const Line& line, Index i);
-/// Appends rows of values from that point of a line on, and with the first begins the file.
+/// Appends the rows of a line from point `first` on. Point 0 starts a new file.
 void write_line_rows(const RunFolder& folder, const Case& spec, const Line& line, Index first,
                      std::span<const double> rows);
 
-/// Has a row for each reading, or with `output.probe_every` for each multiple of that.
+/// A probe's CSV file, with a row for each reading, or for each multiple of `output.probe_every`.
 class ProbeFile {
  public:
-  /// Makes the file end before that time, which the first reading must have.
+  /// Drops the file's rows from `time` on. The first reading must be at that time.
   ProbeFile(std::filesystem::path file, const Names& variables, std::optional<double> every,
             double time);
 
@@ -30,7 +30,7 @@ class ProbeFile {
   std::filesystem::path file_;
   std::optional<double> every_;
   std::string unwritten_;
-  // With `every_`: the last reading, and the next multiple.
+  // With `every_`, these hold the last reading and the number of the next multiple.
   double previous_time_ = 0;
   std::vector<double> previous_;
   Index next_row_ = 0;

@@ -13,7 +13,7 @@ struct ProbeSet {
 
 Names files_of(const std::vector<Probe>& probes, std::string (*name_of)(const Probe&));
 
-/// Brings the readings of all ranks to the root, which writes them. Its calls are collective.
+/// Gathers the readings of all ranks on the root, which writes them. Its calls are collective.
 class ProbeRecorder {
  public:
   /// Makes the files end with the source's first reading, which is at `time`. Earlier rows stay.

@@ -26,7 +26,7 @@ void for_each_rank(const std::string& own,
   }
 }
 
-/// Each follows a comma.
+/// Returns this rank's trace events as JSON, each preceded by a comma.
 std::string trace_events(const Profile& profile) {
   std::string text;
   const auto add = [&](Json event, int track) {
@@ -44,7 +44,7 @@ std::string trace_events(const Profile& profile) {
     if (is_new) name("thread_name", label.track, track->second);
   }
   for (const auto& [label, start, seconds] : profile.intervals()) {
-    // Whole nanoseconds, so that rounding lets no span stick out of the one around it.
+    // Times are rounded to whole nanoseconds, so that nested spans stay nested.
     const double from = std::round(start * 1e9);
     const double to = std::round((start + seconds) * 1e9);
     add({{"ph", "X"},
@@ -74,7 +74,7 @@ struct Phase {
   Index count = 0;
 };
 
-/// By where it runs, its name and its patches.
+/// The phases, keyed by host or device, by name, and by group of patches.
 using Phases = std::map<std::array<std::string, 3>, Phase>;
 
 Phases gather_phases(const Profile& profile) {

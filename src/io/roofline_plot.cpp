@@ -11,7 +11,7 @@ using Align = Canvas::Align;
 
 constexpr Box box{110, 48, 768, 480};
 
-/// Whole decades, over that many pixels.
+/// A logarithmic axis that spans whole decades.
 struct LogAxis {
   double low;
   double high;

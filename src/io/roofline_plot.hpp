@@ -9,7 +9,7 @@ namespace hugoniot {
 struct Roofline {
   struct Mark {
     std::string label;
-    /// In flops a byte, and flops a second.
+    /// The arithmetic intensity in flops per byte, and the performance in flops per second.
     double intensity;
     double flops;
   };
@@ -23,7 +23,7 @@ struct Roofline {
   }
 };
 
-/// Both axes are logarithmic.
+/// Draws the roofline and its marks on logarithmic axes.
 Canvas roofline_plot(const std::string& title, const Roofline& roofline);
 
 }  // namespace hugoniot

@@ -22,7 +22,8 @@ namespace hugoniot {
 namespace fs = std::filesystem;
 namespace {
 
-/// Whether the folder's series lead up to the checkpoint. Throws InputError if they once did.
+/// Returns whether the folder's series lead up to the checkpoint. Throws InputError if they once
+/// did, but the run has since restarted from an earlier step.
 bool leads_to(const FileList& list, const RunFolder::Use& use, const fs::path& folder) {
   const auto own = std::ranges::find(list.legs, use.restarted_leg, &FileList::Leg::name);
   if (use.restarted_leg.empty() || own == list.legs.end()) return false;
@@ -125,7 +126,7 @@ void RunFolder::lock() {
 void RunFolder::open() {
   mpi::on_root([this] {
     lock();
-    // Another run may have come since the first look.
+    // Another run may have used the folder since the first check.
     check();
     FileList::migrate(path_);
     save_edited_files();

@@ -14,32 +14,32 @@ class RunFolder {
  public:
   struct Use {
     bool overwrite = false;
-    /// For a restart: the leg that wrote the checkpoint, and its step.
+    /// For a restart, the leg that wrote the checkpoint, and the checkpoint's step.
     std::string restarted_leg;
     std::int64_t first_step = -1;
     bool profiles = false;
-    /// What the run reads. Attachments stay, though the earlier run may have put them there.
+    /// The files that the run reads. Attachments are kept, even if the earlier run put them there.
     std::set<std::filesystem::path> attachments{};
     std::set<std::filesystem::path> inputs{};
   };
 
-  /// Changes nothing. Throws InputError if the folder holds another run and `overwrite` is not set,
-  /// or would lose an input, or holds someone else's file under a name that this run needs.
-  /// Collective.
+  /// Checks the folder without changing it. Throws InputError if it holds another run and
+  /// `overwrite` is not set, or would lose an input, or holds someone else's file under a name that
+  /// this run needs. Collective.
   RunFolder(std::filesystem::path path, const Output& output, Use use);
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
   ~RunFolder() { unlock(); }
 
-  /// The checkpoint that a folder's run has written or started from last. Throws InputError.
+  /// Returns the checkpoint that the folder's run last wrote or started from. Throws InputError.
   static std::filesystem::path latest_checkpoint(const std::filesystem::path& folder);
 
   const std::filesystem::path& path() const { return path_; }
   bool holds_run() const { return holds_run_; }
-  /// Names the part of the run from this start or restart on, so that its checkpoints can be told
-  /// from those of other runs, and of branches that a restart has left behind.
+  /// Returns the name of this leg, which is the run since its last start or restart. The name tells
+  /// its checkpoints from those of other runs, and of branches that a restart has abandoned.
   const std::string& leg() const { return leg_; }
-  /// Whether it holds the run that is restarted.
+  /// Returns whether the folder holds the run that is being restarted.
   bool continues() const { return continues_; }
 
   /// Makes the folder, locks it against other runs, and removes another run. It keeps a copy of
@@ -49,15 +49,15 @@ class RunFolder {
   /// Lets other runs in.
   void unlock();
 
-  // The rest is for the root.
+  // Only the root may call the remaining functions.
 
   /// Enters a file in the list, before it is written, and returns its path.
   std::filesystem::path claim(const std::string& name) const;
-  /// Enters the checksums of files that the run has completed, so that edits can be told.
+  /// Records the checksums of completed files, so that later edits can be detected.
   void note_contents(const Names& names) const;
-  /// Likewise at its end, but for the case, which the user may have edited since it was written.
+  /// Records the checksums of all files but the case, which the user may have edited meanwhile.
   void note_results() const;
-  /// Those that exist, in the order of their last claims.
+  /// Returns the run's existing files, in the order of their last claims.
   Names files() const;
 
  private:

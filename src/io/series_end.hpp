@@ -2,10 +2,10 @@
 
 namespace hugoniot {
 
-/// Where a checkpoint finds a series of frames.
+/// The point at which a checkpoint ends a series of frames.
 struct SeriesEnd {
   double time;
-  /// Whether it had a frame of that time. Otherwise any such frame is that of a stop since then.
+  /// Whether the series had a frame at that time. If not, any such frame is from a later stop.
   bool has_frame;
 
   bool keeps(double frame) const { return frame < time || (frame == time && has_frame); }

@@ -14,7 +14,7 @@ struct Seconds {
   double compile = 0;
   double setup = 0;
   double stepping = 0;
-  /// Parts of `stepping`, on the rank where each is longest.
+  /// The next three are parts of `stepping`, each the maximum over the ranks.
   double regrid = 0;
   double messages = 0;
   double reductions = 0;
@@ -23,27 +23,27 @@ struct Seconds {
   double total = 0;
 };
 
-/// How often steps took the rare path.
+/// Counts of the rejected steps, by how they were recovered.
 struct Repairs {
   /// Steps that were accepted with first-order fluxes in some cells.
   Index first_order = 0;
-  /// Times that a step was taken again, shorter.
+  /// The number of times that a step was retried with a shorter length.
   Index shortened = 0;
 };
 
 struct TetrahedraReport {
-  /// The elements in each cluster, and the step of the first.
+  /// The number of elements in each time-step cluster, and the step of the first cluster.
   std::vector<std::int64_t> clusters;
   double shortest_step = 0;
-  /// The updates of global steps over those of the clusters, and over those that would be needed if
-  /// each element took its own longest step.
+  /// The factor by which local time stepping cuts the element updates of global stepping, and the
+  /// ideal factor if each element took its own longest step.
   double gain = 1;
   double ideal_gain = 1;
   Index fault_faces = 0;
-  /// Of an element's update.
+  /// The flops of one element update, without and with those on zeros.
   double nonzero_flops = 0;
   double executed_flops = 0;
-  /// The point that each reads.
+  /// The position that each fault probe actually reads.
   std::map<std::string, Position> fault_probes{};
 };
 
@@ -59,34 +59,34 @@ struct Summary {
   std::optional<TetrahedraReport> tetrahedra;
   Index regrids = 0;
   int ranks = 1;
-  /// Of the rank that has sent most.
+  /// The messages and their bytes, each the maximum over the ranks.
   Index messages = 0;
   Index message_bytes = 0;
-  /// Whether they pass through pinned memory.
+  /// Whether messages are staged through pinned memory.
   bool messages_staged = false;
   std::string device;
   std::string hardware;
   std::string residency;
   Index memory_bytes = 0;
-  /// Of all ranks together, but for the batch and the queues, which are the most that any has.
+  /// Sums over all ranks, except for the batch size and the queues, which are maxima.
   std::optional<OffloadReport> offload;
-  /// Likewise, for its thickness and tiles. The rates are the root's.
+  /// The traffic is summed over the ranks, thickness and tiles are maxima, the rest is the root's.
   std::optional<StreamReport> stream;
-  /// On the rank that has most, between the first step and the last, without regrids and output.
+  /// Device allocations while stepping, without regrids and output; the maximum over the ranks.
   Index allocations_in_steps = 0;
   /// See `RoundingWatch`.
   double lost_share = 0;
   double cell_updates_per_second = 0;
   double largest_courant = 0;
   Repairs repairs;
-  /// Of the unknowns.
+  /// The initial totals of the unknowns.
   std::vector<double> initial_totals;
-  /// What regrids have added to them; empty if they conserve.
+  /// What regrids have added to those totals. It is empty if regrids are conservative.
   std::vector<double> regrid_gains;
-  /// As in the clock, and the time from which that has counted.
+  /// The inflow through each side, as in `Clock::entered`, and the time since which it is counted.
   std::array<double, counted_sides> entered{};
   double entered_since = 0;
-  /// Absent if the machine failed before they could be taken.
+  /// The statistics of the final state. They are absent if a failure prevented computing them.
   std::optional<Statistics> final;
   Seconds seconds;
 };

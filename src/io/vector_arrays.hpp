@@ -1,4 +1,4 @@
-// Viewers draw arrows and stream lines only from an array of three columns.
+// Vector arrays for output. Viewers draw arrows and streamlines only from arrays of three columns.
 #pragma once
 
 #include <string>
@@ -8,19 +8,19 @@
 
 namespace hugoniot {
 
-/// The values of some cells, for each array of one column.
+/// The values in some cells, with one column for each scalar array.
 using Columns = std::vector<std::vector<double>>;
 
-/// An array that repeats two or three others side by side.
+/// An array whose components repeat two or three scalar arrays.
 struct VectorArray {
   std::string name;
   std::vector<int> components;
 
-  /// Three values for each cell.
+  /// Returns three values for each cell. A missing component is zero.
   std::vector<double> rows(const Columns& columns) const;
 };
 
-/// A vector `v` for each `v_x` and `v_y`, with any `v_z`, unless its name is taken.
+/// Returns a vector `v` for each pair `v_x` and `v_y`, with any `v_z`, unless its name is taken.
 std::vector<VectorArray> vectors_among(const Names& scalars);
 
 }  // namespace hugoniot

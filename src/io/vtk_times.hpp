@@ -12,10 +12,11 @@ namespace hugoniot::vtk {
 
 inline constexpr const char* steps_group = "VTKHDF/Steps";
 inline constexpr const char* times_table = "VTKHDF/Steps/Values";
-/// For the tables with a row for each time.
+/// The chunk size of the tables that have a row for each time.
 inline constexpr hsize_t small_chunk = 64;
 
-/// An attribute of the root, which format 1 lacks. Format 2 may have vectors and covered boxes.
+/// The root attribute with the format's version, which format 1 lacks. Format 2 may have vectors
+/// and covered boxes.
 inline constexpr const char* format_attribute = "format_version";
 inline constexpr std::int64_t format = 2;
 
@@ -30,7 +31,7 @@ inline void begin_series(const hdf5::File& file, const std::string& type) {
 
 inline std::int64_t count_times(const hdf5::File& file) { return file.table(times_table).rows(); }
 
-/// Makes a table end with that row.
+/// Writes the value at that row, and makes it the table's last.
 void set_last(const hdf5::File& file, const std::string& path, std::int64_t row, auto value) {
   const hdf5::Table table = file.table(path);
   table.resize(row + 1);
@@ -43,7 +44,7 @@ inline void append_time(const hdf5::File& file, double time) {
   file.flush();
 }
 
-/// Drops those after the end, and returns how many are left.
+/// Drops the times after `end`, and returns how many are left.
 inline std::int64_t rewind_times(const hdf5::File& file, SeriesEnd end) {
   if (file.has_attribute("/", format_attribute) &&
       file.integer_attribute("/", format_attribute) > format) {
