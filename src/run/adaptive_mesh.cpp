@@ -17,7 +17,7 @@ AdaptiveMesh::AdaptiveMesh(const Refinement& rule, ExecutorChoice& executor_choi
       tagger_(workspace, rule) {}
 
 void AdaptiveMesh::refine_initial_mesh() {
-  // A level's buffer can take a round more than the level itself.
+  // The buffer around a level may need one more round than the level itself.
   for (int round = 0; round < 2 * workspace_.spec().domain.levels; ++round) {
     collect_initial_tags();
     auto plan = adapt(workspace_.mesh(), tagger_.tags(0), Coarsening::forbidden);
@@ -30,7 +30,8 @@ void AdaptiveMesh::refine_initial_mesh() {
   }
 }
 
-/// Also those of the state two steps on: a jump in pressure alone makes the density rough at once.
+/// Tags the initial state, and the state two steps later, since a jump in pressure alone makes the
+/// density rough at once.
 void AdaptiveMesh::collect_initial_tags() {
   tagger_.forget_tags();
   for (const int missed : draft_initial_state(workspace_, state_after(0))) {
@@ -89,7 +90,7 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   return {true, "", gains};
 }
 
-/// None if regrids conserve.
+/// Returns the totals of the unknowns, or nothing if regrids are conservative.
 std::vector<double> AdaptiveMesh::unconserved_totals() const {
   return rule_.follows_edges ? std::vector<double>{} : loop_.snapshot().totals();
 }

@@ -6,19 +6,20 @@
 
 namespace hugoniot {
 
-/// Decides when and whether the mesh changes. It keeps nothing from one regrid to the next, so a
-/// checkpoint has nothing to miss. Its calls are collective.
+/// Decides when and whether to regrid. It keeps no state between regrids, so checkpoints need none.
+/// Its calls are collective.
 class AdaptiveMesh {
  public:
   AdaptiveMesh(const Refinement& rule, ExecutorChoice& executor_choice, Workspace& workspace,
                TimeLoop& loop);
 
-  /// Refines level by level, each time from the initial condition itself. It leaves no state
-  /// behind. Throws InputError if the mesh outgrows the memory.
+  /// Refines level by level, evaluating the initial condition anew each time. The pools must be
+  /// filled afterwards. Throws InputError if the mesh outgrows the memory.
   void refine_initial_mesh();
 
-  /// After a restart with more levels, takes the edges of empty regions to the finest, if they
-  /// belong there. That keeps their balance and not the totals. Throws InputError likewise.
+  /// After a restart with more levels, refines the edges of empty regions to the finest level if
+  /// the rule asks for it. That preserves their equilibrium but not the totals. Throws InputError
+  /// if the mesh outgrows the memory.
   void refine_stored_edges();
 
   /// Whether a regrid precedes the next step.
@@ -27,9 +28,9 @@ class AdaptiveMesh {
 
   struct Outcome {
     bool changed = false;
-    /// If the new mesh does not fit, by how much; the old one then stays.
+    /// Describes the shortage of memory if the new mesh does not fit. The old mesh then stays.
     std::string shortage;
-    /// Of the total of each unknown, unless regrids conserve.
+    /// The change in the total of each unknown. It is empty if regrids are conservative.
     std::vector<double> gains;
   };
 
@@ -39,7 +40,7 @@ class AdaptiveMesh {
 
  private:
   void collect_initial_tags();
-  /// Returns the shortage of memory, if there is one.
+  /// Moves the state onto the planned mesh. Returns the shortage of memory, if there is one.
   std::string move_to(Adaptation plan);
   std::vector<double> unconserved_totals() const;
 

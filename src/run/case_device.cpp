@@ -17,7 +17,7 @@ std::string stored_binary(const Compiler& compiler, const Program& program) {
   return std::move(binary.bytes);
 }
 
-/// Those that a run takes, unless it finds that it must stream.
+/// Caches the kernels that a run uses unless it turns out to need streaming.
 void cache_usual_kernels(const Case& spec, const Compiler& compiler) {
   build_on_one_rank(compiler, compiler.own_programs(), stored_binary);
   if (spec.tetrahedra) {

@@ -9,8 +9,8 @@ namespace hugoniot {
 /// Compiles whatever a run of the case may need. Collective.
 void fill_cache(const Case& spec, const Compiler& compiler);
 
-/// As `open_device_for`, but "auto" also takes a GPU without a compiler if the cache serves the
-/// case. Collective.
+/// Like `open_device_for`, but "auto" also takes a GPU without a compiler if the cache has all the
+/// case's kernels. Collective.
 std::unique_ptr<Device> device_of_case(const Case& spec);
 
 }  // namespace hugoniot

@@ -21,7 +21,7 @@ Checkpointer::Checkpointer(const Case& spec, const RunFolder& folder, const Engi
 void Checkpointer::plan_next() {
   if (!spec_.checkpoints) return;
   if (const auto every = spec_.checkpoints->every) {
-    // A frame that lands on the time but for rounding gets the checkpoint, and not the step after.
+    // A frame that misses the time only by rounding gets the checkpoint, rather than the next step.
     constexpr double rounding = Clock::output_rounding;
     next_time_ = (std::floor(clock_.time / *every + 2 * rounding) + 1 - rounding) * *every;
     next_time_ = std::max(next_time_, std::nextafter(clock_.time, HUGE_VAL));
@@ -42,7 +42,7 @@ void Checkpointer::write(const History& history) {
   const std::string name = file_names::checkpoint(clock_.steps);
   mpi::on_root([&] {
     folder_.claim(file_names::unfinished_checkpoint);
-    // A claim makes it the latest, which an older file of that name must not become.
+    // A claim marks the latest checkpoint, so an old file of that name must not be claimed yet.
     if (!std::filesystem::exists(folder_.path() / name)) folder_.claim(name);
   });
   write_checkpoint(folder_.path() / name, folder_.path() / file_names::unfinished_checkpoint,
@@ -61,7 +61,7 @@ void Checkpointer::write(const History& history) {
 void Checkpointer::remove_surplus() const {
   if (!spec_.checkpoints || !spec_.checkpoints->keep) return;
   Names files = folder_.files();
-  // Those of later steps are from before a restart went back, and may be all that is left of that.
+  // Keep checkpoints of later steps, which may be all that is left from before a restart.
   std::erase_if(files, [this](const std::string& name) {
     const auto step = file_names::step_of_checkpoint(name);
     return !step || *step > clock_.steps;
@@ -72,8 +72,8 @@ void Checkpointer::remove_surplus() const {
 }
 
 double Checkpointer::seconds_for_next(double wall_time) const {
-  // Bytes that have not been timed count as on a slow disk. That would be far off for a cluster's
-  // state, so the guess takes a tenth of the wall time at most.
+  // Assume a slow disk for bytes that have not been timed. That would be far off for the state of a
+  // large parallel run, so the guess is capped at a tenth of the wall time.
   constexpr double slow_bytes_per_second = 100e6;
   const double bytes = static_cast<double>(engine_.checkpoint_body().bytes());
   const double guess = std::max(bytes - last_.bytes, 0.0) / slow_bytes_per_second;

@@ -14,16 +14,16 @@ class Checkpointer {
   Checkpointer(const Case& spec, const RunFolder& folder, const Engine& engine,
                const Checkpoint* source);
 
-  /// Narrows a batch so that it passes over no checkpoint.
+  /// Limits the goal, so that a batch of steps skips no checkpoint.
   void limit(Goal& goal) const;
   bool is_due() const { return clock_.time >= next_time_ || clock_.steps >= next_step_; }
 
-  /// Does nothing if this step has one. Collective.
+  /// Writes a checkpoint, unless this step already has one. Collective.
   void write(const History& history);
 
-  /// Empty if there is none.
+  /// Returns the path of the latest checkpoint, which is empty if there is none.
   const std::filesystem::path& latest() const { return latest_; }
-  /// A generous guess at the time that the next will take.
+  /// Returns a generous estimate of the seconds that the next checkpoint will take.
   double seconds_for_next(double wall_time) const;
   double seconds() const { return seconds_; }
 

@@ -1,5 +1,5 @@
-// A case that is set up on its mesh and devices, as a run drives it. Its calls are collective,
-// unless they say otherwise.
+// The interface through which a run drives a case on its mesh and devices. Its calls are
+// collective, unless they say otherwise.
 #pragma once
 
 #include <hugoniot/simulation.hpp>
@@ -16,20 +16,20 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
-  /// The same on all ranks.
+  /// Returns the clock, which is the same on all ranks.
   virtual const Clock& clock() const = 0;
   virtual Profile& profile() = 0;
 
-  /// Throws NumericalError if the state that no step has made is inadmissible, and warns of an
-  /// unstable step.
+  /// Throws NumericalError if an initial or restored state is inadmissible, and InputError if the
+  /// step or the mesh is unusable.
   virtual void check_state(std::string_view occasion) = 0;
   virtual Plan plan() = 0;
 
-  /// Returns why the run cannot go on, if it cannot.
+  /// Regrids if a regrid is due. Returns why the run cannot go on, or an empty string.
   virtual std::string regrid_if_due() { return ""; }
   /// Takes one step or more, for a fraction of a second. Throws NumericalError.
   virtual void advance(Goal goal) = 0;
-  /// Of the steps that this process has taken: their cells on all ranks, and their wall time.
+  /// The cell updates on all ranks, and the wall time of stepping, since the start or restart.
   virtual double updates() const = 0;
   virtual double stepping_seconds() const = 0;
   virtual Repairs repairs() const { return {}; }
@@ -38,35 +38,35 @@ class Engine {
   /// Fills in what the summary says of the mesh, the device and the messages.
   virtual void describe() const = 0;
 
-  /// Has the probes read now, and after every step. The engine keeps their sources.
+  /// Starts reading the probes, now and after every step. The engine owns the returned sources.
   virtual std::vector<ProbeSet> open_probes() = 0;
 
   virtual void write_frame(const RunFolder& folder, int frame) const = 0;
-  /// Drops the later frames of a series. For the root; throws Error if it cannot be continued.
+  /// Drops the frames after `end`, on the root. Throws Error if the series cannot be continued.
   virtual void rewind_series(const std::filesystem::path& file, SeriesEnd end) const = 0;
   virtual void write_results(const RunFolder& folder) const = 0;
-  /// The fields and the lines. Patches write fields even if the case has no frames of them.
+  /// Writes the fields and the lines. Patches write fields even if the case has no frames of them.
   virtual void write_state(const RunFolder& folder) const = 0;
 
   virtual CheckpointBody checkpoint_body() const = 0;
 };
 
-/// From the checkpoint, or from the initial state if that is null. It keeps its part of the
-/// summary. Throws InputError.
+/// Makes an engine from the checkpoint, or from the initial state if `source` is null. The engine
+/// keeps its part of the summary up to date. Throws InputError.
 std::unique_ptr<Engine> make_engine(const Case& spec, const Checkpoint* source, Summary& summary,
                                     bool profiles = false);
 
-// Its two kinds.
+// The two kinds of engine, for patches and for tetrahedra.
 std::unique_ptr<Engine> make_patch_engine(const Case& spec, const Checkpoint* source,
                                           Summary& summary, bool profiles);
 std::unique_ptr<Engine> make_seismic_engine(const Case& spec, const Checkpoint* source,
                                             Summary& summary, bool profiles);
 
-/// Throws InputError if steps of that length would be more than a run may have.
+/// Throws InputError if reaching the end with steps of that length would exceed the limit on steps.
 void refuse_endless_run(const Case& spec, double time, double step);
 
 std::string in_words(const Device& device);
-/// Each count is that of the rank that has most.
+/// Fills in the summary's device and messages. Each count is the maximum over the ranks.
 void describe_device(const Device& device, const Traffic& traffic, Summary& summary);
 
 }  // namespace hugoniot

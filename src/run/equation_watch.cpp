@@ -12,7 +12,7 @@
 namespace hugoniot {
 namespace {
 
-/// After the first step, and then whenever the steps have doubled.
+/// Returns the step of the next check: step 1, then powers of two from 16 on, at most 4096 apart.
 Index next_check(Index steps) {
   constexpr Index longest_gap = 4096;
   if (steps == 0) return 1;
@@ -20,7 +20,7 @@ Index next_check(Index steps) {
                   round_up(steps + 1, longest_gap));
 }
 
-/// A row through the middle of a patch. It reaches beyond, to see a front on the patch's face.
+/// Returns a row through the middle of a patch. It extends beyond, to catch a front on a face.
 analysis::CellRow row_through(const Mesh& mesh, const Coordinates& first_cell, int level,
                               int axis) {
   const Domain& domain = mesh.domain();
@@ -39,7 +39,7 @@ analysis::CellRow row_through(const Mesh& mesh, const Coordinates& first_cell, i
   return row;
 }
 
-/// Without their states. They are spread over all ranks' patches, however those are shared out.
+/// Chooses rows, without their states. They are spread over all patches, whatever the partition.
 std::vector<analysis::CellRow> choose_rows(const Mesh& mesh, Index most_cells) {
   const Domain& domain = mesh.domain();
   const Index count =
@@ -110,7 +110,7 @@ std::string EquationWatch::fault_of(const analysis::HostEquation& equation,
              : fault_of_mild_source(equation, rows, loop_.time(), loop_.next_step());
 }
 
-/// Collective; only the root gets the states.
+/// Samples the states along the chosen rows. Collective; only the root gets the states.
 std::vector<analysis::CellRow> EquationWatch::sample_rows() const {
   const Snapshot snapshot = loop_.snapshot();
   const Variables& variables = spec_.equation.variables;

@@ -5,13 +5,13 @@
 
 namespace hugoniot {
 
-/// Checks a user's equation now and then, in some of the states that the run has reached. It
-/// changes no bit.
+/// Checks a user's equation at intervals, on a sample of the states that the run has reached. It
+/// does not change the solution.
 class EquationWatch {
  public:
   EquationWatch(const Case& spec, const TimeLoop& loop);
 
-  /// Collective; throws NumericalError.
+  /// Runs the check if it is due. Collective; throws NumericalError.
   void look_if_due();
   void limit(Goal& goal) const;
 

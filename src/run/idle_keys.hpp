@@ -4,7 +4,7 @@
 
 namespace hugoniot {
 
-/// Tells of each key that is not at its default, and yet has no effect with this executor.
+/// Reports each key that differs from its default but has no effect with this scheme or residency.
 void note_idle_keys(const Case& spec, std::string_view residency);
 
 }  // namespace hugoniot

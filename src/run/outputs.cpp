@@ -21,7 +21,7 @@ Outputs::Outputs(const Case& spec, const RunFolder& folder, Engine& engine, int 
   }
   if (frames_ == 0) write_frame();
   const Clock& clock = engine.clock();
-  // A run that goes on from its former end must not take a sliver of a step to a frame.
+  // A run that continues from its former end must not take a tiny step to reach a frame.
   const bool at_stop = clock.time >= clock.stop_time;
   plan_frame_after(clock.time +
                    (at_stop ? Clock::output_rounding * spec_.output.every.value_or(0) : 0));

@@ -22,8 +22,7 @@ Index values_per_patch(const Mesh& mesh) {
   return mesh.unpacked_record_bytes() / mesh.stencil().format.real_bytes;
 }
 
-/// Has `move` fill a buffer of bounded size with some of the rank's patches, until all have passed
-/// through it.
+/// Calls `move` for the rank's patches, a piece at a time, with a buffer of bounded size.
 void in_pieces(const Workspace& workspace,
                const std::function<void(Index first, Index count, void*)>& move) {
   const Mesh& mesh = workspace.mesh();
@@ -77,7 +76,7 @@ std::unique_ptr<Forest> read_forest(const Checkpoint& checkpoint, const Domain& 
 
 void read_patches(const Checkpoint& checkpoint, const Workspace& workspace, Pool pool) {
   const Mesh& mesh = workspace.mesh();
-  // The array `limited` is the last of a record.
+  // A checkpoint without a limiter lacks the array `limited`, which is the last of a record.
   const Index values =
       values_per_patch(mesh) -
       (checkpoint.lacks_limiter_of(workspace.spec()) ? mesh.domain().patch_cells() : 0);

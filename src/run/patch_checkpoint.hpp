@@ -8,9 +8,9 @@ namespace hugoniot {
 
 CheckpointBody body_of(const Snapshot& snapshot);
 
-/// The domain must have the header's layout. Collective.
+/// Reads the checkpoint's forest. The domain must match the header's layout. Collective.
 std::unique_ptr<Forest> read_forest(const Checkpoint& checkpoint, const Domain& domain);
-/// Fills the patches of a pool, on a mesh of that forest. Collective.
+/// Reads the patches into a pool. The mesh must be that of the checkpoint's forest. Collective.
 void read_patches(const Checkpoint& checkpoint, const Workspace& workspace, Pool pool);
 
 }  // namespace hugoniot

@@ -9,12 +9,13 @@
 namespace hugoniot {
 namespace {
 
-/// Each round also marks the cells that the one before has spoilt.
+/// The most rounds of a repair. Each also marks the cells that the last one made inadmissible.
 constexpr int repair_rounds = 8;
 constexpr int most_halvings = 12;
 constexpr double most_shortening = 1024;
 
-/// They tell how long a rejected step may be, unless they are those of an instability.
+/// Returns the length for retrying a rejected step, from the wave speeds that it met. The length is
+/// bounded below, since those speeds may come from an instability.
 double step_for_speeds_met(const Clock& clock, const Case& spec) {
   double length = clock.cfl / clock.findings.rate;
   // Falling water gains its speed in proportion to the step.
@@ -54,11 +55,11 @@ void Recovery::recover() {
   }
 }
 
-/// Returns whether the step now stands.
+/// Repairs the step, and returns whether it is now accepted.
 bool Recovery::repair() {
   const Index steps = clock_.steps;
   if (!steps_.stepper().begin_repair(steps)) {
-    // This only finds the cell.
+    // No repair is possible, so this only locates the inadmissible cell.
     steps_.stepper().reduce_speeds(state_after(steps + 1));
     workspace_.merge_findings();
     steps_.read_clock();

@@ -5,14 +5,14 @@
 
 namespace hugoniot {
 
-/// Saves a step that the clock has rejected. It first has the method repair the step, and then
-/// takes it again shorter.
+/// Recovers from a step that the clock has rejected. It first has the method repair the step a
+/// posteriori (MOOD), and otherwise retries with a shorter step.
 class Recovery {
  public:
   explicit Recovery(StepQueue& steps)
       : steps_(steps), workspace_(steps.workspace()), clock_(steps.clock()) {}
 
-  /// Returns once a step stands. Collective; throws NumericalError.
+  /// Returns once a step is accepted. Collective; throws NumericalError.
   void recover();
 
   Repairs& repairs() { return repairs_; }

@@ -29,7 +29,7 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   if (checkpoint.lacks_limiter_of(spec)) {
     layout["scheme.method"] = spec.scheme.stored_kind_without_limiter;
   }
-  // The default of another key may have changed with it.
+  // The method is checked first, since changing it may also change the defaults of other keys.
   checkpoint.require_same("scheme.method", layout.at("scheme.method"));
   for (const auto& [key, value] : layout) checkpoint.require_same(key, value);
   if (spec.domain.levels < stored.levels) {

@@ -5,12 +5,12 @@
 
 namespace hugoniot {
 
-/// From a file's name or "latest". Collective. Throws InputError, with both values, if the case
-/// cannot go on from it, and warns of every other change that bears on the solution.
+/// Opens a checkpoint by its path or as "latest". Throws InputError, with both values, if a setting
+/// is incompatible, and warns of every other change that affects the solution. Collective.
 Checkpoint open_checkpoint(const Case& spec, const std::filesystem::path& wanted,
                            const std::filesystem::path& folder);
 
-/// Throws InputError if the probes' files would go on with other probes.
+/// Throws InputError if the case's probes differ from the checkpoint's.
 void check_same_probes(const Case& spec, const Checkpoint& checkpoint);
 
 /// Removes the frames and results that came after the checkpoint. Collective.

@@ -13,7 +13,7 @@ void RoundingWatch::limit(Goal& goal) const {
 }
 
 void RoundingWatch::look_if_due() {
-  // The tail of every wave loses some.
+  // Some loss is tolerated, since the tail of every wave has updates that are rounded away.
   constexpr double tolerated = 0.1;
   if (!watches() || loop_.steps() < due_) return;
   due_ = static_cast<Index>(std::bit_ceil<Bits>(std::max<Index>(loop_.steps() + 1, 16)));

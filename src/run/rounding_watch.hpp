@@ -4,17 +4,17 @@
 
 namespace hugoniot {
 
-/// With a shortened mantissa, looks now and then whether it rounds updates away, and warns once.
+/// Checks at intervals whether a shortened mantissa rounds updates away, and warns once.
 class RoundingWatch {
  public:
   RoundingWatch(const Case& spec, const TimeLoop& loop)
       : spec_(spec), loop_(loop), due_(loop.steps()) {}
 
-  /// Collective.
+  /// Runs the check if it is due. Collective.
   void look_if_due();
   void limit(Goal& goal) const;
 
-  /// The largest update of an unknown that was lost, over its largest, at the worst look.
+  /// Returns the worst ratio so far of an unknown's largest lost update to its largest update.
   double lost_share() const { return lost_share_; }
 
  private:

@@ -13,7 +13,7 @@
 namespace hugoniot {
 namespace {
 
-/// A pause this near to a frame, relatively, is taken at the frame, and leaves no sliver of a step.
+/// A pause within this relative distance of a frame is taken at the frame, to avoid a tiny step.
 constexpr double pause_rounding = 1e-12;
 
 std::filesystem::path folder_of(const Case& spec, const RunOptions& options) {
@@ -128,7 +128,7 @@ void Run::recording_failure(const std::function<void()>& action) {
   }
 }
 
-/// Describes the last state that stood. What cannot be saved must not hide the failure itself.
+/// Saves the last accepted state and the summary. Errors in doing so must not hide the failure.
 void Run::record_failure(const std::exception_ptr& failure) {
   summary_.status = Summary::Status::failed;
   summary_.message = mpi::message_of(failure);
@@ -142,13 +142,13 @@ void Run::record_failure(const std::exception_ptr& failure) {
   };
   if (outputs_) attempt([&] { outputs_->flush(); });
   attempt([&] { summary_.final = engine_->statistics(!spec_.exact.empty()); });
-  // Tetrahedra have no state to go back to.
+  // Tetrahedra are stepped in place, so they have no earlier state to write.
   if (outputs_ && !spec_.tetrahedra && is_numerical(failure)) attempt([&] { write_last_state(); });
   attempt([&] { summarise(folder_.path()); });
   attempt([&] { mpi::on_root([this] { folder_.note_results(); }); });
 }
 
-/// After any checkpoint, so that a restart takes a frame between the regular ones back.
+/// Call this after any checkpoint, so that a restart drops a final frame between the regular ones.
 void Run::write_last_state() {
   outputs_->write_last_frame();
   engine_->write_results(folder_);
@@ -159,7 +159,7 @@ void Run::check_state() {
 }
 
 void Run::open_folder() {
-  // A case that cannot start is no reason to lose an earlier run.
+  // Check the state first, so that a case that cannot start does not destroy an earlier run.
   if (folder_.holds_run()) check_state();
   if (folder_.continues()) check_same_probes(spec_, *source_);
   folder_.open();
@@ -190,7 +190,7 @@ void Run::begin() {
   summary_.initial_totals = history.initial_totals;
   summary_.regrids = history.regrids;
   summary_.entered_since = history.entered_since;
-  // The engine has put in those of the restart itself.
+  // The engine has already entered the gains of the restart itself.
   std::vector<double>& gains = summary_.regrid_gains;
   if (!history.regrid_gains.empty() || (spec_.refinement && !spec_.refinement->follows_edges)) {
     gains.resize(history.initial_totals.size());
@@ -213,7 +213,7 @@ std::string Run::march_in_batches(const Pause& pause) {
     return finished() || clock_.steps >= pause.steps ||
            clock_.time >= pause.time * (1 - pause_rounding);
   };
-  // With its regrid and its frame; the first frame tells how long those take.
+  // A batch's time includes its regrid and frame. The first frame gives the initial estimate.
   double longest_batch = summary_.seconds.output;
   while (!is_done()) {
     const Stopwatch watch;

@@ -18,20 +18,22 @@ class Run {
     Index steps = std::numeric_limits<Index>::max();
   };
 
-  /// Sets it up, and writes the first frame.
+  /// Sets up the run, and writes the first frame.
   Run(std::shared_ptr<const Case> spec, RunOptions options);
 
-  /// Returns why it has stopped early, if it has; it may go on all the same.
+  /// Advances to the pause or the end. Returns the reason for an early stop, or an empty string.
+  /// The run can still continue after such a stop.
   std::string march(const Pause& pause);
-  /// Writes the results, or a checkpoint if there is a reason to stop. No step may follow.
+  /// Writes the results, and a checkpoint if the run stops early or the case asks for checkpoints.
+  /// No step may follow.
   Result conclude(const std::string& reason_to_stop);
 
   bool finished() const;
-  /// Not collective.
+  /// Returns the progress so far. Not collective.
   Progress progress() const;
 
-  /// Writes a summary, the fields and the lines of the current state into an empty folder, and
-  /// brings the probes' files in the run's own up to date.
+  /// Writes a summary, the fields and the lines of the current state into an empty folder. It also
+  /// flushes the probes' files in the run's own folder.
   void write_state(const std::filesystem::path& path);
 
  private:
@@ -53,7 +55,7 @@ class Run {
   std::shared_ptr<const Case> case_;
   const Case& spec_;
   RunOptions options_;
-  /// Null without a restart.
+  /// The checkpoint that the run restarts from, or null.
   std::unique_ptr<const Checkpoint> source_;
   Summary summary_;
   RunFolder folder_;

@@ -13,7 +13,7 @@ namespace {
 
 Workspace make_workspace(const Case& spec, const Checkpoint* checkpoint, Device& device,
                          const MemoryBudget& budget, Profile& profile, double& compile_seconds) {
-  // A stored run cannot change its precision.
+  // A restart cannot change its precision, so only a new run is checked.
   if (checkpoint == nullptr) analysis::refuse_waves_below_rounding(spec);
   Mesh mesh(
       spec.domain, stencil_of(spec),
@@ -25,7 +25,7 @@ Workspace make_workspace(const Case& spec, const Checkpoint* checkpoint, Device&
   return {spec, device, binaries, profile, std::move(mesh)};
 }
 
-/// A stored state may hold values that the case no longer gives.
+/// Widens the unknowns' bounds, since a stored state may hold values that the case no longer gives.
 void admit_stored_state(const Workspace& workspace, Pool state) {
   const EquationSpec& equation = workspace.spec().equation;
   if (equation.traits.bounded == 0) return;

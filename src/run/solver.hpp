@@ -8,12 +8,12 @@ namespace hugoniot {
 /// A case that is set up on this rank's device, ready for its next step. Members are in the order
 /// of set-up.
 struct Solver {
-  /// From the checkpoint, or from the initial state if that is null. Collective; throws InputError.
-  /// Adds the time that compiling takes to `compile_seconds`.
+  /// Starts from the checkpoint, or from the initial state if that is null. Adds the time spent
+  /// compiling to `compile_seconds`. Collective; throws InputError.
   Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_seconds,
          bool profiles = false);
 
-  /// The most that any rank has allocated on its device. Collective.
+  /// Returns the peak device memory of any rank. Collective.
   Index peak_bytes() const;
 
   std::unique_ptr<Device> device;
@@ -23,7 +23,7 @@ struct Solver {
   ExecutorChoice executor_choice;
   TimeLoop loop;
   std::optional<AdaptiveMesh> adaptive;
-  /// With shores: what more levels or a new bed have added to the total of each unknown, if any.
+  /// With wet-dry fronts, the change in each unknown's total from a restart's new levels or bed.
   std::vector<double> restart_gains;
 
  private:

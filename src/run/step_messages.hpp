@@ -1,4 +1,4 @@
-// What the run says of a step that cannot be taken.
+// The messages for a step that cannot be taken.
 #pragma once
 
 #include "stepping/step_queue.hpp"
@@ -7,13 +7,13 @@ namespace hugoniot {
 
 inline bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmissible_rate; }
 
-/// For a fixed step that has met waves of that rate.
+/// Returns the message for a fixed step that exceeds the stability limit at that rate.
 std::string excess_of(const Clock& clock, double rate);
 
-/// A series is NaN outside its rows, which may be why a state is. Empty if all cover the time.
+/// Names a series that does not cover the time, and so gives NaN. Returns "" if all cover it.
 std::string missing_series(const Case& spec, double time);
 
-/// A sentence about the cell that sets the step; empty if a boundary does. Collective.
+/// Returns a sentence about the cell that limits the step, or "" if a boundary does. Collective.
 std::string fastest_cell(const StepQueue& steps);
 
 /// Throws NumericalError for a step that is too short to advance the time. Collective.

@@ -21,7 +21,7 @@ Clock initial_clock(const Case& spec) {
   if (spec.equation.water) {
     // A film on a slope has slow waves and gains speed fast. It must not fall through two cells.
     clock.result_limit = 1.3;
-    // In a step that speeds it up by more, it would gain more energy than its fall releases.
+    // A step that multiplied its speed by more would add more energy than its fall releases.
     clock.gain_limit = 1.4;
   }
   clock.fixed_step = spec.time.step.value_or(0);
@@ -30,7 +30,7 @@ Clock initial_clock(const Case& spec) {
   return clock;
 }
 
-/// Whether the waves are at first too slow to say how closely the user's source must be followed.
+/// Returns whether the initial waves are too slow to limit the step for a user's source terms.
 bool starts_calm(const Case& spec, double rate) {
   const double end = spec.time.end.value_or(0);
   const bool driven =
@@ -78,8 +78,7 @@ void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
   clock_.fix_step(of_case.fixed_step);
   recovery_.repairs() = repairs;
   reduce_speeds_of_state();
-  // A step also counts its cells as they were before flux correction, which the state alone does
-  // not show.
+  // The stored rate may be larger, since a step also measures its cells before refluxing.
   clock_.rate = std::max(clock_.rate, stored.rate);
   refuse_unstable_step();
 }
@@ -108,7 +107,7 @@ void TimeLoop::reduce_speeds_of_state() {
 }
 
 void TimeLoop::restate(const std::function<void()>& replace) {
-  // It is the end of a step of no length.
+  // The new state is treated as the result of a step of zero length.
   clock_.begin_step(0);
   clock_.status = Clock::Status::running;
   steps_.write_clock();
@@ -149,7 +148,7 @@ void TimeLoop::advance(const Goal& goal) {
   warn_if_crawling();
 }
 
-/// Shortens the step under way if need be, and tells the clock how far it can go on by itself.
+/// Shortens the current step to resolve the forcing, and tells the clock how far it may run alone.
 void TimeLoop::follow_forcing() {
   const Forcing::Lull lull = forcing_.lull(clock_.time, clock_.next_time);
   clock_.lull_step = lull.step;

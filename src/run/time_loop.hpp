@@ -13,19 +13,19 @@ class TimeLoop {
  public:
   explicit TimeLoop(const Workspace& workspace);
 
-  /// From the patches of state 0. Throws InputError if nothing can set the step, or a fixed one is
-  /// unstable.
+  /// Starts from the patches of state 0. Throws InputError if nothing can set the step, or a fixed
+  /// step is unstable.
   void start();
-  /// From the patches of the state after the clock's steps.
+  /// Resumes from a stored clock. The patches must be in the pool `state_after(stored.steps)`.
   void resume(const Clock& stored, const Repairs& repairs);
-  /// From the patches of state 0, takes up to that many cautious steps that count for nothing, and
-  /// returns how many stood.
+  /// Takes up to that many trial steps from state 0, at half the Courant number. They do not count
+  /// towards the run. Returns how many were accepted.
   Index take_trial_steps(Index steps);
 
-  /// Has `replace` queue new patches for the current state and their rate; then fills its slabs.
+  /// Has `replace` queue the current state's new patches and rate, and then fills the ghost cells.
   void restate(const std::function<void()>& replace);
 
-  /// Throws NumericalError if the state that no step has made is inadmissible.
+  /// Throws NumericalError if an initial, restored or regridded state is inadmissible.
   void check_state(std::string_view occasion);
 
   /// The length of the next step, unless a stop shortens it.
@@ -42,10 +42,10 @@ class TimeLoop {
   Index steps() const { return clock_.steps; }
   Snapshot snapshot() const { return {workspace_, state_after(clock_.steps), clock_.time}; }
   const Repairs& repairs() const { return recovery_.repairs(); }
-  /// Of the steps that this process has taken: their cells on all ranks, and their wall time.
+  /// The cell updates on all ranks, and the wall time of stepping, since the start or restart.
   double updates() const { return steps_.updates(); }
   double seconds() const { return seconds_; }
-  /// On the device, in steps that needed no repair.
+  /// Returns the number of device allocations made while stepping.
   Index allocations() const { return batching_->allocations(); }
 
  private:

@@ -28,7 +28,7 @@ Settings layout_of(const seismic::Model& model, const SeismicFrames& frames) {
   return layout;
 }
 
-/// The rows are made only when the part is written. They pass through the root as doubles.
+/// Returns a table whose rows are made on demand. They pass through the root as doubles.
 CheckpointPart part_of(std::string name, hid_t stored_type, Index count, Index width,
                        std::function<SharedRows()> make_rows) {
   const auto supply = [width,

@@ -23,7 +23,7 @@ std::unique_ptr<Device> device_with_room(const Case& spec) {
   return device;
 }
 
-/// All steps have the same length, so the host keeps the clock.
+/// The engine for tetrahedra. All steps have the same length, so the host keeps the clock.
 class SeismicEngine : public Engine {
  public:
   SeismicEngine(const Case& spec, const Checkpoint* source, Summary& summary, bool profiles)
@@ -173,7 +173,7 @@ class SeismicEngine : public Engine {
 
   void set_clock() {
     clock_.fix_step(clusters().step());
-    // The clock would halt a run that probes beyond the limit.
+    // Cap the Courant number, or the clock would halt a run that exceeds the limit on purpose.
     clock_.rate = std::min(seismic::largest_courant(model_), 1.0) / clusters().step();
     clock_.stop_steps = spec_.time.steps.value_or(std::numeric_limits<Index>::max());
   }

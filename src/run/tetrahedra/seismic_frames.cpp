@@ -105,7 +105,7 @@ std::string SeismicFrames::points_in_words() const {
 
 void SeismicFrames::add_series(std::string file, std::vector<int> wholes,
                                const tetrahedra::Subdivision& subdivision) {
-  // The root holds all their corners at once.
+  // The cells are limited, because the root holds all their corners at once.
   constexpr Index most_cells = most_tetrahedra;
   const Variables& variables = model_.spec.equation.variables;
   CellSeries::Layout layout{std::ssize(wholes) * subdivision.size(), names_of(variables.unknowns),
@@ -162,7 +162,7 @@ void SeismicFrames::write_samples(const CellSeries& file, const Series& series) 
     for (Index cell = first; !values.empty(); values = values.subspan(samples.width)) {
       const int element = points.spot(cell++).element;
       const auto row = rows.insert(rows.end(), values.begin(), values.begin() + samples.width);
-      // The file has all that changes first, so the maxima go before the material.
+      // The file stores the changing arrays first, so the maxima go before the material.
       std::rotate(row + seismic::quantities, row + seismic::quantities + seismic::field_count,
                   rows.end());
       rows.insert(rows.end(), {1.0 * model_.clusters.of[element], 1.0 * model_.ranks[element]});
@@ -171,7 +171,7 @@ void SeismicFrames::write_samples(const CellSeries& file, const Series& series) 
   });
 }
 
-/// Each cell shows the point that is nearest to its centre.
+/// Writes the fault's values. Each cell shows the quadrature point nearest to its centre.
 void SeismicFrames::write_slips(const CellSeries& file, const Series& series) const {
   const std::vector<tetrahedra::WeightedPoint>& rule = faults_->rule();
   const std::vector<int> nearest =

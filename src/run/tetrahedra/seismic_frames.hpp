@@ -1,5 +1,4 @@
-// What a run on tetrahedra writes at its output times and at its end. All but `rewind` is
-// collective.
+// The frames and final output of a run on tetrahedra. All calls but `rewind` are collective.
 #pragma once
 
 #include <map>
@@ -13,10 +12,10 @@ namespace hugoniot {
 
 class SeismicFrames {
  public:
-  /// Throws InputError if there is no surface to show.
+  /// Throws InputError if the case asks for surface output and the mesh has no free surface.
   SeismicFrames(const seismic::Workspace& workspace, const seismic::Faults* faults);
 
-  /// The points of each output, under a name for a checkpoint.
+  /// The sample points of each output, under the name that a checkpoint uses for them.
   using Points = std::map<std::string, seismic::SamplePoints>;
   Points& points() { return points_; }
   const Points& points() const { return points_; }
@@ -31,7 +30,7 @@ class SeismicFrames {
  private:
   struct Series {
     std::string file;
-    /// Elements, or faces.
+    /// The elements or faces that are subdivided into the series' cells.
     std::vector<int> wholes;
     tetrahedra::Subdivision subdivision;
     CellSeries::Layout layout;
