@@ -54,7 +54,7 @@ void AddedTerms::mend_cuts(const Part& part, const LineArguments& stage, Index c
   if (cut_sources_) {
     part.queue().launch(mend_sources_, lines, {stage, cut_sources_->view(), none, of_input});
   }
-  // Side by side, since the faces of two sides may share cells.
+  // Each side has its own launch, since the faces of two sides may share cells.
   for (const auto& [side, faces] : cut_sides_) {
     part.queue().launch(fluxes == Fluxes::full ? mend_ : mend_at_first_order_, lines,
                         {stage, faces.view(), side, of_input});

@@ -5,26 +5,28 @@
 
 namespace hugoniot {
 
-/// Gradient fluxes, point sources and what cut faces and cells lack, which passes of their own add
-/// to a stage's output.
+/// The terms that separate kernels add to a stage's output: gradient fluxes, point sources, and the
+/// corrections for cut faces and cut cells.
 class AddedTerms {
  public:
   explicit AddedTerms(const Runtime& runtime);
 
-  /// To that many of the stage's patches.
+  /// Adds the gradient fluxes to `count` of the stage's patches.
   void add_to_patches(const Part& part, const StageArguments& stage, Index count) const;
-  /// To the cells at level jumps and at point sources, all of which are in the skeleton.
+  /// Adds the gradient fluxes' corrections at level jumps, and the point sources. All the cells
+  /// that this changes are in the skeleton.
   void add_to_cells(const Part& part, const StageArguments& stage) const;
 
-  /// The fluxes that a stage has had: the scheme's own, or those of a predictor or of subcells.
+  /// The fluxes that a stage has used: the scheme's own, or those of a predictor or of subcells.
   enum class Fluxes : unsigned char { full, first_order };
-  /// Likewise for that many patches; see `kernels/problem/cut_faces.hpp` and `cut_sources.hpp`.
+  /// Corrects the cut faces and cut cells of `count` patches; see `kernels/problem/cut_faces.hpp`
+  /// and `cut_sources.hpp`.
   void mend_cuts(const Part& part, const LineArguments& stage, Index count,
                  Fluxes fluxes = Fluxes::full, Contents of_input = Contents::state) const;
-  /// After that, for a stage whose fluxes have this weight in the step; see
-  /// `kernels/fv/side_flows.hpp`.
+  /// Sums the flow through open sides and corrects inlets, after `mend_cuts`. The stage's fluxes
+  /// have this weight in the step. See `kernels/fv/side_flows.hpp`.
   void pass_water(const Part& part, const LineArguments& stage, Index count, double weight) const;
-  /// Whether those two change what the sweep has found.
+  /// Returns whether `mend_cuts` or `pass_water` changes the sweep's output.
   bool amends_sweep() const { return !cut_sides_.empty() || cut_sources_ || has_inlets_; }
 
  private:

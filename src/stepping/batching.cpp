@@ -24,7 +24,7 @@ class QueuedBatching : public Batching {
     const bool has_trouble = steps.is_rejected();
     if (has_trouble) recover();
     allocations_ += device.allocations() - allocated;
-    // Trouble tends to last, and the rest of a batch is wasted on it.
+    // Rejected steps tend to recur, and each wastes the rest of its batch.
     most_ = has_trouble ? 1 : next_batch(most_, count, mpi::reduced(watch.seconds(), MPI_MAX));
   }
 

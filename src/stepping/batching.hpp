@@ -8,20 +8,20 @@ namespace hugoniot {
 
 class StepQueue;
 
-/// Takes as many steps at a time as it can without the host's looking at them.
+/// Takes steps in batches, within which the host does not inspect them.
 class Batching {
  public:
   virtual ~Batching() = default;
 
-  /// Takes one step or more from a clock that is headed for the goal. It calls `recover` for a step
-  /// that the clock has rejected. Collective.
+  /// Takes one step or more towards the goal, which the clock must already have as its target.
+  /// Calls `recover` for a step that the clock has rejected. Collective.
   virtual void advance(StepQueue& steps, const Goal& goal,
                        const std::function<void()>& recover) = 0;
-  /// On the device, within its steps.
+  /// Returns the number of device allocations made while stepping.
   virtual Index allocations() const { return 0; }
 };
 
-/// It queues steps one behind the other, for a fraction of a second.
+/// Returns a `Batching` that queues steps back to back, for a fraction of a second.
 std::unique_ptr<Batching> queued_batching();
 
 }  // namespace hugoniot

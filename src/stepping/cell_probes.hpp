@@ -8,17 +8,17 @@
 
 namespace hugoniot {
 
-/// Samples the probes after every step, into a ring of rows on the device.
+/// Samples the probes after every step, into a ring buffer on the device.
 class CellProbes : public ProbeSource, public StepObserver {
  public:
-  /// Takes the first reading from `start`. The clock is the host's copy, and must outlive this.
-  /// Collective.
+  /// Takes the first reading from `start`. `clock` is the host's copy, and must outlive this
+  /// object. Collective.
   CellProbes(const Workspace& workspace, const Snapshot& start, const Clock& clock);
 
   /// Finds the probes' cells in a new mesh.
   void locate();
 
-  /// The last step that may be taken before the readings are.
+  /// Returns the last step that may be taken before the ring must be emptied.
   Index last_step_with_room() const { return collected_ + rows_; }
   bool is_full() const override {
     return clock_.steps + workspace_.executor().steps_at_once() > last_step_with_room();

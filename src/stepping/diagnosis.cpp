@@ -10,7 +10,7 @@
 namespace hugoniot {
 namespace {
 
-/// Null if nothing is wrong with the value.
+/// Returns what is wrong with the value, or null if nothing is.
 const char* fault_of(double value, Variable::Kind kind) {
   if (std::isnan(value)) return "NaN";
   if (std::isinf(value)) return "infinite";
@@ -19,7 +19,7 @@ const char* fault_of(double value, Variable::Kind kind) {
   return nullptr;
 }
 
-/// Each fault once, under the name that output uses; empty if there is none.
+/// Lists a cell's invalid values, if any, each once and under its name in the output.
 std::string faults_in(const Variables& variables, const Samples& cell) {
   Names faults;
   for (int column = 0; column < variables.cell_columns(); ++column) {
@@ -49,7 +49,7 @@ std::string place_of(const NumberedCell& cell, int dim) {
   return fmt::format("{} (level {}, rank {})", join(coordinates), cell.level, mpi::rank());
 }
 
-/// Empty if the cell is another rank's.
+/// Returns the message for the inadmissible cell, or "" if the cell is another rank's.
 std::string explain(const Workspace& workspace, const Findings& findings,
                     const std::vector<Pool>& pools, std::string_view when,
                     std::string_view advice) {

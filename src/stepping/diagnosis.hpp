@@ -5,8 +5,8 @@
 
 namespace hugoniot {
 
-/// The position and the values of the first cell that any rank's findings name; empty if there is
-/// none. Collective.
+/// Returns the position and values of the numbered cell, from the first rank that has one, or "" if
+/// no rank does. Collective.
 std::string describe_cell(const Workspace& workspace, Pool pool, Bits number);
 
 /// Throws NumericalError with the time, position and variables of the cell or ghost cell that the

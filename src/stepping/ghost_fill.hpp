@@ -12,15 +12,15 @@ class GhostFill {
 
   void pack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
             void* messages) const;
-  /// And then fills the slabs at jumps, which elements do without.
+  /// Unpacks the received layers. Without elements, it then fills the slabs at level jumps.
   void unpack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
               void* messages) const;
 
-  /// Marks have no ghost cells there.
+  /// Applies the boundary conditions. Marks have no ghost cells at the boundary.
   void fill_boundary(const Part& part, const GhostRequest& request) const;
-  /// Those for diagonals, which need all other slabs.
+  /// Fills the boundary strips for diagonal neighbours. All other slabs must be filled first.
   void fill_strips(const Part& part, const GhostRequest& request) const;
-  /// For another time within the step, if that changes anything.
+  /// Refills the boundary's ghost cells for another time within the step, if they depend on time.
   void refill(const Part& part, Pool pool, double time) const;
 
  private:

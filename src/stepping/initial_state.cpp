@@ -9,7 +9,7 @@
 namespace hugoniot {
 namespace {
 
-/// The device gets the cuts of one part at a time, since it may be short of memory.
+/// Calls `launch` with the cut cells of one part. Uploading all might exceed the device's memory.
 void with_cuts(const Workspace& workspace, const Part& part, const CutList& all,
                const auto& launch) {
   if (all.empty()) {
@@ -50,7 +50,7 @@ double integrate_shape(const Workspace& workspace, int addition, const CutList& 
   return sum.value() * workspace.spec().domain.cell_volume();
 }
 
-/// A method may prepare the fields with a kernel of its own. Others then take them from that state.
+/// Prepares the fields if the method has a kernel for that. Later kernels read them from `state`.
 void prepare_fields(const Workspace& workspace, Queue& queue, const Context& context, Index patches,
                     const StateArrays& state) {
   if (!workspace.has_kernel("fill_fields")) return;
@@ -58,7 +58,7 @@ void prepare_fields(const Workspace& workspace, Queue& queue, const Context& con
                patches * workspace.spec().domain.patch_elements(), {context, state});
 }
 
-/// The old fields are still needed, so prepared ones pass through a buffer, some patches at a time.
+/// Renews a part's fields. The old ones are still needed, so prepared fields pass through a buffer.
 void renew_fields_of(const Workspace& workspace, const Part& part, Pool pool,
                      bool has_more_levels) {
   const Index bytes = workspace.arrays().block_bytes(fields_pool);

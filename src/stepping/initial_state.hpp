@@ -8,10 +8,10 @@ namespace hugoniot {
 /// shapes hit no cell. Collective; throws InputError.
 std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool);
 
-/// Likewise, but such an addition is an error.
+/// Like `draft_initial_state`, but an addition that hits no cell is an error.
 void fill_initial_state(const Workspace& workspace, Pool pool);
 
-/// Gives a stored state the case's fields.
+/// Replaces the fields of a stored state with those of the case.
 void renew_fields(const Workspace& workspace, Pool pool, bool has_more_levels);
 
 }  // namespace hugoniot

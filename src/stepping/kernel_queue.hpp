@@ -10,24 +10,23 @@ class MethodKernels {
  public:
   virtual ~MethodKernels() = default;
 
-  /// That the temporaries take, for any number of patches.
+  /// Returns the most memory that the temporaries take, for any number of patches.
   virtual double most_bytes() const { return 0; }
   /// Makes room for launches over that many patches.
   virtual void fit(Index /*patches*/) {}
 };
 
-/// A queue with the kernels of a step, and their temporaries. Kernel queues work side by side.
+/// A queue with the kernels of a step, and their temporaries. Kernel queues run concurrently.
 class KernelQueue {
  public:
-  /// It is one of `count` that share the memory for temporaries. The profile shows its name.
+  /// `count` queues share the memory for temporaries. The profile shows this one as `called`.
   KernelQueue(const Runtime& on, Queue& in, std::string called, int count = 1);
 
   Profile::Span span(std::string_view what, std::string_view group = {}) const {
     return runtime.profile().in_queue(queue, name, what, group);
   }
 
-  /// Makes a regrid's patches from that state. Those that leave the rank become records in
-  /// `outgoing`.
+  /// Builds a regrid's new patches from `state`. Those that leave the rank go into `outgoing`.
   void make_patches(const Part& part, std::span<const Transfer> transfers, Pool state,
                     const WholeState& made, void* outgoing = nullptr) const;
 
@@ -42,7 +41,7 @@ class KernelQueue {
   Kernel<TransferArguments> transfer;
 };
 
-/// Those that the case's method has loaded, which knows their type.
+/// Returns the kernels that the case's method has loaded. The caller must know their type.
 template <class Kernels>
 const Kernels& method_kernels(const Part& part) {
   return static_cast<const Kernels&>(*part.kernel_queue.of_method);

@@ -11,7 +11,7 @@
 namespace hugoniot {
 namespace {
 
-/// Of p4est and the tables on the host. Every rank has all the trees, and a regrid has them twice.
+/// The host memory of p4est and the tables. Every rank has all the trees, twice during a regrid.
 constexpr double host_bytes_per_patch = 450;
 constexpr double host_bytes_per_tree = 350;
 
@@ -20,13 +20,13 @@ double tree_count(const Domain& domain) {
   return 1.0 * x * y * z;
 }
 
-/// The least that any of the team finds free, shared out among them.
+/// Returns an equal share of the least free memory that any rank of the team sees.
 double share_of(double available, const mpi::Communicator& team) {
   return mpi::reduced(available, MPI_MIN, team.handle()) / team.size();
 }
 
-/// An offloaded state takes all that it may. But a driver rounds allocations up, and has yet to
-/// place the kernels and the stacks of their threads.
+/// Returns the free memory less some headroom. An offloaded state takes all that it may, but the
+/// driver rounds allocations up, and still needs room for the kernels and their stacks.
 double without_headroom(double free) {
   return std::clamp(free - 0x1p28, free / 2, free * (31.0 / 32));
 }
@@ -112,7 +112,7 @@ bool MemoryBudget::holds(const Need& need) const {
 
 double MemoryBudget::fixed_device_bytes() const {
   const Index staging = spec_.compute.staging_bytes();
-  // A packed checkpoint passes through both forms, in whole patches.
+  // A packed state's checkpoint needs buffers of whole patches, both packed and unpacked.
   const Index block =
       Index{spec_.domain.patch_cells()} * stencil_of(spec_).format.unpacked().bytes();
   const Index of_output = spec_.compute.is_packed() ? 2 * (staging + block) : staging;
@@ -167,7 +167,7 @@ std::string MemoryBudget::least_streamed_shortage(const MeshSize& size) const {
   return in_memory.empty() ? "" : in_memory + "; name a folder for the state in compute.scratch";
 }
 
-/// What rules a mesh out before it is built.
+/// Returns the shortage of memory that rules out a mesh before it is built, or "" if there is none.
 std::string MemoryBudget::least_shortage(const MeshSize& size) const {
   using enum Compute::Residency;
   std::string offloaded = shortage({0, offloaded_host_bytes(size)});

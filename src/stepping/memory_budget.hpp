@@ -5,12 +5,12 @@
 
 namespace hugoniot {
 
-/// The memory that a rank may take: its equal part of what was free at the start.
+/// The memory that a rank may take, which is an equal share of what was free at the start.
 class MemoryBudget {
  public:
   struct Need {
     double on_device;
-    /// Without the device's, even where that is the host's.
+    /// The host's bytes exclude `on_device`, even if the device is the host.
     double on_host;
   };
 
@@ -20,26 +20,27 @@ class MemoryBudget {
   /// Whether the case lets its state leave the device, and that would make room.
   bool may_offload() const;
 
-  /// Whether that mesh is to be streamed, or is if that turns out the better way. Collective.
+  /// Returns whether the mesh must be streamed, or may be if that proves better. Collective.
   bool may_stream(const Mesh& mesh) const { return could_stream(mesh) && spec_.lets_stream(); }
-  /// Likewise, but for an adaptive step.
+  /// Like `may_stream`, but ignores that "auto" streams only with a fixed time step.
   bool could_stream(const Mesh& mesh) const;
 
   bool device_is_host() const { return device_is_host_; }
   double device_limit() const { return least_of(on_device_); }
   double host_limit() const { return least_of(on_host_); }
 
-  /// Of output and data.
+  /// Returns the device memory for output buffers and the case's data tables.
   double fixed_device_bytes() const;
-  /// Of cells that output fetches from the host, and of small things.
+  /// Returns the device memory for cells that output fetches from the host, and for small buffers.
   double fetching_bytes() const;
-  /// Of p4est and the tables, on the host.
+  /// Returns the host memory of p4est and the tables.
   double forest_bytes(const MeshSize& size) const;
   Need resident_need(const MeshSize& size) const;
-  /// Without the batches and their buffers.
+  /// Returns the host memory of an offloaded state, without the batches and their buffers.
   double offloaded_host_bytes(const MeshSize& size) const;
 
-  /// Such as "needs 2 GiB of memory, but only 1 GiB is available on the host"; empty if it fits.
+  /// Returns a text such as "needs 2 GiB of memory, but only 1 GiB is available on the host", or ""
+  /// if the need fits.
   std::string shortage(const Need& need) const;
   bool holds(const Need& need) const;
 

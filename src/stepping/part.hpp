@@ -9,10 +9,10 @@
 
 namespace hugoniot {
 
-/// The spans lie in a device's memory.
+/// Views of a part's tables in a device's memory.
 struct DeviceTables {
   std::span<const Patch> patches;
-  /// The rows again for the sweeps: those that messages wait for, and the rest.
+  /// The same patches, split for the sweeps into those that messages wait for and the rest.
   std::span<const Patch> skeleton;
   std::span<const Patch> enclave;
   std::span<const BoundarySlab> slabs;
@@ -28,10 +28,10 @@ struct Part {
   const KernelQueue& kernel_queue;
   const Tables& on_host;
   DeviceTables tables;
-  /// For a launch over all its patches.
+  /// The context for a launch over all the part's patches.
   Context context;
   Pools pools;
-  /// What the profile calls its skeleton.
+  /// The name of the part's skeleton in the profile.
   std::string_view group;
 
   Queue& queue() const;
@@ -42,7 +42,7 @@ struct Part {
 
   Index patch_count() const { return std::ssize(tables.patches); }
   Index cell_count() const { return patch_count() * domain().patch_cells(); }
-  /// On the sides of its patches that have finer neighbours.
+  /// Returns the number of cells on the patch sides that have finer neighbours.
   Index coarse_side_cells() const {
     return (on_host.own_coarse_jumps >> (domain().dim - 1)) * domain().face_cells();
   }

@@ -3,7 +3,7 @@
 namespace hugoniot {
 namespace {
 
-/// Room on the device for some patches in both forms.
+/// Device buffers that hold some patches both packed and unpacked.
 struct Conversion {
   Conversion(const Workspace& of, Index count)
       : workspace(of),

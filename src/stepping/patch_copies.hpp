@@ -1,4 +1,4 @@
-// Between some of a rank's patches and ordinary memory, which has them with all their mantissa.
+// Copies between some of a rank's patches and host memory, where they are unpacked.
 #pragma once
 
 #include "stepping/workspace.hpp"

@@ -28,7 +28,7 @@ class ProbeSource {
   }
 
  protected:
-  /// Keeps the readings that still wait on the device.
+  /// Fetches the readings that are still on the device, and passes them to `keep`.
   virtual void collect() {}
 
   void keep(Index probe, double time, std::span<const double> values) {

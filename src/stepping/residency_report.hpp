@@ -6,7 +6,7 @@
 
 namespace hugoniot {
 
-/// How an offloaded state has fared.
+/// The statistics of an offloaded run.
 struct OffloadReport {
   Index batch = 0;
   Index queues = 0;
@@ -16,14 +16,14 @@ struct OffloadReport {
   Index bytes_to_host = 0;
 };
 
-/// What the model is given, in bytes a second.
+/// The inputs of the performance model for streaming. Bandwidths are in bytes per second.
 struct StreamRates {
   double link_one_way = 0;
-  /// Each way, at once.
+  /// The bandwidth in each direction while both are in use.
   double link_both_ways = 0;
-  /// Likewise; 0 if the state is not on a disk.
+  /// The disk's bandwidth in each direction, or 0 if the state is not on a disk.
   double disk = 0;
-  /// A step takes `seconds_per_patch` for each, and `seconds_per_slab` once.
+  /// A step on a slab takes `seconds_per_patch` for each patch, plus `seconds_per_slab`.
   double seconds_per_patch = 0;
   double seconds_per_slab = 0;
 };
@@ -35,28 +35,28 @@ struct StreamTraffic {
   Index to_disk = 0;
 };
 
-/// The plan of a streamed state, and how it has fared.
+/// The plan and the statistics of a streamed run.
 struct StreamReport {
   int steps_per_pass = 0;
-  /// In cells along the last axis.
+  /// The thickness of a slab, in cells along the last axis.
   int slab_thickness = 0;
-  /// Along the axis before that.
+  /// The number of tiles along the last axis but one.
   int tiles = 0;
   bool is_on_disk = false;
   StreamRates rates;
-  /// Of all ranks together.
+  /// The predicted throughput of all ranks together.
   double predicted_updates_per_second = 0;
   Index passes = 0;
   Index kept_passes = 0;
-  /// Of the passes.
+  /// The bytes that the passes have moved.
   StreamTraffic bytes;
 };
 
 /// Where the state lives, for the summary. The figures are those of all ranks.
 struct ResidencyReport {
-  /// As `compute.residency` has it.
+  /// The residency's name, as in `compute.residency`.
   std::string name;
-  /// Otherwise messages start in the host's memory.
+  /// Whether messages start in the device's memory rather than the host's.
   bool sends_from_device = false;
   std::optional<OffloadReport> offload{};
   std::optional<StreamReport> stream{};

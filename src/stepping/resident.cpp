@@ -33,7 +33,7 @@ std::string Resident::plan(const Mesh& next, const Adaptation* regrid) {
 
 void Resident::fit_pool(Pool pool, const Mesh& mesh) {
   const bool is_new = pools_.fit(pool, mesh.pool_size());
-  // Touching it now places its pages near the threads that will use them.
+  // The first touch places the pages near the threads that will use them.
   if (is_new && workspace_.device().shares_host_memory()) {
     workspace_.queue().clear(pools_[pool].data(), pools_[pool].capacity());
   }
@@ -52,7 +52,7 @@ void Resident::fit() {
   peak_bytes_ = std::max(peak_bytes_, planned_bytes_);
 }
 
-/// The other copy of each array takes the new patches, and then the state's name.
+/// The new patches go into the other copy of each array, and then the copies are swapped.
 void Resident::regrid(Adaptation plan, Pool state) {
   Queue& queue = workspace_.queue();
   for (const Pool pool : workspace_.arrays().of_state(state))
@@ -69,7 +69,7 @@ void Resident::regrid(Adaptation plan, Pool state) {
   fit();
 }
 
-/// Does the skeleton, then the enclave while the skeleton's messages travel, then the slabs.
+/// Computes the skeleton, then the enclave while the messages travel, and then fills the slabs.
 void Resident::run(const Stage& stage) {
   const Part part = whole();
   stage.skeleton(part);
@@ -86,7 +86,7 @@ void Resident::run(const Stage& stage) {
   stage.then(part);
 }
 
-/// A graph cannot hold messages or the profile's stamps, and would not outlast a regrid.
+/// A graph cannot hold messages or the profile's timestamps, and a regrid would invalidate it.
 std::function<void()> Resident::prepared(std::function<void()> launches) {
   const bool is_recordable =
       mpi::size() == 1 && !workspace_.spec().refinement && !workspace_.profile().is_on();

@@ -7,8 +7,8 @@
 
 namespace hugoniot {
 
-/// All of a rank's state on its device, as one part whose work goes into the main queue. Whoever
-/// writes a pool fills its slabs.
+/// The executor that keeps a rank's whole state on its device, as one part in the main queue.
+/// Whoever writes a pool fills its slabs.
 class Resident : public Executor {
  public:
   Resident(Workspace& workspace, const MemoryBudget& budget);
@@ -53,7 +53,7 @@ class Resident : public Executor {
   Messenger messenger_;
   ResidentTables tables_;
   DeviceArray<Transfer> transfers_;
-  /// The marks exist from the first repair on.
+  /// The pools. The marks are allocated at the first repair.
   PoolBuffers pools_;
   double planned_bytes_ = 0;
   double peak_bytes_ = 0;

@@ -14,7 +14,7 @@ class ResidentTables {
 
   ResidentTables(Device& device, int ghost_width);
 
-  /// The queue must be idle. Without `overlap`, every patch counts as part of the skeleton.
+  /// Uploads the tables; the queue must be idle. Without `overlap`, every patch is in the skeleton.
   void upload(Queue& queue, const Tables& tables, const std::vector<Deposit>& shares, bool overlap);
 
   DeviceTables view() const;

@@ -6,7 +6,7 @@
 namespace hugoniot {
 namespace {
 
-/// The constants, and the tables after them.
+/// Uploads the constants, followed by the lookup tables and the water tables.
 DeviceArray<double> upload_constants(const Case& spec, Device& device, Queue& queue) {
   std::vector<double> values(spec.constants.size());
   std::ranges::transform(spec.constants, values.begin(), &Constant::value);

@@ -20,12 +20,12 @@ class Runtime {
   Queue& queue() const { return *queue_; }
   Profile& profile() const { return profile_; }
 
-  /// From whichever of the case's programs has it.
+  /// Returns a kernel from whichever of the case's programs has it.
   template <class Arguments>
   Kernel<Arguments> kernel(const std::string& name) const {
     return module_of_.at(name)->kernel<Arguments>(name);
   }
-  /// If the case has none of that name, one that must not be launched.
+  /// Like `kernel`, but an unknown name gives an empty kernel, which must not be launched.
   template <class Arguments>
   Kernel<Arguments> optional_kernel(const std::string& name) const {
     return has_kernel(name) ? kernel<Arguments>(name) : Kernel<Arguments>{};
@@ -36,10 +36,10 @@ class Runtime {
     return {patches, clock_.data(), grid, parameters_};
   }
 
-  /// In the place of the case's.
+  /// Replaces the case's ranges on the device.
   void set_ranges(const Ranges& ranges) const;
 
-  /// Waits for the queue.
+  /// Waits for the queue, and returns the device's clock.
   Clock read_clock() const;
   void write_clock(const Clock& clock) const;
 

@@ -76,8 +76,8 @@ void Snapshot::sample(Index count, const std::function<SamplePoint(Index)>& poin
   }
 }
 
-/// A value in an element needs all its nodes, so there the points end before their patches would
-/// take more than an executor has room to fetch.
+/// Returns up to `most` points from `first` on. A value in an element needs all its nodes, so with
+/// elements the list ends before its patches exceed what an executor has room to fetch.
 std::vector<SamplePoint> Snapshot::next_points(const std::function<SamplePoint(Index)>& point,
                                                Index first, Index most) const {
   const Index most_patches =
@@ -93,7 +93,7 @@ std::vector<SamplePoint> Snapshot::next_points(const std::function<SamplePoint(I
   return points;
 }
 
-/// The state is resident, so its one part has all patches.
+/// Samples the diagnostics. They need a resident state, whose one part has all patches.
 void Snapshot::add_diagnostics(SampleArguments arguments) const {
   arguments.values += workspace_.spec().equation.variables.cell_columns() * arguments.count;
   workspace_.executor().visit({.reads_around = {pool_}}, [&](const Part& part) {
@@ -102,7 +102,7 @@ void Snapshot::add_diagnostics(SampleArguments arguments) const {
   });
 }
 
-/// For each cell that this rank has: its number from `first` on, its variables and its level.
+/// Returns a row for each point on this rank: its index from `first`, its variables and its level.
 std::vector<double> Snapshot::own_rows(Index first, Index count, const SpotList& spot,
                                        const std::vector<NamedVariable>& variables) const {
   const std::size_t row_length = variables.size() + 2;

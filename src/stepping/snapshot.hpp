@@ -12,13 +12,13 @@ namespace hugoniot {
 /// The values of every variable in some cells.
 struct Samples {
   Index count = 0;
-  /// Column by column.
+  /// The values, stored column by column.
   std::vector<double> values;
 
   std::span<const double> of(int column) const {
     return std::span(values).subspan(column * count, count);
   }
-  /// The first so many columns of one cell.
+  /// Returns the first `columns` values of one cell.
   std::vector<double> in_cell(Index cell, std::size_t columns) const {
     std::vector<double> row(columns);
     for (int column = 0; double& value : row) value = of(column++)[cell];
@@ -26,13 +26,13 @@ struct Samples {
   }
 };
 
-/// A cell in a pool. With elements, also the way from its centre to the point, in cells.
+/// A cell in a pool. With elements, `shift` is the point's offset from the cell's centre, in cells.
 struct SamplePoint {
   Address position;
   Point<3> shift{};
 };
 
-/// A state, as output reads it: in pieces of bounded size.
+/// A view of a state for output, which reads it in pieces of bounded size.
 class Snapshot {
  public:
   Snapshot(const Workspace& workspace, Pool pool, double time)
@@ -42,9 +42,9 @@ class Snapshot {
   const Mesh& mesh() const { return workspace_.mesh(); }
   double time() const { return time_; }
 
-  /// Of a cell, or of a node.
+  /// Returns the values of one cell or node.
   Samples sample(Address position) const;
-  /// At the boundary, numbered as in `Findings`.
+  /// Returns the values of a boundary ghost cell, which is numbered as in `Findings`.
   Samples sample_ghost(Index number) const;
 
   /// Samples this rank's cells at `point(0)` to `point(count - 1)`, and passes them on in order.
@@ -53,9 +53,8 @@ class Snapshot {
 
   using SpotList = std::function<MeshPoint(Index)>;
 
-  /// Samples the state at these spots, on whatever rank they are, and
-  /// passes them on in order, on the root. The samples' columns are those of the variables in turn,
-  /// and then one for the level. Collective.
+  /// Samples the state at these points, whichever rank has them, and passes the samples in order to
+  /// `receive` on the root. Their columns are the variables, and then the level. Collective.
   void gather(Index count, const SpotList& spot, const std::vector<NamedVariable>& variables,
               const std::function<void(Index first, const Samples&)>& receive) const;
 
@@ -64,13 +63,13 @@ class Snapshot {
     load_patches(workspace_, pool_, first, count, to);
   }
 
-  /// Of all ranks. Collective.
+  /// Returns the statistics over all ranks. Collective.
   Statistics statistics(bool with_errors) const;
-  /// Likewise, of the unknowns.
+  /// Returns the totals of the unknowns over all ranks. Collective.
   std::vector<double> totals() const;
 
  private:
-  /// A report of trouble wants a node's own values, and no diagnostics.
+  /// An error report (`trouble`) needs a node's own values, and no diagnostics.
   enum class Purpose : unsigned char { output, trouble };
 
   void sample(Index count, const std::function<SamplePoint(Index)>& point, Purpose purpose,

@@ -6,7 +6,7 @@ namespace hugoniot {
 
 void Stage::apply_to(const Part& part) const {
   skeleton(part);
-  // The boundary's kernel also reports the speeds of what flows in.
+  // The boundary kernel must still run, because it reports the wave speeds of the inflow.
   for (const GhostRequest& output : outputs) part.kernel_queue.ghosts.fill_boundary(part, output);
   then(part);
 }

@@ -9,13 +9,13 @@ namespace hugoniot {
 
 using Work = std::function<void(const Part&)>;
 
-/// The pools that some work touches. A part may lack the others, but has the fields with any
-/// unknowns.
+/// The pools that some work accesses. A part may lack the others, but any access to unknowns also
+/// brings the fields.
 struct Access {
   PoolSet reads{};
-  /// These are read with their ghost cells, so the work must not change their unknowns.
+  /// The pools that are read with their ghost cells. The work must not change their unknowns.
   PoolSet reads_around{};
-  /// These are written whole, unless they are read too.
+  /// The pools that are written. Each must be overwritten completely, unless it is also read.
   PoolSet writes{};
 
   bool loads(Pool pool) const {
@@ -28,9 +28,9 @@ struct Access {
 /// A pool whose ghost cells a later stage reads.
 struct GhostRequest {
   Pool pool;
-  /// In layers of cells.
+  /// The number of layers of ghost cells.
   int width;
-  /// Of the pool's values, as a fraction of the step.
+  /// The time of the pool's values, as a fraction of the step.
   double time;
   Contents contents = Contents::state;
 };
@@ -39,29 +39,29 @@ struct GhostRequest {
 struct Stage {
   Access access;
   std::vector<GhostRequest> outputs;
-  /// This takes the part's skeleton, which the messages wait for.
+  /// Computes the part's skeleton, which the messages wait for.
   Work skeleton;
-  /// This takes some rows of the enclave while the messages travel. Without it, `skeleton` must
-  /// take all patches.
+  /// Computes some patches of the enclave while the messages travel. If it is null, `skeleton` must
+  /// compute all patches.
   std::function<void(const Part&, std::span<const Patch> rows)> enclave{};
-  /// This follows once a part's outputs are complete, and reads no ghost cells.
+  /// Runs once a part's outputs are complete, and reads no ghost cells.
   Work then = [](const Part& /*part*/) {};
   bool ends_step = false;
 
-  /// Does all of it on a part that has no enclave, and whose outputs get their ghost cells only
-  /// when they are next read.
+  /// Runs the whole stage on a part that has no enclave, and whose outputs get their ghost cells
+  /// only when they are next read.
   void apply_to(const Part& part) const;
 };
 
-/// The pools of a kernel that finds output = base + length dt L(input).
+/// The pools of a kernel that computes output = base + length dt L(input).
 struct StagePools {
   Pool base;
   Pool input;
   Pool output;
 };
 
-/// For those rows of the part. Both times are fractions of the step. A kernel that `checks` reports
-/// the wave speeds of its output, and whether that is admissible.
+/// Returns a stage's arguments for those patches. `input_time` and `length` are fractions of the
+/// step. With `checks`, the kernel reports its output's wave speeds and admissibility.
 StageArguments stage_arguments(const Part& part, std::span<const Patch> rows, StagePools pools,
                                double input_time, double length, bool checks);
 

@@ -6,7 +6,7 @@
 namespace hugoniot {
 namespace {
 
-/// MPI's maximum may swallow a NaN.
+/// Returns the maximum over the ranks, or NaN if any has one. MPI_MAX alone may drop a NaN.
 double largest_or_nan(double value) {
   return mpi::any(std::isnan(value)) ? NAN : mpi::reduced(value, MPI_MAX);
 }

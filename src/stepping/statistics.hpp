@@ -1,4 +1,4 @@
-// What the summary says of a state.
+// The totals, extrema and error norms of a state, for the summary.
 #pragma once
 
 #include <cmath>
@@ -19,11 +19,11 @@ struct VariableStatistics {
 };
 
 struct Statistics {
-  /// By column.
+  /// The statistics of each variable, by column.
   std::vector<VariableStatistics> variables;
   Bits checksum = 0;
 
-  /// Of the first so many variables.
+  /// Returns the totals of the first `count` variables.
   std::vector<double> totals(int count) const;
 };
 
@@ -32,9 +32,9 @@ class TallySums {
  public:
   explicit TallySums(int variables) : sums_(variables) {}
 
-  /// Those of each variable in turn, for any number of patches or elements.
+  /// Adds the tallies of any number of patches or elements, each with one tally per variable.
   void add(const std::vector<Tally>& tallies);
-  /// The tallies count a volume of `unit` as one, and the domain has `units` of them. Collective.
+  /// Merges all ranks. Tallies count a volume `unit` as 1, and the domain has `units`. Collective.
   Statistics of_all_ranks(double unit, double units);
 
  private:

@@ -16,14 +16,14 @@ class Stepper {
   explicit Stepper(const Workspace& workspace) : workspace_(workspace) {}
   virtual ~Stepper() = default;
 
-  /// The method's stages of the step after `steps`, of which the last also tracks the running
-  /// maxima. They must not outlive this.
+  /// Returns the stages of the step after `steps`, the last of which also tracks the running
+  /// maxima. They must not outlive the stepper.
   std::vector<Stage> whole_step(Index steps) const;
   /// The pools of the states that this step writes, in the order of their times.
   virtual std::vector<Pool> written_by_step(Index steps) const { return {state_after(steps + 1)}; }
 
-  /// Completes a state that no step has written: its slabs, and the part
-  /// of its rate that waves do not give.
+  /// Completes a state that no step has written: fills its slabs, and adds the step limits other
+  /// than the wave speeds to its rate.
   virtual void adopt(Index steps) const;
 
   /// Begins the running maxima with the first state.
@@ -40,26 +40,26 @@ class Stepper {
   /// Redoes the step where it is inadmissible, and finds the wave speeds of the result. Rounds
   /// count from 0.
   virtual void repair(Index /*steps*/, int /*round*/) const {}
-  /// For a step that no repair has saved.
+  /// Returns a sentence on what was tried, for the error about a step that no repair has saved.
   virtual std::string what_has_failed() const = 0;
-  /// A sentence for a step that has shrunk to nothing; it may be empty.
+  /// Returns advice for a step that has shrunk to nothing. It may be empty.
   virtual std::string remedy_for_collapse() const { return ""; }
 
-  // These look at the state between steps, and change no bit of it. They are collective.
-  /// Why the method would go wrong on this mesh; empty if it would not.
+  // The checks below inspect the state between steps, without changing it. They are collective.
+  /// Returns why the method would fail on this mesh, or "" if it would not.
   virtual std::string fault_of_mesh(const Clock& /*clock*/) { return ""; }
   /// The step after which `check` is next due.
   virtual Index next_check(Index /*steps*/) const { return std::numeric_limits<Index>::max(); }
   /// Throws NumericalError if a check is due, and finds the solution too rough for the method.
   virtual void check(const Clock& /*clock*/) {}
-  /// For each unknown, what a first-order step of that length would do to a packed state. It is
-  /// empty if the method cannot tell.
+  /// Returns, for each unknown, the changes that a first-order step of that length would make to a
+  /// packed state. The result is empty if the method cannot tell.
   virtual std::vector<Changes> try_step(Pool /*state*/, double /*length*/) const { return {}; }
 
  protected:
-  /// The last of them must read or write the step's result.
+  /// Returns the stages of the step after `steps`. The last must read or write the step's result.
   virtual std::vector<Stage> stages(Index steps) const = 0;
-  /// Has a stage that completes the step after `steps`, or its repair, track the running maxima.
+  /// Adds the tracking of the running maxima to a stage that completes the step or its repair.
   void track_maxima_in(Stage& stage, Index steps) const;
 
   /// The layers of ghost cells that a step reads of its input.

@@ -14,7 +14,7 @@ Tagger::Tagger(const Workspace& workspace, const Refinement& rule)
       magnitude_(workspace.device(), 1),
       tags_(workspace.device()) {
   if (!rule.region) return;
-  // Bounds say nothing of where a raster has which values.
+  // Interval bounds cannot locate a raster's values, so a region that uses a raster gets no bounds.
   const Tape tape(workspace.spec(), {rule.region});
   const auto is_raster = [](const auto& each) { return each.node->kind == Node::Kind::raster; };
   if (std::ranges::none_of(tape.instructions(), is_raster)) {
@@ -51,13 +51,13 @@ void Tagger::collect_tags(Pool pool, double time) const {
   launch(collect_tags_, {.reads_around = {pool}});
 }
 
-// A shape or an edge is likely to be somewhere, and is worth seconds; features are sought in every
-// run.
+// A shape or an edge probably exists, so its search may take seconds. Features are sought in every
+// run, so their search is cheaper.
 void Tagger::seek_shape(int addition) const { seek(Sought::shape, addition, 1 << 28); }
 void Tagger::seek_features() const { seek(Sought::features, none, 1 << 24); }
 void Tagger::seek_edges(Pool pool) const { seek(Sought::edges, none, 1 << 28, pool); }
 
-/// As finely as about that many evaluations allow.
+/// Searches between the cell centres, with about `evaluations` samples in the whole mesh.
 void Tagger::seek(Sought sought, int addition, double evaluations, std::optional<Pool> read) const {
   const Mesh& mesh = workspace_.mesh();
   const auto samples = static_cast<int>(
@@ -72,7 +72,7 @@ void Tagger::seek(Sought sought, int addition, double evaluations, std::optional
   });
 }
 
-/// The inside of a patch, and as far around it as a region may move before the next regrid.
+/// Returns the interior of a patch, widened by how far a region may move before the next regrid.
 Region Tagger::reach_of(const Patch& patch, double time) const {
   const Domain& domain = workspace_.spec().domain;
   const Grid& grid = workspace_.mesh().grid();

@@ -15,11 +15,11 @@ class Tagger {
   void collect_tags(Pool pool, double time) const;
   /// Tags the patches in which finer cells would hit the shape of an addition.
   void seek_shape(int addition) const;
-  /// Tags those whose initial values have features between the centres.
+  /// Tags the patches whose initial values have features between the cell centres.
   void seek_features() const;
-  /// Tags those with an edge of an empty region between the centres.
+  /// Tags the patches that have an edge of an empty region between the cell centres.
   void seek_edges(Pool pool) const;
-  /// They include the patches that the rule's region touches between the centres, at that time.
+  /// Returns the tags, adding the patches that the rule's region touches between cell centres.
   std::vector<Bits> tags(double time);
 
  private:

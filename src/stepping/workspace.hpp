@@ -12,27 +12,27 @@ class Workspace : public Runtime {
       : Runtime(spec, device, binaries, profile), mesh_(std::move(mesh)) {}
 
   const Mesh& mesh() const { return mesh_; }
-  /// The executor is then to be fitted to it.
+  /// Replaces the mesh. The caller must then call `Executor::fit`.
   void set_mesh(Mesh mesh) { mesh_ = std::move(mesh); }
 
   Executor& executor() const { return *executor_; }
   void set_executor(std::unique_ptr<Executor> residency) { executor_ = std::move(residency); }
 
-  /// For a launch that needs no patches.
+  /// Returns the context for a launch that needs no patches.
   Context context() const { return context_for(mesh_.grid()); }
 
   Traffic& traffic() const { return traffic_; }
 
   /// Gives the clock the findings of all ranks. Collective.
   void merge_findings() const;
-  /// The part of that which adds the volumes through the sides.
+  /// Sums the inflow through each side over all ranks, as a part of `merge_findings`.
   void sum_entered(std::span<Clock> clocks) const;
-  /// How long that has waited for other ranks.
+  /// Returns how long `merge_findings` has waited for other ranks.
   double merging_seconds() const { return merging_seconds_; }
 
-  /// Runs a kernel whose items are patches, a bounded number at a time. `launch` is given the part,
-  /// the context and the size of a piece, and where to put its results; `collect` is then given
-  /// those.
+  /// Runs a kernel with one item per patch, on a bounded number of patches at a time. `launch` gets
+  /// the part, the context and size of a piece, and the buffer for its results. `collect` then gets
+  /// those results.
   template <class T>
   void for_patch_results(const Access& use, Index results_per_patch, const auto& launch,
                          const auto& collect) const {
