@@ -1,5 +1,5 @@
-// The arrays that a case's state consists of. Executors, messages, regrids and checkpoints walk
-// this list, and know no more of an array than it says.
+// The arrays that make up a case's state. Executors, messages, regrids and checkpoints know them
+// only through this list. A *record* is one patch's whole state, stored array after array.
 #pragma once
 
 #include <vector>
@@ -13,15 +13,15 @@ CellFormat format_of(const Case& spec);
 
 class ArrayList {
  public:
-  /// From what the equation, the method and the output declare.
+  /// Lists the arrays that the equation, the method and the output declare.
   explicit ArrayList(const Case& spec) : ArrayList(spec, format_of(spec)) {}
   ArrayList(const Case& spec, const CellFormat& format);
 
-  /// All that the case has, array by array.
+  /// Returns all the case's pools, array by array.
   const std::vector<Pool>& pools() const { return pools_; }
-  /// Those that every step needs. The marks can wait for the first repair.
+  /// Returns the pools that every step needs. The marks are not needed until the first repair.
   const std::vector<Pool>& lasting_pools() const { return lasting_; }
-  /// Those that make up a state, in the order of a record.
+  /// Returns the pools that make up a state, in the order of a record.
   std::vector<Pool> of_state(Pool state) const;
 
   Index block_bytes(Pool pool) const { return arrays_[pool.array].block_bytes; }
@@ -30,17 +30,17 @@ class ArrayList {
 
   Index bytes(Pool pool, PoolSize size) const;
   Index bytes(const std::vector<Pool>& pools, PoolSize size) const;
-  /// Of all pools.
+  /// Returns the bytes of all pools.
   Index bytes(PoolSize size) const { return bytes(pools_, size); }
-  /// Of a patch, before and after a step.
+  /// Returns the bytes of a patch before and after a step. Both states share the fields.
   Index bytes_of_two_states() const { return 2 * record_bytes() - block_bytes(fields_pool); }
 
  private:
   struct Array {
     Index block_bytes = 0;
-    /// Of a block of ghost cells; 0 if it has none.
+    /// The bytes of a block of ghost cells, or 0 if the array has no ghost cells.
     Index slab_bytes = 0;
-    /// Two let a rejected step leave it as it was.
+    /// The number of pools. With two or more, a rejected step leaves its input intact.
     int copies = 0;
     bool is_in_record = true;
   };

@@ -10,13 +10,14 @@ namespace hugoniot {
 
 /// One copy of one array.
 struct Pool {
-  // The numbers of the arrays. The carried ones begin with the running maxima.
+  // The numbers of the arrays. *Carried* arrays pass from step to step without ghost cells, and the
+  // first of them holds the running maxima.
   static constexpr int unknowns = 0;
   static constexpr int fields = 1;
   static constexpr int marks = 2;
   static constexpr int first_carried = 3;
   static constexpr int max_arrays = first_carried + max_carried;
-  /// The states before and after a step, and those of its stages.
+  /// The most copies of an array: the states before and after a step, and those of its stages.
   static constexpr int max_copies = most_stages + 1;
 
   int array = unknowns;
@@ -26,31 +27,32 @@ struct Pool {
   constexpr bool operator==(const Pool&) const = default;
 };
 
-/// Only the last two states exist. The pool of its unknowns stands for a whole state.
+/// Returns the pool of the unknowns after that many steps, which also names the whole state. Two
+/// pools alternate.
 constexpr Pool state_after(Index steps) { return {Pool::unknowns, static_cast<int>(steps % 2)}; }
 constexpr Pool other_state(Pool pool) { return {pool.array, 1 - pool.copy}; }
-/// For the unknowns of a stage.
+/// Returns a pool for the unknowns of an intermediate stage.
 constexpr Pool spare_pool(int number) { return {Pool::unknowns, 2 + number}; }
 
 inline constexpr Pool fields_pool{Pool::fields, 0};
 inline constexpr Pool marks_pool{Pool::marks, 0};
 
-/// A stage has no carried arrays of its own, and borrows those of a state.
+/// Returns a carried array of a state. A stage has none of its own, and borrows those of a state.
 constexpr Pool carried_of(Pool state, int number) {
   return {Pool::first_carried + number, state.copy % 2};
 }
 constexpr Pool maxima_of(Pool state) { return carried_of(state, 0); }
-/// The method's are numbered as in `Scheme::carried_arrays`.
+/// Returns one of the method's own arrays, numbered as in `Scheme::carried_arrays`.
 constexpr Pool own_array_of(Pool state, int number) { return carried_of(state, 1 + number); }
 
-/// It may name pools that the case does not have.
+/// A set of pools. It may include pools that the case does not have.
 class PoolSet {
  public:
   constexpr PoolSet(std::initializer_list<Pool> pools = {}) {
     for (const Pool pool : pools) add(pool);
   }
 
-  /// All that a checkpoint holds of a state.
+  /// Returns all the pools of a state that a checkpoint stores.
   static constexpr PoolSet whole(Pool state) {
     PoolSet all{state, fields_pool};
     for (int number = 0; number < max_carried; ++number) all.add(carried_of(state, number));

@@ -1,4 +1,4 @@
-// Where the pools of some patches lie, in the memory of one device.
+// The memory of some patches' pools on one device.
 #pragma once
 
 #include "device/buffer.hpp"
@@ -6,7 +6,7 @@
 
 namespace hugoniot {
 
-/// It owns nothing. A pool that is absent is null.
+/// A non-owning view of the pools. An absent pool is null.
 struct Pools {
   const ArrayList* arrays = nullptr;
   PoolSize size{};
@@ -17,22 +17,22 @@ struct Pools {
     return static_cast<char*>(data[pool]) + number * arrays->block_bytes(pool);
   }
 
-  // As kernels take them.
+  // These return a state in the forms that kernels take.
   StateArrays state(Pool unknowns) const;
   WholeState whole(Pool unknowns) const;
-  /// Where a regrid writes the patches that take the place of this state's.
+  /// Returns the pools into which a regrid writes this state's new patches.
   WholeState successor(Pool unknowns) const;
 
-  // Between consecutive patches of a state and records in any memory.
+  // These copy between consecutive patches of a state and records in any memory.
   void copy_to_records(Queue& queue, Pool state, Index first, Index count, void* records) const;
   void copy_from_records(Queue& queue, Pool state, Index first, Index count,
                          const void* records) const;
 };
 
-/// Copies blocks that lie a pitch apart at each end, in one piece if neither has gaps.
+/// Copies `count` strided blocks, as one contiguous copy if neither side has gaps.
 void copy_blocks(Queue& queue, Rows<void> to, Rows<const void> from, Index bytes, Index count);
 
-/// The memory of the pools, which begin empty.
+/// Owns the memory of the pools, which start empty.
 class PoolBuffers {
  public:
   PoolBuffers(Device& device, const ArrayList& arrays);
@@ -40,9 +40,9 @@ class PoolBuffers {
   Buffer& operator[](Pool pool) { return buffers_[pool.number()]; }
   const Buffer& operator[](Pool pool) const { return buffers_[pool.number()]; }
 
-  /// Returns whether the memory is new. Otherwise the pool keeps its contents.
+  /// Sizes a pool, and returns whether its memory is new. Otherwise the pool keeps its contents.
   bool fit(Pool pool, PoolSize size) { return (*this)[pool].fit(arrays_.bytes(pool, size)); }
-  /// Gives the state the pools that `Pools::successor` names.
+  /// Swaps the state's pools with those that `Pools::successor` names.
   void take_successor(Pool state);
 
   Pools view(PoolSize size) const;
