@@ -5,10 +5,10 @@
 
 namespace hugoniot {
 
-/// A program whose kernels the library calls to learn something of an equation, on any back end.
+/// A host program that the library calls to query an equation, whatever the case's back end.
 class HostProgram {
  public:
-  /// Collective.
+  /// Compiles and loads the program. Collective.
   explicit HostProgram(const Program& program)
       : module_(device_->load(
             build_on_one_rank(*host::make_compiler(host::Tuning::none), {program})[0])) {}

@@ -28,7 +28,7 @@ std::string returning(const Emitter& code, const std::string& value) {
   return fmt::format("{{\n{}    return {};\n  }}\n", code.statements(), value);
 }
 
-/// A function's body that runs one of the blocks, by the value of a variable.
+/// Returns a function body that runs one of the blocks, chosen by the value of a variable.
 std::string switch_over(std::string_view variable, const Names& blocks) {
   std::string body = "{\n";
   for (std::size_t i = 0; i < blocks.size(); ++i) {

@@ -25,7 +25,7 @@ using Patches = Layout<Model, {patch}, CarriedSizes{{{{{carried}}}}}, {mantissa}
 
 constexpr std::string_view kernel_macro = "HUGONIOT_KERNEL(";
 
-/// Those that differ from the defaults.
+/// Returns the definitions of the traits that differ from the defaults.
 std::string members_of(const EquationTraits& traits) {
   Names members;
   const std::pair<const char*, bool> flags[] = {{"is_nonconvex", traits.is_nonconvex},

@@ -6,11 +6,12 @@
 
 namespace hugoniot {
 
-/// Whether kernels keep to their context's extent, as streaming needs. They serve any residency.
+/// Whether kernels clip their work to their context's extent, as streaming needs. Kernels that clip
+/// work with any residency.
 enum class Clips : bool { no, yes };
 
-/// The body follows those headers of `kernels`, and may use the types `Model` and `Patches`. Their
-/// reals are the case's, unless `real` names others.
+/// Makes a program from headers in `kernels` and a body, which may use the types `Model` and
+/// `Patches`. Those have the case's floating-point type, unless `real` names another.
 Program make_program(const Case& spec, Clips clips, const Names& headers, const std::string& body,
                      std::string_view real = {});
 
@@ -30,11 +31,11 @@ struct KernelList {
 /// A method's kernels, by the program that they go into.
 struct MethodPrograms {
   KernelList step;
-  /// These count only on an adaptive mesh.
+  /// These kernels are compiled only for an adaptive mesh.
   KernelList levels;
-  /// These may name the class `Fields`. An adaptive mesh needs the kernel "transfer" here.
+  /// These kernels may use the class `Fields`. An adaptive mesh needs the kernel "transfer" here.
   KernelList fields;
-  /// These may name the class `Problem`.
+  /// These kernels may use the class `Problem`.
   KernelList problem;
 };
 

@@ -7,7 +7,7 @@
 namespace hugoniot {
 namespace {
 
-/// What reads or moves the state, whatever the case's expressions are.
+/// Returns the kernels that read or move the state, and do not depend on the case's expressions.
 Program state_program(const Case& spec, Clips clips) {
   Names headers{"core/control", "sampling/inspect", "core/layers"};
   std::string body =
@@ -29,7 +29,7 @@ Program results_program(const Case& spec, Clips clips) {
   return make_program(spec, clips, {"sampling/inspect"}, body);
 }
 
-/// What samples the fields: at the start, on a restart, and in a regrid.
+/// Returns the kernels that sample the fields: at the start, on a restart, and in a regrid.
 Program fields_program(const Case& spec, Clips clips, KernelList list) {
   list.headers.insert(list.headers.begin(), "problem/initial");
   if (!spec.equation.fields.empty()) {

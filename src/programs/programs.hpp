@@ -1,4 +1,4 @@
-// The few lines that specialise the kernels for a case.
+// Generates and compiles the short programs that specialise the kernels for a case.
 #pragma once
 
 #include "case/case.hpp"
@@ -19,7 +19,7 @@ struct Binary {
 
 using Binaries = std::vector<Binary>;
 
-/// Collective.
+/// Compiles the case's programs, or takes them from the cache. Collective.
 Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips = Clips::no,
                        const Build& build = compile_cached);
 
