@@ -19,10 +19,10 @@ namespace {
 
 namespace nb = nanobind;
 using Path = std::filesystem::path;
-/// For whatever takes its turn: the thread whose turn it is may be waiting for Python.
+/// Releases the GIL in calls that use `in_turn`, since the thread that is inside may need the GIL.
 using LetsPythonRun = nb::call_guard<nb::gil_scoped_release>;
 
-/// Messages quote what users have written, in whatever encoding.
+/// Decodes text leniently, since messages may quote user input that is not UTF-8.
 nb::object decoded(std::string_view text) {
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is given the size
   return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
@@ -53,7 +53,7 @@ struct LoadedCase {
   std::shared_ptr<const Case> spec;
 };
 
-/// A run that any thread may call, in turn.
+/// A run that any thread may call. The calls are serialised.
 class OpenRun {
  public:
   OpenRun(const LoadedCase& loaded, const RunOptions& options)
