@@ -1,4 +1,4 @@
-// What kernels are given.
+// The argument structs that the library passes to kernels.
 #pragma once
 
 #include "kernels/core/clock.hpp"
@@ -9,7 +9,7 @@
 namespace hugoniot {
 
 inline constexpr int max_parameter_values = 64;
-/// A coarsest cell has at most 2 to this power of the finest in it, if its fields vary.
+/// If the fields vary, a coarsest cell holds at most 2^max_field_sample_bits of the finest cells.
 inline constexpr int max_field_sample_bits = 20;
 
 /// The equation's parameters, in the order of their declaration.
@@ -30,8 +30,8 @@ struct Context {
   Extent extent{};
 };
 
-/// One stage: output = base + length * step * (the right-hand side of input). At order 5 it also
-/// gains length * (input - base).
+/// The arguments of one stage: output = base + length * step * L(input), where L is the right-hand
+/// side. At order 5, the output also gains length * (input - base).
 struct StageArguments {
   Context context;
   StateArrays base;
@@ -42,35 +42,35 @@ struct StageArguments {
   double length;
   /// Whether the output's rate goes into the clock's findings.
   bool checks = true;
-  /// For each patch in the pool, if the scheme reads them.
+  /// The diagonal neighbours of each patch in the pool, if the scheme reads them.
   const Diagonals* diagonals = nullptr;
 };
 
-/// The samples, the fluxes along each of three axes, and the update.
+/// The number of steps in a split sweep: the samples, the fluxes along three axes, and the update.
 inline constexpr int sweep_steps = 5;
 
-/// For a stage that is done in steps, through memory.
+/// The arguments of a stage whose steps pass their results on through temporaries in memory.
 struct StepArguments {
   StageArguments stage;
   void* temporaries;
-  /// How many of them share those.
+  /// The number of patches that share the temporaries.
   Index patches;
 };
 
-/// Of a Runge-Kutta step.
+/// The largest number of stages in a Runge-Kutta step.
 inline constexpr int most_stages = 7;
-/// That of the limiter which every step has. Later ones are repairs.
+/// The number of the limiter's round that every step has. Later rounds are repairs.
 inline constexpr int first_round = 1;
 
-/// For the schemes that work along lines: discontinuous Galerkin and finite differences.
+/// The arguments of the schemes that work along lines: DG and finite differences.
 struct LineArguments {
   StageArguments stage;
-  /// A sweep's output also gains these shares of (an earlier stage's result - base). For the
-  /// limiter they are the inputs of all stages, with the weights of their rates in the step.
+  /// A sweep's output also gains shares[n] * (earlier[n] - base) for each n < terms. For the
+  /// limiter, `earlier` holds the inputs of all stages, and `shares` their Runge-Kutta weights.
   int terms = 0;
   StateArrays earlier[most_stages] = {};
   double shares[most_stages] = {};
-  /// What ADER's predictor writes. Mean k is weighted by (1 - t)^k.
+  /// The outputs of the ADER predictor. Mean k is the time average with the weight (1 - t)^k.
   StateArrays means[3] = {};
   StateArrays defects[3] = {};
   double dissipation = 0;
@@ -83,7 +83,7 @@ struct LineArguments {
   /// The output's array `limited`.
   void* limited = nullptr;
 
-  /// A launch may take only some items, if their work-groups need temporaries.
+  /// The first item of this launch. Work-groups that need temporaries may run in several launches.
   Index first_item = 0;
   void* temporaries = nullptr;
 };
@@ -93,25 +93,25 @@ struct DiffusionArguments {
   const Jump* jumps;
 };
 
-/// A point source has several rows of amplitudes: all of them, and for each axis those of the
-/// tractions that vanish on a surface across it.
+/// The number of rows of amplitudes of a point source. One row has all amplitudes, and the row of
+/// each axis has those of the tractions that vanish on a surface normal to that axis.
 inline constexpr int source_rows = 4;
 
-/// A point source's share of a cell, over the cell's volume.
+/// A point source's share of one cell, divided by the cell's volume.
 struct Deposit {
   Address position;
   int patch;
-  /// Among those of all sources.
+  /// The row of amplitudes, counted through the rows of all sources.
   int row;
   double density;
 };
 
 struct PointSourceArguments {
   StageArguments stage;
-  /// In the order of their positions.
+  /// The deposits, sorted by position.
   const Deposit* deposits;
   Index count;
-  /// For each row, one for each unknown.
+  /// The amplitude of each unknown, row by row.
   const double* amplitudes;
 };
 
@@ -119,18 +119,18 @@ struct MaximaArguments {
   Context context;
   WholeState before;
   WholeState after;
-  /// Whether they begin with this state.
+  /// Whether the running maxima start from this state.
   bool is_first;
 };
 
 struct RepairArguments {
   StageArguments stage;
-  /// One byte for each cell of the pool.
+  /// One byte for each cell of the pool, which is nonzero if the cell is marked for repair.
   const unsigned char* marks;
 };
 
 struct RefluxArguments {
-  /// With null for the marks, unless the step is being repaired.
+  /// The stage and its marks. The marks are null unless the step is being repaired.
   RepairArguments repair;
   const Jump* jumps;
 };
@@ -138,15 +138,15 @@ struct RefluxArguments {
 struct SpeedArguments {
   Context context;
   StateArrays state;
-  /// A cell is bad from this rate on.
+  /// A cell is bad if its rate is at least this large.
   double bad_rate;
   /// Where to mark bad cells, or null.
   unsigned char* marks;
-  /// Whether it is part of a step, and so does nothing once the clock has halted.
+  /// Whether the launch is part of a step, and so does nothing once the clock has halted.
   bool queued = false;
 };
 
-/// What a pool holds. All but the first are of ADER's predictor.
+/// What a pool holds. All values but `state` are outputs of the ADER predictor.
 enum class Contents : unsigned char { state, mean_over_step, weighted_mean, flux };
 
 struct BoundaryArguments {
@@ -155,19 +155,19 @@ struct BoundaryArguments {
   const BoundaryStrip* strips;
   const Diagonals* diagonals;
   StateArrays state;
-  /// Of the state, as a fraction of the step.
+  /// The time of the state, as a fraction of the step.
   double time;
   Contents contents = Contents::state;
 };
 
 struct CutArguments {
-  /// Finite volumes have only the stage, and in a repair the marks.
+  /// Finite volumes use only the stage of these arguments, and in a repair also the marks.
   LineArguments lines;
   Cuts cuts;
-  /// Of the faces.
+  /// The side of the domain on which the faces lie.
   int side;
   Contents contents;
-  /// Of the stage's fluxes in the whole step.
+  /// The weight of the stage's fluxes in the whole step.
   double weight = 1;
 };
 
@@ -175,9 +175,9 @@ struct CutArguments {
 struct GhostTarget {
   const Clock* clock;
   StateArrays pool;
-  /// Null for a state.
+  /// The marks, or null if the target is a state.
   unsigned char* marks;
-  /// How many layers of them.
+  /// The number of layers of ghost cells to fill.
   int width;
 };
 
@@ -190,17 +190,17 @@ struct JumpArguments {
 struct LayerArguments {
   GhostTarget target;
   const Layer* layers;
-  /// The layers one after another, each word by word.
+  /// The message buffer. It holds the layers one after another, each stored word by word.
   void* messages;
 };
 
 struct TransferArguments {
-  /// With the old table.
+  /// The context, with the patch table of the old mesh.
   Context context;
   const Transfer* transfers;
   WholeState old;
   WholeState made;
-  /// The records of those that leave the rank.
+  /// The records of the patches that leave the rank.
   void* outgoing;
 };
 
@@ -210,13 +210,13 @@ struct TagArguments {
   double time;
   double refine_above;
   double coarsen_below;
-  /// The largest magnitude of the variable anywhere.
+  /// The largest magnitude of the refinement variable in the domain.
   double* magnitude;
-  /// How many cells around a rough one are refined with it.
+  /// The number of cells around a tagged cell that are refined with it.
   int buffer;
   /// Whether the edges of empty regions stay on the finest level.
   bool follows_edges;
-  /// One for each patch of the rank, which gains bits.
+  /// The refinement tag of each patch of the rank. Kernels only set bits in it.
   Bits* tags;
 };
 
@@ -225,9 +225,9 @@ struct SeekArguments {
 
   TagArguments tag;
   Sought sought;
-  /// Whose shape it is.
+  /// The number of the `[[initial.add]]` whose shape is sought.
   int addition;
-  /// The most along each axis of a cell.
+  /// The largest number of samples along each axis of a cell.
   int samples;
 };
 
@@ -245,8 +245,8 @@ struct ConversionArguments {
   void* unpacked;
 };
 
-/// The largest change that a step makes to an unknown, and the largest that rounding would undo
-/// where its changes are small.
+/// The largest change that a step makes to an unknown, and the largest change that rounding would
+/// undo in the cells whose changes are small.
 struct Changes {
   double largest;
   double largest_lost;
@@ -256,7 +256,7 @@ struct ChangeArguments {
   Context context;
   StateArrays state;
   double step;
-  /// One for each unknown, which grow.
+  /// The maxima for each unknown, which the kernel raises.
   Changes* changes;
 };
 
@@ -268,7 +268,7 @@ struct InitialArguments {
   Cuts cuts{};
 };
 
-/// A sum with its rounding error, which together are exact to about 30 digits.
+/// A compensated sum (Knuth's TwoSum). The value plus the error is exact to about 30 digits.
 struct CompensatedSum {
   double value;
   double error;
@@ -289,12 +289,12 @@ struct ShapeSum {
 struct ShapeSumArguments {
   Context context;
   int addition;
-  /// One for each patch.
+  /// The sum over each patch.
   ShapeSum* sums;
   Cuts cuts;
 };
 
-/// What one patch adds to the summary of one variable. Sums count a coarsest cell as one.
+/// One patch's part of the summary of one variable. A coarsest cell has weight 1 in the sums.
 struct Tally {
   CompensatedSum total;
   double min;
@@ -310,33 +310,34 @@ struct TallyArguments {
   WholeState whole;
   double time;
   bool with_errors;
-  /// For each patch, the variables: unknowns, primitives, fields and carried values.
+  /// For each patch, a tally of each variable: unknowns, primitives, fields and carried values.
   Tally* tallies;
 };
 
-/// A state on a device, and records with those of its cells that had to be fetched from the host.
+/// A state on a device, and the records of the patches that had to be fetched from the host.
 struct CellPools {
   WholeState whole;
   void* fetched;
 
-  /// From an address in `fetched` to what stands for it in a list, and back.
+  /// Maps an address in `fetched` to its encoding in a list of cells. It is its own inverse.
   static constexpr Address mirrored(Address at) { return {none - 1 - at.block, at.cell}; }
 };
 
 struct SampleArguments {
   Context context;
   CellPools pools;
-  /// In the state, or mirrored. `no_address` gives zeros.
+  /// The cells to sample: addresses in the state, or mirrored ones. `no_address` gives zeros.
   const Address* cells;
   Index count;
-  /// `count` values for each variable.
+  /// The output: `count` values for each variable.
   double* values;
-  /// With elements: for each cell, where to take its polynomial, in cells from the centre. Null for
-  /// the nodes' own values.
+  /// With elements: the point at which to evaluate each cell's polynomial, in cell widths from the
+  /// cell's centre. Null selects the values at the nodes.
   const Point<3>* shifts = nullptr;
 };
 
-/// Sampling after every step, into a ring of rows: the time, then the values of a sample.
+/// The arguments for sampling after every step into a ring buffer. A row holds the time, and then
+/// the sampled values.
 struct RecordArguments {
   SampleArguments sample;
   Index rows;

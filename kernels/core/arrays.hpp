@@ -8,14 +8,14 @@
 
 namespace hugoniot {
 
-/// In place of the number of a row or of a block.
+/// The number of a missing row or block.
 inline constexpr int none = -1;
 
 /// Where a cell lies in any array.
 struct alignas(8) Address {
   int block;
-  /// Its offset within the block. That of a real cell is in range; one that only stands for a
-  /// patch's first cell need not be.
+  /// The offset within the block. It is in range for a real cell, but need not be for an address
+  /// that only serves as the origin of a patch's coordinates.
   int cell;
 
   constexpr Address operator+(int shift) const { return {block, cell + shift}; }
@@ -27,7 +27,7 @@ struct alignas(8) Address {
     return block != other.block ? block < other.block : cell < other.cell;
   }
 
-  /// In an array whose blocks have that many words.
+  /// Returns the index of the cell's first word in an array with `block_words` words in a block.
   constexpr Index word(int block_words) const { return Index{block} * block_words + cell; }
 };
 
@@ -36,10 +36,10 @@ inline constexpr Address no_address{none, 0};
 /// One copy of the unknowns, with the fields.
 struct StateArrays {
   void* unknowns = nullptr;
-  /// All copies share those of the patches.
+  /// The fields of the patches, which all copies share.
   void* fields = nullptr;
-  /// Each copy has its own for the ghost cells, since they may depend on the state and the time.
-  /// This is where block 0 of those would lie.
+  /// The fields of the ghost cells. Each copy has its own, since they may depend on the state and
+  /// the time. The pointer is offset to where block 0 would lie.
   void* ghost_fields = nullptr;
   /// The blocks from this one on hold ghost cells.
   int patch_blocks = 0;
@@ -49,11 +49,11 @@ struct StateArrays {
   }
 };
 
-/// Of the arrays that a step carries on without ghost cells: the running maxima, and then the
-/// method's own.
+/// The largest number of carried arrays, which pass from step to step and have no ghost cells. The
+/// running maxima come first, and then the method's own arrays.
 inline constexpr int max_carried = 4;
 
-/// How many components each of them has.
+/// The number of components of each carried array.
 struct CarriedSizes {
   int of[max_carried] = {};
 

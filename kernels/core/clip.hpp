@@ -5,8 +5,9 @@
 
 namespace hugoniot {
 
-/// The steps of a streamed pass trail one another by a few cells, so their launches end within
-/// patches. That is along the last two axes at most. For any other state, all of this is constant.
+/// The range of a patch's cells that a launch updates. The steps of a streamed pass trail one
+/// another by a few cells, so their launches end within patches, along the last two axes at most.
+/// Without streaming, the range is the whole patch and is known at compile time.
 template <class Layout>
 class Clip {
  public:
@@ -34,7 +35,7 @@ class Clip {
   bool has(const Coordinates& at) const { return has(0, at[0]) && has(1, at[1]) && has(2, at[2]); }
   bool is_empty() const { return first(0) >= end(0) || first(1) >= end(1) || first(2) >= end(2); }
 
-  /// Whether what is found in its cells goes to the clock.
+  /// Returns whether findings in the patch's cells are reported to the clock.
   bool reports() const { return !Layout::is_streamed || reports_; }
 
  private:

@@ -8,14 +8,14 @@
 
 namespace hugoniot {
 
-/// Above the rate of any admissible cell, in either precision. The flag that asks for a repair
-/// thus travels in the reduction that the time step needs anyway.
+/// The rate of an inadmissible cell, which exceeds every admissible rate in either precision. The
+/// request for a repair thus travels in the reduction that the time step needs anyway.
 inline constexpr double inadmissible_rate = 0x1p127;
 inline constexpr Bits nowhere = ~Bits{0};
-/// In place of the number of a cell that another rank has.
+/// Stands for the number of a cell that lies on another rank.
 inline constexpr Bits elsewhere = nowhere - 1;
 
-/// Those of shallow water, whose volume is counted.
+/// The number of sides through which the inflow of shallow water is counted.
 inline constexpr int counted_sides = 4;
 
 /// What kernels report about the state that they wrote. A cell's *rate* is the sum over the axes
@@ -34,7 +34,7 @@ struct Findings {
   Bits bad_source = nowhere;
   /// Nonzero if a kernel has marked a cell that was not marked before.
   Bits newly_marked = 0;
-  /// The volume that the step lets in through each side, over the domain's area.
+  /// The volume that the step lets in through each side, divided by the domain's area.
   FixedPoint entered[counted_sides]{};
 
   void add(const Findings& other) {
@@ -51,7 +51,8 @@ struct Findings {
 struct Clock {
   enum class Status : unsigned char {
     running,
-    /// At the stop time or the stop step, or past the pause time or the lull.
+    /// The clock has reached the stop time, the stop step or the pause time, or the next step would
+    /// exceed `lull_step` or `lull_end`.
     arrived,
     /// The last step is not accepted; its input is still the current state.
     rejected,
@@ -61,24 +62,24 @@ struct Clock {
     unstable
   };
 
-  /// A step is rejected if the speeds of its result, or those that a boundary brings
-  /// while it lasts, give it a Courant number above these. That takes a flow that is started
-  /// abruptly.
+  /// A step is rejected if its Courant number exceeds `result_limit` with the speeds of its result,
+  /// or `inflow_limit` with those that a boundary brings in. Only a flow that starts abruptly does
+  /// that.
   double result_limit = 4;
   static constexpr double inflow_limit = 1.1;
   /// An adaptive step is also rejected if it multiplies the rate by more than this.
   double gain_limit = never;
 
-  /// A fixed step may have this one, which allows for a limit that was typed with few digits.
+  /// The largest Courant number of a fixed step, with a margin for a step typed with few digits.
   static constexpr double fixed_limit = 1 + 1e-6;
   static constexpr double never = 1e300;
-  /// Two output times that are closer than this part of their interval count as one.
+  /// Two output times count as one if they differ by less than this fraction of their interval.
   static constexpr double output_rounding = 1e-9;
 
   /// The Courant number at the scheme's limit of stability, and that of an adaptive step.
   double stable_courant = 1;
   double cfl = 0;
-  /// Zero for an adaptive step.
+  /// The length of a fixed step, or zero if the step is adaptive.
   double fixed_step = 0;
   /// The adaptive step while no wave moves.
   double idle_step = 0;
@@ -88,29 +89,29 @@ struct Clock {
 
   double time = 0;
   Index steps = 0;
-  /// Of the current state.
+  /// The rate of the current state.
   double rate = 0;
-  /// Of the steps that stand.
+  /// The largest Courant number of the accepted steps.
   double largest_courant = 0;
   double entered[counted_sides]{};
 
-  /// The stretch under way, from one output to the next.
+  /// The start and the stop of the current stretch, which runs from one output to the next.
   double start_time = 0;
   Index start_steps = 0;
   double stop_time = 0;
   Index stop_steps = 0;
-  /// Unlike the stop time, this shortens no step.
+  /// The clock also halts once it reaches this time, but shortens no step to meet it.
   double pause_time = never;
 
-  /// Steps up to this long follow the sources and boundaries until that time. The clock halts
-  /// before any other, which the host then plans.
+  /// Until `lull_end`, steps no longer than `lull_step` resolve the sources and boundary values in
+  /// time. The clock halts before any other step, which the host then plans.
   double lull_step = never;
   double lull_end = never;
   /// If the host has planned the step under way, the time that it must not pass; else 0.
   double forced_end = 0;
-  /// For a scheme of order 1, the shortest step that the forcing asks for. If steps are otherwise
-  /// longer, they will be uneven, and deliver the true amount only if they read it at their
-  /// middles.
+  /// For forward Euler, the shortest step that the forcing asks for. If steps are otherwise longer,
+  /// their lengths vary, and they add the right amount only if they evaluate the forcing at their
+  /// midpoints.
   double briefest = never;
 
   /// The step under way.
@@ -122,7 +123,7 @@ struct Clock {
   bool running() const { return status == Status::running; }
   bool out_of_steps() const { return steps >= stop_steps; }
 
-  /// Begins a new stretch if the length changes.
+  /// Sets the fixed step, and begins a new stretch if its length changes.
   void fix_step(double length) {
     if (length == fixed_step) return;
     fixed_step = length;
@@ -131,7 +132,7 @@ struct Clock {
     start_steps = steps;
   }
 
-  /// As a fraction of the limit.
+  /// Returns the Courant number of a step, as a fraction of the stability limit.
   double courant(double length, double of_rate) const { return length * of_rate / stable_courant; }
 
   double time_at(double fraction_of_step) const {
@@ -154,7 +155,7 @@ struct Clock {
     return cfl < longest * rate ? cfl / rate : longest;
   }
 
-  /// Goes on with the stretch under way, or begins the next if that has ended.
+  /// Sets the stop time and plans a step. Begins a new stretch if the last one has ended.
   void head_for(double until) {
     if (time >= stop_time) {
       start_time = time;
@@ -182,7 +183,8 @@ struct Clock {
     if (fixed_step > 0 && courant(step, rate) > fixed_limit) status = Status::unstable;
   }
 
-  /// A rate that jumps however short the step is must not stall the run.
+  /// Returns whether the step raised the rate by more than `gain_limit`. A tiny step passes, so
+  /// that a rate that jumps at any step length does not stall the run.
   bool gains_too_much() const {
     const double before = max(rate, findings.inflow_rate);
     return fixed_step == 0 && before > 0 && findings.rate > gain_limit * before &&
@@ -211,7 +213,8 @@ struct Clock {
   }
 
  private:
-  /// From the start of the stretch, so that no rounding piles up.
+  /// Returns the time after that many steps. It counts from the start of the stretch, so that no
+  /// round-off accumulates.
   double fixed_time(Index after_steps) const {
     return start_time + static_cast<double>(after_steps - start_steps) * fixed_step;
   }

@@ -32,13 +32,13 @@ constexpr ComponentAxes axes_of(Variable::Kind kind, int dim, int component) {
   return {};
 }
 
-/// One bit for each component in every mask.
+/// The properties of a list's components, as masks with one bit for each component.
 struct Components {
   int count = 0;
   Bits positive = 0;
   Bits non_negative = 0;
   Bits tracers = 0;
-  /// Those whose sign a mirror along the axis changes.
+  /// For each axis, the components that change sign in a reflection along it.
   Bits odd[3] = {};
 
   template <int Size>

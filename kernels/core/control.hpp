@@ -1,4 +1,4 @@
-// The kernels that decide whether a step stands.
+// The kernels that decide whether a step is accepted.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -7,7 +7,7 @@
 
 namespace hugoniot {
 
-/// Has one item.
+/// Accepts or rejects the current step. It is launched with one item.
 struct FinishStep : EachItem<FinishStep, Clock*> {
   static void apply(Clock* clock, Index /*item*/) {
     if (clock->running()) clock->finish_step();
@@ -20,7 +20,7 @@ template <class Layout>
 struct ReduceSpeeds {
   using Arguments = SpeedArguments;
   static constexpr Shape shape{.threads = dialect::cell_items.threads};
-  /// The cells that a thread takes at a time.
+  /// The number of cells that a thread takes at a time.
   static constexpr int lanes = shape.threads == 1 ? Layout::edge : 1;
 
   static void run(const SpeedArguments& arguments, const Group& group) {

@@ -1,4 +1,4 @@
-// Between packed records and the plain ones of a checkpoint. An item is a cell.
+// Kernels that convert between packed records and a checkpoint's plain ones. An item is a cell.
 #pragma once
 
 #include "kernels/core/each_item.hpp"

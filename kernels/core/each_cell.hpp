@@ -15,7 +15,7 @@ void for_rectangle(int thread, const auto& body) {
   }
 }
 
-/// Gives each of about `Count` things in an item a thread of its own, if the device has threads.
+/// Gives each of an item's roughly `Count` loop iterations a thread, if the device has threads.
 template <int Count>
 struct Spread {
   static constexpr int threads = dialect::cell_items.threads;

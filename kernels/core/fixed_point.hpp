@@ -4,8 +4,8 @@
 
 namespace hugoniot {
 
-/// A number in two signed words, whose sums do not depend on the order of the terms. It holds up to
-/// 2^33 in steps of 2^-70, from up to 2^23 terms.
+/// A fixed-point number in two signed words, whose sums do not depend on the order of the terms. It
+/// holds up to 2^33 in steps of 2^-70, from up to 2^23 terms.
 struct FixedPoint {
   static constexpr double high_unit = 0x1p-30;
   static constexpr double low_unit = 0x1p-70;
@@ -13,7 +13,7 @@ struct FixedPoint {
   Bits high = 0;
   Bits low = 0;
 
-  /// Zero for what is out of range, which no step that stands has.
+  /// Converts a value. Returns zero if it is out of range, which happens in no accepted step.
   static FixedPoint of(double value) {
     const bool is_in_range = value > -0x1p32 && value < 0x1p32;
     if (!is_in_range) return {};

@@ -10,13 +10,13 @@ Real sign(Real x) {
   return x > 0 ? Real(1) : x < 0 ? Real(-1) : x;
 }
 
-/// Has the sign of the divisor, so that it wraps coordinates.
+/// Returns the remainder with the sign of the divisor, so that it wraps coordinates.
 template <class Real>
 Real mod(Real x, Real divisor) {
   return x - divisor * floor(x / divisor);
 }
 
-// These pass a NaN on from either argument.
+// The minimum and the maximum, which propagate a NaN from either argument.
 template <class Real>
 Real min_or_nan(Real a, Real b) {
   return a < b ? a : b <= a ? b : a + b;

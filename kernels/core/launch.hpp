@@ -5,40 +5,40 @@
 
 namespace hugoniot {
 
-/// Counts cells, items and positions in a pool: more than 32 bits on every device.
+/// The type that counts cells, items and positions in a pool. It has 64 bits on every device.
 using Index = long long;
 using Bits = unsigned long long;
 
-/// How a kernel's items of work map to groups. A kernel exports this beside its entry point, so
+/// How a kernel's items map to work-groups. A kernel exports its shape beside its entry point, so
 /// that its tuning stays in its own header.
 struct Shape {
   int threads = 1;
   int items_per_group = 1;
   int groups_per_item = 1;
-  /// Scratch memory that the threads of one group share.
+  /// The size of the local memory that the threads of one work-group share.
   int local_bytes = 0;
   /// How many groups should fit on a multiprocessor at once, which bounds their registers.
   int resident_groups = 1;
-  /// Whether its threads work only through `dialect::group_step`.
+  /// Whether the kernel's threads work only through `dialect::group_step`.
   bool is_work_group = false;
-  /// What each item needs of the temporaries that the launch is given.
+  /// The size of the temporaries that each item needs.
   Index temporary_bytes = 0;
 };
 
-/// Where in a launch a thread stands.
+/// A thread's position in a launch: its work-group, and its number within that group.
 struct Group {
   Index index;
   int thread;
-  /// Of the whole launch.
+  /// The number of items in the whole launch.
   Index items;
   void* local;
-  /// The back end's own notion of the thread, where a barrier needs that.
+  /// The back end's handle of the thread, if its barrier needs one.
   const void* handle = nullptr;
 };
 
-/// What a kernel in a library of its own is given, to start itself on a device.
+/// The parameters with which a kernel in its own shared library launches itself on a device.
 struct Launch {
-  /// The back end's own.
+  /// The back end's native queue.
   void* queue;
   Index groups;
   Index items;

@@ -31,7 +31,7 @@ struct MoveLayers : EachItem<MoveLayers<Layout, Direction>, LayerArguments> {
     }
   }
 
-  /// A state travels as it is stored. All loads come first, so that they overlap.
+  /// Copies a state in its stored form. All loads precede the stores, so that they overlap.
   static void move_state(typename Layout::Block state, Word* message) {
     const auto place = [&](bool in_pool, int word) {
       return in_pool ? state.address(0, word) : message + word * cells;
@@ -43,7 +43,7 @@ struct MoveLayers : EachItem<MoveLayers<Layout, Direction>, LayerArguments> {
     for (int n = 0; n < Layout::state_words; ++n) *place(Direction != Way::pack, n) = words[n];
   }
 
-  /// Repairs are rare, so a mark simply travels in the first byte of a state's place.
+  /// Copies a mark. Repairs are rare, so a mark simply takes the first byte of a state's slot.
   static void move_mark(unsigned char& mark, unsigned char& sent) {
     if (Direction == Way::pack) {
       sent = mark;

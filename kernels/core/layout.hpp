@@ -10,18 +10,19 @@
 
 namespace hugoniot {
 
-/// What the value of a cell is.
+/// What a cell's value stands for: an average, a point value, or a node of an element.
 struct Meaning {
-  /// Along each axis of an element, whose nodes then stand in the places of cells; else 1.
+  /// The number of nodes along each axis of an element, or 1 without elements. Each node is stored
+  /// as a cell.
   int nodes = 1;
-  /// Whether it is the value at a point, rather than an average.
+  /// Whether a cell holds a point value rather than an average.
   bool is_pointwise = false;
   /// Whether the method's first carried array tells where the subcell limiter has acted.
   bool shows_limiter = false;
 };
 
-/// Patches with `Edge` cells along each axis. Their words are reals, unless the mantissa is
-/// shortened.
+/// The memory layout of patches with `Edge` cells along each axis. A word is a real, unless the
+/// mantissa is shortened.
 template <class PhysicsType, int Edge, CarriedSizes Carried = CarriedSizes{},
           int Mantissa = full_mantissa, bool Streamed = false, Meaning Values = Meaning{}>
 struct Layout {
@@ -66,7 +67,8 @@ struct Layout {
 
   static View view(const StateArrays& arrays) { return {arrays}; }
 
-  /// A ghost cell has no carried values, and shows those of a patch.
+  /// Returns a view of a cell with its carried values. A ghost cell has none, and shows those of
+  /// block 0.
   static Record record(const WholeState& whole, Address at) {
     Record found{view(whole.state) + at, {}};
     if (at.block >= whole.state.patch_blocks) at.block = 0;
@@ -77,7 +79,7 @@ struct Layout {
     return found;
   }
 
-  /// Likewise in a row of records.
+  /// Returns a view of a cell in an array of records.
   static Record record(void* records, Address at) {
     constexpr int record_words = format().words() * cells;
     constexpr int before_fields = format().words_of(Physics::unknowns) * cells;
@@ -90,13 +92,14 @@ struct Layout {
     return found;
   }
 
-  /// Where a regrid's new patch goes.
+  /// Returns the record to which a regrid writes a new patch.
   static Record destination(const TransferArguments& arguments, const Transfer& transfer) {
     const Address start{transfer.block, 0};
     return transfer.leaves_rank ? record(arguments.outgoing, start) : record(arguments.made, start);
   }
 
-  /// What would be loaded again. That, and not the result of the arithmetic, must be admissible.
+  /// Returns `q` as it would be after a store and a load. That value, and not the unrounded one,
+  /// must be admissible.
   static State as_stored(State q) {
     if constexpr (is_packed) {
       q = Coding::encoded(q);
@@ -115,7 +118,7 @@ struct Layout {
 
   static int stride(int axis) { return axis == 0 ? 1 : axis == 1 ? Edge : plane_cells; }
 
-  /// A cell of the patch, or one beyond a side.
+  /// Returns the address of a cell in the patch or beyond one of its sides.
   static Address locate(const Patch& patch, const Coordinates& at) {
     Address start = patch.start;
     for (int axis = 0; axis < dim; ++axis) {
@@ -125,35 +128,36 @@ struct Layout {
     return start + offset(at);
   }
 
-  /// Likewise the cell at a distance along an axis.
+  /// Returns the address of the cell that lies `distance` cells from `at` along the axis.
   static Address locate(const Patch& patch, Coordinates at, int axis, int distance) {
     at[axis] += distance;
     return locate(patch, at);
   }
 
-  /// The first jump of the side along the axis that the cell lies on, or `none`.
+  /// Returns the first level jump of the side, normal to the axis, that the cell touches, or
+  /// `none`.
   static int jump_at(const Patch& patch, const Coordinates& at, int axis) {
     if (at[axis] == 0) return patch.first_jump[side_of(axis, false)];
     return at[axis] == Edge - 1 ? patch.first_jump[side_of(axis, true)] : none;
   }
 
-  /// With elements: whether that side of a box of cells, which begins at `at`, is at a level jump.
+  /// With elements: returns whether that side of the box of cells from `at` lies on a level jump.
   static bool is_at_jump(const Patch& patch, const Coordinates& at, int side, int width = 1) {
     return at[side / 2] == (side % 2 == 0 ? 0 : Edge - width) && patch.first_jump[side] != none;
   }
 
-  /// Its place in an array that has one word a cell.
+  /// Returns the cell's index in an array with one word for each cell.
   static Index cell_number(Address at) { return at.word(cells); }
 
-  /// Of a cell, over that on the coarsest level.
+  /// Returns the volume of the patch's cells, relative to a cell of the coarsest level.
   static double relative_volume(const Patch& patch) { return power_of_two(-dim * patch.level); }
 
-  /// From the centre of a cell to its node, in cells. The cell may lie just below 0.
+  /// Returns the offset from a cell's centre to its node, in cells. `cell` may lie just below 0.
   static double node_shift(int cell) {
     return nodes == 1 ? 0 : gauss<nodes>().shift((cell + nodes) % nodes);
   }
 
-  /// The quadrature weight of a node, as a multiple of a cell.
+  /// Returns the quadrature weight of a node, relative to the volume of a cell.
   static double weight(const Coordinates& at) {
     double product = 1;
     for (int axis = 0; nodes > 1 && axis < dim; ++axis) {
@@ -167,12 +171,12 @@ struct Layout {
     return {grid, patch.level, at};
   }
 
-  /// The weight of a cell or a node in an integral over its patch.
+  /// Returns the weight of a cell or a node in an integral over its patch.
   static double weight(const Grid& grid, const Patch& patch, const Coordinates& at) {
     return weight(at) * geometry(grid, patch, at).volume_factor();
   }
 
-  /// The centre of a cell, or with elements the place of a node.
+  /// Returns the centre of a cell, or with elements the position of a node.
   static Point<dim> centre(const Grid& grid, const Patch& patch, const Coordinates& at) {
     Point<dim> x{};
     for (int axis = 0; axis < dim; ++axis) {

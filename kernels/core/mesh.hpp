@@ -10,7 +10,7 @@ namespace hugoniot {
 /// Sides are numbered x_lower, x_upper, y_lower and so on.
 constexpr int side_of(int axis, bool upper) { return 2 * axis + (upper ? 1 : 0); }
 constexpr int opposite(int side) { return side ^ 1; }
-/// The step along its axis that leaves a patch through the side.
+/// Returns the outward direction of a side along its axis: -1 or 1.
 constexpr int outwards(int side) { return side % 2 == 0 ? -1 : 1; }
 
 /// Whether a child is the upper one along the axis. Children are numbered with x fastest.
@@ -20,7 +20,7 @@ constexpr double power_of_two(int exponent) {
   return __builtin_bit_cast(double, static_cast<Bits>(1023 + exponent) << 52U);
 }
 
-/// A cell's coordinates within a patch. At most one of them may lie outside it, but see
+/// A cell's coordinates within a patch. At most one of them may lie outside the patch, except with
 /// `Diagonals`.
 using Coordinates = Vector<int, 3>;
 
@@ -28,25 +28,26 @@ using Coordinates = Vector<int, 3>;
 /// `start + i + p * j + p * p * k`.
 struct Patch {
   Address start;
-  /// What takes the place of `start` for the cells beyond each side, whose coordinate is below 0 or
-  /// from p on. It leads into a neighbour or into a ghost slab; kernels cannot tell which.
+  /// For each side, the address that replaces `start` for the cells beyond it, whose coordinate is
+  /// below 0 or at least p. It leads into a neighbour or a ghost slab; kernels cannot tell which.
   Address beyond[6];
   /// The coordinates of cell (0, 0, 0) among all cells of its level.
   int first_cell[3];
   int level;
-  /// Among all patches of its rank, of which a table may have only some.
+  /// The patch's number among all patches of its rank. A table may hold only some of them.
   int number;
-  /// For a side with finer neighbours, the first of their consecutive jumps. With elements, a
-  /// side with a coarser one has the `fine_link` of its jump. Else it is `none`.
+  /// For each side with finer neighbours, the first of their consecutive level jumps. With
+  /// elements, a side with a coarser neighbour holds the `fine_link` of its jump. Any other side
+  /// holds `none`.
   int first_jump[6];
-  /// A streamed pass unrolls periodic axes. This many lengths of the domain lie between the patch
-  /// and the copy of it that the row is for.
+  /// The number of domain lengths between the patch and the periodic copy that this row describes.
+  /// A streamed pass unrolls periodic axes into such copies.
   signed char laps[3];
-  /// Whether it is such a copy or another rank's patch, whose cells a pass spoils from the outside
-  /// in. They must not report.
+  /// Whether the row is such a copy or another rank's patch. A pass invalidates those cells from
+  /// the outside in, so they must not report to the clock.
   bool is_halo;
 
-  /// From the number of a jump to its link, and back.
+  /// Maps the number of a jump to its link. It is its own inverse.
   static constexpr int fine_link(int number) { return none - 1 - number; }
 };
 
@@ -68,20 +69,21 @@ struct BoundarySlab {
 inline constexpr int directions = 27;
 inline constexpr int no_direction = directions / 2;
 constexpr int direction_stride(int axis) { return axis == 0 ? 1 : axis == 1 ? 3 : 9; }
-/// What leaving through a side adds to a direction.
+/// Returns what a step through the side adds to the number of a direction.
 constexpr int turn_towards(int side) { return outwards(side) * direction_stride(side / 2); }
 constexpr int step_along(int direction, int axis) {
   return direction / direction_stride(axis) % 3 - 1;
 }
 
-/// Where gradients and stencils find the cells around a patch, which may lie beyond several sides.
+/// The neighbours of a patch in all directions, also across edges and corners, for gradients and
+/// stencils.
 struct Diagonals {
-  /// Like a patch's, for each direction; its own `start` is in the middle. At the domain's
-  /// boundary, gradients have a layer of their own. A direction that is not present leads into the
-  /// patch.
+  /// `Patch::beyond` for each direction, with the patch's own `start` in the middle. At the
+  /// domain's boundary, gradients have their own ghost layer. An absent direction leads into the
+  /// patch itself.
   Address beyond[directions];
-  /// A bit for each direction through several sides. There are none at a level jump, or beyond an
-  /// edge of the domain, and gradients have no corners.
+  /// A bit for each diagonal direction that has a neighbour. There is none at a level jump or
+  /// beyond an edge of the domain, and gradients have none across corners.
   unsigned present;
   /// A bit for each side at the domain's boundary.
   unsigned ends;
@@ -89,7 +91,7 @@ struct Diagonals {
   static constexpr int number(int side) { return no_direction + turn_towards(side); }
   static constexpr int number(int side, int other) { return number(side) + turn_towards(other); }
 
-  /// Of those that gradients have.
+  /// Returns the bits of all diagonal directions that gradients use.
   static constexpr unsigned all(int dim) {
     unsigned bits = 0;
     for (int side = 0; side < 2 * dim; ++side) {
@@ -103,15 +105,15 @@ struct Diagonals {
   }
 };
 
-/// The ghost cells beyond a side at the domain's boundary that belong to the next patch in a
-/// direction along it.
+/// The ghost cells beyond a side at the domain's boundary that belong to the next patch along that
+/// boundary, in the direction `towards`.
 struct BoundaryStrip {
   BoundarySlab slab;
   int towards;
 };
 
-/// A side of a fine patch, and the coarse patch beyond it. One of the two may belong to another
-/// rank; its `start` then leads into a slab that holds a copy of its outer layers.
+/// A level jump: a side of a fine patch, and the coarse patch beyond it. One of the two may belong
+/// to another rank; its `start` then leads into a slab that holds a copy of its outer layers.
 struct Jump {
   /// A patch's `start`, and its `beyond` for the side at this jump.
   struct Party {
@@ -124,27 +126,28 @@ struct Jump {
   struct Flank {
     enum class Kind : unsigned char { absent, coarse, fine };
 
-    /// Like a `beyond` of the coarse patch; for a fine flank, of twice the coordinates.
+    /// An address like a `beyond` of the coarse patch. A fine flank takes doubled coordinates.
     Address beyond;
     Kind kind;
   };
 
   Party fine;
   Party coarse;
-  /// For each axis along the side.
+  /// The flank along each axis that is tangential to the side.
   Flank flanks[3];
   /// Fine cell f lies in the coarse patch's cell `shift + f / 2`.
   Coordinates shift;
-  /// Of the fine patch.
+  /// The side of the fine patch on which the jump lies.
   int side;
-  /// `none` if another rank has it, which then also has its ghost cells.
+  /// The rows of the two patches. A row is `none` if another rank owns the patch and its ghost
+  /// cells.
   int coarse_patch;
   int fine_patch;
 };
 
-/// The cells of a patch or slab that have one coordinate along the axis. Ranks exchange these.
+/// The cells of a patch or slab that share one coordinate along the axis. Ranks exchange layers.
 struct Layer {
-  /// Of its first cell.
+  /// The address of the layer's first cell.
   Address start;
   int axis;
 };
@@ -153,14 +156,14 @@ struct Layer {
 struct Transfer {
   /// The row in the old table; for a coarsened patch, that of the first child.
   int source;
-  /// The new level less the old: -1, 0 or 1.
+  /// The new level minus the old level: -1, 0 or 1.
   int change;
   /// Which child of its source a refined patch is.
   int child;
-  /// Its block in the new state, or its record in the outgoing messages if it changes rank.
+  /// The patch's block in the new state, or its record in the outgoing messages if it changes rank.
   int block;
   bool leaves_rank;
-  /// Whether that counts for more than the balance of a cell that is partly empty.
+  /// Whether the transfer must be conservative, even if that unbalances a partly empty cell.
   bool must_conserve = false;
 };
 
@@ -183,19 +186,19 @@ struct SlabShape {
   }
 };
 
-/// Of the coarsest level.
+/// The Cartesian grid of the coarsest level.
 struct Grid {
   double centre[3];
   double spacing[3];
   double inverse_spacing[3];
   int cells[3];
   bool is_periodic[3];
-  /// The finest level that there may be, and the finest that any rank has.
+  /// The finest level that is allowed, and the finest level that any rank has.
   int levels;
   int finest_in_use;
 
-  /// Of a point that is so many cells of a level from the lower end. It is measured from the
-  /// domain's centre, so that mirrored cells get mirrored coordinates.
+  /// Returns the coordinate of the point `cells_in` cells of the level from the lower end. It is
+  /// computed from the domain's centre, so that mirrored cells get exactly mirrored coordinates.
   double coordinate(int axis, double cells_in, int level) const {
     return centre[axis] + (cells_in * power_of_two(-level) - 0.5 * cells[axis]) * spacing[axis];
   }
@@ -205,8 +208,8 @@ struct Grid {
   }
 };
 
-/// What a patch's cells ask of the next mesh. The bit of a direction asks for one level more than
-/// the patch has, there.
+/// The bits of a refinement tag. The bit of a direction requests that the mesh in that direction be
+/// one level finer than the patch.
 namespace tag {
 
 inline constexpr Bits refine = Bits{1} << no_direction;

@@ -1,4 +1,4 @@
-// Doubles with a shortened mantissa, packed bit to bit. All shifts are constants, and a cell's
+// Doubles with a shortened mantissa, packed without gaps. All shifts are constants, and a cell's
 // words lie a stride apart like unpacked values, so loops over cells vectorise and coalesce.
 #pragma once
 
@@ -25,7 +25,7 @@ struct UnsignedOf<8> {
   using Type = Bits;
 };
 
-/// To the nearest double with that many bits of mantissa, and from a tie to the even one.
+/// Rounds to the nearest double with `Mantissa` bits of mantissa, with ties to even.
 template <int Mantissa>
 double shortened(double value) {
   static_assert(Mantissa >= least_mantissa && Mantissa <= full_mantissa);
@@ -36,15 +36,15 @@ double shortened(double value) {
     constexpr Bits last_place = Bits{1} << dropped;
     constexpr Bits quiet = Bits{1} << (full_mantissa - 1);
     const auto bits = __builtin_bit_cast(Bits, value);
-    // A carry runs on into the exponent, as it should. A NaN must neither carry nor lose its
-    // last 1.
+    // A carry propagates into the exponent, as it should. A NaN must stay a NaN, so it is not
+    // rounded and gets its quiet bit set.
     const Bits raised = bits + (last_place / 2 - 1) + (bits >> dropped & 1U);
     // NOLINTNEXTLINE(misc-redundant-expression): false for NaN
     return __builtin_bit_cast(double, (value == value ? raised : bits | quiet) & ~(last_place - 1));
   }
 }
 
-/// `Count` values in words that lie `Stride` apart, from the highest bit of the first word on.
+/// Packs `Count` values into words that lie `Stride` apart, from the first word's highest bit on.
 template <int Count, int Mantissa, class Word, int Stride>
 class PackedValues {
   enum : int {  // NOLINT(performance-enum-size): sums of them must not be unsigned
@@ -82,7 +82,8 @@ class PackedValues {
  private:
   static Bits shifted(Bits bits, int left) { return left >= 0 ? bits << left : bits >> -left; }
 
-  /// With the shift that takes each to its place in the double.
+  /// Calls `visit(word, shift)` for each word that holds bits of value k. The left shift moves
+  /// those bits to their place in the double.
   static void for_words_of(int k, const auto& visit) {
     HUGONIOT_UNROLL_ALL
     for (int n = 0; n < most_words_of_value; ++n) {
@@ -99,7 +100,7 @@ struct PlainCoding {
   static auto decoded(const auto& values) { return values; }
 };
 
-/// Like `Strided`, for a vector of doubles.
+/// A view like `Strided`, for a vector of packed doubles.
 template <class T, class Word, int Stride, int Mantissa>
 struct Packed {
   using Values = PackedValues<T::size, Mantissa, typename UnsignedOf<sizeof(Word)>::Type, Stride>;

@@ -5,8 +5,7 @@
 
 namespace hugoniot {
 
-// Parts are found by name alone. One with the wrong arguments is then an error, and is not taken
-// to be absent.
+// Parts are found by name alone, so a wrong signature is an error and not a missing part.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define HUGONIOT_HAS_MEMBER(concept_name, member)          \
   struct concept_name##Probe {                             \
@@ -53,7 +52,7 @@ HUGONIOT_HAS_MEMBER(HasPrimitives, primitives)
   X(HasRefineCell, refine_cell)              \
   X(HasCoarsenCells, coarsen_cells)
 
-/// Likewise for each flag, which counts if it is true.
+/// Calls `X(concept, flag)` for each optional flag. The concept holds if the flag is true.
 #define HUGONIOT_OPTIONAL_FLAGS(X)      \
   X(SourceIsMild, source_is_mild)       \
   X(SourceIsGravity, source_is_gravity) \
@@ -67,7 +66,7 @@ HUGONIOT_OPTIONAL_FLAGS(HUGONIOT_HAS_FLAG)
 #undef HUGONIOT_HAS_MEMBER
 #undef HUGONIOT_HAS_FLAG
 
-/// By its type too, since an equation may well use this name for something else.
+/// `fields` is also checked by type, since an equation may use this name for something else.
 template <class E>
 concept HasFields = requires { Variable(E::fields[0]); };
 

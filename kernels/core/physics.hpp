@@ -35,7 +35,7 @@ struct ParameterLoader {
   void operator()(const char* name, Vector<Real, Size>& values, Bound /*bound*/ = {}) {
     for (int i = 0; i < Size; ++i) (*this)(name, values[i]);
   }
-  /// An inline equation's source may look a series up.
+  /// Passes the case's constants, in which an inline equation's source may look up a series.
   void operator()(const double*& constants) const { constants = parameters.constants; }
 };
 
@@ -56,15 +56,16 @@ struct Physics {
   static constexpr int dim = Dim;
   static constexpr int unknowns = Components{}.with(Equation::unknowns, Dim).count;
   static constexpr int fields = State::size - unknowns;
-  /// The unknowns, the primitives if there are any, and the fields.
+  /// The number of variables: the unknowns, the primitives if there are any, and the fields.
   static constexpr int variables = State::size + (HasPrimitives<Equation> ? unknowns : 0);
 
-  /// Then no compiler vectorises a loop over cells, and each use of a term takes long to compile.
+  /// Whether the state is so large that no compiler vectorises a loop over cells, and each use of a
+  /// term takes long to compile.
   static constexpr bool is_large = State::size > 16;
-  /// On a GPU, a thread's registers then hold only a few states.
+  /// Whether the state is large and on a GPU, whose registers then hold only a few states.
   static constexpr bool crowds_registers = is_large && dialect::cell_items.threads > 1;
 
-  /// A flux or a change, which no field has.
+  /// A flux or a change of the unknowns. Fields have neither.
   using Flux = Vector<Real, unknowns>;
 
   template <int Size>
@@ -139,8 +140,8 @@ struct Physics {
     }
   }
 
-  /// The variables that a scheme of that order reconstructs. Above order 2 they must be linear in
-  /// the state, since it gives their averages.
+  /// Returns the variables that a scheme of that order reconstructs. Above order 2 they must be
+  /// linear in the state, so that their cell averages follow from the state's.
   State to_reconstructed(const State& q, int order) const {
     if constexpr (HasReconstructed<Equation>) {
       return equation.to_reconstructed(derive(q), order);
@@ -157,7 +158,8 @@ struct Physics {
     }
   }
 
-  /// Adds to each unknown the fields that make it level at rest; a sign of -1 takes them away.
+  /// Adds to each unknown the fields that make it constant at rest, as the bed does for the depth.
+  /// A sign of -1 subtracts them.
   static State with_levels(State q, int sign) {
     if constexpr (Traits::has_levels) {
       HUGONIOT_UNROLL_ALL
@@ -172,7 +174,7 @@ struct Physics {
     return q;
   }
 
-  /// B times the change.
+  /// Returns the non-conservative product B(q) * change along the axis.
   Flux product(const Cell& cell, const State& change, int axis) const {
     if constexpr (is_large) {
       return outlined_product(cell, change, axis);
@@ -189,7 +191,7 @@ struct Physics {
     }
   }
 
-  /// Of the waves in the cell, and between it and its neighbours.
+  /// Returns the largest speed of the waves in the cell, and between the cell and its neighbours.
   Real max_speed(const Cell& cell, int axis) const {
     if constexpr (Traits::speed_peaks) {
       return max(peak_speed_[axis], equation.max_speed(cell, axis));
@@ -207,7 +209,7 @@ struct Physics {
     }
   }
 
-  /// The state behind a wall that is normal to the axis.
+  /// Returns the mirror state behind a wall that is normal to the axis.
   State reflect(State q, int axis) const {
     if constexpr (HasReflect<Equation>) {
       return equation.reflect(q, axis);
@@ -220,8 +222,9 @@ struct Physics {
     }
   }
 
-  /// The sum over the axes of speed / spacing, or `inadmissible_rate`. Sweeps pass the coarsest
-  /// spacing, which is a constant of the launch, and apply `rate_on_level` to their maximum.
+  /// Returns the sum over the axes of speed / spacing, or `inadmissible_rate`. Sweeps pass the
+  /// coarsest spacing, which is a constant of the launch, and apply `rate_on_level` to their
+  /// maximum.
   Real rate(const State& q, const Vector<Real, Dim>& inverse_spacing) const {
     const Cell cell = derive(q);
     Real sum = max_speed(cell, 0) * inverse_spacing[0];
@@ -252,7 +255,7 @@ struct Physics {
     return good;
   }
 
-  /// Whether it is physical, and within any bounds.
+  /// Returns whether the cell is physical and its bounded primitives lie within their ranges.
   auto admissible(const Cell& cell) const {
     auto good = is_physical(cell);
     if constexpr (Traits::bounded != 0) {
@@ -264,7 +267,7 @@ struct Physics {
     return good;
   }
 
-  /// The nearest value that a primitive may have.
+  /// Clamps a value of primitive k to its range, if it has one.
   Real within_bounds(int k, Real value) const {
     if (!Components::has(Traits::bounded, k)) return value;
     return min(highest_[k], max(lowest_[k], value));

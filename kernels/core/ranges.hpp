@@ -4,17 +4,17 @@ namespace hugoniot {
 
 inline constexpr int max_unknowns = 64;
 
-/// What the states of a case span. See `kernels/core/traits.hpp`.
+/// The ranges of the states that a case gives. See `kernels/core/traits.hpp`.
 struct Ranges {
-  /// Below 1 where the given values vary by little beside their size, as at a weak shock. What
-  /// counts as a front shrinks with it.
+  /// The factor on the threshold that detects a front. It is below 1 if the given values vary
+  /// little relative to their size, as at a weak shock.
   double front_scale = 1;
-  /// Of the primitives that are bounded.
+  /// The lower and upper bounds of the bounded primitives.
   double lowest[max_unknowns];
   double highest[max_unknowns];
   /// The size of each unknown in the states that the case gives.
   double magnitude[max_unknowns];
-  /// Along each axis, of the waves between those states.
+  /// The largest speed along each axis of the waves between those states.
   double peak_speed[3];
 };
 

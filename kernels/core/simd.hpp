@@ -1,6 +1,6 @@
-// The reals of neighbouring cells as one number, for CPUs. A compiler vectorises no loop around a
-// very large equation, but it can be given these in the place of `Real`. Each lane has the bits of
-// the scalar code.
+// A SIMD type that holds the reals of neighbouring cells, for CPUs. No compiler vectorises a loop
+// around a very large equation, but the equation can take this type as its `Real`. Each lane gives
+// the same bits as the scalar code.
 #pragma once
 
 #include <hugoniot/equation.hpp>
@@ -21,7 +21,7 @@ namespace hugoniot {
 
 template <class Real, int Count>
 struct Simd {
-  // It is read from any place in an array of reals.
+  // The vector has the alignment of a real, since it is loaded from any place in an array.
   // NOLINTNEXTLINE(modernize-use-using): GCC ignores the attributes of a dependent alias
   typedef Real Lanes __attribute__((vector_size(Count * sizeof(Real)), aligned(sizeof(Real))));
 

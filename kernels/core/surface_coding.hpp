@@ -5,17 +5,18 @@
 
 namespace hugoniot {
 
-/// Where the depth is near that of the still sea, the rise above that takes its place. It is scaled
-/// beyond the range of any depth, which tells the two apart.
+/// Where the depth is near that of the still sea, stores the surface's rise above sea level
+/// instead. The rise is scaled beyond the range of any depth, so that decoding can tell the two
+/// apart.
 template <class Physics, int Mantissa>
 struct SurfaceCoding {
   using State = typename Physics::State;
 
-  /// The number whose mantissa is shortened for the first unknown.
+  /// Returns the number that is rounded when the first unknown is packed: the rise or the depth.
   static double rounded_part(const State& q) { return is_near_still(q) ? rise(q) : q[0]; }
 
   static State encoded(State q) {
-    // Adding the least rise keeps a level surface apart from a dry cell.
+    // The tiny offset keeps a rise of zero distinct from the zero depth of a dry cell.
     q[0] = is_near_still(q) ? (rise(q) + 0x1p-200) * scale
                             : (q[0] > least_scaled / 2 ? least_scaled / 2 : q[0]);
     return q;
@@ -26,7 +27,7 @@ struct SurfaceCoding {
     return q;
   }
 
-  /// The same surface over a bed that differs by rounding.
+  /// Returns `q` with the fields of `exact`. Near sea level, the surface is kept, not the depth.
   static State with_fields(const State& q, const State& exact) {
     State result = Physics::with_unknowns(exact, q);
     result[0] += is_near_still(q) ? q[bed] - exact[bed] : 0;
@@ -42,7 +43,7 @@ struct SurfaceCoding {
     return shortened<Mantissa>(Physics::Traits::sea_level - shortened<Mantissa>(q[bed]));
   }
 
-  /// The surface stays where it is if the bed is rounded.
+  /// Returns the rise above sea level, such that rounding the bed does not move the surface.
   static double rise(const State& q) {
     return (q[0] - still_depth(q)) + (q[bed] - shortened<Mantissa>(q[bed]));
   }

@@ -6,27 +6,27 @@
 
 namespace hugoniot {
 
-/// A program's own traits derive from these, and hide those that differ.
+/// The defaults. A program's traits derive from this struct, and hide the members that differ.
 struct DefaultTraits {
   using Geometry = Cartesian;
   /// The primitives that obey a maximum principle, and so must stay within their `Ranges`.
   static constexpr Bits bounded = 0;
-  /// Groups of tracers whose sum may be a constant.
+  /// The number of groups of tracers whose sum may be constant, and the mask of each group.
   static constexpr int fraction_groups = 0;
   static constexpr Bits fractions(int /*group*/) { return 0; }
   /// Whether the flux has an inflection point.
   static constexpr bool is_nonconvex = false;
   /// Whether a wave between two states can be much faster than in either.
   static constexpr bool speed_peaks = false;
-  /// Whether finite volumes balance a gas's gravity, which then is not zero.
+  /// Whether a gas has nonzero gravity, which finite volumes treat in a well-balanced way.
   static constexpr bool has_gravity = false;
   /// Whether each cell integrates the source by itself, in a pass after the sweep.
   static constexpr bool integrates_source = false;
-  /// Whether a packed state of shallow water holds its rise above the sea at this level.
+  /// Whether packed shallow water stores the rise of its surface above `sea_level`.
   static constexpr bool packs_surface = false;
   static constexpr double sea_level = 0;
-  /// At rest, an unknown plus these shares of the fields is level, as depth plus bed is in a lake.
-  /// Fields are numbered as in a state.
+  /// Whether an unknown plus `level_share` times each field is constant at rest, as depth plus bed
+  /// is in a lake. Fields are numbered as in a state.
   static constexpr bool has_levels = false;
   static constexpr double level_share(int /*unknown*/, int /*field*/) { return 0; }
 };

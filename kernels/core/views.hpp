@@ -7,10 +7,10 @@
 
 namespace hugoniot {
 
-// Every load and store of scratch memory and of temporaries goes through these.
-// Not memcpy or bit_cast: GCC would move the members as integers, and not vectorise.
+// All loads and stores of scratch memory and temporaries use the next two functions. They avoid
+// memcpy and bit_cast, with which GCC would move the members as integers and not vectorise.
 
-/// A `Member` is a real, or several that follow one another in memory.
+/// Loads a struct whose members lie `stride` apart. A `Member` is a real, or several adjacent ones.
 template <class T, class Member>
 T load_members(const auto* first, auto stride) {
   T value;
@@ -36,7 +36,7 @@ struct Mutable {
 template <class T>
 struct Mutable<const T> : Mutable<T> {};
 
-/// Values of a struct of reals, stored member by member, `Stride` apart.
+/// A view of structs of reals that are stored member by member (SoA), `Stride` apart.
 template <class T, class Real, int Stride, class Member = typename Mutable<Real>::Type>
 struct Strided {
   Real* data;
@@ -101,7 +101,7 @@ struct BlockView {
 
   static constexpr int field_count() { return int{State::size} - Unknowns; }
 
-  /// The words of the fields are numbered after those of the unknowns.
+  /// Returns a pointer to a cell's word. The fields' words are numbered after the unknowns'.
   Word* address(Index at, int word) const {
     constexpr int head = Storage::template count<Unknowns>();
     if (field_count() == 0 || word < head) return unknowns + at + word * Storage::stride;
@@ -140,8 +140,8 @@ struct StateView {
 
   StateArrays arrays;
 
-  /// An address that is worked out once, for a loop that moves on from it within its block. In a
-  /// patch, it also holds for the other copies of the state.
+  /// An address that is resolved once, for a loop that advances within its block. Inside a patch, a
+  /// cursor is also valid for the other copies of the state.
   struct Cursor {
     Index word;
     Word* fields;
@@ -166,15 +166,15 @@ struct StateView {
   void store(Address at, const State& q) const { (*this + at).store(0, q); }
 };
 
-/// The cells of a patch with their carried values too.
+/// A view of a patch's cells that includes their carried values.
 template <class Block, class Storage, class Real, CarriedSizes Sizes>
 struct RecordView : Block {
-  /// Those of all carried arrays, one after another.
+  /// The values of all carried arrays, one array after another.
   using Values = Vector<Real, max(Sizes.total(), 1)>;
 
   typename Storage::Word* carried[max_carried];
 
-  /// Of the first so many arrays.
+  /// Loads a cell's values of the first `Count` carried arrays.
   template <int Count = max_carried>
   Values load_carried(Index at) const {
     Values values{};
@@ -197,7 +197,7 @@ struct RecordView : Block {
     return moved;
   }
 
-  /// Calls `visit.operator()<array, size, first value>()` for those that have components.
+  /// Calls `visit.operator()<array, size, first value>()` for each carried array that is not empty.
   template <int Count = max_carried>
   static void for_arrays(const auto& visit) {
     if constexpr (Count > 0) {

@@ -9,7 +9,7 @@
 
 namespace hugoniot {
 
-/// Stands in for `Count` cells of a pool that lie `Step` apart.
+/// A buffer that stands in for `Count` cells of a pool that lie `Step` apart.
 template <class Layout, int Count, int Step = 1>
 class WideRow {
   using Narrow = typename Layout::Word;
@@ -22,10 +22,10 @@ class WideRow {
   static constexpr int wide_head = divide_up(head, ratio);
 
  public:
-  /// Between the cells of the views below.
+  /// The stride between cells in the views that `reading` and `writing` provide.
   static constexpr int step = regroups ? 1 : Step;
 
-  /// A view with the states of those cells.
+  /// Returns a view from which to load the states of the cells.
   auto reading(typename Layout::Block pool) {
     if constexpr (regroups) {
       widen<head>(pool.unknowns, 0);
@@ -36,7 +36,7 @@ class WideRow {
     }
   }
 
-  /// Has `write(view)` store their unknowns.
+  /// Calls `write(view)`, and passes the unknowns that it stores on to the pool.
   void writing(typename Layout::Block pool, const auto& write) {
     if constexpr (regroups) {
       write(view());
@@ -57,7 +57,7 @@ class WideRow {
         words_, words_ + wide_head * Count};
   }
 
-  /// The first narrow word is the highest part of its wide one.
+  /// Returns the address of a narrow word. The first one is the highest part of its wide word.
   char* place(int first_wide, int cell, int word) {
     constexpr bool is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
     const int part = is_little_endian ? ratio - 1 - word % ratio : word % ratio;
@@ -75,7 +75,7 @@ class WideRow {
         [&](int cell, int word) { put(cell, word, 0); });
   }
 
-  /// Visits that many narrow words of each cell, and the padding of the last wide one.
+  /// Visits `Words` narrow words of each cell, and the padding of the last wide word.
   template <int Words>
   static void for_words(const auto& visit, const auto& visit_padding) {
     HUGONIOT_UNROLL_ALL
