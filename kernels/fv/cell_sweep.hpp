@@ -7,7 +7,7 @@
 
 namespace hugoniot::fv {
 
-/// Updates the cells of a patch, given the sample and the differences of the fluxes of each.
+/// Updates the cells of a patch. `with_inputs` supplies each cell's sample and flux differences.
 template <class Stage>
 void update_cells(const StageArguments& arguments, const Patch& patch, const auto& threads,
                   const auto& with_inputs) {

@@ -6,7 +6,7 @@
 
 namespace hugoniot::fv {
 
-/// Tries a first-order stage, and stores nothing. An item is a cell.
+/// Computes a trial first-order stage, and records only the size of its changes. An item is a cell.
 template <class Stage>
 struct FindChanges : EachItem<FindChanges<Stage>, ChangeArguments> {
   using Layout = typename Stage::Layout;
@@ -38,11 +38,11 @@ struct FindChanges : EachItem<FindChanges<Stage>, ChangeArguments> {
     }
   }
 
-  /// A weak wave is a staircase already, whose changes are none or about one last place. So it is
-  /// not those that are lost here that count, but those that would be.
+  /// Records one change. A packed weak wave is already a staircase, whose changes are zero or about
+  /// one unit in the last place. So this records the largest change that rounding could lose.
   static void note(Changes& changes, double old, double exact, double stored) {
     const double change = fabs(exact - old);
-    // A state at rest has the noise of the arithmetic itself.
+    // Changes at the level of round-off, as in a state at rest, do not count.
     if (!(change > 1e-13 * fabs(old))) return;
     dialect::atomic_max(&changes.largest, change);
     constexpr Bits exponent = Bits{0x7ff} << full_mantissa;

@@ -1,18 +1,18 @@
-// The cells of a coarse patch that lie at finer ones, and the fine faces that they share.
+// The cells of a coarse patch that border on finer patches, and the fine faces that they touch.
 #pragma once
 
 #include "kernels/core/layout.hpp"
 
 namespace hugoniot::fv {
 
-/// A face of a fine patch at a jump.
+/// A face of a fine patch at a level jump.
 template <class Layout>
 struct FineFace {
   const Jump& jump;
-  /// Of the cell above it.
+  /// The coordinates of the cell on the upper side of the face.
   Coordinates above;
 
-  /// Of the cell at that distance from the one above.
+  /// Returns the address of the cell that lies `distance` cells from `above` along the axis.
   Address along(int axis, int distance) const {
     const bool beyond = (distance < 0) == (jump.side % 2 == 0);
     return (beyond ? jump.fine.beyond : jump.fine.start) + Layout::offset(above) +
@@ -29,10 +29,11 @@ struct CoarseCell {
   const Jump* jumps;
   const Patch& patch;
   Coordinates at{};
-  /// A cell on several such sides is corrected once, for all of them, so their order is no matter.
+  /// Whether another item handles this cell. A cell on several level jumps is corrected once for
+  /// all of them, so that their order does not matter.
   bool is_repeated = false;
 
-  /// An item is a cell on a coarse side. The sides are those of the table's first jumps.
+  /// An item is a cell on a coarse side. Each side has `fine_faces` consecutive jumps in the table.
   CoarseCell(const Context& context, const Jump* all, Index item)
       : jumps(all), patch(context.patches[jump_of(item).coarse_patch]) {
     const int side = jump_of(item).side;
@@ -45,13 +46,13 @@ struct CoarseCell {
 
   const Jump& jump_of(Index item) const { return jumps[item / Layout::face_cells * fine_faces]; }
 
-  /// Its lower (0) or upper (1) face along the axis, if that is at a jump; else `none`.
+  /// Returns which face along the axis is at a level jump: 0 (lower), 1 (upper) or `none`.
   int jump_face(int axis) const {
     if (Layout::jump_at(patch, at, axis) == none) return none;
     return at[axis] == 0 ? 0 : 1;
   }
 
-  /// The mean of `flux(FineFace)` over that face.
+  /// Returns the mean of `flux(FineFace)` over the fine faces that cover that face.
   template <int Axis>
   auto fine_mean(const auto& flux) const {
     int which = 0;

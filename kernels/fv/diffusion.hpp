@@ -1,5 +1,12 @@
-// Adds the fluxes that depend on gradients to the output of a stage, by central differences of the
-// primitives. It is a pass of its own, so that the sweeps need no diagonal neighbours.
+// Adds the gradient (viscous) fluxes G(w, grad w) to the output of a stage. The gradients are
+// second-order central differences of the primitives w. At the face between cells i and i+1:
+//
+//   w      = (w[i] + w[i+1]) / 2
+//   dw/dx  = (w[i+1] - w[i]) / h_x
+//   dw/dy  = (w[i,j+1] + w[i+1,j+1] - w[i,j-1] - w[i+1,j-1]) / (4 h_y)
+//   q[i]  -= dt sum_d (G[i+1/2] - G[i-1/2]) / h_d
+//
+// This is a separate pass, so that the sweeps need no diagonal neighbours.
 #pragma once
 
 #include "kernels/core/each_cell.hpp"
@@ -19,8 +26,9 @@ struct GradientFlux {
 
   static_assert(Layout::Geometry::is_uniform);
 
-  /// At a side, the coefficients are those midway to the cell's centre. A diffusivity that is zero
-  /// for the side's own values would else let nothing pass.
+  /// Whether the coefficients at the domain's boundary are evaluated midway between the face and
+  /// the cell's centre. Otherwise a diffusivity that vanishes at the boundary value would let
+  /// nothing in.
   static constexpr bool leans_inwards = !HasBoundaryKinds<typename Physics::Equation>;
 
   Physics physics;
@@ -35,7 +43,7 @@ struct GradientFlux {
 
   State sample(const State& q) const { return physics.to_primitives(physics.derive(q)); }
 
-  /// Whether a wall reverses that primitive, which must then stay zero there.
+  /// Returns whether a wall reverses primitive k, which must then stay zero at the wall.
   static constexpr bool is_odd(int k, int axis) {
     using Equation = typename Physics::Equation;
     if constexpr (HasPrimitives<Equation>) {
@@ -47,11 +55,11 @@ struct GradientFlux {
     }
   }
 
-  /// At the face between the samples `at(-1, 0, 0)` and `at(0, 0, 0)`. `at(i, other, j)` lies i
-  /// cells along the axis and j along the other. Where `lacks(side)` is 1 and not 0, the
-  /// cells towards that side do not count, and the difference is one-sided. It is a factor because
-  /// GCC 12 does not vectorise these selections.
-  /// `inwards` is 1 at the domain's lower side, -1 at its upper one, and else 0.
+  /// Returns the flux at the face between the samples `at(-1, 0, 0)` and `at(0, 0, 0)`.
+  /// `at(i, other, j)` lies i cells along the axis and j along the axis `other`. If `lacks(side)`
+  /// is 1, the cells towards that side are missing and the difference is one-sided. It is a factor
+  /// of 0 or 1 because GCC 12 does not vectorise these selections. `inwards` is 1 at the domain's
+  /// lower side, -1 at its upper side, and otherwise 0.
   template <bool MayLack>
   Flux flux(int axis, const auto& at, const auto& lacks, Real inwards = 0) const {
     const State sum = at(-1, 0, 0) + at(0, 0, 0);
@@ -84,11 +92,11 @@ struct GradientFlux {
     return Physics::unknowns_of(physics.equation.gradient_flux(cell, gradient, axis));
   }
 
-  /// Takes the differences of the fluxes along each axis from a cell.
+  /// Subtracts dt times the divergence of the fluxes from a cell.
   void drain(const auto& output, auto position, const Vector<Flux, dim>& differences) const {
     Flux loss = inverse_spacing[0] * differences[0];
     for (int axis = 1; axis < dim; ++axis) loss = loss + inverse_spacing[axis] * differences[axis];
-    // Adding 0 drops the sign of a zero, in which the two ways to a flux may differ.
+    // Adding 0 drops the sign of a zero, in which the regular and the general code path may differ.
     State q = output.load(position);
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Flux::size; ++k) q[k] -= length * loss[k] + 0;
@@ -96,8 +104,8 @@ struct GradientFlux {
   }
 };
 
-/// A group takes a tile of a patch, and keeps three planes of its samples in local memory. The
-/// faces at finer patches are left to `DiffuseJumps`.
+/// The kernel that adds the gradient fluxes. A work-group takes a tile of a patch, and keeps up to
+/// three planes of samples in local memory. `DiffuseJumps` handles the faces at finer patches.
 template <class Layout>
 class Diffuse {
   using Real = typename Layout::Real;
@@ -161,7 +169,8 @@ class Diffuse {
  private:
   using Samples = Strided<State, Real, plane_samples>;
 
-  /// Bits for the sides at finer patches and at the boundary, and for the diagonals.
+  /// Masks of the sides at finer patches, the sides at the boundary, and the diagonals that are
+  /// present.
   struct Sides {
     unsigned finer;
     unsigned outer;
@@ -183,7 +192,7 @@ class Diffuse {
             margin * (width + 2)};
   }
 
-  /// A cell that the tables lack has no weight, and any other stands in for it.
+  /// Returns a cell's address. A missing cell has weight zero, so the patch's first cell stands in.
   Address locate(const Coordinates& at) const {
     int sides[2] = {};
     int outside = 0;
@@ -253,7 +262,7 @@ class Diffuse {
     return sides;
   }
 
-  /// At the cell's face towards that side.
+  /// Returns the flux at the cell's face on the given side.
   template <bool Regular>
   static Flux flux(const GradientFlux<Layout>& terms, Sides sides, const Coordinates& at, int side,
                    const auto& sample) {
@@ -290,7 +299,8 @@ class Diffuse {
   int corner_y_;
 };
 
-/// Gives the coarse cells at jumps the mean of the fine fluxes. An item is a `CoarseCell`.
+/// Applies the mean of the fine fluxes to the coarse cells at level jumps. An item is a
+/// `CoarseCell`.
 template <class Layout>
 struct DiffuseJumps : EachItem<DiffuseJumps<Layout>, DiffusionArguments> {
   using Flux = typename Layout::Physics::Flux;

@@ -1,4 +1,8 @@
-// What passes a face: one flux, or with a non-conservative product one for each side.
+// The flux at a face. With a non-conservative product B(q) dq/dx, each side has its own flux, as in
+// a path-conservative scheme (Parés 2006) with a straight path:
+//
+//   P = integral from 0 to 1 of B(q_L + s (q_R - q_L)) (q_R - q_L) ds
+//   the left cell loses F + (1/2 + bias) P, and the right cell gains F - (1/2 - bias) P
 #pragma once
 
 #include "kernels/core/physics.hpp"
@@ -12,7 +16,7 @@ template <class Physics>
 using Face = typename Choice<two_sided<Physics>, FaceFluxes<typename Physics::Flux>,
                              typename Physics::Flux>::Type;
 
-// What the cell on the left loses, and what the one on the right gains.
+// `leaving` is the flux that the left cell loses, and `entering` what the right cell gains.
 template <class Real, int Size>
 Vector<Real, Size> leaving(const Vector<Real, Size>& face) {
   return face;
@@ -30,7 +34,7 @@ Flux entering(const FaceFluxes<Flux>& face) {
   return face.right;
 }
 
-/// With more flux for both sides.
+/// Returns the face with `more` added to the flux of both sides.
 template <class Flux>
 Flux shifted(const Flux& face, const Flux& more) {
   return face + more;
@@ -40,7 +44,7 @@ FaceFluxes<Flux> shifted(const FaceFluxes<Flux>& face, const Flux& more) {
   return {face.left + more, face.right + more};
 }
 
-/// The product's integral along the straight path between two states, by one Gauss point or three.
+/// Integrates the product along the straight path between two states, with 1 or 3 Gauss points.
 template <int Points, class Physics, class State>
 auto path_integral(const Physics& physics, const State& from, const State& to, int axis) {
   using Real = typename Physics::Real;
@@ -55,7 +59,7 @@ auto path_integral(const Physics& physics, const State& from, const State& to, i
   if constexpr (Points == 1) {
     return product(middle);
   } else if constexpr (Physics::crowds_registers) {
-    // The same sum from a third of the code, and with fewer spills.
+    // A loop gives the same sum with a third of the code, and with fewer register spills.
     typename Physics::Flux sum{};
     HUGONIOT_ROLLED
     for (int point = 0; point < 3; ++point) {
@@ -71,7 +75,7 @@ auto path_integral(const Physics& physics, const State& from, const State& to, i
   }
 }
 
-/// Shares the product of the jump between the two sides, of which the left gets 1/2 + bias.
+/// Adds the path integral across the jump to a flux. The left side gets the share 1/2 + bias.
 template <class Physics, class Cell>
 Face<Physics> with_product(const Physics& physics, const typename Physics::State& flux,
                            const Cell& left, const Cell& right, int axis,

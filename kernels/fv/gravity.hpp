@@ -1,21 +1,28 @@
-// A gas in a uniform field of gravity, well balanced (Käppeli and Mishra).
+// Well-balanced uniform gravity for a gas, by local hydrostatic reconstruction (Käppeli and
+// Mishra). Each cell assumes a hydrostatic pressure, and only the deviation from it is
+// reconstructed. With the acceleration g along the axis and the cell size h:
 //
-// Within a cell the pressure is hydrostatic, and only the departure from that is reconstructed.
-// The work is that done on the mass which passes the faces, so energy plus potential is conserved.
+//   H[i] = rho[i] g h / 2                    the hydrostatic head from the centre to the upper face
+//   deviation at cell i+1 = p[i+1] - p[i] - (H[i] + H[i+1])
+//   p at the upper face   = p[i] + H[i] + the reconstructed deviation
+//
+// The work of gravity is g h / 2 times the mass flux on each side of a face, so the energy plus the
+// potential energy is conserved. A gas is *cold* if its scale height is under half a cell. Its head
+// then fades out, and its work is computed from its momentum.
 #pragma once
 
 #include "kernels/fv/reconstruction.hpp"
 
 namespace hugoniot::fv {
 
-/// For an equation whose `source_is_gravity`, in cells of one size.
+/// The gravity terms in the cells of one level, for an equation that sets `source_is_gravity`.
 template <class Physics>
 class Gravity {
   using Real = typename Physics::Real;
   using State = typename Physics::State;
   using Flux = typename Physics::Flux;
   static constexpr int dim = Physics::dim;
-  /// Also the place of the pressure among the primitives.
+  /// The index of the energy among the unknowns, and of the pressure among the primitives.
   static constexpr int energy = dim + 1;
 
  public:
@@ -28,20 +35,20 @@ class Gravity {
     }
   }
 
-  /// What the pressure gains from the centre to the upper face. It fades in a gas too cold to bear
-  /// its weight, which can only fall.
+  /// Returns the hydrostatic gain in pressure from the centre to the upper face. It fades to zero
+  /// in a cold gas, whose pressure cannot bear its weight.
   Real head(const State& primitives, int axis) const {
     const Real weight = primitives[0] * drop_[axis];
     const Real most = max(Real(0), primitives[energy] - fabs(weight));
     return min(most, max(-most, weight));
   }
 
-  /// The state at a cell's lower (-1) or upper (1) face, at first order.
+  /// Returns the first-order state at a cell's lower (-1) or upper (1) face.
   State at_face(const Physics& physics, const State& q, int way, int axis) const {
     return pressed(physics, q, Real(way) * head(primitives(physics, q), axis));
   }
 
-  /// Those that `reconstruct` gives the departure, with the cell's own atmosphere added.
+  /// Returns the face states: the reconstructed deviation plus the cell's hydrostatic head.
   template <int Reach>
   Edges<State> edges(const Physics& physics, const auto& at, int axis,
                      const auto& reconstruct) const {
@@ -69,8 +76,8 @@ class Gravity {
     return {with_more(found.lower, -head_in(0)), with_more(found.upper, head_in(0))};
   }
 
-  /// The ghost cell at that depth behind a wall, from its state without gravity. `inside(n)` is the
-  /// nth cell from the wall. Each ghost face gets the jump in pressure that its mirror image has.
+  /// Returns the ghost cell at `depth` behind a wall, given its state without gravity. `inside(n)`
+  /// is the nth cell from the wall. Each ghost face gets the pressure jump of its mirror image.
   State beyond_wall(const Physics& physics, const State& ghost, const auto& inside, int depth,
                     int outwards, int axis) const {
     const auto outer_head = [&](const State& w) { return Real(outwards) * head(w, axis); };
@@ -89,23 +96,24 @@ class Gravity {
     }
   }
 
-  /// The state of a ghost cell that repeats the last one, at that depth. Its pressure goes on
-  /// hydrostatically, as far as it has done so from the cell before.
+  /// Returns the ghost cell at `depth` beyond an outflow side. It repeats the last cell, and
+  /// continues the pressure hydrostatically to the extent that the last two cells are hydrostatic.
   State beyond_opening(const Physics& physics, const State& last, const State& before, int depth,
                        int outwards, int axis) const {
     const State w = primitives(physics, last);
     const Real seen = w[energy] - primitives(physics, before)[energy];
     const Real weight = Real(2 * outwards) * head(w, axis);
-    // An atmosphere's own differences may fall short of that, and a falling gas has only noise.
+    // The share saturates at both ends: an atmosphere's differences may fall short of its weight,
+    // and those of a falling gas are only noise.
     const Real share =
         weight != 0 ? min(Real(1), max(Real(0), 2 * seen / weight - Real(0.5))) : Real(0);
     const Real gain = share * weight;
     return pressed(physics, last, max(Real(depth) * gain, Real(-0.9) * w[energy]));
   }
 
-  /// Each side, given by its primitives, takes the work between its centre and the face. A gas too
-  /// cold to bear its weight has no heat to lift the mass that the solver diffuses, so it takes the
-  /// work on its momentum. `gain` is what its velocity gains by the middle of the stage.
+  /// Adds to each side's flux the work between its centre and the face. `left` and `right` are
+  /// primitives. A cold gas has too little heat to lift the mass that the solver diffuses, so its
+  /// work uses its momentum. `gain` is the gain in velocity by the middle of the stage.
   FaceFluxes<Flux> with_work(const Flux& flux, const State& left, const State& right, Real gain,
                              int axis) const {
     const Real cold = coldness(max(left[0], right[0]), min(left[energy], right[energy]), axis);
@@ -118,8 +126,8 @@ class Gravity {
     return both;
   }
 
-  /// Behind a wall the pressure is no mirror image, so a limiter may treat the two sides of it
-  /// differently. Between cells that are otherwise mirror images, only the pressure may act.
+  /// Zeroes all fluxes but that of the normal momentum between cells that are mirror images. Behind
+  /// a wall the pressure is not mirrored, so a limiter could otherwise make the wall leak.
   FaceFluxes<Flux> sealed(FaceFluxes<Flux> face, const State& left, const State& right,
                           int axis) const {
     const bool is_wall =
@@ -132,8 +140,8 @@ class Gravity {
     return face;
   }
 
-  /// A flux out of or into a child, which is the upper one where `child` is 1, with the work on
-  /// the way to its parent's centre.
+  /// Returns a child cell's flux, with the work done between its centre and its parent's. `child`
+  /// is 1 along the axes on which it is the upper child.
   Flux seen_from_parent(Flux flux, const Coordinates& child) const {
     Real drop = 0;
     for (int axis = 0; axis < dim; ++axis) drop += Real(2 * child[axis] - 1) * drop_[axis];
@@ -141,8 +149,8 @@ class Gravity {
     return flux;
   }
 
-  /// What a parent's energy must exceed its children's mean by, so that energy plus potential stays
-  /// the same on both levels. `child(n)` is a state of this level.
+  /// Returns the amount by which a parent's energy must exceed its children's mean, so that both
+  /// levels have the same energy plus potential energy. `child(n)` is a state of this level.
   State regrid_work(const auto& child) const {
     State work{};
     for (int axis = 0; axis < dim; ++axis) {
@@ -153,8 +161,8 @@ class Gravity {
     return work;
   }
 
-  /// What a cell gains from its weight in a stage of that length, which takes its density from
-  /// `before` to `after`. The density that is pulled makes free fall exact across a contact.
+  /// Returns the source of gravity over a stage of that length, in which the density goes from
+  /// `before` to `after`. The choice of the density makes free fall exact across a contact.
   template <int Reach>
   Flux pull(const Physics& physics, const State& centre, Real before, Real after,
             Real length) const {
@@ -164,7 +172,7 @@ class Gravity {
     for (int axis = 0; axis < dim; ++axis) {
       const Real kick = length * physics.equation.acceleration[axis];
       gain[1 + axis] = density * kick;
-      // The work that `with_work` leaves out, since it knows only the input's density.
+      // This is the work that `with_work` leaves out, since it knows only the input's density.
       const Real velocity = w[1 + axis] + (Reach == 1 ? Real(0.5) * kick : 0);
       const Real growth = Reach == 2 ? Real(0.125) * kick * (after - before) : 0;
       gain[energy] +=
@@ -174,12 +182,13 @@ class Gravity {
   }
 
  private:
-  /// It rises from 0 to 1 as the scale height falls from half a cell to a quarter.
+  /// Returns a weight that rises from 0 to 1 as the scale height falls from half a cell to a
+  /// quarter.
   Real coldness(Real density, Real pressure, int axis) const {
     return min(Real(1), max(Real(0), density * fabs(drop_[axis]) / pressure - 1));
   }
 
-  /// This undoes `head`, for a centre whose pressure exceeds the face's by `weight` if it is warm.
+  /// Inverts `head`: returns the pressure at the centre, which is `at_face + weight` in a warm gas.
   static Real centre_pressure(Real at_face, Real weight) {
     if (weight > 0) return at_face >= weight ? at_face + weight : at_face;
     return max(at_face + weight, min(at_face, Real(0.5) * (at_face - weight)));
@@ -196,7 +205,7 @@ class Gravity {
     return q;
   }
 
-  /// The work on a unit of mass, from a cell's centre to its upper face.
+  /// The work on a unit of mass from a cell's centre to its upper face, g h / 2, for each axis.
   Vector<Real, dim> drop_{};
 };
 

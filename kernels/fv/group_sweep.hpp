@@ -14,12 +14,12 @@ template <class Stage>
 struct Tiling {
   static constexpr int dim = Stage::dim;
   static constexpr int reach = Stage::reach;
-  /// The axes within a plane.
+  /// The number of axes within a plane.
   static constexpr int axes = dim > 1 ? 2 : 1;
   /// Whether a face's flux is computed once and shared, or by both cells to save a barrier.
   static constexpr bool share_fluxes = reach > 1 || !dialect::barriers_stall ||
                                        !Stage::Riemann::template cheap<typename Stage::Physics>;
-  /// Without a second barrier, a plane must not overwrite the one before.
+  /// The number of planes in local memory. Without a second barrier, they are double-buffered.
   static constexpr int buffers = dim > 2 && !share_fluxes ? 2 : 1;
 
   int width;
@@ -41,7 +41,7 @@ struct Tiling {
            (share_fluxes ? axes * faces() * sizeof(typename Stage::Face) : 0);
   }
 
-  /// The widest tile that fits, evened out over the patch.
+  /// Returns the widest tile that fits, narrowed so that the tiles cover the patch evenly.
   static constexpr Tiling best() {
     constexpr int edge = Stage::Layout::edge;
     Tiling widest{dim > 1 ? 16 : 128};
@@ -76,7 +76,8 @@ class GroupSweep {
   static constexpr int tiles = tiles_across * (dim > 1 ? tiles_across : 1);
   static constexpr int threads = Tile{width}.threads();
 
-  /// As many as leave each the registers that a state of this size needs: 64, 80, 128 or 255.
+  /// The number of threads on a multiprocessor that leaves each thread the registers that a state
+  /// of this size needs: 64, 80, 128 or 255.
   static constexpr int resident_threads = [] {
     // A single plane has no loads running ahead, so only other groups can hide their latency.
     if (dim < 3 && sizeof(State) <= 32) return reach == 1 ? 1024 : 768;
@@ -102,21 +103,21 @@ class GroupSweep {
   }
 
  private:
-  /// A position in the tile; one of the two may lie in the halo.
+  /// A position in the tile. One of the two coordinates may lie in the halo.
   struct Spot {
     int x;
     int y;
   };
 
-  /// Where the width does not divide the patch, the last tile overlaps the one before.
+  /// Returns a tile's origin. If the width does not divide the patch, the last two tiles overlap.
   static int corner(int tile) { return min(tile * width, Layout::edge - width); }
 
   static int sample_index(Spot at) { return at.x + reach + (dim > 1 ? pitch * (at.y + reach) : 0); }
 
-  /// Of the face below the spot along the axis.
+  /// Returns the index of the spot's lower face along the axis.
   static int face_index(Spot at, int axis) { return at.x + (axis == 0 ? width + 1 : width) * at.y; }
 
-  /// Neighbouring threads take cells that are neighbours in memory.
+  /// Returns a halo cell's position. Neighbouring threads take cells that are adjacent in memory.
   static Spot halo_spot(int number) {
     constexpr int per_side = reach * height;
     const int side = number / per_side;
@@ -153,7 +154,7 @@ class GroupSweep {
 
   State load_halo(int z) const { return load(halo_column_ + z * Layout::plane_cells); }
 
-  /// From the thread's own column, which continues in the patches below and above.
+  /// Loads a state from the thread's column, which continues in the patches below and above.
   State load_own(int z) const {
     Cursor position = own_column_ + z * Layout::plane_cells;
     const auto move_beyond = [&](bool upper) {
@@ -165,13 +166,13 @@ class GroupSweep {
     return load(position);
   }
 
-  /// What a thread knows of its column while it stands at one plane.
+  /// The part of its column that a thread holds in registers at one plane.
   struct Column {
-    /// Those that the next plane's edges need, but for the newest.
+    /// The samples that the reconstruction of the next plane needs, except for the newest.
     Vector<Sample, max(2 * reach - 2, 1)> samples;
-    /// With slopes: the state at this cell's upper face.
+    /// Above order 1, the reconstructed state at this cell's upper face.
     Sample upper_edge;
-    /// Loaded, and next to become a sample.
+    /// The prefetched state that becomes the next sample.
     State ahead;
     Flux flux_below;
 
@@ -247,8 +248,8 @@ class GroupSweep {
     if (Stage::is_last && arguments_.checks && clip_.reports()) report(rate);
   }
 
-  // Both ways of updating a plane climb before a barrier, which fills the wait for the subgroups
-  // that have extra work.
+  // Both ways of updating a plane call `climb` before a barrier, which fills the wait for the
+  // subgroups that have extra work.
 
   Real advance_alone(Column& column, Samples samples, int z) const {
     const Sample centre = column.centre();
@@ -285,7 +286,7 @@ class GroupSweep {
 
   static int stride(int axis) { return axis == 0 ? 1 : pitch; }
 
-  /// The flux at the lower (0) or upper (1) face of the thread's own cell.
+  /// Returns the flux at the lower (0) or upper (1) face of the thread's own cell.
   Face own_flux(Samples samples, const Sample& centre, int axis, int face) const {
     const int at = sample_index(own_);
     return stage_.face_flux(
@@ -315,7 +316,7 @@ class GroupSweep {
     }
   }
 
-  /// Returns the new state's rate, if this stage finds it.
+  /// Updates the thread's cell. Returns the new state's rate in the last stage, and otherwise 0.
   Real update(const Sample& centre, const Differences& differences, int z) const {
     const Cursor position = own_column_ + z * Layout::plane_cells;
     const State start = stage_.start(centre, Layout::view(arguments_.base) + position, 0);

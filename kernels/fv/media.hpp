@@ -1,12 +1,13 @@
-// Reconstruction across a jump in the medium. The plain differences there would feed a wave on one
-// side with the energy scale of the other, which is unstable.
+// Reconstruction across a jump in the medium. Plain differences would be unstable there, since they
+// mix the energy scales of the two sides. Each cell therefore reconstructs from the values that its
+// neighbours would have if its own medium continued.
 #pragma once
 
 #include "kernels/core/physics.hpp"
 
 namespace hugoniot::fv {
 
-/// Whether the fields change by more than a quarter over these three cells.
+/// Returns whether a field changes by more than a quarter over these three cells.
 template <class Physics, class State>
 bool medium_jumps(const State& own, const State& near, const State& far) {
   bool jumps = false;
@@ -16,7 +17,8 @@ bool medium_jumps(const State& own, const State& near, const State& far) {
   return jumps;
 }
 
-/// Saves a GPU the equation's divisions inside a layer.
+/// Returns `other` as it would be in the medium of `own`. If the fields are equal, it skips the
+/// equation's function, whose divisions are slow on a GPU.
 template <class Physics, class State>
 State seen_from(const Physics& physics, const State& own, const State& other, int axis) {
   bool differs = false;
@@ -26,8 +28,8 @@ State seen_from(const Physics& physics, const State& own, const State& other, in
   return Physics::with_unknowns(own, seen);
 }
 
-/// The samples around `at(0)`, as if its medium went on. Past a jump, a straight line replaces the
-/// second neighbour.
+/// Returns the samples around `at(0)` as if its medium continued. Past a jump, linear extrapolation
+/// replaces the second neighbour.
 template <int Reach, class Physics>
 auto in_own_medium(const Physics& physics, const auto& at, int axis) {
   const auto own = at(0);

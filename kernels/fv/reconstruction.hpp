@@ -1,8 +1,14 @@
-// From cell averages to the states at a cell's faces.
+// Reconstruction of the states at a cell's faces from cell averages: piecewise constant, or MUSCL
+// (van Leer 1979). With a = w[i] - w[i-1] and b = w[i+1] - w[i], MUSCL gives w[i] -+ s / 2, where
+//
+//   Minmod               s = minmod(a, b)
+//   VanLeer              s = 2 a b / (a + b) if a b > 0, and otherwise 0
+//   MonotonisedCentral   s = minmod(2 a, 2 b, (a + b) / 2)
+//   Unlimited            s = (a + b) / 2
 //
 // A reconstruction says how far its stencil reaches beyond a face, and what *sample* it keeps of
 // each cell. Traversals compute a sample once and pass it to all the faces that need it. `edges`
-// reads the samples around a cell through `at(distance)`.
+// reads the samples around a cell through `at(distance)`, and returns the states at its two faces.
 #pragma once
 
 #include "kernels/fv/safeguards.hpp"
@@ -18,7 +24,8 @@ Real nearer_to_zero(Real a, Real b) {
   return fabs(a) < fabs(b) ? a : b;
 }
 
-/// By their sign bits, which spares a GPU's units for doubles. A zero limits to zero either way.
+/// Compares the sign bits, which spares a GPU's double-precision units. The sign of a zero does not
+/// matter, since the limited slope is then zero.
 template <class Real>
 bool same_sign(Real a, Real b) {
   using Integer = typename Choice<sizeof(Real) == sizeof(int), int, Index>::Type;
@@ -51,7 +58,7 @@ struct VanLeer {
   }
 };
 
-/// Keeps a linear equation's scheme linear, and rings at a jump.
+/// The central slope. It keeps the scheme linear for a linear equation, and oscillates at a jump.
 struct Unlimited {
   static constexpr bool is_unlimited = true;
 
@@ -61,7 +68,8 @@ struct Unlimited {
   }
 };
 
-/// For a condition that rarely holds. A GPU branches, and a CPU selects, so that it can vectorise.
+/// Replaces the values with `other()` if a rare condition holds. A GPU branches, and a CPU selects,
+/// so that it can vectorise.
 template <class Real, int Size>
 void replace_if(bool condition, Vector<Real, Size>& values, const auto& other) {
   if constexpr (dialect::cell_items.threads > 1) {
@@ -93,7 +101,8 @@ struct PiecewiseConstant {
   static Sample cell(const Physics& /*physics*/, const Sample& sample) { return sample; }
 };
 
-/// Keeps the variables that the equation has reconstructed at that order.
+/// The base of the reconstructions above order 1. A sample holds the variables that the equation
+/// reconstructs at that order.
 template <class Physics, int Order>
 struct Polynomial {
   static constexpr int reach = Order / 2 + 1;
@@ -110,7 +119,7 @@ struct Polynomial {
       return physics.derive(physics.from_reconstructed(sample, Order));
     }
   }
-  /// The variables of order 2.
+  /// Converts a sample to the variables that order 2 reconstructs.
   static Sample primitives(const Physics& physics, const Sample& sample) {
     if constexpr (Order == 2) return sample;
     return physics.to_reconstructed(physics.from_reconstructed(sample, Order), 2);
@@ -124,7 +133,7 @@ struct PiecewiseLinear : Polynomial<Physics, 2> {
   using Real = typename Physics::Real;
   static constexpr bool limits = !IsUnlimited<Limiter>;
 
-  /// The slopes count by the share that is `kept`.
+  /// Returns the states at the two faces. The slopes are scaled by the flattening factor `kept`.
   static Edges<Sample> edges(const Physics& physics, const auto& at, Real kept = 1) {
     const Sample centre = at(0);
     const Sample below = centre - at(-1);
@@ -146,11 +155,12 @@ struct PiecewiseLinear : Polynomial<Physics, 2> {
   }
 
  private:
-  /// Steeper ones keep a shock that should open into a compound wave (Kurganov, Petrova and Popov).
+  /// A non-convex flux takes minmod, since steeper limiters keep a shock that should open into a
+  /// compound wave (Kurganov, Petrova and Popov).
   using Slopes = typename Choice<limits && Physics::Traits::is_nonconvex, Minmod, Limiter>::Type;
 };
 
-/// The share of its slopes that the cell `at(0)` keeps, which is below 1 only in a slow shock.
+/// Returns the flattening factor on the slopes of `at(0)`, which is below 1 only in a slow shock.
 template <class Reconstruction, class Physics>
 typename Physics::Real kept_share(const Physics& physics, const auto& at, int axis) {
   if constexpr (Reconstruction::limits) {

@@ -1,8 +1,10 @@
-// Flux correction: at a level jump, a coarse cell gives up its own flux for the mean of the fine
-// ones, so that both sides agree on what passed.
+// Refluxing (Berger and Colella 1989). At a level jump, a coarse cell replaces its own flux with
+// the mean of the fine fluxes, which makes the scheme conservative. At the cell's upper face,
 //
-// The fluxes are computed again from the stage's input. That costs less than a sweep that stores
-// them, and a rank needs no message for those of its neighbours.
+//   q -= dt / h (mean(F_fine) - F_coarse)
+//
+// and at its lower face the sign is reversed. The fluxes are recomputed from the stage's input.
+// That costs less than a sweep that stores them, and ranks need not exchange fluxes.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -11,7 +13,7 @@
 
 namespace hugoniot::fv {
 
-/// An item is a `CoarseCell`.
+/// The refluxing kernel. An item is a `CoarseCell`.
 template <class Stage>
 struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
   using Layout = typename Stage::Layout;
@@ -21,8 +23,8 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
   // The mean over the fine faces gives them equal weights.
   static_assert(Layout::Geometry::is_uniform);
 
-  /// Adding a correction would not pass through an implicit source, and its rounding would take an
-  /// empty cell below zero.
+  /// Whether the cell is recomputed instead of corrected. A correction would bypass an implicit
+  /// source, and its round-off could make an empty cell negative.
   static constexpr bool recomputes =
       HasImplicitSource<typename Physics::Equation> || HasEmptyCells<typename Physics::Equation>;
 
@@ -54,7 +56,7 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
                         rate_on_level(stage.rate(q, cell.geometry()), cell.patch.level));
   }
 
-  /// The flux difference along the axis, or else what the sweep's lacks.
+  /// Returns the flux difference along the axis if `recomputes`, and otherwise its correction.
   template <int Axis>
   Flux difference() const {
     const int face = coarse.jump_face(Axis);
@@ -74,7 +76,8 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
     }
   }
 
-  /// As the cell sees it: a product goes on from the fine patch's ghost cells to its own centre.
+  /// Returns the mean fine flux as the coarse cell sees it. A non-conservative product is
+  /// integrated on from the fine patch's ghost cells to the coarse cell's centre.
   template <int Axis>
   Flux fine_flux(int face) const {
     const RepairArguments& arguments = cell.arguments;
@@ -83,7 +86,7 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
                                                 [&](int i) { return fine.along(Axis, i); });
       Flux flux = face == 0 ? entering(both) : leaving(both);
       if constexpr (two_sided<Physics>) {
-        // The path joins the states from which the cell and the fine face have begun.
+        // The path joins the states that the coarse cell and the fine face have used.
         const auto state_at = [&](Address position, bool is_safe) {
           return Layout::view(is_safe ? safe_pool<Stage>(arguments.stage) : arguments.stage.input)
               .load(position);

@@ -1,7 +1,8 @@
-// Redoes a stage around marked cells, with first-order Rusanov fluxes on their faces.
+// The a posteriori fallback, in the manner of MOOD (Clain, Diot and Loubère 2011). It redoes a
+// stage around marked cells, with first-order Rusanov fluxes on their faces.
 //
-// Both cells at a face take the same flux, and the faces that keep theirs get the same bits as in
-// the sweep, so the repair conserves what the scheme conserves.
+// Both cells at a face take the same flux, and the other faces get the same bits as in the sweep,
+// so the repair conserves what the scheme conserves.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -31,7 +32,8 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
     cell.store(cell.updated(differences));
   }
 
-  /// The cells at a finer patch count too, since their flux correction is about to be redone.
+  /// Returns whether the cell must be recomputed: if it or a neighbour is marked, or if it borders
+  /// on a finer patch, since refluxing is about to be redone.
   static bool is_touched(const Cell& cell) {
     bool any = cell.marked();
     for (int axis = 0; axis < Layout::dim; ++axis) {
@@ -41,8 +43,8 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
     return any;
   }
 
-  /// The retained state is admissible, so a source that is not finite there, at the start or at
-  /// this stage's time, is a fault that no repair may hide. The cell then shows it.
+  /// Returns whether the source of the old state is finite, at the step's start and at this stage's
+  /// time. That state is admissible, so no repair may hide a failure, which is stored in the cell.
   static bool has_finite_source(const Cell& cell) {
     if constexpr (HasSource<typename Stage::Physics::Equation>) {
       const StageArguments& stage = cell.arguments.stage;

@@ -1,23 +1,34 @@
-// Riemann solvers that serve any equation. Mirrored states give a mirrored flux, bit for bit.
+// Riemann solvers that need only an equation's flux and wave speeds.
+//
+//   Rusanov (local Lax-Friedrichs), where a is the largest wave speed of the two states:
+//     F = (F_L + F_R) / 2 - a (q_R - q_L) / 2
+//   HLL (Harten, Lax and van Leer 1983), with the extreme wave speeds s_L <= 0 <= s_R:
+//     F = (s_R F_L - s_L F_R + s_L s_R (q_R - q_L)) / (s_R - s_L)
+//   Godunov, for a scalar law, by Osher's formula:
+//     F = the minimum of f between q_L and q_R if q_L < q_R, and otherwise the maximum
+//
+// Mirrored states give a mirrored flux, bit for bit.
 #pragma once
 
 #include "kernels/fv/face.hpp"
 
 namespace hugoniot::fv {
 
-/// Order 2 overshoots at a shock if its half step smears that much more than the full step does.
-/// So that step loses up to half its dissipation where the speeds differ. Smooth waves need it all.
+/// How much dissipation a solver applies. Order 2 overshoots at a shock if its half step smears
+/// much more than its full step. So the half step drops up to half of its dissipation where the
+/// wave speeds of the two sides differ. Smooth waves need all of it.
 enum class Dissipation : unsigned char { full, less_at_shocks };
 
-/// What is left of a dissipation that goes with `speed`, where the sides' speeds are so far apart.
+/// Returns the reduced dissipation speed, where the speeds of the two sides differ by `apart`.
 template <Dissipation Share, class Real>
 Real lessened(Real speed, Real apart) {
   if constexpr (Share == Dissipation::full) return speed;
   return speed - min(Real(0.5) * speed, 50 * fabs(apart));
 }
 
-/// What a solver's dissipation acts on: the jump of the state, or of its levels, which is zero at
-/// rest. An unknown with a sign gives no more than it has, as in a hydrostatic reconstruction.
+/// What a solver's dissipation acts on: the jump of the state, or that of its levels (such as depth
+/// plus bed), which is zero at rest. The jump of a non-negative unknown is then capped at the
+/// amount that the giving side holds, as in a hydrostatic reconstruction.
 enum class Smoothed : unsigned char { state, levels };
 
 template <Smoothed What, class Physics, class Cell>
@@ -36,8 +47,8 @@ auto smoothed_jump(const Cell& left, const Cell& right) {
   return jump;
 }
 
-/// A gas's tracers go with its flux of mass (Larrouturou). Else they would spread at the speed of
-/// sound, and an inlet would let in more of them than it is given.
+/// Sets the flux of a gas's tracers to the mass flux times their upwind fraction (Larrouturou).
+/// Otherwise they would spread at the speed of sound, and an inlet would let in too much of them.
 template <class Physics, class State, class Cell>
 State with_carried_tracers(State flux, const Cell& left, const Cell& right) {
   constexpr Bits tracers = Components{}.with(Physics::Equation::unknowns, Physics::dim).tracers;
@@ -58,7 +69,7 @@ State with_carried_tracers(State flux, const Cell& left, const Cell& right) {
 /// The local Lax-Friedrichs flux.
 template <Dissipation Share, Smoothed What>
 struct RusanovWith {
-  /// So little work that a work-group gains nothing from sharing the result.
+  /// Whether the flux is so cheap that a work-group gains nothing from sharing it.
   template <class Physics>
   static constexpr bool cheap = !two_sided<Physics>;
   static constexpr bool is_branch_free = true;
@@ -78,7 +89,7 @@ struct RusanovWith {
   }
 };
 
-/// Harten, Lax and van Leer, with Davis's wave speeds.
+/// The HLL flux, with Davis's estimate of the wave speeds.
 template <Dissipation Share, Smoothed What>
 struct HllWith {
   template <class Physics>
@@ -110,12 +121,12 @@ struct HllWith {
   }
 };
 
-/// In this form they keep a first-order step admissible.
+/// The solvers with full dissipation, which keep a first-order step admissible.
 using Rusanov = RusanovWith<Dissipation::full, Smoothed::state>;
 using Hll = HllWith<Dissipation::full, Smoothed::state>;
 
-/// For a scalar conservation law, by Osher's formula: the least flux between the two states if they
-/// rise, and else the largest.
+/// The Godunov flux of a scalar conservation law. The extremum in Osher's formula is found by
+/// sampling the flux between the two states.
 struct Godunov {
   template <class Physics>
   static constexpr bool cheap = false;
@@ -125,7 +136,7 @@ struct Godunov {
     using Real = typename Physics::Real;
     const Real below = Physics::state_of(left)[0];
     const Real above = Physics::state_of(right)[0];
-    // The flux at a point from -1 to 1 between them.
+    // The flux at a state between the two, where -1 is the left state and 1 the right.
     const auto between = [&](Real at) {
       const Real u = Real(0.5) * ((below + above) + at * (above - below));
       return physics.equation.flux(physics.derive({u}), axis)[0];
@@ -134,7 +145,7 @@ struct Godunov {
     const Real first = physics.equation.flux(left, axis)[0];
     const Real last = physics.equation.flux(right, axis)[0];
     const Real middle = between(0);
-    // A sonic point lies near the vertex of the parabola through those three.
+    // A sonic point lies near the vertex of the parabola through those three fluxes.
     const Real curvature = 2 * ((first + last) - 2 * middle);
     const bool is_inside = fabs(first - last) < fabs(curvature);
     const Real vertex = is_inside ? (first - last) / (is_inside ? curvature : Real(1)) : Real(0);

@@ -1,15 +1,16 @@
-// Where a sharp reconstruction would lead to a wrong solution, and a safer one takes its place.
+// Tests for the cells in which a sharp reconstruction would go wrong, and a safer one is used.
 #pragma once
 
 #include "kernels/core/physics.hpp"
 
 namespace hugoniot::fv {
 
-/// A cheap test that spares most cells the sensor. The first variable is a density or a depth.
+/// A cheap test that spares most cells the shock sensor. The first variable is a density or a
+/// depth.
 bool may_be_in_shock(const auto& at) { return 5 * fabs(at(1)[0] - at(-1)[0]) > fabs(at(0)[0]); }
 
-/// The unknowns that keep a sign, if a system reconstructs them as they are. It may well divide by
-/// them, as for a velocity.
+/// Returns the mask of the positive and non-negative unknowns, if a system reconstructs them
+/// directly. The equation is likely to divide by them, as for a velocity.
 template <class Physics>
 constexpr Bits divisors_of() {
   using Equation = typename Physics::Equation;
@@ -20,7 +21,7 @@ constexpr Bits divisors_of() {
              : 0;
 }
 
-/// Whether a divisor changes so much towards a face that the ratios there would run away.
+/// Returns whether a divisor changes so much towards a face that the ratios there could blow up.
 template <class Physics, class State>
 bool is_near_vacuum(const Physics& physics, const State& centre, const State& change) {
   using Real = typename Physics::Real;

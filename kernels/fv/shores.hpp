@@ -1,16 +1,17 @@
-// At a shore, every order above 1 takes limited slopes, which the equation then amends.
+// Reconstruction at a wet-dry front. Every order above 1 takes limited linear slopes there, which
+// the equation then adjusts.
 #pragma once
 
 #include "kernels/fv/reconstruction.hpp"
 
 namespace hugoniot::fv {
 
-/// Of the cell `at(0)`. The test needs only variables that all orders have.
+/// Returns whether `at(0)` is at a shore. The test reads only variables that all orders have.
 bool is_at_shore(const auto& physics, const auto& at) {
   return physics.equation.is_at_shore(at(-1), at(0), at(1));
 }
 
-/// In the place of those that the reconstruction has `found`.
+/// Returns the face states for a shore if the cell is at one, and otherwise those already `found`.
 template <class Reconstruction, class Physics, class Sample>
 Edges<Sample> edges_at_shore(const Physics& physics, const auto& at, const Edges<Sample>& found,
                              int axis) {

@@ -1,13 +1,13 @@
-// Counts the water that passes a side, and makes an inlet pass exactly its discharge.
+// Counts the water that passes a side of the domain, and makes an inlet pass exactly its discharge.
 //
-// The sweeps store no flux, so this finds that of each face again.
+// The sweeps store no flux, so this kernel recomputes the flux of each boundary face.
 #pragma once
 
 #include "kernels/problem/cut_faces.hpp"
 
 namespace hugoniot::fv {
 
-/// An item is a cell on that side of a patch.
+/// An item is a cell on the side `CutArguments::side` of a patch.
 template <class Stage, class Problem>
 struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
   using Layout = typename Stage::Layout;
@@ -43,7 +43,7 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
       const double given = -outwards(face.side) *
                            ghost.at_side(rule, time, shift).prescribed.values[1 + face.axis()];
       const double passed = -outwards(face.side) * flux;
-      // Beside an inlet's own share, its rule passes nothing.
+      // An inlet's rule contributes nothing here, since `from_inlets` adds its discharge.
       if (is_inflow(rule)) return Point<2>{passed, 0};
       return Point<2>{passed, rule.fixes_inflow && given >= 0 ? given : passed};
     };
@@ -60,7 +60,8 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
     return rule.rule == Rule::own && rule.kind == Stage::Physics::Equation::discharge;
   }
 
-  /// An inlet's table says which faces it covers, however its edges cut them.
+  /// Returns the discharge of the inlets through this face. An inlet's table says which faces it
+  /// covers, however its edges cut them.
   static double from_inlets(const Beyond& ghost, double time, const Side& face) {
     Place place =
         ghost.box(ghost.at).template place<typename Layout::Physics>(ghost.context(), time);
@@ -74,7 +75,7 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
     return max(sum, -most_outflow(face));
   }
 
-  /// The critical discharge of the water that runs towards the side.
+  /// Returns the largest possible outflow: the critical discharge (u + 2 c)^3 / (27 g).
   static double most_outflow(const Side& face) {
     const typename Stage::Physics physics(face.arguments.stage.context.parameters);
     const auto cell = physics.derive(face.load(face.inner()));

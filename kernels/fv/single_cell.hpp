@@ -9,7 +9,7 @@ namespace hugoniot::fv {
 template <class Stage>
 using SafeStage = FirstOrder<typename Stage::Layout, Rusanov>;
 
-/// The state from which a first-order step keeps the stage's result admissible.
+/// Returns the *safe* state, from which a first-order step keeps the stage's result admissible.
 template <class Stage>
 const StateArrays& safe_pool(const StageArguments& arguments) {
   return Stage::blends ? arguments.input : arguments.base;
@@ -20,8 +20,8 @@ bool is_marked(const RepairArguments& arguments, Address position) {
   return arguments.marks != nullptr && arguments.marks[Layout::cell_number(position)] != 0;
 }
 
-/// The flux between the cells at `position(-1)` and `position(0)`. It has the sweep's bits, unless
-/// one of the two is marked: then it is the first-order flux of the safe state.
+/// Returns the flux between the cells at `position(-1)` and `position(0)`. It equals the sweep's
+/// bit for bit, unless either cell is marked: then it is the first-order flux of the safe state.
 template <class Stage>
 typename Stage::Face single_face_flux(const RepairArguments& arguments, int level, int axis,
                                       const auto& position) {
@@ -56,13 +56,14 @@ struct SingleCell {
     return is_marked<Layout>(arguments, position(axis, distance));
   }
 
-  /// What the cell sees at its lower (0) or upper (1) face.
+  /// Returns the flux that the cell sees at its lower (0) or upper (1) face.
   typename Stage::Flux flux(int axis, int face) const {
     const auto both = single_face_flux<Stage>(arguments, patch.level, axis,
                                               [&](int i) { return position(axis, face + i); });
     const auto own = face == 0 ? entering(both) : leaving(both);
     if constexpr (two_sided<typename Stage::Physics> && !Stage::blends) {
-      // A safe face's product begins at the cell's old state, and that of its others at the input.
+      // The path of the product starts at the cell's old state for a repaired face, and at the
+      // stage's input for its other faces. This integral closes the gap.
       if (!marked() && marked(axis, 2 * face - 1)) {
         const StageArguments& stage = arguments.stage;
         return own + path_integral<3>(Stage(stage, 0).physics(),
@@ -73,7 +74,7 @@ struct SingleCell {
     return own;
   }
 
-  /// A marked cell takes its source from the safe state too.
+  /// Returns the cell's new state. A marked cell also takes its source from the safe state.
   State updated(const Differences& differences) const {
     if (!marked()) return update<Stage>(arguments.stage, arguments.stage.input, differences);
     StageArguments safely = arguments.stage;

@@ -1,5 +1,16 @@
-// The pointwise steps of one finite-volume stage. Every traversal is built from these, and so
-// gives the same bits.
+// The pointwise operations of one stage of an unsplit Godunov-type finite-volume scheme:
+//
+//   output = start + c dt L(input),   L(q) = -sum_d (F[i+1/2] - F[i-1/2]) / h_d + S(q)
+//
+// F is the Riemann flux of the reconstructed states, and c is the stage's length.
+//
+//   order 1   forward Euler: start = input, c = 1
+//   order 2   the van Leer (VL2) predictor-corrector (Stone and Gardiner 2009): a first-order stage
+//             with c = 1/2, and then a MUSCL stage with start = base, c = 1
+//   order 5   SSP Runge-Kutta of order 3 (Shu and Osher 1988) with WENO-Z:
+//             start = base + c (input - base), c = 1, 1/4, 2/3
+//
+// Every traversal is built from these operations, and so gives the same bits.
 #pragma once
 
 #include "kernels/core/layout.hpp"
@@ -34,19 +45,21 @@ class Stage {
   static constexpr int dim = Layout::dim;
   static constexpr int reach = Reconstruction::reach;
   static constexpr bool is_last = StageRole == Role::last;
-  /// Whether it is a stage of the Runge-Kutta method of order 5, and starts between base and input.
+  /// Whether this is an SSP Runge-Kutta stage, which starts from a blend of base and input.
   static constexpr bool blends = reach > 2;
 
-  /// A stiff source has a pass of its own instead, and gravity is balanced against the pressure.
+  /// Whether the stage adds the source. A stiff source has its own pass, and gravity is well
+  /// balanced against the pressure.
   static constexpr bool adds_source =
       HasSource<typename Physics::Equation> && !Physics::Traits::integrates_source &&
       (Layout::is_pointwise || !SourceIsGravity<typename Physics::Equation>);
 
-  /// The other solvers smear shear anyway, and in 1D a shock has no front to wrinkle.
+  /// Whether a shock may suffer the carbuncle instability. Rusanov and HLL smear shear anyway, and
+  /// a shock in 1D has no front to wrinkle.
   static constexpr bool may_wrinkle = IsOwnSolver<Riemann> && dim > 1;
   static constexpr bool flattens = may_wrinkle && HasShockSensor<typename Physics::Equation>;
   static constexpr bool has_shores = HasShoreSlopes<typename Physics::Equation>;
-  /// Whether `Reconstruction::edges` does for `edges`, unless a cell `needs_care`.
+  /// Whether `Reconstruction::edges` can replace `edges` wherever `needs_care` is false.
   static constexpr bool is_mostly_plain =
       (flattens || has_shores) && !has_gravity && !HasSeenFrom<typename Physics::Equation>;
 
@@ -111,8 +124,9 @@ class Stage {
     }
   }
 
-  /// Between the edges of two cells. Each side also takes the product from its centre to its edge,
-  /// so that a cell's two faces together hold all of it.
+  /// Returns the flux between the reconstructed states of two cells. Each side also gets the
+  /// non-conservative product from its centre to the face, so that a cell's two faces hold all of
+  /// it.
   Face flux(const Sample& left_centre, const Cell& left, const Cell& right,
             const Sample& right_centre, int axis) const {
     Face face = flux(left, right, axis);
@@ -127,7 +141,7 @@ class Stage {
     return face;
   }
 
-  /// Between the samples `at(-1)` and `at(0)`.
+  /// Returns the flux between the samples `at(-1)` and `at(0)`.
   Face face_flux(const auto& at, int axis) const {
     if constexpr (reach == 1) {
       return flux(at(-1), at(0), axis);
@@ -141,7 +155,7 @@ class Stage {
       }
       return flux(at(-1), cell(left), cell(right), at(0), axis);
     } else if constexpr (is_mostly_plain && !has_shores) {
-      // With one branch for both cells, a GPU overlaps all the rest.
+      // A single branch for both cells lets a GPU overlap the rest of their work.
       const auto below = [&](int i) { return at(i - 1); };
       Vector<Real, 2> shares{1, 1};
       const bool is_steep_below = may_be_in_shock(below);
@@ -162,18 +176,18 @@ class Stage {
     return static_cast<Real>(geometry.area_factor(axis, face)) * flux;
   }
 
-  /// What leaves through the upper face less what enters through the lower.
+  /// Returns what leaves through the upper face minus what enters through the lower face.
   static Flux difference(const Geometry& geometry, int axis, const Flux& upper, const Flux& lower) {
     return through(geometry, axis, 1, upper) - through(geometry, axis, 0, lower);
   }
 
-  /// The state that the stage adds to. For a first-order stage that is its input, so the sample
-  /// already holds it.
+  /// Returns the state to which the stage adds its change. For a first-order stage that is the
+  /// input, which the sample already holds.
   State start(const Sample& centre, const auto& base, auto position) const {
     if constexpr (reach == 1) {
       return Physics::state_of(centre);
     } else if constexpr (blends) {
-      // As a change of the base, so that the rounding of the weights does not make totals drift.
+      // The blend is a change of the base, so that rounded weights do not make totals drift.
       const State old = base.load(position);
       return old + blend_ * (physics_.from_reconstructed(centre, 5) - old);
     } else {
@@ -181,12 +195,12 @@ class Stage {
     }
   }
 
-  /// Takes from a state what it loses through its faces.
+  /// Returns the state minus what it loses through its faces.
   State drained(State q, const Differences& differences) const {
     return less(q, outflow(differences));
   }
 
-  /// The new state of the cell at `x`, whose sample in the stage's input is `centre`.
+  /// Returns the new state of the cell at `x`, whose sample in the stage's input is `centre`.
   State update(const State& start, const Sample& centre, const Differences& differences,
                const Point<dim>& x) const {
     using Equation = typename Physics::Equation;
@@ -212,7 +226,7 @@ class Stage {
   const Physics& physics() const { return physics_; }
   const Gravity<Physics>& gravity() const { return gravity_; }
 
-  /// The rate of a result once it is stored, as if the cell were on the coarsest level.
+  /// Returns the rate of a result as it will be stored, as if the cell were on the coarsest level.
   Real rate(const State& q, const Geometry& geometry) const {
     Vector<Real, dim> inverse_lengths = inverse_spacing_;
     for (int axis = 0; axis < dim; ++axis) {
@@ -222,7 +236,7 @@ class Stage {
   }
 
  private:
-  /// A half step is too short for a shock to wrinkle.
+  /// Whether shear stress is added against the carbuncle. A half step is too short to need it.
   static constexpr bool adds_shear =
       may_wrinkle && HasShockShear<typename Physics::Equation> && (is_last || reach > 1);
 
@@ -253,7 +267,8 @@ class Stage {
     }
   }
 
-  /// It is the speed that, along all axes at once, has the rate of the state.
+  /// Tells the equation the speed that would give the state's rate along all axes at once, and the
+  /// finest spacing.
   void tell_fastest_wave(const Context& context) {
     double inverse_spacings = 0;
     for (int axis = 0; axis < dim; ++axis) inverse_spacings += context.grid.inverse_spacing[axis];

@@ -6,11 +6,11 @@
 
 namespace hugoniot::fv {
 
-/// From the slowest index to the fastest: patch, place, member; member, patch, place; and patch,
-/// member, place.
+/// The layout of the temporaries. From the slowest index to the fastest, `aos` is patch, place,
+/// member; `soa` is member, patch, place; and `aosoa` is patch, member, place.
 enum class Order : unsigned char { aos, soa, aosoa };
 
-/// One patch's `Count` values, among those of all patches of a launch.
+/// A view of one patch's `Count` values in a temporary that all patches of a launch share.
 template <class T, class Real, int Count, Order How>
 class Temporary {
   static constexpr int members() { return sizeof(T) / sizeof(Real); }
@@ -36,7 +36,7 @@ class Temporary {
   Index stride_;
 };
 
-/// `threads.each<Width, Height>(body)` shares a step's work out.
+/// The steps of a stage on one patch. `threads.each<Width, Height>(body)` distributes their work.
 template <class StageType, Order How>
 class Steps {
  public:
@@ -51,7 +51,7 @@ class Steps {
   static constexpr int pitch = edge + 2 * reach;
   static constexpr int faces = (edge + 1) * Layout::face_cells;
 
-  /// The patch with its halo; the corners stay unused.
+  /// The samples of the patch and its halo. The corners stay unused.
   using Samples = Temporary<typename Stage::Sample, Real,
                             pitch*(dim > 1 ? pitch : 1) * (dim > 2 ? pitch : 1), How>;
   using Fluxes = Temporary<typename Stage::Face, Real, faces, How>;
@@ -59,7 +59,7 @@ class Steps {
  public:
   static constexpr Index temporary_bytes =
       (Samples::reals() + dim * Fluxes::reals()) * sizeof(Real);
-  /// About the work of a step.
+  /// The approximate number of loop iterations in a step.
   static constexpr int work = faces;
 
   Steps(const StepArguments& arguments, Index item)
@@ -135,7 +135,8 @@ class Steps {
 
   static int outside(int layer) { return layer < reach ? layer - reach : layer - reach + edge; }
 
-  /// The patch's own rows come first, then those of its halo along y, and along z.
+  /// Returns the first cell of a row. The patch's rows come first, then its halo along y, then
+  /// along z.
   static Coordinates start_of_row(int row) {
     if (row < Layout::face_cells) return {0, row % Layout::rows, row / Layout::rows};
     constexpr int across = dim > 2 ? edge : 1;

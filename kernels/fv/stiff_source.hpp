@@ -1,7 +1,12 @@
 // Adds a source that may be stiff to the output of a stage.
 //
-// Where one explicit step is not accurate, a cell solves dq/dt = forcing + S(q, t) over the stage
-// in steps of its own. The forcing is what all other terms have added, so a steady state stays.
+// Where one explicit step is not accurate, a cell solves dq/dt = f + S(q, t) over the stage in
+// adaptive substeps. The constant forcing f is what all other terms have added, so a steady state
+// is preserved. A substep of length k is the linearly implicit Euler method, with J = dS/dq:
+//
+//   (I - k J) dq = k (f + S(q, t))
+//
+// Richardson extrapolation, 2 dq(two half steps) - dq(one step), raises it to second order.
 #pragma once
 
 #include "kernels/core/each_cell.hpp"
@@ -10,8 +15,8 @@
 
 namespace hugoniot::fv {
 
-/// The linearly implicit Euler method, extrapolated to second order from one step and two halves,
-/// whose difference controls the step.
+/// The adaptive integrator for one cell. The difference between one step and two half steps
+/// controls the length of the substep.
 template <class Physics>
 class SourceIntegrator {
   using Model = typename Physics::InDouble;
@@ -27,7 +32,7 @@ class SourceIntegrator {
   double start_time;
   double length;
 
-  /// Where it does not get through, the result is NaN, which has the step taken again.
+  /// Returns the state after the stage. If the substeps fail it is NaN, so the step is redone.
   State solve(State q) const {
     double done = 0;
     double step = length;
@@ -51,7 +56,7 @@ class SourceIntegrator {
  private:
   struct Trial {
     State q;
-    /// As a share of the tolerance.
+    /// The error estimate, as a fraction of the tolerance.
     double error;
   };
 
@@ -64,7 +69,7 @@ class SourceIntegrator {
     const State middle = rate(q + half, t + step / 2);
     const State halves = half + implicit_change(jacobian, step / 2, middle);
     Trial trial{q + (2.0 * halves - whole), 0};
-    // The Jacobian foretells the rate at the end, unless a cutoff or an ignition lies before that.
+    // The Jacobian predicts the rate at the end, unless a cutoff or an ignition comes first.
     const State surprise = rate(trial.q, t + step) - middle - times(jacobian, trial.q - (q + half));
     const State missed = implicit_change(jacobian, step / 4, surprise);
     for (int k = 0; k < unknowns; ++k) {
@@ -78,7 +83,8 @@ class SourceIntegrator {
     return trial;
   }
 
-  /// An unknown that is used up ends at zero.
+  /// Sets a non-negative unknown that is used up to zero. Rejects the trial if it overshoots by
+  /// more than the tolerance, or if a positive unknown loses its sign.
   void keep_sign(Trial& trial, int k, double tolerance) const {
     constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::dim);
     if (Components::has(all.non_negative, k) && trial.q[k] < 0) {
@@ -88,8 +94,8 @@ class SourceIntegrator {
     if (Components::has(all.positive, k) && trial.q[k] <= 0) trial.error = 1e300;
   }
 
-  /// Where a source jumps so that both sides push towards the jump, as dry friction does, the
-  /// state moves along it with a blend of their rates (Filippov).
+  /// Follows a sliding mode (Filippov). Where a source jumps so that both sides push towards the
+  /// jump, as dry friction does, the state moves along the jump with a blend of the two rates.
   State slide(const State& before, const State& after, const State& first, const Jacobian& jacobian,
               double& done) const {
     bool turns = false;
@@ -117,8 +123,8 @@ class SourceIntegrator {
     return product;
   }
 
-  /// Solves (1 - step J) change = step rate, by Gauss and Jordan's elimination. The pivots stay on
-  /// the diagonal, which the limit on the step keeps large.
+  /// Solves (I - step J) change = step rate by Gauss-Jordan elimination. It needs no pivoting,
+  /// since the limit on the step keeps the diagonal large.
   static State implicit_change(const Jacobian& jacobian, double step, const State& of_rate) {
     Vector<State, unknowns> rows{};
     State change = step * of_rate;
@@ -139,13 +145,14 @@ class SourceIntegrator {
   }
 };
 
-/// For the stages of orders 1 and 2, which start from the base. An item is a patch.
+/// The kernel that adds the source in stages of order 1 and 2, which start from the base. An item
+/// is a patch.
 template <class Layout>
 class AddStiffSource {
   using Physics = typename Layout::Physics;
   using State = typename Physics::InDouble::State;
   static constexpr int threads = dialect::cell_items.threads;
-  /// The cells that a thread takes at a time.
+  /// The number of cells that a thread takes at a time.
   static constexpr int lanes = threads == 1 ? Layout::edge : 1;
 
  public:
@@ -181,7 +188,7 @@ class AddStiffSource {
     return {model_, Layout::centre(stage_.context.grid, patch_, at)};
   }
 
-  /// The explicit steps are a vector loop of their own.
+  /// Adds the source to `lanes` cells. The explicit steps have their own loop, which vectorises.
   void add_to_row(int first, const Coordinates& at, const Clip<Layout>& clip) const {
     double results[lanes * State::size];
     double is_accurate[lanes];
@@ -201,7 +208,7 @@ class AddStiffSource {
     }
   }
 
-  /// Returns whether that is accurate, by the trapezoidal rule.
+  /// Takes one explicit step into `q`, and returns whether it agrees with the trapezoidal rule.
   bool step_explicitly(int cell, const Coordinates& at, State& q) const {
     constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::dim);
     const CellSource<Physics> source = source_at(at);

@@ -30,7 +30,7 @@ class VectorSweep {
   /// Loops over scratch rows run on to the end of a vector; nothing uses the extra results.
   static constexpr int padded(int count) { return round_up(count, lanes); }
 
-  /// Room for `Count` values from index 0, which is aligned. With a margin, indices may be
+  /// Storage for `Count` values from index 0, which is aligned. With a margin, indices may be
   /// negative: they reach into the unused end of the previous member.
   template <class T, int Count, int Margin = 0>
   struct alignas(dialect::vector_bytes) Row {
@@ -122,7 +122,7 @@ class VectorSweep {
     return scratch_.planes[static_cast<unsigned>(z + ring_size) % ring_size][y + halo_rows].view();
   }
 
-  /// The row `distance` beyond (y, z) along the axis.
+  /// Returns the samples of the row that lies `distance` rows beyond (y, z) along the axis.
   template <int Axis>
   Samples samples(int y, int z, int distance) {
     return Axis == 1 ? samples(y + distance, z) : samples(y, z + distance);
@@ -163,7 +163,7 @@ class VectorSweep {
     for (int k = 0; k < Layout::state_words; ++k) dialect::prefetch(cell.address(0, k));
   }
 
-  /// A row's share of a plane's halo, which is too scattered for the hardware's prefetcher.
+  /// Prefetches a row's share of a plane's halo, which is too scattered for the hardware to do so.
   void prefetch_halo(int y, int z) const {
     prefetch(Layout::locate(patch_, {-1, y, z}));
     prefetch(Layout::locate(patch_, {edge, y, z}));
@@ -180,7 +180,7 @@ class VectorSweep {
         [&](int i) { flux.store(i, stage.flux(left.load(i), right.load(i), Axis)); });
   }
 
-  /// With the cells at the edges in the scratch rows `left` and `right`.
+  /// Computes the fluxes between the reconstructed states in the scratch rows `left` and `right`.
   template <int Axis, int Count>
   HUGONIOT_OUTLINE void solve_edges(Samples left_centre, Samples right_centre, auto flux) {
     const Stage stage = stage_;
@@ -198,7 +198,7 @@ class VectorSweep {
     for_lanes<padded(Count)>([&](int i) { cells.store(i, stage.cell(edges.load(i))); });
   }
 
-  /// The rows around one that is reconstructed.
+  /// The rows of samples that the reconstruction of one row reads.
   using Stencil = Vector<Samples, 2 * reach - 1>;
 
   static Stencil stencil(const auto& row_at) {
@@ -237,7 +237,7 @@ class VectorSweep {
     store_all([&](const auto& at) { return stage.edges(at, Axis); });
   }
 
-  /// The fluxes at all faces along a row.
+  /// Computes the fluxes at all faces along a row.
   void cross_x(Samples row) {
     const auto flux = scratch_.x_flux.view();
     if constexpr (reach == 1) {
@@ -257,7 +257,7 @@ class VectorSweep {
     return Axis == 1 ? scratch_.y_front : scratch_.z_fronts[y];
   }
 
-  /// Where the fluxes lie that are `distance` rows beyond the lower faces of row (y, z).
+  /// Returns a view of the fluxes that lie `distance` rows beyond the lower faces of row (y, z).
   template <int Axis>
   auto fluxes(int y, int z, int distance) {
     return front<Axis>(y).flux[((Axis == 1 ? y : z) + distance) & 1].view();
@@ -270,7 +270,7 @@ class VectorSweep {
                             scratch_.right_edge.view(), front<Axis>(y).upper_edge.view());
   }
 
-  /// The fluxes at the upper faces of row (y, z) along the axis.
+  /// Computes the fluxes at the upper faces of row (y, z) along the axis.
   template <int Axis>
   void cross(int y, int z) {
     const auto flux = fluxes<Axis>(y, z, 1);

@@ -1,18 +1,26 @@
-// WENO-Z of order 5 (Borges, Carmona, Costa and Don), with squared ratios, which keep that order at
-// a smooth extremum.
+// The fifth-order WENO-Z reconstruction (Borges, Carmona, Costa and Don 2008). With the averages q0
+// to q4 of the cells i-2 to i+2, the value at the upper face of cell i is sum a_k p_k / sum a_k:
+//
+//   p0 = (2 q0 - 7 q1 + 11 q2) / 6    b0 = 13/12 (q0 - 2 q1 + q2)^2 + 1/4 (q0 - 4 q1 + 3 q2)^2
+//   p1 = ( -q1 + 5 q2 +  2 q3) / 6    b1 = 13/12 (q1 - 2 q2 + q3)^2 + 1/4 (q1 - q3)^2
+//   p2 = (2 q2 + 5 q3 -    q4) / 6    b2 = 13/12 (q2 - 2 q3 + q4)^2 + 1/4 (3 q2 - 4 q3 + q4)^2
+//   a_k = d_k (1 + ((b0 - b2) / (b_k + eps))^2),   d = (1/10, 6/10, 3/10)
+//
+// Squaring the ratio keeps the order at a smooth extremum. eps is about 1e-40 (b0 + b1 + b2), or
+// 1e-6 times that sum in single precision.
 #pragma once
 
 #include "kernels/fv/reconstruction.hpp"
 
 namespace hugoniot::fv {
 
-// A GPU's division is a branch, across which it cannot interleave the components' work. These do
-// without.
+// A GPU's division contains a branch, across which it cannot interleave the work on the components.
+// The next functions therefore compute reciprocals without dividing.
 
 template <class Real>
 using BitsOf = typename Choice<sizeof(Real) == 4, unsigned, Bits>::Type;
 
-/// A power of two near the reciprocal of a number that is not negative.
+/// Returns a power of two near the reciprocal of a non-negative number.
 template <class Real>
 Real rough_reciprocal(Real value) {
   constexpr int fraction_bits = sizeof(Real) == 4 ? 23 : 52;
@@ -22,7 +30,8 @@ Real rough_reciprocal(Real value) {
                             exponent - unit - (__builtin_bit_cast(BitsOf<Real>, value) & exponent));
 }
 
-/// Of a positive number far from the ends of the range, to rounding. The guess is within 5.1%.
+/// Returns the reciprocal, to round-off, of a positive number far from the ends of the range. It
+/// refines a guess from the bits, which is within 5.1%, by Newton-type iterations.
 template <class Real>
 Real reciprocal(Real value) {
   constexpr auto mirror =
@@ -35,10 +44,10 @@ Real reciprocal(Real value) {
   return fma(result, fma(error, error, error), result);
 }
 
-// Weights turn the four differences between five cells into the changes from the middle one's
-// average to its faces. Mirroring the values changes no bit.
+// A set of weights turns the four differences between five cells into the changes from the middle
+// cell's average to its faces. Mirrored values give mirrored results, bit for bit.
 
-/// The result does not depend on the unit of the values.
+/// The nonlinear weights of WENO-Z. They do not depend on the unit of the values.
 struct WenoZ {
   template <class Real>
   static Edges<Real> changes(Real far_below, Real below, Real above, Real far_above) {
@@ -49,8 +58,8 @@ struct WenoZ {
     const Real middle = roughness(above - below, above + below);
     const Real high = roughness(above - far_above, fma(Real(3), above, -far_above));
 
-    // The weights 1 + (tau / roughness)^2 are taken times their common denominator, which needs
-    // roughnesses near 1 to stay in range.
+    // The weights 1 + (tau / roughness)^2 are multiplied by their common denominator. To keep that
+    // in range, the roughnesses (smoothness indicators) are scaled to be near 1.
     const Real scale = rough_reciprocal((low + high) + middle);
     const auto squared = [scale](Real value) {
       const Real scaled = fma(value, scale, Real(sizeof(Real) == 4 ? 1e-6 : 1e-40));
@@ -62,7 +71,7 @@ struct WenoZ {
         fma(tau, tau, squared(middle)) * (Real(6) * (squared(low) * squared(high)));
     const Real of_high = fma(tau, tau, squared(high)) * (squared(middle) * squared(low));
 
-    // The differences run towards the face.
+    // The differences d0 to d3 are ordered towards the face.
     const auto change = [of_middle](Real behind, Real ahead, Real d0, Real d1, Real d2, Real d3) {
       Real sum = behind * fma(Real(5.0 / 6), d1, Real(-1.0 / 3) * d0);
       sum = fma(of_middle, fma(Real(1.0 / 3), d2, Real(1.0 / 6) * d1), sum);
@@ -74,7 +83,7 @@ struct WenoZ {
   }
 };
 
-/// Those that WENO-Z tends to where the values are smooth.
+/// The linear weights d_k, to which WENO-Z tends where the values are smooth.
 struct LinearWeights {
   static constexpr bool is_unlimited = true;
 
@@ -93,7 +102,8 @@ constexpr bool is_same_name(const char* one, const char* other) {
   return *one == *other && (*one == 0 || is_same_name(one + 1, other + 1));
 }
 
-/// Component by component. Where a face's state would be unfit, it is the cell's own.
+/// Fifth-order reconstruction, component by component. If a face's state would be inadmissible, the
+/// face takes the cell's average.
 template <class Physics, class Weights>
 struct PiecewiseQuartic : Polynomial<Physics, 5> {
   using Sample = typename Physics::State;
@@ -101,7 +111,8 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
   using Polynomial<Physics, 5>::primitives;
   static constexpr bool limits = !IsUnlimited<Weights>;
 
-  /// The departures from the mean count by the share that is `kept`.
+  /// Returns the states at the two faces. Their deviations from the average are scaled by the
+  /// flattening factor `kept`.
   static Edges<Sample> edges(const Physics& physics, const auto& at, Real kept = 1) {
     const Stencil v{at(-2), at(-1), at(0), at(1), at(2)};
     Edges<Sample> result = interpolated(physics, v);
@@ -128,11 +139,13 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
   using Stencil = Vector<Sample, 5>;
   using Equation = typename Physics::Equation;
 
-  /// As between two phases, where the unknowns jump and pressure and velocity do not.
+  /// Whether the equation may have material interfaces, at which the unknowns jump but the pressure
+  /// and the velocity do not.
   static constexpr bool has_interfaces =
       HasProduct<Equation> && HasPrimitives<Equation> && !HasReconstructed<Equation>;
 
-  /// As in a gas, whose density is both the first unknown and the first primitive.
+  /// Whether the equation has a gas's contacts: a density is both its first unknown and its first
+  /// primitive.
   static constexpr bool has_contacts = [] {
     if constexpr (HasPrimitives<Equation> && !HasReconstructed<Equation>) {
       return Equation::primitives[0].kind == Variable::Kind::positive &&
@@ -168,8 +181,8 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
     return interpolate(v);
   }
 
-  /// Weights that differ between the unknowns would make noise of a moving contact. So what goes
-  /// with the density takes the density's weights, and only the rest takes its own.
+  /// Reconstructs the part of each unknown that varies with the density with the density's weights,
+  /// and only the rest with its own. Weights that differ would make a moving contact noisy.
   static Edges<Sample> apart_from_contact(const Physics& physics, const Stencil& v) {
     Sample denser = primitives(physics, v[2]);
     denser[0] *= 2;
@@ -196,8 +209,9 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
     replace_if(condition, edges.upper, [&] { return others().upper; });
   }
 
-  /// Weights that differ between the unknowns would part their jumps. So they all have the linear
-  /// ones, and a front is interpolated in the primitives, whose averages are only of second order.
+  /// Reconstructs the primitives at a front, although their averages are only of second order.
+  /// Elsewhere all unknowns keep the linear weights, since differing weights would separate their
+  /// jumps.
   static void keep_equilibrium(const Physics& physics, const Stencil& v, Edges<Sample>& edges) {
     bool is_front = false;
     for (int k = 0; k < Physics::unknowns; ++k) {
@@ -213,7 +227,8 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
     });
   }
 
-  /// As at order 2, only minmod leads a flux that is not convex to the entropy solution.
+  /// Uses minmod slopes at fronts. As at order 2, only they lead a non-convex flux to the entropy
+  /// solution.
   static void limit_fronts(const Stencil& v, Edges<Sample>& edges) {
     bool is_front = false;
     Sample change{};
@@ -226,8 +241,8 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
     replace_edges_if(is_front, edges, [&] { return Edges<Sample>{v[2] - change, v[2] + change}; });
   }
 
-  /// A tracer is interpolated as its excess over what the cells would hold if they had the middle
-  /// one's share of it. That is linear in the state too, and does not jump with the density.
+  /// Reconstructs each tracer as its excess over what the cells would hold at the middle cell's
+  /// mass fraction. That excess is linear in the state too, and does not jump with the density.
   static void carry_tracers(const Physics& physics, const Stencil& v, Edges<Sample>& edges) {
     const Sample own = primitives(physics, v[2]);
     Stencil excess{};
@@ -247,8 +262,9 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
     edges = {with_excess(edges.lower, found.lower), with_excess(edges.upper, found.upper)};
   }
 
-  /// An unknown that has a sign must also keep a part of its average, or a ratio with it, such as
-  /// a velocity, would run away.
+  /// Returns `edge` if it is `fit` and physical, and otherwise `centre`. A non-negative unknown
+  /// must also keep a quarter of its average, or a ratio with it, such as a velocity, could blow
+  /// up.
   static Sample if_fit(const Physics& physics, Sample edge, const Sample& centre, bool fit) {
     constexpr Components signs = Components{}.with(Equation::unknowns, Physics::dim);
     const Sample q = state(physics, edge);
