@@ -1,4 +1,4 @@
-// What the library and the kernels for tetrahedra share, apart from the chains of products.
+// The structs that the library shares with the pointwise kernels for tetrahedra.
 #pragma once
 
 #include <hugoniot/equation.hpp>
@@ -7,49 +7,51 @@
 
 namespace hugoniot::seismic {
 
-/// Six stresses and three velocities, as `equations/elastic.hpp` orders them.
+/// The number of unknowns: six stresses and three velocities, ordered as in
+/// `equations/elastic.hpp`.
 inline constexpr int quantities = 9;
 
-/// What holds for good at a point of a fault.
+/// The constant parameters of the friction law at one point of a fault.
 struct Friction {
   double static_coefficient;
   double dynamic_coefficient;
   double critical_slip;
   double cohesion;
   double initial_traction[3];
-  /// Towards the positive side.
+  /// The unit normal, which points to the fault's positive side.
   double normal[3];
   /// The traction that is lost for each unit of slip rate.
   double impedance;
   int cluster;
 };
 
-/// Rates and tractions are means over the last step. This order is that of the output's columns and
-/// of checkpoints.
+/// The state of one point of a fault. Rates and tractions are means over the last step. The
+/// output's columns and checkpoints use the order of these members.
 struct Slip {
   double slip[3];
   double rate[3];
   double traction[3];
   double path;
   double peak_rate;
-  /// NaN until then.
+  /// The time at which the point ruptured, or NaN if it has not.
   double rupture_time;
 };
 
-/// The run's step under way.
+/// The start of the run's current step, and the length of a tick, which is the shortest local step.
 struct StepTimes {
   double start;
   double tick;
 };
 
-/// Of `FrictionArguments::values`.
+/// The number of columns in `FrictionArguments::values`.
 inline constexpr int fault_columns = 4;
 
 struct FrictionArguments {
   const Friction* friction;
   Slip* slips;
-  /// For each face, a matrix with a row for each point. It comes with the integral over the step of
-  /// the traction that waves would add if the point stuck, and gets its slip and its path.
+  /// For each face, a matrix with a row for each point. On entry it holds the integral over the
+  /// step of the traction that waves would add to a locked fault. On exit it holds the step's slip
+  /// and path.
   void* values;
   int points_in_face;
   const StepTimes* times;
@@ -57,9 +59,9 @@ struct FrictionArguments {
 };
 
 struct MaximaArguments {
-  /// The quantities at each point.
+  /// The sampled unknowns at each point.
   const void* samples;
-  /// For each maximum, a bit for each quantity in it. Several bits mean the magnitude of a vector.
+  /// For each maximum, the mask of its quantities. Several bits mean the magnitude of a vector.
   const unsigned* tracked;
   int count;
   void* maxima;
@@ -68,7 +70,7 @@ struct MaximaArguments {
 struct SpeedArguments {
   const void* state;
   int basis_size;
-  /// The first element that is not finite.
+  /// The output: the first element whose state is not finite.
   Bits* first_bad;
 };
 

@@ -1,4 +1,12 @@
-// The kernels for tetrahedra that are no products.
+// The kernels for tetrahedra that are not matrix products: friction, running maxima, and the test
+// for values that are not finite.
+//
+// Faults obey linear slip-weakening friction. With the shear traction T of a locked fault, the
+// compressive normal stress p, and the shear impedances Z and Z' of the two sides:
+//
+//   friction  = static - (static - dynamic) min(path / critical_slip, 1)
+//   strength  = cohesion + friction max(p, 0)
+//   slip rate = max(|T| - strength, 0) (1/Z + 1/Z'),   in the direction of T
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -6,7 +14,7 @@
 
 namespace hugoniot::seismic {
 
-/// Gives `value(column)`.
+/// Returns a function that maps a column to the point's entry in `FrictionArguments::values`.
 template <class Real>
 auto values_at(const FrictionArguments& arguments, Index item) {
   const Index points = arguments.points_in_face;
@@ -15,10 +23,10 @@ auto values_at(const FrictionArguments& arguments, Index item) {
   return [=](int column) -> Real& { return first[column * points]; };
 }
 
-/// Linear slip weakening. An item is a point of a fault.
+/// Solves the friction law for one step. An item is a point of a fault.
 template <class Real>
 struct Slide : EachItem<Slide<Real>, FrictionArguments> {
-  /// From which on a point counts as ruptured; 1 mm/s in SI units.
+  /// The slip rate above which a point counts as ruptured: 1 mm/s in SI units.
   static constexpr double rupture_rate = 1e-3;
 
   static void apply(const FrictionArguments& arguments, Index item) {
@@ -49,7 +57,7 @@ struct Slide : EachItem<Slide<Real>, FrictionArguments> {
     point.peak_rate = max(rate, point.peak_rate);
   }
 
-  /// With the strength of the step's middle, which keeps the second order in time.
+  /// Returns the slip rate for the strength at mid-step, which is second order in time.
   static double slip_rate(const Friction& law, double load, double pressure, double path,
                           double step) {
     const double residual = law.cohesion + pressure * law.dynamic_coefficient;
@@ -63,9 +71,9 @@ struct Slide : EachItem<Slide<Real>, FrictionArguments> {
   }
 };
 
-/// Adds the step's slip, once that has been projected onto the face's polynomials. The elements
-/// feel no more of it, so a point that weakened by its own slip could run ahead or lag behind for
-/// good.
+/// Accumulates the step's slip after its projection onto the face's polynomials. The elements feel
+/// only that projection, so a point that weakened by its unprojected slip could permanently run
+/// ahead of the rupture or lag behind it.
 template <class Real>
 struct AddSlip : EachItem<AddSlip<Real>, FrictionArguments> {
   static void apply(const FrictionArguments& arguments, Index item) {
@@ -98,7 +106,8 @@ struct TrackMaxima : EachItem<TrackMaxima<Real>, MaximaArguments> {
   }
 };
 
-/// An item is an element. Whatever is not finite reaches its means within a step.
+/// Finds the first element that is not finite. An item is an element. Only its means are tested,
+/// since any value that is not finite reaches them within a step.
 template <class Real>
 struct ReduceSpeeds : EachItem<ReduceSpeeds<Real>, SpeedArguments> {
   static void apply(const SpeedArguments& arguments, Index item) {
