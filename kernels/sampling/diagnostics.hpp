@@ -1,5 +1,5 @@
-// An equation's diagnostics, which are functions of the state and its gradient. The state is
-// resident, and its slabs are filled.
+// An equation's diagnostics, which are functions of the state and its gradient. The state must be
+// resident, and its ghost cells filled.
 #pragma once
 
 #include "kernels/core/arguments.hpp"
@@ -10,7 +10,8 @@
 
 namespace hugoniot {
 
-/// Over one cell. Finite volumes may have filled only one layer of ghost cells.
+/// Returns the derivative along the axis times the cell size. Finite volumes use three points,
+/// since they may have filled only one layer of ghost cells.
 template <class Layout>
 auto central_difference(const StateArrays& pool, const Patch& patch, const Coordinates& cell,
                         int axis) {
@@ -25,7 +26,7 @@ auto central_difference(const StateArrays& pool, const Patch& patch, const Coord
   }
 }
 
-/// Of a cell; with elements, at a point so many cells from its centre.
+/// Returns the diagnostics of a cell. With elements, they are taken `shift` cells from its centre.
 template <class Layout>
 auto diagnostics_at(const Context& context, const StateArrays& pool, const Patch& patch,
                     const Coordinates& cell, const Point<3>& shift) {

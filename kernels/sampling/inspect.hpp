@@ -9,7 +9,7 @@
 
 namespace hugoniot {
 
-/// The unknowns, the primitives if there are any, and the fields.
+/// Returns a state's variables: the unknowns, the primitives if there are any, and the fields.
 template <class Physics>
 Vector<double, Physics::variables> variables_of(const Physics& physics,
                                                 const typename Physics::State& q) {
@@ -24,11 +24,11 @@ Vector<double, Physics::variables> variables_of(const Physics& physics,
   return values;
 }
 
-/// The variables, and then the carried values.
+/// The output values of a cell: its variables, and then its carried values.
 template <class Layout>
 using CellOutputs = Vector<double, Layout::Physics::variables + Layout::carried>;
 
-/// Of that state, with the carried values of the cell.
+/// Returns the variables of the state `q`, followed by the cell's carried values.
 template <class Layout>
 CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics,
                                const typename Layout::Record& cell,
@@ -47,8 +47,9 @@ CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics,
   return outputs_of<Layout>(physics, cell, cell.load(0));
 }
 
-/// At a point so many cells from the centre of one: by its element's polynomial, or by the subcell
-/// there if the limiter has acted or that is inadmissible.
+/// Returns the outputs at `shift` cells from a cell's centre. It evaluates the element's
+/// polynomial, or takes the subcell at that point if the element is limited or the value is
+/// inadmissible.
 template <class Layout>
 CellOutputs<Layout> outputs_at(const typename Layout::Physics& physics,
                                const typename Layout::Record& patch, int cell,
@@ -66,7 +67,7 @@ CellOutputs<Layout> outputs_at(const typename Layout::Physics& physics,
   return outputs_of<Layout>(physics, nearest, holds ? q : nearest.load(0));
 }
 
-/// Gives the result of a step its running maxima. Those before it stay, in case it is rejected.
+/// Writes the running maxima of a step's result. The old maxima stay, in case the step is rejected.
 template <class Layout, class Results>
 struct TrackMaxima : EachCell<Layout> {
   using Arguments = MaximaArguments;
@@ -219,7 +220,7 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
     tally.error_max = functions::max_or_nan(error, tally.error_max);
   }
 
-  /// Depends on the cell's level and place in the domain, and not on the patches.
+  /// Returns a hash key that depends on the cell's level and position, and not on the patch size.
   static Bits cell_key(const Grid& grid, const Patch& patch, const Coordinates& at) {
     Bits index = 0;
     for (int axis = Layout::dim - 1; axis >= 0; --axis) {
