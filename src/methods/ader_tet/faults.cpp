@@ -48,7 +48,7 @@ Friction friction_of(std::span<const double> values, const Vector3& normal, doub
   return law;
 }
 
-/// Of the elements on both sides.
+/// Returns the mean of the fields of the two elements at a face.
 std::array<double, field_count> mean_fields(const Model& model, int face) {
   auto fields = model.materials[face / 4].fields();
   std::ranges::transform(fields, model.materials[model.mesh.face(face).neighbour()].fields(),
@@ -124,7 +124,7 @@ Faults::Site Faults::locate(const Probe& probe) const {
                    tetrahedra::place_in_words(position(nearest.face, nearest.point)));
 }
 
-/// Such come from the other convention for the sign.
+/// Warns if all points start in tension, which suggests the opposite sign convention for stress.
 void Faults::warn_of_odd_stresses(const std::vector<Friction>& friction) const {
   const auto is_pressed = [](const Friction& law) {
     return std::inner_product(law.normal, law.normal + 3, law.initial_traction, 0.0) <= 0;

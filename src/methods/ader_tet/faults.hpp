@@ -4,20 +4,21 @@
 
 namespace hugoniot::seismic {
 
-/// Dynamic rupture. To an element, a fault is a neighbour whose wave has been changed by the slip.
+/// Dynamic rupture. An element sees a fault as a neighbour whose wave is changed by the slip.
+/// `kernels/tet/pointwise.hpp` gives the friction law.
 class Faults : public Attendant {
  public:
   static constexpr int values_in_point = sizeof(Slip) / sizeof(double);
-  /// Of those.
+  /// Returns the names of the values in a `Slip`.
   static Names value_names();
 
-  /// One of the model's fault faces, and a point of that.
+  /// One of the model's fault faces, and a quadrature point on that face.
   struct Site {
     int face;
     int point;
   };
 
-  /// Collective; throws InputError for a value that friction cannot have, or a probe far from any
+  /// Collective. Throws InputError for an invalid friction parameter, or a probe far from any
   /// fault.
   explicit Faults(const Workspace& workspace);
 
@@ -26,18 +27,18 @@ class Faults : public Attendant {
 
   const std::vector<tetrahedra::WeightedPoint>& rule() const { return rule_; }
   int points_in_face() const { return static_cast<int>(rule_.size()); }
-  /// Of a point of one of the model's fault faces.
+  /// Returns the position of a point on one of the model's fault faces.
   Vector3 position(int face, int point) const;
-  /// Nearest to each of the case's fault probes.
+  /// Returns the site nearest to each of the case's fault probes.
   const std::vector<Site>& probes() const { return probes_; }
-  /// Of a face among the rank's, or -1.
+  /// Returns the index of a face among this rank's fault faces, or -1.
   int place(int face) const { return places_[face]; }
-  /// Whether this rank speaks for it.
+  /// Returns whether this rank owns the face, which goes with the element on its negative side.
   bool is_own(int face) const {
     return workspace_.model.is_own(workspace_.model.fault_faces[face] / 4);
   }
 
-  /// A `Slip` for each point of the rank's faces.
+  /// Returns the array with a `Slip` for each point of the rank's faces.
   const Reals& slips() const { return slips_; }
   std::vector<double> download() const { return slips_.download(0, points() * values_in_point); }
 
@@ -59,9 +60,9 @@ class Faults : public Attendant {
   Reals slips_;
   /// See `FrictionArguments::values`.
   Reals at_points_;
-  /// For each face: each side's share of the traction, and then each side's impedance.
+  /// Four 3 x 3 matrices for each face: the sides' shares of the traction, then their impedances.
   Reals matrices_;
-  /// For each side.
+  /// For each side of the faults, the numbers of the waves that leave and that reach its elements.
   std::vector<DeviceArray<int>> departing_;
   std::vector<DeviceArray<int>> arriving_;
   DeviceArray<StepTimes> times_;

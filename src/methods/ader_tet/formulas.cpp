@@ -41,10 +41,10 @@ class FormulaWriter {
   explicit FormulaWriter(int order)
       : basis_(order), size_(basis_.size()), face_size_(basis_.face_size()) {}
 
-  /// The time and the volume term, and each face's wave with its local flux.
+  /// Returns the predictor: the time integral, the volume term, and the waves and local fluxes.
   Text predict() const {
     Text text = integrate_in_time(Access::strided, 1);
-    // In strong form, the volume term of the integral is the rest of the series.
+    // In strong form, the volume term of the time integral is the rest of the Taylor series.
     text.formula += "Q[iq] += D1[iq]";
     for (int k = 2; k < basis_.order(); ++k) text.formula += fmt::format(" + D{}[iq]", k);
     for (int face = 0; face < 4; ++face) {
@@ -60,7 +60,7 @@ class FormulaWriter {
     return text;
   }
 
-  /// Adds the neighbours' fluxes to the local ones, and lifts both into the element at once.
+  /// Returns the corrector, which adds the neighbours' fluxes to the local ones and lifts the sum.
   Text correct() const {
     Text text{"", {{"Q", {size_, quantities}}}};
     for (int face = 0; face < 4; ++face) {
@@ -75,7 +75,7 @@ class FormulaWriter {
     return text;
   }
 
-  /// A batch is one face.
+  /// Returns the formula for a face's wave over the first half of a step. A batch is one face.
   Text first_half() const {
     Text text = integrate_in_time(Access::indexed, 0.5);
     text.formula += "O[mc] = P[mi] I[iq] E[qc]";
@@ -110,14 +110,14 @@ class FormulaWriter {
              {"Shape", {size_, quantities}}}};
   }
 
-  /// The traction at the points of a fault, from the waves of its two sides.
+  /// Returns the formula for the traction at the points of a locked fault, from both sides' waves.
   Text stick() const {
     Text text = at_fault('W');
     text.formula = "S[mc] = O0[md] W0[dc] + O1[md] W1[dc]; T[pc] = B[mp] S[mc]";
     return text;
   }
 
-  /// Projects the slip T and its path L, and gives the waves that come to each side.
+  /// Returns the formula that projects the slip T and its path L, and finds the incoming waves.
   Text slip() const {
     Text text = at_fault('Z');
     text.formula = R"(
@@ -130,8 +130,9 @@ class FormulaWriter {
   }
 
  private:
-  /// Gives the terms Dk of Taylor's series over a share of the step, and their integral I. Each has
-  /// one degree less, which the products know by their zeros.
+  /// Returns the Cauchy-Kovalevskaya procedure: the Taylor terms Dk over a share of the step, and
+  /// their integral I. Each term has one degree less than the last, and the products skip its
+  /// zeros.
   Text integrate_in_time(Access access, double share) const {
     Text text{"", {{"Q", {size_, quantities, access}}, {"dt", {1, 1, Access::indexed}}}};
     std::string integral = fmt::format("I[iq] = {} dt Q[iq]", share);

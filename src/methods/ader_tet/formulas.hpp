@@ -1,4 +1,10 @@
-// The kernels for tetrahedra. Most are chains of products.
+// The kernels of ADER-DG for elastic waves on tetrahedra (Dumbser and Käser 2006), in strong form.
+// Most are chains of matrix products. For dQ/dt = sum_d A_d dQ/dx_d at order N, the predictor is
+// the Cauchy-Kovalevskaya procedure:
+//
+//   D_0    = Q(n),   D_k = dt/k sum_d A_d dD_{k-1}/dx_d      for k = 1, ..., N-1
+//   I      = dt sum_k D_k / (k + 1)                          the integral of Q over the step
+//   Q(n+1) = sum_k D_k + the upwind flux terms of I on the four faces
 #pragma once
 
 #include "case/case.hpp"
@@ -21,7 +27,7 @@ enum class Formula : unsigned char {
   copy_slip
 };
 
-/// Those that the case needs, and their programs, after which comes that of the other kernels.
+/// The formulas that a case needs, and their programs. The last program has the pointwise kernels.
 struct Recipes {
   Recipes(const Case& spec, Traversal traversal);
 
@@ -33,12 +39,12 @@ inline products::Precision precision_of(const Case& spec) {
   return spec.compute.single_precision ? products::Precision::f32 : products::Precision::f64;
 }
 
-/// Where friction is solved on each face of a fault.
+/// Returns the quadrature rule at whose points friction is solved on each face of a fault.
 inline std::vector<tetrahedra::WeightedPoint> fault_rule(const tetrahedra::Basis& basis) {
   return tetrahedra::triangle_rule(basis.order() + 1);
 }
 
-/// Such as "O2".
+/// Returns the name of a numbered matrix, such as "O2".
 inline std::string numbered(char name, int number) { return name + std::to_string(number); }
 
 }  // namespace hugoniot::seismic

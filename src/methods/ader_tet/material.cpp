@@ -19,7 +19,8 @@ Vector3 traction_in(const Quantities& q, const Vector3& normal) {
   return traction;
 }
 
-/// If velocity and traction change by so much along a direction.
+/// Returns the time derivatives of the quantities, given the derivatives of the velocity and the
+/// traction along a direction.
 Quantities rates(const Material& material, const Vector3& direction, const Vector3& velocity,
                  const Vector3& traction) {
   const double mu = material.density * material.s_speed * material.s_speed;
@@ -36,7 +37,7 @@ Quantities rates(const Material& material, const Vector3& direction, const Vecto
   return found;
 }
 
-/// Of a linear function of vectors with so many entries.
+/// Appends the matrix of a linear function of vectors with `Rows` entries.
 template <int Rows>
 void append_matrix(std::vector<double>& list, const auto& function) {
   const std::size_t first = list.size();
@@ -51,7 +52,7 @@ void append_matrix(std::vector<double>& list, const auto& function) {
   }
 }
 
-// With these, no entry vanishes by chance.
+// A generic material and normal, for which no matrix entry vanishes by chance.
 constexpr Material any_material{1, 3, 1};
 constexpr Vector3 any_normal{0.48, 0.6, 0.64};
 

@@ -42,11 +42,11 @@ std::vector<Material> find_materials(const Case& spec, const Mesh& mesh) {
   return materials;
 }
 
-/// The scheme's limit is that of a flat element, in which P waves cross all faces at once. What
-/// others gain is a fit to measurements; see docs/tetrahedra.md.
+/// Returns an element's longest stable step. The scheme's limit holds for a flat element, in which
+/// P waves cross all faces at once. The gain for other shapes is a fit; see docs/tetrahedra.md.
 double stable_step(const Scheme& scheme, const tetrahedra::Geometry& geometry,
                    const Material& material) {
-  // Faces act alike, whichever way they face, on a pressure and if both waves are about as fast.
+  // The orientation of the faces does not matter in a fluid, or if P and S waves are about as fast.
   const double ratio = std::pow(material.s_speed / material.p_speed, 2);
   const double alike =
       std::lerp(geometry.flatness(), 1, std::pow(std::max(ratio, 1 - 2 * ratio), 2));
@@ -63,14 +63,15 @@ std::vector<double> find_limits(const Scheme& scheme, const Mesh& mesh,
   return limits;
 }
 
-/// A frame ends a step of all clusters, so a longer one would only shorten the ticks.
+/// Returns the largest useful number of clusters. Every frame ends a step of all clusters, so a
+/// step longer than the interval between frames would only shorten the ticks.
 int most_clusters(const Case& spec, double tick) {
   if (!spec.tetrahedra->steps_locally) return 1;
   const double ticks = spec.output.every.value_or(HUGE_VAL) / tick;
   return 1 + std::ilogb(std::clamp(ticks, 1.0, std::ldexp(1, tetrahedra::Clusters::most - 1)));
 }
 
-/// A step that is fixed below the limits shortens those of all elements alike.
+/// Assigns the clusters. A fixed step below the limits shortens all elements' steps by one factor.
 tetrahedra::Clusters find_clusters(const Case& spec, const Mesh& mesh,
                                    const std::vector<double>& limits) {
   const double shortest = std::ranges::min(limits);
@@ -92,7 +93,7 @@ void for_fault_faces(const Tetrahedra& spec, const Mesh& mesh, const auto& visit
   }
 }
 
-/// To the positive side of each fault.
+/// Returns a direction that points to the positive side of each fault.
 std::vector<Vector3> find_directions(const Tetrahedra& spec, const Mesh& mesh) {
   std::vector<std::array<double, 3>> shadows(spec.faults.size());
   for_fault_faces(spec, mesh, [&](int /*face*/, int fault, const Vector3& area) {

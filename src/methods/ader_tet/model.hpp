@@ -1,4 +1,4 @@
-// All that every rank knows of a case on tetrahedra.
+// The parts of a case on tetrahedra that every rank holds in full: mesh, materials and clusters.
 #pragma once
 
 #include "mesh/tetrahedra/basis.hpp"
@@ -16,12 +16,12 @@ struct Model {
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
-  /// What a face's wave meets. A free surface has nothing there.
+  /// Returns the impedance on the other side of a face, which is zero at a free surface.
   Impedance impedance_beyond(int face) const;
-  /// All elements that touch it. One just outside is moved to the boundary, with a note; for others
-  /// it throws InputError.
+  /// Returns the point's spot in each element that touches it. A point just outside the mesh is
+  /// moved to the boundary, with a note. Throws InputError for a point further out.
   std::vector<Spot> locate(const Position& point, std::string_view what) const;
-  /// Its extent, media and faults.
+  /// Describes the model's extent, media and faults.
   std::string in_words() const;
   bool is_own(int element) const { return ranks[element] == rank; }
 
@@ -35,7 +35,7 @@ struct Model {
   tetrahedra::Clusters clusters;
   std::vector<int> ranks;
   int rank;
-  /// Each once, as the element on its negative side has it.
+  /// Each fault face once, by its number in the element on its negative side.
   std::vector<int> fault_faces;
   std::vector<Spot> probes;
 };

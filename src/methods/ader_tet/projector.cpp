@@ -12,7 +12,7 @@ using tetrahedra::Geometry;
 constexpr std::array<Vector3, 4> whole_element{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 constexpr Vector3 element_centre{0.25, 0.25, 0.25};
 
-/// A little smaller, so that a jump on a face cuts nothing.
+/// Returns a part's bounding box, shrunk a little so that a jump on a face does not cut it.
 Region box_around(const Geometry& element, const std::array<Vector3, 4>& part) {
   Region box{{{{HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}}}};
   for (const Vector3& corner : part) {
@@ -23,7 +23,7 @@ Region box_around(const Geometry& element, const std::array<Vector3, 4>& part) {
   return box;
 }
 
-/// Across its longest edge.
+/// Bisects a part of an element across its longest edge.
 std::array<std::array<Vector3, 4>, 2> halves_of(const Geometry& element,
                                                 const std::array<Vector3, 4>& part) {
   constexpr std::array<std::array<int, 2>, 6> edges{
@@ -63,7 +63,8 @@ bool Projector::is_rough(const Geometry& element, const Corners& part) {
   return features_.over(box_around(element, part)).exceeds(1e-3);
 }
 
-/// A feature that cuts many elements needs no more than their own points.
+/// Returns the value for `effort_`. A feature that cuts many elements needs no bisection, since
+/// their own quadrature points resolve it.
 int Projector::choose_effort() {
   if (features_.axes() == 0) return 0;
   const tetrahedra::Mesh& mesh = model_.mesh;
@@ -135,7 +136,7 @@ void Projector::append(int element, std::vector<double>& all) {
     }
     return;
   }
-  // The small parts' rule is not exact, so a constant background must not pass through it.
+  // The small parts' rule is not exact, so a constant background is subtracted and added exactly.
   std::array<double, quantities> background{};
   std::ranges::copy(values_at(element, geometry.point_at(rule_[0].at)), background.begin());
   add(1, background, std::array{1.0});

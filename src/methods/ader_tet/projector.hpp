@@ -6,17 +6,17 @@
 
 namespace hugoniot::seismic {
 
-/// Projects [initial] onto the elements' polynomials. An element that a jump or a narrow peak cuts
-/// is bisected around that.
+/// Computes the L2 projection of [initial] onto the elements' polynomials. An element that a jump
+/// or a narrow peak cuts is bisected around that feature for the quadrature.
 class Projector {
  public:
   explicit Projector(const Model& model);
 
-  /// Its coefficients.
+  /// Appends the element's coefficients to `all`.
   void append(int element, std::vector<double>& all);
 
  private:
-  /// Of a part of an element, in the element's reference coordinates.
+  /// The corners of a part of an element, in the element's reference coordinates.
   using Corners = std::array<Vector3, 4>;
   using Rule = std::vector<tetrahedra::WeightedPoint>;
 
@@ -24,17 +24,17 @@ class Projector {
   int choose_effort();
   Rule rule_around_features(const tetrahedra::Geometry& element);
   void append_points(const Corners& part, Rule& rule) const;
-  /// Valid until the next call.
+  /// Returns the initial values at a point. The span is valid until the next call.
   std::span<const double> values_at(int element, const Vector3& x);
 
   const Model& model_;
   Evaluator initial_;
   Features features_;
-  /// About so many parts of an element are left across its features; 0 to leave it whole.
+  /// Bisection stops once features cut about this many parts of an element. 0 means no bisection.
   int effort_;
   Rule rule_;
   Rule small_rule_ = tetrahedra::tetrahedron_rule(2);
-  /// The polynomials at each point of the rule.
+  /// The values of the basis polynomials at each point of `rule_`.
   std::vector<std::vector<double>> bases_;
 };
 

@@ -4,7 +4,7 @@
 
 namespace hugoniot::seismic {
 
-/// Numbers of either precision on a device, which the host sees as doubles. They begin as zeros.
+/// A device array in either precision, which the host sees as doubles. It starts as zeros.
 class Reals {
  public:
   Reals(Device& device, Queue& queue, products::Precision precision, Index size)
@@ -13,7 +13,7 @@ class Reals {
   }
 
   void* at(Index number) const { return bytes_.data() + number * bytes_of(precision_); }
-  /// Matrices that begin there, and lie so far apart.
+  /// Returns an operand whose matrices begin at `first`, and lie `stride` reals apart.
   products::Operand operand(Index first = 0, Index stride = 0, const int* index = nullptr) const {
     return {at(first), stride, index};
   }
@@ -23,7 +23,7 @@ class Reals {
     queue_->copy(at(first), bytes.data(), bytes.size());
   }
 
-  /// Waits for the queue's earlier work.
+  /// Returns `count` values, after waiting for the queue's earlier work.
   std::vector<double> download(Index first, Index count) const {
     return precision_ == products::Precision::f32 ? download_as<float>(first, count)
                                                   : download_as<double>(first, count);

@@ -9,7 +9,7 @@ namespace hugoniot::seismic {
 /// Reads each probe at the end of every step of its own cluster.
 class Receivers : public ProbeSource, public Attendant {
  public:
-  /// Both take a first reading of the current state, which is at `time`.
+  /// Both factories take a first reading of the current state, which is at `time`.
   static std::unique_ptr<Receivers> in_elements(const Workspace& workspace, double time);
   static std::unique_ptr<Receivers> on_faults(const Workspace& workspace, const Faults& faults,
                                               double time);

@@ -11,7 +11,7 @@ namespace hugoniot::seismic {
 /// they are kept at exactly these points, after every step of each point's own cluster.
 class SamplePoints : public Attendant {
  public:
-  /// Gives each point; its element is -1 if it lies outside the mesh.
+  /// Maps a point's number to its spot, whose element is -1 if the point lies outside the mesh.
   using SpotOf = std::function<Spot(Index)>;
 
   SamplePoints(const Workspace& workspace, Index count, SpotOf spot_of);
@@ -20,15 +20,15 @@ class SamplePoints : public Attendant {
   Spot spot(Index point) const { return spot_of_(point); }
   bool is_own(Index point) const;
 
-  /// The quantities, the material and the running maxima at each point.
+  /// Returns the quantities, the material and the running maxima at each point.
   SharedRows values() const;
 
   SharedRows maxima() const;
-  /// Ignores the points that this rank does not own.
+  /// Overwrites the running maxima at the given points, ignoring those that this rank does not own.
   void store_maxima(const SharedRows::Own& points, std::span<const double> rows);
   /// Widens the range of each maximum, so that it holds this rank's values.
   void widen(std::span<VariableStatistics> ranges) const;
-  /// Queues the raising of all maxima to the current state.
+  /// Queues the update of all running maxima with the current state.
   void track_all() const { track(std::ssize(own_)); }
   void after_tick(int /*tick*/, int last) override { track(ends_.up_to(last)); }
 

@@ -8,7 +8,7 @@
 namespace hugoniot::seismic {
 namespace {
 
-/// The largest relative difference of their fields.
+/// Returns the largest relative difference between two sets of fields.
 double contrast(std::span<const double> one, std::span<const double> other) {
   double largest = 0;
   for (std::size_t k = 0; k < one.size(); ++k) {
@@ -18,8 +18,8 @@ double contrast(std::span<const double> one, std::span<const double> other) {
   return largest;
 }
 
-/// On a jump, its medium is the one that `[fields]` gives its place. Between two volumes that is
-/// the first element's, and for a shear the solid.
+/// Returns the spots that share a source. At a jump, the source's medium is the one that `[fields]`
+/// gives at its position. Between two volumes it is the first element's, and for a shear the solid.
 std::vector<Spot> spots_of(const Model& model, const PointSource& source) {
   std::vector<Spot> spots = model.locate(source.at, "the point source");
   if (shears(model.spec, source)) {
@@ -33,7 +33,7 @@ std::vector<Spot> spots_of(const Model& model, const PointSource& source) {
   const auto distance = [&](const Spot& spot) {
     return contrast(own, model.materials[spot.element].fields());
   };
-  // In a graded medium no element has quite the fields of the place.
+  // In a graded medium, no element has exactly the fields at the source's position.
   const double farthest = 2 * distance(std::ranges::min(spots, {}, distance)) + 0.05;
   std::erase_if(spots, [&](const Spot& spot) { return distance(spot) > farthest; });
   return spots;
@@ -88,7 +88,7 @@ void Sources::add_round(std::vector<Deposit> deposits) {
 std::array<double, 2> Sources::amounts_in(int source, const Range& step, double tick) {
   static constexpr GaussRule rule(3);
   std::array<double, 2> amounts{};
-  // Tick by tick, or in shorter parts where the rate is briefer.
+  // Integrates the rate tick by tick, or in shorter parts where it varies faster.
   for (Range part = Range::of(step.lower); part.upper < step.upper;) {
     const double next = part.upper + 1.5 * tick < step.upper ? part.upper + tick : step.upper;
     part = {part.upper, forcings_[source].end_of_step(part.upper, next)};

@@ -6,12 +6,12 @@
 
 namespace hugoniot::seismic {
 
-/// Point sources. Of what one gives in a step, the earlier part is added before that and the later
-/// part after it, which is right to second order. The elements that touch it, and are of
-/// its medium, take equal shares.
+/// Point sources. With the source's rate r and the fraction s of the step, the integral of (1 - s)
+/// r is added before the step and that of s r after it, which is second order in time. The elements
+/// that touch a source and have its medium take equal shares.
 class Sources : public Attendant {
  public:
-  /// Throws InputError for one outside the mesh, and for a shear in a fluid.
+  /// Throws InputError for a source outside the mesh, and for a shear source in a fluid.
   explicit Sources(const Workspace& workspace);
 
   /// Collective; throws NumericalError if a rate is not finite.
@@ -27,13 +27,13 @@ class Sources : public Attendant {
     std::vector<double> shape;
   };
 
-  /// No two of its deposits are in one element.
+  /// The deposits of one launch. No two of them are in the same element, so they do not race.
   struct Round {
     std::vector<Deposit> deposits;
     ClusterEnds ends;
     DeviceArray<int> places;
     Reals shapes;
-    /// For each start and end of a tick, and each deposit.
+    /// The amount of each deposit, at the start and at the end of each tick.
     Reals amounts;
   };
 

@@ -18,11 +18,11 @@ bool absorbs(const tetrahedra::Mesh& mesh) {
   });
 }
 
-/// ADER's predictor does not see the jumps at the faces, which from order 5 on lets waves of a few
-/// elements grow. This is the logarithm of their growth over the run.
+/// Returns the logarithm of the growth of short waves over the run. The ADER predictor does not see
+/// the jumps at the faces, which from order 5 on lets waves a few elements long grow.
 double growth_exponent(const Model& model) {
-  // In a step at the limit, by order, from the eigenvalues of a periodic box. It goes with the
-  // square of the step.
+  // The growth in one step at the stability limit, by order, from the eigenvalues of a periodic
+  // box. It scales with the square of the step.
   constexpr std::array in_step{0.0, 0.0, 0.0, 1.4e-6, 2.1e-6, 6.9e-6};
   const Time& time = model.spec.time;
   const double steps = std::min(time.end.value_or(HUGE_VAL) / model.clusters.step(),
@@ -46,7 +46,7 @@ double largest_courant(const Model& model) {
 }
 
 void refuse_unstable_run(const Model& model) {
-  // That is for benchmarks/stability.py, which measures the limit.
+  // This switch is for benchmarks/stability.py, which measures the limit.
   if (environment("HUGONIOT_PROBE_STABILITY")) return;
   const Case& spec = model.spec;
   if (const double courant = largest_courant(model); courant > Clock::fixed_limit) {

@@ -4,7 +4,7 @@
 
 namespace hugoniot::seismic {
 
-/// The largest step of an element over its limit of stability.
+/// Returns the largest ratio of an element's step to its stability limit.
 double largest_courant(const Model& model);
 
 /// Throws InputError for a fixed step above the limit, and for a run in which waves would grow.

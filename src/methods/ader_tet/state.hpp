@@ -1,4 +1,4 @@
-// Setting the state of tetrahedra, and reading it in an order that no partition shows in.
+// Sets the state of tetrahedra, and reads it in an order that does not depend on the partition.
 #pragma once
 
 #include "methods/ader_tet/faults.hpp"
@@ -6,43 +6,44 @@
 
 namespace hugoniot::seismic {
 
-/// Rows of numbers, each of which one rank has.
+/// A distributed table of numbers, in which each row belongs to one rank.
 struct SharedRows {
   using Own = std::vector<Index>;
 
   Index count;
   Index width;
   std::function<bool(Index)> is_own;
-  /// Some of the rank's, one after another.
+  /// Returns the given rows of this rank, one after another.
   std::function<std::vector<double>(const Own&)> read;
 
-  /// How many travel together.
+  /// Returns the number of rows that are gathered at a time.
   Index piece() const { return divide_up<Index>(1 << 20, width); }
-  /// Passes them on in order, on the root. One that no rank has is NaN. Collective.
+  /// Passes the rows to `receive` on the root, in order. A row that no rank owns is NaN.
+  /// Collective.
   void gather(const std::function<void(Index first, std::span<const double>)>& receive) const;
 };
 
 /// Projects the case's initial values. Collective; throws NumericalError if one is not finite.
 void fill_initial_state(const Workspace& workspace);
 
-/// Each element's coefficients.
+/// Returns a table with a row of coefficients for each element.
 SharedRows state_rows(const Workspace& workspace);
 void store_states(const Workspace& workspace, const SharedRows::Own& elements,
                   std::span<const double> rows);
 
-/// The points of each of the model's fault faces.
+/// Returns a table with a row for each of the model's fault faces, which holds its points' `Slip`s.
 SharedRows fault_rows(const Model& model, const Faults& faults);
 
-/// The extrema are those at the elements' corners. Collective.
+/// Returns the statistics of the state, with extrema taken at the elements' corners. Collective.
 Statistics find_statistics(const Workspace& workspace, const Faults* faults, double time,
                            bool with_errors);
 
-/// The spots of some of the rank's elements, ready to be sampled.
+/// Evaluates the state at a list of spots in this rank's elements.
 class Sampler {
  public:
   Sampler(const Workspace& workspace, const std::vector<Spot>& spots);
 
-  /// Queues the quantities of the first so many.
+  /// Queues the evaluation of the quantities at the first `count` spots.
   void sample(Index count, void* to) const;
 
  private:

@@ -24,7 +24,7 @@ std::vector<Expression> exact_values(const Case& spec, bool with_errors) {
   return values;
 }
 
-/// Of one element.
+/// The tallies of all variables in one element.
 using Tallies = std::array<Tally, variables>;
 
 class Inspector {

@@ -88,7 +88,7 @@ void Stepper::step(double start, double length, double end) {
     const auto ticks = [this] {
       for (int tick = 0; tick < clusters_.ticks(); ++tick) queue_tick(tick);
     };
-    // A recording cannot hold messages or the profile's stamps.
+    // A recorded sequence of launches cannot hold messages or the profile's time stamps.
     queue_ticks_ =
         mpi::size() == 1 && !workspace_.profile.is_on() ? workspace_.queue->prepare(ticks) : ticks;
   }
@@ -188,8 +188,8 @@ void Stepper::predict_and_exchange(int last) {
                     {{"From", {received, 0, counting}}, {"To", waves_at(received_[last].data())}});
 }
 
-/// The last cluster to begin a step is in the second half of its coarser neighbours' step, and all
-/// before it are in the first.
+/// Forms the waves that cross between clusters. Cluster `last` is in the second half of its coarser
+/// neighbours' step, and all finer clusters are in the first half of theirs.
 void Stepper::bridge_clusters(int last) const {
   if (clusters_.last() == 0) return;
   const Profile::Span span = workspace_.span("joining clusters");

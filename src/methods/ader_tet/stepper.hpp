@@ -5,33 +5,35 @@
 
 namespace hugoniot::seismic {
 
-/// Something that takes part in steps. What it queues in a tick must be the same in every step.
+/// A set of hooks into the steps, as for sources, faults and probes. What it queues in a tick must
+/// be the same in every step.
 class Attendant {
  public:
   virtual ~Attendant() = default;
 
   virtual void before_step(const StepTimes& /*times*/) {}
-  // The clusters up to `last` begin a step in that tick, and the waves of those are then ready.
+  // The clusters up to `last` begin a step in this tick. `with_waves` follows their predictor.
   virtual void before_tick(int /*tick*/, int /*last*/) {}
   virtual void with_waves(int /*tick*/, int /*last*/) {}
-  /// Those up to `last` have ended one.
+  /// Runs when the clusters up to `last` have ended a step.
   virtual void after_tick(int /*tick*/, int /*last*/) {}
   virtual void after_step(const StepTimes& /*times*/, double /*end*/) {}
 };
 
-/// In a tick, all clusters that begin a step are predicted in one launch, which gives their waves.
-/// Those that end one are then corrected in another.
+/// Clustered local time stepping, in which a step of cluster c lasts 2^c ticks. In each tick, all
+/// clusters that begin a step are predicted together, which gives their waves. The clusters that
+/// end a step are then corrected together.
 class Stepper {
  public:
   explicit Stepper(const Workspace& workspace);
 
-  /// They are called in the order in which they join.
+  /// Adds an attendant. Attendants are called in the order in which they join.
   void join(Attendant& attendant);
 
   /// Queues one of the run's steps. Collective.
   void step(double start, double length, double end);
 
-  /// The mesh's number of the rank's first element that is not finite, or -1.
+  /// Returns the mesh's number of the rank's first element that is not finite, or -1.
   int first_bad_element() const;
   const Traffic& traffic() const { return traffic_; }
 
@@ -67,9 +69,9 @@ class Stepper {
   Reals stars_;
   Reals departures_;
   Reals arrivals_;
-  /// For each face, the integral of the change of its velocity if no wave came.
+  /// For each face, the time integral of the change of its velocity if no wave came in.
   Reals local_changes_;
-  /// For each cluster, and the tick that they are multiples of.
+  /// The step of each cluster, and the tick of which the steps are multiples.
   Reals steps_;
   double tick_ = 0;
   DeviceArray<int> cluster_of_;
@@ -78,11 +80,11 @@ class Stepper {
   LinksOnDevice first_halves_;
   LinksOnDevice second_halves_;
   LinksOnDevice sums_;
-  /// Of each of the first halves: its element, its side and its cluster.
+  /// The element, the side and the cluster of each link in `first_halves_`.
   std::array<DeviceArray<int>, 3> of_halves_;
   Reals traces_;
 
-  /// For each exchange.
+  /// The numbers of the waves that each exchange sends and receives.
   std::vector<DeviceArray<int>> sent_;
   std::vector<DeviceArray<int>> received_;
   DeviceArray<Bits> first_bad_{workspace_.device, 1};

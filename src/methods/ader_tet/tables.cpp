@@ -25,7 +25,7 @@ class TableBuilder {
   }
 
  private:
-  /// Both ends of a message sort its waves alike.
+  /// A wave in a message. The sender and the receiver sort their parcels in the same order.
   struct Parcel {
     int rank;
     int face;
@@ -62,7 +62,8 @@ class TableBuilder {
     }
   }
 
-  /// Each of another rank's must be asked for just once.
+  /// Returns the number of the wave that leaves a face. Each call for another rank's face adds a
+  /// parcel to receive, so such a wave must be requested only once.
   int departing(int face, bool is_half = false) {
     if (!model_.is_own(face / 4)) {
       return received_.emplace_back(Parcel{model_.ranks[face / 4], face, is_half, new_wave()}).wave;
@@ -93,7 +94,7 @@ class TableBuilder {
     }
   }
 
-  /// Between two ranks, both solve it.
+  /// Links a fault face. If it lies between two ranks, both solve its friction.
   void link_fault(int face, int number) {
     const std::array sides{face, mesh_.face(face).twin};
     if (!model_.is_own(sides[0] / 4) && !model_.is_own(sides[1] / 4)) return;

@@ -1,7 +1,8 @@
-// A rank's elements, and where each of their faces finds the wave that comes to it.
+// A rank's elements, and where each of their faces finds its incoming wave.
 //
-// A stored *wave* is the integral of a face's wave over some time. Wave 4 e + f is that of face f
-// of the rank's element e, over the element's step. Further ones are what is made of those.
+// A stored *wave* is the time integral of the characteristic variable that leaves a face. Wave
+// 4 e + f belongs to face f of the rank's element e, and covers the element's step. The later waves
+// are half steps, sums, copies from other ranks, the waves from faults, and one that stays zero.
 #pragma once
 
 #include "base/route.hpp"
@@ -10,12 +11,13 @@
 
 namespace hugoniot::seismic {
 
-/// Of a list that is sorted by cluster. Clusters that begin or end a step together are its start.
+/// The end of each cluster in a list that is sorted by cluster. The clusters that begin or end a
+/// step together form a prefix of the list.
 class ClusterEnds {
  public:
   ClusterEnds() = default;
 
-  /// Sorts the list.
+  /// Sorts the list by cluster, and finds the ends.
   template <class T>
   ClusterEnds(std::vector<T>& list, const auto& cluster_of) {
     sort_stably(list, cluster_of);
@@ -38,7 +40,7 @@ std::vector<int> column_of(const std::vector<T>& list, const auto& entry_of) {
   return column;
 }
 
-/// Consecutive elements of the rank.
+/// A range of the rank's elements, sorted by cluster.
 struct Section {
   int first = 0;
   ClusterEnds ends;
@@ -61,10 +63,10 @@ struct Exchange {
   std::vector<int> received;
 };
 
-/// Its sides are the negative and the positive one.
+/// A face of a fault. Side 0 is the negative side, and side 1 the positive side.
 struct FaultFace {
   int cluster;
-  /// Among the model's.
+  /// The face's index in `Model::fault_faces`.
   int number;
   std::array<int, 2> departing;
   std::array<int, 2> arriving;
@@ -73,28 +75,29 @@ struct FaultFace {
 struct Tables {
   explicit Tables(const Model& model);
 
-  /// The mesh's number of each of the rank's elements; and the way back, or -1.
+  /// The mesh's number of each of the rank's elements, and the inverse map (-1 if not owned).
   std::vector<int> elements;
   std::vector<int> places;
-  /// Those that border on another rank, and the rest.
+  /// The elements that border on another rank, and the rest.
   Section skeleton;
   Section enclave;
 
   int waves = 0;
-  /// For each side of an element, and each element.
+  /// The number of the incoming wave, by side and then by element.
   std::array<std::vector<int>, 4> arriving;
 
-  /// From a face with a finer neighbour, to the wave for the first half of its step.
+  /// Links from a face with a finer neighbour to the wave for the first half of its step.
   Links first_halves;
-  /// From its whole step to that wave, which becomes the second half. By the finer cluster.
+  /// Links from such a face's whole wave to its first half, which their difference then replaces.
+  /// They are sorted by the finer cluster.
   Links second_halves;
-  /// From a face with a coarser neighbour, to the wave for the sum of two steps.
+  /// Links from a face with a coarser neighbour to the wave that sums two of its steps.
   Links sums;
 
-  /// For a tick in which the clusters up to each begin a step.
+  /// Exchange c serves the ticks in which the clusters up to c begin a step.
   std::vector<Exchange> exchanges;
 
-  /// Those at any of the rank's elements.
+  /// The fault faces that touch any of the rank's elements.
   std::vector<FaultFace> faults;
   ClusterEnds fault_ends;
 };

@@ -16,7 +16,7 @@
 namespace hugoniot::seismic {
 namespace {
 
-/// In reals.
+/// Returns the number of reals in a wave.
 int wave_size(int order) { return 3 * order * (order + 1) / 2; }
 
 double bytes_of_element(const Case& spec) {
@@ -68,7 +68,7 @@ void check_room_for_box(const Case& spec, const Device& device) {
   const double elements = tetrahedra::estimate_box(spec);
   require_room(spec, device, elements / mpi::size(),
                elements / mpi::size() * bytes_of_element(spec));
-  // At least, while the mesh is made and connected. Every rank has all of it.
+  // A lower bound on the memory needed to make and connect the mesh, which every rank holds whole.
   constexpr double host_bytes_of_element = 250;
   const double needed = elements * host_bytes_of_element * mpi::Communicator::on_node().size();
   const double available = available_host_memory();

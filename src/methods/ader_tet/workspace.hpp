@@ -11,7 +11,7 @@
 namespace hugoniot::seismic {
 
 struct Workspace {
-  /// Collective; throws InputError if it does not fit the device.
+  /// Collective; throws InputError if the rank's part does not fit the device.
   Workspace(const Model& whole, Device& on, Profile& spans, double& compile_seconds);
 
   Reals reals(Index size) const { return {device, *queue, precision_of(model.spec), size}; }
@@ -21,23 +21,23 @@ struct Workspace {
     return {device, *queue, values};
   }
 
-  /// Appends a row to the values so far. Each thread uses a copy.
+  /// A function that appends a row to the values so far. Each thread uses its own copy.
   template <class T>
   using Append = std::function<void(Index row, std::vector<T>& values)>;
-  /// That many rows from the first on, made by the rank's threads.
+  /// Returns `count` rows from `first` on, which the rank's threads compute.
   template <class T>
   std::vector<T> make_rows(Index first, Index count, const Append<T>& append) const;
-  /// Likewise all of an array's.
+  /// Computes all rows of an array with `make_rows`, and uploads them.
   void fill_rows(const Reals& target, Index rows, const Append<double>& append) const;
 
-  /// Queues nothing for no batches, so then the case need not have the formula.
+  /// Queues a formula. With no batches it does nothing, and the case need not have the formula.
   void launch(Formula formula, Index batches, const products::Operands& operands) const;
   Profile::Span span(std::string_view name, std::string_view group = {}) const {
     return profile.in_queue(*queue, "main queue", name, group);
   }
 
   Index elements() const { return std::ssize(tables.elements); }
-  /// The reals of an element's state, and of a wave.
+  /// Return the numbers of reals in an element's state and in a wave.
   Index state_size() const { return Index{quantities} * model.basis.size(); }
   Index wave_size() const { return Index{3} * model.basis.face_size(); }
 
@@ -51,7 +51,7 @@ struct Workspace {
   std::unique_ptr<Module> pointwise;
   Reals state;
   Reals waves;
-  /// 0, 1, 2 and so on, for an operand that takes an index and needs none.
+  /// The identity map 0, 1, 2, ..., for contiguous data in an operand that takes an index.
   DeviceArray<int> counting;
 };
 
