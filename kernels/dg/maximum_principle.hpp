@@ -71,10 +71,10 @@ struct Watched {
   static constexpr Bits carried = choose_carried();
   static constexpr bool is_carried(int k) { return Components::has(carried, k); }
   static constexpr bool keeps_sign(int k) { return has_signs && !is_carried(k); }
-  /// Whether variable k may act as the waves' medium, as a volume fraction does. That needs a
-  /// product, other than one that `meet_at_face` balances against the fields.
+  /// Whether variable k may act as the waves' medium, as a density or a volume fraction does. A
+  /// depth that `meet_at_face` balances against the bed does not.
   static constexpr bool is_medium(int k) {
-    return HasProduct<Equation> && !HasMeetAtFace<Equation> && keeps_sign(k);
+    return Physics::unknowns > 1 && !HasMeetAtFace<Equation> && keeps_sign(k);
   }
 
   static Values of(const Physics& physics, const typename Physics::State& q) {

@@ -30,6 +30,14 @@ void fetch(T* local, const T* global) {
 #endif
 }
 
+// The compiler splits a plain load of a pair, and often fails to join it again.
+inline double2 load_pair(const double* first) {
+  return __ldg(reinterpret_cast<const double2*>(first));
+}
+inline float2 load_pair(const float* first) {
+  return __ldg(reinterpret_cast<const float2*>(first));
+}
+
 inline void await_own_fetches() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");

@@ -139,7 +139,7 @@ class GroupSweep {
         // Threads beyond the tile's cells repeat the last one, and store nothing.
         own_{min(thread_, cells - 1) % width, min(thread_, cells - 1) / width},
         halo_(halo_spot(min(thread_, halo_cells - 1))),
-        own_column_(input().cursor(patch_.start + Layout::offset(in_patch(own_, 0)))),
+        first_cell_(own_cell(patch_.start, 0)),
         halo_column_(input().cursor(Layout::locate(patch_, in_patch(halo_, 0)))),
         clip_(clip),
         is_in_clip_(clip.has(in_patch(own_, clip.first(2)))) {}
@@ -156,14 +156,15 @@ class GroupSweep {
 
   /// Loads a state from the thread's column, which continues in the patches below and above.
   State load_own(int z) const {
-    Cursor position = own_column_ + z * Layout::plane_cells;
-    const auto move_beyond = [&](bool upper) {
-      position = input().cursor(patch_.beyond[side_of(2, upper)]) +
-                 (position.word - input().cursor(patch_.start).word);
-    };
-    if (z < 0) move_beyond(false);
-    if (z >= Layout::edge) move_beyond(true);
-    return load(position);
+    const Address& origin = z < 0              ? patch_.beyond[side_of(2, false)]
+                            : z < Layout::edge ? patch_.start
+                                               : patch_.beyond[side_of(2, true)];
+    return load(own_cell(origin, z));
+  }
+
+  /// A 3D sweep finds this for each plane. Holding it would spill a prefetched state.
+  Cursor own_cell(Address origin, int z) const {
+    return input().cursor(origin + Layout::offset(in_patch(own_, z)));
   }
 
   /// The part of its column that a thread holds in registers at one plane.
@@ -182,7 +183,7 @@ class GroupSweep {
   Column start_column(int z) const {
     Column column{};
     if constexpr (dim < 3) {
-      column.samples[max(reach - 2, 0)] = stage_.sample(load(own_column_));
+      column.samples[max(reach - 2, 0)] = stage_.sample(load(first_cell_));
     } else {
       HUGONIOT_UNROLL
       for (int n = 0; n < column.samples.size; ++n) {
@@ -318,7 +319,7 @@ class GroupSweep {
 
   /// Updates the thread's cell. Returns the new state's rate in the last stage, and otherwise 0.
   Real update(const Sample& centre, const Differences& differences, int z) const {
-    const Cursor position = own_column_ + z * Layout::plane_cells;
+    const Cursor position = dim < 3 ? first_cell_ : own_cell(patch_.start, z);
     const State start = stage_.start(centre, Layout::view(arguments_.base) + position, 0);
     const auto x = Layout::centre(arguments_.context.grid, patch_, in_patch(own_, z));
     const State q = stage_.update(start, centre, differences, x);
@@ -345,7 +346,7 @@ class GroupSweep {
   Spot corner_;
   Spot own_;
   Spot halo_;
-  Cursor own_column_;
+  Cursor first_cell_;
   Cursor halo_column_;
   Clip<Layout> clip_;
   bool is_in_clip_;

@@ -2,6 +2,7 @@
 // GPU that is all the lines, and on a CPU one layer of them, which fits the L1 cache.
 #pragma once
 
+#include "kernels/dialect/shared/pairs.hpp"
 #include "kernels/lines/tile.hpp"
 #include "kernels/lines/turn.hpp"
 
@@ -39,10 +40,8 @@ struct Source {
     Values all{};
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Values::size; ++k) {
-      const auto* pair =
-          static_cast<const Real*>(__builtin_assume_aligned(member(even, k), 2 * sizeof(Real)));
-      const Real both[] = {pair[0], pair[1]};
-      all[k] = both[which];
+      const auto pair = dialect::load_pair(member(even, k));
+      all[k] = which == 0 ? pair.x : pair.y;
     }
     return all;
   }

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cases import blast, scalar, sod
+from cases import blast, pulse, scalar, sod
 from harness import PROGRAM, ROOT, Solver, changed, hugoniot, toml_text
 
 EXAMPLES = sorted((ROOT / "examples").glob("*/*.toml"))
@@ -22,6 +22,22 @@ def saved(folder, case):
     return folder / "saved.toml"
 
 
+def check_layer_over_half_space(run):
+    near, far = run.table("probe_4"), run.table("probe_6")
+    peak = abs(near["velocity_x"]).max()
+    assert peak == pytest.approx(PEAK, rel=0.3)
+    # The source is symmetric about the diagonal, and no wave goes 10 km in a second.
+    assert near["velocity_y"] == pytest.approx(near["velocity_x"], abs=0.1 * peak)
+    assert abs(far["velocity_x"]).max() < 1e-3 * peak
+
+
+def check_rupture(run):
+    centre, end = run.table("fault_probe_0_7.5"), run.table("fault_probe_12_7.5")
+    assert centre["slip_path"][-1] > 0.4
+    assert abs(centre["traction_x"][-1]) == pytest.approx(0.525 * 120e6, rel=0.01)
+    assert end["slip_path"][-1] == 0
+
+
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 @pytest.mark.slow
 def test_an_example_is_bundled_and_runs(solve, path):
@@ -30,7 +46,7 @@ def test_an_example_is_bundled_and_runs(solve, path):
     assert hugoniot("examples", path.stem).stdout == path.read_text()
     if path.parent.name == "seismic":
         run = solve(path, "scheme.order=3", "constants.finest=1500", "time.end=1")
-        assert 0.1 < run.largest("velocity_x") < 1000
+        {"loh1": check_layer_over_half_space, "tpv5": check_rupture}[path.stem](run)
         return
     case = tomllib.loads(path.read_text())
     cells = [case.get("constants", {}).get(count, count) for count in case["domain"]["cells"]]
@@ -77,6 +93,22 @@ def test_memory_stays_within_its_copies_of_the_state(host, order, copies):
     assert copies * state < usage.ru_maxrss * 1024 < 1.15 * copies * state
 
 
+def test_the_fields_are_stored_once(host):
+    case = changed(pulse(), domain={"cells": [1 << 20], "patch": 64}, time={"steps": 1})
+    per_cell = host(case, "output.fields=false").summary["memory_bytes"] / (8 << 20)
+    # Three copies of two unknowns, and two fields.
+    assert 3 * 2 + 2 < per_cell < 3 * 2 + 3
+
+
+def test_the_cache_keeps_a_compilers_options_apart(host, tmp_path):
+    case, cache = changed(scalar(), scheme={"order": 1}), tmp_path / "cache"
+    counts = []
+    for options in ("-O0", "-O0", "-O0 -ffp-contract=fast"):
+        host(case, env={"HUGONIOT_CACHE": str(cache), "HUGONIOT_CXX": f"c++ {options}"})
+        counts.append(len(entries(cache)))
+    assert counts[0] == counts[1] == counts[2] / 2
+
+
 def test_compile_serves_a_machine_without_a_compiler(solve, tmp_path):
     env = {"HUGONIOT_CACHE": str(tmp_path / "cache")}
     case = saved(tmp_path, changed(sod(), compute={"device": solve.device}))
@@ -97,7 +129,7 @@ def test_a_changed_expression_recompiles_only_the_program_that_holds_it(host, tm
     host(case, "initial.u=x", env=env)
     (new,) = set(entries(tmp_path / "cache")) - set(before)
     assert b"initialise" in new.read_bytes()
-    assert not any(name in new.read_bytes() for name in (b"last_stage", b"survey", b"tally"))
+    assert not any(name in new.read_bytes() for name in (b"last_stage", b"reduce_speeds", b"tally"))
 
 
 @pytest.mark.slow

@@ -133,6 +133,18 @@ def test_a_step_that_first_order_cannot_mend_is_halved(solve):
     assert 0 <= run.summary["extrema"]["u"]["min"] < 1e-20
 
 
+def test_a_rejected_step_leaves_no_trace_in_the_maxima(solve):
+    rising = DECAY.replace("-decay * q", "{decay * (1 - q[0])}").replace("< 10;", "< 1.2;")
+    rising = rising.replace(
+        "  Real decay", "  static constexpr bool source_is_mild = true;\n  Real decay"
+    )
+    output = {"maxima": ["u"], "probe": [{"name": "a", "at": [0.5]}]}
+    case = changed(header_case(solve.folder, rising), initial={"u": 0}, output=output)
+    run = solve(case, "equation.decay=120", "scheme.order=1")
+    assert run.summary["repairs"]["shortened"] > 0
+    assert run.largest("max_u") == run.table("probe_a")["u"].max() < 1.2
+
+
 def test_the_equations_own_test_of_admissibility(solve):
     run = solve(header_case(solve.folder), "equation.decay=-20", status=3)
     assert "admissible() rejects it" in run.stderr

@@ -286,6 +286,13 @@ def test_a_small_source_with_a_profile_delivers_its_amount(solve):
     assert gain(solve(case), "pressure") == pytest.approx(0.4, rel=0.01)
 
 
+def test_bounds_hold_for_a_function_whose_operand_leaves_its_domain(solve):
+    # Interval arithmetic takes x - x for a range about 0.
+    dome = {"pulse": "acosh(1.0001 + x - x) < 0.02 && abs(x - 0.51) < w ? 0.5 / w : 0"}
+    case = changed(driven("fv 2", "source"), definitions=dome, equation={"source": ["pulse"]})
+    assert gain(solve(case), "pressure") == pytest.approx(0.4, rel=0.01)
+
+
 def test_a_layer_that_the_cells_would_miss_or_magnify_is_refused(host):
     crack = {"density": "abs(x - at) < w ? 1 : 8", "sound_speed": 1}
     case = changed(driven("fv 2", "boundary"), constants={"at": 0.5}, fields=crack)

@@ -105,3 +105,10 @@ def test_an_absent_launcher_fails_only_its_trials_and_given_settings_are_not_tun
 )
 def test_what_cannot_be_tuned_is_refused(case, options, ranks, message):
     assert message in tune(case, *options, ranks=ranks, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_run_on_elements_finds_its_own_measurement(host, case):
+    settings = ["scheme.method=rkdg", "scheme.order=3", "domain.patch=4"]
+    tune(case, "--time", "0.01", *(word for each in settings for word in ("--set", each)))
+    assert host(case, *settings).stderr == ""
