@@ -59,7 +59,7 @@ struct CountFlops : EachItem<CountFlops<Stage>, Index*> {
       Counted::operations += Stage::Flux::size;  // The difference of two faces.
     }
     const auto q = stage.update({}, sample, {}, {});
-    if constexpr (Stage::is_last) stage.rate(q);
+    if constexpr (Stage::is_last) stage.physics().rate(q, {});
     *total += Counted::operations - before;
   }
 };

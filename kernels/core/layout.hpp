@@ -63,7 +63,7 @@ struct Layout {
   using View = StateView<State, Physics::unknowns, Storage, Coding>;
   using Block = typename View::Block;
   using Cursor = typename View::Cursor;
-  using Record = RecordView<Block, Storage, Real, Carried>;
+  using Record = RecordView<Block, Storage, Real, Carried, Coding>;
 
   static View view(const StateArrays& arrays) { return {arrays}; }
 

@@ -98,6 +98,8 @@ struct PlainCoding {
   static double rounded_part(const auto& values) { return values[0]; }
   static auto encoded(const auto& values) { return values; }
   static auto decoded(const auto& values) { return values; }
+  /// Returns what is taken from a carried value before it is packed.
+  static constexpr double origin_of_carried(int /*k*/) { return 0; }
 };
 
 /// A view like `Strided`, for a vector of packed doubles.

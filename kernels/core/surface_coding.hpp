@@ -27,6 +27,10 @@ struct SurfaceCoding {
     return q;
   }
 
+  static constexpr double origin_of_carried(int k) {
+    return (Physics::Traits::maxima_of_surface >> k & 1U) != 0 ? Physics::Traits::sea_level : 0;
+  }
+
   /// Returns `q` with the fields of `exact`. Near sea level, the surface is kept, not the depth.
   static State with_fields(const State& q, const State& exact) {
     State result = Physics::with_unknowns(exact, q);

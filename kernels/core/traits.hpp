@@ -25,6 +25,8 @@ struct DefaultTraits {
   /// Whether packed shallow water stores the rise of its surface above `sea_level`.
   static constexpr bool packs_surface = false;
   static constexpr double sea_level = 0;
+  /// The running maxima that are likewise packed as a rise above that level.
+  static constexpr Bits maxima_of_surface = 0;
   /// Whether an unknown plus `level_share` times each field is constant at rest, as depth plus bed
   /// is in a lake. Fields are numbered as in a state.
   static constexpr bool has_levels = false;

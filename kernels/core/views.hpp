@@ -167,7 +167,7 @@ struct StateView {
 };
 
 /// A view of a patch's cells that includes their carried values.
-template <class Block, class Storage, class Real, CarriedSizes Sizes>
+template <class Block, class Storage, class Real, CarriedSizes Sizes, class Coding>
 struct RecordView : Block {
   /// The values of all carried arrays, one array after another.
   using Values = Vector<Real, max(Sizes.total(), 1)>;
@@ -181,14 +181,25 @@ struct RecordView : Block {
     for_arrays<Count>([&]<int Array, int Size, int First>() {
       Storage::template load<Size>(carried[Array] + at, values.values + First);
     });
-    return values;
+    return shifted(values, 1);
   }
 
   template <int Count = max_carried>
-  void store_carried(Index at, const Values& values) const {
+  void store_carried(Index at, const Values& given) const {
+    const Values values = shifted(given, -1);
     for_arrays<Count>([&]<int Array, int Size, int First>() {
       Storage::template store<Size>(carried[Array] + at, values.values + First);
     });
+  }
+
+  static Values shifted(Values values, int sign) {
+    if constexpr (Storage::is_packed) {
+      HUGONIOT_UNROLL_ALL
+      for (int k = 0; k < Values::size; ++k) {
+        if (Coding::origin_of_carried(k) != 0) values[k] += sign * Coding::origin_of_carried(k);
+      }
+    }
+    return values;
   }
 
   RecordView operator+(Index shift) const {

@@ -74,7 +74,8 @@ struct Watched {
   /// Whether variable k may act as the waves' medium, as a density or a volume fraction does. A
   /// depth that `meet_at_face` balances against the bed does not.
   static constexpr bool is_medium(int k) {
-    return Physics::unknowns > 1 && !HasMeetAtFace<Equation> && keeps_sign(k);
+    constexpr bool is_balanced = HasProduct<Equation> && HasMeetAtFace<Equation>;
+    return Physics::unknowns > 1 && !is_balanced && keeps_sign(k);
   }
 
   static Values of(const Physics& physics, const typename Physics::State& q) {

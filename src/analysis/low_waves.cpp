@@ -17,28 +17,56 @@ constexpr double least_height = 500;
 /// digits while it spreads and decays.
 constexpr double low_wave = 0.01;
 
+/// Water far above or below the sea's level is taken for lakes and rivers, up to this share of the
+/// volume.
+constexpr double most_on_land = 0.1;
+
 struct InitialSea {
   double depth = 0;
-  /// The range of the surface over the deep parts, which leaves out lakes and rivers on land.
+  /// The range of the surface, which leaves out lakes and rivers on land.
   Range surface{};
+  /// The level that half of the volume has its surface below.
   double median_surface = 0;
 };
 
+struct WetSample {
+  double surface;
+  double depth;
+};
+
+/// Returns the wet samples of the initial state, from the lowest surface to the highest.
+std::vector<WetSample> wet_columns(const Case& spec) {
+  std::vector<WetSample> columns;
+  for (const State& given : sample(spec, given_tables(spec).front(),
+                                   {spec.initial.values[0], spec.equation.fields[0]})) {
+    const double depth = spec.initial.are_primitives ? given[0] - given[1] : given[0];
+    if (depth > 0) columns.push_back({depth + given[1], depth});
+  }
+  std::ranges::sort(columns, {}, &WetSample::surface);
+  return columns;
+}
+
+double volume_of(const std::vector<WetSample>& columns) {
+  double sum = 0;
+  for (const WetSample& column : columns) sum += column.depth;
+  return sum;
+}
+
 InitialSea initial_sea(const Case& spec) {
-  std::vector<State> columns =
-      sample(spec, given_tables(spec).front(), {spec.initial.values[0], spec.equation.fields[0]});
-  InitialSea sea;
-  for (State& column : columns) {
-    if (spec.initial.are_primitives) column[0] -= column[1];
-    sea.depth = std::max(sea.depth, column[0]);
-  }
-  std::vector<double> surfaces;
-  for (const State& column : columns) {
-    if (column[0] > low_wave * sea.depth) surfaces.push_back(column[0] + column[1]);
-  }
-  if (surfaces.empty()) return {};
-  std::ranges::sort(surfaces);
-  return {sea.depth, {surfaces.front(), surfaces.back()}, surfaces[surfaces.size() / 2]};
+  std::vector<WetSample> all = wet_columns(spec);
+  if (all.empty()) return {};
+  const double depth = std::ranges::max(all, {}, &WetSample::depth).depth;
+  std::erase_if(all, [&](const WetSample& column) { return column.depth <= low_wave * depth; });
+  const double volume = volume_of(all);
+  auto middle = all.begin();
+  for (double below = middle->depth; below < volume / 2; below += middle->depth) ++middle;
+  const double level = middle->surface;
+  std::vector<WetSample> sea = all;
+  std::erase_if(sea, [&](const WetSample& column) {
+    return std::abs(column.surface - level) >= low_wave * depth / 2;
+  });
+  if (volume_of(sea) < (1 - most_on_land) * volume) sea = all;
+  return {depth, {sea.front().surface, sea.back().surface}, level};
 }
 
 Range with_levels_at_sides(const Case& spec, Range surface) {
@@ -69,6 +97,12 @@ void keep_low_waves(Case& spec) {
   // The level is compiled into the kernels, so zero is kept where it is near enough.
   const bool is_near_zero = std::abs(sea.median_surface) <= std::max(height, 1e-6 * sea.depth);
   spec.equation.traits.sea_level = is_near_zero ? 0 : sea.median_surface;
+  for (Bits bit = 1; const Tracked& maximum : spec.output.maxima) {
+    // The surface is the first primitive.
+    const bool is_surface = maximum.columns[0] == spec.equation.variables.unknown_count();
+    if (is_surface && !is_near_zero) spec.equation.traits.maxima_of_surface |= bit;
+    bit <<= 1U;
+  }
 }
 
 void refuse_waves_below_rounding(const Case& spec) {

@@ -42,8 +42,8 @@ struct RegisteredMethod {
   std::string name;
   /// Reads `[scheme]`, as far as that does not depend on the equation.
   Scheme (*read)(const Entry& table, Scope& scope);
-  /// The keys that only this method has.
-  Names own_keys{};
+  /// The keys of `[scheme]` that the method reads. It refuses all others.
+  Names keys{};
 };
 
 /// Returns the methods that `methods/registry.cpp` lists. The first is the default.

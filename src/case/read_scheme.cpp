@@ -7,14 +7,38 @@
 namespace hugoniot {
 namespace {
 
-void refuse_keys_of_others(const Entry& table, const std::string& name) {
+const RegisteredMethod& method_named(const std::string& name) {
+  return *std::ranges::find(registered_methods(), name, &RegisteredMethod::name);
+}
+
+void refuse_keys_of_others(const Entry& table, const RegisteredMethod& chosen) {
   for (const RegisteredMethod& other : registered_methods()) {
-    for (const std::string& key : other.own_keys) {
+    for (const std::string& key : other.keys) {
       const auto entry = table.find(key);
-      if (entry && other.name != name) {
-        entry->reject(fmt::format("needs method = \"{}\"", other.name));
+      if (entry && find_name(chosen.keys, key) < 0) {
+        entry->reject(
+            fmt::format(R"(needs method = "{}"; "{}" does not have it)", other.name, chosen.name));
       }
     }
+  }
+}
+
+/// A term that the method ignored would give a wrong result, and no sign of it.
+void check_terms(const Entry& table, const Case& spec) {
+  constexpr std::pair<const char*, const char*> terms[] = {
+      {"source", "has no source terms"},
+      {"implicit_source", "has no implicit source terms"},
+      {"nonconservative_product", "has no non-conservative products"},
+      {"gradient_flux", "has no gradient fluxes, such as viscosity"},
+      {"meet_at_face", "has no faces with two states, which this equation needs for its balance"}};
+  const auto refuse = [&](const char* reason) {
+    table.require("method").reject(fmt::format(R"({}; use "fv" for this case)", reason));
+  };
+  for (const auto& [term, reason] : terms) {
+    if (spec.equation.has(term) && find_name(spec.scheme.terms, term) < 0) refuse(reason);
+  }
+  if (!spec.point_sources.empty() && !spec.scheme.adds_point_sources) {
+    refuse("has no point sources");
   }
 }
 
@@ -91,7 +115,7 @@ Scheme read_scheme(const Entry& table, Scope& scope) {
   for (const RegisteredMethod& method : registered_methods()) names.push_back(method.name);
   const RegisteredMethod& chosen =
       registered_methods()[choose(table.get_or("method", names[0]), names)];
-  refuse_keys_of_others(table, chosen.name);
+  refuse_keys_of_others(table, chosen);
   Scheme scheme = chosen.read(table, scope);
   if (scheme.title.empty()) scheme.title = fmt::format("method = \"{}\"", chosen.name);
   if (scheme.stored_kind.empty()) scheme.stored_kind = chosen.name;
@@ -103,7 +127,7 @@ Scheme read_scheme_of_tetrahedra(const Entry& table, Scope& scope) {
   // P speed; docs/tetrahedra.md gives their source.
   constexpr std::array limits{0.33, 0.2, 0.133, 0.095, 0.071, 0.055};
   choose(table.get_or("method", "aderdg"), {"aderdg"});
-  refuse_keys_of_others(table, "aderdg");
+  refuse_keys_of_others(table, method_named("aderdg"));
   choose(table.get_or("riemann", "godunov"), {"godunov"});
   choose(table.get_or("limiter", "none"), {"none"});
   const auto order =
@@ -134,7 +158,10 @@ void complete_scheme(const Entry& root, Case& result) {
   }
   check_flavour(compute, scheme, result.compute);
   check_compute(compute, scheme, result.compute);
-  if (scheme.method) scheme.method->complete(root, result);
+  if (scheme.method) {
+    check_terms(root.require("scheme"), result);
+    scheme.method->complete(root, result);
+  }
   name_carried_variables(scheme, result.equation.variables);
 }
 

@@ -14,9 +14,11 @@ struct Section {
 };
 
 Names scheme_keys() {
-  Names keys{"method", "order", "riemann", "limiter", "cfl"};
+  Names keys{"method"};
   for (const RegisteredMethod& method : registered_methods()) {
-    keys.insert(keys.end(), method.own_keys.begin(), method.own_keys.end());
+    for (const std::string& key : method.keys) {
+      if (find_name(keys, key) < 0) keys.push_back(key);
+    }
   }
   return keys;
 }

@@ -81,7 +81,13 @@ struct Scheme {
   /// The most that a general Riemann solver may couple the two sides of a jump in the medium.
   double most_coupling = HUGE_VAL;
 
-  // The features that the scheme supports.
+  // The features that the scheme supports. A case that needs another is refused.
+  /// The optional terms of an equation that the scheme applies, of those in `read_scheme.cpp`.
+  Names terms{};
+  /// Whether each stage calls `AddedTerms::add_to_cells`.
+  bool adds_point_sources = false;
+  /// Whether each stage calls `AddedTerms::mend_cuts`, and the method lists `mend_cut_faces`.
+  bool mends_cuts = false;
   bool can_refine = false;
   bool can_offload = true;
   /// Streaming needs kernels that keep to their context's extent; see `kernels/core/clip.hpp`.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <type_traits>
 
 #include "kernels/core/launch.hpp"
@@ -85,7 +86,10 @@ class Queue {
   template <class Arguments>
   void launch(const Kernel<Arguments>& kernel, Index items,
               const std::type_identity_t<Arguments>& arguments) {
-    if (items > 0) start(kernel, items, static_cast<const void*>(&arguments));
+    if (items <= 0) return;
+    if (kernel.function == nullptr)
+      throw std::logic_error("a kernel was launched, but never listed");
+    start(kernel, items, static_cast<const void*>(&arguments));
   }
 
   /// Does now what would otherwise slow the kernel's first launch.

@@ -8,10 +8,12 @@ namespace hugoniot {
 
 const std::vector<RegisteredMethod>& registered_methods() {
   static const std::vector<RegisteredMethod> all{
-      {"fv", read_finite_volumes},
-      {"fd", read_finite_differences, {"time_order", "dissipation"}},
-      {"rkdg", read_runge_kutta_galerkin},
-      {"aderdg", read_ader_galerkin},
+      {"fv", read_finite_volumes, {"order", "riemann", "limiter", "cfl"}},
+      {"fd",
+       read_finite_differences,
+       {"order", "riemann", "limiter", "cfl", "time_order", "dissipation"}},
+      {"rkdg", read_runge_kutta_galerkin, {"order", "riemann", "limiter", "cfl"}},
+      {"aderdg", read_ader_galerkin, {"order", "riemann", "limiter", "cfl"}},
       {"stencil", read_stencil, {"offsets", "weights"}},
   };
   return all;

@@ -23,11 +23,15 @@ void RoundingWatch::look_if_due() {
     const double share =
         changes[k].largest > 0 ? std::min(changes[k].largest_lost / changes[k].largest, 1.0) : 0;
     if (share > tolerated && lost_share_ <= tolerated) {
-      warn(fmt::format(
-          "at t = {:.8g}, compute.mantissa_bits = {} rounds away updates of {} up to {:.0f}% of "
-          "its largest, so weak waves may be distorted or never move; take more bits",
-          loop_.time(), spec_.compute.mantissa_bits, spec_.equation.variables.unknowns[k].name,
-          100 * share));
+      const bool is_f32 = spec_.compute.single_precision;
+      warn(
+          fmt::format("at t = {:.8g}, compute.{} rounds away updates of {} up to {:.0f}% of "
+                      "its largest, so weak waves may be distorted or never move; take {}",
+                      loop_.time(),
+                      is_f32 ? R"(precision = "f32")"
+                             : fmt::format("mantissa_bits = {}", spec_.compute.mantissa_bits),
+                      spec_.equation.variables.unknowns[k].name, 100 * share,
+                      is_f32 ? R"("f64")" : "more bits"));
     }
     lost_share_ = std::max(lost_share_, share);
   }

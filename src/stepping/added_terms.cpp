@@ -1,11 +1,25 @@
 #include "stepping/added_terms.hpp"
 
+#include "base/error.hpp"
 #include "case/sides.hpp"
 #include "subgrid/cut_faces.hpp"
 #include "subgrid/cut_sources.hpp"
 #include "subgrid/deposits.hpp"
 
 namespace hugoniot {
+namespace {
+
+void refuse_cuts(const Case& spec) {
+  bool has_cuts = has_cut_sources(spec) && !find_cut_sources(spec).empty();
+  for (int side = 0; side < 2 * spec.domain.dim && has_cut_faces(spec); ++side) {
+    has_cuts |= !find_cut_faces(spec, side).empty();
+  }
+  if (!has_cuts) return;
+  fail<InputError>(R"({}: {} cannot average a source or an inlet whose edge cuts a cell; use "fv")",
+                   spec.equation.origin, spec.scheme.title);
+}
+
+}  // namespace
 
 AddedTerms::AddedTerms(const Runtime& runtime)
     : diffuses_(runtime.spec().equation.has("gradient_flux")),
@@ -23,6 +37,8 @@ AddedTerms::AddedTerms(const Runtime& runtime)
       has_inlets_ |= rule.fixes_inflow || runtime.spec().own_kind_of(rule) == "discharge";
     }
   }
+  const Scheme& scheme = runtime.spec().scheme;
+  if (scheme.discretises_equation && !scheme.mends_cuts) refuse_cuts(runtime.spec());
   if (runtime.has_kernel("mend_cut_sources")) {
     cut_sources_.emplace(runtime.device(), runtime.queue(), find_cut_sources(runtime.spec()));
   }

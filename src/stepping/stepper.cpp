@@ -10,6 +10,12 @@ void Stepper::adopt(Index steps) const {
 
 std::vector<Stage> Stepper::whole_step(Index steps) const {
   std::vector<Stage> all = stages(steps);
+  if (!finds_rate()) {
+    all.back().then = [steps, before = all.back().then](const Part& part) {
+      before(part);
+      reduce_speeds_in_step(part, state_after(steps + 1));
+    };
+  }
   track_maxima_in(all.back(), steps);
   all.back().ends_step = true;
   return all;

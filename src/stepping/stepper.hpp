@@ -59,6 +59,9 @@ class Stepper {
  protected:
   /// Returns the stages of the step after `steps`. The last must read or write the step's result.
   virtual std::vector<Stage> stages(Index steps) const = 0;
+  /// Whether the stages themselves leave the result's rate in the clock. If not, a further pass
+  /// over the state finds it, and checks that the result is admissible.
+  virtual bool finds_rate() const { return false; }
   /// Adds the tracking of the running maxima to a stage that completes the step or its repair.
   void track_maxima_in(Stage& stage, Index steps) const;
 

@@ -25,9 +25,10 @@ def saved(folder, case):
 def check_layer_over_half_space(run):
     near, far = run.table("probe_4"), run.table("probe_6")
     peak = abs(near["velocity_x"]).max()
-    assert peak == pytest.approx(PEAK, rel=0.3)
-    # The source is symmetric about the diagonal, and no wave goes 10 km in a second.
-    assert near["velocity_y"] == pytest.approx(near["velocity_x"], abs=0.1 * peak)
+    # So coarse a mesh misses the peaks, but not the reference solution's displacement after 1 s.
+    for axis in "xy":
+        assert 0.005 * near[f"velocity_{axis}"].sum() == pytest.approx(0.604, rel=0.06)
+    # No wave goes 10 km in a second.
     assert abs(far["velocity_x"]).max() < 1e-3 * peak
 
 
@@ -107,6 +108,8 @@ def test_the_cache_keeps_a_compilers_options_apart(host, tmp_path):
         host(case, env={"HUGONIOT_CACHE": str(cache), "HUGONIOT_CXX": f"c++ {options}"})
         counts.append(len(entries(cache)))
     assert counts[0] == counts[1] == counts[2] / 2
+    env = {"HUGONIOT_CACHE": str(cache), "HUGONIOT_CXX": "c++ -fno-such-option"}
+    assert "such-option" in hugoniot("check", saved(tmp_path, case), env=env).stderr
 
 
 def test_compile_serves_a_machine_without_a_compiler(solve, tmp_path):

@@ -242,3 +242,22 @@ def test_a_river_finds_its_normal_depth_on_a_rough_bed(solve, outlet):
 def test_a_tide_beside_an_absorbing_side_is_refused(host):
     case = sea(initial={"surface": 0}, boundary={"x_lower": {"kind": "stage", "surface": "sin(t)"}})
     assert "would pour round the corner" in host(case, status=2).stderr
+
+
+def test_a_low_wave_in_f32_is_kept_at_any_altitude_and_beside_a_lake(solve):
+    sea = "level + 0.0002 * exp(-((x - 20000) / 5000)^2)"
+    case = {
+        "constants": {"level": 3000},
+        "equation": {"name": "shallow_water"},
+        "fields": {"bed": "level + (x < 90000 ? -4000 : x < 95000 ? 500 : 200)"},
+        "domain": box(512, upper=[100_000]),
+        "initial": {"surface": f"x < 95000 ? {sea} : level + 250"},
+        "boundary": {"all": "wall"},
+        "time": {"end": 150},
+        "compute": {"precision": "f32"},
+        "output": {
+            "maxima": ["surface"],
+            "line": [{"name": "l", "from": [40_000], "to": [41_000], "points": 1}],
+        },
+    }
+    assert solve(case).table("line_l")["max_surface"] - 3000 == pytest.approx(1e-4, rel=0.01)

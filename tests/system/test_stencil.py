@@ -89,7 +89,7 @@ def test_a_stencil_that_overflows_fails_with_its_place(solve):
         ("scheme.offsets=[[0, 1, 0]]", "scheme.offsets[0]"),
         ("scheme.offsets=[]", "at least one offset"),
         ("scheme.weights=[1]", "one number for each offset: 5, not 1"),
-        ("scheme.order=2", "is for finite volumes"),
+        ("scheme.order=2", 'needs method = "fv"; "stencil" does not have it'),
         ("scheme.method=fv", 'needs method = "stencil"'),
         ('equation.unknowns=["u", "v"]', "one unknown"),
         ("equation.speed_x=1", "only the name of its unknown"),

@@ -67,17 +67,19 @@ def test_a_boundary_returns_a_pulse_or_takes_it(solve, kind, reflected):
 
 def test_running_maxima_hold_the_peak_of_a_pulse_and_its_double_at_the_surface(solve):
     coming = "-" + pulse("x - 1.5 - t")
-    line = {"name": "l", "from": [1.5, 0.02, 0.01], "to": [2, 0.02, 0.01], "points": 3}
+    line = {"name": "l", "from": [1.5, 0.02, 0.01], "to": [2, 0.02, 0.01], "points": 5}
     case = column(
         boundary={"x_upper": "free_surface"},
         initial={"velocity_z": coming, "stress_xz": f"-({coming})"},
         output={"maxima": ["velocity", "stress_xz"], "surface": True, "line": [line]},
     )
-    run = solve(changed(case, output={"probe": [{"name": "a", "at": line["to"]}]}))
+    run = solve(changed(case, output={"probe": [{"name": "a", "at": [1.95, 0.02, 0.01]}]}))
     found = run.table("line_l")
-    assert found["max_velocity"] == pytest.approx([1, 1, 2], abs=2e-3)
-    assert found["max_stress_xz"] == pytest.approx([1, 1, 0], abs=2e-3)
-    assert found["max_velocity"][2] == pytest.approx(-run.table("probe_a")["velocity_z"].min())
+    t = np.linspace(0, 0.9, 9001)[:, None]
+    there, back = (np.exp(-((s / 0.1) ** 2)) for s in (found["x"] - 1.5 - t, 2.5 - found["x"] - t))
+    assert found["max_velocity"] == pytest.approx((there + back).max(axis=0), abs=2e-3)
+    assert found["max_stress_xz"] == pytest.approx((there - back).max(axis=0), abs=2e-3)
+    assert found["max_velocity"][-1] == pytest.approx(-run.table("probe_a")["velocity_z"].min())
     assert run.largest("max_velocity") == pytest.approx(2, abs=2e-3)
     first, *_, last = frames_of(run.folder / "surface.vtkhdf")
     assert first["max_velocity"] == pytest.approx(0, abs=1e-6)
@@ -90,7 +92,7 @@ def test_running_maxima_need_an_output_that_a_restart_keeps(host):
     assert "set output.surface or output.fields" in host(case, status=2).stderr
     restart = ["--restart", host(case, "output.surface=true").folder / "checkpoint_5.h5"]
     refused = host(case, "output.fields=true", "time.steps=6", options=restart, status=2)
-    assert "the list of outputs with running maxima is fields.vtkhdf" in refused.stderr
+    assert "the set of outputs with running maxima is fields.vtkhdf" in refused.stderr
 
 
 @pytest.mark.parametrize("at", [[0.5, 0.5, 0.5], [0.3, 0.25, 0.25], [0.41, 0.33, 0.7], [1, 1, 1]])

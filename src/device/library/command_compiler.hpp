@@ -34,6 +34,10 @@ class CommandCompiler : public Compiler {
   std::string target() const override { return toolchain_.target; }
   Names flags() const override;
   std::optional<std::string> version() const override;
+  /// A compiler that fails with the user's options must say so, and not leave them out.
+  bool accepts(std::string_view /*version*/) const override {
+    return toolchain_.command.size() == 1 || !version();
+  }
   std::string compile(const Program& program) const override;
   std::vector<Program> own_programs() const override { return toolchain_.own_programs; }
 

@@ -154,6 +154,7 @@ Scheme with_elements(Scheme scheme, std::shared_ptr<const Method> method) {
   scheme.stored_kind = stored_kind(scheme.order, false);
   scheme.quadrature_order = scheme.order > 2 ? 4 : 2;
   scheme.most_coupling = 3;
+  scheme.terms.emplace_back("meet_at_face");
   return scheme;
 }
 

@@ -29,10 +29,6 @@ class FiniteDifferences : public LineMethod {
       if (table.find(key)) scheme.idle_keys.push_back({key, "with finite differences"});
     }
     scheme.stable_courant = stable_courant();
-    if (spec.equation.has("meet_at_face")) {
-      table.require("method").reject(
-          "has no faces, which this equation needs for its balance; use another method");
-    }
     admit_equation(root, spec);
   }
 

@@ -138,6 +138,10 @@ Scheme read_finite_volumes(const Entry& table, Scope& scope) {
           .counts_side_flows = true,
           // Order 5 has less dissipation, so waves grow at a weaker jump in the medium.
           .most_coupling = order > 2 ? 1.3 : Scheme::most_coupling_at_low_order,
+          .terms = {"source", "implicit_source", "nonconservative_product", "gradient_flux",
+                    "meet_at_face"},
+          .adds_point_sources = true,
+          .mends_cuts = true,
           .can_refine = true,
           .can_stream = true,
           .can_pack = true,

@@ -30,6 +30,7 @@ class FvStepper : public Stepper {
   /// Marks the inadmissible cells. Each round then redoes the step around them, and marks more.
   bool begin_repair(Index steps) const override;
   void repair(Index steps, int round) const override;
+  bool finds_rate() const override { return true; }
   std::string what_has_failed() const override { return "First-order fluxes did not help"; }
   std::string remedy_for_collapse() const override {
     return order_ > 1 ? "The limiter minmod, or order 1, may get through" : "";

@@ -45,10 +45,6 @@ std::unique_ptr<MethodKernels> LineMethod::load_kernels(const Runtime& runtime, 
 void LineMethod::admit_equation(const Entry& root, Case& spec) {
   // The stability limits have room for this much coupling; see `MediumLine::is_smooth`.
   if (is_too_large_to_survey(spec.equation)) spec.scheme.most_coupling = 1.05;
-  if (spec.equation.has("gradient_flux")) {
-    root.require("scheme").require("method").reject(
-        "has no gradient fluxes, such as viscosity; use \"fv\" for this equation");
-  }
   if (spec.domain.levels > 0 && spec.equation.has("refine_cell")) {
     root.require("refinement")
         .reject(spec.scheme.title +
@@ -80,6 +76,9 @@ Scheme line_scheme(const Entry& table, Scope& scope, int order, int stages) {
           .has_point_values = true,
           .stages = stages,
           .spare_pools = stages - 1,
+          .terms = {"source", "implicit_source", "nonconservative_product"},
+          .adds_point_sources = true,
+          .mends_cuts = true,
           .can_refine = true,
           .flavours = {"fused", "batched"}};
 }

@@ -25,6 +25,7 @@ class LineStepper : public Stepper {
   std::vector<Stage> stages(Index steps) const override;
   std::vector<Pool> written_by_step(Index steps) const override;
   void adopt(Index steps) const override;
+  bool finds_rate() const override { return true; }
   std::string what_has_failed() const override;
   std::string fault_of_mesh(const Clock& clock) override;
 

@@ -69,6 +69,7 @@ class StencilStepper : public Stepper {
              .enclave = sweep}};
   }
 
+  bool finds_rate() const override { return true; }
   std::string what_has_failed() const override { return "The stencil may be unstable"; }
 };
 
@@ -168,9 +169,6 @@ std::vector<CellCoordinates> read_offsets(const Entry& list, Scope& scope) {
 }  // namespace
 
 Scheme read_stencil(const Entry& table, Scope& scope) {
-  for (const char* key : {"order", "riemann", "limiter", "cfl"}) {
-    if (const auto entry = table.find(key)) entry->reject("is for finite volumes, not a stencil");
-  }
   const std::vector<CellCoordinates> offsets = read_offsets(table.require("offsets"), scope);
   const Entry list = table.require("weights");
   std::vector<double> weights;
@@ -185,6 +183,7 @@ Scheme read_stencil(const Entry& table, Scope& scope) {
                 .title = fmt::format("a stencil of {} points", offsets.size()),
                 .cfl = 1,
                 .discretises_equation = false,
+                .adds_point_sources = true,
                 .can_stream = true,
                 .can_pack = true,
                 .can_share_with_host = true};

@@ -23,7 +23,7 @@ Settings layout_of(const seismic::Model& model, const SeismicFrames& frames) {
                    fmt::format("{} faces with the hash {:016x}", faces.size(),
                                XXH3_64bits(faces.data(), faces.size() * sizeof(int)))}};
   if (!model.spec.output.maxima.empty()) {
-    layout["the list of outputs with running maxima"] = frames.points_in_words();
+    layout["the set of outputs with running maxima"] = frames.points_in_words();
   }
   return layout;
 }

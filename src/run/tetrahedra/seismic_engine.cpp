@@ -50,6 +50,10 @@ class SeismicEngine : public Engine {
       points.track_all();
       stepper_.join(points);
     }
+    if (const auto ranges = ranges_of_maxima(); !ranges.empty() && ranges[0].min > ranges[0].max) {
+      fail<InputError>(
+          "output.maxima are kept at the points of the outputs, but none lies in the mesh");
+    }
     set_clock();
     note_idle_keys(spec, "resident");
     refuse_endless_run(spec, clock_.time, clusters().step());
