@@ -20,8 +20,9 @@ struct alignas(8) Address {
 
   constexpr Address operator+(int shift) const { return {block, cell + shift}; }
   constexpr Address operator-(int shift) const { return {block, cell - shift}; }
-  constexpr bool operator==(const Address& other) const {
-    return block == other.block && cell == other.cell;
+  // By value, since OpenMP's devices have no copy of `no_address` to refer to.
+  friend constexpr bool operator==(Address one, Address other) {
+    return one.block == other.block && one.cell == other.cell;
   }
   constexpr bool operator<(const Address& other) const {
     return block != other.block ? block < other.block : cell < other.cell;

@@ -1,4 +1,4 @@
-// Adapts the boundary faces of DG elements to `MendCutFaces`.
+// Adapts the boundary faces of DG elements to `CorrectCutFaces`.
 #pragma once
 
 #include "kernels/dg/galerkin.hpp"

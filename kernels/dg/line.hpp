@@ -63,9 +63,9 @@ const LineOperators& line_operators() {
 
 /// The values `at(0)` to `at(Size - 1)`, in mirrored pairs.
 template <class Real, int Size>
-class Folded {
+class EvenOdd {
  public:
-  explicit Folded(const auto& at) : ends_(at(0) + at(Size - 1)) {
+  explicit EvenOdd(const auto& at) : ends_(at(0) + at(Size - 1)) {
     HUGONIOT_UNROLL_ALL
     for (int j = 0; 2 * j < Size; ++j) {
       sums_[j] = (at(j) + at(Size - 1 - j)) - ends_;
@@ -112,7 +112,7 @@ struct Line {
     T result{};
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < result.size; ++k) {
-      const Folded<Real, Nodes> values([&](int i) { return nodes[i][k]; });
+      const EvenOdd<Real, Nodes> values([&](int i) { return nodes[i][k]; });
       const Row& row = line_operators<Nodes>().trace;
       result[k] = values.mean_of_ends() + (values.even(row) + values.odd(row));
     }
@@ -151,7 +151,7 @@ struct Line {
     T result;
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < T::size; ++k) {
-      const Folded<Real, Size> values([&](int i) { return at(i, k); });
+      const EvenOdd<Real, Size> values([&](int i) { return at(i, k); });
       const Real odd = values.odd(row);
       result[k] = is_middle ? odd : fma(sign, values.even(row), odd);
     }
@@ -163,7 +163,7 @@ struct Line {
     Vector<T, Nodes> result{};
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < T::size; ++k) {
-      const Folded<Real, Size> values([&](int i) { return at(i, k); });
+      const EvenOdd<Real, Size> values([&](int i) { return at(i, k); });
       HUGONIOT_UNROLL_ALL
       for (int i = 0; 2 * i < Nodes; ++i) {
         const Real odd = values.odd(rows[i]);

@@ -1,4 +1,4 @@
-// Adapts the boundary faces of finite differences to `MendCutFaces`.
+// Adapts the boundary faces of finite differences to `CorrectCutFaces`.
 #pragma once
 
 #include "kernels/problem/cut_faces.hpp"

@@ -197,13 +197,13 @@ class GroupSweep {
         column.upper_edge = stage_.edges(at, 2).upper;
       }
       column.ahead = load_own(z + reach - 1);
-      climb(column, z - 1);
+      next_plane(column, z - 1);
     }
     return column;
   }
 
   /// Moves the column from plane z to the next; returns the flux difference along z of plane z.
-  Flux climb(Column& column, int z) const {
+  Flux next_plane(Column& column, int z) const {
     const Sample newest = stage_.sample(column.ahead);
     if (z + 1 < clip_.end(2)) column.ahead = load_own(z + reach + 1);
     Face face{};
@@ -249,13 +249,13 @@ class GroupSweep {
     if (Stage::is_last && arguments_.checks && clip_.reports()) report(rate);
   }
 
-  // Both ways of updating a plane call `climb` before a barrier, which fills the wait for the
+  // Both ways of updating a plane call `next_plane` before a barrier, which fills the wait for the
   // subgroups that have extra work.
 
   Real advance_alone(Column& column, Samples samples, int z) const {
     const Sample centre = column.centre();
     Differences differences{};
-    if constexpr (dim > 2) differences[2] = climb(column, z);
+    if constexpr (dim > 2) differences[2] = next_plane(column, z);
     dialect::barrier(group_);
     for (int axis = 0; axis < axes; ++axis) {
       differences[axis] =
@@ -269,7 +269,7 @@ class GroupSweep {
     dialect::barrier(group_);
     share_fluxes(samples, column.centre());
     Differences differences{};
-    if constexpr (dim > 2) differences[2] = climb(column, z);
+    if constexpr (dim > 2) differences[2] = next_plane(column, z);
     dialect::barrier(group_);
     for (int axis = 0; axis < axes; ++axis) {
       const int lower = face_index(own_, axis);

@@ -12,7 +12,7 @@ template <class Stage, class Problem>
 struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
   using Layout = typename Stage::Layout;
   using Side = CellSide<Stage>;
-  using Cutting = MendCutFaces<Side, Problem>;
+  using Cutting = CorrectCutFaces<Side, Problem>;
   using Beyond = GhostCell<Layout, Problem>;
 
   static void apply(const CutArguments& arguments, Index item) {

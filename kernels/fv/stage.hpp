@@ -56,8 +56,8 @@ class Stage {
 
   /// Whether a shock may suffer the carbuncle instability. Rusanov and HLL smear shear anyway, and
   /// a shock in 1D has no front to wrinkle.
-  static constexpr bool may_wrinkle = IsOwnSolver<Riemann> && dim > 1;
-  static constexpr bool flattens = may_wrinkle && HasShockSensor<typename Physics::Equation>;
+  static constexpr bool may_form_carbuncle = IsOwnSolver<Riemann> && dim > 1;
+  static constexpr bool flattens = may_form_carbuncle && HasShockSensor<typename Physics::Equation>;
   static constexpr bool has_shores = HasShoreSlopes<typename Physics::Equation>;
   /// Whether `Reconstruction::edges` can replace `edges` wherever `needs_care` is false.
   static constexpr bool is_mostly_plain =
@@ -238,7 +238,7 @@ class Stage {
  private:
   /// Whether shear stress is added against the carbuncle. A half step is too short to need it.
   static constexpr bool adds_shear =
-      may_wrinkle && HasShockShear<typename Physics::Equation> && (is_last || reach > 1);
+      may_form_carbuncle && HasShockShear<typename Physics::Equation> && (is_last || reach > 1);
 
   Real kept(const auto& at, int axis) const {
     if constexpr (flattens) return kept_share<Reconstruction>(physics_, at, axis);

@@ -144,7 +144,7 @@ class Sheet {
     requires(!Box::is_by_node)
   void accumulate(Member factor, const auto& find) const {
     const Strided<T, Real, Box::node_stride, Member> sums{tile_.at_nodes()};
-    const Strided<T, Real, Box::copy_stride, Member> turned{tile_.turned_nodes()};
+    const Strided<T, Real, Box::copy_stride, Member> turned{tile_.transposed_nodes()};
     each([&](const Place& place, const auto& at) {
       const Vector<T, nodes> found = find(place, at);
       HUGONIOT_UNROLL_ALL

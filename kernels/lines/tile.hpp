@@ -126,7 +126,7 @@ class Tile {
   Real* at_nodes() const { return work_group.memory(); }
   Real* at_flux_points() const { return at_nodes() + Index{node_stride} * Wanted.per_node; }
   Real* copied_values() const { return at_flux_points() + Index{point_stride} * Wanted.per_point; }
-  Real* turned_nodes() const { return copied_values() + Index{copy_stride} * Wanted.values; }
+  Real* transposed_nodes() const { return copied_values() + Index{copy_stride} * Wanted.values; }
 
   static int number(const Coordinates& within) {
     constexpr int pitch = sizes.pitch();

@@ -80,7 +80,7 @@ struct CellSide : SideFace<typename Stage::Layout> {
 
 /// The kernel that corrects cut faces. An item is a cell on the given side of a patch.
 template <class Side, class Problem>
-struct MendCutFaces : EachItem<MendCutFaces<Side, Problem>, CutArguments> {
+struct CorrectCutFaces : EachItem<CorrectCutFaces<Side, Problem>, CutArguments> {
   using Layout = typename Side::Layout;
   using Physics = typename Layout::Physics;
   using Real = typename Layout::Real;

@@ -10,7 +10,7 @@ namespace hugoniot {
 
 /// An item is a line of a patch's cells along x.
 template <class Layout>
-struct MendCutSources : EachItem<MendCutSources<Layout>, CutArguments> {
+struct CorrectCutSources : EachItem<CorrectCutSources<Layout>, CutArguments> {
   using Physics = typename Layout::Physics;
 
   static void apply(const CutArguments& arguments, Index item) {

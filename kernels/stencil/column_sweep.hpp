@@ -121,7 +121,7 @@ class ColumnSweep {
       constexpr auto of = line(N);
       repeat<of.top - of.bottom>([&]<int Z>() {
         next_[N] = locate<N, of.bottom + Z>(clip.first(2) + of.bottom + Z);
-        climb<N>();
+        next_plane<N>();
       });
       next_[N] = locate<N, of.top>(clip.first(2) + of.top);
     });
@@ -129,7 +129,7 @@ class ColumnSweep {
     const int end = clip.end(2);
     HUGONIOT_ROLLED
     for (int z = clip.first(2); z < end; ++z) {
-      repeat<line_count>([&]<int N>() { climb<N>(); });
+      repeat<line_count>([&]<int N>() { next_plane<N>(); });
       watched = update(z, clip, watched);
       repeat<line_count>([&]<int N>() { aim<N>(z + 1); });
     }
@@ -156,7 +156,7 @@ class ColumnSweep {
 
   /// Slides a line's window up by one cell.
   template <int N>
-  void climb() {
+  void next_plane() {
     constexpr auto of = line(N);
     Cells newest{};
     if constexpr (of.cells > 1) {

@@ -67,7 +67,7 @@ struct MaximaArguments {
   void* maxima;
 };
 
-struct SpeedArguments {
+struct NonFiniteArguments {
   const void* state;
   int basis_size;
   /// The output: the first element whose state is not finite.

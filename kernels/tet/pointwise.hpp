@@ -109,8 +109,8 @@ struct TrackMaxima : EachItem<TrackMaxima<Real>, MaximaArguments> {
 /// Finds the first element that is not finite. An item is an element. Only its means are tested,
 /// since any value that is not finite reaches them within a step.
 template <class Real>
-struct ReduceSpeeds : EachItem<ReduceSpeeds<Real>, SpeedArguments> {
-  static void apply(const SpeedArguments& arguments, Index item) {
+struct FindNonFinite : EachItem<FindNonFinite<Real>, NonFiniteArguments> {
+  static void apply(const NonFiniteArguments& arguments, Index item) {
     const Real* means =
         static_cast<const Real*>(arguments.state) + item * quantities * arguments.basis_size;
     Real sum = 0;

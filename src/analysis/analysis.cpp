@@ -44,7 +44,7 @@ void analyse_own_equation(Case& spec) {
   EquationTraits& traits = spec.equation.traits;
   const HostEquation equation(spec);
   const std::vector<State> all = given_states(equation);
-  const std::vector<State> some = most_telling(all, states_to_check(spec));
+  const std::vector<State> some = representative(all, states_to_check(spec));
   refuse_for(fault_in(equation, some), spec);
   check_thin_layers_of_source(equation);
   if (spec.equation.has("source_is_gravity")) {
@@ -60,7 +60,7 @@ void analyse_own_equation(Case& spec) {
       traits.ranges.magnitude[k] = std::max(traits.ranges.magnitude[k], std::abs(q[k]));
     }
   }
-  find_convexity(equation, most_telling(some, 12), traits);
+  find_convexity(equation, representative(some, 12), traits);
   if (!has_plain_medium(spec.equation)) return;
   if (spec.equation.has("nonconservative_product")) {
     traits.level_shares = find_level_shares(equation, some);
@@ -84,7 +84,7 @@ EquationTraits traits_of(const Case& spec) {
 Case analysed_case(const CaseSource& source) {
   Case spec = read_case(source, describe_equation);
   if (spec.tetrahedra) return spec;
-  analysis::tie_threaded_walls(spec);
+  analysis::make_threaded_walls_conducting(spec);
   spec.scheme.method->check(spec);
   if (!spec.scheme.discretises_equation) return spec;
   analysis::prepare_open_water(spec);

@@ -119,7 +119,7 @@ std::vector<State> given_states(const HostEquation& equation) {
   return {states.begin(), states.end()};
 }
 
-std::vector<State> most_telling(const std::vector<State>& states, int count) {
+std::vector<State> representative(const std::vector<State>& states, int count) {
   std::set<State> chosen;
   const auto choose = [&](const State& q) {
     if (std::ssize(chosen) < count) chosen.insert(q);

@@ -40,6 +40,6 @@ std::vector<PlacedState> placed_states(const HostEquation& equation, const Given
 std::vector<State> given_states(const HostEquation& equation);
 
 /// Selects at most `count` states, and prefers those with the extremes of each component.
-std::vector<State> most_telling(const std::vector<State>& states, int count);
+std::vector<State> representative(const std::vector<State>& states, int count);
 
 }  // namespace hugoniot::analysis

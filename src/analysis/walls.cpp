@@ -40,7 +40,7 @@ bool is_threaded(const Case& spec, int side, const Expression& normal) {
 
 }  // namespace
 
-void tie_threaded_walls(Case& spec) {
+void make_threaded_walls_conducting(Case& spec) {
   const EquationSpec& equation = spec.equation;
   const auto conductor =
       std::ranges::find(equation.boundary_kinds, "conducting", &OwnBoundary::name);

@@ -7,6 +7,6 @@ namespace hugoniot::analysis {
 
 /// Turns each wall of a plasma that a magnetic field threads into a conductor. Mirroring reverses
 /// the normal field, and so would destroy it.
-void tie_threaded_walls(Case& spec);
+void make_threaded_walls_conducting(Case& spec);
 
 }  // namespace hugoniot::analysis

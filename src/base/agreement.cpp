@@ -50,7 +50,7 @@ std::exception_ptr spread(const std::exception_ptr& failure, const std::string& 
 }
 
 /// Returns a separate communicator on which failed ranks meet, whatever the others are doing.
-MPI_Comm refuge() {
+MPI_Comm failure_communicator() {
   static const Communicator team = Communicator::with_key("");
   return team.handle();
 }
@@ -58,7 +58,7 @@ MPI_Comm refuge() {
 bool all_arrive() {
   constexpr double patience_seconds = 4;
   MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Ibarrier(refuge(), &request);
+  MPI_Ibarrier(failure_communicator(), &request);
   int done = 0;
   for (const Stopwatch watch; done == 0 && watch.seconds() < patience_seconds;) {
     MPI_Test(&request, &done, MPI_STATUS_IGNORE);
@@ -107,7 +107,7 @@ std::exception_ptr share_failure(const std::exception_ptr& failure) {
 std::string message_of(const std::exception_ptr& failure) { return examine(failure).message; }
 
 void guarded(const std::function<void()>& action) {
-  if (size() > 1) refuge();
+  if (size() > 1) failure_communicator();
   try {
     action();
   } catch (...) {

@@ -77,7 +77,7 @@ std::string nearest_name(std::string_view word, const Names& candidates) {
   return candidates.empty() ? "" : *std::ranges::min_element(candidates, {}, distance);
 }
 
-bool is_slip_for(std::string_view word, const Names& candidates) {
+bool is_typo_of(std::string_view word, const Names& candidates) {
   const std::string typed = lower_case(word.substr(0, longest_quoted));
   return mistakes(typed, nearest_name(word, candidates)).first <
          std::max<std::size_t>(std::min(typed.size(), 3 + typed.size() / 6), 1);
@@ -88,7 +88,7 @@ std::string suggest(std::string_view word, const Names& candidates) {
   if (candidates.empty()) return "there is none to choose from";
   std::string guess = fmt::format("did you mean '{}'?", nearest_name(word, candidates));
   if (candidates.size() > most_listed) return guess;
-  if (!is_slip_for(word, candidates)) return "valid here: " + join(candidates);
+  if (!is_typo_of(word, candidates)) return "valid here: " + join(candidates);
   return candidates.size() == 1 ? guess : fmt::format("{} (valid: {})", guess, join(candidates));
 }
 

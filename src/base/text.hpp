@@ -28,7 +28,7 @@ std::string quote(std::string_view text);
 std::string nearest_name(std::string_view word, const Names& candidates);
 
 /// Returns whether `word` is so near to a candidate that it is likely a typing error.
-bool is_slip_for(std::string_view word, const Names& candidates);
+bool is_typo_of(std::string_view word, const Names& candidates);
 
 /// Returns "did you mean 'x'?", followed by all candidates if they are few. If they are few and
 /// none is near, it returns only the list.

@@ -50,7 +50,7 @@ Bounds::Bounds(const Case& spec, const std::vector<Expression>& expressions)
     : tape_(spec, expressions), ranges_(tape_.instructions().size()) {
   for (const Tape::Instruction& each : tape_.instructions()) {
     const bool operates = each.arity > 0 && each.node->operation != nullptr;
-    courses_.push_back(operates ? course_of(*each.node->operation) : Course::monotone);
+    courses_.push_back(operates ? monotonicity_of(*each.node->operation) : Monotonicity::monotone);
   }
 }
 
@@ -99,7 +99,7 @@ Range Bounds::range_of(int number, const Region& region) const {
   }
   const bool is_square =
       node.operation == product && instruction.operands[0] == instruction.operands[1];
-  return enclose(*node.operation, is_square ? Course::even : courses_[number],
+  return enclose(*node.operation, is_square ? Monotonicity::even : courses_[number],
                  operands_of(number).data());
 }
 

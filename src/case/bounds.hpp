@@ -26,7 +26,7 @@ class Bounds {
   Range over(const Region& region);
 
   const Tape& tape() const { return tape_; }
-  Course course(int instruction) const { return courses_[instruction]; }
+  Monotonicity course(int instruction) const { return courses_[instruction]; }
   // These two queries refer to the region of the last call of `over`.
   const Range& range(int instruction) const { return ranges_[instruction]; }
   bool may_jump(int instruction) const;
@@ -36,7 +36,7 @@ class Bounds {
   std::array<Range, 3> operands_of(int instruction) const;
 
   Tape tape_;
-  std::vector<Course> courses_;
+  std::vector<Monotonicity> courses_;
   std::vector<Range> ranges_;
   /// The range of each raster's values, by the number of its instruction.
   std::map<int, Range> rasters_;

@@ -73,13 +73,13 @@ bool repeats(const Bounds& bounds, int number) {
   const Tape::Instruction& instruction = bounds.tape().instructions()[number];
   const double passed = bounds.range(instruction.operands[0]).width();
   switch (bounds.course(number)) {
-    case Course::sine:
-    case Course::cosine:
-    case Course::tangent:
+    case Monotonicity::sine:
+    case Monotonicity::cosine:
+    case Monotonicity::tangent:
       return passed > 2 * std::numbers::pi;
-    case Course::remainder:
+    case Monotonicity::remainder:
       return passed > magnitude_of(bounds.range(instruction.operands[1])).upper;
-    case Course::stepwise:
+    case Monotonicity::stepwise:
       return bounds.range(number).width() > 2;
     default:
       return false;
@@ -139,7 +139,7 @@ void Features::assign_roles(const Region& whole, const std::vector<bool>& is_noi
     const Node& node = *instruction.node;
     is_mute[n] = is_mute[n] || node.uses.fields || node.kind == Node::Kind::raster ||
                  (node.uses.time && !whole.t.is_point());
-    is_broken[n] = bounds_.may_jump(n) || bounds_.course(n) == Course::angle;
+    is_broken[n] = bounds_.may_jump(n) || bounds_.course(n) == Monotonicity::angle;
     if (node.kind == Node::Kind::coordinate && !whole.x[node.index].is_point()) {
       axes[n] = 1U << node.index;
     }
@@ -182,7 +182,7 @@ Features::Roughness Features::roughness_of(int number) const {
   const Range& range = bounds_.range(number);
   if (range.is_point()) return {};
   const Tape::Instruction& instruction = bounds_.tape().instructions()[number];
-  if (bounds_.course(number) == Course::choice) {
+  if (bounds_.course(number) == Monotonicity::choice) {
     const Range holds = truth_of(bounds_.range(instruction.operands[0]));
     if (holds.is_point()) return found_[instruction.operands[holds.lower != 0 ? 1 : 2]];
   }
@@ -220,7 +220,7 @@ std::vector<double> Features::signature(const Region& point) {
     if (!roles_[n].may_jump) continue;
     const auto operands = bounds_.tape().instructions()[n].operands;
     values.push_back(
-        bounds_.course(n) == Course::remainder
+        bounds_.course(n) == Monotonicity::remainder
             ? std::floor(bounds_.range(operands[0]).lower / bounds_.range(operands[1]).lower)
             : bounds_.range(n).lower);
   }

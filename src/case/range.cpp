@@ -61,55 +61,63 @@ bool wraps(const Range& value, const Range& divisor) {
 
 }  // namespace
 
-Course course_of(const Operation& operation) {
-  using enum Course;
-  static const std::map<std::string_view, Course> others{
-      {"<", stepwise},     {"<=", stepwise},   {">", stepwise},     {">=", stepwise},
-      {"floor", stepwise}, {"ceil", stepwise}, {"round", stepwise}, {"sign", stepwise},
-      {"==", equality},    {"!=", equality},   {"&&", logic},       {"||", logic},
-      {"!", logic},        {"?", choice},      {"/", quotient},     {"abs", even},
-      {"hypot", even},     {"cosh", even},     {"sqrt", root},      {"log", root},
-      {"ln", root},        {"log2", root},     {"log10", root},     {"asin", arc},
-      {"acos", arc},       {"atanh", arc},     {"pow", power},      {"sin", sine},
-      {"cos", cosine},     {"tan", tangent},   {"atan2", angle},    {"mod", Course::remainder},
+Monotonicity monotonicity_of(const Operation& operation) {
+  using enum Monotonicity;
+  static const std::map<std::string_view, Monotonicity> others{
+      {"<", stepwise},     {"<=", stepwise},
+      {">", stepwise},     {">=", stepwise},
+      {"floor", stepwise}, {"ceil", stepwise},
+      {"round", stepwise}, {"sign", stepwise},
+      {"==", equality},    {"!=", equality},
+      {"&&", logic},       {"||", logic},
+      {"!", logic},        {"?", choice},
+      {"/", quotient},     {"abs", even},
+      {"hypot", even},     {"cosh", even},
+      {"sqrt", root},      {"log", root},
+      {"ln", root},        {"log2", root},
+      {"log10", root},     {"asin", arc},
+      {"acos", arc},       {"atanh", arc},
+      {"pow", power},      {"sin", sine},
+      {"cos", cosine},     {"tan", tangent},
+      {"atan2", angle},    {"mod", Monotonicity::remainder},
       {"acosh", root}};
   const auto found = others.find(operation.name);
   return found == others.end() ? monotone : found->second;
 }
 
-Range enclose(const Operation& operation, Course course, const Range* operands) {
+Range enclose(const Operation& operation, Monotonicity course, const Range* operands) {
   const Range& a = operands[0];
   const Range& b = operands[1];
   switch (course) {
-    case Course::root:
+    case Monotonicity::root:
       return at_corners(operation, within(a, operation.name == "acosh" ? 1 : 0, HUGE_VAL), b);
-    case Course::arc:
+    case Monotonicity::arc:
       return at_corners(operation, within(a, -1, 1), b);
-    case Course::even:
+    case Monotonicity::even:
       return at_corners(operation, magnitude_of(a), magnitude_of(b));
-    case Course::logic:
+    case Monotonicity::logic:
       return at_corners(operation, truth_of(a), truth_of(b));
-    case Course::equality:
+    case Monotonicity::equality:
       if (a.upper < b.lower || b.upper < a.lower || (a.is_point() && b.is_point())) break;
       return {0, 1};
-    case Course::choice:
+    case Monotonicity::choice:
       return of_choice(operands);
-    case Course::quotient:
+    case Monotonicity::quotient:
       if (b.has(0)) return Range::everything();
       break;
-    case Course::power:
+    case Monotonicity::power:
       return of_power(operation, a, b);
-    case Course::sine:
+    case Monotonicity::sine:
       return of_wave(operation, a, half_turn / 2);
-    case Course::cosine:
+    case Monotonicity::cosine:
       return of_wave(operation, a, 0);
-    case Course::tangent:
+    case Monotonicity::tangent:
       if (has_phase(a, half_turn / 2, half_turn)) return Range::everything();
       break;
-    case Course::angle:
+    case Monotonicity::angle:
       if (a.has(0) && b.lower <= 0) return {-half_turn, half_turn};
       break;
-    case Course::remainder:
+    case Monotonicity::remainder:
       if (wraps(a, b)) return b.joined({});
       break;
     default:
@@ -118,9 +126,9 @@ Range enclose(const Operation& operation, Course course, const Range* operands) 
   return at_corners(operation, a, b);
 }
 
-bool may_jump(Course course, const Range* operands, const Range& result) {
-  if (course == Course::remainder) return wraps(operands[0], operands[1]);
-  return course == Course::stepwise && !result.is_point();
+bool may_jump(Monotonicity course, const Range* operands, const Range& result) {
+  if (course == Monotonicity::remainder) return wraps(operands[0], operands[1]);
+  return course == Monotonicity::stepwise && !result.is_point();
 }
 
 Range truth_of(const Range& condition) {

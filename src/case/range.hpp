@@ -26,7 +26,7 @@ struct Range {
 };
 
 /// How an operation varies with its operands.
-enum class Course : unsigned char {
+enum class Monotonicity : unsigned char {
   /// Monotone in each operand, with the others fixed.
   monotone,
   /// Monotone, and defined only where the first operand is not negative.
@@ -49,14 +49,14 @@ enum class Course : unsigned char {
   remainder
 };
 
-Course course_of(const Operation& operation);
+Monotonicity monotonicity_of(const Operation& operation);
 
 /// Returns a range that contains every value of the operation that is not NaN.
-Range enclose(const Operation& operation, Course course, const Range* operands);
+Range enclose(const Operation& operation, Monotonicity course, const Range* operands);
 
 /// Returns whether the operation may jump within these bounds. A test of equality holds only at
 /// points, and does not count.
-bool may_jump(Course course, const Range* operands, const Range& result);
+bool may_jump(Monotonicity course, const Range* operands, const Range& result);
 
 /// Returns the range of a condition's truth value: [0, 0], [1, 1], or [0, 1] if it is undecided.
 Range truth_of(const Range& condition);

@@ -149,7 +149,7 @@ void check_one_source(const Entry& table) {
   if (table.find("name") || table.find("file")) return;
   const Names sources{"name", "file", "unknowns"};
   for (const std::string& key : table.keys()) {
-    if (is_slip_for(key, sources)) {
+    if (is_typo_of(key, sources)) {
       table.require(key).reject("unknown key; " + suggest(key, sources));
     }
   }

@@ -86,8 +86,8 @@ struct Scheme {
   Names terms{};
   /// Whether each stage calls `AddedTerms::add_to_cells`.
   bool adds_point_sources = false;
-  /// Whether each stage calls `AddedTerms::mend_cuts`, and the method lists `mend_cut_faces`.
-  bool mends_cuts = false;
+  /// Whether each stage calls `AddedTerms::correct_cuts`, and the method lists `correct_cut_faces`.
+  bool corrects_cuts = false;
   bool can_refine = false;
   bool can_offload = true;
   /// Streaming needs kernels that keep to their context's extent; see `kernels/core/clip.hpp`.

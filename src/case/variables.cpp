@@ -54,8 +54,9 @@ std::vector<NamedVariable> Variables::shown() const {
   std::vector<NamedVariable> result;
   for (int column = 0; column < columns(); ++column) {
     const std::string& name = at(column).name;
-    if (column < unknown_count() || find_name(of_unknowns, name) < 0)
+    if (column < unknown_count() || find_name(of_unknowns, name) < 0) {
       result.push_back({name, column});
+    }
   }
   return result;
 }

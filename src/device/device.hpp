@@ -45,7 +45,7 @@ class Device {
   /// Whether the device's memory is the host's memory.
   virtual bool shares_host_memory() const = 0;
   /// Whether the MPI library accepts buffers in the device's memory (GPU-aware MPI).
-  virtual bool is_open_to_mpi() const = 0;
+  virtual bool mpi_reads_memory() const = 0;
 
   Memory allocate(std::size_t bytes);
   /// Returns the most device memory that has been allocated at one time.

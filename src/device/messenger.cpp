@@ -8,7 +8,7 @@ namespace hugoniot {
 Messenger::Messenger(Device& device, Queue& queue, Traffic& traffic, Profile& profile)
     : queue_(queue),
       copies_(device.make_queue()),
-      direct_(device.is_open_to_mpi()),
+      direct_(device.mpi_reads_memory()),
       outgoing_{Buffer(device), Buffer(device, Buffer::Place::pinned)},
       incoming_{Buffer(device), Buffer(device, Buffer::Place::pinned)},
       traffic_(traffic),
@@ -39,7 +39,7 @@ void* Messenger::exchange(const Route& route, const Work& meanwhile) {
     return nullptr;
   }
   const std::unique_ptr<Event> packed = queue_.record();
-  if (queue_.runs_behind()) {
+  if (queue_.is_asynchronous()) {
     if (meanwhile) meanwhile(0, 1);
     post(route, *packed);
   } else {

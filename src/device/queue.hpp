@@ -81,14 +81,15 @@ class Queue {
   void clear(void* memory, std::size_t bytes) { fill(memory, 0, bytes); }
 
   /// Whether the queue is asynchronous, so that calls return before their work is done.
-  virtual bool runs_behind() const = 0;
+  virtual bool is_asynchronous() const = 0;
 
   template <class Arguments>
   void launch(const Kernel<Arguments>& kernel, Index items,
               const std::type_identity_t<Arguments>& arguments) {
     if (items <= 0) return;
-    if (kernel.function == nullptr)
+    if (kernel.function == nullptr) {
       throw std::logic_error("a kernel was launched, but never listed");
+    }
     start(kernel, items, static_cast<const void*>(&arguments));
   }
 

@@ -114,8 +114,9 @@ std::string inlets(const Case& spec) {
 
 std::string exact(const Case& spec) {
   std::vector<Expression> values(spec.equation.variables.columns(), make_number(0));
-  for (const ExactSolution& solution : spec.exact)
+  for (const ExactSolution& solution : spec.exact) {
     values[solution.variable.column] = solution.value;
+  }
   Emitter code = emitter(spec);
   const std::string value = code.list(values);
   return fmt::format(
@@ -139,8 +140,9 @@ std::string maxima(const Case& spec) {
   Names values;
   for (const Tracked& tracked : spec.output.maxima) {
     Names squares;
-    for (const int column : tracked.columns)
+    for (const int column : tracked.columns) {
       squares.push_back(fmt::format("v[{0}] * v[{0}]", column));
+    }
     values.push_back(tracked.is_magnitude ? fmt::format("return sqrt({});\n", join(squares, " + "))
                                           : fmt::format("return v[{}];\n", tracked.columns[0]));
   }
@@ -184,7 +186,7 @@ Program problem_program(const Case& spec, Clips clips, const KernelList& of_meth
   }
   if (has_cut_sources(spec)) {
     headers.emplace_back("problem/cut_sources");
-    body += kernel("mend_cut_sources", "MendCutSources<Patches>");
+    body += kernel("correct_cut_sources", "CorrectCutSources<Patches>");
   }
   headers.insert(headers.end(), of_method.headers.begin(), of_method.headers.end());
   body += of_method.text;

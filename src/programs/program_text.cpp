@@ -38,8 +38,9 @@ std::string members_of(const EquationTraits& traits) {
     if (holds) members.push_back(fmt::format("bool {} = true;", name));
   }
   if (traits.bounded != 0) members.push_back(fmt::format("Bits bounded = {}U;", traits.bounded));
-  if (traits.sea_level)
+  if (traits.sea_level) {
     members.push_back(fmt::format("double sea_level = {:#};", *traits.sea_level));
+  }
   if (traits.maxima_of_surface != 0) {
     members.push_back(fmt::format("Bits maxima_of_surface = {}U;", traits.maxima_of_surface));
   }

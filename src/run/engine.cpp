@@ -31,7 +31,7 @@ void describe_device(const Device& device, const Traffic& traffic, Summary& summ
   summary.hardware = device.description();
   summary.messages = mpi::reduced(traffic.messages, MPI_MAX);
   summary.message_bytes = mpi::reduced(traffic.bytes, MPI_MAX);
-  summary.messages_staged = !device.is_open_to_mpi();
+  summary.messages_staged = !device.mpi_reads_memory();
   summary.seconds.messages = mpi::reduced(traffic.seconds, MPI_MAX);
 }
 

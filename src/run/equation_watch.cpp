@@ -103,7 +103,7 @@ std::string EquationWatch::fault_of(const analysis::HostEquation& equation,
     states.insert(states.end(), row.states.begin(), row.states.end());
   }
   const int count = analysis::states_to_check(spec_);
-  std::string found = fault_in(equation, analysis::most_telling(states, count));
+  std::string found = fault_in(equation, analysis::representative(states, count));
   if (!found.empty() || !spec_.equation.has("source")) return found;
   return spec_.equation.may_be_stiff()
              ? unresolved_front_in(equation, rows, loop_.time())

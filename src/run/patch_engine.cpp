@@ -68,7 +68,7 @@ class PatchEngine : public Engine {
   void check_state(std::string_view occasion) override {
     loop_.check_state(occasion);
     refuse_endless_run(spec_, loop_.time(), loop_.next_step());
-    if (const std::string fault = fault_of_mesh(); !fault.empty()) throw InputError(fault);
+    if (const std::string fault = objection_to_mesh(); !fault.empty()) throw InputError(fault);
   }
 
   Plan plan() override {
@@ -90,7 +90,7 @@ class PatchEngine : public Engine {
     if (!solver_.adaptive || !solver_.adaptive->is_due()) return "";
     const AdaptiveMesh::Outcome outcome = solver_.adaptive->regrid();
     if (outcome.changed) {
-      if (const std::string fault = fault_of_mesh(); !fault.empty()) {
+      if (const std::string fault = objection_to_mesh(); !fault.empty()) {
         throw NumericalError("after a regrid, " + fault);
       }
       ++summary_.regrids;
@@ -172,7 +172,7 @@ class PatchEngine : public Engine {
   CheckpointBody checkpoint_body() const override { return body_of(loop_.snapshot()); }
 
  private:
-  std::string fault_of_mesh() const { return loop_.stepper().fault_of_mesh(loop_.clock()); }
+  std::string objection_to_mesh() const { return loop_.stepper().objection_to_mesh(loop_.clock()); }
   double regrid_seconds() const { return solver_.adaptive ? solver_.adaptive->seconds() : 0; }
 
   void write_lines(const RunFolder& folder) const {

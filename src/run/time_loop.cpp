@@ -145,7 +145,7 @@ void TimeLoop::advance(const Goal& goal) {
     const ScopeTimer timer(seconds_);
     batching_->advance(steps_, goal, [this] { recovery_.recover(); });
   }
-  warn_if_crawling();
+  warn_if_step_is_tiny();
 }
 
 /// Shortens the current step to resolve the forcing, and tells the clock how far it may run alone.
@@ -158,7 +158,7 @@ void TimeLoop::follow_forcing() {
   clock_.plan_step();
 }
 
-void TimeLoop::warn_if_crawling() {
+void TimeLoop::warn_if_step_is_tiny() {
   const Time& time = workspace_.spec().time;
   if (warned_ || !clock_.running() || time.step || time.steps || !time.end) return;
   const double steps_left = (*time.end - clock_.time) / next_step();

@@ -52,7 +52,7 @@ class TimeLoop {
   void reduce_speeds_of_state();
   void refuse_unstable_step() const;
   void follow_forcing();
-  void warn_if_crawling();
+  void warn_if_step_is_tiny();
 
   const Workspace& workspace_;
   StepQueue steps_;

@@ -27,9 +27,10 @@ AddedTerms::AddedTerms(const Runtime& runtime)
       diffuse_jumps_(runtime.optional_kernel<DiffusionArguments>("diffuse_jumps")),
       add_point_sources_(runtime.optional_kernel<PointSourceArguments>("add_point_sources")),
       amplitudes_(runtime.device(), runtime.queue(), amplitude_rows(runtime.spec())),
-      mend_(runtime.optional_kernel<CutArguments>("mend_cut_faces")),
-      mend_at_first_order_(runtime.optional_kernel<CutArguments>("mend_cut_faces_at_first_order")),
-      mend_sources_(runtime.optional_kernel<CutArguments>("mend_cut_sources")),
+      correct_faces_(runtime.optional_kernel<CutArguments>("correct_cut_faces")),
+      correct_faces_at_first_order_(
+          runtime.optional_kernel<CutArguments>("correct_cut_faces_at_first_order")),
+      correct_sources_(runtime.optional_kernel<CutArguments>("correct_cut_sources")),
       pass_water_(runtime.optional_kernel<CutArguments>("pass_water")),
       open_sides_(sides_that_pass_water(runtime.spec())) {
   for (const int side : open_sides_) {
@@ -38,11 +39,11 @@ AddedTerms::AddedTerms(const Runtime& runtime)
     }
   }
   const Scheme& scheme = runtime.spec().scheme;
-  if (scheme.discretises_equation && !scheme.mends_cuts) refuse_cuts(runtime.spec());
-  if (runtime.has_kernel("mend_cut_sources")) {
+  if (scheme.discretises_equation && !scheme.corrects_cuts) refuse_cuts(runtime.spec());
+  if (runtime.has_kernel("correct_cut_sources")) {
     cut_sources_.emplace(runtime.device(), runtime.queue(), find_cut_sources(runtime.spec()));
   }
-  if (!runtime.has_kernel("mend_cut_faces")) return;
+  if (!runtime.has_kernel("correct_cut_faces")) return;
   for (int side = 0; side < 2 * runtime.spec().domain.dim; ++side) {
     const CutList faces = find_cut_faces(runtime.spec(), side);
     if (!faces.empty()) cut_sides_.try_emplace(side, runtime.device(), runtime.queue(), faces);
@@ -64,16 +65,16 @@ void AddedTerms::add_to_cells(const Part& part, const StageArguments& stage) con
                       {stage, part.tables.deposits.data(), deposits, amplitudes_.data()});
 }
 
-void AddedTerms::mend_cuts(const Part& part, const LineArguments& stage, Index count, Fluxes fluxes,
-                           Contents of_input) const {
+void AddedTerms::correct_cuts(const Part& part, const LineArguments& stage, Index count,
+                              Fluxes fluxes, Contents of_input) const {
   const Index lines = count * part.domain().face_cells();
   if (cut_sources_) {
-    part.queue().launch(mend_sources_, lines, {stage, cut_sources_->view(), none, of_input});
+    part.queue().launch(correct_sources_, lines, {stage, cut_sources_->view(), none, of_input});
   }
   // Each side has its own launch, since the faces of two sides may share cells.
   for (const auto& [side, faces] : cut_sides_) {
-    part.queue().launch(fluxes == Fluxes::full ? mend_ : mend_at_first_order_, lines,
-                        {stage, faces.view(), side, of_input});
+    part.queue().launch(fluxes == Fluxes::full ? correct_faces_ : correct_faces_at_first_order_,
+                        lines, {stage, faces.view(), side, of_input});
   }
 }
 

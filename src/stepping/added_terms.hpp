@@ -21,12 +21,12 @@ class AddedTerms {
   enum class Fluxes : unsigned char { full, first_order };
   /// Corrects the cut faces and cut cells of `count` patches; see `kernels/problem/cut_faces.hpp`
   /// and `cut_sources.hpp`.
-  void mend_cuts(const Part& part, const LineArguments& stage, Index count,
-                 Fluxes fluxes = Fluxes::full, Contents of_input = Contents::state) const;
-  /// Sums the flow through open sides and corrects inlets, after `mend_cuts`. The stage's fluxes
+  void correct_cuts(const Part& part, const LineArguments& stage, Index count,
+                    Fluxes fluxes = Fluxes::full, Contents of_input = Contents::state) const;
+  /// Sums the flow through open sides and corrects inlets, after `correct_cuts`. The stage's fluxes
   /// have this weight in the step. See `kernels/fv/side_flows.hpp`.
   void pass_water(const Part& part, const LineArguments& stage, Index count, double weight) const;
-  /// Returns whether `mend_cuts` or `pass_water` changes the sweep's output.
+  /// Returns whether `correct_cuts` or `pass_water` changes the sweep's output.
   bool amends_sweep() const { return !cut_sides_.empty() || cut_sources_ || has_inlets_; }
 
  private:
@@ -35,9 +35,9 @@ class AddedTerms {
   Kernel<DiffusionArguments> diffuse_jumps_;
   Kernel<PointSourceArguments> add_point_sources_;
   DeviceArray<double> amplitudes_;
-  Kernel<CutArguments> mend_;
-  Kernel<CutArguments> mend_at_first_order_;
-  Kernel<CutArguments> mend_sources_;
+  Kernel<CutArguments> correct_faces_;
+  Kernel<CutArguments> correct_faces_at_first_order_;
+  Kernel<CutArguments> correct_sources_;
   Kernel<CutArguments> pass_water_;
   std::vector<int> open_sides_;
   bool has_inlets_ = false;

@@ -55,8 +55,9 @@ void Resident::fit() {
 /// The new patches go into the other copy of each array, and then the copies are swapped.
 void Resident::regrid(Adaptation plan, Pool state) {
   Queue& queue = workspace_.queue();
-  for (const Pool pool : workspace_.arrays().of_state(state))
+  for (const Pool pool : workspace_.arrays().of_state(state)) {
     fit_pool(other_state(pool), plan.mesh);
+  }
   transfers_.assign(queue, plan.transfers);
   kernel_queue_.make_patches(whole(), transfers_.span(), state, pools().successor(state),
                              messenger_.prepare(plan.migration));

@@ -47,7 +47,7 @@ class Stepper {
 
   // The checks below inspect the state between steps, without changing it. They are collective.
   /// Returns why the method would fail on this mesh, or "" if it would not.
-  virtual std::string fault_of_mesh(const Clock& /*clock*/) { return ""; }
+  virtual std::string objection_to_mesh(const Clock& /*clock*/) { return ""; }
   /// The step after which `check` is next due.
   virtual Index next_check(Index /*steps*/) const { return std::numeric_limits<Index>::max(); }
   /// Throws NumericalError if a check is due, and finds the solution too rough for the method.

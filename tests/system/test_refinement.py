@@ -447,6 +447,6 @@ def test_a_region_within_a_cell_is_refined_and_followed(solve, radius):
     )
     case["refinement"] = {"levels": 3, "region": "hypot(x - 0.29 - t / 2, y - 0.6) < radius"}
     run = solve(case)
-    for frame, time in enumerate(run.times()):
-        assert run.field("level", frame)[int(128 * (0.29 + time / 2)), int(128 * 0.6)] == 3
+    for frame, t in enumerate(run.times()):
+        assert run.field("level", frame)[int(128 * (0.29 + t / 2)), int(128 * 0.6)] == 3
     assert run.field("level").min() == 0

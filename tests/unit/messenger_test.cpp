@@ -22,7 +22,7 @@ class LazyQueue : public Queue {
   void fill(void* memory, unsigned char byte, std::size_t bytes) override {
     defer([=] { std::memset(memory, byte, bytes); });
   }
-  bool runs_behind() const override { return true; }
+  bool is_asynchronous() const override { return true; }
   std::unique_ptr<Event> record() override { return std::make_unique<Mark>(*this); }
   void wait_for(const Event& event) override {
     defer([mark = dynamic_cast<const Mark&>(event)] { mark.wait(); });
@@ -58,7 +58,7 @@ struct LazyDevice : Device {
   std::string identity() const override { return "lazy"; }
   double available_memory() const override { return 1e9; }
   bool shares_host_memory() const override { return false; }
-  bool is_open_to_mpi() const override { return open_to_mpi; }
+  bool mpi_reads_memory() const override { return open_to_mpi; }
   Memory acquire(std::size_t bytes) override { return {std::calloc(bytes + 1, 1), std::free}; }
   Memory acquire_pinned(std::size_t bytes) override {
     ++pinned_allocations;

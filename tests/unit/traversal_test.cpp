@@ -37,15 +37,17 @@ struct Rings : Cartesian {
 
   Rings(const Grid& grid, int level, const Coordinates& cell)
       : Cartesian(grid, level, cell),
-        radii{1 + grid.coordinate(1, cell[1], level), 1 + grid.coordinate(1, cell[1] + 1, level)} {}
+        inner(1 + grid.coordinate(1, cell[1], level)),
+        outer(1 + grid.coordinate(1, cell[1] + 1, level)) {}
 
-  double volume_factor() const { return (radii[0] + radii[1]) / 2; }
+  double volume_factor() const { return (inner + outer) / 2; }
   double area_factor(int axis, int face) const {
-    return axis == 1 ? radii[face] / volume_factor() : 1;
+    return axis == 1 ? (face == 0 ? inner : outer) / volume_factor() : 1;
   }
   double inverse_length_factor(int axis) const { return axis == 2 ? 1 / volume_factor() : 1; }
 
-  double radii[2];
+  double inner;
+  double outer;
 };
 
 struct InRings : DefaultTraits {

@@ -57,7 +57,7 @@ class DriverDevice : public Device {
 
   bool shares_host_memory() const override { return false; }
 
-  bool is_open_to_mpi() const override {
+  bool mpi_reads_memory() const override {
     const auto told = environment("HUGONIOT_GPU_AWARE_MPI");
     return told ? *told != "0" : Api::mpi_says_it_is_aware();
   }
@@ -193,7 +193,7 @@ class DriverDevice<Api>::Stream : public Queue {
   void fill(void* memory, unsigned char byte, std::size_t bytes) override {
     check(gpu_.api().fill(address(memory), byte, bytes, stream_.get()), "fill memory");
   }
-  bool runs_behind() const override { return true; }
+  bool is_asynchronous() const override { return true; }
 
   std::function<void()> prepare(std::function<void()> launches) override {
     if constexpr (Api::records_graphs) return record_graph(launches);

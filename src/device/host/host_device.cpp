@@ -43,7 +43,7 @@ class ThreadQueue : public Queue {
       std::memset(static_cast<char*>(memory) + at, byte, count);
     });
   }
-  bool runs_behind() const override { return false; }
+  bool is_asynchronous() const override { return false; }
   std::unique_ptr<Event> record() override { return std::make_unique<PassedEvent>(); }
   void wait_for(const Event& /*event*/) override {}
   void finish() override {}
@@ -88,7 +88,7 @@ class HostDevice : public Device {
   std::string identity() const override { return "host"; }
   double available_memory() const override { return available_host_memory(); }
   bool shares_host_memory() const override { return true; }
-  bool is_open_to_mpi() const override { return true; }
+  bool mpi_reads_memory() const override { return true; }
   Memory acquire(std::size_t bytes) override { return map_pages(bytes); }
   Memory acquire_pinned(std::size_t bytes) override { return map_pages(bytes); }
   Memory pin(void* memory, std::size_t /*bytes*/) override {

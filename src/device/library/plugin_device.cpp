@@ -66,7 +66,7 @@ class PluginDevice : public Device {
     return shares_host_memory() ? available_host_memory() : properties_.memory;
   }
   bool shares_host_memory() const override { return properties_.type == "cpu"; }
-  bool is_open_to_mpi() const override { return false; }
+  bool mpi_reads_memory() const override { return false; }
   Memory acquire(std::size_t bytes) override {
     return checked(plugin_.allocate(place_, std::max<std::size_t>(bytes, 1)), bytes);
   }

@@ -64,7 +64,7 @@ class TargetQueue : public Queue {
     for (std::size_t i = 0; i < bytes; ++i) first[i] = byte;
   }
 
-  bool runs_behind() const override { return false; }
+  bool is_asynchronous() const override { return false; }
   std::unique_ptr<Event> record() override {
     finish();
     return std::make_unique<PassedEvent>();

@@ -94,7 +94,7 @@ class SyclQueue : public Queue {
     finish();
   }
 
-  bool runs_behind() const override { return true; }
+  bool is_asynchronous() const override { return true; }
   std::unique_ptr<Event> record() override { return std::make_unique<SyclEvent>(mark({})); }
   void wait_for(const Event& event) override { mark({static_cast<const SyclEvent&>(event).event}); }
   Stamp stamp() override {

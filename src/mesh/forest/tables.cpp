@@ -74,8 +74,9 @@ class Builder {
   /// Allocates a slab for a patch's layers from `first` on, and returns the `start` to address it.
   Address new_slab(int axis, int first, int layers) {
     Stack& stack = stacks_[axis];
-    if (stack.free_layers < layers)
+    if (stack.free_layers < layers) {
       stack = {{static_cast<int>(tables_.blocks++), 0}, domain_.patch};
+    }
     const int taken = domain_.patch - stack.free_layers;
     // Kernels count on elements being aligned as they are in a patch.
     stack.free_layers -= round_up(layers, domain_.nodes);
@@ -233,8 +234,9 @@ class Builder {
     if (level(leaf) < level(fine)) return {beyond_in(leaf, end), Kind::coarse};
     // The flank is one patch away from the fine patch through `side`, and one through `end`.
     Address beyond = beyond_in(leaf, end) + wrap(jump.side);
-    for (int each = 0; each < domain_.dim; ++each)
+    for (int each = 0; each < domain_.dim; ++each) {
       beyond.cell -= 2 * strides_[each] * jump.shift[each];
+    }
     return {beyond, Kind::fine};
   }
 

@@ -6,7 +6,7 @@ namespace hugoniot::seismic {
 
 /// Dynamic rupture. An element sees a fault as a neighbour whose wave is changed by the slip.
 /// `kernels/tet/pointwise.hpp` gives the friction law.
-class Faults : public Attendant {
+class Faults : public StepHook {
  public:
   static constexpr int values_in_point = sizeof(Slip) / sizeof(double);
   /// Returns the names of the values in a `Slip`.

@@ -16,7 +16,7 @@ constexpr const char* pointwise_kernels = R"(#include "kernels/tet/pointwise.hpp
 HUGONIOT_KERNEL(slide, hugoniot::seismic::Slide<{0}>)
 HUGONIOT_KERNEL(add_slip, hugoniot::seismic::AddSlip<{0}>)
 HUGONIOT_KERNEL(track_maxima, hugoniot::seismic::TrackMaxima<{0}>)
-HUGONIOT_KERNEL(reduce_speeds, hugoniot::seismic::ReduceSpeeds<{0}>)
+HUGONIOT_KERNEL(find_non_finite, hugoniot::seismic::FindNonFinite<{0}>)
 )";
 
 struct Text {

@@ -25,8 +25,9 @@ std::unique_ptr<Receivers> Receivers::on_faults(const Workspace& workspace, cons
   std::vector<Site> sites;
   for (int number = 0; const auto [face, point] : faults.probes()) {
     all.push_back(faults.place(face) * faults.points_in_face() + point);
-    if (faults.is_own(face))
+    if (faults.is_own(face)) {
       sites.push_back({model.clusters.of[model.fault_faces[face] / 4], number});
+    }
     ++number;
   }
   auto made = std::make_unique<Receivers>(workspace, sites, Faults::value_names(),

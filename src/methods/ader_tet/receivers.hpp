@@ -7,7 +7,7 @@
 namespace hugoniot::seismic {
 
 /// Reads each probe at the end of every step of its own cluster.
-class Receivers : public ProbeSource, public Attendant {
+class Receivers : public ProbeSource, public StepHook {
  public:
   /// Both factories take a first reading of the current state, which is at `time`.
   static std::unique_ptr<Receivers> in_elements(const Workspace& workspace, double time);

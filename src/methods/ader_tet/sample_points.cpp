@@ -48,7 +48,7 @@ void SamplePoints::start_tracking() {
 }
 
 void SamplePoints::track(Index count) const {
-  if (count == 0) return;
+  if (!sampler_ || count == 0) return;
   const Profile::Span span = workspace_.span("running maxima");
   sampler_->sample(count, samples_.at(0));
   workspace_.queue->launch(

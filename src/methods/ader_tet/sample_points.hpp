@@ -9,7 +9,7 @@ namespace hugoniot::seismic {
 
 /// A list of points, such as the centres of a frame's cells. If the case asks for running maxima,
 /// they are kept at exactly these points, after every step of each point's own cluster.
-class SamplePoints : public Attendant {
+class SamplePoints : public StepHook {
  public:
   /// Maps a point's number to its spot, whose element is -1 if the point lies outside the mesh.
   using SpotOf = std::function<Spot(Index)>;

@@ -9,7 +9,7 @@ namespace hugoniot::seismic {
 /// Point sources. With the source's rate r and the fraction s of the step, the integral of (1 - s)
 /// r is added before the step and that of s r after it, which is second order in time. The elements
 /// that touch a source and have its medium take equal shares.
-class Sources : public Attendant {
+class Sources : public StepHook {
  public:
   /// Throws InputError for a source outside the mesh, and for a shear source in a fluid.
   explicit Sources(const Workspace& workspace);

@@ -78,8 +78,8 @@ void Stepper::fill_matrices() const {
        });
 }
 
-void Stepper::join(Attendant& attendant) {
-  attendants_.push_back(&attendant);
+void Stepper::join(StepHook& hook) {
+  hooks_.push_back(&hook);
   queue_ticks_ = nullptr;
 }
 
@@ -100,21 +100,21 @@ void Stepper::step(double start, double length, double end) {
     }
     steps_.upload(0, steps);
   }
-  for (Attendant* attendant : attendants_) attendant->before_step(times);
+  for (StepHook* hook : hooks_) hook->before_step(times);
   queue_ticks_();
-  for (Attendant* attendant : attendants_) attendant->after_step(times, end);
+  for (StepHook* hook : hooks_) hook->after_step(times, end);
 }
 
 void Stepper::queue_tick(int tick) {
   const int last_beginning = clusters_.last_meeting(tick);
   const int last_ending = clusters_.last_meeting(tick + 1);
-  for (Attendant* attendant : attendants_) attendant->before_tick(tick, last_beginning);
+  for (StepHook* hook : hooks_) hook->before_tick(tick, last_beginning);
   find_first_halves(last_beginning);
   predict_and_exchange(last_beginning);
   bridge_clusters(last_beginning);
-  for (Attendant* attendant : attendants_) attendant->with_waves(tick, last_beginning);
+  for (StepHook* hook : hooks_) hook->with_waves(tick, last_beginning);
   for (const Section& section : {tables_.skeleton, tables_.enclave}) correct(section, last_ending);
-  for (Attendant* attendant : attendants_) attendant->after_tick(tick, last_ending);
+  for (StepHook* hook : hooks_) hook->after_tick(tick, last_ending);
 }
 
 void Stepper::predict(Index first, Index count, std::string_view group) const {
@@ -210,7 +210,7 @@ void Stepper::combine(const LinksOnDevice& links, int cluster, double sign) cons
 int Stepper::first_bad_element() const {
   workspace_.queue->copy(first_bad_.data(), &nowhere, sizeof(nowhere));
   workspace_.queue->launch(
-      workspace_.pointwise->kernel<SpeedArguments>("reduce_speeds"), workspace_.elements(),
+      workspace_.pointwise->kernel<NonFiniteArguments>("find_non_finite"), workspace_.elements(),
       {workspace_.state.at(0), workspace_.model.basis.size(), first_bad_.data()});
   const Bits place = first_bad_.download(*workspace_.queue, 0, 1)[0];
   return place == nowhere ? -1 : tables_.elements[place];

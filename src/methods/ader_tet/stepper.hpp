@@ -7,9 +7,9 @@ namespace hugoniot::seismic {
 
 /// A set of hooks into the steps, as for sources, faults and probes. What it queues in a tick must
 /// be the same in every step.
-class Attendant {
+class StepHook {
  public:
-  virtual ~Attendant() = default;
+  virtual ~StepHook() = default;
 
   virtual void before_step(const StepTimes& /*times*/) {}
   // The clusters up to `last` begin a step in this tick. `with_waves` follows their predictor.
@@ -27,8 +27,8 @@ class Stepper {
  public:
   explicit Stepper(const Workspace& workspace);
 
-  /// Adds an attendant. Attendants are called in the order in which they join.
-  void join(Attendant& attendant);
+  /// Adds a hook. Hooks are called in the order in which they join.
+  void join(StepHook& hook);
 
   /// Queues one of the run's steps. Collective.
   void step(double start, double length, double end);
@@ -63,7 +63,7 @@ class Stepper {
   const tetrahedra::Clusters& clusters_;
   Traffic traffic_;
   Messenger messenger_;
-  std::vector<Attendant*> attendants_;
+  std::vector<StepHook*> hooks_;
   std::function<void()> queue_ticks_;
 
   Reals stars_;

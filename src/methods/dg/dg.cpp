@@ -78,10 +78,11 @@ class Galerkin : public LineMethod {
       all.fields.add("dg/transfer", "transfer", "dg::TransferElement<Patches, Fields>");
     }
     if (!has_cut_faces(spec)) return all;
-    all.problem.add(
-        "dg/cut_faces", "mend_cut_faces",
-        fmt::format("MendCutFaces<dg::ElementSide<{}>, Problem>", operator_type(spec, "Patches")));
-    if (is_limited) add_cut_faces_of_cells(all.problem, spec, "mend_cut_faces_at_first_order", 1);
+    all.problem.add("dg/cut_faces", "correct_cut_faces",
+                    fmt::format("CorrectCutFaces<dg::ElementSide<{}>, Problem>",
+                                operator_type(spec, "Patches")));
+    if (is_limited)
+      add_cut_faces_of_cells(all.problem, spec, "correct_cut_faces_at_first_order", 1);
     return all;
   }
 

@@ -106,8 +106,8 @@ void DgStepper::recompute(const Part& part, Index steps, int round) const {
   LineArguments midway = whole;
   midway.stage.input_time = 0.5;
   midway.stage.checks = true;
-  part.kernel_queue.added.mend_cuts(part, midway, part.patch_count(),
-                                    AddedTerms::Fluxes::first_order);
+  part.kernel_queue.added.correct_cuts(part, midway, part.patch_count(),
+                                       AddedTerms::Fluxes::first_order);
   part.kernel_queue.ghosts.refill(part, state_after(steps), 0);
 }
 

@@ -57,9 +57,9 @@ class FiniteDifferences : public LineMethod {
       all.fields.add("fd/levels", "transfer", "fd::TransferPatch<Patches, Fields>");
     }
     if (has_cut_faces(spec)) {
-      all.problem.add(
-          "fd/cut_faces", "mend_cut_faces",
-          fmt::format("MendCutFaces<fd::PointSide<Patches, fv::{}>, Problem>", solver_type(spec)));
+      all.problem.add("fd/cut_faces", "correct_cut_faces",
+                      fmt::format("CorrectCutFaces<fd::PointSide<Patches, fv::{}>, Problem>",
+                                  solver_type(spec)));
     }
     return all;
   }

@@ -77,12 +77,12 @@ std::string FdStepper::what_has_failed() const {
   return "Shocks need method = \"fv\"; finite differences did not get through";
 }
 
-std::string FdStepper::sturdier_methods() const {
+std::string FdStepper::more_robust_methods() const {
   return spec_.equation.has("invert_product") ? R"("aderdg" or "fv")" : R"("fv")";
 }
 
-std::string FdStepper::fault_of_mesh(const Clock& clock) {
-  const std::string of_medium = LineStepper::fault_of_mesh(clock);
+std::string FdStepper::objection_to_mesh(const Clock& clock) {
+  const std::string of_medium = LineStepper::objection_to_mesh(clock);
   return of_medium.empty() && clock.steps == 0 ? fault_of_boundaries(clock) : of_medium;
 }
 

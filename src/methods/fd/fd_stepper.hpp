@@ -10,14 +10,14 @@ class FdStepper : public LineStepper {
   FdStepper(const Workspace& workspace, int time_order, double dissipation);
 
   std::string what_has_failed() const override;
-  std::string fault_of_mesh(const Clock& clock) override;
+  std::string objection_to_mesh(const Clock& clock) override;
   Index next_check(Index steps) const override;
   void check(const Clock& clock) override;
 
  private:
   LineArguments arguments(const Part& part, const LineSweep& sweep,
                           std::span<const Patch> rows) const override;
-  std::string sturdier_methods() const override;
+  std::string more_robust_methods() const override;
   std::string fault_of_boundaries(const Clock& clock) const;
   void launch(const std::string& kernel, Pool state) const;
   std::vector<lines::FrontThreshold> find_thresholds(Pool state) const;

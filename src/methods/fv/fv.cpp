@@ -69,8 +69,8 @@ KernelList boundary_kernels(const Case& spec) {
   const int order = spec.scheme.order;
   KernelList list;
   if (has_cut_faces(spec)) {
-    add_cut_faces_of_cells(list, spec, "mend_cut_faces", order);
-    if (order == 2) add_cut_faces_of_cells(list, spec, "mend_cut_faces_at_first_order", 1);
+    add_cut_faces_of_cells(list, spec, "correct_cut_faces", order);
+    if (order == 2) add_cut_faces_of_cells(list, spec, "correct_cut_faces_at_first_order", 1);
   }
   if (!sides_that_pass_water(spec).empty()) {
     list.include("fv/weno");
@@ -141,7 +141,7 @@ Scheme read_finite_volumes(const Entry& table, Scope& scope) {
           .terms = {"source", "implicit_source", "nonconservative_product", "gradient_flux",
                     "meet_at_face"},
           .adds_point_sources = true,
-          .mends_cuts = true,
+          .corrects_cuts = true,
           .can_refine = true,
           .can_stream = true,
           .can_pack = true,

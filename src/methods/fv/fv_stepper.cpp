@@ -38,7 +38,7 @@ void FvStepper::Sweep::amend(const Part& part, const StageArguments& arguments, 
                              unsigned char* marks) const {
   using enum AddedTerms::Fluxes;
   const LineArguments marked{.stage = arguments, .marks = marks};
-  part.kernel_queue.added.mend_cuts(part, marked, count, counts() ? full : first_order);
+  part.kernel_queue.added.correct_cuts(part, marked, count, counts() ? full : first_order);
   if (counts()) part.kernel_queue.added.pass_water(part, marked, count, weight);
 }
 

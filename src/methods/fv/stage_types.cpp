@@ -41,7 +41,7 @@ std::string stage_type(const Case& spec, int order, std::string_view role) {
 void add_cut_faces_of_cells(KernelList& list, const Case& spec, std::string_view name, int order) {
   list.include("problem/cut_faces");
   list.add("fv/weno", name,
-           fmt::format("MendCutFaces<CellSide<{}>, Problem>", stage_type(spec, order, "last")));
+           fmt::format("CorrectCutFaces<CellSide<{}>, Problem>", stage_type(spec, order, "last")));
 }
 
 }  // namespace hugoniot

@@ -78,7 +78,7 @@ Scheme line_scheme(const Entry& table, Scope& scope, int order, int stages) {
           .spare_pools = stages - 1,
           .terms = {"source", "implicit_source", "nonconservative_product"},
           .adds_point_sources = true,
-          .mends_cuts = true,
+          .corrects_cuts = true,
           .can_refine = true,
           .flavours = {"fused", "batched"}};
 }

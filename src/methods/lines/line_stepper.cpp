@@ -64,8 +64,8 @@ Stage LineStepper::stage_of(const LineSweep& sweep) const {
     const Profile::Span span = part.kernel_queue.span("sweep");
     const LineArguments all = arguments(part, sweep, rows);
     kernels(part).launch(kernels(part).sweep, std::ssize(rows), all);
-    part.kernel_queue.added.mend_cuts(part, all, std::ssize(rows), AddedTerms::Fluxes::full,
-                                      sweep.of_input);
+    part.kernel_queue.added.correct_cuts(part, all, std::ssize(rows), AddedTerms::Fluxes::full,
+                                         sweep.of_input);
   };
   const auto relax = [this, sweep](const Part& part, std::span<const Patch> rows) {
     if (!sweep.is_last || !part.spec().equation.has("implicit_source")) return;
@@ -144,7 +144,7 @@ std::string LineStepper::in_words(Bits found, const std::vector<Component>& vari
   return name.empty() ? "" : fmt::format("'{}' at {}", name, place);
 }
 
-std::string LineStepper::fault_of_mesh(const Clock& clock) {
+std::string LineStepper::objection_to_mesh(const Clock& clock) {
   if (!workspace_.has_kernel("survey_medium")) return "";
   // Use a separate survey, since the steps keep reading the findings of `medium_`.
   const MediumSurvey medium(workspace_);
@@ -155,13 +155,13 @@ std::string LineStepper::fault_of_mesh(const Clock& clock) {
   const std::vector<Component>& fields = spec.equation.variables.fields;
   if (const std::string place = in_words(found.abrupt, fields, clock.steps); !place.empty()) {
     return fmt::format("finite differences cannot cross the jump of the field {}. Take method = {}",
-                       place, sturdier_methods());
+                       place, more_robust_methods());
   }
   if (const std::string place = in_words(found.unresolved, fields, clock.steps); !place.empty()) {
     return fmt::format(
         "the mesh does not resolve the field {}. With {}, waves would grow there before the "
         "end; take more cells, or method = {}",
-        place, spec.scheme.title, sturdier_methods());
+        place, spec.scheme.title, more_robust_methods());
   }
   return "";
 }

@@ -27,7 +27,7 @@ class LineStepper : public Stepper {
   void adopt(Index steps) const override;
   bool finds_rate() const override { return true; }
   std::string what_has_failed() const override;
-  std::string fault_of_mesh(const Clock& clock) override;
+  std::string objection_to_mesh(const Clock& clock) override;
 
  protected:
   static const LineKernels& kernels(const Part& part) { return method_kernels<LineKernels>(part); }
@@ -39,7 +39,7 @@ class LineStepper : public Stepper {
   /// Adds what acts at level jumps and at point sources, all of which lie in the skeleton.
   virtual void add_to_cells(const Part& part, const LineSweep& sweep) const;
   /// Names the methods that can handle a medium too rough for this one, for an error message.
-  virtual std::string sturdier_methods() const { return R"("fv")"; }
+  virtual std::string more_robust_methods() const { return R"("fv")"; }
 
   /// Returns a stage for each sweep of the step after `steps`.
   std::vector<Stage> sweep_stages(Index steps) const;

@@ -108,8 +108,9 @@ void Relocation::make_from_kept(Pool state, const HostState::Place& place_of) {
     make_departing(part, state, place_of);
     if (staying_.empty()) return;
     pools.trim(size_after_, PoolSet::whole(state));
-    for (const Pool pool : workspace_.arrays().of_state(state))
+    for (const Pool pool : workspace_.arrays().of_state(state)) {
       pools.fit(other_state(pool), size_after_);
+    }
     make_in_spare(part, state, staying_);
   };
   pipeline_.kept_runner().run_kept({{.reads_around = {state}}, work});

@@ -104,8 +104,9 @@ void Streamed::regrid(Adaptation /*plan*/, Pool /*state*/) { fail("a streamed me
 void Streamed::send_clocks(const std::vector<Clock>& of_steps) const {
   std::vector<Clock> all;
   all.reserve(first_step_clock + of_steps.size());
-  for (int copy = 0; copy < first_step_clock; ++copy)
+  for (int copy = 0; copy < first_step_clock; ++copy) {
     all.push_back({.time = times_[{Pool::unknowns, copy}]});
+  }
   all.insert(all.end(), of_steps.begin(), of_steps.end());
   kernel_queue_.queue.copy(equipment_->clocks.data(), all.data(), all.size() * sizeof(Clock));
 }

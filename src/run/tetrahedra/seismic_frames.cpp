@@ -205,8 +205,9 @@ void SeismicFrames::write_images(const RunFolder& folder, int frame, double time
   mpi::on_root([&] {
     for (const auto& [name, column] : model_.spec.output.images) {
       Raster raster{image_pixels, {}, {}};
-      for (Index n = 0; n < slice.count; ++n)
+      for (Index n = 0; n < slice.count; ++n) {
         raster.values.push_back(all[n * slice.width + column]);
+      }
       colour_plot(fmt::format("{}    t = {:.6g}    z = {:.6g}", name, time, z),
                   {lower[0], upper[0]}, {lower[1], upper[1]}, raster)
           .save_png(folder.claim(file_names::image(name, frame)));
