@@ -237,7 +237,7 @@ struct Physics {
   }
 
   double rate(const State& q, const Grid& grid, int level) const {
-    static_assert(Traits::Geometry::is_uniform);
+    static_assert(Traits::Geometry::is_uniform());
     return rate_on_level(rate(q, inverse_spacing(grid)), level);
   }
 

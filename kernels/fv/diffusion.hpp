@@ -24,7 +24,7 @@ struct GradientFlux {
   using Flux = typename Physics::Flux;
   static constexpr int dim = Layout::dim;
 
-  static_assert(Layout::Geometry::is_uniform);
+  static_assert(Layout::Geometry::is_uniform());
 
   /// Whether the coefficients at the domain's boundary are evaluated midway between the face and
   /// the cell's centre. Otherwise a diffusivity that vanishes at the boundary value would let

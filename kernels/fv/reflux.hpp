@@ -21,7 +21,7 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
   using Flux = typename Stage::Flux;
 
   // The mean over the fine faces gives them equal weights.
-  static_assert(Layout::Geometry::is_uniform);
+  static_assert(Layout::Geometry::is_uniform());
 
   /// Whether the cell is recomputed instead of corrected. A correction would bypass an implicit
   /// source, and its round-off could make an empty cell negative.

@@ -16,7 +16,7 @@ namespace hugoniot {
 
 /// A cell of a Cartesian mesh. Its factors are constants, so they cost nothing.
 struct Cartesian {
-  static constexpr bool is_uniform = true;
+  static constexpr bool is_uniform() { return true; }
 
   /// The cell's indices count all cells of its level.
   Cartesian(const Grid& /*grid*/, int /*level*/, const Coordinates& /*cell*/) {}

@@ -29,7 +29,7 @@ template <class Scalar>
 class Sweep {
   using Layout = typename Scalar::Layout;
   using Word = typename Layout::Real;
-  static_assert(Layout::Geometry::is_uniform);
+  static_assert(Layout::Geometry::is_uniform());
   static constexpr int point_reals =
       Scalar::shares_points ? sizeof(typename Scalar::FluxPoint) / sizeof(Word) : 0;
   static constexpr bool uses_lanes =

@@ -19,7 +19,8 @@ using Cell = Vector<double, 7>;
 template <int Mantissa>
 Cell through_memory(const Cell& cell) {
   constexpr CellFormat format{.unknowns = 5, .fields = 2, .mantissa_bits = Mantissa};
-  using Word = typename UnsignedOf<format.word_bytes()>::Type;
+  using Word = std::conditional_t<Mantissa == full_mantissa, double,
+                                  typename UnsignedOf<format.word_bytes()>::Type>;
   constexpr auto untouched = static_cast<Word>(0x5a5a5a5a5a5a5a5aU);
   std::vector<Word> words(3 * (format.words() + 1), untouched);
   const BlockView<Cell, 5, Words<Word, 3, Mantissa>> view{words.data(),

@@ -33,7 +33,7 @@ using FifthOrder =
 
 /// Rings about an axis one unit below the lower end of y, with x along it.
 struct Rings : Cartesian {
-  static constexpr bool is_uniform = false;
+  static constexpr bool is_uniform() { return false; }
 
   Rings(const Grid& grid, int level, const Coordinates& cell)
       : Cartesian(grid, level, cell),

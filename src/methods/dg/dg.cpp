@@ -81,8 +81,9 @@ class Galerkin : public LineMethod {
     all.problem.add("dg/cut_faces", "correct_cut_faces",
                     fmt::format("CorrectCutFaces<dg::ElementSide<{}>, Problem>",
                                 operator_type(spec, "Patches")));
-    if (is_limited)
+    if (is_limited) {
       add_cut_faces_of_cells(all.problem, spec, "correct_cut_faces_at_first_order", 1);
+    }
     return all;
   }
 
