@@ -20,9 +20,8 @@ struct alignas(8) Address {
 
   constexpr Address operator+(int shift) const { return {block, cell + shift}; }
   constexpr Address operator-(int shift) const { return {block, cell - shift}; }
-  // By value, since OpenMP's devices have no copy of `no_address` to refer to.
-  friend constexpr bool operator==(Address one, Address other) {
-    return one.block == other.block && one.cell == other.cell;
+  constexpr bool operator==(const Address& other) const {
+    return block == other.block && cell == other.cell;
   }
   constexpr bool operator<(const Address& other) const {
     return block != other.block ? block < other.block : cell < other.cell;
@@ -32,6 +31,7 @@ struct alignas(8) Address {
   constexpr Index word(int block_words) const { return Index{block} * block_words + cell; }
 };
 
+/// For the host only, since an OpenMP device has no copy of it. Kernels test `block == none`.
 inline constexpr Address no_address{none, 0};
 
 /// One copy of the unknowns, with the fields.

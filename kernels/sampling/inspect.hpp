@@ -102,7 +102,7 @@ void sample_cell(const SampleArguments& arguments, Index item, double* values) {
   const typename Layout::Physics physics(arguments.context.parameters);
   const Address at = arguments.cells[item];
   CellOutputs<Layout> found{};
-  if (at != no_address) {
+  if (at.block != none) {
     const Address start{at.block, 0};
     const auto patch = at.block < none
                            ? Layout::record(arguments.pools.fetched, CellPools::mirrored(start))
