@@ -55,6 +55,7 @@ def largest_error(result, norm="linf"):
 @pytest.mark.parametrize(
     ("method", "dim"), of_which([(m, dim) for m in SCHEMES for dim in (1, 2)], ("fd", 1))
 )
+@pytest.mark.slow
 def test_flat_space_stays_and_the_gauge_wave_converges_and_is_bounded(solve, method, dim):
     order, cells = SCHEMES[method]
     case = on_cube(solve, dim, method, cells, gauge_wave(dim))
@@ -106,7 +107,7 @@ def test_noise_does_not_grow_exponentially(solve, method, dim, cells, shift):
     # A mean K or Theta makes the lapse drift like a power of the time.
     growth = [max(each[name]["l2"] for name in flat) for each in errors]
     assert growth[3] < 4.5 * growth[2] < 20 * growth[1]
-    assert growth[3] < 1e4 * size
+    assert growth[3] < (10 if dim == 1 else 1e4) * size
 
 
 @pytest.mark.slow

@@ -114,6 +114,7 @@ def test_compiled_functions_are_the_mathematical_ones(solve):
 
 
 @pytest.mark.parametrize("precision", ["f64", "f32"])
+@pytest.mark.slow
 def test_a_header_with_its_own_includes_source_and_wall(solve, precision):
     case = header_case(solve.folder, "\ufeff" + DECAY.replace("\n", "\r\n"))
     case = changed(case, equation={"decay": 2}, compute={"precision": precision})

@@ -29,6 +29,7 @@ def test_a_negative_initial_pressure(solve):
 
 
 @pytest.mark.parametrize(("order", "when"), [(1, 0.06), (2, 0.06), (2, 0.065)])
+@pytest.mark.slow
 def test_a_nan_from_the_source_stops_the_run_in_that_step(solve, order, when):
     case = changed(
         scalar(source=["abs(t - when) < 1e-4 && x > 0.99 ? sqrt(-1) : 0"]),
@@ -62,6 +63,7 @@ def test_a_prescribed_state_that_becomes_inadmissible(solve):
 
 
 @pytest.mark.parametrize("method", ["fv", "fd", "rkdg"])
+@pytest.mark.slow
 def test_an_unstable_fixed_step_is_refused(solve, method):
     run = solve(scalar(), "time.step=0.04", f"scheme.method={method}", status=2)
     assert "time.step = 0.04 is above the stability limit" in run.stderr

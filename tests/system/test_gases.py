@@ -27,6 +27,7 @@ def shear_wave(dim):
 
 
 @pytest.mark.parametrize(("dim", "cells"), [(2, 32), (3, 16)])
+@pytest.mark.slow
 def test_a_shear_wave_decays_at_second_order(solve, dim, cells):
     assert solve.order(shear_wave(dim), cells, "velocity_x") > 1.85
 

@@ -10,6 +10,7 @@ from cases import GALERKIN, by, pulse, scalar
 from harness import AXES, ROOT, box, changed, of_which
 
 SCHEMES = [("rkdg", 4), ("aderdg", 4), ("fd", 4)]
+KEEP_ORDER_AT_JUMPS = [("aderdg", 3, 3), ("fd", 4, 2)]
 VORTEX = changed(
     tomllib.loads((ROOT / "examples" / "euler" / "vortex.toml").read_text()),
     domain={"patch": 4},
@@ -86,6 +87,7 @@ def waves_by(method, order, dim):
         [*product(GALERKIN, range(2, 7), [2, 3]), ("fd", 4, 2), ("fd", 4, 3)], ("aderdg", 3, 3)
     ),
 )
+@pytest.mark.slow
 def test_elastic_waves_converge_at_the_design_order(solve, method, order, dim):
     cells = resolution(method, 16 if order == 2 else 8)
     found = solve.order(waves_by(method, order, dim), cells, "velocity_x")
@@ -101,8 +103,7 @@ def test_elastic_waves_converge_at_the_design_order(solve, method, order, dim):
             *product(GALERKIN, [3], [3]),
             ("fd", 4, 3),
         ],
-        ("aderdg", 3, 3),
-        ("fd", 4, 2),
+        *KEEP_ORDER_AT_JUMPS,
     ),
 )
 @pytest.mark.slow
@@ -114,7 +115,8 @@ def test_elastic_waves_cross_level_jumps(solve, method, order, dim):
         constants={"n": cells},
         refinement={"levels": 1, "region": region},
     )
-    assert solve.order(case, cells, "velocity_x") > order - 1
+    loss = 0.1 if (method, order, dim) in KEEP_ORDER_AT_JUMPS else 1
+    assert solve.order(case, cells, "velocity_x") > order - loss
     assert min(solve.assert_split_is_invisible(case, 3).summary["patches_by_level"]) > 0
 
 

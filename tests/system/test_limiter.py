@@ -111,6 +111,7 @@ LONG_RUN = {
 
 
 @pytest.mark.parametrize(("method", "order"), of_which(product(GALERKIN, [2, 4, 6]), ("rkdg", 4)))
+@pytest.mark.slow
 def test_a_tracer_stays_within_its_bounds(solve, method, order):
     case = {
         "equation": {"name": "euler", "tracers": ["dye"]},
@@ -277,6 +278,7 @@ def test_a_wave_runs_up_a_shore_and_keeps_its_volume(solve, method):
 
 
 @pytest.mark.parametrize("method", of_which([(each,) for each in GALERKIN], ("rkdg",)))
+@pytest.mark.slow
 def test_no_film_runs_ahead_of_a_dam_break(solve, method):
     example = ROOT / "examples" / "shallow_water" / "dam_break.toml"
     run = solve(example, f"scheme.method={method}", "domain.cells=[128]")

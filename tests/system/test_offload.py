@@ -203,6 +203,7 @@ def test_fields_and_images_are_those_of_a_resident_run(solve):
 
 
 @pytest.mark.parametrize(("region", "ranks"), [("t > 0", 1), ("t > 0", 2), ("1", 1)])
+@pytest.mark.slow
 def test_auto_offloads_a_mesh_that_outgrows_the_device(each, region, ranks):
     case = changed(
         adaptive_blast(64, 64),

@@ -125,6 +125,7 @@ def test_ranks_share_the_cores_between_them(host):
     assert threads[1] == max(threads[0] // 2, 1)
 
 
+@pytest.mark.slow
 def test_a_nan_on_the_last_rank_stops_all_and_says_where(solve):
     case = changed(
         scalar(source=["t > 0.055 && x > 0.99 ? sqrt(-1) : 0"]),

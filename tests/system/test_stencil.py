@@ -29,6 +29,7 @@ def applied(case, u):
 @pytest.mark.parametrize(
     "case", [WIDE_STENCIL, KNIGHT, FLAT, LINE], ids=["box", "knight", "2d", "1d"]
 )
+@pytest.mark.slow
 def test_a_step_is_the_weighted_sum_and_a_shortened_one_its_share(solve, case):
     run = solve(case, "time.end=5.25")
     expected = run.field("u", 0)

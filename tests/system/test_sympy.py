@@ -51,6 +51,7 @@ def test_a_header_is_legible_shares_its_work_and_is_the_same_in_every_process():
     assert subprocess.check_output([sys.executable, "-c", program], env=other, text=True) == header
 
 
+@pytest.mark.slow
 def test_every_kind_of_term_converges_to_a_manufactured_solution(solve):
     """With names that C++ has taken, and SymPy's own notation for functions."""
     new, medium, double = sp.Function("new")(x, t), sp.Symbol("flux"), sp.Symbol("double")

@@ -20,6 +20,7 @@ def pulse(place):
     ("order", "stepping"),
     of_which(product(range(2, 8), ["global", "local"]), (3, "local"), (5, "global")),
 )
+@pytest.mark.slow
 def test_plane_waves_converge_at_the_design_order(solve, order, stepping):
     case = changed(WAVES, scheme={"order": order}, time={"stepping": stepping}, domain=GRADED)
     runs = [solve(case, f"constants.n={n}") for n in (4, 8)]
