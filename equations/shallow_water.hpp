@@ -200,16 +200,31 @@ struct Equation {
     return ((falling > 0) & (lacking > 0)) ? gravity * lacking * share : Real(0);
   }
 
-  /// The HLL flux, with the tangential velocity taken from upwind. Each side's outflow is a
-  /// multiple of its own depth, so that rounding takes nothing from a dry cell.
-  hugoniot::FaceFluxes<State> riemann(const Cell& left, const Cell& right, int axis) const {
+  /// The slowest and the fastest wave at a face, widened to include the face itself.
+  struct Fan {
+    Real slowest;
+    Real fastest;
+    Real inverse_width;
+  };
+
+  Fan fan(const Cell& left, const Cell& right, int axis) const {
     using hugoniot::max;
     using hugoniot::min;
     const auto of_left = wave_speeds(left, axis);
     const auto of_right = wave_speeds(right, axis);
     const Real slowest = min(min(of_left.slowest, of_right.slowest), Real(0));
     const Real fastest = max(max(of_left.fastest, of_right.fastest), Real(0));
-    const Real inverse_width = 1 / max(fastest - slowest, Real(1e-30));
+    return {slowest, fastest, 1 / max(fastest - slowest, Real(1e-30))};
+  }
+
+  Real pressure_jump(const Cell& left, const Cell& right) const {
+    return Real(0.5) * gravity * (left.q[0] + right.q[0]) * (right.q[0] - left.q[0]);
+  }
+
+  /// The HLL flux, with the tangential velocity taken from upwind. Each side's outflow is a
+  /// multiple of its own depth, so that rounding takes nothing from a dry cell.
+  hugoniot::FaceFluxes<State> riemann(const Cell& left, const Cell& right, int axis) const {
+    const auto [slowest, fastest, inverse_width] = fan(left, right, axis);
     const Real rightwards = fastest * inverse_width * left.q[0] * (left.velocity[axis] - slowest);
     const Real leftwards = slowest * inverse_width * right.q[0] * (fastest - right.velocity[axis]);
     State f{rightwards + leftwards};
@@ -217,17 +232,21 @@ struct Equation {
       f[1 + i] = f[0] * (f[0] > 0 ? left.velocity[i] : right.velocity[i]);
     }
     f[1 + axis] = rightwards * left.velocity[axis] + leftwards * right.velocity[axis];
-    const Real pressure_jump =
-        Real(0.5) * gravity * (left.q[0] + right.q[0]) * (right.q[0] - left.q[0]);
-    if constexpr (Dim > 1) {
-      const Real slip = left.velocity[1 - axis] - right.velocity[1 - axis];
-      const Real viscosity = -slowest * fastest * inverse_width * min(left.q[0], right.q[0]);
-      f[2 - axis] += shear_in_shock(viscosity * slip, pressure_jump);
-    }
     hugoniot::FaceFluxes<State> both{f, f};
-    both.left[1 + axis] -= slowest * inverse_width * pressure_jump;
-    both.right[1 + axis] -= fastest * inverse_width * pressure_jump;
+    both.left[1 + axis] -= slowest * inverse_width * pressure_jump(left, right);
+    both.right[1 + axis] -= fastest * inverse_width * pressure_jump(left, right);
     return both;
+  }
+
+  State shock_shear(const Cell& left, const Cell& right, int axis) const {
+    const auto [slowest, fastest, inverse_width] = fan(left, right, axis);
+    const Real viscosity =
+        -slowest * fastest * inverse_width * hugoniot::min(left.q[0], right.q[0]);
+    const int across = Dim - 1 - axis;
+    auto f = no_flux<State, Real>();
+    f[1 + across] = shear_in_shock(viscosity * (left.velocity[across] - right.velocity[across]),
+                                   pressure_jump(left, right));
+    return f;
   }
 
   /// Bounds the depth after the half step, and the discharge after the full step. The full step's

@@ -12,13 +12,20 @@ Real shear_in_shock(Real stress, Real pressure_jump) {
   return hugoniot::min(most, hugoniot::max(-most, stress));
 }
 
+/// Returns a flux of negative zeros. Unlike adding 0, adding -0 changes no number, so a compiler
+/// leaves it out.
+template <class State, class Real>
+State no_flux() {
+  State f{};
+  for (int k = 0; k < State::size; ++k) f[k] = Real(-0.0);
+  return f;
+}
+
 /// Returns the flux of those shear stresses and of their work. `energy` is the energy's index.
 template <class State, int Dim, class Cell, class Real>
 State shear_flux(const Cell& left, const Cell& right, Real impedance, Real pressure_jump,
                  int energy, int axis) {
-  State f{};
-  // Unlike adding 0, adding -0 changes no number, so a compiler leaves it out.
-  for (int k = 0; k < State::size; ++k) f[k] = Real(-0.0);
+  auto f = no_flux<State, Real>();
   const Real viscosity = Real(0.5) * impedance;
   for (int i = 0; i < Dim; ++i) {
     if (i == axis) continue;

@@ -28,10 +28,11 @@ struct Shore {
     return fabs(centre.bed() - below.bed()) + fabs(above.bed() - centre.bed()) > slack();
   }
 
-  /// Returns the corrected slopes. The bed is held to its minmod slope, so that its values at a
-  /// face do not cross. The surface's slope never grows, which keeps a lake at rest.
+  /// Returns the corrected slopes. Surface and bed are held to their minmod slopes, so that their
+  /// values at a face do not cross. Crossed surfaces would lift water, and so create energy. The
+  /// surface's slope never grows, which keeps a lake at rest.
   Column<Real> limited(Column<Real> change) const {
-    if (meets_barrier()) change.surface = minmod(below.surface, centre.surface, above.surface);
+    change.surface = minmod(below.surface, centre.surface, above.surface);
     const Real ramp = runs_away() ? 0 : minmod(below.bed(), centre.bed(), above.bed());
     const Real bed = up_to(change.surface - change.depth, ramp, slack());
     change.surface = up_to(change.depth + bed, change.surface, 0);
@@ -51,21 +52,6 @@ struct Shore {
 
   static Real minmod(Real first, Real middle, Real last) {
     return Real(0.5) * up_to(middle - first, last - middle, 0);
-  }
-
-  bool cannot_climb(const Column<Real>& from, const Column<Real>& to) const {
-    return from.velocity * from.velocity < 2 * gravity * (to.bed() - from.surface);
-  }
-
-  /// Returns whether water spills over the rim of a hollow, onto land that is nearly dry.
-  static bool spills(const Column<Real>& from, const Column<Real>& to) {
-    return (2 * (to.bed() - from.bed()) > from.depth) & (to.depth < from.surface - to.surface);
-  }
-
-  /// Returns whether a face is a barrier. Minmod on both sides keeps the surfaces in order.
-  bool meets_barrier() const {
-    return cannot_climb(below, centre) | cannot_climb(centre, below) | cannot_climb(centre, above) |
-           cannot_climb(above, centre) | spills(centre, below) | spills(centre, above);
   }
 
   /// Returns whether a film is faster than its fall from upstream can make it, and so must lose its
