@@ -67,7 +67,7 @@ std::string compile_for_device(const Case& spec) {
 }  // namespace
 
 void in_turn(const std::function<void()>& action) {
-  const std::lock_guard turn(one_at_a_time);
+  const std::scoped_lock turn(one_at_a_time);
   mpi::guarded(action);
 }
 

@@ -11,10 +11,25 @@ namespace hugoniot::bench {
 
 using Values = Vector<double, packed_cell>;
 
-/// Returns a block of a packed array. At the widths measured, a cell fills whole 64-bit words.
+/// A block of a packed array. At the widths measured, a cell fills whole 64-bit words.
 template <int Mantissa, class Word>
-Packed<Values, Word, packed_block, Mantissa> block_at(Word* array, Index block) {
-  return {array + block * packed_block * (sign_and_exponent + Mantissa) * packed_cell / 64};
+struct Block {
+  using Coding = PackedValues<packed_cell, Mantissa, Bits, packed_block>;
+
+  Word* data;
+
+  Values load(Index cell) const {
+    Values values;
+    Coding::load(data + cell, values.values);
+    return values;
+  }
+
+  void store(Index cell, const Values& values) const { Coding::store(data + cell, values.values); }
+};
+
+template <int Mantissa, class Word>
+Block<Mantissa, Word> block_at(Word* array, Index block) {
+  return {array + block * packed_block * Block<Mantissa, Word>::Coding::words()};
 }
 
 /// A base for a kernel with `static void apply(const Arguments&, Index block, int cell)`. The items

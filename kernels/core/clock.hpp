@@ -52,7 +52,7 @@ struct Clock {
   enum class Status : unsigned char {
     running,
     /// The clock has reached the stop time, the stop step or the pause time, or the next step would
-    /// exceed `lull_step` or `lull_end`.
+    /// exceed `resolving_step` or `resolved_until`.
     arrived,
     /// The last step is not accepted; its input is still the current state.
     rejected,
@@ -103,10 +103,10 @@ struct Clock {
   /// The clock also halts once it reaches this time, but shortens no step to meet it.
   double pause_time = never;
 
-  /// Until `lull_end`, steps no longer than `lull_step` resolve the sources and boundary values in
-  /// time. The clock halts before any other step, which the host then plans.
-  double lull_step = never;
-  double lull_end = never;
+  /// Until `resolved_until`, steps no longer than `resolving_step` resolve the sources and boundary
+  /// values in time. The clock halts before any other step, which the host then plans.
+  double resolving_step = never;
+  double resolved_until = never;
   /// If the host has planned the step under way, the time that it must not pass; else 0.
   double forced_end = 0;
   /// For forward Euler, the shortest step that the forcing asks for. If steps are otherwise longer,
@@ -173,7 +173,7 @@ struct Clock {
     }
     aim_step();
     if (forced_end == 0) {
-      if (running() && (next_time - time > lull_step || next_time > lull_end)) {
+      if (running() && (next_time - time > resolving_step || next_time > resolved_until)) {
         status = Status::arrived;
       }
     } else if (next_time > forced_end) {

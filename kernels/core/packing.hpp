@@ -102,20 +102,4 @@ struct PlainCoding {
   static constexpr double origin_of_carried(int /*k*/) { return 0; }
 };
 
-/// A view like `Strided`, for a vector of packed doubles.
-template <class T, class Word, int Stride, int Mantissa>
-struct Packed {
-  using Values = PackedValues<T::size, Mantissa, typename UnsignedOf<sizeof(Word)>::Type, Stride>;
-
-  Word* data;
-
-  T load(Index at) const {
-    T value;
-    Values::load(data + at, value.values);
-    return value;
-  }
-
-  void store(Index at, const T& value) const { Values::store(data + at, value.values); }
-};
-
 }  // namespace hugoniot

@@ -25,7 +25,7 @@ struct ElementSide : SideFace<typename Operator::Layout> {
     return trace_of<Layout>([&](int i) { return line[i]; });
   }
 
-  void drain(const typename Operator::Flux& flux) const {
+  void subtract_outflow(const typename Operator::Flux& flux) const {
     const StageArguments& stage = this->arguments.stage;
     lift<Layout>(typename Layout::Physics(stage.context.parameters), stage.output, this->inner(),
                  -outwards(this->side) * Layout::stride(this->axis()), this->axis(),

@@ -192,7 +192,7 @@ class Mortar {
     });
   }
 
-  void drain(int patch, Address outermost, int inwards, const Flux& flux) const {
+  void subtract_outflow(int patch, Address outermost, int inwards, const Flux& flux) const {
     const StageArguments& stage = arguments_.stage;
     const double factor = stage.length * stage.context.clock->step / nodes *
                           stage.context.grid.inverse_spacing[at_.axis()] *
@@ -207,8 +207,8 @@ class Mortar {
 
   void give_to_fine() const {
     work_group_.template each<width, height>([&](int u, int v) {
-      drain(at_.jump.fine_patch, at_.fine(u, v), -at_.into_coarse(),
-            outflow(0).load(u + width * v));
+      subtract_outflow(at_.jump.fine_patch, at_.fine(u, v), -at_.into_coarse(),
+                       outflow(0).load(u + width * v));
     });
   }
 
@@ -218,8 +218,8 @@ class Mortar {
       outflow(0).store(u + width * v, is_flat ? in_row(0) : project(v, in_row));
     });
     work_group_.template each<width / 2, half_height>([&](int u, int v) {
-      drain(at_.jump.coarse_patch, at_.coarse(u, v), at_.into_coarse(),
-            project(u, [&](int i) { return outflow(0).load(i + width * v); }));
+      subtract_outflow(at_.jump.coarse_patch, at_.coarse(u, v), at_.into_coarse(),
+                       project(u, [&](int i) { return outflow(0).load(i + width * v); }));
     });
   }
 

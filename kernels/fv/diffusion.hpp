@@ -93,7 +93,8 @@ struct GradientFlux {
   }
 
   /// Subtracts dt times the divergence of the fluxes from a cell.
-  void drain(const auto& output, auto position, const Vector<Flux, dim>& differences) const {
+  void subtract_outflow(const auto& output, auto position,
+                        const Vector<Flux, dim>& differences) const {
     Flux loss = inverse_spacing[0] * differences[0];
     for (int axis = 1; axis < dim; ++axis) loss = loss + inverse_spacing[axis] * differences[axis];
     // Adding 0 drops the sign of a zero, in which the regular and the general code path may differ.
@@ -245,7 +246,7 @@ class Diffuse {
         differences[axis] = flux<Regular>(terms, sides, at, side_of(axis, true), sample) -
                             flux<Regular>(terms, sides, at, side_of(axis, false), sample);
       }
-      terms.drain(output, Layout::offset(at), differences);
+      terms.subtract_outflow(output, Layout::offset(at), differences);
     });
   }
 
@@ -313,7 +314,8 @@ struct DiffuseJumps : EachItem<DiffuseJumps<Layout>, DiffusionArguments> {
     Vector<Flux, Layout::dim> differences{difference<0>(stage, cell), difference<1>(stage, cell)};
     if constexpr (Layout::dim > 2) differences[2] = difference<2>(stage, cell);
     GradientFlux<Layout>(stage, cell.patch.level)
-        .drain(Layout::view(stage.output), Layout::locate(cell.patch, cell.at), differences);
+        .subtract_outflow(Layout::view(stage.output), Layout::locate(cell.patch, cell.at),
+                          differences);
   }
 
   template <int Axis>

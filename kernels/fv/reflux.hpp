@@ -47,9 +47,10 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
     if constexpr (Layout::dim > 2) differences[2] = difference<2>();
     const StageArguments& of_stage = cell.arguments.stage;
     const Stage stage(of_stage, cell.patch.level);
-    const auto q = recomputes ? cell.updated(differences)
-                              : stage.drained(Layout::view(of_stage.output).load(cell.position()),
-                                              differences);
+    const auto q =
+        recomputes
+            ? cell.updated(differences)
+            : stage.after_outflow(Layout::view(of_stage.output).load(cell.position()), differences);
     cell.store(q);
     if (!of_stage.checks) return;
     dialect::atomic_max(&of_stage.context.clock->findings.rate,

@@ -19,8 +19,8 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
     Cutting::visit_face(arguments, item, [&](const Side& face, const Cut* cut) {
       const Inflow inflow = inflow_at(arguments, face, cut);
       if (inflow.wanted != inflow.passed) {
-        face.drain({static_cast<typename Layout::Real>(outwards(face.side) *
-                                                       (inflow.passed - inflow.wanted))});
+        face.subtract_outflow({static_cast<typename Layout::Real>(
+            outwards(face.side) * (inflow.passed - inflow.wanted))});
         if (arguments.lines.stage.checks) Cutting::report_result(face);
       }
       count(arguments, face, inflow.wanted);

@@ -59,7 +59,7 @@ class Stage {
   static constexpr bool may_form_carbuncle = IsOwnSolver<Riemann> && dim > 1;
   static constexpr bool flattens = may_form_carbuncle && HasShockSensor<typename Physics::Equation>;
   static constexpr bool has_shores = HasShoreSlopes<typename Physics::Equation>;
-  /// Whether `Reconstruction::edges` can replace `edges` wherever `needs_care` is false.
+  /// Whether `Reconstruction::edges` can replace `edges` wherever `needs_safeguards` is false.
   static constexpr bool is_mostly_plain =
       (flattens || has_shores) && !has_gravity && !HasSeenFrom<typename Physics::Equation>;
 
@@ -81,7 +81,7 @@ class Stage {
 
   Cell cell(const Sample& sample) const { return Reconstruction::cell(physics_, sample); }
 
-  bool needs_care(const auto& at) const {
+  bool needs_safeguards(const auto& at) const {
     if constexpr (has_shores) return (flattens && may_be_in_shock(at)) | is_at_shore(physics_, at);
     return may_be_in_shock(at);
   }
@@ -149,7 +149,7 @@ class Stage {
       const auto below = [&](int i) { return at(i - 1); };
       Sample left = Reconstruction::edges(physics_, below).upper;
       Sample right = Reconstruction::edges(physics_, at).lower;
-      if (needs_care(below) | needs_care(at)) {
+      if (needs_safeguards(below) | needs_safeguards(at)) {
         left = edges(below, axis).upper;
         right = edges(at, axis).lower;
       }
@@ -196,7 +196,7 @@ class Stage {
   }
 
   /// Returns the state minus what it loses through its faces.
-  State drained(State q, const Differences& differences) const {
+  State after_outflow(State q, const Differences& differences) const {
     return less(q, outflow(differences));
   }
 

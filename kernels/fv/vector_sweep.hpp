@@ -208,10 +208,11 @@ class VectorSweep {
   }
 
   template <int Count>
-  static bool needs_care(const Stage& stage, const Stencil& around) {
+  static bool needs_safeguards(const Stage& stage, const Stencil& around) {
     int found = 0;
     for_lanes<padded(Count)>([&](int i) {
-      const bool does = stage.needs_care([&](int n) { return around[n + reach - 1].load(i); });
+      const bool does =
+          stage.needs_safeguards([&](int n) { return around[n + reach - 1].load(i); });
       found |= static_cast<int>((i < Count) & does);
     });
     return found != 0;
@@ -228,7 +229,7 @@ class VectorSweep {
       });
     };
     if constexpr (Stage::is_mostly_plain) {
-      if (!needs_care<Count>(stage, around)) {
+      if (!needs_safeguards<Count>(stage, around)) {
         store_all(
             [&](const auto& at) { return Stage::Reconstruction::edges(stage.physics(), at); });
         return;

@@ -4,7 +4,7 @@
 
 #include "kernels/dialect/shared/pairs.hpp"
 #include "kernels/lines/tile.hpp"
-#include "kernels/lines/turn.hpp"
+#include "kernels/lines/transpose.hpp"
 
 namespace hugoniot::lines {
 
@@ -81,9 +81,9 @@ class Sheet {
   static constexpr int width = Box::template size<first_across(Axis)>;
   static constexpr int layers = Box::template layers<Axis>;
   static constexpr int points_in_line = length / nodes + Box::extra_points;
-  static constexpr bool is_turned = Axis == 0 && Box::copies;
+  static constexpr bool is_transposed = Axis == 0 && Box::copies;
   /// Whether neighbouring threads take the same line, and so read neighbouring memory.
-  static constexpr bool runs_along = Axis == 0 && !is_turned;
+  static constexpr bool runs_along = Axis == 0 && !is_transposed;
 
  public:
   /// The stride between consecutive flux points of a line.
@@ -144,24 +144,24 @@ class Sheet {
     requires(!Box::is_by_node)
   void accumulate(Member factor, const auto& find) const {
     const Strided<T, Real, Box::node_stride, Member> sums{tile_.at_nodes()};
-    const Strided<T, Real, Box::copy_stride, Member> turned{tile_.transposed_nodes()};
+    const Strided<T, Real, Box::copy_stride, Member> transposed{tile_.transposed_nodes()};
     each([&](const Place& place, const auto& at) {
       const Vector<T, nodes> found = find(place, at);
       HUGONIOT_UNROLL_ALL
       for (int i = 0; i < nodes; ++i) {
         const int node = Box::number(place.within) + i * Box::number(on_line(Axis, 1, 0, 0));
-        if constexpr (is_turned) {
-          turned.store(place.within[1] + width * (place.within[0] + i), factor * found[i]);
+        if constexpr (is_transposed) {
+          transposed.store(place.within[1] + width * (place.within[0] + i), factor * found[i]);
         } else {
           sums.store(node, Axis == 0 ? factor * found[i] : plus(sums.load(node), factor, found[i]));
         }
       }
     });
-    if constexpr (is_turned) {
+    if constexpr (is_transposed) {
       HUGONIOT_ROLLED
       for (int k = 0; k < T::size; ++k) {
-        turn<width, length>(turned.address(0, k), width,
-                            sums.address(Box::number({0, 0, layer_}), k), length);
+        transpose<width, length>(transposed.address(0, k), width,
+                                 sums.address(Box::number({0, 0, layer_}), k), length);
       }
     }
   }
@@ -218,8 +218,8 @@ class Sheet {
       for (int along = distance; along < distance + Count; along += run) {
         const Real* from = from_.member(position(on_line(Axis, along, 0, layer_), 0), k);
         Real* to = copied().address(width * (along + Box::reach), k);
-        if constexpr (is_turned) {
-          turn<run, width>(from, Layout::edge, to, width);
+        if constexpr (is_transposed) {
+          transpose<run, width>(from, Layout::edge, to, width);
         } else {
           tile_.work_group.template each<width, run>(
               [&](Index u, Index i) { to[u + width * i] = from[u + Layout::stride(Axis) * i]; });

@@ -17,7 +17,7 @@ Four shuffled(Four first, Four second) {
 }
 
 template <class Real>
-void turn_four_by_four(const Real* from, int from_pitch, Real* to, int to_pitch) {
+void transpose_four_by_four(const Real* from, int from_pitch, Real* to, int to_pitch) {
   // NOLINTNEXTLINE(modernize-use-using): GCC ignores the attributes of a dependent alias
   typedef Real Four __attribute__((vector_size(4 * sizeof(Real))));
   const auto row = [&](Index n) {
@@ -40,7 +40,7 @@ void turn_four_by_four(const Real* from, int from_pitch, Real* to, int to_pitch)
 
 /// Transposes `Height` rows of `Width` values. The last 4 x 4 blocks may overlap earlier ones.
 template <int Width, int Height, class Real>
-void turn(const Real* from, int from_pitch, Real* to, int to_pitch) {
+void transpose(const Real* from, int from_pitch, Real* to, int to_pitch) {
   constexpr int block = Width >= 4 && Height >= 4 ? 4 : 1;
   HUGONIOT_ROLLED
   for (int row = 0; row < Height; row += block) {
@@ -51,7 +51,8 @@ void turn(const Real* from, int from_pitch, Real* to, int to_pitch) {
       if constexpr (block == 1) {
         to[y + x * to_pitch] = from[x + y * from_pitch];
       } else {
-        turn_four_by_four(from + x + y * from_pitch, from_pitch, to + y + x * to_pitch, to_pitch);
+        transpose_four_by_four(from + x + y * from_pitch, from_pitch, to + y + x * to_pitch,
+                               to_pitch);
       }
     }
   }

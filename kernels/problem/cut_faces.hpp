@@ -47,7 +47,7 @@ struct SideFace {
   }
 
   /// Subtracts that loss from the inner cell or subcell alone.
-  void drain(const Flux& flux) const {
+  void subtract_outflow(const Flux& flux) const {
     const auto output = Layout::view(arguments.stage.output);
     const Flux lost = Real(1 / gauss<Layout::nodes>().weight[0]) * loss(flux);
     State q = output.load(inner());
@@ -93,7 +93,7 @@ struct CorrectCutFaces : EachItem<CorrectCutFaces<Side, Problem>, CutArguments> 
       const auto mean = arguments.cuts.mean(*cut, [&](const Point<3>& shift) {
         return rounded<double>(flux_at(arguments, face, shift));
       });
-      face.drain(rounded<Real>(mean) - face.passed());
+      face.subtract_outflow(rounded<Real>(mean) - face.passed());
       if (arguments.lines.stage.checks) report_result(face);
     });
   }

@@ -40,7 +40,7 @@ void shorten_lone_start() {
 
 std::set<std::string> environment_names() {
   std::set<std::string> names;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
     names.emplace(*entry, std::strcspn(*entry, "="));
   }
   return names;

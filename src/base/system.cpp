@@ -33,7 +33,7 @@ std::string drain(int descriptor) {
 
 std::vector<char*> environment_without(const std::vector<std::string>& names) {
   std::vector<char*> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     if (std::ranges::count(names, text.substr(0, text.find('='))) == 0) entries.push_back(*entry);
   }

@@ -150,10 +150,10 @@ double Forcing::end_of_step(double from, double to) {
   return to;
 }
 
-Forcing::Lull Forcing::lull(double from, double to) {
+StepBound Forcing::resolving_bound(double from, double to) {
   // This limit keeps the search cheap compared with the steps that it covers.
   constexpr int most_bounds = 4096;
-  Lull found{{from, look_ahead(from, to)}, HUGE_VAL};
+  StepBound found{{from, look_ahead(from, to)}, HUGE_VAL};
   for (const std::vector<StepBound>& bounds : bounds_) {
     for (int count = 0; const auto& [time, step] : after(bounds, from)) {
       if (time.lower >= found.time.upper) break;

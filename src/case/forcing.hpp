@@ -18,9 +18,9 @@ class Forcing {
   double end_of_step(double from, double to);
 
   /// An interval `time` in which steps no longer than `step` need no shortening.
-  using Lull = StepBound;
-  /// Returns the lull that begins with this step and ends where steps of its length are too long.
-  Lull lull(double from, double to);
+  /// Returns a bound on the steps that resolves the forcing, from this step until steps of its
+  /// length are too long.
+  StepBound resolving_bound(double from, double to);
   /// Returns the shortest step bound up to the current horizon.
   double briefest() const { return briefest_; }
 

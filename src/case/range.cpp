@@ -80,7 +80,7 @@ Monotonicity monotonicity_of(const Operation& operation) {
       {"pow", power},      {"sin", sine},
       {"cos", cosine},     {"tan", tangent},
       {"atan2", angle},    {"mod", Monotonicity::remainder},
-      {"acosh", root}};
+      {"acosh", area}};
   const auto found = others.find(operation.name);
   return found == others.end() ? monotone : found->second;
 }
@@ -90,7 +90,9 @@ Range enclose(const Operation& operation, Monotonicity course, const Range* oper
   const Range& b = operands[1];
   switch (course) {
     case Monotonicity::root:
-      return at_corners(operation, within(a, operation.name == "acosh" ? 1 : 0, HUGE_VAL), b);
+      return at_corners(operation, within(a, 0, HUGE_VAL), b);
+    case Monotonicity::area:
+      return at_corners(operation, within(a, 1, HUGE_VAL), b);
     case Monotonicity::arc:
       return at_corners(operation, within(a, -1, 1), b);
     case Monotonicity::even:

@@ -31,6 +31,8 @@ enum class Monotonicity : unsigned char {
   monotone,
   /// Monotone, and defined only where the first operand is not negative.
   root,
+  /// Monotone, and defined only from 1 on.
+  area,
   /// Monotone, and defined only from -1 to 1.
   arc,
   /// Monotone in the magnitudes.

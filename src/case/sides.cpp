@@ -49,7 +49,7 @@ bool boundary_varies(const Case& spec) {
                              [&](const auto& rules) { return std::ranges::any_of(rules, varies); });
 }
 
-std::vector<int> sides_that_pass_water(const Case& spec) {
+std::vector<int> open_water_sides(const Case& spec) {
   const auto is_open = [](const BoundaryRule& rule) {
     return rule.kind != BoundaryRule::Kind::wall && rule.kind != BoundaryRule::Kind::periodic;
   };

@@ -15,7 +15,7 @@ std::vector<Expression> where_rules_apply(const std::vector<BoundaryRule>& rules
 bool boundary_varies(const Case& spec);
 
 /// Returns the sides whose flow of water is summed, and that are not wholly walls or periodic.
-std::vector<int> sides_that_pass_water(const Case& spec);
+std::vector<int> open_water_sides(const Case& spec);
 
 /// Throws InputError for a rule whose `where` holds nowhere on its sides.
 void check_rules_hold_somewhere(const Case& spec);

@@ -19,13 +19,13 @@ void require_room(const std::string& kernel, const Shape& shape, int most_thread
 
 Memory Device::allocate(std::size_t bytes) {
   Memory memory = acquire(bytes);
-  const std::lock_guard turn(counts_);
+  const std::scoped_lock turn(counts_);
   bytes_in_use_ += bytes;
   peak_bytes_ = std::max(peak_bytes_, bytes_in_use_);
   ++allocations_;
   const auto release = [this, bytes, free = memory.get_deleter()](void* freed) {
     free(freed);
-    const std::lock_guard later_turn(counts_);
+    const std::scoped_lock later_turn(counts_);
     bytes_in_use_ -= bytes;
   };
   return {memory.release(), release};
@@ -33,7 +33,7 @@ Memory Device::allocate(std::size_t bytes) {
 
 Memory Device::allocate_pinned(std::size_t bytes) {
   Memory memory = acquire_pinned(bytes);
-  const std::lock_guard turn(counts_);
+  const std::scoped_lock turn(counts_);
   ++allocations_;
   return memory;
 }

@@ -68,7 +68,7 @@ std::string AdaptiveMesh::move_to(Adaptation plan) {
   if (std::string shortage = executor_choice_.make_room(plan, state, subject); !shortage.empty()) {
     return shortage;
   }
-  loop_.restate([&] { workspace_.executor().regrid(std::move(plan), state); });
+  loop_.replace_state([&] { workspace_.executor().regrid(std::move(plan), state); });
   loop_.check_state("after a regrid");
   return "";
 }

@@ -53,7 +53,7 @@ TimeLoop::TimeLoop(const Workspace& workspace)
 void TimeLoop::start() {
   const Case& spec = workspace_.spec();
   clock_ = initial_clock(spec);
-  restate([this] {
+  replace_state([this] {
     stepper().start_maxima();
     stepper().reduce_speeds(state_after(0));
   });
@@ -103,10 +103,10 @@ Index TimeLoop::take_trial_steps(Index steps) {
 }
 
 void TimeLoop::reduce_speeds_of_state() {
-  restate([this] { stepper().reduce_speeds(state_after(clock_.steps)); });
+  replace_state([this] { stepper().reduce_speeds(state_after(clock_.steps)); });
 }
 
-void TimeLoop::restate(const std::function<void()>& replace) {
+void TimeLoop::replace_state(const std::function<void()>& replace) {
   // The new state is treated as the result of a step of zero length.
   clock_.begin_step(0);
   clock_.status = Clock::Status::running;
@@ -150,9 +150,9 @@ void TimeLoop::advance(const Goal& goal) {
 
 /// Shortens the current step to resolve the forcing, and tells the clock how far it may run alone.
 void TimeLoop::follow_forcing() {
-  const Forcing::Lull lull = forcing_.lull(clock_.time, clock_.next_time);
-  clock_.lull_step = lull.step;
-  clock_.lull_end = lull.time.upper;
+  const StepBound bound = forcing_.resolving_bound(clock_.time, clock_.next_time);
+  clock_.resolving_step = bound.step;
+  clock_.resolved_until = bound.time.upper;
   clock_.forced_end = forcing_.end_of_step(clock_.time, clock_.next_time);
   if (workspace_.spec().scheme.is_forward_euler) clock_.briefest = forcing_.briefest();
   clock_.plan_step();

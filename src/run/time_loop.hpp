@@ -23,7 +23,7 @@ class TimeLoop {
   Index take_trial_steps(Index steps);
 
   /// Has `replace` queue the current state's new patches and rate, and then fills the ghost cells.
-  void restate(const std::function<void()>& replace);
+  void replace_state(const std::function<void()>& replace);
 
   /// Throws NumericalError if an initial, restored or regridded state is inadmissible.
   void check_state(std::string_view occasion);

@@ -31,8 +31,8 @@ AddedTerms::AddedTerms(const Runtime& runtime)
       correct_faces_at_first_order_(
           runtime.optional_kernel<CutArguments>("correct_cut_faces_at_first_order")),
       correct_sources_(runtime.optional_kernel<CutArguments>("correct_cut_sources")),
-      pass_water_(runtime.optional_kernel<CutArguments>("pass_water")),
-      open_sides_(sides_that_pass_water(runtime.spec())) {
+      correct_side_flows_(runtime.optional_kernel<CutArguments>("correct_side_flows")),
+      open_sides_(open_water_sides(runtime.spec())) {
   for (const int side : open_sides_) {
     for (const BoundaryRule& rule : runtime.spec().boundaries[side]) {
       has_inlets_ |= rule.fixes_inflow || runtime.spec().own_kind_of(rule) == "discharge";
@@ -78,11 +78,11 @@ void AddedTerms::correct_cuts(const Part& part, const LineArguments& stage, Inde
   }
 }
 
-void AddedTerms::pass_water(const Part& part, const LineArguments& stage, Index count,
-                            double weight) const {
+void AddedTerms::correct_side_flows(const Part& part, const LineArguments& stage, Index count,
+                                    double weight) const {
   for (const int side : open_sides_) {
     const auto cut = cut_sides_.find(side);
-    part.queue().launch(pass_water_, count * part.domain().face_cells(),
+    part.queue().launch(correct_side_flows_, count * part.domain().face_cells(),
                         {stage, cut == cut_sides_.end() ? Cuts{} : cut->second.view(), side,
                          Contents::state, weight});
   }

@@ -25,8 +25,9 @@ class AddedTerms {
                     Fluxes fluxes = Fluxes::full, Contents of_input = Contents::state) const;
   /// Sums the flow through open sides and corrects inlets, after `correct_cuts`. The stage's fluxes
   /// have this weight in the step. See `kernels/fv/side_flows.hpp`.
-  void pass_water(const Part& part, const LineArguments& stage, Index count, double weight) const;
-  /// Returns whether `correct_cuts` or `pass_water` changes the sweep's output.
+  void correct_side_flows(const Part& part, const LineArguments& stage, Index count,
+                          double weight) const;
+  /// Returns whether `correct_cuts` or `correct_side_flows` changes the sweep's output.
   bool amends_sweep() const { return !cut_sides_.empty() || cut_sources_ || has_inlets_; }
 
  private:
@@ -38,7 +39,7 @@ class AddedTerms {
   Kernel<CutArguments> correct_faces_;
   Kernel<CutArguments> correct_faces_at_first_order_;
   Kernel<CutArguments> correct_sources_;
-  Kernel<CutArguments> pass_water_;
+  Kernel<CutArguments> correct_side_flows_;
   std::vector<int> open_sides_;
   bool has_inlets_ = false;
   std::map<int, CutTable> cut_sides_;

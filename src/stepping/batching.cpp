@@ -15,7 +15,7 @@ class QueuedBatching : public Batching {
     const Stopwatch watch;
     const Clock& clock = steps.clock();
     const Device& device = steps.workspace().device();
-    const double halt = std::min({goal.stop_time, goal.pause_time, clock.lull_end});
+    const double halt = std::min({goal.stop_time, goal.pause_time, clock.resolved_until});
     const double to_stop = std::ceil((halt - clock.time) / clock.step);
     const Index most = std::min(most_, std::min(goal.last_step, clock.stop_steps) - clock.steps);
     const auto count = static_cast<Index>(std::clamp(to_stop, 1.0, static_cast<double>(most)));

@@ -4,6 +4,13 @@
 
 namespace hugoniot {
 
+void Stage::append(Work more) {
+  then = [before = std::move(then), more = std::move(more)](const Part& part) {
+    before(part);
+    more(part);
+  };
+}
+
 void Stage::apply_to(const Part& part) const {
   skeleton(part);
   // The boundary kernel must still run, because it reports the wave speeds of the inflow.

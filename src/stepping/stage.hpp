@@ -48,6 +48,9 @@ struct Stage {
   Work then = [](const Part& /*part*/) {};
   bool ends_step = false;
 
+  /// Adds work to the end of `then`.
+  void append(Work more);
+
   /// Runs the whole stage on a part that has no enclave, and whose outputs get their ghost cells
   /// only when they are next read.
   void apply_to(const Part& part) const;

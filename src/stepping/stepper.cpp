@@ -11,10 +11,8 @@ void Stepper::adopt(Index steps) const {
 std::vector<Stage> Stepper::whole_step(Index steps) const {
   std::vector<Stage> all = stages(steps);
   if (!finds_rate()) {
-    all.back().then = [steps, before = all.back().then](const Part& part) {
-      before(part);
-      reduce_speeds_in_step(part, state_after(steps + 1));
-    };
+    all.back().append(
+        [steps](const Part& part) { reduce_speeds_in_step(part, state_after(steps + 1)); });
   }
   track_maxima_in(all.back(), steps);
   all.back().ends_step = true;
@@ -42,12 +40,11 @@ void Stepper::track_maxima_in(Stage& stage, Index steps) const {
   const Pool next = other_state(old);
   stage.access.reads.add(maxima_of(old));
   stage.access.writes.add(maxima_of(next));
-  stage.then = [old, next, before = stage.then](const Part& part) {
-    before(part);
+  stage.append([old, next](const Part& part) {
     const Profile::Span span = part.kernel_queue.span("running maxima");
     part.queue().launch(part.kernel_queue.track_maxima, part.patch_count(),
                         {part.context, part.pools.whole(old), part.pools.whole(next), false});
-  };
+  });
 }
 
 void Stepper::limit_step(const Part& part, Pool state) const {

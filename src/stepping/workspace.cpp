@@ -9,7 +9,7 @@
 namespace hugoniot {
 
 void Workspace::sum_entered(std::span<Clock> clocks) const {
-  if (sides_that_pass_water(spec()).empty()) return;
+  if (open_water_sides(spec()).empty()) return;
   std::vector<Bits> words;
   for (const Clock& clock : clocks) {
     for (const auto& [high, low] : clock.findings.entered) words.insert(words.end(), {high, low});

@@ -195,3 +195,8 @@ def ramp(dim, precision="f64"):
         "compute": {"precision": precision},
         "output": {"every": 0.1},
     }
+
+
+def without_refinement(case, factor):
+    cells = [factor * count for count in case["domain"]["cells"]]
+    return changed(case, domain={"cells": cells}, refinement={"levels": 0})

@@ -104,6 +104,7 @@ STORED_CHECKSUMS = {
     "checkpoint_format_2": "4335b07b6a5cbb56",
     "checkpoint_format_3": "95b5241937400ba2",
     "checkpoint_of_elements": "bda3b772fd9e82d2",
+    "checkpoint_of_maxima_on_tetrahedra": "537b32efe17a0d2e",
     "checkpoint_of_tetrahedra": "537b32efe17a0d2e",
 }
 
@@ -134,5 +135,9 @@ def test_a_checkpoint_of_every_released_format_loads_whole_and_runs_on(solve, fo
             for level, first, values in opened.patches(name, frame=0)
         }
         assert set(arrays_in(folder / "checkpoint.h5", domain)) <= shown
+    if "maxima" in folder.name:
+        with h5py.File(folder / "checkpoint.h5") as file:
+            stored = file["maxima_in_line_across"][:, 0].tolist()
+        assert opened.table("line_across")["max_velocity"].tolist() == stored
     resumed = solve(folder / "case.toml", options=restart)
     assert resumed.summary["steps"] == 12

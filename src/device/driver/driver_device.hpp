@@ -32,6 +32,7 @@ class DriverDevice : public Device {
   }
   DriverDevice(const DriverDevice&) = delete;
   DriverDevice& operator=(const DriverDevice&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): the constructor has already loaded the table
   ~DriverDevice() override { table().close(device_); }
 
   std::string back_end() const override { return lower_case(Api::name); }

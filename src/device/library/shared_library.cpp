@@ -34,7 +34,7 @@ std::shared_ptr<void> load_for_good(const std::string& binary) {
   static std::mutex one_at_a_time;
   // The map is never destroyed, since that would unload the libraries.
   static auto& loaded = *new std::map<std::string, std::shared_ptr<void>>;
-  const std::lock_guard turn(one_at_a_time);
+  const std::scoped_lock turn(one_at_a_time);
   std::shared_ptr<void>& handle = loaded[binary];
   if (!handle) handle = load(binary);
   return handle;

@@ -22,10 +22,10 @@ class Allocations {
   Memory allocate(int device, std::size_t bytes) {
     const auto* memory = static_cast<const char*>(omp_target_alloc(bytes, device));
     if (memory == nullptr) return nullptr;
-    const std::lock_guard turn(mutex_);
+    const std::scoped_lock turn(mutex_);
     ends_[device][memory] = memory + bytes;
     return {const_cast<char*>(memory), [this, device](void* freed) {
-              const std::lock_guard later_turn(mutex_);
+              const std::scoped_lock later_turn(mutex_);
               ends_[device].erase(static_cast<const char*>(freed));
               omp_target_free(freed, device);
             }};
@@ -33,7 +33,7 @@ class Allocations {
 
   /// Returns `device` if the address lies in one of its allocations, or else the host's number.
   int owner(int device, const void* address) {
-    const std::lock_guard turn(mutex_);
+    const std::scoped_lock turn(mutex_);
     const auto* at = static_cast<const char*>(address);
     const auto after = ends_[device].upper_bound(at);
     const bool within = after != ends_[device].begin() && std::less()(at, std::prev(after)->second);

@@ -29,7 +29,7 @@ struct OpenDevice {
   /// deleter waits for all queues.
   Memory own(void* memory) {
     return {memory, [this](void* freed) {
-              const std::lock_guard turn(mutex);
+              const std::scoped_lock turn(mutex);
               for (sycl::queue& queue : queues) queue.wait();
               sycl::free(freed, context);
             }};
@@ -60,7 +60,7 @@ struct SyclEvent : Event {
 class SyclQueue : public Queue {
  public:
   explicit SyclQueue(OpenDevice& open) : open_(open) {
-    const std::lock_guard turn(open.mutex);
+    const std::scoped_lock turn(open.mutex);
     queue_ = open.queues.emplace(open.queues.end(), open.context, open.device, rethrow,
                                  sycl::property_list{sycl::property::queue::in_order()});
   }
@@ -68,7 +68,7 @@ class SyclQueue : public Queue {
   SyclQueue& operator=(const SyclQueue&) = delete;
   ~SyclQueue() override {
     queue_->wait();
-    const std::lock_guard turn(open_.mutex);
+    const std::scoped_lock turn(open_.mutex);
     open_.queues.erase(queue_);
   }
 
@@ -117,7 +117,7 @@ class SyclQueue : public Queue {
     namespace property = sycl::property::queue;
     finish();
     {
-      const std::lock_guard turn(open_.mutex);
+      const std::scoped_lock turn(open_.mutex);
       *queue_ = translating_errors([this] {
         return sycl::queue(open_.context, open_.device, rethrow,
                            {property::in_order(), property::enable_profiling()});
@@ -198,7 +198,7 @@ class SyclPlugin : public Plugin {
 
  private:
   OpenDevice& open(int place) {
-    const std::lock_guard turn(mutex_);
+    const std::scoped_lock turn(mutex_);
     if (!open_[place]) {
       open_[place] =
           translating_errors([&] { return std::make_unique<OpenDevice>(devices_[place]); });

@@ -34,6 +34,7 @@ class Faults : public StepHook {
   /// Returns the index of a face among this rank's fault faces, or -1.
   int place(int face) const { return places_[face]; }
   /// Returns whether this rank owns the face, which goes with the element on its negative side.
+  Index values_in_face() const { return Index{points_in_face()} * values_in_point; }
   bool is_own(int face) const {
     return workspace_.model.is_own(workspace_.model.fault_faces[face] / 4);
   }

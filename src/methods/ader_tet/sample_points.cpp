@@ -10,7 +10,7 @@ SamplePoints::SamplePoints(const Workspace& workspace, Index count, SpotOf spot_
       kernel_(workspace.pointwise->kernel<MaximaArguments>("track_maxima")),
       samples_(workspace.reals(0)),
       maxima_(workspace.reals(0)) {
-  if (width() > 0) start_tracking();
+  if (has_maxima()) start_tracking();
 }
 
 bool SamplePoints::is_own(Index point) const {
@@ -26,7 +26,6 @@ std::vector<Spot> SamplePoints::spots_of(const SharedRows::Own& points) const {
 
 void SamplePoints::start_tracking() {
   const Model& model = workspace_.model;
-  // Finding a point's element can be costly, so the sort must not repeat it.
   std::vector<std::pair<int, Index>> by_cluster;
   for (Index point = 0; point < count_; ++point) {
     if (is_own(point)) by_cluster.emplace_back(model.clusters.of[spot(point).element], point);
@@ -92,7 +91,7 @@ SharedRows SamplePoints::values() const {
     const Sampler sampler(workspace_, spots);
     sampler.sample(count, sampled.at(0));
     const std::vector<double> values = sampled.download(0, count * quantities);
-    const std::vector<double> maxima = width() > 0 ? kept.read(points) : std::vector<double>();
+    const std::vector<double> maxima = has_maxima() ? kept.read(points) : std::vector<double>();
     std::vector<double> rows;
     for (Index n = 0; n < count; ++n) {
       const auto to = std::back_inserter(rows);

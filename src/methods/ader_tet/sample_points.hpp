@@ -23,6 +23,7 @@ class SamplePoints : public StepHook {
   /// Returns the quantities, the material and the running maxima at each point.
   SharedRows values() const;
 
+  bool has_maxima() const { return width() > 0; }
   SharedRows maxima() const;
   /// Overwrites the running maxima at the given points, ignoring those that this rank does not own.
   void store_maxima(const SharedRows::Own& points, std::span<const double> rows);

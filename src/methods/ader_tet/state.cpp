@@ -72,7 +72,7 @@ void store_states(const Workspace& workspace, const SharedRows::Own& elements,
 }
 
 SharedRows fault_rows(const Model& model, const Faults& faults) {
-  const Index width = Index{faults.points_in_face()} * Faults::values_in_point;
+  const Index width = faults.values_in_face();
   const auto read = [&faults, width, all = faults.download()](const SharedRows::Own& faces) {
     std::vector<double> rows;
     for (const Index face : faces) {

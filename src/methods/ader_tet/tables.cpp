@@ -25,14 +25,14 @@ class TableBuilder {
   }
 
  private:
-  /// A wave in a message. The sender and the receiver sort their parcels in the same order.
-  struct Parcel {
+  /// A wave in a message. The sender and the receiver sort their entries in the same order.
+  struct MessageEntry {
     int rank;
     int face;
     bool is_half;
     int wave;
 
-    auto operator<=>(const Parcel&) const = default;
+    auto operator<=>(const MessageEntry&) const = default;
   };
 
   int cluster_of(int face) const { return model_.clusters.of[face / 4]; }
@@ -63,10 +63,11 @@ class TableBuilder {
   }
 
   /// Returns the number of the wave that leaves a face. Each call for another rank's face adds a
-  /// parcel to receive, so such a wave must be requested only once.
+  /// entry to receive, so such a wave must be requested only once.
   int departing(int face, bool is_half = false) {
     if (!model_.is_own(face / 4)) {
-      return received_.emplace_back(Parcel{model_.ranks[face / 4], face, is_half, new_wave()}).wave;
+      return received_.emplace_back(MessageEntry{model_.ranks[face / 4], face, is_half, new_wave()})
+          .wave;
     }
     const int own = 4 * tables_.places[face / 4] + face % 4;
     return is_half
@@ -110,12 +111,12 @@ class TableBuilder {
     std::ranges::sort(sent_);
     std::ranges::sort(received_);
     for (int last = 0; last <= model_.clusters.last(); ++last) {
-      const auto list = [&](const std::vector<Parcel>& parcels, Route::Messages& messages,
+      const auto list = [&](const std::vector<MessageEntry>& entries, Route::Messages& messages,
                             std::vector<int>& waves) {
-        for (const Parcel& parcel : parcels) {
-          if (cluster_of(parcel.face) > last) continue;
-          messages.add(parcel.rank, 1);
-          waves.push_back(parcel.wave);
+        for (const MessageEntry& entry : entries) {
+          if (cluster_of(entry.face) > last) continue;
+          messages.add(entry.rank, 1);
+          waves.push_back(entry.wave);
         }
       };
       Exchange& exchange = tables_.exchanges.emplace_back();
@@ -129,8 +130,8 @@ class TableBuilder {
   const Model& model_;
   const tetrahedra::Mesh& mesh_;
   Tables& tables_;
-  std::vector<Parcel> sent_;
-  std::vector<Parcel> received_;
+  std::vector<MessageEntry> sent_;
+  std::vector<MessageEntry> received_;
 };
 
 }  // namespace

@@ -72,9 +72,9 @@ KernelList boundary_kernels(const Case& spec) {
     add_cut_faces_of_cells(list, spec, "correct_cut_faces", order);
     if (order == 2) add_cut_faces_of_cells(list, spec, "correct_cut_faces_at_first_order", 1);
   }
-  if (!sides_that_pass_water(spec).empty()) {
+  if (!open_water_sides(spec).empty()) {
     list.include("fv/weno");
-    list.add("fv/side_flows", "pass_water",
+    list.add("fv/side_flows", "correct_side_flows",
              fmt::format("fv::SideFlows<{}, Problem>", stage_type(spec, order, "last")));
   }
   return list;

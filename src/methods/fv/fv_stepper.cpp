@@ -39,7 +39,7 @@ void FvStepper::Sweep::amend(const Part& part, const StageArguments& arguments, 
   using enum AddedTerms::Fluxes;
   const LineArguments marked{.stage = arguments, .marks = marks};
   part.kernel_queue.added.correct_cuts(part, marked, count, counts() ? full : first_order);
-  if (counts()) part.kernel_queue.added.pass_water(part, marked, count, weight);
+  if (counts()) part.kernel_queue.added.correct_side_flows(part, marked, count, weight);
 }
 
 std::vector<Pool> FvStepper::written_by_step(Index steps) const {

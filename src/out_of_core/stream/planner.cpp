@@ -27,19 +27,19 @@ StreamPlanner::StreamPlanner(const Case& spec, const Mesh& mesh, const MemoryBud
       besides_(besides),
       own_(Bounds::of_own(mesh)) {}
 
-Index StreamPlanner::least_parcel_bytes() const {
+Index StreamPlanner::least_chunk_bytes() const {
   const double bytes = std::min(budget_.host_limit() / 128, 0x1p23);
   return std::max<Index>(static_cast<Index>(bytes) / mesh_.record_bytes(), 1) *
          mesh_.record_bytes();
 }
 
-Index StreamPlanner::parcel_bytes(const StreamPlan& plan) const {
+Index StreamPlanner::chunk_bytes(const StreamPlan& plan) const {
   if (plan.on_disk == OnDisk::nothing) return 0;
   const Index of_slab =
       plan.on_disk == OnDisk::all ? Footprint(spec_, own_, plan).fresh_blocks() : 0;
   return std::max(
-      least_parcel_bytes(),
-      divide_up<Index>(of_slab, TransferPipeline::parcels_per_slab) * mesh_.record_bytes());
+      least_chunk_bytes(),
+      divide_up<Index>(of_slab, TransferPipeline::chunks_per_slab) * mesh_.record_bytes());
 }
 
 /// The last stage of a skewed slab reads further back than it lags.
@@ -100,15 +100,14 @@ MemoryBudget::Need StreamPlanner::need(const StreamPlan& plan) const {
   const double of_repair = static_cast<double>(arrays_.bytes({1, 0})) - of_states;
   const double in_memory = (plan.on_disk == OnDisk::all ? 0 : of_states) +
                            (plan.on_disk == OnDisk::nothing ? of_repair : 0);
-  const Index of_parcels =
-      2 * (least_parcel_bytes() + TransferPipeline::parcels * parcel_bytes(plan));
+  const Index of_chunks = 2 * (least_chunk_bytes() + TransferPipeline::chunks * chunk_bytes(plan));
   const double stored =
       std::min(patches_near(footprint, plan.cuts.depth), static_cast<double>(mesh_.all_patches()));
   const double on_host =
       budget_.forest_bytes(mesh_.size()) +
       static_cast<double>(all.count()) * Subdomain::bytes_per_patch + stored * in_memory +
       static_cast<double>(parked_bytes(footprint)) +
-      static_cast<double>(of_parcels + (Footprint::table_sets + 1) * footprint.table_bytes());
+      static_cast<double>(of_chunks + (Footprint::table_sets + 1) * footprint.table_bytes());
   return {besides_ + footprint.device_bytes(), on_host};
 }
 

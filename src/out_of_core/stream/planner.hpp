@@ -15,9 +15,9 @@ class StreamPlanner {
   StreamPlanner(const Case& spec, const Mesh& mesh, const MemoryBudget& budget, double besides);
 
   /// Returns the size of a staging buffer on the host, such as that of a message.
-  Index least_parcel_bytes() const;
-  /// Returns the size of the transfer pipeline's parcels, or 0 if nothing is on a disk.
-  Index parcel_bytes(const StreamPlan& plan) const;
+  Index least_chunk_bytes() const;
+  /// Returns the size of the transfer pipeline's chunks, or 0 if nothing is on a disk.
+  Index chunk_bytes(const StreamPlan& plan) const;
 
   /// Returns the least use of the disk with which the smallest plan fits, or nothing if none does.
   std::optional<StreamPlan::OnDisk> least_on_disk() const;

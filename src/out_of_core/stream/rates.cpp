@@ -110,12 +110,12 @@ double measure_disk(const Workspace& workspace, Device& host, const Allowance& a
   constexpr Index most_pieces = 48;
   const Index block = workspace.mesh().record_bytes();
   const auto fitting = static_cast<Index>(std::min(allowance.on_device, 0x1p30)) / block;
-  const Index piece = std::clamp<Index>(fitting, 1, allowance.parcel_bytes / block);
+  const Index piece = std::clamp<Index>(fitting, 1, allowance.chunk_bytes / block);
   const Index pieces =
       std::min(divide_up<Index>(std::ssize(workspace.mesh().patches()), piece), most_pieces);
   const Store file(workspace.spec().compute.scratch, 2 * pieces * piece, block);
   const DeviceArray<char> on_device(workspace.device(), piece * block);
-  TransferPipeline pipeline(workspace, host, allowance.parcel_bytes);
+  TransferPipeline pipeline(workspace, host, allowance.chunk_bytes);
   const auto stretch = [&](Index n) { return Stretch{&file, n * piece, piece, on_device.data()}; };
   for (Index n = 0; n < pieces; ++n) pipeline.download(stretch(n));
   pipeline.finish();
@@ -140,7 +140,7 @@ StreamRates measure_rates(const Workspace& workspace, KernelQueue& kernel_queue,
   }
   measure_kernels(workspace, kernel_queue, allowance.on_device, rates);
   measure_link(workspace, host, allowance, rates);
-  if (allowance.parcel_bytes > 0) rates.disk = measure_disk(workspace, host, allowance);
+  if (allowance.chunk_bytes > 0) rates.disk = measure_disk(workspace, host, allowance);
   return rates;
 }
 

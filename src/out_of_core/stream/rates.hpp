@@ -11,7 +11,7 @@ struct Allowance {
   double on_device;
   double on_host;
   /// The size of the disk's requests, or 0 if the disk is not to be measured.
-  Index parcel_bytes;
+  Index chunk_bytes;
 };
 
 /// Times the case's own steps, the link and the disk, for a fraction of a second each.

@@ -7,23 +7,23 @@
 namespace hugoniot::stream {
 namespace {
 
-/// Calls `visit(first, count, in_parcel)` for each run of consecutive blocks.
-void for_block_runs(const Store& store, std::span<const int> blocks, const Memory& parcel,
+/// Calls `visit(first, count, in_chunk)` for each run of consecutive blocks.
+void for_block_runs(const Store& store, std::span<const int> blocks, const Memory& chunk,
                     const auto& visit) {
   for (Index at = 0, count = 1; at < std::ssize(blocks); at += count) {
     count = 1;
     while (at + count < std::ssize(blocks) && blocks[at + count] == blocks[at] + count) ++count;
-    visit(blocks[at], count, static_cast<char*>(parcel.get()) + at * store.block_bytes());
+    visit(blocks[at], count, static_cast<char*>(chunk.get()) + at * store.block_bytes());
   }
 }
 
-void read_blocks(const Store& store, std::span<const int> blocks, const Memory& parcel) {
-  for_block_runs(store, blocks, parcel,
+void read_blocks(const Store& store, std::span<const int> blocks, const Memory& chunk) {
+  for_block_runs(store, blocks, chunk,
                  [&](Index first, Index count, char* to) { store.read(first, count, to); });
 }
 
-void write_blocks(const Store& store, std::span<const int> blocks, const Memory& parcel) {
-  for_block_runs(store, blocks, parcel,
+void write_blocks(const Store& store, std::span<const int> blocks, const Memory& chunk) {
+  for_block_runs(store, blocks, chunk,
                  [&](Index first, Index count, char* from) { store.write(first, count, from); });
 }
 
@@ -35,14 +35,14 @@ std::span<const int> piece_of(const std::vector<int>& blocks, Index first, Index
 }  // namespace
 
 Stores::Stores(const Workspace& workspace, Device& host, const Subdomain& subdomain,
-               StreamPlan::OnDisk on_disk, Index parcel_bytes)
+               StreamPlan::OnDisk on_disk, Index chunk_bytes)
     : workspace_(workspace),
       host_(host),
       subdomain_(subdomain),
       on_disk_(on_disk),
-      parcel_blocks_(parcel_bytes / workspace.mesh().record_bytes()),
-      outgoing_(host.allocate(parcel_bytes)),
-      incoming_(host.allocate(parcel_bytes)) {
+      chunk_blocks_(chunk_bytes / workspace.mesh().record_bytes()),
+      outgoing_(host.allocate(chunk_bytes)),
+      incoming_(host.allocate(chunk_bytes)) {
   for (const Pool pool : workspace.arrays().lasting_pools()) {
     if (pool.copy < spare_pool(0).copy) make(pool, false);
   }
@@ -69,16 +69,16 @@ void Stores::exchange(Pool pool) {
   Traffic& traffic = workspace_.traffic();
   const Profile::Span span = workspace_.profile().on_host("wait for messages");
   const ScopeTimer timer(traffic.seconds);
-  for (const Subdomain::Trade& trade : subdomain_.trades()) {
-    const Index most = std::max(std::ssize(trade.sent), std::ssize(trade.received));
-    for (Index first = 0; first < most; first += parcel_blocks_) {
-      const std::span<const int> sent = piece_of(trade.sent, first, parcel_blocks_);
-      const std::span<const int> received = piece_of(trade.received, first, parcel_blocks_);
+  for (const Subdomain::HaloExchange& halo : subdomain_.halo_exchanges()) {
+    const Index most = std::max(std::ssize(halo.sent), std::ssize(halo.received));
+    for (Index first = 0; first < most; first += chunk_blocks_) {
+      const std::span<const int> sent = piece_of(halo.sent, first, chunk_blocks_);
+      const std::span<const int> received = piece_of(halo.received, first, chunk_blocks_);
       const auto bytes = [&](auto of) { return static_cast<int>(of.size() * store.block_bytes()); };
       read_blocks(store, sent, outgoing_);
       MPI_Sendrecv(outgoing_.get(), bytes(sent), MPI_BYTE,
-                   sent.empty() ? MPI_PROC_NULL : trade.receiver, 0, incoming_.get(),
-                   bytes(received), MPI_BYTE, received.empty() ? MPI_PROC_NULL : trade.sender, 0,
+                   sent.empty() ? MPI_PROC_NULL : halo.receiver, 0, incoming_.get(),
+                   bytes(received), MPI_BYTE, received.empty() ? MPI_PROC_NULL : halo.sender, 0,
                    mpi::world(), MPI_STATUS_IGNORE);
       write_blocks(store, received, incoming_);
       traffic.messages += sent.empty() ? 0 : 1;
@@ -88,12 +88,12 @@ void Stores::exchange(Pool pool) {
 }
 
 /// Calls `visit(store, blocks, offset in the records)` for each of the state's pools, and for as
-/// many of the patches at a time as a parcel holds.
-void Stores::for_parcels(Pool state, Index first, Index count, const auto& visit) const {
+/// many of the patches at a time as a chunk holds.
+void Stores::for_chunks(Pool state, Index first, Index count, const auto& visit) const {
   const ArrayList& arrays = workspace_.arrays();
   for (const Pool pool : arrays.of_state(state)) {
-    for (Index done = 0; done < count; done += parcel_blocks_) {
-      const Index size = std::min(parcel_blocks_, count - done);
+    for (Index done = 0; done < count; done += chunk_blocks_) {
+      const Index size = std::min(chunk_blocks_, count - done);
       visit(*stores_[pool], subdomain_.blocks_of_patches().subspan(first + done, size),
             done * arrays.record_bytes() + arrays.offset_in_record(pool));
     }
@@ -102,7 +102,7 @@ void Stores::for_parcels(Pool state, Index first, Index count, const auto& visit
 
 void Stores::copy_out(Pool state, Index first, Index count, void* to) {
   const std::size_t pitch = workspace_.arrays().record_bytes();
-  for_parcels(state, first, count, [&](const Store& store, std::span<const int> blocks, Index at) {
+  for_chunks(state, first, count, [&](const Store& store, std::span<const int> blocks, Index at) {
     const std::size_t bytes = store.block_bytes();
     read_blocks(store, blocks, outgoing_);
     copy_blocks(workspace_.queue(), {static_cast<char*>(to) + at, pitch}, {outgoing_.get(), bytes},
@@ -113,7 +113,7 @@ void Stores::copy_out(Pool state, Index first, Index count, void* to) {
 
 void Stores::copy_in(Pool state, Index first, Index count, const void* from) {
   const std::size_t pitch = workspace_.arrays().record_bytes();
-  for_parcels(state, first, count, [&](const Store& store, std::span<const int> blocks, Index at) {
+  for_chunks(state, first, count, [&](const Store& store, std::span<const int> blocks, Index at) {
     const std::size_t bytes = store.block_bytes();
     copy_blocks(workspace_.queue(), {incoming_.get(), bytes},
                 {static_cast<const char*>(from) + at, pitch}, store.block_bytes(),

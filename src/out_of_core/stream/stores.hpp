@@ -11,7 +11,7 @@ class Stores {
  public:
   /// Makes the stores of the two states. Throws InputError.
   Stores(const Workspace& workspace, Device& host, const Subdomain& subdomain,
-         StreamPlan::OnDisk on_disk, Index parcel_bytes);
+         StreamPlan::OnDisk on_disk, Index chunk_bytes);
 
   /// Returns a pool's store. The stores that only a repair needs are made on first use.
   const Store& operator[](Pool pool);
@@ -31,13 +31,13 @@ class Stores {
 
  private:
   void make(Pool pool, bool is_of_repair);
-  void for_parcels(Pool state, Index first, Index count, const auto& visit) const;
+  void for_chunks(Pool state, Index first, Index count, const auto& visit) const;
 
   const Workspace& workspace_;
   Device& host_;
   const Subdomain& subdomain_;
   StreamPlan::OnDisk on_disk_;
-  Index parcel_blocks_;
+  Index chunk_blocks_;
   Memory outgoing_;
   Memory incoming_;
   ByPool<std::unique_ptr<Store>> stores_;

@@ -35,7 +35,7 @@ Streamed::Equipment::Equipment(Streamed& of, const Footprint& planned, Subdomain
     : footprint(planned),
       subdomain(std::move(own)),
       stores(of.workspace_, *of.host_, subdomain, of.plan_.on_disk, of.message_bytes_),
-      wavefront(of.workspace_, of.kernel_queue_, *of.host_, footprint, subdomain, of.parcel_bytes_),
+      wavefront(of.workspace_, of.kernel_queue_, *of.host_, footprint, subdomain, of.chunk_bytes_),
       clocks(of.workspace_.device(), first_step_clock + of.plan_.steps),
       watched(of.workspace_.device(),
               of.plan_.steps * footprint.watched_blocks() * of.workspace_.mesh().record_bytes()) {}
@@ -51,7 +51,7 @@ std::string Streamed::plan(const Mesh& next, const Adaptation* /*regrid*/) {
   std::string shortage = mpi::first_text(on_disk ? "" : planner.shortage());
   if (!on_disk || !shortage.empty()) return shortage;
   // Both ends of a message must split it into the same pieces.
-  message_bytes_ = mpi::reduced(planner.least_parcel_bytes(), MPI_MIN);
+  message_bytes_ = mpi::reduced(planner.least_chunk_bytes(), MPI_MIN);
   report_.is_on_disk = *on_disk == StreamPlan::OnDisk::all;
   const Allowance allowance{budget_.device_limit() - bytes_besides_plan(),
                             budget_.host_limit() - budget_.forest_bytes(next.size()),
@@ -59,7 +59,7 @@ std::string Streamed::plan(const Mesh& next, const Adaptation* /*regrid*/) {
   mpi::together(
       [&] { report_.rates = measure_rates(workspace_, kernel_queue_, *host_, allowance); });
   plan_ = choose(planner, *on_disk);
-  parcel_bytes_ = planner.parcel_bytes(plan_);
+  chunk_bytes_ = planner.chunk_bytes(plan_);
   report_.steps_per_pass = plan_.steps;
   report_.slab_thickness = plan_.cuts.thickness * next.domain().patch;
   report_.tiles = Footprint(workspace_.spec(), Bounds::of_own(next), plan_).tiles();
@@ -113,24 +113,24 @@ void Streamed::send_clocks(const std::vector<Clock>& of_steps) const {
 
 void Streamed::visit(const Access& access, const Work& work) {
   const Footprint& footprint = equipment_->footprint;
-  Wavefront::Trip trip{.slabs = {}, .lists_own = true};
+  Wavefront::Job job{.slabs = {}, .lists_own = true};
   for (const Pool pool : workspace_.arrays().pools()) {
-    trip.loads_halo |= access.reads_around.has(pool);
-    if (access.loads(pool)) trip.from[pool] = &equipment_->stores[pool];
-    if (access.writes.has(pool)) trip.to[pool] = &equipment_->stores[pool];
+    job.loads_halo |= access.reads_around.has(pool);
+    if (access.loads(pool)) job.from[pool] = &equipment_->stores[pool];
+    if (access.writes.has(pool)) job.to[pool] = &equipment_->stores[pool];
   }
-  const int depth = trip.loads_halo ? 1 : 0;
+  const int depth = job.loads_halo ? 1 : 0;
   const int layers = std::min(footprint.live_layers(), footprint.ring().layers() / plan_.in_flight);
   const Domain& domain = workspace_.spec().domain;
-  trip.slabs = overlapping_slabs(domain, footprint.bounds(),
-                                 {plan_.cuts.rows, std::max(layers - 2 * depth, 1), depth},
-                                 depth * domain.patch);
-  trip.work = [&](const Wavefront::Stop& stop) {
+  job.slabs = overlapping_slabs(domain, footprint.bounds(),
+                                {plan_.cuts.rows, std::max(layers - 2 * depth, 1), depth},
+                                depth * domain.patch);
+  job.work = [&](const Wavefront::Stop& stop) {
     fill_loaded_ghosts(stop, access.reads_around);
     if (stop.own.patch_count() > 0) work(stop.own);
   };
   send_clocks({});
-  equipment_->wavefront.run(trip);
+  equipment_->wavefront.run(job);
 }
 
 void Streamed::run(const Stage& stage) {
@@ -162,7 +162,7 @@ void Streamed::adopt(Pool state, int ghost_width, const Work& then) {
   for (const Pool pool : workspace_.arrays().of_state(state)) {
     if (pool.array < Pool::first_carried) equipment_->stores.exchange(pool);
   }
-  // Only given ghost values and step limits have anything to report, and a trip may take minutes.
+  // Only given ghost values and step limits have anything to report, and a pass may take minutes.
   if (!has_given_ghosts(workspace_.spec()) && !workspace_.spec().equation.has_step_limits()) return;
   visit({.reads = {state}}, [&](const Part& part) {
     part.kernel_queue.ghosts.fill_boundary(part, {state, ghost_width, 1});

@@ -22,7 +22,7 @@ struct Pass {
 
 /// The executor for wavefront temporal blocking. A uniform mesh's state lives in the host's memory
 /// or on a disk, and passes through the device in slabs, with many steps in each pass. Any other
-/// work, such as a repair, takes a separate trip through the device.
+/// work, such as a repair, takes a separate pass through the device.
 class Streamed : public Executor {
  public:
   Streamed(const Workspace& workspace, const MemoryBudget& budget);
@@ -96,7 +96,7 @@ class Streamed : public Executor {
   FetchedCells fetched_;
   StreamPlan plan_;
   Index message_bytes_ = 0;
-  Index parcel_bytes_ = 0;
+  Index chunk_bytes_ = 0;
   StreamReport report_;
   std::unique_ptr<Equipment> equipment_;
   /// The time of each pool's contents, at which its ghost cells are filled.

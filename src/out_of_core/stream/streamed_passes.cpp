@@ -47,21 +47,21 @@ void Streamed::run_pass(Pass& pass) {
   const Case& spec = workspace_.spec();
   const Bounds& bounds = equipment_->footprint.bounds();
   const auto steps = static_cast<int>(pass.clocks.size());
-  Wavefront::Trip trip{.slabs = spec.compute.keep_on_device
-                                    ? skewed_slabs(spec.domain, bounds, plan_.cuts)
-                                    : overlapping_slabs(spec.domain, bounds, plan_.cuts,
-                                                        steps * lag_of_step(spec.scheme)),
-                       .loads_halo = true,
-                       .work = [&](const Wavefront::Stop& stop) { advance(stop, pass); }};
+  Wavefront::Job job{.slabs = spec.compute.keep_on_device
+                                  ? skewed_slabs(spec.domain, bounds, plan_.cuts)
+                                  : overlapping_slabs(spec.domain, bounds, plan_.cuts,
+                                                      steps * lag_of_step(spec.scheme)),
+                     .loads_halo = true,
+                     .work = [&](const Wavefront::Stop& stop) { advance(stop, pass); }};
   for (const Pool pool : workspace_.arrays().of_state(pass.input())) {
-    trip.from[pool] = &equipment_->stores[pool];
+    job.from[pool] = &equipment_->stores[pool];
     if (pool == fields_pool) continue;
-    trip.to[{pool.array, pass.output().copy}] = &equipment_->stores[other_state(pool)];
+    job.to[{pool.array, pass.output().copy}] = &equipment_->stores[other_state(pool)];
   }
   send_clocks(pass.clocks);
   StreamTraffic& traffic = equipment_->wavefront.traffic();
   traffic = report_.bytes;
-  equipment_->wavefront.run(trip);
+  equipment_->wavefront.run(job);
   report_.bytes = traffic;
   ++report_.passes;
   pass.clocks = equipment_->clocks.download(kernel_queue_.queue, first_step_clock, steps);
@@ -96,11 +96,11 @@ void Streamed::watch(const Slab& slab, const Extent& extent, const Pass& pass, i
     const Address from = pass.watched[entry];
     if (from == no_address || !lies_in(extent, mesh, from)) continue;
     const Address to = FetchedCells::address_of_entry(mesh, entry);
-    char* record = watched_pool(step) + to.block * arrays.record_bytes();
+    const Index in_pool = to.block * arrays.record_bytes() + to.cell * word;
     const Spot spot = spot_of_cell(domain, mesh.patches()[from.block].first_cell);
     for (const Pool pool : arrays.of_state(state_after(pass.clocks[step].steps + 1))) {
       kernel_queue_.queue.copy_rows(
-          {record + arrays.offset_in_record(pool) + to.cell * word, pitch},
+          {watched_pool(step) + in_pool + arrays.offset_in_record(pool), pitch},
           {equipment_->wavefront.block(pool, slab, spot) + from.cell * word, pitch}, word,
           arrays.block_bytes(pool) / pitch);
     }

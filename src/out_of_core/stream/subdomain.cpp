@@ -98,7 +98,7 @@ Subdomain::Subdomain(const Mesh& mesh, const Bounds& bounds, int halo)
     blocks_of_patches_.push_back(block_at(spot_of_cell(mesh.domain(), patch.first_cell)));
     patches_[blocks_of_patches_.back()] = patch.number;
   }
-  find_trades();
+  find_halo_exchanges();
 }
 
 Index Subdomain::key_of(const Spot& at) const {
@@ -121,27 +121,27 @@ bool Subdomain::is_own(const Spot& at) const {
 }
 
 /// The forest knows only the owners of the nearest patches, so each rank asks the others in turn.
-void Subdomain::find_trades() {
+void Subdomain::find_halo_exchanges() {
   std::vector<Index> wanted;
   for (std::size_t block = 0; block < keys_.size(); ++block) {
     if (patches_[block] == none) wanted.push_back(keys_[block]);
   }
   for (int shift = 1; shift < mpi::size(); ++shift) {
-    Trade trade{(mpi::rank() + shift) % mpi::size(),
-                (mpi::rank() + mpi::size() - shift) % mpi::size(),
-                {},
-                {}};
+    HaloExchange halo{(mpi::rank() + shift) % mpi::size(),
+                      (mpi::rank() + mpi::size() - shift) % mpi::size(),
+                      {},
+                      {}};
     std::vector<Index> offered;
-    for (const Index key : swap_lists(wanted, trade.sender, trade.receiver)) {
+    for (const Index key : swap_lists(wanted, halo.sender, halo.receiver)) {
       const int block = block_of_key(key);
       if (block == none || patches_[block] == none) continue;
       offered.push_back(key);
-      trade.sent.push_back(block);
+      halo.sent.push_back(block);
     }
-    for (const Index key : swap_lists(offered, trade.receiver, trade.sender)) {
-      trade.received.push_back(block_of_key(key));
+    for (const Index key : swap_lists(offered, halo.receiver, halo.sender)) {
+      halo.received.push_back(block_of_key(key));
     }
-    trades_.push_back(std::move(trade));
+    halo_exchanges_.push_back(std::move(halo));
   }
 }
 

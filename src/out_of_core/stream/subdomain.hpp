@@ -27,14 +27,14 @@ std::vector<char> near_own(const Mesh& mesh, const Bounds& bounds, int halo);
 class Subdomain {
  public:
   /// The blocks that go to one rank, and those that come from another.
-  struct Trade {
+  struct HaloExchange {
     int receiver;
     int sender;
     std::vector<int> sent;
     std::vector<int> received;
   };
 
-  /// Numbers the blocks, and finds the trades with the other ranks. Collective.
+  /// Numbers the blocks, and finds the halo exchanges with the other ranks. Collective.
   Subdomain(const Mesh& mesh, const Bounds& bounds, int halo);
 
   /// An upper bound on the memory of a subdomain, for each patch in its box.
@@ -42,7 +42,7 @@ class Subdomain {
 
   const Bounds& bounds() const { return bounds_; }
   Index blocks() const { return std::ssize(keys_); }
-  const std::vector<Trade>& trades() const { return trades_; }
+  const std::vector<HaloExchange>& halo_exchanges() const { return halo_exchanges_; }
 
   /// Returns the block of a patch in the box, or `none` if it is too far from the rank's own.
   int block_at(const Spot& at) const { return blocks_[bounds_.all.index_of(at)]; }
@@ -62,7 +62,7 @@ class Subdomain {
  private:
   Index key_of(const Spot& at) const;
   int block_of_key(Index key) const;
-  void find_trades();
+  void find_halo_exchanges();
 
   Bounds bounds_;
   Spot counts_;
@@ -71,7 +71,7 @@ class Subdomain {
   std::vector<int> blocks_;
   std::vector<int> blocks_of_patches_;
   std::vector<int> patches_;
-  std::vector<Trade> trades_;
+  std::vector<HaloExchange> halo_exchanges_;
 };
 
 }  // namespace hugoniot::stream

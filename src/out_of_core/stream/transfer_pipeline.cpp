@@ -4,33 +4,33 @@
 
 namespace hugoniot::stream {
 
-TransferPipeline::TransferPipeline(const Runtime& runtime, Device& host, Index parcel_bytes)
+TransferPipeline::TransferPipeline(const Runtime& runtime, Device& host, Index chunk_bytes)
     : profile_(runtime.profile()),
-      parcel_bytes_(parcel_bytes),
+      chunk_bytes_(chunk_bytes),
       memory_(host),
       up_(runtime.device().make_queue()),
       down_(runtime.device().make_queue()) {
-  if (parcel_bytes == 0) return;
-  const auto pitch = round_up<Index>(parcel_bytes, ScratchFile::alignment);
-  memory_.reserve(2 * pitch * parcels);
+  if (chunk_bytes == 0) return;
+  const auto pitch = round_up<Index>(chunk_bytes, ScratchFile::alignment);
+  memory_.reserve(2 * pitch * chunks);
   memory_.pin_for(runtime.device());
-  for (int n = 0; n < parcels; ++n) {
+  for (int n = 0; n < chunks; ++n) {
     incoming_[n].memory = static_cast<char*>(memory_.data()) + 2 * pitch * n;
     outgoing_[n].memory = incoming_[n].memory + pitch;
   }
 }
 
-/// Moves as much of the stretch into the parcel as fits. Returns whether that was anything.
-bool TransferPipeline::pack(Parcel& parcel, Stretch& rest) const {
+/// Moves as much of the stretch into the chunk as fits. Returns whether that was anything.
+bool TransferPipeline::pack(Chunk& chunk, Stretch& rest) const {
   Index used = 0;
-  if (!parcel.pieces.empty()) {
-    const auto& [last, place] = parcel.pieces.back();
-    used = round_up<Index>(place - parcel.memory + last.bytes(), ScratchFile::alignment);
+  if (!chunk.pieces.empty()) {
+    const auto& [last, place] = chunk.pieces.back();
+    used = round_up<Index>(place - chunk.memory + last.bytes(), ScratchFile::alignment);
   }
   Stretch piece = rest;
-  piece.count = std::min(rest.count, (parcel_bytes_ - used) / rest.store->block_bytes());
+  piece.count = std::min(rest.count, (chunk_bytes_ - used) / rest.store->block_bytes());
   if (piece.count <= 0) return false;
-  parcel.pieces.emplace_back(piece, parcel.memory + used);
+  chunk.pieces.emplace_back(piece, chunk.memory + used);
   rest = {rest.store, rest.first + piece.count, rest.count - piece.count,
           rest.on_device + piece.bytes()};
   return true;
@@ -41,25 +41,25 @@ void TransferPipeline::announce(const Stretch& stretch) {
 }
 
 void TransferPipeline::read_ahead() {
-  while (!unread_.empty() && read_ < uploaded_ + parcels) {
-    Parcel& parcel = incoming_[read_++ % parcels];
-    parcel.pieces.clear();
-    while (!unread_.empty() && pack(parcel, unread_.front())) {
+  while (!unread_.empty() && read_ < uploaded_ + chunks) {
+    Chunk& chunk = incoming_[read_++ % chunks];
+    chunk.pieces.clear();
+    while (!unread_.empty() && pack(chunk, unread_.front())) {
       if (unread_.front().count == 0) unread_.pop_front();
     }
-    parcel.disk_work = std::async(std::launch::async, [&parcel, emptied = parcel.emptied] {
+    chunk.disk_work = std::async(std::launch::async, [&chunk, emptied = chunk.emptied] {
       if (emptied) emptied->wait();
-      for (const auto& [piece, place] : parcel.pieces) {
+      for (const auto& [piece, place] : chunk.pieces) {
         piece.store->read(piece.first, piece.count, place);
       }
     });
   }
 }
 
-void TransferPipeline::await_disk(Parcel& parcel) const {
-  if (!parcel.disk_work.valid()) return;
+void TransferPipeline::await_disk(Chunk& chunk) const {
+  if (!chunk.disk_work.valid()) return;
   const Profile::Span span = profile_.on_host("wait for the disk");
-  parcel.disk_work.get();
+  chunk.disk_work.get();
 }
 
 void TransferPipeline::upload(const Stretch& stretch) {
@@ -71,13 +71,13 @@ void TransferPipeline::upload(const Stretch& stretch) {
   traffic_.from_disk += stretch.bytes();
   read_ahead();
   for (Index left = stretch.count; left > 0;) {
-    Parcel& parcel = incoming_[uploaded_ % parcels];
-    await_disk(parcel);
-    const auto& [piece, place] = parcel.pieces[next_piece_++];
+    Chunk& chunk = incoming_[uploaded_ % chunks];
+    await_disk(chunk);
+    const auto& [piece, place] = chunk.pieces[next_piece_++];
     up_->copy(piece.on_device, place, piece.bytes());
     left -= piece.count;
-    if (next_piece_ < parcel.pieces.size()) continue;
-    parcel.emptied = up_->record();
+    if (next_piece_ < chunk.pieces.size()) continue;
+    chunk.emptied = up_->record();
     next_piece_ = 0;
     ++uploaded_;
     read_ahead();
@@ -92,23 +92,23 @@ void TransferPipeline::download(const Stretch& stretch) {
   }
   traffic_.to_disk += stretch.bytes();
   for (Stretch rest = stretch; rest.count > 0;) {
-    Parcel& parcel = outgoing_[dispatched_ % parcels];
-    await_disk(parcel);
-    if (!pack(parcel, rest)) {
+    Chunk& chunk = outgoing_[dispatched_ % chunks];
+    await_disk(chunk);
+    if (!pack(chunk, rest)) {
       dispatch();
       continue;
     }
-    const auto& [piece, place] = parcel.pieces.back();
+    const auto& [piece, place] = chunk.pieces.back();
     down_->copy(place, piece.on_device, piece.bytes());
   }
 }
 
 void TransferPipeline::dispatch() {
-  Parcel& parcel = outgoing_[dispatched_ % parcels];
-  if (parcel.pieces.empty()) return;
+  Chunk& chunk = outgoing_[dispatched_ % chunks];
+  if (chunk.pieces.empty()) return;
   ++dispatched_;
-  parcel.disk_work = std::async(
-      std::launch::async, [pieces = std::exchange(parcel.pieces, {}), filled = down_->record()] {
+  chunk.disk_work = std::async(
+      std::launch::async, [pieces = std::exchange(chunk.pieces, {}), filled = down_->record()] {
         filled->wait();
         for (const auto& [piece, place] : pieces) {
           piece.store->write(piece.first, piece.count, place);
@@ -120,7 +120,7 @@ void TransferPipeline::finish() {
   dispatch();
   up_->finish();
   down_->finish();
-  for (Parcel& parcel : outgoing_) await_disk(parcel);
+  for (Chunk& chunk : outgoing_) await_disk(chunk);
 }
 
 void TransferPipeline::abandon() noexcept {
@@ -129,9 +129,9 @@ void TransferPipeline::abandon() noexcept {
   next_piece_ = 0;
   // Destroying a future from std::async waits for its thread.
   for (auto* way : {&incoming_, &outgoing_}) {
-    for (Parcel& parcel : *way) {
-      parcel.disk_work = {};
-      parcel.pieces.clear();
+    for (Chunk& chunk : *way) {
+      chunk.disk_work = {};
+      chunk.pieces.clear();
     }
   }
   try {

@@ -19,16 +19,16 @@ struct Stretch {
 };
 
 /// Carries stretches between stores and the device, with a queue for each direction. Data on a disk
-/// is staged in pinned buffers, the parcels, which separate threads read ahead and write behind.
+/// is staged in pinned buffers, the chunks, which separate threads read ahead and write behind.
 class TransferPipeline {
  public:
-  /// The number of parcels in each direction. A disk is fastest with several requests at once.
-  static constexpr int parcels = 6;
-  /// The parcels must hold more than a slab, or the disk would idle while the slab is computed.
-  static constexpr int parcels_per_slab = 4;
+  /// The number of chunks in each direction. A disk is fastest with several requests at once.
+  static constexpr int chunks = 6;
+  /// The chunks must hold more than a slab, or the disk would idle while the slab is computed.
+  static constexpr int chunks_per_slab = 4;
 
-  /// Without a disk, parcels have 0 bytes.
-  TransferPipeline(const Runtime& runtime, Device& host, Index parcel_bytes);
+  /// Without a disk, chunks have 0 bytes.
+  TransferPipeline(const Runtime& runtime, Device& host, Index chunk_bytes);
   TransferPipeline(const TransferPipeline&) = delete;
   TransferPipeline& operator=(const TransferPipeline&) = delete;
   ~TransferPipeline() { abandon(); }
@@ -41,7 +41,7 @@ class TransferPipeline {
   void announce(const Stretch& stretch);
   void upload(const Stretch& stretch);
   void download(const Stretch& stretch);
-  /// Starts writing the downloaded data to the disk, even if its parcel is not full.
+  /// Starts writing the downloaded data to the disk, even if its chunk is not full.
   void dispatch();
 
   /// Waits until all transfers and writes are done.
@@ -50,32 +50,32 @@ class TransferPipeline {
   void abandon() noexcept;
 
  private:
-  struct Parcel {
+  struct Chunk {
     char* memory = nullptr;
-    /// The stretches in the parcel, each with its address in `memory`.
+    /// The stretches in the chunk, each with its address in `memory`.
     std::vector<std::pair<Stretch, char*>> pieces;
     std::future<void> disk_work;
-    /// The event that follows the parcel's last upload.
+    /// The event that follows the chunk's last upload.
     std::shared_ptr<Event> emptied;
   };
 
-  bool pack(Parcel& parcel, Stretch& rest) const;
+  bool pack(Chunk& chunk, Stretch& rest) const;
   void read_ahead();
-  void await_disk(Parcel& parcel) const;
+  void await_disk(Chunk& chunk) const;
 
   Profile& profile_;
-  Index parcel_bytes_;
+  Index chunk_bytes_;
   Buffer memory_;
   std::unique_ptr<Queue> up_;
   std::unique_ptr<Queue> down_;
-  std::array<Parcel, parcels> incoming_;
-  std::array<Parcel, parcels> outgoing_;
+  std::array<Chunk, chunks> incoming_;
+  std::array<Chunk, chunks> outgoing_;
   std::deque<Stretch> unread_;
-  // The numbers of parcels that have reached each step so far.
+  // The numbers of chunks that have reached each step so far.
   Index read_ = 0;
   Index uploaded_ = 0;
   Index dispatched_ = 0;
-  /// The next piece of the parcel that is being uploaded.
+  /// The next piece of the chunk that is being uploaded.
   std::size_t next_piece_ = 0;
   StreamTraffic traffic_;
 };

@@ -51,7 +51,7 @@ std::span<const T> Wavefront::TableSet::put(const std::vector<T>& values) {
 }
 
 Wavefront::Wavefront(const Workspace& workspace, const KernelQueue& kernel_queue, Device& host,
-                     const Footprint& footprint, const Subdomain& subdomain, Index parcel_bytes)
+                     const Footprint& footprint, const Subdomain& subdomain, Index chunk_bytes)
     : workspace_(workspace),
       kernel_queue_(kernel_queue),
       ring_(footprint.ring()),
@@ -62,7 +62,7 @@ Wavefront::Wavefront(const Workspace& workspace, const KernelQueue& kernel_queue
       pools_(workspace.device(), workspace.arrays()),
       diagonals_(workspace.device(),
                  workspace.mesh().stencil().needs_diagonals() ? ring_.patch_blocks() : 0),
-      pipeline_(workspace, host, parcel_bytes) {
+      pipeline_(workspace, host, chunk_bytes) {
   Device& device = workspace.device();
   for (const Pool pool : arrays().pools()) {
     pools_.fit(pool, ring_.pool_size());
@@ -111,15 +111,15 @@ void Wavefront::for_parked(const Slab& slab, const PatchBox& box, const auto& vi
   joiner.flush();
 }
 
-void Wavefront::run(const Trip& trip) try {
+void Wavefront::run(const Job& job) try {
   kernel_queue_.queue.finish();
   vacated_.assign(ring_.layers(), {});
   parked_.assign(subdomain_.bounds().all.size(streamed_axis), {});
-  for (const Slab& slab : trip.slabs) {
-    for_stored(slab, slab.fresh, trip.from, trip.loads_halo,
+  for (const Slab& slab : job.slabs) {
+    for_stored(slab, slab.fresh, job.from, job.loads_halo,
                [this](const Stretch& stretch) { pipeline_.announce(stretch); });
   }
-  for (Index number = 0; number < std::ssize(trip.slabs); ++number) visit(trip, number);
+  for (Index number = 0; number < std::ssize(job.slabs); ++number) visit(job, number);
   const Profile::Span span = workspace_.profile().on_host("wait for a slab");
   pipeline_.finish();
   kernel_queue_.queue.finish();
@@ -128,10 +128,10 @@ void Wavefront::run(const Trip& trip) try {
   throw;
 }
 
-void Wavefront::visit(const Trip& trip, Index number) {
-  const Slab& slab = trip.slabs[number];
+void Wavefront::visit(const Job& job, Index number) {
+  const Slab& slab = job.slabs[number];
   TableSet& set = table_sets_[number % Footprint::table_sets];
-  list_rows(trip, slab);
+  list_rows(job, slab);
   if (set.free) {
     const Profile::Span span = workspace_.profile().on_host("wait for a slab");
     set.free->wait();
@@ -139,25 +139,25 @@ void Wavefront::visit(const Trip& trip, Index number) {
   set.used = 0;
   const Stop stop{slab, live_rows_, part_of(live_rows_, set), part_of(own_rows_, set)};
   await_room(slab);
-  bring(trip, slab, set);
+  bring(job, slab, set);
   kernel_queue_.queue.wait_for(*pipeline_.up().record());
-  trip.work(stop);
+  job.work(stop);
   set.free = kernel_queue_.queue.record();
   pipeline_.down().wait_for(*set.free);
-  take_away(trip, slab);
+  take_away(job, slab);
   note_departure(slab, number);
 }
 
-void Wavefront::list_rows(const Trip& trip, const Slab& slab) {
+void Wavefront::list_rows(const Job& job, const Slab& slab) {
   const int first_fresh = slab.fresh.lower[streamed_axis];
   if (first_fresh == slab.live.lower[streamed_axis]) live_rows_.clear();
   live_rows_.drop_below(slab.live.lower[streamed_axis]);
-  if (trip.loads_halo) {
+  if (job.loads_halo) {
     live_rows_.add(slab, slab.live.cut(streamed_axis, first_fresh, slab.live.upper[streamed_axis]),
                    SlabTables::Rows::all);
   }
   own_rows_.clear();
-  if (trip.lists_own) own_rows_.add(slab, slab.done, SlabTables::Rows::own);
+  if (job.lists_own) own_rows_.add(slab, slab.done, SlabTables::Rows::own);
 }
 
 Part Wavefront::part_of(const SlabTables& rows, TableSet& set) const {
@@ -185,13 +185,13 @@ void Wavefront::await_room(const Slab& slab) {
   if (last != nullptr) pipeline_.up().wait_for(*last->event);
 }
 
-void Wavefront::bring(const Trip& trip, const Slab& slab, TableSet& set) {
+void Wavefront::bring(const Job& job, const Slab& slab, TableSet& set) {
   const Profile::Span span = workspace_.profile().in_queue(pipeline_.up(), "up", "upload");
   const auto upload = [this](const Stretch& stretch) { pipeline_.upload(stretch); };
   pipeline_.up().copy(set.on_device.data(), set.pinned.data(), set.used);
   if (diagonals_.size() > 0) send_diagonals(slab, set);
   for_parked(slab, slab.unparked, upload);
-  for_stored(slab, slab.fresh, trip.from, trip.loads_halo, upload);
+  for_stored(slab, slab.fresh, job.from, job.loads_halo, upload);
 }
 
 /// Uploads the diagonals. Kernels index them by a patch's block, so they have their own ring.
@@ -206,11 +206,11 @@ void Wavefront::send_diagonals(const Slab& slab, TableSet& set) {
   }
 }
 
-void Wavefront::take_away(const Trip& trip, const Slab& slab) {
+void Wavefront::take_away(const Job& job, const Slab& slab) {
   const Profile::Span span = workspace_.profile().in_queue(pipeline_.down(), "down", "download");
   const auto download = [this](const Stretch& stretch) { pipeline_.download(stretch); };
   for_parked(slab, slab.parked, download);
-  for_stored(slab, slab.done, trip.to, false, download);
+  for_stored(slab, slab.done, job.to, false, download);
   pipeline_.dispatch();
 }
 

@@ -17,11 +17,11 @@ class Wavefront {
     const Slab& slab;
     const SlabTables& rows;
     Part live;
-    /// The rank's own patches among `slab.done`, if the trip sets `lists_own`.
+    /// The rank's own patches among `slab.done`, if the job sets `lists_own`.
     Part own;
   };
 
-  struct Trip {
+  struct Job {
     std::vector<Slab> slabs;
     /// The stores to load each pool from and to save it to. Null skips that transfer.
     ByPool<const Store*> from{};
@@ -34,10 +34,10 @@ class Wavefront {
   };
 
   Wavefront(const Workspace& workspace, const KernelQueue& kernel_queue, Device& host,
-            const Footprint& footprint, const Subdomain& subdomain, Index parcel_bytes);
+            const Footprint& footprint, const Subdomain& subdomain, Index chunk_bytes);
 
-  /// Runs a trip, and returns when all results are in their stores.
-  void run(const Trip& trip);
+  /// Runs a job, and returns when all results are in their stores.
+  void run(const Job& job);
 
   char* block(Pool pool, const Slab& slab, const Spot& at) const;
   StreamTraffic& traffic() { return pipeline_.traffic(); }
@@ -62,13 +62,13 @@ class Wavefront {
   };
 
   const ArrayList& arrays() const { return workspace_.arrays(); }
-  void visit(const Trip& trip, Index number);
-  void list_rows(const Trip& trip, const Slab& slab);
+  void visit(const Job& job, Index number);
+  void list_rows(const Job& job, const Slab& slab);
   Part part_of(const SlabTables& rows, TableSet& set) const;
   void await_room(const Slab& slab);
-  void bring(const Trip& trip, const Slab& slab, TableSet& set);
+  void bring(const Job& job, const Slab& slab, TableSet& set);
   void send_diagonals(const Slab& slab, TableSet& set);
-  void take_away(const Trip& trip, const Slab& slab);
+  void take_away(const Job& job, const Slab& slab);
   void note_departure(const Slab& slab, Index number);
   void for_stored(const Slab& slab, const PatchBox& box, const ByPool<const Store*>& stores,
                   bool with_halo, const auto& visit) const;

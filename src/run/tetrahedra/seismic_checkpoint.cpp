@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <ranges>
+
 #include "base/error.hpp"
 #include "base/mpi.hpp"
 
@@ -14,6 +16,10 @@ constexpr const char* elements_part = "elements";
 constexpr const char* faults_part = "faults";
 
 std::string maxima_part(const std::string& points) { return "maxima_in_" + points; }
+
+auto with_maxima(auto& points) {
+  return std::views::filter(points, [](const auto& named) { return named.second.has_maxima(); });
+}
 
 Settings layout_of(const seismic::Model& model, const SeismicFrames& frames) {
   const std::vector<int>& faces = model.fault_faces;
@@ -88,11 +94,10 @@ CheckpointBody body_of(const seismic::Workspace& workspace, const seismic::Fault
                                [&workspace] { return state_rows(workspace); }));
   if (faults != nullptr) {
     body.parts.push_back(part_of(faults_part, H5T_NATIVE_DOUBLE, std::ssize(model.fault_faces),
-                                 Index{faults->points_in_face()} * seismic::Faults::values_in_point,
+                                 faults->values_in_face(),
                                  [&model, faults] { return fault_rows(model, *faults); }));
   }
-  if (model.spec.output.maxima.empty()) return body;
-  for (const auto& [name, points] : frames.points()) {
+  for (const auto& [name, points] : with_maxima(frames.points())) {
     body.parts.push_back(part_of(maxima_part(name), real, points.size(),
                                  std::ssize(model.spec.output.maxima),
                                  [&kept = points] { return kept.maxima(); }));
@@ -105,9 +110,7 @@ void read_seismic_state(const Checkpoint& checkpoint, const seismic::Workspace& 
   for (const auto& [what, now] : layout_of(workspace.model, frames)) {
     checkpoint.require_same(what, now);
   }
-  if (!workspace.model.spec.output.maxima.empty()) {
-    for (auto& [name, points] : frames.points()) read_maxima(checkpoint, name, points);
-  }
+  for (auto& [name, points] : with_maxima(frames.points())) read_maxima(checkpoint, name, points);
   const SharedRows elements = state_rows(workspace);
   read_rows(checkpoint, elements_part, elements, elements.is_own,
             [&](const SharedRows::Own& own, std::span<const double> values) {

@@ -67,12 +67,16 @@ Spot SeismicFrames::Series::centre_of(Index cell) const {
 }
 
 void SeismicFrames::add_points(const std::string& name, Index count,
-                               std::function<Position(Index)> position) {
-  points_.try_emplace(name, workspace_, count, [this, position = std::move(position)](Index n) {
+                               const std::function<Position(Index)>& position) {
+  std::vector<Spot> spots;
+  spots.reserve(count);
+  for (Index n = 0; n < count; ++n) {
     const auto [x, y, z] = position(n);
-    const std::vector<Spot> spots = model_.locator.find({x, y, z});
-    return spots.empty() ? Spot{-1, {}} : spots[0];
-  });
+    const std::vector<Spot> found = model_.locator.find({x, y, z});
+    spots.push_back(found.empty() ? Spot{-1, {}} : found[0]);
+  }
+  points_.try_emplace(name, workspace_, count,
+                      [spots = std::move(spots)](Index n) { return spots[n]; });
 }
 
 /// Images show the horizontal plane through the middle of the domain.

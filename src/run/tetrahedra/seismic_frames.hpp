@@ -44,7 +44,8 @@ class SeismicFrames {
   void write_samples(const CellSeries& file, const Series& series) const;
   void write_slips(const CellSeries& file, const Series& series) const;
   void write_images(const RunFolder& folder, int frame, double time) const;
-  void add_points(const std::string& name, Index count, std::function<Position(Index)> position);
+  void add_points(const std::string& name, Index count,
+                  const std::function<Position(Index)>& position);
   void add_points_of_images();
 
   const seismic::Workspace& workspace_;
