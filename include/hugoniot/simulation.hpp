@@ -29,8 +29,9 @@ struct Plan {
   /// For a streamed state, a description of the plan and the speed that the model predicts.
   std::string streaming{};
   double predicted_updates_per_second = 0;
-  /// For tetrahedra, descriptions of the mesh's extent and groups, and of its time steps.
+  /// For tetrahedra, a description of the mesh's extent and groups.
   std::string mesh{};
+  /// Whether the time steps are global or local, in words.
   std::string stepping{};
 };
 

@@ -4,14 +4,15 @@
 // another, and one round of messages serves a stage.
 #pragma once
 
+#include "kernels/amr/blend.hpp"
 #include "kernels/amr/interpolation.hpp"
-#include "kernels/core/each_item.hpp"
 
 namespace hugoniot::amr {
 
 /// An item is a coarse cell at a jump. If `Deep`, fine ghosts may extend into the next coarse cell.
-template <class Layout, bool Deep>
-struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
+template <class Layout, bool Deep, Fills Which = Fills::both>
+struct FillJump : EachItem<FillJump<Layout, Deep, Which>, JumpArguments> {
+  using Sides = JumpSides<Layout, Which>;
   using Physics = typename Layout::Physics;
   using State = typename Layout::State;
   static constexpr int dim = Layout::dim;
@@ -20,24 +21,25 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
     if (!arguments.target.clock->running()) return;
     constexpr SlabShape covered{dim, Layout::edge / 2, 1};
     const Jump& jump = arguments.jumps[item / covered.cells()];
+    if (Sides::skips(arguments, jump)) return;
     const Coordinates halved = covered.cell(jump.side, static_cast<int>(item % covered.cells()));
     const FillJump fill{{},
                         arguments,
-                        Physics(arguments.parameters),
+                        Sides(arguments),
                         jump,
                         jump.shift + halved,
                         2 * Layout::offset(halved),
                         outwards(jump.side) * Layout::stride(jump.side / 2)};
-    if (arguments.target.marks != nullptr) {
-      fill.spread_mark();
-    } else {
-      fill.template fill_fine<0>(fill.fill_coarse());
+    if (Which == Fills::both && arguments.target.marks != nullptr) return fill.spread_mark();
+    const State coarse_ghost = fill.fill_coarse();
+    if constexpr (Sides::fills_fine()) {
+      fill.template fill_fine<0>(coarse_ghost);
       if (Deep && arguments.target.width > 2) fill.template fill_fine<1>({});
     }
   }
 
   const JumpArguments& arguments;
-  Physics physics;
+  Sides sides;
   const Jump& jump;
   /// The coarse cell's coordinates in its patch.
   Coordinates at;
@@ -46,31 +48,32 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
   /// The stride that leads from the fine patch into the coarse one.
   int out;
 
-  typename Layout::View pool() const { return Layout::view(arguments.target.pool); }
+  State coarse_at(Address cell) const { return sides.coarse(cell).load(0); }
   Address coarse_cell() const { return jump.coarse.start + Layout::offset(at); }
 
   State parent_at(Address first) const {
-    return balanced_parent_of<Layout>(physics, pool() + first);
+    return balanced_parent_of<Layout>(sides.physics, sides.fine(first));
   }
 
   /// Fills the coarse ghost cells by restriction, and returns the one nearest to the side.
   State fill_coarse() const {
     const auto fill_layer = [&](int depth) {
       const State q = parent_at(jump.fine.start + first_child - 2 * depth * out);
-      if (jump.coarse_patch != none) {
-        pool().store(jump.coarse.beyond + Layout::offset(at) - depth * out, q);
+      if (Sides::fills_coarse() && jump.coarse_patch != none) {
+        sides.store(jump.coarse.beyond + Layout::offset(at) - depth * out, q);
       }
       return q;
     };
-    for (int depth = 2; depth <= arguments.target.width; ++depth) fill_layer(depth);
+    const int width = Sides::fills_coarse() ? arguments.target.width : 1;
+    for (int depth = 2; depth <= width; ++depth) fill_layer(depth);
     return fill_layer(1);
   }
 
   /// Fills fine ghost cells by prolongation from the coarse cell that is `Depth` behind this one.
   template <int Depth>
   void fill_fine(const State& coarse_ghost) const {
-    const State mean = pool().load(coarse_cell() + Depth * out);
-    Profile<Physics, HasReconstructed<typename Physics::Equation>> profile(physics, mean);
+    const State mean = coarse_at(coarse_cell() + Depth * out);
+    Profile<Physics, HasReconstructed<typename Physics::Equation>> profile(sides.physics, mean);
     HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {
       const auto next = [&](int step) {
@@ -78,7 +81,7 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
         if constexpr (Depth > 0) there[jump.side / 2] += Depth * outwards(jump.side);
         there[axis] += step;
         if (there[axis] >= 0 && there[axis] < Layout::edge) {
-          return pool().load(jump.coarse.start + Layout::offset(there));
+          return coarse_at(jump.coarse.start + Layout::offset(there));
         }
         return axis == jump.side / 2 ? coarse_ghost : in_flank(jump.flanks[axis], there, mean);
       };
@@ -92,7 +95,7 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
     }
     profile.flatten_unless_admissible();
     for_fine_ghosts(Depth,
-                    [&](int child, Address ghost) { pool().store(ghost, profile.child(child)); });
+                    [&](int child, Address ghost) { sides.store(ghost, profile.child(child)); });
   }
 
   /// Returns a neighbour in the adjacent patch, restricted if that is finer. Outside the domain it
@@ -100,7 +103,7 @@ struct FillJump : EachItem<FillJump<Layout, Deep>, JumpArguments> {
   State in_flank(const Jump::Flank& flank, const Coordinates& cell, const State& otherwise) const {
     if (flank.kind == Jump::Flank::Kind::absent) return otherwise;
     if (flank.kind == Jump::Flank::Kind::coarse) {
-      return pool().load(flank.beyond + Layout::offset(cell));
+      return coarse_at(flank.beyond + Layout::offset(cell));
     }
     return parent_at(flank.beyond + 2 * Layout::offset(cell));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/core/clock.hpp"
+#include "kernels/core/local_steps.hpp"
 #include "kernels/core/mesh.hpp"
 #include "kernels/core/ranges.hpp"
 #include "kernels/problem/cuts.hpp"
@@ -28,6 +29,11 @@ struct Context {
   Parameters parameters;
   /// The cells to work on, for kernels that are compiled to stream; see `kernels/core/clip.hpp`.
   Extent extent{};
+  /// With local time steps, the level whose step this is. Kernels over a list of slabs, jumps or
+  /// deposits skip those of other levels.
+  int level = every_level;
+
+  bool skips(int of_level) const { return level != every_level && level != of_level; }
 };
 
 /// The arguments of one stage: output = base + length * step * L(input), where L is the right-hand
@@ -76,6 +82,7 @@ struct LineArguments {
   double dissipation = 0;
 
   const Jump* jumps = nullptr;
+  Registers registers{};
   int axis = 0;
   /// One byte for each node of the pool: 0, or the round in which the limiter took its element.
   unsigned char* marks = nullptr;
@@ -91,6 +98,7 @@ struct LineArguments {
 struct DiffusionArguments {
   StageArguments stage;
   const Jump* jumps;
+  Registers registers{};
 };
 
 /// The number of rows of amplitudes of a point source. One row has all amplitudes, and the row of
@@ -133,6 +141,7 @@ struct RefluxArguments {
   /// The stage and its marks. The marks are null unless the step is being repaired.
   RepairArguments repair;
   const Jump* jumps;
+  Registers registers{};
 };
 
 struct SpeedArguments {
@@ -185,6 +194,17 @@ struct JumpArguments {
   GhostTarget target;
   Parameters parameters;
   const Jump* jumps;
+  /// With local time steps: the level whose ghost cells are filled, and the other level's state.
+  int level = every_level;
+  Blend beyond{};
+};
+
+struct BlendArguments {
+  Context context;
+  Blend blend;
+  /// The state whose carried values the output takes.
+  WholeState carrier;
+  WholeState output;
 };
 
 struct LayerArguments {

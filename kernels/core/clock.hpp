@@ -34,8 +34,12 @@ struct Findings {
   Bits bad_source = nowhere;
   /// Nonzero if a kernel has marked a cell that was not marked before.
   Bits newly_marked = 0;
+  /// Nonzero if the step must be taken together with the neighbouring levels.
+  Bits needs_global_step = 0;
   /// The volume that the step lets in through each side, divided by the domain's area.
   FixedPoint entered[counted_sides]{};
+
+  bool is_inadmissible() const { return rate >= inadmissible_rate; }
 
   void add(const Findings& other) {
     rate = max(rate, other.rate);
@@ -44,6 +48,7 @@ struct Findings {
     bad_ghost = min(bad_ghost, other.bad_ghost);
     bad_source = min(bad_source, other.bad_source);
     newly_marked |= other.newly_marked;
+    needs_global_step |= other.needs_global_step;
     for (int side = 0; side < counted_sides; ++side) entered[side].add(other.entered[side]);
   }
 };
@@ -95,6 +100,13 @@ struct Clock {
   double largest_courant = 0;
   double entered[counted_sides]{};
 
+  /// Whether each level takes its own steps. `steps` then counts those of the slowest level.
+  bool steps_locally = false;
+  /// Even then, all levels step together until `steps` reaches this.
+  Index global_until = 0;
+  /// The number of steps that the fastest level has taken since the last regrid.
+  Index since_regrid = 0;
+
   /// The start and the stop of the current stretch, which runs from one output to the next.
   double start_time = 0;
   Index start_steps = 0;
@@ -128,6 +140,10 @@ struct Clock {
     if (length == fixed_step) return;
     fixed_step = length;
     largest_courant = 0;
+    begin_stretch();
+  }
+
+  void begin_stretch() {
     start_time = time;
     start_steps = steps;
   }
@@ -157,10 +173,7 @@ struct Clock {
 
   /// Sets the stop time and plans a step. Begins a new stretch if the last one has ended.
   void head_for(double until) {
-    if (time >= stop_time) {
-      start_time = time;
-      start_steps = steps;
-    }
+    if (time >= stop_time) begin_stretch();
     stop_time = until;
     plan_step();
   }
@@ -191,24 +204,34 @@ struct Clock {
            courant(step, findings.rate) > 1e-6;
   }
 
-  /// Accepts the step under way and plans the next, or rejects it.
-  void finish_step() {
+  bool may_accept() const {
     const bool outrun = courant(step, findings.rate) > result_limit ||
                         courant(step, findings.inflow_rate) > inflow_limit || gains_too_much();
-    if (findings.rate >= inadmissible_rate || findings.bad_ghost != nowhere || outrun) {
-      status = Status::rejected;
-      return;
-    }
+    return findings.rate < inadmissible_rate && findings.bad_ghost == nowhere && !outrun &&
+           findings.needs_global_step == 0;
+  }
+
+  void accept() {
     largest_courant = max(courant(step, rate), largest_courant);
     for (int side = 0; side < counted_sides; ++side) {
       entered[side] += findings.entered[side].value();
     }
+    time = next_time;
+    ++steps;
+    ++since_regrid;
+    rate = findings.rate;
+  }
+
+  /// Accepts the step under way and plans the next, or rejects it.
+  void finish_step() {
+    if (!may_accept()) {
+      status = Status::rejected;
+      return;
+    }
     // The rest of a fixed step that was cut short comes next.
     if (fixed_step > 0 && next_time < min(fixed_time(steps + 1), stop_time)) ++start_steps;
     forced_end = 0;
-    time = next_time;
-    ++steps;
-    rate = findings.rate;
+    accept();
     plan_step();
   }
 

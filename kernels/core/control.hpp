@@ -14,6 +14,30 @@ struct FinishStep : EachItem<FinishStep, Clock*> {
   }
 };
 
+/// Accepts or rejects a level's step, and begins its next. If it is rejected, or the next would be
+/// too long for the waves, all levels halt. It is launched with one item.
+struct FinishLevelStep : EachItem<FinishLevelStep, LevelVerdictArguments> {
+  static void apply(const LevelVerdictArguments& arguments, Index /*item*/) {
+    Clock& clock = arguments.clocks[arguments.level];
+    if (!clock.running()) return;
+    if (!clock.may_accept()) return halt(arguments, Clock::Status::rejected);
+    clock.accept();
+    clock.rate = max(clock.rate, arguments.planned_rate);
+    clock.begin_step(arguments.next_step);
+    clock.next_time = arguments.next_time;
+    clock.status = Clock::Status::running;
+    if (clock.courant(clock.step, clock.rate) > arguments.most_courant) {
+      halt(arguments, Clock::Status::unstable);
+    }
+  }
+
+  static void halt(const LevelVerdictArguments& arguments, Clock::Status reason) {
+    for (int level = 0; level < arguments.count; ++level) {
+      arguments.clocks[level].status = level == arguments.level ? reason : Clock::Status::arrived;
+    }
+  }
+};
+
 /// Finds the rate of a state with all terms of the equation, and which cells are bad. An item is a
 /// patch.
 template <class Layout>

@@ -7,6 +7,11 @@
 
 namespace hugoniot {
 
+/// The finest level that a case may have.
+inline constexpr int max_level = 20;
+/// Selects all patches where a level could select some.
+inline constexpr int every_level = -1;
+
 /// Sides are numbered x_lower, x_upper, y_lower and so on.
 constexpr int side_of(int axis, bool upper) { return 2 * axis + (upper ? 1 : 0); }
 constexpr int opposite(int side) { return side ^ 1; }
@@ -143,6 +148,10 @@ struct Jump {
   /// cells.
   int coarse_patch;
   int fine_patch;
+  int coarse_level;
+  /// The number of the coarse patch's side among the rank's sides with finer neighbours, which
+  /// selects its flux register.
+  int coarse_side;
 };
 
 /// The cells of a patch or slab that share one coordinate along the axis. Ranks exchange layers.
@@ -150,6 +159,8 @@ struct Layer {
   /// The address of the layer's first cell.
   Address start;
   int axis;
+  /// The level of its patch.
+  int level = 0;
 };
 
 /// Where a patch of a new mesh comes from, and where it goes.

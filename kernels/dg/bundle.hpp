@@ -53,6 +53,20 @@ class Bundle {
     if constexpr (keeps_start) for_nodes([&](int at) { copy(Copies).store(at, copy(0).load(at)); });
   }
 
+  /// Whether any element of the work-group's bundle faces a finer patch.
+  static bool faces_finer(const LineArguments& arguments, const Group& group) {
+    const WorkItems work_group(arguments, group);
+    const Patch& patch = arguments.stage.context.patches[work_group.item()];
+    bool found = false;
+    for (int lane = 0; lane < lanes; ++lane) {
+      for (int side = 0; side < 2 * Layout::dim; ++side) {
+        found |= patch.first_jump[side] > none &&
+                 Layout::is_at_jump(patch, first_node(work_group.part(), lane), side, edge);
+      }
+    }
+    return found;
+  }
+
   const Physics& physics() const { return scheme_.physics(); }
   Real step() const { return step_; }
 
@@ -152,9 +166,10 @@ class Bundle {
   Real& field(int at, int k) const { return work_group_.memory()[at + stride * (k - Flux::size)]; }
 
   /// Returns the first node of a lane's element. Spare lanes repeat the patch's last element.
-  Coordinates first_node(int lane) const {
-    return Nodes::first_node(min(work_group_.part() * lanes + lane, Nodes::in_patch - 1));
+  static Coordinates first_node(int part, int lane) {
+    return Nodes::first_node(min(part * lanes + lane, Nodes::in_patch - 1));
   }
+  Coordinates first_node(int lane) const { return first_node(work_group_.part(), lane); }
   Index first_offset(int lane) const { return Layout::offset(first_node(lane)); }
 
   Flux start_on_last_axis(int lane, int first, int i) const {

@@ -5,6 +5,7 @@
 //     F*_coarse_j = sum over fine nodes i of l_j(x_i) w_i F*_i / (2 w_j)
 #pragma once
 
+#include "kernels/amr/registers.hpp"
 #include "kernels/dg/element.hpp"
 #include "kernels/dg/galerkin.hpp"
 
@@ -23,12 +24,11 @@ struct JumpNodes {
   Address fine(int u, int v) const {
     return jump.fine.start + Layout::offset(lines::on_line(axis(), depth(true), u, v));
   }
-  Address coarse(int u, int v) const {
-    return jump.coarse.start +
-           Layout::offset(lines::on_line(axis(), depth(false),
-                                         u + jump.shift[lines::first_across(axis())],
-                                         v + jump.shift[lines::second_across(axis())]));
+  Coordinates in_coarse(int u, int v) const {
+    return lines::on_line(axis(), depth(false), u + jump.shift[lines::first_across(axis())],
+                          v + jump.shift[lines::second_across(axis())]);
   }
+  Address coarse(int u, int v) const { return jump.coarse.start + Layout::offset(in_coarse(u, v)); }
 
   /// Along one axis, these return the first node of the coarse element that faces a fine node, and
   /// the first of the fine nodes that face a coarse node's element.
@@ -41,7 +41,10 @@ struct JumpNodes {
 
 /// An item is a jump. A launch handles the jumps of one axis, so no two share an element. If marks
 /// are given, it acts only on untroubled elements, at their faces with newly marked ones.
-template <class Operator>
+///
+/// With `LocalSteps`, a level records the fluxes for the coarser one, whose traces are predicted.
+/// It takes the fluxes that the finer level has recorded.
+template <class Operator, bool LocalSteps = false>
 class Mortar {
   using Layout = typename Operator::Layout;
   using Real = typename Layout::Real;
@@ -66,6 +69,12 @@ class Mortar {
     if (!arguments.stage.context.clock->running()) return;
     const Mortar mortar(arguments, group);
     if (mortar.at_.axis() != arguments.axis) return;
+    if constexpr (LocalSteps) {
+      const Jump& jump = mortar.at_.jump;
+      const int level = arguments.stage.context.level;
+      if (jump.coarse_level == level && jump.coarse_patch != none) mortar.take_recorded();
+      if (jump.coarse_level + 1 != level) return;
+    }
     if (arguments.marks != nullptr && !mortar.is_wanted()) return;
     lines::for_axes<Layout::dim>([&](auto tag) {
       if (tag.value == arguments.axis) mortar.template find_fluxes<decltype(tag)::value>();
@@ -218,9 +227,36 @@ class Mortar {
       outflow(0).store(u + width * v, is_flat ? in_row(0) : project(v, in_row));
     });
     work_group_.template each<width / 2, half_height>([&](int u, int v) {
-      subtract_outflow(at_.jump.coarse_patch, at_.coarse(u, v), at_.into_coarse(),
-                       project(u, [&](int i) { return outflow(0).load(i + width * v); }));
+      const Flux flux = project(u, [&](int i) { return outflow(0).load(i + width * v); });
+      if constexpr (LocalSteps) {
+        entry(u, v).write(flux - path_to(arguments_.registers.coarser_start, u, v));
+      } else {
+        subtract_outflow(at_.jump.coarse_patch, at_.coarse(u, v), at_.into_coarse(), flux);
+      }
     });
+  }
+
+  void take_recorded() const {
+    work_group_.template each<width / 2, half_height>([&](int u, int v) {
+      subtract_outflow(at_.jump.coarse_patch, at_.coarse(u, v), at_.into_coarse(),
+                       entry(u, v).read() + path_to(arguments_.registers.own_start, u, v));
+    });
+  }
+
+  amr::RegisterEntry<Layout> entry(int u, int v) const {
+    return {arguments_.registers, at_.jump, at_.in_coarse(u, v)};
+  }
+
+  /// Returns the coarse side's outflow by the product from its trace to its outermost node's start.
+  Flux path_to(const StateArrays& start, int u, int v) const {
+    if constexpr (fv::two_sided<typename Layout::Physics>) {
+      const Operator scheme(arguments_);
+      const Address node = at_.coarse(u, v);
+      return static_cast<Real>(-outwards(at_.jump.side)) *
+             scheme.path_from(scheme.trace(node, at_.into_coarse(), at_.axis()),
+                              Layout::view(start).load(node), at_.axis());
+    }
+    return {};
   }
 
   const Arguments& arguments_;

@@ -10,6 +10,10 @@
 // Horner's rule. With M_k the mean that is weighted by (1 - t)^k:
 //
 //     M_(k-1) = q_old + dt / (k + 1) L(M_k)
+//
+// With local time steps, the elements that face a finer level are also predicted over each of its
+// steps. That prediction, `ForFiner`, gives every mean, and the state at the end if there is an
+// output for it.
 #pragma once
 
 #include "kernels/dg/bundle.hpp"
@@ -40,7 +44,7 @@ const Collocation& collocation() {
 }
 
 /// The predictor for a linear equation without a source: the inner terms of the Taylor series.
-template <class Operator, int Sweeps>
+template <class Operator, int Sweeps, bool ForFiner = false>
 struct CauchyKovalevskaya {
   using Arguments = LineArguments;
   /// The old state is read once per term. A GPU rereads it through its cache, which leaves local
@@ -51,17 +55,26 @@ struct CauchyKovalevskaya {
 
   static void run(const Arguments& arguments, const Group& group) {
     if (!arguments.stage.context.clock->running()) return;
+    if (ForFiner && !Elements::faces_finer(arguments, group)) return;
     const Elements elements(arguments, group);
-    const auto mean = elements.copy(0);
+    const int last = !ForFiner ? Sweeps + 1 : arguments.stage.output.unknowns != nullptr ? 1 : 2;
     HUGONIOT_ROLLED
-    for (int term = Layout::nodes; term > Sweeps; --term) {
+    for (int term = Layout::nodes; term >= last; --term) {
       const auto length = elements.step() / static_cast<typename Layout::Real>(term);
       elements.template differentiate<true>(0,
                                             [&](const auto& loss, int /*at*/, const auto& start) {
                                               return lines::plus(start, -length, loss);
                                             });
+      if (ForFiner && term <= Sweeps + 1) {
+        write(elements, term > 1 ? arguments.means[term - 2] : arguments.stage.output);
+      }
     }
-    const auto output = elements.in_patch(arguments.means[Sweeps - 1]);
+    if constexpr (!ForFiner) write(elements, arguments.means[Sweeps - 1]);
+  }
+
+  static void write(const Elements& elements, const StateArrays& pool) {
+    const auto mean = elements.copy(0);
+    const auto output = elements.in_patch(pool);
     elements.for_stored([&](int at, Index cell) {
       output.store_unknowns(cell, elements.state(mean.load(at), at));
     });
@@ -70,7 +83,7 @@ struct CauchyKovalevskaya {
 
 /// The predictor for all other equations. It writes the defects, and a base for each sweep: the
 /// sweep's predicted result, minus the element-local terms that the sweep itself will add.
-template <class Operator, int Sweeps>
+template <class Operator, int Sweeps, bool ForFiner = false>
 class Picard {
   using Layout = typename Operator::Layout;
   using Physics = typename Layout::Physics;
@@ -88,6 +101,7 @@ class Picard {
 
   static void run(const Arguments& arguments, const Group& group) {
     if (!arguments.stage.context.clock->running()) return;
+    if (ForFiner && !Elements::faces_finer(arguments, group)) return;
     const Picard picard(arguments, group);
     // Each iteration gains one order. In the first, all time points have the same state.
     HUGONIOT_ROLLED
@@ -95,11 +109,15 @@ class Picard {
       picard.template find_rates<true>(iteration == 1 ? 1 : points);
       picard.integrate(iteration == 1);
     }
-    picard.write_means();
-    picard.write_defects();
-    picard.find_product_of_mean();
-    picard.template find_rates<false>(points);
-    picard.write_base();
+    if constexpr (ForFiner) {
+      picard.write_for_finer();
+    } else {
+      picard.write_means();
+      picard.write_defects();
+      picard.find_product_of_mean();
+      picard.template find_rates<false>(points);
+      picard.write_base();
+    }
   }
 
  private:
@@ -188,6 +206,18 @@ class Picard {
         });
       }
     }
+  }
+
+  void write_for_finer() const {
+    HUGONIOT_ROLLED
+    for (int power = 0; power < Sweeps; ++power) {
+      write(arguments_.means[power], [&](int at) { return mean(at, power); });
+    }
+    write_defects();
+    if (arguments_.stage.output.unknowns == nullptr) return;
+    find_rates<true>(points);
+    write(arguments_.stage.output,
+          [&](int at) { return elements_.start(at) + elements_.step() * mean(at); });
   }
 
   /// Writes the element-local loss of a weighted mean to the spare copy.

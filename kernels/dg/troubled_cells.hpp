@@ -119,8 +119,21 @@ class FindTroubledCells {
     tile_.work_group.template each<Box::template elements<0>, rows * Box::template elements<2>>(
         [&](int x, int row) {
           const Coordinates first = edge * Coordinates{x, row % rows, row / rows};
-          flags_[Box::number(first)] = is_troubled(first) ? 1 : 0;
+          const bool troubled = is_troubled(first);
+          flags_[Box::number(first)] = troubled ? 1 : 0;
+          if (troubled && faces_other_step(tile_.first + first)) {
+            dialect::atomic_max(&stage_.context.clock->findings.needs_global_step, Bits{1});
+          }
         });
+  }
+
+  /// Whether the element faces a level that takes other steps, whose old subcells are not at hand.
+  bool faces_other_step(const Coordinates& first) const {
+    bool found = false;
+    for (int side = 0; side < 2 * Layout::dim; ++side) {
+      found |= Layout::is_at_jump(tile_.patch, first, side, edge);
+    }
+    return found && stage_.context.level != every_level;
   }
 
   bool is_troubled(const Coordinates& first) const {

@@ -2,7 +2,7 @@
 // This keeps fourth order, but is not conservative.
 #pragma once
 
-#include "kernels/core/each_item.hpp"
+#include "kernels/amr/blend.hpp"
 #include "kernels/numerics/averages.hpp"
 
 namespace hugoniot::fd {
@@ -47,8 +47,9 @@ typename Layout::State value_at(const auto& patch, const Point<3>& x, int skippe
 }
 
 /// Fills the three layers of ghost cells on both sides. An item is a coarse cell at a jump.
-template <class Layout>
-struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
+template <class Layout, amr::Fills Which = amr::Fills::both>
+struct FillJump : EachItem<FillJump<Layout, Which>, JumpArguments> {
+  using Sides = amr::JumpSides<Layout, Which>;
   using Real = typename Layout::Real;
   using State = typename Layout::State;
   static constexpr int width = 3;
@@ -57,18 +58,20 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
     if (!arguments.target.clock->running()) return;
     constexpr SlabShape covered{Layout::dim, Layout::edge / 2, 1};
     const Jump& jump = arguments.jumps[item / covered.cells()];
+    if (Sides::skips(arguments, jump)) return;
     const int axis = jump.side / 2;
     Coordinates halved = covered.cell(jump.side, static_cast<int>(item % covered.cells()));
     halved[axis] = 0;
-    const FillJump fill{{}, Layout::view(arguments.target.pool), jump, axis, halved};
-    if (jump.coarse_patch != none) fill.fill_coarse();
+    const FillJump fill{{}, Sides(arguments), jump, axis, halved};
+    if (Sides::fills_coarse() && jump.coarse_patch != none) fill.fill_coarse();
+    if (!Sides::fills_fine() || jump.fine_patch == none) return;
     HUGONIOT_ROLLED
-    for (int child = 0; jump.fine_patch != none && child < Layout::children; ++child) {
+    for (int child = 0; child < Layout::children; ++child) {
       if (child_bit(child, axis) == 0) fill.fill_fine(child);
     }
   }
 
-  typename Layout::View pool;
+  Sides sides;
   const Jump& jump;
   int axis;
   /// The coarse cell's coordinates among those that face the fine patch, with 0 along the axis.
@@ -84,13 +87,14 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
     State layers[2 * width];
     HUGONIOT_ROLLED
     for (int depth = 0; depth < 2 * width; ++depth) {
-      layers[depth] = value_at<Layout>(pool + (jump.fine.start + layer(jump.side, depth)), x, axis);
+      layers[depth] =
+          value_at<Layout>(sides.fine(jump.fine.start + layer(jump.side, depth)), x, axis);
     }
     Coordinates at = jump.shift + halved;
     at[axis] = 0;
     for (int depth = 0; depth < width; ++depth) {
-      pool.store(jump.coarse.beyond + Layout::offset(at) + layer(opposite(jump.side), -1 - depth),
-                 among_cells<Real>(2 * depth + 0.5, 2 * width, [&](int i) { return layers[i]; }));
+      sides.store(jump.coarse.beyond + Layout::offset(at) + layer(opposite(jump.side), -1 - depth),
+                  among_cells<Real>(2 * depth + 0.5, 2 * width, [&](int i) { return layers[i]; }));
     }
   }
 
@@ -104,15 +108,15 @@ struct FillJump : EachItem<FillJump<Layout>, JumpArguments> {
       x[each] = jump.shift[each] + 0.5 * at[each] - 0.25;
     }
     State known[1 + width] = {
-        pool.load(jump.fine.start + Layout::offset(at) + layer(jump.side, 0))};
+        sides.fine(jump.fine.start).load(Layout::offset(at) + layer(jump.side, 0))};
     HUGONIOT_ROLLED
     for (int depth = 0; depth < width; ++depth) {
-      known[1 + depth] =
-          value_at<Layout>(pool + (jump.coarse.start + layer(opposite(jump.side), depth)), x, axis);
+      known[1 + depth] = value_at<Layout>(
+          sides.coarse(jump.coarse.start + layer(opposite(jump.side), depth)), x, axis);
     }
     for (int depth = 0; depth < width; ++depth) {
-      pool.store(jump.fine.beyond + Layout::offset(at) + layer(jump.side, -1 - depth),
-                 cubic<Real>(depth + 0.5, {-0.5, 1, 3, 5}, [&](int i) { return known[i]; }));
+      sides.store(jump.fine.beyond + Layout::offset(at) + layer(jump.side, -1 - depth),
+                  cubic<Real>(depth + 0.5, {-0.5, 1, 3, 5}, [&](int i) { return known[i]; }));
     }
   }
 };

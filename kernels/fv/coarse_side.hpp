@@ -1,7 +1,7 @@
 // The cells of a coarse patch that border on finer patches, and the fine faces that they touch.
 #pragma once
 
-#include "kernels/core/layout.hpp"
+#include "kernels/amr/registers.hpp"
 
 namespace hugoniot::fv {
 
@@ -50,6 +50,21 @@ struct CoarseCell {
   int jump_face(int axis) const {
     if (Layout::jump_at(patch, at, axis) == none) return none;
     return at[axis] == 0 ? 0 : 1;
+  }
+
+  /// Returns the register entry of the cell's face at the level jump along the axis.
+  amr::RegisterEntry<Layout> entry(const Registers& registers, int axis) const {
+    return {registers, jumps[Layout::jump_at(patch, at, axis)], at};
+  }
+
+  /// Writes `flux.operator()<axis>()` to the register of the item's own side.
+  void record(const Registers& registers, Index item, const auto& flux) const {
+    const int axis = jump_of(item).side / 2;
+    if (axis == 0) entry(registers, 0).write(flux.template operator()<0>());
+    if (axis == 1) entry(registers, 1).write(flux.template operator()<1>());
+    if constexpr (dim > 2) {
+      if (axis == 2) entry(registers, 2).write(flux.template operator()<2>());
+    }
   }
 
   /// Returns the mean of `flux(FineFace)` over the fine faces that cover that face.

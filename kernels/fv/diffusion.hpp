@@ -10,9 +10,8 @@
 #pragma once
 
 #include "kernels/core/each_cell.hpp"
-#include "kernels/core/each_item.hpp"
+#include "kernels/core/layout.hpp"
 #include "kernels/core/physics.hpp"
-#include "kernels/fv/coarse_side.hpp"
 
 namespace hugoniot::fv {
 
@@ -298,45 +297,6 @@ class Diffuse {
   const Group& group_;
   int corner_x_;
   int corner_y_;
-};
-
-/// Applies the mean of the fine fluxes to the coarse cells at level jumps. An item is a
-/// `CoarseCell`.
-template <class Layout>
-struct DiffuseJumps : EachItem<DiffuseJumps<Layout>, DiffusionArguments> {
-  using Flux = typename Layout::Physics::Flux;
-
-  static void apply(const DiffusionArguments& arguments, Index item) {
-    const StageArguments& stage = arguments.stage;
-    if (!stage.context.clock->running()) return;
-    const CoarseCell<Layout> cell(stage.context, arguments.jumps, item);
-    if (cell.is_repeated) return;
-    Vector<Flux, Layout::dim> differences{difference<0>(stage, cell), difference<1>(stage, cell)};
-    if constexpr (Layout::dim > 2) differences[2] = difference<2>(stage, cell);
-    GradientFlux<Layout>(stage, cell.patch.level)
-        .subtract_outflow(Layout::view(stage.output), Layout::locate(cell.patch, cell.at),
-                          differences);
-  }
-
-  template <int Axis>
-  static Flux difference(const StageArguments& stage, const CoarseCell<Layout>& cell) {
-    const int face = cell.jump_face(Axis);
-    if (face == none) return {};
-    const GradientFlux<Layout> terms(stage, cell.patch.level + 1);
-    const Flux mean = cell.template fine_mean<Axis>([&](const FineFace<Layout>& fine) {
-      const auto sample = [&](int i, int other, int j) {
-        Coordinates at = fine.above;
-        if (j != 0) at[other] = min(max(at[other] + j, 0), Layout::edge - 1);
-        return terms.sample(
-            Layout::view(stage.input).load(FineFace<Layout>{fine.jump, at}.along(Axis, i)));
-      };
-      return terms.template flux<true>(Axis, sample, [&](int end) {
-        return typename Layout::Real(
-            fine.above[end / 2] == (end % 2 == 0 ? 0 : Layout::edge - 1) ? 1 : 0);
-      });
-    });
-    return typename Layout::Real(2 * face - 1) * mean;
-  }
 };
 
 }  // namespace hugoniot::fv

@@ -4,7 +4,8 @@
 //   q -= dt / h (mean(F_fine) - F_coarse)
 //
 // and at its lower face the sign is reversed. The fluxes are recomputed from the stage's input.
-// That costs less than a sweep that stores them, and ranks need not exchange fluxes.
+// That costs less than a sweep that stores them, and ranks need not exchange fluxes. With local
+// time steps, each fine stage records its fluxes in a register, and the coarse stage reads that.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -13,9 +14,61 @@
 
 namespace hugoniot::fv {
 
-/// The refluxing kernel. An item is a `CoarseCell`.
+/// Returns a cell's state as a stage has used it, which is the safe one in a repair.
 template <class Stage>
-struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
+typename Stage::State state_used(const StageArguments& stage, Address position, bool is_safe) {
+  return Stage::Layout::view(is_safe ? safe_pool<Stage>(stage) : stage.input).load(position);
+}
+
+/// Returns the mean of the fine fluxes at a face of a coarse cell, as that cell sees them. A
+/// non-conservative product is integrated on from the fine patch's ghost cells to `centre()`.
+template <class Stage, int Axis, class Layout>
+typename Stage::Flux mean_fine_flux(const RepairArguments& arguments,
+                                    const CoarseCell<Layout>& coarse, const auto& centre) {
+  const int face = coarse.jump_face(Axis);
+  const int level = coarse.patch.level + 1;
+  return coarse.template fine_mean<Axis>([&](const FineFace<Layout>& fine) {
+    const auto both =
+        single_face_flux<Stage>(arguments, level, Axis, [&](int i) { return fine.along(Axis, i); });
+    typename Stage::Flux flux = face == 0 ? entering(both) : leaving(both);
+    if constexpr (two_sided<typename Stage::Physics>) {
+      const bool is_safe = is_marked<Layout>(arguments, fine.along(Axis, -1)) ||
+                           is_marked<Layout>(arguments, fine.along(Axis, 0));
+      const auto ghost = state_used<Stage>(arguments.stage, fine.along(Axis, -face), is_safe);
+      flux = flux + path_integral<3>(Stage(arguments.stage, 0).physics(), centre(), ghost, Axis);
+    }
+    if constexpr (Stage::has_gravity) {
+      Coordinates ghost{fine.above[0] % 2, fine.above[1] % 2, fine.above[2] % 2};
+      ghost[Axis] = face;
+      flux = Stage(arguments.stage, level).gravity().seen_from_parent(flux, ghost);
+    }
+    return flux;
+  });
+}
+
+/// Records the fluxes of a level's stage for the coarser level. An item is a `CoarseCell`.
+template <class Stage>
+struct RecordFluxes : EachItem<RecordFluxes<Stage>, RefluxArguments> {
+  using Layout = typename Stage::Layout;
+
+  static void apply(const RefluxArguments& arguments, Index item) {
+    const Context& context = arguments.repair.stage.context;
+    if (!context.clock->running()) return;
+    const CoarseCell<Layout> coarse(context, arguments.jumps, item);
+    if (context.skips(coarse.patch.level + 1)) return;
+    const auto start = [&] {
+      return Layout::view(arguments.registers.coarser_start)
+          .load(Layout::locate(coarse.patch, coarse.at));
+    };
+    coarse.record(arguments.registers, item, [&]<int Axis>() {
+      return mean_fine_flux<Stage, Axis>(arguments.repair, coarse, start);
+    });
+  }
+};
+
+/// The refluxing kernel. An item is a `CoarseCell`.
+template <class Stage, bool FromRegisters = false>
+struct Reflux : EachItem<Reflux<Stage, FromRegisters>, RefluxArguments> {
   using Layout = typename Stage::Layout;
   using Physics = typename Stage::Physics;
   using Flux = typename Stage::Flux;
@@ -32,11 +85,11 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
     const Context& context = arguments.repair.stage.context;
     if (!context.clock->running()) return;
     const CoarseCell<Layout> coarse(context, arguments.jumps, item);
-    if (!coarse.is_repeated) {
-      Reflux{{}, coarse, {arguments.repair, coarse.patch, coarse.at}}.correct();
-    }
+    if (coarse.is_repeated || context.skips(coarse.patch.level)) return;
+    Reflux{{}, arguments.registers, coarse, {arguments.repair, coarse.patch, coarse.at}}.correct();
   }
 
+  const Registers& registers;
   CoarseCell<Layout> coarse;
   SingleCell<Stage> cell;
 
@@ -65,46 +118,31 @@ struct Reflux : EachItem<Reflux<Stage>, RefluxArguments> {
       Flux sum{};
       HUGONIOT_ROLLED
       for (int each = 0; each < 2; ++each) {
-        const Flux flux = each == face ? fine_flux<Axis>(face) : cell.flux(Axis, each);
+        const Flux flux = each == face ? fine_flux<Axis>() : cell.flux(Axis, each);
         sum = each == 0 ? flux : flux - sum;
       }
       return sum;
     } else {
       if (face == none) return {};
       const Flux own = cell.flux(Axis, face);
-      const Flux fine = fine_flux<Axis>(face);
+      const Flux fine = fine_flux<Axis>();
       return face == 0 ? own - fine : fine - own;
     }
   }
 
-  /// Returns the mean fine flux as the coarse cell sees it. A non-conservative product is
-  /// integrated on from the fine patch's ghost cells to the coarse cell's centre.
   template <int Axis>
-  Flux fine_flux(int face) const {
-    const RepairArguments& arguments = cell.arguments;
-    return coarse.template fine_mean<Axis>([&](const FineFace<Layout>& fine) {
-      const auto both = single_face_flux<Stage>(arguments, cell.patch.level + 1, Axis,
-                                                [&](int i) { return fine.along(Axis, i); });
-      Flux flux = face == 0 ? entering(both) : leaving(both);
-      if constexpr (two_sided<Physics>) {
-        // The path joins the states that the coarse cell and the fine face have used.
-        const auto state_at = [&](Address position, bool is_safe) {
-          return Layout::view(is_safe ? safe_pool<Stage>(arguments.stage) : arguments.stage.input)
-              .load(position);
-        };
-        const bool face_is_safe = is_marked<Layout>(arguments, fine.along(Axis, -1)) ||
-                                  is_marked<Layout>(arguments, fine.along(Axis, 0));
-        flux = flux + path_integral<3>(Stage(arguments.stage, 0).physics(),
-                                       state_at(cell.position(), cell.marked()),
-                                       state_at(fine.along(Axis, -face), face_is_safe), Axis);
-      }
-      if constexpr (Stage::has_gravity) {
-        Coordinates ghost{fine.above[0] % 2, fine.above[1] % 2, fine.above[2] % 2};
-        ghost[Axis] = face;
-        flux = Stage(arguments.stage, cell.patch.level + 1).gravity().seen_from_parent(flux, ghost);
-      }
-      return flux;
-    });
+  Flux fine_flux() const {
+    const StageArguments& stage = cell.arguments.stage;
+    const auto centre = [&] { return state_used<Stage>(stage, cell.position(), cell.marked()); };
+    if constexpr (!FromRegisters) {
+      return mean_fine_flux<Stage, Axis>(cell.arguments, coarse, centre);
+    } else if constexpr (two_sided<Physics>) {
+      const auto start = Layout::view(registers.own_start).load(cell.position());
+      return coarse.entry(registers, Axis).read() +
+             path_integral<3>(Stage(stage, 0).physics(), centre(), start, Axis);
+    } else {
+      return coarse.entry(registers, Axis).read();
+    }
   }
 };
 

@@ -6,8 +6,9 @@
 namespace hugoniot::lines {
 
 struct MediumFindings {
-  /// The largest rate, allowing for the coupling of nodes. It is zero if the medium is smooth.
-  double rate = 0;
+  /// The largest rate of each level, allowing for the coupling of nodes. It is zero if the medium
+  /// is smooth.
+  double rates[max_level + 1] = {};
   /// Nonzero if the medium is rough anywhere, whether or not waves move there yet.
   Bits is_rough = 0;
   /// The first cells where the medium is under-resolved, and where it jumps too abruptly. Each is

@@ -151,11 +151,15 @@ struct SurveyMedium : EachItem<SurveyMedium<Layout, Rim>, MediumArguments> {
     MediumFindings& findings = *arguments.findings;
     if (arguments.is_in_step && (!clock.running() || findings.is_rough == 0)) return;
     if (arguments.is_in_step && IsLinear<typename Physics::Equation>) {
-      dialect::atomic_max(&clock.findings.rate, findings.rate);
+      for (int level = 0; level <= arguments.context.grid.levels; ++level) {
+        if (arguments.context.skips(level)) continue;
+        dialect::atomic_max(&clock.findings.rate, findings.rates[level]);
+      }
       return;
     }
     const double rate = min(rate_of(arguments, item), inadmissible_rate / 2);
-    if (!arguments.is_in_step) dialect::atomic_max(&findings.rate, rate);
+    const int level = arguments.context.patches[item / Nodes::in_patch].level;
+    if (!arguments.is_in_step) dialect::atomic_max(&findings.rates[level], rate);
     dialect::atomic_max(&clock.findings.rate, rate);
   }
 

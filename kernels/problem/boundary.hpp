@@ -259,6 +259,7 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
     if (!context.clock->running()) return;
     constexpr SlabShape slab_shape{Layout::dim, Layout::edge, GhostWidth};
     const BoundarySlab slab = arguments.slabs[item / slab_shape.cells()];
+    if (context.skips(context.patches[slab.patch].level)) return;
     const Cell ghost{arguments, context.patches[slab.patch], slab.side,
                      slab_shape.cell(slab.side, static_cast<int>(item % slab_shape.cells()))};
     const Clip<Layout> clip(context, ghost.patch);
@@ -312,6 +313,7 @@ struct FillStrips : EachItem<FillStrips<Layout, Problem, Depth>, BoundaryArgumen
   static void apply(const BoundaryArguments& arguments, Index item) {
     if (!arguments.context.clock->running()) return;
     const auto [slab, towards] = arguments.strips[item / cells];
+    if (arguments.context.skips(arguments.context.patches[slab.patch].level)) return;
     const int direction = towards + turn_towards(slab.side);
     int number = static_cast<int>(item % cells);
     Coordinates at{};

@@ -22,7 +22,7 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
     if (!clock.running() || (item > 0 && deposits[item - 1].position == position)) return;
     const Patch& patch = context.patches[deposits[item].patch];
     const Clip<Layout> clip(context, patch);
-    if (!clip.has(Layout::coordinates(position.cell))) return;
+    if (context.skips(patch.level) || !clip.has(Layout::coordinates(position.cell))) return;
     const Place now{{}, clock.time_at(stage.input_time), context.parameters.constants};
     auto q = rounded<double>(Layout::view(stage.output).load(position));
     for (Index n = item; n < arguments.count && deposits[n].position == position; ++n) {

@@ -193,13 +193,19 @@ struct Refinement {
   double coarsen_below = 0;
   /// Whether the edges of an equation's empty regions stay on the finest level.
   bool follows_edges = true;
+  /// Whether the criteria depend on the solution or on the time.
+  bool moves = true;
   Origin levels_origin;
 };
 
 struct Time {
+  /// Whether each level takes its own steps. `automatic` decides by the initial mesh.
+  enum class Stepping : unsigned char { global, local, automatic };
+
   std::optional<double> end;
   std::optional<std::int64_t> steps;
   std::optional<double> step;
+  Stepping stepping = Stepping::global;
   Origin origin;
 };
 
@@ -343,6 +349,7 @@ struct Case {
 
   /// Returns whether the run sums the volume of water that crosses each side.
   bool counts_water() const { return equation.water && scheme.counts_side_flows; }
+  bool may_step_locally() const { return time.stepping != Time::Stepping::global; }
   /// Returns the name of the rule's kind if the equation defines that kind, and else "".
   std::string_view own_kind_of(const BoundaryRule& rule) const {
     if (rule.kind != BoundaryRule::Kind::own) return "";

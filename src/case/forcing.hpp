@@ -17,7 +17,6 @@ class Forcing {
   /// Returns `to`, or an earlier time if the step must be shorter.
   double end_of_step(double from, double to);
 
-  /// An interval `time` in which steps no longer than `step` need no shortening.
   /// Returns a bound on the steps that resolves the forcing, from this step until steps of its
   /// length are too long.
   StepBound resolving_bound(double from, double to);

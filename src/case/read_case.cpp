@@ -32,6 +32,25 @@ Time read_time(const Entry& table, Scope& scope) {
   return time;
 }
 
+Time::Stepping read_stepping(const Entry& root, const Case& so_far) {
+  using enum Time::Stepping;
+  const auto entry = root.require("time").find("stepping");
+  const auto wanted =
+      entry ? static_cast<Time::Stepping>(choose(*entry, {"global", "local", "auto"})) : automatic;
+  if (wanted == global || so_far.domain.levels == 0) return global;
+  const std::string obstacle = !so_far.scheme.can_step_locally ? so_far.scheme.title
+                               : so_far.compute.is_packed()    ? "a packed state"
+                                                               : "";
+  if (wanted == local) {
+    if (!obstacle.empty()) entry->reject(obstacle + R"( has no local steps; use "global")");
+    return local;
+  }
+  // A mesh that only follows fronts soon has most of its cells on the finest level.
+  const bool may_gain = root.require("refinement").find("region").has_value();
+  return may_gain && obstacle.empty() && !so_far.time.step && !so_far.time.steps ? automatic
+                                                                                 : global;
+}
+
 double read_bytes(const Entry& entry, Scope& scope) {
   if (entry.as_number()) return scope.positive_number(entry);
   const Names units{"b", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "tib"};
@@ -196,6 +215,7 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   const Variables& variables = result.equation.variables;
   (result.tetrahedra ? read_media : read_fields)(root, scope, result);
   read_conditions(root, scope, result);
+  result.time.stepping = read_stepping(root, result);
   complete_scheme(root, result);
   if (refinement) result.refinement = read_refinement(*refinement, scope, result);
   result.output = read_output(root.get_or_table("output"), scope, result);

@@ -66,6 +66,9 @@ std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, cons
     edges->reject(
         "is about the edges of empty regions, such as shores, and this equation has none");
   }
+  refinement.moves = refinement.variable || so_far.equation.has("refinement_indicator") ||
+                     (has_edges && refinement.follows_edges) ||
+                     (refinement.region && refinement.region->uses.time);
   if (so_far.domain.levels == 0) return std::nullopt;
   if (!refinement.variable && !refinement.region && !(has_edges && refinement.follows_edges) &&
       !so_far.equation.has("refinement_indicator")) {

@@ -238,7 +238,6 @@ void refuse_keys_of_tetrahedra(const Entry& root) {
   const std::string reason = "is for tetrahedra, which domain.mesh asks for";
   refuse_keys(root, {"fault"}, reason);
   refuse_keys(root.require("domain"), {"size", "planes", "straighten", "cracks"}, reason);
-  if (const auto time = root.find("time")) refuse_keys(*time, {"stepping"}, reason);
   if (const auto output = root.find("output")) {
     refuse_keys(*output, {"surface", "fault", "fault_probe", "subdivisions"}, reason);
   }

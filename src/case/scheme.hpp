@@ -58,6 +58,8 @@ struct Scheme {
   int stages = 1;
   /// The number of pools that a step needs besides those of the old and the new state.
   int spare_pools = 0;
+  /// The number of flux registers that a local step fills for the coarser level.
+  int flux_registers = 0;
   /// Whether the scheme keeps a byte for each cell, to mark where it falls back on a safer one.
   bool has_marks = false;
   /// The most layers of cells that a stage reads beyond a patch.
@@ -89,6 +91,8 @@ struct Scheme {
   /// Whether each stage calls `AddedTerms::correct_cuts`, and the method lists `correct_cut_faces`.
   bool corrects_cuts = false;
   bool can_refine = false;
+  /// Whether the stepper handles a `Step` of one level.
+  bool can_step_locally = false;
   bool can_offload = true;
   /// Streaming needs kernels that keep to their context's extent; see `kernels/core/clip.hpp`.
   bool can_stream = false;

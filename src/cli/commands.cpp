@@ -77,8 +77,9 @@ ExitStatus check(const Arguments& arguments) {
   if (plan.patches > 0) {
     say("  cells: {} in {} patch{}\n", plan.cells, plan.patches, plan.patches == 1 ? "" : "es");
   } else {
-    say("  cells: {} tetrahedra; {}\n  stepping: {}\n", plan.cells, plan.mesh, plan.stepping);
+    say("  cells: {} tetrahedra; {}\n", plan.cells, plan.mesh);
   }
+  say("  stepping: {}\n", plan.stepping);
   say("  memory: {}{}\n", format_bytes(static_cast<double>(plan.memory_bytes)),
       mpi::size() > 1 ? fmt::format(" on the fullest of {} ranks", mpi::size()) : "");
   say("  residency: {}\n", plan.residency);

@@ -11,7 +11,8 @@ namespace hugoniot {
 
 // These names are the stored format. JSON's numbers read back with the same bits.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest, largest_courant,
-                                   start_time, start_steps, stop_time, entered)
+                                   start_time, start_steps, stop_time, entered, steps_locally,
+                                   global_until, since_regrid)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, has_frame,
                                    initial_totals, regrid_gains, entered_since)
@@ -90,6 +91,12 @@ CheckpointHeader header_from_text(const std::string& text, std::int64_t version)
   if (version <= 2) {
     json["history"]["clock"]["entered"] = Clock{}.entered;
     json["history"]["entered_since"] = json["history"]["clock"]["time"];
+  }
+  if (version <= 3) {
+    // The last regrid is not stored, so one is due at once.
+    const Index steps = json["history"]["clock"]["steps"];
+    json["history"]["clock"].update(
+        {{"steps_locally", false}, {"global_until", 0}, {"since_regrid", steps}});
   }
   json["history"].emplace("has_frame", true);
   json["settings"].emplace("compute.mantissa_bits", std::to_string(full_mantissa));

@@ -118,6 +118,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
       {"constants", Json::object()},
       {"time", summary.time},
       {"steps", summary.steps},
+      {"stepping", summary.steps_locally ? "local" : "global"},
       {"cells", patches > 0 ? patches * spec.domain.patch_elements() : 0},
       {"patches_by_level", summary.patches_by_level},
       {"regrids", summary.regrids},

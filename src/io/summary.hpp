@@ -55,6 +55,7 @@ struct Summary {
   std::string message;
   double time = 0;
   Index steps = 0;
+  bool steps_locally = false;
   std::vector<Index> patches_by_level;
   std::optional<TetrahedraReport> tetrahedra;
   Index regrids = 0;

@@ -37,6 +37,8 @@ struct MethodPrograms {
   KernelList fields;
   /// These kernels may use the class `Problem`.
   KernelList problem;
+  /// These kernels are compiled only if the levels may take their own steps.
+  KernelList local_steps{};
 };
 
 }  // namespace hugoniot

@@ -46,12 +46,13 @@ Around around_of(const Case& spec) {
 }  // namespace
 
 Stencil stencil_of(const Case& spec) {
-  return {format_of(spec), spec.scheme.ghost_width, around_of(spec)};
+  return {format_of(spec), spec.scheme.ghost_width, around_of(spec), spec.may_step_locally(),
+          spec.may_step_locally() ? spec.scheme.flux_registers : 0};
 }
 
 Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips,
                        const Build& build) {
-  const auto [step, levels, fields, problem] =
+  auto [step, levels, fields, problem, local_steps] =
       spec.scheme.method->programs(spec, compiler.traversal());
   std::vector<Program> programs{make_program(spec, clips, step.headers, step.text),
                                 state_program(spec, clips), results_program(spec, clips),
@@ -60,6 +61,11 @@ Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips,
     programs.push_back(fields_program(spec, clips, fields));
   }
   if (spec.refinement) programs.push_back(make_program(spec, clips, levels.headers, levels.text));
+  if (spec.may_step_locally()) {
+    local_steps.add("core/control", "finish_level_step", "FinishLevelStep");
+    local_steps.add("amr/blend", "blend_cells", "amr::BlendCells<Patches>");
+    programs.push_back(make_program(spec, clips, local_steps.headers, local_steps.text));
+  }
   Binaries binaries;
   for (std::string& bytes : build_on_one_rank(compiler, programs, build)) {
     binaries.push_back({kernels_of(programs[binaries.size()]), std::move(bytes)});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
+#include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "stepping/initial_state.hpp"
 
@@ -14,7 +15,32 @@ AdaptiveMesh::AdaptiveMesh(const Refinement& rule, ExecutorChoice& executor_choi
       executor_choice_(executor_choice),
       workspace_(workspace),
       loop_(loop),
-      tagger_(workspace, rule) {}
+      tagger_(workspace, rule) {
+  if (!rule.moves) return;
+  loop.check_mesh_by({rule.every, std::bind_front(&AdaptiveMesh::asks_for_regrid, this)});
+}
+
+Index AdaptiveMesh::next_due() const {
+  if (is_settled_) return std::numeric_limits<Index>::max();
+  return loop_.steps() + std::max<Index>(rule_.every - loop_.clock().since_regrid, 1);
+}
+
+bool AdaptiveMesh::asks_for_regrid(std::span<const LevelState> states, double time) {
+  tagger_.forget_tags();
+  tagger_.find_magnitude(state_after(loop_.steps()));
+  for (const LevelState& state : states) tagger_.collect_tags(state, time);
+  return asks_to_refine(workspace_.mesh(), tagger_.tags(time));
+}
+
+void AdaptiveMesh::balance_work() {
+  const std::vector<int> weights = loop_.work_by_level();
+  if (weights.empty() || mpi::size() == 1) return;
+  Adaptation plan = rebalance(workspace_.mesh(), weights);
+  const Pool state = state_after(loop_.steps());
+  // If a rank lacks the memory for its share of the work, the even partition still serves.
+  if (!executor_choice_.make_room(plan, state, "the mesh").empty()) return;
+  loop_.repartition([&] { workspace_.executor().regrid(std::move(plan), state); });
+}
 
 void AdaptiveMesh::refine_initial_mesh() {
   // The buffer around a level may need one more round than the level itself.
@@ -78,13 +104,19 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   const ScopeTimer timer(seconds_);
   tagger_.forget_tags();
   tagger_.collect_tags(state_after(loop_.steps()), loop_.time());
-  auto plan = adapt(workspace_.mesh(), tagger_.tags(loop_.time()), Coarsening::allowed);
-  if (!plan) return {};
+  auto plan = adapt(workspace_.mesh(), tagger_.tags(loop_.time()), Coarsening::allowed,
+                    loop_.work_by_level());
+  if (!plan) {
+    is_settled_ = !rule_.moves;
+    loop_.note_regrid();
+    return {};
+  }
   for (Transfer& transfer : plan->transfers) transfer.must_conserve = rule_.follows_edges;
   const std::vector<double> before = unconserved_totals();
   if (std::string shortage = move_to(std::move(*plan)); !shortage.empty()) {
     return {false, std::move(shortage), {}};
   }
+  loop_.note_regrid();
   std::vector<double> gains = unconserved_totals();
   for (std::size_t k = 0; k < gains.size(); ++k) gains[k] -= before[k];
   return {true, "", gains};

@@ -6,8 +6,8 @@
 
 namespace hugoniot {
 
-/// Decides when and whether to regrid. It keeps no state between regrids, so checkpoints need none.
-/// Its calls are collective.
+/// Decides when and whether to regrid. A regrid depends only on the present state, so checkpoints
+/// need nothing of it. Its calls are collective.
 class AdaptiveMesh {
  public:
   AdaptiveMesh(const Refinement& rule, ExecutorChoice& executor_choice, Workspace& workspace,
@@ -22,9 +22,13 @@ class AdaptiveMesh {
   /// if the mesh outgrows the memory.
   void refine_stored_edges();
 
+  /// Partitions the mesh by the work of local steps, if the run takes them.
+  void balance_work();
+
   /// Whether a regrid precedes the next step.
-  bool is_due() const { return loop_.steps() > 0 && loop_.steps() % rule_.every == 0; }
-  Index next_due() const { return round_up<Index>(loop_.steps() + 1, rule_.every); }
+  bool is_due() const { return !is_settled_ && loop_.clock().since_regrid >= rule_.every; }
+  /// Returns the step after which the next regrid is due, if the steps are global.
+  Index next_due() const;
 
   struct Outcome {
     bool changed = false;
@@ -40,6 +44,7 @@ class AdaptiveMesh {
 
  private:
   void collect_initial_tags();
+  bool asks_for_regrid(std::span<const LevelState> states, double time);
   /// Moves the state onto the planned mesh. Returns the shortage of memory, if there is one.
   std::string move_to(Adaptation plan);
   std::vector<double> unconserved_totals() const;
@@ -49,6 +54,8 @@ class AdaptiveMesh {
   Workspace& workspace_;
   TimeLoop& loop_;
   Tagger tagger_;
+  /// Whether the criteria stand still, and the mesh has met them.
+  bool is_settled_ = false;
   double seconds_ = 0;
 };
 

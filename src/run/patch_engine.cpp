@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
@@ -30,6 +32,12 @@ std::string in_words(const StreamReport& plan, const Mesh& mesh) {
       fmt::format("; the kernels do {:.4g} M updates/s, and each way the link moves {:.3g} GB/s",
                   domain.patch_cells() / rates.seconds_per_patch / 1e6, rates.link_both_ways / 1e9);
   return rates.disk > 0 ? fmt::format("{} and the disk {:.3g} GB/s", text, rates.disk / 1e9) : text;
+}
+
+std::string in_words(const std::vector<int>& steps_by_level) {
+  if (steps_by_level.empty()) return "global";
+  return fmt::format("local; from coarse to fine, the levels take {} steps",
+                     fmt::join(steps_by_level, ", "));
 }
 
 void write_line(const RunFolder& folder, const Case& spec, const Line& line,
@@ -83,7 +91,8 @@ class PatchEngine : public Engine {
             .first_step = loop_.next_step(),
             .residency = residency.name,
             .streaming = streamed ? in_words(*streamed, mesh) : "",
-            .predicted_updates_per_second = streamed ? streamed->predicted_updates_per_second : 0};
+            .predicted_updates_per_second = streamed ? streamed->predicted_updates_per_second : 0,
+            .stepping = in_words(loop_.work_by_level())};
   }
 
   std::string regrid_if_due() override {

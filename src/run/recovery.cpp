@@ -5,12 +5,11 @@
 #include "base/error.hpp"
 #include "run/step_messages.hpp"
 #include "stepping/diagnosis.hpp"
+#include "stepping/repair.hpp"
 
 namespace hugoniot {
 namespace {
 
-/// The most rounds of a repair. Each also marks the cells that the last one made inadmissible.
-constexpr int repair_rounds = 8;
 constexpr int most_halvings = 12;
 constexpr double most_shortening = 1024;
 
@@ -34,9 +33,9 @@ double step_for_speeds_met(const Clock& clock, const Case& spec) {
 void Recovery::recover() {
   for (int halvings = 0; steps_.is_rejected();) {
     if (clock_.findings.bad_ghost != nowhere) give_up(halvings);
-    if (is_inadmissible(clock_.findings) && repair()) return;
+    if (clock_.findings.is_inadmissible() && repair()) return;
     const Findings& findings = clock_.findings;
-    if (is_inadmissible(findings)) {
+    if (findings.is_inadmissible()) {
       const bool hopeless = clock_.fixed_step > 0 || findings.bad_source != nowhere ||
                             halvings == most_halvings ||
                             clock_.time + clock_.step / 2 == clock_.time;
@@ -57,24 +56,19 @@ void Recovery::recover() {
 
 /// Repairs the step, and returns whether it is now accepted.
 bool Recovery::repair() {
-  const Index steps = clock_.steps;
-  if (!steps_.stepper().begin_repair(steps)) {
+  const Step step = Step::after(clock_.steps);
+  if (!steps_.stepper().begin_repair(step)) {
     // No repair is possible, so this only locates the inadmissible cell.
-    steps_.stepper().reduce_speeds(state_after(steps + 1));
+    steps_.stepper().reduce_speeds(step.next);
     workspace_.merge_findings();
     steps_.read_clock();
     return false;
   }
-  for (int round = 0; round < repair_rounds; ++round) {
-    clock_.findings = {.inflow_rate = clock_.findings.inflow_rate};
-    clock_.status = Clock::Status::running;
-    steps_.write_clock();
-    steps_.stepper().repair(steps, round);
-    steps_.judge_again();
-    if (!steps_.is_rejected() || clock_.findings.newly_marked == 0) break;
-  }
-  if (!steps_.is_rejected()) ++repairs_.first_order;
-  return !steps_.is_rejected();
+  const bool is_accepted = repair_in_rounds(
+      steps_.stepper(), step, clock_, [this] { steps_.write_clock(); },
+      [this] { steps_.judge_again(); });
+  if (is_accepted) ++repairs_.first_order;
+  return is_accepted;
 }
 
 void Recovery::give_up(int halvings) const {
@@ -84,8 +78,8 @@ void Recovery::give_up(int halvings) const {
   std::string advice = ". " + steps_.stepper().what_has_failed();
   if (halvings > 0) advice += fmt::format(", nor did halving the step {} times", halvings);
   if (clock_.findings.bad_source != nowhere) advice = ". The source is not finite there";
-  report_inadmissible(workspace_, clock_.findings, steps_.stepper().written_by_step(clock_.steps),
-                      when, advice);
+  report_inadmissible(workspace_, clock_.findings,
+                      steps_.stepper().written_by(Step::after(clock_.steps)), when, advice);
 }
 
 }  // namespace hugoniot

@@ -273,6 +273,8 @@ void Run::summarise(const std::filesystem::path& path) {
   engine_->describe();
   summary_.time = clock_.time;
   summary_.steps = clock_.steps;
+  summary_.steps_locally =
+      spec_.tetrahedra ? spec_.tetrahedra->steps_locally : clock_.steps_locally;
   summary_.ranks = mpi::size();
   summary_.largest_courant = clock_.largest_courant;
   std::ranges::copy(clock_.entered, summary_.entered.begin());

@@ -59,6 +59,7 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
     fill_initial_state(workspace, state_after(0));
     loop.start();
   }
+  if (adaptive) adaptive->balance_work();
 }
 
 void Solver::resume(const Checkpoint& checkpoint) {

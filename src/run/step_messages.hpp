@@ -5,8 +5,6 @@
 
 namespace hugoniot {
 
-inline bool is_inadmissible(const Findings& findings) { return findings.rate >= inadmissible_rate; }
-
 /// Returns the message for a fixed step that exceeds the stability limit at that rate.
 std::string excess_of(const Clock& clock, double rate);
 

@@ -48,7 +48,9 @@ TimeLoop::TimeLoop(const Workspace& workspace)
       clock_(steps_.clock()),
       batching_(workspace.executor().make_batching()),
       recovery_(steps_),
-      forcing_(workspace.spec(), analysis::search_of_source(workspace.spec())) {}
+      forcing_(workspace.spec(), analysis::search_of_source(workspace.spec())) {
+  if (workspace.spec().may_step_locally()) local_.emplace(steps_, forcing_, recovery_.repairs());
+}
 
 void TimeLoop::start() {
   const Case& spec = workspace_.spec();
@@ -63,6 +65,7 @@ void TimeLoop::start() {
                      spec.time.origin);
   }
   refuse_unstable_step();
+  choose_stepping({});
 }
 
 void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
@@ -81,11 +84,39 @@ void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
   // The stored rate may be larger, since a step also measures its cells before refluxing.
   clock_.rate = std::max(clock_.rate, stored.rate);
   refuse_unstable_step();
+  choose_stepping(stored.steps_locally);
+}
+
+/// A restart keeps the stored choice, unless the case makes one.
+void TimeLoop::choose_stepping(std::optional<bool> stored) {
+  // Local steps have more work at level jumps, and smaller launches.
+  constexpr double least_gain = 1.5;
+  clock_.steps_locally = false;
+  if (!local_) return;
+  const double rate = clock_.rate;
+  const std::optional<Rhythm> rhythm = local_->plan();
+  clock_.rate = rate;
+  clock_.steps_locally = workspace_.spec().time.stepping == Time::Stepping::local ||
+                         stored.value_or(rhythm && rhythm->gain >= least_gain);
+}
+
+void TimeLoop::check_mesh_by(MeshCheck check) {
+  if (local_) local_->check_mesh_by(std::move(check));
+}
+
+std::vector<int> TimeLoop::work_by_level() const {
+  return local_ && clock_.steps_locally ? local_->steps_by_level() : std::vector<int>{};
+}
+
+void TimeLoop::repartition(const std::function<void()>& move) {
+  const double rate = clock_.rate;
+  replace_state(move);
+  clock_.rate = rate;
 }
 
 void TimeLoop::refuse_unstable_step() const {
   // An inadmissible state has a message of its own.
-  if (is_inadmissible(clock_.findings) || clock_.out_of_steps()) return;
+  if (clock_.findings.is_inadmissible() || clock_.out_of_steps()) return;
   if (clock_.courant(clock_.fixed_step, clock_.rate) <= Clock::fixed_limit) return;
   fail<InputError>("{}: {}", workspace_.spec().time.origin, excess_of(clock_, clock_.rate));
 }
@@ -119,7 +150,7 @@ void TimeLoop::replace_state(const std::function<void()>& replace) {
 }
 
 void TimeLoop::check_state(std::string_view occasion) {
-  if (is_inadmissible(clock_.findings) || clock_.findings.bad_ghost != nowhere) {
+  if (clock_.findings.is_inadmissible() || clock_.findings.bad_ghost != nowhere) {
     reduce_speeds_of_state();
     report_inadmissible(workspace_, clock_.findings, {state_after(clock_.steps)},
                         fmt::format("at t = {:.8g}, {}{}", clock_.time, occasion,
@@ -130,7 +161,22 @@ void TimeLoop::check_state(std::string_view occasion) {
 
 double TimeLoop::next_step() const { return clock_.longest_step(); }
 
-void TimeLoop::advance(const Goal& goal) {
+void TimeLoop::advance(Goal goal) {
+  plan_step(goal);
+  {
+    const Profile::Span span = workspace_.profile().on_host("steps");
+    const ScopeTimer timer(seconds_);
+    if (!advance_locally(goal)) {
+      if (clock_.steps_locally) goal.last_step = std::min(goal.last_step, clock_.global_until);
+      if (clock_.running()) follow_forcing();
+      steps_.write_clock();
+      batching_->advance(steps_, goal, [this] { recovery_.recover(); });
+    }
+  }
+  warn_if_step_is_tiny();
+}
+
+void TimeLoop::plan_step(const Goal& goal) {
   clock_.pause_time = goal.pause_time;
   clock_.forced_end = Clock::never;
   clock_.head_for(goal.stop_time);
@@ -138,14 +184,19 @@ void TimeLoop::advance(const Goal& goal) {
   if (clock_.status == Clock::Status::unstable) {
     throw NumericalError(excess_of(clock_, clock_.rate) + fastest_cell(steps_));
   }
-  if (clock_.running()) follow_forcing();
-  steps_.write_clock();
-  {
-    const Profile::Span span = workspace_.profile().on_host("steps");
-    const ScopeTimer timer(seconds_);
-    batching_->advance(steps_, goal, [this] { recovery_.recover(); });
+}
+
+/// Takes a cycle of local steps if one is due and succeeds. Otherwise a global step is planned.
+bool TimeLoop::advance_locally(const Goal& goal) {
+  if (!local_ || !clock_.steps_locally || !clock_.running() || clock_.steps < clock_.global_until) {
+    return false;
   }
-  warn_if_step_is_tiny();
+  if (workspace_.spec().scheme.is_forward_euler) clock_.briefest = forcing_.briefest();
+  steps_.write_clock();
+  const bool has_advanced = local_->advance();
+  reduce_speeds_of_state();
+  if (!has_advanced) plan_step(goal);
+  return has_advanced;
 }
 
 /// Shortens the current step to resolve the forcing, and tells the clock how far it may run alone.

@@ -2,8 +2,7 @@
 
 #include <functional>
 
-#include "case/forcing.hpp"
-#include "run/recovery.hpp"
+#include "run/local_stepping.hpp"
 
 namespace hugoniot {
 
@@ -25,6 +24,14 @@ class TimeLoop {
   /// Has `replace` queue the current state's new patches and rate, and then fills the ghost cells.
   void replace_state(const std::function<void()>& replace);
 
+  /// Like `replace_state`, for a change that only moves patches between the ranks.
+  void repartition(const std::function<void()>& move);
+  void note_regrid() { clock_.since_regrid = 0; }
+  /// Has the mesh checked within cycles of local steps.
+  void check_mesh_by(MeshCheck check);
+  /// Returns the relative work of a patch on each level, or nothing if that is the same on all.
+  std::vector<int> work_by_level() const;
+
   /// Throws NumericalError if an initial, restored or regridded state is inadmissible.
   void check_state(std::string_view occasion);
 
@@ -35,7 +42,7 @@ class TimeLoop {
   Stepper& stepper() const { return steps_.stepper(); }
 
   /// Takes one step or more, for a fraction of a second. Throws NumericalError.
-  void advance(const Goal& goal);
+  void advance(Goal goal);
 
   const Clock& clock() const { return clock_; }
   double time() const { return clock_.time; }
@@ -51,6 +58,9 @@ class TimeLoop {
  private:
   void reduce_speeds_of_state();
   void refuse_unstable_step() const;
+  void choose_stepping(std::optional<bool> stored);
+  void plan_step(const Goal& goal);
+  bool advance_locally(const Goal& goal);
   void follow_forcing();
   void warn_if_step_is_tiny();
 
@@ -60,6 +70,7 @@ class TimeLoop {
   std::unique_ptr<Batching> batching_;
   Recovery recovery_;
   Forcing forcing_;
+  std::optional<LocalStepping> local_;
   bool warned_ = false;
   double seconds_ = 0;
 };

@@ -24,15 +24,16 @@ ArrayList::ArrayList(const Case& spec, const CellFormat& format) {
   // Each copy of the unknowns also holds the fields of its ghost cells.
   arrays_[Pool::unknowns] = {block_of(format.unknowns),
                              block_of(format.unknowns) + block_of(format.fields),
-                             2 + spec.scheme.spare_pools};
+                             Pool::states + spec.scheme.spare_pools};
   // A regrid reads the old fields while it writes the new.
   arrays_[Pool::fields] = {block_of(format.fields), 0, spec.refinement ? 2 : 1};
   if (spec.scheme.has_marks) arrays_[Pool::marks] = {cells, cells, 1, false};
   for (int array = Pool::first_carried; const int values : format.carried.of) {
-    arrays_[array++] = {block_of(values), 0, 2};
+    arrays_[array++] = {block_of(values), 0, Pool::states};
   }
   for (int array = 0; array < Pool::max_arrays; ++array) {
     for (int copy = 0; arrays_[array].block_bytes > 0 && copy < arrays_[array].copies; ++copy) {
+      if (copy == interim_state.copy && !spec.may_step_locally()) continue;
       pools_.push_back({array, copy});
       if (arrays_[array].is_in_record) lasting_.push_back({array, copy});
     }

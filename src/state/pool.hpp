@@ -17,8 +17,9 @@ struct Pool {
   static constexpr int marks = 2;
   static constexpr int first_carried = 3;
   static constexpr int max_arrays = first_carried + max_carried;
-  /// The most copies of an array: the states before and after a step, and those of its stages.
-  static constexpr int max_copies = most_stages + 1;
+  /// The most copies of an array: three states, and those between the stages of a step.
+  static constexpr int states = 3;
+  static constexpr int max_copies = states + most_stages - 1;
 
   int array = unknowns;
   int copy = 0;
@@ -31,15 +32,17 @@ struct Pool {
 /// pools alternate.
 constexpr Pool state_after(Index steps) { return {Pool::unknowns, static_cast<int>(steps % 2)}; }
 constexpr Pool other_state(Pool pool) { return {pool.array, 1 - pool.copy}; }
+/// Local steps alternate between this state and the result of their cycle, and so keep its start.
+inline constexpr Pool interim_state{Pool::unknowns, 2};
 /// Returns a pool for the unknowns of an intermediate stage.
-constexpr Pool spare_pool(int number) { return {Pool::unknowns, 2 + number}; }
+constexpr Pool spare_pool(int number) { return {Pool::unknowns, Pool::states + number}; }
 
 inline constexpr Pool fields_pool{Pool::fields, 0};
 inline constexpr Pool marks_pool{Pool::marks, 0};
 
 /// Returns a carried array of a state. A stage has none of its own, and borrows those of a state.
 constexpr Pool carried_of(Pool state, int number) {
-  return {Pool::first_carried + number, state.copy % 2};
+  return {Pool::first_carried + number, state.copy % Pool::states};
 }
 constexpr Pool maxima_of(Pool state) { return carried_of(state, 0); }
 /// Returns one of the method's own arrays, numbered as in `Scheme::carried_arrays`.

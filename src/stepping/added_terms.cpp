@@ -25,6 +25,8 @@ AddedTerms::AddedTerms(const Runtime& runtime)
     : diffuses_(runtime.spec().equation.has("gradient_flux")),
       diffuse_(runtime.optional_kernel<DiffusionArguments>("diffuse")),
       diffuse_jumps_(runtime.optional_kernel<DiffusionArguments>("diffuse_jumps")),
+      record_gradient_fluxes_(
+          runtime.optional_kernel<DiffusionArguments>("record_gradient_fluxes")),
       add_point_sources_(runtime.optional_kernel<PointSourceArguments>("add_point_sources")),
       amplitudes_(runtime.device(), runtime.queue(), amplitude_rows(runtime.spec())),
       correct_faces_(runtime.optional_kernel<CutArguments>("correct_cut_faces")),
@@ -55,10 +57,14 @@ void AddedTerms::add_to_patches(const Part& part, const StageArguments& stage, I
   part.queue().launch(diffuse_, count, {stage, nullptr});
 }
 
-void AddedTerms::add_to_cells(const Part& part, const StageArguments& stage) const {
+void AddedTerms::add_to_cells(const Part& part, const StageArguments& stage,
+                              const Registers& of_gradients) const {
   if (diffuses_) {
-    part.queue().launch(diffuse_jumps_, part.coarse_side_cells(),
-                        {stage, part.tables.jumps.data()});
+    const DiffusionArguments arguments{stage, part.tables.jumps.data(), of_gradients};
+    part.queue().launch(diffuse_jumps_, part.coarse_side_cells(), arguments);
+    if (of_gradients.written != nullptr) {
+      part.queue().launch(record_gradient_fluxes_, part.coarse_side_cells(), arguments);
+    }
   }
   const Index deposits = std::ssize(part.tables.deposits);
   part.queue().launch(add_point_sources_, deposits,

@@ -15,7 +15,8 @@ class AddedTerms {
   void add_to_patches(const Part& part, const StageArguments& stage, Index count) const;
   /// Adds the gradient fluxes' corrections at level jumps, and the point sources. All the cells
   /// that this changes are in the skeleton.
-  void add_to_cells(const Part& part, const StageArguments& stage) const;
+  void add_to_cells(const Part& part, const StageArguments& stage,
+                    const Registers& of_gradients = {}) const;
 
   /// The fluxes that a stage has used: the scheme's own, or those of a predictor or of subcells.
   enum class Fluxes : unsigned char { full, first_order };
@@ -34,6 +35,7 @@ class AddedTerms {
   bool diffuses_;
   Kernel<DiffusionArguments> diffuse_;
   Kernel<DiffusionArguments> diffuse_jumps_;
+  Kernel<DiffusionArguments> record_gradient_fluxes_;
   Kernel<PointSourceArguments> add_point_sources_;
   DeviceArray<double> amplitudes_;
   Kernel<CutArguments> correct_faces_;

@@ -37,11 +37,13 @@ void CellProbes::locate() {
   // The rows in the ring belong to the ranks that had the probes until now.
   collect();
   positions_.resize(cells_.size());
+  levels_.resize(cells_.size());
   std::vector<Point<3>> shifts(cells_.size());
   for (Index probe = 0; probe < cells_.size(); ++probe) {
     const MeshPoint point = point_of(probe);
     const FoundCell found = find_cell(workspace_.mesh(), point.finest_cell);
     positions_[probe] = found.position;
+    levels_[probe] = found.position == no_address ? none : found.level;
     shifts[probe] = shift_on_level(workspace_.mesh(), point, found.level);
   }
   if (workspace_.spec().domain.nodes > 1) shifts_.assign(workspace_.queue(), shifts);
@@ -53,6 +55,34 @@ void CellProbes::record(const CellPools& pools) {
   workspace_.queue().launch(
       kernel_, count,
       {{workspace_.context(), pools, cells_.data(), count, ring_.data(), shifts_.data()}, rows_});
+}
+
+int CellProbes::begin_cycle() {
+  collect();
+  before_cycle_ = kept();
+  return static_cast<int>(rows_);
+}
+
+void CellProbes::record(const Step& step, int row) {
+  if (!has_own_on(step.level)) return;
+  Context context = workspace_.context();
+  context.clock = workspace_.clock_of(step.level);
+  const SampleArguments sample{context,
+                               workspace_.executor().fetch(step.next, positions_),
+                               cells_.data(),
+                               cells_.size(),
+                               ring_.data() + row * row_length_,
+                               shifts_.data()};
+  workspace_.queue().launch(kernel_, cells_.size(), {sample, 1});
+}
+
+void CellProbes::fetch_rows(std::span<const int> levels) {
+  if (std::ranges::none_of(levels, [this](int level) { return has_own_on(level); })) return;
+  const std::vector<double> rows =
+      ring_.download(workspace_.queue(), 0, levels.size() * row_length_);
+  for (Index row = 0; const int level : levels) {
+    keep_own(std::span(rows).subspan(row++ * row_length_, row_length_), level);
+  }
 }
 
 void CellProbes::collect() {
@@ -69,10 +99,10 @@ void CellProbes::collect() {
 }
 
 /// A row of the ring holds the time, and then each column for all probes.
-void CellProbes::keep_own(std::span<const double> row) {
+void CellProbes::keep_own(std::span<const double> row, int level) {
   std::vector<double> values(columns_.size());
   for (Index probe = 0; probe < cells_.size(); ++probe) {
-    if (positions_[probe] == no_address) continue;
+    if (levels_[probe] == none || (level != every_level && levels_[probe] != level)) continue;
     std::ranges::transform(columns_, values.begin(), [&](const NamedVariable& variable) {
       return row[1 + variable.column * cells_.size() + probe];
     });

@@ -1,6 +1,8 @@
 // Probes on patches.
 #pragma once
 
+#include <algorithm>
+
 #include "mesh/forest/location.hpp"
 #include "stepping/probe_source.hpp"
 #include "stepping/snapshot.hpp"
@@ -27,9 +29,16 @@ class CellProbes : public ProbeSource, public StepObserver {
   void record(const CellPools& pools) override;
   std::span<const Address> positions() const override { return positions_; }
 
+  int begin_cycle() override;
+  void record(const Step& step, int row) override;
+  void fetch_rows(std::span<const int> levels) override;
+  void accept_cycle() override { ++collected_; }
+  void reject_cycle() override { forget_since(before_cycle_); }
+
  private:
   void collect() override;
-  void keep_own(std::span<const double> row);
+  void keep_own(std::span<const double> row, int level = every_level);
+  bool has_own_on(int level) const { return std::ranges::count(levels_, level) > 0; }
   MeshPoint point_of(Index probe) const;
 
   const Workspace& workspace_;
@@ -37,6 +46,8 @@ class CellProbes : public ProbeSource, public StepObserver {
   std::vector<NamedVariable> columns_;
   Kernel<RecordArguments> kernel_;
   std::vector<Address> positions_;
+  /// The level of each probe, or `none` if another rank has it.
+  std::vector<int> levels_;
   DeviceArray<Address> cells_;
   DeviceArray<Point<3>> shifts_;
   Index row_length_;
@@ -44,6 +55,8 @@ class CellProbes : public ProbeSource, public StepObserver {
   DeviceArray<double> ring_;
   /// The last step whose row has left the ring.
   Index collected_;
+  /// The number of readings before the cycle under way.
+  std::size_t before_cycle_ = 0;
 };
 
 }  // namespace hugoniot

@@ -8,13 +8,13 @@ namespace {
 
 BoundaryArguments boundary_arguments(const Part& part, const GhostRequest& request) {
   const DeviceTables& tables = part.tables;
-  return {part.context,
-          tables.slabs.data(),
-          tables.strips.data(),
-          tables.diagonals.data(),
-          part.state(request.pool),
-          request.time,
+  return {part.context_of_lists(), tables.slabs.data(),      tables.strips.data(),
+          tables.diagonals.data(), part.state(request.pool), request.time,
           request.contents};
+}
+
+Index cells_at_jumps(const Part& part) {
+  return std::ssize(part.tables.jumps) * (part.domain().face_cells() >> (part.domain().dim - 1));
 }
 
 }  // namespace
@@ -26,6 +26,8 @@ GhostFill::GhostFill(const Runtime& runtime)
       pack_(runtime.kernel<LayerArguments>("pack")),
       unpack_(runtime.kernel<LayerArguments>("unpack")),
       fill_jumps_(runtime.optional_kernel<JumpArguments>("fill_jumps")),
+      fill_fine_ghosts_(runtime.optional_kernel<JumpArguments>("fill_fine_ghosts")),
+      fill_coarse_ghosts_(runtime.optional_kernel<JumpArguments>("fill_coarse_ghosts")),
       fill_boundary_(runtime.kernel<BoundaryArguments>("fill_boundary")),
       fill_strips_(runtime.optional_kernel<BoundaryArguments>("fill_strips")) {}
 
@@ -39,10 +41,20 @@ void GhostFill::unpack(const Part& part, const GhostTarget& target, std::span<co
                        void* messages) const {
   const Index face_cells = part.domain().face_cells();
   part.queue().launch(unpack_, std::ssize(layers) * face_cells, {target, layers.data(), messages});
-  if (part.domain().nodes > 1) return;
-  part.queue().launch(fill_jumps_,
-                      std::ssize(part.tables.jumps) * (face_cells >> (part.domain().dim - 1)),
+  if (part.domain().nodes > 1 || part.context.level != every_level) return;
+  part.queue().launch(fill_jumps_, cells_at_jumps(part),
                       {target, part.context.parameters, part.tables.jumps.data()});
+}
+
+void GhostFill::fill_jumps(const Part& part, Pool pool, const NeighbourStates& neighbours) const {
+  const Profile::Span span = part.kernel_queue.span("ghost cells");
+  const auto fill = [&](const Kernel<JumpArguments>& kernel, const PoolBlend& beyond) {
+    part.queue().launch(kernel, cells_at_jumps(part),
+                        {ghosts_of(part, pool, ghost_width_), part.context.parameters,
+                         part.tables.jumps.data(), part.context.level, beyond.in(part.pools)});
+  };
+  if (neighbours.coarser) fill(fill_fine_ghosts_, *neighbours.coarser);
+  if (neighbours.finer) fill(fill_coarse_ghosts_, *neighbours.finer);
 }
 
 void GhostFill::fill_boundary(const Part& part, const GhostRequest& request) const {

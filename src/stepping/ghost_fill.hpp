@@ -12,9 +12,13 @@ class GhostFill {
 
   void pack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
             void* messages) const;
-  /// Unpacks the received layers. Without elements, it then fills the slabs at level jumps.
+  /// Unpacks the received layers. If the part has all levels and no elements, it then fills the
+  /// slabs at level jumps.
   void unpack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
               void* messages) const;
+
+  /// Fills the slabs that the part's level has at level jumps.
+  void fill_jumps(const Part& part, Pool pool, const NeighbourStates& neighbours) const;
 
   /// Applies the boundary conditions. Marks have no ghost cells at the boundary.
   void fill_boundary(const Part& part, const GhostRequest& request) const;
@@ -30,6 +34,8 @@ class GhostFill {
   Kernel<LayerArguments> pack_;
   Kernel<LayerArguments> unpack_;
   Kernel<JumpArguments> fill_jumps_;
+  Kernel<JumpArguments> fill_fine_ghosts_;
+  Kernel<JumpArguments> fill_coarse_ghosts_;
   Kernel<BoundaryArguments> fill_boundary_;
   Kernel<BoundaryArguments> fill_strips_;
 };

@@ -13,7 +13,21 @@ KernelQueue::KernelQueue(const Runtime& on, Queue& in, std::string called, int c
       ghosts(on),
       reduce_speeds(on.kernel<SpeedArguments>("reduce_speeds")),
       track_maxima(on.optional_kernel<MaximaArguments>("track_maxima")),
+      blend_cells(on.optional_kernel<BlendArguments>("blend_cells")),
       transfer(on.optional_kernel<TransferArguments>("transfer")) {}
+
+Part Part::on_level(int level) const {
+  Part part = *this;
+  if (level == every_level) return part;
+  const std::vector<int>& starts = on_host.level_starts;
+  part.tables.rows = tables.by_level.subspan(starts[level], starts[level + 1] - starts[level]);
+  part.tables.skeleton = part.tables.rows;
+  part.tables.enclave = {};
+  part.context.patches = part.tables.rows.data();
+  part.context.clock = kernel_queue.runtime.clock_of(level);
+  part.context.level = part.context.grid.finest_in_use = level;
+  return part;
+}
 
 Queue& Part::queue() const { return kernel_queue.queue; }
 const Case& Part::spec() const { return kernel_queue.runtime.spec(); }

@@ -38,6 +38,7 @@ class KernelQueue {
   GhostFill ghosts;
   Kernel<SpeedArguments> reduce_speeds;
   Kernel<MaximaArguments> track_maxima;
+  Kernel<BlendArguments> blend_cells;
   Kernel<TransferArguments> transfer;
 };
 

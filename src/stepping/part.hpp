@@ -11,15 +11,19 @@ namespace hugoniot {
 
 /// Views of a part's tables in a device's memory.
 struct DeviceTables {
-  std::span<const Patch> patches;
-  /// The same patches, split for the sweeps into those that messages wait for and the rest.
-  std::span<const Patch> skeleton;
-  std::span<const Patch> enclave;
-  std::span<const BoundarySlab> slabs;
-  std::span<const Diagonals> diagonals;
-  std::span<const BoundaryStrip> strips;
-  std::span<const Jump> jumps;
-  std::span<const Deposit> deposits;
+  /// All rows, to which the other tables refer.
+  std::span<const Patch> patches{};
+  /// The rows to work on: all of them, or those of one level.
+  std::span<const Patch> rows{};
+  /// The same rows, split for the sweeps into those that messages wait for and the rest.
+  std::span<const Patch> skeleton{};
+  std::span<const Patch> enclave{};
+  std::span<const Patch> by_level{};
+  std::span<const BoundarySlab> slabs{};
+  std::span<const Diagonals> diagonals{};
+  std::span<const BoundaryStrip> strips{};
+  std::span<const Jump> jumps{};
+  std::span<const Deposit> deposits{};
 };
 
 class KernelQueue;
@@ -28,11 +32,20 @@ struct Part {
   const KernelQueue& kernel_queue;
   const Tables& on_host;
   DeviceTables tables;
-  /// The context for a launch over all the part's patches.
+  /// The context for a launch over `tables.rows`.
   Context context;
   Pools pools;
   /// The name of the part's skeleton in the profile.
   std::string_view group;
+
+  /// Returns the patches of one level with that level's clock, or all for `every_level`.
+  Part on_level(int level) const;
+  /// Returns the context for a launch over slabs, jumps or deposits.
+  Context context_of_lists() const {
+    Context all = context;
+    all.patches = tables.patches.data();
+    return all;
+  }
 
   Queue& queue() const;
   const Case& spec() const;
@@ -40,7 +53,7 @@ struct Part {
   unsigned char* marks() const { return static_cast<unsigned char*>(pools[marks_pool]); }
   StateArrays state(Pool unknowns) const { return pools.state(unknowns); }
 
-  Index patch_count() const { return std::ssize(tables.patches); }
+  Index patch_count() const { return std::ssize(tables.rows); }
   Index cell_count() const { return patch_count() * domain().patch_cells(); }
   /// Returns the number of cells on the patch sides that have finer neighbours.
   Index coarse_side_cells() const {

@@ -36,6 +36,10 @@ class ProbeSource {
     readings_.insert(readings_.end(), values.begin(), values.end());
   }
 
+  std::size_t kept() const { return readings_.size(); }
+  /// Forgets all that was kept after `kept` had that value.
+  void forget_since(std::size_t size) { readings_.resize(size); }
+
  private:
   Names variables_;
   std::vector<double> readings_;

@@ -12,7 +12,7 @@ Resident::Resident(Workspace& workspace, const MemoryBudget& budget)
       budget_(budget),
       kernel_queue_(workspace, workspace.queue(), "device"),
       messenger_(workspace.device(), workspace.queue(), workspace.traffic(), workspace.profile()),
-      tables_(workspace.device(), workspace.mesh().stencil().ghost_width),
+      tables_(workspace.device()),
       transfers_(workspace.device()),
       pools_(workspace.device(), workspace.arrays()) {}
 
@@ -72,7 +72,7 @@ void Resident::regrid(Adaptation plan, Pool state) {
 
 /// Computes the skeleton, then the enclave while the messages travel, and then fills the slabs.
 void Resident::run(const Stage& stage) {
-  const Part part = whole();
+  const Part part = whole().on_level(stage.access.level);
   stage.skeleton(part);
   const std::span<const Patch> rows = part.tables.enclave;
   Messenger::Work enclave = [&](int piece, int pieces) {
@@ -110,8 +110,7 @@ void Resident::fill_slabs(const Part& part, const GhostRequest& request,
 
 void Resident::fill_inside(const Part& part, Pool pool, int width,
                            const Messenger::Work& meanwhile) {
-  const Route& route = part.on_host.halos[width - 1].route;
-  const auto& [sent, received] = tables_.halo(width);
+  const auto& [route, sent, received] = tables_.halo(width, part.context.level);
   const GhostTarget target = ghosts_of(part, pool, width);
   kernel_queue_.ghosts.pack(part, target, sent.span(), messenger_.prepare(route));
   void* messages = messenger_.exchange(route, meanwhile);

@@ -21,7 +21,9 @@ class Resident : public Executor {
   void fit() override;
   void regrid(Adaptation plan, Pool state) override;
 
-  void visit(const Access& /*access*/, const Work& work) override { work(whole()); }
+  void visit(const Access& access, const Work& work) override {
+    work(whole().on_level(access.level));
+  }
   void run(const Stage& stage) override;
   void adopt(Pool state, int ghost_width, const Work& then) override;
   void clear_marks() override;

@@ -2,17 +2,25 @@
 
 namespace hugoniot {
 
-ResidentTables::ResidentTables(Device& device, int ghost_width)
-    : patches_(device),
+ResidentTables::ResidentTables(Device& device)
+    : device_(device),
+      patches_(device),
+      by_level_(device),
       slabs_(device),
       diagonals_(device),
       strips_(device),
       jumps_(device),
       deposits_(device),
-      reordered_(device) {
-  for (int width = 1; width <= ghost_width; ++width) {
-    halos_.push_back({DeviceArray<Layer>(device), DeviceArray<Layer>(device)});
+      reordered_(device) {}
+
+void ResidentTables::upload(Queue& queue, const Halo& halo, std::vector<Layers>& list,
+                            std::size_t number) {
+  if (number == list.size()) {
+    list.push_back({{}, DeviceArray<Layer>(device_), DeviceArray<Layer>(device_)});
   }
+  list[number].route = halo.route;
+  list[number].sent.assign(queue, halo.sent);
+  list[number].received.assign(queue, halo.received);
 }
 
 void ResidentTables::upload(Queue& queue, const Tables& tables, const std::vector<Deposit>& shares,
@@ -23,9 +31,10 @@ void ResidentTables::upload(Queue& queue, const Tables& tables, const std::vecto
   patches_.assign(queue, tables.patches);
   slabs_.assign(queue, tables.slabs);
   jumps_.assign(queue, tables.jumps);
-  for (std::size_t i = 0; i < halos_.size(); ++i) {
-    halos_[i].sent.assign(queue, tables.halos[i].sent);
-    halos_[i].received.assign(queue, tables.halos[i].received);
+  by_level_.assign(queue, tables.by_level);
+  for (std::size_t i = 0; i < tables.halos.size(); ++i) upload(queue, tables.halos[i], halos_, i);
+  for (int level = 0; level + 1 < std::ssize(tables.level_starts); ++level) {
+    upload(queue, tables.halos.back().of_level(level), halos_of_levels_, level);
   }
   skeleton_ = patches_.span();
   enclave_ = {};
@@ -48,8 +57,8 @@ void ResidentTables::upload(Queue& queue, const Tables& tables, const std::vecto
 }
 
 DeviceTables ResidentTables::view() const {
-  return {patches_.span(),   skeleton_,      enclave_,      slabs_.span(),
-          diagonals_.span(), strips_.span(), jumps_.span(), deposits_.span()};
+  return {patches_.span(), patches_.span(),   skeleton_,      enclave_,      by_level_.span(),
+          slabs_.span(),   diagonals_.span(), strips_.span(), jumps_.span(), deposits_.span()};
 }
 
 }  // namespace hugoniot

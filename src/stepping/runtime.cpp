@@ -29,8 +29,9 @@ Runtime::Runtime(const Case& spec, Device& device, const Binaries& binaries, Pro
       queue_(device.make_queue()),
       constants_(upload_constants(spec, device, *queue_)),
       ranges_(device, *queue_, {spec.equation.traits.ranges}),
-      clock_(device, *queue_, {Clock{}}),
-      pinned_clock_(device.allocate_pinned(sizeof(Clock))),
+      clocks_(device, *queue_,
+              std::vector<Clock>(spec.may_step_locally() ? spec.domain.levels + 2 : 1)),
+      pinned_clocks_(device.allocate_pinned(clocks_.span().size_bytes())),
       parameters_{{}, constants_.data(), ranges_.data()} {
   std::ranges::copy(spec.equation.parameters, parameters_.values);
   for (const Binary& binary : binaries) {
@@ -44,14 +45,16 @@ void Runtime::set_ranges(const Ranges& ranges) const {
   queue_->finish();
 }
 
-Clock Runtime::read_clock() const {
-  queue_->copy(pinned_clock_.get(), clock_.data(), sizeof(Clock));
+std::span<const Clock> Runtime::read_clocks(int first, int count) const {
+  queue_->copy(pinned_clocks_.get(), clock_of(first), count * sizeof(Clock));
   queue_->finish();
-  return *static_cast<const Clock*>(pinned_clock_.get());
+  return {static_cast<const Clock*>(pinned_clocks_.get()), static_cast<std::size_t>(count)};
 }
 
-void Runtime::write_clock(const Clock& clock) const {
-  queue_->copy(clock_.data(), &clock, sizeof clock);
+void Runtime::write_clock(const Clock& clock, int level) const { write_clocks({&clock, 1}, level); }
+
+void Runtime::write_clocks(std::span<const Clock> clocks, int first) const {
+  queue_->copy(clock_of(first), clocks.data(), clocks.size_bytes());
 }
 
 }  // namespace hugoniot

@@ -33,15 +33,20 @@ class Runtime {
   bool has_kernel(const std::string& name) const { return module_of_.contains(name); }
 
   Context context_for(const Grid& grid, const Patch* patches = nullptr) const {
-    return {patches, clock_.data(), grid, parameters_};
+    return {patches, clock_of(every_level), grid, parameters_};
   }
 
   /// Replaces the case's ranges on the device.
   void set_ranges(const Ranges& ranges) const;
 
-  /// Waits for the queue, and returns the device's clock.
-  Clock read_clock() const;
-  void write_clock(const Clock& clock) const;
+  /// Returns where the device keeps the run's clock, or with local steps that of a level.
+  Clock* clock_of(int level) const { return clocks_.data() + (level - every_level); }
+  /// Waits for the queue, and returns a clock of the device.
+  Clock read_clock(int level = every_level) const { return read_clocks(level, 1)[0]; }
+  /// Returns the clocks of consecutive levels. They are valid until the next read.
+  std::span<const Clock> read_clocks(int first, int count) const;
+  void write_clock(const Clock& clock, int level = every_level) const;
+  void write_clocks(std::span<const Clock> clocks, int first) const;
 
  private:
   const Case& spec_;
@@ -52,8 +57,8 @@ class Runtime {
   std::map<std::string, std::shared_ptr<Module>> module_of_;
   DeviceArray<double> constants_;
   DeviceArray<Ranges> ranges_;
-  DeviceArray<Clock> clock_;
-  Memory pinned_clock_;
+  DeviceArray<Clock> clocks_;
+  Memory pinned_clocks_;
   Parameters parameters_;
 };
 

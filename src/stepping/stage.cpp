@@ -11,6 +11,29 @@ void Stage::append(Work more) {
   };
 }
 
+void Stage::fill_jumps_first(Pool pool, const NeighbourStates& neighbours) {
+  if (!neighbours.coarser && !neighbours.finer) return;
+  access.reads_around.add(pool);
+  access.reads_around.add(neighbours.pools());
+  skeleton = [pool, neighbours, rest = std::move(skeleton)](const Part& part) {
+    part.kernel_queue.ghosts.fill_jumps(part, pool, neighbours);
+    rest(part);
+  };
+}
+
+Stage blending(const PoolBlend& blend, Pool output) {
+  Access access{.reads = blend.pools(), .writes = {output}};
+  for (int number = 0; number < max_carried; ++number) {
+    access.reads.add(carried_of(blend.base, number));
+    access.writes.add(carried_of(output, number));
+  }
+  return {access, {}, [blend, output](const Part& part) {
+            part.queue().launch(part.kernel_queue.blend_cells, part.cell_count(),
+                                {part.context, blend.in(part.pools), part.pools.whole(blend.base),
+                                 part.pools.whole(output)});
+          }};
+}
+
 void Stage::apply_to(const Part& part) const {
   skeleton(part);
   // The boundary kernel must still run, because it reports the wave speeds of the inflow.

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include "stepping/part.hpp"
+#include "stepping/step.hpp"
 
 namespace hugoniot {
 
@@ -17,6 +18,8 @@ struct Access {
   PoolSet reads_around{};
   /// The pools that are written. Each must be overwritten completely, unless it is also read.
   PoolSet writes{};
+  /// The level whose patches the work gets. It writes no others.
+  int level = every_level;
 
   bool loads(Pool pool) const {
     if (reads.has(pool) || reads_around.has(pool)) return true;
@@ -35,7 +38,7 @@ struct GhostRequest {
   Contents contents = Contents::state;
 };
 
-/// One pass over all patches. It does nothing unless the clock runs.
+/// One pass over all patches, or those of one level. It does nothing unless the clock runs.
 struct Stage {
   Access access;
   std::vector<GhostRequest> outputs;
@@ -50,11 +53,16 @@ struct Stage {
 
   /// Adds work to the end of `then`.
   void append(Work more);
+  /// Has the stage begin by filling a pool's ghost cells at level jumps from those states.
+  void fill_jumps_first(Pool pool, const NeighbourStates& neighbours);
 
   /// Runs the whole stage on a part that has no enclave, and whose outputs get their ghost cells
   /// only when they are next read.
   void apply_to(const Part& part) const;
 };
+
+/// Returns a stage that writes a blend to a state, with the carried values of the blend's base.
+Stage blending(const PoolBlend& blend, Pool output);
 
 /// The pools of a kernel that computes output = base + length dt L(input).
 struct StagePools {

@@ -19,7 +19,7 @@ void StepQueue::observe(StepObserver& observer) {
 void StepQueue::prepare() {
   for (const int parity : {0, 1}) {
     queue_step_[parity] = workspace_.executor().prepared([this, parity] {
-      stepper_->step(parity);
+      stepper_->take(Step::after(parity));
       queue_verdict(parity);
     });
   }

@@ -14,6 +14,17 @@ class StepObserver {
   virtual std::span<const Address> positions() const = 0;
   /// Queues the reading of the cells from the pools that they have been fetched into.
   virtual void record(const CellPools& pools) = 0;
+
+  // A cycle of local steps records each level's steps in numbered rows.
+  /// Begins a cycle, and returns the number of rows.
+  virtual int begin_cycle() = 0;
+  /// Queues the reading of the level's cells, if it has any, from the result of its step.
+  virtual void record(const Step& step, int row) = 0;
+  /// Fetches the first rows, which hold accepted steps of those levels.
+  virtual void fetch_rows(std::span<const int> levels) = 0;
+  /// Keeps the readings of a cycle, which counts as one step of the run, or drops them.
+  virtual void accept_cycle() = 0;
+  virtual void reject_cycle() = 0;
 };
 
 /// Queues a method's steps, each with the kernel that accepts or rejects it, and keeps the host's
@@ -46,6 +57,7 @@ class StepQueue {
   /// Returns the cell updates of the accepted steps, on all ranks.
   double updates() const { return updates_; }
   void count_updates(Index steps_before);
+  void add_updates(double count) { updates_ += count; }
   void forget_updates() { updates_ = 0; }
 
  private:

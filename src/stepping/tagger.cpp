@@ -35,20 +35,30 @@ TagArguments Tagger::arguments(const Part& part, Pool pool, double time) const {
           tags_.data()};
 }
 
+void Tagger::find_magnitude(Pool pool) const {
+  if (!rule_.variable || rule_.variable_is_positive) return;
+  Queue& queue = workspace_.queue();
+  queue.clear(magnitude_.data(), sizeof(double));
+  workspace_.executor().visit({.reads = {pool}}, [&](const Part& part) {
+    part.queue().launch(find_magnitude_, part.cell_count(), arguments(part, pool, 0));
+  });
+  if (mpi::size() == 1) return;
+  const double largest = mpi::reduced(magnitude_.download(queue, 0, 1)[0], MPI_MAX);
+  queue.copy(magnitude_.data(), &largest, sizeof largest);
+}
+
 void Tagger::collect_tags(Pool pool, double time) const {
-  const auto launch = [&](const Kernel<TagArguments>& kernel, const Access& use) {
-    workspace_.executor().visit(use, [&](const Part& part) {
-      part.queue().launch(kernel, part.cell_count(), arguments(part, pool, time));
-    });
-  };
-  if (rule_.variable && !rule_.variable_is_positive) {
-    Queue& queue = workspace_.queue();
-    queue.clear(magnitude_.data(), sizeof(double));
-    launch(find_magnitude_, {.reads = {pool}});
-    const double largest = mpi::reduced(magnitude_.download(queue, 0, 1)[0], MPI_MAX);
-    queue.copy(magnitude_.data(), &largest, sizeof largest);
-  }
-  launch(collect_tags_, {.reads_around = {pool}});
+  find_magnitude(pool);
+  collect_tags({every_level, pool, {}}, time);
+}
+
+void Tagger::collect_tags(const LevelState& state, double time) const {
+  Stage stage{{.reads_around = {state.pool}, .level = state.level}, {}, [&](const Part& part) {
+                part.queue().launch(collect_tags_, part.cell_count(),
+                                    arguments(part, state.pool, time));
+              }};
+  stage.fill_jumps_first(state.pool, state.neighbours);
+  workspace_.executor().visit(stage.access, stage.skeleton);
 }
 
 // A shape or an edge probably exists, so its search may take seconds. Features are sought in every

@@ -13,6 +13,10 @@ class Tagger {
   void forget_tags();
   /// Adds the tags of a state, whose slabs must be filled. Collective.
   void collect_tags(Pool pool, double time) const;
+  /// Adds the tags of one level within a cycle. `find_magnitude` must have run.
+  void collect_tags(const LevelState& state, double time) const;
+  /// Finds the size of the refinement variable, against which ripples are measured. Collective.
+  void find_magnitude(Pool pool) const;
   /// Tags the patches in which finer cells would hit the shape of an addition.
   void seek_shape(int addition) const;
   /// Tags the patches whose initial values have features between the cell centres.

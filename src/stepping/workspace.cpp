@@ -20,9 +20,9 @@ void Workspace::sum_entered(std::span<Clock> clocks) const {
   }
 }
 
-void Workspace::merge_findings() const {
+void Workspace::merge_findings(int level) const {
   if (mpi::size() == 1) return;
-  Clock clock = read_clock();
+  Clock clock = read_clock(level);
   Findings& found = clock.findings;
   const std::array places{&found.bad_cell, &found.bad_ghost, &found.bad_source};
   const auto flag = [](bool value) { return value ? 1.0 : 0.0; };
@@ -31,7 +31,8 @@ void Workspace::merge_findings() const {
                  flag(*places[2] != nowhere),
                  flag(found.newly_marked != 0),
                  found.rate,
-                 found.inflow_rate};
+                 found.inflow_rate,
+                 flag(found.needs_global_step != 0)};
   {
     const Profile::Span span = profile().on_host("wait for the reduction");
     const ScopeTimer timer(merging_seconds_);
@@ -44,7 +45,8 @@ void Workspace::merge_findings() const {
   found.newly_marked = all[3] > 0 ? 1 : 0;
   found.rate = all[4];
   found.inflow_rate = all[5];
-  write_clock(clock);
+  found.needs_global_step = all[6] > 0 ? 1 : 0;
+  write_clock(clock, level);
 }
 
 }  // namespace hugoniot

@@ -23,8 +23,8 @@ class Workspace : public Runtime {
 
   Traffic& traffic() const { return traffic_; }
 
-  /// Gives the clock the findings of all ranks. Collective.
-  void merge_findings() const;
+  /// Gives the run's clock, or a level's, the findings of all ranks. Collective.
+  void merge_findings(int level = every_level) const;
   /// Sums the inflow through each side over all ranks, as a part of `merge_findings`.
   void sum_entered(std::span<Clock> clocks) const;
   /// Returns how long `merge_findings` has waited for other ranks.

@@ -200,3 +200,21 @@ def ramp(dim, precision="f64"):
 def without_refinement(case, factor):
     cells = [factor * count for count in case["domain"]["cells"]]
     return changed(case, domain={"cells": cells}, refinement={"levels": 0})
+
+
+def smooth_wave(dim, region):
+    phase = " + ".join(
+        f"{axis} - {speed} * t" for axis, speed in zip(AXES[:dim], [1, -0.5, 0.3], strict=False)
+    )
+    return {
+        "definitions": {"wave": f"1 + 0.2 * sin(2 * pi * ({phase}))"},
+        "equation": {"name": "euler"},
+        "domain": box(*[16] * dim, patch=8),
+        "initial": {"density": "wave", "pressure": 1}
+        | dict(zip([f"velocity_{axis}" for axis in AXES[:dim]], [1, -0.5, 0.3], strict=False)),
+        "boundary": {"all": "periodic"},
+        "refinement": {"levels": 1, "region": region},
+        "time": {"end": 0.3 if dim == 2 else 0.1},
+        "exact": {"density": "wave"},
+        "output": {"fields": False},
+    }

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cases import adaptive_blast, blast, blob, sod, without_refinement
+from cases import adaptive_blast, blast, blob, smooth_wave, sod, without_refinement
 from exact_riemann import density_averages
 from harness import AXES, ROOT, box, changed
 
@@ -17,24 +17,6 @@ def test_refining_everything_gives_the_bits_of_the_uniform_mesh(solve, cells):
     assert adaptive.summary["patches_by_level"][:2] == [0, 0]
     assert np.array_equal(adaptive.field("energy"), uniform.field("energy"))
     assert adaptive.summary["totals"] == uniform.summary["totals"]
-
-
-def smooth_wave(dim, region):
-    phase = " + ".join(
-        f"{axis} - {speed} * t" for axis, speed in zip(AXES[:dim], [1, -0.5, 0.3], strict=False)
-    )
-    return {
-        "definitions": {"wave": f"1 + 0.2 * sin(2 * pi * ({phase}))"},
-        "equation": {"name": "euler"},
-        "domain": box(*[16] * dim, patch=8),
-        "initial": {"density": "wave", "pressure": 1}
-        | dict(zip([f"velocity_{axis}" for axis in AXES[:dim]], [1, -0.5, 0.3], strict=False)),
-        "boundary": {"all": "periodic"},
-        "refinement": {"levels": 1, "region": region},
-        "time": {"end": 0.3 if dim == 2 else 0.1},
-        "exact": {"density": "wave"},
-        "output": {"fields": False},
-    }
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,15 @@ void plan_migration(const std::vector<Index>& made, Adaptation& plan) {
   }
 }
 
+Adaptation partitioned(const Mesh& old, std::unique_ptr<Forest> forest,
+                       std::vector<Transfer> transfers, const std::vector<int>& weights) {
+  const std::vector<Index> made = forest->partition();
+  forest->repartition(weights);
+  Adaptation plan{Mesh(old.domain(), old.stencil(), std::move(forest)), std::move(transfers), {}};
+  plan_migration(made, plan);
+  return plan;
+}
+
 }  // namespace
 
 MeshSize Adaptation::size() const {
@@ -88,16 +97,24 @@ MeshSize Adaptation::size() const {
 }
 
 std::optional<Adaptation> adapt(const Mesh& mesh, const std::vector<Bits>& tags,
-                                Coarsening coarsening) {
+                                Coarsening coarsening, const std::vector<int>& weights) {
   std::unique_ptr<Forest> forest = mesh.forest().adapted(wanted_levels(mesh, tags, coarsening));
   std::vector<Transfer> transfers = match(mesh, forest->leaves());
   const auto changes = [](const Transfer& transfer) { return transfer.change != 0; };
   if (!mpi::any(std::ranges::any_of(transfers, changes))) return std::nullopt;
-  const std::vector<Index> made = forest->partition();
-  forest->repartition();
-  Adaptation plan{Mesh(mesh.domain(), mesh.stencil(), std::move(forest)), std::move(transfers), {}};
-  plan_migration(made, plan);
-  return plan;
+  return partitioned(mesh, std::move(forest), std::move(transfers), weights);
+}
+
+bool asks_to_refine(const Mesh& mesh, const std::vector<Bits>& tags) {
+  const std::vector<int> wanted = wanted_levels(mesh, tags, Coarsening::forbidden);
+  return mpi::any(!std::ranges::equal(wanted, mesh.patches(), {}, {}, &Patch::level));
+}
+
+Adaptation rebalance(const Mesh& mesh, const std::vector<int>& weights) {
+  const std::vector<Bits> no_tags(mesh.patches().size());
+  auto forest = mesh.forest().adapted(wanted_levels(mesh, no_tags, Coarsening::forbidden));
+  std::vector<Transfer> transfers = match(mesh, forest->leaves());
+  return partitioned(mesh, std::move(forest), std::move(transfers), weights);
 }
 
 }  // namespace hugoniot

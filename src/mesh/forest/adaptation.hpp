@@ -30,9 +30,16 @@ struct Adaptation {
 
 enum class Coarsening : unsigned char { allowed, forbidden };
 
-/// Plans the next mesh, changing no patch by more than one level. The result does not depend on the
-/// partition, and is empty if no patch on any rank changes. Collective.
+/// Plans the next mesh, changing no patch by more than one level. The mesh does not depend on the
+/// partition, and the result is empty if no patch on any rank changes. For `weights`, see
+/// `Forest::repartition`. Collective.
 std::optional<Adaptation> adapt(const Mesh& mesh, const std::vector<Bits>& tags,
-                                Coarsening coarsening);
+                                Coarsening coarsening, const std::vector<int>& weights = {});
+
+/// Returns whether the tags ask to refine any patch. Collective.
+bool asks_to_refine(const Mesh& mesh, const std::vector<Bits>& tags);
+
+/// Plans the same mesh, partitioned by those weights. Collective.
+Adaptation rebalance(const Mesh& mesh, const std::vector<int>& weights);
 
 }  // namespace hugoniot

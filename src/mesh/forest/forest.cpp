@@ -34,7 +34,7 @@ class ForestOf : public Forest {
                     ? inflate(*leaves)
                     : Api::create(mpi::world(), brick_.get(), 0, depth_, 1, 0, nullptr, nullptr),
                 Api::destroy) {
-    ForestOf::repartition();
+    ForestOf::repartition({});
   }
 
   ForestOf(const ForestOf& other)
@@ -61,7 +61,16 @@ class ForestOf : public Forest {
     return next;
   }
 
-  void repartition() override { Api::partition(forest_.get(), adaptive_, nullptr); }
+  void repartition(const std::vector<int>& weights) override {
+    if (mpi::size() == 1) return;
+    if (weights.empty()) return Api::partition(forest_.get(), adaptive_, nullptr);
+    for_quadrants([&](int /*tree*/, Quadrant& quadrant) {
+      quadrant.p.user_int = weights[quadrant.level - depth_];
+    });
+    Api::partition(
+        forest_.get(), adaptive_,
+        [](typename Api::Forest*, p4est_topidx_t, Quadrant* leaf) { return leaf->p.user_int; });
+  }
 
   std::vector<GhostLeaf> find_ghosts() override {
     ghosts_.reset(Api::find_ghosts(forest_.get(), Api::corners_too));

@@ -49,9 +49,10 @@ class Forest {
   /// and then 2:1 balanced across faces, edges and corners. No leaf changes its rank.
   virtual std::unique_ptr<Forest> adapted(const std::vector<int>& wanted_levels) const = 0;
 
-  /// Spreads the leaves evenly over the ranks. Siblings that may be coarsened stay together, so
-  /// that the next mesh does not depend on the partition.
-  virtual void repartition() = 0;
+  /// Spreads the leaves over the ranks, so that their weights are even. `weights` has one for each
+  /// level, or is empty if all are alike. Siblings that may be coarsened stay together, so that the
+  /// next mesh does not depend on the partition.
+  virtual void repartition(const std::vector<int>& weights) = 0;
 
   /// Returns the ghost leaves in the order of the curve. Collective.
   virtual std::vector<GhostLeaf> find_ghosts() = 0;

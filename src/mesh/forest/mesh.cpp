@@ -53,7 +53,7 @@ Mesh::Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest>
 
 MeshSize Mesh::size() const {
   MeshSize size{static_cast<double>(patches().size()), static_cast<double>(tables_.blocks),
-                static_cast<double>(tables_.bytes())};
+                static_cast<double>(tables_.bytes() + all_register_bytes())};
   const Route& widest = tables_.halos.back().route;
   // With messages, the sweeps have a second table of patches, in which the skeleton comes first.
   if (!widest.empty()) size.table_bytes += size.patches * sizeof(Patch);

@@ -49,6 +49,14 @@ class Mesh {
     return Index{domain_.patch_cells()} * stencil_.format.unpacked().bytes();
   }
 
+  /// Returns the bytes of one flux register for all of the rank's coarse sides of level jumps.
+  Index register_bytes() const {
+    return (tables_.own_coarse_jumps >> (domain_.dim - 1)) * domain_.face_cells() *
+           stencil_.format.bytes_of(stencil_.format.unknowns);
+  }
+  /// Returns the bytes of all flux registers. Two fine steps fill them in a coarse step.
+  Index all_register_bytes() const { return 2 * stencil_.flux_registers * register_bytes(); }
+
   /// Returns the buffer size that a messenger may keep, so that one large migration does not hold
   /// its memory for the rest of the run.
   std::size_t lasting_message_bytes() const;

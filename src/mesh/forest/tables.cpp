@@ -10,13 +10,13 @@ namespace {
 using Link = int;
 
 /// Appends the layers of a read at that ghost width, starting with the outermost.
-void list_layers(const Domain& domain, const Read& read, Address start, int width,
+void list_layers(const Domain& domain, const Read& read, Address start, int level, int width,
                  std::vector<Layer>& layers) {
   const int axis = read.side / 2;
   const int stride = axis == 0 ? 1 : axis == 1 ? domain.patch : domain.patch * domain.patch;
   const int outermost = read.side % 2 == 0 ? 0 : domain.patch - 1;
   for (int depth = 0; depth < read.layers(width); ++depth) {
-    layers.push_back({start + (outermost - depth * outwards(read.side)) * stride, axis});
+    layers.push_back({start + (outermost - depth * outwards(read.side)) * stride, axis, level});
   }
 }
 
@@ -57,6 +57,7 @@ class Builder {
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
     tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
     if (domain_.nodes > 1) link_fine_patches();
+    if (stencil_.steps_by_level) sort_by_level();
     return std::move(tables_);
   }
 
@@ -94,6 +95,17 @@ class Builder {
     return domain_.nodes > 1 ? Address{0, wrap(side)} : new_ghost_slab(side);
   }
 
+  void sort_by_level() {
+    std::vector<int>& starts = tables_.level_starts;
+    starts.resize(domain_.levels + 2);
+    for (const Patch& patch : tables_.patches) ++starts[patch.level + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    tables_.by_level.resize(tables_.patches.size());
+    for (std::vector<int> next = starts; const Patch& patch : tables_.patches) {
+      tables_.by_level[next[patch.level]++] = patch;
+    }
+  }
+
   /// Links each fine patch to its jump, since a mortar corrects the patches on both its sides.
   void link_fine_patches() {
     for (int number = 0; number < std::ssize(tables_.jumps); ++number) {
@@ -114,7 +126,8 @@ class Builder {
                           Route::Messages Route::* messages) {
     for (int width = 1; Halo & halo : tables_.halos) {
       (halo.route.*messages).add(read.rank, read.layers(width));
-      list_layers(domain_, read, start_of(read.patch, read.side), width++, halo.*layers);
+      list_layers(domain_, read, start_of(read.patch, read.side), level(read.patch), width++,
+                  halo.*layers);
     }
   }
 
@@ -210,11 +223,14 @@ class Builder {
               {},
               side,
               none,
-              is_member(fine) ? links_[fine] : none};
+              is_member(fine) ? links_[fine] : none,
+              level(coarse),
+              none};
     if (is_member(fine)) row(fine).beyond[side] = jump.fine.beyond;
     if (is_member(coarse)) {
       jump.coarse.beyond = row(coarse).beyond[opposite(side)];
       jump.coarse_patch = links_[coarse];
+      jump.coarse_side = row(coarse).first_jump[opposite(side)] >> (domain_.dim - 1);
     }
     const int half = domain_.patch / 2;
     for (int axis = 0; axis < domain_.dim; ++axis) {
@@ -254,10 +270,29 @@ class Builder {
 
 }  // namespace
 
+Halo Halo::of_level(int level) const {
+  Halo part{.route = {.unit_bytes = route.unit_bytes, .sends = {}, .receives = {}},
+            .sent = {},
+            .received = {}};
+  const auto select = [&](std::vector<Layer> Halo::* layers, Route::Messages Route::* messages) {
+    auto layer = (this->*layers).begin();
+    for (const auto& [rank, units] : (route.*messages).list()) {
+      for (const auto end = layer + units; layer != end; ++layer) {
+        if (layer->level != level) continue;
+        (part.*layers).push_back(*layer);
+        (part.route.*messages).add(rank, 1);
+      }
+    }
+  };
+  select(&Halo::sent, &Route::sends);
+  select(&Halo::received, &Route::receives);
+  return part;
+}
+
 std::size_t Tables::bytes() const {
   const auto bytes_of = [](const auto& values) { return std::span(values).size_bytes(); };
-  std::size_t sum = bytes_of(patches) + bytes_of(slabs) + bytes_of(jumps) + bytes_of(diagonals) +
-                    bytes_of(strips);
+  std::size_t sum = bytes_of(patches) + bytes_of(by_level) + bytes_of(slabs) + bytes_of(jumps) +
+                    bytes_of(diagonals) + bytes_of(strips);
   for (const Halo& halo : halos) sum += bytes_of(halo.sent) + bytes_of(halo.received);
   return sum;
 }
@@ -291,6 +326,11 @@ Tables PartLayouts::lay_out(std::span<const int> members) {
   }
   Tables tables = Builder(domain_, stencil_, leaves_, members, links_, copies).build(reads);
   for (int width = 1; Halo & halo : tables.halos) halo.sent = in_whole(reads.from_others, width++);
+  // The flux registers are the whole rank's.
+  for (Jump& jump : std::span(tables.jumps).first(tables.own_coarse_jumps)) {
+    const Patch& coarse = whole_.patches[members[jump.coarse_patch]];
+    jump.coarse_side = whole_.jumps[coarse.first_jump[opposite(jump.side)]].coarse_side;
+  }
   for (const int number : members) links_[number] = none;
   for (const Read& read : reads.from_others) links_[read.patch] = none;
   return tables;
@@ -312,7 +352,7 @@ std::vector<Layer> PartLayouts::in_whole(const std::vector<Read>& reads, int wid
     const Address start = leaves_.is_own(read.patch)
                               ? whole_.patches[read.patch].start
                               : whole_.copies[read.patch - leaves_.own_count()][read.side];
-    list_layers(domain_, read, start, width, layers);
+    list_layers(domain_, read, start, leaves_.leaf(read.patch).level, width, layers);
   }
   return layers;
 }

@@ -18,6 +18,9 @@ struct Stencil {
   CellFormat format;
   int ghost_width = 0;
   Around around = Around::sides;
+  /// Whether the levels may step apart, and the flux registers that a level jump then has.
+  bool steps_by_level = false;
+  int flux_registers = 0;
 
   bool needs_diagonals() const { return around != Around::sides; }
   /// Returns the depth of the ghost cells in diagonal directions.
@@ -30,6 +33,9 @@ struct Halo {
   Route route;
   std::vector<Layer> sent;
   std::vector<Layer> received;
+
+  /// Returns the part that carries the layers of one level's patches.
+  Halo of_level(int level) const;
 };
 
 /// The blocks of a pool: first those of patches, and then those whose layers are slabs.
@@ -43,6 +49,9 @@ struct PoolSize {
 
 struct Tables {
   std::vector<Patch> patches;
+  /// If the levels may step apart: the rows sorted by level, and where each level's rows begin.
+  std::vector<Patch> by_level;
+  std::vector<int> level_starts;
   std::vector<BoundarySlab> slabs;
   /// The diagonal neighbours of each patch, if the stencil needs them.
   std::vector<Diagonals> diagonals;

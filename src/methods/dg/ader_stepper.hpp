@@ -11,6 +11,9 @@ inline int count_defects(const Case& spec) {
 }
 
 /// The ADER-DG step: a predictor, and one corrector sweep for each of its means over the step.
+///
+/// A local step needs no opening. It first predicts the coarser level's elements at the level jumps
+/// over its own interval, and its mortars record their fluxes for that level's corrector.
 class AderStepper : public DgStepper {
  public:
   explicit AderStepper(const Workspace& workspace)
@@ -18,20 +21,21 @@ class AderStepper : public DgStepper {
         sweeps_(workspace.spec().scheme.stages),
         defects_(count_defects(workspace.spec())) {}
 
-  std::vector<Stage> stages(Index steps) const override;
-  std::vector<Pool> written_by_step(Index steps) const override {
-    return {spare_pool(0), state_after(steps + 1)};
+  std::vector<Stage> stages(const Step& step) const override;
+  std::vector<Pool> written_by(const Step& step) const override {
+    return {spare_pool(0), step.next};
   }
 
  private:
-  std::vector<LineSweep> sweeps(Index steps) const override;
+  std::vector<LineSweep> sweeps(const Step& step) const override;
   LineArguments arguments(const Part& part, const LineSweep& sweep,
                           std::span<const Patch> rows) const override;
   Access access_of(const LineSweep& sweep) const override;
   void add_to_cells(const Part& part, const LineSweep& sweep) const override;
 
   Pool mean_pool(int power, Pool next) const;
-  Stage predictor(Index steps) const;
+  Stage predictor(const Step& step) const;
+  Stage predictor_of_coarser(const Step& step) const;
 
   int sweeps_;
   int defects_;

@@ -118,16 +118,23 @@ class AderGalerkin : public Galerkin {
  public:
   void complete(const Entry& root, Case& spec) const override {
     Galerkin::complete(root, spec);
-    spec.scheme.spare_pools =
-        count_defects(spec) > 0 ? spec.scheme.stages + count_defects(spec) : 1;
+    Scheme& scheme = spec.scheme;
+    const bool has_own_pools = count_defects(spec) > 0 || spec.may_step_locally();
+    scheme.spare_pools = has_own_pools ? scheme.stages + count_defects(spec) : 1;
+    scheme.flux_registers = scheme.stages;
   }
 
   MethodPrograms programs(const Case& spec, Traversal traversal) const override {
     MethodPrograms all = Galerkin::programs(spec, traversal);
-    all.step.add(
-        "dg/predictor", "predict",
-        fmt::format("dg::{}<{}, {}>", count_defects(spec) > 0 ? "Picard" : "CauchyKovalevskaya",
-                    operator_type(spec, layout_type(spec)), spec.scheme.stages));
+    const std::string type = operator_type(spec, layout_type(spec));
+    const auto predictor = [&](bool for_finer) {
+      return fmt::format("dg::{}<{}, {}, {}>",
+                         count_defects(spec) > 0 ? "Picard" : "CauchyKovalevskaya", type,
+                         spec.scheme.stages, for_finer);
+    };
+    all.step.add("dg/predictor", "predict", predictor(false));
+    all.local_steps.add("dg/predictor", "predict_for_finer", predictor(true));
+    all.local_steps.add("dg/mortar", "local_mortar", "dg::Mortar<" + type + ", true>");
     return all;
   }
 
@@ -171,8 +178,9 @@ Scheme read_runge_kutta_galerkin(const Entry& table, Scope& scope) {
 
 Scheme read_ader_galerkin(const Entry& table, Scope& scope) {
   const int order = read_nodes(table, scope);
-  return with_elements(line_scheme(table, scope, order, order > 3 ? 3 : 1),
-                       std::make_shared<AderGalerkin>());
+  Scheme scheme = line_scheme(table, scope, order, order > 3 ? 3 : 1);
+  scheme.can_step_locally = true;
+  return with_elements(std::move(scheme), std::make_shared<AderGalerkin>());
 }
 
 }  // namespace hugoniot

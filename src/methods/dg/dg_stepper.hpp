@@ -12,12 +12,12 @@ class DgStepper : public LineStepper {
  public:
   DgStepper(const Workspace& workspace, int time_order);
 
-  std::vector<Stage> stages(Index steps) const override;
+  std::vector<Stage> stages(const Step& step) const override;
   void adopt(Index steps) const override;
 
   /// Each round limits the elements that the correction of their fluxes has left inadmissible.
-  bool begin_repair(Index /*steps*/) const override { return is_limited_; }
-  void repair(Index steps, int round) const override;
+  bool begin_repair(const Step& /*step*/) const override { return is_limited_; }
+  void repair(const Step& step, int round) const override;
   std::string what_has_failed() const override;
 
  protected:
@@ -25,9 +25,9 @@ class DgStepper : public LineStepper {
   static void add_mortars(const Part& part, LineArguments arguments);
 
  private:
-  void add_limiter(std::vector<Stage>& stages, Index steps, int round) const;
-  LineArguments arguments_of_limiter(const Part& part, Index steps, int round) const;
-  void recompute(const Part& part, Index steps, int round) const;
+  void add_limiter(std::vector<Stage>& stages, const Step& step, int round) const;
+  LineArguments arguments_of_limiter(const Part& part, const Step& step, int round) const;
+  void recompute(const Part& part, const Step& step, int round) const;
 
   bool is_limited_;
 };

@@ -53,6 +53,10 @@ class FiniteDifferences : public LineMethod {
     all.step.add("fd/fronts", "measure_roughness", "fd::MeasureRoughness<Patches>");
     all.step.add("fd/fronts", "find_front", "fd::FindFront<Patches>");
     all.levels.add("fd/levels", "fill_jumps", "fd::FillJump<Patches>");
+    for (const char* side : {"fine", "coarse"}) {
+      all.local_steps.add("fd/levels", fmt::format("fill_{}_ghosts", side),
+                          fmt::format("fd::FillJump<Patches, amr::Fills::{}>", side));
+    }
     if (spec.refinement) {
       all.fields.add("fd/levels", "transfer", "fd::TransferPatch<Patches, Fields>");
     }
@@ -115,6 +119,7 @@ Scheme read_finite_differences(const Entry& table, Scope& scope) {
   scheme.method = std::make_shared<FiniteDifferences>(time_order, dissipation);
   scheme.ghost_width = scheme.transfer_ghost_width = 3;
   scheme.quadrature_order = time_order > 2 ? 4 : 2;
+  scheme.can_step_locally = true;
   return scheme;
 }
 

@@ -60,7 +60,23 @@ KernelList level_kernels(const Case& spec) {
   list.add("fv/reflux", "reflux",
            "fv::Reflux<" + stage_type(spec, spec.scheme.order, "last") + ">");
   if (spec.equation.has("gradient_flux")) {
-    list.add("fv/diffusion", "diffuse_jumps", "fv::DiffuseJumps<Patches>");
+    list.add("fv/diffusion_jumps", "diffuse_jumps", "fv::DiffuseJumps<Patches>");
+  }
+  return list;
+}
+
+KernelList local_step_kernels(const Case& spec) {
+  const std::string stage = stage_type(spec, spec.scheme.order, "last");
+  const bool is_deep = spec.scheme.ghost_width > 2;
+  KernelList list{{"fv/weno"}, ""};
+  for (const char* side : {"fine", "coarse"}) {
+    list.add("amr/jump", fmt::format("fill_{}_ghosts", side),
+             fmt::format("amr::FillJump<Patches, {}, amr::Fills::{}>", is_deep, side));
+  }
+  list.add("fv/reflux", "record_fluxes", "fv::RecordFluxes<" + stage + ">");
+  list.add("fv/reflux", "reflux_from_registers", "fv::Reflux<" + stage + ", true>");
+  if (spec.equation.has("gradient_flux")) {
+    list.add("fv/diffusion_jumps", "record_gradient_fluxes", "fv::RecordGradientFluxes<Patches>");
   }
   return list;
 }
@@ -94,6 +110,7 @@ class FiniteVolumes : public Method {
     if (scheme.order == 1 && (scheme.limiter == minmod || scheme.limiter == van_leer)) {
       scheme.idle_keys.push_back({"limiter", "at order 1"});
     }
+    scheme.flux_registers = equation.has("gradient_flux") ? 2 : 1;
     equation.traits.has_gravity = equation.acceleration != Position{};
     equation.traits.integrates_source =
         scheme.order <= 2 && equation.may_be_stiff() && equation.variables.unknown_count() <= 16;
@@ -104,7 +121,8 @@ class FiniteVolumes : public Method {
     if (spec.refinement) {
       fields.add("amr/transfer", "transfer", "amr::TransferPatch<Patches, Fields>");
     }
-    return {step_kernels(spec, traversal), level_kernels(spec), fields, boundary_kernels(spec)};
+    return {step_kernels(spec, traversal), level_kernels(spec), fields, boundary_kernels(spec),
+            local_step_kernels(spec)};
   }
 
   std::unique_ptr<MethodKernels> load_kernels(const Runtime& runtime, Queue& queue,
@@ -143,6 +161,7 @@ Scheme read_finite_volumes(const Entry& table, Scope& scope) {
           .adds_point_sources = true,
           .corrects_cuts = true,
           .can_refine = true,
+          .can_step_locally = true,
           .can_stream = true,
           .can_pack = true,
           .can_share_with_host = true,

@@ -15,11 +15,6 @@ void centre_in_step(const Part& part, Pool pool) {
   if (part.spec().scheme.is_forward_euler) part.kernel_queue.ghosts.refill(part, pool, 0);
 }
 
-void reflux(const Part& part, const RepairArguments& arguments) {
-  part.queue().launch(kernels(part).reflux, part.coarse_side_cells(),
-                      {arguments, part.tables.jumps.data()});
-}
-
 /// Integrates a stiff source. This comes last, since it needs what all other terms have added.
 void add_stiff_source(const Part& part, const StageArguments& arguments, Index count) {
   if (!part.spec().equation.traits.integrates_source) return;
@@ -32,64 +27,130 @@ FvKernels::FvKernels(const Runtime& runtime, Queue& queue, int count)
     : sweeper(runtime, queue, count),
       repair(runtime.kernel<RepairArguments>("repair")),
       reflux(runtime.optional_kernel<RefluxArguments>("reflux")),
+      record_fluxes(runtime.optional_kernel<RefluxArguments>("record_fluxes")),
+      reflux_from_registers(runtime.optional_kernel<RefluxArguments>("reflux_from_registers")),
       add_stiff_source(runtime.optional_kernel<StageArguments>("add_stiff_source")) {}
 
 void FvStepper::Sweep::amend(const Part& part, const StageArguments& arguments, Index count,
                              unsigned char* marks) const {
   using enum AddedTerms::Fluxes;
   const LineArguments marked{.stage = arguments, .marks = marks};
-  part.kernel_queue.added.correct_cuts(part, marked, count, counts() ? full : first_order);
+  part.kernel_queue.added.correct_cuts(part, marked, count,
+                                       role == Sweeper::Role::last ? full : first_order);
   if (counts()) part.kernel_queue.added.correct_side_flows(part, marked, count, weight);
 }
 
-std::vector<Pool> FvStepper::written_by_step(Index steps) const {
-  if (order_ > 1) return {spare_pool(0), state_after(steps + 1)};
-  return {state_after(steps + 1)};
+Registers FvStepper::Sweep::registers(const Part& part, const Step& step, int number) const {
+  Registers all;
+  if (number >= step.registers.count) return all;
+  // An opening has only the fluxes at the start, which the finer level's opening has recorded.
+  for (const LevelStep& finer :
+       std::span(step.finer).first(opens && !step.finer.empty() ? 1 : step.finer.size())) {
+    all.read[all.terms] = step.registers.at(all.terms, number);
+    all.shares[all.terms++] = opens ? 1 : 1.0 * finer.length / step.length;
+  }
+  all.own_start = part.state(step.old);
+  if (!step.coarser) return all;
+  all.written = step.registers.at(step.substep(), number);
+  all.weight = counts() ? weight : 1;
+  all.adds = !is_first;
+  all.coarser_start = part.state(step.coarser->old);
+  return all;
+}
+
+void FvStepper::Sweep::reflux(const Part& part, const Step& step, unsigned char* marks) const {
+  const RefluxArguments all{{arguments(part, part.tables.patches), marks},
+                            part.tables.jumps.data(),
+                            registers(part, step, 0)};
+  const auto launch = [&](const Kernel<RefluxArguments>& kernel) {
+    part.queue().launch(kernel, part.coarse_side_cells(), all);
+  };
+  if (!step.is_local()) launch(kernels(part).reflux);
+  if (!step.finer.empty()) launch(kernels(part).reflux_from_registers);
+  if (step.coarser) launch(kernels(part).record_fluxes);
+}
+
+std::vector<Pool> FvStepper::written_by(const Step& step) const {
+  if (order_ > 1) return {spare_pool(0), step.next};
+  return {step.next};
 }
 
 /// At order 2, the first stage of a step is of first order.
 int FvStepper::state_ghost_width() const {
-  return order_ == 2 ? 1 : workspace_.mesh().stencil().ghost_width;
+  const bool is_narrow = order_ == 2 && !workspace_.spec().may_step_locally();
+  return is_narrow ? 1 : workspace_.mesh().stencil().ghost_width;
 }
 
-std::vector<FvStepper::Sweep> FvStepper::sweeps(Index steps) const {
+std::vector<FvStepper::Sweep> FvStepper::sweeps(const Step& step) const {
   using enum Sweeper::Role;
-  const Pool old = state_after(steps);
+  const Pool old = step.old;
   const Pool half = spare_pool(0);
-  const Pool next = other_state(old);
+  const Pool next = step.next;
   const int width = workspace_.mesh().stencil().ghost_width;
   if (order_ == 1) return {{last, old, old, next, 0, 1, 1, width}};
   if (order_ == 2) {
     return {{predictor, old, old, half, 0, 0.5, 0.5, width, 0},
-            {last, old, half, next, 0.5, 1, 1, 1}};
+            {last, old, half, next, 0.5, 1, 1, state_ghost_width()}};
   }
-  return {{last, old, old, next, 0, 1, 1, width, 1.0 / 6},
-          {last, old, next, half, 1, 0.25, 0.5, width, 1.0 / 6},
-          {last, old, half, next, 0.5, 2.0 / 3, 1, width, 2.0 / 3}};
+  std::vector<Sweep> all{{last, old, old, next, 0, 1, 1, width, 1.0 / 6},
+                         {last, old, next, half, 1, 0.25, 0.5, width, 1.0 / 6},
+                         {last, old, half, next, 0.5, 2.0 / 3, 1, width, 2.0 / 3}};
+  all[1].is_first = all[2].is_first = false;
+  return all;
 }
 
-std::vector<Stage> FvStepper::stages(Index steps) const {
-  std::vector<Sweep> all = sweeps(steps);
+std::vector<Stage> FvStepper::opening(const Step& step) const {
+  const bool is_needed = order_ == 2 || !step.finer.empty() || step.registers.count > 1;
+  if (order_ == 1 || !is_needed) return {};
+  Sweep first = sweeps(step).front();
+  first.output = spare_pool(0);
+  first.weight = 0;
+  first.opens = true;
+  return {stage_of(first, step)};
+}
+
+std::optional<PoolBlend> FvStepper::predict(const LevelStep& step, double tick) const {
+  if (order_ == 1) return PoolBlend{step.old};
+  const double opened = step.planned * (order_ == 2 ? 0.5 : 1);
+  return PoolBlend::between(step.old, spare_pool(0), (tick - step.start) / opened);
+}
+
+/// The finer level keeps only its last step, so earlier times are extrapolated from that.
+NeighbourStates FvStepper::neighbours(const Step& step, double fraction, bool opens) const {
+  const double tick = step.tick_at(fraction);
+  NeighbourStates found;
+  if (step.coarser) found.coarser = predict(*step.coarser, tick);
+  if (step.finer.empty()) return found;
+  const LevelStep& finer = opens ? step.finer.front() : step.finer.back();
+  const double within = order_ == 1 ? 0 : (tick - finer.start) / finer.length;
+  found.finer = PoolBlend::between(finer.old, finer.next, within);
+  return found;
+}
+
+std::vector<Stage> FvStepper::stages(const Step& step) const {
+  std::vector<Sweep> all = sweeps(step);
   all.back().is_last = true;
   all.back().checks = !workspace_.spec().equation.has_step_limits();
-  std::vector<Stage> result(all.size());
-  std::ranges::transform(all, result.begin(), [this](const Sweep& each) { return stage_of(each); });
+  if (order_ == 2 && step.is_local() && !step.is_cut()) all.erase(all.begin());
+  std::vector<Stage> result;
+  result.reserve(all.size());
+  for (const Sweep& sweep : all) result.push_back(stage_of(sweep, step));
   return result;
 }
 
-Stage FvStepper::stage_of(const Sweep& sweep) const {
-  const auto skeleton = [sweep](const Part& part) {
+Stage FvStepper::stage_of(const Sweep& sweep, const Step& step) const {
+  const auto skeleton = [sweep, step](const Part& part) {
     const Profile::Span span = part.kernel_queue.span("sweep", part.group);
     const StageArguments arguments = sweep.arguments(part, part.tables.skeleton);
     const Index count = std::ssize(part.tables.skeleton);
     centre_in_step(part, sweep.input);
     kernels(part).sweeper.sweep(sweep.role, arguments, count);
-    // Level jumps and point sources index the whole table of patches, not only the skeleton.
-    const StageArguments for_cells = sweep.arguments(part, part.tables.patches);
-    if (sweep.counts()) reflux(part, {for_cells, nullptr});
+    if (sweep.counts()) sweep.reflux(part, step, nullptr);
     sweep.amend(part, arguments, count);
     part.kernel_queue.added.add_to_patches(part, arguments, count);
-    part.kernel_queue.added.add_to_cells(part, for_cells);
+    // Level jumps and point sources index the whole table of patches, not only the skeleton.
+    part.kernel_queue.added.add_to_cells(part, sweep.arguments(part, part.tables.patches),
+                                         sweep.registers(part, step, 1));
     add_stiff_source(part, arguments, count);
   };
   const auto enclave = [sweep](const Part& part, std::span<const Patch> rows) {
@@ -106,60 +167,68 @@ Stage FvStepper::stage_of(const Sweep& sweep) const {
   const auto then = [this, sweep, limits](const Part& part) {
     if (limits) limit_step(part, sweep.output);
   };
-  return {{{sweep.base}, {sweep.input}, {sweep.output}},
-          {{sweep.output, sweep.ghost_width, sweep.output_time}},
-          skeleton,
-          enclave,
-          then};
+  Stage stage{{{sweep.base}, {sweep.input}, {sweep.output}},
+              {{sweep.output, sweep.ghost_width, sweep.output_time}},
+              skeleton,
+              enclave,
+              then};
+  stage.fill_jumps_first(sweep.input, neighbours(step, sweep.input_time, sweep.opens));
+  if (step.coarser) stage.access.reads.add(step.coarser->old);
+  return stage;
 }
 
-void FvStepper::mark(Pool state) const {
-  const Access access{.reads = {state, marks_pool}, .writes = {marks_pool}};
+void FvStepper::mark(Pool state, int level) const {
+  const Access access{.reads = {state, marks_pool}, .writes = {marks_pool}, .level = level};
   workspace_.executor().visit(access, [&](const Part& part) {
     part.queue().launch(part.kernel_queue.reduce_speeds, part.patch_count(),
                         {part.context, part.state(state), inadmissible_rate, part.marks()});
   });
 }
 
-bool FvStepper::begin_repair(Index steps) const {
+bool FvStepper::begin_repair(const Step& step) const {
   workspace_.executor().clear_marks();
-  mark(state_after(steps + 1));
+  mark(step.next, step.level);
   return true;
 }
 
-void FvStepper::repair(Index steps, int /*round*/) const {
-  const std::vector<Sweep> all = sweeps(steps);
+void FvStepper::repair(const Step& step, int /*round*/) const {
+  const std::vector<Sweep> all = sweeps(step);
   for (const Sweep& sweep : all) {
     if (!sweep.counts()) continue;
     workspace_.executor().share_marks();
-    Stage stage = redoing(sweep);
-    if (&sweep == &all.back()) track_maxima_in(stage, steps);
-    workspace_.executor().run(stage);
-    mark(sweep.output);
+    Stage stage = redoing(sweep, step);
+    if (&sweep == &all.back()) track_maxima_in(stage, step);
+    run(std::move(stage), step);
+    mark(sweep.output, step.level);
   }
 }
 
-Stage FvStepper::redoing(const Sweep& sweep) const {
+Stage FvStepper::redoing(const Sweep& sweep, const Step& step) const {
   const Case& spec = workspace_.spec();
   // The sweep's result is still valid, unless a later stage or another term has changed it.
   const bool stands = order_ <= 2 && !spec.equation.has("gradient_flux") &&
                       spec.point_sources.empty() && !spec.equation.traits.integrates_source;
-  const auto all_rows = [sweep, stands](const Part& part) {
+  const auto all_rows = [sweep, step, stands](const Part& part) {
     const Profile::Span span = part.kernel_queue.span("repair");
-    const RepairArguments arguments{sweep.arguments(part, part.tables.patches), part.marks()};
+    const StageArguments arguments = sweep.arguments(part, part.tables.rows);
     centre_in_step(part, sweep.input);
     if (!stands || part.kernel_queue.added.amends_sweep()) {
-      kernels(part).sweeper.sweep(sweep.role, arguments.stage, part.patch_count());
+      kernels(part).sweeper.sweep(sweep.role, arguments, part.patch_count());
     }
-    part.queue().launch(kernels(part).repair, part.cell_count(), arguments);
-    reflux(part, arguments);
-    sweep.amend(part, arguments.stage, part.patch_count(), part.marks());
-    part.kernel_queue.added.add_to_patches(part, arguments.stage, part.patch_count());
-    part.kernel_queue.added.add_to_cells(part, arguments.stage);
-    add_stiff_source(part, arguments.stage, part.patch_count());
+    part.queue().launch(kernels(part).repair, part.cell_count(), {arguments, part.marks()});
+    sweep.reflux(part, step, part.marks());
+    sweep.amend(part, arguments, part.patch_count(), part.marks());
+    part.kernel_queue.added.add_to_patches(part, arguments, part.patch_count());
+    part.kernel_queue.added.add_to_cells(part, sweep.arguments(part, part.tables.patches),
+                                         sweep.registers(part, step, 1));
+    add_stiff_source(part, arguments, part.patch_count());
   };
   const Access access{{sweep.output}, {sweep.base, sweep.input, marks_pool}, {sweep.output}};
-  return {access, {{sweep.output, sweep.ghost_width, sweep.output_time}}, all_rows};
+  Stage stage{access, {{sweep.output, sweep.ghost_width, sweep.output_time}}, all_rows};
+  stage.fill_jumps_first(sweep.input, neighbours(step, sweep.input_time, false));
+  if (order_ == 2) stage.fill_jumps_first(sweep.base, neighbours(step, 0, false));
+  if (step.coarser) stage.access.reads.add(step.coarser->old);
+  return stage;
 }
 
 std::vector<Changes> FvStepper::try_step(Pool state, double length) const {

@@ -14,22 +14,27 @@ struct FvKernels : MethodKernels {
   Sweeper sweeper;
   Kernel<RepairArguments> repair;
   Kernel<RefluxArguments> reflux;
+  Kernel<RefluxArguments> record_fluxes;
+  Kernel<RefluxArguments> reflux_from_registers;
   Kernel<StageArguments> add_stiff_source;
 };
 
 /// The stepper for finite volumes. Order 1 is a forward Euler step. Order 2 is a first-order half
 /// step and then a MUSCL full step (VL2). Order 5 uses the SSP Runge-Kutta method of Shu and Osher.
+///
+/// A local step opens with its first stage, from which the finer level interpolates linearly in
+/// time. When the finer level has caught up, the other stages use the fluxes that it has recorded.
 class FvStepper : public Stepper {
  public:
   explicit FvStepper(const Workspace& workspace)
       : Stepper(workspace), order_(workspace.spec().scheme.order) {}
 
-  std::vector<Stage> stages(Index steps) const override;
-  std::vector<Pool> written_by_step(Index steps) const override;
+  std::vector<Pool> written_by(const Step& step) const override;
+  std::optional<PoolBlend> predict(const LevelStep& step, double tick) const override;
 
   /// Marks the inadmissible cells. Each round then redoes the step around them, and marks more.
-  bool begin_repair(Index steps) const override;
-  void repair(Index steps, int round) const override;
+  bool begin_repair(const Step& step) const override;
+  void repair(const Step& step, int round) const override;
   bool finds_rate() const override { return true; }
   std::string what_has_failed() const override { return "First-order fluxes did not help"; }
   std::string remedy_for_collapse() const override {
@@ -54,6 +59,10 @@ class FvStepper : public Stepper {
     double weight = 1;
     bool checks = false;
     bool is_last = false;
+    /// Whether no earlier sweep of the step counts.
+    bool is_first = true;
+    /// Whether the sweep runs before the finer level has stepped.
+    bool opens = false;
 
     /// Whether the sweep's fluxes enter the step's result, and so need refluxing and repair.
     bool counts() const { return weight > 0; }
@@ -61,16 +70,23 @@ class FvStepper : public Stepper {
     void amend(const Part& part, const StageArguments& arguments, Index count,
                unsigned char* marks = nullptr) const;
 
+    /// Returns the registers of the Riemann fluxes (0) or the gradient fluxes (1).
+    Registers registers(const Part& part, const Step& step, int number) const;
+    void reflux(const Part& part, const Step& step, unsigned char* marks) const;
+
     StageArguments arguments(const Part& part, std::span<const Patch> rows) const {
       return stage_arguments(part, rows, {base, input, output}, input_time, length, checks);
     }
   };
 
-  std::vector<Sweep> sweeps(Index steps) const;
+  std::vector<Stage> stages(const Step& step) const override;
+  std::vector<Stage> opening(const Step& step) const override;
+  std::vector<Sweep> sweeps(const Step& step) const;
   int state_ghost_width() const override;
-  Stage stage_of(const Sweep& sweep) const;
-  Stage redoing(const Sweep& sweep) const;
-  void mark(Pool state) const;
+  NeighbourStates neighbours(const Step& step, double fraction, bool opens) const;
+  Stage stage_of(const Sweep& sweep, const Step& step) const;
+  Stage redoing(const Sweep& sweep, const Step& step) const;
+  void mark(Pool state, int level) const;
 
   int order_;
 };

@@ -12,13 +12,16 @@ LineKernels::LineKernels(const Runtime& runtime, Queue& queue, int count)
   recompute = runtime.optional_kernel<LineArguments>("recompute");
   implicit_source = runtime.optional_kernel<StateArguments>("implicit_source");
   mortar = runtime.optional_kernel<LineArguments>("mortar");
+  predict_for_finer = runtime.optional_kernel<LineArguments>("predict_for_finer");
+  local_mortar = runtime.optional_kernel<LineArguments>("local_mortar");
 }
 
 Index LineKernels::bytes_for(Index patches) const {
   const double budget =
       std::min(0x1p28, runtime_.spec().compute.device_memory.value_or(0x1p40) / 8) / count_;
   Index most = 0;
-  for (const KernelHandle& kernel : {sweep, predict, mortar, find_troubled, recompute}) {
+  for (const KernelHandle& kernel :
+       {sweep, predict, predict_for_finer, mortar, local_mortar, find_troubled, recompute}) {
     most = std::max(most, kernel.shape.temporary_bytes);
   }
   if (most == 0) return 0;

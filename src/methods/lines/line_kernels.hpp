@@ -19,7 +19,9 @@ class LineKernels : public MethodKernels {
   // A kernel that the scheme lacks must not be launched.
   Kernel<LineArguments> sweep;
   Kernel<LineArguments> predict;
+  Kernel<LineArguments> predict_for_finer;
   Kernel<LineArguments> mortar;
+  Kernel<LineArguments> local_mortar;
   Kernel<LineArguments> find_troubled;
   Kernel<LineArguments> recompute;
   Kernel<StateArguments> implicit_source;

@@ -14,23 +14,23 @@ LineStepper::LineStepper(const Workspace& workspace, int time_order, bool is_ame
                     !workspace.spec().equation.has("implicit_source") &&
                     !workspace.spec().equation.has_step_limits()) {}
 
-std::vector<LineSweep> LineStepper::sweeps(Index steps) const {
-  const Pool old = state_after(steps);
+std::vector<LineSweep> LineStepper::sweeps(const Step& step) const {
+  const Pool old = step.old;
   const std::vector<RungeKuttaStage> tableau = runge_kutta(time_order_);
   std::vector<LineSweep> all;
   for (int n = 0; n < std::ssize(tableau); ++n) {
     const bool is_last = n + 1 == std::ssize(tableau);
-    all.push_back(
-        {tableau[n],
-         {old, n == 0 ? old : spare_pool(n - 1), is_last ? other_state(old) : spare_pool(n)},
-         is_last});
+    all.push_back({tableau[n],
+                   {old, n == 0 ? old : spare_pool(n - 1), is_last ? step.next : spare_pool(n)},
+                   is_last});
+    all.back().step = step;
   }
   return all;
 }
 
-std::vector<Pool> LineStepper::written_by_step(Index steps) const {
+std::vector<Pool> LineStepper::written_by(const Step& step) const {
   std::vector<Pool> pools;
-  for (const LineSweep& sweep : sweeps(steps)) pools.push_back(sweep.pools.output);
+  for (const LineSweep& sweep : sweeps(step)) pools.push_back(sweep.pools.output);
   return pools;
 }
 
@@ -88,35 +88,32 @@ Stage LineStepper::stage_of(const LineSweep& sweep) const {
           enclave};
 }
 
-std::vector<Stage> LineStepper::sweep_stages(Index steps) const {
+std::vector<Stage> LineStepper::sweep_stages(const Step& step) const {
   std::vector<Stage> all;
-  for (const LineSweep& sweep : sweeps(steps)) all.push_back(stage_of(sweep));
+  for (const LineSweep& sweep : sweeps(step)) all.push_back(stage_of(sweep));
   return all;
 }
 
-std::vector<Stage> LineStepper::stages(Index steps) const {
-  std::vector<Stage> all = sweep_stages(steps);
-  if (!sweep_checks_) {
-    all.back().then = [next = state_after(steps + 1)](const Part& part) {
-      reduce_speeds_in_step(part, next);
-    };
-  }
-  limit_by_medium(all, steps);
+std::vector<Stage> LineStepper::stages(const Step& step) const {
+  std::vector<Stage> all = sweep_stages(step);
+  add_rate(all, step);
   return all;
 }
 
-void LineStepper::limit_by_medium(std::vector<Stage>& stages, Index steps) const {
-  const Pool next = state_after(steps + 1);
-  if (!medium_.reads_state()) {
-    stages.back().then = [this, next, before = stages.back().then](const Part& part) {
-      before(part);
-      medium_.limit_step(part, next);
-    };
-    return;
+void LineStepper::add_rate(std::vector<Stage>& stages, const Step& step,
+                           bool is_sweeps_result) const {
+  if (!sweep_checks_ || !is_sweeps_result) {
+    stages.back().append(
+        [next = step.next](const Part& part) { reduce_speeds_in_step(part, next); });
   }
-  stages.push_back({{.reads_around = {next}}, {}, [this, next](const Part& part) {
-                      medium_.limit_step(part, next);
-                    }});
+  limit_by_medium(stages, step);
+}
+
+void LineStepper::limit_by_medium(std::vector<Stage>& stages, const Step& step) const {
+  const Work limit = [this, next = step.next](const Part& part) { medium_.limit_step(part, next); };
+  if (!medium_.reads_state()) return stages.back().append(limit);
+  stages.push_back({{.reads_around = {step.next}}, {}, limit});
+  stages.back().fill_jumps_first(step.next, neighbours_at_end(step));
 }
 
 void LineStepper::adopt(Index steps) const {

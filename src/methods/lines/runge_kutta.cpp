@@ -1,5 +1,6 @@
 #include "methods/lines/runge_kutta.hpp"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -39,7 +40,55 @@ double tidied(double value) {
   return std::abs(value - std::round(value)) < 1e-14 ? std::round(value) : value;
 }
 
+/// The leading terms of a state's Butcher series: its coefficients of dt f, dt^2 f'f, dt^3 f'f'f
+/// and dt^3 f''(f, f). Each stage brings in one more of them.
+using ButcherSeries = std::array<double, 4>;
+
+/// Returns the series of U_0, U_1 and so on.
+std::vector<ButcherSeries> series_of_stages(int order) {
+  std::vector<ButcherSeries> all(1);
+  for (const std::vector<double>& row : tableau_of(order)) {
+    ButcherSeries next{};
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      const ButcherSeries rate{1, all[j][0], all[j][1], all[j][0] * all[j][0] / 2};
+      for (std::size_t term = 0; term < next.size(); ++term) next[term] += row[j] * rate[term];
+    }
+    all.push_back(next);
+  }
+  return all;
+}
+
+/// Returns the series of a stage whose step has that length, and starts from the exact solution at
+/// a later time.
+ButcherSeries shifted(const ButcherSeries& of_stage, double start, double length) {
+  const double first = length * of_stage[0];
+  const double second = length * length * of_stage[1];
+  const double third = start * (start * (start / 6 + first / 2) + second);
+  const double cube = length * length * length;
+  return {start + first, start * (start / 2 + first) + second, third + cube * of_stage[2],
+          third + cube * of_stage[3]};
+}
+
 }  // namespace
+
+std::vector<double> dense_output(int order, int known, StageValue wanted) {
+  const std::vector<ButcherSeries> all = series_of_stages(order);
+  // Match the first `known` terms by Gauss-Jordan elimination, whose pivots are never zero here.
+  std::vector<ButcherSeries> columns(all.begin() + 1, all.begin() + 1 + known);
+  columns.push_back(shifted(all[wanted.stage], wanted.start, wanted.length));
+  for (int pivot = 0; pivot < known; ++pivot) {
+    const ButcherSeries of_pivot = columns[pivot];
+    for (ButcherSeries& column : columns) {
+      column[pivot] /= of_pivot[pivot];
+      for (int term = 0; term < known; ++term) {
+        if (term != pivot) column[term] -= of_pivot[term] * column[pivot];
+      }
+    }
+  }
+  std::vector<double> weights(columns.back().begin(), columns.back().begin() + known);
+  for (double& weight : weights) weight = tidied(weight);
+  return weights;
+}
 
 std::vector<RungeKuttaStage> runge_kutta(int order) {
   const Tableau rows = tableau_of(order);

@@ -20,4 +20,19 @@ struct RungeKuttaStage {
 /// Returns the stages of the method of that order, from 1 to 6.
 std::vector<RungeKuttaStage> runge_kutta(int order);
 
+/// A value that one step needs of another step's solution.
+struct StageValue {
+  /// The stage whose input is wanted, from 0 on.
+  int stage;
+  /// The start and the length of the step that needs it, in units of the other step.
+  double start;
+  double length;
+};
+
+/// Returns the weights w_j for which U_0 + sum over j of w_j (U_j - U_0) is that value, where U_1
+/// to U_known are the results of the other step's stages. This is dense output with the stages' own
+/// errors, which keeps the order (McCorquodale and Colella 2011; Mongwane 2015). For orders up
+/// to 4.
+std::vector<double> dense_output(int order, int known, StageValue wanted);
+
 }  // namespace hugoniot

@@ -48,9 +48,9 @@ class StencilStepper : public Stepper {
  public:
   using Stepper::Stepper;
 
-  std::vector<Stage> stages(Index steps) const override {
-    const Pool old = state_after(steps);
-    const Pool next = other_state(old);
+  std::vector<Stage> stages(const Step& step) const override {
+    const Pool old = step.old;
+    const Pool next = step.next;
     const auto arguments = [old, next](const Part& part, std::span<const Patch> rows) {
       return stage_arguments(part, rows, {old, old, next}, 0, 1, true);
     };

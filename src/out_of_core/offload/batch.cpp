@@ -7,7 +7,7 @@
 namespace hugoniot {
 
 std::size_t Batch::bytes_besides_pools(int with_ghosts) const {
-  const int most_pieces = 12 + 4 * with_ghosts;
+  const int most_pieces = 13 + 4 * with_ghosts;
   const Halo& widest = tables.halos.back();
   const std::size_t of_halo =
       sizeof(Clock) + std::span(widest.received).size_bytes() + widest.route.received_bytes();
@@ -42,8 +42,7 @@ std::size_t BatchCutter::pool_bytes(PoolSize size) const {
 }
 
 std::size_t BatchCutter::buffer_bytes(const Batch& batch) const {
-  return batch.bytes_besides_pools(most_read_around(spec_.scheme)) +
-         pool_bytes(batch.tables.pool_size());
+  return batch.bytes_besides_pools(most_read_around(spec_)) + pool_bytes(batch.tables.pool_size());
 }
 
 std::size_t BatchCutter::buffer_bytes(const Move& move) const {

@@ -27,7 +27,10 @@ struct Batch {
 };
 
 /// Returns the most pools that are read with ghost cells: a repair's stage inputs, and the marks.
-inline int most_read_around(const Scheme& scheme) { return std::max(scheme.spare_pools, 1) + 2; }
+/// A local step also reads the states of its neighbours.
+inline int most_read_around(const Case& spec) {
+  return std::max(spec.scheme.spare_pools, 1) + 1 + (spec.may_step_locally() ? Pool::states : 1);
+}
 
 /// The patches that a regrid makes from a batch.
 struct Move {

@@ -35,7 +35,9 @@ DeviceTables BatchRunner::put_tables(const Batch& batch) {
   const std::span<const Patch> patches = put(tables.patches);
   return {patches,
           patches,
+          patches,
           {},
+          put(tables.by_level),
           put(tables.slabs),
           put(tables.diagonals),
           put(tables.strips),
@@ -43,11 +45,11 @@ DeviceTables BatchRunner::put_tables(const Batch& batch) {
           put(batch.deposits)};
 }
 
-ByPool<BatchRunner::Arrival> BatchRunner::put_halos(const Batch& batch, PoolSet pools) {
+ByPool<BatchRunner::Arrival> BatchRunner::put_halos(const Batch& batch, const Access& access) {
   ByPool<Arrival> arrivals{};
   for (const Pool pool : arrays().pools()) {
-    if (!pools.has(pool)) continue;
-    const HostState::Ghosts& ghosts = host_state_.ghosts(pool);
+    if (!access.reads_around.has(pool)) continue;
+    const HostState::Ghosts& ghosts = host_state_.ghosts(pool, access.level);
     const Halo& halo = batch.tables.halos[ghosts.request.width - 1];
     Arrival& arrival = arrivals[pool];
     arrival.clock = const_cast<Clock*>(buffer_.put(std::span(&ghosts.clock, 1)).data());
@@ -126,13 +128,14 @@ void BatchRunner::clear_slabs_of_marks(const Part& part) const {
                 arrays().bytes(marks_pool, {0, part.pools.size.slabs}));
 }
 
-void BatchRunner::fill_ghosts(Part part, PoolSet pools, const ByPool<Arrival>& arrivals) const {
+void BatchRunner::fill_ghosts(Part part, const Access& access,
+                              const ByPool<Arrival>& arrivals) const {
   for (const Pool pool : arrays().pools()) {
-    if (!pools.has(pool)) continue;
+    if (!access.reads_around.has(pool)) continue;
     const Profile::Span span = kernel_queue_.span("ghost cells");
     const Arrival& arrival = arrivals[pool];
     part.context.clock = arrival.clock;
-    const GhostRequest& request = host_state_.ghosts(pool).request;
+    const GhostRequest& request = host_state_.ghosts(pool, access.level).request;
     kernel_queue_.ghosts.unpack(part, ghosts_of(part, pool, request.width), arrival.layers,
                                 arrival.messages);
     kernel_queue_.ghosts.fill_boundary(part, request);
@@ -143,13 +146,13 @@ void BatchRunner::fill_ghosts(Part part, PoolSet pools, const ByPool<Arrival>& a
 Part BatchRunner::load(const Batch& batch, const Job& job, std::string_view group,
                        ByPool<BatchBuffer::Place>& places) {
   Part part = part_of(batch, put_tables(batch), group);
-  const ByPool<Arrival> arrivals = put_halos(batch, job.access.reads_around);
+  const ByPool<Arrival> arrivals = put_halos(batch, job.access);
   places = put_pools(batch, job);
   for (const Pool pool : arrays().pools()) part.pools.data[pool] = places[pool].on_device;
   buffer_.send();
   if (job.access.reads_around.has(marks_pool)) clear_slabs_of_marks(part);
-  fill_ghosts(part, job.access.reads_around, arrivals);
-  return part;
+  fill_ghosts(part.on_level(job.access.level), job.access, arrivals);
+  return part.on_level(job.access.level);
 }
 
 void BatchRunner::run(const Batch& batch, const Job& job, std::string_view group) {
@@ -191,15 +194,17 @@ void BatchRunner::keep(const Schedule::Kept& kept, const KeptPools& pools) {
 void BatchRunner::run_kept(const Job& job) {
   Part part = part_of(kept_->batch, kept_tables_, "kept");
   part.pools = kept_pools_->view(part.pools.size);
-  const ByPool<Arrival> arrivals = put_halos(kept_->batch, job.access.reads_around);
-  const auto width_of = [&](Pool pool) { return host_state_.ghosts(pool).request.width; };
+  const ByPool<Arrival> arrivals = put_halos(kept_->batch, job.access);
+  const auto width_of = [&](Pool pool) {
+    return host_state_.ghosts(pool, job.access.level).request.width;
+  };
   ByPool<std::span<const Layer>> on_device{};
   for (const Pool pool : job.outputs) {
     on_device[pool] = buffer_.put(std::span(kept_->rim[width_of(pool) - 1]));
   }
   buffer_.send();
-  fill_ghosts(part, job.access.reads_around, arrivals);
-  job.work(part);
+  fill_ghosts(part.on_level(job.access.level), job.access, arrivals);
+  job.work(part.on_level(job.access.level));
   for (const Pool pool : job.outputs) {
     const std::span<const Layer> rim = kept_->rim[width_of(pool) - 1];
     const HostPool on_host = host_state_[pool];

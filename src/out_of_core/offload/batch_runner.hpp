@@ -49,7 +49,7 @@ class BatchRunner {
   const Mesh& mesh() const { return host_state_.mesh(); }
   const ArrayList& arrays() const { return kernel_queue_.runtime.arrays(); }
   DeviceTables put_tables(const Batch& batch);
-  ByPool<Arrival> put_halos(const Batch& batch, PoolSet pools);
+  ByPool<Arrival> put_halos(const Batch& batch, const Access& access);
   ByPool<BatchBuffer::Place> put_pools(const Batch& batch, const Job& job);
   bool goes_directly(const Batch& batch, Pool pool) const;
   BatchBuffer::Place put_pool(const Batch& batch, Pool pool, std::size_t room);
@@ -57,7 +57,7 @@ class BatchRunner {
   Part load(const Batch& batch, const Job& job, std::string_view group,
             ByPool<BatchBuffer::Place>& places);
   Part part_of(const Batch& batch, const DeviceTables& tables, std::string_view group) const;
-  void fill_ghosts(Part part, PoolSet pools, const ByPool<Arrival>& arrivals) const;
+  void fill_ghosts(Part part, const Access& access, const ByPool<Arrival>& arrivals) const;
   void clear_slabs_of_marks(const Part& part) const;
   void for_runs(const Batch& batch, Pool pool, const auto& copy) const;
 

@@ -11,7 +11,19 @@ HostState::HostState(const Workspace& workspace)
       host_(host::open_device({.threads = threads_})),
       queue_(host_->make_queue()),
       messenger_(*host_, *queue_, workspace.traffic(), workspace.profile()),
-      pools_(*host_, workspace.arrays()) {}
+      pools_(*host_, workspace.arrays()),
+      ghosts_(workspace.spec().may_step_locally() ? workspace.spec().domain.levels + 2 : 1) {}
+
+/// The other levels read the written layers too, so they learn the width at least.
+void HostState::set_ghosts(const GhostRequest& request, const Clock& clock, int level) {
+  for (int each = every_level; ByPool<Ghosts> & of_level : ghosts_) {
+    Ghosts& ghosts = of_level[request.pool];
+    if (level == every_level || each == level || ghosts.request.pool != request.pool) {
+      ghosts = {request, clock};
+    }
+    ++each;
+  }
+}
 
 HostPool HostState::operator[](Pool pool) const {
   if (pool == marks_pool) return {{}, block(pool, 0), &mesh()};
@@ -35,7 +47,7 @@ void HostState::clear_marks() {
 }
 
 void HostState::exchange(Pool pool, const Messenger::Work& meanwhile) {
-  const Halo& halo = workspace_.mesh().tables().halos[ghosts_[pool].request.width - 1];
+  const Halo& halo = workspace_.mesh().tables().halos[ghosts(pool, every_level).request.width - 1];
   copies_.add_packing((*this)[pool], halo.sent, messenger_.prepare(halo.route));
   copies_.run(threads_);
   copies_.add_unpacking((*this)[pool], halo.received, messenger_.exchange(halo.route, meanwhile));

@@ -39,10 +39,8 @@ class HostState {
   /// Returns a view of a pool that has ghost cells.
   HostPool operator[](Pool pool) const;
 
-  const Ghosts& ghosts(Pool pool) const { return ghosts_[pool]; }
-  void set_ghosts(const GhostRequest& request, const Clock& clock) {
-    ghosts_[request.pool] = {request, clock};
-  }
+  const Ghosts& ghosts(Pool pool, int level) const { return ghosts_[level - every_level][pool]; }
+  void set_ghosts(const GhostRequest& request, const Clock& clock, int level = every_level);
 
   /// Fills the slabs from other ranks, and does `meanwhile` as the messages travel. Collective.
   void exchange(Pool pool, const Messenger::Work& meanwhile);
@@ -60,7 +58,8 @@ class HostState {
   std::unique_ptr<Queue> queue_;
   Messenger messenger_;
   PoolBuffers pools_;
-  ByPool<Ghosts> ghosts_;
+  /// For all levels together, and then for each level.
+  std::vector<ByPool<Ghosts>> ghosts_;
   CopyList copies_;
 };
 

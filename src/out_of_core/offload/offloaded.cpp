@@ -53,7 +53,7 @@ double Offloaded::reserved_bytes(const Mesh& mesh) const {
   const auto lists = static_cast<double>(
       workspace_.spec().refinement ? patches * (sizeof(Bits) + sizeof(Transfer)) : 0);
   return budget_.fixed_device_bytes() + pipeline_.temporary_bytes() + budget_.fetching_bytes() +
-         Buffer::slack * lists;
+         Buffer::slack * (lists + static_cast<double>(mesh.all_register_bytes()));
 }
 
 std::string Offloaded::plan(const Mesh& next, const Adaptation* regrid) {
@@ -140,17 +140,24 @@ void Offloaded::write_everywhere(const Job& job, BatchRunner* for_skeleton) {
 
 void Offloaded::run(const Stage& stage) {
   const Stopwatch watch;
-  const Clock clock = workspace_.read_clock();
+  const int level = stage.access.level;
+  const Clock clock = workspace_.read_clock(level);
   // With a halted clock, the kernels would do nothing and stale buffers would be copied back.
   if (!clock.running()) return;
   Job job{stage.access, [&](const Part& part) { stage.apply_to(part); }};
   for (const GhostRequest& output : stage.outputs) {
-    host_state_.set_ghosts(output, clock);
+    host_state_.set_ghosts(output, clock, level);
     job.outputs.push_back(output.pool);
   }
-  pipeline_.lend_clock(clock);
-  write_everywhere(job, pipeline_.on_host());
-  pipeline_.return_findings();
+  if (level == every_level) {
+    pipeline_.lend_clock(clock);
+    write_everywhere(job, pipeline_.on_host());
+    pipeline_.return_findings();
+  } else {
+    // The other levels' patches must come back unchanged, and only the device has the registers.
+    job.access.reads.add(job.access.writes);
+    write_everywhere(job, nullptr);
+  }
   adapt_batch(watch.seconds(), stage.ends_step);
 }
 

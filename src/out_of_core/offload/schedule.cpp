@@ -12,7 +12,7 @@ class Planner {
  public:
   Planner(const Case& spec, const Mesh& mesh)
       : compute_(spec.compute),
-        scheme_(spec.scheme),
+        spec_(spec),
         mesh_(mesh),
         cutter_(spec, mesh),
         patches_(std::ssize(mesh.patches())),
@@ -96,8 +96,8 @@ class Planner {
         cutter_.make(members), cutter_.layouts().rim_of_first(static_cast<int>(count)), 0, {}, 0};
     const std::size_t of_rim =
         kept.rim.back().size() * (sizeof(Layer) + mesh_.tables().halos[0].route.unit_bytes);
-    kept.buffer_bytes = round_up(kept.batch.bytes_besides_pools(most_read_around(scheme_)) +
-                                     std::max(scheme_.spare_pools, 1) * of_rim,
+    kept.buffer_bytes = round_up(kept.batch.bytes_besides_pools(most_read_around(spec_)) +
+                                     std::max(spec_.scheme.spare_pools, 1) * of_rim,
                                  Batch::alignment);
     // Round the sizes up, so that the pools outlast most regrids.
     const auto [patches, slabs] = kept.batch.tables.pool_size();
@@ -122,7 +122,7 @@ class Planner {
   }
 
   const Compute& compute_;
-  const Scheme& scheme_;
+  const Case& spec_;
   const Mesh& mesh_;
   BatchCutter cutter_;
   Index patches_;

@@ -93,9 +93,10 @@ bool Passes::take(StepQueue& steps, Index count) const {
   bool is_untroubled = true;
   double rate = clock.rate;
   for (int tries = 0; tries < most_tries; ++tries) {
-    Pass pass{plan_steps(clock, count, rate),
-              {steps.stepper().whole_step(0), steps.stepper().whole_step(1)},
-              {}};
+    Pass pass{
+        plan_steps(clock, count, rate),
+        {steps.stepper().whole_step(Step::after(0)), steps.stepper().whole_step(Step::after(1))},
+        {}};
     if (pass.clocks.empty()) break;
     if (observer != nullptr) pass.watched = observer->positions();
     streamed_.run_pass(pass);

@@ -29,7 +29,7 @@ double seconds_of(const auto& work, const auto& wait) {
 double seconds_of_step(const Workspace& workspace, KernelQueue& kernel_queue, const Batch& batch) {
   const Case& spec = workspace.spec();
   Queue& queue = kernel_queue.queue;
-  ResidentTables tables(workspace.device(), spec.scheme.ghost_width);
+  ResidentTables tables(workspace.device());
   tables.upload(queue, batch.tables, batch.deposits, false);
   const DeviceArray<Clock> clock(workspace.device(), queue, {Clock{.rate = 1}});
   const DeviceArray<double> nothing_added(workspace.device(), queue,
@@ -47,13 +47,14 @@ double seconds_of_step(const Workspace& workspace, KernelQueue& kernel_queue, co
             ""};
   part.context.patches = part.tables.patches.data();
   part.context.clock = clock.data();
-  for (int copy = 0; copy < 2 + spec.scheme.spare_pools; ++copy) {
+  for (const Pool pool : workspace.arrays().pools()) {
+    if (pool.array != Pool::unknowns) continue;
     queue.launch(workspace.kernel<InitialArguments>("initialise"), part.cell_count(),
-                 {part.context, part.pools.whole({Pool::unknowns, copy}), nothing_added.data()});
+                 {part.context, part.pools.whole(pool), nothing_added.data()});
   }
   kernel_queue.of_method->fit(batch.size());
   const std::unique_ptr<Stepper> stepper = spec.scheme.method->make_stepper(workspace);
-  const std::vector<Stage> stages = stepper->whole_step(0);
+  const std::vector<Stage> stages = stepper->whole_step(Step::after(0));
   const auto step = [&] {
     for (const Stage& stage : stages) stage.apply_to(part);
   };

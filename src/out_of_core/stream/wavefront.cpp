@@ -162,8 +162,12 @@ void Wavefront::list_rows(const Job& job, const Slab& slab) {
 
 Part Wavefront::part_of(const SlabTables& rows, TableSet& set) const {
   const std::span<const Patch> patches = set.put(rows.tables().patches);
-  const DeviceTables tables{patches,           patches, {}, set.put(rows.tables().slabs),
-                            diagonals_.span(), {},      {}, set.put(rows.deposits())};
+  const DeviceTables tables{.patches = patches,
+                            .rows = patches,
+                            .skeleton = patches,
+                            .slabs = set.put(rows.tables().slabs),
+                            .diagonals = diagonals_.span(),
+                            .deposits = set.put(rows.deposits())};
   return {kernel_queue_,
           rows.tables(),
           tables,

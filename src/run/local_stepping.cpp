@@ -1,0 +1,87 @@
+#include "run/local_stepping.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hugoniot {
+namespace {
+
+/// A cycle may be longer than planned by this fraction of a tick, so that it leaves no sliver.
+constexpr double rounding = 1e-9;
+
+}  // namespace
+
+std::optional<Rhythm> LocalStepping::plan() {
+  patches_by_level_ = steps_.workspace().mesh().patches_by_level();
+  const std::vector<double> rates = runner_.find_rates();
+  clock_.rate = std::ranges::max(rates);
+  if (clock_.rate == 0 || clock_.rate >= inadmissible_rate) return {};
+  const bool is_fixed = clock_.fixed_step > 0;
+  const double courant = is_fixed ? Clock::fixed_limit * clock_.stable_courant : clock_.cfl;
+  std::vector<LevelLoad> levels;
+  for (std::size_t level = 0; level < rates.size(); ++level) {
+    const double longest = rates[level] > 0 ? courant / rates[level] : HUGE_VAL;
+    levels.push_back(
+        {patches_by_level_[level], is_fixed ? longest : std::min(longest, clock_.longest)});
+  }
+  Rhythm rhythm = is_fixed ? rhythm_with_tick(levels, clock_.fixed_step) : fastest_rhythm(levels);
+  steps_by_level_.clear();
+  for (const int period : rhythm.periods) steps_by_level_.push_back(rhythm.ticks() / period);
+  return rhythm;
+}
+
+/// Returns the time after that many ticks, unless the stop or a brief forcing comes first.
+double LocalStepping::end_of_cycle(const Rhythm& rhythm, int ticks) {
+  double end = clock_.time + ticks * rhythm.tick;
+  if (end >= clock_.stop_time - rounding * rhythm.tick) end = clock_.stop_time;
+  return std::min(forcing_.end_of_step(clock_.time, end), end);
+}
+
+bool LocalStepping::advance() {
+  const std::optional<Rhythm> rhythm = plan();
+  Index global_steps =
+      !rhythm || rhythm->ticks() == 1 ? steps_.workspace().spec().refinement->every : 0;
+  int most = rhythm ? rhythm->ticks() : 0;
+  // The checks of the mesh count their ticks from a regrid.
+  if (check_.every > 0 && clock_.since_regrid > 0) {
+    most = std::min(most, check_.every - static_cast<int>(clock_.since_regrid));
+  }
+  StepObserver* observer = steps_.observer();
+  while (most > 1) {
+    const double end = end_of_cycle(*rhythm, most);
+    const auto ticks =
+        static_cast<int>(std::ceil((end - clock_.time) / rhythm->tick - 2 * rounding));
+    if (ticks < 2) break;
+    Cycle cycle(*rhythm, std::min(ticks, most), state_after(clock_.steps));
+    const CycleRunner::Outcome outcome = runner_.run(cycle, end, check_);
+    if (!outcome.failed) {
+      accept(cycle, outcome);
+      clock_.global_until = clock_.steps + global_steps;
+      return true;
+    }
+    // Repeat the cycle up to the failed step. Global steps then have the means to get past it.
+    if (observer != nullptr) observer->reject_cycle();
+    ++repairs_.shortened;
+    most = outcome.failed->start;
+    global_steps = outcome.failed->length;
+  }
+  clock_.global_until = clock_.steps + std::max<Index>(global_steps, 1);
+  return false;
+}
+
+void LocalStepping::accept(const Cycle& cycle, const CycleRunner::Outcome& outcome) {
+  const auto elements = static_cast<double>(steps_.workspace().spec().domain.patch_elements());
+  for (std::size_t level = 0; const Clock& clock : runner_.clocks()) {
+    steps_.add_updates(elements * static_cast<double>(patches_by_level_[level++] * clock.steps));
+    clock_.largest_courant = std::max(clock_.largest_courant, clock.largest_courant);
+    for (int side = 0; side < counted_sides; ++side) clock_.entered[side] += clock.entered[side];
+  }
+  repairs_.first_order += outcome.repairs;
+  clock_.since_regrid += cycle.ticks();
+  clock_.time = outcome.end_time;
+  ++clock_.steps;
+  clock_.begin_stretch();
+  if (steps_.observer() != nullptr) steps_.observer()->accept_cycle();
+}
+
+}  // namespace hugoniot
