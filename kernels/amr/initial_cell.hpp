@@ -1,44 +1,37 @@
 #pragma once
 
-#include "kernels/amr/interpolation.hpp"
-#include "kernels/numerics/averages.hpp"
+#include "kernels/amr/sampling.hpp"
 
 namespace hugoniot::amr {
 
-/// Returns a cell's initial state, restricted level by level from the finest cells within it. Only
-/// on the finest level do the case's expressions see the fields without averaging.
+/// Returns the initial state of a cell on or below the sampling level.
+template <class Layout, class Fields>
+typename Layout::State initial_of_sample(const Context& context, const Box& box, int sampling) {
+  const auto fields =
+      with_fields<Layout>({}, fields_of_sample<Layout, Fields>(context, box, sampling));
+  return rounded<typename Layout::Real>(
+      initial_at<typename Layout::Physics, Fields>(context, box, fields));
+}
+
+/// Returns a cell's initial state, restricted level by level from the sampling level. Only there do
+/// the case's expressions see the fields without averaging.
 template <class Layout, class Fields>
 typename Layout::State initial_of_finest(const Context& context, const Box& box) {
   using Physics = typename Layout::Physics;
-  using State = typename Layout::State;
-  constexpr int dim = Layout::dim;
-  const auto at = [&](const Box& finest) {
-    State fields{};
-    set_fields<Layout, Fields>(fields, context, finest);
-    return rounded<typename Layout::Real>(initial_at<Physics, Fields>(context, finest, fields));
-  };
-  if constexpr (dim == 1 || Layout::is_pointwise || Fields::uniform) {
-    return at(box);
+  if constexpr (Fields::uniform || Layout::is_pointwise || Fields::most_levels == 0) {
+    typename Layout::State fields{};
+    set_fields<Layout, Fields>(fields, context, box);
+    return rounded<typename Layout::Real>(initial_at<Physics, Fields>(context, box, fields));
   } else {
     const Physics physics(context.parameters);
-    const int depth = context.grid.levels - box.level;
-    // For each level, the children that are computed so far.
-    Vector<State, Layout::children> waiting[max_field_sample_bits / dim];
-    State q{};
-    for (Bits sample = 0; sample < Bits{1} << (dim * depth); ++sample) {
-      const auto child = [&](int up) {
-        return static_cast<int>(sample >> (dim * up)) % Layout::children;
-      };
-      Box finest = box;
-      for (int up = depth - 1; up >= 0; --up) finest = finest.child(child(up));
-      q = at(finest);
-      for (int up = 0; up < depth; ++up) {
-        waiting[up][child(up)] = q;
-        if (child(up) + 1 < Layout::children) break;
-        q = balanced_mean<Layout>(physics, [&](int n) { return waiting[up][n]; });
-      }
-    }
-    return q;
+    return restricted_samples<Layout, Fields::most_levels>(
+        context, box,
+        [&](const Box& at, int sampling) {
+          return initial_of_sample<Layout, Fields>(context, at, sampling);
+        },
+        [&](const auto& children) {
+          return balanced_mean<Layout>(physics, [&](int n) { return children[n]; });
+        });
   }
 }
 

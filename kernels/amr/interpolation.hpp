@@ -19,9 +19,9 @@ int child_offset(int child) {
   return Layout::offset({child_bit(child, 0), child_bit(child, 1), child_bit(child, 2)});
 }
 
-/// Returns the mean of the states `child(number)`.
+/// Returns the mean of the values `child(number)`.
 template <class Layout>
-typename Layout::State mean_of_children(const auto& child) {
+auto mean_of_children(const auto& child) {
   using Real = typename Layout::Real;
   const auto plane = [&](int n) {
     return (child(n) + child(n + 3)) + (child(n + 1) + child(n + 2));

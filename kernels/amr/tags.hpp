@@ -1,6 +1,7 @@
 // Tags the patches to refine. The result is one word for each patch; see `tag`.
 #pragma once
 
+#include "kernels/amr/initial_cell.hpp"
 #include "kernels/core/each_item.hpp"
 #include "kernels/core/physics.hpp"
 #include "kernels/sampling/inspect.hpp"
@@ -46,13 +47,13 @@ struct Tagging {
 
   void ask(Bits tags) const { dialect::atomic_or(&arguments.tags[patch.number], tags); }
 
-  /// Returns the tags that refine the cell's patch, and any neighbours within the buffer distance.
-  Bits with_buffer() const {
+  /// Returns the tags that refine the cell's patch, and any neighbours within the margin.
+  Bits with_margin() const {
     Bits tags = tag::refine;
     for (int axis = 0; axis < Layout::dim; ++axis) {
       const int stride = direction_stride(axis);
-      tags |= (at[axis] < arguments.buffer ? tags >> stride : 0) |
-              (at[axis] >= Layout::edge - arguments.buffer ? tags << stride : 0);
+      tags |= (at[axis] < arguments.margin ? tags >> stride : 0) |
+              (at[axis] >= Layout::edge - arguments.margin ? tags << stride : 0);
     }
     return tags;
   }
@@ -93,8 +94,27 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
 
   static void apply(const TagArguments& arguments, Index item) {
     const Tagging<Layout> cell(arguments, item);
-    bool rough = false;
-    bool uneven = false;
+    const Verdict verdict = judge(cell);
+    Bits tags = verdict.is_rough ? cell.with_margin() : verdict.is_uneven ? tag::keep : 0;
+    if (verdict.is_urgent) tags |= tag::urgent;
+    const auto in_region = [](const Place& place) { return Problem::region(place) != 0; };
+    if (Problem::has_region && cell.holds_somewhere(2, in_region)) {
+      tags |= Problem::region_moves ? cell.with_margin() : tag::refine;
+    }
+    if (tags != 0) cell.ask(tags);
+    if (arguments.crossing_rate != nullptr) report_crossing_rate(cell);
+  }
+
+  /// Whether a cell is to be kept, to be refined, and refined as soon as possible.
+  struct Verdict {
+    bool is_uneven = false;
+    bool is_rough = false;
+    bool is_urgent = false;
+  };
+
+  static Verdict judge(const Tagging<Layout>& cell) {
+    const TagArguments& arguments = cell.arguments;
+    Verdict verdict = judge_height(cell);
     HUGONIOT_UNROLL
     for (int axis = 0; axis < Layout::dim; ++axis) {
       if (lacks_neighbour(cell, axis)) continue;
@@ -103,20 +123,41 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
       };
       // No variable means anything in an empty cell.
       if (empty(-1) || empty(0) || empty(1)) {
-        rough |= arguments.follows_edges && !(empty(-1) && empty(0) && empty(1));
+        verdict.is_rough |= arguments.follows_edges && !(empty(-1) && empty(0) && empty(1));
         continue;
       }
-      rough |= arguments.follows_edges && is_at_wet_shore(cell, axis);
+      verdict.is_rough |= arguments.follows_edges && is_at_wet_shore(cell, axis);
       const Ratio value = indicator(cell, axis);
-      rough |= value.exceeds(arguments.refine_above);
-      uneven |= value.exceeds(arguments.coarsen_below);
+      verdict.is_uneven |= value.exceeds(arguments.coarsen_below);
+      verdict.is_rough |= value.exceeds(arguments.refine_above);
+      verdict.is_urgent |= value.exceeds(2 * arguments.refine_above);
     }
-    Bits tags = rough ? cell.with_buffer() : uneven ? tag::keep : 0;
-    const auto in_region = [](const Place& place) { return Problem::region(place) != 0; };
-    if (Problem::has_region && cell.holds_somewhere(2, in_region)) {
-      tags |= Problem::region_moves ? cell.with_buffer() : tag::refine;
+    return verdict;
+  }
+
+  static Verdict judge_height(const Tagging<Layout>& cell) {
+    const TagArguments& arguments = cell.arguments;
+    const Address position = Layout::locate(cell.patch, cell.at);
+    if (!Problem::has_tolerance || is_empty<Layout>(arguments, position)) return {};
+    const Box box = Box::of<Layout>(cell.patch, cell.at);
+    const double height =
+        fabs(refinement_variable<Layout, Problem>(arguments, position) -
+             Problem::rest(box.place<Physics>(arguments.context, arguments.time)));
+    return {2 * height > arguments.tolerance, height > arguments.tolerance,
+            height > 2 * arguments.tolerance};
+  }
+
+  static void report_crossing_rate(const Tagging<Layout>& cell) {
+    const Context& context = cell.arguments.context;
+    const Physics physics(context.parameters);
+    const auto derived = physics.derive(
+        Layout::view(cell.arguments.state).load(Layout::locate(cell.patch, cell.at)));
+    double rate = 0;
+    for (int axis = 0; axis < Layout::dim; ++axis) {
+      const double along = physics.max_speed(derived, axis) * context.grid.inverse_spacing[axis];
+      if (along > rate) rate = along;
     }
-    if (tags != 0) cell.ask(tags);
+    dialect::atomic_max(cell.arguments.crossing_rate, rate * power_of_two(cell.patch.level));
   }
 
   /// Returns whether the cell is at a lake's shore whose land is covered by a film, as after rain.
@@ -189,9 +230,9 @@ struct SeekHidden : EachItem<SeekHidden<Layout, Problem, Fields>, SeekArguments>
 
   static void apply(const SeekArguments& arguments, Index item) {
     const Tagging<Layout> cell(arguments.tag, item);
-    if (cell.patch.level < arguments.tag.context.grid.levels && hides(arguments, cell)) {
-      cell.ask(tag::refine);
-    }
+    const int level = cell.patch.level;
+    if (level < arguments.lowest_level || level == arguments.tag.context.grid.levels) return;
+    if (hides(arguments, cell)) cell.ask(tag::refine);
   }
 
   static bool hides(const SeekArguments& arguments, const Tagging<Layout>& cell) {
@@ -207,13 +248,28 @@ struct SeekHidden : EachItem<SeekHidden<Layout, Problem, Fields>, SeekArguments>
 
   /// Whether a point within the cell is empty though the cell is not, or the reverse.
   static bool hides_an_edge(const Tagging<Layout>& cell, int samples) {
-    const Parameters& parameters = cell.arguments.context.parameters;
+    const Context& context = cell.arguments.context;
+    const typename Physics::InDouble model(context.parameters);
     const bool empty = is_empty<Layout>(cell.arguments, Layout::locate(cell.patch, cell.at));
-    return cell.holds_somewhere(samples, [&](const Place& place) {
+    const auto differs = [&](const Place& place) {
       const auto q =
-          state_in_double<Physics>(Problem::initial(place), parameters, Fields::at(place));
-      return typename Physics::InDouble(parameters).holds_nothing(q) != empty;
-    });
+          state_in_double<Physics>(Problem::initial(place), context.parameters, Fields::at(place));
+      return model.holds_nothing(q) != empty;
+    };
+    if constexpr (!Fields::uniform && !Layout::is_pointwise && Fields::most_levels > 0) {
+      Context exact = context;
+      exact.parameters.is_draft = false;
+      const bool in_fields = restricted_samples<Layout, Fields::most_levels>(
+          exact, Box::of<Layout>(cell.patch, cell.at),
+          [&](const Box& at, int /*sampling*/) { return differs(at.place<Physics>(context, 0)); },
+          [](const auto& children) {
+            bool any = false;
+            for (const bool each : children.values) any |= each;
+            return any;
+          });
+      if (in_fields || context.parameters.sampling == nullptr) return in_fields;
+    }
+    return cell.holds_somewhere(samples, differs);
   }
 
   /// Returns whether some value within the cell differs from the central value by much more than

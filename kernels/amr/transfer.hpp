@@ -80,12 +80,17 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     return physics.admissible(physics.derive(q)) ? q : otherwise;
   }
 
-  /// Resamples a packed parent's fields, since their mean would differ from a restart's values.
+  /// Resamples a parent's fields where their mean would differ from a restart's values by rounding.
   State with_exact_fields(const State& parent, Coordinates cell) const {
-    if constexpr (!Layout::is_packed) return parent;
     for (int axis = 0; axis < dim; ++axis) cell[axis] += sources->first_cell[axis] / 2;
+    const Box box{cell, sources->level - 1};
+    if constexpr (!Layout::is_packed) {
+      const int sampling =
+          Physics::fields > 0 ? sampling_level<Layout>(arguments.context, box) : none;
+      if (sampling == none || sampling > box.level) return parent;
+    }
     State exact = parent;
-    set_fields<Layout, Fields>(exact, arguments.context, {cell, sources->level - 1});
+    set_fields<Layout, Fields>(exact, arguments.context, box);
     if constexpr (Physics::Traits::packs_surface) return Layout::Coding::with_fields(parent, exact);
     return exact;
   }

@@ -10,8 +10,6 @@
 namespace hugoniot {
 
 inline constexpr int max_parameter_values = 64;
-/// If the fields vary, a coarsest cell holds at most 2^max_field_sample_bits of the finest cells.
-inline constexpr int max_field_sample_bits = 20;
 
 /// The equation's parameters, in the order of their declaration.
 struct Parameters {
@@ -19,6 +17,10 @@ struct Parameters {
   /// The case's constants, and then its series and rasters; see `kernels/problem/lookup.hpp`.
   const double* constants = nullptr;
   const Ranges* ranges = nullptr;
+  /// The sampling tree, or null; see `kernels/amr/sampling.hpp`.
+  const int* sampling = nullptr;
+  /// Whether a few samples in each cell will do, as they do while the initial mesh takes shape.
+  bool is_draft = false;
 };
 
 struct Context {
@@ -230,10 +232,13 @@ struct TagArguments {
   double time;
   double refine_above;
   double coarsen_below;
+  double tolerance;
   /// The largest magnitude of the refinement variable in the domain.
   double* magnitude;
+  /// The largest wave speed along any one axis, over the cell size.
+  double* crossing_rate;
   /// The number of cells around a tagged cell that are refined with it.
-  int buffer;
+  int margin;
   /// Whether the edges of empty regions stay on the finest level.
   bool follows_edges;
   /// The refinement tag of each patch of the rank. Kernels only set bits in it.
@@ -249,6 +254,8 @@ struct SeekArguments {
   int addition;
   /// The largest number of samples along each axis of a cell.
   int samples;
+  /// The search skips the coarser patches, which it has seen before.
+  int lowest_level;
 };
 
 struct StateArguments {

@@ -104,8 +104,10 @@ struct Clock {
   bool steps_locally = false;
   /// Even then, all levels step together until `steps` reaches this.
   Index global_until = 0;
-  /// The number of steps that the fastest level has taken since the last regrid.
+  /// The number of steps that the fastest level has taken since the last regrid, and the number
+  /// after which the next is due.
   Index since_regrid = 0;
+  int regrid_interval = 1;
 
   /// The start and the stop of the current stretch, which runs from one output to the next.
   double start_time = 0;

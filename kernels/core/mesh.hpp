@@ -225,6 +225,8 @@ namespace tag {
 
 inline constexpr Bits refine = Bits{1} << no_direction;
 inline constexpr Bits keep = Bits{1} << directions;
+/// The patch is far too coarse for what it holds.
+inline constexpr Bits urgent = keep << 1U;
 
 }  // namespace tag
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/amr/blend.hpp"
-#include "kernels/numerics/averages.hpp"
+#include "kernels/amr/sampling.hpp"
 
 namespace hugoniot::fd {
 
@@ -168,7 +168,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     const auto from = Layout::record(arguments.old, sources[origin.patch].start);
     const auto to = Layout::destination(arguments, transfer);
     auto q = transfer.change == 0 ? from.load(cell) : value_at<Layout>(from, origin.x);
-    if (transfer.change != 0) set_fields<Layout, Fields>(q, context, {origin.cell, level});
+    if (transfer.change != 0) amr::set_fields<Layout, Fields>(q, context, {origin.cell, level});
     to.store(cell, q);
     to.store_carried(cell, largest_around(from, origin.x, transfer.change < 0));
     const typename Layout::Physics physics(context.parameters);

@@ -32,6 +32,12 @@ struct Box {
     return {2 * cell + within, level + 1};
   }
 
+  Box ancestor(int of_level) const {
+    const int up = level - of_level;
+    return {{cell[0] >> up, cell[1] >> up, cell[2] >> up}, of_level};
+  }
+  int child_number() const { return cell[0] % 2 + cell[1] % 2 * 2 + cell[2] % 2 * 4; }
+
   /// Returns the place that lies `shift` cells from the node.
   template <class Physics>
   Place place(const Context& context, double time, const Point<3>& shift = {}) const {
@@ -73,37 +79,6 @@ auto cell_average(const auto& value) {
     if constexpr (Dim == 1) return line(at[0], at[1], at[2]);
     if constexpr (Dim == 2) return plane(at);
     if constexpr (Dim == 3) return line(plane(at), plane(at + 9), plane(at + 18));
-  }
-}
-
-/// Gives a state the fields of a cell: the mean of their values at the centres of the finest cells
-/// within it. The order of the sum is that of `amr::parent_of`, so a cell has the same bits whether
-/// it was made by refining or by coarsening. Pointwise layouts sample the fields at the node.
-template <class Layout, class Fields>
-void set_fields(typename Layout::State& q, const Context& context, const Box& box) {
-  using Physics = typename Layout::Physics;
-  using Real = typename Physics::Real;
-  constexpr int dim = Physics::dim;
-  if constexpr (Physics::fields > 0) {
-    const int depth = Fields::uniform || Layout::is_pointwise ? 0 : context.grid.levels - box.level;
-    // The partial means of 1, 2, 4 and so on samples, for pairwise summation.
-    Vector<Real, Physics::fields> waiting[max_field_sample_bits + 1];
-    for (Bits sample = 0; sample < Bits{1} << (dim * depth); ++sample) {
-      Box finest{(1 << depth) * box.cell, box.level + depth};
-      for (int level = 0; level < depth; ++level) {
-        const int turn = static_cast<int>(sample >> (dim * level)) & ((1 << dim) - 1);
-        // Visit the children in diagonal pairs, as `amr::mean_of_children` sums them.
-        const int child = (turn & 4) + (0x2130 >> (4 * (turn & 3)) & 3);
-        for (int axis = 0; axis < dim; ++axis) finest.cell[axis] += child_bit(child, axis) << level;
-      }
-      const auto values = rounded<Real>(Fields::at(finest.place<Physics>(context, 0)));
-      Vector<Real, Physics::fields> sum{};
-      for (int k = 0; k < Physics::fields; ++k) sum[k] = values[Physics::unknowns + k];
-      int bit = 0;
-      for (; (sample >> bit & 1U) != 0; ++bit) sum = Real(0.5) * (waiting[bit] + sum);
-      waiting[bit] = sum;
-    }
-    for (int k = 0; k < Physics::fields; ++k) q[Physics::unknowns + k] = waiting[dim * depth][k];
   }
 }
 

@@ -24,7 +24,7 @@ void take_fields(typename Layout::State& q, const Context& context, const Patch&
   if constexpr (Layout::nodes > 1) {
     q = Layout::Physics::with_unknowns(Layout::view(ready).load(patch.start + cell), q);
   } else {
-    set_fields<Layout, Fields>(q, context, Box::of<Layout>(patch, Layout::coordinates(cell)));
+    amr::set_fields<Layout, Fields>(q, context, Box::of<Layout>(patch, Layout::coordinates(cell)));
   }
 }
 
@@ -38,20 +38,8 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
     const Patch& patch = context.patches[item / Layout::cells];
     const int cell = static_cast<int>(item % Layout::cells);
     const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
-    typename Layout::State fields{};
-    take_fields<Layout, Fields>(fields, context, patch, cell, arguments.whole.state);
-    const auto at = [&](const Point<3>& shift) {
-      return initial_at<Physics, Problem>(context, box, fields, shift);
-    };
     const Cuts& cuts = arguments.cuts;
-    const Cut* cut = cuts.find(box.cell, box.level);
-    auto q =
-        cut != nullptr ? cuts.mean(*cut, at) : cell_average<Layout::dim, Problem::quadrature>(at);
-    if constexpr (HasRefineCell<typename Physics::Equation> && !Fields::uniform) {
-      if (cut == nullptr && box.level < context.grid.levels) {
-        q = rounded<double>(amr::initial_of_finest<Layout, Fields>(context, box));
-      }
-    }
+    auto q = without_additions(arguments, patch, cell, cuts.find(box.cell, box.level));
     for (int addition = 0; addition < Problem::additions; ++addition) {
       q[Problem::added_unknown(addition)] +=
           arguments.amplitudes[addition] * shape_in<Layout, Problem>(context, box, addition, cuts);
@@ -59,6 +47,25 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
     const auto target = Layout::record(arguments.whole, patch.start + cell);
     target.store(0, rounded<typename Layout::Real>(q));
     target.store_carried(0, {});
+  }
+
+  static auto without_additions(const InitialArguments& arguments, const Patch& patch, int cell,
+                                const Cut* cut) {
+    const Context& context = arguments.context;
+    const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
+    if constexpr (HasRefineCell<typename Physics::Equation> && !Fields::uniform &&
+                  Fields::most_levels > 0) {
+      if (cut == nullptr && box.level < context.grid.levels) {
+        return rounded<double>(amr::initial_of_finest<Layout, Fields>(context, box));
+      }
+    }
+    typename Layout::State fields{};
+    take_fields<Layout, Fields>(fields, context, patch, cell, arguments.whole.state);
+    const auto at = [&](const Point<3>& shift) {
+      return initial_at<Physics, Problem>(context, box, fields, shift);
+    };
+    return cut != nullptr ? arguments.cuts.mean(*cut, at)
+                          : cell_average<Layout::dim, Problem::quadrature>(at);
   }
 };
 

@@ -8,6 +8,8 @@
 #include "analysis/invariants.hpp"
 #include "analysis/low_waves.hpp"
 #include "analysis/media.hpp"
+#include "analysis/rest.hpp"
+#include "analysis/sampling_tree.hpp"
 #include "analysis/thin_layers.hpp"
 #include "analysis/walls.hpp"
 #include "analysis/waters.hpp"
@@ -90,6 +92,8 @@ Case analysed_case(const CaseSource& source) {
   analysis::prepare_open_water(spec);
   analysis::check_thin_layers(spec);
   analysis::keep_low_waves(spec);
+  analysis::find_value_at_rest(spec);
+  spec.sampling_tree = analysis::sampling_tree(spec);
   spec.equation.traits = analysis::traits_of(spec);
   if (analysis::is_users_own(spec)) analysis::analyse_own_equation(spec);
   return spec;

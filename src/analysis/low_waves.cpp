@@ -21,14 +21,6 @@ constexpr double low_wave = 0.01;
 /// volume.
 constexpr double most_on_land = 0.1;
 
-struct InitialSea {
-  double depth = 0;
-  /// The range of the surface, which leaves out lakes and rivers on land.
-  Range surface{};
-  /// The level that half of the volume has its surface below.
-  double median_surface = 0;
-};
-
 struct WetSample {
   double surface;
   double depth;
@@ -52,23 +44,6 @@ double volume_of(const std::vector<WetSample>& columns) {
   return sum;
 }
 
-InitialSea initial_sea(const Case& spec) {
-  std::vector<WetSample> all = wet_columns(spec);
-  if (all.empty()) return {};
-  const double depth = std::ranges::max(all, {}, &WetSample::depth).depth;
-  std::erase_if(all, [&](const WetSample& column) { return column.depth <= low_wave * depth; });
-  const double volume = volume_of(all);
-  auto middle = all.begin();
-  for (double below = middle->depth; below < volume / 2; below += middle->depth) ++middle;
-  const double level = middle->surface;
-  std::vector<WetSample> sea = all;
-  std::erase_if(sea, [&](const WetSample& column) {
-    return std::abs(column.surface - level) >= low_wave * depth / 2;
-  });
-  if (volume_of(sea) < (1 - most_on_land) * volume) sea = all;
-  return {depth, {sea.front().surface, sea.back().surface}, level};
-}
-
 Range with_levels_at_sides(const Case& spec, Range surface) {
   for (const std::vector<BoundaryRule>& rules : spec.boundaries) {
     for (const BoundaryRule& rule : rules) {
@@ -85,6 +60,23 @@ Range with_levels_at_sides(const Case& spec, Range surface) {
 }
 
 }  // namespace
+
+InitialSea initial_sea(const Case& spec) {
+  std::vector<WetSample> all = wet_columns(spec);
+  if (all.empty()) return {};
+  const double depth = std::ranges::max(all, {}, &WetSample::depth).depth;
+  std::erase_if(all, [&](const WetSample& column) { return column.depth <= low_wave * depth; });
+  const double volume = volume_of(all);
+  auto middle = all.begin();
+  for (double below = middle->depth; below < volume / 2; below += middle->depth) ++middle;
+  const double level = middle->surface;
+  std::vector<WetSample> sea = all;
+  std::erase_if(sea, [&](const WetSample& column) {
+    return std::abs(column.surface - level) >= low_wave * depth / 2;
+  });
+  if (volume_of(sea) < (1 - most_on_land) * volume) sea = all;
+  return {depth, {sea.front().surface, sea.back().surface}, level};
+}
 
 void keep_low_waves(Case& spec) {
   Compute& compute = spec.compute;

@@ -68,7 +68,7 @@ WaterColumn SideSurvey::at(int part, int row) {
 }
 
 WaterColumn SideSurvey::at_side(int part) {
-  const bool has_coarse_shores = spec_.refinement && !spec_.refinement->follows_edges;
+  const bool has_coarse_shores = spec_.refinement && !spec_.refinement->conserves;
   const int rows = has_coarse_shores ? 1 << spec_.domain.levels : 1;
   for (int row = 0; row < rows; row += std::max(rows / 16, 1)) {
     if (const WaterColumn column = at(part, row); column.depth > 0) return column;

@@ -181,21 +181,40 @@ struct Series {
   double last = 0;
 };
 
+/// Bounds on the level where a condition on x, y, z and t holds.
+struct Zone {
+  Expression where;
+  int min_level = 0;
+  std::optional<int> max_level;
+};
+
 struct Refinement {
   /// The variable that drives refinement. If absent, the equation's own indicator does, if any.
   std::optional<NamedVariable> variable;
   /// Whether the equation keeps that variable above zero.
   bool variable_is_positive = false;
+  /// The thresholds of the indicator. They are infinite if it is not used.
+  double refine_above = HUGE_VAL;
+  double coarsen_below = HUGE_VAL;
+  /// How far the variable may be from `rest` without refinement.
+  std::optional<double> tolerance;
+  Expression rest;
   /// The condition that marks where to refine; null for none.
   Expression region;
-  int every = 0;
-  double refine_above = 0;
-  double coarsen_below = 0;
-  /// Whether the edges of an equation's empty regions stay on the finest level.
+  std::vector<Zone> zones;
+  /// The steps between regrids. If absent, they follow from the wave speeds and the margin.
+  std::optional<int> every;
+  /// The number of cells around a tagged cell that are refined with it.
+  int margin = 0;
+  /// Whether the edges of an equation's empty regions stay on the finest level that is allowed.
   bool follows_edges = true;
-  /// Whether the criteria depend on the solution or on the time.
+  /// Whether regrids conserve the totals. They can only if they never change a patch at an edge.
+  bool conserves = true;
+  /// Whether the criteria depend on the solution, and on that or the time.
+  bool follows_solution = true;
   bool moves = true;
   Origin levels_origin;
+  Origin tolerance_origin;
 };
 
 struct Time {
@@ -319,6 +338,9 @@ struct Case {
   std::vector<double> lookups;
   /// The tables that follow the lookups on a device; see `kernels/problem/water_tables.hpp`.
   std::vector<double> water_tables;
+  /// Where the fields are sampled; see `kernels/amr/sampling.hpp`. It is empty if that is on the
+  /// finest level everywhere.
+  std::vector<int> sampling_tree;
   std::vector<Series> series;
   EquationSpec equation;
   /// On tetrahedra, the domain is the mesh's bounding box.

@@ -24,9 +24,8 @@ inline constexpr int smallest_patch = 4;
 constexpr int largest_patch(int dim, int nodes = 1) {
   return dim == 1 ? 1024 : dim == 3 && nodes > 4 ? 256 / nodes : 64;
 }
-inline constexpr int levels = 16;
-/// The number of finest-level patches along an axis, which the depth of p4est's octrees limits.
-inline constexpr int finest_patches = 1 << 18;
+/// Returns the most finest-level patches along an axis, which the depth of p4est's trees limits.
+constexpr int finest_patches(int dim) { return dim == 3 ? 1 << 18 : 1 << 28; }
 
 /// The number of lines, of probes, of additions, of point sources, and of rules for one side.
 inline constexpr std::size_t list_entries = 1000;
@@ -35,8 +34,8 @@ inline constexpr int line_points = 1'000'000;
 inline constexpr int subdivisions = 8;
 inline constexpr int output_times = 100'000;
 inline constexpr double probe_rows = 1e8;
-/// The number of finest-level cells if fields vary in space, since each such cell is sampled.
-inline constexpr double finest_cells_with_fields = 0x1p36;
+/// The number of points at which the fields of an adaptive mesh are sampled.
+inline constexpr double field_samples = 0x1p36;
 inline constexpr std::int64_t steps = std::int64_t{1} << 50;
 inline constexpr int threads = 1024;
 inline constexpr int batch = 1 << 24;

@@ -46,7 +46,9 @@ Time::Stepping read_stepping(const Entry& root, const Case& so_far) {
     return local;
   }
   // A mesh that only follows fronts soon has most of its cells on the finest level.
-  const bool may_gain = root.require("refinement").find("region").has_value();
+  const bool may_gain = std::ranges::any_of(
+      Names{"region", "zone", "tolerance"},
+      [&](const std::string& key) { return root.require("refinement").find(key).has_value(); });
   return may_gain && obstacle.empty() && !so_far.time.step && !so_far.time.steps ? automatic
                                                                                  : global;
 }

@@ -17,23 +17,6 @@ namespace hugoniot {
 namespace fs = std::filesystem;
 namespace {
 
-void check_sampling(const Entry& root, const Case& spec) {
-  const auto varies = [](const Expression& field) { return field->uses.space; };
-  if (spec.domain.levels == 0 || spec.scheme.has_point_values ||
-      std::ranges::none_of(spec.equation.fields, varies)) {
-    return;
-  }
-  const int bits = spec.domain.dim * spec.domain.levels;
-  const double samples = std::ldexp(spec.domain.cell_count(), bits);
-  if (bits <= max_field_sample_bits && samples <= limits::finest_cells_with_fields) return;
-  root.require("refinement")
-      .require("levels")
-      .reject(fmt::format("fields that vary are sampled on the finest level: {:.3g} times, and "
-                          "2^{} times in a coarsest "
-                          "cell; the limits are {:.3g} and 2^{}",
-                          samples, bits, limits::finest_cells_with_fields, max_field_sample_bits));
-}
-
 /// Reads one number for each of the raster's axes.
 std::array<double, 3> read_per_axis(const Entry& list, Scope& scope, double otherwise) {
   std::array<double, 3> values{otherwise, otherwise, otherwise};
@@ -181,7 +164,6 @@ void read_fields(const Entry& root, Scope& scope, Case& result) {
     equation.fields.push_back(scope.field(entry, field.name));
     check_sign(table, field, equation.fields.back());
   }
-  check_sampling(root, result);
 }
 
 void read_lookups(Scope& scope, const fs::path& folder, Case& result) {

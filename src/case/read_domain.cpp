@@ -8,6 +8,7 @@
 #include "base/log.hpp"
 #include "case/limits.hpp"
 #include "case/sections.hpp"
+#include "kernels/core/mesh.hpp"
 
 namespace hugoniot {
 namespace {
@@ -160,7 +161,7 @@ void check_extent(const Entry& upper, const Domain& domain, int axis) {
 }
 
 int read_levels(const Entry& entry, Scope& scope) {
-  const auto levels = static_cast<int>(scope.integer(entry, 0, limits::levels));
+  const auto levels = static_cast<int>(scope.integer(entry, 0, max_level));
   if (levels > 0 && scope.dim() == 1) {
     entry.reject("a 1D mesh is never refined; give it more cells instead");
   }
@@ -169,11 +170,13 @@ int read_levels(const Entry& entry, Scope& scope) {
 
 void check_depth(const Entry& levels, const Domain& domain) {
   for (int axis = 0; axis < domain.dim; ++axis) {
+    const int most =
+        std::min(limits::finest_patches(domain.dim), limits::cells_per_axis / domain.patch);
     const double patches = std::ldexp(domain.patches_along(axis), domain.levels);
-    if (patches > limits::finest_patches) {
+    if (patches > most) {
       levels.reject(
           fmt::format("the finest level would span {} patches along {}, over the limit of {}",
-                      patches, axis_names[axis], limits::finest_patches));
+                      patches, axis_names[axis], most));
     }
     const double size = std::max(std::abs(domain.lower[axis]), std::abs(domain.upper[axis]));
     if (domain.finest_spacing(axis) < 1e-13 * size) {

@@ -5,6 +5,7 @@
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
+#include "kernels/core/mesh.hpp"
 
 namespace hugoniot {
 namespace {
@@ -18,7 +19,21 @@ bool is_positive(const Variables& variables, const std::string& name) {
   return false;
 }
 
+void read_tolerance(const Entry& table, Scope& scope, Refinement& refinement) {
+  const auto tolerance = table.find("tolerance");
+  const auto rest = table.find("rest");
+  if (!tolerance) {
+    if (rest) rest->reject("is the value from which 'tolerance' is measured, so it needs that key");
+    return;
+  }
+  if (!refinement.variable) tolerance->reject("needs a 'variable', such as \"surface\"");
+  refinement.tolerance = scope.positive_number(*tolerance);
+  refinement.tolerance_origin = tolerance->origin();
+  if (rest) refinement.rest = scope.expression(*rest);
+}
+
 void read_thresholds(const Entry& table, Scope& scope, Refinement& refinement) {
+  if (refinement.tolerance && !table.find("refine_above") && !table.find("coarsen_below")) return;
   const Entry above = table.get_or("refine_above", 0.1);
   refinement.refine_above = scope.positive_number(above);
   if (refinement.variable && refinement.refine_above >= 1) {
@@ -33,7 +48,25 @@ void read_thresholds(const Entry& table, Scope& scope, Refinement& refinement) {
   }
 }
 
-int read_regrid_interval(const Entry& entry, Scope& scope, const Domain& domain) {
+Zone read_zone(const Entry& table, Scope& scope, int levels) {
+  allow_keys(table, {"where", "min_level", "max_level"});
+  const auto where = table.find("where");
+  Zone zone{where ? scope.expression(*where) : make_number(1), 0, {}};
+  const auto lowest = table.find("min_level");
+  const auto highest = table.find("max_level");
+  if (!lowest && !highest) table.reject("needs a 'min_level', a 'max_level' or both");
+  if (lowest) zone.min_level = static_cast<int>(scope.integer(*lowest, 0, max_level));
+  if (highest) zone.max_level = static_cast<int>(scope.integer(*highest, 0, max_level));
+  if (highest && zone.max_level < zone.min_level) {
+    highest->reject(fmt::format("is below min_level, which is {}", zone.min_level));
+  }
+  if (lowest && levels > 0 && zone.min_level > levels) {
+    lowest->reject(fmt::format("is above refinement.levels, which is {}", levels));
+  }
+  return zone;
+}
+
+int read_fixed_interval(const Entry& entry, Scope& scope, const Domain& domain) {
   if (domain.levels > 0 && scope.number(entry) > domain.patch) {
     entry.reject(fmt::format(
         "in {} steps a front could cross a whole patch and leave the fine mesh; the most is "
@@ -44,6 +77,36 @@ int read_regrid_interval(const Entry& entry, Scope& scope, const Domain& domain)
     entry.reject("counts the steps between regrids, so it is at least 1");
   }
   return static_cast<int>(scope.integer(entry, 1, limits::largest_patch(2)));
+}
+
+/// Wider margins cost more in cells than they save in regrids.
+constexpr int widest_margin = 16;
+
+void read_interval(const Entry& table, Scope& scope, const Domain& domain, Refinement& refinement) {
+  // No wave speed tells how fast a region moves.
+  const bool region_moves = refinement.region && refinement.region->uses.time;
+  const Entry entry = region_moves ? table.get_or("every", 4) : table.get_or("every", "auto");
+  if (region_moves || lower_case(entry.as_text().value_or("")) != "auto") {
+    refinement.every = read_fixed_interval(entry, scope, domain);
+  }
+  refinement.margin = refinement.every.value_or(std::min(domain.patch, widest_margin));
+}
+
+void read_edges(const Entry& table, const EquationSpec& equation, Refinement& refinement) {
+  if (!equation.has("holds_nothing")) {
+    if (const auto edges = table.find("edges")) {
+      edges->reject(
+          "is about the edges of empty regions, such as shores, and this equation has none");
+    }
+    return;
+  }
+  // Zones say where the fine cells belong, so they do not come with every coast.
+  const char* usual = refinement.zones.empty() ? "finest" : "any";
+  refinement.follows_edges = choose(table.get_or("edges", usual), {"finest", "any"}) == 0;
+  refinement.conserves =
+      refinement.follows_edges && std::ranges::none_of(refinement.zones, [](const Zone& zone) {
+        return zone.max_level.has_value();
+      });
 }
 
 }  // namespace
@@ -57,23 +120,29 @@ std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, cons
     refinement.variable_is_positive = is_positive(variables, refinement.variable->name);
   }
   if (const auto region = table.find("region")) refinement.region = scope.expression(*region);
-  refinement.every = read_regrid_interval(table.get_or("every", 4), scope, so_far.domain);
+  if (const auto list = table.find("zone")) {
+    for (const Entry& zone : list->elements(limits::list_entries)) {
+      refinement.zones.push_back(read_zone(zone, scope, so_far.domain.levels));
+    }
+  }
+  read_interval(table, scope, so_far.domain, refinement);
+  read_tolerance(table, scope, refinement);
   read_thresholds(table, scope, refinement);
-  const bool has_edges = so_far.equation.has("holds_nothing");
-  if (has_edges) {
-    refinement.follows_edges = choose(table.get_or("edges", "finest"), {"finest", "any"}) == 0;
-  } else if (const auto edges = table.find("edges")) {
-    edges->reject(
-        "is about the edges of empty regions, such as shores, and this equation has none");
-  }
-  refinement.moves = refinement.variable || so_far.equation.has("refinement_indicator") ||
-                     (has_edges && refinement.follows_edges) ||
-                     (refinement.region && refinement.region->uses.time);
+  read_edges(table, so_far.equation, refinement);
   if (so_far.domain.levels == 0) return std::nullopt;
-  if (!refinement.variable && !refinement.region && !(has_edges && refinement.follows_edges) &&
-      !so_far.equation.has("refinement_indicator")) {
-    table.reject("says nothing of where to refine; give a 'variable' or a 'region'");
+  refinement.follows_solution = refinement.variable ||
+                                so_far.equation.has("refinement_indicator") ||
+                                (so_far.equation.has("holds_nothing") && refinement.follows_edges);
+  const auto has_minimum = [](const Zone& zone) { return zone.min_level > 0; };
+  if (!refinement.follows_solution && !refinement.region &&
+      std::ranges::none_of(refinement.zones, has_minimum)) {
+    table.reject(
+        "says nothing of where to refine; give a 'variable', a 'region', or a 'zone' with a "
+        "'min_level'");
   }
+  refinement.moves =
+      refinement.follows_solution || (refinement.region && refinement.region->uses.time) ||
+      std::ranges::any_of(refinement.zones, [](const Zone& zone) { return zone.where->uses.time; });
   return refinement;
 }
 

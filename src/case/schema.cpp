@@ -39,7 +39,8 @@ const std::vector<Section>& sections() {
       {"fault", {}},
       {"point_source", {}, true},
       {"refinement",
-       {"levels", "variable", "region", "every", "refine_above", "coarsen_below", "edges"}},
+       {"levels", "variable", "tolerance", "rest", "region", "zone", "every", "refine_above",
+        "coarsen_below", "edges"}},
       {"time", {"end", "steps", "step", "stepping"}},
       {"compute",
        {"device", "device_type", "device_number", "precision", "mantissa_bits", "threads", "kernel",
@@ -59,7 +60,7 @@ std::string advice(const Entry& table, const std::string& key, const Names& keys
     if (find_name(section.keys, key) >= 0) homes.push_back("[" + section.name + "]");
   }
   if (homes.empty()) return suggest(key, keys);
-  const std::string here = table.path().empty() ? "" : fmt::format("; here {}", suggest(key, keys));
+  const std::string here = table.path().empty() ? "" : "; " + suggest(key, keys);
   return fmt::format("'{}' belongs in {}{}", key, join(homes, " or "), here);
 }
 

@@ -17,7 +17,9 @@ class Needs {
     for (const PointSource& source : spec.point_sources) add(source.rate);
     for (const std::vector<BoundaryRule>& rules : spec.boundaries) add_side(rules);
     for (const Expression& term : spec.equation.source) add(term);
-    if (spec.refinement && spec.refinement->region) add(spec.refinement->region);
+    if (!spec.refinement) return;
+    if (spec.refinement->region) add(spec.refinement->region);
+    for (const Zone& zone : spec.refinement->zones) add(zone.where);
   }
 
   bool has(int number) const { return numbers_.contains(number); }

@@ -153,14 +153,19 @@ std::string maxima(const Case& spec) {
 std::string refinement(const Case& spec) {
   if (!spec.refinement) return "";
   const Refinement& rule = *spec.refinement;
-  Emitter code = emitter(spec);
-  const std::string inside = code.value(rule.region ? rule.region : make_number(0));
+  const auto function = [&](const Expression& expression) {
+    Emitter code = emitter(spec);
+    const std::string value = code.value(expression ? expression : make_number(0));
+    return returning(code, value);
+  };
   return fmt::format(
       "  static constexpr int refinement_column = {};\n"
       "  static constexpr bool refines_by_positive = {}, has_region = {}, region_moves = {};\n"
-      "  static double region(const Place& place) {}",
+      "  static constexpr bool has_tolerance = {};\n"
+      "  static double region(const Place& place) {}  static double rest(const Place& place) {}",
       rule.variable ? std::to_string(rule.variable->column) : "none", rule.variable_is_positive,
-      rule.region != nullptr, rule.region && rule.region->uses.time, returning(code, inside));
+      rule.region != nullptr, rule.region && rule.region->uses.time, rule.tolerance.has_value(),
+      function(rule.region), function(rule.rest));
 }
 
 std::string problem_source(const Case& spec) {
@@ -211,9 +216,12 @@ std::string fields_source(const Case& spec) {
   const std::string value = code.list(state);
   return fmt::format(
       "struct Fields {{\n  static constexpr bool uniform = {};\n"
+      "  static constexpr int most_levels = {};\n"
       "  static Model::InDouble::State at(const Place& place) {}{}}};\n",
       std::ranges::none_of(fields, [](const Expression& field) { return field->uses.space; }),
-      returning(code, value), spec.equation.has("refine_cell") ? initial(spec) : "");
+      // Rounding up lets cases with other levels share their kernels.
+      fields.empty() ? 0 : round_up(spec.domain.levels, 4), returning(code, value),
+      spec.equation.has("refine_cell") ? initial(spec) : "");
 }
 
 }  // namespace hugoniot

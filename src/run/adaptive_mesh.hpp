@@ -22,11 +22,15 @@ class AdaptiveMesh {
   /// if the mesh outgrows the memory.
   void refine_stored_edges();
 
+  /// Schedules the first regrid of a new run.
+  void start();
   /// Partitions the mesh by the work of local steps, if the run takes them.
   void balance_work();
 
   /// Whether a regrid precedes the next step.
-  bool is_due() const { return !is_settled_ && loop_.clock().since_regrid >= rule_.every; }
+  bool is_due() const {
+    return !is_settled_ && loop_.clock().since_regrid >= loop_.clock().regrid_interval;
+  }
   /// Returns the step after which the next regrid is due, if the steps are global.
   Index next_due() const;
 
@@ -43,7 +47,19 @@ class AdaptiveMesh {
   double seconds() const { return seconds_; }
 
  private:
-  void collect_initial_tags();
+  struct Proposal {
+    std::vector<int> levels;
+    /// The steps until the regrid after this one.
+    int interval;
+    /// The bounds that the zones put on each patch, if there are any.
+    std::vector<LevelRange> ranges;
+  };
+
+  bool refine_initial_mesh_once(int round);
+  void collect_initial_tags(int round);
+  Proposal propose(double time, Coarsening coarsening);
+  bool falls_short_of_zones(const Adaptation& plan, const Proposal& proposal) const;
+  int interval_for(double crossing_rate) const;
   bool asks_for_regrid(std::span<const LevelState> states, double time);
   /// Moves the state onto the planned mesh. Returns the shortage of memory, if there is one.
   std::string move_to(Adaptation plan);

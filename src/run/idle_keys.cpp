@@ -16,8 +16,6 @@ void note_keys_of_scheme(const Case& spec) {
   for (const auto& [key, reason] : scheme.idle_keys) note_if(true, "scheme." + key, reason);
   note_if(spec.time.step && scheme.cfl != Scheme::default_cfl && scheme.discretises_equation,
           "scheme.cfl", "on a fixed time.step");
-  note_if(spec.refinement && !spec.refinement->follows_edges && !spec.equation.has("holds_nothing"),
-          "refinement.edges", "in an equation that has no empty cells");
 }
 
 void note_keys_of_compute(const Compute& compute, std::string_view residency) {

@@ -39,12 +39,11 @@ double LocalStepping::end_of_cycle(const Rhythm& rhythm, int ticks) {
 
 bool LocalStepping::advance() {
   const std::optional<Rhythm> rhythm = plan();
-  Index global_steps =
-      !rhythm || rhythm->ticks() == 1 ? steps_.workspace().spec().refinement->every : 0;
+  Index global_steps = !rhythm || rhythm->ticks() == 1 ? clock_.regrid_interval : 0;
   int most = rhythm ? rhythm->ticks() : 0;
   // The checks of the mesh count their ticks from a regrid.
-  if (check_.every > 0 && clock_.since_regrid > 0) {
-    most = std::min(most, check_.every - static_cast<int>(clock_.since_regrid));
+  if (check_ && clock_.since_regrid > 0) {
+    most = std::min(most, clock_.regrid_interval - static_cast<int>(clock_.since_regrid));
   }
   StepObserver* observer = steps_.observer();
   while (most > 1) {

@@ -192,7 +192,7 @@ void Run::begin() {
   summary_.entered_since = history.entered_since;
   // The engine has already entered the gains of the restart itself.
   std::vector<double>& gains = summary_.regrid_gains;
-  if (!history.regrid_gains.empty() || (spec_.refinement && !spec_.refinement->follows_edges)) {
+  if (!history.regrid_gains.empty() || (spec_.refinement && !spec_.refinement->conserves)) {
     gains.resize(history.initial_totals.size());
   }
   for (std::size_t k = 0; k < history.regrid_gains.size(); ++k) gains[k] += history.regrid_gains[k];

@@ -58,6 +58,7 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
     if (adaptive) adaptive->refine_initial_mesh();
     fill_initial_state(workspace, state_after(0));
     loop.start();
+    if (adaptive) adaptive->start();
   }
   if (adaptive) adaptive->balance_work();
 }

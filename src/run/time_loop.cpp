@@ -1,6 +1,7 @@
 #include "run/time_loop.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "analysis/source_signals.hpp"
@@ -98,6 +99,15 @@ void TimeLoop::choose_stepping(std::optional<bool> stored) {
   clock_.rate = rate;
   clock_.steps_locally = workspace_.spec().time.stepping == Time::Stepping::local ||
                          stored.value_or(rhythm && rhythm->gain >= least_gain);
+}
+
+void TimeLoop::note_regrid(int interval) {
+  // The regrid should fall at the end of a cycle, or at least of the finer levels' steps.
+  const std::vector<int> steps = work_by_level();
+  const int ticks = std::min(steps.empty() ? 1 : steps.back(),
+                             static_cast<int>(std::bit_floor<unsigned>(interval)));
+  clock_.regrid_interval = interval / ticks * ticks;
+  clock_.since_regrid = 0;
 }
 
 void TimeLoop::check_mesh_by(MeshCheck check) {

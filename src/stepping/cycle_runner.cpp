@@ -50,11 +50,12 @@ CycleRunner::Outcome CycleRunner::run(Cycle& cycle, double end_time, const MeshC
   StepObserver* observer = steps_.observer();
   const int most =
       std::min(observer != nullptr ? observer->begin_cycle() : longest_batch, longest_batch);
+  const int check_every = check ? steps_.clock().regrid_interval : 0;
   start_clocks();
   Outcome outcome;
   for (Event last = cycle.before_first(); cycle.after(last);) {
     const Index before = accepted_steps();
-    std::vector<Event> events = queue_after(last, most, check.every);
+    std::vector<Event> events = queue_after(last, most, check_every);
     read_clocks();
     auto done = static_cast<int>(accepted_steps() - before);
     if (done < std::ssize(events) &&
@@ -70,11 +71,10 @@ CycleRunner::Outcome CycleRunner::run(Cycle& cycle, double end_time, const MeshC
       observer->fetch_rows(levels);
     }
     const bool is_too_fast = clocks_[last.level].status == Clock::Status::unstable;
-    const bool is_checked = check.every > 0 && last.tick % check.every == 0 &&
+    const bool is_checked = check_every > 0 && last.tick % check_every == 0 &&
                             last.tick < cycle.ticks() && is_last_of_tick(last);
     resume_clocks();
-    if (is_too_fast ||
-        (is_checked && check.asks_for_regrid(states_at(last.tick), time_at(last.tick)))) {
+    if (is_too_fast || (is_checked && check(states_at(last.tick), time_at(last.tick)))) {
       cut(last.tick);
     }
   }

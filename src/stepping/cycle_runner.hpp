@@ -7,11 +7,7 @@ namespace hugoniot {
 
 /// Looks at the levels that have reached a time within a cycle, and returns whether the mesh must
 /// be refined now. Collective.
-struct MeshCheck {
-  /// The ticks between two checks.
-  int every = 0;
-  std::function<bool(std::span<const LevelState>, double time)> asks_for_regrid{};
-};
+using MeshCheck = std::function<bool(std::span<const LevelState>, double time)>;
 
 /// Runs cycles of local steps. Each level has a clock on the device, so many steps are queued at a
 /// time. A cycle never writes the state that it starts from. All calls are collective.
@@ -30,7 +26,8 @@ class CycleRunner {
   };
 
   /// Runs a cycle from the time of the run's clock until `end_time`. It cuts the cycle short if the
-  /// waves outgrow a level's step, or if the check asks for a regrid.
+  /// waves outgrow a level's step, or if the check asks for a regrid. That may be null, and is made
+  /// at the multiples of `Clock::regrid_interval`.
   Outcome run(Cycle& cycle, double end_time, const MeshCheck& check);
 
   /// The clock of each level after the last cycle, which has counted only that cycle.

@@ -29,10 +29,14 @@ Runtime::Runtime(const Case& spec, Device& device, const Binaries& binaries, Pro
       queue_(device.make_queue()),
       constants_(upload_constants(spec, device, *queue_)),
       ranges_(device, *queue_, {spec.equation.traits.ranges}),
+      sampling_tree_(device, *queue_, spec.sampling_tree),
       clocks_(device, *queue_,
               std::vector<Clock>(spec.may_step_locally() ? spec.domain.levels + 2 : 1)),
       pinned_clocks_(device.allocate_pinned(clocks_.span().size_bytes())),
-      parameters_{{}, constants_.data(), ranges_.data()} {
+      parameters_{{},
+                  constants_.data(),
+                  ranges_.data(),
+                  spec.sampling_tree.empty() ? nullptr : sampling_tree_.data()} {
   std::ranges::copy(spec.equation.parameters, parameters_.values);
   for (const Binary& binary : binaries) {
     const std::shared_ptr<Module> module = device.load(binary.bytes);

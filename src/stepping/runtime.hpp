@@ -36,6 +36,9 @@ class Runtime {
     return {patches, clock_of(every_level), grid, parameters_};
   }
 
+  /// See `Parameters::is_draft`.
+  void set_draft(bool is_draft) { parameters_.is_draft = is_draft; }
+
   /// Replaces the case's ranges on the device.
   void set_ranges(const Ranges& ranges) const;
 
@@ -57,6 +60,7 @@ class Runtime {
   std::map<std::string, std::shared_ptr<Module>> module_of_;
   DeviceArray<double> constants_;
   DeviceArray<Ranges> ranges_;
+  DeviceArray<int> sampling_tree_;
   DeviceArray<Clock> clocks_;
   Memory pinned_clocks_;
   Parameters parameters_;

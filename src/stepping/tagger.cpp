@@ -1,5 +1,8 @@
 #include "stepping/tagger.hpp"
 
+#include <xxhash.h>
+
+#include <bit>
 #include <cmath>
 
 #include "base/mpi.hpp"
@@ -12,7 +15,8 @@ Tagger::Tagger(const Workspace& workspace, const Refinement& rule)
       find_magnitude_(workspace.kernel<TagArguments>("find_magnitude")),
       collect_tags_(workspace.kernel<TagArguments>("collect_tags")),
       magnitude_(workspace.device(), 1),
-      tags_(workspace.device()) {
+      tags_(workspace.device()),
+      zones_(workspace.spec(), rule.zones) {
   if (!rule.region) return;
   // Interval bounds cannot locate a raster's values, so a region that uses a raster gets no bounds.
   const Tape tape(workspace.spec(), {rule.region});
@@ -23,20 +27,27 @@ Tagger::Tagger(const Workspace& workspace, const Refinement& rule)
 }
 
 void Tagger::forget_tags() {
-  tags_.resize(workspace_.mesh().patches().size());
+  tags_.resize(workspace_.mesh().patches().size() + 1);
   workspace_.queue().clear(tags_.data(), tags_.size() * sizeof(Bits));
 }
 
 TagArguments Tagger::arguments(const Part& part, Pool pool, double time) const {
-  // A stable step moves no wave by more than a cell.
-  const int buffer = rule_.every;
-  return {part.context,        part.state(pool),  time,   rule_.refine_above,
-          rule_.coarsen_below, magnitude_.data(), buffer, rule_.follows_edges,
+  auto* crossing_rate = reinterpret_cast<double*>(tags_.data() + tags_.size() - 1);
+  return {part.context,
+          part.state(pool),
+          time,
+          rule_.refine_above,
+          rule_.coarsen_below,
+          rule_.tolerance.value_or(0),
+          magnitude_.data(),
+          rule_.every ? nullptr : crossing_rate,
+          rule_.margin,
+          rule_.follows_edges,
           tags_.data()};
 }
 
 void Tagger::find_magnitude(Pool pool) const {
-  if (!rule_.variable || rule_.variable_is_positive) return;
+  if (!rule_.variable || rule_.variable_is_positive || std::isinf(rule_.refine_above)) return;
   Queue& queue = workspace_.queue();
   queue.clear(magnitude_.data(), sizeof(double));
   workspace_.executor().visit({.reads = {pool}}, [&](const Part& part) {
@@ -61,51 +72,81 @@ void Tagger::collect_tags(const LevelState& state, double time) const {
   workspace_.executor().visit(stage.access, stage.skeleton);
 }
 
-// A shape or an edge probably exists, so its search may take seconds. Features are sought in every
-// run, so their search is cheaper.
-void Tagger::seek_shape(int addition) const { seek(Sought::shape, addition, 1 << 28); }
-void Tagger::seek_features() const { seek(Sought::features, none, 1 << 24); }
-void Tagger::seek_edges(Pool pool) const { seek(Sought::edges, none, 1 << 28, pool); }
+// A shape is known to exist, so its search may take seconds. The others run in every case.
+void Tagger::seek_shape(int addition) const { seek({{}, Sought::shape, addition, 0, 0}, 0x1p28); }
+void Tagger::seek_features(int lowest_level) const {
+  seek({{}, Sought::features, none, 0, lowest_level}, 0x1p24);
+}
+void Tagger::seek_edges(Pool pool, int lowest_level) const {
+  seek({{}, Sought::edges, none, 0, lowest_level}, 0x1p24, pool);
+}
 
 /// Searches between the cell centres, with about `evaluations` samples in the whole mesh.
-void Tagger::seek(Sought sought, int addition, double evaluations, std::optional<Pool> read) const {
+void Tagger::seek(SeekArguments arguments, double evaluations, std::optional<Pool> read) const {
   const Mesh& mesh = workspace_.mesh();
   const auto samples = static_cast<int>(
       std::pow(evaluations / static_cast<double>(mesh.all_cells()), 1.0 / mesh.domain().dim) +
       1e-6);
-  if (samples < 4 && sought == Sought::features) return;
+  if (samples < 4 && arguments.sought == Sought::features) return;
+  arguments.samples = std::max(samples, 2);
   const auto kernel = workspace_.kernel<SeekArguments>("seek_hidden");
   workspace_.executor().visit({.reads = read ? PoolSet{*read} : PoolSet{}}, [&](const Part& part) {
-    part.queue().launch(kernel, part.cell_count(),
-                        {arguments(part, read.value_or(state_after(0)), 0), sought, addition,
-                         std::max(samples, 2)});
+    arguments.tag = this->arguments(part, read.value_or(state_after(0)), 0);
+    part.queue().launch(kernel, part.cell_count(), arguments);
   });
 }
 
-/// Returns the interior of a patch, widened by how far a region may move before the next regrid.
-Region Tagger::reach_of(const Patch& patch, double time) const {
-  const Domain& domain = workspace_.spec().domain;
-  const Grid& grid = workspace_.mesh().grid();
-  Region region{{}, Range::of(time)};
-  for (int axis = 0; axis < domain.dim; ++axis) {
-    const double cells = (rule_.region->uses.time ? rule_.every : 0) - 0x1p-20;
-    const double margin = cells * domain.finest_spacing(axis);
-    const int first = patch.first_cell[axis];
-    region.x[axis] = {grid.coordinate(axis, first, patch.level) - margin,
-                      grid.coordinate(axis, first + domain.patch, patch.level) + margin};
-  }
-  return region;
+std::size_t Tagger::LeafHash::operator()(const Leaf& leaf) const {
+  return XXH3_64bits(&leaf, sizeof leaf);
 }
 
-std::vector<Bits> Tagger::tags(double time) {
-  std::vector<Bits> all = tags_.download(workspace_.queue(), 0, tags_.size());
-  if (!region_) return all;
-  for (const Patch& patch : workspace_.mesh().patches()) {
-    Bits& own = all[patch.number];
-    if ((own & tag::refine) != 0) continue;
-    if (holds_somewhere(*region_, reach_of(patch, time)).value_or(false)) own |= tag::refine;
+/// Remembers what `find` says of a leaf, until the mesh has long moved on.
+template <class T>
+T Tagger::recall(ByLeaf<T>& known, const Leaf& leaf, const auto& find) const {
+  if (known.size() > 4 * workspace_.mesh().patches().size()) known.clear();
+  const auto found = known.find(leaf);
+  return (found != known.end() ? found : known.emplace(leaf, find()).first)->second;
+}
+
+/// A region that moves is widened by as much as it may move before the next regrid.
+bool Tagger::region_touches(const Leaf& leaf, double time) {
+  const Domain& domain = workspace_.spec().domain;
+  const bool moves = rule_.region->uses.time;
+  const double margin =
+      moves ? std::ldexp(rule_.margin, leaf.level - domain.levels) / domain.patch : 0;
+  const auto find = [&] {
+    const Region reach =
+        region_of_patch(domain, leaf.level, leaf.position, Range::of(time), margin);
+    return region_ && holds_somewhere(*region_, reach).value_or(false);
+  };
+  return moves ? find() : recall(in_region_, leaf, find);
+}
+
+Tagger::Findings Tagger::findings(double time) {
+  std::vector<Bits> tags = tags_.download(workspace_.queue(), 0, tags_.size());
+  const auto crossing_rate = std::bit_cast<double>(tags.back());
+  tags.pop_back();
+  for (int number = 0; region_ && number < std::ssize(tags); ++number) {
+    if ((tags[number] & tag::refine) != 0) continue;
+    if (region_touches(workspace_.mesh().leaves().leaf(number), time)) tags[number] |= tag::refine;
   }
-  return all;
+  return {std::move(tags), crossing_rate};
+}
+
+std::vector<LevelRange> Tagger::level_ranges(Range times) {
+  const Neighbourhood& leaves = workspace_.mesh().leaves();
+  std::vector<LevelRange> ranges(rule_.zones.empty() ? 0 : leaves.own_count());
+  for (int number = 0; LevelRange & range : ranges) {
+    const Leaf& leaf = leaves.leaf(number++);
+    const auto find = [&] {
+      const Region region =
+          region_of_patch(workspace_.spec().domain, leaf.level, leaf.position, times);
+      const int lowest = zones_.lowest_in(region);
+      return LevelRange{lowest, std::max(zones_.highest_in(region), lowest)};
+    };
+    range = zones_.depend_on_time() ? find() : recall(ranges_, leaf, find);
+  }
+  return ranges;
 }
 
 }  // namespace hugoniot

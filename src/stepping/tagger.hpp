@@ -1,6 +1,8 @@
 #pragma once
 
-#include "case/bounds.hpp"
+#include <unordered_map>
+
+#include "case/zones.hpp"
 #include "stepping/workspace.hpp"
 
 namespace hugoniot {
@@ -17,29 +19,54 @@ class Tagger {
   void collect_tags(const LevelState& state, double time) const;
   /// Finds the size of the refinement variable, against which ripples are measured. Collective.
   void find_magnitude(Pool pool) const;
+
+  // These search between the cell centres, the last two in the patches from some level on.
   /// Tags the patches in which finer cells would hit the shape of an addition.
   void seek_shape(int addition) const;
-  /// Tags the patches whose initial values have features between the cell centres.
-  void seek_features() const;
-  /// Tags the patches that have an edge of an empty region between the cell centres.
-  void seek_edges(Pool pool) const;
+  /// Tags the patches whose initial values have features.
+  void seek_features(int lowest_level) const;
+  /// Tags the patches that have an edge of an empty region.
+  void seek_edges(Pool pool, int lowest_level) const;
+
+  struct Findings {
+    std::vector<Bits> tags;
+    /// The most cells that a wave of this rank crosses along one axis in a unit of time.
+    double crossing_rate;
+  };
+
   /// Returns the tags, adding the patches that the rule's region touches between cell centres.
-  std::vector<Bits> tags(double time);
+  Findings findings(double time);
+  /// Returns the levels that the zones leave to each patch at those times. It is empty without
+  /// zones.
+  std::vector<LevelRange> level_ranges(Range times);
 
  private:
   using Sought = SeekArguments::Sought;
 
-  void seek(Sought sought, int addition, double evaluations, std::optional<Pool> read = {}) const;
+  /// Hashes a leaf, for what is known of the places where the criteria stand still.
+  struct LeafHash {
+    std::size_t operator()(const Leaf& leaf) const;
+  };
+  template <class T>
+  using ByLeaf = std::unordered_map<Leaf, T, LeafHash>;
+
+  void seek(SeekArguments arguments, double evaluations, std::optional<Pool> read = {}) const;
   TagArguments arguments(const Part& part, Pool pool, double time) const;
-  Region reach_of(const Patch& patch, double time) const;
+  bool region_touches(const Leaf& leaf, double time);
+  template <class T>
+  T recall(ByLeaf<T>& known, const Leaf& leaf, const auto& find) const;
 
   const Workspace& workspace_;
   const Refinement& rule_;
   Kernel<TagArguments> find_magnitude_;
   Kernel<TagArguments> collect_tags_;
   DeviceArray<double> magnitude_;
+  /// The tags, followed by the bits of the crossing rate.
   DeviceArray<Bits> tags_;
   std::optional<Bounds> region_;
+  Zones zones_;
+  ByLeaf<bool> in_region_;
+  ByLeaf<LevelRange> ranges_;
 };
 
 }  // namespace hugoniot

@@ -49,7 +49,7 @@ def hugoniot(*arguments, ranks=1, env=None, **options):
         text=True,
         errors="replace",
         env=os.environ | (env or {}),
-        timeout=300,
+        timeout=int(os.environ.get("HUGONIOT_TEST_SECONDS", "300")),
         check=False,
         **options,
     )

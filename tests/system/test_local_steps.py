@@ -23,25 +23,23 @@ def wave(method="fv", order=2):
 
 
 @pytest.mark.parametrize(
-    ("method", "order", "cells", "reached"),
+    ("method", "order", "reached"),
     of_which(
         [
-            ("fv", 1, 32, 0.8),
-            ("fv", 2, 32, 1.9),
-            ("fv", 5, 32, 2.5),
-            ("fd", 4, 32, 3.7),
-            ("aderdg", 3, 8, 2.8),
-            ("aderdg", 4, 8, 3.7),
+            ("fv", 1, 0.8),
+            ("fv", 2, 1.9),
+            ("fv", 5, 2.5),
+            ("fd", 4, 3.7),
+            ("aderdg", 3, 2.8),
+            ("aderdg", 4, 3.7),
         ],
-        ("fv", 2, 32, 1.9),
-        ("fd", 4, 32, 3.7),
-        ("aderdg", 4, 8, 3.7),
+        ("fv", 2, 1.9),
+        ("fd", 4, 3.7),
+        ("aderdg", 4, 3.7),
     ),
 )
-def test_a_wave_crosses_the_levels_as_exactly_as_with_global_steps(
-    solve, method, order, cells, reached
-):
-    case = changed(wave(method, order), refinement={"region": MIDDLE.replace("0.12", "0.24")})
+def test_a_wave_crosses_the_levels_as_exactly_as_with_global_steps(solve, method, order, reached):
+    case, cells = changed(wave(method, order), time={"end": 0.05}), 16 if method == "aderdg" else 64
     coarse, fine = (solve(locally(case), f"domain.cells={[n, n]}") for n in (cells, 2 * cells))
     plain = solve(case, f"domain.cells={[2 * cells] * 2}", "time.stepping=global")
     assert fine.summary["steps"] < 0.51 * plain.summary["steps"]
@@ -139,7 +137,9 @@ def test_a_charge_that_goes_off_within_a_coarse_step_is_followed(solve):
         constants={"ambient": 1e-3},
         refinement={"region": "hypot(x - 0.2, y - 0.3) < size / 3"},
     )
-    case["point_source"] = [{"at": [0.2, 0.3], "amplitude": {"energy": 10}, "rate": "t > 0.2"}]
+    case["point_source"] = [
+        {"at": [0.2, 0.3], "amplitude": {"energy": 300}, "rate": "t > 0.2 && t < 0.201"}
+    ]
     run, plain = solve(until(case, 0.23)), solve(until(case, 0.23), "time.stepping=global")
     energy = run.summary["totals"]["energy"]
     assert energy["final"] - energy["initial"] == pytest.approx(0.3, rel=1e-3)

@@ -44,7 +44,7 @@ Mesh random_coarse_mesh(std::mt19937& random, int dim, bool may_wrap) {
 std::optional<Adaptation> adapt_at_random(std::mt19937& random, const Mesh& mesh) {
   std::vector<Bits> tags(mesh.patches().size());
   for (int i = 0; i < 2; ++i) tags[random() % tags.size()] = tag::refine;
-  return adapt(mesh, tags, Coarsening::allowed);
+  return adapt(mesh, wanted_levels(mesh, tags, Coarsening::allowed));
 }
 
 /// By geometry alone: whether `other` overlaps the place next to `leaf` and touches it there.
@@ -205,7 +205,7 @@ TEST(Skeleton, IsThePatchesThatOtherRanksReadAndIsSweptFirst) {
   own.resize(8);
   const Tables tables = lay_out(domain, {{1}, 2}, Neighbourhood(domain, own, ghosts));
   const std::unique_ptr<Device> device = host::open_device({.threads = 1});
-  ResidentTables on_device(*device, 2);
+  ResidentTables on_device(*device);
   on_device.upload(*device->make_queue(), tables, {}, true);
   ASSERT_EQ(on_device.view().skeleton.size(), 4);
   ASSERT_EQ(on_device.view().enclave.size(), 4);

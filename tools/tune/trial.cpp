@@ -64,7 +64,7 @@ Report run_trial(const Case& spec, std::int64_t steps, double seconds) {
     fail<InputError>("{}: the case ends within its first step, so there is nothing to tune",
                      spec.time.origin);
   }
-  const Index cycle = spec.refinement ? spec.refinement->every : 1;
+  const Index cycle = spec.refinement ? spec.refinement->margin : 1;
   const Stopwatch watch;
   for (Index done = 0; done < steps && !mpi::any(done > 0 && watch.seconds() > seconds);) {
     done =

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/mpi.hpp"
+#include "mesh/forest/balance.hpp"
 
 namespace hugoniot {
 namespace {
@@ -11,45 +12,24 @@ namespace {
 /// Raises to `level` the wanted levels of this rank's leaves that a leaf's tags point to.
 void spread_tags(const Neighbourhood& leaves, int number, Bits tags, int level,
                  std::vector<int>& levels) {
-  for (Bits rest = tags & ~(tag::keep | tag::refine); rest != 0; rest &= rest - 1) {
+  for (Bits rest = tags & (tag::keep - 1) & ~tag::refine; rest != 0; rest &= rest - 1) {
     for (const int other : leaves.touching(number, std::countr_zero(rest))) {
       if (leaves.is_own(other)) levels[other] = std::max(levels[other], level);
     }
   }
 }
 
-std::vector<int> wanted_levels(const Mesh& mesh, std::vector<Bits> tags, Coarsening coarsening) {
-  const Neighbourhood& leaves = mesh.leaves();
-  const std::vector<Bits> of_ghosts = mesh.forest().values_of_ghosts(tags);
-  tags.insert(tags.end(), of_ghosts.begin(), of_ghosts.end());
-  const auto finer = [&](int number) {
-    return std::min(leaves.leaf(number).level + 1, mesh.domain().levels);
-  };
-  std::vector<int> levels(leaves.own_count());
-  for (int number = 0; number < leaves.own_count(); ++number) {
-    const bool stays = tags[number] != 0 || coarsening == Coarsening::forbidden;
-    levels[number] = (tags[number] & tag::refine) != 0
-                         ? finer(number)
-                         : std::max(leaves.leaf(number).level - (stays ? 0 : 1), 0);
-  }
-  for (int number = 0; number < leaves.size(); ++number) {
-    spread_tags(leaves, number, tags[number], finer(number), levels);
-  }
-  return levels;
-}
-
-/// Matches the new leaves with the old along the space-filling curve. `block` is set later.
-std::vector<Transfer> match(const Mesh& old, const std::vector<Leaf>& leaves) {
+/// Lists the new leaves along the space-filling curve, each with its source. `block` is set later.
+std::vector<Transfer> transfers_to(const Mesh& old, const std::vector<int>& levels) {
   const int children = 1 << old.domain().dim;
   std::vector<Transfer> transfers;
-  transfers.reserve(leaves.size());
-  int source = 0;
-  int child = 0;
-  for (const Leaf& leaf : leaves) {
-    const int change = leaf.level - old.leaves().leaf(source).level;
-    transfers.push_back({source, change, child, 0, false});
-    if (change > 0) child = (child + 1) % children;
-    if (child == 0) source += change < 0 ? children : 1;
+  transfers.reserve(levels.size() + levels.size() / 4);
+  for (int source = 0; source < std::ssize(levels);) {
+    const int change = levels[source] - old.leaves().leaf(source).level;
+    for (int child = 0; child < (change > 0 ? children : 1); ++child) {
+      transfers.push_back({source, change, child, 0, false});
+    }
+    source += change < 0 ? children : 1;
   }
   return transfers;
 }
@@ -79,16 +59,24 @@ void plan_migration(const std::vector<Index>& made, Adaptation& plan) {
   }
 }
 
-Adaptation partitioned(const Mesh& old, std::unique_ptr<Forest> forest,
-                       std::vector<Transfer> transfers, const std::vector<int>& weights) {
+Adaptation with_levels(const Mesh& old, const std::vector<int>& levels,
+                       const std::vector<int>& weights) {
+  std::unique_ptr<Forest> forest = old.forest().adapted(levels);
   const std::vector<Index> made = forest->partition();
   forest->repartition(weights);
-  Adaptation plan{Mesh(old.domain(), old.stencil(), std::move(forest)), std::move(transfers), {}};
+  Adaptation plan{
+      Mesh(old.domain(), old.stencil(), std::move(forest)), transfers_to(old, levels), {}};
   plan_migration(made, plan);
   return plan;
 }
 
 }  // namespace
+
+std::vector<int> present_levels(const Mesh& mesh) {
+  std::vector<int> levels(mesh.patches().size());
+  for (int number = 0; int& level : levels) level = mesh.leaves().leaf(number++).level;
+  return levels;
+}
 
 MeshSize Adaptation::size() const {
   MeshSize all = mesh.size();
@@ -96,25 +84,42 @@ MeshSize Adaptation::size() const {
   return all;
 }
 
-std::optional<Adaptation> adapt(const Mesh& mesh, const std::vector<Bits>& tags,
-                                Coarsening coarsening, const std::vector<int>& weights) {
-  std::unique_ptr<Forest> forest = mesh.forest().adapted(wanted_levels(mesh, tags, coarsening));
-  std::vector<Transfer> transfers = match(mesh, forest->leaves());
-  const auto changes = [](const Transfer& transfer) { return transfer.change != 0; };
-  if (!mpi::any(std::ranges::any_of(transfers, changes))) return std::nullopt;
-  return partitioned(mesh, std::move(forest), std::move(transfers), weights);
+std::vector<int> wanted_levels(const Mesh& mesh, std::vector<Bits> tags, Coarsening coarsening,
+                               const std::vector<LevelRange>& ranges) {
+  const Neighbourhood& leaves = mesh.leaves();
+  const std::vector<Bits> of_ghosts = mesh.forest().values_of_ghosts(tags);
+  tags.insert(tags.end(), of_ghosts.begin(), of_ghosts.end());
+  const auto finer = [&](int number) {
+    return std::min(leaves.leaf(number).level + 1, mesh.domain().levels);
+  };
+  std::vector<int> levels(leaves.own_count());
+  for (int number = 0; number < leaves.own_count(); ++number) {
+    const bool stays = tags[number] != 0 || coarsening == Coarsening::forbidden;
+    levels[number] = (tags[number] & tag::refine) != 0
+                         ? finer(number)
+                         : std::max(leaves.leaf(number).level - (stays ? 0 : 1), 0);
+  }
+  for (int number = 0; number < leaves.size(); ++number) {
+    spread_tags(leaves, number, tags[number], finer(number), levels);
+  }
+  for (int number = 0; const auto& [lowest, highest] : ranges) {
+    const int level = leaves.leaf(number).level;
+    const int bounded = std::clamp(levels[number], lowest, highest);
+    levels[number++] =
+        std::clamp(bounded, coarsening == Coarsening::forbidden ? level : level - 1, level + 1);
+  }
+  return levels;
 }
 
-bool asks_to_refine(const Mesh& mesh, const std::vector<Bits>& tags) {
-  const std::vector<int> wanted = wanted_levels(mesh, tags, Coarsening::forbidden);
-  return mpi::any(!std::ranges::equal(wanted, mesh.patches(), {}, {}, &Patch::level));
+std::optional<Adaptation> adapt(const Mesh& mesh, std::vector<int> wanted,
+                                const std::vector<int>& weights) {
+  balance(mesh, wanted);
+  if (!mpi::any(wanted != present_levels(mesh))) return std::nullopt;
+  return with_levels(mesh, wanted, weights);
 }
 
 Adaptation rebalance(const Mesh& mesh, const std::vector<int>& weights) {
-  const std::vector<Bits> no_tags(mesh.patches().size());
-  auto forest = mesh.forest().adapted(wanted_levels(mesh, no_tags, Coarsening::forbidden));
-  std::vector<Transfer> transfers = match(mesh, forest->leaves());
-  return partitioned(mesh, std::move(forest), std::move(transfers), weights);
+  return with_levels(mesh, present_levels(mesh), weights);
 }
 
 }  // namespace hugoniot

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "case/zones.hpp"
 #include "mesh/forest/mesh.hpp"
 
 namespace hugoniot {
@@ -30,14 +31,17 @@ struct Adaptation {
 
 enum class Coarsening : unsigned char { allowed, forbidden };
 
-/// Plans the next mesh, changing no patch by more than one level. The mesh does not depend on the
-/// partition, and the result is empty if no patch on any rank changes. For `weights`, see
-/// `Forest::repartition`. Collective.
-std::optional<Adaptation> adapt(const Mesh& mesh, const std::vector<Bits>& tags,
-                                Coarsening coarsening, const std::vector<int>& weights = {});
+std::vector<int> present_levels(const Mesh& mesh);
 
-/// Returns whether the tags ask to refine any patch. Collective.
-bool asks_to_refine(const Mesh& mesh, const std::vector<Bits>& tags);
+/// Returns the level that each of the rank's patches should have, which is at most one from its
+/// own. `ranges` bounds each patch's level, unless it is empty. Collective.
+std::vector<int> wanted_levels(const Mesh& mesh, std::vector<Bits> tags, Coarsening coarsening,
+                               const std::vector<LevelRange>& ranges = {});
+
+/// Plans the next mesh, which is 2:1 balanced. It does not depend on the partition, and the result
+/// is empty if no patch on any rank changes. For `weights`, see `Forest::repartition`. Collective.
+std::optional<Adaptation> adapt(const Mesh& mesh, std::vector<int> wanted,
+                                const std::vector<int>& weights = {});
 
 /// Plans the same mesh, partitioned by those weights. Collective.
 Adaptation rebalance(const Mesh& mesh, const std::vector<int>& weights);

@@ -46,8 +46,10 @@ class ForestOf : public Forest {
   std::vector<Leaf> leaves() const override {
     std::vector<Leaf> result;
     result.reserve(forest_->local_num_quadrants);
-    for_quadrants(
-        [&](int tree, const Quadrant& quadrant) { result.push_back(place(tree, quadrant)); });
+    for (int tree = forest_->first_local_tree; tree <= forest_->last_local_tree; ++tree) {
+      const std::array<int, 3> origin = tree_position(tree);
+      for (const Quadrant& quadrant : quadrants_of(tree)) result.push_back(place(origin, quadrant));
+    }
     return result;
   }
 
@@ -64,26 +66,27 @@ class ForestOf : public Forest {
   void repartition(const std::vector<int>& weights) override {
     if (mpi::size() == 1) return;
     if (weights.empty()) return Api::partition(forest_.get(), adaptive_, nullptr);
-    for_quadrants([&](int /*tree*/, Quadrant& quadrant) {
-      quadrant.p.user_int = weights[quadrant.level - depth_];
-    });
+    for_quadrants(
+        [&](Quadrant& quadrant) { quadrant.p.user_int = weights[quadrant.level - depth_]; });
     Api::partition(
         forest_.get(), adaptive_,
         [](typename Api::Forest*, p4est_topidx_t, Quadrant* leaf) { return leaf->p.user_int; });
   }
 
   std::vector<GhostLeaf> find_ghosts() override {
+    if (mpi::size() == 1) return {};
     ghosts_.reset(Api::find_ghosts(forest_.get(), Api::corners_too));
     std::vector<GhostLeaf> result;
     int rank = 0;
     for (const Quadrant& ghost : elements<Quadrant>(ghosts_->ghosts)) {
       while (std::ssize(result) >= ghosts_->proc_offsets[rank + 1]) ++rank;
-      result.push_back({place(ghost.p.piggy3.which_tree, ghost), rank});
+      result.push_back({place(tree_position(ghost.p.piggy3.which_tree), ghost), rank});
     }
     return result;
   }
 
   std::vector<Bits> values_of_ghosts(std::vector<Bits> values) const override {
+    if (mpi::size() == 1) return {};
     std::vector<void*> mirrored;
     for (const Quadrant& mirror : elements<Quadrant>(ghosts_->mirrors)) {
       mirrored.push_back(&values[mirror.p.piggy3.local_num]);
@@ -94,32 +97,34 @@ class ForestOf : public Forest {
   }
 
  private:
+  std::span<Quadrant> quadrants_of(int tree) const {
+    return elements<Quadrant>(elements<Tree>(*forest_->trees)[tree].quadrants);
+  }
+
   void for_quadrants(const auto& visit) const {
     for (int tree = forest_->first_local_tree; tree <= forest_->last_local_tree; ++tree) {
-      const sc_array_t& quadrants = elements<Tree>(*forest_->trees)[tree].quadrants;
-      std::ranges::for_each(elements<Quadrant>(quadrants),
-                            [&](Quadrant& each) { visit(tree, each); });
+      std::ranges::for_each(quadrants_of(tree), visit);
     }
   }
 
-  /// Returns a tree's coordinate. A brick's vertices have integer coordinates, one unit per tree.
-  int tree_position(std::size_t tree, int axis) const {
-    const std::size_t vertex = brick_->tree_to_vertex[tree << Api::dim];
-    return static_cast<int>(brick_->vertices[3 * vertex + axis]);
+  /// A brick's vertices have integer coordinates, one unit per tree.
+  std::array<int, 3> tree_position(std::size_t tree) const {
+    const double* vertex =
+        brick_->vertices + 3 * std::size_t{1} * brick_->tree_to_vertex[tree << Api::dim];
+    return {static_cast<int>(vertex[0]), static_cast<int>(vertex[1]), static_cast<int>(vertex[2])};
   }
 
-  Leaf place(int tree, const Quadrant& quadrant) const {
-    Leaf leaf{.level = quadrant.level - depth_};
-    for (int axis = 0; axis < Api::dim; ++axis) {
-      leaf.position[axis] = (tree_position(tree, axis) << quadrant.level) +
-                            (Api::corner(quadrant)[axis] >> (Api::finest_level - quadrant.level));
-    }
-    return leaf;
+  Leaf place(const std::array<int, 3>& tree, const Quadrant& quadrant) const {
+    const auto along = [&, corner = Api::corner(quadrant)](int axis) {
+      return (tree[axis] << quadrant.level) +
+             (corner[axis] >> (Api::finest_level - quadrant.level));
+    };
+    return {quadrant.level - depth_, {along(0), along(1), along(2)}};
   }
 
   bool lies_in(const Leaf& leaf, int tree) const {
     for (int axis = 0; axis < Api::dim; ++axis) {
-      if (leaf.position[axis] >> (leaf.level + depth_) != tree_position(tree, axis)) return false;
+      if (leaf.position[axis] >> (leaf.level + depth_) != tree_position(tree)[axis]) return false;
     }
     return true;
   }
@@ -152,9 +157,8 @@ class ForestOf : public Forest {
   /// Each quadrant's `user_int` carries its wanted change of level.
   void adapt(const std::vector<int>& wanted_levels) {
     auto wanted = wanted_levels.begin();
-    for_quadrants([&](int /*tree*/, Quadrant& quadrant) {
-      quadrant.p.user_int = *wanted++ + depth_ - quadrant.level;
-    });
+    for_quadrants(
+        [&](Quadrant& quadrant) { quadrant.p.user_int = *wanted++ + depth_ - quadrant.level; });
     using Raw = typename Api::Forest;
     const auto settled = [](Raw*, p4est_topidx_t, Quadrant* made) { made->p.user_int = 0; };
     const auto finer = [](Raw*, p4est_topidx_t, Quadrant* leaf) -> int {
@@ -166,7 +170,6 @@ class ForestOf : public Forest {
     };
     Api::coarsen(forest_.get(), 0, coarser, settled);
     Api::refine(forest_.get(), 0, finer, settled);
-    Api::balance(forest_.get(), Api::corners_too, settled);
   }
 
   int depth_;

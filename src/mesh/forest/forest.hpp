@@ -45,8 +45,8 @@ class Forest {
   /// Returns the global number of each rank's first leaf, followed by the total count.
   virtual std::vector<Index> partition() const = 0;
 
-  /// Returns a copy that is refined where a leaf wants it, coarsened where all siblings want it,
-  /// and then 2:1 balanced across faces, edges and corners. No leaf changes its rank.
+  /// Returns a copy that is refined where a leaf wants it, and coarsened where all siblings want
+  /// it. No leaf changes its rank.
   virtual std::unique_ptr<Forest> adapted(const std::vector<int>& wanted_levels) const = 0;
 
   /// Spreads the leaves over the ranks, so that their weights are even. `weights` has one for each

@@ -1,6 +1,7 @@
 #include "mesh/forest/neighbourhood.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace hugoniot {
 namespace {
@@ -82,9 +83,27 @@ Neighbourhood::Link& Neighbourhood::link_at(const Branch& branch) {
                                : nodes_[none - 1 - branch.parent].children[branch.child];
 }
 
+/// The search starts from the deepest node that the leaf shares with the one before it, which is
+/// near it on the curve.
 void Neighbourhood::insert(const Leaf& place) {
   Branch branch{none, root_of(place)};
-  for (int shift = depth_ + place.level - 1; shift >= 0; --shift) {
+  int shift = depth_ + place.level - 1;
+  if (!branches_.empty()) {
+    const Leaf& last = leaves_[branches_.size() - 1];
+    const int level = std::min(last.level, place.level);
+    unsigned differing = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      differing |= (last.position[axis] >> (last.level - level)) ^
+                   (place.position[axis] >> (place.level - level));
+    }
+    const int shared = level - static_cast<int>(std::bit_width(differing));
+    if (shared >= -depth_) {
+      branch = branches_.back();
+      for (int up = last.level; up > shared; --up) branch = node(branch.parent).branch;
+      shift = place.level - shared - 1;
+    }
+  }
+  for (; shift >= 0; --shift) {
     if (link_at(branch) == none) {
       link_at(branch) = none - 1 - static_cast<int>(nodes_.size());
       nodes_.push_back({branch, {}, {}});

@@ -32,7 +32,6 @@ struct Quadtrees {
   static constexpr auto destroy = p4est_destroy;
   static constexpr auto refine = p4est_refine;
   static constexpr auto coarsen = p4est_coarsen;
-  static constexpr auto balance = p4est_balance;
   static constexpr auto partition = p4est_partition;
   static constexpr auto find_ghosts = p4est_ghost_new;
   static constexpr auto exchange = p4est_ghost_exchange_custom;
@@ -64,7 +63,6 @@ struct Octrees {
   static constexpr auto destroy = p8est_destroy;
   static constexpr auto refine = p8est_refine;
   static constexpr auto coarsen = p8est_coarsen;
-  static constexpr auto balance = p8est_balance;
   static constexpr auto partition = p8est_partition;
   static constexpr auto find_ghosts = p8est_ghost_new;
   static constexpr auto exchange = p8est_ghost_exchange_custom;

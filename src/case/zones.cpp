@@ -1,0 +1,93 @@
+#include "case/zones.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hugoniot {
+namespace {
+
+/// Joins conditions with "or", as a tree of little depth.
+Expression any_of(std::span<const Expression> conditions) {
+  if (conditions.size() < 2) return conditions.empty() ? make_number(0) : conditions[0];
+  const std::size_t half = conditions.size() / 2;
+  return make_operation("||", {any_of(conditions.first(half)), any_of(conditions.subspan(half))});
+}
+
+}  // namespace
+
+Region region_of_patch(const Domain& domain, int level, const std::array<int, 3>& position,
+                       Range times, double margin) {
+  Region region{{}, times};
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    const double width = std::ldexp(domain.patch * domain.spacing(axis), -level);
+    const double reach = margin * width - 0x1p-20 * domain.finest_spacing(axis);
+    region.x[axis] = {domain.lower[axis] + position[axis] * width - reach,
+                      domain.lower[axis] + (position[axis] + 1) * width + reach};
+  }
+  return region;
+}
+
+PlaceCondition::PlaceCondition(const Case& spec, const Expression& condition)
+    : domain_(spec.domain),
+      bounds_(spec, {condition}),
+      values_(spec, {condition}),
+      reads_raster_(std::ranges::any_of(
+          bounds_.tape().instructions(),
+          [](const auto& each) { return each.node->kind == Node::Kind::raster; })),
+      reads_time_(condition->uses.time) {}
+
+bool PlaceCondition::holds_in(const Region& region) {
+  const Range holds = truth_of(bounds_.over(region));
+  if (holds.is_point()) return holds.lower != 0;
+  if (reads_raster_) return holds_at_corners(region);
+  const Region at_start{region.x, Range::of(region.t.lower)};
+  std::optional<bool> found = holds_somewhere(bounds_, at_start);
+  if (reads_time_ && !region.t.is_point() && !found.value_or(false)) {
+    found = holds_somewhere(bounds_, region);
+  }
+  return found ? *found : holds_at_corners(region);
+}
+
+bool PlaceCondition::holds_at_corners(const Region& region) {
+  const int along = domain_.patch + 1;
+  const auto points = static_cast<int>(std::pow(along, domain_.dim));
+  for (int point = 0; point < points; ++point) {
+    Vector3 x{};
+    for (int axis = 0, rest = point; axis < domain_.dim; ++axis, rest /= along) {
+      x[axis] = region.x[axis].at(1.0 * (rest % along) / domain_.patch);
+    }
+    if (values_.at(x, region.t.lower)[0] != 0) return true;
+    if (reads_time_ && values_.at(x, region.t.upper)[0] != 0) return true;
+  }
+  return false;
+}
+
+Zones::Zones(const Case& spec, const std::vector<Zone>& zones) {
+  const int finest = spec.domain.levels;
+  std::vector<Expression> capped;
+  for (const Zone& zone : zones) {
+    if (zone.max_level) capped.push_back(zone.where);
+    depend_on_time_ |= zone.where->uses.time;
+  }
+  maxima_.push_back({finest, {spec, make_operation("!", {any_of(capped)})}});
+  for (int level = finest; level > 0; --level) {
+    for (const Zone& zone : zones) {
+      if (zone.min_level == level) minima_.push_back({level, {spec, zone.where}});
+      if (zone.max_level && std::min(*zone.max_level, finest) == level) {
+        maxima_.push_back({level, {spec, zone.where}});
+      }
+    }
+  }
+}
+
+int Zones::first_in(std::vector<Bound>& bounds, const Region& region) {
+  for (Bound& bound : bounds) {
+    if (bound.where.holds_in(region)) return bound.level;
+  }
+  return 0;
+}
+
+int Zones::lowest_in(const Region& region) { return first_in(minima_, region); }
+int Zones::highest_in(const Region& region) { return first_in(maxima_, region); }
+
+}  // namespace hugoniot

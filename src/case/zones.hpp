@@ -1,0 +1,64 @@
+// Finds the bounds that `refinement.zone` puts on the level of a patch.
+#pragma once
+
+#include "case/bounds.hpp"
+#include "case/evaluator.hpp"
+
+namespace hugoniot {
+
+/// Returns the box that a patch of that level and position covers at those times, widened by
+/// `margin` patches on each side. The box is open, so that it misses what only touches it.
+Region region_of_patch(const Domain& domain, int level, const std::array<int, 3>& position,
+                       Range times, double margin = 0);
+
+/// A condition on x, y, z and t.
+class PlaceCondition {
+ public:
+  PlaceCondition(const Case& spec, const Expression& condition);
+
+  /// Returns whether it holds anywhere in a patch's region. Interval arithmetic finds a place of
+  /// any size. Where that cannot decide, as with a raster, the corners of the cells are tested.
+  bool holds_in(const Region& region);
+
+ private:
+  bool holds_at_corners(const Region& region);
+
+  const Domain& domain_;
+  Bounds bounds_;
+  Evaluator values_;
+  bool reads_raster_;
+  bool reads_time_;
+};
+
+struct LevelRange {
+  int lowest;
+  int highest;
+};
+
+class Zones {
+ public:
+  Zones(const Case& spec, const std::vector<Zone>& zones);
+
+  bool depend_on_time() const { return depend_on_time_; }
+
+  /// Returns the highest `min_level` of the zones that reach into the region.
+  int lowest_in(const Region& region);
+  /// Returns the highest level that is allowed anywhere in the region. Where zones overlap the
+  /// highest `max_level` holds, and outside all that have one, any level is allowed.
+  int highest_in(const Region& region);
+
+ private:
+  struct Bound {
+    int level;
+    PlaceCondition where;
+  };
+
+  static int first_in(std::vector<Bound>& bounds, const Region& region);
+
+  /// Both lists are sorted from the highest level down.
+  std::vector<Bound> minima_;
+  std::vector<Bound> maxima_;
+  bool depend_on_time_ = false;
+};
+
+}  // namespace hugoniot
