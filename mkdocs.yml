@@ -66,6 +66,7 @@ nav:
       - time_steps.md
       - high_order.md
       - refinement.md
+      - local_steps.md
       - verification.md
       - validation.md
   - Contributing:

@@ -20,35 +20,28 @@ bool is_plausible(const Physics& physics, const State& q, const State& base, con
   }
 }
 
-/// Returns a cell's blended state, or that of the base if the blend is not plausible.
-template <class Layout>
-HUGONIOT_OUTLINE typename Layout::State load_blend(const typename Layout::Physics& physics,
-                                                   const Blend& blend, Address at) {
-  using Real = typename Layout::Real;
-  const auto base = Layout::view(blend.base).load(at);
-  auto q = base;
-  auto other = base;
-  HUGONIOT_ROLLED
-  for (int n = 0; n < blend.terms; ++n) {
-    other = Layout::view(blend.others[n]).load(at);
-    for (int k = 0; k < Layout::Physics::unknowns; ++k) {
-      q[k] += static_cast<Real>(blend.weights[n]) * (other[k] - base[k]);
-    }
-  }
-  return blend.terms == 0 || is_plausible(physics, q, base, other) ? q : base;
-}
-
-/// A view of a blend, by the offsets from some cell.
-template <class Layout>
+/// A view of a blend of at most `Terms` terms, by the offsets from some cell.
+template <class Layout, int Terms>
 struct BlendView {
-  const typename Layout::Physics& physics;
   const Blend& blend;
   Address origin;
 
   typename Layout::State load(int at) const {
-    return load_blend<Layout>(physics, blend, origin + at);
+    const auto base = Layout::view(blend.base).load(origin + at);
+    auto q = base;
+    HUGONIOT_UNROLL
+    for (int n = 0; n < Terms; ++n) {
+      // A single term has no branch, so that a GPU overlaps the loads of many cells.
+      if (Terms > 1 && n >= blend.terms) break;
+      const auto other = Layout::view(blend.others[n]).load(origin + at);
+      for (int k = 0; k < Layout::Physics::unknowns; ++k) {
+        q[k] += static_cast<typename Layout::Real>(blend.weights[n]) * (other[k] - base[k]);
+      }
+    }
+    return q;
   }
-  BlendView operator+(int shift) const { return {physics, blend, origin + shift}; }
+
+  BlendView operator+(int shift) const { return {blend, origin + shift}; }
 };
 
 /// Whose ghost cells a kernel fills at a level jump.
@@ -56,7 +49,7 @@ enum class Fills : unsigned char { both, fine, coarse };
 
 /// The two sides of a level jump, as a kernel that fills ghost cells reads them. If it fills only
 /// one side, then the other side is at another time, and is read through a blend.
-template <class Layout, Fills Which>
+template <class Layout, Fills Which, int Terms>
 struct JumpSides {
   static constexpr bool fills_fine() { return Which != Fills::coarse; }
   static constexpr bool fills_coarse() { return Which != Fills::fine; }
@@ -76,17 +69,31 @@ struct JumpSides {
 
   auto fine(Address origin) const { return side<fills_fine()>(origin); }
   auto coarse(Address origin) const { return side<fills_coarse()>(origin); }
+
+  /// Returns `value(view of the other side)`. If that is not plausible, it takes the blend's base.
+  typename Layout::State plausible(Address origin, const auto& value) const {
+    const auto q = value(BlendView<Layout, Terms>{beyond(), origin});
+    if (beyond().terms == 0) return q;
+    const auto base = value(Layout::view(beyond().base) + origin);
+    const auto other = HasEmptyCells<typename Layout::Physics::Equation>
+                           ? value(Layout::view(beyond().others[0]) + origin)
+                           : base;
+    return is_plausible(physics, q, base, other) ? q : base;
+  }
+
   void store(Address ghost, const typename Layout::State& q) const {
     Layout::view(arguments.target.pool).store(ghost, q);
   }
 
  private:
+  const Blend& beyond() const { return Which == Fills::fine ? arguments.coarser : arguments.finer; }
+
   template <bool IsOwn>
   auto side(Address origin) const {
     if constexpr (IsOwn) {
       return Layout::view(arguments.target.pool) + origin;
     } else {
-      return BlendView<Layout>{physics, arguments.beyond, origin};
+      return BlendView<Layout, Terms>{beyond(), origin};
     }
   }
 };
@@ -99,9 +106,8 @@ struct BlendCells : EachItem<BlendCells<Layout>, BlendArguments> {
     if (!context.clock->running()) return;
     const Address at =
         context.patches[item / Layout::cells].start + static_cast<int>(item % Layout::cells);
-    const typename Layout::Physics physics(context.parameters);
     const auto output = Layout::record(arguments.output, at);
-    output.store_unknowns(0, load_blend<Layout>(physics, arguments.blend, at));
+    output.store_unknowns(0, BlendView<Layout, Blend::most_terms>{arguments.blend, at}.load(0));
     output.store_carried(0, Layout::record(arguments.carrier, at).load_carried(0));
   }
 };

@@ -12,7 +12,7 @@ namespace hugoniot::amr {
 /// An item is a coarse cell at a jump. If `Deep`, fine ghosts may extend into the next coarse cell.
 template <class Layout, bool Deep, Fills Which = Fills::both>
 struct FillJump : EachItem<FillJump<Layout, Deep, Which>, JumpArguments> {
-  using Sides = JumpSides<Layout, Which>;
+  using Sides = JumpSides<Layout, Which, 1>;
   using Physics = typename Layout::Physics;
   using State = typename Layout::State;
   static constexpr int dim = Layout::dim;
@@ -52,7 +52,20 @@ struct FillJump : EachItem<FillJump<Layout, Deep, Which>, JumpArguments> {
   Address coarse_cell() const { return jump.coarse.start + Layout::offset(at); }
 
   State parent_at(Address first) const {
-    return balanced_parent_of<Layout>(sides.physics, sides.fine(first));
+    const auto parent = [&](const auto& view) {
+      return balanced_parent_of<Layout>(sides.physics, view);
+    };
+    if constexpr (Which == Fills::coarse) return sides.plausible(first, parent);
+    return parent(sides.fine(first));
+  }
+
+  /// Returns the coarse cell whose children become ghost cells. Its neighbours only limit its
+  /// slopes.
+  State coarse_mean(Address cell) const {
+    if constexpr (Which == Fills::fine) {
+      return sides.plausible(cell, [](const auto& view) { return view.load(0); });
+    }
+    return coarse_at(cell);
   }
 
   /// Fills the coarse ghost cells by restriction, and returns the one nearest to the side.
@@ -72,7 +85,7 @@ struct FillJump : EachItem<FillJump<Layout, Deep, Which>, JumpArguments> {
   /// Fills fine ghost cells by prolongation from the coarse cell that is `Depth` behind this one.
   template <int Depth>
   void fill_fine(const State& coarse_ghost) const {
-    const State mean = coarse_at(coarse_cell() + Depth * out);
+    const State mean = coarse_mean(coarse_cell() + Depth * out);
     Profile<Physics, HasReconstructed<typename Physics::Equation>> profile(sides.physics, mean);
     HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {

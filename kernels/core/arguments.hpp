@@ -196,9 +196,10 @@ struct JumpArguments {
   GhostTarget target;
   Parameters parameters;
   const Jump* jumps;
-  /// With local time steps: the level whose ghost cells are filled, and the other level's state.
+  /// With local time steps: the level whose ghost cells are filled, and its neighbours' states.
   int level = every_level;
-  Blend beyond{};
+  Blend coarser{};
+  Blend finer{};
 };
 
 struct BlendArguments {

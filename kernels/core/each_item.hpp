@@ -24,4 +24,13 @@ struct EachItem {
   }
 };
 
+/// Two independent kernels over the same items, which share a launch.
+template <class First, class Second>
+struct Both : EachItem<Both<First, Second>, typename First::Arguments> {
+  static void apply(const typename First::Arguments& arguments, Index item) {
+    First::apply(arguments, item);
+    Second::apply(arguments, item);
+  }
+};
+
 }  // namespace hugoniot

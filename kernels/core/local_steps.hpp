@@ -7,6 +7,7 @@
 namespace hugoniot {
 
 /// A state that is interpolated in time: base + sum over n of weights[n] (others[n] - base).
+/// Without terms, `others[0]` is the base.
 struct Blend {
   static constexpr int most_terms = 4;
 

@@ -181,6 +181,7 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   Outcome outcome;
   std::vector<double> before;
   // A long cycle of local steps stands for several regrids, and a zone may ask for several levels.
+  const bool has_only_zones = !rule_.follows_solution && !rule_.zones.empty();
   const Index owed = loop_.clock().since_regrid / loop_.clock().regrid_interval;
   for (int round = 0; round < workspace_.spec().domain.levels; ++round) {
     const Proposal proposal = timed("tags", [&] {
@@ -191,7 +192,8 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
     auto plan = timed("next mesh", [&] {
       return adapt(workspace_.mesh(), proposal.levels, loop_.work_by_level());
     });
-    const bool goes_on = plan && (round + 1 < owed || falls_short_of_zones(*plan, proposal));
+    const bool goes_on =
+        plan && (round + 1 < owed || has_only_zones || falls_short_of_zones(*plan, proposal));
     if (plan) {
       for (Transfer& transfer : plan->transfers) transfer.must_conserve = rule_.conserves;
       if (round == 0) before = unconserved_totals();

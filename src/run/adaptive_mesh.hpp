@@ -22,7 +22,7 @@ class AdaptiveMesh {
   /// if the mesh outgrows the memory.
   void refine_stored_edges();
 
-  /// Schedules the first regrid of a new run.
+  /// Schedules the first regrid of a new run, or of one with more levels.
   void start();
   /// Partitions the mesh by the work of local steps, if the run takes them.
   void balance_work();

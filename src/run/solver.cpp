@@ -78,6 +78,7 @@ void Solver::resume(const Checkpoint& checkpoint) {
   admit_stored_state(workspace, state);
   loop.resume(history.clock, history.repairs);
   if (has_more_levels && has_edges && adaptive) adaptive->refine_stored_edges();
+  if (has_more_levels && adaptive) adaptive->start();
   const std::vector<double> now = totals();
   for (std::size_t k = 0; now != stored && k < now.size(); ++k) {
     restart_gains.push_back(now[k] - stored[k]);

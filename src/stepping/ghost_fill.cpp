@@ -26,8 +26,7 @@ GhostFill::GhostFill(const Runtime& runtime)
       pack_(runtime.kernel<LayerArguments>("pack")),
       unpack_(runtime.kernel<LayerArguments>("unpack")),
       fill_jumps_(runtime.optional_kernel<JumpArguments>("fill_jumps")),
-      fill_fine_ghosts_(runtime.optional_kernel<JumpArguments>("fill_fine_ghosts")),
-      fill_coarse_ghosts_(runtime.optional_kernel<JumpArguments>("fill_coarse_ghosts")),
+      fill_jumps_of_level_(runtime.optional_kernel<JumpArguments>("fill_jumps_of_level")),
       fill_boundary_(runtime.kernel<BoundaryArguments>("fill_boundary")),
       fill_strips_(runtime.optional_kernel<BoundaryArguments>("fill_strips")) {}
 
@@ -46,15 +45,16 @@ void GhostFill::unpack(const Part& part, const GhostTarget& target, std::span<co
                       {target, part.context.parameters, part.tables.jumps.data()});
 }
 
-void GhostFill::fill_jumps(const Part& part, Pool pool, const NeighbourStates& neighbours) const {
+void GhostFill::fill_jumps(const Part& part, Pool pool, int width,
+                           const NeighbourStates& neighbours) const {
   const Profile::Span span = part.kernel_queue.span("ghost cells");
-  const auto fill = [&](const Kernel<JumpArguments>& kernel, const PoolBlend& beyond) {
-    part.queue().launch(kernel, cells_at_jumps(part),
-                        {ghosts_of(part, pool, ghost_width_), part.context.parameters,
-                         part.tables.jumps.data(), part.context.level, beyond.in(part.pools)});
+  const auto blend = [&](const std::optional<PoolBlend>& state) {
+    return state ? state->in(part.pools) : Blend{};
   };
-  if (neighbours.coarser) fill(fill_fine_ghosts_, *neighbours.coarser);
-  if (neighbours.finer) fill(fill_coarse_ghosts_, *neighbours.finer);
+  part.queue().launch(fill_jumps_of_level_, cells_at_jumps(part),
+                      {ghosts_of(part, pool, std::min(width, ghost_width_)),
+                       part.context.parameters, part.tables.jumps.data(), part.context.level,
+                       blend(neighbours.coarser), blend(neighbours.finer)});
 }
 
 void GhostFill::fill_boundary(const Part& part, const GhostRequest& request) const {

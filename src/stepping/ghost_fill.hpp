@@ -18,7 +18,7 @@ class GhostFill {
               void* messages) const;
 
   /// Fills the slabs that the part's level has at level jumps.
-  void fill_jumps(const Part& part, Pool pool, const NeighbourStates& neighbours) const;
+  void fill_jumps(const Part& part, Pool pool, int width, const NeighbourStates& neighbours) const;
 
   /// Applies the boundary conditions. Marks have no ghost cells at the boundary.
   void fill_boundary(const Part& part, const GhostRequest& request) const;
@@ -34,8 +34,7 @@ class GhostFill {
   Kernel<LayerArguments> pack_;
   Kernel<LayerArguments> unpack_;
   Kernel<JumpArguments> fill_jumps_;
-  Kernel<JumpArguments> fill_fine_ghosts_;
-  Kernel<JumpArguments> fill_coarse_ghosts_;
+  Kernel<JumpArguments> fill_jumps_of_level_;
   Kernel<BoundaryArguments> fill_boundary_;
   Kernel<BoundaryArguments> fill_strips_;
 };

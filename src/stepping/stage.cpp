@@ -11,12 +11,12 @@ void Stage::append(Work more) {
   };
 }
 
-void Stage::fill_jumps_first(Pool pool, const NeighbourStates& neighbours) {
+void Stage::fill_jumps_first(Pool pool, const NeighbourStates& neighbours, int width) {
   if (!neighbours.coarser && !neighbours.finer) return;
   access.reads_around.add(pool);
   access.reads_around.add(neighbours.pools());
-  skeleton = [pool, neighbours, rest = std::move(skeleton)](const Part& part) {
-    part.kernel_queue.ghosts.fill_jumps(part, pool, neighbours);
+  skeleton = [pool, neighbours, width, rest = std::move(skeleton)](const Part& part) {
+    part.kernel_queue.ghosts.fill_jumps(part, pool, width, neighbours);
     rest(part);
   };
 }

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <functional>
+#include <limits>
+
 #include "stepping/part.hpp"
 #include "stepping/step.hpp"
 
@@ -53,8 +55,10 @@ struct Stage {
 
   /// Adds work to the end of `then`.
   void append(Work more);
-  /// Has the stage begin by filling a pool's ghost cells at level jumps from those states.
-  void fill_jumps_first(Pool pool, const NeighbourStates& neighbours);
+  /// Has the stage begin by filling a pool's ghost cells at level jumps from those states, up
+  /// to that many layers.
+  void fill_jumps_first(Pool pool, const NeighbourStates& neighbours,
+                        int width = std::numeric_limits<int>::max());
 
   /// Runs the whole stage on a part that has no enclave, and whose outputs get their ghost cells
   /// only when they are next read.

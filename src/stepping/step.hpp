@@ -76,6 +76,7 @@ struct PoolBlend {
 
   Blend in(const Pools& memory) const {
     Blend blend{memory.state(base)};
+    blend.others[0] = blend.base;
     for (const Term& term : terms) {
       blend.others[blend.terms] = memory.state(term.pool);
       blend.weights[blend.terms++] = term.weight;

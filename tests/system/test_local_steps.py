@@ -119,10 +119,9 @@ def test_a_lake_stays_at_rest_and_a_wave_on_it_keeps_its_water(solve):
 
 
 def test_no_front_escapes_within_a_coarse_step(solve):
+    disc = "height * (hypot(x - t - 0.3, y - t / 2 - 0.4) < width)"
     case = changed(blob(16, 5), constants={"width": 0.02}, refinement={"every": 2})
-    case = changed(
-        case, definitions={"bump": "height * (hypot(x - t - 0.3, y - t / 2 - 0.4) < width)"}
-    )
+    case = changed(case, definitions={"bump": disc})
     run, plain = solve(until(case, 0.1)), solve(case, "time.end=0.1")
     assert run.summary["steps"] < 0.5 * plain.summary["steps"]
     assert run.error("u") < 1.02 * plain.error("u")

@@ -49,7 +49,7 @@ def test_neighbours_differ_by_one_level_at_most_even_at_corners_and_periodic_end
 def test_the_initial_mesh_resolves_the_initial_condition_itself(solve):
     case = changed(adaptive_blast(32, 32, levels=3), time={"steps": 0})
     # The density is uniform at first, and no coarse cell's centre lies in so small a shape.
-    settings = ["refinement.variable=density", "constants.size=0.01"]
+    settings = ["refinement.variable=density", "refinement.every=4", "constants.size=0.01"]
     adaptive, uniform = solve(case, *settings), solve(without_refinement(case, 8), *settings)
     assert adaptive.summary["cells"] < 0.1 * uniform.summary["cells"]
     assert np.array_equal(adaptive.field("energy"), uniform.field("energy"))
@@ -113,8 +113,11 @@ def test_an_equation_can_bring_its_own_criterion(solve):
             ["refinement.variable", "did you mean 'pressure'"],
         ),
         ({"refinement": {"level": 2}}, ["refinement.level", "did you mean 'levels'"]),
-        ({"refinement": {"levels": 17}}, ["refinement.levels", "from 0 to 16"]),
-        ({"refinement": {"levels": 16}, "domain": {"cells": [64, 64]}}, ["524288 patches along x"]),
+        ({"refinement": {"levels": 21}}, ["refinement.levels", "from 0 to 20"]),
+        (
+            {"refinement": {"levels": 20}, "domain": {"cells": [2048, 64]}},
+            ["268435456 patches along x"],
+        ),
         ({"refinement": {"every": 9}}, ["refinement.every", "domain.patch, which is 8"]),
         ({"refinement": {"refine_above": 1}}, ["refinement.refine_above", "never refine"]),
         ({"refinement": {"coarsen_below": 0.2}}, ["refinement.coarsen_below", "which is 0.1"]),

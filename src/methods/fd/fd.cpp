@@ -53,10 +53,9 @@ class FiniteDifferences : public LineMethod {
     all.step.add("fd/fronts", "measure_roughness", "fd::MeasureRoughness<Patches>");
     all.step.add("fd/fronts", "find_front", "fd::FindFront<Patches>");
     all.levels.add("fd/levels", "fill_jumps", "fd::FillJump<Patches>");
-    for (const char* side : {"fine", "coarse"}) {
-      all.local_steps.add("fd/levels", fmt::format("fill_{}_ghosts", side),
-                          fmt::format("fd::FillJump<Patches, amr::Fills::{}>", side));
-    }
+    all.local_steps.add(
+        "fd/levels", "fill_jumps_of_level",
+        "Both<fd::FillJump<Patches, amr::Fills::fine>, fd::FillJump<Patches, amr::Fills::coarse>>");
     if (spec.refinement) {
       all.fields.add("fd/levels", "transfer", "fd::TransferPatch<Patches, Fields>");
     }

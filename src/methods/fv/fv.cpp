@@ -69,12 +69,12 @@ KernelList local_step_kernels(const Case& spec) {
   const std::string stage = stage_type(spec, spec.scheme.order, "last");
   const bool is_deep = spec.scheme.ghost_width > 2;
   KernelList list{{"fv/weno"}, ""};
-  for (const char* side : {"fine", "coarse"}) {
-    list.add("amr/jump", fmt::format("fill_{}_ghosts", side),
-             fmt::format("amr::FillJump<Patches, {}, amr::Fills::{}>", is_deep, side));
-  }
-  list.add("fv/reflux", "record_fluxes", "fv::RecordFluxes<" + stage + ">");
-  list.add("fv/reflux", "reflux_from_registers", "fv::Reflux<" + stage + ", true>");
+  list.add("amr/jump", "fill_jumps_of_level",
+           fmt::format("Both<amr::FillJump<Patches, {0}, amr::Fills::fine>, amr::FillJump<Patches, "
+                       "{0}, amr::Fills::coarse>>",
+                       is_deep));
+  list.add("fv/reflux", "reflux_level",
+           fmt::format("Both<fv::Reflux<{0}, true>, fv::RecordFluxes<{0}>>", stage));
   if (spec.equation.has("gradient_flux")) {
     list.add("fv/diffusion_jumps", "record_gradient_fluxes", "fv::RecordGradientFluxes<Patches>");
   }

@@ -27,8 +27,7 @@ FvKernels::FvKernels(const Runtime& runtime, Queue& queue, int count)
     : sweeper(runtime, queue, count),
       repair(runtime.kernel<RepairArguments>("repair")),
       reflux(runtime.optional_kernel<RefluxArguments>("reflux")),
-      record_fluxes(runtime.optional_kernel<RefluxArguments>("record_fluxes")),
-      reflux_from_registers(runtime.optional_kernel<RefluxArguments>("reflux_from_registers")),
+      reflux_level(runtime.optional_kernel<RefluxArguments>("reflux_level")),
       add_stiff_source(runtime.optional_kernel<StageArguments>("add_stiff_source")) {}
 
 void FvStepper::Sweep::amend(const Part& part, const StageArguments& arguments, Index count,
@@ -59,15 +58,11 @@ Registers FvStepper::Sweep::registers(const Part& part, const Step& step, int nu
 }
 
 void FvStepper::Sweep::reflux(const Part& part, const Step& step, unsigned char* marks) const {
-  const RefluxArguments all{{arguments(part, part.tables.patches), marks},
-                            part.tables.jumps.data(),
-                            registers(part, step, 0)};
-  const auto launch = [&](const Kernel<RefluxArguments>& kernel) {
-    part.queue().launch(kernel, part.coarse_side_cells(), all);
-  };
-  if (!step.is_local()) launch(kernels(part).reflux);
-  if (!step.finer.empty()) launch(kernels(part).reflux_from_registers);
-  if (step.coarser) launch(kernels(part).record_fluxes);
+  part.queue().launch(step.is_local() ? kernels(part).reflux_level : kernels(part).reflux,
+                      part.coarse_side_cells(),
+                      {{arguments(part, part.tables.patches), marks},
+                       part.tables.jumps.data(),
+                       registers(part, step, 0)});
 }
 
 std::vector<Pool> FvStepper::written_by(const Step& step) const {
@@ -172,7 +167,8 @@ Stage FvStepper::stage_of(const Sweep& sweep, const Step& step) const {
               skeleton,
               enclave,
               then};
-  stage.fill_jumps_first(sweep.input, neighbours(step, sweep.input_time, sweep.opens));
+  stage.fill_jumps_first(sweep.input, neighbours(step, sweep.input_time, sweep.opens),
+                         sweep.role == Sweeper::Role::predictor ? 1 : state_ghost_width());
   if (step.coarser) stage.access.reads.add(step.coarser->old);
   return stage;
 }

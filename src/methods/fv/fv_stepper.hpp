@@ -14,8 +14,8 @@ struct FvKernels : MethodKernels {
   Sweeper sweeper;
   Kernel<RepairArguments> repair;
   Kernel<RefluxArguments> reflux;
-  Kernel<RefluxArguments> record_fluxes;
-  Kernel<RefluxArguments> reflux_from_registers;
+  /// Refluxes a level from the registers, and records its own fluxes.
+  Kernel<RefluxArguments> reflux_level;
   Kernel<StageArguments> add_stiff_source;
 };
 

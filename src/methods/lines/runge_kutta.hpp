@@ -31,7 +31,7 @@ struct StageValue {
 
 /// Returns the weights w_j for which U_0 + sum over j of w_j (U_j - U_0) is that value, where U_1
 /// to U_known are the results of the other step's stages. This is dense output with the stages' own
-/// errors, which keeps the order (McCorquodale and Colella 2011; Mongwane 2015). For orders up
+/// errors, which keeps the order (McCorquodale and Colella 2011). For orders up
 /// to 4.
 std::vector<double> dense_output(int order, int known, StageValue wanted);
 
