@@ -2,6 +2,7 @@
 // rate there.
 #pragma once
 
+#include "kernels/amr/high_water.hpp"
 #include "kernels/amr/initial_cell.hpp"
 #include "kernels/core/each_item.hpp"
 #include "kernels/fv/gravity.hpp"
@@ -49,10 +50,6 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     rate = max(physics.rate(Layout::as_stored(q), inverse_spacing), rate);
   }
 
-  void copy_carried(Address source, int cell) const {
-    to.store_carried(cell, Layout::record(arguments.old, source).load_carried(0));
-  }
-
   /// Returns the coordinates of a numbered cell within one child's quadrant or octant of a patch.
   static Coordinates halved(int number) {
     return {number % half, number / half % half, number / half / half};
@@ -68,7 +65,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       const int cell =
           dialect::cell_items.threads > 1 ? n * items + number : number * Layout::children + n;
       put(cell, from.load(sources->start + cell));
-      copy_carried(sources->start + cell, cell);
+      to.store_carried(cell, Layout::record(arguments.old, sources->start).load_carried(cell));
     }
   }
 
@@ -112,9 +109,9 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       } else {
         put(cell, parent);
       }
-      auto largest = first.load_carried(0);
+      auto largest = inherited<Layout>(first, 0, parent);
       for (int n = 1; n < Layout::children; ++n) {
-        const auto next = first.load_carried(child_offset<Layout>(n));
+        const auto next = inherited<Layout>(first, child_offset<Layout>(n), parent);
         for (int k = 0; k < Layout::carried; ++k) largest[k] = max(largest[k], next[k]);
       }
       to.store_carried(cell, largest);
@@ -178,10 +175,12 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
           gravity_on(sources->level + 1).regrid_work([&](int n) { return family.children[n]; });
       for (State& child : family.children.values) child = if_admissible(child - work, child);
     }
+    const auto source = Layout::record(arguments.old, Layout::locate(*sources, at));
     for (int child = 0; child < Layout::children; ++child) {
       const int cell = 2 * Layout::offset(halved(number)) + child_offset<Layout>(child);
-      put(cell, sees_family ? family.children[child] : child_of_family(child));
-      copy_carried(Layout::locate(*sources, at), cell);
+      const State q = sees_family ? family.children[child] : child_of_family(child);
+      put(cell, q);
+      to.store_carried(cell, inherited<Layout>(source, 0, q));
     }
   }
 };

@@ -100,14 +100,16 @@ struct Clock {
   double largest_courant = 0;
   double entered[counted_sides]{};
 
-  /// Whether each level takes its own steps. `steps` then counts those of the slowest level.
+  /// Whether each level takes its own steps. `steps` then counts those of the coarsest level.
   bool steps_locally = false;
   /// Even then, all levels step together until `steps` reaches this.
   Index global_until = 0;
-  /// The number of steps that the fastest level has taken since the last regrid, and the number
+  /// The number of steps that the finest level has taken since the last regrid, and the number
   /// after which the next is due.
   Index since_regrid = 0;
   int regrid_interval = 1;
+  /// A regrid is also due at this time.
+  double regrid_time = never;
 
   /// The start and the stop of the current stretch, which runs from one output to the next.
   double start_time = 0;

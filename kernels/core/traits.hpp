@@ -25,7 +25,8 @@ struct DefaultTraits {
   /// Whether packed shallow water stores the rise of its surface above `sea_level`.
   static constexpr bool packs_surface = false;
   static constexpr double sea_level = 0;
-  /// The running maxima that are likewise packed as a rise above that level.
+  /// The running maxima of water's depth, and of its surface, which is packed likewise.
+  static constexpr Bits maxima_of_depth = 0;
   static constexpr Bits maxima_of_surface = 0;
   /// Whether an unknown plus `level_share` times each field is constant at rest, as depth plus bed
   /// is in a lake. Fields are numbered as in a state.

@@ -5,6 +5,7 @@
 // inadmissible or would oscillate. All of these are conservative.
 #pragma once
 
+#include "kernels/amr/high_water.hpp"
 #include "kernels/dg/fields.hpp"
 #include "kernels/dg/maximum_principle.hpp"
 
@@ -202,7 +203,8 @@ struct TransferElement
         coarse[axis] = gauss<edge>().subcell_at(x);
       }
       const int cell = Layout::offset(refines() ? fine : coarse);
-      const auto old = from(of.start).load_carried(Layout::offset(refines() ? coarse : fine));
+      const auto old = amr::inherited<Layout>(
+          from(of.start), Layout::offset(refines() ? coarse : fine), to.load(cell));
       auto largest = to.load_carried(cell);
       for (int k = 0; k < Layout::maxima; ++k) largest[k] = max(largest[k], old[k]);
       to.store_carried(cell, largest);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/amr/blend.hpp"
+#include "kernels/amr/high_water.hpp"
 #include "kernels/amr/sampling.hpp"
 
 namespace hugoniot::fd {
@@ -170,20 +171,22 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     auto q = transfer.change == 0 ? from.load(cell) : value_at<Layout>(from, origin.x);
     if (transfer.change != 0) amr::set_fields<Layout, Fields>(q, context, {origin.cell, level});
     to.store(cell, q);
-    to.store_carried(cell, largest_around(from, origin.x, transfer.change < 0));
+    to.store_carried(cell, transfer.change == 0
+                               ? from.load_carried(cell)
+                               : largest_around(from, origin.x, transfer.change < 0, q));
     const typename Layout::Physics physics(context.parameters);
     dialect::atomic_max(&context.clock->findings.rate, physics.rate(q, context.grid, level));
   }
 
   /// Returns the nearest cell's running maxima, or the largest of all cells that meet at a corner.
-  static auto largest_around(const auto& patch, const Point<3>& x, bool is_corner) {
+  static auto largest_around(const auto& patch, const Point<3>& x, bool is_corner, const auto& q) {
     const auto nearest = [&](int axis, int child) {
       return static_cast<int>(x[axis] + 0.3) + child_bit(child, axis);
     };
     typename Layout::Record::Values largest{};
     for (int n = 0; Layout::carried > 0 && n < (is_corner ? Layout::children : 1); ++n) {
-      const auto next =
-          patch.load_carried(Layout::offset({nearest(0, n), nearest(1, n), nearest(2, n)}));
+      const auto next = amr::inherited<Layout>(
+          patch, Layout::offset({nearest(0, n), nearest(1, n), nearest(2, n)}), q);
       for (int k = 0; k < Layout::carried; ++k) {
         largest[k] = n == 0 ? next[k] : max(largest[k], next[k]);
       }

@@ -72,11 +72,26 @@ void analyse_own_equation(Case& spec) {
   allow_for_medium(medium.coupling, spec.scheme);
 }
 
+/// Returns the mask of the running maxima of the variable in that column.
+Bits maxima_of(const Case& spec, int column) {
+  Bits mask = 0;
+  for (Bits bit = 1; const Tracked& maximum : spec.output.maxima) {
+    if (maximum.columns[0] == column) mask |= bit;
+    bit <<= 1U;
+  }
+  return mask;
+}
+
 EquationTraits traits_of(const Case& spec) {
   EquationTraits traits = spec.equation.traits;
   traits.fractions = find_fractions(spec);
   traits.ranges.front_scale = find_front_scale(spec);
   find_bounds(spec, traits);
+  if (spec.equation.water) {
+    // The depth is the first unknown, and the surface the first primitive.
+    traits.maxima_of_depth = maxima_of(spec, 0);
+    traits.maxima_of_surface = maxima_of(spec, spec.equation.variables.unknown_count());
+  }
   return traits;
 }
 

@@ -89,12 +89,6 @@ void keep_low_waves(Case& spec) {
   // The level is compiled into the kernels, so zero is kept where it is near enough.
   const bool is_near_zero = std::abs(sea.median_surface) <= std::max(height, 1e-6 * sea.depth);
   spec.equation.traits.sea_level = is_near_zero ? 0 : sea.median_surface;
-  for (Bits bit = 1; const Tracked& maximum : spec.output.maxima) {
-    // The surface is the first primitive.
-    const bool is_surface = maximum.columns[0] == spec.equation.variables.unknown_count();
-    if (is_surface && !is_near_zero) spec.equation.traits.maxima_of_surface |= bit;
-    bit <<= 1U;
-  }
 }
 
 void refuse_waves_below_rounding(const Case& spec) {

@@ -116,9 +116,9 @@ class TreeBuilder {
     const Region region = region_of_patch(domain_, level, position, {});
     const int needed = resolution_.level_in(region);
     if (needed <= wanted) return wanted;
-    const int allowed = zones_.depend_on_time()
-                            ? domain_.levels
-                            : zones_.highest_in(region_of_patch(domain_, level, position, {}, 1));
+    // The samples must not depend on the end time, which a restart may move.
+    const Region ever = region_of_patch(domain_, level, position, all_times, 1);
+    const int allowed = std::max(zones_.highest_in(ever), zones_.lowest_in(ever));
     return std::max(wanted, std::min(needed, allowed));
   }
 

@@ -109,22 +109,16 @@ std::optional<bool> holds_somewhere(Bounds& condition, const Region& whole) {
   std::deque<std::pair<Region, int>> parts{{whole, 0}};
   for (int count = 0; !parts.empty(); ++count, parts.pop_front()) {
     if (count == most_parts) return std::nullopt;
-    const Region region = parts.front().first;
-    const int axis = parts.front().second;
+    const auto [region, axis] = parts.front();
     const Range holds = truth_of(condition.over(region));
     if (holds.lower != 0) return true;
     if (holds.upper == 0) continue;
-    // The time is a fourth axis.
-    const auto range_in = [axis](Region& part) -> Range& {
-      return axis < 3 ? part.x[axis] : part.t;
-    };
-    const int next = (axis + 1) % (whole.t.is_point() ? 3 : 4);
     Region half = region;
-    const Range along = range_in(half);
-    range_in(half).upper = along.at(0.5);
-    parts.emplace_back(half, next);
-    range_in(half) = {along.at(0.5), along.upper};
-    if (!along.is_point()) parts.emplace_back(half, next);
+    const Range along = region.x[axis];
+    half.x[axis].upper = along.at(0.5);
+    parts.emplace_back(half, (axis + 1) % 3);
+    half.x[axis] = {along.at(0.5), along.upper};
+    if (!along.is_point()) parts.emplace_back(half, (axis + 1) % 3);
   }
   return false;
 }

@@ -59,6 +59,7 @@ struct EquationTraits {
   bool has_gravity = false;
   bool integrates_source = false;
   std::optional<double> sea_level;
+  Bits maxima_of_depth = 0;
   Bits maxima_of_surface = 0;
   std::vector<LevelShare> level_shares;
   Ranges ranges{};

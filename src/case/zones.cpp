@@ -39,13 +39,31 @@ PlaceCondition::PlaceCondition(const Case& spec, const Expression& condition)
 bool PlaceCondition::holds_in(const Region& region) {
   const Range holds = truth_of(bounds_.over(region));
   if (holds.is_point()) return holds.lower != 0;
+  const bool lasts = reads_time_ && !region.t.is_point();
+  if (lasts && region.t.upper == all_times.upper) return true;
   if (reads_raster_) return holds_at_corners(region);
-  const Region at_start{region.x, Range::of(region.t.lower)};
-  std::optional<bool> found = holds_somewhere(bounds_, at_start);
-  if (reads_time_ && !region.t.is_point() && !found.value_or(false)) {
-    found = holds_somewhere(bounds_, region);
+  return holds_at(region, region.t.lower) ||
+         (lasts && (holds_at(region, region.t.upper) || holds_between(region)));
+}
+
+bool PlaceCondition::holds_at(const Region& region, double time) {
+  const Region then{region.x, Range::of(time)};
+  const std::optional<bool> found = holds_somewhere(bounds_, then);
+  return found ? *found : holds_at_corners(then);
+}
+
+/// Bisects the time apart from the place, since a small place alone takes many bisections.
+bool PlaceCondition::holds_between(const Region& region) {
+  constexpr std::size_t most_intervals = 64;
+  std::vector<Range> intervals{region.t};
+  for (std::size_t n = 0; n < intervals.size(); ++n) {
+    const Range times = intervals[n];
+    if (holds_somewhere(bounds_, {region.x, times}) == false) continue;
+    const double middle = times.at(0.5);
+    if (n >= most_intervals || holds_at(region, middle)) return true;
+    intervals.insert(intervals.end(), {{times.lower, middle}, {middle, times.upper}});
   }
-  return found ? *found : holds_at_corners(region);
+  return false;
 }
 
 bool PlaceCondition::holds_at_corners(const Region& region) {

@@ -11,6 +11,9 @@ namespace hugoniot {
 Region region_of_patch(const Domain& domain, int level, const std::array<int, 3>& position,
                        Range times, double margin = 0);
 
+/// Over these times, a condition counts as true wherever its bounds do not rule it out.
+inline constexpr Range all_times{0, 1e30};
+
 /// A condition on x, y, z and t.
 class PlaceCondition {
  public:
@@ -19,8 +22,11 @@ class PlaceCondition {
   /// Returns whether it holds anywhere in a patch's region. Interval arithmetic finds a place of
   /// any size. Where that cannot decide, as with a raster, the corners of the cells are tested.
   bool holds_in(const Region& region);
+  bool reads_raster() const { return reads_raster_; }
 
  private:
+  bool holds_at(const Region& region, double time);
+  bool holds_between(const Region& region);
   bool holds_at_corners(const Region& region);
 
   const Domain& domain_;

@@ -12,7 +12,7 @@ namespace hugoniot {
 // These names are the stored format. JSON's numbers read back with the same bits.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest, largest_courant,
                                    start_time, start_steps, stop_time, entered, steps_locally,
-                                   global_until, since_regrid, regrid_interval)
+                                   global_until, since_regrid, regrid_interval, regrid_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, has_frame,
                                    initial_totals, regrid_gains, entered_since)
@@ -97,7 +97,8 @@ CheckpointHeader header_from_text(const std::string& text, std::int64_t version)
     json["history"]["clock"].update({{"steps_locally", false},
                                      {"global_until", 0},
                                      {"since_regrid", 1},
-                                     {"regrid_interval", 1}});
+                                     {"regrid_interval", 1},
+                                     {"regrid_time", Clock::never}});
   }
   json["history"].emplace("has_frame", true);
   json["settings"].emplace("compute.mantissa_bits", std::to_string(full_mantissa));

@@ -37,12 +37,14 @@ std::string members_of(const EquationTraits& traits) {
   for (const auto& [name, holds] : flags) {
     if (holds) members.push_back(fmt::format("bool {} = true;", name));
   }
-  if (traits.bounded != 0) members.push_back(fmt::format("Bits bounded = {}U;", traits.bounded));
+  const std::pair<const char*, Bits> masks[] = {{"bounded", traits.bounded},
+                                                {"maxima_of_depth", traits.maxima_of_depth},
+                                                {"maxima_of_surface", traits.maxima_of_surface}};
+  for (const auto& [name, mask] : masks) {
+    if (mask != 0) members.push_back(fmt::format("Bits {} = {}U;", name, mask));
+  }
   if (traits.sea_level) {
     members.push_back(fmt::format("double sea_level = {:#};", *traits.sea_level));
-  }
-  if (traits.maxima_of_surface != 0) {
-    members.push_back(fmt::format("Bits maxima_of_surface = {}U;", traits.maxima_of_surface));
   }
   std::string groups;
   for (int group = 0; const Bits fractions : traits.fractions) {

@@ -9,12 +9,6 @@
 #include "stepping/initial_state.hpp"
 
 namespace hugoniot {
-namespace {
-
-/// The steps between regrids while the mesh lags behind the solution, as when a shock forms.
-constexpr int short_interval = 4;
-
-}  // namespace
 
 AdaptiveMesh::AdaptiveMesh(const Refinement& rule, ExecutorChoice& executor_choice,
                            Workspace& workspace, TimeLoop& loop)
@@ -27,10 +21,18 @@ AdaptiveMesh::AdaptiveMesh(const Refinement& rule, ExecutorChoice& executor_choi
   loop.check_mesh_by(std::bind_front(&AdaptiveMesh::asks_for_regrid, this));
 }
 
-Index AdaptiveMesh::next_due() const {
-  if (is_settled_) return std::numeric_limits<Index>::max();
-  return loop_.steps() +
-         std::max<Index>(loop_.clock().regrid_interval - loop_.clock().since_regrid, 1);
+bool AdaptiveMesh::is_due() const {
+  const Clock& clock = loop_.clock();
+  return !is_settled_ &&
+         (clock.since_regrid >= clock.regrid_interval || clock.time >= clock.regrid_time);
+}
+
+void AdaptiveMesh::limit(Goal& goal) const {
+  if (is_settled_) return;
+  const Clock& clock = loop_.clock();
+  goal.last_step =
+      std::min(goal.last_step, clock.steps + clock.regrid_interval - clock.since_regrid);
+  goal.stop_time = std::min(goal.stop_time, clock.regrid_time);
 }
 
 bool AdaptiveMesh::asks_for_regrid(std::span<const LevelState> states, double time) {
@@ -38,51 +40,31 @@ bool AdaptiveMesh::asks_for_regrid(std::span<const LevelState> states, double ti
   tagger_.find_magnitude(state_after(loop_.steps()));
   for (const LevelState& state : states) tagger_.collect_tags(state, time);
   const Proposal proposal = propose(time, Coarsening::forbidden);
-  return mpi::any(proposal.levels != present_levels(workspace_.mesh()));
+  // A cycle that ends at the start of a zone finds that start again, to the rounding of the search.
+  const bool brings_zone =
+      proposal.zone_start < Clock::never && loop_.clock().regrid_time == Clock::never;
+  return brings_zone || mpi::any(proposal.levels != present_levels(workspace_.mesh()));
 }
 
-/// Returns the steps in which the fastest wave crosses the margin along one axis.
-int AdaptiveMesh::interval_for(double crossing_rate) const {
-  if (rule_.every) return *rule_.every;
-  const double cells_in_step = mpi::reduced(crossing_rate, MPI_MAX) * loop_.next_step();
-  if (!(cells_in_step > 0)) return short_interval;
-  return static_cast<int>(std::clamp(rule_.margin / cells_in_step, 1.0, 4.0 * rule_.margin));
+Proposal AdaptiveMesh::propose(double time, Coarsening coarsening) {
+  return hugoniot::propose(workspace_, rule_, tagger_, time, loop_.next_step(), coarsening);
 }
 
-/// Turns the collected tags and the zones into levels.
-AdaptiveMesh::Proposal AdaptiveMesh::propose(double time, Coarsening coarsening) {
-  const Mesh& mesh = workspace_.mesh();
-  const auto [tags, crossing_rate] = tagger_.findings(time);
-  const int interval = interval_for(crossing_rate);
-  // A zone holds from the last regrid before its time.
-  const double horizon =
-      std::min(time + interval * loop_.next_step(), workspace_.spec().time.end.value_or(HUGE_VAL));
-  Proposal proposal{{}, interval, tagger_.level_ranges({time, horizon})};
-  proposal.levels = wanted_levels(mesh, tags, coarsening, proposal.ranges);
-  if (rule_.every || !rule_.follows_solution) return proposal;
-  bool lags = false;
-  bool is_tagged = false;
-  for (const Patch& patch : mesh.patches()) {
-    lags |= (tags[patch.number] & tag::urgent) != 0 && proposal.levels[patch.number] > patch.level;
-    is_tagged |= (tags[patch.number] & tag::refine) != 0;
+/// A zone that depends on the time must be looked for before the first step.
+void AdaptiveMesh::start() {
+  loop_.schedule_regrid(rule_.every.value_or(Proposal::short_interval),
+                        tagger_.has_timed_zones() ? loop_.time() : Clock::never);
+}
+
+/// The step may have grown with the regrid, so that fewer steps reach the zones' horizon.
+void AdaptiveMesh::schedule(const Proposal& proposal) {
+  double interval = proposal.interval;
+  if (tagger_.has_timed_zones()) {
+    interval =
+        std::clamp((proposal.horizon - loop_.time()) / loop_.next_step() + 0.5, 1.0, interval);
   }
-  if (mpi::any(lags) || !mpi::any(is_tagged))
-    proposal.interval = std::min(interval, short_interval);
-  return proposal;
+  loop_.schedule_regrid(static_cast<int>(interval), proposal.zone_start);
 }
-
-/// Returns whether the plan moves some patch towards its zones' bounds, but not all the way.
-bool AdaptiveMesh::falls_short_of_zones(const Adaptation& plan, const Proposal& proposal) const {
-  if (rule_.zones.empty()) return false;
-  return mpi::any(std::ranges::any_of(plan.transfers, [&](const Transfer& transfer) {
-    const int level = workspace_.mesh().patches()[transfer.source].level + transfer.change;
-    const LevelRange& range = proposal.ranges[transfer.source];
-    return (transfer.change > 0 && level < range.lowest) ||
-           (transfer.change < 0 && level > range.highest);
-  }));
-}
-
-void AdaptiveMesh::start() { loop_.note_regrid(rule_.every.value_or(short_interval)); }
 
 void AdaptiveMesh::balance_work() {
   const std::vector<int> weights = loop_.work_by_level();
@@ -161,6 +143,7 @@ void AdaptiveMesh::refine_stored_edges() {
 }
 
 std::string AdaptiveMesh::move_to(Adaptation plan) {
+  const Profile::Span span = workspace_.profile().on_host("transfer");
   const Pool state = state_after(loop_.steps());
   const std::string subject = fmt::format("the next mesh, of {} patches,", plan.mesh.all_patches());
   if (std::string shortage = executor_choice_.make_room(plan, state, subject); !shortage.empty()) {
@@ -171,40 +154,41 @@ std::string AdaptiveMesh::move_to(Adaptation plan) {
   return "";
 }
 
+std::optional<Adaptation> AdaptiveMesh::plan_regrid(Proposal& proposal) {
+  {
+    const Profile::Span span = workspace_.profile().on_host("tags");
+    tagger_.forget_tags();
+    tagger_.collect_tags(state_after(loop_.steps()), loop_.time());
+    proposal = propose(loop_.time(), Coarsening::allowed);
+  }
+  const Profile::Span span = workspace_.profile().on_host("next mesh");
+  return adapt(workspace_.mesh(), proposal.levels, loop_.work_by_level());
+}
+
+/// Each round changes a patch by one level. A long cycle of local steps has missed some regrids,
+/// and a zone may ask for several levels.
 AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   const Profile::Span span = workspace_.profile().on_host("regrid");
   const ScopeTimer timer(seconds_);
-  const auto timed = [&](std::string_view phase, const auto& work) {
-    const Profile::Span of_phase = workspace_.profile().on_host(phase);
-    return work();
-  };
-  Outcome outcome;
-  std::vector<double> before;
-  // A long cycle of local steps stands for several regrids, and a zone may ask for several levels.
   const bool has_only_zones = !rule_.follows_solution && !rule_.zones.empty();
-  const Index owed = loop_.clock().since_regrid / loop_.clock().regrid_interval;
-  for (int round = 0; round < workspace_.spec().domain.levels; ++round) {
-    const Proposal proposal = timed("tags", [&] {
-      tagger_.forget_tags();
-      tagger_.collect_tags(state_after(loop_.steps()), loop_.time());
-      return propose(loop_.time(), Coarsening::allowed);
-    });
-    auto plan = timed("next mesh", [&] {
-      return adapt(workspace_.mesh(), proposal.levels, loop_.work_by_level());
-    });
-    const bool goes_on =
-        plan && (round + 1 < owed || has_only_zones || falls_short_of_zones(*plan, proposal));
-    if (plan) {
-      for (Transfer& transfer : plan->transfers) transfer.must_conserve = rule_.conserves;
-      if (round == 0) before = unconserved_totals();
-      outcome.shortage = timed("transfer", [&] { return move_to(std::move(*plan)); });
-      if (!outcome.shortage.empty()) break;
-      outcome.changed = true;
-    }
-    loop_.note_regrid(proposal.interval);
+  const Index missed = loop_.clock().since_regrid / loop_.clock().regrid_interval - 1;
+  Outcome outcome;
+  Proposal proposal;
+  std::vector<double> before;
+  bool goes_on = true;
+  for (int round = 0; goes_on && round <= 2 * workspace_.spec().domain.levels; ++round) {
+    std::optional<Adaptation> plan = plan_regrid(proposal);
     is_settled_ = !plan && !rule_.moves;
-    if (!goes_on) break;
+    if (!plan) break;
+    goes_on = round < missed || has_only_zones ||
+              (!rule_.zones.empty() && falls_short_of_zones(workspace_.mesh(), *plan, proposal));
+    for (Transfer& transfer : plan->transfers) transfer.must_conserve = rule_.conserves;
+    if (round == 0) before = unconserved_totals();
+    outcome.shortage = move_to(std::move(*plan));
+    if (!outcome.shortage.empty()) break;
+    outcome.changed = true;
   }
+  if (outcome.shortage.empty()) schedule(proposal);
   if (outcome.changed) outcome.gains = unconserved_totals();
   for (std::size_t k = 0; k < outcome.gains.size(); ++k) outcome.gains[k] -= before[k];
   return outcome;

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "out_of_core/executor_choice.hpp"
+#include "run/regrid_criteria.hpp"
 #include "run/time_loop.hpp"
-#include "stepping/tagger.hpp"
 
 namespace hugoniot {
 
-/// Decides when and whether to regrid. A regrid depends only on the present state, so checkpoints
-/// need nothing of it. Its calls are collective.
+/// Decides when and whether to regrid. The clock holds when the next regrid is due, so a restart
+/// finds it there. All calls are collective.
 class AdaptiveMesh {
  public:
   AdaptiveMesh(const Refinement& rule, ExecutorChoice& executor_choice, Workspace& workspace,
@@ -28,11 +28,9 @@ class AdaptiveMesh {
   void balance_work();
 
   /// Whether a regrid precedes the next step.
-  bool is_due() const {
-    return !is_settled_ && loop_.clock().since_regrid >= loop_.clock().regrid_interval;
-  }
-  /// Returns the step after which the next regrid is due, if the steps are global.
-  Index next_due() const;
+  bool is_due() const;
+  /// Ends a batch of steps where the next regrid is due.
+  void limit(Goal& goal) const;
 
   struct Outcome {
     bool changed = false;
@@ -47,19 +45,11 @@ class AdaptiveMesh {
   double seconds() const { return seconds_; }
 
  private:
-  struct Proposal {
-    std::vector<int> levels;
-    /// The steps until the regrid after this one.
-    int interval;
-    /// The bounds that the zones put on each patch, if there are any.
-    std::vector<LevelRange> ranges;
-  };
-
   bool refine_initial_mesh_once(int round);
   void collect_initial_tags(int round);
   Proposal propose(double time, Coarsening coarsening);
-  bool falls_short_of_zones(const Adaptation& plan, const Proposal& proposal) const;
-  int interval_for(double crossing_rate) const;
+  std::optional<Adaptation> plan_regrid(Proposal& proposal);
+  void schedule(const Proposal& proposal);
   bool asks_for_regrid(std::span<const LevelState> states, double time);
   /// Moves the state onto the planned mesh. Returns the shortage of memory, if there is one.
   std::string move_to(Adaptation plan);

@@ -1,6 +1,7 @@
 #include "run/local_stepping.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace hugoniot {
@@ -8,6 +9,16 @@ namespace {
 
 /// A cycle may be longer than planned by this fraction of a tick, so that it leaves no sliver.
 constexpr double rounding = 1e-9;
+
+/// The global steps before the next plan, if the levels would all take the same step.
+constexpr int steps_between_plans = 16;
+
+/// Shortens the interval between regrids, so that it ends with a cycle or with the finer levels'
+/// steps.
+int aligned(int interval, const Rhythm& rhythm) {
+  const int ticks = std::min(rhythm.ticks(), static_cast<int>(std::bit_floor<unsigned>(interval)));
+  return interval / ticks * ticks;
+}
 
 }  // namespace
 
@@ -39,8 +50,10 @@ double LocalStepping::end_of_cycle(const Rhythm& rhythm, int ticks) {
 
 bool LocalStepping::advance() {
   const std::optional<Rhythm> rhythm = plan();
-  Index global_steps = !rhythm || rhythm->ticks() == 1 ? clock_.regrid_interval : 0;
+  Index global_steps = !rhythm || rhythm->ticks() == 1 ? steps_between_plans : 0;
   int most = rhythm ? rhythm->ticks() : 0;
+  if (rhythm && clock_.since_regrid == 0)
+    clock_.regrid_interval = aligned(clock_.regrid_interval, *rhythm);
   // The checks of the mesh count their ticks from a regrid.
   if (check_ && clock_.since_regrid > 0) {
     most = std::min(most, clock_.regrid_interval - static_cast<int>(clock_.since_regrid));
@@ -51,6 +64,7 @@ bool LocalStepping::advance() {
     const auto ticks =
         static_cast<int>(std::ceil((end - clock_.time) / rhythm->tick - 2 * rounding));
     if (ticks < 2) break;
+    if (steps_.workspace().spec().scheme.is_forward_euler) clock_.briefest = forcing_.briefest();
     Cycle cycle(*rhythm, std::min(ticks, most), state_after(clock_.steps));
     const CycleRunner::Outcome outcome = runner_.run(cycle, end, check_);
     if (!outcome.failed) {

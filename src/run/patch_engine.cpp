@@ -112,7 +112,7 @@ class PatchEngine : public Engine {
   }
 
   void advance(Goal goal) override {
-    if (solver_.adaptive) goal.last_step = std::min(goal.last_step, solver_.adaptive->next_due());
+    if (solver_.adaptive) solver_.adaptive->limit(goal);
     if (probes_) goal.last_step = std::min(goal.last_step, probes_->last_step_with_room());
     look_at_rounding();
     rounding_.limit(goal);

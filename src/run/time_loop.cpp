@@ -1,7 +1,6 @@
 #include "run/time_loop.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 
 #include "analysis/source_signals.hpp"
@@ -86,6 +85,10 @@ void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
   clock_.rate = std::max(clock_.rate, stored.rate);
   refuse_unstable_step();
   choose_stepping(stored.steps_locally);
+  if (stored.steps_locally && !clock_.steps_locally && !clock_.out_of_steps()) {
+    warn(
+        R"(the checkpoint's levels took their own steps, and now step together; time.stepping = "local" keeps them apart)");
+  }
 }
 
 /// A restart keeps the stored choice, unless the case makes one.
@@ -97,17 +100,17 @@ void TimeLoop::choose_stepping(std::optional<bool> stored) {
   const double rate = clock_.rate;
   const std::optional<Rhythm> rhythm = local_->plan();
   clock_.rate = rate;
-  clock_.steps_locally = workspace_.spec().time.stepping == Time::Stepping::local ||
-                         stored.value_or(rhythm && rhythm->gain >= least_gain);
+  const Case& spec = workspace_.spec();
+  // Levels that only appear later, as in a zone that waits for a wave, cover a small part.
+  const bool pays =
+      rhythm && (rhythm->gain >= least_gain || rhythm->finest + 2 <= spec.domain.levels);
+  clock_.steps_locally = spec.time.stepping == Time::Stepping::local || stored.value_or(pays);
 }
 
-void TimeLoop::note_regrid(int interval) {
-  // The regrid should fall at the end of a cycle, or at least of the finer levels' steps.
-  const std::vector<int> steps = work_by_level();
-  const int ticks = std::min(steps.empty() ? 1 : steps.back(),
-                             static_cast<int>(std::bit_floor<unsigned>(interval)));
-  clock_.regrid_interval = interval / ticks * ticks;
+void TimeLoop::schedule_regrid(int interval, double time) {
   clock_.since_regrid = 0;
+  clock_.regrid_interval = interval;
+  clock_.regrid_time = time;
 }
 
 void TimeLoop::check_mesh_by(MeshCheck check) {
@@ -201,7 +204,6 @@ bool TimeLoop::advance_locally(const Goal& goal) {
   if (!local_ || !clock_.steps_locally || !clock_.running() || clock_.steps < clock_.global_until) {
     return false;
   }
-  if (workspace_.spec().scheme.is_forward_euler) clock_.briefest = forcing_.briefest();
   steps_.write_clock();
   const bool has_advanced = local_->advance();
   reduce_speeds_of_state();

@@ -26,8 +26,8 @@ class TimeLoop {
 
   /// Like `replace_state`, for a change that only moves patches between the ranks.
   void repartition(const std::function<void()>& move);
-  /// Has the next regrid come after at most that many steps of the fastest level.
-  void note_regrid(int interval);
+  /// Has the next regrid come after that many steps of the finest level, or at that time.
+  void schedule_regrid(int interval, double time);
   /// Has the mesh checked within cycles of local steps.
   void check_mesh_by(MeshCheck check);
   /// Returns the relative work of a patch on each level, or nothing if that is the same on all.

@@ -1,6 +1,6 @@
 // The schedule of local time steps (subcycling).
 //
-// A *cycle* is one step of the slowest level, in which every level reaches the same time. Its unit
+// A *cycle* is one step of the coarsest level, in which every level reaches the same time. Its unit
 // is the *tick*, the step of the finest level. A level's *period* is its step in ticks, and equals
 // that of the next finer level or twice that.
 #pragma once

@@ -55,21 +55,10 @@ CycleRunner::Outcome CycleRunner::run(Cycle& cycle, double end_time, const MeshC
   Outcome outcome;
   for (Event last = cycle.before_first(); cycle.after(last);) {
     const Index before = accepted_steps();
-    std::vector<Event> events = queue_after(last, most, check_every);
-    read_clocks();
-    auto done = static_cast<int>(accepted_steps() - before);
-    if (done < std::ssize(events) &&
-        clocks_[events[done].level].status == Clock::Status::rejected) {
-      if (!repair(events[done], done)) return {.failed = cycle.step_of(events[done])};
-      ++outcome.repairs;
-      ++done;
-    }
-    last = events[done - 1];
-    if (observer != nullptr) {
-      std::vector<int> levels(done);
-      std::ranges::transform(std::span(events).first(done), levels.begin(), &Event::level);
-      observer->fetch_rows(levels);
-    }
+    const std::vector<Event> events = queue_after(last, most, check_every);
+    const std::span<const Event> done = await(events, before, outcome);
+    if (outcome.failed) return outcome;
+    last = done.back();
     const bool is_too_fast = clocks_[last.level].status == Clock::Status::unstable;
     const bool is_checked = check_every > 0 && last.tick % check_every == 0 &&
                             last.tick < cycle.ticks() && is_last_of_tick(last);
@@ -81,6 +70,28 @@ CycleRunner::Outcome CycleRunner::run(Cycle& cycle, double end_time, const MeshC
   gather_result();
   outcome.end_time = time_at(cycle.ticks());
   return outcome;
+}
+
+/// Waits for queued steps, repairs the one that may have halted them, and returns those accepted.
+std::span<const Cycle::Event> CycleRunner::await(std::span<const Event> events,
+                                                 Index accepted_before, Outcome& outcome) {
+  read_clocks();
+  auto count = static_cast<int>(accepted_steps() - accepted_before);
+  if (count < std::ssize(events) &&
+      clocks_[events[count].level].status == Clock::Status::rejected) {
+    if (!repair(events[count], count)) {
+      outcome.failed = cycle_->step_of(events[count]);
+      return {};
+    }
+    ++outcome.repairs;
+    ++count;
+  }
+  if (steps_.observer() != nullptr) {
+    std::vector<int> levels(count);
+    std::ranges::transform(events.first(count), levels.begin(), &Event::level);
+    steps_.observer()->fetch_rows(levels);
+  }
+  return events.first(count);
 }
 
 double CycleRunner::time_at(int tick) const {

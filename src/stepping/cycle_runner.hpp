@@ -45,6 +45,8 @@ class CycleRunner {
   Index accepted_steps() const;
 
   std::vector<Event> queue_after(Event last, int most, int check_every) const;
+  std::span<const Event> await(std::span<const Event> events, Index accepted_before,
+                               Outcome& outcome);
   void queue_verdict(Event event, int row) const;
   bool repair(Event event, int row);
   bool is_last_of_tick(Event event) const;

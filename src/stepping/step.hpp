@@ -9,7 +9,7 @@
 namespace hugoniot {
 
 /// The pools and times of a step. With local steps, times count *ticks*, which are the steps of
-/// the fastest level, from the start of the cycle.
+/// the finest level, from the start of the cycle.
 struct LevelStep {
   Pool old;
   Pool next;

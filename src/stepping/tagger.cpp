@@ -17,13 +17,9 @@ Tagger::Tagger(const Workspace& workspace, const Refinement& rule)
       magnitude_(workspace.device(), 1),
       tags_(workspace.device()),
       zones_(workspace.spec(), rule.zones) {
-  if (!rule.region) return;
-  // Interval bounds cannot locate a raster's values, so a region that uses a raster gets no bounds.
-  const Tape tape(workspace.spec(), {rule.region});
-  const auto is_raster = [](const auto& each) { return each.node->kind == Node::Kind::raster; };
-  if (std::ranges::none_of(tape.instructions(), is_raster)) {
-    region_.emplace(workspace.spec(), std::vector{rule.region});
-  }
+  if (rule.region) region_.emplace(workspace.spec(), rule.region);
+  // The kernel tests the corners of the cells, which is all that can be done for a raster.
+  if (region_ && region_->reads_raster()) region_.reset();
 }
 
 void Tagger::forget_tags() {
@@ -72,13 +68,14 @@ void Tagger::collect_tags(const LevelState& state, double time) const {
   workspace_.executor().visit(stage.access, stage.skeleton);
 }
 
-// A shape is known to exist, so its search may take seconds. The others run in every case.
+// A shape is known to exist, so its search may take seconds. The others run in every case, and
+// after the first round on a small part of the domain.
 void Tagger::seek_shape(int addition) const { seek({{}, Sought::shape, addition, 0, 0}, 0x1p28); }
 void Tagger::seek_features(int lowest_level) const {
-  seek({{}, Sought::features, none, 0, lowest_level}, 0x1p24);
+  seek({{}, Sought::features, none, 0, lowest_level}, lowest_level == 0 ? 0x1p24 : 0x1p22);
 }
 void Tagger::seek_edges(Pool pool, int lowest_level) const {
-  seek({{}, Sought::edges, none, 0, lowest_level}, 0x1p24, pool);
+  seek({{}, Sought::edges, none, 0, lowest_level}, lowest_level == 0 ? 0x1p22 : 0x1p20, pool);
 }
 
 /// Searches between the cell centres, with about `evaluations` samples in the whole mesh.
@@ -117,7 +114,7 @@ bool Tagger::region_touches(const Leaf& leaf, double time) {
   const auto find = [&] {
     const Region reach =
         region_of_patch(domain, leaf.level, leaf.position, Range::of(time), margin);
-    return region_ && holds_somewhere(*region_, reach).value_or(false);
+    return region_ && region_->holds_in(reach);
   };
   return moves ? find() : recall(in_region_, leaf, find);
 }
@@ -131,6 +128,28 @@ Tagger::Findings Tagger::findings(double time) {
     if (region_touches(workspace_.mesh().leaves().leaf(number), time)) tags[number] |= tag::refine;
   }
   return {std::move(tags), crossing_rate};
+}
+
+std::optional<Range> Tagger::abrupt_start(Range times) {
+  if (!has_timed_zones()) return {};
+  constexpr int bisections = 30;
+  const Neighbourhood& leaves = workspace_.mesh().leaves();
+  std::array first{HUGE_VAL, HUGE_VAL};
+  for (int number = 0; number < leaves.own_count(); ++number) {
+    const Leaf& leaf = leaves.leaf(number);
+    const auto starts_by = [&](double time) {
+      const Region region =
+          region_of_patch(workspace_.spec().domain, leaf.level, leaf.position, {times.lower, time});
+      return zones_.lowest_in(region) >= leaf.level + 2;
+    };
+    if (!starts_by(times.upper) || starts_by(times.lower)) continue;
+    Range start = times;
+    for (int n = 0; n < bisections; ++n)
+      (starts_by(start.at(0.5)) ? start.upper : start.lower) = start.at(0.5);
+    first = std::min(first, {start.lower, start.upper});
+  }
+  mpi::reduce(first, MPI_MIN);
+  return std::isinf(first[0]) ? std::nullopt : std::optional(Range{first[0], first[1]});
 }
 
 std::vector<LevelRange> Tagger::level_ranges(Range times) {

@@ -40,6 +40,11 @@ class Tagger {
   /// zones.
   std::vector<LevelRange> level_ranges(Range times);
 
+  bool has_timed_zones() const { return zones_.depend_on_time(); }
+  /// Returns a very short interval with the first time in the range at which a zone begins to ask
+  /// for two levels more than some patch has. Collective.
+  std::optional<Range> abrupt_start(Range times);
+
  private:
   using Sought = SeekArguments::Sought;
 
@@ -63,7 +68,7 @@ class Tagger {
   DeviceArray<double> magnitude_;
   /// The tags, followed by the bits of the crossing rate.
   DeviceArray<Bits> tags_;
-  std::optional<Bounds> region_;
+  std::optional<PlaceCondition> region_;
   Zones zones_;
   ByLeaf<bool> in_region_;
   ByLeaf<LevelRange> ranges_;

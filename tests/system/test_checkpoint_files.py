@@ -103,6 +103,7 @@ STORED_CHECKSUMS = {
     "checkpoint_format_1": "21870d614e653791",
     "checkpoint_format_2": "4335b07b6a5cbb56",
     "checkpoint_format_3": "95b5241937400ba2",
+    "checkpoint_format_4": "c540e452510acc51",
     "checkpoint_of_elements": "bda3b772fd9e82d2",
     "checkpoint_of_maxima_on_tetrahedra": "537b32efe17a0d2e",
     "checkpoint_of_tetrahedra": "537b32efe17a0d2e",

@@ -195,6 +195,40 @@ def test_ranks_restarts_and_offloading_give_the_same_bits(solve, name):
         assert_same_files(whole, offloaded)
 
 
+def fading_blast(**sections):
+    """Its levels change their periods as it slows down."""
+    case = changed(adaptive_blast(32, 32, levels=3), constants={"size": 0.05}, **sections)
+    return until(case, 0.25)
+
+
+CHANGING = {
+    "fronts": fading_blast(),
+    "fixed": fading_blast()
+    | {"refinement": {"levels": 3, "region": "hypot(x - 0.2, y - 0.3) < 0.06"}},
+    "pulse": by("fv", 1, fading_blast())
+    | {
+        "point_source": [
+            {"at": [0.2, 0.3], "amplitude": {"energy": 9}, "rate": "abs(t - 0.1) < 1e-4"}
+        ]
+    },
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CHANGING)
+def test_a_restart_from_any_checkpoint_gives_the_same_bits(solve, name):
+    case = changed(
+        CHANGING[name], checkpoint={"every_steps": 1, "keep": 1000}, output={"fields": False}
+    )
+    whole = solve(case)
+    steps = whole.summary["steps"]
+    for step in [*range(1, 7), *range(7, steps, steps // 6)]:
+        resumed = solve(
+            CHANGING[name], options=["--restart", whole.folder / f"checkpoint_{step}.h5"]
+        )
+        assert resumed.outcome() == whole.outcome(), step
+
+
 @pytest.mark.parametrize(
     ("setting", "subject"),
     [("scheme.method=rkdg", "rkdg"), ("compute.mantissa_bits=20", "a packed state")],

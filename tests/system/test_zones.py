@@ -59,6 +59,35 @@ def test_a_zone_holds_for_its_time_alone(solve):
     assert run.largest("discharge_x") < 1e-9
 
 
+@pytest.mark.parametrize("stepping", ["global", "local"])
+def test_a_zone_begins_on_time_after_another_has_ended(solve, stepping):
+    zone = [
+        {"where": f"{HARBOUR} && t < 20", "min_level": 5},
+        {"where": "hypot(x - 2e5, y - 7e5) < 2e3 && t > 1000", "min_level": 5},
+    ]
+    case = ocean(constants={"hump": 0}, refinement={"levels": 5, "zone": zone})
+    case["time"] = {"stepping": stepping}
+    assert [level_at(solve(case, f"time.end={end}"), [2e5, 7e5]) for end in (999, 1001)] == [0, 5]
+
+
+def test_a_small_and_brief_zone_is_found_and_steps_locally(solve):
+    zone = [{"where": "hypot(x - 6e5, y - 4e5) < 20 && t > 30 && t < 31", "min_level": 8}]
+    case = ocean(constants={"hump": 0}, refinement={"levels": 8, "zone": zone})
+    run = solve(changed(case, time={"end": 30.5}))
+    assert (level_at(run, [6e5, 4e5]), run.summary["stepping"]) == (8, "local")
+
+
+@pytest.mark.parametrize("end", [150, 600])
+def test_regrids_of_a_shore_at_rest_leave_no_marks_in_the_maxima(solve, end):
+    zone = [{"where": "hypot(x - 9.645e5, y - 4e5) < 2e3 && t > 100 && t < 200", "min_level": 5}]
+    case = ocean(constants={"hump": 0}, refinement={"levels": 5, "zone": zone})
+    run = solve(changed(case, time={"end": end}, output={"maxima": ["surface", "depth"]}))
+    assert run.summary["regrids"] > 0
+    for name in ("surface", "depth"):
+        pairs = zip(run.patches(name), run.patches(f"max_{name}"), strict=True)
+        assert max(abs(now[2] - highest[2]).max() for now, highest in pairs) < 1e-9
+
+
 def test_the_tolerance_follows_a_low_wave_beside_a_high_coast(solve):
     gauge = {"probe": [{"name": "far", "at": [7e5, 5e5]}]}
     case = ocean(constants={"hump": 0.1}, time={"end": 2600}, output=gauge)

@@ -17,14 +17,14 @@ bool advance_to(Solver& solver, Index last_step) {
   const double end = solver.workspace.spec().time.end.value_or(Clock::never);
   while (loop.time() < end && !loop.clock().out_of_steps()) {
     if (loop.steps() >= last_step) return true;
-    Index goal = last_step;
+    Goal goal{end, Clock::never, last_step};
     if (solver.adaptive) {
       const std::string shortage =
           solver.adaptive->is_due() ? solver.adaptive->regrid().shortage : "";
       if (!shortage.empty()) throw InputError(shortage);
-      goal = std::min(goal, solver.adaptive->next_due());
+      solver.adaptive->limit(goal);
     }
-    loop.advance({end, Clock::never, goal});
+    loop.advance(goal);
   }
   return false;
 }

@@ -6,26 +6,6 @@
 namespace hugoniot {
 namespace {
 
-/// Where a step from a child leads: the direction from its parent, and the child that it reaches.
-struct Hop {
-  unsigned char direction;
-  unsigned char child;
-};
-
-constexpr auto hops = [] {
-  std::array<std::array<Hop, directions>, 8> all{};
-  for (int child = 0; child < 8; ++child) {
-    for (int direction = 0; direction < directions; ++direction) {
-      for (int axis = 0; axis < 3; ++axis) {
-        const int reached = 2 + child_bit(child, axis) + step_along(direction, axis);
-        all[child][direction].direction += reached / 2 * direction_stride(axis);
-        all[child][direction].child += reached % 2 << axis;
-      }
-    }
-  }
-  return all;
-}();
-
 /// For each direction, a bit for each child of the neighbour there that faces back.
 constexpr auto facing_children = [] {
   std::array<unsigned, directions> all{};
@@ -106,8 +86,7 @@ void Neighbourhood::insert(const Leaf& place) {
   for (; shift >= 0; --shift) {
     if (link_at(branch) == none) {
       link_at(branch) = none - 1 - static_cast<int>(nodes_.size());
-      nodes_.push_back({branch, {}, {}});
-      nodes_.back().children.fill(none);
+      nodes_.emplace_back(branch);
     }
     branch = {link_at(branch), child_towards(place, shift)};
   }
@@ -133,16 +112,7 @@ Neighbourhood::Link Neighbourhood::next_root(int root, int direction) const {
   return roots_[next];
 }
 
-Neighbourhood::Link Neighbourhood::next_to(const Branch& branch, int direction) const {
-  if (branch.parent == none) return next_root(branch.child, direction);
-  const Hop hop = hops[branch.child][direction];
-  const Link uncle = node(branch.parent).around[hop.direction];
-  return uncle < none ? node(uncle).children[hop.child] : uncle;
-}
-
-Neighbourhood::Touching Neighbourhood::touching(int number, int direction) const {
-  const Link link = next_to(branches_[number], direction);
-  if (link >= none) return {{link}, link == none ? 0 : 1};
+Neighbourhood::Touching Neighbourhood::children_facing(Link link, int direction) const {
   Touching found{};
   for (int child = 0; child < 1 << dim_; ++child) {
     const Link leaf = node(link).children[child];

@@ -7,6 +7,26 @@
 
 namespace hugoniot {
 
+/// Where a step from a child leads: the direction from its parent, and the child that it reaches.
+struct Hop {
+  unsigned char direction;
+  unsigned char child;
+};
+
+inline constexpr auto hops = [] {
+  std::array<std::array<Hop, directions>, 8> all{};
+  for (int child = 0; child < 8; ++child) {
+    for (int direction = 0; direction < directions; ++direction) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const int reached = 2 + child_bit(child, axis) + step_along(direction, axis);
+        all[child][direction].direction += reached / 2 * direction_stride(axis);
+        all[child][direction].child += reached % 2 << axis;
+      }
+    }
+  }
+  return all;
+}();
+
 /// An index of a rank's own leaves and then its ghost leaves, for neighbour searches. A GPU idles
 /// while a regrid looks up neighbours, so each lookup takes a few loads, however deep the trees
 /// are.
@@ -32,7 +52,10 @@ class Neighbourhood {
     const int* end() const { return begin() + count; }
   };
 
-  Touching touching(int number, int direction) const;
+  Touching touching(int number, int direction) const {
+    const Link link = next_to(branches_[number], direction);
+    return link >= none ? Touching{{link}, link == none ? 0 : 1} : children_facing(link, direction);
+  }
   Touching across(int number, int side) const {
     return touching(number, no_direction + turn_towards(side));
   }
@@ -50,6 +73,9 @@ class Neighbourhood {
   };
 
   struct Node {
+    /// It leaves `around` unset, since clearing that would take most of an insertion.
+    explicit Node(Branch place) : branch(place) { children.fill(none); }
+
     Branch branch;
     std::array<Link, 8> children;
     /// The neighbour in each direction: the node of the same level, or the leaf that covers it.
@@ -60,7 +86,13 @@ class Neighbourhood {
   int root_of(const Leaf& place) const;
   Link& link_at(const Branch& branch);
   void insert(const Leaf& place);
-  Link next_to(const Branch& branch, int direction) const;
+  Link next_to(const Branch& branch, int direction) const {
+    if (branch.parent == none) return next_root(branch.child, direction);
+    const Hop hop = hops[branch.child][direction];
+    const Link uncle = node(branch.parent).around[hop.direction];
+    return uncle < none ? node(uncle).children[hop.child] : uncle;
+  }
+  Touching children_facing(Link link, int direction) const;
   Link next_root(int root, int direction) const;
 
   int dim_;

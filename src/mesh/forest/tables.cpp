@@ -45,7 +45,7 @@ class Builder {
   Tables build(const Reads& reads) && {
     for (const Read& read : reads.from_others) receive(read);
     for (const Read& read : reads.by_others) send(read);
-    tables_.patches.reserve(members_.size());
+    tables_.patches.resize(members_.size());
     if (domain_.levels > 0) tables_.jumps.reserve(2 * members_.size());
     for (const int number : members_) add_row(number);
     for (const int number : members_) {
@@ -151,7 +151,7 @@ class Builder {
 
   void add_row(int number) {
     const Leaf& leaf = leaves_.leaf(number);
-    Patch& patch = tables_.patches.emplace_back();
+    Patch& patch = row(number);
     patch.start = {links_[number], 0};
     patch.number = number;
     for (int axis = 0; axis < 3; ++axis) {

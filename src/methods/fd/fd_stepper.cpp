@@ -187,7 +187,9 @@ void FdStepper::check(const Clock& clock) {
   if (clock.steps == 0) return;
   const Pool state = state_after(clock.steps);
   const bool is_last = clock.out_of_steps() || clock.time >= spec_.time.end.value_or(Clock::never);
-  if (!is_last && next_check(clock.steps - 1) != clock.steps) return;
+  // A cycle of local steps may hold very many fine steps.
+  const bool ends_cycle = clock.steps_locally && clock.steps >= clock.global_until;
+  if (!is_last && !ends_cycle && next_check(clock.steps - 1) != clock.steps) return;
   const std::vector<lines::FrontThreshold> thresholds = find_thresholds(state);
   if (thresholds.empty()) return;
   Queue& queue = workspace_.queue();
