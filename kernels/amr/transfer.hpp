@@ -130,6 +130,13 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     family.children = levelled;
   }
 
+  /// Takes the work that the new distribution of mass has done against gravity from the energy.
+  void subtract_work(CellFamily<State, dim>& family) const {
+    const State work =
+        gravity_on(sources->level + 1).regrid_work([&](int n) { return family.children[n]; });
+    for (State& child : family.children.values) child = if_admissible(child - work, child);
+  }
+
   void refine(int number, int patch_child) {
     constexpr bool own_way = HasRefineCell<typename Physics::Equation>;
     const Coordinates at = share_of(patch_child) + halved(number);
@@ -170,11 +177,7 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       physics.equation.refine_cell(family);
     }
     if constexpr (Physics::Traits::has_levels) keep_levels(family);
-    if constexpr (Physics::Traits::has_gravity) {
-      const State work =
-          gravity_on(sources->level + 1).regrid_work([&](int n) { return family.children[n]; });
-      for (State& child : family.children.values) child = if_admissible(child - work, child);
-    }
+    if constexpr (Physics::Traits::has_gravity) subtract_work(family);
     const auto source = Layout::record(arguments.old, Layout::locate(*sources, at));
     for (int child = 0; child < Layout::children; ++child) {
       const int cell = 2 * Layout::offset(halved(number)) + child_offset<Layout>(child);

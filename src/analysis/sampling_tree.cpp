@@ -42,8 +42,9 @@ class Resolution {
   int level_in(const Region& region) {
     bounds_.over(region);
     for (int n = 0; n < std::ssize(heights_); ++n) {
-      if (bounds_.may_jump(n) || bounds_.range(n).width() > 0.5 * heights_[n])
+      if (bounds_.may_jump(n) || bounds_.range(n).width() > 0.5 * heights_[n]) {
         return domain_.levels;
+      }
     }
     return of_rasters_;
   }
@@ -110,7 +111,7 @@ class TreeBuilder {
   /// samples must resolve the fields.
   int wanted_level(int level, const std::array<int, 3>& position) {
     // The 2:1 balance spreads refinement by less than a patch.
-    int wanted =
+    const int wanted =
         std::max(cheap_, zones_.lowest_in(region_of_patch(domain_, level, position, {}, 1)));
     if (!moves_) return wanted;
     const Region region = region_of_patch(domain_, level, position, {});
@@ -136,8 +137,9 @@ class TreeBuilder {
     tree_.resize(first + (1U << domain_.dim));
     for (int child = 0; child < 1 << domain_.dim; ++child) {
       std::array<int, 3> within{};
-      for (int axis = 0; axis < 3; ++axis)
+      for (int axis = 0; axis < 3; ++axis) {
         within[axis] = 2 * position[axis] + child_bit(child, axis);
+      }
       fill(first + child, level + 1, within);
     }
   }

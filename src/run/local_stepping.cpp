@@ -50,16 +50,17 @@ double LocalStepping::end_of_cycle(const Rhythm& rhythm, int ticks) {
 
 bool LocalStepping::advance() {
   const std::optional<Rhythm> rhythm = plan();
-  Index global_steps = !rhythm || rhythm->ticks() == 1 ? steps_between_plans : 0;
-  int most = rhythm ? rhythm->ticks() : 0;
-  if (rhythm && clock_.since_regrid == 0)
+  int most = rhythm ? rhythm->ticks() : 1;
+  Index global_steps = most == 1 ? steps_between_plans : 0;
+  if (rhythm && clock_.since_regrid == 0) {
     clock_.regrid_interval = aligned(clock_.regrid_interval, *rhythm);
+  }
   // The checks of the mesh count their ticks from a regrid.
   if (check_ && clock_.since_regrid > 0) {
     most = std::min(most, clock_.regrid_interval - static_cast<int>(clock_.since_regrid));
   }
   StepObserver* observer = steps_.observer();
-  while (most > 1) {
+  while (rhythm && most > 1) {
     const double end = end_of_cycle(*rhythm, most);
     const auto ticks =
         static_cast<int>(std::ceil((end - clock_.time) / rhythm->tick - 2 * rounding));

@@ -48,8 +48,8 @@ class Cycle {
   };
 
   /// Plans up to `rhythm.ticks()` ticks, from the state `start` to `other_state(start)`.
-  Cycle(const Rhythm& rhythm, int ticks, Pool start)
-      : rhythm_(rhythm), planned_(ticks), ticks_(ticks), start_(start) {}
+  Cycle(Rhythm rhythm, int ticks, Pool start)
+      : rhythm_(std::move(rhythm)), planned_(ticks), ticks_(ticks), start_(start) {}
 
   const Rhythm& rhythm() const { return rhythm_; }
   int planned_ticks() const { return planned_; }

@@ -144,8 +144,9 @@ std::optional<Range> Tagger::abrupt_start(Range times) {
     };
     if (!starts_by(times.upper) || starts_by(times.lower)) continue;
     Range start = times;
-    for (int n = 0; n < bisections; ++n)
+    for (int n = 0; n < bisections; ++n) {
       (starts_by(start.at(0.5)) ? start.upper : start.lower) = start.at(0.5);
+    }
     first = std::min(first, {start.lower, start.upper});
   }
   mpi::reduce(first, MPI_MIN);

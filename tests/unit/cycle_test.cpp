@@ -79,8 +79,9 @@ std::vector<double> stages_from(double start, double step) {
   std::vector<double> states{start};
   for (const RungeKuttaStage& stage : runge_kutta(4)) {
     double next = start + stage.length * step * states.back() * states.back();
-    for (std::size_t j = 0; j < stage.shares.size(); ++j)
+    for (std::size_t j = 0; j < stage.shares.size(); ++j) {
       next += stage.shares[j] * (states[j + 1] - start);
+    }
     states.push_back(next);
   }
   return states;

@@ -51,8 +51,9 @@ Registers registers_of(const Part& part, const Step& step, int power) {
 /// so each mean needs its own pool. So does a prediction for a finer level. Otherwise two pools
 /// alternate.
 Pool AderStepper::mean_pool(int power, Pool next) const {
-  if (defects_ > 0 || workspace_.spec().may_step_locally())
+  if (defects_ > 0 || workspace_.spec().may_step_locally()) {
     return spare_pool(power == 0 ? 0 : defects_ + power);
+  }
   return power % 2 == 0 ? spare_pool(0) : next;
 }
 
@@ -141,8 +142,9 @@ Stage AderStepper::predictor_of_coarser(const Step& step) const {
     LineArguments all =
         arguments(part, {{}, {start, start, coarser.next}, false}, part.tables.rows);
     all.stage.context.clock = workspace_.clock_of(step.level);
-    for (int power = 0; power < sweeps_; ++power)
+    for (int power = 0; power < sweeps_; ++power) {
       all.means[power] = part.state(mean_pool(power, {}));
+    }
     if (!goes_on) all.stage.output = {};
     kernels(part).launch(kernels(part).predict_for_finer, part.patch_count(), all);
     all.stage.context.patches = part.tables.patches.data();
