@@ -107,7 +107,7 @@ struct BlendCells : EachItem<BlendCells<Layout>, BlendArguments> {
     const Address at =
         context.patches[item / Layout::cells].start + static_cast<int>(item % Layout::cells);
     const auto output = Layout::record(arguments.output, at);
-    output.store_unknowns(0, BlendView<Layout, Blend::most_terms>{arguments.blend, at}.load(0));
+    output.store_unknowns(0, BlendView<Layout, most_blended>{arguments.blend, at}.load(0));
     output.store_carried(0, Layout::record(arguments.carrier, at).load_carried(0));
   }
 };

@@ -6,26 +6,25 @@
 
 namespace hugoniot {
 
+inline constexpr int most_blended = 4;
+inline constexpr int most_registers = 6;
+
 /// A state that is interpolated in time: base + sum over n of weights[n] (others[n] - base).
 /// Without terms, `others[0]` is the base.
 struct Blend {
-  static constexpr int most_terms = 4;
-
   StateArrays base{};
   int terms = 0;
-  StateArrays others[most_terms] = {};
-  double weights[most_terms] = {};
+  StateArrays others[most_blended] = {};
+  double weights[most_blended] = {};
 };
 
 /// The flux registers (Berger and Colella 1989) that a stage uses. A register holds a mean of the
 /// fine fluxes over one fine step, for each coarse cell at a level jump.
 struct Registers {
-  static constexpr int most_terms = 6;
-
   /// At jumps to the finer level, the stage takes the flux sum over n of shares[n] read[n].
   int terms = 0;
-  const void* read[most_terms] = {};
-  double shares[most_terms] = {};
+  const void* read[most_registers] = {};
+  double shares[most_registers] = {};
 
   /// At jumps to the coarser level, it stores `weight` times its flux here, or adds that.
   void* written = nullptr;

@@ -50,7 +50,7 @@ typename Layout::State value_at(const auto& patch, const Point<3>& x, int skippe
 /// Fills the three layers of ghost cells on both sides. An item is a coarse cell at a jump.
 template <class Layout, amr::Fills Which = amr::Fills::both>
 struct FillJump : EachItem<FillJump<Layout, Which>, JumpArguments> {
-  using Sides = amr::JumpSides<Layout, Which, Blend::most_terms>;
+  using Sides = amr::JumpSides<Layout, Which, most_blended>;
   using Real = typename Layout::Real;
   using State = typename Layout::State;
   static constexpr int width = 3;

@@ -116,6 +116,7 @@ def test_temporaries_for_a_part_of_the_patches_change_no_bit(each, kernel):
     case = changed(
         GAS, domain={"cells": [32, 32, 32]}, compute={"kernel": kernel, "temporaries": temporaries}
     )
+    case = changed(case, refinement={"every": 4})
     run = each(case)
     # They then get 5 MiB, and a patch needs over 100 KiB.
     assert sum(run.summary["patches_by_level"]) > 100
