@@ -42,8 +42,9 @@ Time::Stepping read_stepping(const Entry& root, const Case& so_far) {
                                : so_far.compute.is_packed()    ? "a packed state"
                                                                : "";
   if (wanted == local) {
-    if (entry && !obstacle.empty())
+    if (entry && !obstacle.empty()) {
       entry->reject(obstacle + R"( has no local steps; use "global")");
+    }
     return local;
   }
   // A mesh that only follows fronts soon has most of its cells on the finest level.

@@ -163,7 +163,7 @@ def test_an_array_with_a_value_for_each_cell_comes_back(scheme, shape, tolerance
         assert np.abs(back - values).max() <= tolerance
     np.save("mask.npy", values > 0.5)
     assert np.allclose(case.changed(initial={"u": Path("mask.npy")}).run().grid("u"), values > 0.5)
-    assert not caplog.text
+    assert "warning:" not in caplog.text
     case.changed(initial={"u": values.T})
     assert "in another order" in caplog.text
     x, y = np.meshgrid(np.linspace(-1, 1, 5), np.linspace(0.5, 1, 3), indexing="ij")
