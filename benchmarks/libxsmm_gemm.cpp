@@ -61,7 +61,7 @@ void measure(const char* precision, long batches, int prefetch) {
   std::printf("%s, prefetch %2d: C = A B %.1f GFLOP/s, C += D A B %.1f GFLOP/s\n", precision,
               prefetch, 2e-9 * tall * quantities / plain,
               2e-9 * tall * (quantities + basis) / fused);
-  for (Real* values : {a, b, c, d, t}) libxsmm_free(values);
+  for (const Real* values : {a, b, c, d, t}) libxsmm_free(values);
 }
 
 }  // namespace
