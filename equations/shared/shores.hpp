@@ -37,6 +37,7 @@ struct Shore {
     const Real bed = up_to(change.surface - change.depth, ramp, slack());
     change.surface = up_to(change.depth + bed, change.surface, 0);
     change.depth = up_to(change.surface - bed, 0, centre.depth);
+    change.surface = within_energy(change);
     return change;
   }
 
@@ -52,6 +53,19 @@ struct Shore {
 
   static Real minmod(Real first, Real middle, Real last) {
     return Real(0.5) * up_to(middle - first, last - middle, 0);
+  }
+
+  /// Returns the surface's slope in a film, reduced so that its work on the cell's discharge is
+  /// at most the energy that the outflow releases on its way down to the next cell.
+  Real within_energy(const Column<Real>& change) const {
+    const Real way = centre.velocity > 0 ? 1 : -1;
+    const Real fall = centre.surface - (way > 0 ? above : below).surface;
+    const Real outflow =
+        (centre.depth + way * change.depth) * (way * centre.velocity + change.velocity);
+    const Real released = Real(0.5) * fall * hugoniot::max(outflow, Real(0));
+    const Real work = -centre.depth * centre.velocity * change.surface;
+    const bool exceeds = (centre.depth < fall) & (work > released);
+    return exceeds ? change.surface * released / (exceeds ? work : Real(1)) : change.surface;
   }
 
   /// Returns whether a film is faster than its fall from upstream can make it, and so must lose its

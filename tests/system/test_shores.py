@@ -1,9 +1,11 @@
 """Shallow water where it is thin: run-up, cliffs, films, and shores on a changing mesh."""
 
+import zlib
+
 import numpy as np
 import pytest
 
-from drawn_waters import energy
+from drawn_waters import energy, release
 from harness import box, changed, of_which
 
 # Nearly each compiles kernels of its own; test_properties.py has the quick sample.
@@ -160,3 +162,11 @@ def test_a_thin_layer_gains_no_energy_as_it_starts_to_slide(solve):
     case = coast([48, 48], 32, bed, initial={"depth": "2e-6 + 4e-4 * (hypot(x - 21, y - 25) < 6)"})
     energies = [energy(solve(case, f"time.steps={steps}"), -1, -0.1) for steps in range(12)]
     assert max(energies[1:]) < energies[0]
+
+
+@pytest.mark.parametrize("draw", [212, 670])
+def test_a_sheet_gains_no_energy_as_it_slides_into_a_valley(solve, draw):
+    """Two of the property test's cases, with frames in their first moments."""
+    case, check = release(np.random.default_rng([zlib.crc32(b"release 1 "), draw]), 1, "")
+    end = case["time"]["end"] / 4
+    check(solve(case, f"time.end={end}", f"output.every={end / 10}"))
