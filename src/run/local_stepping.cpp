@@ -22,11 +22,10 @@ int aligned(int interval, const Rhythm& rhythm) {
 
 }  // namespace
 
-std::optional<Rhythm> LocalStepping::plan() {
+std::optional<Rhythm> LocalStepping::plan(const std::vector<double>& rates) {
   patches_by_level_ = steps_.workspace().mesh().patches_by_level();
-  const std::vector<double> rates = runner_.find_rates();
-  clock_.rate = std::ranges::max(rates);
-  if (clock_.rate == 0 || clock_.rate >= inadmissible_rate) return {};
+  const double fastest = std::ranges::max(rates);
+  if (fastest == 0 || fastest >= inadmissible_rate) return {};
   const bool is_fixed = clock_.fixed_step > 0;
   const double courant = is_fixed ? Clock::fixed_limit * clock_.stable_courant : clock_.cfl;
   std::vector<LevelLoad> levels;
@@ -49,7 +48,9 @@ double LocalStepping::end_of_cycle(const Rhythm& rhythm, int ticks) {
 }
 
 bool LocalStepping::advance() {
-  const std::optional<Rhythm> rhythm = plan();
+  const std::vector<double> rates = runner_.find_rates();
+  clock_.rate = std::ranges::max(rates);
+  const std::optional<Rhythm> rhythm = plan(rates);
   int most = rhythm ? rhythm->ticks() : 1;
   Index global_steps = most == 1 ? steps_between_plans : 0;
   if (rhythm && clock_.since_regrid == 0) {

@@ -18,7 +18,7 @@ class LocalStepping {
         runner_(steps) {}
 
   /// Plans each level's step for the current state. Returns nothing if no wave moves.
-  std::optional<Rhythm> plan();
+  std::optional<Rhythm> plan() { return plan(runner_.find_rates()); }
 
   /// Has the mesh checked within long cycles.
   void check_mesh_by(MeshCheck check) { check_ = std::move(check); }
@@ -31,6 +31,7 @@ class LocalStepping {
   const std::vector<int>& steps_by_level() const { return steps_by_level_; }
 
  private:
+  std::optional<Rhythm> plan(const std::vector<double>& rates);
   double end_of_cycle(const Rhythm& rhythm, int ticks);
   void accept(const Cycle& cycle, const CycleRunner::Outcome& outcome);
 

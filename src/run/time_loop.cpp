@@ -97,9 +97,7 @@ void TimeLoop::choose_stepping(std::optional<bool> stored) {
   constexpr double least_gain = 1.5;
   clock_.steps_locally = false;
   if (!local_) return;
-  const double rate = clock_.rate;
   const std::optional<Rhythm> rhythm = local_->plan();
-  clock_.rate = rate;
   const Case& spec = workspace_.spec();
   // Levels that only appear later, as in a zone that waits for a wave, cover a small part.
   const bool pays =

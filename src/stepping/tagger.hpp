@@ -66,7 +66,7 @@ class Tagger {
   Kernel<TagArguments> find_magnitude_;
   Kernel<TagArguments> collect_tags_;
   DeviceArray<double> magnitude_;
-  /// The tags, followed by the bits of the crossing rate.
+  /// The tags, followed by the bits of the crossing rate, so that one download brings both.
   DeviceArray<Bits> tags_;
   std::optional<PlaceCondition> region_;
   Zones zones_;

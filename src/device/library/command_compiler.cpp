@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <iterator>
 #include <sstream>
 
@@ -42,6 +43,14 @@ Names runtime_flags(const std::string& compiler) {
   return {"-Xlinker", "--disable-new-dtags",
           "-Xlinker", "-rpath",
           "-Xlinker", found->parent_path().parent_path() / "lib"};
+}
+
+/// Returns a flag that keeps the Bessel functions and their like out of libstdc++'s <cmath>. Parsing
+/// them is half the work for a small program, and only a user's header could call them.
+Names flags_for_headers(const Program& program) {
+  const auto is_users = [](const SourceFile& header) { return !header.origin.empty(); };
+  return std::ranges::any_of(program.headers, is_users) ? Names{}
+                                                        : Names{"-D_GLIBCXX_BITS_SPECFUN_H"};
 }
 
 }  // namespace
@@ -88,6 +97,7 @@ std::string CommandCompiler::compile(const Program& program) const {
   const auto hash = write_sources(all_sources(program, toolchain_.dialect), folder.path());
   const std::filesystem::path library = folder.path() / "program.so";
   Names command = command_for(version().value_or(""));
+  append(command, flags_for_headers(program));
   append(command, {fmt::format("-DHUGONIOT_PROGRAM={}U", hash), "-I", folder.path(),
                    folder.path() / main_source, "-o", library});
   // These variables are unset, since headers found through them would not be in the cache's key.
