@@ -34,6 +34,8 @@ nav:
       - Waves and earthquakes:
           - waves.md
           - tetrahedra.md
+          - ground_motion.md
+          - faults.md
       - Relativity: relativity.md
       - Your own equation:
           - Tutorial: tutorial.md

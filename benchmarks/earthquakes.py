@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Holds a run of LOH.1 or TPV5 against reference traces, for docs/validation.md."""
+"""Holds a run of a seismic example against its reference, for docs/validation.md."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -70,6 +71,47 @@ def loh1(run: Path, reference: Path) -> None:
     axes[0, 2].legend(["reference", "Hugoniot"])
 
 
+def loh3(run: Path, reference: Path) -> None:
+    times, *wanted = np.loadtxt(reference / "station10_gaussian.txt").T
+    own_times, x, y, z = columns(
+        run / "probe_10.csv", "t", "velocity_x", "velocity_y", "velocity_z"
+    )
+    found = {"radial": 0.6 * x + 0.8 * y, "transverse": 0.6 * y - 0.8 * x, "vertical": z}
+    kept = times <= own_times[-1]
+    _, axes = plt.subplots(3, figsize=(9, 6), sharex=True)
+    for axis, (name, own), theirs in zip(axes, found.items(), wanted, strict=True):
+        pair = np.array([np.interp(times[kept], own_times, own), theirs[kept]])
+        figures = [
+            f"{100 * np.linalg.norm(ours - other) / np.linalg.norm(other):.1f}"
+            for ours, other in (pair, *(low_pass(times[kept], pair, corner) for corner in (2, 1)))
+        ]
+        show(name, " | ".join(figures))
+        axis.plot(times[kept], pair[1], "k", times[kept], pair[0], "r--", linewidth=1)
+        axis.set(ylabel=f"{name}, m/s")
+    axes[0].legend(["reference", "Hugoniot"])
+    axes[-1].set(xlabel="t")
+
+
+def stations(run: Path, table: Path, *selection: str) -> None:
+    """Against rows of labels, two coordinates, the rupture time, the peak rate and the slip."""
+    rows = [line.split() for line in table.read_text().splitlines()]
+    chosen = np.array([row[-5:] for row in rows if tuple(row[:-5]) == selection], float)
+    _, axes = plt.subplots(-(-len(chosen) // 3), 3, figsize=(10, 8), sharex=True, squeeze=False)
+    for (strike, dip, time, peak, slip), axis in zip(chosen, axes.flat, strict=False):
+        own = run / f"fault_probe_{strike:g}_{dip:g}.csv"
+        times, found_time, found_peak = columns(own, "t", "rupture_time", "peak_slip_rate")
+        slips = np.hypot(*columns(own, "slip_strike", "slip_dip"))
+        figures = f"{found_time[-1]:.2f} | {found_time[-1] - time:+.2f} | {slips[-1]:.2f}"
+        if slip > 0:
+            figures += f" | {100 * (slips[-1] / slip - 1):+.1f} | {found_peak[-1] / peak:.2f}"
+        show(f"{strike:g}, {dip:g}", figures)
+        axis.plot([time, times[-1]], [0, slip], "ko", times, slips, "r", linewidth=1)
+        axis.set(title=f"{strike:g} km along, {dip:g} km down")
+    axes[0, 0].legend(["reference", "Hugoniot"])
+    plt.gcf().supxlabel("t")
+    plt.gcf().supylabel("slip, m")
+
+
 def rupture_time(times: Array, rates: Array) -> float:
     """The middle of the first interval that ends above the threshold."""
     above = np.flatnonzero(np.abs(rates) > RUPTURE_RATE)
@@ -96,14 +138,24 @@ def tpv5(run: Path, reference: Path) -> None:
     plt.gcf().supylabel("slip rate, m/s")
 
 
+COMPARISONS: dict[str, Callable[[Path, Path], None]] = {
+    "loh1": loh1,
+    "loh3": loh3,
+    "tpv5": tpv5,
+    "tpv12": lambda run, folder: stations(run, folder / "tpv12_stations.txt", "drdg3d"),
+    "tpv27": lambda run, folder: stations(run, folder / "stations.txt", "27"),
+    "tpv102": lambda run, folder: stations(run, folder / "stations.txt", "102", "drdg3d"),
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("example", choices=["loh1", "tpv5"])
+    parser.add_argument("example", choices=COMPARISONS)
     parser.add_argument("run", type=Path, help="the folder of its run")
     parser.add_argument("reference", type=Path, help="the folder of the reference's traces")
     parser.add_argument("--picture", type=Path)
     options = parser.parse_args()
-    {"loh1": loh1, "tpv5": tpv5}[options.example](options.run, options.reference)
+    COMPARISONS[options.example](options.run, options.reference)
     if options.picture:
         plt.tight_layout()
         plt.savefig(options.picture, dpi=80)

@@ -95,7 +95,8 @@ void bind_records(nb::module_& module) {
       .def_ro("streaming", &Plan::streaming)
       .def_ro("predicted_updates_per_second", &Plan::predicted_updates_per_second)
       .def_ro("mesh", &Plan::mesh)
-      .def_ro("stepping", &Plan::stepping);
+      .def_ro("stepping", &Plan::stepping)
+      .def_ro("highest_frequency", &Plan::highest_frequency);
   nb::class_<Progress>(module, "Progress")
       .def_ro("time", &Progress::time)
       .def_ro("steps", &Progress::steps)

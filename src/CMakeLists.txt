@@ -1,7 +1,8 @@
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ../benchmarks/euler_3d.toml ../benchmarks/seismic.toml
-  ../equations/*.hpp ../examples/*.hpp ../examples/python/*.py ../examples/*.sh ../examples/*.toml
-  ../include/hugoniot/equation.hpp ../include/hugoniot/error.hpp ../kernels/*
+  ../equations/*.hpp ../examples/*.geo ../examples/*.hpp ../examples/python/*.py ../examples/seismic/*.py ../examples/*.sh ../examples/*.toml
+  ../include/hugoniot/equation.hpp ../include/hugoniot/error.hpp ../include/hugoniot/friction.hpp
+  ../kernels/*
   device/queue.hpp device/plugin.hpp device/target.hpp)
 list(FILTER embedded EXCLUDE REGEX "/output/|/\\.")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
@@ -26,8 +27,9 @@ target_compile_features(hugoniot PUBLIC cxx_std_20)
 target_compile_options(hugoniot PRIVATE -fno-semantic-interposition)
 target_include_directories(hugoniot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hugoniot PRIVATE
-  hugoniot_internal found::metis found::netcdf found::p4est found::stb found::toml found::xxhash HDF5::HDF5
+  hugoniot_internal found::metis found::netcdf found::p4est found::proj found::stb found::toml found::xxhash HDF5::HDF5
   OpenMP::OpenMP_CXX PNG::PNG nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
+target_compile_definitions(hugoniot PRIVATE HUGONIOT_PROJ_OF_BUILD="${proj_LIBRARY}")
 
 if(HUGONIOT_CUDA AND NVRTC_INCLUDE_DIR)
   target_sources(hugoniot PRIVATE device/cuda/cuda.cpp device/cuda/nvrtc.cpp)

@@ -33,6 +33,8 @@ struct Plan {
   std::string mesh{};
   /// Whether the time steps are global or local, in words.
   std::string stepping{};
+  /// For tetrahedra, the highest frequency that the mesh resolves, in words.
+  std::string highest_frequency{};
 };
 
 struct Progress {

@@ -28,4 +28,28 @@ class DescriptionSink {
   ~DescriptionSink() = default;
 };
 
+/// The `declare` that passes parameters to a sink.
+struct ParameterReporter {
+  DescriptionSink& sink;
+
+  template <class T>
+  void report(const char* name, const T& value, const LowerBound* bound) const {
+    static_assert(__is_same(T, double), "a parameter must be a Real or a Vector of them");
+    sink.parameter(name, &value, 0, bound);
+  }
+  template <int Size>
+  void report(const char* name, const Vector<double, Size>& values, const LowerBound* bound) const {
+    sink.parameter(name, values.values, Size, bound);
+  }
+  void operator()(const char* name, auto& value) const { report(name, value, nullptr); }
+  void operator()(const char* name, auto& value, Above above) const {
+    const LowerBound bound{above.bound, false};
+    report(name, value, &bound);
+  }
+  void operator()(const char* name, auto& value, AtLeast least) const {
+    const LowerBound bound{least.bound, true};
+    report(name, value, &bound);
+  }
+};
+
 }  // namespace hugoniot

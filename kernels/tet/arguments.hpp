@@ -11,51 +11,19 @@ namespace hugoniot::seismic {
 /// `equations/elastic.hpp`.
 inline constexpr int quantities = 9;
 
-/// The constant parameters of the friction law at one point of a fault.
-struct Friction {
-  double static_coefficient;
-  double dynamic_coefficient;
-  double critical_slip;
-  double cohesion;
-  double initial_traction[3];
-  /// The unit normal, which points to the fault's positive side.
-  double normal[3];
-  /// The traction that is lost for each unit of slip rate.
-  double impedance;
-  int cluster;
-};
-
-/// The state of one point of a fault. Rates and tractions are means over the last step. The
-/// output's columns and checkpoints use the order of these members.
-struct Slip {
-  double slip[3];
-  double rate[3];
-  double traction[3];
-  double path;
-  double peak_rate;
-  /// The time at which the point ruptured, or NaN if it has not.
-  double rupture_time;
-};
+inline constexpr int stresses = 6;
 
 /// The start of the run's current step, and the length of a tick, which is the shortest local step.
 struct StepTimes {
   double start;
   double tick;
+
+  double step_of(int cluster) const { return tick * (1 << cluster); }
 };
 
-/// The number of columns in `FrictionArguments::values`.
-inline constexpr int fault_columns = 4;
-
-struct FrictionArguments {
-  const Friction* friction;
-  Slip* slips;
-  /// For each face, a matrix with a row for each point. On entry it holds the integral over the
-  /// step of the traction that waves would add to a locked fault. On exit it holds the step's slip
-  /// and path.
-  void* values;
-  int points_in_face;
-  const StepTimes* times;
-  int tick;
+/// The running values at a point of the ground, in the order of their storage.
+struct Motion {
+  enum Column : unsigned char { pgv, pga, pgd, displacement, last_velocity = 6, columns = 9 };
 };
 
 struct MaximaArguments {
@@ -64,7 +32,69 @@ struct MaximaArguments {
   /// For each maximum, the mask of its quantities. Several bits mean the magnitude of a vector.
   const unsigned* tracked;
   int count;
-  void* maxima;
+  /// For each point, the maxima and then, if the width has room for it, the `Motion`.
+  void* kept;
+  int width;
+  const int* clusters;
+  /// Null if no step has passed since the last sample.
+  const StepTimes* times;
+};
+
+/// The rows of `YieldArguments::rock`, of which the last six are the initial stress.
+struct Rock {
+  enum Row : unsigned char { cohesion, friction, stress, rows = stress + stresses };
+};
+
+/// Each array has an entry for each element. The first three have a row of nodes for each value.
+struct YieldArguments {
+  /// On entry the change of the stress since the start, and on exit what plastic flow adds to it.
+  void* stress;
+  /// c cos(phi), sin(phi) and the initial stress.
+  const void* rock;
+  void* plastic_strain;
+  const double* compliances;
+  const int* clusters;
+  /// For each cluster, the share of the excess stress that flows away in a step.
+  const double* flowing;
+  int nodes;
+};
+
+/// One direction of slip at a point of a finite source, within one element.
+struct Subfault {
+  /// The final stress glut, per volume of the element.
+  double glut[stresses];
+  double start;
+  double interval;
+  /// The range of the history in `FiniteSourceArguments::shares`.
+  Index first;
+  int count;
+  int cluster;
+};
+
+/// An element's range of subfaults, and the times between which any of them slips.
+struct SourceElement {
+  Index first;
+  Index end;
+  double start;
+  double stop;
+  int cluster;
+};
+
+struct FiniteSourceArguments {
+  const Subfault* subfaults;
+  const float* shares;
+  /// For each subfault, the share of its glut that is added now.
+  void* amounts;
+  /// For each subfault, the values of the basis functions at its place.
+  const void* bases;
+  const SourceElement* elements;
+  /// The output: for each source element, the change of its state.
+  void* changes;
+  int basis_size;
+  const StepTimes* times;
+  /// The tick at which the step begins, or for `is_after` that with which it ends.
+  int tick;
+  bool is_after;
 };
 
 struct NonFiniteArguments {

@@ -1,12 +1,5 @@
-// The kernels for tetrahedra that are not matrix products: friction, running maxima, and the test
-// for values that are not finite.
-//
-// Faults obey linear slip-weakening friction. With the shear traction T of a locked fault, the
-// compressive normal stress p, and the shear impedances Z and Z' of the two sides:
-//
-//   friction  = static - (static - dynamic) min(path / critical_slip, 1)
-//   strength  = cohesion + friction max(p, 0)
-//   slip rate = max(|T| - strength, 0) (1/Z + 1/Z'),   in the direction of T
+// The kernels that watch tetrahedra: running maxima, ground motion, and the test for values that
+// are not finite.
 #pragma once
 
 #include "kernels/core/each_item.hpp"
@@ -14,85 +7,36 @@
 
 namespace hugoniot::seismic {
 
-/// Returns a function that maps a column to the point's entry in `FrictionArguments::values`.
-template <class Real>
-auto values_at(const FrictionArguments& arguments, Index item) {
-  const Index points = arguments.points_in_face;
-  Real* first = static_cast<Real*>(arguments.values) +
-                (item / points * fault_columns * points + item % points);
-  return [=](int column) -> Real& { return first[column * points]; };
-}
-
-/// Solves the friction law for one step. An item is a point of a fault.
-template <class Real>
-struct Slide : EachItem<Slide<Real>, FrictionArguments> {
-  /// The slip rate above which a point counts as ruptured: 1 mm/s in SI units.
-  static constexpr double rupture_rate = 1e-3;
-
-  static void apply(const FrictionArguments& arguments, Index item) {
-    const Friction& law = arguments.friction[item];
-    const auto value = values_at<Real>(arguments, item);
-    const double step = arguments.times->tick * (1 << law.cluster);
-    double stuck[3];
-    double tension = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-      stuck[axis] = law.initial_traction[axis] + value(axis) / step;
-      tension += stuck[axis] * law.normal[axis];
-    }
-    double shear[3];
-    for (int axis = 0; axis < 3; ++axis) shear[axis] = stuck[axis] - tension * law.normal[axis];
-    const double load = sqrt(shear[0] * shear[0] + shear[1] * shear[1] + shear[2] * shear[2]);
-    Slip& point = arguments.slips[item];
-    const double rate = slip_rate(law, load, max(-tension, 0.0), max(point.path, 0.0), step);
-    for (int axis = 0; axis < 3; ++axis) {
-      point.rate[axis] = rate > 0 ? rate / load * shear[axis] : 0;
-      point.traction[axis] = stuck[axis] - law.impedance * point.rate[axis];
-      value(axis) = static_cast<Real>(step * point.rate[axis]);
-    }
-    value(3) = static_cast<Real>(step * rate);
-    if (rate > rupture_rate && point.peak_rate <= rupture_rate) {
-      point.rupture_time =
-          arguments.times->start + arguments.times->tick * arguments.tick + step / 2;
-    }
-    point.peak_rate = max(rate, point.peak_rate);
-  }
-
-  /// Returns the slip rate for the strength at mid-step, which is second order in time.
-  static double slip_rate(const Friction& law, double load, double pressure, double path,
-                          double step) {
-    const double residual = law.cohesion + pressure * law.dynamic_coefficient;
-    const double weakening =
-        pressure * (law.static_coefficient - law.dynamic_coefficient) / law.critical_slip;
-    const double excess = load - residual - weakening * max(law.critical_slip - path, 0.0);
-    if (excess <= 0) return 0;
-    const double resistance = law.impedance - weakening * step / 2;
-    const double when_weakest = (load - residual) / law.impedance;
-    return excess < when_weakest * resistance ? excess / resistance : when_weakest;
-  }
-};
-
-/// Accumulates the step's slip after its projection onto the face's polynomials. The elements feel
-/// only that projection, so a point that weakened by its unprojected slip could permanently run
-/// ahead of the rupture or lag behind it.
-template <class Real>
-struct AddSlip : EachItem<AddSlip<Real>, FrictionArguments> {
-  static void apply(const FrictionArguments& arguments, Index item) {
-    const auto value = values_at<Real>(arguments, item);
-    Slip& point = arguments.slips[item];
-    for (int axis = 0; axis < 3; ++axis) point.slip[axis] += value(axis);
-    point.path += value(3);
-  }
-};
-
 /// Raises the running maxima to the sampled values. An item is a point.
 template <class Real>
 struct TrackMaxima : EachItem<TrackMaxima<Real>, MaximaArguments> {
   static void apply(const MaximaArguments& arguments, Index item) {
     const Real* sample = static_cast<const Real*>(arguments.samples) + item * quantities;
-    Real* maxima = static_cast<Real*>(arguments.maxima) + item * arguments.count;
+    Real* kept = static_cast<Real*>(arguments.kept) + item * arguments.width;
     for (int n = 0; n < arguments.count; ++n) {
-      maxima[n] = max(maxima[n], value_of(sample, arguments.tracked[n]));
+      kept[n] = max(kept[n], value_of(sample, arguments.tracked[n]));
     }
+    if (arguments.width == arguments.count) return;
+    const double step =
+        arguments.times != nullptr ? arguments.times->step_of(arguments.clusters[item]) : 0;
+    track_motion(kept + arguments.count, sample + stresses, step);
+  }
+
+  /// Integrates and differentiates the velocity over the step, and raises the horizontal peaks.
+  static void track_motion(Real* motion, const Real* velocity, double step) {
+    Real* last = motion + Motion::last_velocity;
+    Real* displacement = motion + Motion::displacement;
+    const auto raise = [&](int peak, double x, double y) {
+      motion[peak] = max(motion[peak], static_cast<Real>(sqrt(x * x + y * y)));
+    };
+    if (step > 0)
+      raise(Motion::pga, (velocity[0] - last[0]) / step, (velocity[1] - last[1]) / step);
+    for (int axis = 0; axis < 3; ++axis) {
+      displacement[axis] += static_cast<Real>(step / 2 * (last[axis] + velocity[axis]));
+      last[axis] = velocity[axis];
+    }
+    raise(Motion::pgv, velocity[0], velocity[1]);
+    raise(Motion::pgd, displacement[0], displacement[1]);
   }
 
   static Real value_of(const Real* sample, unsigned tracked) {

@@ -86,6 +86,30 @@ class Result:
     def fault_probe(self, name: str) -> dict[str, Array]:
         return self._table("fault_probe", name)
 
+    def moment_rate(self) -> dict[str, Array]:
+        """`t` and the `moment_rate` of the faults."""
+        if not self._has("moment_rate.csv"):
+            raise InputError("the run has no moment_rate.csv, which only faults write")
+        return self._columns("moment_rate.csv")
+
+    def stream(self, *names: str, origin_time: Any = 0) -> Any:
+        """ObsPy's Stream of the velocity to the east, north and up at those probes, or at all.
+
+        `origin_time` is the date of t = 0, as ObsPy's UTCDateTime takes it.
+        """
+        geography = self.summary.get("geography", {})
+        if "z_axis" not in geography or "velocity_z" not in self.variables:
+            raise InputError("traces need a 3D run with a velocity, and a free surface or z_axis")
+        from hugoniot import _seismograms
+
+        known = self._names("probe_", ".csv")
+        if not known:
+            raise InputError("the run has no probes; output.stations or output.probe adds them")
+        for name in set(names) - set(known):
+            raise no_such("probe", name, known)
+        probes = {name: self._columns(f"probe_{name}.csv") for name in names or known}
+        return _seismograms.stream(probes, geography, origin_time)
+
     def grid(
         self, variable: object, *, level: int | None = None, frame: int | None = None
     ) -> Array:
@@ -163,9 +187,12 @@ class Result:
     def _files(self) -> list[str]:
         return list(self._contents) or self._files_in_folder()
 
-    def _files_in_folder(self) -> list[str]:
+    def _require_same_run(self) -> None:
         if self._summary_stamp() != self._stamp:
             raise InputError(f"{self.folder} no longer holds the run that this is the result of")
+
+    def _files_in_folder(self) -> list[str]:
+        self._require_same_run()
         return [path.name for path in self.folder.glob("*")]
 
     def _open(self, name: str) -> BinaryIO:
@@ -179,9 +206,19 @@ class Result:
         return sorted(each[len(prefix) : -len(suffix)] for each in found)
 
     def _table(self, kind: str, name: str) -> dict[str, Array]:
-        if name not in (names := self._names(f"{kind}_", ".csv")):
-            raise no_such(kind.replace("_", " "), name, names)
-        with self._open(f"{kind}_{name}.csv") as file:
+        if not self._has(f"{kind}_{name}.csv"):
+            raise no_such(kind.replace("_", " "), name, self._names(f"{kind}_", ".csv"))
+        return self._columns(f"{kind}_{name}.csv")
+
+    def _has(self, name: str) -> bool:
+        """Lists no folder, which may hold the files of 100,000 stations."""
+        if self._contents:
+            return name in self._files()
+        self._require_same_run()
+        return (self.folder / name).is_file()
+
+    def _columns(self, name: str) -> dict[str, Array]:
+        with self._open(name) as file:
             headings = file.readline().decode().strip().split(",")
             columns = np.loadtxt(file, delimiter=",", ndmin=2).T
         return dict(zip(headings, columns, strict=True))
@@ -210,11 +247,11 @@ class State(Result):
         self._temporary = temporary
 
     def _files(self) -> list[str]:
-        probes = [path.name for path in self.folder.glob("*probe_*.csv")]
-        return list(dict.fromkeys([*self._contents, *probes]))
+        in_time = [*self.folder.glob("*probe_*.csv"), *self.folder.glob("moment_rate.csv")]
+        return list(dict.fromkeys([*self._contents, *(path.name for path in in_time)]))
 
-    def _table(self, kind: str, name: str) -> dict[str, Array]:
-        table = super()._table(kind, name)
-        if kind == "line":
+    def _columns(self, name: str) -> dict[str, Array]:
+        table = super()._columns(name)
+        if name.startswith("line_"):
             return table
         return {key: column[table["t"] <= self.time] for key, column in table.items()}

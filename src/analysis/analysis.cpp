@@ -99,7 +99,7 @@ EquationTraits traits_of(const Case& spec) {
 }  // namespace analysis
 
 Case analysed_case(const CaseSource& source) {
-  Case spec = read_case(source, describe_equation);
+  Case spec = read_case(source, {describe_equation, describe_friction_law});
   if (spec.tetrahedra) return spec;
   analysis::make_threaded_walls_conducting(spec);
   spec.scheme.method->check(spec);

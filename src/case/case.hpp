@@ -15,6 +15,7 @@
 
 #include "base/source_file.hpp"
 #include "case/expression.hpp"
+#include "case/geography.hpp"
 #include "case/scheme.hpp"
 #include "case/tetrahedra.hpp"
 #include "case/variables.hpp"
@@ -173,6 +174,8 @@ struct PointSource {
   Expression rate;
   bool has_moment = false;
   Origin origin;
+  /// Whether the case gives the magnitude, so that the rate must have a unit integral.
+  bool has_magnitude = false;
 };
 
 struct Series {
@@ -314,7 +317,13 @@ struct Output {
   // These settings apply only to tetrahedra.
   bool surface = false;
   bool fault = false;
+  bool ground_motion = false;
+  /// Whether moment_rate.csv is written.
+  bool moment_rate = false;
   int subdivisions = 1;
+  /// The variables and vectors that frames show; empty for all.
+  Names variables;
+  Origin variables_origin;
   std::vector<Probe> fault_probes;
 };
 
@@ -348,6 +357,7 @@ struct Case {
   Domain domain;
   /// Null for a case on patches.
   std::shared_ptr<Tetrahedra> tetrahedra;
+  std::shared_ptr<const Geography> geography;
   Scheme scheme;
   StateSpec initial;
   std::vector<Addition> additions;

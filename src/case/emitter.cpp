@@ -63,6 +63,8 @@ std::string Emitter::code_of(const Expression& expression) {
       return fmt::format("hugoniot::lookup::series(place.constants, {}, place.t)", node.index);
     case Node::Kind::raster:
       return fmt::format("hugoniot::lookup::raster(place.constants, {}, place.x)", node.index);
+    case Node::Kind::depth:
+      throw std::logic_error("a kernel cannot find the depth below the ground");
     case Node::Kind::operation:
       break;
   }

@@ -7,6 +7,7 @@ namespace hugoniot {
 Evaluator::Evaluator(const Case& spec, const std::vector<Expression>& expressions,
                      bool takes_fields)
     : tape_(spec, expressions, takes_fields ? spec.equation.fields : std::vector<Expression>{}),
+      geography_(spec.geography.get()),
       values_(tape_.instructions().size()),
       results_(expressions.size()) {}
 
@@ -25,7 +26,10 @@ double Evaluator::value_of(const Tape::Instruction& instruction, const Vector3& 
     case Node::Kind::series:
       return lookup::in_series(tape_.table_of(node), time);
     case Node::Kind::raster:
-      return lookup::in_table(tape_.table_of(node), x);
+      return lookup::in_table(tape_.table_of(node),
+                              Vector3{x[0], x[1], instruction.arity > 0 ? operands[0] : x[2]});
+    case Node::Kind::depth:
+      return geography_->depth_of(x);
     case Node::Kind::operation:
       return node.operation->evaluate(operands.data());
     default:

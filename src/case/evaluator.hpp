@@ -23,6 +23,7 @@ class Evaluator {
                   std::span<const double> fields) const;
 
   Tape tape_;
+  const Geography* geography_;
   std::vector<double> values_;
   std::vector<double> results_;
 };

@@ -80,10 +80,17 @@ Expression make_symbol(Node::Kind kind, int index, double value) {
   node.kind = kind;
   node.index = index;
   node.value = value;
-  node.uses.space = kind == Node::Kind::coordinate || kind == Node::Kind::raster;
+  node.uses.space =
+      kind == Node::Kind::coordinate || kind == Node::Kind::raster || kind == Node::Kind::depth;
   node.uses.time = kind == Node::Kind::time || kind == Node::Kind::series;
   node.uses.place = node.uses.space || node.uses.time;
   node.uses.unknowns = kind == Node::Kind::unknown;
+  return std::make_shared<const Node>(std::move(node));
+}
+
+Expression make_raster_by_depth(int index) {
+  Node node = *make_symbol(Node::Kind::raster, index);
+  node.operands = {make_symbol(Node::Kind::depth, 0)};
   return std::make_shared<const Node>(std::move(node));
 }
 

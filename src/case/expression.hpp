@@ -56,7 +56,10 @@ struct Node {
     /// A spatial derivative of the operand, which is an unknown or a field.
     derivative,
     series,
-    raster
+    /// A raster. If it has an operand, that takes the place of z.
+    raster,
+    /// The depth below the ground, which only the host can evaluate.
+    depth
   };
 
   Kind kind = Kind::number;
@@ -79,6 +82,7 @@ class ExpressionError : public std::runtime_error {
 
 Expression make_number(double value);
 Expression make_symbol(Node::Kind kind, int index, double value = 0);
+Expression make_raster_by_depth(int index);
 Expression make_field(int index, const Expression& definition);
 Expression make_derivative(int axis, const Expression& of);
 Expression make_operation(std::string_view name, std::vector<Expression> operands);

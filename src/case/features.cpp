@@ -138,7 +138,7 @@ void Features::assign_roles(const Region& whole, const std::vector<bool>& is_noi
   for (int n = 0; const Tape::Instruction& instruction : bounds_.tape().instructions()) {
     const Node& node = *instruction.node;
     is_mute[n] = is_mute[n] || node.uses.fields || node.kind == Node::Kind::raster ||
-                 (node.uses.time && !whole.t.is_point());
+                 node.kind == Node::Kind::depth || (node.uses.time && !whole.t.is_point());
     is_broken[n] = bounds_.may_jump(n) || bounds_.course(n) == Monotonicity::angle;
     if (node.kind == Node::Kind::coordinate && !whole.x[node.index].is_point()) {
       axes[n] = 1U << node.index;

@@ -29,9 +29,13 @@ constexpr int finest_patches(int dim) { return dim == 3 ? 1 << 18 : 1 << 28; }
 
 /// The number of lines, of probes, of additions, of point sources, and of rules for one side.
 inline constexpr std::size_t list_entries = 1000;
+inline constexpr std::size_t stations = 100'000;
 inline constexpr int line_points = 1'000'000;
 /// The subdivisions of a tetrahedron's edge in output.
 inline constexpr int subdivisions = 8;
+/// The relaxation mechanisms of attenuation, and the least quality factor.
+inline constexpr int mechanisms = 7;
+inline constexpr double least_quality = 5;
 inline constexpr int output_times = 100'000;
 inline constexpr double probe_rows = 1e8;
 /// The number of points at which the fields of an adaptive mesh are sampled.

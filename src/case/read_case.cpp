@@ -177,6 +177,7 @@ void read_conditions(const Entry& root, Scope& scope, Case& result) {
     result.additions = read_additions(initial, scope, variables);
     read_boundaries(root.require("boundary"), scope, result);
   }
+  result.geography = read_geography(root.require("domain"), result);
   if (const auto list = root.find("point_source")) {
     result.point_sources = read_point_sources(*list, scope, result);
   }
@@ -219,17 +220,20 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   const Variables& variables = result.equation.variables;
   (result.tetrahedra ? read_media : read_fields)(root, scope, result);
   read_conditions(root, scope, result);
+  if (result.tetrahedra) read_earthquake(root, scope, file.parent_path(), describe, result);
   result.time.stepping = read_stepping(root, result);
   complete_scheme(root, result);
   if (refinement) result.refinement = read_refinement(*refinement, scope, result);
-  result.output = read_output(root.get_or_table("output"), scope, result);
+  result.output = read_output(root.get_or_table("output"), scope, file.parent_path(), result);
   if (const auto table = root.find("checkpoint")) {
     result.checkpoints = read_checkpoints(*table, scope, result.time);
   }
   if (const auto exact = root.find("exact")) result.exact = read_exact(*exact, scope, variables);
   scope.check_names_are_used(names_of(variables.fields));
+  if (scope.uses_depth()) result.geography->require_vertical("the depth below the ground");
   read_lookups(scope, file.parent_path(), result);
   check_series_last(scope, result);
+  check_magnitudes(result);
   check_rules_hold_somewhere(result);
   record_text(document, result);
   return result;

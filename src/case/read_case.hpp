@@ -15,7 +15,7 @@ struct ParameterDeclaration {
   std::optional<LowerBound> bound;
 };
 
-/// What an equation's header says about itself.
+/// What the header of an equation or a friction law says about itself.
 struct Declarations {
   Variables variables;
   std::vector<ParameterDeclaration> parameters;
@@ -25,8 +25,11 @@ struct Declarations {
   std::vector<Component> diagnostics;
 };
 
-/// Compiles an equation's header and returns its declarations.
-using Describer = std::function<Declarations(const std::vector<SourceFile>& files, int dim)>;
+/// Functions that compile a header and return its declarations.
+struct Describer {
+  std::function<Declarations(const std::vector<SourceFile>& files, int dim)> equation;
+  std::function<Declarations(const std::vector<SourceFile>& files)> friction_law;
+};
 
 /// Reads and validates a case; throws InputError.
 Case read_case(const CaseSource& source, const Describer& describe);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "case/limits.hpp"
 #include "case/schema.hpp"
@@ -55,11 +56,12 @@ void describe_domain(const Case& spec, RasterRequest& request) {
   }
   if (domain.levels == 0) request.cells = domain.cells;
   request.nodes = domain.nodes;
+  if (request.is_by_depth) request.upper[2] -= std::exchange(request.lower[2], 0);
 }
 
 Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder, const Case& spec) {
   allow_keys(table, {"file", "variable", "columns", "scale", "gap_mark", "registration", "origin",
-                     "stretch", "extend"});
+                     "stretch", "extend", "vertical"});
   RasterRequest request;
   request.file = read_path(table, "file", folder);
   if (const auto name = table.find("variable")) request.variable = name->text();
@@ -83,6 +85,7 @@ Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder, co
   }
   request.is_metric = is_metric(spec);
   request.is_elevation = spec.equation.water && table.path() == "fields.bed";
+  request.is_by_depth = Scope::is_by_depth(table);
   describe_domain(spec, request);
   return at_entry(table, [&] { return read_raster(request); });
 }

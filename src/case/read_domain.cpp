@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "case/limits.hpp"
 #include "case/sections.hpp"
@@ -188,17 +189,20 @@ void check_depth(const Entry& levels, const Domain& domain) {
 
 }  // namespace
 
-Position read_point(const Entry& entry, Scope& scope, const Domain& domain) {
-  const Position point = scope.position(entry);
+void check_inside(const Position& point, const Domain& domain) {
   for (int axis = 0; axis < domain.dim; ++axis) {
     const double rounding = 1e-9 * domain.spacing(axis);
     if (point[axis] < domain.lower[axis] - rounding ||
         point[axis] > domain.upper[axis] + rounding) {
-      entry.reject(fmt::format("{0} = {1} is outside the domain, where {0} goes from {2} to {3}",
-                               axis_names[axis], point[axis], domain.lower[axis],
-                               domain.upper[axis]));
+      fail<InputError>("{0} = {1} is outside the domain, where {0} goes from {2} to {3}",
+                       axis_names[axis], point[axis], domain.lower[axis], domain.upper[axis]);
     }
   }
+}
+
+Position read_point(const Entry& entry, Scope& scope, const Domain& domain) {
+  const Position point = scope.position(entry);
+  at_entry(entry, [&] { check_inside(point, domain); });
   return point;
 }
 

@@ -12,32 +12,6 @@ namespace hugoniot {
 namespace fs = std::filesystem;
 namespace {
 
-std::vector<SourceFile> built_in_header(const Entry& name) {
-  Names names;
-  std::vector<SourceFile> headers;
-  for (const EmbeddedFile& file : embedded_files()) {
-    if (fs::path(file.path).parent_path() != "equations") continue;
-    names.push_back(fs::path(file.path).stem().string());
-    headers.push_back({std::string(file.path), std::string(file.text), ""});
-  }
-  return {headers[choose(name, names)]};
-}
-
-void check_names(const Entry& entry, const Names& names, const Names& taken) {
-  for (const std::string& name : names) {
-    if (!is_identifier(name)) {
-      entry.reject(fmt::format(
-          "the header declares {}, but a name is made of letters, digits and _", quote(name)));
-    }
-    if (std::ranges::count(names, name) > 1) {
-      entry.reject(fmt::format("the header declares '{}' twice", name));
-    }
-    if (find_name(taken, name) >= 0) {
-      entry.reject(fmt::format("the header declares '{}', which is reserved", name));
-    }
-  }
-}
-
 void read_parameter(const Entry& table, Scope& scope, const ParameterDeclaration& parameter,
                     std::vector<double>& values) {
   const std::vector<double>& defaults = parameter.defaults;
@@ -102,26 +76,26 @@ void read_tracers(const Entry& table, EquationSpec& equation) {
 
 void check_declarations(const Entry& header, const EquationSpec& equation) {
   const Variables& variables = equation.variables;
-  check_names(header, names_of(variables.unknowns), reserved_variable_names());
-  check_names(header, names_of(variables.primitives), reserved_variable_names());
-  check_names(header, names_of(variables.fields), reserved_variable_names());
-  check_names(header, names_of(variables.fields), names_of(variables.unknowns));
-  check_names(header, names_of(variables.fields), names_of(variables.primitives));
-  check_names(header, names_of(equation.diagnostics), reserved_variable_names());
-  check_names(header, names_of(equation.diagnostics), variables.shown_names());
+  check_declared_names(header, names_of(variables.unknowns), reserved_variable_names());
+  check_declared_names(header, names_of(variables.primitives), reserved_variable_names());
+  check_declared_names(header, names_of(variables.fields), reserved_variable_names());
+  check_declared_names(header, names_of(variables.fields), names_of(variables.unknowns));
+  check_declared_names(header, names_of(variables.fields), names_of(variables.primitives));
+  check_declared_names(header, names_of(equation.diagnostics), reserved_variable_names());
+  check_declared_names(header, names_of(equation.diagnostics), variables.shown_names());
   if (!equation.riemann_name.empty()) {
-    check_names(header, {lower_case(equation.riemann_name)}, {"rusanov", "hll"});
+    check_declared_names(header, {lower_case(equation.riemann_name)}, {"rusanov", "hll"});
   }
   Names kinds;
   for (const OwnBoundary& kind : equation.boundary_kinds) {
     kinds.push_back(lower_case(kind.name));
-    check_names(header, names_of(kind.values), reserved_variable_names());
+    check_declared_names(header, names_of(kind.values), reserved_variable_names());
     if (kind.values.size() > BoundaryKind::most_values) {
       header.reject(fmt::format("the boundary '{}' takes more than {} values", kind.name,
                                 BoundaryKind::most_values));
     }
   }
-  check_names(header, kinds, common_boundary_kinds());
+  check_declared_names(header, kinds, common_boundary_kinds());
 }
 
 std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entry& header,
@@ -130,7 +104,7 @@ std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entr
   Names keys;
   if (takes_tracers(declared.variables)) keys.emplace_back("tracers");
   for (const ParameterDeclaration& parameter : parameters) keys.push_back(parameter.name);
-  check_names(header, keys, {"name", "file", "unknowns"});
+  check_declared_names(header, keys, {"name", "file", "unknowns"});
   keys.insert(keys.end(), {"name", "file"});
   allow_keys(table, keys);
   std::vector<double> values;
@@ -158,6 +132,36 @@ void check_one_source(const Entry& table) {
 
 }  // namespace
 
+std::vector<SourceFile> built_in_header(const Entry& name, std::string_view folder) {
+  Names names;
+  for (const EmbeddedFile& file : embedded_files()) {
+    const fs::path path(file.path);
+    if (path.parent_path() == folder) names.push_back(path.stem().string());
+  }
+  return built_in_header(names[choose(name, names)], folder);
+}
+
+std::vector<SourceFile> built_in_header(std::string_view name, std::string_view folder) {
+  const std::string path = fmt::format("{}/{}.hpp", folder, name);
+  return {{path, std::string(std::ranges::find(embedded_files(), path, &EmbeddedFile::path)->text),
+           ""}};
+}
+
+void check_declared_names(const Entry& entry, const Names& names, const Names& taken) {
+  for (const std::string& name : names) {
+    if (!is_identifier(name)) {
+      entry.reject(fmt::format(
+          "the header declares {}, but a name is made of letters, digits and _", quote(name)));
+    }
+    if (std::ranges::count(names, name) > 1) {
+      entry.reject(fmt::format("the header declares '{}' twice", name));
+    }
+    if (find_name(taken, name) >= 0) {
+      entry.reject(fmt::format("the header declares '{}', which is reserved", name));
+    }
+  }
+}
+
 EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::path& folder,
                                   const Describer& describe) {
   check_one_source(table);
@@ -167,13 +171,13 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
     const fs::path path = folder / file->text();
     equation.files = at_entry(*file, [&] { return read_header_files(path); });
   } else {
-    equation.files = built_in_header(table.require("name"));
+    equation.files = built_in_header(table.require("name"), "equations");
     equation.is_built_in = true;
   }
 
   const Entry header = table.require(key);
   const Declarations declared =
-      at_entry(header, [&] { return describe(equation.files, scope.dim()); });
+      at_entry(header, [&] { return describe.equation(equation.files, scope.dim()); });
   equation.variables = declared.variables;
   equation.riemann_name = declared.riemann_name;
   equation.parts = declared.parts;

@@ -15,19 +15,24 @@ std::vector<Entry> list_of(const Entry& table, const std::string& key) {
   return entry ? entry->elements(limits::list_entries) : std::vector<Entry>{};
 }
 
-/// Reads a name, which must be unique and fit to be part of a file name.
-std::string read_name(const Entry& table, Names& taken) {
-  const Entry entry = table.require("name");
-  std::string name = entry.text();
+using TakenNames = std::set<std::string>;
+
+/// Takes a name, which must be unique and fit to be part of a file name.
+void take_name(const Entry& entry, const std::string& name, TakenNames& taken) {
   const auto forbidden = [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; };
   if (name.empty() || name.size() > 100 || std::ranges::any_of(name, forbidden)) {
-    entry.reject(
-        "becomes part of a file name, so it has 1 to 100 characters and no slash or control "
-        "character");
+    entry.reject(fmt::format(
+        "{} becomes part of a file name, so it has 1 to 100 characters and no slash or control "
+        "character",
+        quote(name)));
   }
-  if (find_name(taken, name) >= 0) entry.reject(fmt::format("{} is used twice", quote(name)));
-  taken.push_back(name);
-  return name;
+  if (!taken.insert(name).second) entry.reject(fmt::format("{} is used twice", quote(name)));
+}
+
+std::string read_name(const Entry& table, TakenNames& taken) {
+  const Entry entry = table.require("name");
+  take_name(entry, entry.text(), taken);
+  return entry.text();
 }
 
 /// Returns the number of finest cells that the line spans along its dominant axis.
@@ -43,7 +48,7 @@ std::vector<Line> read_lines(const Entry& output, Scope& scope, const Case& so_f
   constexpr std::int64_t points_in_tetrahedra = 1000;
   const Domain& domain = so_far.domain;
   std::vector<Line> lines;
-  Names taken;
+  TakenNames taken;
   for (const Entry& table : list_of(output, "line")) {
     allow_keys(table, {"name", "from", "to", "points"});
     Line line{read_name(table, taken), read_point(table.require("from"), scope, domain),
@@ -60,12 +65,20 @@ std::vector<Line> read_lines(const Entry& output, Scope& scope, const Case& so_f
 std::vector<Probe> read_probes(const Entry& output, const std::string& key, Scope& scope,
                                const Domain& domain) {
   std::vector<Probe> probes;
-  Names taken;
+  TakenNames taken;
   for (const Entry& table : list_of(output, key)) {
     allow_keys(table, {"name", "at"});
     probes.push_back({read_name(table, taken), read_point(table.require("at"), scope, domain)});
   }
   return probes;
+}
+
+void add_stations(const Entry& output, const std::filesystem::path& folder, Case& so_far,
+                  std::vector<Probe>& probes) {
+  std::ranges::move(read_stations(output, folder, so_far), std::back_inserter(probes));
+  const Entry entry = output.require("stations");
+  TakenNames taken;
+  for (const Probe& probe : probes) take_name(entry, probe.name, taken);
 }
 
 std::vector<NamedVariable> read_images(const Entry& list, const Variables& variables) {
@@ -143,7 +156,18 @@ void read_output_of_tetrahedra(const Entry& table, Scope& scope, const Case& so_
     outlines.reject("tetrahedra have no patches");
   }
   const bool has_faults = !so_far.tetrahedra->faults.empty();
-  output.surface = table.get_or("surface", false).truth();
+  output.ground_motion = table.get_or("ground_motion", false).truth();
+  if (output.ground_motion)
+    so_far.geography->require_vertical(table.require("ground_motion").origin());
+  output.surface = table.get_or("surface", output.ground_motion).truth();
+  if (output.ground_motion && !output.surface) {
+    table.require("surface").reject("output.ground_motion is written there, so it must be true");
+  }
+  for (const Entry& entry : list_of(table, "variables")) {
+    output.variables.push_back(lower_case(entry.text()));
+    output.variables_origin = table.require("variables").origin();
+  }
+  output.moment_rate = has_faults;
   output.fault = table.get_or("fault", has_faults).truth();
   output.subdivisions =
       static_cast<int>(scope.integer(table.get_or("subdivisions", 1), 1, limits::subdivisions));
@@ -154,7 +178,8 @@ void read_output_of_tetrahedra(const Entry& table, Scope& scope, const Case& so_
 
 }  // namespace
 
-Output read_output(const Entry& table, Scope& scope, Case& so_far) {
+Output read_output(const Entry& table, Scope& scope, const std::filesystem::path& folder,
+                   Case& so_far) {
   Output output;
   if (so_far.tetrahedra) read_output_of_tetrahedra(table, scope, so_far, output);
   output.maxima = read_maxima(table, so_far.equation.variables);
@@ -168,6 +193,7 @@ Output read_output(const Entry& table, Scope& scope, Case& so_far) {
   output.show_patches = table.get_or("show_patches", false).truth();
   output.lines = read_lines(table, scope, so_far);
   output.probes = read_probes(table, "probe", scope, so_far.domain);
+  if (table.find("stations")) add_stations(table, folder, so_far, output.probes);
   if (const auto every = table.find("probe_every")) {
     output.probe_every = read_interval(*every, scope, so_far.time, limits::probe_rows);
   }

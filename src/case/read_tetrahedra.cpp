@@ -102,18 +102,20 @@ std::string physical_name(const Entry& entry, const std::string& key, const Name
           : fmt::format("the mesh has no {} of that name; {}", kind, suggest(key, names)));
 }
 
-void add_surface(Tetrahedra& spec, const Entry& entry, const std::string& key, FaceKind kind,
-                 int fault) {
-  const std::string name = physical_name(entry, key, surface_names(spec), "surface");
-  if (std::ranges::count(spec.surfaces, name, &Surface::name) > 0) {
-    entry.reject("this surface is listed twice");
-  }
-  spec.surfaces.push_back({name, kind, fault, entry.origin()});
-}
+/// A kind of boundary, with the thickness of its absorbing layer or 0.
+struct Condition {
+  FaceKind kind;
+  double layer = 0;
+};
 
-FaceKind read_face_kind(const Entry& entry) {
+Condition read_condition(const Entry& entry, Scope& scope) {
   constexpr std::array kinds{FaceKind::free_surface, FaceKind::absorbing, FaceKind::periodic};
-  return kinds[choose(entry, {"free_surface", "absorbing", "periodic"})];
+  if (!entry.is_table()) return {kinds[choose(entry, {"free_surface", "absorbing", "periodic"})]};
+  allow_keys(entry, {"kind", "layer"});
+  const FaceKind kind = read_condition(entry.require("kind"), scope).kind;
+  const auto layer = entry.find("layer");
+  if (layer && kind != FaceKind::absorbing) layer->reject(R"(is for kind = "absorbing")");
+  return {kind, layer ? scope.positive_number(*layer) : 0};
 }
 
 void find_periodic_axes(const Entry& table, Case& result) {
@@ -132,29 +134,6 @@ void find_periodic_axes(const Entry& table, Case& result) {
           fmt::format("{} is periodic, so {} must be too", side_names[side], side_names[side ^ 1]));
     }
   }
-}
-
-Fault read_fault(const Entry& table, const std::string& name, Scope& scope) {
-  if (!table.is_table()) {
-    table.reject_type("a section such as [fault.NAME], with the name of a surface");
-  }
-  Names keys = Fault::keys();
-  keys.insert(keys.end(), {"stress", "towards"});
-  allow_keys(table, keys);
-  Fault fault{name, {}, {}, table.origin()};
-  table.get_or("cohesion", 0);
-  for (const std::string& key : Fault::keys()) {
-    fault.values.push_back(steady_expression(table.require(key), scope));
-  }
-  for (const std::optional<Entry>& entry : read_symmetric_tensor(table.require("stress"), scope)) {
-    fault.values.push_back(entry ? steady_expression(*entry, scope) : make_number(0));
-  }
-  if (const auto towards = table.find("towards")) {
-    const auto [x, y, z] = scope.position(*towards);
-    fault.towards = {x, y, z};
-    if (norm(*fault.towards) == 0) towards->reject("must be a direction, and not zero");
-  }
-  return fault;
 }
 
 /// Substitutes a volume's own fields for the general ones in its expressions. Within its own
@@ -190,20 +169,34 @@ class OwnFields {
   std::map<Expression, Expression> known_;
 };
 
-/// Reads a volume's fields. Those that its table lacks come from the general `[fields]`.
-Medium read_medium(const Entry& table, const std::string& name, Scope& scope, const Case& so_far) {
-  const EquationSpec& equation = so_far.equation;
-  allow_keys(table, names_of(equation.variables.fields));
-  Medium medium{name, equation.fields, table.origin()};
-  for (std::size_t n = 0; n < medium.fields.size(); ++n) {
-    const std::string& field = equation.variables.fields[n].name;
-    if (table.find(field) || !medium.fields[n]) {
-      medium.fields[n] = steady_expression(table.require(field), scope);
+/// Reads a volume's fields. Those that its table lacks are the `general` ones of `[fields]`.
+Medium read_medium(const Entry& table, const std::string& name, Scope& scope, const Names& names,
+                   const std::vector<Expression>& general) {
+  allow_keys(table, names);
+  Medium medium{name, general, table.origin()};
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    if (table.find(names[n]) || !general[n]) {
+      medium.fields[n] = steady_expression(table.require(names[n]), scope);
     }
   }
-  const OwnFields own(equation.fields, medium.fields);
-  for (std::size_t n = 0; n < medium.fields.size(); ++n) medium.fields[n] = own.field(n);
+  const OwnFields own(general, medium.fields);
+  for (std::size_t n = 0; n < names.size(); ++n) medium.fields[n] = own.field(n);
   return medium;
+}
+
+Names fields_of_media(const Entry& table, const Case& so_far) {
+  Names names = names_of(so_far.equation.variables.fields);
+  const Names qualities{"q_p", "q_s"};
+  if (so_far.tetrahedra->attenuation) {
+    names.insert(names.end(), qualities.begin(), qualities.end());
+    return names;
+  }
+  const std::string reason = "needs [attenuation], with the band of frequencies that it holds in";
+  refuse_keys(table, qualities, reason);
+  for (const std::string& key : table.keys()) {
+    if (Scope::is_medium(table.require(key))) refuse_keys(table.require(key), qualities, reason);
+  }
+  return names;
 }
 
 }  // namespace
@@ -236,22 +229,27 @@ void read_tetrahedra(const Entry& root, Scope& scope, const std::filesystem::pat
 
 void refuse_keys_of_tetrahedra(const Entry& root) {
   const std::string reason = "is for tetrahedra, which domain.mesh asks for";
-  refuse_keys(root, {"fault"}, reason);
+  refuse_keys(root, {"fault", "attenuation", "plasticity", "finite_source"}, reason);
   refuse_keys(root.require("domain"), {"size", "planes", "straighten", "cracks"}, reason);
   if (const auto output = root.find("output")) {
-    refuse_keys(*output, {"surface", "fault", "fault_probe", "subdivisions"}, reason);
+    refuse_keys(*output,
+                {"surface", "fault", "fault_probe", "subdivisions", "ground_motion", "variables"},
+                reason);
   }
 }
 
 void read_media(const Entry& root, Scope& scope, Case& result) {
   const Entry table = root.require("fields");
   Tetrahedra& spec = *result.tetrahedra;
-  std::vector<Expression>& general = result.equation.fields;
-  for (const Component& field : result.equation.variables.fields) {
-    const auto entry = table.find(field.name);
-    general.push_back(entry && !Scope::is_medium(*entry) ? scope.field(*entry, field.name)
-                                                         : nullptr);
+  read_attenuation(root, scope, spec);
+  const Names names = fields_of_media(table, result);
+  std::vector<Expression> general;
+  for (const std::string& name : names) {
+    const auto entry = table.find(name);
+    general.push_back(entry && !Scope::is_medium(*entry) ? scope.field(*entry, name) : nullptr);
   }
+  std::copy_n(general.begin(), result.equation.variables.fields.size(),
+              std::back_inserter(result.equation.fields));
   const bool is_whole = std::ranges::count(general, nullptr) == 0;
   spec.media.push_back({"", is_whole ? general : std::vector<Expression>{}, table.origin()});
   for (const std::string& key : table.keys()) {
@@ -262,10 +260,18 @@ void read_media(const Entry& root, Scope& scope, Case& result) {
     if (std::ranges::count(spec.media, name, &Medium::name) > 0) {
       entry.reject("this volume is listed twice");
     }
-    spec.media.push_back(read_medium(entry, name, scope, result));
+    spec.media.push_back(read_medium(entry, name, scope, names, general));
   }
   if (spec.media.size() > 1) return;
-  for (const Component& field : result.equation.variables.fields) table.require(field.name);
+  for (const std::string& name : names) table.require(name);
+}
+
+Surface& add_surface(Tetrahedra& spec, const Entry& entry, const std::string& key, FaceKind kind) {
+  const std::string name = physical_name(entry, key, surface_names(spec), "surface");
+  if (std::ranges::count(spec.surfaces, name, &Surface::name) > 0) {
+    entry.reject("this surface is listed twice");
+  }
+  return spec.surfaces.emplace_back(Surface{name, kind, -1, entry.origin()});
 }
 
 void read_surfaces(const Entry& root, Scope& scope, Case& result) {
@@ -273,21 +279,15 @@ void read_surfaces(const Entry& root, Scope& scope, Case& result) {
   const Entry table = root.require("boundary");
   spec.boundary_origin = table.origin();
   for (const std::string& key : table.keys()) {
-    const FaceKind kind = read_face_kind(table.require(key));
+    const auto [kind, layer] = read_condition(table.require(key), scope);
     if (key == "all") {
       spec.all = kind;
+      spec.layer_of_all = layer;
     } else {
-      add_surface(spec, table.require(key), key, kind, -1);
+      add_surface(spec, table.require(key), key, kind).layer = layer;
     }
   }
   if (!spec.file) find_periodic_axes(table, result);
-  const auto faults = root.find("fault");
-  if (!faults) return;
-  for (const std::string& key : faults->keys()) {
-    spec.faults.push_back(read_fault(faults->require(key), key, scope));
-    add_surface(spec, faults->require(key), key, FaceKind::fault,
-                static_cast<int>(spec.faults.size()) - 1);
-  }
 }
 
 }  // namespace hugoniot

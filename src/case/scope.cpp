@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "case/limits.hpp"
+#include "case/schema.hpp"
 
 namespace hugoniot {
 namespace {
@@ -16,7 +17,9 @@ bool is_reserved_name(const std::string& name) {
 }  // namespace
 
 Scope::Scope(const Entry& root, int dim, const Names& unknowns)
-    : dim_(dim), is_inline_(!unknowns.empty()) {
+    : dim_(dim),
+      is_inline_(!unknowns.empty()),
+      has_mesh_(root.require("domain").find("mesh").has_value()) {
   built_in_["pi"] = make_number(std::numbers::pi);
   built_in_["t"] = make_symbol(Node::Kind::time, 0);
   for (int axis = 0; axis < dim; ++axis) {
@@ -43,7 +46,7 @@ void Scope::declare(const Entry& root, const std::string& section, Role role) {
   }
   for (const std::string& name : names) {
     const Entry entry = table->require(name);
-    if (role == Role::field && is_medium(entry) && root.require("domain").find("mesh")) continue;
+    if (role == Role::field && is_medium(entry) && has_mesh_) continue;
     if (!is_identifier(name)) {
       entry.reject("a name is made of letters, digits and _, with no digit first");
     }
@@ -61,6 +64,10 @@ Expression Scope::resolve(const std::string& name) {
     return read(name, found->second);
   }
   if (Expression derivative = resolve_derivative(name)) return derivative;
+  if (name == "depth" && has_mesh_) {
+    uses_depth_ = true;
+    return make_symbol(Node::Kind::depth, 0);
+  }
   if (is_reserved_name(name)) {
     fail<ExpressionError>("a {}D domain has no coordinate {}", dim_, name);
   }
@@ -88,8 +95,17 @@ Expression Scope::resolve_derivative(const std::string& name) {
 
 Expression Scope::add_lookup(const Entry& entry, const std::string& series) {
   lookups_.push_back({entry, series});
-  return make_symbol(series.empty() ? Node::Kind::raster : Node::Kind::series,
-                     constant_count_ + static_cast<int>(lookups_.size()) - 1);
+  const int index = constant_count_ + static_cast<int>(lookups_.size()) - 1;
+  if (!series.empty()) return make_symbol(Node::Kind::series, index);
+  if (!is_by_depth(entry)) return make_symbol(Node::Kind::raster, index);
+  if (!has_mesh_) entry.require("vertical").reject("only tetrahedra have a depth below the ground");
+  uses_depth_ = true;
+  return make_raster_by_depth(index);
+}
+
+bool Scope::is_by_depth(const Entry& raster) {
+  const auto vertical = raster.find("vertical");
+  return vertical && choose(*vertical, {"z", "depth"}) == 1;
 }
 
 Expression Scope::meaning_of(const std::string& name, const Named& named) {

@@ -18,7 +18,11 @@ class Scope {
   /// Returns whether an entry of [fields] is the table of a volume, which declares no name.
   static bool is_medium(const Entry& entry) { return entry.is_table() && !entry.find("file"); }
 
+  /// Returns whether a raster's third axis is the depth below the ground.
+  static bool is_by_depth(const Entry& raster);
+
   int dim() const { return dim_; }
+  bool uses_depth() const { return uses_depth_; }
   const std::vector<Constant>& constants() const { return constants_; }
 
   Expression expression(const Entry& entry, Uses allowed = {.place = true, .fields = true});
@@ -76,6 +80,8 @@ class Scope {
   Names field_names_;
   std::vector<Lookup> lookups_;
   bool is_inline_;
+  bool has_mesh_;
+  bool uses_depth_ = false;
   int depth_ = 0;
   std::size_t characters_ = 0;
 };

@@ -23,6 +23,13 @@ Scheme read_scheme_of_tetrahedra(const Entry& table, Scope& scope);
 /// On tetrahedra, these two replace `read_fields` and `read_boundaries`.
 void read_media(const Entry& root, Scope& scope, Case& result);
 void read_surfaces(const Entry& root, Scope& scope, Case& result);
+/// Gives a kind to the faces of the surface that a key names.
+Surface& add_surface(Tetrahedra& spec, const Entry& entry, const std::string& key, FaceKind kind);
+/// Reads `[attenuation]`, which must precede the media.
+void read_attenuation(const Entry& root, Scope& scope, Tetrahedra& spec);
+/// Reads `[plasticity]`, the faults and the finite sources.
+void read_earthquake(const Entry& root, Scope& scope, const std::filesystem::path& folder,
+                     const Describer& describe, Case& result);
 /// Reads an expression that may not depend on the time.
 Expression steady_expression(const Entry& entry, Scope& scope);
 
@@ -31,7 +38,8 @@ std::filesystem::path read_path(const Entry& table, const std::string& key,
                                 const std::filesystem::path& folder);
 
 /// Returns a tensor's entries, from keys such as xy, in the order of `tensor_index`.
-std::vector<std::optional<Entry>> read_symmetric_tensor(const Entry& table, Scope& scope);
+std::vector<std::optional<Entry>> read_symmetric_tensor(const Entry& table, Scope& scope,
+                                                        const Names& other_keys = {});
 
 /// Reads the part of `[scheme]` that does not depend on the equation.
 Scheme read_scheme(const Entry& table, Scope& scope);
@@ -51,6 +59,11 @@ inline Names common_boundary_kinds() { return {"periodic", "outflow", "wall", "p
 /// Returns the unknowns of an inline equation; none for any other equation.
 Names read_inline_unknowns(const Entry& equation);
 EquationSpec read_inline_equation(const Entry& table, Scope& scope);
+/// Returns the bundled header in that folder which the entry names.
+std::vector<SourceFile> built_in_header(const Entry& name, std::string_view folder);
+std::vector<SourceFile> built_in_header(std::string_view name, std::string_view folder);
+/// Refuses names from a header that are invalid, repeated or taken.
+void check_declared_names(const Entry& entry, const Names& names, const Names& taken);
 EquationSpec read_header_equation(const Entry& table, Scope& scope,
                                   const std::filesystem::path& folder, const Describer& describe);
 
@@ -77,11 +90,23 @@ std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope, const Va
 void read_boundaries(const Entry& table, Scope& scope, Case& result);
 
 std::vector<PointSource> read_point_sources(const Entry& list, Scope& scope, const Case& so_far);
+/// Refuses a source with a magnitude whose rate would give it another. The lookups must be read.
+void check_magnitudes(const Case& spec);
+/// Throws InputError for a point outside the domain.
+void check_inside(const Position& point, const Domain& domain);
 /// Reads a point that must lie within the domain.
 Position read_point(const Entry& entry, Scope& scope, const Domain& domain);
 
+/// Reads the rest of `[domain]`, once the boundaries are known.
+std::shared_ptr<const Geography> read_geography(const Entry& table, const Case& so_far);
+/// Reads a place from a table's `at`, `longitude`, `latitude` and `depth`.
+Geography::Place read_place(const Entry& table, Scope& scope, const Case& so_far);
+std::vector<Probe> read_stations(const Entry& output, const std::filesystem::path& folder,
+                                 Case& so_far);
+
 /// Reads `[output]`, and adds the running maxima and diagnostics to the case's variables.
-Output read_output(const Entry& table, Scope& scope, Case& so_far);
+Output read_output(const Entry& table, Scope& scope, const std::filesystem::path& folder,
+                   Case& so_far);
 Checkpoints read_checkpoints(const Entry& table, Scope& scope, const Time& time);
 
 }  // namespace hugoniot

@@ -17,6 +17,7 @@ class Needs {
     for (const PointSource& source : spec.point_sources) add(source.rate);
     for (const std::vector<BoundaryRule>& rules : spec.boundaries) add_side(rules);
     for (const Expression& term : spec.equation.source) add(term);
+    if (spec.tetrahedra) add_faults(spec.tetrahedra->faults);
     if (!spec.refinement) return;
     if (spec.refinement->region) add(spec.refinement->region);
     for (const Zone& zone : spec.refinement->zones) add(zone.where);
@@ -25,6 +26,12 @@ class Needs {
   bool has(int number) const { return numbers_.contains(number); }
 
  private:
+  void add_faults(const std::vector<Fault>& faults) {
+    for (const Fault& fault : faults) {
+      for (const Expression& each : fault.values) add(each);
+    }
+  }
+
   /// Returns the node's value at this time, or nothing if it depends on more than the time.
   std::optional<double> value(const Expression& node) {
     if (!node->uses.anything()) return node->value;

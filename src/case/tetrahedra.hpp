@@ -4,8 +4,10 @@
 #include <memory>
 #include <optional>
 
+#include "base/source_file.hpp"
 #include "case/expression.hpp"
 #include "data/raw_mesh.hpp"
+#include "data/srf.hpp"
 
 namespace hugoniot {
 
@@ -28,25 +30,55 @@ struct Surface {
   /// The index among the case's faults, or -1.
   int fault = -1;
   std::string origin;
+  /// The thickness of the absorbing layer along these faces, or 0.
+  double layer = 0;
 };
 
 /// The material of a named volume. The medium without a name covers all other elements.
 struct Medium {
   std::string name;
-  /// Density, P speed and S speed; empty if `[fields]` lacks one.
+  /// Density, P speed and S speed, and with attenuation Qp and Qs; empty if `[fields]` lacks one.
   std::vector<Expression> fields;
   std::string origin;
 };
 
-/// A fault with linear slip-weakening friction.
+struct Attenuation {
+  /// The frequencies between which Q is constant.
+  std::array<double, 2> band{};
+  /// The frequency at which the media's speeds are the phase speeds.
+  double reference_frequency = 1;
+  /// The number of relaxation mechanisms; absent for as few as the band needs.
+  std::optional<int> mechanisms;
+  std::string origin;
+};
+
+/// Drucker-Prager viscoplasticity.
+struct Plasticity {
+  /// The indices into `values`, whose last six entries are the initial stress.
+  enum Value : unsigned char { cohesion, friction, stress };
+
+  std::vector<Expression> values;
+  double relaxation_time = 0;
+  std::string origin;
+};
+
+struct FiniteSource {
+  Rupture rupture;
+  std::string origin;
+};
+
 struct Fault {
-  /// The indices into `values`, whose last entries are the components of the stress.
-  enum Value : unsigned char { static_friction, dynamic_friction, critical_slip, cohesion, stress };
-  static Names keys() {
-    return {"static_friction", "dynamic_friction", "critical_slip", "cohesion"};
-  }
+  /// The stress has the six components of a tensor, and then those of a traction along the fault's
+  /// strike, up its dip and along its normal.
+  static constexpr int stress_values = 9;
 
   std::string name;
+  /// The headers of the friction law, of which the first defines `Law`.
+  std::vector<SourceFile> law;
+  /// The law's name, if it has a state variable; else empty.
+  std::string law_with_state;
+  Names parameters;
+  /// The law's parameters, and then the stress. They may depend on the time.
   std::vector<Expression> values;
   /// A direction to the fault's positive side. If absent, the axis nearest to its normal is used.
   std::optional<Vector3> towards;
@@ -69,8 +101,12 @@ struct Tetrahedra {
   std::vector<Surface> surfaces;
   /// The kind of the boundary faces that belong to none of `surfaces`.
   std::optional<FaceKind> all;
+  double layer_of_all = 0;
   std::string boundary_origin;
   std::vector<Fault> faults;
+  std::vector<FiniteSource> finite_sources;
+  std::optional<Attenuation> attenuation;
+  std::optional<Plasticity> plasticity;
   bool steps_locally = true;
 };
 

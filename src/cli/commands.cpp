@@ -78,6 +78,7 @@ ExitStatus check(const Arguments& arguments) {
     say("  cells: {} in {} patch{}\n", plan.cells, plan.patches, plan.patches == 1 ? "" : "es");
   } else {
     say("  cells: {} tetrahedra; {}\n", plan.cells, plan.mesh);
+    say("  highest frequency: {}\n", plan.highest_frequency);
   }
   say("  stepping: {}\n", plan.stepping);
   say("  memory: {}{}\n", format_bytes(static_cast<double>(plan.memory_bytes)),

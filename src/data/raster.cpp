@@ -62,7 +62,7 @@ double factor_of_axis(const Quantity& along, const RasterRequest& request, int a
   const std::optional<double> to_si = factor_to_si(along.unit);
   const bool lacks_unit =
       lower_case(along.unit).starts_with("degree") || (to_si && !request.is_metric);
-  if (!lacks_unit && !along.is_positive_down) return to_si.value_or(1);
+  if (!lacks_unit && (!along.is_positive_down || request.is_by_depth)) return to_si.value_or(1);
   fail<InputError>(
       "the {} coordinates in {} are {}; give 'stretch' a factor for each axis that converts them "
       "to the domain's, or 1 to keep them",

@@ -25,6 +25,8 @@ struct RasterRequest {
   /// Whether the case is known to be in SI units, and whether the values are heights.
   bool is_metric = false;
   bool is_elevation = false;
+  /// Whether the third axis is the depth below the ground, and not z.
+  bool is_by_depth = false;
 
   int dim = 0;
   std::array<double, 3> lower{};

@@ -61,8 +61,11 @@ bool is_fraction(std::string_view cell) {
 
 bool is_date_or_time(std::string_view cell) { return parse_date(cell) || parse_time_of_day(cell); }
 
-/// Returns the first separator that splits the line into mostly numbers and times, if any.
-std::optional<char> separator_of(std::string_view line, bool may_begin_with_word) {
+/// Where a row may have words.
+enum class Words : unsigned char { few, also_first, many };
+
+/// Returns the first separator that splits the line into a row, if any.
+std::optional<char> separator_of(std::string_view line, Words words) {
   // Neither "1.5, 2.5" nor "2024-03-01 12:00,2.5" is separated by its blanks.
   const auto has_loose_comma = [](std::string_view cell) {
     return cell.ends_with(',') || cell.starts_with(',') ||
@@ -75,10 +78,16 @@ std::optional<char> separator_of(std::string_view line, bool may_begin_with_word
       continue;
     }
     const std::size_t numbers = count_numbers(cells);
+    if (words == Words::many) {
+      // A label may have blanks and numbers, so blanks separate only if commas do not.
+      if (numbers >= 2 && (separator != ' ' || count_numbers(split_cells(line, ',')) < 2))
+        return separator;
+      continue;
+    }
     const std::size_t times = std::ranges::count_if(cells, is_date_or_time);
     // A dated row whose value is mistyped must not be taken for a title.
     if (numbers == 0 && (!parse_date(cells[0]) || times == cells.size())) continue;
-    if (is_word(cells[0]) && (!may_begin_with_word || numbers < 2)) continue;
+    if (is_word(cells[0]) && (words == Words::few || numbers < 2)) continue;
     if (2 * (numbers + times) >= cells.size()) return separator;
   }
   return std::nullopt;
@@ -86,12 +95,14 @@ std::optional<char> separator_of(std::string_view line, bool may_begin_with_word
 
 class TableReader {
  public:
-  explicit TableReader(TextLines& lines) : lines_(lines) { table_.file = lines.name(); }
+  TableReader(TextLines& lines, bool is_labelled) : lines_(lines), is_labelled_(is_labelled) {
+    table_.file = lines.name();
+  }
 
   TextTable read() && {
-    auto line = first_row(false);
+    auto line = first_row(is_labelled_ ? Words::many : Words::few);
     // Each row may begin with a station's name.
-    if (!line) line = first_row(true);
+    if (!line && !is_labelled_) line = first_row(Words::also_first);
     if (!line) fail<InputError>("{} has no row of two or more numbers", lines_.name());
     for (; line; line = lines_.next()) add_row(*line);
     check_marks();
@@ -105,13 +116,13 @@ class TableReader {
     bool is_comment;
   };
 
-  std::optional<std::string_view> first_row(bool may_begin_with_word) {
+  std::optional<std::string_view> first_row(Words words) {
     lines_.rewind();
     above_.clear();
     std::string_view last;
     for (auto line = lines_.next(); line; line = lines_.next()) {
       for (const std::string_view comment : lines_.comments()) above_.push_back({comment, true});
-      if (const auto separator = separator_of(*line, may_begin_with_word)) {
+      if (const auto separator = separator_of(*line, words)) {
         const std::string_view alone = trimmed(last, " \t,;");
         if (parse_number(alone)) lines_.reject("the row before this one has one number only");
         if (parse_date(alone) && parse_date(split_cells(*line, *separator)[0])) {
@@ -154,9 +165,16 @@ class TableReader {
     return cells;
   }
 
+  /// The first row's last cells count even if they are empty, provided that they have headings.
+  std::size_t count_columns(std::string_view row) const {
+    const std::size_t headed = above_.empty() ? 0 : cells_of(above_.back().text).size();
+    const bool fits = is_labelled_ && headed <= split_cells(row, separator_).size();
+    return std::max(cells_of(row).size(), fits ? headed : 0);
+  }
+
   void add_row(std::string_view line) {
+    if (table_.columns == 0) table_.columns = count_columns(line);
     const std::vector<std::string_view> cells = cells_of(line);
-    if (table_.columns == 0) table_.columns = cells.size();
     if (cells.size() != table_.columns) {
       lines_.reject(fmt::format("{} has {} column{}, but the first row, on line {}, has {}",
                                 quote(line), cells.size(), cells.size() == 1 ? "" : "s",
@@ -167,6 +185,7 @@ class TableReader {
       if (table_.lines.empty()) table_.kinds.push_back(kind_of(cells[column]));
       table_.values.push_back(value_in(cells[column], column));
     }
+    if (is_labelled_) table_.texts.insert(table_.texts.end(), cells.begin(), cells.end());
     table_.lines.push_back(lines_.number());
   }
 
@@ -220,6 +239,7 @@ class TableReader {
   };
 
   TextLines& lines_;
+  bool is_labelled_;
   std::vector<LineAbove> above_;
   char separator_ = ' ';
   Mark comma_{',', ""};
@@ -253,7 +273,7 @@ std::optional<std::string_view> TextLines::next() {
     ++number_;
     const std::string_view kept = without_comment(line);
     const std::string_view content = trimmed(kept, " \t,;\"");
-    if (!content.empty() && content[0] != '%') return kept;
+    if (!content.empty() && content[0] != '%') return has_inline_comments_ ? kept : line;
     if (const auto comment = trimmed(line, " \t#%"); comment != trimmed(line, " \t")) {
       comments_.push_back(comment);
     }
@@ -360,6 +380,11 @@ std::vector<double> TextTable::finite_column(std::size_t column, Kind wanted) co
   return found;
 }
 
-TextTable read_table(TextLines& lines) { return TableReader(lines).read(); }
+TextTable read_table(TextLines& lines) { return TableReader(lines, false).read(); }
+
+TextTable read_labelled_table(TextLines& lines) {
+  lines.keep_whole_lines();
+  return TableReader(lines, true).read();
+}
 
 }  // namespace hugoniot

@@ -22,6 +22,8 @@ class TextLines {
   /// Returns the next line without its comment, or nothing at the end.
   std::optional<std::string_view> next();
   void rewind();
+  /// From now on, only a whole line can be a comment, since a label may hold a #.
+  void keep_whole_lines() { has_inline_comments_ = false; }
   /// Returns the comment lines that the last call of `next` skipped, without their markers.
   const std::vector<std::string_view>& comments() const { return comments_; }
 
@@ -37,6 +39,7 @@ class TextLines {
   std::string_view rest_;
   std::vector<std::string_view> comments_;
   int number_ = 0;
+  bool has_inline_comments_ = true;
 };
 
 /// Splits a line into cells without quotes or blanks. A run of blanks counts as one separator.
@@ -64,6 +67,8 @@ struct TextTable {
   std::size_t columns = 0;
   /// The values, row by row; NaN for a cell that holds nothing of its column's kind.
   std::vector<double> values;
+  /// The cells as they are written, row by row. Only `read_labelled_table` keeps them.
+  Names texts;
   /// The line number of each row in the file.
   std::vector<int> lines;
   /// The kind of each column, which is that of its first cell.
@@ -93,5 +98,7 @@ struct TextTable {
 
 /// Reads a table, and skips any title above it. Throws InputError.
 TextTable read_table(TextLines& lines);
+/// Likewise for a table whose rows have words too, such as names, besides two numbers or more.
+TextTable read_labelled_table(TextLines& lines);
 
 }  // namespace hugoniot

@@ -41,7 +41,8 @@ std::vector<std::pair<std::string, Index>> rows_of_step(const hdf5::File& file,
     rows.emplace_back("VTKHDF/Steps/" + kind + "Offsets", 0);
   }
   for (const std::string& array : layout.changing) {
-    rows.emplace_back(offsets_of(array), step * layout.cells);
+    // A series keeps the arrays that it began with.
+    if (file.has(values_of(array))) rows.emplace_back(offsets_of(array), step * layout.cells);
   }
   for (const VectorArray& vector : vectors_in(file, layout)) {
     rows.emplace_back(offsets_of(vector.name), step * layout.cells);
@@ -128,6 +129,7 @@ void CellSeries::write(Index first, std::span<const double> rows) const {
         path_, (width + 3 * vectors_of(layout_).size()) * per_column * 8 + bytes_of_indices);
     const Index step = vtk::count_times(file);
     const auto write_array = [&](const std::string& array, std::span<const double> values) {
+      if (!file.has(values_of(array))) return;
       const hdf5::Table table = file.table(values_of(array));
       table.resize((step + 1) * layout_.cells);
       table.write(step * layout_.cells + first, values);

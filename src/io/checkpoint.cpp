@@ -104,21 +104,20 @@ Checkpoint::Checkpoint(fs::path path) : path_(std::move(path)) {
     }
   });
   std::string text;
-  std::int64_t version = 0;
   read([&](const hdf5::File& file) {
     if (!file.has_attribute("/", version_attribute)) {
       fail<InputError>("{} is not a checkpoint of Hugoniot", path_.string());
     }
-    version = file.integer_attribute("/", version_attribute);
-    if (version < 1 || version > format_version) {
+    version_ = file.integer_attribute("/", version_attribute);
+    if (version_ < 1 || version_ > format_version) {
       fail<InputError>(
           "the checkpoint {} has format {}, and this Hugoniot reads up to {}; use a later one",
-          path_.string(), version, format_version);
+          path_.string(), version_, format_version);
     }
     text = file.text_attribute("/", header_part);
   });
   verify(header_part, mpi::is_root() ? checksum_of(text) : 0);
-  read([&](const hdf5::File& /*file*/) { header_ = header_from_text(text, version); });
+  read([&](const hdf5::File& /*file*/) { header_ = header_from_text(text, version_); });
 }
 
 void Checkpoint::read(const std::function<void(const hdf5::File&)>& action) const {

@@ -66,6 +66,7 @@ class Checkpoint {
   explicit Checkpoint(std::filesystem::path path);
 
   const std::filesystem::path& path() const { return path_; }
+  std::int64_t version() const { return version_; }
   const CheckpointHeader& header() const { return header_; }
 
   /// Has each rank read its rows of a table, and then verifies the table's checksum.
@@ -82,6 +83,7 @@ class Checkpoint {
   void verify(const std::string& part, Bits own_share) const;
 
   std::filesystem::path path_;
+  std::int64_t version_ = 0;
   CheckpointHeader header_;
 };
 

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "case/limits.hpp"
+
 namespace hugoniot {
 
 // These names are the stored format. JSON's numbers read back with the same bits.
@@ -23,6 +25,29 @@ namespace {
 constexpr const char* fields_key = "equation: the list of fields";
 constexpr const char* maxima_key = "output.maxima";
 
+std::string hash_of(const std::vector<SourceFile>& files) {
+  XXH64_hash_t hash = 0;
+  for (const SourceFile& file : files) {
+    hash = XXH3_64bits_withSeed(file.text.data(), file.text.size(), hash);
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+void add_hashes(const Tetrahedra& spec, Settings& settings) {
+  if (spec.file) {
+    settings["the hash of the mesh's physical groups"] =
+        fmt::format("{:016x}", spec.file->hash_of_groups());
+  }
+  for (const Fault& fault : spec.faults) {
+    if (fault.law[0].origin.empty()) continue;
+    settings[fmt::format("the hash of the text of fault.{}.file", fault.name)] = hash_of(fault.law);
+  }
+  for (int number = 0; const FiniteSource& source : spec.finite_sources) {
+    settings[fmt::format("the hash of the data of finite_source[{}]", number++)] =
+        fmt::format("{:016x}", source.rupture.hash());
+  }
+}
+
 /// Returns the case's settings, with hashes of the user's header and data so that edits show.
 Settings settings_of(const Case& spec) {
   Settings settings = spec.settings;
@@ -30,17 +55,19 @@ Settings settings_of(const Case& spec) {
     settings["the hash of the series and rasters"] = fmt::format(
         "{:016x}", XXH3_64bits(spec.lookups.data(), spec.lookups.size() * sizeof(double)));
   }
-  if (spec.tetrahedra && spec.tetrahedra->file) {
-    settings["the hash of the mesh's physical groups"] =
-        fmt::format("{:016x}", spec.tetrahedra->file->hash_of_groups());
+  if (settings.contains("equation.file")) {
+    settings["the hash of the text of equation.file"] = hash_of(spec.equation.files);
   }
-  if (!settings.contains("equation.file")) return settings;
-  XXH64_hash_t hash = 0;
-  for (const SourceFile& file : spec.equation.files) {
-    hash = XXH3_64bits_withSeed(file.text.data(), file.text.size(), hash);
-  }
-  settings["the hash of the text of equation.file"] = fmt::format("{:016x}", hash);
+  if (spec.tetrahedra) add_hashes(*spec.tetrahedra, settings);
   return settings;
+}
+
+/// A table of stations is too long for a message, and stands for itself by its hash.
+std::string list_in_words(const Names& probes) {
+  const std::string all = probes.empty() ? "none" : join(probes);
+  if (probes.size() <= 2 * limits::list_entries) return all;
+  return fmt::format("{} probes with the hash {:016x}", probes.size(),
+                     XXH3_64bits(all.data(), all.size()));
 }
 
 }  // namespace
@@ -73,8 +100,7 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
     probes.push_back(fmt::format("'{}' on a fault at {}", probe.name, per_axis(probe.at)));
   }
   std::ranges::sort(probes);
-  return {history, std::move(layout), domain.levels, probes.empty() ? "none" : join(probes),
-          settings_of(spec)};
+  return {history, std::move(layout), domain.levels, list_in_words(probes), settings_of(spec)};
 }
 
 std::string to_text(const CheckpointHeader& header) {

@@ -55,11 +55,13 @@ bool is_needed(const std::string& name, const Output& output, std::int64_t first
   }
   return name == resolved_case || name == summary || name == unfinished_checkpoint ||
          (output.fields && name == fields) || (output.surface && name == surface) ||
-         (output.fault && name == fault) ||
+         (output.fault && name == fault) || (output.moment_rate && name == moment_rate) ||
          any_of(output.fault_probes,
                 [&](const Probe& each) { return name == fault_probe(each); }) ||
          any_of(output.lines, [&](const Line& each) { return name == line(each); }) ||
-         any_of(output.probes, [&](const Probe& each) { return name == probe(each); });
+         (name.starts_with("probe_") && name.ends_with(".csv") &&
+          std::ranges::count(output.probes, std::string_view(name).substr(6, name.size() - 10),
+                             &Probe::name) > 0);
 }
 
 }  // namespace hugoniot::file_names

@@ -14,6 +14,7 @@ inline constexpr const char* summary = "summary.json";
 inline constexpr const char* fields = "fields.vtkhdf";
 inline constexpr const char* surface = "surface.vtkhdf";
 inline constexpr const char* fault = "fault.vtkhdf";
+inline constexpr const char* moment_rate = "moment_rate.csv";
 inline constexpr const char* profile = "profile.json";
 inline constexpr const char* trace = "trace.json";
 /// The temporary name of a checkpoint while it is written.

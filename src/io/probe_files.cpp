@@ -35,6 +35,15 @@ double cut_at(const std::filesystem::path& file, double time) {
   return found;
 }
 
+/// Returns the number of variables that a file has columns for. It may have begun with fewer.
+std::size_t variables_in(const std::filesystem::path& file, const Names& variables) {
+  std::ifstream lines(file);
+  std::string heading;
+  std::getline(lines, heading);
+  const bool is_prefix = csv_heading({"t"}, variables).starts_with(heading + ",");
+  return is_prefix ? std::ranges::count(heading, ',') : variables.size();
+}
+
 }  // namespace
 
 std::string csv_heading(Names leading, const Names& variables) {
@@ -81,11 +90,13 @@ ProbeFile::ProbeFile(std::filesystem::path file, const Names& variables,
     warn(fmt::format("{} does not reach t = {:.8g}, so it will have a gap", file_.string(), time));
   }
   if (!exists || std::filesystem::is_empty(file_)) write_file(file_, csv_heading({"t"}, variables));
+  width_ = exists ? variables_in(file_, variables) : variables.size();
   if (every) next_row_ = static_cast<Index>(std::ceil(time / *every - Clock::output_rounding));
 }
 
 /// With `every_`, the rows that are due are interpolated linearly from this reading and the last.
 void ProbeFile::add(double time, std::span<const double> values) {
+  values = values.first(width_);
   if (!every_) {
     unwritten_ += csv_row({&time, 1}, values);
     return;
@@ -105,6 +116,8 @@ void ProbeFile::add(double time, std::span<const double> values) {
   previous_.assign(values.begin(), values.end());
 }
 
-void ProbeFile::flush() { append_to_file(file_, std::exchange(unwritten_, {})); }
+void ProbeFile::flush() {
+  if (!unwritten_.empty()) append_to_file(file_, std::exchange(unwritten_, {}));
+}
 
 }  // namespace hugoniot

@@ -29,6 +29,7 @@ class ProbeFile {
  private:
   std::filesystem::path file_;
   std::optional<double> every_;
+  std::size_t width_ = 0;
   std::string unwritten_;
   // With `every_`, these hold the last reading and the number of the next multiple.
   double previous_time_ = 0;

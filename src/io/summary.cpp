@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <numbers>
 #include <numeric>
 
 #include "base/files.hpp"
@@ -94,6 +95,27 @@ Json of_tetrahedra(const TetrahedraReport& report) {
           {"executed_flops", report.executed_flops}};
 }
 
+/// Gives each probe's longitude and latitude, and the bearing of the y axis there in degrees.
+nlohmann::json of_probes_on_map(const Case& spec, const Projection& projection) {
+  auto json = nlohmann::json::object();
+  for (const auto& [name, at] : spec.output.probes) {
+    const auto [longitude, latitude] = projection.geographic({at[0], at[1], 0});
+    const Vector3 north = projection.north_at(longitude, latitude);
+    json[name] = {{"longitude", longitude},
+                  {"latitude", latitude},
+                  {"bearing_of_y", std::atan2(-north[0], north[1]) * 180 / std::numbers::pi}};
+  }
+  return json;
+}
+
+Json of_geography(const Case& spec) {
+  const Geography& geography = *spec.geography;
+  Json json{{"north", geography.compass().north[0] > 0 ? "x" : "y"}};
+  if (geography.up != 0) json["z_axis"] = geography.up > 0 ? "up" : "down";
+  if (geography.projection) json["probes"] = of_probes_on_map(spec, *geography.projection);
+  return json;
+}
+
 Json of_seconds(const Seconds& seconds) {
   return {{"compile", seconds.compile},   {"setup", seconds.setup},
           {"stepping", seconds.stepping}, {"regrid", seconds.regrid},
@@ -138,9 +160,11 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
   if (const auto& report = summary.tetrahedra) {
     json["cells"] = std::reduce(report->clusters.begin(), report->clusters.end());
     json["tetrahedra"] = of_tetrahedra(*report);
+    json["earthquake"] = report->earthquake;
   } else if (spec.domain.nodes > 1) {
     json["nodes"] = patches * spec.domain.patch_cells();
   }
+  if (spec.geography->up != 0 || spec.geography->projection) json["geography"] = of_geography(spec);
   for (const Constant& constant : spec.constants) json["constants"][constant.name] = constant.value;
   if (!summary.initial_totals.empty() && summary.final) {
     add_statistics(json, spec, summary, *summary.final);

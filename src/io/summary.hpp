@@ -45,6 +45,8 @@ struct TetrahedraReport {
   double executed_flops = 0;
   /// The position that each fault probe actually reads.
   std::map<std::string, Position> fault_probes{};
+  /// The moments and the energies, by their names.
+  std::map<std::string, double> earthquake{};
 };
 
 struct Summary {

@@ -18,6 +18,11 @@ template struct hugoniot::Describe<Model>;
 HUGONIOT_KERNEL(describe, hugoniot::Describe<Model>)
 )";
 
+constexpr const char* law_template = R"(#include "{}"
+#include "kernels/analysis/describe_law.hpp"
+HUGONIOT_KERNEL(describe, hugoniot::DescribeLaw<Law>)  // The header must define Law.
+)";
+
 class Collector final : public DescriptionSink {
  public:
   Collector(Declarations& result, int dim) : result_(result), dim_(dim) {}
@@ -63,14 +68,21 @@ class Collector final : public DescriptionSink {
   int dim_;
 };
 
+Declarations describe(const Program& program, int dim) {
+  Declarations result;
+  Collector collector(result, dim);
+  HostProgram(program).call<DescriptionSink*>("describe", &collector);
+  return result;
+}
+
 }  // namespace
 
 Declarations describe_equation(const std::vector<SourceFile>& files, int dim) {
-  const HostProgram program({fmt::format(program_template, files[0].name, dim), files});
-  Declarations result;
-  Collector collector(result, dim);
-  program.call<DescriptionSink*>("describe", &collector);
-  return result;
+  return describe({fmt::format(program_template, files[0].name, dim), files}, dim);
+}
+
+Declarations describe_friction_law(const std::vector<SourceFile>& files) {
+  return describe({fmt::format(law_template, files[0].name), files}, 3);
 }
 
 }  // namespace hugoniot

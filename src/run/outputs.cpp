@@ -43,9 +43,11 @@ void Outputs::after_steps(bool finished) {
   const double time = engine_.clock().time;
   const bool frame_due = finished || time >= next_frame_time_;
   if (!recorders_.empty()) {
-    constexpr double patience_seconds = 0.2;
-    if (frame_due || std::ranges::any_of(recorders_, &ProbeRecorder::is_full) ||
-        mpi::any(since_flush_.seconds() > patience_seconds)) {
+    // Opening the files of thousands of stations takes a while.
+    const double patience_seconds =
+        std::max(0.2, 3e-4 * static_cast<double>(spec_.output.probes.size()));
+    if (frame_due || mpi::any(std::ranges::any_of(recorders_, &ProbeRecorder::is_full) ||
+                              since_flush_.seconds() > patience_seconds)) {
       flush();
     }
   }

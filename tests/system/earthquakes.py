@@ -36,6 +36,44 @@ def friction(**keys):
     return law | {"stress": {"yy": -1, "xy": 0.65}} | keys
 
 
+COLUMN = {"all": "periodic", "x_lower": "absorbing", "x_upper": "absorbing"}
+
+
+def pulse(place):
+    return f"exp(-(({place}) / 0.1)^2)"
+
+
+def column(**sections):
+    case = rock(domain=box(40, 1, 1, mesh="box", upper=[2, 0.05, 0.05]), scheme={"order": 4})
+    return changed(case | {"boundary": COLUMN, "time": {"end": 0.9}}, **sections)
+
+
+def sliding(**law):
+    """A fault across a column, which sends plane waves both ways."""
+    domain = box(1, 40, 1, mesh="box", upper=[0.05, 2, 0.05], planes={"main": {"y": 1}})
+    return rock(
+        domain=domain,
+        fields={"density": "y < 1 ? 1 : 3"},
+        scheme={"order": 4},
+        boundary={"all": "periodic", "y_lower": "absorbing", "y_upper": "absorbing"},
+        fault={"main": friction(**law)},
+        output={"fault_probe": [{"name": "a", "at": [0.02, 1, 0.01]}]},
+    ) | {"time": {"end": 0.4}}
+
+
+def tables(run):
+    return {path.name: path.read_text() for path in run.folder.glob("*.csv")}
+
+
+def srf_text(points):
+    """Version 2, from (longitude, latitude, depth in km, start, slip in cm, slip rates)."""
+    lines = ["2.0", f"POINTS {len(points)}"]
+    for longitude, latitude, depth, start, slip, rates in points:
+        lines.append(f"{longitude!r} {latitude!r} {depth} 30 60 1e10 {start} 0.01 -1 -1")
+        lines += [f"110 {slip} {len(rates)} 0 0 0 0", " ".join(map(str, rates))]
+    return "\n".join(lines) + "\n"
+
+
 def frames_of(path):
     """For each time, the cells' arrays, with their sizes, and their centres as 'at'."""
     vtk = optional_module("vtk")

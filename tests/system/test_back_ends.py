@@ -175,11 +175,14 @@ COMPILED = [
     ("navier_stokes/cavity", ["scheme.order=5"]),
     ("mhd/orszag_tang", []),
     ("euler/explosion_3d", ["compute.mantissa_bits=20"]),
-    ("shallow_water/island", ["compute.mantissa_bits=27"]),
+    ("shallow_water/island", ["compute.mantissa_bits=27", "refinement.levels=0"]),
     ("euler/sedov_3d", ["scheme.method=rkdg", "domain.patch=4"]),
     ("elastic/basin", ["scheme.method=aderdg", "scheme.order=6", "domain.patch=2"]),
     ("acoustic/lens", ["scheme.method=fd", "compute.precision=f32"]),
-    ("seismic/tpv5", ["scheme.order=3"]),
+    (
+        "seismic/tpv104",
+        ["scheme.order=3", "attenuation.band=[1,2]", "fields.q_p=9", "fields.q_s=9"],
+    ),
     ("stencil/heat_19", ["compute.residency=stream"]),
     ("navier_stokes/cavity", ["compute.residency=stream"]),
 ]

@@ -106,6 +106,7 @@ STORED_CHECKSUMS = {
     "checkpoint_format_4": "c540e452510acc51",
     "checkpoint_of_elements": "bda3b772fd9e82d2",
     "checkpoint_of_maxima_on_tetrahedra": "537b32efe17a0d2e",
+    "checkpoint_of_rate_and_state": "b6ffc1d34e250e92",
     "checkpoint_of_tetrahedra": "537b32efe17a0d2e",
 }
 
@@ -140,5 +141,10 @@ def test_a_checkpoint_of_every_released_format_loads_whole_and_runs_on(solve, fo
         with h5py.File(folder / "checkpoint.h5") as file:
             stored = file["maxima_in_line_across"][:, 0].tolist()
         assert opened.table("line_across")["max_velocity"].tolist() == stored
+    if "rate_and_state" in folder.name:
+        assert opened.summary["earthquake"]["plastic_moment"] == pytest.approx(0.002119954436155881)
+        assert opened.summary["earthquake"]["frictional_work"] == pytest.approx(
+            4.245953884773115e-5
+        )
     resumed = solve(folder / "case.toml", options=restart)
     assert resumed.summary["steps"] == 12

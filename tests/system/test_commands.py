@@ -22,23 +22,6 @@ def saved(folder, case):
     return folder / "saved.toml"
 
 
-def check_layer_over_half_space(run):
-    near, far = run.table("probe_4"), run.table("probe_6")
-    peak = abs(near["velocity_x"]).max()
-    # So coarse a mesh misses the peaks, but not the reference solution's displacement after 1 s.
-    for axis in "xy":
-        assert 0.005 * near[f"velocity_{axis}"].sum() == pytest.approx(0.604, rel=0.06)
-    # No wave goes 10 km in a second.
-    assert abs(far["velocity_x"]).max() < 1e-3 * peak
-
-
-def check_rupture(run):
-    centre, end = run.table("fault_probe_0_7.5"), run.table("fault_probe_12_7.5")
-    assert centre["slip_path"][-1] > 0.4
-    assert abs(centre["traction_x"][-1]) == pytest.approx(0.525 * 120e6, rel=0.01)
-    assert end["slip_path"][-1] == 0
-
-
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 @pytest.mark.slow
 def test_an_example_is_bundled_and_runs(solve, path):
@@ -46,9 +29,7 @@ def test_an_example_is_bundled_and_runs(solve, path):
     assert re.search(in_a_whole_sentence, hugoniot("examples").stdout, re.MULTILINE)
     assert hugoniot("examples", path.stem).stdout == path.read_text()
     if path.parent.name == "seismic":
-        run = solve(path, "scheme.order=3", "constants.finest=1500", "time.end=1")
-        {"loh1": check_layer_over_half_space, "tpv5": check_rupture}[path.stem](run)
-        return
+        return  # test_seismic_examples.py runs these.
     case = tomllib.loads(path.read_text())
     cells = [case.get("constants", {}).get(count, count) for count in case["domain"]["cells"]]
     smaller = [24] * 3 if len(cells) == 3 else [count // 4 for count in cells]

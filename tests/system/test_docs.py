@@ -13,6 +13,7 @@ import tomllib
 
 import pytest
 
+from earthquakes import srf_text
 from harness import ROOT, Solver, box, hugoniot, toml_text
 
 pytestmark = pytest.mark.slow
@@ -46,6 +47,8 @@ BASES = [
     ("equations", "isothermal", GAS | {"initial": {"density": 1}}),
     ("stencils", "", GAS | {"initial": {"u": "x"}}),
     ("tetrahedra", "", FAULT),
+    ("faults", "", FAULT),
+    ("ground_motion", "", FAULT | {"domain": FAULT["domain"] | {"z_axis": "up"}}),
 ]
 
 # A tetrahedron of sediment under the ground, and one of rock beside it.
@@ -127,6 +130,7 @@ def folder(tmp_path):
     shutil.copy(ROOT / "examples" / "custom" / "isothermal.hpp", tmp_path)
     (tmp_path / "basin.msh").write_text(MESH)
     (tmp_path / "shear.nc").write_text("-4000 2000\n4000 2100\n")  # The name does not matter.
+    (tmp_path / "event.srf").write_text(srf_text([(10, 50, 2, 0, 1, [0, 100, 0])]))
     (tmp_path / "wave.txt").write_text("0 0\n22.5 0.01\n")
     return tmp_path
 

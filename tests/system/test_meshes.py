@@ -243,7 +243,7 @@ def test_a_mistake_with_a_files_names_is_named(host, tmp_path, sections, cause):
         ("fault.main.towards=[1, 0, 0]", "[1, 0, 0] lies in the fault"),
         ("compute.skeleton=host", "computes only on the device"),
         ("output.show_patches=true", "no patches"),
-        ("fault.main.cohesion=t", "cannot depend on t"),
+        ("fault.main.static_friction=0.3", "static_friction must be at least 0.4, but is 0.3"),
         ('output.probe=[{name="a", at=[2, 0, 0]}]', "x goes from 0 to 1"),
         ('output.fault_probe=[{name="a", at=[0.5, 0, 0.5]}]', "lies on no fault"),
     ],

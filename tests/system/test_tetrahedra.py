@@ -5,15 +5,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from earthquakes import GRADED, QUAKE, WAVES, frames_of, friction, rock
+from earthquakes import GRADED, QUAKE, WAVES, column, frames_of, pulse, rock, sliding, tables
 from harness import ROOT, box, changed, of_which
 from restarts import LATEST
-
-COLUMN = {"all": "periodic", "x_lower": "absorbing", "x_upper": "absorbing"}
-
-
-def pulse(place):
-    return f"exp(-(({place}) / 0.1)^2)"
 
 
 @pytest.mark.parametrize(
@@ -27,11 +21,6 @@ def test_plane_waves_converge_at_the_design_order(solve, order, stepping):
     assert (len(runs[1].summary["tetrahedra"]["clusters"]) > 1) == (stepping == "local")
     assert np.log2(runs[0].error("velocity_x") / runs[1].error("velocity_x")) > order - 0.3
     assert max(runs[1].drift(name) for name in runs[1].summary["totals"]) < 1e-13
-
-
-def column(**sections):
-    case = rock(domain=box(40, 1, 1, mesh="box", upper=[2, 0.05, 0.05]), scheme={"order": 4})
-    return changed(case | {"boundary": COLUMN, "time": {"end": 0.9}}, **sections)
 
 
 @pytest.mark.parametrize(
@@ -119,53 +108,6 @@ def test_an_explosion_radiates_as_it_should(solve):
     assert trace["velocity_y"] == pytest.approx(0.8 * outwards, abs=0.01 * outwards.max())
 
 
-def sliding(**law):
-    """A fault across a column, which sends plane waves both ways."""
-    domain = box(1, 40, 1, mesh="box", upper=[0.05, 2, 0.05], planes={"main": {"y": 1}})
-    return rock(
-        domain=domain,
-        fields={"density": "y < 1 ? 1 : 3"},
-        scheme={"order": 4},
-        boundary={"all": "periodic", "y_lower": "absorbing", "y_upper": "absorbing"},
-        fault={"main": friction(**law)},
-        output={"fault_probe": [{"name": "a", "at": [0.02, 1, 0.01]}]},
-    ) | {"time": {"end": 0.4}}
-
-
-@pytest.mark.parametrize("side", [1, -1])
-def test_a_fault_weakens_as_the_exact_solution_does(solve, side):
-    stress = {"yy": -1, "xy": 0.8 * 0.7, "yz": 0.6 * 0.7}
-    trace = solve(sliding(stress=stress, cohesion=0.05, towards=[0, side, 0])).table(
-        "fault_probe_a"
-    )
-    impedance, excess, weakening = 0.75, 0.05, 0.2 / 0.02
-    weakest = impedance / weakening * np.log(1 + 0.02 * weakening / excess)
-    early = excess / weakening * np.expm1(weakening / impedance * np.minimum(trace["t"], weakest))
-    slip = early + np.maximum(trace["t"] - weakest, 0) * 0.25 / impedance
-    assert trace["slip_path"] == pytest.approx(slip, abs=2e-5)
-    assert trace["slip_z"] == pytest.approx(side * 0.6 * slip, abs=2e-5)
-    x, y, z = (side * trace[f"traction_{axis}"][-1] for axis in "xyz")
-    assert np.hypot(x, z) == pytest.approx(0.05 - 0.4 * y, rel=1e-12)
-    assert (x, y) == pytest.approx((0.8 * 0.45, -1), abs=1e-4)
-    rate = np.hypot(trace["slip_rate_x"], trace["slip_rate_z"])
-    assert rate[-1] == pytest.approx(0.25 / impedance, rel=1e-3)
-    assert trace["peak_slip_rate"] == pytest.approx(np.maximum.accumulate(rate))
-    assert 0 < trace["rupture_time"][-1] < trace["t"][1]
-
-
-def test_a_fault_that_holds_lets_waves_pass(solve):
-    wave = {"velocity_x": pulse("y - 0.7"), "velocity_y": pulse("y - 1.2")}
-    case = changed(sliding(static_friction=100, stress={"yy": -10}), initial=wave)
-    run = solve(case)
-    welded = solve({key: case[key] for key in case.keys() - {"fault", "output"}})
-    assert run.largest("stress_xy") == pytest.approx(welded.largest("stress_xy"), rel=1e-12)
-    assert np.isnan(run.table("fault_probe_a")["rupture_time"]).all()
-
-
-def tables(run):
-    return {path.name: path.read_text() for path in run.folder.glob("*.csv")}
-
-
 def test_ranks_and_restarts_change_no_bit(solve):
     whole = solve.assert_split_is_invisible(QUAKE, 5)
     assert len(whole.summary["tetrahedra"]["clusters"]) >= 4
@@ -238,16 +180,6 @@ def test_a_rate_that_is_not_finite_stops_all_ranks(host):
     source = {"at": [0.1, 0.1, 0.2], "moment": {"xy": 1}, "rate": "sqrt(0.01 - t)"}
     run = host(rock() | {"point_source": [source]}, ranks=2, status=3)
     assert "the rate of point source 1 is" in run.summary["message"]
-
-
-def test_a_back_end_gives_the_hosts_earthquake(each, host):
-    case = changed(QUAKE, scheme={"order": 2}, time={"steps": 3})
-    run, wanted = each(case), host(case)
-    for name, found in wanted.summary["extrema"].items():
-        assert run.summary["extrema"][name] == pytest.approx(found, rel=1e-10)
-    for name in ("slip_x", "traction_y"):
-        found = run.table("fault_probe_a")[name]
-        assert found == pytest.approx(wanted.table("fault_probe_a")[name], rel=1e-10)
 
 
 def test_ranks_without_elements_take_part(host):

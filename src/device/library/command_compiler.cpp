@@ -45,8 +45,8 @@ Names runtime_flags(const std::string& compiler) {
           "-Xlinker", found->parent_path().parent_path() / "lib"};
 }
 
-/// Returns a flag that keeps the Bessel functions and their like out of libstdc++'s <cmath>. Parsing
-/// them is half the work for a small program, and only a user's header could call them.
+/// Returns a flag that keeps the Bessel functions and their like out of libstdc++'s <cmath>.
+/// Parsing them is half the work for a small program, and only a user's header could call them.
 Names flags_for_headers(const Program& program) {
   const auto is_users = [](const SourceFile& header) { return !header.origin.empty(); };
   return std::ranges::any_of(program.headers, is_users) ? Names{}

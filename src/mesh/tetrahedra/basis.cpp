@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <complex>
+#include <numbers>
+#include <numeric>
 #include <utility>
 
+#include "base/linear_solve.hpp"
 #include "kernels/numerics/gauss.hpp"
 
 namespace hugoniot::tetrahedra {
@@ -57,6 +60,28 @@ std::vector<double> mean_products(const std::vector<WeightedPoint>& rule, const 
   }
   std::ranges::replace_if(matrix, [](double entry) { return std::abs(entry) < 1e-10; }, 0.0);
   return matrix;
+}
+
+/// Returns the barycentric coordinates of the node with that multi-index, by the recursion of Isaac
+/// (2020): a weighted mean of its nodes on the faces, with Chebyshev's points on the edges.
+std::vector<double> recursive_node(const std::vector<int>& index) {
+  const int degree = std::reduce(index.begin(), index.end());
+  std::vector<double> node(index.size(), 1.0 / static_cast<double>(index.size()));
+  if (index.size() == 1 || degree == 0) return node;
+  std::ranges::fill(node, 0);
+  double total = 0;
+  for (int left_out = 0; left_out < std::ssize(index); ++left_out) {
+    const double weight = (1 + std::cos(std::numbers::pi * index[left_out] / degree)) / 2;
+    std::vector<int> of_face = index;
+    of_face.erase(of_face.begin() + left_out);
+    for (int k = 0; const double share : recursive_node(of_face)) {
+      k += k == left_out ? 1 : 0;
+      node[k++] += weight * share;
+    }
+    total += weight;
+  }
+  for (double& share : node) share /= total;
+  return node;
 }
 
 }  // namespace
@@ -115,6 +140,49 @@ std::vector<double> Basis::trace(int face) const {
   return mean_products(
       triangle_rule(order_), [this](const Vector3& at) { return face_values(at); },
       [&](const Vector3& at) { return values(on_face(face, at[0], at[1])); });
+}
+
+std::vector<double> Basis::corner_product(int corner) const {
+  const auto products = [&](const Vector3& at) {
+    std::vector<double> found = values(at);
+    for (double& value : found) value *= corner == 0 ? 1 - at[0] - at[1] - at[2] : at[corner - 1];
+    return found;
+  };
+  return mean_products(
+      tetrahedron_rule(order_ + 1), [this](const Vector3& at) { return values(at); }, products);
+}
+
+std::vector<Vector3> Basis::nodes() const {
+  const int degree = order_ - 1;
+  std::vector<Vector3> all;
+  for (int k = 0; k <= degree; ++k) {
+    for (int j = 0; j + k <= degree; ++j) {
+      for (int i = 0; i + j + k <= degree; ++i) {
+        const std::vector<double> node = recursive_node({i, j, k, degree - i - j - k});
+        all.push_back({node[0], node[1], node[2]});
+      }
+    }
+  }
+  return all;
+}
+
+std::vector<double> Basis::to_nodes() const {
+  const auto count = static_cast<std::size_t>(size());
+  std::vector<double> matrix(count * count);
+  for (std::size_t row = 0; const Vector3& node : nodes()) {
+    for (std::size_t column = 0; const double value : values(node)) {
+      matrix[row + count * column++] = value;
+    }
+    ++row;
+  }
+  return matrix;
+}
+
+std::vector<double> Basis::from_nodes() const {
+  const auto count = static_cast<std::size_t>(size());
+  std::vector<double> identity(count * count);
+  for (std::size_t n = 0; n < count; ++n) identity[n * (count + 1)] = 1;
+  return solve_linear(size(), to_nodes(), identity);
 }
 
 }  // namespace hugoniot::tetrahedra

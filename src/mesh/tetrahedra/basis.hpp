@@ -38,6 +38,14 @@ class Basis {
   std::vector<double> derivative(int axis) const;
   /// Returns the matrix that maps a function's coefficients to those of its trace on a face.
   std::vector<double> trace(int face) const;
+  /// Returns the matrix that multiplies a function by the barycentric coordinate of a corner.
+  std::vector<double> corner_product(int corner) const;
+
+  /// Returns as many points as there are functions, which suit an interpolation.
+  std::vector<Vector3> nodes() const;
+  /// Return the matrix that maps coefficients to the values at the nodes, and its inverse.
+  std::vector<double> to_nodes() const;
+  std::vector<double> from_nodes() const;
 
  private:
   int order_;

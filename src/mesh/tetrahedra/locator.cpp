@@ -9,20 +9,6 @@ constexpr int leaf_size = 8;
 /// The tolerance within which a point touches an element, in reference coordinates.
 constexpr double touching = 1e-9;
 
-/// Returns the point of a triangle that is nearest to the origin.
-Vector3 nearest_in(const std::array<Vector3, 3>& corners) {
-  const Vector3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
-  Vector3 nearest = corners[0];
-  bool is_above = true;
-  for (int n = 0; n < 3; ++n) {
-    const Vector3 edge = corners[(n + 1) % 3] - corners[n];
-    is_above = is_above && dot(cross(corners[n], edge), normal) >= 0;
-    const double along = std::clamp(-dot(corners[n], edge) / dot(edge, edge), 0.0, 1.0);
-    nearest = std::ranges::min(nearest, corners[n] + along * edge, {}, norm);
-  }
-  return is_above ? dot(corners[0], normal) / dot(normal, normal) * normal : nearest;
-}
-
 }  // namespace
 
 void Locator::Box::add(const Vector3& x) {
@@ -94,20 +80,6 @@ std::vector<Spot> Locator::find(const Vector3& x) const {
   search(1, 0, mesh_.size(), x, found);
   std::ranges::sort(found, {}, &Spot::element);
   return found;
-}
-
-std::pair<Vector3, int> nearest_on_boundary(const Mesh& mesh, const Vector3& x) {
-  Vector3 shortest{HUGE_VAL, 0, 0};
-  int element = 0;
-  for (int face = 0; face < 4 * mesh.size(); ++face) {
-    if (mesh.face(face).twin >= 0) continue;
-    const auto [a, b, c] = mesh.vertices_of_face(face);
-    const Vector3 way = nearest_in({mesh.points[a] - x, mesh.points[b] - x, mesh.points[c] - x});
-    if (norm(way) >= norm(shortest)) continue;
-    shortest = way;
-    element = face / 4;
-  }
-  return {x + shortest, element};
 }
 
 }  // namespace hugoniot::tetrahedra

@@ -39,7 +39,4 @@ class Locator {
   std::vector<Box> boxes_;
 };
 
-/// Searches all faces for the boundary point nearest to x. Returns it with its element.
-std::pair<Vector3, int> nearest_on_boundary(const Mesh& mesh, const Vector3& x);
-
 }  // namespace hugoniot::tetrahedra

@@ -19,21 +19,29 @@ enum class Formula : unsigned char {
   first_half,
   copy_wave,
   add_wave,
-  copy_state,
+  copy_column,
   sample,
   deposit,
   stick,
   slip,
-  copy_slip
+  copy_slip,
+  relax,
+  damp,
+  to_nodes,
+  from_nodes
 };
 
-/// The formulas that a case needs, and their programs. The last program has the pointwise kernels.
+/// The formulas that a case needs, and its programs: those of the formulas, the one with the
+/// pointwise kernels, and those of the friction laws.
 struct Recipes {
   Recipes(const Case& spec, Traversal traversal);
 
   std::map<Formula, products::Recipe> chains;
   std::vector<Program> programs;
 };
+
+/// Returns whether any boundary has an absorbing layer.
+bool has_layers(const Tetrahedra& spec);
 
 inline products::Precision precision_of(const Case& spec) {
   return spec.compute.single_precision ? products::Precision::f32 : products::Precision::f64;

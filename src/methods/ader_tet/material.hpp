@@ -45,6 +45,8 @@ struct Material {
   double s_speed;
 
   std::array<double, field_count> fields() const { return {density, p_speed, s_speed}; }
+  double rigidity() const { return density * s_speed * s_speed; }
+  double bulk_modulus() const { return density * p_speed * p_speed - 4 * rigidity() / 3; }
   Impedance impedance() const { return {density * p_speed, density * s_speed}; }
 
   /// Appends the star matrix, which maps the derivatives along a reference coordinate with that
@@ -59,6 +61,12 @@ struct Material {
   /// by area over volume.
   void append_arrival(std::vector<double>& list, const Vector3& scaled_normal,
                       const Impedance& beyond) const;
+};
+
+/// The quality factors of P and S waves.
+struct Quality {
+  double of_p;
+  double of_s;
 };
 
 /// The numbers of entries that the three functions above append.

@@ -4,43 +4,12 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/mpi.hpp"
-#include "case/evaluator.hpp"
 #include "methods/ader_tet/stability.hpp"
 
 namespace hugoniot::seismic {
 namespace {
 
 using tetrahedra::Mesh;
-
-bool is_elastic(const Material& material) {
-  const auto [density, p_speed, s_speed] = material;
-  return density > 0 && s_speed >= 0 && p_speed > 0 &&
-         3 * p_speed * p_speed > 4 * s_speed * s_speed && std::isfinite(density * p_speed);
-}
-
-std::vector<Material> find_materials(const Case& spec, const Mesh& mesh) {
-  const std::vector<Medium>& media = spec.tetrahedra->media;
-  std::vector<Evaluator> fields;
-  fields.reserve(media.size());
-  for (const Medium& medium : media) fields.emplace_back(spec, medium.fields);
-  std::vector<Material> materials;
-  for (int element = 0; element < mesh.size(); ++element) {
-    const int medium = mesh.elements[element].medium;
-    const std::span<const double> values = fields[medium].at(mesh.geometry(element).centre());
-    if (values.empty()) {
-      fail<InputError>(
-          "{}: needs density, p_speed and s_speed for the elements of no volume that it names, "
-          "such as {}",
-          media[medium].origin, mesh.in_words(element));
-    }
-    if (is_elastic(materials.emplace_back(Material{values[0], values[1], values[2]}))) continue;
-    fail<InputError>(
-        "{}: density = {}, p_speed = {} and s_speed = {} in {}; the density must be positive, "
-        "s_speed not negative, and p_speed over 1.155 times that",
-        media[medium].origin, values[0], values[1], values[2], mesh.in_words(element));
-  }
-  return materials;
-}
 
 /// Returns an element's longest stable step. The scheme's limit holds for a flat element, in which
 /// P waves cross all faces at once. The gain for other shapes is a fit; see docs/tetrahedra.md.
@@ -53,12 +22,11 @@ double stable_step(const Scheme& scheme, const tetrahedra::Geometry& geometry,
   return scheme.stable_courant * geometry.inner_radius() / material.p_speed * 1.4 / (0.4 + alike);
 }
 
-std::vector<double> find_limits(const Scheme& scheme, const Mesh& mesh,
-                                const std::vector<Material>& materials) {
-  std::vector<double> limits;
-  limits.reserve(materials.size());
-  for (int element = 0; const Material& material : materials) {
-    limits.push_back(scheme.cfl * stable_step(scheme, mesh.geometry(element++), material));
+std::vector<double> find_limits(const Scheme& scheme, const Mesh& mesh, const Media& media) {
+  std::vector<double> limits(mesh.size());
+  for (int element = 0; element < mesh.size(); ++element) {
+    limits[element] =
+        scheme.cfl * stable_step(scheme, mesh.geometry(element), media.unrelaxed(element));
   }
   return limits;
 }
@@ -125,6 +93,14 @@ std::vector<int> find_fault_faces(const Tetrahedra& spec, const Mesh& mesh) {
   return faces;
 }
 
+std::vector<int> boundary_faces(const Mesh& mesh) {
+  std::vector<int> faces;
+  for (int face = 0; face < 4 * mesh.size(); ++face) {
+    if (mesh.face(face).twin < 0) faces.push_back(face);
+  }
+  return faces;
+}
+
 }  // namespace
 
 Model::Model(const Case& given)
@@ -132,8 +108,8 @@ Model::Model(const Case& given)
       basis(spec.scheme.order),
       mesh(tetrahedra::make_mesh(spec)),
       locator(mesh),
-      materials(find_materials(spec, mesh)),
-      limits(find_limits(spec.scheme, mesh, materials)),
+      media(spec, mesh),
+      limits(find_limits(spec.scheme, mesh, media)),
       clusters(find_clusters(spec, mesh, limits)),
       ranks(partition(mesh, clusters)),
       rank(mpi::rank()),
@@ -147,18 +123,25 @@ Model::Model(const Case& given)
 Impedance Model::impedance_beyond(int face) const {
   const tetrahedra::Face& link = mesh.face(face);
   if (link.kind == FaceKind::free_surface) return {};
-  return materials[link.twin >= 0 ? link.neighbour() : face / 4].impedance();
+  return media.unrelaxed(link.twin >= 0 ? link.neighbour() : face / 4).impedance();
+}
+
+double Model::area(int face) const {
+  const tetrahedra::Geometry geometry = mesh.geometry(face / 4);
+  return geometry.volume() * norm(geometry.scaled_normal(face % 4));
 }
 
 std::vector<Spot> Model::locate(const Position& point, std::string_view what) const {
   const Vector3 x{point[0], point[1], point[2]};
   std::vector<Spot> spots = locator.find(x);
   if (!spots.empty()) return spots;
-  const auto [nearest, element] = nearest_on_boundary(mesh, x);
+  if (!boundary_) boundary_.emplace(mesh, boundary_faces(mesh));
+  const auto [distance, nearest, face] = boundary_->nearest_to(x);
+  const int element = face / 4;
   const std::string outside = fmt::format("{} at {} lies {:.3g} outside the mesh", what,
-                                          tetrahedra::place_in_words(x), norm(nearest - x));
+                                          tetrahedra::place_in_words(x), distance);
   // Flat faces miss a curved surface by less.
-  if (norm(nearest - x) > mesh.geometry(element).longest_edge() / 4) {
+  if (distance > mesh.geometry(element).longest_edge() / 4) {
     fail<InputError>("{}, whose nearest point is {}", outside, tetrahedra::place_in_words(nearest));
   }
   inform(fmt::format("{}, and is moved to {}", outside, tetrahedra::place_in_words(nearest)));
@@ -184,6 +167,7 @@ std::string Model::in_words() const {
                                 std::ranges::count(fault_faces, fault, fault_of),
                                 quote(given.faults[fault].name)));
   }
+  if (spec.geography->up != 0) parts.push_back(spec.geography->up > 0 ? "z up" : "z down");
   return join(parts);
 }
 

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "mesh/tetrahedra/basis.hpp"
+#include "mesh/tetrahedra/boundary_distance.hpp"
 #include "mesh/tetrahedra/clusters.hpp"
 #include "mesh/tetrahedra/locator.hpp"
-#include "methods/ader_tet/material.hpp"
+#include "methods/ader_tet/media.hpp"
 
 namespace hugoniot::seismic {
 
@@ -23,13 +24,15 @@ struct Model {
   std::vector<Spot> locate(const Position& point, std::string_view what) const;
   /// Describes the model's extent, media and faults.
   std::string in_words() const;
+  /// Returns the area of a face, by its number.
+  double area(int face) const;
   bool is_own(int element) const { return ranks[element] == rank; }
 
   const Case& spec;
   tetrahedra::Basis basis;
   tetrahedra::Mesh mesh;
   tetrahedra::Locator locator;
-  std::vector<Material> materials;
+  Media media;
   /// The longest step that each element may take, at the case's `cfl`.
   std::vector<double> limits;
   tetrahedra::Clusters clusters;
@@ -38,6 +41,10 @@ struct Model {
   /// Each fault face once, by its number in the element on its negative side.
   std::vector<int> fault_faces;
   std::vector<Spot> probes;
+
+ private:
+  /// Built for the first point that lies outside the mesh.
+  mutable std::optional<tetrahedra::BoundaryDistance> boundary_;
 };
 
 }  // namespace hugoniot::seismic

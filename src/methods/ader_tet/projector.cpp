@@ -107,7 +107,7 @@ void Projector::append_points(const Corners& part, Rule& rule) const {
 }
 
 std::span<const double> Projector::values_at(int element, const Vector3& x) {
-  const std::span<const double> values = initial_.at(x, 0, model_.materials[element].fields());
+  const std::span<const double> values = initial_.at(x, 0, model_.media[element].fields());
   for (std::size_t k = 0; k < values.size(); ++k) {
     if (std::isfinite(values[k])) continue;
     fail<NumericalError>("the initial {} is {} at {}",

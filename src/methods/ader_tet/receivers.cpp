@@ -1,6 +1,18 @@
 #include "methods/ader_tet/receivers.hpp"
 
 namespace hugoniot::seismic {
+namespace {
+
+std::vector<Index> offsets_of_ticks(const tetrahedra::Clusters& clusters, const ClusterEnds& ends,
+                                    Index width) {
+  std::vector<Index> offsets{0};
+  for (int done = 1; done <= clusters.ticks(); ++done) {
+    offsets.push_back(offsets.back() + width * ends.up_to(clusters.last_meeting(done)));
+  }
+  return offsets;
+}
+
+}  // namespace
 
 std::unique_ptr<Receivers> Receivers::in_elements(const Workspace& workspace, double time) {
   const Model& model = workspace.model;
@@ -9,12 +21,13 @@ std::unique_ptr<Receivers> Receivers::in_elements(const Workspace& workspace, do
     const int element = model.probes[number].element;
     if (model.is_own(element)) sites.push_back({model.clusters.of[element], number});
   }
-  auto made = std::make_unique<Receivers>(
-      workspace, sites, names_of(model.spec.equation.variables.unknowns), precision_of(model.spec));
+  auto made = std::make_unique<Receivers>(workspace, sites,
+                                          names_of(model.spec.equation.variables.unknowns),
+                                          quantities, precision_of(model.spec));
   std::vector<Spot> spots;
   for (const Site& site : made->sites_) spots.push_back(model.probes[site.number]);
   const auto sampler = std::make_shared<const Sampler>(workspace, spots);
-  made->start([sampler](Index count, void* to) { sampler->sample(count, to); }, time);
+  made->start([sampler](Index count, void* to) { sampler->sample(count, to); }, nullptr, time);
   return made;
 }
 
@@ -30,8 +43,8 @@ std::unique_ptr<Receivers> Receivers::on_faults(const Workspace& workspace, cons
     }
     ++number;
   }
-  auto made = std::make_unique<Receivers>(workspace, sites, Faults::value_names(),
-                                          products::Precision::f64);
+  auto made = std::make_unique<Receivers>(workspace, sites, Faults::shown_names(),
+                                          Faults::values_in_point, products::Precision::f64);
   const auto points = std::make_shared<const DeviceArray<int>>(
       workspace.array(column_of(made->sites_, [&](const Site& site) { return all[site.number]; })));
   const auto read = [&workspace, &faults, points](Index count, void* to) {
@@ -39,43 +52,51 @@ std::unique_ptr<Receivers> Receivers::on_faults(const Workspace& workspace, cons
                      {{"From", faults.slips().operand(0, 0, points->data())},
                       {"To", {to, 0, workspace.counting.data()}}});
   };
-  made->start(read, time);
+  const auto show = [&faults](int number, std::span<const double> values) {
+    return faults.shown(faults.probes()[number].face, values);
+  };
+  made->start(read, show, time);
   return made;
 }
 
 Receivers::Receivers(const Workspace& workspace, std::vector<Site> sites, Names variables,
-                     products::Precision precision)
+                     Index width, products::Precision precision)
     : ProbeSource(std::move(variables)),
       workspace_(workspace),
       sites_(std::move(sites)),
       ends_(sites_, &Site::cluster),
-      values_(workspace.device, *workspace.queue, precision,
-              workspace.model.clusters.ticks() * std::ssize(sites_) * width()) {}
+      width_(width),
+      offsets_(offsets_of_ticks(workspace.model.clusters, ends_, width)),
+      values_(workspace.device, *workspace.queue, precision, offsets_.back()) {}
 
-void Receivers::start(Read read, double time) {
+void Receivers::start(Read read, Show show, double time) {
   read_ = std::move(read);
+  show_ = std::move(show);
   read_(std::ssize(sites_), values_.at(0));
-  const std::vector<double> values = values_.download(0, std::ssize(sites_) * width());
-  for (Index n = 0; n < std::ssize(sites_); ++n) {
-    keep(sites_[n].number, time, std::span(values).subspan(n * width(), width()));
+  keep_all(time, values_.download(0, std::ssize(sites_) * width_));
+}
+
+void Receivers::keep_all(double time, std::span<const double> values) {
+  for (auto site = sites_.begin(); !values.empty(); ++site, values = values.subspan(width_)) {
+    if (show_) {
+      keep(site->number, time, show_(site->number, values.first(width_)));
+    } else {
+      keep(site->number, time, values.first(width_));
+    }
   }
 }
 
 void Receivers::after_tick(int tick, int last) {
-  read_(ends_.up_to(last), values_.at(tick * std::ssize(sites_) * width()));
+  read_(ends_.up_to(last), values_.at(offsets_[tick]));
 }
 
 void Receivers::after_step(const StepTimes& times, double end) {
   if (sites_.empty()) return;
-  const tetrahedra::Clusters& clusters = workspace_.model.clusters;
-  const Index count = std::ssize(sites_);
-  const std::vector<double> values = values_.download(0, clusters.ticks() * count * width());
-  for (int done = 1; done <= clusters.ticks(); ++done) {
-    const double time = done == clusters.ticks() ? end : times.start + done * times.tick;
-    for (Index n = 0; n < ends_.up_to(clusters.last_meeting(done)); ++n) {
-      keep(sites_[n].number, time,
-           std::span(values).subspan(((done - 1) * count + n) * width(), width()));
-    }
+  const int ticks = workspace_.model.clusters.ticks();
+  const std::vector<double> values = values_.download(0, offsets_.back());
+  for (int done = 1; done <= ticks; ++done) {
+    keep_all(done == ticks ? end : times.start + done * times.tick,
+             std::span(values).first(offsets_[done]).subspan(offsets_[done - 1]));
   }
 }
 

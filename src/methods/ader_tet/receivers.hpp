@@ -21,9 +21,11 @@ class Receivers : public ProbeSource, public StepHook {
     int number;
   };
 
-  Receivers(const Workspace& workspace, std::vector<Site> sites, Names variables,
+  /// A site has `width` values on the device, from which its variables follow.
+  Receivers(const Workspace& workspace, std::vector<Site> sites, Names variables, Index width,
             products::Precision precision);
 
+  bool is_full() const override { return kept() > std::size_t{1} << 23U; }
   void after_tick(int tick, int last) override;
   void after_step(const StepTimes& times, double end) override;
 
@@ -31,14 +33,21 @@ class Receivers : public ProbeSource, public StepHook {
   /// Queues the reading of the first `count` sites.
   using Read = std::function<void(Index count, void* to)>;
 
-  void start(Read read, double time);
-  Index width() const { return std::ssize(variables()); }
+  /// Turns a probe's values on the device into its variables.
+  using Show = std::function<std::vector<double>(int number, std::span<const double> values)>;
+
+  void start(Read read, Show show, double time);
+  /// Keeps the readings of the sites that the values belong to.
+  void keep_all(double time, std::span<const double> values);
 
   const Workspace& workspace_;
   std::vector<Site> sites_;
   ClusterEnds ends_;
+  Index width_;
   Read read_;
-  /// The values of each site in each tick of a step.
+  Show show_;
+  /// Where each tick's values begin, and where the last tick's end.
+  std::vector<Index> offsets_;
   Reals values_;
 };
 

@@ -2,11 +2,13 @@
 
 namespace hugoniot::seismic {
 
-SamplePoints::SamplePoints(const Workspace& workspace, Index count, SpotOf spot_of)
+SamplePoints::SamplePoints(const Workspace& workspace, Index count, SpotOf spot_of, Extras extras)
     : workspace_(workspace),
       count_(count),
       spot_of_(std::move(spot_of)),
+      extras_(extras),
       tracked_(workspace.device),
+      clusters_(workspace.device),
       kernel_(workspace.pointwise->kernel<MaximaArguments>("track_maxima")),
       samples_(workspace.reals(0)),
       maxima_(workspace.reals(0)) {
@@ -43,15 +45,21 @@ void SamplePoints::start_tracking() {
   }
   tracked_.assign(*workspace_.queue, masks);
   samples_ = workspace_.reals(std::ssize(own_) * quantities);
-  maxima_ = workspace_.reals(std::vector(own_.size() * width(), -HUGE_VAL));
+  clusters_.assign(*workspace_.queue, column_of(by_cluster, &std::pair<int, Index>::first));
+  maxima_ = workspace_.reals(std::ssize(own_) * width());
+  workspace_.fill_rows(maxima_, std::ssize(own_), [this](Index /*row*/, std::vector<double>& rows) {
+    rows.insert(rows.end(), tracked_count(), -HUGE_VAL);
+    rows.insert(rows.end(), width() - tracked_count(), 0);
+  });
 }
 
-void SamplePoints::track(Index count) const {
+void SamplePoints::track(Index count, const StepTimes* times) const {
   if (!sampler_ || count == 0) return;
   const Profile::Span span = workspace_.span("running maxima");
   sampler_->sample(count, samples_.at(0));
-  workspace_.queue->launch(
-      kernel_, count, {samples_.at(0), tracked_.data(), static_cast<int>(width()), maxima_.at(0)});
+  workspace_.queue->launch(kernel_, count,
+                           {samples_.at(0), tracked_.data(), static_cast<int>(tracked_count()),
+                            maxima_.at(0), static_cast<int>(width()), clusters_.data(), times});
 }
 
 SharedRows SamplePoints::maxima() const {
@@ -77,14 +85,47 @@ void SamplePoints::store_maxima(const SharedRows::Own& points, std::span<const d
 
 void SamplePoints::widen(std::span<VariableStatistics> ranges) const {
   for (Index n = 0; const double value : maxima_.download(0, std::ssize(own_) * width())) {
-    VariableStatistics& range = ranges[n++ % width()];
+    const Index column = n++ % width();
+    if (column >= tracked_count()) continue;
+    VariableStatistics& range = ranges[column];
     range.min = std::min(range.min, value);
     range.max = std::max(range.max, value);
   }
 }
 
+/// Returns the plastic strain at the node nearest to each spot.
+std::vector<double> SamplePoints::plastic_strains(const std::vector<Spot>& spots) const {
+  const std::vector<Vector3> nodes = workspace_.model.basis.nodes();
+  SharedRows::Own elements;
+  for (const Spot& spot : spots) {
+    if (elements.empty() || elements.back() != spot.element) elements.push_back(spot.element);
+  }
+  const std::vector<double> rows =
+      element_rows(workspace_, {"", workspace_.plastic_strain, 1}).read(elements);
+  std::vector<double> strains;
+  strains.reserve(spots.size());
+  for (Index row = 0; const auto& [element, reference] : spots) {
+    if (elements[row] != element) ++row;
+    const auto distance = [at = reference](const Vector3& node) { return norm(node - at); };
+    const Index nearest = std::ranges::min_element(nodes, {}, distance) - nodes.begin();
+    strains.push_back(rows[row * std::ssize(nodes) + nearest]);
+  }
+  return strains;
+}
+
+Names SamplePoints::names() const {
+  Names names = workspace_.model.spec.equation.variables.shown_names();
+  if (extras_.ground_motion) {
+    names.insert(names.end(),
+                 {"pgv", "pga", "pgd", "displacement_x", "displacement_y", "displacement_z"});
+  }
+  if (extras_.plastic_strain) names.emplace_back("plastic_strain");
+  return names;
+}
+
 SharedRows SamplePoints::values() const {
-  const auto read = [this, kept = maxima()](const SharedRows::Own& points) {
+  const Index shown = tracked_count() + (extras_.ground_motion ? Motion::last_velocity : 0);
+  const auto read = [this, shown, kept = maxima()](const SharedRows::Own& points) {
     const Index count = std::ssize(points);
     const std::vector<Spot> spots = spots_of(points);
     const Reals sampled = workspace_.reals(count * quantities);
@@ -92,17 +133,19 @@ SharedRows SamplePoints::values() const {
     sampler.sample(count, sampled.at(0));
     const std::vector<double> values = sampled.download(0, count * quantities);
     const std::vector<double> maxima = has_maxima() ? kept.read(points) : std::vector<double>();
+    const std::vector<double> strains =
+        extras_.plastic_strain ? plastic_strains(spots) : std::vector<double>();
     std::vector<double> rows;
     for (Index n = 0; n < count; ++n) {
       const auto to = std::back_inserter(rows);
       std::copy_n(values.begin() + n * quantities, quantities, to);
-      std::ranges::copy(workspace_.model.materials[spots[n].element].fields(), to);
-      std::copy_n(maxima.begin() + n * width(), width(), to);
+      std::ranges::copy(workspace_.model.media[spots[n].element].fields(), to);
+      std::copy_n(maxima.begin() + n * width(), shown, to);
+      if (extras_.plastic_strain) rows.push_back(strains[n]);
     }
     return rows;
   };
-  return {count_, quantities + field_count + width(), [this](Index point) { return is_own(point); },
-          read};
+  return {count_, std::ssize(names()), [this](Index point) { return is_own(point); }, read};
 }
 
 }  // namespace hugoniot::seismic

@@ -11,7 +11,7 @@ namespace {
 /// Returns the largest relative difference between two sets of fields.
 double contrast(std::span<const double> one, std::span<const double> other) {
   double largest = 0;
-  for (std::size_t k = 0; k < one.size(); ++k) {
+  for (std::size_t k = 0; k < field_count; ++k) {
     const double size = std::max(one[k], other[k]);
     if (size > 0) largest = std::max(largest, std::abs(one[k] - other[k]) / size);
   }
@@ -23,15 +23,14 @@ double contrast(std::span<const double> one, std::span<const double> other) {
 std::vector<Spot> spots_of(const Model& model, const PointSource& source) {
   std::vector<Spot> spots = model.locate(source.at, "the point source");
   if (shears(model.spec, source)) {
-    std::erase_if(spots,
-                  [&](const Spot& spot) { return model.materials[spot.element].s_speed == 0; });
+    std::erase_if(spots, [&](const Spot& spot) { return model.media[spot.element].s_speed == 0; });
     if (spots.empty()) refuse_shear_in_fluid(source);
   }
   const Medium& medium = model.spec.tetrahedra->media[model.mesh.elements[spots[0].element].medium];
   Evaluator fields(model.spec, medium.fields);
   const std::span<const double> own = fields.at({source.at[0], source.at[1], source.at[2]});
   const auto distance = [&](const Spot& spot) {
-    return contrast(own, model.materials[spot.element].fields());
+    return contrast(own, model.media[spot.element].fields());
   };
   // In a graded medium, no element has exactly the fields at the source's position.
   const double farthest = 2 * distance(std::ranges::min(spots, {}, distance)) + 0.05;
@@ -132,10 +131,8 @@ void Sources::before_step(const StepTimes& times) {
 
 void Sources::add(int moment, int last) const {
   for (const Round& round : rounds_) {
-    workspace_.launch(Formula::deposit, round.ends.up_to(last),
-                      {{"Q", workspace_.state.operand(0, 0, round.places.data())},
-                       {"Shape", round.shapes.operand()},
-                       {"amount", round.amounts.operand(moment * std::ssize(round.deposits))}});
+    workspace_.deposit(round.ends.up_to(last), round.places.data(), round.shapes,
+                       round.amounts.operand(moment * std::ssize(round.deposits)));
   }
 }
 

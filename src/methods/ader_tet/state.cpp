@@ -7,9 +7,21 @@
 namespace hugoniot::seismic {
 namespace {
 
-DeviceArray<int> places_of(const Workspace& workspace, const SharedRows::Own& elements) {
-  return workspace.array(
+/// Copies between some elements' part of an array and a list of rows. Each plays the role that is
+/// given for it, "From" or "To".
+void copy_rows(const Workspace& workspace, const ElementArray& array,
+               const SharedRows::Own& elements, const Reals& rows, const char* role_of_array,
+               const char* role_of_rows) {
+  const DeviceArray<int> places = workspace.array(
       column_of(elements, [&](Index element) { return workspace.tables.places[element]; }));
+  const Index size = workspace.model.basis.size();
+  const Index width = array.columns * size;
+  for (Index first = 0; first < width; first += size) {
+    workspace.launch(Formula::copy_column, std::ssize(elements),
+                     {{role_of_array, array.values.operand(first, width, places.data())},
+                      {role_of_rows, rows.operand(first, width, workspace.counting.data())}});
+  }
+  workspace.queue->finish();
 }
 
 }  // namespace
@@ -43,45 +55,50 @@ void fill_initial_state(const Workspace& workspace) {
                           Index place, std::vector<double>& values) mutable {
     projector.append(workspace.tables.elements[place], values);
   };
-  mpi::together([&] { workspace.fill_rows(workspace.state, workspace.elements(), append); });
+  if (workspace.mechanisms() == 0) {
+    mpi::together([&] { workspace.fill_rows(workspace.state, workspace.elements(), append); });
+    return;
+  }
+  // An initial stress has long been there. It is added as a source's is, so that it does not relax.
+  const Reals initial = workspace.reals(workspace.elements() * workspace.state_size());
+  const Reals ones = workspace.reals(std::vector(workspace.elements(), 1.0));
+  mpi::together([&] { workspace.fill_rows(initial, workspace.elements(), append); });
+  workspace.deposit(workspace.elements(), workspace.counting.data(), initial, ones.operand());
+  workspace.queue->finish();
 }
 
-SharedRows state_rows(const Workspace& workspace) {
-  const auto read = [&workspace](const SharedRows::Own& elements) {
-    const Index count = std::ssize(elements);
-    const DeviceArray<int> places = places_of(workspace, elements);
-    const Reals rows = workspace.reals(count * workspace.state_size());
-    workspace.launch(Formula::copy_state, count,
-                     {{"From", workspace.state.operand(0, 0, places.data())},
-                      {"To", rows.operand(0, 0, workspace.counting.data())}});
-    return rows.download(0, count * workspace.state_size());
+SharedRows element_rows(const Workspace& workspace, const ElementArray& array) {
+  const Index width = Index{array.columns} * workspace.model.basis.size();
+  const auto read = [&workspace, array, width](const SharedRows::Own& elements) {
+    const Reals rows = workspace.reals(std::ssize(elements) * width);
+    copy_rows(workspace, array, elements, rows, "From", "To");
+    return rows.download(0, std::ssize(elements) * width);
   };
-  return {workspace.model.mesh.size(), workspace.state_size(),
+  return {workspace.model.mesh.size(), width,
           [&workspace](Index element) { return workspace.model.is_own(static_cast<int>(element)); },
           read};
 }
 
-void store_states(const Workspace& workspace, const SharedRows::Own& elements,
-                  std::span<const double> rows) {
-  const DeviceArray<int> places = places_of(workspace, elements);
-  const Reals on_device = workspace.reals(rows);
-  workspace.launch(Formula::copy_state, std::ssize(elements),
-                   {{"From", on_device.operand(0, 0, workspace.counting.data())},
-                    {"To", workspace.state.operand(0, 0, places.data())}});
-  workspace.queue->finish();
+void store_elements(const Workspace& workspace, const ElementArray& array,
+                    const SharedRows::Own& elements, std::span<const double> rows) {
+  copy_rows(workspace, array, elements, workspace.reals(rows), "To", "From");
 }
 
-SharedRows fault_rows(const Model& model, const Faults& faults) {
-  const Index width = faults.values_in_face();
-  const auto read = [&faults, width, all = faults.download()](const SharedRows::Own& faces) {
+SharedRows fault_rows(const Model& model, const Faults& faults, Faults::Values values) {
+  const Index points = faults.points_in_face();
+  const auto read = [&faults, points, values,
+                     all = faults.download()](const SharedRows::Own& faces) {
     std::vector<double> rows;
     for (const Index face : faces) {
-      std::copy_n(all.begin() + faults.place(static_cast<int>(face)) * width, width,
-                  std::back_inserter(rows));
+      for (Index point = 0; point < points; ++point) {
+        const Index first =
+            (faults.place(static_cast<int>(face)) * points + point) * Faults::values_in_point;
+        std::copy_n(all.begin() + first + values.first, values.count, std::back_inserter(rows));
+      }
     }
     return rows;
   };
-  return {std::ssize(model.fault_faces), width,
+  return {std::ssize(model.fault_faces), points * values.count,
           [&faults](Index face) { return faults.is_own(static_cast<int>(face)); }, read};
 }
 

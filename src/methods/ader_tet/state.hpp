@@ -26,13 +26,14 @@ struct SharedRows {
 /// Projects the case's initial values. Collective; throws NumericalError if one is not finite.
 void fill_initial_state(const Workspace& workspace);
 
-/// Returns a table with a row of coefficients for each element.
-SharedRows state_rows(const Workspace& workspace);
-void store_states(const Workspace& workspace, const SharedRows::Own& elements,
-                  std::span<const double> rows);
+/// Returns a table with a row of the array's columns for each element.
+SharedRows element_rows(const Workspace& workspace, const ElementArray& array);
+void store_elements(const Workspace& workspace, const ElementArray& array,
+                    const SharedRows::Own& elements, std::span<const double> rows);
 
-/// Returns a table with a row for each of the model's fault faces, which holds its points' `Slip`s.
-SharedRows fault_rows(const Model& model, const Faults& faults);
+/// Returns a table with a row for each of the model's fault faces, which holds those values of each
+/// of its points' `Slip`s.
+SharedRows fault_rows(const Model& model, const Faults& faults, Faults::Values values);
 
 /// Returns the statistics of the state, with extrema taken at the elements' corners. Collective.
 Statistics find_statistics(const Workspace& workspace, const Faults* faults, double time,

@@ -43,7 +43,7 @@ class Inspector {
 
   Tallies inspect(int element, std::span<const double> state) {
     const double volume = model_.mesh.geometry(element).volume();
-    const auto fields = model_.materials[element].fields();
+    const auto fields = model_.media[element].fields();
     Tallies tallies{};
     for (int k = 0; k < quantities; ++k) {
       std::array<double, 4> values{};
@@ -97,7 +97,7 @@ class Inspector {
 };
 
 Bits checksum_of(const Model& model, const Faults& faults) {
-  const SharedRows rows = fault_rows(model, faults);
+  const SharedRows rows = fault_rows(model, faults, Faults::motion);
   Bits sum = 0;
   for (Index face = 0; face < rows.count; ++face) {
     if (rows.is_own(face)) sum += hash_of(rows.read({face}), model.mesh.size() + face);
@@ -122,7 +122,7 @@ std::vector<Tally> tallies_of(const Workspace& workspace, const Inspector& inspe
 Statistics find_statistics(const Workspace& workspace, const Faults* faults, double time,
                            bool with_errors) {
   const Model& model = workspace.model;
-  const Index piece = state_rows(workspace).piece();
+  const Index piece = element_rows(workspace, workspace.element_arrays()[0]).piece();
   const Inspector inspector(model, time, with_errors);
   TallySums sums(variables);
   for (Index first = 0; first < workspace.elements(); first += piece) {

@@ -31,8 +31,6 @@ Stepper::Stepper(const Workspace& workspace)
       arrivals_(workspace.reals(workspace.elements() * 4 * arrival_size)),
       local_changes_(workspace.reals(workspace.elements() * 4 * workspace.wave_size())),
       steps_(workspace.reals(tetrahedra::Clusters::most)),
-      cluster_of_(workspace.array(
-          column_of(tables_.elements, [this](int element) { return clusters_.of[element]; }))),
       first_halves_(workspace, tables_.first_halves),
       second_halves_(workspace, tables_.second_halves),
       sums_(workspace, tables_.sums),
@@ -58,8 +56,8 @@ void Stepper::fill_matrices() const {
                          [&](Index place, std::vector<double>& values) {
                            const int element = tables_.elements[place];
                            for (int n = 0; n < each; ++n) {
-                             append(values, model.materials[element], model.mesh.geometry(element),
-                                    n, 4 * element + n);
+                             append(values, model.media.unrelaxed(element),
+                                    model.mesh.geometry(element), n, 4 * element + n);
                            }
                          });
   };
@@ -81,6 +79,7 @@ void Stepper::fill_matrices() const {
 void Stepper::join(StepHook& hook) {
   hooks_.push_back(&hook);
   queue_ticks_ = nullptr;
+  tick_ = 0;
 }
 
 void Stepper::step(double start, double length, double end) {
@@ -99,7 +98,9 @@ void Stepper::step(double start, double length, double end) {
       steps.push_back(std::ldexp(tick_, cluster));
     }
     steps_.upload(0, steps);
+    for (StepHook* hook : hooks_) hook->set_tick(tick_);
   }
+  workspace_.queue->copy(workspace_.times.data(), &times, sizeof(times));
   for (StepHook* hook : hooks_) hook->before_step(times);
   queue_ticks_();
   for (StepHook* hook : hooks_) hook->after_step(times, end);
@@ -113,7 +114,8 @@ void Stepper::queue_tick(int tick) {
   predict_and_exchange(last_beginning);
   bridge_clusters(last_beginning);
   for (StepHook* hook : hooks_) hook->with_waves(tick, last_beginning);
-  for (const Section& section : {tables_.skeleton, tables_.enclave}) correct(section, last_ending);
+  workspace_.for_elements_up_to(last_ending,
+                                [this](Index first, Index count) { correct(first, count); });
   for (StepHook* hook : hooks_) hook->after_tick(tick, last_ending);
 }
 
@@ -123,7 +125,7 @@ void Stepper::predict(Index first, Index count, std::string_view group) const {
     return array.operand((4 * first + face) * size + offset, 4 * size);
   };
   products::Operands operands{{"Q", workspace_.state.operand(first * workspace_.state_size())},
-                              {"dt", steps_.operand(0, 0, cluster_of_.data() + first)}};
+                              {"dt", steps_.operand(0, 0, workspace_.clusters.data() + first)}};
   for (int axis = 0; axis < 3; ++axis) {
     operands[numbered('A', axis)] =
         stars_.operand((3 * first + axis) * star_size, Index{3} * star_size);
@@ -138,21 +140,19 @@ void Stepper::predict(Index first, Index count, std::string_view group) const {
   workspace_.launch(Formula::predict, count, operands);
 }
 
-void Stepper::correct(const Section& section, int last) const {
-  if (section.ends.up_to(last) == 0) return;
+void Stepper::correct(Index first, Index count) const {
   const auto of_face = [&](const Reals& array, Index size, int face, Index offset = 0) {
-    return array.operand((Index{4} * section.first + face) * size + offset, 4 * size);
+    return array.operand((4 * first + face) * size + offset, 4 * size);
   };
-  products::Operands operands{
-      {"Q", workspace_.state.operand(section.first * workspace_.state_size())}};
+  products::Operands operands{{"Q", workspace_.state.operand(first * workspace_.state_size())}};
   for (int face = 0; face < 4; ++face) {
-    operands[numbered('O', face)] = waves_at(arriving_[face].data() + section.first);
+    operands[numbered('O', face)] = waves_at(arriving_[face].data() + first);
     operands[numbered('U', face)] = of_face(local_changes_, workspace_.wave_size(), face);
     operands[numbered('G', face)] = of_face(arrivals_, arrival_size, face);
     operands[numbered('R', face)] = of_face(arrivals_, arrival_size, face, 9);
   }
   const Profile::Span span = workspace_.span("corrector");
-  workspace_.launch(Formula::correct, section.ends.up_to(last), operands);
+  workspace_.launch(Formula::correct, count, operands);
 }
 
 void Stepper::find_first_halves(int last) const {

@@ -11,6 +11,8 @@ class StepHook {
  public:
   virtual ~StepHook() = default;
 
+  /// Runs before the first step, and whenever the length of a tick changes.
+  virtual void set_tick(double /*length*/) {}
   virtual void before_step(const StepTimes& /*times*/) {}
   // The clusters up to `last` begin a step in this tick. `with_waves` follows their predictor.
   virtual void before_tick(int /*tick*/, int /*last*/) {}
@@ -49,7 +51,7 @@ class Stepper {
   void fill_matrices() const;
   void queue_tick(int tick);
   void predict(Index first, Index count, std::string_view group) const;
-  void correct(const Section& section, int last) const;
+  void correct(Index first, Index count) const;
   void find_first_halves(int last) const;
   void predict_and_exchange(int last);
   void bridge_clusters(int last) const;
@@ -74,7 +76,6 @@ class Stepper {
   /// The step of each cluster, and the tick of which the steps are multiples.
   Reals steps_;
   double tick_ = 0;
-  DeviceArray<int> cluster_of_;
   std::vector<DeviceArray<int>> arriving_;
 
   LinksOnDevice first_halves_;

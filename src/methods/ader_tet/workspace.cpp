@@ -11,6 +11,7 @@
 #include "device/host/host.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/placement.hpp"
+#include "kernels/tet/fault_arguments.hpp"
 #include "mesh/tetrahedra/box_mesher.hpp"
 
 namespace hugoniot::seismic {
@@ -19,9 +20,11 @@ namespace {
 /// Returns the number of reals in a wave.
 int wave_size(int order) { return 3 * order * (order + 1) / 2; }
 
-double bytes_of_element(const Case& spec) {
+double bytes_of_element(const Case& spec, int mechanisms) {
   const int order = spec.scheme.order;
-  const int reals = quantities * order * (order + 1) * (order + 2) / 6 + 3 * star_size +
+  const int columns = quantities + stresses * mechanisms +
+                      (spec.tetrahedra->plasticity ? stresses + Rock::rows + 1 : 0);
+  const int reals = columns * order * (order + 1) * (order + 2) / 6 + 3 * star_size +
                     4 * (wave_size(order) + departure_size + arrival_size);
   return reals * spec.compute.real_bytes() + 40;
 }
@@ -29,8 +32,10 @@ double bytes_of_element(const Case& spec) {
 double bytes_needed(const Model& model, const Tables& tables) {
   const Case& spec = model.spec;
   const std::size_t of_fault_face =
-      fault_rule(model.basis).size() * (sizeof(Friction) + sizeof(Slip) + 24) + 288;
-  return static_cast<double>(tables.elements.size()) * bytes_of_element(spec) +
+      fault_rule(model.basis).size() * (sizeof(Objection) + sizeof(Slip) + 96) + sizeof(FaultSide) +
+      288;
+  return static_cast<double>(tables.elements.size()) *
+             bytes_of_element(spec, model.media.mechanisms()) +
          1.0 * tables.waves * wave_size(spec.scheme.order) * spec.compute.real_bytes() +
          static_cast<double>(tables.faults.size() * of_fault_face);
 }
@@ -67,7 +72,7 @@ void check_room_for_box(const Case& spec, const Device& device) {
   if (spec.tetrahedra->file) return;
   const double elements = tetrahedra::estimate_box(spec);
   require_room(spec, device, elements / mpi::size(),
-               elements / mpi::size() * bytes_of_element(spec));
+               elements / mpi::size() * bytes_of_element(spec, 0));
   // A lower bound on the memory needed to make and connect the mesh, which every rank holds whole.
   constexpr double host_bytes_of_element = 250;
   const double needed = elements * host_bytes_of_element * mpi::Communicator::on_node().size();
@@ -88,8 +93,19 @@ Workspace::Workspace(const Model& whole, Device& on, Profile& spans, double& com
       queue(device.make_queue()),
       tables(fitting_tables(model, device)),
       state(reals(elements() * state_size())),
+      memory(reals(elements() * mechanisms() * stresses * model.basis.size())),
+      defects(reals(elements() * mechanisms() * 2)),
+      plastic_strain(
+          reals(model.spec.tetrahedra->plasticity ? elements() * model.basis.size() : 0)),
+      clusters(array(
+          column_of(tables.elements, [this](int element) { return model.clusters.of[element]; }))),
+      times(device, 1),
       waves(reals(tables.waves * wave_size())),
       counting(array(first_numbers(std::max<Index>(tables.waves, limits::list_entries)))) {
+  fill_rows(defects, mechanisms() > 0 ? elements() : 0,
+            [this](Index place, std::vector<double>& values) {
+              model.media.append_defects(tables.elements[place], values);
+            });
   const ScopeTimer timer(compile_seconds);
   const Recipes recipes(model.spec, device.compiler().traversal());
   const Names binaries = build_on_one_rank(device.compiler(), recipes.programs);
@@ -97,7 +113,8 @@ Workspace::Workspace(const Model& whole, Device& on, Profile& spans, double& com
   for (const auto& [formula, recipe] : recipes.chains) {
     chains.try_emplace(formula, recipe, *binary++, device, *queue);
   }
-  pointwise = device.load(*binary);
+  pointwise = device.load(*binary++);
+  while (binary != binaries.end()) friction_laws.push_back(device.load(*binary++));
 }
 
 Reals Workspace::reals(std::span<const double> values) const {
@@ -119,6 +136,37 @@ void Workspace::launch(Formula formula, Index batches, const products::Operands&
   if (batches == 0) return;
   const products::LoadedChain& chain = chains.at(formula);
   chain.launch(batches, chain.bind(operands));
+}
+
+void Workspace::deposit(Index count, const int* places, const Reals& shapes,
+                        const products::Operand& amounts) const {
+  products::Operands operands{
+      {"Q", state.operand(0, 0, places)}, {"Shape", shapes.operand()}, {"amount", amounts}};
+  add_mechanisms(operands, 0, places);
+  launch(Formula::deposit, count, operands);
+}
+
+void Workspace::add_mechanisms(products::Operands& operands, Index first, const int* index) const {
+  const Index count = mechanisms();
+  const Index size = Index{stresses} * model.basis.size();
+  for (int l = 0; l < count; ++l) {
+    operands[numbered('W', l)] = memory.operand((first * count + l) * size, count * size, index);
+    operands[numbered('Y', l)] = defects.operand(2 * (first * count + l), 2 * count, index);
+    operands[numbered('K', l)] = defects.operand(2 * (first * count + l) + 1, 2 * count, index);
+  }
+}
+
+void Workspace::for_elements_up_to(int last, const std::function<void(Index, Index)>& visit) const {
+  for (const Section& section : {tables.skeleton, tables.enclave}) {
+    if (section.ends.up_to(last) > 0) visit(section.first, section.ends.up_to(last));
+  }
+}
+
+std::vector<ElementArray> Workspace::element_arrays() const {
+  std::vector<ElementArray> arrays{{"elements", state, quantities}};
+  if (mechanisms() > 0) arrays.push_back({"memory_variables", memory, stresses * mechanisms()});
+  if (model.spec.tetrahedra->plasticity) arrays.push_back({"plastic_strain", plastic_strain, 1});
+  return arrays;
 }
 
 }  // namespace hugoniot::seismic

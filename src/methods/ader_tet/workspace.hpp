@@ -10,6 +10,13 @@
 
 namespace hugoniot::seismic {
 
+/// An array that checkpoints keep. Each element has some columns, as long as the basis.
+struct ElementArray {
+  const char* name;
+  const Reals& values;
+  int columns;
+};
+
 struct Workspace {
   /// Collective; throws InputError if the rank's part does not fit the device.
   Workspace(const Model& whole, Device& on, Profile& spans, double& compile_seconds);
@@ -32,6 +39,16 @@ struct Workspace {
 
   /// Queues a formula. With no batches it does nothing, and the case need not have the formula.
   void launch(Formula formula, Index batches, const products::Operands& operands) const;
+  /// Queues the adding of `amounts` times `shapes` to the elements at `places`.
+  void deposit(Index count, const int* places, const Reals& shapes,
+               const products::Operand& amounts) const;
+  /// Adds the operands of the mechanisms of attenuation, from the element `first` on or by `index`.
+  void add_mechanisms(products::Operands& operands, Index first, const int* index = nullptr) const;
+  /// Calls `visit(first, count)` for each range of elements in the clusters up to `last`.
+  void for_elements_up_to(int last, const std::function<void(Index, Index)>& visit) const;
+  /// Returns the state, and then the other arrays that the case has.
+  std::vector<ElementArray> element_arrays() const;
+
   Profile::Span span(std::string_view name, std::string_view group = {}) const {
     return profile.in_queue(*queue, "main queue", name, group);
   }
@@ -40,6 +57,7 @@ struct Workspace {
   /// Return the numbers of reals in an element's state and in a wave.
   Index state_size() const { return Index{quantities} * model.basis.size(); }
   Index wave_size() const { return Index{3} * model.basis.face_size(); }
+  int mechanisms() const { return model.media.mechanisms(); }
 
   const Model& model;
   Device& device;
@@ -49,7 +67,17 @@ struct Workspace {
   Tables tables;
   std::map<Formula, products::LoadedChain> chains;
   std::unique_ptr<Module> pointwise;
+  /// The modules of `FaultInputs::programs`.
+  std::vector<std::unique_ptr<Module>> friction_laws;
   Reals state;
+  /// For each element and mechanism of attenuation, a stress and two defects.
+  Reals memory;
+  Reals defects;
+  /// The accumulated plastic shear strain at each element's nodes.
+  Reals plastic_strain;
+  DeviceArray<int> clusters;
+  /// The times of the step that is being queued.
+  DeviceArray<StepTimes> times;
   Reals waves;
   /// The identity map 0, 1, 2, ..., for contiguous data in an operand that takes an index.
   DeviceArray<int> counting;

@@ -12,8 +12,24 @@ namespace {
 
 using seismic::SharedRows;
 
-constexpr const char* elements_part = "elements";
-constexpr const char* faults_part = "faults";
+using seismic::Faults;
+
+struct FaultPart {
+  const char* name;
+  Faults::Values values;
+  /// The first format that has the part.
+  int since;
+};
+
+constexpr std::array fault_parts{FaultPart{"faults", Faults::motion, 2},
+                                 FaultPart{"fault_histories", Faults::histories, 4}};
+
+// The entries of the layout that only some cases have.
+constexpr const char* maxima_key = "the set of outputs with running maxima";
+constexpr const char* motion_key = "output.ground_motion";
+constexpr const char* mechanisms_key = "attenuation";
+constexpr const char* plasticity_key = "plasticity";
+constexpr const char* laws_key = "the set of friction laws with a state";
 
 std::string maxima_part(const std::string& points) { return "maxima_in_" + points; }
 
@@ -28,9 +44,22 @@ Settings layout_of(const seismic::Model& model, const SeismicFrames& frames) {
                   {"the set of faults with their sides",
                    fmt::format("{} faces with the hash {:016x}", faces.size(),
                                XXH3_64bits(faces.data(), faces.size() * sizeof(int)))}};
-  if (!model.spec.output.maxima.empty()) {
-    layout["the set of outputs with running maxima"] = frames.points_in_words();
+  const Output& output = model.spec.output;
+  if (!output.maxima.empty()) layout[maxima_key] = frames.points_in_words();
+  if (output.ground_motion) {
+    layout[motion_key] = fmt::format("true, with output.subdivisions = {}", output.subdivisions);
   }
+  if (const auto& attenuation = model.spec.tetrahedra->attenuation) {
+    layout[mechanisms_key] =
+        fmt::format("{} mechanisms for the band from {} to {}", model.media.mechanisms(),
+                    attenuation->band[0], attenuation->band[1]);
+  }
+  if (model.spec.tetrahedra->plasticity) layout[plasticity_key] = "set";
+  Names laws;
+  for (const Fault& fault : model.spec.tetrahedra->faults) {
+    if (!fault.law_with_state.empty()) laws.push_back(fault.name + ": " + fault.law_with_state);
+  }
+  if (!laws.empty()) layout[laws_key] = join(laws);
   return layout;
 }
 
@@ -83,6 +112,27 @@ void read_maxima(const Checkpoint& checkpoint, const std::string& name,
             });
 }
 
+/// A part that the checkpoint's format lacks leaves its values unknown.
+void read_faults(const Checkpoint& checkpoint, const seismic::Model& model, const Faults& faults) {
+  const auto place = [&faults](Index face) { return faults.place(static_cast<int>(face)); };
+  const Index points = faults.points_in_face();
+  std::vector<double> slips(faults.download().size(), std::nan(""));
+  for (const FaultPart& part : fault_parts) {
+    if (checkpoint.version() < part.since) continue;
+    read_rows(
+        checkpoint, part.name, fault_rows(model, faults, part.values),
+        [&](Index face) { return place(face) >= 0; },
+        [&](const SharedRows::Own& own, std::span<const double> values) {
+          for (Index n = 0; n < std::ssize(own) * points; ++n) {
+            const Index point = place(own[n / points]) * points + n % points;
+            std::ranges::copy(values.subspan(n * part.values.count, part.values.count),
+                              slips.begin() + point * Faults::values_in_point + part.values.first);
+          }
+        });
+  }
+  faults.slips().upload(0, slips);
+}
+
 }  // namespace
 
 CheckpointBody body_of(const seismic::Workspace& workspace, const seismic::Faults* faults,
@@ -90,16 +140,20 @@ CheckpointBody body_of(const seismic::Workspace& workspace, const seismic::Fault
   const seismic::Model& model = workspace.model;
   const hid_t real = model.spec.compute.single_precision ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
   CheckpointBody body{{}, [&model, &frames] { return layout_of(model, frames); }};
-  body.parts.push_back(part_of(elements_part, real, model.mesh.size(), workspace.state_size(),
-                               [&workspace] { return state_rows(workspace); }));
-  if (faults != nullptr) {
-    body.parts.push_back(part_of(faults_part, H5T_NATIVE_DOUBLE, std::ssize(model.fault_faces),
-                                 faults->values_in_face(),
-                                 [&model, faults] { return fault_rows(model, *faults); }));
+  for (const seismic::ElementArray& array : workspace.element_arrays()) {
+    body.parts.push_back(part_of(array.name, real, model.mesh.size(),
+                                 Index{array.columns} * model.basis.size(),
+                                 [&workspace, array] { return element_rows(workspace, array); }));
+  }
+  for (const FaultPart& part : fault_parts) {
+    if (faults == nullptr) break;
+    body.parts.push_back(
+        part_of(part.name, H5T_NATIVE_DOUBLE, std::ssize(model.fault_faces),
+                Index{faults->points_in_face()} * part.values.count,
+                [&model, faults, part] { return fault_rows(model, *faults, part.values); }));
   }
   for (const auto& [name, points] : with_maxima(frames.points())) {
-    body.parts.push_back(part_of(maxima_part(name), real, points.size(),
-                                 std::ssize(model.spec.output.maxima),
+    body.parts.push_back(part_of(maxima_part(name), real, points.size(), points.width(),
                                  [&kept = points] { return kept.maxima(); }));
   }
   return body;
@@ -107,28 +161,20 @@ CheckpointBody body_of(const seismic::Workspace& workspace, const seismic::Fault
 
 void read_seismic_state(const Checkpoint& checkpoint, const seismic::Workspace& workspace,
                         const seismic::Faults* faults, SeismicFrames& frames) {
-  for (const auto& [what, now] : layout_of(workspace.model, frames)) {
-    checkpoint.require_same(what, now);
+  Settings layout = layout_of(workspace.model, frames);
+  for (const char* key : {motion_key, mechanisms_key, plasticity_key, laws_key}) {
+    layout.emplace(key, "unset");
   }
+  for (const auto& [what, now] : layout) checkpoint.require_same(what, now);
   for (auto& [name, points] : with_maxima(frames.points())) read_maxima(checkpoint, name, points);
-  const SharedRows elements = state_rows(workspace);
-  read_rows(checkpoint, elements_part, elements, elements.is_own,
-            [&](const SharedRows::Own& own, std::span<const double> values) {
-              store_states(workspace, own, values);
-            });
-  if (faults == nullptr) return;
-  const SharedRows faces = fault_rows(workspace.model, *faults);
-  const auto place = [faults](Index face) { return faults->place(static_cast<int>(face)); };
-  std::vector<double> slips = faults->download();
-  read_rows(
-      checkpoint, faults_part, faces, [&](Index face) { return place(face) >= 0; },
-      [&](const SharedRows::Own& own, std::span<const double> values) {
-        for (Index n = 0; const Index face : own) {
-          std::ranges::copy(values.subspan(n++ * faces.width, faces.width),
-                            slips.begin() + place(face) * faces.width);
-        }
-      });
-  faults->slips().upload(0, slips);
+  for (const seismic::ElementArray& array : workspace.element_arrays()) {
+    const SharedRows elements = element_rows(workspace, array);
+    read_rows(checkpoint, array.name, elements, elements.is_own,
+              [&](const SharedRows::Own& own, std::span<const double> values) {
+                store_elements(workspace, array, own, values);
+              });
+  }
+  if (faults != nullptr) read_faults(checkpoint, workspace.model, *faults);
 }
 
 }  // namespace hugoniot

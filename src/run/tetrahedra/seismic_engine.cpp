@@ -5,7 +5,14 @@
 #include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
+#include "methods/ader_tet/absorbing_layers.hpp"
+#include "methods/ader_tet/energies.hpp"
+#include "methods/ader_tet/finite_sources.hpp"
+#include "methods/ader_tet/moment_rate.hpp"
+#include "methods/ader_tet/plastic_flow.hpp"
 #include "methods/ader_tet/receivers.hpp"
+#include "methods/ader_tet/relaxation.hpp"
+#include "methods/ader_tet/resolution.hpp"
 #include "methods/ader_tet/sources.hpp"
 #include "methods/ader_tet/stability.hpp"
 #include "run/case_device.hpp"
@@ -34,12 +41,10 @@ class SeismicEngine : public Engine {
         model_(spec),
         workspace_(model_, *device_, profile_, summary.seconds.compile),
         stepper_(workspace_),
-        sources_(workspace_),
         faults_(model_.fault_faces.empty() ? nullptr
                                            : std::make_unique<seismic::Faults>(workspace_)),
         frames_(workspace_, faults_.get()) {
-    stepper_.join(sources_);
-    if (faults_) stepper_.join(*faults_);
+    join_physics();
     if (source != nullptr) {
       read_seismic_state(*source, workspace_, faults_.get(), frames_);
       clock_ = source->header().history.clock;
@@ -83,8 +88,9 @@ class SeismicEngine : public Engine {
             .memory_bytes = peak_bytes(),
             .first_step = clusters().step(),
             .residency = "resident",
-            .mesh = model_.in_words(),
-            .stepping = stepping};
+            .mesh = model_.in_words() + sources_and_media_in_words(),
+            .stepping = stepping,
+            .highest_frequency = seismic::Resolution(model_).in_words()};
   }
 
   void advance(Goal goal) override {
@@ -127,10 +133,8 @@ class SeismicEngine : public Engine {
 
   std::vector<ProbeSet> open_probes() override {
     std::vector<ProbeSet> sets;
-    const auto add = [&](std::unique_ptr<seismic::Receivers> receivers, Names files) {
-      stepper_.join(*receivers);
-      sets.push_back({receivers.get(), std::move(files)});
-      receivers_.push_back(std::move(receivers));
+    const auto add = [&](auto source, Names files) {
+      sets.push_back({&join(std::move(source)), std::move(files)});
     };
     if (!spec_.output.probes.empty()) {
       add(seismic::Receivers::in_elements(workspace_, clock_.time),
@@ -139,6 +143,10 @@ class SeismicEngine : public Engine {
     if (!spec_.output.fault_probes.empty()) {
       add(seismic::Receivers::on_faults(workspace_, *faults_, clock_.time),
           files_of(spec_.output.fault_probes, file_names::fault_probe));
+    }
+    if (faults_) {
+      add(std::make_unique<seismic::MomentRate>(workspace_, *faults_, clock_.time),
+          {file_names::moment_rate});
     }
     return sets;
   }
@@ -158,6 +166,39 @@ class SeismicEngine : public Engine {
   }
 
  private:
+  template <class Hook>
+  Hook& join(std::unique_ptr<Hook> hook) {
+    Hook& joined = *hook;
+    stepper_.join(*hooks_.emplace_back(std::move(hook)));
+    return joined;
+  }
+
+  void join_physics() {
+    using std::make_unique;
+    const Tetrahedra& given = *spec_.tetrahedra;
+    join(make_unique<seismic::Sources>(workspace_));
+    if (!given.finite_sources.empty()) {
+      given_moment_ = join(make_unique<seismic::FiniteSources>(workspace_)).moment();
+    }
+    if (faults_) stepper_.join(*faults_);
+    if (given.attenuation) join(make_unique<seismic::Relaxation>(workspace_));
+    if (given.plasticity) join(make_unique<seismic::PlasticFlow>(workspace_));
+    if (seismic::has_layers(given)) join(make_unique<seismic::AbsorbingLayers>(workspace_));
+  }
+
+  std::string sources_and_media_in_words() const {
+    std::string text;
+    if (given_moment_ > 0) {
+      text += fmt::format("; finite sources of the moment {:.5g} and the magnitude {:.2f}",
+                          given_moment_, magnitude_of(given_moment_));
+    }
+    if (const int count = workspace_.mechanisms(); count > 0) {
+      text += fmt::format("; {} mechanism{} Q within {:.1f}%", count,
+                          count > 1 ? "s keep" : " keeps", 100 * model_.media.error_of_q());
+    }
+    return text;
+  }
+
   const tetrahedra::Clusters& clusters() const { return model_.clusters; }
   Index peak_bytes() const {
     return mpi::reduced(static_cast<Index>(device_->peak_bytes()), MPI_MAX);
@@ -211,6 +252,11 @@ class SeismicEngine : public Engine {
       const auto [face, point] = faults_->probes()[n++];
       found.fault_probes[probe.name] = std::to_array(faults_->position(face, point).values);
     }
+    found.earthquake = find_energies(workspace_, faults_.get());
+    if (given_moment_ > 0) found.earthquake["moment"] += given_moment_;
+    if (found.earthquake.contains("moment")) {
+      found.earthquake["magnitude"] = magnitude_of(found.earthquake["moment"]);
+    }
     return found;
   }
 
@@ -221,10 +267,11 @@ class SeismicEngine : public Engine {
   seismic::Model model_;
   seismic::Workspace workspace_;
   seismic::Stepper stepper_;
-  seismic::Sources sources_;
   std::unique_ptr<seismic::Faults> faults_;
   SeismicFrames frames_;
-  std::vector<std::unique_ptr<seismic::Receivers>> receivers_;
+  std::vector<std::unique_ptr<seismic::StepHook>> hooks_;
+  /// The moment of the finite sources.
+  double given_moment_ = 0;
   Clock clock_;
   Index batch_ = 1;
   double updates_ = 0;

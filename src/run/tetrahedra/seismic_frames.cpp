@@ -23,6 +23,13 @@ constexpr const char* image_points = "images";
 
 std::string points_of(const Line& line) { return "line_" + line.name; }
 
+/// Returns whether a word of `output.variables` names that variable, or its vector or tensor.
+bool selects(const std::string& wanted, const std::string& name) {
+  const std::size_t end = name.rfind('_');
+  return name == wanted || (end != std::string::npos && name.substr(0, end) == wanted &&
+                            name.find_first_not_of("xyz", end + 1) == std::string::npos);
+}
+
 }  // namespace
 
 SeismicFrames::SeismicFrames(const seismic::Workspace& workspace, const Faults* faults)
@@ -45,14 +52,17 @@ SeismicFrames::SeismicFrames(const seismic::Workspace& workspace, const Faults* 
   }
   if (output.fault) {
     add_series(file_names::fault, model_.fault_faces, {3, output.subdivisions});
-    series_.back().layout.changing = Faults::value_names();
-    series_.back().layout.constant.clear();
   }
   for (const Series& series : series_) {
     if (series.file == file_names::fault) continue;
-    points_.try_emplace(series.file, workspace_, series.layout.cells,
-                        [&series](Index cell) { return series.centre_of(cell); });
+    points_.try_emplace(
+        series.file, workspace_, series.layout.cells,
+        [&series](Index cell) { return series.centre_of(cell); },
+        seismic::SamplePoints::Extras{output.ground_motion && series.file == file_names::surface,
+                                      model_.spec.tetrahedra->plasticity.has_value()});
   }
+  check_variables();
+  for (Series& series : series_) choose_arrays(series);
   for (const Line& line : output.lines) {
     add_points(points_of(line), line.points, [&line](Index n) { return point_on(line, n); });
   }
@@ -111,22 +121,63 @@ void SeismicFrames::add_series(std::string file, std::vector<int> wholes,
                                const tetrahedra::Subdivision& subdivision) {
   // The cells are limited, because the root holds all their corners at once.
   constexpr Index most_cells = most_tetrahedra;
-  const Variables& variables = model_.spec.equation.variables;
-  CellSeries::Layout layout{std::ssize(wholes) * subdivision.size(), names_of(variables.unknowns),
-                            names_of(variables.fields), model_.spec.compute.single_precision,
+  CellSeries::Layout layout{std::ssize(wholes) * subdivision.size(),
+                            {},
+                            {},
+                            model_.spec.compute.single_precision,
                             model_.spec.output.vectors};
-  std::ranges::copy(names_of(variables.maxima), std::back_inserter(layout.changing));
-  layout.constant.insert(layout.constant.end(), {"cluster", "rank"});
   if (layout.cells > most_cells) {
     fail<InputError>(
         "{} would have {} cells, over the limit of {}; lower output.subdivisions, or turn that "
         "file off",
         file, layout.cells, most_cells);
   }
-  const std::vector<seismic::Material>& materials = model_.materials;
+  const std::vector<seismic::Material>& materials = model_.media.all();
   layout.hash = XXH3_64bits(wholes.data(), wholes.size() * sizeof(int)) +
                 XXH3_64bits(materials.data(), materials.size() * sizeof(seismic::Material));
   series_.push_back({std::move(file), std::move(wholes), subdivision, layout});
+}
+
+Names SeismicFrames::values_of(const Series& series) const {
+  if (series.file == file_names::fault) return Faults::shown_names();
+  Names names = points_.at(series.file).names();
+  names.insert(names.end(), {"cluster", "rank"});
+  return names;
+}
+
+void SeismicFrames::check_variables() const {
+  Names all;
+  for (const Series& series : series_)
+    std::ranges::copy(values_of(series), std::back_inserter(all));
+  const Output& output = model_.spec.output;
+  for (const std::string& wanted : output.variables) {
+    if (std::ranges::any_of(all, [&](const std::string& name) { return selects(wanted, name); })) {
+      continue;
+    }
+    fail<InputError>("{}: no frames of this case have {}{}", output.variables_origin, quote(wanted),
+                     all.empty() ? "" : "; " + suggest(wanted, all));
+  }
+}
+
+/// A file shows those of its values that the case names, or all of them if it names none.
+void SeismicFrames::choose_arrays(Series& series) const {
+  const Names all = values_of(series);
+  Names chosen = all;
+  std::erase_if(chosen, [&](const std::string& name) {
+    return std::ranges::none_of(model_.spec.output.variables,
+                                [&](const std::string& wanted) { return selects(wanted, name); });
+  });
+  CellSeries::Layout& layout = series.layout;
+  // A restart that changes the choice must begin a new file.
+  for (const std::string& name : chosen) layout.hash += XXH3_64bits(name.data(), name.size());
+  Names constant = names_of(model_.spec.equation.variables.fields);
+  constant.insert(constant.end(), {"cluster", "rank"});
+  for (const std::string& name : chosen.empty() ? all : chosen) {
+    (find_name(constant, name) >= 0 ? layout.constant : layout.changing).push_back(name);
+  }
+  for (const Names& names : {layout.changing, layout.constant}) {
+    for (const std::string& name : names) series.columns.push_back(find_name(all, name));
+  }
 }
 
 void SeismicFrames::rewind(const std::filesystem::path& file, SeriesEnd end) const {
@@ -165,11 +216,9 @@ void SeismicFrames::write_samples(const CellSeries& file, const Series& series) 
     std::vector<double> rows;
     for (Index cell = first; !values.empty(); values = values.subspan(samples.width)) {
       const int element = points.spot(cell++).element;
-      const auto row = rows.insert(rows.end(), values.begin(), values.begin() + samples.width);
-      // The file stores the changing arrays first, so the maxima go before the material.
-      std::rotate(row + seismic::quantities, row + seismic::quantities + seismic::field_count,
-                  rows.end());
-      rows.insert(rows.end(), {1.0 * model_.clusters.of[element], 1.0 * model_.ranks[element]});
+      std::vector<double> own(values.begin(), values.begin() + samples.width);
+      own.insert(own.end(), {1.0 * model_.clusters.of[element], 1.0 * model_.ranks[element]});
+      for (const int column : series.columns) rows.push_back(own[column]);
     }
     file.write(first, rows);
   });
@@ -184,14 +233,16 @@ void SeismicFrames::write_slips(const CellSeries& file, const Series& series) co
                    rule, {}, [&](const auto& point) { return norm(point.at - centre); }) -
                rule.begin();
       });
-  const seismic::SharedRows faces = fault_rows(model_, *faults_);
+  const seismic::SharedRows faces = fault_rows(model_, *faults_, Faults::all_values);
   faces.gather([&](Index first, std::span<const double> values) {
     std::vector<double> rows;
-    for (; !values.empty(); values = values.subspan(faces.width)) {
+    for (auto face = static_cast<int>(first); !values.empty(); ++face) {
       for (const Index point : nearest) {
-        std::ranges::copy(values.subspan(point * Faults::values_in_point, Faults::values_in_point),
-                          std::back_inserter(rows));
+        const std::vector<double> own = faults_->shown(
+            face, values.subspan(point * Faults::values_in_point, Faults::values_in_point));
+        for (const int column : series.columns) rows.push_back(own[column]);
       }
+      values = values.subspan(faces.width);
     }
     file.write(first * series.subdivision.size(), rows);
   });

@@ -34,12 +34,18 @@ class SeismicFrames {
     std::vector<int> wholes;
     tetrahedra::Subdivision subdivision;
     CellSeries::Layout layout;
+    /// For each array of the layout, its column among the values of a cell.
+    std::vector<int> columns{};
 
     seismic::Spot centre_of(Index cell) const;
   };
 
   void add_series(std::string file, std::vector<int> wholes,
                   const tetrahedra::Subdivision& subdivision);
+  /// Returns the names of the values of a series' cells.
+  Names values_of(const Series& series) const;
+  void choose_arrays(Series& series) const;
+  void check_variables() const;
   void write_series(const RunFolder& folder, const Series& series, double time) const;
   void write_samples(const CellSeries& file, const Series& series) const;
   void write_slips(const CellSeries& file, const Series& series) const;

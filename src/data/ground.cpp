@@ -1,0 +1,86 @@
+#include "data/ground.hpp"
+
+#include <iterator>
+
+namespace hugoniot {
+namespace {
+
+using Corners = std::array<int, 3>;
+
+/// Returns the sorted faces whose outward normal has a z of that sign, each listed once.
+std::vector<Corners> faces_towards(const RawMesh& mesh, int sign) {
+  std::vector<Corners> faces;
+  for (const auto& tetrahedron : mesh.tetrahedra) {
+    std::array<int, 4> vertices = tetrahedron.vertices;
+    std::ranges::sort(vertices);
+    for (const int opposite : vertices) {
+      Corners face{};
+      std::ranges::remove_copy(vertices, face.begin(), opposite);
+      const auto edge = [&](int to) { return mesh.points[to] - mesh.points[face[0]]; };
+      const Vector3 normal = cross(edge(face[1]), edge(face[2]));
+      const double outwards = dot(normal, edge(opposite)) > 0 ? -1 : 1;
+      if (sign * outwards * normal[2] > 1e-6 * norm(normal)) faces.push_back(face);
+    }
+  }
+  std::ranges::sort(faces);
+  faces.erase(std::ranges::unique(faces).begin(), faces.end());
+  return faces;
+}
+
+}  // namespace
+
+Ground::Ground(const RawMesh& mesh, int up) : up_(up) {
+  std::vector<Corners> uncovered;
+  std::ranges::set_difference(faces_towards(mesh, up), faces_towards(mesh, -up),
+                              std::back_inserter(uncovered));
+  for (const auto& [a, b, c] : uncovered) {
+    for (const Vector3& corner :
+         triangles_.emplace_back(Triangle{mesh.points[a], mesh.points[b], mesh.points[c]})) {
+      for (int axis = 0; axis < 2; ++axis) {
+        lower_[axis] = std::min(lower_[axis], corner[axis]);
+        upper_[axis] = std::max(upper_[axis], corner[axis]);
+      }
+    }
+  }
+  sort_into_bins();
+}
+
+void Ground::sort_into_bins() {
+  bins_along_ = 1 + static_cast<int>(std::sqrt(triangles_.size()));
+  bins_.resize(static_cast<std::size_t>(bins_along_) * bins_along_);
+  for (int number = 0; const Triangle& triangle : triangles_) {
+    const auto bins = [&](int axis) {
+      return std::minmax({bin_along(axis, triangle[0][axis]), bin_along(axis, triangle[1][axis]),
+                          bin_along(axis, triangle[2][axis])});
+    };
+    for (auto [j, last_j] = bins(1); j <= last_j; ++j) {
+      for (auto [i, last_i] = bins(0); i <= last_i; ++i) {
+        bins_[i + bins_along_ * j].push_back(number);
+      }
+    }
+    ++number;
+  }
+}
+
+int Ground::bin_along(int axis, double coordinate) const {
+  const double share = (coordinate - lower_[axis]) / (upper_[axis] - lower_[axis]);
+  return static_cast<int>(std::clamp(share * bins_along_, 0.0, bins_along_ - 1.0));
+}
+
+std::optional<double> Ground::z_at(double x, double y) const {
+  constexpr double touching = 1e-9;
+  std::optional<double> top;
+  for (const int number : bins_[bin_along(0, x) + bins_along_ * bin_along(1, y)]) {
+    const auto& [a, b, c] = triangles_[number];
+    const Vector3 offset = Vector3{x, y, 0} - a;
+    const double area = cross(b - a, c - a)[2];
+    const double to_b = cross(offset, c - a)[2] / area;
+    const double to_c = cross(b - a, offset)[2] / area;
+    if (std::min({to_b, to_c, 1 - to_b - to_c}) < -touching) continue;
+    const double z = a[2] + to_b * (b[2] - a[2]) + to_c * (c[2] - a[2]);
+    if (!top || up_ * z > up_ * *top) top = z;
+  }
+  return top;
+}
+
+}  // namespace hugoniot

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+
+#include "mesh/tetrahedra/mesh.hpp"
+#include "methods/ader_tet/constant_q.hpp"
+#include "methods/ader_tet/material.hpp"
+
+namespace hugoniot::seismic {
+
+/// The material of each element, which is that at its centre.
+class Media {
+ public:
+  /// Throws InputError.
+  Media(const Case& spec, const tetrahedra::Mesh& mesh);
+
+  /// Returns the materials as the case gives them.
+  const std::vector<Material>& all() const { return materials_; }
+  const Material& operator[](int element) const { return materials_[element]; }
+  /// Returns the material that a sudden strain meets, which is stiffer if it attenuates.
+  const Material& unrelaxed(int element) const {
+    return constant_q_ ? unrelaxed_[element] : materials_[element];
+  }
+
+  const std::optional<ConstantQ>& constant_q() const { return constant_q_; }
+  int mechanisms() const { return constant_q_ ? constant_q_->mechanisms() : 0; }
+  /// Appends, for each mechanism, the defect of the shear modulus and the excess of the bulk
+  /// modulus's defect over it.
+  void append_defects(int element, std::vector<double>& values) const;
+  /// Returns the largest relative error of any element's Q in the band.
+  double error_of_q() const;
+
+ private:
+  void add_quality(std::span<const double> values, const std::function<std::string()>& where);
+
+  std::optional<ConstantQ> constant_q_;
+  std::vector<Material> materials_;
+  std::vector<Material> unrelaxed_;
+  std::vector<Quality> qualities_;
+};
+
+}  // namespace hugoniot::seismic
