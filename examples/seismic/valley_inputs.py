@@ -71,7 +71,7 @@ def write_rupture() -> None:
     for x, depth in places:
         slip = 80 * np.cos(np.pi * x / 6000) * np.cos(np.pi * (depth - 4000) / 4000)
         start = np.hypot(x + 2500, depth - 5000) / 2600
-        lines.append(f"{in_degrees(x, 0)} {depth / 1000} 90 90 4e8 {start:.4f} 0.05")
+        lines.append(f"{in_degrees(float(x), 0)} {depth / 1000} 90 90 4e8 {start:.4f} 0.05")
         lines.append(f"180 {slip:.2f} {len(shape)} 0 0 0 0")
         lines.append(" ".join(f"{rate:.5e}" for rate in slip * shape / (0.05 * shape.sum())))
     Path("valley_event.srf").write_text("\n".join(lines) + "\n")

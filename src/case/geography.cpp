@@ -64,7 +64,7 @@ Geography::Place Geography::place(double longitude, double latitude) const {
 
 std::optional<double> Geography::ground_at(const Vector3& point) const {
   if (!mesh) return z_range[up > 0 ? 1 : 0];
-  std::call_once(has_ground_, [this] { ground_.emplace(*mesh, up); });
+  std::call_once(has_ground_, [this] { ground_ = std::make_unique<const Ground>(*mesh, up); });
   return ground_->z_at(point[0], point[1]);
 }
 

@@ -82,7 +82,7 @@ class Geography {
 
   // Few cases need the ground, so it is found on demand.
   mutable std::once_flag has_ground_;
-  mutable std::optional<Ground> ground_;
+  mutable std::unique_ptr<const Ground> ground_;
 };
 
 }  // namespace hugoniot

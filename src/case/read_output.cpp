@@ -157,8 +157,9 @@ void read_output_of_tetrahedra(const Entry& table, Scope& scope, const Case& so_
   }
   const bool has_faults = !so_far.tetrahedra->faults.empty();
   output.ground_motion = table.get_or("ground_motion", false).truth();
-  if (output.ground_motion)
+  if (output.ground_motion) {
     so_far.geography->require_vertical(table.require("ground_motion").origin());
+  }
   output.surface = table.get_or("surface", output.ground_motion).truth();
   if (output.ground_motion && !output.surface) {
     table.require("surface").reject("output.ground_motion is written there, so it must be true");

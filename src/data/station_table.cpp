@@ -67,8 +67,9 @@ class StationReader {
     for (const std::string& word : wanted) {
       const auto count = std::ranges::count(table_.headings, word, meaning_of);
       if (count > 1) fail<InputError>("{} has {} columns for '{}'", table_.file, count, word);
-      if (count == 1)
+      if (count == 1) {
         return std::ranges::find(table_.headings, word, meaning_of) - table_.headings.begin();
+      }
     }
     return std::nullopt;
   }

@@ -80,8 +80,9 @@ std::optional<char> separator_of(std::string_view line, Words words) {
     const std::size_t numbers = count_numbers(cells);
     if (words == Words::many) {
       // A label may have blanks and numbers, so blanks separate only if commas do not.
-      if (numbers >= 2 && (separator != ' ' || count_numbers(split_cells(line, ',')) < 2))
+      if (numbers >= 2 && (separator != ' ' || count_numbers(split_cells(line, ',')) < 2)) {
         return separator;
+      }
       continue;
     }
     const std::size_t times = std::ranges::count_if(cells, is_date_or_time);

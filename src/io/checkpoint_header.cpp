@@ -64,7 +64,7 @@ Settings settings_of(const Case& spec) {
 
 /// A table of stations is too long for a message, and stands for itself by its hash.
 std::string list_in_words(const Names& probes) {
-  const std::string all = probes.empty() ? "none" : join(probes);
+  std::string all = probes.empty() ? "none" : join(probes);
   if (probes.size() <= 2 * limits::list_entries) return all;
   return fmt::format("{} probes with the hash {:016x}", probes.size(),
                      XXH3_64bits(all.data(), all.size()));

@@ -12,6 +12,7 @@ BAND = {"band": [0.1, 10], "reference_frequency": 2}
 
 
 @pytest.mark.parametrize(("axis", "speed", "quality"), [("x", 2, 30), ("y", 1, 15)], ids=["p", "s"])
+@pytest.mark.slow
 def test_a_pulse_meets_its_quality_and_its_speed_across_the_band(solve, axis, speed, quality):
     case = column(
         fields={"q_p": 30, "q_s": "15 * s_speed"},
@@ -37,6 +38,7 @@ def test_a_pulse_meets_its_quality_and_its_speed_across_the_band(solve, axis, sp
     assert 1 / slowness[1].real == pytest.approx(speed, rel=5e-4)
 
 
+@pytest.mark.slow
 def test_a_moment_and_an_initial_stress_do_not_relax(solve):
     source = {"at": [0.4, 0.45, 0.55], "moment": {"xy": 1, "zz": 2}, "duration": 0.1}
     case = rock(fields={"q_p": 10, "q_s": 8}, attenuation=BAND, boundary={"all": "periodic"})
@@ -48,6 +50,7 @@ def test_a_moment_and_an_initial_stress_do_not_relax(solve):
 
 
 @pytest.mark.parametrize("band", [[1, 2], [0.15, 15], [0.01, 100]])
+@pytest.mark.slow
 def test_the_default_mechanisms_keep_q_within_5_percent(tmp_path, band):
     case = rock(fields={"q_p": "x < 0.5 ? 5 : 5000", "q_s": "q_p"}, attenuation={"band": band})
     (tmp_path / "case.toml").write_text(toml_text(case))
@@ -133,6 +136,7 @@ def test_a_layer_of_one_wavelength_reflects_under_2_percent(solve):
     assert reflected < 0.02 * np.hypot(*velocity(wide, "image")).max()
 
 
+@pytest.mark.slow
 def test_noise_decays_in_a_layered_medium_with_absorbing_layers(solve):
     case = rock(
         domain={"cells": [4, 4, 4]},
@@ -166,6 +170,7 @@ EVERYTHING["domain"] = EVERYTHING["domain"] | {"planes": {"main": {"y": 0.5, "wh
 EVERYTHING["output"]["fault_probe"] = [{"name": "a", "at": [0.55, 0.5, 0.5]}]
 
 
+@pytest.mark.slow
 def test_ranks_and_restarts_change_no_bit_with_all_the_physics(solve):
     case = changed(EVERYTHING, checkpoint={"every_steps": 5})
     whole, split = solve(case), solve(case, ranks=3)

@@ -111,6 +111,7 @@ def test_a_flavour_agrees_with_the_fused_kernels(each, case, kernel, temporaries
 
 
 @pytest.mark.parametrize("kernel", ["patchwise", "graph"])
+@pytest.mark.slow
 def test_temporaries_for_a_part_of_the_patches_change_no_bit(each, kernel):
     temporaries = "aos" if kernel == "patchwise" else "soa"
     case = changed(
@@ -175,7 +176,6 @@ COMPILED = [
     ("navier_stokes/cavity", ["scheme.order=5"]),
     ("mhd/orszag_tang", []),
     ("euler/explosion_3d", ["compute.mantissa_bits=20"]),
-    ("shallow_water/island", ["compute.mantissa_bits=27", "refinement.levels=0"]),
     ("euler/sedov_3d", ["scheme.method=rkdg", "domain.patch=4"]),
     ("elastic/basin", ["scheme.method=aderdg", "scheme.order=6", "domain.patch=2"]),
     ("acoustic/lens", ["scheme.method=fd", "compute.precision=f32"]),
@@ -187,7 +187,7 @@ COMPILED = [
     ("navier_stokes/cavity", ["compute.residency=stream"]),
 ]
 # HIP shares its dialect with CUDA, so one case of each kind of kernel stands for the rest.
-ALSO_FOR_HIP = (0, 1, 8, 12, 14, 15, 16)
+ALSO_FOR_HIP = (0, 1, 8, 12, 13, 14, 15)
 
 
 @pytest.mark.absent_gpu

@@ -43,6 +43,7 @@ def test_a_process_drives_several_devices(several, name):
         assert bench(several, name, "--size", size, "--devices", devices, ranks=ranks)
 
 
+@pytest.mark.slow
 def test_rusanov_crosses_all_its_lists(each):
     options = ["--patch", 4, "--patches", "1,7", "--kernel", "fused,graph", "--launchers", "1,3"]
     rows = bench(each, "rusanov", *options, ranks=2)
@@ -75,6 +76,7 @@ def test_offload_has_every_mode(each, equation, dimension, ranks):
     assert back["both+overlap"] == pytest.approx(cell / 2)
 
 
+@pytest.mark.slow
 def test_packing_loses_what_its_bits_say(each):
     for row in bench(each, "packing", "--size", 1000, ranks=3):
         # A product sums 256 terms of about a quarter.
@@ -101,6 +103,7 @@ def test_a_wrong_request_is_refused(host, words, message):
     assert message in bench(host, *words, status=2)
 
 
+@pytest.mark.slow
 def test_stream_compares_its_modes_under_a_budget(solve):
     rows = bench(solve, "stream", "--state", 8, "--device-memory", "6 MiB", "--steps", 5)
     modes = [(row["mode"], row["steps"]) for row in rows]

@@ -53,6 +53,7 @@ def test_a_damaged_checkpoint_is_refused_and_the_one_before_still_serves(
     assert host(gauged(), into=run.folder, options=from_step(run, 20)).outcome() == outcome
 
 
+@pytest.mark.slow
 def test_no_flipped_byte_passes_unseen(host):
     case = changed(sod(), domain={"cells": [64]}, time={"steps": 5}, output={"fields": False})
     run = host(changed(case, checkpoint={}))

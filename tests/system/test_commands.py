@@ -42,6 +42,7 @@ def test_an_example_is_bundled_and_runs(solve, path):
     assert list(run.folder.glob("*_0001.png"))
 
 
+@pytest.mark.slow
 def test_the_double_mach_shock_keeps_its_exact_course(solve):
     run = solve(ROOT / "examples" / "euler" / "double_mach.toml", "domain.cells=[192, 48]")
     density = run.field("density")
@@ -135,6 +136,7 @@ def test_eight_runs_share_an_empty_cache_and_mend_a_damaged_one(tmp_path):
     assert {path: path.stat().st_size for path in entries(tmp_path / "cache")} == whole
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_costs_one_warning(host, tmp_path):
     # A folder below a file cannot be made, even by root.
     case = saved(tmp_path, changed(scalar(), scheme={"order": 1}))

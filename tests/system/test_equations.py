@@ -76,6 +76,7 @@ def test_an_inline_unknown_can_be_held_positive(solve):
     assert "u is negative" in run.stderr
 
 
+@pytest.mark.slow
 def test_the_largest_system(solve):
     names = [f"u{k}" for k in range(64)]
     fluxes = [f"{1 - k / 32} * u{k}" for k in range(64)]
@@ -153,6 +154,7 @@ def test_the_equations_own_test_of_admissibility(solve):
     assert run.summary["time"] == pytest.approx(math.log(10) / 20, rel=0.02)
 
 
+@pytest.mark.slow
 def test_a_change_in_an_included_file_is_compiled(host):
     steps = [host(header_case(host.folder, speed=speed)).summary["steps"] for speed in (1.0, 2.0)]
     assert steps == [18, 36]

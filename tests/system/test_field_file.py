@@ -71,6 +71,7 @@ def test_vtk_reads_the_fields_as_a_time_series(host, dim, precision, volume, tol
 
 
 @pytest.mark.parametrize(("dim", "volume"), [(2, 3), (3, 1.5)])
+@pytest.mark.slow
 def test_vtk_reads_an_adaptive_mesh_that_some_ranks_have_none_of(host, dim, volume):
     # Three patches at first; then ever finer ones, and for a while none of the coarsest level.
     refinement = {"levels": 2, "region": "t > 0.05 && (x < 0 || t < 0.1)", "every": 1}
@@ -95,6 +96,7 @@ def refined_disc(**output):
     return changed(blast(32, 32), domain={"patch": 4}, refinement=refinement, output=output)
 
 
+@pytest.mark.slow
 def test_vtk_reads_a_vector_and_follows_it_across_the_levels(host):
     vtk = optional_module("vtk")
     case = changed(refined_disc(), time={"steps": 0})
@@ -116,6 +118,7 @@ def test_vtk_reads_a_vector_and_follows_it_across_the_levels(host):
     assert y == pytest.approx(1 / 128)
 
 
+@pytest.mark.slow
 def test_a_covered_box_has_the_means_of_its_children_on_any_ranks(host):
     small_pieces = {"host_memory": "100 MB", "device_memory": "4 MB"}
     run = host(changed(refined_disc(), compute=small_pieces), ranks=3)

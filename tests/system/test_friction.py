@@ -11,6 +11,7 @@ IMPEDANCE = 0.75
 
 
 @pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.slow
 def test_a_fault_weakens_as_the_exact_solution_does(solve, side):
     stress = {"yy": -1, "xy": 0.8 * 0.7, "yz": 0.6 * 0.7}
     trace = solve(sliding(stress=stress, cohesion=0.05, towards=[0, side, 0])).table(

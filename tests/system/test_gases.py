@@ -32,6 +32,7 @@ def test_a_shear_wave_decays_at_second_order(solve, dim, cells):
     assert solve.order(shear_wave(dim), cells, "velocity_x") > 1.85
 
 
+@pytest.mark.slow
 def test_viscous_terms_cross_level_jumps_at_second_order(solve):
     case = changed(shear_wave(2), refinement={"levels": 1, "region": "x < 0.25 && y < 0.5"})
     assert solve.order(case, 32, "velocity_x") > 1.8
@@ -83,7 +84,9 @@ def viscous_blast(*cells, levels):
     )
 
 
-@pytest.mark.parametrize("cells", [(32, 32), (32, 16, 16)])
+@pytest.mark.parametrize(
+    "cells", [(32, 32), pytest.param((32, 16, 16), marks=pytest.mark.exhaustive)]
+)
 @pytest.mark.slow
 def test_a_viscous_blast_conserves_and_does_not_depend_on_the_split(solve, cells):
     moving = {"velocity_x": "0.3 * sin(pi * y)", "velocity_y": "0.2 * x"}
@@ -133,6 +136,7 @@ def test_an_alfven_wave_converges_at_fifth_order_in_one_dimension(solve):
     assert solve.order(case, 32, "magnetic_z", "scheme.order=5", "scheme.cfl=0.1") > 4.6
 
 
+@pytest.mark.slow
 def test_hlld_keeps_a_standing_rotational_discontinuity_and_a_contact_sharp(solve):
     turned = {"y": "x < 0.25", "z": "x > 0.25"}
     state = {"density": "1 + (x > 0.75) * contact", "pressure": 1, "magnetic_x": 1}
@@ -215,6 +219,7 @@ def test_order_5_has_that_order_in_one_dimension_and_order_3_in_time(solve):
     assert 2.9 < solve.order(case, 256, "density") < 3.3
 
 
+@pytest.mark.slow
 def test_order_5_has_order_2_for_a_nonlinear_flow_in_two_dimensions(solve):
     bump = "exp((1 - (x - t)^2 - y^2) / 2)"
     density = f"(1 - 0.4 * 25 / (8 * 1.4 * pi^2) * {bump}^2)^2.5"

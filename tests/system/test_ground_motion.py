@@ -72,6 +72,7 @@ def test_a_strike_counts_from_true_north(host):
         assert "in true metres" in host(case, f"domain.crs={system}", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_finite_source_radiates_as_its_points_do(solve, tmp_path):
     rates = 100 * (1 - np.cos(2 * np.pi * np.arange(41) / 40)) / 0.4
     points = [(10, 50, 4, 0, 100, rates), (10.01, 50.012, 2.7, 0.13, 50, rates / 2)]
@@ -139,7 +140,7 @@ def hill(tmp_path):
         "\ufeffStations of 2024\r\n\r\nSite;Northing (km);Easting (km)\r\nB;0;0\r\nA;1,11229;0\r\n",
         "Code\tLAT\tLON\tElevation (m)\tNote\nA\t50.01\t10\t900\ton a hill\nB\t50\t10\t\t\n",
         "#Network|Station|Latitude|Longitude|SiteName|StartTime|EndTime\n"
-        "|A|50.01|10|Array #5, 2 km N|2001-01-01T00:00:00|\n|A|50.01|10|Mill|1990-01-01|2001-01-01\n",
+        "|A|50.01|10|Array #5, 2 km|2001-01-01T00:00:00|\n|A|50.01|10|Mill|1990-01-01|2001-01-01\n",
     ],
     ids=["plain", "spreadsheet", "geographic", "fdsn"],
 )

@@ -217,6 +217,7 @@ def forced():
 
 
 @pytest.mark.parametrize(("method", "order"), of_which(SCHEMES, ("aderdg", 4), ("fd", 4)))
+@pytest.mark.slow
 def test_all_terms_together_keep_the_order(solve, method, order):
     assert solve.order(by(method, order, forced()), resolution(method, 8), "u") > order - 0.3
 

@@ -15,6 +15,7 @@ def call(*command, **options):
     return process.stdout
 
 
+@pytest.mark.slow
 def test_an_installed_tree_works_after_it_is_moved(host, tmp_path):
     if not PROGRAM.startswith(str(ROOT / "build")):
         pytest.skip("the program under test is not from this checkout's build")

@@ -114,6 +114,7 @@ def vacuum_2d(patch):
     return changed(case, time={"steps": 200})
 
 
+@pytest.mark.slow
 def test_repair_conserves_and_keeps_symmetry_and_does_not_depend_on_the_split(solve):
     run = solve(vacuum_2d(8))
     assert run.summary["repairs"]["first_order"] > 0

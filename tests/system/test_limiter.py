@@ -128,6 +128,7 @@ def test_a_tracer_stays_within_its_bounds(solve, method, order):
     ("method", "order", "name"),
     of_which(product(GALERKIN, [2, 3, 4, 9], ["advection", "burgers"]), ("aderdg", 4, "advection")),
 )
+@pytest.mark.slow
 def test_a_scalar_stays_within_its_bounds(solve, method, order, name):
     case = changed(scalar(initial=PLATEAU), **LONG_RUN) | {"equation": {"name": name}}
     for width in (0.237, 0.04):
@@ -209,6 +210,7 @@ struct Equation {
     ("method", "order", "levels"),
     of_which([*product(GALERKIN, [2, 4, 6], [0]), *product(GALERKIN, [4], [1])], ("rkdg", 4, 0)),
 )
+@pytest.mark.slow
 def test_an_interface_between_two_phases_keeps_their_pressure(
     solve, tmp_path, method, order, levels
 ):
@@ -256,6 +258,7 @@ def test_an_adaptive_blast_conserves_on_any_ranks_and_across_a_restart(solve, me
     assert_same_files(solve(case, ranks=2), run)
 
 
+@pytest.mark.slow
 def test_a_contact_crosses_level_jumps_without_a_sound(solve):
     """There a coarse element's face has troubled neighbours along only a part of it."""
     case = changed(blast_on_elements(2), boundary={"all": "outflow"}) | {

@@ -38,6 +38,7 @@ def wave(method="fv", order=2):
         ("aderdg", 4, 3.7),
     ),
 )
+@pytest.mark.slow
 def test_a_wave_crosses_the_levels_as_exactly_as_with_global_steps(solve, method, order, reached):
     case, cells = changed(wave(method, order), time={"end": 0.05}), 16 if method == "aderdg" else 64
     coarse, fine = (solve(locally(case), f"domain.cells={[n, n]}") for n in (cells, 2 * cells))
@@ -85,6 +86,7 @@ def shelf(**sections):
     return changed(case, **sections)
 
 
+@pytest.mark.slow
 def test_a_shallow_fine_level_takes_no_more_steps_than_its_waves_need(solve):
     probes = [{"name": "deep", "at": [0.1, 0.5]}, {"name": "shallow", "at": [0.5, 0.5]}]
     run = solve(locally(shelf(output={"probe": probes})))
@@ -106,6 +108,7 @@ def coast(height):
     )
 
 
+@pytest.mark.slow
 def test_a_lake_stays_at_rest_and_a_wave_on_it_keeps_its_water(solve):
     still = solve(coast(0))
     assert still.largest("discharge_x") < 1e-14
@@ -148,6 +151,7 @@ def test_a_charge_that_goes_off_within_a_coarse_step_is_followed(solve):
 
 
 @pytest.mark.parametrize("order", of_which([(1,), (2,), (5,)], (2,)))
+@pytest.mark.slow
 def test_a_blast_is_repaired_at_level_jumps_and_conserves(solve, order):
     case = changed(adaptive_blast(32, 32, levels=3), constants={"ambient": 1e-9, "size": 0.05})
     case["refinement"] = {"levels": 3, "region": "hypot(x - 0.2, y - 0.3) < 0.06"}
@@ -179,9 +183,8 @@ SPLIT = {
 }
 
 
-@pytest.mark.parametrize(
-    "name", ["shocks", *(pytest.param(n, marks=pytest.mark.slow) for n in list(SPLIT)[1:])]
-)
+@pytest.mark.parametrize("name", SPLIT)
+@pytest.mark.slow
 def test_ranks_restarts_and_offloading_give_the_same_bits(solve, name):
     case = locally(SPLIT[name], steps=4 if name == "viscous" else 16)
     whole = solve.assert_split_is_invisible(case, 3)

@@ -115,6 +115,7 @@ def test_a_high_order_method_is_offloaded_with_its_own_bits(solve, name):
     assert solve(case, *NOTHING_KEPT, options=restart).outcome() == resident.outcome()
 
 
+@pytest.mark.slow
 def test_a_back_end_offloads_with_its_own_bits(each):
     resident = each(SEA)
     budget = f"compute.device_memory={budget_for(resident, 0.4)}"

@@ -30,7 +30,11 @@ def test_a_step_is_the_full_one_rounded_to_nearest(solve, bits):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("case", "bits"),
-    [(BLAST, 20), (SEA, 27), pytest.param(GAS, 36, marks=pytest.mark.exhaustive)],
+    [
+        (BLAST, 20),
+        pytest.param(SEA, 27, marks=pytest.mark.exhaustive),
+        pytest.param(GAS, 36, marks=pytest.mark.exhaustive),
+    ],
     ids=["blast", "sea", "gas"],
 )
 def test_a_packed_run_is_close_and_does_not_depend_on_the_split(solve, case, bits):
@@ -61,6 +65,7 @@ def test_a_back_end_packs_as_the_host_does(host, each):
     assert is_shortened(each(case).field("energy"), 13)
 
 
+@pytest.mark.slow
 def test_20_bits_halve_the_state_and_the_transfers(solve):
     case = changed(blast(512, 512), time={"steps": 2}, output={"fields": False})
     full, packed = (solve(case, f"compute.mantissa_bits={bits}").summary for bits in (52, 20))
@@ -92,6 +97,7 @@ def test_updates_that_round_away_get_one_warning(solve, size, warns):
     assert (run.summary["packing"]["updates_rounded_away"] > 0.1) == warns
 
 
+@pytest.mark.slow
 def test_a_checkpoint_has_plain_doubles_and_goes_on_with_other_bits(solve):
     case = changed(BLAST, checkpoint={"every_steps": 30})
     packed, full = solve(case), solve(case, "compute.mantissa_bits=52")

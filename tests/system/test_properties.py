@@ -76,6 +76,7 @@ WATER_MESHES = [(1, ""), (2, ""), (2, "finest"), (2, "any")]
         ("ripple", 1, ""),
     ),
 )
+@pytest.mark.slow
 def test_water_on_rough_terrain_keeps_its_invariants(solve, pytestconfig, family, dim, edges):
     for draw in range(pytestconfig.option.draws):
         random = np.random.default_rng([zlib.crc32(f"{family} {dim} {edges}".encode()), draw])

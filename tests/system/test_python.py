@@ -148,6 +148,7 @@ def test_a_run_lands_on_times_and_goes_on_after_it_is_closed():
     ("scheme", "shape", "tolerance"),
     [({"order": 5}, (16, 8), 0), ({"method": "rkdg", "order": 3}, (48, 24), 1e-13)],
 )
+@pytest.mark.slow
 def test_an_array_with_a_value_for_each_cell_comes_back(scheme, shape, tolerance, caplog):
     values = np.random.default_rng(1).random(shape)
     case = hg.Case(
@@ -269,6 +270,7 @@ def test_a_stopped_run_keeps_its_checkpoint_and_a_frame_of_its_state():
     shutil.rmtree(folder)
 
 
+@pytest.mark.slow
 def test_a_result_is_of_its_own_run_wherever_it_goes():
     case = hg.Case.example("isothermal", time={"steps": 2})
     result = case.run()
@@ -316,6 +318,7 @@ def test_ranks_give_the_same_arrays_and_a_failing_one_ends_the_job():
         pytest.param("docs/relativity.md", "gauge_wave", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_a_pages_first_script_makes_a_picture(page, example):
     text = (ROOT / page).read_text().split("```python\n")[1].split("```")[0]
     assert not example or hugoniot("examples", f"{example}.py").stdout.endswith(text)

@@ -27,7 +27,7 @@ from harness import ROOT, assert_same_files, changed, hugoniot, launcher
             "refinement": {"levels": 2, "region": "x + y > 0.6 - 9 * t"},
         },
         blast(24, 16, 16),
-        blast(64),
+        pytest.param(blast(64), marks=pytest.mark.exhaustive),
     ],
     ids=["2d", "order 1", "3d", "repairs", "uniform", "1d"],
 )
@@ -44,6 +44,7 @@ def test_one_result_for_1_2_3_and_7_ranks(solve, case):
         assert run.stdout.count("finished") == 1
 
 
+@pytest.mark.slow
 def test_patches_migrate_to_keep_the_ranks_even(solve):
     run = solve(adaptive_blast(32, 32, levels=3), "time.steps=150", ranks=3)
     for frame in (0, -1):
@@ -54,6 +55,7 @@ def test_patches_migrate_to_keep_the_ranks_even(solve):
     assert (run.field("rank", 0) != run.field("rank", -1)).any()
 
 
+@pytest.mark.slow
 def test_a_probe_has_the_value_of_the_cell_around_it_on_any_level(solve):
     run = solve(observed(adaptive_blast(32, 32)), ranks=4)
     pressure = run.field("pressure")
@@ -62,6 +64,7 @@ def test_a_probe_has_the_value_of_the_cell_around_it_on_any_level(solve):
         assert run.table(f"probe_{name}")["pressure"][-1] == pressure[cell]
 
 
+@pytest.mark.slow
 def test_a_blocking_exchange_gives_the_same_bits(solve):
     case = adaptive_blast(64, 64)
     assert solve(case, "compute.overlap=false", ranks=2).outcome() == solve(case, ranks=2).outcome()
@@ -102,6 +105,7 @@ def test_only_the_outer_ranks_have_a_boundary(solve):
     assert_same_files(solve(case), solve(case, ranks=3))
 
 
+@pytest.mark.slow
 def test_one_rank_compiles_for_all(host, tmp_path):
     compiler = tmp_path / "counting"
     compiler.write_text(
@@ -183,6 +187,7 @@ def unit_test_on_ranks(name):
     return subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
 
 
+@pytest.mark.slow
 def test_a_failure_that_the_other_ranks_never_hear_of_ends_the_job():
     process = unit_test_on_ranks("OneRankFailsWhileTheOthersWait")
     assert process.returncode == 1

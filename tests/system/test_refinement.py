@@ -11,6 +11,7 @@ EXAMPLES = ROOT / "examples" / "euler"
 
 
 @pytest.mark.parametrize("cells", [(16, 8), (8, 8, 8)])
+@pytest.mark.slow
 def test_refining_everything_gives_the_bits_of_the_uniform_mesh(solve, cells):
     case = changed(blast(*cells), refinement={"levels": 2, "region": 1}, time={"steps": 10})
     adaptive, uniform = solve(case), solve(without_refinement(case, 4))
@@ -45,7 +46,13 @@ def test_a_smooth_wave_stays_second_order_across_level_jumps(solve, dim, cells, 
     [
         # The radius is xi (E t^2 / density)^(1 / (dim + 2)), with Sedov's xi for gamma = 1.4.
         ("sedov_2d", "axis", [], 1.004 * 0.1 ** (2 / 4)),
-        ("sedov_3d", "diagonal", ["refinement.levels=1"], 1.033 * 0.01 ** (2 / 5)),
+        pytest.param(
+            "sedov_3d",
+            "diagonal",
+            ["refinement.levels=1"],
+            1.033 * 0.01 ** (2 / 5),
+            marks=pytest.mark.exhaustive,
+        ),
     ],
 )
 @pytest.mark.slow
@@ -113,7 +120,12 @@ def assert_conserved(run):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("cells", "patch", "order"), [((32, 32), 8, 2), ((32, 32), 8, 1), ((8, 8, 8), 4, 2)]
+    ("cells", "patch", "order"),
+    [
+        ((32, 32), 8, 2),
+        ((32, 32), 8, 1),
+        pytest.param((8, 8, 8), 4, 2, marks=pytest.mark.exhaustive),
+    ],
 )
 def test_totals_hold_over_1000_steps_with_three_moving_levels(solve, cells, patch, order):
     # The shocks cross the level jumps of the region, where only flux correction keeps the totals.
@@ -168,6 +180,7 @@ def test_refining_cells_whose_linear_profile_has_a_negative_pressure(solve):
     assert max(run.drift("density"), run.drift("energy") / 250) < 1e-12
 
 
+@pytest.mark.slow
 def test_the_implosion_keeps_its_diagonal_symmetry_on_3_ranks(solve):
     inside = "x + y < 0.1501"
     initial = {"density": f"{inside} ? 0.125 : 1", "pressure": f"{inside} ? 0.14 : 1", "add": []}
@@ -180,6 +193,7 @@ def test_the_implosion_keeps_its_diagonal_symmetry_on_3_ranks(solve):
     assert np.array_equal(run.field("momentum_x"), run.field("momentum_y").T)
 
 
+@pytest.mark.slow
 def test_rayleigh_taylor_keeps_its_mirror_symmetry_on_3_ranks(solve):
     settings = ["domain.cells=[16, 48]", "domain.patch=8", "time.steps=200"]
     refinement = ["refinement.levels=2", "refinement.variable=velocity_x", "refinement.every=4"]
@@ -220,6 +234,7 @@ def test_a_prescribed_boundary_feeds_a_shock_into_the_mesh(solve):
     assert (density[:, -1] > 4.7).sum() / 48 == pytest.approx(1 / 6 + 5 / 3**0.5, abs=0.04)
 
 
+@pytest.mark.slow
 def test_single_precision_follows_double(solve):
     double, single = (
         solve(adaptive_blast(32, 32), f"compute.precision={p}") for p in ("f64", "f32")

@@ -31,6 +31,7 @@ def test_no_front_leaves_the_fine_mesh_between_regrids(solve, every):
 
 
 @pytest.mark.parametrize("cells", [(24, 16), (8, 12, 4)])
+@pytest.mark.slow
 def test_neighbours_differ_by_one_level_at_most_even_at_corners_and_periodic_ends(solve, cells):
     corner = " + ".join(f"({axis} + 1)^2" for axis in AXES[: len(cells)])
     refinement = {"levels": 4, "region": f"{corner} < 0.05^2"}
@@ -88,6 +89,7 @@ def test_the_thresholds_set_how_much_is_refined(host):
     assert cells[0] > cells[1] > cells[2] == 32 * 32
 
 
+@pytest.mark.slow
 def test_an_equation_can_bring_its_own_criterion(solve):
     header = (ROOT / "equations" / "advection.hpp").read_text().rstrip().removesuffix("};")
     (solve.folder / "mine.hpp").write_text(

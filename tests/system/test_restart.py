@@ -18,6 +18,7 @@ from restarts import (
 
 
 @pytest.mark.parametrize("time_keys", [{}, {"step": 0.0037}], ids=["adaptive step", "fixed step"])
+@pytest.mark.slow
 def test_a_restart_from_any_step_changes_no_bit(solve, time_keys):
     case = changed(
         blob(),
@@ -54,6 +55,7 @@ def test_a_checkpoint_of_3_ranks_goes_on_with_1_2_and_7(solve, case):
         )
 
 
+@pytest.mark.slow
 def test_a_checkpoint_does_not_depend_on_the_ranks(solve):
     case = gauged(checkpoint={})
     with (
@@ -73,6 +75,7 @@ def test_a_run_moves_from_the_host_to_the_gpu_and_back(host, gpu):
     assert host(case, options=from_step(second, 26)).outcome() == host(case).outcome()
 
 
+@pytest.mark.slow
 def test_restarting_twice_leaves_the_series_of_the_unbroken_run(solve):
     case = gauged(checkpoint={"every_steps": 20})
     run = solve(case, "time.steps=30")
@@ -113,6 +116,7 @@ def test_a_branch_that_a_restart_has_left_stays_but_is_not_spliced_into_the_seri
     assert host(case, options=from_step(run, 30)).outcome() == outcome
 
 
+@pytest.mark.slow
 def test_an_edit_of_the_equations_header_is_named(host):
     header = (ROOT / "equations" / "advection.hpp").read_text()
     case = scalar() | {"equation": {"file": "mine.hpp", "velocity": [1]}, "checkpoint": {}}
@@ -198,6 +202,7 @@ def test_another_order_of_the_unknowns_is_refused(host):
     assert "has [u, v]" in refused.stderr
 
 
+@pytest.mark.slow
 def test_any_other_change_holds_from_the_restart_on_and_is_named(host):
     run = host(gauged(checkpoint={}))
     later = gauged(

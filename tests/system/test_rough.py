@@ -64,7 +64,9 @@ def test_the_step_allows_for_a_medium_that_varies_within_an_element(solve, metho
 
 def test_the_step_of_finite_differences_allows_for_a_jump_in_the_medium(solve):
     case = sound_in("abs(x - 0.5) < 0.4 ? 50 : 1", domain={"cells": [256], "patch": 32})
-    run = solve.assert_split_is_invisible(by("fd", 4, changed(case, output={"every": 5})), 100)
+    case = by("fd", 4, changed(case, output={"every": 5}))
+    solve.assert_split_is_invisible(changed(case, time={"steps": 200}), 100)
+    run = solve(case)
     assert energy_of_sound(run, -1) == pytest.approx(energy_of_sound(run, 0), rel=0.01)
 
 

@@ -39,7 +39,8 @@ def test_tpv5(solve):
 
 
 def test_loh3_has_three_mechanisms():
-    report = hugoniot("check", FOLDER / "loh3.toml", "--set", "constants.finest=4000").stdout
+    settings = ["--set", "constants.finest=4000", "--set", "scheme.order=3"]
+    report = hugoniot("check", FOLDER / "loh3.toml", *settings).stdout
     assert "3 mechanisms keep Q within 3.8%" in report
 
 

@@ -57,7 +57,14 @@ def assert_at_rest(run):
     assert max(run.largest("discharge_x"), run.largest("discharge_y")) < 1e-12
 
 
-@pytest.mark.parametrize("scheme", [{"order": 1, "riemann": "rusanov"}, {"order": 2}, {"order": 5}])
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        pytest.param({"order": 1, "riemann": "rusanov"}, marks=pytest.mark.exhaustive),
+        {"order": 2},
+        {"order": 5},
+    ],
+)
 @pytest.mark.slow
 def test_a_lake_stays_at_rest_and_keeps_its_volume_while_regridding(solve, scheme):
     run = solve(changed(lake(), scheme=scheme))
@@ -68,6 +75,7 @@ def test_a_lake_stays_at_rest_and_keeps_its_volume_while_regridding(solve, schem
     assert (run.field("level")[1:][wet[1:] != wet[:-1]] == 2).all()
 
 
+@pytest.mark.slow
 def test_a_shore_that_is_forced_to_regrid_keeps_the_surface_and_reports_the_volume(solve):
     run = solve.assert_split_is_invisible(changed(lake(edges="any"), time={"end": 0.06}), 30)
     assert_at_rest(run)
@@ -169,6 +177,7 @@ def test_friction_follows_mannings_law_and_never_reverses_the_flow(solve, depth)
     assert speed == pytest.approx(exact, rel=2e-3) if depth > 1 else 0 < speed < 1e-3
 
 
+@pytest.mark.slow
 def test_a_wave_comes_in_and_leaves_again(solve):
     pulse = {"kind": "incoming", "surface": "0.01 * exp(-((t - 8) / 2)^2)"}
     case = channel(

@@ -41,6 +41,7 @@ def test_a_step_is_the_weighted_sum_and_a_shortened_one_its_share(solve, case):
     assert run.field("u") == pytest.approx(expected, rel=2e-6 if case is FLAT else 1e-14)
 
 
+@pytest.mark.slow
 def test_ranks_restarts_and_batches_change_no_bit(solve):
     whole = solve.assert_split_is_invisible(WIDE_STENCIL, 5)
     batches = ["compute.residency=offload", "compute.keep_on_device=false", "compute.batch=7"]

@@ -30,6 +30,7 @@ def assert_resumes(solve, folder, ranks=1):
 
 
 @pytest.mark.parametrize("ranks", [1, 3])
+@pytest.mark.slow
 def test_the_wall_time_stops_a_run_with_a_checkpoint(solve, ranks):
     run = solve(endless(), options=["--wall-time", "1.5s"], ranks=ranks, status=4)
     assert "unfinished" in run.stdout
@@ -47,6 +48,7 @@ def test_a_signal_stops_a_run_with_a_checkpoint(solve, number):
     assert_resumes(solve, solve.folder / "out", ranks=2)
 
 
+@pytest.mark.slow
 def test_mpirun_passes_sigusr1_on(host):
     with host.start(endless(), into=host.folder / "out", ranks=2) as process:
         process.send_signal(signal.SIGUSR1)
@@ -64,6 +66,7 @@ def test_a_signal_during_set_up_leaves_the_earlier_run(host, tmp_path):
     assert again.summary["status"] == "finished"
 
 
+@pytest.mark.slow
 def test_a_signal_to_one_rank_stops_all_at_one_step(solve):
     with solve.start(endless(), into=solve.folder / "out", ranks=3) as process:
         os.kill(max(ranks_of(process)), signal.SIGTERM)
@@ -133,6 +136,7 @@ def test_an_unclear_wall_time_is_refused(host, text):
     assert "--wall-time" in host(sod(), options=["--wall-time", text], status=2).stderr
 
 
+@pytest.mark.slow
 def test_the_slurm_script_chains_jobs_until_the_run_has_finished(host, tmp_path):
     stand_ins = {
         "srun": '[ "$1" = --mpi=pmix ] && shift && exec "$@"',

@@ -62,6 +62,7 @@ def test_no_plan_changes_a_bit(solve, name):
         assert run.summary["memory_bytes"] <= budget
 
 
+@pytest.mark.slow
 def test_a_back_end_streams_from_a_disk_with_its_own_bits(each):
     case = changed(WIDE_STENCIL, domain={"cells": [64, 64, 64]})
     budget = f"compute.device_memory={tight(each, case, 'compute.steps_per_pass=3')}"
@@ -100,6 +101,7 @@ def test_a_packed_line_streams_with_its_inflow(solve):
     assert_same(run, solve(case))
 
 
+@pytest.mark.slow
 def test_cleaning_that_follows_the_fastest_wave_keeps_its_bits_with_a_step_a_pass(solve):
     case = {
         "equation": {"name": "mhd"},
@@ -114,6 +116,7 @@ def test_cleaning_that_follows_the_fastest_wave_keeps_its_bits_with_a_step_a_pas
     assert "a pass takes one" in run.stderr
 
 
+@pytest.mark.slow
 def test_no_cell_is_sent_twice_but_those_parked_between_tiles(solve):
     state = 128**3 * 8
     settings = [STREAM, "time.steps=30", "compute.steps_per_pass=15", "output.fields=false"]
@@ -128,6 +131,7 @@ def test_no_cell_is_sent_twice_but_those_parked_between_tiles(solve):
     assert tiled["bytes_to_device"] == tiled["bytes_to_host"] == 2 * (state + parked) > 2 * state
 
 
+@pytest.mark.slow
 def test_checkpoints_count_in_the_plan_and_probes_cut_no_pass(host):
     probes = [{"name": f"p{n}", "at": [n / 100, 0.5]} for n in range(100)]
     case = changed(REPAIRED, constants={"ambient": 1}, output={"probe": probes})
@@ -179,6 +183,7 @@ def test_an_adaptive_step_is_held_checked_and_shortened(solve):
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
+@pytest.mark.slow
 def test_a_failure_reads_the_same(solve, ranks):
     failing = {"x_upper": {"density": 0.125, "pressure": "0.1 - 10 * t"}}
     case = changed(sod(), boundary=failing, time={"step": 7e-4})
@@ -197,6 +202,7 @@ def test_auto_streams_a_fixed_step_and_advises_it_for_an_adaptive_one(solve):
     assert 'compute.residency = "stream" may make room' in solve(case, *settings, status=2).stderr
 
 
+@pytest.mark.slow
 def test_auto_streams_a_state_that_only_its_messages_keep_from_fitting(host):
     settings = ["time.steps=2", "output.fields=false"]
     refusal = host(

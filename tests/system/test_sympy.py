@@ -30,6 +30,7 @@ h, g = sp.symbols("h g", positive=True)
         ((32, 32), "fv", "hll"),
     ),
 )
+@pytest.mark.slow
 def test_euler_matches_the_built_in_one(solve, cells, method, riemann):
     case = hg.Case(**blast(*cells), scheme={"method": method, "riemann": riemann})
     case = case.changed(equation={"gamma": 1.3}, compute={"device": solve.device})
@@ -41,6 +42,7 @@ def test_euler_matches_the_built_in_one(solve, cells, method, riemann):
         assert np.allclose(own.grid(name), built_in.grid(name), rtol=0, atol=1e-12), name
 
 
+@pytest.mark.slow
 def test_a_header_is_legible_shares_its_work_and_is_the_same_in_every_process():
     header = euler(3).header
     assert header.count("sqrt(") == header.count("1 / density") == 1
@@ -91,6 +93,7 @@ def test_every_kind_of_term_converges_to_a_manufactured_solution(solve):
 @pytest.mark.parametrize(
     ("method", "order"), of_which([("fv", 2), ("fd", 4), ("rkdg", 3)], ("rkdg", 3))
 )
+@pytest.mark.slow
 def test_diagnostics_are_exact_for_a_ramp_on_any_level_and_rank(solve, tmp_path, method, order):
     equation = Equation(
         dim=2,

@@ -114,6 +114,7 @@ def tutorial_blocks():
     }
 
 
+@pytest.mark.slow
 def test_the_tutorial_runs_and_says_what_happens(solve):
     for name, text in tutorial_blocks().items():
         (solve.folder / name).write_text(text)

@@ -133,6 +133,7 @@ def test_a_cut_along_a_fault_changes_no_bit(host):
     assert tables(cut) == tables(whole)
 
 
+@pytest.mark.slow
 def test_five_clusters_converge_with_frames_between_their_steps(host):
     case = changed(
         WAVES,
@@ -187,6 +188,7 @@ def test_ranks_without_elements_take_part(host):
     assert host(case, ranks=3).outcome() == host(case).outcome()
 
 
+@pytest.mark.slow
 def test_single_precision_agrees(solve):
     single, double = (solve(QUAKE, f"compute.precision={name}") for name in ("f32", "f64"))
     for name in ("velocity_x", "stress_xy"):

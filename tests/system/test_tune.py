@@ -84,6 +84,7 @@ def test_compiling_for_a_target_provides_the_tuned_flavour(host, case, tmp_path)
     assert 'kernel = "patchwise"' in host(case, env=env | {"HUGONIOT_CXX": "absent"}).stderr
 
 
+@pytest.mark.slow
 def test_an_absent_launcher_fails_only_its_trials_and_given_settings_are_not_tuned(host, case):
     given = ["kernel=batched", "batch=4", "queues=1"]
     options = [word for each in given for word in ("--set", f"compute.{each}")]

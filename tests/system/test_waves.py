@@ -208,6 +208,7 @@ def sources_at(*places):
     }
 
 
+@pytest.mark.slow
 def test_a_source_on_a_face_vertex_jump_or_boundary_is_counted_once(solve):
     places = [[0.5, 0.3], [0.75, 0.75], [0.25, 0.5], [0.25, 0], [1, 1], [0.26, 0.51], [0.25, 0.5]]
     run = solve.assert_split_is_invisible(sources_at(*places), 5)

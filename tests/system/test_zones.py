@@ -78,6 +78,7 @@ def test_a_small_and_brief_zone_is_found_and_steps_locally(solve):
 
 
 @pytest.mark.parametrize("end", [150, 600])
+@pytest.mark.slow
 def test_regrids_of_a_shore_at_rest_leave_no_marks_in_the_maxima(solve, end):
     zone = [{"where": "hypot(x - 9.645e5, y - 4e5) < 2e3 && t > 100 && t < 200", "min_level": 5}]
     case = ocean(constants={"hump": 0}, refinement={"levels": 5, "zone": zone})
@@ -88,6 +89,7 @@ def test_regrids_of_a_shore_at_rest_leave_no_marks_in_the_maxima(solve, end):
         assert max(abs(now[2] - highest[2]).max() for now, highest in pairs) < 1e-9
 
 
+@pytest.mark.slow
 def test_the_tolerance_follows_a_low_wave_beside_a_high_coast(solve):
     gauge = {"probe": [{"name": "far", "at": [7e5, 5e5]}]}
     case = ocean(constants={"hump": 0.1}, time={"end": 2600}, output=gauge)
@@ -121,6 +123,7 @@ def deep_ocean(folder, where):
     )
 
 
+@pytest.mark.slow
 def test_fourteen_levels_come_and_go_over_a_rough_bed_and_leave_the_sea_at_rest(solve):
     case = deep_ocean(solve.folder, "hypot(x - 6e5 - 400 * t, y - 4e5) < 30 && t < 0.3")
     run = solve(case)

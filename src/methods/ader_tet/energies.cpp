@@ -85,8 +85,9 @@ void add_faults(const Workspace& workspace, const Faults& faults, Sums& sums) {
 std::map<std::string, double> find_energies(const Workspace& workspace, const Faults* faults) {
   Sums sums;
   add_waves(workspace, sums);
-  if (workspace.model.spec.tetrahedra->plasticity)
+  if (workspace.model.spec.tetrahedra->plasticity) {
     add_plastic_flow(workspace, sums["plastic_moment"]);
+  }
   if (faults != nullptr) add_faults(workspace, *faults, sums);
   std::map<std::string, double> totals;
   for (auto& [name, sum] : sums) {

@@ -17,7 +17,9 @@ bool is_elastic(const Material& material) {
 
 Media::Media(const Case& spec, const tetrahedra::Mesh& mesh) {
   const std::vector<Medium>& media = spec.tetrahedra->media;
-  if (spec.tetrahedra->attenuation) constant_q_.emplace(*spec.tetrahedra->attenuation);
+  if (const auto& attenuation = spec.tetrahedra->attenuation) {
+    constant_q_ = std::make_unique<const ConstantQ>(*attenuation);
+  }
   std::vector<Evaluator> fields;
   fields.reserve(media.size());
   for (const Medium& medium : media) fields.emplace_back(spec, medium.fields);
@@ -50,8 +52,7 @@ void Media::add_quality(std::span<const double> values, const std::function<std:
   // Tables give a fluid any q_s, often 0.
   const auto [of_p, of_s] =
       qualities_.emplace_back(Quality{values[0], s_speed > 0 ? values[1] : values[0]});
-  if (!(of_p >= limits::least_quality && of_s >= limits::least_quality) ||
-      !std::isfinite(of_p + of_s)) {
+  if (std::min(of_p, of_s) < limits::least_quality || !std::isfinite(of_p + of_s)) {
     fail<InputError>("{}; each must be finite, and at least {}", where(), limits::least_quality);
   }
   if (of_p * s_speed * s_speed > of_s * p_speed * p_speed * (1 + 1e-9)) {

@@ -22,7 +22,8 @@ class Media {
     return constant_q_ ? unrelaxed_[element] : materials_[element];
   }
 
-  const std::optional<ConstantQ>& constant_q() const { return constant_q_; }
+  /// Returns null without attenuation.
+  const ConstantQ* constant_q() const { return constant_q_.get(); }
   int mechanisms() const { return constant_q_ ? constant_q_->mechanisms() : 0; }
   /// Appends, for each mechanism, the defect of the shear modulus and the excess of the bulk
   /// modulus's defect over it.
@@ -33,7 +34,7 @@ class Media {
  private:
   void add_quality(std::span<const double> values, const std::function<std::string()>& where);
 
-  std::optional<ConstantQ> constant_q_;
+  std::unique_ptr<const ConstantQ> constant_q_;
   std::vector<Material> materials_;
   std::vector<Material> unrelaxed_;
   std::vector<Quality> qualities_;

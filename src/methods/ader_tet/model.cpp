@@ -167,7 +167,7 @@ std::string Model::in_words() const {
                                 std::ranges::count(fault_faces, fault, fault_of),
                                 quote(given.faults[fault].name)));
   }
-  if (spec.geography->up != 0) parts.push_back(spec.geography->up > 0 ? "z up" : "z down");
+  if (spec.geography->up != 0) parts.emplace_back(spec.geography->up > 0 ? "z up" : "z down");
   return join(parts);
 }
 

@@ -38,9 +38,8 @@ RockValues rock_of(const Plasticity& spec, std::span<const double> given, const 
   return rock;
 }
 
-void fill_rock(const Workspace& workspace, const Reals& target) {
+void fill_rock(const Workspace& workspace, const Plasticity& spec, const Reals& target) {
   const Model& model = workspace.model;
-  const Plasticity& spec = *model.spec.tetrahedra->plasticity;
   const auto append = [&, nodes = model.basis.nodes(),
                        evaluator = Evaluator(model.spec, spec.values, true)](
                           Index place, std::vector<double>& values) mutable {
@@ -61,14 +60,15 @@ void fill_rock(const Workspace& workspace, const Reals& target) {
 
 }  // namespace
 
-PlasticFlow::PlasticFlow(const Workspace& workspace)
+PlasticFlow::PlasticFlow(const Workspace& workspace, const Plasticity& spec)
     : workspace_(workspace),
+      relaxation_time_(spec.relaxation_time),
       yield_(workspace.pointwise->kernel<YieldArguments>("yield_nodes")),
       at_nodes_(workspace.reals(workspace.elements() * stresses * workspace.model.basis.size())),
       rock_(workspace.reals(workspace.elements() * Rock::rows * workspace.model.basis.size())),
       compliances_(workspace.device),
       flowing_(workspace.device, tetrahedra::Clusters::most) {
-  fill_rock(workspace, rock_);
+  fill_rock(workspace, spec, rock_);
   std::vector<double> compliances;
   for (const int element : workspace.tables.elements) {
     const double rigidity = workspace.model.media[element].rigidity();
@@ -78,10 +78,9 @@ PlasticFlow::PlasticFlow(const Workspace& workspace)
 }
 
 void PlasticFlow::set_tick(double length) {
-  const double relaxation_time = workspace_.model.spec.tetrahedra->plasticity->relaxation_time;
   std::array<double, tetrahedra::Clusters::most> shares{};
   for (int cluster = 0; double& share : shares) {
-    share = -std::expm1(-std::ldexp(length, cluster++) / relaxation_time);
+    share = -std::expm1(-std::ldexp(length, cluster++) / relaxation_time_);
   }
   workspace_.queue->copy(flowing_.data(), shares.data(), sizeof(shares));
 }

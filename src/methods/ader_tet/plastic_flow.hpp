@@ -10,13 +10,14 @@ namespace hugoniot::seismic {
 class PlasticFlow : public StepHook {
  public:
   /// Collective. Throws InputError if the initial stress is beyond the yield stress.
-  explicit PlasticFlow(const Workspace& workspace);
+  PlasticFlow(const Workspace& workspace, const Plasticity& spec);
 
   void set_tick(double length) override;
   void after_tick(int tick, int last) override;
 
  private:
   const Workspace& workspace_;
+  double relaxation_time_;
   Kernel<YieldArguments> yield_;
   // These are the arrays of `YieldArguments`.
   Reals at_nodes_;

@@ -18,6 +18,7 @@ double frequency_in(const Model& model, int element) {
 /// Returns a place for each point source, each finite source and each face of a fault.
 std::vector<Vector3> places_of_sources(const Model& model) {
   std::vector<Vector3> places;
+  places.reserve(model.spec.point_sources.size() + model.fault_faces.size());
   for (const PointSource& source : model.spec.point_sources) {
     places.push_back({source.at[0], source.at[1], source.at[2]});
   }
@@ -44,8 +45,8 @@ Resolution::Resolution(const Model& model) {
   const std::vector<Vector3> sources = places_of_sources(model);
   if (sources.empty()) return;
   Vector3 middle{};
-  for (const Vector3& place : sources)
-    middle = middle + 1.0 / static_cast<double>(sources.size()) * place;
+  for (const Vector3& place : sources) middle = middle + place;
+  middle = 1.0 / static_cast<double>(sources.size()) * middle;
   constexpr int samples = 50;
   for (const Probe& probe : model.spec.output.probes) {
     const Vector3 way = Vector3{probe.at[0], probe.at[1], probe.at[2]} - middle;

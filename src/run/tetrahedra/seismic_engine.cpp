@@ -182,7 +182,7 @@ class SeismicEngine : public Engine {
     }
     if (faults_) stepper_.join(*faults_);
     if (given.attenuation) join(make_unique<seismic::Relaxation>(workspace_));
-    if (given.plasticity) join(make_unique<seismic::PlasticFlow>(workspace_));
+    if (given.plasticity) join(make_unique<seismic::PlasticFlow>(workspace_, *given.plasticity));
     if (seismic::has_layers(given)) join(make_unique<seismic::AbsorbingLayers>(workspace_));
   }
 

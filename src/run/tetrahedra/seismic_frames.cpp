@@ -147,8 +147,9 @@ Names SeismicFrames::values_of(const Series& series) const {
 
 void SeismicFrames::check_variables() const {
   Names all;
-  for (const Series& series : series_)
+  for (const Series& series : series_) {
     std::ranges::copy(values_of(series), std::back_inserter(all));
+  }
   const Output& output = model_.spec.output;
   for (const std::string& wanted : output.variables) {
     if (std::ranges::any_of(all, [&](const std::string& name) { return selects(wanted, name); })) {
