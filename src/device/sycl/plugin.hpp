@@ -98,9 +98,8 @@ class SyclQueue : public Queue {
   std::unique_ptr<Event> record() override { return std::make_unique<SyclEvent>(mark({})); }
   void wait_for(const Event& event) override { mark({static_cast<const SyclEvent&>(event).event}); }
   Stamp stamp() override {
-    if (!origin_) origin_ = start_timing();
-    return
-        [origin = *origin_, event = SyclEvent(mark({}))] { return origin + event.device_time(); };
+    const Instant origin = origin_ ? *origin_ : origin_.emplace(start_timing());
+    return [origin, event = SyclEvent(mark({}))] { return origin + event.device_time(); };
   }
   void finish() override {
     translating_errors([this] { queue_->wait_and_throw(); });
