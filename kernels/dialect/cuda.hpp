@@ -38,6 +38,19 @@ inline float2 load_pair(const float* first) {
   return __ldg(reinterpret_cast<const float2*>(first));
 }
 
+#if __CUDA_ARCH__ == 900
+/// A warp's product of a 16 x 4 and a 4 x 8 matrix. Thread 4 g + t holds the entries (g, t) and
+/// (g + 8, t) of `a`, the entry (t, g) of `b`, and those of `sums` in columns 2 t and 2 t + 1.
+struct TensorCore {
+  static void multiply_add(const double (&a)[2], const double* b, double (&sums)[2][2]) {
+    asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, "
+        "{%0,%1,%2,%3};"
+        : "+d"(sums[0][0]), "+d"(sums[0][1]), "+d"(sums[1][0]), "+d"(sums[1][1])
+        : "d"(a[0]), "d"(a[1]), "d"(__ldg(b)));
+  }
+};
+#endif
+
 inline void await_own_fetches() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");

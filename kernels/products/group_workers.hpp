@@ -1,9 +1,11 @@
 // A chain's work-group on a GPU: each batch is a *lane*, and each thread has one task of one lane.
 #pragma once
 
-#include "kernels/products/steps.hpp"
+#include "kernels/products/known_products.hpp"
 
 namespace hugoniot::products {
+
+inline constexpr int warp = 32;
 
 /// Each batch takes `Reals` values of local memory, and has work for about `Tasks` threads.
 template <class RealType, int Reals, int Tasks>
@@ -29,7 +31,7 @@ class GroupWorkers {
   /// an H100's multiprocessor, or for four if that fills them as well.
   static constexpr int choose_lanes() {
     const auto filling = [](int count) {
-      return 1024 * count * Tasks / round_up(count * Tasks, 32);
+      return 1024 * count * Tasks / round_up(count * Tasks, warp);
     };
     int best = 1;
     for (int count = 2; count * Tasks <= most_threads; ++count) {
@@ -40,12 +42,11 @@ class GroupWorkers {
     return best;
   }
 
+ public:
   static constexpr int lanes = choose_lanes();
   static constexpr int pitch = pitch_for(lanes);
-  static constexpr int threads = min(round_up(lanes * Tasks, 32), most_threads);
+  static constexpr int threads = min(round_up(lanes * Tasks, warp), most_threads);
   static constexpr int fitting_work_groups = (224 << 10) / bytes_for(lanes);
-
- public:
   static constexpr Shape shape{.threads = threads,
                                .items_per_group = lanes,
                                .local_bytes = bytes_for(lanes),
@@ -69,8 +70,17 @@ class GroupWorkers {
   template <int Count, bool Waits>
   void each(const auto& body) const {
     dialect::group_step<lanes, Count, threads, Waits>(
-        group_, [&](int lane, int task) { body(memory_ + lane * pitch, task); });
+        group_, [&](int lane, int task) { body(memory_of(lane), task); });
   }
+
+  /// Calls `body(thread)` for whole warps, which find their lanes themselves.
+  template <int Count, bool Waits>
+  void each_thread(const auto& body) const {
+    dialect::group_step<Count, 1, threads, Waits>(group_,
+                                                  [&](int thread, int /*row*/) { body(thread); });
+  }
+
+  Real* memory_of(int lane) const { return memory_ + lane * pitch; }
 
   /// Loads an operand into local memory. Lanes past the last batch repeat that batch.
   template <Transfer What>
@@ -90,19 +100,21 @@ class GroupWorkers {
   }
 
  private:
-  /// Visits an operand's entries, with neighbouring threads on neighbouring entries to coalesce.
+  /// Visits an operand's entries. A warp takes a lane, with neighbouring threads on neighbouring
+  /// entries, so that its accesses coalesce and their offsets are constants.
   template <Transfer What>
   void for_entries(const ChainArguments::Operand& operand, const auto& visit) const {
-    Real* firsts[lanes];
-    HUGONIOT_UNROLL_ALL
-    for (int lane = 0; lane < lanes; ++lane) {
-      firsts[lane] = first_entry<Real, What>(operand, first_ + min(lane, count_ - 1));
-    }
-    dialect::group_step<What.rows, What.columns, threads, false>(group_, [&](int row, int column) {
-      Real* local = memory_ + (What.offset + row + column * What.pitch);
+    constexpr int size = What.rows * What.columns;
+    dialect::group_step<warp, lanes, threads, false>(group_, [&](int first, int lane) {
+      Real* local = memory_of(lane) + What.offset;
+      Real* global = first_entry<Real, What>(operand, first_ + min(lane, count_ - 1));
       HUGONIOT_UNROLL_ALL
-      for (int lane = 0; lane < lanes; ++lane) {
-        visit(lane, local + lane * pitch, firsts[lane] + (row + column * What.leading));
+      for (int start = 0; start < size; start += warp) {
+        const unsigned n = start + first;
+        if (start + warp > size && n >= size) continue;
+        const int column = static_cast<int>(n / What.rows);
+        visit(lane, local + (n + column * (What.pitch - What.rows)),
+              global + (n + column * (What.leading - What.rows)));
       }
     });
   }

@@ -28,6 +28,7 @@ class Matrices {
     scale<Step::term.scalars[2]>();
   }
 
+  const Value& factor() const { return factor_; }
   auto left(int row, int column) const { return read<Step::term.left>(row, column); }
   auto right(int row, int column) const { return read<Step::term.right>(row, column); }
 
@@ -159,21 +160,6 @@ struct Multiply {
     /// Whether every task has an i-th row.
     static constexpr bool is_whole(int i) { return (i + 1) * Tasks <= Step::term.rows; }
   };
-};
-
-/// A product whose left factor is sparse and known at compile time. `Step::apply` has one
-/// multiply-add for each of its entries, and a task takes one column.
-template <class Step>
-struct MultiplyKnown {
-  template <class WorkGroup>
-  static void run(const WorkGroup& work_group, const ChainArguments& arguments) {
-    work_group.template each<Step::term.columns, Step::term.waits>([&](auto* memory, int column) {
-      const Matrices<WorkGroup, Step> matrices(arguments, memory);
-      Step::template apply<WorkGroup>(
-          [&](int k) { return WorkGroup::spread(matrices.right(k, column)); },
-          [&](int row, const auto& sum) { matrices.put(row, column, sum); });
-    });
-  }
 };
 
 template <Transfer What>

@@ -9,8 +9,8 @@
 #pragma GCC optimize("fp-contract=fast")
 #endif
 
+#include "kernels/products/known_products.hpp"
 #include "kernels/products/lookahead.hpp"
-#include "kernels/products/steps.hpp"
 
 namespace hugoniot::products {
 

@@ -25,6 +25,9 @@ class Compiler {
 
   virtual Traversal traversal() const = 0;
 
+  /// Whether the dialect has `TensorCore`, which multiplies small matrices in f64.
+  virtual bool has_tensor_cores() const { return false; }
+
   /// Returns the name of the header in `kernels/dialect` that begins every program.
   virtual std::string dialect() const = 0;
 

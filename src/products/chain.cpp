@@ -56,16 +56,38 @@ Names operands_of(const Plan& plan) {
   return names;
 }
 
+/// Returns whether a GPU's threads beat its tensor cores in f32. They need an instruction for each
+/// entry of a known factor, so that must be sparse, and the code must fit the instruction cache.
+bool suits_threads(const Plan& plan) {
+  constexpr int most_entries = 4000;
+  int entries = 0;
+  int area = 0;
+  for (const Step& step : plan.steps) {
+    if (step.kind != Step::Kind::multiply_known) continue;
+    entries += step.counted.count({step.part.rows, step.depth});
+    area += step.part.rows.size() * step.depth.size();
+  }
+  return entries <= most_entries && 4 * entries <= 3 * area;
+}
+
+Plan best_plan(const std::vector<Statement>& statements, const Matrices& matrices,
+               Precision precision, const Compiler& compiler) {
+  const auto plan_for = [&](Units units) { return make_plan(statements, matrices, units); };
+  if (compiler.traversal() == Traversal::vector_loops) return plan_for(Units::vectors);
+  if (!compiler.has_tensor_cores()) return plan_for(Units::threads);
+  Plan tiled = plan_for(Units::tensor_cores);
+  return precision == Precision::f32 && suits_threads(tiled) ? plan_for(Units::threads) : tiled;
+}
+
 }  // namespace
 
 Recipe::Recipe(const std::string& formula, Matrices matrices, Precision precision,
-               Traversal traversal)
+               const Compiler& compiler)
     : matrices_(completed(std::move(matrices))),
       precision_(precision),
-      traversal_(traversal),
-      plan_(make_plan(parse_formula(formula), matrices_)),
+      plan_(best_plan(parse_formula(formula), matrices_, precision, compiler)),
       operands_(operands_of(plan_)) {
-  lay_out(plan_, traversal != Traversal::vector_loops);
+  lay_out(plan_);
   if (operands_.size() > most_operands) {
     fail<InputError>("the formula has {} operands, and may have {}", operands_.size(),
                      most_operands);

@@ -11,7 +11,8 @@ using Operands = std::map<std::string, Operand>;
 /// A formula that is planned for one kind of device. The constructor throws InputError.
 class Recipe {
  public:
-  Recipe(const std::string& formula, Matrices matrices, Precision precision, Traversal traversal);
+  Recipe(const std::string& formula, Matrices matrices, Precision precision,
+         const Compiler& compiler);
 
   const Plan& plan() const { return plan_; }
   const Matrices& matrices() const { return matrices_; }
@@ -26,7 +27,6 @@ class Recipe {
  private:
   Matrices matrices_;
   Precision precision_;
-  Traversal traversal_;
   Plan plan_;
   Names operands_;
 };

@@ -63,7 +63,7 @@ struct Chain::State {
 Chain::Chain(const Processor& processor, const std::string& formula, const Matrices& matrices,
              Precision precision) {
   const Device& device = *processor.state_->device;
-  Recipe recipe(formula, matrices, precision, device.compiler().traversal());
+  Recipe recipe(formula, matrices, precision, device.compiler());
   const std::string binary = compile_cached(device.compiler(), recipe.program());
   state_ = std::make_shared<State>(processor, std::move(recipe), binary);
 }

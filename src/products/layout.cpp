@@ -55,23 +55,30 @@ bool disturbs(const Plan& plan, const Step& writer, const Step& other) {
   return is_hit(other.to) || std::ranges::any_of(other.inputs(), is_hit);
 }
 
-void drop_waits(Plan& plan) {
-  if (plan.steps.empty()) return;
-  auto since_wait = plan.steps.begin();
-  for (auto next = since_wait + 1; next != plan.steps.end(); ++next) {
-    const bool waits = std::any_of(since_wait, next, [&](const Step& earlier) {
-      return disturbs(plan, earlier, *next) || disturbs(plan, *next, earlier);
+/// Whether a step of one range must not overlap with a step of the other.
+bool conflict(const Plan& plan, Range first, Range second) {
+  return std::ranges::any_of(plan.steps_of(first), [&](const Step& earlier) {
+    return std::ranges::any_of(plan.steps_of(second), [&](const Step& later) {
+      return disturbs(plan, earlier, later) || disturbs(plan, later, earlier);
     });
-    std::prev(next)->waits = waits;
-    if (waits) since_wait = next;
+  });
+}
+
+void drop_waits(Plan& plan) {
+  for (int since_wait = 0; const Range next : plan.sums()) {
+    if (next.first == 0) continue;
+    const bool waits = conflict(plan, {since_wait, next.first}, next);
+    plan.steps[next.first - 1].waits = waits;
+    if (waits) since_wait = next.first;
   }
 }
 
 }  // namespace
 
-void lay_out(Plan& plan, bool odd_pitches) {
+void lay_out(Plan& plan) {
+  // Odd pitches avoid bank conflicts between columns on a GPU.
   for (Tensor& tensor : plan.tensors) {
-    tensor.pitch = tensor.kept.rows.size() | (odd_pitches ? 1 : 0);
+    tensor.pitch = tensor.kept.rows.size() | (plan.units == Units::vectors ? 0 : 1);
   }
   place_tensors(plan);
   drop_waits(plan);

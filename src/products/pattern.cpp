@@ -1,5 +1,7 @@
 #include "products/pattern.hpp"
 
+#include <numeric>
+
 namespace hugoniot::products {
 
 Rectangle Pattern::bounds() const {
@@ -18,6 +20,25 @@ int Pattern::count(const Rectangle& part) const {
     for (int i = part.rows.first; i < part.rows.end; ++i) found += has(i, j) ? 1 : 0;
   }
   return found;
+}
+
+int Pattern::fullest_column(const Rectangle& part) const {
+  int most = 0;
+  for (int j = part.columns.first; j < part.columns.end; ++j) {
+    most = std::max(most, count({part.rows, {j, j + 1}}));
+  }
+  return most;
+}
+
+std::vector<std::vector<int>> Pattern::padded_columns(const Rectangle& part) const {
+  std::vector<std::vector<int>> lists;
+  for (int j = part.columns.first; j < part.columns.end; ++j) {
+    std::vector<int>& rows = lists.emplace_back(part.rows.size());
+    std::iota(rows.begin(), rows.end(), part.rows.first);
+    std::ranges::stable_partition(rows, [&](int i) { return has(i, j); });
+    rows.resize(fullest_column(part));
+  }
+  return lists;
 }
 
 Pattern Pattern::times(const Pattern& right) const {

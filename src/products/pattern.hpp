@@ -55,6 +55,9 @@ class Pattern {
   Rectangle bounds() const;
   int count(const Rectangle& part) const;
   int count() const { return count(whole()); }
+  int fullest_column(const Rectangle& part) const;
+  /// Returns the rows of each column's entries. Rows with zeros pad all lists to the same length.
+  std::vector<std::vector<int>> padded_columns(const Rectangle& part) const;
 
   Pattern transposed() const {
     return {columns_, rows_, [this](int i, int j) { return has(j, i); }};

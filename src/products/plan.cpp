@@ -1,8 +1,8 @@
 #include "products/plan.hpp"
 
 #include <cmath>
+#include <optional>
 #include <set>
-#include <span>
 #include <utility>
 
 #include "base/error.hpp"
@@ -13,6 +13,8 @@ namespace {
 
 /// The most columns of a step, so that a task's sums fit its registers.
 constexpr int widest_step = 12;
+/// The most entries in a column of A for which K X A is one step.
+constexpr int most_sources = 4;
 
 Tensor operand_tensor(const std::string& name, const Matrix& matrix) {
   const auto has = [&](int i, int j) {
@@ -47,7 +49,7 @@ struct Bracketing {
 
 class Planner {
  public:
-  explicit Planner(const Matrices& matrices) : matrices_(matrices) {
+  Planner(const Matrices& matrices, Units units) : matrices_(matrices), plan_{units} {
     for (const auto& [name, matrix] : matrices) current_[name] = add(operand_tensor(name, matrix));
   }
 
@@ -82,6 +84,7 @@ class Planner {
       result.kept = result.pattern.whole();
     }
     settle_clearing();
+    join_sums();
     return std::move(plan_);
   }
 
@@ -228,7 +231,10 @@ class Planner {
     const Pattern added = pattern_of(term, before.whole());
     Step step{.to = to, .factor = term.factor, .scalars = term.scalars, .part = added.bounds()};
     const std::span matrices(term.matrices);
-    if (matrices.size() > 1) {
+    if (std::optional<Step> fused = as_one_step(step, matrices)) {
+      plan_.nonzero_flops += 2 * bracket(matrices).work;
+      step = *std::move(fused);
+    } else if (matrices.size() > 1) {
       const int split = bracket(matrices).split;
       step.left = evaluate(matrices.first(split));
       step.right = evaluate(matrices.subspan(split));
@@ -242,6 +248,40 @@ class Planner {
     plan_.tensors[to.tensor].pattern = before.plus(added);
     add_in_columns(step);
     first_terms_.try_emplace(to.tensor, FirstTerm{added.bounds(), plan_.steps.size()});
+  }
+
+  /// Returns the step for K X A on a GPU, if K is known and each column of A has few entries. A
+  /// task then forms its column of X A entry by entry, and no partial product goes through memory.
+  std::optional<Step> as_one_step(Step step, std::span<const View> matrices) const {
+    if (plan_.units == Units::vectors || matrices.size() != 3) return {};
+    const Pattern left = pattern_of(matrices[1]);
+    const Pattern right = pattern_of(matrices[2]);
+    const Rectangle used{left.bounds().columns.within(right.bounds().rows), step.part.columns};
+    if (std::max(right.rows(), right.columns()) > widest_step) return {};
+    if (right.fullest_column(used) > most_sources) return {};
+    if (!use_known(step, matrices[0], left.times(right))) return {};
+    step.left = matrices[1];
+    step.right = matrices[2];
+    step.sources = right.padded_columns(used);
+    return step;
+  }
+
+  /// Writes the matrix into the step's code, if it is known and that pays.
+  bool use_known(Step& step, View matrix, const Pattern& right) const {
+    if (plan_.tensors[matrix.tensor].values.empty()) return false;
+    const Pattern left = pattern_of(matrix);
+    const Range depth = left.bounds().columns.within(right.bounds().rows);
+    const Pattern counted = left.transposed().reached_by(right.transposed()).transposed();
+    const Rectangle used{step.part.rows, depth};
+    // Unrolling a large dense factor entry by entry would only crowd the instruction cache.
+    const bool is_large = used.size() > 64 && plan_.units != Units::tensor_cores;
+    if (is_large && 4 * counted.count(used) > 3 * used.size()) return false;
+    step.kind = Step::Kind::multiply_known;
+    step.known = matrix;
+    step.left = {};
+    step.depth = depth;
+    step.counted = counted;
+    return true;
   }
 
   /// Returns the product or its transpose, whichever needs fewer flops, or else has more rows.
@@ -258,18 +298,10 @@ class Planner {
   Step with_kind(Step step) const {
     const Pattern left = pattern_of(step.left);
     const Pattern right = pattern_of(step.right);
+    if (use_known(step, step.left, right)) return step;
+    step.kind = Step::Kind::multiply;
     step.depth = left.bounds().columns.within(right.bounds().rows);
-    step.counted = left.transposed().reached_by(right.transposed()).transposed();
-    const Rectangle used{step.part.rows, step.depth};
-    // Unrolling a dense factor entry by entry would only crowd the instruction cache.
-    const bool is_sparse = 4 * step.counted.count(used) <= 3 * used.size();
-    const bool is_known = !plan_.tensors[step.left.tensor].values.empty();
-    step.kind = is_known && is_sparse ? Step::Kind::multiply_known : Step::Kind::multiply;
-    if (step.kind == Step::Kind::multiply) {
-      step.counted = right.reached_by(left);
-    } else {
-      std::swap(step.left, step.known);
-    }
+    step.counted = right.reached_by(left);
     return step;
   }
 
@@ -316,6 +348,16 @@ class Planner {
     for (int number = 0; number < std::ssize(plan_.tensors); ++number) begin(number);
   }
 
+  /// Lets consecutive products with known factors share their sums.
+  void join_sums() {
+    for (std::size_t n = 1; n < plan_.steps.size(); ++n) {
+      Step& first = plan_.steps[n - 1];
+      const Step& next = plan_.steps[n];
+      first.continues = first.known.exists() && next.known.exists() && next.adds &&
+                        first.to == next.to && first.part.columns == next.part.columns;
+    }
+  }
+
   struct FirstTerm {
     Rectangle part;
     /// The index that follows the term's last step.
@@ -336,8 +378,17 @@ class Planner {
 
 double Step::flops() const {
   if (kind == Kind::scale) return left.exists() ? part.size() * (adds ? 2 : 1) : 0;
-  return 2.0 * (kind == Kind::multiply ? part.rows.size() * counted.count({depth, part.columns})
-                                       : part.columns.size() * counted.count({part.rows, depth}));
+  if (kind == Kind::multiply) return 2.0 * part.rows.size() * counted.count({depth, part.columns});
+  const double forming = sources.empty() ? 0 : 1.0 * depth.size() * std::size(sources[0]);
+  return 2 * part.columns.size() * (forming + counted.count({part.rows, depth}));
+}
+
+std::vector<Range> Plan::sums() const {
+  std::vector<Range> found;
+  for (int first = 0, n = 0; n < std::ssize(steps); ++n) {
+    if (!steps[n].continues) found.push_back({std::exchange(first, n + 1), n + 1});
+  }
+  return found;
 }
 
 double Plan::executed_flops() const {
@@ -346,8 +397,8 @@ double Plan::executed_flops() const {
   return sum;
 }
 
-Plan make_plan(const std::vector<Statement>& statements, const Matrices& matrices) {
-  Planner planner(matrices);
+Plan make_plan(const std::vector<Statement>& statements, const Matrices& matrices, Units units) {
+  Planner planner(matrices, units);
   for (const Statement& statement : statements) planner.add(statement);
   return std::move(planner).finish();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hugoniot/products.hpp>
+#include <span>
 
 #include "kernels/products/arguments.hpp"
 #include "products/formula.hpp"
@@ -10,6 +11,9 @@
 namespace hugoniot::products {
 
 using Matrices = std::map<std::string, Matrix>;
+
+/// What multiplies by known matrices: a CPU's vectors, or a GPU's threads or tensor cores.
+enum class Units : unsigned char { vectors, threads, tensor_cores };
 
 /// An operand, or the result of a statement or of a partial product.
 struct Tensor {
@@ -36,6 +40,7 @@ struct View {
 
   bool exists() const { return tensor >= 0; }
   View transposed() const { return {tensor, !is_transposed}; }
+  bool operator==(const View&) const = default;
 };
 
 /// The host's description of one `Term`.
@@ -46,8 +51,10 @@ struct Step {
   View to;
   View left{};
   View right{};
-  /// Replaces `left` if that matrix's entries are written into the code.
+  /// A matrix whose entries are written into the code. It multiplies `right`, or `left` * `right`.
   View known{};
+  /// For `known` * `left` * `right`: the rows of `right` that each of the step's columns needs.
+  std::vector<std::vector<int>> sources{};
   double factor = 1;
   std::vector<View> scalars{};
   /// The part of `to` that is written, and the range of the inner index of a product.
@@ -57,6 +64,8 @@ struct Step {
   Pattern counted{};
   bool adds = true;
   bool waits = true;
+  /// Whether the next step adds to the same sums, which therefore stay in registers.
+  bool continues = false;
 
   std::vector<View> inputs() const {
     std::vector<View> all = scalars;
@@ -68,21 +77,26 @@ struct Step {
 };
 
 struct Plan {
-  std::vector<Tensor> tensors;
-  std::vector<Step> steps;
+  Units units;
+  std::vector<Tensor> tensors{};
+  std::vector<Step> steps{};
   /// The flops of one batch, without those in which a factor is known to be zero.
   double nonzero_flops = 0;
   /// The values of local memory that one batch takes.
   int reals = 0;
 
   double executed_flops() const;
+  /// Returns the ranges of steps that run as one, because all but the last of them continue.
+  std::vector<Range> sums() const;
+  std::span<const Step> steps_of(Range sum) const {
+    return std::span(steps).subspan(sum.first, sum.size());
+  }
 };
 
 /// Plans the steps of a formula, or throws InputError.
-Plan make_plan(const std::vector<Statement>& statements, const Matrices& matrices);
+Plan make_plan(const std::vector<Statement>& statements, const Matrices& matrices, Units units);
 
-/// Places the tensors in local memory, and drops needless barriers between steps. Odd pitches avoid
-/// bank conflicts between columns on a GPU.
-void lay_out(Plan& plan, bool odd_pitches);
+/// Places the tensors in local memory, and drops needless barriers between steps.
+void lay_out(Plan& plan);
 
 }  // namespace hugoniot::products

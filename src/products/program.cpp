@@ -1,8 +1,10 @@
 // Writes a plan as the types that `kernels/products/steps.hpp` takes. No name from the formula
 // reaches the generated text, only numbers.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "products/chain.hpp"
+#include "products/known_products.hpp"
 
 namespace hugoniot::products {
 namespace {
@@ -10,41 +12,42 @@ namespace {
 constexpr const char* program_text = R"(#include "kernels/products/{header}.hpp"
 namespace hugoniot::products::program {{
 using Real = {real};
-{steps}
+{types}
 HUGONIOT_KERNEL({name}, Fused<{work_group}<Real, {reals}, {tasks}>,
   {parts}>)
 }}
 )";
 
-/// The most rows of a product with a known factor whose sums stay in registers at once.
-constexpr int rows_together = 20;
-
 class ProgramWriter {
  public:
-  ProgramWriter(const Recipe& recipe, bool has_vectors)
-      : recipe_(recipe), plan_(recipe.plan()), has_vectors_(has_vectors) {}
+  explicit ProgramWriter(const Recipe& recipe) : recipe_(recipe), plan_(recipe.plan()) {}
 
-  std::string step_type(int number) const {
-    const Step& step = plan_.steps[number];
-    Names scalars(most_scalars, place({}, 0, 0));
-    std::ranges::transform(step.scalars, scalars.begin(),
-                           [this](View scalar) { return place(scalar, 0, 0); });
-    const auto [rows, columns] = step.part;
-    const int k = step.depth.first;
-    return fmt::format(
-        "struct Step{} {{\n  static constexpr Term term{{{}, {}, {}, {}, {}, {}, {:a}, {{{}}}, {}, "
-        "{}}};\n{}}};\n",
-        number, rows.size(), columns.size(), step.depth.size(),
-        place(step.to, rows.first, columns.first),
-        place(step.left, rows.first, step.kind == Step::Kind::scale ? columns.first : k),
-        place(step.right, k, columns.first), step.factor, join(scalars), step.adds, step.waits,
-        step.kind == Step::Kind::multiply         ? mask(step)
-        : step.kind == Step::Kind::multiply_known ? known_product(step)
-                                                  : "");
+  /// Returns a type for each step, and one for each sum of products with known factors.
+  std::string types() const {
+    KnownProducts known(plan_);
+    std::string text;
+    for (const Range sum : plan_.sums()) {
+      for (int number = sum.first; const Step& step : plan_.steps_of(sum)) {
+        text += type("Step", number++, step,
+                     step.kind == Step::Kind::multiply ? mask(step) : sources(step));
+      }
+      const Step& first = plan_.steps[sum.first];
+      if (!first.known.exists()) continue;
+      const Step whole{.to = first.to,
+                       .part = part_of(plan_, sum),
+                       .depth = first.depth,
+                       .adds = first.adds,
+                       .waits = plan_.steps[sum.end - 1].waits};
+      text += type("Sum", sum.first, whole, known.apply_function(sum));
+    }
+    return known.tile_table() + text;
   }
 
   Names parts() const {
-    constexpr std::array kinds{"Scale", "Multiply", "MultiplyKnown"};
+    const char* known = plan_.units == Units::tensor_cores
+                            ? "MultiplyTiles<dialect::TensorCore, Sum"
+                            : "MultiplyKnown<Sum";
+    const std::array kinds{"Scale<Step", "Multiply<Step", known};
     Names all;
     for (const Tensor& tensor : plan_.tensors) {
       if (tensor.is_loaded && tensor.kept.size() > 0) {
@@ -52,8 +55,8 @@ class ProgramWriter {
       }
     }
     all.emplace_back("FinishLoads");
-    for (int number = 0; const Step& step : plan_.steps) {
-      all.push_back(fmt::format("{}<Step{}>", kinds[static_cast<int>(step.kind)], number++));
+    for (const auto [first, end] : plan_.sums()) {
+      all.push_back(fmt::format("{}{}>", kinds[static_cast<int>(plan_.steps[first].kind)], first));
     }
     for (const Tensor& tensor : plan_.tensors) {
       if (tensor.is_stored) all.push_back("Store<" + transfer(tensor) + ">");
@@ -61,17 +64,38 @@ class ProgramWriter {
     return all;
   }
 
-  /// Returns the tasks of a batch. A known factor wants one for each column, and other steps adapt.
+  /// Returns the tasks of a batch. A known factor wants one for each column, or two with tensor
+  /// cores. Other steps adapt.
   int tasks() const {
     int most = 0;
     for (const Step& step : plan_.steps) {
       if (step.kind == Step::Kind::multiply_known) most = std::max(most, step.part.columns.size());
     }
+    if (plan_.units == Units::tensor_cores) most *= 2;
     return most == 0 ? 16 : std::clamp(most, 8, 32);
   }
 
  private:
   int operand_of(const Tensor& tensor) const { return find_name(recipe_.operands(), tensor.name); }
+
+  std::string type(const char* name, int number, const Step& step, std::string_view members) const {
+    Names scalars(most_scalars, place({}, 0, 0));
+    std::ranges::transform(step.scalars, scalars.begin(),
+                           [this](View scalar) { return place(scalar, 0, 0); });
+    const auto [rows, columns] = step.part;
+    const int k = step.depth.first;
+    const bool is_formed = !step.sources.empty();
+    const std::string left = is_formed ? place(step.left, k, 0)
+                                       : place(step.left, rows.first,
+                                               step.kind == Step::Kind::scale ? columns.first : k);
+    return fmt::format(
+        "struct {}{} {{\n  static constexpr Term term{{{}, {}, {}, {}, {}, {}, {:a}, {{{}}}, {}, "
+        "{}}};\n{}}};\n",
+        name, number, rows.size(), columns.size(), step.depth.size(),
+        place(step.to, rows.first, columns.first), left,
+        place(step.right, is_formed ? 0 : k, columns.first), step.factor, join(scalars), step.adds,
+        step.waits, members);
+  }
 
   /// Returns the `Place` of the part of a view that begins at that entry.
   std::string place(View view, int row, int column) const {
@@ -113,90 +137,35 @@ class ProgramWriter {
         is_dense, marks, columns.size());
   }
 
-  std::string known_product(const Step& step) const {
-    const Range rows = step.part.rows;
-    const int groups = divide_up(rows.size(), rows_together);
-    std::string body;
-    Names table;
-    for (int n = 0; n < groups; ++n) {
-      body += known_rows(
-          step,
-          {rows.first + rows.size() * n / groups, rows.first + rows.size() * (n + 1) / groups},
-          table);
+  /// Packs the n-th source of all columns into one number, since a thread's column is not known.
+  static std::string sources(const Step& step) {
+    if (step.sources.empty()) return "";
+    std::vector<Bits> packed(step.sources[0].size());
+    for (int shift = 0; const std::vector<int>& rows : step.sources) {
+      for (std::size_t n = 0; n < rows.size(); ++n) packed[n] |= Bits(rows[n]) << shift;
+      shift += 4;
     }
-    if (!table.empty()) {
-      body = fmt::format(
-          "    static const Real table[]{{{}}};\n    const Real* known = "
-          "WorkGroup::hidden(table);\n{}",
-          join(table), body);
-    }
-    return fmt::format(
-        "  template <class WorkGroup>\n  static void apply(const auto& right, const auto& put) {{\n"
-        "    typename WorkGroup::Value x;\n{}  }}\n",
-        body);
-  }
-
-  std::string known_rows(const Step& step, Range rows, Names& table) const {
-    std::string text;
-    std::vector<bool> has_begun(rows.end);
-    for (int k = step.depth.first; k < step.depth.end; ++k) {
-      if (step.counted.count({rows, {k, k + 1}}) == 0) continue;
-      text += fmt::format("    x = right({});\n", k - step.depth.first);
-      for (int i = rows.first; i < rows.end; ++i) {
-        if (!step.counted.has(i, k)) continue;
-        text += fmt::format(
-            fmt::runtime(has_begun[i] ? "    s{0} = WorkGroup::multiply_add({1}, x, s{0});\n"
-                                      : "    auto s{0} = {1} * x;\n"),
-            i, spelt(known_entry(step.known, i, k), table));
-        has_begun[i] = true;
-      }
-    }
-    for (int i = rows.first; i < rows.end; ++i) {
-      const std::string sum = has_begun[i] ? fmt::format("s{}", i) : "typename WorkGroup::Value{}";
-      if (has_begun[i] || !step.adds) {
-        text += fmt::format("    put({}, {});\n", i - step.part.rows.first, sum);
-      }
-    }
-    return text;
-  }
-
-  /// Returns the code for a known entry: a literal on a GPU, and on a CPU a read from a table that
-  /// is sorted by use.
-  std::string spelt(double entry, Names& table) const {
-    std::string literal = fmt::format("Real({:a})", entry);
-    if (!has_vectors_) return literal;
-    table.push_back(std::move(literal));
-    return fmt::format("known[{}]", table.size() - 1);
-  }
-
-  double known_entry(View view, int row, int column) const {
-    const Tensor& tensor = plan_.tensors[view.tensor];
-    if (view.is_transposed) std::swap(row, column);
-    return tensor.values[row + tensor.pattern.rows() * column];
+    return fmt::format("  using Sources = PackedRows<{:#x}>;\n", fmt::join(packed, ", "));
   }
 
   const Recipe& recipe_;
   const Plan& plan_;
-  bool has_vectors_;
 };
 
 }  // namespace
 
 Program Recipe::program() const {
-  const bool has_vectors = traversal_ == Traversal::vector_loops;
-  const ProgramWriter writer(*this, has_vectors);
-  std::string steps;
-  for (int number = 0; number < std::ssize(plan_.steps); ++number) {
-    steps += writer.step_type(number);
-  }
-  return {fmt::format(
-              program_text, fmt::arg("header", has_vectors ? "vector_workers" : "group_workers"),
-              fmt::arg("work_group", has_vectors ? "VectorWorkers" : "GroupWorkers"),
-              fmt::arg("real", precision_ == Precision::f32 ? "float" : "double"),
-              fmt::arg("steps", steps), fmt::arg("name", kernel_name),
-              fmt::arg("reals", std::max(plan_.reals, 1)), fmt::arg("tasks", writer.tasks()),
-              fmt::arg("parts", join(writer.parts(), ",\n  "))),
-          {}};
+  constexpr std::array headers{"vector_workers", "group_workers", "group_tensor_cores"};
+  const ProgramWriter writer(*this);
+  return {
+      fmt::format(
+          program_text, fmt::arg("header", headers[static_cast<int>(plan_.units)]),
+          fmt::arg("work_group", plan_.units == Units::vectors ? "VectorWorkers" : "GroupWorkers"),
+          fmt::arg("real", precision_ == Precision::f32 ? "float" : "double"),
+          fmt::arg("types", writer.types()), fmt::arg("name", kernel_name),
+          fmt::arg("reals", std::max(plan_.reals, 1)), fmt::arg("tasks", writer.tasks()),
+          fmt::arg("parts", join(writer.parts(), ",\n  "))),
+      {}};
 }
 
 }  // namespace hugoniot::products

@@ -21,8 +21,7 @@ std::string stored_binary(const Compiler& compiler, const Program& program) {
 void cache_usual_kernels(const Case& spec, const Compiler& compiler) {
   build_on_one_rank(compiler, compiler.own_programs(), stored_binary);
   if (spec.tetrahedra) {
-    build_on_one_rank(compiler, seismic::Recipes(spec, compiler.traversal()).programs,
-                      stored_binary);
+    build_on_one_rank(compiler, seismic::Recipes(spec, compiler).programs, stored_binary);
     return;
   }
   const bool streams = spec.compute.residency == Compute::Residency::stream;

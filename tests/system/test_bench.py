@@ -111,7 +111,7 @@ def test_stream_compares_its_modes_under_a_budget(solve):
     assert all(row["edge"] == 128 and row["m_updates_per_s"] > 0 for row in rows)
 
 
-@pytest.mark.exhaustive
+@pytest.mark.slow
 def test_the_seismic_benchmark_counts_its_flops(solve):
     for row in bench(solve, "seismic", "--size", 300):
         assert row["elements"] == 384

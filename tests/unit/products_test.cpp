@@ -191,6 +191,34 @@ class Products : public testing::TestWithParam<std::string> {
     });
   }
 
+  /// The terms differ in their rows, depths and patterns, and none fills whole tiles.
+  template <class Real>
+  void check_sums_of_known_products() {
+    Trial<Real> trial(*processor, random);
+    trial.add_known("K", 61, 23, [](int i, int j) { return j > 0 && (i + 3 * j) % 7 == 0; });
+    trial.add_known("L", 23, 61, [](int i, int j) { return j > 9 && j < 30 && (i + j) % 4 == 0; });
+    trial.add_known("D", 13, 23);
+    trial.add("X", {23, 7}, [](int i, int j) { return i > 4 && j > 0; });
+    trial.add("Y", {23, 7, Access::indexed});
+    trial.add("A", {7, 7}, [](int i, int j) { return i == j || (i < j && (i + j) % 3 == 0); });
+    trial.add("B", {7, 7, Access::constant}, [](int i, int j) { return (i + 2 * j) % 7 < 3; });
+    trial.add("a", {1, 1});
+    for (const char* name : {"C", "E"}) trial.add(name, {61, 7});
+    trial.add("F", {7, 13});
+    trial.check(
+        "C[ij] = a K[ik] X[kl] A[lj] - 2 L[ki] Y[kl] B[jl] + K[ik] Y[kj]\n"
+        "E[ij] += L[ki] X[kl] A[lj] + a L[ki] Y[kj]; F[ji] = D[ik] Y[kj]",
+        [](Batch& all) {
+          const Dense l = all.at("L").transposed_if();
+          const Dense xa = all.at("X") * all.at("A");
+          const Dense& y = all.at("Y");
+          const double a = all.at("a").at(0, 0);
+          all.at("C") = all.at("K") * (xa * a + y) + l * y * all.at("B").transposed_if() * -2;
+          all.at("E") = all.at("E") + l * (xa + y * a);
+          all.at("F") = (all.at("D") * y).transposed_if();
+        });
+  }
+
   std::unique_ptr<Processor> processor;
   std::mt19937 random{2026};  // NOLINT(cert-msc32-c,cert-msc51-cpp)
 };
@@ -228,6 +256,11 @@ TEST_P(Products, ChainsSkipKnownZerosAndReuseTheirMemory) {
         Dense& s = all.at("S");
         s = s * s + s.transposed_if() + s + all.at("A").transposed_if() * all.at("A");
       });
+}
+
+TEST_P(Products, SumsOfProductsWithKnownFactorsMatchPlainLoops) {
+  check_sums_of_known_products<double>();
+  check_sums_of_known_products<float>();
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Products, testing::Values("host", "cuda", "hip", "openmp", "sycl"),

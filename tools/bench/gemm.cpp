@@ -106,7 +106,7 @@ class GemmBench {
           .rows = basis, .columns = basis, .access = products::Access::constant, .values = d};
     }
     const Compiler& compiler = worker_.device->compiler();
-    const products::Recipe recipe(formula, matrices, precision_, compiler.traversal());
+    const products::Recipe recipe(formula, matrices, precision_, compiler);
     const products::LoadedChain chain(recipe, build_on_one_rank(compiler, {recipe.program()})[0],
                                       *worker_.device, *worker_.queue);
     const auto arguments = chain.bind(

@@ -16,9 +16,11 @@ void advance(Engine& engine, Index steps) {
 }
 
 void measure_waves(Harness& harness, int cells, const std::string& precision) {
+  const Index steps = timed_steps * (harness.options().repeats + 1);
   const Case spec =
       read_benchmark(harness, bundled_case("benchmarks/seismic.toml"),
-                     {fmt::format("constants.n={}", cells), "compute.precision=" + precision});
+                     {fmt::format("constants.n={}", cells), fmt::format("time.steps={}", steps),
+                      "compute.precision=" + precision});
   Summary summary;
   const std::unique_ptr<Engine> engine = make_engine(spec, nullptr, summary);
   const double seconds = harness.time(1, [&](int /*thread*/) { advance(*engine, timed_steps); });

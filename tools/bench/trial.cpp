@@ -13,7 +13,7 @@ namespace hugoniot::bench {
 
 Case read_benchmark(const Harness& harness, std::string_view text, Names settings) {
   const Compute& compute = harness.options().compute;
-  settings.insert(settings.end(),
+  settings.insert(settings.begin(),
                   {"compute.device=" + harness.only_worker().device->back_end(),
                    "compute.device_type=" + compute.device_type,
                    "compute.temporaries=" + compute.temporaries, "time.steps=1000000"});

@@ -64,6 +64,7 @@ class RuntimeCompiler : public Compiler {
       : architecture_(std::move(architecture)), driver_(driver) {}
 
   Traversal traversal() const override { return Traversal::work_groups; }
+  bool has_tensor_cores() const override { return architecture_.starts_with("sm_90"); }
   std::string dialect() const override { return Rtc::dialect; }
   std::string target() const override { return architecture_; }
   Names flags() const override { return Rtc::flags(architecture_); }

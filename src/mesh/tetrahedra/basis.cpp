@@ -121,11 +121,11 @@ std::vector<double> Basis::face_values(const Vector3& at) const {
 }
 
 /// Complex-step differentiation gives a polynomial's slope without cancellation.
-std::vector<double> Basis::derivative(int axis) const {
+std::vector<double> Basis::derivative(const Vector3& direction) const {
   const auto slopes = [&](const Vector3& at) {
     constexpr double step = 0x1p-60;
-    std::array<std::complex<double>, 3> point{at[0], at[1], at[2]};
-    point[axis].imag(step);
+    std::array<std::complex<double>, 3> point;
+    for (int axis = 0; axis < 3; ++axis) point[axis] = {at[axis], step * direction[axis]};
     std::vector<double> found;
     for (const std::complex<double> value : dubiner(3, order_, point)) {
       found.push_back(value.imag() / step);

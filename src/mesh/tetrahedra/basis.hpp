@@ -21,6 +21,10 @@ struct WeightedPoint {
 std::vector<WeightedPoint> triangle_rule(int count);
 std::vector<WeightedPoint> tetrahedron_rule(int count);
 
+/// The reference directions with the sparsest derivative matrices. At order 6 these have 924
+/// entries, and those of the three axes have 1,708.
+inline constexpr std::array<Vector3, 3> sparse_directions{{{1, 0, 0}, {0, 1, -1}, {1, -2, 0}}};
+
 /// The basis of all degrees below `order`. Its matrices are column-major, with exact zeros.
 class Basis {
  public:
@@ -34,8 +38,8 @@ class Basis {
   /// Returns the values of the face's basis functions at its coordinates (x, y).
   std::vector<double> face_values(const Vector3& at) const;
 
-  /// Returns the matrix that differentiates a function's coefficients by a reference coordinate.
-  std::vector<double> derivative(int axis) const;
+  /// Returns the matrix that differentiates a function's coefficients along a reference direction.
+  std::vector<double> derivative(const Vector3& direction) const;
   /// Returns the matrix that maps a function's coefficients to those of its trace on a face.
   std::vector<double> trace(int face) const;
   /// Returns the matrix that multiplies a function by the barycentric coordinate of a corner.

@@ -35,9 +35,14 @@ class Geometry {
     return std::max({norm(a), norm(b), norm(c), norm(a - b), norm(b - c), norm(c - a)});
   }
 
-  Vector3 point_at(const Vector3& reference) const {
-    return origin_ +
-           (reference[0] * edges_[0] + reference[1] * edges_[1] + reference[2] * edges_[2]);
+  Vector3 vector_at(const Vector3& reference) const {
+    return reference[0] * edges_[0] + reference[1] * edges_[1] + reference[2] * edges_[2];
+  }
+  Vector3 point_at(const Vector3& reference) const { return origin_ + vector_at(reference); }
+  /// Returns the map whose reference axes are those directions of this one.
+  Geometry along(const std::array<Vector3, 3>& directions) const {
+    const auto& [a, b, c] = directions;
+    return Geometry({Vector3{}, vector_at(a), vector_at(b), vector_at(c)});
   }
   Vector3 centre() const { return point_at({0.25, 0.25, 0.25}); }
 

@@ -227,7 +227,8 @@ class FormulaWriter {
     }
     text.formula += integral + '\n';
     for (int axis = 0; axis < 3; ++axis) {
-      text.matrices[numbered('K', axis)] = known(size_, basis_.derivative(axis));
+      text.matrices[numbered('K', axis)] =
+          known(size_, basis_.derivative(tetrahedra::sparse_directions[axis]));
       text.matrices[numbered('A', axis)] = {
           .rows = quantities, .columns = quantities, .access = access, .nonzero = star_pattern()};
     }
@@ -278,9 +279,9 @@ class FormulaWriter {
 
 }  // namespace
 
-Recipes::Recipes(const Case& spec, Traversal traversal) {
+Recipes::Recipes(const Case& spec, const Compiler& compiler) {
   const auto add = [&](Formula formula, const Text& text, products::Precision precision) {
-    chains.try_emplace(formula, text.formula, text.matrices, precision, traversal);
+    chains.try_emplace(formula, text.formula, text.matrices, precision, compiler);
   };
   const products::Precision precision = precision_of(spec);
   const Tetrahedra& given = *spec.tetrahedra;

@@ -34,7 +34,7 @@ enum class Formula : unsigned char {
 /// The formulas that a case needs, and its programs: those of the formulas, the one with the
 /// pointwise kernels, and those of the friction laws.
 struct Recipes {
-  Recipes(const Case& spec, Traversal traversal);
+  Recipes(const Case& spec, const Compiler& compiler);
 
   std::map<Formula, products::Recipe> chains;
   std::vector<Program> programs;

@@ -62,9 +62,11 @@ void Stepper::fill_matrices() const {
                          });
   };
   using tetrahedra::Geometry;
-  fill(stars_, 3,
-       [](auto& values, const Material& material, const Geometry& geometry, int axis,
-          int /*face*/) { material.append_star(values, geometry.gradient(axis)); });
+  fill(
+      stars_, 3,
+      [](auto& values, const Material& material, const Geometry& geometry, int axis, int /*face*/) {
+        material.append_star(values, geometry.along(tetrahedra::sparse_directions).gradient(axis));
+      });
   fill(departures_, 4,
        [&](auto& values, const Material& material, const Geometry& geometry, int side, int face) {
          material.append_departure(values, geometry.normal(side), model.impedance_beyond(face));

@@ -107,7 +107,7 @@ Workspace::Workspace(const Model& whole, Device& on, Profile& spans, double& com
               model.media.append_defects(tables.elements[place], values);
             });
   const ScopeTimer timer(compile_seconds);
-  const Recipes recipes(model.spec, device.compiler().traversal());
+  const Recipes recipes(model.spec, device.compiler());
   const Names binaries = build_on_one_rank(device.compiler(), recipes.programs);
   auto binary = binaries.begin();
   for (const auto& [formula, recipe] : recipes.chains) {
