@@ -15,6 +15,12 @@ class ExactSum {
 
   /// Returns the sum, to within one unit in the last place.
   double value() const;
+  /// Returns the sum of all ranks' terms. Collective.
+  double of_all_ranks() const {
+    ExactSum all = *this;
+    all.merge_ranks();
+    return all.value();
+  }
 
  private:
   static constexpr int digit_bits = 32;

@@ -141,16 +141,20 @@ Communicator::~Communicator() {
 int Communicator::rank() const { return rank_in(handle_); }
 int Communicator::size() const { return size_of(handle_); }
 
-std::vector<double> gather(std::span<const double> values) {
-  const auto count = static_cast<int>(values.size());
-  std::vector<int> counts(is_root() ? size() : 0);
-  MPI_Gather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, 0, world());
-  std::vector<int> starts(counts.size() + 1);
-  std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
-  std::vector<double> all(starts.back());
-  MPI_Gatherv(values.data(), count, MPI_DOUBLE, all.data(), counts.data(), starts.data(),
-              MPI_DOUBLE, 0, world());
-  return all;
+Portions::Portions(std::vector<int> sizes) : counts(std::move(sizes)) {
+  std::partial_sum(counts.begin(), counts.end(), std::back_inserter(starts));
+}
+
+Portions Portions::of_all(std::size_t own) {
+  const auto count = static_cast<int>(own);
+  std::vector<int> counts(size());
+  MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, world());
+  return Portions(std::move(counts));
+}
+
+RecordType::RecordType(std::size_t bytes) {
+  MPI_Type_contiguous(static_cast<int>(bytes), MPI_BYTE, &handle_);
+  MPI_Type_commit(&handle_);
 }
 
 std::string broadcast(std::string bytes, int from, MPI_Comm ranks) {

@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -79,8 +80,66 @@ T sum_before(T value) {
   return sum - value;
 }
 
-/// Returns all ranks' values in rank order on the root, and nothing elsewhere.
-std::vector<double> gather(std::span<const double> values);
+template <class T>
+T from_root(T value) {
+  MPI_Bcast(&value, sizeof(T), MPI_BYTE, 0, world());
+  return value;
+}
+
+/// The number of items that each rank has in a message, and where they start in it.
+struct Portions {
+  Portions() = default;
+  explicit Portions(std::vector<int> sizes);
+  /// Takes this rank's number of items. Collective.
+  static Portions of_all(std::size_t own);
+
+  int total() const { return starts.back(); }
+
+  std::vector<int> counts;
+  std::vector<int> starts{0};
+};
+
+/// A datatype for plain records, so that a message may have over 2^31 bytes.
+class RecordType {
+ public:
+  explicit RecordType(std::size_t bytes);
+  RecordType(const RecordType&) = delete;
+  RecordType& operator=(const RecordType&) = delete;
+  ~RecordType() { MPI_Type_free(&handle_); }
+
+  MPI_Datatype handle() const { return handle_; }
+
+ private:
+  MPI_Datatype handle_ = MPI_DATATYPE_NULL;
+};
+
+/// Returns all ranks' records in rank order on the root, and nothing elsewhere.
+template <class T>
+std::vector<T> gather(const std::vector<T>& own) {
+  const Portions portions = Portions::of_all(own.size());
+  const RecordType record(sizeof(T));
+  std::vector<T> all(is_root() ? portions.total() : 0);
+  MPI_Gatherv(own.data(), portions.counts[rank()], record.handle(), all.data(),
+              portions.counts.data(), portions.starts.data(), record.handle(), 0, world());
+  return all;
+}
+
+/// Returns all ranks' records in rank order, on every rank.
+template <class T>
+std::vector<T> all_gather(const std::vector<T>& own) {
+  const Portions portions = Portions::of_all(own.size());
+  const RecordType record(sizeof(T));
+  std::vector<T> all(portions.total());
+  MPI_Allgatherv(own.data(), portions.counts[rank()], record.handle(), all.data(),
+                 portions.counts.data(), portions.starts.data(), record.handle(), world());
+  return all;
+}
+
+/// Returns the record with the least key among one from each rank.
+template <class T>
+T least(const T& own, const auto& key_of) {
+  return std::ranges::min(all_gather(std::vector{own}), {}, key_of);
+}
 
 std::string broadcast(std::string bytes, int from = 0, MPI_Comm ranks = world());
 

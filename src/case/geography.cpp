@@ -62,18 +62,21 @@ Geography::Place Geography::place(double longitude, double latitude) const {
   return {at, {{north[1], -north[0], 0}, north, compass().up}};
 }
 
+Geography::Place Geography::place(const Rupture::Point& point) const {
+  const Place on_map = place(point.longitude, point.latitude);
+  return {below_ground(on_map.at, point.depth), on_map.compass};
+}
+
 std::optional<double> Geography::ground_at(const Vector3& point) const {
-  if (!mesh) return z_range[up > 0 ? 1 : 0];
-  std::call_once(has_ground_, [this] { ground_ = std::make_unique<const Ground>(*mesh, up); });
-  return ground_->z_at(point[0], point[1]);
+  return ground ? ground->z_at(point[0], point[1]) : z_range[up > 0 ? 1 : 0];
 }
 
 Vector3 Geography::below_ground(const Vector3& point, double depth) const {
-  const auto ground = ground_at(point);
-  if (!ground) {
+  const auto top = ground_at(point);
+  if (!top) {
     fail<InputError>("x = {:.8g}, y = {:.8g} is outside the mesh", point[0], point[1]);
   }
-  return {point[0], point[1], *ground - up * depth};
+  return {point[0], point[1], *top - up * depth};
 }
 
 /// Rounding never makes a depth negative, so an expression may take its root.

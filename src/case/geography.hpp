@@ -1,10 +1,9 @@
 // How a domain lies on the Earth: which way is up and north, where its ground is, and its map.
 #pragma once
 
-#include <mutex>
-
 #include "data/ground.hpp"
 #include "data/projection.hpp"
+#include "data/srf.hpp"
 
 namespace hugoniot {
 
@@ -52,8 +51,8 @@ class Geography {
   int up = 0;
   /// The z of a box's lower and upper sides.
   std::array<double, 2> z_range{};
-  /// The mesh from a file, if any.
-  std::shared_ptr<const RawMesh> mesh;
+  /// The top of a mesh from a file, if `up` is known.
+  std::optional<Ground> ground;
   std::optional<Projection> projection;
 
   /// Throws InputError, beginning with `origin`, if `up` is not known.
@@ -63,14 +62,15 @@ class Geography {
   Compass compass() const;
 
   struct Place {
-    /// The point's x and y.
     Vector3 at;
     /// The true directions at the point.
     Compass compass;
   };
 
-  /// Projects a longitude and a latitude. Throws InputError.
+  /// Projects a longitude and a latitude to x and y. Throws InputError.
   Place place(double longitude, double latitude) const;
+  /// Places a point of a rupture at its depth. Throws InputError.
+  Place place(const Rupture::Point& point) const;
 
   /// Returns the point at that depth below the ground at x and y. Throws InputError if the mesh has
   /// no ground there.
@@ -79,10 +79,6 @@ class Geography {
 
  private:
   std::optional<double> ground_at(const Vector3& point) const;
-
-  // Few cases need the ground, so it is found on demand.
-  mutable std::once_flag has_ground_;
-  mutable std::unique_ptr<const Ground> ground_;
 };
 
 }  // namespace hugoniot

@@ -1,7 +1,9 @@
 // Reads which way z points and the domain's map, and the points that are given by them.
 #include <numeric>
 
+#include "base/agreement.hpp"
 #include "base/error.hpp"
+#include "base/exact_sum.hpp"
 #include "base/log.hpp"
 #include "case/limits.hpp"
 #include "case/schema.hpp"
@@ -40,17 +42,18 @@ int up_of_mesh(const Tetrahedra& spec, const Domain& domain) {
                                                     : surface.kind == FaceKind::absorbing  ? -1
                                                                                            : 0;
   }
-  double sum = 0;
-  for (const auto& [vertices, name, number] : mesh.triangles) {
-    const Vector3& a = mesh.points[vertices[0]];
-    const Vector3& b = mesh.points[vertices[1]];
-    const Vector3& c = mesh.points[vertices[2]];
-    const Vector3 area = 0.5 * cross(b - a, c - a);
-    const double height = (a + b + c)[2] / 3 - std::midpoint(domain.lower[2], domain.upper[2]);
-    sum += name < 0 ? 0 : votes[name] * std::abs(area[2]) * height;
+  ExactSum sum;
+  for (const auto& triangle : mesh.triangles) {
+    if (triangle.name < 0) continue;
+    const auto [a, b, c] = mesh.corners_of(triangle);
+    const Vector3 area = 0.5 * cross(b.at - a.at, c.at - a.at);
+    const double height =
+        (a.at + b.at + c.at)[2] / 3 - std::midpoint(domain.lower[2], domain.upper[2]);
+    sum.add(votes[triangle.name] * std::abs(area[2]) * height);
   }
+  const double total = sum.of_all_ranks();
   const double decisive = 0.1 * domain.cell_count() * domain.cell_volume();
-  return sum > decisive ? 1 : sum < -decisive ? -1 : 0;
+  return total > decisive ? 1 : total < -decisive ? -1 : 0;
 }
 
 /// A station with a depth lies that far below the ground. One without a height lies on the ground,
@@ -98,14 +101,17 @@ void note_burials(const StationTable& table, const std::vector<Probe>& probes, c
 std::shared_ptr<const Geography> read_geography(const Entry& table, const Case& so_far) {
   auto geography = std::make_shared<Geography>();
   geography->z_range = {so_far.domain.lower[2], so_far.domain.upper[2]};
-  if (so_far.tetrahedra) geography->mesh = so_far.tetrahedra->file;
+  const RawMesh* mesh = so_far.tetrahedra ? so_far.tetrahedra->file.get() : nullptr;
+  // The ranks look at the mesh together, so none may have failed before.
+  mpi::together([] {});
   if (const auto direction = table.find("z_axis")) {
     if (so_far.domain.dim < 3) direction->reject("the domain has no z");
     geography->up = choose(*direction, {"up", "down"}) == 0 ? 1 : -1;
   } else if (so_far.domain.dim == 3) {
     geography->up =
-        geography->mesh ? up_of_mesh(*so_far.tetrahedra, so_far.domain) : up_of_box(so_far);
+        mesh != nullptr ? up_of_mesh(*so_far.tetrahedra, so_far.domain) : up_of_box(so_far);
   }
+  if (mesh != nullptr && geography->up != 0) geography->ground.emplace(*mesh, geography->up);
   if (const auto system = table.find("crs")) {
     if (so_far.domain.dim < 2) system->reject("a map needs a 2D or 3D domain");
     const std::string text = system->text();

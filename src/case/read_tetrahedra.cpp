@@ -1,6 +1,7 @@
 // Reads the sections that differ between a case on tetrahedra and one on patches.
 #include <fmt/format.h>
 
+#include "base/mpi.hpp"
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
@@ -36,10 +37,6 @@ NamedPlane read_plane(const Entry& table, const std::string& name, Scope& scope,
 void read_box(const Entry& table, Scope& scope, Case& result) {
   refuse_keys(table, {"straighten", "cracks"}, "is for a mesh from a file");
   result.domain = read_extent(table, scope, 1);
-  if (6 * result.domain.cell_count() > most_tetrahedra) {
-    cells_entry(table).reject(fmt::format("gives {:.3g} tetrahedra, over the limit of {}",
-                                          6 * result.domain.cell_count(), most_tetrahedra));
-  }
   Tetrahedra& spec = *result.tetrahedra;
   if (const auto size = table.find("size")) {
     spec.size = steady_expression(*size, scope);
@@ -70,11 +67,13 @@ void read_mesh_file(const Entry& table, const std::filesystem::path& folder, Cas
             .cells_origin = {}};
   for (const auto& tetrahedron : mesh->tetrahedra) {
     for (int n = 0; n < 12; ++n) {
-      const double x = mesh->points[tetrahedron.vertices[n / 3]][n % 3];
+      const double x = mesh->points[tetrahedron.vertices[n / 3]].at[n % 3];
       domain.lower[n % 3] = std::min(domain.lower[n % 3], x);
       domain.upper[n % 3] = std::max(domain.upper[n % 3], x);
     }
   }
+  mpi::reduce(domain.lower, MPI_MIN);
+  mpi::reduce(domain.upper, MPI_MAX);
   result.tetrahedra->file = mesh;
   if (const auto entry = table.find("straighten")) result.tetrahedra->straightens = entry->truth();
   if (const auto entry = table.find("cracks")) result.tetrahedra->has_cracks = entry->truth();

@@ -1,16 +1,17 @@
 #include "data/gmsh.hpp"
 
+#include <xxhash.h>
+
 #include <map>
 #include <span>
 #include <unordered_map>
 
-#include "base/files.hpp"
+#include "base/agreement.hpp"
+#include "base/delivery.hpp"
 #include "data/gmsh_stream.hpp"
 
 namespace hugoniot {
 namespace {
-
-constexpr std::size_t most_mesh_bytes = std::size_t{16} << 30U;
 
 struct ElementType {
   int number;
@@ -39,15 +40,34 @@ constexpr std::array<ElementType, 19> simplices{{{15, 0, 1, 1},
                                                  {30, 3, 35, 4},
                                                  {31, 3, 56, 5}}};
 
+/// Returns the rank that looks after a node while the file is read.
+int keeper_of(Index node) { return static_cast<int>(static_cast<Bits>(node) % mpi::size()); }
+
+Bits hash_of_groups(const auto& members, const Names& names) {
+  Bits sum = 0;
+  for (const auto& each : members) {
+    if (each.name < 0) continue;
+    sum += XXH3_64bits_withSeed(names[each.name].data(), names[each.name].size(), each.number);
+  }
+  return mpi::reduced(sum, MPI_SUM);
+}
+
+bool is_on_an_edge(const Vector3& x, const std::array<Vertex, 4>& corners) {
+  for (int end = 1; end < 4; ++end) {
+    for (int start = 0; start < end; ++start) {
+      const Vector3 edge = corners[end].at - corners[start].at;
+      if (norm(cross(edge, x - corners[start].at)) <= 1e-6 * dot(edge, edge)) return true;
+    }
+  }
+  return false;
+}
+
 class GmshReader {
  public:
-  explicit GmshReader(const std::filesystem::path& file)
-      : in_(file.string(), read_input_file(file, most_mesh_bytes)) {}
-
-  RawMesh read() && {
+  explicit GmshReader(const std::filesystem::path& file) : file_(file), in_(file.string(), file_) {
     while (read_section()) {
     }
-    if (mesh_.tetrahedra.empty()) {
+    if (!has_tetrahedra_) {
       in_.reject(
           "there are no tetrahedra; mesh in 3D, and if there are physical groups, give the volumes "
           "one too");
@@ -57,6 +77,23 @@ class GmshReader {
       (group.first == 3 ? mesh_.volumes : mesh_.surfaces)[index] =
           found != names_.end() ? found->second : std::to_string(group.second);
     }
+  }
+
+  /// Gets the nodes of this rank's elements from their keepers. Collective.
+  RawMesh finish() && {
+    const mpi::Delivery delivery(wanted_, keeper_of);
+    std::vector<Vertex> answers;
+    for (const Index node : delivery.send(wanted_)) answers.push_back(kept_.at(node));
+    mesh_.points = delivery.reply(std::move(answers));
+    for (auto nodes = edge_nodes_.begin(); const auto& [simplex, count] : of_higher_order_) {
+      const auto is_straight = [this, corners = mesh_.corners_of(simplex)](int node) {
+        return is_on_an_edge(mesh_.points[node].at, corners);
+      };
+      if (!std::all_of(nodes, nodes + count, is_straight)) mesh_.curved.push_back(simplex);
+      nodes += count;
+    }
+    mesh_.hash_of_groups = hash_of_groups(mesh_.tetrahedra, mesh_.volumes);
+    mesh_.hash_of_groups += hash_of_groups(mesh_.triangles, mesh_.surfaces);
     return std::move(mesh_);
   }
 
@@ -150,10 +187,10 @@ class GmshReader {
     if (!std::isfinite(dot(point, point))) {
       in_.reject(fmt::format("node {} is not at a finite place", number));
     }
-    if (!points_.emplace(number, static_cast<int>(mesh_.points.size())).second) {
+    const Vertex vertex{node_count_++, point};
+    if (keeper_of(number) == mpi::rank() && !kept_.emplace(number, vertex).second) {
       in_.reject(fmt::format("there are two nodes {}", number));
     }
-    mesh_.points.push_back(point);
   }
 
   /// Reads the count with which format 2 begins a section.
@@ -178,10 +215,12 @@ class GmshReader {
     for (auto left = count_of_blocks(); left > 0; --left) {
       const std::vector<int> head = tags(3);
       const int parameters = head[2] != 0 ? head[0] : 0;
-      std::vector<std::int64_t> numbers(count());
-      for (std::int64_t& number : numbers) number = in_.next<std::int64_t>();
-      for (const std::int64_t number : numbers) {
-        add_node(number);
+      // A block has the numbers of all its nodes, and then their coordinates.
+      const std::int64_t size = count();
+      GmshStream numbers = in_;
+      for (std::int64_t n = 0; n < size; ++n) in_.next<std::int64_t>();
+      for (std::int64_t n = 0; n < size; ++n) {
+        add_node(numbers.next<std::int64_t>());
         skip_reals(parameters);
       }
     }
@@ -220,52 +259,53 @@ class GmshReader {
     }
     nodes_.clear();
     for (int n = 0; n < type->nodes; ++n) {
-      const auto node = in_.next<Number>();
-      const auto found = points_.find(node);
-      if (found == points_.end()) {
+      const Index node = nodes_.emplace_back(in_.next<Number>());
+      if (keeper_of(node) == mpi::rank() && !kept_.contains(node)) {
         in_.reject(fmt::format("element {} has the unknown node {}", number, node));
       }
-      nodes_.push_back(found->second);
     }
     if (type->dim == 2) add_simplex(mesh_.triangles, mesh_.surfaces, number, groups);
     if (type->dim != 3) return;
-    add_simplex(mesh_.tetrahedra, mesh_.volumes, number, groups);
-    if (mesh_.tetrahedra.size() > most_tetrahedra) {
-      in_.reject(fmt::format("there are more tetrahedra than the limit of {}", most_tetrahedra));
+    has_tetrahedra_ = true;
+    if (!add_simplex(mesh_.tetrahedra, mesh_.volumes, number, groups)) return;
+    if (std::ssize(mesh_.tetrahedra) > most_tetrahedra_of_rank) {
+      in_.reject(fmt::format("a rank may have {} tetrahedra; use more ranks",
+                             most_tetrahedra_of_rank));
     }
-    const auto on_edges = std::span(nodes_).subspan(4, std::size_t{6} * (type->degree - 1));
-    if (!std::ranges::all_of(on_edges, [this](int node) { return is_on_an_edge(node); })) {
-      mesh_.curved.push_back(number);
-    }
+    const int on_edges = 6 * (type->degree - 1);
+    if (on_edges > 0) of_higher_order_.emplace_back(mesh_.tetrahedra.back(), on_edges);
+    for (int n = 0; n < on_edges; ++n) edge_nodes_.push_back(point_of(nodes_[4 + n]));
   }
 
-  template <int Corners>
-  void add_simplex(std::vector<RawMesh::Simplex<Corners>>& list, Names& names, std::int64_t number,
+  /// Returns whether this rank takes the simplex. The ranks take short runs in turn.
+  template <std::size_t Corners>
+  bool add_simplex(std::vector<RawMesh::Simplex<Corners>>& list, Names& names, Index number,
                    std::span<const int> groups) {
-    RawMesh::Simplex<Corners> simplex{{}, -1, number};
-    std::copy_n(nodes_.begin(), Corners, simplex.vertices.begin());
-    if (groups.empty()) list.push_back(simplex);
+    const bool is_own = listings_ / 64 % mpi::size() == mpi::rank();
+    const auto add = [&](int name) {
+      RawMesh::Simplex<Corners> simplex{{}, name, number, listings_++};
+      if (!is_own) return;
+      for (std::size_t k = 0; k < Corners; ++k) simplex.vertices[k] = point_of(nodes_[k]);
+      list.push_back(simplex);
+    };
+    if (groups.empty()) add(-1);
     for (const int group : groups) {
       // A tag's sign gives only the orientation.
       const auto [entry, is_new] =
           groups_.try_emplace({Corners - 1, std::abs(group)}, static_cast<int>(names.size()));
       if (is_new) names.emplace_back();
-      simplex.name = entry->second;
-      list.push_back(simplex);
+      add(entry->second);
     }
+    return is_own;
   }
 
-  bool is_on_an_edge(int node) const {
-    for (int end = 1; end < 4; ++end) {
-      for (int start = 0; start < end; ++start) {
-        const Vector3& from = mesh_.points[nodes_[start]];
-        const Vector3 edge = mesh_.points[nodes_[end]] - from;
-        if (norm(cross(edge, mesh_.points[node] - from)) <= 1e-6 * dot(edge, edge)) return true;
-      }
-    }
-    return false;
+  int point_of(Index node) {
+    const auto [entry, is_new] = points_.try_emplace(node, static_cast<int>(wanted_.size()));
+    if (is_new) wanted_.push_back(node);
+    return entry->second;
   }
 
+  MappedFile file_;
   GmshStream in_;
   int version_ = 0;
   RawMesh mesh_;
@@ -273,14 +313,27 @@ class GmshReader {
   std::map<Key, std::vector<int>> groups_of_entity_;
   /// The index of each physical group among the mesh's names.
   std::map<Key, int> groups_;
-  /// The index of each node number among the mesh's points.
-  std::unordered_map<std::int64_t, int> points_;
+  Index node_count_ = 0;
+  Index listings_ = 0;
+  bool has_tetrahedra_ = false;
+  /// The nodes that this rank looks after, by their numbers.
+  std::unordered_map<Index, Vertex> kept_;
+  /// The node number of each of the mesh's points, and the inverse map.
+  std::vector<Index> wanted_;
+  std::unordered_map<Index, int> points_;
+  /// The tetrahedra that have nodes on their edges, with the count of those, and all those nodes.
+  std::vector<std::pair<RawMesh::Simplex<4>, int>> of_higher_order_;
+  std::vector<int> edge_nodes_;
   /// The nodes of the element being read.
-  std::vector<int> nodes_;
+  std::vector<Index> nodes_;
 };
 
 }  // namespace
 
-RawMesh read_gmsh(const std::filesystem::path& file) { return GmshReader(file).read(); }
+RawMesh read_gmsh(const std::filesystem::path& file) {
+  std::unique_ptr<GmshReader> reader;
+  mpi::together([&] { reader = std::make_unique<GmshReader>(file); });
+  return std::move(*reader).finish();
+}
 
 }  // namespace hugoniot

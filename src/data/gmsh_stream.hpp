@@ -6,14 +6,16 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/mapped_file.hpp"
 #include "base/text.hpp"
 
 namespace hugoniot {
 
+/// A position in the file. It only keeps the last few megabytes in memory.
 class GmshStream {
  public:
-  GmshStream(std::string name, std::string bytes)
-      : name_(std::move(name)), bytes_(std::move(bytes)) {
+  GmshStream(std::string name, const MappedFile& file)
+      : name_(std::move(name)), file_(file), bytes_(file.bytes().data(), file.bytes().size()) {
     if (bytes_.starts_with("\xEF\xBB\xBF")) at_ = 3;
   }
 
@@ -32,13 +34,13 @@ class GmshStream {
     constexpr const char* spaces = " \t\r\n";
     const std::size_t first = std::min(bytes_.find_first_not_of(spaces, at_), bytes_.size());
     at_ = std::min(bytes_.find_first_of(spaces, first), bytes_.size());
-    return std::string_view(bytes_).substr(first, at_ - first);
+    return bytes_.substr(first, at_ - first);
   }
 
   std::string_view rest_of_line() {
     const std::size_t first = at_;
     at_ = std::min(bytes_.find('\n', first), bytes_.size() - 1) + 1;
-    return std::string_view(bytes_).substr(first, at_ - first);
+    return bytes_.substr(first, at_ - first);
   }
 
   void expect(std::string_view wanted) {
@@ -66,6 +68,10 @@ class GmshStream {
 
   template <class T>
   T next() {
+    if (at_ > released_ + (1U << 24U)) {
+      file_.release();
+      released_ = at_;
+    }
     if (!is_binary_) return written<T>();
     if (bytes_.size() - at_ < sizeof(T)) reject_word("", "a number");
     T value{};
@@ -90,8 +96,10 @@ class GmshStream {
   }
 
   std::string name_;
-  std::string bytes_;
+  const MappedFile& file_;
+  std::string_view bytes_;
   std::size_t at_ = 0;
+  std::size_t released_ = 0;
   bool is_binary_ = false;
 };
 

@@ -1,41 +1,57 @@
 #include "data/ground.hpp"
 
-#include <iterator>
+#include "base/rendezvous.hpp"
 
 namespace hugoniot {
 namespace {
 
-using Corners = std::array<int, 3>;
+/// A face of a tetrahedron that is not vertical.
+struct Slope {
+  std::array<Index, 3> ids;
+  /// The indices into the mesh's points, in the order of the ids.
+  std::array<int, 3> vertices;
+  bool looks_up;
+};
 
-/// Returns the sorted faces whose outward normal has a z of that sign, each listed once.
-std::vector<Corners> faces_towards(const RawMesh& mesh, int sign) {
-  std::vector<Corners> faces;
+std::vector<Slope> slopes_of(const RawMesh& mesh, int up) {
+  std::vector<Slope> slopes;
   for (const auto& tetrahedron : mesh.tetrahedra) {
     std::array<int, 4> vertices = tetrahedron.vertices;
-    std::ranges::sort(vertices);
+    std::ranges::sort(vertices, {}, [&](int vertex) { return mesh.points[vertex].id; });
     for (const int opposite : vertices) {
-      Corners face{};
+      std::array<int, 3> face{};
       std::ranges::remove_copy(vertices, face.begin(), opposite);
-      const auto edge = [&](int to) { return mesh.points[to] - mesh.points[face[0]]; };
+      const auto edge = [&](int to) { return mesh.points[to].at - mesh.points[face[0]].at; };
       const Vector3 normal = cross(edge(face[1]), edge(face[2]));
+      if (std::abs(normal[2]) <= 1e-6 * norm(normal)) continue;
       const double outwards = dot(normal, edge(opposite)) > 0 ? -1 : 1;
-      if (sign * outwards * normal[2] > 1e-6 * norm(normal)) faces.push_back(face);
+      const auto id = [&](int k) { return mesh.points[face[k]].id; };
+      slopes.push_back({{id(0), id(1), id(2)}, face, up * outwards * normal[2] > 0});
     }
   }
-  std::ranges::sort(faces);
-  faces.erase(std::ranges::unique(faces).begin(), faces.end());
-  return faces;
+  return slopes;
+}
+
+/// Returns the faces of all ranks that look up, and have no element above them.
+std::vector<std::array<Vector3, 3>> uncovered_faces(const RawMesh& mesh, int up) {
+  std::vector<Slope> slopes = slopes_of(mesh, up);
+  mpi::meet(slopes, &Slope::ids, [](std::span<Slope*> alike) {
+    const bool is_uncovered = std::ranges::all_of(alike, &Slope::looks_up);
+    for (Slope* each : alike) each->looks_up = is_uncovered && each == alike[0];
+  });
+  std::vector<std::array<Vector3, 3>> own;
+  for (const auto& [ids, vertices, looks_up] : slopes) {
+    const auto [a, b, c] = vertices;
+    if (looks_up) own.push_back({mesh.points[a].at, mesh.points[b].at, mesh.points[c].at});
+  }
+  return mpi::all_gather(own);
 }
 
 }  // namespace
 
-Ground::Ground(const RawMesh& mesh, int up) : up_(up) {
-  std::vector<Corners> uncovered;
-  std::ranges::set_difference(faces_towards(mesh, up), faces_towards(mesh, -up),
-                              std::back_inserter(uncovered));
-  for (const auto& [a, b, c] : uncovered) {
-    for (const Vector3& corner :
-         triangles_.emplace_back(Triangle{mesh.points[a], mesh.points[b], mesh.points[c]})) {
+Ground::Ground(const RawMesh& mesh, int up) : up_(up), triangles_(uncovered_faces(mesh, up)) {
+  for (const Triangle& triangle : triangles_) {
+    for (const Vector3& corner : triangle) {
       for (int axis = 0; axis < 2; ++axis) {
         lower_[axis] = std::min(lower_[axis], corner[axis]);
         upper_[axis] = std::max(upper_[axis], corner[axis]);

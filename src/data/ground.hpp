@@ -6,10 +6,10 @@
 
 namespace hugoniot {
 
-/// The top of a mesh of tetrahedra, as a function of x and y.
+/// The top of a mesh of tetrahedra, as a function of x and y. Every rank has all of it.
 class Ground {
  public:
-  /// `up` is 1 if z points up, and -1 if it points down.
+  /// `up` is 1 if z points up, and -1 if it points down. Collective.
   Ground(const RawMesh& mesh, int up);
 
   /// Returns the z of the top, or nothing if no element lies above or below the point.

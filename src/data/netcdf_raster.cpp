@@ -1,9 +1,6 @@
 // NetCDF rasters, by the CF conventions.
-#include <fcntl.h>
 #include <netcdf.h>
 #include <netcdf_mem.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +10,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/mapped_file.hpp"
 #include "data/raster_file.hpp"
 
 namespace hugoniot {
@@ -23,15 +20,8 @@ namespace {
 /// truncated file as zeros when it is given a path.
 class Dataset {
  public:
-  explicit Dataset(const std::filesystem::path& file) : name_(file.string()) {
-    const std::size_t size = std::filesystem::file_size(file);
-    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-    void* bytes =
-        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
-    if (bytes == MAP_FAILED) fail<InputError>("cannot read {}: {}", name_, system_message());
-    close(descriptor);
-    mapping_.reset(bytes, [size](void* mapped) { munmap(mapped, size); });
-    check(nc_open_mem("raster", NC_NOWRITE, size, bytes, &id_));
+  explicit Dataset(const std::filesystem::path& file) : name_(file.string()), mapping_(file) {
+    check(nc_open_mem("raster", NC_NOWRITE, mapping_.bytes().size(), mapping_.bytes().data(), &id_));
   }
   Dataset(const Dataset&) = delete;
   Dataset& operator=(const Dataset&) = delete;
@@ -234,7 +224,7 @@ class Dataset {
   }
 
   std::string name_;
-  std::shared_ptr<void> mapping_;
+  MappedFile mapping_;
   int id_ = -1;
 };
 

@@ -1,9 +1,10 @@
-// A VTKHDF time series of values on a fixed grid of triangles or tetrahedra. The root writes it.
+// A VTKHDF time series of values on a fixed grid of triangles or tetrahedra. All ranks write it
+// together.
 #pragma once
 
 #include "io/hdf5.hpp"
 #include "io/series_end.hpp"
-#include "mesh/tetrahedra/subdivision.hpp"
+#include "mesh/tetrahedra/cell_grid.hpp"
 
 namespace hugoniot {
 
@@ -25,17 +26,20 @@ class CellSeries {
       : path_(std::move(path)), layout_(std::move(layout)) {}
 
   bool exists() const { return std::filesystem::exists(path_); }
+  /// Collective.
   void create(const tetrahedra::CellGrid& grid) const;
   /// Drops the times after `end`. Throws Error if the file has different cells.
   void rewind(SeriesEnd end) const;
 
-  /// Writes a row for each cell from `first` on, for the next time. A row has the changing values,
-  /// and then the constant ones.
-  void write(Index first, std::span<const double> rows) const;
-  /// Adds the time. Call it after all rows are written, so that readers never see missing values.
-  void finish(double time) const;
+  /// Adds a time. A row of the table is for one or more cells, and each cell has the changing values
+  /// and then the constant ones. Collective.
+  void append(double time, const SharedRows& table) const;
 
  private:
+  void write_values(const hdf5::File& file, const SharedRows& table) const;
+  /// Adds the time. It comes after all values, so that readers never see missing ones.
+  void finish(double time) const;
+
   std::filesystem::path path_;
   Layout layout_;
 };

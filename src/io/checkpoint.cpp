@@ -26,12 +26,10 @@ Bits checksum_of_row(const void* row, std::size_t bytes, Index number) {
 
 Bits checksum_of(const std::string& text) { return checksum_of_row(text.data(), text.size(), 0); }
 
-Bits checksum_of_rows(Index first, Index count, RowFormat format, const void* rows,
-                      const std::function<bool(Index)>& counts = {}) {
+Bits checksum_of_rows(Index first, Index count, RowFormat format, const void* rows) {
   const std::size_t bytes = format.bytes();
   Bits sum = 0;
   for (Index n = 0; n < count; ++n) {
-    if (counts && !counts(first + n)) continue;
     sum += checksum_of_row(static_cast<const char*>(rows) + n * bytes, bytes, first + n);
   }
   return sum;
@@ -64,10 +62,9 @@ Index CheckpointBody::bytes() const {
   return sum;
 }
 
-void PartReader::read(Index first, Index count, RowFormat format, void* rows,
-                      const std::function<bool(Index)>& counts) {
+void PartReader::read(Index first, Index count, RowFormat format, void* rows) {
   table_.read(first, rows, count * format.width, format.type);
-  checksum_ += checksum_of_rows(first, count, format, rows, counts);
+  checksum_ += checksum_of_rows(first, count, format, rows);
 }
 
 void write_checkpoint(const fs::path& path, const fs::path& beside, CheckpointHeader header,

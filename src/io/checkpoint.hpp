@@ -46,10 +46,9 @@ class PartReader {
   const hdf5::Table& table() const { return table_; }
   Bits checksum() const { return checksum_; }
 
-  /// Reads rows, and adds them to the checksum unless `counts` rejects them. Each row of the table
-  /// must be counted by exactly one rank.
-  void read(Index first, Index count, RowFormat format, void* rows,
-            const std::function<bool(Index)>& counts = {});
+  /// Reads rows, and adds them to the checksum. Each row of the table must be read by exactly one
+  /// rank.
+  void read(Index first, Index count, RowFormat format, void* rows);
 
  private:
   hdf5::Table table_;

@@ -36,7 +36,7 @@ std::string hash_of(const std::vector<SourceFile>& files) {
 void add_hashes(const Tetrahedra& spec, Settings& settings) {
   if (spec.file) {
     settings["the hash of the mesh's physical groups"] =
-        fmt::format("{:016x}", spec.file->hash_of_groups());
+        fmt::format("{:016x}", spec.file->hash_of_groups);
   }
   for (const Fault& fault : spec.faults) {
     if (fault.law[0].origin.empty()) continue;

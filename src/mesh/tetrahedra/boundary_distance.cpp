@@ -19,13 +19,19 @@ Vector3 nearest_in(const std::array<Vector3, 3>& corners) {
 
 }  // namespace
 
-BoundaryDistance::BoundaryDistance(const Mesh& mesh, const std::vector<int>& faces)
-    : spheres_(4 * faces.size()) {
+std::vector<BoundaryDistance::Triangle> BoundaryDistance::triangles_of(
+    const Mesh& mesh, const std::vector<int>& faces) {
+  std::vector<Triangle> triangles;
   for (const int face : faces) {
-    const auto [a, b, c] = mesh.vertices_of_face(face);
-    triangles_.push_back({{mesh.points[a], mesh.points[b], mesh.points[c]}, face});
+    const auto [a, b, c] = mesh.corners_of_face(face);
+    triangles.push_back({{a.at, b.at, c.at}, face});
   }
-  build(1, triangles_);
+  return triangles;
+}
+
+BoundaryDistance::BoundaryDistance(std::vector<Triangle> triangles)
+    : triangles_(std::move(triangles)), spheres_(4 * triangles_.size()) {
+  if (!triangles_.empty()) build(1, triangles_);
 }
 
 void BoundaryDistance::build(std::size_t node, std::span<Triangle> own) {
@@ -39,7 +45,8 @@ void BoundaryDistance::build(std::size_t node, std::span<Triangle> own) {
       farthest = std::ranges::max(farthest, corner - sphere.centre, {}, norm);
     }
   }
-  sphere.radius = norm(farthest);
+  // With a margin for rounding, the result does not depend on the tree.
+  sphere.radius = norm(farthest) * (1 + 1e-6);
   if (own.size() == 1) return;
   const std::size_t half = own.size() / 2;
   std::ranges::nth_element(own, own.subspan(half).begin(), {},
@@ -55,7 +62,8 @@ BoundaryDistance::Nearest BoundaryDistance::search(std::size_t node, std::span<c
   if (own.size() == 1) {
     const auto& [a, b, c] = own[0].corners;
     const Vector3 way = nearest_in({a - x, b - x, c - x});
-    return norm(way) < best.distance ? Nearest{norm(way), x + way, own[0].face} : best;
+    const bool is_nearer = std::pair(norm(way), own[0].face) < std::pair(best.distance, best.face);
+    return is_nearer ? Nearest{norm(way), x + way, own[0].face} : best;
   }
   const std::array halves{own.first(own.size() / 2), own.subspan(own.size() / 2)};
   const std::size_t nearer = gap(2 * node) <= gap(2 * node + 1) ? 0 : 1;

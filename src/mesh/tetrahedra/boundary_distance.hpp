@@ -9,7 +9,13 @@ namespace hugoniot::tetrahedra {
 /// A hierarchy of bounding spheres that finds the nearest point on a set of faces.
 class BoundaryDistance {
  public:
-  BoundaryDistance(const Mesh& mesh, const std::vector<int>& faces);
+  struct Triangle {
+    std::array<Vector3, 3> corners;
+    int face;
+  };
+
+  static std::vector<Triangle> triangles_of(const Mesh& mesh, const std::vector<int>& faces);
+  explicit BoundaryDistance(std::vector<Triangle> triangles);
 
   struct Nearest {
     double distance;
@@ -17,16 +23,13 @@ class BoundaryDistance {
     int face = -1;
   };
 
-  /// Returns the nearest point. If it is not within `most`, only that distance is returned.
+  /// Returns the nearest point, on the first face that has it. If it is not within `most`, only
+  /// that distance is returned.
   Nearest nearest_to(const Vector3& x, double most = HUGE_VAL) const {
-    return search(1, triangles_, x, {most});
+    return triangles_.empty() ? Nearest{most} : search(1, triangles_, x, {most});
   }
 
  private:
-  struct Triangle {
-    std::array<Vector3, 3> corners;
-    int face;
-  };
   struct Sphere {
     Vector3 centre;
     double radius;

@@ -14,7 +14,7 @@ struct Clusters {
   double tick = 0;
   /// Each element's cluster. Neighbours differ by one at most, and across a fault not at all.
   std::vector<int> of;
-  /// The number of elements in each cluster.
+  /// The number of elements in each cluster, on all ranks.
   std::vector<std::int64_t> sizes;
 
   int last() const { return static_cast<int>(sizes.size()) - 1; }
@@ -31,14 +31,13 @@ struct Clusters {
 };
 
 /// Assigns the clusters from each element's longest stable step, for ticks of the given length.
+/// Collective.
 Clusters make_clusters(const Mesh& mesh, const std::vector<double>& limits, double tick,
                        int most_clusters);
 
 /// Returns the tick that needs the least work. A tick below the shortest limit may let many
-/// elements into the next cluster.
-double best_tick(const std::vector<double>& limits, int most_clusters);
-
-/// Returns each element's rank. Every cluster with much work is balanced separately. Collective.
-std::vector<int> partition(const Mesh& mesh, const Clusters& clusters);
+/// elements into the next cluster. Collective.
+double best_tick(const Mesh& mesh, const std::vector<double>& limits, double shortest,
+                 int most_clusters);
 
 }  // namespace hugoniot::tetrahedra

@@ -30,6 +30,8 @@ class Geometry {
 
   double signed_volume() const { return determinant_ / 6; }
   double volume() const { return std::abs(signed_volume()); }
+  /// Returns the edge of a cube that six such tetrahedra would fill.
+  double size() const { return std::cbrt(6 * volume()); }
   double longest_edge() const {
     const auto [a, b, c] = edges_;
     return std::max({norm(a), norm(b), norm(c), norm(a - b), norm(b - c), norm(c - a)});

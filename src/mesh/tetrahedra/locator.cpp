@@ -27,19 +27,17 @@ bool Locator::Box::has(const Vector3& x) const {
 }
 
 Locator::Locator(const Mesh& mesh)
-    : mesh_(mesh), order_(mesh.size()), boxes_(4 * (mesh.size() / leaf_size + 1)) {
-  std::iota(order_.begin(), order_.end(), 0);
-  std::vector<Vector3> centres;
-  centres.reserve(mesh.size());
-  for (const int element : order_) centres.push_back(mesh.geometry(element).centre());
-  build(1, 0, mesh.size(), centres);
+    : mesh_(mesh), order_(mesh.own()), boxes_(4 * (order_.size() / leaf_size + 1)) {
+  std::vector<Vector3> centres(mesh.size());
+  for (const int element : order_) centres[element] = mesh.geometry(element).centre();
+  build(1, 0, static_cast<int>(order_.size()), centres);
 }
 
 Locator::Box Locator::build(int node, int first, int end, const std::vector<Vector3>& centres) {
   Box box;
   if (end - first <= leaf_size) {
     for (int n = first; n < end; ++n) {
-      for (const int vertex : mesh_.elements[order_[n]].vertices) box.add(mesh_.points[vertex]);
+      for (const Vertex& corner : mesh_[order_[n]].corners) box.add(corner.at);
     }
     return boxes_[node] = box;
   }
@@ -77,7 +75,7 @@ void Locator::search(int node, int first, int end, const Vector3& x,
 
 std::vector<Spot> Locator::find(const Vector3& x) const {
   std::vector<Spot> found;
-  search(1, 0, mesh_.size(), x, found);
+  search(1, 0, static_cast<int>(order_.size()), x, found);
   std::ranges::sort(found, {}, &Spot::element);
   return found;
 }

@@ -10,18 +10,9 @@ struct Spot {
   Vector3 reference;
 };
 
-/// A bounding volume hierarchy that finds the elements at a point.
+/// A bounding volume hierarchy that finds a rank's own elements at a point.
 class Locator {
  public:
-  explicit Locator(const Mesh& mesh);
-
-  /// Returns the point in every element that touches it, in the order of the elements.
-  std::vector<Spot> find(const Vector3& x) const;
-
-  /// Returns the elements in the tree's order, which keeps those that are close in space together.
-  const std::vector<int>& order() const { return order_; }
-
- private:
   struct Box {
     Vector3 low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
     Vector3 high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
@@ -30,6 +21,16 @@ class Locator {
     bool has(const Vector3& x) const;
   };
 
+  explicit Locator(const Mesh& mesh);
+
+  /// Returns the point in every element that touches it, in the order of the elements.
+  std::vector<Spot> find(const Vector3& x) const;
+
+  /// Returns the elements in the tree's order, which keeps those that are close in space together.
+  const std::vector<int>& order() const { return order_; }
+  const Box& bounds() const { return boxes_[1]; }
+
+ private:
   // Node n has the children 2 n and 2 n + 1, each with half of its range of `order_`.
   Box build(int node, int first, int end, const std::vector<Vector3>& centres);
   void search(int node, int first, int end, const Vector3& x, std::vector<Spot>& found) const;

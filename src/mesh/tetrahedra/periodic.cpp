@@ -1,128 +1,126 @@
+// A vertex's new id is 8 times that of its original, plus a bit for each axis along which it lies
+// one period above that. Sorting by it orders the corners of twins alike.
 #include "mesh/tetrahedra/periodic.hpp"
 
 #include <map>
-#include <numeric>
+#include <unordered_map>
 
 #include "base/error.hpp"
+#include "base/mpi.hpp"
+#include "mesh/tetrahedra/connect.hpp"
 
 namespace hugoniot::tetrahedra {
 namespace {
 
-class PeriodicSides {
+using Triangle = std::array<Vertex, 3>;
+
+class Images {
  public:
-  PeriodicSides(Mesh& mesh, const Domain& box)
-      : mesh_(mesh), box_(box), images_(mesh.points.size()) {
-    for (int n = 0; n < 4 * mesh.size(); ++n) {
-      if (mesh.face(n).kind == FaceKind::periodic) faces_.push_back(n);
+  /// Takes the periodic faces of all ranks.
+  Images(const std::vector<Triangle>& faces, const Domain& box) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double tolerance = 1e-8 * (box.upper[axis] - box.lower[axis]);
+      match(vertices_at(faces, axis, box.lower[axis], tolerance),
+            vertices_at(faces, axis, box.upper[axis], tolerance), axis, tolerance);
     }
-    for (int n = 0; Image & image : images_) image.original = n++;
   }
 
-  /// Returns the elements of the faces that have found no twin.
-  std::vector<int> join() {
-    if (faces_.empty()) return {};
-    for (int axis = 0; axis < 3; ++axis) join_along(axis);
-    std::vector<int> single;
-    for (const int face : faces_) {
-      if (mesh_.face(face).twin < 0) single.push_back(face / 4);
-      mesh_.face(face).kind = FaceKind::inner;
-    }
-    if (single.empty()) reorder_vertices();
-    return single;
+  Index id_of(const Vertex& vertex) const {
+    const auto found = ids_.find(vertex.id);
+    return found == ids_.end() ? 8 * vertex.id : found->second;
   }
 
  private:
-  /// A vertex as the periodic image of another. Sorting by it orders the corners of twins alike.
-  struct Image {
-    int original = 0;
-    /// A bit for each axis along which the vertex lies one period above the original.
-    int shifts = 0;
-
-    auto operator<=>(const Image&) const = default;
-  };
-
-  std::vector<int> faces_at(int axis, double level, double tolerance) const {
-    std::vector<int> found;
-    std::ranges::copy_if(faces_, std::back_inserter(found), [&](int face) {
-      return std::ranges::all_of(mesh_.vertices_of_face(face), [&](int vertex) {
-        return std::abs(mesh_.points[vertex][axis] - level) <= tolerance;
-      });
-    });
+  static std::vector<Vertex> vertices_at(const std::vector<Triangle>& faces, int axis, double level,
+                                         double tolerance) {
+    const auto is_there = [&](const Vertex& each) {
+      return std::abs(each.at[axis] - level) <= tolerance;
+    };
+    std::vector<Vertex> found;
+    for (const Triangle& face : faces) {
+      if (std::ranges::all_of(face, is_there)) found.insert(found.end(), face.begin(), face.end());
+    }
+    std::ranges::sort(found, {}, &Vertex::id);
+    found.erase(std::ranges::unique(found, {}, &Vertex::id).begin(), found.end());
     return found;
   }
 
-  void join_along(int axis) {
-    const double tolerance = 1e-8 * (box_.upper[axis] - box_.lower[axis]);
+  void match(const std::vector<Vertex>& lower, const std::vector<Vertex>& upper, int axis,
+             double tolerance) {
     // The key projects on a direction in which no two points of a regular grid coincide.
-    const auto key = [&](int vertex) {
-      return mesh_.points[vertex][(axis + 1) % 3] +
-             0.6180339887 * mesh_.points[vertex][(axis + 2) % 3];
+    const auto key = [axis](const Vertex& vertex) {
+      return vertex.at[(axis + 1) % 3] + 0.6180339887 * vertex.at[(axis + 2) % 3];
     };
-    std::multimap<double, int> lower_vertices;
-    std::map<std::array<int, 3>, int> lower_faces;
-    for (const int face : faces_at(axis, box_.lower[axis], tolerance)) {
-      lower_faces[mesh_.vertices_of_face(face)] = face;
-      for (const int vertex : mesh_.vertices_of_face(face)) {
-        lower_vertices.emplace(key(vertex), vertex);
-      }
-    }
-    const auto below = [&](int vertex) {
-      const auto end = lower_vertices.upper_bound(key(vertex) + 2 * tolerance);
-      for (auto near = lower_vertices.lower_bound(key(vertex) - 2 * tolerance); near != end;
-           ++near) {
-        Vector3 apart = mesh_.points[vertex] - mesh_.points[near->second];
-        apart[axis] = 0;
-        if (norm(apart) > tolerance) continue;
-        images_[vertex] = {images_[near->second].original,
-                           images_[near->second].shifts | 1 << axis};
-        return near->second;
-      }
-      return -1;
-    };
-    for (const int face : faces_at(axis, box_.upper[axis], tolerance)) {
-      std::array<int, 3> vertices = mesh_.vertices_of_face(face);
-      std::ranges::transform(vertices, vertices.begin(), below);
-      std::ranges::sort(vertices);
-      const auto twin = lower_faces.find(vertices);
-      if (twin == lower_faces.end()) continue;
-      mesh_.face(face).twin = twin->second;
-      mesh_.face(twin->second).twin = face;
+    std::multimap<double, Vertex> sorted;
+    for (const Vertex& vertex : lower) sorted.emplace(key(vertex), vertex);
+    for (const Vertex& vertex : upper) {
+      const auto end = sorted.upper_bound(key(vertex) + 2 * tolerance);
+      const auto below =
+          std::find_if(sorted.lower_bound(key(vertex) - 2 * tolerance), end, [&](const auto& near) {
+            Vector3 apart = vertex.at - near.second.at;
+            apart[axis] = 0;
+            return norm(apart) <= tolerance;
+          });
+      if (below == end) continue;
+      const Index image = id_of(below->second) | 1 << axis;
+      ids_[vertex.id] = image;
     }
   }
 
-  void reorder_vertices() {
-    std::vector<int> moved_to(std::size_t{4} * mesh_.size());
-    for (int first = 0; Element & element : mesh_.elements) {
-      const Element old = element;
-      std::array corners{0, 1, 2, 3};
-      std::ranges::sort(corners, {}, [&](int corner) { return images_[old.vertices[corner]]; });
-      for (int k = 0; k < 4; ++k) {
-        element.vertices[k] = old.vertices[corners[k]];
-        element.faces[3 - k] = old.faces[3 - corners[k]];
-        moved_to[first + 3 - corners[k]] = first + 3 - k;
-      }
-      first += 4;
-    }
-    for (int n = 0; n < 4 * mesh_.size(); ++n) {
-      if (int& twin = mesh_.face(n).twin; twin >= 0) twin = moved_to[twin];
-    }
-  }
-
-  Mesh& mesh_;
-  const Domain& box_;
-  std::vector<int> faces_;
-  std::vector<Image> images_;
+  std::unordered_map<Index, Index> ids_;
 };
+
+void renumber(Element& element, const Images& images) {
+  for (Vertex& corner : element.corners) corner.id = images.id_of(corner);
+  const Element old = element;
+  std::array order{0, 1, 2, 3};
+  std::ranges::sort(order, {}, [&](int corner) { return old.corners[corner].id; });
+  for (int k = 0; k < 4; ++k) {
+    element.corners[k] = old.corners[order[k]];
+    element.faces[3 - k] = old.faces[3 - order[k]];
+  }
+}
+
+/// A periodic face whose corners are all shifted along an axis has the key of its original.
+FaceKey key_of(const Element& element, int side) {
+  FaceKey ids = sorted_ids(element.corners_of_face(side));
+  const Index shift = ids[0] & ids[1] & ids[2] & 7;
+  for (Index& id : ids) id -= element.faces[side].kind == FaceKind::periodic ? shift : 0;
+  return ids;
+}
+
+void for_periodic_faces(std::vector<Element>& elements, const auto& visit) {
+  for (Element& element : elements) {
+    for (int side = 0; side < 4; ++side) {
+      if (element.faces[side].kind == FaceKind::periodic) visit(element, side);
+    }
+  }
+}
 
 }  // namespace
 
-void join_periodic_faces(Mesh& mesh, const Domain& box, const std::string& origin) {
-  const std::vector<int> single = PeriodicSides(mesh, box).join();
-  if (single.empty()) return;
+void join_periodic_faces(std::vector<Element>& elements, const Domain& box,
+                         const std::string& origin) {
+  std::vector<Triangle> faces;
+  for_periodic_faces(elements, [&](const Element& element, int side) {
+    faces.push_back(element.corners_of_face(side));
+  });
+  faces = mpi::all_gather(faces);
+  if (faces.empty()) return;
+  const Images images(faces, box);
+  for (Element& element : elements) renumber(element, images);
+  reconnect(elements, key_of);
+  std::vector<Label> labels;
+  for_periodic_faces(elements, [&](Element& element, int side) {
+    if (element.faces[side].global_twin < 0) labels.push_back(element.label());
+    element.faces[side].kind = FaceKind::inner;
+  });
+  const Culprits single(labels);
+  if (!single.any()) return;
   fail<InputError>(
       "{}: a periodic face needs its like straight across the mesh's box, and {} have none; they "
       "are of {}",
-      origin, single.size(), mesh.in_words(single));
+      origin, mpi::reduced<Index>(std::ssize(labels), MPI_SUM), single.in_words());
 }
 
 }  // namespace hugoniot::tetrahedra

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "mesh/tetrahedra/mesh.hpp"
+#include "mesh/tetrahedra/element.hpp"
 
 namespace hugoniot::tetrahedra {
 
-/// Gives each periodic face its twin on the opposite side of the mesh's box, and reorders the
-/// vertices so that twins agree. Throws InputError if a face has no twin.
-void join_periodic_faces(Mesh& mesh, const Domain& box, const std::string& origin);
+/// Gives each periodic face its twin on the opposite side of the mesh's box, and renumbers the
+/// vertices so that twins agree. Collective; throws InputError if a face has no twin.
+void join_periodic_faces(std::vector<Element>& elements, const Domain& box,
+                         const std::string& origin);
 
 }  // namespace hugoniot::tetrahedra

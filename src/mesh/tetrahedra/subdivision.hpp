@@ -1,16 +1,9 @@
 // Elements or faces, cut into smaller ones for output.
 #pragma once
 
-#include "mesh/tetrahedra/mesh.hpp"
+#include "data/raw_mesh.hpp"
 
 namespace hugoniot::tetrahedra {
-
-/// Cells that share their points.
-struct CellGrid {
-  int corners;
-  std::vector<Vector3> points;
-  std::vector<std::int64_t> connectivity;
-};
 
 /// The subdivision of a triangle or a tetrahedron into equal cells, with `parts` along each edge.
 class Subdivision {
@@ -21,18 +14,22 @@ class Subdivision {
   const std::vector<Vector3>& centres() const { return centres_; }
   Index size() const { return std::ssize(centres_); }
 
-  /// Subdivides these elements or faces. Tetrahedra are right-handed, and triangles face outwards.
-  CellGrid grid(const Mesh& mesh, const std::vector<int>& wholes) const;
+  int corners() const { return corners_; }
+  int parts() const { return parts_; }
+
+  /// A corner of cells, as the mean of `parts` corners of the whole simplex, which may repeat.
+  using Point = std::vector<int>;
+  const std::vector<Point>& points() const { return points_; }
+  /// Returns the indices into `points` of the corners of one cell after another.
+  const std::vector<int>& connectivity() const { return connectivity_; }
 
  private:
-  /// A cell's corner, as the mean of some corners of the whole simplex, which may repeat.
-  using Corner = std::vector<int>;
-
   void add_cell(std::array<int, 3> place, const std::vector<int>& axes);
 
   int corners_;
   int parts_;
-  std::vector<Corner> cell_corners_;
+  std::vector<Point> points_;
+  std::vector<int> connectivity_;
   std::vector<Vector3> centres_;
 };
 

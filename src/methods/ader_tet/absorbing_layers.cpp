@@ -1,6 +1,11 @@
 #include "methods/ader_tet/absorbing_layers.hpp"
 
+#include <set>
+#include <unordered_map>
+
+#include "base/agreement.hpp"
 #include "base/error.hpp"
+#include "mesh/tetrahedra/boundary_distance.hpp"
 
 namespace hugoniot::seismic {
 namespace {
@@ -8,27 +13,31 @@ namespace {
 /// The rate of decay at each point of the mesh, for a wave speed of 1.
 class Profiles {
  public:
-  explicit Profiles(const Model& model) : model_(model), rates_(model.mesh.points.size(), -1) {
+  /// Collective. Every rank gets all faces that have a layer.
+  explicit Profiles(const Model& model) : model_(model) {
+    using tetrahedra::BoundaryDistance;
     const Tetrahedra& spec = *model.spec.tetrahedra;
-    std::map<double, std::vector<int>> faces;
-    for (int number = 0; number < 4 * model.mesh.size(); ++number) {
-      const tetrahedra::Face& face = model.mesh.face(number);
-      if (face.kind != FaceKind::absorbing) continue;
-      const double layer = face.surface < 0 ? spec.layer_of_all : spec.surfaces[face.surface].layer;
-      if (layer > 0) faces[layer].push_back(number);
+    std::set<double> layers{spec.layer_of_all};
+    for (const Surface& surface : spec.surfaces) layers.insert(surface.layer);
+    layers.erase(0);
+    for (const double layer : layers) {
+      const std::vector<int> faces = model.mesh.own_faces([&](const tetrahedra::Face& face) {
+        return face.kind == FaceKind::absorbing &&
+               layer == (face.surface < 0 ? spec.layer_of_all : spec.surfaces[face.surface].layer);
+      });
+      layers_.try_emplace(layer, mpi::all_gather(BoundaryDistance::triangles_of(model.mesh, faces)));
     }
-    for (const auto& [layer, own] : faces) layers_.try_emplace(layer, model.mesh, own);
   }
 
-  double rate_at(int vertex) {
+  double rate_at(const Vertex& vertex) {
     // A weaker layer lets waves return from the boundary, and a stronger one reflects them itself.
     constexpr double strength = 2;
-    double& rate = rates_[vertex];
-    if (rate >= 0) return rate;
-    rate = 0;
+    const auto [entry, is_new] = rates_.try_emplace(vertex.id, 0);
+    double& rate = entry->second;
+    if (!is_new) return rate;
     for (const auto& [layer, boundary] : layers_) {
       const double inside =
-          1 - boundary.nearest_to(model_.mesh.points[vertex], layer).distance / layer;
+          1 - boundary.nearest_to(vertex.at, layer).distance / layer;
       if (inside > 1e-6) rate = std::max(rate, strength / layer * inside * inside);
     }
     return rate;
@@ -38,19 +47,19 @@ class Profiles {
   /// in an element, so it reaches beyond a layer that is thinner than its elements.
   bool damps(const Vector3& x) {
     return std::ranges::any_of(model_.locator.find(x), [this](const Spot& spot) {
-      const auto [first, a, b, c] = model_.mesh.elements[spot.element].vertices;
+      const auto& [first, a, b, c] = model_.mesh[spot.element].corners;
       const Vector3 others{rate_at(a), rate_at(b), rate_at(c)};
       const double rate =
           rate_at(first) * (1 - dot(spot.reference, {1, 1, 1})) + dot(spot.reference, others);
-      return rate * std::cbrt(6 * model_.mesh.geometry(spot.element).volume()) > 0.01;
+      return rate * model_.mesh.geometry(spot.element).size() > 0.01;
     });
   }
 
  private:
   const Model& model_;
   std::map<double, tetrahedra::BoundaryDistance> layers_;
-  /// The rate at each vertex, or -1 until it is needed.
-  std::vector<double> rates_;
+  /// The rates that have been needed, by the id of their vertex.
+  std::unordered_map<Index, double> rates_;
 };
 
 void refuse_contents(const Model& model, Profiles& profiles) {
@@ -61,23 +70,20 @@ void refuse_contents(const Model& model, Profiles& profiles) {
         "thinner, its elements smaller or the mesh larger",
         model.spec.tetrahedra->boundary_origin, what, tetrahedra::place_in_words(x));
   };
-  for (std::size_t n = 0; const auto& [element, reference] : model.probes) {
-    check(model.mesh.geometry(element).point_at(reference),
-          "the probe " + quote(model.spec.output.probes[n++].name));
+  for (std::size_t n = 0; const Touch& probe : model.probes) {
+    check(probe.at, "the probe " + quote(model.spec.output.probes[n++].name));
   }
   for (const PointSource& source : model.spec.point_sources) {
     check({source.at[0], source.at[1], source.at[2]}, "a point source");
   }
-  for (const int face : model.fault_faces) {
+  for (const int face : model.faults.faces) {
     check(model.mesh.geometry(face / 4).point_at(tetrahedra::on_face(face % 4, 1.0 / 3, 1.0 / 3)),
           "a fault");
   }
   const Geography& geography = *model.spec.geography;
   for (const FiniteSource& source : model.spec.tetrahedra->finite_sources) {
     for (const Rupture::Point& point : source.rupture.points) {
-      check(
-          geography.below_ground(geography.place(point.longitude, point.latitude).at, point.depth),
-          "a finite source");
+      check(geography.place(point).at, "a finite source");
     }
   }
 }
@@ -88,10 +94,10 @@ AbsorbingLayers::AbsorbingLayers(const Workspace& workspace)
     : workspace_(workspace), places_(workspace.device), shares_(workspace.reals(0)) {
   const Model& model = workspace.model;
   Profiles profiles(model);
-  refuse_contents(model, profiles);
+  mpi::together([&] { refuse_contents(model, profiles); });
   for (int place = 0; const int element : workspace.tables.elements) {
     Damped damped{model.clusters.of[element], place++, {}};
-    for (int corner = 0; const int vertex : model.mesh.elements[element].vertices) {
+    for (int corner = 0; const Vertex& vertex : model.mesh[element].corners) {
       damped.rates[corner++] = profiles.rate_at(vertex) * model.media[element].p_speed;
     }
     if (std::ranges::max(damped.rates) > 0) elements_.push_back(damped);

@@ -12,7 +12,7 @@ namespace hugoniot::seismic {
 
 class AbsorbingLayers : public StepHook {
  public:
-  /// Throws InputError if a layer reaches a probe, a source or a fault.
+  /// Collective. Throws InputError if a layer reaches a probe, a source or a fault.
   explicit AbsorbingLayers(const Workspace& workspace);
 
   void set_tick(double length) override;

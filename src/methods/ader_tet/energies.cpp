@@ -1,6 +1,5 @@
 #include "methods/ader_tet/energies.hpp"
 
-#include <cstring>
 #include <numeric>
 
 #include "base/exact_sum.hpp"
@@ -67,11 +66,10 @@ void add_faults(const Workspace& workspace, const Faults& faults, Sums& sums) {
   ExactSum& work = sums["frictional_work"];
   ExactSum& radiated = sums["radiated_energy"];
   const std::vector<double> values = faults.download();
-  for (const double* next = values.data(); const FaultFace& face : workspace.tables.faults) {
-    const double area = workspace.model.area(workspace.model.fault_faces[face.number]);
+  for (std::span next(values); const FaultFace& face : workspace.tables.faults) {
+    const double area = workspace.model.area(workspace.model.faults.faces[face.number]);
     for (const auto& [at, weight] : faults.rule()) {
-      Slip point{};
-      std::memcpy(&point, std::exchange(next, next + Faults::values_in_point), sizeof(point));
+      const Slip point = Faults::slip_at(std::exchange(next, next.subspan(Faults::values_in_point)));
       if (!faults.is_own(face.number)) continue;
       moment.add(weight * faults.moment_per_slip(face.number) * point.path);
       work.add(weight * area * point.frictional_work);
@@ -90,10 +88,7 @@ std::map<std::string, double> find_energies(const Workspace& workspace, const Fa
   }
   if (faults != nullptr) add_faults(workspace, *faults, sums);
   std::map<std::string, double> totals;
-  for (auto& [name, sum] : sums) {
-    sum.merge_ranks();
-    totals[name] = sum.value();
-  }
+  for (const auto& [name, sum] : sums) totals[name] = sum.of_all_ranks();
   return totals;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/agreement.hpp"
 #include "base/error.hpp"
+#include "base/exact_sum.hpp"
 #include "base/log.hpp"
 #include "base/mpi.hpp"
 
@@ -26,7 +27,7 @@ Reals doubles(const Workspace& workspace, Index size) {
 }
 
 Vector3 normal_of(const Model& model, int face) {
-  return model.mesh.geometry(model.fault_faces[face] / 4).normal(model.fault_faces[face] % 4);
+  return model.mesh.geometry(model.faults.faces[face] / 4).normal(model.faults.faces[face] % 4);
 }
 
 /// Returns a face's added stiffness over its impedance. In uniform rock, the stiffness is that
@@ -38,7 +39,7 @@ double stiffness_rate(const Model& model, int face) {
 }
 
 int number_of_fault(const Model& model, int face) {
-  return model.spec.tetrahedra->surfaces[model.mesh.face(model.fault_faces[face]).surface].fault;
+  return model.spec.tetrahedra->surfaces[model.mesh.face(model.faults.faces[face]).surface].fault;
 }
 
 }  // namespace
@@ -57,9 +58,14 @@ Names Faults::shown_names() {
   return names;
 }
 
-std::vector<double> Faults::shown(int face, std::span<const double> values) const {
+Slip Faults::slip_at(std::span<const double> values) {
   Slip point{};
   std::memcpy(&point, values.data(), sizeof(point));
+  return point;
+}
+
+std::vector<double> Faults::shown(int face, std::span<const double> values) const {
+  const Slip point = slip_at(values);
   std::vector<double> row(values.begin(), values.begin() + motion.count);
   const FaultAxes axes = axes_of(face);
   for (const Vector3& vector : {point.slip, point.rate, point.traction}) {
@@ -72,7 +78,7 @@ std::vector<double> Faults::shown(int face, std::span<const double> values) cons
 Faults::Faults(const Workspace& workspace)
     : workspace_(workspace),
       rule_(fault_rule(workspace.model.basis)),
-      places_(workspace.model.fault_faces.size(), -1),
+      places_(workspace.model.faults.faces.size(), -1),
       inputs_(workspace.model.spec),
       common_parts_(workspace.model.spec, inputs_.common),
       load_slip_(workspace.pointwise->kernel<FrictionArguments>("load_slip")),
@@ -93,14 +99,14 @@ Faults::Faults(const Workspace& workspace)
         column_of(faces, [side](const FaultFace& face) { return face.arriving[side]; })));
   }
   workspace.fill_rows(matrices_, std::ssize(faces), [&](Index place, std::vector<double>& values) {
-    append_matrices(workspace.model.fault_faces[faces[place].number], values);
+    append_matrices(workspace.model.faults.faces[faces[place].number], values);
   });
   for (const auto& law : workspace.friction_laws) {
     slides_.push_back(law->kernel<FrictionArguments>("slide"));
   }
-  for (int face = 0; face < std::ssize(places_); ++face) {
-    total_moment_per_slip_ += moment_per_slip(face);
-  }
+  ExactSum total;
+  for (const int face : workspace.model.faults.own.members) total.add(moment_per_slip(face));
+  total_moment_per_slip_ = total.of_all_ranks();
   find_hanging_walls();
   mpi::together([this] { start(); });
   warn_of_odd_stresses();
@@ -111,26 +117,32 @@ Faults::Faults(const Workspace& workspace)
 
 Faults::Site Faults::locate(const Probe& probe) const {
   const Model& model = workspace_.model;
-  const auto geometry = [&](int face) { return model.mesh.geometry(model.fault_faces[face] / 4); };
+  const auto geometry = [&](int face) { return model.mesh.geometry(model.faults.faces[face] / 4); };
   const Vector3 x{probe.at[0], probe.at[1], probe.at[2]};
-  Site nearest{0, 0};
-  double least = HUGE_VAL;
-  for (int face = 0; face < std::ssize(model.fault_faces); ++face) {
-    if (norm(position(face, 0) - x) > least + geometry(face).longest_edge()) continue;
+  struct Candidate {
+    double distance = HUGE_VAL;
+    Index row = 0;
+    Site site{};
+    int rank = mpi::rank();
+    bool is_near = false;
+  } own;
+  for (const int face : model.faults.own.members) {
+    const double size = geometry(face).longest_edge();
+    if (norm(position(face, 0) - x) > own.distance + size) continue;
     for (int point = 0; point < points_in_face(); ++point) {
-      const double distance = norm(position(face, point) - x);
-      if (distance >= least) continue;
-      least = distance;
-      nearest = {face, point};
+      const Vector3 at = position(face, point);
+      if (norm(at - x) >= own.distance) continue;
+      own = {norm(at - x), model.faults.rows[face], {face, point, at}};
+      own.is_near = own.distance <= size / 2 && std::abs(dot(at - x, normal_of(model, face))) <= size / 10;
     }
   }
-  const double size = geometry(nearest.face).longest_edge();
-  const Vector3 normal = geometry(nearest.face).normal(model.fault_faces[nearest.face] % 4);
-  const double off_face = std::abs(dot(position(nearest.face, nearest.point) - x, normal));
-  if (least <= size / 2 && off_face <= size / 10) return nearest;
+  Candidate nearest =
+      mpi::least(own, [](const Candidate& each) { return std::pair(each.distance, each.row); });
+  if (nearest.rank != own.rank) nearest.site.face = -1;
+  if (nearest.is_near) return nearest.site;
   fail<InputError>("the fault probe {} at {} lies on no fault; the nearest point of one is at {}",
                    quote(probe.name), tetrahedra::place_in_words(x),
-                   tetrahedra::place_in_words(position(nearest.face, nearest.point)));
+                   tetrahedra::place_in_words(nearest.site.at));
 }
 
 /// Warns if all points start in tension, which suggests the opposite sign convention for stress.
@@ -138,8 +150,7 @@ void Faults::warn_of_odd_stresses() const {
   const std::vector<double> all = download();
   bool is_pressed = false;
   for (Index point = 0; point < points() && !is_pressed; ++point) {
-    Slip slip{};
-    std::memcpy(&slip, &all[point * values_in_point], sizeof(slip));
+    const Slip slip = slip_at(std::span(all).subspan(point * values_in_point));
     const int face = workspace_.tables.faults[point / points_in_face()].number;
     is_pressed = dot(slip.traction, normal_of(workspace_.model, face)) <= 0;
   }
@@ -148,7 +159,7 @@ void Faults::warn_of_odd_stresses() const {
 }
 
 Vector3 Faults::position(int face, int point) const {
-  const int number = workspace_.model.fault_faces[face];
+  const int number = workspace_.model.faults.faces[face];
   const Vector3& at = rule_[point].at;
   return workspace_.model.mesh.geometry(number / 4)
       .point_at(tetrahedra::on_face(number % 4, at[0], at[1]));
@@ -160,7 +171,7 @@ const Fault& Faults::fault_of(int face) const {
 
 double Faults::moment_per_slip(int face) const {
   const Model& model = workspace_.model;
-  const int number = model.fault_faces[face];
+  const int number = model.faults.faces[face];
   const double one = model.media[number / 4].rigidity();
   const double other = model.media[model.mesh.face(number).neighbour()].rigidity();
   return model.area(number) * 2 * one * other / (one + other);
@@ -170,12 +181,12 @@ double Faults::moment_per_slip(int face) const {
 /// That of a vertical fault is its positive side.
 void Faults::find_hanging_walls() {
   const Model& model = workspace_.model;
-  std::vector<double> upwards(inputs_.faults.size());
-  for (int face = 0; face < std::ssize(places_); ++face) {
+  std::vector<ExactSum> upwards(inputs_.faults.size());
+  for (const int face : model.faults.own.members) {
     const double rise = dot(normal_of(model, face), model.spec.geography->compass().up);
-    upwards[number_of_fault(model, face)] += model.area(model.fault_faces[face]) * (rise + 1e-6);
+    upwards[number_of_fault(model, face)].add(model.area(model.faults.faces[face]) * (rise + 1e-6));
   }
-  for (const double sum : upwards) hanging_signs_.push_back(sum >= 0 ? 1 : -1);
+  for (const ExactSum& sum : upwards) hanging_signs_.push_back(sum.of_all_ranks() >= 0 ? 1 : -1);
 }
 
 /// Slip and traction change their signs with the side that counts as positive, and so do these.
@@ -191,7 +202,7 @@ std::vector<FaultSide> Faults::find_sides() const {
   const Model& model = workspace_.model;
   std::vector<FaultSide> sides;
   for (const FaultFace& each : workspace_.tables.faults) {
-    const int face = model.fault_faces[each.number];
+    const int face = model.faults.faces[each.number];
     const Impedance own = model.media.unrelaxed(face / 4).impedance();
     const Impedance beyond = model.impedance_beyond(face);
     const double impedance = (own * beyond * (own + beyond).inverse()).across;
@@ -218,7 +229,7 @@ void Faults::fill_local_values() const {
     const int face = workspace_.tables.faults[point / points_in_face()].number;
     const std::span<const double> own = evaluators[number_of_fault(model, face)].at(
         position(face, static_cast<int>(point % points_in_face())), 0,
-        mean_fields(model, model.fault_faces[face]));
+        mean_fields(model, model.faults.faces[face]));
     values.insert(values.end(), own.begin(), own.end());
     values.resize(values.size() + inputs_.local_width - own.size());
   };

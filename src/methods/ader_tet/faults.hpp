@@ -20,7 +20,6 @@ class Faults : public StepHook {
   };
   static constexpr Values motion{0, offsetof(Slip, state) / sizeof(double)};
   static constexpr Values histories{motion.count, values_in_point - motion.count};
-  static constexpr Values all_values{0, values_in_point};
 
   /// Returns the names of the values that output shows of a point.
   static Names shown_names();
@@ -29,8 +28,10 @@ class Faults : public StepHook {
 
   /// One of the model's fault faces, and a quadrature point on that face.
   struct Site {
+    /// It is -1 on all ranks but the face's owner.
     int face;
     int point;
+    Vector3 at;
   };
 
   /// Collective. Throws InputError for an invalid friction parameter, or a probe far from any
@@ -46,11 +47,11 @@ class Faults : public StepHook {
   Vector3 position(int face, int point) const;
   /// Returns the site nearest to each of the case's fault probes.
   const std::vector<Site>& probes() const { return probes_; }
-  /// Returns the index of a face among this rank's fault faces, or -1.
+  /// Returns the index of a face in the arrays on the device.
   int place(int face) const { return places_[face]; }
   /// Returns whether this rank owns the face, which goes with the element on its negative side.
   bool is_own(int face) const {
-    return workspace_.model.is_own(workspace_.model.fault_faces[face] / 4);
+    return workspace_.model.mesh.is_own(workspace_.model.faults.faces[face] / 4);
   }
   /// Returns a face's area times the harmonic mean of its two rigidities, and the sum of all those.
   double moment_per_slip(int face) const;
@@ -60,6 +61,8 @@ class Faults : public StepHook {
   /// Returns the array with a `Slip` for each point of the rank's faces.
   const Reals& slips() const { return slips_; }
   std::vector<double> download() const { return slips_.download(0, points() * values_in_point); }
+  /// Returns the point whose values begin a list.
+  static Slip slip_at(std::span<const double> values);
 
  private:
   Index points() const { return std::ssize(workspace_.tables.faults) * points_in_face(); }

@@ -1,19 +1,54 @@
 #include "methods/ader_tet/finite_sources.hpp"
 
 #include "base/error.hpp"
+#include "base/exact_sum.hpp"
 
 namespace hugoniot::seismic {
 namespace {
 
-/// Returns the spots in solids that touch a point of a rupture.
-std::vector<Spot> spots_at(const Model& model, const Rupture::Point& point, const Vector3& on_map) {
-  const Vector3 x = model.spec.geography->below_ground(on_map, point.depth);
-  std::vector<Spot> spots = model.locator.find(x);
-  const bool is_inside = !spots.empty();
-  std::erase_if(spots, [&](const Spot& spot) { return model.media[spot.element].s_speed == 0; });
-  if (!spots.empty()) return spots;
-  fail<InputError>("{} is {}", tetrahedra::place_in_words(x),
-                   is_inside ? "in a fluid, which bears no shear" : "outside the mesh");
+/// A point of a rupture in one of this rank's solid elements.
+struct Hit {
+  std::size_t point;
+  Spot spot;
+  Compass compass;
+};
+
+struct Hits {
+  std::vector<Hit> own;
+  /// For each point, the number of solid elements of all ranks that touch it.
+  std::vector<int> counts;
+};
+
+[[noreturn]] void refuse(const FiniteSource& source, std::size_t point, std::string_view problem) {
+  const Rupture::Point& given = source.rupture.points[point];
+  fail<InputError>("{}: the point at the longitude {}, the latitude {} and the depth {} m: {}",
+                   source.origin, given.longitude, given.latitude, given.depth, problem);
+}
+
+Geography::Place place_of(const Model& model, const FiniteSource& source, std::size_t point) try {
+  return model.spec.geography->place(source.rupture.points[point]);
+} catch (const InputError& error) {
+  refuse(source, point, error.what());
+}
+
+Hits find_hits(const Model& model, const FiniteSource& source) {
+  Hits hits{{}, std::vector<int>(source.rupture.points.size())};
+  for (std::size_t point = 0; point < hits.counts.size(); ++point) {
+    const auto [x, compass] = place_of(model, source, point);
+    for (const Spot& spot : model.locator.find(x)) {
+      if (model.media[spot.element].s_speed == 0) continue;
+      hits.own.push_back({point, spot, compass});
+      ++hits.counts[point];
+    }
+  }
+  mpi::reduce(hits.counts, MPI_SUM);
+  const std::size_t lost = std::ranges::find(hits.counts, 0) - hits.counts.begin();
+  if (lost == hits.counts.size()) return hits;
+  const Vector3 x = place_of(model, source, lost).at;
+  const bool is_inside = mpi::any(!model.locator.find(x).empty());
+  refuse(source, lost,
+         fmt::format("{} is {}", tetrahedra::place_in_words(x),
+                     is_inside ? "in a fluid, which bears no shear" : "outside the mesh"));
 }
 
 /// Returns the moment tensor of a unit of area that slips by a unit in that direction.
@@ -23,6 +58,32 @@ Tensor moment_density(const Material& material, double rigidity, const Vector3& 
   Tensor tensor = rigidity * symmetric_product(normal, direction);
   for (int i = 0; i < 3; ++i) tensor[tensor_index(3, i, i)] += lambda * dot(normal, direction);
   return tensor;
+}
+
+/// Adds the subfaults of an element's part of a point's area, and returns their moment.
+double place(const Model& model, const Rupture::Point& point, const Hit& hit, double area,
+             Index first_share, std::vector<PlacedSubfault>& placed) {
+  const FaultAxes axes = FaultAxes::of_angles(hit.compass, point.strike, point.dip);
+  const std::array directions{axes.along_rake(point.rake), axes.along_rake(point.rake + 90),
+                              axes.normal};
+  const int element = hit.spot.element;
+  const Material& material = model.media[element];
+  const double rigidity = point.rigidity > 0 ? point.rigidity : material.rigidity();
+  for (std::size_t n = 0; n < directions.size(); ++n) {
+    const auto [slip, first, count] = point.histories[n];
+    if (count == 0) continue;
+    Subfault subfault{{},
+                      point.start,
+                      point.interval,
+                      first_share + static_cast<Index>(first),
+                      static_cast<int>(count),
+                      model.clusters.of[element]};
+    const Tensor glut = slip * area / model.mesh.geometry(element).volume() *
+                        moment_density(material, rigidity, axes.normal, directions[n]);
+    std::ranges::copy(glut.values, subfault.glut);
+    placed.push_back({subfault, hit.spot});
+  }
+  return rigidity * area * std::hypot(point.histories[0].slip, point.histories[1].slip);
 }
 
 }  // namespace
@@ -39,58 +100,27 @@ FiniteSources::FiniteSources(const Workspace& workspace)
       changes_(workspace.reals(0)),
       places_(workspace.device),
       ones_(workspace.reals(0)) {
-  std::vector<Placed> placed;
+  const Model& model = workspace.model;
+  std::vector<PlacedSubfault> placed;
   std::vector<float> shares;
-  for (const auto& [rupture, origin] : workspace.model.spec.tetrahedra->finite_sources) {
-    for (const Rupture::Point& point : rupture.points) {
-      try {
-        place(point, std::ssize(shares), placed);
-      } catch (const InputError& error) {
-        fail<InputError>(
-            "{}: the point at the longitude {}, the latitude {} and the depth {} m: {}", origin,
-            point.longitude, point.latitude, point.depth, error.what());
-      }
+  ExactSum moment;
+  for (const FiniteSource& source : model.spec.tetrahedra->finite_sources) {
+    const Hits hits = find_hits(model, source);
+    for (const Hit& hit : hits.own) {
+      // The elements that touch a point take equal parts of it.
+      const Rupture::Point& point = source.rupture.points[hit.point];
+      moment.add(place(model, point, hit, point.area / hits.counts[hit.point], std::ssize(shares), placed));
     }
-    shares.insert(shares.end(), rupture.shares.begin(), rupture.shares.end());
+    shares.insert(shares.end(), source.rupture.shares.begin(), source.rupture.shares.end());
   }
+  moment_ = moment.of_all_ranks();
   shares_.assign(*workspace.queue, shares);
   upload(std::move(placed));
 }
 
-/// The elements that touch a point take equal shares of it.
-void FiniteSources::place(const Rupture::Point& point, Index first_share,
-                          std::vector<Placed>& placed) {
-  const Model& model = workspace_.model;
-  const auto [on_map, compass] = model.spec.geography->place(point.longitude, point.latitude);
-  const FaultAxes axes = FaultAxes::of_angles(compass, point.strike, point.dip);
-  const std::array directions{axes.along_rake(point.rake), axes.along_rake(point.rake + 90),
-                              axes.normal};
-  const std::vector<Spot> spots = spots_at(model, point, on_map);
-  const double area = point.area / static_cast<double>(spots.size());
-  for (const Spot& spot : spots) {
-    const Material& material = model.media[spot.element];
-    const double rigidity = point.rigidity > 0 ? point.rigidity : material.rigidity();
-    moment_ += rigidity * area * std::hypot(point.histories[0].slip, point.histories[1].slip);
-    for (std::size_t n = 0; n < directions.size() && model.is_own(spot.element); ++n) {
-      const auto [slip, first, count] = point.histories[n];
-      if (count == 0) continue;
-      Subfault subfault{{},
-                        point.start,
-                        point.interval,
-                        first_share + static_cast<Index>(first),
-                        static_cast<int>(count),
-                        model.clusters.of[spot.element]};
-      const Tensor glut = slip * area / model.mesh.geometry(spot.element).volume() *
-                          moment_density(material, rigidity, axes.normal, directions[n]);
-      std::ranges::copy(glut.values, subfault.glut);
-      placed.push_back({subfault, spot});
-    }
-  }
-}
-
-void FiniteSources::upload(std::vector<Placed> placed) {
-  sort_stably(placed, [](const Placed& each) { return each.spot.element; });
-  subfault_ends_ = {placed, [](const Placed& each) { return each.subfault.cluster; }};
+void FiniteSources::upload(std::vector<PlacedSubfault> placed) {
+  sort_stably(placed, [](const PlacedSubfault& each) { return each.spot.element; });
+  subfault_ends_ = {placed, [](const PlacedSubfault& each) { return each.subfault.cluster; }};
   std::vector<Subfault> subfaults;
   std::vector<SourceElement> elements;
   std::vector<int> places;

@@ -4,10 +4,16 @@
 
 namespace hugoniot::seismic {
 
+/// A subfault of this rank, and its spot.
+struct PlacedSubfault {
+  Subfault subfault;
+  Spot spot;
+};
+
 /// Kinematic ruptures. Their slip histories stay on the device, so the host has no work in a step.
 class FiniteSources : public StepHook {
  public:
-  /// Throws InputError for a point that is outside the mesh or in a fluid.
+  /// Collective. Throws InputError for a point that is outside the mesh or in a fluid.
   explicit FiniteSources(const Workspace& workspace);
 
   /// Returns the moment of all sources once they have ended.
@@ -17,14 +23,7 @@ class FiniteSources : public StepHook {
   void after_tick(int tick, int last) override { add(tick, last, true); }
 
  private:
-  /// A subfault of this rank, and its spot.
-  struct Placed {
-    Subfault subfault;
-    Spot spot;
-  };
-
-  void place(const Rupture::Point& point, Index first_share, std::vector<Placed>& placed);
-  void upload(std::vector<Placed> placed);
+  void upload(std::vector<PlacedSubfault> placed);
   void add(int tick, int last, bool is_after) const;
 
   const Workspace& workspace_;

@@ -1,5 +1,6 @@
 #include "methods/ader_tet/media.hpp"
 
+#include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "case/evaluator.hpp"
 #include "case/limits.hpp"
@@ -16,15 +17,19 @@ bool is_elastic(const Material& material) {
 }  // namespace
 
 Media::Media(const Case& spec, const tetrahedra::Mesh& mesh) {
-  const std::vector<Medium>& media = spec.tetrahedra->media;
   if (const auto& attenuation = spec.tetrahedra->attenuation) {
     constant_q_ = std::make_unique<const ConstantQ>(*attenuation);
   }
+  mpi::together([&] { fill(spec, mesh); });
+}
+
+void Media::fill(const Case& spec, const tetrahedra::Mesh& mesh) {
+  const std::vector<Medium>& media = spec.tetrahedra->media;
   std::vector<Evaluator> fields;
   fields.reserve(media.size());
   for (const Medium& medium : media) fields.emplace_back(spec, medium.fields);
   for (int element = 0; element < mesh.size(); ++element) {
-    const int medium = mesh.elements[element].medium;
+    const int medium = mesh[element].medium;
     const std::string& origin = media[medium].origin;
     const std::span<const double> values = fields[medium].at(mesh.geometry(element).centre());
     if (values.empty()) {
@@ -81,9 +86,14 @@ void Media::append_defects(int element, std::vector<double>& values) const {
 double Media::error_of_q() const {
   double error = 0;
   for (const auto member : {&Quality::of_p, &Quality::of_s}) {
-    const auto [lowest, highest] = std::ranges::minmax(qualities_, {}, member);
-    error =
-        std::max({error, constant_q_->error(lowest.*member), constant_q_->error(highest.*member)});
+    double lowest = HUGE_VAL;
+    double highest = 0;
+    for (const Quality& quality : qualities_) {
+      lowest = std::min(lowest, quality.*member);
+      highest = std::max(highest, quality.*member);
+    }
+    error = std::max(error, constant_q_->error(mpi::reduced(lowest, MPI_MIN)));
+    error = std::max(error, constant_q_->error(mpi::reduced(highest, MPI_MAX)));
   }
   return error;
 }

@@ -11,11 +11,10 @@ namespace hugoniot::seismic {
 /// The material of each element, which is that at its centre.
 class Media {
  public:
-  /// Throws InputError.
+  /// Collective; throws InputError.
   Media(const Case& spec, const tetrahedra::Mesh& mesh);
 
-  /// Returns the materials as the case gives them.
-  const std::vector<Material>& all() const { return materials_; }
+  /// Returns the material as the case gives it.
   const Material& operator[](int element) const { return materials_[element]; }
   /// Returns the material that a sudden strain meets, which is stiffer if it attenuates.
   const Material& unrelaxed(int element) const {
@@ -28,10 +27,11 @@ class Media {
   /// Appends, for each mechanism, the defect of the shear modulus and the excess of the bulk
   /// modulus's defect over it.
   void append_defects(int element, std::vector<double>& values) const;
-  /// Returns the largest relative error of any element's Q in the band.
+  /// Returns the largest relative error of any element's Q in the band. Collective.
   double error_of_q() const;
 
  private:
+  void fill(const Case& spec, const tetrahedra::Mesh& mesh);
   void add_quality(std::span<const double> values, const std::function<std::string()>& where);
 
   std::unique_ptr<const ConstantQ> constant_q_;

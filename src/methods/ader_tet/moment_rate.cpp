@@ -12,9 +12,10 @@ MomentRate::MomentRate(const Workspace& workspace, const Faults& faults, double 
       kernel_(workspace.pointwise->kernel<MomentRateArguments>("sum_moment_rate")),
       weights_(workspace.device),
       sums_(workspace.device, Index{clusters_.ticks()} * (clusters_.last() + 1)) {
-  for (const int face : workspace.model.fault_faces) {
+  for (const int face : workspace.model.faults.faces) {
     finest_ = std::min(finest_, clusters_.of[face / 4]);
   }
+  finest_ = mpi::reduced(finest_, MPI_MIN);
   std::vector<double> weights;
   for (const auto& [at, weight] : faults.rule()) weights.push_back(weight);
   weights_.assign(*workspace.queue, weights);

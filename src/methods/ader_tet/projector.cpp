@@ -37,7 +37,9 @@ std::array<std::array<Vector3, 4>, 2> halves_of(const Geometry& element,
 }
 
 Position typical_spacing(const Model& model) {
-  const double edge = model.mesh.geometry(0).longest_edge() / model.basis.order();
+  const tetrahedra::Mesh& mesh = model.mesh;
+  const double first = mesh.size() > 0 && mesh[0].index == 0 ? mesh.geometry(0).longest_edge() : 0;
+  const double edge = mpi::reduced(first, MPI_MAX) / model.basis.order();
   return {edge, edge, edge};
 }
 
@@ -68,15 +70,14 @@ bool Projector::is_rough(const Geometry& element, const Corners& part) {
 int Projector::choose_effort() {
   if (features_.axes() == 0) return 0;
   const tetrahedra::Mesh& mesh = model_.mesh;
-  for (int element = 0; element < mesh.size(); ++element) {
+  for (const int element : mesh.own()) {
     features_.finds_peak(box_around(mesh.geometry(element), whole_element), true);
   }
-  int cuts = 0;
-  for (int element = 0; element < mesh.size(); ++element) {
-    cuts += is_rough(mesh.geometry(element), whole_element) ? 1 : 0;
-  }
+  features_.share_peaks();
+  const auto is_cut = [&](int element) { return is_rough(mesh.geometry(element), whole_element); };
+  const auto cuts = mpi::reduced<Index>(std::ranges::count_if(mesh.own(), is_cut), MPI_SUM);
   constexpr int in_all = 1 << 14;
-  return cuts == 0 || cuts > in_all / 16 ? 0 : std::min(in_all / cuts, 2048);
+  return cuts == 0 || cuts > in_all / 16 ? 0 : std::min(in_all / static_cast<int>(cuts), 2048);
 }
 
 Projector::Rule Projector::rule_around_features(const Geometry& element) {

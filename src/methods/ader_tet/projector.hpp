@@ -10,6 +10,7 @@ namespace hugoniot::seismic {
 /// or a narrow peak cuts is bisected around that feature for the quadrature.
 class Projector {
  public:
+  /// Collective.
   explicit Projector(const Model& model);
 
   /// Appends the element's coefficients to `all`.

@@ -18,14 +18,14 @@ std::unique_ptr<Receivers> Receivers::in_elements(const Workspace& workspace, do
   const Model& model = workspace.model;
   std::vector<Site> sites;
   for (int number = 0; number < std::ssize(model.probes); ++number) {
-    const int element = model.probes[number].element;
-    if (model.is_own(element)) sites.push_back({model.clusters.of[element], number});
+    const int element = model.probes[number].spot.element;
+    if (element >= 0) sites.push_back({model.clusters.of[element], number});
   }
   auto made = std::make_unique<Receivers>(workspace, sites,
                                           names_of(model.spec.equation.variables.unknowns),
                                           quantities, precision_of(model.spec));
   std::vector<Spot> spots;
-  for (const Site& site : made->sites_) spots.push_back(model.probes[site.number]);
+  for (const Site& site : made->sites_) spots.push_back(model.probes[site.number].spot);
   const auto sampler = std::make_shared<const Sampler>(workspace, spots);
   made->start([sampler](Index count, void* to) { sampler->sample(count, to); }, nullptr, time);
   return made;
@@ -34,19 +34,19 @@ std::unique_ptr<Receivers> Receivers::in_elements(const Workspace& workspace, do
 std::unique_ptr<Receivers> Receivers::on_faults(const Workspace& workspace, const Faults& faults,
                                                 double time) {
   const Model& model = workspace.model;
-  std::vector<int> all;
   std::vector<Site> sites;
-  for (int number = 0; const auto [face, point] : faults.probes()) {
-    all.push_back(faults.place(face) * faults.points_in_face() + point);
-    if (faults.is_own(face)) {
-      sites.push_back({model.clusters.of[model.fault_faces[face] / 4], number});
-    }
-    ++number;
+  for (int number = 0; number < std::ssize(faults.probes()); ++number) {
+    const int face = faults.probes()[number].face;
+    if (face >= 0) sites.push_back({model.clusters.of[model.faults.faces[face] / 4], number});
   }
+  const auto place_of = [&](const Site& site) {
+    const Faults::Site& probe = faults.probes()[site.number];
+    return faults.place(probe.face) * faults.points_in_face() + probe.point;
+  };
   auto made = std::make_unique<Receivers>(workspace, sites, Faults::shown_names(),
                                           Faults::values_in_point, products::Precision::f64);
   const auto points = std::make_shared<const DeviceArray<int>>(
-      workspace.array(column_of(made->sites_, [&](const Site& site) { return all[site.number]; })));
+      workspace.array(column_of(made->sites_, place_of)));
   const auto read = [&workspace, &faults, points](Index count, void* to) {
     workspace.launch(Formula::copy_slip, count,
                      {{"From", faults.slips().operand(0, 0, points->data())},

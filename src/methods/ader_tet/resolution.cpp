@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/exact_sum.hpp"
+#include "base/rendezvous.hpp"
+
 namespace hugoniot::seismic {
 namespace {
 
@@ -10,52 +13,60 @@ double frequency_in(const Model& model, int element) {
   // The elements that a wavelength needs at orders 2 to 7; docs/tetrahedra.md gives the method.
   constexpr std::array elements{15.0, 4.5, 2.5, 1.7, 1.25, 1.0};
   const Material& material = model.media[element];
-  const double size = std::cbrt(6 * model.mesh.geometry(element).volume());
+  const double size = model.mesh.geometry(element).size();
   return (material.s_speed > 0 ? material.s_speed : material.p_speed) /
          (size * elements[model.basis.order() - 2]);
 }
 
-/// Returns a place for each point source, each finite source and each face of a fault.
+/// Returns this rank's share of the places of the point sources, finite sources and fault faces.
 std::vector<Vector3> places_of_sources(const Model& model) {
   std::vector<Vector3> places;
-  places.reserve(model.spec.point_sources.size() + model.fault_faces.size());
+  places.reserve(model.faults.own.members.size());
+  for (const int face : model.faults.own.members) {
+    places.push_back(model.mesh.geometry(model.faults.faces[face] / 4).centre());
+  }
+  if (!mpi::is_root()) return places;
   for (const PointSource& source : model.spec.point_sources) {
     places.push_back({source.at[0], source.at[1], source.at[2]});
   }
-  const Geography& geography = *model.spec.geography;
   for (const FiniteSource& source : model.spec.tetrahedra->finite_sources) {
     const auto first = std::ranges::min(source.rupture.points, {}, &Rupture::Point::start);
-    places.push_back(
-        geography.below_ground(geography.place(first.longitude, first.latitude).at, first.depth));
-  }
-  for (const int face : model.fault_faces) {
-    places.push_back(model.mesh.geometry(face / 4).centre());
+    places.push_back(model.spec.geography->place(first).at);
   }
   return places;
 }
 
-}  // namespace
-
-Resolution::Resolution(const Model& model) {
-  std::vector<double> all(model.mesh.size());
-  for (int element = 0; double& frequency : all) frequency = frequency_in(model, element++);
-  everywhere = std::ranges::min(all);
-  std::ranges::nth_element(all, all.begin() + model.mesh.size() / 2);
-  typical = all[all.size() / 2];
+std::optional<double> lowest_on_paths(const Model& model) {
   const std::vector<Vector3> sources = places_of_sources(model);
-  if (sources.empty()) return;
+  const auto count = mpi::reduced(static_cast<double>(sources.size()), MPI_SUM);
+  if (count == 0) return {};
   Vector3 middle{};
-  for (const Vector3& place : sources) middle = middle + place;
-  middle = 1.0 / static_cast<double>(sources.size()) * middle;
+  for (int axis = 0; axis < 3; ++axis) {
+    ExactSum sum;
+    for (const Vector3& place : sources) sum.add(place[axis]);
+    middle[axis] = sum.of_all_ranks() / count;
+  }
   constexpr int samples = 50;
-  for (const Probe& probe : model.spec.output.probes) {
-    const Vector3 way = Vector3{probe.at[0], probe.at[1], probe.at[2]} - middle;
+  double lowest = HUGE_VAL;
+  for (const Touch& probe : model.probes) {
     for (int n = 0; n < samples; ++n) {
-      for (const Spot& spot : model.locator.find(middle + (n + 0.5) / samples * way)) {
-        on_paths = std::min(on_paths.value_or(HUGE_VAL), frequency_in(model, spot.element));
+      for (const Spot& spot : model.locator.find(middle + (n + 0.5) / samples * (probe.at - middle))) {
+        lowest = std::min(lowest, frequency_in(model, spot.element));
       }
     }
   }
+  lowest = mpi::reduced(lowest, MPI_MIN);
+  return std::isfinite(lowest) ? std::optional(lowest) : std::nullopt;
+}
+
+}  // namespace
+
+Resolution::Resolution(const Model& model) : on_paths(lowest_on_paths(model)) {
+  std::vector<double> all(model.mesh.own().size());
+  std::ranges::transform(model.mesh.own(), all.begin(),
+                         [&](int element) { return frequency_in(model, element); });
+  everywhere = mpi::nth_value(all, 0);
+  typical = mpi::nth_value(all, model.mesh.total() / 2);
 }
 
 std::string Resolution::in_words() const {

@@ -13,6 +13,7 @@ struct Resolution {
   /// any.
   std::optional<double> on_paths;
 
+  /// Collective.
   explicit Resolution(const Model& model);
 
   std::string in_words() const;

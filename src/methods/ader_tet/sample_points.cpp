@@ -1,11 +1,12 @@
 #include "methods/ader_tet/sample_points.hpp"
 
+#include <numeric>
+
 namespace hugoniot::seismic {
 
-SamplePoints::SamplePoints(const Workspace& workspace, Index count, SpotOf spot_of, Extras extras)
+SamplePoints::SamplePoints(const Workspace& workspace, List list, Extras extras)
     : workspace_(workspace),
-      count_(count),
-      spot_of_(std::move(spot_of)),
+      list_(std::move(list)),
       extras_(extras),
       tracked_(workspace.device),
       clusters_(workspace.device),
@@ -15,39 +16,31 @@ SamplePoints::SamplePoints(const Workspace& workspace, Index count, SpotOf spot_
   if (has_maxima()) start_tracking();
 }
 
-bool SamplePoints::is_own(Index point) const {
-  const int element = spot(point).element;
-  return element >= 0 && workspace_.model.is_own(element);
-}
-
-std::vector<Spot> SamplePoints::spots_of(const SharedRows::Own& points) const {
+std::vector<Spot> SamplePoints::spots_of(const SharedRows::Some& points) const {
   std::vector<Spot> spots(points.size());
-  std::ranges::transform(points, spots.begin(), spot_of_);
+  std::ranges::transform(points, spots.begin(), std::cref(list_.spot_of));
   return spots;
 }
 
 void SamplePoints::start_tracking() {
   const Model& model = workspace_.model;
-  std::vector<std::pair<int, Index>> by_cluster;
-  for (Index point = 0; point < count_; ++point) {
-    if (is_own(point)) by_cluster.emplace_back(model.clusters.of[spot(point).element], point);
-  }
-  ends_ = ClusterEnds(by_cluster, &std::pair<int, Index>::first);
-  for (const auto& [cluster, point] : by_cluster) {
-    places_[point] = std::ssize(own_);
-    own_.push_back(point);
-  }
-  sampler_.emplace(workspace_, spots_of(own_));
+  const auto cluster_of = [&](Index point) { return model.clusters.of[list_.spot_of(point).element]; };
+  SharedRows::Some sorted(own_count());
+  std::iota(sorted.begin(), sorted.end(), 0);
+  ends_ = ClusterEnds(sorted, cluster_of);
+  places_.resize(own_count());
+  for (Index place = 0; const Index point : sorted) places_[point] = place++;
+  sampler_.emplace(workspace_, spots_of(sorted));
   std::vector<unsigned> masks;
   for (const Tracked& tracked : model.spec.output.maxima) {
     unsigned& mask = masks.emplace_back();
     for (const int column : tracked.columns) mask |= 1U << static_cast<unsigned>(column);
   }
   tracked_.assign(*workspace_.queue, masks);
-  samples_ = workspace_.reals(std::ssize(own_) * quantities);
-  clusters_.assign(*workspace_.queue, column_of(by_cluster, &std::pair<int, Index>::first));
-  maxima_ = workspace_.reals(std::ssize(own_) * width());
-  workspace_.fill_rows(maxima_, std::ssize(own_), [this](Index /*row*/, std::vector<double>& rows) {
+  samples_ = workspace_.reals(own_count() * quantities);
+  clusters_.assign(*workspace_.queue, column_of(sorted, cluster_of));
+  maxima_ = workspace_.reals(own_count() * width());
+  workspace_.fill_rows(maxima_, own_count(), [this](Index /*row*/, std::vector<double>& rows) {
     rows.insert(rows.end(), tracked_count(), -HUGE_VAL);
     rows.insert(rows.end(), width() - tracked_count(), 0);
   });
@@ -63,28 +56,25 @@ void SamplePoints::track(Index count, const StepTimes* times) const {
 }
 
 SharedRows SamplePoints::maxima() const {
-  const auto read =
-      [this, all = maxima_.download(0, std::ssize(own_) * width())](const SharedRows::Own& points) {
-        std::vector<double> rows;
-        for (const Index point : points) {
-          std::copy_n(all.begin() + places_.at(point) * width(), width(), std::back_inserter(rows));
-        }
-        return rows;
-      };
-  return {count_, width(), [this](Index point) { return places_.contains(point); }, read};
+  const auto append = [this, all = maxima_.download(0, own_count() * width())](Index point, std::vector<double>& rows) {
+    std::copy_n(all.begin() + places_[point] * width(), width(), std::back_inserter(rows));
+  };
+  return {list_.count, width(), list_.own, SharedRows::row_by_row(append)};
 }
 
-void SamplePoints::store_maxima(const SharedRows::Own& points, std::span<const double> rows) {
-  std::vector<double> all = maxima_.download(0, std::ssize(own_) * width());
-  for (Index n = 0; const Index point : points) {
-    const std::span<const double> row = rows.subspan(n++ * width(), width());
-    if (places_.contains(point)) std::ranges::copy(row, all.begin() + places_.at(point) * width());
-  }
+void SamplePoints::fetch_maxima(const SharedRows::Load& load) {
+  std::vector<double> all(own_count() * width());
+  const auto store = [&](const SharedRows::Some& points, std::span<const double> rows) {
+    for (Index n = 0; const Index point : points) {
+      std::ranges::copy(rows.subspan(n++ * width(), width()), all.begin() + places_[point] * width());
+    }
+  };
+  SharedRows{list_.count, width(), list_.own}.fetch(load, store);
   maxima_.upload(0, all);
 }
 
 void SamplePoints::widen(std::span<VariableStatistics> ranges) const {
-  for (Index n = 0; const double value : maxima_.download(0, std::ssize(own_) * width())) {
+  for (Index n = 0; const double value : maxima_.download(0, own_count() * width())) {
     const Index column = n++ % width();
     if (column >= tracked_count()) continue;
     VariableStatistics& range = ranges[column];
@@ -96,12 +86,12 @@ void SamplePoints::widen(std::span<VariableStatistics> ranges) const {
 /// Returns the plastic strain at the node nearest to each spot.
 std::vector<double> SamplePoints::plastic_strains(const std::vector<Spot>& spots) const {
   const std::vector<Vector3> nodes = workspace_.model.basis.nodes();
-  SharedRows::Own elements;
+  std::vector<int> elements;
   for (const Spot& spot : spots) {
     if (elements.empty() || elements.back() != spot.element) elements.push_back(spot.element);
   }
   const std::vector<double> rows =
-      element_rows(workspace_, {"", workspace_.plastic_strain, 1}).read(elements);
+      read_elements(workspace_, {"", workspace_.plastic_strain, 1}, elements);
   std::vector<double> strains;
   strains.reserve(spots.size());
   for (Index row = 0; const auto& [element, reference] : spots) {
@@ -125,7 +115,7 @@ Names SamplePoints::names() const {
 
 SharedRows SamplePoints::values() const {
   const Index shown = tracked_count() + (extras_.ground_motion ? Motion::last_velocity : 0);
-  const auto read = [this, shown, kept = maxima()](const SharedRows::Own& points) {
+  const auto read = [this, shown, kept = maxima()](const SharedRows::Some& points) {
     const Index count = std::ssize(points);
     const std::vector<Spot> spots = spots_of(points);
     const Reals sampled = workspace_.reals(count * quantities);
@@ -145,7 +135,7 @@ SharedRows SamplePoints::values() const {
     }
     return rows;
   };
-  return {count_, std::ssize(names()), [this](Index point) { return is_own(point); }, read};
+  return {list_.count, std::ssize(names()), list_.own, read};
 }
 
 }  // namespace hugoniot::seismic

@@ -18,24 +18,28 @@ double contrast(std::span<const double> one, std::span<const double> other) {
   return largest;
 }
 
-/// Returns the spots that share a source. At a jump, the source's medium is the one that `[fields]`
+/// Keeps the elements that share a source. At a jump, the source's medium is the one that `[fields]`
 /// gives at its position. Between two volumes it is the first element's, and for a shear the solid.
-std::vector<Spot> spots_of(const Model& model, const PointSource& source) {
-  std::vector<Spot> spots = model.locate(source.at, "the point source");
-  if (shears(model.spec, source)) {
-    std::erase_if(spots, [&](const Spot& spot) { return model.media[spot.element].s_speed == 0; });
-    if (spots.empty()) refuse_shear_in_fluid(source);
+void choose_sharers(const Case& spec, const PointSource& source, std::vector<Touch>& touches) {
+  if (shears(spec, source)) {
+    std::erase_if(touches, [](const Touch& touch) { return touch.material.s_speed == 0; });
+    if (touches.empty()) refuse_shear_in_fluid(source);
   }
-  const Medium& medium = model.spec.tetrahedra->media[model.mesh.elements[spots[0].element].medium];
-  Evaluator fields(model.spec, medium.fields);
+  Evaluator fields(spec, spec.tetrahedra->media[touches[0].medium].fields);
   const std::span<const double> own = fields.at({source.at[0], source.at[1], source.at[2]});
-  const auto distance = [&](const Spot& spot) {
-    return contrast(own, model.media[spot.element].fields());
-  };
+  const auto distance = [&](const Touch& touch) { return contrast(own, touch.material.fields()); };
   // In a graded medium, no element has exactly the fields at the source's position.
-  const double farthest = 2 * distance(std::ranges::min(spots, {}, distance)) + 0.05;
-  std::erase_if(spots, [&](const Spot& spot) { return distance(spot) > farthest; });
-  return spots;
+  const double farthest = 2 * distance(std::ranges::min(touches, {}, distance)) + 0.05;
+  std::erase_if(touches, [&](const Touch& touch) { return distance(touch) > farthest; });
+}
+
+std::vector<std::vector<Touch>> touches_of_sources(const Model& model) {
+  std::vector<Vector3> points;
+  points.reserve(model.spec.point_sources.size());
+  for (const PointSource& source : model.spec.point_sources) {
+    points.push_back({source.at[0], source.at[1], source.at[2]});
+  }
+  return find_touches(model, points, [](std::size_t /*point*/) { return "the point source"; });
 }
 
 }  // namespace
@@ -44,15 +48,17 @@ Sources::Sources(const Workspace& workspace) : workspace_(workspace) {
   const Model& model = workspace.model;
   std::vector<std::vector<Deposit>> rounds;
   std::map<int, std::size_t> taken;
+  std::vector<std::vector<Touch>> touches = touches_of_sources(model);
   for (int number = 0; const PointSource& source : model.spec.point_sources) {
     rates_.emplace_back(model.spec, std::vector{source.rate});
     forcings_.emplace_back(model.spec, source.rate);
-    const std::vector<Spot> spots = spots_of(model, source);
-    for (const Spot& spot : spots) {
-      if (!model.is_own(spot.element)) continue;
-      const std::size_t round = taken[spot.element]++;
+    choose_sharers(model.spec, source, touches[number]);
+    const double share = 1.0 / static_cast<double>(touches[number].size());
+    for (const Touch& touch : touches[number]) {
+      if (touch.spot.element < 0) continue;
+      const std::size_t round = taken[touch.spot.element]++;
       rounds.resize(std::max(rounds.size(), round + 1));
-      rounds[round].push_back(deposit_in(spot, number, 1.0 / static_cast<double>(spots.size())));
+      rounds[round].push_back(deposit_in(touch.spot, number, share));
     }
     ++number;
   }

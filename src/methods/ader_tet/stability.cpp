@@ -1,6 +1,7 @@
 #include "methods/ader_tet/stability.hpp"
 
 #include "base/error.hpp"
+#include "base/exact_sum.hpp"
 #include "base/system.hpp"
 #include "kernels/core/clock.hpp"
 
@@ -13,9 +14,8 @@ double courant_of(const Model& model, int element) {
 }
 
 bool absorbs(const tetrahedra::Mesh& mesh) {
-  return std::ranges::any_of(mesh.elements, [](const tetrahedra::Element& element) {
-    return std::ranges::count(element.faces, FaceKind::absorbing, &tetrahedra::Face::kind) > 0;
-  });
+  const auto is_absorbing = [](const tetrahedra::Face& face) { return face.kind == FaceKind::absorbing; };
+  return mpi::any(!mesh.own_faces(is_absorbing).empty());
 }
 
 /// Returns the logarithm of the growth of short waves over the run. The ADER predictor does not see
@@ -27,22 +27,21 @@ double growth_exponent(const Model& model) {
   const Time& time = model.spec.time;
   const double steps = std::min(time.end.value_or(HUGE_VAL) / model.clusters.step(),
                                 time.steps ? static_cast<double>(*time.steps) : HUGE_VAL);
-  double sum = 0;
-  for (int element = 0; element < model.mesh.size(); ++element) {
-    sum += std::ldexp(std::pow(courant_of(model, element), 2),
-                      model.clusters.last() - model.clusters.of[element]);
+  ExactSum sum;
+  for (const int element : model.mesh.own()) {
+    sum.add(std::ldexp(std::pow(courant_of(model, element), 2),
+                       model.clusters.last() - model.clusters.of[element]));
   }
-  return in_step[model.spec.scheme.order - 2] * steps * sum / model.mesh.size();
+  return in_step[model.spec.scheme.order - 2] * steps * sum.of_all_ranks() /
+         static_cast<double>(model.mesh.total());
 }
 
 }  // namespace
 
 double largest_courant(const Model& model) {
   double most = 0;
-  for (int element = 0; element < model.mesh.size(); ++element) {
-    most = std::max(most, courant_of(model, element));
-  }
-  return most;
+  for (const int element : model.mesh.own()) most = std::max(most, courant_of(model, element));
+  return mpi::reduced(most, MPI_MAX);
 }
 
 void refuse_unstable_run(const Model& model) {

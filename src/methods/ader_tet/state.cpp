@@ -10,10 +10,10 @@ namespace {
 /// Copies between some elements' part of an array and a list of rows. Each plays the role that is
 /// given for it, "From" or "To".
 void copy_rows(const Workspace& workspace, const ElementArray& array,
-               const SharedRows::Own& elements, const Reals& rows, const char* role_of_array,
+               const std::vector<int>& elements, const Reals& rows, const char* role_of_array,
                const char* role_of_rows) {
   const DeviceArray<int> places = workspace.array(
-      column_of(elements, [&](Index element) { return workspace.tables.places[element]; }));
+      column_of(elements, [&](int element) { return workspace.tables.places[element]; }));
   const Index size = workspace.model.basis.size();
   const Index width = array.columns * size;
   for (Index first = 0; first < width; first += size) {
@@ -24,27 +24,11 @@ void copy_rows(const Workspace& workspace, const ElementArray& array,
   workspace.queue->finish();
 }
 
-}  // namespace
-
-void SharedRows::gather(const std::function<void(Index, std::span<const double>)>& receive) const {
-  for (Index first = 0; first < count; first += piece()) {
-    const Index size = std::min(piece(), count - first);
-    Own own;
-    for (Index row = first; row < first + size; ++row) {
-      if (is_own(row)) own.push_back(row);
-    }
-    const std::vector<double> numbers = mpi::gather(std::vector<double>(own.begin(), own.end()));
-    const std::vector<double> values = mpi::gather(read(own));
-    mpi::on_root([&] {
-      std::vector<double> rows(size * width, std::nan(""));
-      for (auto from = values.begin(); const double number : numbers) {
-        std::copy_n(from, width, rows.begin() + (static_cast<Index>(number) - first) * width);
-        from += width;
-      }
-      receive(first, rows);
-    });
-  }
+std::vector<int> elements_of(const Model& model, const SharedRows::Some& some) {
+  return column_of(some, [&](Index place) { return model.mesh.own()[place]; });
 }
+
+}  // namespace
 
 void fill_initial_state(const Workspace& workspace) {
   const auto is_zero = [](const Expression& value) {
@@ -67,39 +51,37 @@ void fill_initial_state(const Workspace& workspace) {
   workspace.queue->finish();
 }
 
+std::vector<double> read_elements(const Workspace& workspace, const ElementArray& array,
+                                  const std::vector<int>& elements) {
+  const Index size = std::ssize(elements) * array.columns * workspace.model.basis.size();
+  const Reals rows = workspace.reals(size);
+  copy_rows(workspace, array, elements, rows, "From", "To");
+  return rows.download(0, size);
+}
+
 SharedRows element_rows(const Workspace& workspace, const ElementArray& array) {
-  const Index width = Index{array.columns} * workspace.model.basis.size();
-  const auto read = [&workspace, array, width](const SharedRows::Own& elements) {
-    const Reals rows = workspace.reals(std::ssize(elements) * width);
-    copy_rows(workspace, array, elements, rows, "From", "To");
-    return rows.download(0, std::ssize(elements) * width);
+  const Model& model = workspace.model;
+  const auto read = [&workspace, array](const SharedRows::Some& some) {
+    return read_elements(workspace, array, elements_of(workspace.model, some));
   };
-  return {workspace.model.mesh.size(), width,
-          [&workspace](Index element) { return workspace.model.is_own(static_cast<int>(element)); },
-          read};
+  return {model.mesh.total(), Index{array.columns} * model.basis.size(),
+          model.mesh.all_elements().rows, read};
 }
 
 void store_elements(const Workspace& workspace, const ElementArray& array,
-                    const SharedRows::Own& elements, std::span<const double> rows) {
-  copy_rows(workspace, array, elements, workspace.reals(rows), "To", "From");
+                    const SharedRows::Some& some, std::span<const double> rows) {
+  copy_rows(workspace, array, elements_of(workspace.model, some), workspace.reals(rows), "To", "From");
 }
 
 SharedRows fault_rows(const Model& model, const Faults& faults, Faults::Values values) {
   const Index points = faults.points_in_face();
-  const auto read = [&faults, points, values,
-                     all = faults.download()](const SharedRows::Own& faces) {
-    std::vector<double> rows;
-    for (const Index face : faces) {
-      for (Index point = 0; point < points; ++point) {
-        const Index first =
-            (faults.place(static_cast<int>(face)) * points + point) * Faults::values_in_point;
-        std::copy_n(all.begin() + first + values.first, values.count, std::back_inserter(rows));
-      }
+  const auto append = [&faults, points, values, all = faults.download()](int face, std::vector<double>& rows) {
+    for (Index point = 0; point < points; ++point) {
+      const Index first = (faults.place(face) * points + point) * Faults::values_in_point;
+      std::copy_n(all.begin() + first + values.first, values.count, std::back_inserter(rows));
     }
-    return rows;
   };
-  return {std::ssize(model.fault_faces), points * values.count,
-          [&faults](Index face) { return faults.is_own(static_cast<int>(face)); }, read};
+  return model.faults.own.table(points * values.count, append);
 }
 
 Sampler::Sampler(const Workspace& workspace, const std::vector<Spot>& spots)

@@ -6,30 +6,17 @@
 
 namespace hugoniot::seismic {
 
-/// A distributed table of numbers, in which each row belongs to one rank.
-struct SharedRows {
-  using Own = std::vector<Index>;
-
-  Index count;
-  Index width;
-  std::function<bool(Index)> is_own;
-  /// Returns the given rows of this rank, one after another.
-  std::function<std::vector<double>(const Own&)> read;
-
-  /// Returns the number of rows that are gathered at a time.
-  Index piece() const { return divide_up<Index>(1 << 20, width); }
-  /// Passes the rows to `receive` on the root, in order. A row that no rank owns is NaN.
-  /// Collective.
-  void gather(const std::function<void(Index first, std::span<const double>)>& receive) const;
-};
-
 /// Projects the case's initial values. Collective; throws NumericalError if one is not finite.
 void fill_initial_state(const Workspace& workspace);
 
+/// Returns the array's columns for some of this rank's elements.
+std::vector<double> read_elements(const Workspace& workspace, const ElementArray& array,
+                                  const std::vector<int>& elements);
 /// Returns a table with a row of the array's columns for each element.
 SharedRows element_rows(const Workspace& workspace, const ElementArray& array);
+/// Overwrites some rows of that table.
 void store_elements(const Workspace& workspace, const ElementArray& array,
-                    const SharedRows::Own& elements, std::span<const double> rows);
+                    const SharedRows::Some& some, std::span<const double> rows);
 
 /// Returns a table with a row for each of the model's fault faces, which holds those values of each
 /// of its points' `Slip`s.

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/exact_sum.hpp"
 #include "base/mpi.hpp"
 #include "case/evaluator.hpp"
 #include "kernels/core/functions.hpp"
@@ -54,7 +55,7 @@ class Inspector {
     for (int k = quantities; const double field : fields) {
       tallies[k++] = tally_of(volume * field, {&field, 1});
     }
-    tallies[0].checksum = hash_of(state, element);
+    tallies[0].checksum = hash_of(state, model_.mesh[element].index);
     add_errors(element, state, fields, tallies);
     return tallies;
   }
@@ -99,8 +100,8 @@ class Inspector {
 Bits checksum_of(const Model& model, const Faults& faults) {
   const SharedRows rows = fault_rows(model, faults, Faults::motion);
   Bits sum = 0;
-  for (Index face = 0; face < rows.count; ++face) {
-    if (rows.is_own(face)) sum += hash_of(rows.read({face}), model.mesh.size() + face);
+  for (Index place = 0; const Index row : rows.own) {
+    sum += hash_of(rows.read({place++}), model.mesh.total() + row);
   }
   return mpi::reduced(sum, MPI_SUM);
 }
@@ -122,18 +123,16 @@ std::vector<Tally> tallies_of(const Workspace& workspace, const Inspector& inspe
 Statistics find_statistics(const Workspace& workspace, const Faults* faults, double time,
                            bool with_errors) {
   const Model& model = workspace.model;
-  const Index piece = element_rows(workspace, workspace.element_arrays()[0]).piece();
+  const Index piece = divide_up<Index>(1 << 20, workspace.state_size());
   const Inspector inspector(model, time, with_errors);
   TallySums sums(variables);
   for (Index first = 0; first < workspace.elements(); first += piece) {
     sums.add(
         tallies_of(workspace, inspector, first, std::min(piece, workspace.elements() - first)));
   }
-  double volume = 0;
-  for (int element = 0; element < model.mesh.size(); ++element) {
-    volume += model.mesh.geometry(element).volume();
-  }
-  Statistics all = sums.of_all_ranks(1, volume);
+  ExactSum volume;
+  for (const int element : model.mesh.own()) volume.add(model.mesh.geometry(element).volume());
+  Statistics all = sums.of_all_ranks(1, volume.of_all_ranks());
   if (faults != nullptr) all.checksum += checksum_of(model, *faults);
   return all;
 }

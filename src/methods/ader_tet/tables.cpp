@@ -16,7 +16,7 @@ class TableBuilder {
     for (const int element : tables_.elements) {
       for (int face = 4 * element; face < 4 * element + 4; ++face) link(face);
     }
-    for (int number = 0; const int face : model_.fault_faces) link_fault(face, number++);
+    for (int number = 0; const int face : model_.faults.faces) link_fault(face, number++);
     for (Links* links : {&tables_.first_halves, &tables_.second_halves, &tables_.sums}) {
       links->ends = {links->list, &Link::cluster};
     }
@@ -42,13 +42,10 @@ class TableBuilder {
   void order_elements() {
     std::array<std::vector<int>, 2> sections;
     const auto is_cut = [this](const tetrahedra::Face& face) {
-      return face.twin >= 0 && !model_.is_own(face.neighbour());
+      return face.twin >= 0 && !mesh_.is_own(face.neighbour());
     };
     for (const int element : model_.locator.order()) {
-      if (model_.is_own(element)) {
-        sections[std::ranges::any_of(mesh_.elements[element].faces, is_cut) ? 0 : 1].push_back(
-            element);
-      }
+      sections[std::ranges::any_of(mesh_[element].faces, is_cut) ? 0 : 1].push_back(element);
     }
     const auto cluster = [this](int element) { return model_.clusters.of[element]; };
     tables_.skeleton = {0, {sections[0], cluster}};
@@ -62,11 +59,11 @@ class TableBuilder {
     }
   }
 
-  /// Returns the number of the wave that leaves a face. Each call for another rank's face adds a
+  /// Returns the number of the wave that leaves a face. Each call for another rank's face adds an
   /// entry to receive, so such a wave must be requested only once.
   int departing(int face, bool is_half = false) {
-    if (!model_.is_own(face / 4)) {
-      return received_.emplace_back(MessageEntry{model_.ranks[face / 4], face, is_half, new_wave()})
+    if (!mesh_.is_own(face / 4)) {
+      return received_.emplace_back(MessageEntry{mesh_[face / 4].rank, face, is_half, new_wave()})
           .wave;
     }
     const int own = 4 * tables_.places[face / 4] + face % 4;
@@ -78,8 +75,8 @@ class TableBuilder {
   void link(int face) {
     const int twin = mesh_.face(face).twin;
     if (twin < 0) return;
-    if (!model_.is_own(twin / 4)) {
-      const int rank = model_.ranks[twin / 4];
+    if (!mesh_.is_own(twin / 4)) {
+      const int rank = mesh_[twin / 4].rank;
       sent_.push_back({rank, face, false, departing(face)});
       if (cluster_of(twin) < cluster_of(face)) {
         sent_.push_back({rank, face, true, departing(face, true)});
@@ -98,12 +95,11 @@ class TableBuilder {
   /// Links a fault face. If it lies between two ranks, both solve its friction.
   void link_fault(int face, int number) {
     const std::array sides{face, mesh_.face(face).twin};
-    if (!model_.is_own(sides[0] / 4) && !model_.is_own(sides[1] / 4)) return;
     FaultFace& fault = tables_.faults.emplace_back(FaultFace{cluster_of(face), number, {}, {}});
     for (int side = 0; side < 2; ++side) {
       fault.departing[side] = departing(sides[side]);
       fault.arriving[side] = new_wave();
-      if (model_.is_own(sides[side] / 4)) arriving(sides[side]) = fault.arriving[side];
+      if (mesh_.is_own(sides[side] / 4)) arriving(sides[side]) = fault.arriving[side];
     }
   }
 

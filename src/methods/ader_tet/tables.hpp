@@ -66,7 +66,7 @@ struct Exchange {
 /// A face of a fault. Side 0 is the negative side, and side 1 the positive side.
 struct FaultFace {
   int cluster;
-  /// The face's index in `Model::fault_faces`.
+  /// The face's index in `FaultFaces::faces`.
   int number;
   std::array<int, 2> departing;
   std::array<int, 2> arriving;

@@ -6,7 +6,6 @@
 #include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
-#include "base/system.hpp"
 #include "case/limits.hpp"
 #include "device/host/host.hpp"
 #include "device/kernel_cache.hpp"
@@ -54,6 +53,11 @@ void require_room(const Case& spec, const Device& device, double elements, doubl
 }
 
 Tables fitting_tables(const Model& model, const Device& device) {
+  mpi::together([&] {
+    if (model.mesh.size() <= most_tetrahedra_of_rank) return;
+    fail<InputError>("{}: a rank may have {} tetrahedra, and this one has {}; use more ranks",
+                     model.spec.tetrahedra->origin, most_tetrahedra_of_rank, model.mesh.size());
+  });
   Tables tables(model);
   require_room(model.spec, device, static_cast<double>(tables.elements.size()),
                bytes_needed(model, tables));
@@ -73,16 +77,6 @@ void check_room_for_box(const Case& spec, const Device& device) {
   const double elements = tetrahedra::estimate_box(spec);
   require_room(spec, device, elements / mpi::size(),
                elements / mpi::size() * bytes_of_element(spec, 0));
-  // A lower bound on the memory needed to make and connect the mesh, which every rank holds whole.
-  constexpr double host_bytes_of_element = 250;
-  const double needed = elements * host_bytes_of_element * mpi::Communicator::on_node().size();
-  const double available = available_host_memory();
-  mpi::together([&] {
-    if (needed <= available) return;
-    fail<InputError>("{}: a mesh of {:.0f} tetrahedra needs {} on the host, but {} is available",
-                     spec.tetrahedra->origin, elements, format_bytes(needed),
-                     format_bytes(available));
-  });
 }
 
 Workspace::Workspace(const Model& whole, Device& on, Profile& spans, double& compile_seconds)

@@ -1,16 +1,11 @@
 #include "run/tetrahedra/seismic_checkpoint.hpp"
 
-#include <xxhash.h>
-
 #include <ranges>
 
-#include "base/error.hpp"
-#include "base/mpi.hpp"
+#include "base/agreement.hpp"
 
 namespace hugoniot {
 namespace {
-
-using seismic::SharedRows;
 
 using seismic::Faults;
 
@@ -38,12 +33,14 @@ auto with_maxima(auto& points) {
 }
 
 Settings layout_of(const seismic::Model& model, const SeismicFrames& frames) {
-  const std::vector<int>& faces = model.fault_faces;
-  Settings layout{{"the mesh", fmt::format("{} tetrahedra with the hash {:016x}", model.mesh.size(),
-                                           model.mesh.hash())},
-                  {"the set of faults with their sides",
-                   fmt::format("{} faces with the hash {:016x}", faces.size(),
-                               XXH3_64bits(faces.data(), faces.size() * sizeof(int)))}};
+  const SharedRows faces = model.faults.own.table(1, [&](int face, std::vector<double>& values) {
+    values.push_back(static_cast<double>(model.mesh.global_face(model.faults.faces[face])));
+  });
+  Settings layout;
+  layout["the mesh"] =
+      fmt::format("{} tetrahedra with the hash {:016x}", model.mesh.total(), model.mesh.hash());
+  layout["the set of faults with their sides"] =
+      fmt::format("{} faces with the hash {:016x}", faces.count, faces.hash<int>());
   const Output& output = model.spec.output;
   if (!output.maxima.empty()) layout[maxima_key] = frames.points_in_words();
   if (output.ground_motion) {
@@ -63,72 +60,46 @@ Settings layout_of(const seismic::Model& model, const SeismicFrames& frames) {
   return layout;
 }
 
-/// Returns a table whose rows are made on demand. They pass through the root as doubles.
+/// Returns a table whose rows are made on demand. They pass between the ranks as doubles.
 CheckpointPart part_of(std::string name, hid_t stored_type, Index count, Index width,
                        std::function<SharedRows()> make_rows) {
   const auto supply = [width,
                        make_rows = std::move(make_rows)](const CheckpointPart::Write& write) {
-    make_rows().gather([&](Index first, std::span<const double> values) {
+    make_rows().share_out([&](Index first, std::span<const double> values) {
       write(first, std::ssize(values) / width, values.data());
     });
   };
   return {std::move(name), stored_type, count, {H5T_NATIVE_DOUBLE, width}, supply};
 }
 
-/// Passes the rows that `is_wanted` to `store`, piece by piece.
-void read_rows(const Checkpoint& checkpoint, const std::string& part, const SharedRows& rows,
-               const std::function<bool(Index)>& is_wanted,
-               const std::function<void(const SharedRows::Own&, std::span<const double>)>& store) {
+/// Calls `fetch` with the means to load a part's rows, and then verifies them.
+void read_rows(const Checkpoint& checkpoint, const std::string& part, Index width,
+               const std::function<void(const SharedRows::Load&)>& fetch) {
   checkpoint.read_part(part, [&](PartReader& reader) {
-    for (Index first = 0; first < rows.count; first += rows.piece()) {
-      SharedRows::Own wanted;
-      for (Index row = first; row < std::min(first + rows.piece(), rows.count); ++row) {
-        if (is_wanted(row)) wanted.push_back(row);
-      }
-      if (wanted.empty()) continue;
-      const Index count = wanted.back() + 1 - wanted[0];
-      std::vector<double> between(count * rows.width);
-      reader.read(wanted[0], count, {H5T_NATIVE_DOUBLE, rows.width}, between.data(), rows.is_own);
-      std::vector<double> values;
-      for (const Index row : wanted) {
-        std::copy_n(between.begin() + (row - wanted[0]) * rows.width, rows.width,
-                    std::back_inserter(values));
-      }
-      store(wanted, values);
-    }
+    // The ranks exchange the rows, so all must have opened the table.
+    mpi::together([] {});
+    fetch([&](Index first, std::span<double> rows) {
+      reader.read(first, std::ssize(rows) / width, {H5T_NATIVE_DOUBLE, width}, rows.data());
+    });
   });
-}
-
-void read_maxima(const Checkpoint& checkpoint, const std::string& name,
-                 seismic::SamplePoints& points) {
-  SharedRows rows = points.maxima();
-  // The points outside the mesh belong to no rank, so the root counts their rows.
-  rows.is_own = [&points](Index point) {
-    return points.is_own(point) || (mpi::is_root() && points.spot(point).element < 0);
-  };
-  read_rows(checkpoint, maxima_part(name), rows, rows.is_own,
-            [&](const SharedRows::Own& own, std::span<const double> values) {
-              points.store_maxima(own, values);
-            });
 }
 
 /// A part that the checkpoint's format lacks leaves its values unknown.
 void read_faults(const Checkpoint& checkpoint, const seismic::Model& model, const Faults& faults) {
-  const auto place = [&faults](Index face) { return faults.place(static_cast<int>(face)); };
   const Index points = faults.points_in_face();
   std::vector<double> slips(faults.download().size(), std::nan(""));
   for (const FaultPart& part : fault_parts) {
     if (checkpoint.version() < part.since) continue;
-    read_rows(
-        checkpoint, part.name, fault_rows(model, faults, part.values),
-        [&](Index face) { return place(face) >= 0; },
-        [&](const SharedRows::Own& own, std::span<const double> values) {
-          for (Index n = 0; n < std::ssize(own) * points; ++n) {
-            const Index point = place(own[n / points]) * points + n % points;
-            std::ranges::copy(values.subspan(n * part.values.count, part.values.count),
-                              slips.begin() + point * Faults::values_in_point + part.values.first);
-          }
-        });
+    const auto store = [&](const SharedRows::Some& faces, std::span<const double> values) {
+      for (Index n = 0; n < std::ssize(faces) * points; ++n) {
+        const Index point = faults.place(static_cast<int>(faces[n / points])) * points + n % points;
+        std::ranges::copy(values.subspan(n * part.values.count, part.values.count),
+                          slips.begin() + point * Faults::values_in_point + part.values.first);
+      }
+    };
+    const SharedRows rows{model.faults.own.count, points * part.values.count, model.faults.rows};
+    read_rows(checkpoint, part.name, rows.width,
+              [&](const SharedRows::Load& load) { rows.fetch(load, store); });
   }
   faults.slips().upload(0, slips);
 }
@@ -141,19 +112,19 @@ CheckpointBody body_of(const seismic::Workspace& workspace, const seismic::Fault
   const hid_t real = model.spec.compute.single_precision ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
   CheckpointBody body{{}, [&model, &frames] { return layout_of(model, frames); }};
   for (const seismic::ElementArray& array : workspace.element_arrays()) {
-    body.parts.push_back(part_of(array.name, real, model.mesh.size(),
+    body.parts.push_back(part_of(array.name, real, model.mesh.total(),
                                  Index{array.columns} * model.basis.size(),
                                  [&workspace, array] { return element_rows(workspace, array); }));
   }
   for (const FaultPart& part : fault_parts) {
     if (faults == nullptr) break;
     body.parts.push_back(
-        part_of(part.name, H5T_NATIVE_DOUBLE, std::ssize(model.fault_faces),
+        part_of(part.name, H5T_NATIVE_DOUBLE, model.faults.own.count,
                 Index{faults->points_in_face()} * part.values.count,
                 [&model, faults, part] { return fault_rows(model, *faults, part.values); }));
   }
   for (const auto& [name, points] : with_maxima(frames.points())) {
-    body.parts.push_back(part_of(maxima_part(name), real, points.size(), points.width(),
+    body.parts.push_back(part_of(maxima_part(name), real, points.list().count, points.width(),
                                  [&kept = points] { return kept.maxima(); }));
   }
   return body;
@@ -166,13 +137,17 @@ void read_seismic_state(const Checkpoint& checkpoint, const seismic::Workspace& 
     layout.emplace(key, "unset");
   }
   for (const auto& [what, now] : layout) checkpoint.require_same(what, now);
-  for (auto& [name, points] : with_maxima(frames.points())) read_maxima(checkpoint, name, points);
+  for (auto& [name, points] : with_maxima(frames.points())) {
+    read_rows(checkpoint, maxima_part(name), points.width(),
+              [&kept = points](const SharedRows::Load& load) { kept.fetch_maxima(load); });
+  }
   for (const seismic::ElementArray& array : workspace.element_arrays()) {
-    const SharedRows elements = element_rows(workspace, array);
-    read_rows(checkpoint, array.name, elements, elements.is_own,
-              [&](const SharedRows::Own& own, std::span<const double> values) {
-                store_elements(workspace, array, own, values);
-              });
+    const auto store = [&](const SharedRows::Some& some, std::span<const double> values) {
+      store_elements(workspace, array, some, values);
+    };
+    const SharedRows rows = element_rows(workspace, array);
+    read_rows(checkpoint, array.name, rows.width,
+              [&](const SharedRows::Load& load) { rows.fetch(load, store); });
   }
   if (faults != nullptr) read_faults(checkpoint, workspace.model, *faults);
 }

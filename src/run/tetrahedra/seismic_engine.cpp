@@ -3,6 +3,7 @@
 
 #include "base/agreement.hpp"
 #include "base/error.hpp"
+#include "base/exact_sum.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "methods/ader_tet/absorbing_layers.hpp"
@@ -41,8 +42,7 @@ class SeismicEngine : public Engine {
         model_(spec),
         workspace_(model_, *device_, profile_, summary.seconds.compile),
         stepper_(workspace_),
-        faults_(model_.fault_faces.empty() ? nullptr
-                                           : std::make_unique<seismic::Faults>(workspace_)),
+        faults_(model_.faults.any() ? std::make_unique<seismic::Faults>(workspace_) : nullptr),
         frames_(workspace_, faults_.get()) {
     join_physics();
     if (source != nullptr) {
@@ -72,23 +72,22 @@ class SeismicEngine : public Engine {
   }
 
   Plan plan() override {
-    const auto shortest =
-        static_cast<int>(std::ranges::min_element(model_.limits) - model_.limits.begin());
     std::string stepping =
         fmt::format("the shortest step is {:.4g}, and the shortest allowed {:.4g}, in {}",
-                    clusters().tick, model_.limits[shortest], model_.mesh.in_words(shortest));
+                    clusters().tick, model_.least_limit, slowest_element().in_words());
     if (clusters().last() > 0) {
       stepping +=
           fmt::format("; clusters of {} elements take {:.3g} times less work than global steps",
-                      fmt::join(clusters().sizes, ", "), report().gain);
+                      fmt::join(clusters().sizes, ", "), gain());
     }
+    const std::string mesh = model_.in_words();
     return {.device = in_words(*device_),
             .equation = "",
-            .cells = model_.mesh.size(),
+            .cells = model_.mesh.total(),
             .memory_bytes = peak_bytes(),
             .first_step = clusters().step(),
             .residency = "resident",
-            .mesh = model_.in_words() + sources_and_media_in_words(),
+            .mesh = mesh + sources_and_media_in_words(),
             .stepping = stepping,
             .highest_frequency = seismic::Resolution(model_).in_words()};
   }
@@ -233,24 +232,42 @@ class SeismicEngine : public Engine {
     });
   }
 
+  /// Returns the first element that allows only the shortest step.
+  tetrahedra::Label slowest_element() const {
+    struct Candidate {
+      Index index = std::numeric_limits<Index>::max();
+      tetrahedra::Label label{};
+    } own;
+    const auto found = std::ranges::find(model_.limits, model_.least_limit);
+    if (found != model_.limits.end()) {
+      const tetrahedra::Element& element = model_.mesh[static_cast<int>(found - model_.limits.begin())];
+      own = {element.index, element.label()};
+    }
+    return mpi::least(own, &Candidate::index).label;
+  }
+
+  double global_step() const { return spec_.time.step.value_or(model_.least_limit); }
+  /// Returns how many times less work the clusters take than global steps.
+  double gain() const {
+    return static_cast<double>(model_.mesh.total()) * clusters().step() / global_step() / clusters().updates();
+  }
+
   TetrahedraReport report() const {
-    const double least = std::ranges::min(model_.limits);
-    const double global_step = spec_.time.step.value_or(least);
-    const double shortest = std::max(global_step, least);
-    double ideally = 0;
-    for (const double limit : model_.limits) ideally += shortest / std::max(limit, shortest);
-    TetrahedraReport found{
-        clusters().sizes, clusters().tick,
-        model_.mesh.size() * clusters().step() / global_step / clusters().updates(),
-        model_.mesh.size() / ideally, std::ssize(model_.fault_faces)};
+    const double shortest = std::max(global_step(), model_.least_limit);
+    ExactSum ideally;
+    for (const int element : model_.mesh.own()) {
+      ideally.add(shortest / std::max(model_.limits[element], shortest));
+    }
+    TetrahedraReport found{clusters().sizes, clusters().tick, gain(),
+                           static_cast<double>(model_.mesh.total()) / ideally.of_all_ranks(),
+                           model_.faults.own.count};
     for (const seismic::Formula formula : {seismic::Formula::predict, seismic::Formula::correct}) {
       const products::Plan& steps = workspace_.chains.at(formula).recipe().plan();
       found.nonzero_flops += steps.nonzero_flops;
       found.executed_flops += steps.executed_flops();
     }
     for (std::size_t n = 0; const Probe& probe : spec_.output.fault_probes) {
-      const auto [face, point] = faults_->probes()[n++];
-      found.fault_probes[probe.name] = std::to_array(faults_->position(face, point).values);
+      found.fault_probes[probe.name] = std::to_array(faults_->probes()[n++].at.values);
     }
     found.earthquake = find_energies(workspace_, faults_.get());
     if (given_moment_ > 0) found.earthquake["moment"] += given_moment_;

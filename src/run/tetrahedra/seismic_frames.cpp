@@ -19,6 +19,8 @@ using seismic::Spot;
 namespace {
 
 constexpr Index image_pixels = plot_pixels / 2;
+/// A rank holds the points of all its cells while it makes a file.
+constexpr Index most_cells_of_rank = 200'000'000;
 constexpr const char* image_points = "images";
 
 std::string points_of(const Line& line) { return "line_" + line.name; }
@@ -36,28 +38,24 @@ SeismicFrames::SeismicFrames(const seismic::Workspace& workspace, const Faults* 
     : workspace_(workspace), model_(workspace.model), faults_(faults) {
   const Output& output = model_.spec.output;
   if (output.fields) {
-    std::vector<int> elements(model_.mesh.size());
-    std::iota(elements.begin(), elements.end(), 0);
-    add_series(file_names::fields, elements, {4, output.subdivisions});
+    add_series(file_names::fields, model_.mesh.all_elements(), {4, output.subdivisions});
   }
   if (output.surface) {
-    std::vector<int> faces;
-    for (int face = 0; face < 4 * model_.mesh.size(); ++face) {
-      if (model_.mesh.face(face).kind == FaceKind::free_surface) faces.push_back(face);
-    }
-    if (faces.empty()) {
+    add_series(file_names::surface, model_.mesh.select_faces(FaceKind::free_surface),
+               {3, output.subdivisions});
+    if (series_.back().wholes.count == 0) {
       fail<InputError>("output.surface shows the free surface, but the mesh has none");
     }
-    add_series(file_names::surface, faces, {3, output.subdivisions});
   }
   if (output.fault) {
-    add_series(file_names::fault, model_.fault_faces, {3, output.subdivisions});
+    tetrahedra::Selection faces = model_.faults.own;
+    for (int& face : faces.members) face = model_.faults.faces[face];
+    add_series(file_names::fault, std::move(faces), {3, output.subdivisions});
   }
   for (const Series& series : series_) {
     if (series.file == file_names::fault) continue;
     points_.try_emplace(
-        series.file, workspace_, series.layout.cells,
-        [&series](Index cell) { return series.centre_of(cell); },
+        series.file, workspace_, series.centres(),
         seismic::SamplePoints::Extras{output.ground_motion && series.file == file_names::surface,
                                       model_.spec.tetrahedra->plasticity.has_value()});
   }
@@ -69,24 +67,42 @@ SeismicFrames::SeismicFrames(const seismic::Workspace& workspace, const Faults* 
   if (!output.images.empty()) add_points_of_images();
 }
 
-Spot SeismicFrames::Series::centre_of(Index cell) const {
-  const int whole = wholes[cell / subdivision.size()];
-  const Vector3& at = subdivision.centres()[cell % subdivision.size()];
-  return file == file_names::fields ? Spot{whole, at}
-                                    : Spot{whole / 4, tetrahedra::on_face(whole % 4, at[0], at[1])};
+seismic::SamplePoints::List SeismicFrames::Series::centres() const {
+  std::vector<Index> cells(wholes.rows.size() * subdivision.size());
+  for (Index n = 0; n < std::ssize(cells); ++n) {
+    cells[n] = wholes.rows[n / subdivision.size()] * subdivision.size() + n % subdivision.size();
+  }
+  const auto spot_of = [this](Index n) {
+    const int whole = wholes.members[n / subdivision.size()];
+    const Vector3& at = subdivision.centres()[n % subdivision.size()];
+    return subdivision.corners() == 4 ? Spot{whole, at}
+                                      : Spot{whole / 4, tetrahedra::on_face(whole % 4, at[0], at[1])};
+  };
+  return {layout.cells, std::move(cells), spot_of};
 }
 
+/// A point belongs to the first element that touches it.
 void SeismicFrames::add_points(const std::string& name, Index count,
                                const std::function<Position(Index)>& position) {
-  std::vector<Spot> spots;
-  spots.reserve(count);
+  std::vector<Index> firsts(count, model_.mesh.total());
+  std::vector<std::pair<Index, Spot>> found;
   for (Index n = 0; n < count; ++n) {
     const auto [x, y, z] = position(n);
-    const std::vector<Spot> found = model_.locator.find({x, y, z});
-    spots.push_back(found.empty() ? Spot{-1, {}} : found[0]);
+    const std::vector<Spot> spots = model_.locator.find({x, y, z});
+    if (spots.empty()) continue;
+    firsts[n] = model_.mesh[spots[0].element].index;
+    found.emplace_back(n, spots[0]);
   }
-  points_.try_emplace(name, workspace_, count,
-                      [spots = std::move(spots)](Index n) { return spots[n]; });
+  mpi::reduce(firsts, MPI_MIN);
+  std::erase_if(found, [&](const auto& each) {
+    return model_.mesh[each.second.element].index != firsts[each.first];
+  });
+  std::vector<Index> own(found.size());
+  std::ranges::transform(found, own.begin(), &std::pair<Index, Spot>::first);
+  points_.try_emplace(name, workspace_,
+                      seismic::SamplePoints::List{count, std::move(own), [found = std::move(found)](Index n) {
+                        return found[n].second;
+                      }});
 }
 
 /// Images show the horizontal plane through the middle of the domain.
@@ -117,24 +133,29 @@ std::string SeismicFrames::points_in_words() const {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-void SeismicFrames::add_series(std::string file, std::vector<int> wholes,
+void SeismicFrames::add_series(std::string file, tetrahedra::Selection wholes,
                                const tetrahedra::Subdivision& subdivision) {
-  // The cells are limited, because the root holds all their corners at once.
-  constexpr Index most_cells = most_tetrahedra;
-  CellSeries::Layout layout{std::ssize(wholes) * subdivision.size(),
+  CellSeries::Layout layout{wholes.count * subdivision.size(),
                             {},
                             {},
                             model_.spec.compute.single_precision,
                             model_.spec.output.vectors};
-  if (layout.cells > most_cells) {
+  const auto most_cells = mpi::reduced(std::ssize(wholes.rows) * subdivision.size(), MPI_MAX);
+  if (most_cells > most_cells_of_rank) {
     fail<InputError>(
-        "{} would have {} cells, over the limit of {}; lower output.subdivisions, or turn that "
-        "file off",
-        file, layout.cells, most_cells);
+        "{} would have {} cells on one rank, over the limit of {}; lower output.subdivisions, use "
+        "more ranks, or turn that file off",
+        file, most_cells, most_cells_of_rank);
   }
-  const std::vector<seismic::Material>& materials = model_.media.all();
-  layout.hash = XXH3_64bits(wholes.data(), wholes.size() * sizeof(int)) +
-                XXH3_64bits(materials.data(), materials.size() * sizeof(seismic::Material));
+  const tetrahedra::Mesh& mesh = model_.mesh;
+  const auto number = [&](int whole, std::vector<double>& values) {
+    values.push_back(static_cast<double>(subdivision.corners() == 4 ? mesh[whole].index : mesh.global_face(whole)));
+  };
+  const auto material = [&](int element, std::vector<double>& values) {
+    std::ranges::copy(model_.media[element].fields(), std::back_inserter(values));
+  };
+  layout.hash = wholes.table(1, number).hash<int>();
+  layout.hash += mesh.all_elements().table(seismic::field_count, material).hash<double>();
   series_.push_back({std::move(file), std::move(wholes), subdivision, layout});
 }
 
@@ -197,36 +218,31 @@ void SeismicFrames::write(const RunFolder& folder, int frame, double time) const
 
 void SeismicFrames::write_series(const RunFolder& folder, const Series& series, double time) const {
   const CellSeries file(folder.path() / series.file, series.layout);
-  mpi::on_root([&] {
-    if (file.exists()) return;
-    folder.claim(series.file);
-    file.create(series.subdivision.grid(model_.mesh, series.wholes));
-  });
-  if (series.file == file_names::fault) {
-    write_slips(file, series);
-  } else {
-    write_samples(file, series);
+  if (mpi::from_root(mpi::is_root() && !file.exists())) {
+    mpi::on_root([&] { folder.claim(series.file); });
+    file.create(tetrahedra::CellGrid(model_.mesh, series.wholes, series.subdivision));
   }
-  mpi::on_root([&] { file.finish(time); });
+  file.append(time, series.file == file_names::fault ? slips_of(series) : samples_of(series));
 }
 
-void SeismicFrames::write_samples(const CellSeries& file, const Series& series) const {
+SharedRows SeismicFrames::samples_of(const Series& series) const {
   const seismic::SamplePoints& points = points_.at(series.file);
-  const seismic::SharedRows samples = points.values();
-  samples.gather([&](Index first, std::span<const double> values) {
+  const auto read = [this, &series, &points, all = points.values()](const SharedRows::Some& cells) {
+    const std::vector<double> values = all.read(cells);
     std::vector<double> rows;
-    for (Index cell = first; !values.empty(); values = values.subspan(samples.width)) {
-      const int element = points.spot(cell++).element;
-      std::vector<double> own(values.begin(), values.begin() + samples.width);
-      own.insert(own.end(), {1.0 * model_.clusters.of[element], 1.0 * model_.ranks[element]});
+    for (auto next = values.begin(); const Index cell : cells) {
+      std::vector<double> own(next, next + all.width);
+      next += all.width;
+      own.insert(own.end(), {1.0 * model_.clusters.of[points.list().spot_of(cell).element], 1.0 * mpi::rank()});
       for (const int column : series.columns) rows.push_back(own[column]);
     }
-    file.write(first, rows);
-  });
+    return rows;
+  };
+  return {series.layout.cells, std::ssize(series.columns), points.list().own, read};
 }
 
-/// Writes the fault's values. Each cell shows the quadrature point nearest to its centre.
-void SeismicFrames::write_slips(const CellSeries& file, const Series& series) const {
+/// Each cell of a fault shows the quadrature point nearest to its centre.
+SharedRows SeismicFrames::slips_of(const Series& series) const {
   const std::vector<tetrahedra::WeightedPoint>& rule = faults_->rule();
   const std::vector<int> nearest =
       seismic::column_of(series.subdivision.centres(), [&](const Vector3& centre) {
@@ -234,26 +250,21 @@ void SeismicFrames::write_slips(const CellSeries& file, const Series& series) co
                    rule, {}, [&](const auto& point) { return norm(point.at - centre); }) -
                rule.begin();
       });
-  const seismic::SharedRows faces = fault_rows(model_, *faults_, Faults::all_values);
-  faces.gather([&](Index first, std::span<const double> values) {
-    std::vector<double> rows;
-    for (auto face = static_cast<int>(first); !values.empty(); ++face) {
-      for (const Index point : nearest) {
-        const std::vector<double> own = faults_->shown(
-            face, values.subspan(point * Faults::values_in_point, Faults::values_in_point));
-        for (const int column : series.columns) rows.push_back(own[column]);
-      }
-      values = values.subspan(faces.width);
+  const auto append = [this, &series, nearest, all = faults_->download()](int face, std::vector<double>& rows) {
+    for (const Index point : nearest) {
+      const Index place = Index{faults_->place(face)} * faults_->points_in_face() + point;
+      const std::vector<double> own = faults_->shown(face, std::span(all).subspan(place * Faults::values_in_point));
+      for (const int column : series.columns) rows.push_back(own[column]);
     }
-    file.write(first * series.subdivision.size(), rows);
-  });
+  };
+  return model_.faults.own.table(series.subdivision.size() * std::ssize(series.columns), append);
 }
 
 void SeismicFrames::write_images(const RunFolder& folder, int frame, double time) const {
   const Position& lower = model_.spec.domain.lower;
   const Position& upper = model_.spec.domain.upper;
   const double z = std::midpoint(lower[2], upper[2]);
-  const seismic::SharedRows slice = points_.at(image_points).values();
+  const SharedRows slice = points_.at(image_points).values();
   std::vector<double> all;
   slice.gather([&](Index /*first*/, std::span<const double> rows) {
     all.insert(all.end(), rows.begin(), rows.end());

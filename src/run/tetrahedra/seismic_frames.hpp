@@ -31,24 +31,24 @@ class SeismicFrames {
   struct Series {
     std::string file;
     /// The elements or faces that are subdivided into the series' cells.
-    std::vector<int> wholes;
+    tetrahedra::Selection wholes;
     tetrahedra::Subdivision subdivision;
     CellSeries::Layout layout;
     /// For each array of the layout, its column among the values of a cell.
     std::vector<int> columns{};
 
-    seismic::Spot centre_of(Index cell) const;
+    seismic::SamplePoints::List centres() const;
   };
 
-  void add_series(std::string file, std::vector<int> wholes,
+  void add_series(std::string file, tetrahedra::Selection wholes,
                   const tetrahedra::Subdivision& subdivision);
   /// Returns the names of the values of a series' cells.
   Names values_of(const Series& series) const;
   void choose_arrays(Series& series) const;
   void check_variables() const;
   void write_series(const RunFolder& folder, const Series& series, double time) const;
-  void write_samples(const CellSeries& file, const Series& series) const;
-  void write_slips(const CellSeries& file, const Series& series) const;
+  SharedRows samples_of(const Series& series) const;
+  SharedRows slips_of(const Series& series) const;
   void write_images(const RunFolder& folder, int frame, double time) const;
   void add_points(const std::string& name, Index count,
                   const std::function<Position(Index)>& position);
