@@ -14,7 +14,8 @@ Numbering::Numbering(std::vector<Index> keys) {
   distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
   const Index before = sum_before<Index>(std::ssize(distinct));
   count = reduced<Index>(std::ssize(distinct), MPI_SUM);
-  for (Index& key : keys) key = before + (std::ranges::lower_bound(distinct, key) - distinct.begin());
+  for (Index& key : keys)
+    key = before + (std::ranges::lower_bound(distinct, key) - distinct.begin());
   places = delivery.reply(std::move(keys));
 }
 

@@ -269,8 +269,8 @@ class GmshReader {
     has_tetrahedra_ = true;
     if (!add_simplex(mesh_.tetrahedra, mesh_.volumes, number, groups)) return;
     if (std::ssize(mesh_.tetrahedra) > most_tetrahedra_of_rank) {
-      in_.reject(fmt::format("a rank may have {} tetrahedra; use more ranks",
-                             most_tetrahedra_of_rank));
+      in_.reject(
+          fmt::format("a rank may have {} tetrahedra; use more ranks", most_tetrahedra_of_rank));
     }
     const int on_edges = 6 * (type->degree - 1);
     if (on_edges > 0) of_higher_order_.emplace_back(mesh_.tetrahedra.back(), on_edges);

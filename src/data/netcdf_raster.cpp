@@ -21,7 +21,8 @@ namespace {
 class Dataset {
  public:
   explicit Dataset(const std::filesystem::path& file) : name_(file.string()), mapping_(file) {
-    check(nc_open_mem("raster", NC_NOWRITE, mapping_.bytes().size(), mapping_.bytes().data(), &id_));
+    check(
+        nc_open_mem("raster", NC_NOWRITE, mapping_.bytes().size(), mapping_.bytes().data(), &id_));
   }
   Dataset(const Dataset&) = delete;
   Dataset& operator=(const Dataset&) = delete;

@@ -91,7 +91,8 @@ void write_grid(const hdf5::File& file, const tetrahedra::CellGrid& grid) {
   const hdf5::Table connectivity = file.table("VTKHDF/Connectivity");
   const hdf5::Table offsets = file.table("VTKHDF/Offsets");
   const hdf5::Table types = file.table("VTKHDF/Types");
-  grid.points().share_out([&](Index first, std::span<const double> rows) { points.write(first, rows); });
+  grid.points().share_out(
+      [&](Index first, std::span<const double> rows) { points.write(first, rows); });
   const SharedRows wholes = grid.connectivity();
   wholes.share_out([&](Index first, std::span<const double> rows) {
     const Index start = first * wholes.width;
@@ -165,7 +166,8 @@ void CellSeries::write_values(const hdf5::File& file, const SharedRows& table) c
     if (file.has(values_of(names[k]))) scalars.emplace_back(grown(names[k]), k);
   }
   std::vector<std::pair<hdf5::Table, VectorArray>> vectors;
-  for (const VectorArray& each : vectors_in(file, layout_)) vectors.emplace_back(grown(each.name), each);
+  for (const VectorArray& each : vectors_in(file, layout_))
+    vectors.emplace_back(grown(each.name), each);
   table.share_out([&](Index first, std::span<const double> rows) {
     Columns columns(width);
     for (std::size_t n = 0; n < rows.size(); ++n) columns[n % width].push_back(rows[n]);

@@ -31,8 +31,8 @@ class CellSeries {
   /// Drops the times after `end`. Throws Error if the file has different cells.
   void rewind(SeriesEnd end) const;
 
-  /// Adds a time. A row of the table is for one or more cells, and each cell has the changing values
-  /// and then the constant ones. Collective.
+  /// Adds a time. A row of the table is for one or more cells, and each cell has the changing
+  /// values and then the constant ones. Collective.
   void append(double time, const SharedRows& table) const;
 
  private:

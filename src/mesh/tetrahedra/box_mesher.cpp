@@ -32,15 +32,17 @@ struct SiteHash {
 };
 
 /// Returns the rank that knows whether a site is a midpoint.
-int keeper_of(const Site& site) { return static_cast<int>((SiteHash{}(site) >> 32U) % mpi::size()); }
+int keeper_of(const Site& site) {
+  return static_cast<int>((SiteHash{}(site) >> 32U) % mpi::size());
+}
 
 /// Returns the most tetrahedra that the ranks can make and connect. Collective.
 Index most_tetrahedra() {
   constexpr double bytes_of_element = 600;
   const double room = available_host_memory() / mpi::Communicator::on_node().size();
-  return mpi::size() *
-         mpi::reduced(std::min(static_cast<Index>(room / bytes_of_element), most_tetrahedra_of_rank),
-                      MPI_MIN);
+  return mpi::size() * mpi::reduced(std::min(static_cast<Index>(room / bytes_of_element),
+                                             most_tetrahedra_of_rank),
+                                    MPI_MIN);
 }
 
 struct Piece {
@@ -92,7 +94,8 @@ class BoxMesher {
     const std::vector<Piece> sample = coarsest(0, cells(), cells() / 4096 | 1);
     double sum = 0;
     for (const Piece& piece : sample) {
-      sum += std::max(domain_.cell_volume() / std::pow(std::ranges::max(sizes_wanted(piece)), 3), 1.0);
+      sum +=
+          std::max(domain_.cell_volume() / std::pow(std::ranges::max(sizes_wanted(piece)), 3), 1.0);
     }
     const double count = 6 * domain_.cell_count() * sum / static_cast<double>(sample.size());
     if (count > static_cast<double>(most_)) reject_size(spec_.origin);
@@ -241,9 +244,10 @@ class BoxMesher {
 
   [[noreturn]] void reject_size(const std::string& origin) const {
     fail<InputError>(
-        "{}: the size is too small: it gives more than the {:.3g} tetrahedra that {} can hold",
+        "{}: the size is too small: the number of tetrahedra is over the limit of {:.3g} that {} "
+        "room for here",
         origin, static_cast<double>(most_),
-        mpi::size() == 1 ? "one rank here" : fmt::format("these {} ranks", mpi::size()));
+        mpi::size() == 1 ? "one rank has" : fmt::format("{} ranks have", mpi::size()));
   }
 
   Site wrapped(Site site) const {
@@ -306,7 +310,8 @@ class BoxMesher {
     return delivery.reply(std::move(answers));
   }
 
-  /// Returns this rank's run of the final pieces, in which halves stand in the place of their whole.
+  /// Returns this rank's run of the final pieces, in which halves stand in the place of their
+  /// whole.
   std::vector<Piece> bisected() const {
     std::vector<Piece> pieces = own_coarsest();
     for (int level = 0; level < 3 * depth; ++level) {
@@ -334,7 +339,8 @@ class BoxMesher {
     for (auto index = mpi::sum_before<Index>(std::ssize(pieces)); const Piece& piece : pieces) {
       RawMesh::Simplex<4> element{{}, -1, index + 1, index};
       for (int k = 0; k < 4; ++k) {
-        const auto [entry, is_new] = places.try_emplace(piece.corners[k], static_cast<int>(places.size()));
+        const auto [entry, is_new] =
+            places.try_emplace(piece.corners[k], static_cast<int>(places.size()));
         if (is_new) {
           mesh_.points.push_back({0, point_at(piece.corners[k])});
           appearances_.push_back({piece.corners[k], 4 * index + k});
@@ -350,13 +356,14 @@ class BoxMesher {
   /// A point's id is its first appearance among the corners of all elements.
   void number_points() {
     mpi::find_first_appearances(appearances_);
-    for (auto first = appearances_.begin(); Vertex & point : mesh_.points) point.id = first++->order;
+    for (auto first = appearances_.begin(); Vertex & point : mesh_.points)
+      point.id = first++->order;
   }
 
   void name_face(const Piece& piece, const RawMesh::Simplex<4>& element, int name) {
     Plane& plane = planes_[name];
-    RawMesh::Simplex<3> face{{}, name, element.number,
-                             element.listing * std::ssize(planes_) + name};
+    RawMesh::Simplex<3> face{
+        {}, name, element.number, element.listing * std::ssize(planes_) + name};
     Vector3 sum{};
     int found = 0;
     for (int k = 0; k < 4; ++k) {

@@ -12,13 +12,16 @@ using Appearance = mpi::Appearance<std::array<Index, 4>>;
 
 CellGrid::CellGrid(const Mesh& mesh, const Selection& wholes, const Subdivision& subdivision)
     : mesh_(mesh), wholes_(wholes), subdivision_(subdivision) {
-  const auto order_of = [&](Index place) { return wholes.rows[place / each()] * each() + place % each(); };
+  const auto order_of = [&](Index place) {
+    return wholes.rows[place / each()] * each() + place % each();
+  };
   std::vector<Appearance> all(wholes.members.size() * each());
   for (Index place = 0; place < std::ssize(all); ++place) {
     all[place].order = order_of(place);
     std::array<Index, 4>& key = all[place].key;
     for (const int corner : subdivision.points()[place % each()]) {
-      key[corner] = 1 + std::max(key[corner], 16 * corner_of(wholes.members[place / each()], corner).id);
+      key[corner] =
+          1 + std::max(key[corner], 16 * corner_of(wholes.members[place / each()], corner).id);
     }
     std::ranges::sort(key);
   }
@@ -61,7 +64,8 @@ SharedRows CellGrid::connectivity() const {
     std::vector<int> points = subdivision_.connectivity();
     for (auto cell = points.begin(); cell != points.end(); cell += corners()) {
       const auto edge = [&](int k) { return position(whole, cell[k]) - position(whole, cell[0]); };
-      const Vector3 upwards = corners() == 4 ? edge(3) : mesh_.geometry(whole / 4).normal(whole % 4);
+      const Vector3 upwards =
+          corners() == 4 ? edge(3) : mesh_.geometry(whole / 4).normal(whole % 4);
       if (dot(cross(edge(1), edge(2)), upwards) < 0) std::swap(cell[1], cell[2]);
     }
     for (const int point : points) {

@@ -37,7 +37,8 @@ std::vector<Side> sides_of(const std::vector<Element>& elements,
 
 /// Pairs the faces among sides with one key, and returns them. They then precede the triangles.
 std::span<Side*> pair_faces(std::span<Side*> alike) {
-  std::ranges::sort(alike, {}, [](Side* side) { return std::pair(side->is_triangle, side->number); });
+  std::ranges::sort(alike, {},
+                    [](Side* side) { return std::pair(side->is_triangle, side->number); });
   const std::span faces = alike.first(std::ranges::count(alike, false, &Side::is_triangle));
   if (faces.size() == 1) faces[0]->number = faces[0]->rank = -1;
   if (faces.size() > 1) {

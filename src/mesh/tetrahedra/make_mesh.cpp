@@ -64,11 +64,13 @@ std::vector<Element> list_elements(const Tetrahedra& spec, const RawMesh& raw) {
     }
   });
   const mpi::Numbering numbering(std::move(orders));
-  for (auto index = numbering.places.begin(); Element & element : elements) element.index = *index++;
+  for (auto index = numbering.places.begin(); Element & element : elements)
+    element.index = *index++;
   return elements;
 }
 
-void check_shapes(const Tetrahedra& spec, const RawMesh& raw, const std::vector<Element>& elements) {
+void check_shapes(const Tetrahedra& spec, const RawMesh& raw,
+                  const std::vector<Element>& elements) {
   std::vector<Label> flat;
   std::vector<Label> inverted;
   for (const Element& element : elements) {

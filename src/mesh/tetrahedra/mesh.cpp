@@ -66,7 +66,8 @@ void Mesh::link_faces() {
     for (Face& face : element.faces) {
       face.twin = -1;
       if (face.global_twin < 0 || (element.rank != rank_ && face.rank != rank_)) continue;
-      const Index neighbour = std::ranges::lower_bound(indices, face.global_twin / 4) - indices.begin();
+      const Index neighbour =
+          std::ranges::lower_bound(indices, face.global_twin / 4) - indices.begin();
       face.twin = static_cast<int>(4 * neighbour + face.global_twin % 4);
     }
   }
@@ -100,7 +101,8 @@ void Mesh::limit_jumps(std::vector<Index>& values, int (*most_across)(const Face
       unsettled.pop_back();
       for (const Face& each : elements_[element].faces) {
         const Index most = values[element] + most_across(each);
-        if (each.twin < 0 || !is_own(each.neighbour()) || values[each.neighbour()] <= most) continue;
+        if (each.twin < 0 || !is_own(each.neighbour()) || values[each.neighbour()] <= most)
+          continue;
         values[each.neighbour()] = most;
         unsettled.push_back(each.neighbour());
       }

@@ -64,7 +64,10 @@ class Blocks {
   };
 
   Blocks(const Mesh& mesh, const Clusters& clusters)
-      : mesh_(mesh), clusters_(clusters), constraints_(constraints_of(clusters)), of_(mesh.size(), -1) {
+      : mesh_(mesh),
+        clusters_(clusters),
+        constraints_(constraints_of(clusters)),
+        of_(mesh.size(), -1) {
     const auto size = divide_up<Index>(mesh.total(), std::max(1 << 17, 256 * mpi::size()));
     const Locator locator(mesh);
     for (const int seed : locator.order()) {
@@ -94,7 +97,8 @@ class Blocks {
     std::ranges::sort(all, {}, ends);
     std::vector<Edge> merged;
     for (const Edge& edge : all) {
-      if (merged.empty() || ends(merged.back()) != ends(edge)) merged.push_back({edge.from, edge.to, 0});
+      if (merged.empty() || ends(merged.back()) != ends(edge))
+        merged.push_back({edge.from, edge.to, 0});
       merged.back().work += edge.work;
     }
     return merged;
@@ -188,14 +192,16 @@ std::vector<Element> spread_in_space(std::vector<Element> elements, const Domain
 
 std::vector<int> partition(const Mesh& mesh, const Clusters& clusters) {
   std::vector<int> ranks(mesh.size());
-  const auto parts = static_cast<int>(std::min<Index>(mpi::size(), mesh.total() / fewest_for_a_part));
+  const auto parts =
+      static_cast<int>(std::min<Index>(mpi::size(), mesh.total() / fewest_for_a_part));
   if (parts < 2) return ranks;
   const Blocks blocks(mesh, clusters);
   const std::vector<Blocks::Weight> weights = mpi::gather(blocks.weights());
   const std::vector<Blocks::Edge> edges = mpi::gather(blocks.edges());
   std::vector<int> of_blocks;
-  mpi::on_root(
-      [&] { of_blocks = cut_with_metis(weights, edges, blocks.kinds(), parts, clusters.updates()); });
+  mpi::on_root([&] {
+    of_blocks = cut_with_metis(weights, edges, blocks.kinds(), parts, clusters.updates());
+  });
   of_blocks = mpi::all_gather(of_blocks);
   for (const int element : mesh.own()) ranks[element] = of_blocks[blocks.of(element)];
   return ranks;

@@ -25,7 +25,8 @@ class Profiles {
         return face.kind == FaceKind::absorbing &&
                layer == (face.surface < 0 ? spec.layer_of_all : spec.surfaces[face.surface].layer);
       });
-      layers_.try_emplace(layer, mpi::all_gather(BoundaryDistance::triangles_of(model.mesh, faces)));
+      layers_.try_emplace(layer,
+                          mpi::all_gather(BoundaryDistance::triangles_of(model.mesh, faces)));
     }
   }
 
@@ -36,8 +37,7 @@ class Profiles {
     double& rate = entry->second;
     if (!is_new) return rate;
     for (const auto& [layer, boundary] : layers_) {
-      const double inside =
-          1 - boundary.nearest_to(vertex.at, layer).distance / layer;
+      const double inside = 1 - boundary.nearest_to(vertex.at, layer).distance / layer;
       if (inside > 1e-6) rate = std::max(rate, strength / layer * inside * inside);
     }
     return rate;

@@ -69,7 +69,8 @@ void add_faults(const Workspace& workspace, const Faults& faults, Sums& sums) {
   for (std::span next(values); const FaultFace& face : workspace.tables.faults) {
     const double area = workspace.model.area(workspace.model.faults.faces[face.number]);
     for (const auto& [at, weight] : faults.rule()) {
-      const Slip point = Faults::slip_at(std::exchange(next, next.subspan(Faults::values_in_point)));
+      const Slip point =
+          Faults::slip_at(std::exchange(next, next.subspan(Faults::values_in_point)));
       if (!faults.is_own(face.number)) continue;
       moment.add(weight * faults.moment_per_slip(face.number) * point.path);
       work.add(weight * area * point.frictional_work);

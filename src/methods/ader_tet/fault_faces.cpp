@@ -30,10 +30,12 @@ tetrahedra::Selection own_among(const Mesh& mesh, const FaultFaces& all, Index c
 
 /// Returns a direction that points to the positive side of each fault. For a fault at 45 degrees
 /// rounding decides, and checkpoints depend on that, so the faces are summed in their order.
-std::vector<Vector3> find_directions(const Tetrahedra& spec, const Mesh& mesh, const FaultFaces& all) {
+std::vector<Vector3> find_directions(const Tetrahedra& spec, const Mesh& mesh,
+                                     const FaultFaces& all) {
   const SharedRows areas = all.own.table(4, [&](int n, std::vector<double>& values) {
     const Vector3 area = area_of(mesh, all.faces[n]);
-    values.insert(values.end(), {area[0], area[1], area[2], 1.0 * fault_of(spec, mesh, all.faces[n])});
+    values.insert(values.end(),
+                  {area[0], area[1], area[2], 1.0 * fault_of(spec, mesh, all.faces[n])});
   });
   std::vector<std::array<double, 3>> shadows(spec.faults.size());
   areas.gather([&](Index /*first*/, std::span<const double> rows) {

@@ -133,7 +133,8 @@ Faults::Site Faults::locate(const Probe& probe) const {
       const Vector3 at = position(face, point);
       if (norm(at - x) >= own.distance) continue;
       own = {norm(at - x), model.faults.rows[face], {face, point, at}};
-      own.is_near = own.distance <= size / 2 && std::abs(dot(at - x, normal_of(model, face))) <= size / 10;
+      own.is_near =
+          own.distance <= size / 2 && std::abs(dot(at - x, normal_of(model, face))) <= size / 10;
     }
   }
   Candidate nearest =

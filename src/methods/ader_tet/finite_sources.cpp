@@ -109,7 +109,8 @@ FiniteSources::FiniteSources(const Workspace& workspace)
     for (const Hit& hit : hits.own) {
       // The elements that touch a point take equal parts of it.
       const Rupture::Point& point = source.rupture.points[hit.point];
-      moment.add(place(model, point, hit, point.area / hits.counts[hit.point], std::ssize(shares), placed));
+      moment.add(place(model, point, hit, point.area / hits.counts[hit.point], std::ssize(shares),
+                       placed));
     }
     shares.insert(shares.end(), source.rupture.shares.begin(), source.rupture.shares.end());
   }

@@ -47,8 +47,9 @@ int most_clusters(const Case& spec, double tick) {
 tetrahedra::Clusters find_clusters(const Case& spec, const Mesh& mesh,
                                    const std::vector<double>& limits) {
   const double shortest = least_of(limits);
-  const double tick = spec.time.step ? *spec.time.step
-                                     : tetrahedra::best_tick(mesh, limits, shortest, most_clusters(spec, shortest));
+  const double tick =
+      spec.time.step ? *spec.time.step
+                     : tetrahedra::best_tick(mesh, limits, shortest, most_clusters(spec, shortest));
   const double longest_tick = spec.time.step ? std::max(tick, shortest) : tick;
   tetrahedra::Clusters clusters =
       make_clusters(mesh, limits, longest_tick, most_clusters(spec, tick));
@@ -118,7 +119,9 @@ std::string Model::in_words() const {
     parts.push_back(fmt::format("{} elements in {}", mpi::reduced(own, MPI_SUM),
                                 quote(given.media[medium].name)));
   }
-  const auto fault_of = [&](int n) { return given.surfaces[mesh.face(faults.faces[n]).surface].fault; };
+  const auto fault_of = [&](int n) {
+    return given.surfaces[mesh.face(faults.faces[n]).surface].fault;
+  };
   for (int fault = 0; fault < std::ssize(given.faults); ++fault) {
     const Index own = std::ranges::count(faults.own.members, fault, fault_of);
     parts.push_back(fmt::format("{} faces on the fault {}", mpi::reduced(own, MPI_SUM),

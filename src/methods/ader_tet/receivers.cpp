@@ -45,8 +45,8 @@ std::unique_ptr<Receivers> Receivers::on_faults(const Workspace& workspace, cons
   };
   auto made = std::make_unique<Receivers>(workspace, sites, Faults::shown_names(),
                                           Faults::values_in_point, products::Precision::f64);
-  const auto points = std::make_shared<const DeviceArray<int>>(
-      workspace.array(column_of(made->sites_, place_of)));
+  const auto points =
+      std::make_shared<const DeviceArray<int>>(workspace.array(column_of(made->sites_, place_of)));
   const auto read = [&workspace, &faults, points](Index count, void* to) {
     workspace.launch(Formula::copy_slip, count,
                      {{"From", faults.slips().operand(0, 0, points->data())},

@@ -50,7 +50,8 @@ std::optional<double> lowest_on_paths(const Model& model) {
   double lowest = HUGE_VAL;
   for (const Touch& probe : model.probes) {
     for (int n = 0; n < samples; ++n) {
-      for (const Spot& spot : model.locator.find(middle + (n + 0.5) / samples * (probe.at - middle))) {
+      for (const Spot& spot :
+           model.locator.find(middle + (n + 0.5) / samples * (probe.at - middle))) {
         lowest = std::min(lowest, frequency_in(model, spot.element));
       }
     }

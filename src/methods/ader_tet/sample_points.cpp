@@ -24,7 +24,9 @@ std::vector<Spot> SamplePoints::spots_of(const SharedRows::Some& points) const {
 
 void SamplePoints::start_tracking() {
   const Model& model = workspace_.model;
-  const auto cluster_of = [&](Index point) { return model.clusters.of[list_.spot_of(point).element]; };
+  const auto cluster_of = [&](Index point) {
+    return model.clusters.of[list_.spot_of(point).element];
+  };
   SharedRows::Some sorted(own_count());
   std::iota(sorted.begin(), sorted.end(), 0);
   ends_ = ClusterEnds(sorted, cluster_of);
@@ -56,7 +58,8 @@ void SamplePoints::track(Index count, const StepTimes* times) const {
 }
 
 SharedRows SamplePoints::maxima() const {
-  const auto append = [this, all = maxima_.download(0, own_count() * width())](Index point, std::vector<double>& rows) {
+  const auto append = [this, all = maxima_.download(0, own_count() * width())](
+                          Index point, std::vector<double>& rows) {
     std::copy_n(all.begin() + places_[point] * width(), width(), std::back_inserter(rows));
   };
   return {list_.count, width(), list_.own, SharedRows::row_by_row(append)};
@@ -66,7 +69,8 @@ void SamplePoints::fetch_maxima(const SharedRows::Load& load) {
   std::vector<double> all(own_count() * width());
   const auto store = [&](const SharedRows::Some& points, std::span<const double> rows) {
     for (Index n = 0; const Index point : points) {
-      std::ranges::copy(rows.subspan(n++ * width(), width()), all.begin() + places_[point] * width());
+      std::ranges::copy(rows.subspan(n++ * width(), width()),
+                        all.begin() + places_[point] * width());
     }
   };
   SharedRows{list_.count, width(), list_.own}.fetch(load, store);

@@ -18,8 +18,9 @@ double contrast(std::span<const double> one, std::span<const double> other) {
   return largest;
 }
 
-/// Keeps the elements that share a source. At a jump, the source's medium is the one that `[fields]`
-/// gives at its position. Between two volumes it is the first element's, and for a shear the solid.
+/// Keeps the elements that share a source. At a jump, the source's medium is the one that
+/// `[fields]` gives at its position. Between two volumes it is the first element's, and for a shear
+/// the solid.
 void choose_sharers(const Case& spec, const PointSource& source, std::vector<Touch>& touches) {
   if (shears(spec, source)) {
     std::erase_if(touches, [](const Touch& touch) { return touch.material.s_speed == 0; });

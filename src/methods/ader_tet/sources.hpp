@@ -11,7 +11,8 @@ namespace hugoniot::seismic {
 /// that touch a source and have its medium take equal shares.
 class Sources : public StepHook {
  public:
-  /// Collective. Throws InputError for a source outside the mesh, and for a shear source in a fluid.
+  /// Collective. Throws InputError for a source outside the mesh, and for a shear source in a
+  /// fluid.
   explicit Sources(const Workspace& workspace);
 
   /// Collective; throws NumericalError if a rate is not finite.

@@ -14,7 +14,9 @@ double courant_of(const Model& model, int element) {
 }
 
 bool absorbs(const tetrahedra::Mesh& mesh) {
-  const auto is_absorbing = [](const tetrahedra::Face& face) { return face.kind == FaceKind::absorbing; };
+  const auto is_absorbing = [](const tetrahedra::Face& face) {
+    return face.kind == FaceKind::absorbing;
+  };
   return mpi::any(!mesh.own_faces(is_absorbing).empty());
 }
 

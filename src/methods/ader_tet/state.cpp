@@ -70,12 +70,14 @@ SharedRows element_rows(const Workspace& workspace, const ElementArray& array) {
 
 void store_elements(const Workspace& workspace, const ElementArray& array,
                     const SharedRows::Some& some, std::span<const double> rows) {
-  copy_rows(workspace, array, elements_of(workspace.model, some), workspace.reals(rows), "To", "From");
+  copy_rows(workspace, array, elements_of(workspace.model, some), workspace.reals(rows), "To",
+            "From");
 }
 
 SharedRows fault_rows(const Model& model, const Faults& faults, Faults::Values values) {
   const Index points = faults.points_in_face();
-  const auto append = [&faults, points, values, all = faults.download()](int face, std::vector<double>& rows) {
+  const auto append = [&faults, points, values, all = faults.download()](
+                          int face, std::vector<double>& rows) {
     for (Index point = 0; point < points; ++point) {
       const Index first = (faults.place(face) * points + point) * Faults::values_in_point;
       std::copy_n(all.begin() + first + values.first, values.count, std::back_inserter(rows));

@@ -68,7 +68,8 @@ std::vector<std::vector<Touch>> find_touches(const Model& model, const std::vect
   std::vector<std::vector<Touch>> touches(points.size());
   for (const Found& found : all) touches[found.point].push_back(found.on_this_rank());
   if (std::ranges::none_of(touches, std::ranges::empty)) return touches;
-  const BoundaryDistance boundary(BoundaryDistance::triangles_of(model.mesh, model.mesh.boundary()));
+  const BoundaryDistance boundary(
+      BoundaryDistance::triangles_of(model.mesh, model.mesh.boundary()));
   for (std::size_t n = 0; n < points.size(); ++n) {
     if (touches[n].empty()) touches[n] = {moved_inside(model, boundary, points[n], what(n))};
   }

@@ -240,7 +240,8 @@ class SeismicEngine : public Engine {
     } own;
     const auto found = std::ranges::find(model_.limits, model_.least_limit);
     if (found != model_.limits.end()) {
-      const tetrahedra::Element& element = model_.mesh[static_cast<int>(found - model_.limits.begin())];
+      const tetrahedra::Element& element =
+          model_.mesh[static_cast<int>(found - model_.limits.begin())];
       own = {element.index, element.label()};
     }
     return mpi::least(own, &Candidate::index).label;
@@ -249,7 +250,8 @@ class SeismicEngine : public Engine {
   double global_step() const { return spec_.time.step.value_or(model_.least_limit); }
   /// Returns how many times less work the clusters take than global steps.
   double gain() const {
-    return static_cast<double>(model_.mesh.total()) * clusters().step() / global_step() / clusters().updates();
+    return static_cast<double>(model_.mesh.total()) * clusters().step() / global_step() /
+           clusters().updates();
   }
 
   TetrahedraReport report() const {

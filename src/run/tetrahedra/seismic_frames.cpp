@@ -75,8 +75,9 @@ seismic::SamplePoints::List SeismicFrames::Series::centres() const {
   const auto spot_of = [this](Index n) {
     const int whole = wholes.members[n / subdivision.size()];
     const Vector3& at = subdivision.centres()[n % subdivision.size()];
-    return subdivision.corners() == 4 ? Spot{whole, at}
-                                      : Spot{whole / 4, tetrahedra::on_face(whole % 4, at[0], at[1])};
+    return subdivision.corners() == 4
+               ? Spot{whole, at}
+               : Spot{whole / 4, tetrahedra::on_face(whole % 4, at[0], at[1])};
   };
   return {layout.cells, std::move(cells), spot_of};
 }
@@ -99,10 +100,10 @@ void SeismicFrames::add_points(const std::string& name, Index count,
   });
   std::vector<Index> own(found.size());
   std::ranges::transform(found, own.begin(), &std::pair<Index, Spot>::first);
-  points_.try_emplace(name, workspace_,
-                      seismic::SamplePoints::List{count, std::move(own), [found = std::move(found)](Index n) {
-                        return found[n].second;
-                      }});
+  points_.try_emplace(
+      name, workspace_,
+      seismic::SamplePoints::List{count, std::move(own),
+                                  [found = std::move(found)](Index n) { return found[n].second; }});
 }
 
 /// Images show the horizontal plane through the middle of the domain.
@@ -149,7 +150,8 @@ void SeismicFrames::add_series(std::string file, tetrahedra::Selection wholes,
   }
   const tetrahedra::Mesh& mesh = model_.mesh;
   const auto number = [&](int whole, std::vector<double>& values) {
-    values.push_back(static_cast<double>(subdivision.corners() == 4 ? mesh[whole].index : mesh.global_face(whole)));
+    values.push_back(static_cast<double>(subdivision.corners() == 4 ? mesh[whole].index
+                                                                    : mesh.global_face(whole)));
   };
   const auto material = [&](int element, std::vector<double>& values) {
     std::ranges::copy(model_.media[element].fields(), std::back_inserter(values));
@@ -233,7 +235,8 @@ SharedRows SeismicFrames::samples_of(const Series& series) const {
     for (auto next = values.begin(); const Index cell : cells) {
       std::vector<double> own(next, next + all.width);
       next += all.width;
-      own.insert(own.end(), {1.0 * model_.clusters.of[points.list().spot_of(cell).element], 1.0 * mpi::rank()});
+      own.insert(own.end(), {1.0 * model_.clusters.of[points.list().spot_of(cell).element],
+                             1.0 * mpi::rank()});
       for (const int column : series.columns) rows.push_back(own[column]);
     }
     return rows;
@@ -250,10 +253,12 @@ SharedRows SeismicFrames::slips_of(const Series& series) const {
                    rule, {}, [&](const auto& point) { return norm(point.at - centre); }) -
                rule.begin();
       });
-  const auto append = [this, &series, nearest, all = faults_->download()](int face, std::vector<double>& rows) {
+  const auto append = [this, &series, nearest, all = faults_->download()](
+                          int face, std::vector<double>& rows) {
     for (const Index point : nearest) {
       const Index place = Index{faults_->place(face)} * faults_->points_in_face() + point;
-      const std::vector<double> own = faults_->shown(face, std::span(all).subspan(place * Faults::values_in_point));
+      const std::vector<double> own =
+          faults_->shown(face, std::span(all).subspan(place * Faults::values_in_point));
       for (const int column : series.columns) rows.push_back(own[column]);
     }
   };
