@@ -3,6 +3,7 @@
 #include <metis.h>
 
 #include <numeric>
+#include <random>
 
 #include "base/agreement.hpp"
 #include "base/error.hpp"
@@ -63,12 +64,11 @@ class Blocks {
     Index work;
   };
 
-  Blocks(const Mesh& mesh, const Clusters& clusters)
+  Blocks(const Mesh& mesh, const Clusters& clusters, Index size)
       : mesh_(mesh),
         clusters_(clusters),
         constraints_(constraints_of(clusters)),
         of_(mesh.size(), -1) {
-    const auto size = divide_up<Index>(mesh.total(), std::max(1 << 17, 256 * mpi::size()));
     const Locator locator(mesh);
     for (const int seed : locator.order()) {
       if (of_[seed] < 0) grow(seed, size);
@@ -165,6 +165,27 @@ std::vector<int> cut_with_metis(const std::vector<Blocks::Weight>& blocks,
   return {ranks.begin(), ranks.end()};
 }
 
+/// Blocks leave rough borders. In each round, some elements on them join the rank of a random
+/// neighbour, unless that would cut more faces.
+void smooth_borders(const Mesh& mesh, Index rounds, std::vector<int>& ranks) {
+  std::minstd_rand random(1 + mpi::rank());
+  for (Index round = 0; round < rounds; ++round) {
+    mesh.update_ghosts(ranks);
+    for (const int element : mesh.own()) {
+      const std::array<Face, 4>& faces = mesh[element].faces;
+      const auto rank_beyond = [&](const Face& face) {
+        return face.twin < 0 ? -1 : ranks[face.neighbour()];
+      };
+      const int other = rank_beyond(faces[random() % 4]);
+      if (other < 0 || other == ranks[element]) continue;
+      if (std::ranges::count(faces, other, rank_beyond) >=
+          std::ranges::count(faces, ranks[element], rank_beyond)) {
+        ranks[element] = other;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Element> spread_in_space(std::vector<Element> elements, const Domain& box) {
@@ -195,7 +216,8 @@ std::vector<int> partition(const Mesh& mesh, const Clusters& clusters) {
   const auto parts =
       static_cast<int>(std::min<Index>(mpi::size(), mesh.total() / fewest_for_a_part));
   if (parts < 2) return ranks;
-  const Blocks blocks(mesh, clusters);
+  const auto block_size = divide_up<Index>(mesh.total(), std::max(1 << 17, 256 * mpi::size()));
+  const Blocks blocks(mesh, clusters, block_size);
   const std::vector<Blocks::Weight> weights = mpi::gather(blocks.weights());
   const std::vector<Blocks::Edge> edges = mpi::gather(blocks.edges());
   std::vector<int> of_blocks;
@@ -204,6 +226,7 @@ std::vector<int> partition(const Mesh& mesh, const Clusters& clusters) {
   });
   of_blocks = mpi::all_gather(of_blocks);
   for (const int element : mesh.own()) ranks[element] = of_blocks[blocks.of(element)];
+  smooth_borders(mesh, std::min<Index>(8 * (block_size - 1), 100), ranks);
   return ranks;
 }
 
