@@ -138,6 +138,22 @@ def tpv5(run: Path, reference: Path) -> None:
     plt.gcf().supylabel("slip rate, m/s")
 
 
+def tpv104(run: Path, _reference: Path) -> None:
+    """There is no reference, but the stations on both sides of the hypocentre must agree."""
+    _, axes = plt.subplots(2, 3, figsize=(10, 6), sharex=True, sharey=True)
+    places = [(0, 3), (0, 7.5), (0, 12), (12, 3), (9, 7.5), (12, 12)]
+    for (strike, dip), axis in zip(places, axes.flat, strict=True):
+        for side, style in ((strike, "r"), (-strike, "b--"))[: 2 if strike else 1]:
+            own = run / f"fault_probe_{side:g}_{dip:g}.csv"
+            names = ["t", "slip_rate_strike", "rupture_time", "slip_strike"]
+            times, rates, onset, slips = columns(own, *names)
+            show(f"{side:g}, {dip:g}", f"{onset[-1]:.2f} | {slips[-1]:.2f}")
+            axis.plot(times, rates, style, linewidth=1)
+        axis.set(title=f"{'±' if strike else ''}{strike:g} km along, {dip:g} km down")
+    plt.gcf().supxlabel("t")
+    plt.gcf().supylabel("slip rate, m/s")
+
+
 COMPARISONS: dict[str, Callable[[Path, Path], None]] = {
     "loh1": loh1,
     "loh3": loh3,
@@ -145,6 +161,7 @@ COMPARISONS: dict[str, Callable[[Path, Path], None]] = {
     "tpv12": lambda run, folder: stations(run, folder / "tpv12_stations.txt", "drdg3d"),
     "tpv27": lambda run, folder: stations(run, folder / "stations.txt", "27"),
     "tpv102": lambda run, folder: stations(run, folder / "stations.txt", "102", "drdg3d"),
+    "tpv104": tpv104,
 }
 
 
@@ -152,7 +169,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("example", choices=COMPARISONS)
     parser.add_argument("run", type=Path, help="the folder of its run")
-    parser.add_argument("reference", type=Path, help="the folder of the reference's traces")
+    parser.add_argument(
+        "reference",
+        type=Path,
+        nargs="?",
+        default=Path(),
+        help="the folder of the reference's traces",
+    )
     parser.add_argument("--picture", type=Path)
     options = parser.parse_args()
     COMPARISONS[options.example](options.run, options.reference)

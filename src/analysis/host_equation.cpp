@@ -6,20 +6,19 @@
 #include <cfenv>
 #include <limits>
 
+#include "programs/program_text.hpp"
+
 namespace hugoniot::analysis {
 namespace {
 
-constexpr const char* program_template = R"(#include "{}"
-#include "kernels/analysis/evaluate_terms.hpp"
-template <int Dim, class Real> using Chosen = Equation<Dim, Real{}>;
+constexpr const char* program_template = R"({}#include "kernels/analysis/evaluate_terms.hpp"
+using hugoniot::program::Chosen;
 HUGONIOT_KERNEL(evaluate_terms, hugoniot::EvaluateTerms<hugoniot::Physics<Chosen, {}, double>>)
 )";
 
 Program program_of(const Case& spec) {
-  const EquationSpec& equation = spec.equation;
-  const std::string tracers = equation.tracers > 0 ? fmt::format(", {}", equation.tracers) : "";
-  return {fmt::format(program_template, equation.files[0].name, tracers, spec.domain.dim),
-          equation.files};
+  return {fmt::format(program_template, equation_source(spec.equation), spec.domain.dim),
+          spec.equation.files};
 }
 
 constexpr double signalling = std::numeric_limits<double>::signaling_NaN();

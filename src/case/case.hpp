@@ -92,6 +92,8 @@ struct EquationSpec {
   /// The terms of an inline source.
   std::vector<Expression> source;
   int tracers = 0;
+  /// Whether `WithLayers` wraps the equation.
+  bool has_layers = false;
   /// The gravitational acceleration, if the equation declares `source_is_gravity`.
   Position acceleration{};
   /// Present if the equation declares `is_shallow_water`.
@@ -165,6 +167,8 @@ struct BoundaryRule {
   /// Two values for shallow water; see `Condition` in `kernels/problem/problem.hpp`.
   int row = 0;
   bool fixes_inflow = false;
+  /// The thickness of the absorbing layer along the side, or 0.
+  double layer = 0;
 };
 
 struct PointSource {

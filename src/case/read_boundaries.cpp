@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "case/layers.hpp"
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
@@ -84,7 +85,10 @@ BoundaryRule read_rule(const Entry& entry, Scope& scope, const EquationSpec& equ
   std::vector<Component> values;
   if (rule.kind == BoundaryRule::Kind::own) values = equation.boundary_kinds[rule.own_kind].values;
   Names keys = names_of(values);
-  keys.insert(keys.end(), {"where", "kind"});
+  if (const auto layer = entry.find("layer"); layer && find_name(keys, "layer") < 0) {
+    rule.layer = read_layer(*layer, scope, equation, rule);
+  }
+  keys.insert(keys.end(), {"where", "kind", "layer"});
   allow_keys(entry, keys);
   rule.state.values = read_components(entry, scope, values);
   for (std::size_t n = 0; n < values.size(); ++n) {
@@ -149,6 +153,7 @@ void read_boundaries(const Entry& table, Scope& scope, Case& result) {
   for (int axis = 0; axis < scope.dim(); ++axis) {
     result.domain.periodic[axis] = is_periodic(table, result, axis);
   }
+  add_layers(result);
 }
 
 }  // namespace hugoniot

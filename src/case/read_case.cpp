@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "case/layers.hpp"
 #include "case/limits.hpp"
 #include "case/method.hpp"
 #include "case/schema.hpp"
@@ -235,6 +236,7 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   check_series_last(scope, result);
   check_magnitudes(result);
   check_rules_hold_somewhere(result);
+  check_layers_are_empty(result);
   record_text(document, result);
   return result;
 }

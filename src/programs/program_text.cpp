@@ -10,12 +10,10 @@
 namespace hugoniot {
 namespace {
 
-constexpr const char* preamble = R"(#include "{equation}"
-#include "kernels/core/layout.hpp"
+constexpr const char* preamble = R"({equation}#include "kernels/core/layout.hpp"
 #include "kernels/core/physics.hpp"
 {includes}
 namespace hugoniot::program {{
-template <int Dim, class Real> using Chosen = ::Equation<Dim, Real{tracers}>;
 struct Traits : DefaultTraits {{
 {traits}}};
 using Model = Physics<Chosen, {dim}, {real}, Traits>;
@@ -69,6 +67,21 @@ std::string members_of(const EquationTraits& traits) {
 
 }  // namespace
 
+std::string equation_source(const EquationSpec& equation) {
+  std::string text = fmt::format("#include \"{}\"\n", equation.files[0].name);
+  std::string type = equation.tracers > 0
+                         ? fmt::format("::Equation<Dim, Real, {}>", equation.tracers)
+                         : "::Equation<Dim, Real>";
+  if (equation.has_layers) {
+    text += "#include \"kernels/problem/absorbing_layers.hpp\"\n";
+    type = fmt::format("WithLayers<Dim, Real, {}>", type);
+  }
+  return text + fmt::format(
+                    "namespace hugoniot::program {{\n"
+                    "template <int Dim, class Real> using Chosen = {};\n}}\n",
+                    type);
+}
+
 Program make_program(const Case& spec, Clips clips, const Names& headers, const std::string& body,
                      std::string_view real) {
   if (real.empty()) real = spec.compute.real_bytes() == 4 ? "float" : "double";
@@ -76,9 +89,8 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
   for (const std::string& header : headers) {
     includes += fmt::format("#include \"kernels/{}.hpp\"\n", header);
   }
-  const int tracers = spec.equation.tracers;
   return {fmt::format(
-              preamble, fmt::arg("equation", spec.equation.files[0].name),
+              preamble, fmt::arg("equation", equation_source(spec.equation)),
               fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
               fmt::arg("real", real), fmt::arg("patch", spec.domain.patch),
               fmt::arg("carried", fmt::format("{}", fmt::join(format_of(spec).carried.of, ", "))),
@@ -87,7 +99,6 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
                                    spec.scheme.has_subcell_limiter)),
               fmt::arg("mantissa", spec.compute.mantissa_bits),
               fmt::arg("streamed", clips == Clips::yes),
-              fmt::arg("tracers", tracers > 0 ? fmt::format(", {}", tracers) : ""),
               fmt::arg("traits", members_of(spec.equation.traits)), fmt::arg("body", body)),
           spec.equation.files};
 }

@@ -10,6 +10,9 @@ namespace hugoniot {
 /// work with any residency.
 enum class Clips : bool { no, yes };
 
+/// Returns the lines that define the case's equation as `hugoniot::program::Chosen<Dim, Real>`.
+std::string equation_source(const EquationSpec& equation);
+
 /// Makes a program from headers in `kernels` and a body, which may use the types `Model` and
 /// `Patches`. Those have the case's floating-point type, unless `real` names another.
 Program make_program(const Case& spec, Clips clips, const Names& headers, const std::string& body,

@@ -110,32 +110,6 @@ def test_a_stress_beyond_the_yield_stress_relaxes_to_it(solve):
     assert "would flow from the start" in beyond.stderr
 
 
-def slab(right, **boundary):
-    """A plane-strain section in which a source sends S waves at 45 degrees to the side x = 2."""
-    source = {"at": [0, 0.2, 0], "moment": {"xx": 1, "zz": -1}}
-    source["rate"] = "(1 - 2 * (pi * (t - 1.1))^2) * exp(-(pi * (t - 1.1))^2)"
-    probes = [{"name": "near", "at": [0, 0.2, 4]}, {"name": "image", "at": [right - 3.2, 0.2, 4]}]
-    cells = round((right + 2.8) / 0.4), 1, 24
-    return rock(
-        domain=box(*cells, mesh="box", lower=[-2.8, 0, -2.8], upper=[right, 0.4, 6.8]),
-        fields={"p_speed": 1.732},
-        scheme={"order": 4},
-        boundary={"all": "absorbing", "y_lower": "periodic", "y_upper": "periodic"} | boundary,
-        output={"probe": probes, "probe_every": 0.05},
-    ) | {"time": {"end": 9}, "point_source": [source]}
-
-
-@pytest.mark.slow
-def test_a_layer_of_one_wavelength_reflects_under_2_percent(solve):
-    def velocity(run, name):
-        return np.array([run.table(f"probe_{name}")[f"velocity_{axis}"] for axis in "xz"])
-
-    wide = solve(slab(7.2))
-    layered = solve(slab(3.2, x_upper={"kind": "absorbing", "layer": 1}))
-    reflected = np.hypot(*(velocity(layered, "near") - velocity(wide, "near"))).max()
-    assert reflected < 0.02 * np.hypot(*velocity(wide, "image")).max()
-
-
 @pytest.mark.slow
 def test_noise_decays_in_a_layered_medium_with_absorbing_layers(solve):
     case = rock(

@@ -41,7 +41,7 @@ def test_tpv5(solve):
 def test_loh3_has_three_mechanisms():
     settings = ["--set", "constants.finest=4000", "--set", "scheme.order=3"]
     report = hugoniot("check", FOLDER / "loh3.toml", *settings).stdout
-    assert "3 mechanisms keep Q within 3.8%" in report
+    assert "3 mechanisms keep Q within 2.1%" in report
 
 
 @pytest.mark.parametrize("name", ["tpv102", "tpv104"])

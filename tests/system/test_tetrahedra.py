@@ -89,7 +89,9 @@ def test_running_maxima_need_an_output_that_a_restart_keeps(host):
 def test_a_point_source_is_counted_once(solve, at):
     source = {"at": at, "amplitude": {"velocity_y": 3}, "rate": "t"}
     case = rock(domain={"size": "0.1 + x"}) | {"time": {"end": 0.2}, "point_source": [source]}
-    assert solve(case, ranks=2).summary["totals"]["velocity_y"]["final"] == pytest.approx(0.06)
+    summary = solve(case, ranks=2).summary
+    assert summary["totals"]["velocity_y"]["final"] == pytest.approx(0.06)
+    assert list(summary["earthquake"]) == ["kinetic_energy"]
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@
 
 #include "base/agreement.hpp"
 #include "base/error.hpp"
+#include "kernels/problem/absorbing_layers.hpp"
 #include "mesh/tetrahedra/boundary_distance.hpp"
 
 namespace hugoniot::seismic {
@@ -31,14 +32,12 @@ class Profiles {
   }
 
   double rate_at(const Vertex& vertex) {
-    // A weaker layer lets waves return from the boundary, and a stronger one reflects them itself.
-    constexpr double strength = 2;
     const auto [entry, is_new] = rates_.try_emplace(vertex.id, 0);
     double& rate = entry->second;
     if (!is_new) return rate;
     for (const auto& [layer, boundary] : layers_) {
       const double inside = 1 - boundary.nearest_to(vertex.at, layer).distance / layer;
-      if (inside > 1e-6) rate = std::max(rate, strength / layer * inside * inside);
+      if (inside > 1e-6) rate = std::max(rate, rate_in_layer(inside, 1 / layer));
     }
     return rate;
   }

@@ -1,9 +1,5 @@
-// Absorbing layers (Cerjan and others 1985; Israeli and Orszag 1981). Within the thickness L of a
-// boundary, the stress and the velocity decay at one rate, which keeps the impedance:
-//
-//   dQ/dt = ... - d Q,   d = 2 p_speed / L (1 - distance / L)^2
-//
-// This only ever takes energy away, so no medium or mesh makes it unstable.
+// Absorbing layers along any faces of the boundary. `kernels/problem/absorbing_layers.hpp` has the
+// rate of decay, which is here taken as linear in each element.
 #pragma once
 
 #include "methods/ader_tet/stepper.hpp"

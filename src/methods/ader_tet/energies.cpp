@@ -84,7 +84,12 @@ void add_faults(const Workspace& workspace, const Faults& faults, Sums& sums) {
 std::map<std::string, double> find_energies(const Workspace& workspace, const Faults* faults) {
   Sums sums;
   add_waves(workspace, sums);
-  if (workspace.model.spec.tetrahedra->plasticity) {
+  // The stress at a point source is singular, so its energy would only measure the mesh.
+  const Case& spec = workspace.model.spec;
+  if (!spec.point_sources.empty() || !spec.tetrahedra->finite_sources.empty()) {
+    sums.erase("strain_energy");
+  }
+  if (spec.tetrahedra->plasticity) {
     add_plastic_flow(workspace, sums["plastic_moment"]);
   }
   if (faults != nullptr) add_faults(workspace, *faults, sums);
