@@ -107,6 +107,8 @@ def stations(run: Path, table: Path, *selection: str) -> None:
         show(f"{strike:g}, {dip:g}", figures)
         axis.plot([time, times[-1]], [0, slip], "ko", times, slips, "r", linewidth=1)
         axis.set(title=f"{strike:g} km along, {dip:g} km down")
+    for axis in axes.flat[len(chosen) :]:
+        axis.set_visible(False)
     axes[0, 0].legend(["reference", "Hugoniot"])
     plt.gcf().supxlabel("t")
     plt.gcf().supylabel("slip, m")

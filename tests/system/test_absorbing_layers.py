@@ -138,10 +138,11 @@ def test_sound_decays_at_the_rate_of_the_layer_and_is_not_reflected(solve, metho
     }
     # The pulse's middle has then passed 0.8 of the layer.
     left = np.exp(-2.2 / 2.5 * 0.8**2.5)
-    probes = [{"name": "before", "at": [2.8]}, {"name": "inside", "at": [3.8]}]
-    run = solve(case | {"scheme": {"method": method}, "output": {"probe": probes}})
-    assert run.table("probe_inside")["pressure"][-1] == pytest.approx(6 * left, rel=5e-3)
-    assert abs(run.table("probe_before")["pressure"][-1]) < 1e-5
+    line = {"name": "a", "from": [2.55], "to": [3.85], "points": 13}
+    run = solve(case | {"scheme": {"method": method}, "output": {"line": [line]}})
+    pressures = run.table("line_a")["pressure"]
+    assert pressures[-1] == pytest.approx(6 * left, rel=5e-3)
+    assert abs(pressures[:3]).max() < 1e-5
 
 
 @pytest.mark.parametrize(
