@@ -38,6 +38,8 @@ struct MaximaArguments {
   const int* clusters;
   /// Null if no step has passed since the last sample.
   const StepTimes* times;
+  /// Over a shorter tick, the change of the velocity would be mostly rounding.
+  double least_tick;
 };
 
 /// The rows of `YieldArguments::rock`, of which the last six are the initial stress.

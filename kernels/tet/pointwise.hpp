@@ -17,20 +17,22 @@ struct TrackMaxima : EachItem<TrackMaxima<Real>, MaximaArguments> {
       kept[n] = max(kept[n], value_of(sample, arguments.tracked[n]));
     }
     if (arguments.width == arguments.count) return;
-    const double step =
-        arguments.times != nullptr ? arguments.times->step_of(arguments.clusters[item]) : 0;
-    track_motion(kept + arguments.count, sample + stresses, step);
+    const StepTimes* times = arguments.times;
+    track_motion(kept + arguments.count, sample + stresses,
+                 times != nullptr ? times->step_of(arguments.clusters[item]) : 0,
+                 times != nullptr && times->tick >= arguments.least_tick);
   }
 
   /// Integrates and differentiates the velocity over the step, and raises the horizontal peaks.
-  static void track_motion(Real* motion, const Real* velocity, double step) {
+  static void track_motion(Real* motion, const Real* velocity, double step, bool differentiates) {
     Real* last = motion + Motion::last_velocity;
     Real* displacement = motion + Motion::displacement;
     const auto raise = [&](int peak, double x, double y) {
       motion[peak] = max(motion[peak], static_cast<Real>(sqrt(x * x + y * y)));
     };
-    if (step > 0)
+    if (differentiates) {
       raise(Motion::pga, (velocity[0] - last[0]) / step, (velocity[1] - last[1]) / step);
+    }
     for (int axis = 0; axis < 3; ++axis) {
       displacement[axis] += static_cast<Real>(step / 2 * (last[axis] + velocity[axis]));
       last[axis] = velocity[axis];

@@ -115,4 +115,9 @@ void guarded(const std::function<void()>& action) {
   }
 }
 
+void collectively(const std::function<void()>& action) {
+  together([] {});
+  guarded(action);
+}
+
 }  // namespace hugoniot::mpi

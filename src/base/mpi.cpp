@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstdlib>
 #include <cstring>
 #include <numeric>
@@ -142,6 +143,9 @@ int Communicator::rank() const { return rank_in(handle_); }
 int Communicator::size() const { return size_of(handle_); }
 
 Portions::Portions(std::vector<int> sizes) : counts(std::move(sizes)) {
+  if (std::accumulate(counts.begin(), counts.end(), std::int64_t{0}) > INT_MAX) {
+    fail("a rank would exchange over {} records at once; use more ranks", INT_MAX);
+  }
   std::partial_sum(counts.begin(), counts.end(), std::back_inserter(starts));
 }
 

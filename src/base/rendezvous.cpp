@@ -1,33 +1,32 @@
 #include "base/rendezvous.hpp"
 
-#include <bit>
-#include <cmath>
-
 namespace hugoniot::mpi {
+namespace {
 
-Numbering::Numbering(std::vector<Index> keys) {
-  const Shares shares{1 + reduced(keys.empty() ? 0 : std::ranges::max(keys), MPI_MAX)};
-  const Delivery delivery(keys, [&](Index key) { return shares.rank_of(key); });
-  keys = delivery.send(std::move(keys));
-  std::vector<Index> distinct = keys;
-  std::ranges::sort(distinct);
-  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
-  const Index before = sum_before<Index>(std::ssize(distinct));
-  count = reduced<Index>(std::ssize(distinct), MPI_SUM);
-  for (Index& key : keys)
-    key = before + (std::ranges::lower_bound(distinct, key) - distinct.begin());
-  places = delivery.reply(std::move(keys));
+std::vector<Index> distinct_of(std::vector<Index> keys) {
+  std::ranges::sort(keys);
+  keys.erase(std::ranges::unique(keys).begin(), keys.end());
+  return keys;
 }
 
-/// Positive doubles have the order of their bits, which are found from the highest down.
-double nth_value(const std::vector<double>& values, Index smaller) {
-  Bits found = 0;
-  for (Bits bit = Bits{1} << 62U; bit != 0; bit >>= 1U) {
-    const Index below = std::ranges::count_if(
-        values, [&](double value) { return std::bit_cast<Bits>(value) < (found | bit); });
-    if (reduced(below, MPI_SUM) <= smaller) found |= bit;
-  }
-  return std::bit_cast<double>(found);
+Index place_in(const std::vector<Index>& sorted, Index key) {
+  return std::ranges::lower_bound(sorted, key) - sorted.begin();
+}
+
+}  // namespace
+
+/// Keys may crowd into one rank's range, so no rank sends any twice.
+Numbering::Numbering(std::vector<Index> keys) : places(std::move(keys)) {
+  const std::vector<Index> own = distinct_of(places);
+  const Shares shares{1 + reduced(own.empty() ? 0 : own.back(), MPI_MAX)};
+  const Delivery delivery(own, [&](Index key) { return shares.rank_of(key); });
+  std::vector<Index> answers = delivery.send(own);
+  const std::vector<Index> in_range = distinct_of(answers);
+  const Index before = sum_before<Index>(std::ssize(in_range));
+  count = reduced<Index>(std::ssize(in_range), MPI_SUM);
+  for (Index& key : answers) key = before + place_in(in_range, key);
+  answers = delivery.reply(std::move(answers));
+  for (Index& key : places) key = answers[place_in(own, key)];
 }
 
 }  // namespace hugoniot::mpi

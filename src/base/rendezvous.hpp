@@ -66,7 +66,4 @@ struct Numbering {
   Index count = 0;
 };
 
-/// Returns the value that has that many smaller ones on all ranks. The values must be positive.
-double nth_value(const std::vector<double>& values, Index smaller);
-
 }  // namespace hugoniot::mpi

@@ -72,14 +72,9 @@ void SharedRows::collect(int ranks, const Receive& receive) const {
 }
 
 void SharedRows::fetch(const Load& load, const Store& store) const {
-  std::exception_ptr failure;
   for_each_round(*this, mpi::size(), [&](const Round& round) {
     std::vector<double> rows(round.size * width);
-    try {
-      if (!failure) load(round.first, rows);
-    } catch (...) {
-      failure = std::current_exception();
-    }
+    load(round.first, rows);
     std::vector<double> values;
     for (const Index row : round.arrivals) {
       std::copy_n(rows.begin() + (row - round.first) * width, width, std::back_inserter(values));
@@ -87,7 +82,6 @@ void SharedRows::fetch(const Load& load, const Store& store) const {
     values = round.delivery.reply(std::move(values), width);
     if (!round.some.empty()) store(round.some, values);
   });
-  if (failure) std::rethrow_exception(failure);
 }
 
 template <class T>

@@ -34,7 +34,7 @@ struct SharedRows {
   void share_out(const Receive& receive) const;
 
   /// The reverse of `share_out`: each rank loads its run of the rows, and stores those in `own`.
-  /// Several ranks may have the same row. An error of `load` is thrown at the end, on its own rank.
+  /// Several ranks may have the same row.
   void fetch(const Load& load, const Store& store) const;
 
   /// Returns the XXH3 hash of all values in order, each converted to `T`, which is int or double.

@@ -27,9 +27,8 @@ void check_layer(const Case& spec, int side) {
   const double least = fewest_cells * domain.spacing(side / 2);
   if (rule.layer < least * (1 - 1e-9)) {
     fail<InputError>(
-        "{}: the layer at {} must be at least {:.6g} thick, which is {} of the coarsest {}; it is "
-        "a "
-        "length, and should be about one wavelength",
+        "{}: the layer at {} must be at least {:.6g} thick, which is {} of the coarsest {}; "
+        "it is a length, and should be about one wavelength",
         rule.origin, side_names[side], least, fewest_cells, domain.nodes > 1 ? "nodes" : "cells");
   }
   const int opposite = side ^ 1;

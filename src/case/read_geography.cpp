@@ -102,16 +102,17 @@ std::shared_ptr<const Geography> read_geography(const Entry& table, const Case& 
   auto geography = std::make_shared<Geography>();
   geography->z_range = {so_far.domain.lower[2], so_far.domain.upper[2]};
   const RawMesh* mesh = so_far.tetrahedra ? so_far.tetrahedra->file.get() : nullptr;
-  // The ranks look at the mesh together, so none may have failed before.
-  mpi::together([] {});
   if (const auto direction = table.find("z_axis")) {
     if (so_far.domain.dim < 3) direction->reject("the domain has no z");
     geography->up = choose(*direction, {"up", "down"}) == 0 ? 1 : -1;
+  } else if (mesh != nullptr) {
+    mpi::collectively([&] { geography->up = up_of_mesh(*so_far.tetrahedra, so_far.domain); });
   } else if (so_far.domain.dim == 3) {
-    geography->up =
-        mesh != nullptr ? up_of_mesh(*so_far.tetrahedra, so_far.domain) : up_of_box(so_far);
+    geography->up = up_of_box(so_far);
   }
-  if (mesh != nullptr && geography->up != 0) geography->ground.emplace(*mesh, geography->up);
+  if (mesh != nullptr && geography->up != 0) {
+    mpi::collectively([&] { geography->ground.emplace(*mesh, geography->up); });
+  }
   if (const auto system = table.find("crs")) {
     if (so_far.domain.dim < 2) system->reject("a map needs a 2D or 3D domain");
     const std::string text = system->text();

@@ -333,7 +333,9 @@ class GmshReader {
 RawMesh read_gmsh(const std::filesystem::path& file) {
   std::unique_ptr<GmshReader> reader;
   mpi::together([&] { reader = std::make_unique<GmshReader>(file); });
-  return std::move(*reader).finish();
+  RawMesh mesh;
+  mpi::collectively([&] { mesh = std::move(*reader).finish(); });
+  return mesh;
 }
 
 }  // namespace hugoniot

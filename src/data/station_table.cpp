@@ -32,11 +32,14 @@ class StationReader {
       : table_(std::move(table)), is_metric_(is_metric) {}
 
   StationTable read() const {
-    const auto x = column({"x", "easting", "east"});
-    const auto y = column({"y", "northing", "north"});
+    const auto longitude = column({"longitude", "lon", "long", "lng", "stlo"});
+    const auto latitude = column({"latitude", "lat", "stla"});
+    // Beside a longitude, "east" is a displacement.
+    const auto x = column(longitude ? Names{"x", "easting"} : Names{"x", "easting", "east"});
+    const auto y = column(latitude ? Names{"y", "northing"} : Names{"y", "northing", "north"});
     const bool is_geographic = !x || !y;
-    const auto first = is_geographic ? column({"longitude", "lon", "long", "lng", "stlo"}) : x;
-    const auto second = is_geographic ? column({"latitude", "lat", "stla"}) : y;
+    const auto first = is_geographic ? longitude : x;
+    const auto second = is_geographic ? latitude : y;
     if (!first || !second) {
       fail<InputError>(
           "{} needs a heading above each column, with x and y or with longitude and latitude",
@@ -52,9 +55,11 @@ class StationReader {
     StationTable result{is_geographic, {}};
     // A network's table has a row for each period of a station.
     const bool has_periods = column({"starttime", "startdate", "start"}).has_value();
-    std::set<std::tuple<std::string, double, double>> seen;
+    std::set<std::tuple<std::string, double, double, std::optional<double>>> seen;
     for (std::size_t row = 0; row < table_.rows(); ++row) {
-      if (has_periods && !seen.emplace(names[row], firsts[row], seconds[row]).second) continue;
+      if (has_periods && !seen.emplace(names[row], firsts[row], seconds[row], depths[row]).second) {
+        continue;
+      }
       result.stations.push_back({names[row], fmt::format("{}:{}", table_.file, table_.lines[row]),
                                  firsts[row], seconds[row], zs[row], elevations[row], depths[row]});
     }

@@ -38,12 +38,33 @@ std::size_t count_numbers(const std::vector<std::string_view>& cells) {
                                [](auto cell) { return with_decimal_comma(cell).has_value(); });
 }
 
+/// Returns the place of the quote that ends a quoted cell, if one begins at `at`, and else `at`.
+/// Any other quote is text, such as the mark for inches.
+std::size_t end_of_quotes(std::string_view text, std::size_t at) {
+  constexpr std::string_view margins = ",;|\t \r\n";
+  if (text[at] != '"' || (at > 0 && margins.find(text[at - 1]) == std::string_view::npos))
+    return at;
+  std::size_t end = text.find('"', at + 1);
+  while (end != std::string_view::npos && text.substr(end).starts_with("\"\"")) {
+    end = text.find('"', end + 2);
+  }
+  return end == std::string_view::npos ? at : end;
+}
+
+/// Returns the first line. A spreadsheet keeps a line break within a cell by quoting that.
+std::string_view first_line(std::string_view text, bool has_labels) {
+  const bool may_go_on = has_labels && !text.starts_with('#') && !text.starts_with('%');
+  std::size_t at = 0;
+  for (; at < text.size() && text[at] != '\n' && text[at] != '\r'; ++at) {
+    if (may_go_on) at = end_of_quotes(text, at);
+  }
+  return text.substr(0, at);
+}
+
 /// Strips a comment from the line. A spreadsheet error such as #N/A does not begin one.
 std::string_view without_comment(std::string_view line) {
   std::size_t sign = 0;
-  for (bool quoted = false; sign < line.size() && (quoted || line[sign] != '#'); ++sign) {
-    quoted ^= line[sign] == '"';
-  }
+  for (; sign < line.size() && line[sign] != '#'; ++sign) sign = end_of_quotes(line, sign);
   const std::string_view rest = line.substr(sign);
   const auto begins = [rest](const char* error) { return rest.starts_with(error); };
   constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
@@ -146,11 +167,13 @@ class TableReader {
         // NumPy and GeoClaw put commas into the comment above blank-separated columns.
         const bool has_commas = is_comment && text.find(',') != std::string_view::npos;
         const auto cells = has_commas ? split_cells(text, ',') : cells_of(text);
-        if (cells.size() != table_.columns) continue;
-        if (!is_comment && !table_.headings.empty() && std::ranges::any_of(cells, is_fraction)) {
+        const bool may_be_row = is_labelled_ || cells.size() == table_.columns;
+        if (may_be_row && !is_comment && !table_.headings.empty() &&
+            std::ranges::any_of(cells, is_fraction)) {
           fail<InputError>("{}: {} is neither a row of numbers nor a heading", table_.file,
                            quote(text));
         }
+        if (cells.size() != table_.columns) continue;
         const bool are_units = std::ranges::all_of(cells, is_unit) && !table_.headings.empty();
         (are_units ? table_.units : table_.headings).assign(cells.begin(), cells.end());
         if (!are_units) table_.are_headings_doubtful = is_comment || separator_ == ' ';
@@ -267,11 +290,10 @@ void TextLines::rewind() {
 std::optional<std::string_view> TextLines::next() {
   comments_.clear();
   while (!rest_.empty()) {
-    const auto* end = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; });
-    const std::string_view line(rest_.begin(), end);
+    const std::string_view line = first_line(rest_, !has_inline_comments_);
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
-    ++number_;
+    number_ += 1 + static_cast<int>(std::ranges::count(line, '\n'));
     const std::string_view kept = without_comment(line);
     const std::string_view content = trimmed(kept, " \t,;\"");
     if (!content.empty() && content[0] != '%') return has_inline_comments_ ? kept : line;
@@ -288,11 +310,10 @@ void TextLines::reject(const std::string& problem) const {
 
 std::vector<std::string_view> split_cells(std::string_view line, char separator) {
   std::vector<std::string_view> cells;
-  bool quoted = false;
   for (std::size_t start = 0, at = 0; at <= line.size(); ++at) {
     if (at < line.size()) {
-      quoted ^= line[at] == '"';
-      if (quoted || (line[at] != separator && (separator != ' ' || line[at] != '\t'))) continue;
+      at = end_of_quotes(line, at);
+      if (line[at] != separator && (separator != ' ' || line[at] != '\t')) continue;
     }
     if (separator != ' ' || at > start) {
       cells.push_back(trimmed(line.substr(start, at - start), " \t\""));

@@ -141,8 +141,11 @@ def hill(tmp_path):
         "Code\tLAT\tLON\tElevation (m)\tNote\nA\t50.01\t10\t900\ton a hill\nB\t50\t10\t\t\n",
         "#Network|Station|Latitude|Longitude|SiteName|StartTime|EndTime\n"
         "|A|50.01|10|Array #5, 2 km|2001-01-01T00:00:00|\n|A|50.01|10|Mill|1990-01-01|2001-01-01\n",
+        'note,name,x,y\n"a ""hut"",\nby a road",A,0,1112.29\n6" pipe,B,0,0\n',
+        'name,note,x,y\nA,6" pipe,0,1112.29\nB,8" pipe,0,0\n',
+        "station,lon,lat,east (mm),north (mm)\nA,10,50.01,12.5,-8.0\n",
     ],
-    ids=["plain", "spreadsheet", "geographic", "fdsn"],
+    ids=["plain", "spreadsheet", "geographic", "fdsn", "quoted", "inches", "gnss"],
 )
 def test_stations_without_a_height_stand_on_the_ground(host, tmp_path, hill, text):
     (tmp_path / "stations.csv").write_bytes(text.encode())
@@ -157,6 +160,8 @@ def test_stations_without_a_height_stand_on_the_ground(host, tmp_path, hill, tex
         ("A,0,0\nB,1,1\n", "needs a heading"),
         ("name,x,y\nA,0,0\nA,1,1\n", "'A' is used twice"),
         ("name,x,y\nA,0,0\nB,9000,1\n", "stations.csv:3: the station 'B'"),
+        ("name,x,y\nA,0.5\nB,1,1\n", "'A,0.5' is neither a row"),
+        ("name,x,y,depth,start\nA,0,0,300,2001-01-01\nA,0,0,0,2001-01-01\n", "'A' is used twice"),
         ("name,x,y\n../A,0,0\n", "no slash"),
     ],
 )
@@ -218,6 +223,18 @@ def test_the_maps_have_the_peaks_of_a_pulse(solve):
     assert last["pgd"] == pytest.approx(0.2 * np.sqrt(np.pi), rel=1e-3)
     assert last["displacement_z"] == pytest.approx(last["pgd"], rel=1e-3)
     assert "did you mean 'pgv'" in solve(case, 'output.variables=["pvg"]', status=2).stderr
+
+
+def test_a_sliver_of_a_step_before_a_frame_leaves_the_peak_acceleration(host):
+    case = rock(
+        initial={"velocity_x": "cos(pi * z)"},
+        boundary={"all": "periodic", "z_lower": "absorbing", "z_upper": "free_surface"},
+        compute={"precision": "f32"},
+        output={"ground_motion": True, "subdivisions": 4, "every": 0.01},
+    )
+    runs = [host(case | {"time": {"end": 0.3, "step": step}}) for step in (0.0025, 0.00333333)]
+    even, uneven = (list(frames_of(run.folder / "surface.vtkhdf"))[-1]["pga"] for run in runs)
+    assert uneven == pytest.approx(even, rel=0.02)
 
 
 def test_a_wave_of_the_highest_frequency_errs_by_about_5_percent(host, tmp_path):

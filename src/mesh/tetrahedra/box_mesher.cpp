@@ -139,8 +139,7 @@ class BoxMesher {
     if (std::abs(steps - std::round(steps)) > 1e-6) {
       fail<InputError>(
           "{}: faces can follow only the sides of the cells, their middles and so on to a {}th; "
-          "move the "
-          "plane or the box, so that it lies a multiple of {} from {}",
+          "move the plane or the box, so that it lies a multiple of {} from {}",
           plane.origin, finest, step, domain_.lower[plane.axis]);
     }
     return {plane.axis, std::llround(steps) * (cell_steps / finest)};

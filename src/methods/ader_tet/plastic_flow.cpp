@@ -31,8 +31,7 @@ RockValues rock_of(const Plasticity& spec, std::span<const double> given, const 
   if (std::sqrt(split.second_invariant) > limit * (1 + 1e-6)) {
     fail<InputError>(
         "{}: the rock at {} would flow from the start: its shear stress sqrt(J2) is {:.6g}, and "
-        "its "
-        "yield stress {:.6g}; a stress that presses is negative",
+        "its yield stress {:.6g}; a stress that presses is negative",
         spec.origin, tetrahedra::place_in_words(x), std::sqrt(split.second_invariant), limit);
   }
   return rock;

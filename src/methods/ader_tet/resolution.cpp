@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "base/exact_sum.hpp"
-#include "base/rendezvous.hpp"
 
 namespace hugoniot::seismic {
 namespace {
@@ -36,6 +37,18 @@ std::vector<Vector3> places_of_sources(const Model& model) {
   return places;
 }
 
+/// Returns the median of all ranks' values. Positive doubles have the order of their bits, which
+/// are found from the highest down.
+double median_of(const std::vector<double>& values, Index total) {
+  Bits found = 0;
+  for (Bits bit = Bits{1} << 62U; bit != 0; bit >>= 1U) {
+    const Index below = std::ranges::count_if(
+        values, [&](double value) { return std::bit_cast<Bits>(value) < (found | bit); });
+    if (mpi::reduced(below, MPI_SUM) <= total / 2) found |= bit;
+  }
+  return std::bit_cast<double>(found);
+}
+
 std::optional<double> lowest_on_paths(const Model& model) {
   const std::vector<Vector3> sources = places_of_sources(model);
   const auto count = mpi::reduced(static_cast<double>(sources.size()), MPI_SUM);
@@ -66,8 +79,8 @@ Resolution::Resolution(const Model& model) : on_paths(lowest_on_paths(model)) {
   std::vector<double> all(model.mesh.own().size());
   std::ranges::transform(model.mesh.own(), all.begin(),
                          [&](int element) { return frequency_in(model, element); });
-  everywhere = mpi::nth_value(all, 0);
-  typical = mpi::nth_value(all, model.mesh.total() / 2);
+  everywhere = mpi::reduced(all.empty() ? HUGE_VAL : std::ranges::min(all), MPI_MIN);
+  typical = median_of(all, model.mesh.total());
 }
 
 std::string Resolution::in_words() const {

@@ -3,6 +3,16 @@
 #include <numeric>
 
 namespace hugoniot::seismic {
+namespace {
+
+/// Returns a tenth of the usual tick. The last step before a frame may be any part of a step.
+double least_tick(const Model& model) {
+  const double step = std::min({model.clusters.step(), model.spec.output.every.value_or(HUGE_VAL),
+                                model.spec.time.end.value_or(HUGE_VAL)});
+  return 0.1 * step / model.clusters.ticks();
+}
+
+}  // namespace
 
 SamplePoints::SamplePoints(const Workspace& workspace, List list, Extras extras)
     : workspace_(workspace),
@@ -52,9 +62,10 @@ void SamplePoints::track(Index count, const StepTimes* times) const {
   if (!sampler_ || count == 0) return;
   const Profile::Span span = workspace_.span("running maxima");
   sampler_->sample(count, samples_.at(0));
-  workspace_.queue->launch(kernel_, count,
-                           {samples_.at(0), tracked_.data(), static_cast<int>(tracked_count()),
-                            maxima_.at(0), static_cast<int>(width()), clusters_.data(), times});
+  workspace_.queue->launch(
+      kernel_, count,
+      {samples_.at(0), tracked_.data(), static_cast<int>(tracked_count()), maxima_.at(0),
+       static_cast<int>(width()), clusters_.data(), times, least_tick(workspace_.model)});
 }
 
 SharedRows SamplePoints::maxima() const {

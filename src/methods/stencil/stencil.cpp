@@ -110,8 +110,7 @@ class LinearStencil : public Method {
     if (excess < 1 + 1e-12 || steps * std::log10(excess) < 6) return;
     fail<InputError>(
         "{}: the stencil is unstable: each step multiplies some ripple by {:.6g}; take weights "
-        "that "
-        "stand for a shorter step",
+        "that stand for a shorter step",
         spec.equation.origin, most);
   }
 

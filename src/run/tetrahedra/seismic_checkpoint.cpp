@@ -76,11 +76,17 @@ CheckpointPart part_of(std::string name, hid_t stored_type, Index count, Index w
 void read_rows(const Checkpoint& checkpoint, const std::string& part, Index width,
                const std::function<void(const SharedRows::Load&)>& fetch) {
   checkpoint.read_part(part, [&](PartReader& reader) {
-    // The ranks exchange the rows, so all must have opened the table.
-    mpi::together([] {});
-    fetch([&](Index first, std::span<double> rows) {
-      reader.read(first, std::ssize(rows) / width, {H5T_NATIVE_DOUBLE, width}, rows.data());
-    });
+    // A rank that cannot read must still take part in the exchange.
+    std::exception_ptr damage;
+    const auto load = [&](Index first, std::span<double> rows) {
+      try {
+        reader.read(first, std::ssize(rows) / width, {H5T_NATIVE_DOUBLE, width}, rows.data());
+      } catch (const Error&) {
+        damage = std::current_exception();
+      }
+    };
+    mpi::collectively([&] { fetch(load); });
+    if (damage) std::rethrow_exception(damage);
   });
 }
 

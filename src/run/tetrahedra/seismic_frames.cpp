@@ -32,6 +32,13 @@ bool selects(const std::string& wanted, const std::string& name) {
                             name.find_first_not_of("xyz", end + 1) == std::string::npos);
 }
 
+Bits hash_of_materials(const seismic::Model& model) {
+  const auto append = [&](int element, std::vector<double>& values) {
+    std::ranges::copy(model.media[element].fields(), std::back_inserter(values));
+  };
+  return model.mesh.all_elements().table(seismic::field_count, append).hash<double>();
+}
+
 }  // namespace
 
 SeismicFrames::SeismicFrames(const seismic::Workspace& workspace, const Faults* faults)
@@ -60,7 +67,11 @@ SeismicFrames::SeismicFrames(const seismic::Workspace& workspace, const Faults* 
                                       model_.spec.tetrahedra->plasticity.has_value()});
   }
   check_variables();
-  for (Series& series : series_) choose_arrays(series);
+  const Bits materials = series_.empty() ? 0 : hash_of_materials(model_);
+  for (Series& series : series_) {
+    series.layout.hash += materials;
+    choose_arrays(series);
+  }
   for (const Line& line : output.lines) {
     add_points(points_of(line), line.points, [&line](Index n) { return point_on(line, n); });
   }
@@ -153,11 +164,7 @@ void SeismicFrames::add_series(std::string file, tetrahedra::Selection wholes,
     values.push_back(static_cast<double>(subdivision.corners() == 4 ? mesh[whole].index
                                                                     : mesh.global_face(whole)));
   };
-  const auto material = [&](int element, std::vector<double>& values) {
-    std::ranges::copy(model_.media[element].fields(), std::back_inserter(values));
-  };
   layout.hash = wholes.table(1, number).hash<int>();
-  layout.hash += mesh.all_elements().table(seismic::field_count, material).hash<double>();
   series_.push_back({std::move(file), std::move(wholes), subdivision, layout});
 }
 
