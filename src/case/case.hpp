@@ -298,6 +298,8 @@ struct Line {
 struct Probe {
   std::string name;
   Position at{};
+  /// For a station that belongs in the solid, its depth below that solid's top.
+  std::optional<double> burial{};
 };
 
 /// The quantity of a running maximum: a variable, or the magnitude of a vector.

@@ -68,15 +68,35 @@ Vector3 with_height(const StationTable::Station& station, Vector3 at, const Geog
   return geography.below_ground(at, geography.depth_of(at));
 }
 
-Probe probe_at(const StationTable::Station& station, bool is_geographic, const Case& spec) try {
+Probe probe_at(const StationTable::Station& station, bool is_geographic, const Case& spec) {
   const Geography& geography = *spec.geography;
   Vector3 at = is_geographic ? geography.place(station.first, station.second).at
                              : Vector3{station.first, station.second, 0};
   if (spec.domain.dim == 3) at = with_height(station, at, geography);
   check_inside(std::to_array(at.values), spec.domain);
-  return {station.name, std::to_array(at.values)};
-} catch (const InputError& error) {
-  fail<InputError>("{}: the station {}: {}", station.origin, quote(station.name), error.what());
+  return {station.name, std::to_array(at.values),
+          station.z ? std::nullopt : std::optional(station.depth.value_or(0))};
+}
+
+/// Names all stations that have no place, so that one correction of the table is enough.
+std::vector<Probe> probes_at(const StationTable& table, const Case& spec) {
+  std::vector<Probe> probes;
+  std::string first;
+  Names others;
+  for (const StationTable::Station& station : table.stations) {
+    try {
+      probes.push_back(probe_at(station, table.is_geographic, spec));
+    } catch (const InputError& error) {
+      if (!first.empty()) others.push_back(station.name);
+      if (!first.empty()) continue;
+      first =
+          fmt::format("{}: the station {}: {}", station.origin, quote(station.name), error.what());
+    }
+  }
+  if (first.empty()) return probes;
+  // If no station has a place, their names would not help.
+  if (others.empty() || probes.empty()) throw InputError(first);
+  fail<InputError>("{}; these have no place either: {}", first, join(others));
 }
 
 void note_burials(const StationTable& table, const std::vector<Probe>& probes, const Case& spec) {
@@ -92,7 +112,7 @@ void note_burials(const StationTable& table, const std::vector<Probe>& probes, c
   if (count == 0) return;
   inform(fmt::format(
       "their elevations put {} of the stations below the top of the mesh, by up to {:.4g}; without "
-      "that column they would stand on it",
+      "that column they would stand on the ground",
       count, deepest));
 }
 
@@ -161,11 +181,7 @@ std::vector<Probe> read_stations(const Entry& output, const std::filesystem::pat
       fail<InputError>("{} has {} stations, over the limit of {}", file.string(),
                        table.stations.size(), limits::stations);
     }
-    std::vector<Probe> probes;
-    probes.reserve(table.stations.size());
-    for (const StationTable::Station& station : table.stations) {
-      probes.push_back(probe_at(station, table.is_geographic, so_far));
-    }
+    std::vector<Probe> probes = probes_at(table, so_far);
     note_burials(table, probes, so_far);
     return probes;
   });

@@ -49,7 +49,10 @@ std::vector<std::array<Vector3, 3>> uncovered_faces(const RawMesh& mesh, int up)
 
 }  // namespace
 
-Ground::Ground(const RawMesh& mesh, int up) : up_(up), triangles_(uncovered_faces(mesh, up)) {
+Ground::Ground(const RawMesh& mesh, int up) : Ground(uncovered_faces(mesh, up), up) {}
+
+Ground::Ground(std::vector<Triangle> triangles, int up)
+    : up_(up), triangles_(std::move(triangles)) {
   for (const Triangle& triangle : triangles_) {
     for (const Vector3& corner : triangle) {
       for (int axis = 0; axis < 2; ++axis) {

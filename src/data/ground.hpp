@@ -9,15 +9,16 @@ namespace hugoniot {
 /// The top of a mesh of tetrahedra, as a function of x and y. Every rank has all of it.
 class Ground {
  public:
+  using Triangle = std::array<Vector3, 3>;
+
   /// `up` is 1 if z points up, and -1 if it points down. Collective.
   Ground(const RawMesh& mesh, int up);
+  Ground(std::vector<Triangle> triangles, int up);
 
   /// Returns the z of the top, or nothing if no element lies above or below the point.
   std::optional<double> z_at(double x, double y) const;
 
  private:
-  using Triangle = std::array<Vector3, 3>;
-
   void sort_into_bins();
   int bin_along(int axis, double coordinate) const;
 

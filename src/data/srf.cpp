@@ -92,11 +92,7 @@ class SrfReader {
     point.area = 1e-4 * number("an area", 0);
     point.start = number("a start time", 0);
     point.interval = number("a time between samples", 0);
-    if (has_material_) {
-      // Files mark an unknown material with -1.
-      const double speed = 1e-2 * std::max(number("a shear speed"), 0.0);
-      point.rigidity = 1e3 * std::max(number("a density"), 0.0) * speed * speed;
-    }
+    if (has_material_) point.rigidity = read_rigidity();
     point.rake = number("a rake");
     for (Rupture::History& history : point.histories) {
       history.slip = 1e-2 * number("a slip");
@@ -106,6 +102,19 @@ class SrfReader {
     if (std::ranges::any_of(point.histories, &Rupture::History::count)) {
       result_.points.push_back(point);
     }
+  }
+
+  /// Returns 0 for an unknown material, which files mark with -1.
+  double read_rigidity() {
+    const double speed = number("a shear speed");
+    const double density = number("a density");
+    if (speed <= 0 || density <= 0) return 0;
+    // No rock is outside these bounds, but one in km/s, m/s or kg/m^3 would be.
+    if (speed < 5e3 || speed > 1e6 || density > 20) {
+      lines_.reject(fmt::format("the shear speed {} and the density {} must be in cm/s and g/cm^3",
+                                speed, density));
+    }
+    return 0.1 * density * speed * speed;
   }
 
   void read_samples(Rupture::History& history, double interval) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "base/error.hpp"
 #include "data/text_table.hpp"
@@ -55,13 +55,21 @@ class StationReader {
     StationTable result{is_geographic, {}};
     // A network's table has a row for each period of a station.
     const bool has_periods = column({"starttime", "startdate", "start"}).has_value();
-    std::set<std::tuple<std::string, double, double, std::optional<double>>> seen;
+    std::map<std::string, std::size_t> first_rows;
     for (std::size_t row = 0; row < table_.rows(); ++row) {
-      if (has_periods && !seen.emplace(names[row], firsts[row], seconds[row], depths[row]).second) {
-        continue;
+      const std::string origin = fmt::format("{}:{}", table_.file, table_.lines[row]);
+      const std::size_t first_row = first_rows.try_emplace(names[row], row).first->second;
+      const auto place = [&](std::size_t n) {
+        return std::tuple(firsts[n], seconds[n], depths[n]);
+      };
+      if (first_row == row) {
+        result.stations.push_back(
+            {names[row], origin, firsts[row], seconds[row], zs[row], elevations[row], depths[row]});
+      } else if (!has_periods || place(row) != place(first_row)) {
+        fail<InputError>("{}: {} is used twice, also on line {}{}; keep one row, or rename it",
+                         origin, quote(names[row]), table_.lines[first_row],
+                         has_periods ? " for another place or depth" : "");
       }
-      result.stations.push_back({names[row], fmt::format("{}:{}", table_.file, table_.lines[row]),
-                                 firsts[row], seconds[row], zs[row], elevations[row], depths[row]});
     }
     return result;
   }

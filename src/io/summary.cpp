@@ -98,7 +98,7 @@ Json of_tetrahedra(const TetrahedraReport& report) {
 /// Gives each probe's longitude and latitude, and the bearing of the y axis there in degrees.
 nlohmann::json of_probes_on_map(const Case& spec, const Projection& projection) {
   auto json = nlohmann::json::object();
-  for (const auto& [name, at] : spec.output.probes) {
+  for (const auto& [name, at, burial] : spec.output.probes) {
     const auto [longitude, latitude] = projection.geographic({at[0], at[1], 0});
     const Vector3 north = projection.north_at(longitude, latitude);
     json[name] = {{"longitude", longitude},

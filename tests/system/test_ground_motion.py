@@ -103,6 +103,8 @@ def test_a_finite_source_radiates_as_its_points_do(solve, tmp_path):
         ("110 1 ", "110 2 ", "add up to 1 cm, but the slip is 2 cm"),
         ("50 4 ", "50 40 ", "is outside the mesh"),
         ("10 50", "50 100", "a latitude cannot be '100'"),
+        ("-1 -1", "3.2 2.7", "must be in cm/s and g/cm^3"),
+        ("-1 -1", "3.2e5 2700", "must be in cm/s and g/cm^3"),
     ],
 )
 def test_a_mistake_in_an_srf_file_is_named(host, tmp_path, old, new, message):
@@ -162,12 +164,36 @@ def test_stations_without_a_height_stand_on_the_ground(host, tmp_path, hill, tex
         ("name,x,y\nA,0,0\nB,9000,1\n", "stations.csv:3: the station 'B'"),
         ("name,x,y\nA,0.5\nB,1,1\n", "'A,0.5' is neither a row"),
         ("name,x,y,depth,start\nA,0,0,300,2001-01-01\nA,0,0,0,2001-01-01\n", "'A' is used twice"),
+        ("name,x,y\nA,0,9000\nB,0,0\nC,9000,0\nD,9000,9000\n", "no place either: C, D"),
         ("name,x,y\n../A,0,0\n", "no slash"),
     ],
 )
 def test_a_mistake_in_the_stations_is_named(host, tmp_path, hill, text, message):
     (tmp_path / "stations.csv").write_text(text)
     assert message in host(hill, status=2).stderr
+
+
+@pytest.mark.parametrize("up", [1, -1])
+def test_stations_at_sea_stand_on_its_floor_and_read_the_solid(host, tmp_path, up):
+    rows = ["on,-2000,", "above,-1990,", "none,,", "buried,-2000,100", "land,,"]
+    places = ["1000,500"] * 4 + ["-1000,500"]
+    lines = [f"{row},{place}" for row, place in zip(rows, places, strict=True)]
+    (tmp_path / "obs.csv").write_text("\n".join(["name,elevation,depth,x,y", *lines]))
+    lower, upper = sorted([0, -4000 * up])
+    case = rock(
+        domain=box(2, 2, 2, mesh="box", lower=[-2000, -2000, lower], upper=[2000, 2000, upper]),
+        fields={"s_speed": "x > 0 && depth < 2000 ? 0 : 1"},
+        boundary={"all": "absorbing", "z_upper" if up > 0 else "z_lower": "free_surface"},
+        initial={"velocity_x": "s_speed", "velocity_z": "abs(z)"},
+        output={"stations": "obs.csv"},
+    )
+    run = host(case, "time.steps=0", ranks=2)
+    found = [run.table(f"probe_{row.split(',')[0]}")[0] for row in rows]
+    assert [row["velocity_x"] for row in found] == pytest.approx([1] * 5)
+    assert [row["velocity_z"] for row in found] == pytest.approx(
+        [2000, 2000, 2000, 2100, 0], abs=1e-6
+    )
+    assert "3 of the stations are at sea" in run.stderr
 
 
 def test_a_mesh_without_a_free_surface_has_no_top(host, tmp_path, hill):
@@ -222,6 +248,9 @@ def test_the_maps_have_the_peaks_of_a_pulse(solve):
     assert last["pga"] == pytest.approx(20 * np.sqrt(2 / np.e), rel=5e-3)
     assert last["pgd"] == pytest.approx(0.2 * np.sqrt(np.pi), rel=1e-3)
     assert last["displacement_z"] == pytest.approx(last["pgd"], rel=1e-3)
+    *_, chosen = frames_of(solve(case, 'output.variables=["velocity"]').folder / "surface.vtkhdf")
+    assert "stress_xx" not in chosen
+    assert (chosen["pgv"] == last["pgv"]).all()
     assert "did you mean 'pgv'" in solve(case, 'output.variables=["pvg"]', status=2).stderr
 
 

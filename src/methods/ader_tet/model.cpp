@@ -4,6 +4,7 @@
 
 #include "mesh/tetrahedra/make_mesh.hpp"
 #include "mesh/tetrahedra/partition.hpp"
+#include "methods/ader_tet/probe_places.hpp"
 #include "methods/ader_tet/stability.hpp"
 
 namespace hugoniot::seismic {
@@ -65,19 +66,6 @@ Mesh balanced_mesh(const Case& spec) {
   std::vector<int> ranks =
       partition(mesh, find_clusters(spec, mesh, find_limits(spec.scheme, mesh, Media(spec, mesh))));
   return std::move(mesh).moved_to(std::move(ranks));
-}
-
-std::vector<Touch> place_probes(const Model& model) {
-  const std::vector<Probe>& probes = model.spec.output.probes;
-  std::vector<Vector3> points;
-  points.reserve(probes.size());
-  for (const Probe& probe : probes) points.push_back({probe.at[0], probe.at[1], probe.at[2]});
-  std::vector<Touch> firsts;
-  for (const std::vector<Touch>& touches : find_touches(
-           model, points, [&](std::size_t n) { return "the probe " + quote(probes[n].name); })) {
-    firsts.push_back(touches[0]);
-  }
-  return firsts;
 }
 
 }  // namespace

@@ -120,10 +120,7 @@ std::vector<double> SamplePoints::plastic_strains(const std::vector<Spot>& spots
 
 Names SamplePoints::names() const {
   Names names = workspace_.model.spec.equation.variables.shown_names();
-  if (extras_.ground_motion) {
-    names.insert(names.end(),
-                 {"pgv", "pga", "pgd", "displacement_x", "displacement_y", "displacement_z"});
-  }
+  if (extras_.ground_motion) std::ranges::copy(motion_names(), std::back_inserter(names));
   if (extras_.plastic_strain) names.emplace_back("plastic_strain");
   return names;
 }

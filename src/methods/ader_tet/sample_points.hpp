@@ -28,6 +28,9 @@ class SamplePoints : public StepHook {
 
   const List& list() const { return list_; }
 
+  static Names motion_names() {
+    return {"pgv", "pga", "pgd", "displacement_x", "displacement_y", "displacement_z"};
+  }
   /// Returns the names of the values at a point, and those values.
   Names names() const;
   SharedRows values() const;

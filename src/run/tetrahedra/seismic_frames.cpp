@@ -193,10 +193,16 @@ void SeismicFrames::check_variables() const {
 /// A file shows those of its values that the case names, or all of them if it names none.
 void SeismicFrames::choose_arrays(Series& series) const {
   const Names all = values_of(series);
+  const auto is_named = [&](const std::string& name) {
+    return std::ranges::any_of(model_.spec.output.variables,
+                               [&](const std::string& wanted) { return selects(wanted, name); });
+  };
+  // A case that asks for the ground motion gets it, even if it names none of its maps.
+  const Names maps = seismic::SamplePoints::motion_names();
+  const bool adds_maps = std::ranges::any_of(all, is_named) && std::ranges::none_of(maps, is_named);
   Names chosen = all;
   std::erase_if(chosen, [&](const std::string& name) {
-    return std::ranges::none_of(model_.spec.output.variables,
-                                [&](const std::string& wanted) { return selects(wanted, name); });
+    return !is_named(name) && (!adds_maps || find_name(maps, name) < 0);
   });
   CellSeries::Layout& layout = series.layout;
   // A restart that changes the choice must begin a new file.
