@@ -22,7 +22,7 @@ Numbering::Numbering(std::vector<Index> keys) : places(std::move(keys)) {
   const Delivery delivery(own, [&](Index key) { return shares.rank_of(key); });
   std::vector<Index> answers = delivery.send(own);
   const std::vector<Index> in_range = distinct_of(answers);
-  const Index before = sum_before<Index>(std::ssize(in_range));
+  const auto before = sum_before<Index>(std::ssize(in_range));
   count = reduced<Index>(std::ssize(in_range), MPI_SUM);
   for (Index& key : answers) key = before + place_in(in_range, key);
   answers = delivery.reply(std::move(answers));

@@ -23,7 +23,7 @@ class GmshStream {
   bool is_binary() const { return is_binary_; }
 
   [[noreturn]] void reject(std::string_view problem) const {
-    const auto line = 1 + std::count(bytes_.data(), bytes_.data() + at_, '\n');
+    const auto line = 1 + std::ranges::count(bytes_.substr(0, at_), '\n');
     fail<InputError>("{}{}: {}", name_,
                      is_binary_ ? fmt::format(", byte {}", at_) : fmt::format(":{}", line),
                      problem);

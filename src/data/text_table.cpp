@@ -42,8 +42,9 @@ std::size_t count_numbers(const std::vector<std::string_view>& cells) {
 /// Any other quote is text, such as the mark for inches.
 std::size_t end_of_quotes(std::string_view text, std::size_t at) {
   constexpr std::string_view margins = ",;|\t \r\n";
-  if (text[at] != '"' || (at > 0 && margins.find(text[at - 1]) == std::string_view::npos))
+  if (text[at] != '"' || (at > 0 && margins.find(text[at - 1]) == std::string_view::npos)) {
     return at;
+  }
   std::size_t end = text.find('"', at + 1);
   while (end != std::string_view::npos && text.substr(end).starts_with("\"\"")) {
     end = text.find('"', end + 2);
@@ -167,17 +168,21 @@ class TableReader {
         // NumPy and GeoClaw put commas into the comment above blank-separated columns.
         const bool has_commas = is_comment && text.find(',') != std::string_view::npos;
         const auto cells = has_commas ? split_cells(text, ',') : cells_of(text);
-        const bool may_be_row = is_labelled_ || cells.size() == table_.columns;
-        if (may_be_row && !is_comment && !table_.headings.empty() &&
-            std::ranges::any_of(cells, is_fraction)) {
-          fail<InputError>("{}: {} is neither a row of numbers nor a heading", table_.file,
-                           quote(text));
-        }
+        if (!is_comment && !table_.headings.empty()) refuse_broken_row(text, cells);
         if (cells.size() != table_.columns) continue;
         const bool are_units = std::ranges::all_of(cells, is_unit) && !table_.headings.empty();
         (are_units ? table_.units : table_.headings).assign(cells.begin(), cells.end());
         if (!are_units) table_.are_headings_doubtful = is_comment || separator_ == ' ';
       }
+    }
+  }
+
+  /// Refuses a line between the headings and the first row that looks like a row itself.
+  void refuse_broken_row(std::string_view line, const std::vector<std::string_view>& cells) const {
+    if ((is_labelled_ || cells.size() == table_.columns) &&
+        std::ranges::any_of(cells, is_fraction)) {
+      fail<InputError>("{}: {} is neither a row of numbers nor a heading", table_.file,
+                       quote(line));
     }
   }
 

@@ -166,8 +166,9 @@ void CellSeries::write_values(const hdf5::File& file, const SharedRows& table) c
     if (file.has(values_of(names[k]))) scalars.emplace_back(grown(names[k]), k);
   }
   std::vector<std::pair<hdf5::Table, VectorArray>> vectors;
-  for (const VectorArray& each : vectors_in(file, layout_))
+  for (const VectorArray& each : vectors_in(file, layout_)) {
     vectors.emplace_back(grown(each.name), each);
+  }
   table.share_out([&](Index first, std::span<const double> rows) {
     Columns columns(width);
     for (std::size_t n = 0; n < rows.size(); ++n) columns[n % width].push_back(rows[n]);

@@ -76,7 +76,8 @@ Plan best_plan(const std::vector<Statement>& statements, const Matrices& matrice
   if (compiler.traversal() == Traversal::vector_loops) return plan_for(Units::vectors);
   if (!compiler.has_tensor_cores()) return plan_for(Units::threads);
   Plan tiled = plan_for(Units::tensor_cores);
-  return precision == Precision::f32 && suits_threads(tiled) ? plan_for(Units::threads) : tiled;
+  if (precision == Precision::f32 && suits_threads(tiled)) return plan_for(Units::threads);
+  return tiled;
 }
 
 }  // namespace

@@ -379,7 +379,8 @@ class Planner {
 double Step::flops() const {
   if (kind == Kind::scale) return left.exists() ? part.size() * (adds ? 2 : 1) : 0;
   if (kind == Kind::multiply) return 2.0 * part.rows.size() * counted.count({depth, part.columns});
-  const double forming = sources.empty() ? 0 : 1.0 * depth.size() * std::size(sources[0]);
+  const double forming =
+      sources.empty() ? 0 : depth.size() * static_cast<double>(sources[0].size());
   return 2 * part.columns.size() * (forming + counted.count({part.rows, depth}));
 }
 

@@ -142,7 +142,9 @@ class ProgramWriter {
     if (step.sources.empty()) return "";
     std::vector<Bits> packed(step.sources[0].size());
     for (int shift = 0; const std::vector<int>& rows : step.sources) {
-      for (std::size_t n = 0; n < rows.size(); ++n) packed[n] |= Bits(rows[n]) << shift;
+      for (std::size_t n = 0; n < rows.size(); ++n) {
+        packed[n] |= static_cast<Bits>(rows[n]) << shift;
+      }
       shift += 4;
     }
     return fmt::format("  using Sources = PackedRows<{:#x}>;\n", fmt::join(packed, ", "));

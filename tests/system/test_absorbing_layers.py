@@ -36,7 +36,7 @@ def section(method, lower, upper, speeds=(1.732, 1), **sections):
 
 
 def reflection(solve, make_case, near):
-    """What a layer before x = 4 sends back to `near`, over the wave that has gone as far without."""
+    """What a layer before x = 4 sends back to `near`, over a wave that has gone as far."""
 
     def run(right, side, *places):
         case = changed(make_case(right), boundary={"x_upper": side})
@@ -109,7 +109,7 @@ def basin(method, **sections):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("method",), of_which(product(["fv", "aderdg", "rkdg"]), ("fv",)))
+@pytest.mark.parametrize("method", of_which(product(["fv", "aderdg", "rkdg"]), ("fv",)))
 def test_nothing_grows_in_a_layered_medium(solve, method):
     sizes = [solve(basin(method, time={"end": end})).largest("velocity_x") for end in (4, 20, 40)]
     assert sizes[0] > sizes[1] > sizes[2]
@@ -123,7 +123,7 @@ def test_layers_work_with_local_steps_ranks_and_restarts(solve):
     solve.assert_split_is_invisible(changed(case, scheme={"order": 2}), 5)
 
 
-@pytest.mark.parametrize(("method",), of_which(product(["fv", "fd", "aderdg"]), ("fv",)))
+@pytest.mark.parametrize("method", of_which(product(["fv", "fd", "aderdg"]), ("fv",)))
 def test_sound_decays_at_the_rate_of_the_layer_and_is_not_reflected(solve, method):
     case = {
         "equation": {"name": "acoustic"},

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from earthquakes import QUAKE, column, frames_of, rock, tables
-from harness import box, changed, hugoniot, toml_text
+from harness import changed, hugoniot, toml_text
 
 BAND = {"band": [0.1, 10], "reference_frequency": 2}
 

@@ -1,40 +1,18 @@
-// Conforming bisection after Maubach (1995). The edges that must be split with a given edge follow
-// from its midpoint's coordinates, so one descent finds all midpoints and a second makes the
-// elements. Both go level by level, and share each level's pieces evenly among the ranks.
+// One descent finds all midpoints, and a second makes the elements. Both go level by level, and
+// share each level's pieces evenly among the ranks.
 #include "mesh/tetrahedra/box_mesher.hpp"
 
-#include <bit>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "base/agreement.hpp"
 #include "base/error.hpp"
 #include "base/rendezvous.hpp"
 #include "base/system.hpp"
 #include "case/evaluator.hpp"
+#include "mesh/tetrahedra/bisection.hpp"
 
 namespace hugoniot::tetrahedra {
 namespace {
-
-/// How often a cell can be halved.
-constexpr int depth = 16;
-constexpr std::int64_t cell_steps = 1 << depth;
-
-/// A lattice point, in units of 1 / `cell_steps` of a cell.
-using Site = std::array<std::int64_t, 3>;
-
-struct SiteHash {
-  std::size_t operator()(const Site& site) const {
-    std::size_t hash = 0;
-    for (const std::size_t part : site) hash = std::rotl((hash + part) * 0x9e3779b97f4a7c15U, 27);
-    return hash;
-  }
-};
-
-/// Returns the rank that knows whether a site is a midpoint.
-int keeper_of(const Site& site) {
-  return static_cast<int>((SiteHash{}(site) >> 32U) % mpi::size());
-}
 
 /// Returns the most tetrahedra that the ranks can make and connect. Collective.
 Index most_tetrahedra() {
@@ -44,29 +22,6 @@ Index most_tetrahedra() {
                                              most_tetrahedra_of_rank),
                                     MPI_MIN);
 }
-
-struct Piece {
-  std::array<Site, 4> corners;
-  int bisections = 0;
-
-  /// Returns the corner whose edge to the first corner is split next.
-  int far_corner() const { return 3 - bisections % 3; }
-
-  Site midpoint() const {
-    Site middle{};
-    for (int axis = 0; axis < 3; ++axis) {
-      middle[axis] = (corners[0][axis] + corners[far_corner()][axis]) / 2;
-    }
-    return middle;
-  }
-
-  std::array<Piece, 2> halves() const {
-    std::array both{Piece{corners, bisections + 1}, Piece{corners, bisections + 1}};
-    std::copy_n(corners.begin() + 1, far_corner(), both[1].corners.begin());
-    for (Piece& half : both) half.corners[far_corner()] = midpoint();
-    return both;
-  }
-};
 
 class BoxMesher {
  public:
@@ -204,9 +159,9 @@ class BoxMesher {
   bool must_split(const Piece& piece) {
     const auto is_crossed = [&](const Plane& plane) { return crosses(piece, plane); };
     if (!std::ranges::any_of(planes_, is_crossed) && !is_too_large(piece)) return false;
-    if (piece.bisections < 3 * depth) return true;
+    if (piece.bisections < 3 * most_halvings) return true;
     fail<InputError>("{}: the size is too small: a cell can be divided down to 2^-{} of its size",
-                     spec_.origin, depth);
+                     spec_.origin, most_halvings);
   }
 
   /// Follows one line of descent to its end. That refuses a size which vanishes on a surface long
@@ -233,10 +188,10 @@ class BoxMesher {
       std::vector<Piece> halves;
       halves.reserve(2 * open.size());
       for (const Piece& piece : mpi::even_out(std::exchange(open, {}))) {
-        sites.push_back(wrapped(piece.midpoint()));
+        sites.push_back(piece.midpoint());
         std::ranges::copy(piece.halves(), std::back_inserter(halves));
       }
-      require(std::move(sites));
+      midpoints_.require(std::move(sites));
       open = std::move(halves);
     }
   }
@@ -249,72 +204,12 @@ class BoxMesher {
         mpi::size() == 1 ? "one rank has" : fmt::format("{} ranks have", mpi::size()));
   }
 
-  Site wrapped(Site site) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (domain_.periodic[axis]) site[axis] = (site[axis] + end(axis)) % end(axis);
-    }
-    return site;
-  }
-
-  /// Counts the site's coordinates that are odd multiples of the step.
-  static int count_odd(const Site& site, std::int64_t step) {
-    return static_cast<int>(
-        std::ranges::count_if(site, [step](std::int64_t part) { return (part & step) != 0; }));
-  }
-
-  /// Adds these midpoints, and those that conformity requires.
-  void require(std::vector<Site> sites) {
-    while (mpi::any(!sites.empty())) {
-      for (const Site& site : mpi::deliver(std::exchange(sites, {}), keeper_of)) {
-        if (midpoints_.insert(site).second) append_needs(site, sites);
-      }
-    }
-  }
-
-  /// An edge's midpoint needs the centres of the squares around it, a square's centre those of its
-  /// two cubes, and a cube's centre those corners that are midpoints of longer edges.
-  void append_needs(const Site& site, std::vector<Site>& needs) const {
-    const auto need = [&](const Site& given) {
-      const Site other = wrapped(given);
-      for (int axis = 0; axis < 3; ++axis) {
-        if (other[axis] < 0 || other[axis] > end(axis)) return;
-      }
-      needs.push_back(other);
-    };
-    const std::int64_t all = site[0] | site[1] | site[2];
-    const std::int64_t step = all & -all;
-    for (int n = 0; n < 6; ++n) {
-      Site other = site;
-      other[n / 2] += n % 2 == 0 ? -step : step;
-      if ((site[n / 2] & step) == 0) need(other);
-    }
-    for (int n = 0; n < 8 && count_odd(site, step) == 3 && 2 * step < cell_steps; ++n) {
-      Site corner = site;
-      for (int axis = 0; axis < 3; ++axis) corner[axis] += (n >> axis & 1) == 0 ? -step : step;
-      if (count_odd(corner, 2 * step) == 1) need(corner);
-    }
-  }
-
-  /// Returns, for each piece of that level, whether it is split.
-  std::vector<char> find_splits(const std::vector<Piece>& pieces, int level) const {
-    std::vector<Site> sites;
-    for (const Piece& piece : pieces) {
-      if (piece.bisections == level) sites.push_back(wrapped(piece.midpoint()));
-    }
-    const mpi::Delivery delivery(sites, keeper_of);
-    std::vector<char> answers;
-    for (const Site& site : delivery.send(std::move(sites))) {
-      answers.push_back(midpoints_.contains(site) ? 1 : 0);
-    }
-    return delivery.reply(std::move(answers));
-  }
-
   /// Returns this rank's run of the final pieces, in which halves stand in the place of their
   /// whole.
   std::vector<Piece> bisected() const {
     std::vector<Piece> pieces = own_coarsest();
-    for (int level = 0; level < 3 * depth; ++level) {
-      const std::vector<char> splits = find_splits(pieces, level);
+    for (int level = 0; level < 3 * most_halvings; ++level) {
+      const std::vector<char> splits = midpoints_.find_splits(pieces, level);
       const Index added = std::ranges::count(splits, 1);
       if (!mpi::any(added > 0)) break;
       if (mpi::reduced(std::ssize(pieces) + added, MPI_SUM) > most_) reject_size(spec_.origin);
@@ -355,8 +250,9 @@ class BoxMesher {
   /// A point's id is its first appearance among the corners of all elements.
   void number_points() {
     mpi::find_first_appearances(appearances_);
-    for (auto first = appearances_.begin(); Vertex & point : mesh_.points)
+    for (auto first = appearances_.begin(); Vertex & point : mesh_.points) {
       point.id = first++->order;
+    }
   }
 
   void name_face(const Piece& piece, const RawMesh::Simplex<4>& element, int name) {
@@ -378,8 +274,7 @@ class BoxMesher {
   Evaluator size_;
   std::vector<Plane> planes_;
   Index most_ = most_tetrahedra();
-  /// The midpoints of which this rank is the keeper.
-  std::unordered_set<Site, SiteHash> midpoints_;
+  Midpoints midpoints_{domain_};
   std::vector<Appearance> appearances_;
   RawMesh mesh_;
 };

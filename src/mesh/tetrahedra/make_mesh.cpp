@@ -64,8 +64,9 @@ std::vector<Element> list_elements(const Tetrahedra& spec, const RawMesh& raw) {
     }
   });
   const mpi::Numbering numbering(std::move(orders));
-  for (auto index = numbering.places.begin(); Element & element : elements)
+  for (auto index = numbering.places.begin(); Element & element : elements) {
     element.index = *index++;
+  }
   return elements;
 }
 

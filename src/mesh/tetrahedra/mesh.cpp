@@ -101,8 +101,9 @@ void Mesh::limit_jumps(std::vector<Index>& values, int (*most_across)(const Face
       unsettled.pop_back();
       for (const Face& each : elements_[element].faces) {
         const Index most = values[element] + most_across(each);
-        if (each.twin < 0 || !is_own(each.neighbour()) || values[each.neighbour()] <= most)
+        if (each.twin < 0 || !is_own(each.neighbour()) || values[each.neighbour()] <= most) {
           continue;
+        }
         values[each.neighbour()] = most;
         unsettled.push_back(each.neighbour());
       }

@@ -97,8 +97,9 @@ class Blocks {
     std::ranges::sort(all, {}, ends);
     std::vector<Edge> merged;
     for (const Edge& edge : all) {
-      if (merged.empty() || ends(merged.back()) != ends(edge))
+      if (merged.empty() || ends(merged.back()) != ends(edge)) {
         merged.push_back({edge.from, edge.to, 0});
+      }
       merged.back().work += edge.work;
     }
     return merged;
@@ -197,7 +198,7 @@ std::vector<Element> spread_in_space(std::vector<Element> elements, const Domain
   std::ranges::transform(elements, keys.begin(), key_of);
   std::ranges::sort(keys);
   // The runs end at quantiles of a sample. Each rank starts it elsewhere, as their keys are alike.
-  const Index stride =
+  const auto stride =
       divide_up<Index>(mpi::reduced<Index>(std::ssize(keys), MPI_SUM), Index{256} * mpi::size());
   std::vector<Bits> sample;
   for (Index n = stride * mpi::rank() / mpi::size(); n < std::ssize(keys); n += stride) {

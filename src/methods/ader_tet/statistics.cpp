@@ -123,7 +123,7 @@ std::vector<Tally> tallies_of(const Workspace& workspace, const Inspector& inspe
 Statistics find_statistics(const Workspace& workspace, const Faults* faults, double time,
                            bool with_errors) {
   const Model& model = workspace.model;
-  const Index piece = divide_up<Index>(1 << 20, workspace.state_size());
+  const auto piece = divide_up<Index>(1 << 20, workspace.state_size());
   const Inspector inspector(model, time, with_errors);
   TallySums sums(variables);
   for (Index first = 0; first < workspace.elements(); first += piece) {
