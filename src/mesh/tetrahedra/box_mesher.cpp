@@ -15,7 +15,7 @@ namespace hugoniot::tetrahedra {
 namespace {
 
 /// Returns the most tetrahedra that the ranks can make and connect. Collective.
-Index most_tetrahedra() {
+Index most_in_memory() {
   constexpr double bytes_of_element = 600;
   const double room = available_host_memory() / mpi::Communicator::on_node().size();
   return mpi::size() * mpi::reduced(std::min(static_cast<Index>(room / bytes_of_element),
@@ -38,6 +38,8 @@ class BoxMesher {
   }
 
   RawMesh make() && {
+    most_ = most_in_memory();
+    estimate();
     plan();
     emit(bisected());
     number_points();
@@ -273,7 +275,7 @@ class BoxMesher {
   const Tetrahedra& spec_;
   Evaluator size_;
   std::vector<Plane> planes_;
-  Index most_ = most_tetrahedra();
+  Index most_ = most_tetrahedra_of_rank * mpi::size();
   Midpoints midpoints_{domain_};
   std::vector<Appearance> appearances_;
   RawMesh mesh_;

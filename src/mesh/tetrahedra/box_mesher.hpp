@@ -10,8 +10,7 @@ namespace hugoniot::tetrahedra {
 /// InputError.
 RawMesh mesh_box(const Case& spec);
 
-/// Returns a quick, low estimate of the number of tetrahedra. Collective; throws InputError if the
-/// ranks cannot hold them.
+/// Returns a quick, low estimate of the number of tetrahedra. Throws InputError if it is too large.
 double estimate_box(const Case& spec);
 
 }  // namespace hugoniot::tetrahedra
