@@ -68,6 +68,7 @@ struct Describe {
       sum[0] += equation.max_diffusivity(cell);
     }
     if constexpr (HasSource<Equation>) sum = sum + equation.source(cell, Point<dim>{}, 0.0);
+    if constexpr (HasSourceRate<Equation>) sum[0] += equation.max_source_rate(cell);
     if constexpr (HasImplicitSource<Equation>) sum = sum + equation.implicit_source(q, 1.0);
     if constexpr (HasDiagnostics<Equation>) {
       const auto found = equation.diagnose(cell, Vector<State, dim>{});

@@ -27,6 +27,7 @@ HUGONIOT_HAS_MEMBER(HasPrimitives, primitives)
 #define HUGONIOT_OPTIONAL_MEMBERS(X)         \
   X(HasDerive, derive)                       \
   X(HasSource, source)                       \
+  X(HasSourceRate, max_source_rate)          \
   X(HasWaveSpeeds, wave_speeds)              \
   X(HasRiemann, riemann)                     \
   X(HasReflect, reflect)                     \

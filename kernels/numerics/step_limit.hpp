@@ -65,6 +65,9 @@ struct StepLimit {
     const Physics physics(parameters);
     const double of_waves = physics.rate(q, grid, level);
     double sum = of_waves + diffusion_rate(physics, q, grid, level);
+    if constexpr (HasSourceRate<Equation>) {
+      sum += fabs(physics.equation.max_source_rate(physics.derive(q)));
+    }
     if constexpr (MayHaveStiffSource<Equation>) {
       sum = with_source(rounded<double>(q), x, of_waves, sum);
     }

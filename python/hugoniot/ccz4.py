@@ -229,6 +229,12 @@ def speeds(on: Geometry, harmonic: bool, moves: int) -> list[Expr]:
     return [abs(beta[k]) + sympy.sqrt(largest * on.up[k, k]) for k in range(3)]
 
 
+def damping_rate(on: Geometry, moves: int) -> Any:
+    """The fastest decay among Theta, Z, b, and the determinant and the trace that relax."""
+    of_constraints = on.alpha * abs(kappa_1) * sympy.Max(1, abs(2 + kappa_2))
+    return sympy.Max(of_constraints, moves * abs(eta), 3 * relaxation)
+
+
 @functools.cache
 def equation(
     dim: int = 3,
@@ -260,7 +266,7 @@ def equation(
         states=near_flat
         | {g: (delta() - Tensor([[0.1] * 3] * 3), delta() + Tensor([[0.1] * 3] * 3))},
         diagnostics=on.constraints(),
-        source_is_mild=True,
+        source_rate=damping_rate(on, moves),
     )
 
 

@@ -103,8 +103,10 @@ struct EquationSpec {
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
   bool may_be_stiff() const { return has("source") && !has("source_is_mild"); }
-  /// Returns whether diffusion or a stiff source may limit the step, besides the wave speeds.
-  bool has_step_limits() const { return has("gradient_flux") || may_be_stiff(); }
+  /// Returns whether diffusion or a source may limit the step, besides the wave speeds.
+  bool has_step_limits() const {
+    return has("gradient_flux") || has("max_source_rate") || may_be_stiff();
+  }
 };
 
 /// The box and its coarsest mesh. Axes beyond the dimension have one cell. The nodes of an element
@@ -249,7 +251,8 @@ struct Compute {
   std::string device = "auto";
   std::string device_type = "any";
   std::optional<int> device_number{};
-  Flavour flavour = Flavour::fused;
+  /// Empty unless the case or the tuner has chosen it; see `flavour_of`.
+  std::optional<Flavour> flavour{};
   /// Whether the case fixes the flavour, so that tuning may not change it.
   bool flavour_is_given = false;
   /// The memory layout of the temporaries of the flavours other than `fused`.

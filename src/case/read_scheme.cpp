@@ -44,7 +44,8 @@ void check_terms(const Entry& table, const Case& spec) {
 
 void check_flavour(const Entry& table, const Scheme& scheme, Compute& compute) {
   const Names& flavours = scheme.flavours;
-  if (find_name(flavours, Compute::flavours()[static_cast<int>(compute.flavour)]) < 0) {
+  if (compute.flavour &&
+      find_name(flavours, Compute::flavours()[static_cast<int>(*compute.flavour)]) < 0) {
     table.require("kernel").reject(fmt::format(R"({} has only the kernel{} "{}")", scheme.title,
                                                flavours.size() > 1 ? "s" : "",
                                                fmt::join(flavours, R"(" and ")")));

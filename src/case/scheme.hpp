@@ -101,6 +101,8 @@ struct Scheme {
   bool can_share_with_host = false;
   /// The values of `compute.kernel` that the scheme supports.
   Names flavours{"fused"};
+  /// Whether the default flavour is `batched` on a device with work-groups.
+  bool prefers_batches = false;
 };
 
 }  // namespace hugoniot

@@ -103,6 +103,12 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
           spec.equation.files};
 }
 
+Compute::Flavour flavour_of(const Case& spec, Traversal traversal) {
+  using enum Compute::Flavour;
+  const bool batches = spec.scheme.prefers_batches && traversal == Traversal::work_groups;
+  return spec.compute.flavour.value_or(batches ? batched : fused);
+}
+
 std::string kernel(std::string_view name, std::string_view type) {
   return fmt::format("{}{}, {})\n", kernel_macro, name, type);
 }

@@ -18,6 +18,9 @@ std::string equation_source(const EquationSpec& equation);
 Program make_program(const Case& spec, Clips clips, const Names& headers, const std::string& body,
                      std::string_view real = {});
 
+/// Returns the flavour that the case runs with on a device of that traversal.
+Compute::Flavour flavour_of(const Case& spec, Traversal traversal);
+
 /// The line that exports a type as a kernel.
 std::string kernel(std::string_view name, std::string_view type);
 Names kernels_of(const Program& program);

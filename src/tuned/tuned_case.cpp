@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "base/mpi.hpp"
 #include "case/limits.hpp"
+#include "programs/program_text.hpp"
 #include "run/case_device.hpp"
 #include "tuned/settings.hpp"
 
@@ -83,8 +84,9 @@ std::optional<Case> tuned_case(const Case& spec) {
   const std::unique_ptr<Device> device = device_of_case(spec);
   const std::vector<Measurement> all = stored_for(file_for(spec), kind_of(*device));
   if (all.empty()) return std::nullopt;
-  const Choice own{mpi::size(), spec.domain.patch / spec.domain.nodes,
-                   Compute::flavours()[static_cast<int>(spec.compute.flavour)]};
+  const Choice own{
+      mpi::size(), spec.domain.patch / spec.domain.nodes,
+      Compute::flavours()[static_cast<int>(flavour_of(spec, device->compiler().traversal()))]};
   // With OpenMP, a flavour may round differently.
   const bool may_set_kernel = !spec.compute.flavour_is_given && device->back_end() != "openmp" &&
                               was_varied(all, &Choice::kernel);

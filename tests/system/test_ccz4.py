@@ -111,6 +111,18 @@ def test_noise_does_not_grow_exponentially(solve, method, dim, cells, shift):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("parameter", ["kappa_1", "relaxation"])
+def test_strong_damping_shortens_the_step(solve, parameter):
+    """Uniform constraints decay at rates that are far above that of the waves."""
+    state = ccz4.state() | {"Theta": 1e-6, "g_xx": 1 + 1e-6}
+    case = on_cube(solve, 1, "fd", 16, state).changed(time={"end": 0.1})
+    summary = case.changed(equation={parameter: 2000}).run().summary
+    assert summary["steps"] > 200
+    name, settled = {"kappa_1": ("Theta", 0), "relaxation": ("g_yy", 1 - 1e-6 / 3)}[parameter]
+    assert summary["extrema"][name]["max"] == pytest.approx(settled, abs=1e-11)
+
+
+@pytest.mark.slow
 def test_flat_space_stays_under_a_shift_that_varies(solve):
     stretch = 1 + sp.cos(2 * sp.pi * x) / 5
     state = ccz4.state(shift=(0.3 / stretch, 0, 0), metric=sp.diag(stretch**2, 1, 1))

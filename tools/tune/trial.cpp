@@ -5,6 +5,7 @@
 #include "base/stopwatch.hpp"
 #include "device/host/host.hpp"
 #include "device/placement.hpp"
+#include "programs/program_text.hpp"
 #include "run/solver.hpp"
 #include "tuned/tuned_case.hpp"
 
@@ -38,7 +39,8 @@ Report describe(const Solver& solver) {
   const auto of_offload = [&](Index value) { return travels ? static_cast<int>(value) : 0; };
   Report report;
   report.measurement.choice = {mpi::size(), spec.domain.patch / spec.domain.nodes,
-                               Compute::flavours()[static_cast<int>(spec.compute.flavour)],
+                               Compute::flavours()[static_cast<int>(
+                                   flavour_of(spec, solver.device->compiler().traversal()))],
                                of_offload(offload.batch), of_offload(offload.queues)};
   report.measurement.threads = host::threads_for(placement_of(spec.compute));
   report.patches = solver.workspace.mesh().all_patches();

@@ -33,7 +33,7 @@ holds_nothing hugoniot implicit_source invert_product is_linear max_speed max_sp
 max_speed_z meet_at_face nonconservative_product nonconservative_product_x nonconservative_product_y
 nonconservative_product_z parameters position pow primitives q refine_cell refinement_indicator
 reflect riemann riemann_is_cheap seen_from set_fastest_wave source source_is_mild sqrt time
-cell_of_primitives repair_term shock_flattening shock_shear source_is_gravity
+cell_of_primitives max_source_rate repair_term shock_flattening shock_shear source_is_gravity
 bound_stage forces_at_step is_at_shore is_shallow_water slopes_at_shore
 to_primitives to_reconstructed unknowns w wave_speeds wave_speeds_x wave_speeds_y wave_speeds_z
 """

@@ -39,6 +39,7 @@ class Equation:
         states: Ranges of the variables, within which the wave speeds are checked.
         diagnostics: Named expressions of the state and its derivatives, for the output.
         source_is_mild: A promise that the source need not limit the step.
+        source_rate: A bound on the rates of the source, which then limits the step.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Equation:
         states: Table | None = None,
         diagnostics: Mapping[str, Any] | None = None,
         source_is_mild: bool = False,
+        source_rate: object = None,
     ) -> None:
         system = System(dim, unknowns, fields, parameters or {})
         with reading("axial"):
@@ -72,6 +74,8 @@ class Equation:
             warnings.warn(message, stacklevel=2)
         with reading("source"):
             system.add_terms({} if source is None else source, -1)
+        with reading("source_rate"):
+            rate = None if source_rate is None else system.of_state(source_rate)
         with reading("primitives"):
             reconstructed = None if primitives is None else Primitives(system, primitives)
         with reading("speed"):
@@ -84,7 +88,7 @@ class Equation:
         matrices = jacobians(samples, system)
         check_waves(system, waves, samples, matrices)
         has_walls = has_mirror_symmetry(system, samples, matrices)
-        parts = Parts(system, waves, reconstructed, shown, source_is_mild, has_walls)
+        parts = Parts(system, waves, reconstructed, shown, source_is_mild, rate, has_walls)
         self.header: str = Header(parts).text()
         """The C++ that the engine compiles."""
         self.speeds: list[Expr] = [each.bound for each in waves]

@@ -27,6 +27,7 @@ class Parts:
     primitives: Primitives | None
     diagnostics: dict[Component, Expr]
     source_is_mild: bool
+    source_rate: Expr | None
     has_walls: bool
 
 
@@ -56,6 +57,7 @@ class Header:
             self._wave_speeds(),
             self._product(),
             self._source(),
+            self._source_rate(),
             self._primitives(),
             reflection(system.unknowns + system.fields, system.dim) if parts.has_walls else "",
             self._diagnose(),
@@ -143,7 +145,7 @@ class Header:
                 lines.append(f"static constexpr hugoniot::Variable {name}[] = {{{listed}}};")
         promises = {
             "is_linear": system.is_linear(),
-            "source_is_mild": parts.source_is_mild,
+            "source_is_mild": parts.source_is_mild or parts.source_rate is not None,
             "is_branch_free": self._is_branch_free(),
         }
         lines += [
@@ -200,6 +202,11 @@ class Header:
         inputs = self._inputs | {each: f"position[{axis}]" for axis, each in enumerate(COORDINATES)}
         signature = f"State source({self._cell}, const hugoniot::Point<Dim>& position, double time)"
         return self._function(signature, self._system.source, inputs | {TIME: "time"})
+
+    def _source_rate(self) -> str:
+        if (rate := self._parts.source_rate) is None:
+            return ""
+        return self._function(f"Real max_source_rate({self._cell})", [rate], self._inputs, "{}")
 
     def _primitives(self) -> str:
         if not (primitives := self._parts.primitives):

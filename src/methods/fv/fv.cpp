@@ -12,14 +12,16 @@ namespace hugoniot {
 namespace {
 
 /// Returns the text of the kernels that a `Sweeper` launches under that name.
-std::string sweep_kernels(const std::string& name, const std::string& stage, const Compute& compute,
+std::string sweep_kernels(const std::string& name, const std::string& stage, const Case& spec,
                           Traversal traversal) {
+  const Compute::Flavour flavour = flavour_of(spec, traversal);
   constexpr std::array fused{"VectorSweep", "GroupSweep", "CellSweep"};
-  if (compute.flavour == Compute::Flavour::fused) {
+  if (flavour == Compute::Flavour::fused) {
     return kernel(name, fmt::format("fv::{}<{}>", fused[static_cast<int>(traversal)], stage));
   }
-  const std::string steps = fmt::format("fv::Steps<{}, fv::Order::{}>", stage, compute.temporaries);
-  if (compute.flavour == Compute::Flavour::patchwise) {
+  const std::string steps =
+      fmt::format("fv::Steps<{}, fv::Order::{}>", stage, spec.compute.temporaries);
+  if (flavour == Compute::Flavour::patchwise) {
     return kernel(name, "fv::Patchwise<" + steps + ">");
   }
   std::string all;
@@ -32,13 +34,12 @@ std::string sweep_kernels(const std::string& name, const std::string& stage, con
 
 KernelList step_kernels(const Case& spec, Traversal traversal) {
   constexpr std::array fused{"fv/vector_sweep", "fv/group_sweep", "fv/cell_sweep"};
-  const bool is_fused = spec.compute.flavour == Compute::Flavour::fused;
+  const bool is_fused = flavour_of(spec, traversal) == Compute::Flavour::fused;
   const std::string last = stage_type(spec, spec.scheme.order, "last");
   KernelList list{{is_fused ? fused[static_cast<int>(traversal)] : "fv/steps", "fv/weno"},
-                  sweep_kernels("last_stage", last, spec.compute, traversal)};
+                  sweep_kernels("last_stage", last, spec, traversal)};
   if (spec.scheme.order == 2) {
-    list.text +=
-        sweep_kernels("predictor", stage_type(spec, 1, "predictor"), spec.compute, traversal);
+    list.text += sweep_kernels("predictor", stage_type(spec, 1, "predictor"), spec, traversal);
   }
   list.add("fv/repair", "repair", "fv::Repair<" + last + ">");
   if (spec.equation.has("gradient_flux")) {
@@ -111,6 +112,8 @@ class FiniteVolumes : public Method {
       scheme.idle_keys.push_back({"limiter", "at order 1"});
     }
     scheme.flux_registers = equation.has("gradient_flux") ? 2 : 1;
+    // The fused kernel then runs short of local memory. On an H100, both are as fast at 24 values.
+    scheme.prefers_batches = equation.variables.state_size() > 24;
     equation.traits.has_gravity = equation.acceleration != Position{};
     equation.traits.integrates_source =
         scheme.order <= 2 && equation.may_be_stiff() && equation.variables.unknown_count() <= 16;

@@ -1,6 +1,7 @@
 #include "methods/fv/sweeper.hpp"
 
 #include <algorithm>
+#include "programs/program_text.hpp"
 
 namespace hugoniot {
 namespace {
@@ -22,7 +23,7 @@ Sweeper::Sweeper(const Runtime& runtime, Queue& queue, int count)
     : runtime_(runtime),
       queue_(queue),
       count_(count),
-      flavour_(runtime.spec().compute.flavour),
+      flavour_(flavour_of(runtime.spec(), runtime.device().compiler().traversal())),
       kernels_{runtime.spec().scheme.order == 2 ? find_kernels("predictor") : Kernels{},
                find_kernels("last_stage")},
       strands_(flavour_ == Flavour::graph ? strand_count : 0),
