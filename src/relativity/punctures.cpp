@@ -73,8 +73,9 @@ void PunctureData::solve(int size) {
   std::vector<double> source(bare.size());
   constexpr int most_rounds = 300;
   for (int round = 0; round < most_rounds; ++round) {
-    for (std::size_t n = 0; n < u.size(); ++n)
+    for (std::size_t n = 0; n < u.size(); ++n) {
       source[n] = squares[n] / (8 * std::pow(bare[n] + u[n], 7));
+    }
     coefficients_ = poisson.solve(source);
     const std::vector<double> next = poisson.at_points(coefficients_);
     double stiffness = 0;

@@ -29,8 +29,9 @@ double fourier_basis(int mode, double phi) {
 std::vector<double> legendre_functions(int order, int count, double cosine) {
   std::vector<double> values(count);
   values[order] = 1;
-  for (int m = 1; m <= order; ++m)
+  for (int m = 1; m <= order; ++m) {
     values[order] *= std::sqrt((1 + 0.5 / m) * (1 - cosine * cosine));
+  }
   const auto coupling = [order](double l) {
     return std::sqrt((l * l - order * order) / (4 * l * l - 1));
   };
@@ -44,8 +45,9 @@ std::vector<double> legendre_functions(int order, int count, double cosine) {
 /// Returns the weight of Chebyshev's node n in Fejér's rule for a mean over [-1, 1].
 double fejer_weight(int n, int count) {
   double sum = 1;
-  for (int k = 1; 2 * k < count; ++k)
+  for (int k = 1; 2 * k < count; ++k) {
     sum -= 2 * std::cos(2 * k * angle_of(n, count)) / (4 * k * k - 1);
+  }
   return sum / count;
 }
 
@@ -77,8 +79,9 @@ std::vector<double> SpheroidalPoisson::Matrix::times(std::span<const double> blo
     const double* factors = &values[row % rows * columns];
     const double* block = &blocks[row / rows * columns * width];
     for (int k = 0; k < columns; ++k) {
-      for (std::size_t n = 0; n < width; ++n)
+      for (std::size_t n = 0; n < width; ++n) {
         result[row * width + n] += factors[k] * block[k * width + n];
+      }
     }
   }
   return result;
