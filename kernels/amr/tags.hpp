@@ -176,9 +176,9 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
     return false;
   }
 
-  /// Elements have no ghosts at a level jump.
+  /// Elements and padded patches have no slabs at a level jump.
   static bool lacks_neighbour(const Tagging<Layout>& cell, int axis) {
-    return Layout::nodes > 1 && (Layout::is_at_jump(cell.patch, cell.at, side_of(axis, false)) ||
+    return (Layout::nodes > 1 || Layout::padding > 0) && (Layout::is_at_jump(cell.patch, cell.at, side_of(axis, false)) ||
                                  Layout::is_at_jump(cell.patch, cell.at, side_of(axis, true)));
   }
 

@@ -3,6 +3,7 @@
 
 #include "kernels/analysis/description.hpp"
 #include "kernels/core/physics.hpp"
+#include "kernels/fd/jets.hpp"
 
 namespace hugoniot {
 
@@ -60,7 +61,8 @@ struct Describe {
   static State use_terms(Physics physics, const State& q) {
     const Equation& equation = physics.equation;
     const auto cell = physics.derive(physics.from_primitives(q));
-    State sum = equation.flux(cell, 0) + physics.to_primitives(cell);
+    State sum = physics.to_primitives(cell);
+    if constexpr (!IsSecondOrder<Equation>) sum = sum + equation.flux(cell, 0);
     sum[0] += physics.rate(q, {}) + physics.wave_speeds(cell, 0).fastest;
     if constexpr (HasProduct<Equation>) sum = sum + equation.nonconservative_product(cell, q, 0);
     if constexpr (HasGradientFlux<Equation>) {
@@ -70,13 +72,31 @@ struct Describe {
     if constexpr (HasSource<Equation>) sum = sum + equation.source(cell, Point<dim>{}, 0.0);
     if constexpr (HasSourceRate<Equation>) sum[0] += equation.max_source_rate(cell);
     if constexpr (HasImplicitSource<Equation>) sum = sum + equation.implicit_source(q, 1.0);
-    if constexpr (HasDiagnostics<Equation>) {
-      const auto found = equation.diagnose(cell, Vector<State, dim>{});
-      static_assert(found.size == Components{}.with(Equation::diagnostics, dim).count,
-                    "diagnose() gives as many values as `diagnostics` has components");
-    }
     if constexpr (HasFastestWave<Equation>) physics.equation.set_fastest_wave(1.0, 1.0);
     return sum;
+  }
+
+  static State use_derivatives(const Physics& physics, const State& q) {
+    const Equation& equation = physics.equation;
+    const auto cell = physics.derive(q);
+    State sum = physics.project(q);
+    if constexpr (IsSecondOrder<Equation>) {
+      if constexpr (HasAdvection<Equation>) sum = sum + equation.advection(cell, 0);
+      if constexpr (HasOutgoingSpeeds<Equation>) sum = sum + equation.outgoing_speeds(cell);
+      sum = sum + equation.time_derivative(cell, fd::Jets<Physics>{}, Point<dim>{}, 0.0);
+    }
+    if constexpr (HasDiagnostics<Equation> && IsSecondOrder<Equation>) {
+      count_diagnostics(equation.diagnose(cell, fd::Jets<Physics>{}, Point<dim>{}));
+    } else if constexpr (HasDiagnostics<Equation>) {
+      count_diagnostics(equation.diagnose(cell, Vector<State, dim>{}));
+    }
+    return sum;
+  }
+
+  template <class Found>
+  static void count_diagnostics(const Found& /*found*/) {
+    static_assert(Found::size == Components{}.with(Equation::diagnostics, dim).count,
+                  "diagnose() gives as many values as `diagnostics` has components");
   }
 
   static State use_numerics(const Physics& physics, const State& q) {

@@ -3,6 +3,7 @@
 
 #include "kernels/analysis/terms.hpp"
 #include "kernels/core/physics.hpp"
+#include "kernels/fd/jets.hpp"
 
 namespace hugoniot {
 
@@ -43,16 +44,37 @@ struct EvaluateTerms {
     result[0] = physics.max_speed(cell, axis);
     result[1] = slowest;
     result[2] = fastest;
-    result[3] = 0;
+    result[3] = result[4] = 0;
     if constexpr (HasGradientFlux<Equation>) {
       result[3] = fabs(physics.equation.max_diffusivity(cell));
     }
-    result[4] = physics.admissible(cell) && !physics.holds_nothing(Physics::state_of(cell)) ? 1 : 0;
+    if constexpr (HasSourceRate<Equation>) result[4] = fabs(physics.equation.max_source_rate(cell));
+    result[5] = physics.admissible(cell) && !physics.holds_nothing(Physics::state_of(cell)) ? 1 : 0;
+  }
+
+  static State time_derivative(const Equation& equation, const Cell& cell, const TermCall& call,
+                               const Point<Physics::dim>& x) {
+    const fd::Jets<Physics> d{call.jets};
+    State slope = equation.time_derivative(cell, d, x, call.t);
+    if constexpr (HasAdvection<Equation>) {
+      for (int axis = 0; axis < Physics::dim; ++axis) {
+        const State velocity = equation.advection(cell, axis);
+        for (int k = 0; k < Physics::unknowns; ++k) slope[k] -= velocity[k] * d(k, axis);
+      }
+    }
+    return slope;
   }
 
   static State term_of(const Physics& physics, const Cell& cell, const TermCall& call) {
     const Equation& equation = physics.equation;
-    if (call.term == Term::flux) return equation.flux(cell, call.axis);
+    Point<Physics::dim> x{};
+    for (int axis = 0; axis < Physics::dim; ++axis) x[axis] = call.x[axis];
+    if constexpr (IsSecondOrder<Equation>) {
+      if (call.term == Term::time_derivative) return time_derivative(equation, cell, call, x);
+    } else {
+      if (call.term == Term::flux) return equation.flux(cell, call.axis);
+    }
+    if (call.term == Term::project) return physics.project(Physics::state_of(cell));
     if (call.term == Term::to_primitives) return physics.to_primitives(cell);
     if (call.term == Term::reflect) return physics.reflect(Physics::state_of(cell), call.axis);
     if constexpr (HasProduct<Equation>) {
@@ -68,8 +90,6 @@ struct EvaluateTerms {
       }
     }
     if constexpr (HasSource<Equation>) {
-      Point<Physics::dim> x{};
-      for (int axis = 0; axis < Physics::dim; ++axis) x[axis] = call.x[axis];
       if (call.term == Term::source) return equation.source(cell, x, call.t);
     }
     return {};

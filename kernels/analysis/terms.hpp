@@ -1,7 +1,7 @@
 // An equation's terms as plain functions, which the library calls on the host to analyse them.
 #pragma once
 
-#include "kernels/core/arguments.hpp"
+#include "kernels/padding/arguments.hpp"
 
 namespace hugoniot {
 
@@ -11,8 +11,11 @@ enum class Term : unsigned char {
   product,
   gradient_flux,
   source,
-  /// Five values: `max_speed`, the slowest and fastest wave speeds, the diffusivity, and 1 if the
-  /// state is admissible and not empty.
+  /// The time derivative of an equation of second order, with its advection. It takes `jets`.
+  time_derivative,
+  project,
+  /// Six values: `max_speed`, the slowest and fastest wave speeds, the diffusivity, the source's
+  /// rate, and 1 if the state is admissible and not empty.
   bounds,
   to_primitives,
   from_primitives,
@@ -26,9 +29,10 @@ struct TermCall {
   int axis = 0;
   const double* state = nullptr;
   const double* change = nullptr;
+  const Jet* jets = nullptr;
   Point<3> x{};
   double t = 0;
-  /// The output, which needs room for at least five values.
+  /// The output, which needs room for at least six values.
   double* result = nullptr;
 };
 

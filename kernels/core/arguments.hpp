@@ -340,6 +340,8 @@ struct TallyArguments {
   bool with_errors;
   /// For each patch, a tally of each variable: unknowns, primitives, fields and carried values.
   Tally* tallies;
+  /// With padding, the diagnostics of all the rank's patches; see `DiagnosisArguments`.
+  const void* diagnostics = nullptr;
 };
 
 /// A state on a device, and the records of the patches that had to be fetched from the host.
@@ -362,6 +364,8 @@ struct SampleArguments {
   /// With elements: the point at which to evaluate each cell's polynomial, in cell widths from the
   /// cell's centre. Null selects the values at the nodes.
   const Point<3>* shifts = nullptr;
+  /// See `TallyArguments`.
+  const void* diagnostics = nullptr;
 };
 
 /// The arguments for sampling after every step into a ring buffer. A row holds the time, and then

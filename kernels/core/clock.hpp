@@ -11,6 +11,8 @@ namespace hugoniot {
 /// The rate of an inadmissible cell, which exceeds every admissible rate in either precision. The
 /// request for a repair thus travels in the reduction that the time step needs anyway.
 inline constexpr double inadmissible_rate = 0x1p127;
+/// How much more an upwinded advection counts in the rate than a wave of second order.
+inline constexpr double upwind_weight = 1.25;
 inline constexpr Bits nowhere = ~Bits{0};
 /// Stands for the number of a cell that lies on another rank.
 inline constexpr Bits elsewhere = nowhere - 1;

@@ -19,6 +19,8 @@ struct Meaning {
   bool is_pointwise = false;
   /// Whether the method's first carried array tells where the subcell limiter has acted.
   bool shows_limiter = false;
+  /// The width of the halo if the method works on padded patches; see `kernels/padding`.
+  int padding = 0;
 };
 
 /// The memory layout of patches with `Edge` cells along each axis. A word is a real, unless the
@@ -43,6 +45,7 @@ struct Layout {
   static constexpr int nodes = Values.nodes;
   static constexpr bool is_pointwise = Values.is_pointwise;
   static constexpr bool shows_limiter = Values.shows_limiter;
+  static constexpr int padding = Values.padding;
 
   /// The counts of all carried values, and of the running maxima among them, which come first.
   static constexpr int carried = Carried.total();
@@ -141,7 +144,7 @@ struct Layout {
     return at[axis] == Edge - 1 ? patch.first_jump[side_of(axis, true)] : none;
   }
 
-  /// With elements: returns whether that side of the box of cells from `at` lies on a level jump.
+  /// With elements or padding: returns whether that side of the box from `at` is on a level jump.
   static bool is_at_jump(const Patch& patch, const Coordinates& at, int side, int width = 1) {
     return at[side / 2] == (side % 2 == 0 ? 0 : Edge - width) && patch.first_jump[side] != none;
   }

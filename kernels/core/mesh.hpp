@@ -41,9 +41,9 @@ struct Patch {
   int level;
   /// The patch's number among all patches of its rank. A table may hold only some of them.
   int number;
-  /// For each side with finer neighbours, the first of their consecutive level jumps. With
-  /// elements, a side with a coarser neighbour holds the `fine_link` of its jump. Any other side
-  /// holds `none`.
+  /// For each side with finer neighbours, the first of their consecutive level jumps. If level
+  /// jumps have no slabs, a side with a coarser neighbour holds the `fine_link` of its jump. Any
+  /// other side holds `none`.
   int first_jump[6];
   /// The number of domain lengths between the patch and the periodic copy that this row describes.
   /// A streamed pass unrolls periodic axes into such copies.

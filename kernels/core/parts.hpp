@@ -26,6 +26,11 @@ HUGONIOT_HAS_MEMBER(HasPrimitives, primitives)
 /// Calls `X(concept, member)` for each optional function. The library learns of them by name.
 #define HUGONIOT_OPTIONAL_MEMBERS(X)         \
   X(HasDerive, derive)                       \
+  X(HasFlux, flux)                           \
+  X(IsSecondOrder, time_derivative)          \
+  X(HasAdvection, advection)                 \
+  X(HasProjection, project)                  \
+  X(HasOutgoingSpeeds, outgoing_speeds)      \
   X(HasSource, source)                       \
   X(HasSourceRate, max_source_rate)          \
   X(HasWaveSpeeds, wave_speeds)              \

@@ -222,6 +222,15 @@ struct Physics {
     }
   }
 
+  /// Returns the state with the equation's algebraic constraints restored.
+  State project(const State& q) const {
+    if constexpr (IsSecondOrder<Equation> && HasProjection<Equation>) {
+      return equation.project(q);
+    } else {
+      return q;
+    }
+  }
+
   /// Returns the sum over the axes of speed / spacing, or `inadmissible_rate`. Sweeps pass the
   /// coarsest spacing, which is a constant of the launch, and apply `rate_on_level` to their
   /// maximum.
@@ -231,6 +240,7 @@ struct Physics {
     for (int axis = 1; axis < Dim; ++axis) {
       sum += max_speed(cell, axis) * inverse_spacing[axis];
     }
+    if constexpr (IsSecondOrder<Equation>) sum = second_order_rate(cell, inverse_spacing);
     constexpr Real worst = inadmissible_rate;
     // The comparisons are such that a NaN fails them.
     return (admissible(cell) & (sum >= 0)) ? min(sum, worst) : worst;
@@ -288,6 +298,23 @@ struct Physics {
   }
 
  private:
+  /// The frequencies of second derivatives add in squares, and those of advection add as they are.
+  Real second_order_rate(const Cell& cell, const Vector<Real, Dim>& inverse_spacing) const {
+    Real squares = 0;
+    Real of_advection = 0;
+    for (int axis = 0; axis < Dim; ++axis) {
+      Real carried = 0;
+      if constexpr (HasAdvection<Equation>) {
+        const State velocity = equation.advection(cell, axis);
+        for (int k = 0; k < unknowns; ++k) carried = max(carried, Real(fabs(velocity[k])));
+      }
+      const Real wave = (max_speed(cell, axis) - carried) * inverse_spacing[axis];
+      squares += wave * wave;
+      of_advection += carried * inverse_spacing[axis];
+    }
+    return sqrt(squares) + Real(upwind_weight) * of_advection;
+  }
+
   HUGONIOT_OUTLINE Flux outlined_product(const Cell& cell, const State& change, int axis) const {
     return unknowns_of(equation.nonconservative_product(cell, change, axis));
   }

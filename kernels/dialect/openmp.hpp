@@ -40,6 +40,9 @@ namespace hugoniot::dialect {
 inline constexpr int most_threads = 1024;
 inline constexpr int local_budget = 64 * 1024;
 
+/// A thread has no vector registers.
+inline constexpr int vector_bytes = 0;
+
 /// The shapes of kernels whose items are cells, and of those whose items are whole patches.
 inline constexpr Shape cell_items{.threads = 128, .items_per_group = 128};
 inline constexpr Shape patch_items{.threads = 32, .items_per_group = 32};

@@ -132,7 +132,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     const Transfer& transfer = arguments.transfers[item / items];
     HUGONIOT_ROLLED
     for (int n = 0; n < Layout::children; ++n) {
-      move(arguments, transfer, n * items + static_cast<int>(item % items));
+      move(arguments, transfer, n * items + static_cast<int>(item % items),
+           [](const auto& patch, const Point<3>& x) { return value_at<Layout>(patch, x); });
     }
   }
 
@@ -161,14 +162,16 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
     return found;
   }
 
-  static void move(const TransferArguments& arguments, const Transfer& transfer, int cell) {
+  /// Makes one cell. If its level changes, it takes `interpolate(source patch, position)`.
+  static void move(const TransferArguments& arguments, const Transfer& transfer, int cell,
+                   const auto& interpolate) {
     const Context& context = arguments.context;
     const Patch* sources = &context.patches[transfer.source];
     const int level = sources->level + transfer.change;
     const Origin origin = origin_of(transfer, *sources, Layout::coordinates(cell));
     const auto from = Layout::record(arguments.old, sources[origin.patch].start);
     const auto to = Layout::destination(arguments, transfer);
-    auto q = transfer.change == 0 ? from.load(cell) : value_at<Layout>(from, origin.x);
+    auto q = transfer.change == 0 ? from.load(cell) : interpolate(from, origin.x);
     if (transfer.change != 0) amr::set_fields<Layout, Fields>(q, context, {origin.cell, level});
     to.store(cell, q);
     to.store_carried(cell, transfer.change == 0

@@ -2,7 +2,7 @@
 // resident, and its ghost cells filled.
 #pragma once
 
-#include "kernels/core/arguments.hpp"
+#include "kernels/core/components.hpp"
 #include "kernels/core/each_item.hpp"
 #include "kernels/dg/element.hpp"
 #include "kernels/fd/derivative.hpp"
@@ -26,9 +26,9 @@ auto central_difference(const StateArrays& pool, const Patch& patch, const Coord
   }
 }
 
-/// Returns the diagnostics of a cell. With elements, they are taken `shift` cells from its centre.
+/// Computes the diagnostics of a cell. With elements, they are taken `shift` cells from its centre.
 template <class Layout>
-auto diagnostics_at(const Context& context, const StateArrays& pool, const Patch& patch,
+auto diagnose_cell(const Context& context, const StateArrays& pool, const Patch& patch,
                     const Coordinates& cell, const Point<3>& shift) {
   using Element = dg::Element<Layout>;
   const auto spot = Element::spot_of(cell, shift);
@@ -51,12 +51,28 @@ auto diagnostics_at(const Context& context, const StateArrays& pool, const Patch
   return physics.equation.diagnose(physics.derive(q), gradient);
 }
 
+/// Those of padded patches have been computed beforehand, and are read from `stored`.
+template <class Layout>
+auto diagnostics_at(const Context& context, const StateArrays& pool, const void* stored,
+                    const Patch& patch, const Coordinates& cell, const Point<3>& shift) {
+  if constexpr (Layout::padding > 0) {
+    using Real = typename Layout::Real;
+    constexpr int count =
+        Components{}.with(Layout::Physics::Equation::diagnostics, Layout::dim).count;
+    const Index first = (patch.start + Layout::offset(cell)).word(count * Layout::cells);
+    return load_members<Vector<Real, count>, Real>(static_cast<const Real*>(stored) + first,
+                                                   Layout::cells);
+  } else {
+    return diagnose_cell<Layout>(context, pool, patch, cell, shift);
+  }
+}
+
 template <class Layout>
 struct SampleDiagnostics : EachItem<SampleDiagnostics<Layout>, SampleArguments> {
   static void apply(const SampleArguments& arguments, Index item) {
     const Address position = arguments.cells[item];
     const auto found = diagnostics_at<Layout>(
-        arguments.context, arguments.pools.whole.state, arguments.context.patches[position.block],
+        arguments.context, arguments.pools.whole.state, arguments.diagnostics, arguments.context.patches[position.block],
         Layout::coordinates(position.cell),
         arguments.shifts == nullptr ? Point<3>{} : arguments.shifts[item]);
     for (int k = 0; k < found.size; ++k) arguments.values[k * arguments.count + item] = found[k];

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import sympy
 from sympy import Expr, Rational
 
+from hugoniot._geometry import connection, inverse_of
 from hugoniot.errors import InputError
 from hugoniot.symbolic import Equation, Tensor, delta, gradient, named, tensor, vector
 from hugoniot.symbolic._named import Inlined
@@ -33,26 +34,9 @@ relaxation, mu = sympy.symbols("relaxation mu", nonnegative=True)
 e, f = sympy.symbols("e f", positive=True)
 
 
-def inverse_of(name: str, metric: Tensor) -> tuple[Tensor, Expr]:
-    """With the determinant."""
-    matrix = sympy.Matrix(metric.components)
-    cofactors = named(f"cofactor_{name}", matrix.adjugate().tolist(), symmetric=True)
-    determinant = named(f"det_{name}", sum(metric[0, k] * cofactors[0, k] for k in range(3)))
-    return named(f"{name}_up", cofactors / determinant, symmetric=True), determinant
-
-
 def symmetrised(value: Tensor, indices: str) -> Any:
     """In its first two indices, as a second derivative is. The result is named by `indices`."""
     return ((value[indices] + value[indices[1] + indices[0] + indices[2:]]) / 2).over(indices)
-
-
-def connection(name: str, up: Tensor, half_slopes: Tensor) -> Tensor:
-    """Christoffel's symbols, with the upper index first."""
-    lower = named(
-        f"{name}_low", half_slopes["jki"] + half_slopes["kji"] - half_slopes["ijk"], symmetric=True
-    )
-    made: Tensor = named(name, up["il"] * lower["ljk"], symmetric=True)
-    return made
 
 
 class Geometry:
@@ -72,7 +56,7 @@ class Geometry:
             "d_trace_At", up["nm"] * gradient(At)["knm"] - 2 * self.At_up["nm"] * D["knm"]
         )
         self.dB = named("dB", symmetrised(gradient(B), "ijk"))
-        self.conformal = connection("Gamma_conformal", up, D)
+        _, self.conformal = connection("Gamma_conformal", up, D)
         self.contracted = named("Gamma_contracted", up["jk"] * self.conformal["ijk"])
         P_up = named("P_up", up["ij"] * P["j"])
         from_phi = delta()["ij"] * P["k"] + delta()["ik"] * P["j"] - P_up["i"] * g["jk"]
@@ -300,7 +284,7 @@ def state(
     phi2 = named("phi2", determinant**-THIRD)
     conformal = named("g", phi2 * gamma, symmetric=True)
     half_slopes = named("D", gradient(conformal) / 2, symmetric=True)
-    contracted = up["jk"] * connection("Gamma", up / phi2, half_slopes)["ijk"] / phi2
+    contracted = up["jk"] * connection("Gamma", up / phi2, half_slopes)[1]["ijk"] / phi2
     return by_name({
         ln_alpha: sympy.log(alpha), beta: shift_up, g: conformal, ln_phi: sympy.log(phi2) / 2,
         At: phi2 * (extrinsic - THIRD * trace * gamma), K: trace, Theta: 0, Gamma_hat: contracted,

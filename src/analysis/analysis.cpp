@@ -10,6 +10,7 @@
 #include "analysis/media.hpp"
 #include "analysis/rest.hpp"
 #include "analysis/sampling_tree.hpp"
+#include "analysis/second_order.hpp"
 #include "analysis/thin_layers.hpp"
 #include "analysis/walls.hpp"
 #include "analysis/waters.hpp"
@@ -72,6 +73,16 @@ void analyse_own_equation(Case& spec) {
   allow_for_medium(medium.coupling, spec.scheme);
 }
 
+void analyse_second_order(const Case& spec) {
+  const bool projects = spec.equation.has("project") && !spec.computed_initial;
+  if (!projects && !is_users_own(spec)) return;
+  const HostEquation equation(spec);
+  const std::vector<State> all = given_states(equation);
+  for (const State& q : all) refuse_for(fault_of_projection(equation, q), spec);
+  if (!is_users_own(spec)) return;
+  refuse_for(fault_in(equation, representative(all, states_to_check(spec))), spec);
+}
+
 /// Returns the mask of the running maxima of the variable in that column.
 Bits maxima_of(const Case& spec, int column) {
   Bits mask = 0;
@@ -104,6 +115,11 @@ Case analysed_case(const CaseSource& source) {
   analysis::make_threaded_walls_conducting(spec);
   spec.scheme.method->check(spec);
   if (!spec.scheme.discretises_equation) return spec;
+  if (spec.equation.is_second_order()) {
+    analysis::find_value_at_rest(spec);
+    analysis::analyse_second_order(spec);
+    return spec;
+  }
   analysis::prepare_open_water(spec);
   analysis::check_thin_layers(spec);
   analysis::keep_low_waves(spec);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/jacobian.hpp"
+#include "analysis/second_order.hpp"
 #include "kernels/core/mesh.hpp"
 
 namespace hugoniot::analysis {
@@ -134,6 +135,16 @@ std::string fault_along(const HostEquation& equation, const State& q, int axis,
   return fault;
 }
 
+std::string fault_at(const HostEquation& equation, const State& q,
+                     const HostEquation::Bounds& largest) {
+  if (equation.spec().equation.is_second_order()) return fault_of_second_order(equation, q);
+  std::string fault;
+  for (int axis = 0; fault.empty() && axis < equation.dim(); ++axis) {
+    fault = fault_along(equation, q, axis, largest);
+  }
+  return fault;
+}
+
 }  // namespace
 
 std::string fault_in(const HostEquation& equation, const std::vector<State>& states) {
@@ -148,10 +159,8 @@ std::string fault_in(const HostEquation& equation, const std::vector<State>& sta
     }
   }
   for (const State& q : ordinary) {
-    for (int axis = 0; axis < equation.dim(); ++axis) {
-      const std::string fault = fault_along(equation, q, axis, largest);
-      if (!fault.empty()) return fmt::format("{}, where {}", fault, equation.in_words(q));
-    }
+    const std::string fault = fault_at(equation, q, largest);
+    if (!fault.empty()) return fmt::format("{}, where {}", fault, equation.in_words(q));
   }
   return "";
 }

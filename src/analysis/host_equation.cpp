@@ -44,7 +44,7 @@ HostEquation::HostEquation(const Case& spec)
 }
 
 State HostEquation::evaluate(TermCall call, const State& q) const {
-  State result(std::max<std::size_t>(q.size(), 5));
+  State result(std::max<std::size_t>(q.size(), 6));
   call.parameters = &parameters_;
   call.state = q.data();
   call.result = result.data();
@@ -62,6 +62,12 @@ State HostEquation::source(const State& q, const Position& x, double t) const {
   return evaluate({.term = Term::source, .x = {x[0], x[1], x[2]}, .t = t}, q);
 }
 
+State HostEquation::time_derivative(const std::vector<Jet>& jets, const Position& x) const {
+  State q(jets.size());
+  std::ranges::transform(jets, q.begin(), &Jet::value);
+  return evaluate({.term = Term::time_derivative, .jets = jets.data(), .x = {x[0], x[1], x[2]}}, q);
+}
+
 bool HostEquation::source_reads_place(const State& q) const {
   return raises_invalid([&] { source(q, {signalling, signalling, signalling}, 0); });
 }
@@ -72,7 +78,7 @@ bool HostEquation::source_reads_time(const State& q, const Position& x) const {
 
 HostEquation::Bounds HostEquation::bounds(const State& q, int axis) const {
   const State found = term(Term::bounds, q, axis);
-  return {found[0], found[1], found[2], found[3], found[4] != 0};
+  return {found[0], found[1], found[2], found[3], found[4], found[5] != 0};
 }
 
 std::string HostEquation::in_words(const State& q) const {

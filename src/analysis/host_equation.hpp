@@ -21,6 +21,8 @@ class HostEquation {
 
   State term(Term which, const State& q, int axis = 0, const State& change = {}) const;
   State source(const State& q, const Position& x, double t) const;
+  /// Evaluates an equation of second order at t = 0, with a jet for each value of the state.
+  State time_derivative(const std::vector<Jet>& jets, const Position& x) const;
   /// These return whether the source of that state depends on the place, or on the time.
   bool source_reads_place(const State& q) const;
   bool source_reads_time(const State& q, const Position& x) const;
@@ -30,6 +32,7 @@ class HostEquation {
     double slowest;
     double fastest;
     double diffusivity;
+    double source_rate;
     /// Whether the state is admissible, and not empty.
     bool is_ordinary;
   };

@@ -7,9 +7,11 @@
 #include <cstdint>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -102,6 +104,8 @@ struct EquationSpec {
   EquationTraits traits;
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
+  /// Returns whether the equation is of second order in space, and so has no flux.
+  bool is_second_order() const { return has("time_derivative"); }
   bool may_be_stiff() const { return has("source") && !has("source_is_mild"); }
   /// Returns whether diffusion or a source may limit the step, besides the wave speeds.
   bool has_step_limits() const {
@@ -129,6 +133,11 @@ struct Domain {
 
   // These describe the coarsest level.
   double spacing(int axis) const { return (upper[axis] - lower[axis]) / cells[axis]; }
+  double largest_spacing() const { return std::max({spacing(0), spacing(1), spacing(2)}); }
+  /// Returns the level of a 3D domain whose cells are nearest to that size. It may exceed `levels`.
+  int level_nearest(double size) const {
+    return std::max(static_cast<int>(std::lround(std::log2(largest_spacing() / size))), 0);
+  }
   double cell_volume() const { return spacing(0) * spacing(1) * spacing(2); }
   /// Returns a double, because a count that is not yet validated may overflow an integer.
   double cell_count() const { return 1.0 * cells[0] * cells[1] * cells[2]; }
@@ -198,6 +207,13 @@ struct Zone {
   std::optional<int> max_level;
 };
 
+/// A ball within which the mesh has at least that level.
+struct Ball {
+  Position centre;
+  double radius;
+  int level;
+};
+
 struct Refinement {
   /// The variable that drives refinement. If absent, the equation's own indicator does, if any.
   std::optional<NamedVariable> variable;
@@ -212,6 +228,8 @@ struct Refinement {
   /// The condition that marks where to refine; null for none.
   Expression region;
   std::vector<Zone> zones;
+  /// The balls at the start. If there are any, the run moves them.
+  std::vector<Ball> balls;
   /// The steps between regrids. If absent, they follow from the wave speeds and the margin.
   std::optional<int> every;
   /// The number of cells around a tagged cell that are refined with it.
@@ -225,6 +243,8 @@ struct Refinement {
   bool moves = true;
   Origin levels_origin;
   Origin tolerance_origin;
+
+  bool bounds_levels() const { return !zones.empty() || !balls.empty(); }
 };
 
 struct Time {
@@ -323,6 +343,8 @@ struct Output {
   std::optional<double> probe_every;
   std::vector<Tracked> maxima;
   bool diagnostics = false;
+  /// The files of the tables that a spacetime adds.
+  Names tables;
   // These settings apply only to tetrahedra.
   bool surface = false;
   bool fault = false;
@@ -348,6 +370,8 @@ struct ExactSolution {
   Expression value;
 };
 
+struct Spacetime;
+
 struct Case {
   std::string name;
   /// The named constants, to which expressions refer by position.
@@ -367,8 +391,12 @@ struct Case {
   /// Null for a case on patches.
   std::shared_ptr<Tetrahedra> tetrahedra;
   std::shared_ptr<const Geography> geography;
+  /// Null unless the equation is Einstein's; see `case/spacetime.hpp`.
+  std::shared_ptr<const Spacetime> spacetime;
   Scheme scheme;
   StateSpec initial;
+  /// If present, it replaces some of the initial unknowns at a point. Threads call it at once.
+  std::function<void(const Position&, std::span<double> unknowns)> computed_initial;
   std::vector<Addition> additions;
   /// The rules of each side. The first that applies is used, and the last always applies.
   std::array<std::vector<BoundaryRule>, 6> boundaries;

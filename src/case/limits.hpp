@@ -30,6 +30,8 @@ constexpr int finest_patches(int dim) { return dim == 3 ? 1 << 18 : 1 << 28; }
 /// The number of lines, of probes, of additions, of point sources, and of rules for one side.
 inline constexpr std::size_t list_entries = 1000;
 inline constexpr std::size_t stations = 100'000;
+inline constexpr std::size_t punctures = 16;
+inline constexpr std::size_t wave_spheres = 16;
 inline constexpr int line_points = 1'000'000;
 /// The subdivisions of a tetrahedron's edge in output.
 inline constexpr int subdivisions = 8;

@@ -44,6 +44,8 @@ struct RegisteredMethod {
   Scheme (*read)(const Entry& table, Scope& scope);
   /// The keys of `[scheme]` that the method reads. It refuses all others.
   Names keys{};
+  /// Takes the place of `read` for an equation of second order in space, if the method has that.
+  Scheme (*read_second_order)(const Entry& table, Scope& scope) = nullptr;
 };
 
 /// Returns the methods that `methods/registry.cpp` lists. The first is the default.

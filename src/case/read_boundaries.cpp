@@ -16,12 +16,17 @@ using Rules = std::vector<BoundaryRule>;
 void read_kind(const Entry& entry, const EquationSpec& equation, BoundaryRule& rule) {
   Names names = common_boundary_kinds();
   for (const OwnBoundary& own : equation.boundary_kinds) names.push_back(own.name);
-  const int chosen = choose(entry, names);
+  // What leaves an equation of second order is radiation, so that is another name for outflow.
+  if (equation.is_second_order()) names.emplace_back("radiative");
+  int chosen = choose(entry, names);
+  if (equation.is_second_order() && names[chosen] == "radiative") {
+    chosen = find_name(names, "outflow");
+  }
   rule.kind = std::min(static_cast<BoundaryRule::Kind>(chosen), BoundaryRule::Kind::own);
   rule.own_kind = chosen - static_cast<int>(rule.kind);
   const bool has_vector =
       std::ranges::any_of(equation.variables.unknowns, &Component::has_direction);
-  if (rule.kind == BoundaryRule::Kind::wall && !has_vector && !equation.has("reflect")) {
+  if (rule.kind == BoundaryRule::Kind::wall && !has_vector && !equation.has("reflect") && !equation.is_second_order()) {
     entry.reject(
         "a wall reverses the normal component of a vector, and this equation has none, so it would "
         "let everything through; use 'outflow', name a vector's components v_x, v_y, ..., or give "

@@ -10,6 +10,7 @@
 #include "case/layers.hpp"
 #include "case/limits.hpp"
 #include "case/method.hpp"
+#include "case/read_spacetime.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
 #include "case/sides.hpp"
@@ -49,7 +50,7 @@ Time::Stepping read_stepping(const Entry& root, const Case& so_far) {
     return local;
   }
   // A mesh that only follows fronts soon has most of its cells on the finest level.
-  const bool may_gain = std::ranges::any_of(
+  const bool may_gain = so_far.spacetime || std::ranges::any_of(
       Names{"region", "zone", "tolerance"},
       [&](const std::string& key) { return root.require("refinement").find(key).has_value(); });
   return may_gain && obstacle.empty() && !so_far.time.step && !so_far.time.steps ? automatic
@@ -141,29 +142,42 @@ std::string read_scratch(const Entry& table, const std::filesystem::path& folder
   return path;
 }
 
-void read_mesh_and_scheme(const Entry& root, Scope& scope, const std::filesystem::path& folder,
-                          Case& result) {
+/// The scheme depends on a header, which is therefore read first. Other equations are left empty.
+EquationSpec read_any_header(const Entry& root, Scope& scope, const std::filesystem::path& folder,
+                             const Describer& describe) {
+  const Entry table = root.require("equation");
   if (has_tetrahedra(root)) {
-    const auto name = root.require("equation").find("name");
+    const auto name = table.find("name");
     if (!name || lower_case(name->text()) != "elastic") {
-      name.value_or(root.require("equation"))
-          .reject("tetrahedra have only name = \"elastic\"; s_speed = 0 makes that a fluid");
+      name.value_or(table).reject("tetrahedra have only name = \"elastic\"; s_speed = 0 makes that a fluid");
     }
+  }
+  const bool has_header = !table.find("unknowns") && (table.find("name") || table.find("file"));
+  return has_header ? read_header_equation(table, scope, folder, describe) : EquationSpec{};
+}
+
+void read_mesh_and_scheme(const Entry& root, Scope& scope, const std::filesystem::path& folder,
+                          std::optional<double> finest_size, Case& result) {
+  if (has_tetrahedra(root)) {
     result.scheme = read_scheme_of_tetrahedra(root.get_or_table("scheme"), scope);
     read_tetrahedra(root, scope, folder, result);
   } else {
     refuse_keys_of_tetrahedra(root);
-    result.scheme = read_scheme(root.get_or_table("scheme"), scope);
-    result.domain =
-        read_domain(root.require("domain"), scope, root.find("refinement"), result.scheme);
+    result.scheme =
+        read_scheme(root.get_or_table("scheme"), scope, result.equation.is_second_order());
+    result.domain = read_domain(root, scope, result.scheme, finest_size);
   }
 }
 
-EquationSpec read_equation(const Entry& table, Scope& scope, const Scheme& scheme,
-                           const std::filesystem::path& folder, const Describer& describe) {
-  if (auto own = scheme.method ? scheme.method->read_equation(table) : std::nullopt) return *own;
-  return table.find("unknowns") ? read_inline_equation(table, scope)
-                                : read_header_equation(table, scope, folder, describe);
+void complete_equation(const Entry& table, Scope& scope, Case& result) {
+  const Method* method = result.scheme.method.get();
+  if (auto own = method != nullptr ? method->read_equation(table) : std::nullopt) {
+    result.equation = *own;
+  } else if (result.equation.files.empty()) {
+    if (!table.find("unknowns")) refuse_missing_equation(table);
+    result.equation = read_inline_equation(table, scope);
+  }
+  result.equation.origin = table.origin();
 }
 
 void read_conditions(const Entry& root, Scope& scope, Case& result) {
@@ -210,21 +224,23 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   Case result;
   result.name = file.empty() ? "case" : file.stem().string();
   result.constants = scope.constants();
-  const auto refinement = root.find("refinement");
-  read_mesh_and_scheme(root, scope, file.parent_path(), result);
+  SpacetimeReader spacetime(root, scope);
+  result.equation = read_any_header(root, scope, file.parent_path(), describe);
+  spacetime.give_defaults(result.equation);
+  read_mesh_and_scheme(root, scope, file.parent_path(), spacetime.finest_cell_size(), result);
   if (!result.scheme.discretises_equation) root.require("time").get_or("step", 1);
   result.time = read_time(root.require("time"), scope);
   result.compute = read_compute(root.get_or_table("compute"), scope);
   result.compute.scratch = read_scratch(root.require("compute"), file.parent_path());
-  result.equation = read_equation(equation, scope, result.scheme, file.parent_path(), describe);
-  result.equation.origin = equation.origin();
+  complete_equation(equation, scope, result);
   const Variables& variables = result.equation.variables;
   (result.tetrahedra ? read_media : read_fields)(root, scope, result);
   read_conditions(root, scope, result);
   if (result.tetrahedra) read_earthquake(root, scope, file.parent_path(), describe, result);
+  spacetime.complete(result);
   result.time.stepping = read_stepping(root, result);
   complete_scheme(root, result);
-  if (refinement) result.refinement = read_refinement(*refinement, scope, result);
+  if (const auto table = root.find("refinement")) result.refinement = read_refinement(*table, scope, result);
   result.output = read_output(root.get_or_table("output"), scope, file.parent_path(), result);
   if (const auto table = root.find("checkpoint")) {
     result.checkpoints = read_checkpoints(*table, scope, result.time);

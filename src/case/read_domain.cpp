@@ -27,6 +27,8 @@ struct PatchRange {
         largest(limits::largest_patch(dim, scheme.nodes)),
         nodes(scheme.nodes) {
     if (refined) smallest = std::max(smallest, 2 * scheme.ghost_width / nodes);
+    // The prolongation of a padded patch must stay within its neighbours.
+    if (refined) smallest = std::max(smallest, 4 * (scheme.padding - 1));
   }
 };
 
@@ -42,10 +44,10 @@ Counts patch_sizes(const Counts& cells, const PatchRange& range) {
 }
 
 /// Picks a size near the fastest, and prefers multiples of 8 or 4, which fill vectors and tiles.
-int best_patch(const Counts& sizes, int dim, bool refined, int nodes) {
+int best_patch(const Counts& sizes, int dim, bool follows_fronts, int nodes) {
   const double fastest = dim == 1 ? 256 : dim == 2 ? 32 : 16;
   // Smaller patches follow a front with fewer cells.
-  const double ideal = refined ? fastest / 2 : fastest;
+  const double ideal = follows_fronts ? fastest / 2 : fastest;
   return *std::ranges::min_element(sizes, {}, [=](int elements) {
     const int size = elements * nodes;
     const double misfit = size % 8 == 0 ? 0 : size % 4 == 0 ? 1 : 1.5;
@@ -90,7 +92,7 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refin
         "no patch size from {} to {} divides [{}]; the nearest that works is {}",
         limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
   }
-  const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim(), refined, nodes));
+  const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim(), refined && scheme.padding == 0, nodes));
   const auto patch = static_cast<int>(scope.integer(entry, smallest, largest));
   if (refined && patch % 2 != 0) {
     entry.reject(fmt::format("refinement needs an even size, not {}; use {}", patch,
@@ -237,11 +239,13 @@ Domain read_extent(const Entry& table, Scope& scope, int nodes) {
   return domain;
 }
 
-Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement,
-                   const Scheme& scheme) {
-  const int levels = refinement ? read_levels(refinement->require("levels"), scope) : 0;
+Domain read_domain(const Entry& root, Scope& scope, const Scheme& scheme,
+                   std::optional<double> finest_size) {
+  const Entry table = root.require("domain");
   Domain domain = read_extent(table, scope, scheme.nodes);
-  domain.levels = levels;
+  if (finest_size) root.get_or_table("refinement").get_or("levels", domain.level_nearest(*finest_size));
+  const auto refinement = root.find("refinement");
+  domain.levels = refinement ? read_levels(refinement->require("levels"), scope) : 0;
   Counts cells(domain.cells.begin(), domain.cells.begin() + domain.dim);
   for (int& count : cells) count /= domain.nodes;
   domain.patch =

@@ -74,7 +74,21 @@ void read_tracers(const Entry& table, EquationSpec& equation) {
   equation.tracers = static_cast<int>(tracers.size());
 }
 
+/// An equation of second order would ignore the parts that go with a flux.
+void check_order(const Entry& header, const EquationSpec& equation) {
+  if (!equation.is_second_order()) return;
+  const Names allowed{"time_derivative", "advection", "project", "outgoing_speeds", "derive", "max_source_rate", "reflect", "admissible",
+                     "is_linear", "refinement_indicator", "diagnostics", "is_branch_free"};
+  for (const std::string& part : equation.parts) {
+    if (find_name(allowed, part) >= 0) continue;
+    header.reject(fmt::format(
+        "the header has time_derivative(), which must hold all terms, so it cannot have '{}' too",
+        part));
+  }
+}
+
 void check_declarations(const Entry& header, const EquationSpec& equation) {
+  check_order(header, equation);
   const Variables& variables = equation.variables;
   check_declared_names(header, names_of(variables.unknowns), reserved_variable_names());
   check_declared_names(header, names_of(variables.primitives), reserved_variable_names());
@@ -118,9 +132,9 @@ std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entr
   return values;
 }
 
-void check_one_source(const Entry& table) {
-  if (table.find("name") && table.find("file")) table.reject("give 'name' or 'file', not both");
-  if (table.find("name") || table.find("file")) return;
+}  // namespace
+
+void refuse_missing_equation(const Entry& table) {
   const Names sources{"name", "file", "unknowns"};
   for (const std::string& key : table.keys()) {
     if (is_typo_of(key, sources)) {
@@ -129,8 +143,6 @@ void check_one_source(const Entry& table) {
   }
   table.reject("needs 'name' (a built-in equation), 'file' (a header) or 'unknowns' (inline)");
 }
-
-}  // namespace
 
 std::vector<SourceFile> built_in_header(const Entry& name, std::string_view folder) {
   Names names;
@@ -164,7 +176,7 @@ void check_declared_names(const Entry& entry, const Names& names, const Names& t
 
 EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::path& folder,
                                   const Describer& describe) {
-  check_one_source(table);
+  if (table.find("name") && table.find("file")) table.reject("give 'name' or 'file', not both");
   EquationSpec equation;
   const char* key = table.find("name") ? "name" : "file";
   if (const auto file = table.find("file")) {

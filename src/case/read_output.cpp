@@ -6,6 +6,7 @@
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
+#include "case/spacetime.hpp"
 
 namespace hugoniot {
 namespace {
@@ -188,6 +189,7 @@ Output read_output(const Entry& table, Scope& scope, const std::filesystem::path
   if (const auto every = table.find("every")) {
     output.every = read_interval(*every, scope, so_far.time);
   }
+  if (so_far.spacetime) output.tables = so_far.spacetime->table_files();
   output.fields = table.get_or("fields", true).truth();
   output.vectors = table.get_or("vectors", true).truth();
   output.images = read_images(table.get_or_list("images", {}), so_far.equation.variables);

@@ -5,6 +5,7 @@
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
+#include "case/spacetime.hpp"
 #include "kernels/core/mesh.hpp"
 
 namespace hugoniot {
@@ -130,11 +131,12 @@ std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, cons
   read_thresholds(table, scope, refinement);
   read_edges(table, so_far.equation, refinement);
   if (so_far.domain.levels == 0) return std::nullopt;
+  if (so_far.spacetime) refinement.balls = so_far.spacetime->first_balls(so_far.domain);
   refinement.follows_solution = refinement.variable ||
                                 so_far.equation.has("refinement_indicator") ||
                                 (so_far.equation.has("holds_nothing") && refinement.follows_edges);
   const auto has_minimum = [](const Zone& zone) { return zone.min_level > 0; };
-  if (!refinement.follows_solution && !refinement.region &&
+  if (!refinement.follows_solution && !refinement.region && refinement.balls.empty() &&
       std::ranges::none_of(refinement.zones, has_minimum)) {
     table.reject(
         "says nothing of where to refine; give a 'variable', a 'region', or a 'zone' with a "

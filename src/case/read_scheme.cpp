@@ -111,13 +111,18 @@ Scheme::Limiter read_limiter(const Entry& table, Scheme::Limiter usual) {
       choose(table.get_or("limiter", names[static_cast<int>(usual)]), names));
 }
 
-Scheme read_scheme(const Entry& table, Scope& scope) {
+Scheme read_scheme(const Entry& table, Scope& scope, bool is_second_order) {
   Names names;
   for (const RegisteredMethod& method : registered_methods()) names.push_back(method.name);
-  const RegisteredMethod& chosen =
-      registered_methods()[choose(table.get_or("method", names[0]), names)];
+  const auto reader = is_second_order ? &RegisteredMethod::read_second_order : &RegisteredMethod::read;
+  const std::string& usual = std::ranges::find_if(registered_methods(), reader)->name;
+  const Entry entry = table.get_or("method", usual);
+  const RegisteredMethod& chosen = registered_methods()[choose(entry, names)];
+  if (chosen.*reader == nullptr) {
+    entry.reject(fmt::format(R"(this equation has second derivatives, which need "{}")", usual));
+  }
   refuse_keys_of_others(table, chosen);
-  Scheme scheme = chosen.read(table, scope);
+  Scheme scheme = (chosen.*reader)(table, scope);
   if (scheme.title.empty()) scheme.title = fmt::format("method = \"{}\"", chosen.name);
   if (scheme.stored_kind.empty()) scheme.stored_kind = chosen.name;
   return scheme;

@@ -66,6 +66,9 @@ struct Scheme {
   int ghost_width = 1;
   /// Whether a stage also reads beyond the patch's edges and corners.
   bool reads_corners = false;
+  /// If the stages work on padded patches, the width of their halo; see `kernels/padding`. The
+  /// method's kernels are then `PaddedKernels`.
+  int padding = 0;
   /// The number of ghost layers that the transfer to a new mesh reads.
   int transfer_ghost_width = 1;
   /// The order, 2 or 4, of the quadrature that a step applies to a function of time.

@@ -11,8 +11,9 @@ int read_dimension(const Entry& domain);
 Domain read_extent(const Entry& table, Scope& scope, int nodes);
 /// Returns the entry `cell_size` if there is one, and else `cells`.
 Entry cells_entry(const Entry& domain);
-Domain read_domain(const Entry& table, Scope& scope, const std::optional<Entry>& refinement,
-                   const Scheme& scheme);
+/// With `finest_size`, the mesh is refined by default, to cells of about that size.
+Domain read_domain(const Entry& root, Scope& scope, const Scheme& scheme,
+                   std::optional<double> finest_size);
 
 bool has_tetrahedra(const Entry& root);
 void refuse_keys_of_tetrahedra(const Entry& root);
@@ -41,8 +42,8 @@ std::filesystem::path read_path(const Entry& table, const std::string& key,
 std::vector<std::optional<Entry>> read_symmetric_tensor(const Entry& table, Scope& scope,
                                                         const Names& other_keys = {});
 
-/// Reads the part of `[scheme]` that does not depend on the equation.
-Scheme read_scheme(const Entry& table, Scope& scope);
+/// Reads the part of `[scheme]` that depends only on the equation's order in space.
+Scheme read_scheme(const Entry& table, Scope& scope, bool is_second_order);
 /// Reads the rest of the scheme, and refuses what the method cannot do.
 void complete_scheme(const Entry& root, Case& result);
 
@@ -64,6 +65,7 @@ std::vector<SourceFile> built_in_header(const Entry& name, std::string_view fold
 std::vector<SourceFile> built_in_header(std::string_view name, std::string_view folder);
 /// Refuses names from a header that are invalid, repeated or taken.
 void check_declared_names(const Entry& entry, const Names& names, const Names& taken);
+[[noreturn]] void refuse_missing_equation(const Entry& table);
 EquationSpec read_header_equation(const Entry& table, Scope& scope,
                                   const std::filesystem::path& folder, const Describer& describe);
 

@@ -49,6 +49,18 @@ bool boundary_varies(const Case& spec) {
                              [&](const auto& rules) { return std::ranges::any_of(rules, varies); });
 }
 
+SideKinds side_kinds(const Case& spec) {
+  SideKinds kinds;
+  for (int side = 0; side < 2 * spec.domain.dim; ++side) {
+    using enum BoundaryRule::Kind;
+    const BoundaryRule::Kind kind = spec.boundaries[side][0].kind;
+    if (kind == wall) kinds.walls |= 1U << side;
+    if (kind == outflow) kinds.radiative |= 1U << side;
+    if (kind == prescribed) kinds.prescribed |= 1U << side;
+  }
+  return kinds;
+}
+
 std::vector<int> open_water_sides(const Case& spec) {
   const auto is_open = [](const BoundaryRule& rule) {
     return rule.kind != BoundaryRule::Kind::wall && rule.kind != BoundaryRule::Kind::periodic;

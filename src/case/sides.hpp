@@ -2,6 +2,7 @@
 #pragma once
 
 #include "case/bounds.hpp"
+#include "kernels/padding/arguments.hpp"
 
 namespace hugoniot {
 
@@ -13,6 +14,9 @@ std::vector<Expression> where_rules_apply(const std::vector<BoundaryRule>& rules
 
 /// Returns whether a rule of any side depends on the time.
 bool boundary_varies(const Case& spec);
+
+/// Returns the kind of each side's first rule. An equation of second order has no others.
+SideKinds side_kinds(const Case& spec);
 
 /// Returns the sides whose flow of water is summed, and that are not wholly walls or periodic.
 std::vector<int> open_water_sides(const Case& spec);

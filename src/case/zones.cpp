@@ -27,6 +27,21 @@ Region region_of_patch(const Domain& domain, int level, const std::array<int, 3>
   return region;
 }
 
+int level_in_balls(const Domain& domain, const std::vector<Ball>& balls, int level,
+                   const std::array<int, 3>& position) {
+  const Region region = region_of_patch(domain, level, position, {});
+  int highest = 0;
+  for (const Ball& ball : balls) {
+    double square = 0;
+    for (int axis = 0; axis < domain.dim; ++axis) {
+      const double x = ball.centre[axis];
+      square += std::pow(x - std::clamp(x, region.x[axis].lower, region.x[axis].upper), 2);
+    }
+    if (square < ball.radius * ball.radius) highest = std::max(highest, ball.level);
+  }
+  return highest;
+}
+
 PlaceCondition::PlaceCondition(const Case& spec, const Expression& condition)
     : domain_(spec.domain),
       bounds_(spec, {condition}),

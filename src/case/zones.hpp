@@ -11,6 +11,10 @@ namespace hugoniot {
 Region region_of_patch(const Domain& domain, int level, const std::array<int, 3>& position,
                        Range times, double margin = 0);
 
+/// Returns the highest level among the balls that reach into a patch.
+int level_in_balls(const Domain& domain, const std::vector<Ball>& balls, int level,
+                   const std::array<int, 3>& position);
+
 /// Over these times, a condition counts as true wherever its bounds do not rule it out.
 inline constexpr Range all_times{0, 1e30};
 

@@ -42,6 +42,9 @@ class Device {
 
   /// Returns the available bytes, or infinity if the back end cannot tell.
   virtual double available_memory() const = 0;
+  /// Returns the best size for temporaries that one launch writes and the next reads. A GPU needs
+  /// launches that fill it many times over, and a CPU does best if they stay in its caches.
+  virtual double batch_bytes() const { return 0x1p29; }
   /// Whether the device's memory is the host's memory.
   virtual bool shares_host_memory() const = 0;
   /// Whether the MPI library accepts buffers in the device's memory (GPU-aware MPI).

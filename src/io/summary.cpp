@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/files.hpp"
+#include "case/spacetime.hpp"
 
 namespace hugoniot {
 namespace {
@@ -116,6 +117,17 @@ Json of_geography(const Case& spec) {
   return json;
 }
 
+void add_spacetime(Json& json, const Spacetime& spec, const SpacetimeReport& report) {
+  if (!spec.punctures.empty()) {
+    json["adm_mass"] = spec.adm_mass;
+    json["puncture_masses"] = spec.masses;
+    json["horizons"] = report.horizons;
+  }
+  for (std::size_t n = 0; n < report.radiated_energy.size(); ++n) {
+    json["radiated_energy"][fmt::format("{}", spec.wave_radii[n])] = report.radiated_energy[n];
+  }
+}
+
 Json of_seconds(const Seconds& seconds) {
   return {{"compile", seconds.compile},   {"setup", seconds.setup},
           {"stepping", seconds.stepping}, {"regrid", seconds.regrid},
@@ -165,6 +177,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
     json["nodes"] = patches * spec.domain.patch_cells();
   }
   if (spec.geography->up != 0 || spec.geography->projection) json["geography"] = of_geography(spec);
+  if (spec.spacetime) add_spacetime(json, *spec.spacetime, summary.spacetime);
   for (const Constant& constant : spec.constants) json["constants"][constant.name] = constant.value;
   if (!summary.initial_totals.empty() && summary.final) {
     add_statistics(json, spec, summary, *summary.final);

@@ -49,6 +49,13 @@ struct TetrahedraReport {
   std::map<std::string, double> earthquake{};
 };
 
+struct SpacetimeReport {
+  /// The horizons that were found last, each with the columns of their table.
+  std::vector<std::map<std::string, double>> horizons;
+  /// The energy that has passed each sphere.
+  std::vector<double> radiated_energy;
+};
+
 struct Summary {
   enum class Status : unsigned char { finished, stopped, failed };
 
@@ -60,6 +67,7 @@ struct Summary {
   bool steps_locally = false;
   std::vector<Index> patches_by_level;
   std::optional<TetrahedraReport> tetrahedra;
+  SpacetimeReport spacetime;
   Index regrids = 0;
   int ranks = 1;
   /// The messages and their bytes, each the maximum over the ranks.

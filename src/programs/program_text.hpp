@@ -45,6 +45,8 @@ struct MethodPrograms {
   KernelList problem;
   /// These kernels are compiled only if the levels may take their own steps.
   KernelList local_steps{};
+  /// These kernels serve the output, and take long enough to compile for a program of their own.
+  KernelList output{};
 };
 
 }  // namespace hugoniot

@@ -47,12 +47,12 @@ Around around_of(const Case& spec) {
 
 Stencil stencil_of(const Case& spec) {
   return {format_of(spec), spec.scheme.ghost_width, around_of(spec), spec.may_step_locally(),
-          spec.may_step_locally() ? spec.scheme.flux_registers : 0};
+          spec.may_step_locally() ? spec.scheme.flux_registers : 0, spec.scheme.padding};
 }
 
 Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips,
                        const Build& build) {
-  auto [step, levels, fields, problem, local_steps] =
+  auto [step, levels, fields, problem, local_steps, output] =
       spec.scheme.method->programs(spec, compiler.traversal());
   std::vector<Program> programs{make_program(spec, clips, step.headers, step.text),
                                 state_program(spec, clips), results_program(spec, clips),
@@ -66,6 +66,7 @@ Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips,
     local_steps.add("amr/blend", "blend_cells", "amr::BlendCells<Patches>");
     programs.push_back(make_program(spec, clips, local_steps.headers, local_steps.text));
   }
+  if (!output.text.empty()) programs.push_back(make_program(spec, clips, output.headers, output.text));
   Binaries binaries;
   for (std::string& bytes : build_on_one_rank(compiler, programs, build)) {
     binaries.push_back({kernels_of(programs[binaries.size()]), std::move(bytes)});

@@ -38,6 +38,11 @@ PunctureData::PunctureData(std::vector<Puncture> punctures) : punctures_(std::mo
     fail<InputError>("there are {} punctures; with momentum or spin, there may be two",
                      punctures_.size());
   }
+  refine_until_converged();
+  if (poisson_) table_ = poisson_->tabulated(coefficients_);
+}
+
+void PunctureData::refine_until_converged() {
   // The masses measure u at infinity and at the punctures, where it converges most slowly.
   constexpr double tolerance = 1e-6;
   std::array<double, 3> before{};
@@ -115,6 +120,10 @@ double PunctureData::bare_psi(const Vector3& x, const Puncture* without) const {
 
 double PunctureData::correction(const Vector3& x) const {
   return poisson_ ? poisson_->at(coefficients_, x) : 0;
+}
+
+double PunctureData::psi(const Vector3& x) const {
+  return bare_psi(x) + (poisson_ ? poisson_->interpolated(table_, x) : 0);
 }
 
 double PunctureData::adm_mass() const {

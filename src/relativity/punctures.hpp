@@ -27,7 +27,7 @@ class PunctureData {
 
   /// Returns the rows of A_ij.
   std::array<Vector3, 3> curvature(const Vector3& x) const;
-  double psi(const Vector3& x) const { return bare_psi(x) + correction(x); }
+  double psi(const Vector3& x) const;
 
   double adm_mass() const;
   /// Returns the ADM mass at the other end of a puncture, which is close to that of its horizon.
@@ -38,11 +38,13 @@ class PunctureData {
   double bare_psi(const Vector3& x, const Puncture* without = nullptr) const;
   double correction(const Vector3& x) const;
   void solve(int size);
+  void refine_until_converged();
 
   std::vector<Puncture> punctures_;
   /// Empty if nothing moves or spins, since u is then 0.
   std::optional<SpheroidalPoisson> poisson_;
   std::vector<double> coefficients_;
+  std::vector<double> table_;
 };
 
 }  // namespace hugoniot::relativity

@@ -4,14 +4,13 @@
 #include <numeric>
 
 #include "base/linear_solve.hpp"
+#include "kernels/numerics/lagrange.hpp"
+#include "relativity/sphere.hpp"
 
 namespace hugoniot::relativity {
 namespace {
 
 using std::numbers::pi;
-
-/// Returns the angle whose cosine is Chebyshev's node n.
-double angle_of(int n, int count) { return pi * (n + 0.5) / count; }
 
 double radial_node(int n, int count) { return (1 + std::cos(angle_of(n, count))) / 2; }
 
@@ -42,15 +41,6 @@ std::vector<double> legendre_functions(int order, int count, double cosine) {
   return values;
 }
 
-/// Returns the weight of Chebyshev's node n in Fejér's rule for a mean over [-1, 1].
-double fejer_weight(int n, int count) {
-  double sum = 1;
-  for (int k = 1; 2 * k < count; ++k) {
-    sum -= 2 * std::cos(2 * k * angle_of(n, count)) / (4 * k * k - 1);
-  }
-  return sum / count;
-}
-
 /// Returns A^2 (u'' + coth(xi) u' - m^2 u / sinh(xi)^2 - l (l + 1) u) at a node, for the radial
 /// basis function n. Only solutions that are regular at both ends are polynomials, so no row is
 /// needed for a boundary condition.
@@ -64,6 +54,20 @@ double radial_operator(int node, int n, int count, int degree, int order) {
   return stretch * (a * a * ((1 - a) * bend - 2 * slope) + a * ((1 - a) * slope - t)) -
          (stretch * order * order + a * a * degree * (degree + 1)) * (1 - a) * t;
 }
+
+/// The weights that interpolate between Chebyshev's nodes, in their angle.
+struct TableStencil {
+  static constexpr int nodes = 8;
+
+  int first;
+  std::array<double, nodes> weights{};
+
+  TableStencil(double cosine, int count) {
+    const double place = std::acos(cosine) / pi * count - 0.5;
+    first = std::clamp(static_cast<int>(place) + 1 - nodes / 2, 0, count - nodes);
+    for (int n = 0; n < nodes; ++n) weights[n] = lagrange_weight<nodes>(n, place - first);
+  }
+};
 
 }  // namespace
 
@@ -171,14 +175,18 @@ std::vector<double> SpheroidalPoisson::at_points(const std::vector<double>& coef
   return from_modes.times(by_mode, by_mode.size() / modes());
 }
 
-double SpheroidalPoisson::at(const std::vector<double>& coefficients, const Vector3& x) const {
+std::array<double, 3> SpheroidalPoisson::coordinates_of(const Vector3& x) const {
   const double to_focus = norm(x - centre_ - reach_ * axes_[0]) / reach_;
   const double to_other = norm(x - centre_ + reach_ * axes_[0]) / reach_;
   const double cosh_xi = std::max((to_other + to_focus) / 2, 1.0);
   const double cos_eta = std::clamp((to_other - to_focus) / 2, -1.0, 1.0);
   const double phi = std::atan2(dot(x - centre_, axes_[2]), dot(x - centre_, axes_[1]));
-  const double a = std::sqrt((cosh_xi - 1) / (cosh_xi + 1));
-  const std::vector<double> factors = Matrix(1, size_, [a](int /*row*/, int n) {
+  return {std::sqrt((cosh_xi - 1) / (cosh_xi + 1)), cos_eta, phi};
+}
+
+double SpheroidalPoisson::at(const std::vector<double>& coefficients, const Vector3& x) const {
+  const auto [a, cos_eta, phi] = coordinates_of(x);
+  const std::vector<double> factors = Matrix(1, size_, [a = a](int /*row*/, int n) {
                                         return radial_basis(n, a);
                                       }).times(coefficients, 1);
   double sum = 0;
@@ -187,6 +195,41 @@ double SpheroidalPoisson::at(const std::vector<double>& coefficients, const Vect
     const std::vector<double> functions = legendre_functions((mode + 1) / 2, degrees(), cos_eta);
     sum += fourier_basis(mode, phi) *
            std::inner_product(functions.begin(), functions.end(), factor, 0.0);
+  }
+  return sum;
+}
+
+std::vector<double> SpheroidalPoisson::tabulated(const std::vector<double>& coefficients) const {
+  const int columns = table_columns();
+  const std::vector<double> by_degree = Matrix(columns, size_, [columns](int node, int n) {
+                                          return radial_basis(n, radial_node(node, columns));
+                                        }).times(coefficients, 1);
+  const std::size_t sheet = by_degree.size() / modes();
+  std::vector<double> table;
+  for (int mode = 0; mode < modes(); ++mode) {
+    for (int row = 0; row < table_rows(); ++row) {
+      const std::vector<double> functions =
+          legendre_functions((mode + 1) / 2, degrees(), std::cos(angle_of(row, table_rows())));
+      const Matrix sum(1, degrees(), [&](int /*row*/, int degree) { return functions[degree]; });
+      std::ranges::copy(sum.times(std::span(by_degree).subspan(mode * sheet, sheet), columns),
+                        std::back_inserter(table));
+    }
+  }
+  return table;
+}
+
+double SpheroidalPoisson::interpolated(const std::vector<double>& table, const Vector3& x) const {
+  const auto [a, cos_eta, phi] = coordinates_of(x);
+  const TableStencil rows(cos_eta, table_rows());
+  const TableStencil columns(2 * a - 1, table_columns());
+  double sum = 0;
+  for (int mode = 0; mode < modes(); ++mode) {
+    double of_mode = 0;
+    for (int row = mode * table_rows() + rows.first; const double weight : rows.weights) {
+      const auto first = table.begin() + Index{row++} * table_columns() + columns.first;
+      of_mode += weight * std::inner_product(columns.weights.begin(), columns.weights.end(), first, 0.0);
+    }
+    sum += fourier_basis(mode, phi) * of_mode;
   }
   return sum;
 }

@@ -25,6 +25,10 @@ class SpheroidalPoisson {
 
   std::vector<double> at_points(const std::vector<double>& coefficients) const;
   double at(const std::vector<double>& coefficients, const Vector3& x) const;
+  /// Returns each Fourier mode on a fine lattice. A mesh has too many cells to sum the series in
+  /// each, and `interpolated` is a hundred times as fast.
+  std::vector<double> tabulated(const std::vector<double>& coefficients) const;
+  double interpolated(const std::vector<double>& table, const Vector3& x) const;
   /// Returns the limit of r u at infinity.
   double monopole(const std::vector<double>& coefficients) const;
 
@@ -45,6 +49,11 @@ class SpheroidalPoisson {
   /// Unlike Chebyshev's polynomials, the harmonics have no finer detail near the foci.
   int degrees() const { return size_ * size_ / 10; }
   int latitudes() const { return 2 * degrees(); }
+  /// The lattice is even in eta and in the angle of the Chebyshev series.
+  int table_rows() const { return 3 * degrees(); }
+  int table_columns() const { return 5 * size_; }
+  /// Returns A, cos(eta) and phi.
+  std::array<double, 3> coordinates_of(const Vector3& x) const;
   void place_points();
   void tabulate_order(int order);
 

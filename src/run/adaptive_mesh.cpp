@@ -16,13 +16,20 @@ AdaptiveMesh::AdaptiveMesh(const Refinement& rule, ExecutorChoice& executor_choi
       executor_choice_(executor_choice),
       workspace_(workspace),
       loop_(loop),
-      tagger_(workspace, rule) {
+      tagger_(workspace, rule),
+      is_settled_(has_only_balls()) {
   if (!rule.moves) return;
   loop.check_mesh_by(std::bind_front(&AdaptiveMesh::asks_for_regrid, this));
 }
 
+void AdaptiveMesh::move_balls(std::vector<Ball> balls, double time) {
+  tagger_.move_balls(std::move(balls));
+  time_of_balls_ = time;
+}
+
 bool AdaptiveMesh::is_due() const {
   const Clock& clock = loop_.clock();
+  if (clock.time == time_of_balls_ && clock.since_regrid > 0) return true;
   return !is_settled_ &&
          (clock.since_regrid >= clock.regrid_interval || clock.time >= clock.regrid_time);
 }
@@ -117,6 +124,7 @@ void AdaptiveMesh::collect_initial_tags(int round) {
   for (const int missed : draft_initial_state(workspace_, state_after(0))) {
     tagger_.seek_shape(missed);
   }
+  if (rule_.follows_solution) compute_initial_state(workspace_, state_after(0));
   loop_.take_trial_steps(0);
   tagger_.collect_tags(state_after(0), 0);
   if (rule_.follows_edges && workspace_.spec().equation.has("holds_nothing")) {
@@ -170,7 +178,7 @@ std::optional<Adaptation> AdaptiveMesh::plan_regrid(Proposal& proposal) {
 AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   const Profile::Span span = workspace_.profile().on_host("regrid");
   const ScopeTimer timer(seconds_);
-  const bool has_only_zones = !rule_.follows_solution && !rule_.zones.empty();
+  const bool has_only_zones = !rule_.follows_solution && rule_.bounds_levels();
   const Index missed = loop_.clock().since_regrid / loop_.clock().regrid_interval - 1;
   Outcome outcome;
   Proposal proposal;
@@ -178,10 +186,10 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   bool goes_on = true;
   for (int round = 0; goes_on && round <= 2 * workspace_.spec().domain.levels; ++round) {
     std::optional<Adaptation> plan = plan_regrid(proposal);
-    is_settled_ = !plan && !rule_.moves;
+    is_settled_ = has_only_balls() || (!plan && !rule_.moves);
     if (!plan) break;
     goes_on = round < missed || has_only_zones ||
-              (!rule_.zones.empty() && falls_short_of_zones(workspace_.mesh(), *plan, proposal));
+              (rule_.bounds_levels() && falls_short_of_zones(workspace_.mesh(), *plan, proposal));
     for (Transfer& transfer : plan->transfers) transfer.must_conserve = rule_.conserves;
     if (round == 0) before = unconserved_totals();
     outcome.shortage = move_to(std::move(*plan));

@@ -27,6 +27,10 @@ class AdaptiveMesh {
   /// Partitions the mesh by the work of local steps, if the run takes them.
   void balance_work();
 
+  /// Moves the rule's balls to their places at that time. A regrid is then due, if the run is at
+  /// that time and has not made it yet.
+  void move_balls(std::vector<Ball> balls, double time);
+
   /// Whether a regrid precedes the next step.
   bool is_due() const;
   /// Ends a batch of steps where the next regrid is due.
@@ -45,6 +49,8 @@ class AdaptiveMesh {
   double seconds() const { return seconds_; }
 
  private:
+  /// Whether nothing but `move_balls` calls for a regrid.
+  bool has_only_balls() const { return !rule_.balls.empty() && !rule_.moves; }
   bool refine_initial_mesh_once(int round);
   void collect_initial_tags(int round);
   Proposal propose(double time, Coarsening coarsening);
@@ -62,6 +68,7 @@ class AdaptiveMesh {
   Tagger tagger_;
   /// Whether the criteria stand still, and the mesh has met them.
   bool is_settled_ = false;
+  double time_of_balls_ = Clock::never;
   double seconds_ = 0;
 };
 

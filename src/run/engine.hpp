@@ -41,6 +41,9 @@ class Engine {
   /// Starts reading the probes, now and after every step. The engine owns the returned sources.
   virtual std::vector<ProbeSet> open_probes() = 0;
 
+  /// Brings the tables that the engine keeps itself up to the current step.
+  virtual void write_tables(const RunFolder& /*folder*/) {}
+
   virtual void write_frame(const RunFolder& folder, int frame) const = 0;
   /// Drops the frames after `end`, on the root. Throws Error if the series cannot be continued.
   virtual void rewind_series(const std::filesystem::path& file, SeriesEnd end) const = 0;

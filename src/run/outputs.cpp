@@ -19,6 +19,7 @@ Outputs::Outputs(const Case& spec, const RunFolder& folder, Engine& engine, int 
   for (const ProbeSet& probes : engine.open_probes()) {
     recorders_.emplace_back(probes, folder, spec.output, engine.clock().time);
   }
+  engine.write_tables(folder);
   if (frames_ == 0) write_frame();
   const Clock& clock = engine.clock();
   // A run that continues from its former end must not take a tiny step to reach a frame.
@@ -42,6 +43,7 @@ void Outputs::plan_frame_after(double time) {
 void Outputs::after_steps(bool finished) {
   const double time = engine_.clock().time;
   const bool frame_due = finished || time >= next_frame_time_;
+  engine_.write_tables(folder_);
   if (!recorders_.empty()) {
     // Opening the files of thousands of stations takes a while.
     const double patience_seconds =

@@ -13,6 +13,7 @@
 #include "run/patch_checkpoint.hpp"
 #include "run/rounding_watch.hpp"
 #include "run/solver.hpp"
+#include "run/spacetime/spacetime_watch.hpp"
 #include "stepping/cell_probes.hpp"
 
 namespace hugoniot {
@@ -68,6 +69,7 @@ class PatchEngine : public Engine {
         setup_traffic_(workspace_.traffic()),
         setup_merging_(workspace_.merging_seconds()) {
     summary_.regrid_gains = solver_.restart_gains;
+    if (spec.spacetime) spacetime_.emplace(solver_, source);
     note_idle_keys(spec, workspace_.executor().report().name);
   }
 
@@ -116,12 +118,14 @@ class PatchEngine : public Engine {
     if (probes_) goal.last_step = std::min(goal.last_step, probes_->last_step_with_room());
     look_at_rounding();
     rounding_.limit(goal);
+    if (spacetime_) spacetime_->limit(goal);
     equation_watch_.limit(goal);
     goal.last_step = std::min(goal.last_step, loop_.stepper().next_check(loop_.steps()));
     loop_.advance(goal);
     const ScopeTimer timer(summary_.seconds.output);
     equation_watch_.look_if_due();
     loop_.stepper().check(loop_.clock());
+    if (spacetime_) spacetime_->look_if_due();
   }
 
   double updates() const override { return loop_.updates(); }
@@ -147,6 +151,7 @@ class PatchEngine : public Engine {
     summary_.offload = residency.offload;
     summary_.stream = residency.stream;
     summary_.allocations_in_steps = most(loop_.allocations());
+    if (spacetime_) summary_.spacetime = spacetime_->report();
     summary_.lost_share = rounding_.lost_share();
     summary_.seconds.regrid = most(regrid_seconds());
     summary_.seconds.reductions = most(workspace_.merging_seconds() - setup_merging_);
@@ -156,6 +161,13 @@ class PatchEngine : public Engine {
     if (spec_.output.probes.empty()) return {};
     loop_.observe(probes_.emplace(workspace_, loop_.snapshot(), loop_.clock()));
     return {{&*probes_, files_of(spec_.output.probes, file_names::probe)}};
+  }
+
+  void write_tables(const RunFolder& folder) override {
+    if (!spacetime_) return;
+    // Only the first measurement can be due here.
+    spacetime_->look_if_due();
+    spacetime_->write_tables(folder);
   }
 
   void write_frame(const RunFolder& folder, int frame) const override {
@@ -171,6 +183,7 @@ class PatchEngine : public Engine {
   void write_results(const RunFolder& folder) const override {
     warn_if_never_refined();
     tell_of_repairs();
+    if (spacetime_) spacetime_->write_strain(folder);
     write_lines(folder);
   }
   void write_state(const RunFolder& folder) const override {
@@ -178,7 +191,11 @@ class PatchEngine : public Engine {
     write_lines(folder);
   }
 
-  CheckpointBody checkpoint_body() const override { return body_of(loop_.snapshot()); }
+  CheckpointBody checkpoint_body() const override {
+    CheckpointBody body = body_of(loop_.snapshot());
+    if (spacetime_) spacetime_->add_to(body);
+    return body;
+  }
 
  private:
   std::string objection_to_mesh() const { return loop_.stepper().objection_to_mesh(loop_.clock()); }
@@ -219,6 +236,7 @@ class PatchEngine : public Engine {
   RoundingWatch rounding_;
   EquationWatch equation_watch_;
   std::optional<CellProbes> probes_;
+  std::optional<SpacetimeWatch> spacetime_;
   Traffic setup_traffic_;
   double setup_merging_;
 };

@@ -27,6 +27,7 @@ GhostFill::GhostFill(const Runtime& runtime)
       unpack_(runtime.kernel<LayerArguments>("unpack")),
       fill_jumps_(runtime.optional_kernel<JumpArguments>("fill_jumps")),
       fill_jumps_of_level_(runtime.optional_kernel<JumpArguments>("fill_jumps_of_level")),
+      restrict_(runtime.optional_kernel<RestrictionArguments>("restrict_patches")),
       fill_boundary_(runtime.kernel<BoundaryArguments>("fill_boundary")),
       fill_strips_(runtime.optional_kernel<BoundaryArguments>("fill_strips")) {}
 
@@ -41,6 +42,7 @@ void GhostFill::unpack(const Part& part, const GhostTarget& target, std::span<co
   const Index face_cells = part.domain().face_cells();
   part.queue().launch(unpack_, std::ssize(layers) * face_cells, {target, layers.data(), messages});
   if (part.domain().nodes > 1 || part.context.level != every_level) return;
+  if (part.spec().scheme.padding > 0) return restrict_patches(part, target, {});
   part.queue().launch(fill_jumps_, cells_at_jumps(part),
                       {target, part.context.parameters, part.tables.jumps.data()});
 }
@@ -51,10 +53,27 @@ void GhostFill::fill_jumps(const Part& part, Pool pool, int width,
   const auto blend = [&](const std::optional<PoolBlend>& state) {
     return state ? state->in(part.pools) : Blend{};
   };
+  if (part.spec().scheme.padding > 0) {
+    return restrict_patches(part, ghosts_of(part, pool, 1), blend(neighbours.finer));
+  }
   part.queue().launch(fill_jumps_of_level_, cells_at_jumps(part),
                       {ghosts_of(part, pool, std::min(width, ghost_width_)),
                        part.context.parameters, part.tables.jumps.data(), part.context.level,
                        blend(neighbours.coarser), blend(neighbours.finer)});
+}
+
+/// A level reads the restricted copies of its own patches, and of those on the next finer level.
+void GhostFill::restrict_patches(const Part& part, const GhostTarget& target,
+                                 const Blend& finer) const {
+  const std::vector<Restriction>& all = part.on_host.restrictions;
+  const auto first_of = [&](int level) {
+    return std::ranges::lower_bound(all, level, {}, &Restriction::level) - all.begin();
+  };
+  const bool has_all = part.context.level == every_level;
+  const int level = has_all ? max_level : part.context.level;
+  const Index first = has_all ? 0 : first_of(level);
+  part.queue().launch(restrict_, first_of(level + 2) - first,
+                      {target, part.tables.restrictions.data() + first, level, finer});
 }
 
 void GhostFill::fill_boundary(const Part& part, const GhostRequest& request) const {

@@ -17,7 +17,7 @@ class GhostFill {
   void unpack(const Part& part, const GhostTarget& target, std::span<const Layer> layers,
               void* messages) const;
 
-  /// Fills the slabs that the part's level has at level jumps.
+  /// Fills the slabs that the part's level has at level jumps; with padding, the restricted copies.
   void fill_jumps(const Part& part, Pool pool, int width, const NeighbourStates& neighbours) const;
 
   /// Applies the boundary conditions. Marks have no ghost cells at the boundary.
@@ -28,6 +28,8 @@ class GhostFill {
   void refill(const Part& part, Pool pool, double time) const;
 
  private:
+  void restrict_patches(const Part& part, const GhostTarget& target, const Blend& finer) const;
+
   int ghost_width_;
   int strip_depth_;
   bool varies_;
@@ -35,6 +37,7 @@ class GhostFill {
   Kernel<LayerArguments> unpack_;
   Kernel<JumpArguments> fill_jumps_;
   Kernel<JumpArguments> fill_jumps_of_level_;
+  Kernel<RestrictionArguments> restrict_;
   Kernel<BoundaryArguments> fill_boundary_;
   Kernel<BoundaryArguments> fill_strips_;
 };

@@ -4,6 +4,10 @@
 
 #include "base/error.hpp"
 #include "base/exact_sum.hpp"
+#include "device/host/host.hpp"
+#include "device/host/parallel_for.hpp"
+#include "device/placement.hpp"
+#include "stepping/patch_copies.hpp"
 #include "subgrid/cut_cells.hpp"
 
 namespace hugoniot {
@@ -80,7 +84,46 @@ void renew_fields_of(const Workspace& workspace, const Part& part, Pool pool,
   if (prepares) part.queue().finish();
 }
 
+/// Applies `Case::computed_initial` to the records of some patches.
+template <class Real>
+void compute_records(const Workspace& workspace, std::span<const Patch> patches, int threads, void* records) {
+  const Case& spec = workspace.spec();
+  const Mesh& mesh = workspace.mesh();
+  const Index edge = spec.domain.patch;
+  const Index cells = spec.domain.patch_cells();
+  host::parallel_for(threads, std::ssize(patches), [&](Index number, int /*thread*/) {
+    const Patch& patch = patches[number];
+    Real* record = static_cast<Real*>(records) + number * mesh.record_bytes() / Index{sizeof(Real)};
+    std::vector<double> unknowns(spec.equation.variables.unknown_count());
+    for (Index cell = 0; cell < cells; ++cell) {
+      Position x{};
+      for (Index axis = 0, rest = cell; axis < spec.domain.dim; ++axis, rest /= edge) {
+        x[axis] = mesh.grid().cell_centre(static_cast<int>(axis), patch.first_cell[axis] + static_cast<int>(rest % edge), patch.level);
+      }
+      for (Index k = 0; double& value : unknowns) value = record[k++ * cells + cell];
+      spec.computed_initial(x, unknowns);
+      for (Index k = 0; const double value : unknowns) record[k++ * cells + cell] = static_cast<Real>(value);
+    }
+  });
+}
+
 }  // namespace
+
+void compute_initial_state(const Workspace& workspace, Pool pool) {
+  if (!workspace.spec().computed_initial) return;
+  const std::span<const Patch> patches = workspace.mesh().patches();
+  const int threads = host::threads_for(placement_of(workspace.spec().compute));
+  constexpr Index piece_bytes = 64 << 20;
+  const Index piece = divide_up(piece_bytes, workspace.mesh().record_bytes());
+  std::vector<char> records(std::min<Index>(piece, std::ssize(patches)) * workspace.mesh().record_bytes());
+  const auto compute = workspace.spec().compute.real_bytes() == 4 ? compute_records<float> : compute_records<double>;
+  for (Index first = 0; first < std::ssize(patches); first += piece) {
+    const Index count = std::min(piece, std::ssize(patches) - first);
+    load_patches(workspace, pool, first, count, records.data());
+    compute(workspace, patches.subspan(first, count), threads, records.data());
+    store_patches(workspace, pool, first, count, records.data());
+  }
+}
 
 std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool) {
   Queue& queue = workspace.queue();
@@ -119,7 +162,7 @@ void renew_fields(const Workspace& workspace, Pool pool, bool has_more_levels) {
 
 void fill_initial_state(const Workspace& workspace, Pool pool) {
   const std::vector<int> missed = draft_initial_state(workspace, pool);
-  if (missed.empty()) return;
+  if (missed.empty()) return compute_initial_state(workspace, pool);
   fail<InputError>("{}: hits no cell: it is zero throughout the domain; move it or widen it",
                    workspace.spec().additions[missed[0]].shape_origin);
 }

@@ -14,4 +14,7 @@ void fill_initial_state(const Workspace& workspace, Pool pool);
 /// Replaces the fields of a stored state with those of the case.
 void renew_fields(const Workspace& workspace, Pool pool, bool has_more_levels);
 
+/// Applies `Case::computed_initial` to a draft, which `fill_initial_state` does itself. Collective.
+void compute_initial_state(const Workspace& workspace, Pool pool);
+
 }  // namespace hugoniot

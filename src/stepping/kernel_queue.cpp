@@ -32,12 +32,18 @@ Part Part::on_level(int level) const {
 Queue& Part::queue() const { return kernel_queue.queue; }
 const Case& Part::spec() const { return kernel_queue.runtime.spec(); }
 
-void KernelQueue::make_patches(const Part& part, std::span<const Transfer> transfers, Pool state,
-                               const WholeState& made, void* outgoing) const {
+void MethodKernels::make_patches(const Part& part, const TransferArguments& arguments,
+                                 Index transfers, Pool /*state*/) const {
   const Domain& domain = part.domain();
   const int items = domain.nodes > 1 ? domain.patch_elements() : domain.patch_cells() >> domain.dim;
-  queue.launch(transfer, std::ssize(transfers) * items,
-               {part.context, transfers.data(), part.pools.whole(state), made, outgoing});
+  part.queue().launch(part.kernel_queue.transfer, transfers * items, arguments);
+}
+
+void KernelQueue::make_patches(const Part& part, std::span<const Transfer> transfers, Pool state,
+                               const WholeState& made, void* outgoing) const {
+  of_method->make_patches(part,
+                          {part.context, transfers.data(), part.pools.whole(state), made, outgoing},
+                          std::ssize(transfers), state);
 }
 
 }  // namespace hugoniot

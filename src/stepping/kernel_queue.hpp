@@ -14,6 +14,9 @@ class MethodKernels {
   virtual double most_bytes() const { return 0; }
   /// Makes room for launches over that many patches.
   virtual void fit(Index /*patches*/) {}
+  /// Builds a regrid's new patches. By default, that is one launch of the kernel "transfer".
+  virtual void make_patches(const Part& part, const TransferArguments& arguments, Index transfers,
+                            Pool state) const;
 };
 
 /// A queue with the kernels of a step, and their temporaries. Kernel queues run concurrently.

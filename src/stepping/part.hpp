@@ -24,6 +24,8 @@ struct DeviceTables {
   std::span<const BoundaryStrip> strips{};
   std::span<const Jump> jumps{};
   std::span<const Deposit> deposits{};
+  std::span<const Surroundings> surroundings{};
+  std::span<const Restriction> restrictions{};
 };
 
 class KernelQueue;

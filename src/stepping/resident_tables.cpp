@@ -11,6 +11,8 @@ ResidentTables::ResidentTables(Device& device)
       strips_(device),
       jumps_(device),
       deposits_(device),
+      surroundings_(device),
+      restrictions_(device),
       reordered_(device) {}
 
 void ResidentTables::upload(Queue& queue, const Halo& halo, std::vector<Layers>& list,
@@ -28,6 +30,8 @@ void ResidentTables::upload(Queue& queue, const Tables& tables, const std::vecto
   deposits_.assign(queue, shares);
   diagonals_.assign(queue, tables.diagonals);
   strips_.assign(queue, tables.strips);
+  surroundings_.assign(queue, tables.surroundings);
+  restrictions_.assign(queue, tables.restrictions);
   patches_.assign(queue, tables.patches);
   slabs_.assign(queue, tables.slabs);
   jumps_.assign(queue, tables.jumps);
@@ -58,7 +62,7 @@ void ResidentTables::upload(Queue& queue, const Tables& tables, const std::vecto
 
 DeviceTables ResidentTables::view() const {
   return {patches_.span(), patches_.span(),   skeleton_,      enclave_,      by_level_.span(),
-          slabs_.span(),   diagonals_.span(), strips_.span(), jumps_.span(), deposits_.span()};
+          slabs_.span(),   diagonals_.span(), strips_.span(), jumps_.span(), deposits_.span(), surroundings_.span(), restrictions_.span()};
 }
 
 }  // namespace hugoniot

@@ -35,6 +35,8 @@ class ResidentTables {
   DeviceArray<BoundaryStrip> strips_;
   DeviceArray<Jump> jumps_;
   DeviceArray<Deposit> deposits_;
+  DeviceArray<Surroundings> surroundings_;
+  DeviceArray<Restriction> restrictions_;
   std::vector<Layers> halos_;
   std::vector<Layers> halos_of_levels_;
   DeviceArray<Patch> reordered_;

@@ -7,6 +7,7 @@
 #include "base/mpi.hpp"
 #include "mesh/forest/location.hpp"
 #include "mesh/forest/numbering.hpp"
+#include "stepping/padded_sampler.hpp"
 
 namespace hugoniot {
 
@@ -93,9 +94,16 @@ std::vector<SamplePoint> Snapshot::next_points(const std::function<SamplePoint(I
   return points;
 }
 
+const void* Snapshot::stored_diagnostics() const {
+  if (workspace_.spec().scheme.padding == 0 || !workspace_.spec().output.diagnostics) return nullptr;
+  if (!diagnostics_) diagnostics_ = std::make_shared<const Buffer>(diagnose_cells(*this));
+  return diagnostics_->data();
+}
+
 /// Samples the diagnostics. They need a resident state, whose one part has all patches.
 void Snapshot::add_diagnostics(SampleArguments arguments) const {
   arguments.values += workspace_.spec().equation.variables.cell_columns() * arguments.count;
+  arguments.diagnostics = stored_diagnostics();
   workspace_.executor().visit({.reads_around = {pool_}}, [&](const Part& part) {
     arguments.context = part.context;
     part.queue().launch(workspace_.kernel<SampleArguments>("diagnose"), arguments.count, arguments);
@@ -157,12 +165,13 @@ std::vector<double> Snapshot::totals() const {
 Statistics Snapshot::statistics(bool with_errors) const {
   const auto kernel = workspace_.kernel<TallyArguments>("tally");
   const int variables = workspace_.spec().equation.variables.columns();
+  const void* diagnostics = stored_diagnostics();
   TallySums sums(variables);
   workspace_.for_patch_results<Tally>(
       {.reads = PoolSet::whole(pool_)}, variables,
       [&](const Part& part, const Context& context, Index patches, Tally* tallies) {
         part.queue().launch(kernel, patches,
-                            {context, part.pools.whole(pool_), time_, with_errors, tallies});
+                            {context, part.pools.whole(pool_), time_, with_errors, tallies, diagnostics});
       },
       [&](const std::vector<Tally>& tallies) { sums.add(tallies); });
   const Domain& domain = workspace_.spec().domain;

@@ -40,6 +40,7 @@ class Snapshot {
 
   const Workspace& workspace() const { return workspace_; }
   const Mesh& mesh() const { return workspace_.mesh(); }
+  Pool pool() const { return pool_; }
   double time() const { return time_; }
 
   /// Returns the values of one cell or node.
@@ -77,12 +78,15 @@ class Snapshot {
   std::vector<SamplePoint> next_points(const std::function<SamplePoint(Index)>& point, Index first,
                                        Index most) const;
   void add_diagnostics(SampleArguments arguments) const;
+  const void* stored_diagnostics() const;
   std::vector<double> own_rows(Index first, Index count, const SpotList& spot,
                                const std::vector<NamedVariable>& variables) const;
 
   const Workspace& workspace_;
   Pool pool_;
   double time_;
+  /// With padding, the diagnostics of all cells, once they have been needed.
+  mutable std::shared_ptr<const Buffer> diagnostics_;
 };
 
 }  // namespace hugoniot

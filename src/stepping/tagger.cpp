@@ -16,7 +16,8 @@ Tagger::Tagger(const Workspace& workspace, const Refinement& rule)
       collect_tags_(workspace.kernel<TagArguments>("collect_tags")),
       magnitude_(workspace.device(), 1),
       tags_(workspace.device()),
-      zones_(workspace.spec(), rule.zones) {
+      zones_(workspace.spec(), rule.zones),
+      balls_(rule.balls) {
   if (rule.region) region_.emplace(workspace.spec(), rule.region);
   // The kernel tests the corners of the cells, which is all that can be done for a raster.
   if (region_ && region_->reads_raster()) region_.reset();
@@ -155,7 +156,7 @@ std::optional<Range> Tagger::abrupt_start(Range times) {
 
 std::vector<LevelRange> Tagger::level_ranges(Range times) {
   const Neighbourhood& leaves = workspace_.mesh().leaves();
-  std::vector<LevelRange> ranges(rule_.zones.empty() ? 0 : leaves.own_count());
+  std::vector<LevelRange> ranges(rule_.bounds_levels() ? leaves.own_count() : 0);
   for (int number = 0; LevelRange & range : ranges) {
     const Leaf& leaf = leaves.leaf(number++);
     const auto find = [&] {
@@ -165,6 +166,8 @@ std::vector<LevelRange> Tagger::level_ranges(Range times) {
       return LevelRange{lowest, std::max(zones_.highest_in(region), lowest)};
     };
     range = zones_.depend_on_time() ? find() : recall(ranges_, leaf, find);
+    range.lowest = std::max(range.lowest, level_in_balls(workspace_.spec().domain, balls_, leaf.level, leaf.position));
+    range.highest = std::max(range.highest, range.lowest);
   }
   return ranges;
 }

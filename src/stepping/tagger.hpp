@@ -36,8 +36,9 @@ class Tagger {
 
   /// Returns the tags, adding the patches that the rule's region touches between cell centres.
   Findings findings(double time);
-  /// Returns the levels that the zones leave to each patch at those times. It is empty without
-  /// zones.
+  void move_balls(std::vector<Ball> balls) { balls_ = std::move(balls); }
+  /// Returns the levels that the zones and the balls leave to each patch at those times. It is
+  /// empty if there are neither.
   std::vector<LevelRange> level_ranges(Range times);
 
   bool has_timed_zones() const { return zones_.depend_on_time(); }
@@ -70,6 +71,7 @@ class Tagger {
   DeviceArray<Bits> tags_;
   std::optional<PlaceCondition> region_;
   Zones zones_;
+  std::vector<Ball> balls_;
   ByLeaf<bool> in_region_;
   ByLeaf<LevelRange> ranges_;
 };

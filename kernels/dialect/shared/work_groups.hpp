@@ -5,6 +5,9 @@
 
 namespace hugoniot::dialect {
 
+/// A thread has no vector registers.
+inline constexpr int vector_bytes = 0;
+
 /// The shapes of kernels whose items are cells, and of those whose items are whole patches.
 inline constexpr int cell_threads = most_threads < 128 ? most_threads : 128;
 inline constexpr Shape cell_items{.threads = cell_threads, .items_per_group = cell_threads};

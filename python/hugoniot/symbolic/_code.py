@@ -34,6 +34,7 @@ max_speed_z meet_at_face nonconservative_product nonconservative_product_x nonco
 nonconservative_product_z parameters position pow primitives q refine_cell refinement_indicator
 reflect riemann riemann_is_cheap seen_from set_fastest_wave source source_is_mild sqrt time
 cell_of_primitives max_source_rate repair_term shock_flattening shock_shear source_is_gravity
+advection outgoing_speeds project time_derivative
 bound_stage forces_at_step is_at_shore is_shallow_water slopes_at_shore
 to_primitives to_reconstructed unknowns w wave_speeds wave_speeds_x wave_speeds_y wave_speeds_z
 """
@@ -104,12 +105,14 @@ def wrapped(line: str, indent: int) -> str:
 
 
 def statements(
-    results: list[Expr], inputs: Mapping[Symbol, str], members: Identifiers, frame: str = "{{{}}}"
+    results: list[Expr], inputs: Mapping[Symbol, str], members: Identifiers, frame: str = "{{{}}}", when_used: Mapping[Symbol, str] | None = None
 ) -> str:
     """Computes the results and returns them within the frame, with common subexpressions shared.
 
     `inputs` says where the function finds some symbols. The rest are parameters, or named values.
+    `when_used` has further inputs, which take work and so are read no earlier than they are needed.
     """
+    late = when_used or {}
     named = [
         s for s in needed_by(results, known=inputs) if isinstance(s, Named) and s not in inputs
     ]
@@ -124,9 +127,9 @@ def statements(
     order = needed_by(results, definitions.get)
     lines = [f"const Real {names(each)} = {inputs[each]};" for each in inputs if each in order]
     lines += [
-        f"const Real {names(each)} = {show(definitions[each])};"
+        f"const Real {names(each)} = {late[each] if each in late else show(definitions[each])};"
         for each in order
-        if each in definitions
+        if each in definitions or each in late
     ]
     body = "".join(wrapped(line, 4) for line in lines)
     texts = [*map(show, results)]

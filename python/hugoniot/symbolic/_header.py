@@ -50,7 +50,7 @@ class Header:
             self._declarations(),
             self._parameters(),
             self._derive(),
-            self._along_axes("State", "flux", system.flux),
+            *self._terms(),
             self._along_axes(
                 "Real", "max_speed", [[abs(each.bound)] for each in parts.waves], frame="{}"
             ),
@@ -68,6 +68,9 @@ class Header:
             + "\n".join(member for member in members if member)
             + "};\n"
         )
+
+    def _terms(self) -> list[str]:
+        return [self._along_axes("State", "flux", self._system.flux)]
 
     def _places(self, state: str) -> dict[Symbol, str]:
         return {symbol: f"{state}[{k}]" for k, symbol in enumerate(self._system.state)}
@@ -101,8 +104,9 @@ class Header:
         results: list[Expr],
         inputs: Mapping[Symbol, str],
         frame: str = "{{{}}}",
+        when_used: Mapping[Symbol, str] | None = None,
     ) -> str:
-        body = statements([*map(self._lower, results)], inputs, self._members, frame)
+        body = statements([*map(self._lower, results)], inputs, self._members, frame, when_used)
         return wrapped(f"{signature} const {{", 2) + body + "  }\n"
 
     def _along_axes(
@@ -143,9 +147,10 @@ class Header:
         for name, components in lists.items():
             if listed := ", ".join(declarations(components, system.dim, parts.has_walls)):
                 lines.append(f"static constexpr hugoniot::Variable {name}[] = {{{listed}}};")
+        has_source = any(term != 0 for term in system.source)
         promises = {
-            "is_linear": system.is_linear(),
-            "source_is_mild": parts.source_is_mild or parts.source_rate is not None,
+            "is_linear": self._is_linear(),
+            "source_is_mild": parts.source_is_mild or (has_source and parts.source_rate is not None),
             "is_branch_free": self._is_branch_free(),
         }
         lines += [
@@ -153,18 +158,21 @@ class Header:
         ]
         return "".join(wrapped(line, 2) for line in lines)
 
+    def _is_linear(self) -> bool:
+        return self._system.is_linear()
+
     def _is_branch_free(self) -> bool:
         system, primitives = self._system, self._parts.primitives
         terms = [*itertools.chain(*system.flux, *system.product), *system.source]
         terms += [each.bound for each in self._parts.waves] + (
             primitives.values if primitives else []
         )
-        symbols = needed_by(terms)
-        terms += [each.definition for each in symbols if isinstance(each, Named)]
-        branches = (sympy.Piecewise, sympy.sign, sympy.Heaviside)
-        return not set(symbols) & set(COORDINATES) and not any(
-            each.has(*branches) for each in terms
-        )
+        return not set(needed_by(terms)) & set(COORDINATES) and not self._has_branches(terms)
+
+    @staticmethod
+    def _has_branches(terms: list[Expr]) -> bool:
+        behind = [each.definition for each in needed_by(terms) if isinstance(each, Named)]
+        return any(each.has(sympy.Piecewise, sympy.sign, sympy.Heaviside) for each in terms + behind)
 
     def _parameters(self) -> str:
         members = calls = ""

@@ -87,6 +87,7 @@ class HostDevice : public Device {
   }
   std::string identity() const override { return "host"; }
   double available_memory() const override { return available_host_memory(); }
+  double batch_bytes() const override { return 0x1p22 * threads_; }
   bool shares_host_memory() const override { return true; }
   bool mpi_reads_memory() const override { return true; }
   Memory acquire(std::size_t bytes) override { return map_pages(bytes); }

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "mesh/forest/surroundings.hpp"
+
 namespace hugoniot {
 namespace {
 
@@ -27,8 +29,17 @@ void for_sources(const Neighbourhood& leaves, int dim, int reader, int side, con
 }
 
 /// Calls `read` for the sources of all of a leaf's sides and diagonals.
-void for_all_sources(const Neighbourhood& leaves, int dim, Around around, int reader,
+void for_all_sources(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil, int reader,
                      const auto& read) {
+  if (stencil.padding > 0) {
+    for (const PaddingSource& source : padding_sources(leaves, domain.dim, reader)) {
+      read(source.leaf, source.side, 0, source.layers(stencil.padding));
+      if (source.is_restricted) read(source.leaf, whole_side, 0, domain.patch);
+    }
+    return;
+  }
+  const int dim = domain.dim;
+  const Around around = stencil.around;
   for (int side = 0; side < 2 * dim; ++side) for_sources(leaves, dim, reader, side, read);
   for_diagonals(dim, around, [&](int direction, std::span<const int> sides) {
     for (const int source : leaves.touching(reader, direction)) {
@@ -61,7 +72,7 @@ FlankPlace flank_of(const Neighbourhood& leaves, int fine, int side, int axis) {
   return {found.count == 0 ? none : *found.begin(), end};
 }
 
-Reads find_reads(const Neighbourhood& leaves, int dim, Around around) {
+Reads find_reads(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil) {
   Reads reads;
   if (leaves.size() == leaves.own_count()) return reads;
   for (int reader = 0; reader < leaves.size(); ++reader) {
@@ -71,21 +82,21 @@ Reads find_reads(const Neighbourhood& leaves, int dim, Around around) {
       (ghost == reader ? reads.by_others : reads.from_others)
           .push_back({leaves.rank_of_ghost(ghost), patch, side, per_ghost_layer, fewest});
     };
-    for_all_sources(leaves, dim, around, reader, note);
+    for_all_sources(leaves, domain, stencil, reader, note);
   }
   sort_and_merge(reads.by_others);
   sort_and_merge(reads.from_others);
   return reads;
 }
 
-std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, Around around,
+std::vector<Read> find_reads(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil,
                              std::span<const int> readers,
                              const std::function<bool(int)>& is_source) {
   std::vector<Read> reads;
   const auto note = [&](int patch, int side, int per_ghost_layer, int fewest) {
     if (is_source(patch)) reads.push_back({0, patch, side, per_ghost_layer, fewest});
   };
-  for (const int reader : readers) for_all_sources(leaves, dim, around, reader, note);
+  for (const int reader : readers) for_all_sources(leaves, domain, stencil, reader, note);
   sort_and_merge(reads);
   return reads;
 }

@@ -6,12 +6,9 @@
 #include <span>
 
 #include "mesh/forest/neighbourhood.hpp"
+#include "mesh/forest/stencil.hpp"
 
 namespace hugoniot {
-
-/// The ghost cells that a scheme reads: only those beyond the patch's sides, also one cell beyond
-/// each edge, or the whole box within the ghost width.
-enum class Around : unsigned char { sides, edges, box };
 
 /// The outer layers on one side of a patch, which one rank owns and another needs.
 struct Read {
@@ -34,10 +31,10 @@ struct Reads {
   std::vector<Read> from_others;
 };
 
-Reads find_reads(const Neighbourhood& leaves, int dim, Around around);
+Reads find_reads(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil);
 
 /// Returns what `readers` read of the leaves that satisfy `is_source`, as if each were one rank.
-std::vector<Read> find_reads(const Neighbourhood& leaves, int dim, Around around,
+std::vector<Read> find_reads(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil,
                              std::span<const int> readers,
                              const std::function<bool(int)>& is_source);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "mesh/forest/surroundings.hpp"
+
 namespace hugoniot {
 namespace {
 
@@ -56,7 +58,10 @@ class Builder {
     }
     tables_.own_coarse_jumps = std::ssize(tables_.jumps);
     tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
-    if (domain_.nodes > 1) link_fine_patches();
+    if (!has_jump_slabs()) link_fine_patches();
+    if (stencil_.padding > 0) {
+      add_surroundings(domain_, leaves_, members_, std::bind_front(&Builder::start_of, this), tables_);
+    }
     if (stencil_.steps_by_level) sort_by_level();
     return std::move(tables_);
   }
@@ -90,9 +95,11 @@ class Builder {
     return new_slab(side / 2, side % 2 == 0 ? -width : domain_.patch, width);
   }
 
-  /// Elements meet at a mortar, which needs no ghost slab. What their sweeps read there is unused.
+  /// Elements meet at a mortar, and padded patches have tables of their own.
+  bool has_jump_slabs() const { return domain_.nodes == 1 && stencil_.padding == 0; }
+  /// Without a slab, what a sweep reads there is unused.
   Address new_jump_slab(int side) {
-    return domain_.nodes > 1 ? Address{0, wrap(side)} : new_ghost_slab(side);
+    return has_jump_slabs() ? new_ghost_slab(side) : Address{0, wrap(side)};
   }
 
   void sort_by_level() {
@@ -292,7 +299,7 @@ Halo Halo::of_level(int level) const {
 std::size_t Tables::bytes() const {
   const auto bytes_of = [](const auto& values) { return std::span(values).size_bytes(); };
   std::size_t sum = bytes_of(patches) + bytes_of(by_level) + bytes_of(slabs) + bytes_of(jumps) +
-                    bytes_of(diagonals) + bytes_of(strips);
+                    bytes_of(diagonals) + bytes_of(strips) + bytes_of(surroundings) + bytes_of(restrictions);
   for (const Halo& halo : halos) sum += bytes_of(halo.sent) + bytes_of(halo.received);
   return sum;
 }
@@ -304,7 +311,7 @@ Tables lay_out(const Domain& domain, const Stencil& stencil, const Neighbourhood
     links[number] = number < own ? number : none - 1 - (number - own);
   }
   return Builder(domain, stencil, leaves, std::span(links).first(own), links, leaves.size() - own)
-      .build(find_reads(leaves, domain.dim, stencil.around));
+      .build(find_reads(leaves, domain, stencil));
 }
 
 PartLayouts::PartLayouts(const Domain& domain, const Stencil& stencil, const Neighbourhood& leaves,
@@ -318,7 +325,7 @@ PartLayouts::PartLayouts(const Domain& domain, const Stencil& stencil, const Nei
 Tables PartLayouts::lay_out(std::span<const int> members) {
   for (int row = 0; const int number : members) links_[number] = row++;
   const Reads reads{{},
-                    find_reads(leaves_, domain_.dim, stencil_.around, members,
+                    find_reads(leaves_, domain_, stencil_, members,
                                [this](int number) { return links_[number] == none; })};
   int copies = 0;
   for (const Read& read : reads.from_others) {
@@ -339,7 +346,7 @@ Tables PartLayouts::lay_out(std::span<const int> members) {
 std::vector<std::vector<Layer>> PartLayouts::rim_of_first(int count) const {
   std::vector<int> readers(leaves_.size() - count);
   std::iota(readers.begin(), readers.end(), count);
-  const std::vector<Read> reads = find_reads(leaves_, domain_.dim, stencil_.around, readers,
+  const std::vector<Read> reads = find_reads(leaves_, domain_, stencil_, readers,
                                              [count](int number) { return number < count; });
   std::vector<std::vector<Layer>> rim(stencil_.ghost_width);
   for (int width = 1; std::vector<Layer> & layers : rim) layers = in_whole(reads, width++);

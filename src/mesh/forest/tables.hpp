@@ -8,24 +8,10 @@
 #include <optional>
 
 #include "base/route.hpp"
-#include "kernels/core/cell_format.hpp"
+#include "kernels/padding/arguments.hpp"
 #include "mesh/forest/reads.hpp"
 
 namespace hugoniot {
-
-/// What a scheme keeps in a cell, and reads around a patch.
-struct Stencil {
-  CellFormat format;
-  int ghost_width = 0;
-  Around around = Around::sides;
-  /// Whether the levels may step apart, and the flux registers that a level jump then has.
-  bool steps_by_level = false;
-  int flux_registers = 0;
-
-  bool needs_diagonals() const { return around != Around::sides; }
-  /// Returns the depth of the ghost cells in diagonal directions.
-  int diagonal_depth() const { return around == Around::box ? ghost_width : 1; }
-};
 
 /// The layers that ranks exchange to fill ghost cells of a given width.
 struct Halo {
@@ -56,6 +42,9 @@ struct Tables {
   /// The diagonal neighbours of each patch, if the stencil needs them.
   std::vector<Diagonals> diagonals;
   std::vector<BoundaryStrip> strips;
+  /// With padding: what lies around each patch, and the restricted copies, sorted by level.
+  std::vector<Surroundings> surroundings;
+  std::vector<Restriction> restrictions;
   /// The level jumps, starting with those whose coarse patch is this rank's.
   std::vector<Jump> jumps;
   Index own_coarse_jumps = 0;

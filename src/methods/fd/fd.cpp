@@ -73,18 +73,14 @@ class FiniteDifferences : public LineMethod {
 
  private:
   /// Returns the largest amplification factor of any wave in one step (von Neumann analysis).
-  double amplification(double courant) const {
+  double largest_gain(double courant) const {
     constexpr int waves = 256;
     double most = 0;
     for (int n = 1; n <= waves; ++n) {
       const double angle = std::numbers::pi * n / waves;
       const std::complex rate(-dissipation_ * std::pow(std::sin(angle / 2), 6),
                               (8 * std::sin(angle) - std::sin(2 * angle)) / 6);
-      std::complex factor(1.0);
-      for (int term = time_order_; term > 0; --term) {
-        factor = 1.0 + courant / term * rate * factor;
-      }
-      most = std::max(most, std::abs(factor));
+      most = std::max(most, amplification(time_order_, courant * rate));
     }
     return most;
   }
@@ -93,7 +89,7 @@ class FiniteDifferences : public LineMethod {
   /// 2 in time always amplify some wave, and the viscosity that cancels this must stay small.
   double stable_courant() const {
     double courant = 2;
-    while (amplification(courant) > 1 + 1e-5) courant *= 0.95;
+    while (largest_gain(courant) > 1 + 1e-5) courant *= 0.95;
     return courant;
   }
 
@@ -103,17 +99,22 @@ class FiniteDifferences : public LineMethod {
 
 }  // namespace
 
-Scheme read_finite_differences(const Entry& table, Scope& scope) {
-  const Entry order = table.get_or("order", 4);
-  if (const double wanted = scope.number(order); wanted != 4) {
-    order.reject(fmt::format("finite differences are of order 4, not {}", wanted));
-  }
-  const auto time_order = static_cast<int>(scope.integer(table.get_or("time_order", 4), 1, 4));
-  const Entry entry = table.get_or("dissipation", 0.1);
+double read_dissipation(const Entry& table, Scope& scope, double usual) {
+  const Entry entry = table.get_or("dissipation", usual);
   const double dissipation = scope.number(entry);
   if (dissipation < 0 || dissipation > 1) {
     entry.reject(fmt::format("must be from 0 to 1, not {}", dissipation));
   }
+  return dissipation;
+}
+
+Scheme read_finite_differences(const Entry& table, Scope& scope) {
+  const Entry order = table.get_or("order", 4);
+  if (const double wanted = scope.number(order); wanted != 4) {
+    order.reject(fmt::format("the finite differences of a flux are of order 4, not {}", wanted));
+  }
+  const auto time_order = static_cast<int>(scope.integer(table.get_or("time_order", 4), 1, 4));
+  const double dissipation = read_dissipation(table, scope, 0.1);
   Scheme scheme = line_scheme(table, scope, 4, time_order);
   scheme.method = std::make_shared<FiniteDifferences>(time_order, dissipation);
   scheme.ghost_width = scheme.transfer_ghost_width = 3;

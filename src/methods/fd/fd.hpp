@@ -9,5 +9,6 @@
 namespace hugoniot {
 
 Scheme read_finite_differences(const Entry& table, Scope& scope);
+double read_dissipation(const Entry& table, Scope& scope, double usual);
 
 }  // namespace hugoniot

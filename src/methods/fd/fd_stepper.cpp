@@ -57,7 +57,7 @@ bool has_own_size(const Component& unknown) {
 }  // namespace
 
 FdStepper::FdStepper(const Workspace& workspace, int time_order, double dissipation)
-    : LineStepper(workspace, time_order, false),
+    : SubcyclingStepper(workspace, time_order, false),
       spec_(workspace.spec()),
       dissipation_(dissipation),
       roughness_(workspace.device(), spec_.equation.variables.unknowns.size()),
@@ -70,54 +70,6 @@ LineArguments FdStepper::arguments(const Part& part, const LineSweep& sweep,
   LineArguments all = LineStepper::arguments(part, sweep, rows);
   all.dissipation = dissipation_;
   return all;
-}
-
-PoolBlend FdStepper::blend_of(const LevelStep& source, int known, StageValue wanted) const {
-  PoolBlend blend{source.old};
-  for (int stage = 0; const double weight : dense_output(time_order(), known, wanted)) {
-    const Pool pool = ++stage == time_order() ? source.next : spare_pool(stage - 1);
-    if (weight != 0) blend.terms.push_back({pool, weight});
-  }
-  return blend;
-}
-
-std::optional<PoolBlend> FdStepper::predict(const LevelStep& step, double tick) const {
-  return blend_of(step, time_order(), {0, (tick - step.start) / step.planned, 0});
-}
-
-std::vector<Stage> FdStepper::opening(const Step& step) const {
-  std::vector<Stage> all = sweep_stages(step);
-  for (int stage = 0; const LineSweep& sweep : sweeps(step)) {
-    const auto value_from = [&](const LevelStep& source) {
-      const double length = source.planned;
-      return blend_of(source, source.start == step.start ? stage : time_order(),
-                      {stage, (step.start - source.start) / length, step.planned / length});
-    };
-    NeighbourStates neighbours;
-    if (step.coarser) neighbours.coarser = value_from(*step.coarser);
-    if (!step.finer.empty()) neighbours.finer = value_from(step.finer.front());
-    all[stage++].fill_jumps_first(sweep.pools.input, neighbours);
-  }
-  return all;
-}
-
-std::vector<Stage> FdStepper::stages(const Step& step) const {
-  if (!step.is_local()) return LineStepper::stages(step);
-  std::vector<Stage> all{{{.reads = {step.next}}, {}, [](const Part& /*part*/) {}}};
-  if (step.is_cut()) {
-    all[0] =
-        blending(blend_of(step, time_order(), {0, 1.0 * step.length / step.planned, 0}), step.next);
-    all[0].outputs = {{step.next, state_ghost_width(), 1}};
-  }
-  add_rate(all, step, !step.is_cut());
-  return all;
-}
-
-NeighbourStates FdStepper::neighbours_at_end(const Step& step) const {
-  NeighbourStates neighbours;
-  if (step.coarser) neighbours.coarser = predict(*step.coarser, step.tick_at(1));
-  if (!step.finer.empty()) neighbours.finer = PoolBlend{step.finer.back().next};
-  return neighbours;
 }
 
 std::string FdStepper::what_has_failed() const {

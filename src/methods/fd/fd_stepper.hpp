@@ -1,28 +1,21 @@
 #pragma once
 
-#include "methods/lines/line_stepper.hpp"
+#include "methods/fd/subcycling_stepper.hpp"
 
 namespace hugoniot {
 
-/// The stepper for finite differences. They oscillate at a jump, so it ends a run that has one.
-///
-/// A local step takes all its stages in its opening. Levels that begin together go stage by stage,
-/// and each forms the other's stage values from the stages so far.
-class FdStepper : public LineStepper {
+/// The stepper for the differences of a flux. They oscillate at a jump, so it ends a run that has
+/// one.
+class FdStepper : public SubcyclingStepper {
  public:
   FdStepper(const Workspace& workspace, int time_order, double dissipation);
 
-  std::optional<PoolBlend> predict(const LevelStep& step, double tick) const override;
   std::string what_has_failed() const override;
   std::string objection_to_mesh(const Clock& clock) override;
   Index next_check(Index steps) const override;
   void check(const Clock& clock) override;
 
  private:
-  std::vector<Stage> opening(const Step& step) const override;
-  std::vector<Stage> stages(const Step& step) const override;
-  NeighbourStates neighbours_at_end(const Step& step) const override;
-  PoolBlend blend_of(const LevelStep& source, int known, StageValue wanted) const;
   LineArguments arguments(const Part& part, const LineSweep& sweep,
                           std::span<const Patch> rows) const override;
   std::string more_robust_methods() const override;

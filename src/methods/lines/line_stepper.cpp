@@ -59,33 +59,37 @@ void LineStepper::add_to_cells(const Part& part, const LineSweep& sweep) const {
   part.kernel_queue.added.add_to_cells(part, arguments(part, sweep, part.tables.patches).stage);
 }
 
+void LineStepper::apply(const Part& part, const LineSweep& sweep,
+                        std::span<const Patch> rows) const {
+  const Profile::Span span = part.kernel_queue.span("sweep");
+  const LineArguments all = arguments(part, sweep, rows);
+  kernels(part).launch(kernels(part).sweep, std::ssize(rows), all);
+  part.kernel_queue.added.correct_cuts(part, all, std::ssize(rows), AddedTerms::Fluxes::full,
+                                       sweep.of_input);
+}
+
 Stage LineStepper::stage_of(const LineSweep& sweep) const {
-  const auto apply = [this, sweep](const Part& part, std::span<const Patch> rows) {
-    const Profile::Span span = part.kernel_queue.span("sweep");
-    const LineArguments all = arguments(part, sweep, rows);
-    kernels(part).launch(kernels(part).sweep, std::ssize(rows), all);
-    part.kernel_queue.added.correct_cuts(part, all, std::ssize(rows), AddedTerms::Fluxes::full,
-                                         sweep.of_input);
-  };
   const auto relax = [this, sweep](const Part& part, std::span<const Patch> rows) {
     if (!sweep.is_last || !part.spec().equation.has("implicit_source")) return;
     part.queue().launch(
         kernels(part).implicit_source, std::ssize(rows),
         {arguments(part, sweep, rows).stage.context, part.state(sweep.pools.output)});
   };
-  const auto skeleton = [this, sweep, apply, relax](const Part& part) {
-    apply(part, part.tables.skeleton);
+  const auto skeleton = [this, sweep, relax](const Part& part) {
+    apply(part, sweep, part.tables.skeleton);
     add_to_cells(part, sweep);
     relax(part, part.tables.skeleton);
   };
-  const auto enclave = [apply, relax](const Part& part, std::span<const Patch> rows) {
-    apply(part, rows);
+  const auto enclave = [this, sweep, relax](const Part& part, std::span<const Patch> rows) {
+    apply(part, sweep, rows);
     relax(part, rows);
   };
-  return {access_of(sweep),
+  Stage stage{access_of(sweep),
           {{sweep.pools.output, state_ghost_width(), sweep.output_time, sweep.of_output}},
           skeleton,
           enclave};
+  stage.fill_jumps_first(sweep.pools.input, sweep.neighbours);
+  return stage;
 }
 
 std::vector<Stage> LineStepper::sweep_stages(const Step& step) const {

@@ -15,6 +15,8 @@ struct LineSweep : RungeKuttaStage {
   /// ADER's input is the mean over the step that is weighted by (1 - t)^power.
   int power = 0;
   Step step{};
+  /// The neighbouring levels at the time of the input, if a local step has ghost cells at jumps.
+  NeighbourStates neighbours{};
 };
 
 /// The method of lines: a step is a sweep for each stage of a Runge-Kutta method.
@@ -36,6 +38,8 @@ class LineStepper : public Stepper {
   virtual std::vector<LineSweep> sweeps(const Step& step) const;
   virtual LineArguments arguments(const Part& part, const LineSweep& sweep,
                                   std::span<const Patch> rows) const;
+  /// Launches a sweep over some patches.
+  virtual void apply(const Part& part, const LineSweep& sweep, std::span<const Patch> rows) const;
   virtual Access access_of(const LineSweep& sweep) const;
   /// Adds what acts at level jumps and at point sources, all of which lie in the skeleton.
   virtual void add_to_cells(const Part& part, const LineSweep& sweep) const;

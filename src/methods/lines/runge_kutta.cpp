@@ -71,6 +71,12 @@ ButcherSeries shifted(const ButcherSeries& of_stage, double start, double length
 
 }  // namespace
 
+double amplification(int order, std::complex<double> z) {
+  std::complex factor(1.0);
+  for (int term = order; term > 0; --term) factor = 1.0 + z * factor / static_cast<double>(term);
+  return std::abs(factor);
+}
+
 std::vector<double> dense_output(int order, int known, StageValue wanted) {
   const std::vector<ButcherSeries> all = series_of_stages(order);
   // Match the first `known` terms by Gauss-Jordan elimination, whose pivots are never zero here.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <vector>
 
 namespace hugoniot {
@@ -19,6 +20,9 @@ struct RungeKuttaStage {
 
 /// Returns the stages of the method of that order, from 1 to 6.
 std::vector<RungeKuttaStage> runge_kutta(int order);
+
+/// Returns the factor by which a step multiplies a mode, where z is the mode's rate times the step.
+double amplification(int order, std::complex<double> z);
 
 /// A value that one step needs of another step's solution.
 struct StageValue {

@@ -7,7 +7,7 @@
 namespace hugoniot {
 
 std::size_t Batch::bytes_besides_pools(int with_ghosts) const {
-  const int most_pieces = 13 + 4 * with_ghosts;
+  const int most_pieces = 15 + 4 * with_ghosts;
   const Halo& widest = tables.halos.back();
   const std::size_t of_halo =
       sizeof(Clock) + std::span(widest.received).size_bytes() + widest.route.received_bytes();

@@ -42,7 +42,9 @@ DeviceTables BatchRunner::put_tables(const Batch& batch) {
           put(tables.diagonals),
           put(tables.strips),
           put(tables.jumps),
-          put(batch.deposits)};
+          put(batch.deposits),
+          put(tables.surroundings),
+          put(tables.restrictions)};
 }
 
 ByPool<BatchRunner::Arrival> BatchRunner::put_halos(const Batch& batch, const Access& access) {
