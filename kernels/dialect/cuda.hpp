@@ -30,6 +30,19 @@ void fetch(T* local, const T* global) {
 #endif
 }
 
+/// Loads from memory that the kernel does not write. The compiler cannot merge two such loads, and
+/// so does not hold a register between them.
+inline double load_anew(const double* global) {
+  double value;
+  asm volatile("ld.global.nc.f64 %0, [%1];" : "=d"(value) : "l"(__cvta_generic_to_global(global)));
+  return value;
+}
+inline float load_anew(const float* global) {
+  float value;
+  asm volatile("ld.global.nc.f32 %0, [%1];" : "=f"(value) : "l"(__cvta_generic_to_global(global)));
+  return value;
+}
+
 // The compiler splits a plain load of a pair, and often fails to join it again.
 inline double2 load_pair(const double* first) {
   return __ldg(reinterpret_cast<const double2*>(first));

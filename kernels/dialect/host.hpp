@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/dialect/shared/gnu_atomics.hpp"
+#include "kernels/dialect/shared/plain_fetch.hpp"
 // This precedes the equation, which must see its `min` and `max`.
 #include "kernels/core/simd.hpp"
 

@@ -48,18 +48,21 @@ struct SecondOrderSweep : EachStencil<Layout> {
 
   static void add_transport(const Physics& physics, const auto& d, Real dissipation, State& slope) {
     const auto cell = physics.derive(d.template state<State>());
+    Vector<Real, Layout::dim> coefficients;
     HUGONIOT_UNROLL
     for (int axis = 0; axis < Layout::dim; ++axis) {
-      const Real coefficient = dissipation * physics.equation.max_speed(cell, axis);
-      if constexpr (HasAdvection<typename Physics::Equation>) {
-        const State velocity = physics.equation.advection(cell, axis);
-        HUGONIOT_UNROLL_ALL
-        for (int k = 0; k < Physics::unknowns; ++k) {
-          slope[k] += d.transport(k, axis, coefficient, velocity[k]);
+      coefficients[axis] = dissipation * physics.equation.max_speed(cell, axis);
+    }
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Physics::unknowns; ++k) {
+      HUGONIOT_UNROLL
+      for (int axis = 0; axis < Layout::dim; ++axis) {
+        if constexpr (HasAdvection<typename Physics::Equation>) {
+          const Real velocity = physics.equation.advection(cell, axis)[k];
+          slope[k] += d.transport(k, axis, coefficients[axis], velocity);
+        } else {
+          slope[k] += d.dissipation(k, axis, coefficients[axis]);
         }
-      } else {
-        HUGONIOT_UNROLL_ALL
-        for (int k = 0; k < Physics::unknowns; ++k) slope[k] += d.dissipation(k, axis, coefficient);
       }
     }
   }

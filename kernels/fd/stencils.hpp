@@ -11,7 +11,8 @@ namespace hugoniot::fd {
 template <class Layout, class Real>
 class Stencils {
   using Box = padding::PaddedLayout<Layout>;
-  static constexpr bool is_sixth = Layout::padding == 4;
+  static constexpr int reach = Layout::padding;
+  static constexpr bool is_sixth = reach == 4;
 
  public:
   Stencils(const Padded& padded, Index row, const Coordinates& at)
@@ -23,7 +24,7 @@ class Stencils {
   }
 
   Real value(int k, int offset = 0) const {
-    return *reinterpret_cast<const Real*>(centre_ + k * Box::cells + offset);
+    return dialect::load_anew(reinterpret_cast<const Real*>(centre_ + k * Box::cells + offset));
   }
 
   template <class State>
@@ -48,27 +49,34 @@ class Stencils {
 
   /// Returns what the Kreiss-Oliger dissipation with that coefficient adds to the time derivative.
   Real dissipation(int k, int axis, Real coefficient) const {
-    return coefficient * per_cell_[axis] * Real(is_sixth ? 1.0 / 256 : 1.0 / 64) * highest(k, axis);
+    return damping(axis, coefficient) * highest(line(k, axis));
   }
 
   /// Returns the dissipation less velocity times the derivative, whose stencil is shifted upwind by
   /// one cell. That stencil is a centred one plus a multiple of the dissipation's.
   Real transport(int k, int axis, Real coefficient, Real velocity) const {
-    const auto across = [&](int n) { return difference(k, axis, n); };
-    const Real centred =
-        is_sixth ? Real(104) * across(1) - Real(32) * across(2) + Real(8) * across(3) - across(4)
-                 : Real(21) * across(1) - Real(6) * across(2) + across(3);
-    const Real weight = velocity * Real(is_sixth ? 1.0 / 120 : 1.0 / 24);
-    return dissipation(k, axis, coefficient + Real(is_sixth ? 256 : 64) * max(weight, -weight)) -
-           weight * per_cell_[axis] * centred;
+    const Line near = line(k, axis);
+    const auto across = [&](int n) { return near[reach + n] - near[reach - n]; };
+    Real centred = Real(21) * across(1) - Real(6) * across(2) + across(3);
+    if constexpr (is_sixth) {
+      centred = Real(104) * across(1) - Real(32) * across(2) + Real(8) * across(3) - across(4);
+    }
+    const Real weight = velocity * per_cell_[axis] * Real(is_sixth ? 1.0 / 120 : 1.0 / 24);
+    return (damping(axis, coefficient) + max(weight, -weight)) * highest(near) - weight * centred;
   }
 
  private:
-  Real sum(int k, int axis, int n) const {
-    return value(k, n * Box::stride(axis)) + value(k, -n * Box::stride(axis));
+  using Line = Vector<Real, 2 * reach + 1>;
+
+  Line line(int k, int axis) const {
+    Line near;
+    HUGONIOT_UNROLL_ALL
+    for (int n = 0; n < Line::size; ++n) near[n] = value(k, (n - reach) * Box::stride(axis));
+    return near;
   }
-  Real difference(int k, int axis, int n) const {
-    return value(k, n * Box::stride(axis)) - value(k, -n * Box::stride(axis));
+
+  Real damping(int axis, Real coefficient) const {
+    return coefficient * per_cell_[axis] * Real(is_sixth ? 1.0 / 256 : 1.0 / 64);
   }
 
   Real first_scale(int axis) const { return per_cell_[axis] * Real(is_sixth ? 1.0 / 60 : 1.0 / 12); }
@@ -80,7 +88,9 @@ class Stencils {
   }
 
   Real second(int k, int axis) const {
-    const auto pair = [&](int n) { return sum(k, axis, n); };
+    const auto pair = [&](int n) {
+      return value(k, n * Box::stride(axis)) + value(k, -n * Box::stride(axis));
+    };
     const Real total = is_sixth ? Real(270) * pair(1) - Real(27) * pair(2) + Real(2) * pair(3) -
                                       Real(490) * value(k)
                                 : Real(16) * pair(1) - pair(2) - Real(30) * value(k);
@@ -88,11 +98,13 @@ class Stencils {
   }
 
   /// Returns the sixth or the eighth difference, with the sign that damps.
-  Real highest(int k, int axis) const {
-    const auto pair = [&](int n) { return sum(k, axis, n); };
-    return is_sixth ? Real(56) * pair(1) - Real(28) * pair(2) + Real(8) * pair(3) - pair(4) -
-                          Real(70) * value(k)
-                    : Real(15) * pair(1) - Real(6) * pair(2) + pair(3) - Real(20) * value(k);
+  static Real highest(const Line& near) {
+    const auto pair = [&](int n) { return near[reach + n] + near[reach - n]; };
+    if constexpr (is_sixth) {
+      return Real(56) * pair(1) - Real(28) * pair(2) + Real(8) * pair(3) - pair(4) -
+             Real(70) * near[reach];
+    }
+    return Real(15) * pair(1) - Real(6) * pair(2) + pair(3) - Real(20) * near[reach];
   }
 
   const typename Layout::Real* centre_;
@@ -112,7 +124,7 @@ struct EachStencil {
   using Cells = typename Choice<(lanes > 1), lines::InSimdLanes<Layout, lanes>, Layout>::Type;
   using Real = typename Cells::Real;
 
-  static constexpr int threads = dialect::cell_items.threads;
+  static constexpr int threads = dialect::cell_items.threads == 1 ? 1 : min(256, dialect::most_threads);
   static constexpr int cells_of_group = threads == 1 ? Layout::plane_cells : threads;
   static constexpr int groups = divide_up(Layout::cells, cells_of_group);
   static constexpr Shape shape{.threads = threads, .groups_per_item = groups};
@@ -122,12 +134,19 @@ struct EachStencil {
     const Index row = group.index / groups;
     const int first = static_cast<int>(group.index % groups) * cells_of_group + group.thread;
     HUGONIOT_ROLLED
-    for (int cell = first; cell < min(first + cells_of_group / threads, Layout::cells);
-         cell += lanes) {
-      const Coordinates at = Layout::coordinates(cell);
-      body(row, cell, Stencils<Layout, Real>(padded, row, at),
+    for (int n = first; n < min(first + cells_of_group / threads, Layout::cells); n += lanes) {
+      const Coordinates at = cell_of(n);
+      body(row, Layout::offset(at), Stencils<Layout, Real>(padded, row, at),
            position(padded.context.grid, padded.context.patches[row], at));
     }
+  }
+
+  /// A GPU's work-group takes a few rows of a few planes, which share most of their neighbours.
+  static Coordinates cell_of(int n) {
+    constexpr int edge = Layout::edge;
+    constexpr int rows = 4;
+    if constexpr (threads == 1 || Layout::dim < 3 || edge % rows != 0) return Layout::coordinates(n);
+    return {n % edge, n / edge % rows + n / (rows * edge * edge) * rows, n / (rows * edge) % edge};
   }
 
   static Vector<Real, Layout::dim> position(const Grid& grid, const Patch& patch,

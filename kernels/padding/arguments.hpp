@@ -39,11 +39,13 @@ struct SideKinds {
 };
 
 struct RestrictionArguments {
-  GhostTarget target;
+  const Clock* clock;
   const Restriction* restrictions;
-  /// Patches above this level are read through `finer`, and the others in the target.
-  int level = max_level;
-  Blend finer{};
+  /// The pool that gets the copies, as a blend of no terms. Patches above `level` are read in
+  /// `finer` instead.
+  Blend own;
+  int level;
+  Blend finer;
 };
 
 /// Some padded patches, one for each of the context's first rows.
@@ -64,8 +66,8 @@ struct Padded {
 
 struct PadArguments {
   Padded padded;
-  StateArrays state;
-  /// The coarser level at the time of the state.
+  /// The state, as a blend of no terms, and the coarser level at its time.
+  Blend own;
   Blend coarser;
 };
 

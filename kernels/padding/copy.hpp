@@ -33,7 +33,7 @@ struct Copy : EachPaddedPlane<Layout, PadArguments> {
     const Neighbour<Layout, Layout::edge> place(first);
     const Address start = padded.around(padded.context.patches[row]).own_level[place.direction];
     if (start.block == none) return;
-    const auto from = Layout::view(arguments.state) + (start + place.offset);
+    const auto from = Layout::view(arguments.own.base) + (start + place.offset);
     const auto to = Box::view(padded, row) + Box::offset(first);
     if constexpr (Count == 1) {
       to.store(0, from.load(0));

@@ -14,6 +14,20 @@ namespace hugoniot::padding {
 /// The number of coarse cells along a tile's edge. The last tile of a row may overlap another.
 inline constexpr int tile_cells = 4;
 
+/// Replaces that many values at each end of a line, up to `Most`, from the `Nodes` next to them.
+template <class Real, int Nodes, int Most>
+void extrapolate_ends(auto& line, int lower, int upper) {
+  constexpr int last = sizeof(line) / sizeof(line[0]) - 1;
+  if (lower <= 0 && upper <= 0) return;
+  HUGONIOT_UNROLL
+  for (int n = Most - 1; n >= 0; --n) {
+    if (n < lower) line[n] = lagrange<Real, Nodes>(-1, [&](int i) { return line[n + 1 + i]; });
+    if (n < upper) {
+      line[last - n] = lagrange<Real, Nodes>(-1, [&](int i) { return line[last - n - 1 - i]; });
+    }
+  }
+}
+
 /// Makes the restricted copy of a patch, from that patch alone. An item is a patch.
 template <class Layout>
 struct Restrict {
@@ -27,22 +41,24 @@ struct Restrict {
   static constexpr Shape shape = Work::shape_for(tiles);
 
   static void run(const Arguments& arguments, const Group& group) {
-    if (!arguments.target.clock->running()) return;
+    if (!arguments.clock->running()) return;
     const Work tile(group, tiles);
     const Restriction& patch = arguments.restrictions[tile.item];
     Coordinates first{};
     for (int axis = 0; axis < Layout::dim; ++axis) {
       first[axis] = min(tile_cells * tile.number[axis], half - tile_cells);
     }
+    const Blend& blend = patch.level > arguments.level ? arguments.finer : arguments.own;
     const auto source = [&](Coordinates at) {
+      bool is_inside = true;
       for (int axis = 0; axis < Layout::dim; ++axis) {
-        at[axis] = min(max(2 * first[axis] - rim + at[axis], 0), Layout::edge - 1);
+        at[axis] += 2 * first[axis] - rim;
+        is_inside &= at[axis] >= 0 && at[axis] < Layout::edge;
       }
-      const Address cell = patch.from + Layout::offset(at);
-      return patch.level > arguments.level ? tile.load(arguments.finer, cell)
-                                           : tile.load(arguments.target.pool, cell);
+      return Run{&blend, is_inside ? patch.from + Layout::offset(at) : Address{none, 0},
+                 at[0] < 0 ? -at[0] : at[0] < Layout::edge ? Layout::edge - at[0] : rim};
     };
-    const auto target = Layout::view(arguments.target.pool) + (patch.to + Layout::offset(first));
+    const auto target = Layout::view(arguments.own.base) + (patch.to + Layout::offset(first));
     tile.resample(
         source, [&](int axis, const auto& values) { return halved(values, first[axis]); },
         [&](const Coordinates& at, const auto& values) {
@@ -50,18 +66,9 @@ struct Restrict {
         });
   }
 
-  /// At the patch's ends, it extrapolates the missing values, which makes the stencil one-sided.
+  /// Extrapolating beyond the patch's ends makes the stencil one-sided there.
   static typename Work::Result halved(typename Work::Line line, int first) {
-    constexpr int last = Work::Line::size - 1;
-    HUGONIOT_UNROLL
-    for (int n = rim - 1; n >= 0; --n) {
-      if (first == 0) {
-        line[n] = lagrange<Real, nodes>(-1, [&](int i) { return line[n + 1 + i]; });
-      }
-      if (first == half - tile_cells) {
-        line[last - n] = lagrange<Real, nodes>(-1, [&](int i) { return line[last - n - 1 - i]; });
-      }
-    }
+    extrapolate_ends<Real, nodes, rim>(line, rim - 2 * first, 2 * (first + tile_cells) + rim - Layout::edge);
     typename Work::Result result;
     HUGONIOT_UNROLL
     for (int n = 0; n < tile_cells; ++n) {
@@ -96,8 +103,8 @@ struct Prolong {
     if (padded.is_idle() || (directions_of(first) & around.coarser) == 0) return;
     const Prolong prolong{arguments, tile, around, {around, padded.sides}};
     const Coordinates corner = first - Coordinates{rim, rim, Layout::dim > 2 ? rim : 0};
-    tile.resample([&](const Coordinates& at) { return prolong.coarse_cell(corner + at); },
-                  [](int /*axis*/, const auto& values) { return doubled(values); },
+    tile.resample([&](const Coordinates& at) { return prolong.run_from(corner + at); },
+                  [&](int axis, const auto& values) { return prolong.doubled(values, axis, corner[axis]); },
                   [&](const Coordinates& at, const Values& values) {
                     prolong.store(2 * first + at, values);
                   });
@@ -114,40 +121,34 @@ struct Prolong {
     return bits;
   }
 
-  static typename Work::Result doubled(const typename Work::Line& line) {
-    typename Work::Result result;
-    HUGONIOT_UNROLL
-    for (int n = 0; n < result.size; ++n) {
-      result[n] = lagrange<typename Layout::Real, 2 * rim + 1>(
-          rim + (n % 2 == 0 ? -0.25 : 0.25), [&](int i) { return line[n / 2 + i]; });
-    }
-    return result;
-  }
-
   const Arguments& arguments;
   const Work& tile;
   const Surroundings& around;
   Ends<Layout, half> ends;
 
-  Values coarse_cell(Coordinates at) const {
+  Run run_from(Coordinates at) const {
     const unsigned mirrored = ends.mirror(at);
-    const auto load = [this](const Coordinates& inside) { return stored_cell(inside); };
-    Values values = ends.open == 0 ? load(at) : ends.template extrapolated<4>(at, load);
-    const Bits odd =
-        odd_values(typename Layout::Physics(arguments.padded.context.parameters), mirrored);
-    for (int lane = 0; lane < values.size; ++lane) {
-      if (Components::has(odd, tile.value_in(lane))) values[lane] = -values[lane];
-    }
-    return values;
+    const Neighbour<Layout, half> place(at);
+    const int to_next_box = (at[0] < 0 ? 0 : at[0] < half ? half : 2 * half) - at[0];
+    return {around.has(around.coarser, place.direction) ? &arguments.coarser : &arguments.own,
+            around.coarse_level[place.direction] + place.offset,
+            Components::has(mirrored, 0) ? 1 : to_next_box,
+            odd_values(typename Layout::Physics(arguments.padded.context.parameters), mirrored)};
   }
 
-  Values stored_cell(const Coordinates& at) const {
-    const Neighbour<Layout, half> place(at);
-    const Address start = around.coarse_level[place.direction];
-    if (start.block == none) return {};
-    return around.has(around.coarser, place.direction)
-               ? tile.load(arguments.coarser, start + place.offset)
-               : tile.load(arguments.state, start + place.offset);
+  /// `first` is the coordinate of the line's first cell.
+  typename Work::Result doubled(typename Work::Line line, int axis, int first) const {
+    using Real = typename Layout::Real;
+    const auto is_open = [&](bool upper) { return Components::has(ends.open, side_of(axis, upper)); };
+    extrapolate_ends<Real, 4, layers + rim>(line, is_open(false) ? -first : 0,
+                                            is_open(true) ? first + line.size - half : 0);
+    typename Work::Result result;
+    HUGONIOT_UNROLL
+    for (int n = 0; n < result.size; ++n) {
+      result[n] = lagrange<Real, 2 * rim + 1>(rim + (n % 2 == 0 ? -0.25 : 0.25),
+                                              [&](int i) { return line[n / 2 + i]; });
+    }
+    return result;
   }
 
   void store(const Coordinates& at, const Values& values) const {

@@ -42,7 +42,7 @@ void PaddedKernels::pad(const Part& part, std::span<const Patch> rows, const Sou
   const TemporaryStack::Frame frame(temporaries_, batch_ * patch_bytes_);
   PadArguments arguments{{part.context, part.tables.surroundings.data(), sides_, frame.data(),
                           source.is_queued, source.time},
-                         part.state(source.pool),
+                         {part.state(source.pool)},
                          source.coarser.value_or(PoolBlend{source.pool}).in(part.pools)};
   const Index size = divide_up<Index>(std::ssize(rows), divide_up<Index>(std::ssize(rows), batch_));
   for (Index first = 0; first < std::ssize(rows); first += size) {

@@ -12,6 +12,7 @@ from hugoniot.symbolic._functions import FUNCTIONS
 from hugoniot.symbolic._lowering import EXTREMES, LONGEST_PRODUCT, Inverse, Root
 from hugoniot.symbolic._named import Named, needed_by
 from hugoniot.symbolic._printing import ATOM, PRODUCT, SUM, Printer, Text
+from hugoniot.symbolic._schedule import Schedule
 
 WIDTH = 100
 # sympy.cse skips new symbols whose name an expression has, as it may the empty one.
@@ -104,15 +105,10 @@ def wrapped(line: str, indent: int) -> str:
     return "".join(each.replace("\0", " ") + "\n" for each in lines)
 
 
-def statements(
-    results: list[Expr], inputs: Mapping[Symbol, str], members: Identifiers, frame: str = "{{{}}}", when_used: Mapping[Symbol, str] | None = None
-) -> str:
-    """Computes the results and returns them within the frame, with common subexpressions shared.
-
-    `inputs` says where the function finds some symbols. The rest are parameters, or named values.
-    `when_used` has further inputs, which take work and so are read no earlier than they are needed.
-    """
-    late = when_used or {}
+def with_shared_parts(
+    results: list[Expr], inputs: Mapping[Symbol, str]
+) -> tuple[dict[Symbol, Expr], list[Expr]]:
+    """The definitions of named values and common subexpressions, and the results in those."""
     named = [
         s for s in needed_by(results, known=inputs) if isinstance(s, Named) and s not in inputs
     ]
@@ -120,21 +116,56 @@ def statements(
     shared, reduced = sympy.cse(
         [*(each.definition for each in named), *results], unnamed, order="none"
     )
-    definitions = dict(shared) | dict(zip(named, reduced[: len(named)], strict=True))
-    results = reduced[len(named) :]
+    return dict(shared) | dict(zip(named, reduced[: len(named)], strict=True)), reduced[len(named) :]
+
+
+def returning(texts: list[str], frame: str) -> str:
+    last = f"return {frame.format(', '.join(texts))};"
+    if len(last) + 4 <= WIDTH or len(texts) == 1:
+        return wrapped(last, 4)
+    rows = "".join(wrapped(f"{text},", 8) for text in texts)
+    return "    return " + frame.format(f"\n{rows}    ") + ";\n"
+
+
+def statements(
+    results: list[Expr], inputs: Mapping[Symbol, str], members: Identifiers, frame: str = "{{{}}}"
+) -> str:
+    """Computes the results and returns them within the frame, with common subexpressions shared.
+
+    `inputs` says where the function finds some symbols. The rest are parameters, or named values.
+    """
+    definitions, results = with_shared_parts(results, inputs)
     names = Identifiers(members)
     show = CppPrinter(names)
     order = needed_by(results, definitions.get)
     lines = [f"const Real {names(each)} = {inputs[each]};" for each in inputs if each in order]
     lines += [
-        f"const Real {names(each)} = {late[each] if each in late else show(definitions[each])};"
+        f"const Real {names(each)} = {show(definitions[each])};"
         for each in order
-        if each in definitions or each in late
+        if each in definitions
     ]
-    body = "".join(wrapped(line, 4) for line in lines)
-    texts = [*map(show, results)]
-    last = f"return {frame.format(', '.join(texts))};"
-    if len(last) + 4 <= WIDTH or len(texts) == 1:
-        return body + wrapped(last, 4)
-    rows = "".join(wrapped(f"{text},", 8) for text in texts)
-    return body + "    return " + frame.format(f"\n{rows}    ") + ";\n"
+    return "".join(wrapped(line, 4) for line in lines) + returning([*map(show, results)], frame)
+
+
+def scheduled_statements(
+    results: Mapping[str, Expr], inputs: Mapping[Symbol, str], members: Identifiers
+) -> str:
+    """Like `statements`, in the order of a `Schedule`. Each input is read when it is first needed."""
+    outputs = [Named(name, value) for name, value in results.items()]
+    definitions, _ = with_shared_parts([*outputs], inputs)
+    used = needed_by(outputs, definitions.get)
+    definitions = {each: definitions.get(each, sympy.S.Zero) for each in used if each in definitions or each in inputs}
+    # The cheap results come last, so that they do not wait in registers.
+    by_cost = sorted(outputs, key=lambda each: -len(needed_by([each], definitions.get)))
+    steps = Schedule(definitions, by_cost).steps
+    names = Identifiers(members)
+    show = CppPrinter(names)
+    lines, declared = [], set()
+    for symbol, run in itertools.groupby(steps, lambda step: step.of):
+        value = sympy.Add(*(step.value for step in run))
+        text = inputs[symbol] if symbol in inputs else show(value)
+        kind = "const Real" if value == definitions[symbol] else "Real"
+        start = f"{names(symbol)} +=" if symbol in declared else f"{kind} {names(symbol)} ="
+        lines.append(wrapped(f"{start} {text};", 4))
+        declared.add(symbol)
+    return "".join(lines) + wrapped(f"return {{{', '.join(map(names, outputs))}}};", 4)

@@ -104,9 +104,8 @@ class Header:
         results: list[Expr],
         inputs: Mapping[Symbol, str],
         frame: str = "{{{}}}",
-        when_used: Mapping[Symbol, str] | None = None,
     ) -> str:
-        body = statements([*map(self._lower, results)], inputs, self._members, frame, when_used)
+        body = statements([*map(self._lower, results)], inputs, self._members, frame)
         return wrapped(f"{signature} const {{", 2) + body + "  }\n"
 
     def _along_axes(

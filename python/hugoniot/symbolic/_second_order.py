@@ -7,6 +7,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from hugoniot.errors import InputError
+from hugoniot.symbolic._code import scheduled_statements, wrapped
 from hugoniot.symbolic._equation import Equation, Table, read_diagnostics
 from hugoniot.symbolic._header import Header, Parts
 from hugoniot.symbolic._named import AXES, COORDINATES, TIME, needed_by
@@ -95,7 +96,8 @@ class SecondOrderHeader(Header):
     def _terms(self) -> list[str]:
         system = self._system
         fields = system.state[len(system.unknowns) :]
-        members = [self._with_derivatives("State time_derivative", system.rates, ", double time")]
+        rates = {f"dt_{each.name}": rate for each, rate in zip(system.unknowns, system.rates, strict=True)}
+        members = [self._with_derivatives("State time_derivative", rates, ", double time")]
         if system.advection:
             members.append(self._along_axes("State", "advection", system.advection))
         if system.projection:
@@ -122,9 +124,9 @@ class SecondOrderHeader(Header):
         if not (diagnostics := self._parts.diagnostics):
             return ""
         start = f"hugoniot::Vector<Real, {len(diagnostics)}> diagnose"
-        return self._with_derivatives(start, list(diagnostics.values()))
+        return self._with_derivatives(start, {each.name: value for each, value in diagnostics.items()})
 
-    def _with_derivatives(self, start: str, results: list[Expr], more: str = "") -> str:
+    def _with_derivatives(self, start: str, results: dict[str, Expr], more: str = "") -> str:
         inputs = self._inputs | {each: f"position[{axis}]" for axis, each in enumerate(COORDINATES)}
         derivatives = {
             each: f"gradient({', '.join(map(str, key))})"
@@ -134,7 +136,9 @@ class SecondOrderHeader(Header):
             f"{start}({self._cell}, const auto& gradient, "
             f"const hugoniot::Vector<Real, Dim>& position{more})"
         )
-        return self._function(signature, results, inputs | {TIME: "time"}, when_used=derivatives)
+        lowered = {name: self._lower(value) for name, value in results.items()}
+        body = scheduled_statements(lowered, inputs | {TIME: "time"} | derivatives, self._members)
+        return wrapped(f"{signature} const {{", 2) + body + "  }\n"
 
 
 class SecondOrderEquation(Equation):
