@@ -937,21 +937,14 @@ struct Equation {
   }
 
   State outgoing_speeds(const State& q) const {
+    const Real v1 = Real(1.4142135623730951);
     const Real sqrt_mu = sqrt(mu);
-    const Real v1 = Real(0.6666666666666666) * Real(1.7320508075688772) * sqrt_mu;
+    const Real v2 = Real(0.6666666666666666) * Real(1.7320508075688772) * sqrt_mu;
     return {
-        Real(0),
-        Real(0),
-        Real(0),
-        Real(0),
-        Real(0),
-        Real(0),
-        Real(0),
-        Real(0),
-        Real(0),
-        Real(0),
-        Real(0),
-        Real(1.4142135623730951),
+        v1,
+        v2,
+        v2,
+        v2,
         Real(1),
         Real(1),
         Real(1),
@@ -960,8 +953,16 @@ struct Equation {
         Real(1),
         Real(1),
         v1,
-        v1,
-        v1,
+        Real(1),
+        Real(1),
+        Real(1),
+        Real(1),
+        Real(1),
+        Real(1),
+        Real(1),
+        v2,
+        v2,
+        v2,
     };
   }
 

@@ -222,6 +222,11 @@ struct Physics {
     }
   }
 
+  /// For an equation of second order, returns `max_speed` without the advection.
+  Real speed_in_medium(const Cell& cell, int axis) const {
+    return max_speed(cell, axis) - fastest_advection(cell, axis);
+  }
+
   /// Returns the state with the equation's algebraic constraints restored.
   State project(const State& q) const {
     if constexpr (IsSecondOrder<Equation> && HasProjection<Equation>) {
@@ -298,19 +303,23 @@ struct Physics {
   }
 
  private:
+  Real fastest_advection(const Cell& cell, int axis) const {
+    Real fastest = 0;
+    if constexpr (HasAdvection<Equation>) {
+      const State velocity = equation.advection(cell, axis);
+      for (int k = 0; k < unknowns; ++k) fastest = max(fastest, Real(fabs(velocity[k])));
+    }
+    return fastest;
+  }
+
   /// The frequencies of second derivatives add in squares, and those of advection add as they are.
   Real second_order_rate(const Cell& cell, const Vector<Real, Dim>& inverse_spacing) const {
     Real squares = 0;
     Real of_advection = 0;
     for (int axis = 0; axis < Dim; ++axis) {
-      Real carried = 0;
-      if constexpr (HasAdvection<Equation>) {
-        const State velocity = equation.advection(cell, axis);
-        for (int k = 0; k < unknowns; ++k) carried = max(carried, Real(fabs(velocity[k])));
-      }
-      const Real wave = (max_speed(cell, axis) - carried) * inverse_spacing[axis];
+      const Real wave = speed_in_medium(cell, axis) * inverse_spacing[axis];
       squares += wave * wave;
-      of_advection += carried * inverse_spacing[axis];
+      of_advection += fastest_advection(cell, axis) * inverse_spacing[axis];
     }
     return sqrt(squares) + Real(upwind_weight) * of_advection;
   }

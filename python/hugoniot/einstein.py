@@ -197,7 +197,7 @@ def equation() -> SecondOrderEquation:
         advection=-shift,
         projection=projection(on),
         speed=speeds(on),
-        outgoing_speeds={K_hat: sqrt(2), At: 1, Theta: 1, Gamma: sqrt(4 * THIRD * mu)},
+        outgoing_speeds=dict.fromkeys([lapse, K_hat], sqrt(2)) | dict.fromkeys([W, g, At, Theta], 1) | dict.fromkeys([shift, Gamma], sqrt(4 * THIRD * mu)),
         source_rate=Max(eta, kappa_1 * (2 + abs(kappa_2))),
         diagnostics={"hamiltonian": on.hamiltonian, "momentum": momentum_constraint(on)} | psi4(on),
     )

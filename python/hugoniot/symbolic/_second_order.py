@@ -68,14 +68,11 @@ class SecondOrderSystem(System):
         rows = zip(self.unknown_symbols, self._in_order(table, None), strict=True)
         self.projection = [own if row is None else self.of_state(row) for own, row in rows]
 
-    def set_outgoing(self, table: Table | None, speed: Expr) -> None:
-        """By default, the unknowns whose rates have second derivatives leave at that speed."""
-        if table is not None:
-            rows = self._in_order(self._by_component(table), ZERO)
-            self.outgoing = [*map(self.of_state, rows)]
-            return
-        seconds = set(self._seconds.values())
-        self.outgoing = [speed if seconds & set(needed_by([each])) else ZERO for each in self.rates]
+    def set_outgoing(self, table: Table) -> None:
+        rows = self._in_order(self._by_component(table), None)
+        if missing := [own.name for own, row in zip(self.unknowns, rows, strict=True) if row is None]:
+            raise InputError(f"{missing[0]} has none")
+        self.outgoing = [*map(self.of_state, rows)]
 
     def _by_component(self, table: Table) -> dict[Any, Any]:
         """The value for a tensor holds for each of its components."""
@@ -103,7 +100,7 @@ class SecondOrderHeader(Header):
         if system.projection:
             results = system.projection + fields
             members.append(self._function("State project(const State& q)", results, self._inputs))
-        if any(each != 0 for each in system.outgoing):
+        if system.outgoing:
             signature = f"State outgoing_speeds({self._cell})"
             members.append(self._function(signature, system.outgoing, self._inputs))
         return members
@@ -151,7 +148,7 @@ class SecondOrderEquation(Equation):
         speed: A bound on the wave speeds with the advection, or one for each axis.
         advection: A velocity for all unknowns, or a dict with one for some. It is upwinded.
         projection: For some unknowns, the values that restore algebraic constraints.
-        outgoing_speeds: For the unknowns that a radiative side acts on, their speeds there.
+        outgoing_speeds: Each unknown's speed at a radiative side, if not the fastest.
         parameters: Symbols with their defaults, which a case may replace.
         fields: Symbols that vary in space, as a case gives them.
         axial: Those of the variables that are pseudovectors or pseudoscalars, for walls.
@@ -189,7 +186,8 @@ class SecondOrderEquation(Equation):
             if projection is not None:
                 system.set_projection(projection)
         with reading("outgoing_speeds"):
-            system.set_outgoing(outgoing_speeds, abs(self.speeds[0]))
+            if outgoing_speeds is not None:
+                system.set_outgoing(outgoing_speeds)
         with reading("source_rate"):
             rate = None if source_rate is None else system.of_state(source_rate)
         with reading("diagnostics"):

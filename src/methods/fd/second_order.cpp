@@ -102,10 +102,6 @@ class SecondDifferences : public Method {
         fail<InputError>("{}: with second derivatives, a side has one kind as a whole",
                          rule.where_origin);
       }
-      if (rule.kind == BoundaryRule::Kind::outflow && !spec.equation.has("outgoing_speeds")) {
-        fail<InputError>("{}: a radiative side needs outgoing_speeds() in the equation's header",
-                         rule.origin);
-      }
     }
   }
 
@@ -117,7 +113,9 @@ class SecondDifferences : public Method {
     if ((sides.walls | sides.radiative | sides.prescribed) != 0) {
       all.step.add("padding/sides", "pad_extend", "padding::Extend<Patches>");
     }
-    if (sides.radiative != 0) all.step.add("fd/second_order", "radiate", "fd::Radiate<Patches>");
+    if (sides.radiative != 0) {
+all.problem.add("fd/radiate", "radiate", "fd::Radiate<Patches, Problem>");
+}
     if (sides.prescribed != 0) {
       all.problem.add("padding/prescribe", "pad_prescribe", "padding::Prescribe<Patches, Problem>");
     }
