@@ -22,6 +22,12 @@ struct Describe {
   static_assert(sizeof(typename Physics::Cell) % sizeof(typename Physics::Real) == 0,
                 "every member of Cell must be a Real or a Vector of them");
 
+  static_assert(HasFlux<Equation> || IsSecondOrder<Equation>,
+                "an equation needs flux(), or with second derivatives time_derivative()");
+  static_assert(!HasFlux<Equation> || !requires(Equation equation, typename Physics::Cell cell) {
+                  equation.time_derivative(cell, fd::Jets<Physics>{}, Point<dim>{}, 0.0);
+                }, "time_derivative() must hold all terms, so it cannot go with flux()");
+
   static void run(DescriptionSink* sink, const Group& /*group*/) {
     for (const Variable& variable : Equation::unknowns) sink->unknown(variable);
     if constexpr (HasPrimitives<Equation>) {
@@ -53,6 +59,7 @@ struct Describe {
     HUGONIOT_OPTIONAL_MEMBERS(HUGONIOT_REPORT)
     HUGONIOT_OPTIONAL_FLAGS(HUGONIOT_REPORT)
     HUGONIOT_REPORT(HasDiagnostics, diagnostics)
+    HUGONIOT_REPORT(IsSecondOrder, time_derivative)
 #undef HUGONIOT_REPORT
   }
 

@@ -22,12 +22,12 @@ namespace hugoniot {
 
 HUGONIOT_HAS_MEMBER(HasParameters, parameters)
 HUGONIOT_HAS_MEMBER(HasPrimitives, primitives)
+HUGONIOT_HAS_MEMBER(HasFlux, flux)
+HUGONIOT_HAS_MEMBER(HasTimeDerivative, time_derivative)
 
 /// Calls `X(concept, member)` for each optional function. The library learns of them by name.
 #define HUGONIOT_OPTIONAL_MEMBERS(X)         \
   X(HasDerive, derive)                       \
-  X(HasFlux, flux)                           \
-  X(IsSecondOrder, time_derivative)          \
   X(HasAdvection, advection)                 \
   X(HasProjection, project)                  \
   X(HasOutgoingSpeeds, outgoing_speeds)      \
@@ -78,6 +78,9 @@ concept HasFields = requires { Variable(E::fields[0]); };
 
 template <class E>
 concept HasDiagnostics = requires { Variable(E::diagnostics[0]); };
+
+template <class E>
+concept IsSecondOrder = HasTimeDerivative<E> && !HasFlux<E>;
 
 template <class E>
 concept MayHaveStiffSource = HasSource<E> && !SourceIsMild<E>;

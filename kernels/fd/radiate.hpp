@@ -84,7 +84,7 @@ struct Radiate : EachItem<Radiate<Layout, Problem>, PaddedStageArguments> {
     return speeds;
   }
 
-  /// Returns the limit of [initial] along the ray. A value without a limit is taken at the cell.
+  /// Returns the limit of [initial] along the ray, or where it has none, its value in the cell.
   static State far_state(const Context& context, const Ray& ray) {
     const auto at = [&](double distances) {
       const Place place = Place::at(ray.x + distances * ray.r * ray.way, 0, context.parameters.constants);

@@ -17,17 +17,6 @@ constexpr double slack = 0.02;
 
 bool is_inline(const Case& spec) { return spec.equation.files[0].origin.empty(); }
 
-/// Estimates how far the errors of a Jacobian's entries may move its eigenvalues.
-double noise_of(const Jacobian& jacobian) {
-  Matrix sizes = jacobian.value;
-  for (double& value : sizes.values) value = std::abs(value);
-  const double without = spectral_radius(square_part(sizes));
-  for (std::size_t n = 0; n < sizes.values.size(); ++n) {
-    sizes.values[n] += 4 * jacobian.error.values[n];
-  }
-  return spectral_radius(square_part(sizes)) - without + 1e-100;
-}
-
 std::string fault_of_speeds(const HostEquation& equation, const State& q, int axis,
                             const Matrix& waves, double tolerance) {
   const HostEquation::Bounds declared = equation.bounds(q, axis);

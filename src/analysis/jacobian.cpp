@@ -51,6 +51,8 @@ void fill_column(Jacobian& jacobian, int column, const Response& response, doubl
   jacobian.is_reliable &= std::ranges::count(is_settled, false) == 0;
 }
 
+}  // namespace
+
 Jacobian differentiate(const HostEquation& equation, const State& q,
                        const std::function<State(const State& moved)>& term) {
   const auto size = static_cast<int>(q.size());
@@ -66,7 +68,15 @@ Jacobian differentiate(const HostEquation& equation, const State& q,
   return jacobian;
 }
 
-}  // namespace
+double noise_of(const Jacobian& jacobian) {
+  Matrix sizes = jacobian.value;
+  for (double& value : sizes.values) value = std::abs(value);
+  const double without = spectral_radius(square_part(sizes));
+  for (std::size_t n = 0; n < sizes.values.size(); ++n) {
+    sizes.values[n] += 4 * jacobian.error.values[n];
+  }
+  return spectral_radius(square_part(sizes)) - without + 1e-100;
+}
 
 Jacobian wave_matrix(const HostEquation& equation, const State& q, int axis) {
   Jacobian jacobian = differentiate(

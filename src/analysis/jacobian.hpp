@@ -24,4 +24,10 @@ Jacobian source_matrix(const HostEquation& equation, const State& q, const Posit
 /// Returns the matrix D for which the gradient flux along the axis is -D dq/dx.
 Jacobian diffusion_matrix(const HostEquation& equation, const State& q, int axis);
 
+/// Returns the derivatives of any term by the values of the state.
+Jacobian differentiate(const HostEquation& equation, const State& q,
+                       const std::function<State(const State& moved)>& term);
+/// Estimates how far the errors of a Jacobian's entries may move its eigenvalues.
+double noise_of(const Jacobian& jacobian);
+
 }  // namespace hugoniot::analysis

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "analysis/given_states.hpp"
-#include "analysis/matrix.hpp"
+#include "analysis/jacobian.hpp"
 
 namespace hugoniot::analysis {
 namespace {
@@ -25,39 +27,42 @@ Position some_place(const Domain& domain) {
 
 /// Returns the matrix whose eigenvalues are the frequencies of a small wave exp(i k x) on the
 /// state. It is complex, and stored as the real matrix of twice its size.
-Matrix frequencies(const HostEquation& equation, const State& q, int axis, double k) {
-  const int size = equation.unknowns();
+Jacobian frequencies(const HostEquation& equation, const State& q, int axis, double k) {
   const Position x = some_place(equation.spec().domain);
-  Matrix matrix(2 * size, 2 * size);
-  for (int j = 0; j < size; ++j) {
-    const double amplitude = 1e-6 * (q[j] != 0 ? std::abs(q[j]) : 1e-3);
-    const auto response = [&](double sign, bool is_sine) {
-      std::vector<Jet> jets = uniform_jets(q);
-      if (is_sine) {
-        jets[j].first[axis] = sign * amplitude * k;
-      } else {
-        jets[j].value += sign * amplitude;
-        jets[j].second[axis] = -sign * amplitude * k * k;
+  const auto response = [&](bool is_sine) {
+    return differentiate(equation, q, [&](const State& moved) {
+      std::vector<Jet> jets = uniform_jets(is_sine ? q : moved);
+      for (std::size_t n = 0; n < q.size(); ++n) {
+        const double amplitude = moved[n] - q[n];
+        jets[n].first[axis] = is_sine ? amplitude * k : 0;
+        jets[n].second[axis] = is_sine ? 0 : -amplitude * k * k;
       }
       return equation.time_derivative(jets, x);
-    };
-    const std::array found{response(1, false), response(-1, false), response(1, true),
-                           response(-1, true)};
-    for (int i = 0; i < size; ++i) {
-      matrix(size + i, j) = (found[0][i] - found[1][i]) / (2 * amplitude);
-      matrix(i, size + j) = -matrix(size + i, j);
-      matrix(i, j) = matrix(size + i, size + j) = (found[3][i] - found[2][i]) / (2 * amplitude);
+    });
+  };
+  const Jacobian cosine = response(false);
+  const Jacobian sine = response(true);
+  const int size = equation.unknowns();
+  Jacobian all{{2 * size, 2 * size}, {2 * size, 2 * size}, cosine.is_reliable && sine.is_reliable};
+  for (int i = 0; i < 2 * size; ++i) {
+    for (int j = 0; j < 2 * size; ++j) {
+      const Jacobian& part = i / size == j / size ? sine : cosine;
+      all.value(i, j) = (i >= size && j < size ? 1 : -1) * part.value(i % size, j % size);
+      all.error(i, j) = part.error(i % size, j % size);
     }
   }
-  return matrix;
+  return all;
 }
 
 std::string fault_of_waves(const HostEquation& equation, const State& q, int axis, double spacing) {
   const double k = 2.3 / spacing;
   const HostEquation::Bounds declared = equation.bounds(q, axis);
-  const Matrix matrix = frequencies(equation, q, axis, k);
+  const Jacobian waves = frequencies(equation, q, axis, k);
+  if (!waves.is_reliable) return "";
+  const Matrix& matrix = waves.value;
   const double fastest = spectral_radius(matrix);
-  const double allowed = declared.speed * k + 2 * declared.source_rate;
+  const double margin = 2 * declared.source_rate + noise_of(waves);
+  const double allowed = declared.speed * k + margin;
   if (fastest > 1.02 * allowed) {
     return fmt::format(
         "max_speed() is {:.4g}, but the shortest waves along {} change as if it were {:.4g}; raise "
@@ -67,7 +72,7 @@ std::string fault_of_waves(const HostEquation& equation, const State& q, int axi
   }
   if (!(fastest > 0)) return "";
   const double growth = 2 * fastest * distance_from_real_axis(square_part(matrix, 0.5 / fastest));
-  if (growth <= 0.3 * declared.speed * k + 2 * declared.source_rate) return "";
+  if (growth <= 0.3 * declared.speed * k + margin) return "";
   return fmt::format(
       "the shortest waves along {} grow or decay at the rate {:.4g} rather than travel; is a sign "
       "wrong? If a damping is meant, give its rate in max_source_rate()",
@@ -79,6 +84,14 @@ std::string fault_of_mirror(const HostEquation& equation, const State& q, int si
   const Domain& domain = equation.spec().domain;
   const int axis = side / 2;
   const State signs = equation.term(Term::reflect, State(q.size(), 1), axis);
+  State distinct(q.size());
+  std::iota(distinct.begin(), distinct.end(), 2);
+  const State reflected = equation.term(Term::reflect, distinct, axis);
+  for (std::size_t k = 0; k < q.size(); ++k) {
+    if (reflected[k] != std::copysign(distinct[k], signs[k])) {
+      return "with second derivatives, reflect() may only change the signs of values";
+    }
+  }
   std::vector<Jet> jets = uniform_jets(q);
   std::vector<Jet> images = jets;
   for (int k = 0, count = 0; k < std::ssize(q); ++k) {

@@ -243,7 +243,15 @@ Domain read_domain(const Entry& root, Scope& scope, const Scheme& scheme,
                    std::optional<double> finest_size) {
   const Entry table = root.require("domain");
   Domain domain = read_extent(table, scope, scheme.nodes);
-  if (finest_size) root.get_or_table("refinement").get_or("levels", domain.level_nearest(*finest_size));
+  if (finest_size) {
+    const int levels = domain.level_nearest(*finest_size);
+    if (levels > max_level) {
+      cells_entry(table).reject(fmt::format(
+          "{} levels would be needed to reach cells of {:.3g}, over the limit of {}", levels,
+          *finest_size, max_level));
+    }
+    root.get_or_table("refinement").get_or("levels", levels);
+  }
   const auto refinement = root.find("refinement");
   domain.levels = refinement ? read_levels(refinement->require("levels"), scope) : 0;
   Counts cells(domain.cells.begin(), domain.cells.begin() + domain.dim);

@@ -170,9 +170,10 @@ void SpacetimeReader::check_places(const Case& spec) const {
   }
 }
 
-void SpacetimeReader::read_interval(const Entry& table, const Time& time) {
+void SpacetimeReader::read_interval(const Entry& table, const Case& spec) {
+  const Time& time = spec.time;
   const double least = data_ ? std::ranges::min(found_.masses) : HUGE_VAL;
-  const double scale = data_ ? least : time.end.value_or(0) > 0 ? *time.end / 100 : 1;
+  const double scale = data_ ? least : 2 * spec.domain.largest_spacing();
   const Entry entry = table.get_or("every", std::exp2(std::floor(std::log2(1.3 * scale))));
   found_.every = scope_.positive_number(entry);
   if (found_.every > 2.001 * least) {
@@ -215,7 +216,7 @@ void SpacetimeReader::read_waves(const Entry& table, const Case& spec) {
 void SpacetimeReader::complete(Case& result) {
   if (!is_einstein_) return;
   const Entry table = root_.get_or_table("relativity");
-  read_interval(table, result.time);
+  read_interval(table, result);
   read_waves(table, result);
   found_.finds_horizons = table.get_or("horizons", true).truth() && data_;
   found_.finest_radius = scope_.number(table.get_or("finest_radius", 1.5));
@@ -226,11 +227,13 @@ void SpacetimeReader::complete(Case& result) {
   if (!data_) return;
   check_places(result);
   check_resolution(result.domain);
+  const Entry initial = root_.require("initial");
+  if (const auto add = initial.find("add")) add->reject("the punctures set the initial state");
   for (int k = 0; const Expression& value : result.initial.values) {
     const Component& unknown = result.equation.variables.unknowns[k++];
     const bool is_one = find_name({"lapse", "W", "g_xx", "g_yy", "g_zz"}, unknown.name) >= 0;
     if (!value->uses.space && value->value == (is_one ? 1 : 0)) continue;
-    root_.require("initial").require(unknown.name).reject("the punctures set the initial state");
+    initial.require(unknown.name).reject("the punctures set the initial state");
   }
   result.computed_initial = [data = data_](const Position& x, std::span<double> unknowns) {
     set_puncture_data(*data, {x[0], x[1], x[2]}, unknowns);

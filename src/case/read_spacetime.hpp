@@ -25,7 +25,7 @@ class SpacetimeReader {
   double least_bare_mass() const;
   void check_resolution(const Domain& domain) const;
   void check_places(const Case& spec) const;
-  void read_interval(const Entry& table, const Time& time);
+  void read_interval(const Entry& table, const Case& spec);
   void read_waves(const Entry& table, const Case& spec);
 
   Entry root_;

@@ -31,6 +31,9 @@ inline bool is_series(const std::string& name) {
   return name == fields || name == surface || name == fault;
 }
 bool is_line(const std::string& name);
+inline bool is_strain(const std::string& name) {
+  return name.starts_with("strain_r") && name.ends_with(".csv");
+}
 inline bool is_of_profile(const std::string& name) { return name == profile || name == trace; }
 /// These return nothing if the name is not that of an image or a checkpoint, respectively.
 std::optional<std::int64_t> frame_of_image(const std::string& name);

@@ -15,11 +15,15 @@ namespace {
 /// are more cells than pixels. The polynomials of elements are sampled more finely.
 class Slice {
  public:
-  explicit Slice(const Domain& domain) : domain_(domain) {}
+  /// A spacetime is shown at z = 0, where orbits usually lie.
+  explicit Slice(const Snapshot& snapshot)
+      : domain_(snapshot.mesh().domain()),
+        plane_(snapshot.workspace().spec().spacetime ? finest_cell_at(snapshot.mesh(), {})[2]
+                                                     : domain_.finest_cells(2) / 2) {}
 
   int columns() const { return samples_along(0); }
   Index size() const { return Index{columns()} * samples_along(1); }
-  int plane() const { return domain_.finest_cells(2) / 2; }
+  int plane() const { return plane_; }
 
   CellCoordinates cell(Index i) const {
     return {sampled(0, i % columns()), sampled(1, i / columns()), plane()};
@@ -54,6 +58,7 @@ class Slice {
   }
 
   const Domain& domain_;
+  int plane_;
 };
 
 Canvas draw(const std::string& name, const Snapshot& snapshot, const Raster& raster) {
@@ -61,7 +66,7 @@ Canvas draw(const std::string& name, const Snapshot& snapshot, const Raster& ras
   std::string title = fmt::format("{}    t = {:.6g}", name, snapshot.time());
   if (domain.dim == 3) {
     title += fmt::format("    z = {:.6g}", snapshot.mesh().grid().cell_centre(
-                                               2, Slice(domain).plane(), domain.levels));
+                                               2, Slice(snapshot).plane(), domain.levels));
   }
   const Interval x{domain.lower[0], domain.upper[0]};
   if (domain.dim == 1) return line_plot(title, x, raster.values);
@@ -73,7 +78,7 @@ Canvas draw(const std::string& name, const Snapshot& snapshot, const Raster& ras
 void write_images(const RunFolder& folder, const Output& output, const Snapshot& snapshot,
                   int frame) {
   if (output.images.empty()) return;
-  const Slice slice(snapshot.mesh().domain());
+  const Slice slice(snapshot);
   std::vector<std::vector<double>> values(output.images.size());
   Raster raster{slice.columns(), {}, {}};
   snapshot.gather(

@@ -16,8 +16,7 @@ AdaptiveMesh::AdaptiveMesh(const Refinement& rule, ExecutorChoice& executor_choi
       executor_choice_(executor_choice),
       workspace_(workspace),
       loop_(loop),
-      tagger_(workspace, rule),
-      is_settled_(has_only_balls()) {
+      tagger_(workspace, rule) {
   if (!rule.moves) return;
   loop.check_mesh_by(std::bind_front(&AdaptiveMesh::asks_for_regrid, this));
 }
@@ -186,7 +185,7 @@ AdaptiveMesh::Outcome AdaptiveMesh::regrid() {
   bool goes_on = true;
   for (int round = 0; goes_on && round <= 2 * workspace_.spec().domain.levels; ++round) {
     std::optional<Adaptation> plan = plan_regrid(proposal);
-    is_settled_ = has_only_balls() || (!plan && !rule_.moves);
+    is_settled_ = !plan && !rule_.moves;
     if (!plan) break;
     goes_on = round < missed || has_only_zones ||
               (rule_.bounds_levels() && falls_short_of_zones(workspace_.mesh(), *plan, proposal));

@@ -49,8 +49,6 @@ class AdaptiveMesh {
   double seconds() const { return seconds_; }
 
  private:
-  /// Whether nothing but `move_balls` calls for a regrid.
-  bool has_only_balls() const { return !rule_.balls.empty() && !rule_.moves; }
   bool refine_initial_mesh_once(int round);
   void collect_initial_tags(int round);
   Proposal propose(double time, Coarsening coarsening);
@@ -66,7 +64,7 @@ class AdaptiveMesh {
   Workspace& workspace_;
   TimeLoop& loop_;
   Tagger tagger_;
-  /// Whether the criteria stand still, and the mesh has met them.
+  /// Whether the mesh has met the criteria, and only `move_balls` can change them.
   bool is_settled_ = false;
   double time_of_balls_ = Clock::never;
   double seconds_ = 0;

@@ -38,7 +38,8 @@ class Engine {
   /// Fills in what the summary says of the mesh, the device and the messages.
   virtual void describe() const = 0;
 
-  /// Starts reading the probes, now and after every step. The engine owns the returned sources.
+  /// Starts reading the probes, now and after every step, and filling the engine's own tables. The
+  /// engine owns the returned sources.
   virtual std::vector<ProbeSet> open_probes() = 0;
 
   /// Brings the tables that the engine keeps itself up to the current step.

@@ -158,16 +158,14 @@ class PatchEngine : public Engine {
   }
 
   std::vector<ProbeSet> open_probes() override {
+    if (spacetime_) spacetime_->look_if_due();
     if (spec_.output.probes.empty()) return {};
     loop_.observe(probes_.emplace(workspace_, loop_.snapshot(), loop_.clock()));
     return {{&*probes_, files_of(spec_.output.probes, file_names::probe)}};
   }
 
   void write_tables(const RunFolder& folder) override {
-    if (!spacetime_) return;
-    // Only the first measurement can be due here.
-    spacetime_->look_if_due();
-    spacetime_->write_tables(folder);
+    if (spacetime_) spacetime_->write_tables(folder);
   }
 
   void write_frame(const RunFolder& folder, int frame) const override {

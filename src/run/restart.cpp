@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/mpi.hpp"
+#include "case/sides.hpp"
 
 namespace hugoniot {
 namespace fs = std::filesystem;
@@ -56,6 +57,9 @@ bool bears_on_solution(std::string_view key) {
 
 const char* effect_of_change(std::string_view key, const Case& spec) {
   if (!key.starts_with("initial.")) return "the new value holds from here on";
+  if (spec.equation.is_second_order() && side_kinds(spec).radiative != 0) {
+    return "a restart ignores [initial], but for its values far away, which radiative sides keep";
+  }
   return spec.equation.boundary_kinds.empty()
              ? "a restart ignores [initial]"
              : "a restart ignores [initial], but for the equation's boundaries that refer to it";
@@ -119,7 +123,7 @@ void rewind_folder(const RunFolder& folder, const Engine& engine, const Checkpoi
     for (const std::string& name : folder.files()) {
       const bool outdated =
           name == file_names::summary || name == file_names::unfinished_checkpoint ||
-          file_names::frame_of_image(name) >= history.frames || file_names::is_line(name);
+          file_names::frame_of_image(name) >= history.frames || file_names::is_line(name) || file_names::is_strain(name);
       if (outdated) fs::remove(folder.path() / name);
       if (file_names::is_series(name)) {
         rewind_or_set_aside(folder, name, engine, {history.clock.time, history.has_frame});

@@ -1,6 +1,8 @@
 """Turns expressions into the statements of a C++ function."""
 
+import functools
 import itertools
+import operator
 import re
 import textwrap
 from collections.abc import Mapping
@@ -162,7 +164,8 @@ def scheduled_statements(
     show = CppPrinter(names)
     lines, declared = [], set()
     for symbol, run in itertools.groupby(steps, lambda step: step.of):
-        value = sympy.Add(*(step.value for step in run))
+        # A condition is no term of a sum.
+        value = functools.reduce(operator.add, (step.value for step in run))
         text = inputs[symbol] if symbol in inputs else show(value)
         kind = "const Real" if value == definitions[symbol] else "Real"
         start = f"{names(symbol)} +=" if symbol in declared else f"{kind} {names(symbol)} ="

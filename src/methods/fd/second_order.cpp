@@ -96,6 +96,11 @@ class SecondDifferences : public Method {
   explicit SecondDifferences(const Differences& settings) : settings_(settings) {}
 
   void check(const Case& spec) const override {
+    for (const Addition& addition : spec.additions) {
+      if (addition.shape->uses.space || side_kinds(spec).radiative == 0) continue;
+      fail<InputError>("{}: a uniform addition would drain through the radiative sides; give it in [initial]",
+                       addition.shape_origin);
+    }
     for (int side = 0; side < 2 * spec.domain.dim; ++side) {
       const BoundaryRule& rule = spec.boundaries[side][0];
       if (rule.where) {

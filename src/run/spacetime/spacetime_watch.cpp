@@ -96,7 +96,7 @@ std::vector<Vector3> SpacetimeWatch::velocities_at(const Snapshot& state,
   std::vector<Vector3> velocities(places.size());
   for (std::size_t n = 0; n < 3 * places.size(); ++n) {
     const std::size_t first = n / 3 * spec_.equation.variables.state_size();
-    velocities[n / 3][static_cast<int>(n % 3)] = 0 - jets[first + relativity::unknown::shift + n % 3].value;
+    velocities[n / 3][static_cast<int>(n % 3)] = -jets[first + relativity::unknown::shift + n % 3].value;
   }
   return velocities;
 }
