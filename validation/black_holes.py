@@ -130,7 +130,13 @@ def plot_plane(runs: Path, file: Path) -> None:
     left.set(aspect=1, title="the punctures' tracks")
     most, extent = abs(waves[radius > 20]).max(), (-REACH, REACH) * 2
     right.imshow(
-        waves, "RdBu_r", vmin=-most, vmax=most, origin="lower", extent=extent, interpolation="lanczos"
+        waves,
+        "RdBu_r",
+        vmin=-most,
+        vmax=most,
+        origin="lower",
+        extent=extent,
+        interpolation="lanczos",
     )
     right.set(title=r"Re $r\,\psi_4$ at t = 165 M")
     plt.savefig(file, dpi=90, bbox_inches="tight")
@@ -138,7 +144,9 @@ def plot_plane(runs: Path, file: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("reference", type=Path, help="the table of t and psi4's mode 2, 2 at r = 50")
+    parser.add_argument(
+        "reference", type=Path, help="the table of t and psi4's mode 2, 2 at r = 50"
+    )
     parser.add_argument("runs", type=Path, help="a folder for the runs; those in it are kept")
     parser.add_argument("--plots", type=Path, default=ROOT / "docs" / "pictures")
     parser.add_argument("--program", default=str(ROOT / "build" / "hugoniot"))

@@ -178,8 +178,9 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
 
   /// Elements and padded patches have no slabs at a level jump.
   static bool lacks_neighbour(const Tagging<Layout>& cell, int axis) {
-    return (Layout::nodes > 1 || Layout::padding > 0) && (Layout::is_at_jump(cell.patch, cell.at, side_of(axis, false)) ||
-                                 Layout::is_at_jump(cell.patch, cell.at, side_of(axis, true)));
+    return (Layout::nodes > 1 || Layout::padding > 0) &&
+           (Layout::is_at_jump(cell.patch, cell.at, side_of(axis, false)) ||
+            Layout::is_at_jump(cell.patch, cell.at, side_of(axis, true)));
   }
 
   /// Returns `value(i)`. A DG node's neighbours are rescaled linearly, as if they were a cell away.

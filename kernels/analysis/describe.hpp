@@ -24,9 +24,10 @@ struct Describe {
 
   static_assert(HasFlux<Equation> || IsSecondOrder<Equation>,
                 "an equation needs flux(), or with second derivatives time_derivative()");
-  static_assert(!HasFlux<Equation> || !requires(Equation equation, typename Physics::Cell cell) {
-                  equation.time_derivative(cell, fd::Jets<Physics>{}, Point<dim>{}, 0.0);
-                }, "time_derivative() must hold all terms, so it cannot go with flux()");
+  static_assert(
+      !HasFlux<Equation> || !requires(Equation equation, typename Physics::Cell cell) {
+        equation.time_derivative(cell, fd::Jets<Physics>{}, Point<dim>{}, 0.0);
+      }, "time_derivative() must hold all terms, so it cannot go with flux()");
 
   static void run(DescriptionSink* sink, const Group& /*group*/) {
     for (const Variable& variable : Equation::unknowns) sink->unknown(variable);

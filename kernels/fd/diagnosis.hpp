@@ -21,12 +21,13 @@ struct DiagnoseCells : EachStencil<Layout> {
   static void run(const Arguments& arguments, const Group& group) {
     const Physics physics(arguments.padded.context.parameters);
     auto* all = static_cast<typename Layout::Real*>(arguments.diagnostics);
-    Base::for_cells(arguments.padded, group, [&](Index row, int cell, const auto& d, const auto& x) {
-      const auto q = d.template state<typename Physics::State>();
-      store_members<count, typename Base::Real>(all + row * count * Layout::cells + cell,
-                                                Layout::cells,
-                                                physics.equation.diagnose(physics.derive(q), d, x));
-    });
+    Base::for_cells(arguments.padded, group,
+                    [&](Index row, int cell, const auto& d, const auto& x) {
+                      const auto q = d.template state<typename Physics::State>();
+                      store_members<count, typename Base::Real>(
+                          all + row * count * Layout::cells + cell, Layout::cells,
+                          physics.equation.diagnose(physics.derive(q), d, x));
+                    });
   }
 };
 

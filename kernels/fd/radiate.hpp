@@ -87,7 +87,8 @@ struct Radiate : EachItem<Radiate<Layout, Problem>, PaddedStageArguments> {
   /// Returns the limit of [initial] along the ray, or where it has none, its value in the cell.
   static State far_state(const Context& context, const Ray& ray) {
     const auto at = [&](double distances) {
-      const Place place = Place::at(ray.x + distances * ray.r * ray.way, 0, context.parameters.constants);
+      const Place place =
+          Place::at(ray.x + distances * ray.r * ray.way, 0, context.parameters.constants);
       return state_in_double<Physics>(Problem::initial(place), context.parameters, {});
     };
     auto here = at(0);

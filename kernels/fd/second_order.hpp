@@ -41,7 +41,8 @@ struct SecondOrderSweep : EachStencil<Layout> {
       add_transport(physics, d, Real(stage.dissipation), slope);
       HUGONIOT_FORGET
       const Address at = padded.context.patches[row].start + number;
-      Cells::view(stage.output).store_unknowns(at, physics.project(advanced<Cells>(stage, at, slope)));
+      Cells::view(stage.output)
+          .store_unknowns(at, physics.project(advanced<Cells>(stage, at, slope)));
     });
   }
 

@@ -79,10 +79,14 @@ class Stencils {
     return coefficient * per_cell_[axis] * Real(is_sixth ? 1.0 / 256 : 1.0 / 64);
   }
 
-  Real first_scale(int axis) const { return per_cell_[axis] * Real(is_sixth ? 1.0 / 60 : 1.0 / 12); }
+  Real first_scale(int axis) const {
+    return per_cell_[axis] * Real(is_sixth ? 1.0 / 60 : 1.0 / 12);
+  }
 
   static Real first(int axis, const auto& at) {
-    const auto across = [&](int n) { return at(n * Box::stride(axis)) - at(-n * Box::stride(axis)); };
+    const auto across = [&](int n) {
+      return at(n * Box::stride(axis)) - at(-n * Box::stride(axis));
+    };
     return is_sixth ? Real(45) * across(1) - Real(9) * across(2) + across(3)
                     : Real(8) * across(1) - across(2);
   }
@@ -124,7 +128,8 @@ struct EachStencil {
   using Cells = typename Choice<(lanes > 1), lines::InSimdLanes<Layout, lanes>, Layout>::Type;
   using Real = typename Cells::Real;
 
-  static constexpr int threads = dialect::cell_items.threads == 1 ? 1 : min(256, dialect::most_threads);
+  static constexpr int threads =
+      dialect::cell_items.threads == 1 ? 1 : min(256, dialect::most_threads);
   static constexpr int cells_of_group = threads == 1 ? Layout::plane_cells : threads;
   static constexpr int groups = divide_up(Layout::cells, cells_of_group);
   static constexpr Shape shape{.threads = threads, .groups_per_item = groups};
@@ -145,7 +150,8 @@ struct EachStencil {
   static Coordinates cell_of(int n) {
     constexpr int edge = Layout::edge;
     constexpr int rows = 4;
-    if constexpr (threads == 1 || Layout::dim < 3 || edge % rows != 0) return Layout::coordinates(n);
+    if constexpr (threads == 1 || Layout::dim < 3 || edge % rows != 0)
+      return Layout::coordinates(n);
     return {n % edge, n / edge % rows + n / (rows * edge * edge) * rows, n / (rows * edge) % edge};
   }
 

@@ -55,10 +55,10 @@ struct Interpolate : EachItem<Interpolate<Layout>, PointArguments> {
         }
       }
     }
-    return {sums[0][0][0],
-            {sums[0][0][1], sums[1][0][0], sums[0][1][0]},
-            {sums[0][0][2], sums[2][0][0], sums[0][2][0], sums[1][0][1], sums[1][1][0],
-             sums[0][1][1]}};
+    return {
+        sums[0][0][0],
+        {sums[0][0][1], sums[1][0][0], sums[0][1][0]},
+        {sums[0][0][2], sums[2][0][0], sums[0][2][0], sums[1][0][1], sums[1][1][0], sums[0][1][1]}};
   }
 };
 

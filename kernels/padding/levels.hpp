@@ -56,7 +56,9 @@ struct Restrict {
         is_inside &= at[axis] >= 0 && at[axis] < Layout::edge;
       }
       return Run{&blend, is_inside ? patch.from + Layout::offset(at) : Address{none, 0},
-                 at[0] < 0 ? -at[0] : at[0] < Layout::edge ? Layout::edge - at[0] : rim};
+                 at[0] < 0              ? -at[0]
+                 : at[0] < Layout::edge ? Layout::edge - at[0]
+                                        : rim};
     };
     const auto target = Layout::view(arguments.own.base) + (patch.to + Layout::offset(first));
     tile.resample(
@@ -68,7 +70,8 @@ struct Restrict {
 
   /// Extrapolating beyond the patch's ends makes the stencil one-sided there.
   static typename Work::Result halved(typename Work::Line line, int first) {
-    extrapolate_ends<Real, nodes, rim>(line, rim - 2 * first, 2 * (first + tile_cells) + rim - Layout::edge);
+    extrapolate_ends<Real, nodes, rim>(line, rim - 2 * first,
+                                       2 * (first + tile_cells) + rim - Layout::edge);
     typename Work::Result result;
     HUGONIOT_UNROLL
     for (int n = 0; n < tile_cells; ++n) {
@@ -103,11 +106,12 @@ struct Prolong {
     if (padded.is_idle() || (directions_of(first) & around.coarser) == 0) return;
     const Prolong prolong{arguments, tile, around, {around, padded.sides}};
     const Coordinates corner = first - Coordinates{rim, rim, Layout::dim > 2 ? rim : 0};
-    tile.resample([&](const Coordinates& at) { return prolong.run_from(corner + at); },
-                  [&](int axis, const auto& values) { return prolong.doubled(values, axis, corner[axis]); },
-                  [&](const Coordinates& at, const Values& values) {
-                    prolong.store(2 * first + at, values);
-                  });
+    tile.resample(
+        [&](const Coordinates& at) { return prolong.run_from(corner + at); },
+        [&](int axis, const auto& values) { return prolong.doubled(values, axis, corner[axis]); },
+        [&](const Coordinates& at, const Values& values) {
+          prolong.store(2 * first + at, values);
+        });
   }
 
   /// Returns a bit for each direction that a tile reaches into.
@@ -139,7 +143,9 @@ struct Prolong {
   /// `first` is the coordinate of the line's first cell.
   typename Work::Result doubled(typename Work::Line line, int axis, int first) const {
     using Real = typename Layout::Real;
-    const auto is_open = [&](bool upper) { return Components::has(ends.open, side_of(axis, upper)); };
+    const auto is_open = [&](bool upper) {
+      return Components::has(ends.open, side_of(axis, upper));
+    };
     extrapolate_ends<Real, 4, layers + rim>(line, is_open(false) ? -first : 0,
                                             is_open(true) ? first + line.size - half : 0);
     typename Work::Result result;

@@ -139,7 +139,9 @@ class Tile {
   void pass(const auto& source, const auto& line, const auto& target) const {
     dialect::group_step<Width, Height, threads>(group_, [&](int a, int b) {
       const auto cell = [=](int i) {
-        return Axis == 0 ? Coordinates{i, a, b} : Axis == 1 ? Coordinates{a, i, b} : Coordinates{a, b, i};
+        return Axis == 0   ? Coordinates{i, a, b}
+               : Axis == 1 ? Coordinates{a, i, b}
+                           : Coordinates{a, b, i};
       };
       Line values;
       for (int i = 0; i < From; ++i) values[i] = source(cell(i));

@@ -29,7 +29,7 @@ auto central_difference(const StateArrays& pool, const Patch& patch, const Coord
 /// Computes the diagnostics of a cell. With elements, they are taken `shift` cells from its centre.
 template <class Layout>
 auto diagnose_cell(const Context& context, const StateArrays& pool, const Patch& patch,
-                    const Coordinates& cell, const Point<3>& shift) {
+                   const Coordinates& cell, const Point<3>& shift) {
   using Element = dg::Element<Layout>;
   const auto spot = Element::spot_of(cell, shift);
   const auto nodes = Layout::view(pool) + (patch.start + Layout::offset(spot.first));
@@ -72,8 +72,8 @@ struct SampleDiagnostics : EachItem<SampleDiagnostics<Layout>, SampleArguments> 
   static void apply(const SampleArguments& arguments, Index item) {
     const Address position = arguments.cells[item];
     const auto found = diagnostics_at<Layout>(
-        arguments.context, arguments.pools.whole.state, arguments.diagnostics, arguments.context.patches[position.block],
-        Layout::coordinates(position.cell),
+        arguments.context, arguments.pools.whole.state, arguments.diagnostics,
+        arguments.context.patches[position.block], Layout::coordinates(position.cell),
         arguments.shifts == nullptr ? Point<3>{} : arguments.shifts[item]);
     for (int k = 0; k < found.size; ++k) arguments.values[k * arguments.count + item] = found[k];
   }

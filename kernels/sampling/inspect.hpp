@@ -183,8 +183,9 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
     for (int k = 0; k < outputs.size; ++k) all[k] = outputs[k];
     if constexpr (Results::diagnostics > 0) {
       const Coordinates at = Layout::coordinates(cell);
-      const auto found = diagnostics_at<Layout>(arguments.context, arguments.whole.state, arguments.diagnostics, patch, at,
-                                                Box::of<Layout>(patch, at).node);
+      const auto found =
+          diagnostics_at<Layout>(arguments.context, arguments.whole.state, arguments.diagnostics,
+                                 patch, at, Box::of<Layout>(patch, at).node);
       for (int k = 0; k < found.size; ++k) all[outputs.size + k] = found[k];
     }
     return all;

@@ -153,7 +153,9 @@ def triad() -> list[Tensor]:
     ):
         v = named(f"along_{name}", start)
         lowered = named(f"lowered_{name}", g["ij"] * v["j"])
-        v = named(f"across_{name}", v - sum(named("share", e["i"] * lowered["i"]) * e for e in found))
+        v = named(
+            f"across_{name}", v - sum(named("share", e["i"] * lowered["i"]) * e for e in found)
+        )
         square = named(f"square_{name}", g["ij"] * v["i"] * v["j"])
         found.append(named(f"e_{name}", v / sqrt(square + 1e-30)))
     return found
@@ -163,7 +165,9 @@ def psi4(on: Slice) -> dict[str, Expr]:
     """From the equations of Gauss and Codazzi. Far away, it is d^2/dt^2 (h_plus - i h_cross)."""
     phi, r, theta = triad()
     k = named("k", At + THIRD * on.K * g, symmetric=True)
-    electric = on.ricci["ij"] + on.K * k["ij"] - k["ik"] * named("k_mixed", on.up["kl"] * k["lj"])["kj"]
+    electric = (
+        on.ricci["ij"] + on.K * k["ij"] - k["ik"] * named("k_mixed", on.up["kl"] * k["lj"])["kj"]
+    )
     # These are W times the physical connection, and W^3 times the curvature's partial derivatives.
     from_W = delta()["li"] * on.dW["j"] + delta()["lj"] * on.dW["i"] - on.dW_up["l"] * g["ij"]
     physical = named("C_physical", (W * on.christoffel["lij"] - from_W).over("lij"), symmetric=True)
@@ -197,7 +201,9 @@ def equation() -> SecondOrderEquation:
         advection=-shift,
         projection=projection(on),
         speed=speeds(on),
-        outgoing_speeds=dict.fromkeys([lapse, K_hat], sqrt(2)) | dict.fromkeys([W, g, At, Theta], 1) | dict.fromkeys([shift, Gamma], sqrt(4 * THIRD * mu)),
+        outgoing_speeds=dict.fromkeys([lapse, K_hat], sqrt(2))
+        | dict.fromkeys([W, g, At, Theta], 1)
+        | dict.fromkeys([shift, Gamma], sqrt(4 * THIRD * mu)),
         source_rate=Max(eta, kappa_1 * (2 + abs(kappa_2))),
         diagnostics={"hamiltonian": on.hamiltonian, "momentum": momentum_constraint(on)} | psi4(on),
     )

@@ -129,7 +129,8 @@ std::string fault_of_second_order(const HostEquation& equation, const State& q) 
     // A mass matters most on the coarsest level, and diffusion on the finest.
     const int axis = side / 2;
     std::string fault = fault_of_waves(
-        equation, q, axis, side % 2 == 0 ? spec.domain.spacing(axis) : spec.domain.finest_spacing(axis));
+        equation, q, axis,
+        side % 2 == 0 ? spec.domain.spacing(axis) : spec.domain.finest_spacing(axis));
     if (fault.empty() && spec.boundaries[side][0].kind == BoundaryRule::Kind::wall) {
       fault = fault_of_mirror(equation, q, side);
     }

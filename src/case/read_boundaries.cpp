@@ -26,7 +26,8 @@ void read_kind(const Entry& entry, const EquationSpec& equation, BoundaryRule& r
   rule.own_kind = chosen - static_cast<int>(rule.kind);
   const bool has_vector =
       std::ranges::any_of(equation.variables.unknowns, &Component::has_direction);
-  if (rule.kind == BoundaryRule::Kind::wall && !has_vector && !equation.has("reflect") && !equation.is_second_order()) {
+  if (rule.kind == BoundaryRule::Kind::wall && !has_vector && !equation.has("reflect") &&
+      !equation.is_second_order()) {
     entry.reject(
         "a wall reverses the normal component of a vector, and this equation has none, so it would "
         "let everything through; use 'outflow', name a vector's components v_x, v_y, ..., or give "

@@ -50,9 +50,11 @@ Time::Stepping read_stepping(const Entry& root, const Case& so_far) {
     return local;
   }
   // A mesh that only follows fronts soon has most of its cells on the finest level.
-  const bool may_gain = so_far.spacetime || std::ranges::any_of(
-      Names{"region", "zone", "tolerance"},
-      [&](const std::string& key) { return root.require("refinement").find(key).has_value(); });
+  const bool may_gain =
+      so_far.spacetime ||
+      std::ranges::any_of(Names{"region", "zone", "tolerance"}, [&](const std::string& key) {
+        return root.require("refinement").find(key).has_value();
+      });
   return may_gain && obstacle.empty() && !so_far.time.step && !so_far.time.steps ? automatic
                                                                                  : global;
 }
@@ -149,7 +151,8 @@ EquationSpec read_any_header(const Entry& root, Scope& scope, const std::filesys
   if (has_tetrahedra(root)) {
     const auto name = table.find("name");
     if (!name || lower_case(name->text()) != "elastic") {
-      name.value_or(table).reject("tetrahedra have only name = \"elastic\"; s_speed = 0 makes that a fluid");
+      name.value_or(table).reject(
+          "tetrahedra have only name = \"elastic\"; s_speed = 0 makes that a fluid");
     }
   }
   const bool has_header = !table.find("unknowns") && (table.find("name") || table.find("file"));
@@ -240,7 +243,8 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   spacetime.complete(result);
   result.time.stepping = read_stepping(root, result);
   complete_scheme(root, result);
-  if (const auto table = root.find("refinement")) result.refinement = read_refinement(*table, scope, result);
+  if (const auto table = root.find("refinement"))
+    result.refinement = read_refinement(*table, scope, result);
   result.output = read_output(root.get_or_table("output"), scope, file.parent_path(), result);
   if (const auto table = root.find("checkpoint")) {
     result.checkpoints = read_checkpoints(*table, scope, result.time);

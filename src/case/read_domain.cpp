@@ -92,7 +92,8 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refin
         "no patch size from {} to {} divides [{}]; the nearest that works is {}",
         limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
   }
-  const Entry entry = table.get_or("patch", best_patch(sizes, scope.dim(), refined && scheme.padding == 0, nodes));
+  const Entry entry =
+      table.get_or("patch", best_patch(sizes, scope.dim(), refined && scheme.padding == 0, nodes));
   const auto patch = static_cast<int>(scope.integer(entry, smallest, largest));
   if (refined && patch % 2 != 0) {
     entry.reject(fmt::format("refinement needs an even size, not {}; use {}", patch,
@@ -246,9 +247,9 @@ Domain read_domain(const Entry& root, Scope& scope, const Scheme& scheme,
   if (finest_size) {
     const int levels = domain.level_nearest(*finest_size);
     if (levels > max_level) {
-      cells_entry(table).reject(fmt::format(
-          "{} levels would be needed to reach cells of {:.3g}, over the limit of {}", levels,
-          *finest_size, max_level));
+      cells_entry(table).reject(
+          fmt::format("{} levels would be needed to reach cells of {:.3g}, over the limit of {}",
+                      levels, *finest_size, max_level));
     }
     root.get_or_table("refinement").get_or("levels", levels);
   }

@@ -77,8 +77,10 @@ void read_tracers(const Entry& table, EquationSpec& equation) {
 /// An equation of second order would ignore the parts that go with a flux.
 void check_order(const Entry& header, const EquationSpec& equation) {
   if (!equation.is_second_order()) return;
-  const Names allowed{"time_derivative", "advection", "project", "outgoing_speeds", "derive", "max_source_rate", "reflect", "admissible",
-                     "is_linear", "refinement_indicator", "diagnostics", "is_branch_free"};
+  const Names allowed{
+      "time_derivative", "advection",     "project",    "outgoing_speeds", "derive",
+      "max_source_rate", "reflect",       "admissible", "is_linear",       "refinement_indicator",
+      "diagnostics",     "is_branch_free"};
   for (const std::string& part : equation.parts) {
     if (find_name(allowed, part) >= 0) continue;
     header.reject(fmt::format(

@@ -114,7 +114,8 @@ Scheme::Limiter read_limiter(const Entry& table, Scheme::Limiter usual) {
 Scheme read_scheme(const Entry& table, Scope& scope, bool is_second_order) {
   Names names;
   for (const RegisteredMethod& method : registered_methods()) names.push_back(method.name);
-  const auto reader = is_second_order ? &RegisteredMethod::read_second_order : &RegisteredMethod::read;
+  const auto reader =
+      is_second_order ? &RegisteredMethod::read_second_order : &RegisteredMethod::read;
   const std::string& usual = std::ranges::find_if(registered_methods(), reader)->name;
   const Entry entry = table.get_or("method", usual);
   const RegisteredMethod& chosen = registered_methods()[choose(entry, names)];

@@ -24,8 +24,9 @@ bool is_built_in_einstein(const Entry& root) {
 bool has_einsteins_variables(const EquationSpec& equation) {
   return equation.is_second_order() &&
          join(names_of(equation.variables.unknowns), " ")
-             .starts_with("lapse shift_x shift_y shift_z W g_xx g_yy g_zz g_xy g_yz g_xz K_hat At_xx "
-                          "At_yy At_zz At_xy At_yz At_xz Theta") &&
+             .starts_with(
+                 "lapse shift_x shift_y shift_z W g_xx g_yy g_zz g_xy g_yz g_xz K_hat At_xx "
+                 "At_yy At_zz At_xy At_yz At_xz Theta") &&
          join(names_of(equation.diagnostics), " ")
              .starts_with("hamiltonian momentum_x momentum_y momentum_z psi4_re psi4_im");
 }
@@ -96,7 +97,8 @@ SpacetimeReader::SpacetimeReader(Entry root, Scope& scope) : root_(std::move(roo
   if (list) entries_ = list->elements(limits::punctures);
   if (!list || entries_.empty()) return;
   for (const Entry& table : entries_) found_.punctures.push_back(read_puncture(table, scope));
-  data_ = at_entry(*list, [&] { return std::make_shared<relativity::PunctureData>(found_.punctures); });
+  data_ =
+      at_entry(*list, [&] { return std::make_shared<relativity::PunctureData>(found_.punctures); });
   for (std::size_t n = 0; n < entries_.size(); ++n) found_.masses.push_back(data_->mass_of(n));
   found_.adm_mass = data_->adm_mass();
   if (is_built_in_einstein(root_)) root_.require("equation").get_or("kappa_1", 0.02 / total_mass());
@@ -141,10 +143,12 @@ std::optional<double> SpacetimeReader::finest_cell_size() const {
 void SpacetimeReader::check_resolution(const Domain& domain) const {
   const double finest = std::ldexp(domain.largest_spacing(), -domain.levels);
   if (finest <= 1.0001 * least_bare_mass() / 4) return;
-  root_.require("refinement").require("levels").reject(fmt::format(
-      "the finest cells are {:.3g} wide, and cannot resolve a puncture of mass {:.3g}; leave the key "
-      "out, and it is {}",
-      finest, least_bare_mass(), domain.level_nearest(least_bare_mass() / 16)));
+  root_.require("refinement")
+      .require("levels")
+      .reject(fmt::format("the finest cells are {:.3g} wide, and cannot resolve a puncture of mass "
+                          "{:.3g}; leave the key "
+                          "out, and it is {}",
+                          finest, least_bare_mass(), domain.level_nearest(least_bare_mass() / 16)));
 }
 
 void SpacetimeReader::check_places(const Case& spec) const {
@@ -153,16 +157,19 @@ void SpacetimeReader::check_places(const Case& spec) const {
     for (int side = 0; side < 6; ++side) {
       const BoundaryRule& rule = spec.boundaries[side][0];
       const double plane = plane_of(spec.domain, side);
-      const auto mirrors = [&](const Puncture& other) { return is_image(puncture, other, side / 2, plane); };
+      const auto mirrors = [&](const Puncture& other) {
+        return is_image(puncture, other, side / 2, plane);
+      };
       if (rule.kind == BoundaryRule::Kind::outflow) continue;
       if (rule.kind != BoundaryRule::Kind::wall) {
         fail<InputError>(R"({}: with punctures, a side is "radiative" or a "wall")", rule.origin);
       }
       if (std::ranges::any_of(found_.punctures, mirrors)) continue;
-      entry.reject(fmt::format(
-          "the wall at {} = {} is a mirror, but no puncture is this one's image; list the image too, "
-          "or extend the domain beyond that plane",
-          axis_names[side / 2], plane));
+      entry.reject(
+          fmt::format("the wall at {} = {} is a mirror, but no puncture is this one's image; list "
+                      "the image too, "
+                      "or extend the domain beyond that plane",
+                      axis_names[side / 2], plane));
     }
     if (room_around(spec, puncture.at) < 4 * puncture.mass) {
       entry.require("at").reject("must lie within the domain, at least 4 masses from an open side");
@@ -177,9 +184,10 @@ void SpacetimeReader::read_interval(const Entry& table, const Case& spec) {
   const Entry entry = table.get_or("every", std::exp2(std::floor(std::log2(1.3 * scale))));
   found_.every = scope_.positive_number(entry);
   if (found_.every > 2.001 * least) {
-    entry.reject(fmt::format(
-        "the mesh follows the punctures at these times, so it is at most twice the least mass, {:.4g}",
-        2 * least));
+    entry.reject(
+        fmt::format("the mesh follows the punctures at these times, so it is at most twice the "
+                    "least mass, {:.4g}",
+                    2 * least));
   }
   if (!time.steps && time.end.value_or(0) / found_.every > limits::output_times) {
     entry.reject(fmt::format("gives over {} measurements", limits::output_times));
@@ -197,12 +205,14 @@ void SpacetimeReader::read_waves(const Entry& table, const Case& spec) {
   for (const Entry& entry : table.get_or_list("wave_radii", usual).elements(limits::wave_spheres)) {
     const double radius = scope_.positive_number(entry);
     if (radius >= room) {
-      entry.reject(fmt::format("the sphere must fit the domain, which reaches {} from the origin", room));
+      entry.reject(
+          fmt::format("the sphere must fit the domain, which reaches {} from the origin", room));
     }
     if (std::ranges::count(found_.wave_radii, radius) > 0) entry.reject("is given twice");
     found_.wave_radii.push_back(radius);
   }
-  const double cell_size = data_ ? mass : std::ldexp(spec.domain.largest_spacing(), -spec.domain.levels);
+  const double cell_size =
+      data_ ? mass : std::ldexp(spec.domain.largest_spacing(), -spec.domain.levels);
   found_.wave_cell_size = scope_.positive_number(table.get_or("wave_cell_size", cell_size));
   // A binary's slowest waves have twice its orbital frequency, which is somewhat below Kepler's.
   double lowest = 0.1 / (data_ ? mass : cell_size * 10);
@@ -221,7 +231,8 @@ void SpacetimeReader::complete(Case& result) {
   found_.finds_horizons = table.get_or("horizons", true).truth() && data_;
   found_.finest_radius = scope_.number(table.get_or("finest_radius", 1.5));
   if (found_.finest_radius < 1) {
-    table.require("finest_radius").reject("counts masses, and must be 1 or more to hold the horizon");
+    table.require("finest_radius")
+        .reject("counts masses, and must be 1 or more to hold the horizon");
   }
   result.spacetime = std::make_shared<const Spacetime>(found_);
   if (!data_) return;

@@ -53,9 +53,10 @@ bool is_needed(const std::string& name, const Output& output, std::int64_t first
     return any_of(output.images,
                   [&](const NamedVariable& shown) { return name == image(shown.name, *frame); });
   }
-  return name == resolved_case || name == summary || name == unfinished_checkpoint || find_name(output.tables, name) >= 0 ||
-         (output.fields && name == fields) || (output.surface && name == surface) ||
-         (output.fault && name == fault) || (output.moment_rate && name == moment_rate) ||
+  return name == resolved_case || name == summary || name == unfinished_checkpoint ||
+         find_name(output.tables, name) >= 0 || (output.fields && name == fields) ||
+         (output.surface && name == surface) || (output.fault && name == fault) ||
+         (output.moment_rate && name == moment_rate) ||
          any_of(output.fault_probes,
                 [&](const Probe& each) { return name == fault_probe(each); }) ||
          any_of(output.lines, [&](const Line& each) { return name == line(each); }) ||

@@ -89,18 +89,19 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
   for (const std::string& header : headers) {
     includes += fmt::format("#include \"kernels/{}.hpp\"\n", header);
   }
-  return {fmt::format(
-              preamble, fmt::arg("equation", equation_source(spec.equation)),
-              fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim),
-              fmt::arg("real", real), fmt::arg("patch", spec.domain.patch),
-              fmt::arg("carried", fmt::format("{}", fmt::join(format_of(spec).carried.of, ", "))),
-              fmt::arg("meaning",
-                       fmt::format("{}, {}, {}, {}", spec.scheme.nodes, spec.scheme.has_point_values,
-                                   spec.scheme.has_subcell_limiter, spec.scheme.padding)),
-              fmt::arg("mantissa", spec.compute.mantissa_bits),
-              fmt::arg("streamed", clips == Clips::yes),
-              fmt::arg("traits", members_of(spec.equation.traits)), fmt::arg("body", body)),
-          spec.equation.files};
+  return {
+      fmt::format(
+          preamble, fmt::arg("equation", equation_source(spec.equation)),
+          fmt::arg("includes", includes), fmt::arg("dim", spec.domain.dim), fmt::arg("real", real),
+          fmt::arg("patch", spec.domain.patch),
+          fmt::arg("carried", fmt::format("{}", fmt::join(format_of(spec).carried.of, ", "))),
+          fmt::arg("meaning",
+                   fmt::format("{}, {}, {}, {}", spec.scheme.nodes, spec.scheme.has_point_values,
+                               spec.scheme.has_subcell_limiter, spec.scheme.padding)),
+          fmt::arg("mantissa", spec.compute.mantissa_bits),
+          fmt::arg("streamed", clips == Clips::yes),
+          fmt::arg("traits", members_of(spec.equation.traits)), fmt::arg("body", body)),
+      spec.equation.files};
 }
 
 Compute::Flavour flavour_of(const Case& spec, Traversal traversal) {

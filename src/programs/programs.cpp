@@ -46,8 +46,12 @@ Around around_of(const Case& spec) {
 }  // namespace
 
 Stencil stencil_of(const Case& spec) {
-  return {format_of(spec), spec.scheme.ghost_width, around_of(spec), spec.may_step_locally(),
-          spec.may_step_locally() ? spec.scheme.flux_registers : 0, spec.scheme.padding};
+  return {format_of(spec),
+          spec.scheme.ghost_width,
+          around_of(spec),
+          spec.may_step_locally(),
+          spec.may_step_locally() ? spec.scheme.flux_registers : 0,
+          spec.scheme.padding};
 }
 
 Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips,
@@ -66,7 +70,8 @@ Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips,
     local_steps.add("amr/blend", "blend_cells", "amr::BlendCells<Patches>");
     programs.push_back(make_program(spec, clips, local_steps.headers, local_steps.text));
   }
-  if (!output.text.empty()) programs.push_back(make_program(spec, clips, output.headers, output.text));
+  if (!output.text.empty())
+    programs.push_back(make_program(spec, clips, output.headers, output.text));
   Binaries binaries;
   for (std::string& bytes : build_on_one_rank(compiler, programs, build)) {
     binaries.push_back({kernels_of(programs[binaries.size()]), std::move(bytes)});

@@ -24,7 +24,8 @@ struct Slice {
     const auto value = [&](int k) { return state[k].value + dot(state[k].first, offset); };
     const auto gradient = [&](int k) {
       Vector3 sum = state[k].first;
-      for (int n = 0; n < 9; ++n) sum[n / 3] += state[k].second[tensor_index(3, n / 3, n % 3)] * offset[n % 3];
+      for (int n = 0; n < 9; ++n)
+        sum[n / 3] += state[k].second[tensor_index(3, n / 3, n % 3)] * offset[n % 3];
       return sum;
     };
     const double scale = 1 / (value(unknown::w) * value(unknown::w));
@@ -34,7 +35,8 @@ struct Slice {
       for (int j = i; j < 3; ++j) {
         const int n = tensor_index(3, i, j);
         metric[i][j] = metric[j][i] = scale * value(unknown::metric + n);
-        slopes[i][j] = slopes[j][i] = scale * gradient(unknown::metric + n) - metric[i][j] * stretch;
+        slopes[i][j] = slopes[j][i] =
+            scale * gradient(unknown::metric + n) - metric[i][j] * stretch;
         curvature[i][j] = curvature[j][i] =
             scale * value(unknown::trace_free_curvature + n) + trace / 3 * metric[i][j];
       }
@@ -73,7 +75,8 @@ SurfaceElement surface_element(const SphereNode& node, const SurfaceJet& h,
       double connection = -dot(slopes[i][j], normal) / 2;
       for (int k = 0; k < 3; ++k) connection += normal[k] * slopes[k][i][j];
       const double tangential = inverse[i][j] - normal[i] * normal[j];
-      expansion += tangential * (second_derivative(node, h, i, j) / length - connection - curvature[i][j]);
+      expansion +=
+          tangential * (second_derivative(node, h, i, j) / length - connection - curvature[i][j]);
       flat_trace += tangential * (south[i] * south[j] + east[i] * east[j]);
     }
   }

@@ -18,12 +18,17 @@ SurfaceJet real_harmonic(int l, int m, double theta, double phi) {
   const double cotangent = std::cos(theta) / sine;
   const double p = scale * harmonic(0, l, order, theta);
   const double coupling = l == 0 ? 0 : std::sqrt((2.0 * l + 1) * (l * l - m * m) / (2 * l - 1));
-  const double slope = l * cotangent * p - coupling * scale * harmonic(0, l - 1, order, theta) / sine;
+  const double slope =
+      l * cotangent * p - coupling * scale * harmonic(0, l - 1, order, theta) / sine;
   const double wave = m < 0 ? std::sin(order * phi) : std::cos(order * phi);
   const double turn = order / sine * (m < 0 ? std::cos(order * phi) : -std::sin(order * phi));
   const double around = (cotangent * slope - m * m * p / (sine * sine)) * wave;
-  return {p * wave, slope * wave, p * turn, -l * (l + 1) * p * wave - around,
-          (slope - cotangent * p) * turn, around};
+  return {p * wave,
+          slope * wave,
+          p * turn,
+          -l * (l + 1) * p * wave - around,
+          (slope - cotangent * p) * turn,
+          around};
 }
 
 using Basis = std::array<SurfaceJet, harmonics>;
@@ -159,7 +164,8 @@ double Horizon::mass() const {
   return std::hypot(irreducible_mass, norm(angular_momentum) / (2 * irreducible_mass));
 }
 
-std::optional<Horizon> find_horizon(Surface guess, const SliceSampler& sample, double least_radius) {
+std::optional<Horizon> find_horizon(Surface guess, const SliceSampler& sample,
+                                    double least_radius) {
   constexpr int most_rounds = 25;
   constexpr double largest_change = 0.2;
   // The error after a correction is about its square.

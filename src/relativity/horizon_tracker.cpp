@@ -42,7 +42,8 @@ bool HorizonTracker::merge_a_pair(const std::vector<Vector3>& places, const Slic
       Hole common{holes.back().number + 1, first->punctures | second->punctures};
       const double distance = norm(centre_of(*first, places) - centre_of(*second, places));
       if (distance > farthest * mass_of(common) || !search(common, places, sample)) continue;
-      std::erase_if(holes, [&](const Hole& hole) { return (hole.punctures & common.punctures).any(); });
+      std::erase_if(holes,
+                    [&](const Hole& hole) { return (hole.punctures & common.punctures).any(); });
       holes.push_back(common);
       return true;
     }

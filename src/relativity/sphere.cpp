@@ -17,7 +17,9 @@ std::vector<SphereNode> make_nodes() {
     const double phi = (n % longitudes + 0.5) * step;
     const double x = std::cos(phi);
     const double y = std::sin(phi);
-    nodes.push_back({theta, phi, 2 * fejer_weight(n / longitudes, latitudes) * step,
+    nodes.push_back({theta,
+                     phi,
+                     2 * fejer_weight(n / longitudes, latitudes) * step,
                      {{{s * x, s * y, z}, {z * x, z * y, -s}, {-y, x, 0}}}});
   }
   return nodes;

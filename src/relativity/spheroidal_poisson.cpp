@@ -227,7 +227,8 @@ double SpheroidalPoisson::interpolated(const std::vector<double>& table, const V
     double of_mode = 0;
     for (int row = mode * table_rows() + rows.first; const double weight : rows.weights) {
       const auto first = table.begin() + Index{row++} * table_columns() + columns.first;
-      of_mode += weight * std::inner_product(columns.weights.begin(), columns.weights.end(), first, 0.0);
+      of_mode +=
+          weight * std::inner_product(columns.weights.begin(), columns.weights.end(), first, 0.0);
     }
     sum += fourier_basis(mode, phi) * of_mode;
   }

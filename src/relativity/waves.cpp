@@ -19,8 +19,8 @@ std::vector<Complex> transformed(const std::vector<Complex>& values, double sign
   for (std::vector<Complex>& part : parts) part = transformed(part, sign);
   std::vector<Complex> result(values.size());
   for (std::size_t n = 0; n < half; ++n) {
-    const Complex odd =
-        parts[1][n] * std::polar(1.0, sign * pi * static_cast<double>(n) / static_cast<double>(half));
+    const Complex odd = parts[1][n] * std::polar(1.0, sign * pi * static_cast<double>(n) /
+                                                          static_cast<double>(half));
     result[n] = parts[0][n] + odd;
     result[n + half] = parts[0][n] - odd;
   }
@@ -37,7 +37,8 @@ std::vector<Complex> integrated(std::vector<Complex> series, int times, double i
   const auto size = static_cast<double>(series.size());
   for (double n = 0; Complex & amplitude : series) {
     const double cycles = std::remainder(n++ / size, 1);
-    const double omega = std::copysign(std::max(2 * pi * std::abs(cycles) / interval, cutoff), cycles);
+    const double omega =
+        std::copysign(std::max(2 * pi * std::abs(cycles) / interval, cutoff), cycles);
     // An odd power has no sign at the ends of the spectrum, and a real series must stay real.
     const bool has_no_sign = times % 2 == 1 && (cycles == 0 || std::abs(cycles) == 0.5);
     amplitude = has_no_sign ? 0 : amplitude / (size * std::pow(Complex(0, omega), times));
@@ -51,7 +52,8 @@ std::vector<Complex> make_weights() {
   std::vector<Complex> weights;
   for (const auto& [l, m] : wave_modes()) {
     for (const SphereNode& node : sphere_nodes()) {
-      weights.push_back(node.weight * harmonic(-2, l, m, node.theta) * std::polar(1.0, -m * node.phi));
+      weights.push_back(node.weight * harmonic(-2, l, m, node.theta) *
+                        std::polar(1.0, -m * node.phi));
     }
   }
   return weights;

@@ -72,8 +72,9 @@ void GhostFill::restrict_patches(const Part& part, const GhostTarget& target,
   const bool has_all = part.context.level == every_level;
   const int level = has_all ? max_level : part.context.level;
   const Index first = has_all ? 0 : first_of(level);
-  part.queue().launch(restrict_, first_of(level + 2) - first,
-                      {target.clock, part.tables.restrictions.data() + first, {target.pool}, level, finer});
+  part.queue().launch(
+      restrict_, first_of(level + 2) - first,
+      {target.clock, part.tables.restrictions.data() + first, {target.pool}, level, finer});
 }
 
 void GhostFill::fill_boundary(const Part& part, const GhostRequest& request) const {

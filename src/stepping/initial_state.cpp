@@ -86,7 +86,8 @@ void renew_fields_of(const Workspace& workspace, const Part& part, Pool pool,
 
 /// Applies `Case::computed_initial` to the records of some patches.
 template <class Real>
-void compute_records(const Workspace& workspace, std::span<const Patch> patches, int threads, void* records) {
+void compute_records(const Workspace& workspace, std::span<const Patch> patches, int threads,
+                     void* records) {
   const Case& spec = workspace.spec();
   const Mesh& mesh = workspace.mesh();
   const Index edge = spec.domain.patch;
@@ -98,11 +99,14 @@ void compute_records(const Workspace& workspace, std::span<const Patch> patches,
     for (Index cell = 0; cell < cells; ++cell) {
       Position x{};
       for (Index axis = 0, rest = cell; axis < spec.domain.dim; ++axis, rest /= edge) {
-        x[axis] = mesh.grid().cell_centre(static_cast<int>(axis), patch.first_cell[axis] + static_cast<int>(rest % edge), patch.level);
+        x[axis] = mesh.grid().cell_centre(static_cast<int>(axis),
+                                          patch.first_cell[axis] + static_cast<int>(rest % edge),
+                                          patch.level);
       }
       for (Index k = 0; double& value : unknowns) value = record[k++ * cells + cell];
       spec.computed_initial(x, unknowns);
-      for (Index k = 0; const double value : unknowns) record[k++ * cells + cell] = static_cast<Real>(value);
+      for (Index k = 0; const double value : unknowns)
+        record[k++ * cells + cell] = static_cast<Real>(value);
     }
   });
 }
@@ -115,8 +119,10 @@ void compute_initial_state(const Workspace& workspace, Pool pool) {
   const int threads = host::threads_for(placement_of(workspace.spec().compute));
   constexpr Index piece_bytes = 64 << 20;
   const Index piece = divide_up(piece_bytes, workspace.mesh().record_bytes());
-  std::vector<char> records(std::min<Index>(piece, std::ssize(patches)) * workspace.mesh().record_bytes());
-  const auto compute = workspace.spec().compute.real_bytes() == 4 ? compute_records<float> : compute_records<double>;
+  std::vector<char> records(std::min<Index>(piece, std::ssize(patches)) *
+                            workspace.mesh().record_bytes());
+  const auto compute =
+      workspace.spec().compute.real_bytes() == 4 ? compute_records<float> : compute_records<double>;
   for (Index first = 0; first < std::ssize(patches); first += piece) {
     const Index count = std::min(piece, std::ssize(patches) - first);
     load_patches(workspace, pool, first, count, records.data());

@@ -12,7 +12,8 @@ namespace {
 constexpr Index jet_reals = sizeof(Jet) / sizeof(double);
 
 Index diagnostic_bytes(const Case& spec) {
-  return std::ssize(spec.equation.diagnostics) * spec.domain.patch_cells() * spec.compute.real_bytes();
+  return std::ssize(spec.equation.diagnostics) * spec.domain.patch_cells() *
+         spec.compute.real_bytes();
 }
 
 /// Moves a point behind a wall to its mirror image, and returns a bit for each axis of such a wall.
@@ -40,10 +41,12 @@ PaddedSampler::PaddedSampler(const Workspace& workspace)
       results_(workspace.device()),
       in_cells_(workspace.device()) {}
 
-std::vector<Jet> PaddedSampler::jets_at(const Snapshot& state, const std::vector<Point<3>>& points) {
+std::vector<Jet> PaddedSampler::jets_at(const Snapshot& state,
+                                        const std::vector<Point<3>>& points) {
   const std::vector<double> reals = sample(state, points, Wanted::jets);
   std::vector<Jet> jets(reals.size() / jet_reals);
-  std::ranges::copy(std::as_bytes(std::span(reals)), std::as_writable_bytes(std::span(jets)).begin());
+  std::ranges::copy(std::as_bytes(std::span(reals)),
+                    std::as_writable_bytes(std::span(jets)).begin());
   return jets;
 }
 
@@ -68,8 +71,9 @@ std::optional<std::vector<PaddedSampler::Found>> PaddedSampler::locate(
     if (patch == none) continue;
     const Patch& row = mesh.patches()[patch];
     for (int axis = 0; axis < domain.dim; ++axis) {
-      point.within[axis] = std::ldexp((x[axis] - domain.lower[axis]) / domain.spacing(axis), row.level) -
-                           row.first_cell[axis] - 0.5;
+      point.within[axis] =
+          std::ldexp((x[axis] - domain.lower[axis]) / domain.spacing(axis), row.level) -
+          row.first_cell[axis] - 0.5;
     }
     own.push_back({patch, number, point});
   }
@@ -77,8 +81,8 @@ std::optional<std::vector<PaddedSampler::Found>> PaddedSampler::locate(
   return own;
 }
 
-std::vector<double> PaddedSampler::sample(const Snapshot& state, const std::vector<Point<3>>& points,
-                                          Wanted wanted) {
+std::vector<double> PaddedSampler::sample(const Snapshot& state,
+                                          const std::vector<Point<3>>& points, Wanted wanted) {
   const std::optional<std::vector<Found>> own = locate(points);
   if (!own) return {};
   const Index width = wanted == Wanted::jets ? state_size_ * jet_reals : diagnostic_count_;
@@ -98,7 +102,8 @@ std::vector<double> PaddedSampler::sample(const Snapshot& state, const std::vect
     if (rows.empty()) return;
     const std::vector<double> values = sample_part(part, state, rows, listed, wanted);
     // Adding to 0 turns -0 into 0 on one rank, as the sum over the ranks does on several.
-    for (std::size_t n = 0; n < values.size(); ++n) all[numbers[n / width] * width + n % width] += values[n];
+    for (std::size_t n = 0; n < values.size(); ++n)
+      all[numbers[n / width] * width + n % width] += values[n];
   });
   mpi::reduce(all, MPI_SUM);
   return all;
@@ -131,7 +136,8 @@ std::vector<double> PaddedSampler::sample_part(const Part& part, const Snapshot&
   return found.download(queue, 0, found.size());
 }
 
-std::vector<double> PaddedSampler::integrate_squares(const Snapshot& state, int unknown, double least) {
+std::vector<double> PaddedSampler::integrate_squares(const Snapshot& state, int unknown,
+                                                     double least) {
   const Case& spec = workspace_.spec();
   const Index of_patch = diagnostic_count_ * (spec.domain.dim > 2 ? spec.domain.patch : 1);
   std::vector<ExactSum> sums(diagnostic_count_);
@@ -139,13 +145,17 @@ std::vector<double> PaddedSampler::integrate_squares(const Snapshot& state, int 
     const auto& kernels = method_kernels<PaddedKernels>(part);
     in_cells_.reserve(kernels.batch() * diagnostic_bytes(spec));
     results_.resize(part.patch_count() * of_patch);
-    kernels.pad(part, part.tables.rows, {state.pool(), state.time()}, [&](const Padded& padded, Index first, Index count) {
-      const DiagnosisArguments found{padded, in_cells_.data()};
-      part.queue().launch(workspace_.kernel<DiagnosisArguments>("diagnose_cells"), count, found);
-      part.queue().launch(workspace_.kernel<SquareSumArguments>("sum_squares"), count * of_patch,
-                          {found, unknown, least, results_.data() + first * of_patch});
-    });
-    for (std::size_t n = 0; const double term : results_.download(part.queue(), 0, results_.size())) {
+    kernels.pad(part, part.tables.rows, {state.pool(), state.time()},
+                [&](const Padded& padded, Index first, Index count) {
+                  const DiagnosisArguments found{padded, in_cells_.data()};
+                  part.queue().launch(workspace_.kernel<DiagnosisArguments>("diagnose_cells"),
+                                      count, found);
+                  part.queue().launch(workspace_.kernel<SquareSumArguments>("sum_squares"),
+                                      count * of_patch,
+                                      {found, unknown, least, results_.data() + first * of_patch});
+                });
+    for (std::size_t n = 0;
+         const double term : results_.download(part.queue(), 0, results_.size())) {
       sums[n++ % sums.size()].add(term);
     }
   });
@@ -163,7 +173,8 @@ Buffer diagnose_cells(const Snapshot& state) {
   all.reserve(state.mesh().patches().size() * bytes);
   workspace.executor().visit({.reads_around = {state.pool()}}, [&](const Part& part) {
     method_kernels<PaddedKernels>(part).pad(
-        part, part.tables.rows, {state.pool(), state.time()}, [&](const Padded& padded, Index first, Index count) {
+        part, part.tables.rows, {state.pool(), state.time()},
+        [&](const Padded& padded, Index first, Index count) {
           part.queue().launch(workspace.kernel<DiagnosisArguments>("diagnose_cells"), count,
                               {padded, static_cast<char*>(all.data()) + first * bytes});
         });

@@ -30,7 +30,8 @@ class PaddedSampler {
 
   /// Returns this rank's points in the order of their patches, unless any lies outside the domain.
   std::optional<std::vector<Found>> locate(const std::vector<Point<3>>& points) const;
-  std::vector<double> sample(const Snapshot& state, const std::vector<Point<3>>& points, Wanted wanted);
+  std::vector<double> sample(const Snapshot& state, const std::vector<Point<3>>& points,
+                             Wanted wanted);
   std::vector<double> sample_part(const Part& part, const Snapshot& state,
                                   const std::vector<Patch>& rows,
                                   const std::vector<PointInPatch>& points, Wanted wanted);

@@ -61,8 +61,10 @@ void ResidentTables::upload(Queue& queue, const Tables& tables, const std::vecto
 }
 
 DeviceTables ResidentTables::view() const {
-  return {patches_.span(), patches_.span(),   skeleton_,      enclave_,      by_level_.span(),
-          slabs_.span(),   diagonals_.span(), strips_.span(), jumps_.span(), deposits_.span(), surroundings_.span(), restrictions_.span()};
+  return {patches_.span(),   patches_.span(),      skeleton_,
+          enclave_,          by_level_.span(),     slabs_.span(),
+          diagonals_.span(), strips_.span(),       jumps_.span(),
+          deposits_.span(),  surroundings_.span(), restrictions_.span()};
 }
 
 }  // namespace hugoniot

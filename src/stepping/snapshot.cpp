@@ -95,7 +95,8 @@ std::vector<SamplePoint> Snapshot::next_points(const std::function<SamplePoint(I
 }
 
 const void* Snapshot::stored_diagnostics() const {
-  if (workspace_.spec().scheme.padding == 0 || !workspace_.spec().output.diagnostics) return nullptr;
+  if (workspace_.spec().scheme.padding == 0 || !workspace_.spec().output.diagnostics)
+    return nullptr;
   if (!diagnostics_) diagnostics_ = std::make_shared<const Buffer>(diagnose_cells(*this));
   return diagnostics_->data();
 }
@@ -170,8 +171,9 @@ Statistics Snapshot::statistics(bool with_errors) const {
   workspace_.for_patch_results<Tally>(
       {.reads = PoolSet::whole(pool_)}, variables,
       [&](const Part& part, const Context& context, Index patches, Tally* tallies) {
-        part.queue().launch(kernel, patches,
-                            {context, part.pools.whole(pool_), time_, with_errors, tallies, diagnostics});
+        part.queue().launch(
+            kernel, patches,
+            {context, part.pools.whole(pool_), time_, with_errors, tallies, diagnostics});
       },
       [&](const std::vector<Tally>& tallies) { sums.add(tallies); });
   const Domain& domain = workspace_.spec().domain;

@@ -166,7 +166,8 @@ std::vector<LevelRange> Tagger::level_ranges(Range times) {
       return LevelRange{lowest, std::max(zones_.highest_in(region), lowest)};
     };
     range = zones_.depend_on_time() ? find() : recall(ranges_, leaf, find);
-    range.lowest = std::max(range.lowest, level_in_balls(workspace_.spec().domain, balls_, leaf.level, leaf.position));
+    range.lowest = std::max(
+        range.lowest, level_in_balls(workspace_.spec().domain, balls_, leaf.level, leaf.position));
     range.highest = std::max(range.highest, range.lowest);
   }
   return ranges;

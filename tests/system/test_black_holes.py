@@ -73,8 +73,12 @@ def test_a_horizon_has_the_spin_of_its_puncture(solve):
     spin = [0.1, -0.2, 0.3]
     case = example("spinning", 8, 3, time={"end": 0}, boundary={"z_lower": "radiative"})
     case = changed(case, domain={"lower": [-8] * 3, "cells": [16] * 3}, refinement={"levels": 4})
-    (found,) = solve(case | {"puncture": [{"at": [0.3, 0.1, 0], "mass": 1, "spin": spin}]}).summary["horizons"]
-    assert [found[f"spin_{axis}"] * found["mass"] ** 2 for axis in "xyz"] == pytest.approx(spin, 1e-3)
+    (found,) = solve(case | {"puncture": [{"at": [0.3, 0.1, 0], "mass": 1, "spin": spin}]}).summary[
+        "horizons"
+    ]
+    assert [found[f"spin_{axis}"] * found["mass"] ** 2 for axis in "xyz"] == pytest.approx(
+        spin, 1e-3
+    )
 
 
 @pytest.mark.parametrize(("distance", "holes"), [(1.3, [3]), (1.7, [1, 2])])
@@ -127,7 +131,10 @@ def test_ranks_and_restarts_give_the_same_tables_as_the_mesh_follows(solve):
             assert other.text(f"{table}.csv") == whole.text(f"{table}.csv"), table
     finer = solve(case, "refinement.levels=4", "time.end=2.2", options=restart)
     assert finer.summary["patches_by_level"][4] > 0
-    assert "relativity.every is 1" in solve(case, "relativity.every=1", options=restart, status=2).stderr
+    assert (
+        "relativity.every is 1"
+        in solve(case, "relativity.every=1", options=restart, status=2).stderr
+    )
 
 
 def test_the_masses_set_the_defaults(tmp_path):

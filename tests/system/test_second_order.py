@@ -148,7 +148,13 @@ def test_a_forcing_is_not_mistaken_for_a_fast_wave_where_the_state_is_tiny(host)
     forced = WAVE.replace("speed * speed * laplacian", "speed * speed * laplacian + 1")
     case = pulse(refinement={"levels": 0}, time={"end": 0.1}, boundary={"all": "periodic"})
     for width in (15, 30, 45, 60, 100, 200):
-        run = host(with_header(host, forced, changed(case, constants={"k": width}, initial={"u": "exp(-k * (x^2 + y^2))"})))
+        run = host(
+            with_header(
+                host,
+                forced,
+                changed(case, constants={"k": width}, initial={"u": "exp(-k * (x^2 + y^2))"}),
+            )
+        )
         assert run.summary["totals"]["p"]["final"] == pytest.approx(0.4)
 
 
@@ -166,7 +172,12 @@ def test_each_back_end_agrees_with_the_host(each, host):
         ("return {q[1],", "return {q[1] + laplacian,", {}, "Diffusion needs"),
         ("return {q[1],", "return {q[1] + d(0, 0) / 99,", {"boundary": {"all": "wall"}}, "mirror"),
         ("State advection(", "State flux(", {}, "cannot go with flux()"),
-        ("State advection(", "State reflect(State q, int) const { return {q[1], q[0]}; } State advection(", {"boundary": {"all": "wall"}}, "only change the signs"),
+        (
+            "State advection(",
+            "State reflect(State q, int) const { return {q[1], q[0]}; } State advection(",
+            {"boundary": {"all": "wall"}},
+            "only change the signs",
+        ),
         ("", "", {"initial": {"add": {"variable": "u", "total": 1}}}, "would drain"),
         ("", "", {"scheme": {"method": "fv"}}, 'which need "fd"'),
         ("", "", {"scheme": {"order": 5}}, "order 4 or 6"),

@@ -39,10 +39,13 @@ TEST(Waves, ABurstGivesBackItsStrainAndEnergy) {
   constexpr double omega = 0.5;
   constexpr double width = 20;
   constexpr double interval = 0.5;
-  const auto strain = [](double t) { return std::exp(Complex(-t * t / (width * width), -omega * t)); };
+  const auto strain = [](double t) {
+    return std::exp(Complex(-t * t / (width * width), -omega * t));
+  };
   std::vector<std::vector<Complex>> psi4(wave_modes().size(), std::vector<Complex>(501));
   for (double t = -125; Complex & value : psi4[place_of(2, 2)]) {
-    value = (std::pow(Complex(-2 * t / (width * width), -omega), 2) - 2 / (width * width)) * strain(t);
+    value =
+        (std::pow(Complex(-2 * t / (width * width), -omega), 2) - 2 / (width * width)) * strain(t);
     t += interval;
   }
   const auto [modes, energy] = strain_of(psi4, interval, 0.1);

@@ -1,4 +1,5 @@
-// A plain `fetch` and `load_anew`, for the dialects that have no instructions of their own for them.
+// A plain `fetch` and `load_anew`, for the dialects that have no instructions of their own for
+// them.
 #pragma once
 
 namespace hugoniot::dialect {

@@ -4,4 +4,13 @@ from hugoniot.symbolic._equation import Equation
 from hugoniot.symbolic._second_order import SecondOrderEquation
 from hugoniot.symbolic._tensors import Tensor, delta, gradient, named, tensor, vector
 
-__all__ = ["Equation", "SecondOrderEquation", "Tensor", "delta", "gradient", "named", "tensor", "vector"]
+__all__ = [
+    "Equation",
+    "SecondOrderEquation",
+    "Tensor",
+    "delta",
+    "gradient",
+    "named",
+    "tensor",
+    "vector",
+]

@@ -118,7 +118,9 @@ def with_shared_parts(
     shared, reduced = sympy.cse(
         [*(each.definition for each in named), *results], unnamed, order="none"
     )
-    return dict(shared) | dict(zip(named, reduced[: len(named)], strict=True)), reduced[len(named) :]
+    return dict(shared) | dict(zip(named, reduced[: len(named)], strict=True)), reduced[
+        len(named) :
+    ]
 
 
 def returning(texts: list[str], frame: str) -> str:
@@ -156,7 +158,11 @@ def scheduled_statements(
     outputs = [Named(name, value) for name, value in results.items()]
     definitions, _ = with_shared_parts([*outputs], inputs)
     used = needed_by(outputs, definitions.get)
-    definitions = {each: definitions.get(each, sympy.S.Zero) for each in used if each in definitions or each in inputs}
+    definitions = {
+        each: definitions.get(each, sympy.S.Zero)
+        for each in used
+        if each in definitions or each in inputs
+    }
     # The cheap results come last, so that they do not wait in registers.
     by_cost = sorted(outputs, key=lambda each: -len(needed_by([each], definitions.get)))
     steps = Schedule(definitions, by_cost).steps

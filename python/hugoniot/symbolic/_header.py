@@ -149,7 +149,8 @@ class Header:
         has_source = any(term != 0 for term in system.source)
         promises = {
             "is_linear": self._is_linear(),
-            "source_is_mild": parts.source_is_mild or (has_source and parts.source_rate is not None),
+            "source_is_mild": parts.source_is_mild
+            or (has_source and parts.source_rate is not None),
             "is_branch_free": self._is_branch_free(),
         }
         lines += [
@@ -171,7 +172,9 @@ class Header:
     @staticmethod
     def _has_branches(terms: list[Expr]) -> bool:
         behind = [each.definition for each in needed_by(terms) if isinstance(each, Named)]
-        return any(each.has(sympy.Piecewise, sympy.sign, sympy.Heaviside) for each in terms + behind)
+        return any(
+            each.has(sympy.Piecewise, sympy.sign, sympy.Heaviside) for each in terms + behind
+        )
 
     def _parameters(self) -> str:
         members = calls = ""

@@ -70,7 +70,9 @@ class SecondOrderSystem(System):
 
     def set_outgoing(self, table: Table) -> None:
         rows = self._in_order(self._by_component(table), None)
-        if missing := [own.name for own, row in zip(self.unknowns, rows, strict=True) if row is None]:
+        if missing := [
+            own.name for own, row in zip(self.unknowns, rows, strict=True) if row is None
+        ]:
             raise InputError(f"{missing[0]} has none")
         self.outgoing = [*map(self.of_state, rows)]
 
@@ -93,7 +95,10 @@ class SecondOrderHeader(Header):
     def _terms(self) -> list[str]:
         system = self._system
         fields = system.state[len(system.unknowns) :]
-        rates = {f"dt_{each.name}": rate for each, rate in zip(system.unknowns, system.rates, strict=True)}
+        rates = {
+            f"dt_{each.name}": rate
+            for each, rate in zip(system.unknowns, system.rates, strict=True)
+        }
         members = [self._with_derivatives("State time_derivative", rates, ", double time")]
         if system.advection:
             members.append(self._along_axes("State", "advection", system.advection))
@@ -121,7 +126,9 @@ class SecondOrderHeader(Header):
         if not (diagnostics := self._parts.diagnostics):
             return ""
         start = f"hugoniot::Vector<Real, {len(diagnostics)}> diagnose"
-        return self._with_derivatives(start, {each.name: value for each, value in diagnostics.items()})
+        return self._with_derivatives(
+            start, {each.name: value for each, value in diagnostics.items()}
+        )
 
     def _with_derivatives(self, start: str, results: dict[str, Expr], more: str = "") -> str:
         inputs = self._inputs | {each: f"position[{axis}]" for axis, each in enumerate(COORDINATES)}

@@ -29,8 +29,8 @@ void for_sources(const Neighbourhood& leaves, int dim, int reader, int side, con
 }
 
 /// Calls `read` for the sources of all of a leaf's sides and diagonals.
-void for_all_sources(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil, int reader,
-                     const auto& read) {
+void for_all_sources(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil,
+                     int reader, const auto& read) {
   if (stencil.padding > 0) {
     for (const PaddingSource& source : padding_sources(leaves, domain.dim, reader)) {
       read(source.leaf, source.side, 0, source.layers(stencil.padding));
@@ -89,8 +89,8 @@ Reads find_reads(const Neighbourhood& leaves, const Domain& domain, const Stenci
   return reads;
 }
 
-std::vector<Read> find_reads(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil,
-                             std::span<const int> readers,
+std::vector<Read> find_reads(const Neighbourhood& leaves, const Domain& domain,
+                             const Stencil& stencil, std::span<const int> readers,
                              const std::function<bool(int)>& is_source) {
   std::vector<Read> reads;
   const auto note = [&](int patch, int side, int per_ghost_layer, int fewest) {

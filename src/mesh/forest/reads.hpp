@@ -34,8 +34,8 @@ struct Reads {
 Reads find_reads(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil);
 
 /// Returns what `readers` read of the leaves that satisfy `is_source`, as if each were one rank.
-std::vector<Read> find_reads(const Neighbourhood& leaves, const Domain& domain, const Stencil& stencil,
-                             std::span<const int> readers,
+std::vector<Read> find_reads(const Neighbourhood& leaves, const Domain& domain,
+                             const Stencil& stencil, std::span<const int> readers,
                              const std::function<bool(int)>& is_source);
 
 /// Calls `visit(direction, sides)` for each diagonal direction that is read. `sides` are the sides

@@ -18,7 +18,8 @@ unsigned with_adjacent(unsigned bits) {
   return bits;
 }
 
-/// A coarser leaf may also lie alongside, but not along an axis on which the step leaves the parent.
+/// A coarser leaf may also lie alongside, but not along an axis on which the step leaves the
+/// parent.
 int facing_side(const Leaf& reader, int direction, int finer_by) {
   int axis = 0;
   const auto faces = [&](int step) {
@@ -77,8 +78,8 @@ class SurroundingsBuilder {
   Address restricted(int number) {
     const auto& [level, position] = leaves_.leaf(number);
     const auto& [x, y, z] = position;
-    const auto [entry, is_new] =
-        families_.try_emplace({level, x / 2, y / 2, z / 2}, Family{static_cast<int>(tables_.blocks)});
+    const auto [entry, is_new] = families_.try_emplace({level, x / 2, y / 2, z / 2},
+                                                       Family{static_cast<int>(tables_.blocks)});
     if (is_new) ++tables_.blocks;
     Family& family = entry->second;
     const Address place{family.block, octant(number, no_direction)};

@@ -60,7 +60,8 @@ class Builder {
     tables_.jumps.insert(tables_.jumps.end(), foreign_jumps_.begin(), foreign_jumps_.end());
     if (!has_jump_slabs()) link_fine_patches();
     if (stencil_.padding > 0) {
-      add_surroundings(domain_, leaves_, members_, std::bind_front(&Builder::start_of, this), tables_);
+      add_surroundings(domain_, leaves_, members_, std::bind_front(&Builder::start_of, this),
+                       tables_);
     }
     if (stencil_.steps_by_level) sort_by_level();
     return std::move(tables_);
@@ -299,7 +300,8 @@ Halo Halo::of_level(int level) const {
 std::size_t Tables::bytes() const {
   const auto bytes_of = [](const auto& values) { return std::span(values).size_bytes(); };
   std::size_t sum = bytes_of(patches) + bytes_of(by_level) + bytes_of(slabs) + bytes_of(jumps) +
-                    bytes_of(diagonals) + bytes_of(strips) + bytes_of(surroundings) + bytes_of(restrictions);
+                    bytes_of(diagonals) + bytes_of(strips) + bytes_of(surroundings) +
+                    bytes_of(restrictions);
   for (const Halo& halo : halos) sum += bytes_of(halo.sent) + bytes_of(halo.received);
   return sum;
 }
@@ -324,9 +326,9 @@ PartLayouts::PartLayouts(const Domain& domain, const Stencil& stencil, const Nei
 
 Tables PartLayouts::lay_out(std::span<const int> members) {
   for (int row = 0; const int number : members) links_[number] = row++;
-  const Reads reads{{},
-                    find_reads(leaves_, domain_, stencil_, members,
-                               [this](int number) { return links_[number] == none; })};
+  const Reads reads{{}, find_reads(leaves_, domain_, stencil_, members, [this](int number) {
+                      return links_[number] == none;
+                    })};
   int copies = 0;
   for (const Read& read : reads.from_others) {
     if (links_[read.patch] == none) links_[read.patch] = none - 1 - copies++;

@@ -33,8 +33,10 @@ bool is_stable(const Differences& scheme, double courant, double carried, int ax
     const auto sine = [angle](int cells) { return std::sin(cells * angle); };
     const double upwind = is_sixth ? (104 * sine(1) - 32 * sine(2) + 8 * sine(3) - sine(4)) / 60
                                    : (21 * sine(1) - 6 * sine(2) + sine(3)) / 12;
-    const double damping = scheme.dissipation * (wave + velocity) + velocity * (is_sixth ? 32.0 / 15 : 8.0 / 3);
-    const std::complex rate(-damping * highest, (1 - carried) * std::sqrt(second) + velocity * upwind);
+    const double damping =
+        scheme.dissipation * (wave + velocity) + velocity * (is_sixth ? 32.0 / 15 : 8.0 / 3);
+    const std::complex rate(-damping * highest,
+                            (1 - carried) * std::sqrt(second) + velocity * upwind);
     if (amplification(scheme.time_order, courant * rate) > 1 + 1e-12) return false;
   }
   return true;
@@ -74,7 +76,8 @@ class SecondOrderStepper : public SubcyclingStepper {
   void apply(const Part& part, const LineSweep& sweep, std::span<const Patch> rows) const override {
     const auto& own = method_kernels<SecondOrderKernels>(part);
     const LineArguments line = arguments(part, sweep, rows);
-    PaddedStageArguments stage{{}, line.stage.base, line.stage.output, line.terms, {}, {}, sweep.length, dissipation_};
+    PaddedStageArguments stage{{}, line.stage.base, line.stage.output, line.terms, {},
+                               {}, sweep.length,    dissipation_};
     std::copy_n(line.earlier, line.terms, stage.earlier);
     std::copy_n(line.shares, line.terms, stage.shares);
     own.pad(part, rows, {sweep.pools.input, sweep.input_time, true, sweep.neighbours.coarser},
@@ -98,8 +101,9 @@ class SecondDifferences : public Method {
   void check(const Case& spec) const override {
     for (const Addition& addition : spec.additions) {
       if (addition.shape->uses.space || side_kinds(spec).radiative == 0) continue;
-      fail<InputError>("{}: a uniform addition would drain through the radiative sides; give it in [initial]",
-                       addition.shape_origin);
+      fail<InputError>(
+          "{}: a uniform addition would drain through the radiative sides; give it in [initial]",
+          addition.shape_origin);
     }
     for (int side = 0; side < 2 * spec.domain.dim; ++side) {
       const BoundaryRule& rule = spec.boundaries[side][0];
@@ -119,8 +123,8 @@ class SecondDifferences : public Method {
       all.step.add("padding/sides", "pad_extend", "padding::Extend<Patches>");
     }
     if (sides.radiative != 0) {
-all.problem.add("fd/radiate", "radiate", "fd::Radiate<Patches, Problem>");
-}
+      all.problem.add("fd/radiate", "radiate", "fd::Radiate<Patches, Problem>");
+    }
     if (sides.prescribed != 0) {
       all.problem.add("padding/prescribe", "pad_prescribe", "padding::Prescribe<Patches, Problem>");
     }
@@ -165,8 +169,8 @@ Scheme read_second_differences(const Entry& table, Scope& scope) {
     if (const auto entry = table.find(key)) entry->reject("this equation has no flux");
   }
   const Differences settings{static_cast<int>(scope.number(order)),
-                          static_cast<int>(scope.integer(table.get_or("time_order", 4), 3, 4)),
-                          read_dissipation(table, scope, 0.3)};
+                             static_cast<int>(scope.integer(table.get_or("time_order", 4), 3, 4)),
+                             read_dissipation(table, scope, 0.3)};
   return {.method = std::make_shared<SecondDifferences>(settings),
           .title = "an equation of second order",
           .order = settings.order,

@@ -85,9 +85,9 @@ Stage LineStepper::stage_of(const LineSweep& sweep) const {
     relax(part, rows);
   };
   Stage stage{access_of(sweep),
-          {{sweep.pools.output, state_ghost_width(), sweep.output_time, sweep.of_output}},
-          skeleton,
-          enclave};
+              {{sweep.pools.output, state_ghost_width(), sweep.output_time, sweep.of_output}},
+              skeleton,
+              enclave};
   stage.fill_jumps_first(sweep.pools.input, sweep.neighbours);
   return stage;
 }

@@ -26,7 +26,8 @@ Names track_names(std::size_t punctures) {
 }
 
 Names horizon_names() {
-  return {"t", "hole", "x", "y", "z", "radius", "mass", "irreducible_mass", "spin", "spin_x", "spin_y", "spin_z"};
+  return {"t",    "hole",   "x",      "y",     "z", "radius", "mass", "irreducible_mass",
+          "spin", "spin_x", "spin_y", "spin_z"};
 }
 
 Names mode_names(Names leading) {
@@ -36,7 +37,9 @@ Names mode_names(Names leading) {
   return leading;
 }
 
-void append(std::vector<double>& row, const Vector3& v) { row.insert(row.end(), {v[0], v[1], v[2]}); }
+void append(std::vector<double>& row, const Vector3& v) {
+  row.insert(row.end(), {v[0], v[1], v[2]});
+}
 void append(std::vector<double>& row, Complex z) { row.insert(row.end(), {z.real(), z.imag()}); }
 
 Vector3 vector_at(std::span<const double> row, std::size_t first) {
@@ -50,10 +53,13 @@ SpacetimeWatch::SpacetimeWatch(Solver& solver, const Checkpoint* source)
       spec_(solver.workspace.spec()),
       spacetime_(*spec_.spacetime),
       sampler_(solver.workspace),
-      tracker_(spacetime_.masses, std::ldexp(spec_.domain.largest_spacing(), -spec_.domain.levels)) {
-  std::vector<Names> columns{{"t", "hamiltonian", "momentum"}, track_names(spacetime_.punctures.size()), horizon_names()};
+      tracker_(spacetime_.masses,
+               std::ldexp(spec_.domain.largest_spacing(), -spec_.domain.levels)) {
+  std::vector<Names> columns{
+      {"t", "hamiltonian", "momentum"}, track_names(spacetime_.punctures.size()), horizon_names()};
   columns.insert(columns.end(), spacetime_.wave_radii.size(), mode_names({"t"}));
-  for (Names& names : columns) tables_.emplace_back(spec_.output.tables[tables_.size()], std::move(names));
+  for (Names& names : columns)
+    tables_.emplace_back(spec_.output.tables[tables_.size()], std::move(names));
   if (source != nullptr) restore(*source);
 }
 
@@ -81,7 +87,8 @@ std::vector<Vector3> SpacetimeWatch::places() const {
   const TimeTable& tracks = tables_[Spacetime::tracks];
   std::vector<Vector3> all;
   for (const relativity::Puncture& puncture : spacetime_.punctures) {
-    all.push_back(tracks.size() > 0 ? vector_at(tracks.last(), 1 + track_columns * all.size()) : puncture.at);
+    all.push_back(tracks.size() > 0 ? vector_at(tracks.last(), 1 + track_columns * all.size())
+                                    : puncture.at);
   }
   return all;
 }
@@ -96,7 +103,8 @@ std::vector<Vector3> SpacetimeWatch::velocities_at(const Snapshot& state,
   std::vector<Vector3> velocities(places.size());
   for (std::size_t n = 0; n < 3 * places.size(); ++n) {
     const std::size_t first = n / 3 * spec_.equation.variables.state_size();
-    velocities[n / 3][static_cast<int>(n % 3)] = -jets[first + relativity::unknown::shift + n % 3].value;
+    velocities[n / 3][static_cast<int>(n % 3)] =
+        -jets[first + relativity::unknown::shift + n % 3].value;
   }
   return velocities;
 }
@@ -111,7 +119,8 @@ void SpacetimeWatch::move_punctures(const Snapshot& state) {
   for (int round = 0; tracks.size() > 0 && round < 4; ++round) {
     for (std::size_t n = 0; n < now.size(); ++n) {
       const Vector3 earlier = vector_at(tracks.last(), 4 + track_columns * n);
-      now[n] = before[n] + spacetime_.every / 2 * (earlier + (round == 0 ? earlier : velocities[n]));
+      now[n] =
+          before[n] + spacetime_.every / 2 * (earlier + (round == 0 ? earlier : velocities[n]));
     }
     velocities = velocities_at(state, now);
   }
@@ -129,12 +138,15 @@ void SpacetimeWatch::move_balls(double time) {
 }
 
 void SpacetimeWatch::find_horizons(const Snapshot& state) {
-  const auto sample = [&](const std::vector<Vector3>& points) { return sampler_.jets_at(state, points); };
+  const auto sample = [&](const std::vector<Vector3>& points) {
+    return sampler_.jets_at(state, points);
+  };
   for (const auto& [number, horizon] : tracker_.find(places(), sample)) {
     const Vector3 spin = 1 / std::pow(horizon.mass(), 2) * horizon.angular_momentum;
     std::vector<double> row{state.time(), static_cast<double>(number)};
     append(row, horizon.centroid);
-    row.insert(row.end(), {horizon.surface.shape[0], horizon.mass(), horizon.irreducible_mass, norm(spin)});
+    row.insert(row.end(),
+               {horizon.surface.shape[0], horizon.mass(), horizon.irreducible_mass, norm(spin)});
     append(row, spin);
     tables_[Spacetime::horizons].add(row);
   }
@@ -148,18 +160,21 @@ void SpacetimeWatch::measure_waves(const Snapshot& state) {
     }
     const std::vector<double> found = sampler_.diagnostics_at(state, points);
     std::vector<Complex> values;
-    for (std::size_t n = relativity::diagnostic::psi4; n < found.size(); n += spec_.equation.diagnostics.size()) {
+    for (std::size_t n = relativity::diagnostic::psi4; n < found.size();
+         n += spec_.equation.diagnostics.size()) {
       values.emplace_back(found[n], found[n + 1]);
     }
     std::vector<double> row{state.time()};
-    for (const Complex amplitude : relativity::amplitudes_of(values)) append(row, radius * amplitude);
+    for (const Complex amplitude : relativity::amplitudes_of(values))
+      append(row, radius * amplitude);
     tables_[table++].add(row);
   }
 }
 
 void SpacetimeWatch::measure_constraints(const Snapshot& state) {
   // W is 1/4 on the horizon of a puncture at rest. The larger errors within it do not get out.
-  const std::vector<double> squares = sampler_.integrate_squares(state, relativity::unknown::w, 0.25);
+  const std::vector<double> squares =
+      sampler_.integrate_squares(state, relativity::unknown::w, 0.25);
   const unsigned walls = side_kinds(spec_).walls;
   const double images = std::ldexp(1, std::popcount((walls | walls >> 1U) & 0b10101U));
   const Vector3 momentum = vector_at(squares, relativity::diagnostic::momentum);
