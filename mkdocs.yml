@@ -36,10 +36,13 @@ nav:
           - tetrahedra.md
           - ground_motion.md
           - faults.md
-      - Relativity: relativity.md
+      - Relativity:
+          - black_holes.md
+          - relativity.md
       - Your own equation:
           - Tutorial: tutorial.md
           - sympy.md
+          - second_order.md
           - stencils.md
       - Large runs:
           - Overview: large_runs.md

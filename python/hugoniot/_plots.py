@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from hugoniot._base import AnyPath, Array
 from hugoniot._field_files import Boxes, Cells, Series
+from hugoniot.errors import InputError
 
 MOST_PIXELS = 4096
 # A domain that is longer than this many widths is drawn stretched.
@@ -29,20 +30,37 @@ def save(ax: Axes, file: AnyPath) -> None:
     figure.savefig(Path(file), dpi=150)
 
 
-def draw(series: Series, name: str, frame: int, ax: Axes, style: dict[str, Any]) -> None:
+def draw(
+    series: Series, name: str, frame: int, z: float | None, ax: Axes, style: dict[str, Any]
+) -> None:
     if series.has_boxes:
-        place = draw_boxes(Boxes(series), name, frame, ax, style)
+        place = draw_boxes(Boxes(series), name, frame, z, ax, style)
     else:
-        place = draw_cells(series.cells(name, frame), name, ax, style)
+        place = draw_cells(series.cells(name, frame), name, z, ax, style)
     ax.set_title(f"t = {series.times[frame]:.6g}{place}")
 
 
-def draw_boxes(boxes: Boxes, name: str, frame: int, ax: Axes, style: dict[str, Any]) -> str:
+def height_of_slice(z: float | None, lowest: float, highest: float) -> float:
+    if z is None:
+        return (lowest + highest) / 2
+    slack = 1e-9 * (highest - lowest)
+    if not lowest - slack <= z <= highest + slack:
+        raise InputError(f"z = {z:g} lies outside the domain, from {lowest:g} to {highest:g}")
+    return z
+
+
+def draw_boxes(
+    boxes: Boxes, name: str, frame: int, z: float | None, ax: Axes, style: dict[str, Any]
+) -> str:
     """Returns the place of the slice in words, if it is one."""
     fitting = [n for n in range(boxes.finest + 1) if boxes.shape(n)[:2].max() <= MOST_PIXELS]
     level = max(fitting, default=0)
     axes = boxes.axes(level)
-    plane = len(axes[2]) // 2 if boxes.dim == 3 else None
+    plane = None
+    if boxes.dim == 3:
+        # On a face, the slice is the layer above it.
+        height = height_of_slice(z, *ends_of(axes[2])) + 1e-6 * (axes[2][1] - axes[2][0])
+        plane = int(np.abs(axes[2] - height).argmin())
     values = boxes.grid(name, frame, level, plane)
     if boxes.dim == 1:
         ax.plot(axes[0], values, **style)
@@ -60,11 +78,12 @@ def ends_of(centres: Array) -> tuple[float, float]:
     return centres[0] - half, centres[-1] + half
 
 
-def draw_cells(cells: Cells, name: str, ax: Axes, style: dict[str, Any]) -> str:
-    """Tetrahedra are cut in the middle; triangles are seen along the axis that shows most."""
+def draw_cells(cells: Cells, name: str, z: float | None, ax: Axes, style: dict[str, Any]) -> str:
+    """Tetrahedra are cut at that height; triangles are seen along the axis that shows most."""
     corners, values, place, hidden = cells.points[cells.corners], cells.values, "", 2
     if corners.shape[1] == 4:
-        z = (cells.points[:, 2].min() + cells.points[:, 2].max()) / 2
+        lowest, highest = cells.points[:, 2].min(), cells.points[:, 2].max()
+        z = np.clip(height_of_slice(z, lowest, highest), lowest, np.nextafter(highest, lowest))
         is_cut = (corners[..., 2].min(axis=1) <= z) & (corners[..., 2].max(axis=1) > z)
         corners, values, place = sections(corners[is_cut], z), values[is_cut], f", z = {z:.6g}"
     else:

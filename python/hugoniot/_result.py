@@ -86,6 +86,13 @@ class Result:
     def fault_probe(self, name: str) -> dict[str, Array]:
         return self._table("fault_probe", name)
 
+    def table(self, name: str) -> dict[str, Array]:
+        """The columns of one of the run's CSV files, such as `horizons` or `psi4_r50`."""
+        name = name.removesuffix(".csv")
+        if not self._has(f"{name}.csv"):
+            raise no_such("table", name, self._names("", ".csv"))
+        return self._columns(f"{name}.csv")
+
     def moment_rate(self) -> dict[str, Array]:
         """`t` and the `moment_rate` of the faults."""
         if not self._has("moment_rate.csv"):
@@ -140,10 +147,11 @@ class Result:
         *,
         frame: int | None = None,
         part: Part = "fields",
+        z: float | None = None,
         ax: "Axes | None" = None,
         **style: Any,
     ) -> "Axes":
-        """Draws a curve in 1D, a map in 2D, and the middle slice along z in 3D.
+        """Draws a curve in 1D, a map in 2D, and the slice at `z` in 3D, by default that of images.
 
         It makes a figure unless `ax` is given, and rank 0 saves that in any `file`. `style` goes to
         Matplotlib.
@@ -153,10 +161,14 @@ class Result:
         with self._series(part) as series:
             name, frame = self._choose(series, variable, frame)
             ax = ax or _plots.new_axes(shown=file is None)
-            _plots.draw(series, name, frame, ax, style)
+            _plots.draw(series, name, frame, self._usual_height() if z is None else z, ax, style)
         if file is not None and rank() == 0:
             _plots.save(ax, file)
         return ax
+
+    def _usual_height(self) -> float | None:
+        """Black holes lie about the origin, which is on a side if z = 0 is a mirror."""
+        return 0 if "adm_mass" in self.summary else None
 
     def _choose(self, series: Series, variable: object, frame: int | None) -> tuple[str, int]:
         if frame is None and self.time not in series.times[-1:]:
@@ -220,7 +232,10 @@ class Result:
     def _columns(self, name: str) -> dict[str, Array]:
         with self._open(name) as file:
             headings = file.readline().decode().strip().split(",")
-            columns = np.loadtxt(file, delimiter=",", ndmin=2).T
+            rows = file.readlines()
+        columns = (
+            np.loadtxt(rows, delimiter=",", ndmin=2).T if rows else np.empty((len(headings), 0))
+        )
         return dict(zip(headings, columns, strict=True))
 
     @contextlib.contextmanager

@@ -243,8 +243,9 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   spacetime.complete(result);
   result.time.stepping = read_stepping(root, result);
   complete_scheme(root, result);
-  if (const auto table = root.find("refinement"))
+  if (const auto table = root.find("refinement")) {
     result.refinement = read_refinement(*table, scope, result);
+  }
   result.output = read_output(root.get_or_table("output"), scope, file.parent_path(), result);
   if (const auto table = root.find("checkpoint")) {
     result.checkpoints = read_checkpoints(*table, scope, result.time);

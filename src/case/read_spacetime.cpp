@@ -146,8 +146,7 @@ void SpacetimeReader::check_resolution(const Domain& domain) const {
   root_.require("refinement")
       .require("levels")
       .reject(fmt::format("the finest cells are {:.3g} wide, and cannot resolve a puncture of mass "
-                          "{:.3g}; leave the key "
-                          "out, and it is {}",
+                          "{:.3g}; leave the key out, and it is {}",
                           finest, least_bare_mass(), domain.level_nearest(least_bare_mass() / 16)));
 }
 
@@ -167,8 +166,7 @@ void SpacetimeReader::check_places(const Case& spec) const {
       if (std::ranges::any_of(found_.punctures, mirrors)) continue;
       entry.reject(
           fmt::format("the wall at {} = {} is a mirror, but no puncture is this one's image; list "
-                      "the image too, "
-                      "or extend the domain beyond that plane",
+                      "the image too, or extend the domain beyond that plane",
                       axis_names[side / 2], plane));
     }
     if (room_around(spec, puncture.at) < 4 * puncture.mass) {

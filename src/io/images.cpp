@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/agreement.hpp"
+#include "case/spacetime.hpp"
 #include "io/plot.hpp"
 #include "mesh/forest/location.hpp"
 
@@ -15,11 +16,12 @@ namespace {
 /// are more cells than pixels. The polynomials of elements are sampled more finely.
 class Slice {
  public:
-  /// A spacetime is shown at z = 0, where orbits usually lie.
   explicit Slice(const Snapshot& snapshot)
-      : domain_(snapshot.mesh().domain()),
-        plane_(snapshot.workspace().spec().spacetime ? finest_cell_at(snapshot.mesh(), {})[2]
-                                                     : domain_.finest_cells(2) / 2) {}
+      : domain_(snapshot.mesh().domain()), plane_(domain_.finest_cells(2) / 2) {
+    // Black holes are shown at z = 0, where orbits usually lie.
+    const auto& spacetime = snapshot.workspace().spec().spacetime;
+    if (spacetime && !spacetime->punctures.empty()) plane_ = finest_cell_at(snapshot.mesh(), {})[2];
+  }
 
   int columns() const { return samples_along(0); }
   Index size() const { return Index{columns()} * samples_along(1); }

@@ -70,8 +70,9 @@ Binaries build_kernels(const Case& spec, const Compiler& compiler, Clips clips,
     local_steps.add("amr/blend", "blend_cells", "amr::BlendCells<Patches>");
     programs.push_back(make_program(spec, clips, local_steps.headers, local_steps.text));
   }
-  if (!output.text.empty())
+  if (!output.text.empty()) {
     programs.push_back(make_program(spec, clips, output.headers, output.text));
+  }
   Binaries binaries;
   for (std::string& bytes : build_on_one_rank(compiler, programs, build)) {
     binaries.push_back({kernels_of(programs[binaries.size()]), std::move(bytes)});

@@ -24,8 +24,9 @@ struct Slice {
     const auto value = [&](int k) { return state[k].value + dot(state[k].first, offset); };
     const auto gradient = [&](int k) {
       Vector3 sum = state[k].first;
-      for (int n = 0; n < 9; ++n)
+      for (int n = 0; n < 9; ++n) {
         sum[n / 3] += state[k].second[tensor_index(3, n / 3, n % 3)] * offset[n % 3];
+      }
       return sum;
     };
     const double scale = 1 / (value(unknown::w) * value(unknown::w));

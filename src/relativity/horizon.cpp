@@ -156,7 +156,8 @@ class SampledSurface {
 bool Surface::encloses(const Vector3& x) const {
   const Vector3 way = x - centre;
   const double theta = std::atan2(std::hypot(way[0], way[1]), way[2]);
-  const Basis basis = basis_at(std::clamp(theta, 1e-6, 3.14159), std::atan2(way[1], way[0]));
+  const Basis basis =
+      basis_at(std::clamp(theta, 1e-6, std::numbers::pi - 1e-6), std::atan2(way[1], way[0]));
   return norm(way) < sum_of(basis, shape)[0];
 }
 

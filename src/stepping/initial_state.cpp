@@ -105,8 +105,9 @@ void compute_records(const Workspace& workspace, std::span<const Patch> patches,
       }
       for (Index k = 0; double& value : unknowns) value = record[k++ * cells + cell];
       spec.computed_initial(x, unknowns);
-      for (Index k = 0; const double value : unknowns)
+      for (Index k = 0; const double value : unknowns) {
         record[k++ * cells + cell] = static_cast<Real>(value);
+      }
     }
   });
 }

@@ -44,7 +44,7 @@ void PaddedKernels::pad(const Part& part, std::span<const Patch> rows, const Sou
                           source.is_queued, source.time},
                          {part.state(source.pool)},
                          source.coarser.value_or(PoolBlend{source.pool}).in(part.pools)};
-  const Index size = divide_up<Index>(std::ssize(rows), divide_up<Index>(std::ssize(rows), batch_));
+  const auto size = divide_up<Index>(std::ssize(rows), divide_up<Index>(std::ssize(rows), batch_));
   for (Index first = 0; first < std::ssize(rows); first += size) {
     const Index count = std::min(size, std::ssize(rows) - first);
     arguments.padded.context.patches = rows.data() + first;

@@ -65,7 +65,8 @@ std::optional<std::vector<PaddedSampler::Found>> PaddedSampler::locate(
     Position x{points[number][0], points[number][1], points[number][2]};
     PointInPatch point{points[number], {}, mirror(domain, walls, x), 0};
     for (int axis = 0; axis < domain.dim; ++axis) {
-      if (!(x[axis] >= domain.lower[axis] && x[axis] <= domain.upper[axis])) return {};
+      const bool is_inside = x[axis] >= domain.lower[axis] && x[axis] <= domain.upper[axis];
+      if (!is_inside) return {};
     }
     const int patch = find_cell(mesh, finest_cell_at(mesh, x)).patch;
     if (patch == none) continue;
@@ -102,8 +103,9 @@ std::vector<double> PaddedSampler::sample(const Snapshot& state,
     if (rows.empty()) return;
     const std::vector<double> values = sample_part(part, state, rows, listed, wanted);
     // Adding to 0 turns -0 into 0 on one rank, as the sum over the ranks does on several.
-    for (std::size_t n = 0; n < values.size(); ++n)
+    for (std::size_t n = 0; n < values.size(); ++n) {
       all[numbers[n / width] * width + n % width] += values[n];
+    }
   });
   mpi::reduce(all, MPI_SUM);
   return all;

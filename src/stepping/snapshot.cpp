@@ -95,8 +95,9 @@ std::vector<SamplePoint> Snapshot::next_points(const std::function<SamplePoint(I
 }
 
 const void* Snapshot::stored_diagnostics() const {
-  if (workspace_.spec().scheme.padding == 0 || !workspace_.spec().output.diagnostics)
+  if (workspace_.spec().scheme.padding == 0 || !workspace_.spec().output.diagnostics) {
     return nullptr;
+  }
   if (!diagnostics_) diagnostics_ = std::make_shared<const Buffer>(diagnose_cells(*this));
   return diagnostics_->data();
 }

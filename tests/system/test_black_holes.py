@@ -167,3 +167,16 @@ def test_what_would_go_wrong_is_refused(host, setting, message):
 
 def test_a_metric_whose_determinant_is_not_1_is_refused(host):
     assert "algebraic constraints" in host(plane_wave(1), "initial.g_xx=2", status=2).stderr
+
+
+def test_python_reads_the_tables_and_draws_the_plane_of_the_orbit():
+    hg = pytest.importorskip("hugoniot")
+    case = example("trumpet", 32, 5, time={"end": 0}, output={"fields": True})
+    result = hg.Case(**changed(case, compute={"device": "host"})).run()
+    assert result.table("horizons")["mass"] == pytest.approx([1], 1e-3)
+    for z, shown in ((None, "z = 0.0625"), (1.3, "z = 1.3125"), (32, "z = 31.9375")):
+        assert result.plot("W", result.folder / "w.png", z=z).get_title().endswith(shown)
+    with pytest.raises(hg.InputError, match="outside the domain"):
+        result.plot("W", result.folder / "w.png", z=-1)
+    with pytest.raises(hg.InputError, match="horizons"):
+        result.table("horizon")

@@ -105,6 +105,7 @@ STORED_CHECKSUMS = {
     "checkpoint_format_2": "4335b07b6a5cbb56",
     "checkpoint_format_3": "95b5241937400ba2",
     "checkpoint_format_4": "c540e452510acc51",
+    "checkpoint_of_a_black_hole": "1dba10893ca58c24",
     "checkpoint_of_elements": "bda3b772fd9e82d2",
     "checkpoint_of_maxima_on_tetrahedra": "537b32efe17a0d2e",
     "checkpoint_of_rate_and_state": "b6ffc1d34e250e92",
@@ -147,5 +148,9 @@ def test_a_checkpoint_of_every_released_format_loads_whole_and_runs_on(solve, fo
         assert opened.summary["earthquake"]["frictional_work"] == pytest.approx(
             4.245953884773115e-5
         )
+    if "black_hole" in folder.name:
+        with h5py.File(folder / "checkpoint.h5") as file:
+            for name in ("constraints", "punctures", "horizons", "psi4_r3"):
+                assert list(map(list, opened.table(name).tolist())) == file[name][:].tolist()
     resumed = solve(folder / "case.toml", options=restart)
     assert resumed.summary["steps"] == 12

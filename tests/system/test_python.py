@@ -315,6 +315,7 @@ def test_ranks_give_the_same_arrays_and_a_failing_one_ends_the_job():
         ("README.md", None),
         ("docs/python.md", "first"),
         pytest.param("docs/sympy.md", None, marks=pytest.mark.slow),
+        pytest.param("docs/second_order.md", None, marks=pytest.mark.slow),
         pytest.param("docs/relativity.md", "gauge_wave", marks=pytest.mark.slow),
     ],
 )

@@ -188,3 +188,19 @@ def test_each_back_end_agrees_with_the_host(each, host):
 def test_what_would_go_wrong_is_refused(host, old, new, sections, message):
     case = with_header(host, WAVE.replace(old, new), pulse(**sections))
     assert message in host(case, status=2).stderr
+
+
+def test_an_equation_from_sympy_agrees_with_the_header(host):
+    sympy, symbolic = (pytest.importorskip(name) for name in ("sympy", "hugoniot.symbolic"))
+    u, p = sympy.symbols("u p", real=True)
+    equation = symbolic.SecondOrderEquation(
+        dim=2,
+        unknowns=[u, p],
+        time_derivative={u: p, p: symbolic.gradient(symbolic.gradient(u))["kk"]},
+        advection=[0.25, -0.5],
+        speed=[1.25, 1.5],
+    )
+    case = pulse(time={"end": 0.2})
+    generated = host(with_header(host, equation.header, case))
+    written = host(with_header(host, WAVE, case), "equation.wind=[0.25, -0.5]")
+    assert np.abs(generated.field("u") - written.field("u")).max() < 1e-13

@@ -154,7 +154,7 @@ def statements(
 def scheduled_statements(
     results: Mapping[str, Expr], inputs: Mapping[Symbol, str], members: Identifiers
 ) -> str:
-    """Like `statements`, in the order of a `Schedule`. Each input is read when it is first needed."""
+    """Like `statements`, in the order of a `Schedule`. Each input is read when first needed."""
     outputs = [Named(name, value) for name, value in results.items()]
     definitions, _ = with_shared_parts([*outputs], inputs)
     used = needed_by(outputs, definitions.get)

@@ -58,8 +58,9 @@ SpacetimeWatch::SpacetimeWatch(Solver& solver, const Checkpoint* source)
   std::vector<Names> columns{
       {"t", "hamiltonian", "momentum"}, track_names(spacetime_.punctures.size()), horizon_names()};
   columns.insert(columns.end(), spacetime_.wave_radii.size(), mode_names({"t"}));
-  for (Names& names : columns)
+  for (Names& names : columns) {
     tables_.emplace_back(spec_.output.tables[tables_.size()], std::move(names));
+  }
   if (source != nullptr) restore(*source);
 }
 
@@ -86,6 +87,7 @@ void SpacetimeWatch::look_if_due() {
 std::vector<Vector3> SpacetimeWatch::places() const {
   const TimeTable& tracks = tables_[Spacetime::tracks];
   std::vector<Vector3> all;
+  all.reserve(spacetime_.punctures.size());
   for (const relativity::Puncture& puncture : spacetime_.punctures) {
     all.push_back(tracks.size() > 0 ? vector_at(tracks.last(), 1 + track_columns * all.size())
                                     : puncture.at);
@@ -165,8 +167,9 @@ void SpacetimeWatch::measure_waves(const Snapshot& state) {
       values.emplace_back(found[n], found[n + 1]);
     }
     std::vector<double> row{state.time()};
-    for (const Complex amplitude : relativity::amplitudes_of(values))
+    for (const Complex amplitude : relativity::amplitudes_of(values)) {
       append(row, radius * amplitude);
+    }
     tables_[table++].add(row);
   }
 }
