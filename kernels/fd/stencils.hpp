@@ -150,8 +150,9 @@ struct EachStencil {
   static Coordinates cell_of(int n) {
     constexpr int edge = Layout::edge;
     constexpr int rows = 4;
-    if constexpr (threads == 1 || Layout::dim < 3 || edge % rows != 0)
+    if constexpr (threads == 1 || Layout::dim < 3 || edge % rows != 0) {
       return Layout::coordinates(n);
+    }
     return {n % edge, n / edge % rows + n / (rows * edge * edge) * rows, n / (rows * edge) % edge};
   }
 

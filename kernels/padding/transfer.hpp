@@ -46,7 +46,7 @@ struct TransferPadded : EachItem<TransferPadded<Layout, Fields>, PaddedTransferA
     if constexpr (Axis < 0) {
       return cells.load(0);
     } else {
-      const int first = static_cast<int>(x[Axis] + 0.5) - rim;
+      const int first = static_cast<int>(floor(x[Axis] + 0.5)) - rim;
       return lagrange_in_loop<typename Layout::Real, 2 * rim + 1>(x[Axis] - first, [&](int i) {
         return prolonged<Axis - 1>(cells + (first + i) * Box::stride(Axis), x);
       });
