@@ -66,8 +66,8 @@ std::string fault_of_waves(const HostEquation& equation, const State& q, int axi
   if (fastest > 1.02 * allowed) {
     return fmt::format(
         "max_speed() is {:.4g}, but the shortest waves along {} change as if it were {:.4g}; raise "
-        "it, or give max_source_rate() for a mass or a damping. Diffusion needs a gradient flux "
-        "with method = \"fv\"",
+        "it, or give max_source_rate() for a mass or a damping (in SymPy, speed and source_rate). "
+        "Diffusion needs a gradient flux",
         declared.speed, axis_names[axis], fastest / k);
   }
   if (!(fastest > 0)) return "";
@@ -108,7 +108,7 @@ std::string fault_of_mirror(const HostEquation& equation, const State& q, int si
     }
   }
   Position x = some_place(domain);
-  x[axis] = side % 2 == 0 ? domain.lower[axis] : domain.upper[axis];
+  x[axis] = domain.plane_of(side);
   const State before = equation.time_derivative(jets, x);
   const State behind = equation.time_derivative(images, x);
   for (int k = 0; k < equation.unknowns(); ++k) {

@@ -133,6 +133,7 @@ struct Domain {
 
   // These describe the coarsest level.
   double spacing(int axis) const { return (upper[axis] - lower[axis]) / cells[axis]; }
+  double plane_of(int side) const { return (side % 2 == 0 ? lower : upper)[side / 2]; }
   double largest_spacing() const { return std::max({spacing(0), spacing(1), spacing(2)}); }
   /// Returns the level of a 3D domain whose cells are nearest to that size. It may exceed `levels`.
   int level_nearest(double size) const {

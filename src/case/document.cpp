@@ -282,6 +282,8 @@ void Entry::assign(const std::string& key, const Scalar& value) const {
              value);
 }
 
+void Entry::erase(const std::string& key) const { table_of(*this, node_).erase(key); }
+
 Document::Document(const CaseSource& source) : source_(std::make_shared<Entry::Source>()) {
   source_->file = source.file.empty() ? "the case" : source.file.string();
   if (!source.file.empty()) {

@@ -50,6 +50,7 @@ class Entry {
   Entry get_or_list(const std::string& key, const std::vector<Scalar>& fallback) const;
   Entry get_or_table(const std::string& key) const;
   void assign(const std::string& key, const Scalar& value) const;
+  void erase(const std::string& key) const;
 
  private:
   friend class Document;

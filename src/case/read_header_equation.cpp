@@ -122,6 +122,10 @@ std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entr
   for (const ParameterDeclaration& parameter : parameters) keys.push_back(parameter.name);
   check_declared_names(header, keys, {"name", "file", "unknowns"});
   keys.insert(keys.end(), {"name", "file"});
+  for (const std::string& name : names_of(declared.variables.fields)) {
+    const auto entry = table.find(name);
+    if (entry && find_name(keys, name) < 0) entry->reject("is a field; give it in [fields]");
+  }
   allow_keys(table, keys);
   std::vector<double> values;
   for (const ParameterDeclaration& parameter : parameters) {

@@ -7,7 +7,6 @@
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
-#include "case/sides.hpp"
 #include "relativity/variables.hpp"
 
 namespace hugoniot {
@@ -51,24 +50,6 @@ bool is_image(const Puncture& one, Puncture other, int axis, double plane) {
   const double miss = std::abs(one.mass - other.mass) + norm(one.at - other.at) +
                       norm(one.momentum - other.momentum) + norm(one.spin - other.spin) / one.mass;
   return miss < 1e-9 * one.mass;
-}
-
-double plane_of(const Domain& domain, int side) {
-  return side % 2 == 0 ? domain.lower[side / 2] : domain.upper[side / 2];
-}
-
-/// Returns the distance from a point to the nearest side that is no wall, which is negative beyond
-/// it. A wall mirrors the side that faces it.
-double room_around(const Case& spec, const Vector3& x) {
-  const unsigned walls = side_kinds(spec).walls;
-  double room = HUGE_VAL;
-  for (int side = 0; side < 6; ++side) {
-    const double own = plane_of(spec.domain, side);
-    const bool is_wall = (walls >> side & 1U) != 0;
-    const double plane = is_wall ? 2 * own - plane_of(spec.domain, opposite(side)) : own;
-    room = std::min(room, outwards(side) * (plane - x[side / 2]));
-  }
-  return room;
 }
 
 /// Sets the conformal factor, the curvature, and a lapse that has collapsed already.
@@ -119,6 +100,9 @@ void SpacetimeReader::give_defaults(const EquationSpec& equation) {
     if (entry && !is_einstein_) entry->reject(R"(needs equation.name = "einstein")");
   }
   if (!is_einstein_) return;
+  if (const auto initial = root_.find("initial"); initial && data_) {
+    initial->reject("the punctures set the initial state; remove this section");
+  }
   root_.get_or_table("boundary").get_or("all", "radiative");
   for (const char* name : {"lapse", "W", "g_xx", "g_yy", "g_zz"}) {
     root_.get_or_table("initial").get_or(name, 1);
@@ -155,7 +139,7 @@ void SpacetimeReader::check_places(const Case& spec) const {
     const Entry& entry = entries_[n++];
     for (int side = 0; side < 6; ++side) {
       const BoundaryRule& rule = spec.boundaries[side][0];
-      const double plane = plane_of(spec.domain, side);
+      const double plane = spec.domain.plane_of(side);
       const auto mirrors = [&](const Puncture& other) {
         return is_image(puncture, other, side / 2, plane);
       };
@@ -164,6 +148,12 @@ void SpacetimeReader::check_places(const Case& spec) const {
         fail<InputError>(R"({}: with punctures, a side is "radiative" or a "wall")", rule.origin);
       }
       if (std::ranges::any_of(found_.punctures, mirrors)) continue;
+      if (puncture.at[side / 2] == plane) {
+        entry.reject(
+            fmt::format("the wall at {0} = {1} is a mirror, so a puncture in it can move only "
+                        "within it, and spin only about {0}; extend the domain beyond that plane",
+                        axis_names[side / 2], plane));
+      }
       entry.reject(
           fmt::format("the wall at {} = {} is a mirror, but no puncture is this one's image; list "
                       "the image too, or extend the domain beyond that plane",
@@ -236,14 +226,8 @@ void SpacetimeReader::complete(Case& result) {
   if (!data_) return;
   check_places(result);
   check_resolution(result.domain);
-  const Entry initial = root_.require("initial");
-  if (const auto add = initial.find("add")) add->reject("the punctures set the initial state");
-  for (int k = 0; const Expression& value : result.initial.values) {
-    const Component& unknown = result.equation.variables.unknowns[k++];
-    const bool is_one = find_name({"lapse", "W", "g_xx", "g_yy", "g_zz"}, unknown.name) >= 0;
-    if (!value->uses.space && value->value == (is_one ? 1 : 0)) continue;
-    initial.require(unknown.name).reject("the punctures set the initial state");
-  }
+  // Flat space has been read as the state far away. It is not the initial state of this run.
+  root_.erase("initial");
   result.computed_initial = [data = data_](const Position& x, std::span<double> unknowns) {
     set_puncture_data(*data, {x[0], x[1], x[2]}, unknowns);
   };

@@ -2,7 +2,21 @@
 
 #include <fmt/format.h>
 
+#include "case/sides.hpp"
+
 namespace hugoniot {
+
+double room_around(const Case& spec, const Vector3& x) {
+  const unsigned walls = side_kinds(spec).walls;
+  double room = HUGE_VAL;
+  for (int side = 0; side < 6; ++side) {
+    const double own = spec.domain.plane_of(side);
+    const bool is_wall = (walls >> side & 1U) != 0;
+    const double plane = is_wall ? 2 * own - spec.domain.plane_of(opposite(side)) : own;
+    room = std::min(room, outwards(side) * (plane - x[side / 2]));
+  }
+  return room;
+}
 
 /// Each level reaches twice as far as the next finer. A heavier puncture needs fewer levels.
 std::vector<Ball> Spacetime::balls_around(const std::vector<Vector3>& places,

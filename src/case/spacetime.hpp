@@ -34,4 +34,8 @@ struct Spacetime {
   enum Table : unsigned char { constraints, tracks, horizons, first_sphere };
 };
 
+/// Returns the distance from a point to the nearest side that is no wall, which is negative beyond
+/// it. A wall mirrors the side that faces it.
+double room_around(const Case& spec, const Vector3& x);
+
 }  // namespace hugoniot

@@ -13,7 +13,7 @@ void check_places(const std::vector<Puncture>& punctures) {
   for (std::size_t n = 0; n < punctures.size(); ++n) {
     for (std::size_t before = 0; before < n; ++before) {
       if (norm(punctures[n].at - punctures[before].at) > 0) continue;
-      fail<InputError>("the punctures {} and {} are at one place", before + 1, n + 1);
+      fail<InputError>("puncture[{}] and puncture[{}] are at one place", before, n);
     }
   }
 }

@@ -21,7 +21,7 @@ unsigned mirror(const Domain& domain, unsigned walls, Position& x) {
   unsigned axes = 0;
   for (int side = 0; side < 2 * domain.dim; ++side) {
     const int axis = side / 2;
-    const double plane = side % 2 == 0 ? domain.lower[axis] : domain.upper[axis];
+    const double plane = domain.plane_of(side);
     if ((walls >> side & 1U) == 0 || outwards(side) * (x[axis] - plane) <= 0) continue;
     x[axis] = 2 * plane - x[axis];
     axes ^= 1U << axis;

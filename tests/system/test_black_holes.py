@@ -131,10 +131,18 @@ def test_ranks_and_restarts_give_the_same_tables_as_the_mesh_follows(solve):
             assert other.text(f"{table}.csv") == whole.text(f"{table}.csv"), table
     finer = solve(case, "refinement.levels=4", "time.end=2.2", options=restart)
     assert finer.summary["patches_by_level"][4] > 0
-    assert (
-        "relativity.every is 1"
-        in solve(case, "relativity.every=1", options=restart, status=2).stderr
-    )
+    heavier = case | {"puncture": [punctures[0] | {"mass": 1.2}]}
+    for other in (changed(case, relativity={"every": 1}), heavier):
+        assert "cannot change that" in solve(other, options=restart, status=2).stderr
+    assert solve(whole.folder / "case.toml", "time.steps=1").summary["steps"] == 1
+
+
+def test_a_run_fails_before_a_side_spoils_a_hole(host):
+    case = example("trumpet", 4, 1, time={"end": 20}, boundary={"x_lower": "radiative"})
+    case = changed(case, domain={"lower": [-4, 0, 0], "cells": [16, 8, 8]})
+    run = host(case | {"puncture": [{"at": [0, 0, 0], "mass": 1, "momentum": [1, 0, 0]}]}, status=3)
+    assert "within 3 masses" in run.stderr
+    assert 0.7 < run.table("punctures")["x_1"][-1] <= 1
 
 
 def test_the_masses_set_the_defaults(tmp_path):
@@ -154,7 +162,8 @@ def test_the_masses_set_the_defaults(tmp_path):
         ("equation.name=euler", "equation.name"),
         ("refinement.levels=1", "cannot resolve a puncture"),
         ("boundary.x_lower=wall", "no puncture is this one's image"),
-        ("initial.lapse=0.5", "the punctures set the initial state"),
+        ("equation.eta=2", "give it in [fields]"),
+        ("initial.lapse=1", "the punctures set the initial state"),
         ('initial.add={variable="g_xx",total=1}', "the punctures set the initial state"),
         ("relativity.every=2", "at most twice the least mass"),
         ("relativity.wave_radii=[20]", "must fit the domain"),
@@ -163,6 +172,12 @@ def test_the_masses_set_the_defaults(tmp_path):
 )
 def test_what_would_go_wrong_is_refused(host, setting, message):
     assert message in host(example("binary", 16, 5), setting, status=2).stderr
+
+
+def test_a_spin_that_a_wall_does_not_mirror_is_named(host):
+    punctures = [{"at": [0, 0, 0], "mass": 1, "spin": [0.1, 0, 0]}]
+    case = example("spinning", 16, 5) | {"puncture": punctures}
+    assert "spin only about z" in host(case, status=2).stderr
 
 
 def test_a_metric_whose_determinant_is_not_1_is_refused(host):

@@ -193,10 +193,15 @@ def test_what_would_go_wrong_is_refused(host, old, new, sections, message):
 def test_an_equation_from_sympy_agrees_with_the_header(host):
     sympy, symbolic = (pytest.importorskip(name) for name in ("sympy", "hugoniot.symbolic"))
     u, p = sympy.symbols("u p", real=True)
+    with pytest.raises(pytest.importorskip("hugoniot").InputError, match="no derivative in space"):
+        symbolic.SecondOrderEquation(
+            dim=1, unknowns=[u, p], time_derivative={u: p, p: u.diff("x", 2)}, speed=1
+        )
+    x, y = sympy.symbols("x y")
     equation = symbolic.SecondOrderEquation(
         dim=2,
         unknowns=[u, p],
-        time_derivative={u: p, p: symbolic.gradient(symbolic.gradient(u))["kk"]},
+        time_derivative={u: p, p: sympy.Derivative(u, x, 2) + sympy.Derivative(u, y, 2)},
         advection=[0.25, -0.5],
         speed=[1.25, 1.5],
     )

@@ -189,6 +189,11 @@ class SecondOrderEquation(Equation):
         with reading("advection"):
             if advection is not None:
                 system.set_advection(advection)
+        if not system.advection and not system.derivatives.keys() & set(needed_by(system.rates)):
+            raise InputError(
+                "time_derivative: has no derivative in space. SymPy's diff() of a plain symbol "
+                "is 0; write Derivative(u, x, 2) or use gradient()"
+            )
         with reading("projection"):
             if projection is not None:
                 system.set_projection(projection)

@@ -128,6 +128,12 @@ void SpacetimeWatch::move_punctures(const Snapshot& state) {
   }
   std::vector<double> row{state.time()};
   for (std::size_t n = 0; n < now.size(); ++n) {
+    if (room_around(spec_, now[n]) < 3 * spacetime_.punctures[n].mass) {
+      fail<NumericalError>(
+          "at t = {:.8g}, puncture[{}] is within 3 masses of a radiative side, which would spoil "
+          "it; take a larger domain",
+          state.time(), n);
+    }
     append(row, now[n]);
     append(row, velocities[n]);
   }
@@ -230,9 +236,15 @@ SpacetimeReport SpacetimeWatch::report() const {
 }
 
 Settings SpacetimeWatch::layout() const {
+  Names punctures;
+  punctures.reserve(spacetime_.punctures.size());
+  for (const auto& [at, mass, momentum, spin] : spacetime_.punctures) {
+    punctures.push_back(fmt::format("{{at = {}, mass = {}, momentum = {}, spin = {}}}", at.values,
+                                    mass, momentum.values, spin.values));
+  }
   return {{"relativity.every", fmt::format("{}", spacetime_.every)},
           {"relativity.wave_radii", fmt::format("{}", spacetime_.wave_radii)},
-          {"the number of punctures", std::to_string(spacetime_.punctures.size())}};
+          {"puncture", fmt::format("[{}]", fmt::join(punctures, ", "))}};
 }
 
 TimeTable SpacetimeWatch::stored_holes() const {
