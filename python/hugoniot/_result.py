@@ -77,21 +77,18 @@ class Result:
 
     def line(self, name: str) -> dict[str, Array]:
         """The coordinates and the variables along one of `output.line`, at the end."""
-        return self._table("line", name)
+        return self._table("line_", name)
 
     def probe(self, name: str) -> dict[str, Array]:
         """`t` and the variables at one of `output.probe`."""
-        return self._table("probe", name)
+        return self._table("probe_", name)
 
     def fault_probe(self, name: str) -> dict[str, Array]:
-        return self._table("fault_probe", name)
+        return self._table("fault_probe_", name)
 
     def table(self, name: str) -> dict[str, Array]:
         """The columns of one of the run's CSV files, such as `horizons` or `psi4_r50`."""
-        name = name.removesuffix(".csv")
-        if not self._has(f"{name}.csv"):
-            raise no_such("table", name, self._names("", ".csv"))
-        return self._columns(f"{name}.csv")
+        return self._table("", name.removesuffix(".csv"))
 
     def moment_rate(self) -> dict[str, Array]:
         """`t` and the `moment_rate` of the faults."""
@@ -217,10 +214,11 @@ class Result:
         ]
         return sorted(each[len(prefix) : -len(suffix)] for each in found)
 
-    def _table(self, kind: str, name: str) -> dict[str, Array]:
-        if not self._has(f"{kind}_{name}.csv"):
-            raise no_such(kind.replace("_", " "), name, self._names(f"{kind}_", ".csv"))
-        return self._columns(f"{kind}_{name}.csv")
+    def _table(self, prefix: str, name: str) -> dict[str, Array]:
+        if not self._has(f"{prefix}{name}.csv"):
+            kind = prefix.replace("_", " ").strip() or "table"
+            raise no_such(kind, name, self._names(prefix, ".csv"))
+        return self._columns(f"{prefix}{name}.csv")
 
     def _has(self, name: str) -> bool:
         """Lists no folder, which may hold the files of 100,000 stations."""

@@ -17,8 +17,8 @@ std::vector<State> sample_within(const Case& spec, int side, double depth,
   const Domain& domain = spec.domain;
   const int axis = side / 2;
   GivenTable plane{&spec.initial, nullptr, domain.lower, domain.upper, 0};
-  plane.lower[axis] = plane.upper[axis] = (side % 2 == 0 ? domain.lower : domain.upper)[axis] -
-                                          outwards(side) * depth * domain.spacing(axis);
+  plane.lower[axis] = plane.upper[axis] =
+      domain.plane_of(side) - outwards(side) * depth * domain.spacing(axis);
   return sample(spec, plane, {value});
 }
 

@@ -9,8 +9,7 @@ namespace {
 
 /// Returns the coordinate at which a side's layer begins.
 double start_of_layer(const Case& spec, int side) {
-  const double layer = spec.boundaries[side][0].layer;
-  return side % 2 == 0 ? spec.domain.lower[side / 2] + layer : spec.domain.upper[side / 2] - layer;
+  return spec.domain.plane_of(side) - outwards(side) * spec.boundaries[side][0].layer;
 }
 
 void check_layer(const Case& spec, int side) {

@@ -25,8 +25,7 @@ Region side_region(const Domain& domain, int side, int level) {
   const int axis = side / 2;
   const double beyond = domain.nodes > 1 ? 0 : std::ldexp(domain.spacing(axis), -1 - level);
   Region region = Region::of(domain);
-  region.x[axis] =
-      Range::of(side % 2 == 0 ? domain.lower[axis] - beyond : domain.upper[axis] + beyond);
+  region.x[axis] = Range::of(domain.plane_of(side) + outwards(side) * beyond);
   return region;
 }
 

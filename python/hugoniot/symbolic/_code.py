@@ -118,9 +118,8 @@ def with_shared_parts(
     shared, reduced = sympy.cse(
         [*(each.definition for each in named), *results], unnamed, order="none"
     )
-    return dict(shared) | dict(zip(named, reduced[: len(named)], strict=True)), reduced[
-        len(named) :
-    ]
+    definitions = dict(shared) | dict(zip(named, reduced[: len(named)], strict=True))
+    return definitions, reduced[len(named) :]
 
 
 def returning(texts: list[str], frame: str) -> str:

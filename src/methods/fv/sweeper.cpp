@@ -1,6 +1,7 @@
 #include "methods/fv/sweeper.hpp"
 
 #include <algorithm>
+
 #include "programs/program_text.hpp"
 
 namespace hugoniot {
