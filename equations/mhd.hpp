@@ -1,8 +1,8 @@
 // Ideal magnetohydrodynamics with hyperbolic (GLM) divergence cleaning (Dedner and others 2002):
 //
 //     d(rho)/dt   + div(rho v)                         = 0
-//     d(rho v)/dt + div(rho v v^T - B B^T + P I)       = 0
-//     dE/dt       + div((E + P) v - (v . B) B + psi B) = 0
+//     d(rho v)/dt + div(rho v v^T - B B^T + P I)       = rho g
+//     dE/dt       + div((E + P) v - (v . B) B + psi B) = rho v . g
 //     dB/dt       + div(B v^T - v B^T + psi I)         = 0
 //     d(psi)/dt   + cleaning_speed^2 div B             = -decay_rate psi
 //
@@ -12,6 +12,7 @@
 #include <hugoniot/equation.hpp>
 
 #include "equations/shared/carbuncle.hpp"
+#include "equations/shared/weight.hpp"
 
 template <int Dim, class Real>
 struct Equation {
@@ -26,6 +27,8 @@ struct Equation {
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
       {"conducting", hugoniot::BoundaryKind::mirrored}};
   static constexpr hugoniot::Variable diagnostics[] = {hugoniot::scalar("div_b")};
+  static constexpr bool source_is_gravity = true;
+  static constexpr bool source_is_mild = true;
   static constexpr int energy = 4;
   static constexpr int magnetic = 5;
   static constexpr int psi = 8;
@@ -33,10 +36,12 @@ struct Equation {
   Real gamma = 5.0 / 3;
   /// The decay rate of psi, times the time that a cleaning wave takes to cross a cell.
   Real damping = 0.2;
+  hugoniot::Vector<Real, Dim> acceleration{};
 
   void parameters(auto& declare) {
     declare("gamma", gamma, hugoniot::Above{1});
     declare("damping", damping, hugoniot::AtLeast{0});
+    declare("acceleration", acceleration);
   }
 
   Real cleaning_speed = 1;
@@ -136,6 +141,10 @@ struct Equation {
   hugoniot::WaveSpeeds<Real> wave_speeds(const Cell& cell, int axis) const {
     return {cell.velocity(axis) - fast_speed(cell, axis),
             cell.velocity(axis) + fast_speed(cell, axis)};
+  }
+
+  State source(const Cell& cell, const hugoniot::Point<Dim>& /*x*/, double /*t*/) const {
+    return weight_and_work(cell.q, acceleration, energy);
   }
 
   State implicit_source(State q, Real step) const {

@@ -2,6 +2,7 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ../benchmarks/euler_3d.toml ../benchmarks/seismic.toml
   ../equations/*.hpp ../examples/*.geo ../examples/*.hpp ../examples/python/*.py ../examples/seismic/*.py ../examples/*.sh ../examples/*.toml
   ../include/hugoniot/equation.hpp ../include/hugoniot/error.hpp ../include/hugoniot/friction.hpp
+  ../include/hugoniot/table.hpp
   ../kernels/*
   device/queue.hpp device/plugin.hpp device/target.hpp)
 list(FILTER embedded EXCLUDE REGEX "/output/|/\\.")

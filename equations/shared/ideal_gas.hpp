@@ -10,6 +10,7 @@
 #include <hugoniot/equation.hpp>
 
 #include "equations/shared/carbuncle.hpp"
+#include "equations/shared/weight.hpp"
 
 template <int Dim, class Real, int Tracers>
 struct IdealGas {
@@ -82,11 +83,7 @@ struct IdealGas {
   }
 
   State source(const Cell& cell, const hugoniot::Point<Dim>& /*x*/, double /*t*/) const {
-    State s{};
-    for (int axis = 0; axis < Dim; ++axis) s[1 + axis] = cell.q[0] * acceleration[axis];
-    s[energy] = cell.q[1] * acceleration[0];
-    for (int axis = 1; axis < Dim; ++axis) s[energy] += cell.q[1 + axis] * acceleration[axis];
-    return s;
+    return weight_and_work(cell.q, acceleration, energy);
   }
 
   /// The HLLC flux (Toro, Spruce and Speares 1994) with Davis's wave speeds. It is branch-free: it

@@ -39,7 +39,7 @@ struct ShoreCells {
       const Real level = Water::surface(family.interpolated[n]);
       depths[n] = Water::not_below_zero(level - family.children[n][bed]);
     }
-    const Real needed = mean_of([&](int n) { return depths[n]; });
+    const Real needed = mean_by_volume(family, [&](int n) { return depths[n]; });
     if (!family.must_conserve && water.holds_nothing(family.parent)) {
       for (int n = 0; n < children; ++n) depths[n] = hidden_depth(family, n);
     } else if (family.must_conserve || !is_in_pool(family, needed)) {
@@ -58,6 +58,10 @@ struct ShoreCells {
     return sum / children;
   }
 
+  static Real mean_by_volume(const Family& family, const auto& value) {
+    return mean_of([&](int n) { return family.volumes[n] * value(n); });
+  }
+
   /// Returns whether the parent is part of a pool, and not a film on a hillside, whose surface
   /// would flood the lower children.
   bool is_in_pool(const Family& family, Real needed) const {
@@ -72,7 +76,7 @@ struct ShoreCells {
 
   /// Returns the mean depth of the children's initial water that lies below the parent's bed.
   Real hidden(const Family& family) const {
-    return mean_of([&](int n) {
+    return mean_by_volume(family, [&](int n) {
       const State& child = family.initial[n];
       const Real level = hugoniot::min(Water::surface(child), family.parent[bed]);
       return child[0] > 0 ? hugoniot::min(child[0], Water::not_below_zero(level - child[bed])) : 0;
@@ -101,10 +105,10 @@ struct ShoreCells {
   /// their volume-weighted mean is the parent's.
   void fill(Family& family, const Depths& depths) const {
     const auto velocity = [&](int n) { return water.derive(family.interpolated[n]).velocity; };
-    const Real depth = mean_of([&](int n) { return depths[n]; });
+    const Real depth = mean_by_volume(family, [&](int n) { return depths[n]; });
     auto shift = water.derive(family.parent).velocity;
     for (int i = 0; i < Dim && depth > 0; ++i) {
-      shift[i] -= mean_of([&](int n) { return depths[n] * velocity(n)[i]; }) / depth;
+      shift[i] -= mean_by_volume(family, [&](int n) { return depths[n] * velocity(n)[i]; }) / depth;
     }
     for (int n = 0; n < children; ++n) {
       family.children[n] = Water::column(depths[n], velocity(n) + shift, family.children[n][bed]);

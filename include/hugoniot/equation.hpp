@@ -157,6 +157,8 @@ struct CellFamily {
   bool must_conserve;
   /// The children as the case's initial values would make them; set only if not `must_conserve`.
   Vector<State, 1 << Dim> initial{};
+  /// Each child's volume over the mean of them all, which is 1 on a uniform Cartesian mesh.
+  Vector<decltype(+State{}.values[0]), 1 << Dim> volumes{};
 };
 
 // Unlike fmin and fmax, each of these is one vector instruction. With a NaN, they return `b`.

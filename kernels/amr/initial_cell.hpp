@@ -29,8 +29,9 @@ typename Layout::State initial_of_finest(const Context& context, const Box& box)
         [&](const Box& at, int sampling) {
           return initial_of_sample<Layout, Fields>(context, at, sampling);
         },
-        [&](const auto& children) {
-          return balanced_mean<Layout>(physics, [&](int n) { return children[n]; });
+        [&](const auto& children, const auto& volumes) {
+          const auto child = [&](int n) { return children[n]; };
+          return balanced_mean<Layout>(physics, child, volumes.mean(child));
         });
   }
 }

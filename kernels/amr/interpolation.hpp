@@ -33,10 +33,58 @@ auto mean_of_children(const auto& child) {
   }
 }
 
-/// Returns the children's mean, or the equation's well-balanced `coarsen_cells` if it has that.
+/// The volumes of a cell's children, by which a regrid must weight them. Ghost cells need not be
+/// conservative, and take plain means.
 template <class Layout>
-typename Layout::State balanced_mean(const typename Layout::Physics& physics, const auto& child) {
-  const auto mean = mean_of_children<Layout>(child);
+struct ChildVolumes {
+  using Real = typename Layout::Real;
+  using State = typename Layout::State;
+  using Geometry = typename Layout::Geometry;
+  using Curvature = typename Layout::Physics::StateCurvature;
+
+  const Grid& grid;
+  Geometry parent;
+
+  Geometry child(int n) const { return {grid, parent.level + 1, child_of(parent.cell, n)}; }
+
+  /// Returns a child's volume over the mean of the children's.
+  Real share(int n) const {
+    return static_cast<Real>(child(n).volume_factor() / parent.volume_factor());
+  }
+
+  /// Returns the mean by volume, which is exact for a constant.
+  auto mean(const auto& value) const {
+    const auto plain = mean_of_children<Layout>(value);
+    if constexpr (Geometry::is_uniform()) return plain;
+    return plain +
+           mean_of_children<Layout>([&](int n) { return (share(n) - 1) * (value(n) - plain); });
+  }
+
+  /// Returns the parent that has the children's totals, with the moments about the axis.
+  State conserving_mean(const auto& value) const {
+    State found = mean(value);
+    if constexpr (Curvature::matters()) {
+      constexpr int unknowns = Layout::Physics::unknowns;
+      const auto own = Curvature::template weights<Real, unknowns>(parent);
+      const State moments = mean_of_children<Layout>([&](int n) {
+        const auto weights = Curvature::template weights<Real, unknowns>(child(n));
+        State q = value(n);
+        for (int k = 0; k < unknowns; ++k) q[k] *= weights[k] / own[k];
+        return q;
+      });
+      for (int k = 0; k < unknowns; ++k) {
+        if (Components::has(Curvature::levered(0) | Curvature::levered(1), k))
+          found[k] = moments[k];
+      }
+    }
+    return found;
+  }
+};
+
+/// Returns the children's `mean`, or the equation's well-balanced `coarsen_cells` if it has that.
+template <class Layout>
+typename Layout::State balanced_mean(const typename Layout::Physics& physics, const auto& child,
+                                     const typename Layout::State& mean) {
   if constexpr (HasCoarsenCells<typename Layout::Physics::Equation>) {
     Vector<typename Layout::State, Layout::children> children{};
     for (int n = 0; n < Layout::children; ++n) children[n] = child(n);
@@ -46,17 +94,12 @@ typename Layout::State balanced_mean(const typename Layout::Physics& physics, co
   }
 }
 
-// These apply the two restrictions to stored children, where `first` is a view of the first child.
-
-template <class Layout>
-typename Layout::State parent_of(const auto& first) {
-  return mean_of_children<Layout>([&](int n) { return first.load(child_offset<Layout>(n)); });
-}
-
+/// Restricts stored children for a ghost cell. `first` is a view of the first child.
 template <class Layout>
 typename Layout::State balanced_parent_of(const typename Layout::Physics& physics,
                                           const auto& first) {
-  return balanced_mean<Layout>(physics, [&](int n) { return first.load(child_offset<Layout>(n)); });
+  const auto child = [&](int n) { return first.load(child_offset<Layout>(n)); };
+  return balanced_mean<Layout>(physics, child, mean_of_children<Layout>(child));
 }
 
 /// A cell's limited linear profile. If `Balanced`, it is in the equation's reconstruction

@@ -33,8 +33,13 @@ int sampling_level(const Context& context, const Box& box) {
   return max(entry, none);
 }
 
+template <class Layout>
+ChildVolumes<Layout> volumes_in(const Context& context, const Box& parent) {
+  return {context.grid, {context.grid, parent.level, parent.cell}};
+}
+
 /// Restricts `sample(cell, sampling level)` from the cells of the sampling level up to `box`, with
-/// `mean(children)`. A box on or below that level is sampled itself.
+/// `mean(children, volumes)`. A box on or below that level is sampled itself.
 template <class Layout, int MostLevels>
 auto restricted_samples(const Context& context, const Box& box, const auto& sample,
                         const auto& mean) {
@@ -55,7 +60,7 @@ auto restricted_samples(const Context& context, const Box& box, const auto& samp
       continue;
     }
     auto value = sample(at, deepest);
-    for (;; value = mean(waiting[at.level - box.level])) {
+    for (;; value = mean(waiting[at.level - box.level], volumes_in<Layout>(context, at))) {
       if (at.level == box.level) return value;
       const int number = at.child_number();
       at = at.ancestor(at.level - 1);
@@ -90,7 +95,8 @@ FieldValues<Layout> fields_of_sample(const Context& context, const Box& box, int
     for (int n = 0; n < Layout::children; ++n) {
       children[n] = fields_at_node<Layout, Fields>(context, box.ancestor(level).child(n));
     }
-    const auto mean = mean_of_children<Layout>([&](int n) { return children[n]; });
+    const auto mean =
+        volumes_in<Layout>(context, box.ancestor(level)).mean([&](int n) { return children[n]; });
     fields = children[box.ancestor(level + 1).child_number()] + (fields - mean);
   }
   return fields;
@@ -111,15 +117,14 @@ void set_fields(typename Layout::State& q, const Context& context, const Box& bo
   } else if constexpr (Fields::uniform || Layout::is_pointwise || Fields::most_levels == 0) {
     q = with_fields<Layout>(q, fields_at_node<Layout, Fields>(context, box));
   } else {
-    q = with_fields<Layout>(
-        q, restricted_samples<Layout, Fields::most_levels>(
-               context, box,
-               [&](const Box& at, int sampling) {
-                 return fields_of_sample<Layout, Fields>(context, at, sampling);
-               },
-               [](const auto& children) {
-                 return mean_of_children<Layout>([&](int n) { return children[n]; });
-               }));
+    q = with_fields<Layout>(q, restricted_samples<Layout, Fields::most_levels>(
+                                   context, box,
+                                   [&](const Box& at, int sampling) {
+                                     return fields_of_sample<Layout, Fields>(context, at, sampling);
+                                   },
+                                   [](const auto& children, const auto& volumes) {
+                                     return volumes.mean([&](int n) { return children[n]; });
+                                   }));
   }
 }
 

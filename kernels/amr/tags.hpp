@@ -8,11 +8,14 @@
 
 namespace hugoniot::amr {
 
+/// Returns the variable in a cell, which may lie beyond the patch unless it has derivatives.
 template <class Layout, class Problem>
-double refinement_variable(const TagArguments& arguments, Address position) {
+double refinement_variable(const TagArguments& arguments, const Patch& patch,
+                           const Coordinates& at) {
   const typename Layout::Physics physics(arguments.context.parameters);
-  const auto q = Layout::view(arguments.state).load(position);
-  return variables_of(physics, q)[max(Problem::refinement_column, 0)];
+  const auto q = Layout::view(arguments.state).load(Layout::locate(patch, at));
+  return MeasuredPoint<Layout>::of_cell(arguments.context, physics, arguments.state, patch, at)
+      .template measure<typename Problem::Criterion>(q, arguments.time)[0];
 }
 
 template <class Layout>
@@ -25,11 +28,11 @@ bool is_empty(const TagArguments& arguments, Address position) {
 template <class Layout, class Problem>
 struct FindMagnitude : EachItem<FindMagnitude<Layout, Problem>, TagArguments> {
   static void apply(const TagArguments& arguments, Index item) {
-    const Address position = arguments.context.patches[item / Layout::cells].start +
-                             static_cast<int>(item % Layout::cells);
-    if (is_empty<Layout>(arguments, position)) return;
+    const Patch& patch = arguments.context.patches[item / Layout::cells];
+    const Coordinates at = Layout::coordinates(static_cast<int>(item % Layout::cells));
+    if (is_empty<Layout>(arguments, Layout::locate(patch, at))) return;
     dialect::atomic_max(arguments.magnitude,
-                        fabs(refinement_variable<Layout, Problem>(arguments, position)));
+                        fabs(refinement_variable<Layout, Problem>(arguments, patch, at)));
   }
 };
 
@@ -141,7 +144,7 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
     if (!Problem::has_tolerance || is_empty<Layout>(arguments, position)) return {};
     const Box box = Box::of<Layout>(cell.patch, cell.at);
     const double height =
-        fabs(refinement_variable<Layout, Problem>(arguments, position) -
+        fabs(refinement_variable<Layout, Problem>(arguments, cell.patch, cell.at) -
              Problem::rest(box.place<Physics>(arguments.context, arguments.time)));
     return {2 * height > arguments.tolerance, height > arguments.tolerance,
             height > 2 * arguments.tolerance};
@@ -152,9 +155,11 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
     const Physics physics(context.parameters);
     const auto derived = physics.derive(
         Layout::view(cell.arguments.state).load(Layout::locate(cell.patch, cell.at)));
+    const auto geometry = Layout::geometry(context.grid, cell.patch, cell.at);
     double rate = 0;
     for (int axis = 0; axis < Layout::dim; ++axis) {
-      const double along = physics.max_speed(derived, axis) * context.grid.inverse_spacing[axis];
+      const double along = physics.max_speed(derived, axis) * context.grid.inverse_spacing[axis] *
+                           geometry.inverse_length_factor(axis);
       if (along > rate) rate = along;
     }
     dialect::atomic_max(cell.arguments.crossing_rate, rate * power_of_two(cell.patch.level));
@@ -194,10 +199,14 @@ struct CollectTags : EachItem<CollectTags<Layout, Problem>, TagArguments> {
   static Ratio indicator(const Tagging<Layout>& cell, int axis) {
     const TagArguments& arguments = cell.arguments;
     const auto position = [&](int i) { return Layout::locate(cell.patch, cell.at, axis, i); };
-    if constexpr (Problem::refinement_column != none) {
+    if constexpr (Problem::has_variable) {
+      // A ghost cell has no derivatives. The next cell inwards sees this one's.
+      const bool is_at_side = cell.at[axis] == 0 || cell.at[axis] == Layout::edge - 1;
+      if (Problem::Criterion::has_derivatives && is_at_side) return {0, 1};
       const auto u = [&](int i) {
         return evenly(cell, axis, i, [&](int n) {
-          return refinement_variable<Layout, Problem>(arguments, position(n));
+          return refinement_variable<Layout, Problem>(arguments, cell.patch,
+                                                      moved(cell.at, axis, n));
         });
       };
       return loehner(u(-1), u(0), u(1), *arguments.magnitude);
@@ -263,7 +272,7 @@ struct SeekHidden : EachItem<SeekHidden<Layout, Problem, Fields>, SeekArguments>
       const bool in_fields = restricted_samples<Layout, Fields::most_levels>(
           exact, Box::of<Layout>(cell.patch, cell.at),
           [&](const Box& at, int /*sampling*/) { return differs(at.place<Physics>(context, 0)); },
-          [](const auto& children) {
+          [](const auto& children, const auto& /*volumes*/) {
             bool any = false;
             for (const bool each : children.values) any |= each;
             return any;

@@ -1,7 +1,7 @@
 // How a compiled equation tells the library about itself. Only the host runs this.
 #pragma once
 
-#include <hugoniot/equation.hpp>
+#include <hugoniot/table.hpp>
 
 namespace hugoniot {
 
@@ -21,6 +21,7 @@ class DescriptionSink {
   virtual void parameter(const char* name, const double* defaults, int components,
                          const LowerBound* bound) = 0;
   /// Reports an optional part that the equation has.
+  virtual void table(const char* name, int inputs) = 0;
   virtual void part(const char* name) = 0;
   virtual void riemann_name(const char* name) = 0;
 
@@ -40,6 +41,10 @@ struct ParameterReporter {
   template <int Size>
   void report(const char* name, const Vector<double, Size>& values, const LowerBound* bound) const {
     sink.parameter(name, values.values, Size, bound);
+  }
+  template <int Inputs>
+  void operator()(const char* name, Table<Inputs>& /*table*/) const {
+    sink.table(name, Inputs);
   }
   void operator()(const char* name, auto& value) const { report(name, value, nullptr); }
   void operator()(const char* name, auto& value, Above above) const {

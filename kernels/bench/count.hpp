@@ -48,7 +48,7 @@ struct CountFlops : EachItem<CountFlops<Stage>, Index*> {
     Clock clock;
     const Stage stage({.context = {.clock = &clock}}, 0);
     const Index before = Counted::operations;
-    const auto sample = stage.sample({});
+    const auto sample = stage.sample({}, {});
     for (int axis = 0; axis < Stage::dim; ++axis) {
       if constexpr (Stage::reach == 1) {
         stage.flux(sample, sample, axis);
@@ -58,7 +58,7 @@ struct CountFlops : EachItem<CountFlops<Stage>, Index*> {
       }
       Counted::operations += Stage::Flux::size;  // The difference of two faces.
     }
-    const auto q = stage.update({}, sample, {}, {});
+    const auto q = stage.update({}, sample, {}, {{}, 0, {}}, {});
     if constexpr (Stage::is_last) stage.physics().rate(q, {});
     *total += Counted::operations - before;
   }

@@ -309,6 +309,14 @@ struct CompensatedSum {
   }
 };
 
+struct IntegralArguments {
+  Context context;
+  StateArrays state;
+  double time;
+  /// For each patch, the sum of each integrand. A coarsest cell of the mean volume has weight 1.
+  CompensatedSum* sums;
+};
+
 struct ShapeSum {
   CompensatedSum values;
   double sizes;
@@ -366,13 +374,18 @@ struct SampleArguments {
   const Point<3>* shifts = nullptr;
   /// See `TallyArguments`.
   const void* diagnostics = nullptr;
+  /// The time of the state, for derived variables.
+  double time = 0;
 };
 
-/// The arguments for sampling after every step into a ring buffer. A row holds the time, and then
-/// the sampled values.
+/// The arguments for sampling after every step into a ring buffer. A row holds the time, the
+/// sampled values, and then the derived variables.
 struct RecordArguments {
   SampleArguments sample;
   Index rows;
+  Index row_length;
+
+  double* row(const Clock& clock) const { return sample.values + clock.steps % rows * row_length; }
 };
 
 }  // namespace hugoniot

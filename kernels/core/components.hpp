@@ -38,6 +38,8 @@ struct Components {
   Bits positive = 0;
   Bits non_negative = 0;
   Bits tracers = 0;
+  /// The first component of each vector.
+  Bits vectors = 0;
   /// For each axis, the components that change sign in a reflection along it.
   Bits odd[3] = {};
 
@@ -60,6 +62,7 @@ struct Components {
     if (kind == Variable::Kind::positive) positive |= bit;
     if (kind == Variable::Kind::non_negative) non_negative |= bit;
     if (kind == Variable::Kind::tracers) tracers |= bit;
+    if (axes.first == 0 && axes.second == none) vectors |= bit;
     if (axes.first != none) odd[axes.first] ^= bit;
     if (axes.second != none) odd[axes.second] ^= bit;
   }

@@ -57,7 +57,7 @@ struct ReduceSpeeds {
     const StepLimit<typename Layout::Physics> limit{
         context.parameters,
         context.grid,
-        patch.level,
+        patch,
         clock.next_time,
         clock.idle_step > 0 ? clock.cfl / clock.idle_step : 0,
         clock.stable_courant,
@@ -70,8 +70,9 @@ struct ReduceSpeeds {
       double rates[lanes];
       HUGONIOT_INDEPENDENT
       for (int i = 0; i < lanes; ++i) {
-        rates[i] = limit.rate(state.load(first + i),
-                              Layout::centre(limit.grid, patch, {at[0] + i, at[1], at[2]}));
+        const Coordinates cell{at[0] + i, at[1], at[2]};
+        rates[i] = limit.rate(state.load(first + i), Layout::geometry(limit.grid, patch, cell),
+                              Layout::centre(limit.grid, patch, cell));
       }
       for (int i = 0; i < lanes; ++i) {
         if (!clip.has(0, at[0] + i)) continue;

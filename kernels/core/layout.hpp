@@ -31,7 +31,7 @@ struct Layout {
   using Physics = PhysicsType;
   using Real = typename Physics::Real;
   using State = typename Physics::State;
-  using Geometry = typename Physics::Traits::Geometry;
+  using Geometry = typename Physics::Geometry;
 
   static constexpr int dim = Physics::dim;
   static constexpr int edge = Edge;
@@ -169,9 +169,14 @@ struct Layout {
     return product;
   }
 
-  static Geometry geometry(const Grid& grid, const Patch& patch, Coordinates at) {
+  /// Returns a cell's indices among all cells of its level.
+  static Coordinates indices(const Patch& patch, Coordinates at) {
     for (int axis = 0; axis < dim; ++axis) at[axis] += patch.first_cell[axis];
-    return {grid, patch.level, at};
+    return at;
+  }
+
+  static Geometry geometry(const Grid& grid, const Patch& patch, const Coordinates& at) {
+    return {grid, patch.level, indices(patch, at)};
   }
 
   /// Returns the weight of a cell or a node in an integral over its patch.
@@ -183,9 +188,13 @@ struct Layout {
   static Point<dim> centre(const Grid& grid, const Patch& patch, const Coordinates& at) {
     Point<dim> x{};
     for (int axis = 0; axis < dim; ++axis) {
-      const double to_centre = nodes == 1 ? 0.5 : 0.5 + node_shift(at[axis]);
-      x[axis] = Geometry::coordinate(grid, axis, patch.first_cell[axis] + at[axis] + to_centre,
-                                     patch.level);
+      if constexpr (nodes == 1) {
+        x[axis] = geometry(grid, patch, at).centre(grid, axis);
+      } else {
+        const double to_node = 0.5 + node_shift(at[axis]);
+        x[axis] = Geometry::coordinate(grid, axis, patch.first_cell[axis] + at[axis] + to_node,
+                                       patch.level);
+      }
     }
     return x;
   }

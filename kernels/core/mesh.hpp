@@ -29,6 +29,17 @@ constexpr double power_of_two(int exponent) {
 /// `Diagonals`.
 using Coordinates = Vector<int, 3>;
 
+/// Returns the indices of a cell's child on the next level.
+constexpr Coordinates child_of(const Coordinates& cell, int child) {
+  return 2 * cell + Coordinates{child_bit(child, 0), child_bit(child, 1), child_bit(child, 2)};
+}
+
+constexpr Coordinates moved(Coordinates cell, int axis, int distance) {
+  // A selection, unlike an index that is known only at run time, keeps the cell in registers.
+  for (int each = 0; each < 3; ++each) cell[each] += each == axis ? distance : 0;
+  return cell;
+}
+
 /// A row of the neighbour table. Cell (i, j, k) of a patch with p cells an edge lies at
 /// `start + i + p * j + p * p * k`.
 struct Patch {
@@ -51,6 +62,10 @@ struct Patch {
   /// Whether the row is such a copy or another rank's patch. A pass invalidates those cells from
   /// the outside in, so they must not report to the clock.
   bool is_halo;
+  /// A bit for each side that has no neighbour of the same level, and for each that has none at
+  /// all.
+  unsigned char ends;
+  unsigned char outer_sides;
 
   /// Maps the number of a jump to its link. It is its own inverse.
   static constexpr int fine_link(int number) { return none - 1 - number; }
@@ -197,20 +212,41 @@ struct SlabShape {
   }
 };
 
-/// The Cartesian grid of the coarsest level.
+/// The grid of the coarsest level. `spacing` is the mean size of its cells in their coordinates.
 struct Grid {
   double centre[3];
   double spacing[3];
   double inverse_spacing[3];
   int cells[3];
   bool is_periodic[3];
+  /// A bit for each side that lies on the axis, the origin or a pole.
+  unsigned sides_on_axis;
   /// The finest level that is allowed, and the finest level that any rank has.
   int levels;
   int finest_in_use;
+  /// The mean volume of the cells.
+  double cell_volume;
+  /// The largest sum over the axes of a cell's inverse lengths, among all ranks' cells.
+  double most_inverse_lengths;
+  /// The same, as if each cell were on the coarsest level.
+  double most_on_coarsest;
+  /// Along a logarithmic axis, the lower end and the logarithm of the ratio of neighbouring cells.
+  /// The latter is 0 along any other axis.
+  double lower[3];
+  double growth[3];
+  /// The metric tables of all axes, column by column; see `kernels/geometry/curvilinear.hpp`.
+  const double* metric;
+  int metric_rows;
+  int first_metric_row[3];
 
-  /// Returns the coordinate of the point `cells_in` cells of the level from the lower end. It is
-  /// computed from the domain's centre, so that mirrored cells get exactly mirrored coordinates.
+  /// Returns the coordinate of the point `cells_in` cells of the level from the lower end.
   double coordinate(int axis, double cells_in, int level) const {
+    if (growth[axis] == 0) return uniform_coordinate(axis, cells_in, level);
+    return lower[axis] * exp(growth[axis] * cells_in * power_of_two(-level));
+  }
+
+  /// This counts from the domain's centre, so that mirrored cells get exactly mirrored coordinates.
+  double uniform_coordinate(int axis, double cells_in, int level) const {
     return centre[axis] + (cells_in * power_of_two(-level) - 0.5 * cells[axis]) * spacing[axis];
   }
 

@@ -33,6 +33,7 @@ HUGONIOT_HAS_MEMBER(HasTimeDerivative, time_derivative)
   X(HasOutgoingSpeeds, outgoing_speeds)      \
   X(HasSource, source)                       \
   X(HasSourceRate, max_source_rate)          \
+  X(IsIsothermal, isothermal_sound_speed)    \
   X(HasWaveSpeeds, wave_speeds)              \
   X(HasRiemann, riemann)                     \
   X(HasReflect, reflect)                     \
@@ -69,6 +70,8 @@ HUGONIOT_HAS_MEMBER(HasTimeDerivative, time_derivative)
 
 HUGONIOT_OPTIONAL_MEMBERS(HUGONIOT_HAS_MEMBER)
 HUGONIOT_OPTIONAL_FLAGS(HUGONIOT_HAS_FLAG)
+/// Whether the case's [source] wraps the equation; see `kernels/problem/added_source.hpp`.
+HUGONIOT_HAS_FLAG(HasAddedSource, has_added_source)
 #undef HUGONIOT_HAS_MEMBER
 #undef HUGONIOT_HAS_FLAG
 

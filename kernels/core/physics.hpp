@@ -6,6 +6,8 @@
 #include "kernels/core/components.hpp"
 #include "kernels/core/parts.hpp"
 #include "kernels/core/traits.hpp"
+#include "kernels/geometry/curvature.hpp"
+#include "kernels/problem/lookup.hpp"
 
 namespace hugoniot {
 
@@ -17,6 +19,18 @@ template <HasDerive E>
 struct CellOf<E> {
   using Type = typename E::Cell;
 };
+
+/// Lists a state and its primitives as variables: the unknowns, the primitives if they count, and
+/// the fields.
+template <int Unknowns, bool WithPrimitives, class State>
+auto as_variables(const State& q, const State& w) {
+  constexpr int before_fields = WithPrimitives ? 2 * Unknowns : Unknowns;
+  Vector<double, before_fields + State::size - Unknowns> values{};
+  HUGONIOT_UNROLL_ALL
+  for (int k = 0; k < before_fields; ++k) values[k] = k < Unknowns ? q[k] : w[k - Unknowns];
+  for (int k = Unknowns; k < State::size; ++k) values[before_fields + k - Unknowns] = q[k];
+  return values;
+}
 
 inline double rate_on_level(double rate_on_coarsest, int level) {
   return min(rate_on_coarsest * power_of_two(level), inadmissible_rate);
@@ -35,7 +49,13 @@ struct ParameterLoader {
   void operator()(const char* name, Vector<Real, Size>& values, Bound /*bound*/ = {}) {
     for (int i = 0; i < Size; ++i) (*this)(name, values[i]);
   }
-  /// Passes the case's constants, in which an inline equation's source may look up a series.
+  /// A table's parameter is its number among the lookups.
+  template <int Inputs>
+  void operator()(const char* /*name*/, Table<Inputs>& table) {
+    table.entries =
+        lookup::table_at(parameters.constants, static_cast<int>(parameters.values[next++]));
+  }
+  /// Passes the case's constants and lookups, for the code that its expressions become.
   void operator()(const double*& constants) const { constants = parameters.constants; }
 };
 
@@ -44,7 +64,10 @@ template <template <int, class> class EquationTemplate, int Dim, class RealType,
 struct Physics {
   using Real = RealType;
   using Traits = TraitsType;
-  using Equation = EquationTemplate<Dim, Real>;
+  using Geometry = typename Traits::Geometry;
+  /// The equation's dimension, which exceeds the mesh's if the coordinates have a symmetry.
+  static constexpr int vector_dim = Geometry::vector_dim(Dim);
+  using Equation = EquationTemplate<vector_dim, Real>;
   /// The unknowns, and then the fields.
   using State = typename Equation::State;
   /// A state with the quantities that the equation derives from it.
@@ -54,7 +77,7 @@ struct Physics {
   using InDouble = In<double>;
 
   static constexpr int dim = Dim;
-  static constexpr int unknowns = Components{}.with(Equation::unknowns, Dim).count;
+  static constexpr int unknowns = Components{}.with(Equation::unknowns, vector_dim).count;
   static constexpr int fields = State::size - unknowns;
   /// The number of variables: the unknowns, the primitives if there are any, and the fields.
   static constexpr int variables = State::size + (HasPrimitives<Equation> ? unknowns : 0);
@@ -71,11 +94,29 @@ struct Physics {
   template <int Size>
   static constexpr Components with_fields(const Variable (&list)[Size]) {
     if constexpr (HasFields<Equation>) {
-      return Components{}.with(list, Dim).with(Equation::fields, Dim);
+      return Components{}.with(list, vector_dim).with(Equation::fields, vector_dim);
     } else {
-      return Components{}.with(list, Dim);
+      return Components{}.with(list, vector_dim);
     }
   }
+
+  /// The components of the primitives, or of the state if there are none.
+  static constexpr Components primitive_components() {
+    if constexpr (HasPrimitives<Equation>) {
+      return with_fields(Equation::primitives);
+    } else {
+      return with_fields(Equation::unknowns);
+    }
+  }
+
+  /// Whether the first unknown is an amount that cannot be negative, such as a density or a depth.
+  static constexpr bool has_mass() {
+    constexpr Components all = with_fields(Equation::unknowns);
+    return Components::has(all.positive | all.non_negative | primitive_components().positive, 0);
+  }
+
+  using StateCurvature = Curvature<Geometry, with_fields(Equation::unknowns).vectors>;
+  using PrimitiveCurvature = Curvature<Geometry, primitive_components().vectors>;
 
   static Flux unknowns_of(const State& q) {
     Flux result{};
@@ -132,6 +173,10 @@ struct Physics {
     }
   }
 
+  Vector<double, variables> variables_of(const State& q) const {
+    return as_variables<unknowns, HasPrimitives<Equation>>(q, to_primitives(derive(q)));
+  }
+
   State from_primitives(const State& w) const {
     if constexpr (HasPrimitives<Equation>) {
       return equation.from_primitives(w);
@@ -181,6 +226,14 @@ struct Physics {
     } else {
       return unknowns_of(equation.nonconservative_product(cell, change, axis));
     }
+  }
+
+  /// Returns the source at a point of the mesh. A spherical mesh of one axis lies in the equator.
+  State source(const Cell& cell, const Point<Dim>& x, double t) const {
+    Point<vector_dim> point{};
+    if constexpr (Geometry::chart().system == System::spherical) point[1] = 1.5707963267948966;
+    for (int axis = 0; axis < Dim; ++axis) point[axis] = x[axis];
+    return equation.source(cell, point, t);
   }
 
   bool holds_nothing(const State& q) const {
@@ -241,19 +294,21 @@ struct Physics {
   /// maximum.
   Real rate(const State& q, const Vector<Real, Dim>& inverse_spacing) const {
     const Cell cell = derive(q);
-    Real sum = max_speed(cell, 0) * inverse_spacing[0];
-    for (int axis = 1; axis < Dim; ++axis) {
-      sum += max_speed(cell, axis) * inverse_spacing[axis];
-    }
-    if constexpr (IsSecondOrder<Equation>) sum = second_order_rate(cell, inverse_spacing);
-    constexpr Real worst = inadmissible_rate;
-    // The comparisons are such that a NaN fails them.
-    return (admissible(cell) & (sum >= 0)) ? min(sum, worst) : worst;
+    return checked(cell, wave_rate(cell, inverse_spacing));
   }
 
-  double rate(const State& q, const Grid& grid, int level) const {
-    static_assert(Traits::Geometry::is_uniform());
-    return rate_on_level(rate(q, inverse_spacing(grid)), level);
+  Real rate(const State& q, Vector<Real, Dim> inverse_spacing, const Geometry& geometry) const {
+    HUGONIOT_UNROLL
+    for (int axis = 0; axis < Dim; ++axis) {
+      inverse_spacing[axis] *= static_cast<Real>(geometry.inverse_length_factor(axis));
+    }
+    const Cell cell = derive(q);
+    return checked(cell, with_rotation(wave_rate(cell, inverse_spacing), cell, geometry));
+  }
+
+  /// Returns the rate of a cell on its own level.
+  double rate(const State& q, const Grid& grid, const Geometry& geometry) const {
+    return rate_on_level(rate(q, inverse_spacing(grid), geometry), geometry.level);
   }
 
   // `&` instead of `&&` keeps vector loops free of branches.
@@ -263,7 +318,7 @@ struct Physics {
     constexpr Components of_unknowns = with_fields(Equation::unknowns);
     require_signs(good, q, of_unknowns.positive, of_unknowns.non_negative);
     if constexpr (HasPrimitives<Equation>) {
-      constexpr Components of_primitives = Components{}.with(Equation::primitives, Dim);
+      constexpr Components of_primitives = Components{}.with(Equation::primitives, vector_dim);
       require_signs(good, to_primitives(cell), of_primitives.positive, of_primitives.non_negative);
     }
     if constexpr (HasAdmissible<Equation>) good &= equation.admissible(cell);
@@ -303,6 +358,35 @@ struct Physics {
   }
 
  private:
+  Real wave_rate(const Cell& cell, const Vector<Real, Dim>& inverse_spacing) const {
+    if constexpr (IsSecondOrder<Equation>) return second_order_rate(cell, inverse_spacing);
+    Real sum = max_speed(cell, 0) * inverse_spacing[0];
+    for (int axis = 1; axis < Dim; ++axis) sum += max_speed(cell, axis) * inverse_spacing[axis];
+    return sum;
+  }
+
+  Real checked(const Cell& cell, Real rate) const {
+    constexpr Real worst = inadmissible_rate;
+    // The comparisons are such that a NaN fails them.
+    return (admissible(cell) & (rate >= 0)) ? min(rate, worst) : worst;
+  }
+
+  /// Adds three times the angular velocity to a rate, since a step must follow the epicycles of a
+  /// rotating flow even if the mesh has few cells around the axis, or none.
+  Real with_rotation(Real rate, const Cell& cell, const Geometry& geometry) const {
+    constexpr int azimuth = Geometry::chart().azimuth();
+    if constexpr (StateCurvature::matters() && Geometry::chart().has_radius() &&
+                  !Geometry::chart().merges_along(max(azimuth, 0))) {
+      const auto [slowest, fastest] = wave_speeds(cell, azimuth);
+      const Real drift = HasWaveSpeeds<Equation> ? Real(0.5) * fabs(slowest + fastest)
+                                                 : max(fastest - max_speed(cell, 0), Real(0));
+      return rate + drift * static_cast<Real>(3 * power_of_two(-geometry.level) *
+                                              geometry.inverse_width_factor(azimuth));
+    } else {
+      return rate;
+    }
+  }
+
   Real fastest_advection(const Cell& cell, int axis) const {
     Real fastest = 0;
     if constexpr (HasAdvection<Equation>) {

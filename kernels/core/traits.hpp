@@ -20,6 +20,9 @@ struct DefaultTraits {
   static constexpr bool speed_peaks = false;
   /// Whether a gas has nonzero gravity, which finite volumes treat in a well-balanced way.
   static constexpr bool has_gravity = false;
+  /// Whether that gravity differs from cell to cell. The traits then have a function
+  /// `double potential(const Place&)`.
+  static constexpr bool has_potential = false;
   /// Whether each cell integrates the source by itself, in a pass after the sweep.
   static constexpr bool integrates_source = false;
   /// Whether packed shallow water stores the rise of its surface above `sea_level`.

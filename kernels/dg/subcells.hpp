@@ -141,7 +141,7 @@ class Subcells {
       const Address position = Layout::locate(patch_, first_ + at);
       rows().store(n, Layout::view(arguments_.stage.base).load(position));
     });
-    find_faces<Safe, 0, edge + 1>(stage, axis, [&](const State& q) { return stage.sample(q); });
+    find_faces<Safe, 0, edge + 1>(stage, axis, [&](const State& q) { return stage.sample(q, {}); });
     HUGONIOT_ROLLED
     for (int side = 2 * axis; side < 2 * axis + 2; ++side) close_side(side);
     subtract_faces(axis);
@@ -165,7 +165,9 @@ class Subcells {
     work_group_.template each<width>([&](int line, int) {
       const Face face = faces().load(side % 2 * edge * width + line);
       const Flux flux = lines::select<Real>(sign > 0, fv::leaving(face), fv::entering(face));
-      const auto sample = [&](int row) { return stage.sample(rows().load(row * width + line)); };
+      const auto sample = [&](int row) {
+        return stage.sample(rows().load(row * width + line), {});
+      };
       outflows().store(side * width + line, sign * flux);
       steps().store(side * width + line, sample(end + 1 + outwards(side)) - sample(end + 1));
     });
@@ -222,6 +224,7 @@ class Subcells {
 
   State advanced(const auto& stage, int node, const Coordinates& at, const auto& centre) const {
     return stage.update(before().load(Layout::offset(at)), centre, differences().load(node),
+                        geometry(at),
                         Layout::centre(arguments_.stage.context.grid, patch_, first_ + at));
   }
 

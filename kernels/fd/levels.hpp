@@ -178,7 +178,8 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
                                ? from.load_carried(cell)
                                : largest_around(from, origin.x, transfer.change < 0, q));
     const typename Layout::Physics physics(context.parameters);
-    dialect::atomic_max(&context.clock->findings.rate, physics.rate(q, context.grid, level));
+    dialect::atomic_max(&context.clock->findings.rate,
+                        physics.rate(q, context.grid, {context.grid, level, {}}));
   }
 
   /// Returns the nearest cell's running maxima, or the largest of all cells that meet at a corner.

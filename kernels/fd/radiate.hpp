@@ -111,7 +111,8 @@ struct Radiate : EachItem<Radiate<Layout, Problem>, PaddedStageArguments> {
     for (int axis = 0; axis < Layout::dim; ++axis) {
       const int lower = Components::has(padded.sides.radiative, side_of(axis, false)) ? 1 : 0;
       const int upper = Components::has(padded.sides.radiative, side_of(axis, true)) ? 1 : 0;
-      const double origin = grid.coordinate(axis, 0.5 * (1 + lower - upper) * grid.cells[axis], 0);
+      const double origin =
+          grid.uniform_coordinate(axis, 0.5 * (1 + lower - upper) * grid.cells[axis], 0);
       x[axis] = max(lower, upper) * (x[axis] - origin);
       square += x[axis] * x[axis];
       open_axes += max(lower, upper);

@@ -37,6 +37,9 @@ struct SecondOrderSweep : EachStencil<Layout> {
     Base::for_cells(padded, group, [&](Index row, int number, const auto& d, const auto& x) {
       const auto cell = physics.derive(d.template state<State>());
       State slope = physics.equation.time_derivative(cell, d, x, padded.now());
+      if constexpr (HasAddedSource<typename Physics::Equation>) {
+        slope = slope + physics.source(cell, x, padded.now());
+      }
       HUGONIOT_FORGET
       add_transport(physics, d, Real(stage.dissipation), slope);
       HUGONIOT_FORGET

@@ -30,7 +30,7 @@ void update_cells(const StageArguments& arguments, const Patch& patch, const aut
     const auto geometry = Layout::geometry(grid, patch, at);
     const auto q =
         with_inputs(stage, at, geometry, [&](const auto& centre, const auto& differences) {
-          return stage.update(stage.start(centre, base, cell), centre, differences,
+          return stage.update(stage.start(centre, base, cell), centre, differences, geometry,
                               Layout::centre(grid, patch, at));
         });
     output.store_unknowns(cell, q);
@@ -59,14 +59,15 @@ class CellSweep {
         arguments, patch, threads,
         [&](const Stage& stage, const Coordinates& at, const auto& geometry, const auto& update) {
           Vector<typename Stage::Sample, 2 * reach + 1> line{};
-          line[reach] = stage.sample(input.load(patch.start + Layout::offset(at)));
+          line[reach] = stage.sample(input.load(patch.start + Layout::offset(at)), geometry.cell);
           typename Stage::Differences differences{};
           HUGONIOT_UNROLL
           for (int axis = 0; axis < Stage::dim; ++axis) {
             HUGONIOT_UNROLL
             for (int i = -reach; i <= reach; ++i) {
               if (i != 0) {
-                line[reach + i] = stage.sample(input.load(Layout::locate(patch, at, axis, i)));
+                line[reach + i] = stage.sample(input.load(Layout::locate(patch, at, axis, i)),
+                                               moved(geometry.cell, axis, i));
               }
             }
             differences[axis] = Stage::difference(

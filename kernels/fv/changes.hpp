@@ -22,17 +22,20 @@ struct FindChanges : EachItem<FindChanges<Stage>, ChangeArguments> {
     const auto load = [&](int axis, int distance) {
       return Layout::view(arguments.state).load(Layout::locate(patch, at, axis, distance));
     };
+    const auto geometry = Layout::geometry(trial.context.grid, patch, at);
+    const auto sample = [&](int axis, int distance) {
+      return stage.sample(load(axis, distance), moved(geometry.cell, axis, distance));
+    };
     const auto old = load(0, 0);
-    const auto centre = stage.sample(old);
+    const auto centre = sample(0, 0);
     typename Stage::Differences differences{};
     for (int axis = 0; axis < Layout::dim; ++axis) {
       differences[axis] =
-          Stage::difference(Layout::geometry(trial.context.grid, patch, at), axis,
-                            leaving(stage.flux(centre, stage.sample(load(axis, 1)), axis)),
-                            entering(stage.flux(stage.sample(load(axis, -1)), centre, axis)));
+          Stage::difference(geometry, axis, leaving(stage.flux(centre, sample(axis, 1), axis)),
+                            entering(stage.flux(sample(axis, -1), centre, axis)));
     }
-    const auto q =
-        stage.update(old, centre, differences, Layout::centre(trial.context.grid, patch, at));
+    const auto q = stage.update(old, centre, differences, geometry,
+                                Layout::centre(trial.context.grid, patch, at));
     for (int k = 0; k < Stage::Physics::unknowns; ++k) {
       note(arguments.changes[k], old[k], q[k], k == 0 ? Layout::Coding::rounded_part(old) : old[k]);
     }

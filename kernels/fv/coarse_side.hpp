@@ -11,6 +11,8 @@ struct FineFace {
   const Jump& jump;
   /// The coordinates of the cell on the upper side of the face.
   Coordinates above;
+  /// The same among all cells of its level, as if a periodic axis went on beyond the coarse cell.
+  Coordinates indices{};
 
   /// Returns the address of the cell that lies `distance` cells from `above` along the axis.
   Address along(int axis, int distance) const {
@@ -27,6 +29,7 @@ struct CoarseCell {
   static constexpr int fine_faces = Layout::children / 2;
 
   const Jump* jumps;
+  const Grid& grid;
   const Patch& patch;
   Coordinates at{};
   /// Whether another item handles this cell. A cell on several level jumps is corrected once for
@@ -35,7 +38,7 @@ struct CoarseCell {
 
   /// An item is a cell on a coarse side. Each side has `fine_faces` consecutive jumps in the table.
   CoarseCell(const Context& context, const Jump* all, Index item)
-      : jumps(all), patch(context.patches[jump_of(item).coarse_patch]) {
+      : jumps(all), grid(context.grid), patch(context.patches[jump_of(item).coarse_patch]) {
     const int side = jump_of(item).side;
     at = SlabShape{dim, edge, 1}.cell(opposite(side), static_cast<int>(item % Layout::face_cells));
     for (int axis = 0; axis < dim; ++axis) at[axis] = min(max(at[axis], 0), edge - 1);
@@ -67,7 +70,8 @@ struct CoarseCell {
     }
   }
 
-  /// Returns the mean of `flux(FineFace)` over the fine faces that cover that face.
+  /// Returns the mean of `flux(FineFace)` over the fine faces that cover that face, weighted
+  /// with the area of the cell's face.
   template <int Axis>
   auto fine_mean(const auto& flux) const {
     int which = 0;
@@ -86,12 +90,38 @@ struct CoarseCell {
       Coordinates above = corner;
       above[Axis == 0 ? 1 : 0] += n % 2;
       if constexpr (dim > 2) above[Axis == 2 ? 1 : 2] += n % 2 ^ n / 2;
-      diagonal = diagonal + flux(FineFace<Layout>{jump, above});
+      const Coordinates child = child_at(Axis, above);
+      const FineFace<Layout> fine{jump, above, moved(child, Axis, jump_face(Axis))};
+      diagonal = diagonal + share_of(child, Axis, flux(fine));
       if (n % 2 == 0) continue;
       sum = sum + diagonal;
       diagonal = {};
     }
     return typename Layout::Real(1.0 / fine_faces) * sum;
+  }
+
+ private:
+  /// Returns the indices of the cell's child at the fine face below `above`.
+  Coordinates child_at(int axis, const Coordinates& above) const {
+    Coordinates child = 2 * Layout::indices(patch, at);
+    for (int each = 0; each < dim; ++each) {
+      child[each] += each == axis ? jump_face(axis) : above[each] % 2;
+    }
+    return child;
+  }
+
+  /// Weights the flux at a child's face by its effect on the totals, relative to this cell's.
+  template <class Real, int Size>
+  Vector<Real, Size> share_of(const Coordinates& child, int axis, Vector<Real, Size> flux) const {
+    if constexpr (!Layout::Geometry::is_uniform()) {
+      using Curvature = typename Layout::Physics::StateCurvature;
+      const typename Layout::Geometry fine(grid, patch.level + 1, child);
+      const auto of_child = Curvature::template weights<Real, Size>(fine);
+      const auto own = Curvature::template weights<Real, Size>(Layout::geometry(grid, patch, at));
+      flux = Curvature::through(fine, axis, jump_face(axis), flux);
+      for (int k = 0; k < Size; ++k) flux[k] *= of_child[k] / own[k];
+    }
+    return flux;
   }
 };
 

@@ -6,6 +6,7 @@
 //   dw/dy  = (w[i,j+1] + w[i+1,j+1] - w[i,j-1] - w[i+1,j-1]) / (4 h_y)
 //   q[i]  -= dt sum_d (G[i+1/2] - G[i-1/2]) / h_d
 //
+// In curved coordinates the gradients are covariant, and G has the terms of `curvature.hpp`.
 // This is a separate pass, so that the sweeps need no diagonal neighbours.
 #pragma once
 
@@ -21,9 +22,10 @@ struct GradientFlux {
   using Real = typename Layout::Real;
   using State = typename Layout::State;
   using Flux = typename Physics::Flux;
+  using Geometry = typename Layout::Geometry;
+  using Curvature = typename Physics::StateCurvature;
+  using Gradient = Vector<State, Physics::vector_dim>;
   static constexpr int dim = Layout::dim;
-
-  static_assert(Layout::Geometry::is_uniform());
 
   /// Whether the coefficients at the domain's boundary are evaluated midway between the face and
   /// the cell's centre. Otherwise a diffusivity that vanishes at the boundary value would let
@@ -44,26 +46,24 @@ struct GradientFlux {
 
   /// Returns whether a wall reverses primitive k, which must then stay zero at the wall.
   static constexpr bool is_odd(int k, int axis) {
-    using Equation = typename Physics::Equation;
-    if constexpr (HasPrimitives<Equation>) {
-      constexpr Components all = Components{}.with(Equation::primitives, dim);
-      return Components::has(all.odd[axis], k);
-    } else {
-      constexpr Components all = Components{}.with(Equation::unknowns, dim);
-      return Components::has(all.odd[axis], k);
-    }
+    constexpr Components all = Physics::primitive_components();
+    return Components::has(all.odd[axis], k);
   }
 
   /// Returns the flux at the face between the samples `at(-1, 0, 0)` and `at(0, 0, 0)`.
   /// `at(i, other, j)` lies i cells along the axis and j along the axis `other`. If `lacks(side)`
   /// is 1, the cells towards that side are missing and the difference is one-sided. It is a factor
   /// of 0 or 1 because GCC 12 does not vectorise these selections. `inwards` is 1 at the domain's
-  /// lower side, -1 at its upper side, and otherwise 0.
+  /// lower side, -1 at its upper side, and otherwise 0. The face is the lower (0) or the upper (1)
+  /// one of the cell whose geometry is given. Merged cells add `widened` to their difference.
   template <bool MayLack>
-  Flux flux(int axis, const auto& at, const auto& lacks, Real inwards = 0) const {
+  Flux flux(const Geometry& geometry, int axis, int face, const auto& at, const auto& lacks,
+            Real inwards = 0, const State& widened = {}) const {
     const State sum = at(-1, 0, 0) + at(0, 0, 0);
-    Vector<State, dim> gradient{};
-    gradient[axis] = inverse_spacing[axis] * (at(0, 0, 0) - at(-1, 0, 0));
+    Gradient gradient{};
+    State change = at(0, 0, 0) - at(-1, 0, 0);
+    if constexpr (MayLack && Geometry::chart().merged != 0) change = change + widened;
+    gradient[axis] = inverse_spacing[axis] * change;
     HUGONIOT_UNROLL
     for (int other = 0; other < dim; ++other) {
       if (other == axis) continue;
@@ -80,6 +80,7 @@ struct GradientFlux {
       gradient[other] = weight * (above - below);
     }
     State middle = Real(0.5) * sum;
+    Physics::PrimitiveCurvature::make_covariant(gradient, middle, geometry, axis, face);
     if constexpr (MayLack && leans_inwards) {
       for (int k = 0; k < Physics::unknowns; ++k) {
         if (!is_odd(k, axis)) {
@@ -89,6 +90,21 @@ struct GradientFlux {
     }
     const auto cell = physics.derive(physics.from_primitives(middle));
     return Physics::unknowns_of(physics.equation.gradient_flux(cell, gradient, axis));
+  }
+
+  /// Adds the terms of curved coordinates for the cell whose neighbours are `at(axis, distance)`.
+  void add_curvature(Vector<Flux, dim>& differences, const Geometry& geometry,
+                     const auto& at) const {
+    Gradient gradient{};
+    HUGONIOT_UNROLL
+    for (int axis = 0; axis < dim; ++axis) {
+      gradient[axis] = Real(0.5) * inverse_spacing[axis] * (at(axis, 1) - at(axis, -1));
+    }
+    Physics::PrimitiveCurvature::make_covariant(gradient, at(0, 0), geometry);
+    const auto cell = physics.derive(physics.from_primitives(at(0, 0)));
+    Curvature::add_to(differences, geometry, [&](int axis) {
+      return physics.equation.gradient_flux(cell, gradient, axis);
+    });
   }
 
   /// Subtracts dt times the divergence of the fluxes from a cell.
@@ -111,6 +127,8 @@ class Diffuse {
   using Real = typename Layout::Real;
   using State = typename Layout::State;
   using Flux = typename Layout::Physics::Flux;
+  using Geometry = typename Layout::Geometry;
+  using Curvature = typename Layout::Physics::StateCurvature;
   static constexpr int dim = Layout::dim;
   static constexpr int edge = Layout::edge;
   static constexpr int planes = dim > 2 ? 3 : 1;
@@ -151,6 +169,7 @@ class Diffuse {
     if (clip.is_empty()) return;
     const Diffuse tile(arguments, patch, group);
     const Sides sides = tile.sides_of_patch();
+    const bool has_merged = tile.has_merged_cells();
     constexpr unsigned all_diagonals = Diagonals::all(dim);
     if constexpr (dim > 2) {
       tile.load_plane(clip.first(2) - 1);
@@ -158,7 +177,7 @@ class Diffuse {
     }
     for (int z = clip.first(2); z < clip.end(2); ++z) {
       tile.load_plane(dim > 2 ? z + 1 : 0);
-      if (sides.finer == 0 && sides.outer == 0 && sides.diagonals == all_diagonals) {
+      if (sides.finer == 0 && sides.outer == 0 && sides.diagonals == all_diagonals && !has_merged) {
         tile.update_plane<true>(z, sides, clip);
       } else {
         tile.update_plane<false>(z, sides, clip);
@@ -232,6 +251,7 @@ class Diffuse {
     const auto output = Layout::view(stage_.output) + patch_.start;
     const Vector<Samples, 3> samples{plane(z - 1), plane(z), plane(z + 1)};
     const GradientFlux<Layout> terms = terms_;
+    const Grid grid = stage_.context.grid;
     dialect::group_step<width, height, threads>(group_, [&](int x, int y) {
       const Coordinates at{corner_x_ + x, corner_y_ + y, z};
       if (width * tiles_across > edge && max(at[0], at[1]) >= edge) return;
@@ -239,14 +259,52 @@ class Diffuse {
       const auto sample = [&](const Coordinates& step) {
         return samples[1 + step[2]].load(x + step[0] + (width + 2) * (y + step[1]));
       };
+      const Geometry geometry = Layout::geometry(grid, patch_, at);
       Vector<Flux, dim> differences{};
       HUGONIOT_UNROLL
       for (int axis = 0; axis < dim; ++axis) {
-        differences[axis] = flux<Regular>(terms, sides, at, side_of(axis, true), sample) -
-                            flux<Regular>(terms, sides, at, side_of(axis, false), sample);
+        differences[axis] = flux<Regular>(terms, geometry, sides, at, side_of(axis, true), sample) -
+                            flux<Regular>(terms, geometry, sides, at, side_of(axis, false), sample);
+      }
+      if constexpr (Curvature::matters()) {
+        terms.add_curvature(differences, geometry,
+                            [&](int axis, int way) { return sample(moved({}, axis, way)); });
       }
       terms.subtract_outflow(output, Layout::offset(at), differences);
     });
+  }
+
+  /// The narrowest cells lie at a corner.
+  bool has_merged_cells() const {
+    bool found = false;
+    for (int corner = 0; Geometry::chart().merged != 0 && corner < Layout::children; ++corner) {
+      found |= Layout::geometry(stage_.context.grid, patch_, (edge - 1) * child_of({}, corner))
+                   .is_merged();
+    }
+    return found;
+  }
+
+  /// Returns what makes the difference at a face between merged groups count over a group's width.
+  /// It spreads the jump there over the faces beside it, as the symmetric interior penalty method
+  /// does, and is of third order for smooth values.
+  State widening_change(const Geometry& geometry, const Coordinates& at, int side) const {
+    if constexpr (Geometry::chart().merged != 0) {
+      const int axis = side / 2;
+      const int above = at[axis] + side % 2;
+      const auto is_there = [&](int cell) {
+        return (cell >= 0 && cell < edge) || (patch_.ends >> side_of(axis, cell > 0) & 1U) == 0;
+      };
+      if (geometry.widening(axis) == 1 || !is_there(above - 1) || !is_there(above)) return {};
+      const auto w = [&](int i) {
+        return terms_.sample(
+            Layout::view(stage_.input).load(Layout::locate(patch_, at, axis, side % 2 + i)));
+      };
+      const State own = w(0) - w(-1);
+      const State below = is_there(above - 2) ? w(-1) - w(-2) : own;
+      const State beyond = is_there(above + 1) ? w(1) - w(0) : own;
+      return Real(1 - 1 / geometry.widening(axis)) * (Real(0.5) * (below + beyond) - own);
+    }
+    return {};
   }
 
   Sides sides_of_patch() const {
@@ -262,10 +320,10 @@ class Diffuse {
     return sides;
   }
 
-  /// Returns the flux at the cell's face on the given side.
+  /// Returns the flux at the cell's face on the given side, weighted with its area.
   template <bool Regular>
-  static Flux flux(const GradientFlux<Layout>& terms, Sides sides, const Coordinates& at, int side,
-                   const auto& sample) {
+  Flux flux(const GradientFlux<Layout>& terms, const Geometry& geometry, Sides sides,
+            const Coordinates& at, int side, const auto& sample) const {
     const auto lies_on = [&](int of) {
       const int on = (of % 2 == 0 ? edge - 1 - at[of / 2] : at[of / 2]) / (edge - 1);
       return static_cast<Real>(on);
@@ -276,15 +334,17 @@ class Diffuse {
     const auto lacks = [&](int end) {
       return lies_on(side) * lies_on(end) * bit(~sides.diagonals, Diagonals::number(side, end));
     };
-    const Flux result = terms.template flux<!Regular>(
-        side / 2,
+    const Flux found = terms.template flux<!Regular>(
+        geometry, side / 2, side % 2,
         [&](int i, int other, int j) {
           Coordinates step{};
           step[side / 2] = i + side % 2;
           step[other] += j;
           return sample(step);
         },
-        lacks, Real(-outwards(side)) * lies_on(side) * bit(sides.outer, side));
+        lacks, Real(-outwards(side)) * lies_on(side) * bit(sides.outer, side),
+        Regular ? State{} : widening_change(geometry, at, side));
+    const Flux result = Curvature::through(geometry, side / 2, side % 2, found);
     if constexpr (Regular) return result;
     return (1 - lies_on(side) * bit(sides.finer, side)) * result;
   }

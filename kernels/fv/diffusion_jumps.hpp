@@ -17,7 +17,10 @@ auto mean_fine_gradient_flux(const StageArguments& stage, const CoarseCell<Layou
       return terms.sample(
           Layout::view(stage.input).load(FineFace<Layout>{fine.jump, at}.along(Axis, i)));
     };
-    return terms.template flux<true>(Axis, sample, [&](int end) {
+    const int face = cell.jump_face(Axis);
+    const typename Layout::Geometry child(cell.grid, cell.patch.level + 1,
+                                          moved(fine.indices, Axis, -face));
+    return terms.template flux<true>(child, Axis, face, sample, [&](int end) {
       return typename Layout::Real(
           fine.above[end / 2] == (end % 2 == 0 ? 0 : Layout::edge - 1) ? 1 : 0);
     });

@@ -1,51 +1,107 @@
-// Well-balanced uniform gravity for a gas, by local hydrostatic reconstruction (Käppeli and
-// Mishra). Each cell assumes a hydrostatic pressure, and only the deviation from it is
-// reconstructed. With the acceleration g along the axis and the cell size h:
+// Well-balanced gravity for a gas, by local hydrostatic reconstruction (Käppeli and Mishra). Each
+// cell assumes a hydrostatic pressure, and only the deviation from it is reconstructed. With the
+// acceleration g along the axis and the cell size h:
 //
 //   H[i] = rho[i] g h / 2                    the hydrostatic head from the centre to the upper face
 //   deviation at cell i+1 = p[i+1] - p[i] - (H[i] + H[i+1])
 //   p at the upper face   = p[i] + H[i] + the reconstructed deviation
+//
+// With a potential, g h is its difference between two cells. In curved coordinates, the head also
+// has the centrifugal force, so that a rotating disc is balanced as well.
 //
 // The work of gravity is g h / 2 times the mass flux on each side of a face, so the energy plus the
 // potential energy is conserved. A gas is *cold* if its scale height is under half a cell. Its head
 // then fades out, and its work is computed from its momentum.
 #pragma once
 
+#include "kernels/fv/potential.hpp"
 #include "kernels/fv/reconstruction.hpp"
 
 namespace hugoniot::fv {
 
+template <class Physics>
+using GravityField = typename Choice<Physics::Traits::has_potential, PotentialGravity<Physics>,
+                                     UniformGravity<Physics>>::Type;
+
+/// The pressure of a gas, which is its primitive after the velocity unless it is isothermal.
+template <class Physics>
+struct GasPressure {
+  using Real = typename Physics::Real;
+  using State = typename Physics::State;
+  using Equation = typename Physics::Equation;
+
+  static constexpr bool has_energy() { return !IsIsothermal<Equation>; }
+  /// The index of the energy among the unknowns, and of the pressure among the primitives.
+  static constexpr int energy() {
+    return 1 + component_count(Equation::unknowns[1], Physics::vector_dim);
+  }
+
+  const Physics& physics;
+
+  State primitives(const State& q) const { return physics.to_primitives(physics.derive(q)); }
+
+  Real of(const State& w) const {
+    if constexpr (has_energy()) {
+      return w[energy()];
+    } else {
+      return w[0] * per_density(w);
+    }
+  }
+
+  State raised(State w, Real more) const {
+    if constexpr (has_energy()) {
+      w[energy()] += more;
+    } else {
+      w[0] += more / per_density(w);
+    }
+    return w;
+  }
+
+  /// Returns a state of unknowns with that much more pressure.
+  State pressed(State q, Real more) const {
+    const State changed = physics.from_primitives(raised(primitives(q), more));
+    if constexpr (!has_energy()) return changed;
+    q[has_energy() ? energy() : 0] = changed[has_energy() ? energy() : 0];
+    return q;
+  }
+
+  /// Returns the hydrostatic gain in pressure over a fall. It fades to zero in a cold gas, whose
+  /// pressure cannot bear its weight.
+  Real head(const State& w, const Fall<Real>& fall) const {
+    const Real weight = w[0] * fall.effective;
+    const Real most = max(Real(0), of(w) - fabs(weight));
+    return min(most, max(-most, weight));
+  }
+
+ private:
+  Real per_density(const State& w) const {
+    const Real speed = physics.equation.isothermal_sound_speed(w);
+    return speed * speed;
+  }
+};
+
 /// The gravity terms in the cells of one level, for an equation that sets `source_is_gravity`.
 template <class Physics>
-class Gravity {
+class Gravity : public GravityField<Physics> {
+  using Field = GravityField<Physics>;
+  using Gas = GasPressure<Physics>;
   using Real = typename Physics::Real;
   using State = typename Physics::State;
   using Flux = typename Physics::Flux;
   static constexpr int dim = Physics::dim;
-  /// The index of the energy among the unknowns, and of the pressure among the primitives.
-  static constexpr int energy = dim + 1;
 
  public:
-  Gravity(const Physics& physics, const Grid& grid, int level) {
-    if constexpr (Physics::Traits::has_gravity) {
-      for (int axis = 0; axis < dim; ++axis) {
-        drop_[axis] = physics.equation.acceleration[axis] *
-                      static_cast<Real>(grid.spacing[axis] * power_of_two(-level - 1));
-      }
-    }
+  using Field::Field;
+
+  /// Returns the fall from one sample towards another.
+  Fall<Real> between(const auto& from, const auto& to, int way, int axis) const {
+    return this->fall(Field::site_of(from), Field::site_of(to), way, axis);
   }
 
-  /// Returns the hydrostatic gain in pressure from the centre to the upper face. It fades to zero
-  /// in a cold gas, whose pressure cannot bear its weight.
-  Real head(const State& primitives, int axis) const {
-    const Real weight = primitives[0] * drop_[axis];
-    const Real most = max(Real(0), primitives[energy] - fabs(weight));
-    return min(most, max(-most, weight));
-  }
-
-  /// Returns the first-order state at a cell's lower (-1) or upper (1) face.
-  State at_face(const Physics& physics, const State& q, int way, int axis) const {
-    return pressed(physics, q, Real(way) * head(primitives(physics, q), axis));
+  /// Returns the first-order state at a cell's face.
+  static State at_face(const Physics& physics, const State& q, const Fall<Real>& fall) {
+    const Gas gas{physics};
+    return gas.pressed(q, gas.head(gas.primitives(q), fall));
   }
 
   /// Returns the face states: the reconstructed deviation plus the cell's hydrostatic head.
@@ -53,13 +109,14 @@ class Gravity {
   Edges<State> edges(const Physics& physics, const auto& at, int axis,
                      const auto& reconstruct) const {
     constexpr int reach = Reach - 1;
-    const auto head_in = [&](int i) {
-      return head(reach > 1 ? primitives(physics, at(i)) : at(i), axis);
+    const Gas gas{physics};
+    const auto head_in = [&](int i, int way) {
+      const State values = at(i);
+      return gas.head(reach > 1 ? gas.primitives(values) : values,
+                      between(at(i), at(i + way), way, axis));
     };
-    const auto with_more = [&](State sample, Real pressure) {
-      if constexpr (reach > 1) return pressed(physics, sample, pressure);
-      sample[energy] += pressure;
-      return sample;
+    const auto with_more = [&](const State& values, Real pressure) {
+      return reach > 1 ? gas.pressed(values, pressure) : gas.raised(values, pressure);
     };
     Vector<State, 2 * reach + 1> levelled{};
     levelled[reach] = at(0);
@@ -68,95 +125,67 @@ class Gravity {
       Real heads = 0;
       HUGONIOT_UNROLL
       for (int n = 1; n <= reach; ++n) {
-        heads += head_in(way * (n - 1)) + head_in(way * n);
-        levelled[reach + way * n] = with_more(at(way * n), Real(-way) * heads);
+        heads += head_in(way * (n - 1), way) - head_in(way * n, -way);
+        levelled[reach + way * n] = with_more(at(way * n), -heads);
       }
     }
     const Edges<State> found = reconstruct([&](int i) { return levelled[reach + i]; });
-    return {with_more(found.lower, -head_in(0)), with_more(found.upper, head_in(0))};
-  }
-
-  /// Returns the ghost cell at `depth` behind a wall, given its state without gravity. `inside(n)`
-  /// is the nth cell from the wall. Each ghost face gets the pressure jump of its mirror image.
-  State beyond_wall(const Physics& physics, const State& ghost, const auto& inside, int depth,
-                    int outwards, int axis) const {
-    const auto outer_head = [&](const State& w) { return Real(outwards) * head(w, axis); };
-    State w = primitives(physics, inside(1));
-    Real at_face = w[energy] + outer_head(w);
-    for (int n = 1;; ++n) {
-      const State image = w;
-      w[energy] = centre_pressure(at_face, Real(outwards) * w[0] * drop_[axis]);
-      if (n == depth) {
-        return pressed(physics, ghost, w[energy] - primitives(physics, ghost)[energy]);
-      }
-      at_face = w[energy] + outer_head(w);
-      w = primitives(physics, inside(n + 1));
-      const Real jump = (w[energy] + outer_head(w)) - (image[energy] - outer_head(image));
-      at_face = max(at_face + jump, Real(0.1) * at_face);
-    }
-  }
-
-  /// Returns the ghost cell at `depth` beyond an outflow side. It repeats the last cell, and
-  /// continues the pressure hydrostatically to the extent that the last two cells are hydrostatic.
-  State beyond_opening(const Physics& physics, const State& last, const State& before, int depth,
-                       int outwards, int axis) const {
-    const State w = primitives(physics, last);
-    const Real seen = w[energy] - primitives(physics, before)[energy];
-    const Real weight = Real(2 * outwards) * head(w, axis);
-    // The share saturates at both ends: an atmosphere's differences may fall short of its weight,
-    // and those of a falling gas are only noise.
-    const Real share =
-        weight != 0 ? min(Real(1), max(Real(0), 2 * seen / weight - Real(0.5))) : Real(0);
-    const Real gain = share * weight;
-    return pressed(physics, last, max(Real(depth) * gain, Real(-0.9) * w[energy]));
+    return {with_more(found.lower, head_in(0, -1)), with_more(found.upper, head_in(0, 1))};
   }
 
   /// Adds to each side's flux the work between its centre and the face. `left` and `right` are
   /// primitives. A cold gas has too little heat to lift the mass that the solver diffuses, so its
   /// work uses its momentum. `gain` is the gain in velocity by the middle of the stage.
-  FaceFluxes<Flux> with_work(const Flux& flux, const State& left, const State& right, Real gain,
-                             int axis) const {
-    const Real cold = coldness(max(left[0], right[0]), min(left[energy], right[energy]), axis);
-    const auto work = [&](const State& w) {
-      return drop_[axis] * (flux[0] + cold * (w[0] * (w[1 + axis] + gain) - flux[0]));
-    };
+  static FaceFluxes<Flux> with_work(const Flux& flux, const State& left, const State& right,
+                                    const Fall<Real>& fall, Real gain, int axis) {
     FaceFluxes<Flux> both{flux, flux};
-    both.left[energy] -= work(left);
-    both.right[energy] += work(right);
+    if constexpr (Gas::has_energy()) {
+      constexpr int energy = Gas::energy();
+      const Real cold =
+          coldness(max(left[0], right[0]), min(left[energy], right[energy]), fall.effective);
+      const auto work = [&](const State& w) {
+        return fall.of_gravity * (flux[0] + cold * (w[0] * (w[1 + axis] + gain) - flux[0]));
+      };
+      both.left[energy] -= work(left);
+      both.right[energy] += work(right);
+    }
     return both;
   }
 
-  /// Zeroes all fluxes but that of the normal momentum between cells that are mirror images. Behind
-  /// a wall the pressure is not mirrored, so a limiter could otherwise make the wall leak.
-  FaceFluxes<Flux> sealed(FaceFluxes<Flux> face, const State& left, const State& right,
+  /// Closes a face between cells that are mirror images. Behind a wall the pressure is not
+  /// mirrored, so a limiter could otherwise make the wall leak.
+  FaceFluxes<Flux> sealed(FaceFluxes<Flux> face, const auto& left, const auto& right,
                           int axis) const {
-    const bool is_wall =
-        (drop_[axis] != 0) & (left[0] == right[0]) & (left[1 + axis] == -right[1 + axis]);
+    const bool is_wall = is_at_wall(left, right, axis);
     for (int k = 0; k < Flux::size; ++k) {
-      if (k == 1 + axis) continue;
+      if (passes_wall(k, axis)) continue;
       face.left[k] = is_wall ? 0 : face.left[k];
       face.right[k] = is_wall ? 0 : face.right[k];
     }
     return face;
   }
 
-  /// Returns a child cell's flux, with the work done between its centre and its parent's. `child`
-  /// is 1 along the axes on which it is the upper child.
-  Flux seen_from_parent(Flux flux, const Coordinates& child) const {
-    Real drop = 0;
-    for (int axis = 0; axis < dim; ++axis) drop += Real(2 * child[axis] - 1) * drop_[axis];
-    flux[energy] -= drop * flux[0];
+  /// Returns the flux of a cell of this level, with the work between its centre and its parent's.
+  Flux seen_from_parent(Flux flux, const Coordinates& cell) const {
+    if constexpr (Gas::has_energy()) flux[Gas::energy()] += this->above_parent(cell) * flux[0];
     return flux;
   }
 
   /// Returns the amount by which a parent's energy must exceed its children's mean, so that both
-  /// levels have the same energy plus potential energy. `child(n)` is a state of this level.
-  State regrid_work(const auto& child) const {
+  /// levels have the same energy plus potential energy. `mass(n)` is the density of a cell of this
+  /// level, times its volume over the mean of its siblings'.
+  State regrid_work(const Coordinates& parent, const auto& mass) const {
     State work{};
-    for (int axis = 0; axis < dim; ++axis) {
-      Real excess = 0;
-      for (int n = 0; n < 1 << dim; ++n) excess += Real(2 * child_bit(n, axis) - 1) * child(n)[0];
-      work[energy] -= drop_[axis] * excess / (1 << dim);
+    if constexpr (Gas::has_energy() && Physics::Traits::has_potential) {
+      for (int n = 0; n < 1 << dim; ++n) {
+        work[Gas::energy()] += this->above_parent(child_of(parent, n)) * mass(n) / (1 << dim);
+      }
+    } else if constexpr (Gas::has_energy()) {
+      for (int axis = 0; axis < dim; ++axis) {
+        Real excess = 0;
+        for (int n = 0; n < 1 << dim; ++n) excess += Real(2 * child_bit(n, axis) - 1) * mass(n);
+        work[Gas::energy()] -= this->fall({}, {}, 1, axis).of_gravity * excess / (1 << dim);
+      }
     }
     return work;
   }
@@ -164,49 +193,99 @@ class Gravity {
   /// Returns the source of gravity over a stage of that length, in which the density goes from
   /// `before` to `after`. The choice of the density makes free fall exact across a contact.
   template <int Reach>
-  Flux pull(const Physics& physics, const State& centre, Real before, Real after,
+  Flux pull(const Physics& physics, const auto& sample, const State& centre,
+            const typename Physics::Geometry& geometry, Real before, Real after,
             Real length) const {
-    const State w = primitives(physics, centre);
+    const State w = Gas{physics}.primitives(centre);
     const Real density = Reach == 1 ? after : Reach == 2 ? Real(0.5) * (before + after) : w[0];
     Flux gain{};
+    HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {
-      const Real kick = length * physics.equation.acceleration[axis];
+      const Pull pull = pull_along(physics, sample, geometry, axis);
+      const Real kick = length * pull.acceleration;
       gain[1 + axis] = density * kick;
-      // This is the work that `with_work` leaves out, since it knows only the input's density.
-      const Real velocity = w[1 + axis] + (Reach == 1 ? Real(0.5) * kick : 0);
-      const Real growth = Reach == 2 ? Real(0.125) * kick * (after - before) : 0;
-      gain[energy] +=
-          coldness(w[0], w[energy], axis) * kick * ((density - w[0]) * velocity + growth);
+      if constexpr (Gas::has_energy()) {
+        // This is the work that `with_work` leaves out, since it knows only the input's density.
+        const Real velocity = w[1 + axis] + (Reach == 1 ? Real(0.5) * kick : 0);
+        const Real growth = Reach == 2 ? Real(0.125) * kick * (after - before) : 0;
+        const Real cold = coldness(w[0], w[Gas::energy()], pull.drop);
+        gain[Gas::energy()] += cold * kick * ((density - w[0]) * velocity + growth);
+        // The faces know no acceleration with a potential, and leave out the `gain` too.
+        if constexpr (Reach == 1 && Physics::Traits::has_potential) {
+          const Real effective_kick = length * pull.effective;
+          gain[Gas::energy()] += cold * Real(0.5) * w[0] * effective_kick * effective_kick;
+        }
+      }
     }
     return gain;
   }
 
  private:
+  /// The acceleration along an axis, the same with the centrifugal one, and that one's fall.
+  struct Pull {
+    Real acceleration;
+    Real effective;
+    Real drop;
+  };
+
+  /// The falls are weighted by the faces' areas, as the heads are that balance them.
+  Pull pull_along(const Physics& physics, const auto& sample, const auto& geometry,
+                  int axis) const {
+    if constexpr (Physics::Traits::has_potential) {
+      const Fall<Real> up = this->fall(sample.site, geometry.cell, 1, axis);
+      const Fall<Real> down = this->fall(sample.site, geometry.cell, -1, axis);
+      const auto upper = this->inverse_spacing(axis) * Real(geometry.area_factor(axis, 1));
+      const auto lower = this->inverse_spacing(axis) * Real(geometry.area_factor(axis, 0));
+      return {upper * up.of_gravity - lower * down.of_gravity,
+              upper * up.effective - lower * down.effective,
+              Real(0.5) * (up.effective - down.effective)};
+    } else {
+      const Real acceleration = physics.equation.acceleration[axis];
+      return {acceleration, acceleration, this->fall({}, {}, 1, axis).effective};
+    }
+  }
+
+  bool is_at_wall(const auto& left, const auto& right, int axis) const {
+    const State& below = values_of(left);
+    const State& above = values_of(right);
+    bool is_wall = false;
+    if constexpr (Physics::Traits::has_potential) {
+      is_wall = left.site.outside != right.site.outside;
+    } else {
+      is_wall = this->fall({}, {}, 1, axis).of_gravity != 0;
+    }
+    if constexpr (Gas::has_energy()) {
+      return is_wall & (below[0] == above[0]) & (below[1 + axis] == -above[1 + axis]);
+    } else {
+      // A ghost's density follows its pressure, so its velocity is mirrored only to round-off. The
+      // sample holds the velocity or the momentum.
+      const Real rounding = sizeof(Real) == sizeof(float) ? Real(1e-6) : Real(1e-15);
+      const auto cancel = [&](Real a, Real b) { return fabs(a + b) <= rounding * fabs(a); };
+      return is_wall & (cancel(below[1 + axis], above[1 + axis]) |
+                        cancel(below[1 + axis] * above[0], above[1 + axis] * below[0]));
+    }
+  }
+
+  static const State& values_of(const State& values) { return values; }
+  static const State& values_of(const auto& cell)
+    requires requires { cell.q; }
+  {
+    return cell.q;
+  }
+
+  /// Only the normal momentum passes a wall, unless a magnetic field threads it.
+  static constexpr bool passes_wall(int k, int axis) {
+    constexpr Bits vectors = Physics::with_fields(Physics::Equation::unknowns).vectors;
+    constexpr bool has_more_vectors = (vectors & (vectors - 1)) != 0;
+    if (has_more_vectors) return k != 0 && !(Gas::has_energy() && k == Gas::energy());
+    return k == 1 + axis;
+  }
+
   /// Returns a weight that rises from 0 to 1 as the scale height falls from half a cell to a
   /// quarter.
-  Real coldness(Real density, Real pressure, int axis) const {
-    return min(Real(1), max(Real(0), density * fabs(drop_[axis]) / pressure - 1));
+  static Real coldness(Real density, Real pressure, Real drop) {
+    return min(Real(1), max(Real(0), density * fabs(drop) / pressure - 1));
   }
-
-  /// Inverts `head`: returns the pressure at the centre, which is `at_face + weight` in a warm gas.
-  static Real centre_pressure(Real at_face, Real weight) {
-    if (weight > 0) return at_face >= weight ? at_face + weight : at_face;
-    return max(at_face + weight, min(at_face, Real(0.5) * (at_face - weight)));
-  }
-
-  static State primitives(const Physics& physics, const State& q) {
-    return physics.to_primitives(physics.derive(q));
-  }
-
-  static State pressed(const Physics& physics, State q, Real more) {
-    State w = primitives(physics, q);
-    w[energy] += more;
-    q[energy] = physics.from_primitives(w)[energy];
-    return q;
-  }
-
-  /// The work on a unit of mass from a cell's centre to its upper face, g h / 2, for each axis.
-  Vector<Real, dim> drop_{};
 };
 
 }  // namespace hugoniot::fv

@@ -152,6 +152,10 @@ class GroupSweep {
   typename Layout::View input() const { return Layout::view(arguments_.input); }
   State load(Cursor position) const { return (input() + position).load(0); }
 
+  Sample sample(const State& q, Spot at, int z) const {
+    return stage_.sample(q, Layout::indices(patch_, in_patch(at, z)));
+  }
+
   State load_halo(int z) const { return load(halo_column_ + z * Layout::plane_cells); }
 
   /// Loads a state from the thread's column, which continues in the patches below and above.
@@ -172,7 +176,7 @@ class GroupSweep {
     /// The samples that the reconstruction of the next plane needs, except for the newest.
     Vector<Sample, max(2 * reach - 2, 1)> samples;
     /// Above order 1, the reconstructed state at this cell's upper face.
-    Sample upper_edge;
+    typename Stage::Edge upper_edge;
     /// The prefetched state that becomes the next sample.
     State ahead;
     Flux flux_below;
@@ -183,14 +187,15 @@ class GroupSweep {
   Column start_column(int z) const {
     Column column{};
     if constexpr (dim < 3) {
-      column.samples[max(reach - 2, 0)] = stage_.sample(load(first_cell_));
+      column.samples[max(reach - 2, 0)] = sample(load(first_cell_), own_, 0);
     } else {
       HUGONIOT_UNROLL
       for (int n = 0; n < column.samples.size; ++n) {
-        column.samples[n] = stage_.sample(load_own(z - max(reach - 1, 1) + n));
+        const int plane = z - max(reach - 1, 1) + n;
+        column.samples[n] = sample(load_own(plane), own_, plane);
       }
       if constexpr (reach > 1) {
-        const Sample oldest = stage_.sample(load_own(z - reach));
+        const Sample oldest = sample(load_own(z - reach), own_, z - reach);
         const auto at = [&](int i) {
           return i == 1 - reach ? oldest : column.samples[i + reach - 2];
         };
@@ -204,7 +209,7 @@ class GroupSweep {
 
   /// Moves the column from plane z to the next; returns the flux difference along z of plane z.
   Flux next_plane(Column& column, int z) const {
-    const Sample newest = stage_.sample(column.ahead);
+    const Sample newest = sample(column.ahead, own_, z + reach);
     if (z + 1 < clip_.end(2)) column.ahead = load_own(z + reach + 1);
     Face face{};
     if constexpr (reach == 1) {
@@ -237,7 +242,7 @@ class GroupSweep {
       const Samples samples{local_ + (z & (Tile::buffers - 1)) * Samples::members() * sample_count};
       if (has_cell()) samples.store(sample_index(own_), column.centre());
       if (has_halo()) {
-        samples.store(sample_index(halo_), stage_.sample(halo_ahead));
+        samples.store(sample_index(halo_), sample(halo_ahead, halo_, z));
         if (z + 1 < end) halo_ahead = load_halo(z + 1);
       }
       if constexpr (Tile::share_fluxes) {
@@ -322,7 +327,7 @@ class GroupSweep {
     const Cursor position = dim < 3 ? first_cell_ : own_cell(patch_.start, z);
     const State start = stage_.start(centre, Layout::view(arguments_.base) + position, 0);
     const auto x = Layout::centre(arguments_.context.grid, patch_, in_patch(own_, z));
-    const State q = stage_.update(start, centre, differences, x);
+    const State q = stage_.update(start, centre, differences, geometry(z), x);
     if (!is_in_clip_) return 0;
     // Where tiles overlap, both write the same bits.
     if (has_cell()) (Layout::view(arguments_.output) + position).store_unknowns(0, q);

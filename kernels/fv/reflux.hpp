@@ -28,8 +28,8 @@ typename Stage::Flux mean_fine_flux(const RepairArguments& arguments,
   const int face = coarse.jump_face(Axis);
   const int level = coarse.patch.level + 1;
   return coarse.template fine_mean<Axis>([&](const FineFace<Layout>& fine) {
-    const auto both =
-        single_face_flux<Stage>(arguments, level, Axis, [&](int i) { return fine.along(Axis, i); });
+    const auto both = single_face_flux<Stage>(arguments, level, Axis, fine.indices,
+                                              [&](int i) { return fine.along(Axis, i); });
     typename Stage::Flux flux = face == 0 ? entering(both) : leaving(both);
     if constexpr (two_sided<typename Stage::Physics>) {
       const bool is_safe = is_marked<Layout>(arguments, fine.along(Axis, -1)) ||
@@ -38,9 +38,9 @@ typename Stage::Flux mean_fine_flux(const RepairArguments& arguments,
       flux = flux + path_integral<3>(Stage(arguments.stage, 0).physics(), centre(), ghost, Axis);
     }
     if constexpr (Stage::has_gravity) {
-      Coordinates ghost{fine.above[0] % 2, fine.above[1] % 2, fine.above[2] % 2};
-      ghost[Axis] = face;
-      flux = Stage(arguments.stage, level).gravity().seen_from_parent(flux, ghost);
+      flux = Stage(arguments.stage, level)
+                 .gravity()
+                 .seen_from_parent(flux, moved(fine.indices, Axis, -face));
     }
     return flux;
   });
@@ -72,9 +72,6 @@ struct Reflux : EachItem<Reflux<Stage, FromRegisters>, RefluxArguments> {
   using Layout = typename Stage::Layout;
   using Physics = typename Stage::Physics;
   using Flux = typename Stage::Flux;
-
-  // The mean over the fine faces gives them equal weights.
-  static_assert(Layout::Geometry::is_uniform());
 
   /// Whether the cell is recomputed instead of corrected. A correction would bypass an implicit
   /// source, and its round-off could make an empty cell negative.
@@ -118,16 +115,21 @@ struct Reflux : EachItem<Reflux<Stage, FromRegisters>, RefluxArguments> {
       Flux sum{};
       HUGONIOT_ROLLED
       for (int each = 0; each < 2; ++each) {
-        const Flux flux = each == face ? fine_flux<Axis>() : cell.flux(Axis, each);
+        const Flux flux =
+            each == face ? fine_flux<Axis>() : through(Axis, each, cell.flux(Axis, each));
         sum = each == 0 ? flux : flux - sum;
       }
       return sum;
     } else {
       if (face == none) return {};
-      const Flux own = cell.flux(Axis, face);
+      const Flux own = through(Axis, face, cell.flux(Axis, face));
       const Flux fine = fine_flux<Axis>();
       return face == 0 ? own - fine : fine - own;
     }
+  }
+
+  Flux through(int axis, int face, const Flux& flux) const {
+    return Stage::Curvature::through(cell.geometry(), axis, face, flux);
   }
 
   template <int Axis>
@@ -139,7 +141,8 @@ struct Reflux : EachItem<Reflux<Stage, FromRegisters>, RefluxArguments> {
     } else if constexpr (two_sided<Physics>) {
       const auto start = Layout::view(registers.own_start).load(cell.position());
       return coarse.entry(registers, Axis).read() +
-             path_integral<3>(Stage(stage, 0).physics(), centre(), start, Axis);
+             through(Axis, coarse.jump_face(Axis),
+                     path_integral<3>(Stage(stage, 0).physics(), centre(), start, Axis));
     } else {
       return coarse.entry(registers, Axis).read();
     }

@@ -52,10 +52,10 @@ struct Repair : EachItem<Repair<Stage>, RepairArguments> {
       const auto retained = Layout::view(stage.base).load(cell.position());
       for (const double time : Vector<double, 2>{0, stage.input_time}.values) {
         const auto driven = physics.with_unknowns(
-            retained, retained + physics.equation.source(
-                                     physics.derive(retained),
-                                     Layout::centre(stage.context.grid, cell.patch, cell.at),
-                                     stage.context.clock->time_at(time)));
+            retained,
+            retained + physics.source(physics.derive(retained),
+                                      Layout::centre(stage.context.grid, cell.patch, cell.at),
+                                      stage.context.clock->time_at(time)));
         if (physics.is_finite(driven)) continue;
         cell.store(driven);
         return false;

@@ -33,7 +33,7 @@ enum class Smoothed : unsigned char { state, levels };
 
 template <Smoothed What, class Physics, class Cell>
 auto smoothed_jump(const Cell& left, const Cell& right) {
-  constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::dim);
+  constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::vector_dim);
   const auto& below = Physics::state_of(left);
   const auto& above = Physics::state_of(right);
   auto jump = above - below;
@@ -51,7 +51,8 @@ auto smoothed_jump(const Cell& left, const Cell& right) {
 /// Otherwise they would spread at the speed of sound, and an inlet would let in too much of them.
 template <class Physics, class State, class Cell>
 State with_carried_tracers(State flux, const Cell& left, const Cell& right) {
-  constexpr Bits tracers = Components{}.with(Physics::Equation::unknowns, Physics::dim).tracers;
+  constexpr Bits tracers =
+      Components{}.with(Physics::Equation::unknowns, Physics::vector_dim).tracers;
   if constexpr (tracers != 0 && SourceIsGravity<typename Physics::Equation>) {
     using Real = typename Physics::Real;
     const State& below = Physics::state_of(left);

@@ -14,7 +14,7 @@ bool may_be_in_shock(const auto& at) { return 5 * fabs(at(1)[0] - at(-1)[0]) > f
 template <class Physics>
 constexpr Bits divisors_of() {
   using Equation = typename Physics::Equation;
-  constexpr Components all = Components{}.with(Equation::unknowns, Physics::dim);
+  constexpr Components all = Components{}.with(Equation::unknowns, Physics::vector_dim);
   const bool is_plain = !HasPrimitives<Equation> && !HasReconstructed<Equation>;
   return (is_plain && Physics::unknowns > 1) || Physics::Traits::has_levels
              ? all.positive | all.non_negative

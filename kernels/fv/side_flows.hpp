@@ -21,7 +21,7 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
       if (inflow.wanted != inflow.passed) {
         face.subtract_outflow({static_cast<typename Layout::Real>(
             outwards(face.side) * (inflow.passed - inflow.wanted))});
-        if (arguments.lines.stage.checks) Cutting::report_result(face);
+        Cutting::report_result(face);
       }
       count(arguments, face, inflow.wanted);
     });
@@ -90,6 +90,8 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
     double depth = inflow * arguments.weight * context.clock->step *
                    context.grid.inverse_spacing[face.axis()] *
                    power_of_two(face.patch.level * (1 - Layout::dim));
+    depth *=
+        face.geometry().area_factor(face.axis(), face.side % 2) * face.geometry().volume_factor();
     for (int axis = 0; axis < Layout::dim; ++axis) depth /= context.grid.cells[axis];
     const FixedPoint term = FixedPoint::of(depth);
     FixedPoint& sum = context.clock->findings.entered[face.side];

@@ -25,29 +25,33 @@ bool is_marked(const RepairArguments& arguments, Address position) {
 template <class Stage, int Axis>
 HUGONIOT_OUTLINE typename Stage::Face flux_in_row(const StageArguments& arguments,
                                                   const StateArrays& pool, int level,
-                                                  const Address* above) {
+                                                  const Address* above, Coordinates cell) {
   const Stage stage(arguments, level);
-  return stage.face_flux(
-      [&](int i) { return stage.sample(Stage::Layout::view(pool).load(above[i])); }, Axis);
+  const auto sample = [&](int i) {
+    return stage.sample(Stage::Layout::view(pool).load(above[i]), moved(cell, Axis, i));
+  };
+  return stage.face_flux(sample, Axis);
 }
 
 template <class Stage>
 typename Stage::Face flux_in_row(const StageArguments& arguments, const StateArrays& pool,
-                                 int level, int axis, const Address* above) {
+                                 int level, int axis, const Address* above,
+                                 const Coordinates& cell) {
   if constexpr (Stage::dim > 2) {
-    if (axis == 2) return flux_in_row<Stage, 2>(arguments, pool, level, above);
+    if (axis == 2) return flux_in_row<Stage, 2>(arguments, pool, level, above, cell);
   }
   if constexpr (Stage::dim > 1) {
-    if (axis == 1) return flux_in_row<Stage, 1>(arguments, pool, level, above);
+    if (axis == 1) return flux_in_row<Stage, 1>(arguments, pool, level, above, cell);
   }
-  return flux_in_row<Stage, 0>(arguments, pool, level, above);
+  return flux_in_row<Stage, 0>(arguments, pool, level, above, cell);
 }
 
 /// Returns the flux between the cells at `position(-1)` and `position(0)`. It equals the sweep's
 /// bit for bit, unless either cell is marked: then it is the first-order flux of the safe state.
+/// `cell` has the indices of the upper cell among all cells of its level.
 template <class Stage>
 typename Stage::Face single_face_flux(const RepairArguments& arguments, int level, int axis,
-                                      const auto& position) {
+                                      const Coordinates& cell, const auto& position) {
   using Layout = typename Stage::Layout;
   Address row[2 * Stage::reach];
   HUGONIOT_UNROLL
@@ -55,14 +59,15 @@ typename Stage::Face single_face_flux(const RepairArguments& arguments, int leve
   const Address* above = row + Stage::reach;
   const StageArguments& stage = arguments.stage;
   if (is_marked<Layout>(arguments, above[-1]) || is_marked<Layout>(arguments, above[0])) {
-    return flux_in_row<SafeStage<Stage>>(stage, safe_pool<Stage>(stage), level, axis, above);
+    return flux_in_row<SafeStage<Stage>>(stage, safe_pool<Stage>(stage), level, axis, above, cell);
   }
-  return flux_in_row<Stage>(stage, stage.input, level, axis, above);
+  return flux_in_row<Stage>(stage, stage.input, level, axis, above, cell);
 }
 
 template <class Stage>
 struct SingleCell {
   using Layout = typename Stage::Layout;
+  using Real = typename Stage::Real;
   using State = typename Stage::State;
   using Differences = typename Stage::Differences;
 
@@ -74,6 +79,10 @@ struct SingleCell {
     return Layout::locate(patch, at, axis, distance);
   }
 
+  Coordinates indices(int axis = 0, int distance = 0) const {
+    return moved(Layout::indices(patch, at), axis, distance);
+  }
+
   auto geometry() const { return Layout::geometry(arguments.stage.context.grid, patch, at); }
 
   bool marked(int axis = 0, int distance = 0) const {
@@ -82,7 +91,7 @@ struct SingleCell {
 
   /// Returns the flux that the cell sees at its lower (0) or upper (1) face.
   typename Stage::Flux flux(int axis, int face) const {
-    const auto both = single_face_flux<Stage>(arguments, patch.level, axis,
+    const auto both = single_face_flux<Stage>(arguments, patch.level, axis, indices(axis, face),
                                               [&](int i) { return position(axis, face + i); });
     const auto own = face == 0 ? entering(both) : leaving(both);
     if constexpr (two_sided<typename Stage::Physics> && !Stage::blends) {
@@ -113,10 +122,12 @@ struct SingleCell {
       for (int axis = 0; axis < Layout::dim; ++axis) {
         const auto cell = [&](int distance) {
           return stage.sample(
-              Layout::view(safe_pool<Stage>(arguments.stage)).load(position(axis, distance)));
+              Layout::view(safe_pool<Stage>(arguments.stage)).load(position(axis, distance)),
+              indices(axis, distance));
         };
         const auto term = stage.physics().equation.repair_term(cell(-1), cell(0), cell(1), axis);
-        differences[axis] = differences[axis] + Stage::Physics::unknowns_of(term);
+        differences[axis] = differences[axis] + Real(geometry().inverse_width_factor(axis)) *
+                                                    Stage::Physics::unknowns_of(term);
       }
     }
     return differences;
@@ -126,11 +137,12 @@ struct SingleCell {
   State update(const StageArguments& given, const StateArrays& pool,
                const Differences& differences) const {
     const Stage full(given, patch.level);
-    const State start = full.start(full.sample(Layout::view(given.input).load(position())),
-                                   Layout::view(given.base), position());
+    const State start =
+        full.start(full.sample(Layout::view(given.input).load(position()), indices()),
+                   Layout::view(given.base), position());
     const AnyStage stage(given, patch.level);
-    return stage.update(start, stage.sample(Layout::view(pool).load(position())), differences,
-                        Layout::centre(given.context.grid, patch, at));
+    return stage.update(start, stage.sample(Layout::view(pool).load(position()), indices()),
+                        differences, geometry(), Layout::centre(given.context.grid, patch, at));
   }
 
   void store(const State& q) const {

@@ -19,6 +19,7 @@
 #include "kernels/fv/media.hpp"
 #include "kernels/fv/reconstruction.hpp"
 #include "kernels/fv/riemann.hpp"
+#include "kernels/fv/rotation.hpp"
 #include "kernels/fv/shores.hpp"
 
 namespace hugoniot::fv {
@@ -36,10 +37,19 @@ class Stage {
   using Real = typename Physics::Real;
   using State = typename Physics::State;
   using Cell = typename Physics::Cell;
-  using Sample = typename Reconstruction::Sample;
   using Flux = typename Physics::Flux;
   using Geometry = typename Layout::Geometry;
+  using Curvature = typename Physics::StateCurvature;
   static constexpr bool has_gravity = Physics::Traits::has_gravity;
+  static constexpr bool has_potential = Physics::Traits::has_potential;
+  /// The reconstructed values at a face, and what a traversal keeps of each cell.
+  using Edge = typename Reconstruction::Sample;
+  /// See `rotation.hpp`. A half step is too short to need it.
+  static constexpr bool rotates_rigidly = Curvature::matters() && Reconstruction::reach == 1 &&
+                                          StageRole == Role::last && !IsOwnSolver<Riemann>;
+  using Sited =
+      typename Choice<has_potential, WithSite<Edge, typename Gravity<Physics>::Site>, Edge>::Type;
+  using Sample = typename Choice<rotates_rigidly, WithArms<Sited, Real>, Sited>::Type;
   using Face = typename Choice<has_gravity, FaceFluxes<Flux>, fv::Face<Physics>>::Type;
 
   static constexpr int dim = Layout::dim;
@@ -52,7 +62,8 @@ class Stage {
   /// balanced against the pressure.
   static constexpr bool adds_source =
       HasSource<typename Physics::Equation> && !Physics::Traits::integrates_source &&
-      (Layout::is_pointwise || !SourceIsGravity<typename Physics::Equation>);
+      (Layout::is_pointwise || !SourceIsGravity<typename Physics::Equation> ||
+       HasAddedSource<typename Physics::Equation>);
 
   /// Whether a shock may suffer the carbuncle instability. Rusanov and HLL smear shear anyway, and
   /// a shock in 1D has no front to wrinkle.
@@ -73,26 +84,35 @@ class Stage {
         blend_(static_cast<Real>(arguments.length)),
         length_(static_cast<Real>(arguments.length * arguments.context.clock->step)),
         weights_(length_ * (static_cast<Real>(power_of_two(level)) * inverse_spacing_)),
-        gravity_(physics_, arguments.context.grid, level) {
+        gravity_(physics_, arguments.context, level, time_),
+        grid_(arguments.context.grid),
+        level_(level) {
     if constexpr (HasFastestWave<typename Physics::Equation>) tell_fastest_wave(arguments.context);
   }
 
-  Sample sample(const State& q) const { return Reconstruction::sample(physics_, q); }
+  /// Samples the state of the cell that has those indices among all cells of its level.
+  Sample sample(const State& q, const Coordinates& cell) const {
+    if constexpr (rotates_rigidly) {
+      return Sample::of(sited(q, cell), grid_, Geometry(grid_, level_, cell));
+    } else {
+      return sited(q, cell);
+    }
+  }
 
-  Cell cell(const Sample& sample) const { return Reconstruction::cell(physics_, sample); }
+  Cell cell(const Edge& values) const { return Reconstruction::cell(physics_, values); }
 
   bool needs_safeguards(const auto& at) const {
     if constexpr (has_shores) return (flattens && may_be_in_shock(at)) | is_at_shore(physics_, at);
     return may_be_in_shock(at);
   }
 
-  Edges<Sample> edges(const auto& at, int axis) const {
+  Edges<Edge> edges(const auto& at, int axis) const {
     const auto reconstruct = [&](const auto& values) {
       return Reconstruction::edges(physics_, values, kept(values, axis));
     };
     if constexpr (HasSeenFrom<typename Physics::Equation>) {
       const auto seen = in_own_medium<reach - 1>(physics_, at, axis);
-      const Edges<Sample> found = reconstruct([&](int i) { return seen[i + reach - 1]; });
+      const Edges<Edge> found = reconstruct([&](int i) { return seen[i + reach - 1]; });
       return {Physics::with_unknowns(at(0), found.lower),
               Physics::with_unknowns(at(0), found.upper)};
     } else if constexpr (has_gravity) {
@@ -104,23 +124,26 @@ class Stage {
     }
   }
 
-  Face flux(const Cell& left, const Cell& right, int axis) const {
+  /// Returns the first-order flux between two samples.
+  Face flux(const Sample& left, const Sample& right, int axis) const {
     if constexpr (has_gravity) {
-      const auto at_face = [&](const Cell& centre, int way) {
-        if constexpr (reach > 1) return centre;
-        return physics_.derive(gravity_.at_face(physics_, Physics::state_of(centre), way, axis));
+      const auto at_face = [&](const Sample& from, const Sample& to, int way) {
+        return physics_.derive(gravity_.at_face(physics_, rotated(from, to, axis),
+                                                gravity_.between(from, to, way, axis)));
       };
-      const Real gain = reach > 1 ? 0 : Real(0.5) * length_ * physics_.equation.acceleration[axis];
-      return gravity_.with_work(solve(at_face(left, 1), at_face(right, -1), axis),
-                                physics_.to_primitives(left), physics_.to_primitives(right), gain,
-                                axis);
-    } else if constexpr (HasMeetAtFace<typename Physics::Equation>) {
-      Cell from_left = left;
-      Cell from_right = right;
-      physics_.equation.meet_at_face(from_left, from_right, axis);
-      return with_forces_at_step(solve(from_left, from_right, axis), left, right, axis);
+      const Real gain =
+          has_potential ? 0 : Real(0.5) * length_ * physics_.equation.acceleration[axis];
+      const Face face =
+          gravity_.with_work(riemann_flux(at_face(left, right, 1), at_face(right, left, -1), axis),
+                             physics_.to_primitives(left), physics_.to_primitives(right),
+                             fall_across(left, right, axis), gain, axis);
+      if constexpr (has_potential) return gravity_.sealed(face, left, right, axis);
+      return face;
+    } else if constexpr (rotates_rigidly) {
+      return riemann_flux(physics_.derive(rotated(left, right, axis)),
+                          physics_.derive(rotated(right, left, axis)), axis);
     } else {
-      return solve(left, right, axis);
+      return riemann_flux(left, right, axis);
     }
   }
 
@@ -129,8 +152,15 @@ class Stage {
   /// it.
   Face flux(const Sample& left_centre, const Cell& left, const Cell& right,
             const Sample& right_centre, int axis) const {
-    Face face = flux(left, right, axis);
-    if constexpr (has_gravity) face = gravity_.sealed(face, left_centre, right_centre, axis);
+    Face face{};
+    if constexpr (has_gravity) {
+      face = gravity_.with_work(riemann_flux(left, right, axis), physics_.to_primitives(left),
+                                physics_.to_primitives(right),
+                                fall_across(left_centre, right_centre, axis), 0, axis);
+      face = gravity_.sealed(face, left_centre, right_centre, axis);
+    } else {
+      face = riemann_flux(left, right, axis);
+    }
     if constexpr (two_sided<Physics>) {
       const auto within = [&](const Sample& centre, const Cell& edge) {
         return path_integral<1>(physics_, Physics::state_of(cell(centre)), Physics::state_of(edge),
@@ -147,8 +177,8 @@ class Stage {
       return flux(at(-1), at(0), axis);
     } else if constexpr (is_mostly_plain && has_shores && dialect::cell_items.threads > 1) {
       const auto below = [&](int i) { return at(i - 1); };
-      Sample left = Reconstruction::edges(physics_, below).upper;
-      Sample right = Reconstruction::edges(physics_, at).lower;
+      Edge left = Reconstruction::edges(physics_, below).upper;
+      Edge right = Reconstruction::edges(physics_, at).lower;
       if (needs_safeguards(below) | needs_safeguards(at)) {
         left = edges(below, axis).upper;
         right = edges(at, axis).lower;
@@ -171,14 +201,10 @@ class Stage {
     }
   }
 
-  /// Weights a flux with the area of the cell's lower (0) or upper (1) face.
-  static Flux through(const Geometry& geometry, int axis, int face, const Flux& flux) {
-    return static_cast<Real>(geometry.area_factor(axis, face)) * flux;
-  }
-
   /// Returns what leaves through the upper face minus what enters through the lower face.
   static Flux difference(const Geometry& geometry, int axis, const Flux& upper, const Flux& lower) {
-    return through(geometry, axis, 1, upper) - through(geometry, axis, 0, lower);
+    return Curvature::through(geometry, axis, 1, upper) -
+           Curvature::through(geometry, axis, 0, lower);
   }
 
   /// Returns the state to which the stage adds its change. For a first-order stage that is the
@@ -201,19 +227,30 @@ class Stage {
   }
 
   /// Returns the new state of the cell at `x`, whose sample in the stage's input is `centre`.
-  State update(const State& start, const Sample& centre, const Differences& differences,
-               const Point<dim>& x) const {
-    using Equation = typename Physics::Equation;
+  State update(const State& start, const Sample& centre, Differences differences,
+               const Geometry& geometry, const Point<dim>& x) const {
+    if constexpr (Curvature::matters()) add_curvature(differences, cell(centre), geometry);
     Flux loss = outflow(differences);  // NOLINT(misc-const-correctness): sources add to it
     if constexpr (adds_source) {
-      const State source = physics_.equation.source(cell(centre), x, time_);
+      const State source = physics_.source(cell(centre), x, time_);
       loss = add_scaled(-length_, Physics::unknowns_of(source), loss);
     }
     if constexpr (has_gravity) {
-      loss = loss - gravity_.template pull<reach>(physics_, Physics::state_of(cell(centre)),
-                                                  start[0], start[0] - loss[0], length_);
+      loss = loss - gravity_.template pull<reach>(physics_, centre, Physics::state_of(cell(centre)),
+                                                  geometry, start[0], start[0] - loss[0], length_);
     }
-    State q = less(start, loss);
+    const State q = less(start, loss);
+    State result = finish(q, start, centre);
+    // A merged cell's change means nothing by itself, so it is finished after the merging.
+    if constexpr (Geometry::chart().merged != 0) {
+      for (int k = 0; k < Flux::size; ++k) result[k] = geometry.is_merged() ? q[k] : result[k];
+    }
+    return result;
+  }
+
+  /// Applies the equation's own bounds and its implicit source to the result of a stage.
+  State finish(State q, const State& start, const Sample& centre) const {
+    using Equation = typename Physics::Equation;
     if constexpr (HasStageBound<Equation> && (reach == 2 || !is_last)) {
       q = physics_.equation.bound_stage(q, start, cell(centre), !is_last);
     }
@@ -227,12 +264,10 @@ class Stage {
   const Gravity<Physics>& gravity() const { return gravity_; }
 
   /// Returns the rate of a result as it will be stored, as if the cell were on the coarsest level.
+  /// It is 0 for a cell that has yet to be merged.
   Real rate(const State& q, const Geometry& geometry) const {
-    Vector<Real, dim> inverse_lengths = inverse_spacing_;
-    for (int axis = 0; axis < dim; ++axis) {
-      inverse_lengths[axis] *= static_cast<Real>(geometry.inverse_length_factor(axis));
-    }
-    return physics_.rate(Layout::as_stored(q), inverse_lengths);
+    const Real found = physics_.rate(Layout::as_stored(q), inverse_spacing_, geometry);
+    return geometry.is_merged() ? 0 : found;
   }
 
  private:
@@ -245,6 +280,53 @@ class Stage {
     return 1;
   }
 
+  Sited sited(const State& q, const Coordinates& cell) const {
+    if constexpr (has_potential) {
+      return {Reconstruction::sample(physics_, q), gravity_.site(q, cell)};
+    } else {
+      return Reconstruction::sample(physics_, q);
+    }
+  }
+
+  /// Returns a first-order sample's state at its face towards another.
+  State rotated(const Sample& from, const Sample& to, int axis) const {
+    if constexpr (rotates_rigidly) {
+      const Real ratio = Real(0.5) + Real(0.5) * to.arms[axis % 2] / from.arms[axis % 2];
+      return rotating_rigidly(physics_, Physics::state_of(from), axis, ratio);
+    } else {
+      return Physics::state_of(from);
+    }
+  }
+
+  void add_curvature(Differences& differences, const Cell& centre, const Geometry& geometry) const {
+    Curvature::add_to(differences, geometry,
+                      [&](int axis) { return physics_.equation.flux(centre, axis); });
+    if constexpr (two_sided<Physics>) {
+      Curvature::add_product_to(
+          differences, geometry, Physics::state_of(centre),
+          [&](const State& change, int axis) { return physics_.product(centre, change, axis); });
+    }
+  }
+
+  /// Returns the fall from either centre to the face, with the mean of their centrifugal forces.
+  Fall<Real> fall_across(const Sample& left, const Sample& right, int axis) const {
+    const Fall<Real> up = gravity_.between(left, right, 1, axis);
+    if constexpr (!has_potential) return up;
+    const Real down = gravity_.between(right, left, -1, axis).effective;
+    return {up.of_gravity, Real(0.5) * (up.effective - down)};
+  }
+
+  auto riemann_flux(const Cell& left, const Cell& right, int axis) const {
+    if constexpr (HasMeetAtFace<typename Physics::Equation>) {
+      Cell from_left = left;
+      Cell from_right = right;
+      physics_.equation.meet_at_face(from_left, from_right, axis);
+      return with_forces_at_step(solve(from_left, from_right, axis), left, right, axis);
+    } else {
+      return solve(left, right, axis);
+    }
+  }
+
   auto solve(const Cell& left, const Cell& right, int axis) const {
     if constexpr (adds_shear) {
       const Flux viscous = Physics::unknowns_of(physics_.equation.shock_shear(left, right, axis));
@@ -254,7 +336,9 @@ class Stage {
     }
   }
 
-  Face with_forces_at_step(const Face& face, const Cell& left, const Cell& right, int axis) const {
+  template <class Solved>
+  Solved with_forces_at_step(const Solved& face, const Cell& left, const Cell& right,
+                             int axis) const {
     if constexpr (HasForcesAtStep<typename Physics::Equation>) {
       State passing{};
       for (int k = 0; k < Flux::size; ++k) passing[k] = face.left[k];
@@ -270,9 +354,7 @@ class Stage {
   /// Tells the equation the speed that would give the state's rate along all axes at once, and the
   /// finest spacing.
   void tell_fastest_wave(const Context& context) {
-    double inverse_spacings = 0;
-    for (int axis = 0; axis < dim; ++axis) inverse_spacings += context.grid.inverse_spacing[axis];
-    inverse_spacings *= power_of_two(context.grid.finest_in_use);
+    const double inverse_spacings = context.grid.most_inverse_lengths;
     physics_.equation.set_fastest_wave(static_cast<Real>(context.clock->rate / inverse_spacings),
                                        static_cast<Real>(dim / inverse_spacings));
   }
@@ -302,6 +384,12 @@ class Stage {
   Real length_;
   Vector<Real, dim> weights_;
   Gravity<Physics> gravity_;
+  /// A copy of a stage should be small, so it has the grid only if it needs it.
+  struct NoGrid {
+    explicit NoGrid(const Grid& /*grid*/) {}
+  };
+  typename Choice<rotates_rigidly, Grid, NoGrid>::Type grid_;
+  int level_;
 };
 
 template <class Layout, class Riemann>

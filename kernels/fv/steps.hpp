@@ -72,11 +72,13 @@ class Steps {
     constexpr int halo_rows = 2 * reach * (dim - 1) * (Layout::face_cells / edge);
     threads.template each<edge, Layout::face_cells + halo_rows>([&](int x, int row) {
       const Coordinates start = start_of_row(row);
-      to.store(place(start) + x, stage.sample((input + Layout::locate(patch_, start)).load(x)));
+      to.store(place(start) + x, stage.sample((input + Layout::locate(patch_, start)).load(x),
+                                              Layout::indices(patch_, moved(start, 0, x))));
     });
     threads.template each<2 * reach, Layout::face_cells>([&](int layer, int row) {
       const Coordinates at{outside(layer), row % Layout::rows, row / Layout::rows};
-      to.store(place(at), stage.sample(input.load(Layout::locate(patch_, at))));
+      to.store(place(at),
+               stage.sample(input.load(Layout::locate(patch_, at)), Layout::indices(patch_, at)));
     });
   }
 

@@ -86,7 +86,7 @@ class SourceIntegrator {
   /// Sets a non-negative unknown that is used up to zero. Rejects the trial if it overshoots by
   /// more than the tolerance, or if a positive unknown loses its sign.
   void keep_sign(Trial& trial, int k, double tolerance) const {
-    constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::dim);
+    constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::vector_dim);
     if (Components::has(all.non_negative, k) && trial.q[k] < 0) {
       if (trial.q[k] < -tolerance || forcing[k] * length < -tolerance) trial.error = 1e300;
       trial.q[k] = 0;
@@ -210,7 +210,7 @@ class AddStiffSource {
 
   /// Takes one explicit step into `q`, and returns whether it agrees with the trapezoidal rule.
   bool step_explicitly(int cell, const Coordinates& at, State& q) const {
-    constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::dim);
+    constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::vector_dim);
     const CellSource<Physics> source = source_at(at);
     const State start = load(stage_.base, cell);
     const State gain = length_ * source(load(stage_.input, cell), input_time_);

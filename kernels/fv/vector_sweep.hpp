@@ -17,6 +17,7 @@ class VectorSweep {
   using State = typename Stage::State;
   using Cell = typename Stage::Cell;
   using Sample = typename Stage::Sample;
+  using Edge = typename Stage::Edge;
   using Face = typename Stage::Face;
 
   static constexpr int dim = Stage::dim;
@@ -45,7 +46,7 @@ class VectorSweep {
   /// What a march along y or z carries from one row to the next.
   struct Front {
     Row<Face, edge> flux[2];
-    Row<Sample, reach == 1 ? 1 : edge> upper_edge;
+    Row<Edge, reach == 1 ? 1 : edge> upper_edge;
   };
 
   struct Scratch {
@@ -53,7 +54,7 @@ class VectorSweep {
     Front z_fronts[dim > 2 ? rows : 1];
     Front y_front;
     Row<Face, edge + 1> x_flux;
-    Row<Sample, edge + 2, 1> left_edge, right_edge;
+    Row<Edge, edge + 2, 1> left_edge, right_edge;
     Row<Cell, edge + 2> left, right;
     Real rates[edge];
   };
@@ -133,7 +134,8 @@ class VectorSweep {
     const auto from = wide.reading(input_ + Layout::locate(patch_, {0, y, z}));
     const Samples to = samples(y, z);
     const Stage stage = stage_;
-    for_lanes<edge>([&](int x) { to.store(x, stage.sample(from.load(x))); });
+    const Coordinates first = Layout::indices(patch_, {0, y, z});
+    for_lanes<edge>([&](int x) { to.store(x, stage.sample(from.load(x), moved(first, 0, x))); });
   }
 
   void load_plane(int z) {
@@ -146,7 +148,10 @@ class VectorSweep {
     const Samples to = samples(0, z) + x;
     const Stage stage = stage_;
     constexpr Index pitch = sizeof(SampleRow) / sizeof(Real);
-    for_lanes<rows>([&](Index y) { to.store(y * pitch, stage.sample(from.load(y * wide.step))); });
+    const Coordinates first = Layout::indices(patch_, {x, 0, z});
+    for_lanes<rows>([&](int y) {
+      to.store(y * pitch, stage.sample(from.load(Index{y} * wide.step), moved(first, 1, y)));
+    });
   }
 
   void load_halo(int z) {
@@ -318,7 +323,7 @@ class VectorSweep {
     const auto geometry = Layout::geometry(grid, patch_, at);
     const State q =
         stage.update(stage.start(centre, base, x), centre, differences(geometry, x, at[1], at[2]),
-                     Layout::centre(grid, patch_, at));
+                     geometry, Layout::centre(grid, patch_, at));
     output.store_unknowns(x, q);
     if constexpr (Stage::is_last) {
       scratch_.rates[x] = max(scratch_.rates[x], stage.rate(q, geometry));

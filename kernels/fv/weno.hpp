@@ -266,7 +266,7 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
   /// must also keep a quarter of its average, or a ratio with it, such as a velocity, could blow
   /// up.
   static Sample if_fit(const Physics& physics, Sample edge, const Sample& centre, bool fit) {
-    constexpr Components signs = Components{}.with(Equation::unknowns, Physics::dim);
+    constexpr Components signs = Components{}.with(Equation::unknowns, Physics::vector_dim);
     const Sample q = state(physics, edge);
     const Sample average = state(physics, centre);
     fit &= physics.is_physical(physics.derive(q));

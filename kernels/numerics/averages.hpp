@@ -27,10 +27,7 @@ struct Box {
     return at<Layout>(first + within, patch.level);
   }
 
-  Box child(int number) const {
-    const Coordinates within{child_bit(number, 0), child_bit(number, 1), child_bit(number, 2)};
-    return {2 * cell + within, level + 1};
-  }
+  Box child(int number) const { return {child_of(cell, number), level + 1}; }
 
   Box ancestor(int of_level) const {
     const int up = level - of_level;
@@ -41,7 +38,7 @@ struct Box {
   /// Returns the place that lies `shift` cells from the node.
   template <class Physics>
   Place place(const Context& context, double time, const Point<3>& shift = {}) const {
-    using Geometry = typename Physics::Traits::Geometry;
+    using Geometry = typename Physics::Geometry;
     Place result{{}, time, context.parameters.constants};
     for (int axis = 0; axis < Physics::dim; ++axis) {
       const double from_centre = node[axis] + shift[axis];

@@ -16,7 +16,7 @@ struct CellSource {
   Point<Physics::dim> x;
 
   State operator()(const State& q, double t) const {
-    return Model::with_unknowns({}, model.equation.source(model.derive(q), x, t));
+    return Model::with_unknowns({}, model.source(model.derive(q), x, t));
   }
 };
 
@@ -113,7 +113,7 @@ class SourceJacobian {
 /// a fraction of the unknown's size in the case, or failing that of `reach`, a possible change.
 template <class Physics>
 double error_scale(const Ranges& ranges, int k, double before, double after, double reach) {
-  constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::dim);
+  constexpr Components all = Components{}.with(Physics::Equation::unknowns, Physics::vector_dim);
   const double share = Components::has(all.positive | all.non_negative, k) ? 1e-6 : 1e-2;
   const double least = ranges.magnitude[k] > 0 ? share * ranges.magnitude[k] : 1e-2 * fabs(reach);
   return max(max(fabs(before), fabs(after)), least);

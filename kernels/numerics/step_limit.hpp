@@ -31,16 +31,30 @@ double accurate_step(const CellSource<Physics>& source, const Ranges& ranges, co
   return step;
 }
 
+/// Returns whether a patch ends along the axis at a level jump, or at a side that has an area. The
+/// gradient there is taken over one cell, even if the cells are merged.
+inline bool has_open_end(const Grid& grid, const Patch& patch, int axis) {
+  const unsigned at_axis = patch.outer_sides & grid.sides_on_axis;
+  return ((patch.ends & ~at_axis) >> 2 * axis & 3U) != 0;
+}
+
 template <class Physics>
 double diffusion_rate(const Physics& physics, const typename Physics::State& q, const Grid& grid,
-                      int level) {
+                      const typename Physics::Geometry& geometry, const Patch& patch) {
   if constexpr (HasGradientFlux<typename Physics::Equation>) {
     double squares = 0;
     for (int axis = 0; axis < Physics::dim; ++axis) {
-      squares += grid.inverse_spacing[axis] * grid.inverse_spacing[axis];
+      double inverse_width = geometry.inverse_width_factor(axis);
+      if constexpr (Physics::Geometry::chart().merged != 0) {
+        // A group along theta that reaches a pole has large hoop stresses there, and gains less.
+        const double gain = geometry.widening(axis) / (axis == geometry.chart().azimuth() ? 1 : 4);
+        if (gain > 1 && !has_open_end(grid, patch, axis)) inverse_width /= gain;
+      }
+      squares += grid.inverse_spacing[axis] * grid.inverse_spacing[axis] *
+                 (geometry.inverse_length_factor(axis) * inverse_width);
     }
     const double diffusivity = fabs(physics.equation.max_diffusivity(physics.derive(q)));
-    return power_of_two(2 * level + 1) * squares * diffusivity;
+    return power_of_two(2 * geometry.level + 1) * squares * diffusivity;
   } else {
     return 0;
   }
@@ -53,7 +67,7 @@ struct StepLimit {
 
   const Parameters& parameters;
   Grid grid;
-  int level;
+  const Patch& patch;
   double time;
   /// The rate that corresponds to `Clock::idle_step`.
   double idle_rate;
@@ -61,10 +75,11 @@ struct StepLimit {
   /// Whether the case fixes the step, which must then only be stable.
   bool is_fixed;
 
-  double rate(const typename Physics::State& q, const Point<Physics::dim>& x) const {
+  double rate(const typename Physics::State& q, const typename Physics::Geometry& geometry,
+              const Point<Physics::dim>& x) const {
     const Physics physics(parameters);
-    const double of_waves = physics.rate(q, grid, level);
-    double sum = of_waves + diffusion_rate(physics, q, grid, level);
+    const double of_waves = physics.rate(q, grid, geometry);
+    double sum = of_waves + diffusion_rate(physics, q, grid, geometry, patch);
     if constexpr (HasSourceRate<Equation>) {
       sum += fabs(physics.equation.max_source_rate(physics.derive(q)));
     }

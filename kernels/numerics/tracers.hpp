@@ -9,7 +9,7 @@ namespace hugoniot {
 template <class Physics>
 constexpr Bits tracers_of() {
   if constexpr (HasPrimitives<typename Physics::Equation>) {
-    return Components{}.with(Physics::Equation::primitives, Physics::dim).tracers;
+    return Components{}.with(Physics::Equation::primitives, Physics::vector_dim).tracers;
   } else {
     return 0;
   }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "kernels/core/each_item.hpp"
-#include "kernels/fv/gravity.hpp"
+#include "kernels/fv/rotation.hpp"
 #include "kernels/numerics/averages.hpp"
 #include "kernels/numerics/step_limit.hpp"
+#include "kernels/problem/atmosphere.hpp"
 #include "kernels/problem/open_water.hpp"
 
 namespace hugoniot {
@@ -46,6 +47,14 @@ struct GhostCell {
       inside[axis] = mirrors ? 2 * last + outwards(side) - at[axis] : last;
     }
     return inside;
+  }
+
+  /// Returns the distance from the nearest cell inside, in cells.
+  int depth() const { return side % 2 == 0 ? -at[side / 2] : at[side / 2] + 1 - Layout::edge; }
+
+  /// Returns the geometry of the nearest cell inside.
+  auto geometry() const {
+    return Layout::geometry(context().grid, patch, source(BoundaryKind::nearest));
   }
 
   State inside(BoundaryKind::From from) const {
@@ -115,27 +124,86 @@ struct GhostCell {
     if constexpr (HasBoundaryKinds<typename Physics::Equation>) {
       if (rule.rule == Rule::own) return of_own_kind(rule, time);
     }
-    if (rule.rule == Rule::outflow) return {under_gravity(outflow(), BoundaryKind::nearest), false};
+    if (rule.rule == Rule::outflow) {
+      return {under_gravity(outflow(), BoundaryKind::nearest, time), false};
+    }
+    if constexpr (Layout::Geometry::chart().is_curved()) {
+      if (rule.rule == Rule::axis) return {beyond_axis(), false};
+    }
     const State image =
         Physics(context().parameters).reflect(inside(BoundaryKind::mirrored), side / 2);
-    return {under_gravity(image, BoundaryKind::mirrored), false};
+    if constexpr (HasGradientFlux<typename Physics::Equation> &&
+                  Physics::StateCurvature::matters()) {
+      if (for_gradients) return {turning_rigidly(image), false};
+    }
+    return {under_gravity(image, BoundaryKind::mirrored, time), false};
+  }
+
+  /// Continues the first vector as a rigid rotation, so that a curved wall is free of shear stress.
+  State turning_rigidly(const State& image) const {
+    const int axis = side / 2;
+    if (Layout::Geometry::chart().angles_scaled_by(axis) == 0) return image;
+    const auto ratio = static_cast<Real>(geometry().entry(axis, metric::scale, outwards(side)) /
+                                         geometry().entry(axis, metric::scale));
+    return fv::rotating_rigidly(Physics(context().parameters), image, axis, ratio);
   }
 
   /// Under gravity, extends the atmosphere's stratification into the ghost cell.
-  State under_gravity(const State& ghost, BoundaryKind::From from) const {
+  State under_gravity(const State& ghost, BoundaryKind::From from, double time) const {
     if constexpr (Physics::Traits::has_gravity) {
       if (for_gradients) return ghost;
       const Physics physics(context().parameters);
-      const fv::Gravity<Physics> gravity(physics, context().grid, patch.level);
-      const int axis = side / 2;
+      const Atmosphere<Physics> atmosphere{{physics},
+                                           {physics, context(), patch.level, time},
+                                           Layout::indices(patch, source(BoundaryKind::nearest)),
+                                           side};
       const auto nth = [&](int n) { return inwards(n - 1); };
-      const int depth = side % 2 == 0 ? -at[axis] : at[axis] + 1 - Layout::edge;
-      return from == BoundaryKind::mirrored
-                 ? gravity.beyond_wall(physics, ghost, nth, depth, outwards(side), axis)
-                 : gravity.beyond_opening(physics, ghost, nth(2), depth, outwards(side), axis);
+      return from == BoundaryKind::mirrored ? atmosphere.beyond_wall(ghost, nth, depth())
+                                            : atmosphere.beyond_opening(ghost, nth(2), depth());
     } else {
       return ghost;
     }
+  }
+
+  /// Returns the ghost state beyond the axis, the origin or a pole. The face there has no area, so
+  /// this only sets slopes. They are one-sided if the mesh has the angle, since the cell on the
+  /// other side is far away. Otherwise the flow is symmetric, and that cell is the mirror image.
+  State beyond_axis() const {
+    constexpr Chart chart = Layout::Geometry::chart();
+    const int axis = side / 2;
+    if (chart.scales(min(chart.azimuth(), Layout::dim - 1), axis)) {
+      return for_gradients ? extrapolated(inwards(0), inwards(1)) : continued();
+    }
+    constexpr Bits vectors = Physics::with_fields(Physics::Equation::unknowns).vectors;
+    const Bits reversed = vectors << axis | Physics::StateCurvature::levered(axis);
+    State q = inside(BoundaryKind::mirrored);
+    for (int k = 0; k < State::size; ++k) q[k] = Components::has(reversed, k) ? -q[k] : q[k];
+    return q;
+  }
+
+  /// Continues the lesser of the last two slopes, as far as that stays admissible.
+  State continued() const {
+    const Physics physics(context().parameters);
+    const auto values = [&](int n) { return physics.to_reconstructed(inwards(n), 2); };
+    const State last = values(0) - values(1);
+    const State before = values(1) - values(2);
+    State ghost = values(0);
+    for (int k = 0; k < State::size; ++k) {
+      ghost[k] += Real(2 * depth()) * fv::Minmod::half_slope(last[k], before[k]);
+    }
+    const State q = physics.from_reconstructed(ghost, 2);
+    return physics.is_physical(physics.derive(q)) ? q : inwards(0);
+  }
+
+  /// Extrapolates the primitives linearly through `middle`, for gradients. Only their mean with the
+  /// cell's need be admissible, but a state without mass has no primitives, and gives way to it.
+  State extrapolated(const State& middle, const State& behind) const {
+    const Physics physics(context().parameters);
+    const auto primitives = [&](const State& q) {
+      return physics.to_primitives(physics.derive(q));
+    };
+    const State q = physics.from_primitives(Real(2) * primitives(middle) - primitives(behind));
+    return Physics::is_finite(primitives(Layout::as_stored(q))) ? q : middle;
   }
 
   /// Returns the outflow state. Copying a DG element's trace would let incoming waves grow, so DG
@@ -168,20 +236,12 @@ struct GhostCell {
     }));
   }
 
-  /// Returns the ghost state for gradients: the primitives are extrapolated linearly through the
-  /// prescribed values at the side. Only their mean with the cell's need be admissible, but a state
-  /// without mass has no primitives, and then the prescribed state is used.
+  /// Returns the ghost state for gradients, which holds the prescribed values at the side.
   State beyond_prescribed(const auto& at_centre, double time) const {
     Point<3> to_side{};
     to_side[side / 2] = -0.5 * outwards(side);
     const State given = rounded<Real>(prescribed_at(at_centre, condition(time, to_side)));
-    const Physics physics(context().parameters);
-    const auto primitives = [&](const State& q) {
-      return physics.to_primitives(physics.derive(q));
-    };
-    const State q = physics.from_primitives(Real(2) * primitives(given) -
-                                            primitives(inside(BoundaryKind::nearest)));
-    return Physics::is_finite(primitives(Layout::as_stored(q))) ? q : given;
+    return extrapolated(given, inside(BoundaryKind::nearest));
   }
 
   Ghost<State> request(const auto& rule) const {
@@ -205,7 +265,7 @@ struct GhostCell {
     // A mirrored ghost cell needs the rule's values at the side itself.
     const auto asked = request(rule.from == BoundaryKind::mirrored ? at_side(rule, time) : rule);
     const State q = Physics::with_unknowns(from, physics.equation.ghost_state(asked));
-    return {under_gravity(q, rule.from), is_given};
+    return {under_gravity(q, rule.from, time), is_given};
   }
 
   /// Returns the ghost value of a pool that holds fluxes. A mirrored flux changes its sign.
@@ -288,8 +348,9 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
   static double rate_of(const Cell& ghost, const typename Layout::State& q) {
     const Context& context = ghost.context();
     const typename Layout::Physics physics(context.parameters);
-    const int level = ghost.patch.level;
-    return physics.rate(q, context.grid, level) + diffusion_rate(physics, q, context.grid, level);
+    const auto geometry = ghost.geometry();
+    return physics.rate(q, context.grid, geometry) +
+           diffusion_rate(physics, q, context.grid, geometry, ghost.patch);
   }
 
   /// Reports a ghost cell's rate, since incoming waves limit the step as interior ones do.

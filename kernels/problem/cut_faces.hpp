@@ -5,6 +5,7 @@
 // has a class whose `passed` returns the sweep's flux, and whose `drain` applies the difference.
 #pragma once
 
+#include "kernels/core/amendment.hpp"
 #include "kernels/fv/single_cell.hpp"
 #include "kernels/problem/boundary.hpp"
 
@@ -26,6 +27,9 @@ struct SideFace {
   bool is_upper() const { return side % 2 != 0; }
   /// Returns the address of cell i along the axis, where -1 lies below the face and 0 above it.
   Address position(int i) const { return Layout::locate(patch, at, axis(), side % 2 + i); }
+  auto geometry() const { return Layout::geometry(arguments.stage.context.grid, patch, at); }
+  /// Returns the indices of the cell above the face, among all cells of its level.
+  Coordinates above() const { return moved(Layout::indices(patch, at), axis(), side % 2); }
   Address inner() const { return Layout::locate(patch, at); }
   State load(Address where) const { return Layout::view(arguments.stage.input).load(where); }
 
@@ -33,8 +37,8 @@ struct SideFace {
   Flux seen(const auto& face) const { return is_upper() ? fv::leaving(face) : fv::entering(face); }
 
   Flux solved(const auto& stage, const State& inside, const State& outside) const {
-    return seen(stage.flux(stage.physics().derive(is_upper() ? inside : outside),
-                           stage.physics().derive(is_upper() ? outside : inside), axis()));
+    return seen(stage.flux(stage.sample(is_upper() ? inside : outside, moved(above(), axis(), -1)),
+                           stage.sample(is_upper() ? outside : inside, above()), axis()));
   }
 
   /// Returns the inner cell's loss by a flux during the stage, per width of a cell or an element.
@@ -43,7 +47,7 @@ struct SideFace {
     return static_cast<Real>(outwards(side) * arguments.stage.length * context.clock->step *
                              context.grid.inverse_spacing[axis()] * power_of_two(patch.level) /
                              Layout::nodes) *
-           flux;
+           Layout::Physics::StateCurvature::through(geometry(), axis(), side % 2, flux);
   }
 
   /// Subtracts that loss from the inner cell or subcell alone.
@@ -70,7 +74,7 @@ struct CellSide : SideFace<typename Stage::Layout> {
   auto passed() const {
     const LineArguments& given = this->arguments;
     return this->seen(fv::single_face_flux<Stage>({given.stage, given.marks}, this->patch.level,
-                                                  this->axis(),
+                                                  this->axis(), this->above(),
                                                   [&](int i) { return this->position(i); }));
   }
 
@@ -94,7 +98,7 @@ struct CorrectCutFaces : EachItem<CorrectCutFaces<Side, Problem>, CutArguments> 
         return rounded<double>(flux_at(arguments, face, shift));
       });
       face.subtract_outflow(rounded<Real>(mean) - face.passed());
-      if (arguments.lines.stage.checks) report_result(face);
+      report_result(face);
     });
   }
 
@@ -139,7 +143,7 @@ struct CorrectCutFaces : EachItem<CorrectCutFaces<Side, Problem>, CutArguments> 
     });
     const typename Side::Solver solver(stage, face.patch.level);
     const Physics& physics = solver.physics();
-    if (is_given) report_inflow(face, physics.rate(outside, stage.context.grid, face.patch.level));
+    if (is_given) report_inflow(face, physics.rate(outside, stage.context.grid, face.geometry()));
     // As in the sweep, an inadmissible trace is replaced by the other.
     if (!physics.is_physical(physics.derive(inside))) return face.solved(solver, outside, outside);
     if (!physics.is_physical(physics.derive(outside)) && !is_given) {
@@ -187,11 +191,8 @@ struct CorrectCutFaces : EachItem<CorrectCutFaces<Side, Problem>, CutArguments> 
 
   static void report_result(const Side& face) {
     const StageArguments& stage = face.arguments.stage;
-    if (!Clip<Layout>(stage.context, face.patch).reports()) return;
-    const State q = Layout::view(stage.output).load(face.inner());
-    dialect::atomic_max(
-        &stage.context.clock->findings.rate,
-        Physics(stage.context.parameters).rate(q, stage.context.grid, face.patch.level));
+    report_amended<Layout>(stage, face.patch, face.at,
+                           Layout::view(stage.output).load(face.inner()));
   }
 };
 

@@ -2,6 +2,7 @@
 // sweep has added the value at its centre, and this pass adds the difference.
 #pragma once
 
+#include "kernels/core/amendment.hpp"
 #include "kernels/core/each_item.hpp"
 #include "kernels/core/physics.hpp"
 #include "kernels/numerics/averages.hpp"
@@ -49,10 +50,7 @@ struct CorrectCutSources : EachItem<CorrectCutSources<Layout>, CutArguments> {
     }
     const auto result = Layout::as_stored(rounded<typename Layout::Real>(q));
     Layout::view(stage.output).store_unknowns(position, result);
-    if (!stage.checks || !Clip<Layout>(stage.context, patch).reports()) return;
-    dialect::atomic_max(
-        &stage.context.clock->findings.rate,
-        Physics(stage.context.parameters).rate(result, stage.context.grid, patch.level));
+    report_amended<Layout>(stage, patch, at, result);
   }
 
   static auto lacking(const CutArguments& arguments, const Box& box, const Cut& cut,
@@ -63,7 +61,7 @@ struct CorrectCutSources : EachItem<CorrectCutSources<Layout>, CutArguments> {
       const Place place = box.place<Physics>(context, time, shift);
       Point<Layout::dim> x{};
       for (int axis = 0; axis < Layout::dim; ++axis) x[axis] = place.x[axis];
-      return rounded<double>(physics.equation.source(physics.derive(q), x, time));
+      return rounded<double>(physics.source(physics.derive(q), x, time));
     };
     return arguments.cuts.mean(cut, source) - source({});
   }

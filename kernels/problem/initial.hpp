@@ -101,7 +101,8 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
   template <class State>
   static State as_if_refined(const Context& context, const Box& box, const State& stored,
                              const State& fields) {
-    CellFamily<State, Layout::dim> family{stored, {}, {}, {}, false};
+    CellFamily<State, Physics::vector_dim> family{stored, {}, {}, {}, false};
+    for (auto& volume : family.volumes.values) volume = 1;
     for (State& neighbour : family.neighbours.values) neighbour = stored;
     for (State& child : family.interpolated.values) child = stored;
     for (State& child : family.children.values) child = Physics::with_unknowns(fields, stored);

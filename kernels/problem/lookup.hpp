@@ -5,46 +5,11 @@
 // axis running fastest. A negative number of nodes selects nearest-neighbour interpolation.
 #pragma once
 
-#include <hugoniot/equation.hpp>
+#include <hugoniot/table.hpp>
 
 #include "kernels/core/launch.hpp"
 
 namespace hugoniot::lookup {
-
-/// The node below a coordinate, and the coordinate's fraction of the way to the next node.
-struct Bracket {
-  Index node;
-  double fraction;
-};
-
-inline Bracket bracket(const double* nodes, Index count, double x) {
-  if (count == 1 || x <= nodes[0]) return {0, 0};
-  if (x >= nodes[count - 1]) return {count - 1, 0};
-  const double share = (x - nodes[0]) / (nodes[count - 1] - nodes[0]);
-  Index low = min(static_cast<Index>(share * static_cast<double>(count - 1)), count - 2);
-  // The guess above assumes even spacing. If it is wrong, bisect.
-  if (x < nodes[low] || x >= nodes[low + 1]) {
-    low = 0;
-    for (Index high = count - 1; high - low > 1;) {
-      const Index middle = (low + high) / 2;
-      (nodes[middle] <= x ? low : high) = middle;
-    }
-  }
-  return {low, (x - nodes[low]) / (nodes[low + 1] - nodes[low])};
-}
-
-template <int Axis>
-double interpolate(const double* values, const Bracket* at, const Index* strides) {
-  if constexpr (Axis < 0) {
-    return *values;
-  } else {
-    values += at[Axis].node * strides[Axis];
-    const double low = interpolate<Axis - 1>(values, at, strides);
-    if (at[Axis].fraction == 0) return low;
-    const double high = interpolate<Axis - 1>(values + strides[Axis], at, strides);
-    return low + at[Axis].fraction * (high - low);
-  }
-}
 
 inline const double* table_at(const double* constants, int number) {
   return constants + static_cast<Index>(constants[number]);

@@ -26,7 +26,7 @@ class OpenWater {
   State prescribed(double time) const {
     const auto on_bed = [&](Real rise) {
       GhostCell raised = ghost_;
-      raised.bed_rise = distance() * rise;
+      raised.bed_rise = Real(ghost_.depth()) * rise;
       return raised.template prescribed<Points>(ghost_.condition(time), time);
     };
     return on_bed(rise_under(on_bed(rise_of_bed())));
@@ -45,7 +45,7 @@ class OpenWater {
     const auto on_bed = [&](Real rise) {
       if (rule.kind == Equation::stage) request.values[0] = stage(rule, time, rise / 2) - rise / 2;
       State q = physics_.equation.ghost_state(request);
-      q[Equation::bed] = request.inside[Equation::bed] + distance() * rise;
+      q[Equation::bed] = request.inside[Equation::bed] + Real(ghost_.depth()) * rise;
       return q;
     };
     const State level = on_bed(0);
@@ -55,9 +55,13 @@ class OpenWater {
   /// Returns this face's share of an inlet's total discharge, per unit width.
   double inflow(int row, double total) const {
     if constexpr (Layout::dim == 1) return total;
-    const double half = 0.5 * spacing(1 - axis_);
     const auto up_to = [&](double along) { return lookup::in_table(table(row), {along, total}); };
-    return total * (up_to(along_side() + half) - up_to(along_side() - half)) / (2 * half);
+    if constexpr (Layout::Geometry::is_uniform()) {
+      const double half = 0.5 * spacing(1 - axis_);
+      return total * (up_to(along_side() + half) - up_to(along_side() - half)) / (2 * half);
+    } else {
+      return total * (up_to(along_side(0.5)) - up_to(along_side(-0.5))) / width_of_face();
+    }
   }
 
  private:
@@ -66,17 +70,21 @@ class OpenWater {
   Real slope(int row) const { return static_cast<Real>(entries(row)[water::slope]); }
 
   double spacing(int axis) const {
-    return ghost_.context().grid.spacing[axis] * power_of_two(-ghost_.patch.level);
+    return ghost_.context().grid.spacing[axis] * power_of_two(-ghost_.patch.level) /
+           ghost_.geometry().inverse_width_factor(axis);
   }
 
-  double along_side() const {
-    return ghost_.box(ghost_.at).template place<Physics>(ghost_.context(), 0).x[1 - axis_];
+  double width_of_face() const {
+    const Grid& grid = ghost_.context().grid;
+    const auto geometry = ghost_.geometry();
+    return geometry.area_factor(axis_, ghost_.side % 2) * grid.inverse_spacing[axis_] *
+           geometry.volume_factor() * grid.cell_volume * power_of_two(-ghost_.patch.level);
   }
 
-  /// Returns the ghost cell's distance from the last interior cell, in cells.
-  Real distance() const {
-    const int at = ghost_.at[axis_];
-    return static_cast<Real>(at < 0 ? -at : at + 1 - Layout::edge);
+  /// Returns the coordinate along the side, `shift` cells from the face's centre.
+  double along_side(double shift = 0) const {
+    const Point<3> way{shift, shift, 0};
+    return ghost_.box(ghost_.at).template place<Physics>(ghost_.context(), 0, way).x[1 - axis_];
   }
 
   /// Returns the bed's outward rise per cell. It is zero for DG, whose elements contain the slope.

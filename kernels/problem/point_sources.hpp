@@ -1,6 +1,7 @@
 // Adds the point sources to the output of a stage.
 #pragma once
 
+#include "kernels/core/amendment.hpp"
 #include "kernels/core/each_item.hpp"
 #include "kernels/core/layout.hpp"
 #include "kernels/core/physics.hpp"
@@ -35,9 +36,7 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
     }
     const auto result = Layout::as_stored(rounded<typename Layout::Real>(q));
     Layout::view(stage.output).store_unknowns(position, result);
-    if (!stage.checks || !clip.reports()) return;
-    dialect::atomic_max(&clock.findings.rate,
-                        Physics(context.parameters).rate(result, context.grid, patch.level));
+    report_amended<Layout>(stage, patch, Layout::coordinates(position.cell), result);
   }
 };
 

@@ -10,13 +10,13 @@
 //     double source_rate(int point_source, const Place&);
 //     constexpr int quadrature;  // points along each axis of a cell
 // and, with refinement:
-//     constexpr int refinement_column;  // of the variable, or `none`
-//     constexpr bool refines_by_positive, has_region, region_moves;
+//     struct Criterion;  // the variable, as `Measures`; see `kernels/sampling/derived.hpp`
+//     constexpr bool has_variable, refines_by_positive, has_region, region_moves;
 //     double region(const Place&);
 // The class `Results` has `quadrature` too, and:
-//     constexpr int diagnostics;  // how many the output has
+//     constexpr int own_diagnostics;  // how many of the equation's the output has
 //     Vector<double, Columns> exact(const Place&);
-//     double tracked(int maximum, const Vector<double, Variables>&);
+//     struct Maxima, Derived, History;  // as `Measures`
 // The class `Fields` has:
 //     Vector<double, Size> at(const Place&);  // a state whose unknowns are zero
 //     constexpr bool uniform;
@@ -53,7 +53,7 @@ struct Given {
   bool are_primitives;
 };
 
-enum class Rule : unsigned char { outflow, wall, prescribed, own };
+enum class Rule : unsigned char { outflow, wall, prescribed, own, axis };
 
 template <int Unknowns>
 struct Condition {

@@ -9,21 +9,6 @@
 
 namespace hugoniot {
 
-/// Returns a state's variables: the unknowns, the primitives if there are any, and the fields.
-template <class Physics>
-Vector<double, Physics::variables> variables_of(const Physics& physics,
-                                                const typename Physics::State& q) {
-  const auto w = physics.to_primitives(physics.derive(q));
-  Vector<double, Physics::variables> values{};
-  constexpr int before_fields = Physics::variables - Physics::fields;
-  HUGONIOT_UNROLL_ALL
-  for (int k = 0; k < before_fields; ++k) {
-    values[k] = k < Physics::unknowns ? q[k] : w[k - Physics::unknowns];
-  }
-  for (int k = 0; k < Physics::fields; ++k) values[before_fields + k] = q[Physics::unknowns + k];
-  return values;
-}
-
 /// The output values of a cell: its variables, and then its carried values.
 template <class Layout>
 using CellOutputs = Vector<double, Layout::Physics::variables + Layout::carried>;
@@ -33,7 +18,7 @@ template <class Layout>
 CellOutputs<Layout> outputs_of(const typename Layout::Physics& physics,
                                const typename Layout::Record& cell,
                                const typename Layout::State& q) {
-  const auto variables = variables_of(physics, q);
+  const auto variables = physics.variables_of(q);
   CellOutputs<Layout> all{};
   for (int k = 0; k < variables.size; ++k) all[k] = variables[k];
   const auto carried = cell.load_carried(0);
@@ -80,16 +65,20 @@ struct TrackMaxima : EachCell<Layout> {
     const Clip<Layout> clip(arguments.context, patch);
     if (clip.is_empty()) return;
     const bool first = arguments.is_first;
+    const double time = first ? arguments.context.clock->time : arguments.context.clock->next_time;
     const auto before = Layout::record(arguments.before, patch.start);
     const auto after = Layout::record(arguments.after, patch.start);
     EachCell<Layout>::for_cells(group, [&](int x, int row) {
       const int cell = x + Layout::edge * row;
-      if (!clip.has({x, row % Layout::rows, row / Layout::rows})) return;
-      const auto values = variables_of(physics, after.load(cell));
+      const Coordinates at{x, row % Layout::rows, row / Layout::rows};
+      if (!clip.has(at)) return;
+      const auto values = MeasuredPoint<Layout>::of_cell(arguments.context, physics,
+                                                         arguments.after.state, patch, at)
+                              .template measure<typename Results::Maxima>(after.load(cell), time);
       auto maxima = before.template load_carried<1>(cell);
       HUGONIOT_UNROLL_ALL
       for (int k = 0; k < Layout::maxima; ++k) {
-        const auto now = static_cast<Real>(Results::tracked(k, values));
+        const auto now = static_cast<Real>(values[k]);
         maxima[k] = first ? now : max(now, maxima[k]);
       }
       after.template store_carried<1>(cell, maxima);
@@ -132,8 +121,7 @@ struct Record : EachItem<Record<Layout>, RecordArguments> {
     const SampleArguments& sample = arguments.sample;
     const Clock& clock = *sample.context.clock;
     if (!clock.running()) return;
-    const Index row_length = 1 + CellOutputs<Layout>::size * sample.count;
-    double* row = sample.values + clock.steps % arguments.rows * row_length;
+    double* row = arguments.row(clock);
     if (item == 0) row[0] = clock.next_time;
     sample_cell<Layout>(sample, item, row + 1);
   }
@@ -150,7 +138,8 @@ inline Bits mix_bits(Bits bits) {
 template <class Layout, class Results>
 struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items::patches> {
   using Physics = typename Layout::Physics;
-  static constexpr int columns = CellOutputs<Layout>::size + Results::diagnostics;
+  static constexpr int diagnostics = Results::own_diagnostics + Results::Derived::count;
+  static constexpr int columns = CellOutputs<Layout>::size + diagnostics;
 
   static void apply(const TallyArguments& arguments, Index item) {
     const Context& context = arguments.context;
@@ -181,11 +170,11 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
         outputs_of<Layout>(physics, Layout::record(arguments.whole, patch.start + cell));
     Vector<double, columns> all{};
     for (int k = 0; k < outputs.size; ++k) all[k] = outputs[k];
-    if constexpr (Results::diagnostics > 0) {
-      const Coordinates at = Layout::coordinates(cell);
+    if constexpr (diagnostics > 0) {
+      const auto point = MeasuredPoint<Layout>::of_cell(
+          arguments.context, physics, arguments.whole.state, patch, Layout::coordinates(cell));
       const auto found =
-          diagnostics_at<Layout>(arguments.context, arguments.whole.state, arguments.diagnostics,
-                                 patch, at, Box::of<Layout>(patch, at).node);
+          all_diagnostics<Layout, Results>(point, arguments.diagnostics, arguments.time);
       for (int k = 0; k < found.size; ++k) all[outputs.size + k] = found[k];
     }
     return all;

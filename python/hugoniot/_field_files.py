@@ -1,5 +1,6 @@
 """Reads the VTKHDF files of a run, whose layout docs/output.md describes."""
 
+import abc
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hugoniot._base import Array, no_such
+from hugoniot._coordinates import Coordinates
 from hugoniot.errors import InputError
 
 Indices = NDArray[np.int64]
 MOST_CELLS = 2**30
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,16 @@ class Cells:
 
 
 class Series:
-    """What the two kinds of file share."""
+    """What all kinds of file share."""
 
     def __init__(self, file: Any) -> None:
         if np.any(file.attrs.get("format_version", 1) > FORMAT):
             raise InputError("a later version has written this run's frames")
         self.root = file["VTKHDF"]
         self.times: Array = self.root["Steps/Values"][: self.root["Steps"].attrs["NSteps"].item()]
-        self.has_boxes = "Level0" in self.root
-        arrays = self.root["Level0/CellData" if self.has_boxes else "CellData"]
+        self.curved_mesh = file.get("Mesh")
+        self.has_boxes = "Level0" in self.root or self.curved_mesh is not None
+        arrays = self.root["Level0/CellData" if "Level0" in self.root else "CellData"]
         # A vector only repeats its components.
         self.names = [name for name, array in arrays.items() if array.ndim == 1]
 
@@ -48,6 +51,11 @@ class Series:
             raise InputError(f"the run has the frames 0 to {count - 1}, and not {frame!r}")
         return frame % count
 
+    def boxes(self) -> "Boxes":
+        if not self.has_boxes:
+            raise InputError("tetrahedra have no grid; take cells(), or a line")
+        return NestedBoxes(self) if self.curved_mesh is None else CurvedBoxes(self)
+
     def cells(self, name: str, frame: int) -> Cells:
         if self.has_boxes:
             raise InputError("cells() is for tetrahedra; this run has a grid()")
@@ -59,50 +67,104 @@ class Series:
         )
 
 
-class Boxes:
+class Boxes(abc.ABC):
     """A series of patches on levels."""
 
-    def __init__(self, series: Series) -> None:
-        if not series.has_boxes:
-            raise InputError("tetrahedra have no grid; take cells(), or a line")
-        self._series = series
-        self.finest = sum(name.startswith("Level") for name in series.root) - 1
-        corners = [self._corners(level, 0) for level in range(self.finest + 1)]
-        first = np.concatenate(corners)[0]
-        edges = first[1::2] - first[::2] + 1
-        # Along an axis that the domain lacks, a box ends with cell 0, and repeats its values.
-        self._box = tuple(edges[first[1::2] > 0].tolist())
-        self._rows_of_box = int(edges.prod())
-        self.dim = len(self._box)
-        ends = [(each[:, 1::2] + 1) >> level for level, each in enumerate(corners)]
-        self._coarsest_cells = np.concatenate(ends).max(axis=0)[: self.dim]
+    def __init__(self, coordinates: Coordinates, finest: int) -> None:
+        self.coordinates, self.finest, self.dim = coordinates, finest, len(coordinates.cells)
 
     def shape(self, level: int) -> Indices:
         if not isinstance(level, int | np.integer) or not 0 <= level <= self.finest:
             raise InputError(f"the run has the levels 0 to {self.finest}, and not {level!r}")
-        return np.asarray(self._coarsest_cells << level)
+        return np.array(self.coordinates.cells) << level
 
     def axes(self, level: int) -> tuple[Array, ...]:
-        shape, root = self.shape(level), self._series.root
-        lower, spacing = root.attrs["Origin"], root[f"Level{level}"].attrs["Spacing"]
-        return tuple(lower[k] + (np.arange(n) + 0.5) * spacing[k] for k, n in enumerate(shape))
+        return tuple(self.coordinates.centres(k, level) for k in range(len(self.shape(level))))
+
+    def volumes(self, level: int) -> Array:
+        check_size(self.shape(level), level)
+        return self.coordinates.volumes(level, [0] * self.dim, self.shape(level))
 
     def grid(self, name: str, frame: int, level: int, plane: int | None = None) -> Array:
         """Of the whole domain, or of one of that level's planes along z."""
         lower, upper = np.zeros(self.dim, np.int64), self.shape(level)
         if plane is not None:
             lower[2], upper[2] = plane, plane + 1
-        if (size := np.prod(upper - lower, dtype=float)) > MOST_CELLS:
-            raise InputError(
-                f"level {level} has {size:.3g} cells, over the limit of 2^30; take a lower one"
-            )
+        check_size(upper - lower, level)
         whole = np.zeros(upper - lower)
         for own in range(self.finest + 1):
             # The wanted cells, in those of this level.
             low, high = lower << own >> level, ((upper << own) - 1 >> level) + 1
-            for first, values in self._boxes(name, frame, own, low, high):
-                add_resampled(whole, lower, values, first, level - own)
+            for corner, values in self._boxes(name, frame, own, low, high):
+                first = np.maximum(corner, low)
+                part = values[tuple(map(slice, first - corner, high - corner))]
+                add_resampled(
+                    whole, lower, self._weighted(part, first, own, level), first, level - own
+                )
         return whole
+
+    def _weighted(self, values: Array, first: Indices, own: int, level: int) -> Array:
+        """The values of a box, such that their plain means on a coarser level are by volume."""
+        return values
+
+    @abc.abstractmethod
+    def _boxes(
+        self, name: str, frame: int, level: int, low: Indices, high: Indices
+    ) -> Iterator[tuple[Indices, Array]]:
+        """The level's uncovered boxes that reach between those bounds, each with its first cell."""
+
+
+class CurvedBoxes(Boxes):
+    """The patches of an unstructured grid, whose cells are stored patch by patch."""
+
+    def __init__(self, series: Series) -> None:
+        mesh = series.curved_mesh
+        super().__init__(Coordinates.stored_in(mesh.attrs), mesh.attrs["Levels"].item())
+        self._root, self._patches = series.root, mesh["Patches"]
+        self._box = (mesh.attrs["Patch"].item(),) * self.dim
+
+    def _weighted(self, values: Array, first: Indices, own: int, level: int) -> Array:
+        for axis in range(self.dim if own > level else 0):
+            cells = first[axis] + np.arange(values.shape[axis])
+            sizes = self.coordinates.sizes(axis, own, cells) * 2 ** (own - level)
+            shares = sizes / self.coordinates.sizes(axis, level, cells >> own - level)
+            values = np.moveaxis(np.moveaxis(values, axis, -1) * shares, -1, axis)
+        return values
+
+    def _boxes(
+        self, name: str, frame: int, level: int, low: Indices, high: Indices
+    ) -> Iterator[tuple[Indices, Array]]:
+        steps, size = self._root["Steps"], np.prod(self._box)
+        first = steps["CellOffsets"][frame] // size
+        count = self._root["NumberOfCells"][steps["PartOffsets"][frame]] // size
+        rows = np.asarray(self._patches[first : first + count], np.int64)
+        firsts, stored = rows[:, 1 : 1 + self.dim], self._root["CellData"][name]
+        start = steps["CellDataOffsets"][name][frame]
+        is_within = ((firsts < high) & (firsts + self._box > low)).all(axis=1)
+        for n in np.flatnonzero(is_within & (rows[:, 0] == level)):
+            row = start + n * size
+            yield firsts[n], stored[row : row + size].reshape(self._box, order="F")
+
+
+class NestedBoxes(Boxes):
+    """The boxes of an overlapping hierarchy, which has the patches and all their ancestors."""
+
+    def __init__(self, series: Series) -> None:
+        self._series = series
+        finest = sum(name.startswith("Level") for name in series.root) - 1
+        corners = [self._corners(level, 0) for level in range(finest + 1)]
+        first = np.concatenate(corners)[0]
+        edges = first[1::2] - first[::2] + 1
+        # Along an axis that the domain lacks, a box ends with cell 0, and repeats its values.
+        self._box = tuple(edges[first[1::2] > 0].tolist())
+        self._rows_of_box = int(edges.prod())
+        dim = len(self._box)
+        ends = [(each[:, 1::2] + 1) >> level for level, each in enumerate(corners)]
+        cells = np.concatenate(ends).max(axis=0)[:dim]
+        lower = series.root.attrs["Origin"][:dim]
+        upper = lower + cells * series.root["Level0"].attrs["Spacing"][:dim]
+        flat = Coordinates("cartesian", lower, upper, tuple(cells.tolist()), (False,) * dim)
+        super().__init__(flat, finest)
 
     def _corners(self, level: int, frame: int) -> Indices:
         steps = self._series.root[f"Steps/Level{level}"]
@@ -121,7 +183,6 @@ class Boxes:
     def _boxes(
         self, name: str, frame: int, level: int, low: Indices, high: Indices
     ) -> Iterator[tuple[Indices, Array]]:
-        """The parts of its uncovered boxes between those bounds, each with its first cell."""
         firsts = self._corners(level, frame)[:, : 2 * self.dim : 2]
         start = self._series.root[f"Steps/Level{level}/CellDataOffsets"][name][frame]
         stored = self._series.root[f"Level{level}/CellData"][name]
@@ -129,9 +190,14 @@ class Boxes:
         is_within = ((firsts < high) & (firsts + self._box > low)).all(axis=1)
         for n in np.flatnonzero(is_within & ~self._is_covered(firsts, level, frame)):
             row = start + n * self._rows_of_box
-            values = stored[row : row + size].reshape(self._box, order="F")
-            first = np.maximum(firsts[n], low)
-            yield first, values[tuple(map(slice, first - firsts[n], high - firsts[n]))]
+            yield firsts[n], stored[row : row + size].reshape(self._box, order="F")
+
+
+def check_size(shape: Indices, level: int) -> None:
+    if (size := np.prod(shape, dtype=float)) > MOST_CELLS:
+        raise InputError(
+            f"level {level} has {size:.3g} cells, over the limit of 2^30; take a lower one"
+        )
 
 
 def add_resampled(whole: Array, origin: Indices, values: Array, first: Indices, finer: int) -> None:

@@ -19,7 +19,7 @@ from hugoniot.errors import InputError
 Place = tuple[str, ...]
 
 # Elsewhere an array is a list of numbers, such as a point.
-SECTIONS_OF_DATA = ("initial", "fields", "exact", "series")
+SECTIONS_OF_DATA = ("initial", "fields", "exact", "series", "tables")
 MOST_NESTING = 16
 
 
@@ -123,13 +123,15 @@ class Keywords:
             raise InputError(f"{'.'.join(place)}: expected real numbers, not {array.dtype}")
         numbers = np.ma.filled(array.astype("<f8"), np.nan)
         contents = io.BytesIO()
-        if place[0] != "series":
+        is_text = place[0] in ("series", "tables")
+        if not is_text:
             np.save(contents, numbers)
         elif numbers.ndim == 2:
             np.savetxt(contents, numbers)
         else:
-            raise InputError(f"{'.'.join(place)}: expected a row of values for each time")
-        file = self._attach(contents.getvalue(), ".txt" if place[0] == "series" else ".npy")
+            each = "time" if place[0] == "series" else "node"
+            raise InputError(f"{'.'.join(place)}: expected a row of values for each {each}")
+        file = self._attach(contents.getvalue(), ".txt" if is_text else ".npy")
         return file if place[-1] == "file" else {"file": file}
 
 

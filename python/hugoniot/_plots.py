@@ -1,5 +1,6 @@
 """Draws a frame with Matplotlib."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from hugoniot._base import AnyPath, Array
+from hugoniot._coordinates import AXES, Coordinates
 from hugoniot._field_files import Boxes, Cells, Series
 from hugoniot.errors import InputError
 
@@ -34,7 +36,7 @@ def draw(
     series: Series, name: str, frame: int, z: float | None, ax: Axes, style: dict[str, Any]
 ) -> None:
     if series.has_boxes:
-        place = draw_boxes(Boxes(series), name, frame, z, ax, style)
+        place = draw_boxes(series.boxes(), name, frame, z, ax, style)
     else:
         place = draw_cells(series.cells(name, frame), name, z, ax, style)
     ax.set_title(f"t = {series.times[frame]:.6g}{place}")
@@ -55,27 +57,37 @@ def draw_boxes(
     """Returns the place of the slice in words, if it is one."""
     fitting = [n for n in range(boxes.finest + 1) if boxes.shape(n)[:2].max() <= MOST_PIXELS]
     level = max(fitting, default=0)
-    axes = boxes.axes(level)
-    plane = None
+    axes, coordinates = boxes.axes(level), boxes.coordinates
+    names, plane = AXES[coordinates.system], None
     if boxes.dim == 3:
         # On a face, the slice is the layer above it.
-        height = height_of_slice(z, *ends_of(axes[2])) + 1e-6 * (axes[2][1] - axes[2][0])
-        plane = int(np.abs(axes[2] - height).argmin())
+        faces = coordinates.faces(2, level)
+        height = height_of_slice(z, faces[0], faces[-1]) + 1e-6 * (faces[1] - faces[0])
+        plane = int(np.searchsorted(faces[1:-1], height))
     values = boxes.grid(name, frame, level, plane)
     if boxes.dim == 1:
         ax.plot(axes[0], values, **style)
-        ax.set(xlabel="x", ylabel=name)
+        ax.set(xlabel=names[0], ylabel=name)
+        if coordinates.logarithmic[0]:
+            ax.set_xscale("log")
         return ""
-    (left, right), (bottom, top) = (ends_of(centres) for centres in axes[:2])
+    draw_map(coordinates, level, values.reshape(values.shape[:2]), name, ax, style)
+    return "" if plane is None else f", {names[2]} = {axes[2][plane]:.6g}"
+
+
+def draw_map(
+    coordinates: Coordinates, level: int, values: Array, name: str, ax: Axes, style: dict[str, Any]
+) -> None:
+    """Draws the cells of the first two axes in their true shape."""
+    if coordinates.system in ("polar", "spherical") or any(coordinates.logarithmic):
+        across, up, names = coordinates.plane(level)
+        label(ax, ax.pcolormesh(across, up, values, **{"rasterized": True} | style), name, names)
+        return
+    (left, bottom), (right, top) = coordinates.lower[:2], coordinates.upper[:2]
     options: dict[str, Any] = {"origin": "lower", "extent": (left, right, bottom, top)}
-    image = ax.imshow(values.reshape(values.shape[:2]).T, **options | style)
-    label(ax, image, name, "xy")
-    return "" if plane is None else f", z = {axes[2][plane]:.6g}"
-
-
-def ends_of(centres: Array) -> tuple[float, float]:
-    half = (centres[1] - centres[0]) / 2
-    return centres[0] - half, centres[-1] + half
+    label(ax, ax.imshow(values.T, **options | style), name, AXES[coordinates.system])
+    if coordinates.system == "geographic":
+        ax.set_aspect(1 / np.cos(np.radians((bottom + top) / 2)))
 
 
 def draw_cells(cells: Cells, name: str, z: float | None, ax: Axes, style: dict[str, Any]) -> str:
@@ -110,7 +122,7 @@ def sections(tetrahedra: Array, z: float) -> Array:
     return np.asarray(low + (high - low) * (z - low[..., 2:]) / (high[..., 2:] - low[..., 2:]))
 
 
-def label(ax: Axes, colours: Any, name: str, letters: str) -> None:
+def label(ax: Axes, colours: Any, name: str, letters: Sequence[str]) -> None:
     lengths = np.ptp([ax.get_xlim(), ax.get_ylim()], axis=1)
     aspect = "equal" if lengths.max() <= MOST_ELONGATION * lengths.min() else "auto"
     ax.set(xlabel=letters[0], ylabel=letters[1], aspect=aspect)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal
 import numpy as np
 
 from hugoniot._base import AnyPath, Array, TemporaryFolder, no_such
-from hugoniot._field_files import Boxes, Series
+from hugoniot._field_files import Series
 from hugoniot._field_files import Cells as Cells
 from hugoniot._ranks import rank
 from hugoniot.errors import InputError
@@ -87,7 +87,7 @@ class Result:
         return self._table("fault_probe_", name)
 
     def table(self, name: str) -> dict[str, Array]:
-        """The columns of one of the run's CSV files, such as `horizons` or `psi4_r50`."""
+        """The columns of one of the run's CSV files, such as `history` or `psi4_r50`."""
         return self._table("", name.removesuffix(".csv"))
 
     def moment_rate(self) -> dict[str, Array]:
@@ -122,15 +122,21 @@ class Result:
         Coarser cells are repeated and finer ones averaged, so the integral is kept.
         """
         with self._series("fields") as series:
-            boxes = Boxes(series)
+            boxes = series.boxes()
             name, frame = self._choose(series, variable, frame)
             return boxes.grid(name, frame, boxes.finest if level is None else level)
 
     def axes(self, *, level: int | None = None) -> tuple[Array, ...]:
         """The centres of that grid's cells along each axis."""
         with self._series("fields") as series:
-            boxes = Boxes(series)
+            boxes = series.boxes()
             return boxes.axes(boxes.finest if level is None else level)
+
+    def volumes(self, *, level: int | None = None) -> Array:
+        """The true volumes of that grid's cells."""
+        with self._series("fields") as series:
+            boxes = series.boxes()
+            return boxes.volumes(boxes.finest if level is None else level)
 
     def cells(self, variable: object, *, part: Part = "fields", frame: int | None = None) -> Cells:
         """On tetrahedra: the cells of the volume, of the free surface or of the fault."""
@@ -260,7 +266,8 @@ class State(Result):
         self._temporary = temporary
 
     def _files(self) -> list[str]:
-        in_time = [*self.folder.glob("*probe_*.csv"), *self.folder.glob("moment_rate.csv")]
+        patterns = ("*probe_*.csv", "moment_rate.csv", "history.csv")
+        in_time = [path for pattern in patterns for path in self.folder.glob(pattern)]
         return list(dict.fromkeys([*self._contents, *(path.name for path in in_time)]))
 
     def _columns(self, name: str) -> dict[str, Array]:

@@ -8,6 +8,7 @@
 #include "analysis/invariants.hpp"
 #include "analysis/low_waves.hpp"
 #include "analysis/media.hpp"
+#include "analysis/potential.hpp"
 #include "analysis/rest.hpp"
 #include "analysis/sampling_tree.hpp"
 #include "analysis/second_order.hpp"
@@ -43,6 +44,13 @@ void allow_for_medium(double coupling, Scheme& scheme) {
   if (scheme.order <= 2) scheme.cfl /= std::min(2.0, 1 + 50 * (coupling - 1));
 }
 
+void note_magnitudes(const std::vector<State>& states, int unknowns, Ranges& ranges) {
+  for (const State& q : states) {
+    for (int k = 0; k < unknowns; ++k)
+      ranges.magnitude[k] = std::max(ranges.magnitude[k], std::abs(q[k]));
+  }
+}
+
 void analyse_own_equation(Case& spec) {
   EquationTraits& traits = spec.equation.traits;
   const HostEquation equation(spec);
@@ -50,7 +58,7 @@ void analyse_own_equation(Case& spec) {
   const std::vector<State> some = representative(all, states_to_check(spec));
   refuse_for(fault_in(equation, some), spec);
   check_thin_layers_of_source(equation);
-  if (spec.equation.has("source_is_gravity")) {
+  if (spec.equation.has("source_is_gravity") && spec.equation.added_source.empty()) {
     refuse_for(fault_of_gravity(equation, placed_states(equation, given_tables(spec).front())),
                spec);
   }
@@ -58,11 +66,7 @@ void analyse_own_equation(Case& spec) {
   if (spec.equation.variables.state_size() == 1) {
     refuse_for(fault_in(equation, states_between(some, states_to_check(spec))), spec);
   }
-  for (const State& q : all) {
-    for (int k = 0; k < equation.unknowns(); ++k) {
-      traits.ranges.magnitude[k] = std::max(traits.ranges.magnitude[k], std::abs(q[k]));
-    }
-  }
+  note_magnitudes(all, equation.unknowns(), traits.ranges);
   find_convexity(equation, representative(some, 12), traits);
   if (!has_plain_medium(spec.equation)) return;
   if (spec.equation.has("nonconservative_product")) {
@@ -87,7 +91,7 @@ void analyse_second_order(const Case& spec) {
 Bits maxima_of(const Case& spec, int column) {
   Bits mask = 0;
   for (Bits bit = 1; const Tracked& maximum : spec.output.maxima) {
-    if (maximum.columns[0] == column) mask |= bit;
+    if (!maximum.derived && maximum.columns[0] == column) mask |= bit;
     bit <<= 1U;
   }
   return mask;
@@ -126,7 +130,14 @@ Case analysed_case(const CaseSource& source) {
   analysis::find_value_at_rest(spec);
   spec.sampling_tree = analysis::sampling_tree(spec);
   spec.equation.traits = analysis::traits_of(spec);
-  if (analysis::is_users_own(spec)) analysis::analyse_own_equation(spec);
+  analysis::check_potential(spec);
+  if (analysis::is_users_own(spec)) {
+    analysis::analyse_own_equation(spec);
+  } else if (spec.equation.may_be_stiff()) {
+    const analysis::HostEquation equation(spec);
+    analysis::note_magnitudes(given_states(equation), equation.unknowns(),
+                              spec.equation.traits.ranges);
+  }
   return spec;
 }
 

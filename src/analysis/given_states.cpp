@@ -47,9 +47,9 @@ std::vector<GivenTable> given_tables(const Case& spec) {
                        spec.time.end.value_or(0)};
       // A prescribed state holds in the ghost cells.
       const int axis = side / 2;
-      const double depth = spec.scheme.ghost_width * domain.spacing(axis);
-      table.lower[axis] = side % 2 == 0 ? domain.lower[axis] - depth : domain.upper[axis];
-      table.upper[axis] = table.lower[axis] + depth;
+      const double far = domain.beyond(side, spec.scheme.ghost_width);
+      table.lower[axis] = std::min(domain.plane_of(side), far);
+      table.upper[axis] = std::max(domain.plane_of(side), far);
       tables.push_back(table);
     }
   }
@@ -99,9 +99,10 @@ std::vector<PlacedState> placed_states(const HostEquation& equation, const Given
     // A ghost cell has the fields of the cell inside.
     Vector3 inside{};
     for (int axis = 0; axis < domain.dim; ++axis) {
-      const double half = domain.finest_spacing(axis) / 2;
-      inside[axis] =
-          std::min(std::max(each.x[axis], domain.lower[axis] + half), domain.upper[axis] - half);
+      const auto centre = [&](bool upper) {
+        return domain.beyond(side_of(axis, upper), -0.5, domain.levels);
+      };
+      inside[axis] = std::min(std::max(each.x[axis], centre(false)), centre(true));
     }
     std::ranges::copy(fields.at(inside), std::back_inserter(each.q));
     if (table.state->are_primitives) each.q = equation.term(Term::from_primitives, each.q);

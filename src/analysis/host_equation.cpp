@@ -17,8 +17,9 @@ HUGONIOT_KERNEL(evaluate_terms, hugoniot::EvaluateTerms<hugoniot::Physics<Chosen
 )";
 
 Program program_of(const Case& spec) {
-  return {fmt::format(program_template, equation_source(spec.equation), spec.domain.dim),
-          spec.equation.files};
+  return {
+      fmt::format(program_template, equation_source(spec.equation), spec.domain.chart.vector_dim()),
+      spec.equation.files};
 }
 
 constexpr double signalling = std::numeric_limits<double>::signaling_NaN();
@@ -34,8 +35,9 @@ bool raises_invalid(const auto& action) {
 
 HostEquation::HostEquation(const Case& spec)
     : spec_(spec), program_(program_of(spec)), constants_(spec.constants.size()) {
-  // Only an inline source looks a series up.
-  if (!spec.equation.source.empty()) {
+  std::ranges::transform(spec.constants, constants_.begin(), &Constant::value);
+  // Only sources and tables need the lookups, which may be large.
+  if (!spec.equation.source.empty() || !spec.tables.empty()) {
     constants_.insert(constants_.end(), spec.lookups.begin(), spec.lookups.end());
   }
   parameters_.constants = constants_.data();

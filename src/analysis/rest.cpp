@@ -43,7 +43,8 @@ void find_value_at_rest(Case& spec) {
       names_of(spec.initial.are_primitives ? variables.primitives : variables.unknowns);
   if (const int place = find_name(given, variable.name); place >= 0) {
     rule.rest = make_number(median_of(spec, spec.initial.values[place]));
-  } else if (variables.at(variable.column).kind == Variable::Kind::vector) {
+  } else if (rule.derived ? rule.derived->uses.derivatives != 0
+                          : variables.at(variable.column).kind == Variable::Kind::vector) {
     rule.rest = make_number(0);
   } else {
     fail<InputError>(

@@ -56,8 +56,7 @@ WaterColumn SideSurvey::at(int part, int row) {
   const int axis = side_ / 2;
   Vector3 x{};
   x[1 - axis] = along(part + 0.5);
-  x[axis] = (side_ % 2 == 0 ? domain.lower : domain.upper)[axis] -
-            outwards(side_) * (row + 0.5) * domain.finest_spacing(axis);
+  x[axis] = domain.beyond(side_, -(row + 0.5), domain.levels);
   const std::span<const double> values = values_.at(x);
   const bool are_primitives = spec_.initial.are_primitives;
   WaterColumn column{values[0], std::max(values[1] - (are_primitives ? values[0] : 0), 0.0), {}};
@@ -76,6 +75,16 @@ WaterColumn SideSurvey::at_side(int part) {
   return at(part);
 }
 
+double SideSurvey::length_of_row(const std::vector<int>& parts) const {
+  const Domain& domain = spec_.domain;
+  const int axis = side_ / 2;
+  if (domain.chart.is_uniform()) return domain.finest_spacing(axis);
+  Position x{};
+  x[1 - axis] = along(parts.empty() ? 0.5 : parts[parts.size() / 2] + 0.5);
+  x[axis] = domain.beyond(side_, -1, domain.levels);
+  return std::abs(x[axis] - domain.plane_of(side_)) * domain.length_of_unit(axis, x);
+}
+
 SideSurvey::Descent SideSurvey::descent(const std::vector<int>& parts) {
   const auto thalweg = [&](int row) {
     double lowest = HUGE_VAL;
@@ -87,7 +96,7 @@ SideSurvey::Descent SideSurvey::descent(const std::vector<int>& parts) {
     std::vector<double> beds;
     for (int row = 0; row < std::min(reach, rows()); row += stride) beds.push_back(thalweg(row));
     const auto [rise, agreement] = trend_of(beds);
-    const double slope = rise / (stride * spec_.domain.finest_spacing(side_ / 2));
+    const double slope = rise / (stride * length_of_row(parts));
     if (std::abs(agreement) > 0.8 || reach >= rows()) return {slope, agreement > 0.6};
   }
 }

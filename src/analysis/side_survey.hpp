@@ -43,6 +43,8 @@ class SideSurvey {
   Descent descent(const std::vector<int>& parts);
 
  private:
+  double length_of_row(const std::vector<int>& parts) const;
+
   const Case& spec_;
   int side_;
   int parts_;

@@ -59,7 +59,7 @@ Signal signal_of(const std::function<double(double)>& value, const Peak& peak, d
 }  // namespace
 
 SignalSearch search_of_source(const Case& spec) {
-  if (!is_users_own(spec) || !spec.equation.has("source") || !spec.equation.source.empty()) {
+  if (!is_users_own(spec) || !spec.equation.has_coded_source) {
     return {};
   }
   const auto equation = std::make_shared<const HostEquation>(spec);

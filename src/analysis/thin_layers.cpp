@@ -265,7 +265,7 @@ void check_thin_layers(const Case& spec) {
 
 void check_thin_layers_of_source(const HostEquation& equation) {
   const Case& spec = equation.spec();
-  if (!spec.equation.has("source") || !spec.equation.source.empty()) return;
+  if (!spec.equation.has_coded_source) return;
   const State q = placed_states(equation, given_tables(spec).front()).front().q;
   if (!equation.source_reads_place(q)) return;
   State doubled = q;

@@ -17,14 +17,14 @@ std::vector<State> sample_within(const Case& spec, int side, double depth,
   const Domain& domain = spec.domain;
   const int axis = side / 2;
   GivenTable plane{&spec.initial, nullptr, domain.lower, domain.upper, 0};
-  plane.lower[axis] = plane.upper[axis] =
-      domain.plane_of(side) - outwards(side) * depth * domain.spacing(axis);
+  plane.lower[axis] = plane.upper[axis] = domain.beyond(side, -depth);
   return sample(spec, plane, {value});
 }
 
 /// Returns whether the normal field is not zero at the side, as a mirror needs it to be. The field
 /// is also extrapolated, since a raster has no values beyond the last cells' centres.
-bool is_threaded(const Case& spec, int side, const Expression& normal) {
+bool is_threaded(const Case& spec, int side, std::span<const Expression> field) {
+  const Expression& normal = field[side / 2];
   const std::vector<State> at_side = sample_within(spec, side, 0, normal);
   const std::vector<State> first = sample_within(spec, side, 0.5, normal);
   const std::vector<State> second = sample_within(spec, side, 1.5, normal);
@@ -35,7 +35,14 @@ bool is_threaded(const Case& spec, int side, const Expression& normal) {
     through = std::max(through, std::min(std::abs(at_side[n][0]), std::abs(extrapolated)));
     beside = std::max(beside, std::abs(first[n][0]));
   }
-  return through > 0.25 * beside;
+  // A normal component that cancels in its expression leaves round-off.
+  double strength = 0;
+  for (const Expression& component : field) {
+    for (const State& value : sample_within(spec, side, 0.5, component)) {
+      strength = std::max(strength, std::abs(value[0]));
+    }
+  }
+  return through > 0.25 * beside + 1e-12 * strength;
 }
 
 }  // namespace
@@ -49,7 +56,7 @@ void make_threaded_walls_conducting(Case& spec) {
   for (int side = 0; side < 2 * spec.domain.dim; ++side) {
     for (BoundaryRule& rule : spec.boundaries[side]) {
       if (rule.kind != BoundaryRule::Kind::wall) continue;
-      if (!is_threaded(spec, side, spec.initial.values[field + side / 2])) continue;
+      if (!is_threaded(spec, side, std::span(spec.initial.values).subspan(field, 3))) continue;
       rule.kind = BoundaryRule::Kind::own;
       rule.own_kind = static_cast<int>(conductor - equation.boundary_kinds.begin());
       inform(

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "data/function_table.hpp"
 #include "kernels/problem/lookup.hpp"
 
 namespace hugoniot {
@@ -34,6 +35,33 @@ Range of_raster(const double* table) {
   }
   const auto [least, most] = std::minmax_element(values, values + count);
   return {*least, *most};
+}
+
+/// A multilinear function has its extremes at the ends of the ranges, or at the nodes within them.
+Range of_table(const FunctionTable& table, const std::array<Range, 3>& ranges) {
+  std::array<std::vector<double>, 3> places{{{0}, {0}, {0}}};
+  for (int axis = 0; axis < table.inputs(); ++axis) {
+    const std::vector<double>& nodes = table.nodes(axis);
+    const auto kept = [&](double x) {
+      return table.fails_outside() ? std::clamp(x, nodes.front(), nodes.back()) : x;
+    };
+    places[axis] = {kept(ranges[axis].lower), kept(ranges[axis].upper)};
+    const auto first = std::ranges::upper_bound(nodes, ranges[axis].lower);
+    places[axis].insert(places[axis].end(), first,
+                        std::lower_bound(first, nodes.end(), ranges[axis].upper));
+  }
+  constexpr std::size_t most_places = 1 << 16;
+  if (places[0].size() * places[1].size() * places[2].size() > most_places) return any_value;
+  Range found{HUGE_VAL, -HUGE_VAL};
+  for (const double x : places[0]) {
+    for (const double y : places[1]) {
+      for (const double z : places[2]) {
+        const double value = table.at(std::array{x, y, z}.data());
+        found = found.joined(std::isfinite(value) ? Range::of(value) : any_value);
+      }
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -96,6 +124,9 @@ Range Bounds::range_of(int number, const Region& region) const {
       break;
     default:
       return any_value;
+  }
+  if (node.operation->table) {
+    return node.uses.unknowns ? any_value : of_table(*node.operation->table, operands_of(number));
   }
   const bool is_square =
       node.operation == product && instruction.operands[0] == instruction.operands[1];

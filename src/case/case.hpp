@@ -16,6 +16,8 @@
 #include <vector>
 
 #include "base/source_file.hpp"
+#include "case/colour_scale.hpp"
+#include "case/domain.hpp"
 #include "case/expression.hpp"
 #include "case/geography.hpp"
 #include "case/scheme.hpp"
@@ -25,15 +27,6 @@
 #include "kernels/core/ranges.hpp"
 
 namespace hugoniot {
-
-/// Where a value was given, as a message begins: "case.toml:12: domain.cells".
-using Origin = std::string;
-
-using Position = std::array<double, 3>;
-using CellCoordinates = std::array<int, 3>;
-
-inline constexpr std::array<const char*, 6> side_names{"x_lower", "x_upper", "y_lower",
-                                                       "y_upper", "z_lower", "z_upper"};
 
 struct Constant {
   std::string name;
@@ -61,6 +54,8 @@ struct EquationTraits {
   bool speed_peaks = false;
   bool has_gravity = false;
   bool integrates_source = false;
+  /// Whether the scheme balances the equation's own source, which is gravity.
+  bool balances_gravity = false;
   std::optional<double> sea_level;
   Bits maxima_of_depth = 0;
   Bits maxima_of_surface = 0;
@@ -77,6 +72,8 @@ struct Water {
 };
 
 struct EquationSpec {
+  static constexpr const char* inline_header = "inline_equation.hpp";
+
   /// The equation's headers, of which the first defines `Equation`.
   std::vector<SourceFile> files;
   Variables variables;
@@ -91,19 +88,36 @@ struct EquationSpec {
   std::vector<Component> diagnostics;
   /// For each field of the equation, the node that stands for it in expressions.
   std::vector<Expression> fields;
-  /// The terms of an inline source.
+  /// The terms of the source that the case gives as expressions, inline or in [source].
   std::vector<Expression> source;
+  /// The terms of [source] alone, with which `WithSource` wraps the equation.
+  std::vector<Expression> added_source;
+  /// Whether a header has a source of its own, which is not gravity.
+  bool has_coded_source = false;
   int tracers = 0;
   /// Whether `WithLayers` wraps the equation.
   bool has_layers = false;
   /// The gravitational acceleration, if the equation declares `source_is_gravity`.
   Position acceleration{};
+  /// Whether the key `potential` is gravity's, and not a parameter of the header's own.
+  bool takes_potential = false;
+  /// The gravitational potential, or null.
+  Expression potential;
+  Origin potential_origin;
   /// Present if the equation declares `is_shallow_water`.
   std::optional<Water> water;
   Origin origin;
   EquationTraits traits;
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
+  bool is_inline() const { return files[0].name == inline_header; }
+  /// Returns the column of a field among the variables, or -1 if the equation lacks it.
+  int column_of(const Expression& field) const {
+    const auto found = std::ranges::find(fields, field);
+    if (found == fields.end()) return -1;
+    return static_cast<int>(variables.unknown_count() + std::ssize(variables.primitives) +
+                            (found - fields.begin()));
+  }
   /// Returns whether the equation is of second order in space, and so has no flux.
   bool is_second_order() const { return has("time_derivative"); }
   bool may_be_stiff() const { return has("source") && !has("source_is_mild"); }
@@ -111,45 +125,6 @@ struct EquationSpec {
   bool has_step_limits() const {
     return has("gradient_flux") || has("max_source_rate") || may_be_stiff();
   }
-};
-
-/// The box and its coarsest mesh. Axes beyond the dimension have one cell. The nodes of an element
-/// count as cells here, while users count the elements.
-struct Domain {
-  int dim = 1;
-  /// The number of nodes along each axis of an element; 1 without elements.
-  int nodes = 1;
-  Position lower{};
-  Position upper{1, 1, 1};
-  CellCoordinates cells{1, 1, 1};
-  /// The number of cells along a patch's edge.
-  int patch = 0;
-  /// All valid patch sizes, in cells or elements as users count them.
-  std::vector<int> patch_sizes;
-  /// The number of refinement levels allowed above the coarsest.
-  int levels = 0;
-  std::array<bool, 3> periodic{};
-  Origin cells_origin;
-
-  // These describe the coarsest level.
-  double spacing(int axis) const { return (upper[axis] - lower[axis]) / cells[axis]; }
-  double plane_of(int side) const { return (side % 2 == 0 ? lower : upper)[side / 2]; }
-  double largest_spacing() const { return std::max({spacing(0), spacing(1), spacing(2)}); }
-  /// Returns the level of a 3D domain whose cells are nearest to that size. It may exceed `levels`.
-  int level_nearest(double size) const {
-    return std::max(static_cast<int>(std::lround(std::log2(largest_spacing() / size))), 0);
-  }
-  double cell_volume() const { return spacing(0) * spacing(1) * spacing(2); }
-  /// Returns a double, because a count that is not yet validated may overflow an integer.
-  double cell_count() const { return 1.0 * cells[0] * cells[1] * cells[2]; }
-  int patches_along(int axis) const { return axis < dim ? cells[axis] / patch : 1; }
-
-  int patch_cells() const { return patch * (dim > 1 ? patch : 1) * (dim > 2 ? patch : 1); }
-  int element_nodes() const { return nodes * (dim > 1 ? nodes : 1) * (dim > 2 ? nodes : 1); }
-  int patch_elements() const { return patch_cells() / element_nodes(); }
-  int face_cells() const { return patch_cells() / patch; }
-  int finest_cells(int axis) const { return axis < dim ? cells[axis] << levels : 1; }
-  double finest_spacing(int axis) const { return (upper[axis] - lower[axis]) / finest_cells(axis); }
 };
 
 /// One expression for each unknown, or for each primitive.
@@ -166,7 +141,7 @@ struct Addition {
 };
 
 struct BoundaryRule {
-  enum class Kind : unsigned char { periodic, outflow, wall, prescribed, own };
+  enum class Kind : unsigned char { periodic, outflow, wall, prescribed, own, axis };
 
   /// The condition under which the rule applies; null if it always does.
   Expression where;
@@ -218,6 +193,8 @@ struct Ball {
 struct Refinement {
   /// The variable that drives refinement. If absent, the equation's own indicator does, if any.
   std::optional<NamedVariable> variable;
+  /// The variable's expression if it is derived, and else null.
+  Expression derived;
   /// Whether the equation keeps that variable above zero.
   bool variable_is_positive = false;
   /// The thresholds of the indicator. They are infinite if it is not used.
@@ -331,20 +308,48 @@ struct Tracked {
   std::string name;
   std::vector<int> columns;
   bool is_magnitude = false;
+  /// The expression of a derived variable, which then has no columns; else null.
+  Expression derived{};
+};
+
+struct NamedExpression {
+  std::string name;
+  Expression value;
+};
+
+inline std::vector<Expression> values_of(const std::vector<NamedExpression>& named) {
+  std::vector<Expression> values(named.size());
+  std::ranges::transform(named, values.begin(), &NamedExpression::value);
+  return values;
+}
+
+struct Image {
+  /// The start of its files' names.
+  std::string name;
+  NamedVariable variable;
+  ColourScale scale{};
+  /// The column that is not zero where the picture is left blank.
+  std::optional<int> mask{};
 };
 
 struct Output {
+  static constexpr const char* history_file = "history.csv";
+
   std::optional<double> every;
   bool fields = true;
   bool vectors = true;
-  std::vector<NamedVariable> images;
+  std::vector<Image> images;
   bool show_patches = false;
   std::vector<Line> lines;
   std::vector<Probe> probes;
   std::optional<double> probe_every;
   std::vector<Tracked> maxima;
   bool diagnostics = false;
-  /// The files of the tables that a spacetime adds.
+  /// The derived variables, which are the last diagnostics. Those without a name are masks.
+  std::vector<NamedExpression> derived;
+  std::vector<NamedExpression> history;
+  std::optional<double> history_every;
+  /// The files of the history, and of the tables that a spacetime adds.
   Names tables;
   // These settings apply only to tetrahedra.
   bool surface = false;
@@ -386,6 +391,8 @@ struct Case {
   /// finest level everywhere.
   std::vector<int> sampling_tree;
   std::vector<Series> series;
+  /// The tables, each with its path in the case.
+  std::vector<std::pair<std::string, std::shared_ptr<const FunctionTable>>> tables;
   EquationSpec equation;
   /// On tetrahedra, the domain is the mesh's bounding box.
   Domain domain;
@@ -420,6 +427,10 @@ struct Case {
 
   /// Returns whether the run sums the volume of water that crosses each side.
   bool counts_water() const { return equation.water && scheme.counts_side_flows; }
+  /// Returns whether gradients are taken between merged groups, which needs two layers of cells.
+  bool diffuses_merged_cells() const {
+    return domain.chart.merged != 0 && equation.has("gradient_flux");
+  }
   bool may_step_locally() const { return time.stepping != Time::Stepping::global; }
   /// Returns the name of the rule's kind if the equation defines that kind, and else "".
   std::string_view own_kind_of(const BoundaryRule& rule) const {
@@ -432,10 +443,14 @@ struct Case {
     return scheme.flavours;
   }
   bool can_offload() const {
-    return scheme.can_offload && !output.diagnostics &&
+    return scheme.can_offload && equation.variables.diagnostics.empty() &&
            (scheme.can_share_with_host || !compute.skeleton_on_host);
   }
-  bool can_stream() const { return scheme.can_stream && !output.diagnostics && !refinement; }
+  /// Streaming cuts through patches, and so through their merged cells.
+  bool can_stream() const {
+    return scheme.can_stream && equation.variables.diagnostics.empty() && !refinement &&
+           domain.chart.merged == 0;
+  }
   /// Returns whether residency "auto" considers streaming. Any offloading key rules it out.
   bool considers_streaming() const {
     return compute.residency == Compute::Residency::automatic && can_stream() && !compute.batch &&

@@ -75,6 +75,7 @@ class Differentiator {
   Expression of_operation(const Expression& expression) {
     const std::string_view name = expression->operation->name;
     const std::vector<Expression>& operands = expression->operands;
+    if (expression->operation->table) fail<ExpressionError>("a table has no derivative");
     if (name == "?") return of_choice(operands[0], operands[1], operands[2]);
     if (name == "min" || name == "max") {
       return of_choice(make_operation(name == "min" ? "<" : ">", operands), operands[0],

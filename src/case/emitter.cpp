@@ -57,7 +57,7 @@ std::string Emitter::code_of(const Expression& expression) {
     case Node::Kind::derivative: {
       const Expression& of = node.operands[0];
       return fmt::format("gradient[{}][{}]", node.index,
-                         of->uses.fields ? field_index_(of) : of->index);
+                         of->kind == Node::Kind::field ? field_index_(of) : of->index);
     }
     case Node::Kind::series:
       return fmt::format("hugoniot::lookup::series(place.constants, {}, place.t)", node.index);
@@ -70,7 +70,8 @@ std::string Emitter::code_of(const Expression& expression) {
   }
   std::array<std::string, 3> operands;
   for (std::size_t i = 0; i < node.operands.size(); ++i) operands[i] = value(node.operands[i]);
-  return fmt::format(fmt::runtime(node.operation->code), operands[0], operands[1], operands[2]);
+  return fmt::format(fmt::runtime(node.operation->code), operands[0], operands[1], operands[2],
+                     has_state_ ? "lookups" : "place.constants");
 }
 
 }  // namespace hugoniot

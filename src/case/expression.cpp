@@ -58,6 +58,32 @@ bool is_small_whole_number(const Node& node) {
          node.value != 0 && std::abs(node.value) <= 8;
 }
 
+Expression applied(const Operation& operation, std::shared_ptr<const Operation> owner,
+                   std::vector<Expression> operands) {
+  Node node;
+  node.kind = Node::Kind::operation;
+  node.operation = &operation;
+  node.own_operation = std::move(owner);
+  std::vector<double> values;
+  for (const Expression& operand : operands) {
+    node.uses.place |= operand->uses.place;
+    node.uses.time |= operand->uses.time;
+    node.uses.unknowns |= operand->uses.unknowns;
+    node.uses.space |= operand->uses.space;
+    node.uses.fields |= operand->uses.fields;
+    node.uses.derivatives |= operand->uses.derivatives;
+    node.depth = std::max(node.depth, operand->depth + 1);
+    values.push_back(operand->value);
+  }
+  if (node.depth > limits::expression_chain) {
+    fail<ExpressionError>("more than the limit of {} operations follow one another",
+                          limits::expression_chain);
+  }
+  node.value = node.operation->evaluate(values.data());
+  node.operands = std::move(operands);
+  return std::make_shared<const Node>(std::move(node));
+}
+
 }  // namespace
 
 const Operation* find_operation(std::string_view name) {
@@ -116,27 +142,22 @@ Expression make_operation(std::string_view name, std::vector<Expression> operand
   if (name == "pow" && is_small_whole_number(last) && operands[0]->uses.anything()) {
     return whole_power(operands[0], static_cast<int>(last.value));
   }
-  Node node;
-  node.kind = Node::Kind::operation;
-  node.operation = find_operation(name);
-  std::vector<double> values;
-  for (const Expression& operand : operands) {
-    node.uses.place |= operand->uses.place;
-    node.uses.time |= operand->uses.time;
-    node.uses.unknowns |= operand->uses.unknowns;
-    node.uses.space |= operand->uses.space;
-    node.uses.fields |= operand->uses.fields;
-    node.uses.derivatives |= operand->uses.derivatives;
-    node.depth = std::max(node.depth, operand->depth + 1);
-    values.push_back(operand->value);
-  }
-  if (node.depth > limits::expression_chain) {
-    fail<ExpressionError>("more than the limit of {} operations follow one another",
-                          limits::expression_chain);
-  }
-  node.value = node.operation->evaluate(values.data());
-  node.operands = std::move(operands);
-  return std::make_shared<const Node>(std::move(node));
+  return applied(*find_operation(name), nullptr, std::move(operands));
+}
+
+bool has_derivatives(const std::vector<Expression>& expressions) {
+  return std::ranges::any_of(expressions,
+                             [](const Expression& each) { return each->uses.derivatives != 0; });
+}
+
+Expression make_lookup(const std::shared_ptr<const Operation>& table,
+                       std::vector<Expression> operands) {
+  return applied(*table, table, std::move(operands));
+}
+
+Expression with_operands(const Expression& expression, std::vector<Expression> operands) {
+  if (expression->own_operation) return make_lookup(expression->own_operation, std::move(operands));
+  return make_operation(expression->operation->name, std::move(operands));
 }
 
 }  // namespace hugoniot

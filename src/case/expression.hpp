@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -12,13 +13,16 @@
 
 namespace hugoniot {
 
-/// An operator or a function.
+class FunctionTable;
+
+/// An operator, a function, or a table of the case.
 struct Operation {
   std::string_view name;
   int arity;
-  /// C++ with {0}, {1} and {2} for the operands.
-  std::string_view code;
-  double (*evaluate)(const double* operands);
+  /// C++ with {0}, {1} and {2} for the operands, and {3} for the case's constants.
+  std::string code;
+  std::function<double(const double* operands)> evaluate;
+  std::shared_ptr<const FunctionTable> table{};
 };
 
 /// Returns the operation of that name, or null. Negation is "unary -", and `c ? a : b` is "?".
@@ -72,6 +76,8 @@ struct Node {
   std::vector<Expression> operands;
   Uses uses;
   int depth = 1;
+  /// This keeps the operation of a table alive.
+  std::shared_ptr<const Operation> own_operation{};
 };
 
 /// An error in an expression. The caller adds where in the case the expression stands.
@@ -86,10 +92,20 @@ Expression make_raster_by_depth(int index);
 Expression make_field(int index, const Expression& definition);
 Expression make_derivative(int axis, const Expression& of);
 Expression make_operation(std::string_view name, std::vector<Expression> operands);
+Expression make_lookup(const std::shared_ptr<const Operation>& table,
+                       std::vector<Expression> operands);
+/// Returns the expression's operation with other operands.
+Expression with_operands(const Expression& expression, std::vector<Expression> operands);
+
+bool has_derivatives(const std::vector<Expression>& expressions);
 
 /// Gives a name's meaning, or throws ExpressionError.
 using Resolver = std::function<Expression(const std::string& name)>;
 
-Expression parse_expression(std::string_view text, const Resolver& resolve);
+/// The tables that an expression may call, by name.
+using TableOperations = std::map<std::string, std::shared_ptr<const Operation>>;
+
+Expression parse_expression(std::string_view text, const Resolver& resolve,
+                            const TableOperations& tables = {});
 
 }  // namespace hugoniot

@@ -19,6 +19,8 @@ inline constexpr std::size_t expression_characters = 100'000;
 inline constexpr std::size_t named_values = 1000;
 
 inline constexpr int cells_per_axis = 1 << 30;
+/// The finest cells along an axis whose metric is tabulated.
+inline constexpr int tabulated_cells = 1 << 22;
 inline constexpr int smallest_patch = 4;
 /// Returns the largest patch edge, in cells or in elements with `nodes` nodes along an axis.
 constexpr int largest_patch(int dim, int nodes = 1) {
@@ -29,6 +31,8 @@ constexpr int finest_patches(int dim) { return dim == 3 ? 1 << 18 : 1 << 28; }
 
 /// The number of lines, of probes, of additions, of point sources, and of rules for one side.
 inline constexpr std::size_t list_entries = 1000;
+/// The number of derived variables, and of the history's integrals.
+inline constexpr std::size_t measures = 64;
 inline constexpr std::size_t stations = 100'000;
 inline constexpr std::size_t punctures = 16;
 inline constexpr std::size_t wave_spheres = 16;

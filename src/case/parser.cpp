@@ -12,7 +12,8 @@ namespace {
 
 class Parser {
  public:
-  Parser(std::string_view text, const Resolver& resolve) : text_(text), resolve_(resolve) {}
+  Parser(std::string_view text, const Resolver& resolve, const TableOperations& tables)
+      : text_(text), resolve_(resolve), tables_(tables) {}
 
   Expression whole() {
     Expression result = conditional();
@@ -143,10 +144,12 @@ class Parser {
   }
 
   Expression call(const std::string& name) {
-    const Operation* function = find_operation(name);
+    const auto table = tables_.find(name);
+    const Operation* function = table != tables_.end() ? table->second.get() : find_operation(name);
     if (function == nullptr) {
-      fail<ExpressionError>("unknown function {}; {}", quote(name),
-                            suggest(name, function_names()));
+      Names known = function_names();
+      for (const auto& each : tables_) known.push_back(each.first);
+      fail<ExpressionError>("unknown function {}; {}", quote(name), suggest(name, known));
     }
     std::vector<Expression> arguments{nested(&Parser::conditional)};
     while (took(",")) {
@@ -160,19 +163,22 @@ class Parser {
       fail<ExpressionError>("{} takes {} argument{}, not {}", name, function->arity,
                             function->arity == 1 ? "" : "s", arguments.size());
     }
+    if (table != tables_.end()) return make_lookup(table->second, std::move(arguments));
     return make_operation(name, std::move(arguments));
   }
 
   std::string_view text_;
   const Resolver& resolve_;
+  const TableOperations& tables_;
   std::size_t at_ = 0;
   int depth_ = 0;
 };
 
 }  // namespace
 
-Expression parse_expression(std::string_view text, const Resolver& resolve) {
-  return Parser(text, resolve).whole();
+Expression parse_expression(std::string_view text, const Resolver& resolve,
+                            const TableOperations& tables) {
+  return Parser(text, resolve, tables).whole();
 }
 
 }  // namespace hugoniot

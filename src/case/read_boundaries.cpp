@@ -126,6 +126,20 @@ Rules read_rules(const Entry& entry, Scope& scope, const EquationSpec& equation,
   return rules;
 }
 
+/// Other codes call the axis a reflecting side, so "wall" is taken to mean it too.
+BoundaryRule read_axis(const Entry& entry) {
+  if (find_name({"axis", "wall"}, lower_case(entry.as_text().value_or(""))) < 0) {
+    entry.reject(
+        "this side is the axis, the origin or a pole, and has no area for anything to pass; leave "
+        "it "
+        "out, or let the domain end short of it");
+  }
+  BoundaryRule rule;
+  rule.kind = BoundaryRule::Kind::axis;
+  rule.origin = entry.origin();
+  return rule;
+}
+
 bool is_periodic(const Entry& table, const Case& result, int axis) {
   const int lower = side_of(axis, false);
   const int upper = side_of(axis, true);
@@ -141,14 +155,23 @@ bool is_periodic(const Entry& table, const Case& result, int axis) {
 
 }  // namespace
 
-void read_boundaries(const Entry& table, Scope& scope, Case& result) {
+void read_boundaries(const Entry& root, Scope& scope, Case& result) {
+  const Domain& domain = result.domain;
+  const Entry table =
+      domain.chart.is_curved() ? root.get_or_table("boundary") : root.require("boundary");
   const auto all_entry = table.find("all");
   const Rules all = all_entry ? read_rules(*all_entry, scope, result.equation, {}) : Rules{};
   for (int side = 0; side < 6; ++side) {
+    if (domain.is_full_circle(side / 2)) table.get_or(side_names[side], "periodic");
     const auto entry = table.find(side_names[side]);
     if (side >= 2 * scope.dim()) {
       if (entry) entry->reject(fmt::format("a {}D domain has no such side", scope.dim()));
+    } else if (domain.is_on_axis(side)) {
+      result.boundaries[side] = {read_axis(table.get_or(side_names[side], "axis"))};
     } else if (entry) {
+      if (lower_case(entry->as_text().value_or("")) == "axis") {
+        entry->reject("only a side at r = 0 or at a pole is an axis");
+      }
       result.boundaries[side] = read_rules(*entry, scope, result.equation, all);
     } else if (all_entry) {
       result.boundaries[side] = all;

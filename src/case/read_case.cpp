@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "case/coordinates.hpp"
 #include "case/layers.hpp"
 #include "case/limits.hpp"
 #include "case/method.hpp"
@@ -181,6 +182,7 @@ void complete_equation(const Entry& table, Scope& scope, Case& result) {
     result.equation = read_inline_equation(table, scope);
   }
   result.equation.origin = table.origin();
+  if (!table.find("unknowns")) scope.add_variables(result.equation.variables);
 }
 
 void read_conditions(const Entry& root, Scope& scope, Case& result) {
@@ -193,11 +195,30 @@ void read_conditions(const Entry& root, Scope& scope, Case& result) {
     read_surfaces(root, scope, result);
   } else {
     result.additions = read_additions(initial, scope, variables);
-    read_boundaries(root.require("boundary"), scope, result);
+    read_boundaries(root, scope, result);
   }
   result.geography = read_geography(root.require("domain"), result);
   if (const auto list = root.find("point_source")) {
     result.point_sources = read_point_sources(*list, scope, result);
+  }
+}
+
+/// Reads the files that expressions name, and makes the checks that need them.
+void complete_with_files(const Entry& root, Scope& scope, const std::filesystem::path& folder,
+                         Case& result) {
+  scope.check_names_are_used(names_of(result.equation.variables.fields));
+  if (scope.uses_depth()) result.geography->require_vertical("the depth below the ground");
+  read_lookups(scope, folder, result);
+  check_series_last(scope, result);
+  check_magnitudes(result);
+  check_rules_hold_somewhere(result);
+  check_layers_are_empty(result);
+  tabulate_metric(result);
+  if (result.domain.chart.merged != 0 && result.compute.residency == Compute::Residency::stream) {
+    root.require("compute")
+        .require("residency")
+        .reject(
+            R"(a mesh whose cells are merged around its axis cannot be streamed; use "offload")");
   }
 }
 
@@ -222,7 +243,7 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   check_fixed_keys(root);
   const Entry equation = root.require("equation");
   const Names inline_unknowns = read_inline_unknowns(equation);
-  Scope scope(root, read_dimension(root.require("domain")), inline_unknowns);
+  Scope scope(root, read_chart(root.require("domain")), inline_unknowns, file.parent_path());
 
   Case result;
   result.name = file.empty() ? "case" : file.stem().string();
@@ -242,7 +263,10 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   if (result.tetrahedra) read_earthquake(root, scope, file.parent_path(), describe, result);
   spacetime.complete(result);
   result.time.stepping = read_stepping(root, result);
+  read_sources(root, scope, result);
   complete_scheme(root, result);
+  check_coordinates(root, result);
+  result.output.derived = read_derived(root, scope, result);
   if (const auto table = root.find("refinement")) {
     result.refinement = read_refinement(*table, scope, result);
   }
@@ -251,13 +275,7 @@ Case read_case(const CaseSource& source, const Describer& describe) {
     result.checkpoints = read_checkpoints(*table, scope, result.time);
   }
   if (const auto exact = root.find("exact")) result.exact = read_exact(*exact, scope, variables);
-  scope.check_names_are_used(names_of(variables.fields));
-  if (scope.uses_depth()) result.geography->require_vertical("the depth below the ground");
-  read_lookups(scope, file.parent_path(), result);
-  check_series_last(scope, result);
-  check_magnitudes(result);
-  check_rules_hold_somewhere(result);
-  check_layers_are_empty(result);
+  complete_with_files(root, scope, file.parent_path(), result);
   record_text(document, result);
   return result;
 }

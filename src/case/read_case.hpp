@@ -13,6 +13,8 @@ struct ParameterDeclaration {
   bool is_list = false;
   std::vector<double> defaults;
   std::optional<LowerBound> bound;
+  /// The number of variables if the parameter is a table, and else 0.
+  int table_inputs = 0;
 };
 
 /// What the header of an equation or a friction law says about itself.

@@ -10,6 +10,7 @@
 #include "case/schema.hpp"
 #include "case/sections.hpp"
 #include "data/dates.hpp"
+#include "data/function_table.hpp"
 #include "data/raster.hpp"
 #include "data/series.hpp"
 #include "kernels/core/arguments.hpp"
@@ -34,6 +35,13 @@ Column read_column(const Entry& entry, Scope& scope) {
   return static_cast<int>(scope.integer(entry, 1, 1'000'000));
 }
 
+std::vector<Column> read_columns(const Entry& list, Scope& scope) {
+  std::vector<Column> columns;
+  for (const Entry& entry : list.elements(4)) columns.push_back(read_column(entry, scope));
+  if (columns.size() < 2) list.reject("needs those of the coordinates, and then that of the value");
+  return columns;
+}
+
 std::optional<double> number_at(const Entry& table, const char* key, Scope& scope) {
   const auto entry = table.find(key);
   return entry ? std::optional(scope.number(*entry)) : std::nullopt;
@@ -54,7 +62,7 @@ void describe_domain(const Case& spec, RasterRequest& request) {
   for (int axis = 0; axis < domain.dim; ++axis) {
     request.spacing[axis] = share * domain.finest_spacing(axis);
   }
-  if (domain.levels == 0) request.cells = domain.cells;
+  if (domain.levels == 0 && domain.chart.logarithmic == 0) request.cells = domain.cells;
   request.nodes = domain.nodes;
   if (request.is_by_depth) request.upper[2] -= std::exchange(request.lower[2], 0);
 }
@@ -65,14 +73,7 @@ Lattice load_raster(const Entry& table, Scope& scope, const fs::path& folder, co
   RasterRequest request;
   request.file = read_path(table, "file", folder);
   if (const auto name = table.find("variable")) request.variable = name->text();
-  if (const auto list = table.find("columns")) {
-    for (const Entry& entry : list->elements(4)) {
-      request.columns.push_back(read_column(entry, scope));
-    }
-    if (request.columns.size() < 2) {
-      list->reject("needs those of the coordinates, and then that of the value");
-    }
-  }
+  if (const auto list = table.find("columns")) request.columns = read_columns(*list, scope);
   request.scale = number_at(table, "scale", scope);
   request.gap_mark = number_at(table, "gap_mark", scope);
   if (const auto extend = table.find("extend")) request.extends = extend->truth();
@@ -153,6 +154,27 @@ fs::path read_path(const Entry& table, const std::string& key, const fs::path& f
   return table.require(key).text();
 }
 
+std::shared_ptr<const FunctionTable> load_table(const Entry& table, Scope& scope,
+                                                const fs::path& folder) {
+  if (!table.is_table()) table.reject_type(R"(a table such as { file = "cooling.csv" })");
+  allow_keys(table, {"file", "columns", "log", "outside"});
+  const fs::path file = read_path(table, "file", folder);
+  FunctionRequest request;
+  if (const auto list = table.find("columns")) {
+    request.columns = read_columns(*list, scope);
+  }
+  if (const auto list = table.find("log")) {
+    request.logarithmic.clear();
+    for (const Entry& entry : list->elements(4)) request.logarithmic.push_back(entry.truth());
+  }
+  request.outside = static_cast<lookup::Outside>(
+      choose(table.get_or("outside", "fail"), {"fail", "nearest", "zero", "extend"}));
+  return at_entry(table, [&] {
+    TextLines lines(file);
+    return std::make_shared<const FunctionTable>(read_table(lines), request);
+  });
+}
+
 void read_fields(const Entry& root, Scope& scope, Case& result) {
   EquationSpec& equation = result.equation;
   for (std::size_t n = equation.fields.size(); n < equation.variables.fields.size(); ++n) {
@@ -175,13 +197,18 @@ void read_lookups(Scope& scope, const fs::path& folder, Case& result) {
   all.resize(lookups.size());
   SeriesLoader loader(scope, folder, result);
   for (std::size_t number = 0; number < lookups.size(); ++number) {
-    const auto& [entry, series] = lookups[number];
+    const auto& [entry, series, table] = lookups[number];
+    all[number] = static_cast<double>(result.constants.size() + all.size());
+    if (table) {
+      all.insert(all.end(), table->entries().begin(), table->entries().end());
+      result.tables.push_back({entry.path(), table});
+      continue;
+    }
     const Lattice lattice =
         series.empty() ? load_raster(entry, scope, folder, result) : loader.load(entry);
     if (!series.empty()) {
       result.series.push_back({series, lattice.axes[0].front(), lattice.axes[0].back()});
     }
-    all[number] = static_cast<double>(result.constants.size() + all.size());
     lattice.append_to(all);
   }
 }

@@ -7,7 +7,9 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "case/coordinates.hpp"
 #include "case/limits.hpp"
+#include "case/metric_tables.hpp"
 #include "case/sections.hpp"
 #include "kernels/core/mesh.hpp"
 
@@ -55,6 +57,19 @@ int best_patch(const Counts& sizes, int dim, bool follows_fronts, int nodes) {
   });
 }
 
+/// Drops the sizes that are too small for the merged groups around an axis, except the largest.
+Counts with_room_to_merge(Counts sizes, const Domain& domain) {
+  int wanted = 0;
+  for (int angle = 0; angle < domain.dim; ++angle) {
+    wanted = std::max(wanted, cells_worth_merging(domain, angle, domain.levels));
+  }
+  // Larger patches would leave a refined or a 3D mesh too few of them.
+  const int most = domain.levels > 0 || domain.dim == 3 ? 32 : sizes.back();
+  const auto above = std::ranges::upper_bound(sizes, std::min(wanted, most));
+  if (above != sizes.begin()) sizes.erase(sizes.begin(), above - 1);
+  return sizes;
+}
+
 Counts rounded_to(Counts cells, int size) {
   for (int& count : cells) count = std::max((count + size / 2) / size, 1) * size;
   return cells;
@@ -76,8 +91,10 @@ std::string nearest_counts(const Counts& cells) {
                          : fmt::format("{}, and [{}] is faster", text, fmt::join(fast, ", "));
 }
 
-int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refined,
-               const Scheme& scheme, Counts& sizes) {
+int read_patch(const Entry& table, Scope& scope, const Counts& cells, const Scheme& scheme,
+               Domain& domain) {
+  const bool refined = domain.levels > 0;
+  Counts& sizes = domain.patch_sizes;
   const PatchRange range(scheme, scope.dim(), refined);
   const auto [smallest, largest, nodes] = range;
   sizes = patch_sizes(cells, range);
@@ -93,7 +110,8 @@ int read_patch(const Entry& table, Scope& scope, const Counts& cells, bool refin
         limits::smallest_patch, largest, fmt::join(cells, ", "), nearest_counts(cells)));
   }
   const Entry entry =
-      table.get_or("patch", best_patch(sizes, scope.dim(), refined && scheme.padding == 0, nodes));
+      table.get_or("patch", best_patch(with_room_to_merge(sizes, domain), scope.dim(),
+                                       refined && scheme.padding == 0, nodes));
   const auto patch = static_cast<int>(scope.integer(entry, smallest, largest));
   if (refined && patch % 2 != 0) {
     entry.reject(fmt::format("refinement needs an even size, not {}; use {}", patch,
@@ -228,6 +246,7 @@ Domain read_extent(const Entry& table, Scope& scope, int nodes) {
   domain.lower = scope.position(table.require("lower"));
   std::copy_n(scope.position(table.require("upper")).begin(), domain.dim, domain.upper.begin());
   domain.cells_origin = cells_entry(table).origin();
+  read_coordinates(table, scope, domain);
   if (table.find("cell_size")) {
     read_cell_size(table, scope, domain);
   } else {
@@ -257,8 +276,7 @@ Domain read_domain(const Entry& root, Scope& scope, const Scheme& scheme,
   domain.levels = refinement ? read_levels(refinement->require("levels"), scope) : 0;
   Counts cells(domain.cells.begin(), domain.cells.begin() + domain.dim);
   for (int& count : cells) count /= domain.nodes;
-  domain.patch =
-      domain.nodes * read_patch(table, scope, cells, domain.levels > 0, scheme, domain.patch_sizes);
+  domain.patch = domain.nodes * read_patch(table, scope, cells, scheme, domain);
   if (refinement && domain.levels > 0) check_depth(refinement->require("levels"), domain);
   return domain;
 }

@@ -73,7 +73,8 @@ class FaultReader {
     allow_keys(table, keys);
     // Stored checkpoints have only this default of the default law, and a restart compares them.
     if (!choice) table.get_or("cohesion", 0);
-    for (const auto& [name, is_list, defaults, bound] : declared.parameters) {
+    for (const auto& [name, is_list, defaults, bound, table_inputs] : declared.parameters) {
+      if (table_inputs > 0) table.reject("a friction law cannot declare a table");
       const bool is_required = defaults[0] == no_default;
       if (choice && !is_required) table.get_or(name, defaults[0]);
       fault.values.push_back(is_required || table.find(name)

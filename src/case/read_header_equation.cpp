@@ -3,6 +3,7 @@
 
 #include "base/embedded.hpp"
 #include "base/error.hpp"
+#include "case/coordinates.hpp"
 #include "case/header_files.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
@@ -19,7 +20,10 @@ void read_parameter(const Entry& table, Scope& scope, const ParameterDeclaration
                           ? table.get_or_list(parameter.name, {defaults.begin(), defaults.end()})
                           : table.get_or(parameter.name, defaults[0]);
   const std::vector<Entry> elements = entry.elements(max_parameter_values);
-  if (elements.size() != defaults.size()) {
+  // A vector may leave out its components along the axes that the mesh lacks.
+  const bool is_short =
+      std::ssize(defaults) == scope.vector_dim() && std::ssize(elements) == scope.dim();
+  if (elements.size() != defaults.size() && !is_short) {
     entry.reject(fmt::format("needs {} number{} here, not {}", defaults.size(),
                              defaults.size() == 1 ? "" : "s", elements.size()));
   }
@@ -32,6 +36,7 @@ void read_parameter(const Entry& table, Scope& scope, const ParameterDeclaration
                                  bound->value, values.back()));
     }
   }
+  values.insert(values.end(), defaults.begin() + std::ssize(elements), defaults.end());
 }
 
 bool takes_tracers(const Variables& variables) {
@@ -119,9 +124,17 @@ std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entr
   const std::vector<ParameterDeclaration>& parameters = declared.parameters;
   Names keys;
   if (takes_tracers(declared.variables)) keys.emplace_back("tracers");
-  for (const ParameterDeclaration& parameter : parameters) keys.push_back(parameter.name);
+  for (const ParameterDeclaration& parameter : parameters) {
+    if (parameter.table_inputs == 0) keys.push_back(parameter.name);
+  }
   check_declared_names(header, keys, {"name", "file", "unknowns"});
   keys.insert(keys.end(), {"name", "file"});
+  if (find_name(declared.parts, "source_is_gravity") >= 0) {
+    keys.emplace_back("potential");
+  } else if (const auto entry = table.find("potential");
+             entry && find_name(keys, "potential") < 0) {
+    entry->reject("is for a gas, such as euler or mhd; give this equation its forces in [source]");
+  }
   for (const std::string& name : names_of(declared.variables.fields)) {
     const auto entry = table.find(name);
     if (entry && find_name(keys, name) < 0) entry->reject("is a field; give it in [fields]");
@@ -129,13 +142,31 @@ std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entr
   allow_keys(table, keys);
   std::vector<double> values;
   for (const ParameterDeclaration& parameter : parameters) {
-    read_parameter(table, scope, parameter, values);
+    if (parameter.table_inputs > 0) {
+      values.push_back(scope.table_for_header(header, parameter.name, parameter.table_inputs));
+    } else {
+      read_parameter(table, scope, parameter, values);
+    }
   }
   if (values.size() > max_parameter_values) {
     header.reject(fmt::format("the parameters hold {} numbers, over the limit of {}", values.size(),
                               max_parameter_values));
   }
   return values;
+}
+
+Declarations declarations_of(const Entry& header, const EquationSpec& equation, const Chart& chart,
+                             const Describer& describe) {
+  try {
+    return describe.equation(equation.files, chart.vector_dim());
+  } catch (const InputError& error) {
+    if (chart.vector_dim() == chart.dim) header.reject(error.what());
+    header.reject(fmt::format(
+        "in {} coordinates a vector has {} components, so the equation must compile for that "
+        "dimension{}. {}",
+        system_names()[static_cast<int>(chart.system)], chart.vector_dim(),
+        chart.dim == 1 && chart.vector_dim() == 3 ? R"(; "polar" has 2)" : "", error.what()));
+  }
 }
 
 }  // namespace
@@ -194,8 +225,7 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
   }
 
   const Entry header = table.require(key);
-  const Declarations declared =
-      at_entry(header, [&] { return describe.equation(equation.files, scope.dim()); });
+  const Declarations declared = declarations_of(header, equation, scope.chart(), describe);
   equation.variables = declared.variables;
   equation.riemann_name = declared.riemann_name;
   equation.parts = declared.parts;
@@ -204,9 +234,10 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
   read_tracers(table, equation);
   check_declarations(header, equation);
   equation.parameters = read_parameters(table, scope, header, declared);
-  if (equation.has("source_is_gravity")) {
-    equation.acceleration = scope.position(table.require("acceleration"));
-  }
+  equation.has_coded_source = equation.has("source") && !equation.has("source_is_gravity");
+  equation.takes_potential =
+      equation.has("source_is_gravity") &&
+      std::ranges::count(declared.parameters, "potential", &ParameterDeclaration::name) == 0;
   if (equation.has("is_shallow_water")) {
     const auto value = [&](const char* name) { return scope.number(table.require(name)); };
     equation.water = {value("gravity"), value("manning"), value("dry_depth"), value("sea_level")};

@@ -98,6 +98,7 @@ class InlineEquation {
     check_keys();
     EquationSpec equation;
     const std::string variables = declare_unknowns(equation.variables.unknowns);
+    scope_.add_variables(equation.variables);
     std::string functions = flux();
     functions += source(equation);
     functions += product(equation.parts);
@@ -121,7 +122,7 @@ class InlineEquation {
                     fmt::arg("variables", variables),
                     fmt::arg("constants", std::max<std::size_t>(used_constants_.size(), 1)),
                     fmt::arg("functions", functions));
-    equation.files = {{"inline_equation.hpp", header, ""}};
+    equation.files = {{EquationSpec::inline_header, header, ""}};
     return equation;
   }
 
@@ -133,12 +134,16 @@ class InlineEquation {
   }
 
   void check_keys() const {
+    if (const auto entry = table_.find("potential")) {
+      entry->reject(
+          "is for a gas, such as euler or mhd; give this equation its forces in 'source'");
+    }
     Names keys{"unknowns", "positive", "non_negative", "source", "diffusivity", "is_linear"};
     for (int axis = 0; axis < 3; ++axis) {
       for (const std::string& name : {key("flux", axis), key("speed", axis), key("product", axis),
                                       key("gradient_flux", axis)}) {
         const auto entry = table_.find(name);
-        if (axis < scope_.dim()) {
+        if (axis < scope_.vector_dim()) {
           keys.push_back(name);
         } else if (entry) {
           entry->reject(fmt::format("a {}D domain has no {} axis", scope_.dim(), axis_names[axis]));
@@ -148,13 +153,33 @@ class InlineEquation {
     allow_keys(table_, keys);
   }
 
+  /// Refuses a vector that lacks the components along the axes that the mesh lacks.
+  void check_not_short(int first) const {
+    if (!starts_vector(names_, first, scope_.dim())) return;
+    const std::string stem = names_[first].substr(0, names_[first].size() - 1);
+    table_.require("unknowns")
+        .reject(fmt::format("in these coordinates a vector has {} components, so the unknowns go "
+                            "on to {}{} and the "
+                            "fluxes to flux_{}",
+                            scope_.vector_dim(), stem, axis_names[scope_.vector_dim() - 1],
+                            axis_names[scope_.vector_dim() - 1]));
+  }
+
+  /// Returns the number of axes that need terms. Scalars have none along an axis of symmetry.
+  int axes() const {
+    return std::ranges::count(kinds(), Variable::Kind::vector) > 0 ? scope_.vector_dim()
+                                                                   : scope_.dim();
+  }
+
   /// Returns the kind of each unknown. The keys `positive` and `non_negative` narrow a scalar's.
   std::vector<Variable::Kind> kinds() const {
     using Kind = Variable::Kind;
     std::vector<Kind> result;
     while (result.size() < names_.size()) {
-      const bool is_vector = starts_vector(names_, static_cast<int>(result.size()), scope_.dim());
-      result.insert(result.end(), is_vector ? scope_.dim() : 1,
+      const bool is_vector =
+          starts_vector(names_, static_cast<int>(result.size()), scope_.vector_dim());
+      if (!is_vector) check_not_short(static_cast<int>(result.size()));
+      result.insert(result.end(), is_vector ? scope_.vector_dim() : 1,
                     is_vector ? Kind::vector : Kind::scalar);
     }
     for (const Kind kind : {Kind::non_negative, Kind::positive}) {
@@ -177,7 +202,7 @@ class InlineEquation {
     Names declarations;
     for (std::size_t k = 0; k < components.size();) {
       declarations.push_back(fmt::format("hugoniot::{}(\"q{}\")", name_of(components[k].kind), k));
-      k += components[k].kind == Variable::Kind::vector ? scope_.dim() : 1;
+      k += components[k].kind == Variable::Kind::vector ? scope_.vector_dim() : 1;
     }
     return join(declarations);
   }
@@ -229,10 +254,10 @@ class InlineEquation {
   /// Returns a function body with a branch for each axis, which inlining removes.
   std::string by_axis(const std::function<std::string(Emitter&, int axis)>& result) {
     std::string body;
-    for (int axis = 0; axis < scope_.dim(); ++axis) {
+    for (int axis = 0; axis < axes(); ++axis) {
       Emitter code = emitter("Real");
       const std::string value = result(code, axis);
-      const std::string test = axis + 1 < scope_.dim() ? fmt::format("if (axis == {})", axis) : "";
+      const std::string test = axis + 1 < axes() ? fmt::format("if (axis == {})", axis) : "";
       body += fmt::format("  {} {{\n{}    return {};\n  }}\n", test, code.statements(), value);
     }
     return body;

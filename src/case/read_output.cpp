@@ -18,18 +18,6 @@ std::vector<Entry> list_of(const Entry& table, const std::string& key) {
 
 using TakenNames = std::set<std::string>;
 
-/// Takes a name, which must be unique and fit to be part of a file name.
-void take_name(const Entry& entry, const std::string& name, TakenNames& taken) {
-  const auto forbidden = [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; };
-  if (name.empty() || name.size() > 100 || std::ranges::any_of(name, forbidden)) {
-    entry.reject(fmt::format(
-        "{} becomes part of a file name, so it has 1 to 100 characters and no slash or control "
-        "character",
-        quote(name)));
-  }
-  if (!taken.insert(name).second) entry.reject(fmt::format("{} is used twice", quote(name)));
-}
-
 std::string read_name(const Entry& table, TakenNames& taken) {
   const Entry entry = table.require("name");
   take_name(entry, entry.text(), taken);
@@ -38,9 +26,14 @@ std::string read_name(const Entry& table, TakenNames& taken) {
 
 /// Returns the number of finest cells that the line spans along its dominant axis.
 std::int64_t cells_passed(const Line& line, const Domain& domain) {
+  const auto finest = [&](int axis) {
+    if (!domain.chart.is_logarithmic(axis)) return domain.finest_spacing(axis);
+    return std::min(line.from[axis], line.to[axis]) *
+           std::ldexp(domain.growth(axis), -domain.levels);
+  };
   double most = 1;
   for (int axis = 0; axis < domain.dim; ++axis) {
-    most = std::max(most, std::abs(line.to[axis] - line.from[axis]) / domain.finest_spacing(axis));
+    most = std::max(most, std::abs(line.to[axis] - line.from[axis]) / finest(axis));
   }
   return std::min<std::int64_t>(std::llround(most), limits::line_points);
 }
@@ -82,17 +75,6 @@ void add_stations(const Entry& output, const std::filesystem::path& folder, Case
   for (const Probe& probe : probes) take_name(entry, probe.name, taken);
 }
 
-std::vector<NamedVariable> read_images(const Entry& list, const Variables& variables) {
-  std::vector<NamedVariable> images;
-  for (const Entry& entry : list.elements(limits::list_entries)) {
-    const NamedVariable variable = variables.shown()[choose(entry, variables.shown_names())];
-    if (std::ranges::count(images, variable.column, &NamedVariable::column) == 0) {
-      images.push_back(variable);
-    }
-  }
-  return images;
-}
-
 /// Returns the quantities that can have a running maximum: the variables and vector magnitudes.
 std::vector<Tracked> trackable(const Variables& variables) {
   std::vector<Tracked> all;
@@ -106,8 +88,12 @@ std::vector<Tracked> trackable(const Variables& variables) {
   return all;
 }
 
-std::vector<Tracked> read_maxima(const Entry& table, Variables& variables) {
-  const std::vector<Tracked> all = trackable(variables);
+std::vector<Tracked> read_maxima(const Entry& table, Variables& variables,
+                                 const std::vector<NamedExpression>& derived) {
+  std::vector<Tracked> all;
+  all.reserve(derived.size());
+  for (const auto& [name, value] : derived) all.push_back({name, {}, false, value});
+  std::ranges::move(trackable(variables), std::back_inserter(all));
   Names names;
   for (const Tracked& each : all) names.push_back(each.name);
   std::vector<Tracked> maxima;
@@ -129,10 +115,7 @@ bool read_diagnostics(const Entry& table, Case& so_far) {
   const auto entry = table.find("diagnostics");
   if (!entry || !entry->truth()) return false;
   if (equation.diagnostics.empty()) entry->reject("this equation has none");
-  using enum Compute::Residency;
-  if (so_far.compute.residency == offload || so_far.compute.residency == stream) {
-    entry->reject("needs a state that stays on the device");
-  }
+  require_resident(*entry, so_far.compute);
   for (const Component& diagnostic : equation.diagnostics) {
     if (find_name(equation.variables.shown_names(), diagnostic.name) < 0) continue;
     entry->reject(fmt::format("there is a variable {} already", diagnostic.name));
@@ -180,19 +163,39 @@ void read_output_of_tetrahedra(const Entry& table, Scope& scope, const Case& so_
 
 }  // namespace
 
+void take_name(const Entry& entry, const std::string& name, std::set<std::string>& taken) {
+  const auto forbidden = [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; };
+  if (name.empty() || name.size() > 100 || std::ranges::any_of(name, forbidden)) {
+    entry.reject(fmt::format(
+        "{} becomes part of a file name, so it has 1 to 100 characters and no slash or control "
+        "character",
+        quote(name)));
+  }
+  if (!taken.insert(name).second) entry.reject(fmt::format("{} is used twice", quote(name)));
+}
+
 Output read_output(const Entry& table, Scope& scope, const std::filesystem::path& folder,
                    Case& so_far) {
   Output output;
   if (so_far.tetrahedra) read_output_of_tetrahedra(table, scope, so_far, output);
-  output.maxima = read_maxima(table, so_far.equation.variables);
+  Variables& variables = so_far.equation.variables;
+  output.derived = so_far.output.derived;
+  output.maxima = read_maxima(table, variables, output.derived);
   output.diagnostics = read_diagnostics(table, so_far);
+  for (const NamedExpression& derived : output.derived) {
+    if (find_name(variables.shown_names(), derived.name) >= 0) {
+      table.require("derived").require(derived.name).reject("there is such a variable already");
+    }
+    variables.diagnostics.push_back({derived.name});
+  }
   if (const auto every = table.find("every")) {
     output.every = read_interval(*every, scope, so_far.time);
   }
   if (so_far.spacetime) output.tables = so_far.spacetime->table_files();
+  read_history(table, scope, so_far, output);
   output.fields = table.get_or("fields", true).truth();
   output.vectors = table.get_or("vectors", true).truth();
-  output.images = read_images(table.get_or_list("images", {}), so_far.equation.variables);
+  read_images(table, scope, so_far, output);
   output.show_patches = table.get_or("show_patches", false).truth();
   output.lines = read_lines(table, scope, so_far);
   output.probes = read_probes(table, "probe", scope, so_far.domain);

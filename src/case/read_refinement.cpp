@@ -20,6 +20,17 @@ bool is_positive(const Variables& variables, const std::string& name) {
   return false;
 }
 
+void read_variable(const Entry& entry, const Case& so_far, Refinement& refinement) {
+  const Variables& variables = so_far.equation.variables;
+  std::vector<NamedVariable> all = variables.shown();
+  const auto own = static_cast<int>(all.size());
+  for (const NamedExpression& derived : so_far.output.derived) all.push_back({derived.name, none});
+  const int chosen = choose(entry, names_of(all));
+  refinement.variable = all[chosen];
+  refinement.variable_is_positive = is_positive(variables, all[chosen].name);
+  if (chosen >= own) refinement.derived = so_far.output.derived[chosen - own].value;
+}
+
 void read_tolerance(const Entry& table, Scope& scope, Refinement& refinement) {
   const auto tolerance = table.find("tolerance");
   const auto rest = table.find("rest");
@@ -113,12 +124,10 @@ void read_edges(const Entry& table, const EquationSpec& equation, Refinement& re
 }  // namespace
 
 std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, const Case& so_far) {
-  const Variables& variables = so_far.equation.variables;
   Refinement refinement;
   refinement.levels_origin = table.require("levels").origin();
   if (const auto name = table.find("variable")) {
-    refinement.variable = variables.shown()[choose(*name, variables.shown_names())];
-    refinement.variable_is_positive = is_positive(variables, refinement.variable->name);
+    read_variable(*name, so_far, refinement);
   }
   if (const auto region = table.find("region")) refinement.region = scope.expression(*region);
   if (const auto list = table.find("zone")) {

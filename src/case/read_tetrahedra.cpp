@@ -157,9 +157,8 @@ class OwnFields {
     if (known) return known;
     std::vector<Expression> operands;
     for (const Expression& operand : expression->operands) operands.push_back(replaced(operand));
-    known = expression->kind == Node::Kind::field
-                ? operands[0]
-                : make_operation(expression->operation->name, std::move(operands));
+    known = expression->kind == Node::Kind::field ? operands[0]
+                                                  : with_operands(expression, std::move(operands));
     return known;
   }
 

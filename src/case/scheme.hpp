@@ -93,6 +93,8 @@ struct Scheme {
   bool adds_point_sources = false;
   /// Whether each stage calls `AddedTerms::correct_cuts`, and the method lists `correct_cut_faces`.
   bool corrects_cuts = false;
+  /// Whether the kernels follow `Traits::Geometry`, and balance the gravity of a potential.
+  bool has_geometry = false;
   bool can_refine = false;
   /// Whether the stepper handles a `Step` of one level.
   bool can_step_locally = false;

@@ -6,6 +6,8 @@
 #include "base/error.hpp"
 #include "case/limits.hpp"
 #include "case/schema.hpp"
+#include "case/sections.hpp"
+#include "data/function_table.hpp"
 
 namespace hugoniot {
 namespace {
@@ -16,13 +18,12 @@ bool is_reserved_name(const std::string& name) {
 
 }  // namespace
 
-Scope::Scope(const Entry& root, int dim, const Names& unknowns)
-    : dim_(dim),
-      is_inline_(!unknowns.empty()),
-      has_mesh_(root.require("domain").find("mesh").has_value()) {
+Scope::Scope(const Entry& root, const Chart& chart, const Names& unknowns,
+             const std::filesystem::path& folder)
+    : chart_(chart), has_mesh_(root.require("domain").find("mesh").has_value()) {
   built_in_["pi"] = make_number(std::numbers::pi);
   built_in_["t"] = make_symbol(Node::Kind::time, 0);
-  for (int axis = 0; axis < dim; ++axis) {
+  for (int axis = 0; axis < dim(); ++axis) {
     built_in_[axis_names[axis]] = make_symbol(Node::Kind::coordinate, axis);
   }
   for (int k = 0; k < std::ssize(unknowns); ++k) {
@@ -33,7 +34,78 @@ Scope::Scope(const Entry& root, int dim, const Names& unknowns)
   declare(root, "definitions", Role::definition);
   declare(root, "fields", Role::field);
   declare(root, "series", Role::series);
+  read_tables(root, folder);
+  // The other names may use the equation's variables, which are not known yet.
+  for (auto& [name, named] : named_) {
+    if (named.role == Role::constant) read(name, named);
+  }
+}
+
+void Scope::read_all() {
   for (auto& [name, named] : named_) read(name, named);
+}
+
+void Scope::add_variables(const Variables& variables) {
+  for (const auto& [name, column] : variables.shown()) {
+    if (!built_in_.contains(name)) variables_[name] = make_symbol(Node::Kind::unknown, column);
+  }
+  // A field that the case declares stands for itself.
+  for (const std::string& name : names_of(variables.fields)) {
+    if (named_.contains(name) && named_.at(name).role == Role::field) variables_.erase(name);
+  }
+  read_all();
+}
+
+void Scope::add_derived(const Entry& table) {
+  for (const std::string& name : table.keys()) {
+    const Entry entry = table.require(name);
+    // A definition is shown under its own name by naming it.
+    if (named_.contains(name) && entry.as_text() == name) continue;
+    check_new_name(entry, name);
+    named_.emplace(name, Named{entry, Role::definition, nullptr});
+    used_.insert(name);
+  }
+}
+
+void Scope::read_tables(const Entry& root, const std::filesystem::path& folder) {
+  const auto section = root.find("tables");
+  for (const std::string& name : section ? section->keys() : Names{}) {
+    const Entry entry = section->require(name);
+    check_new_name(entry, name);
+    if (find_operation(name) != nullptr) entry.reject("a function has this name already");
+    const auto table = load_table(entry, *this, folder);
+    const int number = table_numbers_[name] = constant_count_ + static_cast<int>(lookups_.size());
+    lookups_.push_back({entry, "", table});
+    const std::string code = fmt::format(
+        "hugoniot::Table<{}>{{{{hugoniot::lookup::table_at({{3}}, {})}}}}({})", table->inputs(),
+        number, std::string_view("{0}, {1}, {2}").substr(0, 5 * table->inputs() - 2));
+    tables_[name] = std::make_shared<const Operation>(Operation{
+        "table", table->inputs(), code, [table](const double* x) { return table->at(x); }, table});
+  }
+}
+
+int Scope::table_for_header(const Entry& header, const std::string& name, int inputs) {
+  if (!tables_.contains(name)) {
+    header.reject(fmt::format(
+        R"(the header looks up '{0}', so [tables] needs {0} = {{ file = "..." }})", name));
+  }
+  const int number = table_numbers_.at(name);
+  if (tables_.at(name)->arity != inputs) {
+    lookups_[number - constant_count_].entry.reject(
+        fmt::format("has {} variables, and the header gives it {}; choose its 'columns'",
+                    tables_.at(name)->arity, inputs));
+  }
+  return number;
+}
+
+void Scope::check_new_name(const Entry& entry, const std::string& name) const {
+  if (!is_identifier(name)) {
+    entry.reject("a name is made of letters, digits and _, with no digit first");
+  }
+  if (is_reserved_name(name) || built_in_.contains(name) || named_.contains(name) ||
+      tables_.contains(name)) {
+    entry.reject(fmt::format("the name '{}' already has a meaning in expressions", name));
+  }
 }
 
 void Scope::declare(const Entry& root, const std::string& section, Role role) {
@@ -47,12 +119,7 @@ void Scope::declare(const Entry& root, const std::string& section, Role role) {
   for (const std::string& name : names) {
     const Entry entry = table->require(name);
     if (role == Role::field && is_medium(entry) && has_mesh_) continue;
-    if (!is_identifier(name)) {
-      entry.reject("a name is made of letters, digits and _, with no digit first");
-    }
-    if (is_reserved_name(name) || built_in_.contains(name) || named_.contains(name)) {
-      entry.reject(fmt::format("the name '{}' already has a meaning in expressions", name));
-    }
+    check_new_name(entry, name);
     named_.emplace(name, Named{entry, role, nullptr});
   }
 }
@@ -63,31 +130,38 @@ Expression Scope::resolve(const std::string& name) {
     used_.insert(name);
     return read(name, found->second);
   }
-  if (Expression derivative = resolve_derivative(name)) return derivative;
   if (name == "depth" && has_mesh_) {
     uses_depth_ = true;
     return make_symbol(Node::Kind::depth, 0);
   }
+  if (const auto found = variables_.find(name); found != variables_.end()) return found->second;
+  if (Expression derivative = resolve_derivative(name)) return derivative;
   if (is_reserved_name(name)) {
-    fail<ExpressionError>("a {}D domain has no coordinate {}", dim_, name);
+    fail<ExpressionError>("a {}D domain has no coordinate {}", dim(), name);
   }
-  if (find_operation(name) != nullptr) {
+  if (find_operation(name) != nullptr || tables_.contains(name)) {
     fail<ExpressionError>("the function {0} needs brackets: {0}(...)", name);
   }
   Names known;
   for (const auto& entry : named_) known.push_back(entry.first);
   for (const auto& entry : built_in_) known.push_back(entry.first);
+  for (const auto& entry : variables_) known.push_back(entry.first);
   fail<ExpressionError>("unknown name {}; {}", quote(name), suggest(name, known));
 }
 
-/// Resolves a name such as dx_u, for an unknown or a field u of an inline equation; else null.
+/// Resolves a name such as dx_u, for a variable or a field u; else null.
 Expression Scope::resolve_derivative(const std::string& name) {
-  for (int axis = 0; is_inline_ && axis < dim_; ++axis) {
+  for (int axis = 0; axis < vector_dim(); ++axis) {
     if (!name.starts_with(fmt::format("d{}_", axis_names[axis]))) continue;
     const std::string of = name.substr(3);
+    if (variables_.contains(of)) return make_derivative(axis, variables_.at(of));
     const bool is_unknown = built_in_.contains(of) && built_in_.at(of)->uses.unknowns;
     if (is_unknown || (named_.contains(of) && named_.at(of).role == Role::field)) {
       return make_derivative(axis, resolve(of));
+    }
+    if (named_.contains(of)) {
+      fail<ExpressionError>(
+          "only the equation's variables have derivatives; write {} in terms of theirs", name);
     }
   }
   return nullptr;
@@ -160,7 +234,8 @@ Expression Scope::parse(const Entry& entry) {
                     limits::expression_characters));
   }
   try {
-    return parse_expression(*text, [this](const std::string& name) { return resolve(name); });
+    return parse_expression(
+        *text, [this](const std::string& name) { return resolve(name); }, tables_);
   } catch (const ExpressionError& error) {
     entry.reject(error.what());
   }
@@ -179,6 +254,30 @@ Expression Scope::expression(const Entry& entry, Uses allowed) {
     entry.reject("this cannot depend on the unknowns");
   }
   return result;
+}
+
+Expression Scope::of_state(const Entry& entry, bool derivatives) {
+  Expression result = expression(
+      entry,
+      {.place = true, .unknowns = true, .fields = true, .derivatives = derivatives ? ~0U : 0});
+  refuse_shadowing(entry, result);
+  return result;
+}
+
+/// Refuses an expression that uses a name of the case's which a variable has too.
+void Scope::refuse_shadowing(const Entry& entry, const Expression& expression) const {
+  std::set<Expression> parts;
+  for (std::vector<Expression> open{expression}; !open.empty();) {
+    const Expression next = std::move(open.back());
+    open.pop_back();
+    if (!parts.insert(next).second || next->kind == Node::Kind::field) continue;
+    open.insert(open.end(), next->operands.begin(), next->operands.end());
+  }
+  for (const auto& [name, named] : named_) {
+    if (!variables_.contains(name) || !parts.contains(named.meaning)) continue;
+    entry.reject(fmt::format("'{}' is a variable of the equation, and also {}; rename the latter",
+                             name, named.entry.path()));
+  }
 }
 
 double Scope::number(const Entry& entry) {
@@ -207,9 +306,9 @@ std::int64_t Scope::integer(const Entry& entry, std::int64_t lowest, std::int64_
 
 std::vector<Entry> Scope::per_axis(const Entry& entry) const {
   std::vector<Entry> elements = entry.elements(limits::list_entries);
-  if (std::ssize(elements) != dim_) {
+  if (std::ssize(elements) != dim()) {
     entry.reject(
-        fmt::format("a {0}D domain needs a list of {0}, not of {1}", dim_, elements.size()));
+        fmt::format("a {0}D domain needs a list of {0}, not of {1}", dim(), elements.size()));
   }
   return elements;
 }
@@ -217,7 +316,7 @@ std::vector<Entry> Scope::per_axis(const Entry& entry) const {
 Position Scope::position(const Entry& entry) {
   Position result{};
   const std::vector<Entry> elements = per_axis(entry);
-  for (int axis = 0; axis < dim_; ++axis) result[axis] = number(elements[axis]);
+  for (int axis = 0; axis < dim(); ++axis) result[axis] = number(elements[axis]);
   return result;
 }
 

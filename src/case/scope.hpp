@@ -11,9 +11,15 @@ namespace hugoniot {
 /// The names that a case's expressions may use, and the reading of numbers and expressions.
 class Scope {
  public:
-  /// Reads [constants], [definitions], [fields] and [series]. The unknowns are those of an inline
-  /// equation.
-  Scope(const Entry& root, int dim, const Names& unknowns);
+  /// Declares the names of [constants], [definitions], [fields], [series] and [tables]. The
+  /// unknowns are those of an inline equation, and files are sought from `folder`.
+  Scope(const Entry& root, const Chart& chart, const Names& unknowns,
+        const std::filesystem::path& folder);
+
+  /// Lets expressions name the equation's variables, and reads all names that are still unread.
+  void add_variables(const Variables& variables);
+  /// Adds the names of `output.derived`, which are then like definitions.
+  void add_derived(const Entry& table);
 
   /// Returns whether an entry of [fields] is the table of a volume, which declares no name.
   static bool is_medium(const Entry& entry) { return entry.is_table() && !entry.find("file"); }
@@ -21,11 +27,21 @@ class Scope {
   /// Returns whether a raster's third axis is the depth below the ground.
   static bool is_by_depth(const Entry& raster);
 
-  int dim() const { return dim_; }
+  const Chart& chart() const { return chart_; }
+  int dim() const { return chart_.dim; }
+  /// Returns the number of a vector's components.
+  int vector_dim() const { return chart_.vector_dim(); }
   bool uses_depth() const { return uses_depth_; }
   const std::vector<Constant>& constants() const { return constants_; }
 
   Expression expression(const Entry& entry, Uses allowed = {.place = true, .fields = true});
+
+  /// Reads an expression that may use the variables, and with `derivatives` their derivatives.
+  Expression of_state(const Entry& entry, bool derivatives);
+
+  /// Returns the number among the lookups of the table of that name, which a header declares.
+  int table_for_header(const Entry& header, const std::string& name, int inputs);
+  const TableOperations& tables() const { return tables_; }
 
   /// Returns the named field, and defines it from `entry` if [fields] did not declare it.
   Expression field(const Entry& entry, const std::string& name);
@@ -34,8 +50,10 @@ class Scope {
   /// A table that names a file, which is read once the domain is known.
   struct Lookup {
     Entry entry;
-    /// The name of the series; empty for a raster.
+    /// The name of the series; empty for a raster or a table.
     std::string series;
+    /// A table, which is read at once.
+    std::shared_ptr<const FunctionTable> table{};
   };
 
   /// Returns the lookups in the order of their numbers.
@@ -64,6 +82,10 @@ class Scope {
   };
 
   void declare(const Entry& root, const std::string& section, Role role);
+  void check_new_name(const Entry& entry, const std::string& name) const;
+  void read_tables(const Entry& root, const std::filesystem::path& folder);
+  void read_all();
+  void refuse_shadowing(const Entry& entry, const Expression& expression) const;
   Expression resolve_derivative(const std::string& name);
   Expression meaning_of(const std::string& name, const Named& named);
   Expression add_lookup(const Entry& entry, const std::string& series);
@@ -71,15 +93,18 @@ class Scope {
   Expression read(const std::string& name, Named& named);
   Expression parse(const Entry& entry);
 
-  int dim_;
+  Chart chart_;
   std::map<std::string, Expression> built_in_;
+  /// The variables of an equation from a header. A name that the case declares hides one.
+  std::map<std::string, Expression> variables_;
   std::map<std::string, Named> named_;
+  TableOperations tables_;
+  std::map<std::string, int> table_numbers_;
   std::set<std::string> used_;
   std::vector<Constant> constants_;
   int constant_count_ = 0;
   Names field_names_;
   std::vector<Lookup> lookups_;
-  bool is_inline_;
   bool has_mesh_;
   bool uses_depth_ = false;
   int depth_ = 0;

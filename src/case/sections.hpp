@@ -71,6 +71,11 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope,
 
 /// Reads the fields of a header's equation, and checks the cost of sampling any equation's fields.
 void read_fields(const Entry& root, Scope& scope, Case& result);
+/// Reads an entry of [tables].
+std::shared_ptr<const FunctionTable> load_table(const Entry& table, Scope& scope,
+                                                const std::filesystem::path& folder);
+/// Reads `[source]` and `equation.potential`.
+void read_sources(const Entry& root, Scope& scope, Case& result);
 /// Reads the files that the case's expressions name.
 void read_lookups(Scope& scope, const std::filesystem::path& folder, Case& result);
 /// Refuses a case that is sure to need a series outside its rows.
@@ -89,7 +94,7 @@ std::vector<Addition> read_additions(const Entry& initial, Scope& scope,
 std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope, const Variables& variables);
 
 /// Sets the case's boundaries and which axes are periodic.
-void read_boundaries(const Entry& table, Scope& scope, Case& result);
+void read_boundaries(const Entry& root, Scope& scope, Case& result);
 
 std::vector<PointSource> read_point_sources(const Entry& list, Scope& scope, const Case& so_far);
 /// Refuses a source with a magnitude whose rate would give it another. The lookups must be read.
@@ -106,6 +111,15 @@ Geography::Place read_place(const Entry& table, Scope& scope, const Case& so_far
 std::vector<Probe> read_stations(const Entry& output, const std::filesystem::path& folder,
                                  Case& so_far);
 
+/// Reads `output.derived`, whose names the rest of the case may then use.
+std::vector<NamedExpression> read_derived(const Entry& root, Scope& scope, const Case& so_far);
+/// Reads `output.history` and `output.images`. The other variables must be known.
+void read_history(const Entry& table, Scope& scope, const Case& so_far, Output& output);
+void read_images(const Entry& table, Scope& scope, Case& so_far, Output& output);
+/// Refuses an entry that needs a resident state, if the case asks for another.
+void require_resident(const Entry& entry, const Compute& compute);
+/// Takes a name, which must be unique and fit to be part of a file name.
+void take_name(const Entry& entry, const std::string& name, std::set<std::string>& taken);
 /// Reads `[output]`, and adds the running maxima and diagnostics to the case's variables.
 Output read_output(const Entry& table, Scope& scope, const std::filesystem::path& folder,
                    Case& so_far);

@@ -23,9 +23,8 @@ bool may_hold_on_a_side(const Case& spec, const Expression& where) {
 
 Region side_region(const Domain& domain, int side, int level) {
   const int axis = side / 2;
-  const double beyond = domain.nodes > 1 ? 0 : std::ldexp(domain.spacing(axis), -1 - level);
   Region region = Region::of(domain);
-  region.x[axis] = Range::of(domain.plane_of(side) + outwards(side) * beyond);
+  region.x[axis] = Range::of(domain.beyond(side, domain.nodes > 1 ? 0 : 0.5, level));
   return region;
 }
 
@@ -62,7 +61,8 @@ SideKinds side_kinds(const Case& spec) {
 
 std::vector<int> open_water_sides(const Case& spec) {
   const auto is_open = [](const BoundaryRule& rule) {
-    return rule.kind != BoundaryRule::Kind::wall && rule.kind != BoundaryRule::Kind::periodic;
+    using enum BoundaryRule::Kind;
+    return rule.kind != wall && rule.kind != periodic && rule.kind != axis;
   };
   std::vector<int> sides;
   for (int side = 0; spec.counts_water() && side < 2 * spec.domain.dim; ++side) {

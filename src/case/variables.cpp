@@ -44,8 +44,8 @@ const Component& Variables::at(int column) const {
 
 std::vector<NamedVariable> Variables::evolving() const {
   std::vector<NamedVariable> result = shown();
-  result.resize(result.size() - fields.size() - maxima.size() - of_method.size() -
-                diagnostics.size());
+  const auto columns = static_cast<int>(unknowns.size() + primitives.size());
+  std::erase_if(result, [columns](const NamedVariable& each) { return each.column >= columns; });
   return result;
 }
 
@@ -54,6 +54,7 @@ std::vector<NamedVariable> Variables::shown() const {
   std::vector<NamedVariable> result;
   for (int column = 0; column < columns(); ++column) {
     const std::string& name = at(column).name;
+    if (name.empty()) continue;
     if (column < unknown_count() || find_name(of_unknowns, name) < 0) {
       result.push_back({name, column});
     }

@@ -46,7 +46,8 @@ struct Variables {
   std::vector<Component> maxima;
   /// The components of `Scheme::carried_arrays`.
   std::vector<Component> of_method;
-  /// The diagnostics, which alone depend on the neighbouring cells too.
+  /// The equation's diagnostics and then the derived variables, which alone depend on the place and
+  /// the neighbouring cells too. One without a name is not shown.
   std::vector<Component> diagnostics;
 
   int unknown_count() const { return static_cast<int>(unknowns.size()); }

@@ -19,10 +19,10 @@ Region region_of_patch(const Domain& domain, int level, const std::array<int, 3>
                        Range times, double margin) {
   Region region{{}, times};
   for (int axis = 0; axis < domain.dim; ++axis) {
-    const double width = std::ldexp(domain.patch * domain.spacing(axis), -level);
-    const double reach = margin * width - 0x1p-20 * domain.finest_spacing(axis);
-    region.x[axis] = {domain.lower[axis] + position[axis] * width - reach,
-                      domain.lower[axis] + (position[axis] + 1) * width + reach};
+    const double reach = margin * domain.patch - std::ldexp(0x1p-20, level - domain.levels);
+    const double first = position[axis] * domain.patch;
+    region.x[axis] = {domain.coordinate(axis, first - reach, level),
+                      domain.coordinate(axis, first + domain.patch + reach, level)};
   }
   return region;
 }

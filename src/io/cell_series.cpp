@@ -10,14 +10,13 @@ namespace hugoniot {
 namespace {
 
 using hdf5::Integers;
+using vtk::offsets_of;
+using vtk::values_of;
 
 constexpr const char* hash_attribute = "hash_of_cells";
 constexpr Index rows_in_chunk = 32768;
 /// An upper bound on the bytes that the indices of all tables add to the file.
 constexpr std::size_t bytes_of_indices = 1 << 20;
-
-std::string values_of(const std::string& array) { return "VTKHDF/CellData/" + array; }
-std::string offsets_of(const std::string& array) { return "VTKHDF/Steps/CellDataOffsets/" + array; }
 
 std::vector<VectorArray> vectors_of(const CellSeries::Layout& layout) {
   std::vector<VectorArray> vectors = vectors_among(layout.changing);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "case/coordinates.hpp"
 #include "case/limits.hpp"
 
 namespace hugoniot {
@@ -62,6 +63,17 @@ Settings settings_of(const Case& spec) {
   return settings;
 }
 
+std::string coordinates_in_words(const Domain& domain) {
+  std::string text = system_names()[static_cast<int>(domain.chart.system)];
+  for (int axis = 0; axis < domain.dim; ++axis) {
+    if (domain.chart.is_logarithmic(axis))
+      text += fmt::format(", logarithmic in {}", axis_names[axis]);
+  }
+  if (domain.chart.system == System::geographic)
+    text += fmt::format(", of radius {}", domain.radius);
+  return text;
+}
+
 /// A table of stations is too long for a message, and stands for itself by its hash.
 std::string list_in_words(const Names& probes) {
   std::string all = probes.empty() ? "none" : join(probes);
@@ -92,12 +104,16 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
       {maxima_key, "[" + join(names_of(variables.maxima)) + "]"},
       {"scheme.method", spec.scheme.stored_kind},
       {"compute.precision", spec.compute.single_precision ? "f32" : "f64"}};
+  if (!domain.chart.is_uniform()) layout[coordinates_key] = coordinates_in_words(domain);
   Names probes;
   for (const Probe& probe : spec.output.probes) {
     probes.push_back(fmt::format("'{}' at {}", probe.name, per_axis(probe.at)));
   }
   for (const Probe& probe : spec.output.fault_probes) {
     probes.push_back(fmt::format("'{}' on a fault at {}", probe.name, per_axis(probe.at)));
+  }
+  for (const NamedExpression& derived : spec.output.derived) {
+    if (!probes.empty() && !derived.name.empty()) probes.push_back("each with " + derived.name);
   }
   std::ranges::sort(probes);
   return {history, std::move(layout), domain.levels, list_in_words(probes), settings_of(spec)};

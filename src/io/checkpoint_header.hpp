@@ -29,6 +29,9 @@ struct History {
 
 using Settings = std::map<std::string, std::string>;
 
+/// The key in the layout that only a mesh has which is not uniform and Cartesian.
+inline constexpr const char* coordinates_key = "domain.coordinates";
+
 struct CheckpointHeader {
   History history;
   /// The settings that give the stored numbers their meaning, such as the domain and the unknowns.

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/mpi.hpp"
+#include "io/curved_file.hpp"
 #include "io/field_level.hpp"
 #include "io/vtk_times.hpp"
 
@@ -55,14 +56,11 @@ void add_level(const hdf5::File& file, const Case& spec, const FieldArrays& arra
   }
   file.set_attribute(level.data(), "Spacing", spacing);
   file.add_table(level.boxes(), H5T_STD_I32LE, 6, 1024);
-  const hid_t real = spec.compute.single_precision ? H5T_IEEE_F32LE : H5T_IEEE_F64LE;
-  const std::size_t variables = arrays.variables.size();
   const Names names = arrays.names();
   Names step_tables{level.box_counts(), level.box_offsets()};
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const hid_t type = i == variables ? H5T_STD_U8LE : i == variables + 1 ? H5T_STD_I32LE : real;
-    file.add_table(level.values(names[i]), type, i < arrays.scalars.size() ? 0 : 3,
-                   cells_per_chunk(domain));
+    file.add_table(level.values(names[i]), arrays.type_of(i, spec),
+                   i < arrays.scalars.size() ? 0 : 3, cells_per_chunk(domain));
     step_tables.push_back(level.value_offsets(names[i]));
   }
   for (const std::string& path : step_tables) file.add_table(path, H5T_STD_I64LE, 0, small_chunk);
@@ -133,6 +131,7 @@ void rewind_level(const hdf5::File& file, FieldLevel level, Index steps) {
 }  // namespace
 
 void append_fields(const std::filesystem::path& path, const Case& spec, const Snapshot& snapshot) {
+  if (!spec.domain.chart.is_uniform()) return curved::append_fields(path, spec, snapshot);
   const std::vector<std::vector<FieldBox>> boxes = field_boxes(snapshot.mesh());
   std::vector<Index> counts(boxes.size());
   std::ranges::transform(boxes, counts.begin(), std::ranges::ssize);
@@ -160,6 +159,7 @@ void append_fields(const std::filesystem::path& path, const Case& spec, const Sn
 }
 
 void rewind_fields(const std::filesystem::path& path, const Case& spec, SeriesEnd end) {
+  if (!spec.domain.chart.is_uniform()) return curved::rewind_fields(path, spec, end);
   const hdf5::File file = hdf5::File::change(path, 1);
   const Index steps = vtk::rewind_times(file, end);
   FieldLevel level{0};

@@ -1,5 +1,6 @@
 // A time series in one VTKHDF file of type OverlappingAMR, with a box for each patch. The file is
-// closed, and complete, between two times.
+// closed, and complete, between two times. Other meshes than uniform Cartesian ones are passed on
+// to `curved_file.hpp`.
 #pragma once
 
 #include <filesystem>

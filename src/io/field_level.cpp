@@ -126,6 +126,12 @@ Names FieldArrays::names() const {
   return all;
 }
 
+hid_t FieldArrays::type_of(std::size_t array, const Case& spec) const {
+  if (array == variables.size()) return H5T_STD_U8LE;
+  if (array == variables.size() + 1) return H5T_STD_I32LE;
+  return spec.compute.single_precision ? H5T_IEEE_F32LE : H5T_IEEE_F64LE;
+}
+
 void append_level(const hdf5::File& file, const FieldArrays& arrays, const Snapshot& snapshot,
                   FieldLevel level, std::span<const FieldBox> own) {
   const Case& spec = snapshot.workspace().spec();

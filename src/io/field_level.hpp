@@ -34,6 +34,8 @@ struct FieldArrays {
 
   FieldArrays(const Case& spec, bool with_vectors);
   Names names() const;
+  /// Returns the type in the file of the array at that place among the names.
+  hid_t type_of(std::size_t array, const Case& spec) const;
 };
 
 /// Appends each rank's own boxes. The frame's next finer level must be in the file. Collective.

@@ -21,7 +21,8 @@ std::optional<std::int64_t> number_in(std::string_view name, std::string_view ex
 }  // namespace
 
 std::string earlier(const std::string& series, int number) {
-  return fmt::format("earlier_{}_{}.vtkhdf", series.substr(0, series.find('.')), number);
+  const std::size_t dot = series.find('.');
+  return fmt::format("earlier_{}_{}{}", series.substr(0, dot), number, series.substr(dot));
 }
 std::string line(const Line& line) { return fmt::format("line_{}.csv", line.name); }
 std::string probe(const Probe& probe) { return fmt::format("probe_{}.csv", probe.name); }
@@ -51,7 +52,7 @@ bool is_needed(const std::string& name, const Output& output, std::int64_t first
   if (const auto step = step_of_checkpoint(name)) return *step > first_step;
   if (const auto frame = frame_of_image(name)) {
     return any_of(output.images,
-                  [&](const NamedVariable& shown) { return name == image(shown.name, *frame); });
+                  [&](const Image& shown) { return name == image(shown.name, *frame); });
   }
   return name == resolved_case || name == summary || name == unfinished_checkpoint ||
          find_name(output.tables, name) >= 0 || (output.fields && name == fields) ||

@@ -5,74 +5,46 @@
 #include <algorithm>
 
 #include "base/agreement.hpp"
-#include "case/spacetime.hpp"
-#include "io/plot.hpp"
-#include "mesh/forest/location.hpp"
+#include "io/picture_plane.hpp"
+#include "io/vector_arrays.hpp"
 
 namespace hugoniot {
 namespace {
 
-/// The sample points of an image: the finest cells in the middle plane, or one per pixel if there
-/// are more cells than pixels. The polynomials of elements are sampled more finely.
-class Slice {
- public:
-  explicit Slice(const Snapshot& snapshot)
-      : domain_(snapshot.mesh().domain()), plane_(domain_.finest_cells(2) / 2) {
-    // Black holes are shown at z = 0, where orbits usually lie.
-    const auto& spacetime = snapshot.workspace().spec().spacetime;
-    if (spacetime && !spacetime->punctures.empty()) plane_ = finest_cell_at(snapshot.mesh(), {})[2];
+/// Returns each picture's variable, followed by its mask if it has one.
+std::vector<NamedVariable> variables_of(const std::vector<Image>& images) {
+  std::vector<NamedVariable> variables;
+  for (const Image& image : images) {
+    variables.push_back(image.variable);
+    if (image.mask) variables.push_back({"", *image.mask});
   }
+  return variables;
+}
 
-  int columns() const { return samples_along(0); }
-  Index size() const { return Index{columns()} * samples_along(1); }
-  int plane() const { return plane_; }
+/// Returns the samples of the variables, and then their levels, on the root. Collective.
+Columns sample_plane(const PicturePlane& plane, const Snapshot& snapshot,
+                     const std::vector<NamedVariable>& variables) {
+  Columns columns(variables.size() + 1);
+  snapshot.gather(
+      plane.size(), [&](Index i) { return plane.point(i).value_or(MeshPoint{}); }, variables,
+      [&](Index /*first*/, const Samples& samples) {
+        for (int column = 0; std::vector<double> & values : columns) {
+          std::ranges::copy(samples.of(column++), std::back_inserter(values));
+        }
+      });
+  return columns;
+}
 
-  CellCoordinates cell(Index i) const {
-    return {sampled(0, i % columns()), sampled(1, i / columns()), plane()};
+/// Returns a raster without values, which is blank outside the domain.
+Raster outline_of(const PicturePlane& plane, std::span<const double> levels, bool shows_patches) {
+  Raster raster{plane.columns(), {}};
+  for (Index i = 0; i < plane.size(); ++i) {
+    const std::optional<MeshPoint> point = plane.point(i);
+    raster.blank.push_back(!point);
+    if (!shows_patches) continue;
+    raster.regions.push_back(point ? plane.patch_of(*point, static_cast<int>(levels[i])) : none);
   }
-
-  MeshPoint spot(Index i) const {
-    return {cell(i), {shift(0, i % columns()), shift(1, i / columns()), 0}};
-  }
-
-  /// Returns a label that identifies the patch that contains sample i.
-  Index patch_of(Index i, int level) const {
-    const int width = domain_.patch << (domain_.levels - level);
-    const CellCoordinates at = cell(i);
-    return Index{at[1] - at[1] % width} * domain_.finest_cells(0) + (at[0] - at[0] % width);
-  }
-
- private:
-  int samples_along(int axis) const {
-    const Index in_cell = domain_.nodes > 1 && axis < domain_.dim ? 8 : 1;
-    return static_cast<int>(std::min<Index>(in_cell * domain_.finest_cells(axis), plot_pixels));
-  }
-
-  double shift(int axis, Index sample) const {
-    const double cells_in =
-        (static_cast<double>(sample) + 0.5) * domain_.finest_cells(axis) / samples_along(axis);
-    return cells_in - (sampled(axis, sample) + 0.5);
-  }
-
-  int sampled(int axis, Index sample) const {
-    return static_cast<int>((2 * sample + 1) * domain_.finest_cells(axis) /
-                            (2 * Index{samples_along(axis)}));
-  }
-
-  const Domain& domain_;
-  int plane_;
-};
-
-Canvas draw(const std::string& name, const Snapshot& snapshot, const Raster& raster) {
-  const Domain& domain = snapshot.mesh().domain();
-  std::string title = fmt::format("{}    t = {:.6g}", name, snapshot.time());
-  if (domain.dim == 3) {
-    title += fmt::format("    z = {:.6g}", snapshot.mesh().grid().cell_centre(
-                                               2, Slice(snapshot).plane(), domain.levels));
-  }
-  const Interval x{domain.lower[0], domain.upper[0]};
-  if (domain.dim == 1) return line_plot(title, x, raster.values);
-  return colour_plot(title, x, {domain.lower[1], domain.upper[1]}, raster);
+  return raster;
 }
 
 }  // namespace
@@ -80,26 +52,24 @@ Canvas draw(const std::string& name, const Snapshot& snapshot, const Raster& ras
 void write_images(const RunFolder& folder, const Output& output, const Snapshot& snapshot,
                   int frame) {
   if (output.images.empty()) return;
-  const Slice slice(snapshot);
-  std::vector<std::vector<double>> values(output.images.size());
-  Raster raster{slice.columns(), {}, {}};
-  snapshot.gather(
-      slice.size(), [&](Index i) { return slice.spot(i); }, output.images,
-      [&](Index first, const Samples& samples) {
-        int column = 0;
-        for (std::vector<double>& image : values) {
-          std::ranges::copy(samples.of(column++), std::back_inserter(image));
-        }
-        for (Index i = 0; output.show_patches && i < samples.count; ++i) {
-          raster.regions.push_back(
-              slice.patch_of(first + i, static_cast<int>(samples.of(column)[i])));
-        }
-      });
+  const PicturePlane plane(snapshot.workspace().spec(), snapshot.mesh());
+  Columns columns = sample_plane(plane, snapshot, variables_of(output.images));
   mpi::on_root([&] {
-    for (std::size_t n = 0; n < values.size(); ++n) {
-      const std::string& name = output.images[n].name;
-      raster.values = std::move(values[n]);
-      draw(name, snapshot, raster).save_png(folder.claim(file_names::image(name, frame)));
+    const Raster outline = outline_of(plane, columns.back(), output.show_patches);
+    for (auto column = columns.begin(); const Image& image : output.images) {
+      Raster raster = outline;
+      raster.values = std::move(*column++);
+      for (Index i = 0; image.mask && i < plane.size(); ++i) {
+        if ((*column)[i] != 0) raster.blank[i] = true;
+      }
+      if (image.mask) ++column;
+      const std::string title = fmt::format("{}    t = {:.6g}{}", image.variable.name,
+                                            snapshot.time(), plane.place_in_words());
+      const Canvas canvas =
+          snapshot.mesh().domain().dim == 1
+              ? line_plot(title, plane.axis(0), raster, image.scale)
+              : colour_plot(title, plane.axis(0), plane.axis(1), raster, image.scale);
+      canvas.save_png(folder.claim(file_names::image(image.name, frame)));
     }
   });
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "case/colour_scale.hpp"
 #include "io/canvas.hpp"
 
 namespace hugoniot {
@@ -18,18 +19,37 @@ struct Interval {
 /// The most pixels that a plot has along an axis; more values than that are not seen.
 inline constexpr int plot_pixels = 768;
 
+struct PlotAxis {
+  Interval range;
+  std::string label;
+  /// The length of a unit, by which a colour plot keeps its proportions.
+  double unit = 1;
+  /// Whether equal distances stand for equal ratios.
+  bool is_logarithmic = false;
+};
+
 /// Rows of values, from low y to high.
 struct Raster {
   int columns = 0;
   std::vector<double> values;
   /// An optional label for each value. A line is drawn between different labels.
-  std::vector<long long> regions;
+  std::vector<long long> regions{};
+  /// An optional flag for each value that is left out.
+  std::vector<bool> blank{};
+
+  bool shows(std::size_t n) const { return blank.empty() || !blank[n]; }
 };
 
-/// Plots a raster in colour, keeping the proportions of x and y.
-Canvas colour_plot(const std::string& title, Interval x, Interval y, const Raster& raster);
+/// Returns the width and the height in pixels of the area of a colour plot.
+std::array<int, 2> pixels_of_plot(const PlotAxis& x, const PlotAxis& y);
 
-/// Plots values that each cover an equal part of x.
-Canvas line_plot(const std::string& title, Interval x, const std::vector<double>& values);
+/// Plots a raster in colour, keeping the proportions of x and y. On a logarithmic scale, a value
+/// that is not positive has the lowest colour.
+Canvas colour_plot(const std::string& title, const PlotAxis& x, const PlotAxis& y,
+                   const Raster& raster, const ColourScale& scale);
+
+/// Plots one row of values that each cover an equal part of x.
+Canvas line_plot(const std::string& title, const PlotAxis& x, const Raster& row,
+                 const ColourScale& scale);
 
 }  // namespace hugoniot

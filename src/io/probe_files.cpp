@@ -15,26 +15,6 @@
 namespace hugoniot {
 namespace {
 
-/// Cuts a probe's file before its first row that is incomplete or not before the time. Returns
-/// the time of the last row that it has read.
-double cut_at(const std::filesystem::path& file, double time) {
-  std::ifstream lines(file, std::ios::binary);
-  std::uintmax_t kept = 0;
-  double found = -HUGE_VAL;
-  for (std::string line; std::getline(lines, line) && !lines.eof(); kept += line.size() + 1) {
-    if (line.find_first_of(";\t") != std::string::npos) {
-      fail<InputError>(
-          "{} has been saved with another separator, so no rows can be added; move it away, and "
-          "the restart begins it anew",
-          file.string());
-    }
-    std::from_chars(line.data(), line.data() + line.size(), found);
-    if (found >= time) break;
-  }
-  std::filesystem::resize_file(file, kept);
-  return found;
-}
-
 /// Returns the number of variables that a file has columns for. It may have begun with fewer.
 std::size_t variables_in(const std::filesystem::path& file, const Names& variables) {
   std::ifstream lines(file);
@@ -45,6 +25,25 @@ std::size_t variables_in(const std::filesystem::path& file, const Names& variabl
 }
 
 }  // namespace
+
+CutRows cut_rows_from(const std::filesystem::path& file, double time) {
+  std::ifstream lines(file, std::ios::binary);
+  std::uintmax_t kept = 0;
+  CutRows found;
+  for (std::string line; std::getline(lines, line) && !lines.eof(); kept += line.size() + 1) {
+    if (line.find_first_of(";\t") != std::string::npos) {
+      fail<InputError>(
+          "{} has been saved with another separator, so no rows can be added; move it away, and "
+          "the restart begins it anew",
+          file.string());
+    }
+    std::from_chars(line.data(), line.data() + line.size(), found.last_read);
+    if (found.last_read >= time) break;
+    found.last_kept = found.last_read;
+  }
+  std::filesystem::resize_file(file, kept);
+  return found;
+}
 
 std::string csv_heading(Names leading, const Names& variables) {
   leading.insert(leading.end(), variables.begin(), variables.end());
@@ -86,7 +85,8 @@ ProbeFile::ProbeFile(std::filesystem::path file, const Names& variables,
     : file_(std::move(file)), every_(every) {
   const bool exists = std::filesystem::exists(file_);
   const double interval = every.value_or(0);
-  if (exists && cut_at(file_, time - Clock::output_rounding * interval) < time - interval) {
+  if (exists &&
+      cut_rows_from(file_, time - Clock::output_rounding * interval).last_read < time - interval) {
     warn(fmt::format("{} does not reach t = {:.8g}, so it will have a gap", file_.string(), time));
   }
   if (!exists || std::filesystem::is_empty(file_)) write_file(file_, csv_heading({"t"}, variables));

@@ -11,6 +11,15 @@ std::string csv_heading(Names leading, const Names& variables);
 /// Formats a row. Each number is the shortest text that reads back as the same double.
 std::string csv_row(std::span<const double> leading, std::span<const double> values);
 
+/// The times of the last row that stays in a file, and of that one or the first that was cut.
+struct CutRows {
+  double last_kept = -HUGE_VAL;
+  double last_read = -HUGE_VAL;
+};
+
+/// Cuts a file of rows in time before the first that is incomplete or not before the time.
+CutRows cut_rows_from(const std::filesystem::path& file, double time);
+
 Position point_on(const Line& line, Index i);
 /// Appends the rows of a line from point `first` on. Point 0 starts a new file.
 void write_line_rows(const RunFolder& folder, const Case& spec, const Line& line, Index first,

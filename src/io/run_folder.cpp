@@ -163,6 +163,17 @@ fs::path RunFolder::claim(const std::string& name) const {
   return path_ / name;
 }
 
+void RunFolder::set_aside(const std::string& name, std::string_view reason) const {
+  const fs::path file = path_ / name;
+  fs::path aside = file;
+  for (int number = 1; fs::exists(aside); ++number) {
+    aside.replace_filename(file_names::earlier(name, number));
+  }
+  fs::rename(file, claim(aside.filename()));
+  warn(fmt::format("{} cannot be continued ({}); it is kept as {}, and a new series begins",
+                   file.string(), reason, aside.filename().string()));
+}
+
 void RunFolder::note_contents(const Names& names) const {
   std::string lines;
   for (const std::string& name : names) {

@@ -53,6 +53,8 @@ class RunFolder {
 
   /// Enters a file in the list, before it is written, and returns its path.
   std::filesystem::path claim(const std::string& name) const;
+  /// Renames a series that a restart cannot continue for that reason, and says so.
+  void set_aside(const std::string& name, std::string_view reason) const;
   /// Records the checksums of completed files, so that later edits can be detected.
   void note_contents(const Names& names) const;
   /// Records the checksums of all files but the case, which the user may have edited meanwhile.

@@ -59,6 +59,11 @@ class Collector final : public DescriptionSink {
                                   bound != nullptr ? std::optional(*bound) : std::nullopt});
   }
 
+  void table(const char* name, int inputs) override {
+    result_.parameters.push_back(
+        {.name = name, .defaults = {}, .bound = {}, .table_inputs = inputs});
+  }
+
   void part(const char* name) override { result_.parts.emplace_back(name); }
 
   void riemann_name(const char* name) override { result_.riemann_name = name; }

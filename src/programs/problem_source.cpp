@@ -37,6 +37,20 @@ std::string switch_over(std::string_view variable, const Names& blocks) {
   return body + "    return {};\n  }\n";
 }
 
+/// Returns the definition of a class of `Measures`; see `kernels/sampling/derived.hpp`.
+std::string measures(const Case& spec, std::string_view name, std::vector<Expression> values) {
+  const std::size_t count = values.size();
+  if (count == 0) values.push_back(make_number(0));
+  Emitter code = emitter_of_variables(spec.equation);
+  const std::string list = code.list(values);
+  return fmt::format(
+      "struct {} {{\n  static constexpr int count = {};\n"
+      "  static constexpr bool has_derivatives = {};\n"
+      "  static Vector<double, {}> at(const auto& q, const auto& gradient, const Place& place) "
+      "{}}};\n",
+      name, count, has_derivatives(values), values.size(), returning(code, list));
+}
+
 std::string quadrature(const Case& spec) {
   return fmt::format("  static constexpr int quadrature = {};\n",
                      spec.scheme.order > 2 && !spec.scheme.has_point_values ? 3 : 1);
@@ -67,6 +81,7 @@ std::string additions(const Case& spec) {
 std::string rule_block(const Case& spec, const BoundaryRule& rule) {
   Emitter code = emitter(spec);
   std::string value = rule.kind == BoundaryRule::Kind::wall ? "{Rule::wall}" : "{Rule::outflow}";
+  if (rule.kind == BoundaryRule::Kind::axis) value = "{Rule::axis}";
   if (rule.kind == BoundaryRule::Kind::prescribed) {
     value = fmt::format("{{Rule::prescribed, {}, 0, {{}}, {{}}, 0, {}}}", given(code, rule.state),
                         rule.fixes_inflow);
@@ -120,9 +135,10 @@ std::string exact(const Case& spec) {
   Emitter code = emitter(spec);
   const std::string value = code.list(values);
   return fmt::format(
-      "  static constexpr int diagnostics = {};\n"
+      "  static constexpr int own_diagnostics = {};\n"
       "  static Vector<double, {}> exact(const Place& place) {}",
-      spec.equation.variables.diagnostics.size(), values.size(), returning(code, value));
+      spec.equation.variables.diagnostics.size() - spec.output.derived.size(), values.size(),
+      returning(code, value));
 }
 
 std::string point_sources(const Case& spec) {
@@ -137,33 +153,38 @@ std::string point_sources(const Case& spec) {
 }
 
 std::string maxima(const Case& spec) {
-  Names values;
+  std::vector<Expression> values;
   for (const Tracked& tracked : spec.output.maxima) {
-    Names squares;
+    Expression value = tracked.derived;
     for (const int column : tracked.columns) {
-      squares.push_back(fmt::format("v[{0}] * v[{0}]", column));
+      const Expression own = make_symbol(Node::Kind::unknown, column);
+      const Expression term = tracked.is_magnitude ? make_operation("*", {own, own}) : own;
+      value = value ? make_operation("+", {value, term}) : term;
     }
-    values.push_back(tracked.is_magnitude ? fmt::format("return sqrt({});\n", join(squares, " + "))
-                                          : fmt::format("return v[{}];\n", tracked.columns[0]));
+    values.push_back(tracked.is_magnitude ? make_operation("sqrt", {value}) : value);
   }
-  return "  static double tracked(int maximum, const Vector<double, Model::variables>& v) " +
-         switch_over("maximum", values);
+  return measures(spec, "Maxima", values);
 }
 
 std::string refinement(const Case& spec) {
   if (!spec.refinement) return "";
   const Refinement& rule = *spec.refinement;
+  std::vector<Expression> variable;
+  if (rule.variable) {
+    variable = {rule.derived ? rule.derived
+                             : make_symbol(Node::Kind::unknown, rule.variable->column)};
+  }
   const auto function = [&](const Expression& expression) {
     Emitter code = emitter(spec);
     const std::string value = code.value(expression ? expression : make_number(0));
     return returning(code, value);
   };
   return fmt::format(
-      "  static constexpr int refinement_column = {};\n"
+      "{}  static constexpr bool has_variable = {};\n"
       "  static constexpr bool refines_by_positive = {}, has_region = {}, region_moves = {};\n"
       "  static constexpr bool has_tolerance = {};\n"
       "  static double region(const Place& place) {}  static double rest(const Place& place) {}",
-      rule.variable ? std::to_string(rule.variable->column) : "none", rule.variable_is_positive,
+      measures(spec, "Criterion", variable), rule.variable.has_value(), rule.variable_is_positive,
       rule.region != nullptr, rule.region && rule.region->uses.time, rule.tolerance.has_value(),
       function(rule.region), function(rule.rest));
 }
@@ -205,7 +226,9 @@ Program problem_program(const Case& spec, Clips clips, const KernelList& of_meth
 }
 
 std::string results_source(const Case& spec) {
-  return "struct Results {\n" + quadrature(spec) + exact(spec) + maxima(spec) + "};\n";
+  return "struct Results {\n" + quadrature(spec) + exact(spec) + maxima(spec) +
+         measures(spec, "Derived", values_of(spec.output.derived)) +
+         measures(spec, "History", values_of(spec.output.history)) + "};\n";
 }
 
 std::string fields_source(const Case& spec) {

@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+#include "case/coordinates.hpp"
 #include "state/arrays.hpp"
 
 namespace hugoniot {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr const char* preamble = R"({equation}#include "kernels/core/layout.hpp"
 #include "kernels/core/physics.hpp"
+#include "kernels/problem/problem.hpp"
 {includes}
 namespace hugoniot::program {{
 struct Traits : DefaultTraits {{
@@ -65,10 +67,58 @@ std::string members_of(const EquationTraits& traits) {
   return text;
 }
 
+std::string geometry_of(const Chart& chart) {
+  if (chart.is_uniform()) return "";
+  return fmt::format("  using Geometry = Curvilinear<System::{}, {}, {}, {}>;\n",
+                     system_names()[static_cast<int>(chart.system)], chart.dim, chart.logarithmic,
+                     chart.merged);
+}
+
+/// Returns whether gravity differs from cell to cell. In MHD it counts as such, since that way of
+/// balancing it knows where the walls are.
+bool has_potential(const Case& spec) {
+  const EquationSpec& equation = spec.equation;
+  const std::vector<Component>& unknowns = equation.variables.unknowns;
+  const bool is_plain_gas =
+      std::ranges::count_if(unknowns, &Component::has_direction) == spec.domain.dim &&
+      !equation.has("isothermal_sound_speed");
+  return equation.traits.has_gravity &&
+         (equation.potential || !spec.domain.chart.is_uniform() || !is_plain_gas);
+}
+
+std::string potential_of(const Case& spec) {
+  if (!has_potential(spec)) return "";
+  Emitter code;
+  const Expression& given = spec.equation.potential;
+  const std::string value = code.value(given ? given : make_number(0));
+  return fmt::format(
+      "  static constexpr bool has_potential = true;\n"
+      "  static double potential(const Place& place) {{\n{}    return {};\n  }}\n",
+      code.statements(), value);
+}
+
+/// Returns the definition of the `Terms` that `WithSource` takes.
+std::string added_terms(const EquationSpec& equation) {
+  Emitter code = emitter_of_variables(equation);
+  const std::string values = code.list(equation.added_source);
+  const auto uses_state = [](const Expression& term) { return term->uses.unknowns; };
+  return fmt::format(
+      "struct AddedTerms {{\n  static constexpr bool is_mild = {}, keeps_own = {};\n"
+      "  static Vector<double, {}> at(const auto& q, const Place& place) {{\n{}    return {};\n"
+      "  }}\n}};\n",
+      std::ranges::none_of(equation.added_source, uses_state), !equation.traits.balances_gravity,
+      equation.added_source.size(), code.statements(), values);
+}
+
 }  // namespace
+
+Emitter emitter_of_variables(const EquationSpec& equation) {
+  return Emitter([&equation](const Expression& field) { return equation.column_of(field); });
+}
 
 std::string equation_source(const EquationSpec& equation) {
   std::string text = fmt::format("#include \"{}\"\n", equation.files[0].name);
+  std::string terms;
   std::string type = equation.tracers > 0
                          ? fmt::format("::Equation<Dim, Real, {}>", equation.tracers)
                          : "::Equation<Dim, Real>";
@@ -76,10 +126,15 @@ std::string equation_source(const EquationSpec& equation) {
     text += "#include \"kernels/problem/absorbing_layers.hpp\"\n";
     type = fmt::format("WithLayers<Dim, Real, {}>", type);
   }
+  if (!equation.added_source.empty()) {
+    text += "#include \"kernels/problem/added_source.hpp\"\n";
+    type = fmt::format("WithSource<Dim, Real, {}, AddedTerms>", type);
+    terms = added_terms(equation);
+  }
   return text + fmt::format(
                     "namespace hugoniot::program {{\n"
-                    "template <int Dim, class Real> using Chosen = {};\n}}\n",
-                    type);
+                    "{}template <int Dim, class Real> using Chosen = {};\n}}\n",
+                    terms, type);
 }
 
 Program make_program(const Case& spec, Clips clips, const Names& headers, const std::string& body,
@@ -100,7 +155,9 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
                                spec.scheme.has_subcell_limiter, spec.scheme.padding)),
           fmt::arg("mantissa", spec.compute.mantissa_bits),
           fmt::arg("streamed", clips == Clips::yes),
-          fmt::arg("traits", members_of(spec.equation.traits)), fmt::arg("body", body)),
+          fmt::arg("traits", geometry_of(spec.domain.chart) + potential_of(spec) +
+                                 members_of(spec.equation.traits)),
+          fmt::arg("body", body)),
       spec.equation.files};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "case/case.hpp"
+#include "case/emitter.hpp"
 #include "device/compiler.hpp"
 
 namespace hugoniot {
@@ -12,6 +13,8 @@ enum class Clips : bool { no, yes };
 
 /// Returns the lines that define the case's equation as `hugoniot::program::Chosen<Dim, Real>`.
 std::string equation_source(const EquationSpec& equation);
+/// Returns an emitter for expressions of the variables `q`, to which `place.cell` points too.
+Emitter emitter_of_variables(const EquationSpec& equation);
 
 /// Makes a program from headers in `kernels` and a body, which may use the types `Model` and
 /// `Patches`. Those have the case's floating-point type, unless `real` names another.

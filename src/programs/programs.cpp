@@ -25,8 +25,15 @@ Program state_program(const Case& spec, Clips clips) {
 Program results_program(const Case& spec, Clips clips) {
   std::string body = results_source(spec) + kernel("tally", "TallyPatch<Patches, Results>");
   if (!spec.output.maxima.empty()) body += kernel("track_maxima", "TrackMaxima<Patches, Results>");
-  if (spec.output.diagnostics) body += kernel("diagnose", "SampleDiagnostics<Patches>");
-  return make_program(spec, clips, {"sampling/inspect"}, body);
+  if (!spec.equation.variables.diagnostics.empty()) {
+    body += kernel("diagnose", "SampleDiagnostics<Patches, Results>");
+  }
+  if (!spec.output.derived.empty() && !spec.output.probes.empty()) {
+    body += kernel("record_derived", "RecordDerived<Patches, Results>");
+  }
+  if (!spec.output.history.empty())
+    body += kernel("integrate", "Integrate<Patches, Results::History>");
+  return make_program(spec, clips, {"sampling/inspect", "sampling/integrals"}, body);
 }
 
 /// Returns the kernels that sample the fields: at the start, on a restart, and in a regrid.

@@ -48,7 +48,7 @@ class Engine {
   virtual void write_frame(const RunFolder& folder, int frame) const = 0;
   /// Drops the frames after `end`, on the root. Throws Error if the series cannot be continued.
   virtual void rewind_series(const std::filesystem::path& file, SeriesEnd end) const = 0;
-  virtual void write_results(const RunFolder& folder) const = 0;
+  virtual void write_results(const RunFolder& folder) = 0;
   /// Writes the fields and the lines. Patches write fields even if the case has no frames of them.
   virtual void write_state(const RunFolder& folder) const = 0;
 

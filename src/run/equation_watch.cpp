@@ -75,7 +75,7 @@ std::vector<NamedVariable> state_variables(const Variables& variables) {
 
 EquationWatch::EquationWatch(const Case& spec, const TimeLoop& loop)
     : spec_(spec), loop_(loop), due_(next_check(loop.steps())) {
-  if (analysis::is_users_own(spec)) equation_.emplace(spec);
+  if (analysis::is_users_own(spec) || spec.equation.may_be_stiff()) equation_.emplace(spec);
 }
 
 void EquationWatch::limit(Goal& goal) const {
@@ -103,7 +103,8 @@ std::string EquationWatch::fault_of(const analysis::HostEquation& equation,
     states.insert(states.end(), row.states.begin(), row.states.end());
   }
   const int count = analysis::states_to_check(spec_);
-  std::string found = fault_in(equation, analysis::representative(states, count));
+  std::string found =
+      spec_.equation.is_built_in ? "" : fault_in(equation, analysis::representative(states, count));
   if (!found.empty() || !spec_.equation.has("source")) return found;
   return spec_.equation.may_be_stiff()
              ? unresolved_front_in(equation, rows, loop_.time())

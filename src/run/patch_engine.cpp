@@ -9,6 +9,7 @@
 #include "io/images.hpp"
 #include "run/engine.hpp"
 #include "run/equation_watch.hpp"
+#include "run/history.hpp"
 #include "run/idle_keys.hpp"
 #include "run/patch_checkpoint.hpp"
 #include "run/rounding_watch.hpp"
@@ -119,6 +120,7 @@ class PatchEngine : public Engine {
     look_at_rounding();
     rounding_.limit(goal);
     if (spacetime_) spacetime_->limit(goal);
+    if (history_) history_->limit(goal);
     equation_watch_.limit(goal);
     goal.last_step = std::min(goal.last_step, loop_.stepper().next_check(loop_.steps()));
     loop_.advance(goal);
@@ -166,6 +168,8 @@ class PatchEngine : public Engine {
 
   void write_tables(const RunFolder& folder) override {
     if (spacetime_) spacetime_->write_tables(folder);
+    if (!history_ && !spec_.output.history.empty()) history_.emplace(spec_.output, loop_, folder);
+    if (history_) history_->write_if_due();
   }
 
   void write_frame(const RunFolder& folder, int frame) const override {
@@ -178,7 +182,8 @@ class PatchEngine : public Engine {
     rewind_fields(file, spec_, end);
   }
 
-  void write_results(const RunFolder& folder) const override {
+  void write_results(const RunFolder& folder) override {
+    if (history_) history_->write();
     warn_if_never_refined();
     tell_of_repairs();
     if (spacetime_) spacetime_->write_strain(folder);
@@ -235,6 +240,7 @@ class PatchEngine : public Engine {
   EquationWatch equation_watch_;
   std::optional<CellProbes> probes_;
   std::optional<SpacetimeWatch> spacetime_;
+  std::optional<HistoryFile> history_;
   Traffic setup_traffic_;
   double setup_merging_;
 };

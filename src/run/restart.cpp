@@ -32,6 +32,7 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   }
   // The method is checked first, since changing it may also change the defaults of other keys.
   checkpoint.require_same("scheme.method", layout.at("scheme.method"));
+  checkpoint.require_same(coordinates_key, value_in(layout, coordinates_key));
   for (const auto& [key, value] : layout) checkpoint.require_same(key, value);
   if (spec.domain.levels < stored.levels) {
     refuse(checkpoint, "refinement.levels", std::to_string(spec.domain.levels),
@@ -83,17 +84,10 @@ void warn_of_changes(const Settings& stored, const Case& spec) {
 
 void rewind_or_set_aside(const RunFolder& folder, const std::string& name, const Engine& engine,
                          SeriesEnd end) {
-  const fs::path file = folder.path() / name;
   try {
-    engine.rewind_series(file, end);
+    engine.rewind_series(folder.path() / name, end);
   } catch (const Error& error) {
-    fs::path aside = file;
-    for (int number = 1; fs::exists(aside); ++number) {
-      aside.replace_filename(file_names::earlier(name, number));
-    }
-    fs::rename(file, folder.claim(aside.filename()));
-    warn(fmt::format("{} cannot be continued ({}); it is kept as {}, and a new series begins",
-                     file.string(), error.what(), aside.filename().string()));
+    folder.set_aside(name, error.what());
   }
 }
 

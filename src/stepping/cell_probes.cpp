@@ -3,16 +3,31 @@
 #include <algorithm>
 
 namespace hugoniot {
+namespace {
+
+/// Returns the variables that a probe reads: the evolving and the derived ones.
+std::vector<NamedVariable> probed_variables(const Case& spec) {
+  std::vector<NamedVariable> all = spec.equation.variables.evolving();
+  int column = spec.equation.variables.columns() - static_cast<int>(spec.output.derived.size());
+  for (const NamedExpression& derived : spec.output.derived) {
+    if (!derived.name.empty()) all.push_back({derived.name, column});
+    ++column;
+  }
+  return all;
+}
+
+}  // namespace
 
 CellProbes::CellProbes(const Workspace& workspace, const Snapshot& start, const Clock& clock)
-    : ProbeSource(names_of(workspace.spec().equation.variables.evolving())),
+    : ProbeSource(names_of(probed_variables(workspace.spec()))),
       workspace_(workspace),
       clock_(clock),
-      columns_(workspace.spec().equation.variables.evolving()),
+      columns_(probed_variables(workspace.spec())),
       kernel_(workspace.kernel<RecordArguments>("record")),
+      derived_kernel_(workspace.optional_kernel<RecordArguments>("record_derived")),
       cells_(workspace.device(), workspace.spec().output.probes.size()),
       shifts_(workspace.device()),
-      row_length_(1 + cells_.size() * workspace.spec().equation.variables.cell_columns()),
+      row_length_(1 + cells_.size() * workspace.spec().equation.variables.columns()),
       rows_(std::max(
           std::min<Index>(
               workspace.spec().compute.staging_bytes() / Index{sizeof(double)} / row_length_, 1024),
@@ -51,10 +66,19 @@ void CellProbes::locate() {
 }
 
 void CellProbes::record(const CellPools& pools) {
-  const Index count = cells_.size();
-  workspace_.queue().launch(
-      kernel_, count,
-      {{workspace_.context(), pools, cells_.data(), count, ring_.data(), shifts_.data()}, rows_});
+  launch({{workspace_.context(), pools, cells_.data(), cells_.size(), ring_.data(), shifts_.data()},
+          rows_,
+          row_length_});
+}
+
+void CellProbes::launch(RecordArguments arguments) const {
+  workspace_.queue().launch(kernel_, cells_.size(), arguments);
+  if (workspace_.spec().output.derived.empty()) return;
+  // Derived variables need a resident state, whose one part has all patches.
+  workspace_.executor().visit({}, [&](const Part& part) {
+    arguments.sample.context.patches = part.tables.patches.data();
+    part.queue().launch(derived_kernel_, cells_.size(), arguments);
+  });
 }
 
 int CellProbes::begin_cycle() {
@@ -73,7 +97,7 @@ void CellProbes::record(const Step& step, int row) {
                                cells_.size(),
                                ring_.data() + row * row_length_,
                                shifts_.data()};
-  workspace_.queue().launch(kernel_, cells_.size(), {sample, 1});
+  launch({sample, 1, row_length_});
 }
 
 void CellProbes::fetch_rows(std::span<const int> levels) {

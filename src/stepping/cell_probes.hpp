@@ -36,6 +36,7 @@ class CellProbes : public ProbeSource, public StepObserver {
   void reject_cycle() override { forget_since(before_cycle_); }
 
  private:
+  void launch(RecordArguments arguments) const;
   void collect() override;
   void keep_own(std::span<const double> row, int level = every_level);
   bool has_own_on(int level) const { return std::ranges::count(levels_, level) > 0; }
@@ -45,6 +46,7 @@ class CellProbes : public ProbeSource, public StepObserver {
   const Clock& clock_;
   std::vector<NamedVariable> columns_;
   Kernel<RecordArguments> kernel_;
+  Kernel<RecordArguments> derived_kernel_;
   std::vector<Address> positions_;
   /// The level of each probe, or `none` if another rank has it.
   std::vector<int> levels_;

@@ -26,6 +26,7 @@ Part Part::on_level(int level) const {
   part.context.patches = part.tables.rows.data();
   part.context.clock = kernel_queue.runtime.clock_of(level);
   part.context.level = part.context.grid.finest_in_use = level;
+  part.context.grid.most_inverse_lengths = context.grid.most_on_coarsest * power_of_two(level);
   return part;
 }
 

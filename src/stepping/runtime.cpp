@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "case/metric_tables.hpp"
+
 namespace hugoniot {
 namespace {
 
@@ -19,6 +21,14 @@ DeviceArray<double> upload_constants(const Case& spec, Device& device, Queue& qu
   return all;
 }
 
+DeviceArray<double> upload_metric(const Domain& domain, Device& device, Queue& queue) {
+  if (!domain.metric) return DeviceArray<double>(device);
+  const std::span<const double> values = domain.metric->values();
+  DeviceArray<double> all(device, values.size());
+  queue.copy(all.data(), values.data(), values.size_bytes());
+  return all;
+}
+
 }  // namespace
 
 Runtime::Runtime(const Case& spec, Device& device, const Binaries& binaries, Profile& profile)
@@ -28,6 +38,7 @@ Runtime::Runtime(const Case& spec, Device& device, const Binaries& binaries, Pro
       profile_(profile),
       queue_(device.make_queue()),
       constants_(upload_constants(spec, device, *queue_)),
+      metric_(upload_metric(spec.domain, device, *queue_)),
       ranges_(device, *queue_, {spec.equation.traits.ranges}),
       sampling_tree_(device, *queue_, spec.sampling_tree),
       clocks_(device, *queue_,

@@ -32,7 +32,8 @@ class Runtime {
   }
   bool has_kernel(const std::string& name) const { return module_of_.contains(name); }
 
-  Context context_for(const Grid& grid, const Patch* patches = nullptr) const {
+  Context context_for(Grid grid, const Patch* patches = nullptr) const {
+    grid.metric = metric_.data();
     return {patches, clock_of(every_level), grid, parameters_};
   }
 
@@ -59,6 +60,7 @@ class Runtime {
   std::unique_ptr<Queue> queue_;
   std::map<std::string, std::shared_ptr<Module>> module_of_;
   DeviceArray<double> constants_;
+  DeviceArray<double> metric_;
   DeviceArray<Ranges> ranges_;
   DeviceArray<int> sampling_tree_;
   DeviceArray<Clock> clocks_;

@@ -106,6 +106,7 @@ const void* Snapshot::stored_diagnostics() const {
 void Snapshot::add_diagnostics(SampleArguments arguments) const {
   arguments.values += workspace_.spec().equation.variables.cell_columns() * arguments.count;
   arguments.diagnostics = stored_diagnostics();
+  arguments.time = time_;
   workspace_.executor().visit({.reads_around = {pool_}}, [&](const Part& part) {
     arguments.context = part.context;
     part.queue().launch(workspace_.kernel<SampleArguments>("diagnose"), arguments.count, arguments);
@@ -158,6 +159,31 @@ void Snapshot::gather(Index count, const SpotList& spot,
       receive(first, samples);
     });
   }
+}
+
+std::vector<double> Snapshot::history() const {
+  const Case& spec = workspace_.spec();
+  const auto kernel = workspace_.kernel<IntegralArguments>("integrate");
+  std::vector<ExactSum> sums(spec.output.history.size());
+  Access access{.reads = {pool_}};
+  if (has_derivatives(values_of(spec.output.history))) access.reads_around.add(pool_);
+  workspace_.for_patch_results<CompensatedSum>(
+      access, std::ssize(sums),
+      [&](const Part& part, const Context& context, Index patches, CompensatedSum* results) {
+        part.queue().launch(kernel, patches, {context, part.state(pool_), time_, results});
+      },
+      [&](const std::vector<CompensatedSum>& results) {
+        for (std::size_t n = 0; n < results.size(); ++n) {
+          sums[n % sums.size()].add(results[n].value);
+          sums[n % sums.size()].add(results[n].error);
+        }
+      });
+  std::vector<double> integrals;
+  for (ExactSum& sum : sums) {
+    sum.merge_ranks();
+    integrals.push_back(sum.value() * spec.domain.cell_volume());
+  }
+  return integrals;
 }
 
 std::vector<double> Snapshot::totals() const {

@@ -68,6 +68,8 @@ class Snapshot {
   Statistics statistics(bool with_errors) const;
   /// Returns the totals of the unknowns over all ranks. Collective.
   std::vector<double> totals() const;
+  /// Returns the integrals of `output.history` over all ranks. Collective.
+  std::vector<double> history() const;
 
  private:
   /// An error report (`trouble`) needs a node's own values, and no diagnostics.

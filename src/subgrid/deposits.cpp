@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "case/metric_tables.hpp"
 #include "kernels/numerics/gauss.hpp"
 #include "mesh/forest/location.hpp"
 #include "subgrid/cells_around.hpp"
@@ -159,9 +160,14 @@ std::vector<Deposit> find_deposits(const Case& spec, const Mesh& mesh,
         const FoundCell cell = find(finest_cell);
         if (cell.position == no_address) return;
         const int row = source * source_rows + footing.row;
+        const int up = domain.levels - cell.level;
+        const CellMetric metric(mesh.grid(), cell.level,
+                                {finest_cell[0] >> up, finest_cell[1] >> up, finest_cell[2] >> up},
+                                {domain.chart});
+        const double volume = domain.cell_volume() * metric.volume_factor();
         const Deposit nothing{cell.position, cell.patch, row, 0};
         found.try_emplace({cell.position, row}, nothing).first->second.density +=
-            std::ldexp(weight / domain.cell_volume(), domain.dim * cell.level);
+            std::ldexp(weight / volume, domain.dim * cell.level);
       });
     }
   }

@@ -20,8 +20,7 @@ CellCoordinates finest_cell_at(const Mesh& mesh, const Position& point) {
   constexpr double nudge = 1e-6;
   CellCoordinates cell{};
   for (int axis = 0; axis < domain.dim; ++axis) {
-    const double cells_in =
-        (point[axis] - domain.lower[axis]) / domain.finest_spacing(axis) + nudge;
+    const double cells_in = domain.cells_to(axis, point[axis], domain.levels) + nudge;
     cell[axis] = std::clamp(static_cast<int>(cells_in), 0, domain.finest_cells(axis) - 1);
   }
   return cell;

@@ -5,8 +5,30 @@
 #include <numeric>
 
 #include "base/mpi.hpp"
+#include "case/metric_tables.hpp"
 
 namespace hugoniot {
+namespace {
+
+/// Returns a bound on the sum of the inverse lengths of a patch's cells, as if they were on the
+/// coarsest level. Along each axis, the shortest cell lies at a corner.
+double most_inverse_lengths(const Domain& domain, const Grid& grid, const Patch& patch) {
+  Position most{};
+  for (int corner = 0; corner < (domain.metric ? 1 << domain.dim : 1); ++corner) {
+    Coordinates cell{};
+    for (int axis = 0; axis < domain.dim; ++axis) {
+      cell[axis] = patch.first_cell[axis] + child_bit(corner, axis) * (domain.patch - 1);
+    }
+    const CellMetric metric(grid, patch.level, cell, {domain.chart});
+    for (int axis = 0; axis < domain.dim; ++axis) {
+      most[axis] =
+          std::max(most[axis], grid.inverse_spacing[axis] * metric.inverse_length_factor(axis));
+    }
+  }
+  return most[0] + most[1] + most[2];
+}
+
+}  // namespace
 
 Grid grid_of(const Domain& domain) {
   Grid grid{};
@@ -16,7 +38,14 @@ Grid grid_of(const Domain& domain) {
     grid.inverse_spacing[axis] = 1 / domain.spacing(axis);
     grid.cells[axis] = domain.cells[axis];
     grid.is_periodic[axis] = domain.periodic[axis];
+    grid.lower[axis] = domain.lower[axis];
+    grid.growth[axis] = domain.growth(axis);
   }
+  for (int side = 0; side < 2 * domain.dim; ++side) {
+    if (domain.is_on_axis(side)) grid.sides_on_axis |= 1U << side;
+  }
+  grid.cell_volume = domain.cell_volume();
+  if (domain.metric) domain.metric->enter_in(grid);
   grid.levels = domain.levels;
   return grid;
 }
@@ -44,11 +73,18 @@ Mesh::Mesh(const Domain& domain, const Stencil& stencil, std::unique_ptr<Forest>
   const std::vector<Index> partition = forest_->partition();
   patches_before_ = partition[mpi::rank()];
   all_patches_ = partition.back();
-  if (domain.levels == 0) return;
   for (const Patch& patch : patches()) {
     grid_.finest_in_use = std::max(grid_.finest_in_use, patch.level);
+    const double sum = most_inverse_lengths(domain, grid_, patch);
+    grid_.most_on_coarsest = std::max(grid_.most_on_coarsest, sum);
+    grid_.most_inverse_lengths = std::max(grid_.most_inverse_lengths, std::ldexp(sum, patch.level));
   }
-  grid_.finest_in_use = static_cast<int>(mpi::reduced<Index>(grid_.finest_in_use, MPI_MAX));
+  std::vector<double> most{1.0 * grid_.finest_in_use, grid_.most_on_coarsest,
+                           grid_.most_inverse_lengths};
+  mpi::reduce(most, MPI_MAX);
+  grid_.finest_in_use = static_cast<int>(most[0]);
+  grid_.most_on_coarsest = most[1];
+  grid_.most_inverse_lengths = most[2];
 }
 
 MeshSize Mesh::size() const {

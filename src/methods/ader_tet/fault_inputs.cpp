@@ -36,7 +36,7 @@ class Splitter {
     if (!uses.time) return known = add(local, Node::Kind::unknown, expression);
     std::vector<Expression> operands;
     for (const Expression& operand : expression->operands) operands.push_back(split(operand));
-    return known = make_operation(expression->operation->name, std::move(operands));
+    return known = with_operands(expression, std::move(operands));
   }
 
  private:

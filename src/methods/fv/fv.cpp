@@ -42,6 +42,15 @@ KernelList step_kernels(const Case& spec, Traversal traversal) {
     list.text += sweep_kernels("predictor", stage_type(spec, 1, "predictor"), spec, traversal);
   }
   list.add("fv/repair", "repair", "fv::Repair<" + last + ">");
+  if (spec.domain.chart.is_curved()) list.add("fv/slow_down", "slow_down", "fv::SlowDown<Patches>");
+  for (int angle = 0; angle < spec.domain.dim; ++angle) {
+    if (!spec.domain.chart.merges_along(angle)) continue;
+    list.add("fv/merge", merge_kernel(Sweeper::Role::last, angle),
+             fmt::format("fv::Merge<{}, {}>", last, angle));
+    if (spec.scheme.order != 2) continue;
+    list.add("fv/merge", merge_kernel(Sweeper::Role::predictor, angle),
+             fmt::format("fv::Merge<{}, {}>", stage_type(spec, 1, "predictor"), angle));
+  }
   if (spec.equation.has("gradient_flux")) {
     list.add("fv/diffusion", "diffuse", "fv::Diffuse<Patches>");
   }
@@ -114,7 +123,8 @@ class FiniteVolumes : public Method {
     scheme.flux_registers = equation.has("gradient_flux") ? 2 : 1;
     // The fused kernel then runs short of local memory. On an H100, both are as fast at 24 values.
     scheme.prefers_batches = equation.variables.state_size() > 24;
-    equation.traits.has_gravity = equation.acceleration != Position{};
+    equation.traits.has_gravity = equation.acceleration != Position{} || equation.potential;
+    equation.traits.balances_gravity = equation.has("source_is_gravity");
     equation.traits.integrates_source =
         scheme.order <= 2 && equation.may_be_stiff() && equation.variables.unknown_count() <= 16;
   }
@@ -163,6 +173,7 @@ Scheme read_finite_volumes(const Entry& table, Scope& scope) {
                     "meet_at_face"},
           .adds_point_sources = true,
           .corrects_cuts = true,
+          .has_geometry = true,
           .can_refine = true,
           .can_step_locally = true,
           .can_stream = true,

@@ -15,20 +15,37 @@ void centre_in_step(const Part& part, Pool pool) {
   if (part.spec().scheme.is_forward_euler) part.kernel_queue.ghosts.refill(part, pool, 0);
 }
 
-/// Integrates a stiff source. This comes last, since it needs what all other terms have added.
-void add_stiff_source(const Part& part, const StageArguments& arguments, Index count) {
-  if (!part.spec().equation.traits.integrates_source) return;
-  part.queue().launch(kernels(part).add_stiff_source, count, arguments);
-}
-
 }  // namespace
+
+std::string merge_kernel(Sweeper::Role role, int angle) {
+  return (role == Sweeper::Role::last ? "merge_" : "merge_predicted_") + std::to_string(angle);
+}
 
 FvKernels::FvKernels(const Runtime& runtime, Queue& queue, int count)
     : sweeper(runtime, queue, count),
       repair(runtime.kernel<RepairArguments>("repair")),
+      slow_down(runtime.optional_kernel<RepairArguments>("slow_down")),
       reflux(runtime.optional_kernel<RefluxArguments>("reflux")),
       reflux_level(runtime.optional_kernel<RefluxArguments>("reflux_level")),
-      add_stiff_source(runtime.optional_kernel<StageArguments>("add_stiff_source")) {}
+      add_stiff_source(runtime.optional_kernel<StageArguments>("add_stiff_source")) {
+  for (const Sweeper::Role role : {Sweeper::Role::predictor, Sweeper::Role::last}) {
+    for (int angle = 2; angle >= 0; --angle) {
+      if (!runtime.has_kernel(merge_kernel(role, angle))) continue;
+      merges[static_cast<int>(role)].push_back(
+          runtime.kernel<StageArguments>(merge_kernel(role, angle)));
+    }
+  }
+}
+
+void FvStepper::Sweep::complete(const Part& part, const StageArguments& arguments,
+                                Index count) const {
+  const Index groups = Index{part.domain().face_cells()} * most_merged_groups(part.domain().patch);
+  for (const Kernel<StageArguments>& merge : kernels(part).merges[static_cast<int>(role)]) {
+    part.queue().launch(merge, count * groups, arguments);
+  }
+  if (!part.spec().equation.traits.integrates_source) return;
+  part.queue().launch(kernels(part).add_stiff_source, count, arguments);
+}
 
 void FvStepper::Sweep::amend(const Part& part, const StageArguments& arguments, Index count,
                              unsigned char* marks) const {
@@ -72,7 +89,8 @@ std::vector<Pool> FvStepper::written_by(const Step& step) const {
 
 /// At order 2, the first stage of a step is of first order.
 int FvStepper::state_ghost_width() const {
-  const bool is_narrow = order_ == 2 && !workspace_.spec().may_step_locally();
+  const Case& spec = workspace_.spec();
+  const bool is_narrow = order_ == 2 && !spec.may_step_locally() && !spec.diffuses_merged_cells();
   return is_narrow ? 1 : workspace_.mesh().stencil().ghost_width;
 }
 
@@ -146,7 +164,7 @@ Stage FvStepper::stage_of(const Sweep& sweep, const Step& step) const {
     // Level jumps and point sources index the whole table of patches, not only the skeleton.
     part.kernel_queue.added.add_to_cells(part, sweep.arguments(part, part.tables.patches),
                                          sweep.registers(part, step, 1));
-    add_stiff_source(part, arguments, count);
+    sweep.complete(part, arguments, count);
   };
   const auto enclave = [sweep](const Part& part, std::span<const Patch> rows) {
     const Profile::Span span = part.kernel_queue.span("sweep", "enclave");
@@ -154,7 +172,7 @@ Stage FvStepper::stage_of(const Sweep& sweep, const Step& step) const {
     kernels(part).sweeper.sweep(sweep.role, arguments, std::ssize(rows));
     sweep.amend(part, arguments, std::ssize(rows));
     part.kernel_queue.added.add_to_patches(part, arguments, std::ssize(rows));
-    add_stiff_source(part, arguments, std::ssize(rows));
+    sweep.complete(part, arguments, std::ssize(rows));
   };
   // A stiff source can throw one stage far off and the next back, so check those stages too.
   const bool limits =
@@ -203,7 +221,8 @@ Stage FvStepper::redoing(const Sweep& sweep, const Step& step) const {
   const Case& spec = workspace_.spec();
   // The sweep's result is still valid, unless a later stage or another term has changed it.
   const bool stands = order_ <= 2 && !spec.equation.has("gradient_flux") &&
-                      spec.point_sources.empty() && !spec.equation.traits.integrates_source;
+                      spec.point_sources.empty() && !spec.equation.traits.integrates_source &&
+                      spec.domain.chart.merged == 0;
   const auto all_rows = [sweep, step, stands](const Part& part) {
     const Profile::Span span = part.kernel_queue.span("repair");
     const StageArguments arguments = sweep.arguments(part, part.tables.rows);
@@ -217,7 +236,9 @@ Stage FvStepper::redoing(const Sweep& sweep, const Step& step) const {
     part.kernel_queue.added.add_to_patches(part, arguments, part.patch_count());
     part.kernel_queue.added.add_to_cells(part, sweep.arguments(part, part.tables.patches),
                                          sweep.registers(part, step, 1));
-    add_stiff_source(part, arguments, part.patch_count());
+    sweep.complete(part, arguments, part.patch_count());
+    if (!part.domain().chart.is_curved()) return;
+    part.queue().launch(kernels(part).slow_down, part.cell_count(), {arguments, part.marks()});
   };
   const Access access{{sweep.output}, {sweep.base, sweep.input, marks_pool}, {sweep.output}};
   Stage stage{access, {{sweep.output, sweep.ghost_width, sweep.output_time}}, all_rows};

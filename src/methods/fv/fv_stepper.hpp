@@ -13,11 +13,17 @@ struct FvKernels : MethodKernels {
 
   Sweeper sweeper;
   Kernel<RepairArguments> repair;
+  Kernel<RepairArguments> slow_down;
   Kernel<RefluxArguments> reflux;
   /// Refluxes a level from the registers, and records its own fluxes.
   Kernel<RefluxArguments> reflux_level;
   Kernel<StageArguments> add_stiff_source;
+  /// For each role of a stage, the kernels that merge narrow cells, in the order of their launches.
+  std::array<std::vector<Kernel<StageArguments>>, 2> merges;
 };
+
+/// Returns the name of the kernel that merges a stage's cells along an angle.
+std::string merge_kernel(Sweeper::Role role, int angle);
 
 /// The stepper for finite volumes. Order 1 is a forward Euler step. Order 2 is a first-order half
 /// step and then a MUSCL full step (VL2). Order 5 uses the SSP Runge-Kutta method of Shu and Osher.
@@ -69,6 +75,10 @@ class FvStepper : public Stepper {
     /// Corrects the sweep's result at the boundary and in cut cells, for `count` patches.
     void amend(const Part& part, const StageArguments& arguments, Index count,
                unsigned char* marks = nullptr) const;
+
+    /// Merges narrow cells, and integrates a stiff source. Both need what all other terms have
+    /// added.
+    void complete(const Part& part, const StageArguments& arguments, Index count) const;
 
     /// Returns the registers of the Riemann fluxes (0) or the gradient fluxes (1).
     Registers registers(const Part& part, const Step& step, int number) const;

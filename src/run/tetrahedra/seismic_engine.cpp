@@ -158,7 +158,7 @@ class SeismicEngine : public Engine {
   void rewind_series(const std::filesystem::path& file, SeriesEnd end) const override {
     frames_.rewind(file, end);
   }
-  void write_results(const RunFolder& folder) const override { frames_.write_lines(folder); }
+  void write_results(const RunFolder& folder) override { frames_.write_lines(folder); }
   void write_state(const RunFolder& folder) const override { write_frame(folder, 0); }
   CheckpointBody checkpoint_body() const override {
     return body_of(workspace_, faults_.get(), frames_);

@@ -288,14 +288,14 @@ void SeismicFrames::write_images(const RunFolder& folder, int frame, double time
     all.insert(all.end(), rows.begin(), rows.end());
   });
   mpi::on_root([&] {
-    for (const auto& [name, column] : model_.spec.output.images) {
-      Raster raster{image_pixels, {}, {}};
+    for (const Image& image : model_.spec.output.images) {
+      Raster raster{image_pixels, {}};
       for (Index n = 0; n < slice.count; ++n) {
-        raster.values.push_back(all[n * slice.width + column]);
+        raster.values.push_back(all[n * slice.width + image.variable.column]);
       }
-      colour_plot(fmt::format("{}    t = {:.6g}    z = {:.6g}", name, time, z),
-                  {lower[0], upper[0]}, {lower[1], upper[1]}, raster)
-          .save_png(folder.claim(file_names::image(name, frame)));
+      colour_plot(fmt::format("{}    t = {:.6g}    z = {:.6g}", image.variable.name, time, z),
+                  {{lower[0], upper[0]}, "x"}, {{lower[1], upper[1]}, "y"}, raster, image.scale)
+          .save_png(folder.claim(file_names::image(image.name, frame)));
     }
   });
 }

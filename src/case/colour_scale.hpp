@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+namespace hugoniot {
+
+/// How values become colours. Without its ends, the scale follows the values.
+struct ColourScale {
+  std::optional<double> low{};
+  std::optional<double> high{};
+  bool is_logarithmic = false;
+};
+
+}  // namespace hugoniot

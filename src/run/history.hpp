@@ -1,0 +1,33 @@
+#pragma once
+
+#include "io/run_folder.hpp"
+#include "run/time_loop.hpp"
+
+namespace hugoniot {
+
+/// Writes `output.history`. It reads the state between steps, and so changes no step. Which steps
+/// get a row depends only on the clock and the last row, so a restart gives the same file. All
+/// functions but `limit` are collective.
+class HistoryFile {
+ public:
+  /// Continues the folder's file from the present time, or begins one.
+  HistoryFile(const Output& output, const TimeLoop& loop, const RunFolder& folder);
+
+  /// Ends a batch of steps with the next that gets a row.
+  void limit(Goal& goal) const;
+  void write_if_due();
+  /// Writes the present row, unless it is there already.
+  void write();
+
+ private:
+  /// Returns the time that a step must reach to get the next row, with `history_every`.
+  double next_time() const;
+
+  const Output& output_;
+  const TimeLoop& loop_;
+  std::filesystem::path file_;
+  /// The time of the last row, or minus infinity.
+  double last_time_ = -HUGE_VAL;
+};
+
+}  // namespace hugoniot
