@@ -1,6 +1,6 @@
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ../benchmarks/euler_3d.toml ../benchmarks/seismic.toml
-  ../equations/*.hpp ../examples/*.geo ../examples/*.hpp ../examples/python/*.py ../examples/seismic/*.py ../examples/*.sh ../examples/*.toml
+  ../equations/*.hpp ../examples/astrophysics/*.csv ../examples/*.geo ../examples/*.hpp ../examples/python/*.py ../examples/seismic/*.py ../examples/*.sh ../examples/*.toml
   ../include/hugoniot/equation.hpp ../include/hugoniot/error.hpp ../include/hugoniot/friction.hpp
   ../include/hugoniot/table.hpp
   ../kernels/*

@@ -39,7 +39,7 @@ class SubcellFaces {
   /// Returns a subcell's flux out to the neighbours for which `wanted(position)` holds.
   Flux outflow(const Coordinates& at, int side, const auto& wanted) const {
     const auto cell = [&](Address position) {
-      return safe_.sample(Layout::view(arguments_.stage.base).load(position));
+      return safe_.sample(Layout::view(arguments_.stage.base).load(position), {});
     };
     const auto own = cell(Layout::locate(patch_, at));
     const bool is_upper = side % 2 != 0;

@@ -234,8 +234,8 @@ class Subcells {
     const Safe whole(part_of_step(0, 1), patch_.level);
     const Accurate accurate(part_of_step(0.5, 1), patch_.level);
     for_nodes([&](int node, const Coordinates& at) {
-      const auto centre = half.sample(before().load(Layout::offset(at)));
-      values().store(node, accurate.sample(advanced(half, node, at, centre)));
+      const auto centre = half.sample(before().load(Layout::offset(at)), {});
+      values().store(node, accurate.sample(advanced(half, node, at, centre), {}));
       after().store_unknowns(Layout::offset(at), advanced(whole, node, at, centre));
     });
   }

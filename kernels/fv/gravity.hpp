@@ -6,8 +6,8 @@
 //   deviation at cell i+1 = p[i+1] - p[i] - (H[i] + H[i+1])
 //   p at the upper face   = p[i] + H[i] + the reconstructed deviation
 //
-// With a potential, g h is its difference between two cells. In curved coordinates, the head also
-// has the centrifugal force, so that a rotating disc is balanced as well.
+// With a potential, g comes from its differences to the neighbours. In curved coordinates, the head
+// also has the centrifugal force, so that a rotating disc is balanced as well.
 //
 // The work of gravity is g h / 2 times the mass flux on each side of a face, so the energy plus the
 // potential energy is conserved. A gas is *cold* if its scale height is under half a cell. Its head
@@ -22,63 +22,6 @@ namespace hugoniot::fv {
 template <class Physics>
 using GravityField = typename Choice<Physics::Traits::has_potential, PotentialGravity<Physics>,
                                      UniformGravity<Physics>>::Type;
-
-/// The pressure of a gas, which is its primitive after the velocity unless it is isothermal.
-template <class Physics>
-struct GasPressure {
-  using Real = typename Physics::Real;
-  using State = typename Physics::State;
-  using Equation = typename Physics::Equation;
-
-  static constexpr bool has_energy() { return !IsIsothermal<Equation>; }
-  /// The index of the energy among the unknowns, and of the pressure among the primitives.
-  static constexpr int energy() {
-    return 1 + component_count(Equation::unknowns[1], Physics::vector_dim);
-  }
-
-  const Physics& physics;
-
-  State primitives(const State& q) const { return physics.to_primitives(physics.derive(q)); }
-
-  Real of(const State& w) const {
-    if constexpr (has_energy()) {
-      return w[energy()];
-    } else {
-      return w[0] * per_density(w);
-    }
-  }
-
-  State raised(State w, Real more) const {
-    if constexpr (has_energy()) {
-      w[energy()] += more;
-    } else {
-      w[0] += more / per_density(w);
-    }
-    return w;
-  }
-
-  /// Returns a state of unknowns with that much more pressure.
-  State pressed(State q, Real more) const {
-    const State changed = physics.from_primitives(raised(primitives(q), more));
-    if constexpr (!has_energy()) return changed;
-    q[has_energy() ? energy() : 0] = changed[has_energy() ? energy() : 0];
-    return q;
-  }
-
-  /// Returns the hydrostatic gain in pressure over a fall. It fades to zero in a cold gas, whose
-  /// pressure cannot bear its weight.
-  Real head(const State& w, const Fall<Real>& fall) const {
-    const Real weight = w[0] * fall.effective;
-    const Real most = max(Real(0), of(w) - fabs(weight));
-    return min(most, max(-most, weight));
-  }
-
- private:
-  Real per_density(const State& w) const {
-    const Real speed = physics.equation.isothermal_sound_speed(w);
-    return speed * speed;
-  }
-};
 
 /// The gravity terms in the cells of one level, for an equation that sets `source_is_gravity`.
 template <class Physics>
@@ -115,22 +58,29 @@ class Gravity : public GravityField<Physics> {
       return gas.head(reach > 1 ? gas.primitives(values) : values,
                       between(at(i), at(i + way), way, axis));
     };
-    const auto with_more = [&](const State& values, Real pressure) {
-      return reach > 1 ? gas.pressed(values, pressure) : gas.raised(values, pressure);
+    const auto with_more = [&](State values, Real pressure) {
+      if constexpr (reach > 1) return gas.pressed(values, pressure);
+      values[Gas::has_energy() ? Gas::energy() : 0] += pressure;
+      return values;
     };
+    const auto own = [&](int i) { return reach > 1 ? State(at(i)) : gas.with_pressure(at(i)); };
     Vector<State, 2 * reach + 1> levelled{};
-    levelled[reach] = at(0);
+    levelled[reach] = own(0);
     HUGONIOT_UNROLL
     for (int way = -1; way <= 1; way += 2) {
       Real heads = 0;
       HUGONIOT_UNROLL
       for (int n = 1; n <= reach; ++n) {
         heads += head_in(way * (n - 1), way) - head_in(way * n, -way);
-        levelled[reach + way * n] = with_more(at(way * n), -heads);
+        levelled[reach + way * n] = with_more(own(way * n), -heads);
       }
     }
     const Edges<State> found = reconstruct([&](int i) { return levelled[reach + i]; });
-    return {with_more(found.lower, head_in(0, -1)), with_more(found.upper, head_in(0, 1))};
+    const auto edge = [&](const State& deviation, int way) {
+      const State values = with_more(deviation, head_in(0, way));
+      return reach > 1 ? values : gas.without_pressure(values);
+    };
+    return {edge(found.lower, -1), edge(found.upper, 1)};
   }
 
   /// Adds to each side's flux the work between its centre and the face. `left` and `right` are
@@ -228,17 +178,13 @@ class Gravity : public GravityField<Physics> {
     Real drop;
   };
 
-  /// The falls are weighted by the faces' areas, as the heads are that balance them.
   Pull pull_along(const Physics& physics, const auto& sample, const auto& geometry,
                   int axis) const {
     if constexpr (Physics::Traits::has_potential) {
-      const Fall<Real> up = this->fall(sample.site, geometry.cell, 1, axis);
-      const Fall<Real> down = this->fall(sample.site, geometry.cell, -1, axis);
-      const auto upper = this->inverse_spacing(axis) * Real(geometry.area_factor(axis, 1));
-      const auto lower = this->inverse_spacing(axis) * Real(geometry.area_factor(axis, 0));
-      return {upper * up.of_gravity - lower * down.of_gravity,
-              upper * up.effective - lower * down.effective,
-              Real(0.5) * (up.effective - down.effective)};
+      const Real factor = this->inverse_spacing(axis) *
+                          Real(geometry.area_factor(axis, 0) + geometry.area_factor(axis, 1));
+      const Real drop = sample.site.effective[axis];
+      return {factor * sample.site.drop[axis], factor * drop, drop};
     } else {
       const Real acceleration = physics.equation.acceleration[axis];
       return {acceleration, acceleration, this->fall({}, {}, 1, axis).effective};

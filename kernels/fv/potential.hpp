@@ -1,18 +1,10 @@
 // The work of gravity between the cells of one level.
 #pragma once
 
-#include "kernels/core/physics.hpp"
+#include "kernels/fv/gas_pressure.hpp"
 #include "kernels/problem/problem.hpp"
 
 namespace hugoniot::fv {
-
-/// The work on a unit of mass from a cell's centre to one of its faces.
-template <class Real>
-struct Fall {
-  Real of_gravity;
-  /// The same with the work of the centrifugal force. The pressure of a gas at rest bears this.
-  Real effective;
-};
 
 /// Uniform gravity on a uniform Cartesian mesh, which is the same for all cells.
 template <class Physics>
@@ -66,8 +58,10 @@ class PotentialGravity {
   /// What a sample knows of its cell's place.
   struct Site {
     Real potential;
-    /// The centrifugal work from the centre to the upper face, along the first axes.
-    Vector<Real, Geometry::chart().angles_scaled_by(1) + 1> spin;
+    /// The work over half the cell of gravity, and of all forces. Each is the force that the scheme
+    /// applies, divided by the sum of the area factors.
+    Vector<Real, dim> drop;
+    Vector<Real, dim> effective;
     /// This is 1 beyond the domain, and 0 within it.
     Real outside;
   };
@@ -83,24 +77,20 @@ class PotentialGravity {
   }
 
   Site site(const typename Physics::State& q, const Coordinates& cell) const {
-    Site found{static_cast<Real>(potential(cell, level_)), {}, 0};
+    const Geometry geometry(grid_, level_, cell);
+    const double here = potential(cell, level_);
+    Site found{static_cast<Real>(here), {}, {}, 0};
     HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {
+      const int angles = Geometry::chart().angles_scaled_by(axis);
+      const double spin = angles > 0 ? geometry.entry(axis, metric::spin) : 0;
+      const double up = here - potential(moved(cell, axis, 1), level_);
+      const double down = here - potential(moved(cell, axis, -1), level_);
+      found.drop[axis] = static_cast<Real>(0.25 * ((up - down) + angles * spin * (up + down))) +
+                         uniform_.fall({}, {}, 1, axis).of_gravity;
+      found.effective[axis] = found.drop[axis] + centrifugal_work(q, static_cast<Real>(spin), axis);
       const bool is_beyond = (cell[axis] < 0) | (cell[axis] >= grid_.cells[axis] << level_);
       found.outside = is_beyond & !grid_.is_periodic[axis] ? 1 : found.outside;
-    }
-    if constexpr (Geometry::chart().is_curved()) {
-      const Geometry geometry(grid_, level_, cell);
-      const auto velocity = (1 / q[0]) * q;
-      HUGONIOT_UNROLL
-      for (int axis = 0; axis < found.spin.size; ++axis) {
-        HUGONIOT_UNROLL
-        for (int angle = 0; angle < Physics::vector_dim; ++angle) {
-          if (!Geometry::chart().scales(angle, axis)) continue;
-          found.spin[axis] += static_cast<Real>(geometry.entry(axis, metric::spin)) *
-                              velocity[1 + angle] * velocity[1 + angle];
-        }
-      }
     }
     return found;
   }
@@ -110,14 +100,7 @@ class PotentialGravity {
   Fall<Real> fall(const Site& from, const Site& to, int way, int axis) const {
     const Real work =
         Real(0.5) * (from.potential - to.potential) + uniform_.fall({}, {}, way, axis).of_gravity;
-    if (Geometry::chart().angles_scaled_by(axis) == 0) return {work, work};
-    return {work, work + Real(way) * from.spin[axis % from.spin.size]};
-  }
-
-  /// Returns the fall from a cell towards a neighbour whose sample is not at hand.
-  Fall<Real> fall(const Site& from, const Coordinates& cell, int way, int axis) const {
-    const auto there = static_cast<Real>(potential(moved(cell, axis, way), level_));
-    return fall(from, Site{there, {}, 0}, way, axis);
+    return {work, Real(way) * from.effective[axis]};
   }
 
   Real above_parent(const Coordinates& cell) const {
@@ -131,6 +114,17 @@ class PotentialGravity {
   }
 
  private:
+  static Real centrifugal_work(const typename Physics::State& q, Real spin, int axis) {
+    const auto velocity = (1 / q[0]) * q;
+    Real work = 0;
+    HUGONIOT_UNROLL
+    for (int angle = 0; angle < Physics::vector_dim; ++angle) {
+      if (!Geometry::chart().scales(angle, axis)) continue;
+      work += spin * velocity[1 + angle] * velocity[1 + angle];
+    }
+    return work;
+  }
+
   double potential(Coordinates cell, int level) const {
     HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {

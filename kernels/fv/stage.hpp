@@ -327,9 +327,17 @@ class Stage {
     }
   }
 
+  /// In an orbiting gas even a faint stress is a torque that moves it, so there the stress fades
+  /// where the density jumps by less than a tenth.
+  static Flux only_in_shocks(const State& shear, Real left, Real right) {
+    if constexpr (!has_potential || !Curvature::matters()) return Physics::unknowns_of(shear);
+    return min(Real(1), 20 * fabs(right - left) / (left + right)) * Physics::unknowns_of(shear);
+  }
+
   auto solve(const Cell& left, const Cell& right, int axis) const {
     if constexpr (adds_shear) {
-      const Flux viscous = Physics::unknowns_of(physics_.equation.shock_shear(left, right, axis));
+      const Flux viscous = only_in_shocks(physics_.equation.shock_shear(left, right, axis),
+                                          Physics::state_of(left)[0], Physics::state_of(right)[0]);
       return shifted(Riemann::flux(physics_, left, right, axis), viscous);
     } else {
       return Riemann::flux(physics_, left, right, axis);

@@ -43,6 +43,8 @@ struct Cartesian {
   static double inverse_width_factor(int /*axis*/) { return 1; }
   /// Δξ over the length that limits the step.
   static double inverse_length_factor(int /*axis*/) { return 1; }
+  /// No axis has a metric table.
+  static double entry(int /*axis*/, int /*column*/, int /*shift*/ = 0) { return 0; }
   static constexpr bool is_merged() { return false; }
 };
 

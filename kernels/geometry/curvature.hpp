@@ -131,8 +131,9 @@ struct Curvature {
 
   template <int Size>
   static void for_vectors(const auto& body) {
+    constexpr int last = Size - Geometry::chart().vector_dim();
     HUGONIOT_UNROLL_ALL
-    for (int v = 0; v + Geometry::chart().vector_dim() <= Size; ++v) {
+    for (int v = 0; v <= last; ++v) {
       if (Components::has(Vectors, v)) body(v);
     }
   }

@@ -28,7 +28,7 @@ struct Atmosphere {
       State w = gas.primitives(image);
       const Real pressure = centre_pressure(at_face, w, fall(image, n, -1));
       if (n == depth) return gas.pressed(ghost, pressure - gas.of(gas.primitives(ghost)));
-      w = with_pressure(w, pressure);
+      w = at_pressure(w, pressure);
       at_face = pressure + gas.head(w, fall(image, n, 1));
       q = inside(n + 1);
       const Real jump = pressure_at_face(q, -n, 1) - pressure_at_face(image, 1 - n, -1);
@@ -64,7 +64,7 @@ struct Atmosphere {
     return gas.of(w) + gas.head(w, fall(q, number, way));
   }
 
-  State with_pressure(State w, Real pressure) const {
+  State at_pressure(State w, Real pressure) const {
     if constexpr (Gas::has_energy()) {
       w[Gas::energy()] = pressure;
       return w;

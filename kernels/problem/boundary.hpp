@@ -71,6 +71,14 @@ struct GhostCell {
   auto fields() const {
     auto cell = rounded<double>(inside(BoundaryKind::nearest));
     if constexpr (is_water()) cell[Physics::Equation::bed] += bed_rise;
+    if constexpr (IsIsothermal<typename Physics::Equation> && Layout::nodes == 1) {
+      // The speed of sound goes on smoothly, or a prescribed density would have the wrong pressure.
+      const auto ratio = [&](int n, int k) { return double{inwards(n)[k] / inwards(n + 1)[k]}; };
+      for (int k = Physics::unknowns; k < State::size; ++k) {
+        const double growth = 1 + 2 * fv::Minmod::half_slope(ratio(0, k) - 1, ratio(1, k) - 1);
+        for (int n = 0; n < depth() && growth > 0; ++n) cell[k] *= growth;
+      }
+    }
     return cell;
   }
 

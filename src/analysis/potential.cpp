@@ -19,7 +19,7 @@ class SidePotential {
         potential_(spec, {spec.equation.potential}) {}
 
   void check_ghosts() {
-    for (int depth = 0; depth < spec_.scheme.ghost_width; ++depth) {
+    for (int depth = 0; depth <= spec_.scheme.ghost_width; ++depth) {
       const double there = domain_.beyond(side_, depth + 0.5);
       const bool is_radius = side_ == 0 && domain_.chart.has_radius();
       for (int line = 0; line < samples_of_side; ++line) {
@@ -28,7 +28,7 @@ class SidePotential {
             "{}: is not finite at {} = {:.6g}, the centre of a ghost cell beyond {}; it must go on "
             "for {} cells beyond the domain",
             spec_.equation.potential_origin, axis_names[side_ / 2], there, side_names[side_],
-            spec_.scheme.ghost_width);
+            spec_.scheme.ghost_width + 1);
       }
     }
   }

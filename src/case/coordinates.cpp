@@ -101,11 +101,20 @@ void check_point_sources(const Entry& list, const Case& spec) {
   }
 }
 
+/// Returns the finest level, of those that fields are sampled on, with at most that many cells.
+int level_to_sample(const Domain& domain, int axis, int most) {
+  int level = 0;
+  while (axis < domain.dim && level < domain.levels && 2 * (domain.cells[axis] << level) <= most)
+    ++level;
+  return level;
+}
+
 /// Returns whether a field varies along the angle, on the ring through `x`.
 bool varies_around(Evaluator& fields, const Domain& domain, int angle, Vector3 x) {
+  const int level = level_to_sample(domain, angle, 2048);
   std::vector<double> first;
-  for (int cell = 0; cell < domain.cells[angle]; ++cell) {
-    x[angle] = domain.coordinate(angle, cell + 0.5);
+  for (int cell = 0; cell < domain.cells[angle] << level; ++cell) {
+    x[angle] = domain.coordinate(angle, cell + 0.5, level);
     const std::span<const double> values = fields.at(x);
     if (cell == 0) first.assign(values.begin(), values.end());
     const auto is_same = [](double a, double b) { return std::abs(a - b) <= 1e-12 * std::abs(a); };
@@ -116,28 +125,31 @@ bool varies_around(Evaluator& fields, const Domain& domain, int angle, Vector3 x
 
 /// Returns the width of the narrowest ring along which a field varies, over that of the widest
 /// ring. Merging there would upset the balance of a product, such as that of a lake over its bed.
-double narrowest_with_relief(const Case& spec, int axis) {
+double narrowest_with_relief(const Case& spec, int axis, int angle) {
   const Domain& domain = spec.domain;
   Evaluator fields(spec, spec.equation.fields);
+  const int level = level_to_sample(domain, axis, 2048);
+  const int other = 3 - axis - angle;
+  const auto width_at = [&](double place) {
+    Position x{1, pi / 2, 0};
+    x[axis] = domain.coordinate(axis, place);
+    return domain.length_of_unit(angle, x);
+  };
   double widest = 0;
   double narrowest = HUGE_VAL;
-  for (int angle = 0; angle < domain.dim; ++angle) {
-    if (!domain.chart.scales(angle, axis) ||
-        cells_worth_merging(domain, angle, domain.levels) == 1) {
-      continue;
-    }
-    const int other = 3 - axis - angle;
-    for (int cell = 0; cell < domain.cells[axis] * domain.cells[other]; ++cell) {
-      Vector3 x{1, pi / 2, 0};
-      x[axis] = domain.coordinate(axis, cell % domain.cells[axis] + 0.5);
-      const double width = domain.length_of_unit(angle, {x[0], x[1], x[2]});
-      widest = std::max(widest, width);
-      x[other] = domain.coordinate(other, std::floor(1.0 * cell / domain.cells[axis]) + 0.5);
-      if (width < narrowest && varies_around(fields, domain, angle, x)) narrowest = width;
+  for (int ring = 0; ring < domain.cells[axis] << level; ++ring) {
+    // The whole coarsest cell around the ring takes a part of its fields.
+    const auto [least, most] =
+        std::minmax({width_at(ring >> level), width_at((ring >> level) + 1)});
+    widest = std::max(widest, most);
+    Vector3 x{};
+    x[axis] = domain.coordinate(axis, ring + 0.5, level);
+    for (int cell = 0; cell < domain.cells[other] && least < narrowest; ++cell) {
+      x[other] = domain.coordinate(other, cell + 0.5);
+      if (varies_around(fields, domain, angle, x)) narrowest = least;
     }
   }
-  // The margin covers the difference between a ring's centre and its mean.
-  return 0.9 * narrowest / widest;
+  return narrowest / widest;
 }
 
 }  // namespace
@@ -224,8 +236,11 @@ void tabulate_metric(Case& spec) {
   if (domain.chart.is_uniform()) return;
   // A mesh that is fine along an angle on purpose keeps those cells away from the axis.
   MergingLimits limits{0.5, 0.5};
-  for (int axis = 0; axis < 2 && spec.equation.has("nonconservative_product"); ++axis) {
-    limits[axis] = std::min(limits[axis], narrowest_with_relief(spec, axis));
+  for (int angle = 0; angle < domain.dim && spec.equation.has("nonconservative_product"); ++angle) {
+    for (int axis = 0; axis < 2 && cells_worth_merging(domain, angle, domain.levels) > 1; ++axis) {
+      if (!domain.chart.scales(angle, axis)) continue;
+      limits[axis] = std::min(limits[axis], narrowest_with_relief(spec, axis, angle));
+    }
   }
   domain.metric = std::make_shared<const MetricTables>(domain, limits);
   domain.chart.merged = domain.metric->merged();

@@ -49,7 +49,7 @@ struct Stage {
   /// Computes some patches of the enclave while the messages travel. If it is null, `skeleton` must
   /// compute all patches.
   std::function<void(const Part&, std::span<const Patch> rows)> enclave{};
-  /// Runs once a part's outputs are complete, and reads no ghost cells.
+  /// Runs once a part's outputs are complete, and reads no ghost cells unless it is resident.
   Work then = [](const Part& /*part*/) {};
   bool ends_step = false;
 

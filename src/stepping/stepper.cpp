@@ -52,6 +52,8 @@ void Stepper::find_rate(Pool state, int level) const {
 void Stepper::start_maxima() const {
   if (workspace_.spec().output.maxima.empty()) return;
   constexpr Pool first = state_after(0);
+  // A derived variable may read the ghost cells.
+  if (!workspace_.spec().output.derived.empty()) adopt(0);
   workspace_.executor().visit(
       {.reads = {first}, .writes = {maxima_of(first)}}, [&](const Part& part) {
         const WholeState state = part.pools.whole(first);

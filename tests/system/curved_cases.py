@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from harness import AXES, changed
 
 
@@ -105,3 +107,9 @@ def stirred_gas(mesh, name="euler"):
             }
         },
     )
+
+
+def relative_drifts(run):
+    """Of each column of the history."""
+    history = run.table("history")
+    return {name: np.ptp(history[name]) / abs(history[name][0]) for name in history.dtype.names[1:]}

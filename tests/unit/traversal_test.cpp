@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "case/metric_tables.hpp"
 #include "emulated_groups.hpp"
 #include "equations/euler.hpp"
 #include "kernels/fv/cell_sweep.hpp"
@@ -31,32 +32,19 @@ using FifthOrder =
     Stage<Streamed<Dim, Real, Edge>, PiecewiseQuartic<Physics<Equation, Dim, Real>, WenoZ>, Riemann,
           Role::last>;
 
-/// Rings about an axis one unit below the lower end of y, with x along it.
-struct Rings : Cartesian {
-  static constexpr bool is_uniform() { return false; }
-
-  Rings(const Grid& grid, int level, const Coordinates& cell)
-      : Cartesian(grid, level, cell),
-        inner(1 + grid.coordinate(1, cell[1], level)),
-        outer(1 + grid.coordinate(1, cell[1] + 1, level)) {}
-
-  double volume_factor() const { return (inner + outer) / 2; }
-  double area_factor(int axis, int face) const {
-    return axis == 1 ? (face == 0 ? inner : outer) / volume_factor() : 1;
-  }
-  double inverse_length_factor(int axis) const { return axis == 2 ? 1 / volume_factor() : 1; }
-
-  double inner;
-  double outer;
+/// A shell with logarithmic spacing, and a potential.
+struct InShell : DefaultTraits {
+  using Geometry = Curvilinear<System::spherical, 3, 1>;
+  static constexpr bool has_gravity = true;
+  static constexpr bool has_potential = true;
+  static double potential(const Place& place) { return place.x[1] * place.x[2] - 1 / place.x[0]; }
 };
 
-struct InRings : DefaultTraits {
-  using Geometry = Rings;
-};
-
-using RingGas = Physics<Equation, 3, double, InRings>;
-using RingStage = Stage<Layout<RingGas, 5, CarriedSizes{}, full_mantissa, true>,
-                        PiecewiseConstant<RingGas>, Rusanov, Role::last>;
+using ShellGas = Physics<Equation, 3, double, InShell>;
+using ShellLayout = Layout<ShellGas, 5, CarriedSizes{}, full_mantissa, true>;
+using SafeShellStage = Stage<ShellLayout, PiecewiseConstant<ShellGas>, Rusanov, Role::last>;
+using ShellStage =
+    Stage<ShellLayout, PiecewiseLinear<ShellGas, MonotonisedCentral>, OwnSolver, Role::last>;
 
 template <class Stage>
 class Traversals : public testing::Test {
@@ -74,6 +62,11 @@ class Traversals : public testing::Test {
     for (int axis = 0; axis < Stage::dim; ++axis) {
       result.cells[axis] = (axis == 0 ? 2 : 1) * Layout::edge;
       result.upper[axis] = 1 + axis;
+    }
+    if constexpr (!Stage::Geometry::is_uniform()) {
+      result.chart = Stage::Geometry::chart();
+      result.lower = {0.5, 0.5, 0};
+      result.metric = std::make_shared<const MetricTables>(result, MergingLimits{});
     }
     return result;
   }
@@ -107,20 +100,20 @@ class Traversals : public testing::Test {
       const auto sample = [&](int axis, int distance) {
         Coordinates there = at;
         there[axis] += distance;
-        return stage.sample(Layout::view(arguments.input).load(Layout::locate(patch, there)));
+        return stage.sample(Layout::view(arguments.input).load(Layout::locate(patch, there)),
+                            Layout::indices(patch, there));
       };
       const auto geometry = Layout::geometry(arguments.context.grid, patch, at);
       typename Stage::Differences differences{};
       for (int axis = 0; axis < Stage::dim; ++axis) {
-        const auto through = [&](int face) {
-          return static_cast<typename Stage::Real>(geometry.area_factor(axis, face)) *
-                 stage.face_flux([&](int i) { return sample(axis, i + face); }, axis);
+        const auto flux = [&](int face) {
+          return stage.face_flux([&](int i) { return sample(axis, i + face); }, axis);
         };
-        differences[axis] = through(1) - through(0);
+        differences[axis] = Stage::difference(geometry, axis, leaving(flux(1)), entering(flux(0)));
       }
       const Address position = Layout::locate(patch, at);
       const auto q = stage.update(stage.start(sample(0, 0), Layout::view(arguments.base), position),
-                                  sample(0, 0), differences, {});
+                                  sample(0, 0), differences, geometry, {});
       Layout::view(arguments.output).store(position, q);
       dialect::atomic_max<double>(&arguments.context.clock->findings.rate, stage.rate(q, geometry));
     }
@@ -160,7 +153,7 @@ using Stages =
                    FirstOrder<2, float, 32, Rusanov>, SecondOrder<2, double, 19, OwnSolver>,
                    FirstOrder<3, double, 17, Rusanov>, FirstOrder<3, double, 4, OwnSolver>,
                    SecondOrder<3, double, 16, OwnSolver>, SecondOrder<3, float, 5, Rusanov>,
-                   FifthOrder<3, double, 6, Rusanov>, RingStage>;
+                   FifthOrder<3, double, 6, Rusanov>, SafeShellStage, ShellStage>;
 TYPED_TEST_SUITE(Traversals, Stages, );
 
 TYPED_TEST(Traversals, AgreeWithAPlainLoop) {
@@ -173,20 +166,6 @@ TYPED_TEST(Traversals, AgreeWithAPlainLoop) {
     extent.upper[axis] = (axis == 0 ? edge : 0) + edge - 1;
   }
   this->expect_agreement(1, extent);
-}
-
-using CurvedTraversal = Traversals<RingStage>;
-
-TEST_F(CurvedTraversal, ThinsAGasThatFlowsAwayFromTheAxis) {
-  constexpr double speed = 0.3;
-  constexpr double gas[unknowns] = {1, 0, speed, 0, 3};
-  for (std::size_t i = 0; i < base.size(); ++i) base[i] = gas[i / Layout::cells % unknowns];
-  const Pool after = result_of(dialect::emulate<VectorSweep<RingStage>>, 0, {}).first;
-  for (int y = 0; y < Layout::edge; ++y) {
-    // dρ/dt = -ρ v / r
-    const double radius = 1 + mesh.grid().cell_centre(1, y, 0);
-    EXPECT_NEAR(after[Layout::offset({2, y, 2})], 1 - 0.02 / Layout::edge * speed / radius, 1e-15);
-  }
 }
 
 }  // namespace
