@@ -61,11 +61,9 @@ struct Patch {
   signed char laps[3];
   /// Whether the row is such a copy or another rank's patch. A pass invalidates those cells from
   /// the outside in, so they must not report to the clock.
-  bool is_halo;
-  /// A bit for each side that has no neighbour of the same level, and for each that has none at
-  /// all.
-  unsigned char ends;
-  unsigned char outer_sides;
+  bool is_halo : 1;
+  /// A bit for each side that has an area, and no neighbour of the same level.
+  unsigned char ends : 6;
 
   /// Maps the number of a jump to its link. It is its own inverse.
   static constexpr int fine_link(int number) { return none - 1 - number; }
@@ -219,8 +217,6 @@ struct Grid {
   double inverse_spacing[3];
   int cells[3];
   bool is_periodic[3];
-  /// A bit for each side that lies on the axis, the origin or a pole.
-  unsigned sides_on_axis;
   /// The finest level that is allowed, and the finest level that any rank has.
   int levels;
   int finest_in_use;

@@ -80,7 +80,9 @@ class GroupSweep {
   /// of this size needs: 64, 80, 128 or 255.
   static constexpr int resident_threads = [] {
     // A single plane has no loads running ahead, so only other groups can hide their latency.
-    if (dim < 3 && sizeof(State) <= 32) return reach == 1 ? 1024 : 768;
+    // In curved coordinates that holds for a gas with swirl too.
+    constexpr int small_state = Stage::Geometry::chart().is_curved() ? 40 : 32;
+    if (dim < 3 && sizeof(State) <= small_state) return reach == 1 ? 1024 : 768;
     if (sizeof(State) * max(reach - 1, 1) > 48) return 256;
     if (sizeof(State) > 20) return 512;
     return Tile::share_fluxes ? 768 : 1024;

@@ -14,52 +14,34 @@
 
 namespace hugoniot::fv {
 
-/// The weighted least-squares line through values at 0, 1, 2 and so on, for each component.
-template <class Real, int Size>
-class LineFit {
-  using Values = Vector<Real, Size>;
+/// The polynomials of degree 1 and 2 that are orthogonal under the weights of a group's cells.
+template <class Real>
+struct GroupBasis {
+  Real inverse_weight;
+  Real centroid;
+  Real variance;
+  Real skew;
 
- public:
-  /// Sums are taken of the differences from `reference`, so that a constant stays exact.
-  explicit LineFit(const Values& reference) : reference_(reference) {}
+  /// Returns the basis for `size` equal weights of 1.
+  static GroupBasis even(int size) {
+    return {1 / Real(size), Real(0.5) * Real(size - 1), Real(size * size - 1) / 12, 0};
+  }
 
-  void add(int place, const Values& weights, const Values& values) {
-    HUGONIOT_UNROLL_ALL
-    for (int k = 0; k < Size; ++k) {
-      const Real moment = weights[k] * Real(place);
-      weights_[k] += weights[k];
-      places_[k] += moment;
-      squares_[k] += moment * Real(place);
-      cubes_[k] += moment * Real(place * place);
-      values_[k] += weights[k] * (values[k] - reference_[k]);
-      products_[k] += moment * (values[k] - reference_[k]);
+  static GroupBasis weighted(int size, const auto& weight) {
+    Vector<Real, 4> sums{};
+    for (int n = 0; n < size; ++n) {
+      const auto x = Real(n);
+      sums = sums + weight(n) * Vector<Real, 4>{1, x, x * x, x * x * x};
     }
+    const Vector<Real, 4> means = (1 / sums[0]) * sums;
+    const Real variance = means[2] - means[1] * means[1];
+    const Real third_moment = means[3] - means[1] * (3 * variance + means[1] * means[1]);
+    return {1 / sums[0], means[1], variance, third_moment / variance};
   }
 
-  Real centroid(int k) const { return places_[k] / weights_[k]; }
-  Real mean(int k) const { return reference_[k] + values_[k] / weights_[k]; }
-  Real slope(int k) const {
-    return (products_[k] - centroid(k) * values_[k]) / (squares_[k] - centroid(k) * places_[k]);
-  }
-
-  /// Returns the parabola at a place that changes neither the mean nor the slope, and whose second
-  /// derivative is 1.
-  Real parabola(int k, int place) const {
-    const Real middle = centroid(k);
-    const Real variance = squares_[k] / weights_[k] - middle * middle;
-    const Real third_moment = cubes_[k] / weights_[k] - middle * (3 * variance + middle * middle);
-    const Real x = Real(place) - middle;
-    return Real(0.5) * (x * (x - third_moment / variance) - variance);
-  }
-
- private:
-  Values reference_;
-  Values weights_{};
-  Values places_{};
-  Values squares_{};
-  Values cubes_{};
-  Values values_{};
-  Values products_{};
+  Real line(int n) const { return Real(n) - centroid; }
+  /// Its second derivative is 1.
+  Real parabola(int n) const { return Real(0.5) * (line(n) * (line(n) - skew) - variance); }
 };
 
 /// The kernel that merges along one angle. An item is a place for a group on a line of a patch.
@@ -90,61 +72,93 @@ struct Merge : EachItem<Merge<Stage, Angle>, StageArguments> {
     }
     first[Angle] = number / Layout::face_cells * size;
     if (first[Angle] >= Layout::edge) return;
-    const Merge group{{}, Stage(arguments, patch.level), arguments, patch, first, size};
+    const Merge group(arguments, patch, first, size);
     group.store(group.limited(group.fit(static_cast<Real>(min(size / wanted, 1.0)))));
   }
 
-  Stage stage;
-  const StageArguments& arguments;
-  const Patch& patch;
-  Coordinates first;
-  int size;
+ private:
+  using Basis = GroupBasis<Real>;
 
   /// A line through the group, and the range of the values that it replaces.
   struct Line {
-    LineFit<Real, Flux::size> fit;
+    Flux mean;
     Flux slope;
     /// The second derivative.
     Flux bend;
     Flux lowest;
     Flux highest;
-
-    Real straight(int k, int n) const { return slope[k] * (Real(n) - fit.centroid(k)); }
-    Real bent(int k, int n) const { return bend[k] * fit.parabola(k, n); }
   };
 
-  Address position(int n) const { return patch.start + Layout::offset(moved(first, Angle, n)); }
-  Geometry geometry(int n) const {
-    return Layout::geometry(arguments.context.grid, patch, moved(first, Angle, n));
-  }
-  State output(int n) const { return Layout::view(arguments.output).load(position(n)); }
-  auto input(int n) const {
-    return stage.sample(Layout::view(arguments.input).load(position(n)), geometry(n).cell);
-  }
-  State start(int n) const {
-    return stage.start(input(n), Layout::view(arguments.base), position(n));
+  Merge(const StageArguments& given, const Patch& of_patch, const Coordinates& at, int cells)
+      : stage_(given, of_patch.level),
+        arguments_(given),
+        patch_(of_patch),
+        first_(at),
+        size_(cells),
+        plain_(basis_for(false)),
+        levered_(basis_for(true)) {}
+
+  /// Only along theta do the cells differ, in their volumes and in the lever arms of some
+  /// components.
+  static constexpr bool is_levered(int k) {
+    return Components::has(Stage::Curvature::levered(Angle), k);
   }
 
-  /// Fits the line, whose slope takes that share of its change during the stage.
-  Line fit(Real share) const {
-    const Flux reference = Physics::unknowns_of(output(0));
-    LineFit<Real, Flux::size> before(reference);
-    Line line{before, {}, {}, reference, reference};
-    for (int n = 0; n < size; ++n) {
-      const Flux weights = Stage::Curvature::template weights<Real, Flux::size>(geometry(n));
-      const Flux values = Physics::unknowns_of(output(n));
-      line.fit.add(n, weights, values);
-      if (share < 1) before.add(n, weights, Physics::unknowns_of(start(n)));
+  Real weight(int n, bool has_lever) const {
+    if constexpr (!Geometry::chart().varies_along(Angle)) return 1;
+    const Geometry cell = geometry(n);
+    return static_cast<Real>(cell.entry(Angle, metric::volume) *
+                             (has_lever ? cell.entry(Angle, metric::scale) : 1));
+  }
+
+  Basis basis_for(bool has_lever) const {
+    if constexpr (!Geometry::chart().varies_along(Angle)) return Basis::even(size_);
+    return Basis::weighted(size_, [&](int n) { return weight(n, has_lever); });
+  }
+
+  const Basis& basis(int k) const { return is_levered(k) ? levered_ : plain_; }
+
+  Address position(int n) const { return patch_.start + Layout::offset(moved(first_, Angle, n)); }
+  Geometry geometry(int n) const {
+    return Layout::geometry(arguments_.context.grid, patch_, moved(first_, Angle, n));
+  }
+  State output(int n) const { return Layout::view(arguments_.output).load(position(n)); }
+  auto input(int n) const {
+    return stage_.sample(Layout::view(arguments_.input).load(position(n)), geometry(n).cell);
+  }
+  State start(int n) const {
+    return stage_.start(input(n), Layout::view(arguments_.base), position(n));
+  }
+
+  /// Fits a line to `state(n)`. It sums differences from the first, so that a constant stays exact.
+  Line fit_to(const auto& state) const {
+    const Flux reference = Physics::unknowns_of(state(0));
+    Line line{{}, {}, {}, reference, reference};
+    for (int n = 1; n < size_; ++n) {
+      const State q = state(n);
       HUGONIOT_UNROLL_ALL
       for (int k = 0; k < Flux::size; ++k) {
-        line.lowest[k] = min(line.lowest[k], values[k]);
-        line.highest[k] = max(line.highest[k], values[k]);
+        const Real term = weight(n, is_levered(k)) * (q[k] - reference[k]);
+        line.mean[k] += term;
+        line.slope[k] += term * basis(k).line(n);
+        line.lowest[k] = min(line.lowest[k], q[k]);
+        line.highest[k] = max(line.highest[k], q[k]);
       }
     }
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Flux::size; ++k) {
-      line.slope[k] = line.fit.slope(k);
-      if (share < 1) line.slope[k] += (1 - share) * (before.slope(k) - line.slope[k]);
+      line.mean[k] = reference[k] + line.mean[k] * basis(k).inverse_weight;
+      line.slope[k] *= basis(k).inverse_weight / basis(k).variance;
+    }
+    return line;
+  }
+
+  /// Fits the stage's result, whose slope takes that share of its change.
+  Line fit(Real share) const {
+    Line line = fit_to([&](int n) { return output(n); });
+    if (share < 1) {
+      const Flux before = fit_to([&](int n) { return start(n); }).slope;
+      line.slope = before + share * (line.slope - before);
     }
     line.bend = bend_of(line.slope);
     return line;
@@ -154,7 +168,8 @@ struct Merge : EachItem<Merge<Stage, Angle>, StageArguments> {
   Flux bend_of(const Flux& slope) const {
     Vector<Flux, Physics::vector_dim> gradient{};
     Stage::Curvature::make_covariant(gradient, slope, geometry(0));
-    const double cell_length = arguments.context.grid.spacing[Angle] * power_of_two(-patch.level) /
+    const double cell_length = arguments_.context.grid.spacing[Angle] *
+                               power_of_two(-patch_.level) /
                                geometry(0).template frame<double>().inverse_width[Angle];
     return static_cast<Real>(-cell_length) * gradient[Angle];
   }
@@ -166,13 +181,13 @@ struct Merge : EachItem<Merge<Stage, Angle>, StageArguments> {
     constexpr Bits tracers = Physics::with_fields(Physics::Equation::unknowns).tracers;
     constexpr Bits together = tracers != 0 ? tracers | 1U : 0;
     const bool is_steep = Physics::has_mass()
-                              ? Real(10 * size) * fabs(line.slope[0]) > line.fit.mean(0)
+                              ? Real(10 * size_) * fabs(line.slope[0]) > line.mean[0]
                               : !Stage::Curvature::matters();
     Flux kept{};
     Real common = 1;
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Flux::size; ++k) {
-      const Real share = min(share_in_range(line, k, 0), share_in_range(line, k, size - 1));
+      const Real share = min(share_in_range(line, k, 0), share_in_range(line, k, size_ - 1));
       kept[k] = is_steep || Components::has(tracers, k) ? share : 1;
       if (Components::has(together, k)) common = min(common, kept[k]);
     }
@@ -181,41 +196,50 @@ struct Merge : EachItem<Merge<Stage, Angle>, StageArguments> {
       line.slope[k] *= Components::has(together, k) ? common : kept[k];
     }
     line.bend = bend_of(line.slope);
-    const Physics& physics = stage.physics();
+    const Physics& physics = stage_.physics();
     const bool holds = physics.admissible(physics.derive(on_line(line, 0))) &&
-                       physics.admissible(physics.derive(on_line(line, size - 1)));
+                       physics.admissible(physics.derive(on_line(line, size_ - 1)));
     if (!holds) line.slope = line.bend = {};
     return line;
   }
 
-  static Real share_in_range(const Line& line, int k, int n) {
-    const Real change = line.straight(k, n);
-    const Real room = fabs((change > 0 ? line.highest[k] : line.lowest[k]) - line.fit.mean(k)) +
-                      fabs(line.bent(k, n));
+  Real share_in_range(const Line& line, int k, int n) const {
+    const Real change = line.slope[k] * basis(k).line(n);
+    const Real room = fabs((change > 0 ? line.highest[k] : line.lowest[k]) - line.mean[k]) +
+                      fabs(line.bend[k] * basis(k).parabola(n));
     return fabs(change) > room ? room / fabs(change) : Real(1);
   }
 
   State on_line(const Line& line, int n) const {
-    State q = output(n);
+    State q = Physics::fields > 0 ? output(n) : State{};
+    HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Flux::size; ++k)
-      q[k] = line.fit.mean(k) + line.straight(k, n) + line.bent(k, n);
+      q[k] = line.mean[k] + line.slope[k] * basis(k).line(n) + line.bend[k] * basis(k).parabola(n);
     return q;
   }
 
   /// Stores the line. Phi is merged before theta, and a cell's last merging completes its stage.
   void store(const Line& line) const {
-    const Context& context = arguments.context;
+    const Context& context = arguments_.context;
     const bool completes = Angle < 2 || geometry(0).widening(1) == 1;
     double rate = 0;
-    for (int n = 0; n < size; ++n) {
+    for (int n = 0; n < size_; ++n) {
       const State q =
-          completes ? stage.finish(on_line(line, n), start(n), input(n)) : on_line(line, n);
-      Layout::view(arguments.output).store_unknowns(position(n), q);
-      if (!Stage::is_last || !completes || !arguments.checks) continue;
-      rate = max(rate, stage.physics().rate(Layout::as_stored(q), context.grid, geometry(n)));
+          completes ? stage_.finish(on_line(line, n), start(n), input(n)) : on_line(line, n);
+      Layout::view(arguments_.output).store_unknowns(position(n), q);
+      if (!Stage::is_last || !completes || !arguments_.checks) continue;
+      rate = max(rate, stage_.physics().rate(Layout::as_stored(q), context.grid, geometry(n)));
     }
     if (rate > 0) dialect::atomic_max(&context.clock->findings.rate, rate);
   }
+
+  Stage stage_;
+  const StageArguments& arguments_;
+  const Patch& patch_;
+  Coordinates first_;
+  int size_;
+  Basis plain_;
+  Basis levered_;
 };
 
 }  // namespace hugoniot::fv

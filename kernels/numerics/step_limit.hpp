@@ -31,13 +31,6 @@ double accurate_step(const CellSource<Physics>& source, const Ranges& ranges, co
   return step;
 }
 
-/// Returns whether a patch ends along the axis at a level jump, or at a side that has an area. The
-/// gradient there is taken over one cell, even if the cells are merged.
-inline bool has_open_end(const Grid& grid, const Patch& patch, int axis) {
-  const unsigned at_axis = patch.outer_sides & grid.sides_on_axis;
-  return ((patch.ends & ~at_axis) >> 2 * axis & 3U) != 0;
-}
-
 template <class Physics>
 double diffusion_rate(const Physics& physics, const typename Physics::State& q, const Grid& grid,
                       const typename Physics::Geometry& geometry, const Patch& patch) {
@@ -48,7 +41,8 @@ double diffusion_rate(const Physics& physics, const typename Physics::State& q, 
       if constexpr (Physics::Geometry::chart().merged != 0) {
         // A group along theta that reaches a pole has large hoop stresses there, and gains less.
         const double gain = geometry.widening(axis) / (axis == geometry.chart().azimuth() ? 1 : 4);
-        if (gain > 1 && !has_open_end(grid, patch, axis)) inverse_width /= gain;
+        // At a side or a level jump, the gradient is taken over one cell.
+        if (gain > 1 && (patch.ends >> 2 * axis & 3U) == 0) inverse_width /= gain;
       }
       squares += grid.inverse_spacing[axis] * grid.inverse_spacing[axis] *
                  (geometry.inverse_length_factor(axis) * inverse_width);

@@ -111,8 +111,9 @@ struct MeasuredPoint {
                                 [&](int offset) { return value(node(spot.first, offset)); });
     } else {
       const auto is_at_end = [&](bool upper) {
-        return at[axis] == (upper ? Layout::edge - 1 : 0) &&
-               (patch.ends >> side_of(axis, upper) & 1U) != 0;
+        if (at[axis] != (upper ? Layout::edge - 1 : 0)) return false;
+        return (patch.ends >> side_of(axis, upper) & 1U) != 0 ||
+               Layout::geometry(context.grid, patch, at).area_factor(axis, upper ? 1 : 0) == 0;
       };
       const auto next = [&](int distance) {
         return value(Layout::view(pool).load(Layout::locate(patch, at, axis, distance)));

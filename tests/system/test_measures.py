@@ -56,8 +56,8 @@ def test_a_derived_variable_is_a_variable_like_any_other(solve, scheme):
     assert probe["slope"] == pytest.approx(exact, abs=0.7)
     history = run.table("history")
     assert history["now"] == pytest.approx(history["t"], abs=1e-15)
-    assert history["squares"] == pytest.approx(0.25, rel=0.02)
-    assert history["gradients"] == pytest.approx(2 * np.pi**2, rel=0.03)
+    assert history["squares"][0] == pytest.approx(0.25, rel=1e-14)
+    assert history["gradients"][0] == pytest.approx(2 * np.pi**2, rel=0.015)
     assert len(history) == 1 + -(-run.summary["steps"] // 10)
     assert history["t"][[0, -1]].tolist() == [0, 1]
 
@@ -97,22 +97,29 @@ def test_a_history_needs_no_resident_state(solve, residency):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("criterion", of_which([({"tolerance": 3},), ({},)], ({"tolerance": 3},)))
-def test_a_mesh_may_follow_a_derived_variable_whose_derivatives_hold_at_level_jumps(
-    solve, criterion
-):
+def test_a_mesh_may_follow_a_derived_variable(solve, criterion):
     case = changed(
         WAVE,
         initial={"u": "exp(-((x - 0.3 - t)^2 + (y - 0.3 - t / 2)^2) / 0.01)"},
         refinement={"levels": 2, "variable": "steepness"} | criterion,
         time={"end": 0.2, "stepping": "local"},
-        exact={
-            "slope": "-200 * (x - 0.3 - t) * exp(-((x - 0.3 - t)^2 + (y - 0.3 - t / 2)^2) / 0.01)"
-        },
     )
     run = solve.assert_split_is_invisible(case, 4)
     assert run.field("level")[64 + 9, 51] == 2
     assert run.field("level")[0, -1] < 2
-    assert run.error("slope", "linf") < 0.4
+
+
+@pytest.mark.slow
+def test_derivatives_keep_order_2_at_the_boundary_and_at_level_jumps(solve):
+    case = changed(
+        WAVE,
+        initial={"u": "x^2 + x * y"},
+        boundary={"all": "outflow"},
+        refinement={"levels": 2, "region": "hypot(x, y) < 0.3"},
+        time={"end": 0},
+        exact={"slope": "2 * x + y"},
+    )
+    assert solve(case).error("slope", "linf") < 1e-12
 
 
 @pytest.mark.slow

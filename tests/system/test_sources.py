@@ -247,7 +247,7 @@ def test_a_header_and_an_inline_flux_look_up_a_table(solve):
     (solve.folder / "table.txt").write_text("-5 -10\n5 10\n")
     (solve.folder / "law.hpp").write_text(HEADER)
     wave = {"u": "sin(2 * pi * (x - t))"}
-    case = GAS | {"domain": box(128), "initial": wave, "exact": wave}
+    case = GAS | {"domain": box(128), "scheme": {"order": 1}, "initial": wave, "exact": wave}
     header = case | {"equation": {"file": "law.hpp", "factor": 0.5}}
     assert "[tables] needs law" in solve(header, status=2).stderr
     inline = case | {"equation": {"unknowns": ["u"], "flux_x": ["law(u) / 2"], "speed_x": 1}}

@@ -41,9 +41,6 @@ Grid grid_of(const Domain& domain) {
     grid.lower[axis] = domain.lower[axis];
     grid.growth[axis] = domain.growth(axis);
   }
-  for (int side = 0; side < 2 * domain.dim; ++side) {
-    if (domain.is_on_axis(side)) grid.sides_on_axis |= 1U << side;
-  }
   grid.cell_volume = domain.cell_volume();
   if (domain.metric) domain.metric->enter_in(grid);
   grid.levels = domain.levels;
