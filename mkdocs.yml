@@ -30,6 +30,7 @@ nav:
       - gallery.md
   - Guides by field:
       - gases.md
+      - astrophysics.md
       - shallow_water.md
       - Waves and earthquakes:
           - waves.md
@@ -57,6 +58,8 @@ nav:
       - cases.md
       - physics.md
       - equations.md
+      - coordinates.md
+      - sources.md
       - data.md
       - output.md
       - python.md

@@ -17,6 +17,8 @@ FRAMES = {
     "navier_stokes/cavity": "dye_0003",
     "euler/kelvin_helmholtz": "density_0005",
     "euler/double_mach": "density_0004",
+    "astrophysics/planet": "wake_0001",
+    "astrophysics/jet": "density_0007",
     "burgers/steepening": "u_0004",
     "advection/profiles": "u_0001",
 }

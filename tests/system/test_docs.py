@@ -128,6 +128,7 @@ def folder(tmp_path):
     """With the files that the manual's cases name."""
     (tmp_path / "artery.hpp").write_text(blocks(ROOT / "docs" / "tutorial.md", "cpp")[0])
     shutil.copy(ROOT / "examples" / "custom" / "isothermal.hpp", tmp_path)
+    shutil.copy(ROOT / "examples" / "astrophysics" / "cooling.csv", tmp_path)
     (tmp_path / "basin.msh").write_text(MESH)
     (tmp_path / "shear.nc").write_text("-4000 2000\n4000 2100\n")  # The name does not matter.
     (tmp_path / "event.srf").write_text(srf_text([(10, 50, 2, 0, 1, [0, 100, 0])]))
