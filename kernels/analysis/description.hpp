@@ -20,8 +20,8 @@ class DescriptionSink {
   /// A parameter with one value has a `components` of 0.
   virtual void parameter(const char* name, const double* defaults, int components,
                          const LowerBound* bound) = 0;
-  /// Reports an optional part that the equation has.
   virtual void table(const char* name, int inputs) = 0;
+  /// Reports an optional part that the equation has.
   virtual void part(const char* name) = 0;
   virtual void riemann_name(const char* name) = 0;
 

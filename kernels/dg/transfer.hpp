@@ -215,8 +215,8 @@ struct TransferElement
     const Physics physics(arguments.context.parameters);
     double largest = 0;
     for (int node = 0; node < Nodes::nodes; ++node) {
-      largest =
-          max(largest, physics.rate(to.load(Nodes::offset(node)), arguments.context.grid, level()));
+      largest = max(largest, physics.rate(to.load(Nodes::offset(node)), arguments.context.grid,
+                                          {arguments.context.grid, level(), {}}));
     }
     return largest;
   }

@@ -83,21 +83,39 @@ class Gravity : public GravityField<Physics> {
     return {edge(found.lower, -1), edge(found.upper, 1)};
   }
 
-  /// Adds to each side's flux the work between its centre and the face. `left` and `right` are
-  /// primitives. A cold gas has too little heat to lift the mass that the solver diffuses, so its
-  /// work uses its momentum. `gain` is the gain in velocity by the middle of the stage.
-  static FaceFluxes<Flux> with_work(const Flux& flux, const State& left, const State& right,
-                                    const Fall<Real>& fall, Real gain, int axis) {
+  /// Returns the work between a cell's centre and its face, along the axis. `w` has the primitives
+  /// on that side of the face, and `gain` is their gain in velocity by the middle of the stage.
+  ///
+  /// A cold gas has too little heat to lift the mass that the solver diffuses, so its work uses its
+  /// momentum. The flux of angular momentum takes the centrifugal work from the mass flux too, so
+  /// that is replaced as well.
+  static Real work(const auto& sample, const State& w, Real mass_flux, Real of_gravity, Real cold,
+                   Real gain, int axis) {
+    const Real excess = cold * (w[0] * (w[1 + axis] + gain) - mass_flux);
+    if constexpr (Physics::Traits::has_potential) {
+      return of_gravity * mass_flux + sample.site.effective[axis] * excess;
+    } else {
+      return of_gravity * (mass_flux + excess);
+    }
+  }
+
+  /// Adds that work to each side's flux. `left` and `right` are the primitives at the face, and
+  /// `lead` is the time from them to the middle of the stage.
+  FaceFluxes<Flux> with_work(const Physics& physics, const Flux& flux, const auto& left_centre,
+                             const State& left, const State& right, const auto& right_centre,
+                             Real lead, int axis) const {
     FaceFluxes<Flux> both{flux, flux};
     if constexpr (Gas::has_energy()) {
       constexpr int energy = Gas::energy();
+      const Fall<Real> fall = across(left_centre, right_centre, axis);
       const Real cold =
           coldness(max(left[0], right[0]), min(left[energy], right[energy]), fall.effective);
-      const auto work = [&](const State& w) {
-        return fall.of_gravity * (flux[0] + cold * (w[0] * (w[1 + axis] + gain) - flux[0]));
+      const auto of_side = [&](const auto& centre, const State& w) {
+        const Real gain = lead * pull_along(physics, centre, axis).effective;
+        return work(centre, w, flux[0], fall.of_gravity, cold, gain, axis);
       };
-      both.left[energy] -= work(left);
-      both.right[energy] += work(right);
+      both.left[energy] -= of_side(left_centre, left);
+      both.right[energy] += of_side(right_centre, right);
     }
     return both;
   }
@@ -143,15 +161,14 @@ class Gravity : public GravityField<Physics> {
   /// Returns the source of gravity over a stage of that length, in which the density goes from
   /// `before` to `after`. The choice of the density makes free fall exact across a contact.
   template <int Reach>
-  Flux pull(const Physics& physics, const auto& sample, const State& centre,
-            const typename Physics::Geometry& geometry, Real before, Real after,
-            Real length) const {
+  Flux pull(const Physics& physics, const auto& sample, const State& centre, Real before,
+            Real after, Real length) const {
     const State w = Gas{physics}.primitives(centre);
     const Real density = Reach == 1 ? after : Reach == 2 ? Real(0.5) * (before + after) : w[0];
     Flux gain{};
     HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {
-      const Pull pull = pull_along(physics, sample, geometry, axis);
+      const Pull pull = pull_along(physics, sample, axis);
       const Real kick = length * pull.acceleration;
       gain[1 + axis] = density * kick;
       if constexpr (Gas::has_energy()) {
@@ -160,11 +177,6 @@ class Gravity : public GravityField<Physics> {
         const Real growth = Reach == 2 ? Real(0.125) * kick * (after - before) : 0;
         const Real cold = coldness(w[0], w[Gas::energy()], pull.drop);
         gain[Gas::energy()] += cold * kick * ((density - w[0]) * velocity + growth);
-        // The faces know no acceleration with a potential, and leave out the `gain` too.
-        if constexpr (Reach == 1 && Physics::Traits::has_potential) {
-          const Real effective_kick = length * pull.effective;
-          gain[Gas::energy()] += cold * Real(0.5) * w[0] * effective_kick * effective_kick;
-        }
       }
     }
     return gain;
@@ -178,11 +190,16 @@ class Gravity : public GravityField<Physics> {
     Real drop;
   };
 
-  Pull pull_along(const Physics& physics, const auto& sample, const auto& geometry,
-                  int axis) const {
+  /// Returns the fall from either centre to the face, with the mean of their centrifugal forces.
+  Fall<Real> across(const auto& left, const auto& right, int axis) const {
+    const Fall<Real> up = between(left, right, 1, axis);
+    if constexpr (!Physics::Traits::has_potential) return up;
+    return {up.of_gravity, Real(0.5) * (up.effective - between(right, left, -1, axis).effective)};
+  }
+
+  Pull pull_along(const Physics& physics, const auto& sample, int axis) const {
     if constexpr (Physics::Traits::has_potential) {
-      const Real factor = this->inverse_spacing(axis) *
-                          Real(geometry.area_factor(axis, 0) + geometry.area_factor(axis, 1));
+      const Real factor = sample.site.inverse_half_width[axis];
       const Real drop = sample.site.effective[axis];
       return {factor * sample.site.drop[axis], factor * drop, drop};
     } else {

@@ -62,6 +62,8 @@ class PotentialGravity {
     /// applies, divided by the sum of the area factors.
     Vector<Real, dim> drop;
     Vector<Real, dim> effective;
+    /// The factor that makes an acceleration of such work.
+    Vector<Real, dim> inverse_half_width;
     /// This is 1 beyond the domain, and 0 within it.
     Real outside;
   };
@@ -79,7 +81,7 @@ class PotentialGravity {
   Site site(const typename Physics::State& q, const Coordinates& cell) const {
     const Geometry geometry(grid_, level_, cell);
     const double here = potential(cell, level_);
-    Site found{static_cast<Real>(here), {}, {}, 0};
+    Site found{static_cast<Real>(here), {}, {}, {}, 0};
     HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {
       const int angles = Geometry::chart().angles_scaled_by(axis);
@@ -89,6 +91,9 @@ class PotentialGravity {
       found.drop[axis] = static_cast<Real>(0.25 * ((up - down) + angles * spin * (up + down))) +
                          uniform_.fall({}, {}, 1, axis).of_gravity;
       found.effective[axis] = found.drop[axis] + centrifugal_work(q, static_cast<Real>(spin), axis);
+      found.inverse_half_width[axis] =
+          static_cast<Real>(grid_.inverse_spacing[axis] * power_of_two(level_) *
+                            (geometry.area_factor(axis, 0) + geometry.area_factor(axis, 1)));
       const bool is_beyond = (cell[axis] < 0) | (cell[axis] >= grid_.cells[axis] << level_);
       found.outside = is_beyond & !grid_.is_periodic[axis] ? 1 : found.outside;
     }
@@ -107,10 +112,6 @@ class PotentialGravity {
     const Coordinates parent{cell[0] >> 1, cell[1] >> 1, cell[2] >> 1};
     return static_cast<Real>(potential(cell, level_) - potential(parent, level_ - 1)) +
            uniform_.above_parent(cell);
-  }
-
-  Real inverse_spacing(int axis) const {
-    return static_cast<Real>(grid_.inverse_spacing[axis] * power_of_two(level_));
   }
 
  private:

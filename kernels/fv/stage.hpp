@@ -131,12 +131,10 @@ class Stage {
         return physics_.derive(gravity_.at_face(physics_, rotated(from, to, axis),
                                                 gravity_.between(from, to, way, axis)));
       };
-      const Real gain =
-          has_potential ? 0 : Real(0.5) * length_ * physics_.equation.acceleration[axis];
-      const Face face =
-          gravity_.with_work(riemann_flux(at_face(left, right, 1), at_face(right, left, -1), axis),
-                             physics_.to_primitives(left), physics_.to_primitives(right),
-                             fall_across(left, right, axis), gain, axis);
+      const Face face = gravity_.with_work(
+          physics_, riemann_flux(at_face(left, right, 1), at_face(right, left, -1), axis), left,
+          physics_.to_primitives(left), physics_.to_primitives(right), right, Real(0.5) * length_,
+          axis);
       if constexpr (has_potential) return gravity_.sealed(face, left, right, axis);
       return face;
     } else if constexpr (rotates_rigidly) {
@@ -154,9 +152,9 @@ class Stage {
             const Sample& right_centre, int axis) const {
     Face face{};
     if constexpr (has_gravity) {
-      face = gravity_.with_work(riemann_flux(left, right, axis), physics_.to_primitives(left),
-                                physics_.to_primitives(right),
-                                fall_across(left_centre, right_centre, axis), 0, axis);
+      face = gravity_.with_work(physics_, riemann_flux(left, right, axis), left_centre,
+                                physics_.to_primitives(left), physics_.to_primitives(right),
+                                right_centre, 0, axis);
       face = gravity_.sealed(face, left_centre, right_centre, axis);
     } else {
       face = riemann_flux(left, right, axis);
@@ -239,7 +237,7 @@ class Stage {
     }
     if constexpr (has_gravity) {
       loss = loss - gravity_.template pull<reach>(physics_, centre, Physics::state_of(cell(centre)),
-                                                  geometry, start[0], start[0] - loss[0], length_);
+                                                  start[0], start[0] - loss[0], length_);
     }
     const State q = less(start, loss);
     State result = finish(q, start, centre);
@@ -308,14 +306,6 @@ class Stage {
           differences, geometry, Physics::state_of(centre),
           [&](const State& change, int axis) { return physics_.product(centre, change, axis); });
     }
-  }
-
-  /// Returns the fall from either centre to the face, with the mean of their centrifugal forces.
-  Fall<Real> fall_across(const Sample& left, const Sample& right, int axis) const {
-    const Fall<Real> up = gravity_.between(left, right, 1, axis);
-    if constexpr (!has_potential) return up;
-    const Real down = gravity_.between(right, left, -1, axis).effective;
-    return {up.of_gravity, Real(0.5) * (up.effective - down)};
   }
 
   auto riemann_flux(const Cell& left, const Cell& right, int axis) const {

@@ -47,10 +47,34 @@ struct Atmosphere {
     const Real share =
         weight != 0 ? min(Real(1), max(Real(0), 2 * seen / weight - Real(0.5))) : Real(0);
     const Real gain = share * weight;
-    return gas.pressed(q, max(Real(depth) * gain, Real(-0.9) * gas.of(w)));
+    return gas.pressed(without_infall(q), max(Real(depth) * gain, Real(-0.9) * gas.of(w)));
+  }
+
+  /// Returns the ghost cell at `depth` beyond a side on which the gas has the state `q`.
+  State beyond_base(const State& q, int depth) const {
+    State w = gas.primitives(q);
+    const Real given = gas.of(w);
+    Real at_face = given;
+    for (int n = 1;; ++n) {
+      const Real pressure = centre_pressure(at_face, w, fall(q, n, -1));
+      if (n == depth) return gas.pressed(q, pressure - given);
+      w = at_pressure(w, pressure);
+      at_face = pressure + gas.head(w, fall(q, n, 1));
+    }
   }
 
  private:
+  /// Stops a ghost cell that would fall into a potential well. A copy of the last cell would feed
+  /// the well ever faster.
+  State without_infall(const State& q) const {
+    if constexpr (!Physics::Traits::has_potential) return q;
+    const int normal = 1 + side / 2;
+    if (fall(q, 0, 1).of_gravity >= 0 || Real(outwards(side)) * q[normal] >= 0) return q;
+    State w = gas.primitives(q);
+    w[normal] = 0;
+    return gas.physics.from_primitives(w);
+  }
+
   /// Returns the fall from cell `number`, with the state `q`, outwards (1) or inwards (-1).
   fv::Fall<Real> fall(const State& q, int number, int way) const {
     const auto site = [&](int n) {

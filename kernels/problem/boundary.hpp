@@ -127,6 +127,9 @@ struct GhostCell {
         if (for_gradients) return {beyond_prescribed(rule, time), true};
       }
       if constexpr (is_water()) return {OpenWater(*this).template prescribed<Points>(time), true};
+      if constexpr (Physics::Traits::has_potential) {
+        return {prescribed_in_potential<Points>(rule, time), true};
+      }
       return {prescribed<Points>(rule, time), true};
     }
     if constexpr (HasBoundaryKinds<typename Physics::Equation>) {
@@ -156,18 +159,37 @@ struct GhostCell {
     return fv::rotating_rigidly(Physics(context().parameters), image, axis, ratio);
   }
 
+  auto atmosphere(const Physics& physics, double time) const {
+    return Atmosphere<Physics>{{physics},
+                               {physics, context(), patch.level, time},
+                               Layout::indices(patch, source(BoundaryKind::nearest)),
+                               side};
+  }
+
+  /// Returns the prescribed state in a potential. Values that are the same here as on the side are
+  /// meant for the side, and the gas beyond it is stratified.
+  template <int Points>
+  State prescribed_in_potential(const auto& rule, double time) const {
+    Point<3> to_side{};
+    to_side[side / 2] = (0.5 - depth()) * outwards(side);
+    const auto here = prescribed_at(rule, rule);
+    const auto on_side = prescribed_at(rule, condition(time, to_side));
+    const State given = prescribed<Points>(rule, time);
+    for (int k = 0; k < State::size; ++k) {
+      if (here[k] != on_side[k]) return given;
+    }
+    return atmosphere(Physics(context().parameters), time).beyond_base(given, depth());
+  }
+
   /// Under gravity, extends the atmosphere's stratification into the ghost cell.
   State under_gravity(const State& ghost, BoundaryKind::From from, double time) const {
     if constexpr (Physics::Traits::has_gravity) {
       if (for_gradients) return ghost;
       const Physics physics(context().parameters);
-      const Atmosphere<Physics> atmosphere{{physics},
-                                           {physics, context(), patch.level, time},
-                                           Layout::indices(patch, source(BoundaryKind::nearest)),
-                                           side};
+      const Atmosphere<Physics> air = atmosphere(physics, time);
       const auto nth = [&](int n) { return inwards(n - 1); };
-      return from == BoundaryKind::mirrored ? atmosphere.beyond_wall(ghost, nth, depth())
-                                            : atmosphere.beyond_opening(ghost, nth(2), depth());
+      return from == BoundaryKind::mirrored ? air.beyond_wall(ghost, nth, depth())
+                                            : air.beyond_opening(ghost, nth(2), depth());
     } else {
       return ghost;
     }

@@ -16,7 +16,9 @@ struct CellRow {
   std::vector<State> states;
   std::vector<Position> centres;
   int axis = 0;
+  /// The size of a cell in the coordinate, and as a length.
   double spacing = 0;
+  double length = 0;
 };
 
 /// Checks that a source declared as mild is stable with this step, in the first cell of some rows.

@@ -84,7 +84,7 @@ double damkoehler_number(const HostEquation& equation, const CellRow& row, int c
   for (const State& q : around) {
     const HostEquation::Bounds bounds = equation.bounds(q, row.axis);
     smearing =
-        std::max(smearing, (bounds.speed + 2 * bounds.diffusivity / row.spacing) / row.spacing);
+        std::max(smearing, (bounds.speed + 2 * bounds.diffusivity / row.length) / row.length);
   }
   if (smearing == 0) return 0;
   const double number = runaway_rate(equation, row, {least, most}, cell, k, time) / smearing;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <limits>
+#include <numbers>
 
 #include "programs/program_text.hpp"
 
@@ -61,7 +62,11 @@ State HostEquation::term(Term which, const State& q, int axis, const State& chan
 }
 
 State HostEquation::source(const State& q, const Position& x, double t) const {
-  return evaluate({.term = Term::source, .x = {x[0], x[1], x[2]}, .t = t}, q);
+  // As in the kernels, a mesh in the spherical radius alone lies on the equator.
+  const Chart& chart = spec_.domain.chart;
+  const double y =
+      chart.system == System::spherical && chart.dim == 1 ? std::numbers::pi / 2 : x[1];
+  return evaluate({.term = Term::source, .x = {x[0], y, x[2]}, .t = t}, q);
 }
 
 State HostEquation::time_derivative(const std::vector<Jet>& jets, const Position& x) const {

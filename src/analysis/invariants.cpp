@@ -41,7 +41,10 @@ bool is_only_transport(const Case& spec) {
 }
 
 bool is_added_to(const Case& spec, int k) {
-  return std::ranges::count(spec.additions, k, &Addition::unknown) > 0 ||
+  const std::vector<Expression>& terms = spec.equation.added_source;
+  const bool has_term =
+      k < std::ssize(terms) && (terms[k]->uses.anything() || terms[k]->value != 0);
+  return has_term || std::ranges::count(spec.additions, k, &Addition::unknown) > 0 ||
          std::ranges::any_of(spec.point_sources,
                              [k](const PointSource& source) { return source.amplitudes[k] != 0; });
 }

@@ -3,6 +3,7 @@
 #include "analysis/given_states.hpp"
 #include "base/error.hpp"
 #include "case/evaluator.hpp"
+#include "case/table_ranges.hpp"
 
 namespace hugoniot::analysis {
 namespace {
@@ -26,9 +27,9 @@ class SidePotential {
         if (std::isfinite(at(line, is_radius ? std::abs(there) : there))) continue;
         fail<InputError>(
             "{}: is not finite at {} = {:.6g}, the centre of a ghost cell beyond {}; it must go on "
-            "for {} cells beyond the domain",
+            "for {} cells beyond the domain{}",
             spec_.equation.potential_origin, axis_names[side_ / 2], there, side_names[side_],
-            spec_.scheme.ghost_width + 1);
+            spec_.scheme.ghost_width + 1, ranges_of_tables(spec_));
       }
     }
   }

@@ -57,8 +57,8 @@ class Resolution {
       const auto count = static_cast<Index>(std::abs(table[axis]));
       if (count > 1) {
         const double spacing = (nodes[count - 1] - nodes[0]) / static_cast<double>(count - 1);
-        const auto level =
-            static_cast<int>(std::ceil(std::log2(2 * domain_.spacing(axis) / spacing) - 1e-6));
+        const double widest = domain_.width(axis, domain_.cells[axis] - 1);
+        const auto level = static_cast<int>(std::ceil(std::log2(2 * widest / spacing) - 1e-6));
         of_rasters_ = std::max(of_rasters_, table[axis] < 0 ? domain_.levels : level);
       }
       nodes += count;

@@ -40,9 +40,24 @@ double exact_angle(double typed) {
   for (int decimals = 2; decimals <= 14 && exact != 0; ++decimals) {
     const double unit = std::pow(10.0, -decimals);
     const bool ends_here = std::abs(typed / unit - std::round(typed / unit)) < 1e-6;
-    if (ends_here) return std::abs(typed - exact) < unit ? exact : typed;
+    if (!ends_here) continue;
+    const double digits = std::round(typed / unit);
+    return digits == std::round(exact / unit) || digits == std::trunc(exact / unit) ? exact : typed;
   }
   return std::abs(typed - exact) < 1e-9 * std::abs(exact) ? exact : typed;
+}
+
+/// Completes the digits of pi where they close the circle or reach the pole, and nowhere else.
+void close_angle(Domain& domain, int axis) {
+  const double lower = exact_angle(domain.lower[axis]);
+  const double upper = exact_angle(domain.upper[axis]);
+  if (axis != domain.chart.azimuth()) {
+    const bool is_slight = std::abs(upper - domain.upper[axis]) < 0.01 * (pi - domain.lower[axis]);
+    if (upper == pi && is_slight) domain.upper[axis] = pi;
+  } else if (std::abs(upper - lower - 2 * pi) < 1e-12) {
+    domain.lower[axis] = lower;
+    domain.upper[axis] = upper;
+  }
 }
 
 void check_within(const Entry& table, const Domain& domain, int axis, Range allowed,
@@ -193,10 +208,7 @@ void read_coordinates(const Entry& table, Scope& scope, Domain& domain) {
     size->reject("logarithmic cells have no one size; give 'cells'");
   }
   for (int axis = 0; axis < domain.dim; ++axis) {
-    if (chart.has_radius() && chart.is_angle(axis)) {
-      domain.lower[axis] = exact_angle(domain.lower[axis]);
-      domain.upper[axis] = exact_angle(domain.upper[axis]);
-    }
+    if (chart.has_radius() && chart.is_angle(axis)) close_angle(domain, axis);
     check_ends(table, domain, axis);
   }
 }

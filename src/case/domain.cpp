@@ -23,6 +23,11 @@ double Domain::cells_to(int axis, double x, int level) const {
   return std::ldexp(std::log(x / lower[axis]) / growth(axis), level);
 }
 
+double Domain::width(int axis, int cell, int level) const {
+  if (!chart.is_logarithmic(axis)) return std::ldexp(spacing(axis), -level);
+  return coordinate(axis, cell + 1, level) - coordinate(axis, cell, level);
+}
+
 double Domain::beyond(int side, double distance, int level) const {
   const double coarsest = outwards(side) * std::ldexp(distance, -level);
   if (chart.is_logarithmic(side / 2)) return plane_of(side) * std::exp(growth(side / 2) * coarsest);

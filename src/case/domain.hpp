@@ -52,6 +52,8 @@ struct Domain {
   double cells_to(int axis, double x, int level = 0) const;
   /// Returns the coordinate that lies so many cells of a level outside a side.
   double beyond(int side, double distance, int level = 0) const;
+  /// Returns the extent in the coordinate of a cell of a level.
+  double width(int axis, int cell, int level = 0) const;
   /// Returns the logarithm of the ratio of neighbouring cells, which is 0 for equal ones.
   double growth(int axis) const;
   /// Returns the length that a unit of the axis's coordinate has at a point.

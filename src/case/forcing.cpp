@@ -111,6 +111,9 @@ Forcing::Forcing(const Case& spec, SignalSearch search)
   for (const Expression& term : spec.equation.source) {
     SignalFinder(spec, signals_, Region::of(spec.domain)).add(term);
   }
+  if (spec.equation.potential) {
+    SignalFinder(spec, signals_, Region::of(spec.domain)).add(spec.equation.potential);
+  }
   for (int side = 0; side < 2 * spec.domain.dim; ++side) add_side(signals_, spec, side);
 }
 

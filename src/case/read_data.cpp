@@ -60,9 +60,12 @@ void describe_domain(const Case& spec, RasterRequest& request) {
   // A mesh from a file has no cell size, so a raster must cover it to within 1% of its extent.
   const double share = spec.tetrahedra && spec.tetrahedra->file ? 0.02 : 1;
   for (int axis = 0; axis < domain.dim; ++axis) {
-    request.spacing[axis] = share * domain.finest_spacing(axis);
+    const int last = domain.finest_cells(axis) - 1;
+    request.lower_spacing[axis] = share * domain.width(axis, 0, domain.levels);
+    request.upper_spacing[axis] = share * domain.width(axis, last, domain.levels);
+    request.is_logarithmic[axis] = domain.chart.is_logarithmic(axis);
   }
-  if (domain.levels == 0 && domain.chart.logarithmic == 0) request.cells = domain.cells;
+  if (domain.levels == 0) request.cells = domain.cells;
   request.nodes = domain.nodes;
   if (request.is_by_depth) request.upper[2] -= std::exchange(request.lower[2], 0);
 }

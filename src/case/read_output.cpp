@@ -26,14 +26,10 @@ std::string read_name(const Entry& table, TakenNames& taken) {
 
 /// Returns the number of finest cells that the line spans along its dominant axis.
 std::int64_t cells_passed(const Line& line, const Domain& domain) {
-  const auto finest = [&](int axis) {
-    if (!domain.chart.is_logarithmic(axis)) return domain.finest_spacing(axis);
-    return std::min(line.from[axis], line.to[axis]) *
-           std::ldexp(domain.growth(axis), -domain.levels);
-  };
   double most = 1;
   for (int axis = 0; axis < domain.dim; ++axis) {
-    most = std::max(most, std::abs(line.to[axis] - line.from[axis]) / finest(axis));
+    const auto cells_to = [&](double x) { return domain.cells_to(axis, x, domain.levels); };
+    most = std::max(most, std::abs(cells_to(line.to[axis]) - cells_to(line.from[axis])));
   }
   return std::min<std::int64_t>(std::llround(most), limits::line_points);
 }

@@ -17,6 +17,9 @@ class Needs {
     for (const PointSource& source : spec.point_sources) add(source.rate);
     for (const std::vector<BoundaryRule>& rules : spec.boundaries) add_side(rules);
     for (const Expression& term : spec.equation.source) add(term);
+    if (spec.equation.potential) add(spec.equation.potential);
+    for (const NamedExpression& each : spec.output.derived) add(each.value);
+    for (const NamedExpression& each : spec.output.history) add(each.value);
     if (spec.tetrahedra) add_faults(spec.tetrahedra->faults);
     if (!spec.refinement) return;
     if (spec.refinement->region) add(spec.refinement->region);

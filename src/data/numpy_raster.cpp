@@ -146,12 +146,15 @@ void check_array(const ArrayHeader& header, const RasterRequest& request) {
 std::vector<double> places_along(const RasterRequest& request, int axis, std::size_t count,
                                  const GaussRule& rule) {
   const bool has_ends = request.registration == Registration::node;
+  const double lower = request.lower[axis];
+  const double upper = request.upper[axis];
   std::vector<double> places(count);
   for (std::size_t n = 0; n < count; ++n) {
     const double inset = has_ends ? 0 : 0.5 + rule.shift(static_cast<int>(n % rule.size));
-    places[n] = std::lerp(
-        request.lower[axis], request.upper[axis],
-        (static_cast<double>(n) + inset) / static_cast<double>(count - (has_ends ? 1 : 0)));
+    const double share =
+        (static_cast<double>(n) + inset) / static_cast<double>(count - (has_ends ? 1 : 0));
+    places[n] = request.is_logarithmic[axis] ? lower * std::pow(upper / lower, share)
+                                             : std::lerp(lower, upper, share);
   }
   return places;
 }
@@ -163,7 +166,7 @@ std::optional<RasterFile> open_numpy(const RasterRequest& request) {
   if (!header) return std::nullopt;
   check_array(*header, request);
   RasterFile raster;
-  raster.registration = Registration::cell;
+  raster.spans_domain = true;
   const std::vector<std::size_t> cells(request.cells.begin(), request.cells.begin() + request.dim);
   if (header->shape != cells && std::ranges::is_permutation(header->shape, cells)) {
     warn(

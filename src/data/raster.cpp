@@ -97,9 +97,11 @@ class RasterAxis {
       fail<InputError>("{}: a raster needs two or more {} coordinates, in order",
                        request.file.string(), axis_letters[axis_]);
     }
-    if (!request.extends) check_cover(request.registration.value_or(raster.registration));
+    if (!request.extends && !raster.spans_domain) {
+      check_cover(request.registration.value_or(raster.registration));
+    }
     // A node that lies on the domain's edge, up to rounding, is the last that is needed.
-    const double rounding = 1e-3 * std::min(request.spacing[axis_], nodes_[1] - nodes_[0]);
+    const double rounding = 1e-3 * std::min(request.lower_spacing[axis_], nodes_[1] - nodes_[0]);
     const auto above = std::ranges::upper_bound(nodes_, request.lower[axis_] + rounding);
     const auto last = std::ranges::lower_bound(nodes_, request.upper[axis_] - rounding);
     first_ = std::max<std::ptrdiff_t>(above - nodes_.begin() - 1, 0);
@@ -119,8 +121,10 @@ class RasterAxis {
     const double reach = registration == Registration::cell ? 0.5 : 0;
     const double low = nodes_.front() - reach * (nodes_[1] - nodes_[0]);
     const double high = nodes_.back() + reach * (nodes_.back() - nodes_[nodes_.size() - 2]);
-    const double inset = 0.501 * request_.spacing[axis_];
-    if (low <= request_.lower[axis_] + inset && high >= request_.upper[axis_] - inset) return;
+    if (low <= request_.lower[axis_] + 0.501 * request_.lower_spacing[axis_] &&
+        high >= request_.upper[axis_] - 0.501 * request_.upper_spacing[axis_]) {
+      return;
+    }
     fail<InputError>(
         "{0} does not cover the domain: its {1} goes from {2:.10g} to {3:.10g}, and the domain's "
         "from {4:.10g} to {5:.10g}. 'origin' shifts a raster, 'stretch' scales it, and extend = "

@@ -31,8 +31,10 @@ struct RasterRequest {
   int dim = 0;
   std::array<double, 3> lower{};
   std::array<double, 3> upper{};
-  /// The size of the finest cells.
-  std::array<double, 3> spacing{};
+  /// The size of the finest cells at the lower and at the upper end.
+  std::array<double, 3> lower_spacing{};
+  std::array<double, 3> upper_spacing{};
+  std::array<bool, 3> is_logarithmic{};
   /// The cell counts of a uniform mesh, or zeros. `nodes` cells along an axis form an element.
   std::array<int, 3> cells{};
   int nodes = 1;

@@ -41,6 +41,8 @@ struct RasterFile {
   std::array<Quantity, 3> of_axes;
   Quantity of_values;
   bool is_stepwise = false;
+  /// Whether the file has no coordinates of its own, and is laid over the domain.
+  bool spans_domain = false;
   /// Reads a window's values, with the first axis running fastest and NaN in a hole.
   std::function<std::vector<double>(const Window&)> read;
 };

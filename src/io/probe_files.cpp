@@ -54,11 +54,14 @@ std::string csv_row(std::span<const double> leading, std::span<const double> val
   return fmt::format("{},{}\n", fmt::join(leading, ","), fmt::join(values, ","));
 }
 
-Position point_on(const Line& line, Index i) {
+Position point_on(const Line& line, const Chart& chart, Index i) {
   Position point{};
+  const double along = static_cast<double>(i) + 0.5;
   for (int axis = 0; axis < 3; ++axis) {
-    point[axis] = line.from[axis] +
-                  (line.to[axis] - line.from[axis]) * (static_cast<double>(i) + 0.5) / line.points;
+    const double from = line.from[axis];
+    point[axis] = chart.is_logarithmic(axis)
+                      ? from * std::pow(line.to[axis] / from, along / line.points)
+                      : from + (line.to[axis] - from) * along / line.points;
   }
   return point;
 }
@@ -74,7 +77,7 @@ void write_line_rows(const RunFolder& folder, const Case& spec, const Line& line
   }
   std::string text;
   for (; !rows.empty(); rows = rows.subspan(variables.size())) {
-    const Position point = point_on(line, first++);
+    const Position point = point_on(line, spec.domain.chart, first++);
     text += csv_row(std::span(point).first(dim), rows.first(variables.size()));
   }
   append_to_file(folder.path() / name, text);

@@ -20,7 +20,7 @@ struct CutRows {
 /// Cuts a file of rows in time before the first that is incomplete or not before the time.
 CutRows cut_rows_from(const std::filesystem::path& file, double time);
 
-Position point_on(const Line& line, Index i);
+Position point_on(const Line& line, const Chart& chart, Index i);
 /// Appends the rows of a line from point `first` on. Point 0 starts a new file.
 void write_line_rows(const RunFolder& folder, const Case& spec, const Line& line, Index first,
                      std::span<const double> rows);

@@ -24,11 +24,12 @@ Index next_check(Index steps) {
 analysis::CellRow row_through(const Mesh& mesh, const Coordinates& first_cell, int level,
                               int axis) {
   const Domain& domain = mesh.domain();
-  analysis::CellRow row{{}, {}, axis, std::ldexp(domain.spacing(axis), -level)};
   Position x{};
   for (int each = 0; each < domain.dim; ++each) {
     x[each] = mesh.grid().cell_centre(each, first_cell[each] + domain.patch / 2, level);
   }
+  const double width = domain.width(axis, first_cell[axis] + domain.patch / 2, level);
+  analysis::CellRow row{{}, {}, axis, width, width * domain.length_of_unit(axis, x)};
   const int cells = domain.cells[axis] << level;
   for (int n = -analysis::front_reach; n < domain.patch + analysis::front_reach; ++n) {
     const int cell = first_cell[axis] + n;

@@ -46,7 +46,10 @@ void write_line(const RunFolder& folder, const Case& spec, const Line& line,
                 const Snapshot& snapshot) {
   const std::vector<NamedVariable> variables = spec.equation.variables.shown();
   snapshot.gather(
-      line.points, [&](Index i) { return mesh_point_at(snapshot.mesh(), point_on(line, i)); },
+      line.points,
+      [&](Index i) {
+        return mesh_point_at(snapshot.mesh(), point_on(line, snapshot.mesh().domain().chart, i));
+      },
       variables,
       [&](Index first, const Samples& samples) {
         std::vector<double> rows;

@@ -49,8 +49,10 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   }
 }
 
-bool bears_on_solution(std::string_view key) {
+bool bears_on_results(std::string_view key) {
   if (key == "compute.mantissa_bits") return true;
+  // Their columns and maxima continue under the same names.
+  if (key.starts_with("output.derived.") || key.starts_with("output.history.")) return true;
   constexpr std::array others{"time.end",    "time.steps", "compute.", "output.",
                               "checkpoint.", "exact.",     "domain."};
   return std::ranges::none_of(others, [key](const char* start) { return key.starts_with(start); });
@@ -73,7 +75,7 @@ void warn_of_changes(const Settings& stored, const Case& spec) {
     for (const auto& [key, value] : *settings) keys.insert(key);
   }
   for (const std::string& key : keys) {
-    if (!bears_on_solution(key) || value_in(stored, key) == value_in(now, key)) continue;
+    if (!bears_on_results(key) || value_in(stored, key) == value_in(now, key)) continue;
     std::string text =
         fmt::format("{} was {:.200} and is now {:.200}; {}", key, value_in(stored, key),
                     value_in(now, key), effect_of_change(key, spec));

@@ -33,8 +33,9 @@ Clock initial_clock(const Case& spec) {
 /// Returns whether the initial waves are too slow to limit the step for a user's source terms.
 bool starts_calm(const Case& spec, double rate) {
   const double end = spec.time.end.value_or(0);
-  const bool driven =
-      (spec.equation.has("source") && !spec.equation.is_built_in) || !spec.point_sources.empty();
+  const EquationSpec& equation = spec.equation;
+  const bool driven = (equation.has("source") && !equation.is_built_in) ||
+                      !equation.added_source.empty() || !spec.point_sources.empty();
   return driven && end > 0 && rate * end < 4 * spec.scheme.cfl * spec.scheme.stable_courant;
 }
 

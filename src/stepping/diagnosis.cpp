@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/mpi.hpp"
-#include "data/function_table.hpp"
+#include "case/table_ranges.hpp"
 #include "mesh/forest/numbering.hpp"
 #include "stepping/snapshot.hpp"
 
@@ -50,21 +50,11 @@ std::string place_of(const NumberedCell& cell, int dim) {
   return fmt::format("{} (level {}, rank {})", join(coordinates), cell.level, mpi::rank());
 }
 
-/// Names the tables that give NaN beyond their ends, since that may be the cause of a failure.
-std::string ranges_of_tables(const Case& spec) {
-  std::string text;
-  for (const auto& [name, table] : spec.tables) {
-    Names ranges;
-    for (int input = 0; table->fails_outside() && input < table->inputs(); ++input) {
-      const std::vector<double>& nodes = table->nodes(input);
-      ranges.push_back(fmt::format("{:.6g} to {:.6g}", nodes.front(), nodes.back()));
-    }
-    if (ranges.empty()) continue;
-    text += fmt::format(
-        R"(. {} covers only {}, and is NaN beyond unless its 'outside' is "zero", "nearest" or "extend")",
-        name, join(ranges, " by "));
-  }
-  return text;
+/// A source may take more than a cell has, and no scheme can help that.
+std::string advice_on_source(const Case& spec) {
+  if (spec.equation.added_source.empty()) return "";
+  return ". Check that [source] is finite there, and takes no more than the cell has, as cooling "
+         "does if it never ends";
 }
 
 /// Returns the message for the inadmissible cell, or "" if the cell is another rank's.
@@ -98,9 +88,11 @@ std::string explain(const Workspace& workspace, const Findings& findings,
   }
   const std::string subject =
       is_ghost ? fmt::format("the state prescribed on {}", side_names[slab.side]) : "the state";
-  return fmt::format("{} is inadmissible {}, at {}: {}. It has {}{}{}", subject, when,
-                     place_of(cell, mesh.domain().dim), faults, values_in(variables, values),
-                     is_ghost ? "" : advice, ranges_of_tables(workspace.spec()));
+  const Case& spec = workspace.spec();
+  return fmt::format("{} is inadmissible {}, at {}: {}{}. It has {}{}{}", subject, when,
+                     place_of(cell, mesh.domain().dim), faults, ranges_of_tables(spec),
+                     values_in(variables, values), is_ghost ? "" : advice,
+                     is_ghost ? "" : advice_on_source(spec));
 }
 
 }  // namespace

@@ -67,3 +67,51 @@ def test_a_cooling_jet_builds_a_denser_shell_than_any_adiabatic_shock(solve):
     assert history["radiated_power"][-1] > 0.1 * np.pi * 10**3 / 2
     assert run.summary["extrema"]["density"]["max"] > 8
     assert run.summary["patches_by_level"][0] > 0
+
+
+def torus(**sides):
+    """A ring of constant angular momentum and entropy, in a thin gas that falls."""
+    return {
+        "definitions": {
+            "body": "(18 * max(1 / x - 0.5 / x^2 - 4 / 9, 0))^1.5",
+            "inside": "body > 1e-4",
+        },
+        "equation": {"name": "euler", "gamma": "5 / 3", "potential": "-1 / x"},
+        "domain": {"coordinates": "cylindrical", "spacing": "log", "cells": 64}
+        | {"lower": 0.4, "upper": 4},
+        "initial": {
+            "density": "inside ? body : 1e-4",
+            "pressure": "inside ? body^(5 / 3) / 45 : 2e-5 / x",
+            "velocity_z": "inside ? 1 / x : 0",
+        },
+        "boundary": sides,
+        "time": {"end": "6 * pi"},
+        "output": {"derived": {"entropy": "45 * pressure / density^(5 / 3)"}},
+    }
+
+
+def test_the_cold_surface_of_a_torus_keeps_its_entropy(solve):
+    extrema = solve(torus(x_lower="outflow", x_upper="wall")).summary["extrema"]
+    assert extrema["entropy"]["min"] > 0.95
+    assert extrema["density"]["max"] == pytest.approx(1, rel=0.01)
+
+
+def test_an_open_side_does_not_flood_a_potential_well(solve):
+    mass = solve(torus(all="outflow")).summary["totals"]["density"]
+    assert mass["final"] < 1.001 * mass["initial"]
+
+
+def test_parkers_wind_has_the_density_of_its_base(solve):
+    """The sonic point is at r = 3, and the Mach number at the base is 0.1005."""
+    case = {
+        "equation": {"name": "isothermal", "potential": "-6 / x"},
+        "fields": {"sound_speed": 1},
+        "domain": {"coordinates": "spherical", "spacing": "log", "cells": 128}
+        | {"lower": 1, "upper": 20},
+        "initial": {"density": "x^-4"},
+        "boundary": {"x_lower": {"density": 1, "velocity_x": 0.1005}, "x_upper": "outflow"},
+        "time": {"end": 60},
+        "output": {"history": {"rate": "momentum_x / 19"}},
+    }
+    rate = solve(case).table("history")["rate"][-1]
+    assert rate == pytest.approx(4 * np.pi * 0.1005, rel=0.01)

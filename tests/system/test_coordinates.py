@@ -307,6 +307,28 @@ def test_a_rounded_pi_closes_the_circle(host):
     assert host(case, "domain.upper=[1, 6.2832]").outcome() == host(case).outcome()
 
 
+@pytest.mark.slow
+def test_an_angle_near_a_multiple_of_pi_stays_as_it_is_typed(host):
+    domain = box(16, 16, coordinates="polar") | {"lower": [0.5, 1.57], "upper": [1, 1.58]}
+    run = host(PLAIN | {"domain": domain, "time": {"end": 0}})
+    assert run.summary["totals"]["density"]["final"] == pytest.approx(0.375 * 0.01, rel=1e-12)
+
+
+@pytest.mark.slow
+def test_arrays_and_lines_follow_logarithmic_cells(host):
+    centres = 1e-3 * 1e6 ** ((np.arange(16) + 0.5) / 16)
+    np.save(host.folder / "density.npy", 1 / centres)
+    case = PLAIN | {
+        "domain": box(16, coordinates="spherical", spacing="log") | {"lower": 1e-3, "upper": 1e3},
+        "initial": {"density": {"file": "density.npy"}, "pressure": 1},
+        "time": {"end": 0},
+        "output": {"line": [{"name": "r", "from": 1e-3, "to": 1e3}]},
+    }
+    line = host(case).table("line_r")
+    assert line["x"] == pytest.approx(centres, rel=1e-12)
+    assert line["density"] == pytest.approx(1 / centres, rel=1e-12)
+
+
 PLAIN = {
     "equation": {"name": "euler"},
     "domain": box(16, 16, coordinates="polar"),

@@ -141,7 +141,7 @@ def test_a_series_keeps_its_arrays_through_a_restart_or_is_set_aside(host):
     assert set(arrays_of(run).values()) == {()}
 
     with h5py.File(run.folder / "fields.vtkhdf", "r+") as file:
-        file.attrs["format_version"] = 3
+        file.attrs["format_version"] = 4
     before = (run.folder / "fields.vtkhdf").read_bytes()
     again = host(case, "output.vectors=true", "time.steps=50", into=run.folder, options=LATEST)
     assert "a later version has written it" in again.stderr

@@ -86,6 +86,13 @@ def test_a_history_with_other_columns_is_kept_aside(host):
     assert "mean" in first.table("history").dtype.names
 
 
+def test_a_restart_tells_of_a_column_that_changes_its_meaning(host):
+    case = changed(WAVE, checkpoint={"every_steps": 17})
+    first = host(case, "output.history.mean=u", "time.steps=17")
+    second = host(case, "output.history.mean=2 * u", options=LATEST, into=first.folder)
+    assert "output.history.mean was" in second.stderr
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("residency", ["offload", "stream"])
 def test_a_history_needs_no_resident_state(solve, residency):

@@ -255,3 +255,64 @@ def test_a_header_and_an_inline_flux_look_up_a_table(solve):
     for each in (header, inline):
         run = solve(each | {"tables": {"law": {"file": "table.txt"}}})
         assert run.error("u") == pytest.approx(plain, rel=1e-6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["advection", "burgers"])
+def test_a_source_takes_a_scalar_beyond_the_values_that_the_case_gives(solve, name):
+    case = GAS | {"equation": {"name": name}, "initial": {"u": 0}, "source": {"u": "2 * t"}}
+    assert solve(case | {"exact": {"u": "t^2"}}).error("u", "linf") < 1e-12
+
+
+@pytest.mark.slow
+def test_a_source_burns_one_of_two_fractions(solve):
+    fuel = "0.5 + sin(2 * pi * (x - t)) / 4"
+    case = changed(
+        GAS,
+        equation={"tracers": ["fuel", "rest"]},
+        domain={"cells": [64]},
+        initial={"velocity_x": 1, "fuel": fuel, "rest": f"1 - ({fuel})"},
+        source={"density_fuel": "-3 * density_fuel"},
+        exact={"fuel": f"({fuel}) * exp(-3 * t)", "rest": f"1 - ({fuel})"},
+    )
+    run = solve(case)
+    assert run.error("fuel") < 1e-4
+    assert run.error("rest") < 2e-3
+
+
+@pytest.mark.slow
+def test_a_brief_potential_gives_its_whole_kick(solve):
+    pulse = "exp(-((t - 0.5) / 0.0003)^2) / (0.0003 * sqrt(pi))"
+    case = changed(
+        GAS,
+        equation={"potential": f"0.001 * {pulse} * sin(2 * pi * x)"},
+        domain={"cells": [64]},
+        time={"end": 0.502},
+        exact={"velocity_x": "-0.002 * pi * cos(2 * pi * x)"},
+    )
+    assert solve(case).error("velocity_x", "linf") < 0.01 * 0.002 * np.pi
+
+
+@pytest.mark.slow
+def test_a_cold_gas_falls_freely_onto_a_point_mass(solve):
+    case = GAS | {
+        "equation": {"name": "euler", "potential": "-1 / x"},
+        "domain": {"coordinates": "spherical", "spacing": "log", "cells": 64}
+        | {"lower": 0.1, "upper": 2},
+        "initial": {"density": 1, "pressure": 1e-8},
+        "boundary": {"all": "outflow"},
+        "time": {"end": 0.5},
+    }
+    # The gas at the inner side has fallen from r = 0.745.
+    fastest = np.sqrt(2 / 0.1024 - 2 / 0.745)
+    assert solve(case).summary["extrema"]["velocity_x"]["min"] == pytest.approx(-fastest, rel=0.02)
+
+
+def test_a_series_that_a_potential_outlasts_is_refused_at_once(host):
+    (host.folder / "mass.txt").write_text("0 1\n0.5 2\n")
+    case = changed(
+        GAS,
+        series={"mass": {"file": "mass.txt"}},
+        equation={"potential": "mass * sin(2 * pi * x)"},
+    )
+    assert "its rows go from t = 0 to 0.5" in host(case, status=2).stderr

@@ -73,7 +73,8 @@ SeismicFrames::SeismicFrames(const seismic::Workspace& workspace, const Faults* 
     choose_arrays(series);
   }
   for (const Line& line : output.lines) {
-    add_points(points_of(line), line.points, [&line](Index n) { return point_on(line, n); });
+    add_points(points_of(line), line.points,
+               [&line](Index n) { return point_on(line, Chart{}, n); });
   }
   if (!output.images.empty()) add_points_of_images();
 }
