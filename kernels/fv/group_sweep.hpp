@@ -23,6 +23,9 @@ struct Tiling {
   static constexpr int buffers = dim > 2 && !share_fluxes ? 2 : 1;
 
   int width;
+  /// Whether the rows of faces are as long as those of samples. One index then serves both, which
+  /// spares registers.
+  bool pads_faces = false;
 
   constexpr int height() const { return dim > 1 ? width : 1; }
   constexpr int cells() const { return width * height(); }
@@ -35,7 +38,12 @@ struct Tiling {
   constexpr bool fits() const {
     return local_bytes() <= dialect::local_budget && threads() <= dialect::most_threads;
   }
-  constexpr int faces() const { return (width + 1) * height(); }
+  constexpr int face_pitch(int axis) const {
+    return pads_faces ? pitch() : axis == 0 ? width + 1 : width;
+  }
+  constexpr int faces() const {
+    return pads_faces ? pitch() * (width + 1) : (width + 1) * height();
+  }
   constexpr int local_bytes() const {
     return buffers * samples() * sizeof(typename Stage::Sample) +
            (share_fluxes ? axes * faces() * sizeof(typename Stage::Face) : 0);
@@ -46,7 +54,8 @@ struct Tiling {
     constexpr int edge = Stage::Layout::edge;
     Tiling widest{dim > 1 ? 16 : 128};
     while (widest.width > 4 && !widest.fits()) widest.width /= 2;
-    return {divide_up(edge, divide_up(edge, widest.width))};
+    const int even = divide_up(edge, divide_up(edge, widest.width));
+    return {even, dim > 2 && reach == 2 && Tiling{even, true}.fits()};
   }
 };
 
@@ -66,15 +75,15 @@ class GroupSweep {
   static constexpr int reach = Stage::reach;
   static constexpr int axes = Tile::axes;
   static constexpr int width = Tile::best().width;
-  static constexpr int height = Tile{width}.height();
-  static constexpr int cells = Tile{width}.cells();
-  static constexpr int pitch = Tile{width}.pitch();
-  static constexpr int sample_count = Tile{width}.samples();
-  static constexpr int halo_cells = Tile{width}.halo_cells();
-  static constexpr int face_count = Tile{width}.faces();
+  static constexpr int height = Tile::best().height();
+  static constexpr int cells = Tile::best().cells();
+  static constexpr int pitch = Tile::best().pitch();
+  static constexpr int sample_count = Tile::best().samples();
+  static constexpr int halo_cells = Tile::best().halo_cells();
+  static constexpr int face_count = Tile::best().faces();
   static constexpr int tiles_across = divide_up(Layout::edge, width);
   static constexpr int tiles = tiles_across * (dim > 1 ? tiles_across : 1);
-  static constexpr int threads = Tile{width}.threads();
+  static constexpr int threads = Tile::best().threads();
 
   /// The number of threads on a multiprocessor that leaves each thread the registers that a state
   /// of this size needs: 64, 80, 128 or 255.
@@ -95,7 +104,7 @@ class GroupSweep {
   using Arguments = StageArguments;
   static constexpr Shape shape{.threads = threads,
                                .groups_per_item = tiles,
-                               .local_bytes = Tile{width}.local_bytes(),
+                               .local_bytes = Tile::best().local_bytes(),
                                .resident_groups = max(resident_threads / threads, 1)};
 
   static void run(const Arguments& arguments, const Group& group) {
@@ -116,8 +125,13 @@ class GroupSweep {
 
   static int sample_index(Spot at) { return at.x + reach + (dim > 1 ? pitch * (at.y + reach) : 0); }
 
+  static int face_pitch(int axis) {
+    constexpr Tile tile = Tile::best();
+    return tile.face_pitch(axis);
+  }
+
   /// Returns the index of the spot's lower face along the axis.
-  static int face_index(Spot at, int axis) { return at.x + (axis == 0 ? width + 1 : width) * at.y; }
+  static int face_index(Spot at, int axis) { return at.x + face_pitch(axis) * at.y; }
 
   /// Returns a halo cell's position. Neighbouring threads take cells that are adjacent in memory.
   static Spot halo_spot(int number) {
@@ -280,7 +294,7 @@ class GroupSweep {
     dialect::barrier(group_);
     for (int axis = 0; axis < axes; ++axis) {
       const int lower = face_index(own_, axis);
-      const int upper = lower + (axis == 0 ? 1 : width);
+      const int upper = lower + (axis == 0 ? 1 : face_pitch(1));
       differences[axis] = Stage::difference(geometry(z), axis, leaving(fluxes(axis).load(upper)),
                                             entering(fluxes(axis).load(lower)));
     }

@@ -131,12 +131,12 @@ class Stage {
         return physics_.derive(gravity_.at_face(physics_, rotated(from, to, axis),
                                                 gravity_.between(from, to, way, axis)));
       };
-      const Face face = gravity_.with_work(
-          physics_, riemann_flux(at_face(left, right, 1), at_face(right, left, -1), axis), left,
-          physics_.to_primitives(left), physics_.to_primitives(right), right, Real(0.5) * length_,
-          axis);
-      if constexpr (has_potential) return gravity_.sealed(face, left, right, axis);
-      return face;
+      // NOLINTNEXTLINE(misc-const-correctness): a potential changes it
+      Flux flux = riemann_flux(at_face(left, right, 1), at_face(right, left, -1), axis);
+      // A cold gas at rest gains speed within the stage, so it has work even at a sealed face.
+      if constexpr (has_potential) flux = gravity_.sealed({flux, flux}, left, right, axis).left;
+      return gravity_.with_work(physics_, flux, left, physics_.to_primitives(left),
+                                physics_.to_primitives(right), right, Real(0.5) * length_, axis);
     } else if constexpr (rotates_rigidly) {
       return riemann_flux(physics_.derive(rotated(left, right, axis)),
                           physics_.derive(rotated(right, left, axis)), axis);

@@ -52,7 +52,7 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
 bool bears_on_results(std::string_view key) {
   if (key == "compute.mantissa_bits") return true;
   // Their columns and maxima continue under the same names.
-  if (key.starts_with("output.derived.") || key.starts_with("output.history.")) return true;
+  if (key == "output.derived" || key == "output.history") return true;
   constexpr std::array others{"time.end",    "time.steps", "compute.", "output.",
                               "checkpoint.", "exact.",     "domain."};
   return std::ranges::none_of(others, [key](const char* start) { return key.starts_with(start); });

@@ -90,7 +90,7 @@ def test_a_restart_tells_of_a_column_that_changes_its_meaning(host):
     case = changed(WAVE, checkpoint={"every_steps": 17})
     first = host(case, "output.history.mean=u", "time.steps=17")
     second = host(case, "output.history.mean=2 * u", options=LATEST, into=first.folder)
-    assert "output.history.mean was" in second.stderr
+    assert "output.history was" in second.stderr
 
 
 @pytest.mark.slow

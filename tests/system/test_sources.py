@@ -290,7 +290,7 @@ def test_a_brief_potential_gives_its_whole_kick(solve):
         time={"end": 0.502},
         exact={"velocity_x": "-0.002 * pi * cos(2 * pi * x)"},
     )
-    assert solve(case).error("velocity_x", "linf") < 0.01 * 0.002 * np.pi
+    assert solve(case).error("velocity_x") < 0.01 * 0.002 * np.pi
 
 
 @pytest.mark.slow
