@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal
 import numpy as np
 
 from hugoniot._base import AnyPath, Array, TemporaryFolder, no_such
-from hugoniot._field_files import Series
 from hugoniot._field_files import Cells as Cells
+from hugoniot._field_files import Series
 from hugoniot._ranks import rank
 from hugoniot.errors import InputError
 
