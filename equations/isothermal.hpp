@@ -86,8 +86,9 @@ struct Equation {
     };
     const Real speed = max(left.q[sound_speed], right.q[sound_speed]);
     State f{mean(0) + diffusion * (right.pressure() - left.pressure()) * (1 / (speed * speed))};
-    for (int i = 0; i < Dim; ++i)
+    for (int i = 0; i < Dim; ++i) {
       f[1 + i] = f[0] * (f[0] > 0 ? left.velocity(i) : right.velocity(i));
+    }
     f[1 + axis] = mean(1 + axis) + diffusion * (right.q[1 + axis] - left.q[1 + axis]);
     return f;
   }

@@ -79,9 +79,9 @@ struct Table {
       if (x[axis] != x[axis]) return x[axis];  // NOLINT(misc-redundant-expression): NaN stays
       const auto count = static_cast<long long>(counts[axis]);
       const double along = (logarithmic >> axis & 1U) != 0 ? log(max(x[axis], 0.0)) : x[axis];
-      const double rounding = 1e-12 * (nodes[count - 1] - nodes[0]);
-      const bool is_above = along > nodes[count - 1] + rounding;
-      const bool lacks = is_above || along < nodes[0] - rounding;
+      const double slack = 1e-12 * (nodes[count - 1] - nodes[0]);
+      const bool is_above = along > nodes[count - 1] + slack;
+      const bool lacks = is_above || along < nodes[0] - slack;
       brackets[axis] = lookup::bracket(nodes, count, along);
       if (lacks && outside == Outside::extend) {
         const long long node = is_above ? count - 2 : 0;

@@ -73,8 +73,9 @@ struct ChildVolumes {
         return q;
       });
       for (int k = 0; k < unknowns; ++k) {
-        if (Components::has(Curvature::levered(0) | Curvature::levered(1), k))
+        if (Components::has(Curvature::levered(0) | Curvature::levered(1), k)) {
           found[k] = moments[k];
+        }
       }
     }
     return found;

@@ -102,9 +102,11 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
   /// A cold gas that rotates beside the axis may lack the energy to keep its angular momentum.
   State restricted(const Box& box, const auto& child) const {
     const ChildVolumes<Layout> volumes = volumes_in<Layout>(arguments.context, box);
+    // NOLINTNEXTLINE(misc-const-correctness): curved coordinates may change it
     State mean = volumes.conserving_mean(child);
-    if constexpr (Physics::StateCurvature::matters())
+    if constexpr (Physics::StateCurvature::matters()) {
       mean = if_admissible(mean, volumes.mean(child));
+    }
     return must_conserve ? mean : balanced_mean<Layout>(physics, child, mean);
   }
 
@@ -160,8 +162,9 @@ struct TransferPatch : EachItem<TransferPatch<Layout, Fields>, TransferArguments
       const State mean = volumes.conserving_mean([&](int n) { return children[n]; });
       const auto portion = [&](int n) {
         State each{};
-        for (auto& k : each.values)
+        for (auto& k : each.values) {
           k = Physics::has_mass() && mean[0] > 0 ? children[n][0] / mean[0] : 1;
+        }
         return each;
       };
       const State whole = volumes.conserving_mean(portion);

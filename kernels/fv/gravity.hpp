@@ -209,8 +209,8 @@ class Gravity : public GravityField<Physics> {
   }
 
   bool is_at_wall(const auto& left, const auto& right, int axis) const {
-    const State& below = values_of(left);
-    const State& above = values_of(right);
+    const State below = values_of(left);
+    const State above = values_of(right);
     bool is_wall = false;
     if constexpr (Physics::Traits::has_potential) {
       is_wall = left.site.outside != right.site.outside;
@@ -224,13 +224,14 @@ class Gravity : public GravityField<Physics> {
       // sample holds the velocity or the momentum.
       const Real rounding = sizeof(Real) == sizeof(float) ? Real(1e-6) : Real(1e-15);
       const auto cancel = [&](Real a, Real b) { return fabs(a + b) <= rounding * fabs(a); };
-      return is_wall & (cancel(below[1 + axis], above[1 + axis]) |
-                        cancel(below[1 + axis] * above[0], above[1 + axis] * below[0]));
+      const bool of_velocity = cancel(below[1 + axis], above[1 + axis]);
+      const bool of_momentum = cancel(below[1 + axis] * above[0], above[1 + axis] * below[0]);
+      return is_wall & (of_velocity | of_momentum);
     }
   }
 
-  static const State& values_of(const State& values) { return values; }
-  static const State& values_of(const auto& cell)
+  static State values_of(const State& values) { return values; }
+  static State values_of(const auto& cell)
     requires requires { cell.q; }
   {
     return cell.q;

@@ -213,8 +213,9 @@ struct Merge : EachItem<Merge<Stage, Angle>, StageArguments> {
   State on_line(const Line& line, int n) const {
     State q = Physics::fields > 0 ? output(n) : State{};
     HUGONIOT_UNROLL_ALL
-    for (int k = 0; k < Flux::size; ++k)
+    for (int k = 0; k < Flux::size; ++k) {
       q[k] = line.mean[k] + line.slope[k] * basis(k).line(n) + line.bend[k] * basis(k).parabola(n);
+    }
     return q;
   }
 

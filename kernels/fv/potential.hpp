@@ -74,8 +74,9 @@ class PotentialGravity {
         constants_(context.parameters.constants),
         level_(level),
         time_(time) {
-    for (int axis = 0; axis < dim; ++axis)
+    for (int axis = 0; axis < dim; ++axis) {
       acceleration_[axis] = physics.equation.acceleration[axis];
+    }
   }
 
   Site site(const typename Physics::State& q, const Coordinates& cell) const {
@@ -94,8 +95,8 @@ class PotentialGravity {
       found.inverse_half_width[axis] =
           static_cast<Real>(grid_.inverse_spacing[axis] * power_of_two(level_) *
                             (geometry.area_factor(axis, 0) + geometry.area_factor(axis, 1)));
-      const bool is_beyond = (cell[axis] < 0) | (cell[axis] >= grid_.cells[axis] << level_);
-      found.outside = is_beyond & !grid_.is_periodic[axis] ? 1 : found.outside;
+      const bool is_beyond = cell[axis] < 0 || cell[axis] >= grid_.cells[axis] << level_;
+      found.outside = is_beyond && !grid_.is_periodic[axis] ? 1 : found.outside;
     }
     return found;
   }

@@ -37,8 +37,9 @@ State rotating_rigidly(const Physics& physics, const State& q, int axis,
   if (First::levered(axis) == 0) return q;
   const State own = physics.to_primitives(physics.derive(q));
   State w = own;
-  for (int k = 0; k < State::size; ++k)
+  for (int k = 0; k < State::size; ++k) {
     w[k] *= Components::has(First::levered(axis), k) ? ratio : 1;
+  }
   // The difference leaves a state without rotation exactly as it is.
   return q + (physics.from_primitives(w) - physics.from_primitives(own));
 }

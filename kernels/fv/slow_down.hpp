@@ -15,8 +15,9 @@ State slowed_to_admissible(const Physics& physics, const State& q) {
   constexpr Bits slowed = (vectors & ~(vectors - 1)) * ((1U << Physics::vector_dim) - 1);
   const auto less = [&](Real share) {
     State result = q;
-    for (int k = 0; k < Physics::unknowns; ++k)
+    for (int k = 0; k < Physics::unknowns; ++k) {
       result[k] *= Components::has(slowed, k) ? 1 - share : 1;
+    }
     return result;
   };
   if (physics.is_physical(physics.derive(q))) return q;

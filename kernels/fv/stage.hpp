@@ -201,8 +201,9 @@ class Stage {
 
   /// Returns what leaves through the upper face minus what enters through the lower face.
   static Flux difference(const Geometry& geometry, int axis, const Flux& upper, const Flux& lower) {
-    if (!Geometry::chart().varies_along(axis))
+    if (!Geometry::chart().varies_along(axis)) {
       return Curvature::through(geometry, axis, 0, upper - lower);
+    }
     return Curvature::through(geometry, axis, 1, upper) -
            Curvature::through(geometry, axis, 0, lower);
   }

@@ -7,6 +7,7 @@
 // With elements, they are those of the polynomials.
 #pragma once
 
+#include "kernels/core/physics.hpp"
 #include "kernels/dg/element.hpp"
 #include "kernels/numerics/averages.hpp"
 

@@ -76,7 +76,7 @@ class Boxes(abc.ABC):
     def shape(self, level: int) -> Indices:
         if not isinstance(level, int | np.integer) or not 0 <= level <= self.finest:
             raise InputError(f"the run has the levels 0 to {self.finest}, and not {level!r}")
-        return np.array(self.coordinates.cells) << level
+        return np.array([count << level for count in self.coordinates.cells])
 
     def axes(self, level: int) -> tuple[Array, ...]:
         return tuple(self.coordinates.centres(k, level) for k in range(len(self.shape(level))))

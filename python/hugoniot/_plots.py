@@ -81,7 +81,8 @@ def draw_map(
     """Draws the cells of the first two axes in their true shape."""
     if coordinates.system in ("polar", "spherical") or any(coordinates.logarithmic):
         across, up, names = coordinates.plane(level)
-        label(ax, ax.pcolormesh(across, up, values, **{"rasterized": True} | style), name, names)
+        style = {"rasterized": True} | style
+        label(ax, ax.pcolormesh(across, up, values, **style), name, names)
         return
     (left, bottom), (right, top) = coordinates.lower[:2], coordinates.upper[:2]
     options: dict[str, Any] = {"origin": "lower", "extent": (left, right, bottom, top)}

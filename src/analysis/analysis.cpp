@@ -46,8 +46,9 @@ void allow_for_medium(double coupling, Scheme& scheme) {
 
 void note_magnitudes(const std::vector<State>& states, int unknowns, Ranges& ranges) {
   for (const State& q : states) {
-    for (int k = 0; k < unknowns; ++k)
+    for (int k = 0; k < unknowns; ++k) {
       ranges.magnitude[k] = std::max(ranges.magnitude[k], std::abs(q[k]));
+    }
   }
 }
 

@@ -119,8 +119,9 @@ void check_point_sources(const Entry& list, const Case& spec) {
 /// Returns the finest level, of those that fields are sampled on, with at most that many cells.
 int level_to_sample(const Domain& domain, int axis, int most) {
   int level = 0;
-  while (axis < domain.dim && level < domain.levels && 2 * (domain.cells[axis] << level) <= most)
+  while (axis < domain.dim && level < domain.levels && 2 * (domain.cells[axis] << level) <= most) {
     ++level;
+  }
   return level;
 }
 

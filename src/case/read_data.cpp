@@ -163,6 +163,7 @@ std::shared_ptr<const FunctionTable> load_table(const Entry& table, Scope& scope
   allow_keys(table, {"file", "columns", "log", "outside"});
   const fs::path file = read_path(table, "file", folder);
   FunctionRequest request;
+  request.name = table.path().substr(table.path().find('.') + 1);
   if (const auto list = table.find("columns")) {
     request.columns = read_columns(*list, scope);
   }
@@ -204,7 +205,7 @@ void read_lookups(Scope& scope, const fs::path& folder, Case& result) {
     all[number] = static_cast<double>(result.constants.size() + all.size());
     if (table) {
       all.insert(all.end(), table->entries().begin(), table->entries().end());
-      result.tables.push_back({entry.path(), table});
+      result.tables.emplace_back(entry.path(), table);
       continue;
     }
     const Lattice lattice =

@@ -111,8 +111,9 @@ void read_images(const Entry& table, Scope& scope, Case& so_far, Output& output)
     const NamedVariable& variable = shown[choose(entry.require("variable"), names_of(shown))];
     const auto name = entry.find("name");
     Image image{name ? name->text() : variable.name, variable, read_scale(entry, scope)};
-    if (!name && taken.contains(image.name))
+    if (!name && taken.contains(image.name)) {
       entry.reject("a second picture of a variable needs a 'name'");
+    }
     take_name(name.value_or(entry), image.name, taken);
     if (const auto mask = entry.find("mask")) {
       require_resident(*mask, so_far.compute);

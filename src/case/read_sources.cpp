@@ -12,8 +12,9 @@ namespace {
 void check_source_keys(const Entry& table, const Variables& variables) {
   const Names unknowns = names_of(variables.unknowns);
   for (const std::string& key : table.keys()) {
-    if (find_name(unknowns, key) >= 0 || find_name(names_of(variables.primitives), key) < 0)
+    if (find_name(unknowns, key) >= 0 || find_name(names_of(variables.primitives), key) < 0) {
       continue;
+    }
     table.require(key).reject("a source is the rate of change of an unknown: " + join(unknowns));
   }
   allow_keys(table, unknowns);

@@ -69,7 +69,8 @@ void Scope::add_derived(const Entry& table) {
 
 void Scope::read_tables(const Entry& root, const std::filesystem::path& folder) {
   const auto section = root.find("tables");
-  for (const std::string& name : section ? section->keys() : Names{}) {
+  if (!section) return;
+  for (const std::string& name : section->keys()) {
     const Entry entry = section->require(name);
     check_new_name(entry, name);
     if (find_operation(name) != nullptr) entry.reject("a function has this name already");

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "data/lattice.hpp"
 
 namespace hugoniot {
@@ -11,14 +12,29 @@ namespace {
 
 using Values = std::vector<double>;
 
-/// Returns the variables' columns, and then the value's.
-std::vector<Values> columns_of(const TextTable& table, const std::vector<Column>& asked) {
-  std::vector<Values> columns;
-  columns.reserve(table.columns);
-  for (const Column& column : asked) columns.push_back(table.finite_column(table.find(column)));
-  for (std::size_t column = 0; asked.empty() && column < table.columns; ++column) {
-    if (!table.is_index(column)) columns.push_back(table.finite_column(column));
+/// Returns all columns but a row index. The value's is last, which is the one that is headed by the
+/// table's name if there is one.
+std::vector<std::size_t> default_columns(const TextTable& table, const std::string& name) {
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < table.columns; ++column) {
+    if (!table.is_index(column)) columns.push_back(column);
   }
+  std::ranges::stable_partition(columns, [&](std::size_t column) {
+    return table.headings.empty() || table.are_headings_doubtful ||
+           lower_case(table.headings[column]) != lower_case(name);
+  });
+  return columns;
+}
+
+/// Returns the variables' columns, and then the value's.
+std::vector<Values> columns_of(const TextTable& table, const FunctionRequest& request) {
+  std::vector<std::size_t> places;
+  places.reserve(request.columns.size());
+  for (const Column& column : request.columns) places.push_back(table.find(column));
+  if (places.empty()) places = default_columns(table, request.name);
+  std::vector<Values> columns;
+  columns.reserve(places.size());
+  for (const std::size_t place : places) columns.push_back(table.finite_column(place));
   if (columns.size() < 2 || columns.size() > 4) {
     fail<InputError>(
         "{} has {} column{}, and a table needs one to three variables and then the value; choose "
@@ -30,7 +46,7 @@ std::vector<Values> columns_of(const TextTable& table, const std::vector<Column>
 
 Values distinct(Values values) {
   std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values.erase(std::ranges::unique(values).begin(), values.end());
   return values;
 }
 
@@ -78,7 +94,7 @@ void take_logarithms(const TextTable& table, Values& values, bool is_value) {
 
 FunctionTable::FunctionTable(const TextTable& table, const FunctionRequest& request)
     : outside_(request.outside) {
-  const std::vector<Values> columns = columns_of(table, request.columns);
+  const std::vector<Values> columns = columns_of(table, request);
   const std::vector<bool>& flags = request.logarithmic;
   if (flags.size() != 1 && flags.size() != columns.size()) {
     fail<InputError>("'log' needs one entry, or one for each of the {} columns", columns.size());

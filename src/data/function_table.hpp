@@ -8,6 +8,8 @@
 namespace hugoniot {
 
 struct FunctionRequest {
+  /// The name by which the case calls the table.
+  std::string name;
   /// The columns of the variables and then that of the value. If it is empty, the file has no
   /// others.
   std::vector<Column> columns;

@@ -66,11 +66,13 @@ Settings settings_of(const Case& spec) {
 std::string coordinates_in_words(const Domain& domain) {
   std::string text = system_names()[static_cast<int>(domain.chart.system)];
   for (int axis = 0; axis < domain.dim; ++axis) {
-    if (domain.chart.is_logarithmic(axis))
+    if (domain.chart.is_logarithmic(axis)) {
       text += fmt::format(", logarithmic in {}", axis_names[axis]);
+    }
   }
-  if (domain.chart.system == System::geographic)
+  if (domain.chart.system == System::geographic) {
     text += fmt::format(", of radius {}", domain.radius);
+  }
   return text;
 }
 

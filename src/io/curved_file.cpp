@@ -82,8 +82,9 @@ std::vector<std::pair<std::string, Index>> rows_of_time(const hdf5::File& file,
       {cell_offsets, before.meshes.cells},
       {"VTKHDF/Steps/PointOffsets", before.meshes.points},
       {"VTKHDF/Steps/ConnectivityIdOffsets", before.meshes.corners}};
-  for (const std::string& array : arrays_in(file))
+  for (const std::string& array : arrays_in(file)) {
     rows.emplace_back(offsets_of(array), before.values);
+  }
   return rows;
 }
 

@@ -46,8 +46,9 @@ Position embedded(const Domain& domain, const Position& x) {
     return embedded_vector(domain, x, {0, 0, domain.radius});
   }
   Position lengths{};
-  for (int axis = 0; axis < domain.dim; ++axis)
+  for (int axis = 0; axis < domain.dim; ++axis) {
     lengths[axis] = domain.chart.is_angle(axis) ? 0 : x[axis];
+  }
   return embedded_vector(domain, x, lengths);
 }
 

@@ -96,8 +96,9 @@ std::vector<std::pair<double, std::string>> round_ratios(Interval range, double 
     for (const double factor : {1, 2, 5}) {
       const double value = factor * std::pow(10.0, power);
       const bool is_within = value >= range.low * (1 - 1e-9) && value <= range.high * (1 + 1e-9);
-      if (is_within && (factor == 1 || least < 0.3))
+      if (is_within && (factor == 1 || least < 0.3)) {
         result.emplace_back(value, fmt::format("{:g}", value));
+      }
     }
   }
   return result;

@@ -31,8 +31,9 @@ Program results_program(const Case& spec, Clips clips) {
   if (!spec.output.derived.empty() && !spec.output.probes.empty()) {
     body += kernel("record_derived", "RecordDerived<Patches, Results>");
   }
-  if (!spec.output.history.empty())
+  if (!spec.output.history.empty()) {
     body += kernel("integrate", "Integrate<Patches, Results::History>");
+  }
   return make_program(spec, clips, {"sampling/inspect", "sampling/integrals"}, body);
 }
 

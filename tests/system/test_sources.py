@@ -202,6 +202,11 @@ def test_a_table_of_three_variables_may_have_its_rows_in_any_order(host):
     assert v == pytest.approx(x)
 
 
+def test_the_column_with_a_tables_name_is_its_value(host):
+    x, v = with_table(host, "F,place\n0,0\n3,1\n", "f(x)")
+    assert v == pytest.approx(3 * x)
+
+
 @pytest.mark.parametrize(
     ("text", "keys", "message"),
     [

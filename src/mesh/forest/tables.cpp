@@ -173,8 +173,9 @@ class Builder {
     const Neighbourhood::Touching beyond = leaves_.across(number, side);
     Patch& patch = row(number);
     const int first = *beyond.begin();
-    if (beyond.count == 0 ? !domain_.is_on_axis(side) : level(first) != patch.level)
+    if (beyond.count == 0 ? !domain_.is_on_axis(side) : level(first) != patch.level) {
       patch.ends |= 1U << side;
+    }
     if (beyond.count == 0) {
       patch.beyond[side] = new_ghost_slab(side);
       tables_.slabs.push_back({links_[number], side});
