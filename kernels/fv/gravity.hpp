@@ -218,7 +218,9 @@ class Gravity : public GravityField<Physics> {
       is_wall = this->fall({}, {}, 1, axis).of_gravity != 0;
     }
     if constexpr (Gas::has_energy()) {
-      return is_wall & (below[0] == above[0]) & (below[1 + axis] == -above[1 + axis]);
+      const bool same_density = below[0] == above[0];
+      const bool opposite_speeds = below[1 + axis] == -above[1 + axis];
+      return is_wall & same_density & opposite_speeds;
     } else {
       // A ghost's density follows its pressure, so its velocity is mirrored only to round-off. The
       // sample holds the velocity or the momentum.

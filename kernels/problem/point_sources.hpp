@@ -17,7 +17,7 @@ struct AddPointSources : EachItem<AddPointSources<Layout, Problem>, PointSourceA
   static void apply(const PointSourceArguments& arguments, Index item) {
     const StageArguments& stage = arguments.stage;
     const Context& context = stage.context;
-    Clock& clock = *context.clock;  // NOLINT(misc-const-correctness): a fault is reported to it
+    const Clock& clock = *context.clock;
     const Deposit* deposits = arguments.deposits;
     const Address position = deposits[item].position;
     if (!clock.running() || (item > 0 && deposits[item - 1].position == position)) return;
