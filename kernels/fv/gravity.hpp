@@ -169,8 +169,13 @@ class Gravity : public GravityField<Physics> {
     HUGONIOT_UNROLL
     for (int axis = 0; axis < dim; ++axis) {
       const Pull pull = pull_along(physics, sample, axis);
-      const Real kick = length * pull.acceleration;
-      gain[1 + axis] = density * kick;
+      const Real kick = length * pull.effective;
+      if constexpr (Physics::Traits::has_potential) {
+        // The centrifugal force has the input's density, so the gravity that it cancels must too.
+        gain[1 + axis] = w[0] * length * pull.acceleration + (density - w[0]) * kick;
+      } else {
+        gain[1 + axis] = density * kick;
+      }
       if constexpr (Gas::has_energy()) {
         // This is the work that `with_work` leaves out, since it knows only the input's density.
         const Real velocity = w[1 + axis] + (Reach == 1 ? Real(0.5) * kick : 0);

@@ -33,8 +33,10 @@ void read_added_source(const Entry& table, Scope& scope, EquationSpec& equation)
     is_mild &= !term->uses.unknowns;
     ++k;
   }
-  std::erase(equation.parts, "source_is_mild");
   std::erase(equation.parts, "is_branch_free");
+  // Its sweep adds the terms to the time derivative, of which they count as a part.
+  if (equation.is_second_order()) return;
+  std::erase(equation.parts, "source_is_mild");
   if (!equation.has("source")) equation.parts.emplace_back("source");
   if (is_mild) equation.parts.emplace_back("source_is_mild");
 }
@@ -72,6 +74,7 @@ void read_sources(const Entry& root, Scope& scope, Case& result) {
   }
   if (const auto table = root.find("source")) {
     if (result.tetrahedra) table->reject("tetrahedra take only point sources and finite sources");
+    if (!result.scheme.discretises_equation) table->reject("a stencil has no rate of change");
     read_added_source(*table, scope, equation);
   }
 }

@@ -30,6 +30,12 @@ def test_a_keplerian_disc_keeps_its_density_for_100_orbits(solve):
     assert np.ptp(run.table("history")["angular_momentum"]) < 1e-12
 
 
+@pytest.mark.parametrize("aspect", [0.02, 0.005])
+def test_a_disc_keeps_its_density_on_cells_wider_than_its_scale_height(solve, aspect):
+    run = solve(EXAMPLES / "disc.toml", f"constants.aspect={aspect}")
+    assert run.largest("max_change") < 1e-4
+
+
 def test_bondis_accretion_has_its_exact_rate(solve):
     history = solve(EXAMPLES / "bondi.toml").table("history")
     assert history["rate"][history["t"] > 150] == pytest.approx(4 * np.pi * 0.625, rel=0.01)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from curved_cases import relative_drifts
-from harness import box, changed, of_which
+from harness import ROOT, box, changed, of_which
 
 GAS = {
     "equation": {"name": "euler"},
@@ -321,3 +321,16 @@ def test_a_series_that_a_potential_outlasts_is_refused_at_once(host):
         equation={"potential": "mass * sin(2 * pi * x)"},
     )
     assert "its rows go from t = 0 to 0.5" in host(case, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_source_adds_to_an_equation_of_second_order(solve):
+    case = GAS | {
+        "equation": {"file": str(ROOT / "examples" / "custom" / "scalar_wave.hpp")},
+        "domain": box(16, 16),
+        "initial": {"u": 1, "p": 0},
+    }
+    swinging = case | {"source": {"p": "-u"}, "exact": {"u": "cos(t)"}}
+    assert solve(swinging).error("u", "linf") < 1e-6
+    narrow = case | {"source": {"p": "abs(x - 0.51) < 0.002 ? 1000 : 0"}}
+    assert solve(narrow).drift("p") == pytest.approx(4, rel=1e-3)
