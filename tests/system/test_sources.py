@@ -333,4 +333,4 @@ def test_a_source_adds_to_an_equation_of_second_order(solve):
     swinging = case | {"source": {"p": "-u"}, "exact": {"u": "cos(t)"}}
     assert solve(swinging).error("u", "linf") < 1e-6
     narrow = case | {"source": {"p": "abs(x - 0.51) < 0.002 ? 1000 : 0"}}
-    assert solve(narrow).drift("p") == pytest.approx(4, rel=1e-3)
+    assert "cannot average a source" in solve(narrow, status=2).stderr
