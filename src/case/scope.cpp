@@ -252,7 +252,8 @@ Expression Scope::expression(const Entry& entry, Uses allowed) {
                      : "this can depend only on derivatives along its own axis");
   }
   if (result->uses.unknowns && !allowed.unknowns) {
-    entry.reject("this cannot depend on the unknowns");
+    entry.reject(fmt::format("this cannot depend on the unknowns, as '{:.60}' does",
+                             entry.as_text().value_or("it")));
   }
   return result;
 }

@@ -15,8 +15,9 @@ void refuse_cuts(const Case& spec) {
     has_cuts |= !find_cut_faces(spec, side).empty();
   }
   if (!has_cuts) return;
-  fail<InputError>(R"({}: {} cannot average a source or an inlet whose edge cuts a cell; use "fv")",
-                   spec.equation.origin, spec.scheme.title);
+  fail<InputError>("{}: {} cannot average a source or an inlet whose edge cuts a cell; {}",
+                   spec.equation.origin, spec.scheme.title,
+                   spec.equation.is_second_order() ? "give it a smooth edge" : R"(use "fv")");
 }
 
 }  // namespace
