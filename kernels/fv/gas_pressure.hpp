@@ -24,7 +24,9 @@ struct GasPressure {
   static constexpr bool has_energy() { return !IsIsothermal<Equation>; }
   /// The index of the energy among the unknowns, and of the pressure among the primitives.
   static constexpr int energy() {
-    return 1 + component_count(Equation::unknowns[1], Physics::vector_dim);
+    // A constant, since an OpenMP device cannot refer to the array.
+    constexpr int index = 1 + component_count(Equation::unknowns[1], Physics::vector_dim);
+    return index;
   }
 
   const Physics& physics;
