@@ -24,10 +24,6 @@ constexpr hsize_t chunk_rows = 8192;
 
 Names arrays_in(const hdf5::File& file) { return file.names_in(values_of("")); }
 
-bool has_vectors(const hdf5::File& file, const Case& spec) {
-  return arrays_in(file).size() > FieldArrays(spec, false).scalars.size();
-}
-
 /// A count of each thing that the meshes of a file consist of. Patches share no points.
 struct Extents {
   Index meshes;
@@ -289,12 +285,10 @@ void finish_frame(const hdf5::File& file, const Snapshot& snapshot) {
 void append_fields(const std::filesystem::path& path, const Case& spec, const Snapshot& snapshot) {
   const Domain& domain = spec.domain;
   writing(path, [&] {
-    bool with_vectors = false;
-    mpi::on_root([&] {
+    const FieldArrays arrays = arrays_to_append(spec, [&] {
       if (!std::filesystem::exists(path)) create(path, spec);
-      with_vectors = has_vectors(hdf5::File::read(path), spec);
+      return arrays_in(hdf5::File::read(path));
     });
-    const FieldArrays arrays(spec, mpi::any(with_vectors));
     const std::size_t growth = bytes_bound(domain, arrays, snapshot.mesh().all_patches());
     hdf5::File::change_together(path, growth, [&](const hdf5::File& file) {
       const Stored before = contents_of(file, domain, vtk::count_times(file));
@@ -321,7 +315,7 @@ void rewind_fields(const std::filesystem::path& path, const Case& spec, SeriesEn
       levels != spec.domain.levels) {
     fail("it has refinement.levels = {}", levels);
   }
-  if (!std::ranges::is_permutation(stored, FieldArrays(spec, has_vectors(file, spec)).names())) {
+  if (!std::ranges::is_permutation(stored, FieldArrays(spec, has_vectors(stored, spec)).names())) {
     fail("it has other arrays: {}", join(stored));
   }
 }

@@ -20,10 +20,6 @@ using vtk::small_chunk;
 Names arrays_in(const hdf5::File& file) { return file.names_in(FieldLevel{0}.data("CellData")); }
 
 /// Returns whether the file has vector arrays. A series keeps the arrays that it began with.
-bool has_vectors(const hdf5::File& file, const Case& spec) {
-  return arrays_in(file).size() > FieldArrays(spec, false).scalars.size();
-}
-
 hsize_t cells_per_chunk(const Domain& domain) {
   return static_cast<hsize_t>(std::min(std::ldexp(domain.cell_count(), domain.levels), 32768.0));
 }
@@ -137,12 +133,10 @@ void append_fields(const std::filesystem::path& path, const Case& spec, const Sn
   std::ranges::transform(boxes, counts.begin(), std::ranges::ssize);
   mpi::reduce(counts, MPI_SUM);
   writing(path, [&] {
-    bool with_vectors = false;
-    mpi::on_root([&] {
+    const FieldArrays arrays = arrays_to_append(spec, [&] {
       if (!std::filesystem::exists(path)) create(path, spec);
-      with_vectors = has_vectors(hdf5::File::read(path), spec);
+      return arrays_in(hdf5::File::read(path));
     });
-    const FieldArrays arrays(spec, mpi::any(with_vectors));
     // Closing the file shows each rank what the others have written.
     for (FieldLevel level{spec.domain.levels}; level.number >= 0; --level.number) {
       const std::size_t growth = bytes_bound(spec, arrays, counts[level.number]);
@@ -172,7 +166,7 @@ void rewind_fields(const std::filesystem::path& path, const Case& spec, SeriesEn
     fail("its levels have format 1, which ParaView cannot open");
   }
   const Names stored = arrays_in(file);
-  if (!std::ranges::is_permutation(stored, FieldArrays(spec, has_vectors(file, spec)).names())) {
+  if (!std::ranges::is_permutation(stored, FieldArrays(spec, has_vectors(stored, spec)).names())) {
     fail("it has other arrays: {}", join(stored));
   }
 }

@@ -132,6 +132,16 @@ hid_t FieldArrays::type_of(std::size_t array, const Case& spec) const {
   return spec.compute.single_precision ? H5T_IEEE_F32LE : H5T_IEEE_F64LE;
 }
 
+bool has_vectors(const Names& stored, const Case& spec) {
+  return stored.size() > FieldArrays(spec, false).scalars.size();
+}
+
+FieldArrays arrays_to_append(const Case& spec, const std::function<Names()>& stored) {
+  bool with_vectors = false;
+  mpi::on_root([&] { with_vectors = has_vectors(stored(), spec); });
+  return {spec, mpi::any(with_vectors)};
+}
+
 void append_level(const hdf5::File& file, const FieldArrays& arrays, const Snapshot& snapshot,
                   FieldLevel level, std::span<const FieldBox> own) {
   const Case& spec = snapshot.workspace().spec();

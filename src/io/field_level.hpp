@@ -1,6 +1,8 @@
 // One level of the field file.
 #pragma once
 
+#include <functional>
+
 #include "io/field_boxes.hpp"
 #include "io/vtk_times.hpp"
 
@@ -37,6 +39,13 @@ struct FieldArrays {
   /// Returns the type in the file of the array at that place among the names.
   hid_t type_of(std::size_t array, const Case& spec) const;
 };
+
+/// Returns whether a file with the arrays `stored` has the vectors too.
+bool has_vectors(const Names& stored, const Case& spec);
+
+/// Returns the arrays of a file's next frame. The root calls `stored`, which creates the file if it
+/// must and returns the names of its arrays. Collective.
+FieldArrays arrays_to_append(const Case& spec, const std::function<Names()>& stored);
 
 /// Appends each rank's own boxes. The frame's next finer level must be in the file. Collective.
 void append_level(const hdf5::File& file, const FieldArrays& arrays, const Snapshot& snapshot,
