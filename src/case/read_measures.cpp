@@ -34,7 +34,10 @@ void check_table_of_measures(const Entry& table) {
 std::vector<NamedExpression> read_measures(const Entry& table, Scope& scope, const Case& so_far) {
   std::vector<NamedExpression> all;
   for (const std::string& name : table.keys()) {
-    all.push_back({name, read_measure(table.require(name), scope, so_far)});
+    const Entry entry = table.require(name);
+    const Expression value = read_measure(entry, scope, so_far);
+    const auto number = entry.as_number();
+    all.push_back({name, value, number ? fmt::format("{}", *number) : entry.text()});
   }
   return all;
 }

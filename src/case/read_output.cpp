@@ -88,7 +88,7 @@ std::vector<Tracked> read_maxima(const Entry& table, Variables& variables,
                                  const std::vector<NamedExpression>& derived) {
   std::vector<Tracked> all;
   all.reserve(derived.size());
-  for (const auto& [name, value] : derived) all.push_back({name, {}, false, value});
+  for (const auto& [name, value, text] : derived) all.push_back({name, {}, false, value});
   std::ranges::move(trackable(variables), std::back_inserter(all));
   Names names;
   for (const Tracked& each : all) names.push_back(each.name);

@@ -59,6 +59,12 @@ Settings settings_of(const Case& spec) {
   if (settings.contains("equation.file")) {
     settings["the hash of the text of equation.file"] = hash_of(spec.equation.files);
   }
+  for (const auto& [name, value, text] : spec.output.derived) {
+    if (!name.empty()) settings["output.derived." + name] = text;
+  }
+  for (const auto& [name, value, text] : spec.output.history) {
+    settings["output.history." + name] = text;
+  }
   if (spec.tetrahedra) add_hashes(*spec.tetrahedra, settings);
   return settings;
 }

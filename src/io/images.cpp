@@ -63,6 +63,9 @@ void write_images(const RunFolder& folder, const Output& output, const Snapshot&
         if ((*column)[i] != 0) raster.blank[i] = true;
       }
       if (image.mask) ++column;
+      for (Index i = 0; image.scale.is_logarithmic && i < plane.size(); ++i) {
+        if (raster.values[i] < 0) raster.blank[i] = true;
+      }
       const std::string title = fmt::format("{}    t = {:.6g}{}", image.variable.name,
                                             snapshot.time(), plane.place_in_words());
       const Canvas canvas =

@@ -43,8 +43,7 @@ struct Raster {
 /// Returns the width and the height in pixels of the area of a colour plot.
 std::array<int, 2> pixels_of_plot(const PlotAxis& x, const PlotAxis& y);
 
-/// Plots a raster in colour, keeping the proportions of x and y. On a logarithmic scale, a value
-/// that is not positive has the lowest colour.
+/// Plots a raster in colour, keeping the proportions of x and y.
 Canvas colour_plot(const std::string& title, const PlotAxis& x, const PlotAxis& y,
                    const Raster& raster, const ColourScale& scale);
 

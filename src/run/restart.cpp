@@ -24,6 +24,16 @@ std::string value_in(const Settings& settings, const std::string& key) {
                    checkpoint.path().string(), stored, rule);
 }
 
+/// Refuses a new expression under an old name, whose values would continue the old ones.
+void check_same_meanings(const Case& spec, const Checkpoint& checkpoint, std::string_view table,
+                         std::string_view remedy) {
+  const Settings& stored = checkpoint.header().settings;
+  for (const auto& [key, now] : header_for(spec, {}).settings) {
+    if (!key.starts_with(table) || !stored.contains(key) || stored.at(key) == now) continue;
+    refuse(checkpoint, key, now, stored.at(key), remedy);
+  }
+}
+
 void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   const CheckpointHeader& stored = checkpoint.header();
   Settings layout = header_for(spec, {}).layout;
@@ -38,6 +48,10 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
     refuse(checkpoint, "refinement.levels", std::to_string(spec.domain.levels),
            std::to_string(stored.levels), "a restart can add levels, but not remove them");
   }
+  if (std::ranges::any_of(spec.output.maxima, [](const Tracked& of) { return !!of.derived; })) {
+    check_same_meanings(spec, checkpoint, "output.derived.",
+                        "its running maxima continue, so give the new expression a new name");
+  }
   const Clock& clock = stored.history.clock;
   if (spec.time.end && *spec.time.end < clock.time) {
     refuse(checkpoint, "time.end", fmt::format("{}", *spec.time.end),
@@ -51,8 +65,6 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
 
 bool bears_on_results(std::string_view key) {
   if (key == "compute.mantissa_bits") return true;
-  // Their columns and maxima continue under the same names.
-  if (key == "output.derived" || key == "output.history") return true;
   constexpr std::array others{"time.end",    "time.steps", "compute.", "output.",
                               "checkpoint.", "exact.",     "domain."};
   return std::ranges::none_of(others, [key](const char* start) { return key.starts_with(start); });
@@ -106,7 +118,12 @@ Checkpoint open_checkpoint(const Case& spec, const fs::path& wanted, const fs::p
   return checkpoint;
 }
 
-void check_same_probes(const Case& spec, const Checkpoint& checkpoint) {
+void check_same_series(const Case& spec, const Checkpoint& checkpoint) {
+  for (const char* table : {"output.derived.", "output.history."}) {
+    check_same_meanings(
+        spec, checkpoint, table,
+        "give the new expression a new name, or restart into another folder with -o");
+  }
   const std::string probes = header_for(spec, {}).probes;
   if (probes == checkpoint.header().probes) return;
   refuse(checkpoint, "output.probe", probes, checkpoint.header().probes,

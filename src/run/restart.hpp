@@ -10,8 +10,9 @@ namespace hugoniot {
 Checkpoint open_checkpoint(const Case& spec, const std::filesystem::path& wanted,
                            const std::filesystem::path& folder);
 
-/// Throws InputError if the case's probes differ from the checkpoint's.
-void check_same_probes(const Case& spec, const Checkpoint& checkpoint);
+/// Throws InputError if the case's probes differ from the checkpoint's, or if a derived variable or
+/// a column of the history has another expression.
+void check_same_series(const Case& spec, const Checkpoint& checkpoint);
 
 /// Removes the frames and results that came after the checkpoint. Collective.
 void rewind_folder(const RunFolder& folder, const Engine& engine, const Checkpoint& checkpoint);

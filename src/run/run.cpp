@@ -161,7 +161,7 @@ void Run::check_state() {
 void Run::open_folder() {
   // Check the state first, so that a case that cannot start does not destroy an earlier run.
   if (folder_.holds_run()) check_state();
-  if (folder_.continues()) check_same_probes(spec_, *source_);
+  if (folder_.continues()) check_same_series(spec_, *source_);
   folder_.open();
   if (folder_.continues()) rewind_folder(folder_, *engine_, *source_);
   mpi::on_root([this] { folder_.claim(file_names::summary); });

@@ -86,11 +86,26 @@ def test_a_history_with_other_columns_is_kept_aside(host):
     assert "mean" in first.table("history").dtype.names
 
 
-def test_a_restart_tells_of_a_column_that_changes_its_meaning(host):
+def test_a_restart_keeps_the_meaning_of_each_column(host):
     case = changed(WAVE, checkpoint={"every_steps": 17})
     first = host(case, "output.history.mean=u", "time.steps=17")
-    second = host(case, "output.history.mean=2 * u", options=LATEST, into=first.folder)
-    assert "output.history was" in second.stderr
+    before = first.text("history.csv")
+    second = host(case, "output.history.mean=2 * u", options=LATEST, into=first.folder, status=2)
+    assert "output.history.mean is 2 * u, but the checkpoint" in second.stderr
+    assert first.text("history.csv") == before
+    elsewhere = ["--restart", str(first.folder / "checkpoint_17.h5")]
+    host(case, "output.history.mean=2 * u", options=elsewhere)
+
+
+def test_a_restart_keeps_the_meaning_of_a_maximum(host):
+    case = WAVE | {
+        "checkpoint": {},
+        "output": {"derived": {"w": "u"}, "maxima": ["w"]},
+        "exact": {},
+    }
+    elsewhere = ["--restart", str(host(case, "time.steps=3").folder / "checkpoint_3.h5")]
+    second = host(case, "output.derived.w=2 * u", options=elsewhere, status=2)
+    assert "its running maxima continue" in second.stderr
 
 
 @pytest.mark.slow
@@ -177,18 +192,20 @@ def test_a_picture_takes_a_range_a_logarithmic_scale_and_a_mask(host):
         {"variable": "power", "range": [1, 1e4], "log": True},
         {"variable": "ramp", "name": "cut", "range": [0, 1], "mask": "y > 0.5 && ramp > 0"},
         {"variable": "ramp", "name": "clipped", "range": [0, 0.5]},
+        {"variable": "signed", "log": True},
     ]
-    output = {"derived": {"ramp": "x", "power": "1e4^x"}, "images": images}
+    output = {"derived": {"ramp": "x", "power": "1e4^x", "signed": "y - 0.5"}, "images": images}
     run = host(WAVE | {"output": output, "exact": {}, "time": {"end": 0.01}})
-    ramp, power, cut, clipped = (
+    ramp, power, cut, clipped, signed = (
         pixels_of(run, name)[48 : 48 + 768, 120 : 120 + 768]
-        for name in ("ramp", "power", "cut", "clipped")
+        for name in ("ramp", "power", "cut", "clipped", "signed")
     )
+    assert (signed[384:] == 1).all()
     assert power == pytest.approx(ramp, abs=1 / 255 + 1e-6)
     assert (cut[:384] == 1).all()
     assert (cut[384:] == ramp[384:]).all()
     assert (clipped[:, 384:] == clipped[0, -1]).all()
-    assert sorted(run.summary["extrema"]) == ["power", "ramp", "u"]
+    assert sorted(run.summary["extrema"]) == ["power", "ramp", "signed", "u"]
 
 
 def marked(name, **sections):

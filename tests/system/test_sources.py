@@ -332,5 +332,7 @@ def test_a_source_adds_to_an_equation_of_second_order(solve):
     }
     swinging = case | {"source": {"p": "-u"}, "exact": {"u": "cos(t)"}}
     assert solve(swinging).error("u", "linf") < 1e-6
+    stiff = case | {"source": {"p": "-1e4 * (p - 1)"}, "exact": {"p": 1}}
+    assert solve(stiff, "time.end=0.02").error("p", "linf") < 1e-12
     narrow = case | {"source": {"p": "abs(x - 0.51) < 0.002 ? 1000 : 0"}}
     assert "cannot average a source" in solve(narrow, status=2).stderr
