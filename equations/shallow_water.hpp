@@ -91,8 +91,8 @@ struct Equation {
     return q;
   }
 
-  /// Returns the reconstruction variables: depth, velocity (discharge above order 2), and the
-  /// surface in place of the bed. So no face is deeper than its cell can supply.
+  /// Returns the reconstruction variables: depth, discharge (velocity for order 2, which a front
+  /// takes), and the surface in place of the bed. So no face is deeper than its cell can supply.
   State to_reconstructed(const Cell& cell, int order) const {
     State values = order > 2 ? cell.q : to_primitives(cell);
     values[0] = cell.q[0];
@@ -107,18 +107,33 @@ struct Equation {
     return q;
   }
 
-  Cell cell_of_primitives(const State& values) const {
-    Cell cell{from_reconstructed(values, 2), {}};
-    for (int i = 0; i < Dim; ++i) cell.velocity[i] = holds_nothing(values) ? 0 : values[1 + i];
-    return cell;
-  }
-
   static Column<Real> along(const State& values, int axis) {
     return {values[0], values[bed], values[1 + axis]};
   }
 
   bool is_at_shore(const State& below, const State& centre, const State& above) const {
     return Shore<Real>{along(below, 0), along(centre, 0), along(above, 0), gravity}.is_shallow();
+  }
+
+  /// Returns how much deeper the water is than it need be for its waves to be linear, given a
+  /// squared speed and a difference in the surface. Water where that is positive is *calm*.
+  Real calm_depth(Real depth, Real speed_squared, Real rise) const {
+    return depth - (25 / gravity) * speed_squared - 10 * rise;
+  }
+
+  /// Returns whether the velocity must be reconstructed, and not the discharge: at a shore or a
+  /// bore. In calm water the discharge is smooth, however rough the bed is.
+  bool is_at_front(const State& below, const State& centre, const State& above) const {
+    using hugoniot::max;
+    const Real least = hugoniot::min(hugoniot::min(below[0], above[0]), centre[0]);
+    Real squares = 0;
+    for (int i = 1; i <= Dim; ++i) {
+      squares += max(max(below[i] * below[i], above[i] * above[i]), centre[i] * centre[i]);
+    }
+    const Real rise = fabs(centre[bed] - below[bed]) + fabs(above[bed] - centre[bed]);
+    const bool is_calm = least * least * calm_depth(least, 0, rise) > (25 / gravity) * squares;
+    const bool is_steep = 5 * fabs(above[0] - below[0]) > centre[0];
+    return !is_calm & (is_steep | is_at_shore(below, centre, above));
   }
 
   State slopes_at_shore(const State& below, const State& centre, const State& above, State change,
@@ -222,31 +237,73 @@ struct Equation {
   }
 
   /// The HLL flux, with the tangential velocity taken from upwind. Each side's outflow is a
-  /// multiple of its own depth, so that rounding takes nothing from a dry cell.
-  hugoniot::FaceFluxes<State> riemann(const Cell& left, const Cell& right, int axis) const {
-    const auto [slowest, fastest, inverse_width] = fan(left, right, axis);
+  /// multiple of its own depth, so that rounding takes nothing from a dry cell. `more` adds to the
+  /// flux of water, and each side sees its own jump in the pressure.
+  static hugoniot::FaceFluxes<State> hll(const Cell& left, const Cell& right, const Fan& waves,
+                                         int axis, Real more,
+                                         const hugoniot::FaceFluxes<Real>& pressure) {
+    const auto [slowest, fastest, inverse_width] = waves;
     const Real rightwards = fastest * inverse_width * left.q[0] * (left.velocity[axis] - slowest);
     const Real leftwards = slowest * inverse_width * right.q[0] * (fastest - right.velocity[axis]);
-    State f{rightwards + leftwards};
+    State f{(rightwards + leftwards) + more};
     for (int i = 0; i < Dim; ++i) {
       f[1 + i] = f[0] * (f[0] > 0 ? left.velocity[i] : right.velocity[i]);
     }
     f[1 + axis] = rightwards * left.velocity[axis] + leftwards * right.velocity[axis];
     hugoniot::FaceFluxes<State> both{f, f};
-    both.left[1 + axis] -= slowest * inverse_width * pressure_jump(left, right);
-    both.right[1 + axis] -= fastest * inverse_width * pressure_jump(left, right);
+    both.left[1 + axis] -= slowest * inverse_width * pressure.left;
+    both.right[1 + axis] -= fastest * inverse_width * pressure.right;
     return both;
   }
 
-  State shock_shear(const Cell& left, const Cell& right, int axis) const {
-    const auto [slowest, fastest, inverse_width] = fan(left, right, axis);
-    const Real viscosity =
-        -slowest * fastest * inverse_width * hugoniot::min(left.q[0], right.q[0]);
+  hugoniot::FaceFluxes<State> riemann(const Cell& left, const Cell& right, int axis) const {
+    const Real pressure = pressure_jump(left, right);
+    return hll(left, right, fan(left, right, axis), axis, 0, {pressure, pressure});
+  }
+
+  /// The flux between two states on different beds. In calm water, the part below the higher bed
+  /// flows too: the hydrostatic reconstruction would cut it off, and so damp a tsunami at every
+  /// step of the sea floor. The terms for that part take no energy from a wave, and add none.
+  hugoniot::FaceFluxes<State> riemann_at_step(const Cell& from_left, const Cell& from_right,
+                                              int axis, bool adds_shear) const {
+    using hugoniot::min;
+    Cell left = from_left;
+    Cell right = from_right;
+    meet_at_face(left, right, axis);
+    const Real rise = right.q[0] - left.q[0];
+    const Real speed = hugoniot::max(fabs(left.velocity[axis]), fabs(right.velocity[axis]));
+    const Real most =
+        not_below_zero(calm_depth(min(left.q[0], right.q[0]), speed * speed, fabs(rise)));
+    const Real under_left = min(most, left.q[bed] - from_left.q[bed]);
+    const Real under_right = min(most, right.q[bed] - from_right.q[bed]);
+    const Real pressure = pressure_jump(left, right);
+    left.q[0] += under_left;
+    right.q[0] += under_right;
+    const Fan waves = fan(left, right, axis);
+    const Real jump = right.q[0] * right.velocity[axis] - left.q[0] * left.velocity[axis];
+    auto both = hll(left, right, waves, axis,
+                    waves.slowest * waves.fastest * waves.inverse_width * (under_left - under_right),
+                    {pressure + gravity * under_left * rise, pressure + gravity * under_right * rise});
+    both.left[1 + axis] += gravity * waves.inverse_width * under_right * jump;
+    both.right[1 + axis] += gravity * waves.inverse_width * under_left * jump;
+    if (!adds_shear) return both;
+    const State stress = shear(left, right, waves, pressure, axis);
+    return {both.left + stress, both.right + stress};
+  }
+
+  static State shear(const Cell& left, const Cell& right, const Fan& waves, Real pressure,
+                     int axis) {
+    const Real viscosity = -waves.slowest * waves.fastest * waves.inverse_width *
+                           hugoniot::min(left.q[0], right.q[0]);
     const int across = Dim - 1 - axis;
     auto f = no_flux<State, Real>();
-    f[1 + across] = shear_in_shock(viscosity * (left.velocity[across] - right.velocity[across]),
-                                   pressure_jump(left, right));
+    f[1 + across] =
+        shear_in_shock(viscosity * (left.velocity[across] - right.velocity[across]), pressure);
     return f;
+  }
+
+  State shock_shear(const Cell& left, const Cell& right, int axis) const {
+    return shear(left, right, fan(left, right, axis), pressure_jump(left, right), axis);
   }
 
   /// Bounds the depth after the half step, and the discharge after the full step. The full step's

@@ -46,6 +46,8 @@ HUGONIOT_HAS_MEMBER(HasTimeDerivative, time_derivative)
   X(HasShockShear, shock_shear)              \
   X(HasRepairTerm, repair_term)              \
   X(HasShoreSlopes, slopes_at_shore)         \
+  X(HasFronts, is_at_front)                  \
+  X(HasStepSolver, riemann_at_step)          \
   X(HasForcesAtStep, forces_at_step)         \
   X(HasStageBound, bound_stage)              \
   X(HasImplicitSource, implicit_source)      \

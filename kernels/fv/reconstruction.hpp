@@ -108,21 +108,25 @@ struct Polynomial {
   static constexpr int reach = Order / 2 + 1;
   using Sample = typename Physics::State;
 
+  /// The order whose variables a sample holds. An equation that knows its fronts needs those of
+  /// order 2 only there.
+  static constexpr int variables = HasFronts<typename Physics::Equation> ? 5 : Order;
+
   static Sample sample(const Physics& physics, const typename Physics::State& q) {
-    return physics.to_reconstructed(q, Order);
+    return physics.to_reconstructed(q, variables);
   }
   static typename Physics::Cell cell(const Physics& physics, const Sample& sample) {
     using Equation = typename Physics::Equation;
-    if constexpr (Order == 2 && HasCellOfPrimitives<Equation>) {
+    if constexpr (variables == 2 && HasCellOfPrimitives<Equation>) {
       return physics.equation.cell_of_primitives(Physics::with_levels(sample, -1));
     } else {
-      return physics.derive(physics.from_reconstructed(sample, Order));
+      return physics.derive(physics.from_reconstructed(sample, variables));
     }
   }
   /// Converts a sample to the variables that order 2 reconstructs.
   static Sample primitives(const Physics& physics, const Sample& sample) {
-    if constexpr (Order == 2) return sample;
-    return physics.to_reconstructed(physics.from_reconstructed(sample, Order), 2);
+    if constexpr (variables == 2) return sample;
+    return physics.to_reconstructed(physics.from_reconstructed(sample, variables), 2);
   }
 };
 

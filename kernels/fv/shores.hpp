@@ -11,29 +11,47 @@ bool is_at_shore(const auto& physics, const auto& at) {
   return physics.equation.is_at_shore(at(-1), at(0), at(1));
 }
 
-/// Returns the face states for a shore if the cell is at one, and otherwise those already `found`.
-template <class Reconstruction, class Physics, class Sample>
-Edges<Sample> edges_at_shore(const Physics& physics, const auto& at, const Edges<Sample>& found,
-                             int axis) {
-  using Real = typename Physics::Real;
-  constexpr bool is_linear = Reconstruction::reach == 2;
-  const Sample below = Reconstruction::primitives(physics, at(-1));
-  const Sample centre = Reconstruction::primitives(physics, at(0));
-  const Sample above = Reconstruction::primitives(physics, at(1));
-  Sample change = Real(0.5) * (found.upper - found.lower);
-  HUGONIOT_UNROLL_ALL
-  for (int k = 0; !is_linear && k < Sample::size; ++k) {
-    change[k] = Minmod::half_slope(centre[k] - below[k], above[k] - centre[k]);
+/// Returns whether `at(0)` needs slopes of the variables of order 2 in place of its usual edges.
+template <class Reconstruction, class Physics>
+bool is_at_front(const Physics& physics, const auto& at) {
+  if constexpr (HasFronts<typename Physics::Equation> && Reconstruction::reach == 2 &&
+                Reconstruction::limits) {
+    return physics.equation.is_at_front(at(-1), at(0), at(1));
+  } else {
+    return is_at_shore(physics, at);
   }
-  change = physics.equation.slopes_at_shore(below, centre, above, change, axis);
+}
+
+/// Returns the face states of a cell that may be at a shore. `kept` is the flattening factor.
+template <class Reconstruction, class Physics>
+auto edges_at_shore(const Physics& physics, const auto& at, typename Physics::Real kept, int axis) {
+  using Real = typename Physics::Real;
+  using Sample = typename Physics::State;
+  constexpr bool is_muscl = Reconstruction::reach == 2 && Reconstruction::limits;
+  const Vector<Sample, 3> row{Reconstruction::primitives(physics, at(-1)),
+                              Reconstruction::primitives(physics, at(0)),
+                              Reconstruction::primitives(physics, at(1))};
+  Sample change{};
+  if constexpr (is_muscl) {
+    const auto found = Reconstruction::edges(physics, [&](int n) { return row[n + 1]; }, kept);
+    change = Real(0.5) * (found.upper - found.lower);
+  } else {
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Sample::size; ++k) {
+      change[k] = Minmod::half_slope(row[1][k] - row[0][k], row[2][k] - row[1][k]);
+    }
+  }
+  replace_if(is_at_shore(physics, at), change, [&] {
+    return physics.equation.slopes_at_shore(row[0], row[1], row[2], change, axis);
+  });
   const auto sample = [&](const Sample& values) {
-    if constexpr (is_linear) return values;
+    if constexpr (Reconstruction::variables == 2) return values;
     return Reconstruction::sample(physics, physics.from_reconstructed(values, 2));
   };
-  Edges<Sample> edges = found;
-  const bool is_there = is_at_shore(physics, at);
-  replace_if(is_there, edges.lower, [&] { return sample(centre - change); });
-  replace_if(is_there, edges.upper, [&] { return sample(centre + change); });
+  Edges<Sample> edges = Reconstruction::edges(physics, at, kept);
+  const bool is_there = is_at_front<Reconstruction>(physics, at);
+  replace_if(is_there, edges.lower, [&] { return sample(row[1] - change); });
+  replace_if(is_there, edges.upper, [&] { return sample(row[1] + change); });
   return edges;
 }
 

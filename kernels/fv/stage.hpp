@@ -102,8 +102,13 @@ class Stage {
   Cell cell(const Edge& values) const { return Reconstruction::cell(physics_, values); }
 
   bool needs_safeguards(const auto& at) const {
-    if constexpr (has_shores) return (flattens && may_be_in_shock(at)) | is_at_shore(physics_, at);
-    return may_be_in_shock(at);
+    if constexpr (has_shores) {
+      constexpr bool shocks_are_fronts = HasFronts<typename Physics::Equation> && reach == 2;
+      return (flattens && !shocks_are_fronts && may_be_in_shock(at)) |
+             is_at_front<Reconstruction>(physics_, at);
+    } else {
+      return may_be_in_shock(at);
+    }
   }
 
   Edges<Edge> edges(const auto& at, int axis) const {
@@ -117,8 +122,8 @@ class Stage {
               Physics::with_unknowns(at(0), found.upper)};
     } else if constexpr (has_gravity) {
       return gravity_.template edges<reach>(physics_, at, axis, reconstruct);
-    } else if constexpr (has_shores && Reconstruction::limits) {
-      return edges_at_shore<Reconstruction>(physics_, at, reconstruct(at), axis);
+    } else if constexpr (has_shores) {
+      return edges_at_shore<Reconstruction>(physics_, at, kept(at, axis), axis);
     } else {
       return reconstruct(at);
     }
@@ -310,7 +315,13 @@ class Stage {
   }
 
   auto riemann_flux(const Cell& left, const Cell& right, int axis) const {
-    if constexpr (HasMeetAtFace<typename Physics::Equation>) {
+    if constexpr (HasStepSolver<typename Physics::Equation> && IsOwnSolver<Riemann>) {
+      const auto [from_left, from_right] =
+          physics_.equation.riemann_at_step(left, right, axis, adds_shear);
+      return with_forces_at_step(
+          fv::Face<Physics>{Physics::unknowns_of(from_left), Physics::unknowns_of(from_right)},
+          left, right, axis);
+    } else if constexpr (HasMeetAtFace<typename Physics::Equation>) {
       Cell from_left = left;
       Cell from_right = right;
       physics_.equation.meet_at_face(from_left, from_right, axis);
