@@ -27,7 +27,9 @@ endfunction()
 hugoniot_find(metis HEADER metis.h LIBRARIES metis)
 hugoniot_find(netcdf HEADER netcdf.h LIBRARIES netcdf)
 hugoniot_find(p4est HEADER p4est.h LIBRARIES p4est sc)
-# PROJ is opened at run time, by the few cases that need it.
+# PROJ and GDAL are opened at run time, by the few cases that need them.
+hugoniot_find(gdal HEADER gdal.h)
+find_library(gdal_LIBRARY gdal REQUIRED)
 hugoniot_find(proj HEADER proj.h)
 find_library(proj_LIBRARY proj REQUIRED)
 hugoniot_find(stb HEADER stb_easy_font.h)

@@ -281,9 +281,10 @@ struct Equation {
     right.q[0] += under_right;
     const Fan waves = fan(left, right, axis);
     const Real jump = right.q[0] * right.velocity[axis] - left.q[0] * left.velocity[axis];
-    auto both = hll(left, right, waves, axis,
-                    waves.slowest * waves.fastest * waves.inverse_width * (under_left - under_right),
-                    {pressure + gravity * under_left * rise, pressure + gravity * under_right * rise});
+    auto both =
+        hll(left, right, waves, axis,
+            waves.slowest * waves.fastest * waves.inverse_width * (under_left - under_right),
+            {pressure + gravity * under_left * rise, pressure + gravity * under_right * rise});
     both.left[1 + axis] += gravity * waves.inverse_width * under_right * jump;
     both.right[1 + axis] += gravity * waves.inverse_width * under_left * jump;
     if (!adds_shear) return both;
@@ -293,8 +294,8 @@ struct Equation {
 
   static State shear(const Cell& left, const Cell& right, const Fan& waves, Real pressure,
                      int axis) {
-    const Real viscosity = -waves.slowest * waves.fastest * waves.inverse_width *
-                           hugoniot::min(left.q[0], right.q[0]);
+    const Real viscosity =
+        -waves.slowest * waves.fastest * waves.inverse_width * hugoniot::min(left.q[0], right.q[0]);
     const int across = Dim - 1 - axis;
     auto f = no_flux<State, Real>();
     f[1 + across] =

@@ -28,9 +28,10 @@ target_compile_features(hugoniot PUBLIC cxx_std_20)
 target_compile_options(hugoniot PRIVATE -fno-semantic-interposition)
 target_include_directories(hugoniot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hugoniot PRIVATE
-  hugoniot_internal found::metis found::netcdf found::p4est found::proj found::stb found::toml found::xxhash HDF5::HDF5
+  hugoniot_internal found::gdal found::metis found::netcdf found::p4est found::proj found::stb found::toml found::xxhash HDF5::HDF5
   OpenMP::OpenMP_CXX PNG::PNG nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
 target_compile_definitions(hugoniot PRIVATE HUGONIOT_PROJ_OF_BUILD="${proj_LIBRARY}")
+set_property(SOURCE data/gdal.cpp PROPERTY COMPILE_DEFINITIONS HUGONIOT_GDAL_OF_BUILD="${gdal_LIBRARY}")
 
 if(HUGONIOT_CUDA AND NVRTC_INCLUDE_DIR)
   target_sources(hugoniot PRIVATE device/cuda/cuda.cpp device/cuda/nvrtc.cpp)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/core/layout.hpp"
+#include "kernels/problem/water_tables.hpp"
 
 namespace hugoniot::amr {
 
@@ -30,6 +31,9 @@ auto inherited(const Record& source, int cell, const State& to) {
         values[k] = greatest_depth<bed>(values[k] - from[bed], from, to) + to[bed];
       }
     }
+  }
+  for (int k = 0; Traits::maxima_of_level != 0 && k < Layout::maxima; ++k) {
+    if ((Traits::maxima_of_level >> k & 1U) != 0) values[k] = water::no_maximum;
   }
   return values;
 }

@@ -78,7 +78,8 @@ using FieldValues = Vector<typename Layout::Real, max(Layout::Physics::fields, 1
 template <class Layout, class Fields>
 FieldValues<Layout> fields_at_node(const Context& context, const Box& box) {
   using Physics = typename Layout::Physics;
-  const auto values = rounded<typename Layout::Real>(Fields::at(box.place<Physics>(context, 0)));
+  const Place place = box.place<Physics>(context, context.parameters.field_time);
+  const auto values = rounded<typename Layout::Real>(Fields::at(place));
   FieldValues<Layout> fields{};
   for (int k = 0; k < Physics::fields; ++k) fields[k] = values[Physics::unknowns + k];
   return fields;

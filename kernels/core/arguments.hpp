@@ -21,6 +21,11 @@ struct Parameters {
   const int* sampling = nullptr;
   /// Whether a few samples in each cell will do, as they do while the initial mesh takes shape.
   bool is_draft = false;
+  /// The time at which the fields are sampled, which matters only for a moving sea floor.
+  double field_time = 0;
+  /// The offsets among the constants of the tables of levees and of cross-sections.
+  int crest_table = 0;
+  int section_table = 0;
 };
 
 struct Context {
@@ -137,6 +142,13 @@ struct RepairArguments {
   StageArguments stage;
   /// One byte for each cell of the pool, which is nonzero if the cell is marked for repair.
   const unsigned char* marks;
+};
+
+/// The arguments of the kernels that add or count water in a stage.
+struct FlowArguments {
+  RepairArguments repair;
+  /// The weight of the stage in the whole step, which is 0 for a predictor.
+  double weight;
 };
 
 struct RefluxArguments {
@@ -259,13 +271,15 @@ struct SeekArguments {
   int lowest_level;
 };
 
+/// Why the fields of a state change.
+enum class Renewal : unsigned char { new_fields, more_levels, moved_bed };
+
 struct StateArguments {
   Context context;
   StateArrays state;
   /// With elements, a state that has the case's fields.
   StateArrays fields{};
-  /// Whether the fields of a stored state change because it has gained levels.
-  bool has_more_levels = false;
+  Renewal renewal = Renewal::new_fields;
 };
 
 struct ConversionArguments {

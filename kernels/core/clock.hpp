@@ -17,8 +17,12 @@ inline constexpr Bits nowhere = ~Bits{0};
 /// Stands for the number of a cell that lies on another rank.
 inline constexpr Bits elsewhere = nowhere - 1;
 
-/// The number of sides through which the inflow of shallow water is counted.
-inline constexpr int counted_sides = 4;
+/// The flows of shallow water that are counted. The inflows through the four sides come first, and
+/// their unit is the domain's area times a unit of depth. That of the others is the mean area of
+/// the coarsest cells times a unit of depth.
+namespace flow {
+enum Counted : unsigned char { rain = 4, infiltration, first_section, count = 24 };
+}  // namespace flow
 
 /// What kernels report about the state that they wrote. A cell's *rate* is the sum over the axes
 /// of its wave speed over the spacing, so a step's Courant number is its length times the rate.
@@ -38,8 +42,8 @@ struct Findings {
   Bits newly_marked = 0;
   /// Nonzero if the step must be taken together with the neighbouring levels.
   Bits needs_global_step = 0;
-  /// The volume that the step lets in through each side, divided by the domain's area.
-  FixedPoint entered[counted_sides]{};
+  /// The volume of each counted flow in the step.
+  FixedPoint entered[flow::count]{};
 
   bool is_inadmissible() const { return rate >= inadmissible_rate; }
 
@@ -51,7 +55,7 @@ struct Findings {
     bad_source = min(bad_source, other.bad_source);
     newly_marked |= other.newly_marked;
     needs_global_step |= other.needs_global_step;
-    for (int side = 0; side < counted_sides; ++side) entered[side].add(other.entered[side]);
+    for (int k = 0; k < flow::count; ++k) entered[k].add(other.entered[k]);
   }
 };
 
@@ -100,7 +104,11 @@ struct Clock {
   double rate = 0;
   /// The largest Courant number of the accepted steps.
   double largest_courant = 0;
-  double entered[counted_sides]{};
+  /// The number of counted flows that the case has, their volumes so far, and their rates in the
+  /// last step.
+  int flows = 0;
+  double entered[flow::count]{};
+  double entering[flow::count]{};
 
   /// Whether each level takes its own steps. `steps` then counts those of the coarsest level.
   bool steps_locally = false;
@@ -219,8 +227,9 @@ struct Clock {
 
   void accept() {
     largest_courant = max(courant(step, rate), largest_courant);
-    for (int side = 0; side < counted_sides; ++side) {
-      entered[side] += findings.entered[side].value();
+    for (int k = 0; k < flows; ++k) {
+      entered[k] += findings.entered[k].value();
+      entering[k] = findings.entered[k].value() / step;
     }
     time = next_time;
     ++steps;

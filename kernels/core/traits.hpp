@@ -6,6 +6,21 @@
 
 namespace hugoniot {
 
+/// The terms that a case gives shallow water. With a flag, there is a function of a `Place` too.
+struct PlainWater {
+  /// `manning`, `rain`, `infiltration` and `coriolis`.
+  static constexpr bool has_manning = false;
+  static constexpr bool has_rain = false;
+  static constexpr bool has_coriolis = false;
+  /// `stress` and `pressure`, which are divided by the water's density.
+  static constexpr bool has_stress = false;
+  static constexpr bool has_pressure = false;
+  static constexpr bool turns_with_earth = false;
+  static constexpr bool has_levees = false;
+  /// A bed above this height stands for a wall, and gets no rain.
+  static constexpr double wall_height = 1e300;
+};
+
 /// The defaults. A program's traits derive from this struct, and hide the members that differ.
 struct DefaultTraits {
   using Geometry = Cartesian;
@@ -31,6 +46,9 @@ struct DefaultTraits {
   /// The running maxima of water's depth, and of its surface, which is packed likewise.
   static constexpr Bits maxima_of_depth = 0;
   static constexpr Bits maxima_of_surface = 0;
+  /// The running maxima that begin anew in a patch of another level, since the host keeps the old.
+  static constexpr Bits maxima_of_level = 0;
+  using Water = PlainWater;
   /// Whether an unknown plus `level_share` times each field is constant at rest, as depth plus bed
   /// is in a lake. Fields are numbered as in a state.
   static constexpr bool has_levels = false;

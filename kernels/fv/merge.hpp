@@ -225,8 +225,11 @@ struct Merge : EachItem<Merge<Stage, Angle>, StageArguments> {
     const bool completes = Angle < 2 || geometry(0).widening(1) == 1;
     double rate = 0;
     for (int n = 0; n < size_; ++n) {
+      Point<Layout::dim> x{};
+      for (int axis = 0; axis < Layout::dim; ++axis)
+        x[axis] = geometry(n).centre(context.grid, axis);
       const State q =
-          completes ? stage_.finish(on_line(line, n), start(n), input(n)) : on_line(line, n);
+          completes ? stage_.finish(on_line(line, n), start(n), input(n), x) : on_line(line, n);
       Layout::view(arguments_.output).store_unknowns(position(n), q);
       if (!Stage::is_last || !completes || !arguments_.checks) continue;
       rate = max(rate, stage_.physics().rate(Layout::as_stored(q), context.grid, geometry(n)));

@@ -3,6 +3,7 @@
 // The sweeps store no flux, so this kernel recomputes the flux of each boundary face.
 #pragma once
 
+#include "kernels/fv/count_flow.hpp"
 #include "kernels/problem/cut_faces.hpp"
 
 namespace hugoniot::fv {
@@ -93,10 +94,7 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
     depth *=
         face.geometry().area_factor(face.axis(), face.side % 2) * face.geometry().volume_factor();
     for (int axis = 0; axis < Layout::dim; ++axis) depth /= context.grid.cells[axis];
-    const FixedPoint term = FixedPoint::of(depth);
-    FixedPoint& sum = context.clock->findings.entered[face.side];
-    dialect::atomic_add(&sum.high, term.high);
-    dialect::atomic_add(&sum.low, term.low);
+    count_flow(context.clock->findings, face.side, depth);
   }
 };
 

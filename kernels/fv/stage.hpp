@@ -21,6 +21,7 @@
 #include "kernels/fv/riemann.hpp"
 #include "kernels/fv/rotation.hpp"
 #include "kernels/fv/shores.hpp"
+#include "kernels/fv/water_terms.hpp"
 
 namespace hugoniot::fv {
 
@@ -47,8 +48,9 @@ class Stage {
   /// See `rotation.hpp`. A half step is too short to need it.
   static constexpr bool rotates_rigidly = Curvature::matters() && Reconstruction::reach == 1 &&
                                           StageRole == Role::last && !IsOwnSolver<Riemann>;
-  using Sited =
-      typename Choice<has_potential, WithSite<Edge, typename Gravity<Physics>::Site>, Edge>::Type;
+  static constexpr bool has_levees = Physics::Traits::Water::has_levees;
+  using Site = typename Choice<has_levees, Crests<Real>, typename Gravity<Physics>::Site>::Type;
+  using Sited = typename Choice<has_potential || has_levees, WithSite<Edge, Site>, Edge>::Type;
   using Sample = typename Choice<rotates_rigidly, WithArms<Sited, Real>, Sited>::Type;
   using Face = typename Choice<has_gravity, FaceFluxes<Flux>, fv::Face<Physics>>::Type;
 
@@ -85,6 +87,7 @@ class Stage {
         length_(static_cast<Real>(arguments.length * arguments.context.clock->step)),
         weights_(length_ * (static_cast<Real>(power_of_two(level)) * inverse_spacing_)),
         gravity_(physics_, arguments.context, level, time_),
+        water_(arguments.context, level),
         grid_(arguments.context.grid),
         level_(level) {
     if constexpr (HasFastestWave<typename Physics::Equation>) tell_fastest_wave(arguments.context);
@@ -143,10 +146,10 @@ class Stage {
       return gravity_.with_work(physics_, flux, left, physics_.to_primitives(left),
                                 physics_.to_primitives(right), right, Real(0.5) * length_, axis);
     } else if constexpr (rotates_rigidly) {
-      return riemann_flux(physics_.derive(rotated(left, right, axis)),
+      return flux_at_site(left, physics_.derive(rotated(left, right, axis)),
                           physics_.derive(rotated(right, left, axis)), axis);
     } else {
-      return riemann_flux(left, right, axis);
+      return flux_at_site(left, left, right, axis);
     }
   }
 
@@ -162,7 +165,7 @@ class Stage {
                                 right_centre, 0, axis);
       face = gravity_.sealed(face, left_centre, right_centre, axis);
     } else {
-      face = riemann_flux(left, right, axis);
+      face = flux_at_site(left_centre, left, right, axis);
     }
     if constexpr (two_sided<Physics>) {
       const auto within = [&](const Sample& centre, const Cell& edge) {
@@ -241,12 +244,15 @@ class Stage {
       const State source = physics_.source(cell(centre), x, time_);
       loss = add_scaled(-length_, Physics::unknowns_of(source), loss);
     }
+    if constexpr (WaterTerms<Physics>::has_forces()) {
+      loss = add_scaled(-length_, water_.forces(cell(centre).q, geometry, x, time_), loss);
+    }
     if constexpr (has_gravity) {
       loss = loss - gravity_.template pull<reach>(physics_, centre, Physics::state_of(cell(centre)),
                                                   start[0], start[0] - loss[0], length_);
     }
     const State q = less(start, loss);
-    State result = finish(q, start, centre);
+    State result = finish(q, start, centre, x);
     // A merged cell's change means nothing by itself, so it is finished after the merging.
     if constexpr (Geometry::chart().merged != 0) {
       for (int k = 0; k < Flux::size; ++k) result[k] = geometry.is_merged() ? q[k] : result[k];
@@ -255,13 +261,14 @@ class Stage {
   }
 
   /// Applies the equation's own bounds and its implicit source to the result of a stage.
-  State finish(State q, const State& start, const Sample& centre) const {
+  State finish(State q, const State& start, const Sample& centre, const Point<dim>& x) const {
     using Equation = typename Physics::Equation;
     if constexpr (HasStageBound<Equation> && (reach == 2 || !is_last)) {
       q = physics_.equation.bound_stage(q, start, cell(centre), !is_last);
     }
     if constexpr (HasImplicitSource<Equation>) {
-      q = Physics::with_unknowns(q, physics_.equation.implicit_source(q, length_));
+      q = Physics::with_unknowns(
+          q, water_.equation_at(physics_.equation, x).implicit_source(q, length_));
     }
     return q;
   }
@@ -289,6 +296,8 @@ class Stage {
   Sited sited(const State& q, const Coordinates& cell) const {
     if constexpr (has_potential) {
       return {Reconstruction::sample(physics_, q), gravity_.site(q, cell)};
+    } else if constexpr (has_levees) {
+      return {Reconstruction::sample(physics_, q), water_.crests(cell)};
     } else {
       return Reconstruction::sample(physics_, q);
     }
@@ -311,6 +320,17 @@ class Stage {
       Curvature::add_product_to(
           differences, geometry, Physics::state_of(centre),
           [&](const State& change, int axis) { return physics_.product(centre, change, axis); });
+    }
+  }
+
+  /// Returns the flux at the upper face of the cell `below`, on which a levee may stand.
+  auto flux_at_site(const Sample& below, const Cell& left, const Cell& right, int axis) const {
+    if constexpr (has_levees) {
+      return water_.over_levee(
+          left, right, below.site[axis], axis,
+          [&](const Cell& a, const Cell& b) { return riemann_flux(a, b, axis); });
+    } else {
+      return riemann_flux(left, right, axis);
     }
   }
 
@@ -396,6 +416,7 @@ class Stage {
   Real length_;
   Vector<Real, dim> weights_;
   Gravity<Physics> gravity_;
+  WaterTerms<Physics> water_;
   /// A copy of a stage should be small, so it has the grid only if it needs it.
   struct NoGrid {
     explicit NoGrid(const Grid& /*grid*/) {}

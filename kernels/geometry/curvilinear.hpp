@@ -38,6 +38,8 @@ enum Column : unsigned char {
   face_stretch,
   face_inverse_scale,
   face_turning,
+  /// The sine of the centre, if that is a latitude.
+  sine,
   columns
 };
 

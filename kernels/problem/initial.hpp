@@ -70,7 +70,8 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
 };
 
 /// Gives a stored state the case's fields, which may have changed or gained finer samples. Where
-/// they differ, the primitives are kept, unless the equation has `refine_cell`. An item is a cell.
+/// they differ, the primitives are kept, unless the equation has `refine_cell`. A bed that moves
+/// carries its water. An item is a cell.
 template <class Layout, class Fields>
 struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
   using Physics = typename Layout::Physics;
@@ -88,11 +89,13 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
     bool changed = false;
     for (int k = Physics::unknowns; k < w.size; ++k) changed |= kept[k] != stored[k];
     if (!changed) return;
+    if (arguments.renewal == Renewal::moved_bed)
+      return pool.store(0, Physics::with_unknowns(w, stored));
     pool.store(0, w);
     auto q = physics.holds_nothing(stored) ? stored : physics.from_primitives(w);
     if constexpr (HasRefineCell<typename Physics::Equation> && !Layout::is_pointwise) {
       const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
-      if (arguments.has_more_levels) q = as_if_refined(context, box, stored, w);
+      if (arguments.renewal == Renewal::more_levels) q = as_if_refined(context, box, stored, w);
     }
     pool.store_unknowns(0, q);
   }

@@ -20,7 +20,14 @@ class OpenWater {
 
  public:
   explicit OpenWater(const GhostCell& ghost)
-      : ghost_(ghost), physics_(ghost.context().parameters), axis_(ghost.side / 2) {}
+      : ghost_(ghost), physics_(ghost.context().parameters), axis_(ghost.side / 2) {
+    using Given = typename Physics::Traits::Water;
+    if constexpr (Given::has_manning) {
+      const Box inside = ghost.box(ghost.source(BoundaryKind::nearest));
+      physics_.equation.manning =
+          static_cast<Real>(Given::manning(inside.template place<Physics>(ghost.context(), 0)));
+    }
+  }
 
   template <int Points>
   State prescribed(double time) const {

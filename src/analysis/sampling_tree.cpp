@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "case/limits.hpp"
 #include "case/zones.hpp"
+#include "data/mosaic.hpp"
 #include "kernels/core/mesh.hpp"
 
 namespace hugoniot::analysis {
@@ -23,7 +24,7 @@ int cheap_level(const Domain& domain) {
 class Resolution {
  public:
   explicit Resolution(const Case& spec)
-      : domain_(spec.domain), bounds_(spec, spec.equation.fields) {
+      : domain_(spec.domain), bounds_(spec, spec.equation.moving_fields()) {
     bounds_.read_rasters();
     bounds_.over(Region::of(domain_));
     for (int n = 0; const Tape::Instruction& instruction : bounds_.tape().instructions()) {
@@ -46,22 +47,30 @@ class Resolution {
         return domain_.levels;
       }
     }
-    return of_rasters_;
+    const Rectangle box{{region.x[0].lower, region.x[1].lower},
+                        {region.x[0].upper, region.x[1].upper}};
+    int level = 0;
+    for (const auto& [covered, own] : tiles_) {
+      if (!covered.within(box).is_empty()) level = std::max(level, own);
+    }
+    return level;
   }
 
  private:
   /// A raster needs two cells between its nodes, or all levels if it jumps between them.
-  void note_raster(const double* table) {
-    const double* nodes = table + 3;
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto count = static_cast<Index>(std::abs(table[axis]));
-      if (count > 1) {
-        const double spacing = (nodes[count - 1] - nodes[0]) / static_cast<double>(count - 1);
+  void note_raster(const double* mosaic) {
+    for (const MosaicView::TileView& tile : MosaicView(mosaic).tiles()) {
+      int level = tile.is_stepwise ? domain_.levels : 0;
+      for (int axis = 0; axis < domain_.dim; ++axis) {
+        const std::span<const double> nodes = tile.axes[axis];
+        if (nodes.size() < 2) continue;
+        const double spacing =
+            (nodes.back() - nodes.front()) / static_cast<double>(nodes.size() - 1);
         const double widest = domain_.width(axis, domain_.cells[axis] - 1);
-        const auto level = static_cast<int>(std::ceil(std::log2(2 * widest / spacing) - 1e-6));
-        of_rasters_ = std::max(of_rasters_, table[axis] < 0 ? domain_.levels : level);
+        level =
+            std::max(level, static_cast<int>(std::ceil(std::log2(2 * widest / spacing) - 1e-6)));
       }
-      nodes += count;
+      tiles_.emplace_back(tile.box, level);
     }
   }
 
@@ -69,7 +78,8 @@ class Resolution {
   Bounds bounds_;
   /// The width of each term's range over the domain. It is infinite if the term reads a raster.
   std::vector<double> heights_;
-  int of_rasters_ = 0;
+  /// Where each tile of a raster lies, and the level that it needs.
+  std::vector<std::pair<Rectangle, int>> tiles_;
 };
 
 std::vector<Zone> zones_and_region(const Case& spec, const Refinement& rule) {
@@ -160,7 +170,7 @@ std::vector<int> sampling_tree(const Case& spec) {
   const Domain& domain = spec.domain;
   const auto varies = [](const Expression& field) { return field->uses.space; };
   if (!spec.refinement || spec.scheme.has_point_values || domain.levels <= cheap_level(domain) ||
-      std::ranges::none_of(spec.equation.fields, varies)) {
+      std::ranges::none_of(spec.equation.moving_fields(), varies)) {
     return {};
   }
   if (auto tree = TreeBuilder(spec, *spec.refinement).build()) return std::move(*tree);

@@ -120,12 +120,9 @@ class OpenSide {
 
  private:
   void add_row(BoundaryRule& rule, double slope, double place, const Lattice& table) {
-    std::vector<double>& all = spec_.water_tables;
-    // No row is at 0, which stands for none.
-    if (all.empty()) all.push_back(0);
-    rule.row = static_cast<int>(spec_.constants.size() + spec_.lookups.size() + all.size());
-    all.insert(all.end(), {slope, place});
-    table.append_to(all);
+    std::vector<double> entries{slope, place};
+    table.append_to(entries);
+    rule.row = spec_.add_water_table(entries);
   }
 
   bool gives_inflow(const StateSpec& state) const {

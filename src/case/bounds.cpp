@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "data/function_table.hpp"
+#include "data/mosaic.hpp"
 #include "kernels/problem/lookup.hpp"
 
 namespace hugoniot {
@@ -25,16 +26,9 @@ Range of_series(const double* table, const Range& time) {
   return found;
 }
 
-Range of_raster(const double* table) {
-  const double* values = table + 3;
-  Index count = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto nodes = static_cast<Index>(std::abs(table[axis]));
-    values += nodes;
-    count *= nodes;
-  }
-  const auto [least, most] = std::minmax_element(values, values + count);
-  return {*least, *most};
+Range of_raster(const double* mosaic) {
+  const auto [least, most] = MosaicView(mosaic).extremes();
+  return {least, most};
 }
 
 /// A multilinear function has its extremes at the ends of the ranges, or at the nodes within them.

@@ -25,6 +25,7 @@
 #include "case/scheme.hpp"
 #include "case/tetrahedra.hpp"
 #include "case/variables.hpp"
+#include "kernels/core/clock.hpp"
 
 namespace hugoniot {
 
@@ -114,6 +115,10 @@ struct Refinement {
   std::vector<Zone> zones;
   /// The balls at the start. If there are any, the run moves them.
   std::vector<Ball> balls;
+  /// The conditions under which the sea floor moves. There the mesh is as fine as the zones allow.
+  std::vector<Expression> sources;
+  /// Whether there are levees, which lie on the finest level.
+  bool has_levees = false;
   /// The steps between regrids. If absent, they follow from the wave speeds and the margin.
   std::optional<int> every;
   /// The number of cells around a tagged cell that are refined with it.
@@ -128,7 +133,9 @@ struct Refinement {
   Origin levels_origin;
   Origin tolerance_origin;
 
-  bool bounds_levels() const { return !zones.empty() || !balls.empty(); }
+  bool bounds_levels() const {
+    return !zones.empty() || !balls.empty() || !sources.empty() || has_levees;
+  }
 };
 
 struct Time {
@@ -169,6 +176,8 @@ struct Case {
   /// finest level everywhere.
   std::vector<int> sampling_tree;
   std::vector<Series> series;
+  /// The coordinate reference system of a flat domain, from the case or its rasters; or empty.
+  std::string map_system;
   /// The tables, each with its path in the case.
   std::vector<std::pair<std::string, std::shared_ptr<const FunctionTable>>> tables;
   EquationSpec equation;
@@ -205,6 +214,28 @@ struct Case {
 
   /// Returns whether the run sums the volume of water that crosses each side.
   bool counts_water() const { return equation.water && scheme.counts_side_flows; }
+  /// Returns the number of flows that the clock counts; see `kernels/core/clock.hpp`.
+  int counted_flows() const {
+    return counts_water() ? flow::first_section + static_cast<int>(output.sections.size()) : 0;
+  }
+  /// Returns the volume that a unit of a counted flow stands for.
+  double unit_of_flow(int number) const {
+    return number < flow::rain ? domain.cell_count() * domain.cell_volume() : domain.cell_volume();
+  }
+  /// Returns the table of a series, or the mosaic of a raster, by its number among the lookups.
+  const double* lookup(int number) const {
+    // Numbers and offsets include the constants, which precede the lookups on a device.
+    const auto offset = static_cast<std::size_t>(lookups[number - constants.size()]);
+    return &lookups[offset - constants.size()];
+  }
+  /// Appends to the water tables, and returns where the entries begin among a device's constants.
+  int add_water_table(const std::vector<double>& entries) {
+    // No table is at 0, which stands for none.
+    if (water_tables.empty()) water_tables.push_back(0);
+    const auto offset = static_cast<int>(constants.size() + lookups.size() + water_tables.size());
+    water_tables.insert(water_tables.end(), entries.begin(), entries.end());
+    return offset;
+  }
   /// Returns whether gradients are taken between merged groups, which needs two layers of cells.
   bool diffuses_merged_cells() const {
     return domain.chart.merged != 0 && equation.has("gradient_flux");

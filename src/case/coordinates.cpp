@@ -143,6 +143,11 @@ bool varies_around(Evaluator& fields, const Domain& domain, int angle, Vector3 x
 /// ring. Merging there would upset the balance of a product, such as that of a lake over its bed.
 double narrowest_with_relief(const Case& spec, int axis, int angle) {
   const Domain& domain = spec.domain;
+  // A moving bed or a levee may give any ring a relief.
+  if (const auto& water = spec.equation.water;
+      water && (water->seafloor || !water->levees.empty())) {
+    return 0;
+  }
   Evaluator fields(spec, spec.equation.fields);
   const int level = level_to_sample(domain, axis, 2048);
   const int other = 3 - axis - angle;
@@ -201,6 +206,8 @@ void read_coordinates(const Entry& table, Scope& scope, Domain& domain) {
   const Chart& chart = domain.chart = scope.chart();
   if (chart.system == System::geographic) {
     constexpr double of_earth = 6371e3;
+    // From 150 to -70 is eastwards across the date line.
+    if (domain.lower[0] > 0 && domain.upper[0] < domain.lower[0]) domain.upper[0] += 360;
     domain.radius = scope.positive_number(table.get_or("radius", of_earth));
   } else if (const auto radius = table.find("radius")) {
     radius->reject(R"(is for coordinates = "geographic")");

@@ -219,6 +219,7 @@ std::string Entry::text() const {
 }
 
 bool Entry::is_table() const { return node_of(node_).is_table(); }
+bool Entry::is_list() const { return node_of(node_).is_array(); }
 
 std::vector<Entry> Entry::elements(std::size_t limit) const {
   toml::array* list = node_of(node_).as_array();

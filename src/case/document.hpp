@@ -36,6 +36,7 @@ class Entry {
   std::string text() const;
   bool truth() const;
   bool is_table() const;
+  bool is_list() const;
 
   /// Returns the elements of a list. Any other value counts as a list of one.
   std::vector<Entry> elements(std::size_t limit) const;

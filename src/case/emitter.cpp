@@ -62,7 +62,9 @@ std::string Emitter::code_of(const Expression& expression) {
     case Node::Kind::series:
       return fmt::format("hugoniot::lookup::series(place.constants, {}, place.t)", node.index);
     case Node::Kind::raster:
-      return fmt::format("hugoniot::lookup::raster(place.constants, {}, place.x)", node.index);
+      return fmt::format(
+          "hugoniot::lookup::raster(place.constants, {}, {{place.x[0], place.x[1], {}}})",
+          node.index, node.operands.empty() ? "place.x[2]" : value(node.operands[0]));
     case Node::Kind::depth:
       throw std::logic_error("a kernel cannot find the depth below the ground");
     case Node::Kind::operation:

@@ -10,6 +10,7 @@
 #include "case/domain.hpp"
 #include "case/expression.hpp"
 #include "case/variables.hpp"
+#include "case/water.hpp"
 #include "kernels/core/ranges.hpp"
 
 namespace hugoniot {
@@ -40,16 +41,9 @@ struct EquationTraits {
   std::optional<double> sea_level;
   Bits maxima_of_depth = 0;
   Bits maxima_of_surface = 0;
+  Bits maxima_of_level = 0;
   std::vector<LevelShare> level_shares;
   Ranges ranges{};
-};
-
-/// The parameters of shallow water that the host needs.
-struct Water {
-  double gravity = 0;
-  double manning = 0;
-  double dry_depth = 0;
-  double sea_level = 0;
 };
 
 struct EquationSpec {
@@ -91,6 +85,21 @@ struct EquationSpec {
   EquationTraits traits;
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
+  const Seafloor* seafloor() const {
+    return water && water->seafloor ? &*water->seafloor : nullptr;
+  }
+  /// Returns the terms of the source and of water's forcing, which a step must resolve in time.
+  std::vector<Expression> driving_terms() const {
+    std::vector<Expression> terms = water ? water->forcing() : std::vector<Expression>{};
+    terms.insert(terms.begin(), source.begin(), source.end());
+    return terms;
+  }
+  /// Returns what the cells take as their fields, which includes the motion of the sea floor.
+  std::vector<Expression> moving_fields() const {
+    std::vector<Expression> all = fields;
+    if (seafloor() != nullptr) all[0] = make_operation("+", {all[0], seafloor()->displacement});
+    return all;
+  }
   bool is_inline() const { return files[0].name == inline_header; }
   /// Returns the column of a field among the variables, or -1 if the equation lacks it.
   int column_of(const Expression& field) const {

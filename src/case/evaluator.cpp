@@ -26,8 +26,8 @@ double Evaluator::value_of(const Tape::Instruction& instruction, const Vector3& 
     case Node::Kind::series:
       return lookup::in_series(tape_.table_of(node), time);
     case Node::Kind::raster:
-      return lookup::in_table(tape_.table_of(node),
-                              Vector3{x[0], x[1], instruction.arity > 0 ? operands[0] : x[2]});
+      return lookup::in_mosaic(tape_.table_of(node),
+                               Vector3{x[0], x[1], instruction.arity > 0 ? operands[0] : x[2]});
     case Node::Kind::depth:
       return geography_->depth_of(x);
     case Node::Kind::operation:

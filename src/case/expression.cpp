@@ -114,9 +114,10 @@ Expression make_symbol(Node::Kind kind, int index, double value) {
   return std::make_shared<const Node>(std::move(node));
 }
 
-Expression make_raster_by_depth(int index) {
+Expression make_raster_by(Node::Kind third, int index) {
   Node node = *make_symbol(Node::Kind::raster, index);
-  node.operands = {make_symbol(Node::Kind::depth, 0)};
+  node.operands = {make_symbol(third, 0)};
+  node.uses.time = third == Node::Kind::time;
   return std::make_shared<const Node>(std::move(node));
 }
 

@@ -88,7 +88,8 @@ class ExpressionError : public std::runtime_error {
 
 Expression make_number(double value);
 Expression make_symbol(Node::Kind kind, int index, double value = 0);
-Expression make_raster_by_depth(int index);
+/// Returns a raster whose third axis is the depth or the time.
+Expression make_raster_by(Node::Kind third, int index);
 Expression make_field(int index, const Expression& definition);
 Expression make_derivative(int axis, const Expression& of);
 Expression make_operation(std::string_view name, std::vector<Expression> operands);

@@ -108,7 +108,7 @@ Forcing::Forcing(const Case& spec, SignalSearch search)
   }
   // A brief source leaves waves as sharp as the cells, and an abrupt long step would add noise.
   for (Signal& signal : signals_) signal.growth = 0.1;
-  for (const Expression& term : spec.equation.source) {
+  for (const Expression& term : spec.equation.driving_terms()) {
     SignalFinder(spec, signals_, Region::of(spec.domain)).add(term);
   }
   if (spec.equation.potential) {

@@ -28,6 +28,7 @@ class AxisMetric {
     const double middle = cell + 0.5;
     row[centre] = x(middle);
     row[scale] = s(middle);
+    row[sine] = std::sin(row[centre] * std::numbers::pi / 180);
     const double lower = area(cell);
     const double upper = area(cell + 1);
     if (angles_ > 0) row[spin] = (upper - lower) / (angles_ * (upper + lower));

@@ -10,6 +10,7 @@
 #include "case/domain.hpp"
 #include "case/expression.hpp"
 #include "case/variables.hpp"
+#include "case/water.hpp"
 
 namespace hugoniot {
 
@@ -58,8 +59,24 @@ struct Image {
   std::optional<int> mask{};
 };
 
+/// A line through which the discharge of water is measured.
+struct CrossSection {
+  std::string name;
+  Polyline line;
+};
+
+struct Hazard {
+  /// The running maxima that the maps are made of, in their order. They are the last of all.
+  enum Maximum : unsigned char { surface, depth, speed_squared, momentum_flux, earliness, count };
+
+  /// The least depth of a wet cell, and the change of the surface at which a wave has arrived.
+  double wet = 0;
+  double arrival = 0;
+};
+
 struct Output {
   static constexpr const char* history_file = "history.csv";
+  static constexpr const char* flows_file = "flows.csv";
 
   std::optional<double> every;
   bool fields = true;
@@ -75,7 +92,10 @@ struct Output {
   std::vector<NamedExpression> derived;
   std::vector<NamedExpression> history;
   std::optional<double> history_every;
-  /// The files of the history, and of the tables that a spacetime adds.
+  std::vector<CrossSection> sections;
+  bool flows = false;
+  std::optional<Hazard> hazard;
+  /// The files of the history, the flows, and of the tables that a spacetime adds.
   Names tables;
   // These settings apply only to tetrahedra.
   bool surface = false;

@@ -12,6 +12,7 @@
 #include "case/limits.hpp"
 #include "case/method.hpp"
 #include "case/read_spacetime.hpp"
+#include "case/read_water.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
 #include "case/sides.hpp"
@@ -198,6 +199,7 @@ void read_conditions(const Entry& root, Scope& scope, Case& result) {
     read_boundaries(root, scope, result);
   }
   result.geography = read_geography(root.require("domain"), result);
+  if (const auto& map = result.geography->projection) result.map_system = map->system();
   if (const auto list = root.find("point_source")) {
     result.point_sources = read_point_sources(*list, scope, result);
   }
@@ -210,6 +212,7 @@ void complete_with_files(const Entry& root, Scope& scope, const std::filesystem:
   if (scope.uses_depth()) result.geography->require_vertical("the depth below the ground");
   read_lookups(scope, folder, result);
   check_series_last(scope, result);
+  complete_water(root, result);
   check_magnitudes(result);
   check_rules_hold_somewhere(result);
   check_layers_are_empty(result);
@@ -264,6 +267,7 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   spacetime.complete(result);
   result.time.stepping = read_stepping(root, result);
   read_sources(root, scope, result);
+  read_water(root, scope, file.parent_path(), result);
   complete_scheme(root, result);
   check_coordinates(root, result);
   result.output.derived = read_derived(root, scope, result);

@@ -221,8 +221,15 @@ void check_inside(const Position& point, const Domain& domain) {
   }
 }
 
+Position in_turn_of(const Domain& domain, Position point) {
+  const bool is_inside = point[0] >= domain.lower[0] && point[0] <= domain.upper[0];
+  if (domain.chart.system != System::geographic || is_inside) return point;
+  point[0] += 360 * std::round((std::midpoint(domain.lower[0], domain.upper[0]) - point[0]) / 360);
+  return point;
+}
+
 Position read_point(const Entry& entry, Scope& scope, const Domain& domain) {
-  const Position point = scope.position(entry);
+  const Position point = in_turn_of(domain, scope.position(entry));
   at_entry(entry, [&] { check_inside(point, domain); });
   return point;
 }

@@ -70,7 +70,7 @@ Vector3 with_height(const StationTable::Station& station, Vector3 at, const Geog
 
 Probe probe_at(const StationTable::Station& station, bool is_geographic, const Case& spec) {
   const Geography& geography = *spec.geography;
-  Vector3 at = is_geographic ? geography.place(station.first, station.second).at
+  Vector3 at = is_geographic ? place_on_earth(spec, station.first, station.second).at
                              : Vector3{station.first, station.second, 0};
   if (spec.domain.dim == 3) at = with_height(station, at, geography);
   check_inside(std::to_array(at.values), spec.domain);
@@ -169,6 +169,12 @@ Geography::Place read_place(const Entry& table, Scope& scope, const Case& so_far
   return place;
 }
 
+Geography::Place place_on_earth(const Case& so_far, double longitude, double latitude) {
+  const Geography& geography = *so_far.geography;
+  if (so_far.domain.chart.system != System::geographic) return geography.place(longitude, latitude);
+  return {{in_turn_of(so_far.domain, {longitude})[0], latitude, 0}, geography.compass()};
+}
+
 std::vector<Probe> read_stations(const Entry& output, const std::filesystem::path& folder,
                                  Case& so_far) {
   const std::filesystem::path file = read_path(output, "stations", folder);
@@ -176,7 +182,8 @@ std::vector<Probe> read_stations(const Entry& output, const std::filesystem::pat
   if (so_far.domain.dim < 2) entry.reject("a table of stations needs a 2D or 3D domain");
   so_far.inputs.insert(file);
   return at_entry(entry, [&] {
-    const StationTable table = read_station_table(file, so_far.geography->projection.has_value());
+    const StationTable table =
+        read_station_table(file, so_far.geography->projection || is_metric(so_far));
     if (table.stations.size() > limits::stations) {
       fail<InputError>("{} has {} stations, over the limit of {}", file.string(),
                        table.stations.size(), limits::stations);

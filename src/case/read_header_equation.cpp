@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "case/coordinates.hpp"
 #include "case/header_files.hpp"
+#include "case/read_water.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
 #include "kernels/core/arguments.hpp"
@@ -119,8 +120,8 @@ void check_declarations(const Entry& header, const EquationSpec& equation) {
   check_declared_names(header, kinds, common_boundary_kinds());
 }
 
-std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entry& header,
-                                    const Declarations& declared) {
+void read_parameters(const Entry& table, Scope& scope, const Entry& header,
+                     const Declarations& declared, EquationSpec& equation) {
   const std::vector<ParameterDeclaration>& parameters = declared.parameters;
   Names keys;
   if (takes_tracers(declared.variables)) keys.emplace_back("tracers");
@@ -139,11 +140,16 @@ std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entr
     const auto entry = table.find(name);
     if (entry && find_name(keys, name) < 0) entry->reject("is a field; give it in [fields]");
   }
+  if (equation.water) std::ranges::copy(keys_of_water(), std::back_inserter(keys));
   allow_keys(table, keys);
-  std::vector<double> values;
+  std::vector<double>& values = equation.parameters;
   for (const ParameterDeclaration& parameter : parameters) {
     if (parameter.table_inputs > 0) {
       values.push_back(scope.table_for_header(header, parameter.name, parameter.table_inputs));
+    } else if (equation.water && parameter.name == "manning") {
+      // It may be a map, and `read_water` reads it.
+      equation.water->manning_parameter = values.size();
+      values.push_back(parameter.defaults[0]);
     } else {
       read_parameter(table, scope, parameter, values);
     }
@@ -152,7 +158,6 @@ std::vector<double> read_parameters(const Entry& table, Scope& scope, const Entr
     header.reject(fmt::format("the parameters hold {} numbers, over the limit of {}", values.size(),
                               max_parameter_values));
   }
-  return values;
 }
 
 Declarations declarations_of(const Entry& header, const EquationSpec& equation, const Chart& chart,
@@ -233,14 +238,16 @@ EquationSpec read_header_equation(const Entry& table, Scope& scope, const fs::pa
   equation.diagnostics = declared.diagnostics;
   read_tracers(table, equation);
   check_declarations(header, equation);
-  equation.parameters = read_parameters(table, scope, header, declared);
+  if (equation.has("is_shallow_water")) equation.water.emplace();
+  read_parameters(table, scope, header, declared, equation);
   equation.has_coded_source = equation.has("source") && !equation.has("source_is_gravity");
   equation.takes_potential =
       equation.has("source_is_gravity") &&
       std::ranges::count(declared.parameters, "potential", &ParameterDeclaration::name) == 0;
-  if (equation.has("is_shallow_water")) {
-    const auto value = [&](const char* name) { return scope.number(table.require(name)); };
-    equation.water = {value("gravity"), value("manning"), value("dry_depth"), value("sea_level")};
+  if (auto& water = equation.water) {
+    water->gravity = scope.number(table.require("gravity"));
+    water->dry_depth = scope.number(table.require("dry_depth"));
+    water->sea_level = scope.number(table.require("sea_level"));
   }
   if (table.find("file")) table.assign("file", equation.files[0].origin);
   return equation;

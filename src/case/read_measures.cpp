@@ -93,8 +93,9 @@ void read_history(const Entry& table, Scope& scope, const Case& so_far, Output& 
     output.history = read_measures(*history, scope, so_far);
   }
   if (!output.history.empty()) output.tables.emplace_back(Output::history_file);
+  if (output.flows) output.tables.emplace_back(Output::flows_file);
   if (const auto every = table.find("history_every")) {
-    if (!history) every->reject("the case has no output.history");
+    if (!history && !output.flows) every->reject("the case has no output.history");
     output.history_every = scope.number(*every);
     if (output.history_every < 0) every->reject("is a time, or 0 for a row after every step");
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "case/limits.hpp"
+#include "case/read_water.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
 #include "case/spacetime.hpp"
@@ -177,6 +178,7 @@ Output read_output(const Entry& table, Scope& scope, const std::filesystem::path
   Variables& variables = so_far.equation.variables;
   output.derived = so_far.output.derived;
   output.maxima = read_maxima(table, variables, output.derived);
+  read_output_of_water(table, scope, folder, so_far, output);
   output.diagnostics = read_diagnostics(table, so_far);
   for (const NamedExpression& derived : output.derived) {
     if (find_name(variables.shown_names(), derived.name) >= 0) {

@@ -31,7 +31,8 @@ void read_variable(const Entry& entry, const Case& so_far, Refinement& refinemen
   if (chosen >= own) refinement.derived = so_far.output.derived[chosen - own].value;
 }
 
-void read_tolerance(const Entry& table, Scope& scope, Refinement& refinement) {
+void read_tolerance(const Entry& table, Scope& scope, const EquationSpec& equation,
+                    Refinement& refinement) {
   const auto tolerance = table.find("tolerance");
   const auto rest = table.find("rest");
   if (!tolerance) {
@@ -39,7 +40,10 @@ void read_tolerance(const Entry& table, Scope& scope, Refinement& refinement) {
     return;
   }
   if (!refinement.variable) tolerance->reject("needs a 'variable', such as \"surface\"");
-  refinement.tolerance = scope.positive_number(*tolerance);
+  // The uplift of the sea floor sets an automatic tolerance, once it is known.
+  const bool is_automatic =
+      equation.seafloor() != nullptr && lower_case(tolerance->as_text().value_or("")) == "auto";
+  refinement.tolerance = is_automatic ? 0 : scope.positive_number(*tolerance);
   refinement.tolerance_origin = tolerance->origin();
   if (rest) refinement.rest = scope.expression(*rest);
 }
@@ -121,22 +125,33 @@ void read_edges(const Entry& table, const EquationSpec& equation, Refinement& re
       });
 }
 
+/// The mesh follows a tsunami by default, unless the case places its levels itself.
+void follow_tsunami(const Entry& table, Refinement& refinement) {
+  const bool has_cap = std::ranges::any_of(
+      refinement.zones, [](const Zone& zone) { return zone.max_level.has_value(); });
+  const bool is_placed = refinement.region || (!refinement.zones.empty() && !has_cap);
+  if (table.find("variable") || (is_placed && !table.find("tolerance"))) return;
+  table.assign("variable", "surface");
+  table.get_or("tolerance", "auto");
+}
+
 }  // namespace
 
 std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, const Case& so_far) {
   Refinement refinement;
   refinement.levels_origin = table.require("levels").origin();
-  if (const auto name = table.find("variable")) {
-    read_variable(*name, so_far, refinement);
-  }
   if (const auto region = table.find("region")) refinement.region = scope.expression(*region);
   if (const auto list = table.find("zone")) {
     for (const Entry& zone : list->elements(limits::list_entries)) {
       refinement.zones.push_back(read_zone(zone, scope, so_far.domain.levels));
     }
   }
+  const EquationSpec& equation = so_far.equation;
+  if (equation.seafloor() != nullptr) follow_tsunami(table, refinement);
+  if (const auto name = table.find("variable")) read_variable(*name, so_far, refinement);
+  refinement.has_levees = equation.water && !equation.water->levees.empty();
   read_interval(table, scope, so_far.domain, refinement);
-  read_tolerance(table, scope, refinement);
+  read_tolerance(table, scope, equation, refinement);
   read_thresholds(table, scope, refinement);
   read_edges(table, so_far.equation, refinement);
   if (so_far.domain.levels == 0) return std::nullopt;
@@ -146,7 +161,7 @@ std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, cons
                                 (so_far.equation.has("holds_nothing") && refinement.follows_edges);
   const auto has_minimum = [](const Zone& zone) { return zone.min_level > 0; };
   if (!refinement.follows_solution && !refinement.region && refinement.balls.empty() &&
-      std::ranges::none_of(refinement.zones, has_minimum)) {
+      !refinement.has_levees && std::ranges::none_of(refinement.zones, has_minimum)) {
     table.reject(
         "says nothing of where to refine; give a 'variable', a 'region', or a 'zone' with a "
         "'min_level'");

@@ -8,6 +8,7 @@
 #include "case/schema.hpp"
 #include "case/sections.hpp"
 #include "data/function_table.hpp"
+#include "data/raster_file.hpp"
 
 namespace hugoniot {
 namespace {
@@ -20,7 +21,7 @@ bool is_reserved_name(const std::string& name) {
 
 Scope::Scope(const Entry& root, const Chart& chart, const Names& unknowns,
              const std::filesystem::path& folder)
-    : chart_(chart), has_mesh_(root.require("domain").find("mesh").has_value()) {
+    : chart_(chart), folder_(folder), has_mesh_(root.require("domain").find("mesh").has_value()) {
   built_in_["pi"] = make_number(std::numbers::pi);
   built_in_["t"] = make_symbol(Node::Kind::time, 0);
   for (int axis = 0; axis < dim(); ++axis) {
@@ -172,14 +173,30 @@ Expression Scope::add_lookup(const Entry& entry, const std::string& series) {
   lookups_.push_back({entry, series});
   const int index = constant_count_ + static_cast<int>(lookups_.size()) - 1;
   if (!series.empty()) return make_symbol(Node::Kind::series, index);
+  if (varies_in_time(entry)) return make_raster_by(Node::Kind::time, index);
   if (!is_by_depth(entry)) return make_symbol(Node::Kind::raster, index);
   if (!has_mesh_) entry.require("vertical").reject("only tetrahedra have a depth below the ground");
   uses_depth_ = true;
-  return make_raster_by_depth(index);
+  return make_raster_by(Node::Kind::depth, index);
+}
+
+Expression Scope::add_raster_in_time(const Entry& entry, Mosaic mosaic) {
+  lookups_.push_back({entry, "", nullptr, std::make_shared<const Mosaic>(std::move(mosaic))});
+  return make_raster_by(Node::Kind::time, constant_count_ + static_cast<int>(lookups_.size()) - 1);
+}
+
+bool Scope::varies_in_time(const Entry& rasters) const {
+  return std::ranges::any_of(rasters.elements(limits::list_entries), [&](const Entry& entry) {
+    if (!entry.is_table()) return false;
+    const std::filesystem::path file = folder_ / entry.require("file").text();
+    const auto variable = entry.find("variable");
+    const std::string name = variable ? variable->text() : "";
+    return at_entry(entry, [&] { return has_time_axis(file, name); });
+  });
 }
 
 bool Scope::is_by_depth(const Entry& raster) {
-  const auto vertical = raster.find("vertical");
+  const auto vertical = raster.is_table() ? raster.find("vertical") : std::nullopt;
   return vertical && choose(*vertical, {"z", "depth"}) == 1;
 }
 
@@ -192,7 +209,10 @@ Expression Scope::meaning_of(const std::string& name, const Named& named) {
     return make_symbol(Node::Kind::constant, static_cast<int>(constants_.size()) - 1, value);
   }
   const Expression definition = expression(named.entry);
-  if (definition->uses.time) named.entry.reject("a field varies in space, and cannot depend on t");
+  if (definition->uses.time) {
+    named.entry.reject(std::string("a field varies in space, and cannot depend on t") +
+                       (name == "bed" ? "; [[seafloor]] moves the bed of shallow water" : ""));
+  }
   field_names_.push_back(name);
   return make_field(static_cast<int>(field_names_.size()) - 1, definition);
 }
@@ -225,7 +245,10 @@ Expression Scope::parse(const Entry& entry) {
     }
     return make_number(*value);
   }
-  if (entry.is_table() && entry.find("file")) return add_lookup(entry, "");
+  const auto is_raster = [](const Entry& each) { return each.is_table() && each.find("file"); };
+  if (std::ranges::any_of(entry.elements(limits::list_entries), is_raster)) {
+    return add_lookup(entry, "");
+  }
   const auto text = entry.as_text();
   if (!text) entry.reject_type("a number or an expression in quotes");
   characters_ += text->size();

@@ -5,6 +5,7 @@
 
 #include "case/case.hpp"
 #include "case/document.hpp"
+#include "data/mosaic.hpp"
 
 namespace hugoniot {
 
@@ -54,7 +55,12 @@ class Scope {
     std::string series;
     /// A table, which is read at once.
     std::shared_ptr<const FunctionTable> table{};
+    /// A raster that is ready, since the case has computed it.
+    std::shared_ptr<const Mosaic> mosaic{};
   };
+
+  /// Returns the expression of a raster in x, y and t that the case has computed from an entry.
+  Expression add_raster_in_time(const Entry& entry, Mosaic mosaic);
 
   /// Returns the lookups in the order of their numbers.
   const std::vector<Lookup>& lookups() const { return lookups_; }
@@ -89,11 +95,13 @@ class Scope {
   Expression resolve_derivative(const std::string& name);
   Expression meaning_of(const std::string& name, const Named& named);
   Expression add_lookup(const Entry& entry, const std::string& series);
+  bool varies_in_time(const Entry& rasters) const;
   Expression resolve(const std::string& name);
   Expression read(const std::string& name, Named& named);
   Expression parse(const Entry& entry);
 
   Chart chart_;
+  std::filesystem::path folder_;
   std::map<std::string, Expression> built_in_;
   /// The variables of an equation from a header. A name that the case declares hides one.
   std::map<std::string, Expression> variables_;

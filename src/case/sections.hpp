@@ -3,6 +3,7 @@
 
 #include "case/read_case.hpp"
 #include "case/scope.hpp"
+#include "data/text_table.hpp"
 
 namespace hugoniot {
 
@@ -37,6 +38,13 @@ Expression steady_expression(const Entry& entry, Scope& scope);
 /// Reads a path, and records it in the resolved case as an absolute path.
 std::filesystem::path read_path(const Entry& table, const std::string& key,
                                 const std::filesystem::path& folder);
+
+std::vector<Column> read_columns(const Entry& list, Scope& scope);
+std::optional<double> number_at(const Entry& table, const char* key, Scope& scope);
+/// Reads a date, in seconds since 1970.
+std::optional<double> date_at(const Entry& table, const char* key);
+/// Returns whether the case is known to be in SI units, which only shallow water's gravity shows.
+bool is_metric(const Case& spec);
 
 /// Returns a tensor's entries, from keys such as xy, in the order of `tensor_index`.
 std::vector<std::optional<Entry>> read_symmetric_tensor(const Entry& table, Scope& scope,
@@ -101,6 +109,8 @@ std::vector<PointSource> read_point_sources(const Entry& list, Scope& scope, con
 void check_magnitudes(const Case& spec);
 /// Throws InputError for a point outside the domain.
 void check_inside(const Position& point, const Domain& domain);
+/// Returns the point with its longitude, if it has one, shifted by whole turns into the domain.
+Position in_turn_of(const Domain& domain, Position point);
 /// Reads a point that must lie within the domain.
 Position read_point(const Entry& entry, Scope& scope, const Domain& domain);
 
@@ -108,6 +118,8 @@ Position read_point(const Entry& entry, Scope& scope, const Domain& domain);
 std::shared_ptr<const Geography> read_geography(const Entry& table, const Case& so_far);
 /// Reads a place from a table's `at`, `longitude`, `latitude` and `depth`.
 Geography::Place read_place(const Entry& table, Scope& scope, const Case& so_far);
+/// Returns where a longitude and a latitude lie in the domain. Throws InputError.
+Geography::Place place_on_earth(const Case& so_far, double longitude, double latitude);
 std::vector<Probe> read_stations(const Entry& output, const std::filesystem::path& folder,
                                  Case& so_far);
 

@@ -16,7 +16,8 @@ class Needs {
   Needs(const Case& spec, double time) : time_(time) {
     for (const PointSource& source : spec.point_sources) add(source.rate);
     for (const std::vector<BoundaryRule>& rules : spec.boundaries) add_side(rules);
-    for (const Expression& term : spec.equation.source) add(term);
+    for (const Expression& term : spec.equation.driving_terms()) add(term);
+    if (const Seafloor* seafloor = spec.equation.seafloor()) add(seafloor->displacement);
     if (spec.equation.potential) add(spec.equation.potential);
     for (const NamedExpression& each : spec.output.derived) add(each.value);
     for (const NamedExpression& each : spec.output.history) add(each.value);

@@ -34,11 +34,6 @@ int Tape::add(const Expression& expression, const std::vector<Expression>& given
   return known.by_node[expression] = entry->second;
 }
 
-const double* Tape::table_of(const Node& node) const {
-  // Indices and offsets include the constants, which precede the lookups on a device.
-  const std::size_t constants = spec_->constants.size();
-  const std::vector<double>& lookups = spec_->lookups;
-  return &lookups[static_cast<std::size_t>(lookups[node.index - constants]) - constants];
-}
+const double* Tape::table_of(const Node& node) const { return spec_->lookup(node.index); }
 
 }  // namespace hugoniot

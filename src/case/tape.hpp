@@ -28,7 +28,8 @@ class Tape {
   const std::vector<Instruction>& instructions() const { return instructions_; }
   /// Returns the position of each expression's result.
   const std::vector<int>& results() const { return results_; }
-  /// Returns the table of a series or a raster, as `kernels/problem/lookup.hpp` reads it.
+  /// Returns the table of a series or the mosaic of a raster, as `kernels/problem/lookup.hpp` reads
+  /// it.
   const double* table_of(const Node& node) const;
 
  private:

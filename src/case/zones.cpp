@@ -13,7 +13,33 @@ Expression any_of(std::span<const Expression> conditions) {
   return make_operation("||", {any_of(conditions.first(half)), any_of(conditions.subspan(half))});
 }
 
+/// Clips the segment to the region, axis by axis (Liang and Barsky).
+bool segment_crosses(const Position& from, const Position& to, const Region& region) {
+  Range inside{0, 1};
+  for (int axis = 0; axis < 2; ++axis) {
+    const auto [lower, upper] = region.x[axis];
+    if (std::max(from[axis], to[axis]) < lower || std::min(from[axis], to[axis]) > upper) {
+      return false;
+    }
+    const double way = to[axis] - from[axis];
+    if (way == 0) continue;
+    const auto [first, last] =
+        std::minmax({(lower - from[axis]) / way, (upper - from[axis]) / way});
+    inside = {std::max(inside.lower, first), std::min(inside.upper, last)};
+  }
+  return inside.lower <= inside.upper;
+}
+
 }  // namespace
+
+bool any_line_crosses(const std::vector<Polyline>& lines, const Region& region) {
+  const auto crosses = [&](const Position& from, const Position& to) {
+    return segment_crosses(from, to, region);
+  };
+  return std::ranges::any_of(lines, [&](const Polyline& line) {
+    return std::ranges::adjacent_find(line, crosses) != line.end();
+  });
+}
 
 Region region_of_patch(const Domain& domain, int level, const std::array<int, 3>& position,
                        Range times, double margin) {
@@ -95,7 +121,7 @@ bool PlaceCondition::holds_at_corners(const Region& region) {
   return false;
 }
 
-Zones::Zones(const Case& spec, const std::vector<Zone>& zones) {
+Zones::Zones(const Case& spec, const std::vector<Zone>& zones) : spec_(&spec) {
   const int finest = spec.domain.levels;
   std::vector<Expression> capped;
   for (const Zone& zone : zones) {
@@ -120,7 +146,18 @@ int Zones::first_in(std::vector<Bound>& bounds, const Region& region) {
   return 0;
 }
 
-int Zones::lowest_in(const Region& region) { return first_in(minima_, region); }
+int Zones::lowest_in(const Region& region) {
+  if (const auto& water = spec_->equation.water) {
+    Region wider = region;
+    for (int axis = 0; axis < 2; ++axis) {
+      const double margin = 2 * spec_->domain.finest_spacing(axis);
+      wider.x[axis] = {region.x[axis].lower - margin, region.x[axis].upper + margin};
+    }
+    if (any_line_crosses(water->levees, wider)) return spec_->domain.levels;
+  }
+  return first_in(minima_, region);
+}
+
 int Zones::highest_in(const Region& region) { return first_in(maxima_, region); }
 
 }  // namespace hugoniot

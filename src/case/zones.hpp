@@ -15,6 +15,9 @@ Region region_of_patch(const Domain& domain, int level, const std::array<int, 3>
 int level_in_balls(const Domain& domain, const std::vector<Ball>& balls, int level,
                    const std::array<int, 3>& position);
 
+/// Returns whether any of the lines passes through the region.
+bool any_line_crosses(const std::vector<Polyline>& lines, const Region& region);
+
 /// Over these times, a condition counts as true wherever its bounds do not rule it out.
 inline constexpr Range all_times{0, 1e30};
 
@@ -51,7 +54,8 @@ class Zones {
 
   bool depend_on_time() const { return depend_on_time_; }
 
-  /// Returns the highest `min_level` of the zones that reach into the region.
+  /// Returns the highest `min_level` of the zones that reach into the region, or the finest level
+  /// beside a levee. A levee that crossed a level jump would leak there.
   int lowest_in(const Region& region);
   /// Returns the highest level that is allowed anywhere in the region. Where zones overlap the
   /// highest `max_level` holds, and outside all that have one, any level is allowed.
@@ -65,6 +69,7 @@ class Zones {
 
   static int first_in(std::vector<Bound>& bounds, const Region& region);
 
+  const Case* spec_;
   /// Both lists are sorted from the highest level down.
   std::vector<Bound> minima_;
   std::vector<Bound> maxima_;

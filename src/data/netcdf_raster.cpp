@@ -11,7 +11,9 @@
 
 #include "base/error.hpp"
 #include "base/mapped_file.hpp"
+#include "data/dates.hpp"
 #include "data/raster_file.hpp"
+#include "data/units.hpp"
 
 namespace hugoniot {
 namespace {
@@ -108,12 +110,19 @@ class Dataset {
       return (value < 0 ? value + wrap : value) * scale + offset;
     };
     const auto [least, most] = valid_range(variable, type, unpacked);
+    for (const double mark : missing) {
+      for (double& value : values) value = value == mark ? NAN : value;
+    }
     for (double& value : values) {
-      const bool is_hole = std::ranges::count(missing, value) > 0;
       value = unpacked(value);
-      if (is_hole || value < least || value > most) value = NAN;
+      value = ((value < least) | (value > most)) ? NAN : value;
     }
     return values;
+  }
+
+  /// Keeps a whole row of compressed chunks, since a large raster is read row by row.
+  void keep_chunks(int variable) const {
+    nc_set_var_chunk_cache(id_, variable, std::size_t{1} << 30U, 10007, 1);
   }
 
   /// Returns the member names of a compound variable; none for any other.
@@ -331,8 +340,9 @@ struct Axis {
   /// The index among the dimensions of the raster's variable.
   std::size_t dimension;
   int variable;
-  /// The direction: 0 for x, 1 for y and 2 for z, or -1 while it is unknown.
+  /// The direction: 0 for x, 1 for y and 2 for z or the time, or -1 while it is unknown.
   int along;
+  bool is_time = false;
 };
 
 /// Gives each axis a direction. Those whose attributes and names do not tell take the first free
@@ -363,12 +373,16 @@ std::vector<Axis> axes_of(const Dataset& dataset, int variable) {
     if (dimensions[n].length == 1) continue;
     const std::string& name = dimensions[n].name;
     const int coordinates = find_name(dataset.variables(), name);
-    if (coordinates < 0 || dataset.dimensions(coordinates).size() != 1 ||
-        is_time(dataset, coordinates, name)) {
+    const bool has_coordinates = coordinates >= 0 && dataset.dimensions(coordinates).size() == 1;
+    const bool has_times = has_coordinates && is_time(dataset, coordinates, name);
+    // Only a map may vary in time.
+    const auto lengthy = std::ranges::count_if(dimensions, [](auto& of) { return of.length > 1; });
+    if (!has_coordinates || (has_times && lengthy != 3)) {
       fail<InputError>("{}: the dimension {} has no coordinates in space; save one slice of it",
                        dataset.name(), quote(name));
     }
-    axes.push_back({n, coordinates, declared_axis(dataset, coordinates, name)});
+    axes.push_back(
+        {n, coordinates, has_times ? 2 : declared_axis(dataset, coordinates, name), has_times});
   }
   if (axes.empty() || axes.size() > 3) {
     fail<InputError>("{}: a raster has 1 to 3 dimensions, not {}", dataset.name(), axes.size());
@@ -389,9 +403,9 @@ std::vector<double> read_window(const Dataset& dataset, Chosen chosen,
     first[axes[axis].dimension] = window.first[axis];
     count[axes[axis].dimension] = window.count[axis];
   }
-  const std::vector<double> stored = member < 0
-                                         ? dataset.read(variable, first, count)
-                                         : dataset.read_member(variable, member, first, count);
+  std::vector<double> stored = member < 0 ? dataset.read(variable, first, count)
+                                          : dataset.read_member(variable, member, first, count);
+  if (std::ranges::is_sorted(axes, std::greater(), &Axis::dimension)) return stored;
   std::vector<std::size_t> strides(count.size());
   std::exclusive_scan(count.rbegin(), count.rend(), strides.rbegin(), std::size_t{1},
                       std::multiplies());
@@ -406,7 +420,36 @@ std::vector<double> read_window(const Dataset& dataset, Chosen chosen,
   return values;
 }
 
+/// Converts the third axis to seconds, by units such as "hours since 2024-03-01".
+void convert_times(const Dataset& dataset, RasterFile& raster) {
+  const std::string& unit = raster.of_axes[2].unit;
+  constexpr std::string_view since = " since ";
+  const std::size_t middle = unit.find(since);
+  const auto seconds = unit.empty() ? 1 : seconds_in(unit.substr(0, middle));
+  if (middle != unit.npos) raster.epoch = parse_date(unit.substr(middle + since.size()));
+  if (!seconds || (middle != unit.npos && !raster.epoch)) {
+    fail<InputError>(R"({}: its times are in {}; write units such as "hours since 2024-03-01")",
+                     dataset.name(), quote(unit));
+  }
+  for (double& time : raster.axes[2]) time *= *seconds;
+  raster.has_times = true;
+}
+
+/// Returns the well-known text of the variable's grid mapping, or nothing.
+std::string system_of(const Dataset& dataset, int variable) {
+  const int mapping = find_name(dataset.variables(), dataset.text(variable, "grid_mapping"));
+  if (mapping < 0) return "";
+  const std::string text = dataset.text(mapping, "crs_wkt");
+  return text.empty() ? dataset.text(mapping, "spatial_ref") : text;
+}
+
 }  // namespace
+
+bool has_time_axis(const std::filesystem::path& file, const std::string& variable) {
+  if (!is_netcdf(file)) return false;
+  const Dataset dataset(file);
+  return axes_of(dataset, choose_values(dataset, variable).variable).back().is_time;
+}
 
 std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
                                       const std::string& variable) {
@@ -421,6 +464,9 @@ std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
     raster.axes.push_back(dataset->read(
         axis.variable, {0}, {dataset->dimensions(chosen.variable)[axis.dimension].length}));
   }
+  if (axes.back().is_time) convert_times(*dataset, raster);
+  raster.system = system_of(*dataset, chosen.variable);
+  dataset->keep_chunks(chosen.variable);
   // GMT marks cell registration with this attribute.
   if (dataset->number(NC_GLOBAL, "node_offset", 0) == 1) raster.registration = Registration::cell;
   raster.of_values = quantity_of(*dataset, chosen.variable);

@@ -4,17 +4,18 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "data/gap_marks.hpp"
+#include "base/files.hpp"
+#include "data/raster_window.hpp"
 #include "data/units.hpp"
+#include "data/warp.hpp"
 
 namespace hugoniot {
 namespace {
 
-constexpr std::string_view axis_letters = "xyz";
-
-RasterFile open_raster(const RasterRequest& request) {
+RasterFile open_any_format(const RasterRequest& request) {
   if (auto raster = open_numpy(request)) return std::move(*raster);
   if (auto raster = open_netcdf(request.file, request.variable)) return std::move(*raster);
+  if (auto raster = open_with_gdal(request.file, request.variable)) return std::move(*raster);
   TextLines lines(request.file);
   if (!request.variable.empty()) {
     fail<InputError>("'variable' chooses within a NetCDF file, and {} is text", lines.name());
@@ -57,105 +58,115 @@ void check_elevation(const Quantity& quantity, const std::vector<double>& values
   }
 }
 
-double factor_of_axis(const Quantity& along, const RasterRequest& request, int axis) {
-  if (request.stretch) return (*request.stretch)[axis];
-  const std::optional<double> to_si = factor_to_si(along.unit);
-  const bool lacks_unit =
-      lower_case(along.unit).starts_with("degree") || (to_si && !request.is_metric);
-  if (!lacks_unit && (!along.is_positive_down || request.is_by_depth)) return to_si.value_or(1);
-  fail<InputError>(
-      "the {} coordinates in {} are {}; give 'stretch' a factor for each axis that converts them "
-      "to the domain's, or 1 to keep them",
-      axis_letters[axis], request.file.string(),
-      lacks_unit ? "in " + quote(along.unit) : "positive downwards");
-}
-
-/// Returns the domain's axis for one of a raster's. A vertical section fills a 2D domain.
-int domain_axis(const RasterFile& raster, const RasterRequest& request, int axis) {
-  if (std::ssize(raster.axes) == request.dim) return axis;
-  const int direction = raster.directions[axis];
-  if (direction >= request.dim) {
-    fail<InputError>("{} varies along {}, which the domain lacks", request.file.string(),
-                     axis_letters[direction]);
-  }
-  return direction;
-}
-
-/// One axis of a raster, in the domain's coordinates and in increasing order.
-class RasterAxis {
- public:
-  RasterAxis(const RasterFile& raster, const RasterRequest& request, int in_file)
-      : request_(request),
-        axis_(domain_axis(raster, request, in_file)),
-        nodes_(raster.axes[in_file]) {
-    const double factor = factor_of_axis(raster.of_axes[in_file], request, axis_);
-    for (double& node : nodes_) node = (node - request.origin[axis_]) * factor;
-    reversed_ = nodes_.size() > 1 && nodes_.front() > nodes_.back();
-    if (reversed_) std::ranges::reverse(nodes_);
-    const auto disordered = [](double a, double b) { return !std::isfinite(b - a) || b <= a; };
-    if (nodes_.size() < 2 || std::ranges::adjacent_find(nodes_, disordered) != nodes_.end()) {
-      fail<InputError>("{}: a raster needs two or more {} coordinates, in order",
-                       request.file.string(), axis_letters[axis_]);
-    }
-    if (!request.extends && !raster.spans_domain) {
-      check_cover(request.registration.value_or(raster.registration));
-    }
-    // A node that lies on the domain's edge, up to rounding, is the last that is needed.
-    const double rounding = 1e-3 * std::min(request.lower_spacing[axis_], nodes_[1] - nodes_[0]);
-    const auto above = std::ranges::upper_bound(nodes_, request.lower[axis_] + rounding);
-    const auto last = std::ranges::lower_bound(nodes_, request.upper[axis_] - rounding);
-    first_ = std::max<std::ptrdiff_t>(above - nodes_.begin() - 1, 0);
-    count_ = std::min<std::size_t>(last - nodes_.begin() + 1, nodes_.size()) - first_;
-  }
-
-  int axis() const { return axis_; }
-  std::size_t first_in_file() const { return reversed_ ? nodes_.size() - first_ - count_ : first_; }
-  std::size_t count() const { return count_; }
-  /// Returns the index of a needed node among those read from the file.
-  std::size_t place_of(std::size_t node) const { return reversed_ ? count_ - 1 - node : node; }
-  std::vector<double> needed() const { return {&nodes_[first_], &nodes_[first_] + count_}; }
-
- private:
-  /// Checks that the raster reaches the centres of the domain's outermost cells.
-  void check_cover(Registration registration) const {
-    const double reach = registration == Registration::cell ? 0.5 : 0;
-    const double low = nodes_.front() - reach * (nodes_[1] - nodes_[0]);
-    const double high = nodes_.back() + reach * (nodes_.back() - nodes_[nodes_.size() - 2]);
-    if (low <= request_.lower[axis_] + 0.501 * request_.lower_spacing[axis_] &&
-        high >= request_.upper[axis_] - 0.501 * request_.upper_spacing[axis_]) {
-      return;
-    }
-    fail<InputError>(
-        "{0} does not cover the domain: its {1} goes from {2:.10g} to {3:.10g}, and the domain's "
-        "from {4:.10g} to {5:.10g}. 'origin' shifts a raster, 'stretch' scales it, and extend = "
-        "true repeats its edges",
-        request_.file.string(), axis_letters[axis_], low, high, request_.lower[axis_],
-        request_.upper[axis_]);
-  }
-
-  const RasterRequest& request_;
-  int axis_;
-  std::vector<double> nodes_;
-  bool reversed_ = false;
-  std::size_t first_ = 0;
-  std::size_t count_ = 0;
-};
-
-void check_holes(const Lattice& lattice, std::size_t axes, const RasterRequest& request) {
-  const auto is_hole = [](double value) { return !std::isfinite(value); };
+void check_holes(const Lattice& lattice, const RasterRequest& request) {
+  const auto is_hole = [](double value) { return std::isnan(value); };
   const auto hole = std::ranges::find_if(lattice.values, is_hole);
-  if (hole == lattice.values.end()) return;
+  if (request.is_partial || hole == lattice.values.end()) return;
   Names place;
   std::size_t rest = hole - lattice.values.begin();
-  for (std::size_t axis = 0; axis < axes; rest /= lattice.axes[axis++].size()) {
-    place.push_back(fmt::format("{} = {:.10g}", axis_letters[axis],
+  for (int axis = 0; axis < request.dim; rest /= lattice.axes[axis++].size()) {
+    if (lattice.axes[axis] == std::vector{0.0}) continue;
+    place.push_back(fmt::format("{} = {:.10g}", "xyz"[axis],
                                 lattice.axes[axis][rest % lattice.axes[axis].size()]));
   }
   fail<InputError>(
       "{} has holes inside the domain: no data at {} of the nodes that it needs, the first at {}. "
-      "Fill them, or keep the domain clear of them. If a value such as -9999 is true, give another "
-      "'gap_mark'",
+      "Give a value for them with 'outside', or list another raster before it. If a value such as "
+      "-9999 is true, give another 'gap_mark'",
       request.file.string(), std::ranges::count_if(lattice.values, is_hole), join(place));
+}
+
+/// Returns the axes of each part of the raster that reaches into the request.
+std::vector<std::vector<RasterAxis>> parts_of(const RasterFile& raster,
+                                              const RasterRequest& request) {
+  std::vector<std::vector<RasterAxis>> parts{{}};
+  for (int in_file = 0; in_file < std::ssize(raster.axes); ++in_file) {
+    std::vector<std::vector<RasterAxis>> longer;
+    for (const RasterAxis& stretch : needed_stretches(raster, request, in_file)) {
+      for (const std::vector<RasterAxis>& part : parts)
+        longer.emplace_back(part).push_back(stretch);
+    }
+    parts = std::move(longer);
+  }
+  return parts;
+}
+
+Rectangle box_of(const std::vector<RasterAxis>& axes) {
+  Rectangle box;
+  for (const RasterAxis& axis : axes) {
+    if (axis.along > 1) continue;
+    box.lower[axis.along] = axis.lowest;
+    box.upper[axis.along] = axis.highest;
+  }
+  return box;
+}
+
+Coverage own_coverage(const RasterFile& raster, const RasterRequest& request) {
+  Coverage found{Rectangle::nowhere(), {HUGE_VAL, HUGE_VAL}};
+  for (const std::vector<RasterAxis>& axes : parts_of(raster, request)) {
+    Rectangle box{{request.lower[0], request.lower[1]}, {request.upper[0], request.upper[1]}};
+    for (const RasterAxis& axis : axes) {
+      if (axis.along > 1 || axis.size() < 2) continue;
+      const double spacing = found.spacing[axis.along] = axis.mean_spacing();
+      if (request.extends && std::isfinite(box.width(axis.along))) continue;
+      box.lower[axis.along] = std::max(box.lower[axis.along], axis.nodes.front() - spacing);
+      box.upper[axis.along] = std::min(box.upper[axis.along], axis.nodes.back() + spacing);
+    }
+    found.box.include(box.lower[0], box.lower[1]);
+    found.box.include(box.upper[0], box.upper[1]);
+  }
+  return found;
+}
+
+/// Returns how many of the raster's spacings a cell spans, along the axis where they are fewest.
+double nodes_in_cell(const CellSize& cells, const CellSize& spacing) {
+  return std::min(cells[0] / spacing[0], cells[1] / spacing[1]) * (1 + 1e-4);
+}
+
+bool may_be_averaged(const RasterFile& raster, const RasterRequest& request) {
+  return raster.axes.size() == 2 && !raster.is_stepwise && !request.is_stepwise;
+}
+
+std::vector<Tile> read_own_tiles(const RasterFile& raster, const RasterRequest& request,
+                                 const std::optional<CellSize>& cells) {
+  const double ratio = cells && may_be_averaged(raster, request)
+                           ? nodes_in_cell(*cells, own_coverage(raster, request).spacing)
+                           : 0;
+  const auto overview = raster.overview && ratio >= 8 ? raster.overview(ratio / 4) : std::nullopt;
+  const RasterFile& file = overview ? *overview : raster;
+  const double factor = factor_of_values(raster.of_values, request);
+  std::vector<Tile> tiles;
+  for (const std::vector<RasterAxis>& axes : parts_of(file, request)) {
+    const bool averages = ratio >= 2 && axes[0].size() > 2 && axes[1].size() > 2;
+    Lattice lattice =
+        averages ? read_means(file, request, axes, *cells) : read_nodes(file, request, axes);
+    lattice.is_stepwise = raster.is_stepwise || request.is_stepwise;
+    check_elevation(raster.of_values, lattice.values, request);
+    for (double& value : lattice.values) value *= factor;
+    tiles.push_back({std::move(lattice), box_of(axes)});
+  }
+  return tiles;
+}
+
+std::vector<Tile> read_warped_tiles(const RasterFile& raster, const Warp& warp,
+                                    const std::optional<CellSize>& cells) {
+  RasterRequest in_source = warp.in_source();
+  const Coverage own = own_coverage(raster, in_source);
+  const auto [box, spacing] = warp.in_domain(own);
+  if (box.is_empty()) return {};
+  // Twice the raster's own resolution keeps the second interpolation from smoothing it further.
+  CellSize nodes{spacing[0] / 2, spacing[1] / 2};
+  std::optional<CellSize> averaged;
+  if (cells && nodes_in_cell(*cells, nodes) > 1) {
+    nodes = *cells;
+    averaged = {own.spacing[0] * nodes[0] / spacing[0], own.spacing[1] * nodes[1] / spacing[1]};
+  }
+  for (int axis = 0; axis < 2; ++axis) {
+    const double margin = 2 * averaged.value_or(own.spacing)[axis];
+    in_source.lower[axis] = own.box.lower[axis] - margin;
+    in_source.upper[axis] = own.box.upper[axis] + margin;
+  }
+  return {warp.resampled({read_own_tiles(raster, in_source, averaged)}, box, nodes)};
 }
 
 }  // namespace
@@ -175,40 +186,42 @@ int axis_named(const std::string& word) {
   return -1;
 }
 
-Lattice read_raster(const RasterRequest& request) {
-  const RasterFile raster = open_raster(request);
-  if (std::ssize(raster.axes) > request.dim) {
+RasterFile open_raster(const RasterRequest& request) {
+  RasterFile raster = open_any_format(request);
+  if (std::ssize(raster.axes) - (raster.has_times ? 1 : 0) > request.dim) {
     fail<InputError>("{} has {} axes, but the domain has {}", request.file.string(),
                      raster.axes.size(), request.dim);
   }
-  Lattice lattice;
-  lattice.is_stepwise = raster.is_stepwise;
-  Window window;
-  std::vector<RasterAxis> axes;
-  for (int axis = 0; axis < std::ssize(raster.axes); ++axis) {
-    axes.emplace_back(raster, request, axis);
-    lattice.axes[axes[axis].axis()] = axes[axis].needed();
-    window.first[axis] = axes[axis].first_in_file();
-    window.count[axis] = axes[axis].count();
+  if (raster.has_times && request.dim != 2) {
+    fail<InputError>("{} has several times, which needs a 2D domain; save one slice of it",
+                     request.file.string());
   }
-  if (window.size() > most_raster_nodes) {
-    fail<InputError>("{} has {} nodes inside the domain, over the limit of {}",
-                     request.file.string(), window.size(), most_raster_nodes);
+  if (!request.system.empty()) raster.system = request.system;
+  if (raster.system.empty()) {
+    const auto beside = std::filesystem::path(request.file).replace_extension(".prj");
+    raster.system = try_read_file(beside).value_or("");
   }
-  const double factor = factor_of_values(raster.of_values, request);
-  std::vector<double> stored = raster.read(window);
-  blank_gap_marks(stored, window.count, request.gap_mark);
-  check_elevation(raster.of_values, stored, request);
-  lattice.values.resize(stored.size());
-  for (std::size_t n = 0; n < stored.size(); ++n) {
-    std::size_t place = 0;
-    for (std::size_t axis = 0, stride = 1; axis < axes.size(); stride *= window.count[axis++]) {
-      place += axes[axis].place_of(n / stride % window.count[axis]) * stride;
-    }
-    lattice.values[n] = stored[place] * factor;
+  if (raster.system.empty() && lower_case(raster.of_axes[0].unit).starts_with("degree")) {
+    raster.system = degrees_system;
   }
-  check_holes(lattice, axes.back().axis() + 1, request);
-  return lattice;
+  return raster;
+}
+
+std::vector<Tile> read_tiles(const RasterFile& raster, const RasterRequest& request,
+                             const std::optional<CellSize>& cells) {
+  const std::optional<Warp> warp = Warp::between(raster, request);
+  std::vector<Tile> tiles =
+      warp ? read_warped_tiles(raster, *warp, cells) : read_own_tiles(raster, request, cells);
+  for (const Tile& tile : tiles) {
+    if (!warp) check_holes(tile.lattice, request);
+  }
+  return tiles;
+}
+
+Coverage coverage_of(const RasterFile& raster, const RasterRequest& request) {
+  const std::optional<Warp> warp = Warp::between(raster, request);
+  return warp ? warp->in_domain(own_coverage(raster, warp->in_source()))
+              : own_coverage(raster, request);
 }
 
 }  // namespace hugoniot

@@ -41,10 +41,17 @@ struct RasterFile {
   std::array<Quantity, 3> of_axes;
   Quantity of_values;
   bool is_stepwise = false;
+  /// The coordinate reference system, in a form that PROJ knows; empty if the file gives none.
+  std::string system;
+  /// Whether the third axis is the time in seconds, and the date of its zero if the file has one.
+  bool has_times = false;
+  std::optional<double> epoch;
   /// Whether the file has no coordinates of its own, and is laid over the domain.
   bool spans_domain = false;
   /// Reads a window's values, with the first axis running fastest and NaN in a hole.
   std::function<std::vector<double>(const Window&)> read;
+  /// Returns the file's coarsest overview that has at most that many times its spacing, if any.
+  std::function<std::optional<RasterFile>(double factor)> overview;
 };
 
 /// Returns the axis that a word names, such as 0 for "x" or "longitude", or -1.
@@ -55,6 +62,11 @@ int axis_named(const std::string& word);
 /// Opens a NetCDF file. If `variable` is empty, the file must have exactly one raster.
 std::optional<RasterFile> open_netcdf(const std::filesystem::path& file,
                                       const std::string& variable);
+/// Returns whether a file is NetCDF with a raster at several times.
+bool has_time_axis(const std::filesystem::path& file, const std::string& variable);
+/// Opens a GeoTIFF, or a raster in another binary format of GDAL's.
+std::optional<RasterFile> open_with_gdal(const std::filesystem::path& file,
+                                         const std::string& band);
 /// Opens a NumPy array, which has no coordinates and spans the domain.
 std::optional<RasterFile> open_numpy(const RasterRequest& request);
 /// Opens an ESRI ASCII grid. The request's registration says what `xllcorner` is the corner of.

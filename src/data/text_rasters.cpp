@@ -100,6 +100,14 @@ class EsriHeader {
     return coordinates;
   }
 
+  std::vector<double> times(std::size_t count, const std::string& file) const {
+    std::vector<double> all{require({"t0"}, file)};
+    while (all.size() < count) {
+      all.push_back(all[0] + static_cast<double>(all.size()) * require({"dt"}, file));
+    }
+    return all;
+  }
+
  private:
   static const Names& keywords() {
     static const Names all{"ncols",     "nrows",  "xllcorner",    "yllcorner", "xllcenter",
@@ -164,8 +172,10 @@ std::optional<RasterFile> open_esri(TextLines& lines, const RasterRequest& reque
   for (line = lines.next(); line && header.add(*line, lines);) line = lines.next();
   const std::size_t columns = header.count({"ncols", "mx"}, lines.name());
   const std::size_t rows = header.count({"nrows", "my"}, lines.name());
-  if (header.find({"mt"}).value_or(1) != 1) {
-    fail<InputError>("{} has several times, and a raster has one", lines.name());
+  const std::size_t times = header.find({"mt"}) ? header.count({"mt"}, lines.name()) : 1;
+  if (times > 1 && !request.is_displacement) {
+    fail<InputError>("{} has several times, and a raster has one; name it in [[seafloor]]",
+                     lines.name());
   }
   const double hole = header.find({"nodata_value", "nodata"}).value_or(NAN);
   std::vector<double> values;
@@ -176,22 +186,28 @@ std::optional<RasterFile> open_esri(TextLines& lines, const RasterRequest& reque
       values.push_back(*value);
     }
   }
-  if (values.size() != columns * rows) {
+  if (values.size() != columns * rows * times) {
     fail<InputError>("{} has {} values, but its header says {} x {} = {}", lines.name(),
-                     values.size(), columns, rows, columns * rows);
+                     values.size(), columns, rows * times, columns * rows * times);
   }
-  blank_gap_marks(values, {columns, rows, 1}, hole);
+  blank_gap_marks(values, {columns, rows, times}, hole);
   std::vector axes{header.axis("x", columns, of_corner, lines.name()),
                    header.axis("y", rows, of_corner, lines.name())};
   std::ranges::reverse(axes[1]);
+  const bool has_times = request.is_displacement && header.find({"t0"});
+  if (has_times) axes.push_back(header.times(times, lines.name()));
   RasterFile raster = in_memory(std::move(axes), std::move(values));
+  raster.has_times = has_times;
   if (!header.find({"xlower", "xll"})) raster.registration = of_corner;
   return raster;
 }
 
 RasterFile open_xyz(TextLines& lines, const RasterRequest& request) {
   const TextTable table = read_table(lines);
-  const auto [columns, directions] = choose_xyz_columns(table, request);
+  // GeoClaw's dtopo files of type 1 have the columns t, x, y and the displacement.
+  const bool is_dtopo = request.is_displacement && request.columns.empty() && table.columns == 4;
+  const auto [columns, directions] =
+      is_dtopo ? XyzColumns{{1, 2, 0, 3}} : choose_xyz_columns(table, request);
   for (const std::size_t column : columns) table.check_column(column);
   std::vector<std::vector<double>> axes;
   double nodes = 1;
@@ -206,7 +222,8 @@ RasterFile open_xyz(TextLines& lines, const RasterRequest& request) {
   }
   std::size_t size = 1;
   for (std::vector<double>& axis : axes) {
-    if (axes.size() > 1) axis = with_missing_lines(axis);
+    const bool is_time = request.is_displacement && &axis - axes.data() == 2;
+    if (axes.size() > 1 && !is_time) axis = with_missing_lines(axis);
     size *= axis.size();
   }
   std::vector<double> values(size, NAN);
@@ -225,6 +242,7 @@ RasterFile open_xyz(TextLines& lines, const RasterRequest& request) {
   }
   RasterFile raster = in_memory(std::move(axes), std::move(values));
   raster.directions = directions;
+  raster.has_times = request.is_displacement && raster.axes.size() == 3;
   for (std::size_t n = 0; request.is_metric && n < columns.size(); ++n) {
     (n + 1 < columns.size() ? raster.of_axes[n] : raster.of_values) =
         quantity_above(table, columns[n]);

@@ -13,7 +13,7 @@ namespace hugoniot {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::int64_t format_version = 4;
+constexpr std::int64_t format_version = 5;
 constexpr const char* version_attribute = "hugoniot_checkpoint_version";
 constexpr const char* header_part = "header";
 

@@ -14,8 +14,9 @@ namespace hugoniot {
 
 // These names are the stored format. JSON's numbers read back with the same bits.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest, largest_courant,
-                                   start_time, start_steps, stop_time, entered, steps_locally,
-                                   global_until, since_regrid, regrid_interval, regrid_time)
+                                   start_time, start_steps, stop_time, entered, entering,
+                                   steps_locally, global_until, since_regrid, regrid_interval,
+                                   regrid_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, has_frame,
                                    initial_totals, regrid_gains, entered_since)
@@ -100,6 +101,8 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
   const Variables& variables = spec.equation.variables;
   CellCoordinates cells = domain.cells;
   for (int& count : cells) count /= domain.nodes;
+  Names maxima = names_of(variables.maxima);
+  std::ranges::replace(maxima, "", "for hazard maps");
   Settings layout{
       {"domain.lower", per_axis(domain.lower)},
       {"domain.upper", per_axis(domain.upper)},
@@ -109,10 +112,19 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
       {"equation: the list of unknowns", "[" + join(names_of(variables.unknowns)) + "]"},
       {"equation: the list of primitives", "[" + join(names_of(variables.primitives)) + "]"},
       {fields_key, "[" + join(names_of(variables.fields)) + "]"},
-      {maxima_key, "[" + join(names_of(variables.maxima)) + "]"},
+      {maxima_key, "[" + join(maxima) + "]"},
       {"scheme.method", spec.scheme.stored_kind},
       {"compute.precision", spec.compute.single_precision ? "f32" : "f64"}};
   if (!domain.chart.is_uniform()) layout[coordinates_key] = coordinates_in_words(domain);
+  if (const auto& hazard = spec.output.hazard) {
+    layout["output.hazard"] =
+        fmt::format("{{ wet = {}, arrival = {} }}", hazard->wet, hazard->arrival);
+  }
+  for (int number = 0; const CrossSection& section : spec.output.sections) {
+    layout[fmt::format("output.section[{}]", number++)] =
+        fmt::format("'{}', with the hash {:016x}", section.name,
+                    XXH3_64bits(section.line.data(), section.line.size() * sizeof(Position)));
+  }
   Names probes;
   for (const Probe& probe : spec.output.probes) {
     probes.push_back(fmt::format("'{}' at {}", probe.name, per_axis(probe.at)));
@@ -149,6 +161,11 @@ CheckpointHeader header_from_text(const std::string& text, std::int64_t version)
                                      {"since_regrid", 1},
                                      {"regrid_interval", 1},
                                      {"regrid_time", Clock::never}});
+  }
+  if (version <= 4) {
+    auto& clock = json["history"]["clock"];
+    while (clock["entered"].size() < flow::count) clock["entered"].push_back(0);
+    clock["entering"] = Clock{}.entering;
   }
   json["history"].emplace("has_frame", true);
   json["settings"].emplace("compute.mantissa_bits", std::to_string(full_mantissa));

@@ -34,6 +34,19 @@ std::string image(const std::string& variable, std::int64_t frame) {
 }
 std::string checkpoint(std::int64_t step) { return fmt::format("checkpoint_{}.h5", step); }
 
+std::string hazard(int sheet, std::string_view ending) {
+  return sheet == 0 ? fmt::format("hazard{}", ending) : fmt::format("hazard_{}{}", sheet, ending);
+}
+
+bool is_hazard(const std::string& name) {
+  constexpr std::string_view numbered = "hazard_";
+  int sheet = 0;
+  if (name.starts_with(numbered))
+    std::from_chars(&name[numbered.size()], &name[name.size()], sheet);
+  return std::ranges::any_of(std::array{".nc", ".tif", "_rise.png", "_arrival.png"},
+                             [&](const char* ending) { return name == hazard(sheet, ending); });
+}
+
 bool is_line(const std::string& name) {
   return name.starts_with("line_") && name.ends_with(".csv");
 }
@@ -57,7 +70,7 @@ bool is_needed(const std::string& name, const Output& output, std::int64_t first
   return name == resolved_case || name == summary || name == unfinished_checkpoint ||
          find_name(output.tables, name) >= 0 || (output.fields && name == fields) ||
          (output.surface && name == surface) || (output.fault && name == fault) ||
-         (output.moment_rate && name == moment_rate) ||
+         (output.moment_rate && name == moment_rate) || (output.hazard && is_hazard(name)) ||
          any_of(output.fault_probes,
                 [&](const Probe& each) { return name == fault_probe(each); }) ||
          any_of(output.lines, [&](const Line& each) { return name == line(each); }) ||

@@ -26,6 +26,9 @@ std::string probe(const Probe& probe);
 std::string fault_probe(const Probe& probe);
 std::string image(const std::string& variable, std::int64_t frame);
 std::string checkpoint(std::int64_t step);
+/// Sheet 0 is the map of the whole domain.
+std::string hazard(int sheet, std::string_view ending);
+bool is_hazard(const std::string& name);
 
 inline bool is_series(const std::string& name) {
   return name == fields || name == surface || name == fault;

@@ -47,16 +47,49 @@ Raster outline_of(const PicturePlane& plane, std::span<const double> levels, boo
   return raster;
 }
 
+/// Draws the dry cells as land, and leaves out the walls.
+void show_land(const Water& water, std::span<const double> depth, std::span<const double> bed,
+               Raster& raster) {
+  // A film of rain would hide all the land.
+  const double least = std::max(water.dry_depth, std::min(1e-3 * std::ranges::max(depth), 0.01));
+  raster.land.resize(depth.size(), NAN);
+  for (std::size_t n = 0; n < depth.size(); ++n) {
+    if (depth[n] > least || raster.blank[n]) continue;
+    raster.blank[n] = true;
+    if (bed[n] < water.wall_height.value_or(HUGE_VAL)) raster.land[n] = bed[n];
+  }
+}
+
+/// Returns a scale that diverges from the sea level, if the surface lies around that.
+ColourScale scale_of_surface(const Water& water, const Raster& raster, ColourScale scale) {
+  const double level = water.sea_level;
+  if (scale.low) {
+    if (*scale.low < level && level < *scale.high) scale.middle = level;
+    return scale;
+  }
+  // A few cells at the shore are far higher than the waves at sea.
+  const double largest = quantile_of(raster, 1, level);
+  const double reach = std::max({quantile_of(raster, 0.995, level), largest / 20, 1e-9});
+  const bool is_sea = quantile_of(raster, 0.05, level) <= 0.05 * reach;
+  return is_sea ? ColourScale{level - reach, level + reach, false, level} : scale;
+}
+
 }  // namespace
 
 void write_images(const RunFolder& folder, const Output& output, const Snapshot& snapshot,
                   int frame) {
   if (output.images.empty()) return;
-  const PicturePlane plane(snapshot.workspace().spec(), snapshot.mesh());
-  Columns columns = sample_plane(plane, snapshot, variables_of(output.images));
+  const Case& spec = snapshot.workspace().spec();
+  const EquationSpec& equation = spec.equation;
+  const PicturePlane plane(spec, snapshot.mesh());
+  const bool has_land = equation.water && spec.domain.dim == 2;
+  const int bed = has_land ? equation.column_of(equation.fields[0]) : 0;
+  std::vector<NamedVariable> variables = variables_of(output.images);
+  if (has_land) variables.insert(variables.begin(), {{"", 0}, {"", bed}});
+  Columns columns = sample_plane(plane, snapshot, variables);
   mpi::on_root([&] {
     const Raster outline = outline_of(plane, columns.back(), output.show_patches);
-    for (auto column = columns.begin(); const Image& image : output.images) {
+    for (auto column = columns.begin() + (has_land ? 2 : 0); const Image& image : output.images) {
       Raster raster = outline;
       raster.values = std::move(*column++);
       for (Index i = 0; image.mask && i < plane.size(); ++i) {
@@ -66,12 +99,16 @@ void write_images(const RunFolder& folder, const Output& output, const Snapshot&
       for (Index i = 0; image.scale.is_logarithmic && i < plane.size(); ++i) {
         if (raster.values[i] < 0) raster.blank[i] = true;
       }
+      ColourScale scale = image.scale;
+      if (image.variable.column < bed) show_land(*equation.water, columns[0], columns[1], raster);
+      if (has_land && image.variable.name == "surface" && !scale.is_logarithmic) {
+        scale = scale_of_surface(*equation.water, raster, scale);
+      }
       const std::string title = fmt::format("{}    t = {:.6g}{}", image.variable.name,
                                             snapshot.time(), plane.place_in_words());
-      const Canvas canvas =
-          snapshot.mesh().domain().dim == 1
-              ? line_plot(title, plane.axis(0), raster, image.scale)
-              : colour_plot(title, plane.axis(0), plane.axis(1), raster, image.scale);
+      const Canvas canvas = snapshot.mesh().domain().dim == 1
+                                ? line_plot(title, plane.axis(0), raster, image.scale)
+                                : colour_plot(title, plane.axis(0), plane.axis(1), raster, scale);
       canvas.save_png(folder.claim(file_names::image(image.name, frame)));
     }
   });

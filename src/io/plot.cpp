@@ -1,4 +1,5 @@
 #include "io/plot.hpp"
+#include "io/colours.hpp"
 
 #include <fmt/format.h>
 
@@ -15,26 +16,6 @@ constexpr int top_margin = 48;
 constexpr int bottom_margin = 56;
 constexpr int tick_length = 5;
 constexpr int label_gap = 9;
-
-/// The colour map runs from dark to bright, so it also works in grey and for the colour-blind.
-Colour colour_of(double fraction) {
-  constexpr std::array<Colour, 7> stops{{{8, 10, 40},
-                                         {48, 32, 122},
-                                         {122, 44, 140},
-                                         {192, 62, 108},
-                                         {238, 114, 60},
-                                         {250, 184, 62},
-                                         {255, 248, 190}}};
-  if (std::isnan(fraction)) return {0, 255, 0};
-  const double scaled = std::clamp(fraction, 0.0, 1.0) * (stops.size() - 1);
-  const std::size_t stop = std::min(static_cast<std::size_t>(scaled), stops.size() - 2);
-  Colour colour{};
-  for (std::size_t i = 0; i < colour.size(); ++i) {
-    colour[i] = std::lround(
-        std::lerp(stops[stop][i], stops[stop + 1][i], scaled - static_cast<double>(stop)));
-  }
-  return colour;
-}
 
 /// Returns the axis of the values that are shown. If they are nearly equal it is widened, so that
 /// round-off stays hidden.
@@ -143,12 +124,53 @@ Canvas framed(const Box& box, int right_margin, const std::string& title, const 
   return canvas;
 }
 
-void draw_colour_bar(Canvas& canvas, const Box& bar, const PlotAxis& range) {
+/// Turns values into colours.
+struct ColourMap {
+  PlotAxis range;
+  std::optional<double> middle;
+
+  Colour at(double fraction) const {
+    if (!middle) return colour_of(fraction);
+    const double centre = fraction_of(range, *middle);
+    return diverging_colour_of(0.5 + 0.5 * (fraction - centre) /
+                                         (fraction < centre ? centre : 1 - centre));
+  }
+};
+
+void draw_colour_bar(Canvas& canvas, const Box& bar, const ColourMap& map) {
   for (int y = 0; y < bar.height; ++y) {
-    canvas.fill({bar.left, bar.bottom() - 1 - y, bar.width, 1}, colour_of(y / (bar.height - 1.0)));
+    canvas.fill({bar.left, bar.bottom() - 1 - y, bar.width, 1}, map.at(y / (bar.height - 1.0)));
   }
   canvas.outline(bar);
-  draw_vertical_axis(canvas, bar, range, true);
+  draw_vertical_axis(canvas, bar, map.range, true);
+}
+
+/// Returns the colours of a raster's land, lit from the north-west. The mean slope sets the
+/// contrast.
+std::vector<Colour> shaded_relief(const Raster& raster) {
+  const std::vector<double>& land = raster.land;
+  const auto columns = static_cast<std::size_t>(raster.columns);
+  std::vector<double> slopes(land.size());
+  Interval heights{HUGE_VAL, -HUGE_VAL};
+  double sum = 0;
+  double count = 0;
+  for (std::size_t n = 0; n < land.size(); ++n) {
+    if (std::isnan(land[n])) continue;
+    heights = {std::min(heights.low, land[n]), std::max(heights.high, land[n])};
+    const auto fall_to = [&](std::size_t other) {
+      return std::isnan(land[other]) ? 0 : land[n] - land[other];
+    };
+    slopes[n] =
+        fall_to(n % columns > 0 ? n - 1 : n) + fall_to(n + columns < land.size() ? n + columns : n);
+    sum += std::abs(slopes[n]);
+    ++count;
+  }
+  std::vector<Colour> colours(land.size());
+  for (std::size_t n = 0; n < land.size(); ++n) {
+    colours[n] = colour_of_land(heights.width() > 0 ? (land[n] - heights.low) / heights.width() : 0,
+                                sum > 0 ? std::tanh(slopes[n] * count / (3 * sum)) : 0);
+  }
+  return colours;
 }
 
 /// Blends a colour with grey, which the colour map does not contain.
@@ -157,7 +179,8 @@ Colour as_border(Colour colour) {
   return colour;
 }
 
-void draw_raster(Canvas& canvas, const Box& box, const Raster& raster, const PlotAxis& range) {
+void draw_raster(Canvas& canvas, const Box& box, const Raster& raster, const ColourMap& map) {
+  const std::vector<Colour> relief = shaded_relief(raster);
   const int rows = static_cast<int>(raster.values.size()) / raster.columns;
   const auto sample = [&](int i, int j) {
     return (2 * j + 1) * rows / (2 * box.height) * raster.columns +
@@ -168,8 +191,10 @@ void draw_raster(Canvas& canvas, const Box& box, const Raster& raster, const Plo
   };
   for (int j = 0; j < box.height; ++j) {
     for (int i = 0; i < box.width; ++i) {
-      if (!raster.shows(sample(i, j))) continue;
-      const Colour colour = colour_of(fraction_of(range, raster.values[sample(i, j)]));
+      const int n = sample(i, j);
+      const bool is_land = !raster.land.empty() && !std::isnan(raster.land[n]);
+      if (!is_land && !raster.shows(n)) continue;
+      const Colour colour = is_land ? relief[n] : map.at(fraction_of(map.range, raster.values[n]));
       const bool border = !raster.regions.empty() &&
                           (region(i, j) != region(i - 1, j) || region(i, j) != region(i, j - 1));
       canvas.fill({box.left + i, box.bottom() - 1 - j, 1, 1}, border ? as_border(colour) : colour);
@@ -178,6 +203,19 @@ void draw_raster(Canvas& canvas, const Box& box, const Raster& raster, const Plo
 }
 
 }  // namespace
+
+double quantile_of(const Raster& raster, double share, double centre) {
+  std::vector<double> distances;
+  for (std::size_t n = 0; n < raster.values.size(); ++n) {
+    const double distance = std::abs(raster.values[n] - centre);
+    if (raster.shows(n) && std::isfinite(distance)) distances.push_back(distance);
+  }
+  if (distances.empty()) return 0;
+  const auto found =
+      distances.begin() + std::lround(share * static_cast<double>(distances.size() - 1));
+  std::ranges::nth_element(distances, found);
+  return *found;
+}
 
 std::array<int, 2> pixels_of_plot(const PlotAxis& x, const PlotAxis& y) {
   const auto length = [](const PlotAxis& axis) { return axis.range.width() * axis.unit; };
@@ -194,9 +232,9 @@ Canvas colour_plot(const std::string& title, const PlotAxis& x, const PlotAxis& 
   const Box box{left_margin, top_margin, width, height};
   Canvas canvas = framed(box, 200, title, x, y);
   canvas.text(2 * label_gap, box.top + box.height / 2, y.label, Align::left);
-  const PlotAxis range = axis_of(raster, scale);
-  draw_raster(canvas, box, raster, range);
-  draw_colour_bar(canvas, {box.right() + 24, box.top, 22, box.height}, range);
+  const ColourMap map{axis_of(raster, scale), scale.middle};
+  draw_raster(canvas, box, raster, map);
+  draw_colour_bar(canvas, {box.right() + 24, box.top, 22, box.height}, map);
   return canvas;
 }
 

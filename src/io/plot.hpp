@@ -36,9 +36,14 @@ struct Raster {
   std::vector<long long> regions{};
   /// An optional flag for each value that is left out.
   std::vector<bool> blank{};
+  /// An optional height of dry land for each value, or NaN. Land is drawn as shaded relief.
+  std::vector<double> land{};
 
   bool shows(std::size_t n) const { return blank.empty() || !blank[n]; }
 };
+
+/// Returns the distance from `centre` within which that share of the shown values lie; 0 for none.
+double quantile_of(const Raster& raster, double share, double centre = 0);
 
 /// Returns the width and the height in pixels of the area of a colour plot.
 std::array<int, 2> pixels_of_plot(const PlotAxis& x, const PlotAxis& y);

@@ -14,11 +14,26 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json of_sides(const Domain& domain, const Summary& summary) {
-  Json json{{"since", summary.entered_since}};
-  for (int side = 0; side < 2 * domain.dim; ++side) {
-    json[side_names[side]] = summary.entered[side] * domain.cell_count() * domain.cell_volume();
+void add_flows(Json& json, const Case& spec, const Summary& summary) {
+  const auto volume = [&](int number) {
+    return summary.entered[number] * spec.unit_of_flow(number);
+  };
+  Json& entered = json["totals"][spec.equation.variables.unknowns[0].name]["entered"];
+  entered["since"] = summary.entered_since;
+  for (int side = 0; side < 2 * spec.domain.dim; ++side) entered[side_names[side]] = volume(side);
+  if (spec.equation.water->has_rain() || summary.entered[flow::rain] != 0 ||
+      summary.entered[flow::infiltration] != 0) {
+    entered["rain"] = volume(flow::rain);
+    entered["infiltration"] = volume(flow::infiltration);
   }
+  for (int number = flow::first_section; const CrossSection& section : spec.output.sections) {
+    json["sections"][section.name] = volume(number++);
+  }
+}
+
+Json of_hazard(const HazardReport& report) {
+  Json json{{"run_up", nullptr}, {"run_up_at", nullptr}, {"flooded_area", report.flooded_area}};
+  if (report.run_up) json.update({{"run_up", *report.run_up}, {"run_up_at", report.at}});
   return json;
 }
 
@@ -32,9 +47,7 @@ void add_statistics(Json& json, const Case& spec, const Summary& summary, const 
       json["totals"][variables.unknowns[k].name]["by_regrids"] = summary.regrid_gains[k];
     }
   }
-  if (spec.counts_water()) {
-    json["totals"][variables.unknowns[0].name]["entered"] = of_sides(spec.domain, summary);
-  }
+  if (spec.counts_water()) add_flows(json, spec, summary);
   for (const auto& [name, column] : variables.shown()) {
     json["extrema"][name] = {{"min", final.variables[column].min},
                              {"max", final.variables[column].max}};
@@ -182,6 +195,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
   if (!summary.initial_totals.empty() && summary.final) {
     add_statistics(json, spec, summary, *summary.final);
   }
+  if (summary.hazard) json["hazard"] = of_hazard(*summary.hazard);
   if (summary.offload) json["offload"] = of_offload(summary, *summary.offload);
   if (summary.stream) json["stream"] = of_stream(*summary.stream);
   if (spec.compute.is_packed()) {

@@ -56,6 +56,14 @@ struct SpacetimeReport {
   std::vector<double> radiated_energy;
 };
 
+/// What the water has done to land that was dry at first.
+struct HazardReport {
+  /// The highest surface there above the sea level, and its place. It is absent if none got wet.
+  std::optional<double> run_up;
+  std::array<double, 2> at{};
+  double flooded_area = 0;
+};
+
 struct Summary {
   enum class Status : unsigned char { finished, stopped, failed };
 
@@ -68,6 +76,7 @@ struct Summary {
   std::vector<Index> patches_by_level;
   std::optional<TetrahedraReport> tetrahedra;
   SpacetimeReport spacetime;
+  std::optional<HazardReport> hazard;
   Index regrids = 0;
   int ranks = 1;
   /// The messages and their bytes, each the maximum over the ranks.
@@ -94,8 +103,8 @@ struct Summary {
   std::vector<double> initial_totals;
   /// What regrids have added to those totals. It is empty if regrids are conservative.
   std::vector<double> regrid_gains;
-  /// The inflow through each side, as in `Clock::entered`, and the time since which it is counted.
-  std::array<double, counted_sides> entered{};
+  /// The volumes of `Clock::entered`, and the time since which they are counted.
+  std::array<double, flow::count> entered{};
   double entered_since = 0;
   /// The statistics of the final state. They are absent if a failure prevented computing them.
   std::optional<Statistics> final;

@@ -232,7 +232,7 @@ std::string results_source(const Case& spec) {
 }
 
 std::string fields_source(const Case& spec) {
-  const std::vector<Expression>& fields = spec.equation.fields;
+  const std::vector<Expression> fields = spec.equation.moving_fields();
   std::vector<Expression> state(spec.equation.variables.unknown_count(), make_number(0));
   state.insert(state.end(), fields.begin(), fields.end());
   Emitter code;

@@ -39,7 +39,8 @@ std::string members_of(const EquationTraits& traits) {
   }
   const std::pair<const char*, Bits> masks[] = {{"bounded", traits.bounded},
                                                 {"maxima_of_depth", traits.maxima_of_depth},
-                                                {"maxima_of_surface", traits.maxima_of_surface}};
+                                                {"maxima_of_surface", traits.maxima_of_surface},
+                                                {"maxima_of_level", traits.maxima_of_level}};
   for (const auto& [name, mask] : masks) {
     if (mask != 0) members.push_back(fmt::format("Bits {} = {}U;", name, mask));
   }
@@ -95,6 +96,44 @@ std::string potential_of(const Case& spec) {
       "  static constexpr bool has_potential = true;\n"
       "  static double potential(const Place& place) {{\n{}    return {};\n  }}\n",
       code.statements(), value);
+}
+
+/// Returns the definition of `Traits::Water`, if the case has any of its terms.
+std::string water_of(const Case& spec) {
+  if (!spec.equation.water) return "";
+  const Water& water = *spec.equation.water;
+  std::string members;
+  const auto flag = [&](std::string_view name, bool holds) {
+    if (holds) members += fmt::format("    static constexpr bool {} = true;\n", name);
+    return holds;
+  };
+  const auto function = [&](std::string_view name, const Expression& given) {
+    Emitter code;
+    const std::string value = code.value(given ? given : make_number(0));
+    members += fmt::format("    static double {}(const Place& place) {{\n{}    return {};\n  }}\n",
+                           name, code.statements(), value);
+  };
+  if (flag("has_manning", !!water.manning_map)) function("manning", water.manning_map);
+  if (flag("has_coriolis", !!water.coriolis)) function("coriolis", water.coriolis);
+  if (flag("has_pressure", !!water.pressure)) function("pressure", water.pressure);
+  if (flag("has_rain", water.has_rain())) {
+    function("rain", water.rain);
+    function("infiltration", water.infiltration);
+    if (water.wall_height) {
+      members +=
+          fmt::format("    static constexpr double wall_height = {:#};\n", *water.wall_height);
+    }
+  }
+  if (flag("has_stress", !water.stress.empty())) {
+    Emitter code;
+    const std::string values = code.list(water.stress);
+    members +=
+        fmt::format("    static Point<{}> stress(const Place& place) {{\n{}    return {};\n  }}\n",
+                    water.stress.size(), code.statements(), values);
+  }
+  flag("turns_with_earth", water.turns_with_earth);
+  flag("has_levees", !water.levees.empty());
+  return members.empty() ? "" : fmt::format("  struct Water : PlainWater {{\n{}  }};\n", members);
 }
 
 /// Returns the definition of the `Terms` that `WithSource` takes.
@@ -155,7 +194,7 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
                                spec.scheme.has_subcell_limiter, spec.scheme.padding)),
           fmt::arg("mantissa", spec.compute.mantissa_bits),
           fmt::arg("streamed", clips == Clips::yes),
-          fmt::arg("traits", geometry_of(spec.domain.chart) + potential_of(spec) +
+          fmt::arg("traits", geometry_of(spec.domain.chart) + potential_of(spec) + water_of(spec) +
                                  members_of(spec.equation.traits)),
           fmt::arg("body", body)),
       spec.equation.files};

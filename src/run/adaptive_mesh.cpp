@@ -156,6 +156,7 @@ std::string AdaptiveMesh::move_to(Adaptation plan) {
   if (std::string shortage = executor_choice_.make_room(plan, state, subject); !shortage.empty()) {
     return shortage;
   }
+  if (before_transfers_) before_transfers_(plan);
   loop_.replace_state([&] { workspace_.executor().regrid(std::move(plan), state); });
   loop_.check_state("after a regrid");
   return "";

@@ -31,6 +31,11 @@ class AdaptiveMesh {
   /// that time and has not made it yet.
   void move_balls(std::vector<Ball> balls, double time);
 
+  /// Has the action called with each plan, just before the state moves onto its mesh.
+  void before_transfers(std::function<void(const Adaptation&)> action) {
+    before_transfers_ = std::move(action);
+  }
+
   /// Whether a regrid precedes the next step.
   bool is_due() const;
   /// Ends a batch of steps where the next regrid is due.
@@ -64,6 +69,7 @@ class AdaptiveMesh {
   Workspace& workspace_;
   TimeLoop& loop_;
   Tagger tagger_;
+  std::function<void(const Adaptation&)> before_transfers_;
   /// Whether the mesh has met the criteria, and only `move_balls` can change them.
   bool is_settled_ = false;
   double time_of_balls_ = Clock::never;

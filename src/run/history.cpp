@@ -5,6 +5,7 @@
 #include "base/agreement.hpp"
 #include "base/files.hpp"
 #include "base/mpi.hpp"
+#include "case/sides.hpp"
 #include "io/probe_files.hpp"
 
 namespace hugoniot {
@@ -13,30 +14,65 @@ namespace {
 /// A row costs about a quarter of a step, and makes the host wait for the device.
 constexpr Index steps_between_rows = 10;
 
-std::string heading_of(const Output& output) {
-  Names names;
-  for (const NamedExpression& integral : output.history) names.push_back(integral.name);
-  return csv_heading({"t"}, names);
-}
-
 /// Returns the time of the last row that the file keeps.
-double continue_file(const RunFolder& folder, const std::string& heading, double time) {
-  const std::filesystem::path file = folder.path() / Output::history_file;
+double continue_file(const RunFolder& folder, const HistoryFile::Columns& columns, double time) {
+  const std::filesystem::path file = folder.path() / columns.file;
+  const std::string heading = csv_heading({"t"}, columns.names);
   if (std::filesystem::exists(file)) {
     std::string stored;
     std::getline(std::ifstream(file), stored);
     if (stored + "\n" == heading) return cut_rows_from(file, time).last_kept;
-    folder.set_aside(Output::history_file, "it has other columns");
+    folder.set_aside(columns.file, "it has other columns");
   }
-  write_file(folder.claim(Output::history_file), heading);
+  write_file(folder.claim(columns.file), heading);
   return -HUGE_VAL;
+}
+
+HistoryFile::Columns integrals_of(const Case& spec, const TimeLoop& loop) {
+  Names names;
+  for (const NamedExpression& integral : spec.output.history) names.push_back(integral.name);
+  return {Output::history_file, names, [&loop] { return loop.snapshot().history(); }};
+}
+
+HistoryFile::Columns flows_of(const Case& spec, const TimeLoop& loop) {
+  std::vector<int> numbers = open_water_sides(spec);
+  Names names;
+  for (const int side : numbers) names.emplace_back(side_names[side]);
+  if (spec.equation.water->has_rain()) {
+    numbers.insert(numbers.end(), {flow::rain, flow::infiltration});
+    names.insert(names.end(), {"rain", "infiltration"});
+  }
+  for (int number = flow::first_section; const CrossSection& section : spec.output.sections) {
+    numbers.push_back(number++);
+    names.push_back(section.name);
+  }
+  return {Output::flows_file, names, [&spec, &loop, numbers] {
+            std::vector<double> rates(numbers.size());
+            std::ranges::transform(numbers, rates.begin(), [&](int number) {
+              return loop.clock().entering[number] * spec.unit_of_flow(number);
+            });
+            return rates;
+          }};
 }
 
 }  // namespace
 
-HistoryFile::HistoryFile(const Output& output, const TimeLoop& loop, const RunFolder& folder)
-    : output_(output), loop_(loop), file_(folder.path() / Output::history_file) {
-  mpi::on_root([&] { last_time_ = continue_file(folder, heading_of(output), loop.time()); });
+std::vector<HistoryFile> open_histories(const Case& spec, const TimeLoop& loop,
+                                        const RunFolder& folder) {
+  std::vector<HistoryFile> files;
+  const Output& output = spec.output;
+  if (!output.history.empty()) files.emplace_back(integrals_of(spec, loop), output, loop, folder);
+  if (output.flows) files.emplace_back(flows_of(spec, loop), output, loop, folder);
+  return files;
+}
+
+HistoryFile::HistoryFile(Columns columns, const Output& output, const TimeLoop& loop,
+                         const RunFolder& folder)
+    : columns_(std::move(columns)),
+      output_(output),
+      loop_(loop),
+      file_(folder.path() / columns_.file) {
+  mpi::on_root([&] { last_time_ = continue_file(folder, columns_, loop.time()); });
   last_time_ = mpi::reduced(last_time_, MPI_MAX);
   if (last_time_ == -HUGE_VAL) write();
 }
@@ -67,8 +103,8 @@ void HistoryFile::write_if_due() {
 void HistoryFile::write() {
   const double time = loop_.time();
   if (time == last_time_) return;
-  const std::vector<double> integrals = loop_.snapshot().history();
-  mpi::on_root([&] { append_to_file(file_, csv_row({&time, 1}, integrals)); });
+  const std::vector<double> values = columns_.measure();
+  mpi::on_root([&] { append_to_file(file_, csv_row({&time, 1}, values)); });
   last_time_ = time;
 }
 

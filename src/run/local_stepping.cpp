@@ -86,10 +86,14 @@ bool LocalStepping::advance() {
 
 void LocalStepping::accept(const Cycle& cycle, const CycleRunner::Outcome& outcome) {
   const auto elements = static_cast<double>(steps_.workspace().spec().domain.patch_elements());
+  std::ranges::fill(clock_.entering, 0);
   for (std::size_t level = 0; const Clock& clock : runner_.clocks()) {
     steps_.add_updates(elements * static_cast<double>(patches_by_level_[level++] * clock.steps));
     clock_.largest_courant = std::max(clock_.largest_courant, clock.largest_courant);
-    for (int side = 0; side < counted_sides; ++side) clock_.entered[side] += clock.entered[side];
+    for (int k = 0; k < clock_.flows; ++k) {
+      clock_.entered[k] += clock.entered[k];
+      clock_.entering[k] += clock.entered[k] / (outcome.end_time - clock_.time);
+    }
   }
   repairs_.first_order += outcome.repairs;
   clock_.since_regrid += cycle.ticks();

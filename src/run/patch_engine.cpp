@@ -6,6 +6,7 @@
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
 #include "io/field_file.hpp"
+#include "io/hazard_maps.hpp"
 #include "io/images.hpp"
 #include "run/engine.hpp"
 #include "run/equation_watch.hpp"
@@ -74,6 +75,7 @@ class PatchEngine : public Engine {
         setup_merging_(workspace_.merging_seconds()) {
     summary_.regrid_gains = solver_.restart_gains;
     if (spec.spacetime) spacetime_.emplace(solver_, source);
+    if (spec.output.hazard) note_hazard_formats();
     note_idle_keys(spec, workspace_.executor().report().name);
   }
 
@@ -123,10 +125,10 @@ class PatchEngine : public Engine {
     look_at_rounding();
     rounding_.limit(goal);
     if (spacetime_) spacetime_->limit(goal);
-    if (history_) history_->limit(goal);
+    for (const HistoryFile& history : histories_) history.limit(goal);
     equation_watch_.limit(goal);
     goal.last_step = std::min(goal.last_step, loop_.stepper().next_check(loop_.steps()));
-    loop_.advance(goal);
+    solver_.advance(goal);
     const ScopeTimer timer(summary_.seconds.output);
     equation_watch_.look_if_due();
     loop_.stepper().check(loop_.clock());
@@ -134,7 +136,9 @@ class PatchEngine : public Engine {
   }
 
   double updates() const override { return loop_.updates(); }
-  double stepping_seconds() const override { return loop_.seconds() + regrid_seconds(); }
+  double stepping_seconds() const override {
+    return loop_.seconds() + regrid_seconds() + solver_.seafloor_seconds;
+  }
   Repairs repairs() const override { return loop_.repairs(); }
   Statistics statistics(bool with_errors) const override {
     return loop_.snapshot().statistics(with_errors);
@@ -171,8 +175,8 @@ class PatchEngine : public Engine {
 
   void write_tables(const RunFolder& folder) override {
     if (spacetime_) spacetime_->write_tables(folder);
-    if (!history_ && !spec_.output.history.empty()) history_.emplace(spec_.output, loop_, folder);
-    if (history_) history_->write_if_due();
+    if (histories_.empty()) histories_ = open_histories(spec_, loop_, folder);
+    for (HistoryFile& history : histories_) history.write_if_due();
   }
 
   void write_frame(const RunFolder& folder, int frame) const override {
@@ -186,7 +190,8 @@ class PatchEngine : public Engine {
   }
 
   void write_results(const RunFolder& folder) override {
-    if (history_) history_->write();
+    for (HistoryFile& history : histories_) history.write();
+    write_hazard(folder);
     warn_if_never_refined();
     tell_of_repairs();
     if (spacetime_) spacetime_->write_strain(folder);
@@ -194,12 +199,14 @@ class PatchEngine : public Engine {
   }
   void write_state(const RunFolder& folder) const override {
     append_fields(folder.path() / file_names::fields, spec_, loop_.snapshot());
+    write_hazard(folder);
     write_lines(folder);
   }
 
   CheckpointBody checkpoint_body() const override {
     CheckpointBody body = body_of(loop_.snapshot());
     if (spacetime_) spacetime_->add_to(body);
+    if (solver_.hazard) body.parts.push_back(solver_.hazard->checkpoint_part());
     return body;
   }
 
@@ -209,6 +216,12 @@ class PatchEngine : public Engine {
 
   void write_lines(const RunFolder& folder) const {
     for (const Line& line : spec_.output.lines) write_line(folder, spec_, line, loop_.snapshot());
+  }
+
+  void write_hazard(const RunFolder& folder) const {
+    if (!solver_.hazard) return;
+    HazardPatches patches = solver_.hazard->with_present(loop_.snapshot());
+    mpi::on_root([&] { summary_.hazard = write_hazard_maps(folder, spec_, std::move(patches)); });
   }
 
   void look_at_rounding() {
@@ -243,7 +256,7 @@ class PatchEngine : public Engine {
   EquationWatch equation_watch_;
   std::optional<CellProbes> probes_;
   std::optional<SpacetimeWatch> spacetime_;
-  std::optional<HistoryFile> history_;
+  std::vector<HistoryFile> histories_;
   Traffic setup_traffic_;
   double setup_merging_;
 };

@@ -134,10 +134,10 @@ void rewind_folder(const RunFolder& folder, const Engine& engine, const Checkpoi
   const History& history = checkpoint.header().history;
   mpi::on_root([&] {
     for (const std::string& name : folder.files()) {
-      const bool outdated = name == file_names::summary ||
-                            name == file_names::unfinished_checkpoint ||
-                            file_names::frame_of_image(name) >= history.frames ||
-                            file_names::is_line(name) || file_names::is_strain(name);
+      const bool outdated =
+          name == file_names::summary || name == file_names::unfinished_checkpoint ||
+          file_names::frame_of_image(name) >= history.frames || file_names::is_line(name) ||
+          file_names::is_strain(name) || file_names::is_hazard(name);
       if (outdated) fs::remove(folder.path() / name);
       if (file_names::is_series(name)) {
         rewind_or_set_aside(folder, name, engine, {history.clock.time, history.has_frame});

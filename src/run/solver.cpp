@@ -4,6 +4,7 @@
 #include "analysis/low_waves.hpp"
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
+#include "case/seafloor.hpp"
 #include "run/case_device.hpp"
 #include "run/patch_checkpoint.hpp"
 #include "stepping/initial_state.hpp"
@@ -52,11 +53,17 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
                                             : spec.domain.cells_origin + ": the case"),
       loop(workspace) {
   if (spec.refinement) adaptive.emplace(*spec.refinement, executor_choice, workspace, loop);
+  if (spec.output.hazard) hazard.emplace(spec.domain);
+  if (hazard && adaptive) {
+    adaptive->before_transfers(
+        [this](const Adaptation& plan) { hazard->keep(loop.snapshot(), plan); });
+  }
   if (checkpoint != nullptr) {
     resume(*checkpoint);
   } else {
     if (adaptive) adaptive->refine_initial_mesh();
     fill_initial_state(workspace, state_after(0));
+    if (set_time_of_bed(0)) renew_fields(workspace, state_after(0), Renewal::moved_bed);
     loop.start();
     if (adaptive) adaptive->start();
   }
@@ -74,7 +81,9 @@ void Solver::resume(const Checkpoint& checkpoint) {
     return has_edges ? Snapshot(workspace, state, 0).totals() : std::vector<double>{};
   };
   const std::vector<double> stored = totals();
-  renew_fields(workspace, state, has_more_levels);
+  set_time_of_bed(history.clock.time);
+  renew_fields(workspace, state, has_more_levels ? Renewal::more_levels : Renewal::new_fields);
+  if (hazard) hazard->restore(checkpoint);
   admit_stored_state(workspace, state);
   loop.resume(history.clock, history.repairs);
   if (has_more_levels && has_edges && adaptive) adaptive->refine_stored_edges();
@@ -83,6 +92,31 @@ void Solver::resume(const Checkpoint& checkpoint) {
   for (std::size_t k = 0; now != stored && k < now.size(); ++k) {
     restart_gains.push_back(now[k] - stored[k]);
   }
+}
+
+bool Solver::set_time_of_bed(double time) {
+  const Seafloor* seafloor = workspace.spec().equation.seafloor();
+  const double before = workspace.field_time();
+  if (seafloor != nullptr) workspace.set_field_time(time_of_bed(*seafloor, time));
+  return workspace.field_time() != before;
+}
+
+void Solver::advance(Goal goal) {
+  if (const Seafloor* seafloor = workspace.spec().equation.seafloor()) {
+    goal.stop_time = std::min(goal.stop_time, next_move(*seafloor, loop.time()));
+    goal.is_global = is_in_motion(*seafloor, loop.time());
+    if (goal.is_global) goal.last_step = std::min(goal.last_step, loop.steps() + 1);
+  }
+  loop.advance(goal);
+  if (!set_time_of_bed(loop.time())) return;
+  const Profile::Span span = profile.on_host("sea floor");
+  const ScopeTimer timer(seafloor_seconds);
+  const Pool state = state_after(loop.steps());
+  loop.replace_state([&] {
+    renew_fields(workspace, state, Renewal::moved_bed);
+    loop.stepper().reduce_speeds(state);
+  });
+  loop.check_state("after the sea floor has moved");
 }
 
 Index Solver::peak_bytes() const {

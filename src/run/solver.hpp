@@ -2,6 +2,7 @@
 
 #include "io/checkpoint.hpp"
 #include "run/adaptive_mesh.hpp"
+#include "run/hazard_record.hpp"
 
 namespace hugoniot {
 
@@ -13,6 +14,9 @@ struct Solver {
   Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_seconds,
          bool profiles = false);
 
+  /// Takes one step or more, and moves the sea floor if that is due. Throws NumericalError.
+  void advance(Goal goal);
+
   /// Returns the peak device memory of any rank. Collective.
   Index peak_bytes() const;
 
@@ -23,11 +27,15 @@ struct Solver {
   ExecutorChoice executor_choice;
   TimeLoop loop;
   std::optional<AdaptiveMesh> adaptive;
+  std::optional<HazardRecord> hazard;
+  double seafloor_seconds = 0;
   /// With wet-dry fronts, the change in each unknown's total from a restart's new levels or bed.
   std::vector<double> restart_gains;
 
  private:
   void resume(const Checkpoint& checkpoint);
+  /// Has the fields sampled as they are at that time of the run. Returns whether that changes them.
+  bool set_time_of_bed(double time);
 };
 
 }  // namespace hugoniot

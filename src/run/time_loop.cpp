@@ -23,7 +23,9 @@ Clock initial_clock(const Case& spec) {
     clock.result_limit = 1.3;
     // A step that multiplied its speed by more would add more energy than its fall releases.
     clock.gain_limit = 1.4;
+    clock.longest = std::min(spec.equation.water->longest_step, Clock::never);
   }
+  clock.flows = spec.counted_flows();
   clock.fixed_step = spec.time.step.value_or(0);
   clock.idle_step = spec.time.end.value_or(0) / idle_steps;
   clock.stop_steps = spec.time.steps.value_or(std::numeric_limits<Index>::max());
@@ -35,7 +37,8 @@ bool starts_calm(const Case& spec, double rate) {
   const double end = spec.time.end.value_or(0);
   const EquationSpec& equation = spec.equation;
   const bool driven = (equation.has("source") && !equation.is_built_in) ||
-                      !equation.added_source.empty() || !spec.point_sources.empty();
+                      !equation.added_source.empty() || !spec.point_sources.empty() ||
+                      (equation.water && !equation.water->forcing().empty());
   return driven && end > 0 && rate * end < 4 * spec.scheme.cfl * spec.scheme.stable_courant;
 }
 
@@ -60,7 +63,7 @@ void TimeLoop::start() {
     stepper().start_maxima();
     stepper().reduce_speeds(state_after(0));
   });
-  if (starts_calm(spec, clock_.rate)) clock_.longest = calm_step(spec);
+  if (starts_calm(spec, clock_.rate)) clock_.longest = std::min(clock_.longest, calm_step(spec));
   if (next_step() == 0 && !clock_.out_of_steps() && !spec.time.end) {
     fail<InputError>("{}: no wave moves at first, so nothing sets the step; give 'end' or 'step'",
                      spec.time.origin);
@@ -78,7 +81,10 @@ void TimeLoop::resume(const Clock& stored, const Repairs& repairs) {
   clock_.gain_limit = of_case.gain_limit;
   clock_.idle_step = of_case.idle_step;
   clock_.stop_steps = of_case.stop_steps;
-  if (stored.longest < Clock::never) clock_.longest = calm_step(workspace_.spec());
+  clock_.flows = of_case.flows;
+  const bool was_calm = stored.longest < of_case.longest;
+  clock_.longest =
+      std::min(of_case.longest, was_calm ? calm_step(workspace_.spec()) : Clock::never);
   clock_.fix_step(of_case.fixed_step);
   recovery_.repairs() = repairs;
   reduce_speeds_of_state();
@@ -174,6 +180,7 @@ void TimeLoop::check_state(std::string_view occasion) {
 double TimeLoop::next_step() const { return clock_.longest_step(); }
 
 void TimeLoop::advance(Goal goal) {
+  if (goal.is_global) clock_.global_until = std::max(clock_.global_until, clock_.steps + 1);
   plan_step(goal);
   {
     const Profile::Span span = workspace_.profile().on_host("steps");

@@ -63,8 +63,7 @@ void prepare_fields(const Workspace& workspace, Queue& queue, const Context& con
 }
 
 /// Renews a part's fields. The old ones are still needed, so prepared fields pass through a buffer.
-void renew_fields_of(const Workspace& workspace, const Part& part, Pool pool,
-                     bool has_more_levels) {
+void renew_fields_of(const Workspace& workspace, const Part& part, Pool pool, Renewal renewal) {
   const Index bytes = workspace.arrays().block_bytes(fields_pool);
   const bool prepares = workspace.has_kernel("fill_fields");
   const Index piece =
@@ -79,7 +78,7 @@ void renew_fields_of(const Workspace& workspace, const Part& part, Pool pool,
     prepare_fields(workspace, part.queue(), context, count, prepared);
     part.queue().launch(workspace.kernel<StateArguments>("renew_fields"),
                         count * part.domain().patch_cells(),
-                        {context, part.state(pool), prepared, has_more_levels});
+                        {context, part.state(pool), prepared, renewal});
   }
   if (prepares) part.queue().finish();
 }
@@ -160,11 +159,11 @@ std::vector<int> draft_initial_state(const Workspace& workspace, Pool pool) {
   return missed;
 }
 
-void renew_fields(const Workspace& workspace, Pool pool, bool has_more_levels) {
+void renew_fields(const Workspace& workspace, Pool pool, Renewal renewal) {
   if (workspace.spec().equation.fields.empty()) return;
   workspace.executor().visit(
       {.reads = {pool, fields_pool}, .writes = {pool, fields_pool}},
-      [&](const Part& part) { renew_fields_of(workspace, part, pool, has_more_levels); });
+      [&](const Part& part) { renew_fields_of(workspace, part, pool, renewal); });
 }
 
 void fill_initial_state(const Workspace& workspace, Pool pool) {

@@ -12,6 +12,8 @@ struct Goal {
   /// The batch ends with the step that passes this time.
   double pause_time;
   Index last_step;
+  /// Whether all levels must take the next step together.
+  bool is_global = false;
 };
 
 /// Returns the most steps of the next batch. The last batch was allowed `most` steps, and took

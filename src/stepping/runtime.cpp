@@ -49,6 +49,10 @@ Runtime::Runtime(const Case& spec, Device& device, const Binaries& binaries, Pro
                   ranges_.data(),
                   spec.sampling_tree.empty() ? nullptr : sampling_tree_.data()} {
   std::ranges::copy(spec.equation.parameters, parameters_.values);
+  if (const auto& water = spec.equation.water) {
+    parameters_.crest_table = water->crest_table;
+    parameters_.section_table = water->section_table;
+  }
   for (const Binary& binary : binaries) {
     const std::shared_ptr<Module> module = device.load(binary.bytes);
     for (const std::string& name : binary.kernels) module_of_[name] = module;

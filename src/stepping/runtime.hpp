@@ -40,6 +40,10 @@ class Runtime {
   /// See `Parameters::is_draft`.
   void set_draft(bool is_draft) { parameters_.is_draft = is_draft; }
 
+  /// See `Parameters::field_time`.
+  double field_time() const { return parameters_.field_time; }
+  void set_field_time(double time) { parameters_.field_time = time; }
+
   /// Replaces the case's ranges on the device.
   void set_ranges(const Ranges& ranges) const;
 

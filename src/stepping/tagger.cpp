@@ -18,6 +18,7 @@ Tagger::Tagger(const Workspace& workspace, const Refinement& rule)
       tags_(workspace.device()),
       zones_(workspace.spec(), rule.zones),
       balls_(rule.balls) {
+  for (const Expression& source : rule.sources) sources_.emplace_back(workspace.spec(), source);
   if (rule.region) region_.emplace(workspace.spec(), rule.region);
   // The kernel tests the corners of the cells, which is all that can be done for a raster.
   if (region_ && region_->reads_raster()) region_.reset();
@@ -159,9 +160,9 @@ std::vector<LevelRange> Tagger::level_ranges(Range times) {
   std::vector<LevelRange> ranges(rule_.bounds_levels() ? leaves.own_count() : 0);
   for (int number = 0; LevelRange & range : ranges) {
     const Leaf& leaf = leaves.leaf(number++);
+    const Region region =
+        region_of_patch(workspace_.spec().domain, leaf.level, leaf.position, times);
     const auto find = [&] {
-      const Region region =
-          region_of_patch(workspace_.spec().domain, leaf.level, leaf.position, times);
       const int lowest = zones_.lowest_in(region);
       return LevelRange{lowest, std::max(zones_.highest_in(region), lowest)};
     };
@@ -169,6 +170,9 @@ std::vector<LevelRange> Tagger::level_ranges(Range times) {
     range.lowest = std::max(
         range.lowest, level_in_balls(workspace_.spec().domain, balls_, leaf.level, leaf.position));
     range.highest = std::max(range.highest, range.lowest);
+    for (PlaceCondition& source : sources_) {
+      if (source.holds_in(region)) range.lowest = range.highest;
+    }
   }
   return ranges;
 }

@@ -71,6 +71,7 @@ class Tagger {
   DeviceArray<Bits> tags_;
   std::optional<PlaceCondition> region_;
   Zones zones_;
+  std::vector<PlaceCondition> sources_;
   std::vector<Ball> balls_;
   ByLeaf<bool> in_region_;
   ByLeaf<LevelRange> ranges_;

@@ -4,12 +4,11 @@
 
 #include "base/mpi.hpp"
 #include "base/stopwatch.hpp"
-#include "case/sides.hpp"
 
 namespace hugoniot {
 
 void Workspace::sum_entered(std::span<Clock> clocks) const {
-  if (open_water_sides(spec()).empty()) return;
+  if (spec().counted_flows() == 0) return;
   std::vector<Bits> words;
   for (const Clock& clock : clocks) {
     for (const auto& [high, low] : clock.findings.entered) words.insert(words.end(), {high, low});

@@ -57,6 +57,12 @@ KernelList step_kernels(const Case& spec, Traversal traversal) {
   if (spec.equation.traits.integrates_source) {
     list.add("fv/stiff_source", "add_stiff_source", "fv::AddStiffSource<Patches>");
   }
+  if (spec.equation.water && spec.equation.water->has_rain()) {
+    list.add("fv/rain", "add_rain", "fv::AddRain<Patches>");
+  }
+  if (!spec.output.sections.empty()) {
+    list.add("fv/cross_sections", "count_sections", "fv::CountSections<" + last + ">");
+  }
   if (spec.compute.is_packed()) {
     list.add("fv/changes", "find_changes", "fv::FindChanges<" + stage_type(spec, 1, "last") + ">");
   }

@@ -27,7 +27,9 @@ FvKernels::FvKernels(const Runtime& runtime, Queue& queue, int count)
       slow_down(runtime.optional_kernel<RepairArguments>("slow_down")),
       reflux(runtime.optional_kernel<RefluxArguments>("reflux")),
       reflux_level(runtime.optional_kernel<RefluxArguments>("reflux_level")),
-      add_stiff_source(runtime.optional_kernel<StageArguments>("add_stiff_source")) {
+      add_stiff_source(runtime.optional_kernel<StageArguments>("add_stiff_source")),
+      add_rain(runtime.optional_kernel<FlowArguments>("add_rain")),
+      count_sections(runtime.optional_kernel<FlowArguments>("count_sections")) {
   for (const Sweeper::Role role : {Sweeper::Role::predictor, Sweeper::Role::last}) {
     for (int angle = 2; angle >= 0; --angle) {
       if (!runtime.has_kernel(merge_kernel(role, angle))) continue;
@@ -43,8 +45,14 @@ void FvStepper::Sweep::complete(const Part& part, const StageArguments& argument
   for (const Kernel<StageArguments>& merge : kernels(part).merges[static_cast<int>(role)]) {
     part.queue().launch(merge, count * groups, arguments);
   }
-  if (!part.spec().equation.traits.integrates_source) return;
-  part.queue().launch(kernels(part).add_stiff_source, count, arguments);
+  const EquationSpec& equation = part.spec().equation;
+  if (equation.traits.integrates_source) {
+    part.queue().launch(kernels(part).add_stiff_source, count, arguments);
+  }
+  if (equation.water && equation.water->has_rain()) {
+    part.queue().launch(kernels(part).add_rain, count * part.domain().face_cells(),
+                        {{arguments, nullptr}, weight});
+  }
 }
 
 void FvStepper::Sweep::amend(const Part& part, const StageArguments& arguments, Index count,
@@ -53,7 +61,11 @@ void FvStepper::Sweep::amend(const Part& part, const StageArguments& arguments, 
   const LineArguments marked{.stage = arguments, .marks = marks};
   part.kernel_queue.added.correct_cuts(part, marked, count,
                                        role == Sweeper::Role::last ? full : first_order);
-  if (counts()) part.kernel_queue.added.correct_side_flows(part, marked, count, weight);
+  if (!counts()) return;
+  part.kernel_queue.added.correct_side_flows(part, marked, count, weight);
+  if (part.spec().output.sections.empty()) return;
+  part.queue().launch(kernels(part).count_sections, count * part.domain().patch,
+                      {{arguments, marks}, weight});
 }
 
 Registers FvStepper::Sweep::registers(const Part& part, const Step& step, int number) const {
@@ -222,7 +234,8 @@ Stage FvStepper::redoing(const Sweep& sweep, const Step& step) const {
   // The sweep's result is still valid, unless a later stage or another term has changed it.
   const bool stands = order_ <= 2 && !spec.equation.has("gradient_flux") &&
                       spec.point_sources.empty() && !spec.equation.traits.integrates_source &&
-                      spec.domain.chart.merged == 0;
+                      spec.domain.chart.merged == 0 &&
+                      !(spec.equation.water && spec.equation.water->has_rain());
   const auto all_rows = [sweep, step, stands](const Part& part) {
     const Profile::Span span = part.kernel_queue.span("repair");
     const StageArguments arguments = sweep.arguments(part, part.tables.rows);

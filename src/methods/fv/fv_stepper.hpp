@@ -18,6 +18,8 @@ struct FvKernels : MethodKernels {
   /// Refluxes a level from the registers, and records its own fluxes.
   Kernel<RefluxArguments> reflux_level;
   Kernel<StageArguments> add_stiff_source;
+  Kernel<FlowArguments> add_rain;
+  Kernel<FlowArguments> count_sections;
   /// For each role of a stage, the kernels that merge narrow cells, in the order of their launches.
   std::array<std::vector<Kernel<StageArguments>>, 2> merges;
 };
@@ -76,8 +78,8 @@ class FvStepper : public Stepper {
     void amend(const Part& part, const StageArguments& arguments, Index count,
                unsigned char* marks = nullptr) const;
 
-    /// Merges narrow cells, and integrates a stiff source. Both need what all other terms have
-    /// added.
+    /// Merges narrow cells, integrates a stiff source, and adds the rain. These need what all other
+    /// terms have added.
     void complete(const Part& part, const StageArguments& arguments, Index count) const;
 
     /// Returns the registers of the Riemann fluxes (0) or the gradient fluxes (1).
