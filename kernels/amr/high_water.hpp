@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/core/layout.hpp"
-#include "kernels/problem/water_tables.hpp"
+#include "kernels/sampling/hazard.hpp"
 
 namespace hugoniot::amr {
 
@@ -32,8 +32,9 @@ auto inherited(const Record& source, int cell, const State& to) {
       }
     }
   }
-  for (int k = 0; Traits::maxima_of_level != 0 && k < Layout::maxima; ++k) {
-    if ((Traits::maxima_of_level >> k & 1U) != 0) values[k] = water::no_maximum;
+  // The host keeps the hazard maps of the old level.
+  for (int k = 1; Traits::has_hazard && k <= hazard::count; ++k) {
+    values[Layout::maxima - k] = hazard::no_maximum;
   }
   return values;
 }

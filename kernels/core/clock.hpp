@@ -104,11 +104,12 @@ struct Clock {
   double rate = 0;
   /// The largest Courant number of the accepted steps.
   double largest_courant = 0;
-  /// The number of counted flows that the case has, their volumes so far, and their rates in the
-  /// last step.
+  /// The number of counted flows that the case has, their volumes so far, and their mean rates in
+  /// the last step, and the middle of that step.
   int flows = 0;
   double entered[flow::count]{};
   double entering[flow::count]{};
+  double entering_time = 0;
 
   /// Whether each level takes its own steps. `steps` then counts those of the coarsest level.
   bool steps_locally = false;
@@ -231,6 +232,7 @@ struct Clock {
       entered[k] += findings.entered[k].value();
       entering[k] = findings.entered[k].value() / step;
     }
+    entering_time = time + step / 2;
     time = next_time;
     ++steps;
     ++since_regrid;

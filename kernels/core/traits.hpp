@@ -46,8 +46,8 @@ struct DefaultTraits {
   /// The running maxima of water's depth, and of its surface, which is packed likewise.
   static constexpr Bits maxima_of_depth = 0;
   static constexpr Bits maxima_of_surface = 0;
-  /// The running maxima that begin anew in a patch of another level, since the host keeps the old.
-  static constexpr Bits maxima_of_level = 0;
+  /// Whether the running maxima end with those of `kernels/sampling/hazard.hpp`.
+  static constexpr bool has_hazard = false;
   using Water = PlainWater;
   /// Whether an unknown plus `level_share` times each field is constant at rest, as depth plus bed
   /// is in a lake. Fields are numbered as in a state.

@@ -81,24 +81,29 @@ class WaterTerms {
   }
 
   /// Returns the flux over a levee, which `solve` finds between the parts of the water that lie
-  /// above its crest. Water that stays below it loses its momentum, as at a bank.
-  template <class Cell>
-  static auto over_levee(const Cell& left, const Cell& right, Real crest, int axis,
-                         const auto& solve) {
-    using Equation = typename Physics::Equation;
-    const auto above = [crest](Cell cell) {
-      const Real rise = max(crest - cell.q[Equation::bed], Real(0));
-      cell.q = Equation::column(max(cell.q[0] - rise, Real(0)), cell.velocity,
-                                max(crest, cell.q[Equation::bed]));
+  /// above its crest. Below that, the levee is a wall for the discharge that does not pass.
+  template <class Equation, class Cell>
+  static auto over_levee(const Equation& equation, const Cell& left, const Cell& right, Real crest,
+                         int axis, const auto& solve) {
+    const auto blocked = [crest](const Cell& cell) {
+      return max(min(crest - cell.q[Equation::bed], cell.q[0]), Real(0));
+    };
+    const auto above = [&](Cell cell) {
+      const Real depth = cell.q[0] - blocked(cell);
+      // The speed of the water below a free fall must not bear on the flow over the crest.
+      cell.velocity = Real((depth > 0) | (crest <= cell.q[Equation::bed]) ? 1 : 0) * cell.velocity;
+      cell.q = Equation::column(depth, cell.velocity, max(crest, cell.q[Equation::bed]));
       return cell;
     };
-    const auto impact = [&](const Cell& cell, Real towards) {
-      const bool is_stopped = (Equation::surface(cell.q) <= crest) & (towards > 0);
-      return is_stopped ? cell.q[1 + axis] * cell.velocity[axis] : Real(0);
-    };
     auto face = solve(above(left), above(right));
-    face.left[1 + axis] += impact(left, left.velocity[axis]);
-    face.right[1 + axis] += impact(right, -right.velocity[axis]);
+    const auto reaction = [&](const Cell& cell, Real way) {
+      const Real towards = way * cell.velocity[axis];
+      const Real share = blocked(cell) / max(cell.q[0], equation.dry_depth);
+      return share * (equation.celerity(cell.q[0]) + max(towards, Real(0))) *
+             (cell.q[0] * towards - way * face.left[0]);
+    };
+    face.left[1 + axis] += reaction(left, 1);
+    face.right[1 + axis] += reaction(right, -1);
     return face;
   }
 

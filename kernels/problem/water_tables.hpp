@@ -35,9 +35,6 @@ enum Column : unsigned char { outside, surface, velocity, columns = velocity + 2
 /// The Earth's angular velocity, in radians per second.
 inline constexpr double earth_rotation = 7.292115e-5;
 
-/// The running maximum of a hazard map where nothing has happened yet.
-inline constexpr double no_maximum = -1e30;
-
 /// The crest of a face without a levee.
 inline constexpr double no_crest = -1e30;
 /// The cells along each axis of a block of crests.

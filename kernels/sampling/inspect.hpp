@@ -6,6 +6,7 @@
 #include "kernels/dg/element.hpp"
 #include "kernels/numerics/averages.hpp"
 #include "kernels/sampling/diagnostics.hpp"
+#include "kernels/sampling/hazard.hpp"
 
 namespace hugoniot {
 
@@ -72,14 +73,25 @@ struct TrackMaxima : EachCell<Layout> {
       const int cell = x + Layout::edge * row;
       const Coordinates at{x, row % Layout::rows, row / Layout::rows};
       if (!clip.has(at)) return;
-      const auto values = MeasuredPoint<Layout>::of_cell(arguments.context, physics,
-                                                         arguments.after.state, patch, at)
-                              .template measure<typename Results::Maxima>(after.load(cell), time);
+      constexpr int listed = Results::Maxima::count;
+      const auto q = after.load(cell);
       auto maxima = before.template load_carried<1>(cell);
-      HUGONIOT_UNROLL_ALL
-      for (int k = 0; k < Layout::maxima; ++k) {
-        const auto now = static_cast<Real>(values[k]);
-        maxima[k] = first ? now : max(now, maxima[k]);
+      if constexpr (listed > 0) {
+        const auto values = MeasuredPoint<Layout>::of_cell(arguments.context, physics,
+                                                           arguments.after.state, patch, at)
+                                .template measure<typename Results::Maxima>(q, time);
+        HUGONIOT_UNROLL_ALL
+        for (int k = 0; k < listed; ++k) {
+          const auto now = static_cast<Real>(values[k]);
+          maxima[k] = first ? now : max(now, maxima[k]);
+        }
+      }
+      if constexpr (Layout::Physics::Traits::has_hazard) {
+        HUGONIOT_UNROLL_ALL
+        for (int k = listed; k < Layout::maxima; ++k)
+          maxima[k] = first ? Real(hazard::no_maximum) : maxima[k];
+        hazard::raise<Results, typename Layout::Physics::Equation>(maxima.values + listed,
+                                                                   physics.derive(q), time);
       }
       after.template store_carried<1>(cell, maxima);
     });

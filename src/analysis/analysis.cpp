@@ -108,10 +108,7 @@ EquationTraits traits_of(const Case& spec) {
     traits.maxima_of_depth = maxima_of(spec, 0);
     traits.maxima_of_surface = maxima_of(spec, spec.equation.variables.unknown_count());
   }
-  if (spec.output.hazard) {
-    traits.maxima_of_level = ((Bits{1} << Hazard::count) - 1)
-                             << (spec.output.maxima.size() - Hazard::count);
-  }
+  traits.has_hazard = spec.output.hazard.has_value();
   return traits;
 }
 

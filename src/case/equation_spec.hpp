@@ -41,7 +41,7 @@ struct EquationTraits {
   std::optional<double> sea_level;
   Bits maxima_of_depth = 0;
   Bits maxima_of_surface = 0;
-  Bits maxima_of_level = 0;
+  bool has_hazard = false;
   std::vector<LevelShare> level_shares;
   Ranges ranges{};
 };

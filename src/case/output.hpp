@@ -66,10 +66,7 @@ struct CrossSection {
 };
 
 struct Hazard {
-  /// The running maxima that the maps are made of, in their order. They are the last of all.
-  enum Maximum : unsigned char { surface, depth, speed_squared, momentum_flux, earliness, count };
-
-  /// The least depth of a wet cell, and the change of the surface at which a wave has arrived.
+  /// The least depth of a wet cell, and the change of the depth at which a wave has arrived.
   double wet = 0;
   double arrival = 0;
 };
@@ -86,6 +83,7 @@ struct Output {
   std::vector<Line> lines;
   std::vector<Probe> probes;
   std::optional<double> probe_every;
+  /// The running maxima, apart from those of the hazard maps.
   std::vector<Tracked> maxima;
   bool diagnostics = false;
   /// The derived variables, which are the last diagnostics. Those without a name are masks.

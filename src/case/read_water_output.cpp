@@ -6,7 +6,7 @@
 #include "case/schema.hpp"
 #include "case/sections.hpp"
 #include "kernels/core/clock.hpp"
-#include "kernels/problem/water_tables.hpp"
+#include "kernels/sampling/hazard.hpp"
 
 namespace hugoniot {
 namespace {
@@ -46,36 +46,6 @@ std::optional<Hazard> read_hazard(const Entry& entry, Scope& scope, const Case& 
   return hazard;
 }
 
-Expression initial_surface(const Case& spec) {
-  const Expression& bed = spec.equation.fields[0];
-  return make_operation(spec.initial.are_primitives ? "max" : "+", {spec.initial.values[0], bed});
-}
-
-/// Returns the expressions of `Hazard::Maximum`.
-std::array<Expression, Hazard::count> hazard_maxima(const Hazard& hazard, const Case& spec) {
-  const auto apply = [](std::string_view name, auto... operands) {
-    return make_operation(name, {operands...});
-  };
-  const auto column = [](int number) { return make_symbol(Node::Kind::unknown, number); };
-  const Expression depth = column(0);
-  const int primitives = spec.equation.variables.unknown_count();
-  const Expression surface = column(primitives);
-  const auto square = [&](int axis) {
-    return apply("*", column(primitives + 1 + axis), column(primitives + 1 + axis));
-  };
-  const Expression squares = apply("+", square(0), square(1));
-  const Expression is_wet = apply(">", depth, make_number(hazard.wet));
-  const Expression change = apply("abs", apply("-", surface, initial_surface(spec)));
-  const Expression has_arrived =
-      apply("&&", is_wet, apply(">", change, make_number(hazard.arrival)));
-  const auto where = [&](const Expression& condition, const Expression& value) {
-    return apply("?", condition, value, make_number(water::no_maximum));
-  };
-  return {where(is_wet, surface), where(is_wet, depth), where(is_wet, squares),
-          where(is_wet, apply("*", depth, squares)),
-          where(has_arrived, apply("unary -", make_symbol(Node::Kind::time, 0)))};
-}
-
 }  // namespace
 
 void read_output_of_water(const Entry& table, Scope& scope, const std::filesystem::path& folder,
@@ -93,10 +63,8 @@ void read_output_of_water(const Entry& table, Scope& scope, const std::filesyste
   if (const auto entry = table.find("hazard")) output.hazard = read_hazard(*entry, scope, so_far);
   if (!output.hazard) return;
   // They have no names, so that frames and probes leave them out.
-  for (const Expression& maximum : hazard_maxima(*output.hazard, so_far)) {
-    output.maxima.push_back({"", {}, false, maximum});
-    so_far.equation.variables.maxima.push_back({""});
-  }
+  std::vector<Component>& maxima = so_far.equation.variables.maxima;
+  maxima.resize(maxima.size() + hazard::count);
 }
 
 }  // namespace hugoniot

@@ -15,8 +15,8 @@ namespace hugoniot {
 // These names are the stored format. JSON's numbers read back with the same bits.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest, largest_courant,
                                    start_time, start_steps, stop_time, entered, entering,
-                                   steps_locally, global_until, since_regrid, regrid_interval,
-                                   regrid_time)
+                                   entering_time, steps_locally, global_until, since_regrid,
+                                   regrid_interval, regrid_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, has_frame,
                                    initial_totals, regrid_gains, entered_since)
@@ -166,6 +166,7 @@ CheckpointHeader header_from_text(const std::string& text, std::int64_t version)
     auto& clock = json["history"]["clock"];
     while (clock["entered"].size() < flow::count) clock["entered"].push_back(0);
     clock["entering"] = Clock{}.entering;
+    clock["entering_time"] = clock["time"];
   }
   json["history"].emplace("has_frame", true);
   json["settings"].emplace("compute.mantissa_bits", std::to_string(full_mantissa));

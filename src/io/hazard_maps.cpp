@@ -39,12 +39,12 @@ std::array<float, band::count> bands_of(const FinestPatch& finest, std::size_t c
   std::array<float, band::count> values{NAN, NAN, NAN, NAN, NAN, NAN, bed};
   if (bed > water.wall_height.value_or(HUGE_VAL)) values[band::bed] = NAN;
   if (!patch.was_wet(cell)) return values;
-  const float surface = values[band::surface] = patch.at(Hazard::surface, cell);
-  const float depth = values[band::depth] = patch.at(Hazard::depth, cell);
+  const float surface = values[band::surface] = patch.at(hazard::surface, cell);
+  const float depth = values[band::depth] = patch.at(hazard::depth, cell);
   values[band::rise] = finest.is_land(cell) ? depth : surface - finest.initial_surface[cell];
-  values[band::speed] = std::sqrt(patch.at(Hazard::speed_squared, cell));
-  values[band::momentum_flux] = patch.at(Hazard::momentum_flux, cell);
-  if (const float time = -patch.at(Hazard::earliness, cell); time < 1e29) {
+  values[band::speed] = std::sqrt(patch.at(hazard::speed_squared, cell));
+  values[band::momentum_flux] = patch.at(hazard::momentum_flux, cell);
+  if (const float time = -patch.at(hazard::earliness, cell); time < 1e29) {
     values[band::arrival] = std::abs(time);
   }
   return values;
@@ -142,7 +142,7 @@ HazardReport report_of(const Case& spec, const FinestPatches& patches) {
           domain.coordinate(1, key[2] * domain.patch + row + 0.5, key[0]), 0};
       report.flooded_area += std::ldexp(domain.spacing(0) * domain.spacing(1), -2 * key[0]) *
                              domain.length_of_unit(0, x) * domain.length_of_unit(1, x);
-      const double height = finest.patch.at(Hazard::surface, cell) - spec.equation.water->sea_level;
+      const double height = finest.patch.at(hazard::surface, cell) - spec.equation.water->sea_level;
       if (height <= report.run_up.value_or(-HUGE_VAL)) continue;
       report.run_up = height;
       report.at = {x[0], x[1]};

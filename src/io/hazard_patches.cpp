@@ -52,15 +52,15 @@ void inherit(const FinestPatch& coarse, std::size_t from, FinestPatch& fine, std
   };
   const float bed = fine.patch.at(HazardPatch::bed, to);
   const bool is_level =
-      !fine.is_land(to) || old(Hazard::depth) >= std::abs(old(HazardPatch::bed) - bed);
-  const float depth = is_level ? old(Hazard::surface) - bed : old(Hazard::depth);
+      !fine.is_land(to) || old(hazard::depth) >= std::abs(old(HazardPatch::bed) - bed);
+  const float depth = is_level ? old(hazard::surface) - bed : old(hazard::depth);
   if (depth <= least_depth) return;
-  raise(Hazard::surface, is_level ? old(Hazard::surface) : bed + depth);
-  raise(Hazard::depth, depth);
-  raise(Hazard::speed_squared, old(Hazard::speed_squared));
-  raise(Hazard::momentum_flux,
-        old(Hazard::momentum_flux) * std::min(depth / old(Hazard::depth), 1.0F));
-  raise(Hazard::earliness, old(Hazard::earliness));
+  raise(hazard::surface, is_level ? old(hazard::surface) : bed + depth);
+  raise(hazard::depth, depth);
+  raise(hazard::speed_squared, old(hazard::speed_squared));
+  raise(hazard::momentum_flux,
+        old(hazard::momentum_flux) * std::min(depth / old(hazard::depth), 1.0F));
+  raise(hazard::earliness, old(hazard::earliness));
 }
 
 void inherit(const Case& spec, const FinestPatches::value_type& coarse, const PatchKey& key,
@@ -70,9 +70,19 @@ void inherit(const Case& spec, const FinestPatches::value_type& coarse, const Pa
   const auto within = [&](int axis, int cell) {
     return ((key[1 + axis] * edge + cell) >> levels) - coarse.first[1 + axis] * edge;
   };
+  const auto around = [&](int cell) {
+    return within(0, cell % edge) + edge * within(1, cell / edge);
+  };
+  std::vector<float> deepest(fine.patch.cells());
   for (int cell = 0; cell < edge * edge; ++cell) {
-    inherit(coarse.second, within(0, cell % edge) + edge * within(1, cell / edge), fine, cell,
-            spec.output.hazard->wet);
+    deepest[around(cell)] = std::max(deepest[around(cell)], fine.patch.at(hazard::depth, cell));
+  }
+  for (int cell = 0; cell < edge * edge; ++cell) {
+    const int from = around(cell);
+    // If the fine cells have seen the height of a flood, the coarse one could only blur it.
+    const bool has_peak = coarse.second.patch.at(hazard::depth, from) > deepest[from];
+    if (has_peak || !fine.is_land(cell))
+      inherit(coarse.second, from, fine, cell, spec.output.hazard->wet);
   }
 }
 
@@ -83,7 +93,7 @@ void add_patch(HazardPatches& all, const PatchKey& key, HazardPatch patch) {
   HazardPatch& kept = place->second;
   // The earliest bed stays.
   if (is_new || patch.time < kept.time) std::swap(kept, patch);
-  for (std::size_t n = 0; n < Hazard::count * patch.cells(); ++n) {
+  for (std::size_t n = 0; n < HazardPatch::bed * patch.cells(); ++n) {
     kept.values[n] = std::max(kept.values[n], patch.values[n]);
   }
 }

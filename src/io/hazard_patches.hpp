@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "case/case.hpp"
+#include "kernels/sampling/hazard.hpp"
 
 namespace hugoniot {
 
@@ -13,8 +14,8 @@ namespace hugoniot {
 using PatchKey = std::array<int, 3>;
 
 struct HazardPatch {
-  /// The columns are those of `Hazard::Maximum`, and then the bed.
-  static constexpr int bed = Hazard::count;
+  /// The columns are those of `hazard::Maximum`, with the bed in place of the last.
+  static constexpr int bed = hazard::first_depth;
   static constexpr int columns = bed + 1;
 
   /// The time of the bed; see `Parameters::field_time`.
@@ -25,7 +26,7 @@ struct HazardPatch {
   std::size_t cells() const { return values.size() / columns; }
   float& at(int column, std::size_t cell) { return values[column * cells() + cell]; }
   float at(int column, std::size_t cell) const { return values[column * cells() + cell]; }
-  bool was_wet(std::size_t cell) const { return at(Hazard::depth, cell) > 0; }
+  bool was_wet(std::size_t cell) const { return at(hazard::depth, cell) > 0; }
 };
 
 using HazardPatches = std::map<PatchKey, HazardPatch>;

@@ -163,7 +163,11 @@ std::string maxima(const Case& spec) {
     }
     values.push_back(tracked.is_magnitude ? make_operation("sqrt", {value}) : value);
   }
-  return measures(spec, "Maxima", values);
+  const std::optional<Hazard>& hazard = spec.output.hazard;
+  return measures(spec, "Maxima", values) +
+         (hazard ? fmt::format("  static constexpr double wet = {:#}, arrival = {:#};\n",
+                               hazard->wet, hazard->arrival)
+                 : "");
 }
 
 std::string refinement(const Case& spec) {

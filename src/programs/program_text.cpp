@@ -33,14 +33,14 @@ std::string members_of(const EquationTraits& traits) {
                                                 {"has_gravity", traits.has_gravity},
                                                 {"integrates_source", traits.integrates_source},
                                                 {"packs_surface", traits.sea_level.has_value()},
+                                                {"has_hazard", traits.has_hazard},
                                                 {"has_levels", !traits.level_shares.empty()}};
   for (const auto& [name, holds] : flags) {
     if (holds) members.push_back(fmt::format("bool {} = true;", name));
   }
   const std::pair<const char*, Bits> masks[] = {{"bounded", traits.bounded},
                                                 {"maxima_of_depth", traits.maxima_of_depth},
-                                                {"maxima_of_surface", traits.maxima_of_surface},
-                                                {"maxima_of_level", traits.maxima_of_level}};
+                                                {"maxima_of_surface", traits.maxima_of_surface}};
   for (const auto& [name, mask] : masks) {
     if (mask != 0) members.push_back(fmt::format("Bits {} = {}U;", name, mask));
   }

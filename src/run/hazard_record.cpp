@@ -35,7 +35,7 @@ void add_patches(const Snapshot& snapshot, const std::vector<int>& numbers, Haza
   const Index cells = spec.domain.patch_cells();
   const int last = spec.equation.variables.cell_columns();
   std::array<int, HazardPatch::columns> columns{};
-  std::iota(columns.begin(), columns.end(), last - Hazard::count);
+  std::iota(columns.begin(), columns.end(), last - hazard::count);
   columns[HazardPatch::bed] = spec.equation.column_of(spec.equation.fields[0]);
   std::vector<HazardPatch> patches(numbers.size(), {snapshot.workspace().field_time(),
                                                     std::vector<float>(columns.size() * cells)});

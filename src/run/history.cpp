@@ -46,13 +46,15 @@ HistoryFile::Columns flows_of(const Case& spec, const TimeLoop& loop) {
     numbers.push_back(number++);
     names.push_back(section.name);
   }
-  return {Output::flows_file, names, [&spec, &loop, numbers] {
+  return {Output::flows_file, names,
+          [&spec, &loop, numbers] {
             std::vector<double> rates(numbers.size());
             std::ranges::transform(numbers, rates.begin(), [&](int number) {
               return loop.clock().entering[number] * spec.unit_of_flow(number);
             });
             return rates;
-          }};
+          },
+          &Clock::entering_time};
 }
 
 }  // namespace
@@ -72,7 +74,7 @@ HistoryFile::HistoryFile(Columns columns, const Output& output, const TimeLoop& 
       output_(output),
       loop_(loop),
       file_(folder.path() / columns_.file) {
-  mpi::on_root([&] { last_time_ = continue_file(folder, columns_, loop.time()); });
+  mpi::on_root([&] { last_time_ = continue_file(folder, columns_, now()); });
   last_time_ = mpi::reduced(last_time_, MPI_MAX);
   if (last_time_ == -HUGE_VAL) write();
 }
@@ -85,7 +87,7 @@ double HistoryFile::next_time() const {
 }
 
 void HistoryFile::limit(Goal& goal) const {
-  if (output_.history_every > 0) {
+  if (output_.history_every > 0 && loop_.time() < next_time()) {
     goal.pause_time = std::min(goal.pause_time, next_time());
     return;
   }
@@ -94,14 +96,13 @@ void HistoryFile::limit(Goal& goal) const {
 }
 
 void HistoryFile::write_if_due() {
-  if (output_.history_every ? loop_.time() >= next_time()
-                            : loop_.steps() % steps_between_rows == 0) {
+  if (output_.history_every ? now() >= next_time() : loop_.steps() % steps_between_rows == 0) {
     write();
   }
 }
 
 void HistoryFile::write() {
-  const double time = loop_.time();
+  const double time = now();
   if (time == last_time_) return;
   const std::vector<double> values = columns_.measure();
   mpi::on_root([&] { append_to_file(file_, csv_row({&time, 1}, values)); });

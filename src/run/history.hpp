@@ -14,6 +14,8 @@ class HistoryFile {
     std::string file;
     Names names;
     std::function<std::vector<double>()> measure;
+    /// The member of the clock that has the time to which the values belong.
+    double Clock::* time = &Clock::time;
   };
 
   /// Continues the folder's file from the present time, or begins one.
@@ -26,6 +28,7 @@ class HistoryFile {
   void write();
 
  private:
+  double now() const { return loop_.clock().*columns_.time; }
   /// Returns the time that a step must reach to get the next row, with `history_every`.
   double next_time() const;
 

@@ -97,6 +97,7 @@ void LocalStepping::accept(const Cycle& cycle, const CycleRunner::Outcome& outco
   }
   repairs_.first_order += outcome.repairs;
   clock_.since_regrid += cycle.ticks();
+  clock_.entering_time = (clock_.time + outcome.end_time) / 2;
   clock_.time = outcome.end_time;
   ++clock_.steps;
   clock_.begin_stretch();

@@ -50,7 +50,7 @@ void Stepper::find_rate(Pool state, int level) const {
 }
 
 void Stepper::start_maxima() const {
-  if (workspace_.spec().output.maxima.empty()) return;
+  if (workspace_.spec().equation.variables.maxima.empty()) return;
   constexpr Pool first = state_after(0);
   // A derived variable may read the ghost cells.
   if (!workspace_.spec().output.derived.empty()) adopt(0);
@@ -63,7 +63,7 @@ void Stepper::start_maxima() const {
 }
 
 void Stepper::track_maxima_in(Stage& stage, const Step& step) const {
-  if (workspace_.spec().output.maxima.empty()) return;
+  if (workspace_.spec().equation.variables.maxima.empty()) return;
   const Pool old = step.old;
   const Pool next = step.next;
   stage.access.reads.add(maxima_of(old));
