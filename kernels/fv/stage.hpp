@@ -327,7 +327,7 @@ class Stage {
   auto flux_at_site(const Sample& below, const Cell& left, const Cell& right, int axis) const {
     if constexpr (has_levees) {
       return water_.over_levee(
-          left, right, below.site[axis], axis,
+          physics_.equation, left, right, below.site[axis], axis,
           [&](const Cell& a, const Cell& b) { return riemann_flux(a, b, axis); });
     } else {
       return riemann_flux(left, right, axis);
