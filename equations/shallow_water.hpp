@@ -14,6 +14,7 @@
 #include "equations/shared/river_ends.hpp"
 #include "equations/shared/shore_cells.hpp"
 #include "equations/shared/shores.hpp"
+#include "kernels/numerics/reciprocal.hpp"
 
 template <int Dim, class Real>
 struct Equation {
@@ -62,7 +63,7 @@ struct Equation {
   bool holds_nothing(const State& q) const { return q[0] <= dry_depth; }
 
   Cell derive(const State& q) const {
-    const Real inverse_depth = 1 / hugoniot::max(dry_depth, q[0]);
+    const Real inverse_depth = hugoniot::reciprocal(hugoniot::max(dry_depth, q[0]));
     Cell cell{q, {}};
     for (int i = 0; i < Dim; ++i) {
       cell.velocity[i] = holds_nothing(q) ? 0 : q[1 + i] * inverse_depth;
@@ -115,25 +116,20 @@ struct Equation {
     return Shore<Real>{along(below, 0), along(centre, 0), along(above, 0), gravity}.is_shallow();
   }
 
-  /// Returns how much deeper the water is than it need be for its waves to be linear, given a
-  /// squared speed and a difference in the surface. Water where that is positive is *calm*.
-  Real calm_depth(Real depth, Real speed_squared, Real rise) const {
-    return depth - (25 / gravity) * speed_squared - 10 * rise;
-  }
-
   /// Returns whether the velocity must be reconstructed, and not the discharge: at a shore or a
-  /// bore. In calm water the discharge is smooth, however rough the bed is.
+  /// bore. Water is *calm* if its waves are low and its Froude number is below about 0.2. The
+  /// discharge is then smooth, however rough the bed is.
   bool is_at_front(const State& below, const State& centre, const State& above) const {
-    using hugoniot::max;
+    const State lower = centre - below;
+    const State upper = above - centre;
     const Real least = hugoniot::min(hugoniot::min(below[0], above[0]), centre[0]);
-    Real squares = 0;
-    for (int i = 1; i <= Dim; ++i) {
-      squares += max(max(below[i] * below[i], above[i] * above[i]), centre[i] * centre[i]);
-    }
-    const Real rise = fabs(centre[bed] - below[bed]) + fabs(above[bed] - centre[bed]);
-    const bool is_calm = least * least * calm_depth(least, 0, rise) > (25 / gravity) * squares;
-    const bool is_steep = 5 * fabs(above[0] - below[0]) > centre[0];
-    return !is_calm & (is_steep | is_at_shore(below, centre, above));
+    Real discharges = 0;
+    for (int i = 1; i <= Dim; ++i) discharges += (fabs(below[i]) + fabs(above[i])) + fabs(centre[i]);
+    const Real room = fma(Real(-10), fabs(lower[bed]) + fabs(upper[bed]), least);
+    const bool is_calm = (Real(0.25) * gravity) * room * (least * least) > discharges * discharges;
+    const Real steps = fabs(lower[bed] - lower[0]) + fabs(upper[bed] - upper[0]);
+    const bool is_shore = (4 * steps > centre[0]) & (centre[0] + (below[0] + above[0]) > 0);
+    return !is_calm & (is_shore | (5 * fabs(above[0] - below[0]) > centre[0]));
   }
 
   State slopes_at_shore(const State& below, const State& centre, const State& above, State change,
@@ -229,7 +225,7 @@ struct Equation {
     const auto of_right = wave_speeds(right, axis);
     const Real slowest = min(min(of_left.slowest, of_right.slowest), Real(0));
     const Real fastest = max(max(of_left.fastest, of_right.fastest), Real(0));
-    return {slowest, fastest, 1 / max(fastest - slowest, Real(1e-30))};
+    return {slowest, fastest, hugoniot::reciprocal(max(fastest - slowest, Real(1e-30)))};
   }
 
   Real pressure_jump(const Cell& left, const Cell& right) const {
@@ -272,8 +268,8 @@ struct Equation {
     meet_at_face(left, right, axis);
     const Real rise = right.q[0] - left.q[0];
     const Real speed = hugoniot::max(fabs(left.velocity[axis]), fabs(right.velocity[axis]));
-    const Real most =
-        not_below_zero(calm_depth(min(left.q[0], right.q[0]), speed * speed, fabs(rise)));
+    const Real room = fma(Real(-10), fabs(rise), min(left.q[0], right.q[0]));
+    const Real most = not_below_zero(fma(-25 * hugoniot::reciprocal(gravity), speed * speed, room));
     const Real under_left = min(most, left.q[bed] - from_left.q[bed]);
     const Real under_right = min(most, right.q[bed] - from_right.q[bed]);
     const Real pressure = pressure_jump(left, right);
@@ -343,7 +339,7 @@ struct Equation {
         squares += (q[1 + i] * inverse_depth) * (q[1 + i] * inverse_depth);
       }
       const Real drag = step * gravity * manning * manning * sqrt(squares) * inverse_depth * root;
-      kept = 2 / (1 + sqrt(1 + 4 * drag));
+      kept = hugoniot::reciprocal(Real(0.5) + sqrt(Real(0.25) + drag));
     }
     for (int i = 0; i < Dim; ++i) q[1 + i] = holds_nothing(q) ? 0 : kept * q[1 + i];
     return q;

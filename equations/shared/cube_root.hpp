@@ -7,11 +7,12 @@
 template <class Real>
 Real inverse_cube_root(Real x) {
   const auto bits = static_cast<float>(__builtin_bit_cast(int, static_cast<float>(x)));
-  Real root = __builtin_bit_cast(float, 0x54a21d2a - static_cast<int>(bits * (1.0F / 3)));
-  for (int round = 0; round < 4; ++round) {
-    root = fma(Real(1.0 / 3) * root, fma(-x * root, root * root, Real(1)), root);
-  }
-  return root;
+  const auto improved = []<class Number>(Number of, Number root) {
+    return fma(Number(1.0 / 3) * root, fma(-of * root, root * root, Number(1)), root);
+  };
+  float guess = __builtin_bit_cast(float, 0x54a21d2a - static_cast<int>(bits * (1.0F / 3)));
+  for (int round = 0; round < 3; ++round) guess = improved(static_cast<float>(x), guess);
+  return improved(x, Real(guess));
 }
 
 template <class Real>

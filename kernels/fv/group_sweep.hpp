@@ -9,7 +9,7 @@
 
 namespace hugoniot::fv {
 
-/// How a patch's plane is cut into square tiles, and what a tile keeps in local memory.
+/// How a patch's plane is cut into tiles, and what a tile keeps in local memory.
 template <class Stage>
 struct Tiling {
   static constexpr int dim = Stage::dim;
@@ -23,15 +23,15 @@ struct Tiling {
   static constexpr int buffers = dim > 2 && !share_fluxes ? 2 : 1;
 
   int width;
+  int height;
   /// Whether the rows of faces are as long as those of samples. One index then serves both, which
   /// spares registers.
   bool pads_faces = false;
 
-  constexpr int height() const { return dim > 1 ? width : 1; }
-  constexpr int cells() const { return width * height(); }
+  constexpr int cells() const { return width * height; }
   constexpr int pitch() const { return width + 2 * reach; }
-  constexpr int samples() const { return dim > 1 ? pitch() * pitch() : pitch(); }
-  constexpr int halo_cells() const { return 2 * axes * reach * height(); }
+  constexpr int samples() const { return dim > 1 ? pitch() * (height + 2 * reach) : pitch(); }
+  constexpr int halo_cells() const { return 2 * reach * (dim > 1 ? width + height : 1); }
   constexpr int threads() const {
     return round_up(max(cells(), halo_cells()), dialect::subgroup_size);
   }
@@ -42,7 +42,7 @@ struct Tiling {
     return pads_faces ? pitch() : axis == 0 ? width + 1 : width;
   }
   constexpr int faces() const {
-    return pads_faces ? pitch() * (width + 1) : (width + 1) * height();
+    return pads_faces ? pitch() * (height + 1) : cells() + (dim > 1 ? max(width, height) : 1);
   }
   constexpr int local_bytes() const {
     return buffers * samples() * sizeof(typename Stage::Sample) +
@@ -52,10 +52,33 @@ struct Tiling {
   /// Returns the widest tile that fits, narrowed so that the tiles cover the patch evenly.
   static constexpr Tiling best() {
     constexpr int edge = Stage::Layout::edge;
-    Tiling widest{dim > 1 ? 16 : 128};
-    while (widest.width > 4 && !widest.fits()) widest.width /= 2;
+    Tiling widest = square(dim > 1 ? 16 : 128);
+    while (widest.width > 4 && !widest.fits()) widest = square(widest.width / 2);
     const int even = divide_up(edge, divide_up(edge, widest.width));
-    return {even, dim > 2 && reach == 2 && Tiling{even, true}.fits()};
+    if (dim == 1) return square(even);
+    if (dim == 2) return square(even).or_oblong(widest.threads());
+    return {even, even, reach == 2 && Tiling{even, even, true}.fits()};
+  }
+
+ private:
+  static constexpr Tiling square(int width) { return {width, dim > 1 ? width : 1}; }
+
+  /// Returns how often a subgroup computes faces for a patch.
+  constexpr int work() const {
+    constexpr int edge = Stage::Layout::edge;
+    return divide_up(edge, width) * divide_up(edge, height) * (threads() / dialect::subgroup_size + 1);
+  }
+
+  /// An oblong tile may leave fewer threads idle, as one of 20 by 8 does in a patch of 40.
+  constexpr Tiling or_oblong(int most_threads) const {
+    Tiling least = *this;
+    for (int columns = width; columns <= min(Stage::Layout::edge, dialect::subgroup_size); ++columns) {
+      for (int rows = height; rows >= 8; --rows) {
+        const Tiling other{columns, rows};
+        if (other.threads() <= most_threads && other.fits() && other.work() < least.work()) least = other;
+      }
+    }
+    return least;
   }
 };
 
@@ -75,14 +98,14 @@ class GroupSweep {
   static constexpr int reach = Stage::reach;
   static constexpr int axes = Tile::axes;
   static constexpr int width = Tile::best().width;
-  static constexpr int height = Tile::best().height();
+  static constexpr int height = Tile::best().height;
   static constexpr int cells = Tile::best().cells();
   static constexpr int pitch = Tile::best().pitch();
   static constexpr int sample_count = Tile::best().samples();
   static constexpr int halo_cells = Tile::best().halo_cells();
   static constexpr int face_count = Tile::best().faces();
   static constexpr int tiles_across = divide_up(Layout::edge, width);
-  static constexpr int tiles = tiles_across * (dim > 1 ? tiles_across : 1);
+  static constexpr int tiles = tiles_across * (dim > 1 ? divide_up(Layout::edge, height) : 1);
   static constexpr int threads = Tile::best().threads();
 
   /// The number of threads on a multiprocessor that leaves each thread the registers that a state
@@ -120,8 +143,8 @@ class GroupSweep {
     int y;
   };
 
-  /// Returns a tile's origin. If the width does not divide the patch, the last two tiles overlap.
-  static int corner(int tile) { return min(tile * width, Layout::edge - width); }
+  /// Returns a tile's origin. If its size does not divide the patch, the last two tiles overlap.
+  static int corner(int tile, int size) { return min(tile * size, Layout::edge - size); }
 
   static int sample_index(Spot at) { return at.x + reach + (dim > 1 ? pitch * (at.y + reach) : 0); }
 
@@ -136,11 +159,12 @@ class GroupSweep {
   /// Returns a halo cell's position. Neighbouring threads take cells that are adjacent in memory.
   static Spot halo_spot(int number) {
     constexpr int per_side = reach * height;
-    const int side = number / per_side;
-    const int within = number % per_side;
-    const int start = side % 2 == 0 ? -reach : width;
-    if (side < 2) return {start + within % reach, within / reach};
-    return {within % width, start + within / width};
+    if (number < 2 * per_side) {
+      const int within = number % per_side;
+      return {(number < per_side ? -reach : width) + within % reach, within / reach};
+    }
+    const int row = (number - 2 * per_side) / width;
+    return {(number - 2 * per_side) % width, row < reach ? row - reach : height + row - reach};
   }
 
   GroupSweep(const Arguments& arguments, const Group& group, const Clip<Layout>& clip)
@@ -150,8 +174,8 @@ class GroupSweep {
         group_(group),
         local_(static_cast<Real*>(group.local)),
         thread_(group.thread),
-        corner_{corner(static_cast<int>(group.index % tiles) % tiles_across),
-                corner(static_cast<int>(group.index % tiles) / tiles_across)},
+        corner_{corner(static_cast<int>(group.index % tiles) % tiles_across, width),
+                corner(static_cast<int>(group.index % tiles) / tiles_across, height)},
         // Threads beyond the tile's cells repeat the last one, and store nothing.
         own_{min(thread_, cells - 1) % width, min(thread_, cells - 1) / width},
         halo_(halo_spot(min(thread_, halo_cells - 1))),
@@ -331,8 +355,8 @@ class GroupSweep {
         fluxes(axis).store(face_index(own_, axis), own_flux(samples, centre, axis, 0));
       }
       const int line = thread_ - max(threads - (axis + 1) * dialect::subgroup_size, 0);
-      if (line < 0 || line >= height) continue;
-      const Spot beyond = axis == 0 ? Spot{width, line} : Spot{line, width};
+      if (line < 0 || line >= (axis == 0 ? height : width)) continue;
+      const Spot beyond = axis == 0 ? Spot{width, line} : Spot{line, height};
       const auto at = [&](int i) { return samples.load(sample_index(beyond) + i * stride(axis)); };
       fluxes(axis).store(face_index(beyond, axis), stage_.face_flux(at, axis));
     }

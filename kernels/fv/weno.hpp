@@ -11,38 +11,9 @@
 #pragma once
 
 #include "kernels/fv/reconstruction.hpp"
+#include "kernels/numerics/reciprocal.hpp"
 
 namespace hugoniot::fv {
-
-// A GPU's division contains a branch, across which it cannot interleave the work on the components.
-// The next functions therefore compute reciprocals without dividing.
-
-template <class Real>
-using BitsOf = typename Choice<sizeof(Real) == 4, unsigned, Bits>::Type;
-
-/// Returns a power of two near the reciprocal of a non-negative number.
-template <class Real>
-Real rough_reciprocal(Real value) {
-  constexpr int fraction_bits = sizeof(Real) == 4 ? 23 : 52;
-  constexpr auto unit = BitsOf<Real>{1} << fraction_bits;
-  constexpr auto exponent = (~BitsOf<Real>{0} >> 1U) & ~(unit - 1);
-  return __builtin_bit_cast(Real,
-                            exponent - unit - (__builtin_bit_cast(BitsOf<Real>, value) & exponent));
-}
-
-/// Returns the reciprocal, to round-off, of a positive number far from the ends of the range. It
-/// refines a guess from the bits, which is within 5.1%, by Newton-type iterations.
-template <class Real>
-Real reciprocal(Real value) {
-  constexpr auto mirror =
-      static_cast<BitsOf<Real>>(sizeof(Real) == 4 ? 0x7ef311c7U : Bits{0x7fde6238} << 32U);
-  Real result = __builtin_bit_cast(Real, mirror - __builtin_bit_cast(BitsOf<Real>, value));
-  Real error = fma(-value, result, Real(1));
-  result = fma(result, error, result);
-  result = fma(result, error * error, result);
-  error = fma(-value, result, Real(1));
-  return fma(result, fma(error, error, error), result);
-}
 
 // A set of weights turns the four differences between five cells into the changes from the middle
 // cell's average to its faces. Mirrored values give mirrored results, bit for bit.
