@@ -31,7 +31,10 @@ nav:
   - Guides by field:
       - gases.md
       - astrophysics.md
-      - shallow_water.md
+      - Shallow water:
+          - Overview: shallow_water.md
+          - tsunamis.md
+          - floods.md
       - Waves and earthquakes:
           - waves.md
           - tetrahedra.md

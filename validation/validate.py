@@ -117,6 +117,50 @@ def malpasset(validation: Validation) -> None:
     validation.save("malpasset")
 
 
+def first_crest(times: Array, levels: Array) -> tuple[float, float]:
+    """Its time and height, from the parabola through the three highest rows."""
+    row = int(np.argmax(levels > 0.4 * levels.max()))
+    row += int(np.argmax(np.diff(levels[row:]) < 0))
+    near = slice(row - 1, row + 2)
+    parabola = np.polynomial.Polynomial.fit(times[near], levels[near], 2)
+    (time,) = parabola.deriv().roots()
+    return float(time), float(parabola(time))
+
+
+def chile(validation: Validation) -> None:
+    folder = validation.reference / "chile2010"
+    relief = f"fields.bed.file={folder / 'etopo10min120W60W60S0S.asc'}"
+
+    def gauges(*settings: str) -> list[tuple[Array, Array]]:
+        validation.run("chile", relief, *settings)
+        probes = (validation.table(f"probe_{gauge}") for gauge in range(1, 6))
+        return [(probe["t"], probe["surface"]) for probe in probes]
+
+    times, *levels = np.loadtxt(folder / "geoclaw_uniform_10min.txt").T
+    records = {
+        "GeoClaw": [(times, level) for level in levels],
+        "Hugoniot": gauges(),
+        "Hugoniot, refined": gauges("domain.cells=[90, 90]", "refinement.levels=2"),
+    }
+    theirs, ours, refined = (
+        np.array([first_crest(*gauge) for gauge in record]).T for record in records.values()
+    )
+    for label, errors, bound in (
+        ("Chile: largest delay of a first crest after GeoClaw's, in s", ours[0] - theirs[0], 120),
+        ("... largest relative difference in its height", ours[1] / theirs[1] - 1, 0.1),
+        ("... that of the refined mesh from the uniform one", refined[1] / ours[1] - 1, 0.05),
+    ):
+        validation.report(label, max(errors, key=abs), bound)
+    _, axes = plt.subplots(5, sharex=True, figsize=(8, 8))
+    for gauge, plot in enumerate(axes):
+        for (label, record), style in zip(records.items(), ("grey", "-", ":"), strict=True):
+            plot.plot(record[gauge][0] / 3600, record[gauge][1], style, label=label)
+        plot.set_ylabel(f"gauge {gauge + 1} (m)")
+    axes[0].legend()
+    axes[-1].set_xlabel("t (h)")
+    validation.save("chile_gauges")
+
+
 def ryu_jones(validation: Validation) -> None:
     exact = np.loadtxt(validation.reference / "mhd_riemann" / "RJ2a")
     validation.run("ryu_jones")
@@ -159,7 +203,7 @@ def main() -> None:
     parser.add_argument("--program", default=str(HERE.parent / "build" / "hugoniot"))
     parser.add_argument("--device", default="auto")
     options = parser.parse_args()
-    for needed in ("monai", "malpasset", "mhd_riemann", "shu_osher"):
+    for needed in ("chile2010", "monai", "malpasset", "mhd_riemann", "shu_osher"):
         if not (options.reference / needed).is_dir():
             parser.error(f"{options.reference} has no folder {needed}; see docs/validation.md")
     options.plots.mkdir(parents=True, exist_ok=True)
@@ -168,7 +212,7 @@ def main() -> None:
         validation = Validation(
             options.program, options.device, reference, options.plots, Path(scratch)
         )
-        for check in (ryu_jones, shu_osher, monai, malpasset):
+        for check in (ryu_jones, shu_osher, chile, monai, malpasset):
             check(validation)
     raise SystemExit(0 if validation.passed else 1)
 

@@ -94,11 +94,12 @@ Expression coriolis_on_map(const Entry& entry, const Case& so_far) {
   return make_number(2 * water::earth_rotation * std::sin(latitude * std::numbers::pi / 180));
 }
 
-/// A storm's surge depends on the Earth's rotation, so on the globe a storm turns it on.
+/// Another planet turns at another rate, which the case must give.
 void read_coriolis(const Entry& table, Scope& scope, Case& result) {
   Water& water = *result.equation.water;
   const bool is_globe = result.domain.chart.system == System::geographic;
-  if (is_globe) table.get_or("coriolis", !water.stress.empty() || water.pressure);
+  const bool is_earth = is_metric(result) && std::abs(result.domain.radius - 6371e3) < 30e3;
+  if (is_globe) table.get_or("coriolis", is_earth);
   const auto entry = table.find("coriolis");
   if (!entry) return;
   const bool is_switch = !entry->as_number() && !entry->as_text() && !entry->is_table();

@@ -7,6 +7,7 @@ import subprocess
 import tomllib
 
 import h5py
+import numpy as np
 import pytest
 
 from cases import adaptive_blast, sod
@@ -105,6 +106,7 @@ STORED_CHECKSUMS = {
     "checkpoint_format_2": "4335b07b6a5cbb56",
     "checkpoint_format_3": "95b5241937400ba2",
     "checkpoint_format_4": "c540e452510acc51",
+    "checkpoint_format_5": "78b080aad08e2f1f",
     "checkpoint_of_a_black_hole": "1dba10893ca58c24",
     "checkpoint_of_elements": "bda3b772fd9e82d2",
     "checkpoint_of_maxima_on_tetrahedra": "537b32efe17a0d2e",
@@ -113,12 +115,12 @@ STORED_CHECKSUMS = {
 }
 
 
-def arrays_in(checkpoint, domain):
-    """Each array of each patch as bytes, after the patch's level and place."""
+def arrays_in(checkpoint, domain, count):
+    """The first arrays of each patch as bytes, each after the patch's level and place."""
     dim = len(domain["cells"])
     with h5py.File(checkpoint) as file:
         for place, row in zip(file["patches"], file["state"], strict=True):
-            for array in row.reshape(-1, domain["patch"] ** dim):
+            for array in row.reshape(-1, domain["patch"] ** dim)[:count]:
                 yield *place[: 1 + dim], array.tobytes()
 
 
@@ -138,7 +140,15 @@ def test_a_checkpoint_of_every_released_format_loads_whole_and_runs_on(solve, fo
             for name in opened.summary["extrema"]
             for level, first, values in opened.patches(name, frame=0)
         }
-        assert set(arrays_in(folder / "checkpoint.h5", domain)) <= shown
+        # The hazard's maxima come after the three unknowns and the bed, and are in no frame.
+        count = 4 if "hazard" in opened.summary else None
+        assert set(arrays_in(folder / "checkpoint.h5", domain, count)) <= shown
+    if "hazard" in opened.summary:
+        assert opened.summary["sections"] == {"mouth": 0.3401371116036626}
+        assert opened.summary["totals"]["depth"]["entered"]["rain"] == 0.8611447082394517
+        with h5py.File(opened.folder / "hazard.nc") as maps:
+            sums = [np.nansum(maps[name]) for name in ("max_speed", "arrival_time")]
+        assert sums == pytest.approx([4.27083, 17.91805], rel=1e-5)
     if "maxima" in folder.name:
         with h5py.File(folder / "checkpoint.h5") as file:
             stored = file["maxima_in_line_across"][:, 0].tolist()

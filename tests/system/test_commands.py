@@ -36,6 +36,8 @@ def test_an_example_is_bundled_and_runs(solve, path):
     settings = ["refinement.levels=1"] if "refinement" in case else []
     if "radius" in case.get("constants", {}) and settings:
         settings.append("constants.radius=0.06")
+    if path.stem == "chile":
+        settings.append("fields.bed=-4000")  # Its relief is a download.
     ranks = 4 if path.parent.name == "cluster" else 1
     run = solve(path, f"domain.cells={smaller}", *settings, ranks=ranks)
     assert run.summary["time"] == case["time"].get("end", case["time"].get("steps"))

@@ -11,10 +11,12 @@ import subprocess
 import sys
 import tomllib
 
+import numpy as np
 import pytest
 
 from earthquakes import srf_text
 from harness import ROOT, Solver, box, hugoniot, toml_text
+from seas import save_geotiff, save_relief
 
 pytestmark = pytest.mark.slow
 
@@ -123,6 +125,23 @@ def links(page):
             yield (page.parent / name).resolve() if name else page, anchor
 
 
+def save_downloads(folder):
+    """Stand-ins for the data of the guides to tsunamis and floods."""
+    longitudes, latitudes = np.arange(-179.5, 180), np.arange(-89.5, 90)
+    save_relief(folder / "etopo.nc", longitudes, latitudes, lambda x, y: 100 * (x + 70))
+    for name, corner, height in (
+        ("harbour.tif", (-72, -32.5), lambda x, y: 100 * (x + 70)),
+        ("dem.tif", (6, 44), lambda x, y: 1000 * (y - 43)),
+        ("cover.tif", (6, 44), lambda x, y: np.where(x < 6.75, 10, 50)),
+    ):
+        save_geotiff(folder / name, corner, 0.01, (100, 100), height, "EPSG:4326")
+    (folder / "subfaults.csv").write_text(blocks(ROOT / "docs" / "tsunamis.md", "text")[0])
+    storm, roughness = blocks(ROOT / "docs" / "floods.md", "text")
+    (folder / "storm.csv").write_text(storm)
+    (folder / "roughness.csv").write_text(roughness)
+    (folder / "levees.csv").write_text("x,y,crest\n318000,4820000,40\n319000,4820000,40\n")
+
+
 @pytest.fixture
 def folder(tmp_path):
     """With the files that the manual's cases name."""
@@ -133,6 +152,7 @@ def folder(tmp_path):
     (tmp_path / "shear.nc").write_text("-4000 2000\n4000 2100\n")  # The name does not matter.
     (tmp_path / "event.srf").write_text(srf_text([(10, 50, 2, 0, 1, [0, 100, 0])]))
     (tmp_path / "wave.txt").write_text("0 0\n22.5 0.01\n")
+    save_downloads(tmp_path)
     return tmp_path
 
 

@@ -167,7 +167,7 @@ ROUGH = "-4000 + 2500 * sin(x * 7.3) * sin(y * 9.1 + x) * sin(x * y) + 5000 * ex
 
 @pytest.mark.parametrize("order", of_which([(1,), (2,), (5,)], (2,)))
 def test_the_sea_rests_over_a_rough_floor_and_noise_does_not_grow(solve, order):
-    case = on_globe(until(water([160, -60], [192, -28], [32, 32], ROUGH, coriolis=True), 2e5))
+    case = on_globe(until(water([160, -60], [192, -28], [32, 32], ROUGH), 2e5))
     case = case | {"scheme": {"order": order}, "constants": {"noise": 0}}
     case["initial"] = {"surface": "noise * sin(x * y * 1e3)"}
     assert solve(case).largest("velocity_x") < 1e-12
@@ -187,7 +187,7 @@ def test_a_rough_floor_does_not_damp_a_long_wave(solve):
 
 
 def test_a_wave_spreads_along_great_circles(solve):
-    case = on_globe(until(water([150, -75], [230, -25], [160, 96], -4000), 1e4))
+    case = on_globe(until(water([150, -75], [230, -25], [160, 96], -4000, coriolis=False), 1e4))
     source = "exp(-((x - 190)^2 * cos(50 * pi / 180)^2 + (y + 50)^2) / 4)"
     run = solve(case | {"seafloor": [{"displacement": source}], "output": {"hazard": True}})
     lon, lat = np.multiply(centres(case), DEGREE)
@@ -205,7 +205,7 @@ def test_a_wave_spreads_along_great_circles(solve):
 def test_a_current_on_the_globe_is_in_geostrophic_balance(solve):
     """Williamson's second test."""
     level = f"-({RADIUS} * 7.292115e-5 * 20 + 200) * sin(y * pi / 180)^2 / {GRAVITY}"
-    case = on_globe(until(water([0, -60], [360, 60], [16, "n"], -3000, coriolis=True), 86400))
+    case = on_globe(until(water([0, -60], [360, 60], [16, "n"], -3000), 86400))
     steady = {"surface": level, "velocity_x": "20 * cos(y * pi / 180)"}
     case |= {"initial": steady, "exact": steady}
     case["boundary"] = {"all": "wall", "x_lower": "periodic", "x_upper": "periodic"}
