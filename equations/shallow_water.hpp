@@ -124,7 +124,8 @@ struct Equation {
     const State upper = above - centre;
     const Real least = hugoniot::min(hugoniot::min(below[0], above[0]), centre[0]);
     Real discharges = 0;
-    for (int i = 1; i <= Dim; ++i) discharges += (fabs(below[i]) + fabs(above[i])) + fabs(centre[i]);
+    for (int i = 1; i <= Dim; ++i)
+      discharges += (fabs(below[i]) + fabs(above[i])) + fabs(centre[i]);
     const Real room = fma(Real(-10), fabs(lower[bed]) + fabs(upper[bed]), least);
     const bool is_calm = (Real(0.25) * gravity) * room * (least * least) > discharges * discharges;
     const Real steps = fabs(lower[bed] - lower[0]) + fabs(upper[bed] - upper[0]);

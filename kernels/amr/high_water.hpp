@@ -32,9 +32,12 @@ auto inherited(const Record& source, int cell, const State& to) {
       }
     }
   }
-  // The host keeps the hazard maps of the old level.
-  for (int k = 1; Traits::has_hazard && k <= hazard::count; ++k) {
-    values[Layout::maxima - k] = hazard::no_maximum;
+  if constexpr (Traits::has_hazard) {
+    // The host keeps the maps of the old level. Only the change of the depth so far goes on.
+    auto* maps = &values[Layout::maxima - hazard::count];
+    for (int k = 0; k < hazard::first_depth; ++k) maps[k] = hazard::no_maximum;
+    auto& first = maps[hazard::first_depth];
+    if (first >= 0) first = to[0] - min(source.load(cell)[0] - first, to[0]);
   }
   return values;
 }

@@ -69,7 +69,8 @@ struct CountSections : EachItem<CountSections<Stage>, FlowArguments> {
         const Coordinates at{face / 4, row, 0};
         if (clip.has(at)) sum += through({arguments.repair, patch, at}, face % 4, section);
       }
-      count_flow(context.clock->findings, flow::first_section + number,
+      count_flow(context.clock->findings,
+                 flow::first_section + static_cast<int>(section.heading->section),
                  sum * arguments.weight * context.clock->step * power_of_two(-patch.level));
     }
   }

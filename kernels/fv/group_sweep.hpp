@@ -66,16 +66,19 @@ struct Tiling {
   /// Returns how often a subgroup computes faces for a patch.
   constexpr int work() const {
     constexpr int edge = Stage::Layout::edge;
-    return divide_up(edge, width) * divide_up(edge, height) * (threads() / dialect::subgroup_size + 1);
+    return divide_up(edge, width) * divide_up(edge, height) *
+           (threads() / dialect::subgroup_size + 1);
   }
 
   /// An oblong tile may leave fewer threads idle, as one of 20 by 8 does in a patch of 40.
   constexpr Tiling or_oblong(int most_threads) const {
     Tiling least = *this;
-    for (int columns = width; columns <= min(Stage::Layout::edge, dialect::subgroup_size); ++columns) {
+    for (int columns = width; columns <= min(Stage::Layout::edge, dialect::subgroup_size);
+         ++columns) {
       for (int rows = height; rows >= 8; --rows) {
         const Tiling other{columns, rows};
-        if (other.threads() <= most_threads && other.fits() && other.work() < least.work()) least = other;
+        if (other.threads() <= most_threads && other.fits() && other.work() < least.work())
+          least = other;
       }
     }
     return least;

@@ -117,6 +117,18 @@ class OpenWater {
     return static_cast<Real>(raised.at_side(rule, time).values[0]);
   }
 
+  /// The land outside is as wet as that inside, so a sheet that runs along the side, or away from
+  /// it, stays in the domain. Water that stands there or heads for the side falls over it.
+  State rain_outside(State q) const {
+    Real squares = 0;
+    for (int i = 1; i <= Layout::dim; ++i) squares += q[i] * q[i];
+    const Real leaving = max(outwards(ghost_.side) * q[1 + axis_], Real(0));
+    const Real kept = squares > 0 ? 1 - leaving * leaving / squares : 0;
+    q[1 + axis_] = outwards(ghost_.side) * fabs(q[1 + axis_]);
+    for (int k = 0; k <= Layout::dim; ++k) q[k] *= kept;
+    return q;
+  }
+
   /// Sets the outside state of the request, and returns whether a river runs there. A river that
   /// may leave freely does so at its normal depth.
   bool look_outside(int row, Ghost<State>& request) const {
@@ -133,6 +145,8 @@ class OpenWater {
     }
     if (outside == water::Outside::nothing) {
       request.initial = Physics::with_unknowns(request.initial, {});
+      if constexpr (Physics::Traits::Water::has_rain)
+        request.initial = rain_outside(request.inside);
     }
     if (request.kind == Equation::absorbing && slope(row) > 0) {
       request.kind = Equation::normal_depth;

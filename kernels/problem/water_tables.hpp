@@ -64,11 +64,12 @@ struct CrestTable {
   }
 };
 
-/// The table of cross-sections has their number, and then this for each. Its points follow, as x
-/// and y in the coarsest cells.
+/// The table of cross-sections has the number of lines, and then this for each. Its points follow,
+/// as x and y in the coarsest cells.
 struct SectionHeading {
   double lower[2];
   double upper[2];
+  double section;
   double points;
 };
 

@@ -13,7 +13,7 @@ enum Maximum : unsigned char {
   /// Minus the time at which the depth first left `first_depth`. A gauge on the ground sees that,
   /// while the surface also moves with the sea floor, far from any wave.
   earliness,
-  /// The depth when the cell's patch began. It is no maximum, and the maps do not need it.
+  /// The depth at the start. It is no maximum, and the maps do not need it.
   first_depth,
   count
 };

@@ -53,6 +53,25 @@ void add_crests(const Domain& domain, const Position& from, const Position& to, 
 
 }  // namespace
 
+std::vector<Polyline> with_periodic_images(const Domain& domain, const Polyline& line) {
+  std::vector<Polyline> all{line};
+  for (int axis = 0; axis < 2; ++axis) {
+    if (!domain.periodic[axis]) continue;
+    const auto [low, high] =
+        std::ranges::minmax(line, {}, [axis](const Position& each) { return each[axis]; });
+    const double period = domain.upper[axis] - domain.lower[axis];
+    // A line that overhangs a flat domain is only drawn generously.
+    const bool wraps = domain.chart.system == System::geographic && high[0] - low[0] <= period;
+    for (const double shift : {-period, period}) {
+      const double room =
+          shift > 0 ? low[axis] - domain.lower[axis] : domain.upper[axis] - high[axis];
+      if (room > domain.spacing(axis) || (room < 0 && !wraps)) continue;
+      for (Position& point : all.emplace_back(line)) point[axis] += shift;
+    }
+  }
+  return all;
+}
+
 std::vector<double> crest_table(const Domain& domain, const std::vector<Polyline>& levees) {
   using water::CrestTable;
   std::vector<Crest> crests;
@@ -92,14 +111,18 @@ std::vector<double> crest_table(const Domain& domain, const std::vector<Polyline
 }
 
 std::vector<double> section_table(const Domain& domain, const std::vector<CrossSection>& sections) {
-  std::vector<double> table{static_cast<double>(sections.size())};
-  for (const CrossSection& section : sections) {
-    const Polyline line = in_cells(domain, section.line, 0);
-    Rectangle box = Rectangle::nowhere();
-    for (const auto& [x, y, height] : line) box.include(x, y);
-    table.insert(table.end(), {box.lower[0], box.lower[1], box.upper[0], box.upper[1],
-                               static_cast<double>(line.size())});
-    for (const auto& [x, y, height] : line) table.insert(table.end(), {x, y});
+  std::vector<double> table{0};
+  for (double number = 0; const CrossSection& section : sections) {
+    for (const Polyline& image : with_periodic_images(domain, section.line)) {
+      const Polyline line = in_cells(domain, image, 0);
+      Rectangle box = Rectangle::nowhere();
+      for (const auto& [x, y, height] : line) box.include(x, y);
+      table.insert(table.end(), {box.lower[0], box.lower[1], box.upper[0], box.upper[1], number,
+                                 static_cast<double>(line.size())});
+      for (const auto& [x, y, height] : line) table.insert(table.end(), {x, y});
+      ++table[0];
+    }
+    ++number;
   }
   return table;
 }

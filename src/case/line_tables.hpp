@@ -8,6 +8,9 @@
 
 namespace hugoniot {
 
+/// Returns a line, and its copies that touch the other end of a periodic axis.
+std::vector<Polyline> with_periodic_images(const Domain& domain, const Polyline& line);
+
 /// Returns the crest of each face of the finest level. Throws InputError.
 std::vector<double> crest_table(const Domain& domain, const std::vector<Polyline>& levees);
 

@@ -215,6 +215,7 @@ void complete_with_files(const Entry& root, Scope& scope, const std::filesystem:
   complete_water(root, result);
   check_magnitudes(result);
   check_rules_hold_somewhere(result);
+  if (result.refinement) check_zones_hold_somewhere(root.require("refinement"), result);
   check_layers_are_empty(result);
   tabulate_metric(result);
   if (result.domain.chart.merged != 0 && result.compute.residency == Compute::Residency::stream) {

@@ -56,6 +56,11 @@ std::optional<Entry> outside_of(const std::vector<Entry>& entries) {
   return found;
 }
 
+bool is_speed(const std::string& key) {
+  return key == "equation.rain" || key == "equation.infiltration" ||
+         (key.starts_with("equation.wind") && !key.starts_with("equation.wind_stress"));
+}
+
 /// Only shallow water takes means, since a medium's values may not mix linearly.
 bool takes_means(const Case& spec, const RasterFile& raster) {
   const Domain& domain = spec.domain;
@@ -126,6 +131,7 @@ void RasterLoader::append(const Entry& rasters, std::vector<double>& all) {
                 "stretch", "extend", "vertical", "outside", "crs", "interpolation", "start"});
     RasterRequest request = raster_request(table, scope_, folder_, spec_);
     request.is_elevation = is_bed;
+    request.is_speed = spec_.equation.water && is_speed(rasters.path());
     request.is_partial = outside || entries.size() > 1;
     if (request.is_partial && spec_.domain.dim == 3) {
       rasters.reject("in 3D, one raster must cover the domain");
@@ -169,6 +175,7 @@ void RasterLoader::settle_times(const RasterFile& raster, RasterRequest& request
     request.start = start_ = start;
     zero = start - *raster.epoch;
   }
+  request.last_time = spec_.time.end.value_or(HUGE_VAL);
   const double end = spec_.time.end.value_or(0);
   if (request.extends || (times.front() - zero <= 0 && times.back() - zero >= end)) return;
   fail<InputError>(
@@ -177,7 +184,8 @@ void RasterLoader::settle_times(const RasterFile& raster, RasterRequest& request
       request.file.string(), times.front() - zero, times.back() - zero, end);
 }
 
-/// A wall is a bed so far above all the rest that no water can reach it.
+/// A wall is a bed so far above all the rest that no water can reach it. A coarse cell that is
+/// partly a wall has a mean above all the ground, and so is a wall too.
 void RasterLoader::set_outside(const Entry& value, bool is_bed, Mosaic& mosaic) {
   if (lower_case(value.as_text().value_or("")) != "wall") {
     mosaic.outside = scope_.number(value);
@@ -185,13 +193,14 @@ void RasterLoader::set_outside(const Entry& value, bool is_bed, Mosaic& mosaic) 
   }
   if (!is_bed) value.reject("only the bed of shallow water can be a wall; give a number");
   Water& water = *spec_.equation.water;
-  double highest = water.sea_level;
+  Range ground{HUGE_VAL, water.sea_level};
   for (const Tile& tile : mosaic.tiles) {
-    for (const double bed : tile.lattice.values) highest = bed > highest ? bed : highest;
+    for (const double bed : tile.lattice.values) {
+      if (!std::isnan(bed)) ground = ground.joined(Range::of(bed));
+    }
   }
-  constexpr double clearance = 1000;
-  water.wall_height = highest + clearance;
-  mosaic.outside = highest + 2 * clearance;
+  water.wall_height = ground.upper + 1;
+  mosaic.outside = ground.upper + 2000 + 256 * std::max(ground.width(), 0.0);
 }
 
 void RasterLoader::check_cover(const Entry& rasters, const MosaicView& mosaic) const {

@@ -6,6 +6,7 @@
 #include "case/schema.hpp"
 #include "case/sections.hpp"
 #include "case/spacetime.hpp"
+#include "case/zones.hpp"
 #include "kernels/core/mesh.hpp"
 
 namespace hugoniot {
@@ -170,6 +171,21 @@ std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, cons
       refinement.follows_solution || (refinement.region && refinement.region->uses.time) ||
       std::ranges::any_of(refinement.zones, [](const Zone& zone) { return zone.where->uses.time; });
   return refinement;
+}
+
+void check_zones_hold_somewhere(const Entry& refinement, const Case& spec) {
+  const Domain& domain = spec.domain;
+  const auto list = refinement.find("zone");
+  if (!list) return;
+  const std::vector<Entry> tables = list->elements(limits::list_entries);
+  for (std::size_t n = 0; const Zone& zone : spec.refinement->zones) {
+    const Entry& table = tables[n++];
+    if (zone.min_level == 0 || !zone.where->uses.space) continue;
+    Bounds bounds(spec, {zone.where});
+    if (truth_of(bounds.over({Region::of(domain).x, all_times})).upper != 0) continue;
+    table.require("where").reject(fmt::format(
+        "holds nowhere in the domain, where x is from {} to {}", domain.lower[0], domain.upper[0]));
+  }
 }
 
 }  // namespace hugoniot

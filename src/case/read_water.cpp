@@ -135,7 +135,8 @@ Sampled sampled(const Entry& entry, const Case& spec, const Expression& expressi
     const double value = values.at(x, time)[0];
     if (!std::isfinite(value)) {
       entry.reject(
-          fmt::format("is {} at x = {:.8g}, y = {:.8g}, t = {:.8g}", value, x[0], x[1], time));
+          fmt::format("is {} at x = {:.8g}, y = {:.8g}, t = {:.8g}; does it leave a table there?",
+                      value, x[0], x[1], time));
     }
     found.range = found.range.joined(Range::of(value));
     found.mean += value / (columns * rows * moments);
@@ -153,6 +154,7 @@ void check_values(const Entry& entry, const Case& spec, const Range& values, dou
 }
 
 void check_forcing(const Entry& table, Case& spec) {
+  constexpr const char* in_metres_per_second = "but its unit is m/s; divide mm/h by 3.6e6";
   Water& water = *spec.equation.water;
   if (water.manning_map) {
     const Entry entry = table.require("manning");
@@ -163,16 +165,40 @@ void check_forcing(const Entry& table, Case& spec) {
   }
   if (water.rain) {
     const Entry entry = table.require("rain");
-    check_values(entry, spec, sampled(entry, spec, water.rain).range, 0.05,
-                 "but its unit is m/s; divide mm/h by 3.6e6");
+    const Sampled found = sampled(entry, spec, water.rain);
+    check_values(entry, spec, found.range, 0.05, in_metres_per_second);
+    // The heaviest minute on record had a third of this rate.
+    check_values(entry, spec, Range::of(found.mean), 2e-3, in_metres_per_second);
+  }
+  if (water.pressure && is_metric(spec)) {
+    // This is over the water's density, so an atmosphere in hPa is about 1.
+    const Entry entry = table.require("air_pressure");
+    const Range range = sampled(entry, spec, water.pressure).range;
+    if (range.lower > 0.8 && range.upper < 1.1)
+      entry.reject("is in Pa; multiply hPa by 100, or give a file scale = 100");
   }
   if (water.infiltration) {
     // An outlet may take water at any rate, but the whole ground cannot.
     const Entry entry = table.require("infiltration");
     const Sampled found = sampled(entry, spec, water.infiltration);
-    check_values(entry, spec, {found.range.lower, found.mean}, 0.05,
-                 "but its unit is m/s; divide mm/h by 3.6e6");
+    check_values(entry, spec, {found.range.lower, found.mean}, 0.05, in_metres_per_second);
   }
+}
+
+/// A crest that was meant as a height above the ground would do nothing.
+void check_levees_stand_out(const Entry& list, const Case& spec) {
+  constexpr int samples = 16;
+  Evaluator bed(spec, {spec.equation.fields[0]});
+  for (const Polyline& levee : spec.equation.water->levees) {
+    for (std::size_t n = 0; n < samples * (levee.size() - 1); ++n) {
+      const double share = (static_cast<double>(n % samples) + 0.5) / samples;
+      const auto at = [&](int k) {
+        return std::lerp(levee[n / samples][k], levee[n / samples + 1][k], share);
+      };
+      if (at(2) > bed.at({at(0), at(1), 0}, 0)[0]) return;
+    }
+  }
+  list.reject("all crests lie below the ground; give them in the datum of the bed");
 }
 
 /// The midpoint rule turns a current faithfully by a tenth of a radian.
@@ -225,6 +251,11 @@ void complete_water(const Entry& root, Case& result) {
   limit_step_by_rotation(root.require("equation"), result);
   if (water.seafloor) at_entry(root.require("seafloor"), [&] { complete_seafloor(result); });
   if (!water.levees.empty()) {
+    check_levees_stand_out(root.require("levee"), result);
+    for (const Polyline& levee : std::exchange(water.levees, {})) {
+      std::ranges::move(with_periodic_images(result.domain, levee),
+                        std::back_inserter(water.levees));
+    }
     water.crest_table = result.add_water_table(
         at_entry(root.require("levee"), [&] { return crest_table(result.domain, water.levees); }));
   }

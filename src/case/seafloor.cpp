@@ -82,13 +82,17 @@ Expression until(double time, const Expression& condition) {
       {make_operation("<=", {make_symbol(Node::Kind::time, 0), make_number(time)}), condition});
 }
 
-/// Returns the condition for the rectangle in which a tile's values exceed the tolerance.
-Expression around_uplift(const MosaicView::TileView& tile, double tolerance) {
+/// Returns the condition for the rectangle in which the western or the eastern half of a tile
+/// exceeds the tolerance. One for both might span the globe, for a fault on its seam.
+Expression around_uplift(const MosaicView::TileView& tile, bool is_western, double tolerance) {
   const auto& [xs, ys, times] = tile.axes;
   Rectangle box = Rectangle::nowhere();
   for (std::size_t n = 0; n < tile.values.size(); ++n) {
-    if (std::abs(tile.values[n]) > tolerance)
-      box.include(xs[n % xs.size()], ys[n / xs.size() % ys.size()]);
+    const std::size_t column = n % xs.size();
+    const bool is_within = is_western ? column <= xs.size() / 2 : column >= xs.size() / 2;
+    if (is_within && std::abs(tile.values[n]) > tolerance) {
+      box.include(xs[column], ys[n / xs.size() % ys.size()]);
+    }
   }
   if (box.lower[0] > box.upper[0]) return make_number(0);
   const auto within = [&](int axis) {
@@ -117,7 +121,9 @@ void refine_at_sources(Case& spec, const std::vector<Range>& spans) {
   }
   for (const int number : seafloor.rasters) {
     for (const MosaicView::TileView& tile : MosaicView(spec.lookup(number)).tiles()) {
-      rule.sources.push_back(around_uplift(tile, *rule.tolerance));
+      for (const bool is_western : {true, false}) {
+        rule.sources.push_back(around_uplift(tile, is_western, *rule.tolerance));
+      }
     }
   }
   for (std::size_t n = 0; n < spans.size(); ++n) {
@@ -134,8 +140,9 @@ void complete_seafloor(Case& spec) {
   std::vector<Range> spans;
   for (const Expression& term : seafloor.given) {
     const Range span = spans.emplace_back(span_of(spec, term));
-    if (span.upper <= std::nextafter(span.lower, HUGE_VAL)) {
-      seafloor.times.push_back(span.lower);
+    // No steps can divide a span that is as short as the rounding of its times.
+    if (span.width() <= 1e-12 * span.upper + 1e-300) {
+      seafloor.times.push_back(std::nextafter(span.upper, 0.0));
     } else {
       seafloor.spans.push_back(span);
     }

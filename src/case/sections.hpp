@@ -111,6 +111,8 @@ void check_magnitudes(const Case& spec);
 void check_inside(const Position& point, const Domain& domain);
 /// Returns the point with its longitude, if it has one, shifted by whole turns into the domain.
 Position in_turn_of(const Domain& domain, Position point);
+/// Refuses a zone with a `min_level` that misses the domain.
+void check_zones_hold_somewhere(const Entry& refinement, const Case& spec);
 /// Reads a point that must lie within the domain.
 Position read_point(const Entry& entry, Scope& scope, const Domain& domain);
 

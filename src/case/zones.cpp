@@ -129,6 +129,12 @@ Zones::Zones(const Case& spec, const std::vector<Zone>& zones) : spec_(&spec) {
     depend_on_time_ |= zone.where->uses.time;
   }
   maxima_.push_back({finest, {spec, make_operation("!", {any_of(capped)})}});
+  if (const auto& water = spec.equation.water; water && water->rain && water->wall_height) {
+    for (const char* side : {">", "<="}) {
+      sides_of_walls_.emplace_back(
+          spec, make_operation(side, {spec.equation.fields[0], make_number(*water->wall_height)}));
+    }
+  }
   for (int level = finest; level > 0; --level) {
     for (const Zone& zone : zones) {
       if (zone.min_level == level) minima_.push_back({level, {spec, zone.where}});
@@ -155,7 +161,9 @@ int Zones::lowest_in(const Region& region) {
     }
     if (any_line_crosses(water->levees, wider)) return spec_->domain.levels;
   }
-  return first_in(minima_, region);
+  const auto holds = [&](PlaceCondition& side) { return side.holds_in(region); };
+  const bool has_edge = !sides_of_walls_.empty() && std::ranges::all_of(sides_of_walls_, holds);
+  return std::max(first_in(minima_, region), has_edge ? highest_in(region) : 0);
 }
 
 int Zones::highest_in(const Region& region) { return first_in(maxima_, region); }

@@ -55,7 +55,8 @@ class Zones {
   bool depend_on_time() const { return depend_on_time_; }
 
   /// Returns the highest `min_level` of the zones that reach into the region, or the finest level
-  /// beside a levee. A levee that crossed a level jump would leak there.
+  /// beside a levee. A levee that crossed a level jump would leak there. Under rain, the edge of a
+  /// wall takes the highest level that is allowed, since no rain falls on a cell that it cuts.
   int lowest_in(const Region& region);
   /// Returns the highest level that is allowed anywhere in the region. Where zones overlap the
   /// highest `max_level` holds, and outside all that have one, any level is allowed.
@@ -73,6 +74,8 @@ class Zones {
   /// Both lists are sorted from the highest level down.
   std::vector<Bound> minima_;
   std::vector<Bound> maxima_;
+  /// Under rain: where the bed is a wall, and where it is not.
+  std::vector<PlaceCondition> sides_of_walls_;
   bool depend_on_time_ = false;
 };
 

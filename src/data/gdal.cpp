@@ -59,6 +59,9 @@ constexpr std::array<const char*, 9> local_formats{"GTiff", "HFA", "EHdr", "SRTM
                                                    "GS7BG", "AIG", "SAGA", nullptr};
 
 bool is_binary(const std::filesystem::path& file) {
+  // These have no header, so their first bytes may be anything.
+  const Names bare{".hgt", ".bil", ".flt", ".sdat"};
+  if (find_name(bare, lower_case(file.extension().string())) >= 0) return true;
   std::string start(1024, ' ');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
   const bool is_utf16 = start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff");

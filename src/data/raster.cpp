@@ -28,6 +28,13 @@ RasterFile open_any_format(const RasterRequest& request) {
 /// Returns the factor for the values: the case's `scale`, or else one that the units imply.
 double factor_of_values(const Quantity& values, const RasterRequest& request) {
   if (request.scale) return *request.scale;
+  if (request.is_speed && request.is_metric && !values.unit.empty()) {
+    if (const auto factor = speed_in(values.unit)) return *factor;
+    fail<InputError>(
+        "the values in {} are in {}, which is no known rate; set scale to the factor that makes "
+        "them m/s, such as \"1 / 3.6e6\" for the millimetres of each hour",
+        request.file.string(), quote(values.unit));
+  }
   const std::optional<double> to_si = factor_to_si(values.unit);
   const double factor = to_si.value_or(1) * (values.is_positive_down ? -1 : 1);
   const bool lacks_unit = to_si && !request.is_metric;

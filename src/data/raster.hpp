@@ -25,6 +25,8 @@ struct RasterRequest {
   std::string system;
   /// The date of t = 0, in seconds since 1970.
   std::optional<double> start;
+  /// The last time that is needed.
+  double last_time = HUGE_VAL;
   /// A factor for the values.
   std::optional<double> scale;
   /// The mapping to the domain: x = (coordinate in the file - origin) * stretch.
@@ -34,6 +36,8 @@ struct RasterRequest {
   /// Whether the case is known to be in SI units, and whether the values are heights.
   bool is_metric = false;
   bool is_elevation = false;
+  /// Whether the values are a speed, as those of rain and wind are.
+  bool is_speed = false;
   /// Whether the values are a displacement of the sea floor, which text files may give in time.
   bool is_displacement = false;
   /// Whether the third axis is the depth below the ground, and not z.

@@ -49,6 +49,17 @@ bool is_increasing(const std::vector<double>& nodes) {
   return std::ranges::adjacent_find(nodes, disordered) == nodes.end();
 }
 
+/// Keeps the nodes that an interpolation between two places needs.
+void keep_between(RasterAxis& axis, double lower, double upper) {
+  const std::vector<double>& nodes = axis.nodes;
+  const auto above = std::ranges::upper_bound(nodes, lower);
+  const auto last = std::ranges::lower_bound(nodes, upper);
+  const auto first = std::max<std::ptrdiff_t>(above - nodes.begin() - 1, 0);
+  const auto end = std::min(last - nodes.begin() + 1, std::ssize(nodes));
+  axis.indices = {axis.indices.begin() + first, axis.indices.begin() + end};
+  axis.nodes = std::vector(nodes.begin() + first, nodes.begin() + end);
+}
+
 RasterAxis time_axis(const RasterFile& raster, const RasterRequest& request) {
   RasterAxis axis = numbered(2, raster.axes[2]);
   if (!is_increasing(axis.nodes))
@@ -57,6 +68,7 @@ RasterAxis time_axis(const RasterFile& raster, const RasterRequest& request) {
                       : request.start ? *request.start - *raster.epoch
                                       : axis.nodes[0];
   for (double& time : axis.nodes) time -= zero;
+  if (!request.is_displacement) keep_between(axis, 0, request.last_time);
   return axis;
 }
 
@@ -143,12 +155,7 @@ void keep_needed(RasterAxis& axis, const RasterRequest& request) {
   const std::vector<double>& nodes = axis.nodes;
   // A node that lies on the domain's edge, up to rounding, is the last that is needed.
   const double rounding = 1e-3 * std::min(request.lower_spacing[axis.along], nodes[1] - nodes[0]);
-  const auto above = std::ranges::upper_bound(nodes, request.lower[axis.along] + rounding);
-  const auto last = std::ranges::lower_bound(nodes, request.upper[axis.along] - rounding);
-  const auto first = std::max<std::ptrdiff_t>(above - nodes.begin() - 1, 0);
-  const auto end = std::min(last - nodes.begin() + 1, std::ssize(nodes));
-  axis.indices = {axis.indices.begin() + first, axis.indices.begin() + end};
-  axis.nodes = std::vector(nodes.begin() + first, nodes.begin() + end);
+  keep_between(axis, request.lower[axis.along] + rounding, request.upper[axis.along] - rounding);
 }
 
 }  // namespace

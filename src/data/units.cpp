@@ -59,6 +59,24 @@ std::optional<double> seconds_in(std::string_view unit) {
   return factor_among(units, unit);
 }
 
+std::optional<double> speed_in(std::string_view unit) {
+  static const std::vector<Unit> knots{{{"knot", "kt", "kn"}, 1852.0 / 3600}};
+  static const std::vector<Unit> lengths{{{"m", "meter", "metre"}, 1},
+                                         {{"kg m-2", "kg.m-2", "kg/m2"}, 0.001},
+                                         {{"in", "inch", "inches"}, 0.0254}};
+  std::string plain(unit);
+  std::erase_if(plain, [](char mark) { return mark == '*' || mark == '^'; });
+  const bool has_power = plain.ends_with("-1");
+  const std::size_t cut = plain.find_last_of(has_power ? " ." : "/");
+  if (cut == std::string::npos) return factor_among(knots, plain);
+  const auto seconds = seconds_in(plain.substr(cut + 1, plain.size() - cut - (has_power ? 3 : 1)));
+  plain.resize(cut);
+  const auto metres =
+      factor_among(lengths, plain) ? factor_among(lengths, plain) : factor_to_si(plain);
+  if (!metres || !seconds) return std::nullopt;
+  return *metres / *seconds;
+}
+
 bool is_metre(std::string_view word) {
   return find_name({"m", "meter", "meters", "metre", "metres"}, lower_case(word)) >= 0;
 }

@@ -99,6 +99,21 @@ MapStack maps_of(const Case& spec, const MapSheet& sheet, const FinestPatches& p
   return maps;
 }
 
+/// Returns a picture's title and colours. Long times are turned into hours.
+std::pair<std::string, ColourScale> scale_of(const MapStack::Band& band, Raster& raster) {
+  float most = 0;
+  for (const float value : band.values) most = std::fmax(most, value);
+  if (band.unit == "s") {
+    if (most < 7200) return {band.name + " (s)", {}};
+    for (double& time : raster.values) time /= 3600;
+    return {band.name + " (h)", {}};
+  }
+  // A few cells at the shore are far higher than the rest.
+  const double high = quantile_of(raster, 0.98);
+  return {fmt::format("{} ({}), the greatest is {:.3g}", band.name, band.unit, most),
+          high > 0 ? ColourScale{0, high} : ColourScale{}};
+}
+
 void draw(const std::filesystem::path& file, const Case& spec, const MapStack& maps,
           band::Number shown) {
   const auto axis = [&](int number) {
@@ -122,12 +137,8 @@ void draw(const std::filesystem::path& file, const Case& spec, const MapStack& m
     raster.blank.push_back(std::isnan(raster.values.back()));
     raster.land.push_back(is_dry ? maps.bands[band::bed].values[cell] : NAN);
   }
-  ColourScale scale;
-  if (shown == band::rise) scale = {0, quantile_of(raster, 0.98)};
-  const MapStack::Band& of = maps.bands[shown];
-  colour_plot(fmt::format("{} ({})", of.name, of.unit), axis(0), axis(1), raster,
-              scale.high > 0 ? scale : ColourScale{})
-      .save_png(file);
+  const auto [title, scale] = scale_of(maps.bands[shown], raster);
+  colour_plot(title, axis(0), axis(1), raster, scale).save_png(file);
 }
 
 HazardReport report_of(const Case& spec, const FinestPatches& patches) {
@@ -143,7 +154,8 @@ HazardReport report_of(const Case& spec, const FinestPatches& patches) {
       report.flooded_area += std::ldexp(domain.spacing(0) * domain.spacing(1), -2 * key[0]) *
                              domain.length_of_unit(0, x) * domain.length_of_unit(1, x);
       const double height = finest.patch.at(hazard::surface, cell) - spec.equation.water->sea_level;
-      if (height <= report.run_up.value_or(-HUGE_VAL)) continue;
+      // Rain wets the hills too.
+      if (spec.equation.water->rain || height <= report.run_up.value_or(-HUGE_VAL)) continue;
       report.run_up = height;
       report.at = {x[0], x[1]};
     }

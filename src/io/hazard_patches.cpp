@@ -42,9 +42,10 @@ class InitialWater {
 };
 
 /// A coarse cell tells of the cells within it that are of its own kind, water or land. Deep water
-/// had one level in all of them, and a thin layer had one depth.
+/// had one level in all of them, and a thin layer had one depth. If the fine cells have seen the
+/// peak of a flood themselves, the coarse one could only blur its height.
 void inherit(const FinestPatch& coarse, std::size_t from, FinestPatch& fine, std::size_t to,
-             double least_depth) {
+             double least_depth, bool has_peak) {
   if (!coarse.patch.was_wet(from) || coarse.is_land(from) != fine.is_land(to)) return;
   const auto old = [&](int column) { return coarse.patch.at(column, from); };
   const auto raise = [&](int column, float value) {
@@ -55,8 +56,11 @@ void inherit(const FinestPatch& coarse, std::size_t from, FinestPatch& fine, std
       !fine.is_land(to) || old(hazard::depth) >= std::abs(old(HazardPatch::bed) - bed);
   const float depth = is_level ? old(hazard::surface) - bed : old(hazard::depth);
   if (depth <= least_depth) return;
-  raise(hazard::surface, is_level ? old(hazard::surface) : bed + depth);
-  raise(hazard::depth, depth);
+  if (has_peak) {
+    raise(hazard::surface, is_level ? old(hazard::surface) : bed + depth);
+    raise(hazard::depth, depth);
+  }
+  if (!fine.patch.was_wet(to)) return;
   raise(hazard::speed_squared, old(hazard::speed_squared));
   raise(hazard::momentum_flux,
         old(hazard::momentum_flux) * std::min(depth / old(hazard::depth), 1.0F));
@@ -79,10 +83,9 @@ void inherit(const Case& spec, const FinestPatches::value_type& coarse, const Pa
   }
   for (int cell = 0; cell < edge * edge; ++cell) {
     const int from = around(cell);
-    // If the fine cells have seen the height of a flood, the coarse one could only blur it.
     const bool has_peak = coarse.second.patch.at(hazard::depth, from) > deepest[from];
-    if (has_peak || !fine.is_land(cell))
-      inherit(coarse.second, from, fine, cell, spec.output.hazard->wet);
+    inherit(coarse.second, from, fine, cell, spec.output.hazard->wet,
+            has_peak || !fine.is_land(cell));
   }
 }
 

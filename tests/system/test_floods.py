@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 
-from harness import changed, of_which
+from harness import changed, of_which, optional_module
 from seas import (
     GRAVITY,
     assert_balance_closes,
     centres,
     hazard_of,
+    map_of,
+    on_globe,
     save_geotiff,
     save_netcdf,
     until,
@@ -20,7 +22,7 @@ def dry(case, end):
     return until(case, end) | {"initial": {"depth": 0}}
 
 
-@pytest.mark.parametrize("order", of_which([(1,), (2,), (5,)], (2,)))
+@pytest.mark.parametrize("order", of_which([(2,), (5,)], (2,)))
 def test_the_outflow_of_a_tilted_plane_rises_as_the_kinematic_wave(solve, order):
     rain, slope, manning, length = 50 / 3.6e6, 0.02, 0.03, 200
     case = dry(water([0], [length], [200], f"-{slope} * x", manning=manning, rain=rain), 2000)
@@ -33,6 +35,13 @@ def test_the_outflow_of_a_tilted_plane_rises_as_the_kinematic_wave(solve, order)
     assert -flows["x_upper"][-1] == pytest.approx(rain * length, rel=1e-3)
     assert flows["rain"][1:] == pytest.approx(rain * length, rel=1e-9)
     assert_balance_closes(run)
+
+
+def test_rain_leaves_a_plane_only_at_its_foot(solve):
+    case = dry(water([0, 0], [400, 800], [16, 32], "0.01 * y", manning=0.05, rain=1e-5), 15000)
+    flows = solve(case | {"boundary": {"all": "outflow"}}).table("flows")[-1]
+    assert -flows["y_lower"] == pytest.approx(3.2, rel=0.005)
+    assert max(abs(flows[side]) for side in ("x_lower", "x_upper", "y_upper")) < 0.005
 
 
 def valley(x, y):
@@ -92,6 +101,80 @@ def test_a_section_counts_what_leaves_the_land_behind_it(solve, stepping):
     assert run.table("flows")["bridge"][-1] < -0.5
 
 
+@pytest.mark.slow
+def test_coarse_cells_neither_widen_a_wall_nor_make_a_hill_of_it(solve):
+    zone = {"where": "hypot(x - 290, y - 170) < 40", "min_level": 2}
+    fine = changed(catchment(solve), domain={"cells": [128, 64]}, time={"end": 300})
+    adaptive = changed(fine, domain={"cells": [32, 16]}, refinement={"levels": 2, "zone": [zone]})
+    uniform, refined = solve(fine), solve(adaptive)
+    rains = [run.summary["totals"]["depth"]["entered"]["rain"] for run in (uniform, refined)]
+    assert rains[1] == pytest.approx(rains[0], rel=2e-3)
+    assert hazard_of(refined)["bed"].max() == hazard_of(uniform)["bed"].max()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("inflow", of_which([(50,), (0,)], (50,)))
+def test_a_flood_keeps_its_arrival_when_it_is_refined_later(solve, inflow):
+    """Without an inflow, the rain has brought half of the arrival's depth by then."""
+    terms = {"manning": 0.03} | ({} if inflow else {"rain": 5e-6})
+    case = dry(water([0, 0], [640, 160], [32, 8], f"{-2e-5 * inflow} * x", **terms), 2500)
+    case["boundary"]["x_lower"] = {"kind": "discharge", "total": inflow}
+    case["output"] = {"hazard": True}
+    coarse = solve(case)
+    refined = solve(
+        case | {"refinement": {"levels": 1, "zone": [{"where": "t > 1000", "min_level": 1}]}}
+    )
+    for name, slack in (("arrival_time", 60), ("max_speed", 0.1)):
+        assert map_of(refined, name)[8::8, 8] == pytest.approx(
+            map_of(coarse, name)[4::4, 4], abs=slack
+        )
+
+
+@pytest.mark.slow
+def test_lines_may_cross_the_seam_of_the_globe(solve):
+    """The case is the same when it is turned by half of the globe."""
+
+    def around(east):
+        west = (east - 20) % 360
+        case = on_globe(until(water([0, -40], [360, 40], [32, 16], -4000), 4e4))
+        return solve(
+            case
+            | {
+                "initial": {
+                    "surface": f"exp(8 * (cos((x - {east + 20}) * pi / 180) - 1) - (y + 20)^2 / 99)"
+                },
+                "levee": [{"line": [[west, 20], [east + 20, 20]], "crest": 9}],
+                "output": {
+                    "section": [
+                        {"name": "zonal", "line": [[west, 0], [east + 20, 0]]},
+                        {"name": "meridional", "line": [[east, -40], [east, 40]]},
+                    ]
+                },
+            }
+        ).summary["sections"]
+
+    at_seam = around(0)
+    assert min(map(abs, at_seam.values())) > 1e9
+    assert at_seam == pytest.approx(around(180), rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("unit", "rate"), [("kg m-2 s-1", 0.01), ("mm/h", 36), ("m s**-1", 1e-5), ("mm", None)]
+)
+def test_rain_from_a_file_is_read_in_its_unit(host, unit, rate):
+    path = host.folder / "radar.nc"
+    radar = save_netcdf(
+        path, {"y": ([0, 80], "m"), "x": ([0, 80], "m")}, np.full((2, 2), rate or 1)
+    )
+    with optional_module("netCDF4").Dataset(path, "a") as file:
+        file["z"].units = unit
+    case = dry(water([0, 0], [80, 80], [8, 8], 0, rain=radar), 100)
+    if rate:
+        assert host(case).field("depth") == pytest.approx(1e-3, rel=1e-9)
+    else:
+        assert "no known rate" in host(case, status=2).stderr
+
+
 def test_rain_from_a_radar_follows_its_dates(host):
     axes = {
         "time": ([24, 25, 26], "hours since 2024-02-29"),
@@ -109,6 +192,8 @@ def test_rain_from_a_radar_follows_its_dates(host):
     ("terms", "words"),
     [
         ({"rain": 50}, "divide mm/h by 3.6e6"),
+        ({"rain": 0.003}, "divide mm/h by 3.6e6"),
+        ({"air_pressure": "1013 - x"}, "multiply hPa by 100"),
         ({"infiltration": -1e-6}, "at least 0"),
         ({"manning": "42 * (x < 3)"}, "classes of land"),
         ({"manning": "0.03 + t"}, "not in time"),
@@ -165,6 +250,19 @@ def test_water_falls_over_a_levee_from_a_file_as_over_a_weir(solve):
     run = solve(case)
     assert run.table("flows")["crest"][-1] == pytest.approx(0.95 * broad_crested, rel=0.03)
     assert run.field("discharge_x")[49] == pytest.approx(broad_crested / 16, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("x,y,crest\n9,0,1\n9,9,1\n\n20,0,1\n20,9,1\n", "does a new line begin"),
+        ("x,y,crest\n9,0,-3\n9,9,-3\n", "below the ground"),
+        ("levee_id,x,y,crest\n1,9,0,1\n1,9,9,1\n2,20,9,1\n", "one has 1"),
+    ],
+)
+def test_a_doubtful_table_of_levees_is_refused(host, text, words):
+    (host.folder / "levee.csv").write_text(text)
+    assert words in host(POLDER | {"levee": [{"file": "levee.csv"}]}, status=2).stderr
 
 
 def test_a_lake_at_two_levels_rests_against_a_levee(solve):

@@ -183,3 +183,9 @@ def test_a_large_raster_is_read_finely_only_where_the_zones_allow(host):
     run = host(case)
     assert run.table("line_a")["bed"] == pytest.approx(ripples[2992:3008], abs=1e-6)
     assert run.summary["memory_bytes"] < 8 * len(nodes) ** 2 / 2
+
+
+def test_a_tile_of_srtm_is_read_whatever_its_first_bytes_are(host):
+    np.full((1201, 1201), 1100, ">i2").tofile(host.folder / "N45E007.hgt")
+    case = on_globe(water([7.2, 45.2], [7.4, 45.4], [16, 8], {"file": "N45E007.hgt"}))
+    assert host(case).summary["extrema"]["bed"] == pytest.approx({"min": 1100, "max": 1100})

@@ -301,3 +301,16 @@ def test_a_picture_shows_the_wave_about_sea_level_over_shaded_land(host):
     assert trough[2] > 3 * trough[0]
     assert still.min() > 0.9
     assert sunny.sum() > 1.1 * pixels[48 + 168, 120 + 672, :3].sum()
+
+
+@pytest.mark.slow
+def test_a_jump_that_lasts_only_the_rounding_of_its_time_is_one_move(host):
+    case = until(water([0], [8], [8], -10), 2)
+    run = host(case | {"seafloor": [{"displacement": "1 + sign(t - 1)"}]})
+    assert run.field("surface") == pytest.approx(2)
+
+
+def test_a_zone_with_the_longitudes_of_another_turn_is_refused(host):
+    case = on_globe(water([170, 0], [-150, 40], [8, 8], -4000))
+    case["refinement"] = {"levels": 1, "zone": [{"where": "abs(x + 156) < 1", "min_level": 1}]}
+    assert "x is from 170 to 210" in host(case, status=2).stderr
