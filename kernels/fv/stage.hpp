@@ -177,11 +177,21 @@ class Stage {
     return face;
   }
 
+  /// Nothing flows between two dry cells, and a third of the globe is dry land.
+  static constexpr bool may_be_dry = HasStepSolver<typename Physics::Equation>;
+
+  static bool is_dry(const Edge& values) {
+    if constexpr (reach == 1) {
+      return Physics::state_of(values)[0] == 0;
+    } else {
+      return values[0] == 0;
+    }
+  }
+
   /// Returns the flux between the samples `at(-1)` and `at(0)`.
   Face face_flux(const auto& at, int axis) const {
-    if constexpr (HasStepSolver<typename Physics::Equation> && dialect::cell_items.threads > 1) {
-      // A third of the globe is dry land.
-      if (depth_of(at(-1)) == 0 && depth_of(at(0)) == 0) return {};
+    if constexpr (may_be_dry && dialect::cell_items.threads > 1) {
+      if (is_dry(at(-1)) && is_dry(at(0))) return {};
     }
     if constexpr (reach == 1) {
       return flux(at(-1), at(0), axis);
@@ -291,14 +301,6 @@ class Stage {
   /// Whether shear stress is added against the carbuncle. A half step is too short to need it.
   static constexpr bool adds_shear =
       may_form_carbuncle && HasShockShear<typename Physics::Equation> && (is_last || reach > 1);
-
-  static Real depth_of(const Edge& values) {
-    if constexpr (reach == 1) {
-      return Physics::state_of(values)[0];
-    } else {
-      return values[0];
-    }
-  }
 
   Real kept(const auto& at, int axis) const {
     if constexpr (flattens) return kept_share<Reconstruction>(physics_, at, axis);

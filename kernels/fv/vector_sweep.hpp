@@ -101,15 +101,23 @@ class VectorSweep {
   void sweep_plane(int z) {
     if constexpr (dim < 3) load_plane(0);
     load_halo(z);
-    if constexpr (dim > 1) start_y(z);
+    const bool has_fluxes = !is_dry();
+    if (!has_fluxes) {
+      scratch_.x_flux = {};
+      scratch_.y_front = {};
+    } else if constexpr (dim > 1) {
+      start_y(z);
+    }
     for (int y = 0; y < rows; ++y) {
       if constexpr (dim > 2) {
         if (z + 1 < clip_.end(2)) prefetch_halo(y, z + 1);
         load_row(y, z + reach);
       }
-      cross_x(samples(y, z));
-      if constexpr (dim > 1) cross<1>(y, z);
-      if constexpr (dim > 2) cross<2>(y, z);
+      if (has_fluxes) {
+        cross_x(samples(y, z));
+        if constexpr (dim > 1) cross<1>(y, z);
+        if constexpr (dim > 2) cross<2>(y, z);
+      }
       if (!clip_.has(1, y)) continue;
       if (clip_.end(0) - clip_.first(0) == edge) {
         update_row(y, z);
@@ -117,6 +125,20 @@ class VectorSweep {
         update_part_of_row(y, z);
       }
     }
+  }
+
+  /// Returns whether a 2D patch and its neighbouring cells hold no water.
+  bool is_dry() {
+    if constexpr (Stage::may_be_dry && dim == 2) {
+      for (int y = -1; y <= rows; ++y) {
+        const int beyond = y >= 0 && y < rows ? 1 : 0;
+        for (int x = -beyond; x < edge + beyond; ++x) {
+          if (!Stage::is_dry(samples(y, 0).load(x))) return false;
+        }
+      }
+      return true;
+    }
+    return false;
   }
 
   Samples samples(int y, int z) {

@@ -91,8 +91,12 @@ def projected(source, target, x, y):
 
 @pytest.mark.parametrize(
     ("crs", "corner", "size"),
-    [("EPSG:4326", (-118.1, 34.36), 2e-4), ("EPSG:4326", (241.9, 34.36), 5e-5)]
-    + [("EPSG:2229", (6_533_000, 1_953_000), 50), ("EPSG:3857", (-13_147_000, 4_077_500), 20)],
+    [
+        ("EPSG:4326", (-118.1, 34.36), 2e-4),
+        ("EPSG:4326", (241.9, 34.36), 5e-5),
+        ("EPSG:2229", (6_533_000, 1_953_000), 50),
+        ("EPSG:3857", (-13_147_000, 4_077_500), 20),
+    ],
 )
 def test_a_raster_is_projected_into_the_domain(host, crs, corner, size):
     count = 700 if size == 5e-5 else 250

@@ -126,7 +126,8 @@ def test_a_file_moves_the_bed_in_time_and_keeps_the_volume(host, kind):
         ]
         np.savetxt(host.folder / "uplift", np.vstack(rows))
     elif kind == "type 3":
-        header = f"16 mx\n16 my\n3 mt\n{x.min()} xlower\n{y.min()} ylower\n10 t0\n25e3 dx\n25e3 dy\n20 dt"
+        header = f"16 mx\n16 my\n3 mt\n{x.min()} xlower\n{y.min()} ylower\n"
+        header += "10 t0\n25e3 dx\n25e3 dy\n20 dt"
         rows = np.vstack([h * hump(x, y).T[::-1] for _, h in maps])
         np.savetxt(host.folder / "uplift", rows, header=header, comments="")
     else:
@@ -162,7 +163,10 @@ def test_the_bed_is_left_alone_once_a_slide_has_stopped(host):
     assert 16 <= int(moves.split()[3]) <= 17 < run.summary["steps"]
 
 
-ROUGH = "-4000 + 2500 * sin(x * 7.3) * sin(y * 9.1 + x) * sin(x * y) + 5000 * exp(-(x - 170)^2 - (y + 44)^2)"
+ROUGH = (
+    "-4000 + 2500 * sin(x * 7.3) * sin(y * 9.1 + x) * sin(x * y)"
+    " + 5000 * exp(-(x - 170)^2 - (y + 44)^2)"
+)
 
 
 @pytest.mark.parametrize("order", of_which([(1,), (2,), (5,)], (2,)))
