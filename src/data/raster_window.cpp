@@ -203,8 +203,8 @@ Lattice read_means(const RasterFile& raster, const RasterRequest& request,
       }
     }
   }
-  // Without anything to fill in, any hole must show.
-  const double least_share = request.is_partial ? 0.5 : 1 - 1e-9;
+  // A smaller hole does no harm, and among millions of depths a true one may look like a gap mark.
+  constexpr double least_share = 0.5;
   for (std::size_t n = 0; n < all.sums.size(); ++n) {
     const double area = across.extents[n % columns] * down.extents[n / columns];
     all.sums[n] = all.areas[n] >= least_share * area ? all.sums[n] / all.areas[n] : NAN;

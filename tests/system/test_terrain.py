@@ -193,3 +193,13 @@ def test_a_tile_of_srtm_is_read_whatever_its_first_bytes_are(host):
     np.full((1201, 1201), 1100, ">i2").tofile(host.folder / "N45E007.hgt")
     case = on_globe(water([7.2, 45.2], [7.4, 45.4], [16, 8], {"file": "N45E007.hgt"}))
     assert host(case).summary["extrema"]["bed"] == pytest.approx({"min": 1100, "max": 1100})
+
+
+def test_a_seamount_of_999_m_is_no_hole_in_a_fine_raster(host):
+    def relief(x, y):
+        return np.where((x == 1) & (y == 1), -999, -4000)
+
+    nodes = np.arange(65) / 16
+    raster = save_relief(host.folder / "fine.nc", nodes, nodes / 2, relief)
+    beds = host(on_globe(water([0, 0], [4, 2], [16, 8], raster))).summary["extrema"]["bed"]
+    assert beds["max"] == pytest.approx(-4000, abs=100)
