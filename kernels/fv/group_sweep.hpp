@@ -77,8 +77,9 @@ struct Tiling {
          ++columns) {
       for (int rows = height; rows >= 8; --rows) {
         const Tiling other{columns, rows};
-        if (other.threads() <= most_threads && other.fits() && other.work() < least.work())
+        if (other.threads() <= most_threads && other.fits() && other.work() < least.work()) {
           least = other;
+        }
       }
     }
     return least;

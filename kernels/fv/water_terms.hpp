@@ -49,8 +49,9 @@ class WaterTerms {
       // The wind would drive a film without bound, so its stress fades in the last 10 cm.
       const Real share = min(Real(1), 10 * q[0]);
       const auto stress = Given::stress(place);
-      for (int axis = 0; axis < dim; ++axis)
+      for (int axis = 0; axis < dim; ++axis) {
         sum[1 + axis] += share * static_cast<Real>(stress[axis]);
+      }
     }
     if constexpr (Given::has_pressure) {
       HUGONIOT_UNROLL
@@ -91,7 +92,8 @@ class WaterTerms {
     const auto above = [&](Cell cell) {
       const Real depth = cell.q[0] - blocked(cell);
       // The speed of the water below a free fall must not bear on the flow over the crest.
-      cell.velocity = Real((depth > 0) | (crest <= cell.q[Equation::bed]) ? 1 : 0) * cell.velocity;
+      const bool passes = (depth > 0) | (crest <= cell.q[Equation::bed]);
+      cell.velocity = Real(passes ? 1 : 0) * cell.velocity;
       cell.q = Equation::column(depth, cell.velocity, max(crest, cell.q[Equation::bed]));
       return cell;
     };

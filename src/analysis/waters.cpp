@@ -103,8 +103,8 @@ Lattice shares_of_inflow(SideSurvey& survey, const Stretch& stretch, const Water
 
 class OpenSide {
  public:
-  OpenSide(Case& spec, const Water& water, int side)
-      : spec_(spec), water_(water), survey_(spec, side) {}
+  OpenSide(Case& spec, Water water, int side)
+      : spec_(spec), water_(std::move(water)), survey_(spec, side) {}
 
   void prepare(int number) {
     BoundaryRule& rule = spec_.boundaries[survey_.side()][number];

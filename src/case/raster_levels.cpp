@@ -18,7 +18,7 @@ class AllowedLevels {
   explicit AllowedLevels(const Case& spec) : finest_(spec.domain.levels) {
     if (!spec.refinement) return;
     for (const Zone& zone : spec.refinement->zones) {
-      zones_.push_back({zone, Bounds(spec, {zone.where})});
+      zones_.emplace_back(zone, Bounds(spec, {zone.where}));
     }
     if (spec.equation.water) levees_ = &spec.equation.water->levees;
   }
@@ -102,11 +102,11 @@ class LevelReader {
       return;
     }
     planned_.emplace_back(box, level);
-    if ((nodes_ += nodes_in(covered, level)) <= most_raster_nodes) return;
+    nodes_ += nodes_in(covered, level);
+    if (nodes_ <= most_raster_nodes) return;
     fail<InputError>(
         "the mesh may become so fine that it needs over {} nodes of {}; take fewer levels, or "
-        "limit "
-        "them with the max_level of a refinement.zone",
+        "limit them with the max_level of a refinement.zone",
         most_raster_nodes, request_.file.string());
   }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/present.hpp"
 #include "case/limits.hpp"
 #include "case/raster_levels.hpp"
 #include "case/schema.hpp"
@@ -192,7 +193,7 @@ void RasterLoader::set_outside(const Entry& value, bool is_bed, Mosaic& mosaic) 
     return;
   }
   if (!is_bed) value.reject("only the bed of shallow water can be a wall; give a number");
-  Water& water = *spec_.equation.water;
+  Water& water = present(spec_.equation.water);
   Range ground{HUGE_VAL, water.sea_level};
   for (const Tile& tile : mosaic.tiles) {
     for (const double bed : tile.lattice.values) {
@@ -214,8 +215,7 @@ void RasterLoader::check_cover(const Entry& rasters, const MosaicView& mosaic) c
   if (!gap) return;
   rasters.reject(
       fmt::format("there is no value at x = {:.10g}, y = {:.10g}; keep the domain within the data, "
-                  "list another "
-                  "raster first, or give a value with 'outside'",
+                  "list another raster first, or give a value with 'outside'",
                   (*gap)[0], (*gap)[1]));
 }
 

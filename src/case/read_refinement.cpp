@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/present.hpp"
 #include "case/limits.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
@@ -178,7 +179,7 @@ void check_zones_hold_somewhere(const Entry& refinement, const Case& spec) {
   const auto list = refinement.find("zone");
   if (!list) return;
   const std::vector<Entry> tables = list->elements(limits::list_entries);
-  for (std::size_t n = 0; const Zone& zone : spec.refinement->zones) {
+  for (std::size_t n = 0; const Zone& zone : present(spec.refinement).zones) {
     const Entry& table = tables[n++];
     if (zone.min_level == 0 || !zone.where->uses.space) continue;
     Bounds bounds(spec, {zone.where});

@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/present.hpp"
 #include "case/derivative.hpp"
 #include "case/limits.hpp"
 #include "case/read_rasters.hpp"
@@ -50,13 +51,15 @@ Names keys_of_fault(Names others) {
 
 /// Throws InputError for a fault that cannot be.
 void check_fault(const Subfault& fault, bool is_on_earth) {
-  if (fault.length <= 0 || fault.width <= 0)
+  if (fault.length <= 0 || fault.width <= 0) {
     fail<InputError>("its length and width must be positive");
+  }
   if (fault.dip < 0 || fault.dip > 90) {
     fail<InputError>("its dip must be from 0 to 90 degrees, not {}", fault.dip);
   }
-  if (fault.rupture_time < 0 || fault.rise_time < 0)
+  if (fault.rupture_time < 0 || fault.rise_time < 0) {
     fail<InputError>("its times cannot be negative");
+  }
   if (fault.poisson < 0 || fault.poisson > 0.5) fail<InputError>("'poisson' must be from 0 to 0.5");
   if (fault.depth < 0) {
     fail<InputError>("its top edge lies {:.4g} above the sea floor; depths are positive downwards",
@@ -234,7 +237,7 @@ void add_times(const std::vector<double>& maps, std::vector<double>& times) {
 /// An expression without t is an uplift at the start.
 Expression read_displacement(const Entry& table, Scope& scope) {
   allow_keys(table, {"displacement"});
-  const Expression given = scope.expression(table.require("displacement"));
+  Expression given = scope.expression(table.require("displacement"));
   if (given->uses.time) return given;
   const Expression has_begun =
       make_operation(">", {make_symbol(Node::Kind::time, 0), make_number(0)});
@@ -259,7 +262,8 @@ void read_seafloor(const Entry& list, Scope& scope, const std::filesystem::path&
     }
     seafloor.displacement = sum_of(seafloor.displacement, term);
   }
-  if (seafloor.displacement->uses.time) result.equation.water->seafloor = std::move(seafloor);
+  if (seafloor.displacement->uses.time)
+    present(result.equation.water).seafloor = std::move(seafloor);
 }
 
 }  // namespace hugoniot

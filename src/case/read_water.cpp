@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "base/present.hpp"
 #include "case/evaluator.hpp"
 #include "case/limits.hpp"
 #include "case/line_tables.hpp"
@@ -25,7 +26,7 @@ Expression read_forcing(const Entry& table, const char* key, Scope& scope, const
 }
 
 void read_manning(const Entry& table, Scope& scope, Case& result) {
-  Water& water = *result.equation.water;
+  Water& water = present(result.equation.water);
   double& parameter = result.equation.parameters[water.manning_parameter];
   const Entry entry = table.get_or("manning", parameter);
   const Expression value = scope.expression(entry);
@@ -35,7 +36,7 @@ void read_manning(const Entry& table, Scope& scope, Case& result) {
     water.manning_map = value;
     return;
   }
-  if (!(value->value >= 0 && std::isfinite(value->value))) {
+  if (value->value < 0 || !std::isfinite(value->value)) {
     entry.reject(fmt::format("must be at least 0, not {}", value->value));
   }
   water.manning = parameter = value->value;
@@ -50,26 +51,29 @@ std::vector<Expression> stress_of_wind(std::vector<Expression> wind) {
   const Expression garratt =
       make_operation("+", {make_number(0.75e-3), times(make_number(0.067e-3), speed)});
   const Expression drag = make_operation("min", {garratt, make_number(2.5e-3)});
-  for (Expression& each : wind)
+  for (Expression& each : wind) {
     each = times(times(make_number(density_of_air), drag), times(speed, each));
+  }
   return wind;
 }
 
 void read_weather(const Entry& table, Scope& scope, Case& result) {
-  Water& water = *result.equation.water;
+  Water& water = present(result.equation.water);
   const auto wind = table.find("wind");
   const auto stress = table.find("wind_stress");
   if (wind && stress) stress->reject("takes the place of 'wind'; give only one of them");
   if (const auto vector = wind ? wind : stress) {
     require_water(*vector, result);
-    for (const Entry& entry : scope.per_axis(*vector))
+    for (const Entry& entry : scope.per_axis(*vector)) {
       water.stress.push_back(scope.expression(entry));
+    }
     if (wind) water.stress = stress_of_wind(water.stress);
   }
   water.pressure = read_forcing(table, "air_pressure", scope, result);
   if (water.stress.empty() && !water.pressure) {
-    if (const auto idle = table.find("water_density"))
+    if (const auto idle = table.find("water_density")) {
       idle->reject("needs a wind or an air pressure");
+    }
     return;
   }
   const Entry density = table.get_or("water_density", 1025);
@@ -96,7 +100,7 @@ Expression coriolis_on_map(const Entry& entry, const Case& so_far) {
 
 /// Another planet turns at another rate, which the case must give.
 void read_coriolis(const Entry& table, Scope& scope, Case& result) {
-  Water& water = *result.equation.water;
+  Water& water = present(result.equation.water);
   const bool is_globe = result.domain.chart.system == System::geographic;
   const bool is_earth = is_metric(result) && std::abs(result.domain.radius - 6371e3) < 30e3;
   if (is_globe) table.get_or("coriolis", is_earth);
@@ -128,8 +132,9 @@ Sampled sampled(const Entry& entry, const Case& spec, const Expression& expressi
   Evaluator values(spec, {expression});
   Sampled found;
   for (int n = 0; n < columns * rows * moments; ++n) {
-    const Vector3 x{domain.coordinate(0, n % columns * domain.cells[0] / columns + 0.5),
-                    domain.coordinate(1, n / columns % rows * domain.cells[1] / rows + 0.5), 0};
+    const int column = n % columns * domain.cells[0] / columns;
+    const int row = n / columns % rows * domain.cells[1] / rows;
+    const Vector3 x{domain.coordinate(0, column + 0.5), domain.coordinate(1, row + 0.5), 0};
     const int moment = n / (columns * rows);
     const double time = spec.time.end.value_or(0) * moment / moments;
     const double value = values.at(x, time)[0];
@@ -147,15 +152,16 @@ Sampled sampled(const Entry& entry, const Case& spec, const Expression& expressi
 /// Refuses values that are negative, or that only a mistaken unit can give.
 void check_values(const Entry& entry, const Case& spec, const Range& values, double most,
                   std::string_view remedy) {
-  if (values.lower < 0)
+  if (values.lower < 0) {
     entry.reject(fmt::format("must be at least 0, and reaches {}", values.lower));
+  }
   if (!is_metric(spec) || values.upper <= most) return;
   entry.reject(fmt::format("reaches {:.4g}, {}", values.upper, remedy));
 }
 
 void check_forcing(const Entry& table, Case& spec) {
   constexpr const char* in_metres_per_second = "but its unit is m/s; divide mm/h by 3.6e6";
-  Water& water = *spec.equation.water;
+  Water& water = present(spec.equation.water);
   if (water.manning_map) {
     const Entry entry = table.require("manning");
     const Sampled found = sampled(entry, spec, water.manning_map);
@@ -174,8 +180,9 @@ void check_forcing(const Entry& table, Case& spec) {
     // This is over the water's density, so an atmosphere in hPa is about 1.
     const Entry entry = table.require("air_pressure");
     const Range range = sampled(entry, spec, water.pressure).range;
-    if (range.lower > 0.8 && range.upper < 1.1)
+    if (range.lower > 0.8 && range.upper < 1.1) {
       entry.reject("is in Pa; multiply hPa by 100, or give a file scale = 100");
+    }
   }
   if (water.infiltration) {
     // An outlet may take water at any rate, but the whole ground cannot.
@@ -189,7 +196,7 @@ void check_forcing(const Entry& table, Case& spec) {
 void check_levees_stand_out(const Entry& list, const Case& spec) {
   constexpr int samples = 16;
   Evaluator bed(spec, {spec.equation.fields[0]});
-  for (const Polyline& levee : spec.equation.water->levees) {
+  for (const Polyline& levee : present(spec.equation.water).levees) {
     for (std::size_t n = 0; n < samples * (levee.size() - 1); ++n) {
       const double share = (static_cast<double>(n % samples) + 0.5) / samples;
       const auto at = [&](int k) {
@@ -203,7 +210,7 @@ void check_levees_stand_out(const Entry& list, const Case& spec) {
 
 /// The midpoint rule turns a current faithfully by a tenth of a radian.
 void limit_step_by_rotation(const Entry& table, Case& spec) {
-  Water& water = *spec.equation.water;
+  Water& water = present(spec.equation.water);
   double fastest = water.turns_with_earth ? 2 * water::earth_rotation : 0;
   if (water.coriolis) {
     fastest = magnitude_of(sampled(table.require("coriolis"), spec, water.coriolis).range).upper;
@@ -232,7 +239,7 @@ void read_water(const Entry& root, Scope& scope, const std::filesystem::path& fo
     for (const Entry& table : list->elements(limits::list_entries)) {
       allow_keys(table, {"line", "file", "crest"});
       std::ranges::move(read_polylines(table, scope, folder, result, true),
-                        std::back_inserter(result.equation.water->levees));
+                        std::back_inserter(present(result.equation.water).levees));
     }
   }
   if (!result.equation.water) return;

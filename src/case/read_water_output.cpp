@@ -1,6 +1,7 @@
 // What a run of shallow water measures: hazard maps, and the flows through sides and lines.
 #include <fmt/format.h>
 
+#include "base/present.hpp"
 #include "case/limits.hpp"
 #include "case/read_water.hpp"
 #include "case/schema.hpp"
@@ -21,8 +22,9 @@ std::vector<CrossSection> read_cross_sections(const Entry& list, Scope& scope,
   for (const Entry& table : list.elements(flow::count - flow::first_section)) {
     allow_keys(table, {"name", "line", "file"});
     const Entry name = table.require("name");
-    if (!is_identifier(name.text()))
+    if (!is_identifier(name.text())) {
       name.reject("a column's name is made of letters, digits and _");
+    }
     take_name(name, name.text(), taken);
     const std::vector<Polyline> lines = read_polylines(table, scope, folder, so_far, false);
     if (lines.size() > 1) table.reject(fmt::format("needs one line, and has {}", lines.size()));
@@ -53,7 +55,8 @@ void read_output_of_water(const Entry& table, Scope& scope, const std::filesyste
   if (const auto list = table.find("section")) {
     output.sections = read_cross_sections(*list, scope, folder, so_far);
   }
-  if (so_far.counts_water() && (!output.sections.empty() || so_far.equation.water->has_rain())) {
+  if (so_far.counts_water() &&
+      (!output.sections.empty() || present(so_far.equation.water).has_rain())) {
     table.get_or("flows", true);
   }
   if (const auto entry = table.find("flows")) {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/error.hpp"
+#include "base/present.hpp"
 #include "case/zones.hpp"
 #include "data/mosaic.hpp"
 
@@ -106,7 +107,7 @@ Expression around_uplift(const MosaicView::TileView& tile, bool is_western, doub
 
 void refine_at_sources(Case& spec, const std::vector<Range>& spans) {
   const Seafloor& seafloor = *spec.equation.seafloor();
-  Refinement& rule = *spec.refinement;
+  Refinement& rule = present(spec.refinement);
   double height = 0;
   for (const int number : seafloor.rasters) {
     const auto [least, most] = MosaicView(spec.lookup(number)).extremes();
@@ -122,21 +123,21 @@ void refine_at_sources(Case& spec, const std::vector<Range>& spans) {
   for (const int number : seafloor.rasters) {
     for (const MosaicView::TileView& tile : MosaicView(spec.lookup(number)).tiles()) {
       for (const bool is_western : {true, false}) {
-        rule.sources.push_back(around_uplift(tile, is_western, *rule.tolerance));
+        rule.sources.push_back(around_uplift(tile, is_western, present(rule.tolerance)));
       }
     }
   }
   for (std::size_t n = 0; n < spans.size(); ++n) {
     const Expression size = make_operation("abs", {seafloor.given[n]});
     rule.sources.push_back(
-        until(spans[n].upper, make_operation(">", {size, make_number(*rule.tolerance)})));
+        until(spans[n].upper, make_operation(">", {size, make_number(present(rule.tolerance))})));
   }
 }
 
 }  // namespace
 
 void complete_seafloor(Case& spec) {
-  Seafloor& seafloor = *spec.equation.water->seafloor;
+  Seafloor& seafloor = present(present(spec.equation.water).seafloor);
   std::vector<Range> spans;
   for (const Expression& term : seafloor.given) {
     const Range span = spans.emplace_back(span_of(spec, term));

@@ -23,7 +23,7 @@ std::vector<double> between_edges(const std::vector<MosaicView::TileView>& tiles
   for (std::size_t n = 0; n + 1 < edges.size(); ++n) {
     edges[n] = std::midpoint(edges[n], edges[n + 1]);
   }
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  edges.erase(std::ranges::unique(edges).begin(), edges.end());
   return edges;
 }
 

@@ -16,7 +16,7 @@ struct Rectangle {
 
   static Rectangle nowhere() { return {{HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL}}; }
 
-  bool is_empty() const { return !(lower[0] < upper[0] && lower[1] < upper[1]); }
+  bool is_empty() const { return !(lower[0] < upper[0]) || !(lower[1] < upper[1]); }
   double width(int axis) const { return upper[axis] - lower[axis]; }
   Rectangle within(const Rectangle& other) const;
   void include(double x, double y);

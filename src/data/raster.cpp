@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/present.hpp"
 #include "data/raster_window.hpp"
 #include "data/units.hpp"
 #include "data/warp.hpp"
@@ -90,8 +91,9 @@ std::vector<std::vector<RasterAxis>> parts_of(const RasterFile& raster,
   for (int in_file = 0; in_file < std::ssize(raster.axes); ++in_file) {
     std::vector<std::vector<RasterAxis>> longer;
     for (const RasterAxis& stretch : needed_stretches(raster, request, in_file)) {
-      for (const std::vector<RasterAxis>& part : parts)
+      for (const std::vector<RasterAxis>& part : parts) {
         longer.emplace_back(part).push_back(stretch);
+      }
     }
     parts = std::move(longer);
   }
@@ -145,8 +147,8 @@ std::vector<Tile> read_own_tiles(const RasterFile& raster, const RasterRequest& 
   std::vector<Tile> tiles;
   for (const std::vector<RasterAxis>& axes : parts_of(file, request)) {
     const bool averages = ratio >= 2 && axes[0].size() > 2 && axes[1].size() > 2;
-    Lattice lattice =
-        averages ? read_means(file, request, axes, *cells) : read_nodes(file, request, axes);
+    Lattice lattice = averages ? read_means(file, request, axes, present(cells))
+                               : read_nodes(file, request, axes);
     lattice.is_stepwise = raster.is_stepwise || request.is_stepwise;
     check_elevation(raster.of_values, lattice.values, request);
     for (double& value : lattice.values) value *= factor;

@@ -62,8 +62,9 @@ void keep_between(RasterAxis& axis, double lower, double upper) {
 
 RasterAxis time_axis(const RasterFile& raster, const RasterRequest& request) {
   RasterAxis axis = numbered(2, raster.axes[2]);
-  if (!is_increasing(axis.nodes))
+  if (!is_increasing(axis.nodes)) {
     fail<InputError>("{}: its times must increase", request.file.string());
+  }
   const double zero = !raster.epoch   ? 0
                       : request.start ? *request.start - *raster.epoch
                                       : axis.nodes[0];
@@ -128,8 +129,9 @@ std::vector<RasterAxis> around_the_globe(const RasterAxis& axis, const RasterReq
       (std::midpoint(request.lower[0], request.upper[0]) - std::midpoint(west, east)) / full_turn);
   std::vector<RasterAxis> all{shifted(axis, nearest * full_turn)};
   if (!request.is_partial || request.extends) return all;
-  for (const double turn : {nearest - 1, nearest + 1})
+  for (const double turn : {nearest - 1, nearest + 1}) {
     all.push_back(shifted(axis, turn * full_turn));
+  }
   return all;
 }
 

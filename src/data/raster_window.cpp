@@ -46,8 +46,8 @@ void copy_piece(const RasterFile& raster, const std::array<Piece, 3>& piece,
     for (std::size_t j = 0; j < y.indices.size(); ++j) {
       const double* from =
           &stored[((z.indices[k] - z.first) * y.count + y.indices[j] - y.first) * x.count];
-      double* to = &all[((z.start + k) * counts[1] + y.start + j) * counts[0] + x.start];
-      for (const std::size_t index : x.indices) *to++ = from[index - x.first];
+      std::size_t to = ((z.start + k) * counts[1] + y.start + j) * counts[0] + x.start;
+      for (const std::size_t index : x.indices) all[to++] = from[index - x.first];
     }
   }
 }

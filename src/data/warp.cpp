@@ -169,9 +169,8 @@ Tile Warp::resampled(const Mosaic& source, const Rectangle& box, const CellSize&
   for (std::size_t j = 0; j < ys.size(); ++j) {
     find_row(ys[j], xs, places.data());
     for (std::size_t k = 0; k < zs.size(); ++k) {
-      for (double* to = &lattice.values[(k * ys.size() + j) * xs.size()];
-           const auto& [x, y] : places) {
-        *to++ = std::isfinite(x + y) ? view.at(x, y, zs[k]) : NAN;
+      for (std::size_t to = (k * ys.size() + j) * xs.size(); const auto& [x, y] : places) {
+        lattice.values[to++] = std::isfinite(x + y) ? view.at(x, y, zs[k]) : NAN;
       }
     }
   }

@@ -41,8 +41,9 @@ std::string hazard(int sheet, std::string_view ending) {
 bool is_hazard(const std::string& name) {
   constexpr std::string_view numbered = "hazard_";
   int sheet = 0;
-  if (name.starts_with(numbered))
+  if (name.starts_with(numbered)) {
     std::from_chars(&name[numbered.size()], &name[name.size()], sheet);
+  }
   return std::ranges::any_of(std::array{".nc", ".tif", "_rise.png", "_arrival.png"},
                              [&](const char* ending) { return name == hazard(sheet, ending); });
 }

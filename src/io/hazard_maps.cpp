@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/log.hpp"
+#include "base/present.hpp"
 #include "io/file_names.hpp"
 #include "io/map_sheets.hpp"
 #include "io/netcdf_maps.hpp"
@@ -64,12 +65,13 @@ void paint(const Case& spec, const MapSheet& sheet, const PatchKey& key, const F
     const auto [left, right] = span(0, cell % edge);
     const auto [bottom, top] = span(1, cell / edge);
     if (left >= right || bottom >= top) continue;
-    auto values = bands_of(finest, cell, *spec.equation.water);
+    auto values = bands_of(finest, cell, present(spec.equation.water));
     values[band::bed] = std::ldexp(values[band::bed], -2 * finer);
     for (int number = 0; number < band::count; ++number) {
       for (int j = bottom; j < top; ++j) {
         float* row =
-            &maps.bands[number].values[std::size_t(sheet.cells[1] - 1 - j) * sheet.cells[0]];
+            &maps.bands[number]
+                 .values[static_cast<std::size_t>(sheet.cells[1] - 1 - j) * sheet.cells[0]];
         for (float& to : std::span(row + left, row + right)) {
           const float value = values[number];
           to = number == band::arrival                  ? std::fmin(to, value)
@@ -86,7 +88,7 @@ MapStack maps_of(const Case& spec, const MapSheet& sheet, const FinestPatches& p
   MapStack maps{.cells = sheet.cells,
                 .wkt = "",
                 .has_degrees = domain.chart.system == System::geographic,
-                .bands = empty_bands(std::size_t(sheet.cells[0]) * sheet.cells[1])};
+                .bands = empty_bands(static_cast<std::size_t>(sheet.cells[0]) * sheet.cells[1])};
   for (int axis = 0; axis < 2; ++axis) {
     maps.lower[axis] = domain.coordinate(axis, sheet.first[axis], sheet.level);
     maps.spacing[axis] = std::ldexp(domain.spacing(axis), -sheet.level);
@@ -129,9 +131,10 @@ void draw(const std::filesystem::path& file, const Case& spec, const MapStack& m
   const int rows = std::min(height, maps.cells[1]);
   Raster raster{columns, {}};
   for (int n = 0; n < columns * rows; ++n) {
-    const std::size_t row = std::size_t(2 * (rows - n / columns) - 1) * maps.cells[1] / (2 * rows);
-    const std::size_t cell =
-        row * maps.cells[0] + std::size_t(2 * (n % columns) + 1) * maps.cells[0] / (2 * columns);
+    const std::size_t row =
+        static_cast<std::size_t>(2 * (rows - n / columns) - 1) * maps.cells[1] / (2 * rows);
+    const std::size_t cell = row * maps.cells[0] + static_cast<std::size_t>(2 * (n % columns) + 1) *
+                                                       maps.cells[0] / (2 * columns);
     const bool is_dry = std::isnan(maps.bands[band::depth].values[cell]);
     raster.values.push_back(maps.bands[shown].values[cell]);
     raster.blank.push_back(std::isnan(raster.values.back()));
@@ -153,9 +156,11 @@ HazardReport report_of(const Case& spec, const FinestPatches& patches) {
           domain.coordinate(1, key[2] * domain.patch + row + 0.5, key[0]), 0};
       report.flooded_area += std::ldexp(domain.spacing(0) * domain.spacing(1), -2 * key[0]) *
                              domain.length_of_unit(0, x) * domain.length_of_unit(1, x);
-      const double height = finest.patch.at(hazard::surface, cell) - spec.equation.water->sea_level;
+      const double height =
+          finest.patch.at(hazard::surface, cell) - present(spec.equation.water).sea_level;
       // Rain wets the hills too.
-      if (spec.equation.water->rain || height <= report.run_up.value_or(-HUGE_VAL)) continue;
+      if (present(spec.equation.water).rain || height <= report.run_up.value_or(-HUGE_VAL))
+        continue;
       report.run_up = height;
       report.at = {x[0], x[1]};
     }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/present.hpp"
 #include "case/evaluator.hpp"
 
 namespace hugoniot {
@@ -30,7 +31,8 @@ class InitialWater {
       bed += motion_.at(x, 0)[0];
       const double given = given_.at(x, 0, {&bed, 1})[0];
       const double depth = spec_.initial.are_primitives ? given - bed : given;
-      surface = depth > spec_.equation.water->dry_depth ? static_cast<float>(bed + depth) : NAN;
+      surface =
+          depth > present(spec_.equation.water).dry_depth ? static_cast<float>(bed + depth) : NAN;
     }
     return found;
   }
@@ -84,7 +86,7 @@ void inherit(const Case& spec, const FinestPatches::value_type& coarse, const Pa
   for (int cell = 0; cell < edge * edge; ++cell) {
     const int from = around(cell);
     const bool has_peak = coarse.second.patch.at(hazard::depth, from) > deepest[from];
-    inherit(coarse.second, from, fine, cell, spec.output.hazard->wet,
+    inherit(coarse.second, from, fine, cell, present(spec.output.hazard).wet,
             has_peak || !fine.is_land(cell));
   }
 }

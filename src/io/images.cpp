@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/agreement.hpp"
+#include "base/present.hpp"
 #include "io/picture_plane.hpp"
 #include "io/vector_arrays.hpp"
 
@@ -47,6 +48,14 @@ Raster outline_of(const PicturePlane& plane, std::span<const double> levels, boo
   return raster;
 }
 
+/// Leaves out what the mask hides, and what a logarithmic scale cannot show.
+void blank_out(const Image& image, const std::vector<double>& mask, Raster& raster) {
+  for (std::size_t n = 0; n < raster.values.size(); ++n) {
+    const bool is_masked = image.mask && mask[n] != 0;
+    if (is_masked || (image.scale.is_logarithmic && raster.values[n] < 0)) raster.blank[n] = true;
+  }
+}
+
 /// Draws the dry cells as land, and leaves out the walls.
 void show_land(const Water& water, std::span<const double> depth, std::span<const double> bed,
                Raster& raster) {
@@ -64,7 +73,7 @@ void show_land(const Water& water, std::span<const double> depth, std::span<cons
 ColourScale scale_of_surface(const Water& water, const Raster& raster, ColourScale scale) {
   const double level = water.sea_level;
   if (scale.low) {
-    if (*scale.low < level && level < *scale.high) scale.middle = level;
+    if (*scale.low < level && level < present(scale.high)) scale.middle = level;
     return scale;
   }
   // A few cells at the shore are far higher than the waves at sea.
@@ -92,15 +101,10 @@ void write_images(const RunFolder& folder, const Output& output, const Snapshot&
     for (auto column = columns.begin() + (has_land ? 2 : 0); const Image& image : output.images) {
       Raster raster = outline;
       raster.values = std::move(*column++);
-      for (Index i = 0; image.mask && i < plane.size(); ++i) {
-        if ((*column)[i] != 0) raster.blank[i] = true;
-      }
-      if (image.mask) ++column;
-      for (Index i = 0; image.scale.is_logarithmic && i < plane.size(); ++i) {
-        if (raster.values[i] < 0) raster.blank[i] = true;
-      }
+      blank_out(image, image.mask ? *column++ : std::vector<double>{}, raster);
       ColourScale scale = image.scale;
-      if (image.variable.column < bed) show_land(*equation.water, columns[0], columns[1], raster);
+      if (has_land && image.variable.column < bed)
+        show_land(*equation.water, columns[0], columns[1], raster);
       if (has_land && image.variable.name == "surface" && !scale.is_logarithmic) {
         scale = scale_of_surface(*equation.water, raster, scale);
       }

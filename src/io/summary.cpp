@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/files.hpp"
+#include "base/present.hpp"
 #include "case/spacetime.hpp"
 
 namespace hugoniot {
@@ -21,7 +22,7 @@ void add_flows(Json& json, const Case& spec, const Summary& summary) {
   Json& entered = json["totals"][spec.equation.variables.unknowns[0].name]["entered"];
   entered["since"] = summary.entered_since;
   for (int side = 0; side < 2 * spec.domain.dim; ++side) entered[side_names[side]] = volume(side);
-  if (spec.equation.water->has_rain() || summary.entered[flow::rain] != 0 ||
+  if (present(spec.equation.water).has_rain() || summary.entered[flow::rain] != 0 ||
       summary.entered[flow::infiltration] != 0) {
     entered["rain"] = volume(flow::rain);
     entered["infiltration"] = volume(flow::infiltration);
@@ -149,6 +150,12 @@ Json of_seconds(const Seconds& seconds) {
           {"total", seconds.total}};
 }
 
+void add_storage(Json& json, const Case& spec, const Summary& summary, Index cells) {
+  if (summary.offload) json["offload"] = of_offload(summary, *summary.offload);
+  if (summary.stream) json["stream"] = of_stream(*summary.stream);
+  if (spec.compute.is_packed()) json["packing"] = of_packing(spec, summary, cells);
+}
+
 }  // namespace
 
 std::string format_checksum(Bits checksum) { return fmt::format("{:016x}", checksum); }
@@ -196,11 +203,7 @@ void write_summary(const std::filesystem::path& path, const Case& spec, const Su
     add_statistics(json, spec, summary, *summary.final);
   }
   if (summary.hazard) json["hazard"] = of_hazard(*summary.hazard);
-  if (summary.offload) json["offload"] = of_offload(summary, *summary.offload);
-  if (summary.stream) json["stream"] = of_stream(*summary.stream);
-  if (spec.compute.is_packed()) {
-    json["packing"] = of_packing(spec, summary, patches * spec.domain.patch_cells());
-  }
+  add_storage(json, spec, summary, patches * spec.domain.patch_cells());
   json["seconds"] = of_seconds(summary.seconds);
   // A message may quote a path that is not UTF-8.
   replace_file(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");

@@ -24,8 +24,9 @@ Program state_program(const Case& spec, Clips clips) {
 
 Program results_program(const Case& spec, Clips clips) {
   std::string body = results_source(spec) + kernel("tally", "TallyPatch<Patches, Results>");
-  if (!spec.equation.variables.maxima.empty())
+  if (!spec.equation.variables.maxima.empty()) {
     body += kernel("track_maxima", "TrackMaxima<Patches, Results>");
+  }
   if (!spec.equation.variables.diagnostics.empty()) {
     body += kernel("diagnose", "SampleDiagnostics<Patches, Results>");
   }

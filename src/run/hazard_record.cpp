@@ -82,8 +82,9 @@ void HazardRecord::keep(const Snapshot& snapshot, const Adaptation& plan) {
   std::vector<int> numbers;
   for (const Transfer& transfer : plan.transfers) {
     if (transfer.change > 0 && transfer.child == 0) numbers.push_back(transfer.source);
-    for (int n = 0; transfer.change < 0 && n < children; ++n)
+    for (int n = 0; transfer.change < 0 && n < children; ++n) {
       numbers.push_back(transfer.source + n);
+    }
   }
   add_patches(snapshot, numbers, patches_);
 }

@@ -5,6 +5,7 @@
 #include "base/agreement.hpp"
 #include "base/files.hpp"
 #include "base/mpi.hpp"
+#include "base/present.hpp"
 #include "case/sides.hpp"
 #include "io/probe_files.hpp"
 
@@ -38,7 +39,7 @@ HistoryFile::Columns flows_of(const Case& spec, const TimeLoop& loop) {
   std::vector<int> numbers = open_water_sides(spec);
   Names names;
   for (const int side : numbers) names.emplace_back(side_names[side]);
-  if (spec.equation.water->has_rain()) {
+  if (present(spec.equation.water).has_rain()) {
     numbers.insert(numbers.end(), {flow::rain, flow::infiltration});
     names.insert(names.end(), {"rain", "infiltration"});
   }
