@@ -116,21 +116,19 @@ struct Equation {
     return Shore<Real>{along(below, 0), along(centre, 0), along(above, 0), gravity}.is_shallow();
   }
 
-  /// Returns whether the velocity must be reconstructed, and not the discharge: at a shore or a
-  /// bore. Water is *calm* if its waves are low and its Froude number is below about 0.2. The
-  /// discharge is then smooth, however rough the bed is.
+  /// Returns whether the velocity must be reconstructed, and not the discharge: in all water that
+  /// is not *calm*, with low waves and a Froude number below about 0.2. In calm water the discharge
+  /// is smooth, however rough the bed is. Behind a bore, it would make more noise.
   bool is_at_front(const State& below, const State& centre, const State& above) const {
-    const State lower = centre - below;
-    const State upper = above - centre;
     const Real least = hugoniot::min(hugoniot::min(below[0], above[0]), centre[0]);
     Real discharges = 0;
-    for (int i = 1; i <= Dim; ++i)
+    for (int i = 1; i <= Dim; ++i) {
       discharges += (fabs(below[i]) + fabs(above[i])) + fabs(centre[i]);
-    const Real room = fma(Real(-10), fabs(lower[bed]) + fabs(upper[bed]), least);
+    }
+    const Real rise = fabs(centre[bed] - below[bed]) + fabs(above[bed] - centre[bed]);
+    const Real room = fma(Real(-10), rise, least);
     const bool is_calm = (Real(0.25) * gravity) * room * (least * least) > discharges * discharges;
-    const Real steps = fabs(lower[bed] - lower[0]) + fabs(upper[bed] - upper[0]);
-    const bool is_shore = (4 * steps > centre[0]) & (centre[0] + (below[0] + above[0]) > 0);
-    return !is_calm & (is_shore | (5 * fabs(above[0] - below[0]) > centre[0]));
+    return !is_calm & (centre[0] + (below[0] + above[0]) > 0);
   }
 
   State slopes_at_shore(const State& below, const State& centre, const State& above, State change,

@@ -262,8 +262,9 @@ void read_seafloor(const Entry& list, Scope& scope, const std::filesystem::path&
     }
     seafloor.displacement = sum_of(seafloor.displacement, term);
   }
-  if (seafloor.displacement->uses.time)
+  if (seafloor.displacement->uses.time) {
     present(result.equation.water).seafloor = std::move(seafloor);
+  }
 }
 
 }  // namespace hugoniot

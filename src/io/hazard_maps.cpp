@@ -159,8 +159,9 @@ HazardReport report_of(const Case& spec, const FinestPatches& patches) {
       const double height =
           finest.patch.at(hazard::surface, cell) - present(spec.equation.water).sea_level;
       // Rain wets the hills too.
-      if (present(spec.equation.water).rain || height <= report.run_up.value_or(-HUGE_VAL))
+      if (present(spec.equation.water).rain || height <= report.run_up.value_or(-HUGE_VAL)) {
         continue;
+      }
       report.run_up = height;
       report.at = {x[0], x[1]};
     }

@@ -103,8 +103,9 @@ void write_images(const RunFolder& folder, const Output& output, const Snapshot&
       raster.values = std::move(*column++);
       blank_out(image, image.mask ? *column++ : std::vector<double>{}, raster);
       ColourScale scale = image.scale;
-      if (has_land && image.variable.column < bed)
+      if (has_land && image.variable.column < bed) {
         show_land(*equation.water, columns[0], columns[1], raster);
+      }
       if (has_land && image.variable.name == "surface" && !scale.is_logarithmic) {
         scale = scale_of_surface(*equation.water, raster, scale);
       }

@@ -131,7 +131,7 @@ def save_downloads(folder):
     save_relief(folder / "etopo.nc", longitudes, latitudes, lambda x, y: 100 * (x + 70))
     for name, corner, height in (
         ("harbour.tif", (-72, -32.5), lambda x, y: 100 * (x + 70)),
-        ("dem.tif", (6, 44), lambda x, y: 1000 * (y - 43)),
+        ("dem.tif", (6, 44), lambda x, y: 50 * (y - 43)),
         ("cover.tif", (6, 44), lambda x, y: np.where(x < 6.75, 10, 50)),
     ):
         save_geotiff(folder / name, corner, 0.01, (100, 100), height, "EPSG:4326")
