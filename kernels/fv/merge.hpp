@@ -226,8 +226,9 @@ struct Merge : EachItem<Merge<Stage, Angle>, StageArguments> {
     double rate = 0;
     for (int n = 0; n < size_; ++n) {
       Point<Layout::dim> x{};
-      for (int axis = 0; axis < Layout::dim; ++axis)
+      for (int axis = 0; axis < Layout::dim; ++axis) {
         x[axis] = geometry(n).centre(context.grid, axis);
+      }
       const State q =
           completes ? stage_.finish(on_line(line, n), start(n), input(n), x) : on_line(line, n);
       Layout::view(arguments_.output).store_unknowns(position(n), q);

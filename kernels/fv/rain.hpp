@@ -66,8 +66,9 @@ struct AddRain : EachItem<AddRain<Layout>, FlowArguments> {
     const auto geometry = Layout::geometry(context.grid, patch, at);
     sums.rain += geometry.volume_factor() * (double{wetted} - before);
     sums.infiltration += geometry.volume_factor() * (double{q[0]} - wetted);
-    if (stage.checks)
+    if (stage.checks) {
       sums.rate = max(sums.rate, physics.rate(Layout::as_stored(q), context.grid, geometry));
+    }
   }
 };
 

@@ -89,8 +89,9 @@ struct RenewFields : EachItem<RenewFields<Layout, Fields>, StateArguments> {
     bool changed = false;
     for (int k = Physics::unknowns; k < w.size; ++k) changed |= kept[k] != stored[k];
     if (!changed) return;
-    if (arguments.renewal == Renewal::moved_bed)
+    if (arguments.renewal == Renewal::moved_bed) {
       return pool.store(0, Physics::with_unknowns(w, stored));
+    }
     pool.store(0, w);
     auto q = physics.holds_nothing(stored) ? stored : physics.from_primitives(w);
     if constexpr (HasRefineCell<typename Physics::Equation> && !Layout::is_pointwise) {

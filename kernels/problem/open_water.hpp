@@ -145,8 +145,9 @@ class OpenWater {
     }
     if (outside == water::Outside::nothing) {
       request.initial = Physics::with_unknowns(request.initial, {});
-      if constexpr (Physics::Traits::Water::has_rain)
+      if constexpr (Physics::Traits::Water::has_rain) {
         request.initial = rain_outside(request.inside);
+      }
     }
     if (request.kind == Equation::absorbing && slope(row) > 0) {
       request.kind = Equation::normal_depth;

@@ -88,8 +88,9 @@ struct TrackMaxima : EachCell<Layout> {
       }
       if constexpr (Layout::Physics::Traits::has_hazard) {
         HUGONIOT_UNROLL_ALL
-        for (int k = listed; k < Layout::maxima; ++k)
+        for (int k = listed; k < Layout::maxima; ++k) {
           maxima[k] = first ? Real(hazard::no_maximum) : maxima[k];
+        }
         hazard::raise<Results, typename Layout::Physics::Equation>(maxima.values + listed,
                                                                    physics.derive(q), time);
       }
