@@ -85,6 +85,7 @@ struct EquationSpec {
   EquationTraits traits;
 
   bool has(std::string_view part) const { return find_name(parts, part) >= 0; }
+  bool has_rain() const { return water && (water->rain || water->infiltration); }
   const Seafloor* seafloor() const {
     return water && water->seafloor ? &*water->seafloor : nullptr;
   }

@@ -180,7 +180,7 @@ void read_lookups(Scope& scope, const fs::path& folder, Case& result) {
   RasterLoader loader(scope, folder, result, series_loader.start());
   for (const std::size_t number : rasters) {
     begin(number);
-    loader.append(lookups[number].entry, all);
+    loader.append(lookups[number].entry, static_cast<int>(result.constants.size() + number), all);
   }
 }
 

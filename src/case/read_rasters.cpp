@@ -1,5 +1,8 @@
 #include "case/read_rasters.hpp"
 
+#include <fmt/ranges.h>
+
+#include <set>
 #include <utility>
 
 #include "base/error.hpp"
@@ -8,6 +11,7 @@
 #include "case/raster_levels.hpp"
 #include "case/schema.hpp"
 #include "case/sections.hpp"
+#include "data/function_table.hpp"
 
 namespace hugoniot {
 namespace {
@@ -57,9 +61,54 @@ std::optional<Entry> outside_of(const std::vector<Entry>& entries) {
   return found;
 }
 
+bool is_integer(double value) { return value == std::round(value); }
+
 bool is_speed(const std::string& key) {
   return key == "equation.rain" || key == "equation.infiltration" ||
          (key.starts_with("equation.wind") && !key.starts_with("equation.wind_stress"));
+}
+
+/// Returns the table with whole nodes in which an expression looks a raster up, or null.
+const FunctionTable* table_of_classes(const Expression& expression, int raster) {
+  if (!expression || expression->operands.empty()) return nullptr;
+  const Node& operand = *expression->operands[0];
+  const Node& first = operand.kind == Node::Kind::field ? *operand.operands[0] : operand;
+  const FunctionTable* table =
+      expression->operation != nullptr ? expression->operation->table.get() : nullptr;
+  if (table != nullptr && table->inputs() == 1 && first.kind == Node::Kind::raster &&
+      first.index == raster && std::ranges::all_of(table->nodes(0), is_integer)) {
+    return table;
+  }
+  for (const Expression& each : expression->operands) {
+    if (const FunctionTable* found = table_of_classes(each, raster)) return found;
+  }
+  return nullptr;
+}
+
+/// Likewise for the properties of the land under shallow water.
+const FunctionTable* table_of_classes(const std::optional<Water>& water, int raster) {
+  if (!water) return nullptr;
+  const FunctionTable* of_friction = table_of_classes(water->manning_map, raster);
+  return of_friction != nullptr ? of_friction : table_of_classes(water->infiltration, raster);
+}
+
+/// A table would give a class that it lacks a blend of two unrelated ones.
+void check_classes(const Entry& rasters, const Mosaic& mosaic, const FunctionTable& table) {
+  const std::vector<double>& classes = table.nodes(0);
+  std::set<double> lacking;
+  for (const Tile& tile : mosaic.tiles) {
+    if (!tile.lattice.is_stepwise) continue;
+    for (const double value : tile.lattice.values) {
+      if (std::isnan(value)) continue;
+      if (!is_integer(value)) return;
+      const bool is_inside = value > classes.front() && value < classes.back();
+      if (is_inside && !std::ranges::binary_search(classes, value)) lacking.insert(value);
+    }
+  }
+  if (lacking.empty()) return;
+  rasters.reject(fmt::format(
+      R"(has classes that its table lacks: {}; add their rows, or set interpolation = "linear" if the values are no classes)",
+      fmt::join(lacking, ", ")));
 }
 
 /// Only shallow water takes means, since a medium's values may not mix linearly.
@@ -120,10 +169,11 @@ RasterRequest raster_request(const Entry& table, Scope& scope, const std::filesy
   return request;
 }
 
-void RasterLoader::append(const Entry& rasters, std::vector<double>& all) {
+void RasterLoader::append(const Entry& rasters, int index, std::vector<double>& all) {
   const std::vector<Entry> entries = rasters.elements(limits::list_entries);
   const std::optional<Entry> outside = outside_of(entries);
   const bool is_bed = spec_.equation.water && rasters.path() == "fields.bed";
+  const FunctionTable* classes = is_bed ? nullptr : table_of_classes(spec_.equation.water, index);
   Mosaic mosaic;
   for (const Entry& table : entries) {
     if (!table.is_table()) continue;
@@ -133,12 +183,15 @@ void RasterLoader::append(const Entry& rasters, std::vector<double>& all) {
     RasterRequest request = raster_request(table, scope_, folder_, spec_);
     request.is_elevation = is_bed;
     request.is_speed = spec_.equation.water && is_speed(rasters.path());
+    request.is_pressure = rasters.path() == "equation.air_pressure";
+    if (classes != nullptr && !table.find("interpolation")) request.is_stepwise = true;
     request.is_partial = outside || entries.size() > 1;
     if (request.is_partial && spec_.domain.dim == 3) {
       rasters.reject("in 3D, one raster must cover the domain");
     }
     at_entry(table, [&] { add_tiles(table, request, mosaic); });
   }
+  if (classes != nullptr) check_classes(rasters, mosaic, *classes);
   if (outside) set_outside(*outside, is_bed, mosaic);
   const std::size_t start = all.size();
   mosaic.append_to(all);

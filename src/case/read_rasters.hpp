@@ -16,8 +16,8 @@ class RasterLoader {
   RasterLoader(Scope& scope, std::filesystem::path folder, Case& spec, std::optional<double> start)
       : scope_(scope), folder_(std::move(folder)), spec_(spec), start_(start) {}
 
-  /// Appends the mosaic of one raster, or of a list of them.
-  void append(const Entry& rasters, std::vector<double>& all);
+  /// Appends the mosaic of one raster, or of a list of them. `index` is that of its node.
+  void append(const Entry& rasters, int index, std::vector<double>& all);
 
  private:
   void add_tiles(const Entry& table, RasterRequest request, Mosaic& mosaic);

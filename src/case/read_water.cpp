@@ -181,7 +181,7 @@ void check_forcing(const Entry& table, Case& spec) {
     const Entry entry = table.require("air_pressure");
     const Range range = sampled(entry, spec, water.pressure).range;
     if (range.lower > 0.8 && range.upper < 1.1) {
-      entry.reject("is in Pa; multiply hPa by 100, or give a file scale = 100");
+      entry.reject("is in Pa; multiply hPa by 100, or give a file without units scale = 100");
     }
   }
   if (water.infiltration) {

@@ -55,8 +55,7 @@ void read_output_of_water(const Entry& table, Scope& scope, const std::filesyste
   if (const auto list = table.find("section")) {
     output.sections = read_cross_sections(*list, scope, folder, so_far);
   }
-  if (so_far.counts_water() &&
-      (!output.sections.empty() || present(so_far.equation.water).has_rain())) {
+  if (so_far.counts_water() && (!output.sections.empty() || so_far.equation.has_rain())) {
     table.get_or("flows", true);
   }
   if (const auto entry = table.find("flows")) {

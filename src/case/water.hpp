@@ -63,7 +63,6 @@ struct Water {
     std::erase(terms, nullptr);
     return terms;
   }
-  bool has_rain() const { return rain || infiltration; }
 };
 
 }  // namespace hugoniot

@@ -12,12 +12,19 @@ namespace {
 
 using Values = std::vector<double>;
 
-/// Returns all columns but a row index. The value's is last, which is the one that is headed by the
-/// table's name if there is one.
+bool has_numbers(const TextTable& table, std::size_t column) {
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (!std::isnan(table.at(row, column))) return true;
+  }
+  return false;
+}
+
+/// Returns all columns but a row index and descriptions. The value's is last, which is the one that
+/// is headed by the table's name if there is one.
 std::vector<std::size_t> default_columns(const TextTable& table, const std::string& name) {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < table.columns; ++column) {
-    if (!table.is_index(column)) columns.push_back(column);
+    if (!table.is_index(column) && has_numbers(table, column)) columns.push_back(column);
   }
   std::ranges::stable_partition(columns, [&](std::size_t column) {
     return table.headings.empty() || table.are_headings_doubtful ||

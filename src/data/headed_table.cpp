@@ -24,10 +24,29 @@ std::string meaning_of(const std::string& heading) {
   return join(words, "");
 }
 
+constexpr const char* gis_remedy =
+    "in QGIS, run Extract Vertices, and export the result as CSV with GEOMETRY = AS_XYZ";
+
+/// Refuses the files that users are likely to have in place of a table.
+void check_is_table(const std::filesystem::path& file) {
+  const std::string ending = lower_case(file.extension().string());
+  if (find_name({".shp", ".gpkg", ".geojson", ".json", ".kml", ".kmz"}, ending) >= 0) {
+    fail<InputError>("{} is a GIS layer, not a table; {}", file.string(), gis_remedy);
+  }
+  if (ending == ".param" || ending == ".fsp") {
+    fail<InputError>(
+        "{} holds several tables; copy the rows of the subfaults into a file of their own, under "
+        "headings such as \"lat lon depth(km) slip(cm) rake strike dip t_rup t_ris\", and give "
+        "the subfaults' 'length' and 'width' in the case",
+        file.string());
+  }
+}
+
 }  // namespace
 
 HeadedTable::HeadedTable(const std::filesystem::path& file, bool is_metric)
     : is_metric_(is_metric) {
+  check_is_table(file);
   TextLines lines(file);
   table_ = read_labelled_table(lines);
 }
@@ -84,6 +103,7 @@ HeadedTable::Places HeadedTable::places() const {
   const auto y = column(latitude ? Names{"y", "northing"} : Names{"y", "northing", "north"});
   if (x && y) return {false, required(*x), required(*y)};
   if (longitude && latitude) return {true, required(*longitude), required(*latitude)};
+  if (column({"wkt"})) fail<InputError>("{} has its places as WKT; {}", table_.file, gis_remedy);
   fail<InputError>(
       "{} needs a heading above each column, with x and y or with longitude and latitude",
       table_.file);

@@ -36,6 +36,7 @@ double factor_of_values(const Quantity& values, const RasterRequest& request) {
         "them m/s, such as \"1 / 3.6e6\" for the millimetres of each hour",
         request.file.string(), quote(values.unit));
   }
+  if (request.is_pressure && request.is_metric) return pascals_in(values.unit).value_or(1);
   const std::optional<double> to_si = factor_to_si(values.unit);
   const double factor = to_si.value_or(1) * (values.is_positive_down ? -1 : 1);
   const bool lacks_unit = to_si && !request.is_metric;

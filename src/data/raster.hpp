@@ -38,6 +38,7 @@ struct RasterRequest {
   bool is_elevation = false;
   /// Whether the values are a speed, as those of rain and wind are.
   bool is_speed = false;
+  bool is_pressure = false;
   /// Whether the values are a displacement of the sea floor, which text files may give in time.
   bool is_displacement = false;
   /// Whether the third axis is the depth below the ground, and not z.

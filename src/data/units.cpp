@@ -59,6 +59,12 @@ std::optional<double> seconds_in(std::string_view unit) {
   return factor_among(units, unit);
 }
 
+std::optional<double> pascals_in(std::string_view unit) {
+  static const std::vector<Unit> units{{{"hpa", "hectopascal", "mb", "mbar", "millibar"}, 100},
+                                       {{"kpa", "kilopascal"}, 1000}};
+  return factor_among(units, unit);
+}
+
 std::optional<double> speed_in(std::string_view unit) {
   static const std::vector<Unit> knots{{{"knot", "kt", "kn"}, 1852.0 / 3600}};
   static const std::vector<Unit> lengths{{{"m", "meter", "metre"}, 1},

@@ -12,6 +12,8 @@ std::optional<double> factor_to_si(std::string_view unit);
 /// Returns the number of seconds in a known unit of time.
 std::optional<double> seconds_in(std::string_view unit);
 
+std::optional<double> pascals_in(std::string_view unit);
+
 /// Returns the factor to m/s for a known unit of speed. A kilogram of water per m² is a millimetre.
 std::optional<double> speed_in(std::string_view unit);
 

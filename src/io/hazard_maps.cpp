@@ -190,6 +190,7 @@ HazardReport write_hazard_maps(const RunFolder& folder, const Case& spec, Hazard
   const FinestPatches finest = finest_patches(spec, std::move(patches));
   std::vector<PatchKey> keys;
   for (const auto& [key, patch] : finest) keys.push_back(key);
+  const bool has_gdal = lack_of_gdal().empty();
   for (int number = 0; const MapSheet& sheet : plan_sheets(spec.domain, keys)) {
     const MapStack maps = maps_of(spec, sheet, finest);
     const auto write = [&](std::string_view ending, const auto& writer) {
@@ -197,7 +198,7 @@ HazardReport write_hazard_maps(const RunFolder& folder, const Case& spec, Hazard
       writing(file, [&] { writer(file); });
     };
     write(".nc", [&](const auto& file) { write_netcdf(file, maps); });
-    if (lack_of_gdal().empty()) write(".tif", [&](const auto& file) { write_geotiff(file, maps); });
+    if (has_gdal) write(".tif", [&](const auto& file) { write_geotiff(file, maps); });
     write("_rise.png", [&](const auto& file) { draw(file, spec, maps, band::rise); });
     write("_arrival.png", [&](const auto& file) { draw(file, spec, maps, band::arrival); });
     ++number;

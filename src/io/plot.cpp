@@ -56,7 +56,9 @@ std::vector<std::pair<double, std::string>> round_values(Interval range, double 
                                : least <= 5 * power ? 5
                                                     : 10);
   const double size = std::max(std::abs(range.low), std::abs(range.high));
-  const int digits = std::max(static_cast<int>(std::log10(size / step)) + 2, 4);
+  // The coordinates of a map, such as 4821000, are shorter without an exponent.
+  const int fewest = size < 1e7 && step < size / 20 ? 7 : 4;
+  const int digits = std::max(static_cast<int>(std::log10(size / step)) + 2, fewest);
   std::vector<std::pair<double, std::string>> result;
   for (double n = std::ceil(range.low / step - 1e-9); n * step <= range.high + 1e-9 * step; ++n) {
     result.emplace_back(n * step, fmt::format("{:.{}g}", n * step + 0.0, digits));

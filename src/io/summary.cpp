@@ -22,7 +22,7 @@ void add_flows(Json& json, const Case& spec, const Summary& summary) {
   Json& entered = json["totals"][spec.equation.variables.unknowns[0].name]["entered"];
   entered["since"] = summary.entered_since;
   for (int side = 0; side < 2 * spec.domain.dim; ++side) entered[side_names[side]] = volume(side);
-  if (present(spec.equation.water).has_rain() || summary.entered[flow::rain] != 0 ||
+  if (spec.equation.has_rain() || summary.entered[flow::rain] != 0 ||
       summary.entered[flow::infiltration] != 0) {
     entered["rain"] = volume(flow::rain);
     entered["infiltration"] = volume(flow::infiltration);

@@ -116,7 +116,7 @@ std::string water_of(const Case& spec) {
   if (flag("has_manning", !!water.manning_map)) function("manning", water.manning_map);
   if (flag("has_coriolis", !!water.coriolis)) function("coriolis", water.coriolis);
   if (flag("has_pressure", !!water.pressure)) function("pressure", water.pressure);
-  if (flag("has_rain", water.has_rain())) {
+  if (flag("has_rain", spec.equation.has_rain())) {
     function("rain", water.rain);
     function("infiltration", water.infiltration);
     if (water.wall_height) {

@@ -39,7 +39,7 @@ HistoryFile::Columns flows_of(const Case& spec, const TimeLoop& loop) {
   std::vector<int> numbers = open_water_sides(spec);
   Names names;
   for (const int side : numbers) names.emplace_back(side_names[side]);
-  if (present(spec.equation.water).has_rain()) {
+  if (spec.equation.has_rain()) {
     numbers.insert(numbers.end(), {flow::rain, flow::infiltration});
     names.insert(names.end(), {"rain", "infiltration"});
   }

@@ -47,6 +47,7 @@ BASES = [
     ("data", "", ROCK),
     ("equations", "m_x", GAS | {"domain": box(64), "initial": {"h": 1}}),
     ("equations", "isothermal", GAS | {"initial": {"density": 1}}),
+    ("refinement", "9e5", GAS | {"domain": GAS["domain"] | {"upper": [1e6, 1e6]}}),
     ("stencils", "", GAS | {"initial": {"u": "x"}}),
     ("tetrahedra", "", FAULT),
     ("faults", "", FAULT),

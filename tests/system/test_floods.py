@@ -282,3 +282,47 @@ def test_wind_and_air_pressure_tilt_a_lake_until_gravity_balances_them(solve):
     }
     # The lake tilts by 0.15, and the cells at its walls have no slope.
     assert solve(case).error("surface", "linf") < 5e-4
+
+
+def land_cover(solver, table):
+    (solver.folder / "roughness.csv").write_text(table)
+    cover = save_geotiff(
+        solver.folder / "cover.tif", (0, 64), 8, (8, 8), lambda x, y: 10 + 20 * (x // 24), None
+    )
+    case = water([0, 0], [64, 64], [16, 16], -1, manning="roughness(cover)")
+    return case | {
+        "fields": {"bed": -1, "cover": cover},
+        "tables": {"roughness": {"file": "roughness.csv"}},
+        "output": {"derived": {"n": "roughness(cover)"}},
+    }
+
+
+def test_classes_of_land_are_not_blended(host):
+    rows = "10,Trees,0.1\n20,Shrubs,0.9\n30,Grass,0.03\n40,Crops,0.9\n50,Built up,0.05\n"
+    run = host(land_cover(host, "class,description,n\n" + rows))
+    assert np.unique(run.field("n").round(12)).tolist() == [0.03, 0.05, 0.1]
+
+
+def test_a_class_that_the_table_lacks_is_refused(host):
+    case = land_cover(host, "10,0.1\n20,0.9\n50,0.05\n")
+    assert "classes that its table lacks: 30;" in host(case, status=2).stderr
+
+
+@pytest.mark.parametrize(("unit", "pascals"), [("Pa", 1), ("hPa", 100), ("millibars", 100)])
+def test_a_map_of_the_air_pressure_is_converted_to_pascals(host, unit, pascals):
+    x = np.linspace(0, 64, 9)
+    axes = {"y": (x, "m"), "x": (x, "m")}
+    raster = save_netcdf(host.folder / "air.nc", axes, (1e5 + x + 0 * x[:, None]) / pascals)
+    with optional_module("netCDF4").Dataset(host.folder / "air.nc", "a") as file:
+        file["z"].units = unit
+    run = host(until(water([0, 0], [64, 64], [16, 16], -1, air_pressure=raster), 0.1))
+    assert run.field("velocity_x")[8] == pytest.approx(-0.1 / 1025, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("levee.geojson", "{}"), ("levee.csv", 'WKT,id,crest\n"LINESTRING (9 0,9 9)",1,2\n')],
+)
+def test_a_gis_layer_of_levees_is_refused_with_the_way_to_a_table(host, name, text):
+    (host.folder / name).write_text(text)
+    assert "Extract Vertices" in host(POLDER | {"levee": [{"file": name}]}, status=2).stderr

@@ -123,10 +123,10 @@ def test_a_back_end_offloads_with_its_own_bits(each):
 
 
 def test_only_batches_travel_and_steps_allocate_nothing(solve):
-    case = changed(blast(64, 64), output={"fields": False})
     state = 64 * 64 * 4 * 8
 
-    def per_step(*settings):
+    def per_step(*settings, cells=64):
+        case = changed(blast(cells, cells), output={"fields": False})
         runs = [solve(case, *settings, f"time.steps={steps}").summary for steps in (10, 20)]
         assert runs[1]["offload"]["allocations_in_steps"] == 0
         ways = ["bytes_to_device", "bytes_to_host"]
@@ -136,8 +136,9 @@ def test_only_batches_travel_and_steps_allocate_nothing(solve):
     up, down = per_step(*NOTHING_KEPT, "compute.batch=64")
     assert 3 < up < 3.2
     assert down == 2
+    # If all patches stay on the device, only the clock travels, whatever the size of the mesh.
     up, down = per_step(OFFLOAD)
-    assert up < 0.01
+    assert up == per_step(OFFLOAD, cells=32)[0]
     assert down == 0
 
 

@@ -96,7 +96,7 @@ def test_a_packed_line_streams_with_its_inflow(solve):
         time={"step": 5e-5, "steps": 40},
         compute={"mantissa_bits": 36},
     )
-    run = solve(case, STREAM, "compute.steps_per_pass=21", "compute.device_memory=110 kB")
+    run = solve(case, STREAM, "compute.steps_per_pass=21", "compute.device_memory=128 kB")
     assert run.summary["stream"]["slab_thickness"] < 1024
     assert_same(run, solve(case))
 

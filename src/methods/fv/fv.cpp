@@ -57,7 +57,7 @@ KernelList step_kernels(const Case& spec, Traversal traversal) {
   if (spec.equation.traits.integrates_source) {
     list.add("fv/stiff_source", "add_stiff_source", "fv::AddStiffSource<Patches>");
   }
-  if (spec.equation.water && spec.equation.water->has_rain()) {
+  if (spec.equation.has_rain()) {
     list.add("fv/rain", "add_rain", "fv::AddRain<Patches>");
   }
   if (!spec.output.sections.empty()) {

@@ -49,7 +49,7 @@ void FvStepper::Sweep::complete(const Part& part, const StageArguments& argument
   if (equation.traits.integrates_source) {
     part.queue().launch(kernels(part).add_stiff_source, count, arguments);
   }
-  if (equation.water && equation.water->has_rain()) {
+  if (equation.has_rain()) {
     part.queue().launch(kernels(part).add_rain, count * part.domain().face_cells(),
                         {{arguments, nullptr}, weight});
   }
@@ -234,8 +234,7 @@ Stage FvStepper::redoing(const Sweep& sweep, const Step& step) const {
   // The sweep's result is still valid, unless a later stage or another term has changed it.
   const bool stands = order_ <= 2 && !spec.equation.has("gradient_flux") &&
                       spec.point_sources.empty() && !spec.equation.traits.integrates_source &&
-                      spec.domain.chart.merged == 0 &&
-                      !(spec.equation.water && spec.equation.water->has_rain());
+                      spec.domain.chart.merged == 0 && !spec.equation.has_rain();
   const auto all_rows = [sweep, step, stands](const Part& part) {
     const Profile::Span span = part.kernel_queue.span("repair");
     const StageArguments arguments = sweep.arguments(part, part.tables.rows);
