@@ -7,6 +7,7 @@
 #include <hugoniot/equation.hpp>
 
 #include "equations/shared/carbuncle.hpp"
+#include "equations/shared/low_mach.hpp"
 #include "equations/shared/weight.hpp"
 
 template <int Dim, class Real>
@@ -94,15 +95,25 @@ struct Equation {
   }
 
   static State shock_shear(const Cell& left, const Cell& right, int axis) {
-    const Real viscosity = Real(0.5) * hugoniot::min(left.q[0] * left.q[sound_speed],
-                                                     right.q[0] * right.q[sound_speed]);
+    const Real viscosity = Real(0.5) * impedance(left, right);
     auto f = no_flux<State, Real>();
     for (int i = 0; i < Dim; ++i) {
       if (i == axis) continue;
       f[1 + i] = shear_in_shock(viscosity * (left.velocity(i) - right.velocity(i)),
-                                right.pressure() - left.pressure());
+                                shock_strength(left.pressure(), right.pressure()));
     }
     return f;
+  }
+
+  static State low_mach_flux(const Cell& left, const Cell& right, int axis) {
+    auto f = no_flux<State, Real>();
+    f[1 + axis] = spare_pressure<Dim>(left, right, impedance(left, right),
+                                      right.pressure() - left.pressure(), axis);
+    return f;
+  }
+
+  static Real impedance(const Cell& left, const Cell& right) {
+    return hugoniot::min(left.q[0] * left.q[sound_speed], right.q[0] * right.q[sound_speed]);
   }
 
   static Real shock_flattening(const State& below, const State& above, int axis) {

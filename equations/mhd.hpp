@@ -12,6 +12,8 @@
 #include <hugoniot/equation.hpp>
 
 #include "equations/shared/carbuncle.hpp"
+#include "equations/shared/low_mach.hpp"
+#include "equations/shared/plasma_waves.hpp"
 #include "equations/shared/weight.hpp"
 
 template <int Dim, class Real>
@@ -305,9 +307,26 @@ struct Equation {
   }
 
   State shock_shear(const Cell& left, const Cell& right, int axis) const {
-    const Real impedance =
-        hugoniot::min(left.q[0] * fast_speed(left, axis), right.q[0] * fast_speed(right, axis));
-    return shear_flux<State, Dim>(left, right, impedance,
-                                  right.total_pressure() - left.total_pressure(), energy, axis);
+    const Real strength = shock_strength(left.total_pressure(), right.total_pressure());
+    return shear_flux<State, Dim>(left, right, impedance(left, right, axis), strength, energy,
+                                  axis);
+  }
+
+  /// The Alfvén speed counts as a speed of the flow, so a strong field keeps all dissipation.
+  State low_mach_flux(const Cell& left, const Cell& right, int axis) const {
+    const State sum = left.q + right.q;
+    const Real of_sound =
+        impedance(left, right, axis) - sqrt(sum[0] * dot(sum, magnetic, sum, magnetic));
+    const Real push = spare_pressure<3>(left, right, of_sound,
+                                        right.total_pressure() - left.total_pressure(), axis);
+    return pressure_flux<State>(left, right, push, energy, axis);
+  }
+
+  PlasmaWaves<State, Real> characteristics(const Cell& cell, const State& across, int axis) const {
+    return {cell, across, gamma, axis};
+  }
+
+  Real impedance(const Cell& left, const Cell& right, int axis) const {
+    return hugoniot::min(left.q[0] * fast_speed(left, axis), right.q[0] * fast_speed(right, axis));
   }
 };

@@ -12,6 +12,13 @@ Real shear_in_shock(Real stress, Real pressure_jump) {
   return hugoniot::min(most, hugoniot::max(-most, stress));
 }
 
+/// Returns the jump in pressure beyond a hundredth. Slow eddies have less, and need no shear
+/// stress.
+template <class Real>
+Real shock_strength(Real left, Real right) {
+  return hugoniot::max(Real(0), fma(Real(-0.005), left + right, fabs(right - left)));
+}
+
 /// Returns a flux of negative zeros. Unlike adding 0, adding -0 changes no number, so a compiler
 /// leaves it out.
 template <class State, class Real>

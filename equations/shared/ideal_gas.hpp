@@ -10,6 +10,8 @@
 #include <hugoniot/equation.hpp>
 
 #include "equations/shared/carbuncle.hpp"
+#include "equations/shared/gas_waves.hpp"
+#include "equations/shared/low_mach.hpp"
 #include "equations/shared/weight.hpp"
 
 template <int Dim, class Real, int Tracers>
@@ -121,10 +123,18 @@ struct IdealGas {
   }
 
   State shock_shear(const Cell& left, const Cell& right, int axis) const {
-    const Real impedance =
-        hugoniot::min(left.q[0] * left.sound_speed, right.q[0] * right.sound_speed);
-    return shear_flux<State, Dim>(left, right, impedance, right.pressure - left.pressure, energy,
-                                  axis);
+    return shear_flux<State, Dim>(left, right, impedance(left, right),
+                                  shock_strength(left.pressure, right.pressure), energy, axis);
+  }
+
+  State low_mach_flux(const Cell& left, const Cell& right, int axis) const {
+    const Real push = spare_pressure<Dim>(left, right, impedance(left, right),
+                                          right.pressure - left.pressure, axis);
+    return pressure_flux<State>(left, right, push, energy, axis);
+  }
+
+  static Real impedance(const Cell& left, const Cell& right) {
+    return hugoniot::min(left.q[0] * left.sound_speed, right.q[0] * right.sound_speed);
   }
 
   static Real shock_flattening(const State& below, const State& above, int axis) {
@@ -154,5 +164,11 @@ struct PlainGas : IdealGas<Dim, Real, Tracers> {
     const Real pressure = w[Ideal::energy];
     return {this->from_primitives(w), inverse_density, pressure,
             sqrt(this->gamma * pressure * inverse_density)};
+  }
+
+  GasWaves<typename Ideal::State, Dim, Real> characteristics(const typename Ideal::Cell& cell,
+                                                             const typename Ideal::State& across,
+                                                             int axis) const {
+    return {cell, across, this->gamma, axis};
   }
 };

@@ -115,6 +115,11 @@ struct Describe {
     if constexpr (HasCellOfPrimitives<Equation>) cell = equation.cell_of_primitives(q);
     if constexpr (HasShockSensor<Equation>) sum[0] += equation.shock_flattening(q, q, 0);
     if constexpr (HasShockShear<Equation>) sum = sum + equation.shock_shear(cell, cell, 0);
+    if constexpr (HasLowMachFlux<Equation>) sum = sum + equation.low_mach_flux(cell, cell, 0);
+    if constexpr (HasCharacteristics<Equation>) {
+      const auto waves = equation.characteristics(cell, q, 0);
+      sum = waves.change(waves.strengths(sum));
+    }
     if constexpr (HasRepairTerm<Equation>) sum = sum + equation.repair_term(cell, cell, cell, 0);
     if constexpr (HasShoreSlopes<Equation>) {
       if (equation.is_at_shore(q, q, q)) sum = sum + equation.slopes_at_shore(q, q, q, q, 0);

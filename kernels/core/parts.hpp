@@ -44,6 +44,8 @@ HUGONIOT_HAS_MEMBER(HasTimeDerivative, time_derivative)
   X(HasCellOfPrimitives, cell_of_primitives) \
   X(HasShockSensor, shock_flattening)        \
   X(HasShockShear, shock_shear)              \
+  X(HasLowMachFlux, low_mach_flux)           \
+  X(HasCharacteristics, characteristics)     \
   X(HasRepairTerm, repair_term)              \
   X(HasShoreSlopes, slopes_at_shore)         \
   X(HasFronts, is_at_front)                  \

@@ -90,6 +90,14 @@ struct Edges {
   Sample upper;
 };
 
+template <class Sample>
+void replace_edges_if(bool condition, Edges<Sample>& edges, const auto& other) {
+  if (dialect::cell_items.threads > 1 && !condition) return;
+  const Edges<Sample> others = other();
+  replace_if(condition, edges.lower, [&] { return others.lower; });
+  replace_if(condition, edges.upper, [&] { return others.upper; });
+}
+
 template <class Physics>
 struct PiecewiseConstant {
   static constexpr int reach = 1;
@@ -138,7 +146,7 @@ struct PiecewiseLinear : Polynomial<Physics, 2> {
   static constexpr bool limits = !IsUnlimited<Limiter>;
 
   /// Returns the states at the two faces. The slopes are scaled by the flattening factor `kept`.
-  static Edges<Sample> edges(const Physics& physics, const auto& at, Real kept = 1) {
+  static Edges<Sample> edges(const Physics& physics, const auto& at, int /*axis*/, Real kept = 1) {
     const Sample centre = at(0);
     const Sample below = centre - at(-1);
     const Sample above = at(1) - centre;

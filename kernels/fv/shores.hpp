@@ -33,7 +33,8 @@ auto edges_at_shore(const Physics& physics, const auto& at, typename Physics::Re
                               Reconstruction::primitives(physics, at(1))};
   Sample change{};
   if constexpr (is_muscl) {
-    const auto found = Reconstruction::edges(physics, [&](int n) { return row[n + 1]; }, kept);
+    const auto found =
+        Reconstruction::edges(physics, [&](int n) { return row[n + 1]; }, axis, kept);
     change = Real(0.5) * (found.upper - found.lower);
   } else {
     HUGONIOT_UNROLL_ALL
@@ -48,7 +49,7 @@ auto edges_at_shore(const Physics& physics, const auto& at, typename Physics::Re
     if constexpr (Reconstruction::variables == 2) return values;
     return Reconstruction::sample(physics, physics.from_reconstructed(values, 2));
   };
-  Edges<Sample> edges = Reconstruction::edges(physics, at, kept);
+  Edges<Sample> edges = Reconstruction::edges(physics, at, axis, kept);
   const bool is_there = is_at_front<Reconstruction>(physics, at);
   replace_if(is_there, edges.lower, [&] { return sample(row[1] - change); });
   replace_if(is_there, edges.upper, [&] { return sample(row[1] + change); });

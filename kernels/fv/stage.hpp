@@ -9,6 +9,7 @@
 //             with c = 1/2, and then a MUSCL stage with start = base, c = 1
 //   order 5   SSP Runge-Kutta of order 3 (Shu and Osher 1988) with WENO-Z:
 //             start = base + c (input - base), c = 1, 1/4, 2/3
+//             Cells may hold point values, as in A-WENO; see `nonlinear_part`.
 //
 // Every traversal is built from these operations, and so gives the same bits.
 #pragma once
@@ -72,9 +73,14 @@ class Stage {
   static constexpr bool may_form_carbuncle = IsOwnSolver<Riemann> && dim > 1;
   static constexpr bool flattens = may_form_carbuncle && HasShockSensor<typename Physics::Equation>;
   static constexpr bool has_shores = HasShoreSlopes<typename Physics::Equation>;
+  /// Whether `smooth_edges` serves most cells.
+  static constexpr bool is_hybrid = [] {
+    if constexpr (reach > 2) return Reconstruction::limits && !has_shores;
+    return false;
+  }();
   /// Whether `Reconstruction::edges` can replace `edges` wherever `needs_safeguards` is false.
-  static constexpr bool is_mostly_plain =
-      (flattens || has_shores) && !has_gravity && !HasSeenFrom<typename Physics::Equation>;
+  static constexpr bool is_mostly_plain = (flattens || has_shores) && !is_hybrid && !has_gravity &&
+                                          !HasSeenFrom<typename Physics::Equation>;
 
   /// The `difference` of the fluxes along each axis.
   using Differences = Vector<Flux, dim>;
@@ -115,20 +121,32 @@ class Stage {
   }
 
   Edges<Edge> edges(const auto& at, int axis) const {
-    const auto reconstruct = [&](const auto& values) {
-      return Reconstruction::edges(physics_, values, kept(values, axis));
-    };
-    if constexpr (HasSeenFrom<typename Physics::Equation>) {
-      const auto seen = in_own_medium<reach - 1>(physics_, at, axis);
-      const Edges<Edge> found = reconstruct([&](int i) { return seen[i + reach - 1]; });
-      return {Physics::with_unknowns(at(0), found.lower),
-              Physics::with_unknowns(at(0), found.upper)};
-    } else if constexpr (has_gravity) {
-      return gravity_.template edges<reach>(physics_, at, axis, reconstruct);
-    } else if constexpr (has_shores) {
+    if constexpr (is_hybrid) {
+      bool is_rough = false;
+      Edges<Edge> found = smooth_edges(at, axis, is_rough);
+      replace_edges_if(is_rough, found, [&] { return limited_edges(at, axis); });
+      return found;
+    } else {
+      return limited_edges(at, axis);
+    }
+  }
+
+  /// Returns the states at a cell's faces, unless it sets `is_rough`.
+  Edges<Edge> smooth_edges(const auto& at, int axis, bool& is_rough) const {
+    return edges_by(at, axis, [&](const auto& values) {
+      is_rough = Reconstruction::is_rough(values) | (flattens && may_be_in_shock(values));
+      return Reconstruction::smooth_edges(physics_, values);
+    });
+  }
+
+  /// Returns the states at the faces of a cell that may be rough.
+  Edges<Edge> limited_edges(const auto& at, int axis) const {
+    if constexpr (has_shores && !has_gravity && !HasSeenFrom<typename Physics::Equation>) {
       return edges_at_shore<Reconstruction>(physics_, at, kept(at, axis), axis);
     } else {
-      return reconstruct(at);
+      return edges_by(at, axis, [&](const auto& values) {
+        return Reconstruction::edges(physics_, values, axis, kept(values, axis));
+      });
     }
   }
 
@@ -167,6 +185,12 @@ class Stage {
     } else {
       face = flux_at_site(left_centre, left, right, axis);
     }
+    if constexpr (Physics::Traits::has_central_values) {
+      face = add_scaled(
+          Real(-1.0 / 3),
+          nonlinear_part(left_centre, left, axis) + nonlinear_part(right_centre, right, axis),
+          face);
+    }
     if constexpr (two_sided<Physics>) {
       const auto within = [&](const Sample& centre, const Cell& edge) {
         return path_integral<1>(physics_, Physics::state_of(cell(centre)), Physics::state_of(edge),
@@ -197,12 +221,21 @@ class Stage {
       return flux(at(-1), at(0), axis);
     } else if constexpr (is_mostly_plain && has_shores && dialect::cell_items.threads > 1) {
       const auto below = [&](int i) { return at(i - 1); };
-      Edge left = Reconstruction::edges(physics_, below).upper;
-      Edge right = Reconstruction::edges(physics_, at).lower;
+      Edge left = Reconstruction::edges(physics_, below, axis).upper;
+      Edge right = Reconstruction::edges(physics_, at, axis).lower;
       if (needs_safeguards(below) | needs_safeguards(at)) {
         left = edges(below, axis).upper;
         right = edges(at, axis).lower;
       }
+      return flux(at(-1), cell(left), cell(right), at(0), axis);
+    } else if constexpr (is_hybrid && dialect::cell_items.threads > 1) {
+      const auto below = [&](int i) { return at(i - 1); };
+      bool is_rough_below = false;
+      bool is_rough_above = false;
+      Edge left = smooth_edges(below, axis, is_rough_below).upper;
+      Edge right = smooth_edges(at, axis, is_rough_above).lower;
+      if (is_rough_below) left = limited_edges(below, axis).upper;
+      if (is_rough_above) right = limited_edges(at, axis).lower;
       return flux(at(-1), cell(left), cell(right), at(0), axis);
     } else if constexpr (is_mostly_plain && !has_shores) {
       // A single branch for both cells lets a GPU overlap the rest of their work.
@@ -213,8 +246,8 @@ class Stage {
       if (is_steep_below | is_steep_above) {
         shares = {kept(below, axis), kept(at, axis)};
       }
-      return flux(at(-1), cell(Reconstruction::edges(physics_, below, shares[0]).upper),
-                  cell(Reconstruction::edges(physics_, at, shares[1]).lower), at(0), axis);
+      return flux(at(-1), cell(Reconstruction::edges(physics_, below, axis, shares[0]).upper),
+                  cell(Reconstruction::edges(physics_, at, axis, shares[1]).lower), at(0), axis);
     } else {
       return flux(at(-1), cell(edges([&](int i) { return at(i - 1); }, axis).upper),
                   cell(edges(at, axis).lower), at(0), axis);
@@ -302,6 +335,37 @@ class Stage {
   static constexpr bool adds_shear =
       may_form_carbuncle && HasShockShear<typename Physics::Equation> && (is_last || reach > 1);
 
+  /// Whether the dissipation is lessened at low Mach numbers. A first-order stage needs all of it.
+  static constexpr bool is_for_all_speeds =
+      may_form_carbuncle && HasLowMachFlux<typename Physics::Equation> && reach > 1;
+
+  /// Applies `reconstruct(values)` to the samples, as they look from the cell `at(0)`.
+  Edges<Edge> edges_by(const auto& at, int axis, const auto& reconstruct) const {
+    if constexpr (HasSeenFrom<typename Physics::Equation>) {
+      const auto seen = in_own_medium<reach - 1>(physics_, at, axis);
+      const Edges<Edge> found = reconstruct([&](int i) { return seen[i + reach - 1]; });
+      return {Physics::with_unknowns(at(0), found.lower),
+              Physics::with_unknowns(at(0), found.upper)};
+    } else if constexpr (has_gravity) {
+      return gravity_.template edges<reach>(physics_, at, axis, reconstruct);
+    } else {
+      return reconstruct(at);
+    }
+  }
+
+  /// For point values, a flux difference is of high order if the flux is F - h^2/24 F_xx + ... The
+  /// reconstruction supplies the part of those terms that is linear in the state. The rest is
+  /// -h^2/24 F''(q_x, q_x), of which this is one cell's half. It vanishes beside a sharp jump.
+  Flux nonlinear_part(const Sample& centre, const Cell& edge, int axis) const {
+    const Cell own = cell(centre);
+    const Cell between =
+        physics_.derive(Real(0.5) * (Physics::state_of(own) + Physics::state_of(edge)));
+    const auto f = [&](const Cell& of) {
+      return Physics::unknowns_of(physics_.equation.flux(of, axis));
+    };
+    return add_scaled(Real(-2), f(between), f(own) + f(edge));
+  }
+
   Real kept(const auto& at, int axis) const {
     if constexpr (flattens) return kept_share<Reconstruction>(physics_, at, axis);
     return 1;
@@ -373,13 +437,16 @@ class Stage {
   }
 
   auto solve(const Cell& left, const Cell& right, int axis) const {
+    auto face = Riemann::flux(physics_, left, right, axis);
     if constexpr (adds_shear) {
-      const Flux viscous = only_in_shocks(physics_.equation.shock_shear(left, right, axis),
-                                          Physics::state_of(left)[0], Physics::state_of(right)[0]);
-      return shifted(Riemann::flux(physics_, left, right, axis), viscous);
-    } else {
-      return Riemann::flux(physics_, left, right, axis);
+      face = shifted(face, only_in_shocks(physics_.equation.shock_shear(left, right, axis),
+                                          Physics::state_of(left)[0], Physics::state_of(right)[0]));
     }
+    if constexpr (is_for_all_speeds) {
+      face =
+          shifted(face, Physics::unknowns_of(physics_.equation.low_mach_flux(left, right, axis)));
+    }
+    return face;
   }
 
   template <class Solved>

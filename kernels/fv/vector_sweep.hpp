@@ -257,12 +257,48 @@ class VectorSweep {
     };
     if constexpr (Stage::is_mostly_plain) {
       if (!needs_safeguards<Count>(stage, around)) {
-        store_all(
-            [&](const auto& at) { return Stage::Reconstruction::edges(stage.physics(), at); });
+        store_all([&](const auto& at) {
+          return Stage::Reconstruction::edges(stage.physics(), at, Axis);
+        });
         return;
       }
     }
-    store_all([&](const auto& at) { return stage.edges(at, Axis); });
+    if constexpr (Stage::is_hybrid) {
+      reconstruct_hybrid<Axis, Count>(stage, around, lower, upper);
+    } else {
+      store_all([&](const auto& at) { return stage.edges(at, Axis); });
+    }
+  }
+
+  /// Takes a row as smooth, and then redoes each vector that has a rough cell.
+  template <int Axis, int Count>
+  static void reconstruct_hybrid(const Stage& stage, const Stencil& around, auto lower,
+                                 auto upper) {
+    const auto cells_of = [&](int i) {
+      return [&around, i](int n) { return around[n + reach - 1].load(i); };
+    };
+    Real is_rough[padded(Count)];
+    for_lanes<padded(Count)>([&](int i) {
+      bool found = false;
+      const Edges<Edge> edges = stage.smooth_edges(cells_of(i), Axis, found);
+      lower.store(i, edges.lower);
+      upper.store(i, edges.upper);
+      is_rough[i] = (found & (i < Count)) ? 1 : 0;
+    });
+    HUGONIOT_ROLLED
+    for (int first = 0; first < Count; first += lanes) {
+      bool has_rough = false;
+      for (int i = 0; i < lanes; ++i) has_rough |= is_rough[first + i] != 0;
+      if (!has_rough) continue;
+      for_lanes<lanes>([&](int lane) {
+        const int i = first + lane;
+        Edges<Edge> edges{lower.load(i), upper.load(i)};
+        replace_edges_if(is_rough[i] != 0, edges,
+                         [&] { return stage.limited_edges(cells_of(i), Axis); });
+        lower.store(i, edges.lower);
+        upper.store(i, edges.upper);
+      });
+    }
   }
 
   /// Computes the fluxes at all faces along a row.

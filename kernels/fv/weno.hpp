@@ -8,6 +8,8 @@
 //
 // Squaring the ratio keeps the order at a smooth extremum. eps is about 1e-40 (b0 + b1 + b2), or
 // 1e-6 times that sum in single precision.
+//
+// The scheme is hybrid: a smooth stencil takes the linear weights d_k, which cost a fifth as much.
 #pragma once
 
 #include "kernels/fv/reconstruction.hpp"
@@ -73,8 +75,36 @@ constexpr bool is_same_name(const char* one, const char* other) {
   return *one == *other && (*one == 0 || is_same_name(one + 1, other + 1));
 }
 
-/// Fifth-order reconstruction, component by component. If a face's state would be inadmissible, the
-/// face takes the cell's average.
+/// Returns whether the cells `at(-2)` to `at(2)` need nonlinear weights. They do if a variable's
+/// third differences are as large, beside its first, as those of a wave that is 18 cells long. A
+/// vector counts as a whole, so that noise in a component that should be zero does not matter.
+template <class Physics>
+bool is_rough(const auto& at) {
+  using Real = typename Physics::Real;
+  constexpr Components all = Physics::with_fields(Physics::Equation::unknowns);
+  constexpr auto round_off = Real(sizeof(Real) == 4 ? 2e-6 : 1e-10);
+  const Vector<typename Physics::State, 5> v{at(-2), at(-1), at(0), at(1), at(2)};
+  bool found = false;
+  Real excess = 0;
+  HUGONIOT_UNROLL_ALL
+  for (int k = 0; k < Physics::State::size; ++k) {
+    if (Components::has(all.tracers, k)) continue;
+    const auto d = [&](int n) { return v[n + 1][k] - v[n][k]; };
+    const Real third =
+        fabs(fma(Real(-2), d(1), d(0) + d(2))) + fabs(fma(Real(-2), d(2), d(1) + d(3)));
+    const Real first = (fabs(d(0)) + fabs(d(3))) + (fabs(d(1)) + fabs(d(2)));
+    const Real own = fma(-round_off, fabs(v[2][k]), fma(Real(-0.06), first, third));
+    const auto joins_last = [&](int n) {
+      return n < Physics::State::size && Components::has(all.odd[1] | all.odd[2], n);
+    };
+    excess = joins_last(k) ? excess + own : own;
+    if (!joins_last(k + 1)) found |= excess > 0;
+  }
+  return found;
+}
+
+/// Fifth-order reconstruction, of the characteristic variables if the equation has them. If a
+/// face's state would be inadmissible, the face takes the cell's average.
 template <class Physics, class Weights>
 struct PiecewiseQuartic : Polynomial<Physics, 5> {
   using Sample = typename Physics::State;
@@ -82,11 +112,27 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
   using Polynomial<Physics, 5>::primitives;
   static constexpr bool limits = !IsUnlimited<Weights>;
 
+  static bool is_rough(const auto& at) { return fv::is_rough<Physics>(at); }
+
   /// Returns the states at the two faces. Their deviations from the average are scaled by the
   /// flattening factor `kept`.
-  static Edges<Sample> edges(const Physics& physics, const auto& at, Real kept = 1) {
+  static Edges<Sample> edges(const Physics& physics, const auto& at, int axis, Real kept = 1) {
     const Stencil v{at(-2), at(-1), at(0), at(1), at(2)};
-    Edges<Sample> result = interpolated(physics, v);
+    return safeguarded(physics, v, interpolated(physics, v, axis), kept);
+  }
+
+  /// Likewise for a stencil that is not rough.
+  static Edges<Sample> smooth_edges(const Physics& physics, const auto& at) {
+    const Stencil v{at(-2), at(-1), at(0), at(1), at(2)};
+    return safeguarded(physics, v, interpolate<LinearWeights>(v), 1);
+  }
+
+ private:
+  using Stencil = Vector<Sample, 5>;
+  using Equation = typename Physics::Equation;
+
+  static Edges<Sample> safeguarded(const Physics& physics, const Stencil& v, Edges<Sample> result,
+                                   Real kept) {
     if constexpr (limits) {
       if constexpr (has_interfaces) keep_equilibrium(physics, v, result);
       if constexpr (Physics::Traits::is_nonconvex) limit_fronts(v, result);
@@ -105,10 +151,6 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
     return {if_fit(physics, result.lower, v[2], is_fit),
             if_fit(physics, result.upper, v[2], is_fit)};
   }
-
- private:
-  using Stencil = Vector<Sample, 5>;
-  using Equation = typename Physics::Equation;
 
   /// Whether the equation may have material interfaces, at which the unknowns jump but the pressure
   /// and the velocity do not.
@@ -146,10 +188,33 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
     return result;
   }
 
-  static Edges<Sample> interpolated(const Physics& physics, const Stencil& v) {
-    if constexpr (has_interfaces) return interpolate<LinearWeights>(v);
-    if constexpr (has_contacts && limits) return apart_from_contact(physics, v);
-    return interpolate(v);
+  static Edges<Sample> interpolated(const Physics& physics, const Stencil& v, int axis) {
+    if constexpr (has_interfaces || !limits) {
+      return interpolate<LinearWeights>(v);
+    } else if constexpr (HasCharacteristics<Equation> && !Physics::Traits::has_levels) {
+      return wave_by_wave(physics, v, axis);
+    } else if constexpr (has_contacts) {
+      return apart_from_contact(physics, v);
+    } else {
+      return interpolate(v);
+    }
+  }
+
+  /// Gives each family of waves its own weights. Otherwise a shock, which jumps in all unknowns,
+  /// would shed waves of the other families.
+  static Edges<Sample> wave_by_wave(const Physics& physics, const Stencil& v, int axis) {
+    const auto waves = physics.equation.characteristics(physics.derive(v[2]), v[4] - v[0], axis);
+    Vector<Sample, 4> steps{};
+    HUGONIOT_UNROLL_ALL
+    for (int n = 0; n < 4; ++n) steps[n] = waves.strengths(v[n + 1] - v[n]);
+    Edges<Sample> found{};
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < Sample::size; ++k) {
+      const auto changes = Weights::changes(steps[0][k], steps[1][k], steps[2][k], steps[3][k]);
+      found.lower[k] = changes.lower;
+      found.upper[k] = changes.upper;
+    }
+    return {v[2] + waves.change(found.lower), v[2] + waves.change(found.upper)};
   }
 
   /// Reconstructs the part of each unknown that varies with the density with the density's weights,
@@ -173,11 +238,6 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
 
   static Real fourth_difference(const Stencil& v, int k) {
     return fabs(((v[0][k] + v[4][k]) + 6 * v[2][k]) - 4 * (v[1][k] + v[3][k]));
-  }
-
-  static void replace_edges_if(bool condition, Edges<Sample>& edges, const auto& others) {
-    replace_if(condition, edges.lower, [&] { return others().lower; });
-    replace_if(condition, edges.upper, [&] { return others().upper; });
   }
 
   /// Reconstructs the primitives at a front, although their averages are only of second order.

@@ -35,6 +35,7 @@ struct EquationTraits {
   bool is_nonconvex = false;
   bool speed_peaks = false;
   bool has_gravity = false;
+  bool has_central_values = false;
   bool integrates_source = false;
   /// Whether the scheme balances the equation's own source, which is gravity.
   bool balances_gravity = false;

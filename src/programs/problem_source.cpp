@@ -52,8 +52,9 @@ std::string measures(const Case& spec, std::string_view name, std::vector<Expres
 }
 
 std::string quadrature(const Case& spec) {
+  const bool has_means = !spec.scheme.has_point_values && !spec.equation.traits.has_central_values;
   return fmt::format("  static constexpr int quadrature = {};\n",
-                     spec.scheme.order > 2 && !spec.scheme.has_point_values ? 3 : 1);
+                     spec.scheme.order > 2 && has_means ? 3 : 1);
 }
 
 std::string initial(const Case& spec) {

@@ -31,6 +31,7 @@ std::string members_of(const EquationTraits& traits) {
   const std::pair<const char*, bool> flags[] = {{"is_nonconvex", traits.is_nonconvex},
                                                 {"speed_peaks", traits.speed_peaks},
                                                 {"has_gravity", traits.has_gravity},
+                                                {"has_central_values", traits.has_central_values},
                                                 {"integrates_source", traits.integrates_source},
                                                 {"packs_surface", traits.sea_level.has_value()},
                                                 {"has_hazard", traits.has_hazard},

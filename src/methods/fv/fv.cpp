@@ -112,6 +112,15 @@ KernelList boundary_kernels(const Case& spec) {
   return list;
 }
 
+/// With averages, one Riemann problem for each face is of high order only in 1D or for a linear
+/// flux. Products, gravity and curved coordinates are of second order either way.
+bool needs_central_values(const Case& spec) {
+  const EquationSpec& equation = spec.equation;
+  return spec.scheme.order > 2 && spec.domain.dim > 1 && spec.domain.chart.is_uniform() &&
+         !equation.has("is_linear") && !equation.has("nonconservative_product") &&
+         !equation.has("meet_at_face") && !equation.traits.has_gravity;
+}
+
 class FiniteVolumes : public Method {
  public:
   void complete(const Entry& root, Case& spec) const override {
@@ -131,6 +140,7 @@ class FiniteVolumes : public Method {
     scheme.prefers_batches = equation.variables.state_size() > 24;
     equation.traits.has_gravity = equation.acceleration != Position{} || equation.potential;
     equation.traits.balances_gravity = equation.has("source_is_gravity");
+    equation.traits.has_central_values = needs_central_values(spec);
     equation.traits.integrates_source =
         scheme.order <= 2 && equation.may_be_stiff() && equation.variables.unknown_count() <= 16;
   }
