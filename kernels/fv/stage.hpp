@@ -73,14 +73,14 @@ class Stage {
   static constexpr bool may_form_carbuncle = IsOwnSolver<Riemann> && dim > 1;
   static constexpr bool flattens = may_form_carbuncle && HasShockSensor<typename Physics::Equation>;
   static constexpr bool has_shores = HasShoreSlopes<typename Physics::Equation>;
-  /// Whether `smooth_edges` serves most cells.
+  /// Whether the reconstruction has cheaper weights for smooth values.
   static constexpr bool is_hybrid = [] {
     if constexpr (reach > 2) return Reconstruction::limits && !has_shores;
     return false;
   }();
-  /// Whether `Reconstruction::edges` can replace `edges` wherever `needs_safeguards` is false.
-  static constexpr bool is_mostly_plain = (flattens || has_shores) && !is_hybrid && !has_gravity &&
-                                          !HasSeenFrom<typename Physics::Equation>;
+  /// Whether `Reconstruction::edges` can replace `edges` outside shocks and shores.
+  static constexpr bool is_mostly_plain =
+      (flattens || has_shores) && !has_gravity && !HasSeenFrom<typename Physics::Equation>;
 
   /// The `difference` of the fluxes along each axis.
   using Differences = Vector<Flux, dim>;
@@ -110,43 +110,42 @@ class Stage {
 
   Cell cell(const Edge& values) const { return Reconstruction::cell(physics_, values); }
 
-  bool needs_safeguards(const auto& at) const {
+  bool needs_safeguards(const auto& at, int axis) const {
     if constexpr (has_shores) {
       constexpr bool shocks_are_fronts = HasFronts<typename Physics::Equation> && reach == 2;
       return (flattens && !shocks_are_fronts && may_be_in_shock(at)) |
              is_at_front<Reconstruction>(physics_, at);
+    } else if constexpr (is_hybrid) {
+      bool found = false;
+      edges_by(at, axis, [&](const auto& values) {
+        found = Reconstruction::is_rough(values) | (flattens && may_be_in_shock(values));
+        return Edges<Edge>{};
+      });
+      return found;
     } else {
       return may_be_in_shock(at);
     }
   }
 
+  /// Returns the states at a cell's faces.
   Edges<Edge> edges(const auto& at, int axis) const {
-    if constexpr (is_hybrid) {
-      bool is_rough = false;
-      Edges<Edge> found = smooth_edges(at, axis, is_rough);
-      replace_edges_if(is_rough, found, [&] { return limited_edges(at, axis); });
-      return found;
-    } else {
-      return limited_edges(at, axis);
-    }
-  }
-
-  /// Returns the states at a cell's faces, unless it sets `is_rough`.
-  Edges<Edge> smooth_edges(const auto& at, int axis, bool& is_rough) const {
-    return edges_by(at, axis, [&](const auto& values) {
-      is_rough = Reconstruction::is_rough(values) | (flattens && may_be_in_shock(values));
-      return Reconstruction::smooth_edges(physics_, values);
-    });
-  }
-
-  /// Returns the states at the faces of a cell that may be rough.
-  Edges<Edge> limited_edges(const auto& at, int axis) const {
     if constexpr (has_shores && !has_gravity && !HasSeenFrom<typename Physics::Equation>) {
       return edges_at_shore<Reconstruction>(physics_, at, kept(at, axis), axis);
     } else {
       return edges_by(at, axis, [&](const auto& values) {
         return Reconstruction::edges(physics_, values, axis, kept(values, axis));
       });
+    }
+  }
+
+  /// Returns the same faster, for a cell that does not need safeguards.
+  Edges<Edge> plain_edges(const auto& at, int axis) const {
+    if constexpr (is_hybrid) {
+      return edges_by(at, axis, [&](const auto& values) {
+        return Reconstruction::smooth_edges(physics_, values);
+      });
+    } else {
+      return Reconstruction::edges(physics_, at, axis);
     }
   }
 
@@ -221,21 +220,12 @@ class Stage {
       return flux(at(-1), at(0), axis);
     } else if constexpr (is_mostly_plain && has_shores && dialect::cell_items.threads > 1) {
       const auto below = [&](int i) { return at(i - 1); };
-      Edge left = Reconstruction::edges(physics_, below, axis).upper;
-      Edge right = Reconstruction::edges(physics_, at, axis).lower;
-      if (needs_safeguards(below) | needs_safeguards(at)) {
+      Edge left = plain_edges(below, axis).upper;
+      Edge right = plain_edges(at, axis).lower;
+      if (needs_safeguards(below, axis) | needs_safeguards(at, axis)) {
         left = edges(below, axis).upper;
         right = edges(at, axis).lower;
       }
-      return flux(at(-1), cell(left), cell(right), at(0), axis);
-    } else if constexpr (is_hybrid && dialect::cell_items.threads > 1) {
-      const auto below = [&](int i) { return at(i - 1); };
-      bool is_rough_below = false;
-      bool is_rough_above = false;
-      Edge left = smooth_edges(below, axis, is_rough_below).upper;
-      Edge right = smooth_edges(at, axis, is_rough_above).lower;
-      if (is_rough_below) left = limited_edges(below, axis).upper;
-      if (is_rough_above) right = limited_edges(at, axis).lower;
       return flux(at(-1), cell(left), cell(right), at(0), axis);
     } else if constexpr (is_mostly_plain && !has_shores) {
       // A single branch for both cells lets a GPU overlap the rest of their work.

@@ -234,70 +234,35 @@ class VectorSweep {
     return rows_around;
   }
 
-  template <int Count>
-  static bool needs_safeguards(const Stage& stage, const Stencil& around) {
-    int found = 0;
-    for_lanes<padded(Count)>([&](int i) {
-      const bool does =
-          stage.needs_safeguards([&](int n) { return around[n + reach - 1].load(i); });
-      found |= static_cast<int>((i < Count) & does);
-    });
-    return found != 0;
-  }
-
   template <int Axis, int Count>
   HUGONIOT_OUTLINE void reconstruct(Stencil around, auto lower, auto upper) {
     const Stage stage = stage_;
-    const auto store_all = [&](const auto& edges_of) {
-      for_lanes<padded(Count)>([&](int i) {
-        const auto edges = edges_of([&](int n) { return around[n + reach - 1].load(i); });
-        lower.store(i, edges.lower);
-        upper.store(i, edges.upper);
-      });
-    };
-    if constexpr (Stage::is_mostly_plain) {
-      if (!needs_safeguards<Count>(stage, around)) {
-        store_all([&](const auto& at) {
-          return Stage::Reconstruction::edges(stage.physics(), at, Axis);
-        });
-        return;
-      }
-    }
-    if constexpr (Stage::is_hybrid) {
-      reconstruct_hybrid<Axis, Count>(stage, around, lower, upper);
-    } else {
-      store_all([&](const auto& at) { return stage.edges(at, Axis); });
-    }
-  }
-
-  /// Takes a row as smooth, and then redoes each vector that has a rough cell.
-  template <int Axis, int Count>
-  static void reconstruct_hybrid(const Stage& stage, const Stencil& around, auto lower,
-                                 auto upper) {
     const auto cells_of = [&](int i) {
       return [&around, i](int n) { return around[n + reach - 1].load(i); };
     };
-    Real is_rough[padded(Count)];
-    for_lanes<padded(Count)>([&](int i) {
-      bool found = false;
-      const Edges<Edge> edges = stage.smooth_edges(cells_of(i), Axis, found);
-      lower.store(i, edges.lower);
-      upper.store(i, edges.upper);
-      is_rough[i] = (found & (i < Count)) ? 1 : 0;
-    });
+    // Rough cells are scattered, so a hybrid scheme decides for each vector, and not for the row.
+    constexpr int stretch = Stage::is_hybrid ? lanes : padded(Count);
     HUGONIOT_ROLLED
-    for (int first = 0; first < Count; first += lanes) {
-      bool has_rough = false;
-      for (int i = 0; i < lanes; ++i) has_rough |= is_rough[first + i] != 0;
-      if (!has_rough) continue;
-      for_lanes<lanes>([&](int lane) {
-        const int i = first + lane;
-        Edges<Edge> edges{lower.load(i), upper.load(i)};
-        replace_edges_if(is_rough[i] != 0, edges,
-                         [&] { return stage.limited_edges(cells_of(i), Axis); });
-        lower.store(i, edges.lower);
-        upper.store(i, edges.upper);
-      });
+    for (int first = 0; first < Count; first += stretch) {
+      const auto store_all = [&](const auto& edges_of) {
+        for_lanes<stretch>([&](int i) {
+          const auto edges = edges_of(cells_of(first + i));
+          lower.store(first + i, edges.lower);
+          upper.store(first + i, edges.upper);
+        });
+      };
+      if constexpr (Stage::is_mostly_plain || Stage::is_hybrid) {
+        int found = 0;
+        for_lanes<stretch>([&](int i) {
+          const bool needs = stage.needs_safeguards(cells_of(first + i), Axis);
+          found |= static_cast<int>((first + i < Count) & needs);
+        });
+        if (found == 0) {
+          store_all([&](const auto& at) { return stage.plain_edges(at, Axis); });
+          continue;
+        }
+      }
+      store_all([&](const auto& at) { return stage.edges(at, Axis); });
     }
   }
 

@@ -118,10 +118,14 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
   /// flattening factor `kept`.
   static Edges<Sample> edges(const Physics& physics, const auto& at, int axis, Real kept = 1) {
     const Stencil v{at(-2), at(-1), at(0), at(1), at(2)};
-    return safeguarded(physics, v, interpolated(physics, v, axis), kept);
+    Edges<Sample> found = interpolate<LinearWeights>(v);
+    if constexpr (limits && !has_interfaces) {
+      replace_edges_if(is_rough(at), found, [&] { return weighted(physics, v, axis); });
+    }
+    return safeguarded(physics, v, found, kept);
   }
 
-  /// Likewise for a stencil that is not rough.
+  /// Likewise, and faster on a CPU, for a stencil that is not rough and not flattened.
   static Edges<Sample> smooth_edges(const Physics& physics, const auto& at) {
     const Stencil v{at(-2), at(-1), at(0), at(1), at(2)};
     return safeguarded(physics, v, interpolate<LinearWeights>(v), 1);
@@ -188,10 +192,8 @@ struct PiecewiseQuartic : Polynomial<Physics, 5> {
     return result;
   }
 
-  static Edges<Sample> interpolated(const Physics& physics, const Stencil& v, int axis) {
-    if constexpr (has_interfaces || !limits) {
-      return interpolate<LinearWeights>(v);
-    } else if constexpr (HasCharacteristics<Equation> && !Physics::Traits::has_levels) {
+  static Edges<Sample> weighted(const Physics& physics, const Stencil& v, int axis) {
+    if constexpr (HasCharacteristics<Equation> && !Physics::Traits::has_levels) {
       return wave_by_wave(physics, v, axis);
     } else if constexpr (has_contacts) {
       return apart_from_contact(physics, v);
