@@ -9,6 +9,16 @@
 #pragma once
 
 #include "equations/shared/ideal_gas.hpp"
+#include "equations/shared/open_gas.hpp"
 
 template <int Dim, class Real, int Tracers = 0>
-struct Equation : PlainGas<Dim, Real, Tracers> {};
+struct Equation : PlainGas<Dim, Real, Tracers> {
+  using typename PlainGas<Dim, Real, Tracers>::State;
+
+  static constexpr hugoniot::BoundaryKind boundary_kinds[] = {far_field_kind, inlet_kind,
+                                                              outlet_kind};
+
+  State ghost_state(const hugoniot::Ghost<State>& ghost) const {
+    return open_ghost<Dim>(*this, ghost, ghost.kind);
+  }
+};

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "equations/shared/ideal_gas.hpp"
+#include "equations/shared/open_gas.hpp"
 
 template <int Dim, class Real, int Tracers = 0>
 struct Equation : PlainGas<Dim, Real, Tracers> {
@@ -17,11 +18,14 @@ struct Equation : PlainGas<Dim, Real, Tracers> {
   using typename Gas::Cell;
   using typename Gas::State;
 
-  enum Wall : unsigned char { no_slip, isothermal };
+  enum Wall : unsigned char { no_slip, isothermal, first_open };
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {
       {"no_slip", hugoniot::BoundaryKind::mirrored, hugoniot::vector("velocity")},
       {"isothermal", hugoniot::BoundaryKind::mirrored, hugoniot::vector("velocity"),
-       hugoniot::positive("temperature")}};
+       hugoniot::positive("temperature")},
+      far_field_kind,
+      inlet_kind,
+      outlet_kind};
 
   Real viscosity = 1e-3;
   Real prandtl = 0.72;
@@ -57,6 +61,7 @@ struct Equation : PlainGas<Dim, Real, Tracers> {
   }
 
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {
+    if (ghost.kind >= first_open) return open_ghost<Dim>(*this, ghost, ghost.kind - first_open);
     State w = Gas::to_primitives(Gas::derive(ghost.inside));
     for (int i = 0; i < Dim; ++i) w[1 + i] = 2 * ghost.values[i] - w[1 + i];
     // Only the gradients see this density, since a jump would let mass through the wall.

@@ -151,6 +151,19 @@ struct FlowArguments {
   double weight;
 };
 
+struct WallArguments {
+  /// A stage of length 0, whose input is the state.
+  StageArguments stage;
+  double* rows;
+};
+
+struct ResidualArguments {
+  Context context;
+  StateArrays before;
+  StateArrays after;
+  double* sums;
+};
+
 struct RefluxArguments {
   /// The stage and its marks. The marks are null unless the step is being repaired.
   RepairArguments repair;

@@ -7,6 +7,7 @@
 #include "kernels/core/surface_coding.hpp"
 #include "kernels/core/views.hpp"
 #include "kernels/numerics/gauss.hpp"
+#include "kernels/solid/table.hpp"
 
 namespace hugoniot {
 
@@ -179,8 +180,28 @@ struct Layout {
     return {grid, patch.level, indices(patch, at)};
   }
 
+  /// Returns how a cell lies to the solid; see `kernels/solid/table.hpp`.
+  static int status(const Grid& grid, const Patch& patch, const Coordinates& at) {
+    if constexpr (Physics::Traits::has_solid)
+      return solid::table_of(grid).status(indices(patch, at), patch.level);
+    return solid::regular;
+  }
+
+  /// Returns the way from a cell's centre to the centroid of its fluid, in cells.
+  static Point<3> to_centroid(const Grid& grid, const Patch& patch, const Coordinates& at) {
+    Point<3> way{};
+    if constexpr (Physics::Traits::has_solid) {
+      way = solid::table_of(grid).shift(status(grid, patch, at));
+      for (int axis = 0; axis < dim; ++axis)
+        way[axis] *= grid.inverse_spacing[axis] * power_of_two(patch.level);
+    }
+    return way;
+  }
+
   /// Returns the weight of a cell or a node in an integral over its patch.
   static double weight(const Grid& grid, const Patch& patch, const Coordinates& at) {
+    if constexpr (Physics::Traits::has_solid)
+      return solid::table_of(grid).volume(status(grid, patch, at));
     return weight(at) * geometry(grid, patch, at).volume_factor();
   }
 

@@ -234,6 +234,8 @@ struct Grid {
   const double* metric;
   int metric_rows;
   int first_metric_row[3];
+  /// The table of `kernels/solid/table.hpp`, or null.
+  const double* solid = nullptr;
 
   /// Returns the coordinate of the point `cells_in` cells of the level from the lower end.
   double coordinate(int axis, double cells_in, int level) const {

@@ -40,6 +40,8 @@ struct DefaultTraits {
   static constexpr bool has_potential = false;
   /// Whether finite volumes of order 5 hold the values at the cells' centres, and not the averages.
   static constexpr bool has_central_values = false;
+  /// Whether the domain has a solid; see `kernels/solid`.
+  static constexpr bool has_solid = false;
   /// Whether each cell integrates the source by itself, in a pass after the sweep.
   static constexpr bool integrates_source = false;
   /// Whether packed shallow water stores the rise of its surface above `sea_level`.

@@ -16,6 +16,22 @@
 
 namespace hugoniot::fv {
 
+/// Returns the address of a cell in the patch, or beyond a side or an edge of it. At the boundary
+/// that is the ghost cell for gradients. The patch's first cell stands in for a missing one.
+template <class Layout>
+Address locate_around(const Diagonals& diagonals, const Coordinates& at) {
+  int direction = no_direction;
+  int outside = 0;
+  for (int axis = 0; axis < Layout::dim; ++axis) {
+    if (at[axis] >= 0 && at[axis] < Layout::edge) continue;
+    direction += turn_towards(side_of(axis, at[axis] > 0));
+    ++outside;
+  }
+  const bool is_missing = outside > 1 && (diagonals.present >> direction & 1U) == 0;
+  return is_missing ? diagonals.beyond[no_direction]
+                    : diagonals.beyond[direction] + Layout::offset(at);
+}
+
 template <class Layout>
 struct GradientFlux {
   using Physics = typename Layout::Physics;
@@ -213,18 +229,8 @@ class Diffuse {
 
   /// Returns a cell's address. A missing cell has weight zero, so the patch's first cell stands in.
   Address locate(const Coordinates& at) const {
-    int sides[2] = {};
-    int outside = 0;
-    for (int axis = 0; axis < dim; ++axis) {
-      if (at[axis] > edge) return patch_.start;
-      if (at[axis] < 0 || at[axis] == edge) sides[outside++ % 2] = side_of(axis, at[axis] > 0);
-    }
-    if (outside < 2) {
-      return (outside == 0 ? patch_.start : diagonals_.beyond[Diagonals::number(sides[0])]) +
-             Layout::offset(at);
-    }
-    if (outside > 2 || !diagonals_.has(sides[0], sides[1])) return patch_.start;
-    return diagonals_.beyond[Diagonals::number(sides[0], sides[1])] + Layout::offset(at);
+    const bool is_too_far = max(at[0], at[1]) > edge;
+    return is_too_far ? patch_.start : locate_around<Layout>(diagonals_, at);
   }
 
   void load_plane(int z) const {

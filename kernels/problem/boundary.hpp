@@ -357,7 +357,9 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
     if (!clip.has(ghost.source(BoundaryKind::mirrored))) return;
     const auto found = ghost.now();
     Layout::view(arguments.state).store(Layout::locate(ghost.patch, ghost.at), found.q);
-    if (found.is_given && clip.reports()) {
+    const int status =
+        Layout::status(context.grid, ghost.patch, ghost.source(BoundaryKind::nearest));
+    if (found.is_given && clip.reports() && status != solid::inside) {
       const Index side = Index{ghost.patch.number} * 2 * Layout::dim + slab.side;
       report(ghost, Layout::as_stored(found.q),
              side * slab_shape.cells() + item % slab_shape.cells());

@@ -40,13 +40,23 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
     const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
     const Cuts& cuts = arguments.cuts;
     auto q = without_additions(arguments, patch, cell, cuts.find(box.cell, box.level));
-    for (int addition = 0; addition < Problem::additions; ++addition) {
+    const bool is_fluid =
+        Layout::status(context.grid, patch, Layout::coordinates(cell)) != solid::inside;
+    for (int addition = 0; addition < Problem::additions && is_fluid; ++addition) {
       q[Problem::added_unknown(addition)] +=
           arguments.amplitudes[addition] * shape_in<Layout, Problem>(context, box, addition, cuts);
     }
     const auto target = Layout::record(arguments.whole, patch.start + cell);
     target.store(0, rounded<typename Layout::Real>(q));
     target.store_carried(0, {});
+  }
+
+  /// The case's values need not be admissible within a solid, so it takes those of a fluid point.
+  static auto in_solid(const Context& context, const typename Layout::State& fields) {
+    const auto cell = rounded<double>(fields);
+    const Place place{solid::table_of(context.grid).reference, 0, context.parameters.constants,
+                      cell.values};
+    return state_in_double<Physics>(Problem::initial(place), context.parameters, cell);
   }
 
   static auto without_additions(const InitialArguments& arguments, const Patch& patch, int cell,
@@ -64,6 +74,12 @@ struct Initialise : EachItem<Initialise<Layout, Problem, Fields>, InitialArgumen
     const auto at = [&](const Point<3>& shift) {
       return initial_at<Physics, Problem>(context, box, fields, shift);
     };
+    if constexpr (Physics::Traits::has_solid) {
+      const Coordinates within = Layout::coordinates(cell);
+      const int status = Layout::status(context.grid, patch, within);
+      if (status == solid::inside) return in_solid(context, fields);
+      if (status != solid::regular) return at(Layout::to_centroid(context.grid, patch, within));
+    }
     return cut != nullptr ? arguments.cuts.mean(*cut, at)
                           : cell_average<Layout::dim, Problem::quadrature>(at);
   }

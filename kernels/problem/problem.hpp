@@ -67,6 +67,8 @@ struct Condition {
   /// `kernels/problem/water_tables.hpp`, and whether a prescribed inflow must be met exactly.
   int row;
   bool fixes_inflow;
+  /// On a solid, the mask of the first component of each vector among the values.
+  Bits vectors = 0;
 };
 
 template <class Real, class From, int Size>

@@ -4,7 +4,7 @@
 //
 // Derivatives are covariant and by length. They are central differences, and one-sided ones of the
 // same order at the boundary and at level jumps, whose ghost cells would cost them an order or two.
-// With elements, they are those of the polynomials.
+// With elements, they are those of the polynomials, and beside a solid a least-squares fit.
 #pragma once
 
 #include "kernels/core/physics.hpp"
@@ -57,8 +57,9 @@ struct MeasuredPoint {
     const auto variables = here.variables();
     Place place =
         Place::at(Layout::centre(context.grid, patch, at), time, context.parameters.constants);
-    if constexpr (Layout::nodes > 1) {
-      place = Box{Layout::indices(patch, at), patch.level, shift}.place<Physics>(context, time);
+    if constexpr (Layout::nodes > 1 || Physics::Traits::has_solid) {
+      const Point<3> way = Layout::nodes > 1 ? shift : Layout::to_centroid(context.grid, patch, at);
+      place = Box{Layout::indices(patch, at), patch.level, way}.place<Physics>(context, time);
     }
     place.cell = variables.values;
     if constexpr (Measures::has_derivatives) {
@@ -104,6 +105,19 @@ struct MeasuredPoint {
     return all;
   }
 
+  State change_at_solid(int status, int axis, const auto& value) const {
+    State sum{};
+    for (int side = 0; status != solid::inside && side < 2 * Layout::dim; ++side) {
+      const solid::FittedFace& face = solid::table_of(context.grid).fitted(status).faces[side];
+      if (!face.has_neighbour()) continue;
+      const State beyond =
+          Layout::view(pool).load(Layout::locate(patch, at, side / 2, outwards(side)));
+      const double width = context.grid.spacing[axis] * power_of_two(-patch.level);
+      sum = sum + Real(face.weights[axis] * width) * (value(beyond) - value(state()));
+    }
+    return sum;
+  }
+
   /// Returns the derivative of `value(state)` along the axis, times the size of a cell or element.
   State change(int axis, const auto& value) const {
     if constexpr (Layout::nodes > 1) {
@@ -111,6 +125,10 @@ struct MeasuredPoint {
       return Element::change_at(spot.x, axis,
                                 [&](int offset) { return value(node(spot.first, offset)); });
     } else {
+      if constexpr (Physics::Traits::has_solid) {
+        const int status = Layout::status(context.grid, patch, at);
+        if (status != solid::regular) return change_at_solid(status, axis, value);
+      }
       const auto is_at_end = [&](bool upper) {
         if (at[axis] != (upper ? Layout::edge - 1 : 0)) return false;
         return (patch.ends >> side_of(axis, upper) & 1U) != 0 ||

@@ -159,11 +159,16 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
     const Patch& patch = context.patches[item];
     const Physics physics(context.parameters);
     Tally tallies[columns] = {};
+    for (Tally& tally : tallies) {
+      tally.min = __builtin_bit_cast(double, Bits{0x7ff} << 52U);
+      tally.max = -tally.min;
+    }
     for (int cell = 0; cell < Layout::cells; ++cell) {
-      const auto values = values_in(arguments, physics, patch, cell);
       const Coordinates at = Layout::coordinates(cell);
+      if (Layout::status(context.grid, patch, at) == solid::inside) continue;
+      const auto values = values_in(arguments, physics, patch, cell);
       const double weight = Layout::weight(context.grid, patch, at);
-      for (int k = 0; k < values.size; ++k) add_value(tallies[k], values[k], weight, cell == 0);
+      for (int k = 0; k < values.size; ++k) add_value(tallies[k], values[k], weight);
       const Bits key = cell_key(context.grid, patch, at);
       for (int k = 0; k < Physics::unknowns; ++k) tallies[k].checksum += hash(key + k, values[k]);
       if (!arguments.with_errors) continue;
@@ -197,8 +202,10 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
     const auto fields =
         rounded<double>(Layout::view(arguments.whole.state).load(patch.start + cell));
     const Box box = Box::of<Layout>(patch, Layout::coordinates(cell));
+    const Point<3> middle =
+        Layout::to_centroid(arguments.context.grid, patch, Layout::coordinates(cell));
     return cell_average<Layout::dim, Results::quadrature>([&](const Point<3>& shift) {
-      Place place = box.place<Physics>(arguments.context, arguments.time, shift);
+      Place place = box.place<Physics>(arguments.context, arguments.time, middle + shift);
       place.cell = fields.values;
       return Results::exact(place);
     });
@@ -211,10 +218,10 @@ struct TallyPatch : EachItem<TallyPatch<Layout, Results>, TallyArguments, Items:
     return tally;
   }
 
-  static void add_value(Tally& tally, double value, double weight, bool first) {
+  static void add_value(Tally& tally, double value, double weight) {
     tally.total.add(weight * value);
-    tally.min = first ? value : min(value, tally.min);
-    tally.max = first ? value : max(value, tally.max);
+    tally.min = functions::min_or_nan(value, tally.min);
+    tally.max = functions::max_or_nan(value, tally.max);
   }
 
   static void add_error(Tally& tally, double error, double weight) {

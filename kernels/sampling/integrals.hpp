@@ -25,6 +25,7 @@ struct Integrate {
       CompensatedSum own[count] = {};
       for (int cell = lane; cell < Layout::cells; cell += lanes) {
         const Coordinates at = Layout::coordinates(cell);
+        if (Layout::status(context.grid, patch, at) == solid::inside) continue;
         const auto point =
             MeasuredPoint<Layout>::of_cell(context, physics, arguments.state, patch, at);
         const auto values = point.template measure<Measures>(

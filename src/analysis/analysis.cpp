@@ -6,6 +6,7 @@
 #include "analysis/convexity.hpp"
 #include "analysis/given_states.hpp"
 #include "analysis/invariants.hpp"
+#include "analysis/isotropy.hpp"
 #include "analysis/low_waves.hpp"
 #include "analysis/media.hpp"
 #include "analysis/potential.hpp"
@@ -18,6 +19,7 @@
 #include "base/error.hpp"
 #include "case/method.hpp"
 #include "programs/describe_equation.hpp"
+#include "solid/tabulate.hpp"
 
 namespace hugoniot {
 namespace analysis {
@@ -58,6 +60,7 @@ void analyse_own_equation(Case& spec) {
   const std::vector<State> all = given_states(equation);
   const std::vector<State> some = representative(all, states_to_check(spec));
   refuse_for(fault_in(equation, some), spec);
+  if (spec.solid) refuse_for(fault_of_isotropy(equation, some), spec);
   check_thin_layers_of_source(equation);
   if (spec.equation.has("source_is_gravity") && spec.equation.added_source.empty()) {
     refuse_for(fault_of_gravity(equation, placed_states(equation, given_tables(spec).front())),
@@ -72,6 +75,11 @@ void analyse_own_equation(Case& spec) {
   if (!has_plain_medium(spec.equation)) return;
   if (spec.equation.has("nonconservative_product")) {
     traits.level_shares = find_level_shares(equation, some);
+  }
+  if (spec.solid && !traits.level_shares.empty()) {
+    refuse_for(
+        "a solid would upset this equation's state of rest, in which an unknown balances a field",
+        spec);
   }
   const MediumReport medium = examine_medium(equation, traits);
   refuse_for(medium.fault, spec);
@@ -126,6 +134,7 @@ Case analysed_case(const CaseSource& source) {
     analysis::analyse_second_order(spec);
     return spec;
   }
+  if (spec.solid) solid::tabulate(spec);
   analysis::prepare_open_water(spec);
   analysis::check_thin_layers(spec);
   analysis::keep_low_waves(spec);

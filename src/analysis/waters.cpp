@@ -122,7 +122,7 @@ class OpenSide {
   void add_row(BoundaryRule& rule, double slope, double place, const Lattice& table) {
     std::vector<double> entries{slope, place};
     table.append_to(entries);
-    rule.row = spec_.add_water_table(entries);
+    rule.row = spec_.add_kernel_table(entries);
   }
 
   bool gives_inflow(const StateSpec& state) const {

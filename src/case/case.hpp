@@ -15,6 +15,7 @@
 #include <string>
 #include <vector>
 
+#include "base/present.hpp"
 #include "base/source_file.hpp"
 #include "case/compute.hpp"
 #include "case/domain.hpp"
@@ -25,7 +26,9 @@
 #include "case/scheme.hpp"
 #include "case/tetrahedra.hpp"
 #include "case/variables.hpp"
+#include "data/triangles.hpp"
 #include "kernels/core/clock.hpp"
+#include "kernels/solid/table.hpp"
 
 namespace hugoniot {
 
@@ -63,6 +66,32 @@ struct BoundaryRule {
   bool fixes_inflow = false;
   /// The thickness of the absorbing layer along the side, or 0.
   double layer = 0;
+};
+
+struct WallFace {
+  Vector3 centre;
+  /// It points into the fluid.
+  Vector3 normal;
+  double area;
+};
+
+struct Solid {
+  /// Negative within the solid; or null, and then there is a surface.
+  Expression distance;
+  std::shared_ptr<const ClosedSurface> surface;
+  /// Whether the fluid is within the surface.
+  bool holds_fluid = false;
+  std::vector<BoundaryRule> rules;
+  /// The point about which the moment is taken.
+  Vector3 pivot{};
+  Origin origin;
+
+  // The analysis sets the rest.
+  /// The offset of its table among a device's constants.
+  int table = 0;
+  /// The fluid's volume, in coarsest cells.
+  double fluid_cells = 0;
+  std::vector<WallFace> wall;
 };
 
 struct PointSource {
@@ -117,8 +146,8 @@ struct Refinement {
   std::vector<Ball> balls;
   /// The conditions under which the sea floor moves. There the mesh is as fine as the zones allow.
   std::vector<Expression> sources;
-  /// Whether there are levees, which lie on the finest level.
-  bool has_levees = false;
+  /// Whether there are levees or a solid, whose surface lies on the finest level.
+  bool has_walls = false;
   /// The steps between regrids. If absent, they follow from the wave speeds and the margin.
   std::optional<int> every;
   /// The number of cells around a tagged cell that are refined with it.
@@ -134,7 +163,7 @@ struct Refinement {
   Origin tolerance_origin;
 
   bool bounds_levels() const {
-    return !zones.empty() || !balls.empty() || !sources.empty() || has_levees;
+    return !zones.empty() || !balls.empty() || !sources.empty() || has_walls;
   }
 };
 
@@ -146,6 +175,8 @@ struct Time {
   std::optional<std::int64_t> steps;
   std::optional<double> step;
   Stepping stepping = Stepping::global;
+  /// In the search for a steady state, the residual at which it ends.
+  std::optional<double> residual;
   Origin origin;
 };
 
@@ -170,8 +201,8 @@ struct Case {
   /// The series and rasters, which follow the constants on a device; see
   /// `kernels/problem/lookup.hpp`.
   std::vector<double> lookups;
-  /// The tables that follow the lookups on a device; see `kernels/problem/water_tables.hpp`.
-  std::vector<double> water_tables;
+  /// The tables that follow the lookups on a device: those of water, and that of a solid.
+  std::vector<double> kernel_tables;
   /// Where the fields are sampled; see `kernels/amr/sampling.hpp`. It is empty if that is on the
   /// finest level everywhere.
   std::vector<int> sampling_tree;
@@ -195,6 +226,7 @@ struct Case {
   std::vector<Addition> additions;
   /// The rules of each side. The first that applies is used, and the last always applies.
   std::array<std::vector<BoundaryRule>, 6> boundaries;
+  std::optional<Solid> solid;
   std::vector<PointSource> point_sources;
   /// Present if the domain has levels.
   std::optional<Refinement> refinement;
@@ -228,18 +260,27 @@ struct Case {
     const auto offset = static_cast<std::size_t>(lookups[number - constants.size()]);
     return &lookups[offset - constants.size()];
   }
-  /// Appends to the water tables, and returns where the entries begin among a device's constants.
-  int add_water_table(const std::vector<double>& entries) {
+  /// Appends to the kernels' tables, and returns where the entries begin among a device's
+  /// constants.
+  int add_kernel_table(const std::vector<double>& entries) {
     // No table is at 0, which stands for none.
-    if (water_tables.empty()) water_tables.push_back(0);
-    const auto offset = static_cast<int>(constants.size() + lookups.size() + water_tables.size());
-    water_tables.insert(water_tables.end(), entries.begin(), entries.end());
+    if (kernel_tables.empty()) kernel_tables.push_back(0);
+    const auto offset = static_cast<int>(constants.size() + lookups.size() + kernel_tables.size());
+    kernel_tables.insert(kernel_tables.end(), entries.begin(), entries.end());
     return offset;
   }
-  /// Returns whether gradients are taken between merged groups, which needs two layers of cells.
-  bool diffuses_merged_cells() const {
-    return domain.chart.merged != 0 && equation.has("gradient_flux");
+  /// The case must have a solid.
+  const solid::Table& solid_table() const {
+    const std::size_t offset = present(solid).table - constants.size() - lookups.size();
+    return *reinterpret_cast<const solid::Table*>(&kernel_tables[offset]);
   }
+  /// Returns whether even a stage of first order reads two layers of cells: for the gradients
+  /// between merged groups, or for those beside a solid.
+  bool always_reads_two_layers() const {
+    return solid || (domain.chart.merged != 0 && equation.has("gradient_flux"));
+  }
+  /// Returns whether a pass of its own must find the rate of a step's result.
+  bool finds_rate_apart() const { return equation.has_step_limits() || solid || time.residual; }
   bool may_step_locally() const { return time.stepping != Time::Stepping::global; }
   /// Returns the name of the rule's kind if the equation defines that kind, and else "".
   std::string_view own_kind_of(const BoundaryRule& rule) const {
@@ -257,8 +298,8 @@ struct Case {
   }
   /// Streaming cuts through patches, and so through their merged cells.
   bool can_stream() const {
-    return scheme.can_stream && equation.variables.diagnostics.empty() && !refinement &&
-           domain.chart.merged == 0;
+    return scheme.can_stream && equation.variables.diagnostics.empty() && !refinement && !solid &&
+           !time.residual && domain.chart.merged == 0;
   }
   /// Returns whether residency "auto" considers streaming. Any offloading key rules it out.
   bool considers_streaming() const {

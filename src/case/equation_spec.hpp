@@ -36,6 +36,7 @@ struct EquationTraits {
   bool speed_peaks = false;
   bool has_gravity = false;
   bool has_central_values = false;
+  bool has_solid = false;
   bool integrates_source = false;
   /// Whether the scheme balances the equation's own source, which is gravity.
   bool balances_gravity = false;

@@ -35,6 +35,7 @@ inline constexpr std::size_t list_entries = 1000;
 inline constexpr std::size_t measures = 64;
 inline constexpr std::size_t stations = 100'000;
 inline constexpr std::size_t subfaults = 20'000;
+inline constexpr std::size_t surface_cells = 2'000'000;
 inline constexpr std::size_t punctures = 16;
 inline constexpr std::size_t wave_spheres = 16;
 inline constexpr int line_points = 1'000'000;

@@ -74,11 +74,14 @@ struct Hazard {
 struct Output {
   static constexpr const char* history_file = "history.csv";
   static constexpr const char* flows_file = "flows.csv";
+  static constexpr const char* wall_file = "surface.csv";
 
   std::optional<double> every;
   bool fields = true;
   bool vectors = true;
   std::vector<Image> images;
+  /// The lower and the upper corner of what pictures show, if not the whole domain.
+  std::optional<std::array<Position, 2>> window;
   bool show_patches = false;
   std::vector<Line> lines;
   std::vector<Probe> probes;

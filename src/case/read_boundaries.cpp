@@ -155,6 +155,23 @@ bool is_periodic(const Entry& table, const Case& result, int axis) {
 
 }  // namespace
 
+Rules read_wall_rules(const Entry& entry, Scope& scope, const EquationSpec& equation) {
+  Rules rules = read_rules(entry, scope, equation, {});
+  for (const BoundaryRule& rule : rules) {
+    const bool is_own = rule.kind == BoundaryRule::Kind::own;
+    if (is_own ? equation.boundary_kinds[rule.own_kind].mirrors
+               : rule.kind == BoundaryRule::Kind::wall)
+      continue;
+    Names walls{"wall"};
+    for (const OwnBoundary& own : equation.boundary_kinds) {
+      if (own.mirrors) walls.push_back(own.name);
+    }
+    entry.reject(
+        fmt::format("nothing passes through a solid, so its kind is {}", join(walls, " or ")));
+  }
+  return rules;
+}
+
 void read_boundaries(const Entry& root, Scope& scope, Case& result) {
   const Domain& domain = result.domain;
   const Entry table =

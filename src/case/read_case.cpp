@@ -20,9 +20,34 @@
 namespace hugoniot {
 namespace {
 
-Time read_time(const Entry& table, Scope& scope) {
+/// The search for a steady state has no true time, so it ends by its residual or its steps.
+void read_steady(const Entry& table, Scope& scope, const Case& so_far, Time& time) {
+  const auto steady = table.find("steady");
+  if (!steady || !steady->truth()) {
+    if (const auto residual = table.find("residual")) residual->reject("needs steady = true");
+    return;
+  }
+  if (!so_far.scheme.finds_steady_states) steady->reject(R"(needs method = "fv")");
+  if (so_far.equation.has("implicit_source") || so_far.domain.chart.merged != 0) {
+    steady->reject(
+        "cannot give each cell its own step in shallow water, with an implicit source, or with "
+        "cells that are merged around an axis; give a late 'end'");
+  }
+  for (const char* key : {"end", "step", "stepping"}) {
+    if (const auto entry = table.find(key))
+      entry->reject(
+          "has no meaning with steady = true, where each cell takes its own step; 'steps' limits "
+          "the search");
+  }
+  const bool is_single = so_far.compute.single_precision;
+  time.residual = scope.positive_number(table.get_or("residual", is_single ? 1e-6 : 1e-7));
+  table.get_or("steps", 1'000'000);
+}
+
+Time read_time(const Entry& table, Scope& scope, const Case& so_far) {
   Time time;
   time.origin = table.origin();
+  read_steady(table, scope, so_far, time);
   if (const auto steps = table.find("steps")) time.steps = scope.integer(*steps, 0, limits::steps);
   if (const auto step = table.find("step")) time.step = scope.positive_number(*step);
   if (time.steps && !table.find("end")) return time;
@@ -53,7 +78,7 @@ Time::Stepping read_stepping(const Entry& root, const Case& so_far) {
   }
   // A mesh that only follows fronts soon has most of its cells on the finest level.
   const bool may_gain =
-      so_far.spacetime ||
+      so_far.spacetime || root.find("solid") ||
       std::ranges::any_of(Names{"region", "zone", "tolerance"}, [&](const std::string& key) {
         return root.require("refinement").find(key).has_value();
       });
@@ -257,8 +282,8 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   spacetime.give_defaults(result.equation);
   read_mesh_and_scheme(root, scope, file.parent_path(), spacetime.finest_cell_size(), result);
   if (!result.scheme.discretises_equation) root.require("time").get_or("step", 1);
-  result.time = read_time(root.require("time"), scope);
   result.compute = read_compute(root.get_or_table("compute"), scope);
+  result.time = read_time(root.require("time"), scope, result);
   result.compute.scratch = read_scratch(root.require("compute"), file.parent_path());
   complete_equation(equation, scope, result);
   const Variables& variables = result.equation.variables;
@@ -269,6 +294,7 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   result.time.stepping = read_stepping(root, result);
   read_sources(root, scope, result);
   read_water(root, scope, file.parent_path(), result);
+  if (const auto table = root.find("solid")) read_solid(*table, scope, file.parent_path(), result);
   complete_scheme(root, result);
   check_coordinates(root, result);
   result.output.derived = read_derived(root, scope, result);

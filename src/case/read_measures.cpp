@@ -56,6 +56,20 @@ ColourScale read_scale(const Entry& table, Scope& scope) {
   return {low, high, scale.is_logarithmic};
 }
 
+std::array<Position, 2> read_window(const Entry& table, Scope& scope, const Case& so_far) {
+  const Domain& domain = so_far.domain;
+  if (so_far.tetrahedra || domain.dim == 1 || !domain.chart.is_uniform()) {
+    table.reject("needs patches of equal Cartesian cells, in 2D or 3D");
+  }
+  if (!table.is_table()) table.reject_type("a table such as { lower = [0, 0], upper = [2, 1] }");
+  allow_keys(table, {"lower", "upper"});
+  const std::array corners{read_point(table.require("lower"), scope, domain),
+                           read_point(table.require("upper"), scope, domain)};
+  if (corners[0][0] >= corners[1][0] || corners[0][1] >= corners[1][1])
+    table.reject("needs 'upper' above 'lower' in x and y");
+  return corners;
+}
+
 }  // namespace
 
 void require_resident(const Entry& entry, const Compute& compute) {
@@ -81,27 +95,42 @@ std::vector<NamedExpression> read_derived(const Entry& root, Scope& scope, const
   return read_measures(*table, scope, so_far);
 }
 
+Names own_history_columns(const Case& spec) {
+  Names names;
+  for (int axis = 0; spec.solid && axis < spec.domain.dim; ++axis)
+    names.push_back(fmt::format("force_{}", axis_names[axis]));
+  for (int axis = spec.domain.dim == 2 ? 2 : 0; spec.solid && axis < 3; ++axis)
+    names.push_back(fmt::format("moment_{}", axis_names[axis]));
+  if (spec.time.residual) names.emplace_back("residual");
+  return names;
+}
+
 void read_history(const Entry& table, Scope& scope, const Case& so_far, Output& output) {
   const auto history = table.find("history");
+  const Names own = own_history_columns(so_far);
   if (history) {
     check_table_of_measures(*history);
     for (const std::string& name : history->keys()) {
+      if (find_name(own, name) >= 0)
+        history->require(name).reject("the history has this column already");
       if (is_identifier(name) && name != "t") continue;
       history->require(name).reject(
           "a column's name is made of letters, digits and _, and is not t");
     }
     output.history = read_measures(*history, scope, so_far);
   }
-  if (!output.history.empty()) output.tables.emplace_back(Output::history_file);
+  if (!output.history.empty() || !own.empty()) output.tables.emplace_back(Output::history_file);
+  if (so_far.solid) output.tables.emplace_back(Output::wall_file);
   if (output.flows) output.tables.emplace_back(Output::flows_file);
   if (const auto every = table.find("history_every")) {
-    if (!history && !output.flows) every->reject("the case has no output.history");
+    if (!history && own.empty() && !output.flows) every->reject("the case has no output.history");
     output.history_every = scope.number(*every);
     if (output.history_every < 0) every->reject("is a time, or 0 for a row after every step");
   }
 }
 
 void read_images(const Entry& table, Scope& scope, Case& so_far, Output& output) {
+  if (const auto window = table.find("window")) output.window = read_window(*window, scope, so_far);
   Variables& variables = so_far.equation.variables;
   const std::vector<NamedVariable> shown = variables.shown();
   std::set<std::string> taken;

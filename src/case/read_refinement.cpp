@@ -151,7 +151,7 @@ std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, cons
   const EquationSpec& equation = so_far.equation;
   if (equation.seafloor() != nullptr) follow_tsunami(table, refinement);
   if (const auto name = table.find("variable")) read_variable(*name, so_far, refinement);
-  refinement.has_levees = equation.water && !equation.water->levees.empty();
+  refinement.has_walls = so_far.solid || (equation.water && !equation.water->levees.empty());
   read_interval(table, scope, so_far.domain, refinement);
   read_tolerance(table, scope, equation, refinement);
   read_thresholds(table, scope, refinement);
@@ -163,7 +163,7 @@ std::optional<Refinement> read_refinement(const Entry& table, Scope& scope, cons
                                 (so_far.equation.has("holds_nothing") && refinement.follows_edges);
   const auto has_minimum = [](const Zone& zone) { return zone.min_level > 0; };
   if (!refinement.follows_solution && !refinement.region && refinement.balls.empty() &&
-      !refinement.has_levees && std::ranges::none_of(refinement.zones, has_minimum)) {
+      !refinement.has_walls && std::ranges::none_of(refinement.zones, has_minimum)) {
     table.reject(
         "says nothing of where to refine; give a 'variable', a 'region', or a 'zone' with a "
         "'min_level'");

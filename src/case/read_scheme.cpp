@@ -157,6 +157,9 @@ void complete_scheme(const Entry& root, Case& result) {
     compute.require("residency")
         .reject("only a uniform mesh can be streamed; with [refinement], use \"offload\"");
   }
+  if (result.time.residual && result.compute.residency == Compute::Residency::stream) {
+    compute.require("residency").reject(R"(a steady state cannot be streamed; use "offload")");
+  }
   if (result.domain.levels > 0 && !scheme.can_refine) {
     root.require("refinement").reject(scheme.title + " works with one size of cells only");
   }

@@ -263,12 +263,12 @@ void complete_water(const Entry& root, Case& result) {
       std::ranges::move(with_periodic_images(result.domain, levee),
                         std::back_inserter(water.levees));
     }
-    water.crest_table = result.add_water_table(
+    water.crest_table = result.add_kernel_table(
         at_entry(root.require("levee"), [&] { return crest_table(result.domain, water.levees); }));
   }
   if (!result.output.sections.empty()) {
     water.section_table =
-        result.add_water_table(section_table(result.domain, result.output.sections));
+        result.add_kernel_table(section_table(result.domain, result.output.sections));
   }
 }
 

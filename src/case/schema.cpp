@@ -38,6 +38,7 @@ const std::vector<Section>& sections() {
       {"scheme", scheme_keys()},
       {"initial", {}},
       {"boundary", {"all", "x_lower", "x_upper", "y_lower", "y_upper", "z_lower", "z_upper"}},
+      {"solid", {"distance", "file", "scale", "angle", "shift", "fluid", "boundary", "pivot"}},
       {"attenuation", {"band", "reference_frequency", "mechanisms"}},
       {"plasticity", {"cohesion", "friction", "relaxation_time", "stress"}},
       {"fault", {}},
@@ -51,7 +52,7 @@ const std::vector<Section>& sections() {
       {"refinement",
        {"levels", "variable", "tolerance", "rest", "region", "zone", "every", "refine_above",
         "coarsen_below", "edges"}},
-      {"time", {"end", "steps", "step", "stepping"}},
+      {"time", {"end", "steps", "step", "stepping", "steady", "residual"}},
       {"compute",
        {"device", "device_type", "device_number", "precision", "mantissa_bits", "threads", "kernel",
         "temporaries", "residency", "device_memory", "host_memory", "batch", "queues",
@@ -60,7 +61,7 @@ const std::vector<Section>& sections() {
        {"every",       "fields",        "vectors",  "images",        "show_patches", "line",
         "probe",       "probe_every",   "maxima",   "diagnostics",   "surface",      "fault",
         "fault_probe", "subdivisions",  "stations", "ground_motion", "variables",    "derived",
-        "history",     "history_every", "section",  "flows",         "hazard"}},
+        "history",     "history_every", "section",  "flows",         "hazard",       "window"}},
       {"checkpoint", {"every", "every_steps", "keep"}},
       {"exact", {}}};
   return all;

@@ -95,6 +95,9 @@ struct Scheme {
   bool corrects_cuts = false;
   /// Whether the kernels follow `Traits::Geometry`, and balance the gravity of a potential.
   bool has_geometry = false;
+  /// Whether the method has the kernels of `kernels/solid`, and those that seek a steady state.
+  bool fits_solids = false;
+  bool finds_steady_states = false;
   bool can_refine = false;
   /// Whether the stepper handles a `Step` of one level.
   bool can_step_locally = false;

@@ -104,6 +104,15 @@ std::vector<ExactSolution> read_exact(const Entry& table, Scope& scope, const Va
 /// Sets the case's boundaries and which axes are periodic.
 void read_boundaries(const Entry& root, Scope& scope, Case& result);
 
+/// Reads the rules of a wall, the last of which applies everywhere.
+std::vector<BoundaryRule> read_wall_rules(const Entry& entry, Scope& scope,
+                                          const EquationSpec& equation);
+/// Reads `[solid]`. The equation's sources must have been read.
+void read_solid(const Entry& table, Scope& scope, const std::filesystem::path& folder,
+                Case& result);
+/// Returns the columns that the run itself adds to the history.
+Names own_history_columns(const Case& spec);
+
 std::vector<PointSource> read_point_sources(const Entry& list, Scope& scope, const Case& so_far);
 /// Refuses a source with a magnitude whose rate would give it another. The lookups must be read.
 void check_magnitudes(const Case& spec);

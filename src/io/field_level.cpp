@@ -68,6 +68,7 @@ class LevelWriter {
                     box.is_ancestor() ? box.level + 1 : box.patch->level);
     }
     columns.emplace_back(columns[0].size(), mpi::rank());
+    if (snapshot_.workspace().spec().solid) columns.push_back(within_solid(boxes));
     boxes_.write(next_box_, corners_of(domain_, boxes));
     for (std::vector<double>& column : columns) column = thickened(domain_, std::move(column));
     const Index first = next_box_ * rows_of_box(domain_);
@@ -78,6 +79,20 @@ class LevelWriter {
   }
 
  private:
+  std::vector<double> within_solid(std::span<const FieldBox> boxes) const {
+    const solid::Table& table = snapshot_.workspace().spec().solid_table();
+    const int edge = domain_.patch;
+    std::vector<double> flags;
+    for (const FieldBox& box : boxes) {
+      for (int n = 0; n < domain_.patch_cells(); ++n) {
+        const Coordinates cell =
+            box.first_cell + Coordinates{n % edge, n / edge % edge, n / edge / edge};
+        flags.push_back(table.status(cell, box.level) == solid::inside ? 1 : 0);
+      }
+    }
+    return flags;
+  }
+
   Index count_children(std::span<const FieldBox> boxes) const {
     return std::ranges::count_if(boxes, &FieldBox::is_ancestor) << domain_.dim;
   }
@@ -108,7 +123,9 @@ class LevelWriter {
 
 FieldArrays::FieldArrays(const Case& spec, bool with_vectors)
     : variables(spec.equation.variables.shown()), scalars(names_of(variables)) {
-  for (std::string name : {"level", "rank"}) {
+  Names added{"level", "rank"};
+  if (spec.solid) added.emplace_back("solid");
+  for (std::string name : added) {
     while (find_name(scalars, name) >= 0) name += "_";
     scalars.push_back(name);
   }
@@ -127,7 +144,8 @@ Names FieldArrays::names() const {
 }
 
 hid_t FieldArrays::type_of(std::size_t array, const Case& spec) const {
-  if (array == variables.size()) return H5T_STD_U8LE;
+  if (array == variables.size() || (spec.solid && array == variables.size() + 2))
+    return H5T_STD_U8LE;
   if (array == variables.size() + 1) return H5T_STD_I32LE;
   return spec.compute.single_precision ? H5T_IEEE_F32LE : H5T_IEEE_F64LE;
 }

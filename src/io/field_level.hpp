@@ -30,7 +30,8 @@ struct FieldLevel {
 /// The cell arrays of the field file.
 struct FieldArrays {
   std::vector<NamedVariable> variables;
-  /// The variables' names, then "level" and "rank", with underscores added if those are taken.
+  /// The variables' names, then "level", "rank" and perhaps "solid", with underscores added if
+  /// those are taken.
   Names scalars;
   std::vector<VectorArray> vectors;
 

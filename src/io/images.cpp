@@ -41,9 +41,12 @@ Raster outline_of(const PicturePlane& plane, std::span<const double> levels, boo
   Raster raster{plane.columns(), {}};
   for (Index i = 0; i < plane.size(); ++i) {
     const std::optional<MeshPoint> point = plane.point(i);
-    raster.blank.push_back(!point);
+    const bool is_solid = std::isnan(levels[i]);
+    raster.blank.push_back(!point || is_solid);
+    raster.solid.push_back(point && is_solid);
     if (!shows_patches) continue;
-    raster.regions.push_back(point ? plane.patch_of(*point, static_cast<int>(levels[i])) : none);
+    raster.regions.push_back(
+        point && !is_solid ? plane.patch_of(*point, static_cast<int>(levels[i])) : none);
   }
   return raster;
 }

@@ -30,6 +30,12 @@ PicturePlane::PicturePlane(const Case& spec, const Mesh& mesh)
     counts_[axis] =
         static_cast<int>(std::min<Index>(in_cell * domain_.finest_cells(axis), plot_pixels));
   }
+  if (const auto& window = spec.output.window) {
+    const auto& [lower, upper] = *window;
+    for (int axis = 0; axis < 2; ++axis) axes_[axis].range = {lower[axis], upper[axis]};
+    plane_ = finest_cell_at(mesh, {lower[0], lower[1], std::midpoint(lower[2], upper[2])})[2];
+    samples_cells_ = false;
+  }
   if (is_bent()) frame_sector();
   if (!samples_cells_) counts_ = pixels_of_plot(axes_[0], axes_[1]);
 }
@@ -85,9 +91,10 @@ std::optional<MeshPoint> PicturePlane::under_pixel(Position shown) const {
     if (x[axis] < domain_.lower[axis] || x[axis] > domain_.upper[axis]) return std::nullopt;
   }
   x[2] = domain_.lower[2];
-  CellCoordinates cell = finest_cell_at(mesh_, x);
-  cell[2] = plane_;
-  return MeshPoint{cell};
+  MeshPoint found = mesh_point_at(mesh_, x);
+  found.finest_cell[2] = plane_;
+  found.shift[2] = 0;
+  return found;
 }
 
 Index PicturePlane::patch_of(const MeshPoint& point, int level) const {

@@ -195,6 +195,9 @@ void draw_raster(Canvas& canvas, const Box& box, const Raster& raster, const Col
     for (int i = 0; i < box.width; ++i) {
       const int n = sample(i, j);
       const bool is_land = !raster.land.empty() && !std::isnan(raster.land[n]);
+      if (!raster.solid.empty() && raster.solid[n]) {
+        canvas.fill({box.left + i, box.bottom() - 1 - j, 1, 1}, {176, 180, 186});
+      }
       if (!is_land && !raster.shows(n)) continue;
       const Colour colour = is_land ? relief[n] : map.at(fraction_of(map.range, raster.values[n]));
       const bool border = !raster.regions.empty() &&

@@ -38,6 +38,8 @@ struct Raster {
   std::vector<bool> blank{};
   /// An optional height of dry land for each value, or NaN. Land is drawn as shaded relief.
   std::vector<double> land{};
+  /// An optional flag for each value that lies within a solid, which is drawn in grey.
+  std::vector<bool> solid{};
 
   bool shows(std::size_t n) const { return blank.empty() || !blank[n]; }
 };

@@ -79,6 +79,16 @@ std::string additions(const Case& spec) {
       spec.additions.size(), switch_over("addition", unknowns), switch_over("addition", shapes));
 }
 
+/// Returns the mask of the first component of each vector.
+Bits vectors_among(const std::vector<Component>& values) {
+  Bits mask = 0;
+  for (Bits bit = 1; const Component& value : values) {
+    if (value.has_direction() && value.name.ends_with("_x")) mask |= bit;
+    bit <<= 1U;
+  }
+  return mask;
+}
+
 std::string rule_block(const Case& spec, const BoundaryRule& rule) {
   Emitter code = emitter(spec);
   std::string value = rule.kind == BoundaryRule::Kind::wall ? "{Rule::wall}" : "{Rule::outflow}";
@@ -88,9 +98,10 @@ std::string rule_block(const Case& spec, const BoundaryRule& rule) {
                         rule.fixes_inflow);
   }
   if (rule.kind == BoundaryRule::Kind::own) {
-    const bool mirrors = spec.equation.boundary_kinds[rule.own_kind].mirrors;
-    value = fmt::format("{{Rule::own, {{}}, {}, BoundaryKind::{}, {}, {}}}", rule.own_kind,
-                        mirrors ? "mirrored" : "nearest", code.list(rule.state.values), rule.row);
+    const OwnBoundary& own = spec.equation.boundary_kinds[rule.own_kind];
+    value = fmt::format("{{Rule::own, {{}}, {}, BoundaryKind::{}, {}, {}, false, {}U}}",
+                        rule.own_kind, own.mirrors ? "mirrored" : "nearest",
+                        code.list(rule.state.values), rule.row, vectors_among(own.values));
   }
   if (!rule.where) return returning(code, value);
   Emitter test = emitter(spec);
@@ -228,6 +239,15 @@ Program problem_program(const Case& spec, Clips clips, const KernelList& of_meth
             kernel("seek_hidden", "amr::SeekHidden<Patches, Problem, Fields>");
   }
   return make_program(spec, clips, headers, body);
+}
+
+std::string wall_source(const Case& spec) {
+  std::string blocks;
+  for (const BoundaryRule& rule : present(spec.solid).rules) blocks += rule_block(spec, rule);
+  return fmt::format(
+      "struct Wall {{\n  static Condition<Model::unknowns> at(const Place& place) {{\n{}  "
+      "}}\n}};\n",
+      blocks);
 }
 
 std::string results_source(const Case& spec) {

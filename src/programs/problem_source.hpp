@@ -8,8 +8,9 @@ namespace hugoniot {
 /// case's expressions as the class `Problem`, which kernels/problem/problem.hpp describes.
 Program problem_program(const Case& spec, Clips clips, const KernelList& of_method);
 
-// These return the source text of the classes `Results` and `Fields`.
+// These return the source text of the classes `Results`, `Fields` and, for a solid, `Wall`.
 std::string results_source(const Case& spec);
 std::string fields_source(const Case& spec);
+std::string wall_source(const Case& spec);
 
 }  // namespace hugoniot

@@ -32,6 +32,7 @@ std::string members_of(const EquationTraits& traits) {
                                                 {"speed_peaks", traits.speed_peaks},
                                                 {"has_gravity", traits.has_gravity},
                                                 {"has_central_values", traits.has_central_values},
+                                                {"has_solid", traits.has_solid},
                                                 {"integrates_source", traits.integrates_source},
                                                 {"packs_surface", traits.sea_level.has_value()},
                                                 {"has_hazard", traits.has_hazard},

@@ -49,7 +49,7 @@ Program fields_program(const Case& spec, Clips clips, KernelList list) {
 }
 
 Around around_of(const Case& spec) {
-  if (spec.equation.has("gradient_flux")) return Around::edges;
+  if (spec.equation.has("gradient_flux") || spec.solid) return Around::edges;
   return spec.scheme.reads_corners ? Around::box : Around::sides;
 }
 

@@ -6,8 +6,10 @@
 #include "base/files.hpp"
 #include "base/mpi.hpp"
 #include "base/present.hpp"
+#include "case/sections.hpp"
 #include "case/sides.hpp"
 #include "io/probe_files.hpp"
+#include "run/wall_loads.hpp"
 
 namespace hugoniot {
 namespace {
@@ -29,10 +31,18 @@ double continue_file(const RunFolder& folder, const HistoryFile::Columns& column
   return -HUGE_VAL;
 }
 
-HistoryFile::Columns integrals_of(const Case& spec, const TimeLoop& loop) {
-  Names names;
+HistoryFile::Columns integrals_of(const Case& spec, const TimeLoop& loop,
+                                  const SteadyWatch* steady) {
+  Names names = own_history_columns(spec);
   for (const NamedExpression& integral : spec.output.history) names.push_back(integral.name);
-  return {Output::history_file, names, [&loop] { return loop.snapshot().history(); }};
+  return {Output::history_file, names, [&spec, &loop, steady] {
+            std::vector<double> row;
+            if (spec.solid) row = WallLoads(loop.snapshot()).resultants();
+            if (steady != nullptr) row.push_back(steady->residual());
+            if (!spec.output.history.empty())
+              std::ranges::copy(loop.snapshot().history(), std::back_inserter(row));
+            return row;
+          }};
 }
 
 HistoryFile::Columns flows_of(const Case& spec, const TimeLoop& loop) {
@@ -61,10 +71,12 @@ HistoryFile::Columns flows_of(const Case& spec, const TimeLoop& loop) {
 }  // namespace
 
 std::vector<HistoryFile> open_histories(const Case& spec, const TimeLoop& loop,
-                                        const RunFolder& folder) {
+                                        const SteadyWatch* steady, const RunFolder& folder) {
   std::vector<HistoryFile> files;
   const Output& output = spec.output;
-  if (!output.history.empty()) files.emplace_back(integrals_of(spec, loop), output, loop, folder);
+  if (find_name(output.tables, Output::history_file) >= 0) {
+    files.emplace_back(integrals_of(spec, loop, steady), output, loop, folder);
+  }
   if (output.flows) files.emplace_back(flows_of(spec, loop), output, loop, folder);
   return files;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/run_folder.hpp"
-#include "run/time_loop.hpp"
+#include "run/steady_watch.hpp"
 
 namespace hugoniot {
 
@@ -42,6 +42,6 @@ class HistoryFile {
 
 /// Opens the files that the case has: its history, and the flows of its water.
 std::vector<HistoryFile> open_histories(const Case& spec, const TimeLoop& loop,
-                                        const RunFolder& folder);
+                                        const SteadyWatch* steady, const RunFolder& folder);
 
 }  // namespace hugoniot

@@ -16,6 +16,7 @@
 #include "run/rounding_watch.hpp"
 #include "run/solver.hpp"
 #include "run/spacetime/spacetime_watch.hpp"
+#include "run/wall_loads.hpp"
 #include "stepping/cell_probes.hpp"
 
 namespace hugoniot {
@@ -75,6 +76,7 @@ class PatchEngine : public Engine {
         setup_merging_(workspace_.merging_seconds()) {
     summary_.regrid_gains = solver_.restart_gains;
     if (spec.spacetime) spacetime_.emplace(solver_, source);
+    if (spec.time.residual) steady_.emplace(workspace_, loop_);
     if (spec.output.hazard) note_hazard_formats();
     note_idle_keys(spec, workspace_.executor().report().name);
   }
@@ -126,11 +128,13 @@ class PatchEngine : public Engine {
     rounding_.limit(goal);
     if (spacetime_) spacetime_->limit(goal);
     for (const HistoryFile& history : histories_) history.limit(goal);
+    if (steady_) steady_->limit(goal);
     equation_watch_.limit(goal);
     goal.last_step = std::min(goal.last_step, loop_.stepper().next_check(loop_.steps()));
     solver_.advance(goal);
     const ScopeTimer timer(summary_.seconds.output);
     equation_watch_.look_if_due();
+    if (steady_) steady_->look_if_due();
     loop_.stepper().check(loop_.clock());
     if (spacetime_) spacetime_->look_if_due();
   }
@@ -175,7 +179,8 @@ class PatchEngine : public Engine {
 
   void write_tables(const RunFolder& folder) override {
     if (spacetime_) spacetime_->write_tables(folder);
-    if (histories_.empty()) histories_ = open_histories(spec_, loop_, folder);
+    if (histories_.empty())
+      histories_ = open_histories(spec_, loop_, steady_ ? &*steady_ : nullptr, folder);
     for (HistoryFile& history : histories_) history.write_if_due();
   }
 
@@ -192,7 +197,9 @@ class PatchEngine : public Engine {
   void write_results(const RunFolder& folder) override {
     for (HistoryFile& history : histories_) history.write();
     write_hazard(folder);
+    write_wall(folder);
     warn_if_never_refined();
+    if (steady_) steady_->warn_if_unsettled();
     tell_of_repairs();
     if (spacetime_) spacetime_->write_strain(folder);
     write_lines(folder);
@@ -200,6 +207,7 @@ class PatchEngine : public Engine {
   void write_state(const RunFolder& folder) const override {
     append_fields(folder.path() / file_names::fields, spec_, loop_.snapshot());
     write_hazard(folder);
+    write_wall(folder);
     write_lines(folder);
   }
 
@@ -216,6 +224,12 @@ class PatchEngine : public Engine {
 
   void write_lines(const RunFolder& folder) const {
     for (const Line& line : spec_.output.lines) write_line(folder, spec_, line, loop_.snapshot());
+  }
+
+  void write_wall(const RunFolder& folder) const {
+    if (!spec_.solid) return;
+    const WallLoads loads(loop_.snapshot());
+    mpi::on_root([&] { loads.write(folder); });
   }
 
   void write_hazard(const RunFolder& folder) const {
@@ -256,6 +270,7 @@ class PatchEngine : public Engine {
   EquationWatch equation_watch_;
   std::optional<CellProbes> probes_;
   std::optional<SpacetimeWatch> spacetime_;
+  std::optional<SteadyWatch> steady_;
   std::vector<HistoryFile> histories_;
   Traffic setup_traffic_;
   double setup_merging_;

@@ -45,6 +45,9 @@ class TimeLoop {
   /// Takes one step or more, for a fraction of a second. Throws NumericalError.
   void advance(Goal goal);
 
+  /// Makes the present step the run's last.
+  void end_here() { clock_.stop_steps = clock_.steps; }
+
   const Clock& clock() const { return clock_; }
   double time() const { return clock_.time; }
   Index steps() const { return clock_.steps; }

@@ -117,7 +117,7 @@ double MemoryBudget::fixed_device_bytes() const {
       Index{spec_.domain.patch_cells()} * stencil_of(spec_).format.unpacked().bytes();
   const Index of_output = spec_.compute.is_packed() ? 2 * (staging + block) : staging;
   return static_cast<double>(of_output + (spec_.output.probes.empty() ? 0 : staging)) +
-         static_cast<double>((spec_.lookups.size() + spec_.water_tables.size()) * sizeof(double) +
+         static_cast<double>((spec_.lookups.size() + spec_.kernel_tables.size()) * sizeof(double) +
                              spec_.sampling_tree.size() * sizeof(int));
 }
 

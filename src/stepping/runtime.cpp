@@ -8,13 +8,13 @@
 namespace hugoniot {
 namespace {
 
-/// Uploads the constants, followed by the lookup tables and the water tables.
+/// Uploads the constants, followed by the lookup tables and the kernels' tables.
 DeviceArray<double> upload_constants(const Case& spec, Device& device, Queue& queue) {
   std::vector<double> values(spec.constants.size());
   std::ranges::transform(spec.constants, values.begin(), &Constant::value);
-  DeviceArray<double> all(device, values.size() + spec.lookups.size() + spec.water_tables.size());
+  DeviceArray<double> all(device, values.size() + spec.lookups.size() + spec.kernel_tables.size());
   double* next = all.data();
-  for (const auto* part : {&std::as_const(values), &spec.lookups, &spec.water_tables}) {
+  for (const auto* part : {&std::as_const(values), &spec.lookups, &spec.kernel_tables}) {
     queue.copy(next, part->data(), part->size() * sizeof(double));
     next += part->size();
   }

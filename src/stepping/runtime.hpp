@@ -34,6 +34,7 @@ class Runtime {
 
   Context context_for(Grid grid, const Patch* patches = nullptr) const {
     grid.metric = metric_.data();
+    if (spec_.solid) grid.solid = constants_.data() + spec_.solid->table;
     return {patches, clock_of(every_level), grid, parameters_};
   }
 

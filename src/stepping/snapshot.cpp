@@ -7,6 +7,7 @@
 #include "base/mpi.hpp"
 #include "mesh/forest/location.hpp"
 #include "mesh/forest/numbering.hpp"
+#include "solid/tabulate.hpp"
 #include "stepping/padded_sampler.hpp"
 
 namespace hugoniot {
@@ -120,7 +121,13 @@ std::vector<double> Snapshot::own_rows(Index first, Index count, const SpotList&
   std::vector<SamplePoint> points;
   std::vector<double> rows;
   for (Index i = 0; i < count; ++i) {
-    const MeshPoint wanted = spot(first + i);
+    MeshPoint wanted = spot(first + i);
+    if (workspace_.spec().solid) {
+      const auto of_fluid =
+          solid::cell_of_fluid(workspace_.spec(), wanted.finest_cell, wanted.shift);
+      if (!of_fluid) continue;
+      wanted.finest_cell = *of_fluid;
+    }
     const FoundCell found = find_cell(mesh(), wanted.finest_cell);
     if (found.position == no_address) continue;
     points.push_back({found.position, shift_on_level(mesh(), wanted, found.level)});
@@ -150,7 +157,7 @@ void Snapshot::gather(Index count, const SpotList& spot,
     const Index size = std::min(piece, count - first);
     const std::vector<double> rows = mpi::gather(own_rows(first, size, spot, variables));
     mpi::on_root([&] {
-      Samples samples{size, std::vector<double>(size * columns)};
+      Samples samples{size, std::vector<double>(size * columns, NAN)};
       for (auto row = rows.begin(); row != rows.end(); row += columns + 1) {
         for (Index column = 0; column < columns; ++column) {
           samples.values[column * size + static_cast<Index>(row[0])] = row[1 + column];
@@ -204,7 +211,8 @@ Statistics Snapshot::statistics(bool with_errors) const {
       },
       [&](const std::vector<Tally>& tallies) { sums.add(tallies); });
   const Domain& domain = workspace_.spec().domain;
-  return sums.of_all_ranks(domain.cell_volume(), domain.cell_count());
+  const std::optional<Solid>& solid = workspace_.spec().solid;
+  return sums.of_all_ranks(domain.cell_volume(), solid ? solid->fluid_cells : domain.cell_count());
 }
 
 }  // namespace hugoniot

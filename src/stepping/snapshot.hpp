@@ -55,7 +55,8 @@ class Snapshot {
   using SpotList = std::function<MeshPoint(Index)>;
 
   /// Samples the state at these points, whichever rank has them, and passes the samples in order to
-  /// `receive` on the root. Their columns are the variables, and then the level. Collective.
+  /// `receive` on the root. Their columns are the variables, and then the level. All are NaN within
+  /// a solid. Collective.
   void gather(Index count, const SpotList& spot, const std::vector<NamedVariable>& variables,
               const std::function<void(Index first, const Samples&)>& receive) const;
 

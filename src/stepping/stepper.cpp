@@ -76,7 +76,7 @@ void Stepper::track_maxima_in(Stage& stage, const Step& step) const {
 }
 
 void Stepper::limit_step(const Part& part, Pool state) const {
-  if (workspace_.spec().equation.has_step_limits()) reduce_speeds_in_step(part, state);
+  if (workspace_.spec().finds_rate_apart()) reduce_speeds_in_step(part, state);
 }
 
 void Stepper::reduce_speeds_in_step(const Part& part, Pool state) {

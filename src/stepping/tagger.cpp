@@ -8,6 +8,15 @@
 #include "base/mpi.hpp"
 
 namespace hugoniot {
+namespace {
+
+bool is_near_solid(const Case& spec, const Leaf& leaf) {
+  const auto [x, y, z] = leaf.position;
+  return spec.solid &&
+         spec.solid_table().node(spec.domain.patch * Coordinates{x, y, z}, leaf.level) > 0;
+}
+
+}  // namespace
 
 Tagger::Tagger(const Workspace& workspace, const Refinement& rule)
     : workspace_(workspace),
@@ -169,6 +178,7 @@ std::vector<LevelRange> Tagger::level_ranges(Range times) {
     range = zones_.depend_on_time() ? find() : recall(ranges_, leaf, find);
     range.lowest = std::max(
         range.lowest, level_in_balls(workspace_.spec().domain, balls_, leaf.level, leaf.position));
+    if (is_near_solid(workspace_.spec(), leaf)) range.lowest = workspace_.spec().domain.levels;
     range.highest = std::max(range.highest, range.lowest);
     for (PlaceCondition& source : sources_) {
       if (source.holds_in(region)) range.lowest = range.highest;

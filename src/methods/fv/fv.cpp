@@ -6,6 +6,7 @@
 #include "case/sides.hpp"
 #include "methods/fv/fv_stepper.hpp"
 #include "methods/fv/stage_types.hpp"
+#include "programs/problem_source.hpp"
 #include "subgrid/cut_faces.hpp"
 
 namespace hugoniot {
@@ -30,6 +31,19 @@ std::string sweep_kernels(const std::string& name, const std::string& stage, con
         kernel(fmt::format("{}_{}", name, step), fmt::format("fv::Batched<{}, {}>", steps, step));
   }
   return all;
+}
+
+void add_solid_kernels(const Case& spec, KernelList& list) {
+  const auto add = [&](const char* name, const char* type, int order, const char* role) {
+    list.add("solid/update", name,
+             fmt::format("solid::{}<{}, Wall, {}>", type, stage_type(spec, order, role),
+                         spec.scheme.limiter != Scheme::Limiter::unlimited));
+  };
+  list.text += wall_source(spec);
+  add("update_fitted", "UpdateFitted", spec.scheme.order, "last");
+  if (spec.scheme.order == 2) add("predict_fitted", "UpdateFitted", 1, "predictor");
+  add("sample_wall", "SampleWall", spec.scheme.order, "last");
+  list.add("solid/update", "hold_solid", "solid::HoldSolid<Patches>");
 }
 
 KernelList step_kernels(const Case& spec, Traversal traversal) {
@@ -62,6 +76,11 @@ KernelList step_kernels(const Case& spec, Traversal traversal) {
   }
   if (!spec.output.sections.empty()) {
     list.add("fv/cross_sections", "count_sections", "fv::CountSections<" + last + ">");
+  }
+  if (spec.solid) add_solid_kernels(spec, list);
+  if (spec.time.residual) {
+    list.add("fv/steady", "stretch_step", "fv::StretchStep<" + last + ">");
+    list.add("fv/steady", "sum_changes", "fv::SumChanges<Patches>");
   }
   if (spec.compute.is_packed()) {
     list.add("fv/changes", "find_changes", "fv::FindChanges<" + stage_type(spec, 1, "last") + ">");
@@ -135,14 +154,16 @@ class FiniteVolumes : public Method {
     if (scheme.order == 1 && (scheme.limiter == minmod || scheme.limiter == van_leer)) {
       scheme.idle_keys.push_back({"limiter", "at order 1"});
     }
+    if (spec.solid) scheme.ghost_width = std::max(scheme.ghost_width, 2);
     scheme.flux_registers = equation.has("gradient_flux") ? 2 : 1;
     // The fused kernel then runs short of local memory. On an H100, both are as fast at 24 values.
     scheme.prefers_batches = equation.variables.state_size() > 24;
     equation.traits.has_gravity = equation.acceleration != Position{} || equation.potential;
     equation.traits.balances_gravity = equation.has("source_is_gravity");
     equation.traits.has_central_values = needs_central_values(spec);
-    equation.traits.integrates_source =
-        scheme.order <= 2 && equation.may_be_stiff() && equation.variables.unknown_count() <= 16;
+    equation.traits.integrates_source = scheme.order <= 2 && equation.may_be_stiff() &&
+                                        !spec.time.residual &&
+                                        equation.variables.unknown_count() <= 16;
   }
 
   MethodPrograms programs(const Case& spec, Traversal traversal) const override {
@@ -190,6 +211,8 @@ Scheme read_finite_volumes(const Entry& table, Scope& scope) {
           .adds_point_sources = true,
           .corrects_cuts = true,
           .has_geometry = true,
+          .fits_solids = true,
+          .finds_steady_states = true,
           .can_refine = true,
           .can_step_locally = true,
           .can_stream = true,

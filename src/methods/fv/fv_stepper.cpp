@@ -29,8 +29,12 @@ FvKernels::FvKernels(const Runtime& runtime, Queue& queue, int count)
       reflux_level(runtime.optional_kernel<RefluxArguments>("reflux_level")),
       add_stiff_source(runtime.optional_kernel<StageArguments>("add_stiff_source")),
       add_rain(runtime.optional_kernel<FlowArguments>("add_rain")),
-      count_sections(runtime.optional_kernel<FlowArguments>("count_sections")) {
+      count_sections(runtime.optional_kernel<FlowArguments>("count_sections")),
+      hold_solid(runtime.optional_kernel<StageArguments>("hold_solid")),
+      stretch_step(runtime.optional_kernel<StageArguments>("stretch_step")) {
   for (const Sweeper::Role role : {Sweeper::Role::predictor, Sweeper::Role::last}) {
+    update_fitted[static_cast<int>(role)] = runtime.optional_kernel<RepairArguments>(
+        role == Sweeper::Role::last ? "update_fitted" : "predict_fitted");
     for (int angle = 2; angle >= 0; --angle) {
       if (!runtime.has_kernel(merge_kernel(role, angle))) continue;
       merges[static_cast<int>(role)].push_back(
@@ -53,6 +57,17 @@ void FvStepper::Sweep::complete(const Part& part, const StageArguments& argument
     part.queue().launch(kernels(part).add_rain, count * part.domain().face_cells(),
                         {{arguments, nullptr}, weight});
   }
+  if (part.spec().time.residual) part.queue().launch(kernels(part).stretch_step, count, arguments);
+  if (part.spec().solid) part.queue().launch(kernels(part).hold_solid, count, arguments);
+}
+
+void FvStepper::Sweep::add_to_patches(const Part& part, const StageArguments& arguments,
+                                      Index count, unsigned char* marks) const {
+  part.kernel_queue.added.add_to_patches(part, arguments, count);
+  if (!part.spec().solid) return;
+  const Profile::Span span = part.kernel_queue.span("solid");
+  part.queue().launch(kernels(part).update_fitted[static_cast<int>(role)], count,
+                      {arguments, marks});
 }
 
 void FvStepper::Sweep::amend(const Part& part, const StageArguments& arguments, Index count,
@@ -102,7 +117,7 @@ std::vector<Pool> FvStepper::written_by(const Step& step) const {
 /// At order 2, the first stage of a step is of first order.
 int FvStepper::state_ghost_width() const {
   const Case& spec = workspace_.spec();
-  const bool is_narrow = order_ == 2 && !spec.may_step_locally() && !spec.diffuses_merged_cells();
+  const bool is_narrow = order_ == 2 && !spec.may_step_locally() && !spec.always_reads_two_layers();
   return is_narrow ? 1 : workspace_.mesh().stencil().ghost_width;
 }
 
@@ -155,7 +170,7 @@ NeighbourStates FvStepper::neighbours(const Step& step, double fraction, bool op
 std::vector<Stage> FvStepper::stages(const Step& step) const {
   std::vector<Sweep> all = sweeps(step);
   all.back().is_last = true;
-  all.back().checks = !workspace_.spec().equation.has_step_limits();
+  all.back().checks = !workspace_.spec().finds_rate_apart();
   if (order_ == 2 && step.is_local() && !step.is_cut()) all.erase(all.begin());
   std::vector<Stage> result;
   result.reserve(all.size());
@@ -172,7 +187,7 @@ Stage FvStepper::stage_of(const Sweep& sweep, const Step& step) const {
     kernels(part).sweeper.sweep(sweep.role, arguments, count);
     if (sweep.counts()) sweep.reflux(part, step, nullptr);
     sweep.amend(part, arguments, count);
-    part.kernel_queue.added.add_to_patches(part, arguments, count);
+    sweep.add_to_patches(part, arguments, count);
     // Level jumps and point sources index the whole table of patches, not only the skeleton.
     part.kernel_queue.added.add_to_cells(part, sweep.arguments(part, part.tables.patches),
                                          sweep.registers(part, step, 1));
@@ -183,7 +198,7 @@ Stage FvStepper::stage_of(const Sweep& sweep, const Step& step) const {
     const StageArguments arguments = sweep.arguments(part, rows);
     kernels(part).sweeper.sweep(sweep.role, arguments, std::ssize(rows));
     sweep.amend(part, arguments, std::ssize(rows));
-    part.kernel_queue.added.add_to_patches(part, arguments, std::ssize(rows));
+    sweep.add_to_patches(part, arguments, std::ssize(rows));
     sweep.complete(part, arguments, std::ssize(rows));
   };
   // A stiff source can throw one stage far off and the next back, so check those stages too.
@@ -234,7 +249,8 @@ Stage FvStepper::redoing(const Sweep& sweep, const Step& step) const {
   // The sweep's result is still valid, unless a later stage or another term has changed it.
   const bool stands = order_ <= 2 && !spec.equation.has("gradient_flux") &&
                       spec.point_sources.empty() && !spec.equation.traits.integrates_source &&
-                      spec.domain.chart.merged == 0 && !spec.equation.has_rain();
+                      spec.domain.chart.merged == 0 && !spec.equation.has_rain() &&
+                      !spec.time.residual;
   const auto all_rows = [sweep, step, stands](const Part& part) {
     const Profile::Span span = part.kernel_queue.span("repair");
     const StageArguments arguments = sweep.arguments(part, part.tables.rows);
@@ -245,7 +261,7 @@ Stage FvStepper::redoing(const Sweep& sweep, const Step& step) const {
     part.queue().launch(kernels(part).repair, part.cell_count(), {arguments, part.marks()});
     sweep.reflux(part, step, part.marks());
     sweep.amend(part, arguments, part.patch_count(), part.marks());
-    part.kernel_queue.added.add_to_patches(part, arguments, part.patch_count());
+    sweep.add_to_patches(part, arguments, part.patch_count(), part.marks());
     part.kernel_queue.added.add_to_cells(part, sweep.arguments(part, part.tables.patches),
                                          sweep.registers(part, step, 1));
     sweep.complete(part, arguments, part.patch_count());

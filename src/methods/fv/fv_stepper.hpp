@@ -20,6 +20,10 @@ struct FvKernels : MethodKernels {
   Kernel<StageArguments> add_stiff_source;
   Kernel<FlowArguments> add_rain;
   Kernel<FlowArguments> count_sections;
+  /// For each role of a stage, the kernel that redoes the cells at a solid.
+  std::array<Kernel<RepairArguments>, 2> update_fitted;
+  Kernel<StageArguments> hold_solid;
+  Kernel<StageArguments> stretch_step;
   /// For each role of a stage, the kernels that merge narrow cells, in the order of their launches.
   std::array<std::vector<Kernel<StageArguments>>, 2> merges;
 };
@@ -78,8 +82,12 @@ class FvStepper : public Stepper {
     void amend(const Part& part, const StageArguments& arguments, Index count,
                unsigned char* marks = nullptr) const;
 
-    /// Merges narrow cells, integrates a stiff source, and adds the rain. These need what all other
-    /// terms have added.
+    /// Adds the gradient fluxes, and then redoes the cells at a solid with all their terms.
+    void add_to_patches(const Part& part, const StageArguments& arguments, Index count,
+                        unsigned char* marks = nullptr) const;
+
+    /// Merges narrow cells, integrates a stiff source, adds the rain, gives each cell its own step,
+    /// and restores the cells within a solid. These need what all other terms have added.
     void complete(const Part& part, const StageArguments& arguments, Index count) const;
 
     /// Returns the registers of the Riemann fluxes (0) or the gradient fluxes (1).

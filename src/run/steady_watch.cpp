@@ -1,0 +1,79 @@
+#include "run/steady_watch.hpp"
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "stepping/statistics.hpp"
+
+namespace hugoniot {
+namespace {
+
+constexpr Index steps_between_looks = 10;
+/// A limiter that switches back and forth at a shock keeps a residual below this.
+constexpr double largest_settled_residual = 1e-4;
+
+}  // namespace
+
+void SteadyWatch::limit(Goal& goal) const {
+  goal.last_step =
+      std::min(goal.last_step, (loop_.steps() / steps_between_looks + 1) * steps_between_looks);
+}
+
+double SteadyWatch::measure() const {
+  const std::vector<Component>& unknowns = workspace_.spec().equation.variables.unknowns;
+  const Pool before = state_after(loop_.steps() - 1);
+  const Pool after = state_after(loop_.steps());
+  std::vector<ExactSum> sums(2 * unknowns.size());
+  workspace_.for_patch_results<double>(
+      {.reads = {before, after}}, std::ssize(sums),
+      [&](const Part& part, const Context& context, Index patches, double* results) {
+        part.queue().launch(workspace_.kernel<ResidualArguments>("sum_changes"), patches,
+                            {context, part.state(before), part.state(after), results});
+      },
+      [&](const std::vector<double>& results) {
+        for (std::size_t n = 0; n < results.size(); ++n) sums[n % sums.size()].add(results[n]);
+      });
+  std::map<std::string, std::array<double, 2>> by_variable;
+  for (std::size_t n = 0; n < sums.size(); ++n) {
+    const Component& unknown = unknowns[n % unknowns.size()];
+    sums[n].merge_ranks();
+    by_variable[unknown.name.substr(
+        0, unknown.has_direction() ? unknown.name.rfind('_') : std::string::npos)]
+               [n / unknowns.size()] += sums[n].value();
+  }
+  double largest = 0;
+  for (const auto& [name, squares] : by_variable) {
+    if (squares[1] > 0) largest = std::max(largest, std::sqrt(squares[0] / squares[1]));
+  }
+  return largest;
+}
+
+void SteadyWatch::look_if_due() {
+  const Index steps = loop_.steps();
+  if (steps == 0 || (steps % steps_between_looks != 0 && !loop_.clock().out_of_steps())) return;
+  residual_ = measure();
+  if (residual_ < 0.8 * best_) {
+    best_ = residual_;
+    improved_at_ = steps;
+  }
+  const bool has_stalled = steps - improved_at_ > std::max<Index>(5000, improved_at_ / 2);
+  if (has_stalled && residual_ > largest_settled_residual) {
+    fail<NumericalError>(
+        "the flow has no steady state that the search can find: after {} steps, the residual stays "
+        "near {:.2g}. If it sheds vortices or oscillates, give time.end in place of time.steady",
+        steps, residual_);
+  }
+  if (has_stalled || residual_ <= present(workspace_.spec().time.residual)) loop_.end_here();
+}
+
+void SteadyWatch::warn_if_unsettled() const {
+  const double wanted = present(workspace_.spec().time.residual);
+  if (!(residual_ > wanted)) return;
+  warn(fmt::format(
+      "the residual {} {:.2g}, above time.residual = {:.2g}; history.csv shows whether your "
+      "results have settled",
+      loop_.steps() < workspace_.spec().time.steps ? "stopped falling at"
+                                                   : "was, at the limit of time.steps, still",
+      residual_, wanted));
+}
+
+}  // namespace hugoniot
