@@ -27,6 +27,7 @@ class Fluxes {
   using FaceFrame = Frame<dim, Real>;
 
   static constexpr Bits vectors() { return Physics::with_fields(Equation::unknowns).vectors; }
+  static constexpr bool is_constant() { return Stage::reach == 1 && Stage::is_last; }
 
  public:
   Fluxes(const RepairArguments& arguments, const Patch& patch, const FittedCell& fitted)
@@ -101,9 +102,9 @@ class Fluxes {
 
   /// Returns the state that a cell presents at a face.
   State edge_of(const Party& party) const {
+    if (is_constant()) return party.profile.q;
     Direction offset = Linear::way(party.face.centre);
-    if constexpr (Stage::reach == 1) {
-      if (Stage::is_last) return party.profile.q;
+    if constexpr (!Stage::is_last) {
       const Direction normal = Linear::way(party.face.normal);
       offset = offset - Real(0.5) * width_along(normal) * normal;
     }
@@ -231,23 +232,36 @@ class Fluxes {
   }
 
   Flux into_wall(const FittedFace& face) const {
-    const Direction normal = Linear::way(face.normal);
-    const FaceFrame frame(normal);
+    const FaceFrame frame(Linear::way(face.normal));
     const auto rule = rule_at(face);
     const bool is_safe = cell.marked();
     const State centre = frame.enter(own_.q, vectors());
-    const State edge =
-        frame.enter(is_safe ? safe_state(cell.position()) : edge_of({own_, face, {}}), vectors());
-    const Flux flux = frame.leave(solve({centre, edge, ghost_of(edge, frame, rule, false),
-                                         ghost_of(centre, frame, rule, false)},
-                                        is_safe)
-                                      .left,
-                                  vectors());
+    const State on_face =
+        is_constant() ? own_.q : own_.at(physics(), Linear::way(face.centre), Limits);
+    const State edge = frame.enter(is_safe ? safe_state(cell.position()) : on_face, vectors());
+    const State ghost = ghost_of(edge, frame, rule, false);
+    Flux flux = frame.leave(
+        solve({centre, edge, ghost, ghost_of(centre, frame, rule, false)}, is_safe).left,
+        vectors());
+    if constexpr (!Stage::is_last) flux = flux + diffusion_of_half_step(face, frame, on_face);
     if constexpr (HasGradientFlux<Equation>) {
       // A plain wall has no friction, and conducts nothing.
       if (rule.rule == Rule::own) return flux + viscous_at_wall(face, frame, rule);
     }
     return flux;
+  }
+
+  /// The half step's diffusion would pile up at a curved wall, so it passes through. That step only
+  /// predicts, and the full step still passes nothing.
+  Flux diffusion_of_half_step(const FittedFace& face, const FaceFrame& frame,
+                              const State& on_face) const {
+    const Direction half =
+        Real(0.5) * width_along(Linear::way(face.normal)) * Linear::way(face.normal);
+    const State before = own_.at(physics(), Linear::way(face.centre) - half, Limits);
+    const State after = own_.at(physics(), Linear::way(face.centre) + half, Limits);
+    const auto both = solve(frame, {before, before, after, after}, false);
+    return Real(0.5) * (both.left + both.right) -
+           solve(frame, {on_face, on_face, on_face, on_face}, false).left;
   }
 
   /// The ghost is that of a point which lies straight above the face, as high as the centroid.

@@ -159,9 +159,7 @@ ClosedSurface read_polygons(const std::filesystem::path& file) {
     if (end - first < 3) fail<InputError>("{}: a polygon needs three corners or more", table.file);
     for (auto from = first; from != end; ++from) {
       const Xyz& to = from + 1 == end ? *first : from[1];
-      const auto at = [](const Xyz& corner, double z) {
-        return Xyz{corner[0], corner[1], z};
-      };
+      const auto at = [](const Xyz& corner, double z) { return Xyz{corner[0], corner[1], z}; };
       surface.triangles.push_back({at(*from, -1), at(to, -1), at(to, 1)});
       surface.triangles.push_back({at(*from, -1), at(to, 1), at(*from, 1)});
     }

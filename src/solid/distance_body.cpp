@@ -27,6 +27,15 @@ class DistanceBody : public Body {
     return search({from, axis, length}, {0, 1}, budget);
   }
 
+  Vector3 normal_near(const Position& point, double gap) override {
+    Vector3 slopes{};
+    for (int axis = 0; axis < spec_.domain.dim; ++axis) {
+      const Way way{point, axis, gap / 16};
+      slopes[axis] = at(way.at(1)) - at(way.at(-1));
+    }
+    return slopes;
+  }
+
  private:
   struct Way {
     Position from;

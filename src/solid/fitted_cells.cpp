@@ -16,16 +16,10 @@ std::vector<Vector3> least_squares(std::vector<Vector3> offsets, int dim) {
     offset = weighted;
   }
   if (dim == 2) normal[2][2] = 1;
-  const auto determinant = [&] { return dot(normal[0], cross(normal[1], normal[2])); };
-  if (determinant() < 0.15) {
+  if (dot(normal[0], cross(normal[1], normal[2])) < 0.15) {
     for (int axis = 0; axis < dim; ++axis) normal[axis][axis] += 0.1;
   }
-  for (Vector3& offset : offsets) {
-    const auto row = [&](int n) {
-      return dot(cross(normal[(n + 1) % 3], normal[(n + 2) % 3]), offset) / determinant();
-    };
-    offset = {row(0), row(1), row(2)};
-  }
+  for (Vector3& offset : offsets) offset = solved(normal, offset);
   return offsets;
 }
 
@@ -35,7 +29,11 @@ class Fitter {
       : staircase_(staircase), domain_(staircase.domain()), reach_(reach) {
     for (int axis = 0; axis < 3; ++axis)
       spacing_[axis] = axis < domain_.dim ? domain_.finest_spacing(axis) : 1;
-    std::vector<CellCoordinates> ring = find_moved_cells();
+    std::vector<CellCoordinates> ring;
+    for (const auto& [cell, shape] : fit_shapes(staircase)) {
+      members_[cell] = {shape, 0};
+      ring.push_back(cell);
+    }
     for (int distance = 1; distance <= reach; ++distance) ring = next_ring(ring, distance);
   }
 
@@ -63,42 +61,16 @@ class Fitter {
     int distance;
   };
 
-  /// Returns the cell that shares that face.
-  std::optional<CellCoordinates> neighbour(const CellCoordinates& cell, int side) const {
-    const auto next = staircase_.beyond(cell, side);
-    const bool is_open =
-        next && !staircase_.at(cell).is_blocked(side) && staircase_.at(*next).is_kept();
-    return is_open ? next : std::nullopt;
-  }
-
   bool is_wall(const CellCoordinates& cell, int side) const {
-    return !neighbour(cell, side) &&
+    return !staircase_.neighbour(cell, side) &&
            (staircase_.beyond(cell, side) || staircase_.at(cell).is_blocked(side));
-  }
-
-  std::vector<CellCoordinates> find_moved_cells() {
-    ByCell<bool> seen;
-    std::vector<CellCoordinates> moved;
-    for (const CellCoordinates& on_rim : staircase_.rim()) {
-      for_offsets(domain_.dim, 1, [&](const CellCoordinates& offset) {
-        const auto cell = staircase_.shifted(on_rim, offset);
-        if (!cell || !seen.try_emplace(*cell).second || !staircase_.at(*cell).is_kept()) return;
-        const CellShape shape = shape_of(staircase_, *cell);
-        bool has_wall = false;
-        for (int side = 0; side < 2 * domain_.dim; ++side) has_wall |= is_wall(*cell, side);
-        if (shape.is_regular && !has_wall) return;
-        members_[*cell] = {shape, 0};
-        moved.push_back(*cell);
-      });
-    }
-    return moved;
   }
 
   std::vector<CellCoordinates> next_ring(const std::vector<CellCoordinates>& ring, int distance) {
     std::vector<CellCoordinates> found;
     for (const CellCoordinates& cell : ring) {
       for (int side = 0; side < 2 * domain_.dim; ++side) {
-        const auto next = neighbour(cell, side);
+        const auto next = staircase_.neighbour(cell, side);
         if (next && members_.try_emplace(*next, Member{regular_shape(), distance}).second)
           found.push_back(*next);
       }
@@ -128,7 +100,7 @@ class Fitter {
   /// An upper cell takes its face from the lower one, so that both have the same bits.
   FittedFace face_of(const CellCoordinates& cell, int side, const ByCell<int>& numbers) const {
     const Member& own = members_.at(cell);
-    const auto next = neighbour(cell, side);
+    const auto next = staircase_.neighbour(cell, side);
     const auto other = next ? members_.find(*next) : members_.end();
     const bool is_fitted =
         other != members_.end() && std::min(own.distance, other->second.distance) < reach_;
@@ -152,7 +124,7 @@ class Fitter {
   void add_weights(const CellCoordinates& cell, FittedCell& fitted) const {
     std::vector<Vector3> offsets;
     for (int side = 0; side < 2 * domain_.dim; ++side) {
-      const auto next = neighbour(cell, side);
+      const auto next = staircase_.neighbour(cell, side);
       if (!next || !fitted.faces[side].has_neighbour()) continue;
       const auto other = members_.find(*next);
       Vector3 offset = (other == members_.end() ? Vector3{} : other->second.shape.centroid) -

@@ -1,7 +1,6 @@
-// Fits the staircase to the surface. Each of its corners moves to the mean of the nearby points at
-// which lines between the centres meet the surface, as in surface nets (Gibson 1998). A cell thus
-// keeps its neighbours and its number of faces. On the two sides of a thin body, a corner moves
-// apart.
+// Fits the staircase to the surface. Each of its corners moves onto the surface, near the points at
+// which lines between the centres meet that, as in surface nets (Gibson 1998). A cell thus keeps
+// its neighbours and its number of faces. A corner within a thin body splits, one for each side.
 #pragma once
 
 #include "solid/staircase.hpp"
@@ -16,12 +15,12 @@ struct CellShape {
     Vector3 centre;
   };
 
-  bool is_regular = true;
   double volume = 1;
   Vector3 centroid{};
   std::array<Face, 6> faces{};
 };
 
-CellShape shape_of(const Staircase& staircase, const CellCoordinates& cell);
+/// Returns the shapes of the cells that are not regular, or touch the surface.
+ByCell<CellShape> fit_shapes(const Staircase& staircase);
 
 }  // namespace hugoniot::solid

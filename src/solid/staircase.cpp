@@ -35,6 +35,38 @@ Position Staircase::centre_of(const CellCoordinates& cell) const {
   return x;
 }
 
+std::optional<double> Staircase::gap_to_surface(const Vector3& point, int side,
+                                                double reach) const {
+  const double way = outwards(side) * reach;
+  Position from{};
+  for (int axis = 0; axis < domain_.dim; ++axis) {
+    const double end = domain_.finest_cells(axis);
+    // The solid need not be defined beyond the domain, and may end on its boundary.
+    if (axis == side / 2 && (point[axis] < reach || point[axis] > end - reach)) return std::nullopt;
+    from[axis] = domain_.coordinate(
+        axis, std::clamp(point[axis] - (axis == side / 2 ? way : 0), 1e-6, end - 1e-6),
+        domain_.levels);
+  }
+  if (body_.contains(from)) return std::nullopt;
+  const auto hit = body_.first_hit(from, side / 2, 2 * way * domain_.finest_spacing(side / 2));
+  return hit ? std::optional(way * (2 * *hit - 1)) : std::nullopt;
+}
+
+Vector3 Staircase::normal_at(const Vector3& point, int side) const {
+  constexpr double gap = 1e-4;
+  Position x{};
+  for (int axis = 0; axis < domain_.dim; ++axis) {
+    const double cells = point[axis] - (axis == side / 2 ? gap * outwards(side) : 0);
+    const double end = domain_.finest_cells(axis);
+    x[axis] = domain_.coordinate(axis, cells - end * std::floor(cells / end), domain_.levels);
+  }
+  Vector3 normal = body_.normal_near(x, gap * domain_.finest_spacing(side / 2));
+  for (int axis = 0; axis < 3; ++axis)
+    normal[axis] *= axis < domain_.dim ? domain_.finest_spacing(axis) : 0;
+  const double length = norm(normal);
+  return length > 0 ? (normal[side / 2] * outwards(side) > 0 ? -1 : 1) / length * normal : normal;
+}
+
 std::optional<CellCoordinates> Staircase::shifted(CellCoordinates cell,
                                                   const CellCoordinates& offset) const {
   for (int axis = 0; axis < domain_.dim; ++axis) {
@@ -51,6 +83,11 @@ std::optional<CellCoordinates> Staircase::beyond(const CellCoordinates& cell, in
   CellCoordinates offset{};
   offset[side / 2] = outwards(side);
   return shifted(cell, offset);
+}
+
+std::optional<CellCoordinates> Staircase::neighbour(const CellCoordinates& cell, int side) const {
+  const auto next = beyond(cell, side);
+  return next && !at(cell).is_blocked(side) && at(*next).is_kept() ? next : std::nullopt;
 }
 
 Staircase::Centre Staircase::at(const CellCoordinates& cell) const {

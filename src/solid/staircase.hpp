@@ -41,7 +41,14 @@ class Staircase {
   /// Returns the cell at that offset, across a periodic side too; nothing outside the domain.
   std::optional<CellCoordinates> shifted(CellCoordinates cell, const CellCoordinates& offset) const;
   std::optional<CellCoordinates> beyond(const CellCoordinates& cell, int side) const;
+  /// Returns the kept cell that shares that face with a kept cell.
+  std::optional<CellCoordinates> neighbour(const CellCoordinates& cell, int side) const;
   Position centre_of(const CellCoordinates& cell) const;
+  /// Returns the offset along a side's axis from a point to where the surface faces against that
+  /// side, if it is within reach. All is in cells.
+  std::optional<double> gap_to_surface(const Vector3& point, int side, double reach) const;
+  /// Returns the unit normal where a line through that side meets the surface. All is in cells.
+  Vector3 normal_at(const Vector3& point, int side) const;
 
  private:
   void search(const CellCoordinates& first, const CellCoordinates& end);

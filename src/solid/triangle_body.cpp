@@ -27,9 +27,13 @@ bool overlap(const Box& a, const Box& b) {
   return true;
 }
 
+Vector3 normal_of(const Triangle& triangle) {
+  const Vector3 first = as_vector(triangle[0]);
+  return cross(as_vector(triangle[1]) - first, as_vector(triangle[2]) - first);
+}
+
 bool plane_meets(const Triangle& triangle, const Box& box) {
-  const Vector3 normal = cross(as_vector(triangle[1]) - as_vector(triangle[0]),
-                               as_vector(triangle[2]) - as_vector(triangle[0]));
+  const Vector3 normal = normal_of(triangle);
   double height = 0;
   double reach = 0;
   for (int axis = 0; axis < 3; ++axis) {
@@ -92,6 +96,22 @@ class TriangleBody : public Body {
       first = std::min(first.value_or(1), (crossing.coordinate - from[axis]) / length);
     });
     return first;
+  }
+
+  Vector3 normal_near(const Position& point, double gap) override {
+    Box box;
+    for (int axis = 0; axis < 3; ++axis) box[axis] = {point[axis] - 2 * gap, point[axis] + 2 * gap};
+    Vector3 found{};
+    double nearest = HUGE_VAL;
+    any_in(box, 0, triangles_, [&](const Triangle& triangle) {
+      const Vector3 normal = normal_of(triangle);
+      const double height =
+          std::abs(dot(normal, as_vector(point) - as_vector(triangle[0]))) / norm(normal);
+      if (height < nearest) found = normal;
+      nearest = std::min(nearest, height);
+      return false;
+    });
+    return found;
   }
 
  private:
