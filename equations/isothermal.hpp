@@ -99,8 +99,9 @@ struct Equation {
     auto f = no_flux<State, Real>();
     for (int i = 0; i < Dim; ++i) {
       if (i == axis) continue;
-      f[1 + i] = shear_in_shock(viscosity * (left.velocity(i) - right.velocity(i)),
-                                shock_strength(left.pressure(), right.pressure()));
+      f[1 + i] =
+          shear_in_shock(viscosity * (left.velocity(i) - right.velocity(i)),
+                         shock_strength<Dim>(left, right, left.pressure(), right.pressure()));
     }
     return f;
   }

@@ -307,7 +307,8 @@ struct Equation {
   }
 
   State shock_shear(const Cell& left, const Cell& right, int axis) const {
-    const Real strength = shock_strength(left.total_pressure(), right.total_pressure());
+    const Real strength =
+        shock_strength<Dim>(left, right, left.total_pressure(), right.total_pressure());
     return shear_flux<State, Dim>(left, right, impedance(left, right, axis), strength, energy,
                                   axis);
   }

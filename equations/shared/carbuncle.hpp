@@ -12,11 +12,18 @@ Real shear_in_shock(Real stress, Real pressure_jump) {
   return hugoniot::min(most, hugoniot::max(-most, stress));
 }
 
-/// Returns the jump in pressure beyond a hundredth. Slow eddies have less, and need no shear
-/// stress.
-template <class Real>
-Real shock_strength(Real left, Real right) {
-  return hugoniot::max(Real(0), fma(Real(-0.005), left + right, fabs(right - left)));
+/// Returns the jump in pressure that may be a shock's. Below Mach 0.3 that leaves out up to a
+/// two-thousandth of the pressure, since a slow eddy needs no shear stress.
+template <int Dim, class Cell, class Real>
+Real shock_strength(const Cell& left, const Cell& right, Real of_left, Real of_right) {
+  const auto along = [&](int i) {
+    return (left.q[1 + i] + right.q[1 + i]) * (left.velocity(i) + right.velocity(i));
+  };
+  Real kinetic = along(0);
+  for (int i = 1; i < Dim; ++i) kinetic += along(i);
+  const Real ignored =
+      hugoniot::max(Real(0), fma(Real(-0.001), kinetic, Real(0.00025) * (of_left + of_right)));
+  return hugoniot::max(Real(0), fabs(of_right - of_left) - ignored);
 }
 
 /// Returns a flux of negative zeros. Unlike adding 0, adding -0 changes no number, so a compiler

@@ -124,7 +124,8 @@ struct IdealGas {
 
   State shock_shear(const Cell& left, const Cell& right, int axis) const {
     return shear_flux<State, Dim>(left, right, impedance(left, right),
-                                  shock_strength(left.pressure, right.pressure), energy, axis);
+                                  shock_strength<Dim>(left, right, left.pressure, right.pressure),
+                                  energy, axis);
   }
 
   State low_mach_flux(const Cell& left, const Cell& right, int axis) const {

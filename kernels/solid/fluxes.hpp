@@ -11,8 +11,7 @@
 
 namespace hugoniot::solid {
 
-/// `Stage` is the sweep's. In the half step of order 2, the states lie half a cell from the face,
-/// as a regular cell's do. The cells' own averages would make an error of order 1.
+/// `Stage` is the sweep's.
 template <class Stage, class Wall, bool Limits>
 class Fluxes {
   using Layout = typename Stage::Layout;
@@ -100,15 +99,35 @@ class Fluxes {
             [&](int side) { return state(moved(at, side / 2, outwards(side))); }};
   }
 
-  /// Returns the state that a cell presents at a face.
-  State edge_of(const Party& party) const {
+  /// Returns the state that a cell presents at that offset from its face.
+  State edge_of(const Party& party, const Direction& offset = {}) const {
     if (is_constant()) return party.profile.q;
-    Direction offset = Linear::way(party.face.centre);
-    if constexpr (!Stage::is_last) {
-      const Direction normal = Linear::way(party.face.normal);
-      offset = offset - Real(0.5) * width_along(normal) * normal;
+    return party.profile.at(physics(), Linear::way(party.face.centre) + offset, Limits);
+  }
+
+  static Direction unit(int axis) {
+    Direction found{};
+    for (int each = 0; each < dim; ++each) found[each] = each == axis ? 1 : 0;
+    return found;
+  }
+
+  /// The half step of order 2 diffuses along the axes, between states that lie `apart` cells from
+  /// each other. A slanted face must pass the same diffusion, or its cells would err at order 1.
+  FaceFluxes<Flux> along_axes(const Party& lower, const Party& upper, Real apart) const {
+    FaceFluxes<Flux> sum{};
+    HUGONIOT_ROLLED
+    for (int axis = 0; axis < dim; ++axis) {
+      const auto share = static_cast<Real>(lower.face.normal[axis]);
+      if (share == 0) continue;
+      const Direction way = Real(share > 0 ? 1 : -1) * unit(axis);
+      const Direction half = Real(0.5) * apart * spacing(axis) * way;
+      const auto found = solve(
+          FaceFrame(way),
+          {lower.profile.q, edge_of(lower, Real(-1) * half), edge_of(upper, half), upper.profile.q},
+          false);
+      sum = {sum.left + fabs(share) * found.left, sum.right + fabs(share) * found.right};
     }
-    return party.profile.at(physics(), offset, Limits);
+    return sum;
   }
 
   State safe_state(Address position) const {
@@ -135,8 +154,11 @@ class Fluxes {
     const auto edge = [&](const Party& party) {
       return is_safe ? safe_state(party.position) : edge_of(party);
     };
-    const FaceFluxes<Flux> found = solve(
-        FaceFrame(normal), {lower.profile.q, edge(lower), edge(upper), upper.profile.q}, is_safe);
+    const FaceFluxes<Flux> found =
+        !Stage::is_last
+            ? along_axes(lower, upper, 1)
+            : solve(FaceFrame(normal), {lower.profile.q, edge(lower), edge(upper), upper.profile.q},
+                    is_safe);
     if constexpr (HasGradientFlux<Equation>) {
       const Direction to_lower = Linear::way(lower.face.centre);
       const Direction to_upper = Linear::way(upper.face.centre);
@@ -192,8 +214,7 @@ class Fluxes {
     };
     const State lower = state(side % 2 - 1);
     const State upper = state(side % 2);
-    Direction normal{};
-    for (int axis = 0; axis < dim; ++axis) normal[axis] = axis == side / 2 ? 1 : 0;
+    const Direction normal = unit(side / 2);
     const FaceFluxes<Flux> both = solve(FaceFrame(normal), {lower, lower, upper, upper}, is_safe);
     const Flux flux = side % 2 == 1 ? both.left : both.right;
     if constexpr (HasGradientFlux<Equation>) {
@@ -236,14 +257,13 @@ class Fluxes {
     const auto rule = rule_at(face);
     const bool is_safe = cell.marked();
     const State centre = frame.enter(own_.q, vectors());
-    const State on_face =
-        is_constant() ? own_.q : own_.at(physics(), Linear::way(face.centre), Limits);
-    const State edge = frame.enter(is_safe ? safe_state(cell.position()) : on_face, vectors());
+    const Party own{own_, face, cell.position()};
+    const State edge = frame.enter(is_safe ? safe_state(own.position) : edge_of(own), vectors());
     const State ghost = ghost_of(edge, frame, rule, false);
     Flux flux = frame.leave(
         solve({centre, edge, ghost, ghost_of(centre, frame, rule, false)}, is_safe).left,
         vectors());
-    if constexpr (!Stage::is_last) flux = flux + diffusion_of_half_step(face, frame, on_face);
+    if constexpr (!Stage::is_last) flux = flux + diffusion_of_half_step(own);
     if constexpr (HasGradientFlux<Equation>) {
       // A plain wall has no friction, and conducts nothing.
       if (rule.rule == Rule::own) return flux + viscous_at_wall(face, frame, rule);
@@ -253,15 +273,10 @@ class Fluxes {
 
   /// The half step's diffusion would pile up at a curved wall, so it passes through. That step only
   /// predicts, and the full step still passes nothing.
-  Flux diffusion_of_half_step(const FittedFace& face, const FaceFrame& frame,
-                              const State& on_face) const {
-    const Direction half =
-        Real(0.5) * width_along(Linear::way(face.normal)) * Linear::way(face.normal);
-    const State before = own_.at(physics(), Linear::way(face.centre) - half, Limits);
-    const State after = own_.at(physics(), Linear::way(face.centre) + half, Limits);
-    const auto both = solve(frame, {before, before, after, after}, false);
-    return Real(0.5) * (both.left + both.right) -
-           solve(frame, {on_face, on_face, on_face, on_face}, false).left;
+  Flux diffusion_of_half_step(const Party& own) const {
+    const auto both = along_axes(own, own, 1);
+    const auto without = along_axes(own, own, 0);
+    return Real(0.5) * ((both.left + both.right) - (without.left + without.right));
   }
 
   /// The ghost is that of a point which lies straight above the face, as high as the centroid.

@@ -55,7 +55,7 @@ void SteadyWatch::look_if_due() {
     best_ = residual_;
     improved_at_ = steps;
   }
-  const bool has_stalled = steps - improved_at_ > std::max<Index>(5000, improved_at_ / 2);
+  const bool has_stalled = steps - improved_at_ > std::max<Index>(5000, improved_at_);
   if (has_stalled && residual_ > largest_settled_residual) {
     fail<NumericalError>(
         "the flow has no steady state that the search can find: after {} steps, the residual stays "

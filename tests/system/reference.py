@@ -47,6 +47,22 @@ def lessened(speed, apart, is_half_step):
     return speed - is_half_step * np.minimum(speed / 2, 50 * abs(apart))
 
 
+def all_speed_terms(left, right, with_slopes):
+    """The shear stress in a shock, and the pressure that a slow flow gives back."""
+    jump, mean = right.w - left.w, (left.w + right.w) / 2
+    momentum = (left.q + right.q)[1:-1]
+    ignored = np.maximum(0, 5e-4 * mean[-1] - 2e-3 * (momentum * mean[1:-1]).sum(axis=0))
+    most = np.maximum(0, abs(jump[-1]) - ignored)
+    impedance = np.minimum(left.w[0] * left.c, right.w[0] * right.c)
+    flux = np.zeros_like(jump)
+    flux[1:-1] = -np.clip(impedance / 2 * jump[1:-1], -most, most)
+    normal = jump[1 + left.axis]
+    excess = (impedance - 1.5 * abs(momentum).sum(axis=0)) * abs(normal) - abs(jump[-1])
+    flux[1 + left.axis] = with_slopes * np.sign(normal) * np.maximum(0, excess) / 2
+    flux[-1] = (flux * mean)[1:-1].sum(axis=0)
+    return flux
+
+
 def face_flux(solver, left, right, is_half_step):
     if solver == "rusanov":
         a, b = abs(left.u) + left.c, abs(right.u) + right.c
@@ -62,15 +78,7 @@ def face_flux(solver, left, right, is_half_step):
         a, b = left.w[0] * (low - left.u), right.w[0] * (high - right.u)
         contact = (right.w[-1] - left.w[-1] + a * left.u - b * right.u) / (a - b)
         inner = np.where(contact >= 0, left.star_flux(low, contact), right.star_flux(high, contact))
-    flux = np.where(low >= 0, left.flux, np.where(high <= 0, right.flux, inner))
-    if solver == "hllc" and not is_half_step:
-        most = abs(right.w[-1] - left.w[-1])
-        impedance = np.minimum(left.w[0] * left.c, right.w[0] * right.c)
-        for i in {*range(1, len(flux) - 1)} - {1 + left.axis}:
-            stress = np.clip(impedance / 2 * (right.w[i] - left.w[i]), -most, most)
-            flux[i] -= stress
-            flux[-1] -= stress * (left.w[i] + right.w[i]) / 2
-    return flux
+    return np.where(low >= 0, left.flux, np.where(high <= 0, right.flux, inner))
 
 
 def flattening(below, centre, above, axis):
@@ -120,6 +128,8 @@ class Reference:
             left = Side((w[..., 1:-1] + half)[..., :-1], axis)
             right = Side((w[..., 1:-1] - half)[..., 1:], axis)
             flux = face_flux(self.riemann, left, right, is_half_step)
+            if len(self.spacing) > 1 and self.riemann == "hllc" and not is_half_step:
+                flux += all_speed_terms(left, right, with_slopes)
             total -= np.moveaxis(np.diff(flux), -1, 1 + axis) / h
         return total
 

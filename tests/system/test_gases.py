@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cases import adaptive_blast, shock_tube
-from harness import ROOT, box, changed
+from harness import ROOT, box, changed, of_which
 
 
 def periodic(name, state, *cells, **equation):
@@ -220,7 +220,7 @@ def test_order_5_has_that_order_in_one_dimension_and_order_3_in_time(solve):
 
 
 @pytest.mark.slow
-def test_order_5_has_order_2_for_a_nonlinear_flow_in_two_dimensions(solve):
+def test_order_5_keeps_its_order_for_a_nonlinear_flow_in_two_dimensions(solve):
     bump = "exp((1 - (x - t)^2 - y^2) / 2)"
     density = f"(1 - 0.4 * 25 / (8 * 1.4 * pi^2) * {bump}^2)^2.5"
     state = {"density": density, "pressure": f"({density})^1.4"}
@@ -233,7 +233,7 @@ def test_order_5_has_order_2_for_a_nonlinear_flow_in_two_dimensions(solve):
         "exact": {"density": density},
     }
     case["domain"] |= {"lower": [-7, -7], "upper": [7, 7]}
-    assert 1.9 < solve.order(case, 128, "density", "scheme.order=5") < 3
+    assert solve.order(case, 128, "density", "scheme.order=5") > 4.5
 
 
 def test_order_5_gets_through_a_near_vacuum_and_a_strong_shock(solve):
@@ -272,3 +272,47 @@ def test_order_5_keeps_a_flow_symmetric_to_the_bit(solve):
 def test_refinement_at_order_5_needs_room_for_its_ghost_cells(host):
     case = changed(adaptive_blast(32, 32, patch=4), scheme={"order": 5})
     assert "domain.patch: must be a whole number from 6" in host(case, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "order"),
+    of_which([("euler", 2), ("euler", 5), ("mhd", 2), ("isothermal", 2)], ("euler", 2)),
+)
+def test_greshos_vortex_keeps_its_energy_at_mach_one_hundredth(solve, name, order):
+    rise = "r < 0.2 ? 12.5 * r^2 : r < 0.4 ? 12.5 * r^2 + 4 * (1 - 5 * r + log(5 * r)) : 4 * log(2) - 2"
+    flow = {"velocity_x": "-turning * (y - 0.5)", "velocity_y": "turning * (x - 0.5)"}
+    is_isothermal = name == "isothermal"
+    gas = (
+        {"density": "1 + rise / 1e4"}
+        if is_isothermal
+        else {"density": 1, "pressure": "1e4 / 1.4 + rise"}
+    )
+    case = periodic(name, flow | gas, 32, 32) | {
+        "definitions": {
+            "r": "hypot(x - 0.5, y - 0.5)",
+            "rise": rise,
+            "turning": "r < 0.2 ? 5 : r < 0.4 ? 2 / r - 5 : 0",
+        },
+        "time": {"end": "0.4 * pi"},
+        "output": {"history": {"kinetic": "density * (velocity_x^2 + velocity_y^2)"}},
+    }
+    fields = {"fields": {"sound_speed": 100}} if is_isothermal else {}
+    kinetic = solve(case | fields, f"scheme.order={order}").table("history")["kinetic"]
+    assert 0.84 < kinetic[-1] / kinetic[0] < 1
+
+
+@pytest.mark.parametrize(("mach", "speed"), [(1.2, 1.42), (3, 3.55), (3, 0.3), (10, 11.8)])
+def test_order_5_is_quiet_behind_a_shock(solve, mach, speed):
+    compression, inflow = 6 * mach**2 / (mach**2 + 5), mach * 1.4**0.5
+    sides = {
+        "density": (compression, 1),
+        "velocity_x": (speed - inflow / compression, speed - inflow),
+        "pressure": (1 + 7 / 6 * (mach**2 - 1), 1),
+    }
+    initial = {name: f"x < 0.2 ? {left} : {right}" for name, (left, right) in sides.items()}
+    case = periodic("euler", initial, 400) | {
+        "boundary": {"all": "outflow"},
+        "time": {"end": 0.6 / speed},
+    }
+    behind = solve(case, "scheme.order=5").field("density")[285:314]
+    assert abs(behind - compression).max() < (0.01 if speed < 1 else 1.5e-3) * (compression - 1)

@@ -103,7 +103,7 @@ def test_a_high_order_method_is_offloaded_with_its_own_bits(solve, name):
     case = changed(HIGH_ORDER[name], checkpoint={"every_steps": 4})
     resident = solve(case)
     variable = next(iter(resident.summary["totals"]))
-    budget = f"compute.device_memory={budget_for(resident, 0.6)}"
+    budget = f"compute.device_memory={budget_for(resident, 0.55)}"
     restart = ["--restart", resident.folder / "checkpoint_4.h5"]
     partly = solve(case, OFFLOAD, budget, "compute.queues=1", "compute.batch=2")
     assert (

@@ -196,7 +196,7 @@ def test_the_implosion_keeps_its_diagonal_symmetry_on_3_ranks(solve):
 @pytest.mark.slow
 def test_rayleigh_taylor_keeps_its_mirror_symmetry_on_3_ranks(solve):
     settings = ["domain.cells=[16, 48]", "domain.patch=8", "time.steps=200"]
-    refinement = ["refinement.levels=2", "refinement.variable=velocity_x", "refinement.every=4"]
+    refinement = ["refinement.levels=2", "refinement.variable=velocity_y", "refinement.every=4"]
     run = solve(EXAMPLES / "rayleigh_taylor.toml", *settings, *refinement, ranks=3)
     assert run.summary["regrids"] > 0
     assert np.array_equal(run.field("level"), run.field("level")[::-1])

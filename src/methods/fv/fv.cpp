@@ -147,11 +147,15 @@ class FiniteVolumes : public Method {
     Scheme& scheme = spec.scheme;
     EquationSpec& equation = spec.equation;
     scheme.riemann = read_riemann(root.require("scheme"), equation);
-    // A limiter would turn the singular stress of a moment source into noise.
+    // A limiter would turn the singular stress of a moment source into noise. The monotonised
+    // central one switches back and forth at a standing shock.
     const bool has_moment = std::ranges::any_of(spec.point_sources, &PointSource::has_moment);
-    scheme.limiter = read_limiter(root.require("scheme"), has_moment ? unlimited : mc);
+    scheme.limiter = read_limiter(root.require("scheme"), has_moment           ? unlimited
+                                                          : spec.time.residual ? van_leer
+                                                                               : mc);
     scheme.keeps_bounds = scheme.limiter != unlimited;
-    if (scheme.order == 1 && (scheme.limiter == minmod || scheme.limiter == van_leer)) {
+    if (scheme.order == 1 && !spec.time.residual &&
+        (scheme.limiter == minmod || scheme.limiter == van_leer)) {
       scheme.idle_keys.push_back({"limiter", "at order 1"});
     }
     if (spec.solid) scheme.ghost_width = std::max(scheme.ghost_width, 2);
