@@ -180,6 +180,8 @@ struct SpeedArguments {
   unsigned char* marks;
   /// Whether the launch is part of a step, and so does nothing once the clock has halted.
   bool queued = false;
+  /// Whether it skips the patches that do not meet a solid.
+  bool is_for_solid = false;
 };
 
 /// What a pool holds. All values but `state` are outputs of the ADER predictor.

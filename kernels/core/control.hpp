@@ -54,6 +54,7 @@ struct ReduceSpeeds {
     const Patch& patch = context.patches[group.index];
     const Clip<Layout> clip(context, patch);
     if (clip.is_empty() || !clip.reports()) return;
+    if (arguments.is_for_solid && !Layout::meets_solid(context.grid, patch)) return;
     const StepLimit<typename Layout::Physics> limit{
         context.parameters,
         context.grid,

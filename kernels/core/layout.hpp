@@ -187,6 +187,19 @@ struct Layout {
     return solid::regular;
   }
 
+  /// Returns whether the patch has cells that the kernels of a solid redo. What a sweep finds in it
+  /// does not count, so a later pass finds its rate.
+  static bool meets_solid(const Grid& grid, const Patch& patch) {
+    if constexpr (Physics::Traits::has_solid)
+      return solid::table_of(grid).node(indices(patch, {}), patch.level) != solid::regular;
+    return false;
+  }
+
+  /// Returns whether a stage reports the rate of its result in the patch.
+  static bool checks(const StageArguments& stage, const Patch& patch) {
+    return stage.checks && !meets_solid(stage.context.grid, patch);
+  }
+
   /// Returns the way from a cell's centre to the centroid of its fluid, in cells.
   static Point<3> to_centroid(const Grid& grid, const Patch& patch, const Coordinates& at) {
     Point<3> way{};

@@ -19,7 +19,7 @@ void update_cells(const StageArguments& arguments, const Patch& patch, const aut
   const Grid grid = arguments.context.grid;
   const Clip<Layout> clip(arguments.context, patch);
   const auto report = [&](double rate) {
-    if (!Stage::is_last || !arguments.checks || !clip.reports()) return;
+    if (!Stage::is_last || !Layout::checks(arguments, patch) || !clip.reports()) return;
     dialect::atomic_max(&arguments.context.clock->findings.rate, rate_on_level(rate, patch.level));
   };
   Vector<typename Stage::Real, alone ? Layout::edge : 1> rates{};

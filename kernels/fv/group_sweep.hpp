@@ -295,7 +295,7 @@ class GroupSweep {
         rate = max(rate, advance_alone(column, samples, z));
       }
     }
-    if (Stage::is_last && arguments_.checks && clip_.reports()) report(rate);
+    if (Stage::is_last && Layout::checks(arguments_, patch_) && clip_.reports()) report(rate);
   }
 
   // Both ways of updating a plane call `next_plane` before a barrier, which fills the wait for the

@@ -102,7 +102,7 @@ struct Reflux : EachItem<Reflux<Stage, FromRegisters>, RefluxArguments> {
             ? cell.updated(differences)
             : stage.after_outflow(Layout::view(of_stage.output).load(cell.position()), differences);
     cell.store(q);
-    if (!of_stage.checks) return;
+    if (!Layout::checks(of_stage, cell.patch)) return;
     dialect::atomic_max(&of_stage.context.clock->findings.rate,
                         rate_on_level(stage.rate(q, cell.geometry()), cell.patch.level));
   }

@@ -90,7 +90,7 @@ class VectorSweep {
     for (Real& rate : scratch_.rates) rate = 0;
     if constexpr (dim > 2) start_z(clip_.first(2));
     for (int z = clip_.first(2); z < clip_.end(2); ++z) sweep_plane(z);
-    if (Stage::is_last && arguments_.checks && clip_.reports()) {
+    if (Stage::is_last && Layout::checks(arguments_, patch_) && clip_.reports()) {
       Real largest = 0;
       for (const Real rate : scratch_.rates) largest = max(largest, rate);
       dialect::atomic_max(&arguments_.context.clock->findings.rate,

@@ -31,12 +31,29 @@ State turned_towards(State q, const std::vector<std::size_t>& vectors, int axis)
   return q;
 }
 
+/// Returns the states, and a copy of each with slightly other vectors. A state at rest would hide
+/// the terms that they multiply.
+std::vector<State> with_stirred_copies(const std::vector<State>& states,
+                                       const std::vector<std::size_t>& vectors, int dim) {
+  std::vector<State> all = states;
+  for (State q : states) {
+    double size = 0;
+    for (const double value : q) size = std::max(size, std::abs(value));
+    for (const std::size_t k : vectors) {
+      for (int axis = 0; axis < dim; ++axis)
+        q[k + axis] += 1e-4 * (axis + 1) * (size > 0 ? size : 1);
+    }
+    all.push_back(q);
+  }
+  return all;
+}
+
 }  // namespace
 
 std::string fault_of_isotropy(const HostEquation& equation, const std::vector<State>& states) {
   const Variables& variables = equation.spec().equation.variables;
   const std::vector<std::size_t> vectors = vectors_in_state(variables, equation.dim());
-  for (const State& q : states) {
+  for (const State& q : with_stirred_copies(states, vectors, equation.dim())) {
     for (int axis = 1; axis < equation.dim(); ++axis) {
       const auto turned = [&](const State& values) {
         return turned_towards(values, vectors, axis);
@@ -50,7 +67,8 @@ std::string fault_of_isotropy(const HostEquation& equation, const std::vector<St
           size = std::max({size, std::abs(along_x[k]), std::abs(across[k])});
         for (int k = 0; k < equation.unknowns(); ++k) {
           const double wanted = cosine_of_turn * along_x[k] + sine_of_turn * across[k];
-          if (std::abs(found[k] - wanted) <= 1e-6 * std::abs(wanted) + 1e-12 * size) continue;
+          const bool differs = std::abs(found[k] - wanted) > 1e-6 * std::abs(wanted) + 1e-12 * size;
+          if (!differs) continue;
           return fmt::format(
               "a solid needs an equation that is the same in all directions, but the terms of {} "
               "do not turn with the vectors at {}; give any direction in it as a vector among the "

@@ -280,7 +280,7 @@ struct Case {
     return solid || (domain.chart.merged != 0 && equation.has("gradient_flux"));
   }
   /// Returns whether a pass of its own must find the rate of a step's result.
-  bool finds_rate_apart() const { return equation.has_step_limits() || solid || time.residual; }
+  bool finds_rate_apart() const { return equation.has_step_limits() || time.residual; }
   bool may_step_locally() const { return time.stepping != Time::Stepping::global; }
   /// Returns the name of the rule's kind if the equation defines that kind, and else "".
   std::string_view own_kind_of(const BoundaryRule& rule) const {

@@ -37,7 +37,7 @@ HistoryFile::Columns integrals_of(const Case& spec, const TimeLoop& loop,
   for (const NamedExpression& integral : spec.output.history) names.push_back(integral.name);
   return {Output::history_file, names, [&spec, &loop, steady] {
             std::vector<double> row;
-            if (spec.solid) row = WallLoads(loop.snapshot()).resultants();
+            if (spec.solid) row = WallLoads(loop.snapshot_of_fluxes()).resultants();
             if (steady != nullptr) row.push_back(steady->residual());
             if (!spec.output.history.empty())
               std::ranges::copy(loop.snapshot().history(), std::back_inserter(row));

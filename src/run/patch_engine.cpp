@@ -228,7 +228,7 @@ class PatchEngine : public Engine {
 
   void write_wall(const RunFolder& folder) const {
     if (!spec_.solid) return;
-    const WallLoads loads(loop_.snapshot());
+    const WallLoads loads(loop_.snapshot_of_fluxes());
     mpi::on_root([&] { loads.write(folder); });
   }
 

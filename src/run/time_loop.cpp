@@ -179,6 +179,16 @@ void TimeLoop::check_state(std::string_view occasion) {
 
 double TimeLoop::next_step() const { return clock_.longest_step(); }
 
+Snapshot TimeLoop::snapshot_of_fluxes() const {
+  Clock ahead = clock_;
+  ahead.begin_step(next_step());
+  ahead.status = Clock::Status::running;
+  workspace_.write_clock(ahead);
+  const Pool pool = stepper().input_of_fluxes(Step::after(clock_.steps));
+  workspace_.write_clock(clock_);
+  return {workspace_, pool, clock_.time};
+}
+
 void TimeLoop::advance(Goal goal) {
   if (goal.is_global) clock_.global_until = std::max(clock_.global_until, clock_.steps + 1);
   plan_step(goal);

@@ -52,6 +52,9 @@ class TimeLoop {
   double time() const { return clock_.time; }
   Index steps() const { return clock_.steps; }
   Snapshot snapshot() const { return {workspace_, state_after(clock_.steps), clock_.time}; }
+  /// Returns the state whose fluxes the next full step would apply. It is valid until the next
+  /// step or regrid. Collective.
+  Snapshot snapshot_of_fluxes() const;
   const Repairs& repairs() const { return recovery_.repairs(); }
   /// The cell updates on all ranks, and the wall time of stepping, since the start or restart.
   double updates() const { return steps_.updates(); }

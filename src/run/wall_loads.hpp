@@ -8,7 +8,8 @@ namespace hugoniot {
 
 class WallLoads {
  public:
-  /// Samples the surface. Collective.
+  /// Samples the surface. The snapshot must be of the state whose fluxes a step applies: at a low
+  /// Mach number, the pressure between steps gives other loads than the fluid feels. Collective.
   explicit WallLoads(const Snapshot& snapshot);
 
   /// Returns the components of the force and then those of the moment, as the history has them.

@@ -51,6 +51,7 @@ class Fitter {
         if (face.is() == Kind::wall) face.number = walls++;
       }
     }
+    enlarge_small_cells(found.cells);
     return found;
   }
 
@@ -150,6 +151,31 @@ class Fitter {
     return std::max(0.8 * areas / of_regular, 0.5);
   }
 
+  /// The volume comes from the neighbours as far as they can spare it. Adding to the total would
+  /// move the wall, which is an error of first order.
+  void enlarge_small_cells(std::vector<FittedCell>& cells) const {
+    std::vector<double> spare(cells.size());
+    std::ranges::transform(cells, spare.begin(), [&](const FittedCell& cell) {
+      return cell.volume - stable_volume(cell);
+    });
+    for (std::size_t n = 0; n < cells.size(); ++n) {
+      if (spare[n] >= 0) continue;
+      const auto offer = [&](const FittedFace& face) {
+        return face.is() == Kind::fitted
+                   ? std::max(spare[static_cast<std::size_t>(face.number)], 0.0) / 2
+                   : 0;
+      };
+      double offered = 0;
+      for (const FittedFace& face : cells[n].faces) offered += offer(face);
+      for (const FittedFace& face : cells[n].faces) {
+        if (offer(face) == 0) continue;
+        cells[static_cast<std::size_t>(face.number)].volume -=
+            offer(face) * std::min(-spare[n] / offered, 1.0);
+      }
+      cells[n].volume -= spare[n];
+    }
+  }
+
   FittedCell fitted(const CellCoordinates& cell, const ByCell<int>& numbers) const {
     const CellShape& shape = members_.at(cell).shape;
     const int edge = domain_.patch;
@@ -158,7 +184,6 @@ class Fitter {
     for (int side = 0; side < 2 * domain_.dim; ++side)
       found.faces[side] = face_of(cell, side, numbers);
     add_weights(cell, found);
-    found.volume = std::max(found.volume, stable_volume(found));
     return found;
   }
 

@@ -76,7 +76,10 @@ void Stepper::track_maxima_in(Stage& stage, const Step& step) const {
 }
 
 void Stepper::limit_step(const Part& part, Pool state) const {
-  if (workspace_.spec().finds_rate_apart()) reduce_speeds_in_step(part, state);
+  if (workspace_.spec().finds_rate_apart()) return reduce_speeds_in_step(part, state);
+  if (!workspace_.spec().solid) return;
+  part.queue().launch(part.kernel_queue.reduce_speeds, part.patch_count(),
+                      {part.context, part.state(state), inadmissible_rate, nullptr, true, true});
 }
 
 void Stepper::reduce_speeds_in_step(const Part& part, Pool state) {

@@ -45,6 +45,9 @@ class Stepper {
   /// Queues a step, or what follows the opening of a local one.
   void take(const Step& step) const;
 
+  /// Returns the pool whose fluxes the step applies, after queueing what computes it.
+  virtual Pool input_of_fluxes(const Step& step) const { return step.old; }
+
   /// Puts the largest rate of a state, and its first bad cell, into the clock's findings.
   void reduce_speeds(Pool state, double bad_rate = inadmissible_rate,
                      int level = every_level) const;

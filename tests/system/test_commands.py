@@ -28,8 +28,8 @@ def test_an_example_is_bundled_and_runs(solve, path):
     in_a_whole_sentence = rf"^{path.parent.name}/{path.stem} .*\.$"
     assert re.search(in_a_whole_sentence, hugoniot("examples").stdout, re.MULTILINE)
     assert hugoniot("examples", path.stem).stdout == path.read_text()
-    if path.parent.name in ("seismic", "relativity", "astrophysics"):
-        return  # test_seismic_examples.py, test_black_holes.py and test_astrophysics.py run these.
+    if path.parent.name in ("seismic", "relativity", "astrophysics", "flow"):
+        return  # The tests of their fields run these.
     case = tomllib.loads(path.read_text())
     cells = [case.get("constants", {}).get(count, count) for count in case["domain"]["cells"]]
     smaller = [24] * 3 if len(cells) == 3 else [count // 4 for count in cells]

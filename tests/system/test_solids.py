@@ -6,6 +6,7 @@ import pytest
 from bodies import ball, gas, naca_0012, save_stl, volume_of
 from harness import ROOT, changed, of_which
 
+EXAMPLES = ROOT / "examples" / "flow"
 DISC = {"distance": "hypot(x - 0.47, y - 0.52) - 0.21"}
 BLAST = {"pressure": "hypot(x - 0.12, y - 0.15) < 0.1 ? 1000 : 0.01"}
 
@@ -79,17 +80,18 @@ def test_nothing_passes_a_plate_however_thin(solve, half_width):
     assert run.drift("density") < 1e-14
 
 
-def test_the_force_on_a_body_is_the_momentum_that_the_gas_loses(solve):
-    """The disc lies across the periodic sides."""
+@pytest.mark.parametrize("pressure", [1, 20])
+def test_the_force_on_a_body_is_the_momentum_that_the_gas_loses(solve, pressure):
+    """The disc lies across the periodic sides. A row holds the force of the step after it."""
     disc = {"distance": "hypot(min(x, 1 - x), y - 0.5) - 0.2"}
-    case = gas(disc, 32, 32, velocity_x=0.5) | {
+    case = gas(disc, 32, 32, velocity_x=0.5, pressure=pressure) | {
         "boundary": {"all": "periodic"},
-        "time": {"end": 0.3},
+        "time": {"steps": 60},
     }
-    run = solve(case, "output.history_every=0", "scheme.cfl=0.3")
+    run = solve(case, "output.history_every=0")
     history, totals = run.table("history"), run.summary["totals"]["momentum_x"]
-    impulse = np.trapezoid(history["force_x"], history["t"])
-    assert impulse == pytest.approx(totals["initial"] - totals["final"], rel=0.01)
+    impulse = history["force_x"][:-1] @ np.diff(history["t"])
+    assert impulse == pytest.approx(totals["initial"] - totals["final"], rel=1e-9)
     assert volume_of(run) == pytest.approx(1 - np.pi * 0.04, rel=2e-3)
 
 
@@ -138,8 +140,9 @@ def test_an_equation_of_ones_own_gets_its_wall_from_its_vector(solve):
     terms = np.cumprod([1] + [-(3.8317059702**2) / 4 / n**2 for n in range(1, 12)])
     mode = " + ".join(f"({term}) * (x^2 + y^2)^{n}" for n, term in enumerate(terms))
     case = in_circle(SOUND, initial={"p": mode}, exact={"p": f"({mode}) * cos(3.8317059702 * t)"})
-    assert solve.order(case, 48, "p") > 1.8
-    lopsided = changed(case, equation={"flux_x": ["v_x + p / 10", "p", 0], "speed_x": 2})
+    errors = [solve(case, f"constants.n={n}").error("p") for n in (48, 192)]
+    assert np.log2(errors[0] / errors[1]) / 2 > 1.8
+    lopsided = changed(case, equation={"flux_x": ["4 * v_x", "p", 0], "speed_x": 2})
     assert "the same in all directions" in solve(lopsided, status=2).stderr
 
 
@@ -157,9 +160,8 @@ def test_a_ball_from_stl_is_that_of_its_distance(solve, binary):
     for run in runs:
         assert 1 - volume_of(run) == pytest.approx(volume, rel=0.03)
         assert run.drift("density") < 1e-14
-    assert runs[0].table("history")["force_x"] == pytest.approx(
-        runs[1].table("history")["force_x"], rel=0.03
-    )
+    forces = [run.table("history")["force_x"] for run in runs]
+    assert abs(forces[0] - forces[1]).max() < 0.01 * forces[1].max()
 
 
 @pytest.mark.parametrize(
@@ -244,7 +246,15 @@ def test_a_restart_with_another_solid_is_refused(host):
 
 @pytest.mark.slow
 def test_a_bow_shock_has_its_distance_and_the_pitot_pressure(solve):
-    run = solve(ROOT / "examples" / "flow" / "bow_shock.toml", "domain.patch=8")
+    run = solve(EXAMPLES / "bow_shock.toml", "domain.patch=8")
     assert run.table("probe_nose")["pressure"][-1] == pytest.approx(12.061, rel=0.01)
     axis = run.table("line_axis")
     assert -1 - axis["x"][axis["density"] > 3.4][0] == pytest.approx(0.70, rel=0.03)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["aerofoil", "cylinder"])
+def test_an_example_starts_with_the_stream_pushing_on_its_body(solve, name):
+    run = solve(EXAMPLES / f"{name}.toml", "time.steps=3")
+    assert run.table("history")["force_x"][-1] > 0
+    assert list(run.folder.glob("*_0001.png"))

@@ -155,6 +155,13 @@ std::optional<PoolBlend> FvStepper::predict(const LevelStep& step, double tick) 
   return PoolBlend::between(step.old, spare_pool(0), (tick - step.start) / opened);
 }
 
+Pool FvStepper::input_of_fluxes(const Step& step) const {
+  if (order_ != 2) return step.old;
+  const Sweep half = sweeps(step).front();
+  run(stage_of(half, step), step);
+  return half.output;
+}
+
 /// The finer level keeps only its last step, so earlier times are extrapolated from that.
 NeighbourStates FvStepper::neighbours(const Step& step, double fraction, bool opens) const {
   const double tick = step.tick_at(fraction);

@@ -43,6 +43,7 @@ class FvStepper : public Stepper {
 
   std::vector<Pool> written_by(const Step& step) const override;
   std::optional<PoolBlend> predict(const LevelStep& step, double tick) const override;
+  Pool input_of_fluxes(const Step& step) const override;
 
   /// Marks the inadmissible cells. Each round then redoes the step around them, and marks more.
   bool begin_repair(const Step& step) const override;
