@@ -30,6 +30,7 @@ nav:
       - gallery.md
   - Guides by field:
       - gases.md
+      - bodies.md
       - astrophysics.md
       - Shallow water:
           - Overview: shallow_water.md
