@@ -91,6 +91,18 @@ std::string list_in_words(const Names& probes) {
                      XXH3_64bits(all.data(), all.size()));
 }
 
+/// The cells that another surface would uncover have no state. Single precision hides the round-off
+/// of another machine.
+std::string wall_in_words(const std::vector<WallFace>& wall, const Domain& domain) {
+  std::vector<float> centres;
+  for (const WallFace& face : wall) {
+    for (int axis = 0; axis < domain.dim; ++axis)
+      centres.push_back(static_cast<float>(face.centre[axis] - domain.lower[axis]));
+  }
+  return fmt::format("{} faces with the hash {:016x}", wall.size(),
+                     XXH3_64bits(centres.data(), centres.size() * sizeof(float)));
+}
+
 }  // namespace
 
 CheckpointHeader header_for(const Case& spec, const History& history) {
@@ -116,6 +128,7 @@ CheckpointHeader header_for(const Case& spec, const History& history) {
       {"scheme.method", spec.scheme.stored_kind},
       {"compute.precision", spec.compute.single_precision ? "f32" : "f64"}};
   if (!domain.chart.is_uniform()) layout[coordinates_key] = coordinates_in_words(domain);
+  if (spec.solid) layout[solid_key] = wall_in_words(spec.solid->wall, domain);
   if (const auto& hazard = spec.output.hazard) {
     layout["output.hazard"] =
         fmt::format("{{ wet = {}, arrival = {} }}", hazard->wet, hazard->arrival);

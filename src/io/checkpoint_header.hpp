@@ -31,6 +31,7 @@ using Settings = std::map<std::string, std::string>;
 
 /// The key in the layout that only a mesh has which is not uniform and Cartesian.
 inline constexpr const char* coordinates_key = "domain.coordinates";
+inline constexpr const char* solid_key = "the solid's surface on the finest level";
 
 struct CheckpointHeader {
   History history;

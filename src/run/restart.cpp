@@ -34,22 +34,6 @@ void check_same_meanings(const Case& spec, const Checkpoint& checkpoint, std::st
   }
 }
 
-/// The cells that another surface would uncover have no state.
-void check_same_solid(const Case& spec, const Checkpoint& checkpoint) {
-  const Settings& stored = checkpoint.header().settings;
-  const Settings now = header_for(spec, {}).settings;
-  constexpr const char* rule = "the fluid's cells cannot change in a restart";
-  for (const char* key :
-       {"solid.distance", "solid.scale", "solid.angle", "solid.shift", "solid.fluid"}) {
-    if (value_in(now, key) != value_in(stored, key))
-      refuse(checkpoint, key, value_in(now, key), value_in(stored, key), rule);
-  }
-  if (spec.solid && spec.domain.levels != checkpoint.header().levels) {
-    refuse(checkpoint, "refinement.levels", std::to_string(spec.domain.levels),
-           std::to_string(checkpoint.header().levels), rule);
-  }
-}
-
 void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   const CheckpointHeader& stored = checkpoint.header();
   Settings layout = header_for(spec, {}).layout;
@@ -58,13 +42,13 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   }
   // The method is checked first, since changing it may also change the defaults of other keys.
   checkpoint.require_same("scheme.method", layout.at("scheme.method"));
-  checkpoint.require_same(coordinates_key, value_in(layout, coordinates_key));
+  for (const char* key : {coordinates_key, solid_key})
+    checkpoint.require_same(key, value_in(layout, key));
   for (const auto& [key, value] : layout) checkpoint.require_same(key, value);
   if (spec.domain.levels < stored.levels) {
     refuse(checkpoint, "refinement.levels", std::to_string(spec.domain.levels),
            std::to_string(stored.levels), "a restart can add levels, but not remove them");
   }
-  check_same_solid(spec, checkpoint);
   if (std::ranges::any_of(spec.output.maxima, [](const Tracked& of) { return !!of.derived; })) {
     check_same_meanings(spec, checkpoint, "output.derived.",
                         "its running maxima continue, so give the new expression a new name");

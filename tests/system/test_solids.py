@@ -237,11 +237,13 @@ def test_a_solid_that_cannot_be_is_refused(host, sections, words):
     assert words in host(changed(gas(DISC, 32, 32), **sections), status=2).stderr
 
 
-def test_a_restart_with_another_solid_is_refused(host):
-    case = gas(DISC, 32, 32) | {"time": {"steps": 2}, "checkpoint": {"every_steps": 1}}
+def test_a_restart_with_another_solid_or_none_is_refused(host):
+    case = gas({"distance": "hypot(x - 0.47, y - 0.52) - radius"}, 32, 32)
+    case |= {"constants": {"radius": 0.21}, "time": {"steps": 2}, "checkpoint": {"every_steps": 1}}
     restart = ["--restart", host(case).folder / "checkpoint_1.h5"]
-    run = host(case, "solid.distance=x - 0.1", options=restart, status=2)
-    assert "cannot change in a restart" in run.stderr
+    smaller = changed(case, constants={"radius": 0.2})
+    for other in (smaller, {key: case[key] for key in case if key != "solid"}):
+        assert "the solid's surface" in host(other, options=restart, status=2).stderr
 
 
 @pytest.mark.slow
