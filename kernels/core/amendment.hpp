@@ -13,8 +13,9 @@ void report_amended(const StageArguments& stage, const Patch& patch, const Coord
   const Context& context = stage.context;
   const auto geometry = Layout::geometry(context.grid, patch, at);
   if (!Layout::checks(stage, patch) || geometry.is_merged() ||
-      !Clip<Layout>(context, patch).reports())
+      !Clip<Layout>(context, patch).reports()) {
     return;
+  }
   dialect::atomic_max(&context.clock->findings.rate,
                       typename Layout::Physics(context.parameters).rate(q, context.grid, geometry));
 }

@@ -182,16 +182,18 @@ struct Layout {
 
   /// Returns how a cell lies to the solid; see `kernels/solid/table.hpp`.
   static int status(const Grid& grid, const Patch& patch, const Coordinates& at) {
-    if constexpr (Physics::Traits::has_solid)
+    if constexpr (Physics::Traits::has_solid) {
       return solid::table_of(grid).status(indices(patch, at), patch.level);
+    }
     return solid::regular;
   }
 
   /// Returns whether the patch has cells that the kernels of a solid redo. What a sweep finds in it
   /// does not count, so a later pass finds its rate.
   static bool meets_solid(const Grid& grid, const Patch& patch) {
-    if constexpr (Physics::Traits::has_solid)
+    if constexpr (Physics::Traits::has_solid) {
       return solid::table_of(grid).node(indices(patch, {}), patch.level) != solid::regular;
+    }
     return false;
   }
 
@@ -205,16 +207,18 @@ struct Layout {
     Point<3> way{};
     if constexpr (Physics::Traits::has_solid) {
       way = solid::table_of(grid).shift(status(grid, patch, at));
-      for (int axis = 0; axis < dim; ++axis)
+      for (int axis = 0; axis < dim; ++axis) {
         way[axis] *= grid.inverse_spacing[axis] * power_of_two(patch.level);
+      }
     }
     return way;
   }
 
   /// Returns the weight of a cell or a node in an integral over its patch.
   static double weight(const Grid& grid, const Patch& patch, const Coordinates& at) {
-    if constexpr (Physics::Traits::has_solid)
+    if constexpr (Physics::Traits::has_solid) {
       return solid::table_of(grid).volume(status(grid, patch, at));
+    }
     return weight(at) * geometry(grid, patch, at).volume_factor();
   }
 

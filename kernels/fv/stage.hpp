@@ -118,7 +118,8 @@ class Stage {
     } else if constexpr (is_hybrid) {
       bool found = false;
       edges_by(at, axis, [&](const auto& values) {
-        found = Reconstruction::is_rough(values) | (flattens && may_be_in_shock(values));
+        const bool may_flatten = flattens && may_be_in_shock(values);
+        found = Reconstruction::is_rough(values) | may_flatten;
         return Edges<Edge>{};
       });
       return found;

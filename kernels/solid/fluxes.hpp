@@ -243,8 +243,9 @@ class Fluxes {
     if constexpr (HasBoundaryKinds<Equation>) {
       if (rule.rule == Rule::own) {
         auto values = frame.enter(rounded<Real>(rule.values), rule.vectors);
-        for (int k = 0; k < values.size; ++k)
+        for (int k = 0; k < values.size; ++k) {
           values[k] = Components::has(rule.vectors, k) ? 0 : values[k];
+        }
         return Physics::with_unknowns(
             q, physics().equation.ghost_state({rule.kind, 0, 1, q, q, values, for_gradients}));
       }

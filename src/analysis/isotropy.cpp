@@ -40,8 +40,9 @@ std::vector<State> with_stirred_copies(const std::vector<State>& states,
     double size = 0;
     for (const double value : q) size = std::max(size, std::abs(value));
     for (const std::size_t k : vectors) {
-      for (int axis = 0; axis < dim; ++axis)
+      for (int axis = 0; axis < dim; ++axis) {
         q[k + axis] += 1e-4 * (axis + 1) * (size > 0 ? size : 1);
+      }
     }
     all.push_back(q);
   }
@@ -63,8 +64,9 @@ std::string fault_of_isotropy(const HostEquation& equation, const std::vector<St
         const State across = turned(equation.term(term, q, axis, q));
         const State found = equation.term(term, turned(q), 0, turned(q));
         double size = 0;
-        for (int k = 0; k < equation.unknowns(); ++k)
+        for (int k = 0; k < equation.unknowns(); ++k) {
           size = std::max({size, std::abs(along_x[k]), std::abs(across[k])});
+        }
         for (int k = 0; k < equation.unknowns(); ++k) {
           const double wanted = cosine_of_turn * along_x[k] + sine_of_turn * across[k];
           const bool differs = std::abs(found[k] - wanted) > 1e-6 * std::abs(wanted) + 1e-12 * size;

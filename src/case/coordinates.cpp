@@ -267,8 +267,9 @@ void tabulate_metric(Case& spec) {
   if (domain.chart.merged == 0) return;
   // A group lies within a patch, so the patch's size bears on the result.
   domain.patch_sizes = {domain.patch};
-  if (spec.always_reads_two_layers())
+  if (spec.always_reads_two_layers()) {
     spec.scheme.ghost_width = std::max(spec.scheme.ghost_width, 2);
+  }
 }
 
 }  // namespace hugoniot

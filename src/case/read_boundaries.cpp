@@ -160,8 +160,9 @@ Rules read_wall_rules(const Entry& entry, Scope& scope, const EquationSpec& equa
   for (const BoundaryRule& rule : rules) {
     const bool is_own = rule.kind == BoundaryRule::Kind::own;
     if (is_own ? equation.boundary_kinds[rule.own_kind].mirrors
-               : rule.kind == BoundaryRule::Kind::wall)
+               : rule.kind == BoundaryRule::Kind::wall) {
       continue;
+    }
     Names walls{"wall"};
     for (const OwnBoundary& own : equation.boundary_kinds) {
       if (own.mirrors) walls.push_back(own.name);

@@ -34,10 +34,11 @@ void read_steady(const Entry& table, Scope& scope, const Case& so_far, Time& tim
         "cells that are merged around an axis; give a late 'end'");
   }
   for (const char* key : {"end", "step", "stepping"}) {
-    if (const auto entry = table.find(key))
+    if (const auto entry = table.find(key)) {
       entry->reject(
           "has no meaning with steady = true, where each cell takes its own step; 'steps' limits "
           "the search");
+    }
   }
   const bool is_single = so_far.compute.single_precision;
   time.residual = scope.positive_number(table.get_or("residual", is_single ? 1e-6 : 1e-7));

@@ -65,8 +65,9 @@ std::array<Position, 2> read_window(const Entry& table, Scope& scope, const Case
   allow_keys(table, {"lower", "upper"});
   const std::array corners{read_point(table.require("lower"), scope, domain),
                            read_point(table.require("upper"), scope, domain)};
-  if (corners[0][0] >= corners[1][0] || corners[0][1] >= corners[1][1])
+  if (corners[0][0] >= corners[1][0] || corners[0][1] >= corners[1][1]) {
     table.reject("needs 'upper' above 'lower' in x and y");
+  }
   return corners;
 }
 
@@ -97,10 +98,12 @@ std::vector<NamedExpression> read_derived(const Entry& root, Scope& scope, const
 
 Names own_history_columns(const Case& spec) {
   Names names;
-  for (int axis = 0; spec.solid && axis < spec.domain.dim; ++axis)
+  for (int axis = 0; spec.solid && axis < spec.domain.dim; ++axis) {
     names.push_back(fmt::format("force_{}", axis_names[axis]));
-  for (int axis = spec.domain.dim == 2 ? 2 : 0; spec.solid && axis < 3; ++axis)
+  }
+  for (int axis = spec.domain.dim == 2 ? 2 : 0; spec.solid && axis < 3; ++axis) {
     names.push_back(fmt::format("moment_{}", axis_names[axis]));
+  }
   if (spec.time.residual) names.emplace_back("residual");
   return names;
 }
@@ -111,8 +114,9 @@ void read_history(const Entry& table, Scope& scope, const Case& so_far, Output& 
   if (history) {
     check_table_of_measures(*history);
     for (const std::string& name : history->keys()) {
-      if (find_name(own, name) >= 0)
+      if (find_name(own, name) >= 0) {
         history->require(name).reject("the history has this column already");
+      }
       if (is_identifier(name) && name != "t") continue;
       history->require(name).reject(
           "a column's name is made of letters, digits and _, and is not t");

@@ -10,8 +10,9 @@ namespace {
 void check_equation_suits_solid(const Entry& table, const EquationSpec& equation) {
   if (equation.water) table.reject("shallow water takes a wall as a high bed, or as a [[levee]]");
   for (const char* part : {"meet_at_face", "to_reconstructed", "holds_nothing"}) {
-    if (equation.has(part))
+    if (equation.has(part)) {
       table.reject(fmt::format("cannot keep the balance of an equation with {}()", part));
+    }
   }
   if (equation.acceleration != Position{} || equation.potential) {
     table.reject(
@@ -20,8 +21,9 @@ void check_equation_suits_solid(const Entry& table, const EquationSpec& equation
   const auto has_kind = [&](Variable::Kind kind) {
     return std::ranges::count(equation.variables.unknowns, kind, &Component::kind) > 0;
   };
-  if (has_kind(Variable::Kind::symmetric_tensor))
+  if (has_kind(Variable::Kind::symmetric_tensor)) {
     table.reject("cannot turn a tensor; for elastic waves, use a mesh of tetrahedra");
+  }
   if (!has_kind(Variable::Kind::vector) && !has_kind(Variable::Kind::vector3)) {
     table.reject(
         "reflects the equation's vectors, and this one has none; name a vector's components v_x, "
@@ -33,8 +35,9 @@ void check_case_suits_solid(const Entry& table, const Case& spec) {
   if (!spec.scheme.fits_solids) table.reject(R"(needs method = "fv")");
   if (spec.domain.dim < 2) table.reject("needs a 2D or 3D domain");
   if (!spec.domain.chart.is_uniform()) table.reject("needs Cartesian coordinates with equal cells");
-  if (spec.compute.residency == Compute::Residency::stream)
+  if (spec.compute.residency == Compute::Residency::stream) {
     table.reject(R"(cannot be streamed; use residency = "offload")");
+  }
   check_equation_suits_solid(table, spec.equation);
 }
 
@@ -67,16 +70,19 @@ void read_solid(const Entry& table, Scope& scope, const std::filesystem::path& f
   check_case_suits_solid(table, result);
   Solid& solid = result.solid.emplace();
   const auto distance = table.find("distance");
-  if (distance.has_value() == table.find("file").has_value())
+  if (distance.has_value() == table.find("file").has_value()) {
     table.reject("needs either a 'distance' or a 'file'");
+  }
   if (distance) {
     for (const char* key : {"scale", "angle", "shift", "fluid"}) {
-      if (const auto entry = table.find(key))
+      if (const auto entry = table.find(key)) {
         entry->reject("is for a 'file'; write it into the distance");
+      }
     }
     solid.distance = scope.expression(*distance);
-    if (solid.distance->uses.time)
+    if (solid.distance->uses.time) {
       distance->reject("cannot depend on t, since a solid does not move");
+    }
     solid.origin = distance->origin();
   } else {
     const std::filesystem::path file = read_path(table, "file", folder);
@@ -91,8 +97,9 @@ void read_solid(const Entry& table, Scope& scope, const std::filesystem::path& f
       std::ranges::count(result.equation.boundary_kinds, "no_slip", &OwnBoundary::name) > 0;
   solid.rules = read_wall_rules(table.get_or("boundary", sticks ? "no_slip" : "wall"), scope,
                                 result.equation);
-  if (const auto pivot = table.find("pivot"))
+  if (const auto pivot = table.find("pivot")) {
     std::ranges::copy(scope.position(*pivot), solid.pivot.values);
+  }
   result.equation.traits.has_solid = true;
 }
 

@@ -27,8 +27,9 @@ bool is_binary_stl(std::string_view bytes) {
 
 std::vector<Triangle> facets_of_binary(const std::string& name, std::string_view bytes) {
   std::uint32_t count = 0;
-  if (bytes.size() >= stl_heading_bytes)
+  if (bytes.size() >= stl_heading_bytes) {
     std::memcpy(&count, &bytes[stl_heading_bytes - 4], sizeof count);
+  }
   if (bytes.size() < stl_heading_bytes + count * stl_facet_bytes) {
     fail<InputError>("{} is cut off, or is no STL file: it announces {} triangles in {} bytes",
                      name, count, bytes.size());
@@ -38,8 +39,9 @@ std::vector<Triangle> facets_of_binary(const std::string& name, std::string_view
     // The normal comes first.
     std::array<std::array<float, 3>, 4> facet{};
     std::memcpy(facet.data(), &bytes[stl_heading_bytes + n * stl_facet_bytes], sizeof facet);
-    for (int corner = 0; corner < 3; ++corner)
+    for (int corner = 0; corner < 3; ++corner) {
       std::ranges::copy(facet[corner + 1], all[n][corner].begin());
+    }
   }
   return all;
 }
@@ -102,8 +104,9 @@ ClosedSurface read_stl(const std::filesystem::path& file) {
   if (all.empty()) fail<InputError>("{} has no triangles", file.string());
   for (const Triangle& triangle : all) {
     for (const auto& [x, y, z] : triangle) {
-      if (!std::isfinite(x + y + z))
+      if (!std::isfinite(x + y + z)) {
         fail<InputError>("{} has a vertex that is not finite", file.string());
+      }
     }
   }
   const bool is_oriented = check_closed(file, all);
@@ -124,9 +127,10 @@ std::array<std::size_t, 2> columns_of_corners(const TextTable& table) {
     if (!table.is_index(column)) all.push_back(column);
   }
   const std::vector<std::size_t>& chosen = named.size() == 2 ? named : all;
-  if (chosen.size() != 2)
+  if (chosen.size() != 2) {
     fail<InputError>("{} has {} columns, and a polygon needs two, or headings x and y", table.file,
                      all.size());
+  }
   return {chosen[0], chosen[1]};
 }
 
@@ -134,8 +138,9 @@ std::array<std::size_t, 2> columns_of_corners(const TextTable& table) {
 void join_lednicer_sides(std::vector<Xyz>& corners) {
   const auto [upper, lower, z] = corners[0];
   if (upper < 2 || lower < 2 || upper != std::round(upper) ||
-      upper + lower + 1 != static_cast<double>(corners.size()))
+      upper + lower + 1 != static_cast<double>(corners.size())) {
     return;
+  }
   const auto second = corners.begin() + 1 + static_cast<std::ptrdiff_t>(upper);
   if (corners[1] != *second) return;
   std::reverse(corners.begin() + 1, second);
@@ -173,8 +178,9 @@ ClosedSurface read_polygons(const std::filesystem::path& file) {
 std::array<double, 2> ClosedSurface::extent(int axis) const {
   std::array ends{HUGE_VAL, -HUGE_VAL};
   for (const Triangle& triangle : triangles) {
-    for (const Xyz& corner : triangle)
+    for (const Xyz& corner : triangle) {
       ends = {std::min(ends[0], corner[axis]), std::max(ends[1], corner[axis])};
+    }
   }
   return ends;
 }

@@ -96,8 +96,9 @@ std::string list_in_words(const Names& probes) {
 std::string wall_in_words(const std::vector<WallFace>& wall, const Domain& domain) {
   std::vector<float> centres;
   for (const WallFace& face : wall) {
-    for (int axis = 0; axis < domain.dim; ++axis)
+    for (int axis = 0; axis < domain.dim; ++axis) {
       centres.push_back(static_cast<float>(face.centre[axis] - domain.lower[axis]));
+    }
   }
   return fmt::format("{} faces with the hash {:016x}", wall.size(),
                      XXH3_64bits(centres.data(), centres.size() * sizeof(float)));

@@ -144,8 +144,9 @@ Names FieldArrays::names() const {
 }
 
 hid_t FieldArrays::type_of(std::size_t array, const Case& spec) const {
-  if (array == variables.size() || (spec.solid && array == variables.size() + 2))
+  if (array == variables.size() || (spec.solid && array == variables.size() + 2)) {
     return H5T_STD_U8LE;
+  }
   if (array == variables.size() + 1) return H5T_STD_I32LE;
   return spec.compute.single_precision ? H5T_IEEE_F32LE : H5T_IEEE_F64LE;
 }

@@ -39,8 +39,9 @@ HistoryFile::Columns integrals_of(const Case& spec, const TimeLoop& loop,
             std::vector<double> row;
             if (spec.solid) row = WallLoads(loop.snapshot_of_fluxes()).resultants();
             if (steady != nullptr) row.push_back(steady->residual());
-            if (!spec.output.history.empty())
+            if (!spec.output.history.empty()) {
               std::ranges::copy(loop.snapshot().history(), std::back_inserter(row));
+            }
             return row;
           }};
 }

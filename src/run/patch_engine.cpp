@@ -179,8 +179,9 @@ class PatchEngine : public Engine {
 
   void write_tables(const RunFolder& folder) override {
     if (spacetime_) spacetime_->write_tables(folder);
-    if (histories_.empty())
+    if (histories_.empty()) {
       histories_ = open_histories(spec_, loop_, steady_ ? &*steady_ : nullptr, folder);
+    }
     for (HistoryFile& history : histories_) history.write_if_due();
   }
 

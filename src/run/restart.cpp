@@ -42,8 +42,9 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   }
   // The method is checked first, since changing it may also change the defaults of other keys.
   checkpoint.require_same("scheme.method", layout.at("scheme.method"));
-  for (const char* key : {coordinates_key, solid_key})
+  for (const char* key : {coordinates_key, solid_key}) {
     checkpoint.require_same(key, value_in(layout, key));
+  }
   for (const auto& [key, value] : layout) checkpoint.require_same(key, value);
   if (spec.domain.levels < stored.levels) {
     refuse(checkpoint, "refinement.levels", std::to_string(spec.domain.levels),

@@ -62,8 +62,9 @@ class DistanceBody : public Body {
     const Position first = way.at(part.lower);
     const Position last = way.at(part.upper);
     Region region;
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       region.x[axis] = Range::of(first[axis]).joined(Range::of(last[axis]));
+    }
     if (bounds_.over(region).lower > 0) return std::nullopt;
     const bool is_tiny = part.width() < 1e-4;
     if (is_tiny || (--budget < 0 && part.width() < 0.2)) {
@@ -78,8 +79,9 @@ class DistanceBody : public Body {
   }
 
   double root(const Way& way, Range part) {
-    while (part.width() > 1e-15)
+    while (part.width() > 1e-15) {
       (contains(way.at(part.at(0.5))) ? part.upper : part.lower) = part.at(0.5);
+    }
     return part.upper;
   }
 

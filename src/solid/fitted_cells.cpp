@@ -1,5 +1,6 @@
 #include "solid/fitted_cells.hpp"
 
+#include "base/present.hpp"
 #include "solid/fitted_shape.hpp"
 
 namespace hugoniot::solid {
@@ -27,8 +28,9 @@ class Fitter {
  public:
   Fitter(const Staircase& staircase, int reach)
       : staircase_(staircase), domain_(staircase.domain()), reach_(reach) {
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       spacing_[axis] = axis < domain_.dim ? domain_.finest_spacing(axis) : 1;
+    }
     std::vector<CellCoordinates> ring;
     for (const auto& [cell, shape] : fit_shapes(staircase)) {
       members_[cell] = {shape, 0};
@@ -72,8 +74,9 @@ class Fitter {
     for (const CellCoordinates& cell : ring) {
       for (int side = 0; side < 2 * domain_.dim; ++side) {
         const auto next = staircase_.neighbour(cell, side);
-        if (next && members_.try_emplace(*next, Member{regular_shape(), distance}).second)
+        if (next && members_.try_emplace(*next, Member{regular_shape(), distance}).second) {
           found.push_back(*next);
+        }
       }
     }
     return found;
@@ -115,7 +118,7 @@ class Fitter {
                                       : Kind::side;
     if (size * spacing_[side / 2] < 1e-14) kind = Kind::closed;
     return {.kind = static_cast<double>(kind),
-            .number = is_fitted ? numbers.at(*next) : 0.0,
+            .number = is_fitted ? numbers.at(present(next)) : 0.0,
             .area = size,
             .normal = size > 0 ? 1 / size * area : area,
             .centre = in_lengths(own.shape.faces[side].centre - own.shape.centroid),
@@ -181,8 +184,9 @@ class Fitter {
     const int edge = domain_.patch;
     const int offset = cell[0] % edge + edge * (cell[1] % edge + edge * (cell[2] % edge));
     FittedCell found{1.0 * offset, shape.volume, in_lengths(shape.centroid), {}};
-    for (int side = 0; side < 2 * domain_.dim; ++side)
+    for (int side = 0; side < 2 * domain_.dim; ++side) {
       found.faces[side] = face_of(cell, side, numbers);
+    }
     add_weights(cell, found);
     return found;
   }

@@ -1,5 +1,6 @@
 #include "solid/fitted_shape.hpp"
 
+#include "base/present.hpp"
 #include "kernels/core/mesh.hpp"
 
 namespace hugoniot::solid {
@@ -16,8 +17,9 @@ class Corner {
       : dim_(staircase.domain().dim) {
     for (int n = 0; n < 1 << dim_; ++n) {
       CellCoordinates offset{};
-      for (int axis = 0; axis < dim_; ++axis)
+      for (int axis = 0; axis < dim_; ++axis) {
         offset[axis] = child_bit(number, axis) + child_bit(n, axis) - 1;
+      }
       if (const auto there = staircase.shifted(cell, offset)) centres_[n] = staircase.at(*there);
     }
     for (int axis = 0; axis < dim_; ++axis) {
@@ -49,8 +51,9 @@ class Corner {
     double least_cosine = 1;
     for (const Hit& hit : hits_) {
       normals.push_back(staircase.normal_at(origin() + hit.point, hit.side));
-      for (const Vector3& other : normals)
+      for (const Vector3& other : normals) {
         least_cosine = std::min(least_cosine, dot(normals.back(), other));
+      }
     }
     return {least_cosine < 0.7 ? onto_edge(mean, normals) : onto_surface(staircase, mean),
             least_cosine < -0.5};
@@ -68,8 +71,9 @@ class Corner {
   /// roughness.
   Vector3 onto_surface(const Staircase& staircase, Vector3 mean) const {
     std::array<int, 3> towards{};
-    for (const Hit& hit : hits_)
+    for (const Hit& hit : hits_) {
       towards[hit.side / 2] += is_on_side_[hit.side / 2] ? 0 : outwards(hit.side);
+    }
     const auto steepest = static_cast<int>(
         std::ranges::max_element(towards, {}, [](int n) { return std::abs(n); }) - towards.begin());
     if (towards[steepest] == 0) return mean;
@@ -103,8 +107,10 @@ class Corner {
         const bool is_inwards = side == inwards(n, side / 2);
         is_on_side_[side / 2] |= is_inwards && !centres_[n ^ 1 << side / 2] && centre.is_kept() &&
                                  !centre.is_blocked(side);
-        if (is_inwards ? !centre.is_blocked(side) : centre.hits[side] >= Staircase::least_distance)
+        if (is_inwards ? !centre.is_blocked(side)
+                       : centre.hits[side] >= Staircase::least_distance) {
           continue;
+        }
         Vector3& point = hits_.emplace_back(Hit{{}, side}).point;
         for (int axis = 0; axis < dim_; ++axis) point[axis] = child_bit(n, axis) - 0.5;
         point[side / 2] += outwards(side) * centre.hits[side];
@@ -119,7 +125,7 @@ class Corner {
     if (is_joined_[n] || !centres_[n]) return;
     is_joined_[n] = true;
     for (int axis = 0; axis < dim_; ++axis) {
-      if (!centres_[n]->is_blocked(inwards(n, axis))) join(n ^ 1 << axis);
+      if (!present(centres_[n]).is_blocked(inwards(n, axis))) join(n ^ 1 << axis);
     }
   }
 
@@ -184,8 +190,9 @@ class Net {
       for_offsets(dim_, 1, [&](const CellCoordinates& offset) {
         const auto cell = staircase.shifted(on_rim, offset);
         if (cell && is_seen.try_emplace(*cell).second && staircase.at(*cell).is_kept() &&
-            touches_surface(*cell))
+            touches_surface(*cell)) {
           add(*cell);
+        }
       });
     }
     for (const Cell& cell : cells_) close_steps_at_tips(cell);

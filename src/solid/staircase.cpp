@@ -30,8 +30,9 @@ Staircase::Staircase(const Domain& domain, Body& body) : domain_(domain), body_(
 
 Position Staircase::centre_of(const CellCoordinates& cell) const {
   Position x{};
-  for (int axis = 0; axis < domain_.dim; ++axis)
+  for (int axis = 0; axis < domain_.dim; ++axis) {
     x[axis] = domain_.coordinate(axis, cell[axis] + 0.5, domain_.levels);
+  }
   return x;
 }
 
@@ -61,8 +62,9 @@ Vector3 Staircase::normal_at(const Vector3& point, int side) const {
     x[axis] = domain_.coordinate(axis, cells - end * std::floor(cells / end), domain_.levels);
   }
   Vector3 normal = body_.normal_near(x, gap * domain_.finest_spacing(side / 2));
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
     normal[axis] *= axis < domain_.dim ? domain_.finest_spacing(axis) : 0;
+  }
   const double length = norm(normal);
   return length > 0 ? (normal[side / 2] * outwards(side) > 0 ? -1 : 1) / length * normal : normal;
 }
@@ -113,8 +115,9 @@ void Staircase::search(const CellCoordinates& first, const CellCoordinates& end)
   for (int side = 0; side < 2 * domain_.dim; ++side) {
     const int axis = side / 2;
     if (!domain_.periodic[axis] ||
-        (side % 2 == 0 ? first[axis] > 0 : end[axis] < domain_.finest_cells(axis)))
+        (side % 2 == 0 ? first[axis] > 0 : end[axis] < domain_.finest_cells(axis))) {
       continue;
+    }
     Region image = region;
     const double far = domain_.plane_of(opposite(side));
     image.x[axis] =

@@ -29,8 +29,9 @@ class TableWriter {
       for (const CellCoordinates& cell : *cells) note_patches_around(cell, reach);
     }
     for (int level = domain_.levels; level > 0; --level) {
-      for (const auto& [at, unused] : near_[level])
+      for (const auto& [at, unused] : near_[level]) {
         near_[level - 1].try_emplace({at[0] / 2, at[1] / 2, at[2] / 2});
+      }
     }
   }
 
@@ -212,8 +213,9 @@ std::optional<std::array<Position, 2>> window_around(const std::vector<WallFace>
   }
   const double size = std::max(box[0].width(), box[1].width());
   if (wall.empty() ||
-      30 * size > std::max(domain.upper[0] - domain.lower[0], domain.upper[1] - domain.lower[1]))
+      30 * size > std::max(domain.upper[0] - domain.lower[0], domain.upper[1] - domain.lower[1])) {
     return std::nullopt;
+  }
   std::array<Position, 2> corners{};
   for (int axis = 0; axis < domain.dim; ++axis) {
     corners[0][axis] = std::max(box[axis].at(0.5) - 2 * size, domain.lower[axis]);

@@ -125,8 +125,9 @@ class TriangleBody : public Body {
     // The spread of the first corners ignores the length of a prism.
     Box spread = box_of(own.first(0));
     for (const Triangle& triangle : own) {
-      for (int axis = 0; axis < 3; ++axis)
+      for (int axis = 0; axis < 3; ++axis) {
         spread[axis] = spread[axis].joined(Range::of(triangle[0][axis]));
+      }
     }
     const auto axis = std::ranges::max_element(spread, {}, &Range::width) - spread.begin();
     std::ranges::nth_element(own, own.begin() + std::ssize(own) / 2, {},

@@ -279,7 +279,8 @@ def test_refinement_at_order_5_needs_room_for_its_ghost_cells(host):
     of_which([("euler", 2), ("euler", 5), ("mhd", 2), ("isothermal", 2)], ("euler", 2)),
 )
 def test_greshos_vortex_keeps_its_energy_at_mach_one_hundredth(solve, name, order):
-    rise = "r < 0.2 ? 12.5 * r^2 : r < 0.4 ? 12.5 * r^2 + 4 * (1 - 5 * r + log(5 * r)) : 4 * log(2) - 2"
+    in_ring = "12.5 * r^2 + 4 * (1 - 5 * r + log(5 * r))"
+    rise = f"r < 0.2 ? 12.5 * r^2 : r < 0.4 ? {in_ring} : 4 * log(2) - 2"
     flow = {"velocity_x": "-turning * (y - 0.5)", "velocity_y": "turning * (x - 0.5)"}
     is_isothermal = name == "isothermal"
     gas = (
