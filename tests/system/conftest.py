@@ -38,7 +38,7 @@ def pytest_runtest_setup(item):
     if item.get_closest_marker("absent_gpu") and not item.config.option.cross:
         pytest.skip("compiling for absent GPUs takes minutes, and so needs --cross")
     if item.get_closest_marker("exhaustive") and not item.config.option.exhaustive:
-        pytest.skip("each order and dimension compiles kernels of its own, so needs --exhaustive")
+        pytest.skip("CI has no time for it, so it needs --exhaustive")
     is_wanted = item.config.option.slow or item.config.option.exhaustive
     if item.get_closest_marker("slow") and not is_wanted:
         pytest.skip("it takes long, and so needs --slow")

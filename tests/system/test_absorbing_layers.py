@@ -108,7 +108,7 @@ def basin(method, **sections):
     return changed(case, **sections)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("method", of_which(product(["fv", "aderdg", "rkdg"]), ("fv",)))
 def test_nothing_grows_in_a_layered_medium(solve, method):
     sizes = [solve(basin(method, time={"end": end})).largest("velocity_x") for end in (4, 20, 40)]

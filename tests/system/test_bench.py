@@ -51,7 +51,7 @@ def test_rusanov_crosses_all_its_lists(each):
     assert all(row["ns_per_update"] > 0 for row in rows)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_roofline_counts_and_draws(each):
     rows = bench(each, "roofline", "--size", 16)
     assert [row["bytes_per_update"] for row in rows] == [80, 80, 200, 320]

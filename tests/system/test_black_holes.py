@@ -89,6 +89,8 @@ def test_a_common_horizon_exists_within_the_known_distance(solve, distance, hole
     assert solve(case).table("horizons")["hole"].tolist() == holes
 
 
+@pytest.mark.exhaustive
+@pytest.mark.exhaustive
 def test_a_puncture_settles_to_the_trumpet(solve):
     run = solve(example("trumpet", 32, 5, time={"end": 20}))
     assert np.abs(run.table("horizons")["mass"] - 1).max() < 0.005

@@ -73,6 +73,7 @@ def test_flat_space_stays_and_the_gauge_wave_converges_and_is_bounded(solve, met
     assert largest_error(late) < 12 * largest_error(coarse)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("method", "dim", "cells", "shift"),
     of_which(
@@ -86,7 +87,6 @@ def test_flat_space_stays_and_the_gauge_wave_converges_and_is_bounded(solve, met
         ("fd", 1, 32, "frozen"),
     ),
 )
-@pytest.mark.slow
 def test_noise_does_not_grow_exponentially(solve, method, dim, cells, shift):
     rng, size = np.random.default_rng(3), 1e-9
     shape = [cells * (4 if method == "rkdg" else 1)] * dim
@@ -131,7 +131,7 @@ def test_flat_space_stays_under_a_shift_that_varies(solve):
     assert np.log2(largest_error(coarse) / largest_error(fine)) > 3.7
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("method", ["fd", pytest.param("rkdg", marks=pytest.mark.exhaustive)])
 def test_cells_in_simd_lanes_have_the_bits_of_single_ones(host, tmp_path, method):
     case = on_cube(host, 2, method, 16, gauge_wave(2)).changed(
@@ -150,7 +150,7 @@ def test_cells_in_simd_lanes_have_the_bits_of_single_ones(host, tmp_path, method
     assert case.run().summary["checksum"] == plain.run().summary["checksum"]
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("gauge", of_which([({},), (PUNCTURE_GAUGE,)], (PUNCTURE_GAUGE,)))
 def test_a_spinning_black_hole_is_a_solution(solve, gauge):
     """In Kerr and Schild's coordinates, where every term counts; K0 and b keep the gauge."""

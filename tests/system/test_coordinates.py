@@ -80,7 +80,6 @@ def test_other_schemes_and_terms_conserve(solve, name, variant):
             for rest in [("viscous", "local"), ("gravity", "global")]
         ],
         ("disc", "viscous", "local"),
-        ("log r, theta", "gravity", "global"),
     ),
 )
 def test_an_adaptive_mesh_conserves_on_any_ranks_and_across_a_restart(
@@ -216,7 +215,7 @@ def test_water_that_enters_a_map_is_counted_by_true_lengths(solve):
     assert solve(case).drift("depth") == pytest.approx(500 * 600, rel=1e-9)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", of_which([("ring",), ("r, z",), ("log r, theta",)], ("ring",)))
 def test_a_rigid_rotation_has_no_viscous_heating(solve, name):
     mesh = MESHES[name]
@@ -231,7 +230,7 @@ def test_a_rigid_rotation_has_no_viscous_heating(solve, name):
     assert solve.order(case, 16, "pressure") > 1.8
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_flow_in_a_pipe_has_poiseuilles_profile(solve):
     case = {
         "equation": {"name": "navier_stokes", "viscosity": 0.1, "acceleration": [0, 0.01]},

@@ -80,7 +80,7 @@ def test_rain_on_a_catchment_falls_only_within_its_walls_and_closes_the_balance(
     assert hazard_of(run)["bed"].count() == (~is_wall).sum()
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("stepping", of_which([("local",), ("global",)], ("local",)))
 def test_a_section_counts_what_leaves_the_land_behind_it(solve, stepping):
     """The line crosses level jumps, and points along y, so the flow to the west is negative."""
@@ -101,7 +101,7 @@ def test_a_section_counts_what_leaves_the_land_behind_it(solve, stepping):
     assert run.table("flows")["bridge"][-1] < -0.5
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_coarse_cells_neither_widen_a_wall_nor_make_a_hill_of_it(solve):
     zone = {"where": "hypot(x - 290, y - 170) < 40", "min_level": 2}
     fine = changed(catchment(solve), domain={"cells": [128, 64]}, time={"end": 300})
@@ -112,7 +112,7 @@ def test_coarse_cells_neither_widen_a_wall_nor_make_a_hill_of_it(solve):
     assert hazard_of(refined)["bed"].max() == hazard_of(uniform)["bed"].max()
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("inflow", of_which([(50,), (0,)], (50,)))
 def test_a_flood_keeps_its_arrival_when_it_is_refined_later(solve, inflow):
     """Without an inflow, the rain has brought half of the arrival's depth by then."""

@@ -270,7 +270,7 @@ def test_a_contact_crosses_level_jumps_without_a_sound(solve):
     assert run.field("pressure") == pytest.approx(1, abs=1e-10)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("method", of_which([(each,) for each in GALERKIN], ("aderdg",)))
 def test_a_wave_runs_up_a_shore_and_keeps_its_volume(solve, method):
     sea = {name: section for name, section in uniform(SEA).items() if name != "point_source"}

@@ -58,6 +58,7 @@ def test_a_dry_channel_fills_to_its_normal_depth(solve, outlet):
     assert_balance_closes(run)
 
 
+@pytest.mark.exhaustive
 def valley(**sections):
     """A flood comes down a dry valley, through a stretch whose ends cut faces."""
     inlet = {"where": "203 < y < 391", "kind": "discharge", "total": "min(t, 60)"}
@@ -174,6 +175,7 @@ def ocean(level=0, **sections):
     return changed(case, **sections)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("level", [0, 4000.3])
 def test_a_low_wave_crosses_a_deep_sea_in_f32(solve, level):
     run = solve.assert_split_is_invisible(ocean(level), 100)

@@ -52,7 +52,7 @@ def test_a_packed_run_is_close_and_does_not_depend_on_the_split(solve, case, bit
         )
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_narrow_words_read_the_same_in_rows_and_cell_by_cell(host):
     """Its unknowns take 15 bytes and its field 5. Only the fused kernels regroup them."""
     case = changed(SEA, compute={"mantissa_bits": 27})

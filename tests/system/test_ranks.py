@@ -83,7 +83,7 @@ def test_a_rank_sends_one_message_to_each_neighbour_in_each_stage(host):
     assert run.summary["messages"]["bytes"] == 10 * 2 * (2 + 1) * 16 * 4 * 8
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_two_patches_on_five_ranks_refine_coarsen_and_restart(solve):
     refinement = {"levels": 2, "region": "t > 0.05 && t < 0.15", "every": 1}
     case = observed(

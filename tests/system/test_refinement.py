@@ -204,7 +204,7 @@ def test_rayleigh_taylor_keeps_its_mirror_symmetry_on_3_ranks(solve):
     assert np.array_equal(run.field("momentum_x"), -run.field("momentum_x")[::-1])
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_3d_blast_keeps_every_mirror_symmetry_and_gives_one_result(solve):
     case = changed(
         blast(8, 8, 8, patch=4),

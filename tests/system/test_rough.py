@@ -157,6 +157,7 @@ def test_a_front_runs_into_a_rough_medium_at_rest(solve):
 
 
 @pytest.mark.exhaustive
+@pytest.mark.exhaustive
 def test_finite_differences_take_a_body_with_corners(solve):
     case = {
         "definitions": {"inside": "abs(x - 0.5) + abs(y - 0.5) < 0.2"},

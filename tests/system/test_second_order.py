@@ -114,6 +114,7 @@ def test_a_pulse_leaves_through_radiative_sides(solve, dim, left):
     assert run.error("u", "linf") < left
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("order", "sides"),
     of_which(

@@ -57,6 +57,7 @@ def assert_at_rest(run):
     assert max(run.largest("discharge_x"), run.largest("discharge_y")) < 1e-12
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     "scheme",
     [
@@ -65,7 +66,6 @@ def assert_at_rest(run):
         {"order": 5},
     ],
 )
-@pytest.mark.slow
 def test_a_lake_stays_at_rest_and_keeps_its_volume_while_regridding(solve, scheme):
     run = solve(changed(lake(), scheme=scheme))
     assert run.summary["regrids"] > 2
@@ -110,7 +110,7 @@ def test_thackers_bowl_converges_and_no_depth_is_negative(solve):
     assert all(runs[1].field("depth", n).min() == 0 for n in range(len(runs[1].times())))
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_sloshing_bowl_keeps_its_volume_on_three_moving_levels(solve):
     moving = {"levels": 2, "variable": "surface"}
     case = changed(bowl(32), refinement=moving, output={"maxima": ["depth"]})

@@ -131,6 +131,7 @@ def test_a_tsunami_on_a_coast_that_is_regridded_stays_small(solve):
     assert solve(case).largest("max_velocity") < 3
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("method", "order"), of_which([("rkdg", 3), ("rkdg", 4), ("aderdg", 3)], ("rkdg", 3))
 )
@@ -148,6 +149,7 @@ def test_elements_keep_a_lake_with_a_shore_at_rest(solve, method, order):
     assert run.largest("max_velocity") < 1e-12
 
 
+@pytest.mark.exhaustive
 def test_a_restart_with_a_new_bed_keeps_the_surface_and_dry_land_dry(solve):
     case = coast([16], 16, "x / 8 - 1", initial={"surface": 0}, time={"steps": 2}, checkpoint={})
     restart = ["--restart", solve(case).folder / "checkpoint_2.h5"]

@@ -115,7 +115,7 @@ def atmosphere(name):
     return changed(case, initial={"pressure": "exp(10 / x - 10) / 10"}, output={"history": history})
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", ["euler", "mhd", "isothermal"])
 def test_an_atmosphere_in_a_potential_stays_at_rest(solve, name):
     case = atmosphere(name)

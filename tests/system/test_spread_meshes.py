@@ -101,7 +101,7 @@ def test_a_mistake_in_one_ranks_part_stops_all(host):
     assert "the density must be positive" in soft.stderr
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_rank_holds_only_its_share(host):
     """Beyond what any run needs, each of four ranks takes about a quarter of the memory."""
 

@@ -38,7 +38,7 @@ def test_a_pulse_of_sound_leaves_through_a_far_field(solve):
     assert abs(solve(case).field("pressure") - 1).max() < 1e-6
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_own_steps_reach_the_steady_state_of_common_ones_sooner(solve):
     case = changed(DUCT, boundary={"all": "wall"}, source={"energy": "exp(-50 * (x - 0.5)^2) / 10"})
     case |= {

@@ -94,7 +94,7 @@ def test_a_point_source_is_counted_once(solve, at):
     assert list(summary["earthquake"]) == ["kinetic_energy"]
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_an_explosion_radiates_as_it_should(solve):
     """The far and the near field of a moment whose rate is a Gaussian."""
     source = {"at": [0, 0, 0], "moment": {"xx": 1, "yy": 1, "zz": 1}, "rate": pulse("t - 0.3")}

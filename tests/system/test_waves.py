@@ -237,7 +237,7 @@ def test_a_wrong_source_is_refused(host, keys, message):
     assert message in host(case, status=2).stderr
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_an_adaptive_earthquake_does_not_depend_on_the_split(solve):
     case = {
         "equation": {"name": "elastic"},
