@@ -9,6 +9,7 @@
 #pragma once
 
 #include "equations/shared/ideal_gas.hpp"
+#include "equations/shared/keep_flux.hpp"
 #include "equations/shared/open_gas.hpp"
 
 template <int Dim, class Real, int Tracers = 0>
@@ -17,6 +18,10 @@ struct Equation : PlainGas<Dim, Real, Tracers> {
 
   static constexpr hugoniot::BoundaryKind boundary_kinds[] = {far_field_kind, inlet_kind,
                                                               outlet_kind};
+
+  State two_point_flux(const State& a, const State& b, int axis) const {
+    return keep_flux(*this, a, b, axis);
+  }
 
   State ghost_state(const hugoniot::Ghost<State>& ghost) const {
     return open_ghost<Dim>(*this, ghost, ghost.kind);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "equations/shared/ideal_gas.hpp"
+#include "equations/shared/keep_flux.hpp"
 #include "equations/shared/open_gas.hpp"
 
 template <int Dim, class Real, int Tracers = 0>
@@ -36,6 +37,10 @@ struct Equation : PlainGas<Dim, Real, Tracers> {
     declare("viscosity", viscosity, hugoniot::AtLeast{0});
     declare("prandtl", prandtl, hugoniot::Above{0});
     declare("gas_constant", gas_constant, hugoniot::Above{0});
+  }
+
+  State two_point_flux(const State& a, const State& b, int axis) const {
+    return keep_flux(*this, a, b, axis);
   }
 
   State gradient_flux(const Cell& cell, const hugoniot::Vector<State, Dim>& gradient,

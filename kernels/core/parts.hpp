@@ -41,6 +41,7 @@ HUGONIOT_HAS_MEMBER(HasTimeDerivative, time_derivative)
   X(HasIndicator, refinement_indicator)      \
   X(HasProduct, nonconservative_product)     \
   X(HasGradientFlux, gradient_flux)          \
+  X(HasTwoPointFlux, two_point_flux)         \
   X(HasCellOfPrimitives, cell_of_primitives) \
   X(HasShockSensor, shock_flattening)        \
   X(HasShockShear, shock_shear)              \

@@ -42,6 +42,8 @@ struct DefaultTraits {
   static constexpr bool has_central_values = false;
   /// Whether the domain has a solid; see `kernels/solid`.
   static constexpr bool has_solid = false;
+  /// The method's limit on the step by diffusion, as a multiple of that of finite volumes.
+  static constexpr double diffusion_weight = 1;
   /// Whether each cell integrates the source by itself, in a pass after the sweep.
   static constexpr bool integrates_source = false;
   /// Whether packed shallow water stores the rise of its surface above `sea_level`.

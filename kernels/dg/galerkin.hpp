@@ -6,10 +6,10 @@
 //               - B(q_i) sum_j l_j'(x_i) q_j / h
 //
 // The flux is in weak form, and the non-conservative product in strong form. The Riemann fluxes F*
-// include the product's jump terms at the faces.
+// include the product's jump terms at the faces. `split_form.hpp` has another form of the flux.
 #pragma once
 
-#include "kernels/dg/line.hpp"
+#include "kernels/dg/split_form.hpp"
 #include "kernels/fv/stage.hpp"
 #include "kernels/lines/sheet.hpp"
 
@@ -18,6 +18,8 @@ namespace hugoniot::dg {
 /// What a sweep reads. The Picard predictor gives the state's mean over the step and its *defects*:
 /// for each axis, the mean of the flux minus the flux of the mean. A weighted mean has no defects.
 enum class Input : unsigned char { state, mean_with_defects };
+
+enum class Form : unsigned char { weak, split };
 
 /// Returns the trace at the face that the nodes `at(i)` run towards. With `invert_product`, the
 /// trace's fields only weight the two sides, and using the nearest node's keeps the step stable.
@@ -43,11 +45,12 @@ auto change_at_face(const Physics& physics, const auto& at, const typename Physi
 }
 
 /// Lifts a face's outflow, already divided by the element's width, and subtracts it from a line.
-template <class Layout, class Physics, class Flux>
+template <class Operator, class Physics, class Flux>
 void lift(const Physics& physics, const StateArrays& pool, Address outermost, int inwards, int axis,
           const Flux& outflow) {
+  using Layout = typename Operator::Layout;
   constexpr int nodes = Layout::nodes;
-  constexpr bool has_media = HasInverseProduct<typename Physics::Equation>;
+  constexpr bool has_media = Operator::inverts_product;
   const auto position = [&](int i) { return outermost + (nodes - 1 - i) * inwards; };
   const auto at = [&](int i) { return Layout::view(pool).load(position(i)); };
   typename Physics::State change{};
@@ -74,9 +77,10 @@ void drain_subcell(const StateArrays& pool, Address outermost, const Flux& outfl
   Layout::view(pool).store_unknowns(outermost, q);
 }
 
-template <class LayoutType, class Riemann, Input Kind>
+template <class LayoutType, class Riemann, Input Kind, Form FluxForm = Form::weak>
 class Galerkin {
   static constexpr bool has_defects = Kind == Input::mean_with_defects;
+  static constexpr bool is_split = FluxForm == Form::split;
 
  public:
   using Layout = LayoutType;
@@ -92,9 +96,10 @@ class Galerkin {
   /// The face below an element.
   using FluxPoint = fv::Face<Physics>;
   static constexpr int extra_points = 1;
-  /// Whether each thread takes one node. Only `plain_losses` has a form for that.
-  static constexpr bool is_by_node =
-      Physics::crowds_registers && !HasInverseProduct<typename Physics::Equation>;
+  static constexpr bool has_paths = fv::two_sided<Physics>;
+  static constexpr bool inverts_product = HasInverseProduct<typename Physics::Equation>;
+  /// Whether each thread takes one node, which only the plain weak form allows.
+  static constexpr bool is_by_node = Physics::crowds_registers && !inverts_product && !is_split;
   /// On a GPU, solving a linear Riemann problem twice costs less than sharing the result.
   static constexpr bool shares_points =
       lines::is_alone || is_by_node || !IsLinear<typename Physics::Equation>;
@@ -104,10 +109,10 @@ class Galerkin {
   static constexpr int reach = nodes;
   static constexpr bool is_branch_free = requires { requires Riemann::is_branch_free; };
   template <class Other>
-  using On = Galerkin<Other, Riemann, Kind>;
+  using On = Galerkin<Other, Riemann, Kind, FluxForm>;
 
   explicit Galerkin(const LineArguments& arguments) : Galerkin(arguments, arguments.stage.input) {}
-  Galerkin(const LineArguments& arguments, const StateArrays& input)
+  Galerkin(const LineArguments& arguments, const StateArrays& input, int /*level*/ = 0)
       : pointwise_(arguments.stage, 0),
         input_(input),
         defects_{arguments.defects[0].unknowns, arguments.defects[1].unknowns,
@@ -170,7 +175,7 @@ class Galerkin {
 
   template <int Axis>
   Vector<Flux, nodes> losses(const auto& at, const auto& faces) const {
-    if constexpr (HasInverseProduct<typename Physics::Equation>) {
+    if constexpr (inverts_product) {
       return losses_in_own_media<Axis>(at, faces);
     } else {
       return plain_losses<Axis>(at, faces);
@@ -226,7 +231,12 @@ class Galerkin {
   }
 
   Values trace(const auto& towards) const {
-    const Values values = trace_of<Layout, Values>(towards);
+    Values values;
+    if constexpr (is_split) {
+      values = physics().from_primitives(SplitLine<Physics, nodes>(physics(), towards).trace(1));
+    } else {
+      values = trace_of<Layout, Values>(towards);
+    }
     if constexpr (has_shores) {
       const bool is_cut =
           is_cut_by_shore(physics(), towards) | physics().holds_nothing(state_in(values));
@@ -286,7 +296,13 @@ class Galerkin {
 
   template <int Axis>
   Vector<Flux, nodes> plain_losses(const auto& at, const auto& faces) const {
-    Vector<Flux, nodes> sum = Line<Real, nodes>::losses(fluxes_along<Axis>(at, faces));
+    Vector<Flux, nodes> sum;
+    if constexpr (is_split) {
+      sum = SplitLine<Physics, nodes>(physics(), at)
+                .losses(fv::entering(faces(0)), fv::leaving(faces(1)), Axis);
+    } else {
+      sum = Line<Real, nodes>::losses(fluxes_along<Axis>(at, faces));
+    }
     if constexpr (fv::two_sided<Physics>) {
       Vector<State, nodes> states{};
       HUGONIOT_UNROLL_ALL

@@ -29,6 +29,7 @@ struct Row {
 struct LineOperators {
   /// The weights that extrapolate to the upper end.
   Row trace;
+  Row slope_at_end;
   Row slope[most_nodes];
   /// The weak derivative. It acts on the fluxes at the lower face, the nodes and the upper face.
   Row loss[most_nodes];
@@ -43,6 +44,8 @@ struct LineOperators {
       lift[i] = weights[i] / rule.weight[i];
     }
     trace = Row::of(size, weights);
+    for (int i = 0; i < size; ++i) weights[i] = rule.slope_at(i, 0.5);
+    slope_at_end = Row::of(size, weights);
     for (int i = 0; i < size; ++i) {
       for (int j = 0; j < size; ++j) weights[j] = rule.slope(j, i);
       slope[i] = Row::of(size, weights);
@@ -115,6 +118,19 @@ struct Line {
       const EvenOdd<Real, Nodes> values([&](int i) { return nodes[i][k]; });
       const Row& row = line_operators<Nodes>().trace;
       result[k] = values.mean_of_ends() + (values.even(row) + values.odd(row));
+    }
+    return result;
+  }
+
+  /// Returns the derivative at that end, in the direction of `i`.
+  template <class T>
+  static T slope_at_end(const auto& at) {
+    T result{};
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < T::size; ++k) {
+      const EvenOdd<Real, Nodes> values([&](int i) { return at(i)[k]; });
+      const Row& row = line_operators<Nodes>().slope_at_end;
+      result[k] = values.even(row) + values.odd(row);
     }
     return result;
   }

@@ -128,7 +128,8 @@ class Mortar {
 
   template <int Axis>
   void find_fluxes() const {
-    const Operator scheme(arguments_);
+    const Operator of_coarse(arguments_, arguments_.stage.input, at_.jump.coarse_level);
+    const Operator scheme(arguments_, arguments_.stage.input, at_.jump.coarse_level + 1);
     const int out = at_.into_coarse();
     const auto along_face = [](int u, int v) {
       return Layout::offset(lines::on_line(Axis, 0, u, v));
@@ -137,7 +138,7 @@ class Mortar {
     const Address fine = at_.fine(0, 0);
     const bool fine_is_below = at_.fine_is_below();
     work_group_.template each<width / 2, half_height>([&](int u, int v) {
-      traces(0).store(u + width * v, scheme.trace(coarse + along_face(u, v), out, Axis));
+      traces(0).store(u + width * v, of_coarse.trace(coarse + along_face(u, v), out, Axis));
     });
     work_group_.template each<width, half_height>([&](int u, int v) {
       traces(1).store(u + width * v,
@@ -151,7 +152,7 @@ class Mortar {
       outflow(fine_is_below ? 0 : 1).store(u + width * v, fv::leaving(face));
       outflow(fine_is_below ? 1 : 0).store(u + width * v, Real(-1) * fv::entering(face));
     });
-    if constexpr (fv::two_sided<typename Layout::Physics> && Layout::shows_limiter) {
+    if constexpr (Operator::has_paths && Layout::shows_limiter) {
       if (arguments_.marks != nullptr) add_paths(scheme);
     }
   }
@@ -208,7 +209,7 @@ class Mortar {
                           power_of_two(stage.context.patches[patch].level);
     if (arguments_.marks == nullptr) {
       const typename Layout::Physics physics(stage.context.parameters);
-      lift<Layout>(physics, stage.output, outermost, inwards, at_.axis(), Real(factor) * flux);
+      lift<Operator>(physics, stage.output, outermost, inwards, at_.axis(), Real(factor) * flux);
     } else {
       drain_subcell<Layout>(stage.output, outermost, Real(factor) * flux);
     }
@@ -249,7 +250,7 @@ class Mortar {
 
   /// Returns the coarse side's outflow by the product from its trace to its outermost node's start.
   Flux path_to(const StateArrays& start, int u, int v) const {
-    if constexpr (fv::two_sided<typename Layout::Physics>) {
+    if constexpr (Operator::has_paths) {
       const Operator scheme(arguments_);
       const Address node = at_.coarse(u, v);
       return static_cast<Real>(-outwards(at_.jump.side)) *

@@ -3,6 +3,7 @@
 // faces. Its neighbours replace their DG fluxes there by the same ones, which is conservative.
 #pragma once
 
+#include "kernels/dg/subcell_diffusion.hpp"
 #include "kernels/dg/subcells.hpp"
 
 namespace hugoniot::dg {
@@ -21,6 +22,7 @@ class Recompute {
 
   static constexpr int edge = Nodes::edge;
   static constexpr int sides = 2 * Layout::dim;
+  static constexpr bool diffuses = HasGradientFlux<typename Physics::Equation>;
 
  public:
   using Arguments = LineArguments;
@@ -57,11 +59,20 @@ class Recompute {
   void change() const {
     const Cells subcells(arguments_, work_group_, patch_, first_);
     if (is_new()) subcells.step();
+    if constexpr (diffuses) {
+      if (is_new()) diffuse();
+    }
     HUGONIOT_ROLLED
     for (int side = 0; side < sides; ++side) {
       if (needs_mending(side)) mend(side);
     }
     subcells.report_rate();
+  }
+
+  void diffuse() const {
+    work_group_.template each<1, Nodes::nodes>([&](int, int node) {
+      SubcellDiffusion<Layout>(arguments_, patch_).drain(first_ + Nodes::within(node));
+    });
   }
 
   int mark(Address position) const { return arguments_.marks[Layout::cell_number(position)]; }
@@ -99,14 +110,23 @@ class Recompute {
     work_group_.template each<1, Nodes::face_nodes>([&](int, int number) {
       const Coordinates at = on_side(side, number);
       const SubcellFaces<Layout> faces(arguments_, patch_);
-      Flux excess = faces.outflow(at, side, [&](Address position) { return is_new(position); });
+      const auto is_marked = [&](Address position) { return is_new(position); };
+      Flux excess = faces.outflow(at, side, is_marked);
       const Address below = Layout::locate(patch_, at, axis, side % 2 - 1);
       const Address above = Layout::locate(patch_, at, axis, side % 2);
       const int terms = Layout::is_at_jump(patch_, at, side) ? 0 : arguments_.terms;
       HUGONIOT_ROLLED
       for (int n = 0; n < terms; ++n) {
         const auto face = Operator(arguments_, arguments_.earlier[n]).flux(below, above, axis);
-        excess = excess - Real(arguments_.shares[n]) * faces.outflow_of(face, side);
+        Flux passed = faces.outflow_of(face, side);
+        if constexpr (diffuses) {
+          const InteriorPenalty<Layout> penalty(arguments_, arguments_.earlier[n], patch_.level);
+          passed = passed + faces.outflow_of(penalty.flux(below, above, axis), side);
+        }
+        excess = excess - Real(arguments_.shares[n]) * passed;
+      }
+      if constexpr (diffuses) {
+        excess = excess + SubcellDiffusion<Layout>(arguments_, patch_).outflow(at, side, is_marked);
       }
       if constexpr (fv::two_sided<Physics>) excess = excess + path_to_subcell(at, side);
       drain_subcell<Layout>(stage_.output, Layout::locate(patch_, at), factor * excess);

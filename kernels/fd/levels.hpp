@@ -1,5 +1,6 @@
-// Prolongation and restriction of point values, by cubic Lagrange interpolation along each axis.
-// This keeps fourth order, but is not conservative.
+// Prolongation and restriction of point values, by Lagrange interpolation along each axis. This
+// keeps fourth order, but is not conservative. It is cubic, except for the ghost cells of an equation
+// with a gradient flux, which are differentiated twice and so need a quintic.
 #pragma once
 
 #include "kernels/amr/blend.hpp"
@@ -8,41 +9,42 @@
 
 namespace hugoniot::fd {
 
-/// Evaluates at x the cubic that has the values `at(0)` to `at(3)` at `places`.
-template <class Real>
-auto cubic(double x, const Vector<double, 4>& places, const auto& at) {
+/// Evaluates at x the polynomial that has the values `at(i)` at `place(i)`.
+template <class Real, int Points>
+auto polynomial(double x, const auto& place, const auto& at) {
   const auto first = at(0);
   auto sum = first;
   HUGONIOT_ROLLED
-  for (int i = 1; i < 4; ++i) {
+  for (int i = 1; i < Points; ++i) {
     double above = 1;
     double below = 1;
-    for (int j = 0; j < 4; ++j) {
-      above *= j == i ? 1 : x - places[j];
-      below *= j == i ? 1 : places[i] - places[j];
+    for (int j = 0; j < Points; ++j) {
+      above *= j == i ? 1 : x - place(j);
+      below *= j == i ? 1 : place(i) - place(j);
     }
     sum = sum + Real(above / below) * (at(i) - first);
   }
   return sum;
 }
 
-/// Evaluates at x the cubic through the nearest four of `count` cells, centred at 0, 1 and so on.
-template <class Real>
+/// Interpolates to x from the nearest few of `count` cells, centred at 0, 1 and so on.
+template <class Real, int Points>
 auto among_cells(double x, int count, const auto& at) {
-  const int first = min(max(static_cast<int>(x) - 1, 0), count - 4);
-  return cubic<Real>(x - first, {0, 1, 2, 3}, [&](int i) { return at(first + i); });
+  const int first = min(max(static_cast<int>(x) + 1 - Points / 2, 0), count - Points);
+  return polynomial<Real, Points>(
+      x - first, [](int i) { return 1.0 * i; }, [&](int i) { return at(first + i); });
 }
 
 /// Interpolates to a point from a patch's own cells. Along the axis `skipped`, the view must
 /// already be at the point.
-template <class Layout, int Axis = Layout::dim - 1>
+template <class Layout, int Points = 4, int Axis = Layout::dim - 1>
 typename Layout::State value_at(const auto& patch, const Point<3>& x, int skipped = none) {
   if constexpr (Axis < 0) {
     return patch.load(0);
   } else {
-    if (Axis == skipped) return value_at<Layout, Axis - 1>(patch, x, skipped);
-    return among_cells<typename Layout::Real>(x[Axis], Layout::edge, [&](int i) {
-      return value_at<Layout, Axis - 1>(patch + i * Layout::stride(Axis), x, skipped);
+    if (Axis == skipped) return value_at<Layout, Points, Axis - 1>(patch, x, skipped);
+    return among_cells<typename Layout::Real, Points>(x[Axis], Layout::edge, [&](int i) {
+      return value_at<Layout, Points, Axis - 1>(patch + i * Layout::stride(Axis), x, skipped);
     });
   }
 }
@@ -54,6 +56,7 @@ struct FillJump : EachItem<FillJump<Layout, Which>, JumpArguments> {
   using Real = typename Layout::Real;
   using State = typename Layout::State;
   static constexpr int width = 3;
+  static constexpr int points = HasGradientFlux<typename Layout::Physics::Equation> ? 6 : 4;
 
   static void apply(const JumpArguments& arguments, Index item) {
     if (!arguments.target.clock->running()) return;
@@ -89,17 +92,17 @@ struct FillJump : EachItem<FillJump<Layout, Which>, JumpArguments> {
     HUGONIOT_ROLLED
     for (int depth = 0; depth < 2 * width; ++depth) {
       layers[depth] =
-          value_at<Layout>(sides.fine(jump.fine.start + layer(jump.side, depth)), x, axis);
+          value_at<Layout, points>(sides.fine(jump.fine.start + layer(jump.side, depth)), x, axis);
     }
     Coordinates at = jump.shift + halved;
     at[axis] = 0;
     for (int depth = 0; depth < width; ++depth) {
       sides.store(jump.coarse.beyond + Layout::offset(at) + layer(opposite(jump.side), -1 - depth),
-                  among_cells<Real>(2 * depth + 0.5, 2 * width, [&](int i) { return layers[i]; }));
+                  among_cells<Real, points>(2 * depth + 0.5, 2 * width, [&](int i) { return layers[i]; }));
     }
   }
 
-  /// Fills fine ghost cells by interpolating between the fine patch's last cell and three coarse
+  /// Fills fine ghost cells by interpolating between the fine patch's last cells and three coarse
   /// cells, so that nothing is extrapolated across the jump.
   void fill_fine(int child) const {
     Coordinates at{};
@@ -108,16 +111,21 @@ struct FillJump : EachItem<FillJump<Layout, Which>, JumpArguments> {
       at[each] = 2 * halved[each] + child_bit(child, each);
       x[each] = jump.shift[each] + 0.5 * at[each] - 0.25;
     }
-    State known[1 + width] = {
-        sides.fine(jump.fine.start).load(Layout::offset(at) + layer(jump.side, 0))};
+    constexpr int own = points - width;
+    State known[points];
+    HUGONIOT_ROLLED
+    for (int i = 0; i < own; ++i) {
+      known[i] = sides.fine(jump.fine.start).load(Layout::offset(at) + layer(jump.side, i));
+    }
     HUGONIOT_ROLLED
     for (int depth = 0; depth < width; ++depth) {
-      known[1 + depth] = value_at<Layout>(
+      known[own + depth] = value_at<Layout, points>(
           sides.coarse(jump.coarse.start + layer(opposite(jump.side), depth)), x, axis);
     }
+    const auto place = [](int i) { return i < own ? -0.5 - i : 2.0 * (i - own) + 1; };
     for (int depth = 0; depth < width; ++depth) {
       sides.store(jump.fine.beyond + Layout::offset(at) + layer(jump.side, -1 - depth),
-                  cubic<Real>(depth + 0.5, {-0.5, 1, 3, 5}, [&](int i) { return known[i]; }));
+                  polynomial<Real, points>(depth + 0.5, place, [&](int i) { return known[i]; }));
     }
   }
 };

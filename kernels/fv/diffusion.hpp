@@ -11,26 +11,9 @@
 #pragma once
 
 #include "kernels/core/each_cell.hpp"
-#include "kernels/core/layout.hpp"
-#include "kernels/core/physics.hpp"
+#include "kernels/numerics/gradient_flux.hpp"
 
 namespace hugoniot::fv {
-
-/// Returns the address of a cell in the patch, or beyond a side or an edge of it. At the boundary
-/// that is the ghost cell for gradients. The patch's first cell stands in for a missing one.
-template <class Layout>
-Address locate_around(const Diagonals& diagonals, const Coordinates& at) {
-  int direction = no_direction;
-  int outside = 0;
-  for (int axis = 0; axis < Layout::dim; ++axis) {
-    if (at[axis] >= 0 && at[axis] < Layout::edge) continue;
-    direction += turn_towards(side_of(axis, at[axis] > 0));
-    ++outside;
-  }
-  const bool is_missing = outside > 1 && (diagonals.present >> direction & 1U) == 0;
-  return is_missing ? diagonals.beyond[no_direction]
-                    : diagonals.beyond[direction] + Layout::offset(at);
-}
 
 template <class Layout>
 struct GradientFlux {
@@ -43,28 +26,17 @@ struct GradientFlux {
   using Gradient = Vector<State, Physics::vector_dim>;
   static constexpr int dim = Layout::dim;
 
-  /// Whether the coefficients at the domain's boundary are evaluated midway between the face and
-  /// the cell's centre. Otherwise a diffusivity that vanishes at the boundary value would let
-  /// nothing in.
-  static constexpr bool leans_inwards = !HasBoundaryKinds<typename Physics::Equation>;
-
-  Physics physics;
+  GradientTerms<Physics> terms;
   Vector<Real, dim> inverse_spacing;
   Real length;
 
   GradientFlux(const StageArguments& arguments, int level)
-      : physics(arguments.context.parameters),
+      : terms(arguments.context.parameters),
         inverse_spacing(static_cast<Real>(power_of_two(level)) *
                         Physics::inverse_spacing(arguments.context.grid)),
         length(static_cast<Real>(arguments.length * arguments.context.clock->step)) {}
 
-  State sample(const State& q) const { return physics.to_primitives(physics.derive(q)); }
-
-  /// Returns whether a wall reverses primitive k, which must then stay zero at the wall.
-  static constexpr bool is_odd(int k, int axis) {
-    constexpr Components all = Physics::primitive_components();
-    return Components::has(all.odd[axis], k);
-  }
+  State sample(const State& q) const { return terms.primitives(q); }
 
   /// Returns the flux at the face between the samples `at(-1, 0, 0)` and `at(0, 0, 0)`.
   /// `at(i, other, j)` lies i cells along the axis and j along the axis `other`. If `lacks(side)`
@@ -97,15 +69,10 @@ struct GradientFlux {
     }
     State middle = Real(0.5) * sum;
     Physics::PrimitiveCurvature::make_covariant(gradient, middle, geometry, axis, face);
-    if constexpr (MayLack && leans_inwards) {
-      for (int k = 0; k < Physics::unknowns; ++k) {
-        if (!is_odd(k, axis)) {
-          middle[k] += Real(0.25) * inwards * (at(0, 0, 0)[k] - at(-1, 0, 0)[k]);
-        }
-      }
+    if constexpr (MayLack) {
+      middle = terms.leaning(middle, at(0, 0, 0) - at(-1, 0, 0), axis, inwards);
     }
-    const auto cell = physics.derive(physics.from_primitives(middle));
-    return Physics::unknowns_of(physics.equation.gradient_flux(cell, gradient, axis));
+    return terms.flux(middle, gradient, axis);
   }
 
   /// Adds the terms of curved coordinates for the cell whose neighbours are `at(axis, distance)`.
@@ -117,6 +84,7 @@ struct GradientFlux {
       gradient[axis] = Real(0.5) * inverse_spacing[axis] * (at(axis, 1) - at(axis, -1));
     }
     Physics::PrimitiveCurvature::make_covariant(gradient, at(0, 0), geometry);
+    const Physics& physics = terms.physics;
     const auto cell = physics.derive(physics.from_primitives(at(0, 0)));
     Curvature::add_to(differences, geometry, [&](int axis) {
       return physics.equation.gradient_flux(cell, gradient, axis);
@@ -321,7 +289,7 @@ class Diffuse {
       const int axis = side / 2;
       const int last = (grid.cells[axis] << patch_.level) - edge;
       const bool is_outer = !grid.is_periodic[axis] && patch_.first_cell[axis] == side % 2 * last;
-      sides.outer |= GradientFlux<Layout>::leans_inwards && is_outer ? 1U << side : 0;
+      sides.outer |= GradientTerms<Physics>::leans_inwards() && is_outer ? 1U << side : 0;
     }
     return sides;
   }

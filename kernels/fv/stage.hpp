@@ -16,10 +16,10 @@
 
 #include "kernels/core/layout.hpp"
 #include "kernels/core/physics.hpp"
+#include "kernels/fv/face_solver.hpp"
 #include "kernels/fv/gravity.hpp"
 #include "kernels/fv/media.hpp"
 #include "kernels/fv/reconstruction.hpp"
-#include "kernels/fv/riemann.hpp"
 #include "kernels/fv/rotation.hpp"
 #include "kernels/fv/shores.hpp"
 #include "kernels/fv/water_terms.hpp"
@@ -68,10 +68,8 @@ class Stage {
       (Layout::is_pointwise || !SourceIsGravity<typename Physics::Equation> ||
        HasAddedSource<typename Physics::Equation>);
 
-  /// Whether a shock may suffer the carbuncle instability. Rusanov and HLL smear shear anyway, and
-  /// a shock in 1D has no front to wrinkle.
-  static constexpr bool may_form_carbuncle = IsOwnSolver<Riemann> && dim > 1;
-  static constexpr bool flattens = may_form_carbuncle && HasShockSensor<typename Physics::Equation>;
+  static constexpr bool flattens =
+      may_form_carbuncle<Physics, Riemann>() && HasShockSensor<typename Physics::Equation>;
   static constexpr bool has_shores = HasShoreSlopes<typename Physics::Equation>;
   /// Whether the reconstruction has cheaper weights for smooth values.
   static constexpr bool is_hybrid = [] {
@@ -322,13 +320,7 @@ class Stage {
   }
 
  private:
-  /// Whether shear stress is added against the carbuncle. A half step is too short to need it.
-  static constexpr bool adds_shear =
-      may_form_carbuncle && HasShockShear<typename Physics::Equation> && (is_last || reach > 1);
-
-  /// Whether the dissipation is lessened at low Mach numbers. A first-order stage needs all of it.
-  static constexpr bool is_for_all_speeds =
-      may_form_carbuncle && HasLowMachFlux<typename Physics::Equation> && reach > 1;
+  using Solver = FaceSolver<Physics, Riemann, reach, is_last>;
 
   /// Applies `reconstruct(values)` to the samples, as they look from the cell `at(0)`.
   Edges<Edge> edges_by(const auto& at, int axis, const auto& reconstruct) const {
@@ -404,55 +396,7 @@ class Stage {
   }
 
   auto riemann_flux(const Cell& left, const Cell& right, int axis) const {
-    if constexpr (HasStepSolver<typename Physics::Equation> && IsOwnSolver<Riemann>) {
-      const auto [from_left, from_right] =
-          physics_.equation.riemann_at_step(left, right, axis, adds_shear);
-      return with_forces_at_step(
-          fv::Face<Physics>{Physics::unknowns_of(from_left), Physics::unknowns_of(from_right)},
-          left, right, axis);
-    } else if constexpr (HasMeetAtFace<typename Physics::Equation>) {
-      Cell from_left = left;
-      Cell from_right = right;
-      physics_.equation.meet_at_face(from_left, from_right, axis);
-      return with_forces_at_step(solve(from_left, from_right, axis), left, right, axis);
-    } else {
-      return solve(left, right, axis);
-    }
-  }
-
-  /// In an orbiting gas even a faint stress is a torque that moves it, so there the stress fades
-  /// where the density jumps by less than a tenth.
-  static Flux only_in_shocks(const State& shear, Real left, Real right) {
-    if constexpr (!has_potential || !Curvature::matters()) return Physics::unknowns_of(shear);
-    return min(Real(1), 20 * fabs(right - left) / (left + right)) * Physics::unknowns_of(shear);
-  }
-
-  auto solve(const Cell& left, const Cell& right, int axis) const {
-    auto face = Riemann::flux(physics_, left, right, axis);
-    if constexpr (adds_shear) {
-      face = shifted(face, only_in_shocks(physics_.equation.shock_shear(left, right, axis),
-                                          Physics::state_of(left)[0], Physics::state_of(right)[0]));
-    }
-    if constexpr (is_for_all_speeds) {
-      face =
-          shifted(face, Physics::unknowns_of(physics_.equation.low_mach_flux(left, right, axis)));
-    }
-    return face;
-  }
-
-  template <class Solved>
-  Solved with_forces_at_step(const Solved& face, const Cell& left, const Cell& right,
-                             int axis) const {
-    if constexpr (HasForcesAtStep<typename Physics::Equation>) {
-      State passing{};
-      for (int k = 0; k < Flux::size; ++k) passing[k] = face.left[k];
-      const auto forces =
-          physics_.equation.forces_at_step(left, right, passing, axis, reach > 2 ? 5 : reach);
-      return {face.left + Physics::unknowns_of(forces.left),
-              face.right + Physics::unknowns_of(forces.right)};
-    } else {
-      return face;
-    }
+    return Solver::flux(physics_, left, right, axis);
   }
 
   /// Tells the equation the speed that would give the state's rate along all axes at once, and the

@@ -7,6 +7,7 @@
 #include "kernels/numerics/step_limit.hpp"
 #include "kernels/problem/atmosphere.hpp"
 #include "kernels/problem/open_water.hpp"
+#include "kernels/problem/smooth_ghost.hpp"
 
 namespace hugoniot {
 
@@ -136,6 +137,7 @@ struct GhostCell {
       if (rule.rule == Rule::own) return of_own_kind(rule, time);
     }
     if (rule.rule == Rule::outflow) {
+      if (Layout::is_pointwise && for_gradients) return {inside(BoundaryKind::mirrored), false};
       return {under_gravity(outflow(), BoundaryKind::nearest, time), false};
     }
     if constexpr (Layout::Geometry::chart().is_curved()) {
@@ -269,9 +271,10 @@ struct GhostCell {
   /// Returns the ghost state for gradients, which holds the prescribed values at the side.
   State beyond_prescribed(const auto& at_centre, double time) const {
     Point<3> to_side{};
-    to_side[side / 2] = -0.5 * outwards(side);
+    if (Layout::nodes == 1) to_side[side / 2] = (0.5 - depth()) * outwards(side);
     const State given = rounded<Real>(prescribed_at(at_centre, condition(time, to_side)));
-    return extrapolated(given, inside(BoundaryKind::nearest));
+    const State image = inside(BoundaryKind::mirrored);
+    return Physics::with_unknowns(image, extrapolated(given, image));
   }
 
   Ghost<State> request(const auto& rule) const {
@@ -337,6 +340,19 @@ struct GhostCell {
     }
     return at_time<Points>(context().clock->time_at(arguments.time));
   }
+
+  /// Returns the ghost state for gradients. A wall and an outflow remain planes of symmetry.
+  State of_gradients() const {
+    GhostCell ghost = *this;
+    ghost.for_gradients = true;
+    if constexpr (Layout::is_pointwise && Layout::nodes == 1 &&
+                  HasGradientFlux<typename Physics::Equation>) {
+      const auto rule = condition(context().clock->time_at(arguments.time));
+      const bool mirrors = rule.rule == Rule::own && rule.from == BoundaryKind::mirrored;
+      if (mirrors || rule.rule == Rule::prescribed) return smooth_ghost(ghost);
+    }
+    return ghost.now().q;
+  }
 };
 
 /// The kernel that fills the boundary's ghost cells. An item is a cell of a slab.
@@ -370,11 +386,10 @@ struct FillBoundary : EachItem<FillBoundary<Layout, Problem, GhostWidth>, Bounda
     }
   }
 
-  static void fill_for_gradients(Cell ghost, Address beyond) {
-    const int depth = ghost.at[ghost.side / 2];
-    if (depth != -1 && depth != Layout::edge) return;
-    ghost.for_gradients = true;
-    Layout::view(ghost.arguments.state).store(beyond + Layout::offset(ghost.at), ghost.now().q);
+  static void fill_for_gradients(const Cell& ghost, Address beyond) {
+    if (!Layout::is_pointwise && ghost.depth() > 1) return;
+    Layout::view(ghost.arguments.state)
+        .store(beyond + Layout::offset(ghost.at), ghost.of_gradients());
   }
 
   static double rate_of(const Cell& ghost, const typename Layout::State& q) {
@@ -420,10 +435,9 @@ struct FillStrips : EachItem<FillStrips<Layout, Problem, Depth>, BoundaryArgumen
     if (number > 0) return;
     const Diagonals& around = arguments.diagonals[slab.patch];
     const GhostCell<Layout, Problem> ghost{
-        arguments, arguments.context.patches[slab.patch], slab.side, at, around.beyond[towards],
-        true};
+        arguments, arguments.context.patches[slab.patch], slab.side, at, around.beyond[towards]};
     Layout::view(arguments.state)
-        .store(around.beyond[direction] + Layout::offset(at), ghost.now().q);
+        .store(around.beyond[direction] + Layout::offset(at), ghost.of_gradients());
   }
 };
 

@@ -93,7 +93,7 @@ class Fluxes {
 
   HUGONIOT_OUTLINE Linear profile_of(const FittedCell& of, const Coordinates& at) const {
     const auto state = [&](const Coordinates& there) {
-      return input(fv::locate_around<Layout>(diagonals(), there));
+      return input(locate_around<Layout>(diagonals(), there));
     };
     return {physics(), of, state(at),
             [&](int side) { return state(moved(at, side / 2, outwards(side))); }};
@@ -198,7 +198,7 @@ class Fluxes {
       const fv::GradientFlux<Layout> terms(given(), cell.patch.level);
       const auto at = [&](int i, int other, int j) {
         const Coordinates there = moved(moved(cell.at, side / 2, i + side % 2), other, j);
-        return terms.sample(input(fv::locate_around<Layout>(diagonals(), there)));
+        return terms.sample(input(locate_around<Layout>(diagonals(), there)));
       };
       return flux + terms.template flux<false>(cell.geometry(), side / 2, side % 2, at, 0);
     }
@@ -219,7 +219,7 @@ class Fluxes {
     const Flux flux = side % 2 == 1 ? both.left : both.right;
     if constexpr (HasGradientFlux<Equation>) {
       const State ghost = primitives(
-          input(fv::locate_around<Layout>(diagonals(), moved(cell.at, side / 2, outwards(side)))));
+          input(locate_around<Layout>(diagonals(), moved(cell.at, side / 2, outwards(side)))));
       const Real distance = 2 * static_cast<Real>(fitted_.faces[side].centre[side / 2]);
       return flux + viscous(Real(0.5) * (own_.w + ghost), own_.gradient, fabs(distance) * normal,
                             Real(outwards(side)) * (ghost - own_.w), normal);

@@ -10,14 +10,14 @@ constexpr double cosine_of_turn = 0.8;
 constexpr double sine_of_turn = 0.6;
 
 /// Returns the indices of the x components of the state's vectors.
-std::vector<std::size_t> vectors_in_state(const Variables& variables, int dim) {
+std::vector<std::size_t> vectors_in_state(const Variables& variables) {
   std::vector<Component> all = variables.unknowns;
   all.insert(all.end(), variables.fields.begin(), variables.fields.end());
   std::vector<std::size_t> firsts;
   for (std::size_t k = 0; k < all.size(); ++k) {
-    if (!all[k].has_direction()) continue;
-    firsts.push_back(k);
-    k += (all[k].kind == Variable::Kind::vector3 ? 3 : dim) - 1;
+    if (all[k].has_direction() && (k == 0 || all[k].stem() != all[k - 1].stem())) {
+      firsts.push_back(k);
+    }
   }
   return firsts;
 }
@@ -53,7 +53,7 @@ std::vector<State> with_stirred_copies(const std::vector<State>& states,
 
 std::string fault_of_isotropy(const HostEquation& equation, const std::vector<State>& states) {
   const Variables& variables = equation.spec().equation.variables;
-  const std::vector<std::size_t> vectors = vectors_in_state(variables, equation.dim());
+  const std::vector<std::size_t> vectors = vectors_in_state(variables);
   for (const State& q : with_stirred_copies(states, vectors, equation.dim())) {
     for (int axis = 1; axis < equation.dim(); ++axis) {
       const auto turned = [&](const State& values) {

@@ -177,6 +177,8 @@ struct Time {
   Stepping stepping = Stepping::global;
   /// In the search for a steady state, the residual at which it ends.
   std::optional<double> residual;
+  /// Whether the case itself limits the steps of that search.
+  bool limits_search = false;
   Origin origin;
 };
 

@@ -42,6 +42,7 @@ void read_steady(const Entry& table, Scope& scope, const Case& so_far, Time& tim
   }
   const bool is_single = so_far.compute.single_precision;
   time.residual = scope.positive_number(table.get_or("residual", is_single ? 1e-6 : 1e-7));
+  time.limits_search = table.find("steps").has_value();
   table.get_or("steps", 1'000'000);
 }
 

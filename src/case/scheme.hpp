@@ -34,9 +34,13 @@ struct Scheme {
   int order = 1;
   Riemann riemann = Riemann::rusanov;
   Limiter limiter = Limiter::mc;
+  /// Whether elements take the flux in split form.
+  bool is_split = false;
   double cfl = default_cfl;
   /// The Courant number of a cell, or of a node's share of its element, at the limit of stability.
   double stable_courant = 1;
+  /// See `DefaultTraits::diffusion_weight`.
+  double diffusion_weight = 1;
   std::vector<IdleKey> idle_keys{};
 
   // The state.

@@ -11,6 +11,10 @@ bool Component::defaults_to_zero() const {
 
 bool Component::has_direction() const { return axes_of(kind, 1, 0).first != none; }
 
+std::string Component::stem() const {
+  return has_direction() ? name.substr(0, name.rfind('_')) : name;
+}
+
 Names names_of(const std::vector<Component>& components) {
   Names names;
   for (const Component& component : components) names.push_back(component.name);

@@ -22,6 +22,8 @@ struct Component {
   }
   /// Returns whether this is a component of a vector or a tensor, which a wall may reflect.
   bool has_direction() const;
+  /// Returns the name without the axes, which all components of a vector share.
+  std::string stem() const;
 };
 
 Names names_of(const std::vector<Component>& components);

@@ -14,7 +14,7 @@ const std::vector<RegisteredMethod>& registered_methods() {
        read_finite_differences,
        {"order", "riemann", "limiter", "cfl", "time_order", "dissipation"},
        read_second_differences},
-      {"rkdg", read_runge_kutta_galerkin, {"order", "riemann", "limiter", "cfl"}},
+      {"rkdg", read_runge_kutta_galerkin, {"order", "riemann", "limiter", "cfl", "form"}},
       {"aderdg", read_ader_galerkin, {"order", "riemann", "limiter", "cfl"}},
       {"stencil", read_stencil, {"offsets", "weights"}},
   };

@@ -219,7 +219,7 @@ Program problem_program(const Case& spec, Clips clips, const KernelList& of_meth
                      kernel("fill_boundary", fmt::format("FillBoundary<Patches, Problem, {}>",
                                                          stencil_of(spec).ghost_width));
   if (!spec.additions.empty()) body += kernel("sum_shape", "SumShape<Patches, Problem>");
-  if (stencil_of(spec).needs_diagonals()) {
+  if (stencil_of(spec).around != Around::sides) {
     body += kernel("fill_strips", fmt::format("FillStrips<Patches, Problem, {}>",
                                               stencil_of(spec).diagonal_depth()));
   }

@@ -48,8 +48,14 @@ Program fields_program(const Case& spec, Clips clips, KernelList list) {
   return make_program(spec, clips, list.headers, fields_source(spec) + list.text);
 }
 
+int gradient_depth_of(const Case& spec) {
+  if (!spec.equation.has("gradient_flux") && !spec.solid) return 0;
+  return spec.scheme.has_point_values ? spec.scheme.ghost_width : 1;
+}
+
+/// An element finds the derivatives along its faces from its own nodes.
 Around around_of(const Case& spec) {
-  if (spec.equation.has("gradient_flux") || spec.solid) return Around::edges;
+  if (gradient_depth_of(spec) > 0 && spec.scheme.nodes == 1) return Around::edges;
   return spec.scheme.reads_corners ? Around::box : Around::sides;
 }
 
@@ -59,6 +65,7 @@ Stencil stencil_of(const Case& spec) {
   return {format_of(spec),
           spec.scheme.ghost_width,
           around_of(spec),
+          gradient_depth_of(spec),
           spec.may_step_locally(),
           spec.may_step_locally() ? spec.scheme.flux_registers : 0,
           spec.scheme.padding};

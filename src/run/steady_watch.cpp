@@ -36,9 +36,7 @@ double SteadyWatch::measure() const {
   for (std::size_t n = 0; n < sums.size(); ++n) {
     const Component& unknown = unknowns[n % unknowns.size()];
     sums[n].merge_ranks();
-    by_variable[unknown.name.substr(
-        0, unknown.has_direction() ? unknown.name.rfind('_') : std::string::npos)]
-               [n / unknowns.size()] += sums[n].value();
+    by_variable[unknown.stem()][n / unknowns.size()] += sums[n].value();
   }
   double largest = 0;
   for (const auto& [name, squares] : by_variable) {
@@ -62,7 +60,13 @@ void SteadyWatch::look_if_due() {
         "near {:.2g}. If it sheds vortices or oscillates, give time.end in place of time.steady",
         steps, residual_);
   }
-  if (has_stalled || residual_ <= present(workspace_.spec().time.residual)) loop_.end_here();
+  const Time& time = workspace_.spec().time;
+  if (has_stalled || residual_ <= present(time.residual)) return loop_.end_here();
+  if (time.limits_search || !loop_.clock().out_of_steps()) return;
+  fail<NumericalError>(
+      "the flow has not settled after {} steps: the residual is {:.2g}, and still falling. Give a "
+      "larger time.steps, or time.end in place of time.steady",
+      steps, residual_);
 }
 
 void SteadyWatch::warn_if_unsettled() const {

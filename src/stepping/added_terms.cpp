@@ -23,7 +23,7 @@ void refuse_cuts(const Case& spec) {
 }  // namespace
 
 AddedTerms::AddedTerms(const Runtime& runtime)
-    : diffuses_(runtime.spec().equation.has("gradient_flux")),
+    : diffuses_(runtime.has_kernel("diffuse")),
       diffuse_(runtime.optional_kernel<DiffusionArguments>("diffuse")),
       diffuse_jumps_(runtime.optional_kernel<DiffusionArguments>("diffuse_jumps")),
       record_gradient_fluxes_(

@@ -109,7 +109,7 @@ def basin(method, **sections):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("method", of_which(product(["fv", "aderdg", "rkdg"]), ("fv",)))
+@pytest.mark.parametrize("method", ["fv", "aderdg", "rkdg"])
 def test_nothing_grows_in_a_layered_medium(solve, method):
     sizes = [solve(basin(method, time={"end": end})).largest("velocity_x") for end in (4, 20, 40)]
     assert sizes[0] > sizes[1] > sizes[2]

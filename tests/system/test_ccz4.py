@@ -76,7 +76,6 @@ def test_flat_space_stays_and_the_gauge_wave_converges_and_is_bounded(solve, met
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("method", "dim", "cells", "shift"),
-    of_which(
         [
             ("fd", 1, 32, "frozen"),
             ("fd", 3, 8, "frozen"),
@@ -84,8 +83,6 @@ def test_flat_space_stays_and_the_gauge_wave_converges_and_is_bounded(solve, met
             ("rkdg", 3, 2, "frozen"),
             ("fv", 3, 8, "frozen"),
         ],
-        ("fd", 1, 32, "frozen"),
-    ),
 )
 def test_noise_does_not_grow_exponentially(solve, method, dim, cells, shift):
     rng, size = np.random.default_rng(3), 1e-9
@@ -151,7 +148,7 @@ def test_cells_in_simd_lanes_have_the_bits_of_single_ones(host, tmp_path, method
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("gauge", of_which([({},), (PUNCTURE_GAUGE,)], (PUNCTURE_GAUGE,)))
+@pytest.mark.parametrize("gauge", [{}, PUNCTURE_GAUGE])
 def test_a_spinning_black_hole_is_a_solution(solve, gauge):
     """In Kerr and Schild's coordinates, where every term counts; K0 and b keep the gauge."""
     named, spin = symbolic.named, 0.6

@@ -216,7 +216,7 @@ def test_water_that_enters_a_map_is_counted_by_true_lengths(solve):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("name", of_which([("ring",), ("r, z",), ("log r, theta",)], ("ring",)))
+@pytest.mark.parametrize("name", ["ring", "r, z", "log r, theta"])
 def test_a_rigid_rotation_has_no_viscous_heating(solve, name):
     mesh = MESHES[name]
     exact = {"pressure": "1 + arm^2 / 2"} | mesh.vector("velocity", "-Y", "X", 0)

@@ -81,7 +81,7 @@ def test_rain_on_a_catchment_falls_only_within_its_walls_and_closes_the_balance(
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("stepping", of_which([("local",), ("global",)], ("local",)))
+@pytest.mark.parametrize("stepping", ["local", "global"])
 def test_a_section_counts_what_leaves_the_land_behind_it(solve, stepping):
     """The line crosses level jumps, and points along y, so the flow to the west is negative."""
     case = changed(
@@ -113,7 +113,7 @@ def test_coarse_cells_neither_widen_a_wall_nor_make_a_hill_of_it(solve):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("inflow", of_which([(50,), (0,)], (50,)))
+@pytest.mark.parametrize("inflow", [50, 0])
 def test_a_flood_keeps_its_arrival_when_it_is_refined_later(solve, inflow):
     """Without an inflow, the rain has brought half of the arrival's depth by then."""
     terms = {"manning": 0.03} | ({} if inflow else {"rain": 5e-6})

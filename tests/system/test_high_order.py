@@ -307,7 +307,8 @@ def test_a_point_source_radiates_its_signal(solve, method, bound):
         ("fd", {"compute": {"residency": "stream"}}, "cannot be streamed"),
         ("aderdg", {"compute": {"mantissa_bits": 20}}, "no packed storage"),
         ("aderdg", {"compute": {"kernel": "graph"}}, "has only the kernels"),
-        ("rkdg", {"equation": {"name": "navier_stokes", "viscosity": 1}}, "no gradient fluxes"),
+        ("aderdg", {"equation": {"name": "navier_stokes", "viscosity": 1}}, "no gradient fluxes"),
+        ("aderdg", {"scheme": {"form": "split"}}, 'needs method = "rkdg"'),
     ],
 )
 def test_what_a_method_cannot_do_is_refused(host, method, sections, message):

@@ -271,7 +271,7 @@ def test_a_contact_crosses_level_jumps_without_a_sound(solve):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("method", of_which([(each,) for each in GALERKIN], ("aderdg",)))
+@pytest.mark.parametrize("method", GALERKIN)
 def test_a_wave_runs_up_a_shore_and_keeps_its_volume(solve, method):
     sea = {name: section for name, section in uniform(SEA).items() if name != "point_source"}
     run = solve(changed(by(method, 3, sea), boundary={"x_lower": "wall"}), "time.steps=600")

@@ -117,10 +117,7 @@ def test_a_pulse_leaves_through_radiative_sides(solve, dim, left):
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("order", "sides"),
-    of_which(
-        [(order, sides) for order in (4, 6) for sides in ("periodic", "radiative")],
-        (4, "radiative"),
-    ),
+    [(order, sides) for order in (4, 6) for sides in ("periodic", "radiative")],
 )
 def test_noise_does_not_grow_at_level_jumps_at_the_longest_step(solve, order, sides):
     case = changed(

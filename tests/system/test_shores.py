@@ -132,9 +132,7 @@ def test_a_tsunami_on_a_coast_that_is_regridded_stays_small(solve):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize(
-    ("method", "order"), of_which([("rkdg", 3), ("rkdg", 4), ("aderdg", 3)], ("rkdg", 3))
-)
+@pytest.mark.parametrize(("method", "order"), [("rkdg", 3), ("rkdg", 4), ("aderdg", 3)])
 def test_elements_keep_a_lake_with_a_shore_at_rest(solve, method, order):
     case = coast(
         [16, 16],

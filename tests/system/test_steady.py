@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from cases import scalar
 from harness import box, changed
 
 DUCT = {
@@ -56,6 +57,13 @@ def test_a_flow_that_never_settles_fails(host):
         DUCT, boundary={"x_upper": {"kind": "outlet", "pressure": "1 + sin(5 * t) / 10"}}
     )
     assert "no steady state" in host(case, status=3).stderr
+
+
+@pytest.mark.exhaustive
+def test_a_flow_that_keeps_growing_fails(host):
+    """Its residual falls all the same, as one over the number of steps."""
+    case = scalar(initial=0, source=[1]) | {"time": {"steady": True}}
+    assert "has not settled" in host(case, status=3).stderr
 
 
 def test_a_search_that_is_cut_short_says_so(host):

@@ -212,8 +212,8 @@ class Builder {
     };
     const bool is_end = leaves_.across(number, side).count == 0;
     if (towards == no_direction) {
-      const bool is_apart = is_end && stencil_.around == Around::edges;
-      return is_apart ? new_ghost_slab(side, 1) : row(number).beyond[side];
+      const bool is_apart = is_end && stencil_.gradient_depth > 0;
+      return is_apart ? new_ghost_slab(side, stencil_.gradient_depth) : row(number).beyond[side];
     }
     if (!is_level(towards)) return std::nullopt;
     if (is_end) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include "case/schema.hpp"
 #include "kernels/numerics/gauss.hpp"
 #include "methods/dg/ader_stepper.hpp"
 #include "methods/fv/stage_types.hpp"
@@ -94,15 +95,50 @@ class Galerkin : public LineMethod {
   virtual const char* input_of_sweeps(const Case& /*spec*/) const { return "state"; }
 
   std::string operator_type(const Case& spec, const std::string& layout) const {
-    return fmt::format("dg::Galerkin<{}, fv::{}, dg::Input::{}>", layout, solver_type(spec),
-                       input_of_sweeps(spec));
+    return fmt::format("dg::Galerkin<{}, fv::{}, dg::Input::{}, dg::Form::{}>", layout,
+                       solver_type(spec), input_of_sweeps(spec),
+                       spec.scheme.is_split ? "split" : "weak");
   }
 };
 
 int time_order_for(int order) { return std::min(order, 6); }
 
+/// Without the limiter, only the split form survives turbulence that the mesh does not resolve.
+bool read_is_split(const Entry& table, const Case& spec) {
+  const bool can_split = spec.equation.has("two_point_flux");
+  const Entry form =
+      table.get_or("form", can_split && !spec.scheme.has_subcell_limiter ? "split" : "weak");
+  const bool is_split = choose(form, {"weak", "split"}) == 1;
+  if (is_split && !can_split) form.reject("this equation has no two_point_flux for a split form");
+  return is_split;
+}
+
+/// Bounds the interior penalty method's fastest decay, along an axis of a unit element with unit
+/// diffusivity. It is fitted to the eigenvalues for tensors in up to three dimensions.
+double fastest_decay(int nodes) {
+  const double penalty = nodes * (nodes + 1);
+  return 1.55 * penalty * penalty + 5;
+}
+
 class RungeKuttaGalerkin : public Galerkin {
  public:
+  void complete(const Entry& root, Case& spec) const override {
+    Galerkin::complete(root, spec);
+    const int nodes = spec.scheme.order;
+    spec.scheme.is_split = read_is_split(root.require("scheme"), spec);
+    limit_by_diffusion(spec, fastest_decay(nodes) / (nodes * nodes), time_order_for(nodes));
+  }
+
+  MethodPrograms programs(const Case& spec, Traversal traversal) const override {
+    MethodPrograms all = Galerkin::programs(spec, traversal);
+    if (!spec.equation.has("gradient_flux")) return all;
+    const std::string layout = layout_type(spec);
+    all.step.add("dg/diffusion", "gradient_fluxes", "dg::Diffuse<" + layout + ">");
+    all.levels.add("dg/interior_penalty", "gradient_mortar",
+                   "dg::Mortar<dg::InteriorPenalty<" + layout + ">>");
+    return all;
+  }
+
   std::unique_ptr<Stepper> make_stepper(const Workspace& workspace) const override {
     return std::make_unique<DgStepper>(workspace, time_order_for(workspace.spec().scheme.order));
   }
@@ -172,8 +208,9 @@ Scheme with_elements(Scheme scheme, std::shared_ptr<const Method> method) {
 Scheme read_runge_kutta_galerkin(const Entry& table, Scope& scope) {
   const int order = read_nodes(table, scope);
   const auto stages = static_cast<int>(runge_kutta(time_order_for(order)).size());
-  return with_elements(line_scheme(table, scope, order, stages),
-                       std::make_shared<RungeKuttaGalerkin>());
+  Scheme scheme = line_scheme(table, scope, order, stages);
+  scheme.terms.emplace_back("gradient_flux");
+  return with_elements(std::move(scheme), std::make_shared<RungeKuttaGalerkin>());
 }
 
 Scheme read_ader_galerkin(const Entry& table, Scope& scope) {

@@ -48,6 +48,8 @@ void DgStepper::add_mortars(const Part& part, LineArguments arguments) {
   for (; arguments.axis < part.domain().dim; ++arguments.axis) {
     kernels(part).launch(is_local ? kernels(part).local_mortar : kernels(part).mortar,
                          std::ssize(part.tables.jumps), arguments);
+    if (!part.spec().equation.has("gradient_flux")) continue;
+    kernels(part).launch(kernels(part).gradient_mortar, std::ssize(part.tables.jumps), arguments);
   }
 }
 

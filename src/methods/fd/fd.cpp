@@ -29,6 +29,8 @@ class FiniteDifferences : public LineMethod {
       if (table.find(key)) scheme.idle_keys.push_back({key, "with finite differences"});
     }
     scheme.stable_courant = stable_courant();
+    // A sawtooth decays at the rate (7/3)^2, and a diffusivity may overshoot by a sixteenth.
+    limit_by_diffusion(spec, 5.8, time_order_);
     admit_equation(root, spec);
   }
 
@@ -50,6 +52,9 @@ class FiniteDifferences : public LineMethod {
         fmt::format("fd::Differences<{}, {}>", layout_type(spec), std::min(time_order_, 3));
     MethodPrograms all;
     all.step = step_kernels(spec, "fd/differences", type, 2);
+    if (spec.equation.has("gradient_flux")) {
+      all.step.add("fd/diffusion", "gradient_fluxes", "fd::Diffuse<" + layout_type(spec) + ">");
+    }
     all.step.add("fd/fronts", "measure_roughness", "fd::MeasureRoughness<Patches>");
     all.step.add("fd/fronts", "find_front", "fd::FindFront<Patches>");
     all.levels.add("fd/levels", "fill_jumps", "fd::FillJump<Patches>");
@@ -119,6 +124,7 @@ Scheme read_finite_differences(const Entry& table, Scope& scope) {
   scheme.method = std::make_shared<FiniteDifferences>(time_order, dissipation);
   scheme.ghost_width = scheme.transfer_ghost_width = 3;
   scheme.quadrature_order = time_order > 2 ? 4 : 2;
+  scheme.terms.emplace_back("gradient_flux");
   scheme.can_step_locally = true;
   return scheme;
 }

@@ -7,11 +7,13 @@ namespace hugoniot {
 LineKernels::LineKernels(const Runtime& runtime, Queue& queue, int count)
     : runtime_(runtime), queue_(queue), count_(count), temporaries_(runtime.device()) {
   sweep = runtime.kernel<LineArguments>("sweep");
+  gradient_fluxes = runtime.optional_kernel<LineArguments>("gradient_fluxes");
   predict = runtime.optional_kernel<LineArguments>("predict");
   find_troubled = runtime.optional_kernel<LineArguments>("find_troubled");
   recompute = runtime.optional_kernel<LineArguments>("recompute");
   implicit_source = runtime.optional_kernel<StateArguments>("implicit_source");
   mortar = runtime.optional_kernel<LineArguments>("mortar");
+  gradient_mortar = runtime.optional_kernel<LineArguments>("gradient_mortar");
   predict_for_finer = runtime.optional_kernel<LineArguments>("predict_for_finer");
   local_mortar = runtime.optional_kernel<LineArguments>("local_mortar");
 }
@@ -21,7 +23,7 @@ Index LineKernels::bytes_for(Index patches) const {
       std::min(0x1p28, runtime_.spec().compute.device_memory.value_or(0x1p40) / 8) / count_;
   Index most = 0;
   for (const KernelHandle& kernel :
-       {sweep, predict, predict_for_finer, mortar, local_mortar, find_troubled, recompute}) {
+       {sweep, gradient_fluxes, predict, predict_for_finer, mortar, gradient_mortar, local_mortar, find_troubled, recompute}) {
     most = std::max(most, kernel.shape.temporary_bytes);
   }
   if (most == 0) return 0;

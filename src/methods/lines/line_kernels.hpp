@@ -18,9 +18,11 @@ class LineKernels : public MethodKernels {
 
   // A kernel that the scheme lacks must not be launched.
   Kernel<LineArguments> sweep;
+  Kernel<LineArguments> gradient_fluxes;
   Kernel<LineArguments> predict;
   Kernel<LineArguments> predict_for_finer;
   Kernel<LineArguments> mortar;
+  Kernel<LineArguments> gradient_mortar;
   Kernel<LineArguments> local_mortar;
   Kernel<LineArguments> find_troubled;
   Kernel<LineArguments> recompute;

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "case/sides.hpp"
 #include "methods/lines/line_kernels.hpp"
+#include "methods/lines/runge_kutta.hpp"
 
 namespace hugoniot {
 namespace {
@@ -50,6 +51,13 @@ void LineMethod::admit_equation(const Entry& root, Case& spec) {
         .reject(spec.scheme.title +
                 " would upset this equation's balance where it refines; use \"fv\"");
   }
+}
+
+void LineMethod::limit_by_diffusion(Case& spec, double fastest_decay, int time_order) {
+  if (!spec.equation.has("gradient_flux")) return;
+  // The rate of finite volumes is 2 for a unit cell, and the step is the Courant number over it.
+  spec.scheme.diffusion_weight =
+      spec.scheme.stable_courant * fastest_decay / (2 * stable_decay(time_order));
 }
 
 std::string LineMethod::layout_type(const Case& spec) {

@@ -16,6 +16,9 @@ class LineMethod : public Method {
  protected:
   /// Refuses the equation's terms that neither DG nor finite differences support.
   static void admit_equation(const Entry& root, Case& spec);
+  /// Lets a gradient flux limit the step. The rate of decay is that along one axis, for unit cells
+  /// and a unit diffusivity.
+  static void limit_by_diffusion(Case& spec, double fastest_decay, int time_order);
 
   /// Returns the type of the cells' layout, as a work-group sees it.
   static std::string layout_type(const Case& spec);

@@ -66,6 +66,8 @@ void LineStepper::apply(const Part& part, const LineSweep& sweep,
   kernels(part).launch(kernels(part).sweep, std::ssize(rows), all);
   part.kernel_queue.added.correct_cuts(part, all, std::ssize(rows), AddedTerms::Fluxes::full,
                                        sweep.of_input);
+  if (!part.spec().equation.has("gradient_flux")) return;
+  kernels(part).launch(kernels(part).gradient_fluxes, std::ssize(rows), all);
 }
 
 Stage LineStepper::stage_of(const LineSweep& sweep) const {

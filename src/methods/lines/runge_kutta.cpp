@@ -77,6 +77,13 @@ double amplification(int order, std::complex<double> z) {
   return std::abs(factor);
 }
 
+double stable_decay(int order) {
+  constexpr double increment = 0.01;
+  double decay = 1;
+  while (amplification(order, -(decay + increment)) < 1) decay += increment;
+  return decay;
+}
+
 std::vector<double> dense_output(int order, int known, StageValue wanted) {
   const std::vector<ButcherSeries> all = series_of_stages(order);
   // Match the first `known` terms by Gauss-Jordan elimination, whose pivots are never zero here.

@@ -24,6 +24,9 @@ std::vector<RungeKuttaStage> runge_kutta(int order);
 /// Returns the factor by which a step multiplies a mode, where z is the mode's rate times the step.
 double amplification(int order, std::complex<double> z);
 
+/// Returns the largest product of the step and a rate of decay that the method keeps stable.
+double stable_decay(int order);
+
 /// A value that one step needs of another step's solution.
 struct StageValue {
   /// The stage whose input is wanted, from 0 on.

@@ -1,0 +1,215 @@
+"""Gradient fluxes with discontinuous Galerkin and finite differences, and DG's split form."""
+
+import tomllib
+from itertools import product
+
+import numpy as np
+import pytest
+
+from cases import adaptive_blast, by, scalar
+from harness import AXES, ROOT, box, changed, of_which
+
+TAYLOR_GREEN = changed(
+    tomllib.loads((ROOT / "examples" / "flow" / "taylor_green.toml").read_text()),
+    domain={"patch": 2},
+    output={"images": []},
+)
+SCHEMES = [*product(["rkdg"], range(2, 7)), ("fd", 4)]
+
+
+def on_nodes(method, order, case):
+    """The constant n then counts elements, or threes of cells."""
+    cells = ["3 * n" if method == "fd" else "n"] * len(case["domain"]["cells"])
+    limiter = {} if method == "fd" else {"limiter": "none"}
+    return changed(
+        by(method, order, case, **limiter),
+        constants={"n": 4},
+        domain={"cells": cells, "patch": 6 if method == "fd" else 2},
+    )
+
+
+def skew_diffusion(dim):
+    """A wave drifts and decays, with a diffusivity tensor that is almost singular."""
+    axes = AXES[:dim]
+    total = " + ".join(f"d{axis}_u" for axis in axes)
+    decay = 4 * np.pi**2 * (0.02 * dim**2 + 0.001 * dim)
+    wave = f"sin(2 * pi * ({' + '.join(axes)} - {0.3 * dim} * t)) * exp(-{decay} * t)"
+    equation = {"unknowns": ["u"]}
+    for axis in axes:
+        equation[f"flux_{axis}"] = ["0.3 * u"]
+        equation[f"gradient_flux_{axis}"] = [f"-0.02 * ({total}) - 0.001 * d{axis}_u"]
+    return {
+        "equation": equation,
+        "domain": box(*[8] * dim),
+        "initial": {"u": wave},
+        "boundary": {"all": "periodic"},
+        "time": {"end": 0.1},
+        "exact": {"u": wave},
+    }
+
+
+@pytest.mark.parametrize(
+    ("method", "order", "dim"),
+    of_which([*((*each, 2) for each in SCHEMES), ("rkdg", 3, 3), ("fd", 4, 3)], ("rkdg", 3, 2), ("fd", 4, 2)),
+)
+@pytest.mark.slow
+def test_diffusion_keeps_the_design_order_across_level_jumps(solve, method, order, dim):
+    case = on_nodes(method, order, skew_diffusion(dim))
+    case["refinement"] = {"levels": 1, "region": "abs(x - 0.625) < 0.124 && abs(y - 0.5) < 0.249"}
+    assert solve.order(case, 8, "u") > order - 0.3
+    if method == "rkdg":
+        assert solve(case).drift("u") < 1e-15
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(("method", "order"), [*SCHEMES, ("rkdg", 9)])
+@pytest.mark.parametrize("drift", [0, 3, 30])
+def test_noise_decays_at_the_longest_step(solve, method, order, drift):
+    case = changed(
+        on_nodes(method, order, skew_diffusion(2)),
+        constants={"drift": drift},
+        equation={"flux_x": ["drift * u"], "flux_y": ["drift * u"]},
+        scheme={"cfl": 1},
+        initial={"u": "1 + 1e-3 * sin(1e5 * (x * x + 3 * x * y + 7 * y))"},
+        boundary={"x_lower": "wall" if drift == 0 else {"u": 1}, "x_upper": {"u": 1}},
+        refinement={"levels": 1, "region": "x < 0.4 && y < 0.4"},
+    )
+    run = solve(case | {"time": {"steps": 2000}, "exact": {"u": 1}})
+    assert run.error("u", "l2") < 2e-4
+
+
+@pytest.mark.parametrize(("method", "order"), of_which(SCHEMES, ("rkdg", 4), ("fd", 4)))
+def test_values_on_the_sides_hold_at_the_design_order(solve, method, order):
+    """A conductivity e^x carries a source's heat to two cold sides."""
+    steady = "sin(pi * x)"
+    source = f"exp(x) * (pi^2 * {steady} - pi * cos(pi * x))"
+    case = changed(
+        scalar("0", "0", steady, gradient_flux_x=["-k * dx_u"], source=[source]),
+        fields={"k": "exp(x)"},
+        boundary={"all": {"u": 0}},
+        exact={"u": steady},
+    )
+    assert solve.order(on_nodes(method, order, case), 8, "u") > order - 0.3
+
+
+def couette():
+    """Gas between an insulated wall, and a cold one that slides. Its own friction heats it."""
+    state = {
+        "density": "1 / (1 + 0.25 * 0.72 / 7 * (1 - y^2))",
+        "velocity_x": "0.5 * y",
+        "pressure": 1,
+    }
+    return {
+        "equation": {"name": "navier_stokes", "viscosity": 0.05},
+        "domain": box(8, 8),
+        "initial": state,
+        "boundary": {
+            "all": "periodic",
+            "y_lower": "no_slip",
+            "y_upper": {"kind": "isothermal", "temperature": 1, "velocity_x": 0.5},
+        },
+        "time": {"end": 1},
+        "exact": state,
+    }
+
+
+@pytest.mark.parametrize(("method", "order"), of_which(SCHEMES, ("rkdg", 3)))
+@pytest.mark.slow
+def test_couette_flow_converges_at_the_design_order(solve, method, order):
+    case = on_nodes(method, order, couette())
+    assert solve.order(case, 4, "density") > order - 0.3
+    assert solve(case).drift("density") < 1e-14
+
+
+@pytest.mark.exhaustive
+def test_elements_are_exact_where_a_conductivity_jumps_on_a_face(solve):
+    steady = "x < 0.5 ? 100 * x : 49.5 + x"
+    case = changed(
+        scalar("0", "0", steady, gradient_flux_x=["-k * dx_u"]),
+        fields={"k": "x < 0.5 ? 0.01 : 1"},
+        boundary={"all": {"u": steady}},
+        exact={"u": steady},
+    )
+    assert solve(on_nodes("rkdg", 3, case)).error("u") < 1e-12
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("method", ["rkdg", "fd"])
+def test_heat_leaves_through_a_side_at_which_nothing_conducts(solve, method):
+    case = changed(
+        scalar("0", "0", "sqrt(sin(pi * x))", gradient_flux_x=["-u * dx_u"], diffusivity="abs(u)"),
+        boundary={"all": {"u": 0}},
+    )
+    heat = [solve(each).summary["totals"]["u"]["final"] for each in (case, by(method, 4, case))]
+    assert heat[1] == pytest.approx(heat[0], rel=0.01)
+
+
+@pytest.mark.parametrize("dim", of_which([(2,), (3,)], (2,)))
+@pytest.mark.slow
+def test_a_viscous_blast_is_limited_and_conserves_on_any_ranks(solve, dim):
+    case = changed(
+        by("rkdg", 3, adaptive_blast(*[32 >> dim - 1] * dim, levels=1, patch=2)),
+        constants={"ambient": 1e-4},
+        equation={"name": "navier_stokes", "viscosity": 2e-3},
+        boundary={"x_upper": "no_slip"},
+        time={"steps": 400},
+    )
+    run = solve.assert_split_is_invisible(case, 100)
+    assert run.field("limited").any()
+    for name in ("density", "energy"):
+        assert run.drift(name) < 1e-13 * run.summary["totals"][name]["initial"]
+    offloaded = ["compute.residency=offload", "compute.keep_on_device=false", "compute.batch=7"]
+    assert solve(case, *offloaded).outcome() == run.outcome()
+
+
+@pytest.mark.exhaustive
+def test_viscous_differences_do_not_depend_on_patches_or_ranks(solve):
+    case = changed(
+        on_nodes("fd", 4, couette()),
+        initial={"velocity_y": "0.1 * sin(pi * x) * sin(2 * pi * y)"},
+        boundary={"x_lower": "wall", "x_upper": "no_slip"},
+        constants={"n": 8},
+        time={"end": 0.2},
+    )
+    run = solve.assert_split_is_invisible(case, 10)
+    assert solve(case, "domain.patch=24").summary["checksum"] == run.summary["checksum"]
+    refined = changed(case, refinement={"levels": 1, "region": "x < 0.4 && y < 0.4"})
+    solve.assert_split_is_invisible(changed(refined, time={"stepping": "local"}), 10)
+
+
+@pytest.mark.slow
+def test_taylor_greens_energy_falls_by_its_dissipation(solve):
+    """Until t = 2, a few elements resolve the vortex. The reference is van Rees's."""
+    history = solve(TAYLOR_GREEN, "constants.n=4", "time.end=2").table("history")
+    assert history["kinetic"][0] == pytest.approx(0.125, rel=1e-6)
+    assert history["dissipation"][-1] == pytest.approx(7.07e-4, rel=0.01)
+    lost = np.trapezoid(history["dissipation"], history["t"])
+    assert history["kinetic"][0] - history["kinetic"][-1] == pytest.approx(lost, rel=0.05)
+
+
+@pytest.mark.slow
+def test_the_split_form_survives_turbulence_that_it_does_not_resolve(solve):
+    case = changed(TAYLOR_GREEN, constants={"n": 4, "mach": 0.4, "reynolds": 1e9}, time={"end": 20})
+    run = solve(case)
+    kinetic = run.table("history")["kinetic"]
+    assert kinetic.max() < 1.01 * kinetic[0]
+    assert run.drift("energy") < 1e-12 * run.summary["totals"]["energy"]["initial"]
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("order", [4, 5])
+def test_the_split_form_keeps_a_contact_in_equilibrium_and_a_mirror_image(solve, order):
+    case = {
+        "equation": {"name": "euler"},
+        "domain": box(8, 8, lower=[-1, -1], patch=2),
+        "initial": {"density": "2 + cos(3 * pi * x) * sin(pi * y)", "velocity_y": 1, "pressure": 1},
+        "boundary": {"all": "periodic"},
+        "time": {"end": 1},
+    }
+    run = solve(by("rkdg", order, case, limiter="none"))
+    assert abs(run.field("pressure") - 1).max() < 1e-12
+    assert run.field("density") == pytest.approx(run.field("density")[::-1], abs=1e-13)
+
+
+def test_a_split_form_needs_a_two_point_flux(host):
+    assert "no two_point_flux" in host(by("rkdg", 4, scalar(), form="split"), status=2).stderr
