@@ -112,6 +112,7 @@ class Galerkin {
   using On = Galerkin<Other, Riemann, Kind, FluxForm>;
 
   explicit Galerkin(const LineArguments& arguments) : Galerkin(arguments, arguments.stage.input) {}
+  Galerkin(const LineArguments& arguments, const Patch& /*patch*/) : Galerkin(arguments) {}
   Galerkin(const LineArguments& arguments, const StateArrays& input, int /*level*/ = 0)
       : pointwise_(arguments.stage, 0),
         input_(input),

@@ -1,9 +1,24 @@
 // Adapts the boundary faces of finite differences to `CorrectCutFaces`.
 #pragma once
 
+#include "kernels/fd/dissipation.hpp"
 #include "kernels/problem/cut_faces.hpp"
 
 namespace hugoniot::fd {
+
+/// Returns the flux of the dissipation at the face that lies `shift` cells along the axis.
+template <class Layout>
+auto dissipative_flux(const SideFace<Layout>& face, int shift) {
+  using Real = typename Layout::Real;
+  const typename Layout::Physics physics(face.arguments.stage.context.parameters);
+  const auto q = [&](int i) { return face.load(face.position(shift + i)); };
+  const auto speed = [&](int i) {
+    return physics.equation.max_speed(physics.derive(q(i)), face.axis());
+  };
+  const auto fifth = (q(2) - q(-3)) - Real(5) * (q(1) - q(-2)) + Real(10) * (q(0) - q(-1));
+  const auto damping = Real(dissipation_in<Layout>(face.arguments, face.patch) / 64);
+  return physics.unknowns_of(-damping * max(speed(-1), speed(0)) * fifth);
+}
 
 template <class LayoutType, class Riemann>
 struct PointSide : SideFace<LayoutType> {
@@ -27,13 +42,9 @@ struct PointSide : SideFace<LayoutType> {
       const auto flux = [&](int i) {
         return physics.equation.flux(physics.derive(q(i)), this->axis());
       };
-      const auto speed = [&](int i) {
-        return physics.equation.max_speed(physics.derive(q(i)), this->axis());
-      };
-      const auto fifth = (q(2) - q(-3)) - Real(5) * (q(1) - q(-2)) + Real(10) * (q(0) - q(-1));
-      const Real damping = Real(this->arguments.dissipation / 64) * max(speed(-1), speed(0));
       return Physics::unknowns_of(Real(7.0 / 12) * (flux(-1) + flux(0)) -
-                                  Real(1.0 / 12) * (flux(-2) + flux(1)) - damping * fifth);
+                                  Real(1.0 / 12) * (flux(-2) + flux(1))) +
+             dissipative_flux(*this, 0);
     }
   }
 };

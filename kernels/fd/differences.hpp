@@ -8,6 +8,7 @@
 #pragma once
 
 #include "kernels/fd/derivative.hpp"
+#include "kernels/fd/dissipation.hpp"
 #include "kernels/fv/stage.hpp"
 #include "kernels/lines/sheet.hpp"
 
@@ -39,10 +40,10 @@ class Differences {
   template <class Other>
   using On = Differences<Other, TimeOrder>;
 
-  explicit Differences(const LineArguments& arguments)
+  Differences(const LineArguments& arguments, const Patch& patch)
       : pointwise_(arguments.stage, 0),
         input_(arguments.stage.input),
-        damping_(static_cast<Real>(arguments.dissipation / 64)),
+        damping_(static_cast<Real>(dissipation_in<Layout>(arguments, patch) / 64)),
         viscosity_(static_cast<Real>(viscosity_for(*arguments.stage.context.clock))) {}
 
   const Physics& physics() const { return pointwise_.physics(); }

@@ -161,18 +161,31 @@ class Diffuse {
     return w;
   }
 
-  /// Returns the first cell, relative to the face's row, of a one-sided difference along `other`,
-  /// or 1 if the central one has its cells. Both patches at a face decide alike.
-  int start_of_window(int axis, int other, const Coordinates& face) const {
-    const int row = face[other];
-    const int towards = side_of(other, row >= 2);
-    const bool lacks = (row < 2 || row >= Layout::edge - 2) &&
-                       ((face[axis] < 2 && !around_.has(side_of(axis, false), towards)) ||
-                        (face[axis] > Layout::edge - 2 && !around_.has(side_of(axis, true), towards)));
-    return !lacks ? 1 : row < 2 ? -row : Layout::edge - window - row;
+  /// Returns those primitives at a side of the domain, leaning towards the interior's cubic.
+  static State at_side(const State& w, const auto& at, int axis, int inwards) {
+    const auto inside = [&](int i) { return at(inwards > 0 ? i : -1 - i) - w; };
+    const State excess = Real(35.0 / 16) * (inside(0) - inside(1)) + Real(21.0 / 16) * inside(2) -
+                         Real(5.0 / 16) * inside(3);
+    return Terms::leaning(w, Real(2) * excess, axis, 1);
   }
 
-  static State one_sided(int start, const auto& at) {
+  /// Returns whether a cell at a face lacks a neighbour for its central difference along `other`.
+  /// At the domain's side all four cells count as one, so that a wall stays symmetric.
+  bool lacks_neighbour(int axis, int other, const Coordinates& face, int cell) const {
+    if (face[other] >= 2 && face[other] < Layout::edge - 2) return false;
+    bool found = false;
+    for (int side = 2 * axis; side < 2 * axis + 2; ++side) {
+      const bool is_end = (around_.ends >> side & 1U) != 0;
+      const int along = face[axis] + (is_end ? side % 2 * 3 - 2 : cell);
+      const bool is_beyond = side % 2 == 0 ? along < 0 : along >= Layout::edge;
+      found |= is_beyond && !around_.has(side, side_of(other, face[other] >= 2));
+    }
+    return found;
+  }
+
+  /// Returns the derivative at a row near the patch's end, from the patch's own rows.
+  static State one_sided(int row, const auto& at) {
+    const int start = row < 2 ? -row : Layout::edge - window - row;
     State sum{};
     HUGONIOT_ROLLED
     for (int i = 0; i < window; ++i) {
@@ -187,23 +200,26 @@ class Diffuse {
     const Vector<Real, dim> scale = inverse_spacing();
     for_box<size<0, Axis == 0 ? reach : 0>, size<1, Axis == 1 ? reach : 0>,
             size<2, Axis == 2 ? reach : 0>>([&](int number, const Coordinates& within) {
-      const Coordinates above = moved(within, Axis, -1);
-      const auto w = primitives() + padded_offset(above + rim());
+      const Coordinates face = first_ + moved(within, Axis, -1);
+      const auto w = primitives() + padded_offset(face - first_ + rim());
       const auto at = [&](int i) { return w.load(padded_offset(moved({}, Axis, i))); };
       typename Terms::Gradient gradient;
       gradient[Axis] = scale[Axis] * slope_midway(at);
       HUGONIOT_UNROLL_ALL
       for (int other = 0; other < dim; ++other) {
         if (other == Axis) continue;
-        const auto beside = [&](int j) {
-          return midway(
-              [&](int i) { return w.load(padded_offset(moved(moved({}, Axis, i), other, j))); });
-        };
-        const int start = IsRegular ? 1 : start_of_window(Axis, other, first_ + above);
-        gradient[other] =
-            scale[other] * (start == 1 ? derivative<Real>(beside) : one_sided(start, beside));
+        gradient[other] = scale[other] * midway([&](int i) {
+          const auto beside = [&](int j) {
+            return w.load(padded_offset(moved(moved({}, Axis, i), other, j)));
+          };
+          const bool is_central = IsRegular || !lacks_neighbour(Axis, other, face, i);
+          return is_central ? derivative<Real>(beside) : one_sided(face[other], beside);
+        });
       }
-      fluxes().store(number, terms.flux(without_undershoot(at), gradient, Axis));
+      const State middle = without_undershoot(at);
+      const int inwards = IsRegular ? 0 : inwards_at<Layout>(around_, Axis, face[Axis]);
+      fluxes().store(number, terms.flux(inwards == 0 ? middle : at_side(middle, at, Axis, inwards),
+                                        gradient, Axis));
     });
   }
 

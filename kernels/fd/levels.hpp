@@ -1,6 +1,6 @@
 // Prolongation and restriction of point values, by Lagrange interpolation along each axis. This
-// keeps fourth order, but is not conservative. It is cubic, except for the ghost cells of an equation
-// with a gradient flux, which are differentiated twice and so need a quintic.
+// keeps fourth order, but is not conservative. It is cubic, but quartic across a level jump, since a
+// gradient flux differentiates those ghost cells twice. A higher degree along a jump is unstable.
 #pragma once
 
 #include "kernels/amr/blend.hpp"
@@ -37,14 +37,14 @@ auto among_cells(double x, int count, const auto& at) {
 
 /// Interpolates to a point from a patch's own cells. Along the axis `skipped`, the view must
 /// already be at the point.
-template <class Layout, int Points = 4, int Axis = Layout::dim - 1>
+template <class Layout, int Axis = Layout::dim - 1>
 typename Layout::State value_at(const auto& patch, const Point<3>& x, int skipped = none) {
   if constexpr (Axis < 0) {
     return patch.load(0);
   } else {
-    if (Axis == skipped) return value_at<Layout, Points, Axis - 1>(patch, x, skipped);
-    return among_cells<typename Layout::Real, Points>(x[Axis], Layout::edge, [&](int i) {
-      return value_at<Layout, Points, Axis - 1>(patch + i * Layout::stride(Axis), x, skipped);
+    if (Axis == skipped) return value_at<Layout, Axis - 1>(patch, x, skipped);
+    return among_cells<typename Layout::Real, 4>(x[Axis], Layout::edge, [&](int i) {
+      return value_at<Layout, Axis - 1>(patch + i * Layout::stride(Axis), x, skipped);
     });
   }
 }
@@ -56,7 +56,7 @@ struct FillJump : EachItem<FillJump<Layout, Which>, JumpArguments> {
   using Real = typename Layout::Real;
   using State = typename Layout::State;
   static constexpr int width = 3;
-  static constexpr int points = HasGradientFlux<typename Layout::Physics::Equation> ? 6 : 4;
+  static constexpr int points = 5;
 
   static void apply(const JumpArguments& arguments, Index item) {
     if (!arguments.target.clock->running()) return;
@@ -92,7 +92,7 @@ struct FillJump : EachItem<FillJump<Layout, Which>, JumpArguments> {
     HUGONIOT_ROLLED
     for (int depth = 0; depth < 2 * width; ++depth) {
       layers[depth] =
-          value_at<Layout, points>(sides.fine(jump.fine.start + layer(jump.side, depth)), x, axis);
+          value_at<Layout>(sides.fine(jump.fine.start + layer(jump.side, depth)), x, axis);
     }
     Coordinates at = jump.shift + halved;
     at[axis] = 0;
@@ -119,7 +119,7 @@ struct FillJump : EachItem<FillJump<Layout, Which>, JumpArguments> {
     }
     HUGONIOT_ROLLED
     for (int depth = 0; depth < width; ++depth) {
-      known[own + depth] = value_at<Layout, points>(
+      known[own + depth] = value_at<Layout>(
           sides.coarse(jump.coarse.start + layer(opposite(jump.side), depth)), x, axis);
     }
     const auto place = [](int i) { return i < own ? -0.5 - i : 2.0 * (i - own) + 1; };

@@ -35,7 +35,7 @@ struct SideFlows : EachItem<SideFlows<Stage, Problem>, CutArguments> {
   };
 
   static Inflow inflow_at(const CutArguments& arguments, const Side& face, const Cut* cut) {
-    const BoundaryArguments boundary = Cutting::boundary_of(arguments);
+    const BoundaryArguments boundary = boundary_of(arguments);
     const double time = boundary.context.clock->time_at(boundary.time);
     Beyond ghost{boundary, face.patch, face.side, face.at};
     ghost.at[face.axis()] += outwards(face.side);

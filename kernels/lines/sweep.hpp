@@ -5,8 +5,8 @@
 // For each axis, the work-group first computes the lines' *flux points*, and from them each node's
 // *loss*, which is that axis's part of -L. A mortar adds the fluxes at level jumps later.
 //
-// The `Operator` has these members, where `at(distance)` gives a node of the line and
-// `point(distance)` a flux point:
+// The `Operator` is made from the arguments and the patch. It has these members, where
+// `at(distance)` gives a node of the line and `point(distance)` a flux point:
 //
 //   FluxPoint, extra_points, reach   what the first pass stores, and how far it reads
 //   source(axis), physics()          where the line's values come from, and the equation
@@ -103,7 +103,7 @@ class Sweep {
 
   template <int Axis>
   void cross() const {
-    const Operator scheme(arguments_);
+    const Operator scheme(arguments_, tile_.patch);
     const auto factor =
         static_cast<Real>(length_ * power_of_two(tile_.patch.level) / Layout::nodes *
                           stage_.context.grid.inverse_spacing[Axis]);
@@ -186,7 +186,7 @@ class Sweep {
   }
 
   void add_source() const {
-    const Operator scheme(arguments_);
+    const Operator scheme(arguments_, tile_.patch);
     const auto whole_loss = with_source(scheme.physics());
     const auto sums = losses();
     tile_.for_nodes([&](const Coordinates& within) {
@@ -196,7 +196,7 @@ class Sweep {
   }
 
   void finish() const {
-    const Operator scheme(arguments_);
+    const Operator scheme(arguments_, tile_.patch);
     const auto whole_loss = with_source(scheme.physics());
     const auto base = Cells::view(stage_.base) + origin();
     const auto output = Cells::view(stage_.output) + origin();

@@ -301,12 +301,17 @@ struct GhostCell {
     return {under_gravity(q, rule.from, time), is_given};
   }
 
+  /// Returns whether the rule is one of the equation's own, and mirrors the interior.
+  bool is_own_wall() const {
+    const auto rule = condition(context().clock->time_at(arguments.time));
+    return rule.rule == Rule::own && rule.from == BoundaryKind::mirrored;
+  }
+
   /// Returns the ghost value of a pool that holds fluxes. A mirrored flux changes its sign.
   State of_flux() const {
     const State flux = inside(BoundaryKind::mirrored);
     const auto rule = condition(context().clock->time_at(arguments.time));
-    const bool mirrors = rule.rule == Rule::own && rule.from == BoundaryKind::mirrored;
-    if (rule.rule != Rule::wall && !mirrors) return flux;
+    if (rule.rule != Rule::wall && !is_own_wall()) return flux;
     return Real(-1) * Physics(context().parameters).reflect(flux, side / 2);
   }
 
@@ -348,8 +353,7 @@ struct GhostCell {
     if constexpr (Layout::is_pointwise && Layout::nodes == 1 &&
                   HasGradientFlux<typename Physics::Equation>) {
       const auto rule = condition(context().clock->time_at(arguments.time));
-      const bool mirrors = rule.rule == Rule::own && rule.from == BoundaryKind::mirrored;
-      if (mirrors || rule.rule == Rule::prescribed) return smooth_ghost(ghost);
+      if (is_own_wall() || rule.rule == Rule::prescribed) return smooth_ghost(ghost);
     }
     return ghost.now().q;
   }

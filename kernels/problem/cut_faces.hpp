@@ -11,6 +11,11 @@
 
 namespace hugoniot {
 
+inline BoundaryArguments boundary_of(const CutArguments& arguments) {
+  const StageArguments& stage = arguments.lines.stage;
+  return {stage.context, nullptr, nullptr, nullptr, stage.input, stage.input_time, arguments.contents};
+}
+
 /// The face between the cell `at` and the outside of the domain.
 template <class Layout>
 struct SideFace {
@@ -22,6 +27,21 @@ struct SideFace {
   const Patch& patch;
   int side;
   Coordinates at;
+
+  /// Calls `body(face)` if the item, a cell on the given side of a patch, is on the domain's side.
+  static void visit(const CutArguments& arguments, Index item, const auto& body) {
+    const Context& context = arguments.lines.stage.context;
+    if (!context.clock->running()) return;
+    const Patch& patch = context.patches[item / Layout::face_cells];
+    const int side = arguments.side;
+    const int axis = side / 2;
+    const int last = (context.grid.cells[axis] << patch.level) - Layout::edge;
+    if (patch.first_cell[axis] != side % 2 * last) return;
+    Coordinates at = SlabShape{Layout::dim, Layout::edge, 1}.cell(
+        side, static_cast<int>(item % Layout::face_cells));
+    at[axis] -= outwards(side);
+    if (Clip<Layout>(context, patch).has(at)) body(SideFace{arguments.lines, patch, side, at});
+  }
 
   int axis() const { return side / 2; }
   bool is_upper() const { return side % 2 != 0; }
@@ -104,25 +124,11 @@ struct CorrectCutFaces : EachItem<CorrectCutFaces<Side, Problem>, CutArguments> 
 
   /// Calls `visit(face, cut)` if the item is on the domain's side. `cut` is null for an uncut face.
   static void visit_face(const CutArguments& arguments, Index item, const auto& visit) {
-    const Context& context = arguments.lines.stage.context;
-    if (!context.clock->running()) return;
-    const Patch& patch = context.patches[item / Layout::face_cells];
-    const int side = arguments.side;
-    const int axis = side / 2;
-    const int last = (context.grid.cells[axis] << patch.level) - Layout::edge;
-    if (patch.first_cell[axis] != side % 2 * last) return;
-    Coordinates at = SlabShape{Layout::dim, Layout::edge, 1}.cell(
-        side, static_cast<int>(item % Layout::face_cells));
-    at[axis] -= outwards(side);
-    const Cut* cut = arguments.cuts.find(Box::of<Layout>(patch, at).cell, patch.level);
-    const Side face{{arguments.lines, patch, side, at}};
-    if (Clip<Layout>(context, patch).has(at) && face.counts()) visit(face, cut);
-  }
-
-  static BoundaryArguments boundary_of(const CutArguments& arguments) {
-    const StageArguments& stage = arguments.lines.stage;
-    return {stage.context, nullptr,          nullptr,           nullptr,
-            stage.input,   stage.input_time, arguments.contents};
+    SideFace<Layout>::visit(arguments, item, [&](const SideFace<Layout>& place) {
+      const Side face{place};
+      if (!face.counts()) return;
+      visit(face, arguments.cuts.find(Box::of<Layout>(face.patch, face.at).cell, face.patch.level));
+    });
   }
 
   static Flux flux_at(const CutArguments& arguments, const Side& face, const Point<3>& shift) {

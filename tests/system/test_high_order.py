@@ -49,6 +49,17 @@ def test_the_limiter_leaves_the_vortex_alone(solve, method):
     assert run.drift("energy") < 1e-12 * run.summary["totals"]["energy"]["initial"]
 
 
+@pytest.mark.slow
+def test_noise_that_crosses_level_jumps_obliquely_decays_with_differences(solve):
+    case = scalar(initial="1 + 1e-9 * sin(1e5 * (x * x + 3 * x * y + 7 * y))", flux_y=["u"]) | {
+        "domain": box(24, 24, patch=6),
+        "refinement": {"levels": 2, "region": "abs(x - y) < 0.01"},
+        "time": {"steps": 500},
+        "exact": {"u": 1},
+    }
+    assert solve(by("fd", 4, case)).error("u", "l2") < 5e-10
+
+
 def plane_waves(dim):
     """A P and an S wave along the diagonal, in a solid with mu = 4.5 and lambda = 9."""
     along = np.ones(dim) / np.sqrt(dim)

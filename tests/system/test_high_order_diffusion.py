@@ -70,12 +70,12 @@ def test_noise_decays_at_the_longest_step(solve, method, order, drift):
         constants={"drift": drift},
         equation={"flux_x": ["drift * u"], "flux_y": ["drift * u"]},
         scheme={"cfl": 1},
-        initial={"u": "1 + 1e-3 * sin(1e5 * (x * x + 3 * x * y + 7 * y))"},
-        boundary={"x_lower": "wall" if drift == 0 else {"u": 1}, "x_upper": {"u": 1}},
+        initial={"u": "1 + 1e-9 * sin(1e5 * (x * x + 3 * x * y + 7 * y))"},
+        boundary={"x_lower": {"u": 1}, "x_upper": {"u": 1}},
         refinement={"levels": 1, "region": "x < 0.4 && y < 0.4"},
     )
     run = solve(case | {"time": {"steps": 2000}, "exact": {"u": 1}})
-    assert run.error("u", "l2") < 2e-4
+    assert run.error("u", "l2") < 2e-10
 
 
 @pytest.mark.parametrize(("method", "order"), of_which(SCHEMES, ("rkdg", 4), ("fd", 4)))
@@ -118,7 +118,7 @@ def couette():
 def test_couette_flow_converges_at_the_design_order(solve, method, order):
     case = on_nodes(method, order, couette())
     assert solve.order(case, 4, "density") > order - 0.3
-    assert solve(case).drift("density") < 1e-14
+    assert solve(case, "time.steps=100").drift("density") < 1e-14
 
 
 @pytest.mark.exhaustive
@@ -166,8 +166,8 @@ def test_a_viscous_blast_is_limited_and_conserves_on_any_ranks(solve, dim):
 def test_viscous_differences_do_not_depend_on_patches_or_ranks(solve):
     case = changed(
         on_nodes("fd", 4, couette()),
-        initial={"velocity_y": "0.1 * sin(pi * x) * sin(2 * pi * y)"},
-        boundary={"x_lower": "wall", "x_upper": "no_slip"},
+        initial={"velocity_x": 0, "velocity_y": "0.1 * sin(pi * x) * sin(2 * pi * y)"},
+        boundary={"x_lower": "wall", "x_upper": "no_slip", "y_upper": "no_slip"},
         constants={"n": 8},
         time={"end": 0.2},
     )

@@ -6,6 +6,7 @@
 #include <numbers>
 #include "base/error.hpp"
 #include "case/sides.hpp"
+#include "kernels/fd/dissipation.hpp"
 #include "methods/fd/fd_stepper.hpp"
 #include "methods/fv/stage_types.hpp"
 #include "methods/lines/line_method.hpp"
@@ -28,7 +29,11 @@ class FiniteDifferences : public LineMethod {
     for (const char* key : {"riemann", "limiter"}) {
       if (table.find(key)) scheme.idle_keys.push_back({key, "with finite differences"});
     }
-    scheme.stable_courant = stable_courant();
+    scheme.stable_courant = stable_courant(dissipation_);
+    if (spec.domain.levels > 0) {
+      scheme.stable_courant =
+          std::min(scheme.stable_courant, stable_courant(fd::least_dissipation_at_jumps()));
+    }
     // A sawtooth decays at the rate (7/3)^2, and a diffusivity may overshoot by a sixteenth.
     limit_by_diffusion(spec, 5.8, time_order_);
     admit_equation(root, spec);
@@ -64,6 +69,9 @@ class FiniteDifferences : public LineMethod {
     if (spec.refinement) {
       all.fields.add("fd/levels", "transfer", "fd::TransferPatch<Patches, Fields>");
     }
+    if (spec.equation.has("gradient_flux") && spec.equation.has("boundary_kinds")) {
+      all.problem.add("fd/viscous_walls", "spare_walls", "fd::SpareViscousWalls<Patches, Problem>");
+    }
     if (has_cut_faces(spec)) {
       all.problem.add("fd/cut_faces", "correct_cut_faces",
                       fmt::format("CorrectCutFaces<fd::PointSide<Patches, fv::{}>, Problem>",
@@ -78,12 +86,12 @@ class FiniteDifferences : public LineMethod {
 
  private:
   /// Returns the largest amplification factor of any wave in one step (von Neumann analysis).
-  double largest_gain(double courant) const {
+  double largest_gain(double courant, double dissipation) const {
     constexpr int waves = 256;
     double most = 0;
     for (int n = 1; n <= waves; ++n) {
       const double angle = std::numbers::pi * n / waves;
-      const std::complex rate(-dissipation_ * std::pow(std::sin(angle / 2), 6),
+      const std::complex rate(-dissipation * std::pow(std::sin(angle / 2), 6),
                               (8 * std::sin(angle) - std::sin(2 * angle)) / 6);
       most = std::max(most, amplification(time_order_, courant * rate));
     }
@@ -92,9 +100,9 @@ class FiniteDifferences : public LineMethod {
 
   /// Returns the largest Courant number at which waves grow by at most 1e-5 in a step. Orders 1 and
   /// 2 in time always amplify some wave, and the viscosity that cancels this must stay small.
-  double stable_courant() const {
+  double stable_courant(double dissipation) const {
     double courant = 2;
-    while (largest_gain(courant) > 1 + 1e-5) courant *= 0.95;
+    while (largest_gain(courant, dissipation) > 1 + 1e-5) courant *= 0.95;
     return courant;
   }
 

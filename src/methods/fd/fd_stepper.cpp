@@ -72,6 +72,19 @@ LineArguments FdStepper::arguments(const Part& part, const LineSweep& sweep,
   return all;
 }
 
+void FdStepper::apply(const Part& part, const LineSweep& sweep, std::span<const Patch> rows) const {
+  LineStepper::apply(part, sweep, rows);
+  if (!spec_.equation.has("gradient_flux") || !spec_.equation.has("boundary_kinds")) return;
+  // Each side has its own launch, since two sides share the cells at a corner.
+  for (int side = 0; side < 2 * spec_.domain.dim; ++side) {
+    if (std::ranges::count(spec_.boundaries[side], BoundaryRule::Kind::own, &BoundaryRule::kind) == 0) {
+      continue;
+    }
+    part.queue().launch(kernels(part).spare_walls, std::ssize(rows) * part.domain().face_cells(),
+                        {arguments(part, sweep, rows), {}, side, Contents::state});
+  }
+}
+
 std::string FdStepper::what_has_failed() const {
   if (spec_.equation.has("is_linear")) return LineStepper::what_has_failed();
   return "Shocks need method = \"fv\"; finite differences did not get through";

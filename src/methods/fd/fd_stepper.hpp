@@ -18,6 +18,7 @@ class FdStepper : public SubcyclingStepper {
  private:
   LineArguments arguments(const Part& part, const LineSweep& sweep,
                           std::span<const Patch> rows) const override;
+  void apply(const Part& part, const LineSweep& sweep, std::span<const Patch> rows) const override;
   std::string more_robust_methods() const override;
   std::string fault_of_boundaries(const Clock& clock) const;
   void launch(const std::string& kernel, Pool state) const;

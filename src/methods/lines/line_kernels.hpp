@@ -26,6 +26,7 @@ class LineKernels : public MethodKernels {
   Kernel<LineArguments> local_mortar;
   Kernel<LineArguments> find_troubled;
   Kernel<LineArguments> recompute;
+  Kernel<CutArguments> spare_walls;
   Kernel<StateArguments> implicit_source;
 
  private:
