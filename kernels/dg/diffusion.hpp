@@ -93,16 +93,46 @@ class Diffuse {
   }
   static Coordinates unit(int axis) { return moved({}, axis, 1); }
 
-  /// Calls `body(axis, first node)` for each line of each axis, where the axis is a type.
+  /// What lies beyond one side of an element.
+  struct Neighbour {
+    /// The address that replaces `patch_.start + first_` for the next element's lines.
+    Address start;
+    Real inwards;
+    /// This is 0 at a level jump, where the element stands in for its neighbour, and otherwise 1.
+    /// GCC 12 would not vectorise a selection.
+    Real weight;
+  };
+
+  Neighbour neighbour(int side, int along) const {
+    const int axis = side / 2;
+    const Coordinates first = moved(first_, axis, along);
+    if (Layout::is_at_jump(patch_, first, side, edge)) return {origin(), 0, 0};
+    const Diagonals& around = arguments_.stage.diagonals[patch_.start.block];
+    const Coordinates next = moved(first, axis, outwards(side) * edge);
+    return {locate_around<Layout>(around, next) + -along * Layout::stride(axis),
+            Real(inwards_at<Layout>(around, axis, first[axis] + side % 2 * edge)), 1};
+  }
+
+  Vector<Neighbour, 2> neighbours(int axis, int along) const {
+    return {neighbour(side_of(axis, false), along), neighbour(side_of(axis, true), along)};
+  }
+
+  Address origin() const { return patch_.start + Layout::offset(first_); }
+
+  /// Calls `body(axis, first node, neighbours)` for each line of each axis, where the axis is a type.
   void for_lines(const auto& body) const {
     if constexpr (lines::is_alone) {
-      work_group_.template each<Nodes::face_nodes, elements>([&](int line, int element) {
-        body(lines::Axis<0>{}, moved(Nodes::on_line(0, 0, line), 0, element * edge));
-      });
+      HUGONIOT_ROLLED
+      for (int x = 0; x < width; x += edge) {
+        const auto beside = neighbours(0, x);
+        work_group_.template each<Nodes::rows, Nodes::planes>(
+            [&](int y, int z) { body(lines::Axis<0>{}, Coordinates{x, y, z}, beside); });
+      }
       lines::for_axes<dim>([&](auto axis) {
         if constexpr (decltype(axis)::value > 0) {
+          const auto beside = neighbours(axis.value, 0);
           work_group_.template each<width, Nodes::planes>(
-              [&](int x, int v) { body(axis, lines::on_line(axis.value, 0, x, v)); });
+              [&](int x, int v) { body(axis, lines::on_line(axis.value, 0, x, v), beside); });
         }
       });
     } else {
@@ -111,7 +141,7 @@ class Diffuse {
             wanted == 0 ? moved(Nodes::on_line(0, 0, line / elements), 0, line % elements * edge)
                         : lines::on_line(wanted, 0, line % width, line / width);
         lines::for_axes<dim>([&](auto axis) {
-          if (axis.value == wanted) body(axis, first);
+          if (axis.value == wanted) body(axis, first, neighbours(axis.value, first[axis.value]));
         });
       });
     }
@@ -126,25 +156,21 @@ class Diffuse {
   /// Also stores what the fluxes need of the faces at both ends of each line.
   void find_gradients() const {
     const Penalty scheme = penalty();
-    const Diagonals& around = arguments_.stage.diagonals[patch_.start.block];
-    for_lines([&](auto tag, const Coordinates& within) {
+    for_lines([&](auto tag, const Coordinates& within, const Vector<Neighbour, 2>& beside) {
       constexpr int axis = decltype(tag)::value;
-      const Coordinates first = first_ + within;
-      const auto own = scheme.line(patch_.start + Layout::offset(first), Layout::stride(axis));
+      const auto line = [&](Address start) {
+        return scheme.line(start, Layout::offset(within), Layout::stride(axis));
+      };
+      const auto own = line(origin());
       const auto half_jump = [&](int side) {
         const int way = outwards(side);
-        const Coordinates next = moved(first, axis, way * edge);
-        const bool is_outside = next[axis] < 0 || next[axis] >= Layout::edge;
-        const Address start = is_outside ? around.beyond[Diagonals::number(side)] : patch_.start;
+        const Neighbour& next = beside[side % 2];
         const auto inner = scheme.end_of(own, way, axis);
-        const auto outer = scheme.end_of(
-            scheme.line(start + Layout::offset(next), Layout::stride(axis)), -way, axis);
-        const auto inwards = Real(inwards_at<Layout>(around, axis, first[axis] + side % 2 * edge));
-        at_faces(side).store(line_at(axis, within), way > 0
-                                                        ? scheme.face(inner, outer, axis, inwards)
-                                                        : scheme.face(outer, inner, axis, inwards));
-        return lines::select<Real>(Layout::is_at_jump(patch_, first, side, edge), State{},
-                                   Real(0.5 * way) * (outer.value - inner.value));
+        const auto outer = scheme.end_of(line(next.start), -way, axis);
+        at_faces(side).store(line_at(axis, within),
+                             way > 0 ? scheme.face(inner, outer, axis, next.inwards)
+                                     : scheme.face(outer, inner, axis, next.inwards));
+        return Real(0.5 * way) * next.weight * (outer.value - inner.value);
       };
       const State below = half_jump(side_of(axis, false));
       const State above = half_jump(side_of(axis, true));
@@ -161,15 +187,14 @@ class Diffuse {
 
   void find_face_fluxes() const {
     const Penalty scheme = penalty();
-    for_lines([&](auto tag, const Coordinates& within) {
+    for_lines([&](auto tag, const Coordinates& within, const Vector<Neighbour, 2>& beside) {
       constexpr int axis = decltype(tag)::value;
       const int line = line_at(axis, within);
       HUGONIOT_UNROLL_ALL
       for (int side = 2 * axis; side < 2 * axis + 2; ++side) {
         const Flux flux =
             scheme.flux(at_faces(side).load(line), slopes_in_face(scheme, side, within), axis);
-        const bool is_jump = Layout::is_at_jump(patch_, first_ + within, side, edge);
-        face_fluxes(side).store(line, lines::select<Real>(is_jump, Flux{}, flux));
+        face_fluxes(side).store(line, beside[side % 2].weight * flux);
       }
     });
   }
@@ -192,7 +217,7 @@ class Diffuse {
 
   void find_node_fluxes() const {
     const Physics physics(arguments_.stage.context.parameters);
-    const auto input = Layout::view(arguments_.stage.input) + Layout::locate(patch_, first_);
+    const auto input = Layout::view(arguments_.stage.input) + origin();
     for_nodes([&](int node, int cell) {
       Gradient gradient;
       HUGONIOT_UNROLL_ALL
@@ -207,7 +232,7 @@ class Diffuse {
   }
 
   void find_losses() const {
-    for_lines([&](auto tag, const Coordinates& within) {
+    for_lines([&](auto tag, const Coordinates& within, const auto& /*beside*/) {
       constexpr int axis = decltype(tag)::value;
       const auto values = at_nodes<Flux>(axis) + node_at(within);
       const int step = node_at(unit(axis));
@@ -226,7 +251,7 @@ class Diffuse {
     const Penalty scheme = penalty();
     const StageArguments& stage = arguments_.stage;
     const auto length = static_cast<Real>(stage.length * stage.context.clock->step);
-    const auto output = Layout::view(stage.output) + Layout::locate(patch_, first_);
+    const auto output = Layout::view(stage.output) + origin();
     for_nodes([&](int node, int cell) {
       Flux loss{};
       HUGONIOT_UNROLL_ALL

@@ -50,9 +50,9 @@ class InteriorPenalty {
   const Terms& terms() const { return terms_; }
   Real inverse_width(int axis) const { return inverse_width_[axis]; }
 
-  /// Returns the primitives of the line that starts at a node.
-  Vector<State, nodes> line(Address first, int stride) const {
-    const auto block = Layout::view(input_) + first;
+  /// Returns the primitives of the line that starts `offset` from an address.
+  Vector<State, nodes> line(Address start, int offset, int stride) const {
+    const auto block = Layout::view(input_) + start + offset;
     Vector<State, nodes> w;
     HUGONIOT_UNROLL_ALL
     for (int i = 0; i < nodes; ++i) w[i] = terms_.primitives(block.load(i * stride));
@@ -102,7 +102,7 @@ class InteriorPenalty {
     const int stride = Layout::stride(axis);
     const Address first = outermost + min(inwards, 0) * (nodes - 1);
     const auto end = [&](int shift) {
-      return end_of(line(first + shift, stride), inwards > 0 ? -1 : 1, axis);
+      return end_of(line(first, shift, stride), inwards > 0 ? -1 : 1, axis);
     };
     const End own = end(0);
     Values values;

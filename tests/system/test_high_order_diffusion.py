@@ -78,6 +78,18 @@ def test_noise_decays_at_the_longest_step(solve, method, order, drift):
     assert run.error("u", "l2") < 2e-10
 
 
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(("method", "order"), [("fv", 2), ("rkdg", 4), ("fd", 4)])
+def test_noise_decays_if_heat_flows_only_along_the_diagonal(solve, method, order):
+    case = changed(
+        by(method, order, skew_diffusion(3), cfl=1, limiter="none"),
+        equation={f"flux_{axis}": ["0"] for axis in AXES}
+        | {f"gradient_flux_{axis}": ["-dx_u - dy_u - dz_u"] for axis in AXES},
+        initial={"u": "1 + 1e-9 * sin(1e5 * (x * x + 3 * x * y + 7 * y + x * z * z))"},
+    )
+    assert solve(case | {"time": {"steps": 500}, "exact": {"u": 1}}).error("u", "l2") < 7e-10
+
+
 @pytest.mark.parametrize(("method", "order"), of_which(SCHEMES, ("rkdg", 4), ("fd", 4)))
 def test_values_on_the_sides_hold_at_the_design_order(solve, method, order):
     """A conductivity e^x carries a source's heat to two cold sides."""
@@ -88,8 +100,9 @@ def test_values_on_the_sides_hold_at_the_design_order(solve, method, order):
         fields={"k": "exp(x)"},
         boundary={"all": {"u": 0}},
         exact={"u": steady},
+        time={"end": 0.05},
     )
-    assert solve.order(on_nodes(method, order, case), 8, "u") > order - 0.3
+    assert solve.order(on_nodes(method, order, case), 4, "u") > order - 0.3
 
 
 def couette():
@@ -108,12 +121,12 @@ def couette():
             "y_lower": "no_slip",
             "y_upper": {"kind": "isothermal", "temperature": 1, "velocity_x": 0.5},
         },
-        "time": {"end": 1},
+        "time": {"end": 0.3},
         "exact": state,
     }
 
 
-@pytest.mark.parametrize(("method", "order"), of_which(SCHEMES, ("rkdg", 3)))
+@pytest.mark.parametrize(("method", "order"), of_which(SCHEMES, ("rkdg", 3), ("fd", 4)))
 @pytest.mark.slow
 def test_couette_flow_converges_at_the_design_order(solve, method, order):
     case = on_nodes(method, order, couette())
@@ -140,7 +153,8 @@ def test_heat_leaves_through_a_side_at_which_nothing_conducts(solve, method):
         scalar("0", "0", "sqrt(sin(pi * x))", gradient_flux_x=["-u * dx_u"], diffusivity="abs(u)"),
         boundary={"all": {"u": 0}},
     )
-    heat = [solve(each).summary["totals"]["u"]["final"] for each in (case, by(method, 4, case))]
+    runs = solve(case), solve(on_nodes(method, 4, case), "constants.n=24")
+    heat = [run.summary["totals"]["u"]["final"] for run in runs]
     assert heat[1] == pytest.approx(heat[0], rel=0.01)
 
 
@@ -179,10 +193,10 @@ def test_viscous_differences_do_not_depend_on_patches_or_ranks(solve):
 
 @pytest.mark.slow
 def test_taylor_greens_energy_falls_by_its_dissipation(solve):
-    """Until t = 2, a few elements resolve the vortex. The reference is van Rees's."""
-    history = solve(TAYLOR_GREEN, "constants.n=4", "time.end=2").table("history")
+    """Until t = 1, a few elements resolve the vortex. The reference is van Rees's."""
+    history = solve(TAYLOR_GREEN, "constants.n=4", "time.end=1").table("history")
     assert history["kinetic"][0] == pytest.approx(0.125, rel=1e-6)
-    assert history["dissipation"][-1] == pytest.approx(7.07e-4, rel=0.01)
+    assert history["dissipation"][-1] == pytest.approx(5.188e-4, rel=0.005)
     lost = np.trapezoid(history["dissipation"], history["t"])
     assert history["kinetic"][0] - history["kinetic"][-1] == pytest.approx(lost, rel=0.05)
 

@@ -154,6 +154,10 @@ class FiniteVolumes : public Method {
                                                           : spec.time.residual ? van_leer
                                                                                : mc);
     scheme.keeps_bounds = scheme.limiter != unlimited;
+    // Mixed derivatives in 3D may let a wave decay faster than a sawtooth, though not in viscosity.
+    if (spec.domain.dim == 3 && equation.has("gradient_flux") && !equation.is_built_in) {
+      scheme.diffusion_weight = 9.0 / 8;
+    }
     if (scheme.order == 1 && !spec.time.residual &&
         (scheme.limiter == minmod || scheme.limiter == van_leer)) {
       scheme.idle_keys.push_back({"limiter", "at order 1"});
