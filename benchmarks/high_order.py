@@ -13,13 +13,19 @@ ELASTIC = ROOT / "benchmarks" / "elastic_3d.toml"
 VORTEX = ROOT / "examples" / "euler" / "vortex.toml"
 TARGET = 1e-6
 
-# The case, method and order; cells along a patch's edge; and the sweeps of a step.
-SPEEDS = [
-    (EULER, "rkdg", 4, 4, 4),
-    (EULER, "rkdg", 6, 4, 7),
-    (EULER, "aderdg", 4, 4, 3),
-    (ELASTIC, "aderdg", 6, 4, 3),
-    (EULER, "fd", 4, 16, 4),
+SPLIT: Settings = {"scheme.limiter": "none"}
+VISCOUS: Settings = {"equation.name": "navier_stokes"}
+
+# The case, method and order; cells along a patch's edge; the sweeps of a step; further settings.
+SPEEDS: list[tuple[Path, str, int, int, int, Settings]] = [
+    (EULER, "rkdg", 4, 4, 4, {}),
+    (EULER, "rkdg", 4, 4, 4, SPLIT),
+    (EULER, "rkdg", 4, 4, 4, SPLIT | VISCOUS),
+    (EULER, "rkdg", 6, 4, 7, {}),
+    (EULER, "aderdg", 4, 4, 3, {}),
+    (ELASTIC, "aderdg", 6, 4, 3, {}),
+    (EULER, "fd", 4, 16, 4, {}),
+    (EULER, "fd", 4, 16, 4, VISCOUS),
 ]
 # The method and order; cells along a patch's edge, and along the first mesh's.
 RIVALS = [
@@ -39,13 +45,16 @@ def scheme(method: str, order: int, patch: int) -> Settings:
 
 def speeds(bench: Bench) -> None:
     on_gpu = bench.device == "cuda"
-    for case, method, order, patch, sweeps in SPEEDS:
+    for case, method, order, patch, sweeps, more in SPEEDS:
         nodes = 1 if method == "fd" else order
         cells = patch * ((256 if on_gpu else 72) // (patch * nodes))
         settings = scheme(method, order, patch) | {"constants.n": cells, "time.steps": 20}
-        rate = bench.median(bench.speed, case, settings) * nodes**3 * sweeps
+        rate = bench.median(bench.speed, case, settings | more) * nodes**3 * sweeps
         figure = f"{rate / 1e9:.2f} G/s" if on_gpu else f"{1e9 / rate:.0f} ns"
-        show(f"{case.stem}, {method} {order}, {cells}^3", figure)
+        show(
+            ", ".join([case.stem, f"{method} {order}", f"{cells}^3", *map(str, more.values())]),
+            figure,
+        )
 
 
 def refinements(bench: Bench, settings: Settings, patch: int, cells: int) -> Iterator[list[float]]:

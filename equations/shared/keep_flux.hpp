@@ -1,5 +1,6 @@
-// The kinetic-energy and pressure-equilibrium preserving (KEEP) flux of an ideal gas, by Shima, Kuya,
-// Tamaki and Kawai (2021). With the means {.} of two states a and b, and the normal velocity u:
+// The kinetic-energy and pressure-equilibrium preserving (KEEP) flux of an ideal gas, by Shima,
+// Kuya, Tamaki and Kawai (2021). With the means {.} of two states a and b, and the normal velocity
+// u:
 //
 //     mass = {rho} {u},   momentum = mass {v} + {p} n,   tracer = mass {Y}
 //     energy = mass (v_a . v_b) / 2 + {p} {u} / (gamma - 1) + (p_a u_b + p_b u_a) / 2

@@ -28,8 +28,8 @@ struct ElementSide : SideFace<typename Operator::Layout> {
   void subtract_outflow(const typename Operator::Flux& flux) const {
     const StageArguments& stage = this->arguments.stage;
     lift<Operator>(typename Layout::Physics(stage.context.parameters), stage.output, this->inner(),
-                 -outwards(this->side) * Layout::stride(this->axis()), this->axis(),
-                 this->loss(flux));
+                   -outwards(this->side) * Layout::stride(this->axis()), this->axis(),
+                   this->loss(flux));
   }
 };
 

@@ -1,5 +1,6 @@
-// Adds the gradient (viscous) fluxes G(w, grad w) to the output of a stage, by the symmetric interior
-// penalty method. Along each axis, with the names of `galerkin.hpp` and `interior_penalty.hpp`:
+// Adds the gradient (viscous) fluxes G(w, grad w) to the output of a stage, by the symmetric
+// interior penalty method. Along each axis, with the names of `galerkin.hpp` and
+// `interior_penalty.hpp`:
 //
 //     dw/dx_i = (sum_j l_j'(x_i) w_j + (l_i(1/2) [w]_upper + l_i(-1/2) [w]_lower) / (2 w_i)) / h
 //     dq_i/dt = (sum_j w_j l_i'(x_j) G_j - l_i(1/2) G*_upper + l_i(-1/2) G*_lower) / (w_i h)
@@ -36,8 +37,8 @@ class Diffuse {
   static constexpr int choose_elements() {
     constexpr int budget = lines::is_alone ? lines::comfortable_bytes : lines::ample_bytes * 2 / 3;
     int count = Nodes::along_patch;
-    while (count > 1 && (Nodes::along_patch % count != 0 ||
-                         reals_of(count) * Index{sizeof(Real)} > budget)) {
+    while (count > 1 &&
+           (Nodes::along_patch % count != 0 || reals_of(count) * Index{sizeof(Real)} > budget)) {
       --count;
     }
     return count;
@@ -81,7 +82,8 @@ class Diffuse {
   }
   template <class T = Face>
   Strided<T, Real, face_stride> at_faces(int side, int part = 0) const {
-    return {at_nodes<State>(dim).data + Index{face_stride} * State::size * (side * Face::size + part)};
+    return {at_nodes<State>(dim).data +
+            Index{face_stride} * State::size * (side * Face::size + part)};
   }
   /// G* takes the place of the normal derivative, which no other thread reads.
   auto face_fluxes(int side) const { return at_faces<Flux>(side, Penalty::normal); }
@@ -119,7 +121,8 @@ class Diffuse {
 
   Address origin() const { return patch_.start + Layout::offset(first_); }
 
-  /// Calls `body(axis, first node, neighbours)` for each line of each axis, where the axis is a type.
+  /// Calls `body(axis, first node, neighbours)` for each line of each axis, where the axis is a
+  /// type.
   void for_lines(const auto& body) const {
     if constexpr (lines::is_alone) {
       HUGONIOT_ROLLED

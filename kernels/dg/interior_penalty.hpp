@@ -62,9 +62,9 @@ class InteriorPenalty {
   /// Returns the upper (1) or the lower (-1) end of a line.
   End end_of(const Vector<State, nodes>& w, int way, int axis) const {
     const auto towards = [&](int i) { return way > 0 ? w[i] : w[nodes - 1 - i]; };
-    return {Line<Real, nodes>::template trace<State>(towards),
-            Real(way) * inverse_width(axis) *
-                Line<Real, nodes>::template slope_at_end<State>(towards)};
+    return {
+        Line<Real, nodes>::template trace<State>(towards),
+        Real(way) * inverse_width(axis) * Line<Real, nodes>::template slope_at_end<State>(towards)};
   }
 
   /// `inwards` is 1 at the domain's lower side, -1 at its upper side, and otherwise 0.

@@ -1,8 +1,9 @@
-// The split form of DGSEM on Gauss nodes, by flux differencing (Chan, Del Rey Fernandez and Carpenter
-// 2019). With the names of `galerkin.hpp`, and the equation's symmetric two-point flux f:
+// The split form of DGSEM on Gauss nodes, by flux differencing (Chan, Del Rey Fernandez and
+// Carpenter 2019). With the names of `galerkin.hpp`, and the equation's symmetric two-point flux f:
 //
 //     -w_i h dq_i/dt = sum_j (w_i l_j'(x_i) - w_j l_i'(x_j)) f(i, j)
-//                      + sum over both faces e of n_e l_i(e) (f(i, e) - sum_j l_j(e) f(j, e) + F*_e)
+//                      + sum over both faces e of n_e l_i(e) (f(i, e) - sum_j l_j(e) f(j, e) +
+//                      F*_e)
 //
 // The traces e are those of the primitives. The scheme then inherits the invariants of f, such as
 // the kinetic energy, which aliasing would otherwise feed.

@@ -1,5 +1,5 @@
-// The gradient fluxes of a troubled element. Its polynomial oscillates, so they come from differences
-// between the subcells, in the state before the step.
+// The gradient fluxes of a troubled element. Its polynomial oscillates, so they come from
+// differences between the subcells, in the state before the step.
 #pragma once
 
 #include "kernels/dg/interior_penalty.hpp"
@@ -46,16 +46,19 @@ class SubcellDiffusion {
     const int inwards = inwards_at<Layout>(around, axis, at[axis] + side % 2);
     const Subcell own{Layout::locate(patch_, at), patch_.level};
     Subcell other = own;
-    if (Layout::is_at_jump(patch_, at, side)) other.level += patch_.first_jump[side] > none ? 1 : -1;
+    if (Layout::is_at_jump(patch_, at, side))
+      other.level += patch_.first_jump[side] > none ? 1 : -1;
     Flux sum{};
-    SubcellFaces<Layout>(arguments_, patch_).for_neighbours(at, side, [&](Address position, double share) {
-      if (!wanted(position)) return;
-      other.position =
-          inwards == 0 ? position : locate_around<Layout>(around, moved(at, axis, outwards(side)));
-      const bool is_upper = side % 2 != 0;
-      sum = sum + Real(outwards(side) * share) *
-                      flux(is_upper ? own : other, is_upper ? other : own, axis, Real(inwards));
-    });
+    SubcellFaces<Layout>(arguments_, patch_)
+        .for_neighbours(at, side, [&](Address position, double share) {
+          if (!wanted(position)) return;
+          other.position = inwards == 0
+                               ? position
+                               : locate_around<Layout>(around, moved(at, axis, outwards(side)));
+          const bool is_upper = side % 2 != 0;
+          sum = sum + Real(outwards(side) * share) *
+                          flux(is_upper ? own : other, is_upper ? other : own, axis, Real(inwards));
+        });
     return sum;
   }
 

@@ -1,5 +1,6 @@
-// Adds the gradient (viscous) fluxes G(w, grad w) to the output of a stage, by staggered differences
-// of fourth order. At the face between cells i and i + 1, with the central difference D along y:
+// Adds the gradient (viscous) fluxes G(w, grad w) to the output of a stage, by staggered
+// differences of fourth order. At the face between cells i and i + 1, with the central difference D
+// along y:
 //
 //     w       = (9 (w_i + w_(i+1)) - (w_(i-1) + w_(i+2))) / 16,   and dw/dy likewise from D w
 //     dw/dx   = (27 (w_(i+1) - w_i) - (w_(i+2) - w_(i-1))) / (24 h)
@@ -116,7 +117,8 @@ class Diffuse {
   /// Faces are numbered from the one below cell -1.
   template <int Axis>
   static int face_offset(const Coordinates& at) {
-    return at[0] + size<0, Axis == 0 ? reach : 0> * (at[1] + size<1, Axis == 1 ? reach : 0> * at[2]);
+    return at[0] + size < 0,
+           Axis == 0 ? reach : 0 > *(at[1] + size < 1, Axis == 1 ? reach : 0 > *at[2]);
   }
 
   template <int X, int Y, int Z>
@@ -208,13 +210,14 @@ class Diffuse {
       HUGONIOT_UNROLL_ALL
       for (int other = 0; other < dim; ++other) {
         if (other == Axis) continue;
-        gradient[other] = scale[other] * midway([&](int i) {
-          const auto beside = [&](int j) {
-            return w.load(padded_offset(moved(moved({}, Axis, i), other, j)));
-          };
-          const bool is_central = IsRegular || !lacks_neighbour(Axis, other, face, i);
-          return is_central ? derivative<Real>(beside) : one_sided(face[other], beside);
-        });
+        gradient[other] =
+            scale[other] * midway([&](int i) {
+              const auto beside = [&](int j) {
+                return w.load(padded_offset(moved(moved({}, Axis, i), other, j)));
+              };
+              const bool is_central = IsRegular || !lacks_neighbour(Axis, other, face, i);
+              return is_central ? derivative<Real>(beside) : one_sided(face[other], beside);
+            });
       }
       const State middle = without_undershoot(at);
       const int inwards = IsRegular ? 0 : inwards_at<Layout>(around_, Axis, face[Axis]);
@@ -228,8 +231,8 @@ class Diffuse {
     const Real scale = inverse_spacing()[Axis];
     for_box<size<0>, size<1>, size<2>>([&](int number, const Coordinates& at) {
       const Flux loss = scale * slope_midway([&](int i) {
-        return fluxes().load(face_offset<Axis>(moved(at, Axis, i + 2)));
-      });
+                          return fluxes().load(face_offset<Axis>(moved(at, Axis, i + 2)));
+                        });
       losses().store(number, Axis == 0 ? loss : losses().load(number) + loss);
     });
   }

@@ -1,6 +1,6 @@
 // Prolongation and restriction of point values, by Lagrange interpolation along each axis. This
-// keeps fourth order, but is not conservative. It is cubic, but quartic across a level jump, since a
-// gradient flux differentiates those ghost cells twice. A higher degree along a jump is unstable.
+// keeps fourth order, but is not conservative. It is cubic, but quartic across a level jump, since
+// a gradient flux differentiates those ghost cells twice. A higher degree along a jump is unstable.
 #pragma once
 
 #include "kernels/amr/blend.hpp"
@@ -97,8 +97,9 @@ struct FillJump : EachItem<FillJump<Layout, Which>, JumpArguments> {
     Coordinates at = jump.shift + halved;
     at[axis] = 0;
     for (int depth = 0; depth < width; ++depth) {
-      sides.store(jump.coarse.beyond + Layout::offset(at) + layer(opposite(jump.side), -1 - depth),
-                  among_cells<Real, points>(2 * depth + 0.5, 2 * width, [&](int i) { return layers[i]; }));
+      sides.store(
+          jump.coarse.beyond + Layout::offset(at) + layer(opposite(jump.side), -1 - depth),
+          among_cells<Real, points>(2 * depth + 0.5, 2 * width, [&](int i) { return layers[i]; }));
     }
   }
 

@@ -289,7 +289,8 @@ class Diffuse {
       const int axis = side / 2;
       const int last = (grid.cells[axis] << patch_.level) - edge;
       const bool is_outer = !grid.is_periodic[axis] && patch_.first_cell[axis] == side % 2 * last;
-      sides.outer |= GradientTerms<typename Layout::Physics>::leans_inwards() && is_outer ? 1U << side : 0;
+      sides.outer |=
+          GradientTerms<typename Layout::Physics>::leans_inwards() && is_outer ? 1U << side : 0;
     }
     return sides;
   }

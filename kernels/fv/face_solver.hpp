@@ -1,13 +1,13 @@
-// The flux between the two states at a face: that of the Riemann solver, with what the equation adds
-// at a step in its bed, against the carbuncle and at low Mach numbers.
+// The flux between the two states at a face: that of the Riemann solver, with what the equation
+// adds at a step in its bed, against the carbuncle and at low Mach numbers.
 #pragma once
 
 #include "kernels/fv/riemann.hpp"
 
 namespace hugoniot::fv {
 
-/// Returns whether a shock may suffer the carbuncle instability. Rusanov and HLL smear shear anyway,
-/// and a shock in 1D has no front to wrinkle.
+/// Returns whether a shock may suffer the carbuncle instability. Rusanov and HLL smear shear
+/// anyway, and a shock in 1D has no front to wrinkle.
 template <class Physics, class Riemann>
 constexpr bool may_form_carbuncle() {
   return IsOwnSolver<Riemann> && Physics::dim > 1;
@@ -40,7 +40,8 @@ class FaceSolver {
       Cell from_left = left;
       Cell from_right = right;
       physics.equation.meet_at_face(from_left, from_right, axis);
-      return with_forces_at_step(physics, solve(physics, from_left, from_right, axis), left, right, axis);
+      return with_forces_at_step(physics, solve(physics, from_left, from_right, axis), left, right,
+                                 axis);
     } else {
       return solve(physics, left, right, axis);
     }

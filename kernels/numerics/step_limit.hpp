@@ -48,7 +48,8 @@ double diffusion_rate(const Physics& physics, const typename Physics::State& q, 
                  (geometry.inverse_length_factor(axis) * inverse_width);
     }
     const double diffusivity = fabs(physics.equation.max_diffusivity(physics.derive(q)));
-    return Physics::Traits::diffusion_weight * power_of_two(2 * geometry.level + 1) * squares * diffusivity;
+    return Physics::Traits::diffusion_weight * power_of_two(2 * geometry.level + 1) * squares *
+           diffusivity;
   } else {
     return 0;
   }

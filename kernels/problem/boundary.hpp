@@ -438,8 +438,8 @@ struct FillStrips : EachItem<FillStrips<Layout, Problem, Depth>, BoundaryArgumen
     // A strip at a corner has fewer cells.
     if (number > 0) return;
     const Diagonals& around = arguments.diagonals[slab.patch];
-    const GhostCell<Layout, Problem> ghost{
-        arguments, arguments.context.patches[slab.patch], slab.side, at, around.beyond[towards]};
+    const GhostCell<Layout, Problem> ghost{arguments, arguments.context.patches[slab.patch],
+                                           slab.side, at, around.beyond[towards]};
     Layout::view(arguments.state)
         .store(around.beyond[direction] + Layout::offset(at), ghost.of_gradients());
   }

@@ -13,7 +13,8 @@ namespace hugoniot {
 
 inline BoundaryArguments boundary_of(const CutArguments& arguments) {
   const StageArguments& stage = arguments.lines.stage;
-  return {stage.context, nullptr, nullptr, nullptr, stage.input, stage.input_time, arguments.contents};
+  return {stage.context, nullptr,          nullptr,           nullptr,
+          stage.input,   stage.input_time, arguments.contents};
 }
 
 /// The face between the cell `at` and the outside of the domain.

@@ -72,7 +72,8 @@ std::string members_of(const EquationTraits& traits) {
 
 std::string diffusion_weight_of(const Scheme& scheme) {
   if (scheme.diffusion_weight == 1) return "";
-  return fmt::format("  static constexpr double diffusion_weight = {:#};\n", scheme.diffusion_weight);
+  return fmt::format("  static constexpr double diffusion_weight = {:#};\n",
+                     scheme.diffusion_weight);
 }
 
 std::string geometry_of(const Chart& chart) {
@@ -202,7 +203,8 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
           fmt::arg("mantissa", spec.compute.mantissa_bits),
           fmt::arg("streamed", clips == Clips::yes),
           fmt::arg("traits", geometry_of(spec.domain.chart) + potential_of(spec) + water_of(spec) +
-                                 diffusion_weight_of(spec.scheme) + members_of(spec.equation.traits)),
+                                 diffusion_weight_of(spec.scheme) +
+                                 members_of(spec.equation.traits)),
           fmt::arg("body", body)),
       spec.equation.files};
 }

@@ -62,12 +62,9 @@ Around around_of(const Case& spec) {
 }  // namespace
 
 Stencil stencil_of(const Case& spec) {
-  return {format_of(spec),
-          spec.scheme.ghost_width,
-          around_of(spec),
-          gradient_depth_of(spec),
-          spec.may_step_locally(),
-          spec.may_step_locally() ? spec.scheme.flux_registers : 0,
+  return {format_of(spec),         spec.scheme.ghost_width,
+          around_of(spec),         gradient_depth_of(spec),
+          spec.may_step_locally(), spec.may_step_locally() ? spec.scheme.flux_registers : 0,
           spec.scheme.padding};
 }
 

@@ -34,6 +34,20 @@ def ring(size=17):
     }
 
 
+EDDY = {
+    "equation": {"name": "navier_stokes", "viscosity": 0.01},
+    "domain": box(16, 16, 16, patch=8),
+    "initial": {
+        "density": 1,
+        "velocity_x": "20 * (x * (1 - x) * y * (1 - y))^2 * (1 + z^2 * (3 - 2 * z))",
+        "pressure": 1,
+    },
+    "boundary": {"all": "wall", "y_lower": "no_slip"},
+    "refinement": {"levels": 1, "region": "x + y + z < 0.3"},
+    "time": {"steps": 20},
+}
+
+
 def assert_agree(run, other):
     """To the bit, but that NVIDIA's driver fuses products and sums in GCC's OpenMP code."""
     if "openmp" not in (run.summary["device"], other.summary["device"]):
@@ -65,6 +79,21 @@ def test_a_back_end_gives_the_hosts_result_at_high_order(host, each, method, ker
     run = each(case, f"compute.kernel={kernel}", "time.steps=40", ranks=2)
     assert min(run.summary["patches_by_level"]) > 0
     assert_agree(run, host(case, "time.steps=40"))
+
+
+VISCOUS = {
+    "limited": by("rkdg", 3, changed(ELEMENTS, equation={"name": "navier_stokes"})),
+    "split": by("rkdg", 4, changed(EDDY, domain=box(4, 4, 4, patch=2)), limiter="none"),
+    "fd": by("fd", 4, EDDY),
+}
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", VISCOUS)
+def test_a_back_end_gives_the_hosts_viscous_flow_at_high_order(host, each, name):
+    run = each(VISCOUS[name], "time.steps=20", ranks=2)
+    assert min(run.summary["patches_by_level"]) > 0
+    assert_agree(run, host(VISCOUS[name], "time.steps=20"))
 
 
 @pytest.mark.parametrize(
@@ -186,6 +215,7 @@ COMPILED = [
     ("stencil/heat_19", ["compute.residency=stream"]),
     ("navier_stokes/cavity", ["compute.residency=stream"]),
     ("relativity/binary", []),
+    ("flow/taylor_green", []),
 ]
 # HIP shares its dialect with CUDA, so one case of each kind of kernel stands for the rest.
 ALSO_FOR_HIP = (0, 1, 8, 12, 13, 14, 15)
@@ -228,8 +258,13 @@ def test_an_unknown_architecture_is_refused(target):
 @pytest.mark.absent_gpu
 @pytest.mark.parametrize(
     "case",
-    [GAS, pytest.param(SEA, marks=pytest.mark.exhaustive), WIDE_STENCIL, ELEMENTS],
-    ids=["gas", "sea", "stencil", "elements"],
+    [
+        GAS,
+        WIDE_STENCIL,
+        ELEMENTS,
+        *(pytest.param(case, marks=pytest.mark.exhaustive) for case in (SEA, *VISCOUS.values())),
+    ],
+    ids=["gas", "stencil", "elements", "sea", *VISCOUS],
 )
 def test_gcc_compiles_the_kernels_for_an_nvidia_gpu(tmp_path, case):
     if not any(Path("/usr").glob("lib*/gcc/*/*/accel/nvptx-none")):

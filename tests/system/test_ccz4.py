@@ -76,13 +76,13 @@ def test_flat_space_stays_and_the_gauge_wave_converges_and_is_bounded(solve, met
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("method", "dim", "cells", "shift"),
-        [
-            ("fd", 1, 32, "frozen"),
-            ("fd", 3, 8, "frozen"),
-            ("fd", 3, 8, "gamma_driver"),
-            ("rkdg", 3, 2, "frozen"),
-            ("fv", 3, 8, "frozen"),
-        ],
+    [
+        ("fd", 1, 32, "frozen"),
+        ("fd", 3, 8, "frozen"),
+        ("fd", 3, 8, "gamma_driver"),
+        ("rkdg", 3, 2, "frozen"),
+        ("fv", 3, 8, "frozen"),
+    ],
 )
 def test_noise_does_not_grow_exponentially(solve, method, dim, cells, shift):
     rng, size = np.random.default_rng(3), 1e-9

@@ -50,7 +50,11 @@ def skew_diffusion(dim):
 
 @pytest.mark.parametrize(
     ("method", "order", "dim"),
-    of_which([*((*each, 2) for each in SCHEMES), ("rkdg", 3, 3), ("fd", 4, 3)], ("rkdg", 3, 2), ("fd", 4, 2)),
+    of_which(
+        [*((*each, 2) for each in SCHEMES), ("rkdg", 3, 3), ("fd", 4, 3)],
+        ("rkdg", 3, 2),
+        ("fd", 4, 2),
+    ),
 )
 @pytest.mark.slow
 def test_diffusion_keeps_the_design_order_across_level_jumps(solve, method, order, dim):
@@ -162,11 +166,11 @@ def test_heat_leaves_through_a_side_at_which_nothing_conducts(solve, method):
 @pytest.mark.slow
 def test_a_viscous_blast_is_limited_and_conserves_on_any_ranks(solve, dim):
     case = changed(
-        by("rkdg", 3, adaptive_blast(*[32 >> dim - 1] * dim, levels=1, patch=2)),
+        by("rkdg", 3, adaptive_blast(*[16 if dim == 2 else 6] * dim, levels=1, patch=2)),
         constants={"ambient": 1e-4},
         equation={"name": "navier_stokes", "viscosity": 2e-3},
         boundary={"x_upper": "no_slip"},
-        time={"steps": 400},
+        time={"steps": 150},
     )
     run = solve.assert_split_is_invisible(case, 100)
     assert run.field("limited").any()

@@ -95,6 +95,15 @@ def test_the_force_on_a_body_is_the_momentum_that_the_gas_loses(solve, pressure)
     assert volume_of(run) == pytest.approx(1 - np.pi * 0.04, rel=2e-3)
 
 
+@pytest.mark.exhaustive
+def test_at_order_5_a_row_holds_the_force_at_its_own_time(solve):
+    case = gas(DISC, 32, 32, velocity_x=0.5) | {"boundary": {"all": "periodic"}, "time": {"end": 1}}
+    run = solve(case, "scheme.order=5", "output.history_every=0")
+    history, totals = run.table("history"), run.summary["totals"]["momentum_x"]
+    impulse = np.trapezoid(history["force_x"], history["t"])
+    assert impulse == pytest.approx(totals["initial"] - totals["final"], rel=2e-3)
+
+
 @pytest.mark.slow
 def test_a_viscous_gas_between_two_cylinders_has_couettes_torque(solve):
     rules = [

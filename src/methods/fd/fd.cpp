@@ -34,7 +34,8 @@ class FiniteDifferences : public LineMethod {
       scheme.stable_courant =
           std::min(scheme.stable_courant, stable_courant(fd::least_dissipation_at_jumps()));
     }
-    // A sawtooth decays at the rate 5.44. Mixed derivatives raise that to 5.74 in 2D, and 7.28 in 3D.
+    // A sawtooth decays at the rate 5.44. Mixed derivatives raise that to 5.74 in 2D, and 7.28 in
+    // 3D.
     limit_by_diffusion(spec, spec.domain.dim < 3 ? 5.8 : 7.3, time_order_);
     admit_equation(root, spec);
   }

@@ -77,7 +77,8 @@ void FdStepper::apply(const Part& part, const LineSweep& sweep, std::span<const 
   if (!spec_.equation.has("gradient_flux") || !spec_.equation.has("boundary_kinds")) return;
   // Each side has its own launch, since two sides share the cells at a corner.
   for (int side = 0; side < 2 * spec_.domain.dim; ++side) {
-    if (std::ranges::count(spec_.boundaries[side], BoundaryRule::Kind::own, &BoundaryRule::kind) == 0) {
+    if (std::ranges::count(spec_.boundaries[side], BoundaryRule::Kind::own, &BoundaryRule::kind) ==
+        0) {
       continue;
     }
     part.queue().launch(kernels(part).spare_walls, std::ssize(rows) * part.domain().face_cells(),

@@ -23,8 +23,8 @@ Index LineKernels::bytes_for(Index patches) const {
   const double budget =
       std::min(0x1p28, runtime_.spec().compute.device_memory.value_or(0x1p40) / 8) / count_;
   Index most = 0;
-  for (const KernelHandle& kernel :
-       {sweep, gradient_fluxes, predict, predict_for_finer, mortar, gradient_mortar, local_mortar, find_troubled, recompute}) {
+  for (const KernelHandle& kernel : {sweep, gradient_fluxes, predict, predict_for_finer, mortar,
+                                     gradient_mortar, local_mortar, find_troubled, recompute}) {
     most = std::max(most, kernel.shape.temporary_bytes);
   }
   if (most == 0) return 0;
