@@ -73,8 +73,6 @@ class Diffuse {
         patch_(arguments.stage.context.patches[work_group_.item()]),
         first_(Nodes::first_node(work_group_.part() * elements)) {}
 
-  Penalty penalty() const { return {arguments_, arguments_.stage.input, patch_.level}; }
-
   /// The values of an axis at the nodes are first the derivatives, then G, and then the losses.
   template <class T>
   Strided<T, Real, node_stride> at_nodes(int axis) const {
@@ -158,7 +156,7 @@ class Diffuse {
 
   /// Also stores what the fluxes need of the faces at both ends of each line.
   void find_gradients() const {
-    const Penalty scheme = penalty();
+    const Penalty scheme(arguments_, arguments_.stage.input, patch_.level);
     for_lines([&](auto tag, const Coordinates& within, const Vector<Neighbour, 2>& beside) {
       constexpr int axis = decltype(tag)::value;
       const auto line = [&](Address start) {
@@ -189,7 +187,7 @@ class Diffuse {
   }
 
   void find_face_fluxes() const {
-    const Penalty scheme = penalty();
+    const Penalty scheme(arguments_, arguments_.stage.input, patch_.level);
     for_lines([&](auto tag, const Coordinates& within, const Vector<Neighbour, 2>& beside) {
       constexpr int axis = decltype(tag)::value;
       const int line = line_at(axis, within);
@@ -251,7 +249,7 @@ class Diffuse {
   }
 
   void subtract_losses() const {
-    const Penalty scheme = penalty();
+    const Penalty scheme(arguments_, arguments_.stage.input, patch_.level);
     const StageArguments& stage = arguments_.stage;
     const auto length = static_cast<Real>(stage.length * stage.context.clock->step);
     const auto output = Layout::view(stage.output) + origin();
