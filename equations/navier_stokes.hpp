@@ -69,11 +69,10 @@ struct Equation : PlainGas<Dim, Real, Tracers> {
     if (ghost.kind >= first_open) return open_ghost<Dim>(*this, ghost, ghost.kind - first_open);
     State w = Gas::to_primitives(Gas::derive(ghost.inside));
     for (int i = 0; i < Dim; ++i) w[1 + i] = 2 * ghost.values[i] - w[1 + i];
-    // Only the gradients see this density, since a jump would let mass through the wall.
+    // Only the gradients see this pressure, since a jump would let mass through the wall. It may be
+    // negative, but its mean with the cell's has the wall's temperature.
     if (ghost.kind == isothermal && ghost.for_gradients) {
-      // The wall's temperature is the geometric mean of cell and ghost, so the ghost's is positive.
-      const Real ratio = w[energy] / (w[0] * gas_constant * ghost.values[Dim]);
-      w[0] *= ratio * ratio;
+      w[energy] = 2 * w[0] * gas_constant * ghost.values[Dim] - w[energy];
     }
     return Gas::from_primitives(w);
   }

@@ -89,6 +89,12 @@ struct EvaluateTerms {
         return equation.gradient_flux(cell, gradient, call.axis);
       }
     }
+    if constexpr (HasTwoPointFlux<Equation>) {
+      if (call.term == Term::two_point_flux) {
+        return equation.two_point_flux(physics.to_primitives(cell), state_at(call.change),
+                                       call.axis);
+      }
+    }
     if constexpr (HasSource<Equation>) {
       if (call.term == Term::source) return equation.source(cell, x, call.t);
     }

@@ -10,6 +10,8 @@ enum class Term : unsigned char {
   /// These two take a change along the axis: of the state, and of the primitives, respectively.
   product,
   gradient_flux,
+  /// The flux between the primitives of the state, and other primitives in `change`.
+  two_point_flux,
   source,
   /// The time derivative of an equation of second order, with its advection. It takes `jets`.
   time_derivative,

@@ -76,6 +76,12 @@ class SubcellDiffusion {
   double width(const Subcell& cell, int axis) const {
     return gauss<edge>().weight[cell.node(axis)] * element_width(cell, axis);
   }
+  /// Returns the distance from a subcell's node to its lower (0) or upper (1) face.
+  double to_face(const Subcell& cell, int axis, int face) const {
+    const int node = cell.node(axis);
+    return fabs(gauss<edge>().border[node + face] - gauss<edge>().node[node]) *
+           element_width(cell, axis);
+  }
   State primitives(Address position) const {
     return terms_.primitives(Layout::view(arguments_.stage.base).load(position));
   }
@@ -98,9 +104,10 @@ class SubcellDiffusion {
     typename Terms::Gradient gradient{};
     HUGONIOT_ROLLED
     for (int other = 0; other < Layout::dim; ++other) {
-      gradient[other] = other == axis
-                            ? Real(2 / (width(below, axis) + width(above, axis))) * (right - left)
-                            : Real(0.5) * (slope(below, other) + slope(above, other));
+      gradient[other] =
+          other == axis
+              ? Real(1 / (to_face(below, axis, 1) + to_face(above, axis, 0))) * (right - left)
+              : Real(0.5) * (slope(below, other) + slope(above, other));
     }
     return terms_.flux(Terms::leaning(Real(0.5) * (left + right), right - left, axis, inwards),
                        gradient, axis);

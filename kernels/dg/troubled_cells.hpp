@@ -22,6 +22,8 @@ class FindTroubledCells {
   /// an element's first node later holds whether the element is troubled.
   using Box = lines::Tile<Layout, lines::Needs{2, 1, 1, Layout::State::size, Layout::nodes}>;
   static constexpr int edge = Nodes::edge;
+  static constexpr bool is_viscous =
+      HasGradientFlux<typename Physics::Equation> && Physics::has_mass();
   /// The flag of a face whose trace has the wrong sign, which outweighs any sum of other flags. The
   /// flux at such a face is one-sided, and amplifies sound.
   static constexpr double broken_face = 1e6;
@@ -81,13 +83,16 @@ class FindTroubledCells {
   void find_jumps() const {
     const Physics physics(stage_.context.parameters);
     const double front_scale = stage_.context.parameters.ranges->front_scale;
+    const auto inverse_spacing = static_cast<Real>(stage_.context.grid.inverse_spacing[Axis] *
+                                                   power_of_two(tile_.patch.level));
     Real* jumps = tile_.at_flux_points();
     using Lines = lines::Sheet<Box, Axis, lines::Source<Layout>>;
     Lines::for_each(tile_, {stage_.output}, [&](const Lines& sheet) {
       sheet.template each<1>([&](const lines::Place& place, const auto& at) {
-        jumps[place.point] = jump_at_face(physics, at, front_scale);
+        jumps[place.point] = jump_at_face(physics, at, front_scale, Axis, inverse_spacing);
       });
       sheet.for_jumps([&](int point) { jumps[point] = 0; });
+      if constexpr (is_viscous) ignore_sides<Axis>(sheet, jumps);
       sheet.each([&](const lines::Place& place, const auto& /*at*/) {
         flags_[Box::number(place.within)] +=
             jumps[place.point] + jumps[place.point + Lines::point_step];
@@ -95,20 +100,48 @@ class FindTroubledCells {
     });
   }
 
+  /// The values that a side prescribes to a slow flow may differ from the flow's for good.
+  template <int Axis>
+  void ignore_sides(const auto& sheet, Real* jumps) const {
+    if ((tile_.patch.ends >> 2 * Axis & 3U) == 0) return;
+    sheet.template each<1>([&](const lines::Place& place, const auto& /*at*/) {
+      const int along = tile_.first[Axis] + place.within[Axis];
+      const bool is_end =
+          along % Layout::edge == 0 && (tile_.patch.ends >> side_of(Axis, along > 0) & 1U) != 0;
+      if (is_end && jumps[place.point] < Real(broken_face)) jumps[place.point] = 0;
+    });
+  }
+
+  /// Returns the relative jump of a shock that diffusion spreads over several nodes. Such jumps
+  /// also arise at the edge of a wall, where the subcells would only thicken the boundary layer.
+  static Real resolved_jump(const Physics& physics, const typename Layout::State& q, int axis,
+                            Real inverse_spacing) {
+    if constexpr (is_viscous) {
+      const auto cell = physics.derive(q);
+      const Real spread = physics.equation.max_diffusivity(cell) * inverse_spacing;
+      return spread / (spread * Real(4) + physics.max_speed(cell, axis));
+    }
+    return 0;
+  }
+
   /// Classifies the face below `at(0)`: 0 if it is smooth, 1 at a jump, or `broken_face`.
-  static Real jump_at_face(const Physics& physics, const auto& at, double front_scale) {
+  static Real jump_at_face(const Physics& physics, const auto& at, double front_scale, int axis,
+                           Real inverse_spacing) {
     const auto at_face = [&](const auto& towards) {
       using State = typename Layout::State;
       return Watched<Physics>::of(physics, Line<Real, edge>::template trace<State>(towards));
     };
     const auto below = at_face([&](int i) { return at(i - edge); });
     const auto above = at_face([&](int i) { return at(edge - 1 - i); });
+    const Real resolved = min(resolved_jump(physics, at(-1), axis, inverse_spacing),
+                              resolved_jump(physics, at(0), axis, inverse_spacing));
     bool good = true;
     bool is_broken = false;
     HUGONIOT_UNROLL_ALL
     for (int k = 0; k < Watched<Physics>::count; ++k) {
-      good &= fabs(above[k] - below[k]) <=
-              Real(smallest_jump(k, front_scale) / 2) * fabs(above[k] + below[k]);
+      const Real least =
+          Real(smallest_jump(k, front_scale)) + (Watched<Physics>::is_carried(k) ? 0 : resolved);
+      good &= fabs(above[k] - below[k]) <= least / 2 * fabs(above[k] + below[k]);
       if (Watched<Physics>::keeps_sign(k)) is_broken |= min(below[k], above[k]) < 0;
     }
     return is_broken ? Real(broken_face) : good ? Real(0) : Real(1);

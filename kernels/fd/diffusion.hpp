@@ -114,11 +114,12 @@ class Diffuse {
   static int padded_offset(const Coordinates& at) {
     return at[0] + size<0, 2 * reach> * (at[1] + size<1, 2 * reach> * at[2]);
   }
-  /// Faces are numbered from the one below cell -1.
+  /// The number of faces normal to `Axis` along another axis. They start below cell -1.
+  template <int Axis, int Along>
+  static constexpr int faces_along = choose().with(Axis == Along ? reach : 0, Along);
   template <int Axis>
   static int face_offset(const Coordinates& at) {
-    return at[0] + size < 0,
-           Axis == 0 ? reach : 0 > *(at[1] + size < 1, Axis == 1 ? reach : 0 > *at[2]);
+    return at[0] + faces_along<Axis, 0> * (at[1] + faces_along<Axis, 1> * at[2]);
   }
 
   template <int X, int Y, int Z>
@@ -200,30 +201,31 @@ class Diffuse {
   void find_fluxes() const {
     const Terms terms(stage_.context.parameters);
     const Vector<Real, dim> scale = inverse_spacing();
-    for_box<size<0, Axis == 0 ? reach : 0>, size<1, Axis == 1 ? reach : 0>,
-            size<2, Axis == 2 ? reach : 0>>([&](int number, const Coordinates& within) {
-      const Coordinates face = first_ + moved(within, Axis, -1);
-      const auto w = primitives() + padded_offset(face - first_ + rim());
-      const auto at = [&](int i) { return w.load(padded_offset(moved({}, Axis, i))); };
-      typename Terms::Gradient gradient;
-      gradient[Axis] = scale[Axis] * slope_midway(at);
-      HUGONIOT_UNROLL_ALL
-      for (int other = 0; other < dim; ++other) {
-        if (other == Axis) continue;
-        gradient[other] =
-            scale[other] * midway([&](int i) {
-              const auto beside = [&](int j) {
-                return w.load(padded_offset(moved(moved({}, Axis, i), other, j)));
-              };
-              const bool is_central = IsRegular || !lacks_neighbour(Axis, other, face, i);
-              return is_central ? derivative<Real>(beside) : one_sided(face[other], beside);
-            });
-      }
-      const State middle = without_undershoot(at);
-      const int inwards = IsRegular ? 0 : inwards_at<Layout>(around_, Axis, face[Axis]);
-      fluxes().store(number, terms.flux(inwards == 0 ? middle : at_side(middle, at, Axis, inwards),
-                                        gradient, Axis));
-    });
+    for_box<faces_along<Axis, 0>, faces_along<Axis, 1>, faces_along<Axis, 2>>(
+        [&](int number, const Coordinates& within) {
+          const Coordinates face = first_ + moved(within, Axis, -1);
+          const auto w = primitives() + padded_offset(face - first_ + rim());
+          const auto at = [&](int i) { return w.load(padded_offset(moved({}, Axis, i))); };
+          typename Terms::Gradient gradient;
+          gradient[Axis] = scale[Axis] * slope_midway(at);
+          HUGONIOT_UNROLL_ALL
+          for (int other = 0; other < dim; ++other) {
+            if (other == Axis) continue;
+            gradient[other] =
+                scale[other] * midway([&](int i) {
+                  const auto beside = [&](int j) {
+                    return w.load(padded_offset(moved(moved({}, Axis, i), other, j)));
+                  };
+                  const bool is_central = IsRegular || !lacks_neighbour(Axis, other, face, i);
+                  return is_central ? derivative<Real>(beside) : one_sided(face[other], beside);
+                });
+          }
+          const State middle = without_undershoot(at);
+          const int inwards = IsRegular ? 0 : inwards_at<Layout>(around_, Axis, face[Axis]);
+          fluxes().store(number,
+                         terms.flux(inwards == 0 ? middle : at_side(middle, at, Axis, inwards),
+                                    gradient, Axis));
+        });
   }
 
   template <int Axis>

@@ -13,7 +13,8 @@ struct Stretch {
   using State = typename Layout::State;
   static constexpr int length = lines::stretch_of(Layout::edge);
   static constexpr int in_patch = Layout::cells / length;
-  /// The cells to skip at a boundary, whose ghost cells need not continue the solution smoothly.
+  /// The cells at a boundary in which only a sawtooth counts, since the ghost cells need not
+  /// continue the solution smoothly.
   static constexpr int margin = 6;
 
   const Context& context;
@@ -27,7 +28,18 @@ struct Stretch {
         patch(context.patches[item / in_patch]),
         first(Layout::coordinates(static_cast<int>(item % in_patch) * length)) {}
 
-  /// Calls `visit(cell, fifth difference, step between the two sides)`.
+  /// The differences across a face.
+  struct Across {
+    State fifth;
+    /// The step between the two sides.
+    State step;
+    /// The least of the differences, if they alternate in sign. Otherwise it is not positive.
+    State sawtooth;
+    /// Whether the face is within the margin.
+    bool is_outer;
+  };
+
+  /// Calls `visit(cell, across)` for each face whose stencil lies within the domain.
   void for_faces(const auto& visit) const {
     using Real = typename Layout::Real;
     HUGONIOT_ROLLED
@@ -35,7 +47,8 @@ struct Stretch {
       const int axis = n / length;
       const Coordinates cell = first + Coordinates{n % length, 0, 0};
       const int along = patch.first_cell[axis] + cell[axis];
-      if (along < margin || along > (context.grid.cells[axis] << patch.level) - margin) continue;
+      const int inside = min(along, (context.grid.cells[axis] << patch.level) - along);
+      if (inside < 3) continue;
       const auto across = [&](int depth) {
         const auto pool = Layout::view(state);
         return pool.load(Layout::locate(patch, cell, axis, depth)) -
@@ -44,8 +57,13 @@ struct Stretch {
       const State inner = across(0);
       const State middle = across(1);
       const State outer = across(2);
-      visit(cell, outer - Real(5) * middle + Real(10) * inner,
-            Real(1.0 / 3) * (inner + middle + outer));
+      State sawtooth;
+      for (int k = 0; k < State::size; ++k) {
+        const Real sign = inner[k] < 0 ? -1 : 1;
+        sawtooth[k] = min(sign * inner[k], min(-sign * middle[k], sign * outer[k]));
+      }
+      visit(cell, Across{outer - Real(5) * middle + Real(10) * inner,
+                         Real(1.0 / 3) * (inner + middle + outer), sawtooth, inside < margin});
     }
   }
 
@@ -73,8 +91,9 @@ struct MeasureRoughness : EachItem<MeasureRoughness<Layout>, lines::FrontArgumen
     }
     State roughest{};
     int faces = 0;
-    stretch.for_faces([&](const Coordinates& /*cell*/, const State& fifth, const State& /*step*/) {
-      for (int k = 0; k < unknowns; ++k) roughest[k] = max(roughest[k], fabs(fifth[k]));
+    stretch.for_faces([&](const Coordinates& /*cell*/, const auto& across) {
+      if (across.is_outer) return;
+      for (int k = 0; k < unknowns; ++k) roughest[k] = max(roughest[k], fabs(across.fifth[k]));
       ++faces;
     });
     const auto raise = [](Bits& target, double value) {
@@ -99,11 +118,12 @@ struct FindFront : EachItem<FindFront<Layout>, lines::FrontArguments> {
 
   static void apply(const lines::FrontArguments& arguments, Index item) {
     const Stretch<Layout> stretch(arguments, item);
-    stretch.for_faces([&](const Coordinates& cell, const State& fifth, const State& step) {
+    stretch.for_faces([&](const Coordinates& cell, const auto& across) {
       for (int k = 0; k < unknowns; ++k) {
         const lines::FrontThreshold& least = arguments.thresholds[k];
-        if (fabs(fifth[k]) <= least.roughness || fabs(step[k]) <= least.step) continue;
-        if (medium_jumps(stretch.at(cell), fifth)) return;
+        const auto jump = max(across.sawtooth[k], across.is_outer ? 0 : fabs(across.step[k]));
+        if (fabs(across.fifth[k]) <= least.roughness || jump <= least.step) continue;
+        if (medium_jumps(stretch.at(cell), across.fifth)) return;
         if (is_near_source(arguments, stretch.patch, cell)) return;
         const Index number = Index{stretch.patch.number} * Layout::cells + Layout::offset(cell);
         dialect::atomic_min(arguments.front, number * max_unknowns + k);

@@ -109,6 +109,29 @@ bool is_nearly_empty(const HostEquation& equation, const State& q) {
   return false;
 }
 
+std::string fault_of_two_point_flux(const HostEquation& equation, const State& q, int axis) {
+  const auto between = [&](const State& a, const State& b) {
+    return equation.term(Term::two_point_flux, a, axis, equation.term(Term::to_primitives, b));
+  };
+  const auto differ = [&](const State& a, const State& b) {
+    double size = 0;
+    double difference = 0;
+    for (int k = 0; k < equation.unknowns(); ++k) {
+      size += std::abs(a[k]) + std::abs(b[k]);
+      difference += std::abs(a[k] - b[k]);
+    }
+    return difference > 1e-9 * size;
+  };
+  State other = q;
+  for (int k = 0; k < equation.unknowns(); ++k) other[k] *= 1 + 1e-4 * (k + 1);
+  if (differ(between(q, q), equation.term(Term::flux, q, axis))) {
+    return "two_point_flux() of two equal states differs from flux()";
+  }
+  return differ(between(q, other), between(other, q))
+             ? "two_point_flux() changes if its states are swapped"
+             : "";
+}
+
 std::string fault_along(const HostEquation& equation, const State& q, int axis,
                         const HostEquation::Bounds& largest) {
   const Jacobian waves = wave_matrix(equation, q, axis);
@@ -117,6 +140,9 @@ std::string fault_along(const HostEquation& equation, const State& q, int axis,
       fault_of_speeds(equation, q, axis, waves.value, slack * largest.speed + noise_of(waves));
   if (fault.empty() && equation.spec().equation.has("gradient_flux")) {
     fault = fault_of_diffusion(equation, q, axis, slack * largest.diffusivity);
+  }
+  if (fault.empty() && equation.spec().scheme.is_split) {
+    fault = fault_of_two_point_flux(equation, q, axis);
   }
   if (fault.empty() && has_mirror(equation.spec(), axis)) {
     fault = fault_of_wall(equation, q, axis, waves);

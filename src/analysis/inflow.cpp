@@ -35,7 +35,7 @@ class StepFinder {
 
   bool has_jump() const {
     const double size = std::max(range_.upper, -range_.lower);
-    return step_ > std::max(least_jump * range_.width(), 0.02 * size);
+    return !is_first_ && step_ > std::max(least_jump * range_.width(), 0.02 * size);
   }
   /// Returns the time of the third value after the step.
   double time() const { return time_; }

@@ -84,4 +84,19 @@ void check_rules_hold_somewhere(const Case& spec) {
   }
 }
 
+bool is_wall(const Case& spec, const BoundaryRule& rule) {
+  using enum BoundaryRule::Kind;
+  return rule.kind == wall ||
+         (rule.kind == own && spec.equation.boundary_kinds[rule.own_kind].mirrors);
+}
+
+bool is_fed_from_outside(const Case& spec) {
+  using enum BoundaryRule::Kind;
+  const auto feeds = [&](const BoundaryRule& rule) {
+    return rule.kind == prescribed || (rule.kind == own && !is_wall(spec, rule));
+  };
+  return std::ranges::any_of(spec.boundaries,
+                             [&](const auto& rules) { return std::ranges::any_of(rules, feeds); });
+}
+
 }  // namespace hugoniot

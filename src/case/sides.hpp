@@ -24,4 +24,10 @@ std::vector<int> open_water_sides(const Case& spec);
 /// Throws InputError for a rule whose `where` holds nowhere on its sides.
 void check_rules_hold_somewhere(const Case& spec);
 
+/// Returns whether the rule mirrors the interior: `wall`, or such a kind of the equation's own.
+bool is_wall(const Case& spec, const BoundaryRule& rule);
+
+/// Returns whether some side gives values from outside, and is not only a wall or an outflow.
+bool is_fed_from_outside(const Case& spec);
+
 }  // namespace hugoniot

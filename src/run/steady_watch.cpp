@@ -18,7 +18,7 @@ void SteadyWatch::limit(Goal& goal) const {
       std::min(goal.last_step, (loop_.steps() / steps_between_looks + 1) * steps_between_looks);
 }
 
-double SteadyWatch::measure() const {
+double SteadyWatch::measure() {
   const std::vector<Component>& unknowns = workspace_.spec().equation.variables.unknowns;
   const Pool before = state_after(loop_.steps() - 1);
   const Pool after = state_after(loop_.steps());
@@ -40,7 +40,11 @@ double SteadyWatch::measure() const {
   }
   double largest = 0;
   for (const auto& [name, squares] : by_variable) {
-    if (squares[1] > 0) largest = std::max(largest, std::sqrt(squares[0] / squares[1]));
+    // What decays to zero, as the momentum of a gas that comes to rest, needs another scale.
+    double& peak = peaks_[name];
+    peak = std::max(peak, squares[1]);
+    const double scale = std::max(squares[1], 1e-4 * peak);
+    if (scale > 0) largest = std::max(largest, std::sqrt(squares[0] / scale));
   }
   return largest;
 }
@@ -53,15 +57,15 @@ void SteadyWatch::look_if_due() {
     best_ = residual_;
     improved_at_ = steps;
   }
-  const bool has_stalled = steps - improved_at_ > std::max<Index>(5000, improved_at_);
-  if (has_stalled && residual_ > largest_settled_residual) {
+  has_stalled_ = steps - improved_at_ > std::max<Index>(5000, improved_at_);
+  if (has_stalled_ && residual_ > largest_settled_residual) {
     fail<NumericalError>(
         "the flow has no steady state that the search can find: after {} steps, the residual stays "
         "near {:.2g}. If it sheds vortices or oscillates, give time.end in place of time.steady",
         steps, residual_);
   }
   const Time& time = workspace_.spec().time;
-  if (has_stalled || residual_ <= present(time.residual)) return loop_.end_here();
+  if (has_stalled_ || residual_ <= present(time.residual)) return loop_.end_here();
   if (time.limits_search || !loop_.clock().out_of_steps()) return;
   fail<NumericalError>(
       "the flow has not settled after {} steps: the residual is {:.2g}, and still falling. Give a "
@@ -71,13 +75,13 @@ void SteadyWatch::look_if_due() {
 
 void SteadyWatch::warn_if_unsettled() const {
   const double wanted = present(workspace_.spec().time.residual);
-  if (!(residual_ > wanted)) return;
+  const bool is_cut_short = loop_.steps() >= workspace_.spec().time.steps;
+  if (!(residual_ > wanted) || !(is_cut_short || has_stalled_)) return;
   warn(fmt::format(
       "the residual {} {:.2g}, above time.residual = {:.2g}; history.csv shows whether your "
       "results have settled",
-      loop_.steps() < workspace_.spec().time.steps ? "stopped falling at"
-                                                   : "was, at the limit of time.steps, still",
-      residual_, wanted));
+      is_cut_short ? "was, at the limit of time.steps, still" : "stopped falling at", residual_,
+      wanted));
 }
 
 }  // namespace hugoniot

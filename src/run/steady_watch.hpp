@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "run/time_loop.hpp"
 
 namespace hugoniot {
@@ -21,7 +23,7 @@ class SteadyWatch {
   void warn_if_unsettled() const;
 
  private:
-  double measure() const;
+  double measure();
 
   const Workspace& workspace_;
   TimeLoop& loop_;
@@ -29,6 +31,9 @@ class SteadyWatch {
   /// The residual when it last had fallen markedly, and that step.
   double best_ = HUGE_VAL;
   Index improved_at_;
+  bool has_stalled_ = false;
+  /// For each variable, the largest sum of squares that it has had.
+  std::map<std::string, double> peaks_;
 };
 
 }  // namespace hugoniot

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from cases import adaptive_blast, by, scalar
+from cases import adaptive_blast, by, scalar, sod
 from harness import AXES, ROOT, box, changed, of_which
 
 TAYLOR_GREEN = changed(
@@ -138,6 +138,112 @@ def test_couette_flow_converges_at_the_design_order(solve, method, order):
     assert solve(case, "time.steps=100").drift("density") < 1e-14
 
 
+@pytest.mark.parametrize(
+    ("method", "order", "cells"), of_which([("fv", 2, 128), ("rkdg", 4, 32)], ("fv", 2, 128))
+)
+def test_a_very_cold_wall_draws_its_heat(solve, method, order, cells):
+    case = {
+        "equation": {"name": "navier_stokes", "viscosity": 0.005},
+        "domain": box(512),
+        "initial": {"density": 1, "pressure": 1},
+        "boundary": {"all": "no_slip", "x_lower": {"kind": "isothermal", "temperature": 0.1}},
+        "time": {"end": 0.5},
+    }
+    coarse = solve(by(method, order, changed(case, domain=box(cells))))
+    assert coarse.drift("energy") == pytest.approx(solve(case).drift("energy"), rel=0.05)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("viscosity", [1e-7, 1e-5])
+def test_noise_stays_small_at_a_wall_whose_layer_the_differences_do_not_resolve(solve, viscosity):
+    case = changed(
+        by("fd", 4, couette()),
+        equation={"viscosity": viscosity},
+        domain=box(24, 24),
+        initial={
+            "density": 1,
+            "velocity_x": "0.5 * sin(pi * y)",
+            "pressure": "1 + 1e-9 * sin(1e5 * (x * x + 3 * x * y + 7 * y))",
+        },
+        boundary={"y_upper": "no_slip"},
+    )
+    fixed = solve(case | {"time": {"steps": 10000}, "exact": {"velocity_y": 0}})
+    assert np.ptp(fixed.field("velocity_y"), axis=0).max() < 1e-7
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("precision", ["f64", "f32"])
+def test_a_viscous_shock_tube_with_the_limiter_agrees_with_finite_volumes(solve, precision):
+    case = changed(sod(), equation={"name": "navier_stokes", "viscosity": 1e-3}, time={"end": 0.1})
+    fine, thicker = (
+        solve(case, "domain.cells=[1152]", f"equation.viscosity={mu}")
+        .field("density")
+        .reshape(144, -1)
+        .mean(axis=1)
+        for mu in (1e-3, 2e-3)
+    )
+    run = solve(
+        by("rkdg", 3, changed(case, domain=box(48, patch=3))), f"compute.precision={precision}"
+    )
+    assert abs(run.field("density") - fine).mean() < abs(thicker - fine).mean() / 3
+
+
+@pytest.mark.exhaustive
+def test_troubled_elements_diffuse_at_the_right_rate(solve):
+    """The variance of any spreading heat grows by twice the diffusivity in unit time."""
+    case = scalar("0", "0", "abs(x - 0.5) < 0.125", gradient_flux_x=["-0.01 * dx_u"])
+    history = {"variance": "4 * u * (x - 0.5)^2"}
+    run = solve(
+        by(
+            "rkdg",
+            4,
+            changed(case, domain=box(16), time={"end": 2e-3}, output={"history": history}),
+        )
+    )
+    assert run.field("limited").any()
+    assert np.ptp(run.table("history")["variance"]) == pytest.approx(2 * 0.01 * 2e-3, rel=0.02)
+
+
+CHANNEL = {
+    "equation": {"name": "navier_stokes", "viscosity": 0.004},
+    "domain": box(48, 16, upper=[6, 1]),
+    "initial": {"density": 1, "velocity_x": 0.2, "pressure": 1},
+    "boundary": {
+        "all": "no_slip",
+        "x_lower": {"density": 1, "velocity_x": 0.2, "pressure": 1},
+        "x_upper": {"kind": "outlet", "pressure": 1},
+    },
+    "time": {"end": 40},
+}
+
+
+@pytest.mark.exhaustive
+def test_the_limiter_leaves_a_slow_viscous_channel_alone(solve):
+    case = changed(CHANNEL, domain={"cells": [12, 3]})
+    runs = [solve(by("rkdg", 4, case, limiter=limiter)) for limiter in ("mc", "none")]
+    assert not runs[0].field("limited").any()
+    assert runs[0].drift("momentum_x") == pytest.approx(runs[1].drift("momentum_x"), rel=0.02)
+
+
+@pytest.mark.exhaustive
+def test_differences_fail_at_the_sawtooth_of_an_inflow_that_gives_too_much(solve):
+    assert "ring at a jump" in solve(by("fd", 4, CHANNEL), status=3).stderr
+
+
+@pytest.mark.exhaustive
+def test_differences_heat_a_cavity_by_the_work_of_its_lid(solve):
+    lid = [{"where": "x > 0.125", "kind": "no_slip", "velocity_x": 0.1}, {"kind": "no_slip"}]
+    case = {
+        "equation": {"name": "navier_stokes", "viscosity": 4e-4},
+        "domain": box(32, 32),
+        "initial": {"density": 1, "pressure": 1},
+        "boundary": {"all": "no_slip", "y_upper": lid},
+        "time": {"end": 100},
+    }
+    heat = solve(case).drift("energy")
+    assert solve(by("fd", 4, case)).drift("energy") == pytest.approx(heat, rel=0.1)
+
+
 @pytest.mark.exhaustive
 def test_elements_are_exact_where_a_conductivity_jumps_on_a_face(solve):
     steady = "x < 0.5 ? 100 * x : 49.5 + x"
@@ -231,3 +337,17 @@ def test_the_split_form_keeps_a_contact_in_equilibrium_and_a_mirror_image(solve,
 
 def test_a_split_form_needs_a_two_point_flux(host):
     assert "no two_point_flux" in host(by("rkdg", 4, scalar(), form="split"), status=2).stderr
+
+
+def test_a_two_point_flux_that_is_not_the_flux_is_refused(host):
+    header = (ROOT / "equations" / "euler.hpp").read_text()
+    (host.folder / "mine.hpp").write_text(
+        header.replace("return keep_flux", "return 2 * keep_flux")
+    )
+    case = by("rkdg", 4, sod() | {"equation": {"file": "mine.hpp"}}, limiter="none")
+    assert "differs from flux()" in host(case, status=2).stderr
+
+
+def test_differences_refuse_gravity_against_a_viscous_wall(host):
+    case = changed(by("fd", 4, couette()), equation={"acceleration": [0, -1]})
+    assert "cannot balance gravity" in host(case, status=2).stderr

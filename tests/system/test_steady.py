@@ -52,6 +52,18 @@ def test_own_steps_reach_the_steady_state_of_common_ones_sooner(solve):
     assert steady.summary["steps"] < timed.summary["steps"] / 2
 
 
+def test_a_gas_in_a_closed_box_comes_to_rest_with_its_mass(solve):
+    walls = {
+        "x_lower": {"kind": "isothermal", "temperature": 3},
+        "x_upper": {"kind": "isothermal", "temperature": 1},
+    }
+    run = solve(
+        DUCT | {"equation": {"name": "navier_stokes", "viscosity": 0.02}, "boundary": walls}
+    )
+    assert run.drift("density") < 1e-13
+    assert run.field("pressure") == pytest.approx(2 / np.log(3), rel=1e-3)
+
+
 def test_a_flow_that_never_settles_fails(host):
     case = changed(
         DUCT, boundary={"x_upper": {"kind": "outlet", "pressure": "1 + sin(5 * t) / 10"}}

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <complex>
+#include <functional>
 #include <numbers>
 #include "base/error.hpp"
 #include "case/sides.hpp"
@@ -43,8 +44,7 @@ class FiniteDifferences : public LineMethod {
   void check(const Case& spec) const override {
     for (int side = 0; side < 2 * spec.domain.dim; ++side) {
       if (spec.equation.acceleration[side / 2] != 0 &&
-          std::ranges::count(spec.boundaries[side], BoundaryRule::Kind::wall, &BoundaryRule::kind) >
-              0) {
+          std::ranges::any_of(spec.boundaries[side], std::bind_front(is_wall, std::cref(spec)))) {
         fail<InputError>(
             R"({}: method = "fd" cannot balance gravity against the wall at {}; use "fv" or "rkdg")",
             spec.equation.origin, side_names[side]);

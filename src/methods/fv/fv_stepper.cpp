@@ -1,6 +1,7 @@
 #include "methods/fv/fv_stepper.hpp"
 
 #include <algorithm>
+#include "case/sides.hpp"
 
 #include "base/mpi.hpp"
 
@@ -57,7 +58,10 @@ void FvStepper::Sweep::complete(const Part& part, const StageArguments& argument
     part.queue().launch(kernels(part).add_rain, count * part.domain().face_cells(),
                         {{arguments, nullptr}, weight});
   }
-  if (part.spec().time.residual) part.queue().launch(kernels(part).stretch_step, count, arguments);
+  // Own steps do not conserve, so a closed domain would settle with the wrong totals.
+  if (part.spec().time.residual && is_fed_from_outside(part.spec())) {
+    part.queue().launch(kernels(part).stretch_step, count, arguments);
+  }
   if (part.spec().solid) part.queue().launch(kernels(part).hold_solid, count, arguments);
 }
 
