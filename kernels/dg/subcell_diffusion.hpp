@@ -46,8 +46,9 @@ class SubcellDiffusion {
     const int inwards = inwards_at<Layout>(around, axis, at[axis] + side % 2);
     const Subcell own{Layout::locate(patch_, at), patch_.level};
     Subcell other = own;
-    if (Layout::is_at_jump(patch_, at, side))
+    if (Layout::is_at_jump(patch_, at, side)) {
       other.level += patch_.first_jump[side] > none ? 1 : -1;
+    }
     Flux sum{};
     SubcellFaces<Layout>(arguments_, patch_)
         .for_neighbours(at, side, [&](Address position, double share) {
