@@ -132,10 +132,11 @@ class GmshReader {
 
   void read_format() {
     const auto version = in_.written<double>();
-    if (version != 4.1 && (version < 2 || version > 2.2)) {
-      in_.reject(fmt::format("format {} is not read; save the mesh in 4.1 or 2.2", version));
+    if (version != 4.1 && version != 4.2 && (version < 2 || version > 2.2)) {
+      in_.reject(fmt::format("format {} is not read; save the mesh in 4.2, 4.1 or 2.2", version));
     }
     version_ = static_cast<int>(version);
+    lists_embedded_ = version == 4.2;
     const bool is_binary = in_.written<int>() != 0;
     const int size_bytes = in_.written<int>();
     if (!is_binary) return;
@@ -178,6 +179,7 @@ class GmshReader {
         skip_reals(dim == 0 ? 3 : 6);
         groups_of_entity_[{dim, tag}] = tags(count());
         if (dim > 0) tags(count());
+        if (dim > 0 && lists_embedded_) tags(2 * count());
       }
     }
   }
@@ -308,6 +310,8 @@ class GmshReader {
   MappedFile file_;
   GmshStream in_;
   int version_ = 0;
+  /// Whether an entity ends with the dimensions and tags of those that are embedded in it.
+  bool lists_embedded_ = false;
   RawMesh mesh_;
   std::map<Key, std::string> names_;
   std::map<Key, std::vector<int>> groups_of_entity_;

@@ -12,6 +12,8 @@ from restarts import LATEST
     "options",
     [
         {"Binary": 1},
+        {"MshFileVersion": 4.1},
+        {"MshFileVersion": 4.1, "Binary": 1},
         {"MshFileVersion": 2.2},
         {"MshFileVersion": 2.2, "Binary": 1},
         {"SaveParametric": 1, "SaveAll": 1},
@@ -25,6 +27,22 @@ def test_every_form_of_a_file_gives_the_same_run(host, tmp_path, options):
     assert run.summary["totals"]["velocity_x"]["initial"] == pytest.approx((2 + 5) / 4)
     assert run.summary["tetrahedra"]["clusters"] == plain.summary["tetrahedra"]["clusters"]
     assert run.largest("stress_xy") == pytest.approx(plain.largest("stress_xy"), rel=1e-9)
+
+
+@pytest.mark.parametrize("binary", [0, 1])
+def test_a_mesh_may_have_embedded_entities(host, tmp_path, binary):
+    with modelling() as gmsh:
+        cube = gmsh.model.occ.addBox(0, 0, 0, 1, 1, 1)
+        sheet = gmsh.model.occ.addRectangle(0.2, 0.2, 0.5, 0.6, 0.6)
+        point = gmsh.model.occ.addPoint(0.5, 0.5, 0.2)
+        gmsh.model.occ.synchronize()
+        gmsh.model.mesh.embed(2, [sheet], 3, cube)
+        gmsh.model.mesh.embed(0, [point], 3, cube)
+        gmsh.option.setNumber("Mesh.Binary", binary)
+        gmsh.model.mesh.generate(3)
+        gmsh.write(str(tmp_path / "cube.msh"))
+    run = host(on_file(tmp_path / "cube.msh", initial={"velocity_x": 1}))
+    assert run.summary["totals"]["velocity_x"]["initial"] == pytest.approx(1)
 
 
 def test_the_name_of_a_field_means_that_of_the_element(host, tmp_path):
