@@ -24,6 +24,7 @@ def test_sedovs_shock_has_its_exact_radius_and_the_energy_is_kept(solve, example
     assert np.ptp(energy) < 1e-12
 
 
+@pytest.mark.exhaustive
 def test_a_keplerian_disc_keeps_its_density_for_100_orbits(solve):
     run = solve(EXAMPLES / "disc.toml")
     assert run.largest("max_change") < 1e-4
@@ -56,6 +57,7 @@ def wake_offsets(solve, radii, *settings):
     return offsets
 
 
+@pytest.mark.exhaustive
 def test_a_planets_wake_has_its_linear_shape_on_a_coarse_mesh(solve):
     settings = ["domain.cells=[96, 256]", "time.end=9"]
     assert max(wake_offsets(solve, [0.75, 0.85, 1.2, 1.3], *settings)) < 1

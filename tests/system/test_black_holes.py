@@ -58,6 +58,7 @@ def test_a_gravitational_wave_converges_and_psi4_is_its_outgoing_part(solve):
         assert max(run.error(name, "linf") for name in ("psi4_re", "psi4_im")) < 1e-8
 
 
+@pytest.mark.exhaustive
 def test_a_binarys_data_have_their_masses_and_meet_the_constraints(solve):
     # With the same zones, each cell of the second mesh is half as wide.
     case = example("binary", 64, 7, time={"end": 0}, relativity={"finest_radius": 4})
@@ -100,6 +101,7 @@ def test_a_puncture_settles_to_the_trumpet(solve):
     assert np.interp(2, areal_radius, axis["lapse"]) == pytest.approx(0.376, abs=0.02)
 
 
+@pytest.mark.exhaustive
 def test_two_holes_that_collide_merge_and_radiate_in_the_mode_2_0(solve):
     punctures = [{"at": [0, 0, side * 0.6], "mass": 0.5} for side in (1, -1)]
     case = example("head_on", 16, 5, time={"end": 12}, relativity={"wave_radii": [6]})

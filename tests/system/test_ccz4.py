@@ -119,7 +119,7 @@ def test_strong_damping_shortens_the_step(solve, parameter):
     assert summary["extrema"][name]["max"] == pytest.approx(settled, abs=1e-11)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_flat_space_stays_under_a_shift_that_varies(solve):
     stretch = 1 + sp.cos(2 * sp.pi * x) / 5
     state = ccz4.state(shift=(0.3 / stretch, 0, 0), metric=sp.diag(stretch**2, 1, 1))

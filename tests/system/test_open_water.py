@@ -72,6 +72,7 @@ def valley(**sections):
     return changed(case, **sections)
 
 
+@pytest.mark.exhaustive
 def test_a_flood_passes_down_a_valley_with_its_exact_volume(solve):
     run = solve.assert_split_is_invisible(valley(), 300)
     assert entered(run, "x_lower") == pytest.approx(60 * (2400 - 30), rel=1e-4)
@@ -184,6 +185,7 @@ def test_a_low_wave_crosses_a_deep_sea_in_f32(solve, level):
     assert not run.stderr
 
 
+@pytest.mark.exhaustive
 def test_a_low_wave_in_f32_reaches_a_refined_coast_as_in_f64(solve):
     case = ocean(
         fields={"bed": "-4000 + 4100 * (x / 1e6)^4 + 70 * sin(y / 3e4)"},

@@ -193,7 +193,7 @@ def test_the_implosion_keeps_its_diagonal_symmetry_on_3_ranks(solve):
     assert np.array_equal(run.field("momentum_x"), run.field("momentum_y").T)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_rayleigh_taylor_keeps_its_mirror_symmetry_on_3_ranks(solve):
     settings = ["domain.cells=[16, 48]", "domain.patch=8", "time.steps=200"]
     refinement = ["refinement.levels=2", "refinement.variable=velocity_y", "refinement.every=4"]

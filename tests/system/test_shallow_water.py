@@ -75,7 +75,7 @@ def test_a_lake_stays_at_rest_and_keeps_its_volume_while_regridding(solve, schem
     assert (run.field("level")[1:][wet[1:] != wet[:-1]] == 2).all()
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_shore_that_is_forced_to_regrid_keeps_the_surface_and_reports_the_volume(solve):
     run = solve.assert_split_is_invisible(changed(lake(edges="any"), time={"end": 0.06}), 30)
     assert_at_rest(run)

@@ -262,7 +262,7 @@ def test_hazard_maps_hold_what_probes_have_seen(solve):
     assert run.summary["hazard"]["flooded_area"] == flooded.count() * 500**2
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_hazard_maps_keep_the_finest_cells_that_a_place_has_had(solve):
     fine = solve(changed(COAST, domain={"cells": [128, 64]}))
     zoned = solve.assert_split_is_invisible(COAST | {"refinement": PASSING}, 20)

@@ -163,8 +163,8 @@ def test_waves_lose_energy_in_harsh_media_even_without_a_limiter(solve, medium, 
     assert last < first
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("scheme", "bound"), [({}, 0.01), ({"limiter": "mc"}, 0.15)])
-@pytest.mark.slow
 def test_an_explosion_radiates_the_exact_p_wave(solve, scheme, bound):
     width = 0.1
     places = {"axis": [0.6375, 0.0125, 0.0125], "aside": [0.4375, 0.3625, 0.2875]}

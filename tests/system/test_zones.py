@@ -135,7 +135,7 @@ def test_fourteen_levels_come_and_go_over_a_rough_bed_and_leave_the_sea_at_rest(
     assert np.ptp(beds) == pytest.approx(1000, abs=10)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_deep_mesh_has_the_same_bits_on_other_ranks_and_after_a_restart(solve):
     case = deep_ocean(solve.folder, "hypot(x - 6.1e5 - 400 * t, y - 4e5) < 30")
     case = changed(case, initial={"surface": "1e-3 * x / 1e3"}, time={"end": 1})
