@@ -121,7 +121,8 @@ struct FindFront : EachItem<FindFront<Layout>, lines::FrontArguments> {
     stretch.for_faces([&](const Coordinates& cell, const auto& across) {
       for (int k = 0; k < unknowns; ++k) {
         const lines::FrontThreshold& least = arguments.thresholds[k];
-        const auto jump = max(across.sawtooth[k], across.is_outer ? 0 : fabs(across.step[k]));
+        const auto jump = max(least.counts_sawtooth ? across.sawtooth[k] : 0,
+                              across.is_outer ? 0 : fabs(across.step[k]));
         if (fabs(across.fifth[k]) <= least.roughness || jump <= least.step) continue;
         if (medium_jumps(stretch.at(cell), across.fifth)) return;
         if (is_near_source(arguments, stretch.patch, cell)) return;

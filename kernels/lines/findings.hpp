@@ -49,6 +49,8 @@ struct Roughness {
 struct FrontThreshold {
   double roughness;
   double step;
+  /// Whether a sawtooth as high as the step counts too.
+  bool counts_sawtooth = false;
 };
 
 struct FrontArguments {

@@ -73,9 +73,7 @@ def packet(wave, method, right):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("wave", "method"), of_which(product("ps", SCHEMES), ("s", "fv"), ("s", "tetrahedra"))
-)
+@pytest.mark.parametrize(("wave", "method"), of_which(product("ps", SCHEMES), ("s", "tetrahedra")))
 def test_a_layer_of_one_wavelength_reflects_under_2_percent_at_45_degrees(solve, wave, method):
     assert reflection(solve, lambda right: packet(wave, method, right), [1, 0.3]) < 0.02
 
@@ -116,7 +114,7 @@ def test_nothing_grows_in_a_layered_medium(solve, method):
     assert sizes[2] < 0.2 * sizes[0]
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_layers_work_with_local_steps_ranks_and_restarts(solve):
     refinement = {"levels": 1, "region": "x > 3.2"}
     case = basin("fv", refinement=refinement, time={"stepping": "local"})

@@ -31,6 +31,7 @@ def test_a_keplerian_disc_keeps_its_density_for_100_orbits(solve):
     assert np.ptp(run.table("history")["angular_momentum"]) < 1e-12
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("aspect", [0.02, 0.005])
 def test_a_disc_keeps_its_density_on_cells_wider_than_its_scale_height(solve, aspect):
     run = solve(EXAMPLES / "disc.toml", f"constants.aspect={aspect}")
@@ -68,6 +69,7 @@ def test_a_planets_wake_has_its_linear_shape(gpu):
     assert max(wake_offsets(gpu, radii)) < 1
 
 
+@pytest.mark.exhaustive
 def test_a_cooling_jet_builds_a_denser_shell_than_any_adiabatic_shock(solve):
     run = solve(EXAMPLES / "jet.toml", "refinement.levels=1", "time.end=1.5")
     history = run.table("history")

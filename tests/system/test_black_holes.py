@@ -91,7 +91,6 @@ def test_a_common_horizon_exists_within_the_known_distance(solve, distance, hole
 
 
 @pytest.mark.exhaustive
-@pytest.mark.exhaustive
 def test_a_puncture_settles_to_the_trumpet(solve):
     run = solve(example("trumpet", 32, 5, time={"end": 20}))
     assert np.abs(run.table("horizons")["mass"] - 1).max() < 0.005
@@ -141,6 +140,7 @@ def test_ranks_and_restarts_give_the_same_tables_as_the_mesh_follows(solve):
     assert solve(whole.folder / "case.toml", "time.steps=1").summary["steps"] == 1
 
 
+@pytest.mark.exhaustive
 def test_a_run_fails_before_a_side_spoils_a_hole(host):
     case = example("trumpet", 4, 1, time={"end": 20}, boundary={"x_lower": "radiative"})
     case = changed(case, domain={"lower": [-4, 0, 0], "cells": [16, 8, 8]})

@@ -107,7 +107,7 @@ def test_noise_does_not_grow_exponentially(solve, method, dim, cells, shift):
     assert growth[3] < (10 if dim == 1 else 1e4) * size
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("parameter", ["kappa_1", "relaxation"])
 def test_strong_damping_shortens_the_step(solve, parameter):
     """Uniform constraints decay at rates that are far above that of the waves."""

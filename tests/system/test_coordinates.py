@@ -180,7 +180,7 @@ def test_water_that_circles_the_globe_over_its_poles_has_order_2(solve):
     assert solve.order(case, 16, "surface") > 1.85
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_sea_on_an_adaptive_globe_stays_at_rest_and_keeps_its_water(solve):
     case = MESHES["globe"].case(
         constants={"wave": 0},

@@ -246,7 +246,7 @@ def test_order_5_gets_through_a_near_vacuum_and_a_strong_shock(solve):
         assert run.summary["extrema"]["density"]["max"] < 6.3
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_an_adaptive_blast_at_order_5_is_repaired_conserves_and_ignores_the_split(solve):
     case = changed(
         adaptive_blast(32, 32),

@@ -72,7 +72,7 @@ def test_a_strike_counts_from_true_north(host):
         assert "in true metres" in host(case, f"domain.crs={system}", status=2).stderr
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_finite_source_radiates_as_its_points_do(solve, tmp_path):
     rates = 100 * (1 - np.cos(2 * np.pi * np.arange(41) / 40)) / 0.4
     points = [(10, 50, 4, 0, 100, rates), (10.01, 50.012, 2.7, 0.13, 50, rates / 2)]

@@ -108,7 +108,7 @@ def coast(height):
     )
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_lake_stays_at_rest_and_a_wave_on_it_keeps_its_water(solve):
     still = solve(coast(0))
     assert still.largest("discharge_x") < 1e-14
@@ -161,7 +161,7 @@ def test_a_blast_is_repaired_at_level_jumps_and_conserves(solve, order):
     assert max(run.drift("density"), run.drift("energy")) < 1e-12
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_sound_crosses_a_contrast_and_the_levels_with_elements(solve):
     case = pulse(domain=box(32, 16, upper=[1, 0.5], patch=4), time={"end": 0.5})
     case["refinement"] = {"levels": 2, "region": "hypot(x - 0.5, y - 0.25) < 0.02"}

@@ -15,7 +15,7 @@ from cases import (
     pulse,
     sod,
 )
-from harness import assert_same_files, box, changed, hugoniot
+from harness import assert_same_files, box, changed, hugoniot, of_which
 
 OFFLOAD = "compute.residency=offload"
 NOTHING_KEPT = [OFFLOAD, "compute.keep_on_device=false"]
@@ -97,7 +97,7 @@ HIGH_ORDER = {
 }
 
 
-@pytest.mark.parametrize("name", HIGH_ORDER)
+@pytest.mark.parametrize("name", of_which([(name,) for name in HIGH_ORDER], ("aderdg",), ("fd",)))
 @pytest.mark.slow
 def test_a_high_order_method_is_offloaded_with_its_own_bits(solve, name):
     case = changed(HIGH_ORDER[name], checkpoint={"every_steps": 4})

@@ -157,7 +157,6 @@ def test_a_front_runs_into_a_rough_medium_at_rest(solve):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.exhaustive
 def test_finite_differences_take_a_body_with_corners(solve):
     case = {
         "definitions": {"inside": "abs(x - 0.5) + abs(y - 0.5) < 0.2"},
@@ -171,6 +170,7 @@ def test_finite_differences_take_a_body_with_corners(solve):
     assert solve(by("fd", 4, case)).largest("pressure") < 1
 
 
+@pytest.mark.exhaustive
 def test_a_weak_shock_does_not_ring(solve):
     air = {"density": 1.2, "pressure": "x < 0.503 ? 102325 : 101325"}
     case = changed(sod(), time={"end": 1e-3}) | {"initial": air, "domain": box(400)}

@@ -96,7 +96,7 @@ def test_a_coarse_cell_holds_the_mean_of_its_finest_samples(solve):
         assert bed == pytest.approx(part.reshape(8, width, 8, width).mean((1, 3)), abs=1e-14)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_an_islet_between_the_coarse_centres_is_found(solve):
     islet = {"bed": "hypot(x - 0.5, y - 0.5) < 0.008 ? 1.2 : 0"}
     run = solve(changed(lake(), fields=islet))

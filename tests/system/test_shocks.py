@@ -69,6 +69,7 @@ def test_buckley_and_leveretts_front_is_the_entropy_solution(solve, method, orde
     assert run.largest("max_u") <= 1.01
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("order", [2, pytest.param(5, marks=pytest.mark.exhaustive)])
 def test_the_rotating_wave_tends_to_the_monotone_schemes_solution(solve, order):
     """Kurganov, Petrova and Popov's, whose spiral steep slopes fill with a plateau."""

@@ -117,6 +117,7 @@ def test_a_restart_with_more_levels_makes_no_waves(solve, edges):
     assert total["final"] == pytest.approx(total["initial"] + total["by_regrids"], rel=1e-13)
 
 
+@pytest.mark.exhaustive
 def test_a_tsunami_on_a_coast_that_is_regridded_stays_small(solve):
     case = coast(
         [32, 32],
@@ -157,6 +158,7 @@ def test_a_restart_with_a_new_bed_keeps_the_surface_and_dry_land_dry(solve):
     assert run.summary["totals"]["depth"]["by_regrids"] == pytest.approx(3)
 
 
+@pytest.mark.exhaustive
 def test_a_thin_layer_gains_no_energy_as_it_starts_to_slide(solve):
     bed = "0.065 * (sin(1 + (4.4 * x + 3.6 * y) / 32) + sin((10 * x - 2 * y) / 32) / 2 + y / 18)"
     case = coast([48, 48], 32, bed, initial={"depth": "2e-6 + 4e-4 * (hypot(x - 21, y - 25) < 6)"})

@@ -255,7 +255,7 @@ def test_a_restart_with_another_solid_or_none_is_refused(host):
         assert "the solid's surface" in host(other, options=restart, status=2).stderr
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_bow_shock_has_its_distance_and_the_pitot_pressure(solve):
     run = solve(EXAMPLES / "bow_shock.toml", "domain.patch=8")
     assert run.table("probe_nose")["pressure"][-1] == pytest.approx(12.061, rel=0.01)

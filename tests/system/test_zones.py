@@ -77,8 +77,8 @@ def test_a_small_and_brief_zone_is_found_and_steps_locally(solve):
     assert (level_at(run, [6e5, 4e5]), run.summary["stepping"]) == (8, "local")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("end", [150, 600])
-@pytest.mark.slow
 def test_regrids_of_a_shore_at_rest_leave_no_marks_in_the_maxima(solve, end):
     zone = [{"where": "hypot(x - 9.645e5, y - 4e5) < 2e3 && t > 100 && t < 200", "min_level": 5}]
     case = ocean(constants={"hump": 0}, refinement={"levels": 5, "zone": zone})

@@ -6,6 +6,7 @@
 #include "analysis/inflow.hpp"
 #include "base/error.hpp"
 #include "base/mpi.hpp"
+#include "case/sides.hpp"
 
 namespace hugoniot {
 namespace {
@@ -142,9 +143,11 @@ std::vector<lines::FrontThreshold> FdStepper::find_thresholds(Pool state) const 
   bool is_rough = false;
   for (std::size_t k = 0; k < all.size(); ++k) {
     const double size = has_own_size(unknowns[k]) ? all[k].size() : largest;
-    thresholds.push_back(
+    lines::FrontThreshold& least = thresholds.emplace_back(
         threshold_of(all[k], spec_.equation.traits.ranges.front_scale * size, medium_is_rough()));
-    is_rough |= all[k].roughest > thresholds.back().roughness;
+    // A sawtooth comes from a side that gives more values than there are waves that enter.
+    least.counts_sawtooth = !spec_.equation.has("is_linear") && is_fed_from_outside(spec_);
+    is_rough |= all[k].roughest > least.roughness;
   }
   return is_rough ? thresholds : std::vector<lines::FrontThreshold>{};
 }
