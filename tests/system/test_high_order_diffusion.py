@@ -134,7 +134,7 @@ def couette():
 @pytest.mark.slow
 def test_couette_flow_converges_at_the_design_order(solve, method, order):
     case = on_nodes(method, order, couette())
-    assert solve.order(case, 4, "density") > order - 0.3
+    assert solve.order(case, 16 if order == 2 else 4, "density") > order - 0.3
     assert solve(case, "time.steps=100").drift("density") < 1e-14
 
 

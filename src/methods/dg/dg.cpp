@@ -117,7 +117,7 @@ bool read_is_split(const Entry& table, const Case& spec) {
 /// diffusivity. It is fitted to the eigenvalues for tensors in up to three dimensions.
 double fastest_decay(int nodes) {
   const double penalty = nodes * (nodes + 1);
-  return 1.55 * penalty * penalty + 5;
+  return penalty * (1.55 * penalty + 1.5);
 }
 
 class RungeKuttaGalerkin : public Galerkin {
