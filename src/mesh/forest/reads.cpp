@@ -44,8 +44,7 @@ void for_all_sources(const Neighbourhood& leaves, const Domain& domain, const St
   for_diagonals(dim, around, [&](int direction, std::span<const int> sides) {
     for (const int source : leaves.touching(reader, direction)) {
       if (leaves.leaf(source).level == leaves.leaf(reader).level) {
-        read(source, opposite(sides[0]), around == Around::box ? 1 : 0,
-             max(stencil.gradient_depth, 1));
+        read(source, opposite(sides[0]), around == Around::box ? 1 : 0, stencil.gradient_depth);
       }
     }
   });

@@ -75,13 +75,13 @@ LineArguments FdStepper::arguments(const Part& part, const LineSweep& sweep,
 
 void FdStepper::apply(const Part& part, const LineSweep& sweep, std::span<const Patch> rows) const {
   LineStepper::apply(part, sweep, rows);
-  if (!spec_.equation.has("gradient_flux") || !spec_.equation.has("boundary_kinds")) return;
+  if (!spec_.equation.has("gradient_flux")) return;
+  const auto is_own_wall = [&](const BoundaryRule& rule) {
+    return rule.kind == BoundaryRule::Kind::own && is_wall(spec_, rule);
+  };
   // Each side has its own launch, since two sides share the cells at a corner.
   for (int side = 0; side < 2 * spec_.domain.dim; ++side) {
-    if (std::ranges::count(spec_.boundaries[side], BoundaryRule::Kind::own, &BoundaryRule::kind) ==
-        0) {
-      continue;
-    }
+    if (std::ranges::none_of(spec_.boundaries[side], is_own_wall)) continue;
     part.queue().launch(kernels(part).spare_walls, std::ssize(rows) * part.domain().face_cells(),
                         {arguments(part, sweep, rows), {}, side, Contents::state});
   }

@@ -1,9 +1,9 @@
 #include "methods/fv/fv_stepper.hpp"
 
 #include <algorithm>
-#include "case/sides.hpp"
 
 #include "base/mpi.hpp"
+#include "case/sides.hpp"
 
 namespace hugoniot {
 namespace {
