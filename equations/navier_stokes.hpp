@@ -57,7 +57,7 @@ struct Equation : PlainGas<Dim, Real, Tracers> {
         cell.inverse_density *
         (gradient[axis][energy] - cell.pressure * cell.inverse_density * gradient[axis][0]);
     f[energy] = Gas::dot(f, cell.inverse_density * cell.q) -
-                viscosity * gamma / ((gamma - 1) * prandtl) * warming;
+                viscosity * gamma * hugoniot::inverse((gamma - 1) * prandtl) * warming;
     return f;
   }
 

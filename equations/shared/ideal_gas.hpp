@@ -13,6 +13,7 @@
 #include "equations/shared/gas_waves.hpp"
 #include "equations/shared/low_mach.hpp"
 #include "equations/shared/weight.hpp"
+#include "kernels/numerics/reciprocal.hpp"
 
 template <int Dim, class Real, int Tracers>
 struct IdealGas {
@@ -45,10 +46,11 @@ struct IdealGas {
   };
 
   Cell derive(const State& q) const {
-    const Real inverse_density = 1 / q[0];
+    const Real inverse_density = hugoniot::inverse(q[0]);
     const Real internal = fma(Real(-0.5), dot(q, inverse_density * q), q[energy]);
     const Real pressure = (gamma - 1) * internal;
-    return {q, inverse_density, pressure, sqrt(gamma * pressure * inverse_density)};
+    return {q, inverse_density, pressure,
+            hugoniot::square_root(gamma * pressure * inverse_density)};
   }
 
   State to_primitives(const Cell& cell) const {
@@ -62,7 +64,7 @@ struct IdealGas {
   State from_primitives(const State& w) const {
     State q{w[0]};
     for (int axis = 0; axis < Dim; ++axis) q[1 + axis] = w[0] * w[1 + axis];
-    q[energy] = fma(Real(0.5) * w[0], dot(w, w), w[energy] * (1 / (gamma - 1)));
+    q[energy] = fma(Real(0.5) * w[0], dot(w, w), w[energy] * hugoniot::inverse(gamma - 1));
     for (int k = energy + 1; k < State::size; ++k) q[k] = w[0] * w[k];
     return q;
   }
@@ -102,7 +104,7 @@ struct IdealGas {
     // Multiply by reciprocals, because a GPU divides a zero slowly, and gas at rest is common.
     const Real contact =
         (fma(-mass_right, u_right, right.pressure) - fma(-mass_left, u_left, left.pressure)) *
-        (1 / (mass_left - mass_right));
+        hugoniot::inverse(mass_left - mass_right);
     const Real star_pressure = Real(0.5) * (fma(mass_left, contact - u_left, left.pressure) +
                                             fma(mass_right, contact - u_right, right.pressure));
 
@@ -110,7 +112,7 @@ struct IdealGas {
     const auto upwind = [from_left](Real a, Real b) { return from_left ? a : b; };
     const Real u = upwind(u_left, u_right);
     const Real outer = upwind(min(slowest, Real(0)), max(fastest, Real(0)));
-    const Real weight = contact * (1 / (outer - contact));
+    const Real weight = contact * hugoniot::inverse(outer - contact);
     const Real transport = weight * (outer - u);
     const Real side_part = weight * upwind(left.pressure, right.pressure);
     const Real star_part = fma(weight, star_pressure, star_pressure);
@@ -161,10 +163,10 @@ struct PlainGas : IdealGas<Dim, Real, Tracers> {
   static constexpr bool source_is_gravity = true;
 
   typename Ideal::Cell cell_of_primitives(const typename Ideal::State& w) const {
-    const Real inverse_density = 1 / w[0];
+    const Real inverse_density = hugoniot::inverse(w[0]);
     const Real pressure = w[Ideal::energy];
     return {this->from_primitives(w), inverse_density, pressure,
-            sqrt(this->gamma * pressure * inverse_density)};
+            hugoniot::square_root(this->gamma * pressure * inverse_density)};
   }
 
   GasWaves<typename Ideal::State, Dim, Real> characteristics(const typename Ideal::Cell& cell,

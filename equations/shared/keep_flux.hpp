@@ -8,6 +8,8 @@
 
 #include <hugoniot/equation.hpp>
 
+#include "kernels/numerics/reciprocal.hpp"
+
 /// `a` and `b` are primitives. Swapping them changes no bit.
 template <class Gas, class State>
 State keep_flux(const Gas& gas, const State& a, const State& b, int axis) {
@@ -19,7 +21,8 @@ State keep_flux(const Gas& gas, const State& a, const State& b, int axis) {
   f[0] = Real(2) * half_mass;
   f[1 + axis] = fma(Real(0.5), sum[energy], f[1 + axis]);
   const Real work = Real(0.5) * (a[energy] * b[1 + axis] + b[energy] * a[1 + axis]);
-  f[energy] = fma(half_mass, Gas::dot(a, b),
-                  fma(Real(0.25) / (gas.gamma - 1), sum[energy] * sum[1 + axis], work));
+  f[energy] =
+      fma(half_mass, Gas::dot(a, b),
+          fma(Real(0.25) * hugoniot::inverse(gas.gamma - 1), sum[energy] * sum[1 + axis], work));
   return f;
 }

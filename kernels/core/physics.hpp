@@ -185,6 +185,26 @@ struct Physics {
     }
   }
 
+  Cell cell_of_primitives(const State& w) const {
+    if constexpr (HasCellOfPrimitives<Equation>) {
+      return equation.cell_of_primitives(w);
+    } else {
+      return derive(from_primitives(w));
+    }
+  }
+
+  /// Returns the primitives of the states `at(i)`. It loads them all first, since a GPU's compiler
+  /// moves no load across the branch in a division.
+  template <int Count>
+  Vector<State, Count> primitives_of(const auto& at) const {
+    Vector<State, Count> all;
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < Count; ++i) all[i] = at(i);
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < Count; ++i) all[i] = to_primitives(derive(all[i]));
+    return all;
+  }
+
   /// Returns the variables that a scheme of that order reconstructs. Above order 2 they must be
   /// linear in the state, so that their cell averages follow from the state's.
   State to_reconstructed(const State& q, int order) const {

@@ -24,6 +24,8 @@ struct PlainWater {
 /// The defaults. A program's traits derive from this struct, and hide the members that differ.
 struct DefaultTraits {
   using Geometry = Cartesian;
+  /// A bit for each side that is a curved wall; see `GhostCell::with_slopes`.
+  static constexpr unsigned curved_walls = 0;
   /// The primitives that obey a maximum principle, and so must stay within their `Ranges`.
   static constexpr Bits bounded = 0;
   /// The number of groups of tracers whose sum may be constant, and the mask of each group.

@@ -9,15 +9,15 @@
 // a level jump the gradient takes no jump, and a mortar adds G*.
 #pragma once
 
-#include "kernels/dg/element.hpp"
 #include "kernels/dg/interior_penalty.hpp"
+#include "kernels/dg/row.hpp"
 
 namespace hugoniot::dg {
 
-/// A work-group takes a row of elements along x. Both elements at a face compute its flux, and get
-/// the same bits.
-template <class Layout>
-class Diffuse {
+/// The gradient fluxes on a row of elements. Both elements at a face compute its flux, and get the
+/// same bits. `KeepsTraces` keeps the primitives on both sides of each face for a Riemann solver.
+template <class Layout, bool KeepsTraces>
+class ViscousRow {
   using Penalty = InteriorPenalty<Layout>;
   using Physics = typename Layout::Physics;
   using Real = typename Layout::Real;
@@ -25,252 +25,188 @@ class Diffuse {
   using Flux = typename Physics::Flux;
   using Face = typename Penalty::Face;
   using Gradient = typename Penalty::Gradient;
-  using Nodes = Element<Layout>;
   static constexpr int dim = Layout::dim;
-  static constexpr int edge = Nodes::edge;
-
-  static constexpr Index reals_of(int elements) {
-    return Index{dim} * State::size *
-           (elements * Nodes::nodes + lines::padding<Real> +
-            2 * Face::size * (elements * Nodes::face_nodes + lines::padding<Real>));
-  }
-  static constexpr int choose_elements() {
-    constexpr int budget = lines::is_alone ? lines::comfortable_bytes : lines::ample_bytes * 2 / 3;
-    int count = Nodes::along_patch;
-    while (count > 1 &&
-           (Nodes::along_patch % count != 0 || reals_of(count) * Index{sizeof(Real)} > budget)) {
-      --count;
-    }
-    return count;
-  }
-  static constexpr int elements = choose_elements();
-  static constexpr int width = elements * edge;
-  /// The number of lines along each axis.
-  static constexpr int count = elements * Nodes::face_nodes;
-  static constexpr int node_stride = count * edge + lines::padding<Real>;
-  static constexpr int face_stride = count + lines::padding<Real>;
-  using WorkItems =
-      lines::WorkGroup<Layout, reals_of(elements), count * edge, Nodes::in_patch / elements>;
+  static constexpr int edge = Layout::nodes;
 
  public:
-  using Arguments = LineArguments;
-  static constexpr Shape shape = WorkItems::shape_for(512);
+  using Box = ElementRow<Layout, 1 + dim, 2 * Face::size + (KeepsTraces ? max(edge, 4) : 0)>;
+  using Line = typename Box::Line;
 
-  static void run(const Arguments& arguments, const Group& group) {
-    if (!arguments.stage.context.clock->running()) return;
-    const Diffuse row(arguments, group);
-    row.find_gradients();
-    row.find_face_fluxes();
-    row.find_node_fluxes();
-    row.find_losses();
-    row.subtract_losses();
+  ViscousRow(const LineArguments& arguments, const Group& group)
+      : arguments_(arguments), box_(arguments, group) {}
+
+  const Box& box() const { return box_; }
+  auto primitives() const { return box_.of_nodes(0); }
+  /// The traces below (0) and above (1) the face at one end of each line.
+  auto traces(int end, int is_above) const { return spare<State>(2 * end + is_above); }
+  /// These arrays of the lines start with the traces.
+  template <class T>
+  auto spare(int array) const {
+    return box_.template of_lines<T>(2 * Face::size + array);
+  }
+
+  /// Stores the primitives and their gradients, and what the fluxes need at each face.
+  void find_gradients() const {
+    const Penalty scheme = penalty();
+    box_.template for_lines<true, true>([&](const Line& line) {
+      const auto own = primitives_from(scheme, box_.origin(), line);
+      const State below = meet(scheme, line, own, 0);
+      const State above = meet(scheme, line, own, 1);
+      const Vector<State, edge> slopes = dg::Line<Real, edge>::slopes(own);
+      HUGONIOT_UNROLL_ALL
+      for (int i = 0; i < edge; ++i) {
+        const State gradient = dg::Line<Real, edge>::lifted(i, slopes[i], below, above);
+        along<State>(line.axis).store(line.node(i), scheme.inverse_width(line.axis) * gradient);
+        if (line.axis == dim - 1) primitives().store(line.node(i), own[i]);
+      }
+    });
+  }
+
+  /// Replaces the traces beyond the boundary by those of the Riemann solver's ghost elements.
+  void trace_ghosts() const {
+    if (!box_.touches_boundary()) return;
+    const Penalty scheme = penalty();
+    box_.template for_ends<true>([&](const Line& line, int end) {
+      if (line.beside(end).inwards == 0) return;
+      const Address ghost = box_.patch.beyond[2 * line.axis + end] + Layout::offset(box_.first) +
+                            outwards(end) * edge * Layout::stride(line.axis);
+      const auto w = primitives_from(scheme, ghost, line);
+      traces(end, end).store(line.number, scheme.end_of(w, -outwards(end), line.axis).value);
+    });
+  }
+
+  void find_fluxes() const {
+    const Penalty scheme = penalty();
+    box_.template for_ends<false>([&](const Line& line, int end) {
+      const Flux flux =
+          scheme.flux(faces(end).load(line.number), slopes_in_face(scheme, line, end), line.axis);
+      face_fluxes(end).store(line.number, line.beside(end).weight * flux);
+    });
+    box_.for_nodes([&](const Coordinates& within) {
+      const int node = Box::number(within);
+      const State w = primitives().load(node);
+      Gradient gradient;
+      HUGONIOT_UNROLL_ALL
+      for (int axis = 0; axis < dim; ++axis) gradient[axis] = along<State>(axis).load(node);
+      HUGONIOT_UNROLL_ALL
+      for (int axis = 0; axis < dim; ++axis) {
+        along<Flux>(axis).store(node, scheme.terms().flux(w, gradient, axis));
+      }
+    });
+  }
+
+  /// Finds what each node loses along each axis. With `KeepsTraces`, it adds `spare(i)` to node i.
+  void find_losses() const {
+    box_.template for_lines<true, true>([&](const Line& line) {
+      const auto values = along<Flux>(line.axis);
+      Vector<Flux, edge + 2> fluxes;
+      fluxes[0] = face_fluxes(0).load(line.number);
+      fluxes[edge + 1] = face_fluxes(1).load(line.number);
+      HUGONIOT_UNROLL_ALL
+      for (int i = 0; i < edge; ++i) fluxes[i + 1] = values.load(line.node(i));
+      Vector<Flux, edge> losses = dg::Line<Real, edge>::losses(fluxes);
+      HUGONIOT_UNROLL_ALL
+      for (int i = 0; i < edge; ++i) {
+        if constexpr (KeepsTraces) losses[i] = losses[i] + spare<Flux>(i).load(line.number);
+        values.store(line.node(i), losses[i]);
+      }
+    });
+  }
+
+  /// Calls `body(within, loss)` with what each node loses in the stage along all axes.
+  void for_sums(const auto& body) const {
+    const Penalty scheme = penalty();
+    const StageArguments& stage = arguments_.stage;
+    const auto length = static_cast<Real>(stage.length * stage.context.clock->step);
+    box_.for_nodes([&](const Coordinates& within) {
+      Flux sum{};
+      HUGONIOT_UNROLL_ALL
+      for (int axis = 0; axis < dim; ++axis) {
+        sum =
+            sum + length * scheme.inverse_width(axis) * along<Flux>(axis).load(Box::number(within));
+      }
+      body(within, sum);
+    });
   }
 
  private:
-  Diffuse(const Arguments& arguments, const Group& group)
-      : arguments_(arguments),
-        work_group_(arguments, group),
-        patch_(arguments.stage.context.patches[work_group_.item()]),
-        first_(Nodes::first_node(work_group_.part() * elements)) {}
+  Penalty penalty() const { return {arguments_, arguments_.stage.input, box_.level}; }
 
   /// The values of an axis at the nodes are first the derivatives, then G, and then the losses.
   template <class T>
-  Strided<T, Real, node_stride> at_nodes(int axis) const {
-    return {work_group_.memory() + Index{node_stride} * State::size * axis};
-  }
-  template <class T = Face>
-  Strided<T, Real, face_stride> at_faces(int side, int part = 0) const {
-    return {at_nodes<State>(dim).data +
-            Index{face_stride} * State::size * (side * Face::size + part)};
+  auto along(int axis) const {
+    return box_.template of_nodes<T>(1 + axis);
   }
   /// G* takes the place of the normal derivative, which no other thread reads.
-  auto face_fluxes(int side) const { return at_faces<Flux>(side, Penalty::normal); }
-
-  static int node_at(const Coordinates& at) { return at[0] + width * (at[1] + edge * at[2]); }
-  static int line_at(int axis, const Coordinates& at) {
-    return axis == 0 ? at[0] / edge + elements * (at[1] + edge * at[2])
-                     : at[0] + width * at[3 - axis];
+  auto face_fluxes(int end) const {
+    return box_.template of_lines<Flux>(end * Face::size + Penalty::normal);
   }
-  static Coordinates unit(int axis) { return moved({}, axis, 1); }
-
-  /// What lies beyond one side of an element.
-  struct Neighbour {
-    /// The address that replaces `patch_.start + first_` for the next element's lines.
-    Address start;
-    Real inwards;
-    /// This is 0 at a level jump, where the element stands in for its neighbour, and otherwise 1.
-    /// GCC 12 would not vectorise a selection.
-    Real weight;
-  };
-
-  Neighbour neighbour(int side, int along) const {
-    const int axis = side / 2;
-    const Coordinates first = moved(first_, axis, along);
-    if (Layout::is_at_jump(patch_, first, side, edge)) return {origin(), 0, 0};
-    const Diagonals& around = arguments_.stage.diagonals[patch_.start.block];
-    const Coordinates next = moved(first, axis, outwards(side) * edge);
-    return {locate_around<Layout>(around, next) + -along * Layout::stride(axis),
-            Real(inwards_at<Layout>(around, axis, first[axis] + side % 2 * edge)), 1};
+  template <class T = Face>
+  auto faces(int end) const {
+    return box_.template of_lines<T>(end * Face::size);
   }
 
-  Vector<Neighbour, 2> neighbours(int axis, int along) const {
-    return {neighbour(side_of(axis, false), along), neighbour(side_of(axis, true), along)};
+  static auto primitives_from(const Penalty& scheme, Address start, const Line& line) {
+    return scheme.line(start, Layout::offset(line.within), Layout::stride(line.axis));
   }
 
-  Address origin() const { return patch_.start + Layout::offset(first_); }
-
-  /// Calls `body(axis, first node, neighbours)` for each line of each axis, where the axis is a
-  /// type.
-  void for_lines(const auto& body) const {
-    if constexpr (lines::is_alone) {
-      HUGONIOT_ROLLED
-      for (int x = 0; x < width; x += edge) {
-        const auto beside = neighbours(0, x);
-        work_group_.template each<Nodes::rows, Nodes::planes>(
-            [&](int y, int z) { body(lines::Axis<0>{}, Coordinates{x, y, z}, beside); });
-      }
-      lines::for_axes<dim>([&](auto axis) {
-        if constexpr (decltype(axis)::value > 0) {
-          const auto beside = neighbours(axis.value, 0);
-          work_group_.template each<width, Nodes::planes>(
-              [&](int x, int v) { body(axis, lines::on_line(axis.value, 0, x, v), beside); });
-        }
-      });
-    } else {
-      work_group_.template each<count, dim>([&](int line, int wanted) {
-        const Coordinates first =
-            wanted == 0 ? moved(Nodes::on_line(0, 0, line / elements), 0, line % elements * edge)
-                        : lines::on_line(wanted, 0, line % width, line / width);
-        lines::for_axes<dim>([&](auto axis) {
-          if (axis.value == wanted) body(axis, first, neighbours(axis.value, first[axis.value]));
-        });
-      });
+  /// Stores the face at one end of a line, and returns half the jump there.
+  State meet(const Penalty& scheme, const Line& line, const Vector<State, edge>& own,
+             int end) const {
+    const int way = outwards(end);
+    const auto next = line.beside(end);
+    const auto inner = scheme.end_of(own, way, line.axis);
+    const auto outer = scheme.end_of(primitives_from(scheme, next.start, line), -way, line.axis);
+    faces(end).store(line.number, way > 0 ? scheme.face(inner, outer, line.axis, next.inwards)
+                                          : scheme.face(outer, inner, line.axis, next.inwards));
+    if constexpr (KeepsTraces) {
+      traces(end, end).store(line.number, outer.value);
+      traces(end, 1 - end).store(line.number, inner.value);
     }
-  }
-
-  void for_nodes(const auto& body) const {
-    work_group_.template each<width, Nodes::face_nodes>([&](int x, int line) {
-      body(x + width * line, Layout::offset(Nodes::on_line(0, x, line)));
-    });
-  }
-
-  /// Also stores what the fluxes need of the faces at both ends of each line.
-  void find_gradients() const {
-    const Penalty scheme(arguments_, arguments_.stage.input, patch_.level);
-    for_lines([&](auto tag, const Coordinates& within, const Vector<Neighbour, 2>& beside) {
-      constexpr int axis = decltype(tag)::value;
-      const auto line = [&](Address start) {
-        return scheme.line(start, Layout::offset(within), Layout::stride(axis));
-      };
-      const auto own = line(origin());
-      const auto half_jump = [&](int side) {
-        const int way = outwards(side);
-        const Neighbour& next = beside[side % 2];
-        const auto inner = scheme.end_of(own, way, axis);
-        const auto outer = scheme.end_of(line(next.start), -way, axis);
-        at_faces(side).store(line_at(axis, within),
-                             way > 0 ? scheme.face(inner, outer, axis, next.inwards)
-                                     : scheme.face(outer, inner, axis, next.inwards));
-        return Real(0.5 * way) * next.weight * (outer.value - inner.value);
-      };
-      const State below = half_jump(side_of(axis, false));
-      const State above = half_jump(side_of(axis, true));
-      const Vector<State, edge> slopes = Line<Real, edge>::slopes(own);
-      const double* lift = line_operators<edge>().lift;
-      HUGONIOT_UNROLL_ALL
-      for (int i = 0; i < edge; ++i) {
-        const State lifted = Real(lift[i]) * above + Real(lift[edge - 1 - i]) * below;
-        at_nodes<State>(axis).store(node_at(moved(within, axis, i)),
-                                    scheme.inverse_width(axis) * (slopes[i] + lifted));
-      }
-    });
-  }
-
-  void find_face_fluxes() const {
-    const Penalty scheme(arguments_, arguments_.stage.input, patch_.level);
-    for_lines([&](auto tag, const Coordinates& within, const Vector<Neighbour, 2>& beside) {
-      constexpr int axis = decltype(tag)::value;
-      const int line = line_at(axis, within);
-      HUGONIOT_UNROLL_ALL
-      for (int side = 2 * axis; side < 2 * axis + 2; ++side) {
-        const Flux flux =
-            scheme.flux(at_faces(side).load(line), slopes_in_face(scheme, side, within), axis);
-        face_fluxes(side).store(line, beside[side % 2].weight * flux);
-      }
-    });
+    return Real(0.5 * way) * next.weight * (outer.value - inner.value);
   }
 
   /// Returns the derivatives of {w} along a face.
-  Gradient slopes_in_face(const Penalty& scheme, int side, const Coordinates& within) const {
+  Gradient slopes_in_face(const Penalty& scheme, const Line& line, int end) const {
     Gradient gradient{};
     HUGONIOT_UNROLL_ALL
     for (int other = 0; other < dim; ++other) {
-      if (other == side / 2) continue;
-      const int node = within[other] % edge;
-      const int step = line_at(side / 2, unit(other));
-      const auto means = at_faces<State>(side) + (line_at(side / 2, within) - node * step);
+      if (other == line.axis) continue;
+      const int node = line.within[other] % edge;
+      const int step = Box::line_at(line.axis, moved({}, other, 1)) - Box::line_at(line.axis, {});
+      const auto means = faces<State>(end) + (line.number - node * step);
       gradient[other] = scheme.inverse_width(other) *
-                        Line<Real, edge>::template slope<State>(
+                        dg::Line<Real, edge>::template slope<State>(
                             node, [&](int i, int k) { return *means.address(i * step, k); });
     }
     return gradient;
   }
 
-  void find_node_fluxes() const {
-    const Physics physics(arguments_.stage.context.parameters);
-    const auto input = Layout::view(arguments_.stage.input) + origin();
-    for_nodes([&](int node, int cell) {
-      Gradient gradient;
+  const LineArguments& arguments_;
+  Box box_;
+};
+
+/// The kernel that adds the gradient fluxes after a sweep.
+template <class Layout>
+struct Diffuse {
+  using Viscous = ViscousRow<Layout, false>;
+  using Arguments = LineArguments;
+  static constexpr Shape shape = Viscous::Box::WorkItems::shape_for(384);
+
+  static void run(const Arguments& arguments, const Group& group) {
+    if (!arguments.stage.context.clock->running()) return;
+    const Viscous row(arguments, group);
+    row.find_gradients();
+    row.find_fluxes();
+    row.find_losses();
+    const auto output = Layout::view(arguments.stage.output) + row.box().origin();
+    row.for_sums([&](const Coordinates& within, const auto& loss) {
+      auto q = output.load(Layout::offset(within));
       HUGONIOT_UNROLL_ALL
-      for (int axis = 0; axis < dim; ++axis) gradient[axis] = at_nodes<State>(axis).load(node);
-      const auto here = physics.derive(input.load(cell));
-      HUGONIOT_UNROLL_ALL
-      for (int axis = 0; axis < dim; ++axis) {
-        at_nodes<Flux>(axis).store(
-            node, Physics::unknowns_of(physics.equation.gradient_flux(here, gradient, axis)));
-      }
+      for (int k = 0; k < Layout::Physics::unknowns; ++k) q[k] -= loss[k];
+      output.store_unknowns(Layout::offset(within), q);
     });
   }
-
-  void find_losses() const {
-    for_lines([&](auto tag, const Coordinates& within, const auto& /*beside*/) {
-      constexpr int axis = decltype(tag)::value;
-      const auto values = at_nodes<Flux>(axis) + node_at(within);
-      const int step = node_at(unit(axis));
-      Vector<Flux, edge + 2> fluxes;
-      fluxes[0] = face_fluxes(side_of(axis, false)).load(line_at(axis, within));
-      fluxes[edge + 1] = face_fluxes(side_of(axis, true)).load(line_at(axis, within));
-      HUGONIOT_UNROLL_ALL
-      for (int i = 0; i < edge; ++i) fluxes[i + 1] = values.load(i * step);
-      const Vector<Flux, edge> losses = Line<Real, edge>::losses(fluxes);
-      HUGONIOT_UNROLL_ALL
-      for (int i = 0; i < edge; ++i) values.store(i * step, losses[i]);
-    });
-  }
-
-  void subtract_losses() const {
-    const Penalty scheme(arguments_, arguments_.stage.input, patch_.level);
-    const StageArguments& stage = arguments_.stage;
-    const auto length = static_cast<Real>(stage.length * stage.context.clock->step);
-    const auto output = Layout::view(stage.output) + origin();
-    for_nodes([&](int node, int cell) {
-      Flux loss{};
-      HUGONIOT_UNROLL_ALL
-      for (int axis = 0; axis < dim; ++axis) {
-        loss = loss + scheme.inverse_width(axis) * at_nodes<Flux>(axis).load(node);
-      }
-      State q = output.load(cell);
-      HUGONIOT_UNROLL_ALL
-      for (int k = 0; k < Flux::size; ++k) q[k] = fma(-length, loss[k], q[k]);
-      output.store_unknowns(cell, q);
-    });
-  }
-
-  const Arguments& arguments_;
-  WorkItems work_group_;
-  const Patch& patch_;
-  /// The coordinates in the patch of the row's first node.
-  Coordinates first_;
 };
 
 }  // namespace hugoniot::dg

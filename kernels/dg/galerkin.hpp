@@ -107,6 +107,8 @@ class Galerkin {
   static constexpr bool adds_source = !has_defects;
   static constexpr int nodes = Layout::nodes;
   static constexpr int reach = nodes;
+  /// The split form holds a line's primitives, its losses and the fluxes to a face together.
+  static constexpr int line_bytes = nodes * sizeof(Values) * (is_split ? 3 : 2) / 2;
   static constexpr bool is_branch_free = requires { requires Riemann::is_branch_free; };
   template <class Other>
   using On = Galerkin<Other, Riemann, Kind, FluxForm>;
@@ -234,7 +236,8 @@ class Galerkin {
   Values trace(const auto& towards) const {
     Values values;
     if constexpr (is_split) {
-      values = physics().from_primitives(SplitLine<Physics, nodes>(physics(), towards).trace(1));
+      values =
+          physics().from_primitives(SplitLine<Physics, nodes>::of(physics(), towards).trace(1));
     } else {
       values = trace_of<Layout, Values>(towards);
     }
@@ -299,8 +302,9 @@ class Galerkin {
   Vector<Flux, nodes> plain_losses(const auto& at, const auto& faces) const {
     Vector<Flux, nodes> sum;
     if constexpr (is_split) {
-      sum = SplitLine<Physics, nodes>(physics(), at)
-                .losses(fv::entering(faces(0)), fv::leaving(faces(1)), Axis);
+      const auto line = SplitLine<Physics, nodes>::of(physics(), at);
+      sum = line.losses({line.trace(-1), fv::entering(faces(0))},
+                        {line.trace(1), fv::leaving(faces(1))}, Axis);
     } else {
       sum = Line<Real, nodes>::losses(fluxes_along<Axis>(at, faces));
     }

@@ -48,15 +48,19 @@ class InteriorPenalty {
                        Physics::inverse_spacing(arguments.stage.context.grid)) {}
 
   const Terms& terms() const { return terms_; }
-  Real inverse_width(int axis) const { return inverse_width_[axis]; }
+  /// An index that varies would move the array out of a GPU's registers.
+  Real inverse_width(int axis) const {
+    constexpr int last = Layout::dim - 1;
+    return axis == 0      ? inverse_width_[0]
+           : axis == last ? inverse_width_[last]
+                          : inverse_width_[last / 2];
+  }
 
   /// Returns the primitives of the line that starts `offset` from an address.
   Vector<State, nodes> line(Address start, int offset, int stride) const {
     const auto block = Layout::view(input_) + start + offset;
-    Vector<State, nodes> w;
-    HUGONIOT_UNROLL_ALL
-    for (int i = 0; i < nodes; ++i) w[i] = terms_.primitives(block.load(i * stride));
-    return w;
+    return terms_.physics.template primitives_of<nodes>(
+        [&](int i) { return block.load(i * stride); });
   }
 
   /// Returns the upper (1) or the lower (-1) end of a line.

@@ -148,6 +148,21 @@ struct Line {
                                        [&](int i, int k) { return fluxes[i][k]; });
   }
 
+  /// Returns the value at node i plus the lifted terms of both faces. The nearer comes last, so
+  /// that mirroring changes no bit.
+  template <class T>
+  static T lifted(int i, T value, const T& below, const T& above) {
+    const auto of_below = static_cast<Real>(line_operators<Nodes>().lift[Nodes - 1 - i]);
+    const auto of_above = static_cast<Real>(line_operators<Nodes>().lift[i]);
+    HUGONIOT_UNROLL_ALL
+    for (int k = 0; k < T::size; ++k) {
+      value[k] = 2 * i + 1 == Nodes ? fma(of_above, below[k] + above[k], value[k])
+                 : 2 * i < Nodes    ? fma(of_below, below[k], fma(of_above, above[k], value[k]))
+                                    : fma(of_above, above[k], fma(of_below, below[k], value[k]));
+    }
+    return value;
+  }
+
   // These two act at one node, chosen at run time. `at(i, k)` is component k of value i.
   template <class T>
   static T slope(int node, const auto& at) {

@@ -37,10 +37,18 @@ class SplitLine {
   using Flux = typename Physics::Flux;
 
  public:
+  /// The line's trace at a face, and the Riemann flux there.
+  struct End {
+    State trace;
+    Flux riemann;
+  };
+
+  SplitLine(const Physics& physics, const Vector<State, Nodes>& primitives)
+      : physics_(physics), w_(primitives) {}
+
   /// `at(i)` gives the state of node i.
-  SplitLine(const Physics& physics, const auto& at) : physics_(physics) {
-    HUGONIOT_UNROLL_ALL
-    for (int i = 0; i < Nodes; ++i) w_[i] = physics.to_primitives(physics.derive(at(i)));
+  static SplitLine of(const Physics& physics, const auto& at) {
+    return {physics, physics.template primitives_of<Nodes>(at)};
   }
 
   /// Returns the primitives at the upper (1) or the lower (-1) end.
@@ -48,13 +56,17 @@ class SplitLine {
     return Line<Real, Nodes>::template trace<State>([&](int i) { return w_[towards(way, i)]; });
   }
 
-  /// Returns what each node loses, given the Riemann fluxes at both faces.
-  Vector<Flux, Nodes> losses(const Flux& lower, const Flux& upper, int axis) const {
+  /// Returns what each node loses.
+  Vector<Flux, Nodes> losses(const End& lower, const End& upper, int axis) const {
     // A constant flux cancels. Subtracting one keeps a state of rest exact.
-    const Flux mean = Real(0.5) * (lower + upper);
-    const Vector<Flux, Nodes> below = at_face(-1, lower - mean, axis);
-    const Vector<Flux, Nodes> above = at_face(1, upper - mean, axis);
-    Vector<Flux, Nodes> sums = above - below;
+    const Flux mean = Real(0.5) * (lower.riemann + upper.riemann);
+    const Vector<Flux, Nodes> below = at_face(-1, lower.trace, lower.riemann - mean, axis);
+    const Vector<Flux, Nodes> above = at_face(1, upper.trace, upper.riemann - mean, axis);
+    Vector<Flux, Nodes> sums;
+    HUGONIOT_UNROLL_ALL
+    for (int i = 0; i < Nodes; ++i) {
+      sums[i] = Line<Real, Nodes>::lifted(i, Flux{}, Real(-1) * below[i], above[i]);
+    }
     HUGONIOT_UNROLL_ALL
     for (int distance = 1; distance < Nodes; ++distance) add_pairs(sums, distance, mean, axis);
     return sums;
@@ -67,17 +79,14 @@ class SplitLine {
     return Physics::unknowns_of(physics_.equation.two_point_flux(a, b, axis));
   }
 
-  Vector<Flux, Nodes> at_face(int way, const Flux& riemann, int axis) const {
-    const State end = trace(way);
+  Vector<Flux, Nodes> at_face(int way, const State& end, const Flux& riemann, int axis) const {
     Vector<Flux, Nodes> fluxes;
     HUGONIOT_UNROLL_ALL
     for (int i = 0; i < Nodes; ++i) fluxes[i] = flux(w_[i], end, axis);
     const Flux rest = riemann - Line<Real, Nodes>::template trace<Flux>(
                                     [&](int i) { return fluxes[towards(way, i)]; });
     HUGONIOT_UNROLL_ALL
-    for (int i = 0; i < Nodes; ++i) {
-      fluxes[i] = Real(line_operators<Nodes>().lift[towards(way, i)]) * (fluxes[i] + rest);
-    }
+    for (int i = 0; i < Nodes; ++i) fluxes[i] = fluxes[i] + rest;
     return fluxes;
   }
 
@@ -89,13 +98,16 @@ class SplitLine {
       const int above = i + distance;
       const int below = i - distance;
       if (above < Nodes) upwards[i] = flux(w_[i], w_[above], axis) - mean;
-      if (above < Nodes && below >= 0) {
-        sums[i] = sums[i] +
-                  (Real(weights[i][above]) * upwards[i] + Real(weights[i][below]) * upwards[below]);
-      } else if (above < Nodes) {
-        sums[i] = lines::plus(sums[i], Real(weights[i][above]), upwards[i]);
-      } else if (below >= 0) {
-        sums[i] = lines::plus(sums[i], Real(weights[i][below]), upwards[below]);
+      const auto up = [&](const Flux& sum) {
+        return above < Nodes ? lines::plus(sum, Real(weights[i][above]), upwards[i]) : sum;
+      };
+      const auto down = [&](const Flux& sum) {
+        return below >= 0 ? lines::plus(sum, Real(weights[i][below]), upwards[below]) : sum;
+      };
+      if (2 * i + 1 == Nodes && below >= 0) {
+        sums[i] = lines::plus(sums[i], Real(weights[i][above]), upwards[i] - upwards[below]);
+      } else {
+        sums[i] = 2 * i < Nodes ? up(down(sums[i])) : down(up(sums[i]));
       }
     }
   }

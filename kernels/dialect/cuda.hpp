@@ -72,4 +72,29 @@ inline void await_own_fetches() {
 
 }  // namespace hugoniot::dialect
 
+// These replace the two in `numerics/reciprocal.hpp`. They are the compiler's own iterations
+// without its branch for subnormal and infinite numbers, across which it moves no other work.
+namespace hugoniot {
+
+inline double inverse(double x) {
+  double y;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+  const double error = fma(-x, y, 1.0);
+  y = fma(y, fma(error, error, error), y);
+  return fma(y, fma(-x, y, 1.0), y);
+}
+
+inline double square_root(double x) {
+  // The guess for 0 is that for the least normal number, and so stays finite.
+  const double not_zero = __hiloint2double(umax(__double2hiint(x), 1U << 20U), 0);
+  double y;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(not_zero));
+  const double error = fma(-x, y * y, 1.0);
+  y = fma(fma(error, 0.375, 0.5), y * error, y);
+  const double guess = x * y;
+  return fma(fma(-guess, guess, x), 0.5 * y, guess);
+}
+
+}  // namespace hugoniot
+
 #include "kernels/dialect/shared/cuda_style.hpp"

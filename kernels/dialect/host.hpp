@@ -51,7 +51,7 @@ inline constexpr int local_budget = 64 * 1024;
 inline constexpr Shape cell_items{.threads = 1, .items_per_group = 1024};
 inline constexpr Shape patch_items{.threads = 1, .items_per_group = 1};
 
-template <int Width, int Height, int Threads>
+template <int Width, int Height, int Threads, bool Waits = true>
 void group_step(const Group& /*group*/, const auto& body) {
   for (int y = 0; y < Height; ++y) {
     HUGONIOT_INDEPENDENT

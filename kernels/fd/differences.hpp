@@ -35,6 +35,7 @@ class Differences {
   /// A large system's flux points would leave a GPU's local memory room for too few threads.
   static constexpr bool shares_points = !is_by_node;
   static constexpr int reach = 3;
+  static constexpr int line_bytes = sizeof(typename Source::Values);
   static constexpr bool adds_source = true;
   static constexpr bool is_branch_free = true;
   template <class Other>

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "kernels/fd/derivative.hpp"
-#include "kernels/lines/work_group.hpp"
+#include "kernels/lines/box.hpp"
 #include "kernels/numerics/gradient_flux.hpp"
 #include "kernels/numerics/lagrange.hpp"
 
@@ -29,9 +29,7 @@ class Diffuse {
   /// The number of cells in a one-sided difference.
   static constexpr int window = min(5, Layout::edge);
 
-  struct Box {
-    int along[3];
-
+  struct Sizes : lines::Sizes {
     constexpr int with(int rim, int axis) const { return axis < dim ? along[axis] + rim : 1; }
     constexpr int count(int rim) const { return with(rim, 0) * with(rim, 1) * with(rim, 2); }
     /// Returns the number of faces that the tile needs along any one axis.
@@ -48,9 +46,9 @@ class Diffuse {
   };
 
   /// Shortens the longest axis until the tile fits. A CPU keeps whole rows for its vectors.
-  static constexpr Box choose() {
+  static constexpr Sizes choose() {
     constexpr Index budget = lines::is_alone ? 4 * lines::comfortable_bytes : lines::ample_bytes;
-    Box box{{Layout::edge, Layout::rows, dim > 2 ? Layout::edge : 1}};
+    Sizes box{{{Layout::edge, Layout::rows, dim > 2 ? Layout::edge : 1}}};
     while (box.reals() * Index{sizeof(Real)} > budget) {
       int longest = dim - 1;
       for (int axis = dim - 2; axis >= (lines::is_alone ? 1 : 0); --axis) {
@@ -70,11 +68,11 @@ class Diffuse {
   static constexpr int cells = choose().count(0);
   static constexpr int padded_cells = choose().count(2 * reach);
   static constexpr int faces = choose().faces();
-  using WorkItems = lines::WorkGroup<Layout, choose().reals(), cells, Layout::cells / cells>;
+  using Box = lines::Box<Layout, lines::Sizes(choose()), choose().reals(), cells>;
 
  public:
   using Arguments = LineArguments;
-  static constexpr Shape shape = WorkItems::shape;
+  static constexpr Shape shape = Box::WorkItems::shape;
 
   static void run(const Arguments& arguments, const Group& group) {
     if (!arguments.stage.context.clock->running()) return;
@@ -96,17 +94,10 @@ class Diffuse {
  private:
   Diffuse(const Arguments& arguments, const Group& group)
       : stage_(arguments.stage),
-        work_group_(arguments, group),
-        patch_(stage_.context.patches[work_group_.item()]),
-        around_(stage_.diagonals[patch_.start.block]) {
-    constexpr int along_x = Layout::edge / size<0>;
-    constexpr int along_y = Layout::rows / size<1>;
-    const int part = work_group_.part();
-    first_ = {part % along_x * size<0>, part / along_x % along_y * size<1>,
-              part / along_x / along_y * size<2>};
-  }
+        box_(arguments, group),
+        around_(stage_.diagonals[box_.patch.start.block]) {}
 
-  Strided<State, Real, padded_cells> primitives() const { return {work_group_.memory()}; }
+  Strided<State, Real, padded_cells> primitives() const { return {box_.at_nodes()}; }
   Strided<Flux, Real, faces> fluxes() const { return {primitives().address(0, State::size)}; }
   Strided<Flux, Real, cells> losses() const { return {fluxes().address(0, Flux::size)}; }
 
@@ -124,12 +115,12 @@ class Diffuse {
 
   template <int X, int Y, int Z>
   void for_box(const auto& body) const {
-    work_group_.template each<X, Y * Z>(
+    box_.work_group.template each<X, Y * Z>(
         [&](int x, int row) { body(x + X * row, Coordinates{x, row % Y, row / Y}); });
   }
 
   Vector<Real, dim> inverse_spacing() const {
-    return static_cast<Real>(power_of_two(patch_.level)) *
+    return static_cast<Real>(power_of_two(box_.patch.level)) *
            Physics::inverse_spacing(stage_.context.grid);
   }
 
@@ -137,7 +128,7 @@ class Diffuse {
     const Terms terms(stage_.context.parameters);
     constexpr int both = 2 * reach;
     for_box<size<0, both>, size<1, both>, size<2, both>>([&](int number, const Coordinates& at) {
-      const Address position = locate_around<Layout>(around_, first_ + at - rim());
+      const Address position = locate_around<Layout>(around_, box_.first + at - rim());
       primitives().store(number, terms.primitives(Layout::view(stage_.input).load(position)));
     });
   }
@@ -203,8 +194,8 @@ class Diffuse {
     const Vector<Real, dim> scale = inverse_spacing();
     for_box<faces_along<Axis, 0>, faces_along<Axis, 1>, faces_along<Axis, 2>>(
         [&](int number, const Coordinates& within) {
-          const Coordinates face = first_ + moved(within, Axis, -1);
-          const auto w = primitives() + padded_offset(face - first_ + rim());
+          const Coordinates face = box_.first + moved(within, Axis, -1);
+          const auto w = primitives() + padded_offset(face - box_.first + rim());
           const auto at = [&](int i) { return w.load(padded_offset(moved({}, Axis, i))); };
           typename Terms::Gradient gradient;
           gradient[Axis] = scale[Axis] * slope_midway(at);
@@ -241,7 +232,7 @@ class Diffuse {
 
   void subtract_losses() const {
     const auto length = static_cast<Real>(stage_.length * stage_.context.clock->step);
-    const auto output = Layout::view(stage_.output) + Layout::locate(patch_, first_);
+    const auto output = Layout::view(stage_.output) + box_.origin();
     for_box<size<0>, size<1>, size<2>>([&](int number, const Coordinates& at) {
       const Flux loss = losses().load(number);
       State q = output.load(Layout::offset(at));
@@ -252,11 +243,8 @@ class Diffuse {
   }
 
   const StageArguments& stage_;
-  WorkItems work_group_;
-  const Patch& patch_;
+  Box box_;
   const Diagonals& around_;
-  /// The coordinates in the patch of the tile's first cell.
-  Coordinates first_{};
 };
 
 }  // namespace hugoniot::fd

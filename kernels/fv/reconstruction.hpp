@@ -124,9 +124,8 @@ struct Polynomial {
     return physics.to_reconstructed(q, variables);
   }
   static typename Physics::Cell cell(const Physics& physics, const Sample& sample) {
-    using Equation = typename Physics::Equation;
-    if constexpr (variables == 2 && HasCellOfPrimitives<Equation>) {
-      return physics.equation.cell_of_primitives(Physics::with_levels(sample, -1));
+    if constexpr (variables == 2 && HasCellOfPrimitives<typename Physics::Equation>) {
+      return physics.cell_of_primitives(Physics::with_levels(sample, -1));
     } else {
       return physics.derive(physics.from_reconstructed(sample, variables));
     }

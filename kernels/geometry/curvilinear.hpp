@@ -75,7 +75,11 @@ struct Metric : Charted {
         level(of_level),
         cell(indices),
         rows_{row_in(grid, 0), row_in(grid, 1), row_in(grid, 2)},
-        stride_(grid.metric_rows) {}
+        stride_(grid.metric_rows),
+        last_{(grid.cells[0] << level) - 1, (grid.cells[1] << level) - 1} {}
+
+  /// Returns whether the cell lies at a side of the domain along one of the first two axes.
+  bool is_at_side(int side) const { return cell[side / 2] == side % 2 * last_[side / 2]; }
 
   /// Returns an entry of the row that lies `shift` cells on along the axis.
   double entry(int axis, int column, int shift = 0) const {
@@ -167,6 +171,7 @@ struct Metric : Charted {
 
   Vector<const double*, 3> rows_;
   Index stride_;
+  Vector<int, 2> last_;
 };
 
 template <System Kind, int Dim, unsigned Logarithmic, unsigned Merged>

@@ -66,10 +66,11 @@ class WorkGroup {
   int part() const { return static_cast<int>(group_.index % Parts); }
   Real* memory() const { return memory_; }
 
-  /// Calls `body(x, y)` over the rectangle, and ends with a barrier. A CPU vectorises along x.
-  template <int Width, int Height = 1>
+  /// Calls `body(x, y)` over the rectangle, and ends with a barrier if `Waits`. A CPU vectorises
+  /// along x.
+  template <int Width, int Height = 1, bool Waits = true>
   void each(const auto& body) const {
-    dialect::group_step<Width, Height, threads>(group_, body);
+    dialect::group_step<Width, Height, threads, Waits>(group_, body);
   }
 
   /// Returns whether the test holds anywhere in the rectangle. `flag` must point into the

@@ -50,7 +50,7 @@ struct GradientTerms {
   State primitives(const State& q) const { return physics.to_primitives(physics.derive(q)); }
 
   Flux flux(const State& w, const Gradient& gradient, int axis) const {
-    const auto cell = physics.derive(physics.from_primitives(w));
+    const auto cell = physics.cell_of_primitives(w);
     return Physics::unknowns_of(physics.equation.gradient_flux(cell, gradient, axis));
   }
 

@@ -2,6 +2,8 @@
 // interleave other work.
 #pragma once
 
+#include <hugoniot/equation.hpp>
+
 #include "kernels/core/launch.hpp"
 
 namespace hugoniot {
@@ -32,5 +34,10 @@ Real reciprocal(Real value) {
   error = fma(-value, result, Real(1));
   return fma(result, fma(error, error, error), result);
 }
+
+/// These take a finite number of any type, which for `inverse` must not be 0. A dialect may
+/// overload them with versions that have no branch.
+auto inverse(auto value) { return 1 / value; }
+auto square_root(auto value) { return sqrt(value); }
 
 }  // namespace hugoniot

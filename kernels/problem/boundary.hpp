@@ -149,7 +149,42 @@ struct GhostCell {
                   Physics::StateCurvature::matters()) {
       if (for_gradients) return {turning_rigidly(image), false};
     }
-    return {under_gravity(image, BoundaryKind::mirrored, time), false};
+    return {under_gravity(with_slopes(image, true), BoundaryKind::mirrored, time), false};
+  }
+
+  /// Continues the last slopes into the mirror image behind a curved wall. There the pressure must
+  /// have a slope to turn the flow, and without one the last cell would be of first order. The
+  /// vectors along the wall are continued only if the flow `slips`.
+  State with_slopes(const State& image, bool slips) const {
+    if constexpr (Physics::Traits::curved_walls != 0) {
+      if (for_gradients || !Components::has(Physics::Traits::curved_walls, side)) return image;
+      constexpr Components all = Physics::primitive_components();
+      const Bits mirrored = slips ? all.odd[side / 2] : all.odd[0] | all.odd[1] | all.odd[2];
+      const Physics physics(context().parameters);
+      const auto primitives = [&](const State& q) {
+        return physics.to_primitives(physics.derive(q));
+      };
+      const State slopes = last_slopes([&](int n) { return primitives(inwards(n)); });
+      State w = primitives(image);
+      for (int k = 0; k < Physics::unknowns; ++k) {
+        w[k] += Components::has(mirrored | all.tracers, k) ? 0 : Real(2 * depth() - 1) * slopes[k];
+      }
+      // The difference leaves a state without slopes exactly as it is.
+      const State q =
+          image + (physics.from_primitives(w) - physics.from_primitives(primitives(image)));
+      return physics.is_physical(physics.derive(q)) ? q : image;
+    }
+    return image;
+  }
+
+  /// Returns the lesser of the last two slopes of `values(n)`, which lies n cells inwards.
+  static State last_slopes(const auto& values) {
+    const State last = values(0) - values(1);
+    const State before = values(1) - values(2);
+    State slopes;
+    for (int k = 0; k < State::size; ++k)
+      slopes[k] = 2 * fv::Minmod::half_slope(last[k], before[k]);
+    return slopes;
   }
 
   /// Continues the first vector as a rigid rotation, so that a curved wall is free of shear stress.
@@ -217,13 +252,7 @@ struct GhostCell {
   State continued() const {
     const Physics physics(context().parameters);
     const auto values = [&](int n) { return physics.to_reconstructed(inwards(n), 2); };
-    const State last = values(0) - values(1);
-    const State before = values(1) - values(2);
-    State ghost = values(0);
-    for (int k = 0; k < State::size; ++k) {
-      ghost[k] += Real(2 * depth()) * fv::Minmod::half_slope(last[k], before[k]);
-    }
-    const State q = physics.from_reconstructed(ghost, 2);
+    const State q = physics.from_reconstructed(values(0) + Real(depth()) * last_slopes(values), 2);
     return physics.is_physical(physics.derive(q)) ? q : inwards(0);
   }
 
@@ -298,7 +327,7 @@ struct GhostCell {
     // A mirrored ghost cell needs the rule's values at the side itself.
     const auto asked = request(rule.from == BoundaryKind::mirrored ? at_side(rule, time) : rule);
     const State q = Physics::with_unknowns(from, physics.equation.ghost_state(asked));
-    return {under_gravity(q, rule.from, time), is_given};
+    return {under_gravity(with_slopes(q, false), rule.from, time), is_given};
   }
 
   /// Returns whether the rule is one of the equation's own, and mirrors the interior.

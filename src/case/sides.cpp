@@ -19,6 +19,17 @@ bool may_hold_on_a_side(const Case& spec, const Expression& where) {
   return false;
 }
 
+/// A kind of the equation's own lets nothing cross only if it sets the normal velocity to 0.
+bool lets_flow_cross(const Case& spec, const BoundaryRule& rule, int axis) {
+  if (rule.kind != BoundaryRule::Kind::own) return false;
+  const std::vector<Component>& names = spec.equation.boundary_kinds[rule.own_kind].values;
+  const auto normal =
+      std::ranges::find(names, std::string("velocity_") + "xyz"[axis], &Component::name);
+  if (normal == names.end()) return true;
+  const Node& velocity = *rule.state.values[normal - names.begin()];
+  return velocity.uses.anything() || velocity.value != 0;
+}
+
 }  // namespace
 
 Region side_region(const Domain& domain, int side, int level) {
@@ -88,6 +99,24 @@ bool is_wall(const Case& spec, const BoundaryRule& rule) {
   using enum BoundaryRule::Kind;
   return rule.kind == wall ||
          (rule.kind == own && spec.equation.boundary_kinds[rule.own_kind].mirrors);
+}
+
+unsigned curved_walls(const Case& spec) {
+  const EquationSpec& equation = spec.equation;
+  if (equation.traits.has_gravity || equation.has("nonconservative_product") ||
+      equation.has("reflect") ||
+      std::ranges::none_of(equation.variables.unknowns, &Component::has_direction)) {
+    return 0;
+  }
+  unsigned sides = 0;
+  for (int side = 0; side < 2 * spec.domain.dim; ++side) {
+    const auto is_closed = [&](const BoundaryRule& rule) {
+      return is_wall(spec, rule) && !lets_flow_cross(spec, rule, side / 2);
+    };
+    const bool is_curved = spec.domain.chart.angles_scaled_by(side / 2) > 0;
+    if (is_curved && std::ranges::all_of(spec.boundaries[side], is_closed)) sides |= 1U << side;
+  }
+  return sides;
 }
 
 bool is_fed_from_outside(const Case& spec) {

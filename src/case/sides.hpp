@@ -27,6 +27,10 @@ void check_rules_hold_somewhere(const Case& spec);
 /// Returns whether the rule mirrors the interior: `wall`, or such a kind of the equation's own.
 bool is_wall(const Case& spec, const BoundaryRule& rule);
 
+/// Returns a bit for each side that is a curved wall throughout, so that nothing crosses it. Under
+/// gravity there are none, since its balance includes the centrifugal force.
+unsigned curved_walls(const Case& spec);
+
 /// Returns whether some side gives values from outside, and is not only a wall or an outflow.
 bool is_fed_from_outside(const Case& spec);
 

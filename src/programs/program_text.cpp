@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "case/coordinates.hpp"
+#include "case/sides.hpp"
 #include "state/arrays.hpp"
 
 namespace hugoniot {
@@ -76,11 +77,14 @@ std::string diffusion_weight_of(const Scheme& scheme) {
                      scheme.diffusion_weight);
 }
 
-std::string geometry_of(const Chart& chart) {
+std::string geometry_of(const Case& spec) {
+  const Chart& chart = spec.domain.chart;
   if (chart.is_uniform()) return "";
-  return fmt::format("  using Geometry = Curvilinear<System::{}, {}, {}, {}>;\n",
-                     system_names()[static_cast<int>(chart.system)], chart.dim, chart.logarithmic,
-                     chart.merged);
+  return fmt::format(
+      "  using Geometry = Curvilinear<System::{}, {}, {}, {}>;\n"
+      "  static constexpr unsigned curved_walls = {};\n",
+      system_names()[static_cast<int>(chart.system)], chart.dim, chart.logarithmic, chart.merged,
+      curved_walls(spec));
 }
 
 /// Returns whether gravity differs from cell to cell. In MHD it counts as such, since that way of
@@ -202,7 +206,7 @@ Program make_program(const Case& spec, Clips clips, const Names& headers, const 
                                spec.scheme.has_subcell_limiter, spec.scheme.padding)),
           fmt::arg("mantissa", spec.compute.mantissa_bits),
           fmt::arg("streamed", clips == Clips::yes),
-          fmt::arg("traits", geometry_of(spec.domain.chart) + potential_of(spec) + water_of(spec) +
+          fmt::arg("traits", geometry_of(spec) + potential_of(spec) + water_of(spec) +
                                  diffusion_weight_of(spec.scheme) +
                                  members_of(spec.equation.traits)),
           fmt::arg("body", body)),

@@ -215,19 +215,33 @@ def test_water_that_enters_a_map_is_counted_by_true_lengths(solve):
     assert solve(case).drift("depth") == pytest.approx(500 * 600, rel=1e-9)
 
 
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("name", ["ring", "r, z", "log r, theta"])
-def test_a_rigid_rotation_has_no_viscous_heating(solve, name):
+@pytest.mark.parametrize(
+    ("name", "wall"),
+    of_which(
+        [("ring", "wall"), ("ring", "no_slip"), ("r, z", "wall"), ("log r, theta", "wall")],
+        ("ring", "no_slip"),
+    ),
+)
+def test_a_rigid_rotation_is_of_second_order_up_to_the_walls(solve, name, wall):
+    """A cell at the wall with an error of first order would make the viscosity heat the gas."""
     mesh = MESHES[name]
-    exact = {"pressure": "1 + arm^2 / 2"} | mesh.vector("velocity", "-Y", "X", 0)
+    velocity = mesh.vector("velocity", "-Y", "X", 0)
+    exact = {"pressure": "1 + arm^2 / 2"} | velocity
+    walls = {"all": "wall"}
+    if wall == "no_slip":
+        turning = {"kind": wall, "velocity_x": 0, "velocity_y": "x"}
+        walls = {"x_lower": turning, "x_upper": turning}
     case = mesh.case(
         equation={"name": "navier_stokes", "viscosity": 0.01, "prandtl": 1e9},
         initial=exact | {"density": 1},
-        boundary={"all": "wall"},
+        boundary=walls,
         time={"end": 0.5},
         exact=exact,
     )
-    assert solve.order(case, 16, "pressure") > 1.8
+    coarse, fine = (solve(case, f"constants.n={n}") for n in (16, 32))
+    assert np.log2(coarse.error("pressure") / fine.error("pressure")) > 1.8
+    assert np.log2(coarse.error("pressure", "linf") / fine.error("pressure", "linf")) > 1.6
+    assert fine.drift("density") < 1e-13
 
 
 @pytest.mark.exhaustive

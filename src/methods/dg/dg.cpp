@@ -41,6 +41,12 @@ void declare_limiter(Case& spec) {
   scheme.carried_arrays = {{"limited"}};
 }
 
+/// Returns whether one kernel takes both the split form and the gradient fluxes.
+bool has_viscous_sweep(const Case& spec) {
+  return spec.scheme.is_split && !spec.scheme.has_subcell_limiter &&
+         spec.equation.has("gradient_flux") && !spec.equation.has("nonconservative_product");
+}
+
 class Galerkin : public LineMethod {
  public:
   void complete(const Entry& root, Case& spec) const override {
@@ -63,8 +69,10 @@ class Galerkin : public LineMethod {
     const bool is_limited = spec.scheme.has_subcell_limiter;
     MethodPrograms all;
     // An equation's own Riemann solver handles a jump in the medium, so the survey needs no rim.
-    all.step = step_kernels(spec, "dg/galerkin", type,
-                            spec.scheme.riemann == Scheme::Riemann::own ? 0 : 1);
+    const int rim = spec.scheme.riemann == Scheme::Riemann::own ? 0 : 1;
+    all.step = has_viscous_sweep(spec)
+                   ? step_kernels(spec, "dg/viscous_sweep", "dg::ViscousSweep<" + type + ">", rim)
+                   : step_kernels(spec, "dg/galerkin", "lines::Sweep<" + type + ">", rim);
     if (is_limited) {
       all.step.add("dg/troubled_cells", "find_troubled",
                    "dg::FindTroubledCells<" + layout_type(spec) + ">");
@@ -133,7 +141,9 @@ class RungeKuttaGalerkin : public Galerkin {
     MethodPrograms all = Galerkin::programs(spec, traversal);
     if (!spec.equation.has("gradient_flux")) return all;
     const std::string layout = layout_type(spec);
-    all.step.add("dg/diffusion", "gradient_fluxes", "dg::Diffuse<" + layout + ">");
+    if (!has_viscous_sweep(spec)) {
+      all.step.add("dg/diffusion", "gradient_fluxes", "dg::Diffuse<" + layout + ">");
+    }
     all.levels.add("dg/interior_penalty", "gradient_mortar",
                    "dg::Mortar<dg::InteriorPenalty<" + layout + ">>");
     return all;

@@ -57,7 +57,7 @@ class FiniteDifferences : public LineMethod {
     const std::string type =
         fmt::format("fd::Differences<{}, {}>", layout_type(spec), std::min(time_order_, 3));
     MethodPrograms all;
-    all.step = step_kernels(spec, "fd/differences", type, 2);
+    all.step = step_kernels(spec, "fd/differences", "lines::Sweep<" + type + ">", 2);
     if (spec.equation.has("gradient_flux")) {
       all.step.add("fd/diffusion", "gradient_fluxes", "fd::Diffuse<" + layout_type(spec) + ">");
     }

@@ -16,6 +16,9 @@ class LineKernels : public MethodKernels {
 
   void launch(const Kernel<LineArguments>& kernel, Index items, LineArguments arguments) const;
 
+  /// Whether the gradient fluxes have a kernel of their own.
+  bool has_gradient_fluxes() const { return gradient_fluxes.function != nullptr; }
+
   // A kernel that the scheme lacks must not be launched.
   Kernel<LineArguments> sweep;
   Kernel<LineArguments> gradient_fluxes;

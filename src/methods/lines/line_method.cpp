@@ -65,9 +65,9 @@ std::string LineMethod::layout_type(const Case& spec) {
 }
 
 KernelList LineMethod::step_kernels(const Case& spec, const std::string& header,
-                                    const std::string& type, int coupled_rim) {
+                                    const std::string& sweep, int coupled_rim) {
   KernelList list{{"lines/sweep"}, ""};
-  list.add(header, "sweep", "lines::Sweep<" + type + ">");
+  list.add(header, "sweep", sweep);
   if (surveys_medium(spec.equation)) {
     list.add("lines/medium", "survey_medium",
              fmt::format("lines::SurveyMedium<Patches, {}>", coupled_rim));

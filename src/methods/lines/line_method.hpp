@@ -22,10 +22,10 @@ class LineMethod : public Method {
 
   /// Returns the type of the cells' layout, as a work-group sees it.
   static std::string layout_type(const Case& spec);
-  /// Returns the sweep for the operator `type`, and the passes that the case adds to it. The survey
-  /// of the medium includes `coupled_rim` nodes beyond each end of an element.
+  /// Returns the kernel `sweep`, and the passes that the case adds to it. The survey of the medium
+  /// includes `coupled_rim` nodes beyond each end of an element.
   static KernelList step_kernels(const Case& spec, const std::string& header,
-                                 const std::string& type, int coupled_rim);
+                                 const std::string& sweep, int coupled_rim);
 };
 
 /// Returns the part of a `Scheme` that DG and finite differences share, for that many stages.

@@ -66,7 +66,7 @@ void LineStepper::apply(const Part& part, const LineSweep& sweep,
   kernels(part).launch(kernels(part).sweep, std::ssize(rows), all);
   part.kernel_queue.added.correct_cuts(part, all, std::ssize(rows), AddedTerms::Fluxes::full,
                                        sweep.of_input);
-  if (!part.spec().equation.has("gradient_flux")) return;
+  if (!kernels(part).has_gradient_fluxes()) return;
   kernels(part).launch(kernels(part).gradient_fluxes, std::ssize(rows), all);
 }
 
