@@ -145,6 +145,12 @@ struct Layout {
     return at[axis] == Edge - 1 ? patch.first_jump[side_of(axis, true)] : none;
   }
 
+  /// Returns whether that side of a patch lies on the domain's, which may be periodic.
+  static bool is_at_side(const Grid& grid, const Patch& patch, int side) {
+    const int last = (grid.cells[side / 2] << patch.level) - Edge;
+    return patch.first_cell[side / 2] == side % 2 * last;
+  }
+
   /// With elements or padding: returns whether that side of the box from `at` is on a level jump.
   static bool is_at_jump(const Patch& patch, const Coordinates& at, int side, int width = 1) {
     return at[side / 2] == (side % 2 == 0 ? 0 : Edge - width) && patch.first_jump[side] != none;

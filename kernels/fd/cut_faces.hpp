@@ -8,7 +8,7 @@ namespace hugoniot::fd {
 
 /// Returns the flux of the dissipation at the face that lies `shift` cells along the axis.
 template <class Layout>
-auto dissipative_flux(const SideFace<Layout>& face, int shift) {
+auto dissipative_flux(const SideFace<Layout>& face, int shift, double dissipation) {
   using Real = typename Layout::Real;
   const typename Layout::Physics physics(face.arguments.stage.context.parameters);
   const auto q = [&](int i) { return face.load(face.position(shift + i)); };
@@ -16,8 +16,7 @@ auto dissipative_flux(const SideFace<Layout>& face, int shift) {
     return physics.equation.max_speed(physics.derive(q(i)), face.axis());
   };
   const auto fifth = (q(2) - q(-3)) - Real(5) * (q(1) - q(-2)) + Real(10) * (q(0) - q(-1));
-  const auto damping = Real(dissipation_in<Layout>(face.arguments, face.patch) / 64);
-  return physics.unknowns_of(-damping * max(speed(-1), speed(0)) * fifth);
+  return physics.unknowns_of(Real(-dissipation / 64) * max(speed(-1), speed(0)) * fifth);
 }
 
 template <class LayoutType, class Riemann>
@@ -44,7 +43,7 @@ struct PointSide : SideFace<LayoutType> {
       };
       return Physics::unknowns_of(Real(7.0 / 12) * (flux(-1) + flux(0)) -
                                   Real(1.0 / 12) * (flux(-2) + flux(1))) +
-             dissipative_flux(*this, 0);
+             dissipative_flux(*this, 0, dissipation_in<Layout>(this->arguments, this->patch));
     }
   }
 };

@@ -30,6 +30,7 @@ struct Stretch {
 
   /// The differences across a face.
   struct Across {
+    int axis;
     State fifth;
     /// The step between the two sides.
     State step;
@@ -62,7 +63,7 @@ struct Stretch {
         const Real sign = inner[k] < 0 ? -1 : 1;
         sawtooth[k] = min(sign * inner[k], min(-sign * middle[k], sign * outer[k]));
       }
-      visit(cell, Across{outer - Real(5) * middle + Real(10) * inner,
+      visit(cell, Across{axis, outer - Real(5) * middle + Real(10) * inner,
                          Real(1.0 / 3) * (inner + middle + outer), sawtooth, inside < margin});
     }
   }
@@ -124,7 +125,7 @@ struct FindFront : EachItem<FindFront<Layout>, lines::FrontArguments> {
         const auto jump = max(least.counts_sawtooth ? across.sawtooth[k] : 0,
                               across.is_outer ? 0 : fabs(across.step[k]));
         if (fabs(across.fifth[k]) <= least.roughness || jump <= least.step) continue;
-        if (medium_jumps(stretch.at(cell), across.fifth)) return;
+        if (medium_jumps_near(stretch, cell) || is_still(stretch, cell, across.axis)) return;
         if (is_near_source(arguments, stretch.patch, cell)) return;
         const Index number = Index{stretch.patch.number} * Layout::cells + Layout::offset(cell);
         dialect::atomic_min(arguments.front, number * max_unknowns + k);
@@ -133,10 +134,24 @@ struct FindFront : EachItem<FindFront<Layout>, lines::FrontArguments> {
   }
 
  private:
-  static bool medium_jumps(const State& q, const State& fifth) {
+  static bool medium_jumps_near(const Stretch<Layout>& stretch, const Coordinates& cell) {
+    const State q = stretch.at(cell);
     bool jumps = false;
-    for (int k = unknowns; k < State::size; ++k) jumps |= 100 * fabs(fifth[k]) > fabs(q[k]);
+    stretch.for_faces([&](const Coordinates& other, const auto& across) {
+      for (int k = unknowns; k < State::size && other[0] == cell[0]; ++k) {
+        jumps |= 100 * fabs(across.fifth[k]) > fabs(q[k]);
+      }
+    });
     return jumps;
+  }
+
+  /// A jump rings only if something moves across it.
+  static bool is_still(const Stretch<Layout>& stretch, const Coordinates& cell, int axis) {
+    const typename Layout::Physics physics(stretch.context.parameters);
+    const auto speed = [&](int shift) {
+      return physics.max_speed(physics.derive(stretch.at(moved(cell, axis, shift))), axis);
+    };
+    return speed(-1) == 0 && speed(0) == 0;
   }
 
   static bool is_near_source(const lines::FrontArguments& arguments, const Patch& patch,

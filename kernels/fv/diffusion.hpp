@@ -286,9 +286,7 @@ class Diffuse {
     Sides sides{0, 0, diagonals_.present};
     for (int side = 0; side < 2 * dim; ++side) {
       sides.finer |= patch_.first_jump[side] != none ? 1U << side : 0;
-      const int axis = side / 2;
-      const int last = (grid.cells[axis] << patch_.level) - edge;
-      const bool is_outer = !grid.is_periodic[axis] && patch_.first_cell[axis] == side % 2 * last;
+      const bool is_outer = !grid.is_periodic[side / 2] && Layout::is_at_side(grid, patch_, side);
       sides.outer |=
           GradientTerms<typename Layout::Physics>::leans_inwards() && is_outer ? 1U << side : 0;
     }

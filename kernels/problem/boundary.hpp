@@ -6,6 +6,7 @@
 #include "kernels/numerics/averages.hpp"
 #include "kernels/numerics/step_limit.hpp"
 #include "kernels/problem/atmosphere.hpp"
+#include "kernels/problem/driven_ghost.hpp"
 #include "kernels/problem/open_water.hpp"
 #include "kernels/problem/smooth_ghost.hpp"
 
@@ -306,13 +307,32 @@ struct GhostCell {
     return Physics::with_unknowns(image, extrapolated(given, image));
   }
 
+  /// Whether finite differences solve a wave equation. They would ring at a kink in the ghost
+  /// cells.
+  static constexpr bool continues_waves() {
+    return Layout::is_pointwise && Layout::nodes == 1 &&
+           HasInverseProduct<typename Physics::Equation>;
+  }
+
+  /// Returns the state from which a kind of the equation's own makes the ghost. An open side keeps
+  /// only the waves that leave, and those may be extrapolated.
+  State inside_for(const auto& rule) const {
+    const State q = inside(rule.from);
+    if constexpr (continues_waves()) {
+      if (rule.from == BoundaryKind::nearest) {
+        return Physics::with_unknowns(q, q + Real(depth()) * (q - inwards(1)));
+      }
+    }
+    return q;
+  }
+
   Ghost<State> request(const auto& rule) const {
     const auto initial = initial_at<Physics, Problem>(context(), box(source(BoundaryKind::nearest)),
                                                       inside(BoundaryKind::nearest));
     return {rule.kind,
             side / 2,
             Real(outwards(side)),
-            inside(rule.from),
+            inside_for(rule),
             rounded<Real>(initial),
             rounded<Real>(rule.values),
             for_gradients};
@@ -324,9 +344,16 @@ struct GhostCell {
     // If the interior cell is inadmissible, the boundary must not be blamed for a bad ghost cell.
     const bool is_given = physics.admissible(physics.derive(from));
     if constexpr (is_water()) return {OpenWater(*this).of_own_kind(rule, time), is_given};
+    const auto with_values = [&](const auto& values) {
+      return Physics::with_unknowns(from, physics.equation.ghost_state(request(values)));
+    };
     // A mirrored ghost cell needs the rule's values at the side itself.
-    const auto asked = request(rule.from == BoundaryKind::mirrored ? at_side(rule, time) : rule);
-    const State q = Physics::with_unknowns(from, physics.equation.ghost_state(asked));
+    const bool mirrors = rule.from == BoundaryKind::mirrored;
+    const auto image = [&](double when) { return with_values(at_side(rule, when)); };
+    const State q = mirrors ? image(time) : with_values(rule);
+    if constexpr (continues_waves() && Problem::boundary_varies) {
+      if (mirrors) return {q + signal_beyond(*this, time, image), is_given};
+    }
     return {under_gravity(with_slopes(q, false), rule.from, time), is_given};
   }
 

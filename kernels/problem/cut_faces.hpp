@@ -36,8 +36,7 @@ struct SideFace {
     const Patch& patch = context.patches[item / Layout::face_cells];
     const int side = arguments.side;
     const int axis = side / 2;
-    const int last = (context.grid.cells[axis] << patch.level) - Layout::edge;
-    if (patch.first_cell[axis] != side % 2 * last) return;
+    if (!Layout::is_at_side(context.grid, patch, side)) return;
     Coordinates at = SlabShape{Layout::dim, Layout::edge, 1}.cell(
         side, static_cast<int>(item % Layout::face_cells));
     at[axis] -= outwards(side);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <optional>
 
 #include "analysis/given_states.hpp"
@@ -27,6 +28,7 @@ class StepFinder {
     std::ranges::rotate(last_, last_.begin() + 1);
     last_.back() = value;
     range_ = range_.joined(Range::of(value));
+    note_size(std::abs(value), time);
     const auto rise = [&](int n) { return last_[n + 1] - last_[n]; };
     const double abrupt = std::abs(rise(2) - (rise(1) + rise(3)) / 2);
     const double step = std::min(abrupt, std::abs(median(3) - median(0)));
@@ -39,8 +41,20 @@ class StepFinder {
   }
   /// Returns the time of the third value after the step.
   double time() const { return time_; }
+  double onset() const { return records_.empty() ? HUGE_VAL : records_.front().time; }
 
  private:
+  struct Record {
+    double size;
+    double time;
+  };
+
+  void note_size(double size, double time) {
+    if (size <= (records_.empty() ? 0 : records_.back().size)) return;
+    records_.push_back({size, time});
+    while (records_.front().size < 0.1 * size) records_.pop_front();
+  }
+
   double median(int first) const {
     const auto [low, high] = std::minmax(last_[first], last_[first + 1]);
     return std::clamp(last_[first + 2], low, high);
@@ -51,6 +65,8 @@ class StepFinder {
   bool is_first_ = true;
   double step_ = 0;
   double time_ = 0;
+  /// The sizes that were the greatest so far, from a tenth of the last on.
+  std::deque<Record> records_;
 };
 
 /// The initial values and the fields, in the variables that a rule prescribes.
@@ -108,9 +124,9 @@ Vector3 point_on(const Domain& domain, int side, int point) {
   return x;
 }
 
-/// Returns the time of a jump, if any, in a rule that applies where and when `gate` holds.
-std::optional<double> jump_of(const Case& spec, int side, const BoundaryRule& rule,
-                              const Expression& gate, double duration, double brief) {
+/// Adds a rule that applies where and when `gate` holds.
+void add_rule(Inflow& inflow, const Case& spec, int side, const BoundaryRule& rule,
+              const Expression& gate, double duration, double brief) {
   std::vector<Expression> expressions = rule.state.values;
   const std::size_t count = expressions.size();
   expressions.push_back(gate);
@@ -129,26 +145,27 @@ std::optional<double> jump_of(const Case& spec, int side, const BoundaryRule& ru
       for (std::size_t k = 0; k < count && values.back() != 0; ++k) finders[k].add(values[k], time);
     }
     for (const StepFinder& finder : finders) {
-      if (finder.has_jump()) return std::max(0.0, finder.time() - 2 * brief);
+      inflow.onset = std::min(inflow.onset, finder.onset());
+      if (!inflow.jump.empty() || !finder.has_jump()) continue;
+      inflow.jump = fmt::format("the jump that {} sends in at t = {:.3g}", side_names[side],
+                                std::max(0.0, finder.time() - 2 * brief));
     }
   }
-  return std::nullopt;
 }
 
 }  // namespace
 
-std::string jump_at_a_boundary(const Case& spec, double duration, double brief) {
+Inflow survey_inflow(const Case& spec, double duration, double brief) {
+  Inflow inflow;
   for (int side = 0; side < 2 * spec.domain.dim; ++side) {
     const std::vector<BoundaryRule>& rules = spec.boundaries[side];
     const std::vector<Expression> gates = where_rules_apply(rules);
     for (std::size_t n = 0; n < rules.size(); ++n) {
       if (rules[n].state.values.empty()) continue;
-      if (const auto time = jump_of(spec, side, rules[n], gates[n], duration, brief)) {
-        return fmt::format("the jump that {} sends in at t = {:.3g}", side_names[side], *time);
-      }
+      add_rule(inflow, spec, side, rules[n], gates[n], duration, brief);
     }
   }
-  return "";
+  return inflow;
 }
 
 }  // namespace hugoniot::analysis

@@ -32,6 +32,8 @@ class Engine {
   /// The cell updates on all ranks, and the wall time of stepping, since the start or restart.
   virtual double updates() const = 0;
   virtual double stepping_seconds() const = 0;
+  /// Returns how far the search for a steady state has come, from 0 to 1.
+  virtual double settled_share() const { return 0; }
   virtual Repairs repairs() const { return {}; }
 
   virtual Statistics statistics(bool with_errors) const = 0;

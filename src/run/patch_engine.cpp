@@ -89,6 +89,8 @@ class PatchEngine : public Engine {
     if (const std::string fault = objection_to_mesh(); !fault.empty()) throw InputError(fault);
   }
 
+  double settled_share() const override { return steady_ ? steady_->settled_share() : 0; }
+
   Plan plan() override {
     const Mesh& mesh = workspace_.mesh();
     const ResidencyReport residency = workspace_.executor().report();

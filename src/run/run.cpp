@@ -56,8 +56,9 @@ Run::Run(std::shared_ptr<const Case> spec, RunOptions options)
       engine_(make_engine(spec_, source_.get(), summary_, options_.profile)),
       clock_(engine_->clock()),
       checkpoints_(spec_, folder_, *engine_, source_.get()) {
+  const std::exception_ptr failure = check_state();
   open_folder();
-  recording_failure([this] { begin(); });
+  recording_failure([&] { begin(failure); });
 }
 
 std::string Run::march(const Pause& pause) {
@@ -104,7 +105,8 @@ Progress Run::progress() const {
                                            : 0;
   const double speed =
       engine_->updates() > 0 ? engine_->updates() / engine_->stepping_seconds() : 0;
-  return {clock_.time, clock_.steps, std::max(of_time, of_steps), speed};
+  return {clock_.time, clock_.steps, std::max({of_time, of_steps, engine_->settled_share()}),
+          speed};
 }
 
 void Run::write_state(const std::filesystem::path& path) {
@@ -154,13 +156,19 @@ void Run::write_last_state() {
   engine_->write_results(folder_);
 }
 
-void Run::check_state() {
-  engine_->check_state(source_ ? "on the restart" : "before the first step");
+/// Throws if the case is refused, or if its failure would destroy an earlier run. Otherwise it
+/// returns any failure, for the new folder to record.
+std::exception_ptr Run::check_state() {
+  try {
+    engine_->check_state(source_ ? "on the restart" : "before the first step");
+  } catch (const NumericalError&) {
+    if (folder_.holds_run()) throw;
+    return std::current_exception();
+  }
+  return nullptr;
 }
 
 void Run::open_folder() {
-  // Check the state first, so that a case that cannot start does not destroy an earlier run.
-  if (folder_.holds_run()) check_state();
   if (folder_.continues()) check_same_series(spec_, *source_);
   folder_.open();
   if (folder_.continues()) rewind_folder(folder_, *engine_, *source_);
@@ -178,7 +186,7 @@ void Run::write_case() const {
   folder_.note_contents({file_names::resolved_case});
 }
 
-void Run::begin() {
+void Run::begin(const std::exception_ptr& failure) {
   mpi::on_root([this] { write_case(); });
   History history;
   if (source_) {
@@ -197,7 +205,7 @@ void Run::begin() {
   }
   for (std::size_t k = 0; k < history.regrid_gains.size(); ++k) gains[k] += history.regrid_gains[k];
   summary_.seconds.setup = watch_.seconds() - summary_.seconds.compile;
-  check_state();
+  if (failure) std::rethrow_exception(failure);
   const ScopeTimer timer(summary_.seconds.output);
   outputs_ = std::make_unique<Outputs>(spec_, folder_, *engine_,
                                        folder_.continues() ? history.frames : 0, history.has_frame);

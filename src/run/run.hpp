@@ -39,10 +39,10 @@ class Run {
  private:
   void recording_failure(const std::function<void()>& action);
   void record_failure(const std::exception_ptr& failure);
-  void check_state();
+  std::exception_ptr check_state();
   void open_folder();
   void write_case() const;
-  void begin();
+  void begin(const std::exception_ptr& failure);
   std::string march_in_batches(const Pause& pause);
   void advance(const Pause& pause);
   std::string reason_to_stop(double batch_seconds) const;

@@ -53,6 +53,7 @@ void SteadyWatch::look_if_due() {
   const Index steps = loop_.steps();
   if (steps == 0 || (steps % steps_between_looks != 0 && !loop_.clock().out_of_steps())) return;
   residual_ = measure();
+  highest_ = std::max(highest_, residual_);
   if (residual_ < 0.8 * best_) {
     best_ = residual_;
     improved_at_ = steps;
@@ -71,6 +72,12 @@ void SteadyWatch::look_if_due() {
       "the flow has not settled after {} steps: the residual is {:.2g}, and still falling. Give a "
       "larger time.steps, or time.end in place of time.steady",
       steps, residual_);
+}
+
+double SteadyWatch::settled_share() const {
+  const double goal = present(workspace_.spec().time.residual);
+  if (highest_ <= goal) return 0;
+  return std::min(1.0, std::log(highest_ / residual_) / std::log(highest_ / goal));
 }
 
 void SteadyWatch::warn_if_unsettled() const {

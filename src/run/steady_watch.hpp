@@ -20,6 +20,8 @@ class SteadyWatch {
 
   /// Returns the last residual, which is NaN before the first.
   double residual() const { return residual_; }
+  /// Returns the share of its decades that the residual has fallen.
+  double settled_share() const;
   void warn_if_unsettled() const;
 
  private:
@@ -28,6 +30,7 @@ class SteadyWatch {
   const Workspace& workspace_;
   TimeLoop& loop_;
   double residual_ = NAN;
+  double highest_ = 0;
   /// The residual when it last had fallen markedly, and that step.
   double best_ = HUGE_VAL;
   Index improved_at_;

@@ -85,13 +85,16 @@ void AddedTerms::correct_cuts(const Part& part, const LineArguments& stage, Inde
   }
 }
 
+Cuts AddedTerms::cuts_of(int side) const {
+  const auto found = cut_sides_.find(side);
+  return found == cut_sides_.end() ? Cuts{} : found->second.view();
+}
+
 void AddedTerms::correct_side_flows(const Part& part, const LineArguments& stage, Index count,
                                     double weight) const {
   for (const int side : open_sides_) {
-    const auto cut = cut_sides_.find(side);
     part.queue().launch(correct_side_flows_, count * part.domain().face_cells(),
-                        {stage, cut == cut_sides_.end() ? Cuts{} : cut->second.view(), side,
-                         Contents::state, weight});
+                        {stage, cuts_of(side), side, Contents::state, weight});
   }
 }
 

@@ -28,6 +28,7 @@ class AddedTerms {
   /// have this weight in the step. See `kernels/fv/side_flows.hpp`.
   void correct_side_flows(const Part& part, const LineArguments& stage, Index count,
                           double weight) const;
+  Cuts cuts_of(int side) const;
   /// Returns whether `correct_cuts` or `correct_side_flows` changes the sweep's output.
   bool amends_sweep() const { return !cut_sides_.empty() || cut_sources_ || has_inlets_; }
 

@@ -2,9 +2,35 @@
 
 #include <utility>
 
+#include "kernels/numerics/lagrange.hpp"
 #include "mesh/forest/mesh.hpp"
 
 namespace hugoniot {
+namespace {
+
+/// Smooths the weights `at(distance)` so that they hold no sawtooth, even if it is modulated
+/// linearly (Petersson, O'Reilly, Sjögreen and Bydlon 2016). Central differences would carry one
+/// far.
+double without_sawtooth(const auto& at, double distance) {
+  return (at(distance - 1) + 2 * at(distance) + at(distance + 1)) / 4;
+}
+
+double smoothed_linear(double distance) {
+  return without_sawtooth([](double d) { return std::max(0.0, 1 - std::abs(d)); }, distance);
+}
+
+/// Cubic interpolation, sharpened by as much as the smoothing will blur it.
+double smoothed_cubic(double distance) {
+  const auto sharpened = [](double d) {
+    const int node = static_cast<int>(std::ceil(d)) + 1;
+    if (node < 0 || node > 3) return 0.0;
+    const auto weights = lagrange_jet<4>(node, node - d);
+    return weights[0] - weights[2] / 4;
+  };
+  return without_sawtooth(sharpened, distance);
+}
+
+}  // namespace
 
 CellsAround::CellsAround(const Case& spec, const PointSource& source, int level,
                          SourceMedium* medium)
@@ -15,7 +41,13 @@ CellsAround::CellsAround(const Case& spec, const PointSource& source, int level,
   }
   takers_ = within(2);
   const auto foreign = [this](const Taker& taker) { return is_foreign(taker); };
-  if (medium != nullptr && std::ranges::any_of(takers_, foreign)) keep_to_medium();
+  if (medium == nullptr) return;
+  if (std::ranges::any_of(takers_, foreign)) {
+    keep_to_medium();
+  } else if (spec.scheme.has_point_values) {
+    std::vector<Taker> wide = within(3, smoothed_cubic);
+    if (std::ranges::none_of(wide, foreign)) takers_ = std::move(wide);
+  }
 }
 
 void CellsAround::keep_to_medium() {
@@ -62,14 +94,18 @@ int CellsAround::image_of(const Taker& taker, int axis) const {
 }
 
 std::vector<Taker> CellsAround::within(int reach) const {
+  return within(reach, spec_.scheme.has_point_values ? smoothed_linear : spline);
+}
+
+std::vector<Taker> CellsAround::within(int reach, double (*share)(double distance)) const {
   std::vector<Taker> all{{{}, 1}};
   for (int axis = 0; axis < domain_.dim; ++axis) {
     for (const Taker& row : std::exchange(all, {})) {
       for (int step = 1 - reach; step <= reach; ++step) {
         Taker taker = row;
         taker.offset[axis] = std::floor(from_first_[axis]) + step - from_first_[axis];
-        taker.share *= spline(taker.offset[axis]);
-        if (std::abs(taker.offset[axis]) < reach) all.push_back(taker);
+        taker.share *= share(taker.offset[axis]);
+        if (std::abs(taker.offset[axis]) < reach || taker.share != 0) all.push_back(taker);
       }
     }
   }

@@ -6,7 +6,8 @@
 namespace hugoniot {
 
 /// The cells of one level that share a point source, with cubic B-spline weights on the four
-/// nearest along each axis. Anything sharper leaves stripes along the mesh lines.
+/// nearest along each axis. Anything sharper leaves stripes along the mesh lines. Finite
+/// differences have weights of their own, which for waves are of fourth order and take six cells.
 class CellsAround {
  public:
   /// Computes the shares, none of which is negative if `medium` is null. Throws InputError.
@@ -26,6 +27,7 @@ class CellsAround {
   int cells(int axis) const { return domain_.cells[axis] << level_; }
   int cell_of(const Taker& taker, int axis) const;
   std::vector<Taker> within(int reach) const;
+  std::vector<Taker> within(int reach, double (*share)(double distance)) const;
   void keep_to_medium();
 
   /// Returns the side of the domain that the taker lies beyond, or `none`.

@@ -303,6 +303,22 @@ def test_a_point_source_radiates_its_signal(solve, method, bound):
     assert trace["pressure"] == pytest.approx(np.exp(-((late / 0.06) ** 2)), abs=bound)
 
 
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("cells_in", [104.5, 104.75, 105])
+def test_a_point_source_leaves_no_sawtooth_in_finite_differences(solve, cells_in):
+    signal = "exp(-((t - 0.25) / 0.06)^2)"
+    case = pulse(
+        fields={"density": 1, "sound_speed": 1},
+        domain={"cells": [256]},
+        initial={"pressure": 0, "velocity_x": 0},
+        time={"end": 0.225},
+    ) | {"point_source": [{"at": [cells_in / 256], "amplitude": {"pressure": 2}, "rate": signal}]}
+    distance = np.abs(np.arange(256) + 0.5 - cells_in)
+    exact = np.exp(-(((0.025 + distance / 256) / 0.06) ** 2))
+    error = solve(by("fd", 4, case)).field("pressure") - exact
+    assert np.abs(error[distance > 5]).max() < 2e-3
+
+
 @pytest.mark.parametrize(
     ("method", "sections", "message"),
     [

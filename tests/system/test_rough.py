@@ -157,7 +157,7 @@ def test_a_front_runs_into_a_rough_medium_at_rest(solve):
 
 
 @pytest.mark.exhaustive
-def test_finite_differences_take_a_body_with_corners(solve):
+def test_finite_differences_stop_where_a_hard_body_makes_them_ring(solve):
     case = {
         "definitions": {"inside": "abs(x - 0.5) + abs(y - 0.5) < 0.2"},
         "equation": {"name": "acoustic"},
@@ -167,7 +167,7 @@ def test_finite_differences_take_a_body_with_corners(solve):
         "boundary": {"all": "wall"},
         "time": {"end": 5},
     }
-    assert solve(by("fd", 4, case)).largest("pressure") < 1
+    assert "ring at a jump" in solve(by("fd", 4, case), status=3).stderr
 
 
 @pytest.mark.exhaustive

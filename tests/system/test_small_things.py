@@ -19,6 +19,8 @@ SCHEMES = {
     "rkdg": {"method": "rkdg", "order": 3},
     "aderdg": {"method": "aderdg", "order": 3},
 }
+# The schemes that get through a front.
+FOR_FRONTS = [name for name in SCHEMES if name != "fd"]
 # Each has the integral 1.
 PULSES = {
     "gauss": "exp(-((t - 0.1) / w)^2) / (w * sqrt(pi))",
@@ -69,7 +71,7 @@ def driven(scheme, how):
 @pytest.mark.parametrize(
     ("scheme", "how"),
     of_which(
-        product(SCHEMES, ["point source", "boundary", "source"]),
+        [*product(FOR_FRONTS, ["boundary", "source"]), *product(SCHEMES, ["point source"])],
         ("fv 2", "point source"),
         ("fv 2", "boundary"),
         ("fv 1", "boundary"),
@@ -79,9 +81,13 @@ def test_a_brief_pulse_delivers_its_amount(solve, scheme, how):
     for kind, width in product(range(len(PULSES)), [1e-6, 4e-3]):
         steps = ["time.step=0.003"] if kind % 2 else []
         run = solve(driven(scheme, how), f"constants.kind={kind}", f"constants.w={width}", *steps)
-        # Finite differences send a little of so sharp a wave back through the side.
-        bound = 3e-3 if (scheme, how) == ("fd", "boundary") else 1e-3
-        assert gain(run, "pressure") == pytest.approx(1, abs=bound), (kind, width)
+        assert gain(run, "pressure") == pytest.approx(1, abs=1e-3), (kind, width)
+
+
+@pytest.mark.exhaustive
+def test_finite_differences_stop_at_the_front_of_a_brief_source(solve):
+    box_pulse = changed(driven("fd", "source"), constants={"kind": 1, "w": 1e-6})
+    assert "finite differences ring" in solve(box_pulse, "time.step=0.003", status=3).stderr
 
 
 HEATED = """
@@ -216,11 +222,9 @@ def inlet(scheme, dim, **values):
     }
 
 
-@pytest.mark.parametrize(("scheme", "dim"), of_which(product(SCHEMES, [2, 3]), ("fv 2", 2)))
+@pytest.mark.parametrize(("scheme", "dim"), of_which(product(FOR_FRONTS, [2, 3]), ("fv 2", 2)))
 def test_a_narrow_inlet_passes_its_share(solve, scheme, dim):
-    # Finite differences do not get through the shock of a wider jet.
-    widths = [0.3] if scheme == "fd" else [0.3, 0.77, 1.3, 6.4]
-    for cells, centre in product(widths, [0.5, 0.515]):
+    for cells, centre in product([0.3, 0.77, 1.3, 6.4], [0.5, 0.515]):
         radius = cells / (64 if dim < 3 else 32)
         run = solve(changed(inlet(scheme, dim), constants={"r": radius, "c": centre}))
         area = 2 * radius if dim == 2 else np.pi * radius**2
@@ -379,7 +383,9 @@ def test_a_point_source_beside_a_side_leaves_no_negative_amount(solve):
     assert solve(case).summary["extrema"]["u"]["min"] >= 0
 
 
-@pytest.mark.parametrize(("scheme", "width"), of_which(product(SCHEMES, [1e-5, 4e-3])))
+@pytest.mark.parametrize(
+    ("scheme", "width"), of_which([*product(FOR_FRONTS, [1e-5, 4e-3]), ("fd", 1e-5)])
+)
 def test_a_brief_jet_brings_its_mass(solve, scheme, width):
     jet = {"where": "abs(y - c) < r && 0.05 < t < 0.05 + w"}
     run = solve(changed(inlet(scheme, 2, **jet), constants={"w": width}))

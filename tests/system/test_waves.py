@@ -333,3 +333,20 @@ def test_a_side_holds_the_one_value_that_it_is_given(solve, name, given, method)
         "exact": {given: "exp(-((t - x - 0.4) / 0.1)^2)"},
     }
     assert solve(case).error(given, "linf") < 0.02
+    if method == "fd":  # Without the signal's slope in the ghost cells, 0.01.
+        assert solve(case, "time.end=0.33").error(given, "linf") < 3e-4
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("top", ["absorbing", "free_surface"])
+def test_oblique_waves_leave_finite_differences_without_ringing(solve, top):
+    case = {
+        "equation": {"name": "elastic"},
+        "fields": {"density": 3, "p_speed": 1, "s_speed": 0.5},
+        "domain": box(96, 96),
+        "scheme": {"method": "fd"},
+        "initial": {"velocity_x": "exp(-((x - 0.4)^2 + (y - 0.55)^2) / 0.01)"},
+        "boundary": {"all": "absorbing", "y_upper": top},
+        "time": {"end": 30},
+    }
+    assert solve(case).largest("velocity_x") < 1e-5

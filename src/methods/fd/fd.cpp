@@ -31,9 +31,9 @@ class FiniteDifferences : public LineMethod {
       if (table.find(key)) scheme.idle_keys.push_back({key, "with finite differences"});
     }
     scheme.stable_courant = stable_courant(dissipation_);
-    if (spec.domain.levels > 0) {
+    if (spec.domain.levels > 0 || !sides_with_own_dissipation(spec).empty()) {
       scheme.stable_courant =
-          std::min(scheme.stable_courant, stable_courant(fd::least_dissipation_at_jumps()));
+          std::min(scheme.stable_courant, stable_courant(fd::raised_dissipation()));
     }
     // A sawtooth decays at the rate 5.44. Mixed derivatives raise that to 5.74 in 2D, and 7.28 in
     // 3D.
@@ -70,8 +70,9 @@ class FiniteDifferences : public LineMethod {
     if (spec.refinement) {
       all.fields.add("fd/levels", "transfer", "fd::TransferPatch<Patches, Fields>");
     }
-    if (spec.equation.has("gradient_flux") && spec.equation.has("boundary_kinds")) {
-      all.problem.add("fd/viscous_walls", "spare_walls", "fd::SpareViscousWalls<Patches, Problem>");
+    if (!sides_with_own_dissipation(spec).empty()) {
+      all.problem.add("fd/side_dissipation", "adjust_dissipation",
+                      "fd::AdjustDissipation<Patches, Problem>");
     }
     if (has_cut_faces(spec)) {
       all.problem.add("fd/cut_faces", "correct_cut_faces",

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <bit>
-#include "analysis/inflow.hpp"
 #include "base/error.hpp"
 #include "base/mpi.hpp"
 #include "case/sides.hpp"
@@ -49,7 +48,7 @@ lines::FrontThreshold threshold_of(const Extremes& found, double size, bool medi
 }
 
 /// Returns whether an unknown is measured by its own size. The others may be zero but for errors,
-/// so they are measured by the largest unknown.
+/// so they are measured by the largest unknown so far.
 bool has_own_size(const Component& unknown) {
   using enum Variable::Kind;
   return unknown.kind == positive || unknown.kind == non_negative || unknown.kind == tracers;
@@ -57,10 +56,24 @@ bool has_own_size(const Component& unknown) {
 
 }  // namespace
 
+std::vector<int> sides_with_own_dissipation(const Case& spec) {
+  const bool is_viscous = spec.equation.has("gradient_flux");
+  const auto changes_it = [&](const BoundaryRule& rule) {
+    if (rule.kind != BoundaryRule::Kind::own) return false;
+    return is_viscous ? is_wall(spec, rule) : spec.equation.has("invert_product");
+  };
+  std::vector<int> sides;
+  for (int side = 0; side < 2 * spec.domain.dim; ++side) {
+    if (std::ranges::any_of(spec.boundaries[side], changes_it)) sides.push_back(side);
+  }
+  return sides;
+}
+
 FdStepper::FdStepper(const Workspace& workspace, int time_order, double dissipation)
     : SubcyclingStepper(workspace, time_order, false),
       spec_(workspace.spec()),
       dissipation_(dissipation),
+      adjusted_sides_(sides_with_own_dissipation(spec_)),
       roughness_(workspace.device(), spec_.equation.variables.unknowns.size()),
       thresholds_(workspace.device()),
       point_sources_(workspace.device(), workspace.queue(), places_of(spec_.point_sources)),
@@ -75,15 +88,12 @@ LineArguments FdStepper::arguments(const Part& part, const LineSweep& sweep,
 
 void FdStepper::apply(const Part& part, const LineSweep& sweep, std::span<const Patch> rows) const {
   LineStepper::apply(part, sweep, rows);
-  if (!spec_.equation.has("gradient_flux")) return;
-  const auto is_own_wall = [&](const BoundaryRule& rule) {
-    return rule.kind == BoundaryRule::Kind::own && is_wall(spec_, rule);
-  };
   // Each side has its own launch, since two sides share the cells at a corner.
-  for (int side = 0; side < 2 * spec_.domain.dim; ++side) {
-    if (std::ranges::none_of(spec_.boundaries[side], is_own_wall)) continue;
-    part.queue().launch(kernels(part).spare_walls, std::ssize(rows) * part.domain().face_cells(),
-                        {arguments(part, sweep, rows), {}, side, Contents::state});
+  for (const int side : adjusted_sides_) {
+    part.queue().launch(kernels(part).adjust_dissipation,
+                        std::ssize(rows) * part.domain().face_cells(),
+                        {arguments(part, sweep, rows), part.kernel_queue.added.cuts_of(side), side,
+                         Contents::state});
   }
 }
 
@@ -101,11 +111,27 @@ std::string FdStepper::objection_to_mesh(const Clock& clock) {
   return of_medium.empty() && clock.steps == 0 ? fault_of_boundaries(clock) : of_medium;
 }
 
+const analysis::Inflow& FdStepper::inflow(const Clock& clock) {
+  const double crossing = clock.rate > 0 ? 1 / clock.rate : clock.longest_step();
+  if (!inflow_) inflow_ = analysis::survey_inflow(spec_, duration(clock), crossing);
+  return *inflow_;
+}
+
+/// Returns whether the domain holds only the foot of a signal from its sides. That may start with a
+/// jump, such as a Gaussian's at t = 0, which is nothing beside the signal to come.
+bool FdStepper::awaits_signal(const Clock& clock) {
+  const auto is_uniform = [](const Expression& value) { return !value->uses.space; };
+  if (!boundary_varies(spec_) || !std::ranges::all_of(spec_.initial.values, is_uniform) ||
+      !spec_.point_sources.empty() || spec_.equation.has("source")) {
+    return false;
+  }
+  return clock.time < inflow(clock).onset;
+}
+
 /// Returns a message if a boundary would send in a jump. Such a jump oscillates, but spreads over
 /// several cells before a check could see it.
-std::string FdStepper::fault_of_boundaries(const Clock& clock) const {
-  const double crossing = clock.rate > 0 ? 1 / clock.rate : clock.longest_step();
-  const std::string jump = analysis::jump_at_a_boundary(spec_, duration(clock), crossing);
+std::string FdStepper::fault_of_boundaries(const Clock& clock) {
+  const std::string& jump = inflow(clock).jump;
   if (jump.empty()) return "";
   return fmt::format(
       "finite differences would ring at {}. Take method = \"fv\" or \"rkdg\", or let the values "
@@ -130,19 +156,18 @@ void FdStepper::launch(const std::string& kernel, Pool state) const {
 }
 
 /// Returns each unknown's threshold, or nothing if no unknown is rough enough to have a front.
-std::vector<lines::FrontThreshold> FdStepper::find_thresholds(Pool state) const {
+std::vector<lines::FrontThreshold> FdStepper::find_thresholds(Pool state) {
   const std::vector<Component>& unknowns = spec_.equation.variables.unknowns;
   workspace_.queue().clear(roughness_.data(), unknowns.size() * sizeof(lines::Roughness));
   launch("measure_roughness", state);
   std::vector<Extremes> all;
-  double largest = 0;
   for (const lines::Roughness& own : roughness_.download(workspace_.queue(), 0, unknowns.size())) {
-    largest = std::max(largest, all.emplace_back(own).size());
+    largest_ = std::max(largest_, all.emplace_back(own).size());
   }
   std::vector<lines::FrontThreshold> thresholds;
   bool is_rough = false;
   for (std::size_t k = 0; k < all.size(); ++k) {
-    const double size = has_own_size(unknowns[k]) ? all[k].size() : largest;
+    const double size = has_own_size(unknowns[k]) ? all[k].size() : largest_;
     lines::FrontThreshold& least = thresholds.emplace_back(
         threshold_of(all[k], spec_.equation.traits.ranges.front_scale * size, medium_is_rough()));
     // A sawtooth comes from a side that gives more values than there are waves that enter.
@@ -159,6 +184,7 @@ void FdStepper::check(const Clock& clock) {
   // A cycle of local steps may hold very many fine steps.
   const bool ends_cycle = clock.steps_locally && clock.steps >= clock.global_until;
   if (!is_last && !ends_cycle && next_check(clock.steps - 1) != clock.steps) return;
+  if (awaits_signal(clock)) return;
   const std::vector<lines::FrontThreshold> thresholds = find_thresholds(state);
   if (thresholds.empty()) return;
   Queue& queue = workspace_.queue();

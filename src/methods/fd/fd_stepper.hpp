@@ -1,8 +1,12 @@
 #pragma once
 
+#include "analysis/inflow.hpp"
 #include "methods/fd/subcycling_stepper.hpp"
 
 namespace hugoniot {
+
+/// Returns the sides for `kernels/fd/side_dissipation.hpp`.
+std::vector<int> sides_with_own_dissipation(const Case& spec);
 
 /// The stepper for the differences of a flux. They oscillate at a jump, so it ends a run that has
 /// one.
@@ -20,12 +24,18 @@ class FdStepper : public SubcyclingStepper {
                           std::span<const Patch> rows) const override;
   void apply(const Part& part, const LineSweep& sweep, std::span<const Patch> rows) const override;
   std::string more_robust_methods() const override;
-  std::string fault_of_boundaries(const Clock& clock) const;
+  const analysis::Inflow& inflow(const Clock& clock);
+  bool awaits_signal(const Clock& clock);
+  std::string fault_of_boundaries(const Clock& clock);
   void launch(const std::string& kernel, Pool state) const;
-  std::vector<lines::FrontThreshold> find_thresholds(Pool state) const;
+  std::vector<lines::FrontThreshold> find_thresholds(Pool state);
 
   const Case& spec_;
   double dissipation_;
+  std::vector<int> adjusted_sides_;
+  std::optional<analysis::Inflow> inflow_;
+  /// The greatest size that any unknown has had, beside which the remains of a wave do not count.
+  double largest_ = 0;
   DeviceArray<lines::Roughness> roughness_;
   DeviceArray<lines::FrontThreshold> thresholds_;
   DeviceArray<Point<3>> point_sources_;

@@ -11,7 +11,7 @@ LineKernels::LineKernels(const Runtime& runtime, Queue& queue, int count)
   predict = runtime.optional_kernel<LineArguments>("predict");
   find_troubled = runtime.optional_kernel<LineArguments>("find_troubled");
   recompute = runtime.optional_kernel<LineArguments>("recompute");
-  spare_walls = runtime.optional_kernel<CutArguments>("spare_walls");
+  adjust_dissipation = runtime.optional_kernel<CutArguments>("adjust_dissipation");
   implicit_source = runtime.optional_kernel<StateArguments>("implicit_source");
   mortar = runtime.optional_kernel<LineArguments>("mortar");
   gradient_mortar = runtime.optional_kernel<LineArguments>("gradient_mortar");

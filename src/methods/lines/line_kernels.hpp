@@ -29,7 +29,7 @@ class LineKernels : public MethodKernels {
   Kernel<LineArguments> local_mortar;
   Kernel<LineArguments> find_troubled;
   Kernel<LineArguments> recompute;
-  Kernel<CutArguments> spare_walls;
+  Kernel<CutArguments> adjust_dissipation;
   Kernel<StateArguments> implicit_source;
 
  private:
