@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 set(CMAKE_UNITY_BUILD OFF)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp live_state.cpp)
 target_link_libraries(_core PRIVATE
   hugoniot hugoniot_internal HDF5::HDF5 nlohmann_json::nlohmann_json)
 set_target_properties(_core PROPERTIES

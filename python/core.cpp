@@ -12,6 +12,7 @@
 #include "base/mpi.hpp"
 #include "case/examples.hpp"
 #include "library.hpp"
+#include "live_state.hpp"
 #include "run/run.hpp"
 
 namespace hugoniot {
@@ -169,6 +170,21 @@ void bind_run(nb::module_& module) {
           },
           LetsPythonRun())
       .def(
+          "lend_state",
+          [](OpenRun& self, bool writes, bool on_host) {
+            return self.use([&](Run& run) { return &run.lend_state({writes, on_host}); });
+          },
+          nb::rv_policy::reference, LetsPythonRun())
+      .def(
+          "take_state_back",
+          [](OpenRun& self) {
+            self.use([](Run& run) {
+              run.take_state_back();
+              return true;
+            });
+          },
+          LetsPythonRun())
+      .def(
           "finished", [](OpenRun& self) { return self.use(std::mem_fn(&Run::finished)); },
           LetsPythonRun())
       .def(
@@ -207,6 +223,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = HUGONIOT_VERSION;
   bind_records(module);
   bind_case(module);
+  bind_live_state(module);
   bind_run(module);
   bind_ranks(module);
 }

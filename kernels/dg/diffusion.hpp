@@ -191,7 +191,7 @@ template <class Layout>
 struct Diffuse {
   using Viscous = ViscousRow<Layout, false>;
   using Arguments = LineArguments;
-  static constexpr Shape shape = Viscous::Box::WorkItems::shape_for(384);
+  static constexpr Shape shape = Viscous::Box::shape();
 
   static void run(const Arguments& arguments, const Group& group) {
     if (!arguments.stage.context.clock->running()) return;

@@ -58,6 +58,13 @@ class ElementRow : public BoxOfRow<Layout, RowSizes<Layout, PerNode, PerLine>> {
   /// How many nodes a GPU's thread updates together, so that all nodes take one round.
   static constexpr int batch = lines::is_alone || dim == 1 || edge % 2 != 0 ? 1 : 2;
 
+  /// Leaves a GPU's threads all the registers that the local memory's few work-groups can use.
+  static constexpr Shape shape() {
+    constexpr Shape plain = Base::WorkItems::shape;
+    const int groups = 2 * lines::ample_bytes / max(plain.local_bytes, 1);
+    return Base::WorkItems::shape_for(min(384, min(groups, 12) * plain.threads));
+  }
+
   /// What lies beyond one end of a line.
   struct Neighbour {
     /// The address that replaces `origin()` for the line of the next element. At the boundary, that

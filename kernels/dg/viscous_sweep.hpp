@@ -21,7 +21,7 @@ class ViscousSweep {
 
  public:
   using Arguments = LineArguments;
-  static constexpr Shape shape = Box::WorkItems::shape_for(384);
+  static constexpr Shape shape = Box::shape();
 
   static void run(const Arguments& arguments, const Group& group) {
     const Viscous row(arguments, group);

@@ -72,13 +72,16 @@ inline void await_own_fetches() {
 
 }  // namespace hugoniot::dialect
 
-// These replace the two in `numerics/reciprocal.hpp`. They are the compiler's own iterations
-// without its branch for subnormal and infinite numbers, across which it moves no other work.
+// These replace the two in `numerics/reciprocal.hpp`. They round correctly, by Newton's iterations
+// as the compiler does, but without its branch for subnormal and infinite numbers, across which it
+// moves no other work.
 namespace hugoniot {
 
 inline double inverse(double x) {
   double y;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+  // With a guess that ends in zeros, a mantissa of all ones would be rounded the wrong way.
+  y = __hiloint2double(__double2hiint(y), __double2hiint(x) + 0x300402);
   const double error = fma(-x, y, 1.0);
   y = fma(y, fma(error, error, error), y);
   return fma(y, fma(-x, y, 1.0), y);
@@ -89,6 +92,7 @@ inline double square_root(double x) {
   const double not_zero = __hiloint2double(umax(__double2hiint(x), 1U << 20U), 0);
   double y;
   asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(not_zero));
+  y = __hiloint2double(__double2hiint(y), __double2hiint(x) - 0x3500000);
   const double error = fma(-x, y * y, 1.0);
   y = fma(fma(error, 0.375, 0.5), y * error, y);
   const double guess = x * y;

@@ -5,6 +5,7 @@ Make a `Case`, `run` it, and look at the `Result`. `hugoniot.symbolic` takes equ
 
 from hugoniot import _core
 from hugoniot._case import Case, Plan
+from hugoniot._live import LiveState
 from hugoniot._progress import Progress
 from hugoniot._ranks import rank, ranks
 from hugoniot._result import Cells, Result
@@ -18,6 +19,7 @@ __all__ = [
     "Error",
     "InputError",
     "Interrupted",
+    "LiveState",
     "NumericalError",
     "Plan",
     "Progress",

@@ -1,7 +1,7 @@
 """Reads the VTKHDF files of a run, whose layout docs/output.md describes."""
 
 import abc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -184,11 +184,22 @@ class NestedBoxes(Boxes):
         self, name: str, frame: int, level: int, low: Indices, high: Indices
     ) -> Iterator[tuple[Indices, Array]]:
         firsts = self._corners(level, frame)[:, : 2 * self.dim : 2]
+        is_within = ((firsts < high) & (firsts + self._box > low)).all(axis=1)
+        wanted = is_within & ~self._is_covered(firsts, level, frame)
+        return self._read(name, frame, level, np.flatnonzero(wanted))
+
+    def with_ancestors(self, name: str, frame: int, level: int) -> Iterator[tuple[Indices, Array]]:
+        """All of the level's boxes, also those that finer ones cover."""
+        return self._read(name, frame, level, range(len(self._corners(level, frame))))
+
+    def _read(
+        self, name: str, frame: int, level: int, numbers: Iterable[Any]
+    ) -> Iterator[tuple[Indices, Array]]:
+        firsts = self._corners(level, frame)[:, : 2 * self.dim : 2]
         start = self._series.root[f"Steps/Level{level}/CellDataOffsets"][name][frame]
         stored = self._series.root[f"Level{level}/CellData"][name]
         size = np.prod(self._box)
-        is_within = ((firsts < high) & (firsts + self._box > low)).all(axis=1)
-        for n in np.flatnonzero(is_within & ~self._is_covered(firsts, level, frame)):
+        for n in numbers:
             row = start + n * self._rows_of_box
             yield firsts[n], stored[row : row + size].reshape(self._box, order="F")
 

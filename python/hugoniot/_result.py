@@ -3,7 +3,7 @@
 import contextlib
 import io
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal
@@ -17,6 +17,7 @@ from hugoniot._ranks import rank
 from hugoniot.errors import InputError
 
 if TYPE_CHECKING:
+    from matplotlib.animation import FuncAnimation
     from matplotlib.axes import Axes
 
 Part = Literal["fields", "surface", "fault"]
@@ -168,6 +169,50 @@ class Result:
         if file is not None and rank() == 0:
             _plots.save(ax, file)
         return ax
+
+    def animate(
+        self,
+        variable: object,
+        file: AnyPath | None = None,
+        *,
+        fps: float = 10,
+        part: Part = "fields",
+        z: float | None = None,
+        **style: Any,
+    ) -> "FuncAnimation":
+        """Draws all frames as `plot` does, on one scale. Rank 0 saves them in any `file`."""
+        from hugoniot import _animation
+
+        def draw(frame: int, ax: "Axes", style: dict[str, Any]) -> None:
+            self.plot(variable, frame=frame, part=part, z=z, ax=ax, **style)
+
+        with self._series(part) as series:
+            count = len(series.times)
+        animation = _animation.animate(draw, count, fps, style)
+        if file is not None and rank() == 0:
+            _animation.save(animation, Path(file))
+        return animation
+
+    def to_xarray(
+        self, *variables: object, level: int | None = None, frames: Iterable[int] | None = None
+    ) -> Any:
+        """xarray's Dataset of those variables or of all, as `grid` gives them, along t, x, y, z."""
+        from hugoniot import _exports
+
+        with self._series("fields") as series:
+            names = [self._choose(series, each, 0)[0] for each in variables or series.names]
+            wanted = range(len(series.times)) if frames is None else frames
+            numbers = [series.check(names[0], frame) for frame in wanted]
+            return _exports.dataset_of_xarray(series, names, numbers, level)
+
+    def to_yt(self, *variables: object, frame: int | None = None, **options: Any) -> Any:
+        """yt's dataset of one frame, with its levels. `options` go to `yt.load_amr_grids`."""
+        from hugoniot import _exports
+
+        with self._series("fields") as series:
+            chosen = [self._choose(series, each, frame) for each in variables or series.names]
+            names = [name for name, _ in chosen]
+            return _exports.dataset_of_yt(series, names, chosen[0][1], options)
 
     def _usual_height(self) -> float | None:
         """Black holes lie about the origin, which is on a side if z = 0 is a mirror."""

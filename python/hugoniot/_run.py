@@ -15,10 +15,11 @@ from typing import Self
 
 from hugoniot import _core
 from hugoniot._base import AnyPath, TemporaryFolder
+from hugoniot._live import LiveState
 from hugoniot._progress import Display, Reporter, StopRequest
 from hugoniot._ranks import rank, ranks, together
 from hugoniot._result import Result, State
-from hugoniot.errors import Error, InputError
+from hugoniot.errors import Error, InputError, NumericalError
 
 
 class Interrupted(KeyboardInterrupt):
@@ -73,6 +74,7 @@ class Run:
         self._stop_request = StopRequest()
         self._result: Result | None = None
         self._is_open = True
+        self._lent: LiveState | None = None
         self._run = _core.Run(case, self._library_options(options))
         self._progress = self._run.progress()
 
@@ -112,10 +114,46 @@ class Run:
             raise InputError(f"the run is at t = {self.time}, and cannot advance to {time}")
         self._pause_at(time, sys.maxsize)
 
-    def state(self) -> Result:
-        """A copy of the current fields, lines and summary, with the probes so far."""
+    def edit(self, *, numpy: bool = False) -> contextlib.AbstractContextManager[LiveState]:
+        """The state itself, to be changed in place. With `numpy`, a GPU's goes by the host."""
+        return self._lending(True, numpy)
+
+    def read(self, *, numpy: bool = False) -> contextlib.AbstractContextManager[LiveState]:
+        """The same for reading only, which costs the run nothing."""
+        return self._lending(False, numpy)
+
+    @contextlib.contextmanager
+    def _lending(self, writes: bool, numpy: bool) -> Iterator[LiveState]:
+        self._require_state()
+        self._lent = LiveState(self._run.lend_state(writes, bool(numpy)))
+        try:
+            yield self._lent
+        except BaseException:
+            # The error may be on this rank alone, and the others would not join in.
+            if ranks() == 1:
+                with contextlib.suppress(NumericalError):
+                    self._take_state_back()
+            raise
+        self._take_state_back()
+
+    def _take_state_back(self) -> None:
+        if self._lent is not None:
+            self._lent._close()
+            self._lent = None
+            self._run.take_state_back()
+
+    def _require_state(self) -> None:
         if not self._is_open:
             raise Error("the run is closed, and its state is gone")
+        self._require_no_loan()
+
+    def _require_no_loan(self) -> None:
+        if self._lent is not None:
+            raise Error("the run waits for the end of the block `with run.edit()` or `run.read()`")
+
+    def state(self) -> Result:
+        """A copy of the current fields, lines and summary, with the probes so far."""
+        self._require_state()
         folder = self._folder / _core.first_text(f".state-{secrets.token_hex(8)}")
         try:
             self._run.write_state(folder)
@@ -143,6 +181,7 @@ class Run:
 
     def close(self) -> Result:
         """Frees the device. A run that has not reached its end leaves a checkpoint."""
+        self._require_no_loan()
         try:
             return self._conclude("it was closed")
         finally:
@@ -162,6 +201,7 @@ class Run:
 
     def _march(self, time: float, steps: int) -> str:
         """Returns the name of a signal that has come to any rank."""
+        self._require_no_loan()
         if self._result is not None:
             return ""
         with self._closing_on_failure(), self._stop_request.listening():

@@ -199,9 +199,9 @@ std::string fault_of_mild_source(const HostEquation& equation, const std::vector
 
 std::string fault_of_gravity(const HostEquation& equation, const std::vector<PlacedState>& places) {
   const EquationSpec& spec = equation.spec().equation;
-  const double end = equation.spec().time.end.value_or(1);
+  const Time& time = equation.spec().time;
   for (int n = 0; const auto& [x, q] : places) {
-    State rest = equation.source(q, x, end * spread(n++, 3));
+    State rest = equation.source(q, x, time.start + time.duration_or(1) * spread(n++, 3));
     double size = 0;
     for (int axis = 0; axis < equation.dim(); ++axis) {
       const double work = q[1 + axis] * spec.acceleration[axis];

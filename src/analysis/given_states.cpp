@@ -24,7 +24,7 @@ std::vector<PlacedState> sample_with_places(const Case& spec, const GivenTable& 
       x[axis] = std::lerp(table.lower[axis], table.upper[axis], spread(point, axis));
     }
     const std::span<const double> values =
-        evaluator.at({x[0], x[1], x[2]}, table.end * spread(point, 3));
+        evaluator.at({x[0], x[1], x[2]}, spec.time.at_share(spread(point, 3)));
     if (values.back() != 0) found.push_back({x, {values.begin(), values.end() - 1}});
   }
   return found;
@@ -39,12 +39,11 @@ double spread(int point, int axis) {
 
 std::vector<GivenTable> given_tables(const Case& spec) {
   const Domain& domain = spec.domain;
-  std::vector<GivenTable> tables{{&spec.initial, nullptr, domain.lower, domain.upper, 0}};
+  std::vector<GivenTable> tables{{&spec.initial, nullptr, domain.lower, domain.upper}};
   for (int side = 0; side < 2 * domain.dim; ++side) {
     for (const BoundaryRule& rule : spec.boundaries[side]) {
       if (rule.kind != BoundaryRule::Kind::prescribed) continue;
-      GivenTable table{&rule.state, rule.where, domain.lower, domain.upper,
-                       spec.time.end.value_or(0)};
+      GivenTable table{&rule.state, rule.where, domain.lower, domain.upper};
       // A prescribed state holds in the ghost cells.
       const int axis = side / 2;
       const double far = domain.beyond(side, spec.scheme.ghost_width);
@@ -70,6 +69,7 @@ Range range_in(const Case& spec, const GivenTable& table, const Expression& expr
   bounds.read_rasters();
   const int dim = spec.domain.dim;
   const bool lasts = table.state != &spec.initial;
+  const Range times{spec.time.start, spec.time.end.value_or(1e30)};
   // Small boxes keep the bounds tight.
   const int pieces = 1 << 12 / (dim + (lasts ? 1 : 0));
   const auto piece = [pieces](const Range& whole, int& number) {
@@ -83,7 +83,7 @@ Range range_in(const Case& spec, const GivenTable& table, const Expression& expr
     for (int axis = 0; axis < dim; ++axis) {
       region.x[axis] = piece({table.lower[axis], table.upper[axis]}, number);
     }
-    if (lasts) region.t = spec.time.end ? piece({0, table.end}, number) : Range{0, 1e30};
+    if (lasts) region.t = spec.time.end ? piece(times, number) : times;
     const Range range = bounds.over(region);
     if (truth_of(bounds.range(bounds.tape().results()[1])).upper > 0) found = found.joined(range);
   }

@@ -9,14 +9,13 @@ namespace hugoniot::analysis {
 /// Returns a coordinate in [0, 1) of a point of a Weyl sequence in up to four dimensions.
 double spread(int point, int axis);
 
-/// One of a case's tables of values, and the box and times in which it holds.
+/// One of a case's tables of values, and the box in which it holds.
 struct GivenTable {
   const StateSpec* state;
   /// The condition under which the table holds; null for the whole box.
   Expression where;
   Position lower;
   Position upper;
-  double end;
 };
 
 std::vector<GivenTable> given_tables(const Case& spec);

@@ -140,7 +140,7 @@ void add_rule(Inflow& inflow, const Case& spec, int side, const BoundaryRule& ru
     std::vector<StepFinder> finders =
         initial ? initial->finders_at(x) : std::vector(count, StepFinder({HUGE_VAL, -HUGE_VAL}));
     for (Index n = 0; n < 3 || (varies && static_cast<double>(n) * brief <= duration); ++n) {
-      const double time = static_cast<double>(n) * brief;
+      const double time = spec.time.start + static_cast<double>(n) * brief;
       const std::span<const double> values = evaluator.at(x, time);
       for (std::size_t k = 0; k < count && values.back() != 0; ++k) finders[k].add(values[k], time);
     }
@@ -148,7 +148,7 @@ void add_rule(Inflow& inflow, const Case& spec, int side, const BoundaryRule& ru
       inflow.onset = std::min(inflow.onset, finder.onset());
       if (!inflow.jump.empty() || !finder.has_jump()) continue;
       inflow.jump = fmt::format("the jump that {} sends in at t = {:.3g}", side_names[side],
-                                std::max(0.0, finder.time() - 2 * brief));
+                                std::max(spec.time.start, finder.time() - 2 * brief));
     }
   }
 }

@@ -49,8 +49,7 @@ Range with_levels_at_sides(const Case& spec, Range surface) {
     for (const BoundaryRule& rule : rules) {
       const std::string_view kind = spec.own_kind_of(rule);
       if (kind != "incoming" && kind != "stage") continue;
-      const GivenTable table{&rule.state, rule.where, spec.domain.lower, spec.domain.upper,
-                             spec.time.end.value_or(0)};
+      const GivenTable table{&rule.state, rule.where, spec.domain.lower, spec.domain.upper};
       for (const State& level : sample(spec, table, {rule.state.values[0]})) {
         surface = surface.joined(Range::of(level[0]));
       }

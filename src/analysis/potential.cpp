@@ -59,7 +59,7 @@ class SidePotential {
           domain_.coordinate(axis, std::floor(spread(line, axis) * domain_.cells[axis]) + 0.5);
     }
     x[side_ / 2] = along;
-    return potential_.at(x, spread(line, 3) * spec_.time.end.value_or(0))[0];
+    return potential_.at(x, spec_.time.at_share(spread(line, 3)))[0];
   }
 
   const Case& spec_;

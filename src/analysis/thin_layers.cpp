@@ -164,7 +164,7 @@ std::optional<InCell> find_moving_layer(const Case& spec, const Expression& expr
   std::optional<InCell> found;
   int votes = 0;
   for (int n = 0; n < times; ++n) {
-    const Cells then = cells.at(spec.time.end.value_or(0) * (n + 0.5) / times);
+    const Cells then = cells.at(spec.time.at_share((n + 0.5) / times));
     const auto [cuts_cells, layer] = seek_layer(spec, expression, then, Sought::jumps_and_peaks);
     if (!layer) {
       votes -= cuts_cells ? 1 : 0;
@@ -233,7 +233,7 @@ std::vector<TimedExtreme> extremes_of_source(const HostEquation& equation, const
       shift[axis] = std::fmod(spread(n / 2, axis) * cells.block.end[axis], 1) - 0.5;
     }
     const Vector3 x = point_in(sampler.region_of(Cut{cells.block.level, cell, 0, 0}), shift);
-    const double time = equation.spec().time.end.value_or(0) * spread(n, 3);
+    const double time = equation.spec().time.at_share(spread(n, 3));
     const State source = equation.source(q, {x[0], x[1], x[2]}, time);
     for (std::size_t k = 0; 2 * k < found.size(); ++k) {
       if (source[k] < found[2 * k].where.value) found[2 * k] = {{source[k], cell, x}, time};

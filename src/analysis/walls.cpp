@@ -16,7 +16,7 @@ std::vector<State> sample_within(const Case& spec, int side, double depth,
                                  const Expression& value) {
   const Domain& domain = spec.domain;
   const int axis = side / 2;
-  GivenTable plane{&spec.initial, nullptr, domain.lower, domain.upper, 0};
+  GivenTable plane{&spec.initial, nullptr, domain.lower, domain.upper};
   plane.lower[axis] = plane.upper[axis] = domain.beyond(side, -depth);
   return sample(spec, plane, {value});
 }

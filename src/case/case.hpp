@@ -171,6 +171,7 @@ struct Time {
   /// Whether each level takes its own steps. `automatic` decides by the initial mesh.
   enum class Stepping : unsigned char { global, local, automatic };
 
+  double start = 0;
   std::optional<double> end;
   std::optional<std::int64_t> steps;
   std::optional<double> step;
@@ -180,6 +181,11 @@ struct Time {
   /// Whether the case itself limits the steps of that search.
   bool limits_search = false;
   Origin origin;
+
+  /// Returns the length of the run, or `otherwise` if it has no end.
+  double duration_or(double otherwise) const { return end ? *end - start : otherwise; }
+  /// Returns the time after that share of the run. Without an end, that is the start.
+  double at_share(double share) const { return start + share * duration_or(0); }
 };
 
 struct Checkpoints {

@@ -33,7 +33,7 @@ void read_steady(const Entry& table, Scope& scope, const Case& so_far, Time& tim
         "cannot give each cell its own step in shallow water, with an implicit source, or with "
         "cells that are merged around an axis; give a late 'end'");
   }
-  for (const char* key : {"end", "step", "stepping"}) {
+  for (const char* key : {"start", "end", "step", "stepping"}) {
     if (const auto entry = table.find(key)) {
       entry->reject(
           "has no meaning with steady = true, where each cell takes its own step; 'steps' limits "
@@ -46,19 +46,31 @@ void read_steady(const Entry& table, Scope& scope, const Case& so_far, Time& tim
   table.get_or("steps", 1'000'000);
 }
 
+double read_start(const Entry& table, Scope& scope, const Case& so_far) {
+  const auto entry = table.find("start");
+  const double start = entry ? scope.number(*entry) : 0;
+  if (start == 0) return 0;
+  if (start < 0) entry->reject("cannot be negative; shift the times in the case instead");
+  if (so_far.tetrahedra) entry->reject("must be 0 on tetrahedra");
+  return start;
+}
+
 Time read_time(const Entry& table, Scope& scope, const Case& so_far) {
   Time time;
   time.origin = table.origin();
   read_steady(table, scope, so_far, time);
+  time.start = read_start(table, scope, so_far);
   if (const auto steps = table.find("steps")) time.steps = scope.integer(*steps, 0, limits::steps);
   if (const auto step = table.find("step")) time.step = scope.positive_number(*step);
   if (time.steps && !table.find("end")) return time;
   const Entry end = table.require("end");
   time.end = scope.number(end);
-  if (*time.end < 0) end.reject(fmt::format("a run starts at 0, and cannot end at {}", *time.end));
-  if (time.step && !time.steps && *time.end / *time.step > limits::steps) {
+  if (*time.end < time.start) {
+    end.reject(fmt::format("a run starts at {}, and cannot end at {}", time.start, *time.end));
+  }
+  if (time.step && !time.steps && time.duration_or(0) / *time.step > limits::steps) {
     table.require("step").reject(
-        fmt::format("would take {:.3g} steps to the end", *time.end / *time.step));
+        fmt::format("would take {:.3g} steps to the end", time.duration_or(0) / *time.step));
   }
   return time;
 }
@@ -213,6 +225,27 @@ void complete_equation(const Entry& table, Scope& scope, Case& result) {
   if (!table.find("unknowns")) scope.add_variables(result.equation.variables);
 }
 
+/// Gives t its value at the start, in the expressions of the initial state.
+void set_start_in(const Entry& initial, Case& result) {
+  if (result.time.start == 0) return;
+  std::map<Expression, Expression> known;
+  const std::function<Expression(const Expression&)> at_start = [&](const Expression& node) {
+    if (!node->uses.time) return node;
+    if (node->kind == Node::Kind::time) return make_number(result.time.start);
+    if (node->kind != Node::Kind::operation) {
+      initial.reject("cannot use a series, or a raster that varies in time, with time.start");
+    }
+    if (!known.contains(node)) {
+      std::vector<Expression> operands(node->operands.size());
+      std::ranges::transform(node->operands, operands.begin(), at_start);
+      known[node] = with_operands(node, std::move(operands));
+    }
+    return known[node];
+  };
+  for (Expression& value : result.initial.values) value = at_start(value);
+  for (Addition& addition : result.additions) addition.shape = at_start(addition.shape);
+}
+
 void read_conditions(const Entry& root, Scope& scope, Case& result) {
   const Variables& variables = result.equation.variables;
   const bool may_rest = std::ranges::all_of(variables.unknowns, &Component::defaults_to_zero);
@@ -223,6 +256,7 @@ void read_conditions(const Entry& root, Scope& scope, Case& result) {
     read_surfaces(root, scope, result);
   } else {
     result.additions = read_additions(initial, scope, variables);
+    set_start_in(initial, result);
     read_boundaries(root, scope, result);
   }
   result.geography = read_geography(root.require("domain"), result);
@@ -293,6 +327,9 @@ Case read_case(const CaseSource& source, const Describer& describe) {
   read_conditions(root, scope, result);
   if (result.tetrahedra) read_earthquake(root, scope, file.parent_path(), describe, result);
   spacetime.complete(result);
+  if (result.spacetime && result.time.start != 0) {
+    root.require("time").require("start").reject("must be 0 for black holes");
+  }
   result.time.stepping = read_stepping(root, result);
   read_sources(root, scope, result);
   read_water(root, scope, file.parent_path(), result);

@@ -124,9 +124,9 @@ bool read_diagnostics(const Entry& table, Case& so_far) {
 double read_interval(const Entry& entry, Scope& scope, const Time& time,
                      double most = limits::output_times) {
   const double every = scope.positive_number(entry);
-  if (time.end && !time.steps && *time.end / every > most) {
-    entry.reject(
-        fmt::format("gives {:.3g} output times, over the limit of {}", *time.end / every, most));
+  if (!time.steps && time.duration_or(0) / every > most) {
+    entry.reject(fmt::format("gives {:.3g} output times, over the limit of {}",
+                             time.duration_or(0) / every, most));
   }
   return every;
 }

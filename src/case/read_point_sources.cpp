@@ -93,17 +93,18 @@ void check_unit_integral(const Case& spec, const PointSource& source, double end
   static constexpr GaussRule rule(3);
   Evaluator rate(spec, {source.rate});
   Forcing forcing(spec, source.rate);
+  const double duration = end - spec.time.start;
   double integral = 0;
   double largest = 0;
-  for (Range part = Range::of(0); part.upper < end;) {
+  for (Range part = Range::of(spec.time.start); part.upper < end;) {
     part = {part.upper,
-            forcing.end_of_step(part.upper, std::min(part.upper + end / least_parts, end))};
+            forcing.end_of_step(part.upper, std::min(part.upper + duration / least_parts, end))};
     for (int node = 0; node < rule.size; ++node) {
       integral += part.width() * rule.weight[node] * rate.at({}, part.at(0.5 + rule.node[node]))[0];
     }
     largest = std::max(largest, std::abs(integral));
   }
-  const bool has_settled = std::abs(rate.at({}, end)[0]) * end < tolerance * largest;
+  const bool has_settled = std::abs(rate.at({}, end)[0]) * duration < tolerance * largest;
   if (largest > 1 + tolerance || (has_settled && largest < 1 - tolerance)) {
     fail<InputError>(
         "{0}: with a magnitude, the rate must have the integral 1, but it has {1:.4g}; divide it "

@@ -230,12 +230,14 @@ void RasterLoader::settle_times(const RasterFile& raster, RasterRequest& request
     zero = start - *raster.epoch;
   }
   request.last_time = spec_.time.end.value_or(HUGE_VAL);
-  const double end = spec_.time.end.value_or(0);
-  if (request.extends || (times.front() - zero <= 0 && times.back() - zero >= end)) return;
+  const double first = spec_.time.start;
+  const double end = spec_.time.end.value_or(first);
+  if (request.extends || (times.front() - zero <= first && times.back() - zero >= end)) return;
   fail<InputError>(
-      "{} covers t from {:.10g} to {:.10g}, and the run goes from 0 to {:.10g}; extend = true "
+      "{} covers t from {:.10g} to {:.10g}, and the run goes from {:.10g} to {:.10g}; extend = "
+      "true "
       "repeats its first and its last map",
-      request.file.string(), times.front() - zero, times.back() - zero, end);
+      request.file.string(), times.front() - zero, times.back() - zero, first, end);
 }
 
 /// A wall is a bed so far above all the rest that no water can reach it. A coarse cell that is

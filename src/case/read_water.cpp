@@ -136,7 +136,7 @@ Sampled sampled(const Entry& entry, const Case& spec, const Expression& expressi
     const int row = n / columns % rows * domain.cells[1] / rows;
     const Vector3 x{domain.coordinate(0, column + 0.5), domain.coordinate(1, row + 0.5), 0};
     const int moment = n / (columns * rows);
-    const double time = spec.time.end.value_or(0) * moment / moments;
+    const double time = spec.time.at_share(1.0 * moment / moments);
     const double value = values.at(x, time)[0];
     if (!std::isfinite(value)) {
       entry.reject(

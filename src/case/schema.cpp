@@ -52,7 +52,7 @@ const std::vector<Section>& sections() {
       {"refinement",
        {"levels", "variable", "tolerance", "rest", "region", "zone", "every", "refine_above",
         "coarsen_below", "edges"}},
-      {"time", {"end", "steps", "step", "stepping", "steady", "residual"}},
+      {"time", {"start", "end", "steps", "step", "stepping", "steady", "residual"}},
       {"compute",
        {"device", "device_type", "device_number", "precision", "mantissa_bits", "threads", "kernel",
         "temporaries", "residency", "device_memory", "host_memory", "batch", "queues",

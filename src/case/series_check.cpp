@@ -86,14 +86,15 @@ class Needs {
 }  // namespace
 
 void check_series_last(const Scope& scope, const Case& spec) {
-  const double end = spec.time.steps ? 0 : spec.time.end.value_or(0);
+  const double start = spec.time.start;
+  const double end = spec.time.steps ? start : spec.time.end.value_or(start);
   auto series = spec.series.begin();
   auto number = static_cast<int>(spec.constants.size());
   for (const Scope::Lookup& lookup : scope.lookups()) {
     ++number;
     if (lookup.series.empty()) continue;
     const auto& [name, first, last] = *series++;
-    for (const double time : {0.0, end, std::clamp(last + 1e-9 * (last - first), 0.0, end)}) {
+    for (const double time : {start, end, std::clamp(last + 1e-9 * (last - first), start, end)}) {
       if (lookup::covers(first, last, time) || !Needs(spec, time).has(number - 1)) continue;
       lookup.entry.reject(
           fmt::format("its rows go from t = {0} to {1}, but the run needs it at t = {2:.10g}; "

@@ -28,6 +28,14 @@ class Module {
 void require_room(const std::string& kernel, const Shape& shape, int most_threads,
                   int most_local_bytes);
 
+/// A device as DLPack names it, for the libraries with which a program shares the state.
+struct DlpackDevice {
+  enum Type : unsigned char { cpu = 1, cuda = 2, rocm = 10 };
+
+  Type type = cpu;
+  int number = 0;
+};
+
 class Device {
  public:
   virtual ~Device() = default;
@@ -49,6 +57,12 @@ class Device {
   virtual bool shares_host_memory() const = 0;
   /// Whether the MPI library accepts buffers in the device's memory (GPU-aware MPI).
   virtual bool mpi_reads_memory() const = 0;
+  /// Returns nothing if other libraries cannot use the device's memory.
+  virtual std::optional<DlpackDevice> dlpack_device() const {
+    return shares_host_memory() ? std::optional(DlpackDevice{}) : std::nullopt;
+  }
+  /// Waits for the work that such libraries have queued.
+  virtual void await_libraries() const {}
 
   Memory allocate(std::size_t bytes);
   /// Returns the most device memory that has been allocated at one time.

@@ -25,6 +25,8 @@ struct History {
   /// See `Summary`.
   std::vector<double> regrid_gains;
   double entered_since = 0;
+  /// Whether a program may have changed the fields, so that a restart must keep the stored ones.
+  bool has_edited_fields = false;
 };
 
 using Settings = std::map<std::string, std::string>;

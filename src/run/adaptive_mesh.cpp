@@ -105,7 +105,8 @@ void AdaptiveMesh::refine_initial_mesh() {
 /// Returns whether the mesh has changed.
 bool AdaptiveMesh::refine_initial_mesh_once(int round) {
   collect_initial_tags(round);
-  auto plan = adapt(workspace_.mesh(), propose(0, Coarsening::forbidden).levels);
+  auto plan =
+      adapt(workspace_.mesh(), propose(workspace_.spec().time.start, Coarsening::forbidden).levels);
   if (!plan) return false;
   executor_choice_.require_room(
       plan->mesh, fmt::format("{}: an initial mesh of {} patches", rule_.levels_origin,
@@ -119,19 +120,20 @@ bool AdaptiveMesh::refine_initial_mesh_once(int round) {
 /// density rough at once. What a round finds between the cell centres is one level finer in the
 /// next.
 void AdaptiveMesh::collect_initial_tags(int round) {
+  const double start = workspace_.spec().time.start;
   tagger_.forget_tags();
   for (const int missed : draft_initial_state(workspace_, state_after(0))) {
     tagger_.seek_shape(missed);
   }
   if (rule_.follows_solution) compute_initial_state(workspace_, state_after(0));
   loop_.take_trial_steps(0);
-  tagger_.collect_tags(state_after(0), 0);
+  tagger_.collect_tags(state_after(0), start);
   if (rule_.follows_edges && workspace_.spec().equation.has("holds_nothing")) {
     tagger_.seek_edges(state_after(0), round);
   }
   if (rule_.variable || workspace_.spec().equation.has("refinement_indicator")) {
     tagger_.seek_features(round);
-    tagger_.collect_tags(state_after(loop_.take_trial_steps(2)), 0);
+    tagger_.collect_tags(state_after(loop_.take_trial_steps(2)), start);
   }
 }
 

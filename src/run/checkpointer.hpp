@@ -20,6 +20,8 @@ class Checkpointer {
 
   /// Writes a checkpoint, unless this step already has one. Collective.
   void write(const History& history);
+  /// Lets the present step have a checkpoint again.
+  void note_changed_state() { latest_step_ = none; }
 
   /// Returns the path of the latest checkpoint, which is empty if there is none.
   const std::filesystem::path& latest() const { return latest_; }

@@ -12,6 +12,8 @@
 
 namespace hugoniot {
 
+struct Solver;
+
 class Engine {
  public:
   virtual ~Engine() = default;
@@ -55,6 +57,9 @@ class Engine {
   virtual void write_state(const RunFolder& folder) const = 0;
 
   virtual CheckpointBody checkpoint_body() const = 0;
+
+  /// Returns the solver of a mesh of patches, or null.
+  virtual Solver* patch_solver() { return nullptr; }
 };
 
 /// Makes an engine from the checkpoint, or from the initial state if `source` is null. The engine

@@ -221,6 +221,8 @@ class PatchEngine : public Engine {
     return body;
   }
 
+  Solver* patch_solver() override { return &solver_; }
+
  private:
   std::string objection_to_mesh() const { return loop_.stepper().objection_to_mesh(loop_.clock()); }
   double regrid_seconds() const { return solver_.adaptive ? solver_.adaptive->seconds() : 0; }

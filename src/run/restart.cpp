@@ -34,6 +34,15 @@ void check_same_meanings(const Case& spec, const Checkpoint& checkpoint, std::st
   }
 }
 
+void check_keeps_fields(const Case& spec, const Checkpoint& checkpoint) {
+  constexpr const char* cause = "its fields were edited from Python, and a restart keeps them";
+  check_same_meanings(spec, checkpoint, "fields.", cause);
+  if (spec.domain.levels > 0) {
+    refuse(checkpoint, "refinement.levels", std::to_string(spec.domain.levels), "0", cause);
+  }
+  if (spec.equation.seafloor() != nullptr) refuse(checkpoint, "seafloor", "given", "none", cause);
+}
+
 void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
   const CheckpointHeader& stored = checkpoint.header();
   Settings layout = header_for(spec, {}).layout;
@@ -54,7 +63,12 @@ void check_compatible(const Case& spec, const Checkpoint& checkpoint) {
     check_same_meanings(spec, checkpoint, "output.derived.",
                         "its running maxima continue, so give the new expression a new name");
   }
+  if (stored.history.has_edited_fields) check_keeps_fields(spec, checkpoint);
   const Clock& clock = stored.history.clock;
+  if (spec.time.start > clock.time) {
+    refuse(checkpoint, "time.start", fmt::format("{}", spec.time.start),
+           fmt::format("t = {}", clock.time), "a restart goes on from that time");
+  }
   if (spec.time.end && *spec.time.end < clock.time) {
     refuse(checkpoint, "time.end", fmt::format("{}", *spec.time.end),
            fmt::format("t = {}", clock.time), "give a later end");

@@ -63,13 +63,17 @@ Run::Run(std::shared_ptr<const Case> spec, RunOptions options)
 
 std::string Run::march(const Pause& pause) {
   std::string reason;
-  recording_failure([&] { reason = march_in_batches(pause); });
+  recording_failure([&] {
+    require_own_state();
+    reason = march_in_batches(pause);
+  });
   return reason;
 }
 
 Result Run::conclude(const std::string& reason_to_stop) {
   const bool stopped = !reason_to_stop.empty();
   recording_failure([&] {
+    require_own_state();
     if (stopped || spec_.checkpoints) write_checkpoint();
     const ScopeTimer timer(summary_.seconds.output);
     write_last_state();
@@ -99,7 +103,7 @@ bool Run::finished() const {
 
 Progress Run::progress() const {
   const auto share = [](double done, double all) { return all > 0 ? done / all : 1; };
-  const double of_time = spec_.time.end ? share(clock_.time, *spec_.time.end) : 0;
+  const double of_time = share(clock_.time - spec_.time.start, spec_.time.duration_or(HUGE_VAL));
   const double of_steps = spec_.time.steps ? share(static_cast<double>(clock_.steps),
                                                    static_cast<double>(*spec_.time.steps))
                                            : 0;
@@ -118,6 +122,32 @@ void Run::write_state(const std::filesystem::path& path) {
   summary_.status = finished() ? Summary::Status::finished : Summary::Status::stopped;
   summary_.final = engine_->statistics(!spec_.exact.empty());
   summarise(path);
+}
+
+LiveState& Run::lend_state(const LiveState::Request& request) {
+  Solver* solver = engine_->patch_solver();
+  if (solver == nullptr) {
+    fail<InputError>(
+        "tetrahedra have no patches to read or edit; state() gives a copy of their cells");
+  }
+  return lent_.emplace(*solver, request);
+}
+
+void Run::take_state_back() {
+  if (!lent_) return;
+  if (lent_->take_back()) {
+    is_in_doubt_ = true;
+    checkpoints_.note_changed_state();
+  }
+  lent_.reset();
+  require_own_state();
+}
+
+void Run::require_own_state() {
+  if (lent_) fail("the state is still lent out");
+  if (!is_in_doubt_) return;
+  engine_->check_state("after an edit");
+  is_in_doubt_ = false;
 }
 
 void Run::recording_failure(const std::function<void()>& action) {
@@ -197,7 +227,7 @@ void Run::begin(const std::exception_ptr& failure) {
   }
   summary_.initial_totals = history.initial_totals;
   summary_.regrids = history.regrids;
-  summary_.entered_since = history.entered_since;
+  summary_.entered_since = source_ ? history.entered_since : spec_.time.start;
   // The engine has already entered the gains of the restart itself.
   std::vector<double>& gains = summary_.regrid_gains;
   if (!history.regrid_gains.empty() || (spec_.refinement && !spec_.refinement->conserves)) {
@@ -272,9 +302,11 @@ void Run::report_progress() const {
 void Run::write_checkpoint() {
   const Profile::Span span = engine_->profile().on_host("checkpoint");
   outputs_->flush();
+  const Solver* solver = engine_->patch_solver();
   checkpoints_.write({folder_.leg(), clock_, engine_->repairs(), summary_.regrids,
                       outputs_->frames(), outputs_->has_frame(), summary_.initial_totals,
-                      summary_.regrid_gains, summary_.entered_since});
+                      summary_.regrid_gains, summary_.entered_since,
+                      solver != nullptr && solver->has_edited_fields});
 }
 
 void Run::summarise(const std::filesystem::path& path) {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "run/checkpointer.hpp"
+#include "run/live_state.hpp"
 #include "run/outputs.hpp"
 
 namespace hugoniot {
@@ -36,7 +37,13 @@ class Run {
   /// flushes the probes' files in the run's own folder.
   void write_state(const std::filesystem::path& path);
 
+  /// Lends the state out. No other call may follow before `take_state_back`. Throws InputError.
+  LiveState& lend_state(const LiveState::Request& request);
+  /// Throws if the state is now unusable. The run then goes on only after an edit has mended it.
+  void take_state_back();
+
  private:
+  void require_own_state();
   void recording_failure(const std::function<void()>& action);
   void record_failure(const std::exception_ptr& failure);
   std::exception_ptr check_state();
@@ -64,6 +71,9 @@ class Run {
   Checkpointer checkpoints_;
   std::unique_ptr<Outputs> outputs_;
   bool has_marched_ = false;
+  std::optional<LiveState> lent_;
+  /// Whether the last edit has left a state that has not passed its check.
+  bool is_in_doubt_ = false;
 };
 
 }  // namespace hugoniot

@@ -61,9 +61,12 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
   if (checkpoint != nullptr) {
     resume(*checkpoint);
   } else {
+    // What the sea floor has done before the start raises no wave.
+    if (spec.time.start > 0) set_time_of_bed(spec.time.start * (1 - 1e-12));
     if (adaptive) adaptive->refine_initial_mesh();
     fill_initial_state(workspace, state_after(0));
-    if (set_time_of_bed(0)) renew_fields(workspace, state_after(0), Renewal::moved_bed);
+    if (set_time_of_bed(spec.time.start))
+      renew_fields(workspace, state_after(0), Renewal::moved_bed);
     loop.start();
     if (adaptive) adaptive->start();
   }
@@ -82,7 +85,10 @@ void Solver::resume(const Checkpoint& checkpoint) {
   };
   const std::vector<double> stored = totals();
   set_time_of_bed(history.clock.time);
-  renew_fields(workspace, state, has_more_levels ? Renewal::more_levels : Renewal::new_fields);
+  has_edited_fields = history.has_edited_fields;
+  if (!has_edited_fields) {
+    renew_fields(workspace, state, has_more_levels ? Renewal::more_levels : Renewal::new_fields);
+  }
   if (hazard) hazard->restore(checkpoint);
   admit_stored_state(workspace, state);
   loop.resume(history.clock, history.repairs);
@@ -92,6 +98,11 @@ void Solver::resume(const Checkpoint& checkpoint) {
   for (std::size_t k = 0; now != stored && k < now.size(); ++k) {
     restart_gains.push_back(now[k] - stored[k]);
   }
+}
+
+void Solver::adopt_edited_state() {
+  admit_stored_state(workspace, state_after(loop.steps()));
+  loop.adopt_edited_state();
 }
 
 bool Solver::set_time_of_bed(double time) {

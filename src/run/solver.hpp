@@ -17,10 +17,15 @@ struct Solver {
   /// Takes one step or more, and moves the sea floor if that is due. Throws NumericalError.
   void advance(Goal goal);
 
+  /// Takes up a state that was changed in place. Collective.
+  void adopt_edited_state();
+  /// Whether the fields are sampled from the case only once, so that an edit of them lasts.
+  bool keeps_fields() const { return !adaptive && workspace.spec().equation.seafloor() == nullptr; }
+
   /// Returns the peak device memory of any rank. Collective.
   Index peak_bytes() const;
 
-  std::unique_ptr<Device> device;
+  std::shared_ptr<Device> device;
   Profile profile;
   MemoryBudget budget;
   Workspace workspace;
@@ -29,6 +34,8 @@ struct Solver {
   std::optional<AdaptiveMesh> adaptive;
   std::optional<HazardRecord> hazard;
   double seafloor_seconds = 0;
+  /// Whether a program may have changed the fields, which then differ from the case's.
+  bool has_edited_fields = false;
   /// With wet-dry fronts, the change in each unknown's total from a restart's new levels or bed.
   std::vector<double> restart_gains;
 

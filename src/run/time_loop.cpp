@@ -16,6 +16,7 @@ namespace {
 Clock initial_clock(const Case& spec) {
   constexpr int idle_steps = 1000;
   Clock clock;
+  clock.time = clock.start_time = clock.stop_time = clock.entering_time = spec.time.start;
   clock.stable_courant = spec.scheme.stable_courant;
   clock.cfl = spec.scheme.cfl * clock.stable_courant;
   if (spec.equation.water) {
@@ -27,22 +28,25 @@ Clock initial_clock(const Case& spec) {
   }
   clock.flows = spec.counted_flows();
   clock.fixed_step = spec.time.step.value_or(0);
-  clock.idle_step = spec.time.end.value_or(0) / idle_steps;
+  clock.idle_step = spec.time.duration_or(0) / idle_steps;
   clock.stop_steps = spec.time.steps.value_or(std::numeric_limits<Index>::max());
   return clock;
 }
 
 /// Returns whether the initial waves are too slow to limit the step for a user's source terms.
 bool starts_calm(const Case& spec, double rate) {
-  const double end = spec.time.end.value_or(0);
+  const double duration = spec.time.duration_or(0);
   const EquationSpec& equation = spec.equation;
   const bool driven = (equation.has("source") && !equation.is_built_in) ||
                       !equation.added_source.empty() || !spec.point_sources.empty() ||
                       (equation.water && !equation.water->forcing().empty());
-  return driven && end > 0 && rate * end < 4 * spec.scheme.cfl * spec.scheme.stable_courant;
+  return driven && duration > 0 &&
+         rate * duration < 4 * spec.scheme.cfl * spec.scheme.stable_courant;
 }
 
-double calm_step(const Case& spec) { return spec.time.end ? *spec.time.end / 100 : Clock::never; }
+double calm_step(const Case& spec) {
+  return spec.time.end ? spec.time.duration_or(0) / 100 : Clock::never;
+}
 
 }  // namespace
 
@@ -132,6 +136,13 @@ void TimeLoop::repartition(const std::function<void()>& move) {
   clock_.rate = rate;
 }
 
+void TimeLoop::adopt_edited_state() {
+  // The old rate may be larger, since a step also measures its cells before refluxing.
+  const double before = clock_.rate < inadmissible_rate ? clock_.rate : 0;
+  reduce_speeds_of_state();
+  clock_.rate = std::max(clock_.rate, before);
+}
+
 void TimeLoop::refuse_unstable_step() const {
   // An inadmissible state has a message of its own.
   if (clock_.findings.is_inadmissible() || clock_.out_of_steps()) return;
@@ -142,6 +153,7 @@ void TimeLoop::refuse_unstable_step() const {
 Index TimeLoop::take_trial_steps(Index steps) {
   const Clock of_case = initial_clock(workspace_.spec());
   clock_ = {.stable_courant = of_case.stable_courant, .cfl = of_case.cfl / 2};
+  clock_.time = of_case.time;
   clock_.stop_steps = steps;
   reduce_speeds_of_state();
   clock_.head_for(Clock::never);

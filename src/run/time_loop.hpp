@@ -26,6 +26,9 @@ class TimeLoop {
 
   /// Like `replace_state`, for a change that only moves patches between the ranks.
   void repartition(const std::function<void()>& move);
+  /// Completes a state that was changed in place. If it was not, no bit of the run changes.
+  void adopt_edited_state();
+  void prepare_steps() { steps_.prepare(); }
   /// Has the next regrid come after that many steps of the finest level, or at that time.
   void schedule_regrid(int interval, double time);
   /// Has the mesh checked within cycles of local steps.

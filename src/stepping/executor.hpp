@@ -49,6 +49,11 @@ class Executor {
   virtual void copy_out(Pool state, Index first, Index count, void* to) = 0;
   virtual void copy_in(Pool state, Index first, Index count, const void* from) = 0;
 
+  /// Returns a pool's memory on the device, or null if its patches do not all lie there.
+  virtual void* whole_pool(Pool /*pool*/) { return nullptr; }
+  /// Moves such a pool, and gives its memory away. Launches must then be `prepared` again.
+  virtual Memory give_away(Pool /*pool*/) { return {}; }
+
   /// Translates cell positions into the addresses that a kernel's list of cells must hold.
   virtual std::vector<Address> as_listed(std::vector<Address> positions) const = 0;
   /// Makes those cells readable from the main queue. The result is valid until the next call.

@@ -35,6 +35,8 @@ class Resident : public Executor {
   void copy_in(Pool state, Index first, Index count, const void* from) override {
     pools().copy_from_records(workspace_.queue(), state, first, count, from);
   }
+  void* whole_pool(Pool pool) override { return pools_[pool].data(); }
+  Memory give_away(Pool pool) override { return pools_[pool].move_out(workspace_.queue()); }
   std::vector<Address> as_listed(std::vector<Address> positions) const override {
     return positions;
   }

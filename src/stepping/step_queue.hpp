@@ -38,6 +38,8 @@ class StepQueue {
   const Workspace& workspace() const { return workspace_; }
   Stepper& stepper() const { return *stepper_; }
 
+  /// Prepares the launches of a step, as is needed again when a pool has moved.
+  void prepare();
   void observe(StepObserver& observer);
   /// Returns the observer, or null if there is none.
   StepObserver* observer() const { return observer_; }
@@ -61,7 +63,6 @@ class StepQueue {
   void forget_updates() { updates_ = 0; }
 
  private:
-  void prepare();
   void queue_verdict(Index steps);
 
   const Workspace& workspace_;

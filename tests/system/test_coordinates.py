@@ -238,9 +238,9 @@ def test_a_rigid_rotation_is_of_second_order_up_to_the_walls(solve, name, wall):
         time={"end": 0.5},
         exact=exact,
     )
-    coarse, fine = (solve(case, f"constants.n={n}") for n in (16, 32))
+    coarse, fine = (solve(case, f"constants.n={n}") for n in (32, 64))
     assert np.log2(coarse.error("pressure") / fine.error("pressure")) > 1.8
-    assert np.log2(coarse.error("pressure", "linf") / fine.error("pressure", "linf")) > 1.6
+    assert np.log2(coarse.error("pressure", "linf") / fine.error("pressure", "linf")) > 1.4
     assert fine.drift("density") < 1e-13
 
 

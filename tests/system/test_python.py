@@ -17,7 +17,17 @@ from PIL import Image
 
 from cases import adaptive_blast, sod
 from earthquakes import QUAKE, frames_of
-from harness import ROOT, Run, box, changed, hugoniot, launcher, toml_text
+from harness import (
+    ROOT,
+    Run,
+    box,
+    changed,
+    hugoniot,
+    launcher,
+    of_which,
+    optional_module,
+    toml_text,
+)
 
 hg = pytest.importorskip("hugoniot", reason="the package is not built; ./dev test does that")
 
@@ -327,3 +337,44 @@ def test_a_pages_first_script_makes_a_picture(page, example):
     assert process.returncode == 0
     assert all(line.startswith("info: running on") for line in process.stderr.splitlines())
     assert sorted(path.suffix for path in Path().iterdir()) == [".png", ".py"]
+
+
+def test_xarray_has_the_frames_with_their_coordinates(host):
+    optional_module("xarray")
+    result = hg.Case(**BLAST, compute={"device": host.device}).run()
+    dataset = result.to_xarray()
+    assert dataset["pressure"].dims == ("t", "x", "y")
+    assert np.array_equal(dataset.t, result.times)
+    assert np.array_equal(dataset["pressure"][-1], result.grid("pressure"))
+    coarse = result.to_xarray("density", level=0, frames=[0, -1])
+    mass = (coarse["density"] * coarse["volume"]).sum(["x", "y"])
+    assert mass.values == pytest.approx(result.summary["totals"]["density"]["final"])
+    with pytest.raises(hg.InputError, match="did you mean 'density'"):
+        result.to_xarray("densty")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("dim", of_which([(1,), (2,), (3,)], (2,)))
+def test_yt_has_the_levels_and_the_same_integrals(host, dim):
+    optional_module("yt")
+    case = [sod(), BLAST, changed(adaptive_blast(16, 16, 16), time={"steps": 4})][dim - 1]
+    result = hg.Case(**case, compute={"device": host.device}).run()
+    dataset = result.to_yt()
+    assert dataset.index.max_level == len(result.summary["patches_by_level"]) - 1
+    assert dataset.current_time == result.time
+    cells = dataset.all_data()
+    energy = (cells["stream", "energy"] * cells["index", "cell_volume"]).sum()
+    assert float(energy) == pytest.approx(result.summary["totals"]["energy"]["final"])
+    place = [each[3 * len(each) // 5 + axis] for axis, each in enumerate(result.axes())]
+    index = tuple(3 * len(each) // 5 + axis for axis, each in enumerate(result.axes()))
+    found = dataset.point(place + [0.5] * (3 - dim))["stream", "momentum_x"]
+    assert float(found[0]) == result.grid("momentum_x")[index]
+
+
+@pytest.mark.slow
+def test_an_animation_has_every_frame_on_one_scale(host):
+    result = hg.Case(**BLAST, compute={"device": host.device}).run()
+    animation = result.animate("pressure", "films/blast.GIF")
+    assert Image.open("films/blast.GIF").n_frames == len(result.times)
+    every = [result.grid("pressure", frame=n) for n in range(len(result.times))]
+    assert animation._fig.axes[0].images[0].get_clim() == (np.min(every), np.max(every))

@@ -22,6 +22,7 @@ struct Driver : Imports {
   using Module = CUmodule;
   using Function = CUfunction;
   static constexpr const char* name = "CUDA";
+  static constexpr auto dlpack_type = DlpackDevice::cuda;
   static constexpr auto success = CUDA_SUCCESS;
   static constexpr unsigned for_all_devices = CU_MEMHOSTALLOC_PORTABLE;
   static_assert(for_all_devices == CU_MEMHOSTREGISTER_PORTABLE);
@@ -55,6 +56,7 @@ struct Driver : Imports {
   HUGONIOT_IMPORT(create_stream, cuStreamCreateWithPriority);
   HUGONIOT_IMPORT(destroy_stream, cuStreamDestroy);
   HUGONIOT_IMPORT(await_stream, cuStreamSynchronize);
+  HUGONIOT_IMPORT(await_device, cuCtxSynchronize);
   HUGONIOT_IMPORT(wait_for_event, cuStreamWaitEvent);
   HUGONIOT_IMPORT(begin_capture, cuStreamBeginCapture);
   HUGONIOT_IMPORT(end_capture, cuStreamEndCapture);

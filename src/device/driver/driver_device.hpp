@@ -24,9 +24,8 @@ class DriverDevice : public Device {
     check<DeviceUnavailable>(table().init(0), "start, which needs a GPU and its driver");
     int count = 0;
     check<DeviceUnavailable>(table().count_devices(&count), "find a GPU");
-    const int number =
-        placement.choose(placement.type == "any" || placement.type == "gpu" ? count : 0);
-    check<DeviceUnavailable>(table().get_device(&device_, number), "find a GPU");
+    number_ = placement.choose(placement.type == "any" || placement.type == "gpu" ? count : 0);
+    check<DeviceUnavailable>(table().get_device(&device_, number_), "find a GPU");
     compiler_ = table().compiler_for(device_);
     check<DeviceUnavailable>(table().open(&context_, device_), "open the GPU");
   }
@@ -62,6 +61,11 @@ class DriverDevice : public Device {
     const auto told = environment("HUGONIOT_GPU_AWARE_MPI");
     return told ? *told != "0" : Api::mpi_says_it_is_aware();
   }
+
+  std::optional<DlpackDevice> dlpack_device() const override {
+    return DlpackDevice{Api::dlpack_type, number_};
+  }
+  void await_libraries() const override { check(api().await_device(), "finish its work"); }
 
   Memory acquire(std::size_t bytes) override {
     typename Api::Address memory{};
@@ -133,6 +137,7 @@ class DriverDevice : public Device {
   class Kernels;
   class Stream;
 
+  int number_ = 0;
   typename Api::Device device_{};
   typename Api::Context context_{};
   std::unique_ptr<Compiler> compiler_;

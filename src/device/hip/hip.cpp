@@ -92,6 +92,7 @@ struct Runtime : Imports {
   using Module = hipModule_t;
   using Function = hipFunction_t;
   static constexpr const char* name = "HIP";
+  static constexpr auto dlpack_type = DlpackDevice::rocm;
   static constexpr auto success = hipSuccess;
   static constexpr unsigned for_all_devices = hipHostMallocPortable;
   static_assert(for_all_devices == hipHostRegisterPortable);
@@ -125,6 +126,7 @@ struct Runtime : Imports {
   HUGONIOT_IMPORT(create_stream, hipStreamCreateWithPriority);
   HUGONIOT_IMPORT(destroy_stream, hipStreamDestroy);
   HUGONIOT_IMPORT(await_stream, hipStreamSynchronize);
+  HUGONIOT_IMPORT(await_device, hipDeviceSynchronize);
   HUGONIOT_IMPORT(wait_for_event, hipStreamWaitEvent);
   HUGONIOT_IMPORT(create_event, hipEventCreateWithFlags);
   HUGONIOT_IMPORT(destroy_event, hipEventDestroy);

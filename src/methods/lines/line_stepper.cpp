@@ -135,7 +135,7 @@ double LineStepper::duration(const Clock& clock) const {
   const Time& time = workspace_.spec().time;
   const double by_steps =
       time.steps ? static_cast<double>(*time.steps) * clock.longest_step() : Clock::never;
-  return std::min(time.end.value_or(by_steps), by_steps);
+  return std::min(time.duration_or(by_steps), by_steps);
 }
 
 std::string LineStepper::in_words(Bits found, const std::vector<Component>& variables,

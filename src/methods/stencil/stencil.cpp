@@ -104,7 +104,7 @@ class LinearStencil : public Method {
       most = std::max(most, gain({unit * wave[0], unit * wave[1], unit * wave[2]}));
     }
     const double steps = std::min(static_cast<double>(spec.time.steps.value_or(limits::steps)),
-                                  spec.time.end.value_or(HUGE_VAL) / spec.time.step.value_or(1));
+                                  spec.time.duration_or(HUGE_VAL) / spec.time.step.value_or(1));
     // Growth of a constant is taken as intended, and so is sharpening over a few steps.
     const double excess = most / std::max(gain({}), 1.0);
     if (excess < 1 + 1e-12 || steps * std::log10(excess) < 6) return;

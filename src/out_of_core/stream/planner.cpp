@@ -55,7 +55,8 @@ double StreamPlanner::steps_in_a_row() const {
   if (checkpoints.every_steps) {
     steps = std::min(steps, static_cast<double>(*checkpoints.every_steps));
   }
-  for (const std::optional<double>& stretch : {time.end, spec_.output.every, checkpoints.every}) {
+  const std::optional whole = time.duration_or(HUGE_VAL);
+  for (const std::optional<double>& stretch : {whole, spec_.output.every, checkpoints.every}) {
     if (stretch && time.step) steps = std::min(steps, std::ceil(*stretch / *time.step - 1e-9));
   }
   return std::max(steps, 1.0);
