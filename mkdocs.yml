@@ -67,6 +67,7 @@ nav:
       - data.md
       - output.md
       - python.md
+      - live_state.md
       - devices.md
       - products.md
       - support.md

@@ -66,7 +66,6 @@ nb::tuple along(const LiveState& state, int axis) {
 }  // namespace
 
 void bind_live_state(nb::module_& module) {
-  using Component = std::optional<int>;
   nb::class_<LiveState>(module, "LiveState")
       .def_prop_ro("dim", [](const LiveState& self) { return self.mesh().domain().dim; })
       .def_prop_ro("edge", [](const LiveState& self) { return self.mesh().domain().patch; })
@@ -80,10 +79,11 @@ void bind_live_state(nb::module_& module) {
            [](const LiveState& self) { return names_of(self.spec().equation.variables.fields); })
       .def(
           "unknowns",
-          [](LiveState& self, Component k) { return view_of(self, self.unknowns(), k); },
+          [](LiveState& self, std::optional<int> k) { return view_of(self, self.unknowns(), k); },
           nb::arg("component").none())
       .def(
-          "fields", [](LiveState& self, Component k) { return view_of(self, self.fields(), k); },
+          "fields",
+          [](LiveState& self, std::optional<int> k) { return view_of(self, self.fields(), k); },
           nb::arg("component").none())
       .def("levels", levels_of)
       .def("along", along);

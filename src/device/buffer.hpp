@@ -32,16 +32,6 @@ class Buffer {
     return true;
   }
 
-  /// Moves the contents into new memory, and returns the old memory, which keeps them too.
-  Memory move_out(Queue& queue) {
-    Buffer other(*device_, place_);
-    other.allocate(capacity_);
-    queue.copy(other.data(), data(), capacity_);
-    queue.finish();
-    std::swap(*this, other);
-    return std::move(other.memory_);
-  }
-
   /// Tries to pin a host buffer for that device. The pin lasts until the next reallocation.
   void pin_for(Device& device) {
     std::shared_ptr<void> pin = is_pinned_ ? nullptr : device.pin(data(), capacity_);

@@ -8,8 +8,9 @@
 
 namespace hugoniot {
 
-LiveState::LiveState(Solver& solver, const Request& request)
+LiveState::LiveState(Solver& solver, Keepers& last, const Request& request)
     : solver_(solver),
+      last_(last),
       unknowns_{state_after(solver.loop.steps()), request.writes},
       fields_{fields_pool, request.writes && solver.keeps_fields()} {
   const Workspace& workspace = solver.workspace;
@@ -46,23 +47,25 @@ LiveArray LiveState::lend(Loan& loan, const std::vector<Component>& components) 
     array.data = {records_, records_->data() + before * cells * real_bytes()};
     array.patch_stride = mesh().unpacked_record_bytes() / real_bytes();
   } else {
-    if (!loan.keeper) loan.keeper = std::make_shared<Loan::Keeper>(solver_.device);
+    if (!loan.keeper) loan.keeper = std::make_shared<Keeper>(solver_.device);
     array.data = {loan.keeper, solver_.workspace.executor().whole_pool(loan.pool)};
   }
   return array;
 }
 
-bool LiveState::move_if_in_use(Loan& loan) {
+bool LiveState::move_if_in_use(Loan& loan, std::shared_ptr<Keeper>& last) {
+  const std::shared_ptr<Keeper> before = std::exchange(last, nullptr);
   if (loan.keeper.use_count() <= 1) return false;
-  loan.keeper->memory = solver_.workspace.executor().give_away(loan.pool);
-  loan.keeper.reset();
+  if (before.use_count() == 1) std::swap(before->memory, loan.keeper->memory);
+  solver_.workspace.executor().move_pool(loan.pool, loan.keeper->memory);
+  last = std::move(loan.keeper);
   return true;
 }
 
 bool LiveState::take_back() {
   solver_.device->await_libraries();
-  const bool has_moved = move_if_in_use(unknowns_);
-  if (move_if_in_use(fields_) || has_moved) solver_.loop.prepare_steps();
+  const bool has_moved = move_if_in_use(unknowns_, last_[0]);
+  if (move_if_in_use(fields_, last_[1]) || has_moved) solver_.loop.prepare_steps();
   if (!unknowns_.is_writable) return false;
   if (is_copy()) {
     store_patches(solver_.workspace, unknowns_.pool, 0, std::ssize(mesh().patches()),

@@ -23,8 +23,17 @@ class LiveState {
     bool on_host = false;
   };
 
+  /// What the arrays that are out share: the device, and any memory that the run has left to them.
+  struct Keeper {
+    std::shared_ptr<Device> device;
+    Buffer memory{*device};
+  };
+  /// The keepers of the last loan, for the unknowns and the fields. The next loan uses their memory
+  /// again if the program has let go of it, since new memory would cost more than a step.
+  using Keepers = std::array<std::shared_ptr<Keeper>, 2>;
+
   /// A state that is packed, or that does not lie whole on the device, is always copied.
-  LiveState(Solver& solver, const Request& request);
+  LiveState(Solver& solver, Keepers& last, const Request& request);
 
   const Case& spec() const { return solver_.workspace.spec(); }
   const Mesh& mesh() const { return solver_.workspace.mesh(); }
@@ -43,19 +52,15 @@ class LiveState {
     Pool pool;
     bool is_writable;
     bool was_lent = false;
-    /// What the arrays that are out share: the device, and memory that the run has left to them.
-    struct Keeper {
-      std::shared_ptr<Device> device;
-      Memory memory;
-    };
     std::shared_ptr<Keeper> keeper{};
   };
 
   LiveArray lend(Loan& loan, const std::vector<Component>& components);
   /// Returns whether the loan's arrays are still in use, so that the run had to move.
-  bool move_if_in_use(Loan& loan);
+  bool move_if_in_use(Loan& loan, std::shared_ptr<Keeper>& last);
 
   Solver& solver_;
+  Keepers& last_;
   Loan unknowns_;
   Loan fields_;
   DlpackDevice device_;

@@ -130,7 +130,7 @@ LiveState& Run::lend_state(const LiveState::Request& request) {
     fail<InputError>(
         "tetrahedra have no patches to read or edit; state() gives a copy of their cells");
   }
-  return lent_.emplace(*solver, request);
+  return lent_.emplace(*solver, keepers_, request);
 }
 
 void Run::take_state_back() {

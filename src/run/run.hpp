@@ -71,6 +71,7 @@ class Run {
   Checkpointer checkpoints_;
   std::unique_ptr<Outputs> outputs_;
   bool has_marched_ = false;
+  LiveState::Keepers keepers_;
   std::optional<LiveState> lent_;
   /// Whether the last edit has left a state that has not passed its check.
   bool is_in_doubt_ = false;

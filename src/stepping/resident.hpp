@@ -36,7 +36,7 @@ class Resident : public Executor {
     pools().copy_from_records(workspace_.queue(), state, first, count, from);
   }
   void* whole_pool(Pool pool) override { return pools_[pool].data(); }
-  Memory give_away(Pool pool) override { return pools_[pool].move_out(workspace_.queue()); }
+  void move_pool(Pool pool, Buffer& into) override;
   std::vector<Address> as_listed(std::vector<Address> positions) const override {
     return positions;
   }

@@ -202,7 +202,9 @@ def test_edited_fields_hold_across_a_restart(solve):
 
 @pytest.mark.exhaustive
 def test_fields_that_a_regrid_would_sample_again_are_read_only(solve):
-    refined = on(solve, SOUND, domain=box(16, 16, patch=8), refinement={"levels": 1, "region": "x < 0.3"})
+    refined = on(
+        solve, SOUND, domain=box(16, 16, patch=8), refinement={"levels": 1, "region": "x < 0.3"}
+    )
     with refined.start() as run, run.edit(numpy=True) as state:
         assert not state["sound_speed"].flags.writeable
         assert state["pressure"].flags.writeable
