@@ -19,6 +19,8 @@ FRAMES = {
     "euler/double_mach": "density_0004",
     "astrophysics/planet": "wake_0001",
     "astrophysics/jet": "density_0007",
+    "flow/taylor_green": "vorticity_0001",
+    "flow/NACA": "X",
     "burgers/steepening": "u_0004",
     "advection/profiles": "u_0001",
 }

@@ -177,9 +177,10 @@ void bind_run(nb::module_& module) {
           nb::rv_policy::reference, LetsPythonRun())
       .def(
           "take_state_back",
-          [](OpenRun& self) {
-            self.use([](Run& run) {
+          [](OpenRun& self, bool settles) {
+            self.use([=](Run& run) {
               run.take_state_back();
+              if (settles) run.settle_state();
               return true;
             });
           },

@@ -129,7 +129,7 @@ struct Reflux : EachItem<Reflux<Stage, FromRegisters>, RefluxArguments> {
   }
 
   Flux through(int axis, int face, const Flux& flux) const {
-    return Stage::through(cell.geometry(), axis, face, flux);
+    return through_face<Physics>(cell.geometry(), axis, face, flux);
   }
 
   template <int Axis>

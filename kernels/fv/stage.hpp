@@ -22,6 +22,7 @@
 #include "kernels/fv/reconstruction.hpp"
 #include "kernels/fv/rotation.hpp"
 #include "kernels/fv/shores.hpp"
+#include "kernels/fv/through_face.hpp"
 #include "kernels/fv/water_terms.hpp"
 
 namespace hugoniot::fv {
@@ -248,23 +249,8 @@ class Stage {
     if (!Geometry::chart().varies_along(axis)) {
       return Curvature::through(geometry, axis, 0, upper - lower);
     }
-    return through(geometry, axis, 1, upper) - through(geometry, axis, 0, lower);
-  }
-
-  /// Weights a flux with the area of the lower (0) or upper (1) face. The ghost cells of a curved
-  /// wall are no mirror images, so this drops the fluxes that a mirror image would cancel.
-  static Flux through(const Geometry& geometry, int axis, int face, Flux flux) {
-    if constexpr (Physics::Traits::curved_walls != 0) {
-      constexpr Components all = Physics::with_fields(Physics::Equation::unknowns);
-      const int side = 2 * axis + face;
-      const bool is_wall =
-          Components::has(Physics::Traits::curved_walls, side) && geometry.is_at_side(side);
-      HUGONIOT_UNROLL_ALL
-      for (int k = 0; k < Flux::size; ++k) {
-        flux[k] = is_wall && !Components::has(all.odd[axis], k) ? 0 : flux[k];
-      }
-    }
-    return Curvature::through(geometry, axis, face, flux);
+    return through_face<Physics>(geometry, axis, 1, upper) -
+           through_face<Physics>(geometry, axis, 0, lower);
   }
 
   /// Returns the state to which the stage adds its change. For a first-order stage that is the

@@ -35,7 +35,7 @@ Real reciprocal(Real value) {
   return fma(result, fma(error, error, error), result);
 }
 
-/// These take a finite number of any type, which for `inverse` must not be 0. A dialect may
+/// These take a finite number of any type, but for -0, and for `inverse` also 0. A dialect may
 /// overload them with versions that have no branch.
 auto inverse(auto value) { return 1 / value; }
 auto square_root(auto value) { return sqrt(value); }

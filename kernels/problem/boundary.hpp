@@ -352,7 +352,7 @@ struct GhostCell {
     const auto image = [&](double when) { return with_values(at_side(rule, when)); };
     const State q = mirrors ? image(time) : with_values(rule);
     if constexpr (continues_waves() && Problem::boundary_varies) {
-      if (mirrors) return {q + signal_beyond(*this, time, image), is_given};
+      if (mirrors) return {q + signal_beyond(*this, Problem::start, time, image), is_given};
     }
     return {under_gravity(with_slopes(q, false), rule.from, time), is_given};
   }

@@ -67,7 +67,7 @@ struct SideFace {
     return static_cast<Real>(outwards(side) * arguments.stage.length * context.clock->step *
                              context.grid.inverse_spacing[axis()] * power_of_two(patch.level) /
                              Layout::nodes) *
-           Layout::Physics::StateCurvature::through(geometry(), axis(), side % 2, flux);
+           fv::through_face<typename Layout::Physics>(geometry(), axis(), side % 2, flux);
   }
 
   /// Subtracts that loss from the inner cell or subcell alone.

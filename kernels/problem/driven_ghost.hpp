@@ -11,9 +11,10 @@
 
 namespace hugoniot {
 
-/// Returns the last two terms for a `GhostCell`, where `image(time)` is its state without them.
+/// Returns the last two terms for a `GhostCell`, where `image(time)` is its state without them
+/// from the `start` of the run on.
 template <class Cell, class State = typename Cell::State>
-State signal_beyond(const Cell& ghost, double time, const auto& image) {
+State signal_beyond(const Cell& ghost, double start, double time, const auto& image) {
   using Real = typename Cell::Real;
   const typename Cell::Physics physics(ghost.context().parameters);
   const int axis = ghost.side / 2;
@@ -22,7 +23,7 @@ State signal_beyond(const Cell& ghost, double time, const auto& image) {
   const double width = ghost.context().grid.spacing[axis] * power_of_two(-ghost.patch.level);
   // The samples lie in the past if they can, since a series may end with the run.
   const double apart = width / (2 * physics.max_speed(cell, axis));
-  const double first = max(time - 2 * apart, 0.0);
+  const double first = max(time - 2 * apart, start);
   State rate{};
   State curvature{};
   HUGONIOT_ROLLED

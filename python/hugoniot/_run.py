@@ -19,7 +19,7 @@ from hugoniot._live import LiveState
 from hugoniot._progress import Display, Reporter, StopRequest
 from hugoniot._ranks import rank, ranks, together
 from hugoniot._result import Result, State
-from hugoniot.errors import Error, InputError, NumericalError
+from hugoniot.errors import Error, InputError
 
 
 class Interrupted(KeyboardInterrupt):
@@ -126,21 +126,15 @@ class Run:
     def _lending(self, writes: bool, numpy: bool) -> Iterator[LiveState]:
         self._require_state()
         self._lent = LiveState(self._run.lend_state(writes, bool(numpy)))
+        has_ended = False
         try:
             yield self._lent
-        except BaseException:
-            # The error may be on this rank alone, and the others would not join in.
-            if ranks() == 1:
-                with contextlib.suppress(NumericalError):
-                    self._take_state_back()
-            raise
-        self._take_state_back()
-
-    def _take_state_back(self) -> None:
-        if self._lent is not None:
+            has_ended = True
+        finally:
             self._lent._close()
             self._lent = None
-            self._run.take_state_back()
+            # An error may be on this rank alone, so the check then waits for the next step.
+            self._run.take_state_back(has_ended and writes)
 
     def _require_state(self) -> None:
         if not self._is_open:

@@ -89,7 +89,8 @@ double damkoehler_number(const HostEquation& equation, const CellRow& row, int c
   if (smearing == 0) return 0;
   const double number = runaway_rate(equation, row, {least, most}, cell, k, time) / smearing;
   // A front counts only once its error in position may exceed its smeared width.
-  const double cells_gone = smearing * time * std::sqrt(std::max(number, 1.0));
+  const double elapsed = time - equation.spec().time.start;
+  const double cells_gone = smearing * elapsed * std::sqrt(std::max(number, 1.0));
   return cells_gone > front_reach ? number : 0;
 }
 

@@ -21,13 +21,13 @@ struct Peak {
 };
 
 std::vector<Peak> find_peaks(const HostEquation& equation, const std::vector<PlacedState>& places,
-                             double horizon) {
+                             const Range& run) {
   std::vector<Peak> peaks(equation.unknowns());
   int sample = 0;
   for (const PlacedState& place : places) {
-    const State first = equation.source(place.q, place.x, 0);
+    const State first = equation.source(place.q, place.x, run.lower);
     for (Index n = 0; n < search_samples / std::ssize(places); ++n) {
-      const double time = horizon * std::fmod(++sample * std::numbers::phi, 1.0);
+      const double time = run.at(std::fmod(++sample * std::numbers::phi, 1.0));
       const State later = equation.source(place.q, place.x, time);
       for (std::size_t k = 0; k < peaks.size(); ++k) {
         const double change = std::abs(later[k] - first[k]);
@@ -39,10 +39,10 @@ std::vector<Peak> find_peaks(const HostEquation& equation, const std::vector<Pla
 }
 
 /// Makes a signal whose upper bound over an interval is estimated from dense samples.
-Signal signal_of(const std::function<double(double)>& value, const Peak& peak, double horizon) {
+Signal signal_of(const std::function<double(double)>& value, const Peak& peak, const Range& run) {
   auto samples = std::make_shared<std::vector<std::pair<double, double>>>();
   const auto add = [&](double time) { samples->emplace_back(time, value(time)); };
-  for (int n = 0; n < samples_in_time; ++n) add(horizon * n / samples_in_time);
+  for (int n = 0; n < samples_in_time; ++n) add(run.at(1.0 * n / samples_in_time));
   add(peak.time);
   std::ranges::sort(*samples, {}, &std::pair<double, double>::first);
   return {[value, samples](const Range& time) {
@@ -68,15 +68,15 @@ SignalSearch search_of_source(const Case& spec) {
     return equation->source_reads_time(place.q, place.x);
   };
   if (std::ranges::none_of(places, reads_time)) return {};
-  return [equation, places = std::move(places)](double horizon) {
+  return [equation, places = std::move(places)](const Range& run) {
     std::vector<Signal> signals;
-    for (int k = 0; const Peak& peak : find_peaks(*equation, places, horizon)) {
+    for (int k = 0; const Peak& peak : find_peaks(*equation, places, run)) {
       for (const double sign : {1.0, -1.0}) {
         if (peak.place == nullptr) continue;
         const auto value = [equation, place = *peak.place, k, sign](double time) {
           return sign * equation->source(place.q, place.x, time)[k];
         };
-        signals.push_back(signal_of(value, peak, horizon));
+        signals.push_back(signal_of(value, peak, run));
       }
       ++k;
     }

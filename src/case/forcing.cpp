@@ -98,16 +98,6 @@ std::span<const StepBound> after(const std::vector<StepBound>& bounds, double ti
   return {std::ranges::partition_point(bounds, is_past), bounds.end()};
 }
 
-std::vector<StepBound> step_bounds_within(Signal signal, const Range& run, int order) {
-  const auto later = [&](const Range& time) {
-    return Range{time.lower + run.lower, time.upper + run.lower};
-  };
-  signal.upper_bound = [&, of = signal.upper_bound](const Range& time) { return of(later(time)); };
-  std::vector<StepBound> bounds = find_step_bounds(signal, run.width(), order);
-  for (StepBound& bound : bounds) bound.time = later(bound.time);
-  return bounds;
-}
-
 }  // namespace
 
 Forcing::Forcing(const Case& spec, SignalSearch search)
@@ -141,10 +131,11 @@ double Forcing::look_ahead(double from, double to) {
   if (std::exchange(horizon_, horizon) != horizon) {
     bounds_.clear();
     briefest_ = HUGE_VAL;
-    std::vector<Signal> all = search_ ? search_(horizon) : std::vector<Signal>{};
+    const Range run{spec_->time.start, horizon};
+    std::vector<Signal> all = search_ ? search_(run) : std::vector<Signal>{};
     all.insert(all.end(), signals_.begin(), signals_.end());
     for (const Signal& signal : all) {
-      bounds_.push_back(step_bounds_within(signal, {spec_->time.start, horizon}, order_));
+      bounds_.push_back(find_step_bounds(signal, run, order_));
       for (const StepBound& bound : bounds_.back()) briefest_ = std::min(briefest_, bound.step);
     }
   }

@@ -235,8 +235,7 @@ void RasterLoader::settle_times(const RasterFile& raster, RasterRequest& request
   if (request.extends || (times.front() - zero <= first && times.back() - zero >= end)) return;
   fail<InputError>(
       "{} covers t from {:.10g} to {:.10g}, and the run goes from {:.10g} to {:.10g}; extend = "
-      "true "
-      "repeats its first and its last map",
+      "true repeats its first and its last map",
       request.file.string(), times.front() - zero, times.back() - zero, first, end);
 }
 

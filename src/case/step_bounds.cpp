@@ -32,14 +32,14 @@ struct TimePiece {
 
 class Quadrature {
  public:
-  Quadrature(const Signal& signal, double horizon, int order)
-      : signal_(signal), horizon_(horizon), order_(order) {}
+  Quadrature(const Signal& signal, const Range& run, int order)
+      : signal_(signal), run_(run), order_(order) {}
 
   /// Samples a piece. The samples reach beyond it, so that a kink at its end counts too.
   TimePiece piece(const Range& time) const {
     const double length = time.width();
-    const Range window{std::max(time.lower - length / 4, 0.0),
-                       std::min(time.upper + length / 4, horizon_)};
+    const Range window{std::max(time.lower - length / 4, run_.lower),
+                       std::min(time.upper + length / 4, run_.upper)};
     std::array<double, 7> values{};
     for (int n = 0; double& value : values) {
       value = signal_.upper_bound(Range::of(window.at(n++ / 6.0)));
@@ -67,16 +67,16 @@ class Quadrature {
   }
 
   const Signal& signal_;
-  double horizon_;
+  Range run_;
   int order_;
 };
 
-double median_of(std::vector<TimePiece> pieces, double horizon) {
+double median_of(std::vector<TimePiece> pieces, double duration) {
   std::ranges::sort(pieces, {}, &TimePiece::mean);
   double passed = 0;
   for (const TimePiece& piece : pieces) {
     passed += piece.time.width();
-    if (passed >= horizon / 2) return piece.mean;
+    if (passed >= duration / 2) return piece.mean;
   }
   return pieces.back().mean;
 }
@@ -84,8 +84,8 @@ double median_of(std::vector<TimePiece> pieces, double horizon) {
 /// Returns the error budget, relative to the signal's integral above its median, so that a weak
 /// pulse counts fully. A lasting oscillation, whose errors cancel, needs only some 15 steps a
 /// period.
-double allowed_error(const std::vector<TimePiece>& pieces, double horizon, double tolerance) {
-  const double background = median_of(pieces, horizon);
+double allowed_error(const std::vector<TimePiece>& pieces, double duration, double tolerance) {
+  const double background = median_of(pieces, duration);
   double above = 0;
   double below = 0;
   Range values = Range::of(background);
@@ -95,8 +95,8 @@ double allowed_error(const std::vector<TimePiece>& pieces, double horizon, doubl
     values = values.joined(Range::of(piece.mean));
   }
   const double swing = std::min(above, below);
-  const double lasting = swing > 0 ? swing / (values.width() * horizon) : 0;
-  const double rounding = 1e-13 * std::abs(background) * horizon;
+  const double lasting = swing > 0 ? swing / (values.width() * duration) : 0;
+  const double rounding = 1e-13 * std::abs(background) * duration;
   return tolerance * (above + below) + 0.15 * lasting * swing + rounding;
 }
 
@@ -136,10 +136,11 @@ bool has_missed_peak(const Signal& signal, const TimePiece& piece) {
 }
 
 std::vector<StepBound> with_growth(const std::vector<StepBound>& bounds, double growth,
-                                   double horizon) {
+                                   const Range& run) {
+  const double duration = run.width();
   std::vector<StepBound> all;
-  double time = 0;
-  double step = horizon;
+  double time = run.lower;
+  double step = duration;
   const auto grow = [&](double until, double longest) {
     while (time < until && step < longest) {
       const double next = std::min(time + step, until);
@@ -147,26 +148,27 @@ std::vector<StepBound> with_growth(const std::vector<StepBound>& bounds, double 
       step += growth * (next - time);
       time = next;
     }
-    if (time < until && longest < horizon) all.push_back({{time, until}, longest});
+    if (time < until && longest < duration) all.push_back({{time, until}, longest});
     time = until;
     step = std::min(step, longest);
   };
   for (const StepBound& bound : bounds) {
-    grow(bound.time.lower, horizon);
+    grow(bound.time.lower, duration);
     grow(bound.time.upper, bound.step);
   }
-  grow(horizon, horizon);
+  grow(run.upper, duration);
   return all;
 }
 
 }  // namespace
 
-std::vector<StepBound> find_step_bounds(const Signal& signal, double horizon, int order) {
-  const Quadrature quadrature(signal, horizon, order);
-  std::vector<TimePiece> pieces{quadrature.piece({0, horizon})};
-  const auto allowed = [&] { return allowed_error(pieces, horizon, signal.tolerance); };
+std::vector<StepBound> find_step_bounds(const Signal& signal, const Range& run, int order) {
+  const double duration = run.width();
+  const Quadrature quadrature(signal, run, order);
+  std::vector<TimePiece> pieces{quadrature.piece(run)};
+  const auto allowed = [&] { return allowed_error(pieces, duration, signal.tolerance); };
   const auto allowed_hidden = [&] {
-    return allowed_error(pieces, horizon, std::max(signal.tolerance, weakest_peak));
+    return allowed_error(pieces, duration, std::max(signal.tolerance, weakest_peak));
   };
   for (int round = 0; round < most_bisections && pieces.size() < most_pieces; ++round) {
     if (!bisect(pieces, quadrature, allowed(), allowed_hidden())) break;
@@ -191,9 +193,9 @@ std::vector<StepBound> find_step_bounds(const Signal& signal, double horizon, in
     const double length = piece.time.width();
     const double step = length * scale / root(piece);
     // Only at a singularity is a piece's own length far too long.
-    if (step < horizon) bounds.push_back({piece.time, std::max(step, length / 16)});
+    if (step < duration) bounds.push_back({piece.time, std::max(step, length / 16)});
   }
-  return signal.growth > 0 ? with_growth(bounds, signal.growth, horizon) : bounds;
+  return signal.growth > 0 ? with_growth(bounds, signal.growth, run) : bounds;
 }
 
 }  // namespace hugoniot

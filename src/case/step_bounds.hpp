@@ -19,7 +19,7 @@ struct Signal {
   double growth = 0;
 };
 
-using SignalSearch = std::function<std::vector<Signal>(double horizon)>;
+using SignalSearch = std::function<std::vector<Signal>(const Range& run)>;
 
 /// The longest step allowed among those that overlap the interval `time`.
 struct StepBound {
@@ -27,8 +27,8 @@ struct StepBound {
   double step;
 };
 
-/// Returns the step bounds up to the horizon, in time order, with which the midpoint rule (order 2)
-/// or Simpson's rule (order 4) integrates the signal within its tolerance.
-std::vector<StepBound> find_step_bounds(const Signal& signal, double horizon, int order);
+/// Returns the step bounds for the times of a run, in time order, with which the midpoint rule
+/// (order 2) or Simpson's rule (order 4) integrates the signal within its tolerance.
+std::vector<StepBound> find_step_bounds(const Signal& signal, const Range& run, int order);
 
 }  // namespace hugoniot

@@ -19,7 +19,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, time, steps, rate, fixed_step, longest
                                    regrid_interval, regrid_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, first_order, shortened)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, leg, clock, repairs, regrids, frames, has_frame,
-                                   initial_totals, regrid_gains, entered_since, has_edited_fields)
+                                   initial_totals, regrid_gains, entered_since, has_edited_fields,
+                                   greatest_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckpointHeader, history, layout, levels, probes, settings)
 
 namespace {
@@ -184,6 +185,7 @@ CheckpointHeader header_from_text(const std::string& text, std::int64_t version)
   }
   json["history"].emplace("has_frame", true);
   json["history"].emplace("has_edited_fields", false);
+  json["history"].emplace("greatest_size", 0);
   json["settings"].emplace("compute.mantissa_bits", std::to_string(full_mantissa));
   return json.get<CheckpointHeader>();
 }

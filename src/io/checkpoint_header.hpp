@@ -27,6 +27,8 @@ struct History {
   double entered_since = 0;
   /// Whether a program may have changed the fields, so that a restart must keep the stored ones.
   bool has_edited_fields = false;
+  /// See `Stepper::greatest_size`.
+  double greatest_size = 0;
 };
 
 using Settings = std::map<std::string, std::string>;

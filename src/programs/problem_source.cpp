@@ -121,9 +121,10 @@ std::string boundary(const Case& spec) {
     sides.push_back(block + "  }\n");
   }
   return fmt::format(
+      "  static constexpr double start = {:#};\n"
       "  static constexpr bool boundary_varies = {};\n"
       "  static Condition<Model::unknowns> boundary(int side, const Place& place) {}",
-      boundary_varies(spec), switch_over("side", sides));
+      spec.time.start, boundary_varies(spec), switch_over("side", sides));
 }
 
 std::string inlets(const Case& spec) {

@@ -1,7 +1,6 @@
 #include "run/live_state.hpp"
 
 #include "base/error.hpp"
-#include "base/mpi.hpp"
 #include "case/metric_tables.hpp"
 #include "kernels/numerics/gauss.hpp"
 #include "stepping/patch_copies.hpp"
@@ -26,6 +25,13 @@ LiveState::LiveState(Solver& solver, Keepers& last, const Request& request)
     load_patches(workspace, unknowns_.pool, 0, patches, records_->data());
   }
   workspace.queue().finish();
+}
+
+LiveState::~LiveState() {
+  for (const Loan* loan : {&unknowns_, &fields_}) {
+    if (loan->keeper.use_count() <= 1) continue;
+    solver_.workspace.executor().swap_pool(loan->pool, loan->keeper->memory);
+  }
 }
 
 LiveArray LiveState::fields() {
@@ -56,8 +62,14 @@ LiveArray LiveState::lend(Loan& loan, const std::vector<Component>& components) 
 bool LiveState::move_if_in_use(Loan& loan, std::shared_ptr<Keeper>& last) {
   const std::shared_ptr<Keeper> before = std::exchange(last, nullptr);
   if (loan.keeper.use_count() <= 1) return false;
-  if (before.use_count() == 1) std::swap(before->memory, loan.keeper->memory);
-  solver_.workspace.executor().move_pool(loan.pool, loan.keeper->memory);
+  const Workspace& workspace = solver_.workspace;
+  Buffer& other = loan.keeper->memory;
+  if (before.use_count() == 1) std::swap(before->memory, other);
+  const Index bytes = workspace.arrays().bytes(loan.pool, mesh().pool_size());
+  other.fit(bytes);
+  workspace.queue().copy(other.data(), workspace.executor().whole_pool(loan.pool), bytes);
+  workspace.queue().finish();
+  workspace.executor().swap_pool(loan.pool, other);
   last = std::move(loan.keeper);
   return true;
 }
@@ -71,8 +83,7 @@ bool LiveState::take_back() {
     store_patches(solver_.workspace, unknowns_.pool, 0, std::ssize(mesh().patches()),
                   records_->data());
   }
-  solver_.has_edited_fields |= mpi::any(fields_.is_writable && fields_.was_lent);
-  solver_.adopt_edited_state();
+  solver_.has_edited_fields |= fields_.is_writable && fields_.was_lent;
   return true;
 }
 

@@ -34,6 +34,10 @@ class LiveState {
 
   /// A state that is packed, or that does not lie whole on the device, is always copied.
   LiveState(Solver& solver, Keepers& last, const Request& request);
+  LiveState(const LiveState&) = delete;
+  LiveState& operator=(const LiveState&) = delete;
+  /// If the run ends with the loan open, this leaves its pools to the arrays that are out.
+  ~LiveState();
 
   const Case& spec() const { return solver_.workspace.spec(); }
   const Mesh& mesh() const { return solver_.workspace.mesh(); }
@@ -44,7 +48,7 @@ class LiveState {
   LiveArray unknowns() { return lend(unknowns_, spec().equation.variables.unknowns); }
   LiveArray fields();
 
-  /// Ends the loan, and returns whether the state may have changed. Collective.
+  /// Ends the loan, and returns whether the state may have changed. Not collective.
   bool take_back();
 
  private:

@@ -35,7 +35,8 @@ void check_same_meanings(const Case& spec, const Checkpoint& checkpoint, std::st
 }
 
 void check_keeps_fields(const Case& spec, const Checkpoint& checkpoint) {
-  constexpr const char* cause = "its fields were edited from Python, and a restart keeps them";
+  constexpr const char* cause =
+      "its fields were open to an edit from Python, so a restart keeps them";
   check_same_meanings(spec, checkpoint, "fields.", cause);
   if (spec.domain.levels > 0) {
     refuse(checkpoint, "refinement.levels", std::to_string(spec.domain.levels), "0", cause);

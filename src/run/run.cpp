@@ -64,7 +64,7 @@ Run::Run(std::shared_ptr<const Case> spec, RunOptions options)
 std::string Run::march(const Pause& pause) {
   std::string reason;
   recording_failure([&] {
-    require_own_state();
+    settle_state();
     reason = march_in_batches(pause);
   });
   return reason;
@@ -73,7 +73,7 @@ std::string Run::march(const Pause& pause) {
 Result Run::conclude(const std::string& reason_to_stop) {
   const bool stopped = !reason_to_stop.empty();
   recording_failure([&] {
-    require_own_state();
+    settle_state();
     if (stopped || spec_.checkpoints) write_checkpoint();
     const ScopeTimer timer(summary_.seconds.output);
     write_last_state();
@@ -114,6 +114,7 @@ Progress Run::progress() const {
 }
 
 void Run::write_state(const std::filesystem::path& path) {
+  settle_state();
   const ScopeTimer timer(summary_.seconds.output);
   outputs_->flush();
   RunFolder aside(path, spec_.output, {});
@@ -140,12 +141,12 @@ void Run::take_state_back() {
     checkpoints_.note_changed_state();
   }
   lent_.reset();
-  require_own_state();
 }
 
-void Run::require_own_state() {
+void Run::settle_state() {
   if (lent_) fail("the state is still lent out");
   if (!is_in_doubt_) return;
+  engine_->patch_solver()->adopt_edited_state();
   engine_->check_state("after an edit");
   is_in_doubt_ = false;
 }
@@ -302,11 +303,16 @@ void Run::report_progress() const {
 void Run::write_checkpoint() {
   const Profile::Span span = engine_->profile().on_host("checkpoint");
   outputs_->flush();
-  const Solver* solver = engine_->patch_solver();
-  checkpoints_.write({folder_.leg(), clock_, engine_->repairs(), summary_.regrids,
-                      outputs_->frames(), outputs_->has_frame(), summary_.initial_totals,
-                      summary_.regrid_gains, summary_.entered_since,
-                      solver != nullptr && solver->has_edited_fields});
+  History history{folder_.leg(),           clock_,
+                  engine_->repairs(),      summary_.regrids,
+                  outputs_->frames(),      outputs_->has_frame(),
+                  summary_.initial_totals, summary_.regrid_gains,
+                  summary_.entered_since};
+  if (const Solver* solver = engine_->patch_solver()) {
+    history.has_edited_fields = solver->has_edited_fields;
+    history.greatest_size = solver->loop.stepper().greatest_size;
+  }
+  checkpoints_.write(history);
 }
 
 void Run::summarise(const std::filesystem::path& path) {

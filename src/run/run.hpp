@@ -39,11 +39,13 @@ class Run {
 
   /// Lends the state out. No other call may follow before `take_state_back`. Throws InputError.
   LiveState& lend_state(const LiveState::Request& request);
-  /// Throws if the state is now unusable. The run then goes on only after an edit has mended it.
+  /// Ends the loan. Not collective.
   void take_state_back();
+  /// Takes up any edit, as the next step would. Throws if the state is unusable; the run then goes
+  /// on only after another edit has mended it.
+  void settle_state();
 
  private:
-  void require_own_state();
   void recording_failure(const std::function<void()>& action);
   void record_failure(const std::exception_ptr& failure);
   std::exception_ptr check_state();

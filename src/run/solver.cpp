@@ -85,6 +85,7 @@ void Solver::resume(const Checkpoint& checkpoint) {
   };
   const std::vector<double> stored = totals();
   set_time_of_bed(history.clock.time);
+  loop.stepper().greatest_size = history.greatest_size;
   has_edited_fields = history.has_edited_fields;
   if (!has_edited_fields) {
     renew_fields(workspace, state, has_more_levels ? Renewal::more_levels : Renewal::new_fields);
@@ -101,6 +102,7 @@ void Solver::resume(const Checkpoint& checkpoint) {
 }
 
 void Solver::adopt_edited_state() {
+  has_edited_fields = mpi::any(has_edited_fields);
   admit_stored_state(workspace, state_after(loop.steps()));
   loop.adopt_edited_state();
 }

@@ -51,8 +51,8 @@ class Executor {
 
   /// Returns a pool's memory on the device, or null if its patches do not all lie there.
   virtual void* whole_pool(Pool /*pool*/) { return nullptr; }
-  /// Copies such a pool into a buffer, and swaps the two. Launches must then be `prepared` again.
-  virtual void move_pool(Pool /*pool*/, Buffer& /*into*/) {}
+  /// Swaps such a pool's memory with a buffer's. Launches must then be `prepared` again.
+  virtual void swap_pool(Pool /*pool*/, Buffer& /*other*/) {}
 
   /// Translates cell positions into the addresses that a kernel's list of cells must hold.
   virtual std::vector<Address> as_listed(std::vector<Address> positions) const = 0;

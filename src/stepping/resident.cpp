@@ -94,14 +94,6 @@ std::function<void()> Resident::prepared(std::function<void()> launches) {
   return is_recordable ? workspace_.queue().prepare(launches) : launches;
 }
 
-void Resident::move_pool(Pool pool, Buffer& into) {
-  const Index bytes = workspace_.arrays().bytes(pool, workspace_.mesh().pool_size());
-  into.fit(bytes);
-  workspace_.queue().copy(into.data(), pools_[pool].data(), bytes);
-  workspace_.queue().finish();
-  std::swap(pools_[pool], into);
-}
-
 void Resident::adopt(Pool state, int ghost_width, const Work& then) {
   const Part part = whole();
   fill_slabs(part, {state, ghost_width, 1}, {});

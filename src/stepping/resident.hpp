@@ -36,7 +36,7 @@ class Resident : public Executor {
     pools().copy_from_records(workspace_.queue(), state, first, count, from);
   }
   void* whole_pool(Pool pool) override { return pools_[pool].data(); }
-  void move_pool(Pool pool, Buffer& into) override;
+  void swap_pool(Pool pool, Buffer& other) override { std::swap(pools_[pool], other); }
   std::vector<Address> as_listed(std::vector<Address> positions) const override {
     return positions;
   }

@@ -69,6 +69,8 @@ class Stepper {
   virtual Index next_check(Index /*steps*/) const { return std::numeric_limits<Index>::max(); }
   /// Throws NumericalError if a check is due, and finds the solution too rough for the method.
   virtual void check(const Clock& /*clock*/) {}
+  /// The greatest size of any unknown that `check` has seen, which a checkpoint keeps.
+  double greatest_size = 0;
   /// Returns, for each unknown, the changes that a first-order step of that length would make to a
   /// packed state. The result is empty if the method cannot tell.
   virtual std::vector<Changes> try_step(Pool /*state*/, double /*length*/) const { return {}; }

@@ -245,6 +245,13 @@ def test_a_rigid_rotation_is_of_second_order_up_to_the_walls(solve, name, wall):
 
 
 @pytest.mark.exhaustive
+def test_a_curved_wall_of_two_kinds_lets_nothing_through(solve):
+    walls = {"x_upper": [{"where": "y < 2", "kind": "no_slip"}, {"kind": "wall"}]}
+    run = solve(changed(stirred_gas(MESHES["ring"]), **VARIANTS["viscous"], boundary=walls))
+    assert max(run.drift("density"), run.drift("energy")) < 1e-13
+
+
+@pytest.mark.exhaustive
 def test_a_flow_in_a_pipe_has_poiseuilles_profile(solve):
     case = {
         "equation": {"name": "navier_stokes", "viscosity": 0.1, "acceleration": [0, 0.01]},

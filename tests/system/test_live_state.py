@@ -194,7 +194,7 @@ def test_edited_fields_hold_across_a_restart(solve):
         with run.edit(numpy=True) as state:
             state["pressure"] *= 2
             state["velocity_x"] *= 2
-    with pytest.raises(hg.InputError, match="fields were edited"):
+    with pytest.raises(hg.InputError, match="fields were open to an edit"):
         case.changed(fields={"density": 3}).run("run", restart="latest")
     found = case.run("run", restart="latest")
     assert found.grid("pressure") == pytest.approx(2 * expected.grid("pressure"), abs=1e-14)
@@ -223,6 +223,13 @@ def test_each_rank_edits_its_own_patches_and_all_meet_a_fault(solve):
                         state["density"] *= -1 if hg.rank() == hg.ranks() - 1 else 1
                 except hg.NumericalError:
                     assert tries == 0
+            try:
+                with run.edit(numpy=True) as state:
+                    kept = state["energy"]
+                    kept *= 2
+                    raise KeyError
+            except KeyError:
+                kept[...] = -1
             checksum = run.finish().summary["checksum"]
         if hg.rank() == 0:
             print(checksum)

@@ -350,3 +350,23 @@ def test_oblique_waves_leave_finite_differences_without_ringing(solve, top):
         "time": {"end": 30},
     }
     assert solve(case).largest("velocity_x") < 1e-5
+
+
+@pytest.mark.exhaustive
+def test_finite_differences_look_for_fronts_alike_with_any_side_start_or_restart(solve):
+    case = {
+        "equation": {"name": "acoustic"},
+        "fields": {"density": 1, "sound_speed": 1},
+        "domain": box(256),
+        "scheme": {"method": "fd"},
+        "boundary": {"x_lower": "absorbing", "x_upper": "absorbing"},
+        "time": {"end": 3},
+    }
+    pulse = changed(case, initial={"pressure": "exp(-((x - 0.5) / 0.05)^2)"})
+    solve.assert_split_is_invisible(pulse, 400)
+    late = {"x_lower": {"pressure": "t > 5 ? (t - 5)^2 : 0"}, "x_upper": "wall"}
+    struck = changed(case, initial={"velocity_x": 1}, boundary=late)
+    assert "ring at a jump" in solve(struck, status=3).stderr
+    driven = {"x_lower": {"pressure": "(t - 100)^2.5"}}
+    run = solve(changed(case, boundary=driven, time={"start": 100, "end": 100.5}))
+    assert run.field("pressure")[0] == pytest.approx((0.5 - 1 / 512) ** 2.5, rel=1e-4)

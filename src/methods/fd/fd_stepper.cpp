@@ -120,9 +120,11 @@ const analysis::Inflow& FdStepper::inflow(const Clock& clock) {
 /// Returns whether the domain holds only the foot of a signal from its sides. That may start with a
 /// jump, such as a Gaussian's at t = 0, which is nothing beside the signal to come.
 bool FdStepper::awaits_signal(const Clock& clock) {
-  const auto is_uniform = [](const Expression& value) { return !value->uses.space; };
-  if (!boundary_varies(spec_) || !std::ranges::all_of(spec_.initial.values, is_uniform) ||
-      !spec_.point_sources.empty() || spec_.equation.has("source")) {
+  const auto is_zero = [](const Expression& value) {
+    return !value->uses.anything() && value->value == 0;
+  };
+  if (!boundary_varies(spec_) || !std::ranges::all_of(spec_.initial.values, is_zero) ||
+      !spec_.additions.empty() || !spec_.point_sources.empty() || spec_.equation.has("source")) {
     return false;
   }
   return clock.time < inflow(clock).onset;
@@ -162,12 +164,12 @@ std::vector<lines::FrontThreshold> FdStepper::find_thresholds(Pool state) {
   launch("measure_roughness", state);
   std::vector<Extremes> all;
   for (const lines::Roughness& own : roughness_.download(workspace_.queue(), 0, unknowns.size())) {
-    largest_ = std::max(largest_, all.emplace_back(own).size());
+    greatest_size = std::max(greatest_size, all.emplace_back(own).size());
   }
   std::vector<lines::FrontThreshold> thresholds;
   bool is_rough = false;
   for (std::size_t k = 0; k < all.size(); ++k) {
-    const double size = has_own_size(unknowns[k]) ? all[k].size() : largest_;
+    const double size = has_own_size(unknowns[k]) ? all[k].size() : greatest_size;
     lines::FrontThreshold& least = thresholds.emplace_back(
         threshold_of(all[k], spec_.equation.traits.ranges.front_scale * size, medium_is_rough()));
     // A sawtooth comes from a side that gives more values than there are waves that enter.

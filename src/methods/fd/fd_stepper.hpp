@@ -34,8 +34,6 @@ class FdStepper : public SubcyclingStepper {
   double dissipation_;
   std::vector<int> adjusted_sides_;
   std::optional<analysis::Inflow> inflow_;
-  /// The greatest size that any unknown has had, beside which the remains of a wave do not count.
-  double largest_ = 0;
   DeviceArray<lines::Roughness> roughness_;
   DeviceArray<lines::FrontThreshold> thresholds_;
   DeviceArray<Point<3>> point_sources_;
