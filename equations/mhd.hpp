@@ -15,6 +15,7 @@
 #include "equations/shared/low_mach.hpp"
 #include "equations/shared/plasma_waves.hpp"
 #include "equations/shared/weight.hpp"
+#include "kernels/numerics/reciprocal.hpp"
 
 template <int Dim, class Real>
 struct Equation {
@@ -34,6 +35,7 @@ struct Equation {
   static constexpr int energy = 4;
   static constexpr int magnetic = 5;
   static constexpr int psi = 8;
+  static constexpr int divergence_cleaner = psi;
 
   Real gamma = 5.0 / 3;
   /// The decay rate of psi, times the time that a cleaning wave takes to cross a cell.
@@ -72,7 +74,7 @@ struct Equation {
   }
 
   Cell derive(const State& q) const {
-    const Real inverse_density = 1 / q[0];
+    const Real inverse_density = hugoniot::inverse(q[0]);
     const Real twice_other = dot(q, 1, inverse_density * q, 1) + dot(q, magnetic, q, magnetic);
     return {q, inverse_density, (gamma - 1) * fma(Real(-0.5), twice_other, q[energy])};
   }
@@ -96,7 +98,7 @@ struct Equation {
     State q = w;
     for (int i = 0; i < 3; ++i) q[1 + i] = w[0] * w[1 + i];
     const Real twice_other = dot(q, 1, w, 1) + dot(w, magnetic, w, magnetic);
-    q[energy] = fma(Real(0.5), twice_other, w[energy] * (1 / (gamma - 1)));
+    q[energy] = fma(Real(0.5), twice_other, w[energy] * hugoniot::inverse(gamma - 1));
     return q;
   }
 
@@ -132,8 +134,9 @@ struct Equation {
     const Real across = (cell.field((axis + 1) % 3) * cell.field((axis + 1) % 3) +
                          cell.field((axis + 2) % 3) * cell.field((axis + 2) % 3)) *
                         cell.inverse_density;
-    const Real split = sqrt(fma(alfven - sound, alfven - sound, 4 * sound * across));
-    return sqrt(Real(0.5) * (alfven + sound + split));
+    const Real split =
+        hugoniot::square_root(fma(alfven - sound, alfven - sound, 4 * sound * across));
+    return hugoniot::square_root(Real(0.5) * (alfven + sound + split));
   }
 
   Real max_speed(const Cell& cell, int axis) const {
@@ -216,14 +219,14 @@ struct Equation {
     const Real u = cell.velocity(axis);
     const Real normal = cell.field(axis);
     const Real mass = cell.q[0] * (wave - u);
-    const Real inverse_gap = 1 / (wave - contact);
+    const Real inverse_gap = hugoniot::inverse(wave - contact);
     const Real denominator = fma(mass, wave - contact, -normal * normal);
     // Where the fast and Alfvén waves coincide, the transverse components do not jump.
     const bool regular = fabs(denominator) > Real(1e-5) * total_pressure;
-    const Real inverse = 1 / (regular ? denominator : Real(1));
+    const Real inverse = hugoniot::inverse(regular ? denominator : Real(1));
     const Real turning = regular ? normal * (contact - u) * inverse : Real(0);
     const Real growth = regular ? fma(mass, wave - u, -normal * normal) * inverse : Real(1);
-    Star star{mass * inverse_gap, sqrt(mass * inverse_gap), 0, {}, {}};
+    Star star{mass * inverse_gap, hugoniot::square_root(mass * inverse_gap), 0, {}, {}};
     for (int i = 0; i < 3; ++i) {
       star.velocity[i] = i == axis ? contact : fma(-turning, cell.field(i), cell.velocity(i));
       star.field[i] = i == axis ? normal : growth * cell.field(i);
@@ -240,7 +243,7 @@ struct Equation {
     const Real sign = star.field[axis] < 0 ? -1 : 1;
     const Real a = left.root_of_density;
     const Real b = right.root_of_density;
-    const Real inverse = 1 / (a + b);
+    const Real inverse = hugoniot::inverse(a + b);
     const Real work = star.work();
     for (int i = 0; i < 3; ++i) {
       if (i == axis) continue;
@@ -286,7 +289,7 @@ struct Equation {
     const Real mass_right = right.q[0] * (fastest - right.velocity(axis));
     const Real contact = (fma(-mass_right, right.velocity(axis), right.total_pressure()) -
                           fma(-mass_left, left.velocity(axis), left.total_pressure())) *
-                         (1 / (mass_left - mass_right));
+                         hugoniot::inverse(mass_left - mass_right);
     const Real total_pressure =
         Real(0.5) * (fma(mass_left, contact - left.velocity(axis), left.total_pressure()) +
                      fma(mass_right, contact - right.velocity(axis), right.total_pressure()));
@@ -299,7 +302,8 @@ struct Equation {
     const Star star = either(from_left, of_left, of_right);
     const Star inner = behind_alfven_wave(star, of_left, of_right, side, axis);
     const auto if_passed = [side](Real wave) { return side * wave > 0 ? wave : Real(0); };
-    const Real alfven = contact + side * fabs(outer.field(axis)) * (1 / star.root_of_density);
+    const Real alfven =
+        contact + side * fabs(outer.field(axis)) * hugoniot::inverse(star.root_of_density);
     const State f = ideal_flux(outer, axis) +
                     if_passed(from_left ? slowest : fastest) * (state_of(star) - outer.q) +
                     if_passed(alfven) * (state_of(inner) - state_of(star));
@@ -316,8 +320,8 @@ struct Equation {
   /// The Alfvén speed counts as a speed of the flow, so a strong field keeps all dissipation.
   State low_mach_flux(const Cell& left, const Cell& right, int axis) const {
     const State sum = left.q + right.q;
-    const Real of_sound =
-        impedance(left, right, axis) - sqrt(sum[0] * dot(sum, magnetic, sum, magnetic));
+    const Real of_sound = impedance(left, right, axis) -
+                          hugoniot::square_root(sum[0] * dot(sum, magnetic, sum, magnetic));
     const Real push = spare_pressure<3>(left, right, of_sound,
                                         right.total_pressure() - left.total_pressure(), axis);
     return pressure_flux<State>(left, right, push, energy, axis);

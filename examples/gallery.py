@@ -20,7 +20,7 @@ FRAMES = {
     "astrophysics/planet": "wake_0001",
     "astrophysics/jet": "density_0007",
     "flow/taylor_green": "vorticity_0001",
-    "flow/NACA": "X",
+    "flow/bow_shock": "density_0001",
     "burgers/steepening": "u_0004",
     "advection/profiles": "u_0001",
 }

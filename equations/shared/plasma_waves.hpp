@@ -27,17 +27,17 @@ class PlasmaWaves {
     direction_ = {transverse > 0 ? cell.field(s_) * inverse : Real(1), cell.field(t_) * inverse};
     // Speeds are in units of the speed of sound, and fields in those of sqrt(gamma p).
     const Real stiffness = gamma * cell.pressure;
-    per_field_ = sqrt(reciprocal(stiffness));
+    per_field_ = hugoniot::square_root(reciprocal(stiffness));
     field_unit_ = stiffness * per_field_;
-    sound_ = sqrt(sound_squared);
+    sound_ = hugoniot::square_root(sound_squared);
     const Real along = cell.field(n_) * per_field_;
     const Real beside = transverse * per_field_;
     const Real excess = fma(along, along, beside * beside) - 1;
-    const Real gap = sqrt(fma(excess, excess, 4 * beside * beside)) + Real(1e-15);
+    const Real gap = hugoniot::square_root(fma(excess, excess, 4 * beside * beside)) + Real(1e-15);
     const Real tilt = Real(0.5) * excess * reciprocal(gap);
-    const Real fast = sqrt(1 + Real(0.5) * (excess + gap));
-    fast_share_ = sqrt(hugoniot::max(Real(0), Real(0.5) - tilt));
-    slow_share_ = sqrt(hugoniot::max(Real(0), Real(0.5) + tilt));
+    const Real fast = hugoniot::square_root(1 + Real(0.5) * (excess + gap));
+    fast_share_ = hugoniot::square_root(hugoniot::max(Real(0), Real(0.5) - tilt));
+    slow_share_ = hugoniot::square_root(hugoniot::max(Real(0), Real(0.5) + tilt));
     fast_push_ = fast * fast_share_;
     slow_push_ = along * reciprocal(fast) * slow_share_;
     inverse_pushes_ = reciprocal(fma(fast_push_, fast_push_, slow_push_ * slow_push_));
@@ -111,7 +111,7 @@ class PlasmaWaves {
 
   State together(State change) const {
     change[0] = fma(inverse_sound_squared_, change[energy], change[0]);
-    change[energy] = fma(change[energy], 1 / gamma_less_one_, mechanical(change));
+    change[energy] = fma(change[energy], hugoniot::inverse(gamma_less_one_), mechanical(change));
     for (int i = 1; i <= 3; ++i) change[i] = fma(specific_[i], change[0], change[i]);
     return change;
   }

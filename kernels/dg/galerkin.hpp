@@ -196,7 +196,7 @@ class Galerkin {
     if constexpr (fv::two_sided<Physics>) {
       const auto slope =
           Line<Real, nodes>::template slope<State>(node, [&](int i, int k) { return at(i)[k]; });
-      const Flux product = physics().product(physics().derive(at(node)), slope, Axis);
+      const Flux product = physics().product(physics().derive(state_in(at(node))), slope, Axis);
       HUGONIOT_FORGET
       return weak() + product;
     } else {

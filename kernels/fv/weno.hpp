@@ -75,6 +75,13 @@ constexpr bool is_same_name(const char* one, const char* other) {
   return *one == *other && (*one == 0 || is_same_name(one + 1, other + 1));
 }
 
+/// Returns the unknown that cleans a divergence. It is all error, and so is rough everywhere.
+template <class Equation>
+constexpr int cleaner_of() {
+  if constexpr (requires { Equation::divergence_cleaner; }) return Equation::divergence_cleaner;
+  return none;
+}
+
 /// Returns whether the cells `at(-2)` to `at(2)` need nonlinear weights. They do if a variable's
 /// third differences are as large, beside its first, as those of a wave that is 18 cells long. A
 /// vector counts as a whole, so that noise in a component that should be zero does not matter.
@@ -88,7 +95,7 @@ bool is_rough(const auto& at) {
   Real excess = 0;
   HUGONIOT_UNROLL_ALL
   for (int k = 0; k < Physics::State::size; ++k) {
-    if (Components::has(all.tracers, k)) continue;
+    if (Components::has(all.tracers, k) || k == cleaner_of<typename Physics::Equation>()) continue;
     const auto d = [&](int n) { return v[n + 1][k] - v[n][k]; };
     const Real third =
         fabs(fma(Real(-2), d(1), d(0) + d(2))) + fabs(fma(Real(-2), d(2), d(1) + d(3)));

@@ -33,7 +33,7 @@ def dataset_of_xarray(
 
 
 def dataset_of_yt(series: Series, names: Sequence[str], frame: int, options: dict[str, Any]) -> Any:
-    import yt
+    from yt.loaders import load_amr_grids
 
     boxes = series.boxes()
     coordinates, lacking = boxes.coordinates, 3 - boxes.dim
@@ -48,13 +48,13 @@ def dataset_of_yt(series: Series, names: Sequence[str], frame: int, options: dic
         for grid in grids_of_level(boxes, names, frame, level, lower, upper)
     ]
     cells = np.array([*boxes.shape(0), *[1] * lacking])
-    defaults = {
+    defaults: dict[str, Any] = {
         "bbox": np.transpose([lower, upper]),
         "sim_time": float(series.times[frame]),
         "periodicity": (False,) * 3,
         "unit_system": "code",
     }
-    return yt.load_amr_grids(grids, cells, **defaults | options)
+    return load_amr_grids(grids, cells, **defaults | options)
 
 
 def grids_of_level(

@@ -18,7 +18,7 @@ class DeviceArray:
     def __init__(self, exported: Any) -> None:
         self._exported = exported
 
-    def __dlpack__(self, *, stream: object = None, **options: Any) -> Any:  # noqa: ARG002
+    def __dlpack__(self, *, stream: object = None, **options: Any) -> Any:
         """The run has finished its work, so no stream needs to wait."""
         return self._exported.__dlpack__(**options)
 

@@ -148,9 +148,9 @@ def test_a_view_is_the_state_itself_and_becomes_a_copy_if_it_is_kept(host):
 def test_an_inadmissible_edit_names_its_cell_and_can_be_mended(solve):
     case = on(solve, FLAT)
     with case.start() as run:
-        with pytest.raises(hg.NumericalError, match=r"(?s)after an edit.*x = -0.96875"):  # noqa: PT012, SIM117
-            with run.edit(numpy=True) as state:
-                state["density"][0, 0, 0] *= -1
+        named = pytest.raises(hg.NumericalError, match=r"(?s)after an edit.*x = -0.96875")
+        with named, run.edit(numpy=True) as state:
+            state["density"][0, 0, 0] *= -1
         with run.edit(numpy=True) as state:
             state["density"][0, 0, 0] *= -1
         assert checksum(run.finish()) == checksum(case.run())

@@ -37,6 +37,7 @@ max_speed_z meet_at_face nonconservative_product nonconservative_product_x nonco
 nonconservative_product_z parameters position pow primitives q refine_cell refinement_indicator
 reflect riemann riemann_is_cheap seen_from set_fastest_wave source source_is_mild sqrt time
 cell_of_primitives max_source_rate repair_term shock_flattening shock_shear source_is_gravity
+divergence_cleaner
 advection characteristics low_mach_flux outgoing_speeds project time_derivative two_point_flux
 bound_stage forces_at_step is_at_front is_at_shore is_shallow_water riemann_at_step slopes_at_shore
 to_primitives to_reconstructed unknowns w wave_speeds wave_speeds_x wave_speeds_y wave_speeds_z
