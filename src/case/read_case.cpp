@@ -48,7 +48,8 @@ void read_steady(const Entry& table, Scope& scope, const Case& so_far, Time& tim
 
 double read_start(const Entry& table, Scope& scope, const Case& so_far) {
   const auto entry = table.find("start");
-  const double start = entry ? scope.number(*entry) : 0;
+  if (!entry) return 0;
+  const double start = scope.number(*entry);
   if (start == 0) return 0;
   if (start < 0) entry->reject("cannot be negative; shift the times in the case instead");
   if (so_far.tetrahedra) entry->reject("must be 0 on tetrahedra");

@@ -65,8 +65,9 @@ Solver::Solver(const Case& spec, const Checkpoint* checkpoint, double& compile_s
     if (spec.time.start > 0) set_time_of_bed(spec.time.start * (1 - 1e-12));
     if (adaptive) adaptive->refine_initial_mesh();
     fill_initial_state(workspace, state_after(0));
-    if (set_time_of_bed(spec.time.start))
+    if (set_time_of_bed(spec.time.start)) {
       renew_fields(workspace, state_after(0), Renewal::moved_bed);
+    }
     loop.start();
     if (adaptive) adaptive->start();
   }
