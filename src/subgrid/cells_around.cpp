@@ -8,9 +8,8 @@
 namespace hugoniot {
 namespace {
 
-/// Smooths the weights `at(distance)` so that they hold no sawtooth, even if it is modulated
-/// linearly (Petersson, O'Reilly, Sjögreen and Bydlon 2016). Central differences would carry one
-/// far.
+/// Smooths the weights `at(distance)` so that they hold no sawtooth, even one that is modulated
+/// linearly. Central differences would carry it far.
 double without_sawtooth(const auto& at, double distance) {
   return (at(distance - 1) + 2 * at(distance) + at(distance + 1)) / 4;
 }
