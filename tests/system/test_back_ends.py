@@ -215,7 +215,7 @@ COMPILED = [
     ("stencil/heat_19", ["compute.residency=stream"]),
     ("navier_stokes/cavity", ["compute.residency=stream"]),
     ("relativity/binary", []),
-    ("flow/taylor_green", []),
+    ("flow/taylor_green", ["scheme.order=4"]),
 ]
 # HIP shares its dialect with CUDA, so one case of each kind of kernel stands for the rest.
 ALSO_FOR_HIP = (0, 1, 8, 12, 13, 14, 15)

@@ -12,6 +12,7 @@ from harness import AXES, ROOT, box, changed, of_which
 TAYLOR_GREEN = changed(
     tomllib.loads((ROOT / "examples" / "flow" / "taylor_green.toml").read_text()),
     domain={"patch": 2},
+    scheme={"order": 4},
     output={"images": []},
 )
 SCHEMES = [*product(["rkdg"], range(2, 7)), ("fd", 4)]

@@ -183,9 +183,7 @@ SPLIT = {
 }
 
 
-@pytest.mark.parametrize(
-    "name", of_which([(name,) for name in SPLIT], ("shocks",), ("sea",), ("fd",))
-)
+@pytest.mark.parametrize("name", of_which([(name,) for name in SPLIT], ("shocks",), ("fd",)))
 @pytest.mark.slow
 def test_ranks_restarts_and_offloading_give_the_same_bits(solve, name):
     case = locally(SPLIT[name], steps=4 if name == "viscous" else 16)

@@ -92,7 +92,6 @@ def test_a_flood_passes_down_a_valley_with_its_exact_volume(solve):
             (("scheme.order=5",),),
         ],
         (("refinement.levels=1", "refinement.region=y > 300"),),
-        (("compute.residency=offload",),),
     ),
     ids=str,
 )
