@@ -183,8 +183,9 @@ struct GhostCell {
     const State last = values(0) - values(1);
     const State before = values(1) - values(2);
     State slopes;
-    for (int k = 0; k < State::size; ++k)
+    for (int k = 0; k < State::size; ++k) {
       slopes[k] = 2 * fv::Minmod::half_slope(last[k], before[k]);
+    }
     return slopes;
   }
 
