@@ -125,7 +125,8 @@ struct FindFront : EachItem<FindFront<Layout>, lines::FrontArguments> {
         const auto jump = max(least.counts_sawtooth ? across.sawtooth[k] : 0,
                               across.is_outer ? 0 : fabs(across.step[k]));
         if (fabs(across.fifth[k]) <= least.roughness || jump <= least.step) continue;
-        if (medium_jumps_near(stretch, cell) || is_still(stretch, cell, across.axis)) return;
+        if (medium_jumps(stretch.at(cell), across.fifth)) return;
+        if (is_still(stretch, cell, across.axis)) return;
         if (is_near_source(arguments, stretch.patch, cell)) return;
         const Index number = Index{stretch.patch.number} * Layout::cells + Layout::offset(cell);
         dialect::atomic_min(arguments.front, number * max_unknowns + k);
@@ -134,14 +135,9 @@ struct FindFront : EachItem<FindFront<Layout>, lines::FrontArguments> {
   }
 
  private:
-  static bool medium_jumps_near(const Stretch<Layout>& stretch, const Coordinates& cell) {
-    const State q = stretch.at(cell);
+  static bool medium_jumps(const State& q, const State& fifth) {
     bool jumps = false;
-    stretch.for_faces([&](const Coordinates& other, const auto& across) {
-      for (int k = unknowns; k < State::size && other[0] == cell[0]; ++k) {
-        jumps |= 100 * fabs(across.fifth[k]) > fabs(q[k]);
-      }
-    });
+    for (int k = unknowns; k < State::size; ++k) jumps |= 100 * fabs(fifth[k]) > fabs(q[k]);
     return jumps;
   }
 
